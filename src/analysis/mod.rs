@@ -1,0 +1,1 @@
+//! The compiled form of a puzzle, and facts read from it.

@@ -1,0 +1,1 @@
+//! Runs the `example` blocks of a spec.

@@ -1,0 +1,1 @@
+//! Warnings for what is legal but surely unmeant.

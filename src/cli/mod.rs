@@ -1,0 +1,66 @@
+//! The command line: one file per command. This is the only folder that prints or exits.
+
+mod check;
+mod completions;
+mod console;
+mod count;
+mod explain;
+mod list;
+mod new;
+mod play;
+mod render;
+mod run;
+mod solving;
+mod spec;
+mod test;
+mod validate;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use console::Failure;
+
+/// Write a grid puzzle's rules once; get a solver, a judge and a playable board.
+#[derive(Parser)]
+#[command(name = "qimen", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+    Check(check::Check),
+    Test(test::Test),
+    Explain(explain::Explain),
+    Count(count::Count),
+    Verify(verify::Verify),
+    Validate(validate::Validate),
+    Play(play::Play),
+    Render(render::Render),
+    New(new::New),
+    List(list::List),
+    Completions(completions::Completions),
+}
+
+/// Runs the `qimen` program on this process's arguments.
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Run(command) => command.execute(),
+        Command::Check(command) => command.execute(),
+        Command::Test(command) => command.execute(),
+        Command::Explain(command) => command.execute(),
+        Command::Count(command) => command.execute(),
+        Command::Verify(command) => command.execute(),
+        Command::Validate(command) => command.execute(),
+        Command::Play(command) => command.execute(),
+        Command::Render(command) => command.execute(),
+        Command::New(command) => command.execute(),
+        Command::List(command) => command.execute(),
+        Command::Completions(command) => command.execute(),
+    };
+    outcome.unwrap_or_else(Failure::report).into()
+}

@@ -1,0 +1,11 @@
+use super::console::{Outcome, Status, note};
+
+#[derive(clap::Args)]
+pub struct Render {}
+
+impl Render {
+    pub fn execute(self) -> Outcome {
+        note("this command is not built yet");
+        Ok(Status::USAGE)
+    }
+}

@@ -1,0 +1,66 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+
+use crate::diagnostic::Result;
+use crate::engine::{Puzzle, Verdict};
+use crate::format::Writer;
+use crate::solve::Solution;
+
+use super::console::{Outcome, Status, print};
+use super::solving::Solving;
+use super::spec::{SpecArg, read_puzzles};
+
+/// Solve every case of an input, and print the answers in the spec's format
+#[derive(Args)]
+#[command(after_help = "Example:\n  qimen run slimes board.txt")]
+pub struct Run {
+    #[command(flatten)]
+    spec: SpecArg,
+    /// The input file; standard input if left out or `-`
+    input: Option<PathBuf>,
+    /// Print one JSON object per case
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    solving: Solving,
+}
+
+impl Run {
+    pub fn execute(self) -> Outcome {
+        let puzzles = read_puzzles(&self.spec.load()?, self.input.as_deref())?;
+        let (portfolio, options) = (self.solving.portfolio(), self.solving.options());
+        let mut status = Status::DONE;
+        for puzzle in &puzzles {
+            let solution = portfolio.solve(puzzle, &options)?;
+            if let Verdict::Undecided(_) = solution.verdict {
+                status = Status::UNDECIDED;
+            }
+            print(&if self.json {
+                to_json(puzzle, &solution)?
+            } else {
+                Writer::new(puzzle).answer(&solution.verdict)?
+            })?;
+        }
+        Ok(status)
+    }
+}
+
+fn to_json(puzzle: &Puzzle, Solution { verdict, solver, .. }: &Solution) -> Result<String> {
+    let unsolved = |verdict, reason| json!({ "case": puzzle.case, "verdict": verdict, "solver": solver, "reason": reason });
+    let object = match verdict {
+        Verdict::Solved(plan) => json!({
+            "case": puzzle.case,
+            "verdict": "solved",
+            "solver": solver,
+            "length": plan.moves().len(),
+            "cost": plan.cost(),
+            "optimal": plan.is_optimal(),
+            "moves": Writer::new(puzzle).moves(plan.moves())?,
+        }),
+        Verdict::Impossible(proof) => unsolved("impossible", proof),
+        Verdict::Undecided(why) => unsolved("undecided", why),
+    };
+    Ok(format!("{object}\n"))
+}

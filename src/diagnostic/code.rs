@@ -1,0 +1,54 @@
+/// The stable name of a kind of mistake. `docs/errors.md` describes each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumIter)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Code {
+    // Files.
+    Unreadable,
+    NotText,
+    TooLarge,
+    Unwritable,
+    Usage,
+
+    // Specs.
+    Syntax,
+    BadString,
+    BadTemplate,
+    BadGlyph,
+    BadPattern,
+    BadExtends,
+    NothingToEdit,
+    Duplicate,
+    UnknownName,
+    WrongType,
+    WrongArguments,
+    Misplaced,
+    Recursive,
+    NoBlank,
+    Incomplete,
+
+    // Evaluation.
+    Overflow,
+    DivisionByZero,
+    OffBoard,
+    OutOfRange,
+    NotYetRead,
+    EndlessRepeat,
+
+    // Boards.
+    BadSize,
+    BadRow,
+    UnknownGlyph,
+    BadValue,
+    MissingInput,
+    LeftOver,
+    UnmetRequirement,
+    TitleLine,
+    OtherCase,
+    LooseFormat,
+
+    // Answers and examples.
+    MalformedAnswer,
+    WrongAnswer,
+    CannotJudge,
+    FailedExample,
+}

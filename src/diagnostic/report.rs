@@ -1,0 +1,127 @@
+//! One error or warning: the message says what is wrong, a label where, the help what to type.
+
+use std::{fmt, sync::OnceLock};
+
+use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, Severity, SourceCode};
+
+use super::excerpt::{Excerpt, printable};
+use super::{Code, Span};
+
+/// A result that fails with one diagnostic.
+pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
+
+/// An error or a warning that points into a spec, an input or an answer.
+#[derive(Clone, Debug)]
+pub struct Diagnostic(Box<Report>);
+
+#[derive(Clone, Debug)]
+struct Report {
+    severity: Severity,
+    code: Code,
+    message: String,
+    help: Option<String>,
+    /// All in one file, the main one first.
+    labels: Vec<(Span, String)>,
+    /// Labels in other files, since miette shows one file per diagnostic.
+    notes: Vec<Diagnostic>,
+    excerpt: OnceLock<Option<Excerpt>>,
+}
+
+impl Diagnostic {
+    pub(crate) fn error(code: Code, message: impl AsRef<str>) -> Self {
+        Self(Box::new(Report {
+            severity: Severity::Error,
+            code,
+            message: printable(message.as_ref()),
+            help: None,
+            labels: Vec::new(),
+            notes: Vec::new(),
+            excerpt: OnceLock::new(),
+        }))
+    }
+
+    pub(crate) fn warning(code: Code, message: impl AsRef<str>) -> Self {
+        Self::error(code, message).with_severity(Severity::Warning)
+    }
+
+    fn with_severity(mut self, severity: Severity) -> Self {
+        self.0.severity = severity;
+        self
+    }
+
+    /// Adds a label. The first is the place of the mistake.
+    pub(crate) fn label(mut self, span: &Span, text: impl AsRef<str>) -> Self {
+        if self.span().is_none_or(|main| main.source == span.source) {
+            self.0.labels.push((span.clone(), printable(text.as_ref())));
+        } else {
+            let note = Self::error(self.0.code, format!("see also {}", span.source.name()));
+            self.0.notes.push(note.with_severity(Severity::Advice).label(span, text));
+        }
+        self
+    }
+
+    pub(crate) fn help(mut self, help: impl AsRef<str>) -> Self {
+        self.0.help = Some(printable(help.as_ref()));
+        self
+    }
+
+    pub(crate) fn kind(&self) -> Code {
+        self.0.code
+    }
+
+    pub(crate) fn span(&self) -> Option<&Span> {
+        self.0.labels.first().map(|(span, _)| span)
+    }
+
+    pub(crate) fn is_error(&self) -> bool {
+        self.0.severity == Severity::Error
+    }
+
+    /// The whole report as a terminal shows it.
+    pub(crate) fn render(&self, colour: bool) -> String {
+        let theme =
+            if colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+        let handler = GraphicalReportHandler::new_themed(theme).with_width(100).with_links(false);
+        let mut text = String::new();
+        let _ = handler.with_break_words(false).render_report(&mut text, self);
+        text
+    }
+
+    fn excerpt(&self) -> Option<&Excerpt> {
+        self.0.excerpt.get_or_init(|| Excerpt::new(&self.0.labels)).as_ref()
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0.message)
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+impl miette::Diagnostic for Diagnostic {
+    fn code(&self) -> Option<Box<dyn fmt::Display + '_>> {
+        (self.0.severity != Severity::Advice).then(|| Box::new(self.0.code) as _)
+    }
+
+    fn severity(&self) -> Option<Severity> {
+        Some(self.0.severity)
+    }
+
+    fn help(&self) -> Option<Box<dyn fmt::Display + '_>> {
+        self.0.help.as_ref().map(|help| Box::new(help) as _)
+    }
+
+    fn source_code(&self) -> Option<&dyn SourceCode> {
+        self.excerpt().map(|excerpt| excerpt as _)
+    }
+
+    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
+        self.excerpt().map(|excerpt| Box::new(excerpt.labels.iter().cloned()) as _)
+    }
+
+    fn related(&self) -> Option<Box<dyn Iterator<Item = &dyn miette::Diagnostic> + '_>> {
+        Some(Box::new(self.0.notes.iter().map(|note| note as _)))
+    }
+}

@@ -1,0 +1,266 @@
+//! Runs effects.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::grid::{Cell, Content, Tile};
+use crate::model::{Effect, Expr, Op, Slot, Value};
+
+use super::{Change, Frame, Position, Puzzle, Scope};
+
+/// Why a move is not legal.
+#[derive(Clone, Debug)]
+pub enum Illegal {
+    /// There is no such action, or it takes other arguments.
+    Malformed,
+    /// The argument in this place is outside its parameter's domain.
+    Argument(usize),
+    /// The action's `if`, or the middle of its pattern, does not hold.
+    Guard,
+    /// A `once` action has already been made with these arguments.
+    Spent,
+    Required(Span),
+    /// A `swap` or a `move` reaches this cell off the board.
+    OffBoard(Cell, Span),
+    /// This `var` would end at this value, out of its range.
+    OutOfRange(usize, i64),
+    Never(Span),
+}
+
+/// Why a move was not made.
+#[derive(Debug)]
+pub enum Stop {
+    Illegal(Box<Illegal>),
+    /// The spec has a mistake, which is never taken for an illegal move.
+    Error(Diagnostic),
+}
+
+impl From<Illegal> for Stop {
+    fn from(illegal: Illegal) -> Self {
+        Self::Illegal(Box::new(illegal))
+    }
+}
+
+impl From<Diagnostic> for Stop {
+    fn from(error: Diagnostic) -> Self {
+        Self::Error(error)
+    }
+}
+
+/// All that an effect can see and change.
+pub struct Execution<'a> {
+    pub puzzle: &'a Puzzle,
+    pub position: &'a mut Position,
+    pub frame: &'a mut Frame,
+}
+
+impl Execution<'_> {
+    #[inline]
+    fn scope(&mut self) -> Scope<'_> {
+        Scope { puzzle: self.puzzle, position: self.position, frame: self.frame }
+    }
+
+    pub fn block(&mut self, effects: &[Effect]) -> Result<(), Stop> {
+        self.block_with(&[], effects)
+    }
+
+    fn block_with(&mut self, bindings: &[(Slot, Value)], effects: &[Effect]) -> Result<(), Stop> {
+        let depth = self.frame.depth();
+        bindings.iter().for_each(|&(slot, value)| self.frame.bind(slot, value));
+        effects.iter().try_for_each(|effect| self.effect(effect))?;
+        self.frame.unwind(depth);
+        Ok(())
+    }
+
+    pub fn effect(&mut self, effect: &Effect) -> Result<(), Stop> {
+        match effect {
+            Effect::Becomes { cells, tile } => {
+                let tile = self.scope().tile(tile)?;
+                self.write_each(cells, |_| Some(tile))?;
+            }
+            Effect::Cycles { cells, tiles } => {
+                let tiles = tiles
+                    .iter()
+                    .map(|tile| self.scope().tile(tile))
+                    .collect::<Result<SmallVec<[_; 8]>, _>>()?;
+                let next = |old| {
+                    tiles
+                        .iter()
+                        .position(|&tile| tile == old)
+                        .map(|at| tiles[(at + 1) % tiles.len()])
+                };
+                self.write_each(cells, next)?;
+            }
+            Effect::Swap(a, b) => {
+                let (a, b) = (self.on_board(a)?.1, self.on_board(b)?.1);
+                let contents = [a, b].map(|index| self.position.board.content(index));
+                self.position.write(a, contents[1]);
+                self.position.write(b, contents[0]);
+            }
+            Effect::Move { from, to, leaving, triggers } => {
+                self.carry(from, to, leaving, triggers)?
+            }
+            Effect::Repeat { body, span } => self.repeat(body, span)?,
+            Effect::Assign { var, value } => {
+                let value = self.scope().number(value)?;
+                self.position.assign(*var, value);
+            }
+            Effect::Restore { grid, span } => {
+                let area = self.position.board.tiles().len();
+                self.scope().charge(area, span)?;
+                self.scope().grid(*grid, span)?;
+                let tiles = self.puzzle.grids[*grid].iter().flat_map(|tiles| tiles.iter());
+                tiles
+                    .enumerate()
+                    .for_each(|(index, &tile)| self.position.write(index, tile.into()));
+            }
+            Effect::Let { slot, value } if value.ty.member().is_some() => {
+                let collection = self.scope().collection(value)?;
+                self.frame.bind_collection(*slot, collection);
+            }
+            Effect::Let { slot, value } => {
+                let value = self.scope().value(value)?;
+                self.frame.bind(*slot, value);
+            }
+            Effect::If { condition, then, otherwise } => {
+                let holds = self.scope().truth(condition)?;
+                self.block(if holds { then } else { otherwise })?;
+            }
+            Effect::For { slot, domain, body } => {
+                for member in self.scope().collection(domain)?.iter(self.position.board.geometry())
+                {
+                    self.scope().charge(1, &domain.span)?;
+                    self.block_with(&[(*slot, member)], body)?;
+                }
+            }
+            Effect::Require(condition) if self.scope().truth(condition)? => {}
+            Effect::Require(condition) => {
+                return Err(Illegal::Required(condition.span.clone()).into());
+            }
+            Effect::OnCapture { reaction, to, captured, body } => {
+                for at in 0..self.frame.captures.len() {
+                    let (triggered, cell, tile) = self.frame.captures[at];
+                    if triggered == *reaction {
+                        self.block_with(
+                            &[(*to, Value::Cell(cell)), (*captured, Value::Tile(tile))],
+                            body,
+                        )?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn write_each(
+        &mut self,
+        set: &Expr,
+        new: impl Fn(Tile) -> Option<Tile>,
+    ) -> Result<(), Diagnostic> {
+        let write = |position: &mut Position, index: usize| {
+            if let Some(tile) = new(position.board.tiles()[index])
+                .filter(|&tile| tile != position.board.tiles()[index])
+            {
+                position.write(index, tile.into());
+            }
+        };
+        if matches!(set.op, Op::Single) {
+            let cell = self.scope().cell(&set.args[0])?;
+            self.position
+                .board
+                .geometry()
+                .index(cell)
+                .into_iter()
+                .for_each(|index| write(self.position, index));
+        } else {
+            let cells = self.scope().cells(set)?;
+            self.scope().charge(cells.len(), &set.span)?;
+            cells.iter().for_each(|index| write(self.position, index));
+        }
+        Ok(())
+    }
+
+    fn on_board(&mut self, expr: &Expr) -> Result<(Cell, usize), Stop> {
+        let cell = self.scope().cell(expr)?;
+        Ok((cell, self.index(cell, expr)?))
+    }
+
+    fn index(&self, cell: Cell, expr: &Expr) -> Result<usize, Illegal> {
+        self.position
+            .board
+            .geometry()
+            .index(cell)
+            .ok_or_else(|| Illegal::OffBoard(cell, expr.span.clone()))
+    }
+
+    /// Moves the whole body at `from`.
+    fn carry(
+        &mut self,
+        from: &Expr,
+        to: &Expr,
+        leaving: &Expr,
+        triggers: &[(usize, Expr)],
+    ) -> Result<(), Stop> {
+        let (start, end, leaving) =
+            (self.on_board(from)?.0, self.on_board(to)?.0, self.scope().tile(leaving)?);
+        let geometry = self.position.board.geometry();
+        let body: SmallVec<[Cell; 4]> =
+            self.puzzle.shapes.body(&self.position.board, start).collect();
+        let mut parts = SmallVec::<[(usize, usize, Content); 4]>::new();
+        for &cell in &body {
+            let landing = geometry.shift(cell, end - start);
+            let (source, target) = (self.index(cell, from)?, self.index(landing, to)?);
+            parts.push((source, target, self.position.board.content(source)));
+            let tile = self.position.board.tiles()[target];
+            if Some(tile) == self.puzzle.model.blank || body.contains(&landing) {
+                continue;
+            }
+            for (reaction, set) in triggers {
+                if self.scope().contains(set, landing)? {
+                    self.frame.captures.push((*reaction, landing, tile));
+                }
+            }
+        }
+        parts.iter().for_each(|&(source, ..)| self.position.write(source, leaving.into()));
+        parts.iter().for_each(|&(_, target, content)| self.position.write(target, content));
+        Ok(())
+    }
+
+    /// Positions are told apart by a 64-bit hash of their net changes since the first pass.
+    fn repeat(&mut self, body: &[Effect], span: &Span) -> Result<(), Stop> {
+        let (mut state, mut seen) = (0, FxHashSet::default());
+        while seen.insert(state) {
+            let start = self.position.log().len();
+            self.block(body)?;
+            self.scope().charge(8, span)?;
+            let change = self.position.log()[start..]
+                .iter()
+                .fold(0, |sum, change| sum ^ fingerprint(change));
+            if change == 0 {
+                return Ok(());
+            }
+            state ^= change;
+        }
+        let error = Diagnostic::error(Code::EndlessRepeat, "this `repeat` never ends");
+        Err(error
+            .label(span, "it comes back to an earlier position")
+            .help("make each pass bring the board nearer to rest")
+            .into())
+    }
+}
+
+/// Changes that undo each other cancel under exclusive or.
+fn fingerprint(change: &Change) -> u64 {
+    fn hash(value: impl Hash) -> u64 {
+        BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+    }
+    match *change {
+        Change::Cell { index, old, new } => hash((index, old)) ^ hash((index, new)),
+        Change::Var { var, old, new } => hash((!var, old)) ^ hash((!var, new)),
+        Change::Spent(_) => 0,
+    }
+}

@@ -1,0 +1,82 @@
+use std::{ops::RangeInclusive, sync::Arc};
+
+use smallvec::SmallVec;
+
+use crate::grid::{Cell, Tile};
+use crate::model::{Slot, Value};
+
+use super::cells::Cells;
+
+/// The working memory of an evaluation: its local names, and how much it has done.
+#[derive(Clone, Debug, Default)]
+pub struct Frame {
+    values: Vec<(Slot, Value)>,
+    collections: Vec<(Slot, Arc<Collection>)>,
+    pub(super) steps: u64,
+    /// The cells of a moving body, which count as blank to it.
+    pub(super) lifted: SmallVec<[Cell; 4]>,
+    /// For each capture of the move at hand: the reaction it triggers, the cell and the tile.
+    pub(super) captures: Vec<(usize, Cell, Tile)>,
+}
+
+/// The members of a domain, or the snapshot of one.
+#[derive(Clone, Debug)]
+pub enum Collection {
+    Cells(Cells),
+    Range(RangeInclusive<i64>),
+    Values(SmallVec<[Value; 8]>),
+}
+
+/// How many names are bound.
+#[derive(Clone, Copy, Default)]
+pub struct Depth(usize, usize);
+
+impl Frame {
+    /// Starts a new evaluation.
+    #[inline]
+    pub fn reset(&mut self) {
+        self.unwind(Depth::default());
+        self.captures.clear();
+        self.steps = 0;
+    }
+
+    /// Starts a new count of steps, and keeps the names.
+    pub fn rest(&mut self) {
+        self.steps = 0;
+    }
+
+    #[inline]
+    pub fn bind(&mut self, slot: Slot, value: Value) {
+        self.values.push((slot, value));
+    }
+
+    pub(super) fn bind_collection(&mut self, slot: Slot, collection: Collection) {
+        self.collections.push((slot, Arc::new(collection)));
+    }
+
+    #[inline]
+    pub fn depth(&self) -> Depth {
+        Depth(self.values.len(), self.collections.len())
+    }
+
+    /// Forgets the names bound since `depth`.
+    #[inline]
+    pub fn unwind(&mut self, depth: Depth) {
+        self.values.truncate(depth.0);
+        self.collections.truncate(depth.1);
+    }
+
+    #[inline]
+    pub(super) fn value(&self, slot: Slot) -> Value {
+        self.values.iter().rfind(|bound| bound.0 == slot).expect("lowering binds every local").1
+    }
+
+    pub(super) fn collection(&self, slot: Slot) -> &Collection {
+        &self
+            .collections
+            .iter()
+            .rfind(|bound| bound.0 == slot)
+            .expect("lowering binds every local")
+            .1
+    }
+}

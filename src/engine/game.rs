@@ -1,0 +1,240 @@
+use smallvec::SmallVec;
+
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::grid::Board;
+use crate::model::{Action, ActionId, Expr, Value};
+
+use super::{Change, Execution, Frame, Illegal, Position, Puzzle, Scope, Stop};
+
+/// The most moves that are listed for one position.
+const MAX_MOVES: usize = 2_000_000;
+
+/// An action with its arguments.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Move {
+    pub(crate) action: ActionId,
+    pub(crate) args: SmallVec<[Value; 3]>,
+}
+
+/// A puzzle being played: the one place where moves are checked, made and taken back.
+#[derive(Clone, Debug)]
+pub struct Game<'p> {
+    pub(crate) puzzle: &'p Puzzle,
+    pub(crate) position: Position,
+    frame: Frame,
+    /// For each move that can be taken back, where its changes start in the log.
+    history: Vec<usize>,
+}
+
+impl<'p> Game<'p> {
+    /// A game at the puzzle's start.
+    pub fn new(puzzle: &'p Puzzle) -> Self {
+        Self {
+            puzzle,
+            position: puzzle.start.clone(),
+            frame: Frame::default(),
+            history: Vec::new(),
+        }
+    }
+
+    pub(crate) fn board(&self) -> &Board {
+        &self.position.board
+    }
+
+    /// A fresh scope on the current position.
+    pub(crate) fn scope(&mut self) -> Scope<'_> {
+        self.frame.reset();
+        self.resumed()
+    }
+
+    /// A fresh scope in which the arguments of a move are bound.
+    pub(crate) fn scope_of(&mut self, chosen: &Move) -> Scope<'_> {
+        let (parameters, scope) =
+            (&self.puzzle.model.action(chosen.action).parameters, self.scope());
+        parameters
+            .iter()
+            .zip(&chosen.args)
+            .for_each(|(parameter, &arg)| scope.frame.bind(parameter.slot, arg));
+        scope
+    }
+
+    #[inline]
+    fn resumed(&mut self) -> Scope<'_> {
+        Scope { puzzle: self.puzzle, position: &self.position, frame: &mut self.frame }
+    }
+
+    /// Whether every goal holds.
+    pub fn is_won(&mut self) -> Result<bool> {
+        Ok(self.unmet_goal()?.is_none())
+    }
+
+    pub(crate) fn unmet_goal(&mut self) -> Result<Option<&'p Expr>> {
+        for goal in &self.puzzle.model.goals {
+            if !self.scope().truth(goal)? {
+                return Ok(Some(goal));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Every legal move, action by action, with arguments in reading order.
+    pub fn moves(&mut self) -> Result<Vec<Move>> {
+        let mut legal = Vec::new();
+        self.each_move(|_, chosen, _| legal.push(chosen))?;
+        Ok(legal)
+    }
+
+    /// Makes each legal move in turn, and takes it back once `visit` has seen it and its cost.
+    pub(crate) fn each_move(&mut self, mut visit: impl FnMut(&Self, Move, u64)) -> Result<()> {
+        let mut candidates = Vec::new();
+        for action in self.puzzle.model.action_ids() {
+            self.candidates(action, &[], &mut candidates)?;
+        }
+        for candidate in candidates {
+            match self.make(&candidate) {
+                Ok(cost) => {
+                    visit(self, candidate, cost);
+                    self.undo();
+                }
+                Err(Stop::Illegal(_)) => {}
+                Err(Stop::Error(error)) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the moves of an action that pass its domains and its guard; making one may still
+    /// fail. Where `fixed` gives an argument, no other is tried.
+    pub(crate) fn candidates(
+        &mut self,
+        id: ActionId,
+        fixed: &[Option<Value>],
+        found: &mut Vec<Move>,
+    ) -> Result<()> {
+        let action = self.puzzle.model.action(id);
+        complete(
+            &mut self.scope(),
+            action,
+            &mut Move { action: id, args: SmallVec::new() },
+            fixed,
+            found,
+        )
+    }
+
+    /// Makes a move if it is legal, and returns its cost.
+    pub(crate) fn play(&mut self, chosen: &Move) -> Result<u64, Stop> {
+        let action = self.puzzle.model.actions.get(chosen.action.0 as usize);
+        let action = action
+            .filter(|action| action.parameters.len() == chosen.args.len())
+            .ok_or(Illegal::Malformed)?;
+        let mut scope = self.scope();
+        for (place, (parameter, &arg)) in action.parameters.iter().zip(&chosen.args).enumerate() {
+            if arg.ty() != parameter.ty || !scope.is(arg, &parameter.domain)? {
+                return Err(Illegal::Argument(place).into());
+            }
+            scope.frame.bind(parameter.slot, arg);
+        }
+        if !scope.truth(&action.guard)? {
+            return Err(Illegal::Guard.into());
+        }
+        self.make(chosen)
+    }
+
+    /// Makes one of the `candidates` of this position, if it is legal, and returns its cost.
+    pub(crate) fn make(&mut self, candidate: &Move) -> Result<u64, Stop> {
+        let start = self.position.log().len();
+        let cost = self.carry_out(candidate).inspect_err(|_| self.position.rewind(start))?;
+        self.history.push(start);
+        Ok(cost)
+    }
+
+    fn carry_out(&mut self, chosen: &Move) -> Result<u64, Stop> {
+        let (puzzle, action) = (self.puzzle, self.puzzle.model.action(chosen.action));
+        let cost = self.scope_of(chosen).number(&action.cost)?;
+        if action
+            .once
+            .is_some_and(|action| !self.position.spend(Move { action, args: chosen.args.clone() }))
+        {
+            return Err(Illegal::Spent.into());
+        }
+        Execution { puzzle, position: &mut self.position, frame: &mut self.frame }
+            .block(&action.effects)?;
+        for (var, (&value, range)) in self.position.vars.iter().zip(&puzzle.var_ranges).enumerate()
+        {
+            if !range.contains(&value) {
+                return Err(Illegal::OutOfRange(var, value).into());
+            }
+        }
+        for never in &puzzle.model.nevers {
+            if self.resumed().truth(never)? {
+                return Err(Illegal::Never(never.span.clone()).into());
+            }
+        }
+        Ok(u32::try_from(cost).map_err(|_| bad_cost(cost, &action.cost))?.into())
+    }
+
+    /// Takes back the last move, and returns whether there was one.
+    pub fn undo(&mut self) -> bool {
+        self.history.pop().map(|start| self.position.rewind(start)).is_some()
+    }
+
+    /// What the last move changed, in order. A cell may change more than once.
+    pub(crate) fn last_changes(&self) -> &[Change] {
+        self.history.last().map_or(&[], |&start| &self.position.log()[start..])
+    }
+
+    /// Frees the memory that taking moves back would need.
+    pub(crate) fn forget_history(&mut self) {
+        self.history.clear();
+        self.position.clear_log();
+    }
+}
+
+/// Tries every value of the next parameter of a `partial` move.
+fn complete(
+    scope: &mut Scope,
+    action: &Action,
+    partial: &mut Move,
+    fixed: &[Option<Value>],
+    found: &mut Vec<Move>,
+) -> Result<()> {
+    let Some(parameter) = action.parameters.get(partial.args.len()) else {
+        if found.len() == MAX_MOVES {
+            let error = Diagnostic::error(
+                Code::TooLarge,
+                format!("a position has more than {MAX_MOVES} moves"),
+            );
+            return Err(error
+                .label(&action.span, "most come from here")
+                .help("give the parameters smaller domains"));
+        }
+        found.extend(scope.truth(&action.guard)?.then(|| partial.clone()));
+        return Ok(());
+    };
+    let given = fixed.get(partial.args.len()).copied().flatten();
+    let mut choose = |scope: &mut Scope, arg| {
+        scope.charge(1, &parameter.domain.span)?;
+        let depth = scope.frame.depth();
+        scope.frame.bind(parameter.slot, arg);
+        partial.args.push(arg);
+        complete(scope, action, partial, fixed, found)?;
+        partial.args.pop();
+        scope.frame.unwind(depth);
+        Ok(())
+    };
+    match given {
+        Some(arg) if scope.is(arg, &parameter.domain)? => choose(scope, arg),
+        Some(_) => Ok(()),
+        None => scope
+            .collection(&parameter.domain)?
+            .iter(scope.geometry())
+            .try_for_each(|arg| choose(scope, arg)),
+    }
+}
+
+#[cold]
+fn bad_cost(cost: i64, expr: &Expr) -> Diagnostic {
+    Diagnostic::error(Code::OutOfRange, format!("a move costs {cost}"))
+        .label(&expr.span, format!("this is {cost}"))
+        .help(format!("a cost lies between 0 and {}", u32::MAX))
+}

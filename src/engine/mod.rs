@@ -1,0 +1,22 @@
+//! The referee. It walks the `Model` on a board of any size, and is meant to be plainly right:
+//! solvers, judges and players all answer to it.
+
+mod cells;
+mod evaluation;
+mod execution;
+mod frame;
+mod game;
+mod landing;
+mod position;
+mod puzzle;
+mod sets;
+mod verdict;
+
+pub use evaluation::Scope;
+pub use execution::{Execution, Illegal, Stop};
+pub use frame::Frame;
+pub use game::{Game, Move};
+pub use landing::{Walk, landings};
+pub use position::{Change, Position};
+pub use puzzle::Puzzle;
+pub use verdict::{Flaw, Plan, Verdict};

@@ -1,0 +1,65 @@
+use rustc_hash::FxHashSet;
+
+use crate::grid::{Board, Content};
+
+use super::Move;
+
+/// All that a move can change, with a log that takes changes back.
+#[derive(Clone, Debug, Default)]
+pub struct Position {
+    pub board: Board,
+    pub vars: Vec<i64>,
+    /// The moves of `once` actions that have been made.
+    pub spent: FxHashSet<Move>,
+    log: Vec<Change>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Change {
+    Cell { index: usize, old: Content, new: Content },
+    Var { var: usize, old: i64, new: i64 },
+    Spent(Box<Move>),
+}
+
+impl Position {
+    #[inline]
+    pub fn write(&mut self, index: usize, new: Content) {
+        let old = self.board.content(index);
+        if old != new {
+            self.board.set(index, new);
+            self.log.push(Change::Cell { index, old, new });
+        }
+    }
+
+    pub fn assign(&mut self, var: usize, new: i64) {
+        let old = std::mem::replace(&mut self.vars[var], new);
+        self.log.push(Change::Var { var, old, new });
+    }
+
+    /// Returns whether the move was still unspent.
+    pub fn spend(&mut self, once: Move) -> bool {
+        let fresh = self.spent.insert(once.clone());
+        self.log.extend(fresh.then(|| Change::Spent(once.into())));
+        fresh
+    }
+
+    /// Every change since the log was last cleared, oldest first.
+    pub fn log(&self) -> &[Change] {
+        &self.log
+    }
+
+    /// Takes back changes until the log has `length` left.
+    pub fn rewind(&mut self, length: usize) {
+        for change in self.log.drain(length..).rev() {
+            match change {
+                Change::Cell { index, old, .. } => self.board.set(index, old),
+                Change::Var { var, old, .. } => self.vars[var] = old,
+                Change::Spent(once) => drop(self.spent.remove(&once)),
+            }
+        }
+    }
+
+    pub fn clear_log(&mut self) {
+        self.log.clear();
+    }
+}

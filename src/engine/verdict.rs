@@ -1,0 +1,70 @@
+use crate::diagnostic::{Result, Span};
+
+use super::{Game, Illegal, Move, Puzzle, Stop};
+
+/// What is known of a puzzle.
+#[derive(Clone, Debug)]
+pub enum Verdict {
+    /// It can be won, by this plan.
+    Solved(Plan),
+    /// No plan within the limit wins, for this reason.
+    Impossible(String),
+    /// Neither was proved, for this reason.
+    Undecided(String),
+}
+
+/// Moves that win. Only the engine makes one, by replaying them.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    moves: Vec<Move>,
+    cost: u64,
+    /// Whether it is proved that no plan costs less.
+    pub(crate) optimal: bool,
+}
+
+/// Why some moves are not a plan.
+#[derive(Clone, Debug)]
+pub enum Flaw {
+    TooLong,
+    /// The move in this place, from 0, is illegal.
+    Illegal(usize, Illegal),
+    /// This goal does not hold at the end.
+    GoalUnmet(Span),
+}
+
+impl Plan {
+    /// Plays the moves from the start, within the limit and to the goal.
+    pub(crate) fn replay(puzzle: &Puzzle, moves: Vec<Move>) -> Result<Result<Self, Flaw>> {
+        if !puzzle.allows(moves.len() as u64) {
+            return Ok(Err(Flaw::TooLong));
+        }
+        let (mut game, mut cost) = (Game::new(puzzle), 0);
+        for (place, chosen) in moves.iter().enumerate() {
+            match game.play(chosen) {
+                Ok(price) => cost += price,
+                Err(Stop::Illegal(why)) => return Ok(Err(Flaw::Illegal(place, *why))),
+                Err(Stop::Error(error)) => return Err(error),
+            }
+            game.forget_history();
+        }
+        Ok(match game.unmet_goal()? {
+            Some(goal) => Err(Flaw::GoalUnmet(goal.span.clone())),
+            None => Ok(Self { moves, cost, optimal: false }),
+        })
+    }
+
+    /// The moves, in order.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The sum of the moves' costs.
+    pub fn cost(&self) -> u64 {
+        self.cost
+    }
+
+    /// Whether it is proved that no plan costs less.
+    pub fn is_optimal(&self) -> bool {
+        self.optimal
+    }
+}

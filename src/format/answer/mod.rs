@@ -1,0 +1,1 @@
+//! Reads an answer back through the templates of `output`.

@@ -1,0 +1,12 @@
+//! Text in the spec's own formats: an input becomes puzzles, and a verdict becomes an answer.
+
+pub mod answer;
+mod cursor;
+mod draft;
+mod grid;
+mod input;
+mod legend;
+mod output;
+
+pub use input::{Input, read};
+pub use output::Writer;

@@ -1,0 +1,187 @@
+//! Writes moves and answers through the spec's templates.
+
+use itertools::Itertools;
+
+use crate::diagnostic::Result;
+use crate::engine::{Game, Move, Puzzle, Scope, Stop, Verdict};
+use crate::grid::{Cell, Geometry};
+use crate::model::{Expr, Members, Op, Piece, Slot, Spelling, Template, Value};
+
+/// Writes the text of one case.
+pub struct Writer<'p> {
+    game: Game<'p>,
+}
+
+impl<'p> Writer<'p> {
+    pub fn new(puzzle: &'p Puzzle) -> Self {
+        Self { game: Game::new(puzzle) }
+    }
+
+    /// The whole answer, with its last newline.
+    pub fn answer(mut self, verdict: &Verdict) -> Result<String> {
+        match verdict {
+            Verdict::Solved(plan) => self.solved(plan.moves(), plan.cost()),
+            Verdict::Impossible(_) => {
+                let template = &self.game.puzzle.model.output.impossible;
+                self.whole(template, &[], "")
+            }
+            // No judge takes this for an answer, whatever the spec's own words are.
+            Verdict::Undecided(why) => Ok(format!("?? undecided: {why}\n")),
+        }
+    }
+
+    /// The answer that gives these legal moves, whether or not they win.
+    pub fn solved(mut self, moves: &[Move], cost: u64) -> Result<String> {
+        let output = &self.game.puzzle.model.output;
+        let mut text = String::new();
+        if output.solved.pieces.iter().any(|piece| matches!(piece, Piece::Moves))
+            || reads_position(&output.solved)
+        {
+            self.each_move(moves, |place, written| {
+                text.extend([if place > 0 { &output.joined } else { "" }, written])
+            })?;
+        }
+        self.whole(
+            &output.solved,
+            &[(Slot::LENGTH, moves.len() as i64), (Slot::COST, cost as i64)],
+            &text,
+        )
+    }
+
+    /// The text of each of these legal moves.
+    pub fn moves(mut self, moves: &[Move]) -> Result<Vec<String>> {
+        let mut texts = Vec::with_capacity(moves.len());
+        self.each_move(moves, |_, written| texts.push(written.to_owned()))?;
+        Ok(texts)
+    }
+
+    /// The text of a move that is about to be made in `game`.
+    pub fn write_move(game: &mut Game, chosen: &Move, text: &mut String) -> Result<()> {
+        let (puzzle, mut scope) = (game.puzzle, game.scope_of(chosen));
+        scope.frame.bind(Slot::CASE, Value::Number(puzzle.case as i64));
+        puzzle
+            .model
+            .action(chosen.action)
+            .template
+            .pieces
+            .iter()
+            .try_for_each(|piece| write_piece(&mut scope, piece, text))
+    }
+
+    /// The moves are made only if some template looks at the board.
+    fn each_move(&mut self, moves: &[Move], mut emit: impl FnMut(usize, &str)) -> Result<()> {
+        let model = &self.game.puzzle.model;
+        let follows = model
+            .actions
+            .iter()
+            .map(|action| &action.template)
+            .chain([&model.output.solved])
+            .any(reads_position);
+        let mut text = String::new();
+        for (place, chosen) in moves.iter().enumerate() {
+            text.clear();
+            Self::write_move(&mut self.game, chosen, &mut text)?;
+            emit(place, &text);
+            if follows && let Err(Stop::Error(error)) = self.game.make(chosen) {
+                return Err(error);
+            }
+            self.game.forget_history();
+        }
+        Ok(())
+    }
+
+    fn whole(
+        &mut self,
+        template: &Template,
+        numbers: &[(Slot, i64)],
+        moves: &str,
+    ) -> Result<String> {
+        let case = (Slot::CASE, self.game.puzzle.case as i64);
+        let (mut scope, mut text) = (self.game.scope(), String::new());
+        numbers
+            .iter()
+            .chain([&case])
+            .for_each(|&(slot, number)| scope.frame.bind(slot, Value::Number(number)));
+        let mut empty_lines = Vec::new();
+        for piece in &template.pieces {
+            match piece {
+                Piece::Moves if moves.is_empty() => empty_lines.push(text.len()),
+                Piece::Moves => text.push_str(moves),
+                _ => write_piece(&mut scope, piece, &mut text)?,
+            }
+        }
+        // A line that holds only an empty `{moves}` is left out.
+        for at in empty_lines.into_iter().rev() {
+            if (at == 0 || text[..at].ends_with('\n')) && text[at..].starts_with('\n') {
+                text.remove(at);
+            }
+        }
+        text.truncate(text.trim_end_matches('\n').len());
+        Ok(text + "\n")
+    }
+}
+
+fn reads_position(template: &Template) -> bool {
+    let reads = |expr: &Expr| {
+        expr.reads_position() || expr.mentions(&|op| matches!(op, Op::Connected | Op::Reach))
+    };
+    template.pieces.iter().any(|piece| {
+        matches!(piece, Piece::Board) || matches!(piece, Piece::Hole(expr, _) if reads(expr))
+    })
+}
+
+fn write_piece(scope: &mut Scope, piece: &Piece, text: &mut String) -> Result<()> {
+    match piece {
+        Piece::Text(words) => text.push_str(words),
+        Piece::Hole(expr, spelling) => spell(scope.value(expr)?, spelling, scope.puzzle, text),
+        Piece::Board => text.push_str(&board_text(scope)),
+        Piece::Moves => {}
+    }
+    Ok(())
+}
+
+/// Appends a value as a hole spells it.
+pub fn spell(value: Value, spelling: &Spelling, puzzle: &Puzzle, text: &mut String) {
+    match (value, spelling) {
+        (_, Spelling::Table(table))
+            if let Some((_, spelt)) = table.iter().find(|entry| entry.0 == value) =>
+        {
+            text.push_str(spelt)
+        }
+        (Value::Cell(cell), Spelling::Chess) => text.push_str(&chess_name(cell, puzzle.geometry())),
+        (Value::Cell(cell), _) => text.push_str(&format!("{} {}", cell.row, cell.col)),
+        (Value::Number(number), _) => text.push_str(itoa::Buffer::new().format(number)),
+        (Value::Truth(holds), _) => text.push_str(&holds.to_string()),
+        (Value::Dir(dir), _) => text.push_str(&dir.to_string()),
+        (Value::Tile(tile), _) => text.push_str(&puzzle.model.glyph(tile, &[])),
+    }
+}
+
+fn chess_name(cell: Cell, geometry: Geometry) -> String {
+    let (mut name, mut col) = ((geometry.rows + 1 - cell.row).to_string(), cell.col);
+    while col > 0 {
+        name.insert(0, char::from(b'a' + ((col - 1) % 26) as u8));
+        col = (col - 1) / 26;
+    }
+    name
+}
+
+/// The position in the spec's glyphs, with spaces between cells where numbers need them.
+fn board_text(scope: &Scope) -> String {
+    let (model, board) = (&scope.puzzle.model, &scope.position.board);
+    let gap = if model.kinds.iter().any(|kind| matches!(kind.members, Members::Numbers(_))) {
+        " "
+    } else {
+        ""
+    };
+    let glyphs = board
+        .tiles()
+        .iter()
+        .enumerate()
+        .map(|(index, &tile)| model.glyph(tile, &scope.puzzle.marks_at(index)));
+    glyphs
+        .chunks(board.geometry().cols as usize)
+        .into_iter()
+        .map(|mut row| row.join(gap))
+        .join("\n")
+}

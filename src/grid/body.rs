@@ -1,0 +1,93 @@
+//! Rigid bodies. A cell records which part of which shape it is, and no identity, so two
+//! positions that only exchange like bodies are equal.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::{Board, Cell, CellSet, Content, Dir, KindSet};
+
+/// One cell of one shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Part(pub u32);
+
+impl Part {
+    /// In no body, or a body by itself.
+    pub const LOOSE: Self = Self(u32::MAX);
+}
+
+/// The shapes of the bodies on a board as it was read.
+#[derive(Clone, Debug, Default)]
+pub struct Shapes {
+    /// For each part, its step from the first cell of its shape, and all the parts of that shape.
+    parts: Vec<(Dir, Range<u32>)>,
+}
+
+impl Shapes {
+    /// Joins touching cells that hold the same `rigid` tile into bodies.
+    pub fn assemble(board: &mut Board, rigid: KindSet) -> Self {
+        let geometry = board.geometry();
+        let (mut shapes, mut known) = (Self::default(), FxHashMap::default());
+        let mut seen = CellSet::empty(geometry.area());
+        for first in board.holding(rigid).iter() {
+            let steps = spread(board, first, &mut seen);
+            if steps.len() < 2 {
+                continue;
+            }
+            let parts = known.entry(steps.clone()).or_insert_with(|| shapes.add(&steps)).clone();
+            let tile = board.tiles()[first];
+            for (step, part) in steps.into_iter().zip(parts) {
+                if let Some(index) = geometry.neighbour(geometry.cell(first), step) {
+                    board.set(index, Content { tile, part: Part(part) });
+                }
+            }
+        }
+        shapes
+    }
+
+    fn add(&mut self, steps: &[Dir]) -> Range<u32> {
+        let parts = self.parts.len() as u32..(self.parts.len() + steps.len()) as u32;
+        self.parts.extend(steps.iter().map(|&step| (step, parts.clone())));
+        parts
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.parts.is_empty()
+    }
+
+    /// Every part of the same shape in reading order, with the step to it from `part`.
+    pub fn fellows(&self, part: Part) -> impl Iterator<Item = (Part, Dir)> + '_ {
+        let (own, all) = self.parts.get(part.0 as usize).cloned().unwrap_or_default();
+        let loose = (part == Part::LOOSE).then_some((part, Dir::ZERO));
+        all.map(move |other| (Part(other), self.parts[other as usize].0 - own)).chain(loose)
+    }
+
+    /// The cells of the body at `cell`, less any that it has lost.
+    pub fn body<'a>(&'a self, board: &'a Board, cell: Cell) -> impl Iterator<Item = Cell> + 'a {
+        let geometry = board.geometry();
+        geometry.index(cell).into_iter().flat_map(move |index| {
+            self.fellows(board.content(index).part).filter_map(move |(part, step)| {
+                let other = geometry.neighbour(cell, step)?;
+                (board.content(other).part == part).then(|| geometry.shift(cell, step))
+            })
+        })
+    }
+}
+
+/// The steps from the first cell of a new body to each of its cells; none if it was seen before.
+fn spread(board: &Board, start: usize, seen: &mut CellSet) -> Vec<Dir> {
+    let (geometry, tile) = (board.geometry(), board.tiles()[start]);
+    let mut steps = Vec::from_iter(seen.insert(start).then_some(Dir::ZERO));
+    let mut done = 0;
+    while let Some(&step) = steps.get(done) {
+        done += 1;
+        for next in Dir::ORTHOGONAL.map(|dir| step + dir) {
+            let index = geometry.neighbour(geometry.cell(start), next);
+            if index.is_some_and(|index| board.tiles()[index] == tile && seen.insert(index)) {
+                steps.push(next);
+            }
+        }
+    }
+    steps.sort();
+    steps
+}

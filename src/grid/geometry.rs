@@ -1,0 +1,83 @@
+use super::{Cell, Dir};
+
+/// The size of a board and whether its edges join. It numbers the cells in reading order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Geometry {
+    pub rows: i32,
+    pub cols: i32,
+    pub wrapping: bool,
+}
+
+impl Geometry {
+    /// The most cells on one board.
+    pub const MAX_CELLS: usize = 25_000_000;
+
+    pub fn area(self) -> usize {
+        self.rows as usize * self.cols as usize
+    }
+
+    #[inline]
+    pub fn contains(self, cell: Cell) -> bool {
+        ((cell.row - 1) as u32) < self.rows as u32 && ((cell.col - 1) as u32) < self.cols as u32
+    }
+
+    /// The number of a cell, if it is on the board.
+    #[inline]
+    pub fn index(self, cell: Cell) -> Option<usize> {
+        self.contains(cell).then(|| ((cell.row - 1) * self.cols + cell.col - 1) as usize)
+    }
+
+    #[inline]
+    pub fn cell(self, index: usize) -> Cell {
+        let (index, cols) = (index as u32, self.cols as u32);
+        Cell::new((index / cols) as i32 + 1, (index % cols) as i32 + 1)
+    }
+
+    /// Every cell in reading order.
+    pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
+        (1..=self.rows).flat_map(move |row| (1..=self.cols).map(move |col| Cell::new(row, col)))
+    }
+
+    /// Brings a cell back onto a wrapping board.
+    #[inline]
+    pub fn wrap(self, cell: Cell) -> Cell {
+        if !self.wrapping || self.contains(cell) {
+            return cell;
+        }
+        Cell::new(
+            (cell.row - 1).rem_euclid(self.rows) + 1,
+            (cell.col - 1).rem_euclid(self.cols) + 1,
+        )
+    }
+
+    /// The cell one step on, which may be off the board.
+    #[inline]
+    pub fn shift(self, cell: Cell, dir: Dir) -> Cell {
+        self.wrap(cell + dir)
+    }
+
+    /// The number of the cell one step on, if it is on the board.
+    #[inline]
+    pub fn neighbour(self, cell: Cell, dir: Dir) -> Option<usize> {
+        self.index(cell + dir)
+            .or_else(|| self.wrapping.then(|| self.index(self.shift(cell, dir)))?)
+    }
+
+    /// The cells from `origin` to the edge, or once round a wrapping board, without `origin`.
+    pub fn ray(self, origin: Cell, dir: Dir) -> impl Iterator<Item = Cell> {
+        std::iter::successors(Some(origin), move |&cell| Some(self.shift(cell, dir)))
+            .skip(1)
+            .take_while(move |&cell| cell != origin && self.contains(cell))
+    }
+
+    /// The shortest step that leads to the same cell as `dir`.
+    pub fn shortest(self, dir: Dir) -> Dir {
+        let nearest =
+            |step: i32, size: i32| (step + (size - 1) / 2).rem_euclid(size) - (size - 1) / 2;
+        if self.wrapping {
+            Dir::new(nearest(dir.rows, self.rows), nearest(dir.cols, self.cols))
+        } else {
+            dir
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! Write a grid puzzle's rules once; get a solver, a judge and a playable board.
+
+mod analysis;
+mod check;
+mod cli;
+mod diagnostic;
+mod engine;
+mod format;
+mod grid;
+mod model;
+mod solve;
+mod spec;
+mod syntax;
+mod view;
+
+#[doc(hidden)]
+pub use cli::main;
+pub use diagnostic::{Diagnostic, Error, Source};
+pub use engine::{Game, Move, Plan, Puzzle, Verdict};
+pub use format::Input;
+pub use solve::{Attempt, Options, Portfolio, Solution, Solver, Task};
+pub use spec::Spec;

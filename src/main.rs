@@ -1,0 +1,5 @@
+//! The `qimen` program.
+
+fn main() -> std::process::ExitCode {
+    qimen::main()
+}

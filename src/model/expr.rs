@@ -1,0 +1,262 @@
+//! Typed expressions. Lowering leaves few operations: `no S` is `not some S`, `a > b` is
+//! `b < a`, `any` is `not all not`, and a `let` is replaced by its body.
+
+use std::sync::Arc;
+
+use crate::diagnostic::Span;
+use crate::grid::{Dir, Kind, KindSet};
+
+use super::{Operator, Value, Verb};
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub op: Op,
+    pub args: Arc<[Expr]>,
+    pub ty: Type,
+    pub span: Span,
+    /// How many operations it has in all, and how deep they nest.
+    pub(super) size: u32,
+    pub(super) depth: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    Number,
+    Truth,
+    Cell,
+    Dir,
+    Tile,
+    Cells,
+    Dirs,
+    Tiles,
+    Range,
+    /// Stands in after a mistake, so that nothing more is said about it. No `Model` has it.
+    Unknown,
+}
+
+/// A parameter or another local name. Each binding in a model has its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slot(pub u32);
+
+/// An operation. Comments give its arguments.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Op {
+    Const(Value),
+    Local(Slot),
+    Input(usize),
+    Var(usize),
+    Rows,
+    Cols,
+    /// Needs no board. With a set of directions first, it applies to each.
+    Pure(Operator),
+    /// Condition, then, else.
+    If,
+    And,
+    Or,
+    /// Value, collection.
+    Is,
+    /// Cells.
+    Some,
+    /// Domain, condition.
+    All(Slot),
+    /// Start, end, through, directions.
+    Connected,
+    Matches(usize),
+    /// Cells.
+    Count,
+    /// Cells.
+    Width,
+    /// Cells.
+    Height,
+    /// Cell.
+    TileAt,
+    /// The tile of a family with a given value.
+    Member(Kind),
+
+    /// A collection of one cell or direction.
+    Single,
+    Union,
+    Intersection,
+    Complement,
+    Kinds(KindSet),
+    Mark(usize),
+    /// The cells that hold a given tile.
+    Holding,
+    /// Cells, directions.
+    Spread,
+    /// Number.
+    Row,
+    /// Number.
+    Column,
+    /// Cell, direction.
+    Ray,
+    /// Cell, cell.
+    Between,
+    /// Cell, directions.
+    Region,
+    /// Seeds, through, directions.
+    Reach,
+    /// Cell.
+    Body,
+    /// The first cell of each body, and every cell in none.
+    Leaders,
+    /// Where a piece can stop: from, direction, most steps, through, onto.
+    Landings(Verb),
+
+    /// In reading order.
+    Directions(Arc<[Dir]>),
+    /// Direction.
+    Symmetric,
+    Tiles(KindSet),
+    /// Lowest, highest.
+    Range,
+}
+
+impl Slot {
+    /// The values that `output` templates may use.
+    pub const LENGTH: Self = Self(0);
+    pub const COST: Self = Self(1);
+    pub const CASE: Self = Self(2);
+}
+
+impl Type {
+    /// The type of a collection's members.
+    pub fn member(self) -> Option<Self> {
+        match self {
+            Self::Cells => Some(Self::Cell),
+            Self::Dirs => Some(Self::Dir),
+            Self::Tiles => Some(Self::Tile),
+            Self::Range => Some(Self::Number),
+            _ => None,
+        }
+    }
+
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Number => "a number",
+            Self::Truth => "a condition",
+            Self::Cell => "a cell",
+            Self::Dir => "a direction",
+            Self::Tile => "a tile",
+            Self::Cells => "a set of cells",
+            Self::Dirs => "a set of directions",
+            Self::Tiles => "a set of tiles",
+            Self::Range => "a range",
+            Self::Unknown => "a value",
+        }
+    }
+}
+
+impl Expr {
+    /// Builds an operation, worked out at once where its arguments are constant.
+    pub fn new(op: Op, args: impl Into<Vec<Self>>, ty: Type, span: &Span) -> Self {
+        let args: Vec<Self> = args.into();
+        if ty != Type::Unknown && args.iter().any(|arg| arg.ty == Type::Unknown) {
+            return Self::unknown(span);
+        }
+        if let (Op::If, Some(Value::Truth(holds))) = (&op, args.first().and_then(Self::constant)) {
+            return args[if holds { 1 } else { 2 }].clone().at(span);
+        }
+        let (op, args) = fold(&op, &args, ty).map_or((op, args), |folded| (folded, Vec::new()));
+        let size = args.iter().fold(1, |size: u32, arg| size.saturating_add(arg.size));
+        let depth = 1 + args.iter().map(|arg| arg.depth).max().unwrap_or(0);
+        Self { op, args: args.into(), ty, span: span.clone(), size, depth }
+    }
+
+    pub fn leaf(op: Op, ty: Type, span: &Span) -> Self {
+        Self::new(op, [], ty, span)
+    }
+
+    pub fn of(value: Value, span: &Span) -> Self {
+        Self::leaf(Op::Const(value), value.ty(), span)
+    }
+
+    pub fn pure(operator: Operator, args: impl Into<Vec<Self>>, ty: Type, span: &Span) -> Self {
+        Self::new(Op::Pure(operator), args, ty, span)
+    }
+
+    pub(super) fn unknown(span: &Span) -> Self {
+        Self::leaf(Op::Const(Value::Number(0)), Type::Unknown, span)
+    }
+
+    /// The same expression, reported at another place.
+    pub fn at(self, span: &Span) -> Self {
+        Self { span: span.clone(), ..self }
+    }
+
+    pub fn negated(self) -> Self {
+        let span = self.span.clone();
+        match self.op {
+            Op::Pure(Operator::Not) => self.args[0].clone().at(&span),
+            _ => Self::pure(Operator::Not, [self], Type::Truth, &span),
+        }
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        let span = self.span.to(&other.span);
+        match (self.constant(), other.constant()) {
+            (Some(Value::Truth(true)), _) => other,
+            (_, Some(Value::Truth(true))) => self,
+            _ => Self::new(Op::And, [self, other], Type::Truth, &span),
+        }
+    }
+
+    pub fn constant(&self) -> Option<Value> {
+        match self.op {
+            Op::Const(value) if self.ty != Type::Unknown => Some(value),
+            _ => None,
+        }
+    }
+
+    /// Visits it and all its parts.
+    pub fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+        visit(self);
+        self.args.iter().for_each(|arg| arg.visit(visit));
+    }
+
+    /// Whether any operation in it passes `test`.
+    pub fn mentions(&self, test: &impl Fn(&Op) -> bool) -> bool {
+        test(&self.op) || self.args.iter().any(|arg| arg.mentions(test))
+    }
+
+    /// Whether a move can change its value.
+    pub fn reads_position(&self) -> bool {
+        use Op::*;
+        self.mentions(&|op| {
+            matches!(
+                op,
+                Var(_)
+                    | Matches(_)
+                    | TileAt
+                    | Kinds(_)
+                    | Holding
+                    | Region
+                    | Body
+                    | Leaders
+                    | Landings(_)
+            )
+        })
+    }
+}
+
+fn fold(op: &Op, args: &[Expr], ty: Type) -> Option<Op> {
+    let directions = |dirs: Vec<Dir>| {
+        let sorted: std::collections::BTreeSet<_> = dirs.into_iter().collect();
+        Some(Op::Directions(sorted.into_iter().collect()))
+    };
+    let operand = |index: usize| args.get(index).map(|arg| &arg.op);
+    match (op, operand(0)?, operand(1)) {
+        // Only the engine knows where a cell wraps to.
+        (Op::Pure(operator), &Op::Const(first), _) if ty != Type::Cell => {
+            operator.apply(first, args.last()?.constant()?).ok().map(Op::Const)
+        }
+        (Op::Union, &Op::Kinds(a), Some(&Op::Kinds(b))) => Some(Op::Kinds(a | b)),
+        (Op::Intersection, &Op::Kinds(a), Some(&Op::Kinds(b))) => Some(Op::Kinds(a & b)),
+        (Op::Union, Op::Directions(a), Some(Op::Directions(b))) => {
+            directions([&a[..], &b[..]].concat())
+        }
+        (Op::Single, &Op::Const(Value::Dir(dir)), _) => directions(vec![dir]),
+        (Op::Symmetric, &Op::Const(Value::Dir(dir)), _) => directions(dir.images().into()),
+        _ => None,
+    }
+}

@@ -1,0 +1,39 @@
+/// How a tile or a mark is drawn. What is left out gets a default from whoever draws it.
+#[derive(Clone, Debug, Default)]
+pub struct Look {
+    pub symbol: Option<String>,
+    pub colour: Option<Colour>,
+}
+
+/// Red, green and blue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Colour(pub u8, pub u8, pub u8);
+
+impl Colour {
+    /// Mid tones, which show on both light and dark backgrounds.
+    pub const NAMED: [(&str, Self); 12] = [
+        ("red", Self(0xe0, 0x43, 0x43)),
+        ("orange", Self(0xe8, 0x83, 0x1d)),
+        ("yellow", Self(0xd4, 0xaa, 0x00)),
+        ("green", Self(0x2f, 0xa8, 0x4f)),
+        ("cyan", Self(0x14, 0xa5, 0xb5)),
+        ("blue", Self(0x3b, 0x7d, 0xe9)),
+        ("purple", Self(0x97, 0x5f, 0xe0)),
+        ("pink", Self(0xe0, 0x62, 0xa8)),
+        ("brown", Self(0xa5, 0x71, 0x3f)),
+        ("grey", Self(0x85, 0x8b, 0x94)),
+        ("black", Self(0x30, 0x34, 0x3b)),
+        ("white", Self(0xf4, 0xf1, 0xea)),
+    ];
+
+    /// A colour's name, or `#rrggbb`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let Some(hex) = text.strip_prefix('#') else {
+            let name = if text == "gray" { "grey" } else { text };
+            return Self::NAMED.iter().find(|named| named.0 == name).map(|named| named.1);
+        };
+        let [_, red, green, blue] =
+            u32::from_str_radix(hex, 16).ok().filter(|_| hex.len() == 6)?.to_be_bytes();
+        Some(Self(red, green, blue))
+    }
+}

@@ -1,0 +1,216 @@
+//! Lowers pieces, rewrites and general actions to `Action`s, each with the reactions it sets off.
+
+use super::pattern::{Rule, parameter};
+use super::*;
+use crate::model::inheritance::duplicate;
+use crate::syntax::ast::{Movement, Statement, Terms};
+
+/// What the lines of one declaration share.
+struct Header<'a> {
+    name: &'a Span,
+    form: Form,
+    terms: &'a Terms,
+    once: Option<ActionId>,
+}
+
+impl<'a> Lowerer<'a> {
+    pub fn actions(&mut self) {
+        let reactions = self.reactions().enumerate();
+        self.triggers = reactions
+            .filter_map(|(index, (set, _))| Some((index, self.typed(set?, Type::Cells))))
+            .collect();
+        for (name, item) in self.named_items() {
+            let first = ActionId(self.model.actions.len() as u32);
+            let header =
+                |form, terms, once: bool| Header { name, form, terms, once: once.then_some(first) };
+            match item {
+                Item::Piece { terms, movements } => {
+                    for line in movements {
+                        let rule = |lowerer: &mut Self| lowerer.movement(name, line);
+                        self.action(
+                            header(Form::Piece, terms, false),
+                            Some(&line.terms),
+                            &line.span,
+                            rule,
+                        );
+                    }
+                }
+                Item::Rewrite { once, terms, along, patterns } => {
+                    let along = self.typed(along, Type::Dirs);
+                    for line in patterns {
+                        let rule = |lowerer: &mut Self| lowerer.pattern(&along, line);
+                        self.action(
+                            header(Form::Rewrite, terms, *once),
+                            Some(&line.terms),
+                            &line.span,
+                            rule,
+                        );
+                    }
+                }
+                Item::Action { once, terms, parameters, body } => {
+                    let rule = |lowerer: &mut Self| lowerer.general(name, parameters, body);
+                    self.action(header(Form::General, terms, *once), None, name, rule);
+                }
+                _ => {}
+            }
+        }
+        self.check_idle_reactions();
+    }
+
+    /// Adds an action. `rule` binds its parameters, and the rest is lowered in their scope.
+    fn action(
+        &mut self,
+        header: Header<'a>,
+        line: Option<&'a Terms>,
+        span: &Span,
+        rule: impl FnOnce(&mut Self) -> Rule,
+    ) {
+        let action = self.scoped(|lowerer| {
+            let Rule { parameters, condition, mut effects } = rule(lowerer);
+            let terms = || line.into_iter().chain([header.terms]);
+            let guards = terms().filter_map(|terms| terms.guard.as_ref());
+            let guard =
+                guards.fold(condition, |all, guard| all.and(lowerer.typed(guard, Type::Truth)));
+            let costs: Vec<_> = terms()
+                .filter_map(|terms| terms.cost.as_ref())
+                .map(|cost| lowerer.typed(cost, Type::Number))
+                .collect();
+            let cost = costs.into_iter().next().unwrap_or_else(|| Expr::of(Value::Number(1), span));
+            let mut captures = false;
+            Effect::walk(&effects, &mut |effect| captures |= matches!(effect, Effect::Move { .. }));
+            effects.extend(lowerer.react(captures));
+            let template = lowerer.move_template(header.name, header.form, &parameters);
+            let (name, form, once) = (header.name.clone(), header.form, header.once);
+            Action {
+                name,
+                form,
+                parameters,
+                guard,
+                cost,
+                once,
+                effects,
+                template,
+                span: span.clone(),
+            }
+        });
+        self.model.actions.push(action);
+    }
+
+    fn general(
+        &mut self,
+        name: &Span,
+        declared: &'a [(Span, ast::Expr)],
+        body: &'a [Statement],
+    ) -> Rule {
+        let mut parameters = Vec::new();
+        for (index, (name, domain)) in declared.iter().enumerate() {
+            if let Some((earlier, _)) =
+                declared[..index].iter().find(|(other, _)| other.text() == name.text())
+            {
+                self.report(
+                    duplicate(&quoted(name.text()), name, earlier).help("rename one of them"),
+                );
+            }
+            let (domain, ty) = self.domain(domain);
+            parameters.push(parameter(name.text(), self.bind(name.text(), ty, name).0, domain));
+        }
+        Rule {
+            parameters,
+            condition: Expr::of(Value::Truth(true), name),
+            effects: self.effects(body),
+        }
+    }
+
+    fn movement(&mut self, piece: &Span, line: &'a Movement) -> Rule {
+        let span = &line.span;
+        let movers = self.name(piece);
+        let mut movers = self.coerce(movers, Type::Cells);
+        if !self.model.rigid_kinds().is_empty() {
+            movers = Expr::new(
+                Op::Intersection,
+                [movers, Expr::leaf(Op::Leaders, Type::Cells, piece)],
+                Type::Cells,
+                piece,
+            );
+        }
+        let (from_slot, from) = self.bind("from", Type::Cell, span);
+        let directions = self.typed(&line.directions, Type::Dirs);
+        let (dir_slot, dir) = self.bind("dir", Type::Dir, span);
+        let within = line.within.as_ref().map(|steps| self.typed(steps, Type::Number));
+        let within = within.unwrap_or_else(|| Expr::of(Value::Number(i64::MAX), span));
+        let onto = self.set_or_blank(&line.onto, span);
+        let is_needed = line.verb != Verb::Leap || line.through.is_some();
+        let through = if is_needed { self.set_or_blank(&line.through, span) } else { onto.clone() };
+        let landings = Expr::new(
+            Op::Landings(line.verb),
+            [from.clone(), dir, within, through, onto],
+            Type::Cells,
+            span,
+        );
+        let (to_slot, to) = self.bind("to", Type::Cell, span);
+        let leaving = match &line.leaving {
+            Some(tile) => self.typed(tile, Type::Tile),
+            None => self.blank("a moving piece", span),
+        };
+        Rule {
+            parameters: vec![
+                parameter("from", from_slot, movers),
+                parameter("dir", dir_slot, directions),
+                parameter("to", to_slot, landings),
+            ],
+            condition: Expr::of(Value::Truth(true), span),
+            effects: vec![Effect::Move { from, to, leaving, triggers: self.triggers.clone() }],
+        }
+    }
+
+    fn set_or_blank(&mut self, set: &'a Option<ast::Expr>, span: &Span) -> Expr {
+        match (set, self.model.blank) {
+            (Some(set), _) => self.typed(set, Type::Cells),
+            (None, Some(blank)) => {
+                Expr::leaf(Op::Kinds(crate::grid::KindSet::of(blank.kind())), Type::Cells, span)
+            }
+            (None, None) => self.blank("a moving piece", span),
+        }
+    }
+
+    /// Each reaction's set of captures, if it has one, and its body.
+    fn reactions(
+        &self,
+    ) -> impl Iterator<Item = (Option<&'a ast::Expr>, &'a [Statement])> + use<'a> {
+        self.items().filter_map(|item| match item {
+            Item::Reaction { captures, body } => Some((captures.as_ref(), body.as_slice())),
+            _ => None,
+        })
+    }
+
+    /// The reactions to the action whose parameters are in scope. They trigger no others.
+    fn react(&mut self, captures: bool) -> Vec<Effect> {
+        let triggers = std::mem::take(&mut self.triggers);
+        let mut effects = Vec::new();
+        for (reaction, (set, body)) in self.reactions().enumerate() {
+            match set {
+                None => effects.extend(self.effects(body)),
+                Some(set) if captures => effects.push(self.scoped(|lowerer| {
+                    let (to, _) = lowerer.bind("to", Type::Cell, &set.span);
+                    let (captured, _) = lowerer.bind("captured", Type::Tile, &set.span);
+                    Effect::OnCapture { reaction, to, captured, body: lowerer.effects(body) }
+                })),
+                Some(_) => {}
+            }
+        }
+        self.triggers = triggers;
+        effects
+    }
+
+    /// Lowers the reactions that no move sets off, for their mistakes alone.
+    fn check_idle_reactions(&mut self) {
+        let is_capture = |effect: &Effect| matches!(effect, Effect::OnCapture { .. });
+        let any_captures =
+            self.model.actions.iter().any(|action| action.effects.iter().any(is_capture));
+        for (set, body) in self.reactions() {
+            if let Some(set) = set.filter(|_| !any_captures) {
+                self.within_any_move(&set.span, |lowerer| drop(lowerer.effects(body)));
+            }
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Lowers infix operators, whose meaning depends on the types of their operands.
+
+use super::expression::some;
+use super::*;
+use crate::syntax::ast::{Comparison, ExprForm, Infix};
+
+impl<'a> Lowerer<'a> {
+    pub fn infix(
+        &mut self,
+        infix: Infix,
+        place: &Span,
+        left: &'a ast::Expr,
+        right: &'a ast::Expr,
+    ) -> Expr {
+        let span = &left.span.to(&right.span);
+        let (a, b) = (self.expr(left), self.expr(right));
+        if a.ty == Type::Unknown || b.ty == Type::Unknown {
+            return Expr::unknown(span);
+        }
+        if let Some(meant) = confusion(infix, a.ty, b.ty) {
+            let error = Diagnostic::error(
+                Code::WrongType,
+                format!(
+                    "`{}` cannot join {} to {}",
+                    place.text(),
+                    a.ty.describe(),
+                    b.ty.describe()
+                ),
+            );
+            return self.fail(error.label(place, "here").help(format!("write `{meant}`")), span);
+        }
+        match infix {
+            Infix::And => Expr::new(Op::And, self.both(a, b, Type::Truth), Type::Truth, span),
+            Infix::Or => Expr::new(Op::Or, self.both(a, b, Type::Truth), Type::Truth, span),
+            Infix::Range => Expr::new(Op::Range, self.both(a, b, Type::Number), Type::Range, span),
+            Infix::Union | Infix::Intersection => {
+                let ty = match a.ty {
+                    Type::Dir | Type::Dirs => Type::Dirs,
+                    Type::Tiles => Type::Tiles,
+                    _ => Type::Cells,
+                };
+                Expr::new(
+                    if infix == Infix::Union { Op::Union } else { Op::Intersection },
+                    self.both(a, b, ty),
+                    ty,
+                    span,
+                )
+            }
+            Infix::Is => self.is(a, b, span),
+            Infix::IsNot => self.is(a, b, span).negated(),
+            Infix::Compare(comparison) => match &left.form {
+                ExprForm::Infix(Infix::Compare(_), _, _, middle) => {
+                    let middle = self.expr(middle);
+                    a.and(self.compare(comparison, middle, b))
+                }
+                _ => self.compare(comparison, a, b),
+            },
+            Infix::Add => self.arithmetic(Operator::Add, a, b, span),
+            Infix::Subtract => self.arithmetic(Operator::Subtract, a, b, span),
+            Infix::Multiply => self.arithmetic(Operator::Multiply, a, b, span),
+            Infix::Divide => self.arithmetic(Operator::Divide, a, b, span),
+            Infix::Remainder => self.arithmetic(Operator::Remainder, a, b, span),
+        }
+    }
+
+    fn both(&mut self, a: Expr, b: Expr, ty: Type) -> [Expr; 2] {
+        [self.coerce(a, ty), self.coerce(b, ty)]
+    }
+
+    /// Brings two values to one type, preferring a tile to the cells that hold it.
+    pub fn unify(&mut self, a: Expr, b: Expr) -> (Expr, Expr) {
+        let shared =
+            if a.ty == Type::Tile || b.ty == Type::Unknown { [a.ty, b.ty] } else { [b.ty, a.ty] };
+        let unified =
+            shared.into_iter().find_map(|ty| self.convert(&a, ty).zip(self.convert(&b, ty)));
+        unified.unwrap_or_else(|| (a.clone(), self.coerce(b, a.ty)))
+    }
+
+    fn arithmetic(&mut self, operator: Operator, a: Expr, b: Expr, span: &Span) -> Expr {
+        use Operator::{Add, Divide, Multiply, Subtract};
+        match (operator, a.ty, b.ty) {
+            (Add | Subtract, Type::Cell, Type::Dir) => {
+                Expr::pure(operator, [a, b], Type::Cell, span)
+            }
+            (Subtract, Type::Cell, Type::Cell) => Expr::pure(operator, [a, b], Type::Dir, span),
+            (Add, Type::Dir | Type::Dirs, Type::Cell | Type::Cells)
+            | (Multiply, Type::Number, Type::Dir | Type::Dirs) => {
+                self.arithmetic(operator, b, a, span)
+            }
+            (Add | Subtract, Type::Cell | Type::Cells, _)
+                if matches!(b.ty, Type::Dir | Type::Dirs) || a.ty == Type::Cell =>
+            {
+                let dirs = self.coerce(b, Type::Dirs);
+                let dirs = if operator == Add {
+                    dirs
+                } else {
+                    Expr::pure(Operator::Negate, [dirs], Type::Dirs, span)
+                };
+                Expr::new(Op::Spread, [self.coerce(a, Type::Cells), dirs], Type::Cells, span)
+            }
+            (Add | Subtract, ty @ (Type::Dir | Type::Dirs), _) => {
+                Expr::pure(operator, [a, self.coerce(b, Type::Dir)], ty, span)
+            }
+            (Multiply | Divide, ty @ (Type::Dir | Type::Dirs), _) => {
+                Expr::pure(operator, [a, self.coerce(b, Type::Number)], ty, span)
+            }
+            _ => Expr::pure(operator, self.both(a, b, Type::Number), Type::Number, span),
+        }
+    }
+
+    pub fn is(&mut self, value: Expr, collection: Expr, span: &Span) -> Expr {
+        let ty = match (value.ty, &collection.op) {
+            (Type::Tile, &Op::Kinds(kinds)) => {
+                return Expr::pure(Operator::KindIn(kinds), [value], Type::Truth, span);
+            }
+            (Type::Tile, _) if collection.ty != Type::Tiles => {
+                let tile = self.coerce(collection, Type::Tile);
+                return self.compare(Comparison::Equal, value, tile);
+            }
+            (Type::Tile, _) => Type::Tiles,
+            (Type::Dir, _) => Type::Dirs,
+            (Type::Number, _) => Type::Range,
+            _ => Type::Cells,
+        };
+        let value = self.coerce(value, ty.member().unwrap_or(Type::Cell));
+        Expr::new(Op::Is, [value, self.coerce(collection, ty)], Type::Truth, span)
+    }
+
+    fn compare(&mut self, comparison: Comparison, a: Expr, b: Expr) -> Expr {
+        let span = &a.span.to(&b.span);
+        let less = |operands: [Expr; 2]| Expr::pure(Operator::Less, operands, Type::Truth, span);
+        match comparison {
+            Comparison::Less => less(self.both(a, b, Type::Number)),
+            Comparison::Greater => less(self.both(b, a, Type::Number)),
+            Comparison::AtMost => less(self.both(b, a, Type::Number)).negated(),
+            Comparison::AtLeast => less(self.both(a, b, Type::Number)).negated(),
+            Comparison::Equal => self.equal(a, b, span),
+            Comparison::Unequal => self.equal(a, b, span).negated(),
+        }
+    }
+
+    fn equal(&mut self, a: Expr, b: Expr, span: &Span) -> Expr {
+        // `cell.tile == Family` can only mean to ask whether it is one of them.
+        for (tile, set) in [(&a, &b), (&b, &a)] {
+            if tile.ty == Type::Tile && matches!(set.op, Op::Kinds(_)) {
+                return self.is(tile.clone(), set.clone(), span);
+            }
+        }
+        let (a, b) = self.unify(a, b);
+        match a.ty {
+            Type::Cells => {
+                let differences = [self.without(a.clone(), b.clone()), self.without(b, a)];
+                some(Expr::new(Op::Union, differences, Type::Cells, span), span).negated()
+            }
+            Type::Dirs | Type::Tiles | Type::Range if b.ty != Type::Unknown => {
+                let error = Diagnostic::error(
+                    Code::WrongType,
+                    format!("cannot compare {}", a.ty.describe()),
+                );
+                self.fail(
+                    error
+                        .label(span, "here")
+                        .help("to ask whether it holds a value, write `value is collection`"),
+                    span,
+                )
+            }
+            _ => Expr::pure(Operator::Equal, [a, b], Type::Truth, span),
+        }
+    }
+}
+
+/// The operator that was surely meant, where one for sets and one for conditions are mixed up.
+fn confusion(infix: Infix, a: Type, b: Type) -> Option<&'static str> {
+    let is_set = |ty| matches!(ty, Type::Cell | Type::Cells | Type::Dir | Type::Dirs);
+    match (infix, a, b) {
+        (Infix::Or, ..) if is_set(a) && is_set(b) => Some("|"),
+        (Infix::And, ..) if is_set(a) && is_set(b) => Some("&"),
+        (Infix::Add, Type::Cells, Type::Cells) => Some("|"),
+        (Infix::Subtract, Type::Cells, Type::Cells) => Some("& ~"),
+        (Infix::Union, Type::Truth, Type::Truth) => Some("or"),
+        (Infix::Intersection, Type::Truth, Type::Truth) => Some("and"),
+        _ => None,
+    }
+}

@@ -1,0 +1,182 @@
+//! Lowers the `output` block, and supplies what it leaves out.
+
+use super::*;
+use crate::model::inheritance::duplicate;
+use crate::syntax::ast::{TemplatePart, Wording};
+
+impl<'a> Lowerer<'a> {
+    fn wordings(&self) -> &'a [Wording] {
+        self.items()
+            .find_map(
+                |item| if let Item::Output(lines) = item { Some(lines.as_slice()) } else { None },
+            )
+            .unwrap_or_default()
+    }
+
+    fn wording(&self, keyword: &str, action: Option<&str>) -> Option<&'a Wording> {
+        self.wordings().iter().find(|line| {
+            line.keyword.text() == keyword && line.action.as_ref().map(Span::text) == action
+        })
+    }
+
+    pub fn output(&mut self) {
+        self.check_wordings();
+        let text = |text: &str| Piece::Text(text.into());
+        let start = self.spec.sources[0].span(0..0);
+        let length =
+            Piece::Hole(Expr::leaf(Op::Local(Slot::LENGTH), Type::Number, &start), Spelling::Plain);
+        let mut template = |keyword, pieces, holes: &[_]| match self.wording(keyword, None) {
+            Some(line) => self.template(line, holes),
+            None => Template { pieces, span: None },
+        };
+        let solved = template(
+            "solved",
+            vec![length, text("\n"), Piece::Moves],
+            &["length", "cost", "case", "moves", "board"],
+        );
+        let impossible = template("impossible", vec![text("impossible")], &["case", "board"]);
+        self.model.output = Output { joined: self.joined(), solved, impossible };
+    }
+
+    fn joined(&mut self) -> String {
+        let Some(line) = self.wording("joined", None) else { return "\n".into() };
+        match line.parts.as_slice() {
+            [] => return String::new(),
+            [TemplatePart::Text(text)] => return text.clone(),
+            _ => {}
+        }
+        let error = Diagnostic::error(Code::BadTemplate, "`joined` has no holes");
+        self.report(
+            error.label(&line.span, "here").help("put them in `move`, or write `{{` for a brace"),
+        );
+        String::new()
+    }
+
+    fn check_wordings(&mut self) {
+        let is_move = |item: &Item| {
+            matches!(item, Item::Piece { .. } | Item::Rewrite { .. } | Item::Action { .. })
+        };
+        let actions: Vec<_> = self
+            .named_items()
+            .filter(|(_, item)| is_move(item))
+            .map(|(name, _)| name.text())
+            .collect();
+        for line in self.wordings() {
+            let action = line.action.as_ref();
+            if let Some(first) = self
+                .wording(line.keyword.text(), action.map(Span::text))
+                .filter(|first| !std::ptr::eq(*first, line))
+            {
+                self.report(
+                    duplicate(&quoted(line.keyword.text()), &line.keyword, &first.keyword)
+                        .help("keep one of them"),
+                );
+            }
+            // An inherited template may outlive an action that a variant drops.
+            if let Some(name) = action.filter(|name| {
+                !actions.contains(&name.text()) && name.source == self.spec.sources[0]
+            }) {
+                self.unknown(
+                    "action",
+                    name,
+                    actions.iter().copied(),
+                    "name a `piece` or an `action`",
+                );
+            }
+        }
+    }
+
+    /// The template of the action whose parameters are in scope.
+    pub fn move_template(&mut self, name: &Span, form: Form, parameters: &[Parameter]) -> Template {
+        if let Some(line) =
+            self.wording("move", Some(name.text())).or_else(|| self.wording("move", None))
+        {
+            return self.template(line, &["case", "board"]);
+        }
+        let mut pieces = vec![Piece::Text(name.text().into())];
+        for parameter in parameters
+            .iter()
+            .filter(|parameter| form == Form::General || parameter.ty == Type::Cell)
+        {
+            let value = Expr::leaf(Op::Local(parameter.slot), parameter.ty, name);
+            let text = |text: &str| Piece::Text(text.into());
+            let field = |field| {
+                Piece::Hole(Expr::pure(field, [value.clone()], Type::Number, name), Spelling::Plain)
+            };
+            match parameter.ty {
+                Type::Cell => pieces.extend([
+                    text(" ("),
+                    field(Operator::Row),
+                    text(", "),
+                    field(Operator::Col),
+                    text(")"),
+                ]),
+                _ => pieces.extend([text(" "), Piece::Hole(value, Spelling::Plain)]),
+            }
+        }
+        Template { pieces, span: None }
+    }
+
+    /// `holes` are the built-in names that this template may use.
+    fn template(&mut self, line: &'a Wording, holes: &[&str]) -> Template {
+        let pieces = self.scoped(|lowerer| {
+            let is_free = |name: &str| {
+                holes.contains(&name)
+                    && !lowerer.globals.contains_key(name)
+                    && lowerer.local(name).is_none()
+            };
+            let numbers = [("length", Slot::LENGTH), ("cost", Slot::COST), ("case", Slot::CASE)]
+                .map(|hole| is_free(hole.0).then_some(hole));
+            let (has_moves, has_board) = (is_free("moves"), is_free("board"));
+            for (name, slot) in numbers.into_iter().flatten() {
+                let value = Expr::leaf(Op::Local(slot), Type::Number, &line.span);
+                lowerer.locals.push(Local { name: name.into(), value, origin: None });
+            }
+            let piece = |part: &'a TemplatePart| match part {
+                TemplatePart::Text(text) => Piece::Text(text.clone()),
+                TemplatePart::Hole(expr, _) if has_moves && expr.span.text() == "moves" => {
+                    Piece::Moves
+                }
+                TemplatePart::Hole(expr, _) if has_board && expr.span.text() == "board" => {
+                    Piece::Board
+                }
+                TemplatePart::Hole(expr, spelling) => lowerer.hole(expr, spelling),
+            };
+            line.parts.iter().map(piece).collect()
+        });
+        Template { pieces, span: Some(line.span.clone()) }
+    }
+
+    fn hole(&mut self, expr: &'a ast::Expr, spelling: &'a ast::Spelling) -> Piece {
+        let value = self.expr(expr);
+        let value = match self.convert(&value, Type::Tile) {
+            Some(tile) => tile,
+            None => self.coerce(value.clone(), value.ty.member().unwrap_or(value.ty)),
+        };
+        match spelling {
+            ast::Spelling::Plain => Piece::Hole(value, Spelling::Plain),
+            ast::Spelling::Chess => Piece::Hole(self.coerce(value, Type::Cell), Spelling::Chess),
+            ast::Spelling::Table(entries) => {
+                let table = entries
+                    .iter()
+                    .filter_map(|(key, text)| Some((self.key(key, value.ty)?, text.clone())));
+                let table = Spelling::Table(table.collect());
+                Piece::Hole(value, table)
+            }
+        }
+    }
+
+    fn key(&mut self, key: &'a ast::Expr, ty: Type) -> Option<Value> {
+        let key = if ty == Type::Unknown { return None } else { self.typed(key, ty) };
+        if key.ty != Type::Unknown && key.constant().is_none() {
+            let error =
+                Diagnostic::error(Code::BadTemplate, "only a fixed value can be given a spelling");
+            self.report(
+                error
+                    .label(&key.span, "this is not fixed")
+                    .help("write, for example, `{dir: up=U, down=D}`"),
+            );
+        }
+        key.constant()
+    }
+}

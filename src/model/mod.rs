@@ -1,0 +1,28 @@
+//! From `Ast` to `Model`: `extends` is merged, names are bound, types are checked, and every
+//! way to write a move is lowered to one kind of action.
+
+mod action;
+mod effect;
+mod expr;
+mod inheritance;
+mod input;
+mod loader;
+mod look;
+mod lower;
+mod output;
+mod rules;
+mod tile;
+mod value;
+
+pub use action::{Action, ActionId, Form, Parameter};
+pub use effect::Effect;
+pub use expr::{Expr, Op, Slot, Type};
+pub use input::{Cases, GridStyle, Step};
+pub use loader::{BuiltIn, Files, Loader};
+pub use look::{Colour, Look};
+pub use output::{Output, Piece, Spelling, Template};
+pub use rules::{Example, Mark, Model, NamedGrid, Size, Var};
+pub use tile::{Glyph, Members, TileKind};
+pub use value::{Operator, Value};
+
+pub use crate::syntax::ast::{Expectation, Verb};

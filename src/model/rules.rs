@@ -1,0 +1,144 @@
+use crate::diagnostic::{Diagnostic, Error, Source, Span};
+use crate::grid::{Kind, KindSet, Tile};
+use crate::syntax::ast::Text;
+
+use super::*;
+
+/// A spec with every name bound and every type checked.
+#[derive(Debug, Default)]
+pub struct Model {
+    pub title: Option<String>,
+    /// Left out, a board has the size of its grid as typed.
+    pub size: Option<Size>,
+    pub kinds: Vec<TileKind>,
+    pub blank: Option<Tile>,
+    pub marks: Vec<Mark>,
+    /// Every glyph except those of numeric families, whose ranges depend on the input.
+    pub glyphs: Vec<Glyph>,
+    pub vars: Vec<Var>,
+    /// Where each value of the input is first named.
+    pub inputs: Vec<Span>,
+    pub grids: Vec<NamedGrid>,
+    pub actions: Vec<Action>,
+    pub goals: Vec<Expr>,
+    pub nevers: Vec<Expr>,
+    pub limit: Option<Expr>,
+    pub optimal: bool,
+    pub input: Vec<Step>,
+    pub output: Output,
+    pub examples: Vec<Example>,
+    /// The spec's own file, then each that it extends.
+    pub sources: Vec<Source>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+#[derive(Debug)]
+pub struct Size {
+    pub rows: Expr,
+    pub cols: Expr,
+    pub wrapping: bool,
+}
+
+#[derive(Debug)]
+pub struct Mark {
+    pub name: Span,
+    pub look: Look,
+}
+
+#[derive(Debug)]
+pub struct Var {
+    pub name: Span,
+    pub range: Expr,
+    pub start: Expr,
+}
+
+/// A second grid: a `layout`, or one that the input gives.
+#[derive(Debug)]
+pub struct NamedGrid {
+    pub name: Span,
+    pub layout: Option<Text>,
+}
+
+#[derive(Debug)]
+pub struct Example {
+    pub title: String,
+    pub input: Text,
+    pub expect: Expectation,
+    /// The `expect` line.
+    pub span: Span,
+}
+
+impl Model {
+    /// Reads a spec and those it extends. `settings` replace the values of constants.
+    pub fn load(
+        source: &Source,
+        loader: &dyn Loader,
+        settings: &[(String, i64)],
+    ) -> Result<Self, Error> {
+        let mut diagnostics = Vec::new();
+        let merged = inheritance::merge(source, loader, &mut diagnostics);
+        let mut model = lower::lower(&merged, settings, &mut diagnostics);
+        // A `let` or a reaction is lowered wherever it is used, and so are its mistakes.
+        let place = |diagnostic: &Diagnostic| {
+            let file =
+                |span: &Span| merged.sources.iter().position(|source| *source == span.source);
+            diagnostic.span().map(|span| (file(span), span.range().start, span.range().end))
+        };
+        diagnostics.sort_by_key(place);
+        diagnostics.dedup_by_key(|diagnostic| {
+            (place(diagnostic).ok_or(diagnostic.to_string()), diagnostic.kind())
+        });
+        model.warnings = Error::check(diagnostics)?;
+        model.sources = merged.sources;
+        Ok(model)
+    }
+
+    pub fn action(&self, id: ActionId) -> &Action {
+        &self.actions[id.0 as usize]
+    }
+
+    pub fn action_ids(&self) -> impl Iterator<Item = ActionId> + use<> {
+        (0..self.actions.len() as u32).map(ActionId)
+    }
+
+    pub fn kind(&self, kind: Kind) -> &TileKind {
+        &self.kinds[kind.index()]
+    }
+
+    pub fn all_kinds(&self) -> KindSet {
+        KindSet::first(self.kinds.len())
+    }
+
+    pub fn rigid_kinds(&self) -> KindSet {
+        self.all_kinds().iter().filter(|&kind| self.kind(kind).rigid).collect()
+    }
+
+    pub fn wrapping(&self) -> bool {
+        self.size.as_ref().is_some_and(|size| size.wrapping)
+    }
+
+    /// How a tile is written, together with exactly these marks if some glyph says so.
+    pub fn glyph(&self, tile: Tile, marks: &[usize]) -> String {
+        let find = |marks: &[usize]| {
+            self.glyphs.iter().find(|glyph| glyph.tile == tile && glyph.marks == marks)
+        };
+        find(marks)
+            .or_else(|| find(&[]))
+            .map_or_else(|| tile.value().to_string(), |glyph| glyph.text.clone())
+    }
+
+    /// What a tile is called in a sentence: "Box", or "Car B" for one of a family.
+    pub fn tile_name(&self, tile: Tile) -> String {
+        let kind = self.kind(tile.kind());
+        match kind.members {
+            Members::One(_) => kind.name.text().to_owned(),
+            _ => format!("{} {}", kind.name.text(), self.glyph(tile, &[])),
+        }
+    }
+
+    /// Visits every expression that bears on what is legal and what wins.
+    pub fn visit_rules<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        self.actions.iter().for_each(|action| action.visit(visit));
+        self.goals.iter().chain(&self.nevers).for_each(|condition| condition.visit(visit));
+    }
+}

@@ -1,0 +1,101 @@
+use crate::diagnostic::Result;
+use crate::engine::{Flaw, Plan, Puzzle, Verdict};
+
+use super::{Attempt, Options, Solver, Task, search};
+
+/// Solvers that are tried in turn: cheap proofs, then the specialists, then general search.
+pub struct Portfolio {
+    solvers: Vec<Box<dyn Solver>>,
+}
+
+/// A verdict, and the solver that reached it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solution {
+    /// What is known of the puzzle.
+    pub verdict: Verdict,
+    /// For an undecided puzzle, the last solver that tried.
+    pub solver: String,
+}
+
+impl Default for Portfolio {
+    /// The built-in solvers.
+    fn default() -> Self {
+        Self { solvers: vec![Box::new(search::Search)] }
+    }
+}
+
+impl Portfolio {
+    /// Adds a solver, to be tried before all the others.
+    pub fn with(mut self, solver: impl Solver + 'static) -> Self {
+        self.solvers.insert(0, Box::new(solver));
+        self
+    }
+
+    /// Keeps only the solver with this name, if there is one.
+    pub fn only(mut self, name: &str) -> Option<Self> {
+        self.solvers.retain(|solver| solver.name() == name);
+        (!self.solvers.is_empty()).then_some(self)
+    }
+
+    /// The solvers' names, in the order in which they are tried.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.solvers.iter().map(|solver| solver.name())
+    }
+
+    /// Each solver's name and, if it does not take the puzzle, why not.
+    pub(crate) fn survey(&self, puzzle: &Puzzle) -> Result<Vec<(&str, Option<String>)>> {
+        // A solver looks at the rules before it looks at the clock.
+        let options = Options { time_limit: Some(std::time::Duration::ZERO), ..Options::default() };
+        let task = Task::new(puzzle, &options);
+        let objection =
+            |attempt| if let Attempt::Declined(why) = attempt { Some(why) } else { None };
+        self.solvers
+            .iter()
+            .map(|solver| Ok((solver.name(), objection(solver.solve(&task)?))))
+            .collect()
+    }
+
+    /// Solves a puzzle. An error is a mistake in the spec, met while evaluating it.
+    pub fn solve(&self, puzzle: &Puzzle, options: &Options) -> Result<Solution> {
+        let task = Task::new(puzzle, options);
+        let mut solution = Solution {
+            verdict: Verdict::Undecided("there is no solver".into()),
+            solver: String::new(),
+        };
+        for solver in &self.solvers {
+            solution = Solution {
+                verdict: judge(solver.solve(&task)?, solver.name(), &task)?,
+                solver: solver.name().into(),
+            };
+            if !matches!(solution.verdict, Verdict::Undecided(_)) {
+                break;
+            }
+        }
+        Ok(solution)
+    }
+}
+
+/// No plan is believed until the engine has replayed it.
+fn judge(attempt: Attempt, solver: &str, task: &Task) -> Result<Verdict> {
+    let (moves, is_cheapest) = match attempt {
+        Attempt::Declined(why) => {
+            return Ok(Verdict::Undecided(format!("`{solver}` declines: {why}")));
+        }
+        Attempt::GaveUp(why) => return Ok(Verdict::Undecided(why)),
+        Attempt::Impossible(proof) => return Ok(Verdict::Impossible(proof)),
+        Attempt::Found(moves) => (moves, false),
+        Attempt::Cheapest(moves) => (moves, true),
+    };
+    let fault = match Plan::replay(task.puzzle, moves)? {
+        Ok(mut plan) if is_cheapest || plan.cost() == 0 || !task.wants_cheapest() => {
+            plan.optimal = is_cheapest || plan.cost() == 0;
+            return Ok(Verdict::Solved(plan));
+        }
+        Ok(_) => "is not proved cheapest",
+        Err(Flaw::TooLong) => "is over the limit",
+        Err(Flaw::Illegal(..)) => "breaks a rule",
+        Err(Flaw::GoalUnmet(_)) => "misses a goal",
+    };
+    Ok(Verdict::Undecided(format!("the plan that `{solver}` found {fault}")))
+}

@@ -1,0 +1,172 @@
+//! Builds declarations and the lines of their blocks.
+
+use super::ast::*;
+use super::parser::{Pair, Parser, Rule, after, child, children, find, first, has};
+use crate::diagnostic::{Code, Diagnostic};
+
+impl Parser<'_> {
+    pub fn declaration(&mut self, whole: Pair) -> Declaration {
+        let pair = after(&whole, Rule::REPLACE).unwrap_or_else(|| first(&whole));
+        let name = match pair.as_rule() {
+            Rule::glyph | Rule::example => find(&pair, Rule::string),
+            _ => find(&pair, Rule::name).or_else(|| after(&pair, Rule::word)),
+        };
+        Declaration {
+            replace: has(&whole, Rule::REPLACE),
+            keyword: self.span(&first(&pair)),
+            name: name.map(|name| self.span(&name)),
+            span: self.span(&pair),
+            item: self.item(pair),
+        }
+    }
+
+    fn item(&mut self, pair: Pair) -> Item {
+        match pair.as_rule() {
+            Rule::extends => Item::Extends(self.text_in(&pair)),
+            Rule::drop => Item::Drop(self.span(&child(&pair, Rule::word))),
+            Rule::title => Item::Title(self.text_in(&pair)),
+            Rule::board => {
+                let [rows, cols] = self.exprs_in(&pair);
+                Item::Board { rows, cols, wrapping: has(&pair, Rule::WRAPPING) }
+            }
+            Rule::constant => Item::Const(self.expr_in(&pair)),
+            Rule::tile => Item::Tile {
+                glyphs: self.glyphs(&pair),
+                blank: find(&pair, Rule::BLANK).map(|blank| self.span(&blank)),
+                rigid: has(&pair, Rule::RIGID),
+            },
+            Rule::mark => Item::Mark,
+            Rule::glyph => {
+                let mut marks = self.names(&pair);
+                Item::Glyph { glyph: self.text_in(&pair), tile: marks.remove(0), marks }
+            }
+            Rule::look => {
+                Item::Look(pair.into_inner().skip(2).map(|part| self.text(&part)).collect())
+            }
+            Rule::var => {
+                let [range, start] = self.exprs_in(&pair);
+                Item::Var { range, start }
+            }
+            Rule::definition => {
+                Item::Let { parameters: self.names(&pair).split_off(1), body: self.expr_in(&pair) }
+            }
+            Rule::layout => Item::Layout(self.text_in(&pair)),
+            Rule::piece => Item::Piece {
+                terms: self.terms(&pair),
+                movements: self.lines(pair, Rule::lone_movement, Self::movement),
+            },
+            Rule::action => self.action(&pair),
+            Rule::reaction => Item::Reaction {
+                captures: self.expr_after(&pair, Rule::OF),
+                body: self.block_in(&pair),
+            },
+            Rule::goal => Item::Goal(self.expr_in(&pair)),
+            Rule::never => Item::Never(self.expr_in(&pair)),
+            Rule::limit => Item::Limit(self.expr_in(&pair)),
+            Rule::optimal => Item::Optimal,
+            Rule::input => Item::Input(self.block_in(&pair)),
+            Rule::output => Item::Output(self.lines(pair, Rule::lone_wording, Self::wording)),
+            _ => self.example(pair),
+        }
+    }
+
+    fn glyphs(&mut self, tile: &Pair) -> Glyphs {
+        if has(tile, Rule::expr) {
+            return Glyphs::Numbers(self.expr_in(tile));
+        }
+        let mut texts: Vec<_> =
+            children(tile, Rule::string).map(|glyph| self.text(&glyph)).collect();
+        if has(tile, Rule::DOTS) {
+            Glyphs::Letters(texts.remove(0), texts.remove(0))
+        } else {
+            Glyphs::Listed(texts)
+        }
+    }
+
+    fn action(&mut self, pair: &Pair) -> Item {
+        let (once, terms) = (has(pair, Rule::ONCE), self.terms(pair));
+        if let Some(along) = self.expr_after(pair, Rule::ALONG) {
+            return Item::Rewrite { once, terms, along, patterns: self.patterns_in(pair) };
+        }
+        let parameters = children(pair, Rule::parameter)
+            .map(|parameter| (self.span(&first(&parameter)), self.expr_in(&parameter)))
+            .collect();
+        Item::Action { once, terms, parameters, body: self.block_in(pair) }
+    }
+
+    fn terms(&mut self, owner: &Pair) -> Terms {
+        let terms = child(owner, Rule::terms);
+        Terms {
+            cost: self.expr_after(&terms, Rule::COSTS),
+            guard: self.expr_after(&terms, Rule::IF),
+        }
+    }
+
+    fn movement(&mut self, pair: Pair) -> Movement {
+        let verb = match first(&pair).as_rule() {
+            Rule::LEAP => Verb::Leap,
+            Rule::SLIDE => Verb::Slide,
+            Rule::GLIDE => Verb::Glide,
+            _ => Verb::Hop,
+        };
+        let clauses = [Rule::WITHIN, Rule::THROUGH, Rule::ONTO, Rule::LEAVING];
+        let [within, through, onto, leaving] = clauses.map(|clause| {
+            self.at_most_once(children(&pair, clause), "join sets with `|` in one clause");
+            self.expr_after(&pair, clause)
+        });
+        let (directions, terms) = (self.expr_in(&pair), self.terms(&pair));
+        Movement { verb, directions, within, through, onto, leaving, terms, span: self.span(&pair) }
+    }
+
+    pub fn patterns_in(&mut self, owner: &Pair) -> Vec<Pattern> {
+        self.lines(child(owner, Rule::patterns), Rule::lone_pattern, |parser, pair| {
+            let mut sides = children(&pair, Rule::items).map(Pair::into_inner);
+            let mut side =
+                || sides.next().into_iter().flatten().map(|item| parser.primary(item)).collect();
+            let (before, after) = (side(), side());
+            Pattern { before, after, terms: parser.terms(&pair), span: parser.span(&pair) }
+        })
+    }
+
+    fn wording(&mut self, pair: Pair) -> Wording {
+        let string = child(&pair, Rule::string);
+        Wording {
+            keyword: self.span(&first(&pair)),
+            action: self.names(&pair).pop(),
+            parts: self.template(&string),
+            span: self.span(&string),
+        }
+    }
+
+    fn example(&mut self, pair: Pair) -> Item {
+        self.lines(pair.clone(), Rule::lone_claim, |_, _| ());
+        let [input, expect] = [Rule::INPUT, Rule::EXPECT].map(|keyword| {
+            let claims = || children(&pair, Rule::claim).filter(|claim| has(claim, keyword));
+            self.at_most_once(claims().map(|claim| first(&claim)), "write a second `example`");
+            claims().next()
+        });
+        let expect = expect.map(|claim| {
+            let expectation = match find(&claim, Rule::number) {
+                Some(cost) => Expectation::SolvedIn(self.number(&cost).unwrap_or(0) as u64),
+                None if has(&claim, Rule::SOLVED) => Expectation::Solved,
+                None => Expectation::Impossible,
+            };
+            (expectation, self.span(&claim))
+        });
+        Item::Example {
+            title: self.text_in(&pair),
+            input: input.map(|claim| self.text_in(&claim)),
+            expect,
+        }
+    }
+
+    fn at_most_once<'i>(&mut self, mut keywords: impl Iterator<Item = Pair<'i>>, help: &str) {
+        if let (Some(earlier), Some(later)) = (keywords.next(), keywords.next()) {
+            let error =
+                Diagnostic::error(Code::Duplicate, format!("`{}` is given twice", later.as_str()))
+                    .label(&self.span(&later), "again here")
+                    .label(&self.span(&earlier), "first here");
+            self.diagnostics.push(error.help(help));
+        }
+    }
+}

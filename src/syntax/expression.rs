@@ -1,0 +1,153 @@
+//! Gives a flat run of operators and operands its shape.
+
+use std::{cell::RefCell, sync::LazyLock};
+
+use pest::pratt_parser::{Assoc::Left, Op, PrattParser};
+
+use super::ast::{Comparison, Expr, ExprForm as Form, Infix, Prefix};
+use super::parser::{Pair, Parser, Rule, after, child, children, has};
+use crate::diagnostic::{Code, Diagnostic};
+
+/// The most operators and operands in one run, which bounds the depth of the tree.
+const MAX_TERMS: usize = 1000;
+
+/// Loosest first.
+static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
+    let infix = |rule| Op::infix(rule, Left);
+    let comparisons = [
+        Rule::UNEQUAL,
+        Rule::LESS,
+        Rule::AT_MOST,
+        Rule::GREATER,
+        Rule::AT_LEAST,
+        Rule::IS,
+        Rule::is_not,
+    ];
+    PrattParser::new()
+        .op(Op::prefix(Rule::quantifier) | Op::prefix(Rule::choice))
+        .op(infix(Rule::OR))
+        .op(infix(Rule::AND))
+        .op(Op::prefix(Rule::NOT))
+        .op(Op::prefix(Rule::NO) | Op::prefix(Rule::SOME) | Op::prefix(Rule::all_on))
+        .op(comparisons.into_iter().fold(infix(Rule::EQUAL), |level, rule| level | infix(rule)))
+        .op(infix(Rule::DOTS))
+        .op(infix(Rule::BAR))
+        .op(infix(Rule::AMPERSAND))
+        .op(infix(Rule::PLUS) | infix(Rule::MINUS))
+        .op(infix(Rule::STAR) | infix(Rule::SLASH) | infix(Rule::PERCENT))
+        .op(Op::prefix(Rule::NEGATE) | Op::prefix(Rule::TILDE))
+        .op(Op::postfix(Rule::field))
+});
+
+impl Parser<'_> {
+    pub fn expr_in(&mut self, owner: &Pair) -> Expr {
+        self.expr(child(owner, Rule::expr))
+    }
+
+    pub fn all_exprs_in(&mut self, owner: &Pair) -> Vec<Expr> {
+        children(owner, Rule::expr).map(|pair| self.expr(pair)).collect()
+    }
+
+    pub fn exprs_in<const N: usize>(&mut self, owner: &Pair) -> [Expr; N] {
+        self.all_exprs_in(owner).try_into().expect("the grammar fixes how many there are")
+    }
+
+    pub fn expr_after(&mut self, owner: &Pair, keyword: Rule) -> Option<Expr> {
+        after(owner, keyword).map(|pair| self.expr(pair))
+    }
+
+    fn expr(&mut self, pair: Pair) -> Expr {
+        if pair.clone().into_inner().len() > MAX_TERMS {
+            let span = self.span(&pair);
+            let error = Diagnostic::error(Code::TooLarge, "this expression is too long")
+                .label(&span, format!("more than {MAX_TERMS} operators and operands"));
+            self.diagnostics
+                .push(error.help("use a set, a range, `all` or `any` in place of a long list"));
+            return Expr { form: Form::Broken, span };
+        }
+        let parser = RefCell::new(self);
+        PRECEDENCE
+            .map_primary(|pair| parser.borrow_mut().primary(pair))
+            .map_prefix(|operator, operand| parser.borrow_mut().prefix(&operator, operand))
+            .map_postfix(|owner, field| {
+                let name = parser.borrow().span(&child(&field, Rule::word));
+                Expr { span: owner.span.to(&name), form: Form::Field(Box::new(owner), name) }
+            })
+            .map_infix(|left, operator, right| {
+                let (span, place) = (left.span.to(&right.span), parser.borrow().span(&operator));
+                Expr {
+                    span,
+                    form: Form::Infix(infix(operator.as_rule()), place, left.into(), right.into()),
+                }
+            })
+            .parse(pair.into_inner())
+    }
+
+    pub fn primary(&mut self, pair: Pair) -> Expr {
+        let name = || self.span(&child(&pair, Rule::name));
+        let form = match pair.as_rule() {
+            Rule::number => self.number(&pair).map_or(Form::Broken, Form::Number),
+            Rule::matches => Form::Matches(name()),
+            Rule::call => Form::Call(name(), self.all_exprs_in(&pair)),
+            Rule::bracketed => Form::Bracketed(self.expr_in(&pair).into()),
+            _ => Form::Name,
+        };
+        Expr { form, span: self.span(&pair) }
+    }
+
+    pub fn number(&mut self, pair: &Pair) -> Option<i64> {
+        let number = pair.as_str().parse().ok();
+        if number.is_none() {
+            let error = Diagnostic::error(Code::Overflow, "this number is too large")
+                .label(&self.span(pair), "here");
+            self.diagnostics.push(error.help(format!("numbers go up to {}", i64::MAX)));
+        }
+        number
+    }
+
+    fn prefix(&mut self, operator: &Pair, operand: Expr) -> Expr {
+        let (span, operand) = (self.span(operator).to(&operand.span), Box::new(operand));
+        let form = match operator.as_rule() {
+            Rule::NEGATE => Form::Prefix(Prefix::Negate, operand),
+            Rule::TILDE => Form::Prefix(Prefix::Complement, operand),
+            Rule::NOT => Form::Prefix(Prefix::Not, operand),
+            Rule::NO => Form::Prefix(Prefix::No, operand),
+            Rule::SOME => Form::Prefix(Prefix::Some, operand),
+            Rule::all_on => Form::AllOn(self.expr_in(operator).into(), operand),
+            Rule::quantifier => Form::Quantified {
+                all: has(operator, Rule::ALL),
+                name: self.span(&child(operator, Rule::name)),
+                domain: self.expr_in(operator).into(),
+                body: operand,
+            },
+            _ => {
+                let [condition, then] = self.exprs_in(operator);
+                Form::If(condition.into(), then.into(), operand)
+            }
+        };
+        Expr { form, span }
+    }
+}
+
+fn infix(rule: Rule) -> Infix {
+    match rule {
+        Rule::PLUS => Infix::Add,
+        Rule::MINUS => Infix::Subtract,
+        Rule::STAR => Infix::Multiply,
+        Rule::SLASH => Infix::Divide,
+        Rule::PERCENT => Infix::Remainder,
+        Rule::AMPERSAND => Infix::Intersection,
+        Rule::BAR => Infix::Union,
+        Rule::DOTS => Infix::Range,
+        Rule::EQUAL => Infix::Compare(Comparison::Equal),
+        Rule::UNEQUAL => Infix::Compare(Comparison::Unequal),
+        Rule::LESS => Infix::Compare(Comparison::Less),
+        Rule::AT_MOST => Infix::Compare(Comparison::AtMost),
+        Rule::GREATER => Infix::Compare(Comparison::Greater),
+        Rule::AT_LEAST => Infix::Compare(Comparison::AtLeast),
+        Rule::IS => Infix::Is,
+        Rule::is_not => Infix::IsNot,
+        Rule::AND => Infix::And,
+        _ => Infix::Or,
+    }
+}

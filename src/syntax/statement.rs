@@ -1,0 +1,75 @@
+//! Builds effects and the statements of `input`.
+
+use super::ast::{Block, Cases, Reading, Statement, StatementForm as Form};
+use super::parser::{Pair, Parser, Rule, after, child, children, first, has};
+
+impl Parser<'_> {
+    pub fn block_in(&mut self, owner: &Pair) -> Block {
+        self.block(child(owner, Rule::block))
+    }
+
+    fn block(&mut self, block: Pair) -> Block {
+        self.lines(block, Rule::lone_statement, Self::statement)
+    }
+
+    fn statement(&mut self, pair: Pair) -> Statement {
+        let name = || self.span(&child(&pair, Rule::name));
+        let form = match pair.as_rule() {
+            Rule::branch => {
+                Form::If(self.expr_in(&pair), self.block_in(&pair), self.otherwise(&pair))
+            }
+            Rule::each => Form::For(name(), self.expr_in(&pair), self.block_in(&pair)),
+            Rule::snapshot => Form::Let(name(), self.expr_in(&pair)),
+            Rule::assignment => Form::Assign(name(), self.expr_in(&pair)),
+            Rule::swap | Rule::carry => {
+                let [a, b] = self.exprs_in(&pair);
+                if pair.as_rule() == Rule::swap { Form::Swap(a, b) } else { Form::Move(a, b) }
+            }
+            Rule::rewrite => Form::Rewrite(self.expr_in(&pair), self.patterns_in(&pair)),
+            Rule::repeat => Form::Repeat(self.block_in(&pair)),
+            Rule::require => Form::Require(self.expr_in(&pair)),
+            Rule::read => Form::Read(
+                children(&pair, Rule::reading).map(|reading| self.reading(&reading)).collect(),
+            ),
+            Rule::grid => Form::Grid {
+                name: self.names(&pair).pop(),
+                spaced: has(&pair, Rule::SPACED),
+                inline: has(&pair, Rule::INLINE),
+            },
+            Rule::skip => Form::Skip,
+            Rule::cases => Form::Cases(self.cases(&pair), self.block_in(&pair)),
+            _ => self.write(&pair),
+        };
+        Statement { form, span: self.span(&pair) }
+    }
+
+    fn otherwise(&mut self, branch: &Pair) -> Block {
+        match after(branch, Rule::ELSE) {
+            Some(block) if block.as_rule() == Rule::block => self.block(block),
+            Some(branch) => vec![self.statement(branch)],
+            None => Vec::new(),
+        }
+    }
+
+    fn write(&mut self, pair: &Pair) -> Form {
+        let mut tiles = self.all_exprs_in(pair);
+        let cells = tiles.remove(0);
+        if has(pair, Rule::CYCLES) {
+            Form::Cycles(cells, tiles)
+        } else {
+            Form::Becomes(cells, tiles.remove(0))
+        }
+    }
+
+    fn reading(&self, pair: &Pair) -> Reading {
+        Reading { name: self.span(&first(pair)), chess: has(pair, Rule::CHESS) }
+    }
+
+    fn cases(&mut self, pair: &Pair) -> Cases {
+        if has(pair, Rule::UNTIL) {
+            Cases::Until(self.text_in(pair))
+        } else {
+            self.all_exprs_in(pair).pop().map_or(Cases::ToEnd, Cases::Counted)
+        }
+    }
+}

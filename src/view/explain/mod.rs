@@ -1,0 +1,1 @@
+//! The rules as understood, in plain words.

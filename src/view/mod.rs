@@ -1,0 +1,3 @@
+//! Rules, boards and replays for people.
+
+pub mod explain;
