@@ -295,6 +295,13 @@ impl<'m> Draft<'m> {
     }
 }
 
+/// The mistakes in a spec's layouts that show without any input.
+pub fn check_layouts(model: &Arc<Model>) -> Vec<Diagnostic> {
+    let mistake = |grid| Draft::new(model).read_layout(grid, None).err();
+    let mistakes = (0..model.grids.len()).filter_map(mistake);
+    mistakes.filter(|mistake| mistake.kind() != Code::NotYetRead).collect()
+}
+
 pub fn too_many_cells(rows: i64, cols: i64) -> Diagnostic {
     Diagnostic::error(Code::TooLarge, format!("a board of {rows} by {cols} is too large"))
         .help(format!("a board has at most {} cells", Geometry::MAX_CELLS))

@@ -8,5 +8,6 @@ mod input;
 mod legend;
 mod output;
 
-pub use input::{Input, read};
+pub use draft::check_layouts;
+pub use input::{Input, chess_cell, read};
 pub use output::Writer;
