@@ -1,11 +1,29 @@
-use super::console::{Outcome, Status, note};
+use clap::Args;
+use itertools::Itertools;
 
-#[derive(clap::Args)]
+use crate::model::BuiltIn;
+
+use super::console::{Outcome, Status, print};
+
+/// List the built-in specs, which any command takes by name
+#[derive(Args)]
+#[command(after_help = "Example:\n  qimen list")]
 pub struct List {}
 
 impl List {
     pub fn execute(self) -> Outcome {
-        note("this command is not built yet");
-        Ok(Status::USAGE)
+        let specs = BuiltIn::all().sorted().collect_vec();
+        let width = specs.iter().map(|(_, name, _)| name.len()).max().unwrap_or(0);
+        let mut folders = specs.chunk_by(|a, b| a.0 == b.0).map(|folder| {
+            folder.iter().map(|(_, name, text)| format!("{name:width$}  {}\n", gist(text))).join("")
+        });
+        print(&folders.join("\n"))?;
+        Ok(Status::DONE)
     }
+}
+
+/// The first sentence of the comment that opens a spec.
+fn gist(spec: &str) -> String {
+    let comment = spec.lines().map_while(|line| line.strip_prefix('#')).map(str::trim).join(" ");
+    comment.split_inclusive(". ").next().unwrap_or_default().trim_end().to_owned()
 }

@@ -1,11 +1,103 @@
-use super::console::{Outcome, Status, note};
+use std::fs::File;
+use std::io::{ErrorKind, Write};
+use std::path::{Component, Path, PathBuf, absolute};
 
-#[derive(clap::Args)]
-pub struct New {}
+use clap::Args;
+use itertools::Itertools;
+
+use crate::diagnostic::{Code, Diagnostic, Error, Result};
+use crate::model::{Example, Expectation, Files, Model};
+
+use super::console::{Outcome, Status, print};
+use super::spec::spec_source;
+
+const STARTER: &str = include_str!("starter.rules");
+
+/// Write a commented starter spec, or the start of a variant
+#[derive(Args)]
+#[command(after_help = "Examples:\n  qimen new coins\n  qimen new my-slimes --from slimes")]
+pub struct New {
+    /// The file to create; `.rules` is added if it is missing
+    name: PathBuf,
+    /// Extend this .rules file or built-in spec
+    #[arg(long, value_name = "SPEC")]
+    from: Option<PathBuf>,
+}
 
 impl New {
     pub fn execute(self) -> Outcome {
-        note("this command is not built yet");
-        Ok(Status::USAGE)
+        let path = self.path()?;
+        let title = path.file_stem().unwrap_or_default().to_string_lossy();
+        let text = match &self.from {
+            Some(base) => variant(&title, base, &path)?,
+            None => STARTER.replace("\"TITLE\"", &literal(&title)),
+        };
+        create(&path, &text)?;
+        print(&format!("Wrote {0}. Try `qimen explain {0}`.\n", path.display()))?;
+        Ok(Status::DONE)
     }
+
+    fn path(&self) -> Result<PathBuf> {
+        let name = self.name.to_string_lossy();
+        if self.name.file_name().is_none() || name.ends_with(std::path::is_separator) {
+            let error = Diagnostic::error(Code::Unwritable, format!("{name} is a folder"));
+            return Err(error.help("name the new spec, as in `qimen new coins`"));
+        }
+        let is_complete = self.name.extension().is_some_and(|extension| extension == "rules");
+        Ok(if is_complete { self.name.clone() } else { self.name.with_added_extension("rules") })
+    }
+}
+
+/// A spec for `path` that extends `base` and changes nothing yet. Examples are not inherited, so
+/// it gets a copy of the base's first.
+fn variant(title: &str, base: &Path, path: &Path) -> Result<String, Error> {
+    let model = Model::load(&spec_source(base)?, &Files, &[])?;
+    let reference = if base.is_file() { route(path, base) } else { base.display().to_string() };
+    let moves = model.actions.iter().map(|action| action.name.text()).unique().join(", ");
+    Ok(format!(
+        "extends {}\npuzzle {}\n\n\
+         # A new declaration adds to the rules. `replace` before a declaration changes one, and\n\
+         # `drop KIND NAME` removes one. The moves so far: {moves}.\n{}",
+        literal(&reference),
+        literal(title),
+        model.examples.first().map(example).unwrap_or_default(),
+    ))
+}
+
+fn example(example: &Example) -> String {
+    let expect = match example.expect {
+        Expectation::Solved => "solved".into(),
+        Expectation::SolvedIn(cost) => format!("solved in {cost}"),
+        Expectation::Impossible => "impossible".into(),
+    };
+    let (title, input) = (literal(&example.title), example.input.span.text());
+    format!("\nexample {title} {{\n  input {input}\n  expect {expect}\n}}\n")
+}
+
+/// The path to `file` from the folder that holds `origin`.
+fn route(origin: &Path, file: &Path) -> String {
+    let folder = |path: &Path| absolute(path).ok()?.parent()?.canonicalize().ok();
+    let (from, to) = (folder(origin).unwrap_or_default(), folder(file).unwrap_or_default());
+    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+    let ascent = from.components().skip(shared).map(|_| Component::ParentDir);
+    let folders: PathBuf = ascent.chain(to.components().skip(shared)).collect();
+    folders.join(file.file_name().unwrap_or_default()).display().to_string()
+}
+
+/// Text as a spec writes it, in quotes.
+fn literal(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
+}
+
+fn create(path: &Path, text: &str) -> Result<()> {
+    let written = File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
+    written.map_err(|error| {
+        let name = path.display();
+        let (message, help) = match error.kind() {
+            ErrorKind::AlreadyExists => (format!("{name} already exists"), "choose another name"),
+            ErrorKind::NotFound => (format!("there is no folder for {name}"), "create it first"),
+            kind => (format!("cannot write {name}: {kind}"), "check the folder's permissions"),
+        };
+        Diagnostic::error(Code::Unwritable, message).help(help)
+    })
 }

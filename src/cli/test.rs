@@ -1,11 +1,97 @@
-use super::console::{Outcome, Status, note};
+use std::{path::PathBuf, sync::Arc};
 
-#[derive(clap::Args)]
-pub struct Test {}
+use clap::Args;
+
+use crate::check::example::{self, Trial};
+use crate::model::{Example, Model};
+
+use super::console::{Failure, Outcome, Status, note, print, show};
+use super::solving::Solving;
+use super::spec::Settings;
+
+/// Run the `example` blocks of specs
+#[derive(Args)]
+#[command(after_help = "Example:\n  qimen test my-puzzle.rules")]
+pub struct Test {
+    /// .rules files, or names of built-in specs
+    #[arg(required = true, value_name = "SPEC")]
+    specs: Vec<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
+    #[command(flatten)]
+    solving: Solving,
+}
+
+/// How many examples came out each way. A spec with errors counts as one failure.
+#[derive(Default)]
+struct Tally {
+    passed: usize,
+    failed: usize,
+    undecided: usize,
+}
 
 impl Test {
     pub fn execute(self) -> Outcome {
-        note("this command is not built yet");
-        Ok(Status::USAGE)
+        let mut tally = Tally::default();
+        for spec in &self.specs {
+            let name = spec.display().to_string();
+            match self.settings.load(spec) {
+                Ok(model) => self.test_spec(&name, &model, &mut tally)?,
+                Err(error) => {
+                    show(error.diagnostics());
+                    tally.failed += 1;
+                }
+            }
+        }
+        print(&tally.summary())?;
+        Ok(tally.status())
+    }
+
+    fn test_spec(&self, name: &str, model: &Arc<Model>, tally: &mut Tally) -> Result<(), Failure> {
+        if model.examples.is_empty() {
+            note(&format!(
+                "{name} has no examples; add one: example \"NAME\" {{ input \"…\"; expect solved }}"
+            ));
+        }
+        for example in &model.examples {
+            let (word, count, report) = match self.attempt(model, example) {
+                Trial::Passed => ("ok", &mut tally.passed, None),
+                Trial::Undecided(why) => ("undecided", &mut tally.undecided, Some(why)),
+                Trial::Failed(why) => ("FAILED", &mut tally.failed, Some(why)),
+            };
+            *count += 1;
+            print(&format!(
+                "{name}: {} ... {word}\n",
+                example.title.replace(char::is_control, " ")
+            ))?;
+            show(report.as_slice());
+        }
+        Ok(())
+    }
+
+    fn attempt(&self, model: &Arc<Model>, example: &Example) -> Trial {
+        example::read(model, example).map_or_else(Trial::Failed, |input| {
+            show(&input.warnings);
+            let (portfolio, options) = (self.solving.portfolio(), self.solving.options());
+            example::run(example, &input.puzzles, &portfolio, &options)
+        })
+    }
+}
+
+impl Tally {
+    fn summary(&self) -> String {
+        let mut text = format!("{} passed", self.passed);
+        for (count, word) in [(self.failed, "failed"), (self.undecided, "undecided")] {
+            text.extend((count > 0).then(|| format!(", {count} {word}")));
+        }
+        text + "\n"
+    }
+
+    fn status(&self) -> Status {
+        match self {
+            Self { failed: 1.., .. } => Status::MISTAKE,
+            Self { undecided: 1.., .. } => Status::UNDECIDED,
+            _ => Status::DONE,
+        }
     }
 }
