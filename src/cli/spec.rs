@@ -1,15 +1,20 @@
 //! The arguments that name a spec and an input.
 
+use std::io::{self, IsTerminal, Read};
 use std::{path::Path, path::PathBuf, sync::Arc};
 
 use clap::Args;
 
-use crate::diagnostic::{Error, Result, Source, closest};
+use crate::diagnostic::{Code, Diagnostic, Error, Result, Source, closest};
 use crate::engine::Puzzle;
 use crate::format;
 use crate::model::{BuiltIn, Files, Model};
 
 use super::console;
+
+/// What errors call standard input.
+pub const STANDARD_INPUT: &str = "standard input";
+const SPEC_FIRST: &str = "the spec comes first and the input second, as in `qimen run SPEC INPUT`";
 
 #[derive(Args)]
 pub struct SpecArg {
@@ -34,7 +39,15 @@ impl SpecArg {
 
 impl Settings {
     pub fn load(&self, spec: &Path) -> Result<Arc<Model>, Error> {
-        Ok(Arc::new(Model::load(&spec_source(spec)?, &Files, &self.values)?))
+        let source = spec_source(spec)?;
+        Model::load(&source, &Files, &self.values).map(Arc::new).map_err(|error| {
+            if is_named_as_spec(spec) || declares_tiles(&source) {
+                return error;
+            }
+            Diagnostic::error(Code::Usage, format!("{} is not a spec", source.name()))
+                .help(SPEC_FIRST)
+                .into()
+        })
     }
 }
 
@@ -51,19 +64,52 @@ pub fn spec_source(path: &Path) -> Result<Source> {
     })
 }
 
+/// The path of an input, unless it stands for standard input.
+pub fn file_path(path: Option<&Path>) -> Option<&Path> {
+    path.filter(|path| *path != Path::new("-"))
+}
+
+/// Standard input, with a hint for someone who may not know that it is waited on.
+pub fn standard_input() -> impl Read {
+    if io::stdin().is_terminal() {
+        let keys = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+        console::note(&format!("No file was named: type or paste the input, then press {keys}."));
+    }
+    io::stdin().lock()
+}
+
 /// The file at `path`; standard input if that is left out or is `-`.
 pub fn input_source(path: Option<&Path>) -> Result<Source> {
-    match path.filter(|path| *path != Path::new("-")) {
+    match file_path(path) {
         Some(path) => Source::open(path),
-        None => Source::read("standard input", std::io::stdin().lock()),
+        None => Source::read(STANDARD_INPUT, standard_input()),
     }
 }
 
 /// Every case of an input. Its warnings are shown.
 pub fn read_puzzles(model: &Arc<Model>, path: Option<&Path>) -> Result<Vec<Puzzle>> {
-    let input = format::read(model, &input_source(path)?)?;
+    let source = match path {
+        None if !format::needs_input(model) => Source::new(STANDARD_INPUT, ""),
+        _ => input_source(path)?,
+    };
+    let input = format::read(model, &source).map_err(|error| match path {
+        Some(path) if is_named_as_spec(path) && declares_tiles(&source) => {
+            Diagnostic::error(Code::Usage, format!("{} is a spec, not an input", source.name()))
+                .help(SPEC_FIRST)
+        }
+        _ => error,
+    })?;
     console::show(&input.warnings);
     Ok(input.puzzles)
+}
+
+fn is_named_as_spec(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "rules")
+}
+
+/// Every spec has tiles of its own or inherits them, and no board says so.
+fn declares_tiles(source: &Source) -> bool {
+    source.text().split_whitespace().any(|word| matches!(word, "tile" | "extends"))
 }
 
 fn setting(text: &str) -> Result<(String, i64), String> {

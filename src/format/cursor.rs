@@ -1,16 +1,24 @@
 use crate::diagnostic::{Source, Span};
+use crate::syntax::ast::Text;
 
 /// A place in a text, which moves forward by words and lines.
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
     source: &'a Source,
+    /// Where the text is written in the source, if it is the value of a string there.
+    string: Option<&'a Span>,
     text: &'a str,
     offset: usize,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(source: &'a Source) -> Self {
-        Self { source, text: source.text(), offset: 0 }
+        Self { source, string: None, text: source.text(), offset: 0 }
+    }
+
+    /// A cursor in the value of a spec's string, whose spans point into the spec.
+    pub fn in_string(Text { value, span }: &'a Text) -> Self {
+        Self { source: &span.source, string: Some(span), text: value, offset: 0 }
     }
 
     pub fn offset(&self) -> usize {
@@ -29,7 +37,11 @@ impl<'a> Cursor<'a> {
     /// The span of `part`, which is a slice of the text.
     pub fn span(&self, part: &str) -> Span {
         let start = part.as_ptr() as usize - self.text.as_ptr() as usize;
-        self.source.span(start..start + part.len())
+        let Some(string) = self.string else { return self.source.span(start..start + part.len()) };
+        let end = written_end(string, &self.text[..start + part.len()]);
+        let first = part.chars().next().map_or(0, char::len_utf8);
+        let start = written_end(string, &self.text[..start + first]) - first;
+        self.source.span(start..end)
     }
 
     /// The place just after the last text.
@@ -40,6 +52,12 @@ impl<'a> Cursor<'a> {
     /// What has been read since `earlier`, without the space around it.
     pub fn since(&self, earlier: &Self) -> Span {
         self.span(self.text[earlier.offset..self.offset].trim())
+    }
+
+    /// What has been read of the last line that held anything.
+    pub fn last_line(&self) -> Span {
+        let read = self.text[..self.offset].trim_end();
+        self.span(read.rsplit('\n').next().unwrap_or(read).trim_start())
     }
 
     pub fn skip_space(&mut self) {
@@ -53,8 +71,10 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn word_on_line(&mut self) -> Option<&'a str> {
-        let rest = self.rest().trim_start_matches(|c: char| c != '\n' && c.is_whitespace());
-        let word = &rest[..rest.find(char::is_whitespace).unwrap_or(rest.len())];
+        let rest = self.rest().trim_start_matches(is_space_on_line);
+        let ascii = rest.bytes().take_while(u8::is_ascii_graphic).count();
+        let word =
+            &rest[..rest[ascii..].find(char::is_whitespace).map_or(rest.len(), |at| ascii + at)];
         self.offset = self.text.len() - rest.len() + word.len();
         Some(word).filter(|word| !word.is_empty())
     }
@@ -71,13 +91,51 @@ impl<'a> Cursor<'a> {
         Some(line)
     }
 
+    /// Whether nothing of this line has been read.
+    pub fn at_line_start(&self) -> bool {
+        self.offset == 0 || self.text.as_bytes()[self.offset - 1] == b'\n'
+    }
+
+    /// The space before the cursor, if there is nothing else before it on its line.
+    pub fn indentation(&self) -> Option<&'a str> {
+        let before = self.text[..self.offset].trim_end_matches(is_space_on_line);
+        (before.is_empty() || before.ends_with('\n')).then(|| &self.text[before.len()..self.offset])
+    }
+
+    /// The line above, if the cursor is at the start of a line.
+    pub fn line_above(&self) -> Option<&'a str> {
+        self.text[..self.offset].strip_suffix('\n')?.rsplit('\n').next()
+    }
+
     /// Moves to the next line, if only space is left of one already begun.
     pub fn finish_line(&mut self) {
-        if self.offset > 0
-            && !self.text[..self.offset].ends_with('\n')
-            && self.clone().word_on_line().is_none()
-        {
+        if !self.at_line_start() && self.clone().word_on_line().is_none() {
             self.line();
         }
     }
+
+    /// Moves to the start of the next line that holds anything, unless this one has more.
+    pub fn skip_blank_lines(&mut self) {
+        let space = &self.rest()[..self.rest().len() - self.rest().trim_start().len()];
+        self.offset += space.rfind('\n').map_or(0, |newline| newline + 1);
+    }
+}
+
+fn is_space_on_line(character: char) -> bool {
+    character != '\n' && character.is_whitespace()
+}
+
+/// Where `prefix`, the first part of a string's value, ends in the string as it is written.
+/// The value lacks only indentation, in `"""`, or else the backslash of each escape.
+fn written_end(string: &Span, prefix: &str) -> usize {
+    let is_block = string.text().starts_with("\"\"\"");
+    let mut written = string.text().get(if is_block { 3 } else { 1 }..).unwrap_or_default().chars();
+    for character in prefix.chars() {
+        if is_block {
+            written.find(|&next| next == character);
+        } else if written.next() == Some('\\') {
+            written.next();
+        }
+    }
+    string.range().end - written.as_str().len()
 }

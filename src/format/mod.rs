@@ -2,12 +2,9 @@
 
 pub mod answer;
 mod cursor;
-mod draft;
 mod grid;
 mod input;
-mod legend;
 mod output;
 
-pub use draft::check_layouts;
-pub use input::{Input, chess_cell, read};
+pub use input::{Input, check_layouts, chess_cell, needs_input, read, validate};
 pub use output::Writer;

@@ -1,0 +1,121 @@
+//! A spec's glyphs, indexed once for all the grids of an input.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use crate::grid::Tile;
+use crate::model::{Glyph, Model, Op, Operator, Value};
+
+/// Asks for the emoji form of the character before it. Some keyboards add it and some do not.
+pub const EMOJI_SELECTOR: char = '\u{fe0f}';
+
+pub struct Glyphs<'m> {
+    pub all: &'m [Glyph],
+    /// The bytes that are a whole glyph, with no marks, and start no longer one.
+    pub plain: [Option<Tile>; 256],
+    pub exact: Table,
+    /// The glyphs in the other letter case, where that could be nothing else.
+    pub recased: Table,
+    pub space: Option<Space>,
+    pub blank: Option<Tile>,
+}
+
+/// One cell as read.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub tile: Tile,
+    /// Its place among the model's glyphs, if it lays marks.
+    pub marked: Option<u32>,
+    pub is_recased: bool,
+}
+
+/// The tile whose glyph is a space.
+#[derive(Clone, Copy)]
+pub struct Space {
+    pub entry: Entry,
+    /// No rule names it, so a margin of it round a grid means nothing.
+    pub is_scenery: bool,
+}
+
+pub struct Table {
+    entries: FxHashMap<String, Entry>,
+    /// For each first byte, the lengths of the glyphs that start with it, longest first.
+    lengths: Vec<Vec<usize>>,
+}
+
+impl<'m> Glyphs<'m> {
+    pub fn new(model: &'m Model) -> Self {
+        let entries = || {
+            model.glyphs.iter().zip(0..).map(|(glyph, place)| {
+                let marked = (!glyph.marks.is_empty()).then_some(place);
+                (&glyph.text, Entry { tile: glyph.tile, marked, is_recased: false })
+            })
+        };
+        let bare = entries().map(|(text, entry)| (text.replace(EMOJI_SELECTOR, ""), entry));
+        let exact = Table::new(bare.chain(entries().map(|(text, entry)| (text.clone(), entry))));
+        let spellings = entries().flat_map(|(text, entry)| {
+            let entry = Entry { is_recased: true, ..entry };
+            [text.to_lowercase(), text.to_uppercase()]
+                .into_iter()
+                .dedup()
+                .map(move |text| (text, entry))
+        });
+        let recased =
+            Table::new(spellings.into_group_map().into_iter().filter_map(|(text, entries)| {
+                (entries.len() == 1 && exact.get(&text).is_none()).then(|| (text, entries[0]))
+            }));
+        let plain = std::array::from_fn(|byte| {
+            let entry = (exact.lengths[byte] == [1])
+                .then(|| exact.get(&char::from(byte as u8).to_string()))??;
+            entry.marked.is_none().then_some(entry.tile)
+        });
+        let space =
+            exact.get(" ").map(|entry| Space { entry, is_scenery: is_scenery(model, entry) });
+        Self { all: &model.glyphs, plain, exact, recased, space, blank: model.blank }
+    }
+
+    /// Whether the spec declares exactly this glyph.
+    pub fn has(&self, glyph: &str) -> bool {
+        self.exact.get(glyph).is_some()
+    }
+}
+
+impl Table {
+    /// Of two entries with one text, the later counts.
+    fn new(entries: impl Iterator<Item = (String, Entry)>) -> Self {
+        let entries: FxHashMap<_, _> = entries.filter(|(text, _)| !text.is_empty()).collect();
+        let mut lengths = vec![Vec::new(); 256];
+        let starts = entries.keys().map(|text| (text.len(), text.as_bytes()[0]));
+        for (length, first) in starts.sorted().rev().dedup() {
+            lengths[usize::from(first)].push(length);
+        }
+        Self { entries, lengths }
+    }
+
+    pub fn get(&self, text: &str) -> Option<Entry> {
+        let lengths = &self.lengths[usize::from(*text.as_bytes().first()?)];
+        lengths.contains(&text.len()).then(|| self.entries.get(text).copied())?
+    }
+
+    /// The longest glyph that `text` starts with.
+    pub fn first<'t>(&self, text: &'t str) -> Option<(&'t str, Entry)> {
+        let lengths = &self.lengths[usize::from(*text.as_bytes().first()?)];
+        let mut starts = lengths.iter().filter_map(|&length| text.get(..length));
+        starts.find_map(|glyph| Some((glyph, *self.entries.get(glyph)?)))
+    }
+}
+
+fn is_scenery(model: &Model, entry: Entry) -> bool {
+    let mut is_used = model.blank == Some(entry.tile) || entry.marked.is_some();
+    model.visit_rules(&mut |expr| {
+        is_used |= match expr.op {
+            Op::Kinds(kinds) | Op::Tiles(kinds) | Op::Pure(Operator::KindIn(kinds)) => {
+                kinds.contains(entry.tile.kind())
+            }
+            Op::Const(Value::Tile(tile)) => tile == entry.tile,
+            Op::Complement => true,
+            _ => false,
+        }
+    });
+    !is_used
+}

@@ -1,0 +1,84 @@
+use std::ops::RangeInclusive;
+
+use itertools::Itertools;
+use smallvec::SmallVec;
+
+use crate::diagnostic::quoted;
+use crate::grid::{Kind, Tile};
+
+use super::glyphs::{EMOJI_SELECTOR, Entry, Glyphs};
+
+/// The most glyphs that a message lists.
+const LISTED: usize = 20;
+
+/// What each glyph stands for in one case, whose input may set the ranges of the families.
+pub struct Legend<'g> {
+    pub glyphs: &'g Glyphs<'g>,
+    pub numbers: SmallVec<[(Kind, RangeInclusive<i64>); 2]>,
+}
+
+impl Legend<'_> {
+    /// Whether some number is more than a digit, so that only spaces can part the cells.
+    pub(super) fn has_long_numbers(&self) -> bool {
+        self.numbers.iter().any(|(_, values)| *values.start() < 0 || *values.end() > 9)
+    }
+
+    /// The cell that a whole word stands for.
+    pub(super) fn word(&self, word: &str) -> Option<Entry> {
+        let Glyphs { exact, recased, .. } = self.glyphs;
+        let word = word.trim_end_matches(EMOJI_SELECTOR);
+        exact.get(word).or_else(|| self.number(word)).or_else(|| recased.get(word))
+    }
+
+    /// Long numbers may be padded with zeros, to line up in columns.
+    fn number(&self, word: &str) -> Option<Entry> {
+        let value = (word.len() == 1 || self.has_long_numbers()).then(|| word.parse().ok())??;
+        match self.numbers.iter().find(|(_, values)| values.contains(&value)) {
+            Some(&(kind, _)) => {
+                Some(Entry { tile: Tile::new(kind, value), marked: None, is_recased: false })
+            }
+            None => self.glyphs.exact.get(itoa::Buffer::new().format(value)),
+        }
+    }
+
+    /// Splits a run into its glyphs, the longest each time. An unknown character has no entry.
+    pub(super) fn split<'t>(
+        &self,
+        mut run: &'t str,
+    ) -> impl Iterator<Item = (&'t str, Option<Entry>)> {
+        std::iter::from_fn(move || {
+            let (glyph, entry, rest) = self.first(run)?;
+            run = rest;
+            Some((glyph, entry))
+        })
+    }
+
+    /// The first glyph of a run, what it stands for, and the rest of the run.
+    pub(super) fn first<'t>(&self, run: &'t str) -> Option<(&'t str, Option<Entry>, &'t str)> {
+        let character = &run[..run.chars().next()?.len_utf8()];
+        let known = (self.glyphs.exact.first(run))
+            .or_else(|| Some((character, self.number(character)?)))
+            .or_else(|| self.glyphs.recased.first(run));
+        let glyph = known.map_or(character, |(glyph, _)| glyph);
+        let rest = run[glyph.len()..].trim_start_matches(EMOJI_SELECTOR);
+        Some((glyph, known.map(|(_, entry)| entry), rest))
+    }
+
+    /// The glyphs, for a message.
+    pub(super) fn describe(&self) -> String {
+        let written =
+            self.glyphs.all.chunk_by(|a, b| a.span == b.span).map(|family| match family {
+                [first, .., last] => format!("{} to {}", quoted(&first.text), quoted(&last.text)),
+                _ if family[0].text == " " => "a space".into(),
+                _ => family.iter().map(|glyph| quoted(&glyph.text)).join(", "),
+            });
+        let numbers = self.numbers.iter().filter(|(_, values)| !values.is_empty());
+        let numbers = numbers.map(|(_, values)| match *values == Tile::VALUES {
+            true => "numbers".into(),
+            false => format!("`{}` to `{}`", values.start(), values.end()),
+        });
+        let mut all = written.chain(numbers);
+        let listed = all.by_ref().take(LISTED).join(", ");
+        if all.next().is_some() { listed + ", …" } else { listed }
+    }
+}

@@ -1,0 +1,121 @@
+//! Reads one grid, however people have laid it out.
+//!
+//! A grid of known size is read word by word (`sized`), or line by line where a space is a glyph
+//! (`padded`). One of unknown size is `measured` first. `prose` tells rows from titles.
+
+mod cells;
+mod glyphs;
+mod legend;
+mod measured;
+mod mistake;
+mod padded;
+mod prose;
+mod sized;
+
+use crate::diagnostic::Result;
+use crate::grid::Geometry;
+use crate::model::GridStyle;
+
+use super::cursor::Cursor;
+
+pub use cells::Cells;
+pub use glyphs::Glyphs;
+pub use legend::Legend;
+pub use mistake::too_many_cells;
+pub use padded::BlankLines;
+pub use prose::Stray;
+
+use glyphs::Space;
+
+pub struct GridReader<'g> {
+    pub legend: Legend<'g>,
+    pub style: GridStyle,
+    pub surroundings: Surroundings<'g>,
+}
+
+/// What the rest of the input says about how its grids are laid out.
+#[derive(Clone, Copy, Default)]
+pub struct Surroundings<'m> {
+    pub blank_lines: BlankLines,
+    /// How far the last line of values was indented.
+    pub indent: usize,
+    /// The line that ends the cases, which is never a row.
+    pub closing: Option<&'m str>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Size {
+    pub rows: usize,
+    pub cols: usize,
+}
+
+/// Where a grid stopped, and what it was like.
+#[derive(Clone, Copy)]
+pub struct GridEnd<'a> {
+    pub cursor: Cursor<'a>,
+    pub size: Size,
+    pub style: GridStyle,
+    /// Its size was not known beforehand.
+    pub is_measured: bool,
+}
+
+impl Size {
+    pub fn area(self) -> usize {
+        self.rows * self.cols
+    }
+}
+
+impl From<Geometry> for Size {
+    fn from(geometry: Geometry) -> Self {
+        Self { rows: geometry.rows as usize, cols: geometry.cols as usize }
+    }
+}
+
+impl GridReader<'_> {
+    /// The tile whose glyph is a space, if the spaces in a row are cells.
+    fn space(&self) -> Option<Space> {
+        self.legend.glyphs.space.filter(|_| !self.style.spaced)
+    }
+
+    pub fn keeps_spaces(&self) -> bool {
+        self.space().is_some()
+    }
+
+    /// Whether the words of a line are single cells, and not runs of them.
+    pub fn is_apart(&self, line: &str) -> bool {
+        self.style.spaced
+            || self.legend.has_long_numbers() && line.split_whitespace().nth(1).is_some()
+    }
+
+    /// Reads a grid whose size is known.
+    pub fn sized<'a>(&self, cursor: &mut Cursor<'a>, size: Size) -> Result<Cells<'a>> {
+        if self.keeps_spaces() { self.padded(cursor, size) } else { self.words(cursor, size) }
+    }
+
+    /// How many cells a line has, if it is made only of glyphs.
+    pub fn width(&self, line: &str) -> Option<usize> {
+        let mut cells = Cells::default();
+        self.push_line(line, &mut cells).ok().map(|()| cells.len())
+    }
+
+    /// Appends the cells of a line. Fails with the first glyph that is unknown.
+    fn push_line<'a>(&self, line: &'a str, cells: &mut Cells<'a>) -> Result<(), &'a str> {
+        if self.keeps_spaces() {
+            return cells.push_run(line, &self.legend);
+        }
+        let is_apart = self.is_apart(line);
+        for word in line.split_whitespace() {
+            match is_apart {
+                _ if cells.is_over_limit() => break,
+                true => cells.push(word, self.legend.word(word).ok_or(word)?),
+                false => cells.push_run(word, &self.legend)?,
+            }
+        }
+        Ok(())
+    }
+}
+
+/// How many spaces and tabs a line starts with.
+fn indentation(line: &str) -> usize {
+    line.len() - line.trim_start_matches([' ', '\t']).len()
+}

@@ -1,0 +1,106 @@
+//! The effects of `input`, which build the board.
+
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::engine::{Execution, Stop};
+use crate::model::{Effect, Expr, Op, Operator};
+
+use super::draft::Draft;
+use super::reader::Reader;
+
+impl Reader<'_> {
+    pub fn build(&mut self, effect: &Effect) -> Result<()> {
+        match effect {
+            Effect::Restore { grid, .. } if self.draft.model.grids[*grid].layout.is_some() => {
+                return self.draft.set_board_to_layout(*grid);
+            }
+            Effect::Becomes { cells, .. } | Effect::Cycles { cells, .. } => {
+                self.expect_on_board(cells)?
+            }
+            _ => {}
+        }
+        self.draft.prepare(effect)?;
+        self.draft.execute(effect)
+    }
+
+    pub fn lay_mark(&mut self, cells: &Expr, mark: usize) -> Result<()> {
+        self.expect_on_board(cells)?;
+        let mut scope = self.draft.scope(cells)?;
+        let members = scope.cells(cells)?;
+        scope.charge(members.len(), &cells.span)?;
+        for index in members.iter() {
+            self.draft.puzzle.marks[mark].insert(index);
+        }
+        Ok(())
+    }
+
+    /// Writing off the board does nothing, which would hide a slip in the coordinates of an input.
+    fn expect_on_board(&mut self, cells: &Expr) -> Result<()> {
+        let (Op::Single, [at]) = (&cells.op, &*cells.args) else { return Ok(()) };
+        if at.op != Op::Pure(Operator::At)
+            || !at.args.iter().all(|arg| arg.mentions(&|op| matches!(op, Op::Input(_))))
+        {
+            return Ok(());
+        }
+        let cell = self.draft.scope(cells)?.cell(at)?;
+        let geometry = self.draft.puzzle.geometry();
+        if geometry.contains(cell) {
+            return Ok(());
+        }
+        self.doubts.raise(Code::OffBoard, "the input names a cell off the board", |doubt| {
+            let help = format!(
+                "rows run from 1 to {}, and columns from 1 to {}",
+                geometry.rows, geometry.cols
+            );
+            self.draft.blame(doubt, &[at]).label(&at.span, format!("this is {cell}")).help(help)
+        })
+    }
+}
+
+impl Draft<'_> {
+    /// Makes the board and the variables, if the effect needs them.
+    fn prepare(&mut self, effect: &Effect) -> Result<()> {
+        match effect {
+            Effect::Restore { span, .. } | Effect::Repeat { span, .. } => self.need_board(span)?,
+            Effect::Swap(cell, _) | Effect::Move { from: cell, .. } => {
+                self.need_board(&cell.span)?
+            }
+            _ => {}
+        }
+        let mut parts = Vec::new();
+        Effect::walk(std::slice::from_ref(effect), &mut |part| parts.push(part));
+        for part in parts {
+            part.exprs().into_iter().try_for_each(|expr| self.scope(expr).map(drop))?;
+            if let Effect::Assign { .. } = part {
+                self.start_vars()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn execute(&mut self, effect: &Effect) -> Result<()> {
+        let mut position = std::mem::take(&mut self.puzzle.start);
+        let done =
+            Execution { puzzle: &self.puzzle, position: &mut position, frame: &mut self.frame }
+                .effect(effect);
+        position.clear_log();
+        self.puzzle.start = position;
+        done.map_err(|stop| match stop {
+            Stop::Error(error) => self.blame(error, &effect.exprs()),
+            Stop::Illegal(_) => self.unbuildable(effect),
+        })
+    }
+
+    fn unbuildable(&self, effect: &Effect) -> Diagnostic {
+        let error = Diagnostic::error(Code::BadValue, "the board cannot be built from this input")
+            .help(
+                "`swap` and `move` need cells on the board, and a `require` in `repeat` must hold",
+            );
+        let error = self.blame(error, &effect.exprs());
+        match (effect, effect.exprs().first()) {
+            (Effect::Repeat { span, .. }, _) | (_, Some(Expr { span, .. })) => {
+                error.label(span, "this step fails")
+            }
+            _ => error,
+        }
+    }
+}

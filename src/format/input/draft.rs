@@ -1,0 +1,209 @@
+//! A puzzle while its input is being read. Its board appears when something first needs it.
+
+use std::{ops::RangeInclusive, sync::Arc};
+
+use crate::diagnostic::{Code, Diagnostic, Result, Span};
+use crate::engine::{Frame, Position, Puzzle, Scope};
+use crate::format::grid::{Cells, Glyphs, Legend, too_many_cells};
+use crate::grid::{Board, CellSet, Geometry, Kind, Shapes, Tile};
+use crate::model::{Expr, Members, Model, Op};
+
+#[derive(Clone)]
+pub struct Draft<'m> {
+    pub model: &'m Model,
+    pub glyphs: &'m Glyphs<'m>,
+    pub puzzle: Puzzle,
+    pub frame: Frame,
+    /// Where each value of the input was read.
+    pub places: Vec<Option<Span>>,
+    /// Where the first grid was read.
+    pub board_place: Option<Span>,
+}
+
+impl<'m> Draft<'m> {
+    pub fn new(model: &'m Arc<Model>, glyphs: &'m Glyphs<'m>) -> Self {
+        Self {
+            model,
+            glyphs,
+            puzzle: Puzzle::unread(model.clone()),
+            frame: Frame::default(),
+            places: vec![None; model.inputs.len()],
+            board_place: None,
+        }
+    }
+
+    pub fn has_board(&self) -> bool {
+        self.puzzle.geometry().rows > 0
+    }
+
+    fn bare_scope(&mut self) -> Scope<'_> {
+        Scope { puzzle: &self.puzzle, position: &self.puzzle.start, frame: &mut self.frame }
+    }
+
+    /// A scope with all that `expr` needs.
+    pub fn scope(&mut self, expr: &Expr) -> Result<Scope<'_>> {
+        if !self.has_board() && needs_board(expr) {
+            self.need_board(&expr.span)?;
+        }
+        if !self.model.vars.is_empty() && expr.mentions(&|op| matches!(op, Op::Var(_))) {
+            self.start_vars()?;
+        }
+        Ok(self.bare_scope())
+    }
+
+    /// Points an error at the places in the input where the values in `exprs` were read.
+    pub fn blame(&self, error: Diagnostic, exprs: &[&Expr]) -> Diagnostic {
+        let is_used = |input| exprs.iter().any(|expr| expr.mentions(&|op| *op == Op::Input(input)));
+        let places = self.places.iter().zip(&self.model.inputs).enumerate();
+        places.fold(error, |error, (input, (place, name))| match place {
+            Some(place) if is_used(input) => {
+                error.label(place, format!("this is `{}`", name.text()))
+            }
+            _ => error,
+        })
+    }
+
+    /// The size that the `board` line gives, or that an earlier grid had.
+    pub fn geometry(&mut self) -> Result<Option<Geometry>> {
+        let Some(size) = self.model.size.as_ref().filter(|_| !self.has_board()) else {
+            return Ok(self.has_board().then(|| self.puzzle.geometry()));
+        };
+        let (rows, cols) =
+            (self.bare_scope().number(&size.rows)?, self.bare_scope().number(&size.cols)?);
+        let error = if rows < 1 || cols < 1 {
+            Diagnostic::error(Code::BadSize, format!("a board cannot be {rows} by {cols}"))
+                .help("it needs at least one row and one column")
+        } else if rows.saturating_mul(cols) > Geometry::MAX_CELLS as i64 {
+            too_many_cells(&format!("a board of {rows} by {cols}"))
+        } else {
+            return Ok(Some(Geometry {
+                rows: rows as i32,
+                cols: cols as i32,
+                wrapping: size.wrapping,
+            }));
+        };
+        let error = self.blame(error, &[&size.rows, &size.cols]);
+        Err(error.label(&size.rows.span.to(&size.cols.span), "the board's size"))
+    }
+
+    /// Makes sure of a board, a blank one if none has been read.
+    pub fn need_board(&mut self, user: &Span) -> Result<()> {
+        if self.has_board() {
+            return Ok(());
+        }
+        let geometry = self.geometry()?.ok_or_else(|| {
+            Diagnostic::error(Code::BadSize, "the board has no size yet")
+                .label(user, "this needs the board")
+                .help("read a `grid` first, or add a line `board ROWS by COLS`")
+        })?;
+        self.set_blank_board(geometry)
+    }
+
+    /// Where no tile is `blank`, the first stands in.
+    pub fn set_blank_board(&mut self, geometry: Geometry) -> Result<()> {
+        let blank = match self.model.blank {
+            Some(blank) => blank,
+            None => Tile::new(Kind(0), *self.values(Kind(0), geometry)?.start()),
+        };
+        self.set_board(geometry, Cells { tiles: vec![blank; geometry.area()], ..Cells::default() })
+    }
+
+    pub fn set_board(&mut self, geometry: Geometry, cells: Cells) -> Result<()> {
+        let is_first = !self.has_board();
+        self.puzzle.start.board = Board::new(geometry, self.model.kinds.len(), cells.tiles);
+        self.puzzle.marks.resize_with(self.model.marks.len(), || CellSet::empty(geometry.area()));
+        for (index, glyph) in cells.marked {
+            for &mark in &self.model.glyphs[glyph as usize].marks {
+                self.puzzle.marks[mark].insert(index as usize);
+            }
+        }
+        if is_first { self.read_layouts() } else { Ok(()) }
+    }
+
+    /// The values of a kind's tiles, on a board of this size that may not exist yet.
+    fn values(&mut self, kind: Kind, geometry: Geometry) -> Result<RangeInclusive<i64>> {
+        let mut position = Position::default();
+        position.board = Board::new(geometry, 0, Vec::new());
+        Scope { puzzle: &self.puzzle, position: &position, frame: &mut self.frame }.values(kind)
+    }
+
+    fn number_families(&self) -> impl Iterator<Item = (Kind, &'m Expr)> + use<'m> {
+        let model = self.model;
+        model.all_kinds().iter().filter_map(|kind| match &model.kind(kind).members {
+            Members::Numbers(range) => Some((kind, range)),
+            _ => None,
+        })
+    }
+
+    pub fn legend(&mut self, geometry: Geometry) -> Result<Legend<'m>> {
+        let numbers =
+            self.number_families().map(|(kind, _)| Ok((kind, self.values(kind, geometry)?)));
+        Ok(Legend { numbers: numbers.collect::<Result<_>>()?, glyphs: self.glyphs })
+    }
+
+    /// A legend in which a family takes any number, if its range depends on the case.
+    pub fn open_legend(&mut self) -> Legend<'m> {
+        let numbers = self.number_families().map(|(kind, range)| {
+            let is_open = range.mentions(&|op| matches!(op, Op::Rows | Op::Cols | Op::Input(_)));
+            let values = self.values(kind, Geometry::default()).ok().filter(|_| !is_open);
+            (kind, values.unwrap_or(Tile::VALUES))
+        });
+        Legend { numbers: numbers.collect(), glyphs: self.glyphs }
+    }
+
+    pub fn start_vars(&mut self) -> Result<()> {
+        for var in &self.model.vars[self.puzzle.start.vars.len()..] {
+            if needs_board(&var.start) {
+                self.need_board(&var.start.span)?;
+            }
+            let value = self.bare_scope().number(&var.start)?;
+            self.puzzle.start.vars.push(value);
+        }
+        Ok(())
+    }
+
+    /// Completes the puzzle once its case has been read. `place` is where that was.
+    pub fn finish(mut self, place: &Span) -> Result<Puzzle> {
+        self.need_board(place)?;
+        self.start_vars()?;
+        let rigid = self.model.rigid_kinds();
+        if !rigid.is_empty() {
+            self.puzzle.shapes = Shapes::assemble(&mut self.puzzle.start.board, rigid);
+        }
+        self.bound_vars()?;
+        self.puzzle.limit = self.model.limit.as_ref().map(|limit| self.limit(limit)).transpose()?;
+        Ok(self.puzzle)
+    }
+
+    fn bound_vars(&mut self) -> Result<()> {
+        for (index, var) in self.model.vars.iter().enumerate() {
+            let (range, value) =
+                (self.bare_scope().range(&var.range)?, self.puzzle.start.vars[index]);
+            if !range.contains(&value) {
+                let message = format!("`{}` starts at {value}, out of its range", var.name.text());
+                let error = self
+                    .blame(Diagnostic::error(Code::OutOfRange, message), &[&var.start, &var.range]);
+                return Err(error
+                    .label(&var.range.span, format!("this is {}..{}", range.start(), range.end()))
+                    .help("a `var` must start within its range"));
+            }
+            self.puzzle.var_ranges.push(range);
+        }
+        Ok(())
+    }
+
+    fn limit(&mut self, limit: &Expr) -> Result<u64> {
+        let moves = self.bare_scope().number(limit)?;
+        moves.try_into().map_err(|_| {
+            let error = Diagnostic::error(Code::OutOfRange, format!("the limit is {moves} moves"));
+            self.blame(error, &[limit]).label(&limit.span, "the limit").help("a limit is 0 or more")
+        })
+    }
+}
+
+fn needs_board(expr: &Expr) -> bool {
+    use Op::*;
+    expr.mentions(&|op| {
+        !matches!(op, Const(_) | Local(_) | Input(_) | Var(_) | Pure(_) | If | And | Or | Range)
+    })
+}

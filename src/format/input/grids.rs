@@ -1,0 +1,119 @@
+//! The `grid` statement.
+
+use crate::diagnostic::{Code, Diagnostic, Result, Span};
+use crate::format::cursor::Cursor;
+use crate::format::grid::{Cells, GridEnd, GridReader, Surroundings};
+use crate::grid::Geometry;
+use crate::model::GridStyle;
+
+use super::doubts::Rigour;
+use super::draft::Draft;
+use super::exact;
+use super::reader::Reader;
+
+impl<'m> Reader<'m> {
+    /// Reads the board, or the named grid.
+    pub fn grid(&mut self, named: Option<usize>, style: GridStyle) -> Result<()> {
+        let (start, known) = (self.cursor, self.draft.geometry()?);
+        let read = self.draft.grid(&mut self.cursor, style, self.surroundings, known);
+        let (geometry, cells) = read.map_err(|error| self.explain_size(error))?;
+        if let Some(glyph) = cells.recased {
+            self.doubts.raise(Code::OtherCase, "some letters are in the other case", |doubt| {
+                doubt
+                    .label(&start.span(glyph), "read as the same letter in the spec's case")
+                    .help("write the glyphs as the spec does")
+            })?;
+        }
+        let mut end = GridEnd {
+            cursor: self.cursor,
+            size: geometry.into(),
+            style,
+            is_measured: known.is_none(),
+        };
+        if self.doubts.rigour == Rigour::Exact {
+            let reader = GridReader {
+                legend: self.draft.legend(geometry)?,
+                style,
+                surroundings: self.surroundings,
+            };
+            end.cursor = exact::grid(start, &reader, &end)?;
+            self.cursor = exact::after_grid(&end);
+        }
+        self.last_grid = Some(end);
+        if named.is_none() || self.draft.board_place.is_none() {
+            self.draft.board_place = Some(self.cursor.since(&start));
+        }
+        // A loop that keeps reading is bounded by the size of the input.
+        self.draft.frame.rest();
+        let Some(named) = named else { return self.draft.set_board(geometry, cells) };
+        self.draft.puzzle.grids[named] = Some(cells.tiles.into());
+        if self.draft.has_board() { Ok(()) } else { self.draft.set_blank_board(geometry) }
+    }
+
+    pub fn grid_reader(&mut self, style: GridStyle) -> GridReader<'m> {
+        GridReader { legend: self.draft.open_legend(), style, surroundings: self.surroundings }
+    }
+
+    /// Adds to an error about the shape of a grid where its size came from.
+    fn explain_size(&self, error: Diagnostic) -> Diagnostic {
+        let follows_measured = self
+            .last_grid
+            .is_some_and(|grid| grid.is_measured && !grid.style.inline && grid.cursor.is_done());
+        match (error.kind(), &self.draft.model.size) {
+            (Code::BadRow, Some(size)) => self.draft.blame(error, &[&size.cols]),
+            (Code::MissingInput, Some(size)) => self.draft.blame(error, &[&size.rows]),
+            (Code::MissingInput, None) if follows_measured => {
+                error.help("leave a blank line between two grids")
+            }
+            _ => error,
+        }
+    }
+
+    /// A stray row is found only when something else is wanted in its place. This looks back at
+    /// the last grid, to say what the text was meant as.
+    pub fn explain_overrun(&mut self, error: Diagnostic) -> Diagnostic {
+        let (Some(grid), Some(place)) = (self.last_grid, error.span()) else { return error };
+        let reader = self.grid_reader(grid.style);
+        let (text, _) = reader.text_after(&grid);
+        let after = grid.cursor.span(text);
+        let starts_it =
+            |span: &Span| span.source == after.source && span.range().start == after.range().start;
+        if matches!(error.kind(), Code::LeftOver | Code::BadValue) && starts_it(place) {
+            return reader.overrun(&grid).unwrap_or(error);
+        }
+        let was_value = self.draft.places.iter().flatten().any(|value| *value == after);
+        match was_value && grid.size.cols > 1 && reader.width(text) == Some(grid.size.cols) {
+            true => error.label(&after, "read as a number; is it an extra row of the grid above?"),
+            false => error,
+        }
+    }
+}
+
+impl<'m> Draft<'m> {
+    /// Reads a grid with this case's legend, measuring it unless its size is `known`.
+    pub fn grid<'a>(
+        &mut self,
+        cursor: &mut Cursor<'a>,
+        style: GridStyle,
+        surroundings: Surroundings<'m>,
+        known: Option<Geometry>,
+    ) -> Result<(Geometry, Cells<'a>)> {
+        let reader = |legend| GridReader { legend, style, surroundings };
+        if let Some(geometry) = known {
+            return Ok((geometry, reader(self.legend(geometry)?).sized(cursor, geometry.into())?));
+        }
+        let open = reader(self.open_legend());
+        let extent = open.measure(*cursor)?;
+        let (size, end) = (extent.size, extent.end);
+        let geometry = Geometry { rows: size.rows as i32, cols: size.cols as i32, wrapping: false };
+        *cursor = end;
+        let cells = reader(self.legend(geometry)?).measured(extent).map_err(|error| {
+            // A damaged row cuts the grid short, and may thereby narrow the range of a family.
+            let overrun = open.overrun(&GridEnd { cursor: end, size, style, is_measured: true });
+            overrun
+                .filter(|cause| [cause.kind(), error.kind()] == [Code::UnknownGlyph; 2])
+                .unwrap_or(error)
+        })?;
+        Ok((geometry, cells))
+    }
+}

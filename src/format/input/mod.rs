@@ -1,0 +1,82 @@
+//! Runs a spec's `input` block over a text.
+//!
+//! A `Reader` moves through the text, and fills in a `Draft` of each case.
+
+mod building;
+mod cases;
+mod doubts;
+mod draft;
+mod exact;
+mod grids;
+mod layout;
+mod reader;
+mod requirement;
+mod skipping;
+mod value;
+
+use std::sync::Arc;
+
+use crate::diagnostic::{Code, Diagnostic, Result, Source};
+use crate::engine::Puzzle;
+use crate::model::{Model, Step};
+
+use super::grid::{BlankLines, Glyphs};
+
+pub use layout::check_layouts;
+pub use value::chess_cell;
+
+use doubts::Rigour;
+use reader::Reader;
+
+/// All that an input holds.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Input {
+    /// One puzzle for each case, in the order of the text.
+    pub puzzles: Vec<Puzzle>,
+    /// What was read all the same but may not be meant: a title line, letters in the other case,
+    /// a `require` that does not hold.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Reads every case of an input, however it was saved.
+pub fn read(model: &Arc<Model>, source: &Source) -> Result<Input> {
+    let glyphs = Glyphs::new(model);
+    let attempt =
+        |blank_lines| Reader::new(model, &glyphs, source, Rigour::Lenient, blank_lines).read();
+    let [likeliest, others @ ..] = BlankLines::LIKELIEST_FIRST;
+    attempt(likeliest).or_else(|error| {
+        let has_sized_grid = model.size.is_some() || !model.grids.is_empty();
+        let may_differ = glyphs.space.is_some() && has_sized_grid && error.kind() != Code::TooLarge;
+        others.into_iter().filter(|_| may_differ).find_map(|other| attempt(other).ok()).ok_or(error)
+    })
+}
+
+/// Reads an input that must keep to the format byte for byte, and to every `require`.
+/// `source` is what `bytes` decode to.
+pub fn validate(model: &Arc<Model>, source: &Source, bytes: &[u8]) -> Result<Vec<Puzzle>> {
+    exact::encoding(source, bytes)?;
+    let glyphs = Glyphs::new(model);
+    Ok(Reader::new(model, &glyphs, source, Rigour::Exact, BlankLines::All).read()?.puzzles)
+}
+
+/// Whether a spec reads any text, as one that builds its board from a layout may not.
+pub fn needs_input(model: &Model) -> bool {
+    find_step(&model.input, &reads_text).is_some()
+}
+
+fn reads_text(step: &Step) -> bool {
+    matches!(step, Step::Read(_) | Step::Grid { .. })
+}
+
+/// The first step that passes `test`, at any depth.
+fn find_step<'m>(steps: &'m [Step], test: &impl Fn(&Step) -> bool) -> Option<&'m Step> {
+    steps.iter().find_map(|step| match step {
+        _ if test(step) => Some(step),
+        Step::Cases { body, .. } | Step::For { body, .. } => find_step(body, test),
+        Step::If { then, otherwise, .. } => {
+            find_step(then, test).or_else(|| find_step(otherwise, test))
+        }
+        _ => None,
+    })
+}

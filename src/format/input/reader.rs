@@ -1,0 +1,143 @@
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::diagnostic::{Code, Diagnostic, Result, Source};
+use crate::engine::Puzzle;
+use crate::format::cursor::Cursor;
+use crate::format::grid::{BlankLines, Glyphs, GridEnd, Surroundings};
+use crate::model::{Cases, Expr, Model, Slot, Step};
+
+use super::doubts::{Doubts, Rigour};
+use super::draft::Draft;
+use super::requirement::Total;
+use super::{Input, exact, find_step, reads_text};
+
+/// One pass through an input. Each kind of statement has a file of its own.
+pub struct Reader<'m> {
+    pub cursor: Cursor<'m>,
+    pub draft: Draft<'m>,
+    pub doubts: Doubts,
+    pub surroundings: Surroundings<'m>,
+    pub last_grid: Option<GridEnd<'m>>,
+    /// The cases that are finished.
+    pub puzzles: Vec<Puzzle>,
+    /// Whether `cases` has run to its end, so that the draft is no case.
+    pub is_past_cases: bool,
+    /// Each `total`, by its place among the values of the input.
+    pub totals: FxHashMap<usize, Total>,
+}
+
+impl<'m> Reader<'m> {
+    pub fn new(
+        model: &'m Arc<Model>,
+        glyphs: &'m Glyphs<'m>,
+        source: &'m Source,
+        rigour: Rigour,
+        blank_lines: BlankLines,
+    ) -> Self {
+        let closing = model.input.iter().find_map(|step| match step {
+            Step::Cases { until: Cases::Until(words), .. } => Some(words.as_str()),
+            _ => None,
+        });
+        Self {
+            cursor: Cursor::new(source),
+            draft: Draft::new(model, glyphs),
+            doubts: Doubts { rigour, warnings: Vec::new() },
+            surroundings: Surroundings { blank_lines, indent: 0, closing },
+            last_grid: None,
+            puzzles: Vec::new(),
+            is_past_cases: false,
+            totals: FxHashMap::default(),
+        }
+    }
+
+    pub fn read(mut self) -> Result<Input> {
+        let (is_empty, title) = (self.cursor.is_done(), self.title()?);
+        if let Err(error) = self.whole_input() {
+            return Err(match (error.kind(), title) {
+                (Code::MissingInput, _) if is_empty => self.empty_input(),
+                (Code::MissingInput | Code::BadValue, Some(title)) => {
+                    self.explain_overrun(error).label(&title, "taken for a title")
+                }
+                _ => self.explain_overrun(error),
+            });
+        }
+        if !self.is_past_cases {
+            self.puzzles.push(self.draft.finish(&self.cursor.end())?);
+        }
+        Ok(Input { puzzles: self.puzzles, warnings: self.doubts.warnings })
+    }
+
+    fn whole_input(&mut self) -> Result<()> {
+        let steps = &self.draft.model.input;
+        self.steps(steps)?;
+        // A format that has comments above its levels has them below the last one too.
+        if find_step(steps, &|step| matches!(step, Step::Skip)).is_some() {
+            self.skip(&[])?;
+        }
+        expect_end(&mut self.cursor.clone())?;
+        if self.doubts.rigour == Rigour::Exact { exact::end(self.cursor) } else { Ok(()) }
+    }
+
+    pub fn steps(&mut self, steps: &'m [Step]) -> Result<()> {
+        let depth = self.draft.frame.depth();
+        for (index, step) in steps.iter().enumerate() {
+            match step {
+                Step::Read(values) => self.values(values)?,
+                Step::Grid { grid, style } => self.grid(*grid, *style)?,
+                Step::Skip => self.skip(&steps[index..])?,
+                Step::Cases { until, body, span } => self.cases(until, body, span)?,
+                Step::Require { condition, totals } => self.require(condition, totals)?,
+                Step::If { condition, then, otherwise } => {
+                    let holds = self.draft.scope(condition)?.truth(condition)?;
+                    self.steps(if holds { then } else { otherwise })?;
+                }
+                Step::For { slot, domain, body } => self.each(*slot, domain, body)?,
+                Step::Mark { cells, mark } => self.lay_mark(cells, *mark)?,
+                Step::Effect(effect) => self.build(effect)?,
+            }
+        }
+        self.draft.frame.unwind(depth);
+        Ok(())
+    }
+
+    fn each(&mut self, slot: Slot, domain: &Expr, body: &'m [Step]) -> Result<()> {
+        let members = self.draft.scope(domain)?.collection(domain)?;
+        for member in members.iter(self.draft.puzzle.geometry()) {
+            self.draft
+                .scope(domain)?
+                .charge(4, &domain.span)
+                .map_err(|error| self.draft.blame(error, &[domain]))?;
+            let depth = self.draft.frame.depth();
+            self.draft.frame.bind(slot, member);
+            self.steps(body)?;
+            self.draft.frame.unwind(depth);
+        }
+        Ok(())
+    }
+
+    fn empty_input(&self) -> Diagnostic {
+        let model = self.draft.model;
+        let wanted = match find_step(&model.input, &reads_text) {
+            Some(Step::Read(values)) => {
+                let names =
+                    values.iter().map(|&(input, _)| format!("`{}`", model.inputs[input].text()));
+                names.collect::<Vec<_>>().join(", ")
+            }
+            _ => "a grid".into(),
+        };
+        let end = self.cursor.end();
+        Diagnostic::error(Code::MissingInput, format!("{} is empty", end.source.name()))
+            .label(&end, format!("expected {wanted}"))
+            .help(format!("this spec's input starts with {wanted}"))
+    }
+}
+
+pub fn expect_end(cursor: &mut Cursor) -> Result<()> {
+    cursor.skip_space();
+    let Some(line) = cursor.line() else { return Ok(()) };
+    Err(Diagnostic::error(Code::LeftOver, "there is more text than the format asks for")
+        .label(&cursor.span(line.trim_end()), "expected nothing more")
+        .help("remove it, or check the sizes and counts above it"))
+}

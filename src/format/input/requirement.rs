@@ -1,0 +1,72 @@
+//! The `require` statement.
+
+use crate::diagnostic::{Code, Result, quoted};
+use crate::engine::Scope;
+use crate::model::{Expr, Op, Value};
+
+use super::reader::Reader;
+
+/// A `total` over the first so many cases.
+#[derive(Clone, Copy, Default)]
+pub struct Total {
+    cases: usize,
+    sum: i64,
+}
+
+impl Reader<'_> {
+    pub fn require(&mut self, condition: &Expr, totals: &[(usize, Expr)]) -> Result<()> {
+        for (input, term) in totals {
+            self.draft.puzzle.inputs[*input] = Some(Value::Number(self.total(*input, term)?));
+        }
+        let Some(broken) = self.broken_part(condition)? else { return Ok(()) };
+        let message = format!("the input breaks {}", quoted(condition.span.text()));
+        let draft = &self.draft;
+        self.doubts.raise(Code::UnmetRequirement, &message, |doubt| {
+            let mut doubt = draft.blame(doubt, &[broken]);
+            let on_board = broken.reads_position()
+                || broken.mentions(&|op| matches!(op, Op::Mark(_) | Op::Rows | Op::Cols));
+            if let Some(board) = draft.board_place.as_ref().filter(|_| on_board) {
+                doubt = doubt.label(board, format!("the board of case {}", draft.puzzle.case));
+            }
+            let sums =
+                totals.iter().filter(|(input, _)| broken.mentions(&|op| *op == Op::Input(*input)));
+            for (input, term) in sums {
+                let Some(Value::Number(sum)) = draft.puzzle.inputs[*input] else { continue };
+                let label = format!("by here, {} adds up to {sum}", quoted(term.span.text()));
+                doubt = doubt.label(&self.cursor.last_line(), label);
+            }
+            if doubt.span().is_none() {
+                doubt = doubt.label(&self.cursor.last_line(), "after reading this");
+            }
+            doubt
+                .label(&broken.span, "required here")
+                .help("mend the input, or loosen the `require`")
+        })
+    }
+
+    /// The first operand of `and` that does not hold, or the whole condition.
+    fn broken_part<'e>(&mut self, condition: &'e Expr) -> Result<Option<&'e Expr>> {
+        match (&condition.op, &*condition.args) {
+            (Op::And, [first, second]) => match self.broken_part(first)? {
+                None => self.broken_part(second),
+                broken => Ok(broken),
+            },
+            _ => Ok((!self.draft.scope(condition)?.truth(condition)?).then_some(condition)),
+        }
+    }
+
+    /// The sum over the cases so far, the one being read included.
+    fn total(&mut self, input: usize, term: &Expr) -> Result<i64> {
+        let total = self.totals.entry(input).or_default();
+        for puzzle in &self.puzzles[total.cases..] {
+            self.draft.frame.rest();
+            let mut scope = Scope { puzzle, position: &puzzle.start, frame: &mut self.draft.frame };
+            *total = Total {
+                cases: total.cases + 1,
+                sum: total.sum.saturating_add(scope.number(term)?),
+            };
+        }
+        let own = if self.is_past_cases { 0 } else { self.draft.scope(term)?.number(term)? };
+        Ok(total.sum.saturating_add(own))
+    }
+}

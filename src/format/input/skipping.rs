@@ -1,0 +1,120 @@
+//! Text that is no data: a title above an input, and what `skip` passes over.
+
+use crate::diagnostic::{Code, Result, Span};
+use crate::format::grid::{GridReader, Stray};
+use crate::model::{GridStyle, Step};
+
+use super::reader::Reader;
+use super::{find_step, reads_text};
+
+/// The most lines in a title. More prose than this is probably the wrong file.
+const TITLE_LINES: usize = 3;
+
+impl<'m> Reader<'m> {
+    /// Passes a title, unless the format opens with a `skip`, and returns where it was.
+    pub fn title(&mut self) -> Result<Option<Span>> {
+        let steps = &self.draft.model.input;
+        let opening = find_step(steps, &|step| reads_text(step) || matches!(step, Step::Skip));
+        let Some(opening) = opening.filter(|step| reads_text(step)) else { return Ok(None) };
+        let (reader, mut title) = (self.grid_reader(first_style(steps)), None);
+        for _ in 0..TITLE_LINES {
+            let mut ahead = self.cursor;
+            ahead.skip_blank_lines();
+            let Some(line) = ahead.line().filter(|line| reader.is_title(line)) else { break };
+            if matches!(opening, Step::Read(_))
+                && line.trim_start().starts_with(|c: char| c.is_ascii_digit())
+            {
+                break;
+            }
+            title.get_or_insert_with(|| ahead.span(line.trim()));
+            self.cursor = ahead;
+        }
+        if let Some(title) = &title {
+            self.doubts.raise(Code::TitleLine, "the input starts with a title", |doubt| {
+                doubt.label(title, "this is not part of the format").help("remove the line")
+            })?;
+        }
+        Ok(title)
+    }
+
+    /// Passes lines until one could start what the `following` steps read.
+    pub fn skip(&mut self, following: &'m [Step]) -> Result<()> {
+        let steps = &self.draft.model.input;
+        let case = steps
+            .iter()
+            .find_map(|step| if let Step::Cases { body, .. } = step { Some(body) } else { None });
+        let next = find_step(following, &reads_text)
+            .or_else(|| find_step(case.unwrap_or(steps), &reads_text));
+        let reader = self.grid_reader(match next {
+            Some(Step::Grid { style, .. }) => *style,
+            _ => first_style(steps),
+        });
+        self.cursor.finish_line();
+        // Looking at the whole of a line for each of its cases would take quadratic time.
+        if !self.cursor.at_line_start()
+            && self.cursor.clone().word().is_some_and(|word| reader.is_row(word) || is_value(word))
+        {
+            return Ok(());
+        }
+        let mut is_below_row = self.last_grid.is_some()
+            && self.cursor.line_above().is_some_and(|line| reader.is_row(line));
+        let mut ahead = self.cursor;
+        while let Some(line) = ahead.line() {
+            let is_header = |values: &[_]| {
+                line.split_whitespace().take(values.len()).filter(|word| is_value(word)).count()
+                    == values.len()
+            };
+            if reader.is_closing(line)
+                || matches!(next, Some(Step::Read(values)) if is_header(values))
+            {
+                break;
+            }
+            if !line.trim_start().is_empty()
+                && !self.passes(&reader, line, is_below_row, reader.is_row(ahead.peek_line()))?
+            {
+                break;
+            }
+            (self.cursor, is_below_row) = (ahead, false);
+        }
+        Ok(())
+    }
+
+    /// Whether a line is no part of a grid, given whether there are rows right next to it.
+    fn passes(
+        &mut self,
+        reader: &GridReader,
+        line: &str,
+        above: bool,
+        below: bool,
+    ) -> Result<bool> {
+        if reader.is_row(line) {
+            return Ok(reader.is_rule(line) && !above && !below);
+        }
+        match reader.stray(line, above, below) {
+            Stray::Prose => {}
+            Stray::DamagedRow => return Err(reader.damaged_row(&self.cursor, line)),
+            Stray::Doubtful => self.doubts.raise(
+                Code::TitleLine,
+                "a line that looks like a row was skipped",
+                |doubt| {
+                    doubt
+                        .label(&self.cursor.span(line.trim()), "taken for a comment")
+                        .help("if it is a row, mend it; if not, put it in plain words")
+                },
+            )?,
+        }
+        Ok(true)
+    }
+}
+
+/// Whether a word could be a number or a chess cell.
+fn is_value(word: &str) -> bool {
+    word.strip_prefix(|c: char| c.is_ascii_lowercase()).unwrap_or(word).parse::<i64>().is_ok()
+}
+
+fn first_style(steps: &[Step]) -> GridStyle {
+    match find_step(steps, &|step| matches!(step, Step::Grid { .. })) {
+        Some(Step::Grid { style, .. }) => *style,
+        _ => GridStyle::default(),
+    }
+}

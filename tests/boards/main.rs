@@ -1,0 +1,13 @@
+//! Reading inputs: every form of the format, boards as people save them, mistakes and limits.
+
+mod arguments;
+mod forms;
+mod limits;
+mod mistakes;
+mod mutations;
+mod program;
+mod saved;
+mod shipped;
+mod skipping;
+mod spaces;
+mod validate;

@@ -1,0 +1,112 @@
+//! The shipped boards, saved as people save them, are read as the clean files are.
+
+use crate::program::{Ending, with_files};
+use crate::shipped::{self, Board};
+
+/// The boards whose specs give their size, and have no space for a glyph.
+const SIZED: [&str; 6] = ["bricks", "dominoes", "maze", "rush-hour", "sliding", "slimes"];
+
+fn read(board: &Board, bytes: impl AsRef<[u8]>) -> Ending {
+    let spec = format!(
+        "extends \"{}\"\nreplace goal rows > 0\nreplace output {{ solved \"{{board}};\" }}",
+        board.name
+    );
+    with_files(&spec, bytes, &["run", "a.rules", "a.txt"])
+}
+
+/// Compares each board with what `save` makes of it, which draws `warning` or none.
+#[track_caller]
+fn assert_same<B: AsRef<[u8]>>(
+    only: impl Fn(&str) -> bool,
+    warning: &str,
+    save: impl Fn(&str) -> B,
+) {
+    for board in shipped::boards().iter().filter(|board| only(&board.name)) {
+        let (clean, saved) = (read(board, &board.text), read(board, save(&board.text)));
+        assert_eq!(saved.boards(), clean.boards(), "{}", board.name);
+        assert_eq!(saved.stderr.is_empty(), warning.is_empty(), "{}: {}", board.name, saved.stderr);
+        assert!(saved.stderr.contains(warning), "{}: {}", board.name, saved.stderr);
+    }
+}
+
+fn all(_: &str) -> bool {
+    true
+}
+
+fn sized(name: &str) -> bool {
+    SIZED.contains(&name)
+}
+
+fn each_line(text: &str, change: impl Fn(&str) -> String) -> String {
+    text.lines().map(|line| change(line) + "\n").collect()
+}
+
+#[test]
+fn line_ends() {
+    assert_same(all, "", |text| text.replace('\n', "\r\n"));
+    assert_same(all, "", |text| text.replace('\n', "\r"));
+    assert_same(all, "", |text| text.trim_end().to_owned());
+    assert_same(all, "", |text| format!("\n\n{text}\n \n"));
+}
+
+#[test]
+fn encodings() {
+    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
+        text.encode_utf16().flat_map(bytes).collect::<Vec<_>>()
+    };
+    assert_same(all, "", |text| format!("\u{feff}{text}"));
+    assert_same(all, "", |text| utf16(&format!("\u{feff}{text}"), u16::to_le_bytes));
+    assert_same(all, "", |text| utf16(text, u16::to_be_bytes));
+    assert_same(all, "", |text| text.replace(' ', "\u{a0}"));
+}
+
+#[test]
+fn margins() {
+    // There a space is floor, and is kept.
+    let has_margins = |name: &str| name != "sokoban";
+    assert_same(has_margins, "", |text| each_line(text, |line| format!("    {line}")));
+    assert_same(has_margins, "", |text| each_line(text, |line| format!("{line}  ")));
+    assert_same(all, "", |text| each_line(text, |line| format!("\t{line}\t")));
+}
+
+#[test]
+fn a_margin_of_floor_changes_no_answer() {
+    let level = "######\n#    #\n#.@$ #\n######\n";
+    let answer =
+        |text: &str| with_files("", text, &["run", "sokoban", "a.txt", "--optimal"]).stdout;
+    assert_eq!(answer(level), "urrdLL\n");
+    assert_eq!(answer(&each_line(level, |line| format!("    {line}  "))), answer(level));
+}
+
+#[test]
+fn layouts_of_a_known_size() {
+    assert_same(sized, "", |text| text.replace('\n', "\n\n"));
+    assert_same(sized, "", |text| text.replace('\n', " "));
+    assert_same(sized, "", |text| text.replace(' ', "\t"));
+}
+
+#[test]
+fn spaces_between_cells() {
+    let is_header = |line: &str| line.contains(' ') || line.len() < 3;
+    let apart = |line: &str| {
+        if is_header(line) { line.into() } else { line.chars().flat_map(|c| [c, ' ']).collect() }
+    };
+    let keeps_no_spaces = |name: &str| !["pegs", "sokoban"].contains(&name);
+    assert_same(keeps_no_spaces, "", |text| each_line(text, apart));
+    assert_same(sized, "", |text| each_line(text, apart).replace('\n', " "));
+}
+
+#[test]
+fn a_title() {
+    for title in ["Input 1\n", "Sample Input\n\n", "INPUT 1\n", "样例输入\n", "Test case #3:\n"]
+    {
+        assert_same(|name| name != "sokoban", "title-line", |text| format!("{title}{text}"));
+    }
+}
+
+#[test]
+fn the_other_case() {
+    let capitals = ["bricks", "klotski", "maze", "rush-hour", "slimes", "solitaire-chess"];
+    assert_same(|name| capitals.contains(&name), "other-case", str::to_lowercase);
+    assert_same(|name| name == "pegs", "other-case", str::to_uppercase);
+}
