@@ -1,1 +1,17 @@
-//! The rules as understood, in plain words.
+//! A spec in plain words. It is read from the `Model`, so it shows the rules as they were
+//! understood: variants merged, constants set and `let`s written out.
+
+mod diagram;
+mod effects;
+mod formats;
+mod formula;
+mod moves;
+mod outline;
+mod phrase;
+mod rules;
+mod sample;
+mod solvers;
+
+pub use rules::rules;
+pub use sample::Sample;
+pub use solvers::{survey, verdict};

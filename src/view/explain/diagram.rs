@@ -1,0 +1,160 @@
+//! Draws where a piece can go, by asking the engine on a small board.
+
+use std::collections::BTreeMap;
+
+use itertools::{Itertools, iproduct};
+use unicode_width::UnicodeWidthStr;
+
+use crate::engine::{Game, Puzzle};
+use crate::grid::{Board, Cell, CellSet, Dir, Geometry, Shapes, Tile};
+use crate::model::{ActionId, Op, Value, Verb};
+
+use super::sample::one_of_each_tile;
+
+const GROUND: &str = "·";
+const LANDING: &str = "●";
+const CAPTURE: &str = "×";
+/// The most cells from the piece to the edge of a picture.
+const MAX_RADIUS: i32 = 6;
+
+/// One line of a piece, on a square board with the piece in the middle.
+struct Trial<'p> {
+    puzzle: &'p Puzzle,
+    action: ActionId,
+    verb: Verb,
+    dirs: &'p [Dir],
+    radius: i32,
+    ground: Tile,
+    tiles: Vec<Tile>,
+}
+
+/// The tiles that stand on the ground.
+type Scene = BTreeMap<Cell, Tile>;
+
+/// A picture of a piece's line; none if it has no move on the boards that are tried.
+pub fn diagram(puzzle: &Puzzle, action: ActionId) -> Option<String> {
+    let trial = Trial::new(puzzle, action)?;
+    let bodies = |&tile: &Tile| {
+        let is_rigid = puzzle.model.kind(tile.kind()).rigid;
+        let second = [Dir::RIGHT, Dir::DOWN].into_iter().filter(move |_| is_rigid);
+        let centre = trial.centre();
+        second
+            .chain([Dir::ZERO])
+            .map(move |dir| Scene::from([(centre, tile), (centre + dir, tile)]))
+    };
+    let mut pieces = trial.tiles.iter().flat_map(bodies).filter(|piece| trial.is_mover(piece));
+    pieces.find_map(|piece| trial.picture(&piece))
+}
+
+impl<'p> Trial<'p> {
+    fn new(puzzle: &'p Puzzle, action: ActionId) -> Option<Self> {
+        let [_, dir, to] = puzzle.model.action(action).parameters.as_slice() else { return None };
+        let Op::Landings(verb) = to.domain.op else { return None };
+        let dirs = if let Op::Directions(dirs) = &dir.domain.op { &dirs[..] } else { &[] };
+        let stride = dirs.iter().map(|dir| dir.rows.abs().max(dir.cols.abs())).max().unwrap_or(2);
+        let steps = if verb == Verb::Leap { 1 } else { 3 };
+        let radius = stride.saturating_mul(steps).clamp(2, MAX_RADIUS);
+        let tiles = one_of_each_tile(puzzle);
+        let ground = puzzle.model.blank.or(tiles.first().copied())?;
+        Some(Self { puzzle, action, verb, dirs, radius, ground, tiles })
+    }
+
+    fn geometry(&self) -> Geometry {
+        let side = 2 * self.radius + 1;
+        Geometry { rows: side, cols: side, wrapping: self.puzzle.model.wrapping() }
+    }
+
+    fn centre(&self) -> Cell {
+        Cell::new(self.radius + 1, self.radius + 1)
+    }
+
+    fn staged(&self, scene: &Scene) -> Puzzle {
+        let (model, geometry) = (&self.puzzle.model, self.geometry());
+        let tiles = geometry.cells().map(|cell| *scene.get(&cell).unwrap_or(&self.ground));
+        let mut staged = Puzzle::unread(model.clone());
+        staged.inputs.clone_from(&self.puzzle.inputs);
+        staged.marks = vec![CellSet::empty(geometry.area()); model.marks.len()];
+        staged.start.vars.clone_from(&self.puzzle.start.vars);
+        staged.start.board = Board::new(geometry, model.kinds.len(), tiles.collect());
+        staged.shapes = Shapes::assemble(&mut staged.start.board, model.rigid_kinds());
+        staged
+    }
+
+    fn is_mover(&self, piece: &Scene) -> bool {
+        let movers = &self.puzzle.model.action(self.action).parameters[0].domain;
+        Game::new(&self.staged(piece)).scope().contains(movers, self.centre()).unwrap_or(false)
+    }
+
+    /// The steps that the piece can take. A rule that cannot be evaluated here allows none.
+    fn steps(&self, scene: &Scene) -> Vec<Dir> {
+        let (staged, mut moves) = (self.staged(scene), Vec::new());
+        let from = [Some(Value::Cell(self.centre()))];
+        if Game::new(&staged).candidates(self.action, &from, &mut moves).is_err() {
+            moves.clear();
+        }
+        let step = |to| if let Value::Cell(to) = to { Some(to - self.centre()) } else { None };
+        moves.iter().filter_map(|chosen| step(*chosen.args.last()?)).collect()
+    }
+
+    fn picture(&self, piece: &Scene) -> Option<String> {
+        let others = self.tiles.iter().filter(|&&tile| tile != self.ground);
+        let obstacles = others.sorted_by_key(|tile| piece.values().contains(tile));
+        let scenes = obstacles.map(|&tile| self.with_obstacles(piece, tile));
+        scenes.chain([piece.clone()]).find_map(|scene| {
+            let targets = self.targets(piece, &scene);
+            (!targets.is_empty()).then(|| self.draw(&scene, &targets))
+        })
+    }
+
+    /// A hop gets something to clear in each direction, and a glide something to stop it in one.
+    fn with_obstacles(&self, piece: &Scene, obstacle: Tile) -> Scene {
+        let places = match self.verb {
+            Verb::Hop => self.dirs.to_vec(),
+            Verb::Glide => self.dirs.iter().take(1).map(|&dir| dir * self.radius).collect(),
+            Verb::Leap | Verb::Slide => Vec::new(),
+        };
+        let obstacles = places.into_iter().map(|dir| (self.centre() + dir, obstacle));
+        obstacles.chain(piece.clone()).collect()
+    }
+
+    /// The cells that the piece can come to cover, and those that it can only if they hold a tile.
+    fn targets(&self, piece: &Scene, scene: &Scene) -> BTreeMap<Cell, &'static str> {
+        let (geometry, mut targets) = (self.geometry(), BTreeMap::new());
+        for (step, &part) in iproduct!(self.steps(scene), piece.keys()) {
+            targets.insert(geometry.shift(part, step), LANDING);
+        }
+        // A rigid piece would join a victim of its own tile.
+        let is_own = |tile: &&Tile| {
+            self.puzzle.model.kind(tile.kind()).rigid && piece.values().contains(tile)
+        };
+        let victims = self.tiles.iter().filter(|tile| !is_own(tile)).copied().collect_vec();
+        for cell in geometry.cells().filter(|cell| !scene.contains_key(cell)) {
+            let can_take = |&victim: &Tile| {
+                let scene = scene.clone().into_iter().chain([(cell, victim)]).collect();
+                self.steps(&scene).contains(&(cell - self.centre()))
+            };
+            if !targets.contains_key(&cell) && victims.iter().any(can_take) {
+                targets.insert(cell, CAPTURE);
+            }
+        }
+        targets
+    }
+
+    fn draw(&self, scene: &Scene, targets: &BTreeMap<Cell, &str>) -> String {
+        let symbol = |cell| match scene.get(&cell) {
+            Some(&tile) => self.puzzle.model.glyph(tile, &[]),
+            None => (*targets.get(&cell).unwrap_or(&GROUND)).to_owned(),
+        };
+        let symbols = self.geometry().cells().map(symbol).collect_vec();
+        let width = symbols.iter().map(|symbol| symbol.width()).max().unwrap_or(1);
+        let mut key = [(LANDING, "it may land here"), (CAPTURE, "it may only capture here")]
+            .into_iter()
+            .filter(|(symbol, _)| targets.values().contains(symbol))
+            .map(|(symbol, meaning)| format!("   {symbol} {meaning}"));
+        let pad = |symbol: &String| symbol.clone() + &" ".repeat(width - symbol.width());
+        let row = |row: &[String]| {
+            format!("  {}{}", row.iter().map(pad).join(" "), key.next().unwrap_or_default())
+        };
+        symbols.chunks(self.geometry().cols as usize).map(row).join("\n")
+    }
+}

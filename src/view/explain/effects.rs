@@ -1,0 +1,96 @@
+//! Effects in words.
+
+use itertools::Itertools;
+
+use crate::model::{Effect, Expr, Slot};
+
+use super::formula::as_written;
+use super::outline::Outline;
+use super::phrase::Phrases;
+
+impl Phrases<'_> {
+    pub fn effects(&self, block: &[Effect]) -> Outline {
+        let mut outline = Outline::default();
+        block.iter().for_each(|effect| self.effect(effect, &mut outline));
+        outline
+    }
+
+    pub fn effect(&self, effect: &Effect, outline: &mut Outline) {
+        match effect {
+            Effect::Becomes { cells, tile } => {
+                outline.say(format!("Put {} in {}.", self.value(tile), self.each(cells)));
+            }
+            Effect::Cycles { cells, tiles } => {
+                let turns = tiles.iter().map(|tile| self.value(tile)).collect_vec();
+                let turns =
+                    turns.iter().circular_tuple_windows().map(|(a, b)| format!("{a} to {b}"));
+                outline.say(format!("In {}, turn {}.", self.each(cells), turns.format(", ")));
+            }
+            Effect::Swap(a, b) => {
+                outline.say(format!("Exchange {} and {}.", self.value(a), self.value(b)));
+            }
+            Effect::Move { from, to, .. } => {
+                let (from, to) = (self.value(from), self.value(to));
+                outline.say(format!("Carry the tile at {from} to {to}, capturing what is there."));
+            }
+            Effect::Assign { var, value } => {
+                let name = self.model.vars[*var].name.text();
+                outline.say(format!("Set `{name}` to {}.", self.value(value)));
+            }
+            Effect::Restore { grid, .. } => {
+                outline.say(format!("Set the board to `{}`.", self.model.grids[*grid].name.text()));
+            }
+            Effect::Let { slot, value } => {
+                let (value, name) = (self.value(value), self.bind(*slot, value));
+                outline.say(format!("Remember {value} as {name}."));
+            }
+            Effect::Require(condition) => {
+                outline.say(format!("The move is illegal unless {}.", self.claim(condition, true)));
+            }
+            Effect::Repeat { body, .. } => {
+                outline.nest("Repeat until nothing changes:", self.effects(body));
+            }
+            Effect::If { condition, then, otherwise } => {
+                outline.nest(format!("If {}:", self.claim(condition, true)), self.effects(then));
+                if !otherwise.is_empty() {
+                    outline.nest("Otherwise:", self.effects(otherwise));
+                }
+            }
+            Effect::For { slot, domain, body } => self.each_member(*slot, domain, body, outline),
+            Effect::OnCapture { reaction, to, captured, body } => {
+                let (to, _) = (self.call(*to, "to"), self.call(*captured, "captured"));
+                let which =
+                    self.trigger(*reaction).map(|set| self.briefly(set)).unwrap_or_default();
+                outline.nest(format!("For each capture of {which}, at {to}:"), self.effects(body));
+            }
+        }
+    }
+
+    fn each_member(&self, slot: Slot, domain: &Expr, body: &[Effect], outline: &mut Outline) {
+        let members = self.member(domain);
+        match body {
+            // A `rewrite` was lowered to loops, the second of which stands at its pattern.
+            [Effect::For { domain: cells, .. }] if cells.span.text().contains("->") => {
+                let pattern = as_written(&cells.span);
+                outline.say(format!("Rewrite `{pattern}` ({members}) all over, in reading order."));
+            }
+            _ => {
+                let name = self.bind(slot, domain);
+                outline.nest(format!("For each {name} ({members}):"), self.effects(body));
+            }
+        }
+    }
+
+    /// The cells whose capture sets a reaction off.
+    fn trigger(&self, reaction: usize) -> Option<&Expr> {
+        let mut found = None;
+        for action in &self.model.actions {
+            Effect::walk(&action.effects, &mut |effect| {
+                if let Effect::Move { triggers, .. } = effect {
+                    found = found.or(triggers.iter().find(|trigger| trigger.0 == reaction));
+                }
+            });
+        }
+        found.map(|(_, set)| set)
+    }
+}

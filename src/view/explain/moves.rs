@@ -1,0 +1,135 @@
+//! Pieces, rewrites and general actions in words.
+
+use crate::diagnostic::Span;
+use crate::engine::Puzzle;
+use crate::model::{Action, ActionId, Effect, Expr, Form, Op, Value, Verb};
+
+use super::diagram::diagram;
+use super::formula::as_written;
+use super::outline::Outline;
+use super::phrase::{Phrases, operands};
+
+/// Each declaration of a move. Pieces are drawn with the input values of `puzzle`.
+pub fn moves(puzzle: &Puzzle) -> Outline {
+    let (model, mut outline) = (&puzzle.model, Outline::default());
+    let ids: Vec<_> = model.action_ids().collect();
+    let mut told: Vec<(Outline, &str)> = Vec::new();
+    for lines in ids.chunk_by(|&a, &b| model.action(a).name == model.action(b).name) {
+        let (first, mut inner) = (model.action(lines[0]), Outline::default());
+        lines.iter().for_each(|&id| inner.append(line(puzzle, id)));
+        if first.once.is_some() {
+            inner.say("A plan may not make the same choice twice.");
+        }
+        let sequel = || Phrases::new(model, &first.parameters).effects(reactions(first));
+        match told.iter().find(|earlier| earlier.0 == sequel()) {
+            _ if reactions(first).is_empty() => {}
+            Some((_, name)) => inner.say(format!("Then as after {name}.")),
+            None => {
+                inner.nest("Then:", sequel());
+                told.push((sequel(), first.name.text()));
+            }
+        }
+        outline.nest(first.name.text(), inner);
+    }
+    outline
+}
+
+fn line(puzzle: &Puzzle, id: ActionId) -> Outline {
+    let action = puzzle.model.action(id);
+    let (words, mut outline) =
+        (Phrases::new(&puzzle.model, &action.parameters), Outline::default());
+    match (action.form, action.parameters.as_slice()) {
+        (Form::Piece, [from, dir, to]) => {
+            outline.say(movement(&words, &from.domain, &dir.domain, &to.domain));
+            outline.append(leaving(&words, action));
+        }
+        (Form::Rewrite, [_, dir, _]) => {
+            let pattern = as_written(&action.span);
+            let along = words.member(&dir.domain);
+            outline.say(format!("Rewrite `{pattern}` on cells in a line ({along})."));
+        }
+        (_, parameters) => parameters.iter().for_each(|parameter| {
+            outline.say(format!(
+                "Choose `{}`: {}.",
+                parameter.name,
+                words.member(&parameter.domain)
+            ));
+        }),
+    }
+    outline.append(terms(&words, action));
+    match action.form {
+        Form::Piece => diagram(puzzle, id).iter().for_each(|picture| outline.show(picture)),
+        Form::General if action.effects.is_empty() => outline.say("Nothing changes."),
+        Form::General => outline.append(words.effects(&action.effects)),
+        Form::Rewrite => {}
+    }
+    outline
+}
+
+fn movement(words: &Phrases, movers: &Expr, dirs: &Expr, landings: &Expr) -> String {
+    let (Op::Landings(verb), [_, _, within, through, onto]) = (&landings.op, &*landings.args)
+    else {
+        return format!("Go to {}.", words.member(landings));
+    };
+    let movers = match &*movers.args {
+        [movers, Expr { op: Op::Leaders, .. }] => movers,
+        _ => movers,
+    };
+    let (dirs, through) = (words.member(dirs), words.briefly(through));
+    let way = match verb {
+        Verb::Leap => format!("leaps one step ({dirs}) over anything"),
+        Verb::Slide => format!("slides one or more steps ({dirs}) through {through}"),
+        Verb::Glide => format!("glides as far as it can ({dirs}) through {through}"),
+        Verb::Hop => format!("hops ({dirs}) through {through} and over exactly one other tile"),
+    };
+    let bound = match within.constant() {
+        Some(Value::Number(i64::MAX)) => String::new(),
+        _ => format!(" The number of steps is at most {}.", words.value(within)),
+    };
+    let place = if matches!(movers.op, Op::Kinds(_)) { "" } else { "The tile in " };
+    format!("{place}{} {way}, onto {}.{bound}", words.briefly(movers), words.briefly(onto))
+}
+
+/// What a piece leaves behind, unless that is the blank tile.
+fn leaving(words: &Phrases, action: &Action) -> Outline {
+    let mut outline = Outline::default();
+    if let Some(Effect::Move { leaving, .. }) = action.effects.first()
+        && leaving.constant().is_none_or(|tile| Some(tile) != words.model.blank.map(Value::Tile))
+    {
+        outline.say(format!("It leaves {} behind.", words.value(leaving)));
+    }
+    outline
+}
+
+/// The condition and the cost, less what a pattern has shown already.
+fn terms(words: &Phrases, action: &Action) -> Outline {
+    let mut outline = Outline::default();
+    let is_news = |expr: &Expr, usual| expr.constant() != Some(usual) && !in_pattern(expr, action);
+    for condition in operands(&action.guard, &Op::And) {
+        if is_news(condition, Value::Truth(true)) {
+            outline.say(format!("Only if {}.", words.claim(condition, true)));
+        }
+    }
+    if is_news(&action.cost, Value::Number(1)) {
+        outline.say(format!("It costs {}.", words.value(&action.cost)));
+    }
+    outline
+}
+
+/// The effects that reactions add to a piece's move or a rewrite.
+fn reactions(action: &Action) -> &[Effect] {
+    let is_own = |effect: &&Effect| effect.exprs().iter().any(|expr| in_pattern(expr, action));
+    let own = match action.form {
+        Form::Piece => 1,
+        Form::Rewrite => action.effects.iter().take_while(is_own).count(),
+        Form::General => action.effects.len(),
+    };
+    &action.effects[own..]
+}
+
+fn in_pattern(expr: &Expr, action: &Action) -> bool {
+    let covers = |line: &Span| {
+        line.source == expr.span.source && line.range().contains(&expr.span.range().start)
+    };
+    action.form == Form::Rewrite && covers(&action.span)
+}

@@ -1,0 +1,74 @@
+use std::fmt;
+
+use unicode_width::UnicodeWidthStr;
+
+const WIDTH: usize = 92;
+
+/// Lines under headings, indented by their depth.
+#[derive(Default, PartialEq)]
+pub struct Outline(Vec<Line>);
+
+#[derive(PartialEq)]
+struct Line {
+    depth: usize,
+    text: String,
+    is_prose: bool,
+}
+
+impl Outline {
+    /// Adds prose, which is wrapped.
+    pub fn say(&mut self, text: impl Into<String>) {
+        self.0.push(Line { depth: 0, text: text.into(), is_prose: true });
+    }
+
+    /// Adds lines that keep their shape.
+    pub fn show(&mut self, text: &str) {
+        let line = |text: &str| Line { depth: 0, text: text.into(), is_prose: false };
+        self.0.extend(text.split('\n').map(line));
+    }
+
+    pub fn nest(&mut self, heading: impl Into<String>, inner: Self) {
+        self.say(heading);
+        self.0.extend(inner.0.into_iter().map(|line| Line { depth: line.depth + 1, ..line }));
+    }
+
+    /// Adds a part of the page, after an empty line.
+    pub fn section(&mut self, heading: impl Into<String>, inner: Self) {
+        self.show("");
+        self.nest(heading, inner);
+    }
+
+    pub fn append(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl fmt::Display for Outline {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        for Line { depth, text, is_prose } in &self.0 {
+            let (indent, text) = ("  ".repeat(*depth), text.replace(char::is_control, " "));
+            let room = if *is_prose { WIDTH.saturating_sub(indent.len()) } else { usize::MAX };
+            for row in wrap(&text, room) {
+                writeln!(f, "{}", format!("{indent}{row}").trim_end())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Rows after the first hang by two columns.
+fn wrap(text: &str, room: usize) -> Vec<String> {
+    let (mut rows, mut row) = (Vec::new(), String::new());
+    for word in text.split_inclusive(' ') {
+        if row.width() + word.trim_end().width() > room && !row.trim().is_empty() {
+            rows.push(std::mem::replace(&mut row, "  ".into()));
+        }
+        row.push_str(word);
+    }
+    rows.push(row);
+    rows
+}

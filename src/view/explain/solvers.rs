@@ -1,0 +1,40 @@
+//! What the solvers make of a puzzle.
+
+use crate::diagnostic::counted;
+use crate::engine::Verdict;
+use crate::solve::Solution;
+
+use super::outline::Outline;
+
+/// A line for each solver, from its name and its reason to decline the board called `subject`.
+pub fn survey(subject: &str, replies: &[(&str, Option<String>)]) -> String {
+    let (mut page, mut lines) = (Outline::default(), Outline::default());
+    for (solver, objection) in replies {
+        lines.say(match objection {
+            Some(why) => format!("`{solver}` declines: {why}."),
+            None => format!("`{solver}` takes it."),
+        });
+    }
+    page.section(format!("Solvers, in the order tried, on {subject}"), lines);
+    page.to_string()
+}
+
+pub fn verdict(case: usize, Solution { verdict, solver, .. }: &Solution) -> String {
+    let mut line = Outline::default();
+    line.say(match verdict {
+        Verdict::Solved(plan) => {
+            let length = plan.moves().len();
+            let is_length = plan.cost() == length as u64;
+            let cost =
+                if is_length { String::new() } else { format!(" that cost {}", plan.cost()) };
+            let best = if plan.is_optimal() { "no plan is" } else { "another plan may be" };
+            let moves = counted(length, "move");
+            format!("Case {case} is solved by `{solver}` in {moves}{cost}; {best} cheaper.")
+        }
+        Verdict::Impossible(proof) => {
+            format!("Case {case} is impossible, as `{solver}` proves: {proof}.")
+        }
+        Verdict::Undecided(why) => format!("Case {case} is undecided: {why}."),
+    });
+    line.to_string()
+}
