@@ -1,11 +1,144 @@
-use super::console::{Outcome, Status, note};
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
-#[derive(clap::Args)]
-pub struct Render {}
+use clap::{Args, value_parser};
+
+use crate::diagnostic::{Code, Diagnostic, Result, counted};
+use crate::engine::{Move, Puzzle, Verdict};
+use crate::view::svg;
+
+use super::console::{Outcome, Status, note, print};
+use super::solving::Solving;
+use super::spec::{SpecArg, read_puzzles};
+
+/// Draw an answer, or the solver's own, as an animated SVG
+#[derive(Args)]
+#[command(after_help = "Examples:\n  qimen render slimes board.txt -o replay.svg\n  \
+                        qimen render slimes board.txt --step 0 -o board.svg")]
+pub struct Render {
+    #[command(flatten)]
+    spec: SpecArg,
+    /// The input file, or `-` for standard input
+    input: PathBuf,
+    /// The answer to replay, or `-`; the puzzle is solved if it is left out
+    answer: Option<PathBuf>,
+    /// The SVG file to write, or `-` for standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// The case to draw
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
+    case: u32,
+    /// Draw a still picture of the board after N moves; 0 is the start
+    #[arg(long, value_name = "N")]
+    step: Option<usize>,
+    /// Moves a second [default: about 1, and more for a long answer]
+    #[arg(long, value_name = "N", value_parser = speed, conflicts_with = "step")]
+    speed: Option<f64>,
+    #[command(flatten)]
+    solving: Solving,
+}
 
 impl Render {
     pub fn execute(self) -> Outcome {
-        note("this command is not built yet");
-        Ok(Status::USAGE)
+        let model = self.spec.load()?;
+        let puzzles = read_puzzles(&model, Some(&self.input))?;
+        let Some(puzzle) = puzzles.get(self.case as usize - 1) else {
+            note(&format!(
+                "there is no case {}: the input has {}",
+                self.case,
+                counted(puzzles.len(), "case")
+            ));
+            return Ok(Status::USAGE);
+        };
+        svg::check_size(puzzle)?;
+        let moves = match self.moves(&puzzles, puzzle)? {
+            Ok(moves) => moves,
+            Err((status, why)) => {
+                note(&format!(
+                    "there is nothing to replay: {why}\n`--step 0` draws the board alone"
+                ));
+                return Ok(status);
+            }
+        };
+        let picture = match self.step {
+            Some(step) if step > moves.len() => {
+                note(&format!(
+                    "there is no step {step}: the answer has {}",
+                    counted(moves.len(), "move")
+                ));
+                return Ok(Status::USAGE);
+            }
+            Some(step) => svg::still(puzzle, &moves, step)?,
+            None => svg::animation(puzzle, &moves, self.speed)?,
+        };
+        if self.output == Path::new("-") {
+            print(&picture)?;
+        } else {
+            let specs = model.sources.iter().map(|source| Path::new(source.name()));
+            let read = specs.chain([self.input.as_path()]).chain(self.answer.as_deref());
+            replace_file(&self.output, &picture, read)?;
+        }
+        Ok(Status::DONE)
     }
+
+    /// The moves to draw, or the status and the reason if there are none.
+    fn moves(
+        &self,
+        puzzles: &[Puzzle],
+        puzzle: &Puzzle,
+    ) -> Result<Result<Vec<Move>, (Status, String)>> {
+        if self.step == Some(0) {
+            return Ok(Ok(Vec::new()));
+        }
+        let _ = puzzles; // ANSWER
+        let solution = self.solving.portfolio().solve(puzzle, &self.solving.options())?;
+        Ok(match solution.verdict {
+            Verdict::Solved(plan) => Ok(plan.moves().to_vec()),
+            Verdict::Impossible(proof) => {
+                Err((Status::MISTAKE, format!("case {} is impossible: {proof}", self.case)))
+            }
+            Verdict::Undecided(why) => {
+                Err((Status::UNDECIDED, format!("case {} is undecided: {why}", self.case)))
+            }
+        })
+    }
+}
+
+fn speed(text: &str) -> Result<f64, &'static str> {
+    let speed = text.parse().ok().filter(|speed| (0.01..=1000.0).contains(speed));
+    speed.ok_or("give a number from 0.01 to 1000")
+}
+
+/// Writes a file whole or not at all, and never over one of those that were `read`.
+pub fn replace_file<'a>(
+    path: &Path,
+    text: &str,
+    read: impl Iterator<Item = &'a Path>,
+) -> Result<()> {
+    let refusal = |why: String| {
+        Diagnostic::error(Code::Unwritable, format!("cannot write {}: {why}", path.display()))
+            .help("give `-o` another file, in a folder that exists")
+    };
+    let target = path.canonicalize().unwrap_or_else(|_| path.into());
+    if read.filter_map(|read| read.canonicalize().ok()).any(|read| read == target) {
+        return Err(refusal("it is one of the files that were read".into()));
+    }
+    write_whole(&target, text).map_err(|error| refusal(error.kind().to_string()))
+}
+
+fn write_whole(path: &Path, text: &str) -> io::Result<()> {
+    let existing = path.metadata().ok();
+    // A device or a pipe must be written to, not replaced.
+    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        return fs::write(path, text);
+    }
+    let folder = path.parent().unwrap_or(Path::new("."));
+    // Unlike a temporary file, this gets the usual permissions.
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    draft.write_all(text.as_bytes())?;
+    if let Some(existing) = existing {
+        draft.as_file().set_permissions(existing.permissions())?;
+    }
+    Ok(draft.persist(path).map(drop)?)
 }

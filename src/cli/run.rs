@@ -7,14 +7,17 @@ use crate::diagnostic::Result;
 use crate::engine::{Puzzle, Verdict};
 use crate::format::Writer;
 use crate::solve::Solution;
+use crate::view::walk_through;
 
-use super::console::{Outcome, Status, print};
+use super::console::{Failure, Outcome, Status, print};
 use super::solving::Solving;
 use super::spec::{SpecArg, read_puzzles};
 
 /// Solve every case of an input, and print the answers in the spec's format
 #[derive(Args)]
-#[command(after_help = "Example:\n  qimen run slimes board.txt")]
+#[command(
+    after_help = "Examples:\n  qimen run slimes board.txt\n  qimen run slimes board.txt --show"
+)]
 pub struct Run {
     #[command(flatten)]
     spec: SpecArg,
@@ -23,6 +26,9 @@ pub struct Run {
     /// Print one JSON object per case
     #[arg(long)]
     json: bool,
+    /// After each answer, show the board move by move
+    #[arg(long, conflicts_with = "json")]
+    show: bool,
     #[command(flatten)]
     solving: Solving,
 }
@@ -42,9 +48,18 @@ impl Run {
             } else {
                 Writer::new(puzzle).answer(&solution.verdict)?
             })?;
+            if self.show {
+                let emit = |text: &str| print(text).map_err(Failure::from);
+                walk_through(puzzle, &solution.verdict, stdout_has_colour(), emit)?;
+            }
         }
         Ok(status)
     }
+}
+
+/// Whether standard output is a terminal that wants colour.
+pub fn stdout_has_colour() -> bool {
+    anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never
 }
 
 fn to_json(puzzle: &Puzzle, Solution { verdict, solver, .. }: &Solution) -> Result<String> {

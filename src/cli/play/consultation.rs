@@ -1,0 +1,39 @@
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, mpsc};
+
+use crate::cli::solving::Solving;
+use crate::diagnostic::Result;
+use crate::engine::{Puzzle, Verdict};
+
+/// The solvers at work on another thread. Dropping it stops them, without waiting.
+pub struct Consultation {
+    verdict: mpsc::Receiver<Result<Verdict>>,
+    cancel: Arc<AtomicBool>,
+}
+
+impl Consultation {
+    pub fn start(puzzle: Puzzle, solving: &Solving) -> Self {
+        let (portfolio, mut options) = (solving.portfolio(), solving.options());
+        options.cancel = Arc::default();
+        let (cancel, (sender, verdict)) = (options.cancel.clone(), mpsc::channel());
+        let solve = move || sender.send(portfolio.solve(&puzzle, &options).map(|it| it.verdict));
+        // As much stack as the main thread has, for deeply nested rules.
+        let _ = std::thread::Builder::new().stack_size(8 << 20).spawn(solve);
+        Self { verdict, cancel }
+    }
+
+    /// The verdict, once there is one.
+    pub fn verdict(&self) -> Option<Result<Verdict>> {
+        match self.verdict.try_recv() {
+            Ok(verdict) => Some(verdict),
+            Err(mpsc::TryRecvError::Empty) => None,
+            Err(_) => Some(Ok(Verdict::Undecided("the solver stopped".into()))),
+        }
+    }
+}
+
+impl Drop for Consultation {
+    fn drop(&mut self) {
+        self.cancel.store(true, Relaxed);
+    }
+}

@@ -1,0 +1,124 @@
+//! The loop that joins the player to a terminal, to files and to the solvers.
+
+mod consultation;
+mod files;
+mod terminal;
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use clap::Args;
+
+use crate::engine::Puzzle;
+use crate::view::play::{Player, Records, Request};
+
+use super::console::{Outcome, Status, note};
+use super::render::replace_file;
+use super::solving::Solving;
+use super::spec::SpecArg;
+use consultation::Consultation;
+use files::Files;
+use terminal::{Input, Terminal};
+
+/// How often the files and the solver are looked at, and a solution takes a step.
+const TICK: Duration = Duration::from_millis(200);
+
+/// Play in the terminal; the rules reload whenever their file is saved
+#[derive(Args)]
+#[command(after_help = "Examples:\n  qimen play sokoban\n  qimen play my.rules board.txt")]
+pub struct Play {
+    #[command(flatten)]
+    spec: SpecArg,
+    /// The input file, or `-` [default: what is piped in, or else the spec's sample board]
+    input: Option<PathBuf>,
+    /// Where the `w` key writes the moves [default: answer.txt, or a new name like it]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    solving: Solving,
+}
+
+/// All that lasts from one version of the rules to the next.
+struct Sitting<'a> {
+    files: Files<'a>,
+    terminal: Terminal,
+    solving: &'a Solving,
+    output: Option<PathBuf>,
+}
+
+impl Play {
+    pub fn execute(self) -> Outcome {
+        let (files, mut puzzles) = Files::open(&self.spec, self.input.as_deref())?;
+        if !io::stdout().is_terminal() {
+            note(
+                "`qimen play` needs a terminal; `qimen run --show` prints a solution move by move",
+            );
+            return Ok(Status::USAGE);
+        }
+        let terminal = Terminal::enter()?;
+        let mut sitting = Sitting { files, terminal, solving: &self.solving, output: self.output };
+        let mut records = None;
+        loop {
+            let is_reloaded = records.is_some();
+            let mut player = Player::new(&puzzles, records.unwrap_or_else(Records::default));
+            if is_reloaded {
+                player.inform("Reloaded.");
+            }
+            let Some(reloaded) = sitting.play(&mut player)? else { return Ok(Status::DONE) };
+            records = Some(player.records());
+            puzzles = reloaded;
+        }
+    }
+}
+
+impl Sitting<'_> {
+    /// Plays until the user quits, or the files change and give new puzzles.
+    fn play(&mut self, player: &mut Player) -> io::Result<Option<Vec<Puzzle>>> {
+        let (mut consultation, mut next_tick) = (None, Instant::now() + TICK);
+        loop {
+            self.terminal.draw(player)?;
+            let request = match self.terminal.read(next_tick)? {
+                Input::Key(key) => player.press(key),
+                Input::Stop => Some(Request::Quit),
+                Input::Nothing => None,
+            };
+            match request {
+                Some(Request::Quit) => return Ok(None),
+                Some(Request::Save(answer)) => self.save(player, &answer),
+                Some(Request::Solve(puzzle)) => {
+                    consultation = Some(Consultation::start(*puzzle, self.solving));
+                }
+                None => {}
+            }
+            consultation.take_if(|_| !player.is_thinking());
+            if let Some(verdict) = consultation.as_ref().and_then(Consultation::verdict) {
+                player.advise(verdict);
+            }
+            if Instant::now() >= next_tick {
+                player.tick();
+                match self.files.reload() {
+                    Some(Ok(puzzles)) => return Ok(Some(puzzles)),
+                    Some(Err(error)) => player.report(error.diagnostics()),
+                    None => {}
+                }
+                next_tick = Instant::now() + TICK;
+            }
+        }
+    }
+
+    fn save(&mut self, player: &mut Player, answer: &str) {
+        let path = self.output.get_or_insert_with(unused_name);
+        match replace_file(path, answer, self.files.paths()) {
+            Ok(()) => player.inform(format!("Wrote {}.", path.display())),
+            Err(error) => player.warn(error.to_string()),
+        }
+    }
+}
+
+/// The first of answer.txt, answer-2.txt, … that no file has.
+fn unused_name() -> PathBuf {
+    let numbered = (2..).map(|number| format!("answer-{number}.txt"));
+    let mut names = ["answer.txt".to_owned()].into_iter().chain(numbered);
+    names.find(|name| !Path::new(name).exists()).unwrap_or_default().into()
+}

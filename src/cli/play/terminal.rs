@@ -1,0 +1,131 @@
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
+
+use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
+use crossterm::{cursor, execute, queue, style, terminal};
+
+use crate::cli::run::stdout_has_colour;
+use crate::grid::Dir;
+use crate::view::play::{Key, Player};
+
+/// The terminal in raw mode on its second screen. It is restored however the program ends.
+pub struct Terminal {
+    colour: bool,
+    /// The lines on the screen; none when all must be drawn anew.
+    shown: Vec<String>,
+    is_told_to_stop: Arc<AtomicBool>,
+}
+
+pub enum Input {
+    Key(Key),
+    Stop,
+    Nothing,
+}
+
+impl Terminal {
+    pub fn enter() -> io::Result<Self> {
+        let is_told_to_stop = Arc::<AtomicBool>::default();
+        let flag = is_told_to_stop.clone();
+        ctrlc::set_handler(move || flag.store(true, Relaxed)).map_err(io::Error::other)?;
+        // The message of a panic would be lost with the second screen.
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            restore();
+            report(panic);
+            std::process::abort();
+        }));
+        let entered = Self { colour: stdout_has_colour(), shown: Vec::new(), is_told_to_stop };
+        terminal::enable_raw_mode()?;
+        execute!(
+            io::stdout(),
+            terminal::EnterAlternateScreen,
+            terminal::DisableLineWrap,
+            cursor::Hide,
+            event::EnableMouseCapture,
+        )?;
+        Ok(entered)
+    }
+
+    /// Draws the lines that have changed.
+    pub fn draw(&mut self, player: &mut Player) -> io::Result<()> {
+        let (width, height) = terminal::size()?;
+        let (lines, mut bytes) =
+            (player.screen(width.into(), height.into(), self.colour), Vec::new());
+        for (row, line) in (0..).zip(&lines) {
+            if self.shown.get(usize::from(row)) != Some(line) {
+                let clear = terminal::Clear(terminal::ClearType::CurrentLine);
+                queue!(bytes, cursor::MoveTo(0, row), clear, style::Print(line))?;
+            }
+        }
+        self.shown = lines;
+        io::stdout().write_all(&bytes)?;
+        io::stdout().flush()
+    }
+
+    /// Waits for a key or a resize, until `deadline` at most.
+    pub fn read(&mut self, deadline: Instant) -> io::Result<Input> {
+        while !self.is_told_to_stop.load(Relaxed) {
+            let wait = deadline.saturating_duration_since(Instant::now());
+            if !event::poll(wait)? {
+                return Ok(Input::Nothing);
+            }
+            let key = match event::read()? {
+                Event::Key(key) if is_interrupt(key) => break,
+                // Windows reports releases too.
+                Event::Key(key) if !key.is_release() => keystroke(key),
+                Event::Mouse(mouse) if mouse.kind == MouseEventKind::Down(MouseButton::Left) => {
+                    Some(Key::Click(mouse.row.into(), mouse.column.into()))
+                }
+                Event::Resize(..) => {
+                    self.shown.clear();
+                    return Ok(Input::Nothing);
+                }
+                _ => None,
+            };
+            if let Some(key) = key {
+                return Ok(Input::Key(key));
+            }
+        }
+        Ok(Input::Stop)
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        restore();
+    }
+}
+
+/// If this fails, the terminal is gone.
+fn restore() {
+    let _ = execute!(
+        io::stdout(),
+        event::DisableMouseCapture,
+        cursor::Show,
+        terminal::EnableLineWrap,
+        terminal::LeaveAlternateScreen,
+    );
+    let _ = terminal::disable_raw_mode();
+}
+
+fn is_interrupt(key: KeyEvent) -> bool {
+    key.modifiers.contains(KeyModifiers::CONTROL) && matches!(key.code, KeyCode::Char('c' | 'd'))
+}
+
+fn keystroke(key: KeyEvent) -> Option<Key> {
+    let is_plain = !key.modifiers.contains(KeyModifiers::CONTROL);
+    Some(match key.code {
+        KeyCode::Up => Key::Arrow(Dir::UP),
+        KeyCode::Down => Key::Arrow(Dir::DOWN),
+        KeyCode::Left => Key::Arrow(Dir::LEFT),
+        KeyCode::Right => Key::Arrow(Dir::RIGHT),
+        KeyCode::Enter | KeyCode::Char(' ') => Key::Enter,
+        KeyCode::Esc => Key::Escape,
+        KeyCode::Tab => Key::Tab,
+        KeyCode::Backspace | KeyCode::Char('z') => Key::Char('u'),
+        KeyCode::Char(letter) if is_plain => Key::Char(letter),
+        _ => return None,
+    })
+}

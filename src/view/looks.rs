@@ -1,0 +1,181 @@
+//! What each tile and mark looks like: the spec's `look` lines, and defaults for the rest.
+//!
+//! A default symbol is the tile's glyph, so no two tiles differ by colour alone.
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::engine::{Game, Puzzle};
+use crate::grid::{KindSet, Tile};
+use crate::model::{Colour, Look, Members, Model, Op, Value};
+
+const PALETTE: [&str; 9] =
+    ["blue", "orange", "green", "purple", "red", "cyan", "pink", "yellow", "brown"];
+const MARK_SYMBOLS: [&str; 6] = ["○", "◇", "□", "△", "☆", "▽"];
+const SHADES: [&str; 4] = ["█", "▓", "▒", "░"];
+const GREY: Colour = Colour(0x85, 0x8b, 0x94);
+
+/// How one tile or mark is drawn.
+#[derive(Clone, Debug)]
+pub struct Appearance {
+    pub symbol: String,
+    pub colour: Colour,
+    pub shape: Shape,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// The bare board.
+    Ground,
+    /// No board at all.
+    Void,
+    /// Colour over the whole cell.
+    Fill,
+    /// A symbol that is a picture by itself.
+    Picture,
+    /// Writing on a round counter.
+    Disc,
+    /// Writing on a square.
+    Square,
+    /// Writing on a rigid body.
+    Body,
+}
+
+/// The appearance of everything in one puzzle.
+pub struct Looks<'p> {
+    pub puzzle: &'p Puzzle,
+    /// The columns that the widest symbol takes.
+    pub width: usize,
+    /// The kinds that no move mentions, such as walls.
+    scenery: KindSet,
+    /// The colours that the spec leaves free.
+    palette: Vec<Colour>,
+    /// For each kind and then each mark, the colour that the spec gives it.
+    chosen: Vec<Option<Colour>>,
+}
+
+impl<'p> Looks<'p> {
+    pub fn new(puzzle: &'p Puzzle) -> Self {
+        let model = &puzzle.model;
+        let kinds = model.kinds.iter().map(|kind| (&kind.look, &kind.name));
+        let marks = model.marks.iter().map(|mark| (&mark.look, &mark.name));
+        // What is named after a colour would mislead in any other.
+        let chosen: Vec<_> = (kinds.chain(marks))
+            .map(|(look, name)| look.colour.or(Colour::parse(&name.text().to_lowercase())))
+            .collect();
+        let mut palette: Vec<_> = PALETTE.into_iter().filter_map(Colour::parse).collect();
+        if palette.iter().any(|&colour| !chosen.contains(&Some(colour))) {
+            palette.retain(|&colour| !chosen.contains(&Some(colour)));
+        }
+        let mut looks = Self { puzzle, width: 1, scenery: scenery(model), palette, chosen };
+        let tiles = extreme_tiles(puzzle).into_iter().map(|tile| looks.tile(tile));
+        let marks = (0..model.marks.len()).map(|mark| looks.mark(mark));
+        looks.width = tiles.chain(marks).map(|look| look.symbol.width()).fold(1, usize::max);
+        looks
+    }
+
+    pub fn tile(&self, tile: Tile) -> Appearance {
+        let model = &self.puzzle.model;
+        let kind = model.kind(tile.kind());
+        let is_blank = model.blank == Some(tile);
+        let is_scenery = self.scenery.contains(tile.kind());
+        let is_family = !matches!(kind.members, Members::One(_));
+        let symbol = match &kind.look.symbol {
+            Some(symbol) => symbol.clone(),
+            None if is_blank => "·".into(),
+            None => model.glyph(tile, &[]),
+        };
+        let shape = match kind.look {
+            Look { symbol: None, colour: None } if is_blank => Shape::Ground,
+            Look { colour: None, .. } if symbol == " " => Shape::Void,
+            _ if kind.rigid => Shape::Body,
+            _ if symbol == " " || SHADES.contains(&symbol.as_str()) => Shape::Fill,
+            _ if is_blank || is_picture(&symbol) => Shape::Picture,
+            _ if is_scenery || is_family || model.blank.is_none() => Shape::Square,
+            _ => Shape::Disc,
+        };
+        let colour = match self.chosen[tile.kind().index()] {
+            Some(colour) => colour,
+            None if is_family => self.free_colour(tile.kind().index(), tile.value()),
+            None if is_blank || is_scenery => GREY,
+            None => self.free_colour(tile.kind().index(), 0),
+        };
+        Appearance { symbol, colour, shape }
+    }
+
+    pub fn mark(&self, mark: usize) -> Appearance {
+        let model = &self.puzzle.model;
+        let place = model.kinds.len() + mark;
+        let default = || MARK_SYMBOLS.get(mark).map_or((mark + 1).to_string(), |&it| it.into());
+        Appearance {
+            symbol: model.marks[mark].look.symbol.clone().unwrap_or_else(default),
+            colour: self.chosen[place].unwrap_or_else(|| self.free_colour(place, 0)),
+            shape: Shape::Picture,
+        }
+    }
+
+    /// Deals the palette to the kinds and marks that need a colour, and on through a family.
+    fn free_colour(&self, place: usize, member: i64) -> Colour {
+        let model = &self.puzzle.model;
+        let is_grey = |earlier: usize| {
+            let mut grey = self.scenery.iter().chain(model.blank.map(Tile::kind));
+            grey.any(|kind| kind.index() == earlier)
+        };
+        let dealt = (0..place).filter(|&at| self.chosen[at].is_none() && !is_grey(at)).count();
+        self.palette[(dealt as i64 + member).rem_euclid(self.palette.len() as i64) as usize]
+    }
+
+    /// The name and the grid of each `matches` in the goal: a player must see what to build.
+    pub fn targets(&self) -> Vec<(&'p str, &'p [Tile])> {
+        let Puzzle { model, grids, .. } = self.puzzle;
+        let is_wanted =
+            |grid| model.goals.iter().any(|goal| goal.mentions(&|op| *op == Op::Matches(grid)));
+        (0..grids.len())
+            .filter(|&grid| is_wanted(grid))
+            .filter_map(|grid| Some((model.grids[grid].name.text(), grids[grid].as_deref()?)))
+            .collect()
+    }
+}
+
+impl Appearance {
+    /// From 0 for black to 255 for white.
+    pub fn brightness(&self) -> u32 {
+        let Colour(red, green, blue) = self.colour;
+        (3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue)) / 10
+    }
+
+    /// A colour that can be read on this one.
+    pub fn contrast(&self) -> Colour {
+        if self.brightness() > 160 { Colour(0x1c, 0x1e, 0x22) } else { Colour(0xff, 0xff, 0xff) }
+    }
+}
+
+fn is_picture(symbol: &str) -> bool {
+    !symbol.chars().any(|c| c.is_ascii() || c.is_alphanumeric())
+}
+
+fn scenery(model: &Model) -> KindSet {
+    let mut mentioned = KindSet::default();
+    for action in &model.actions {
+        action.visit(&mut |expr| match expr.op {
+            Op::Kinds(kinds) | Op::Tiles(kinds) => mentioned = mentioned | kinds,
+            Op::Const(Value::Tile(tile)) => mentioned = mentioned | KindSet::of(tile.kind()),
+            _ => {}
+        });
+    }
+    let unmentioned = model.all_kinds().without(mentioned);
+    // Several would all be grey, and the moves must reach them in some other way.
+    if unmentioned.iter().count() <= 2 { unmentioned } else { KindSet::default() }
+}
+
+/// Every tile that has a glyph, and both ends of each family of numbers.
+pub fn extreme_tiles(puzzle: &Puzzle) -> Vec<Tile> {
+    let mut tiles: Vec<_> = puzzle.model.glyphs.iter().map(|glyph| glyph.tile).collect();
+    for kind in puzzle.model.all_kinds().iter() {
+        if let Members::Numbers(_) = puzzle.model.kind(kind).members
+            && let Ok(values) = Game::new(puzzle).scope().values(kind)
+        {
+            tiles.extend([*values.start(), *values.end()].map(|value| Tile::new(kind, value)));
+        }
+    }
+    tiles
+}

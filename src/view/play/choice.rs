@@ -1,0 +1,140 @@
+//! Legal moves as a player reaches them: by cells picked in turn, or by an arrow key.
+
+use itertools::Itertools;
+
+use crate::diagnostic::Result;
+use crate::engine::{Game, Move, Puzzle, Stop};
+use crate::grid::{Cell, Dir};
+use crate::model::{Action, ActionId, Form, Op, Type, Value, Verb};
+use crate::view::figure::Figure;
+use crate::view::step::named_cells;
+
+/// How many moves are tried, to learn whether arrow keys alone can play a puzzle.
+const TRIAL_MOVES: usize = 40;
+/// With more places to start than this, listing every move after each key would be slow.
+const MAX_STEERED_STARTS: usize = 10_000;
+
+#[derive(Clone, Debug)]
+pub struct Choice {
+    pub chosen: Move,
+    /// The cells to pick for it, in order.
+    pub path: Vec<Cell>,
+    /// The arrow key that makes it, once its piece is known.
+    pub arrow: Option<Dir>,
+}
+
+impl Choice {
+    /// Every legal move.
+    pub fn all(game: &mut Game) -> Result<Vec<Self>> {
+        let model = &game.puzzle.model;
+        let choice = |chosen: Move| Self::new(model.action(chosen.action), chosen, Dir::ZERO);
+        Ok(game.moves()?.into_iter().map(choice).collect())
+    }
+
+    /// The legal moves that start at a cell, and then those that name none.
+    pub fn from(game: &mut Game, cell: Cell) -> Result<Vec<Self>> {
+        let mut choices = Vec::new();
+        for id in game.puzzle.model.action_ids() {
+            choices.extend(Self::of_action(game, id, cell)?);
+        }
+        choices.sort_by_key(|choice| choice.path.is_empty());
+        Ok(choices)
+    }
+
+    /// Whether some legal move starts at a cell.
+    pub fn starts_at(game: &mut Game, cell: Cell) -> Result<bool> {
+        let model = &game.puzzle.model;
+        for id in model.action_ids().filter(|&id| first_cell(model.action(id)).is_some()) {
+            if !Self::of_action(game, id, cell)?.is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn of_action(game: &mut Game, id: ActionId, cell: Cell) -> Result<Vec<Self>> {
+        let action = game.puzzle.model.action(id);
+        // A body moves from its first cell, and may be picked up by any.
+        let body = Figure::at(game, cell).filter(|_| action.form == Form::Piece);
+        let start = body.map_or(cell, |body| body.anchor);
+        let mut fixed = vec![None; action.parameters.len()];
+        if let Some(place) = first_cell(action) {
+            fixed[place] = Some(Value::Cell(start));
+        }
+        let (mut candidates, mut choices) = (Vec::new(), Vec::new());
+        game.candidates(id, &fixed, &mut candidates)?;
+        for chosen in candidates {
+            if is_legal(game, &chosen)? {
+                let mut choice = Self::new(action, chosen, cell - start);
+                choice.path.iter_mut().for_each(|it| *it = game.puzzle.geometry().wrap(*it));
+                choices.push(choice);
+            }
+        }
+        Ok(choices)
+    }
+
+    /// `grip` leads from the first cell of a body to the one by which it is held.
+    fn new(action: &Action, chosen: Move, grip: Dir) -> Self {
+        let path = named_cells(&chosen).map(|cell| cell + grip).collect();
+        Self { arrow: arrow(action, &chosen), path, chosen }
+    }
+}
+
+/// Whether a move of this puzzle is only a direction, as with one walker or one gap.
+///
+/// The first position is not enough to tell: it may have a single hole, and the next one two.
+pub fn is_steered(puzzle: &Puzzle) -> Result<bool> {
+    let mut game = Game::new(puzzle);
+    for action in &puzzle.model.actions {
+        let Some(first) = first_cell(action) else { continue };
+        let is_crowded =
+            first == 0 && game.scope().count(&action.parameters[0].domain)? > MAX_STEERED_STARTS;
+        if is_crowded || !goes_by_direction(action) {
+            return Ok(false);
+        }
+    }
+    let mut uses_arrows = false;
+    for turn in 0..TRIAL_MOVES {
+        let choices = Choice::all(&mut game)?;
+        let is_stranded = |choice: &Choice| choice.arrow.is_none() && !choice.path.is_empty();
+        let aims = choices.iter().filter_map(|choice| Some((choice.arrow?, choice.path.first())));
+        if choices.iter().any(is_stranded) || !aims.unique().map(|aim| aim.0).all_unique() {
+            return Ok(false);
+        }
+        uses_arrows |= choices.iter().any(|choice| choice.arrow.is_some());
+        match choices.get(turn * turn / 3 % choices.len().max(1)) {
+            Some(choice) => drop(game.make(&choice.chosen)),
+            None => while game.undo() {},
+        }
+    }
+    Ok(uses_arrows || puzzle.model.actions.iter().all(|action| first_cell(action).is_none()))
+}
+
+/// Whether one of a position's candidates can be made.
+pub fn is_legal(game: &mut Game, candidate: &Move) -> Result<bool> {
+    match game.make(candidate) {
+        Ok(_) => Ok(game.undo()),
+        Err(Stop::Illegal(_)) => Ok(false),
+        Err(Stop::Error(error)) => Err(error),
+    }
+}
+
+fn first_cell(action: &Action) -> Option<usize> {
+    action.parameters.iter().position(|parameter| parameter.ty == Type::Cell)
+}
+
+/// Whether a start and a direction settle where a move ends. A slide may stop anywhere.
+fn goes_by_direction(action: &Action) -> bool {
+    let count = |ty| action.parameters.iter().filter(|parameter| parameter.ty == ty).count();
+    let may_stop = |op: &Op| matches!(op, Op::Landings(Verb::Slide | Verb::Hop));
+    match action.form {
+        Form::General => count(Type::Dir) == 1 && count(Type::Cell) <= 1,
+        _ => !action.parameters.iter().any(|parameter| parameter.domain.mentions(&may_stop)),
+    }
+}
+
+fn arrow(action: &Action, chosen: &Move) -> Option<Dir> {
+    let dir = |arg: &Value| if let Value::Dir(dir) = *arg { Some(dir) } else { None };
+    let (unit, _) = chosen.args.iter().find_map(dir)?.reduced();
+    (Dir::ORTHOGONAL.contains(&unit) && goes_by_direction(action)).then_some(unit)
+}

@@ -1,0 +1,12 @@
+//! The interactive player, with no terminal: keys go in, and screens and requests come out.
+
+mod choice;
+mod picker;
+mod player;
+mod round;
+mod screen;
+#[cfg(test)]
+mod tests;
+
+pub use player::{Key, Player, Request};
+pub use round::Records;

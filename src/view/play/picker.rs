@@ -1,0 +1,188 @@
+//! Narrows the legal moves down to one, by cells, arrows or a menu.
+
+use crate::diagnostic::Result;
+use crate::engine::{Game, Move};
+use crate::grid::{Cell, Dir};
+use crate::view::step::Step;
+
+use super::choice::{Choice, is_steered};
+
+/// The most cells that are tried in one search for a piece that can move.
+const MAX_SCANNED: usize = 100_000;
+
+pub struct Picker {
+    /// Whether arrow keys always make moves, so that there is no cursor to show.
+    pub steers: bool,
+    pub cursor: Cell,
+    /// The cells picked so far.
+    pub held: Vec<Cell>,
+    /// The moves that are still in question.
+    pub choices: Vec<Choice>,
+    /// The highlighted choice, while the menu is open.
+    pub menu: Option<usize>,
+}
+
+impl Picker {
+    /// A picker on the first piece that can move.
+    pub fn new(game: &mut Game) -> Self {
+        // A mistake in the rules is shown when the player meets it, not when a trial does.
+        let steers = is_steered(game.puzzle).unwrap_or(false);
+        let cursor = next_start(game, 0).ok().flatten().unwrap_or(Cell::new(1, 1));
+        Self { steers, cursor, held: Vec::new(), choices: Vec::new(), menu: None }
+    }
+
+    /// Lets go of what is held, and lists the moves at the cursor.
+    pub fn release(&mut self, game: &mut Game) -> Result<()> {
+        (self.held, self.choices, self.menu) = Default::default();
+        self.choices =
+            if self.steers { Choice::all(game)? } else { Choice::from(game, self.cursor)? };
+        Ok(())
+    }
+
+    /// Goes with the piece that has just moved, and keeps hold of it if arrows can move it on.
+    pub fn follow(&mut self, game: &mut Game, step: &Step, keep_hold: bool) -> Result<()> {
+        let geometry = game.puzzle.geometry();
+        let start = self.held.first().copied().unwrap_or(self.cursor);
+        let carried = step.travels.iter().find(|(figure, _)| figure.covers(start));
+        let focus = carried.map(|(_, by)| start + *by).or(step.focus());
+        self.cursor = focus.filter(|&cell| geometry.contains(cell)).unwrap_or(self.cursor);
+        self.release(game)?;
+        let mut own = self.choices.iter().filter(|choice| !choice.path.is_empty()).peekable();
+        let goes_on = own.peek().is_some() && own.all(|choice| choice.arrow.is_some());
+        if keep_hold && goes_on && !self.steers && carried.is_some() && step.gone.is_empty() {
+            self.hold(self.cursor);
+        }
+        Ok(())
+    }
+
+    /// Whether an arrow key would make a move now.
+    pub fn pushes(&self) -> bool {
+        self.steers || self.held.len() == 1 && self.choices.iter().all(|it| it.arrow.is_some())
+    }
+
+    /// The cells that could be picked next.
+    pub fn reachable(&self) -> impl Iterator<Item = Cell> + '_ {
+        let depth = self.held.len().max(1);
+        self.choices.iter().filter_map(move |choice| choice.path.get(depth).copied())
+    }
+
+    pub fn arrow(&mut self, game: &mut Game, dir: Dir) -> Result<Option<Move>> {
+        if let Some(place) = &mut self.menu {
+            let count = self.choices.len() as i32;
+            *place = (*place as i32 + dir.rows + 10 * dir.cols).rem_euclid(count) as usize;
+        } else if self.pushes() {
+            return Ok(self.settle(|choice| choice.arrow == Some(dir)));
+        } else {
+            self.point(game, game.puzzle.geometry().shift(self.cursor, dir))?;
+        }
+        Ok(None)
+    }
+
+    /// Moves the cursor, if the cell is on the board.
+    pub fn point(&mut self, game: &mut Game, cell: Cell) -> Result<()> {
+        if game.puzzle.geometry().contains(cell) {
+            self.cursor = cell;
+        }
+        if self.held.is_empty() && !self.steers { self.release(game) } else { Ok(()) }
+    }
+
+    /// Moves on to the next choice, the next cell within reach, or the next piece that can move.
+    pub fn skip(&mut self, game: &mut Game) -> Result<()> {
+        if self.menu.is_some() {
+            self.arrow(game, Dir::DOWN)?;
+        } else if !self.held.is_empty() && !self.pushes() {
+            let next = self.reachable().min_by_key(|&cell| (cell <= self.cursor, cell));
+            self.cursor = next.unwrap_or(self.cursor);
+        } else if !self.steers {
+            let here = game.puzzle.geometry().index(self.cursor).unwrap_or(0);
+            self.cursor = next_start(game, here + 1)?.unwrap_or(self.cursor);
+            self.release(game)?;
+        }
+        Ok(())
+    }
+
+    pub fn open_menu(&mut self) {
+        self.menu = (!self.choices.is_empty()).then_some(0);
+    }
+
+    /// Takes the highlighted choice, or picks the cell at the cursor.
+    pub fn enter(&mut self, game: &mut Game) -> Result<Option<Move>> {
+        if let Some(place) = self.menu {
+            return Ok(Some(self.choices[place].chosen.clone()));
+        }
+        let (cell, depth) = (self.cursor, self.held.len());
+        if !self.steers && self.choices.iter().any(|it| it.path.get(depth) == Some(&cell)) {
+            self.hold(cell);
+            let goes_on =
+                |it: &Choice| it.path.len() > depth + 1 || depth == 0 && it.arrow.is_some();
+            return Ok(if self.choices.iter().any(goes_on) { None } else { self.settle(|_| true) });
+        }
+        match self.held.last() {
+            None => self.open_menu(),
+            Some(&last) if last == cell && self.choices.iter().any(|it| it.path.len() == depth) => {
+                return Ok(self.settle(|choice| choice.path.len() == depth));
+            }
+            Some(_) => {
+                let is_another = !self.held.contains(&cell);
+                self.release(game)?;
+                if is_another {
+                    self.hold(cell);
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn click(&mut self, game: &mut Game, cell: Cell) -> Result<Option<Move>> {
+        if self.menu.is_some() {
+            self.release(game)?;
+        }
+        if self.steers {
+            let is_ahead = |it: &Choice| Some(*it.path.first()? + it.arrow?);
+            return Ok(self.settle(|it| it.path.contains(&cell) || is_ahead(it) == Some(cell)));
+        }
+        // The cells within reach of the cursor are on show, so a click on one means that move.
+        let is_offered = self.held.is_empty() && self.reachable().any(|other| other == cell);
+        if is_offered && !Choice::starts_at(game, cell)? {
+            self.hold(self.cursor);
+        }
+        self.point(game, cell)?;
+        self.enter(game)
+    }
+
+    /// Picks a cell, if some choice goes on by it.
+    fn hold(&mut self, cell: Cell) {
+        let depth = self.held.len();
+        let fits = |choice: &Choice| choice.path.get(depth) == Some(&cell);
+        if self.choices.iter().any(fits) {
+            self.choices.retain(fits);
+            self.held.push(cell);
+        }
+    }
+
+    /// The one choice that fits. Several go to the menu.
+    fn settle(&mut self, fits: impl Fn(&Choice) -> bool) -> Option<Move> {
+        let mut fitting = self.choices.iter().filter(|choice| fits(choice));
+        let first = fitting.next()?;
+        if fitting.next().is_none() {
+            return Some(first.chosen.clone());
+        }
+        self.choices.retain(fits);
+        self.open_menu();
+        None
+    }
+}
+
+/// The first cell where a move starts, from the cell of this number on and round the board.
+fn next_start(game: &mut Game, from: usize) -> Result<Option<Cell>> {
+    let geometry = game.puzzle.geometry();
+    for index in (from..geometry.area()).chain(0..from).take(MAX_SCANNED) {
+        let cell = geometry.cell(index);
+        // A body counts once.
+        let is_first = game.puzzle.shapes.body(game.board(), cell).next() == Some(cell);
+        if is_first && Choice::starts_at(game, cell)? {
+            return Ok(Some(cell));
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,298 @@
+//! What each key does.
+
+use std::collections::BTreeMap;
+
+use crate::diagnostic::{Diagnostic, Result, counted};
+use crate::engine::{Move, Puzzle, Verdict};
+use crate::format::Writer;
+use crate::grid::Dir;
+use crate::view::diagram::Diagram;
+use crate::view::looks::Looks;
+use crate::view::text::{Line, Style};
+
+use super::picker::Picker;
+use super::round::{Records, Round};
+use super::screen::Layout;
+
+/// A solution is played out in about this many ticks at most.
+const MAX_TICKS: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    Arrow(Dir),
+    Enter,
+    Escape,
+    Tab,
+    Char(char),
+    /// A line and a column of the screen, from 0.
+    Click(usize, usize),
+}
+
+/// What the player cannot do by itself.
+pub enum Request {
+    Quit,
+    /// Solve this, and give the verdict to `advise` if the player is still thinking.
+    Solve(Box<Puzzle>),
+    /// Write this answer to a file.
+    Save(String),
+}
+
+/// What goes on between keys. Any key that makes or picks a move ends it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Activity {
+    Waiting,
+    Thinking {
+        then_plays: bool,
+    },
+    Hinting,
+    /// Making so many of a solution's moves at each tick.
+    Playing(usize),
+    Helping,
+}
+
+pub struct Player<'p> {
+    pub(super) puzzles: &'p [Puzzle],
+    pub(super) round: Round<'p>,
+    pub(super) picker: Picker,
+    pub(super) diagram: Diagram<'p>,
+    pub(super) layout: Layout,
+    pub(super) activity: Activity,
+    /// Shown until the next key.
+    pub(super) message: Option<Line>,
+    /// The report of a mistake in the spec, shown until it is dismissed.
+    pub(super) trouble: Option<String>,
+    records: Records,
+    /// The cases that a solver has proved impossible from the start.
+    refuted: BTreeMap<usize, Verdict>,
+}
+
+impl<'p> Player<'p> {
+    /// Takes up one case or more where `records` left off.
+    pub fn new(puzzles: &'p [Puzzle], records: Records) -> Self {
+        let place = records.current.min(puzzles.len() - 1);
+        let mut round = Round::new(&puzzles[place]);
+        let dropped = round.resume(&records, place);
+        let mut player = Self {
+            puzzles,
+            picker: Picker::new(&mut round.game),
+            round,
+            diagram: Diagram::new(Looks::new(&puzzles[place])),
+            layout: Layout::default(),
+            activity: Activity::Waiting,
+            message: None,
+            trouble: None,
+            records: Records { current: place, ..records },
+            refuted: BTreeMap::new(),
+        };
+        if let Ok(dropped @ 1..) = dropped {
+            player
+                .warn(format!("Took back {} that the rules now forbid.", counted(dropped, "move")));
+        }
+        player.attempt(|player| player.catch_up(false).and(dropped));
+        player
+    }
+
+    /// The moves made so far, for a player under other rules.
+    pub fn records(&mut self) -> Records {
+        self.record();
+        std::mem::take(&mut self.records)
+    }
+
+    pub fn press(&mut self, key: Key) -> Option<Request> {
+        self.message = None;
+        let before = std::mem::replace(&mut self.activity, Activity::Waiting);
+        match (before, key) {
+            (_, Key::Char('q')) => return Some(Request::Quit),
+            (Activity::Helping | Activity::Playing(_), _) => return None,
+            (Activity::Thinking { .. } | Activity::Hinting, Key::Escape) => return None,
+            _ => {}
+        }
+        let place = (self.records.current, self.round.made.len());
+        let request = self.attempt(|player| player.obey(key, before)).flatten();
+        // Advice still holds while the player only looks around.
+        if self.activity == Activity::Waiting
+            && place == (self.records.current, self.round.made.len())
+        {
+            self.activity = before;
+        }
+        request
+    }
+
+    fn obey(&mut self, key: Key, before: Activity) -> Result<Option<Request>> {
+        match key {
+            Key::Char('u') => self.undo(1)?,
+            Key::Char('R') => self.undo(self.round.made.len())?,
+            Key::Char('r') => self.redo()?,
+            Key::Char('h') if before == Activity::Hinting => self.redo()?,
+            Key::Char('h') => return self.consult(false),
+            Key::Char('s') => return self.consult(true),
+            Key::Char('n') => self.turn_to(self.records.current + 1),
+            Key::Char('p') => self.turn_to(self.records.current + self.puzzles.len() - 1),
+            Key::Char('w') => return Ok(Some(Request::Save(self.answer()?))),
+            Key::Char('?') => self.activity = Activity::Helping,
+            Key::Char('m') => self.picker.open_menu(),
+            Key::Tab => self.picker.skip(&mut self.round.game)?,
+            Key::Escape => {
+                self.trouble = None;
+                self.picker.release(&mut self.round.game)?;
+            }
+            _ => {
+                if let Some(chosen) = self.pick(key)? {
+                    self.make(chosen, matches!(key, Key::Arrow(_)))?;
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn pick(&mut self, key: Key) -> Result<Option<Move>> {
+        let (picker, game) = (&mut self.picker, &mut self.round.game);
+        let listed = |place: usize| picker.choices.get(place).map(|choice| choice.chosen.clone());
+        match key {
+            Key::Arrow(dir) => picker.arrow(game, dir),
+            Key::Enter => picker.enter(game),
+            Key::Char(digit @ '1'..='9') => Ok(listed(digit as usize - '1' as usize)),
+            Key::Click(line, column) => match self.layout.cell_at(&self.diagram, line, column) {
+                Some(cell) => picker.click(game, cell),
+                None => Ok(self.layout.choice_at(line, column).and_then(listed)),
+            },
+            _ => Ok(None),
+        }
+    }
+
+    fn make(&mut self, chosen: Move, keep_hold: bool) -> Result<()> {
+        if !self.round.has_moves_left() {
+            self.warn("No more moves are allowed. Press u to undo, or R to restart.");
+            return self.picker.release(&mut self.round.game);
+        }
+        self.round.make(chosen)?;
+        self.catch_up(keep_hold)
+    }
+
+    /// Brings the picker to the last move.
+    fn catch_up(&mut self, keep_hold: bool) -> Result<()> {
+        let Round { game, made, .. } = &mut self.round;
+        match made.last() {
+            Some((_, step)) => self.picker.follow(game, step, keep_hold),
+            None => self.picker.release(game),
+        }
+    }
+
+    fn undo(&mut self, count: usize) -> Result<()> {
+        let Some(earliest) = (0..count).filter_map(|_| self.round.undo()).last() else {
+            self.warn("There is no move to take back.");
+            return Ok(());
+        };
+        self.picker.cursor = earliest.named.first().copied().unwrap_or(self.picker.cursor);
+        self.picker.release(&mut self.round.game)
+    }
+
+    fn redo(&mut self) -> Result<()> {
+        let Some(chosen) = self.round.ahead.last().cloned() else {
+            self.warn("There is no move to make again.");
+            return Ok(());
+        };
+        self.make(chosen, false)
+    }
+
+    fn record(&mut self) {
+        let model = self.round.game.puzzle.model.clone();
+        self.records.cases.insert(self.records.current, (model, self.round.moves()));
+    }
+
+    fn turn_to(&mut self, place: usize) {
+        if self.puzzles.len() == 1 {
+            return self.warn("There is no other case.");
+        }
+        let records = Records { current: place % self.puzzles.len(), ..self.records() };
+        let (refuted, trouble) = (std::mem::take(&mut self.refuted), self.trouble.take());
+        let fresh = Self::new(self.puzzles, records);
+        *self = Self { refuted, trouble: fresh.trouble.clone().or(trouble), ..fresh };
+    }
+
+    /// The answer to every case, in the spec's format.
+    fn answer(&mut self) -> Result<String> {
+        self.record();
+        let answer = |(place, puzzle)| {
+            if let Some(verdict) = self.refuted.get(&place) {
+                return Writer::new(puzzle).answer(verdict);
+            }
+            let mut round = Round::new(puzzle);
+            round.resume(&self.records, place)?;
+            Writer::new(puzzle).solved(&round.moves(), round.cost())
+        };
+        self.puzzles.iter().enumerate().map(answer).collect()
+    }
+
+    fn consult(&mut self, then_plays: bool) -> Result<Option<Request>> {
+        if self.round.game.is_won()? {
+            return Ok(None);
+        }
+        if self.round.is_advised {
+            self.take_advice(then_plays);
+            return Ok(None);
+        }
+        self.activity = Activity::Thinking { then_plays };
+        Ok(Some(Request::Solve(self.round.remainder().into())))
+    }
+
+    /// Whether the last request to solve is still wanted.
+    pub fn is_thinking(&self) -> bool {
+        matches!(self.activity, Activity::Thinking { .. })
+    }
+
+    /// Takes the answer to the last request to solve.
+    pub fn advise(&mut self, verdict: Result<Verdict>) {
+        let Activity::Thinking { then_plays } = self.activity else { return };
+        self.activity = Activity::Waiting;
+        match verdict {
+            Ok(Verdict::Solved(plan)) => {
+                self.round.ahead = plan.moves().iter().rev().cloned().collect();
+                self.round.is_advised = true;
+                self.take_advice(then_plays);
+            }
+            Ok(Verdict::Impossible(proof)) if self.round.made.is_empty() => {
+                self.warn(format!("This case is impossible: {proof}."));
+                self.refuted.insert(self.records.current, Verdict::Impossible(proof));
+            }
+            Ok(Verdict::Impossible(proof)) => self.warn(format!("No win from here: {proof}.")),
+            Ok(Verdict::Undecided(why)) => self.warn(format!("No solution was found: {why}.")),
+            Err(error) => self.report(&[error]),
+        }
+    }
+
+    fn take_advice(&mut self, plays: bool) {
+        let pace = self.round.ahead.len().div_ceil(MAX_TICKS);
+        self.activity = if plays { Activity::Playing(pace) } else { Activity::Hinting };
+        self.message = None;
+    }
+
+    /// Lets a moment pass.
+    pub fn tick(&mut self) {
+        let Activity::Playing(pace) = self.activity else { return };
+        let count = pace.min(self.round.ahead.len());
+        let played = self.attempt(|player| (0..count).try_for_each(|_| player.redo()));
+        if played.is_none() || self.round.ahead.is_empty() {
+            self.activity = Activity::Waiting;
+        }
+    }
+
+    /// Shows good news, unless there is other news already.
+    pub fn inform(&mut self, text: impl AsRef<str>) {
+        self.message.get_or_insert_with(|| Line::new(text, Style::GOOD));
+    }
+
+    pub fn warn(&mut self, text: impl AsRef<str>) {
+        self.message = Some(Line::new(text, Style::BAD));
+    }
+
+    /// Shows mistakes in the spec. The game goes on.
+    pub fn report(&mut self, mistakes: &[Diagnostic]) {
+        let errors = mistakes.iter().filter(|mistake| mistake.is_error());
+        self.trouble = Some(errors.map(|error| error.render(false)).collect());
+    }
+
+    pub(super) fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
+        work(self).map_err(|error| self.report(&[error])).ok()
+    }
+}

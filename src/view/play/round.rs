@@ -1,0 +1,138 @@
+//! One case in play, and the moves kept for the others.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use crate::diagnostic::Result;
+use crate::engine::{Game, Move, Puzzle};
+use crate::model::{Model, Value};
+use crate::view::step::Step;
+
+use super::choice::is_legal;
+
+pub struct Round<'p> {
+    pub game: Game<'p>,
+    pub made: Vec<(Move, Step)>,
+    /// The moves that redo would make, the next one last.
+    pub ahead: Vec<Move>,
+    /// Whether a solver gave the moves ahead, so that they win.
+    pub is_advised: bool,
+}
+
+/// The moves made in each case. They outlive the rules under which they were made.
+#[derive(Default)]
+pub struct Records {
+    /// The place of the case in play, from 0.
+    pub(super) current: usize,
+    pub(super) cases: BTreeMap<usize, (Arc<Model>, Vec<Move>)>,
+}
+
+impl<'p> Round<'p> {
+    pub fn new(puzzle: &'p Puzzle) -> Self {
+        Self { game: Game::new(puzzle), made: Vec::new(), ahead: Vec::new(), is_advised: false }
+    }
+
+    /// Makes as many of the recorded moves of a case as its rules now allow, and returns how many
+    /// are left over.
+    pub fn resume(&mut self, records: &Records, place: usize) -> Result<usize> {
+        let Some((earlier, moves)) = records.cases.get(&place) else { return Ok(0) };
+        for old in moves {
+            match self.counterpart(earlier, old)? {
+                Some(chosen) if self.has_moves_left() => self.make(chosen)?,
+                _ => break,
+            }
+        }
+        Ok(moves.len() - self.made.len())
+    }
+
+    /// The legal move with the same name and arguments as one made under `earlier` rules.
+    fn counterpart(&mut self, earlier: &Model, old: &Move) -> Result<Option<Move>> {
+        let model = &self.game.puzzle.model;
+        let old_action = earlier.action(old.action);
+        let is_alike = |id: &_| {
+            let action = model.action(*id);
+            let types = action.parameters.iter().map(|parameter| parameter.ty);
+            action.name.text() == old_action.name.text()
+                && types.eq(old.args.iter().map(|arg| arg.ty()))
+        };
+        // An edit may renumber the tiles, so they are compared by name.
+        let fixed = old.args.iter().map(|&arg| (!matches!(arg, Value::Tile(_))).then_some(arg));
+        let tile_names = |model: &Model, chosen: &Move| {
+            let name = |arg: &Value| match *arg {
+                Value::Tile(tile) => Some(model.tile_name(tile)),
+                _ => None,
+            };
+            chosen.args.iter().filter_map(name).collect_vec()
+        };
+        let (fixed, mut candidates) = (fixed.collect_vec(), Vec::new());
+        // Of the lines of one declaration, the very same one is the best match.
+        let is_other_line = |id: &_| model.action(*id).span.text() != old_action.span.text();
+        for id in model.action_ids().filter(is_alike).sorted_by_key(is_other_line) {
+            self.game.candidates(id, &fixed, &mut candidates)?;
+        }
+        for candidate in candidates {
+            if tile_names(model, &candidate) == tile_names(earlier, old)
+                && is_legal(&mut self.game, &candidate)?
+            {
+                return Ok(Some(candidate));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn has_moves_left(&self) -> bool {
+        self.game.puzzle.allows(self.made.len() as u64 + 1)
+    }
+
+    /// Makes a legal move. The moves ahead are kept if it is the first of them.
+    pub fn make(&mut self, chosen: Move) -> Result<()> {
+        let step = Step::make(&mut self.game, &chosen)?;
+        if self.ahead.pop().as_ref() != Some(&chosen) {
+            (self.ahead, self.is_advised) = Default::default();
+        }
+        self.made.push((chosen, step));
+        Ok(())
+    }
+
+    /// Takes back the last move, and returns what it had done.
+    pub fn undo(&mut self) -> Option<Step> {
+        let (chosen, step) = self.made.pop()?;
+        self.game.undo();
+        self.ahead.push(chosen);
+        Some(step)
+    }
+
+    /// What a legal move would do, in words.
+    pub fn preview(&mut self, chosen: &Move) -> String {
+        match Step::make(&mut self.game, chosen) {
+            Ok(step) => {
+                self.game.undo();
+                step.words
+            }
+            Err(error) => error.to_string(),
+        }
+    }
+
+    pub fn last_step(&self) -> Option<&Step> {
+        self.made.last().map(|(_, step)| step)
+    }
+
+    pub fn moves(&self) -> Vec<Move> {
+        self.made.iter().map(|(chosen, _)| chosen.clone()).collect()
+    }
+
+    pub fn cost(&self) -> u64 {
+        self.made.iter().map(|(_, step)| step.cost).sum()
+    }
+
+    /// The puzzle of winning from here, in the moves that are left.
+    pub fn remainder(&self) -> Puzzle {
+        let mut puzzle = self.game.puzzle.clone();
+        puzzle.start = self.game.position.clone();
+        puzzle.start.clear_log();
+        puzzle.limit = puzzle.limit.map(|limit| limit - self.made.len() as u64);
+        puzzle
+    }
+}

@@ -1,0 +1,184 @@
+//! What one move did, as a person would tell it.
+//!
+//! The engine knows only which cells changed. Which figure went where is worked out here: first
+//! from the move's own `move` or `swap`, then by pairing what left with what arrived.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::engine::{Change, Game, Move, Stop};
+use crate::grid::{Cell, Dir};
+use crate::model::{Action, Effect, Form, Value};
+
+use super::figure::Figure;
+use super::words;
+
+/// Pairing is quadratic, and no eye follows more like figures than this.
+const MAX_PAIRED: usize = 500;
+
+#[derive(Clone, Debug, Default)]
+pub struct Step {
+    /// The cells that the move names.
+    pub named: Vec<Cell>,
+    /// The cells that hold something else now, in reading order.
+    pub changed: Vec<Cell>,
+    /// Each figure that moved, as it stood before, and how far it went.
+    pub travels: Vec<(Figure, Dir)>,
+    /// The figures that a piece landed on.
+    pub captured: Vec<Figure>,
+    /// The other figures that are no more.
+    pub gone: Vec<Figure>,
+    /// The new figures.
+    pub come: Vec<Figure>,
+    pub cost: u64,
+    pub words: String,
+}
+
+/// A journey that the rules spell out.
+struct Route {
+    from: Cell,
+    to: Cell,
+    captures: bool,
+}
+
+impl Step {
+    /// Makes a legal move, and tells what it did.
+    pub fn make(game: &mut Game, chosen: &Move) -> Result<Self> {
+        let action = game.puzzle.model.action(chosen.action);
+        let (routes, opening) = (routes(game, chosen)?, words::opening(game, chosen));
+        let vars_before = game.position.vars.clone();
+
+        // Only making the move tells which cells to look at, before it and after.
+        let cost = make_legal(game, chosen)?;
+        let changed = changed_cells(game);
+        game.undo();
+        let carried = routes.iter().filter(|_| action.form != Form::Rewrite);
+        let mut touched = changed.clone();
+        touched.extend(carried.flat_map(|route| [route.from, route.to]));
+        let gone = Figure::covering(game, touched.iter().copied());
+        make_legal(game, chosen)?;
+        touched.extend(gone.iter().flat_map(Figure::cells));
+        let come = Figure::covering(game, touched);
+
+        let named = named_cells(chosen).collect();
+        let mut step = Self { named, changed, gone, come, cost, ..Self::default() };
+        routes.iter().for_each(|route| step.follow(route));
+        step.forget_the_unmoved();
+        if !recolours(action) {
+            step.pair_the_rest();
+        }
+        step.words = opening + &words::outcome(game, &step, &vars_before);
+        Ok(step)
+    }
+
+    /// The cell to keep in view.
+    pub fn focus(&self) -> Option<Cell> {
+        let landing = self.travels.first().map(|(figure, by)| figure.anchor + *by);
+        landing.or(self.named.last().copied()).or(self.changed.first().copied())
+    }
+
+    fn follow(&mut self, route: &Route) {
+        let Some(mover) = self.gone.iter().position(|figure| figure.covers(route.from)) else {
+            return;
+        };
+        let by = route.to - route.from;
+        let (start, landed) = (self.gone[mover].clone(), self.gone[mover].moved(by));
+        if let Some(arrival) = self.come.iter().position(|figure| *figure == landed) {
+            self.come.remove(arrival);
+            self.travels.push((self.gone.remove(mover), by));
+        }
+        if route.captures {
+            let is_hit = |other: &mut Figure| {
+                *other != start && other.cells().any(|cell| landed.covers(cell))
+            };
+            self.captured.extend(self.gone.extract_if(.., is_hit));
+        }
+    }
+
+    fn forget_the_unmoved(&mut self) {
+        let is_in = |figures: &[Figure], figure: &Figure| figures.binary_search(figure).is_ok();
+        let unmoved = self.gone.extract_if(.., |figure| is_in(&self.come, figure)).collect_vec();
+        self.come.retain(|figure| !is_in(&unmoved, figure));
+    }
+
+    /// Where as many like figures left as arrived, each went to the nearest place in line with it.
+    fn pair_the_rest(&mut self) {
+        let mut groups = BTreeMap::<_, [Vec<Figure>; 2]>::new();
+        for (side, figures) in [&mut self.gone, &mut self.come].into_iter().enumerate() {
+            for figure in figures.drain(..) {
+                groups.entry(figure.outline.clone()).or_default()[side].push(figure);
+            }
+        }
+        for [gone, mut come] in groups.into_values() {
+            if gone.len() != come.len() || gone.len() > MAX_PAIRED {
+                self.gone.extend(gone);
+                self.come.extend(come);
+                continue;
+            }
+            for figure in gone {
+                let ways = come.iter().map(|arrival| arrival.anchor - figure.anchor);
+                let nearest =
+                    ways.position_min_by_key(|by| (by.rows != 0 && by.cols != 0, by.length()));
+                let by = come.remove(nearest.unwrap_or(0)).anchor - figure.anchor;
+                self.travels.push((figure, by));
+            }
+        }
+    }
+}
+
+/// The cells among a move's arguments.
+pub fn named_cells(chosen: &Move) -> impl Iterator<Item = Cell> + '_ {
+    let cell = |arg: &Value| if let Value::Cell(cell) = *arg { Some(cell) } else { None };
+    chosen.args.iter().filter_map(cell).dedup()
+}
+
+/// Makes a move that is known to be legal, and returns its cost.
+pub fn make_legal(game: &mut Game, chosen: &Move) -> Result<u64> {
+    game.make(chosen).map_err(|stop| match stop {
+        Stop::Error(error) => error,
+        Stop::Illegal(_) => Diagnostic::error(Code::WrongAnswer, "a move breaks the rules"),
+    })
+}
+
+/// Only the first effect is read, since later ones may use names that it binds.
+fn routes(game: &mut Game, chosen: &Move) -> Result<Vec<Route>> {
+    let action = game.puzzle.model.action(chosen.action);
+    let route = |from, to, captures| Route { from, to, captures };
+    if action.form == Form::Rewrite {
+        let ends = named_cells(chosen).collect_tuple();
+        return Ok(Vec::from_iter(ends.map(|(from, to)| route(from, to, false))));
+    }
+    let mut scope = game.scope_of(chosen);
+    Ok(match action.effects.iter().find(|effect| !matches!(effect, Effect::Require(_))) {
+        Some(Effect::Move { from, to, .. }) => {
+            vec![route(scope.cell(from)?, scope.cell(to)?, true)]
+        }
+        Some(Effect::Swap(a, b)) => {
+            let (a, b) = (scope.cell(a)?, scope.cell(b)?);
+            vec![route(a, b, false), route(b, a, false)]
+        }
+        _ => Vec::new(),
+    })
+}
+
+/// The cells that the last move left different.
+fn changed_cells(game: &Game) -> Vec<Cell> {
+    let mut before = BTreeMap::new();
+    for change in game.last_changes() {
+        if let Change::Cell { index, old, .. } = *change {
+            before.entry(index).or_insert(old);
+        }
+    }
+    let board = game.board();
+    before.retain(|&index, old| board.content(index) != *old);
+    before.into_keys().map(|index| board.geometry().cell(index)).collect()
+}
+
+/// Whether tiles change in place, so that one going here and coming there is mere chance.
+fn recolours(action: &Action) -> bool {
+    let mut cycles = false;
+    Effect::walk(&action.effects, &mut |effect| cycles |= matches!(effect, Effect::Cycles { .. }));
+    cycles
+}

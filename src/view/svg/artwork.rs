@@ -1,0 +1,172 @@
+//! The drawing of each tile and mark, defined once and centred on the origin.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use unicode_width::UnicodeWidthStr;
+
+use crate::grid::{Cell, Dir};
+use crate::model::Colour;
+use crate::view::figure::Outline;
+use crate::view::looks::{Appearance, Looks, Shape};
+use crate::view::text::visible;
+
+/// The side of a cell.
+pub const CELL: i32 = 40;
+
+/// The drawings that a picture has asked for.
+pub struct Artwork<'a> {
+    looks: &'a Looks<'a>,
+    ids: FxHashMap<Outline, String>,
+    definitions: String,
+}
+
+impl<'a> Artwork<'a> {
+    pub fn new(looks: &'a Looks) -> Self {
+        Self { looks, ids: FxHashMap::default(), definitions: String::new() }
+    }
+
+    /// The id of a figure's drawing.
+    pub fn figure(&mut self, outline: &Outline) -> String {
+        if let Some(id) = self.ids.get(outline) {
+            return id.clone();
+        }
+        let id = format!("t{}", self.ids.len());
+        self.define(&id, &drawing(&self.looks.tile(outline.tile), &outline.steps));
+        self.ids.insert(outline.clone(), id.clone());
+        id
+    }
+
+    /// The ids of a mark's symbol, which tiles hide, and of its frame, which goes over them.
+    pub fn mark(&mut self, mark: usize) -> [String; 2] {
+        let (look, ids) = (self.looks.mark(mark), [format!("m{mark}"), format!("f{mark}")]);
+        let colour = hex(look.colour);
+        let tint = square(19, 5, &format!(r#"fill="{colour}" opacity=".18""#));
+        self.define(&ids[0], &format!(r#"{tint}<g transform="scale(.7)">{}</g>"#, picture(&look)));
+        self.define(
+            &ids[1],
+            &square(18, 5, &format!(r#"fill="none" stroke="{colour}" stroke-width="2""#)),
+        );
+        ids
+    }
+
+    /// An element that shows a drawing in a cell.
+    pub fn place(id: &str, cell: Cell) -> String {
+        let (x, y) = middle(cell);
+        format!("<use href=\"#{id}\" x=\"{x}\" y=\"{y}\"/>\n")
+    }
+
+    /// The definitions, with the pattern `ground`: an empty cell, as the blank tile looks.
+    pub fn finish(self) -> String {
+        let blank = self.looks.puzzle.model.blank;
+        let blank = blank.map(|tile| drawing(&self.looks.tile(tile), &[Dir::ZERO]));
+        format!(
+            "<defs>\n<pattern id=\"ground\" width=\"{CELL}\" height=\"{CELL}\" patternUnits=\"userSpaceOnUse\">\
+             <g transform=\"translate({half} {half})\">{}{}</g></pattern>\n{}</defs>\n",
+            square(19, 5, r#"class="cell""#),
+            blank.unwrap_or_default(),
+            self.definitions,
+            half = CELL / 2,
+        )
+    }
+
+    fn define(&mut self, id: &str, drawing: &str) {
+        self.definitions += &format!("<g id=\"{id}\">{drawing}</g>\n");
+    }
+}
+
+/// The middle of a cell, from the top left corner of its board.
+pub fn middle(cell: Cell) -> (i32, i32) {
+    (cell.col * CELL - CELL / 2, cell.row * CELL - CELL / 2)
+}
+
+/// Text that stays text inside an element.
+pub fn escape(text: &str) -> String {
+    visible(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+fn drawing(look: &Appearance, steps: &[Dir]) -> String {
+    let paint = paint(look);
+    match look.shape {
+        Shape::Ground => String::new(),
+        Shape::Void => square(20, 0, r#"class="card""#),
+        Shape::Fill => square(19, 4, &paint),
+        Shape::Picture => picture(look),
+        Shape::Disc => format!(r#"<circle r="17" {paint}/>{}"#, writing(look)),
+        Shape::Square => square(17, 6, &paint) + &writing(look),
+        Shape::Body => body(look, steps),
+    }
+}
+
+/// The plainest symbols are drawn, since fonts disagree on their size and place.
+fn picture(look: &Appearance) -> String {
+    let paint = paint(look);
+    let line = format!(r#"fill="none" stroke="{}" stroke-width="3""#, hex(look.colour));
+    let diamond = |paint| format!(r#"<path d="M0-15 15 0 0 15-15 0z" {paint}/>"#);
+    match look.symbol.as_str() {
+        "·" => format!(r#"<circle r="3" {paint}/>"#),
+        "●" => format!(r#"<circle r="13" {paint}/>"#),
+        "○" => format!(r#"<circle r="11" {line}/>"#),
+        "■" => square(14, 4, &paint),
+        "□" => square(12, 3, &line),
+        "◆" => diamond(paint),
+        "◇" => diamond(line),
+        symbol => {
+            let size = if symbol.width() > 1 { 26 } else { 32 };
+            format!(r#"<text y=".35em" font-size="{size}" {paint}>{}</text>"#, escape(symbol))
+        }
+    }
+}
+
+/// A square for each cell and a bridge to each neighbour, rounded off by a thick stroke.
+fn body(look: &Appearance, steps: &[Dir]) -> String {
+    let has = |step| steps.contains(&step);
+    let block = |step: Dir, extra: Dir| {
+        let (width, height) = (22 + extra.cols * CELL, 22 + extra.rows * CELL);
+        format!("M{} {}h{width}v{height}h-{width}z", step.cols * CELL - 11, step.rows * CELL - 11)
+    };
+    let blocks = steps.iter().flat_map(|&step| {
+        let spans = [Dir::ZERO, Dir::RIGHT, Dir::DOWN, Dir::new(1, 1)].into_iter();
+        let is_solid = move |to: &Dir| {
+            [*to, Dir::new(to.rows, 0), Dir::new(0, to.cols)].iter().all(|&it| has(step + it))
+        };
+        spans.filter(is_solid).map(move |extra| block(step, extra))
+    });
+    let (colour, (x, y)) = (hex(look.colour), label_place(steps));
+    format!(
+        r#"<path d="{}" fill="{colour}" stroke="{colour}" stroke-width="12" stroke-linejoin="round"/><g transform="translate({x} {y})">{}</g>"#,
+        blocks.collect::<String>(),
+        writing(look)
+    )
+}
+
+/// The middle of a rectangle; the first cell of any other shape, whose middle may be outside it.
+fn label_place(steps: &[Dir]) -> (i32, i32) {
+    let span =
+        |part: fn(&Dir) -> i32| steps.iter().map(part).minmax().into_option().unwrap_or_default();
+    let ((top, bottom), (left, right)) = (span(|step| step.rows), span(|step| step.cols));
+    let is_rectangle = (bottom - top + 1) * (right - left + 1) == steps.len() as i32;
+    if is_rectangle { ((left + right) * CELL / 2, (top + bottom) * CELL / 2) } else { (0, 0) }
+}
+
+fn writing(look: &Appearance) -> String {
+    let size = (46 / look.symbol.width().max(1)).min(if look.symbol.is_ascii() { 18 } else { 21 });
+    let (ink, symbol) = (hex(look.contrast()), escape(&look.symbol));
+    format!(r#"<text y=".36em" font-size="{size}" font-weight="600" fill="{ink}">{symbol}</text>"#)
+}
+
+fn square(half: i32, corner: i32, paint: &str) -> String {
+    let side = 2 * half;
+    format!(
+        r#"<rect x="-{half}" y="-{half}" width="{side}" height="{side}" rx="{corner}" {paint}/>"#
+    )
+}
+
+/// A colour near black or white gets an edge, since one theme's board is nearly the same.
+fn paint(look: &Appearance) -> String {
+    let edge = if (70..=215).contains(&look.brightness()) { "" } else { r#" class="edged""# };
+    format!(r#"fill="{}"{edge}"#, hex(look.colour))
+}
+
+fn hex(Colour(red, green, blue): Colour) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}

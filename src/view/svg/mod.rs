@@ -1,0 +1,68 @@
+//! Replays as SVG: one still picture, or an animation that needs no script.
+
+mod artwork;
+mod cast;
+mod clock;
+mod page;
+
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::engine::{Game, Move, Puzzle};
+
+use super::looks::Looks;
+use super::step::{Step, make_legal};
+use super::words;
+use cast::Cast;
+use clock::Clock;
+use page::{Caption, Page};
+
+/// A browser stalls on more than these.
+const MAX_CELLS: usize = 250_000;
+const MAX_MOVES: usize = 50_000;
+
+/// An endless replay of legal moves, at `speed` moves a second or else at a pace that suits them.
+pub fn animation(puzzle: &Puzzle, moves: &[Move], speed: Option<f64>) -> Result<String> {
+    if moves.len() > MAX_MOVES {
+        let message = format!("{} moves are too many to animate", moves.len());
+        let help = format!("the most is {MAX_MOVES}; `--step N` draws one position");
+        return Err(Diagnostic::error(Code::TooLarge, message).help(help));
+    }
+    let mut game = Game::new(puzzle);
+    let mut cast = Cast::new(&game);
+    let mut captions = vec![caption(&game, 0, moves.len(), Step::default())];
+    for (place, chosen) in moves.iter().enumerate() {
+        let step = Step::make(&mut game, chosen)?;
+        game.forget_history();
+        cast.perform(place, &step);
+        captions.push(caption(&game, place + 1, moves.len(), step));
+    }
+    let (clock, is_won) = (Clock::new(moves.len(), speed), game.is_won()?);
+    Ok(Page { looks: Looks::new(puzzle), cast, captions, clock, is_won }.write())
+}
+
+/// The position after the first `made` of some legal moves.
+pub fn still(puzzle: &Puzzle, moves: &[Move], made: usize) -> Result<String> {
+    let mut game = Game::new(puzzle);
+    let mut captions = Vec::new();
+    if let Some((last, earlier)) = moves[..made].split_last() {
+        earlier.iter().try_for_each(|chosen| make_legal(&mut game, chosen).map(drop))?;
+        let step = Step::make(&mut game, last)?;
+        captions.push(caption(&game, made, moves.len(), step));
+    }
+    let (cast, clock) = (Cast::new(&game), Clock::new(0, None));
+    Ok(Page { looks: Looks::new(puzzle), cast, captions, clock, is_won: false }.write())
+}
+
+fn caption(game: &Game, made: usize, all: usize, step: Step) -> Caption {
+    let counter = words::vars(game).chain([format!("{made} / {all}")]).collect::<Vec<_>>();
+    Caption { counter: counter.join(" · "), step }
+}
+
+/// Fails for a board that is too large to draw.
+pub fn check_size(puzzle: &Puzzle) -> Result<()> {
+    let cells = puzzle.geometry().area();
+    if cells <= MAX_CELLS {
+        return Ok(());
+    }
+    Err(Diagnostic::error(Code::TooLarge, format!("a board of {cells} cells is too large to draw"))
+        .help(format!("the most is {MAX_CELLS}; `qimen play` shows any board, a part at a time")))
+}

@@ -1,0 +1,223 @@
+//! The layout of a picture: a title, the board with any target beside it, and a caption.
+
+use itertools::Itertools;
+use unicode_width::UnicodeWidthStr;
+
+use crate::grid::{Cell, Dir, Geometry, Tile};
+use crate::view::figure::Outline;
+use crate::view::looks::Looks;
+use crate::view::step::Step;
+use crate::view::text::clip;
+use crate::view::words;
+
+use super::artwork::{Artwork, CELL, escape, middle};
+use super::cast::Cast;
+use super::clock::{Clock, Track};
+
+/// The card has its own background, so it can be read on a page of either theme.
+const STYLE: &str = "<style>
+text{font-family:system-ui,-apple-system,'Segoe UI',Helvetica,Arial,sans-serif;text-anchor:middle}
+.start{text-anchor:start}.end{text-anchor:end}.edged{stroke:#858b94;stroke-width:1}
+.card{fill:#fdfcfa}.cell{fill:#eeebe4}.ink{fill:#24292f}.faint{fill:#6e7681}.rim{stroke:#d8d5cd}
+@media(prefers-color-scheme:dark){
+.card{fill:#161b22}.cell{fill:#262d37}.ink{fill:#e6edf3}.faint{fill:#8b949e}.rim{stroke:#363d47}}
+</style>\n";
+const ACCENT: &str = "#e9a820";
+const SUCCESS: &str = "#2fa84f";
+
+/// The room around a board, and between two.
+const MARGIN: i32 = 36;
+const BOARD_TOP: i32 = 68;
+/// The height of a line of text, and a generous width for one column of it.
+const LINE: i32 = 24;
+const LETTER: i32 = 7;
+/// The most columns of text that widen a picture.
+const MAX_COLUMNS: usize = 72;
+/// A larger picture is scaled down to this width.
+const MAX_WIDTH: i32 = 1200;
+
+/// What is said and pointed out once a move has begun.
+pub struct Caption {
+    pub counter: String,
+    pub step: Step,
+}
+
+pub struct Page<'p> {
+    pub looks: Looks<'p>,
+    pub cast: Cast,
+    /// One for the start and one for each move; a still picture has one at most.
+    pub captions: Vec<Caption>,
+    pub clock: Clock,
+    pub is_won: bool,
+}
+
+impl Page<'_> {
+    pub fn write(&self) -> String {
+        let title = clip(&words::title(&self.looks.puzzle.model), MAX_COLUMNS);
+        let (board_width, board_height) = extent(self.geometry());
+        let targets = self.looks.targets();
+        let boards_width = (board_width + MARGIN) * (1 + targets.len() as i32) - MARGIN;
+        let width = boards_width.max(self.text_width(&title)) + 2 * MARGIN;
+        let bottom = BOARD_TOP + board_height + if targets.is_empty() { 0 } else { LINE - 6 };
+        let height = bottom + if self.captions.is_empty() { LINE } else { 2 * LINE };
+
+        let mut artwork = Artwork::new(&self.looks);
+        let mut layers = vec![self.stage(&mut artwork)];
+        layers.extend(targets.iter().map(|(name, tiles)| self.target(&mut artwork, name, tiles)));
+        let boards = layers.iter().zip(0..).map(|(layer, place)| {
+            let left = (width - boards_width) / 2 + place * (board_width + MARGIN);
+            format!("<g transform=\"translate({left} {BOARD_TOP})\">\n{layer}</g>\n")
+        });
+
+        let (title, shown_width) = (escape(&title), width.min(MAX_WIDTH));
+        let shown_height = (i64::from(height) * i64::from(shown_width) / i64::from(width)).max(1);
+        [
+            format!(
+                "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{shown_width}\" height=\"{shown_height}\" \
+                 viewBox=\"0 0 {width} {height}\" role=\"img\">\n<title>{title}</title>\n{STYLE}"
+            ),
+            artwork.finish(),
+            format!(
+                "<rect class=\"card rim\" x=\".5\" y=\".5\" width=\"{}\" height=\"{}\" rx=\"12\"/>\n\
+                 <text class=\"ink start\" x=\"{MARGIN}\" y=\"32\" font-size=\"16\" font-weight=\"600\">{title}</text>\n",
+                width - 1,
+                height - 1,
+            ),
+            boards.collect(),
+            self.commentary(width, bottom),
+            "</svg>\n".into(),
+        ]
+        .concat()
+    }
+
+    fn geometry(&self) -> Geometry {
+        self.looks.puzzle.geometry()
+    }
+
+    fn text_width(&self, title: &str) -> i32 {
+        let widest =
+            |width: fn(&Caption) -> usize| self.captions.iter().map(width).max().unwrap_or(0);
+        let heading = title.width() * 7 / 5 + 2 + widest(|caption| caption.counter.width()) * 6 / 5;
+        heading.max(widest(|caption| caption.step.words.width().min(MAX_COLUMNS))) as i32 * LETTER
+    }
+
+    /// The board that is played on, from the bottom layer up.
+    fn stage(&self, artwork: &mut Artwork) -> String {
+        let (mut symbols, mut frames) = (String::new(), String::new());
+        for (mark, cells) in self.looks.puzzle.marks.iter().enumerate() {
+            let [symbol, frame] = artwork.mark(mark);
+            for cell in cells.iter().map(|index| self.geometry().cell(index)) {
+                symbols += &Artwork::place(&symbol, cell);
+                frames += &Artwork::place(&frame, cell);
+            }
+        }
+        let figures = self.cast.write(artwork, self.clock);
+        let trails = self.path(r#"stroke-width="8" stroke-linecap="round" opacity=".45""#, trails);
+        let focus = self.path(r#"stroke-width="2.5" stroke-linejoin="round""#, frames_of_move);
+        [self.ground(), symbols, trails, figures, frames, focus].concat()
+    }
+
+    fn target(&self, artwork: &mut Artwork, name: &str, tiles: &[Tile]) -> String {
+        let (width, height) = extent(self.geometry());
+        let cells = self.geometry().cells().zip(tiles);
+        let figures = cells.filter(|(_, tile)| Some(**tile) != self.looks.puzzle.model.blank);
+        let figures = figures.map(|(cell, &tile)| {
+            let outline = Outline { tile, steps: [Dir::ZERO].into_iter().collect() };
+            Artwork::place(&artwork.figure(&outline), cell)
+        });
+        format!(
+            "{}{}<text class=\"faint\" x=\"{}\" y=\"{}\" font-size=\"12\">{}</text>\n",
+            self.ground(),
+            figures.collect::<String>(),
+            width / 2,
+            height + 16,
+            escape(name)
+        )
+    }
+
+    /// The empty cells, with the numbers of their rows and columns.
+    fn ground(&self) -> String {
+        let (geometry, (width, height)) = (self.geometry(), extent(self.geometry()));
+        let number = |number, x, y| format!(r#"<text x="{x}" y="{y}">{number}</text>"#);
+        let cols = (1..=geometry.cols).map(|col| number(col, middle(Cell::new(1, col)).0, -7));
+        let rows = (1..=geometry.rows).map(|row| number(row, -13, middle(Cell::new(row, 1)).1 + 4));
+        format!(
+            "<rect width=\"{width}\" height=\"{height}\" fill=\"url(#ground)\"/>\n\
+             <g class=\"faint\" font-size=\"11\">{}</g>\n",
+            cols.chain(rows).join("")
+        )
+    }
+
+    /// The captions that are shown, each with the time when it comes.
+    fn timed_captions(&self) -> impl Iterator<Item = (f64, &Caption)> {
+        let is_shown =
+            |made: usize| made.is_multiple_of(self.clock.stride()) || made == self.clock.moves();
+        let shown = self.captions.iter().enumerate().filter(move |&(made, _)| is_shown(made));
+        shown.map(|(made, caption)| (made as f64 - 1.0, caption))
+    }
+
+    /// A line in the accent colour that is drawn anew for each move.
+    fn path(&self, style: &str, outline: fn(&Step, Geometry) -> String) -> String {
+        let shape = |caption: &Caption| format!("M0 0{}", outline(&caption.step, self.geometry()));
+        let track: Track = self.timed_captions().map(|(time, it)| (time, shape(it))).collect();
+        let Some((_, first)) = track.first().cloned() else { return String::new() };
+        let changes = self.clock.switch("d", track);
+        format!("<path d=\"{first}\" fill=\"none\" stroke=\"{ACCENT}\" {style}>{changes}</path>\n")
+    }
+
+    /// The counter beside the title, and each move in words below the board.
+    fn commentary(&self, width: i32, bottom: i32) -> String {
+        let room = width - 2 * MARGIN;
+        let counter = self.strip(15, room, |caption, y| {
+            format!(r#"<text class="end" x="{room}" y="{y}">{}</text>"#, escape(&caption.counter))
+        });
+        let words = self.strip(bottom + 12, room, |caption, y| {
+            let words = escape(&clip(&caption.step.words, (room / LETTER) as usize));
+            format!(r#"<text x="{}" y="{y}">{words}</text>"#, room / 2)
+        });
+        let win = (self.clock.moves() as f64, SUCCESS.to_owned());
+        let colours = [(0.0, "#7d8590".to_owned())].into_iter().chain(self.is_won.then_some(win));
+        format!(
+            "<g fill=\"#7d8590\" font-size=\"14\" font-weight=\"600\">{}{counter}</g>\n\
+             <g class=\"ink\" font-size=\"13\">{words}</g>\n",
+            self.clock.switch("fill", colours.collect())
+        )
+    }
+
+    /// A column of texts behind a slot that shows one, so that a single animation runs them all.
+    fn strip(&self, top: i32, width: i32, text: impl Fn(&Caption, i32) -> String) -> String {
+        let view = |line: i32| format!("0 {} {width} {LINE}", line * LINE);
+        let lines = || self.timed_captions().zip(0..);
+        let track = lines().map(|((time, _), line)| (time, view(line))).collect();
+        format!(
+            "<svg x=\"{MARGIN}\" y=\"{top}\" width=\"{width}\" height=\"{LINE}\" viewBox=\"{}\">{}\n{}</svg>",
+            view(0),
+            self.clock.switch("viewBox", track),
+            lines().map(|((_, caption), line)| text(caption, line * LINE + 17) + "\n").join("")
+        )
+    }
+}
+
+fn extent(geometry: Geometry) -> (i32, i32) {
+    (geometry.cols * CELL, geometry.rows * CELL)
+}
+
+/// A line along each journey of a single tile.
+fn trails(step: &Step, geometry: Geometry) -> String {
+    let straight = step.travels.iter().filter(|(_, by)| geometry.shortest(*by) == *by);
+    let trails =
+        straight.filter(|(figure, _)| figure.outline.steps.len() == 1).map(|(figure, by)| {
+            let (x, y) = middle(figure.anchor);
+            format!("M{x} {y}l{} {}", by.cols * CELL, by.rows * CELL)
+        });
+    trails.collect()
+}
+
+/// A frame round each cell that a move names, where no journey shows what it did.
+fn frames_of_move(step: &Step, _: Geometry) -> String {
+    let frames = step.named.iter().filter(|_| step.travels.is_empty()).map(|&cell| {
+        let (x, y) = middle(cell);
+        format!("M{} {}h{CELL}v{CELL}h-{CELL}z", x - CELL / 2, y - CELL / 2)
+    });
+    frames.collect()
+}

@@ -1,0 +1,72 @@
+//! A verdict told move by move, for `qimen run --show`.
+
+use itertools::Itertools;
+
+use crate::diagnostic::{Diagnostic, counted};
+use crate::engine::{Game, Plan, Puzzle, Verdict};
+use crate::grid::Cell;
+
+use super::diagram::{Diagram, Emphases, Emphasis};
+use super::looks::Looks;
+use super::step::Step;
+use super::text::{Line, Style};
+use super::words;
+
+/// Of a larger board, only this many rows and columns around each move are shown.
+const MAX_SIDE: usize = 50;
+
+/// Hands `emit` the start, then the board after each move, then the verdict.
+pub fn walk_through<E: From<Diagnostic>>(
+    puzzle: &Puzzle,
+    verdict: &Verdict,
+    colour: bool,
+    mut emit: impl FnMut(&str) -> Result<(), E>,
+) -> Result<(), E> {
+    let mut paragraph = |lines: Vec<Line>| {
+        emit(&format!("\n{}\n", lines.iter().map(|line| line.render(colour)).join("\n")))
+    };
+    let (mut game, mut diagram) = (Game::new(puzzle), Diagram::new(Looks::new(puzzle)));
+    paragraph(start(&game, &mut diagram))?;
+    let moves = if let Verdict::Solved(plan) = verdict { plan.moves() } else { &[] };
+    for (chosen, number) in moves.iter().zip(1..) {
+        let step = Step::make(&mut game, chosen)?;
+        game.forget_history();
+        let heading = Line::new(format!("{number}. "), Style::BOLD).with(&step.words, Style::PLAIN);
+        paragraph([vec![heading], board(&game, &mut diagram, &step)].concat())?;
+    }
+    paragraph(vec![match verdict {
+        Verdict::Solved(plan) => Line::new(solved(plan), Style::GOOD),
+        Verdict::Impossible(proof) => Line::new(format!("Impossible: {proof}"), Style::BAD),
+        Verdict::Undecided(why) => Line::new(format!("Undecided: {why}"), Style::ACCENT),
+    }])?;
+    emit("\n")
+}
+
+fn start(game: &Game, diagram: &mut Diagram) -> Vec<Line> {
+    let title = format!("{}, case {}", words::title(&game.puzzle.model), game.puzzle.case);
+    let vars = words::vars(game).map(|var| format!(", {var}")).join("");
+    let heading = Line::new(title, Style::BOLD).with(vars, Style::PLAIN);
+    let legend = (diagram.legend().into_iter())
+        .reduce(|line, entry| line.with("   ", Style::PLAIN).then(entry));
+    let board = board(game, diagram, &Step::default());
+    [heading].into_iter().chain(legend).chain(diagram.with_targets(board)).collect()
+}
+
+fn board(game: &Game, diagram: &mut Diagram, step: &Step) -> Vec<Line> {
+    let geometry = game.puzzle.geometry();
+    diagram.window.follow(geometry, MAX_SIDE, MAX_SIDE, step.focus().unwrap_or(Cell::new(1, 1)));
+    // A move that changes nothing, such as a swap of like pieces, still has a place.
+    let marked = if step.changed.is_empty() { &step.named } else { &step.changed };
+    let emphases: Emphases = marked.iter().map(|&cell| (cell, Emphasis::Changed)).collect();
+    let mut lines = diagram.board(game.board().tiles(), &emphases);
+    lines.extend(diagram.window.caption(geometry).map(|part| Line::new(part, Style::FAINT)));
+    lines
+}
+
+fn solved(plan: &Plan) -> String {
+    let length = plan.moves().len();
+    let is_costed = plan.cost() != length as u64;
+    let cost = if is_costed { format!(" at a cost of {}", plan.cost()) } else { String::new() };
+    let proof = if plan.is_optimal() { ", which no plan beats" } else { "" };
+    format!("Solved in {}{cost}{proof}.", counted(length, "move"))
+}
