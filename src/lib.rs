@@ -16,7 +16,9 @@ mod view;
 #[doc(hidden)]
 pub use cli::main;
 pub use diagnostic::{Diagnostic, Error, Source};
-pub use engine::{Game, Move, Plan, Puzzle, Verdict};
+pub use engine::{Game, Move, Plan, Puzzle, State, Verdict};
 pub use format::Input;
+pub use grid::{Cell, Dir, Tile};
+pub use model::Value;
 pub use solve::{Attempt, Options, Portfolio, Solution, Solver, Task};
 pub use spec::Spec;

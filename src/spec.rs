@@ -1,17 +1,20 @@
 use std::sync::Arc;
 
-use crate::diagnostic::{Error, Source};
+use crate::diagnostic::{Diagnostic, Error, Source};
 use crate::format::{self, Input};
 use crate::model::{BuiltIn, Files, Model};
 
 /// The rules of a puzzle, checked and ready to read boards.
 #[derive(Clone, Debug)]
-pub struct Spec(Arc<Model>);
+pub struct Spec {
+    model: Arc<Model>,
+    constants: Vec<(String, i64)>,
+}
 
 impl Spec {
     /// Checks a spec. What it extends is looked for beside its file, then among the built-in specs.
     pub fn parse(source: &Source) -> Result<Self, Error> {
-        Ok(Self(Arc::new(Model::load(source, &Files, &[])?)))
+        Self::load(source, Vec::new())
     }
 
     /// The built-in spec with this name, such as one from `qimen list`.
@@ -19,8 +22,23 @@ impl Spec {
         Self::parse(&BuiltIn::find(name)?).ok()
     }
 
+    /// The same spec with another value for a `const`, as `--set` gives it.
+    pub fn with_constant(&self, name: &str, value: i64) -> Result<Self, Error> {
+        let constants = [&self.constants[..], &[(name.to_owned(), value)]].concat();
+        Self::load(&self.model.sources[0], constants)
+    }
+
+    fn load(source: &Source, constants: Vec<(String, i64)>) -> Result<Self, Error> {
+        Ok(Self { model: Arc::new(Model::load(source, &Files, &constants)?), constants })
+    }
+
+    /// The warnings that `qimen check` gives.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        self.model.warnings.clone()
+    }
+
     /// Reads every case of an input.
     pub fn read(&self, input: &Source) -> Result<Input, Error> {
-        Ok(format::read(&self.0, input)?)
+        Ok(format::read(&self.model, input)?)
     }
 }

@@ -1,10 +1,10 @@
 use smallvec::SmallVec;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::grid::Board;
-use crate::model::{Action, ActionId, Expr, Value};
+use crate::grid::{Board, Cell, Tile};
+use crate::model::{Action, ActionId, Expr, Parameter, Value};
 
-use super::{Change, Execution, Frame, Illegal, Position, Puzzle, Scope, Stop};
+use super::{Change, Execution, Frame, Illegal, Position, Puzzle, Scope, State, Stop};
 
 /// The most moves that are listed for one position.
 const MAX_MOVES: usize = 2_000_000;
@@ -35,6 +35,22 @@ impl<'p> Game<'p> {
             frame: Frame::default(),
             history: Vec::new(),
         }
+    }
+
+    /// The tile in a cell, if the cell is on the board.
+    pub fn tile(&self, cell: Cell) -> Option<Tile> {
+        self.board().tile(cell)
+    }
+
+    /// The value of the `var` with this name, if there is one.
+    pub fn var(&self, name: &str) -> Option<i64> {
+        let var = self.puzzle.model.vars.iter().position(|var| var.name.text() == name)?;
+        Some(self.position.vars[var])
+    }
+
+    /// The position, as a value that can be kept in a set.
+    pub fn state(&self) -> State {
+        self.position.state()
     }
 
     pub(crate) fn board(&self) -> &Board {
@@ -111,25 +127,39 @@ impl<'p> Game<'p> {
         fixed: &[Option<Value>],
         found: &mut Vec<Move>,
     ) -> Result<()> {
-        let action = self.puzzle.model.action(id);
-        complete(
-            &mut self.scope(),
-            action,
-            &mut Move { action: id, args: SmallVec::new() },
-            fixed,
-            found,
-        )
+        self.candidates_where(id, fixed, |_, _| true, found)
+    }
+
+    /// The `candidates` that `keep` passes, when asked with each number of arguments bound.
+    #[inline]
+    pub(crate) fn candidates_where(
+        &mut self,
+        id: ActionId,
+        fixed: &[Option<Value>],
+        keep: impl FnMut(&mut Scope, usize) -> bool,
+        found: &mut Vec<Move>,
+    ) -> Result<()> {
+        let (action, partial) =
+            (self.puzzle.model.action(id), Move { action: id, args: SmallVec::new() });
+        Completion { action, partial, fixed, keep, found }.complete(&mut self.scope())
+    }
+
+    /// Makes a move and returns its cost. If the move is illegal, nothing changes and the error
+    /// says why.
+    pub fn apply(&mut self, chosen: &Move) -> Result<u64> {
+        match self.play(chosen) {
+            Ok(cost) => Ok(cost),
+            Err(Stop::Illegal(why)) => Err(self.objection(chosen, &why)?.into()),
+            Err(Stop::Error(error)) => Err(error),
+        }
     }
 
     /// Makes a move if it is legal, and returns its cost.
     pub(crate) fn play(&mut self, chosen: &Move) -> Result<u64, Stop> {
-        let action = self.puzzle.model.actions.get(chosen.action.0 as usize);
-        let action = action
-            .filter(|action| action.parameters.len() == chosen.args.len())
-            .ok_or(Illegal::Malformed)?;
+        let action = self.puzzle.action_of(chosen).ok_or(Illegal::Malformed)?;
         let mut scope = self.scope();
         for (place, (parameter, &arg)) in action.parameters.iter().zip(&chosen.args).enumerate() {
-            if arg.ty() != parameter.ty || !scope.is(arg, &parameter.domain)? {
+            if !scope.is(arg, &parameter.domain)? {
                 return Err(Illegal::Argument(place).into());
             }
             scope.frame.bind(parameter.slot, arg);
@@ -190,45 +220,56 @@ impl<'p> Game<'p> {
     }
 }
 
-/// Tries every value of the next parameter of a `partial` move.
-fn complete(
-    scope: &mut Scope,
-    action: &Action,
-    partial: &mut Move,
-    fixed: &[Option<Value>],
-    found: &mut Vec<Move>,
-) -> Result<()> {
-    let Some(parameter) = action.parameters.get(partial.args.len()) else {
-        if found.len() == MAX_MOVES {
-            let error = Diagnostic::error(
-                Code::TooLarge,
-                format!("a position has more than {MAX_MOVES} moves"),
-            );
-            return Err(error
-                .label(&action.span, "most come from here")
-                .help("give the parameters smaller domains"));
+/// The search for an action's arguments.
+struct Completion<'a, Keep> {
+    action: &'a Action,
+    partial: Move,
+    fixed: &'a [Option<Value>],
+    keep: Keep,
+    found: &'a mut Vec<Move>,
+}
+
+impl<Keep: FnMut(&mut Scope, usize) -> bool> Completion<'_, Keep> {
+    /// Tries every value of the next parameter.
+    fn complete(&mut self, scope: &mut Scope) -> Result<()> {
+        let place = self.partial.args.len();
+        if !(self.keep)(scope, place) {
+            return Ok(());
         }
-        found.extend(scope.truth(&action.guard)?.then(|| partial.clone()));
-        return Ok(());
-    };
-    let given = fixed.get(partial.args.len()).copied().flatten();
-    let mut choose = |scope: &mut Scope, arg| {
+        let Some(parameter) = self.action.parameters.get(place) else { return self.finish(scope) };
+        match self.fixed.get(place).copied().flatten() {
+            Some(arg) if scope.is(arg, &parameter.domain)? => self.choose(scope, parameter, arg),
+            Some(_) => Ok(()),
+            None => scope
+                .collection(&parameter.domain)?
+                .iter(scope.geometry())
+                .try_for_each(|arg| self.choose(scope, parameter, arg)),
+        }
+    }
+
+    #[inline]
+    fn choose(&mut self, scope: &mut Scope, parameter: &Parameter, arg: Value) -> Result<()> {
         scope.charge(1, &parameter.domain.span)?;
         let depth = scope.frame.depth();
         scope.frame.bind(parameter.slot, arg);
-        partial.args.push(arg);
-        complete(scope, action, partial, fixed, found)?;
-        partial.args.pop();
+        self.partial.args.push(arg);
+        self.complete(scope)?;
+        self.partial.args.pop();
         scope.frame.unwind(depth);
         Ok(())
-    };
-    match given {
-        Some(arg) if scope.is(arg, &parameter.domain)? => choose(scope, arg),
-        Some(_) => Ok(()),
-        None => scope
-            .collection(&parameter.domain)?
-            .iter(scope.geometry())
-            .try_for_each(|arg| choose(scope, arg)),
+    }
+
+    fn finish(&mut self, scope: &mut Scope) -> Result<()> {
+        if self.found.len() == MAX_MOVES {
+            let message = format!("a position has more than {MAX_MOVES} moves");
+            return Err(Diagnostic::error(Code::TooLarge, message)
+                .label(&self.action.span, "most come from here")
+                .help("give the parameters smaller domains"));
+        }
+        if scope.truth(&self.action.guard)? {
+            self.found.push(self.partial.clone());
+        }
+        Ok(())
     }
 }
 

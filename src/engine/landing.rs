@@ -54,6 +54,21 @@ pub fn landings<W: Walk>(
     Ok(stops)
 }
 
+/// Why a cell is not among a piece's landings.
+pub enum Obstacle {
+    /// Its steps do not lead there.
+    OutOfLine,
+    /// It goes at most so many steps.
+    TooFar(i64),
+    /// It cannot pass through this cell.
+    Blocked(Cell),
+    /// It cannot land on this cell.
+    Taken(Cell),
+    NothingToHop,
+    /// It would glide on.
+    NoStop,
+}
+
 struct BoardWalk<'s, 'a> {
     scope: &'s mut Scope<'a>,
     body: SmallVec<[Cell; 4]>,
@@ -61,6 +76,41 @@ struct BoardWalk<'s, 'a> {
 }
 
 impl BoardWalk<'_, '_> {
+    /// A cell of the piece that is not in `set` after so many steps.
+    fn outside(&mut self, steps: i32, set: &Expr) -> Result<Option<Cell>> {
+        self.scope.charge(self.body.len(), &set.span)?;
+        for &cell in &self.body {
+            let cell = self.moved(cell, steps);
+            if !self.scope.contains(set, cell)? {
+                return Ok(Some(cell));
+            }
+        }
+        Ok(None)
+    }
+
+    fn obstacle(&mut self, verb: Verb, args: &[Expr], from: Cell, to: Cell) -> Result<Obstacle> {
+        let farthest = if verb == Verb::Leap { 1 } else { self.scope.geometry().area() as i32 };
+        let Some(steps) = (1..=farthest).find(|&steps| self.moved(from, steps) == to) else {
+            return Ok(Obstacle::OutOfLine);
+        };
+        let (within, mut must_hop) = (self.scope.number(&args[2])?, verb == Verb::Hop);
+        if i64::from(steps) > within {
+            return Ok(Obstacle::TooFar(within));
+        }
+        for step in 1..steps {
+            if let Some(cell) = self.outside(step, &args[3])?
+                && !std::mem::take(&mut must_hop)
+            {
+                return Ok(Obstacle::Blocked(cell));
+            }
+        }
+        Ok(match self.outside(steps, &args[4])? {
+            Some(cell) => Obstacle::Taken(cell),
+            None if must_hop => Obstacle::NothingToHop,
+            None => Obstacle::NoStop,
+        })
+    }
+
     fn moved(&self, cell: Cell, steps: i32) -> Cell {
         let geometry = self.scope.geometry();
         let along = |start: i32, step: i32, size: i32| {
@@ -82,13 +132,7 @@ impl Walk for BoardWalk<'_, '_> {
     type Error = Diagnostic;
 
     fn is_in(&mut self, steps: i32, set: &Expr) -> Result<bool> {
-        self.scope.charge(self.body.len(), &set.span)?;
-        for &cell in &self.body {
-            if !self.scope.contains(set, self.moved(cell, steps))? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+        Ok(self.outside(steps, set)?.is_none())
     }
 
     fn is_on_board(&mut self, steps: i32) -> Result<bool> {
@@ -102,15 +146,30 @@ impl Walk for BoardWalk<'_, '_> {
 
 impl Scope<'_> {
     pub(super) fn landings(&mut self, verb: Verb, args: &[Expr]) -> Result<SmallVec<[Cell; 8]>> {
-        let (from, dir, within) =
-            (self.cell(&args[0])?, self.dir(&args[1])?, self.number(&args[2])?);
+        let within = self.number(&args[2])?;
+        self.walk(args, |walk, from| {
+            let stops = landings(walk, verb, within, &args[3], &args[4])?;
+            Ok(stops.into_iter().map(|steps| walk.moved(from, steps)).collect())
+        })
+    }
+
+    pub(super) fn obstacle(&mut self, verb: Verb, args: &[Expr], to: Cell) -> Result<Obstacle> {
+        self.walk(args, |walk, from| walk.obstacle(verb, args, from, to))
+    }
+
+    /// Lifts the piece off the board while `go` walks it.
+    fn walk<T>(
+        &mut self,
+        args: &[Expr],
+        go: impl FnOnce(&mut BoardWalk, Cell) -> Result<T>,
+    ) -> Result<T> {
+        let (from, dir) = (self.cell(&args[0])?, self.dir(&args[1])?);
         let body: SmallVec<_> = self.puzzle.shapes.body(&self.position.board, from).collect();
         if body.len() > 1 {
             self.frame.lifted = body.clone();
         }
-        let mut walk = BoardWalk { scope: self, body, dir };
-        let stops = landings(&mut walk, verb, within, &args[3], &args[4]);
-        walk.scope.frame.lifted.clear();
-        Ok(stops?.into_iter().map(|steps| walk.moved(from, steps)).collect())
+        let result = go(&mut BoardWalk { scope: self, body, dir }, from);
+        self.frame.lifted.clear();
+        result
     }
 }

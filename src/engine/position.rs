@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 
 use crate::grid::{Board, Content};
@@ -21,7 +23,26 @@ pub enum Change {
     Spent(Box<Move>),
 }
 
+/// A position as a value, to tell whether it has been seen before: its tiles, bodies, `var`s and
+/// spent `once` moves.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct State {
+    contents: Vec<Content>,
+    vars: Vec<i64>,
+    spent: BTreeSet<Move>,
+}
+
 impl Position {
+    pub fn state(&self) -> State {
+        State {
+            contents: (0..self.board.tiles().len())
+                .map(|index| self.board.content(index))
+                .collect(),
+            vars: self.vars.clone(),
+            spent: self.spent.iter().cloned().collect(),
+        }
+    }
+
     #[inline]
     pub fn write(&mut self, index: usize, new: Content) {
         let old = self.board.content(index);

@@ -1,9 +1,9 @@
 use std::{ops::RangeInclusive, sync::Arc};
 
-use crate::grid::{CellSet, Geometry, Shapes, Tile};
-use crate::model::{Model, Value};
+use crate::grid::{Cell, CellSet, Geometry, Shapes, Tile};
+use crate::model::{Action, Model, Value};
 
-use super::Position;
+use super::{Move, Position};
 
 /// A spec on one board: one case of an input.
 #[derive(Clone, Debug)]
@@ -22,6 +22,53 @@ pub struct Puzzle {
 }
 
 impl Puzzle {
+    /// The number of rows.
+    pub fn rows(&self) -> i32 {
+        self.geometry().rows
+    }
+
+    /// The number of columns.
+    pub fn cols(&self) -> i32 {
+        self.geometry().cols
+    }
+
+    /// The most moves that a plan may have, if the spec has a `limit`.
+    pub fn limit(&self) -> Option<u64> {
+        self.limit
+    }
+
+    /// The name in a tile's declaration, which the tiles of a family share. `None` for a tile of
+    /// another spec.
+    pub fn tile_name(&self, tile: Tile) -> Option<&str> {
+        Some(self.model.kinds.get(tile.kind().index())?.name.text())
+    }
+
+    /// Whether a cell has the `mark` with this name.
+    pub fn has_mark(&self, cell: Cell, name: &str) -> bool {
+        let mark = self.model.marks.iter().position(|mark| mark.name.text() == name);
+        mark.zip(self.geometry().index(cell))
+            .is_some_and(|(mark, index)| self.marks[mark].contains(index))
+    }
+
+    /// The name of a move's `action` or `piece`. `None` for a move of another spec.
+    pub fn action_name(&self, chosen: &Move) -> Option<&str> {
+        Some(self.action_of(chosen)?.name.text())
+    }
+
+    /// A move's argument for the parameter with this name. The parameters of a piece or a rewrite
+    /// are `from`, `dir` and `to`.
+    pub fn argument(&self, chosen: &Move, name: &str) -> Option<Value> {
+        let parameters = &self.action_of(chosen)?.parameters;
+        Some(chosen.args[parameters.iter().position(|parameter| parameter.name == name)?])
+    }
+
+    /// A move's action, if there is one and it takes arguments of these types.
+    pub(crate) fn action_of(&self, chosen: &Move) -> Option<&Action> {
+        let action = self.model.actions.get(chosen.action.0 as usize)?;
+        let types = action.parameters.iter().map(|parameter| parameter.ty);
+        types.eq(chosen.args.iter().map(|arg| arg.ty())).then_some(action)
+    }
+
     /// A puzzle of which nothing has been read yet; its board has no cells.
     pub(crate) fn unread(model: Arc<Model>) -> Self {
         Self {

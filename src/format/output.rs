@@ -1,10 +1,12 @@
 //! Writes moves and answers through the spec's templates.
 
+use std::fmt;
+
 use itertools::Itertools;
 
 use crate::diagnostic::Result;
-use crate::engine::{Game, Move, Puzzle, Scope, Stop, Verdict};
-use crate::grid::{Cell, Geometry};
+use crate::engine::{Game, Illegal, Move, Puzzle, Scope, Stop, Verdict};
+use crate::grid::{Board, Cell, Geometry};
 use crate::model::{Expr, Members, Op, Piece, Slot, Spelling, Template, Value};
 
 /// Writes the text of one case.
@@ -121,7 +123,38 @@ impl<'p> Writer<'p> {
     }
 }
 
-fn reads_position(template: &Template) -> bool {
+impl Puzzle {
+    /// What `qimen run` prints for a verdict on this puzzle, with its last newline.
+    pub fn answer(&self, verdict: &Verdict) -> Result<String> {
+        if let Verdict::Solved(plan) = verdict {
+            // The writer trusts its moves, and these may come from another puzzle.
+            let mut game = Game::new(self);
+            plan.moves().iter().try_for_each(|chosen| game.apply(chosen).map(drop))?;
+        }
+        Writer::new(self).answer(verdict)
+    }
+}
+
+impl Game<'_> {
+    /// A move as an answer writes it. Ask before the move is made.
+    pub fn text(&mut self, chosen: &Move) -> Result<String> {
+        if self.puzzle.action_of(chosen).is_none() {
+            return Err(self.objection(chosen, &Illegal::Malformed)?.into());
+        }
+        let mut text = String::new();
+        Writer::write_move(self, chosen, &mut text)?;
+        Ok(text)
+    }
+}
+
+/// The board in the spec's glyphs, as `{board}` writes it.
+impl fmt::Display for Game<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&board_text(self.puzzle, self.board()))
+    }
+}
+
+pub fn reads_position(template: &Template) -> bool {
     let reads = |expr: &Expr| {
         expr.reads_position() || expr.mentions(&|op| matches!(op, Op::Connected | Op::Reach))
     };
@@ -134,7 +167,7 @@ fn write_piece(scope: &mut Scope, piece: &Piece, text: &mut String) -> Result<()
     match piece {
         Piece::Text(words) => text.push_str(words),
         Piece::Hole(expr, spelling) => spell(scope.value(expr)?, spelling, scope.puzzle, text),
-        Piece::Board => text.push_str(&board_text(scope)),
+        Piece::Board => text.push_str(&board_text(scope.puzzle, &scope.position.board)),
         Piece::Moves => {}
     }
     Ok(())
@@ -167,8 +200,8 @@ fn chess_name(cell: Cell, geometry: Geometry) -> String {
 }
 
 /// The position in the spec's glyphs, with spaces between cells where numbers need them.
-fn board_text(scope: &Scope) -> String {
-    let (model, board) = (&scope.puzzle.model, &scope.position.board);
+pub fn board_text(puzzle: &Puzzle, board: &Board) -> String {
+    let model = &puzzle.model;
     let gap = if model.kinds.iter().any(|kind| matches!(kind.members, Members::Numbers(_))) {
         " "
     } else {
@@ -178,7 +211,7 @@ fn board_text(scope: &Scope) -> String {
         .tiles()
         .iter()
         .enumerate()
-        .map(|(index, &tile)| model.glyph(tile, &scope.puzzle.marks_at(index)));
+        .map(|(index, &tile)| model.glyph(tile, &puzzle.marks_at(index)));
     glyphs
         .chunks(board.geometry().cols as usize)
         .into_iter()

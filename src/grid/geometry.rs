@@ -18,7 +18,8 @@ impl Geometry {
 
     #[inline]
     pub fn contains(self, cell: Cell) -> bool {
-        ((cell.row - 1) as u32) < self.rows as u32 && ((cell.col - 1) as u32) < self.cols as u32
+        (cell.row as u32).wrapping_sub(1) < self.rows as u32
+            && (cell.col as u32).wrapping_sub(1) < self.cols as u32
     }
 
     /// The number of a cell, if it is on the board.

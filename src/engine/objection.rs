@@ -1,0 +1,210 @@
+//! Says in words why a move is illegal.
+
+use crate::diagnostic::{Code, Diagnostic, Result, Span, quoted};
+use crate::grid::Cell;
+use crate::model::{Action, Expr, Form, Op, Type, Value};
+
+use super::landing::Obstacle;
+use super::{Game, Illegal, Move, Scope};
+
+/// Why a move is illegal, for people.
+#[derive(Debug)]
+pub struct Objection {
+    /// What is so, such as "(1, 2) holds Wall".
+    pub fact: String,
+    /// What the rule asks for in its place, if the fact does not say it all.
+    pub wanted: Option<String>,
+    pub rule: Option<Span>,
+    /// The cell at fault.
+    pub cell: Option<Cell>,
+    pub stage: Stage,
+}
+
+/// How far a move got. Of the moves that a text could mean, it likely means one that got far.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    FirstArgument,
+    LaterArgument,
+    /// The piece may not set out this way, whatever lies ahead.
+    Departure,
+    Path,
+    Guard,
+    Effects,
+}
+
+impl Objection {
+    fn new(stage: Stage, rule: &Span, fact: String) -> Self {
+        Self { fact, wanted: None, rule: Some(rule.clone()), cell: None, stage }
+    }
+
+    fn at(self, cell: Cell) -> Self {
+        Self { cell: Some(cell), ..self }
+    }
+
+    pub fn message(&self) -> String {
+        let Self { fact, wanted, .. } = self;
+        wanted.as_ref().map_or_else(|| fact.clone(), |wanted| format!("{fact}, not {wanted}"))
+    }
+}
+
+impl From<Objection> for Diagnostic {
+    fn from(objection: Objection) -> Self {
+        let error = Self::error(Code::WrongAnswer, objection.message());
+        objection.rule.iter().fold(error, |error, rule| error.label(rule, "the rule"))
+    }
+}
+
+impl Game<'_> {
+    /// Words for why `chosen` is illegal here. Its arguments may stop at the first bad one.
+    pub(crate) fn objection(&mut self, chosen: &Move, why: &Illegal) -> Result<Objection> {
+        let puzzle = self.puzzle;
+        let action = || puzzle.model.action(chosen.action);
+        let ruled_out = |rule: &Span, fact| Objection::new(Stage::Effects, rule, fact);
+        Ok(match why {
+            Illegal::Malformed => Objection {
+                fact: "this move belongs to another spec".into(),
+                wanted: None,
+                rule: None,
+                cell: None,
+                stage: Stage::FirstArgument,
+            },
+            Illegal::Argument(place) => {
+                self.scope_of(chosen).bad_argument(action(), &chosen.args, *place)?
+            }
+            Illegal::Guard => self.scope_of(chosen).bad_guard(action())?,
+            Illegal::Spent => {
+                let fact = "this move has been made already, and may be made only `once`";
+                ruled_out(&action().name, fact.into())
+            }
+            Illegal::Required(rule) => ruled_out(rule, does_not_hold(rule)),
+            Illegal::OffBoard(cell, rule) => ruled_out(rule, format!("{cell} is off the board")),
+            Illegal::OutOfRange(var, value) => {
+                let (low, high) = puzzle.var_ranges[*var].clone().into_inner();
+                let var = &puzzle.model.vars[*var];
+                let name = quoted(var.name.text());
+                ruled_out(
+                    &var.range.span,
+                    format!("{name} would be {value}, outside {low}..{high}"),
+                )
+            }
+            Illegal::Never(rule) => ruled_out(
+                rule,
+                format!("it leads to {}, which is never allowed", quoted(rule.text())),
+            ),
+        })
+    }
+}
+
+impl Scope<'_> {
+    fn bad_argument(&mut self, action: &Action, args: &[Value], place: usize) -> Result<Objection> {
+        let (parameter, name) = (&action.parameters[place], quoted(action.name.text()));
+        let domain = &parameter.domain;
+        let stage = if place == 0 { Stage::FirstArgument } else { Stage::LaterArgument };
+        Ok(match (action.form, &args[..=place]) {
+            (Form::Piece, &[Value::Cell(from), _, Value::Cell(to)]) => {
+                self.bad_landing(action, from, to)?
+            }
+            (Form::Rewrite, &[Value::Cell(from), _, Value::Cell(to)])
+                if let [end, item] = &*domain.args =>
+            {
+                if self.cell(&end.args[0])? == to {
+                    self.outsider(Stage::Path, to, item)
+                } else {
+                    let fact = format!("{name} does not reach from {from} to {to}");
+                    Objection::new(stage, &action.parameters[1].domain.span, fact).at(to)
+                }
+            }
+            (_, &[.., Value::Cell(cell)]) => self.outsider(stage, cell, domain),
+            _ => {
+                let value = match args[place] {
+                    Value::Number(number) => number.to_string(),
+                    Value::Dir(dir) => dir.to_string(),
+                    Value::Tile(tile) => self.puzzle.model.glyph(tile, &[]),
+                    Value::Cell(_) | Value::Truth(_) => "another value".into(),
+                };
+                let fact = format!("`{}` is {value}", parameter.name);
+                let wanted = Some(format!("in {}", quoted(domain.span.text())));
+                Objection { wanted, ..Objection::new(stage, &domain.span, fact) }
+            }
+        })
+    }
+
+    /// The objection to a cell that is not in `set`.
+    fn outsider(&self, stage: Stage, cell: Cell, set: &Expr) -> Objection {
+        let objection = |fact| Objection::new(stage, &set.span, fact).at(cell);
+        let Some(tile) = self.position.board.tile(cell) else {
+            return objection(format!("{cell} is off the board"));
+        };
+        let (name, wanted) = (self.puzzle.model.tile_name(tile), quoted(set.span.text()));
+        let first = self.puzzle.shapes.body(&self.position.board, cell).next();
+        match set.op {
+            Op::Kinds(_) => {
+                Objection { wanted: Some(wanted), ..objection(format!("{cell} holds {name}")) }
+            }
+            _ if let Some(first) = first.filter(|&first| first != cell)
+                && set.mentions(&|op| *op == Op::Leaders) =>
+            {
+                objection(format!("the {name} at {cell} moves by its first cell, {first}"))
+            }
+            _ => {
+                let fact = format!("{cell} holds {name}, and is not in {wanted}");
+                objection(fact)
+            }
+        }
+    }
+
+    fn bad_landing(&mut self, action: &Action, from: Cell, to: Cell) -> Result<Objection> {
+        let landings = &action.parameters[2].domain;
+        let Op::Landings(verb) = landings.op else { unreachable!("a piece's `to` is a landing") };
+        let obstacle = self.obstacle(verb, &landings.args, to)?;
+        let is_in_line = !matches!(obstacle, Obstacle::OutOfLine);
+        if is_in_line && !looks_ahead(action) && matches!(self.truth(&action.guard), Ok(false)) {
+            return self.bad_guard(action);
+        }
+        let (deed, cell) = match obstacle {
+            Obstacle::Blocked(cell) | Obstacle::Taken(cell) if !self.geometry().contains(cell) => {
+                ("would leave the board".into(), cell)
+            }
+            Obstacle::OutOfLine if !self.geometry().contains(to) => {
+                (format!("cannot reach {to}, which is off the board"), to)
+            }
+            Obstacle::OutOfLine => (format!("cannot reach {to}"), to),
+            Obstacle::TooFar(within) => (format!("cannot reach {to} within {within}"), to),
+            Obstacle::Blocked(cell) => (format!("is blocked at {cell}"), cell),
+            Obstacle::Taken(cell) => (format!("cannot land on {}", self.occupant(cell)), cell),
+            Obstacle::NothingToHop => (format!("has nothing to hop over before {to}"), to),
+            Obstacle::NoStop => (format!("glides on past {to}"), to),
+        };
+        let stage = if is_in_line { Stage::Path } else { Stage::LaterArgument };
+        Ok(Objection::new(stage, &action.span, format!("{} {deed}", self.occupant(from))).at(cell))
+    }
+
+    /// "the Rook at (1, 1)".
+    fn occupant(&self, cell: Cell) -> String {
+        let name = self.position.board.tile(cell).map(|tile| self.puzzle.model.tile_name(tile));
+        format!("the {} at {cell}", name.unwrap_or_default())
+    }
+
+    fn bad_guard(&mut self, action: &Action) -> Result<Objection> {
+        let is_departure = action.form == Form::Piece && !looks_ahead(action);
+        let stage = if is_departure { Stage::Departure } else { Stage::Guard };
+        let mut part = &action.guard;
+        while part.op == Op::And {
+            part = &part.args[usize::from(self.truth(&part.args[0])?)];
+        }
+        if part.op == Op::Is && part.args[0].ty == Type::Cell {
+            let cell = self.cell(&part.args[0])?;
+            return Ok(self.outsider(stage, cell, &part.args[1]));
+        }
+        Ok(Objection::new(stage, &part.span, does_not_hold(&part.span)))
+    }
+}
+
+/// Whether the guard of a piece's line depends on where it lands.
+fn looks_ahead(action: &Action) -> bool {
+    action.guard.mentions(&|op| *op == Op::Local(action.parameters[2].slot))
+}
+
+fn does_not_hold(condition: &Span) -> String {
+    format!("{} does not hold", quoted(condition.text()))
+}
