@@ -13,6 +13,7 @@ mod spec;
 mod syntax;
 mod view;
 
+pub use check::judge::{Judge, Judgement};
 #[doc(hidden)]
 pub use cli::main;
 pub use diagnostic::{Diagnostic, Error, Source};

@@ -25,7 +25,7 @@ impl<'p> Writer<'p> {
             Verdict::Solved(plan) => self.solved(plan.moves(), plan.cost()),
             Verdict::Impossible(_) => {
                 let template = &self.game.puzzle.model.output.impossible;
-                self.whole(template, &[], "")
+                self.whole(template, 0, 0, "")
             }
             // No judge takes this for an answer, whatever the spec's own words are.
             Verdict::Undecided(why) => Ok(format!("?? undecided: {why}\n")),
@@ -43,11 +43,7 @@ impl<'p> Writer<'p> {
                 text.extend([if place > 0 { &output.joined } else { "" }, written])
             })?;
         }
-        self.whole(
-            &output.solved,
-            &[(Slot::LENGTH, moves.len() as i64), (Slot::COST, cost as i64)],
-            &text,
-        )
+        self.whole(&output.solved, moves.len() as u64, cost, &text)
     }
 
     /// The text of each of these legal moves.
@@ -95,15 +91,11 @@ impl<'p> Writer<'p> {
     fn whole(
         &mut self,
         template: &Template,
-        numbers: &[(Slot, i64)],
+        length: u64,
+        cost: u64,
         moves: &str,
     ) -> Result<String> {
-        let case = (Slot::CASE, self.game.puzzle.case as i64);
-        let (mut scope, mut text) = (self.game.scope(), String::new());
-        numbers
-            .iter()
-            .chain([&case])
-            .for_each(|&(slot, number)| scope.frame.bind(slot, Value::Number(number)));
+        let (mut scope, mut text) = (self.game.answer_scope(length, cost), String::new());
         let mut empty_lines = Vec::new();
         for piece in &template.pieces {
             match piece {
@@ -145,6 +137,15 @@ impl Game<'_> {
         Writer::write_move(self, chosen, &mut text)?;
         Ok(text)
     }
+
+    /// The scope of the holes in `solved` and `impossible`.
+    pub(crate) fn answer_scope(&mut self, length: u64, cost: u64) -> Scope<'_> {
+        let (case, scope) = (self.puzzle.case as u64, self.scope());
+        for (slot, number) in [(Slot::LENGTH, length), (Slot::COST, cost), (Slot::CASE, case)] {
+            scope.frame.bind(slot, Value::Number(number as i64));
+        }
+        scope
+    }
 }
 
 /// The board in the spec's glyphs, as `{board}` writes it.
@@ -154,7 +155,7 @@ impl fmt::Display for Game<'_> {
     }
 }
 
-pub fn reads_position(template: &Template) -> bool {
+fn reads_position(template: &Template) -> bool {
     let reads = |expr: &Expr| {
         expr.reads_position() || expr.mentions(&|op| matches!(op, Op::Connected | Op::Reach))
     };

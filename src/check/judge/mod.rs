@@ -1,1 +1,119 @@
-//! Judges an answer.
+//! Judges an answer by the rules.
+//!
+//! The whole answer is read and its moves are replayed first, so that a bad one is turned away
+//! without solving anything. Only then are its claims settled: *impossible*, *cheapest*, or a
+//! length with no moves to show for it.
+
+mod picture;
+mod reader;
+mod rejection;
+mod ruling;
+mod statement;
+mod witness;
+
+use crate::diagnostic::{Code, Diagnostic, Result, Source};
+use crate::engine::{Move, Puzzle};
+use crate::solve::{Options, Portfolio};
+
+use reader::Purpose;
+use ruling::Ruling;
+use statement::{Answer, Claim};
+
+/// Judges answers as `qimen verify` does.
+#[derive(Default)]
+pub struct Judge {
+    portfolio: Portfolio,
+    options: Options,
+    jury: Option<Source>,
+}
+
+/// What a judge makes of an answer.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Judgement {
+    /// Every case is answered rightly.
+    Accepted,
+    /// The answer is in the spec's format, and wrong.
+    Wrong(Diagnostic),
+    /// The answer is not in the spec's format.
+    Malformed(Diagnostic),
+    /// The fault is not the answer's: solving ran out of time, or the spec or the jury is wrong.
+    CannotJudge(Diagnostic),
+}
+
+impl Judge {
+    /// A judge that solves with these, where a claim can be settled in no other way. With
+    /// `options.optimal` it accepts only cheapest plans.
+    pub fn new(portfolio: Portfolio, options: Options) -> Self {
+        Self { portfolio, options, jury: None }
+    }
+
+    /// Takes the word of a reference answer on what is impossible and what is cheapest, in place
+    /// of solving. An empty one is ignored.
+    pub fn with_jury(self, answer: Source) -> Self {
+        Self { jury: Some(answer).filter(|answer| !answer.text().trim().is_empty()), ..self }
+    }
+
+    /// Judges the answer to the puzzles of one input.
+    pub fn verify(&self, puzzles: &[Puzzle], answer: &Source) -> Judgement {
+        let Err(why) = self.check(puzzles, answer) else { return Judgement::Accepted };
+        match why.kind() {
+            Code::WrongAnswer => Judgement::Wrong(why),
+            Code::MalformedAnswer => Judgement::Malformed(why),
+            _ => Judgement::CannotJudge(why),
+        }
+    }
+
+    fn check(&self, puzzles: &[Puzzle], source: &Source) -> Result<()> {
+        let read = |source| Answer::read(puzzles, source, &self.options, Purpose::Judge);
+        let jury = self.jury.as_ref().map(read).transpose().map_err(rejection::bad_jury)?;
+        let answer = read(source)?;
+        let (mut starts, mut undecided) = (vec![0], None);
+        for (case, puzzle) in puzzles.iter().enumerate() {
+            let mut ruling =
+                Ruling::new(self, puzzle, &answer, jury.as_ref().map(|jury| (jury, case)));
+            let statements = answer.cases[case]
+                .iter()
+                .filter(|statement| starts.binary_search(&statement.start).is_ok());
+            let (mut ends, mut open, mut doubt, mut wrong) = (Vec::new(), Vec::new(), None, None);
+            for statement in statements {
+                match ruling.check(statement) {
+                    Ok(()) => ends.push(statement.end),
+                    Err(why) if why.kind() == Code::WrongAnswer => wrong = wrong.or(Some(why)),
+                    Err(why) => {
+                        open.push(statement.end);
+                        doubt = doubt.or(Some(why));
+                    }
+                }
+            }
+            match (ends.is_empty(), doubt, wrong) {
+                // A later case may still be plainly wrong.
+                (true, Some(why), _) if jury.is_none() => {
+                    (ends, undecided) = (open, undecided.or(Some(why)))
+                }
+                (true, Some(why), _) | (true, None, Some(why)) => return Err(why),
+                _ => {}
+            }
+            ends.sort_unstable();
+            starts = ends;
+        }
+        undecided.map_or(Ok(()), Err)
+    }
+}
+
+/// The moves that an answer gives for each case, which are legal but need not win. A case has
+/// none if its answer is *impossible*, or a bare length; such claims are not checked.
+pub fn moves(puzzles: &[Puzzle], answer: &Source) -> Result<Vec<Option<Vec<Move>>>> {
+    let mut start = 0;
+    let read = |purpose| Answer::read(puzzles, answer, &Options::default(), purpose);
+    let cases = read(Purpose::List).or_else(|_| read(Purpose::ListUnfinished))?.cases.into_iter();
+    Ok(cases
+        .map(|statements| {
+            let here = statements.into_iter().filter(|statement| statement.start == start);
+            let statement =
+                here.min_by_key(|statement| statement.claim.cost().unwrap_or(u64::MAX))?;
+            start = statement.end;
+            if let Claim::Plan { moves, .. } = statement.claim { Some(moves) } else { None }
+        })
+        .collect())
+}

@@ -1,0 +1,370 @@
+//! Reads the answer to one case, and replays its moves as they come.
+//!
+//! Where a text fits several moves, every legal reading is followed, a move at a time.
+
+use std::{ops::Range, time::Instant};
+
+use rustc_hash::FxHashSet;
+
+use crate::diagnostic::{Result, Source};
+use crate::engine::{Game, Move, Puzzle, State, Stop};
+use crate::format::answer::{AnswerFormat, Match, MoveReader, Pattern, Scanner, Shape, Text};
+use crate::solve::Options;
+
+use super::rejection::{Doubt, Fault, Place, Rejections};
+use super::statement::{Claim, Statement};
+
+/// The most readings that are followed at once, and the most cells on all their boards.
+const MAX_READINGS: usize = 20_000;
+const MAX_CELLS: usize = 20_000_000;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Judge,
+    /// Keep each plan's moves.
+    List,
+    /// Keep them, and take legal moves for a plan even if they do not win.
+    ListUnfinished,
+}
+
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub format: &'a AnswerFormat<'a>,
+    pub source: &'a Source,
+    pub options: &'a Options,
+    pub purpose: Purpose,
+    pub is_last: bool,
+}
+
+pub struct CaseReader<'r, 'a> {
+    setting: Setting<'a>,
+    puzzle: &'a Puzzle,
+    text: Text<'a>,
+    scanner: Scanner<'a>,
+    moves: &'r mut MoveReader<'a>,
+    rejections: &'r mut Rejections,
+    deadline: Option<Instant>,
+    matches: Vec<Match>,
+    /// The readings one move on, where there is more than one, and what tells them apart.
+    forks: Vec<Reading<'a>>,
+    seen: FxHashSet<(usize, u64, State)>,
+    statements: Vec<Statement>,
+}
+
+/// The text before a case's moves.
+struct Opening {
+    start: usize,
+    shape: Shape,
+    count: Option<u64>,
+}
+
+/// One way to take the moves so far.
+#[derive(Clone)]
+struct Reading<'a> {
+    game: Game<'a>,
+    at: usize,
+    length: u64,
+    cost: u64,
+    moves: Vec<Move>,
+}
+
+impl<'r, 'a> CaseReader<'r, 'a> {
+    pub fn new(
+        setting: Setting<'a>,
+        puzzle: &'a Puzzle,
+        moves: &'r mut MoveReader<'a>,
+        rejections: &'r mut Rejections,
+    ) -> Self {
+        let text = Text(setting.source.text());
+        Self {
+            setting,
+            puzzle,
+            text,
+            scanner: Scanner::new(puzzle, text),
+            moves,
+            rejections,
+            deadline: setting
+                .options
+                .time_limit
+                .and_then(|limit| Instant::now().checked_add(limit)),
+            matches: Vec::new(),
+            forks: Vec::new(),
+            seen: FxHashSet::default(),
+            statements: Vec::new(),
+        }
+    }
+
+    /// Every reading of the case from one of these places.
+    pub fn read(mut self, starts: &[usize]) -> Result<Vec<Statement>> {
+        // A plan that passes through won positions most likely ends at the last.
+        for &start in starts.iter().rev() {
+            self.read_from(start)?;
+            if starts.len() > 1 && self.is_late() {
+                break;
+            }
+        }
+        Ok(self.statements)
+    }
+
+    fn read_from(&mut self, start: usize) -> Result<()> {
+        let format = self.setting.format;
+        let mut reading = Reading {
+            game: Game::new(self.puzzle),
+            at: start,
+            length: 0,
+            cost: 0,
+            moves: Vec::new(),
+        };
+        let mut faults = Vec::new();
+        for shape in self.last_shapes(format.impossible, start, &mut faults) {
+            match format.impossible.mismatch(
+                &shape.fields,
+                self.text,
+                &mut reading.game.answer_scope(0, 0),
+            )? {
+                Some(mismatch) => faults.push(Fault::Mismatch(mismatch, shape.end)),
+                None => self.state(start, shape.end, Claim::Impossible),
+            }
+        }
+        let shapes = match format.closing {
+            Some(_) => self.scanner.shapes(format.opening, start),
+            None => self.last_shapes(format.opening, start, &mut faults),
+        };
+        faults.extend(shapes.is_empty().then_some(Fault::Unfit(None)));
+        for shape in shapes {
+            match format.opening.count(&shape.fields) {
+                Some((..0, range)) => faults.push(Fault::NegativeCount(range)),
+                Some((count, range)) if !self.puzzle.allows(count as u64) => {
+                    faults.push(Fault::OverLimit(count as u64, range))
+                }
+                _ if format.closing.is_none() => {
+                    self.state(start, shape.end, Claim::Summary(shape.fields))
+                }
+                count => {
+                    let first = Reading { at: shape.end, ..reading.clone() };
+                    self.follow(
+                        &Opening { start, shape, count: count.map(|count| count.0 as u64) },
+                        first,
+                    )?;
+                }
+            }
+        }
+        self.reject(&mut reading, faults)
+    }
+
+    /// The fits of a pattern after which the case may end.
+    fn last_shapes(
+        &mut self,
+        pattern: Pattern<'a>,
+        at: usize,
+        faults: &mut Vec<Fault<'a>>,
+    ) -> Vec<Shape> {
+        let mut shapes = self.scanner.shapes(pattern, at);
+        shapes.retain(|shape| {
+            let has_left_over = self.setting.is_last && !self.text.is_done(shape.end);
+            faults.extend(has_left_over.then_some(Fault::LeftOver(shape.end)));
+            self.scanner.literal(shape.end, "\n").is_some() && !has_left_over
+        });
+        shapes
+    }
+
+    fn follow(&mut self, opening: &Opening, first: Reading<'a>) -> Result<()> {
+        let (mut readings, mut faults) = (vec![first], Vec::new());
+        while !readings.is_empty() {
+            if let [only] = &mut readings[..] {
+                while self.step(opening, only, true, &mut faults)? {}
+            } else {
+                for reading in &mut readings {
+                    self.step(opening, reading, false, &mut faults)?;
+                }
+            }
+            readings = std::mem::take(&mut self.forks);
+            self.seen.clear();
+        }
+        Ok(())
+    }
+
+    /// Ends the case here if it may end, and reads the next move if one may follow. Returns
+    /// whether `reading` itself has made that move; otherwise it lives on only in `forks`.
+    #[inline]
+    fn step(
+        &mut self,
+        opening: &Opening,
+        reading: &mut Reading<'a>,
+        is_alone: bool,
+        faults: &mut Vec<Fault<'a>>,
+    ) -> Result<bool> {
+        let (may_end, may_go_on) = match opening.count {
+            Some(count) => (reading.length == count, reading.length < count),
+            None if self.setting.format.ends_at_newline => {
+                let is_line_end = self.text.next_line(reading.at).is_some();
+                (is_line_end, !is_line_end || reading.length == 0)
+            }
+            None => (true, true),
+        };
+        faults.clear();
+        if may_end {
+            self.end(opening, reading, faults)?;
+        }
+        if may_go_on && let Some(range) = self.read_move(opening, reading, faults)? {
+            let is_legal = match &self.matches[..] {
+                [only] if is_alone && only.end > reading.at => {
+                    if reading.make(only, self.setting.purpose)? {
+                        return Ok(true);
+                    }
+                    false
+                }
+                _ => self.fork(reading)?,
+            };
+            if is_legal {
+                return Ok(false);
+            }
+            faults.push(Fault::Illegal(range));
+        }
+        self.reject(reading, std::mem::take(faults)).map(|()| false)
+    }
+
+    /// Finds the `matches` of the next move, and returns where its text is.
+    #[inline]
+    fn read_move(
+        &mut self,
+        opening: &Opening,
+        reading: &mut Reading,
+        faults: &mut Vec<Fault>,
+    ) -> Result<Option<Range<usize>>> {
+        let joined = if reading.length > 0 { &self.puzzle.model.output.joined[..] } else { "" };
+        self.matches.clear();
+        if let Some(start) = self.scanner.literal(reading.at, joined)
+            && let Some(end) =
+                self.moves.read(&mut self.scanner, start, &mut reading.game, &mut self.matches)?
+        {
+            if self.puzzle.allows(reading.length + 1) {
+                return Ok(Some(start..end));
+            }
+            faults.push(Fault::OverLimit(reading.length + 1, start..end));
+        } else {
+            faults.push(match opening.count {
+                Some(count) if self.text.is_done(reading.at) => Fault::MissingMoves(count),
+                _ => Fault::Unfit(Some(reading.length + 1)),
+            });
+        }
+        Ok(None)
+    }
+
+    /// Adds a reading for each legal match. Returns whether there is one, or may be.
+    fn fork(&mut self, reading: &mut Reading<'a>) -> Result<bool> {
+        let room = MAX_READINGS.min(MAX_CELLS / self.puzzle.geometry().area()).max(2);
+        let mut is_legal = false;
+        for place in 0..self.matches.len() {
+            if self.is_late() {
+                return Ok(true);
+            }
+            let mut next = reading.clone();
+            if !next.make(&self.matches[place], self.setting.purpose)? {
+                continue;
+            }
+            is_legal = true;
+            let key = (next.at, next.cost, next.game.state());
+            if self.forks.len() < room {
+                self.forks.extend(self.seen.insert(key).then_some(next));
+            } else if !self.seen.contains(&key) {
+                self.rejections.doubt(self.puzzle, Doubt::TooManyReadings);
+                break;
+            }
+        }
+        Ok(is_legal)
+    }
+
+    /// States the plan so far, if the case's closing text comes next and the plan wins.
+    fn end(
+        &mut self,
+        opening: &Opening,
+        reading: &mut Reading<'a>,
+        faults: &mut Vec<Fault<'a>>,
+    ) -> Result<()> {
+        let format = self.setting.format;
+        let Some(closing) = format.closing else { return Ok(()) };
+        self.scanner.moves = &self.text.0[opening.shape.end..reading.at];
+        let shapes = self.last_shapes(closing, reading.at, faults);
+        match (opening.count, faults.last_mut()) {
+            (Some(count), Some(fault @ Fault::LeftOver(_))) if closing.is_blank() => {
+                *fault = Fault::ExtraMoves(count)
+            }
+            (_, None) if shapes.is_empty() => faults.push(Fault::Unfit(None)),
+            // A move, not the end, is what failed to come next.
+            (None, _) if closing.is_blank() && !format.ends_at_newline => faults.clear(),
+            _ => {}
+        }
+        for shape in shapes {
+            if self.setting.purpose != Purpose::ListUnfinished
+                && let Some(goal) = reading.game.unmet_goal()?
+            {
+                faults.push(Fault::GoalUnmet(goal, shape.end));
+                continue;
+            }
+            let mut scope = reading.game.answer_scope(reading.length, reading.cost);
+            let mismatch = format.opening.mismatch(&opening.shape.fields, self.text, &mut scope)?;
+            match mismatch.or(closing.mismatch(&shape.fields, self.text, &mut scope)?) {
+                Some(mismatch) => faults.push(Fault::Mismatch(mismatch, shape.end)),
+                None => self.state(
+                    opening.start,
+                    shape.end,
+                    Claim::Plan { cost: reading.cost, moves: reading.moves.clone() },
+                ),
+            }
+        }
+        Ok(())
+    }
+
+    fn state(&mut self, start: usize, end: usize, claim: Claim) {
+        let line = self.text.next_line(end).filter(|_| self.setting.format.ends_at_newline);
+        if self.statements.len() == 2 * MAX_READINGS {
+            self.statements.drain(..MAX_READINGS);
+            self.rejections.doubt(self.puzzle, Doubt::TooManyReadings);
+        }
+        self.statements.push(Statement {
+            start,
+            end: line.unwrap_or_else(|| self.text.skip_space(end)),
+            claim,
+        });
+    }
+
+    fn is_late(&mut self) -> bool {
+        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if is_late {
+            self.rejections.doubt(self.puzzle, Doubt::OutOfTime);
+        }
+        is_late
+    }
+
+    fn reject(&mut self, reading: &mut Reading<'a>, faults: Vec<Fault<'a>>) -> Result<()> {
+        let Reading { game, at, length, .. } = reading;
+        let mut place = Place {
+            source: self.setting.source,
+            scanner: &mut self.scanner,
+            moves: self.moves,
+            game,
+            at: *at,
+            length: *length,
+        };
+        faults.into_iter().try_for_each(|fault| self.rejections.add(fault, &mut place))
+    }
+}
+
+impl Reading<'_> {
+    /// Makes a move, and returns whether it was legal.
+    #[inline]
+    fn make(&mut self, Match { chosen, end }: &Match, purpose: Purpose) -> Result<bool> {
+        match self.game.make(chosen) {
+            Ok(cost) => self.cost += cost,
+            Err(Stop::Illegal(_)) => return Ok(false),
+            Err(Stop::Error(error)) => return Err(error),
+        }
+        self.game.forget_history();
+        if purpose != Purpose::Judge {
+            self.moves.push(chosen.clone());
+        }
+        (self.at, self.length) = (*end, self.length + 1);
+        Ok(true)
+    }
+}

@@ -1,0 +1,291 @@
+//! Why a reading of an answer fails, in words that teach.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use crate::diagnostic::{Code, Diagnostic, Result, Source, Span, counted, one_of, quoted};
+use crate::engine::{Game, Puzzle};
+use crate::format::answer::{Mismatch, MoveReader, Scanner, Text};
+use crate::grid::Cell;
+use crate::model::{Expr, Op, Operator, Piece, Value};
+
+use super::picture::picture;
+
+/// What ends a reading. Numbers and ranges are places in the answer, unless they are counts.
+pub enum Fault<'a> {
+    /// The text does not fit the template, where the move with this number should be.
+    Unfit(Option<u64>),
+    NegativeCount(Range<usize>),
+    MissingMoves(u64),
+    ExtraMoves(u64),
+    LeftOver(usize),
+    OverLimit(u64, Range<usize>),
+    Illegal(Range<usize>),
+    GoalUnmet(&'a Expr, usize),
+    Mismatch(Mismatch<'a>, usize),
+}
+
+/// Why some readings were not followed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Doubt {
+    TooManyReadings,
+    OutOfTime,
+}
+
+/// Of all the readings that fail, the one that got farthest is likely the one that was meant.
+#[derive(Default)]
+pub struct Rejections {
+    /// By its place, then wrong before malformed, then by its case.
+    farthest: Option<((usize, bool, usize), Diagnostic)>,
+    doubt: Option<(Doubt, usize)>,
+}
+
+/// Where a reading stands.
+pub struct Place<'r, 'a> {
+    pub source: &'a Source,
+    pub scanner: &'r mut Scanner<'a>,
+    pub moves: &'r MoveReader<'a>,
+    pub game: &'r mut Game<'a>,
+    pub at: usize,
+    pub length: u64,
+}
+
+impl Rejections {
+    pub fn add<'a>(&mut self, fault: Fault<'a>, place: &mut Place<'_, 'a>) -> Result<()> {
+        let (at, is_wrong) = match &fault {
+            Fault::Unfit(_) => (place.scanner.stuck(), false),
+            Fault::NegativeCount(range) => (range.start, false),
+            Fault::MissingMoves(_) | Fault::ExtraMoves(_) => (place.at, false),
+            Fault::LeftOver(at) => (*at, false),
+            Fault::OverLimit(_, range) | Fault::Illegal(range) => (range.end, true),
+            Fault::GoalUnmet(_, at) | Fault::Mismatch(_, at) => (*at, true),
+        };
+        let rank = (place.scanner.text.skip_space(at), is_wrong, place.game.puzzle.case);
+        if self.farthest.as_ref().is_none_or(|(farthest, _)| rank > *farthest) {
+            self.farthest = Some((rank, place.explain(fault)?));
+        }
+        Ok(())
+    }
+
+    pub fn doubt(&mut self, puzzle: &Puzzle, doubt: Doubt) {
+        self.doubt = self.doubt.max(Some((doubt, puzzle.case)));
+    }
+
+    pub fn is_partial(&self) -> bool {
+        self.doubt.is_some()
+    }
+
+    /// Why no reading is left. Text that fits no template would have ended the others too.
+    pub fn farthest(self) -> Diagnostic {
+        match (self.farthest, self.doubt) {
+            (Some((_, why)), None)
+            | (Some(((_, false, _), why)), Some((Doubt::TooManyReadings, _))) => why,
+            (_, doubt) => too_many_readings(doubt.map_or(1, |(_, case)| case)),
+        }
+    }
+}
+
+impl<'a> Place<'_, 'a> {
+    fn explain(&mut self, fault: Fault<'a>) -> Result<Diagnostic> {
+        let puzzle = self.game.puzzle;
+        let malformed = |fact: String| about(Code::MalformedAnswer, puzzle, None, &fact);
+        Ok(match fault {
+            Fault::Unfit(number) => self.unfit(number),
+            Fault::NegativeCount(range) => malformed("the number of moves is negative".into())
+                .label(&self.source.span(range), "expected 0 or more"),
+            Fault::MissingMoves(count) => malformed(format!(
+                "the count is {count}, but the answer ends after {}",
+                counted(self.length, "move")
+            ))
+            .label(&word(self.source, self.at), format!("expected move {}", self.length + 1)),
+            Fault::ExtraMoves(count) => malformed(format!(
+                "text is left over after the {} that the count gives",
+                counted(count, "move")
+            ))
+            .label(&word(self.source, self.at), "expected the end of the answer")
+            .help("remove it, or correct the count"),
+            Fault::LeftOver(at) => left_over(self.source, at),
+            Fault::OverLimit(length, range) => {
+                let fact =
+                    format!("over the limit of {}", counted(puzzle.limit.unwrap_or(0), "move"));
+                let error = about(Code::WrongAnswer, puzzle, None, &format!("the plan is {fact}"));
+                let error =
+                    error.label(&trimmed(self.source, range), format!("this makes {length}"));
+                puzzle
+                    .model
+                    .limit
+                    .iter()
+                    .fold(error, |error, limit| error.label(&limit.span, "the limit"))
+            }
+            Fault::Illegal(range) => self.illegal(range),
+            Fault::GoalUnmet(goal, _) => self.goal_unmet(goal)?,
+            Fault::Mismatch(mismatch, _) => {
+                let is_board = matches!(mismatch.hole, Piece::Board);
+                let error = self::mismatch(puzzle, self.source, mismatch);
+                if is_board {
+                    error.help(picture("the board at the end", self.game, &[]))
+                } else {
+                    error
+                }
+            }
+        })
+    }
+
+    fn unfit(&self, number: Option<u64>) -> Diagnostic {
+        let (puzzle, place) = (self.game.puzzle, word(self.source, self.scanner.stuck()));
+        let (expected, found) = (self.scanner.expected(), place.text());
+        let fact = match found {
+            _ if expected.is_empty() => "the rules have no move".into(),
+            "" => format!("expected {expected}, but the answer ends"),
+            _ => format!("expected {expected}, found {}", quoted(found)),
+        };
+        let mut error = about(Code::MalformedAnswer, puzzle, number, &fact).label(&place, "here");
+        if found.strip_prefix(['-', '+']).unwrap_or(found).starts_with(|c: char| c.is_ascii_digit())
+            && expected.contains("a number")
+        {
+            error = error.help("a number has at most 18 digits, and no `+` or leading zero");
+        }
+        let template = match number {
+            Some(_) => puzzle.model.actions.first().map(|action| &action.template),
+            None => Some(&puzzle.model.output.solved),
+        };
+        match template.map(|template| &template.span) {
+            Some(Some(span)) => error.label(span, "the format"),
+            _ => error.help("`qimen explain` describes the format"),
+        }
+    }
+
+    fn illegal(&mut self, range: Range<usize>) -> Diagnostic {
+        let (puzzle, place) = (self.game.puzzle, trimmed(self.source, range.clone()));
+        let about = |fact: &str| {
+            about(Code::WrongAnswer, puzzle, Some(self.length + 1), fact).label(&place, "this move")
+        };
+        let title = "the board before this move";
+        let objections = self.moves.objections(self.scanner, range.start, self.game);
+        let likeliest = objections.iter().max_set_by_key(|(_, objection)| objection.stage);
+        let Some((chosen, first)) = likeliest.first() else {
+            let fact = format!(
+                "no legal move is written {}",
+                quoted(&place.text().split_whitespace().join(" "))
+            );
+            return about(&fact).help(picture(title, self.game, &[]));
+        };
+        let alike = likeliest
+            .iter()
+            .map(|(_, objection)| objection)
+            .filter(|other| other.fact == first.fact);
+        let wanted = one_of(alike.clone().filter_map(|other| other.wanted.as_ref()).unique());
+        let mut error = about(&if wanted.is_empty() {
+            first.fact.clone()
+        } else {
+            format!("{}, not {wanted}", first.fact)
+        });
+        if let Some(rule) = &first.rule {
+            error = error.label(rule, "the rule");
+        }
+        let from = chosen
+            .args
+            .iter()
+            .find_map(|arg| if let Value::Cell(cell) = arg { Some(*cell) } else { None });
+        error.help(picture(title, self.game, &first.cell.into_iter().chain(from).collect_vec()))
+    }
+
+    fn goal_unmet(&mut self, goal: &Expr) -> Result<Diagnostic> {
+        let (puzzle, cells) = (self.game.puzzle, offenders(self.game, goal)?);
+        let mut fact = format!(
+            "the goal {} does not hold after {}",
+            quoted(goal.span.text()),
+            counted(self.length, "move")
+        );
+        if let Some((cell, tile)) =
+            cells.first().and_then(|&cell| Some((cell, self.game.tile(cell)?)))
+        {
+            fact += &format!(": {cell} holds {}", puzzle.model.tile_name(tile));
+        }
+        let text = self.source.text()[..self.at].trim_end();
+        let last_line = trimmed(self.source, text.rfind('\n').unwrap_or(0)..text.len());
+        let end = if last_line.text().len() < 30 {
+            last_line
+        } else {
+            self.source.span(text.len() - 1..text.len())
+        };
+        Ok(about(Code::WrongAnswer, puzzle, None, &fact)
+            .label(&end, "the plan ends here")
+            .label(&goal.span, "the goal")
+            .help(picture("the board at the end", self.game, &cells)))
+    }
+}
+
+/// Some of the cells that keep a goal from holding, if it is of a kind that has such cells.
+fn offenders(game: &mut Game, goal: &Expr) -> Result<Vec<Cell>> {
+    let (mut scope, most) = (game.scope(), 400);
+    let indices = match (&goal.op, &goal.args[..]) {
+        (Op::Pure(Operator::Not), [some]) if some.op == Op::Some => {
+            scope.cells(&some.args[0])?.iter().take(most).collect()
+        }
+        (Op::Matches(grid), _) => {
+            let pairs = scope.grid(*grid, &goal.span)?.iter().zip(scope.position.board.tiles());
+            pairs.positions(|(wanted, tile)| wanted != tile).take(most).collect()
+        }
+        _ => Vec::new(),
+    };
+    Ok(indices.into_iter().map(|index| scope.geometry().cell(index)).collect())
+}
+
+/// A diagnostic that names a case, and a move if it has a `number`.
+pub fn about(code: Code, puzzle: &Puzzle, number: Option<u64>, fact: &str) -> Diagnostic {
+    let which = number.map(|number| format!(", move {number}")).unwrap_or_default();
+    Diagnostic::error(code, format!("case {}{which}: {fact}", puzzle.case))
+}
+
+pub fn mismatch(
+    puzzle: &Puzzle,
+    source: &Source,
+    Mismatch { hole, range, expected }: Mismatch,
+) -> Diagnostic {
+    let (place, wrong) =
+        (source.span(range), |fact: &str| about(Code::WrongAnswer, puzzle, None, fact));
+    let Piece::Hole(expr, _) = hole else {
+        return wrong("this is not the final board").label(&place, "it starts here");
+    };
+    let name = if expr.span.text().len() < 30 { quoted(expr.span.text()) } else { "this".into() };
+    wrong(&format!("{name} is {}, not {}", quoted(&expected), quoted(place.text())))
+        .label(&place, format!("expected {}", quoted(&expected)))
+        .label(&expr.span, "the format")
+}
+
+pub fn left_over(source: &Source, at: usize) -> Diagnostic {
+    Diagnostic::error(Code::MalformedAnswer, "text is left over after the last case")
+        .label(&word(source, at), "expected the end of the answer")
+}
+
+pub fn too_many_readings(case: usize) -> Diagnostic {
+    Diagnostic::error(
+        Code::CannotJudge,
+        format!("case {case}: the answer can be read in too many ways"),
+    )
+    .help("make the `move` template say more of each move, and put `{length}` in `solved`")
+}
+
+/// What is wrong with the jury's answer is never held against the one being judged.
+pub fn bad_jury(why: Diagnostic) -> Diagnostic {
+    let error =
+        Diagnostic::error(Code::CannotJudge, format!("the jury's answer is at fault: {why}"));
+    why.span()
+        .into_iter()
+        .fold(error, |error, span| error.label(span, "here"))
+        .help("`qimen verify` on the jury's answer says more")
+}
+
+/// The next word, or the end of the answer.
+fn word(source: &Source, at: usize) -> Span {
+    let text = Text(source.text());
+    let start = text.skip_space(at);
+    source.span(start..start + text.word(start).len())
+}
+
+pub fn trimmed(source: &Source, range: Range<usize>) -> Span {
+    let start = Text(source.text()).skip_space(range.start).min(range.end);
+    source.span(start..start + source.text()[start..range.end].trim_end().len())
+}

@@ -1,0 +1,100 @@
+//! What an answer says, case by case.
+
+use std::{ops::Range, sync::Arc};
+
+use itertools::Itertools;
+
+use crate::diagnostic::{Code, Diagnostic, Result, Source};
+use crate::engine::{Move, Puzzle};
+use crate::format::answer::{AnswerFormat, Field, MoveReader};
+use crate::solve::Options;
+
+use super::reader::{CaseReader, Purpose, Setting};
+use super::rejection::{self, Rejections};
+
+/// An answer that fits the format, and whose plans win.
+pub struct Answer<'a> {
+    pub source: &'a Source,
+    /// Each way to read each case. Every one is part of a reading of the whole answer.
+    pub cases: Vec<Vec<Statement>>,
+    /// Whether there were more readings than could be followed.
+    pub is_partial: bool,
+}
+
+/// One reading of the answer to one case.
+pub struct Statement {
+    pub start: usize,
+    /// Where the next case starts.
+    pub end: usize,
+    pub claim: Claim,
+}
+
+pub enum Claim {
+    /// Moves that win. They are kept only on request.
+    Plan {
+        cost: u64,
+        moves: Vec<Move>,
+    },
+    Impossible,
+    /// The holes of a `solved` that has no moves.
+    Summary(Vec<Field>),
+}
+
+impl Claim {
+    pub fn cost(&self) -> Option<u64> {
+        if let Self::Plan { cost, .. } = self { Some(*cost) } else { None }
+    }
+}
+
+impl Statement {
+    pub fn range(&self) -> Range<usize> {
+        self.start..self.end
+    }
+}
+
+impl<'a> Answer<'a> {
+    pub fn read(
+        puzzles: &[Puzzle],
+        source: &'a Source,
+        options: &Options,
+        purpose: Purpose,
+    ) -> Result<Self> {
+        let mut answer = Self { source, cases: Vec::new(), is_partial: false };
+        let Some(model) = puzzles.first().map(|first| &first.model) else {
+            let is_empty = source.text().trim().is_empty();
+            return if is_empty { Ok(answer) } else { Err(rejection::left_over(source, 0)) };
+        };
+        if puzzles.iter().any(|puzzle| !Arc::ptr_eq(&puzzle.model, model)) {
+            return Err(Diagnostic::error(Code::CannotJudge, "the puzzles are of different specs"));
+        }
+        let format = AnswerFormat::new(model);
+        let (mut moves, mut rejections) = (MoveReader::new(model, &format), Rejections::default());
+        let mut starts = vec![0];
+        for (case, puzzle) in puzzles.iter().enumerate() {
+            let setting = Setting {
+                format: &format,
+                source,
+                options,
+                purpose,
+                is_last: case + 1 == puzzles.len(),
+            };
+            let statements =
+                CaseReader::new(setting, puzzle, &mut moves, &mut rejections).read(&starts)?;
+            starts = statements.iter().map(|statement| statement.end).sorted().dedup().collect();
+            if starts.is_empty() {
+                return Err(rejections.farthest());
+            }
+            answer.cases.push(statements);
+        }
+        answer.is_partial = rejections.is_partial();
+        answer.drop_dead_ends(starts);
+        Ok(answer)
+    }
+
+    fn drop_dead_ends(&mut self, mut ends: Vec<usize>) {
+        for statements in self.cases.iter_mut().rev() {
+            statements.retain(|statement| ends.binary_search(&statement.end).is_ok());
+            ends = statements.iter().map(|statement| statement.start).sorted().collect();
+        }
+    }
+}

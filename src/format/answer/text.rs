@@ -1,0 +1,229 @@
+//! The words of an answer, and the ways in which values are spelt.
+//!
+//! White space may stand between any two words, numbers or signs. It is needed only where the
+//! template has it and two of them would otherwise run together.
+
+use smallvec::SmallVec;
+
+use crate::engine::Puzzle;
+use crate::grid::{Cell, Dir, Tile};
+use crate::model::{Members, Spelling, Type, Value};
+
+/// The most digits in a 64-bit number.
+pub const MAX_DIGITS: usize = 19;
+/// No board comes near this row or column, and sums of two cannot overflow.
+const FARTHEST: i64 = 1 << 28;
+
+/// Each way to read something, with the place where it ends.
+pub type Readings<T> = SmallVec<[(T, usize); 2]>;
+
+/// An answer. Places in it are byte offsets.
+#[derive(Clone, Copy)]
+pub struct Text<'a>(pub &'a str);
+
+impl<'a> Text<'a> {
+    #[inline]
+    pub fn skip_space(self, mut at: usize) -> usize {
+        loop {
+            match self.0.as_bytes().get(at) {
+                Some(b' ' | b'\t'..=b'\r') => at += 1,
+                Some(0x80..) => return self.0.len() - self.0[at..].trim_start().len(),
+                _ => return at,
+            }
+        }
+    }
+
+    /// Whether only white space is left.
+    pub fn is_done(self, at: usize) -> bool {
+        self.skip_space(at) == self.0.len()
+    }
+
+    /// The start of the next line, if only white space is left of this one.
+    pub fn next_line(self, at: usize) -> Option<usize> {
+        let rest = self.0[at..].trim_start_matches(|c: char| c != '\n' && c.is_whitespace());
+        let after = if rest.is_empty() { rest } else { rest.strip_prefix('\n')? };
+        Some(self.0.len() - after.len())
+    }
+
+    /// The next word, cut short if it is very long.
+    pub fn word(self, at: usize) -> &'a str {
+        let rest = &self.0[self.skip_space(at)..];
+        let letters = rest.chars().take(80).take_while(|c| !c.is_whitespace());
+        &rest[..letters.map(char::len_utf8).sum()]
+    }
+
+    /// Whether this place is not in the middle of a word or a number.
+    #[inline]
+    pub fn is_gap(self, at: usize) -> bool {
+        if self.0.as_bytes().get(at).is_none_or(u8::is_ascii_whitespace) {
+            return true;
+        }
+        let (before, after) = self.0.split_at(at);
+        let is_signed = after.strip_prefix('-').is_some_and(|rest| rest.starts_with(is_digit));
+        !(before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)
+            || before.ends_with(is_digit) && is_signed)
+    }
+
+    /// The end of `words`, if they come next. Otherwise the place of the first that does not,
+    /// and all of them from that one on.
+    #[inline]
+    pub fn literal<'w>(self, mut at: usize, mut words: &'w str) -> Result<usize, (usize, &'w str)> {
+        if matches!(words.as_bytes(), b" " | b"\n") {
+            return if self.is_gap(at) { Ok(at) } else { Err((at, words)) };
+        }
+        while let Some(first) = words.chars().next() {
+            let (word, rest) = words.split_at(word_length(first, words));
+            if first.is_whitespace() {
+                self.literal(at, " ")?;
+            } else {
+                at = self.skip_space(at);
+                if !self.0[at..].starts_with(word) {
+                    return Err((at, words));
+                }
+                at += word.len();
+            }
+            words = rest;
+        }
+        Ok(at)
+    }
+
+    /// The number that comes next, with all its digits. No number is written with a leading zero.
+    #[inline]
+    pub fn number(self, at: usize) -> Option<(i64, usize)> {
+        self.digits(at, MAX_DIGITS + 1)
+    }
+
+    #[inline]
+    fn digits(self, at: usize, most: usize) -> Option<(i64, usize)> {
+        let (bytes, start) = (self.0.as_bytes(), self.skip_space(at));
+        let (sign, first) =
+            if bytes.get(start) == Some(&b'-') { (-1, start + 1) } else { (1, start) };
+        let (mut number, mut end) = (0i64, first);
+        while end < first + most
+            && let Some(digit @ b'0'..=b'9') = bytes.get(end)
+        {
+            number = number.checked_mul(10)?.checked_add(sign * i64::from(digit - b'0'))?;
+            end += 1;
+        }
+        (end > first && (bytes[first] != b'0' || end == start + 1)).then_some((number, end))
+    }
+
+    /// The next number, and those that its first digits make, up to `split` of them.
+    fn numbers(self, at: usize, split: usize) -> Readings<i64> {
+        let parts = (1..=split).map_while(|most| self.digits(at, most));
+        let mut numbers: Readings<_> = parts.chain(self.number(at)).collect();
+        numbers.dedup();
+        numbers
+    }
+
+    /// Each value of this type that could be spelt here. A last number may end after any of its
+    /// first `split` digits.
+    pub fn values(
+        self,
+        at: usize,
+        ty: Type,
+        spelling: &Spelling,
+        split: usize,
+        puzzle: &Puzzle,
+    ) -> Readings<Value> {
+        match spelling {
+            Spelling::Plain => self.plain(at, ty, split, puzzle),
+            Spelling::Chess => self.chess(at, split, puzzle.rows()).unwrap_or_default(),
+            Spelling::Table(table) => {
+                let mut values = self.plain(at, ty, split, puzzle);
+                values.retain(|(value, _)| table.iter().all(|(listed, _)| listed != value));
+                values
+                    .extend(self.among(at, table.iter().map(|(value, text)| (*value, &text[..]))));
+                values
+            }
+        }
+    }
+
+    fn among<'w>(
+        self,
+        at: usize,
+        words: impl IntoIterator<Item = (Value, &'w str)>,
+    ) -> Readings<Value> {
+        words
+            .into_iter()
+            .filter_map(|(value, word)| Some((value, self.literal(at, word).ok()?)))
+            .collect()
+    }
+
+    fn plain(self, at: usize, ty: Type, split: usize, puzzle: &Puzzle) -> Readings<Value> {
+        match ty {
+            Type::Truth => {
+                self.among(at, [(Value::Truth(true), "true"), (Value::Truth(false), "false")])
+            }
+            Type::Cell => self.cells(at, split).unwrap_or_default(),
+            Type::Dir => {
+                let mut dirs =
+                    self.among(at, Dir::NAMED.map(|(name, dir)| (Value::Dir(dir), name)));
+                dirs.extend(self.step(at));
+                dirs
+            }
+            Type::Tile => self.tiles(at, split, puzzle),
+            _ => self
+                .numbers(at, split)
+                .into_iter()
+                .map(|(n, end)| (Value::Number(n), end))
+                .collect(),
+        }
+    }
+
+    fn cells(self, at: usize, split: usize) -> Option<Readings<Value>> {
+        let (row, at) = self.number(at).filter(|&(_, end)| self.is_gap(end))?;
+        let cols = self.numbers(at, split).into_iter();
+        Some(cols.filter_map(|(col, end)| Some((cell(row, col)?, end))).collect())
+    }
+
+    fn chess(self, at: usize, split: usize, rows: i32) -> Option<Readings<Value>> {
+        let start = self.skip_space(at);
+        let file = self.0[start..].bytes().take(8).take_while(u8::is_ascii_lowercase);
+        let (col, at) =
+            file.fold((0, start), |(col, at), c| (col * 26 + i64::from(c & 31), at + 1));
+        (col > 0 && self.skip_space(at) == at).then_some(())?;
+        let row = |rank| i64::from(rows + 1).checked_sub(rank);
+        let ranks = self.numbers(at, split).into_iter();
+        Some(ranks.filter_map(|(rank, end)| Some((cell(row(rank)?, col)?, end))).collect())
+    }
+
+    fn step(self, at: usize) -> Option<(Value, usize)> {
+        let (rows, at) = self.number(self.literal(at, "step(").ok()?)?;
+        let (cols, at) = self.number(self.literal(at, ",").ok()?)?;
+        Some((Value::Dir(Dir::new(near(rows)?, near(cols)?)), self.literal(at, ")").ok()?))
+    }
+
+    pub fn tiles(self, at: usize, split: usize, puzzle: &Puzzle) -> Readings<Value> {
+        let model = &puzzle.model;
+        let glyphs = model.glyphs.iter().map(|glyph| (Value::Tile(glyph.tile), &glyph.text[..]));
+        let mut tiles = self.among(at, glyphs);
+        for kind in model.all_kinds().iter() {
+            if let Members::Numbers(_) = model.kind(kind).members {
+                let numbers =
+                    self.numbers(at, split).into_iter().filter(|(n, _)| Tile::VALUES.contains(n));
+                tiles.extend(numbers.map(|(n, end)| (Value::Tile(Tile::new(kind, n)), end)));
+            }
+        }
+        tiles
+    }
+}
+
+pub fn cell(row: i64, col: i64) -> Option<Value> {
+    Some(Value::Cell(Cell::new(near(row)?, near(col)?)))
+}
+
+fn near(coordinate: i64) -> Option<i32> {
+    (-FARTHEST..FARTHEST).contains(&coordinate).then_some(coordinate as i32)
+}
+
+pub fn is_digit(character: char) -> bool {
+    character.is_ascii_digit()
+}
+
+/// The length of the word, number or single sign that `text` starts with.
+fn word_length(first: char, text: &str) -> usize {
+    let rest = &text[first.len_utf8()..];
+    let goes_on = first.is_alphanumeric() || first == '-' && rest.starts_with(is_digit);
+    text.len() - if goes_on { rest.trim_start_matches(char::is_alphanumeric) } else { rest }.len()
+}
