@@ -3,5 +3,6 @@
 mod commands;
 mod explain;
 mod folder;
+mod language;
 mod pages;
 mod shipped;
