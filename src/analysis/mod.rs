@@ -1,1 +1,31 @@
 //! The compiled form of a puzzle, and facts read from it.
+//!
+//! Each action, with its reactions, is traced on a board of which nothing is known, and becomes
+//! *stencils*: what each cell near an anchor must hold, and what it then becomes. Solvers read
+//! stencils and never the spec, so they cannot tell two wordings of one rule apart.
+
+mod alphabet;
+mod compiled;
+mod condition;
+mod layout;
+mod likeness;
+mod matcher;
+mod placement;
+mod possible;
+mod requirement;
+mod stencil;
+mod symbol;
+mod symmetry;
+mod trace;
+
+pub use alphabet::Alphabet;
+pub use compiled::Compiled;
+pub use condition::{Condition, Region, Separation, Tally};
+pub use layout::{Edit, Layout};
+pub use likeness::Likeness;
+pub use matcher::Matcher;
+pub use placement::{Grounded, Placement};
+pub use possible::Possible;
+pub use stencil::{Stencil, Touch};
+pub use symbol::{Map, OFF, Symbol, SymbolSet};
+pub use symmetry::symmetries;

@@ -1,11 +1,59 @@
-use super::console::{Outcome, Status, note};
+use std::path::PathBuf;
 
-#[derive(clap::Args)]
-pub struct Count {}
+use clap::Args;
+
+use crate::solve::{self, Halt, Options};
+
+use super::console::{Outcome, Status, note, print};
+use super::solving::{Solving, watched};
+use super::spec::{SpecArg, read_puzzles};
+
+/// Count the positions first reached at each depth
+///
+/// Prints `depth count` lines from depth 0, with an empty line between cases. It goes on past won
+/// positions, and past the spec's limit.
+#[derive(Args)]
+#[command(after_help = "Example:\n  qimen count pegs board.txt --depth 8")]
+pub struct Count {
+    #[command(flatten)]
+    spec: SpecArg,
+    /// The input file; standard input if left out or `-`
+    input: Option<PathBuf>,
+    /// Stop after this depth
+    #[arg(long, value_name = "N")]
+    depth: Option<u64>,
+    #[command(flatten)]
+    solving: Solving,
+}
 
 impl Count {
     pub fn execute(self) -> Outcome {
-        note("this command is not built yet");
-        Ok(Status::USAGE)
+        let puzzles = read_puzzles(&self.spec.load()?, self.input.as_deref())?;
+        let options = Options {
+            time_limit: self.solving.time_limit.filter(|limit| !limit.is_zero()),
+            ..self.solving.options()
+        };
+        let mut status = Status::DONE;
+        for puzzle in &puzzles {
+            let (mut depth, mut printed) = (0, print(if puzzle.case > 1 { "\n" } else { "" }));
+            let counted = watched(&options, puzzle, |progress| {
+                solve::count(puzzle, &options, |count| {
+                    progress.clear();
+                    printed = print(&format!("{depth} {count}\n"));
+                    depth += 1;
+                    printed.is_ok() && self.depth.is_none_or(|last| depth <= last)
+                })
+            });
+            printed?;
+            match counted {
+                Ok(()) => {}
+                Err(Halt::Error(error)) => return Err(error.into()),
+                Err(Halt::Exhausted(what)) => {
+                    note(&format!("case {}: {what} at depth {depth}", puzzle.case));
+                    status = Status::UNDECIDED;
+                }
+            }
+        }
+        Ok(status)
     }
 }

@@ -20,7 +20,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use console::Failure;
+use console::{Failure, Status};
 
 /// Write a grid puzzle's rules once; get a solver, a judge and a playable board.
 #[derive(Parser)]
@@ -48,7 +48,11 @@ enum Command {
 
 /// Runs the `qimen` program on this process's arguments.
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let command = match Cli::try_parse() {
+        Ok(cli) => cli.command,
+        Err(error) => return usage(&error).into(),
+    };
+    let outcome = match command {
         Command::Run(command) => command.execute(),
         Command::Check(command) => command.execute(),
         Command::Test(command) => command.execute(),
@@ -63,4 +67,14 @@ pub fn main() -> ExitCode {
         Command::Completions(command) => command.execute(),
     };
     outcome.unwrap_or_else(Failure::report).into()
+}
+
+/// Prints help, or what is wrong with the arguments. A judge must not blame that on the answer.
+fn usage(error: &clap::Error) -> Status {
+    let _ = error.print();
+    match std::env::args_os().nth(1) {
+        _ if !error.use_stderr() => Status::DONE,
+        Some(command) if command == "verify" => Status::UNDECIDED,
+        _ => Status::USAGE,
+    }
 }

@@ -1,9 +1,12 @@
 //! The options of every command that solves or counts.
 
-use std::time::Duration;
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Mutex, atomic::Ordering::Relaxed, mpsc};
+use std::time::{Duration, Instant};
 
 use clap::{Args, builder::PossibleValuesParser, value_parser};
 
+use crate::engine::Puzzle;
 use crate::solve::{Options, Portfolio};
 
 #[derive(Args)]
@@ -52,4 +55,50 @@ fn solver_names() -> PossibleValuesParser {
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.ok_or("give a number of seconds, 0 or more")
+}
+
+/// The line on a terminal that shows that a long search is alive.
+pub struct Progress(Mutex<bool>);
+
+impl Progress {
+    fn draw(&self, text: &str) {
+        if let Ok(mut is_shown) = self.0.lock()
+            && (*is_shown || !text.is_empty())
+        {
+            let _ = write!(io::stderr(), "\r\x1b[K{text}");
+            *is_shown = !text.is_empty();
+        }
+    }
+
+    /// Makes way for other output.
+    pub fn clear(&self) {
+        self.draw("");
+    }
+}
+
+/// Does the work on one case. On a terminal, a line shows its progress once it has taken a while.
+pub fn watched<T>(options: &Options, puzzle: &Puzzle, work: impl FnOnce(&Progress) -> T) -> T {
+    let (progress, began) = (&Progress(Mutex::new(false)), Instant::now());
+    if !io::stderr().is_terminal() {
+        return work(progress);
+    }
+    options.progress.store(0, Relaxed);
+    let (working, finished) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            while finished.recv_timeout(Duration::from_millis(300))
+                == Err(mpsc::RecvTimeoutError::Timeout)
+            {
+                let millions = options.progress.load(Relaxed) as f64 / 1e6;
+                progress.draw(&format!(
+                    "case {}: {millions:.1} million positions in {:.1} s",
+                    puzzle.case,
+                    began.elapsed().as_secs_f64()
+                ));
+            }
+            progress.clear();
+        });
+        let _working = working;
+        work(progress)
+    })
 }

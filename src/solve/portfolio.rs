@@ -1,7 +1,10 @@
+use itertools::Itertools;
+
 use crate::diagnostic::Result;
 use crate::engine::{Flaw, Plan, Puzzle, Verdict};
 
-use super::{Attempt, Options, Solver, Task, search};
+use super::solver::Specialist;
+use super::{Attempt, Options, Solver, Task, cut, flow, linear, refute, search, sweep};
 
 /// Solvers that are tried in turn: cheap proofs, then the specialists, then general search.
 pub struct Portfolio {
@@ -19,9 +22,19 @@ pub struct Solution {
 }
 
 impl Default for Portfolio {
-    /// The built-in solvers.
+    /// The built-in solvers. Those that can take long have a short turn first.
     fn default() -> Self {
-        Self { solvers: vec![Box::new(search::Search)] }
+        let specialists = [
+            Specialist { name: "refute", method: refute::quickly },
+            Specialist { name: "flow", method: flow::solve },
+            Specialist { name: "cut", method: cut::solve },
+            Specialist { name: "linear", method: linear::solve },
+            Specialist { name: "sweep", method: sweep::briefly },
+            Specialist { name: "refute", method: refute::thoroughly },
+            Specialist { name: "sweep", method: sweep::doggedly },
+        ];
+        let specialists = specialists.into_iter().map(|solver| Box::new(solver) as Box<dyn Solver>);
+        Self { solvers: specialists.chain([Box::new(search::Search) as _]).collect() }
     }
 }
 
@@ -40,7 +53,7 @@ impl Portfolio {
 
     /// The solvers' names, in the order in which they are tried.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.solvers.iter().map(|solver| solver.name())
+        self.solvers.iter().map(|solver| solver.name()).unique()
     }
 
     /// Each solver's name and, if it does not take the puzzle, why not.
@@ -52,6 +65,7 @@ impl Portfolio {
             |attempt| if let Attempt::Declined(why) = attempt { Some(why) } else { None };
         self.solvers
             .iter()
+            .unique_by(|solver| solver.name())
             .map(|solver| Ok((solver.name(), objection(solver.solve(&task)?))))
             .collect()
     }
@@ -64,10 +78,13 @@ impl Portfolio {
             solver: String::new(),
         };
         for solver in &self.solvers {
-            solution = Solution {
-                verdict: judge(solver.solve(&task)?, solver.name(), &task)?,
-                solver: solver.name().into(),
-            };
+            let attempt = solver.solve(&task)?;
+            if !matches!(attempt, Attempt::Declined(_)) || solution.solver.is_empty() {
+                solution = Solution {
+                    verdict: judge(attempt, solver.name(), &task)?,
+                    solver: solver.name().into(),
+                };
+            }
             if !matches!(solution.verdict, Verdict::Undecided(_)) {
                 break;
             }

@@ -1,7 +1,9 @@
-use crate::diagnostic::Result;
+use crate::analysis::{Compiled, Placement};
+use crate::diagnostic::{Result, counted};
 use crate::engine::Move;
 
 use super::Task;
+use super::task::Exhausted;
 
 /// A way to solve some puzzles. It looks at the rules, and either takes the puzzle or declines.
 pub trait Solver: Send + Sync {
@@ -27,4 +29,74 @@ pub enum Attempt {
     Impossible(String),
     /// It took the puzzle and got no answer, for this reason.
     GaveUp(String),
+}
+
+impl Attempt {
+    pub(super) fn plan(
+        compiled: &Compiled,
+        plan: impl IntoIterator<Item = Placement>,
+        is_cheapest: bool,
+    ) -> Self {
+        let moves = plan.into_iter().map(|placement| compiled.to_move(placement)).collect();
+        if is_cheapest { Self::Cheapest(moves) } else { Self::Found(moves) }
+    }
+
+    /// The proof that the fewest moves are more than the limit.
+    pub(super) fn over_limit(fewest: u64, task: &Task) -> Self {
+        Self::Impossible(format!(
+            "it takes at least {}, and the limit is {}",
+            counted(fewest, "move"),
+            task.limit()
+        ))
+    }
+}
+
+/// A solver that reads only the compiled form.
+pub(super) struct Specialist {
+    pub name: &'static str,
+    pub method: fn(&Compiled, &Task) -> Result<Attempt, Setback>,
+}
+
+/// Why a specialist has no answer.
+pub(super) enum Setback {
+    Declined(String),
+    Exhausted(Exhausted),
+}
+
+impl From<&str> for Setback {
+    fn from(why: &str) -> Self {
+        Self::Declined(why.into())
+    }
+}
+
+impl From<String> for Setback {
+    fn from(why: String) -> Self {
+        Self::Declined(why)
+    }
+}
+
+impl From<Exhausted> for Setback {
+    fn from(what: Exhausted) -> Self {
+        Self::Exhausted(what)
+    }
+}
+
+impl Solver for Specialist {
+    fn name(&self) -> &str {
+        self.name
+    }
+
+    fn solve(&self, task: &Task) -> Result<Attempt> {
+        Ok(
+            match task
+                .compiled()
+                .map_err(Setback::from)
+                .and_then(|compiled| (self.method)(compiled, task))
+            {
+                Ok(attempt) => attempt,
+                Err(Setback::Declined(why)) => Attempt::Declined(why),
+                Err(Setback::Exhausted(what)) => Attempt::GaveUp(what.to_string()),
+            },
+        )
+    }
 }

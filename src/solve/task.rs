@@ -2,6 +2,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use crate::analysis::Compiled;
 use crate::engine::Puzzle;
 
 /// What solving may spend, and what it must deliver.
@@ -10,6 +11,8 @@ use crate::engine::Puzzle;
 pub struct Options {
     /// Accept only a plan that is proved cheapest, even if the spec does not say `optimal`.
     pub optimal: bool,
+    /// Accept any plan, even if the spec says `optimal`.
+    pub(crate) any_plan: bool,
     /// For each puzzle; 10 s by default.
     pub time_limit: Option<Duration>,
     /// In bytes, for the positions that a search keeps; 4 GB by default.
@@ -26,6 +29,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             optimal: false,
+            any_plan: false,
             time_limit: Some(Duration::from_secs(10)),
             memory_limit: 4 << 30,
             threads: std::thread::available_parallelism().map_or(1, usize::from),
@@ -40,12 +44,33 @@ pub struct Task<'p> {
     pub(super) puzzle: &'p Puzzle,
     pub(super) options: &'p Options,
     deadline: Option<Instant>,
+    compiled: Result<Compiled<'p>, String>,
 }
 
 impl<'p> Task<'p> {
     pub(super) fn new(puzzle: &'p Puzzle, options: &'p Options) -> Self {
         let deadline = options.time_limit.and_then(|limit| Instant::now().checked_add(limit));
-        Self { puzzle, options, deadline }
+        Self { puzzle, options, deadline, compiled: Compiled::new(puzzle) }
+    }
+
+    /// The compiled form, or why there is none.
+    pub(super) fn compiled(&self) -> Result<&Compiled<'p>, String> {
+        self.compiled.as_ref().map_err(Clone::clone)
+    }
+
+    /// The most moves that a plan may have.
+    pub(super) fn limit(&self) -> u64 {
+        self.puzzle.limit.unwrap_or(u64::MAX)
+    }
+
+    /// Notes that so many more positions have been looked at, and says whether to stop.
+    pub(super) fn tick(&self, positions: usize) -> Result<(), Exhausted> {
+        self.options.progress.fetch_add(positions as u64, Relaxed);
+        match self.is_over() {
+            true if self.options.cancel.load(Relaxed) => Err(Exhausted::Interrupted),
+            true => Err(Exhausted::Time),
+            false => Ok(()),
+        }
     }
 
     /// The puzzle to solve.
@@ -55,7 +80,7 @@ impl<'p> Task<'p> {
 
     /// Whether only a cheapest plan will do.
     pub fn wants_cheapest(&self) -> bool {
-        self.options.optimal || self.puzzle.model.optimal
+        !self.options.any_plan && (self.options.optimal || self.puzzle.model.optimal)
     }
 
     /// Whether the time has run out, or solving was cancelled.
@@ -63,4 +88,15 @@ impl<'p> Task<'p> {
         self.options.cancel.load(Relaxed)
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
+}
+
+/// What a solver ran out of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+pub enum Exhausted {
+    #[strum(to_string = "out of time")]
+    Time,
+    #[strum(to_string = "out of memory")]
+    Memory,
+    #[strum(to_string = "interrupted")]
+    Interrupted,
 }

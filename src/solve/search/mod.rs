@@ -1,9 +1,28 @@
-//! Uniform-cost search on the engine.
+//! `search`: any puzzle, by looking at its positions. Running out of them is a proof.
+//!
+//! A `Space` gives positions as packed keys, from stencils where the rules compile and from the
+//! engine where they do not. `strategy` chooses the order in which they are looked at.
+
+mod best_first;
+mod census;
+mod codec;
+mod deepening;
+mod engine_space;
+mod heuristic;
+mod key_set;
+mod masks;
+mod scorecard;
+mod space;
+mod stencil_space;
+mod strategy;
 
 use crate::diagnostic::Result;
-use crate::engine::{Game, Move};
+use crate::engine::Puzzle;
 
-use super::{Attempt, Solver, Task};
+use super::{Attempt, Options, Solver, Task};
+use engine_space::EngineSpace;
+pub use space::Halt;
+use stencil_space::StencilSpace;
 
 pub struct Search;
 
@@ -13,35 +32,22 @@ impl Solver for Search {
     }
 
     fn solve(&self, task: &Task) -> Result<Attempt> {
-        let mut queue =
-            std::collections::BinaryHeap::from([std::cmp::Reverse((0, 0, Vec::<Move>::new()))]);
-        let mut seen = rustc_hash::FxHashMap::default();
-        while let Some(std::cmp::Reverse((cost, length, path))) = queue.pop() {
-            let mut game = Game::new(task.puzzle);
-            path.iter().for_each(|chosen| drop(game.make(chosen)));
-            let spent: std::collections::BTreeSet<_> =
-                game.position.spent.iter().cloned().collect();
-            let key = (game.board().tiles().to_vec(), game.position.vars.clone(), spent);
-            if seen.get(&key).is_some_and(|&fewest| fewest <= length) {
-                continue;
-            }
-            seen.insert(key, length);
-            if game.is_won()? {
-                return Ok(Attempt::Cheapest(path));
-            }
-            if task.is_over() {
-                return Ok(Attempt::GaveUp("out of time".into()));
-            }
-            if task.puzzle.allows(length + 1) {
-                game.each_move(|_, chosen, price| {
-                    queue.push(std::cmp::Reverse((
-                        cost + price,
-                        length + 1,
-                        [&path[..], &[chosen]].concat(),
-                    )))
-                })?;
-            }
+        match StencilSpace::new(task) {
+            Some(space) => strategy::solve(space, task),
+            None => strategy::solve(EngineSpace::new(task.puzzle), task),
         }
-        Ok(Attempt::Impossible("no reachable position is won".into()))
+    }
+}
+
+/// Tells `report` how many positions are first reached at each depth, for as long as it says to go on.
+pub fn count(
+    puzzle: &Puzzle,
+    options: &Options,
+    report: impl FnMut(usize) -> bool,
+) -> Result<(), Halt> {
+    let task = Task::new(puzzle, options);
+    match StencilSpace::new(&task) {
+        Some(space) => census::count(space, &task, report),
+        None => census::count(EngineSpace::new(puzzle), &task, report),
     }
 }

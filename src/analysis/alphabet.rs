@@ -1,0 +1,107 @@
+use rustc_hash::FxHashMap;
+
+use crate::engine::{Frame, Puzzle, Scope};
+use crate::grid::{Content, KindSet, Part, Tile};
+use crate::model::{Members, Op};
+
+use super::{Likeness, OFF, Symbol, SymbolSet};
+
+/// Numbers everything that a cell of one puzzle can hold. Each part of a rigid body is a symbol
+/// of its own, so a body's move is a stencil like any other, and like bodies are the same.
+#[derive(Clone, Debug)]
+pub struct Alphabet {
+    likeness: Likeness,
+    contents: Vec<Content>,
+    symbols: FxHashMap<Content, Symbol>,
+    by_kind: Vec<SymbolSet>,
+    pub all: SymbolSet,
+    /// The parts of bodies of several cells.
+    pub parts: SymbolSet,
+}
+
+impl Alphabet {
+    /// The alphabet and the starting board in it, unless there are too many symbols.
+    pub fn new(puzzle: &Puzzle) -> Option<(Self, Vec<Symbol>)> {
+        let (model, board, none) = (&puzzle.model, &puzzle.start.board, SymbolSet::default());
+        let mut alphabet = Self {
+            likeness: Likeness::new(puzzle),
+            contents: Vec::new(),
+            symbols: FxHashMap::default(),
+            by_kind: vec![none; model.kinds.len()],
+            all: none,
+            parts: none,
+        };
+        let mut named = KindSet::default();
+        model.visit_rules(&mut |expr| match expr.op {
+            Op::Member(kind) => named = named | KindSet::of(kind),
+            Op::Tiles(kinds) => named = named | kinds,
+            _ => {}
+        });
+        let mut plain = vec![None; model.kinds.len()];
+        for kind in model.all_kinds().iter() {
+            if let Members::One(tile) = model.kind(kind).members {
+                plain[kind.index()] = Some(alphabet.add(tile.into())?);
+            } else if named.contains(kind) {
+                let values =
+                    Scope { puzzle, position: &puzzle.start, frame: &mut Frame::default() }
+                        .values(kind)
+                        .ok()?;
+                values
+                    .into_iter()
+                    .try_for_each(|value| alphabet.add(Tile::new(kind, value).into()).map(drop))?;
+            }
+        }
+        let symbol = |content: Content| {
+            plain[content.tile.kind().index()]
+                .filter(|_| content.part == Part::LOOSE)
+                .or_else(|| alphabet.add(content))
+        };
+        let start = (0..board.tiles().len())
+            .map(|index| board.content(index))
+            .map(symbol)
+            .collect::<Option<_>>()?;
+        Some((alphabet, start))
+    }
+
+    fn add(&mut self, content: Content) -> Option<Symbol> {
+        if let Some(known) = self.symbol(content) {
+            return Some(known);
+        }
+        let (content, symbol) = (
+            self.likeness.typical(content),
+            Some(self.contents.len() as Symbol).filter(|&next| next != OFF)?,
+        );
+        self.contents.push(content);
+        self.symbols.insert(content, symbol);
+        self.all = self.all.with(symbol);
+        self.by_kind[content.tile.kind().index()] =
+            self.by_kind[content.tile.kind().index()].with(symbol);
+        if content.part != Part::LOOSE {
+            self.parts = self.parts.with(symbol);
+        }
+        Some(symbol)
+    }
+
+    pub fn len(&self) -> usize {
+        self.contents.len()
+    }
+
+    pub fn symbol(&self, content: Content) -> Option<Symbol> {
+        self.symbols.get(&self.likeness.typical(content)).copied()
+    }
+
+    pub fn content(&self, symbol: Symbol) -> Content {
+        self.contents[usize::from(symbol)]
+    }
+
+    pub fn of_kinds(&self, kinds: KindSet) -> SymbolSet {
+        kinds
+            .iter()
+            .fold(SymbolSet::default(), |symbols, kind| symbols | self.by_kind[kind.index()])
+    }
+
+    /// The symbols of a tile, whether loose or in a body.
+    pub fn of_tile(&self, tile: Tile) -> SymbolSet {
+        self.by_kind[tile.kind().index()].filter(|symbol| self.content(symbol).tile == tile)
+    }
+}

@@ -1,0 +1,138 @@
+use std::sync::OnceLock;
+
+use itertools::Itertools;
+
+use crate::engine::Puzzle;
+use crate::grid::Geometry;
+
+use super::{
+    Alphabet, Condition, Map, OFF, Possible, Stencil, Symbol, SymbolSet, requirement, trace,
+};
+
+/// A puzzle as stencils over symbols. It ignores `once`, which only removes plans.
+pub struct Compiled<'p> {
+    pub puzzle: &'p Puzzle,
+    pub geometry: Geometry,
+    pub alphabet: Alphabet,
+    pub start: Vec<Symbol>,
+    pub stencils: Vec<Stencil>,
+    pub goal: Condition,
+    /// What `never` asks of every position after the first.
+    pub safe: Condition,
+    /// The symbols that can ever be on the board.
+    pub live: SymbolSet,
+    /// The symbols of which some move can add one, and those of which some move can remove one.
+    pub growing: SymbolSet,
+    pub shrinking: SymbolSet,
+    counts: Vec<usize>,
+    possible: OnceLock<Possible>,
+}
+
+impl<'p> Compiled<'p> {
+    /// Compiles a puzzle, or says why its moves are no stencils.
+    pub fn new(puzzle: &'p Puzzle) -> Result<Self, String> {
+        let (alphabet, start) =
+            Alphabet::new(puzzle).ok_or(format!("it has more than {OFF} different tiles"))?;
+        let mut counts = vec![0; alphabet.len()];
+        start.iter().for_each(|&symbol| counts[usize::from(symbol)] += 1);
+        let mut stencils = trace::stencils(puzzle, &alphabet)?;
+        let live =
+            prune(&mut stencils, alphabet.all.filter(|symbol| counts[usize::from(symbol)] > 0));
+        let (growing, shrinking) = trends(&stencils);
+        let none = || Condition::new(alphabet.len(), start.len());
+        let (goal, safe, geometry, possible) = (none(), none(), puzzle.geometry(), OnceLock::new());
+        let mut compiled = Self {
+            puzzle,
+            geometry,
+            alphabet,
+            start,
+            stencils,
+            goal,
+            safe,
+            live,
+            growing,
+            shrinking,
+            counts,
+            possible,
+        };
+        compiled.goal = requirement::compile(&compiled, &puzzle.model.goals, true);
+        compiled.safe = requirement::compile(&compiled, &puzzle.model.nevers, false);
+        Ok(compiled)
+    }
+
+    /// How many cells hold a symbol at the start.
+    pub fn count(&self, symbol: Symbol) -> usize {
+        self.counts[usize::from(symbol)]
+    }
+
+    /// The symbols whose numbers no move changes.
+    pub fn conserved(&self) -> SymbolSet {
+        self.live - self.growing - self.shrinking
+    }
+
+    /// The symbols that some move overwrites.
+    pub fn changing(&self) -> SymbolSet {
+        self.stencils
+            .iter()
+            .flat_map(Stencil::writes)
+            .fold(SymbolSet::default(), |symbols, touch| symbols | touch.changed())
+    }
+
+    /// The cost of every move, if they all cost the same.
+    pub fn uniform_cost(&self) -> Option<u64> {
+        self.stencils
+            .iter()
+            .map(|stencil| stencil.cost)
+            .dedup()
+            .at_most_one()
+            .ok()
+            .map(|cost| cost.unwrap_or(1))
+    }
+
+    /// What each cell can ever hold, as closely as is affordable.
+    pub fn possible(&self) -> &Possible {
+        self.possible.get_or_init(|| Possible::fine(self))
+    }
+
+    /// What a symbol is called in a sentence.
+    pub fn name(&self, symbol: Symbol) -> String {
+        self.puzzle.model.tile_name(self.alphabet.content(symbol).tile)
+    }
+}
+
+/// Drops what needs a symbol that can never appear, and returns those that can.
+fn prune(stencils: &mut Vec<Stencil>, present: SymbolSet) -> SymbolSet {
+    let (mut live, mut known) = (present.with(OFF), SymbolSet::default());
+    let applies = |stencil: &Stencil, live: SymbolSet| {
+        stencil.touches.iter().all(|touch| !(touch.allowed & live).is_empty())
+    };
+    while std::mem::replace(&mut known, live) != live {
+        let writes =
+            stencils.iter().filter(|stencil| applies(stencil, known)).flat_map(Stencil::writes);
+        live = writes.fold(live, |live, touch| live | touch.map.image(touch.allowed & live));
+    }
+    stencils.retain_mut(|stencil| {
+        for touch in stencil.touches.iter_mut().filter(|touch| !(touch.allowed - live).is_empty()) {
+            touch.allowed = touch.allowed & live;
+            touch.map = Map::new(touch.allowed, |symbol| touch.map.apply(symbol));
+        }
+        stencil.touches.retain(|touch| touch.allowed != live || !touch.map.is_identity());
+        applies(stencil, live) && stencil.writes().next().is_some()
+    });
+    live - SymbolSet::of(OFF)
+}
+
+fn trends(stencils: &[Stencil]) -> (SymbolSet, SymbolSet) {
+    let (mut growing, mut shrinking) = (SymbolSet::default(), SymbolSet::default());
+    for stencil in stencils {
+        let involved = stencil.writes().fold(SymbolSet::default(), |all, touch| {
+            all | touch.changed() | touch.map.image(touch.changed())
+        });
+        for symbol in involved.iter() {
+            let gain = stencil.gain(SymbolSet::of(symbol));
+            growing = if *gain.end() > 0 { growing.with(symbol) } else { growing };
+            shrinking = if *gain.start() < 0 { shrinking.with(symbol) } else { shrinking };
+        }
+    }
+    (growing, shrinking)
+}

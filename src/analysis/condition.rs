@@ -1,0 +1,110 @@
+use std::ops::RangeInclusive;
+
+use crate::grid::{CellSet, Dir};
+
+use super::{Symbol, SymbolSet};
+
+/// What a position must satisfy: all of these parts.
+#[derive(Clone, Debug)]
+pub struct Condition {
+    /// No cell is in this.
+    pub forbidden: Region,
+    pub tallies: Vec<Tally>,
+    pub separations: Vec<Separation>,
+    /// There is more to it, which only the engine can test.
+    pub has_rest: bool,
+}
+
+/// A set in which a cell's membership depends only on what it holds: for each symbol, the cells
+/// that are members while they hold it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Region(Vec<CellSet>);
+
+/// A weighted sum of the sizes of regions lies in a range.
+#[derive(Clone, Debug)]
+pub struct Tally {
+    pub terms: Vec<(i64, Region)>,
+    pub range: RangeInclusive<i64>,
+}
+
+/// No path leads from `start` to `end`.
+#[derive(Clone, Debug)]
+pub struct Separation {
+    pub start: Region,
+    pub end: Region,
+    pub through: Region,
+    pub dirs: Vec<Dir>,
+}
+
+impl Condition {
+    /// The condition that always holds.
+    pub fn new(symbols: usize, area: usize) -> Self {
+        let forbidden = Region::new(symbols, |_| CellSet::empty(area));
+        Self { forbidden, tallies: Vec::new(), separations: Vec::new(), has_rest: false }
+    }
+
+    /// Whether `forbidden` and `tallies` say it all.
+    pub fn is_countable(&self) -> bool {
+        !self.has_rest && self.separations.is_empty()
+    }
+
+    /// Those of `symbols` that a cell may hold.
+    pub fn permitted(&self, index: usize, symbols: SymbolSet) -> SymbolSet {
+        symbols.filter(|symbol| !self.forbidden.contains(index, symbol))
+    }
+}
+
+impl Region {
+    pub fn new(symbols: usize, cells: impl FnMut(Symbol) -> CellSet) -> Self {
+        Self((0..symbols as Symbol).map(cells).collect())
+    }
+
+    #[inline]
+    pub fn contains(&self, index: usize, symbol: Symbol) -> bool {
+        self.0[usize::from(symbol)].contains(index)
+    }
+
+    pub fn cells(&self, symbol: Symbol) -> &CellSet {
+        &self.0[usize::from(symbol)]
+    }
+
+    pub fn insert(&mut self, index: usize, symbol: Symbol) {
+        self.0[usize::from(symbol)].insert(index);
+    }
+
+    /// The symbols that make some cell a member.
+    pub fn symbols(&self) -> SymbolSet {
+        (0..self.0.len() as Symbol).filter(|&symbol| !self.cells(symbol).is_empty()).collect()
+    }
+
+    /// How many cells of a board are members.
+    pub fn size(&self, board: &[Symbol]) -> usize {
+        board.iter().enumerate().filter(|&(index, &symbol)| self.contains(index, symbol)).count()
+    }
+
+    /// Replaces each symbol's cells.
+    pub fn map(self, change: impl Fn(Symbol, CellSet) -> CellSet) -> Self {
+        Self((0..=Symbol::MAX).zip(self.0).map(|(symbol, cells)| change(symbol, cells)).collect())
+    }
+}
+
+impl Tally {
+    /// What one cell adds to the sum.
+    #[inline]
+    pub fn weight(&self, index: usize, symbol: Symbol) -> i64 {
+        self.terms
+            .iter()
+            .map(|(weight, region)| weight * i64::from(region.contains(index, symbol)))
+            .sum()
+    }
+
+    pub fn sum(&self, board: &[Symbol]) -> i64 {
+        self.terms.iter().map(|(weight, region)| weight * region.size(board) as i64).sum()
+    }
+
+    /// How far a sum is from the range.
+    pub fn gap(&self, sum: i64) -> u64 {
+        self.range.start().saturating_sub(sum).max(sum.saturating_sub(*self.range.end())).max(0)
+            as u64
+    }
+}

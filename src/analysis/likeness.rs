@@ -1,0 +1,102 @@
+//! Which rigid tiles the rules do not tell apart. Bodies of one shape and of like tiles are
+//! interchangeable.
+
+use rustc_hash::FxHashMap;
+
+use crate::engine::Puzzle;
+use crate::grid::{Content, KindSet, Tile};
+use crate::model::{Expr, Model, Op, Operator, Type, Value};
+
+/// Maps each rigid tile on the board to the first that is like it.
+#[derive(Clone, Debug, Default)]
+pub struct Likeness(FxHashMap<Tile, Tile>);
+
+/// The ways in which the rules look at tiles.
+#[derive(Default)]
+struct Distinctions {
+    kind_sets: Vec<KindSet>,
+    tiles: Vec<Tile>,
+    values: Vec<i64>,
+    tells_all_apart: bool,
+}
+
+impl Likeness {
+    pub fn new(puzzle: &Puzzle) -> Self {
+        let (board, rigid) = (&puzzle.start.board, puzzle.model.rigid_kinds());
+        if board.count(rigid) == 0 {
+            return Self::default();
+        }
+        let seen = Distinctions::of(&puzzle.model);
+        let (mut firsts, mut likeness) = (FxHashMap::default(), Self::default());
+        for &tile in
+            board.tiles().iter().filter(|tile| rigid.contains(tile.kind()) && !seen.tells_all_apart)
+        {
+            likeness
+                .0
+                .entry(tile)
+                .or_insert_with(|| *firsts.entry(seen.signature(tile)).or_insert(tile));
+        }
+        likeness
+    }
+
+    pub fn typical(&self, content: Content) -> Content {
+        self.0.get(&content.tile).map_or(content, |&tile| Content { tile, ..content })
+    }
+}
+
+impl Distinctions {
+    fn of(model: &Model) -> Self {
+        let (mut seen, mut compared_values, mut all_values) = (Self::default(), 0, 0);
+        model.visit_rules(&mut |expr| match (&expr.op, &*expr.args) {
+            (Op::Kinds(kinds) | Op::Pure(Operator::KindIn(kinds)), _) => {
+                seen.kind_sets.push(*kinds)
+            }
+            (Op::Const(Value::Tile(tile)), _) => seen.tiles.push(*tile),
+            (Op::Member(kind), [value]) => match value.constant() {
+                Some(Value::Number(value)) => seen.tiles.push(Tile::new(*kind, value)),
+                _ => seen.tells_all_apart = true,
+            },
+            (Op::Pure(Operator::ValueOf), _) => all_values += 1,
+            (Op::Pure(Operator::Equal), [a, b]) if a.ty == Type::Tile => {
+                seen.tells_all_apart |= !is_named(a) && !is_named(b)
+            }
+            (Op::Pure(Operator::Equal), [a, b]) => {
+                for (value, other) in [(a, b), (b, a)] {
+                    if let (Op::Pure(Operator::ValueOf), Some(Value::Number(number))) =
+                        (&value.op, other.constant())
+                    {
+                        seen.values.push(number);
+                        compared_values += 1;
+                    }
+                }
+            }
+            (Op::Holding, [tile]) => seen.tells_all_apart |= !is_named(tile),
+            (Op::Matches(_) | Op::Region | Op::Tiles(_), _) => seen.tells_all_apart = true,
+            _ => {}
+        });
+        // Writing a tile over its equal is no change, so tiles that are copied about matter too.
+        for action in &model.actions {
+            crate::model::Effect::walk(&action.effects, &mut |effect| {
+                use crate::model::Effect::{Becomes, Cycles, Restore};
+                seen.tells_all_apart |= match effect {
+                    Becomes { tile, .. } => !is_named(tile),
+                    Cycles { tiles, .. } => !tiles.iter().all(is_named),
+                    other => matches!(other, Restore { .. }),
+                };
+            });
+        }
+        seen.tells_all_apart |= all_values > compared_values;
+        seen
+    }
+
+    /// The answer to every question that the rules can ask of a tile.
+    fn signature(&self, tile: Tile) -> Vec<bool> {
+        let kinds = self.kind_sets.iter().map(|kinds| kinds.contains(tile.kind()));
+        let tiles = self.tiles.iter().map(|&named| named == tile);
+        kinds.chain(tiles).chain(self.values.iter().map(|&value| value == tile.value())).collect()
+    }
+}
+
+fn is_named(tile: &Expr) -> bool {
+    matches!(tile.op, Op::Const(_) | Op::Member(_))
+}

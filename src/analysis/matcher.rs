@@ -1,0 +1,212 @@
+//! Finds the moves of a position. Each stencil starts from its rarest tile, its *pivot*, and its
+//! other tests hang in a tree, nearest first, so that a slide stops at the first blocker.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::grid::{Cell, Dir};
+
+use super::{Compiled, Layout, OFF, Placement, Stencil, Symbol, SymbolSet, Touch};
+
+/// A node with more probes than this for one rare symbol asks where that symbol is instead.
+const FAN_WIDTH: usize = 16;
+
+pub struct Matcher<'c> {
+    compiled: &'c Compiled<'c>,
+    roots: Vec<(Symbol, NodeId)>,
+    nodes: Vec<Node>,
+    /// The symbols whose cells a `Layout` must list.
+    pub listed: SymbolSet,
+}
+
+type NodeId = u32;
+
+#[derive(Default)]
+struct Node {
+    /// The stencils whose tests have all passed, each with the step from the pivot to its anchor.
+    matches: SmallVec<[(u32, Dir); 1]>,
+    probes: Vec<Probe>,
+    fans: Vec<Fan>,
+}
+
+/// Looks at one cell.
+struct Probe {
+    offset: Dir,
+    any: SymbolSet,
+    branches: SmallVec<[(SymbolSet, NodeId); 1]>,
+}
+
+/// Stands for many probes that look for one symbol.
+struct Fan {
+    symbol: Symbol,
+    /// By offset, as `Matcher::slot` numbers them; 0, the first root, stands for none.
+    children: Vec<NodeId>,
+}
+
+impl<'c> Matcher<'c> {
+    pub fn new(compiled: &'c Compiled<'c>) -> Self {
+        // Nothing is known of how common a growing symbol will be.
+        let rarity = |symbol| {
+            if compiled.growing.contains(symbol) {
+                compiled.start.len() / 2 + compiled.count(symbol)
+            } else {
+                compiled.count(symbol)
+            }
+        };
+        Self::of(compiled, |_| true, rarity)
+    }
+
+    /// A matcher of some stencils. `rarity` says how many cells a symbol is likely to have.
+    pub fn of(
+        compiled: &'c Compiled<'c>,
+        wanted: impl Fn(&Stencil) -> bool,
+        rarity: impl Fn(Symbol) -> usize,
+    ) -> Self {
+        let mut matcher =
+            Self { compiled, roots: Vec::new(), nodes: Vec::new(), listed: SymbolSet::default() };
+        let mut places = FxHashMap::default();
+        for (id, stencil) in
+            compiled.stencils.iter().enumerate().filter(|(_, stencil)| wanted(stencil))
+        {
+            let anchor =
+                Touch { offset: Dir::ZERO, allowed: compiled.live, map: Default::default() };
+            let firm = stencil.touches.iter().filter(|touch| touch.is_firm());
+            let pivot = firm
+                .min_by_key(|touch| {
+                    (touch.allowed.iter().map(&rarity).sum::<usize>(), touch.offset.length())
+                })
+                .unwrap_or(&anchor);
+            let tests = stencil.touches.iter().filter(|touch| {
+                !std::ptr::eq(*touch, pivot) && touch.allowed != compiled.live.with(OFF)
+            });
+            let mut tests: SmallVec<[_; 4]> = tests
+                .map(|touch| {
+                    (compiled.geometry.shortest(touch.offset - pivot.offset), touch.allowed)
+                })
+                .collect();
+            tests.sort_by_key(|&(offset, _)| (offset.length(), offset));
+            for symbol in pivot.allowed.iter() {
+                let root = matcher.root(symbol);
+                let leaf = tests.iter().fold(root, |node, &(offset, allowed)| {
+                    matcher.child(node, offset, allowed, &mut places)
+                });
+                matcher.nodes[leaf as usize].matches.push((id as u32, -pivot.offset));
+            }
+        }
+        (0..matcher.nodes.len()).for_each(|node| matcher.gather_fans(node, &rarity));
+        matcher
+    }
+
+    fn add_node(&mut self) -> NodeId {
+        self.nodes.push(Node::default());
+        self.nodes.len() as NodeId - 1
+    }
+
+    fn root(&mut self, symbol: Symbol) -> NodeId {
+        self.roots.iter().find(|root| root.0 == symbol).map(|root| root.1).unwrap_or_else(|| {
+            let node = self.add_node();
+            self.roots.push((symbol, node));
+            self.listed = self.listed.with(symbol);
+            node
+        })
+    }
+
+    /// `places` says where each node keeps its probe of each offset.
+    fn child(
+        &mut self,
+        node: NodeId,
+        offset: Dir,
+        allowed: SymbolSet,
+        places: &mut FxHashMap<(NodeId, Dir), usize>,
+    ) -> NodeId {
+        let (next, probes) = (self.nodes.len() as NodeId, &mut self.nodes[node as usize].probes);
+        let place = *places.entry((node, offset)).or_insert_with(|| {
+            probes.push(Probe { offset, any: allowed, branches: SmallVec::new() });
+            probes.len() - 1
+        });
+        let probe = &mut probes[place];
+        if let Some(&(_, child)) = probe.branches.iter().find(|branch| branch.0 == allowed) {
+            return child;
+        }
+        probe.any = probe.any | allowed;
+        probe.branches.push((allowed, next));
+        self.add_node()
+    }
+
+    fn gather_fans(&mut self, node: usize, rarity: impl Fn(Symbol) -> usize) {
+        if self.nodes[node].probes.len() <= FAN_WIDTH {
+            return;
+        }
+        let mut probes = std::mem::take(&mut self.nodes[node].probes);
+        for symbol in self.compiled.live.iter() {
+            let seeks = |branch: &(SymbolSet, NodeId)| branch.0 == SymbolSet::of(symbol);
+            let seeking = probes.iter().filter(|probe| probe.branches.iter().any(seeks)).count();
+            if seeking <= FAN_WIDTH.max(rarity(symbol)) || self.compiled.start.len() > 16 * seeking
+            {
+                continue;
+            }
+            let mut children = vec![0; 4 * self.compiled.start.len()];
+            for probe in &mut probes {
+                let slot = self.slot(probe.offset).filter(|_| probe.any.contains(symbol));
+                if let Some((slot, at)) = slot.zip(probe.branches.iter().position(seeks)) {
+                    children[slot] = probe.branches.remove(at).1;
+                    probe.any = probe
+                        .branches
+                        .iter()
+                        .fold(SymbolSet::default(), |any, branch| any | branch.0);
+                }
+            }
+            self.listed = self.listed.with(symbol);
+            self.nodes[node].fans.push(Fan { symbol, children });
+        }
+        probes.retain(|probe| !probe.branches.is_empty());
+        self.nodes[node].probes = probes;
+    }
+
+    /// Numbers the steps between two cells of the board.
+    #[inline]
+    fn slot(&self, offset: Dir) -> Option<usize> {
+        let geometry = self.compiled.geometry;
+        let (row, col) = (offset.rows + geometry.rows, offset.cols + geometry.cols);
+        ((0..2 * geometry.rows).contains(&row) && (0..2 * geometry.cols).contains(&col))
+            .then(|| (row * 2 * geometry.cols + col) as usize)
+    }
+
+    /// Appends every placement that applies.
+    pub fn find(&self, layout: &Layout, found: &mut Vec<Placement>) {
+        for &(symbol, root) in &self.roots {
+            for &index in layout.cells(symbol) {
+                self.descend(root, self.compiled.geometry.cell(index as usize), layout, found);
+            }
+        }
+    }
+
+    fn descend(&self, node: NodeId, pivot: Cell, layout: &Layout, found: &mut Vec<Placement>) {
+        let (node, geometry) = (&self.nodes[node as usize], self.compiled.geometry);
+        for &(stencil, step) in &node.matches {
+            let placement = Placement::new(stencil as usize, geometry.shift(pivot, step));
+            if self.compiled.is_anchored(placement) {
+                found.push(placement);
+            }
+        }
+        for probe in &node.probes {
+            let symbol = geometry
+                .neighbour(pivot, probe.offset)
+                .map_or(OFF, |index| layout.symbols()[index]);
+            if probe.any.contains(symbol) {
+                for (_, child) in probe.branches.iter().filter(|branch| branch.0.contains(symbol)) {
+                    self.descend(*child, pivot, layout, found);
+                }
+            }
+        }
+        for fan in &node.fans {
+            for &index in layout.cells(fan.symbol) {
+                let slot = self.slot(geometry.shortest(geometry.cell(index as usize) - pivot));
+                if let Some(child) = slot.map(|slot| fan.children[slot]).filter(|&child| child != 0)
+                {
+                    self.descend(child, pivot, layout, found);
+                }
+            }
+        }
+    }
+}

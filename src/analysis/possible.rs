@@ -1,0 +1,93 @@
+//! What each cell can ever hold, if whatever a cell has once held is taken to stay available.
+
+use std::collections::VecDeque;
+
+use crate::grid::CellSet;
+
+use super::{Compiled, Placement, Stencil, Symbol, SymbolSet};
+
+/// The most touches, over all anchors, for which each cell is worked out by itself.
+const MAX_FINE_WORK: usize = 2_000_000;
+
+#[derive(Clone, Debug)]
+pub enum Possible {
+    /// By the symbol that the cell starts with.
+    Coarse {
+        start: Vec<Symbol>,
+        by_symbol: Vec<SymbolSet>,
+    },
+    Fine(Vec<SymbolSet>),
+}
+
+impl Possible {
+    /// Follows what each symbol can become, wherever it is.
+    pub fn coarse(compiled: &Compiled) -> Self {
+        let mut by_symbol: Vec<_> = compiled.alphabet.all.iter().map(SymbolSet::of).collect();
+        for touch in compiled.stencils.iter().flat_map(Stencil::writes) {
+            for symbol in touch.changed().iter() {
+                by_symbol[usize::from(symbol)] =
+                    by_symbol[usize::from(symbol)].with(touch.map.apply(symbol));
+            }
+        }
+        for middle in compiled.alphabet.all.iter() {
+            let onward = by_symbol[usize::from(middle)];
+            by_symbol
+                .iter_mut()
+                .filter(|set| set.contains(middle))
+                .for_each(|set| *set = *set | onward);
+        }
+        Self::Coarse { start: compiled.start.clone(), by_symbol }
+    }
+
+    /// Follows each cell, unless the board is too large for that.
+    pub(super) fn fine(compiled: &Compiled) -> Self {
+        let (geometry, area) = (compiled.geometry, compiled.start.len());
+        if area * compiled.stencils.iter().map(|stencil| stencil.touches.len()).sum::<usize>()
+            > MAX_FINE_WORK
+        {
+            return Self::coarse(compiled);
+        }
+        let mut possible =
+            Self::Fine(compiled.start.iter().map(|&symbol| SymbolSet::of(symbol)).collect());
+        let offsets: std::collections::BTreeSet<_> = compiled
+            .stencils
+            .iter()
+            .flat_map(|stencil| &stencil.touches)
+            .map(|touch| touch.offset)
+            .collect();
+        let (mut anchors, mut queued) = (VecDeque::from_iter(0..area), CellSet::full(area));
+        let mut gains = Vec::new();
+        while let Some(anchor) = anchors.pop_front() {
+            queued.remove(anchor);
+            for placement in (0..compiled.stencils.len())
+                .map(|stencil| Placement::new(stencil, geometry.cell(anchor)))
+            {
+                if compiled.fits(placement, &possible) {
+                    let touches = compiled.grounded(placement, &possible);
+                    gains.extend(
+                        touches
+                            .map(|touch| (touch.index, touch.after()))
+                            .filter(|&(index, after)| !(after - possible.at(index)).is_empty()),
+                    );
+                }
+                let Self::Fine(cells) = &mut possible else { continue };
+                for (index, after) in gains.drain(..) {
+                    cells[index] = cells[index] | after;
+                    let affected = offsets
+                        .iter()
+                        .filter_map(|&offset| geometry.neighbour(geometry.cell(index), -offset));
+                    anchors.extend(affected.filter(|&anchor| queued.insert(anchor)));
+                }
+            }
+        }
+        possible
+    }
+
+    #[inline]
+    pub fn at(&self, index: usize) -> SymbolSet {
+        match self {
+            Self::Coarse { start, by_symbol } => by_symbol[usize::from(start[index])],
+            Self::Fine(cells) => cells[index],
+        }
+    }
+}

@@ -1,0 +1,82 @@
+use std::ops::RangeInclusive;
+
+use smallvec::SmallVec;
+
+use crate::grid::{CellSet, Dir};
+use crate::model::{ActionId, Value};
+
+use super::{Map, OFF, Symbol, SymbolSet};
+
+/// One way in which an action, with its reactions, can go, wherever on the board it is anchored.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Stencil {
+    pub action: ActionId,
+    pub args: SmallVec<[Argument; 3]>,
+    pub cost: u64,
+    /// In reading order. Cells that it neither tests nor changes are left out.
+    pub touches: Vec<Touch>,
+    /// Where it may be anchored, if the rules depend on the place.
+    pub anchors: Option<CellSet>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Argument {
+    /// The cell at this step from the anchor.
+    Near(Dir),
+    Fixed(Value),
+}
+
+/// What one cell must hold, and what it becomes. No cell's fate depends on another's.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Touch {
+    pub offset: Dir,
+    /// With `OFF`, the cell need not be on the board.
+    pub allowed: SymbolSet,
+    pub map: Map,
+}
+
+impl Touch {
+    /// The symbols that it changes.
+    pub fn changed(&self) -> SymbolSet {
+        self.allowed.filter(|symbol| self.map.apply(symbol) != symbol)
+    }
+
+    /// Whether the cell must be on the board.
+    pub fn is_firm(&self) -> bool {
+        !self.allowed.contains(OFF)
+    }
+
+    /// The least and the most by which it changes the number of cells that hold one of `symbols`.
+    pub fn gain(&self, symbols: SymbolSet) -> (i64, i64) {
+        let gain = |symbol| {
+            i64::from(symbols.contains(self.map.apply(symbol)))
+                - i64::from(symbols.contains(symbol))
+        };
+        self.allowed
+            .iter()
+            .map(gain)
+            .fold((1, -1), |(least, most), gain| (least.min(gain), most.max(gain)))
+    }
+}
+
+impl Stencil {
+    /// The touches that can change their cells.
+    pub fn writes(&self) -> impl Iterator<Item = &Touch> + Clone {
+        self.touches.iter().filter(|touch| !touch.map.is_identity())
+    }
+
+    /// By how much it can change the number of cells that hold one of `symbols`.
+    pub fn gain(&self, symbols: SymbolSet) -> RangeInclusive<i64> {
+        let gains = self.writes().map(|touch| touch.gain(symbols));
+        let (least, most) = gains.fold((0, 0), |sum, gain| (sum.0 + gain.0, sum.1 + gain.1));
+        least..=most
+    }
+
+    /// The offsets that a conserved symbol leaves and those that it arrives at.
+    pub fn travel(&self, symbol: Symbol) -> [SmallVec<[Dir; 2]>; 2] {
+        let with_gain = |gain| {
+            self.writes().filter(move |touch| touch.gain(SymbolSet::of(symbol)) == (gain, gain))
+        };
+        [-1, 1].map(|gain| with_gain(gain).map(|touch| touch.offset).collect())
+    }
+}

@@ -1,0 +1,86 @@
+//! The turns and reflections of the board that leave the moves and the goal as they are.
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use crate::grid::{Cell, Dir};
+
+use super::{Compiled, Condition, Map, SymbolSet};
+
+/// The most placements that are compared.
+const MAX_PLACEMENTS: usize = 50_000;
+
+/// A move, by what it does.
+type Deed = (u64, Vec<(u32, SymbolSet, Map)>);
+
+/// Each symmetry but the identity, as the cell that each cell goes to.
+pub fn symmetries(compiled: &Compiled) -> Vec<Vec<u32>> {
+    if !compiled.goal.is_countable()
+        || !compiled.safe.is_countable()
+        || compiled.start.len() * compiled.stencils.len() > 8 * MAX_PLACEMENTS
+    {
+        return Vec::new();
+    }
+    let possible = compiled.possible();
+    let deed = |placement| {
+        let touches = compiled.grounded(placement, possible).map(|touch| {
+            (
+                touch.index as u32,
+                touch.before,
+                Map::new(touch.before, |symbol| touch.map.apply(symbol)),
+            )
+        });
+        (compiled.stencil(placement).cost, touches.sorted().collect())
+    };
+    let deeds: FxHashSet<Deed> = compiled.placements(possible).map(deed).collect();
+    let keeps_moves = |image: &[u32]| {
+        let moved = |(index, before, map): &(u32, SymbolSet, Map)| {
+            (image[*index as usize], *before, map.clone())
+        };
+        deeds.iter().all(|(cost, touches)| {
+            deeds.contains(&(*cost, touches.iter().map(moved).sorted().collect()))
+        })
+    };
+    let keeps = |condition: &Condition, image: &[u32]| {
+        image.iter().enumerate().all(|(index, &other)| {
+            possible.at(index).iter().all(|symbol| {
+                condition.forbidden.contains(index, symbol)
+                    == condition.forbidden.contains(other as usize, symbol)
+                    && condition.tallies.iter().all(|tally| {
+                        tally.weight(index, symbol) == tally.weight(other as usize, symbol)
+                    })
+            })
+        })
+    };
+    let images = (1..8).filter_map(|turn| image(compiled, turn));
+    images
+        .filter(|image| {
+            keeps(&compiled.goal, image) && keeps(&compiled.safe, image) && keeps_moves(image)
+        })
+        .collect()
+}
+
+/// Turns the cells that can change about their own middle, if each lands on one like itself.
+fn image(compiled: &Compiled, turn: usize) -> Option<Vec<u32>> {
+    let (geometry, possible) = (compiled.geometry, compiled.possible());
+    let changing = || (0..geometry.area()).filter(|&index| possible.at(index).len() > 1);
+    let middle = |coordinate: fn(Cell) -> i32| {
+        changing()
+            .map(|index| coordinate(geometry.cell(index)))
+            .minmax()
+            .into_option()
+            .map(|(low, high)| low + high)
+    };
+    // In half cells, since the middle may lie between two.
+    let centre = Cell::new(middle(|cell| cell.row)?, middle(|cell| cell.col)?);
+    let mut image: Vec<u32> = (0..geometry.area() as u32).collect();
+    for index in changing() {
+        let cell = geometry.cell(index);
+        let turned = centre + Dir::images(Cell::new(2 * cell.row, 2 * cell.col) - centre)[turn];
+        let other = geometry
+            .index(Cell::new(turned.row / 2, turned.col / 2))
+            .filter(|_| (turned.row | turned.col) % 2 == 0);
+        image[index] = other.filter(|&other| possible.at(other) == possible.at(index))? as u32;
+    }
+    Some(image)
+}

@@ -1,0 +1,262 @@
+//! Runs the rules on an unknown board. Whenever the answer to a test is open, the run forks into
+//! two *worlds*; after each effect, worlds that differ in one cell are merged again. Each world
+//! that reaches the end of an action is a stencil.
+//!
+//! An action is first traced once, for every anchor at a time. Only if it depends on the place,
+//! through a mark or a row's number, is it traced at each anchor in turn.
+
+mod actions;
+mod effects;
+mod sets;
+mod values;
+mod world;
+
+use std::rc::Rc;
+
+use crate::engine::{Frame, Puzzle, Scope};
+use crate::grid::{Cell, Dir, Geometry};
+use crate::model::{Expr, Slot};
+
+use super::{Alphabet, OFF, Symbol, SymbolSet, Touch};
+pub use actions::stencils;
+use values::Term;
+use world::World;
+
+/// Bounds past which the engine does better than stencils would.
+const MAX_WORLDS: usize = 2000;
+const MAX_STEPS: usize = 20_000_000;
+
+/// Why a trace stopped.
+#[derive(Clone, Copy, Debug)]
+pub enum Halt {
+    NeedsAnchor,
+    /// Completes "the action …".
+    Unsupported(&'static str),
+}
+
+type Traced<T> = Result<T, Halt>;
+
+const TOO_MANY_CASES: Halt = Halt::Unsupported("has too many cases");
+const MAY_FAIL: Halt = Halt::Unsupported("may fail to evaluate");
+
+pub struct Tracer<'a> {
+    puzzle: &'a Puzzle,
+    alphabet: &'a Alphabet,
+    geometry: Geometry,
+    anchor: Option<Cell>,
+    world: World,
+    /// The worlds that have forked from `world` and are yet to be run.
+    forks: Vec<World>,
+    /// An earlier state of `world`, while a set is read as it was then.
+    view: Option<Rc<World>>,
+    /// The cells of a moving body, which count as blank to it.
+    lifted: Vec<Dir>,
+    locals: Vec<(Slot, Binding<'a>)>,
+    steps: usize,
+}
+
+#[derive(Clone)]
+enum Binding<'a> {
+    Term(Term),
+    /// A collection, and the world in which `let` took it.
+    Snapshot(&'a Expr, Rc<World>),
+}
+
+impl<'a> Tracer<'a> {
+    pub fn new(puzzle: &'a Puzzle, alphabet: &'a Alphabet) -> Self {
+        Self {
+            puzzle,
+            alphabet,
+            geometry: puzzle.geometry(),
+            anchor: None,
+            world: World::default(),
+            forks: Vec::new(),
+            view: None,
+            lifted: Vec::new(),
+            locals: Vec::new(),
+            steps: 0,
+        }
+    }
+
+    /// What the cells near `anchor` must hold for `condition` to be `wanted`, if that is a demand
+    /// on each cell by itself. `each` first binds the anchor as a member of a domain, outside
+    /// which nothing is demanded. No demands at all can be met if the inner result is `None`.
+    pub fn demands(
+        &mut self,
+        anchor: Option<Cell>,
+        each: Option<(Slot, &'a Expr)>,
+        condition: &'a Expr,
+        wanted: bool,
+    ) -> Traced<Option<Vec<Touch>>> {
+        self.start(anchor);
+        let (mut world, here) = (World::default(), Term::Near(Dir::ZERO));
+        world.restrict(Dir::ZERO, self.alphabet.all);
+        self.locals.extend(each.map(|(slot, _)| (slot, Binding::Term(here))));
+        let mut worlds = self.worlds_where(world, |tracer| {
+            let applies = each.map_or(Ok(true), |(_, domain)| tracer.is(here, domain))?;
+            Ok(!applies || tracer.truth(condition)? == wanted)
+        })?;
+        if worlds.len() > 1 {
+            Err(TOO_MANY_CASES)
+        } else {
+            Ok(worlds.pop().map(|world| world.touches.into_vec()))
+        }
+    }
+
+    fn start(&mut self, anchor: Option<Cell>) {
+        (self.anchor, self.view) = (anchor, None);
+        self.forks.clear();
+        self.lifted.clear();
+        self.locals.clear();
+    }
+
+    /// Runs `run` in every world that `world` forks into. It must not write before its last test.
+    fn fork<T>(
+        &mut self,
+        world: World,
+        mut run: impl FnMut(&mut Self) -> Traced<T>,
+    ) -> Traced<Vec<(World, T)>> {
+        let mut outcomes = Vec::new();
+        self.forks.push(world);
+        while let Some(world) = self.forks.pop() {
+            self.world = world;
+            self.spend(1 + self.world.touches.len())?;
+            let outcome = run(self)?;
+            outcomes.push((std::mem::take(&mut self.world), outcome));
+            if outcomes.len() > MAX_WORLDS {
+                return Err(TOO_MANY_CASES);
+            }
+        }
+        Ok(outcomes)
+    }
+
+    fn worlds_where(
+        &mut self,
+        world: World,
+        holds: impl FnMut(&mut Self) -> Traced<bool>,
+    ) -> Traced<Vec<World>> {
+        let worlds = self
+            .fork(world, holds)?
+            .into_iter()
+            .filter_map(|(world, holds)| holds.then_some(world));
+        self.merge(worlds.collect())
+    }
+
+    fn merge(&mut self, worlds: Vec<World>) -> Traced<Vec<World>> {
+        self.spend(worlds.len() * worlds.len() / 4)?;
+        let merged = World::merge(worlds, self.unknown());
+        if merged.len() > MAX_WORLDS / 4 { Err(TOO_MANY_CASES) } else { Ok(merged) }
+    }
+
+    fn spend(&mut self, steps: usize) -> Traced<()> {
+        self.steps += steps;
+        if self.steps > MAX_STEPS { Err(TOO_MANY_CASES) } else { Ok(()) }
+    }
+
+    /// What a cell may hold before anything is known of it.
+    fn unknown(&self) -> SymbolSet {
+        if self.anchor.is_some() || self.geometry.wrapping {
+            self.alphabet.all
+        } else {
+            self.alphabet.all.with(OFF)
+        }
+    }
+
+    /// What the cell may have held when the move began.
+    fn initial(&self, offset: Dir) -> SymbolSet {
+        match self.anchor {
+            Some(anchor) if self.geometry.neighbour(anchor, offset).is_none() => SymbolSet::of(OFF),
+            _ => self.world.touch(offset).map_or(self.unknown(), |touch| touch.allowed),
+        }
+    }
+
+    /// The initial symbols of a cell under which it now holds one of `symbols`.
+    fn sources(&self, offset: Dir, symbols: SymbolSet) -> SymbolSet {
+        match self
+            .view
+            .as_deref()
+            .unwrap_or(&self.world)
+            .touch(offset)
+            .filter(|touch| !touch.map.is_identity())
+        {
+            Some(touch) => {
+                self.initial(offset).filter(|symbol| symbols.contains(touch.map.apply(symbol)))
+            }
+            None => self.initial(offset) & symbols,
+        }
+    }
+
+    /// What the cell may hold now.
+    fn current(&self, offset: Dir) -> SymbolSet {
+        let touch = self.view.as_deref().unwrap_or(&self.world).touch(offset);
+        touch.map_or(self.initial(offset), |touch| touch.map.image(self.initial(offset)))
+    }
+
+    /// Whether the cell holds one of `symbols`. If that is open, it does here and not in a fork.
+    fn holds(&mut self, offset: Dir, symbols: SymbolSet) -> bool {
+        let passing = self.sources(offset, symbols);
+        let failing = self.initial(offset) - passing;
+        if !passing.is_empty() && !failing.is_empty() {
+            let mut other = self.world.clone();
+            other.restrict(offset, failing);
+            self.forks.push(other);
+            self.world.restrict(offset, passing);
+        }
+        self.steps += 1;
+        !passing.is_empty()
+    }
+
+    /// Rules out every world in which the cell holds none of `symbols`.
+    fn assume(&mut self, offset: Dir, symbols: SymbolSet) -> bool {
+        let passing = self.sources(offset, symbols);
+        self.world.restrict(offset, passing);
+        !passing.is_empty()
+    }
+
+    /// What the cell holds, forking once for each thing that it may.
+    fn symbol_at(&mut self, offset: Dir) -> Symbol {
+        let symbol = self.current(offset).first().unwrap_or(OFF);
+        self.holds(offset, SymbolSet::of(symbol));
+        symbol
+    }
+
+    fn with<T>(
+        &mut self,
+        slot: Slot,
+        binding: Binding<'a>,
+        inside: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        self.locals.push((slot, binding));
+        let result = inside(self);
+        self.locals.pop();
+        result
+    }
+
+    fn viewing<T>(&mut self, view: &Rc<World>, inside: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.view.replace(view.clone());
+        let result = inside(self);
+        self.view = outer;
+        result
+    }
+
+    fn binding(&self, slot: Slot) -> Traced<Binding<'a>> {
+        self.locals
+            .iter()
+            .rfind(|local| local.0 == slot)
+            .map(|local| local.1.clone())
+            .ok_or(MAY_FAIL)
+    }
+
+    /// Asks the engine something that no move affects.
+    fn ask<T>(
+        &self,
+        question: impl FnOnce(&mut Scope) -> crate::diagnostic::Result<T>,
+    ) -> Traced<T> {
+        let mut scope = Scope {
+            puzzle: self.puzzle,
+            position: &self.puzzle.start,
+            frame: &mut Frame::default(),
+        };
+        question(&mut scope).map_err(|_| MAY_FAIL)
+    }
+}

@@ -1,0 +1,96 @@
+use itertools::Itertools;
+use smallvec::SmallVec;
+
+use crate::analysis::{Map, Symbol, SymbolSet, Touch};
+use crate::grid::{Dir, Geometry};
+
+/// All the boards on which a trace has gone the same way so far, and what it has done to them.
+#[derive(Clone, Debug, Default)]
+pub struct World {
+    /// By offset.
+    pub touches: SmallVec<[Touch; 2]>,
+    /// For each capture: the reaction that it triggers, the cell, and what was there.
+    pub captures: Vec<(usize, Dir, Symbol)>,
+}
+
+impl World {
+    pub fn touch(&self, offset: Dir) -> Option<&Touch> {
+        self.touches
+            .binary_search_by_key(&offset, |touch| touch.offset)
+            .ok()
+            .map(|at| &self.touches[at])
+    }
+
+    /// Narrows what the cell held at first.
+    pub fn restrict(&mut self, offset: Dir, allowed: SymbolSet) -> &mut Touch {
+        let at =
+            self.touches.binary_search_by_key(&offset, |touch| touch.offset).unwrap_or_else(|at| {
+                self.touches.insert(at, Touch { offset, allowed, map: Map::default() });
+                at
+            });
+        let touch = &mut self.touches[at];
+        if !touch.map.is_identity() {
+            touch.map = Map::new(allowed, |symbol| touch.map.apply(symbol));
+        }
+        touch.allowed = allowed;
+        touch
+    }
+
+    /// Whether some cell has been assumed to hold nothing at all.
+    pub fn is_impossible(&self) -> bool {
+        self.touches.iter().any(|touch| touch.allowed.is_empty())
+    }
+
+    /// Whether the cells that must be on the board are close enough together for that.
+    pub fn fits(&self, geometry: Geometry) -> bool {
+        let firm = || self.touches.iter().filter(|touch| touch.is_firm()).map(|touch| touch.offset);
+        let span = |along: fn(Dir) -> i32| {
+            firm().map(along).minmax().into_option().map_or(0, |(low, high)| high - low)
+        };
+        span(|offset| offset.rows) < geometry.rows && span(|offset| offset.cols) < geometry.cols
+    }
+
+    /// Whether a cell lies among cells that are on the board, and so is on it too.
+    pub fn surrounds(&self, offset: Dir) -> bool {
+        let firm = || {
+            self.touches.iter().filter(|touch| touch.is_firm()).map(|touch| touch.offset - offset)
+        };
+        let spans = |along: fn(Dir) -> i32| {
+            firm().any(|step| along(step) <= 0) && firm().any(|step| along(step) >= 0)
+        };
+        spans(|step| step.rows) && spans(|step| step.cols)
+    }
+
+    /// Joins worlds that differ in one cell, until none do. `unknown` is what any cell may hold.
+    pub fn merge(worlds: Vec<Self>, unknown: SymbolSet) -> Vec<Self> {
+        let mut merged: Vec<Self> = Vec::new();
+        for mut world in worlds.into_iter().filter(|world| !world.is_impossible()) {
+            loop {
+                world.touches.retain(|touch| touch.allowed != unknown || !touch.map.is_identity());
+                let twin = merged
+                    .iter()
+                    .enumerate()
+                    .rev()
+                    .find_map(|(at, other)| Some((at, world.sole_difference(other)?)));
+                let Some((at, place)) = twin else { break };
+                let (own, other) = (&mut world.touches[place], &merged.remove(at).touches[place]);
+                let side =
+                    |symbol| if own.allowed.contains(symbol) { &own.map } else { &other.map };
+                own.map =
+                    Map::new(own.allowed | other.allowed, |symbol| side(symbol).apply(symbol));
+                own.allowed = own.allowed | other.allowed;
+            }
+            merged.push(world);
+        }
+        merged
+    }
+
+    fn sole_difference(&self, other: &Self) -> Option<usize> {
+        if self.touches.len() != other.touches.len() || self.captures != other.captures {
+            return None;
+        }
+        let pairs = self.touches.iter().zip(&other.touches).enumerate();
+        let (place, (a, b)) = pairs.filter(|(_, (a, b))| a != b).exactly_one().ok()?;
+        (a.offset == b.offset && (a.allowed & b.allowed).is_empty()).then_some(place)
+    }
+}

@@ -1,0 +1,149 @@
+//! Reads the moves as exchanges of a token and a hole.
+
+use itertools::Itertools;
+use smallvec::SmallVec;
+
+use crate::analysis::{Compiled, Grounded, Placement, Possible};
+
+/// With one token the plan is a shortest path, which on a board this large `search` finds in less memory.
+const LARGE_BOARD: usize = 100_000;
+
+pub struct Exchanges {
+    /// Whether each cell has a token at the start, and in the goal.
+    pub tokens: Vec<bool>,
+    pub wanted: Vec<bool>,
+    pub links: Vec<Link>,
+}
+
+pub struct Link {
+    pub ends: [usize; 2],
+    /// The move that carries a token away from each end.
+    pub moves: [Placement; 2],
+}
+
+/// The moves between two cells, while it is not yet known what a token is.
+struct Pair {
+    ends: [u32; 2],
+    /// Whether the moves find the cells in different states.
+    is_mixed: bool,
+    /// The cheapest move for each state of the first cell.
+    moves: [Option<Placement>; 2],
+}
+
+impl Exchanges {
+    pub fn find(compiled: &Compiled) -> Result<Self, &'static str> {
+        if compiled.stencils.iter().any(|stencil| stencil.writes().count() != 2) {
+            return Err("some move does not change exactly two cells");
+        }
+        let has_lone_mover = (compiled.conserved() & compiled.changing())
+            .iter()
+            .any(|symbol| compiled.count(symbol) == 1);
+        if has_lone_mover && compiled.start.len() > LARGE_BOARD {
+            return Err("one piece on a large board is a plain search");
+        }
+        let possible = Possible::coarse(compiled);
+        let state = |index: usize, symbol| possible.at(index).first() != Some(symbol);
+        let mut wanted = Vec::with_capacity(compiled.start.len());
+        for index in 0..compiled.start.len() {
+            if possible.at(index).len() > 2 {
+                return Err("some cell can hold more than two different tiles");
+            }
+            let target = compiled.goal.permitted(index, possible.at(index)).only();
+            wanted.push(state(index, target.ok_or("the goal is not one fixed grid")?));
+        }
+        let (pairs, at_cell) = pairs(compiled, &possible)?;
+        let inverted = colour(&pairs, &at_cell)?;
+        let tokens = compiled
+            .start
+            .iter()
+            .enumerate()
+            .map(|(index, &symbol)| state(index, symbol) != inverted[index])
+            .collect();
+        let wanted =
+            wanted.into_iter().zip(&inverted).map(|(state, &inverted)| state != inverted).collect();
+        let link = |Pair { ends, moves, .. }: Pair| match moves {
+            [Some(a), Some(b)] if compiled.stencil(a).cost == compiled.stencil(b).cost => {
+                Ok(Link {
+                    ends: ends.map(|end| end as usize),
+                    moves: if inverted[ends[0] as usize] { [a, b] } else { [b, a] },
+                })
+            }
+            _ => Err("some move cannot be taken back at the same cost"),
+        };
+        Ok(Self { tokens, wanted, links: pairs.into_iter().map(link).try_collect()? })
+    }
+}
+
+type PairsAtCell = Vec<SmallVec<[u32; 4]>>;
+
+fn pairs(
+    compiled: &Compiled,
+    possible: &Possible,
+) -> Result<(Vec<Pair>, PairsAtCell), &'static str> {
+    let (mut pairs, mut at_cell) =
+        (Vec::<Pair>::new(), vec![SmallVec::new(); compiled.start.len()]);
+    // The state that a move needs a cell in, if it then turns the cell over.
+    let needs = |touch: Grounded| {
+        let symbol = touch.before.only().filter(|&symbol| touch.map.apply(symbol) != symbol)?;
+        Some((touch.index as u32, possible.at(touch.index).first() != Some(symbol)))
+    };
+    for placement in compiled.placements(possible) {
+        let Some((Some(a), Some(b))) =
+            compiled.grounded(placement, possible).map(needs).collect_tuple()
+        else {
+            return Err("some move is not just an exchange between two cells");
+        };
+        let ((first, state), (second, other_state)) = (a.min(b), a.max(b));
+        let known = at_cell[first as usize]
+            .iter()
+            .copied()
+            .find(|&pair| pairs[pair as usize].ends == [first, second]);
+        let pair = known.unwrap_or_else(|| {
+            [first, second]
+                .into_iter()
+                .for_each(|end| at_cell[end as usize].push(pairs.len() as u32));
+            pairs.push(Pair {
+                ends: [first, second],
+                is_mixed: state != other_state,
+                moves: [None; 2],
+            });
+            pairs.len() as u32 - 1
+        });
+        let pair = &mut pairs[pair as usize];
+        if pair.is_mixed != (state != other_state) {
+            return Err("two cells can be turned over whether they are alike or not");
+        }
+        let cheapest = &mut pair.moves[usize::from(state)];
+        if cheapest
+            .is_none_or(|known| compiled.stencil(placement).cost < compiled.stencil(known).cost)
+        {
+            *cheapest = Some(placement);
+        }
+    }
+    Ok((pairs, at_cell))
+}
+
+/// The cells whose states must be inverted for every move to find one token and one hole.
+fn colour(pairs: &[Pair], at_cell: &PairsAtCell) -> Result<Vec<bool>, &'static str> {
+    let (mut colours, mut pending) = (vec![None; at_cell.len()], Vec::new());
+    for root in 0..at_cell.len() {
+        pending.extend(colours[root].is_none().then_some((root, false)));
+        colours[root].get_or_insert(false);
+        while let Some((cell, colour)) = pending.pop() {
+            for pair in at_cell[cell].iter().map(|&pair| &pairs[pair as usize]) {
+                let (other, wanted) =
+                    ((pair.ends[0] ^ pair.ends[1]) as usize ^ cell, colour == pair.is_mixed);
+                match colours[other].replace(wanted) {
+                    None => pending.push((other, wanted)),
+                    Some(known) if known != wanted => {
+                        return Err(
+                            "the moves form an odd cycle, round which tokens are not conserved",
+                        );
+                    }
+                    Some(_) => {}
+                }
+            }
+        }
+    }
+    Ok(colours.into_iter().flatten().collect())
+}

@@ -1,0 +1,102 @@
+//! Linear equations modulo a small prime.
+
+use super::Task;
+use super::task::Exhausted;
+
+/// Rows of a matrix, each ending in its right-hand side. Bytes add quickly in bulk.
+pub struct Equations {
+    prime: u8,
+    unknowns: usize,
+    rows: Vec<Vec<u8>>,
+}
+
+/// Every solution is `particular` plus a combination of `null_space`.
+pub struct Solutions {
+    pub particular: Vec<u8>,
+    pub null_space: Vec<Vec<u8>>,
+}
+
+/// The largest prime, so that two residues add within a byte.
+pub const MAX_PRIME: u8 = 127;
+
+/// Adds `other` to `sum`.
+#[inline]
+pub fn add(sum: &mut [u8], other: &[u8], prime: u8) {
+    for (a, b) in sum.iter_mut().zip(other) {
+        let plain = a.wrapping_add(*b);
+        *a = plain.min(plain.wrapping_sub(prime));
+    }
+}
+
+impl Equations {
+    pub fn new(prime: u8, equations: usize, unknowns: usize) -> Self {
+        Self { prime, unknowns, rows: vec![vec![0; unknowns + 1]; equations] }
+    }
+
+    /// Adds to a coefficient; the column after the last unknown is the right-hand side.
+    pub fn add(&mut self, equation: usize, column: usize, amount: i64) {
+        let entry = &mut self.rows[equation][column];
+        *entry = (i64::from(*entry) + amount).rem_euclid(self.prime.into()) as u8;
+    }
+
+    pub fn solve(mut self, task: &Task) -> Result<Option<Solutions>, Exhausted> {
+        let pivots = self.eliminate(task)?;
+        if self.rows[pivots.len()..].iter().any(|row| row[self.unknowns] != 0) {
+            return Ok(None);
+        }
+        let free = (0..self.unknowns).filter(|column| pivots.binary_search(column).is_err());
+        let null_space = free
+            .map(|column| task.tick(0).map(|()| self.substitute(&pivots, column, 1)))
+            .collect::<Result<_, _>>()?;
+        Ok(Some(Solutions {
+            particular: self.substitute(&pivots, self.unknowns, self.prime - 1),
+            null_space,
+        }))
+    }
+
+    pub fn is_solvable(mut self, task: &Task) -> Result<bool, Exhausted> {
+        let rank = self.eliminate(task)?.len();
+        Ok(self.rows[rank..].iter().all(|row| row[self.unknowns] == 0))
+    }
+
+    /// Brings the rows to echelon form with leading ones, and returns the columns of those.
+    fn eliminate(&mut self, task: &Task) -> Result<Vec<usize>, Exhausted> {
+        let (prime, mut pivots) = (self.prime, Vec::new());
+        let times =
+            |entry: u8, factor: u8| (u16::from(entry) * u16::from(factor) % u16::from(prime)) as u8;
+        for column in 0..self.unknowns {
+            task.tick(0)?;
+            let rest = &mut self.rows[pivots.len()..];
+            let Some(found) = rest.iter().position(|row| row[column] != 0) else { continue };
+            rest.swap(0, found);
+            let (pivot, below) = rest.split_at_mut(1);
+            let pivot = &mut pivot[0][column..];
+            if let Some(inverse) = (2..prime).find(|&factor| times(pivot[0], factor) == 1) {
+                pivot.iter_mut().for_each(|entry| *entry = times(*entry, inverse));
+            }
+            for row in below {
+                while row[column] != 0 {
+                    add(&mut row[column..], pivot, prime);
+                }
+            }
+            pivots.push(column);
+        }
+        Ok(pivots)
+    }
+
+    /// The solution in which one column that is no pivot has `value`, and the other such are 0.
+    fn substitute(&self, pivots: &[usize], column: usize, value: u8) -> Vec<u8> {
+        let (mut values, prime) = (vec![0; self.unknowns + 1], u32::from(self.prime));
+        values[column] = value;
+        for (row, &pivot) in self.rows.iter().zip(pivots).rev() {
+            let sum: u32 = row[pivot..]
+                .iter()
+                .zip(&values[pivot..])
+                .map(|(&a, &b)| u32::from(a) * u32::from(b))
+                .sum();
+            values[pivot] = ((prime - sum % prime) % prime) as u8;
+        }
+        values.pop();
+        values
+    }
+}

@@ -1,0 +1,86 @@
+//! Proofs from what single cells can hold, and from how many there are of each tile.
+
+use itertools::Itertools;
+
+use crate::analysis::{Compiled, Possible, SymbolSet};
+use crate::diagnostic::one_of;
+
+/// A cell that can never hold what the goal asks of it.
+pub fn stuck_cell(compiled: &Compiled, possible: &Possible) -> Option<String> {
+    let is_stuck = |&index: &usize| {
+        possible.at(index).iter().all(|symbol| compiled.goal.forbidden.contains(index, symbol))
+    };
+    let index = (0..compiled.start.len()).find(is_stuck)?;
+    let held = one_of(possible.at(index).iter().map(|symbol| compiled.name(symbol)).unique());
+    Some(format!(
+        "the cell {} can only ever hold {held}, and the goal does not allow that there",
+        compiled.geometry.cell(index)
+    ))
+}
+
+/// A tile whose number cannot come to be what the goal needs.
+pub fn refute(compiled: &Compiled, possible: &Possible) -> Option<String> {
+    let (mut needed, mut room) =
+        (vec![0; compiled.alphabet.len()], vec![0; compiled.alphabet.len()]);
+    for index in 0..compiled.start.len() {
+        let permitted = compiled.goal.permitted(index, possible.at(index));
+        permitted.iter().for_each(|symbol| room[usize::from(symbol)] += 1);
+        permitted.only().into_iter().for_each(|symbol| needed[usize::from(symbol)] += 1);
+    }
+    let by_symbol = compiled.live.iter().find_map(|symbol| {
+        let (range, count) = (
+            needed[usize::from(symbol)]..=room[usize::from(symbol)],
+            compiled.count(symbol) as i64,
+        );
+        out_of_reach(compiled, SymbolSet::of(symbol), count, range)
+    });
+    by_symbol.or_else(|| {
+        compiled.goal.tallies.iter().find_map(|tally| match tally.terms.as_slice() {
+            [] => (!tally.range.contains(&0)).then(|| {
+                "the goal compares numbers that no move changes, and they are wrong".into()
+            }),
+            [(1, region)]
+                if region
+                    .symbols()
+                    .iter()
+                    .all(|symbol| region.cells(symbol).len() == compiled.start.len()) =>
+            {
+                out_of_reach(
+                    compiled,
+                    region.symbols(),
+                    tally.sum(&compiled.start),
+                    tally.range.clone(),
+                )
+            }
+            _ => None,
+        })
+    })
+}
+
+fn out_of_reach(
+    compiled: &Compiled,
+    symbols: SymbolSet,
+    count: i64,
+    wanted: std::ops::RangeInclusive<i64>,
+) -> Option<String> {
+    if wanted.contains(&count) {
+        return None;
+    }
+    let (low, high) = wanted.into_inner();
+    let gains = || compiled.stencils.iter().map(|stencil| stencil.gain(symbols));
+    let names = one_of(symbols.iter().map(|symbol| compiled.name(symbol)).unique());
+    let (bound, change) = if count < low {
+        (format!("at least {low}"), "adds")
+    } else {
+        (format!("at most {high}"), "removes")
+    };
+    if gains().all(|gain| if count < low { *gain.end() <= 0 } else { *gain.start() >= 0 }) {
+        return Some(format!(
+            "the goal needs {bound} of {names}; the board has {count}, and no move {change} one"
+        ));
+    }
+    let is_even =
+        |gain: std::ops::RangeInclusive<i64>| gain.start() == gain.end() && gain.start() % 2 == 0;
+    (low == high && (count - low) % 2 != 0 && gains().all(is_even))
+        .then(|| format!("the goal needs {low} of {names}; the board has {count}, and moves change that number only in twos"))
+}

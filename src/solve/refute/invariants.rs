@@ -1,0 +1,131 @@
+//! Weighted counts. If the difference between the start and every goal position is no sum of the
+//! moves' changes modulo a prime, then some weighting of (cell, tile) pairs is the same in every
+//! reachable position and different in the goal: a chessboard colouring, or a position class.
+
+use itertools::Itertools;
+
+use crate::analysis::{Compiled, Symbol, SymbolSet};
+use crate::solve::Task;
+use crate::solve::modular::{Equations, MAX_PRIME};
+use crate::solve::task::Exhausted;
+
+/// The largest prime stands in for the integers.
+const PRIMES: [u8; 3] = [2, 3, MAX_PRIME];
+/// The most entries in all the matrices for one prime.
+const MAX_ENTRIES: usize = 1_500_000;
+
+/// Cells that turn from one symbol to another.
+type Difference = Vec<(usize, Symbol, Symbol)>;
+
+pub fn refute(compiled: &Compiled, task: &Task) -> Result<Option<String>, Exhausted> {
+    let possible = compiled.possible();
+    let facts = (0..compiled.start.len())
+        .flat_map(|index| possible.at(index).iter().skip(1).map(move |symbol| (index, symbol)))
+        .collect_vec();
+    let (goals, most) = (goals(compiled), MAX_ENTRIES / facts.len().max(1));
+    let moves = compiled
+        .placements(possible)
+        .flat_map(|placement| changes(compiled, placement))
+        .unique()
+        .take(most + 1)
+        .collect_vec();
+    if goals.len() * (moves.len() + facts.len()) > most {
+        return Ok(None);
+    }
+    for prime in PRIMES {
+        let reachable = goals
+            .iter()
+            .map(|goal| equations(compiled, prime, &facts, &moves, goal).is_solvable(task));
+        if !reachable.process_results(|mut reachable| reachable.contains(&true))? {
+            let modulus =
+                if prime == MAX_PRIME { String::new() } else { format!(" modulo {prime}") };
+            return Ok(Some(format!(
+                "the tiles can be given weights, cell by cell, whose sum{modulus} no move changes; the start and the goal have different sums"
+            )));
+        }
+    }
+    Ok(None)
+}
+
+/// Differences whose sums include all that a placement can do.
+fn changes(compiled: &Compiled, placement: crate::analysis::Placement) -> Vec<Difference> {
+    let writes = compiled
+        .grounded(placement, compiled.possible())
+        .filter(|touch| touch.is_write())
+        .collect_vec();
+    let first: Difference = writes
+        .iter()
+        .filter_map(|touch| {
+            touch.before.first().map(|old| (touch.index, old, touch.map.apply(old)))
+        })
+        .sorted()
+        .collect();
+    let mut all = vec![first.clone()];
+    for touch in &writes {
+        for old in touch.before.iter().skip(1) {
+            let varied = |&(index, a, b): &(usize, Symbol, Symbol)| {
+                if index == touch.index {
+                    (index, old, touch.map.apply(old))
+                } else {
+                    (index, a, b)
+                }
+            };
+            all.push(first.iter().map(varied).collect());
+        }
+    }
+    all
+}
+
+/// Sets of goal positions that cover them all, each as what every cell may hold. A goal of exactly
+/// one of some tile is taken place by place.
+fn goals(compiled: &Compiled) -> Vec<Vec<SymbolSet>> {
+    let cells = (0..compiled.start.len())
+        .map(|index| compiled.goal.permitted(index, compiled.possible().at(index)))
+        .collect_vec();
+    let lone = compiled.goal.tallies.iter().find_map(|tally| match tally.terms.as_slice() {
+        [(1, region)] if *tally.range.end() == 1 && cells.len() <= 1000 => {
+            Some((region, tally.range.contains(&0)))
+        }
+        _ => None,
+    });
+    let Some((region, may_be_none)) = lone else { return vec![cells] };
+    let with_it_at = |place: Option<usize>| {
+        let cell = |(index, symbols): (usize, &SymbolSet)| {
+            symbols.filter(|symbol| region.contains(index, symbol) == (Some(index) == place))
+        };
+        cells.iter().enumerate().map(cell).collect_vec()
+    };
+    let places = (0..cells.len()).map(Some).chain(may_be_none.then_some(None));
+    places.map(with_it_at).filter(|goal| goal.iter().all(|symbols| !symbols.is_empty())).collect()
+}
+
+/// One equation for each fact. The unknowns are the moves, and the choices that the goal leaves.
+fn equations(
+    compiled: &Compiled,
+    prime: u8,
+    facts: &[(usize, Symbol)],
+    moves: &[Difference],
+    goal: &[SymbolSet],
+) -> Equations {
+    let firsts = || {
+        goal.iter()
+            .enumerate()
+            .filter_map(|(index, symbols)| Some((index, symbols.first()?, *symbols)))
+    };
+    let choices = firsts()
+        .flat_map(|(index, first, symbols)| {
+            symbols.iter().skip(1).map(move |other| vec![(index, first, other)])
+        })
+        .collect_vec();
+    let wanted =
+        firsts().map(|(index, first, _)| (index, compiled.start[index], first)).collect_vec();
+    let mut equations = Equations::new(prime, facts.len(), moves.len() + choices.len());
+    for (column, difference) in moves.iter().chain(&choices).chain([&wanted]).enumerate() {
+        for (fact, sign) in
+            difference.iter().flat_map(|&(index, old, new)| [((index, old), -1), ((index, new), 1)])
+        {
+            facts.binary_search(&fact).into_iter().for_each(|row| equations.add(row, column, sign));
+        }
+    }
+    equations
+}

@@ -1,0 +1,44 @@
+//! `refute`: proofs that there is no plan. It finds no plans.
+//!
+//! Each proof shows that the compiled part of the goal is out of reach with every move allowed,
+//! so it stands whatever `once`, `never`, a limit or further goals take away.
+
+mod counts;
+mod invariants;
+mod last_move;
+mod parity;
+
+use crate::analysis::{Compiled, Possible};
+
+use super::solver::Setback;
+use super::{Attempt, Task};
+
+/// The proofs that cost little, to be tried before any other solver.
+pub fn quickly(compiled: &Compiled, _: &Task) -> Result<Attempt, Setback> {
+    let possible = Possible::coarse(compiled);
+    conclude(by_cells(compiled, &possible).or_else(|| parity::refute(compiled)))
+}
+
+/// The proofs that are worth their cost only once the specialists have failed.
+pub fn thoroughly(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
+    if let Possible::Coarse { .. } = compiled.possible() {
+        return conclude(None);
+    }
+    match by_cells(compiled, compiled.possible()) {
+        Some(proof) => conclude(Some(proof)),
+        None => conclude(invariants::refute(compiled, task)?),
+    }
+}
+
+fn by_cells(compiled: &Compiled, possible: &Possible) -> Option<String> {
+    counts::stuck_cell(compiled, possible)
+        .or_else(|| last_move::refute(compiled, possible))
+        .or_else(|| counts::refute(compiled, possible))
+}
+
+fn conclude(proof: Option<String>) -> Result<Attempt, Setback> {
+    Ok(proof.map_or_else(
+        || Attempt::GaveUp("`refute` found no proof that there is no plan".into()),
+        Attempt::Impossible,
+    ))
+}

@@ -1,0 +1,243 @@
+//! Best-first search. Its `Order` makes it A* (breadth-first or uniform-cost where nothing is
+//! estimated), weighted, greedy or depth-first. It can be paused, so that several take turns.
+
+use hashbrown::HashTable;
+
+use crate::engine::Move;
+use crate::solve::Task;
+use crate::solve::buckets::Buckets;
+use crate::solve::task::Exhausted;
+
+use super::space::{Estimate, Halt, Space, Successors, hash};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    /// By cost plus bound. The first win is a cheapest one.
+    Cheapest,
+    /// By moves made plus three times the guess.
+    Weighted,
+    /// By the guess.
+    Greedy,
+    /// Deepest first, and then the position with the fewest moves: tight corners come before they close.
+    Cramped,
+    /// Deepest first, and then the position with the most moves.
+    Roomy,
+}
+
+pub enum Outcome {
+    Won(Vec<Move>),
+    /// No position is left. That is a proof, unless the order has let the limit hide some.
+    Exhausted {
+        is_proof: bool,
+    },
+    Paused,
+}
+
+pub struct BestFirst {
+    pub order: Order,
+    /// One way to reach a position each, with its key.
+    nodes: Vec<Node>,
+    keys: Vec<u64>,
+    /// The latest node of each position.
+    table: HashTable<u32>,
+    open: Buckets<(u64, u64)>,
+    successors: Successors,
+    pub met_limit: bool,
+    /// Under `Order::Cheapest`, no plan costs less.
+    pub bound: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    cost: u64,
+    /// Its estimate's bound, or `SUPERSEDED`.
+    bound: u32,
+    length: u32,
+    parent: u32,
+    /// An earlier node of the same position.
+    older: u32,
+}
+
+const NONE: u32 = u32::MAX;
+const SUPERSEDED: u32 = u32::MAX;
+
+impl BestFirst {
+    pub fn new(order: Order, space: &mut impl Space) -> Self {
+        let (nodes, keys, table, open) = (Vec::new(), Vec::new(), HashTable::new(), Buckets::new());
+        let mut search = Self {
+            order,
+            nodes,
+            keys,
+            table,
+            open,
+            successors: Successors::default(),
+            met_limit: false,
+            bound: 0,
+        };
+        let key = space.start();
+        if let Some(estimate) = space.estimate() {
+            search.add(
+                &key,
+                Node { cost: 0, bound: 0, length: 0, parent: NONE, older: NONE },
+                estimate,
+                0,
+            );
+        }
+        search
+    }
+
+    pub fn positions(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// With room for the table to double.
+    pub fn memory(&self) -> usize {
+        self.nodes.len() * (size_of::<Node>() + 4)
+            + 8 * self.keys.len()
+            + 3 * 6 * self.table.capacity()
+    }
+
+    /// Goes on for about `work` more moves, within `room` bytes.
+    pub fn run(
+        &mut self,
+        space: &mut impl Space,
+        task: &Task,
+        work: usize,
+        room: usize,
+    ) -> Result<Outcome, Halt> {
+        let (words, step_cost) = (space.words(), space.traits().step_cost);
+        let (mut done, mut ticked) = (0, 0);
+        while done < work {
+            let Some(((priority, _), id)) = self.open.pop() else {
+                return Ok(Outcome::Exhausted {
+                    is_proof: self.order == Order::Cheapest || !self.met_limit,
+                });
+            };
+            let node = self.nodes[id as usize];
+            if node.bound == SUPERSEDED {
+                continue;
+            }
+            self.bound = self.bound.max(priority);
+            space.load(&self.keys[id as usize * words..][..words]);
+            if space.is_won()? {
+                return Ok(Outcome::Won(self.plan(id, space)?));
+            }
+            let fewest = step_cost.map_or(0, |cost| u64::from(node.bound) / cost).max(1);
+            if u64::from(node.length) + fewest > task.limit() {
+                self.met_limit = true;
+            } else {
+                self.expand(id, space, task.puzzle.limit.is_some() && step_cost.is_none())?;
+            }
+            done += (1 + self.successors.costs.len()) * space.effort();
+            if done - ticked >= 4096 {
+                task.tick((done - std::mem::replace(&mut ticked, done)) / space.effort())?;
+                if self.memory() + space.memory() > room || self.nodes.len() > NONE as usize / 2 {
+                    return Err(Exhausted::Memory.into());
+                }
+            }
+        }
+        Ok(Outcome::Paused)
+    }
+
+    /// With `length_matters`, a dearer way to a position is kept if it is shorter.
+    fn expand(
+        &mut self,
+        id: u32,
+        space: &mut impl Space,
+        length_matters: bool,
+    ) -> Result<(), Halt> {
+        let (mut successors, parent, words) =
+            (std::mem::take(&mut self.successors), self.nodes[id as usize], space.words());
+        successors.clear();
+        space.expand(&mut successors)?;
+        for (place, (key, cost)) in
+            successors.keys.chunks_exact(words).zip(&successors.costs).enumerate()
+        {
+            let older = self
+                .table
+                .find(hash(key), |&other| is_key(&self.keys, other, key))
+                .copied()
+                .unwrap_or(NONE);
+            let node = Node {
+                cost: parent.cost + cost,
+                bound: 0,
+                length: parent.length + 1,
+                parent: id,
+                older,
+            };
+            if older != NONE
+                && (self.order != Order::Cheapest || !self.supersede(node, length_matters))
+            {
+                continue;
+            }
+            if let Some(estimate) = space.estimate_after(place, parent.bound.into()) {
+                let mobility = if matches!(self.order, Order::Cramped | Order::Roomy) {
+                    space.mobility_after(place)
+                } else {
+                    0
+                };
+                self.add(key, node, estimate, mobility);
+            }
+        }
+        self.successors = successors;
+        Ok(())
+    }
+
+    /// Retires the older nodes that a new one is no worse than, unless one is no worse than it.
+    fn supersede(&mut self, new: Node, length_matters: bool) -> bool {
+        let is_no_worse =
+            |a: &Node, b: &Node| a.cost <= b.cost && (!length_matters || a.length <= b.length);
+        let mut at = new.older;
+        while let Some(old) = self.nodes.get_mut(at as usize) {
+            if is_no_worse(old, &new) {
+                return false;
+            }
+            if is_no_worse(&new, old) {
+                old.bound = SUPERSEDED;
+            }
+            at = old.older;
+        }
+        true
+    }
+
+    fn add(&mut self, key: &[u64], node: Node, Estimate { bound, guess }: Estimate, mobility: u64) {
+        let (id, length) = (self.nodes.len() as u32, u64::from(node.length));
+        let priority = match self.order {
+            Order::Cheapest => (node.cost + bound, bound),
+            Order::Weighted => (guess.saturating_mul(3).saturating_add(length), guess),
+            Order::Greedy => (guess, length),
+            Order::Cramped => (!length, mobility),
+            Order::Roomy => (!length, !mobility),
+        };
+        self.open.push(priority, id);
+        self.nodes.push(Node { bound: bound.min(u64::from(SUPERSEDED) - 1) as u32, ..node });
+        self.keys.extend(key.iter().copied());
+        let keys = &self.keys;
+        let rehash = |&other: &u32| hash(&keys[other as usize * key.len()..][..key.len()]);
+        match node.older {
+            NONE => drop(self.table.insert_unique(hash(key), id, rehash)),
+            older => self
+                .table
+                .find_mut(hash(key), |&other| other == older)
+                .into_iter()
+                .for_each(|latest| *latest = id),
+        }
+    }
+
+    fn plan(&mut self, last: u32, space: &mut impl Space) -> Result<Vec<Move>, Halt> {
+        let path: Vec<u32> = std::iter::successors(Some(last), |&id| {
+            Some(self.nodes[id as usize].parent).filter(|&id| id != NONE)
+        })
+        .collect();
+        let words = space.words();
+        super::space::retrace(
+            space,
+            path.iter().rev().skip(1).map(|&id| &self.keys[id as usize * words..][..words]),
+        )
+    }
+}
+
+#[inline]
+fn is_key(keys: &[u64], id: u32, key: &[u64]) -> bool {
+    keys[id as usize * key.len()..].iter().zip(key).all(|(a, b)| a == b)
+}

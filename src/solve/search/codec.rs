@@ -1,0 +1,251 @@
+//! Packs a board into a key. Each conserved symbol is either *listed*, as the sorted numbers of its
+//! cells, or takes part in a *dense* field for each cell that can change, whichever is shorter.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use smallvec::SmallVec;
+
+use crate::analysis::{Compiled, Edit, Symbol, SymbolSet};
+
+/// The most cells in one list.
+const MAX_LISTED: usize = 64;
+
+pub struct Codec {
+    pub words: usize,
+    /// For each cell, its field and its palette.
+    cells: Vec<(Field, u16)>,
+    palettes: Vec<Palette>,
+    /// For each symbol, the fields of its list, if it has one.
+    lists: Vec<SmallVec<[Field; 2]>>,
+    pub listed: SymbolSet,
+    /// For each bit of a key, the cell whose dense field it is in.
+    owners: Vec<u32>,
+    dense_bits: Vec<u64>,
+}
+
+/// Some bits within one word of a key.
+#[derive(Clone, Copy, Default)]
+pub struct Field {
+    word: u32,
+    shift: u8,
+    width: u8,
+}
+
+/// The symbols that a dense field tells apart. A listed symbol has the code 0.
+struct Palette {
+    symbols: Vec<Symbol>,
+    codes: Vec<u8>,
+}
+
+impl Field {
+    #[inline]
+    pub fn mask(self) -> u64 {
+        !(u64::MAX << self.width) << self.shift
+    }
+
+    #[inline]
+    fn get(self, key: &[u64]) -> u32 {
+        ((key[self.word as usize] & self.mask()) >> self.shift) as u32
+    }
+
+    #[inline]
+    fn set(self, key: &mut [u64], value: u32) {
+        let word = &mut key[self.word as usize];
+        *word = *word & !self.mask() | u64::from(value) << self.shift;
+    }
+}
+
+impl Palette {
+    fn new(possible: SymbolSet, listed: SymbolSet, alphabet: usize) -> Self {
+        // A cell that only listed symbols can reach shows any of them until the true one is put there.
+        let symbols = Some(possible - listed)
+            .filter(|dense| !dense.is_empty())
+            .map_or(Vec::from_iter(possible.first()), |dense| dense.iter().collect());
+        let mut codes = vec![0; alphabet];
+        symbols.iter().zip(0..).for_each(|(&symbol, code)| codes[usize::from(symbol)] = code);
+        Self { symbols, codes }
+    }
+}
+
+impl Codec {
+    pub fn new(compiled: &Compiled) -> Self {
+        let (possible, area) = (compiled.possible(), compiled.start.len());
+        let mut classes = BTreeMap::new();
+        for (count, class) in (0..area).map(|index| possible.at(index)).dedup_with_count() {
+            *classes.entry(class).or_insert(0) += count;
+        }
+        let listed = choose_listed(compiled, &classes);
+        let palettes = classes
+            .keys()
+            .map(|&class| Palette::new(class, listed, compiled.alphabet.len()))
+            .collect_vec();
+        let (classes, mut bits) = (classes.into_keys().collect_vec(), 0usize);
+        let mut allot = |width: usize| {
+            bits = if bits % 64 + width > 64 { bits.next_multiple_of(64) } else { bits } + width;
+            if width == 0 {
+                Field::default()
+            } else {
+                Field {
+                    word: ((bits - width) / 64) as u32,
+                    shift: ((bits - width) % 64) as u8,
+                    width: width as u8,
+                }
+            }
+        };
+        let palette_of = |index| classes.binary_search(&possible.at(index)).unwrap_or(0);
+        let cells = (0..area)
+            .map(palette_of)
+            .map(|palette| (allot(width(palettes[palette].symbols.len())), palette as u16))
+            .collect_vec();
+        let length = |symbol| if listed.contains(symbol) { compiled.count(symbol) } else { 0 };
+        let lists = compiled
+            .alphabet
+            .all
+            .iter()
+            .map(|symbol| (0..length(symbol)).map(|_| allot(width(area))).collect())
+            .collect();
+        let words = bits.div_ceil(64).max(1);
+        let (mut owners, mut dense_bits) = (vec![0; 64 * words], vec![0; words]);
+        for (index, (field, _)) in cells.iter().enumerate().filter(|(_, cell)| cell.0.width > 0) {
+            dense_bits[field.word as usize] |= field.mask();
+            owners[64 * field.word as usize + usize::from(field.shift)..][..field.width.into()]
+                .fill(index as u32);
+        }
+        Self { words, cells, palettes, lists, listed, owners, dense_bits }
+    }
+
+    /// The key of a board whose cells are each put at `place(cell)`.
+    pub fn encode(&self, board: &[Symbol], place: impl Fn(u32) -> u32) -> Vec<u64> {
+        let (mut key, mut lists) = (vec![0; self.words], vec![Vec::new(); self.lists.len()]);
+        for (index, &symbol) in (0..).zip(board) {
+            key[self.cells[place(index) as usize].0.word as usize] |=
+                self.bits(place(index), symbol);
+            if self.listed.contains(symbol) {
+                lists[usize::from(symbol)].push(place(index));
+            }
+        }
+        for (fields, cells) in self.lists.iter().zip(lists) {
+            fields
+                .iter()
+                .zip(cells.into_iter().sorted())
+                .for_each(|(field, cell)| field.set(&mut key, cell));
+        }
+        key
+    }
+
+    pub fn field(&self, index: u32) -> Field {
+        self.cells[index as usize].0
+    }
+
+    /// A symbol's code, in its place within the word of the cell's dense field.
+    #[inline]
+    pub fn bits(&self, index: u32, symbol: Symbol) -> u64 {
+        let (field, palette) = self.cells[index as usize];
+        u64::from(self.palettes[usize::from(palette)].codes[usize::from(symbol)]) << field.shift
+    }
+
+    /// Makes the edits of one move in a key, each at `place(cell)`.
+    #[inline]
+    pub fn edit(&self, key: &mut [u64], edits: &[Edit], place: impl Fn(u32) -> u32) {
+        for edit in edits {
+            let index = place(edit.index);
+            key[self.field(index).word as usize] ^=
+                self.bits(index, edit.old) ^ self.bits(index, edit.new);
+            match self.lists[usize::from(edit.new)].as_slice() {
+                [] => {}
+                [only] => only.set(key, index),
+                fields => {
+                    // As many leave as arrive; the order in which they pair up does not matter.
+                    let leavers = edits.iter().filter(|other| other.old == edit.new);
+                    let turn = edits
+                        .iter()
+                        .take_while(|other| other.index != edit.index)
+                        .filter(|other| other.new == edit.new)
+                        .count();
+                    leavers
+                        .skip(turn)
+                        .take(1)
+                        .for_each(|left| relist(fields, key, place(left.index), index));
+                }
+            }
+        }
+    }
+
+    /// Tells `set` how to turn the board of one key into that of another.
+    #[inline]
+    pub fn differences(&self, old: &[u64], new: &[u64], mut set: impl FnMut(u32, Symbol)) {
+        let dense = |index: u32| {
+            let (field, palette) = self.cells[index as usize];
+            self.palettes[usize::from(palette)].symbols[field.get(new) as usize]
+        };
+        let moved = self.listed.iter().filter(|&symbol| {
+            self.lists[usize::from(symbol)].iter().any(|field| field.get(old) != field.get(new))
+        });
+        let moved: SmallVec<[Symbol; 16]> = moved.collect();
+        let cells = |symbol: Symbol, key| {
+            self.lists[usize::from(symbol)].iter().map(move |field| field.get(key))
+        };
+        moved
+            .iter()
+            .flat_map(|&symbol| cells(symbol, old))
+            .for_each(|index| set(index, dense(index)));
+        for word in 0..self.words {
+            let mut changed = (old[word] ^ new[word]) & self.dense_bits[word];
+            while changed != 0 {
+                let index = self.owners[64 * word + changed.trailing_zeros() as usize];
+                set(index, dense(index));
+                changed &= !self.field(index).mask();
+            }
+        }
+        moved.iter().for_each(|&symbol| cells(symbol, new).for_each(|index| set(index, symbol)));
+    }
+}
+
+/// Replaces one cell of a list, and keeps it sorted.
+fn relist(fields: &[Field], key: &mut [u64], old: u32, new: u32) {
+    let mut at = fields.iter().position(|field| field.get(key) == old).unwrap_or(0);
+    while let Some(next) = [at.wrapping_sub(1), at + 1]
+        .into_iter()
+        .find(|&next| fields.get(next).is_some_and(|field| (field.get(key) < new) == (next > at)))
+    {
+        fields[at].set(key, fields[next].get(key));
+        fields[next].set(key, new);
+        at = next;
+    }
+    fields[at].set(key, new);
+}
+
+/// The bits that tell so many things apart.
+fn width(options: usize) -> usize {
+    options.next_power_of_two().ilog2() as usize
+}
+
+/// Lists the rarest few conserved symbols, as many as make the key shortest.
+fn choose_listed(compiled: &Compiled, classes: &BTreeMap<SymbolSet, usize>) -> SymbolSet {
+    let bits = |listed: &SymbolSet| {
+        let lists: usize =
+            listed.iter().map(|symbol| compiled.count(symbol) * width(compiled.start.len())).sum();
+        lists
+            + classes
+                .iter()
+                .map(|(&class, cells)| cells * width((class - *listed).len()))
+                .sum::<usize>()
+    };
+    let movers = (compiled.conserved() & compiled.changing())
+        .iter()
+        .filter(|&symbol| compiled.count(symbol) <= MAX_LISTED);
+    let prefixes = movers.sorted_by_key(|&symbol| compiled.count(symbol)).scan(
+        SymbolSet::default(),
+        |listed, symbol| {
+            *listed = listed.with(symbol);
+            Some(*listed)
+        },
+    );
+    // Among keys of as many words, dense fields are the quicker to edit.
+    [SymbolSet::default()]
+        .into_iter()
+        .chain(prefixes)
+        .min_by_key(|listed| (bits(listed) + 2 * listed.len()).div_ceil(64))
+        .unwrap_or_default()
+}

@@ -1,0 +1,121 @@
+//! How far the pieces of one conserved symbol are from the cells where the goal lets them stand,
+//! if nothing that can move is in their way. From a cell with no distance, a piece is lost.
+
+use itertools::Itertools;
+use smallvec::SmallVec;
+
+use crate::analysis::{Compiled, Layout, Placement, Symbol};
+use crate::grid::Dir;
+use crate::solve::buckets::Buckets;
+
+use super::assignment;
+
+pub const FAR: u32 = u32::MAX;
+/// The most homes that are told apart, and the most steps in working out all the tables.
+const MAX_HOMES: usize = assignment::MAX_SIZE;
+const MAX_WORK: usize = 100_000_000;
+
+pub struct Distances {
+    pub symbol: Symbol,
+    /// How many distances each cell has: one to each home, or just one to the nearest.
+    homes: usize,
+    table: Vec<u32>,
+}
+
+/// A stencil that carries a piece, with the offsets that the piece leaves and arrives at.
+type Carrier = (usize, Dir, Dir);
+
+impl Distances {
+    /// For as many symbols as can be had with no stencil carrying two. Those that few stencils
+    /// carry come first, so a gap does not crowd out the tiles.
+    pub fn additive(compiled: &Compiled) -> Vec<Self> {
+        let bound =
+            (compiled.conserved() & compiled.changing() & compiled.goal.forbidden.symbols()).iter();
+        let carried = bound.filter_map(|symbol| Some((symbol, carriers(compiled, symbol)?)));
+        let (mut is_charged, mut chosen, mut work) =
+            (vec![false; compiled.stencils.len()], Vec::new(), 0);
+        for (symbol, carriers) in
+            carried.sorted_by_key(|(symbol, carriers)| (carriers.len(), compiled.count(*symbol)))
+        {
+            work += carriers.len() * compiled.start.len();
+            if work <= MAX_WORK && carriers.iter().all(|carrier| !is_charged[carrier.0]) {
+                carriers.iter().for_each(|carrier| is_charged[carrier.0] = true);
+                chosen.push(Self::new(compiled, symbol, &carriers));
+            }
+        }
+        chosen
+    }
+
+    fn new(compiled: &Compiled, symbol: Symbol, carriers: &[Carrier]) -> Self {
+        let homes = homes(compiled, symbol);
+        let is_affordable = homes.len() * compiled.start.len() * carriers.len() <= MAX_WORK / 10;
+        if compiled.count(symbol) == 1 || !(1..=MAX_HOMES).contains(&homes.len()) || !is_affordable
+        {
+            return Self { symbol, homes: 1, table: to_nearest(compiled, carriers, &homes) };
+        }
+        let tables =
+            homes.iter().map(|&home| to_nearest(compiled, carriers, &[home])).collect_vec();
+        let table = (0..compiled.start.len())
+            .flat_map(|index| tables.iter().map(move |table| table[index]))
+            .collect();
+        Self { symbol, homes: homes.len(), table }
+    }
+
+    /// The least that bringing every piece home costs, unless it cannot be done.
+    #[inline]
+    pub fn bound(&self, layout: &Layout) -> Option<u64> {
+        let cells = layout.cells(self.symbol).iter().map(|&cell| cell as usize);
+        if self.homes == 1 {
+            return cells
+                .map(|cell| {
+                    Some(self.table[cell]).filter(|&distance| distance != FAR).map(u64::from)
+                })
+                .sum();
+        }
+        let rows: SmallVec<[&[u32]; MAX_HOMES]> =
+            cells.map(|cell| &self.table[cell * self.homes..][..self.homes]).collect();
+        assignment::cheapest(&rows)
+    }
+}
+
+/// The cells where a piece of this symbol can be when the goal is met.
+pub fn homes(compiled: &Compiled, symbol: Symbol) -> Vec<usize> {
+    let permitted = compiled.goal.forbidden.cells(symbol).clone().complement();
+    permitted.iter().filter(|&index| compiled.possible().at(index).contains(symbol)).collect()
+}
+
+/// The stencils that carry a symbol, unless one carries several.
+fn carriers(compiled: &Compiled, symbol: Symbol) -> Option<Vec<Carrier>> {
+    let travels = compiled.stencils.iter().map(|stencil| stencil.travel(symbol)).enumerate();
+    let carrier = |(id, [from, to]): (usize, [SmallVec<[Dir; 2]>; 2])| {
+        (from.len() == 1).then(|| (id, from[0], to[0]))
+    };
+    travels.filter(|(_, [from, _])| !from.is_empty()).map(carrier).collect()
+}
+
+/// Dijkstra's algorithm, backward from the homes.
+fn to_nearest(compiled: &Compiled, carriers: &[Carrier], homes: &[usize]) -> Vec<u32> {
+    let (geometry, possible, mut queue) = (compiled.geometry, compiled.possible(), Buckets::new());
+    let mut distances = vec![FAR; compiled.start.len()];
+    for &home in homes {
+        distances[home] = 0;
+        queue.push(0, home as u32);
+    }
+    while let Some((distance, level)) = queue.pop_all() {
+        for (cell, &(stencil, from, to)) in
+            level.into_iter().map(|index| geometry.cell(index as usize)).cartesian_product(carriers)
+        {
+            let placement = Placement::new(stencil, geometry.shift(cell, -to));
+            let further = (u64::from(distance) + compiled.stencil(placement).cost)
+                .min(u64::from(FAR) - 1) as u32;
+            if let Some(source) = geometry
+                .neighbour(placement.anchor, from)
+                .filter(|&source| further < distances[source] && compiled.fits(placement, possible))
+            {
+                distances[source] = further;
+                queue.push(further, source as u32);
+            }
+        }
+    }
+    distances
+}

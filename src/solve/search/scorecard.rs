@@ -1,0 +1,47 @@
+use smallvec::SmallVec;
+
+use crate::analysis::{Condition, Edit, Symbol};
+
+/// The running counts by which a board meets the countable part of a condition, or does not.
+#[derive(Clone)]
+pub struct Scorecard<'c> {
+    condition: &'c Condition,
+    /// How many cells hold a forbidden symbol.
+    pub faults: i64,
+    sums: SmallVec<[i64; 2]>,
+}
+
+impl<'c> Scorecard<'c> {
+    pub fn new(condition: &'c Condition, board: &[Symbol]) -> Self {
+        let sums = condition.tallies.iter().map(|tally| tally.sum(board)).collect();
+        Self { condition, faults: condition.forbidden.size(board) as i64, sums }
+    }
+
+    #[inline]
+    pub fn record(&mut self, Edit { index, old, new }: Edit) {
+        let (index, forbidden) = (index as usize, &self.condition.forbidden);
+        self.faults +=
+            i64::from(forbidden.contains(index, new)) - i64::from(forbidden.contains(index, old));
+        for (sum, tally) in self.sums.iter_mut().zip(&self.condition.tallies) {
+            *sum += tally.weight(index, new) - tally.weight(index, old);
+        }
+    }
+
+    #[inline]
+    pub fn after(&self, edits: &[Edit]) -> Self {
+        let mut card = Self { sums: SmallVec::from_slice(&self.sums), ..*self };
+        edits.iter().for_each(|&edit| card.record(edit));
+        card
+    }
+
+    /// How far each tally is from its range.
+    #[inline]
+    pub fn gaps(&self) -> impl Iterator<Item = u64> {
+        self.sums.iter().zip(&self.condition.tallies).map(|(&sum, tally)| tally.gap(sum))
+    }
+
+    #[inline]
+    pub fn is_clean(&self) -> bool {
+        self.faults == 0 && self.gaps().all(|gap| gap == 0)
+    }
+}

@@ -1,0 +1,157 @@
+//! Chooses how to search. Turns are counted in moves and not in seconds, so that the answer is the
+//! same on every machine.
+
+use crate::diagnostic::{Result, counted};
+use crate::solve::task::Exhausted;
+use crate::solve::{Attempt, Task};
+
+use super::best_first::{BestFirst, Order, Outcome};
+use super::deepening::Deepening;
+use super::space::{Halt, Space};
+
+/// The work of the first, plain A*, which settles most small puzzles with a cheapest plan.
+const OPENING: usize = 200_000;
+/// The work of each order in one turn, and the turns after which only one order goes on.
+const TURN: usize = 50_000;
+const TURNS: usize = 60;
+
+/// A search in progress, and what it has shown so far.
+struct Campaign<'t, S> {
+    space: S,
+    task: &'t Task<'t>,
+    positions: usize,
+    /// No plan costs less.
+    bound: u64,
+}
+
+pub fn solve(space: impl Space, task: &Task) -> Result<Attempt> {
+    let mut campaign = Campaign { space, task, positions: 0, bound: 0 };
+    match campaign.run() {
+        Ok(attempt) => Ok(attempt),
+        Err(Halt::Error(error)) => Err(error),
+        Err(Halt::Exhausted(what)) => {
+            let Campaign { positions, bound, .. } = campaign;
+            Ok(Attempt::GaveUp(format!(
+                "{what} after {}; no plan costs less than {bound}",
+                counted(positions, "position")
+            )))
+        }
+    }
+}
+
+impl<S: Space> Campaign<'_, S> {
+    fn run(&mut self) -> Result<Attempt, Halt> {
+        self.task.tick(0)?;
+        let mut exact = BestFirst::new(Order::Cheapest, &mut self.space);
+        if let Some(attempt) = self.turn(&mut exact, OPENING, 0)? {
+            return Ok(attempt);
+        }
+        if !self.task.wants_cheapest()
+            && let Some(attempt) = self.race(&mut exact)?
+        {
+            return Ok(attempt);
+        }
+        if self.space.study(self.task)? {
+            exact = BestFirst::new(Order::Cheapest, &mut self.space);
+        }
+        let traits = self.space.traits();
+        let attempt =
+            if traits.is_well_informed { Ok(None) } else { self.turn(&mut exact, usize::MAX, 0) };
+        drop(exact);
+        match (attempt, traits.step_cost) {
+            (Ok(Some(attempt)), _) => Ok(attempt),
+            (Ok(None), Some(step_cost)) => self.deepen(step_cost),
+            // Without a clock, IDA* might never end where there is no plan.
+            (Err(Halt::Exhausted(Exhausted::Memory)), Some(step_cost))
+                if self.task.options.time_limit.is_some() && self.bound_grows() =>
+            {
+                self.deepen(step_cost).map_err(|halt| {
+                    if let Halt::Exhausted(Exhausted::Time) = halt {
+                        Exhausted::Memory.into()
+                    } else {
+                        halt
+                    }
+                })
+            }
+            (other, _) => Err(other.err().unwrap_or(Exhausted::Memory.into())),
+        }
+    }
+
+    fn bound_grows(&mut self) -> bool {
+        self.space.start();
+        self.space.estimate().is_some_and(|estimate| estimate.bound > 1)
+    }
+
+    /// Several orders take turns, since it cannot be told beforehand which suits a puzzle. The
+    /// greedy one is the last left.
+    fn race(&mut self, exact: &mut BestFirst) -> Result<Option<Attempt>, Halt> {
+        let orders = [Order::Weighted, Order::Cramped, Order::Roomy, Order::Greedy];
+        let mut rivals = Vec::from(orders.map(|order| BestFirst::new(order, &mut self.space)));
+        for _ in 0..TURNS {
+            for at in 0..rivals.len() {
+                let others = exact.memory() + rivals.iter().map(BestFirst::memory).sum::<usize>()
+                    - rivals[at].memory();
+                if let Some(attempt) = self.turn(&mut rivals[at], TURN, others)? {
+                    return Ok(Some(attempt));
+                }
+            }
+            if let Some(attempt) =
+                self.turn(exact, TURN, rivals.iter().map(BestFirst::memory).sum())?
+            {
+                return Ok(Some(attempt));
+            }
+        }
+        // Where the limit binds, only A* reopens a position that it reaches sooner.
+        let greedy = rivals.into_iter().last().filter(|greedy| !greedy.met_limit);
+        greedy.map_or(Ok(None), |mut greedy| self.turn(&mut greedy, usize::MAX, exact.memory()))
+    }
+
+    /// Lets a search do some work, while others hold `taken` bytes.
+    fn turn(
+        &mut self,
+        search: &mut BestFirst,
+        work: usize,
+        taken: usize,
+    ) -> Result<Option<Attempt>, Halt> {
+        let outcome = search.run(
+            &mut self.space,
+            self.task,
+            work,
+            self.task.options.memory_limit.saturating_sub(taken),
+        );
+        let is_exact = search.order == Order::Cheapest;
+        self.positions = self.positions.max(search.positions());
+        self.bound = self.bound.max(if is_exact { search.bound } else { 0 });
+        Ok(match outcome? {
+            Outcome::Won(moves) => {
+                Some(if is_exact { Attempt::Cheapest(moves) } else { Attempt::Found(moves) })
+            }
+            Outcome::Exhausted { is_proof: true } => {
+                Some(self.exhausted(search.positions(), search.met_limit))
+            }
+            Outcome::Exhausted { is_proof: false } | Outcome::Paused => None,
+        })
+    }
+
+    fn deepen(&mut self, step_cost: u64) -> Result<Attempt, Halt> {
+        let mut search = Deepening::new(self.bound);
+        let outcome = search.run(&mut self.space, self.task, step_cost);
+        (self.positions, self.bound) = (self.positions + search.positions, search.bound);
+        Ok(outcome?.map_or_else(
+            || self.exhausted(self.positions, search.bound < u64::MAX),
+            Attempt::Cheapest,
+        ))
+    }
+
+    fn exhausted(&self, positions: usize, met_limit: bool) -> Attempt {
+        let within = if met_limit {
+            format!(" within {}", counted(self.task.limit(), "move"))
+        } else {
+            String::new()
+        };
+        Attempt::Impossible(match positions {
+            0 => "the pieces cannot all get to where the goal needs them, even with nothing in their way".into(),
+            _ => format!("every line of play{within} has been followed, through {}, and none wins", counted(positions, "position")),
+        })
+    }
+}
