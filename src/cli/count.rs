@@ -5,7 +5,7 @@ use clap::Args;
 use crate::solve::{self, Halt, Options};
 
 use super::console::{Outcome, Status, note, print};
-use super::solving::{Solving, watched};
+use super::solving::{Interrupt, Solving, watched};
 use super::spec::{SpecArg, read_puzzles};
 
 /// Count the positions first reached at each depth
@@ -33,7 +33,7 @@ impl Count {
             time_limit: self.solving.time_limit.filter(|limit| !limit.is_zero()),
             ..self.solving.options()
         };
-        let mut status = Status::DONE;
+        let (interrupt, mut status) = (Interrupt::catch(&options), Status::DONE);
         for puzzle in &puzzles {
             let (mut depth, mut printed) = (0, print(if puzzle.case > 1 { "\n" } else { "" }));
             let counted = watched(&options, puzzle, |progress| {
@@ -52,6 +52,9 @@ impl Count {
                     note(&format!("case {}: {what} at depth {depth}", puzzle.case));
                     status = Status::UNDECIDED;
                 }
+            }
+            if interrupt.has_come() {
+                return Ok(Interrupt::STATUS);
             }
         }
         Ok(status)

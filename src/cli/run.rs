@@ -10,7 +10,7 @@ use crate::solve::Solution;
 use crate::view::walk_through;
 
 use super::console::{Failure, Outcome, Status, print};
-use super::solving::Solving;
+use super::solving::{Interrupt, Solving, watched};
 use super::spec::{SpecArg, read_puzzles};
 
 /// Solve every case of an input, and print the answers in the spec's format
@@ -37,9 +37,9 @@ impl Run {
     pub fn execute(self) -> Outcome {
         let puzzles = read_puzzles(&self.spec.load()?, self.input.as_deref())?;
         let (portfolio, options) = (self.solving.portfolio(), self.solving.options());
-        let mut status = Status::DONE;
+        let (interrupt, mut status) = (Interrupt::catch(&options), Status::DONE);
         for puzzle in &puzzles {
-            let solution = portfolio.solve(puzzle, &options)?;
+            let solution = watched(&options, puzzle, |_| portfolio.solve(puzzle, &options))?;
             if let Verdict::Undecided(_) = solution.verdict {
                 status = Status::UNDECIDED;
             }
@@ -51,6 +51,9 @@ impl Run {
             if self.show {
                 let emit = |text: &str| print(text).map_err(Failure::from);
                 walk_through(puzzle, &solution.verdict, stdout_has_colour(), emit)?;
+            }
+            if interrupt.has_come() {
+                return Ok(Interrupt::STATUS);
             }
         }
         Ok(status)

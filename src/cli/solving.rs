@@ -6,6 +6,9 @@ use std::time::{Duration, Instant};
 
 use clap::{Args, builder::PossibleValuesParser, value_parser};
 
+use signal_hook::{consts::SIGINT, flag};
+
+use super::console::Status;
 use crate::engine::Puzzle;
 use crate::solve::{Options, Portfolio};
 
@@ -55,6 +58,25 @@ fn solver_names() -> PossibleValuesParser {
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.ok_or("give a number of seconds, 0 or more")
+}
+
+/// Ctrl-C. The first ends the case at hand as undecided; a second ends the program at once.
+pub struct Interrupt<'o>(&'o Options);
+
+impl<'o> Interrupt<'o> {
+    /// What shells expect of a program that was interrupted.
+    pub const STATUS: Status = Status(130);
+
+    pub fn catch(options: &'o Options) -> Self {
+        // If it cannot be caught it ends the program, which still keeps what has been printed.
+        let _ = flag::register_conditional_default(SIGINT, options.cancel.clone())
+            .and_then(|_| flag::register(SIGINT, options.cancel.clone()));
+        Self(options)
+    }
+
+    pub fn has_come(&self) -> bool {
+        self.0.cancel.load(Relaxed)
+    }
 }
 
 /// The line on a terminal that shows that a long search is alive.

@@ -28,7 +28,7 @@ impl Terminal {
     pub fn enter() -> io::Result<Self> {
         let is_told_to_stop = Arc::<AtomicBool>::default();
         let flag = is_told_to_stop.clone();
-        ctrlc::set_handler(move || flag.store(true, Relaxed)).map_err(io::Error::other)?;
+        signal_hook::flag::register(signal_hook::consts::SIGINT, flag)?;
         // The message of a panic would be lost with the second screen.
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
