@@ -129,7 +129,7 @@ impl<'a> Scope<'a> {
     }
 
     pub fn grid(&self, grid: usize, span: &Span) -> Result<&'a [Tile]> {
-        self.puzzle.grids[grid].as_deref().ok_or_else(|| not_yet_read(span))
+        self.puzzle.grid(grid, span)
     }
 
     /// Whether a value is in a collection.
@@ -264,6 +264,12 @@ impl<'a> Scope<'a> {
         Err(error
             .label(span, "stopped here")
             .help("loop over smaller sets, or use set operators in place of loops"))
+    }
+}
+
+impl Puzzle {
+    pub(super) fn grid(&self, grid: usize, span: &Span) -> Result<&[Tile]> {
+        self.grids[grid].as_deref().ok_or_else(|| not_yet_read(span))
     }
 }
 

@@ -108,15 +108,7 @@ impl Execution<'_> {
                 let value = self.scope().number(value)?;
                 self.position.assign(*var, value);
             }
-            Effect::Restore { grid, span } => {
-                let area = self.position.board.tiles().len();
-                self.scope().charge(area, span)?;
-                self.scope().grid(*grid, span)?;
-                let tiles = self.puzzle.grids[*grid].iter().flat_map(|tiles| tiles.iter());
-                tiles
-                    .enumerate()
-                    .for_each(|(index, &tile)| self.position.write(index, tile.into()));
-            }
+            Effect::Restore { grid, span } => self.restore(*grid, span)?,
             Effect::Let { slot, value } if value.ty.member().is_some() => {
                 let collection = self.scope().collection(value)?;
                 self.frame.bind_collection(*slot, collection);
@@ -180,6 +172,18 @@ impl Execution<'_> {
             let cells = self.scope().cells(set)?;
             self.scope().charge(cells.len(), &set.span)?;
             cells.iter().for_each(|index| write(self.position, index));
+        }
+        Ok(())
+    }
+
+    fn restore(&mut self, grid: usize, span: &Span) -> Result<(), Diagnostic> {
+        let puzzle = self.puzzle;
+        let tiles = puzzle.grid(grid, span)?;
+        self.scope().charge(tiles.len(), span)?;
+        let bodies = puzzle.assembled.iter().find(|(assembled, _)| *assembled == grid);
+        for (index, &tile) in tiles.iter().enumerate() {
+            self.position
+                .write(index, bodies.map_or(tile.into(), |(_, board)| board.content(index)));
         }
         Ok(())
     }

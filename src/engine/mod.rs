@@ -18,7 +18,7 @@ pub use execution::{Execution, Illegal, Stop};
 pub use frame::Frame;
 pub use game::{Game, Move};
 pub use landing::{Walk, landings};
-pub use objection::Objection;
+pub use objection::{Objection, Stage};
 pub use position::{Change, Position, State};
 pub use puzzle::Puzzle;
 pub use verdict::{Flaw, Plan, Verdict};

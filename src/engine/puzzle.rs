@@ -1,7 +1,7 @@
 use std::{ops::RangeInclusive, sync::Arc};
 
-use crate::grid::{Cell, CellSet, Geometry, Shapes, Tile};
-use crate::model::{Action, Model, Value};
+use crate::grid::{Board, Cell, CellSet, Geometry, Shapes, Tile};
+use crate::model::{Action, Effect, Model, Value};
 
 use super::{Move, Position};
 
@@ -16,6 +16,8 @@ pub struct Puzzle {
     pub(crate) grids: Vec<Option<Arc<[Tile]>>>,
     pub(crate) marks: Vec<CellSet>,
     pub(crate) shapes: Shapes,
+    /// The grids that a move can put on the board, with their bodies; none if no tile is rigid.
+    pub(super) assembled: Vec<(usize, Board)>,
     pub(crate) var_ranges: Vec<RangeInclusive<i64>>,
     pub(crate) limit: Option<u64>,
     pub(crate) start: Position,
@@ -77,10 +79,28 @@ impl Puzzle {
             grids: vec![None; model.grids.len()],
             marks: Vec::new(),
             shapes: Shapes::default(),
+            assembled: Vec::new(),
             var_ranges: Vec::new(),
             limit: None,
             start: Position::default(),
             model,
+        }
+    }
+
+    /// Fixes the rigid bodies, once the board and the grids have been read.
+    pub(crate) fn assemble_bodies(&mut self) {
+        let (rigid, geometry) = (self.model.rigid_kinds(), self.geometry());
+        self.shapes.join(&mut self.start.board, rigid);
+        for action in self.model.actions.iter().filter(|_| !rigid.is_empty()) {
+            Effect::walk(&action.effects, &mut |effect| {
+                if let Effect::Restore { grid, .. } = *effect
+                    && let Some(tiles) = &self.grids[grid]
+                {
+                    let mut board = Board::new(geometry, self.model.kinds.len(), tiles.to_vec());
+                    self.shapes.join(&mut board, rigid);
+                    self.assembled.push((grid, board));
+                }
+            });
         }
     }
 

@@ -77,6 +77,7 @@ impl Scope<'_> {
         };
         let cells = match set.op {
             Op::Single => return Ok(geometry.index(self.cell(&args[0])?).into_iter().collect()),
+            Op::Kinds(kinds) if self.is_sparse(set) => board.find(kinds).collect(),
             Op::Kinds(kinds) => Cells::Many(board.holding(kinds)),
             Op::Mark(mark) => Cells::Many(self.puzzle.marks[mark].clone()),
             Op::Local(slot) if let Collection::Cells(cells) = self.frame.collection(slot) => {

@@ -20,17 +20,44 @@ pub struct Board {
     tiles: Vec<Tile>,
     /// Empty until some cell is part of a body.
     parts: Vec<Part>,
-    holders: Vec<(CellSet, usize)>,
+    holders: Vec<Holders>,
+}
+
+/// The cells that hold one kind.
+#[derive(Clone, Debug)]
+struct Holders {
+    cells: CellSet,
+    /// The blocks of `cells` that are not empty.
+    blocks: CellSet,
+    count: usize,
+}
+
+impl Holders {
+    #[inline]
+    fn insert(&mut self, index: usize) {
+        self.cells.insert(index);
+        self.blocks.insert(index / CellSet::BLOCK);
+        self.count += 1;
+    }
+
+    #[inline]
+    fn remove(&mut self, index: usize) {
+        self.cells.remove(index);
+        if self.cells.block(index / CellSet::BLOCK).next().is_none() {
+            self.blocks.remove(index / CellSet::BLOCK);
+        }
+        self.count -= 1;
+    }
 }
 
 impl Board {
     /// A board of these tiles in reading order, in a spec with `kinds` kinds.
     pub fn new(geometry: Geometry, kinds: usize, tiles: Vec<Tile>) -> Self {
-        let mut holders = vec![(CellSet::empty(geometry.area()), 0); kinds];
+        let [cells, blocks] =
+            [1, CellSet::BLOCK].map(|size| CellSet::empty(geometry.area().div_ceil(size)));
+        let mut holders = vec![Holders { cells, blocks, count: 0 }; kinds];
         for (index, tile) in tiles.iter().enumerate() {
-            let (cells, count) = &mut holders[tile.kind().index()];
-            cells.insert(index);
-            *count += 1;
+            holders[tile.kind().index()].insert(index);
         }
         Self { geometry, tiles, parts: Vec::new(), holders }
     }
@@ -63,12 +90,8 @@ impl Board {
     pub fn set(&mut self, index: usize, content: Content) {
         let (old, new) = (self.tiles[index].kind(), content.tile.kind());
         self.tiles[index] = content.tile;
-        let (cells, count) = &mut self.holders[old.index()];
-        cells.remove(index);
-        *count -= 1;
-        let (cells, count) = &mut self.holders[new.index()];
-        cells.insert(index);
-        *count += 1;
+        self.holders[old.index()].remove(index);
+        self.holders[new.index()].insert(index);
         if content.part != Part::LOOSE && self.parts.is_empty() {
             self.parts = vec![Part::LOOSE; self.tiles.len()];
         }
@@ -79,12 +102,21 @@ impl Board {
 
     /// How many cells hold one of `kinds`.
     pub fn count(&self, kinds: KindSet) -> usize {
-        kinds.iter().map(|kind| self.holders[kind.index()].1).sum()
+        kinds.iter().map(|kind| self.holders[kind.index()].count).sum()
     }
 
     /// The cells that hold one of `kinds`.
     pub fn holding(&self, kinds: KindSet) -> CellSet {
         let none = CellSet::empty(self.tiles.len());
-        kinds.iter().fold(none, |cells, kind: Kind| cells.union(&self.holders[kind.index()].0))
+        kinds.iter().fold(none, |cells, kind: Kind| cells.union(&self.holders[kind.index()].cells))
+    }
+
+    /// The cells that hold one of `kinds`, kind by kind. If they are few, this takes far less
+    /// than a pass over the board.
+    pub fn find(&self, kinds: KindSet) -> impl Iterator<Item = usize> + '_ {
+        kinds.iter().flat_map(|kind| {
+            let Holders { cells, blocks, .. } = &self.holders[kind.index()];
+            blocks.iter().flat_map(|block| cells.block(block))
+        })
     }
 }

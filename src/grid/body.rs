@@ -21,20 +21,27 @@ impl Part {
 pub struct Shapes {
     /// For each part, its step from the first cell of its shape, and all the parts of that shape.
     parts: Vec<(Dir, Range<u32>)>,
+    known: FxHashMap<Vec<Dir>, Range<u32>>,
 }
 
 impl Shapes {
     /// Joins touching cells that hold the same `rigid` tile into bodies.
     pub fn assemble(board: &mut Board, rigid: KindSet) -> Self {
+        let mut shapes = Self::default();
+        shapes.join(board, rigid);
+        shapes
+    }
+
+    /// Joins touching cells that hold the same `rigid` tile into bodies, and learns their shapes.
+    pub fn join(&mut self, board: &mut Board, rigid: KindSet) {
         let geometry = board.geometry();
-        let (mut shapes, mut known) = (Self::default(), FxHashMap::default());
         let mut seen = CellSet::empty(geometry.area());
         for first in board.holding(rigid).iter() {
             let steps = spread(board, first, &mut seen);
             if steps.len() < 2 {
                 continue;
             }
-            let parts = known.entry(steps.clone()).or_insert_with(|| shapes.add(&steps)).clone();
+            let parts = self.known.get(&steps).cloned().unwrap_or_else(|| self.add(&steps));
             let tile = board.tiles()[first];
             for (step, part) in steps.into_iter().zip(parts) {
                 if let Some(index) = geometry.neighbour(geometry.cell(first), step) {
@@ -42,12 +49,12 @@ impl Shapes {
                 }
             }
         }
-        shapes
     }
 
     fn add(&mut self, steps: &[Dir]) -> Range<u32> {
         let parts = self.parts.len() as u32..(self.parts.len() + steps.len()) as u32;
         self.parts.extend(steps.iter().map(|&step| (step, parts.clone())));
+        self.known.insert(steps.into(), parts.clone());
         parts
     }
 
@@ -66,9 +73,10 @@ impl Shapes {
     pub fn body<'a>(&'a self, board: &'a Board, cell: Cell) -> impl Iterator<Item = Cell> + 'a {
         let geometry = board.geometry();
         geometry.index(cell).into_iter().flat_map(move |index| {
-            self.fellows(board.content(index).part).filter_map(move |(part, step)| {
+            let Content { tile, part } = board.content(index);
+            self.fellows(part).filter_map(move |(part, step)| {
                 let other = geometry.neighbour(cell, step)?;
-                (board.content(other).part == part).then(|| geometry.shift(cell, step))
+                (board.content(other) == Content { tile, part }).then(|| geometry.shift(cell, step))
             })
         })
     }

@@ -8,6 +8,9 @@ pub struct CellSet {
 }
 
 impl CellSet {
+    /// How many cells share a word.
+    pub(super) const BLOCK: usize = 64;
+
     pub fn empty(area: usize) -> Self {
         Self { words: smallvec![0; area.div_ceil(64)], area }
     }
@@ -53,11 +56,18 @@ impl CellSet {
 
     /// The cell numbers, rising.
     pub fn iter(&self) -> impl Iterator<Item = usize> + '_ {
-        self.words.iter().enumerate().filter(|(_, word)| **word != 0).flat_map(|(at, &word)| {
-            std::iter::successors(Some(word), |rest| {
-                Some(rest & (rest - 1)).filter(|&rest| rest != 0)
-            })
-            .map(move |rest| at * 64 + rest.trailing_zeros() as usize)
+        let blocks = self.words.iter().enumerate().filter(|(_, word)| **word != 0);
+        blocks.flat_map(|(block, _)| self.block(block))
+    }
+
+    /// The cell numbers in one block, rising.
+    #[inline]
+    pub(super) fn block(&self, block: usize) -> impl Iterator<Item = usize> + use<> {
+        let mut rest = self.words[block];
+        std::iter::from_fn(move || {
+            let bit = (rest != 0).then(|| rest.trailing_zeros())?;
+            rest &= rest - 1;
+            Some(block * Self::BLOCK + bit as usize)
         })
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use crate::diagnostic::{Code, Diagnostic, Result, Source, Span, counted, one_of, quoted};
-use crate::engine::{Game, Puzzle};
+use crate::engine::{Game, Objection, Puzzle, Stage};
 use crate::format::answer::{Mismatch, MoveReader, Scanner, Text};
 use crate::grid::Cell;
 use crate::model::{Expr, Op, Operator, Piece, Value};
@@ -163,24 +163,34 @@ impl<'a> Place<'_, 'a> {
         };
         let title = "the board before this move";
         let objections = self.moves.objections(self.scanner, range.start, self.game);
-        let likeliest = objections.iter().max_set_by_key(|(_, objection)| objection.stage);
-        let Some((chosen, first)) = likeliest.first() else {
-            let fact = format!(
-                "no legal move is written {}",
-                quoted(&place.text().split_whitespace().join(" "))
-            );
-            return about(&fact).help(picture(title, self.game, &[]));
+        let is_on_board = |objection: &Objection| {
+            objection.cell.is_none_or(|cell| puzzle.geometry().contains(cell))
         };
-        let alike = likeliest
-            .iter()
-            .map(|(_, objection)| objection)
-            .filter(|other| other.fact == first.fact);
-        let wanted = one_of(alike.clone().filter_map(|other| other.wanted.as_ref()).unique());
-        let mut error = about(&if wanted.is_empty() {
+        let likeliest = objections.iter().max_set_by_key(|(_, objection)| objection.stage);
+        let none_legal = format!(
+            "no legal move is written {}",
+            quoted(&place.text().split_whitespace().join(" "))
+        );
+        let Some((chosen, first)) =
+            likeliest.iter().find_or_first(|(_, objection)| is_on_board(objection))
+        else {
+            return about(&none_legal).help(picture(title, self.game, &[]));
+        };
+        let alike =
+            likeliest.iter().map(|(_, other)| other).filter(|other| other.fact == first.fact);
+        let wanted = one_of(alike.filter_map(|other| other.wanted.as_ref()).unique());
+        let mut fact = if wanted.is_empty() {
             first.fact.clone()
         } else {
             format!("{}, not {wanted}", first.fact)
-        });
+        };
+        let is_one_of_many = likeliest
+            .iter()
+            .any(|(other, _)| other.args.iter().take(2).ne(chosen.args.iter().take(2)));
+        if is_one_of_many && first.stage > Stage::LaterArgument {
+            fact = format!("{none_legal}: in one reading, {fact}");
+        }
+        let mut error = about(&fact);
         if let Some(rule) = &first.rule {
             error = error.label(rule, "the rule");
         }
