@@ -3,7 +3,8 @@ use super::probe::{fails, leads};
 /// Asserts what a move with these effects makes of a board; none if it is illegal.
 #[track_caller]
 fn does(effects: &str, board: &str, after: Option<&str>) {
-    leads(&format!("var n in 0..9 = 0\naction x {{ {effects} }}"), board, after.as_slice());
+    let var = if effects.contains("n = ") { "var n in 0..9 = 0" } else { "" };
+    leads(&format!("{var}\naction x {{ {effects} }}"), board, after.as_slice());
 }
 
 #[test]

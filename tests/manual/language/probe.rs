@@ -1,6 +1,8 @@
 //! Ways to ask what a few lines of rules do. Here `/` parts the rows of a board.
 
-use qimen::{Game, Options, Portfolio, Puzzle, Source, Spec, Verdict};
+use std::collections::HashSet;
+
+use qimen::{Diagnostic, Game, Options, Portfolio, Puzzle, Source, Spec, Verdict};
 
 use crate::folder::{Folder, Run};
 
@@ -49,6 +51,37 @@ pub fn leads(rules: &str, input: &str, expected: &[&str]) {
     boards.sort();
     expected.sort();
     assert_eq!(boards, expected, "from {input} under\n{rules}");
+    search_agrees(rules, input);
+}
+
+/// Asserts that search, which has its own form of the rules, meets as many positions as the engine
+/// in the first few moves. Only where the board is the whole position can they be told apart here.
+#[track_caller]
+fn search_agrees(rules: &str, input: &str) {
+    const DEPTH: usize = 3;
+    if ["var ", "once", "rigid"].iter().any(|word| rules.contains(word)) {
+        return;
+    }
+    let puzzle = puzzle(rules, input);
+    let mut layer = vec![Game::new(&puzzle)];
+    let (mut seen, mut expected) = (HashSet::from([layer[0].to_string()]), String::new());
+    for depth in 0..=DEPTH {
+        expected.extend((!layer.is_empty()).then(|| format!("{depth} {}\n", layer.len())));
+        let Ok(next) = layer.iter().map(successors).collect::<Result<Vec<_>, _>>() else {
+            return;
+        };
+        layer = next.into_iter().flatten().filter(|game| seen.insert(game.to_string())).collect();
+    }
+    let counted = qimen(&format!("count --depth {DEPTH}"), rules, input).success();
+    assert_eq!(counted, expected, "from {input} under\n{rules}");
+}
+
+fn successors<'p>(game: &Game<'p>) -> Result<Vec<Game<'p>>, Diagnostic> {
+    let after = |chosen| {
+        let mut next = game.clone();
+        next.apply(chosen).map(|_| next)
+    };
+    game.clone().moves()?.iter().map(after).collect()
 }
 
 /// The text of each legal move from the start, in order.
@@ -103,6 +136,10 @@ pub fn fails(rules: &str, input: &str, code: &str) {
 #[track_caller]
 pub fn values(rules: &str, input: &str, table: &[(&str, &str)]) {
     for (expr, expected) in table {
+        if let Ok(holds) = expected.parse::<bool>() {
+            let goal = format!("{rules}\ngoal {expr}");
+            assert_eq!(cheapest(&goal, input), holds.then_some(0), "{goal}");
+        }
         let rules = format!("{rules}\noutput {{ move \"{{{expr}}}\" }}");
         assert_eq!(moves(&rules, input), [*expected], "{expr}");
     }
@@ -122,5 +159,8 @@ pub fn sets(rules: &str, input: &str, table: &[(&str, &str)]) {
             assert_eq!(moves(&rules, input).join(" "), *expected, "{header}");
         }
         values(rules, input, &[(&sized, "true")]);
+        for paint in [format!("(c: {set}) {{ c"), format!("{{ {set}")] {
+            search_agrees(&format!("{rules}\ntile P \"p\"\naction x {paint} becomes P }}"), input);
+        }
     }
 }
