@@ -1,9 +1,13 @@
-use std::path::PathBuf;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
 
 use clap::Args;
+use serde_json::json;
 
-use super::console::{Outcome, Status, show};
+use super::console::{Outcome, Status, note, print, show};
 use super::spec::Settings;
+use crate::check::lint::lint;
+use crate::diagnostic::{Diagnostic, Span};
 
 /// Report the errors and warnings in specs
 #[derive(Args)]
@@ -12,6 +16,12 @@ pub struct Check {
     /// .rules files, or names of built-in specs
     #[arg(required = true, value_name = "SPEC")]
     specs: Vec<PathBuf>,
+    /// Fail on warnings too
+    #[arg(long)]
+    deny_warnings: bool,
+    /// Print each error and warning as a line of JSON
+    #[arg(long)]
+    json: bool,
     #[command(flatten)]
     settings: Settings,
 }
@@ -20,14 +30,36 @@ impl Check {
     pub fn execute(self) -> Outcome {
         let mut status = Status::DONE;
         for spec in &self.specs {
-            match self.settings.load(spec) {
-                Ok(model) => show(&model.warnings),
-                Err(error) => {
-                    show(error.diagnostics());
-                    status = Status::MISTAKE;
-                }
+            let found = match self.settings.load(spec) {
+                Ok(model) => lint(&model),
+                Err(error) => error.diagnostics().to_vec(),
+            };
+            if found.iter().any(|found| found.is_error() || self.deny_warnings) {
+                status = Status::MISTAKE;
+            }
+            if self.json {
+                found.iter().try_for_each(|found| print(&json_line(found, spec)))?;
+            } else if found.is_empty() && io::stderr().is_terminal() {
+                note(&format!("{}: ok", spec.display()));
+            } else {
+                show(&found);
             }
         }
         Ok(status)
     }
+}
+
+/// What has no place in a file, such as a missing one, has a null line and column.
+fn json_line(found: &Diagnostic, spec: &Path) -> String {
+    let (line, column) = found.span().map(Span::position).unzip();
+    let object = json!({
+        "severity": if found.is_error() { "error" } else { "warning" },
+        "code": found.kind().to_string(),
+        "message": found.to_string(),
+        "help": miette::Diagnostic::help(found).map(|help| help.to_string()),
+        "file": found.span().map_or(spec.to_string_lossy(), |span| span.source.name().into()),
+        "line": line,
+        "column": column,
+    });
+    format!("{object}\n")
 }

@@ -26,6 +26,14 @@ pub enum Code {
     NoBlank,
     Incomplete,
 
+    // Warnings about specs.
+    Unused,
+    NeverApplies,
+    StaticGoal,
+    AmbiguousMove,
+    NoEffect,
+    Suspicious,
+
     // Evaluation.
     Overflow,
     DivisionByZero,

@@ -3,12 +3,16 @@
 mod code;
 mod error;
 mod excerpt;
+mod findings;
+mod origin;
 mod report;
 mod source;
 mod suggestion;
 
 pub use code::Code;
 pub use error::Error;
+pub use findings::Findings;
+pub use origin::Edit;
 pub use report::{Diagnostic, Result};
 pub use source::{Source, Span};
-pub use suggestion::{closest, counted, one_of, quoted};
+pub use suggestion::{closest, counted, near, one_of, quoted};

@@ -60,6 +60,18 @@ impl Diagnostic {
         self
     }
 
+    /// Adds another place of the same mistake. The earliest is the main one.
+    pub(super) fn also_at(&mut self, span: &Span, text: &str) {
+        let mut span = span.clone();
+        if let Some((main, _)) = self.0.labels.first_mut()
+            && main.source == span.source
+            && span.range().start < main.range().start
+        {
+            std::mem::swap(main, &mut span);
+        }
+        *self = self.clone().label(&span, text);
+    }
+
     pub(crate) fn help(mut self, help: impl AsRef<str>) -> Self {
         self.0.help = Some(printable(help.as_ref()));
         self
@@ -71,6 +83,12 @@ impl Diagnostic {
 
     pub(crate) fn span(&self) -> Option<&Span> {
         self.0.labels.first().map(|(span, _)| span)
+    }
+
+    /// Every place that it points to, in any file.
+    pub(crate) fn spans(&self) -> impl Iterator<Item = &Span> {
+        let notes = self.0.notes.iter().filter_map(Self::span);
+        self.0.labels.iter().map(|(span, _)| span).chain(notes)
     }
 
     pub(crate) fn is_error(&self) -> bool {

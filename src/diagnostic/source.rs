@@ -1,7 +1,9 @@
 //! Named texts, decoded as people save them, and ranges within them.
 
+use std::hash::{Hash, Hasher};
 use std::{fmt, fs::File, io, io::Read, ops::Range, path::Path, sync::Arc};
 
+use super::origin::{Edit, Origin};
 use super::{Code, Diagnostic, Result};
 
 /// The text of a spec, an input or an answer, with the name that errors call it by.
@@ -11,6 +13,7 @@ pub struct Source(Arc<NamedText>);
 struct NamedText {
     name: String,
     text: String,
+    origin: Option<Origin>,
 }
 
 impl Source {
@@ -26,7 +29,14 @@ impl Source {
         if !text.is_ascii() {
             text = text.replace('\u{feff}', "").replace(['\u{a0}', '\u{202f}'], " ");
         }
-        Self(Arc::new(NamedText { name: name.into(), text }))
+        Self(Arc::new(NamedText { name: name.into(), text, origin: None }))
+    }
+
+    /// A part of this text with `edits` made, which are in order and do not overlap. Its spans
+    /// still point into the file, at what was typed there.
+    pub(crate) fn edited(&self, part: Range<usize>, edits: &[Edit]) -> Self {
+        let (text, origin) = Origin::edit(self, part, edits);
+        Self(Arc::new(NamedText { name: self.name().into(), text, origin: Some(origin) }))
     }
 
     /// Reads a file in UTF-8 or UTF-16.
@@ -63,6 +73,9 @@ impl Source {
     }
 
     pub(crate) fn span(&self, range: Range<usize>) -> Span {
+        if let Some(origin) = &self.0.origin {
+            return origin.span(range.start..range.end.min(self.text().len()));
+        }
         let boundary = |offset: usize| {
             let before = (0..=offset.min(self.text().len())).rev();
             before.into_iter().find(|&at| self.text().is_char_boundary(at)).unwrap_or(0) as u32
@@ -96,6 +109,14 @@ impl PartialEq for Source {
     }
 }
 
+impl Eq for Source {}
+
+impl Hash for Source {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        Arc::as_ptr(&self.0).hash(state);
+    }
+}
+
 impl fmt::Debug for Source {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(self.name())
@@ -103,7 +124,7 @@ impl fmt::Debug for Source {
 }
 
 /// A range of a source.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Span {
     pub source: Source,
     start: u32,

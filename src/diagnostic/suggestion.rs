@@ -4,18 +4,32 @@ use std::fmt::Display;
 
 use itertools::Itertools;
 
+/// The most characters of a name that are quoted, or compared with others.
+const LONGEST: usize = 40;
+
 /// The candidate that `typed` is most likely a slip for.
 pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let typed = typed.to_lowercase();
+    near(typed, candidates).next()
+}
+
+/// Each candidate that `typed` may be a slip for, the likeliest first.
+pub fn near<'a>(
+    typed: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> std::vec::IntoIter<&'a str> {
+    let (typed, length) = (typed.to_lowercase(), typed.chars().count());
+    let tolerance = (length + 1) / 3;
+    let is_comparable =
+        |name: &&str| length <= LONGEST && name.chars().count().abs_diff(length) <= tolerance;
     let distance = |name: &str| strsim::osa_distance(&typed, &name.to_lowercase());
-    let tolerance = (typed.chars().count() + 1) / 3;
-    let ranked = candidates.into_iter().map(|name| (distance(name), name));
-    ranked.filter(|&(distance, _)| distance <= tolerance).min().map(|(_, name)| name)
+    let ranked = candidates.into_iter().filter(is_comparable).map(|name| (distance(name), name));
+    let close = ranked.filter(|&(distance, _)| distance <= tolerance).sorted();
+    close.map(|(_, name)| name).collect_vec().into_iter()
 }
 
 /// Text from a file in backticks, cut short if it is long.
 pub fn quoted(text: &str) -> String {
-    let shown: String = text.chars().take_while(|&c| c != '\n').take(40).collect();
+    let shown: String = text.chars().take_while(|&c| c != '\n').take(LONGEST).collect();
     format!("`{shown}{}`", if shown.len() < text.len() { "…" } else { "" })
 }
 

@@ -1,9 +1,9 @@
 //! Typed expressions. Lowering leaves few operations: `no S` is `not some S`, `a > b` is
 //! `b < a`, `any` is `not all not`, and a `let` is replaced by its body.
 
-use std::sync::Arc;
+use std::{ops::RangeInclusive, sync::Arc};
 
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::grid::{Dir, Kind, KindSet};
 
 use super::{Operator, Value, Verb};
@@ -206,6 +206,31 @@ impl Expr {
             Op::Const(value) if self.ty != Type::Unknown => Some(value),
             _ => None,
         }
+    }
+
+    pub fn constant_number(&self) -> Option<i64> {
+        if let Value::Number(number) = self.constant()? { Some(number) } else { None }
+    }
+
+    pub fn constant_range(&self) -> Option<RangeInclusive<i64>> {
+        let (Op::Range, [low, high]) = (&self.op, &*self.args) else { return None };
+        Some(low.constant_number()?..=high.constant_number()?)
+    }
+
+    /// The error that this operation meets whenever it is evaluated.
+    pub fn fault(&self) -> Option<Diagnostic> {
+        let (Op::Pure(operator), [first, ..]) = (&self.op, &*self.args) else { return None };
+        let last = self.args.last()?.constant()?;
+        let divides = matches!(operator, Operator::Divide | Operator::Remainder);
+        let first = first.constant().or(divides.then_some(Value::Number(1)))?;
+        Some(operator.apply(first, last).err()?.at(&self.span))
+    }
+
+    /// Whether the two are the same operations on the same things, wherever they are written.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.op == other.op
+            && self.args.len() == other.args.len()
+            && self.args.iter().zip(&*other.args).all(|(a, b)| a.is_same(b))
     }
 
     /// Visits it and all its parts.

@@ -1,8 +1,10 @@
 //! `extends`, `replace` and `drop`: a chain of specs becomes one list of declarations.
 
-use crate::diagnostic::{Code, Diagnostic, Result, Source, Span, closest, quoted};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::diagnostic::{Code, Diagnostic, Findings, Result, Source, Span, closest, quoted};
 use crate::syntax::ast::{Declaration, Item, Text};
-use crate::syntax::parse;
+use crate::syntax::{parse, starts_declaration, words};
 
 use super::{BuiltIn, Loader};
 
@@ -12,20 +14,24 @@ const MAX_DEPTH: usize = 64;
 #[derive(Default)]
 pub struct Merged {
     pub declarations: Vec<Declaration>,
-    pub junk: Vec<Span>,
     pub sources: Vec<Source>,
-    /// Some spec of the chain could not be read, so any name might be declared there.
-    pub base_is_missing: bool,
+    /// What a variant has taken away, each with the `drop` or `replace` that did it.
+    pub removed: Vec<(Declaration, Span)>,
+    /// The words of the lines that did not parse.
+    pub lost_words: FxHashSet<String>,
+    /// Some such line stands outside every block, and does not say what it declares.
+    has_nameless_junk: bool,
+    /// Some spec of the chain could not be read, so anything might be declared there.
+    base_is_missing: bool,
 }
 
-pub fn merge(source: &Source, loader: &dyn Loader, diagnostics: &mut Vec<Diagnostic>) -> Merged {
+pub fn merge(source: &Source, loader: &dyn Loader, findings: &mut Findings) -> Merged {
     let (mut merged, mut layers) = (Merged::default(), Vec::new());
     let mut next = Some(source.clone());
     while let Some(source) = next.take() {
-        let ast = parse(&source, diagnostics);
-        merged.base_is_missing |=
-            ast.junk.iter().any(|junk| junk.text().starts_with("extend") || junk.text().is_empty());
-        merged.junk.extend(ast.junk);
+        let ast = parse(&source, findings);
+        merged.base_is_missing |= ast.is_unread;
+        ast.junk.iter().for_each(|junk| merged.lose(junk));
         merged.sources.push(source);
         let mut bases = ast.declarations.iter().filter_map(|declaration| match &declaration.item {
             Item::Extends(base) => Some(base),
@@ -36,15 +42,15 @@ pub fn merge(source: &Source, loader: &dyn Loader, diagnostics: &mut Vec<Diagnos
                 duplicate("`extends`", &again.span, &base.span)
                     .help("a spec extends one other spec")
             };
-            diagnostics.extend(bases.map(twice));
-            next = merged.base(base, loader).map_err(|error| diagnostics.push(error)).ok();
+            findings.extend(bases.map(twice));
+            next = merged.base(base, loader).map_err(|error| findings.push(error)).ok();
             merged.base_is_missing |= next.is_none();
         }
         layers.push(ast.declarations);
     }
     for layer in layers.into_iter().rev() {
         merged.declarations.retain(|declaration| !matches!(declaration.item, Item::Example { .. }));
-        merged.apply(layer, diagnostics);
+        merged.apply(layer, findings);
     }
     merged
 }
@@ -57,6 +63,24 @@ pub fn duplicate(what: &str, later: &Span, earlier: &Span) -> Diagnostic {
 }
 
 impl Merged {
+    fn lose(&mut self, junk: &Span) {
+        let before = &junk.source.text()[..junk.range().start];
+        let keyword = words(junk.text()).next().unwrap_or_default();
+        self.base_is_missing |= keyword.starts_with("extend");
+        self.has_nameless_junk |= !before.ends_with([' ', '\t']) && !starts_declaration(keyword);
+        self.lost_words.extend(words(junk.text()).map(String::from));
+    }
+
+    /// Whether text that could not be read may declare this name, which is then not missed.
+    pub fn may_name(&self, name: &str) -> bool {
+        self.base_is_missing || self.lost_words.contains(name)
+    }
+
+    /// The same, for a declaration with this keyword.
+    pub fn may_declare(&self, keyword: &str) -> bool {
+        self.has_nameless_junk || self.may_name(keyword)
+    }
+
     fn base(&self, name: &Text, loader: &dyn Loader) -> Result<Source> {
         let error = |message: &str, label| {
             Diagnostic::error(Code::BadExtends, message).label(&name.span, label)
@@ -92,18 +116,14 @@ impl Merged {
     }
 
     /// Edits come first, so that the order of a file's lines does not matter.
-    fn apply(&mut self, layer: Vec<Declaration>, diagnostics: &mut Vec<Diagnostic>) {
+    fn apply(&mut self, layer: Vec<Declaration>, findings: &mut Findings) {
         let (drops, rest): (Vec<_>, Vec<_>) =
             layer.into_iter().partition(|line| matches!(line.item, Item::Drop(_)));
         let (replacements, additions): (Vec<_>, Vec<_>) =
             rest.into_iter().partition(|line| line.replace);
-        for line in &drops {
-            diagnostics.extend(self.drop_inherited(line));
-        }
-        for line in replacements {
-            diagnostics.extend(self.replace(line));
-        }
-        let mut known: rustc_hash::FxHashMap<_, _> = self
+        findings.extend(drops.iter().filter_map(|line| self.drop_inherited(line)));
+        findings.extend(replacements.into_iter().filter_map(|line| self.replace(line)));
+        let mut known: FxHashMap<_, _> = self
             .declarations
             .iter()
             .filter_map(|line| Some((identity(line)?, place(line).clone())))
@@ -116,7 +136,7 @@ impl Merged {
                     if earlier.source == line.span.source
                         || !matches!(line.item, Item::Title(_)) =>
                 {
-                    diagnostics.push(clash(&line, &earlier));
+                    findings.push(clash(&line, &earlier));
                 }
                 _ => self.declarations.push(line),
             }
@@ -125,23 +145,30 @@ impl Merged {
 
     fn drop_inherited(&mut self, line: &Declaration) -> Option<Diagnostic> {
         let Item::Drop(keyword) = &line.item else { return None };
-        if !self.declarations.iter().any(|other| is_target(other, keyword, line.name.as_ref())) {
-            return self.nothing_to_edit("drop", keyword, line);
+        let targeted = |other: &Declaration| is_target(other, keyword.text(), line.name.as_ref());
+        if !self.declarations.iter().any(targeted) {
+            return self.nothing_to_edit("drop", keyword.text(), line);
         }
         let has_look = matches!(keyword.text(), "tile" | "mark");
-        self.declarations.retain(|other| {
-            let is_its_look = has_look
-                && matches!(other.item, Item::Look(_))
-                && text(&other.name) == text(&line.name);
-            !is_its_look && !is_target(other, keyword, line.name.as_ref())
+        self.remove(line, |other| {
+            let is_look = has_look && matches!(other.item, Item::Look(_));
+            is_look && text(&other.name) == text(&line.name) || targeted(other)
         });
         None
     }
 
     fn replace(&mut self, line: Declaration) -> Option<Diagnostic> {
-        let targeted = |other: &Declaration| is_target(other, &line.keyword, line.name.as_ref());
+        let (keyword, name) = (line.keyword.value.as_str(), line.name.as_ref());
+        let targeted = |other: &Declaration| is_target(other, keyword, name);
         let Some(position) = self.declarations.iter().position(targeted) else {
-            let error = self.nothing_to_edit("replace", &line.keyword, &line);
+            let error = self.nothing_to_edit("replace", keyword, &line);
+            if self.misspelt(keyword, &line).is_some() {
+                self.lost_words.insert(text(&line.name).into());
+                return error;
+            }
+            // It takes the place of any namesake, so that no clash is reported as well.
+            let namesake = identity(&line);
+            self.remove(&line, |other| namesake.is_some() && identity(other) == namesake);
             self.declarations.push(line);
             return error;
         };
@@ -149,37 +176,54 @@ impl Merged {
         if earlier.span.source == line.span.source && identity(&line).is_some() {
             return Some(clash(&line, place(earlier)));
         }
-        self.declarations.retain(|other| other.span.source == line.span.source || !targeted(other));
+        self.remove(&line, |other| other.span.source != line.span.source && targeted(other));
         self.declarations.insert(position, line);
         None
     }
 
-    fn nothing_to_edit(
-        &self,
-        verb: &str,
-        keyword: &Span,
-        line: &Declaration,
-    ) -> Option<Diagnostic> {
-        let named =
+    fn remove(&mut self, edit: &Declaration, is_removed: impl Fn(&Declaration) -> bool) {
+        let removed = self.declarations.extract_if(.., |line| is_removed(line));
+        self.removed.extend(removed.map(|line| (line, edit.keyword.span.to(place(edit)))));
+    }
+
+    /// The inherited name that a line may have meant.
+    fn misspelt(&self, keyword: &str, line: &Declaration) -> Option<&str> {
+        let siblings = self.declarations.iter().filter(|other| other.keyword.value == keyword);
+        closest(text(&line.name), siblings.map(|other| text(&other.name)))
+    }
+
+    fn nothing_to_edit(&self, verb: &str, keyword: &str, line: &Declaration) -> Option<Diagnostic> {
+        let is_named =
             |other: &&Declaration| line.name.is_some() && text(&other.name) == text(&line.name);
-        let siblings =
-            self.declarations.iter().filter(|other| other.keyword.text() == keyword.text());
-        let near = closest(text(&line.name), siblings.map(|other| text(&other.name)));
-        let help = match (self.declarations.iter().find(named), near) {
-            _ if self.declarations.is_empty() => {
-                format!("`{verb}` edits the spec that `extends \"file\"` names")
+        // A piece shares its name with its tile.
+        let is_move = |other: &&Declaration| keyword == "action" && other.keyword.value == "piece";
+        let namesake = self.declarations.iter().filter(is_named).max_by_key(is_move);
+        let keywords = self.declarations.iter().map(|other| other.keyword.value.as_str());
+        let near_keyword = closest(keyword, keywords).filter(|_| !starts_declaration(keyword));
+        let help = match (namesake, self.misspelt(keyword, line).or(near_keyword)) {
+            _ if self.sources.last() == Some(&line.span.source) => {
+                format!("`{verb}` edits another spec; name that with `extends \"file.rules\"`")
             }
+            (Some(other), _) if verb == "replace" => format!(
+                "to make it another kind of thing, write `drop {} {}` and leave out `replace`",
+                other.keyword.value,
+                text(&other.name)
+            ),
             (Some(other), _) => {
-                format!("write `{verb} {} {}`", other.keyword.text(), text(&other.name))
+                format!("write `drop {} {}`", other.keyword.value, text(&other.name))
             }
             (_, Some(near)) => format!("did you mean `{near}`?"),
+            _ if let Some(other) =
+                self.declarations.iter().find(|other| text(&other.name) == keyword) =>
+            {
+                format!("say what it is: `drop {} {keyword}`", other.keyword.value)
+            }
             _ if verb == "drop" => "remove this line".into(),
             _ => "to add it, leave out `replace`".into(),
         };
-        let what = quoted(format!("{} {}", keyword.text(), text(&line.name)).trim_end());
+        let what = quoted(format!("{keyword} {}", text(&line.name)).trim_end());
         let error = Diagnostic::error(Code::NothingToEdit, format!("there is no {what} to {verb}"));
-        let error = error.label(line.name.as_ref().unwrap_or(keyword), "not inherited").help(help);
-        (!self.base_is_missing && self.junk.is_empty()).then_some(error)
+        (!self.may_declare(keyword)).then(|| error.label(place(line), "not inherited").help(help))
     }
 }
 
@@ -188,16 +232,17 @@ fn text(name: &Option<Span>) -> &str {
 }
 
 fn place(line: &Declaration) -> &Span {
-    line.name.as_ref().unwrap_or(&line.keyword)
+    let dropped = if let Item::Drop(keyword) = &line.item { Some(keyword) } else { None };
+    line.name.as_ref().or(dropped).unwrap_or(&line.keyword.span)
 }
 
-fn is_target(line: &Declaration, keyword: &Span, name: Option<&Span>) -> bool {
-    line.keyword.text() == keyword.text() && name.is_none_or(|name| name.text() == text(&line.name))
+fn is_target(line: &Declaration, keyword: &str, name: Option<&Span>) -> bool {
+    line.keyword.value == keyword && name.is_none_or(|name| name.text() == text(&line.name))
 }
 
 /// The namespace and name that no two declarations may share. Some may be repeated freely.
 fn identity(line: &Declaration) -> Option<(String, String)> {
-    let namespace = match line.keyword.text() {
+    let namespace = match line.keyword.value.as_str() {
         "goal" | "never" | "example" | "extends" => return None,
         "const" | "tile" | "mark" | "var" | "let" | "layout" => "value",
         "piece" => "action",
@@ -209,10 +254,15 @@ fn identity(line: &Declaration) -> Option<(String, String)> {
 fn clash(line: &Declaration, earlier: &Span) -> Diagnostic {
     let help = match &line.name {
         _ if earlier.source != line.span.source => {
-            format!("to change it, write `replace {}`", line.keyword.text())
+            format!("to change it, write `replace {}`", line.keyword.value)
         }
-        Some(_) => "rename one of them, or merge the two".into(),
-        None => "keep one of them".into(),
+        Some(_) if matches!(line.item, Item::Piece { .. }) => {
+            "put all of a piece's lines in one block".into()
+        }
+        Some(_) if !matches!(line.item, Item::Glyph { .. } | Item::Look(_)) => {
+            "rename one of them".into()
+        }
+        _ => "keep one of them".into(),
     };
     duplicate(&quoted(place(line).text()), place(line), earlier).help(help)
 }

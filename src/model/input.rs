@@ -41,6 +41,23 @@ pub enum Step {
     Effect(Effect),
 }
 
+impl Step {
+    /// Visits each step and those inside it.
+    pub fn walk<'a>(steps: &'a [Self], visit: &mut impl FnMut(&'a Self)) {
+        for step in steps {
+            visit(step);
+            match step {
+                Self::Cases { body, .. } | Self::For { body, .. } => Self::walk(body, visit),
+                Self::If { then, otherwise, .. } => {
+                    Self::walk(then, visit);
+                    Self::walk(otherwise, visit);
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct GridStyle {
     pub spaced: bool,

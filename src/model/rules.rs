@@ -1,4 +1,4 @@
-use crate::diagnostic::{Diagnostic, Error, Source, Span};
+use crate::diagnostic::{Diagnostic, Error, Findings, Source, Span};
 use crate::grid::{Kind, KindSet, Tile};
 use crate::syntax::ast::Text;
 
@@ -29,6 +29,7 @@ pub struct Model {
     pub examples: Vec<Example>,
     /// The spec's own file, then each that it extends.
     pub sources: Vec<Source>,
+    /// Those that only lowering can see. `check::lint` adds the rest.
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -75,20 +76,10 @@ impl Model {
         loader: &dyn Loader,
         settings: &[(String, i64)],
     ) -> Result<Self, Error> {
-        let mut diagnostics = Vec::new();
-        let merged = inheritance::merge(source, loader, &mut diagnostics);
-        let mut model = lower::lower(&merged, settings, &mut diagnostics);
-        // A `let` or a reaction is lowered wherever it is used, and so are its mistakes.
-        let place = |diagnostic: &Diagnostic| {
-            let file =
-                |span: &Span| merged.sources.iter().position(|source| *source == span.source);
-            diagnostic.span().map(|span| (file(span), span.range().start, span.range().end))
-        };
-        diagnostics.sort_by_key(place);
-        diagnostics.dedup_by_key(|diagnostic| {
-            (place(diagnostic).ok_or(diagnostic.to_string()), diagnostic.kind())
-        });
-        model.warnings = Error::check(diagnostics)?;
+        let mut findings = Findings::default();
+        let merged = inheritance::merge(source, loader, &mut findings);
+        let mut model = lower::lower(&merged, settings, &mut findings);
+        findings.into_result(&merged.sources)?;
         model.sources = merged.sources;
         Ok(model)
     }

@@ -7,6 +7,8 @@ pub struct Ast {
     pub declarations: Vec<Declaration>,
     /// The lines that did not parse. What they might have declared is not missed later.
     pub junk: Vec<Span>,
+    /// The file was refused as a whole, so it might declare anything.
+    pub is_unread: bool,
 }
 
 /// A name is its own text.
@@ -22,8 +24,8 @@ pub struct Text {
 #[derive(Debug)]
 pub struct Declaration {
     pub replace: bool,
-    /// The word that starts it, after any `replace`.
-    pub keyword: Span,
+    /// The word that starts it, after any `replace`. A misspelt one has the value meant.
+    pub keyword: Text,
     /// What tells it from others with that keyword: a name, or a quoted glyph or title.
     pub name: Option<Name>,
     pub item: Item,
@@ -183,7 +185,7 @@ pub enum Cases {
 /// One line of `output`.
 #[derive(Debug)]
 pub struct Wording {
-    pub keyword: Span,
+    pub keyword: Text,
     pub action: Option<Name>,
     pub parts: Vec<TemplatePart>,
     pub span: Span,

@@ -13,7 +13,7 @@ impl Parser<'_> {
         };
         Declaration {
             replace: has(&whole, Rule::REPLACE),
-            keyword: self.span(&first(&pair)),
+            keyword: self.text(&first(&pair)),
             name: name.map(|name| self.span(&name)),
             span: self.span(&pair),
             item: self.item(pair),
@@ -53,7 +53,7 @@ impl Parser<'_> {
             Rule::layout => Item::Layout(self.text_in(&pair)),
             Rule::piece => Item::Piece {
                 terms: self.terms(&pair),
-                movements: self.lines(pair, Rule::lone_movement, Self::movement),
+                movements: self.lines(pair, Rule::movement, Self::movement),
             },
             Rule::action => self.action(&pair),
             Rule::reaction => Item::Reaction {
@@ -65,7 +65,7 @@ impl Parser<'_> {
             Rule::limit => Item::Limit(self.expr_in(&pair)),
             Rule::optimal => Item::Optimal,
             Rule::input => Item::Input(self.block_in(&pair)),
-            Rule::output => Item::Output(self.lines(pair, Rule::lone_wording, Self::wording)),
+            Rule::output => Item::Output(self.lines(pair, Rule::wording, Self::wording)),
             _ => self.example(pair),
         }
     }
@@ -119,7 +119,7 @@ impl Parser<'_> {
     }
 
     pub fn patterns_in(&mut self, owner: &Pair) -> Vec<Pattern> {
-        self.lines(child(owner, Rule::patterns), Rule::lone_pattern, |parser, pair| {
+        self.lines(child(owner, Rule::patterns), Rule::pattern, |parser, pair| {
             let mut sides = children(&pair, Rule::items).map(Pair::into_inner);
             let mut side =
                 || sides.next().into_iter().flatten().map(|item| parser.primary(item)).collect();
@@ -131,7 +131,7 @@ impl Parser<'_> {
     fn wording(&mut self, pair: Pair) -> Wording {
         let string = child(&pair, Rule::string);
         Wording {
-            keyword: self.span(&first(&pair)),
+            keyword: self.text(&first(&pair)),
             action: self.names(&pair).pop(),
             parts: self.template(&string),
             span: self.span(&string),
@@ -139,7 +139,6 @@ impl Parser<'_> {
     }
 
     fn example(&mut self, pair: Pair) -> Item {
-        self.lines(pair.clone(), Rule::lone_claim, |_, _| ());
         let [input, expect] = [Rule::INPUT, Rule::EXPECT].map(|keyword| {
             let claims = || children(&pair, Rule::claim).filter(|claim| has(claim, keyword));
             self.at_most_once(claims().map(|claim| first(&claim)), "write a second `example`");
@@ -166,7 +165,7 @@ impl Parser<'_> {
                 Diagnostic::error(Code::Duplicate, format!("`{}` is given twice", later.as_str()))
                     .label(&self.span(&later), "again here")
                     .label(&self.span(&earlier), "first here");
-            self.diagnostics.push(error.help(help));
+            self.findings.push(error.help(help));
         }
     }
 }

@@ -8,7 +8,8 @@ use super::ast::{Comparison, Expr, ExprForm as Form, Infix, Prefix};
 use super::parser::{Pair, Parser, Rule, after, child, children, has};
 use crate::diagnostic::{Code, Diagnostic};
 
-/// The most operators and operands in one run, which bounds the depth of the tree.
+/// The most operators and operands in a run and the runs around it, which bounds the depth of
+/// the tree.
 const MAX_TERMS: usize = 1000;
 
 /// Loosest first.
@@ -57,14 +58,22 @@ impl Parser<'_> {
     }
 
     fn expr(&mut self, pair: Pair) -> Expr {
-        if pair.clone().into_inner().len() > MAX_TERMS {
-            let span = self.span(&pair);
+        let terms = pair.clone().into_inner().len();
+        self.terms += terms;
+        let built = if self.terms > MAX_TERMS {
             let error = Diagnostic::error(Code::TooLarge, "this expression is too long")
-                .label(&span, format!("more than {MAX_TERMS} operators and operands"));
-            self.diagnostics
+                .label(&self.span(&pair), format!("more than {MAX_TERMS} operators and operands"));
+            self.findings
                 .push(error.help("use a set, a range, `all` or `any` in place of a long list"));
-            return Expr { form: Form::Broken, span };
-        }
+            None
+        } else {
+            self.nested(&pair, |parser| parser.shape(pair.clone()))
+        };
+        self.terms -= terms;
+        built.unwrap_or_else(|| Expr { form: Form::Broken, span: self.span(&pair) })
+    }
+
+    fn shape(&mut self, pair: Pair) -> Expr {
         let parser = RefCell::new(self);
         PRECEDENCE
             .map_primary(|pair| parser.borrow_mut().primary(pair))
@@ -99,8 +108,8 @@ impl Parser<'_> {
         let number = pair.as_str().parse().ok();
         if number.is_none() {
             let error = Diagnostic::error(Code::Overflow, "this number is too large")
-                .label(&self.span(pair), "here");
-            self.diagnostics.push(error.help(format!("numbers go up to {}", i64::MAX)));
+                .label(&self.span(pair), format!("it has {} digits", pair.as_str().len()));
+            self.findings.push(error.help(format!("numbers go up to {}", i64::MAX)));
         }
         number
     }

@@ -9,7 +9,15 @@ impl Parser<'_> {
     }
 
     fn block(&mut self, block: Pair) -> Block {
-        self.lines(block, Rule::lone_statement, Self::statement)
+        let is_statement =
+            |pair: &Pair| !matches!(pair.as_rule(), Rule::LBRACE | Rule::RBRACE | Rule::junk);
+        self.statements(block.into_inner().filter(is_statement))
+    }
+
+    fn statements<'i>(&mut self, pairs: impl Iterator<Item = Pair<'i>>) -> Block {
+        pairs
+            .filter_map(|pair| self.nested(&pair, |parser| parser.statement(pair.clone())))
+            .collect()
     }
 
     fn statement(&mut self, pair: Pair) -> Statement {
@@ -46,8 +54,7 @@ impl Parser<'_> {
     fn otherwise(&mut self, branch: &Pair) -> Block {
         match after(branch, Rule::ELSE) {
             Some(block) if block.as_rule() == Rule::block => self.block(block),
-            Some(branch) => vec![self.statement(branch)],
-            None => Vec::new(),
+            branch => self.statements(branch.into_iter()),
         }
     }
 

@@ -31,6 +31,23 @@ const FUNCTIONS: [(&str, Signature, Op, Type); 14] = {
     ]
 };
 
+pub fn function_names() -> impl Iterator<Item = &'static str> {
+    FUNCTIONS.map(|function| function.0).into_iter().chain(["symmetric", "tiles", "total"])
+}
+
+/// The parameters of a built-in function.
+pub fn signature(name: &str) -> Option<Vec<&'static str>> {
+    match name {
+        "symmetric" => Some(vec!["a", "b"]),
+        "tiles" => Some(vec!["A | B"]),
+        "total" => Some(vec!["number"]),
+        _ => {
+            let function = FUNCTIONS.into_iter().find(|function| function.0 == name)?;
+            Some(function.1.iter().map(|parameter| parameter.0).collect())
+        }
+    }
+}
+
 impl<'a> Lowerer<'a> {
     pub fn call(&mut self, name: &Span, args: &'a [ast::Expr], span: &Span) -> Expr {
         let args: Vec<_> = args.iter().map(|arg| self.expr(arg)).collect();
@@ -67,29 +84,17 @@ impl<'a> Lowerer<'a> {
         let Some((_, signature, op, ty)) =
             FUNCTIONS.into_iter().find(|function| function.0 == name.text())
         else {
-            let is_function = |global: &Global| matches!(global, Global::Let([_, ..], _));
-            let own = self
-                .globals
-                .iter()
-                .filter(|(_, global)| is_function(&global.0))
-                .map(|(name, _)| *name);
-            let known: Vec<_> = own
-                .chain(FUNCTIONS.map(|function| function.0))
-                .chain(["symmetric", "tiles", "total"])
-                .collect();
-            let is_value =
-                self.globals.contains_key(name.text()) || self.local(name.text()).is_some();
-            let help = if is_value {
-                "it takes no arguments; if the bracket starts something else, put a space before it"
-            } else {
-                "define it with `let name(x) = …`"
-            };
-            self.unknown("function", name, known, help);
+            self.unknown_function(name);
             return Expr::unknown(span);
         };
-        while matches!(op, Op::Pure(Operator::Min | Operator::Max)) && args.len() > 2 {
-            let last_two = args.split_off(args.len() - 2);
-            args.push(self.apply(name, (signature, op.clone(), ty), last_two, span));
+        // Halving keeps the tree shallow, however many arguments there are.
+        if matches!(op, Op::Pure(Operator::Min | Operator::Max)) && args.len() > 2 {
+            let right = args.split_off(args.len() / 2);
+            let mut best = |mut half: Vec<Expr>| match half.len() {
+                1 => half.remove(0),
+                _ => self.function(name, half, span),
+            };
+            args = vec![best(args), best(right)];
         }
         self.apply(name, (signature, op, ty), args, span)
     }
@@ -117,7 +122,8 @@ impl<'a> Lowerer<'a> {
         let message = format!("{} takes {}", quoted(name.text()), counted(usage.len(), "argument"));
         let error =
             Diagnostic::error(Code::WrongArguments, message).label(span, format!("given {given}"));
-        self.fail(error.help(format!("write `{}({})`", name.text(), usage.join(", "))), span)
+        let usage = if usage.len() > 8 { "…".into() } else { usage.join(", ") };
+        self.fail(error.help(format!("write `{}({usage})`", name.text())), span)
     }
 
     fn tiles_of(&mut self, name: &Span, args: &[Expr], span: &Span) -> Expr {
@@ -139,8 +145,9 @@ impl<'a> Lowerer<'a> {
 
     /// A sum over the cases becomes one more value of the input.
     fn total(&mut self, name: &Span, mut args: Vec<Expr>, span: &Span) -> Expr {
-        let (1, Some(term)) = (args.len(), args.pop()) else {
-            return self.wrong_count(name, &["number"], args.len() + 1, span);
+        let given = args.len();
+        let (1, Some(term)) = (given, args.pop()) else {
+            return self.wrong_count(name, &["number"], given, span);
         };
         let (term, input) = (self.coerce(term, Type::Number), self.model.inputs.len());
         let is_local = term.mentions(&|op| {

@@ -64,9 +64,9 @@ impl<'a> Lowerer<'a> {
                 ];
                 Some(Expr::new(Op::If, args, Type::Tile, &set.span))
             }
-            Op::Local(_) => self.named_tile(
-                self.locals.iter().find(|local| local.value.op == set.op)?.origin.as_ref()?,
-            ),
+            Op::Local(_) => {
+                self.locals.iter().find(|local| local.value.op == set.op)?.origin.clone()
+            }
             _ => None,
         }
     }
@@ -74,13 +74,12 @@ impl<'a> Lowerer<'a> {
     /// The blank tile, which `what` needs.
     pub fn blank(&mut self, what: &str, span: &Span) -> Expr {
         let tile: Option<Tile> = self.model.blank;
-        if tile.is_none() && self.spec.junk.is_empty() && !self.spec.base_is_missing {
-            let error = Diagnostic::error(Code::NoBlank, format!("{what} needs a blank tile"));
-            let is_new = self.diagnostics.iter().all(|earlier| earlier.kind() != Code::NoBlank);
-            let error = error
+        let is_known = self.findings.has(Code::NoBlank) || self.model.kinds.is_empty();
+        if tile.is_none() && !is_known && !self.spec.may_declare("tile") {
+            let error = Diagnostic::error(Code::NoBlank, format!("{what} needs a blank tile"))
                 .label(span, "no tile is `blank`")
-                .help("mark the empty tile: `tile Empty \".\" blank`");
-            self.diagnostics.extend(is_new.then_some(error));
+                .help("add `blank` to the tile that stands for an empty cell: `tile Empty \".\" blank`");
+            self.findings.push(error);
         }
         tile.map_or_else(|| Expr::unknown(span), |tile| Expr::of(Value::Tile(tile), span))
     }

@@ -11,13 +11,16 @@ impl<'a> Lowerer<'a> {
     }
 
     pub fn effect(&mut self, Statement { form, span }: &'a Statement) -> Vec<Effect> {
+        if !self.spend(1 + self.triggers.len(), span) {
+            return Vec::new();
+        }
         let effect = match form {
             StatementForm::Becomes(cells, tile) => Effect::Becomes {
-                cells: self.typed(cells, Type::Cells),
+                cells: self.written_cells(cells),
                 tile: self.typed(tile, Type::Tile),
             },
             StatementForm::Cycles(cells, tiles) => Effect::Cycles {
-                cells: self.typed(cells, Type::Cells),
+                cells: self.written_cells(cells),
                 tiles: tiles.iter().map(|tile| self.typed(tile, Type::Tile)).collect(),
             },
             StatementForm::Swap(a, b) => {
@@ -36,7 +39,7 @@ impl<'a> Lowerer<'a> {
             StatementForm::Assign(name, value) => {
                 return self.assignment(name, value, span).into_iter().collect();
             }
-            StatementForm::Let(name, value) => self.snapshot(name, value),
+            StatementForm::Let(name, value) => return self.snapshot(name, value),
             StatementForm::If(condition, then, otherwise) => Effect::If {
                 condition: self.typed(condition, Type::Truth),
                 then: self.effects(then),
@@ -75,13 +78,43 @@ impl<'a> Lowerer<'a> {
         self.scoped(|lowerer| (lowerer.bind(name.text(), member, name).0, domain, body(lowerer)))
     }
 
-    fn snapshot(&mut self, name: &Span, value: &'a ast::Expr) -> Effect {
-        let value = self.expr(value);
+    /// `cell.tile` would stand for every cell with that tile, which nobody means to write.
+    fn written_cells(&mut self, cells: &'a ast::Expr) -> Expr {
+        let ExprForm::Field(cell, field) = &cells.form else {
+            return self.typed(cells, Type::Cells);
+        };
+        let error = Diagnostic::error(
+            Code::WrongType,
+            format!("{} cannot be written", quoted(&format!(".{}", field.text()))),
+        )
+        .label(&cells.span, "expected a cell or a set of cells")
+        .help(format!(
+            "write the cell itself: {}",
+            quoted(&format!("{} becomes …", cell.span.text()))
+        ));
+        self.fail(error, &cells.span)
+    }
+
+    fn snapshot(&mut self, name: &Span, value: &'a ast::Expr) -> Vec<Effect> {
+        let (value, mut effects) = (self.expr(value), Vec::new());
+        // A set that names one tile also serves as that tile, as it was chosen here.
+        let tile = self.convert(&value, Type::Tile).filter(|_| value.ty == Type::Cells);
+        let origin = tile.map(|tile| self.remember(tile, &mut effects));
         let (slot, _) = self.bind(name.text(), value.ty, name);
-        if let (Some(local), Op::Kinds(_)) = (self.locals.last_mut(), &value.op) {
-            local.origin = Some(value.clone());
+        self.declared_locals.insert(name.clone());
+        self.locals.last_mut().into_iter().for_each(|local| local.origin = origin.clone());
+        effects.push(Effect::Let { slot, value });
+        effects
+    }
+
+    /// A value that later effects cannot change.
+    pub fn remember(&mut self, value: Expr, effects: &mut Vec<Effect>) -> Expr {
+        if value.constant().is_some() {
+            return value;
         }
-        Effect::Let { slot, value }
+        let (slot, snapshot) = self.bind("", value.ty, &value.span);
+        effects.push(Effect::Let { slot, value });
+        snapshot
     }
 
     fn assignment(&mut self, name: &Span, value: &'a ast::Expr, span: &Span) -> Option<Effect> {

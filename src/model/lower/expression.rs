@@ -3,43 +3,37 @@
 use super::*;
 use crate::syntax::ast::{ExprForm, Prefix};
 
-/// Bounds on an expression once its `let`s are written out, and on the work for a whole spec.
+/// Bounds on an expression once its `let`s are written out.
 const MAX_SIZE: u32 = 100_000;
 const MAX_DEPTH: u32 = 600;
-const MAX_WORK: usize = 2_000_000;
 
 const FIELDS: [&str; 6] = ["row", "col", "tile", "value", "width", "height"];
 
 impl<'a> Lowerer<'a> {
     pub fn expr(&mut self, expr: &'a ast::Expr) -> Expr {
-        self.work += 1;
-        if self.work > MAX_WORK || self.depth > MAX_DEPTH {
-            return self.too_large(&expr.span);
+        if !self.spend(1, &expr.span) {
+            return Expr::unknown(&expr.span);
+        }
+        if self.depth > MAX_DEPTH {
+            return self.too_deep(&expr.span);
         }
         self.depth += 1;
         let lowered = self.form(&expr.form, &expr.span);
         self.depth -= 1;
-        if lowered.size > MAX_SIZE || lowered.depth > MAX_DEPTH {
-            self.too_large(&expr.span)
-        } else {
-            lowered
+        // An argument that is used twice is built once, but whoever reads the model visits both.
+        self.work += match &lowered.op {
+            Op::Directions(dirs) => dirs.len() / 8,
+            _ if self.depth == 0 => lowered.size as usize,
+            _ => 0,
+        };
+        if lowered.size > MAX_SIZE {
+            return self.too_large(&expr.span, &format!("more than {MAX_SIZE} operations"));
         }
+        if lowered.depth > MAX_DEPTH { self.too_deep(&expr.span) } else { lowered }
     }
 
-    pub fn too_large(&mut self, span: &Span) -> Expr {
-        if self.diagnostics.iter().all(|earlier| earlier.kind() != Code::TooLarge) {
-            let error = Diagnostic::error(
-                Code::TooLarge,
-                "this expression is too large once its `let`s are written out",
-            );
-            self.report(
-                error
-                    .label(span, "here")
-                    .help("use fewer layers of `let`, or name each layer once"),
-            );
-        }
-        self.work = MAX_WORK;
-        Expr::unknown(span)
+    fn too_deep(&mut self, span: &Span) -> Expr {
+        self.too_large(span, &format!("more than {MAX_DEPTH} operations deep"))
     }
 
     fn form(&mut self, form: &'a ExprForm, span: &Span) -> Expr {
@@ -54,11 +48,7 @@ impl<'a> Lowerer<'a> {
             ExprForm::Infix(infix, place, left, right) => {
                 self.infix(*infix, place, left, right).at(span)
             }
-            ExprForm::AllOn(inner, outer) => {
-                let (inner, outer) =
-                    (self.typed(inner, Type::Cells), self.typed(outer, Type::Cells));
-                some(self.without(inner, outer), span).negated()
-            }
+            ExprForm::AllOn(inner, outer) => self.all_on(inner, outer, span),
             ExprForm::Quantified { all, name, domain, body } => {
                 self.quantified(*all, name, domain, body, span)
             }
@@ -91,7 +81,17 @@ impl<'a> Lowerer<'a> {
                 let set = self.typed(operand, Type::Cells);
                 self.complement(set).at(span)
             }
-            Prefix::Not => self.typed(operand, Type::Truth).negated().at(span),
+            Prefix::Not => {
+                match self.expr(operand) {
+                    set if set.ty == Type::Cells => {
+                        let error = Diagnostic::error(Code::WrongType, "`not` takes a condition")
+                        .label(&set.span, "this is a set of cells")
+                        .help("write `no SET` to say that it is empty, or `~SET` for the other cells");
+                        self.fail(error, span)
+                    }
+                    condition => self.coerce(condition, Type::Truth).negated().at(span),
+                }
+            }
             Prefix::No => some(self.typed(operand, Type::Cells), span).negated(),
             Prefix::Some => some(self.typed(operand, Type::Cells), span),
         }
@@ -101,7 +101,7 @@ impl<'a> Lowerer<'a> {
         let span = set.span.clone();
         match set.op {
             Op::Kinds(kinds) => {
-                Expr::leaf(Op::Kinds(self.all_kinds().without(kinds)), Type::Cells, &span)
+                Expr::leaf(Op::Kinds(self.all_kinds.without(kinds)), Type::Cells, &span)
             }
             _ => Expr::new(Op::Complement, [set], Type::Cells, &span),
         }
@@ -110,6 +110,19 @@ impl<'a> Lowerer<'a> {
     pub fn without(&self, set: Expr, other: Expr) -> Expr {
         let span = set.span.to(&other.span);
         Expr::new(Op::Intersection, [set, self.complement(other)], Type::Cells, &span)
+    }
+
+    fn all_on(&mut self, inner: &'a ast::Expr, outer: &'a ast::Expr, span: &Span) -> Expr {
+        let (inner, outer) = (self.typed(inner, Type::Cells), self.typed(outer, Type::Cells));
+        if let (&Op::Kinds(a), &Op::Kinds(b)) = (&inner.op, &outer.op)
+            && (a & b).is_empty()
+        {
+            let warning = Diagnostic::warning(Code::Suspicious, "a tile is never on another")
+                .label(span, format!("this holds only when there is no {}", quoted(inner.span.text())))
+                .help("a cell holds exactly one tile; for what lies under the tiles, declare a `mark`");
+            self.warn(warning);
+        }
+        some(self.without(inner, outer), span).negated()
     }
 
     fn quantified(
@@ -154,7 +167,7 @@ impl<'a> Lowerer<'a> {
                 Expr::new(Op::Height, [self.coerce(owner, Type::Cells)], Type::Number, span)
             }
             _ => {
-                let help = "a cell has `.row`, `.col`, `.tile` and `.value`; a set has `.width` and `.height`";
+                let help = "a cell has `.row`, `.col`, `.tile` and `.value`; a set has `.width`, `.height` and `count(set)`";
                 self.unknown("field", field, FIELDS, help);
                 Expr::unknown(span)
             }

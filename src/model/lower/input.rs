@@ -26,9 +26,9 @@ impl<'a> Lowerer<'a> {
                 }
             }
             StatementForm::Grid { name: Some(name), .. } => {
-                let is_read =
-                    |grid: &NamedGrid| grid.name.text() == name.text() && grid.layout.is_none();
-                if !self.model.grids.iter().any(is_read) {
+                let known = self.globals.get(name.text());
+                if !matches!(known, Some(&(Global::Grid(grid), _)) if self.model.grids[grid].layout.is_none())
+                {
                     self.declare(name, Global::Grid(self.model.grids.len()));
                     self.model.grids.push(NamedGrid { name: name.clone(), layout: None });
                 }
@@ -51,7 +51,7 @@ impl<'a> Lowerer<'a> {
                 Diagnostic::error(Code::Misplaced, "an input has one `cases`, in no other block");
             self.report(
                 error
-                    .label(&statement.span, "here")
+                    .label(&statement.span, "not possible here")
                     .help("to read several things within a case, use `for`"),
             );
         }
@@ -75,8 +75,9 @@ impl<'a> Lowerer<'a> {
                 Step::Read(readings.iter().filter_map(input).collect())
             }
             StatementForm::Grid { name, spaced, inline } => {
-                let grid = |name: &Span| {
-                    self.model.grids.iter().position(|grid| grid.name.text() == name.text())
+                let grid = |name: &Span| match self.globals.get(name.text()) {
+                    Some(&(Global::Grid(grid), _)) => Some(grid),
+                    _ => None,
                 };
                 Step::Grid {
                     grid: name.as_ref().and_then(grid),
@@ -115,6 +116,7 @@ impl<'a> Lowerer<'a> {
             && let (None, Some(&(Global::Mark(mark), _))) =
                 (self.local(span.text()), self.globals.get(span.text()))
         {
+            self.global(span.text());
             return vec![Step::Mark { cells: self.typed(cells, Type::Cells), mark }];
         }
         self.effect(statement).into_iter().map(Step::Effect).collect()

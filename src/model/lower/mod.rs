@@ -5,38 +5,59 @@
 
 mod call;
 mod coercion;
+mod definition;
 mod effect;
 mod expression;
 mod input;
+mod look;
 mod moves;
 mod name;
 mod operator;
 mod output;
 mod pattern;
+mod reaction;
+mod report;
 mod tiles;
+mod unknown;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inheritance::Merged;
 use super::*;
-use crate::diagnostic::{Code, Diagnostic, Span, closest, quoted};
+use crate::diagnostic::{Code, Diagnostic, Findings, Span, closest, one_of, quoted};
+use crate::grid::KindSet;
 use crate::syntax::ast::{self, Declaration, Item};
 use name::{Global, Local};
+use reaction::Reaction;
 
 struct Lowerer<'a> {
     spec: &'a Merged,
     settings: &'a [(String, i64)],
-    diagnostics: &'a mut Vec<Diagnostic>,
+    findings: &'a mut Findings,
+    warnings: Findings,
     model: Model,
     globals: FxHashMap<&'a str, (Global<'a>, &'a Span)>,
-    /// The globals that some expression has named.
-    used: FxHashSet<&'a str>,
+    all_kinds: KindSet,
+    reactions: Vec<Reaction<'a>>,
+    /// The lines of `output`, by keyword and action.
+    wordings: FxHashMap<(&'a str, Option<&'a str>), &'a ast::Wording>,
+    /// Every name that some move binds.
+    move_names: FxHashSet<&'a str>,
+    /// Where each name was declared that an expression has used, and each local that one should.
+    used: FxHashSet<Span>,
+    declared_locals: FxHashSet<Span>,
     locals: Vec<Local>,
     /// Where in `locals` the `let` being expanded starts.
     frame: usize,
-    expanding: Vec<&'a str>,
+    /// Where each `let` that is being expanded is used, the outermost first.
+    expanding: Vec<Span>,
+    /// The `let`s that are known to be defined by themselves.
+    recursive: FxHashSet<String>,
+    /// The action for which a shared reaction or template is being lowered.
+    applying_to: Option<Span>,
+    is_in_template: bool,
     slots: u32,
-    /// How many expressions have been lowered, and how deep the one at hand is.
+    /// Roughly how many operations have been built, and how deep the one at hand is.
     work: usize,
     depth: u32,
     /// What a `move` in the effects at hand may trigger.
@@ -45,18 +66,23 @@ struct Lowerer<'a> {
     totals: Option<Vec<(usize, Expr)>>,
 }
 
-pub fn lower(
-    spec: &Merged,
-    settings: &[(String, i64)],
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Model {
+pub fn lower(spec: &Merged, settings: &[(String, i64)], findings: &mut Findings) -> Model {
     let mut lowerer = Lowerer {
         spec,
         settings,
-        diagnostics,
+        findings,
+        warnings: Findings::default(),
         model: Model::default(),
         globals: FxHashMap::default(),
+        all_kinds: KindSet::default(),
+        reactions: Vec::new(),
+        wordings: FxHashMap::default(),
+        move_names: FxHashSet::default(),
         used: FxHashSet::default(),
+        declared_locals: FxHashSet::default(),
+        recursive: FxHashSet::default(),
+        applying_to: None,
+        is_in_template: false,
         locals: Vec::new(),
         frame: 0,
         expanding: Vec::new(),
@@ -70,12 +96,14 @@ pub fn lower(
     lowerer.tiles();
     spec.declarations.iter().for_each(|declaration| lowerer.declaration(declaration));
     lowerer.input();
+    lowerer.gather_wordings();
     lowerer.actions();
     lowerer.output();
     lowerer.check_unused_definitions();
     lowerer.check_settings();
     lowerer.check_complete();
-    lowerer.model
+    lowerer.warn_of_unused_names();
+    Model { warnings: lowerer.warnings.into_iter().collect(), ..lowerer.model }
 }
 
 impl<'a> Lowerer<'a> {
@@ -91,22 +119,11 @@ impl<'a> Lowerer<'a> {
             .filter_map(|declaration| Some((declaration.name.as_ref()?, &declaration.item)))
     }
 
-    fn report(&mut self, error: Diagnostic) {
-        self.diagnostics.push(error);
-    }
-
-    /// Reports a mistake, and stands in for the expression at `span`.
-    fn fail(&mut self, error: Diagnostic, span: &Span) -> Expr {
-        self.report(error);
-        Expr::unknown(span)
-    }
-
     fn declaration(&mut self, declaration: &'a Declaration) {
         match (&declaration.item, &declaration.name) {
             (Item::Title(title), _) => self.model.title = Some(title.value.clone()),
             (Item::Board { rows, cols, wrapping }, _) => {
-                let [rows, cols] =
-                    [rows, cols].map(|side| self.fixed(side, Type::Number, "a board's size"));
+                let [rows, cols] = [rows, cols].map(|side| self.side(side));
                 self.model.size = Some(Size { rows, cols, wrapping: *wrapping });
             }
             (Item::Var { range, start }, Some(name)) => {
@@ -133,7 +150,7 @@ impl<'a> Lowerer<'a> {
                     span: span.clone(),
                 });
             }
-            (Item::Example { title, input, .. }, _) if self.spec.junk.is_empty() => {
+            (Item::Example { title, input, .. }, _) if self.spec.lost_words.is_empty() => {
                 let (part, line) = if input.is_none() {
                     ("input", "input \"\"\"…\"\"\"")
                 } else {
@@ -141,28 +158,42 @@ impl<'a> Lowerer<'a> {
                 };
                 let error =
                     Diagnostic::error(Code::Incomplete, format!("this example has no `{part}`"));
-                self.report(error.label(&title.span, "here").help(format!("add a line `{line}`")));
+                self.report(
+                    error.label(&title.span, "incomplete").help(format!("add a line `{line}`")),
+                );
             }
             _ => {}
         }
     }
 
+    fn side(&mut self, side: &'a ast::Expr) -> Expr {
+        let side = self.fixed(side, Type::Number, "a board's size");
+        if !side.mentions(&|op| matches!(op, Op::Rows | Op::Cols)) {
+            return side;
+        }
+        let error = Diagnostic::error(Code::Recursive, "the board's size is defined by itself")
+            .label(&side.span, "`rows` and `cols` come from this line")
+            .help("put `read rows, cols` in `input`, or leave this line out to take the grid as typed");
+        self.fail(error, &side.span)
+    }
+
     /// An expression that is needed before there is a board.
     fn fixed(&mut self, expr: &'a ast::Expr, ty: Type, what: &str) -> Expr {
+        use Op::*;
         let expr = self.typed(expr, ty);
-        if !expr.mentions(&|op| matches!(op, Op::Count | Op::Some | Op::Is | Op::Member(_)))
-            && !expr.reads_position()
-        {
+        let needs_board = |op: &Op| {
+            !matches!(op, Const(_) | Input(_) | Rows | Cols | Pure(_) | If | And | Or | Is | Range)
+        };
+        if !expr.mentions(&needs_board) {
             return expr;
         }
         let error = Diagnostic::error(
             Code::Misplaced,
             format!("{what} cannot depend on what is on the board"),
-        );
-        self.fail(
-            error.label(&expr.span, "here").help("use numbers, constants and values from `read`"),
-            &expr.span,
         )
+        .label(&expr.span, "this needs the board")
+        .help("use numbers, constants and values from `read`");
+        self.fail(error, &expr.span)
     }
 
     fn check_settings(&mut self) {
@@ -182,22 +213,37 @@ impl<'a> Lowerer<'a> {
     }
 
     fn check_complete(&mut self) {
-        if !self.spec.junk.is_empty() || self.spec.base_is_missing {
+        let has = |keywords: &[&str]| {
+            let is_one = |line: &Declaration| keywords.contains(&line.keyword.value.as_str());
+            self.spec.declarations.iter().any(is_one)
+                || keywords.iter().any(|word| self.spec.may_declare(word))
+        };
+        let has_only_empty_blocks = self.model.actions.is_empty() && self.findings.is_empty();
+        let parts = [
+            (has(&["tile"]), "tiles", "tile Empty \".\" blank"),
+            (
+                has(&["piece", "action"]) && !has_only_empty_blocks,
+                "moves",
+                "piece Walker { leap orthogonal }",
+            ),
+            (has(&["goal"]), "goal", "goal all Walker on Exit"),
+        ];
+        let (parts, lines): (Vec<_>, Vec<_>) =
+            parts.into_iter().filter(|part| !part.0).map(|part| (part.1, part.2)).unzip();
+        if parts.is_empty() {
             return;
         }
         let source = &self.spec.sources[0];
-        let end = source.span(source.text().len()..source.text().len());
-        let parts = [
-            (self.model.kinds.is_empty(), "tiles", "tile Empty \".\" blank"),
-            (self.model.actions.is_empty(), "moves", "piece Walker { leap orthogonal }"),
-            (self.model.goals.is_empty(), "goal", "goal no Walker"),
-        ];
-        for (index, (_, part, line)) in parts.into_iter().enumerate().filter(|(_, part)| part.0) {
-            let error =
-                Diagnostic::error(Code::Incomplete, format!("{} has no {part}", source.name()));
-            let is_first = parts[..index].iter().all(|part| !part.0);
-            let error = if is_first { error.label(&end, "the spec ends here") } else { error };
-            self.report(error.help(format!("add a line such as `{line}`")));
-        }
+        let end = source.text().trim_end().len();
+        let error =
+            Diagnostic::error(Code::Incomplete, format!("this spec has no {}", one_of(parts)))
+                .label(&source.span(end..end), "it ends here");
+        self.report(error.help(match lines[..] {
+            [line] => format!("add a line such as `{line}`"),
+            _ => format!(
+                "add lines such as `{}`; `qimen new NAME` writes a spec to start from",
+                lines.join("` and `")
+            ),
+        }));
     }
 }

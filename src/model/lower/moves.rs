@@ -2,8 +2,10 @@
 
 use super::pattern::{Rule, parameter};
 use super::*;
-use crate::model::inheritance::duplicate;
 use crate::syntax::ast::{Movement, Statement, Terms};
+
+/// The most parameters of one action.
+const MAX_PARAMETERS: usize = 64;
 
 /// What the lines of one declaration share.
 struct Header<'a> {
@@ -15,10 +17,7 @@ struct Header<'a> {
 
 impl<'a> Lowerer<'a> {
     pub fn actions(&mut self) {
-        let reactions = self.reactions().enumerate();
-        self.triggers = reactions
-            .filter_map(|(index, (set, _))| Some((index, self.typed(set?, Type::Cells))))
-            .collect();
+        self.gather_reactions();
         for (name, item) in self.named_items() {
             let first = ActionId(self.model.actions.len() as u32);
             let header =
@@ -49,9 +48,21 @@ impl<'a> Lowerer<'a> {
                 }
                 Item::Action { once, terms, parameters, body } => {
                     let rule = |lowerer: &mut Self| lowerer.general(name, parameters, body);
+                    // `once` tells moves apart by their arguments, which is a use of each.
+                    self.used
+                        .extend(parameters.iter().filter(|_| *once).map(|(name, _)| name.clone()));
                     self.action(header(Form::General, terms, *once), None, name, rule);
                 }
-                _ => {}
+                _ => continue,
+            }
+            if self.model.actions.len() == first.0 as usize {
+                let warning = Diagnostic::warning(
+                    Code::NeverApplies,
+                    format!("{} has no moves", quoted(name.text())),
+                )
+                .label(name, "its block is empty")
+                .help("add a line for each way to move, or remove it");
+                self.warn(warning);
             }
         }
         self.check_idle_reactions();
@@ -65,6 +76,9 @@ impl<'a> Lowerer<'a> {
         span: &Span,
         rule: impl FnOnce(&mut Self) -> Rule,
     ) {
+        if !self.spend(20 + self.reactions.len(), span) {
+            return;
+        }
         let action = self.scoped(|lowerer| {
             let Rule { parameters, condition, mut effects } = rule(lowerer);
             let terms = || line.into_iter().chain([header.terms]);
@@ -78,8 +92,10 @@ impl<'a> Lowerer<'a> {
             let cost = costs.into_iter().next().unwrap_or_else(|| Expr::of(Value::Number(1), span));
             let mut captures = false;
             Effect::walk(&effects, &mut |effect| captures |= matches!(effect, Effect::Move { .. }));
+            lowerer.applying_to = Some(header.name.clone());
             effects.extend(lowerer.react(captures));
             let template = lowerer.move_template(header.name, header.form, &parameters);
+            lowerer.applying_to = None;
             let (name, form, once) = (header.name.clone(), header.form, header.once);
             Action {
                 name,
@@ -103,14 +119,15 @@ impl<'a> Lowerer<'a> {
         body: &'a [Statement],
     ) -> Rule {
         let mut parameters = Vec::new();
-        for (index, (name, domain)) in declared.iter().enumerate() {
-            if let Some((earlier, _)) =
-                declared[..index].iter().find(|(other, _)| other.text() == name.text())
-            {
-                self.report(
-                    duplicate(&quoted(name.text()), name, earlier).help("rename one of them"),
-                );
-            }
+        self.declare_locals(declared.iter().map(|(name, _)| name));
+        if let Some((excess, _)) = declared.get(MAX_PARAMETERS) {
+            let error = Diagnostic::error(
+                Code::TooLarge,
+                format!("an action has at most {MAX_PARAMETERS} parameters"),
+            );
+            self.report(error.label(excess, "one too many").help("split it into several actions"));
+        }
+        for (name, domain) in declared {
             let (domain, ty) = self.domain(domain);
             parameters.push(parameter(name.text(), self.bind(name.text(), ty, name).0, domain));
         }
@@ -123,6 +140,7 @@ impl<'a> Lowerer<'a> {
 
     fn movement(&mut self, piece: &Span, line: &'a Movement) -> Rule {
         let span = &line.span;
+        self.check_leap(line);
         let movers = self.name(piece);
         let mut movers = self.coerce(movers, Type::Cells);
         if !self.model.rigid_kinds().is_empty() {
@@ -163,54 +181,27 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    fn check_leap(&mut self, line: &Movement) {
+        for (clause, value) in [("within", &line.within), ("through", &line.through)] {
+            if let (Verb::Leap, Some(value)) = (line.verb, value) {
+                let warning = Diagnostic::warning(
+                    Code::NoEffect,
+                    format!("`{clause}` does nothing for a `leap`"),
+                )
+                .label(&value.span, "a leap is one step, over anything")
+                .help(format!("remove `{clause}`, or write `slide` in place of `leap`"));
+                self.warn(warning);
+            }
+        }
+    }
+
     fn set_or_blank(&mut self, set: &'a Option<ast::Expr>, span: &Span) -> Expr {
         match (set, self.model.blank) {
             (Some(set), _) => self.typed(set, Type::Cells),
             (None, Some(blank)) => {
-                Expr::leaf(Op::Kinds(crate::grid::KindSet::of(blank.kind())), Type::Cells, span)
+                Expr::leaf(Op::Kinds(KindSet::of(blank.kind())), Type::Cells, span)
             }
             (None, None) => self.blank("a moving piece", span),
-        }
-    }
-
-    /// Each reaction's set of captures, if it has one, and its body.
-    fn reactions(
-        &self,
-    ) -> impl Iterator<Item = (Option<&'a ast::Expr>, &'a [Statement])> + use<'a> {
-        self.items().filter_map(|item| match item {
-            Item::Reaction { captures, body } => Some((captures.as_ref(), body.as_slice())),
-            _ => None,
-        })
-    }
-
-    /// The reactions to the action whose parameters are in scope. They trigger no others.
-    fn react(&mut self, captures: bool) -> Vec<Effect> {
-        let triggers = std::mem::take(&mut self.triggers);
-        let mut effects = Vec::new();
-        for (reaction, (set, body)) in self.reactions().enumerate() {
-            match set {
-                None => effects.extend(self.effects(body)),
-                Some(set) if captures => effects.push(self.scoped(|lowerer| {
-                    let (to, _) = lowerer.bind("to", Type::Cell, &set.span);
-                    let (captured, _) = lowerer.bind("captured", Type::Tile, &set.span);
-                    Effect::OnCapture { reaction, to, captured, body: lowerer.effects(body) }
-                })),
-                Some(_) => {}
-            }
-        }
-        self.triggers = triggers;
-        effects
-    }
-
-    /// Lowers the reactions that no move sets off, for their mistakes alone.
-    fn check_idle_reactions(&mut self) {
-        let is_capture = |effect: &Effect| matches!(effect, Effect::OnCapture { .. });
-        let any_captures =
-            self.model.actions.iter().any(|action| action.effects.iter().any(is_capture));
-        for (set, body) in self.reactions() {
-            if let Some(set) = set.filter(|_| !any_captures) {
-                self.within_any_move(&set.span, |lowerer| drop(lowerer.effects(body)));
-            }
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What a name means: a local, one of the spec's own names, or a built-in one, in that order.
 
 use super::*;
-use crate::grid::{Dir, Kind, KindSet};
+use crate::grid::{Dir, Kind};
 use crate::model::inheritance::duplicate;
 
 #[derive(Clone, Copy)]
@@ -18,11 +18,18 @@ pub enum Global<'a> {
 pub struct Local {
     pub name: String,
     pub value: Expr,
-    /// For a snapshot: what it was taken of, which may also serve as a tile.
+    /// For a snapshot of a set that names one tile: that tile.
     pub origin: Option<Expr>,
+    pub declared: Span,
 }
 
-const BUILT_IN: [&str; 11] = [
+impl Local {
+    pub fn new(name: &str, value: Expr, declared: &Span) -> Self {
+        Self { name: name.into(), value, origin: None, declared: declared.clone() }
+    }
+}
+
+pub const BUILT_IN: [&str; 11] = [
     "rows",
     "cols",
     "cells",
@@ -35,10 +42,8 @@ const BUILT_IN: [&str; 11] = [
     "diagonal",
     "around",
 ];
-/// Bound by moves and reactions. A `let` may use them where it is used within those.
-const BOUND_BY_MOVES: [&str; 4] = ["from", "to", "dir", "captured"];
-/// The deepest chain of `let`s.
-const MAX_EXPANSIONS: usize = 100;
+/// Bound by pieces, rewrites and reactions.
+pub const BOUND_BY_MOVES: [&str; 4] = ["from", "to", "dir", "captured"];
 
 impl<'a> Lowerer<'a> {
     pub fn declare_globals(&mut self) {
@@ -59,10 +64,16 @@ impl<'a> Lowerer<'a> {
                         .push(NamedGrid { name: name.clone(), layout: Some(text.clone()) });
                     Global::Grid(self.model.grids.len() - 1)
                 }
+                Item::Action { parameters, .. } => {
+                    self.move_names.extend(parameters.iter().map(|(name, _)| name.text()));
+                    continue;
+                }
                 _ => continue,
             };
             self.declare(name, global);
         }
+        self.move_names.extend(BOUND_BY_MOVES);
+        self.all_kinds = KindSet::first(kinds.start);
         self.declare_inputs();
     }
 
@@ -78,8 +89,8 @@ impl<'a> Lowerer<'a> {
 
     /// The spec's own meaning of a name, which is then known to be used.
     pub fn global(&mut self, name: &str) -> Option<Global<'a>> {
-        let (&name, &(global, _)) = self.globals.get_key_value(name)?;
-        self.used.insert(name);
+        let &(global, declared) = self.globals.get(name)?;
+        self.used.insert(declared.clone());
         Some(global)
     }
 
@@ -88,7 +99,7 @@ impl<'a> Lowerer<'a> {
         let slot = Slot(self.slots);
         self.slots += 1;
         let value = Expr::leaf(Op::Local(slot), ty, span);
-        self.locals.push(Local { name: name.into(), value: value.clone(), origin: None });
+        self.locals.push(Local::new(name, value.clone(), span));
         (slot, value)
     }
 
@@ -100,15 +111,19 @@ impl<'a> Lowerer<'a> {
         result
     }
 
-    /// A local name. Those from where a `let` is used yield to the spec's own names.
+    /// A local name. Those from where a `let` is used yield to every other.
     pub fn local(&self, name: &str) -> Option<&Local> {
-        let first = if self.globals.contains_key(name) { self.frame } else { 0 };
+        let is_taken = self.globals.contains_key(name) || BUILT_IN.contains(&name);
+        let first = if is_taken { self.frame } else { 0 };
         self.locals[first..].iter().rfind(|local| local.name == name)
     }
 
     pub fn name(&mut self, span: &Span) -> Expr {
+        self.work += self.locals.len() / 16;
         if let Some(local) = self.local(span.text()) {
-            return local.value.clone().at(span);
+            let (value, declared) = (local.value.clone(), local.declared.clone());
+            self.used.insert(declared);
+            return value.at(span);
         }
         match self.global(span.text()) {
             Some(Global::Const(value)) => self.constant(span, value),
@@ -152,7 +167,9 @@ impl<'a> Lowerer<'a> {
             "around" => Expr::new(Op::Union, [symmetric(0, 1), symmetric(1, 1)], Type::Dirs, span),
             "body" => {
                 let first_cell = || self.locals.iter().find(|local| local.value.ty == Type::Cell);
-                let mover = self.local("from").or_else(first_cell)?.value.clone();
+                let mover = self.local("from").or_else(first_cell)?;
+                let (mover, declared) = (mover.value.clone(), mover.declared.clone());
+                self.used.insert(declared);
                 Expr::new(Op::Body, [self.coerce(mover, Type::Cell)], Type::Cells, span)
             }
             name => Expr::of(Value::Dir(Dir::NAMED.iter().find(|named| named.0 == name)?.1), span),
@@ -160,140 +177,7 @@ impl<'a> Lowerer<'a> {
     }
 
     pub fn everywhere(&self, span: &Span) -> Expr {
-        Expr::leaf(Op::Kinds(self.all_kinds()), Type::Cells, span)
-    }
-
-    pub fn all_kinds(&self) -> KindSet {
-        KindSet::first(
-            self.items().filter(|item| matches!(item, Item::Tile { .. })).take(Kind::MAX).count(),
-        )
-    }
-
-    fn constant(&mut self, name: &Span, body: &'a ast::Expr) -> Expr {
-        let value = self.expand(name, &[], body, Vec::new(), &body.span);
-        let value = self.coerce(value, Type::Number);
-        if value.ty != Type::Unknown && value.constant().is_none() {
-            let error = Diagnostic::error(Code::WrongType, "a `const` must be a fixed number");
-            return self.fail(
-                error.label(&body.span, "this cannot be worked out yet").help("use `let` for it"),
-                name,
-            );
-        }
-        let setting = self.settings.iter().rfind(|(set, _)| set == name.text());
-        setting.map_or(value.at(name), |&(_, number)| Expr::of(Value::Number(number), name))
-    }
-
-    /// The body of the `let` called `name`, with `args` in place of its parameters.
-    pub fn expand(
-        &mut self,
-        name: &Span,
-        parameters: &[Span],
-        body: &'a ast::Expr,
-        args: Vec<Expr>,
-        span: &Span,
-    ) -> Expr {
-        let Some((&key, &(_, declared))) = self.globals.get_key_value(name.text()) else {
-            return Expr::unknown(span);
-        };
-        if args.len() != parameters.len() {
-            let usage = parameters.iter().map(Span::text).collect::<Vec<_>>();
-            return self.wrong_count(name, &usage, args.len(), span);
-        }
-        if self.expanding.contains(&key) {
-            let error =
-                Diagnostic::error(Code::Recursive, format!("{} is defined by itself", quoted(key)))
-                    .label(name, "used here, within its own definition")
-                    .label(declared, "defined here");
-            return self.fail(
-                error.help("for what spreads from cell to cell, use `reach` or `connected`"),
-                span,
-            );
-        }
-        if self.expanding.len() >= MAX_EXPANSIONS {
-            return self.too_large(span);
-        }
-        self.expanding.push(key);
-        let outer = std::mem::replace(&mut self.frame, self.locals.len());
-        let bound = parameters.iter().zip(args).map(|(name, value)| Local {
-            name: name.text().into(),
-            value,
-            origin: None,
-        });
-        self.locals.extend(bound);
-        let value = self.expr(body);
-        self.locals.truncate(std::mem::replace(&mut self.frame, outer));
-        self.expanding.pop();
-        value.at(span)
-    }
-
-    /// Lowers what nothing uses, for its mistakes alone.
-    pub fn check_unused_definitions(&mut self) {
-        for (name, item) in self.named_items() {
-            match item {
-                _ if self.used.contains(name.text()) => {}
-                Item::Const(body) => drop(self.constant(name, body)),
-                Item::Let { parameters, body } => self.within_any_move(name, |lowerer| {
-                    lowerer.expand(
-                        name,
-                        parameters,
-                        body,
-                        vec![Expr::unknown(name); parameters.len()],
-                        name,
-                    );
-                }),
-                _ => {}
-            }
-        }
-    }
-
-    pub fn within_any_move(&mut self, span: &Span, inside: impl FnOnce(&mut Self)) {
-        self.scoped(|lowerer| {
-            for name in BOUND_BY_MOVES {
-                lowerer.bind(name, Type::Unknown, span);
-            }
-            inside(lowerer);
-        });
-    }
-
-    fn unknown_value(&mut self, span: &Span) -> Expr {
-        let mut known: Vec<String> = self.locals.iter().map(|local| local.name.clone()).collect();
-        known.extend(self.globals.keys().copied().chain(BUILT_IN).map(String::from));
-        let help = match span.text() {
-            "body" => "`body` is the body of the moving cell; elsewhere write `body(cell)`",
-            "captured" => "`captured` is known in a `reaction … after capture of …`",
-            name if BOUND_BY_MOVES.contains(&name) => {
-                "piece lines and rewrites have `from`, `to` and `dir`; other actions have only their own parameters"
-            }
-            _ => "declare it with `tile`, `mark`, `const`, `let` or `read`",
-        };
-        self.unknown("name", span, known.iter().map(String::as_str), help);
-        Expr::unknown(span)
-    }
-
-    /// Reports an unknown name, unless a line that did not parse may have declared it.
-    pub fn unknown<'k>(
-        &mut self,
-        what: &str,
-        name: &Span,
-        known: impl IntoIterator<Item = &'k str>,
-        help: &str,
-    ) {
-        let declares = |junk: &Span| {
-            junk.text()
-                .split(|c: char| !c.is_alphanumeric() && c != '_')
-                .any(|word| word == name.text())
-        };
-        if self.spec.base_is_missing || self.spec.junk.iter().any(declares) {
-            return;
-        }
-        let near = closest(name.text(), known.into_iter().filter(|known| *known != name.text()));
-        let error =
-            Diagnostic::error(Code::UnknownName, format!("unknown {what} {}", quoted(name.text())));
-        self.report(
-            error
-                .label(name, "not known here")
-                .help(near.map_or(help.into(), |near| format!("did you mean `{near}`?"))),
-        );
+        Expr::leaf(Op::Kinds(self.all_kinds), Type::Cells, span)
     }
 
     /// The global of one sort that `name` must be; `pick` recognises the sort.

@@ -17,7 +17,7 @@ impl<'a> Lowerer<'a> {
         if a.ty == Type::Unknown || b.ty == Type::Unknown {
             return Expr::unknown(span);
         }
-        if let Some(meant) = confusion(infix, a.ty, b.ty) {
+        if let Some((meant, help)) = confusion(infix, left, a.ty, b.ty) {
             let error = Diagnostic::error(
                 Code::WrongType,
                 format!(
@@ -27,7 +27,7 @@ impl<'a> Lowerer<'a> {
                     b.ty.describe()
                 ),
             );
-            return self.fail(error.label(place, "here").help(format!("write `{meant}`")), span);
+            return self.fail(error.label(place, format!("expected `{meant}`")).help(help), span);
         }
         match infix {
             Infix::And => Expr::new(Op::And, self.both(a, b, Type::Truth), Type::Truth, span),
@@ -71,9 +71,14 @@ impl<'a> Lowerer<'a> {
     pub fn unify(&mut self, a: Expr, b: Expr) -> (Expr, Expr) {
         let shared =
             if a.ty == Type::Tile || b.ty == Type::Unknown { [a.ty, b.ty] } else { [b.ty, a.ty] };
-        let unified =
-            shared.into_iter().find_map(|ty| self.convert(&a, ty).zip(self.convert(&b, ty)));
-        unified.unwrap_or_else(|| (a.clone(), self.coerce(b, a.ty)))
+        let unified = shared
+            .into_iter()
+            .chain([Type::Cells])
+            .find_map(|ty| self.convert(&a, ty).zip(self.convert(&b, ty)));
+        unified.unwrap_or_else(|| match b.ty {
+            Type::Number => (self.coerce(a, Type::Number), b),
+            _ => (a.clone(), self.coerce(b, a.ty)),
+        })
     }
 
     fn arithmetic(&mut self, operator: Operator, a: Expr, b: Expr, span: &Span) -> Expr {
@@ -81,6 +86,10 @@ impl<'a> Lowerer<'a> {
         match (operator, a.ty, b.ty) {
             (Add | Subtract, Type::Cell, Type::Dir) => {
                 Expr::pure(operator, [a, b], Type::Cell, span)
+            }
+            (Add | Subtract, Type::Tile, Type::Dir | Type::Dirs) => {
+                let cells = self.coerce(a, Type::Cells);
+                self.arithmetic(operator, cells, b, span)
             }
             (Subtract, Type::Cell, Type::Cell) => Expr::pure(operator, [a, b], Type::Dir, span),
             (Add, Type::Dir | Type::Dirs, Type::Cell | Type::Cells)
@@ -146,6 +155,17 @@ impl<'a> Lowerer<'a> {
                 return self.is(tile.clone(), set.clone(), span);
             }
         }
+        let is_any_cell = a.ty == Type::Cell && a.mentions(&|op| matches!(op, Op::Local(_)));
+        if is_any_cell && matches!(b.op, Op::Kinds(_)) {
+            let warning =
+                Diagnostic::warning(Code::Suspicious, "this compares one cell with a whole set")
+                    .label(
+                        span,
+                        format!("equal only if no other cell is in {}", quoted(b.span.text())),
+                    )
+                    .help("to ask what a cell holds, write `is` or `is not`");
+            self.warn(warning);
+        }
         let (a, b) = self.unify(a, b);
         match a.ty {
             Type::Cells => {
@@ -159,7 +179,7 @@ impl<'a> Lowerer<'a> {
                 );
                 self.fail(
                     error
-                        .label(span, "here")
+                        .label(span, "not a single value")
                         .help("to ask whether it holds a value, write `value is collection`"),
                     span,
                 )
@@ -169,16 +189,42 @@ impl<'a> Lowerer<'a> {
     }
 }
 
-/// The operator that was surely meant, where one for sets and one for conditions are mixed up.
-fn confusion(infix: Infix, a: Type, b: Type) -> Option<&'static str> {
+/// The operator that was surely meant, and help that says so.
+fn confusion(
+    infix: Infix,
+    left: &ast::Expr,
+    a: Type,
+    b: Type,
+) -> Option<(&'static str, &'static str)> {
+    use Infix::*;
     let is_set = |ty| matches!(ty, Type::Cell | Type::Cells | Type::Dir | Type::Dirs);
-    match (infix, a, b) {
-        (Infix::Or, ..) if is_set(a) && is_set(b) => Some("|"),
-        (Infix::And, ..) if is_set(a) && is_set(b) => Some("&"),
-        (Infix::Add, Type::Cells, Type::Cells) => Some("|"),
-        (Infix::Subtract, Type::Cells, Type::Cells) => Some("& ~"),
-        (Infix::Union, Type::Truth, Type::Truth) => Some("or"),
-        (Infix::Intersection, Type::Truth, Type::Truth) => Some("and"),
-        _ => None,
-    }
+    let ends_in_set = is_set(a) || matches!(left.form, ExprForm::Infix(Is | IsNot, ..));
+    let is_pair = ends_in_set && is_set(b);
+    Some(match (infix, a, b) {
+        (Or, ..) if is_pair => ("|", "write `|` to join sets; `or` joins conditions"),
+        (And, ..) if is_pair && matches!(b, Type::Dir | Type::Dirs) => {
+            ("|", "write `|` to allow both directions")
+        }
+        (And, ..) if is_pair => {
+            ("&", "write `&` for the cells in both sets, or `|` for those in either")
+        }
+        (Add, Type::Cells, Type::Cells) | (Add, Type::Dirs, Type::Dirs) => {
+            ("|", "write `|` to join sets")
+        }
+        (Subtract, Type::Cells, Type::Cells | Type::Cell) => {
+            ("& ~", "write `A & ~B` for the cells of A that are not in B")
+        }
+        (Union, Type::Truth, Type::Truth) => {
+            ("or", "write `or` to join conditions; `|` joins sets")
+        }
+        (Intersection, Type::Truth, Type::Truth) => {
+            ("and", "write `and` to join conditions; `&` joins sets")
+        }
+        (Is, Type::Number, Type::Number) => ("==", "write `==` to compare numbers"),
+        (IsNot, Type::Number, Type::Number) => ("!=", "write `!=` to compare numbers"),
+        (Is | IsNot, Type::Cells, Type::Cells) => {
+            ("on", "`is` asks about one cell; for a set, write `all A on B` or `some A & B`")
+        }
+        _ => return None,
+    })
 }

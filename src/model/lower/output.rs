@@ -5,22 +5,41 @@ use crate::model::inheritance::duplicate;
 use crate::syntax::ast::{TemplatePart, Wording};
 
 impl<'a> Lowerer<'a> {
-    fn wordings(&self) -> &'a [Wording] {
-        self.items()
-            .find_map(
-                |item| if let Item::Output(lines) = item { Some(lines.as_slice()) } else { None },
-            )
-            .unwrap_or_default()
+    pub fn gather_wordings(&mut self) {
+        let is_move = |item: &Item| {
+            matches!(item, Item::Piece { .. } | Item::Rewrite { .. } | Item::Action { .. })
+        };
+        let actions = self.named_items().filter(|(_, item)| is_move(item));
+        let actions: FxHashSet<_> = actions.map(|(name, _)| name.text()).collect();
+        let block = self
+            .items()
+            .find_map(|item| if let Item::Output(lines) = item { Some(lines) } else { None });
+        for line in block.into_iter().flatten() {
+            let (keyword, action) = (&line.keyword, line.action.as_ref());
+            let first =
+                *self.wordings.entry((&keyword.value, action.map(Span::text))).or_insert(line);
+            if !std::ptr::eq(first, line) {
+                let error = duplicate(&quoted(&keyword.value), &keyword.span, &first.keyword.span);
+                self.report(error.help("keep one of them"));
+            }
+            // An inherited template may outlive an action that a variant drops.
+            let own = action.filter(|name| name.source == self.spec.sources[0]);
+            if let Some(name) = own.filter(|name| !actions.contains(name.text())) {
+                self.unknown(
+                    "action",
+                    name,
+                    actions.iter().copied(),
+                    "name a `piece` or an `action`",
+                );
+            }
+        }
     }
 
-    fn wording(&self, keyword: &str, action: Option<&str>) -> Option<&'a Wording> {
-        self.wordings().iter().find(|line| {
-            line.keyword.text() == keyword && line.action.as_ref().map(Span::text) == action
-        })
+    fn wording(&self, keyword: &'a str, action: Option<&'a str>) -> Option<&'a Wording> {
+        self.wordings.get(&(keyword, action)).copied()
     }
 
     pub fn output(&mut self) {
-        self.check_wordings();
         let text = |text: &str| Piece::Text(text.into());
         let start = self.spec.sources[0].span(0..0);
         let length =
@@ -47,47 +66,20 @@ impl<'a> Lowerer<'a> {
         }
         let error = Diagnostic::error(Code::BadTemplate, "`joined` has no holes");
         self.report(
-            error.label(&line.span, "here").help("put them in `move`, or write `{{` for a brace"),
+            error
+                .label(&line.span, "this is the same between all moves")
+                .help("put them in `move`, or write `{{` for a brace"),
         );
         String::new()
     }
 
-    fn check_wordings(&mut self) {
-        let is_move = |item: &Item| {
-            matches!(item, Item::Piece { .. } | Item::Rewrite { .. } | Item::Action { .. })
-        };
-        let actions: Vec<_> = self
-            .named_items()
-            .filter(|(_, item)| is_move(item))
-            .map(|(name, _)| name.text())
-            .collect();
-        for line in self.wordings() {
-            let action = line.action.as_ref();
-            if let Some(first) = self
-                .wording(line.keyword.text(), action.map(Span::text))
-                .filter(|first| !std::ptr::eq(*first, line))
-            {
-                self.report(
-                    duplicate(&quoted(line.keyword.text()), &line.keyword, &first.keyword)
-                        .help("keep one of them"),
-                );
-            }
-            // An inherited template may outlive an action that a variant drops.
-            if let Some(name) = action.filter(|name| {
-                !actions.contains(&name.text()) && name.source == self.spec.sources[0]
-            }) {
-                self.unknown(
-                    "action",
-                    name,
-                    actions.iter().copied(),
-                    "name a `piece` or an `action`",
-                );
-            }
-        }
-    }
-
     /// The template of the action whose parameters are in scope.
-    pub fn move_template(&mut self, name: &Span, form: Form, parameters: &[Parameter]) -> Template {
+    pub fn move_template(
+        &mut self,
+        name: &'a Span,
+        form: Form,
+        parameters: &[Parameter],
+    ) -> Template {
         if let Some(line) =
             self.wording("move", Some(name.text())).or_else(|| self.wording("move", None))
         {
@@ -119,6 +111,8 @@ impl<'a> Lowerer<'a> {
 
     /// `holes` are the built-in names that this template may use.
     fn template(&mut self, line: &'a Wording, holes: &[&str]) -> Template {
+        self.spend(line.span.text().len() / 8, &line.span);
+        self.is_in_template = true;
         let pieces = self.scoped(|lowerer| {
             let is_free = |name: &str| {
                 holes.contains(&name)
@@ -130,7 +124,7 @@ impl<'a> Lowerer<'a> {
             let (has_moves, has_board) = (is_free("moves"), is_free("board"));
             for (name, slot) in numbers.into_iter().flatten() {
                 let value = Expr::leaf(Op::Local(slot), Type::Number, &line.span);
-                lowerer.locals.push(Local { name: name.into(), value, origin: None });
+                lowerer.locals.push(Local::new(name, value, &line.span));
             }
             let piece = |part: &'a TemplatePart| match part {
                 TemplatePart::Text(text) => Piece::Text(text.clone()),
@@ -144,6 +138,7 @@ impl<'a> Lowerer<'a> {
             };
             line.parts.iter().map(piece).collect()
         });
+        self.is_in_template = false;
         Template { pieces, span: Some(line.span.clone()) }
     }
 

@@ -20,6 +20,7 @@ impl<'a> Lowerer<'a> {
     pub fn pattern(&mut self, along: &Expr, pattern: &'a Pattern) -> Rule {
         let (span, length) = (&pattern.span, pattern.before.len().min(MAX_ITEMS));
         self.check_length(pattern);
+        self.work += 10 * length;
         let (from_slot, from) = self.bind("from", Type::Cell, span);
         let (dir_slot, dir) = self.bind("dir", Type::Dir, span);
         let cells: Vec<_> = (0..length as i64).map(|steps| step(&from, &dir, steps)).collect();
@@ -105,11 +106,8 @@ impl<'a> Lowerer<'a> {
             if item.span.text() == "_" {
                 continue;
             }
-            let mut tile = self.written_tile(pattern, index, cells);
-            if tile.constant().is_none() {
-                let (slot, snapshot) = self.bind("", Type::Tile, &item.span);
-                snapshots.push(Effect::Let { slot, value: std::mem::replace(&mut tile, snapshot) });
-            }
+            let tile = self.written_tile(pattern, index, cells);
+            let tile = self.remember(tile, &mut snapshots);
             writes.push(Effect::Becomes { cells: self.coerce(cell.clone(), Type::Cells), tile });
         }
         snapshots.into_iter().chain(writes).collect()
@@ -158,7 +156,9 @@ impl<'a> Lowerer<'a> {
                 Code::Misplaced,
                 "a `rewrite` within a move has no cost of its own",
             );
-            self.report(error.label(&cost.span, "here").help("put `costs` on the action"));
+            self.report(
+                error.label(&cost.span, "not possible here").help("put `costs` on the action"),
+            );
         }
         let when = |condition, then| vec![Effect::If { condition, then, otherwise: Vec::new() }];
         let each = |parameter: &Parameter, domain: &Expr, body| Effect::For {

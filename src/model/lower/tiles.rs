@@ -1,12 +1,16 @@
-//! Lowers tiles, glyphs and looks.
+//! Lowers tiles and glyphs.
+
+use itertools::Itertools;
 
 use super::*;
 use crate::grid::{Kind, Tile};
 use crate::model::inheritance::duplicate;
-use crate::syntax::ast::{Glyphs, Text};
+use crate::syntax::ast::{ExprForm, Glyphs, Infix, Text};
 
 /// The most letters in one family.
 const MAX_LETTERS: usize = 1000;
+/// The most glyphs in one spec.
+const MAX_GLYPHS: usize = 10_000;
 
 impl<'a> Lowerer<'a> {
     pub fn tiles(&mut self) {
@@ -58,10 +62,38 @@ impl<'a> Lowerer<'a> {
                 Members::One(tile)
             }
             Glyphs::Letters(first, last) => Members::Letters(self.letters(kind, first, last)),
+            Glyphs::Numbers(range) if let Some(error) = self.unquoted(range) => {
+                self.report(error);
+                Members::One(Tile::new(kind, 0))
+            }
             Glyphs::Numbers(range) => {
                 Members::Numbers(self.fixed(range, Type::Range, "a family's range"))
             }
         }
+    }
+
+    /// The error for a glyph without its quotes, which parses as a family's range.
+    fn unquoted(&self, range: &ast::Expr) -> Option<Diagnostic> {
+        let is_bare = |expr: &ast::Expr| {
+            matches!(expr.form, ExprForm::Name) && !self.globals.contains_key(expr.span.text())
+        };
+        let help = match (&range.form, range.span.text()) {
+            (_, "blank" | "rigid") => "write its glyph first, such as `\".\"`".into(),
+            (ExprForm::Infix(Infix::Range, _, first, last), _)
+                if is_bare(first) && is_bare(last) && last.span.text().chars().count() == 1 =>
+            {
+                format!(
+                    "write {}",
+                    quoted(&format!("\"{}\"..\"{}\"", first.span.text(), last.span.text()))
+                )
+            }
+            (form, text) if is_bare(range) || matches!(form, ExprForm::Number(_)) => {
+                format!("write {}", quoted(&format!("\"{text}\"")))
+            }
+            _ => return None,
+        };
+        let error = Diagnostic::error(Code::BadGlyph, "a tile needs a glyph in quotes");
+        Some(error.label(&range.span, "expected text in quotes").help(help))
     }
 
     /// Adds a glyph for each letter, and returns the range of their values.
@@ -77,7 +109,7 @@ impl<'a> Lowerer<'a> {
             letters.filter(|letters| (1..=MAX_LETTERS).contains(&letters.clone().count()))
         else {
             let error = Diagnostic::error(Code::BadGlyph, "this is not a range of letters")
-                .label(span, "here");
+                .label(span, "expected two single letters in order");
             return self.fail(
                 error.help(format!(
                     "write single letters, the earlier first, at most {MAX_LETTERS}: `\"A\"..\"Z\"`"
@@ -108,7 +140,9 @@ impl<'a> Lowerer<'a> {
         let Members::One(tile) = members else {
             let error = Diagnostic::error(Code::NoBlank, "a family cannot be the blank tile");
             return self.report(
-                error.label(keyword, "here").help("give the blank tile a line of its own"),
+                error
+                    .label(keyword, "it stands for several tiles")
+                    .help("give the blank tile a line of its own"),
             );
         };
         self.model.blank = Some(*tile);
@@ -139,69 +173,51 @@ impl<'a> Lowerer<'a> {
                     .help("write one character, such as `\"#\"`"),
             );
         }
+        if self.model.glyphs.len() == MAX_GLYPHS {
+            let error = Diagnostic::error(
+                Code::TooLarge,
+                format!("a spec has at most {MAX_GLYPHS} glyphs"),
+            );
+            self.report(
+                error
+                    .label(span, "too many by here")
+                    .help("use a family of numbers: `tile Number 1..n`"),
+            );
+        }
         self.model.glyphs.push(Glyph { text, tile, marks, span: span.clone() });
     }
 
     fn check_glyphs(&mut self) {
-        let order = |span: &Span| {
-            let file = self.spec.sources.iter().position(|source| *source == span.source);
-            (std::cmp::Reverse(file), span.range().start)
+        let glyphs = self.model.glyphs.iter().sorted_by_key(|glyph| &glyph.text);
+        let twins = glyphs.tuple_windows().filter(|(a, b)| a.text == b.text);
+        let mut clashes: Vec<_> =
+            twins.map(|(a, b)| (a.text.clone(), [&a.span, &b.span])).collect();
+        // A listed glyph that is a number is as a family of one.
+        let number = |glyph: &Glyph| {
+            glyph.text.parse().ok().filter(|value: &i64| value.to_string() == glyph.text)
         };
-        let mut glyphs: Vec<_> = self.model.glyphs.iter().collect();
-        glyphs.sort_by_key(|glyph| (&glyph.text, order(&glyph.span)));
-        for pair in glyphs.windows(2).filter(|pair| pair[0].text == pair[1].text) {
-            let error = duplicate(
-                &format!("the glyph {}", quoted(&pair[0].text)),
-                &pair[1].span,
-                &pair[0].span,
-            );
-            self.diagnostics.push(error.help("give each tile a glyph of its own"));
+        let mut numbers: Vec<_> = self
+            .model
+            .glyphs
+            .iter()
+            .filter_map(|glyph| Some((number(glyph)?..=number(glyph)?, &glyph.span)))
+            .collect();
+        for kind in &self.model.kinds {
+            let Members::Numbers(range) = &kind.members else { continue };
+            let Some(values) = range.constant_range() else { continue };
+            clashes.extend(numbers.iter().find_map(|(other, span)| {
+                let shared = values.start().max(other.start());
+                (values.contains(shared) && other.contains(shared))
+                    .then(|| (shared.to_string(), [*span, &range.span]))
+            }));
+            numbers.push((values, &range.span));
         }
-    }
-
-    fn look(&mut self, name: &Span, parts: &[Text]) {
-        let mut look = Look::default();
-        for (index, part) in parts.iter().enumerate() {
-            let is_quoted = part.span.text().starts_with('"');
-            let width = unicode_width::UnicodeWidthStr::width(part.value.as_str());
-            match Colour::parse(&part.value) {
-                Some(colour) => look.colour = Some(colour),
-                None if index == 0
-                    && is_quoted
-                    && (1..=2).contains(&width)
-                    && !part.value.contains(char::is_control) =>
-                {
-                    look.symbol = Some(part.value.clone());
-                }
-                None if index == 0 && is_quoted => {
-                    let error =
-                        Diagnostic::error(Code::BadGlyph, "a symbol is one or two columns wide");
-                    self.report(
-                        error
-                            .label(&part.span, "this does not fit a cell")
-                            .help("write one character, such as `\"●\"`"),
-                    );
-                }
-                None => {
-                    let names = Colour::NAMED.map(|named| named.0);
-                    self.unknown(
-                        "colour",
-                        &part.span,
-                        names,
-                        &format!("write `\"#rrggbb\"`, {}", crate::diagnostic::one_of(names)),
-                    );
-                }
-            }
-        }
-        // A look is no use of the name.
-        match self.globals.get(name.text()).map(|global| global.0) {
-            Some(Global::Tile(kind)) => self.model.kinds[kind.index()].look = look,
-            Some(Global::Mark(mark)) => self.model.marks[mark].look = look,
-            _ => {
-                let pick =
-                    |global| matches!(global, Global::Tile(_) | Global::Mark(_)).then_some(());
-                self.global_as("tile or mark", name, "only tiles and marks have looks", pick);
-            }
+        for (glyph, mut places) in clashes {
+            let file =
+                |span: &Span| self.spec.sources.iter().position(|source| *source == span.source);
+            places.sort_by_key(|span| (std::cmp::Reverse(file(span)), span.range().start));
+            let error = duplicate(&format!("the glyph {}", quoted(&glyph)), places[1], places[0]);
+            self.findings.push(error.help("give each tile a glyph of its own"));
         }
     }
 }

@@ -1,0 +1,211 @@
+//! `move` templates that write two different moves alike.
+//!
+//! A template may leave out what the position settles: which walker moves, when there is one,
+//! or where a tile slides to, when there is one gap. Only what no position settles is reported.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::grid::Dir;
+use crate::model::{
+    Action, Effect, Expr, Form, Members, Op, Operator, Parameter, Piece, Slot, Spelling, Type,
+    Value, Verb,
+};
+
+use super::bounds::{Bounds, conjuncts, directions};
+
+/// Which coordinates of a cell or a direction something depends on. Of any other value, both.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Usage {
+    row: bool,
+    col: bool,
+}
+
+/// What is not told apart, and what to do about it.
+type Confusion = (String, String);
+
+pub fn templates(bounds: &Bounds) -> impl Iterator<Item = Diagnostic> {
+    let (model, actions) = (bounds.model, &bounds.model.actions);
+    let has_moves = model.output.solved.pieces.iter().any(|piece| matches!(piece, Piece::Moves));
+    actions.iter().enumerate().filter(move |_| has_moves).filter_map(move |(index, action)| {
+        let shows_board = action.template.pieces.iter().any(|piece| matches!(piece, Piece::Board));
+        let template = action.template.span.as_ref().filter(|_| !shows_board)?;
+        let (label, help) = match action.form {
+            Form::General => {
+                hidden_parameter(bounds, action).or_else(|| twins(actions[..index].last()?, action))
+            }
+            _ => hidden_landing(bounds, action),
+        }?;
+        let warning =
+            Diagnostic::warning(Code::AmbiguousMove, "this template writes different moves alike");
+        Some(warning.label(template, label).label(&action.span, "for these moves").help(help))
+    })
+}
+
+/// Looks for two ways from one cell that are written alike.
+fn hidden_landing(bounds: &Bounds, action: &Action) -> Option<Confusion> {
+    let [from, dir, to] = &action.parameters[..] else { return None };
+    let is_pattern = |test: &&Expr| test.op == Op::Is && matches!(test.args[1].op, Op::Kinds(_));
+    if !conjuncts(&action.guard).iter().all(is_pattern) || has_requirement(action) {
+        return None;
+    }
+    let [way, end] = [dir, to].map(|parameter| Usage::of(parameter.slot, holes(action)));
+    let distances = if has_several_stops(bounds, &to.domain) { 1..=2 } else { 1..=1 };
+    let mut dirs = directions(&dir.domain)?;
+    if [way, end] == [Usage::default(); 2]
+        && holes(action).next().is_some()
+        && is_varied(bounds, from)
+    {
+        dirs.truncate(1);
+    }
+    let mut written = FxHashMap::default();
+    let (first, second) =
+        dirs.into_iter().cartesian_product(distances).find_map(|(step, distance)| {
+            let text =
+                (spelt(action, dir.slot, step).ok_or(way.mask(step)), end.mask(step * distance));
+            Some((written.insert(text, step)?, step))
+        })?;
+    let label = match first == second {
+        true => "it does not say how far a move goes".into(),
+        false => format!("`{first}` and `{second}` read the same"),
+    };
+    Some((label, "add `{to.row} {to.col}`, or spell each direction in its own way".into()))
+}
+
+fn has_several_stops(bounds: &Bounds, landings: &Expr) -> bool {
+    let (Op::Landings(Verb::Slide | Verb::Hop), [_, _, within, through, onto]) =
+        (&landings.op, &*landings.args)
+    else {
+        return false;
+    };
+    within.constant() > Some(Value::Number(2))
+        && !(bounds.kinds(through) & bounds.kinds(onto)).is_empty()
+}
+
+/// Whether the movers are many different tiles, as they are round a single gap.
+fn is_varied(bounds: &Bounds, from: &Parameter) -> bool {
+    let kinds = bounds.kinds(&from.domain).iter().collect_vec();
+    kinds.len() > 2
+        || kinds.iter().any(|&kind| !matches!(bounds.model.kind(kind).members, Members::One(_)))
+}
+
+/// How a direction is spelt, if one table is all that the template says of it.
+fn spelt(action: &Action, slot: Slot, dir: Dir) -> Option<&str> {
+    let is_about = |piece: &&Piece| matches!(piece, Piece::Hole(expr, _) if uses(expr, slot));
+    match action.template.pieces.iter().filter(is_about).exactly_one().ok()? {
+        Piece::Hole(expr, Spelling::Table(table)) if expr.op == Op::Local(slot) => {
+            table.iter().find(|entry| entry.0 == Value::Dir(dir)).map(|entry| entry.1.as_str())
+        }
+        _ => None,
+    }
+}
+
+fn hidden_parameter(bounds: &Bounds, action: &Action) -> Option<Confusion> {
+    let mut exprs = Vec::new();
+    Effect::walk(&action.effects, &mut |effect| exprs.extend(effect.exprs()));
+    let hidden = action.parameters.iter().find(|parameter| {
+        let shown = Usage::of(parameter.slot, holes(action));
+        let needed = Usage::of(parameter.slot, exprs.iter().copied());
+        let is_hidden = needed.row && !shown.row || needed.col && !shown.col;
+        is_hidden && is_free(action, parameter) && is_a_choice(bounds, action, parameter, shown)
+    })?;
+    let name = &hidden.name;
+    let hole = if hidden.ty == Type::Cell {
+        format!("{{{name}.row}} {{{name}.col}}")
+    } else {
+        format!("{{{name}}}")
+    };
+    Some((format!("it does not say which {}", quoted(name)), format!("write `{hole}` in it")))
+}
+
+/// Whether nothing but its own domain narrows a parameter down.
+fn is_free(action: &Action, parameter: &Parameter) -> bool {
+    let is_unequal = |test: &Expr| {
+        test.op == Op::Pure(Operator::Not) && test.args[0].op == Op::Pure(Operator::Equal)
+    };
+    let tests = conjuncts(&action.guard).into_iter().filter(|test| !is_unequal(test));
+    let domains = action.parameters.iter().map(|other| &other.domain);
+    !tests.chain(domains).any(|expr| uses(expr, parameter.slot)) && !has_requirement(action)
+}
+
+/// Whether a domain surely has several members. A tile's name may well stand for one cell.
+fn is_a_choice(bounds: &Bounds, action: &Action, parameter: &Parameter, shown: Usage) -> bool {
+    let (domain, several) =
+        (&parameter.domain, |set| directions(set).is_some_and(|dirs| dirs.len() > 1));
+    match domain.op {
+        Op::Kinds(kinds) => {
+            let sharers = action.parameters.iter().filter(|other| other.domain.is_same(domain));
+            let says_nothing = holes(action).next().is_none() && kinds.only().is_none();
+            kinds == bounds.model.all_kinds()
+                || shown != Usage::default()
+                || sharers.count() > 1
+                || says_nothing
+        }
+        Op::Spread => shown == Usage::default() && several(&domain.args[1]),
+        Op::Range => {
+            !domain.args[0].is_same(&domain.args[1])
+                && !domain.mentions(&|op| matches!(op, Op::Local(_)))
+        }
+        Op::Tiles(_) => true,
+        _ => several(domain),
+    }
+}
+
+/// Two actions that are always possible with the same arguments.
+fn twins(earlier: &Action, action: &Action) -> Option<Confusion> {
+    let is_open = |action: &Action| conjuncts(&action.guard).is_empty() && !has_requirement(action);
+    let text =
+        |action: &'_ Action| action.template.span.as_ref().map(|span| span.text().to_owned());
+    let same_domains = earlier.parameters.len() == action.parameters.len()
+        && earlier
+            .parameters
+            .iter()
+            .zip(&action.parameters)
+            .all(|(a, b)| a.name == b.name && a.domain.is_same(&b.domain));
+    (same_domains && is_open(earlier) && is_open(action) && text(earlier) == text(action)).then(
+        || {
+            let [earlier, name] = [earlier, action].map(|action| action.name.text());
+            let label = format!("{} and {} read the same", quoted(earlier), quoted(name));
+            (label, format!("give each a template of its own: `move {name} \"…\"`"))
+        },
+    )
+}
+
+fn has_requirement(action: &Action) -> bool {
+    let mut found = false;
+    Effect::walk(&action.effects, &mut |effect| found |= matches!(effect, Effect::Require(_)));
+    found
+}
+
+fn holes(action: &Action) -> impl Iterator<Item = &Expr> {
+    let pieces = action.template.pieces.iter();
+    pieces.filter_map(|piece| if let Piece::Hole(expr, _) = piece { Some(expr) } else { None })
+}
+
+fn uses(expr: &Expr, slot: Slot) -> bool {
+    expr.mentions(&|op| *op == Op::Local(slot))
+}
+
+impl Usage {
+    fn of<'e>(slot: Slot, exprs: impl Iterator<Item = &'e Expr>) -> Self {
+        let mut usage = Self::default();
+        exprs.for_each(|expr| usage.note(slot, expr));
+        usage
+    }
+
+    fn note(&mut self, slot: Slot, expr: &Expr) {
+        let is_it = |expr: &Expr| expr.op == Op::Local(slot);
+        match expr.op {
+            Op::Pure(Operator::Row) if is_it(&expr.args[0]) => self.row = true,
+            Op::Pure(Operator::Col) if is_it(&expr.args[0]) => self.col = true,
+            _ if is_it(expr) => *self = Self { row: true, col: true },
+            _ => expr.args.iter().for_each(|arg| self.note(slot, arg)),
+        }
+    }
+
+    /// What shows of a step.
+    fn mask(self, step: Dir) -> Dir {
+        Dir::new(step.rows * i32::from(self.row), step.cols * i32::from(self.col))
+    }
+}

@@ -1,0 +1,124 @@
+//! What goes wrong whatever the input is.
+
+use crate::diagnostic::{Code, Diagnostic, Span, quoted};
+use crate::grid::Geometry;
+use crate::model::{Effect, Expr, Model, Op, Operator, Step, Value, Var};
+
+pub fn faults(model: &Model) -> Vec<Diagnostic> {
+    let mut faults = Vec::from_iter(bad_size(model).or_else(|| no_size(model)));
+    faults.extend(model.vars.iter().filter_map(bad_start));
+    let costs = model.actions.iter().map(|action| (&action.cost, "a cost"));
+    for (expr, what) in costs.chain(model.limit.iter().map(|limit| (limit, "a limit"))) {
+        faults.extend(expr.constant_number().filter(|&value| value < 0).map(|value| {
+            Diagnostic::error(Code::OutOfRange, format!("{what} cannot be negative"))
+                .label(&expr.span, format!("this is {value}"))
+                .help("make it 0 or more")
+        }));
+    }
+    unconditional(model).into_iter().for_each(|expr| arithmetic_faults(expr, &mut faults));
+    faults
+}
+
+/// The expressions that no condition stands before.
+fn unconditional(model: &Model) -> Vec<&Expr> {
+    let mut exprs: Vec<_> = model.goals.iter().chain(&model.nevers).chain(&model.limit).collect();
+    exprs.extend(model.size.iter().flat_map(|size| [&size.rows, &size.cols]));
+    exprs.extend(model.vars.iter().flat_map(|var| [&var.range, &var.start]));
+    for action in &model.actions {
+        exprs.extend(
+            action.parameters.iter().map(|parameter| &parameter.domain).chain([&action.guard]),
+        );
+        if !action.guard.mentions(&|op| *op == Op::Const(Value::Truth(false))) {
+            let sure =
+                action.effects.iter().take_while(|effect| !matches!(effect, Effect::Require(_)));
+            exprs.extend(sure.flat_map(Effect::exprs).chain([&action.cost]));
+        }
+    }
+    exprs
+}
+
+fn arithmetic_faults(expr: &Expr, faults: &mut Vec<Diagnostic>) {
+    faults.extend(expr.fault());
+    let is_conditional = matches!(expr.op, Op::If | Op::And | Op::Or | Op::All(_));
+    let sure = if is_conditional { &expr.args[..1] } else { &expr.args };
+    sure.iter().for_each(|arg| arithmetic_faults(arg, faults));
+}
+
+fn bad_size(model: &Model) -> Option<Diagnostic> {
+    let size = model.size.as_ref()?;
+    let [rows, cols] = [&size.rows, &size.cols].map(|side| side.constant_number().unwrap_or(1));
+    if rows < 1 || cols < 1 {
+        let (side, length) = if rows < 1 { (&size.rows, rows) } else { (&size.cols, cols) };
+        let error =
+            Diagnostic::error(Code::BadSize, "a board needs at least one row and one column");
+        return Some(
+            error.label(&side.span, format!("this is {length}")).help("make it 1 or more"),
+        );
+    }
+    (rows.saturating_mul(cols) > Geometry::MAX_CELLS as i64).then(|| {
+        Diagnostic::error(Code::TooLarge, "this board is too large")
+            .label(
+                &size.rows.span.to(&size.cols.span),
+                format!("more than {} cells", Geometry::MAX_CELLS),
+            )
+            .help("make it smaller")
+    })
+}
+
+fn no_size(model: &Model) -> Option<Diagnostic> {
+    let mut has_size = model.size.is_some();
+    Step::walk(&model.input, &mut |step| {
+        has_size |= matches!(step, Step::Grid { .. } | Step::Effect(Effect::Restore { .. }));
+    });
+    let start = model.sources[0].span(0..0);
+    (!has_size).then(|| {
+        Diagnostic::error(Code::BadSize, "the board never gets a size")
+            .label(model.inputs.first().unwrap_or(&start), "this `input` reads no grid")
+            .help("add a line `grid` to `input`, or declare `board ROWS by COLS`")
+    })
+}
+
+fn bad_start(var: &Var) -> Option<Diagnostic> {
+    let (range, start) = (var.range.constant_range()?, var.start.constant_number()?);
+    (!range.contains(&start)).then(|| {
+        Diagnostic::error(
+            Code::OutOfRange,
+            format!("{} starts out of its range", quoted(var.name.text())),
+        )
+        .label(&var.start.span, format!("{start} is not in {}..{}", range.start(), range.end()))
+        .help("widen the range, or start within it")
+    })
+}
+
+/// Mostly the habit of counting from 0.
+pub fn cells_off_the_board(model: &Model) -> Vec<Diagnostic> {
+    let (rows, cols) = fixed_size(model).unwrap_or((i64::MAX, i64::MAX));
+    let mut places: Vec<&Span> = Vec::new();
+    model.visit_rules(&mut |expr| {
+        let sides = match expr.op {
+            Op::Pure(Operator::At) if !model.wrapping() => &[rows, cols][..],
+            Op::Row => &[rows],
+            Op::Column => &[cols],
+            _ => return,
+        };
+        let is_off = |(arg, side): &(&Expr, &i64)| {
+            arg.span.text().parse().is_ok_and(|place: i64| !(1..=**side).contains(&place))
+        };
+        places.extend(expr.args.iter().zip(sides).find(is_off).map(|(arg, _)| &arg.span));
+    });
+    let warning = |place| {
+        Diagnostic::warning(Code::Suspicious, "this is off the board")
+            .label(place, "there is no such row or column")
+            .help("rows and columns count from 1, so the top left cell is `at(1, 1)`")
+    };
+    places.into_iter().map(warning).collect()
+}
+
+/// The rows and columns of every board, if they are fixed and its edges do not join.
+pub fn fixed_size(model: &Model) -> Option<(i64, i64)> {
+    let size = model.size.as_ref().filter(|size| !size.wrapping)?;
+    size.rows
+        .constant_number()
+        .zip(size.cols.constant_number())
+        .filter(|&(rows, cols)| rows > 0 && cols > 0)
+}

@@ -1,0 +1,132 @@
+//! Moves that can never be made, reactions that never run, and marks that no cell has.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+
+use crate::diagnostic::{Code, Diagnostic, Span, quoted};
+use crate::grid::KindSet;
+use crate::model::{Action, Effect, Expr, Form, Model, Op, Operator, Step, Value, Verb};
+
+use super::bounds::{Bounds, conjuncts, directions, literal, only_cell};
+use super::constant::fixed_size;
+
+/// Where a move is ruled out, what is wrong there, and what to do.
+type Obstacle<'m> = (&'m Span, String, &'static str);
+
+pub fn moves(bounds: &Bounds) -> impl Iterator<Item = Diagnostic> {
+    bounds.model.actions.iter().filter_map(|action| {
+        let (span, label, help) = empty_domain(bounds, action)
+            .or_else(|| false_condition(bounds, action))
+            .or_else(|| too_far(bounds.model, action))?;
+        let message = match action.form {
+            Form::Piece => format!("{} can never move like this", quoted(action.name.text())),
+            Form::Rewrite => "this pattern can never match".into(),
+            Form::General => format!("{} can never be made", quoted(action.name.text())),
+        };
+        Some(Diagnostic::warning(Code::NeverApplies, message).label(span, label).help(help))
+    })
+}
+
+fn empty_domain<'m>(bounds: &Bounds, action: &'m Action) -> Option<Obstacle<'m>> {
+    let mut domains = action.parameters.iter().map(|parameter| &parameter.domain);
+    let empty = domains.find(|domain| bounds.is_empty(domain))?;
+    let set = if let Op::Landings(_) = empty.op { &empty.args[4] } else { empty };
+    Some(match set.op {
+        Op::Kinds(kinds) if !kinds.is_empty() => (
+            &set.span,
+            "no board holds this".into(),
+            "read a `grid` in `input`, or put the tile on the board there with `becomes`",
+        ),
+        Op::Range => (&set.span, "this range is empty".into(), "write its lower end first"),
+        _ => (
+            &set.span,
+            "this is always empty".into(),
+            "`&` keeps what is in both sets; for either, write `|`",
+        ),
+    })
+}
+
+fn false_condition<'m>(bounds: &Bounds, action: &'m Action) -> Option<Obstacle<'m>> {
+    let is_false = |bounds: &Bounds, condition: &Expr| bounds.truth(condition) == Some(false);
+    let chosen = bounds.within(action);
+    let guard = conjuncts(&action.guard).into_iter().rfind(|part| is_false(&chosen, part));
+    let required = action.effects.iter().find_map(|effect| match effect {
+        Effect::Require(condition) if is_false(bounds, condition) => Some(condition),
+        _ => None,
+    });
+    let help = "change it, or remove the move; remember that a cell holds exactly one tile";
+    Some((&guard.or(required)?.span, "this never holds".into(), help))
+}
+
+fn too_far<'m>(model: &Model, action: &'m Action) -> Option<Obstacle<'m>> {
+    let ([_, dir, to], false) = (&action.parameters[..], action.form == Form::General) else {
+        return None;
+    };
+    let steps = match to.domain.op {
+        Op::Landings(verb) => {
+            let (fewest, within) = (if verb == Verb::Hop { 2 } else { 1 }, &to.domain.args[2]);
+            if literal(within).is_some_and(|most| most < Value::Number(fewest)) {
+                return Some((
+                    &within.span,
+                    "too few steps".into(),
+                    "allow more, or leave out `within`",
+                ));
+            }
+            fewest
+        }
+        _ => match only_cell(&to.domain)?.args.get(1)? {
+            offset if offset.op == Op::Pure(Operator::Multiply) => {
+                offset.args[1].constant_number()?
+            }
+            _ => 1,
+        },
+    };
+    let (rows, cols) = fixed_size(model)?;
+    let fits = |step: i32, side: i64| i64::from(step).abs() * steps < side;
+    let any_fits =
+        directions(&dir.domain)?.iter().any(|dir| fits(dir.rows, rows) && fits(dir.cols, cols));
+    let label = format!("this does not fit a board of {rows} by {cols}");
+    (!any_fits).then_some((&action.span, label, "shorten it, or make the board larger"))
+}
+
+/// Reactions to the capture of what nothing lands on.
+pub fn reactions(bounds: &Bounds) -> impl Iterator<Item = Diagnostic> {
+    let blank: KindSet = bounds.model.blank.iter().map(|tile| tile.kind()).collect();
+    let mut sets = BTreeMap::new();
+    for action in &bounds.model.actions {
+        Effect::walk(&action.effects, &mut |effect| {
+            let Effect::Move { triggers, .. } = effect else { return };
+            let onto = match action.form {
+                Form::Piece => bounds.kinds(&action.parameters[2].domain),
+                _ => bounds.present,
+            };
+            for (reaction, set) in triggers {
+                let runs = &mut sets.entry(*reaction).or_insert((set, false)).1;
+                *runs = *runs || !(onto & bounds.kinds(set)).without(blank).is_empty();
+            }
+        });
+    }
+    sets.into_values().filter(|&(_, runs)| !runs).map(|(set, _)| {
+        Diagnostic::warning(Code::NeverApplies, "this reaction never runs")
+            .label(&set.span, "no move captures this")
+            .help("a piece captures what it lands on, unless that is blank; allow it with `onto`")
+    })
+}
+
+pub fn marks(model: &Model) -> impl Iterator<Item = Diagnostic> {
+    let mut laid: FxHashSet<usize> =
+        model.glyphs.iter().flat_map(|glyph| &glyph.marks).copied().collect();
+    Step::walk(&model.input, &mut |step| {
+        if let Step::Mark { mark, .. } = step {
+            laid.insert(*mark);
+        }
+    });
+    let is_unused = |name| model.warnings.iter().any(|warning| warning.span() == Some(name));
+    let missing = model.marks.iter().enumerate().filter(move |(index, _)| !laid.contains(index));
+    missing.map(|(_, mark)| &mark.name).filter(move |name| !is_unused(name)).map(|name| {
+        Diagnostic::warning(Code::NeverApplies, format!("no cell ever has {}", quoted(name.text())))
+            .label(name, "no glyph shows this mark")
+            .help(format!("add a line such as `glyph \"x\" = Floor on {}`", name.text()))
+    })
+}

@@ -1,0 +1,123 @@
+//! Writes out each `let` and `const` where it is used.
+
+use super::*;
+
+/// The longest chain of `let`s that use one another.
+const MAX_EXPANSIONS: usize = 100;
+
+impl<'a> Lowerer<'a> {
+    pub fn constant(&mut self, name: &Span, body: &'a ast::Expr) -> Expr {
+        let value = self.expand(name, &[], body, Vec::new(), &body.span);
+        let value = self.coerce(value, Type::Number);
+        if value.ty != Type::Unknown && value.constant().is_none() {
+            let mut fault = None;
+            value.visit(&mut |part| fault = fault.take().or_else(|| part.fault()));
+            let error = Diagnostic::error(Code::WrongType, "a `const` must be a fixed number")
+                .label(&body.span, "this depends on the board or the input")
+                .help("write `let` in place of `const`");
+            return self.fail(fault.unwrap_or(error), name);
+        }
+        let setting = self.settings.iter().rfind(|(set, _)| set == name.text());
+        setting.map_or(value.at(name), |&(_, number)| Expr::of(Value::Number(number), name))
+    }
+
+    /// The body of the `let` called `name`, with `args` in place of its parameters.
+    pub fn expand(
+        &mut self,
+        name: &Span,
+        parameters: &[Span],
+        body: &'a ast::Expr,
+        args: Vec<Expr>,
+        span: &Span,
+    ) -> Expr {
+        if args.len() != parameters.len() {
+            let usage = parameters.iter().map(Span::text).collect::<Vec<_>>();
+            return self.wrong_count(name, &usage, args.len(), span);
+        }
+        if self.is_recursive(name) {
+            return Expr::unknown(span);
+        }
+        if self.expanding.len() >= MAX_EXPANSIONS {
+            return self.too_large(span, &format!("more than {MAX_EXPANSIONS} layers of `let`"));
+        }
+        self.expanding.push(name.clone());
+        let outer = std::mem::replace(&mut self.frame, self.locals.len());
+        let bound = parameters.iter().zip(args);
+        self.locals.extend(bound.map(|(name, value)| Local::new(name.text(), value, name)));
+        let value = self.expr(body);
+        self.locals.truncate(std::mem::replace(&mut self.frame, outer));
+        self.expanding.pop();
+        value.at(span)
+    }
+
+    /// Reports a circle of definitions once, from wherever it is first entered.
+    fn is_recursive(&mut self, name: &Span) -> bool {
+        if self.recursive.contains(name.text()) {
+            return true;
+        }
+        let Some(start) = self.expanding.iter().position(|outer| outer.text() == name.text())
+        else {
+            return false;
+        };
+        let circle = &self.expanding[start..];
+        self.recursive.extend(circle.iter().map(|member| member.text().to_owned()));
+        let error = Diagnostic::error(
+            Code::Recursive,
+            format!("{} is defined by itself", quoted(name.text())),
+        )
+        .label(name, "used here, within its own definition");
+        let error = match circle.get(1) {
+            Some(next) => {
+                error.label(next, format!("{} starts the circle here", quoted(name.text())))
+            }
+            None => error,
+        };
+        let help = "a `let` cannot use itself; for what spreads from cell to cell, use `reach` or `connected`";
+        self.findings.push(error.help(help));
+        true
+    }
+
+    /// Lowers what nothing uses, for its mistakes alone.
+    pub fn check_unused_definitions(&mut self) {
+        self.within_any_move(|lowerer| {
+            for (name, item) in lowerer.named_items() {
+                if let Item::Let { parameters, .. } = item {
+                    lowerer.declare_locals(parameters.iter());
+                }
+                match item {
+                    _ if lowerer.used.contains(name) => {}
+                    Item::Const(body) => drop(lowerer.constant(name, body)),
+                    Item::Let { parameters, body } => {
+                        let args = vec![Expr::unknown(name); parameters.len()];
+                        lowerer.expand(name, parameters, body, args, name);
+                    }
+                    _ => {}
+                }
+            }
+        });
+    }
+
+    /// Notes the parameters of one declaration, which must differ and should be used.
+    pub fn declare_locals(&mut self, names: impl Iterator<Item = &'a Span>) {
+        let mut seen = FxHashMap::default();
+        for name in names {
+            self.declared_locals.insert(name.clone());
+            if let Some(earlier) = seen.insert(name.text(), name) {
+                let error = inheritance::duplicate(&quoted(name.text()), name, earlier);
+                self.findings.push(error.help("rename one of them"));
+            }
+        }
+    }
+
+    /// Runs `inside` with every name that a move might bind, of no known type.
+    pub fn within_any_move(&mut self, inside: impl FnOnce(&mut Self)) {
+        let nowhere = self.spec.sources[0].span(0..0);
+        self.scoped(|lowerer| {
+            let names = lowerer.move_names.iter();
+            lowerer
+                .locals
+                .extend(names.map(|name| Local::new(name, Expr::unknown(&nowhere), &nowhere)));
+            inside(lowerer);
+        });
+    }
+}

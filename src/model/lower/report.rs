@@ -1,0 +1,101 @@
+//! Reports mistakes with the reason that they apply, and keeps lowering within its limits.
+
+use super::*;
+use crate::syntax::words;
+
+/// The most operations that a whole spec is lowered to.
+const MAX_WORK: usize = 2_000_000;
+
+impl Lowerer<'_> {
+    /// A `let`, a reaction or a template may be wrong for one use and right for the others, so a
+    /// mistake that rests on what the use binds points there too.
+    pub fn report(&mut self, mut error: Diagnostic) {
+        self.work += 100;
+        let is_bound = |word: &str| {
+            self.move_names.contains(word) || self.locals.iter().any(|local| local.name == word)
+        };
+        if error.span().is_some_and(|span| words(span.text()).take(20).any(is_bound)) {
+            if let Some(used) = self.expanding.first().filter(|used| !self.is_declaration(used)) {
+                error = error.label(used, "when it is used here");
+            } else if let Some(action) = &self.applying_to {
+                error = error.label(action, "when it applies to this move");
+            }
+        }
+        self.findings.push(error);
+    }
+
+    fn is_declaration(&self, name: &Span) -> bool {
+        self.globals.get(name.text()).is_some_and(|global| global.1 == name)
+    }
+
+    /// Reports a mistake, and stands in for the expression at `span`.
+    pub fn fail(&mut self, error: Diagnostic, span: &Span) -> Expr {
+        self.report(error);
+        Expr::unknown(span)
+    }
+
+    pub fn warn(&mut self, warning: Diagnostic) {
+        // A variant does not answer for the spec that it extends.
+        if warning.span().is_some_and(|span| span.source == self.spec.sources[0]) {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// Counts work, and returns whether to go on.
+    pub fn spend(&mut self, work: usize, span: &Span) -> bool {
+        self.work += work;
+        if self.work > MAX_WORK && self.findings.is_empty() {
+            let error = Diagnostic::error(
+                Code::TooLarge,
+                "these rules are too large once they are written out",
+            )
+            .label(span, format!("more than {MAX_WORK} operations by here"))
+            .help(
+                "a `let` counts wherever it is used, and a reaction once for each move; use fewer",
+            );
+            self.findings.push(error);
+        }
+        self.work <= MAX_WORK && !self.findings.is_full()
+    }
+
+    /// Refuses an expression, and gives up on the rest of the spec.
+    pub fn too_large(&mut self, span: &Span, excess: &str) -> Expr {
+        let error = Diagnostic::error(
+            Code::TooLarge,
+            "this expression is too large once its `let`s are written out",
+        )
+        .label(self.expanding.first().unwrap_or(span), excess)
+        .help("use fewer layers of `let`, and let each use the one below it once");
+        if self.work <= MAX_WORK && !self.findings.has(Code::TooLarge) {
+            self.findings.push(error);
+        }
+        self.work = MAX_WORK + 1;
+        Expr::unknown(span)
+    }
+
+    pub fn warn_of_unused_names(&mut self) {
+        let globals = self.globals.values().filter_map(|&(global, name)| match global {
+            // A tile that no rule names is an obstacle, and an input may hold what no rule needs.
+            Global::Tile(_) | Global::Input(..) => None,
+            Global::Grid(_) => Some((name, "compare the board with it: `goal matches NAME`")),
+            _ => Some((name, "remove it")),
+        });
+        let mut unused: Vec<_> = globals
+            .chain(self.declared_locals.iter().map(|name| (name, "remove it")))
+            .filter(|(name, _)| !self.used.contains(name) && !name.text().starts_with('_'))
+            .map(|(name, advice)| (name.clone(), advice))
+            .collect();
+        unused.sort_by_key(|(name, _)| name.range().start);
+        for (name, advice) in unused {
+            let advice = advice.replace("NAME", name.text());
+            let warning =
+                Diagnostic::warning(Code::Unused, format!("{} is never used", quoted(name.text())))
+                    .label(&name, "declared here")
+                    .help(format!(
+                        "{advice}, or call it {} to keep it",
+                        quoted(&format!("_{}", name.text()))
+                    ));
+            self.warn(warning);
+        }
+    }
+}

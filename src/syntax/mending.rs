@@ -1,0 +1,36 @@
+use std::ops::Range;
+
+use crate::diagnostic::{Code, Diagnostic, Edit, Findings, Source};
+
+/// Stands in for a mistake that has been reported and cannot be mended. No line that holds it
+/// parses, and nothing more is said about that line.
+pub const REPORTED: &str = "\0";
+
+/// One pass over a text, which reports mistakes and mends them so that parsing can go on.
+pub struct Mending<'a> {
+    pub source: &'a Source,
+    pub findings: &'a mut Findings,
+    edits: Vec<Edit>,
+}
+
+impl<'a> Mending<'a> {
+    pub fn new(source: &'a Source, findings: &'a mut Findings) -> Self {
+        Self { source, findings, edits: Vec::new() }
+    }
+
+    pub fn report(&mut self, place: Range<usize>, message: &str, label: &str, help: &str) {
+        let error = Diagnostic::error(Code::Syntax, message).label(&self.source.span(place), label);
+        self.findings.push(error.help(help));
+    }
+
+    pub fn edit(&mut self, place: Range<usize>, new: impl Into<String>) {
+        self.edits.push((place, new.into()));
+    }
+
+    /// The mended text, if it differs.
+    pub fn finish(mut self) -> Option<Source> {
+        self.edits.sort_by_key(|(place, _)| (place.start, place.end));
+        let whole = 0..self.source.text().len();
+        (!self.edits.is_empty()).then(|| self.source.edited(whole, &self.edits))
+    }
+}

@@ -1,0 +1,153 @@
+//! Balances brackets and braces, and rejoins lines that were broken in the wrong place.
+//!
+//! Indentation means nothing to the grammar, but where the braces do not add up it shows which
+//! one is missing.
+
+use super::mending::{Mending, REPORTED};
+use super::mistake::{MAX_NESTING, too_deep};
+use super::token::{Token, indentation, tokens};
+use super::usage::starts_declaration;
+use crate::diagnostic::Result;
+
+/// No line starts with one of these.
+const CONTINUATIONS: [&str; 10] =
+    ["{", "and", "or", "|", "&", "+", "->", "==", "becomes", "cycles"];
+
+struct Structure<'m, 'a> {
+    mending: &'m mut Mending<'a>,
+    /// Each open bracket, with the indentation of its line.
+    open: Vec<(Token<'a>, usize)>,
+    /// The indentation and the last token of each line so far.
+    lines: Vec<(usize, Token<'a>)>,
+    /// How many more `{` than `}` are still to be accounted for.
+    excess: isize,
+}
+
+/// Fails if brackets nest too deeply to parse.
+pub fn mend(mending: &mut Mending) -> Result<()> {
+    let text = mending.source.text();
+    let excess =
+        tokens(text).map(|token| isize::from(token.text == "{") - isize::from(token.text == "}"));
+    let mut structure =
+        Structure { mending, open: Vec::new(), lines: Vec::new(), excess: excess.sum() };
+    for token in tokens(text) {
+        structure.token(token);
+        if structure.open.len() > MAX_NESTING {
+            return Err(too_deep(&structure.mending.source.span(token.range())));
+        }
+        if structure.mending.findings.is_full() {
+            return Ok(());
+        }
+    }
+    structure.abandon_round_brackets();
+    while !structure.open.is_empty() {
+        structure.close_block();
+    }
+    Ok(())
+}
+
+impl<'a> Structure<'_, 'a> {
+    fn token(&mut self, token: Token<'a>) {
+        let (text, last) = (self.mending.source.text(), self.last());
+        let starts_line = self.lines.is_empty() || text[last.end()..token.start].contains('\n');
+        if matches!(token.text, "{" | "}") {
+            self.abandon_round_brackets();
+        }
+        if starts_line {
+            let indent = indentation(text, token.start);
+            self.start_line(token, indent);
+            self.lines.push((indent, token));
+        }
+        let line = self.lines.len() - 1;
+        self.lines[line].1 = token;
+        match (token.text, self.open.last().map(|(open, _)| open.text)) {
+            ("(" | "{", _) => self.open.push((token, self.lines[line].0)),
+            ("}", _) if starts_line && self.is_unopened(self.lines[line].0) => {
+                self.open_block(token)
+            }
+            (")", Some("(")) | ("}", Some("{")) => drop(self.open.pop()),
+            (")" | "}", _) => self.stray(token),
+            _ => {}
+        }
+    }
+
+    /// The token before the one at hand.
+    fn last(&self) -> Token<'a> {
+        self.lines.last().map(|line| line.1).unwrap_or_default()
+    }
+
+    fn start_line(&mut self, first: Token, indent: usize) {
+        if self.open.last().is_some_and(|(open, _)| open.text == "(") {
+            return;
+        }
+        if CONTINUATIONS.contains(&first.text) && !["", "{", "}", ";"].contains(&self.last().text) {
+            let message = format!("a line cannot start with `{}`", first.text);
+            let help = "move it to the end of the line above";
+            self.mending.report(first.range(), &message, "the line above has already ended", help);
+            return self.mending.edit(self.last().end()..first.start, " ");
+        }
+        let is_outside = |block: usize| match first.text {
+            "}" => indent < block,
+            word => indent <= block && (block > 0 || starts_declaration(word)),
+        };
+        while self.excess > 0 && self.open.last().is_some_and(|&(_, block)| is_outside(block)) {
+            self.close_block();
+        }
+    }
+
+    fn close_block(&mut self) {
+        let Some((brace, _)) = self.open.pop() else { return };
+        let (source, last) = (self.mending.source, self.last());
+        // An unclosed string may have swallowed the brace.
+        if last.text != REPORTED || last.end() < source.text().len() {
+            let line = source.span(last.end()..last.end()).position().0;
+            let help = format!("add a `}}` after line {line}");
+            self.mending.report(brace.range(), "this `{` is never closed", "it opens here", &help);
+        }
+        self.mending.edit(last.end()..last.end(), "\n}");
+        self.excess -= 1;
+    }
+
+    fn is_unopened(&self, indent: usize) -> bool {
+        self.excess < 0 && self.open.last().is_none_or(|&(_, block)| indent > block)
+    }
+
+    /// Finds the line that should have opened the block that `brace` closes.
+    fn open_block(&mut self, brace: Token) {
+        let [earlier @ .., (indent, _)] = &self.lines[..] else { return };
+        let header = earlier.iter().rposition(|line| line.0 <= *indent);
+        match header.filter(|&line| line + 1 < earlier.len()).map(|line| earlier[line].1) {
+            Some(last) if !matches!(last.text, "{" | "}") => {
+                let place = if last.text == ":" { last.range() } else { last.end()..last.end() };
+                let help = "end this line with `{`";
+                self.mending.report(
+                    place.clone(),
+                    "this block is never opened",
+                    "expected `{`",
+                    help,
+                );
+                self.mending.edit(place, " {");
+                self.excess += 1;
+            }
+            _ => self.stray(brace),
+        }
+    }
+
+    fn stray(&mut self, closer: Token) {
+        let opener = if closer.text == "}" { "{" } else { "(" };
+        let message = format!("this `{}` closes nothing", closer.text);
+        let help = format!("remove it, or add the `{opener}` that it should close");
+        self.mending.report(closer.range(), &message, &format!("no `{opener}` is open"), &help);
+        self.mending.edit(closer.range(), REPORTED);
+        self.excess += isize::from(closer.text == "}");
+    }
+
+    /// Round brackets hold no braces, so any that are open at a brace were never closed.
+    fn abandon_round_brackets(&mut self) {
+        while let Some((bracket, _)) = self.open.pop_if(|(open, _)| open.text == "(") {
+            let help = "add a `)` where it should end";
+            self.mending.report(bracket.range(), "this `(` is never closed", "it opens here", help);
+            self.mending.edit(bracket.range(), REPORTED);
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! How each kind of line is written, in the words of help.
+
+use super::parser::Rule;
+
+const DECLARATIONS: [(&str, &str); 21] = [
+    ("puzzle", r#"`puzzle "Title"`"#),
+    ("extends", r#"`extends "file.rules"`"#),
+    ("replace", "`replace` and then a whole declaration, such as `replace limit 20`"),
+    ("drop", "`drop KIND NAME`, such as `drop action jump`, or `drop limit`"),
+    ("board", "`board ROWS by COLS`, such as `board 8 by 8`; `wrapping` may follow"),
+    ("const", "`const size = 3`"),
+    (
+        "tile",
+        r#"`tile Name "g"`, `tile Name "A".."Z"` or `tile Name 1..15`; `blank` or `rigid` may follow"#,
+    ),
+    ("mark", r#"`mark Name`; a line such as `glyph "x" = Floor on Name` puts it on boards"#),
+    ("glyph", r#"`glyph "*" = Tile on Mark`"#),
+    ("look", r#"`look Name "●" red`, with a symbol, a colour or both"#),
+    ("var", "`var keys in 0..4 = 0`, with its range and its first value"),
+    ("let", "`let name = VALUE`"),
+    ("layout", r#"`layout name """`, the rows, and then `"""`"#),
+    ("piece", "`piece Tile { leap orthogonal }`"),
+    (
+        "action",
+        "`action name(c: Tile) if CONDITION { … }` or `action name along orthogonal { A B -> B A }`",
+    ),
+    ("reaction", "`reaction name after move { … }` or `reaction name after capture of Tile { … }`"),
+    ("goal", "`goal CONDITION`, such as `goal no Peg` or `goal all Box on Target`"),
+    ("never", "`never CONDITION`, such as `never some Walker & Trap`"),
+    ("limit", "`limit NUMBER`, such as `limit 100`"),
+    ("optimal", "`optimal` alone on its line"),
+    ("output", r#"`output { move "{from} {to}" }`"#),
+];
+
+/// Declarations too, but `input` also starts a line of an example.
+const BLOCKS: [(&str, &str); 2] = [
+    ("input", "`input { read n; grid }`"),
+    ("example", r#"`example "name" { input "…"; expect solved }`"#),
+];
+
+const STATEMENTS: [(&str, &str); 16] = [
+    ("if", "`if CONDITION { … } else { … }`"),
+    ("else", "`else` straight after the `}` of an `if`"),
+    ("elif", "`else if`"),
+    ("for", "`for x in SET { … }` or `for i in 1..n { … }`"),
+    ("while", "`repeat { … }`, which goes on until nothing changes"),
+    ("let", "`let name = VALUE`"),
+    ("var", "`let name = VALUE` here; a `var` is declared outside every block"),
+    ("swap", "`swap CELL, CELL`"),
+    ("move", "`move CELL, CELL`"),
+    ("rewrite", "`rewrite along DIRECTIONS { A B -> B A }`"),
+    ("repeat", "`repeat { … }`, which goes on until nothing changes"),
+    ("require", "`require CONDITION`"),
+    ("read", "`read n, m`, or `read start: chess` for a cell such as e4"),
+    ("grid", "`grid` for the board or `grid NAME` for another; `spaced` or `inline` may follow"),
+    ("skip", "`skip` alone on its line"),
+    ("cases", r#"`cases COUNT { … }`, `cases until "0 0" { … }` or `cases { … }`"#),
+];
+
+/// Each kind of line, and where it belongs.
+pub const HOMES: [(Rule, &str); 6] = [
+    (Rule::lone_declaration, "outside every block"),
+    (Rule::lone_movement, "in `piece NAME { … }`"),
+    (Rule::lone_wording, "in `output { … }`"),
+    (Rule::lone_claim, "in `example \"name\" { … }`"),
+    (Rule::lone_statement, "in the block of an `action`, a `reaction` or `input`"),
+    (Rule::lone_pattern, "in `action NAME along DIRECTIONS { … }`"),
+];
+
+pub fn starts_declaration(word: &str) -> bool {
+    DECLARATIONS.iter().chain(&BLOCKS).any(|form| form.0 == word)
+}
+
+/// The help for a line that must fit `rule` and starts with `word`.
+pub fn usage(rule: Rule, word: &str) -> String {
+    let find = |forms: &[(&str, &'static str)]| Some(forms.iter().find(|form| form.0 == word)?.1);
+    let form = match rule {
+        Rule::lone_declaration => find(&DECLARATIONS).or(find(&BLOCKS)).unwrap_or(
+            "a declaration, such as `tile`, `piece`, `action`, `goal`, `input` or `output`; \
+             `#` starts a comment",
+        ),
+        Rule::lone_statement => find(&STATEMENTS).unwrap_or(
+            "an effect, such as `SET becomes Tile`, `SET cycles A, B`, `swap a, b` or `move a, b`",
+        ),
+        Rule::lone_movement => {
+            "`leap`, `slide`, `glide` or `hop`, the directions, and then on the same line any of \
+             `within N`, `through SET`, `onto SET`, `leaving TILE`, `costs N`, `if CONDITION`"
+        }
+        Rule::lone_pattern => {
+            "`A B -> B A`, an item for each cell; a longer item takes brackets: `(A | B)`"
+        }
+        Rule::lone_wording => r#"`move "…"`, `joined "…"`, `solved "…"` or `impossible "…"`"#,
+        Rule::lone_claim => {
+            r#"`input "…"`, and `expect solved`, `expect solved in N` or `expect impossible`"#
+        }
+        _ => "`{moves}`, `{to.row}`, `{to: chess}` or `{dir: up=U, down=D}`; `{{` is a brace",
+    };
+    format!("write {form}")
+}
