@@ -33,7 +33,9 @@ pub struct Step {
     /// The new figures.
     pub come: Vec<Figure>,
     pub cost: u64,
-    pub words: String,
+    opening: String,
+ /// Clauses that follow the opening.
+ pub outcome: String,
 }
 
 /// A journey that the rules spell out.
@@ -47,7 +49,7 @@ impl Step {
     /// Makes a legal move, and tells what it did.
     pub fn make(game: &mut Game, chosen: &Move) -> Result<Self> {
         let action = game.puzzle.model.action(chosen.action);
-        let (routes, opening) = (routes(game, chosen)?, words::opening(game, chosen));
+        let (routes, opening) = (routes(game, chosen)?, words::opening(game, chosen, None));
         let vars_before = game.position.vars.clone();
 
         // Only making the move tells which cells to look at, before it and after.
@@ -63,14 +65,18 @@ impl Step {
         let come = Figure::covering(game, touched);
 
         let named = named_cells(chosen).collect();
-        let mut step = Self { named, changed, gone, come, cost, ..Self::default() };
+        let mut step = Self { named, changed, gone, come, cost, opening, ..Self::default() };
         routes.iter().for_each(|route| step.follow(route));
         step.forget_the_unmoved();
         if !recolours(action) {
             step.pair_the_rest();
         }
-        step.words = opening + &words::outcome(game, &step, &vars_before);
+        step.outcome = words::outcome(game, &step, &vars_before);
         Ok(step)
+    }
+
+    pub fn words(&self) -> String {
+        format!("{}{}", self.opening, self.outcome)
     }
 
     /// The cell to keep in view.

@@ -17,36 +17,37 @@ pub fn title(model: &Model) -> String {
     model.title.clone().unwrap_or_else(|| name.to_string_lossy().into())
 }
 
-/// What a move sets out to do, told before it is made.
-pub fn opening(game: &Game, chosen: &Move) -> String {
+/// What a move sets out to do, told before it is made. The `known` cell goes without saying.
+pub fn opening(game: &Game, chosen: &Move, known: Option<Cell>) -> String {
     let model = &game.puzzle.model;
     let action = model.action(chosen.action);
     let name = action.name.text();
-    let holder = |cell: Cell| match Figure::at(game, cell) {
-        Some(figure) => format!("{} {cell}", model.tile_name(figure.outline.tile)),
-        None => cell.to_string(),
+    let subject = |cell: Cell| match Figure::at(game, cell) {
+        _ if known == Some(cell) => None,
+        Some(figure) => Some(format!("{} {cell}", model.tile_name(figure.outline.tile))),
+        None => Some(cell.to_string()),
     };
-    match (action.form, chosen.args.as_slice()) {
+    let phrase = |from, way: String| subject(from).into_iter().chain([way]).join(" ");
+    let details = match (action.form, chosen.args.as_slice()) {
         (Form::Piece, &[Value::Cell(from), _, Value::Cell(to)]) => {
-            format!("{} to {to}", holder(from))
+            return phrase(from, format!("to {to}"));
         }
         (Form::Rewrite, &[Value::Cell(from), Value::Dir(dir), Value::Cell(to)]) => {
             let is_named = Dir::ORTHOGONAL.contains(&dir);
-            let way = if is_named { dir.to_string() } else { format!("to {to}") };
-            format!("{name}: {} {way}", holder(from))
+            phrase(from, if is_named { dir.to_string() } else { format!("to {to}") })
         }
-        (_, []) => name.into(),
         (_, args) => {
-            let mut args = args.iter().zip(&action.parameters).map(|(&arg, parameter)| match arg {
-                Value::Cell(cell) => holder(cell),
-                Value::Dir(dir) => dir.to_string(),
-                Value::Tile(tile) => model.tile_name(tile),
-                Value::Number(number) => format!("{} = {number}", parameter.name),
-                Value::Truth(holds) => format!("{} = {holds}", parameter.name),
+            let told = args.iter().zip(&action.parameters).filter_map(|(&arg, parameter)| match arg {
+                Value::Cell(cell) => subject(cell),
+                Value::Dir(dir) => Some(dir.to_string()),
+                Value::Tile(tile) => Some(model.tile_name(tile)),
+                Value::Number(number) => Some(format!("{} = {number}", parameter.name)),
+                Value::Truth(holds) => Some(format!("{} = {holds}", parameter.name)),
             });
-            format!("{name}: {}", args.join(", "))
+            told.collect_vec().join(", ")
         }
-    }
+    };
+    if details.is_empty() { name.into() } else { format!("{name}: {details}") }
 }
 
 /// What came of the move that was just made, as clauses to follow its opening.

@@ -82,13 +82,15 @@ impl<'a> Files<'a> {
         }
     }
 
-    /// The board that ships with a built-in spec, or else that of the first example.
+    /// The first example's board, or the one that ships with the spec or with one that it extends.
     fn sample(&self, model: &Model) -> Result<Source> {
-        let name = self.spec.spec.file_stem().filter(|_| !self.spec.spec.is_file());
-        let shipped = name.and_then(|name| BuiltIn::board(&name.to_string_lossy()));
-        let example =
-            || model.examples.first().map(|it| Source::new("the first example", &*it.input.value));
-        shipped.or_else(example).ok_or_else(|| {
+        let shipped = model.sources.iter().find_map(|source| {
+            let (_, name, _) = BuiltIn::all().find(|spec| spec.2 == source.text())?;
+            BuiltIn::board(name)
+        });
+        let example = model.examples.first().map(|it| Source::new("the first example", &*it.input.value));
+        let board = if self.spec.spec.is_file() { example.or(shipped) } else { shipped.or(example) };
+        board.ok_or_else(|| {
             Diagnostic::error(Code::MissingInput, "there is no board to play")
                 .help("name an input file after the spec, or give the spec an `example`")
         })

@@ -76,12 +76,14 @@ impl Sitting<'_> {
     /// Plays until the user quits, or the files change and give new puzzles.
     fn play(&mut self, player: &mut Player) -> io::Result<Option<Vec<Puzzle>>> {
         let (mut consultation, mut next_tick) = (None, Instant::now() + TICK);
+        self.terminal.draw(player)?;
         loop {
-            self.terminal.draw(player)?;
-            let request = match self.terminal.read(next_tick)? {
-                Input::Key(key) => player.press(key),
-                Input::Stop => Some(Request::Quit),
-                Input::Nothing => None,
+            let input = self.terminal.read(next_tick)?;
+            let mut has_news = input.is_some();
+            let request = match input {
+                Some(Input::Key(key)) => player.press(key),
+                Some(Input::Stop) => Some(Request::Quit),
+                Some(Input::Resized) | None => None,
             };
             match request {
                 Some(Request::Quit) => return Ok(None),
@@ -94,15 +96,19 @@ impl Sitting<'_> {
             consultation.take_if(|_| !player.is_thinking());
             if let Some(verdict) = consultation.as_ref().and_then(Consultation::verdict) {
                 player.advise(verdict);
+                has_news = true;
             }
             if Instant::now() >= next_tick {
-                player.tick();
-                match self.files.reload() {
+                has_news |= player.tick();
+                match self.files.reload().inspect(|_| has_news = true) {
                     Some(Ok(puzzles)) => return Ok(Some(puzzles)),
                     Some(Err(error)) => player.report(error.diagnostics()),
                     None => {}
                 }
                 next_tick = Instant::now() + TICK;
+            }
+            if has_news {
+                self.terminal.draw(player)?;
             }
         }
     }

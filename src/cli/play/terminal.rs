@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
 use crossterm::{cursor, execute, queue, style, terminal};
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::cli::run::stdout_has_colour;
 use crate::grid::Dir;
@@ -20,21 +21,23 @@ pub struct Terminal {
 
 pub enum Input {
     Key(Key),
-    Stop,
-    Nothing,
+    Resized,
+Stop,
 }
 
 impl Terminal {
     pub fn enter() -> io::Result<Self> {
         let is_told_to_stop = Arc::<AtomicBool>::default();
-        let flag = is_told_to_stop.clone();
-        signal_hook::flag::register(signal_hook::consts::SIGINT, flag)?;
-        // The message of a panic would be lost with the second screen.
+        for signal in [SIGINT, SIGTERM] {
+            signal_hook::flag::register(signal, is_told_to_stop.clone())?;
+        }
+        // The message of a panic would be lost with the second screen, and a solver's
+        // panic must not leave the game running on the first.
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
             restore();
             report(panic);
-            std::process::abort();
+            std::process::exit(101);
         }));
         let entered = Self { colour: stdout_has_colour(), shown: Vec::new(), is_told_to_stop };
         terminal::enable_raw_mode()?;
@@ -65,11 +68,10 @@ impl Terminal {
     }
 
     /// Waits for a key or a resize, until `deadline` at most.
-    pub fn read(&mut self, deadline: Instant) -> io::Result<Input> {
+    pub fn read(&mut self, deadline: Instant) -> io::Result<Option<Input>> {
         while !self.is_told_to_stop.load(Relaxed) {
             let wait = deadline.saturating_duration_since(Instant::now());
-            if !event::poll(wait)? {
-                return Ok(Input::Nothing);
+            if !event::poll(wait)? { return Ok(None);
             }
             let key = match event::read()? {
                 Event::Key(key) if is_interrupt(key) => break,
@@ -80,15 +82,15 @@ impl Terminal {
                 }
                 Event::Resize(..) => {
                     self.shown.clear();
-                    return Ok(Input::Nothing);
+                    return Ok(Some(Input::Resized));
                 }
                 _ => None,
             };
             if let Some(key) = key {
-                return Ok(Input::Key(key));
+                return Ok(Some(Input::Key(key)));
             }
         }
-        Ok(Input::Stop)
+        Ok(Some(Input::Stop))
     }
 }
 

@@ -267,14 +267,13 @@ impl<'p> Player<'p> {
         self.message = None;
     }
 
-    /// Lets a moment pass.
-    pub fn tick(&mut self) {
-        let Activity::Playing(pace) = self.activity else { return };
+    /// Lets a moment pass, and returns whether anything happened.
+    pub fn tick(&mut self) -> bool {
+        let Activity::Playing(pace) = self.activity else { return false };
         let count = pace.min(self.round.ahead.len());
         let played = self.attempt(|player| (0..count).try_for_each(|_| player.redo()));
-        if played.is_none() || self.round.ahead.is_empty() {
-            self.activity = Activity::Waiting;
-        }
+        if played.is_none() || self.round.ahead.is_empty() { self.activity = Activity::Waiting; }
+ true
     }
 
     /// Shows good news, unless there is other news already.

@@ -7,8 +7,10 @@ use itertools::Itertools;
 
 use crate::diagnostic::Result;
 use crate::engine::{Game, Move, Puzzle};
+use crate::grid::Cell;
 use crate::model::{Model, Value};
 use crate::view::step::Step;
+use crate::view::words;
 
 use super::choice::is_legal;
 
@@ -104,12 +106,12 @@ impl<'p> Round<'p> {
         Some(step)
     }
 
-    /// What a legal move would do, in words.
-    pub fn preview(&mut self, chosen: &Move) -> String {
+    /// What a legal move would do, in words that leave out the `known` cell.
+ pub fn preview(&mut self, chosen: &Move, known: Option<Cell>) -> String {
         match Step::make(&mut self.game, chosen) {
             Ok(step) => {
                 self.game.undo();
-                step.words
+                words::opening(&self.game, chosen, known) + &step.outcome
             }
             Err(error) => error.to_string(),
         }

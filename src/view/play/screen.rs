@@ -196,7 +196,10 @@ impl Player<'_> {
     }
 
     fn entry(&mut self, place: usize) -> Line {
-        let words = self.round.preview(&self.picker.choices[place].chosen);
+        let chosen = &self.picker.choices[place].chosen;
+        // The list's heading says where its moves start.
+        let known = named_cells(chosen).next().filter(|_| !self.picker.steers);
+        let words = self.round.preview(chosen, known);
         if self.picker.menu == Some(place) {
             return Line::new(format!("> {words}"), Style::ACCENT);
         }
@@ -222,15 +225,15 @@ impl Player<'_> {
             (_, Activity::Thinking { .. }, _) => Line::new("Thinking… Esc stops.", Style::ACCENT),
             (_, Activity::Hinting, _) => {
                 let next = self.round.ahead.last().cloned();
-                let words = next.map(|chosen| self.round.preview(&chosen)).unwrap_or_default();
+                let words = next.map(|chosen| self.round.preview(&chosen, None)).unwrap_or_default();
                 Line::new(format!("Hint: {words}. {left} to go."), Style::ACCENT)
             }
-            _ if is_won => Line::new(
-                format!("Solved in {}!", counted(self.round.made.len(), "move")),
-                Style::GOOD,
-            ),
-            _ => self.round.last_step().map_or_else(Line::default, |step| {
-                Line::new(format!("{}. {}", self.round.made.len(), step.words), Style::PLAIN)
+            _ if is_won => {
+ let more = if self.puzzles.len() > 1 { " Press n for the next case." } else { "" };
+ let moves = counted(self.round.made.len(), "move");
+ Line::new(format!("Solved in {moves}!"), Style::GOOD).with(more, Style::PLAIN) }
+_ => self.round.last_step().map_or_else(Line::default, |step| {
+                Line::new(format!("{}. {}", self.round.made.len(), step.words()), Style::PLAIN)
             }),
         };
         Line::new(" ", Style::PLAIN).then(news)

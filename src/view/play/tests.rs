@@ -1,1 +1,281 @@
+use std::sync::Arc;
 
+use unicode_width::UnicodeWidthStr;
+
+use crate::diagnostic::Source;
+use crate::engine::{Game, Puzzle};
+use crate::format;
+use crate::grid::Dir;
+use crate::model::{BuiltIn, Model};
+use crate::solve::{Options, Portfolio};
+
+use super::{Key, Player, Records, Request};
+
+/// Has a var, a cost, a limit, and parameters that are numbers, tiles, or none at all.
+const PAINTS: &str = r#"
+    puzzle "Paints"
+    tile Bare "." blank
+    tile Paint "a".."b"
+    var tins in 0..3 = 1
+    action paint(cell: Bare, with: tiles(Paint)) { cell becomes with; tins = tins - 1 }
+    action buy(more: 1..2) costs more { tins = tins + more }
+    goal no Bare
+    limit 3
+"#;
+
+/// A spec's text or a built-in one's name, on a board or else on the one that it ships with.
+fn read(spec: &str, board: &str) -> Vec<Puzzle> {
+    let source = BuiltIn::find(spec).unwrap_or_else(|| Source::new("test.rules", spec));
+    let model = Arc::new(Model::load(&source, &BuiltIn, &[]).unwrap());
+    let shipped = BuiltIn::board(spec).filter(|_| board.is_empty());
+    format::read(&model, &shipped.unwrap_or_else(|| Source::new("board", board))).unwrap().puzzles
+}
+
+fn start(puzzles: &[Puzzle]) -> Player<'_> {
+    Player::new(puzzles, Records::default())
+}
+
+/// Presses each key, solves what is asked at once, and returns the last answer that was saved.
+fn press(player: &mut Player, keys: &str) -> String {
+    let mut saved = String::new();
+    for key in keys.chars() {
+        match player.press(match key {
+            '↑' => Key::Arrow(Dir::UP),
+            '↓' => Key::Arrow(Dir::DOWN),
+            '←' => Key::Arrow(Dir::LEFT),
+            '→' => Key::Arrow(Dir::RIGHT),
+            '⏎' => Key::Enter,
+            '⇥' => Key::Tab,
+            '⎋' => Key::Escape,
+            letter => Key::Char(letter),
+        }) {
+            Some(Request::Save(answer)) => saved = answer,
+            Some(Request::Solve(puzzle)) => {
+                let solution = Portfolio::default().solve(&puzzle, &Options::default());
+                player.advise(solution.map(|solution| solution.verdict));
+            }
+            _ => {}
+        }
+    }
+    saved
+}
+
+fn answer(spec: &str, board: &str, keys: &str) -> String {
+    press(&mut start(&read(spec, board)), &format!("{keys}w"))
+}
+
+fn screen(player: &mut Player) -> String {
+    player.screen(80, 20, false).join("\n")
+}
+
+/// Clicks where the screen first shows `text`.
+fn click(player: &mut Player, text: &str) {
+    let lines = player.screen(80, 20, false);
+    let place = |(line, shown): (usize, &String)| Some((line, shown[..shown.find(text)?].width()));
+    let (line, column) = lines.iter().enumerate().skip(1).find_map(place).unwrap();
+    player.press(Key::Click(line, column));
+}
+
+fn snapshot(name: &str, text: &str) {
+    insta::with_settings!(
+        { snapshot_path => "../../../tests/view/snapshots", prepend_module_to_snapshot => false, omit_expression => true },
+        { insta::assert_snapshot!(format!("play_{name}"), text) }
+    );
+}
+
+#[track_caller]
+fn assert_shows(player: &mut Player, text: &str) {
+    let screen = screen(player);
+    assert!(screen.contains(text), "no {text:?} in\n{screen}");
+}
+
+#[test]
+fn screens() {
+    for (name, spec, board, keys) in [
+        ("wide_symbols", "slimes", "", "⏎⇥"),
+        ("marks", "sokoban", "", "→"),
+        ("bodies", "rush-hour", "", "⇥⏎"),
+        ("target", "dominoes", "", "⏎→"),
+        ("hint", "solitaire-chess", "", "h"),
+        ("menu", PAINTS, "...", "⏎↓"),
+        ("help", "maze", "", "?"),
+    ] {
+        let puzzles = read(spec, board);
+        let mut player = start(&puzzles);
+        press(&mut player, keys);
+        snapshot(name, &screen(&mut player));
+    }
+}
+
+#[test]
+fn arrows_steer_only_where_a_move_is_a_direction() {
+    let steered = BuiltIn::all().filter(|(_, name, _)| {
+        BuiltIn::board(name).is_some() && start(&read(name, "")).picker.steers
+    });
+    assert_eq!(steered.map(|spec| spec.1).collect::<Vec<_>>(), ["maze", "sliding", "sokoban"]);
+    assert_eq!(answer("sokoban", "#@ $.#", "←→→→"), "rR\n");
+    assert_eq!(answer("sliding", "2 2  1 2  0 3", "←"), "1\n3\n");
+}
+
+#[test]
+fn actions_with_no_cell_take_arrows_and_digits() {
+    let spec = r#"
+        tile Gap "." blank; tile Ball "o"
+        action tilt(way: orthogonal) { repeat { rewrite along way { Ball Gap -> Gap Ball } } }
+        action rest() { }
+        goal at(2, 3) is Ball
+    "#;
+    assert_eq!(answer(spec, "o..\n...", "→5↓"), "3\ntilt right\nrest\ntilt down\n");
+}
+
+#[test]
+fn a_piece_is_picked_and_then_its_landing() {
+    assert_eq!(answer("solitaire-chess", "", "⏎↓↓⏎"), "1\nRb4xb2\n");
+    assert_eq!(answer("solitaire-chess", "", "⇥⏎⇥⏎"), "1\nNd3xb2\n");
+    assert_eq!(answer("solitaire-chess", "", "⏎⎋↓↓⏎"), "0\n");
+}
+
+#[test]
+fn a_body_is_held_by_any_cell_and_arrows_keep_it_moving() {
+    assert_eq!(answer("klotski", "AA..\nAA..", "→↓⏎→→→"), "2\nA right\nA right\n");
+}
+
+#[test]
+fn the_mouse_picks_cells_and_listed_moves() {
+    let puzzles = read("solitaire-chess", "");
+    let mut player = start(&puzzles);
+    click(&mut player, "♞    ");
+click(&mut player, "♝)");
+    assert_eq!(press(&mut player, "w"), "1\nNd3xb2\n");
+    press(&mut player, "u");
+    click(&mut player, "to (1, 2)");
+    assert_eq!(press(&mut player, "w"), "1\nNd3xb4\n");
+}
+
+#[test]
+fn several_moves_between_two_cells_open_a_menu() {
+    let spec = r#"
+        tile Gap "." blank; tile Ant "a"; tile Trail "t"
+        piece Ant { leap right; leap right leaving Trail }
+        goal some Trail
+    "#;
+    let puzzles = read(spec, "a..");
+    let mut player = start(&puzzles);
+    press(&mut player, "→↓");
+    assert_shows(&mut player, "> Ant (1, 1) to (1, 2), makes Trail");
+    press(&mut player, "⏎");
+    assert_shows(&mut player, "Solved in 1 move!");
+}
+
+#[test]
+fn the_cursor_and_moves_cross_a_joined_edge() {
+    assert_eq!(answer("dominoes-torus", "1  1 4  ....  #..#", "←⏎→"), "1\n1 4 1 1\n");
+}
+
+#[test]
+fn undo_redo_and_restart() {
+    let after = |keys| answer("maze", "1 5 A...B", keys);
+    assert_eq!(after("→→u"), "YES\n1\nR\n");
+    assert_eq!(after("→→Rrrr"), "YES\n2\nRR\n");
+    assert_eq!(after("→→u←r"), "YES\n2\nRL\n");
+}
+
+#[test]
+fn the_limit_binds_the_player_and_the_solver() {
+    let puzzles = read(PAINTS, "..");
+    let mut player = start(&puzzles);
+    press(&mut player, "33h");
+    assert_shows(&mut player, "2 moves of at most 3 · tins = 3");
+    assert_shows(&mut player, "No win from here");
+    press(&mut player, "1→1");
+    assert_shows(&mut player, "No more moves are allowed.");
+}
+
+#[test]
+fn hints_lead_to_a_win() {
+    let puzzles = read("sokoban", "#.$ @ #");
+    let mut player = start(&puzzles);
+    press(&mut player, "→h");
+    assert_shows(&mut player, "Hint: walk: Player (1, 6) left. 3 moves to go.");
+    press(&mut player, "hs");
+    while player.tick() {}
+    assert_shows(&mut player, "Solved in 4 moves!");
+}
+
+#[test]
+fn advice_for_an_earlier_position_is_not_taken() {
+    let puzzles = read("solitaire-chess", "");
+    let mut player = start(&puzzles);
+    let Some(Request::Solve(puzzle)) = player.press(Key::Char('s')) else { panic!("no request") };
+    press(&mut player, "⇥");
+    assert!(player.is_thinking());
+    press(&mut player, "1");
+    assert!(!player.is_thinking());
+    player.advise(Portfolio::default().solve(&puzzle, &Options::default()).map(|it| it.verdict));
+    assert!(!player.tick());
+}
+
+#[test]
+fn every_case_keeps_its_moves_and_is_saved() {
+    let input = "3  1 2 .. ##  1 1 . #  2 1 . . # #";
+    assert_eq!(answer("dominoes", input, "1nhn1n"), "1\n1 1 1 2\n-1\n1\n1 1 2 1\n");
+}
+
+#[test]
+fn new_rules_keep_the_moves_that_they_allow() {
+    let before = read(PAINTS, "...");
+    let mut player = start(&before);
+    press(&mut player, "24→1");
+    let edited = PAINTS.replace("tile Bare", "tile New \"n\"\ntile Bare").replace("1..2", "1..1");
+    let after = read(&edited, "...");
+    let mut player = Player::new(&after, player.records());
+    assert_shows(&mut player, "Took back 2 moves that the rules now forbid.");
+    assert_eq!(press(&mut player, "w"), "1\npaint (1, 1) b\n");
+}
+
+#[test]
+fn a_mistake_in_the_rules_is_shown_and_the_game_goes_on() {
+    let spec = r#"
+        tile Off "0"; tile On "1"
+        action press(cell: Off) if 6 / (3 - cell.col) > 0 { cell becomes On }
+        goal no Off
+    "#;
+    let puzzles = read(spec, "000");
+    let mut player = start(&puzzles);
+    press(&mut player, "→→");
+    assert_shows(&mut player, "division by zero");
+    press(&mut player, "←⎋⏎");
+    assert!(!screen(&mut player).contains("division"));
+    assert_eq!(press(&mut player, "w"), "1\npress (1, 2)\n");
+}
+
+#[test]
+fn a_large_board_scrolls_with_the_walker() {
+    let rows = vec![".".repeat(120); 119].join("\n");
+    let puzzles = read("maze", &format!("120 120\nA{}B\n{rows}", ".".repeat(118)));
+    let mut player = start(&puzzles);
+    press(&mut player, &"↓→".repeat(105));
+    snapshot("scrolled", &player.screen(60, 14, false).join("\n"));
+}
+
+#[test]
+fn random_keys_make_only_legal_moves_and_screens_that_fit() {
+    let keys: Vec<_> = "↑↓←→↑↓←→⏎⏎⏎⇥⇥⎋12murRnp?w".chars().collect();
+    let shipped = BuiltIn::all().filter(|spec| BuiltIn::board(spec.1).is_some());
+    let mut random = fastrand::Rng::with_seed(7);
+    for puzzles in shipped.map(|spec| read(spec.1, "")).chain([read(PAINTS, "...")]) {
+        let mut player = start(&puzzles);
+        for _ in 0..300 {
+            press(&mut player, &keys[random.usize(..keys.len())].to_string());
+            let (width, height) = (random.usize(..100), random.usize(..30));
+            let lines = player.screen(width, height, false);
+            assert_eq!(lines.len(), height);
+            assert!(lines.iter().all(|line| line.width() <= width && !line.contains('\x1b')));
+            player.press(Key::Click(random.usize(..14), random.usize(..60)));
+        }
+        assert_eq!(player.trouble, None);
+        let mut referee = Game::new(player.round.game.puzzle);
+        assert!(player.round.moves().iter().all(|chosen| referee.play(chosen).is_ok()));
+        assert_eq!(referee.board().tiles(), player.round.game.board().tiles());
+    }
+}

@@ -1,7 +1,7 @@
 //! The drawing of each tile and mark, defined once and centred on the origin.
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_width::UnicodeWidthStr;
 
 use crate::grid::{Cell, Dir};
@@ -119,7 +119,8 @@ fn picture(look: &Appearance) -> String {
 
 /// A square for each cell and a bridge to each neighbour, rounded off by a thick stroke.
 fn body(look: &Appearance, steps: &[Dir]) -> String {
-    let has = |step| steps.contains(&step);
+    let cells: FxHashSet<_> = steps.iter().collect();
+ let has = |step| cells.contains(&step);
     let block = |step: Dir, extra: Dir| {
         let (width, height) = (22 + extra.cols * CELL, 22 + extra.rows * CELL);
         format!("M{} {}h{width}v{height}h-{width}z", step.cols * CELL - 11, step.rows * CELL - 11)

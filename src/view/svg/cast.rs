@@ -11,7 +11,7 @@ use crate::view::figure::Figure;
 use crate::view::step::Step;
 
 use super::artwork::{Artwork, middle};
-use super::clock::{Clock, Track};
+use super::clock::{Clock, SCALE, TRANSLATION, Track};
 
 /// When things happen within one move.
 const TRAVEL: Range<f64> = 0.05..0.55;
@@ -82,7 +82,7 @@ impl Cast {
 
     fn enter(&mut self, figure: Figure, time: Range<f64>) {
         let is_free = |actor: &usize| {
-            self.actors[*actor].sizes.iter().last().is_some_and(|key| key.0 <= time.start)
+            self.actors[*actor].sizes.last().is_some_and(|key| key.0 <= time.start)
         };
         let actor = self.waiting.remove(&figure).filter(is_free).unwrap_or_else(|| {
             self.actors.push(Actor::new(figure.clone(), true));
@@ -113,9 +113,9 @@ impl Actor {
         format!(
             "<g transform=\"translate({})\">{}<use href=\"#{id}\"{}>{}</use></g>\n",
             point(self.first.anchor),
-            clock.glide("translate", &self.places),
+            clock.glide(TRANSLATION, &self.places),
             if self.starts_hidden { r#" transform="scale(0)""# } else { "" },
-            clock.glide("scale", &self.sizes),
+            clock.glide(SCALE, &self.sizes),
         )
     }
 }

@@ -6,6 +6,12 @@ use itertools::Itertools;
 const OPENING: f64 = 1.2;
 const CLOSING: f64 = 2.5;
 
+/// What can be animated, as the opening of the element that does it.
+pub const TRANSLATION: &str = r#"animateTransform attributeName="transform" type="translate""#;
+pub const SCALE: &str = r#"animateTransform attributeName="transform" type="scale""#;
+pub const OUTLINE: &str = r#"animate attributeName="d""#;
+pub const FILL: &str = r#"animate attributeName="fill""#;
+
 /// Values at rising times, counted in moves from the start of the first.
 pub type Track = Vec<(f64, String)>;
 
@@ -31,8 +37,8 @@ impl Clock {
         (0.1 / self.beat).ceil() as usize
     }
 
-    /// Changes a transform smoothly. The track holds the two ends of each change.
-    pub fn glide(self, kind: &str, track: &[(f64, String)]) -> String {
+    /// Changes smoothly. The track holds the two ends of each change.
+    pub fn glide(self, what: &str, track: &[(f64, String)]) -> String {
         let (Some(first), Some(last)) = (track.first(), track.last()) else {
             return String::new();
         };
@@ -40,19 +46,19 @@ impl Clock {
         let track = [&rests[..1], track, &rests[1..]].concat();
         let easing = vec![".4 0 .2 1"; track.len() - 1].join(";");
         format!(
-            r#"<animateTransform attributeName="transform" type="{kind}" calcMode="spline" keySplines="{easing}" {}/>"#,
+            r#"<{what} calcMode="spline" keySplines="{easing}" {}/>"#,
             self.timing(&track)
         )
     }
 
-    /// Changes an attribute in jumps. The first value holds from the very start.
-    pub fn switch(self, attribute: &str, mut track: Track) -> String {
+    /// Changes in jumps. The first value holds from the very start.
+    pub fn switch(self, what: &str, mut track: Track) -> String {
         if track.len() < 2 {
             return String::new();
         }
         track[0].0 = f64::NEG_INFINITY;
         format!(
-            r#"<animate attributeName="{attribute}" calcMode="discrete" {}/>"#,
+            r#"<{what} calcMode="discrete" {}/>"#,
             self.timing(&track)
         )
     }

@@ -12,7 +12,7 @@ use crate::view::words;
 
 use super::artwork::{Artwork, CELL, escape, middle};
 use super::cast::Cast;
-use super::clock::{Clock, Track};
+use super::clock::{Clock, FILL, OUTLINE, TRANSLATION, Track};
 
 /// The card has its own background, so it can be read on a page of either theme.
 const STYLE: &str = "<style>
@@ -23,6 +23,7 @@ text{font-family:system-ui,-apple-system,'Segoe UI',Helvetica,Arial,sans-serif;t
 .card{fill:#161b22}.cell{fill:#262d37}.ink{fill:#e6edf3}.faint{fill:#8b949e}.rim{stroke:#363d47}}
 </style>\n";
 const ACCENT: &str = "#e9a820";
+const QUIET: &str = "#7d8590";
 const SUCCESS: &str = "#2fa84f";
 
 /// The room around a board, and between two.
@@ -98,7 +99,7 @@ impl Page<'_> {
         let widest =
             |width: fn(&Caption) -> usize| self.captions.iter().map(width).max().unwrap_or(0);
         let heading = title.width() * 7 / 5 + 2 + widest(|caption| caption.counter.width()) * 6 / 5;
-        heading.max(widest(|caption| caption.step.words.width().min(MAX_COLUMNS))) as i32 * LETTER
+        heading.max(widest(|caption| caption.step.words().width().min(MAX_COLUMNS))) as i32 * LETTER
     }
 
     /// The board that is played on, from the bottom layer up.
@@ -161,38 +162,37 @@ impl Page<'_> {
         let shape = |caption: &Caption| format!("M0 0{}", outline(&caption.step, self.geometry()));
         let track: Track = self.timed_captions().map(|(time, it)| (time, shape(it))).collect();
         let Some((_, first)) = track.first().cloned() else { return String::new() };
-        let changes = self.clock.switch("d", track);
+        let changes = self.clock.switch(OUTLINE, track);
         format!("<path d=\"{first}\" fill=\"none\" stroke=\"{ACCENT}\" {style}>{changes}</path>\n")
     }
 
     /// The counter beside the title, and each move in words below the board.
     fn commentary(&self, width: i32, bottom: i32) -> String {
         let room = width - 2 * MARGIN;
-        let counter = self.strip(15, room, |caption, y| {
+        let counter = self.strip(15, |caption, y| {
             format!(r#"<text class="end" x="{room}" y="{y}">{}</text>"#, escape(&caption.counter))
         });
-        let words = self.strip(bottom + 12, room, |caption, y| {
-            let words = escape(&clip(&caption.step.words, (room / LETTER) as usize));
+        let words = self.strip(bottom + 12, |caption, y| {
+            let words = escape(&clip(&caption.step.words(), (room / LETTER) as usize));
             format!(r#"<text x="{}" y="{y}">{words}</text>"#, room / 2)
         });
         let win = (self.clock.moves() as f64, SUCCESS.to_owned());
-        let colours = [(0.0, "#7d8590".to_owned())].into_iter().chain(self.is_won.then_some(win));
+        let colours = [(0.0, QUIET.to_owned())].into_iter().chain(self.is_won.then_some(win));
         format!(
-            "<g fill=\"#7d8590\" font-size=\"14\" font-weight=\"600\">{}{counter}</g>\n\
+            "<clipPath id=\"slot\"><rect x=\"-{MARGIN}\" width=\"{width}\" height=\"{LINE}\"/></clipPath>\n\
+             <g fill=\"{QUIET}\" font-size=\"14\" font-weight=\"600\">{}{counter}</g>\n\
              <g class=\"ink\" font-size=\"13\">{words}</g>\n",
-            self.clock.switch("fill", colours.collect())
+            self.clock.switch(FILL, colours.collect())
         )
     }
 
     /// A column of texts behind a slot that shows one, so that a single animation runs them all.
-    fn strip(&self, top: i32, width: i32, text: impl Fn(&Caption, i32) -> String) -> String {
-        let view = |line: i32| format!("0 {} {width} {LINE}", line * LINE);
+    fn strip(&self, top: i32, text: impl Fn(&Caption, i32) -> String) -> String {
         let lines = || self.timed_captions().zip(0..);
-        let track = lines().map(|((time, _), line)| (time, view(line))).collect();
+        let track = lines().map(|((time, _), line)| (time, format!("0 {}", -line * LINE)));
         format!(
-            "<svg x=\"{MARGIN}\" y=\"{top}\" width=\"{width}\" height=\"{LINE}\" viewBox=\"{}\">{}\n{}</svg>",
-            view(0),
-            self.clock.switch("viewBox", track),
+            "<g transform=\"translate({MARGIN} {top})\" clip-path=\"url(#slot)\"><g>{}\n{}</g></g>",
+            self.clock.switch(TRANSLATION, track.collect()),
             lines().map(|((_, caption), line)| text(caption, line * LINE + 17) + "\n").join("")
         )
     }
