@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
 
+use crate::check::judge;
 use crate::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::engine::{Move, Puzzle, Verdict};
 use crate::view::svg;
 
 use super::console::{Outcome, Status, note, print};
 use super::solving::Solving;
-use super::spec::{SpecArg, read_puzzles};
+use super::spec::{SpecArg, input_source, read_puzzles};
 
 /// Draw an answer, or the solver's own, as an animated SVG
 #[derive(Args)]
@@ -41,6 +42,10 @@ pub struct Render {
 
 impl Render {
     pub fn execute(self) -> Outcome {
+        if self.input == Path::new("-") && self.answer.as_ref() == Some(&self.input) {
+            note("the input and the answer cannot both come from standard input");
+            return Ok(Status::USAGE);
+        }
         let model = self.spec.load()?;
         let puzzles = read_puzzles(&model, Some(&self.input))?;
         let Some(puzzle) = puzzles.get(self.case as usize - 1) else {
@@ -91,7 +96,11 @@ impl Render {
         if self.step == Some(0) {
             return Ok(Ok(Vec::new()));
         }
-        let _ = puzzles; // ANSWER
+        if let Some(answer) = &self.answer {
+            let mut cases = judge::moves(puzzles, &input_source(Some(answer))?)?;
+            let why = format!("the answer gives no moves for case {}", self.case);
+            return Ok(cases.swap_remove(self.case as usize - 1).ok_or((Status::MISTAKE, why)));
+        }
         let solution = self.solving.portfolio().solve(puzzle, &self.solving.options())?;
         Ok(match solution.verdict {
             Verdict::Solved(plan) => Ok(plan.moves().to_vec()),

@@ -34,8 +34,8 @@ pub struct Step {
     pub come: Vec<Figure>,
     pub cost: u64,
     opening: String,
- /// Clauses that follow the opening.
- pub outcome: String,
+    /// Clauses that follow the opening.
+    pub outcome: String,
 }
 
 /// A journey that the rules spell out.

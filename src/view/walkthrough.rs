@@ -31,7 +31,8 @@ pub fn walk_through<E: From<Diagnostic>>(
     for (chosen, number) in moves.iter().zip(1..) {
         let step = Step::make(&mut game, chosen)?;
         game.forget_history();
-        let heading = Line::new(format!("{number}. "), Style::BOLD).with(step.words(), Style::PLAIN);
+        let heading =
+            Line::new(format!("{number}. "), Style::BOLD).with(step.words(), Style::PLAIN);
         paragraph([vec![heading], board(&game, &mut diagram, &step)].concat())?;
     }
     paragraph(vec![match verdict {

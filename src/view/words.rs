@@ -37,13 +37,14 @@ pub fn opening(game: &Game, chosen: &Move, known: Option<Cell>) -> String {
             phrase(from, if is_named { dir.to_string() } else { format!("to {to}") })
         }
         (_, args) => {
-            let told = args.iter().zip(&action.parameters).filter_map(|(&arg, parameter)| match arg {
-                Value::Cell(cell) => subject(cell),
-                Value::Dir(dir) => Some(dir.to_string()),
-                Value::Tile(tile) => Some(model.tile_name(tile)),
-                Value::Number(number) => Some(format!("{} = {number}", parameter.name)),
-                Value::Truth(holds) => Some(format!("{} = {holds}", parameter.name)),
-            });
+            let told =
+                args.iter().zip(&action.parameters).filter_map(|(&arg, parameter)| match arg {
+                    Value::Cell(cell) => subject(cell),
+                    Value::Dir(dir) => Some(dir.to_string()),
+                    Value::Tile(tile) => Some(model.tile_name(tile)),
+                    Value::Number(number) => Some(format!("{} = {number}", parameter.name)),
+                    Value::Truth(holds) => Some(format!("{} = {holds}", parameter.name)),
+                });
             told.collect_vec().join(", ")
         }
     };

@@ -88,8 +88,10 @@ impl<'a> Files<'a> {
             let (_, name, _) = BuiltIn::all().find(|spec| spec.2 == source.text())?;
             BuiltIn::board(name)
         });
-        let example = model.examples.first().map(|it| Source::new("the first example", &*it.input.value));
-        let board = if self.spec.spec.is_file() { example.or(shipped) } else { shipped.or(example) };
+        let example =
+            model.examples.first().map(|it| Source::new("the first example", &*it.input.value));
+        let board =
+            if self.spec.spec.is_file() { example.or(shipped) } else { shipped.or(example) };
         board.ok_or_else(|| {
             Diagnostic::error(Code::MissingInput, "there is no board to play")
                 .help("name an input file after the spec, or give the spec an `example`")

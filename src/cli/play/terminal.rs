@@ -22,7 +22,7 @@ pub struct Terminal {
 pub enum Input {
     Key(Key),
     Resized,
-Stop,
+    Stop,
 }
 
 impl Terminal {
@@ -71,7 +71,8 @@ impl Terminal {
     pub fn read(&mut self, deadline: Instant) -> io::Result<Option<Input>> {
         while !self.is_told_to_stop.load(Relaxed) {
             let wait = deadline.saturating_duration_since(Instant::now());
-            if !event::poll(wait)? { return Ok(None);
+            if !event::poll(wait)? {
+                return Ok(None);
             }
             let key = match event::read()? {
                 Event::Key(key) if is_interrupt(key) => break,

@@ -272,8 +272,10 @@ impl<'p> Player<'p> {
         let Activity::Playing(pace) = self.activity else { return false };
         let count = pace.min(self.round.ahead.len());
         let played = self.attempt(|player| (0..count).try_for_each(|_| player.redo()));
-        if played.is_none() || self.round.ahead.is_empty() { self.activity = Activity::Waiting; }
- true
+        if played.is_none() || self.round.ahead.is_empty() {
+            self.activity = Activity::Waiting;
+        }
+        true
     }
 
     /// Shows good news, unless there is other news already.

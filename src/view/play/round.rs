@@ -107,7 +107,7 @@ impl<'p> Round<'p> {
     }
 
     /// What a legal move would do, in words that leave out the `known` cell.
- pub fn preview(&mut self, chosen: &Move, known: Option<Cell>) -> String {
+    pub fn preview(&mut self, chosen: &Move, known: Option<Cell>) -> String {
         match Step::make(&mut self.game, chosen) {
             Ok(step) => {
                 self.game.undo();

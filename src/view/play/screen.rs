@@ -225,14 +225,16 @@ impl Player<'_> {
             (_, Activity::Thinking { .. }, _) => Line::new("Thinking… Esc stops.", Style::ACCENT),
             (_, Activity::Hinting, _) => {
                 let next = self.round.ahead.last().cloned();
-                let words = next.map(|chosen| self.round.preview(&chosen, None)).unwrap_or_default();
+                let words =
+                    next.map(|chosen| self.round.preview(&chosen, None)).unwrap_or_default();
                 Line::new(format!("Hint: {words}. {left} to go."), Style::ACCENT)
             }
             _ if is_won => {
- let more = if self.puzzles.len() > 1 { " Press n for the next case." } else { "" };
- let moves = counted(self.round.made.len(), "move");
- Line::new(format!("Solved in {moves}!"), Style::GOOD).with(more, Style::PLAIN) }
-_ => self.round.last_step().map_or_else(Line::default, |step| {
+                let more = if self.puzzles.len() > 1 { " Press n for the next case." } else { "" };
+                let moves = counted(self.round.made.len(), "move");
+                Line::new(format!("Solved in {moves}!"), Style::GOOD).with(more, Style::PLAIN)
+            }
+            _ => self.round.last_step().map_or_else(Line::default, |step| {
                 Line::new(format!("{}. {}", self.round.made.len(), step.words()), Style::PLAIN)
             }),
         };

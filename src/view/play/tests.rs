@@ -145,7 +145,7 @@ fn the_mouse_picks_cells_and_listed_moves() {
     let puzzles = read("solitaire-chess", "");
     let mut player = start(&puzzles);
     click(&mut player, "♞    ");
-click(&mut player, "♝)");
+    click(&mut player, "♝)");
     assert_eq!(press(&mut player, "w"), "1\nNd3xb2\n");
     press(&mut player, "u");
     click(&mut player, "to (1, 2)");
@@ -225,7 +225,7 @@ fn every_case_keeps_its_moves_and_is_saved() {
 fn new_rules_keep_the_moves_that_they_allow() {
     let before = read(PAINTS, "...");
     let mut player = start(&before);
-    press(&mut player, "24→1");
+    press(&mut player, "22→1");
     let edited = PAINTS.replace("tile Bare", "tile New \"n\"\ntile Bare").replace("1..2", "1..1");
     let after = read(&edited, "...");
     let mut player = Player::new(&after, player.records());

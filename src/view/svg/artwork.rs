@@ -120,7 +120,7 @@ fn picture(look: &Appearance) -> String {
 /// A square for each cell and a bridge to each neighbour, rounded off by a thick stroke.
 fn body(look: &Appearance, steps: &[Dir]) -> String {
     let cells: FxHashSet<_> = steps.iter().collect();
- let has = |step| cells.contains(&step);
+    let has = |step| cells.contains(&step);
     let block = |step: Dir, extra: Dir| {
         let (width, height) = (22 + extra.cols * CELL, 22 + extra.rows * CELL);
         format!("M{} {}h{width}v{height}h-{width}z", step.cols * CELL - 11, step.rows * CELL - 11)

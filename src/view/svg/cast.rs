@@ -81,9 +81,8 @@ impl Cast {
     }
 
     fn enter(&mut self, figure: Figure, time: Range<f64>) {
-        let is_free = |actor: &usize| {
-            self.actors[*actor].sizes.last().is_some_and(|key| key.0 <= time.start)
-        };
+        let is_free =
+            |actor: &usize| self.actors[*actor].sizes.last().is_some_and(|key| key.0 <= time.start);
         let actor = self.waiting.remove(&figure).filter(is_free).unwrap_or_else(|| {
             self.actors.push(Actor::new(figure.clone(), true));
             self.actors.len() - 1

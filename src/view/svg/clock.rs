@@ -45,10 +45,7 @@ impl Clock {
         let rests = [(f64::NEG_INFINITY, first.1.clone()), (f64::INFINITY, last.1.clone())];
         let track = [&rests[..1], track, &rests[1..]].concat();
         let easing = vec![".4 0 .2 1"; track.len() - 1].join(";");
-        format!(
-            r#"<{what} calcMode="spline" keySplines="{easing}" {}/>"#,
-            self.timing(&track)
-        )
+        format!(r#"<{what} calcMode="spline" keySplines="{easing}" {}/>"#, self.timing(&track))
     }
 
     /// Changes in jumps. The first value holds from the very start.
@@ -57,10 +54,7 @@ impl Clock {
             return String::new();
         }
         track[0].0 = f64::NEG_INFINITY;
-        format!(
-            r#"<{what} calcMode="discrete" {}/>"#,
-            self.timing(&track)
-        )
+        format!(r#"<{what} calcMode="discrete" {}/>"#, self.timing(&track))
     }
 
     fn timing(self, track: &[(f64, String)]) -> String {

@@ -1,0 +1,8 @@
+//! `run --show`, `render`, and what `play` does before it needs a terminal. The player's own
+//! tests are beside it in `src/view/play`, and keep their screens in `snapshots/`.
+
+#[path = "../manual/folder.rs"]
+mod folder;
+mod picture;
+mod render;
+mod show;

@@ -1,0 +1,147 @@
+use std::fs;
+
+use qimen::{Game, Source, Spec};
+
+use crate::folder::{Folder, project_files};
+use crate::picture::Picture;
+
+/// A folder with a board in `in`, and in `out` up to `length` random moves for its first case.
+fn random_game(spec: &str, board: &str, length: usize, head: &str) -> (Folder, usize) {
+    let input = Spec::built_in(spec).unwrap().read(&Source::new("board", board)).unwrap();
+    let (mut game, mut random) = (Game::new(&input.puzzles[0]), fastrand::Rng::with_seed(1));
+    let mut lines = Vec::new();
+    while lines.len() < length
+        && let Some(chosen) = random.choice(game.moves().unwrap())
+    {
+        lines.push(game.text(&chosen).unwrap());
+        game.apply(&chosen).unwrap();
+    }
+    let answer = format!("{head}{}\n{}\n", lines.len(), lines.join("\n"));
+    (Folder::with(&[("in", board), ("out", &answer)]), lines.len())
+}
+
+fn shipped(name: &str) -> String {
+    fs::read_to_string(format!("specs/boards/{name}.txt")).unwrap()
+}
+
+fn replay(spec: &str, board: &str, answer: &str) -> String {
+    let folder = Folder::with(&[("in", board), ("out", answer)]);
+    folder.qimen(&format!("render {spec} in out -o -")).success()
+}
+
+#[test]
+fn a_replay_passes_through_each_still_picture() {
+    for (spec, head) in [
+        ("slimes", "YouJie\n"),
+        ("klotski", ""),
+        ("pegs", ""),
+        ("lights", ""),
+        ("sliding", ""),
+        ("ricochet", ""),
+        ("solitaire-chess", ""),
+        ("dominoes-torus", ""),
+    ] {
+        let (folder, length) = random_game(spec, &shipped(spec), 12, head);
+        let render =
+            |how: &str| folder.qimen(&format!("render {spec} in out -o - {how}")).success();
+        let replay = render("--speed 1");
+        for step in 0..=length {
+            let still = render(&format!("--step {step}"));
+            assert!(!still.contains("<animate"));
+            let (replay, still) = (Picture::parse(&replay), Picture::parse(&still));
+            assert_eq!(replay.figures(step), still.figures(0), "{spec}, step {step}");
+        }
+    }
+}
+
+#[test]
+fn pieces_travel_while_captures_and_spawns_come_and_go() {
+    let motions =
+        |spec, board: &str, answer| Picture::parse(&replay(spec, board, answer)).motions();
+    let slimes = format!("C.S...... {}", "......... ".repeat(9));
+    assert_eq!(motions("slimes", &slimes, "YouJie 1 1 1 1 3"), (1, 4));
+    assert_eq!(motions("sokoban", "@$.", "R"), (2, 0));
+    assert_eq!(motions("pegs", "oo.", "1 1 1 1 3"), (1, 1));
+    assert_eq!(motions("klotski", "AA.\nAA.", "1 A right"), (1, 0));
+    assert_eq!(motions("lights", "10", "1 1 1"), (0, 4));
+}
+
+#[test]
+fn three_hundred_moves_stay_under_300_kb() {
+    let (folder, length) = random_game("slimes", &shipped("slimes"), 300, "YouJie\n");
+    let svg = folder.qimen("render slimes in out -o -").success();
+    assert_eq!(length, 300);
+    assert!(svg.len() < 300_000, "{} bytes", svg.len());
+    let picture = Picture::parse(&svg);
+    assert!(picture.texts().contains(&"300 / 300"));
+    assert_eq!(picture.count("script"), 0);
+}
+
+#[test]
+fn titles_and_glyphs_stay_text() {
+    let spec = r#"
+        puzzle "<script>&amp; ]]>"
+        tile Less "<"; tile And "&"
+        action turn(cell: Less) { cell becomes And }
+        goal no Less
+    "#;
+    let folder = Folder::with(&[("a.rules", spec), ("in", "<&")]);
+    let svg = folder.qimen("render a.rules in -o -").success();
+    let picture = Picture::parse(&svg);
+    for text in ["<script>&amp; ]]>", "<", "&"] {
+        assert!(picture.texts().contains(&text), "{text}");
+    }
+}
+
+#[test]
+fn a_case_is_chosen_and_its_target_is_drawn() {
+    let folder = Folder::with(&[("in", "2  1 1 . #  1 2 .. ##")]);
+    let svg = folder.qimen("render dominoes in --case 2 -o -").success();
+    let picture = Picture::parse(&svg);
+    assert!(picture.texts().contains(&"target") && picture.texts().contains(&"1 / 1"));
+}
+
+#[test]
+fn a_failed_render_leaves_every_file_as_it_was() {
+    let files = [
+        ("in", "2  1 1 . #  1 2 .. ##"),
+        ("bad", "-1 1 1 1 1 3"),
+        ("none", "-1 -1"),
+        ("old.svg", "old"),
+    ];
+    let folder = Folder::with(&files);
+    for (arguments, status, complaint) in [
+        ("-o old.svg", 1, "case 1 is impossible"),
+        ("-o old.svg --case 3", 2, "there is no case 3: the input has 2 cases"),
+        ("-o old.svg --case 2 --step 2", 2, "there is no step 2: the answer has 1 move"),
+        ("bad -o old.svg --case 2", 1, "bad"),
+        ("none -o old.svg", 1, "gives no moves for case 1"),
+        ("-o in --case 2", 1, "it is one of the files that were read"),
+        ("-o nowhere/new.svg --case 2", 1, "cannot write nowhere/new.svg"),
+    ] {
+        let run = folder.qimen(&format!("render dominoes in {arguments}"));
+        assert!(run.status == status && run.err.contains(complaint), "{arguments}: {run:?}");
+    }
+    files.iter().for_each(|(name, text)| assert_eq!(folder.read(name), *text));
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), files.len());
+    folder.qimen("render dominoes in -o old.svg --step 0").success();
+    assert!(folder.read("old.svg").starts_with("<svg"));
+}
+
+#[test]
+fn every_shipped_board_is_drawn() {
+    let folder = Folder::with(&[]);
+    for path in project_files("specs/boards", "txt") {
+        let name = path.file_stem().unwrap().to_str().unwrap();
+        folder.write("in", &shipped(name));
+        let run = folder.qimen(&format!("render {name} in --step 0 -o -"));
+        assert_eq!(run.err, "");
+        assert_ne!(Picture::parse(&run.success()).figures(0), [], "{name}");
+    }
+}
+
+#[test]
+fn the_replay_in_the_manual_is_current() {
+    let svg = replay("sokoban", &shipped("sokoban"), "uulDrdRRUruL");
+    assert_eq!(svg, fs::read_to_string("docs/replay.svg").unwrap().replace("\r\n", "\n"));
+}
