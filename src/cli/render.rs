@@ -127,13 +127,16 @@ pub fn replace_file<'a>(
 ) -> Result<()> {
     let refusal = |why: String| {
         Diagnostic::error(Code::Unwritable, format!("cannot write {}: {why}", path.display()))
-            .help("give `-o` another file, in a folder that exists")
+            .help("give `-o` another path")
     };
     let target = path.canonicalize().unwrap_or_else(|_| path.into());
     if read.filter_map(|read| read.canonicalize().ok()).any(|read| read == target) {
         return Err(refusal("it is one of the files that were read".into()));
     }
-    write_whole(&target, text).map_err(|error| refusal(error.kind().to_string()))
+    write_whole(&target, text).map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => refusal("there is no such folder".into()),
+        kind => refusal(kind.to_string()),
+    })
 }
 
 fn write_whole(path: &Path, text: &str) -> io::Result<()> {

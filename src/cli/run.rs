@@ -49,7 +49,9 @@ impl Run {
                 Writer::new(puzzle).answer(&solution.verdict)?
             })?;
             if self.show {
-                let emit = |text: &str| print(text).map_err(Failure::from);
+                let emit = |text: &str| {
+                    if interrupt.has_come() { Ok(()) } else { print(text).map_err(Failure::from) }
+                };
                 walk_through(puzzle, &solution.verdict, stdout_has_colour(), emit)?;
             }
             if interrupt.has_come() {

@@ -112,19 +112,27 @@ impl<'p> Diagram<'p> {
 
     /// The column numbers, then each row.
     pub fn board(&self, tiles: &[Tile], emphases: &Emphases) -> Vec<Line> {
-        let (width, gutter) = (self.cell_width(), self.gutter());
-        let numbers = self.window.cols().map(|col| {
-            // Numbers that would run together are thinned out.
-            let is_shown = col.to_string().len() < width || col % 5 == 0;
-            centre(&if is_shown { col.to_string() } else { String::new() }, width, " ")
-        });
-        let heading = Line::new(" ".repeat(gutter) + &numbers.collect::<String>(), Style::FAINT);
+        let gutter = self.gutter();
         let rows = self.window.rows().map(|row| {
             let number = Line::new(format!("{row:>0$} ", gutter - 1), Style::FAINT);
             let cells = self.window.cols().map(|col| Cell::new(row, col));
             cells.fold(number, |line, cell| line.then(self.cell(tiles, cell, emphases.get(&cell))))
         });
-        [heading].into_iter().chain(rows).collect()
+        [Line::new(self.column_numbers(), Style::FAINT)].into_iter().chain(rows).collect()
+    }
+
+    /// Numbers that would run together are thinned out to every fifth.
+    fn column_numbers(&self) -> String {
+        let width = self.cell_width();
+        let is_tight = self.window.cols().any(|col| col.to_string().len() >= width);
+        let mut text = String::new();
+        for (place, col) in self.window.cols().enumerate() {
+            if !is_tight || col % 5 == 0 {
+                let start = self.gutter() + place * width;
+                text = format!("{text:start$}{}", centre(&col.to_string(), width, " "));
+            }
+        }
+        text
     }
 
     /// A board with each grid that it must match beside it, named below.
@@ -160,6 +168,8 @@ impl<'p> Diagram<'p> {
         let look = mark.take_if(|_| is_bare).unwrap_or_else(|| self.looks.tile(tiles[index]));
         let inner = style(&look);
         let (left, right, mut outer) = match (emphasis, mark) {
+            // The last move must not hide that it has reached a mark.
+            (Some(Emphasis::Changed), Some(mark)) => ("*", "_", Style::vivid(mark.colour)),
             (Some(emphasis), _) => emphasis.brackets(),
             (None, Some(mark)) => ("_", "_", Style::vivid(mark.colour)),
             (None, None) => (filler(&look), filler(&look), inner),

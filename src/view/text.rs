@@ -129,6 +129,18 @@ pub fn clip(text: &str, width: usize) -> String {
     kept.map(|start| format!("{start}…")).unwrap_or_default()
 }
 
+/// The words of a text, in lines of at most `width` columns unless one word is longer.
+pub fn wrap(text: &str, width: usize) -> Vec<String> {
+    let join = |line: String, word: String| {
+        if line.width() + word.width() < width {
+            Ok(format!("{line} {word}"))
+        } else {
+            Err((line, word))
+        }
+    };
+    text.split_whitespace().map(String::from).coalesce(join).collect()
+}
+
 /// A text in the middle of `width` columns.
 pub fn centre(text: &str, width: usize, filler: &str) -> String {
     let spare = width.saturating_sub(text.width());

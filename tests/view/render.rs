@@ -140,6 +140,7 @@ fn every_shipped_board_is_drawn() {
     }
 }
 
+/// To renew it, render the same answer to `docs/replay.svg`.
 #[test]
 fn the_replay_in_the_manual_is_current() {
     let svg = replay("sokoban", &shipped("sokoban"), "uulDrdRRUruL");

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::diagnostic::Result;
 use crate::engine::{Game, Move, Puzzle, Stop};
-use crate::grid::{Cell, Dir};
+use crate::grid::{Cell, CellSet, Dir};
 use crate::model::{Action, ActionId, Form, Op, Type, Value, Verb};
 use crate::view::figure::Figure;
 use crate::view::step::named_cells;
@@ -80,18 +80,33 @@ impl Choice {
     }
 }
 
+/// Every cell where a move starts, among others that are cheaper to keep than to rule out.
+pub fn possible_starts(game: &mut Game) -> Result<CellSet> {
+    let area = game.puzzle.geometry().area();
+    let mut starts = CellSet::empty(area);
+    for action in &game.puzzle.model.actions {
+        match first_cell(action) {
+            Some(0) => starts = starts.union(&game.scope().cell_set(&action.parameters[0].domain)?),
+            // Its domain may depend on the parameters before it.
+            Some(_) => return Ok(CellSet::full(area)),
+            None => {}
+        }
+    }
+    Ok(starts)
+}
+
 /// Whether a move of this puzzle is only a direction, as with one walker or one gap.
 ///
 /// The first position is not enough to tell: it may have a single hole, and the next one two.
 pub fn is_steered(puzzle: &Puzzle) -> Result<bool> {
     let mut game = Game::new(puzzle);
-    for action in &puzzle.model.actions {
-        let Some(first) = first_cell(action) else { continue };
-        let is_crowded =
-            first == 0 && game.scope().count(&action.parameters[0].domain)? > MAX_STEERED_STARTS;
-        if is_crowded || !goes_by_direction(action) {
-            return Ok(false);
-        }
+    let mut on_cells =
+        puzzle.model.actions.iter().filter(|action| first_cell(action).is_some()).peekable();
+    if on_cells.peek().is_none() {
+        return Ok(true);
+    }
+    if !on_cells.all(goes_by_direction) || possible_starts(&mut game)?.len() > MAX_STEERED_STARTS {
+        return Ok(false);
     }
     let mut uses_arrows = false;
     for turn in 0..TRIAL_MOVES {
@@ -107,7 +122,7 @@ pub fn is_steered(puzzle: &Puzzle) -> Result<bool> {
             None => while game.undo() {},
         }
     }
-    Ok(uses_arrows || puzzle.model.actions.iter().all(|action| first_cell(action).is_none()))
+    Ok(uses_arrows)
 }
 
 /// Whether one of a position's candidates can be made.

@@ -5,7 +5,7 @@ use crate::engine::{Game, Move};
 use crate::grid::{Cell, Dir};
 use crate::view::step::Step;
 
-use super::choice::{Choice, is_steered};
+use super::choice::{Choice, is_steered, possible_starts};
 
 /// The most cells that are tried in one search for a piece that can move.
 const MAX_SCANNED: usize = 100_000;
@@ -68,8 +68,10 @@ impl Picker {
 
     pub fn arrow(&mut self, game: &mut Game, dir: Dir) -> Result<Option<Move>> {
         if let Some(place) = &mut self.menu {
+            // Up and down go round; left and right go by tens, as far as the ends.
             let count = self.choices.len() as i32;
-            *place = (*place as i32 + dir.rows + 10 * dir.cols).rem_euclid(count) as usize;
+            let stepped = (*place as i32 + dir.rows).rem_euclid(count);
+            *place = (stepped + 10 * dir.cols).clamp(0, count - 1) as usize;
         } else if self.pushes() {
             return Ok(self.settle(|choice| choice.arrow == Some(dir)));
         } else {
@@ -175,13 +177,11 @@ impl Picker {
 
 /// The first cell where a move starts, from the cell of this number on and round the board.
 fn next_start(game: &mut Game, from: usize) -> Result<Option<Cell>> {
-    let geometry = game.puzzle.geometry();
-    for index in (from..geometry.area()).chain(0..from).take(MAX_SCANNED) {
-        let cell = geometry.cell(index);
-        // A body counts once.
-        let is_first = game.puzzle.shapes.body(game.board(), cell).next() == Some(cell);
-        if is_first && Choice::starts_at(game, cell)? {
-            return Ok(Some(cell));
+    let (geometry, starts) = (game.puzzle.geometry(), possible_starts(game)?);
+    let later = starts.iter().skip_while(|&index| index < from);
+    for index in later.chain(starts.iter().take_while(|&index| index < from)).take(MAX_SCANNED) {
+        if Choice::starts_at(game, geometry.cell(index))? {
+            return Ok(Some(geometry.cell(index)));
         }
     }
     Ok(None)

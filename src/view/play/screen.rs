@@ -9,7 +9,7 @@ use crate::grid::Cell;
 use crate::view::diagram::{Diagram, Emphases, Emphasis};
 use crate::view::figure::Figure;
 use crate::view::step::named_cells;
-use crate::view::text::{GAP, Line, Style, beside, widest};
+use crate::view::text::{GAP, Line, Style, beside, widest, wrap};
 use crate::view::words;
 
 use super::player::{Activity, Player};
@@ -21,6 +21,7 @@ const PANEL_WIDTH: usize = 28;
 /// The most moves that are listed at once. Each of the first has a digit.
 const LISTED: usize = 9;
 
+const GOAL: &str = "Goal  ";
 const HELP: [(&str, &str); 15] = [
     ("arrows", "move the cursor; where a move is only a direction, make it"),
     ("Enter", "pick the cell at the cursor; so do Space and a click"),
@@ -115,10 +116,15 @@ impl Player<'_> {
 
         let (top, left) = (self.layout.board_top, widest(&lines) + GAP);
         if left + PANEL_WIDTH <= width {
-            lines = beside(lines, self.panel(top, left, height));
+            lines = beside(lines, self.panel(top, left, width, height));
         } else {
             lines.push(Line::default());
-            let panel = self.panel(top + lines.len(), 0, height.saturating_sub(lines.len()));
+            let panel = self.panel(
+                top + lines.len(),
+                0,
+                width.saturating_sub(1),
+                height.saturating_sub(lines.len()),
+            );
             lines.extend(panel.into_iter().map(|line| Line::new(" ", Style::PLAIN).then(line)));
         }
         // With one line to spare, a row is worth more than the column numbers.
@@ -140,6 +146,8 @@ impl Player<'_> {
         {
             add(&step.changed, Emphasis::Changed);
         }
+        let bodies = Figure::covering(game, picker.held.iter().copied());
+        add(&bodies.iter().flat_map(Figure::cells).collect_vec(), Emphasis::Held);
         let is_picking = !picker.steers && !matches!(self.activity, Activity::Playing(_));
         match picker.menu {
             Some(place) => add(&picker.choices[place].path, Emphasis::Reachable),
@@ -147,8 +155,6 @@ impl Player<'_> {
             None => {}
         }
         add(&self.hinted(), Emphasis::Hinted);
-        let bodies = Figure::covering(game, picker.held.iter().copied());
-        add(&bodies.iter().flat_map(Figure::cells).collect_vec(), Emphasis::Held);
         add(&picker.held, Emphasis::Held);
         if is_picking && !picker.held.contains(&picker.cursor) {
             add(&[picker.cursor], Emphasis::Cursor);
@@ -162,12 +168,8 @@ impl Player<'_> {
     }
 
     /// The goal, the moves at hand and the legend, to be drawn from `top` and `left`.
-    fn panel(&mut self, top: usize, left: usize, height: usize) -> Vec<Line> {
-        let goals = self.round.game.puzzle.model.goals.iter().map(|goal| {
-            let text = goal.span.text().split_whitespace().join(" ");
-            Line::new("Goal  ", Style::BOLD).with(text, Style::PLAIN)
-        });
-        let mut lines = goals.collect_vec();
+    fn panel(&mut self, top: usize, left: usize, width: usize, height: usize) -> Vec<Line> {
+        let mut lines = self.goals(width - left);
         let legend = self.diagram.legend().into_iter().chunks(3);
         let spaced = |row: Line, entry| row.with("  ", Style::PLAIN).then(entry);
         lines.extend(legend.into_iter().filter_map(|row| row.reduce(spaced)));
@@ -185,6 +187,14 @@ impl Player<'_> {
         lines.extend(listed.map(|place| self.entry(place)));
         lines.extend((hidden > 0).then(|| Line::new(format!("  and {hidden} more"), Style::FAINT)));
         lines
+    }
+
+    fn goals(&self, width: usize) -> Vec<Line> {
+        let goals = self.round.game.puzzle.model.goals.iter();
+        let texts = goals.flat_map(|goal| wrap(goal.span.text(), width.saturating_sub(GOAL.len())));
+        let label = |place| if place == 0 { GOAL.into() } else { " ".repeat(GOAL.len()) };
+        let line = |(place, text)| Line::new(label(place), Style::BOLD).with(text, Style::PLAIN);
+        texts.enumerate().map(line).collect()
     }
 
     fn list_heading(&self) -> Line {

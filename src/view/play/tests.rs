@@ -137,7 +137,7 @@ fn a_piece_is_picked_and_then_its_landing() {
 
 #[test]
 fn a_body_is_held_by_any_cell_and_arrows_keep_it_moving() {
-    assert_eq!(answer("klotski", "AA..\nAA..", "→↓⏎→→→"), "2\nA right\nA right\n");
+    assert_eq!(answer("klotski", "AA...\nAA..B", "→↓⏎→→→"), "2\nA right\nA right\n");
 }
 
 #[test]
@@ -256,6 +256,12 @@ fn a_large_board_scrolls_with_the_walker() {
     let mut player = start(&puzzles);
     press(&mut player, &"↓→".repeat(105));
     snapshot("scrolled", &player.screen(60, 14, false).join("\n"));
+}
+
+#[test]
+fn a_walker_in_the_far_corner_starts_in_view() {
+    let puzzles = read("maze", &format!("400 400 B{}A", ".".repeat(400 * 400 - 2)));
+    assert_shows(&mut start(&puzzles), "·  ·  ●");
 }
 
 #[test]

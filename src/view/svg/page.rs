@@ -16,6 +16,7 @@ use super::clock::{Clock, FILL, OUTLINE, TRANSLATION, Track};
 
 /// The card has its own background, so it can be read on a page of either theme.
 const STYLE: &str = "<style>
+:root{color-scheme:light dark}
 text{font-family:system-ui,-apple-system,'Segoe UI',Helvetica,Arial,sans-serif;text-anchor:middle}
 .start{text-anchor:start}.end{text-anchor:end}.edged{stroke:#858b94;stroke-width:1}
 .card{fill:#fdfcfa}.cell{fill:#eeebe4}.ink{fill:#24292f}.faint{fill:#6e7681}.rim{stroke:#d8d5cd}
