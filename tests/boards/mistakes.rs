@@ -8,7 +8,9 @@ fn report(spec: &str, input: &str) -> String {
         with_files(spec, input, &["run", if is_built_in { spec } else { "a.rules" }, "a.txt"]);
     assert_eq!(ending.status == 1, ending.stdout.is_empty(), "{ending:?}");
     // The lines of a built-in spec may move, and are not what is tested here.
-    let own = ending.stderr.split("see also built-in").next().unwrap();
+    let help = ending.stderr.find("help:").filter(|_| is_built_in);
+    let end = help.and_then(|help| Some(help + ending.stderr[help..].find('\n')?));
+    let own = &ending.stderr[..end.unwrap_or(ending.stderr.len())];
     format!("==== {input:?} ends with status {}\n{}\n", ending.status, own.trim_end())
 }
 
@@ -18,7 +20,7 @@ fn reports(cases: &[(&str, &str)]) -> String {
 
 #[test]
 fn rows() {
-    insta::assert_snapshot!(reports(&[
+    let all = reports(&[
         ("maze", "2 3\nA.\n..B\n"),
         ("maze", "2 3\nA..\n...B\n"),
         ("maze", "3 3\nA..\n..B\n"),
@@ -35,12 +37,13 @@ fn rows() {
         ("lights", "111\n\n111\n"),
         ("sliding", "2 2\n1 2\n3 4\n"),
         ("sokoban", "#####\n#@$o#\n#####\n"),
-    ]));
+    ]);
+    insta::assert_snapshot!(all);
 }
 
 #[test]
 fn values_and_cases() {
-    insta::assert_snapshot!(reports(&[
+    let all = reports(&[
         ("maze", ""),
         ("slimes", " \n"),
         ("sokoban", "; no levels yet\n"),
@@ -55,20 +58,22 @@ fn values_and_cases() {
         ("dominoes", "-1\n"),
         ("dominoes", "1000000000000\n"),
         ("knights-tour", "5 5 f1\n"),
-    ]));
+    ]);
+    insta::assert_snapshot!(all);
 }
 
 #[test]
 fn warnings() {
     let spec = |input: &str| echo(&format!("{TILES}input {{ {input} }}"));
-    insta::assert_snapshot!(reports(&[
+    let all = reports(&[
         (&spec("grid"), "Input 1\nA.\n"),
         (&spec("grid"), ".a\n"),
         (&spec("skip; grid"), ";###\n#A.#\n"),
         (&spec("read k; require 1 <= k <= 5; grid"), "6\nA.\n"),
         (&spec("cases { grid; require some Wall and some Hero }"), "A#\n\n#.\n"),
         (&spec("cases { grid }; require total(cols) <= 3"), "A#\n\n#.\n"),
-    ]));
+    ]);
+    insta::assert_snapshot!(all);
 }
 
 #[test]
@@ -78,9 +83,10 @@ fn layouts_are_blamed_in_the_spec() {
             "{TILES}layout done {layout}\npiece Hero {{ leap orthogonal }}\ngoal matches done\n"
         )
     };
-    insta::assert_snapshot!(reports(&[
+    let all = reports(&[
         (&spec("\"\"\"\n  ..\n  x.\n  \"\"\""), "A.\n..\n"),
         (&spec("\"..\\n.A.\""), "A.\n..\n"),
         (&spec("\".A\""), "A.\n..\n"),
-    ]));
+    ]);
+    insta::assert_snapshot!(all);
 }

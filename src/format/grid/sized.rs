@@ -98,10 +98,8 @@ impl GridReader<'_> {
         cursor.indentation()?;
         let (line, before) = (cursor.line()?.trim_end(), cells.len());
         let row = before / size.cols;
-        if row > 0
-            && self.survey(line).known == 0
-            && self.legend.split(line).filter(|(glyph, _)| *glyph != " ").count() != size.cols
-        {
+        let has_row_shape = line.chars().count() == size.cols && !line.contains(' ');
+ if row > 0 && self.survey(line).known == 0 && !has_row_shape {
             return Some(Err(self.missing_row(&cursor.span(line), row, size.rows)));
         }
         if self.is_apart(line) {

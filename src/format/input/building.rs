@@ -37,7 +37,7 @@ impl Reader<'_> {
     fn expect_on_board(&mut self, cells: &Expr) -> Result<()> {
         let (Op::Single, [at]) = (&cells.op, &*cells.args) else { return Ok(()) };
         if at.op != Op::Pure(Operator::At)
-            || !at.args.iter().all(|arg| arg.mentions(&|op| matches!(op, Op::Input(_))))
+            || !at.mentions(&|op| matches!(op, Op::Input(_)))
         {
             return Ok(());
         }
