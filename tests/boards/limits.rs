@@ -41,6 +41,14 @@ fn very_long_lines_and_very_many() {
 }
 
 #[test]
+fn a_requirement_that_is_too_slow_to_check_is_only_a_warning() {
+    let spec = echo(&format!("{TILES}input {{ read k; require all i in 1..k: i > 0; grid }}"));
+    let ending = with_files(&spec, "999999999999\nA", &["run", "a.rules", "a.txt"]);
+    assert_eq!(ending.boards(), "A");
+    assert!(ending.stderr.contains("too large to check"));
+}
+
+#[test]
 fn absurd_sizes() {
     let refusal = |spec, text: &str| cases(spec, text.into()).unwrap_err();
     assert_eq!(

@@ -62,20 +62,9 @@ fn encodings() {
 
 #[test]
 fn margins() {
-    // There a space is floor, and is kept.
-    let has_margins = |name: &str| name != "sokoban";
-    assert_same(has_margins, "", |text| each_line(text, |line| format!("    {line}")));
-    assert_same(has_margins, "", |text| each_line(text, |line| format!("{line}  ")));
+    assert_same(all, "", |text| each_line(text, |line| format!("    {line}")));
+    assert_same(all, "", |text| each_line(text, |line| format!("{line}  ")));
     assert_same(all, "", |text| each_line(text, |line| format!("\t{line}\t")));
-}
-
-#[test]
-fn a_margin_of_floor_changes_no_answer() {
-    let level = "######\n#    #\n#.@$ #\n######\n";
-    let answer =
-        |text: &str| with_files("", text, &["run", "sokoban", "a.txt", "--optimal"]).stdout;
-    assert_eq!(answer(level), "urrdLL\n");
-    assert_eq!(answer(&each_line(level, |line| format!("    {line}  "))), answer(level));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use crate::program::{assert_refused, boards};
 
 /// Boards are shown with `_` for a space.
-const FLOOR: &str = "tile Floor \"_\" \" \" blank\ntile Wall \"#\"\ntile Hero \"A\"\n";
+const FLOOR: &str = "tile Floor \"_\" \" \" blank\ntile Wall \"#\"\ntile Hero \"A\"\npiece Hero { leap orthogonal }\n";
 const SCENERY: &str = "tile Outside \"_\" \" \"\ntile Wall \"#\" blank\ntile Hero \"A\"\n";
 
 fn sized(input: &str) -> String {
@@ -16,6 +16,12 @@ fn spaces_that_the_rules_use_are_kept() {
     assert_eq!(boards(FLOOR, "\t A\n\t#"), "_A/#_");
     let with_header = format!("{FLOOR}input {{ read k; grid }}");
     assert_eq!(boards(&with_header, "  1\n    A\n   #"), "__A/_#_");
+}
+
+#[test]
+fn a_margin_beyond_a_wall_is_dropped() {
+    assert_eq!(boards(FLOOR, "   #  \n  #A#  "), "_#_/#A#");
+    assert_eq!(boards(FLOOR, "  ## \n  #A "), "##_/#A_");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use crate::grid::{Geometry, Tile};
 
-use super::glyphs::{EMOJI_SELECTOR, Entry};
+use super::glyphs::{EMOJI_SELECTOR, Entry, Glyphs};
 use super::legend::Legend;
 
 /// The cells of a grid so far, in reading order. Those past the limit of a board are not kept.
@@ -34,17 +34,29 @@ impl<'a> Cells<'a> {
 
     /// Appends a run of glyphs. Fails with the first character that starts none.
     pub(super) fn push_run(&mut self, mut run: &'a str, legend: &Legend) -> Result<(), &'a str> {
-        let plain = |byte: u8| legend.glyphs.plain[usize::from(byte)];
         while !self.is_over_limit() {
-            let room = Geometry::MAX_CELLS + 1 - self.len();
-            let length = run.bytes().take(room).take_while(|&byte| plain(byte).is_some()).count();
-            self.tiles.extend(run[..length].bytes().map(|byte| plain(byte).unwrap_or_default()));
+            let length = self.push_bytes(run.as_bytes(), legend.glyphs);
             let rest = run[length..].trim_start_matches(EMOJI_SELECTOR);
             let Some((glyph, entry, rest)) = legend.first(rest) else { break };
             self.push(glyph, entry.ok_or(glyph)?);
             run = rest;
         }
         Ok(())
+    }
+
+    /// Appends the glyphs of one byte that `run` starts with, all at once, and counts them.
+    fn push_bytes(&mut self, run: &[u8], glyphs: &Glyphs) -> usize {
+        let entry = |byte: &u8| &glyphs.bytes[usize::from(*byte)];
+        let room = Geometry::MAX_CELLS + 1 - self.len();
+        let run = &run[..run.iter().take(room).take_while(|byte| entry(byte).is_some()).count()];
+        if glyphs.has_marks {
+            let cells = (self.len() as u32..).zip(run);
+            self.marked
+                .extend(cells.filter_map(|(index, byte)| Some((index, (*entry(byte))?.marked?))));
+        }
+        self.tiles
+            .extend(run.iter().map(|byte| entry(byte).map_or(Tile::default(), |entry| entry.tile)));
+        run.len()
     }
 
     /// Appends `entry` until there are `length` cells.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::grid::Tile;
+use crate::grid::{KindSet, Tile};
 use crate::model::{Glyph, Model, Op, Operator, Value};
 
 /// Asks for the emoji form of the character before it. Some keyboards add it and some do not.
@@ -11,13 +11,15 @@ pub const EMOJI_SELECTOR: char = '\u{fe0f}';
 
 pub struct Glyphs<'m> {
     pub all: &'m [Glyph],
-    /// The bytes that are a whole glyph, with no marks, and start no longer one.
-    pub plain: [Option<Tile>; 256],
+    /// The bytes that are a whole glyph, and start no longer one.
+    pub bytes: [Option<Entry>; 256],
+    pub has_marks: bool,
     pub exact: Table,
     /// The glyphs in the other letter case, where that could be nothing else.
     pub recased: Table,
-    pub space: Option<Space>,
     pub blank: Option<Tile>,
+    /// The kinds that no rule names, such as walls: nothing moves them, or moves onto them.
+    pub scenery: KindSet,
 }
 
 /// One cell as read.
@@ -27,14 +29,6 @@ pub struct Entry {
     /// Its place among the model's glyphs, if it lays marks.
     pub marked: Option<u32>,
     pub is_recased: bool,
-}
-
-/// The tile whose glyph is a space.
-#[derive(Clone, Copy)]
-pub struct Space {
-    pub entry: Entry,
-    /// No rule names it, so a margin of it round a grid means nothing.
-    pub is_scenery: bool,
 }
 
 pub struct Table {
@@ -64,14 +58,12 @@ impl<'m> Glyphs<'m> {
             Table::new(spellings.into_group_map().into_iter().filter_map(|(text, entries)| {
                 (entries.len() == 1 && exact.get(&text).is_none()).then(|| (text, entries[0]))
             }));
-        let plain = std::array::from_fn(|byte| {
-            let entry = (exact.lengths[byte] == [1])
-                .then(|| exact.get(&char::from(byte as u8).to_string()))??;
-            entry.marked.is_none().then_some(entry.tile)
+        let bytes = std::array::from_fn(|byte| {
+            (exact.lengths[byte] == [1]).then(|| exact.get(&char::from(byte as u8).to_string()))?
         });
-        let space =
-            exact.get(" ").map(|entry| Space { entry, is_scenery: is_scenery(model, entry) });
-        Self { all: &model.glyphs, plain, exact, recased, space, blank: model.blank }
+        let has_marks = entries().any(|(_, entry)| entry.marked.is_some());
+        let scenery = model.all_kinds().without(kinds_in_rules(model));
+        Self { all: &model.glyphs, bytes, has_marks, exact, recased, blank: model.blank, scenery }
     }
 
     /// Whether the spec declares exactly this glyph.
@@ -105,17 +97,19 @@ impl Table {
     }
 }
 
-fn is_scenery(model: &Model, entry: Entry) -> bool {
-    let mut is_used = model.blank == Some(entry.tile) || entry.marked.is_some();
+fn kinds_in_rules(model: &Model) -> KindSet {
+    let marked = model.glyphs.iter().filter(|glyph| !glyph.marks.is_empty());
+    let mut named: KindSet =
+        marked.map(|glyph| glyph.tile).chain(model.blank).map(Tile::kind).collect();
     model.visit_rules(&mut |expr| {
-        is_used |= match expr.op {
-            Op::Kinds(kinds) | Op::Tiles(kinds) | Op::Pure(Operator::KindIn(kinds)) => {
-                kinds.contains(entry.tile.kind())
+        named = named
+            | match expr.op {
+                Op::Kinds(kinds) | Op::Tiles(kinds) | Op::Pure(Operator::KindIn(kinds)) => kinds,
+                Op::Const(Value::Tile(tile)) => KindSet::of(tile.kind()),
+                Op::Member(kind) => KindSet::of(kind),
+                Op::Complement => model.all_kinds(),
+                _ => KindSet::default(),
             }
-            Op::Const(Value::Tile(tile)) => tile == entry.tile,
-            Op::Complement => true,
-            _ => false,
-        }
     });
-    !is_used
+    named
 }

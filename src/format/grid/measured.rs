@@ -6,7 +6,8 @@ use itertools::Either;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::grid::Geometry;
 
-use super::{Cells, Cursor, GridReader, Size, indentation, too_many_cells};
+use super::outline::Outline;
+use super::{Cells, Cursor, GridReader, Size, too_many_cells};
 
 /// Where a grid of unknown size lies in the text.
 #[derive(Clone, Copy)]
@@ -30,28 +31,21 @@ impl GridReader<'_> {
         self.push_line(first.trim(), &mut scratch)
             .map_err(|glyph| self.unknown_glyph(&cursor, glyph))?;
 
-        let (mut size, mut margin) = (Size { rows: 0, cols: 0 }, usize::MAX);
-        let (mut line, mut widest) = (first, 0);
+        let mut size = Size { rows: 1, cols: scratch.len() };
+        let mut outline = self.space().map(|space| Outline::new(self, space.tile));
+        let mut line = first;
         loop {
-            if self.keeps_spaces() {
-                let (before, after) = self.spaces_around(line);
-                margin = margin.min(self.margin(line));
-                widest = widest.max(before + scratch.len() + after);
-                size.cols = widest - margin;
-            } else if size.rows == 0 {
-                (size.cols, margin) = (scratch.len(), 0);
-            }
-            size.rows += 1;
-            if size.area() > Geometry::MAX_CELLS {
-                return Err(
-                    too_many_cells("this grid").label(&cursor.span(first), "it starts here")
-                );
+            if let Some(outline) = &mut outline {
+                outline.add(line, &scratch.tiles);
+                size.cols = outline.cols();
             }
             line = cursor.peek_line();
-            if self.style.inline || !self.is_row_using(line, &mut scratch) {
+            let is_over = self.style.inline || size.area() > Geometry::MAX_CELLS;
+            if is_over || !self.is_row_using(line, &mut scratch) {
                 break;
             }
             cursor.line();
+            size.rows += 1;
         }
 
         let is_one_line = size.rows == 1 && self.has_rows_as_words(first, size.cols);
@@ -62,6 +56,7 @@ impl GridReader<'_> {
         if size.area() > Geometry::MAX_CELLS {
             return Err(too_many_cells("this grid").label(&cursor.span(first), "it starts here"));
         }
+        let margin = outline.map_or(0, |outline| outline.margin());
         let text = &start.rest()[..cursor.offset() - start.offset()];
         Ok(Extent { size, end: cursor, text, is_one_line, margin })
     }
@@ -100,26 +95,5 @@ impl GridReader<'_> {
     /// Whether a grid's only line, of so many cells, is several rows with spaces between.
     fn has_rows_as_words(&self, line: &str, cells: usize) -> bool {
         !self.keeps_spaces() && (2..cells).contains(&line.split_whitespace().count())
-    }
-
-    /// How much of a line's indentation may be left out. Spaces that the rules use are cells,
-    /// unless the values above are indented too.
-    fn margin(&self, line: &str) -> usize {
-        let tabs = line.len() - line.trim_start_matches('\t').len();
-        match self.space() {
-            Some(space) if !space.is_scenery => {
-                indentation(line).min(self.surroundings.indent.max(tabs))
-            }
-            _ => indentation(line),
-        }
-    }
-
-    /// The length of a line's indentation, and how many spaces at its end are cells.
-    fn spaces_around(&self, line: &str) -> (usize, usize) {
-        let after = line[line.trim_end().len()..].bytes().take_while(|&byte| byte == b' ');
-        (
-            indentation(line),
-            after.filter(|_| self.space().is_some_and(|space| !space.is_scenery)).count(),
-        )
     }
 }

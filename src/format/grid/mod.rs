@@ -8,6 +8,7 @@ mod glyphs;
 mod legend;
 mod measured;
 mod mistake;
+mod outline;
 mod padded;
 mod prose;
 mod sized;
@@ -25,7 +26,7 @@ pub use mistake::too_many_cells;
 pub use padded::BlankLines;
 pub use prose::Stray;
 
-use glyphs::Space;
+use glyphs::Entry;
 
 pub struct GridReader<'g> {
     pub legend: Legend<'g>,
@@ -73,8 +74,8 @@ impl From<Geometry> for Size {
 
 impl GridReader<'_> {
     /// The tile whose glyph is a space, if the spaces in a row are cells.
-    fn space(&self) -> Option<Space> {
-        self.legend.glyphs.space.filter(|_| !self.style.spaced)
+    fn space(&self) -> Option<Entry> {
+        self.legend.glyphs.bytes[usize::from(b' ')].filter(|_| !self.style.spaced)
     }
 
     pub fn keeps_spaces(&self) -> bool {

@@ -136,7 +136,7 @@ impl GridReader<'_> {
     /// Fills up to `length` cells with spaces, where a space is a glyph.
     pub(super) fn pad(&self, cells: &mut Cells, length: usize) {
         if let Some(space) = self.space() {
-            cells.pad(length, space.entry);
+            cells.pad(length, space);
         }
     }
 }

@@ -99,7 +99,7 @@ impl GridReader<'_> {
         let (line, before) = (cursor.line()?.trim_end(), cells.len());
         let row = before / size.cols;
         let has_row_shape = line.chars().count() == size.cols && !line.contains(' ');
- if row > 0 && self.survey(line).known == 0 && !has_row_shape {
+        if row > 0 && self.survey(line).known == 0 && !has_row_shape {
             return Some(Err(self.missing_row(&cursor.span(line), row, size.rows)));
         }
         if self.is_apart(line) {

@@ -36,9 +36,7 @@ impl Reader<'_> {
     /// Writing off the board does nothing, which would hide a slip in the coordinates of an input.
     fn expect_on_board(&mut self, cells: &Expr) -> Result<()> {
         let (Op::Single, [at]) = (&cells.op, &*cells.args) else { return Ok(()) };
-        if at.op != Op::Pure(Operator::At)
-            || !at.mentions(&|op| matches!(op, Op::Input(_)))
-        {
+        if at.op != Op::Pure(Operator::At) || !at.mentions(&|op| matches!(op, Op::Input(_))) {
             return Ok(());
         }
         let cell = self.draft.scope(cells)?.cell(at)?;

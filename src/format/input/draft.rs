@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::engine::{Frame, Position, Puzzle, Scope};
 use crate::format::grid::{Cells, Glyphs, Legend, too_many_cells};
 use crate::grid::{Board, CellSet, Geometry, Kind, Shapes, Tile};
-use crate::model::{Expr, Members, Model, Op};
+use crate::model::{Expr, Members, Model, Op, Type};
 
 #[derive(Clone)]
 pub struct Draft<'m> {
@@ -201,9 +201,12 @@ impl<'m> Draft<'m> {
     }
 }
 
+/// The members of a family count too, since its range may use the board's size.
 fn needs_board(expr: &Expr) -> bool {
-    use Op::*;
-    expr.mentions(&|op| {
-        !matches!(op, Const(_) | Local(_) | Input(_) | Var(_) | Pure(_) | If | And | Or | Range)
-    })
+    expr.ty == Type::Cells
+        || matches!(
+            expr.op,
+            Op::Rows | Op::Cols | Op::Matches(_) | Op::TileAt | Op::Tiles(_) | Op::Member(_)
+        )
+        || expr.args.iter().any(needs_board)
 }

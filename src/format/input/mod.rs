@@ -47,7 +47,7 @@ pub fn read(model: &Arc<Model>, source: &Source) -> Result<Input> {
     let [likeliest, others @ ..] = BlankLines::LIKELIEST_FIRST;
     attempt(likeliest).or_else(|error| {
         let has_sized_grid = model.size.is_some() || !model.grids.is_empty();
-        let may_differ = glyphs.space.is_some() && has_sized_grid && error.kind() != Code::TooLarge;
+        let may_differ = glyphs.has(" ") && has_sized_grid && error.kind() != Code::TooLarge;
         others.into_iter().filter(|_| may_differ).find_map(|other| attempt(other).ok()).ok_or(error)
     })
 }

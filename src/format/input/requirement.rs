@@ -18,7 +18,29 @@ impl Reader<'_> {
         for (input, term) in totals {
             self.draft.puzzle.inputs[*input] = Some(Value::Number(self.total(*input, term)?));
         }
-        let Some(broken) = self.broken_part(condition)? else { return Ok(()) };
+        self.draft.scope(condition)?;
+        let depth = self.draft.frame.depth();
+        match self.broken_part(condition) {
+            Ok(None) => Ok(()),
+            Ok(Some(broken)) => self.report(condition, broken, totals),
+            // The board may be fine, and a bound that is only stated should not stand in its way.
+            Err(error) if error.kind() == Code::TooLarge => {
+                self.draft.frame.unwind(depth);
+                self.draft.frame.rest();
+                let message =
+                    format!("the input is too large to check {}", quoted(condition.span.text()));
+                self.doubts.raise(Code::TooLarge, &message, |doubt| {
+                    doubt
+                        .label(&condition.span, "this takes too many steps")
+                        .help("loop over smaller sets, or use set operators in place of loops")
+                })
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Points at what the `broken` part of a condition looks at.
+    fn report(&mut self, condition: &Expr, broken: &Expr, totals: &[(usize, Expr)]) -> Result<()> {
         let message = format!("the input breaks {}", quoted(condition.span.text()));
         let draft = &self.draft;
         self.doubts.raise(Code::UnmetRequirement, &message, |doubt| {
