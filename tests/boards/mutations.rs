@@ -87,3 +87,25 @@ fn damaged_boards_are_read_or_refused() {
         assert!((ROUNDS / 10..ROUNDS).contains(&refused), "{}: {refused} refused", board.name);
     }
 }
+
+/// Every text with one of its characters left out, doubled, or replaced by one that is no glyph.
+fn slips(text: &str) -> impl Iterator<Item = String> {
+    let glyphs = text.char_indices().filter(|(_, character)| !character.is_whitespace());
+    glyphs.flat_map(move |(at, glyph)| {
+        let (before, after) = (&text[..at], &text[at + glyph.len_utf8()..]);
+        [String::new(), format!("{glyph}{glyph}"), "?".into()]
+            .map(|slip| format!("{before}{slip}{after}"))
+    })
+}
+
+#[test]
+fn no_slip_in_a_rectangular_grid_is_read() {
+    // Short rows are padded in the first two, and the last has a size but no grid.
+    let is_exempt = |name: &str| ["pegs", "sokoban", "knights-tour"].contains(&name);
+    for board in shipped::boards().iter().filter(|board| !is_exempt(&board.name)) {
+        let spec = Spec::built_in(&board.name).unwrap();
+        for text in slips(&board.text) {
+            assert!(spec.read(&Source::new("a.txt", &text)).is_err(), "{text}");
+        }
+    }
+}
