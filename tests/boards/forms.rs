@@ -252,3 +252,9 @@ fn a_damaged_first_row_is_no_title() {
     let letters = "tile Block \"A\"..\"Z\"";
     assert_eq!(run(letters, "Easy\nAABB\nCCDD").boards(), "AABB/CCDD");
 }
+
+#[test]
+fn a_damaged_row_is_blamed_before_what_follows_from_it() {
+    let spec = format!("{TILES}layout done \"..\\n.A\"\nnever matches done");
+    assert_refused(&spec, "A.\n.x", "unknown glyph `x`", "2:2");
+}

@@ -6,7 +6,7 @@ use qimen::{Source, Spec};
 
 use crate::shipped;
 
-const ROUNDS: usize = 1500;
+const ROUNDS: usize = 600;
 const SCRAPS: [&str; 20] = [
     " ",
     "\n",

@@ -5,7 +5,7 @@ use std::{ops::RangeInclusive, sync::Arc};
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::engine::{Frame, Position, Puzzle, Scope};
 use crate::format::grid::{Cells, Glyphs, Legend, too_many_cells};
-use crate::grid::{Board, CellSet, Geometry, Kind, Shapes, Tile};
+use crate::grid::{Board, CellSet, Geometry, Kind, Tile};
 use crate::model::{Expr, Members, Model, Op, Type};
 
 #[derive(Clone)]
@@ -166,10 +166,7 @@ impl<'m> Draft<'m> {
     pub fn finish(mut self, place: &Span) -> Result<Puzzle> {
         self.need_board(place)?;
         self.start_vars()?;
-        let rigid = self.model.rigid_kinds();
-        if !rigid.is_empty() {
-            self.puzzle.shapes = Shapes::assemble(&mut self.puzzle.start.board, rigid);
-        }
+        self.puzzle.assemble_bodies();
         self.bound_vars()?;
         self.puzzle.limit = self.model.limit.as_ref().map(|limit| self.limit(limit)).transpose()?;
         Ok(self.puzzle)

@@ -81,6 +81,11 @@ impl<'m> Reader<'m> {
         if matches!(error.kind(), Code::LeftOver | Code::BadValue) && starts_it(place) {
             return reader.overrun(&grid).unwrap_or(error);
         }
+        // A damaged row cuts a grid short, and the rest may not suit a layout or a `require`.
+        let cause = reader.overrun(&grid).filter(|cause| cause.kind() == Code::UnknownGlyph);
+        if let Some(cause) = cause.filter(|_| self.cursor.offset() == grid.cursor.offset()) {
+            return cause;
+        }
         let was_value = self.draft.places.iter().flatten().any(|value| *value == after);
         match was_value && grid.size.cols > 1 && reader.width(text) == Some(grid.size.cols) {
             true => error.label(&after, "read as a number; is it an extra row of the grid above?"),
