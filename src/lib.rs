@@ -1,4 +1,6 @@
 //! Write a grid puzzle's rules once; get a solver, a judge and a playable board.
+//!
+#![doc = include_str!("../docs/library.md")]
 
 mod analysis;
 mod check;

@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::diagnostic::{Code, Diagnostic, Result, Span, quoted};
 use crate::grid::{Cell, Dir, Geometry, Kind, Tile};
-use crate::model::{Expr, Members, Op, Type, Value};
+use crate::model::{Expr, Members, Op, Operator, Type, Value};
 
 use super::frame::Collection;
 use super::{Frame, Position, Puzzle};
@@ -26,18 +26,36 @@ pub struct Scope<'a> {
 /// Defines evaluators for the types that lowering has already checked.
 macro_rules! typed {
     ($($name:ident: $variant:ident -> $ty:ty),*) => {$(
-        #[inline]
+        #[inline(always)]
         pub fn $name(&mut self, expr: &Expr) -> Result<$ty> {
-            match self.value(expr)? {
-                Value::$variant(value) => Ok(value),
-                _ => unreachable!("lowering checks types"),
+            match expr.op {
+                Op::Const(Value::$variant(value)) => Ok(value),
+                Op::Local(slot) if let Value::$variant(value) = self.frame.value(slot) => Ok(value),
+                _ => match self.compute(expr)? {
+                    Value::$variant(value) => Ok(value),
+                    _ => unreachable!("lowering checks types"),
+                },
             }
         }
     )*};
 }
 
 impl<'a> Scope<'a> {
-    typed!(number: Number -> i64, truth: Truth -> bool, cell: Cell -> Cell, dir: Dir -> Dir, tile: Tile -> Tile);
+    typed!(number: Number -> i64, truth: Truth -> bool, any_cell: Cell -> Cell, dir: Dir -> Dir, tile: Tile -> Tile);
+
+    /// Most of the cells that moves work out are `cell + dir`, which is given a short cut.
+    #[inline(always)]
+    pub fn cell(&mut self, expr: &Expr) -> Result<Cell> {
+        if let (Op::Pure(Operator::Add), [from, step]) = (&expr.op, &*expr.args)
+            && let (&Op::Local(from), &Op::Local(step)) = (&from.op, &step.op)
+            && let (Value::Cell(from), Value::Dir(step)) =
+                (self.frame.value(from), self.frame.value(step))
+            && self.geometry().contains(from + step)
+        {
+            return Ok(from + step);
+        }
+        self.any_cell(expr)
+    }
 
     #[inline]
     pub fn geometry(&self) -> Geometry {
@@ -133,7 +151,7 @@ impl<'a> Scope<'a> {
     }
 
     /// Whether a value is in a collection.
-    #[inline]
+    #[inline(always)]
     pub fn is(&mut self, value: Value, collection: &Expr) -> Result<bool> {
         match (value, &collection.op) {
             (Value::Cell(cell), _) => self.contains(collection, cell),

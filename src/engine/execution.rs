@@ -63,14 +63,18 @@ impl Execution<'_> {
         Scope { puzzle: self.puzzle, position: self.position, frame: self.frame }
     }
 
+    #[inline]
     pub fn block(&mut self, effects: &[Effect]) -> Result<(), Stop> {
-        self.block_with(&[], effects)
+        let depth = self.frame.depth();
+        effects.iter().try_for_each(|effect| self.effect(effect))?;
+        self.frame.unwind(depth);
+        Ok(())
     }
 
     fn block_with(&mut self, bindings: &[(Slot, Value)], effects: &[Effect]) -> Result<(), Stop> {
         let depth = self.frame.depth();
         bindings.iter().for_each(|&(slot, value)| self.frame.bind(slot, value));
-        effects.iter().try_for_each(|effect| self.effect(effect))?;
+        self.block(effects)?;
         self.frame.unwind(depth);
         Ok(())
     }

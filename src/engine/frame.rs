@@ -14,7 +14,7 @@ pub struct Frame {
     collections: Vec<(Slot, Arc<Collection>)>,
     pub(super) steps: u64,
     /// The cells of a moving body, which count as blank to it.
-    pub(super) lifted: SmallVec<[Cell; 4]>,
+    pub(super) lifted: Vec<Cell>,
     /// For each capture of the move at hand: the reaction it triggers, the cell and the tile.
     pub(super) captures: Vec<(usize, Cell, Tile)>,
 }

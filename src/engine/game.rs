@@ -2,12 +2,10 @@ use smallvec::SmallVec;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::grid::{Board, Cell, Tile};
-use crate::model::{Action, ActionId, Expr, Parameter, Value};
+use crate::model::{ActionId, Expr, Value};
 
-use super::{Change, Execution, Frame, Illegal, Position, Puzzle, Scope, State, Stop};
-
-/// The most moves that are listed for one position.
-const MAX_MOVES: usize = 2_000_000;
+use super::completion::Completion;
+use super::{Change, Execution, Frame, Hints, Illegal, Position, Puzzle, Scope, State, Stop};
 
 /// An action with its arguments.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -58,12 +56,14 @@ impl<'p> Game<'p> {
     }
 
     /// A fresh scope on the current position.
+    #[inline]
     pub(crate) fn scope(&mut self) -> Scope<'_> {
         self.frame.reset();
         self.resumed()
     }
 
     /// A fresh scope in which the arguments of a move are bound.
+    #[inline]
     pub(crate) fn scope_of(&mut self, chosen: &Move) -> Scope<'_> {
         let (parameters, scope) =
             (&self.puzzle.model.action(chosen.action).parameters, self.scope());
@@ -127,21 +127,19 @@ impl<'p> Game<'p> {
         fixed: &[Option<Value>],
         found: &mut Vec<Move>,
     ) -> Result<()> {
-        self.candidates_where(id, fixed, |_, _| true, found)
+        self.candidates_with(id, &fixed, found)
     }
 
-    /// The `candidates` that `keep` passes, when asked with each number of arguments bound.
+    /// The `candidates` that agree with some hints.
     #[inline]
-    pub(crate) fn candidates_where(
+    pub(crate) fn candidates_with(
         &mut self,
         id: ActionId,
-        fixed: &[Option<Value>],
-        keep: impl FnMut(&mut Scope, usize) -> bool,
+        hints: &impl Hints,
         found: &mut Vec<Move>,
     ) -> Result<()> {
-        let (action, partial) =
-            (self.puzzle.model.action(id), Move { action: id, args: SmallVec::new() });
-        Completion { action, partial, fixed, keep, found }.complete(&mut self.scope())
+        let action = self.puzzle.model.action(id);
+        Completion { id, action, hints, found }.complete(&mut self.scope(), 0)
     }
 
     /// Makes a move and returns its cost. If the move is illegal, nothing changes and the error
@@ -217,59 +215,6 @@ impl<'p> Game<'p> {
     pub(crate) fn forget_history(&mut self) {
         self.history.clear();
         self.position.clear_log();
-    }
-}
-
-/// The search for an action's arguments.
-struct Completion<'a, Keep> {
-    action: &'a Action,
-    partial: Move,
-    fixed: &'a [Option<Value>],
-    keep: Keep,
-    found: &'a mut Vec<Move>,
-}
-
-impl<Keep: FnMut(&mut Scope, usize) -> bool> Completion<'_, Keep> {
-    /// Tries every value of the next parameter.
-    fn complete(&mut self, scope: &mut Scope) -> Result<()> {
-        let place = self.partial.args.len();
-        if !(self.keep)(scope, place) {
-            return Ok(());
-        }
-        let Some(parameter) = self.action.parameters.get(place) else { return self.finish(scope) };
-        match self.fixed.get(place).copied().flatten() {
-            Some(arg) if scope.is(arg, &parameter.domain)? => self.choose(scope, parameter, arg),
-            Some(_) => Ok(()),
-            None => scope
-                .collection(&parameter.domain)?
-                .iter(scope.geometry())
-                .try_for_each(|arg| self.choose(scope, parameter, arg)),
-        }
-    }
-
-    #[inline]
-    fn choose(&mut self, scope: &mut Scope, parameter: &Parameter, arg: Value) -> Result<()> {
-        scope.charge(1, &parameter.domain.span)?;
-        let depth = scope.frame.depth();
-        scope.frame.bind(parameter.slot, arg);
-        self.partial.args.push(arg);
-        self.complete(scope)?;
-        self.partial.args.pop();
-        scope.frame.unwind(depth);
-        Ok(())
-    }
-
-    fn finish(&mut self, scope: &mut Scope) -> Result<()> {
-        if self.found.len() == MAX_MOVES {
-            let message = format!("a position has more than {MAX_MOVES} moves");
-            return Err(Diagnostic::error(Code::TooLarge, message)
-                .label(&self.action.span, "most come from here")
-                .help("give the parameters smaller domains"));
-        }
-        if scope.truth(&self.action.guard)? {
-            self.found.push(self.partial.clone());
-        }
-        Ok(())
     }
 }
 

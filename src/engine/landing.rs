@@ -166,7 +166,7 @@ impl Scope<'_> {
         let (from, dir) = (self.cell(&args[0])?, self.dir(&args[1])?);
         let body: SmallVec<_> = self.puzzle.shapes.body(&self.position.board, from).collect();
         if body.len() > 1 {
-            self.frame.lifted = body.clone();
+            self.frame.lifted.extend(&body);
         }
         let result = go(&mut BoardWalk { scope: self, body, dir }, from);
         self.frame.lifted.clear();

@@ -2,6 +2,7 @@
 //! solvers, judges and players all answer to it.
 
 mod cells;
+mod completion;
 mod evaluation;
 mod execution;
 mod frame;
@@ -13,6 +14,7 @@ mod puzzle;
 mod sets;
 mod verdict;
 
+pub use completion::Hints;
 pub use evaluation::Scope;
 pub use execution::{Execution, Illegal, Stop};
 pub use frame::Frame;

@@ -10,13 +10,25 @@ use super::frame::Collection;
 
 impl Scope<'_> {
     /// Whether a cell is in a set. A cell off the board is in none.
-    #[inline]
+    #[inline(always)]
     pub fn contains(&mut self, set: &Expr, cell: Cell) -> Result<bool> {
         let Some(index) = self.geometry().index(cell) else { return Ok(false) };
+        match (&set.op, &*set.args) {
+            (Op::Intersection, [a, b]) => {
+                Ok(self.holds(a, cell, index)? && self.holds(b, cell, index)?)
+            }
+            _ => self.holds(set, cell, index),
+        }
+    }
+
+    /// The commonest sets are tested in line.
+    #[inline(always)]
+    fn holds(&mut self, set: &Expr, cell: Cell, index: usize) -> Result<bool> {
         match set.op {
             Op::Kinds(kinds) => {
                 Ok(self.seen_at(cell, index).is_some_and(|tile| kinds.contains(tile.kind())))
             }
+            Op::Single => Ok(self.cell(&set.args[0])? == cell),
             _ => self.holds_cell(set, cell, index),
         }
     }
@@ -25,10 +37,9 @@ impl Scope<'_> {
         self.frame.steps += 1;
         let args = &*set.args;
         Ok(match set.op {
-            Op::Single => self.cell(&args[0])? == cell,
-            Op::Union => self.contains(&args[0], cell)? || self.contains(&args[1], cell)?,
-            Op::Intersection => self.contains(&args[0], cell)? && self.contains(&args[1], cell)?,
-            Op::Complement => !self.contains(&args[0], cell)?,
+            Op::Union => self.holds(&args[0], cell, index)? || self.holds(&args[1], cell, index)?,
+            Op::Intersection => self.contains(set, cell)?,
+            Op::Complement => !self.holds(&args[0], cell, index)?,
             Op::Mark(mark) => self.puzzle.marks[mark].contains(index),
             Op::Holding => Some(self.tile(&args[0])?) == self.seen_at(cell, index),
             Op::Row => self.number(&args[0])? == i64::from(cell.row),
@@ -52,7 +63,7 @@ impl Scope<'_> {
 
     #[inline]
     fn seen_at(&self, cell: Cell, index: usize) -> Option<Tile> {
-        if self.frame.lifted.contains(&cell) {
+        if !self.frame.lifted.is_empty() && self.frame.lifted.contains(&cell) {
             self.puzzle.model.blank
         } else {
             Some(self.position.board.tiles()[index])

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Result, Source};
 use crate::engine::{Game, Move, Puzzle, State, Stop};
-use crate::format::answer::{AnswerFormat, Match, MoveReader, Pattern, Scanner, Shape, Text};
+use crate::format::answer::{AnswerFormat, Matches, MoveReader, Pattern, Scanner, Shape, Text};
 use crate::solve::Options;
 
 use super::rejection::{Doubt, Fault, Place, Rejections};
@@ -41,10 +41,10 @@ pub struct CaseReader<'r, 'a> {
     puzzle: &'a Puzzle,
     text: Text<'a>,
     scanner: Scanner<'a>,
-    moves: &'r mut MoveReader<'a>,
+    moves: &'r MoveReader<'a>,
     rejections: &'r mut Rejections,
     deadline: Option<Instant>,
-    matches: Vec<Match>,
+    matches: Matches,
     /// The readings one move on, where there is more than one, and what tells them apart.
     forks: Vec<Reading<'a>>,
     seen: FxHashSet<(usize, u64, State)>,
@@ -72,7 +72,7 @@ impl<'r, 'a> CaseReader<'r, 'a> {
     pub fn new(
         setting: Setting<'a>,
         puzzle: &'a Puzzle,
-        moves: &'r mut MoveReader<'a>,
+        moves: &'r MoveReader<'a>,
         rejections: &'r mut Rejections,
     ) -> Self {
         let text = Text(setting.source.text());
@@ -87,7 +87,7 @@ impl<'r, 'a> CaseReader<'r, 'a> {
                 .options
                 .time_limit
                 .and_then(|limit| Instant::now().checked_add(limit)),
-            matches: Vec::new(),
+            matches: Matches::default(),
             forks: Vec::new(),
             seen: FxHashSet::default(),
             statements: Vec::new(),
@@ -207,9 +207,9 @@ impl<'r, 'a> CaseReader<'r, 'a> {
             self.end(opening, reading, faults)?;
         }
         if may_go_on && let Some(range) = self.read_move(opening, reading, faults)? {
-            let is_legal = match &self.matches[..] {
-                [only] if is_alone && only.end > reading.at => {
-                    if reading.make(only, self.setting.purpose)? {
+            let is_legal = match self.matches.ends[..] {
+                [end] if is_alone && end > reading.at => {
+                    if reading.make(&self.matches.moves[0], end, self.setting.purpose)? {
                         return Ok(true);
                     }
                     false
@@ -233,7 +233,6 @@ impl<'r, 'a> CaseReader<'r, 'a> {
         faults: &mut Vec<Fault>,
     ) -> Result<Option<Range<usize>>> {
         let joined = if reading.length > 0 { &self.puzzle.model.output.joined[..] } else { "" };
-        self.matches.clear();
         if let Some(start) = self.scanner.literal(reading.at, joined)
             && let Some(end) =
                 self.moves.read(&mut self.scanner, start, &mut reading.game, &mut self.matches)?
@@ -255,12 +254,16 @@ impl<'r, 'a> CaseReader<'r, 'a> {
     fn fork(&mut self, reading: &mut Reading<'a>) -> Result<bool> {
         let room = MAX_READINGS.min(MAX_CELLS / self.puzzle.geometry().area()).max(2);
         let mut is_legal = false;
-        for place in 0..self.matches.len() {
+        for place in 0..self.matches.moves.len() {
             if self.is_late() {
                 return Ok(true);
             }
             let mut next = reading.clone();
-            if !next.make(&self.matches[place], self.setting.purpose)? {
+            if !next.make(
+                &self.matches.moves[place],
+                self.matches.ends[place],
+                self.setting.purpose,
+            )? {
                 continue;
             }
             is_legal = true;
@@ -354,7 +357,7 @@ impl<'r, 'a> CaseReader<'r, 'a> {
 impl Reading<'_> {
     /// Makes a move, and returns whether it was legal.
     #[inline]
-    fn make(&mut self, Match { chosen, end }: &Match, purpose: Purpose) -> Result<bool> {
+    fn make(&mut self, chosen: &Move, end: usize, purpose: Purpose) -> Result<bool> {
         match self.game.make(chosen) {
             Ok(cost) => self.cost += cost,
             Err(Stop::Illegal(_)) => return Ok(false),
@@ -364,7 +367,7 @@ impl Reading<'_> {
         if purpose != Purpose::Judge {
             self.moves.push(chosen.clone());
         }
-        (self.at, self.length) = (*end, self.length + 1);
+        (self.at, self.length) = (end, self.length + 1);
         Ok(true)
     }
 }

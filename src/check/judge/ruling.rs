@@ -159,7 +159,7 @@ impl<'a> Ruling<'a> {
         let verdict = match &mut self.verdicts[usize::from(optimal)] {
             Some(known) => known,
             unknown => {
-                let options = Options { optimal, ..self.judge.options.clone() };
+                let options = Options { optimal, any_plan: !optimal, ..self.judge.options.clone() };
                 unknown.insert(self.judge.portfolio.solve(self.puzzle, &options)?.verdict)
             }
         };

@@ -68,7 +68,7 @@ impl<'a> Answer<'a> {
             return Err(Diagnostic::error(Code::CannotJudge, "the puzzles are of different specs"));
         }
         let format = AnswerFormat::new(model);
-        let (mut moves, mut rejections) = (MoveReader::new(model, &format), Rejections::default());
+        let (moves, mut rejections) = (MoveReader::new(model, &format), Rejections::default());
         let mut starts = vec![0];
         for (case, puzzle) in puzzles.iter().enumerate() {
             let setting = Setting {
@@ -79,7 +79,7 @@ impl<'a> Answer<'a> {
                 is_last: case + 1 == puzzles.len(),
             };
             let statements =
-                CaseReader::new(setting, puzzle, &mut moves, &mut rejections).read(&starts)?;
+                CaseReader::new(setting, puzzle, &moves, &mut rejections).read(&starts)?;
             starts = statements.iter().map(|statement| statement.end).sorted().dedup().collect();
             if starts.is_empty() {
                 return Err(rejections.farthest());

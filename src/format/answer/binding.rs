@@ -1,77 +1,112 @@
-use smallvec::SmallVec;
+//! What the fields of a move's text say of its arguments.
 
-use crate::engine::Scope;
-use crate::model::{Action, ActionId, Expr, Op, Operator, Piece, Slot, Type, Value};
+use crate::engine::{Hints, Scope};
+use crate::grid::{Cell, Dir};
+use crate::model::{Action, ActionId, Expr, Form, Op, Operator, Piece, Slot, Type, Value, Verb};
 
 use super::pattern::mentions;
-use super::text::cell;
+use super::text::FARTHEST;
 use super::{Field, Pattern, Text};
 
-/// What the fields of a template say of one action.
+/// How a template gives the arguments of one action.
 pub struct Binding<'m> {
     pub id: ActionId,
     /// For each parameter, where the text gives it.
     clues: Vec<Option<Clue>>,
-    /// Every other hole, its field, and how many arguments it needs.
-    checks: Vec<(&'m Piece, usize, usize)>,
+    /// Every other hole.
+    checks: Vec<Check<'m>>,
 }
 
 #[derive(Clone, Copy)]
 enum Clue {
     Whole(usize),
-    /// The fields of a cell's row and column, each with what the template adds to it.
-    Coordinates([(usize, i64); 2]),
+    Cell(Coordinates),
+    /// The direction that leads from one cell to the other in so many steps.
+    Between(Coordinates, Coordinates, i32),
+}
+
+/// The fields of a cell's row and column, each with what the template adds to it.
+#[derive(Clone, Copy)]
+struct Coordinates([(usize, i64); 2]);
+
+struct Check<'m> {
+    hole: &'m Piece,
+    field: usize,
+    /// How many arguments it needs.
+    needs: usize,
+}
+
+/// A binding, and the text of one move.
+pub struct Evidence<'a> {
+    pub binding: &'a Binding<'a>,
+    pub fields: &'a [Field],
+    pub text: Text<'a>,
 }
 
 impl<'m> Binding<'m> {
-    pub fn new(id: ActionId, action: &'m Action) -> Self {
+    pub fn new(id: ActionId, action: &'m Action, is_wrapping: bool) -> Self {
         let holes: Vec<_> = Pattern::new(&action.template.pieces, false).holes().collect();
-        let clues: Vec<_> =
-            action.parameters.iter().map(|parameter| Clue::find(&holes, parameter.slot)).collect();
-        let needs = |hole| {
-            action
-                .parameters
-                .iter()
-                .rposition(|parameter| mentions(hole, parameter.slot))
-                .map_or(0, |last| last + 1)
-        };
-        let checks = holes
-            .iter()
-            .enumerate()
-            .filter(|&(field, _)| !clues.iter().flatten().any(|clue| clue.uses(field)));
-        Self {
-            id,
-            checks: checks.map(|(field, &hole)| (hole, field, needs(hole))).collect(),
-            clues,
+        let slots = || action.parameters.iter().map(|parameter| parameter.slot);
+        let mut clues: Vec<_> = slots().map(|slot| Clue::find(&holes, slot)).collect();
+        if let [Some(Clue::Cell(from)), dir @ None, Some(Clue::Cell(to))] = &mut clues[..] {
+            *dir = steps(action)
+                .filter(|_| !is_wrapping)
+                .map(|steps| Clue::Between(*from, *to, steps));
         }
+        let is_clue = |field| clues.iter().flatten().any(|clue| clue.uses(field));
+        let checks =
+            holes.iter().enumerate().filter(|&(field, _)| !is_clue(field)).map(|(field, &hole)| {
+                let needs =
+                    slots().rposition(|slot| mentions(hole, slot)).map_or(0, |last| last + 1);
+                Check { hole, field, needs }
+            });
+        Self { id, checks: checks.collect(), clues }
+    }
+}
+
+impl Evidence<'_> {
+    /// The argument in this place, if the text spells it out.
+    pub fn stated(&self, place: usize) -> Option<Value> {
+        self.given(place).filter(|_| !matches!(self.binding.clues[place], Some(Clue::Between(..))))
     }
 
-    /// The arguments that the fields give, unless they are beyond any board.
-    #[inline]
-    pub fn fixed(&self, fields: &[Field]) -> Option<SmallVec<[Option<Value>; 4]>> {
-        let number = |(field, added): (usize, i64)| match fields[field].value {
-            Some(Value::Number(number)) => number.checked_sub(added),
-            _ => None,
+    #[inline(always)]
+    fn cell(&self, Coordinates([row, col]): Coordinates) -> Cell {
+        let coordinate = |(field, added): (usize, i64)| match self.fields[field].value {
+            Some(Value::Number(n)) => n.saturating_sub(added).clamp(-FARTHEST, FARTHEST) as i32,
+            _ => unreachable!("a row or a column is a number"),
         };
-        let mut fixed = SmallVec::new();
-        for clue in &self.clues {
-            fixed.push(match *clue {
-                Some(Clue::Whole(field)) => fields[field].value,
-                Some(Clue::Coordinates([row, col])) => Some(cell(number(row)?, number(col)?)?),
-                None => None,
-            });
+        Cell::new(coordinate(row), coordinate(col))
+    }
+}
+
+impl Hints for Evidence<'_> {
+    #[inline(always)]
+    fn given(&self, place: usize) -> Option<Value> {
+        match *self.binding.clues[place].as_ref()? {
+            Clue::Whole(field) => self.fields[field].value,
+            Clue::Cell(cell) => Some(Value::Cell(self.cell(cell))),
+            Clue::Between(from, to, steps) => {
+                let way = self.cell(to) - self.cell(from);
+                Some(Value::Dir(if steps == 1 {
+                    way
+                } else {
+                    Dir::new(way.rows / steps, way.cols / steps)
+                }))
+            }
         }
-        Some(fixed)
     }
 
     /// Compares the holes that need just so many arguments. One that cannot be evaluated could
     /// not have been written.
-    #[inline]
-    pub fn agrees(&self, fields: &[Field], text: Text, scope: &mut Scope, bound: usize) -> bool {
-        self.checks.iter().filter(|check| check.2 == bound).all(|&(hole, field, _)| {
-            scope.frame.bind(Slot::CASE, Value::Number(scope.puzzle.case as i64));
-            fields[field].agrees(hole, text, scope).unwrap_or(false)
-        })
+    #[inline(always)]
+    fn allow(&self, scope: &mut Scope, bound: usize) -> bool {
+        let checks = &self.binding.checks;
+        checks.is_empty()
+            || checks.iter().filter(|check| check.needs == bound).all(|check| {
+                scope.frame.bind(Slot::CASE, Value::Number(scope.puzzle.case as i64));
+                self.fields[check.field].agrees(check.hole, self.text, scope).unwrap_or(false)
+            })
     }
 }
 
@@ -83,25 +118,28 @@ impl Clue {
                 _ => None,
             })
         };
+        let is_parameter = |expr: &Expr| expr.op == Op::Local(slot);
         let coordinate = |part| {
             exprs().find_map(|(field, expr)| {
                 let (inner, added) = less_constant(expr);
-                let is_part = inner.op == Op::Pure(part) && inner.args[0].op == Op::Local(slot);
-                (is_part && inner.args[0].ty == Type::Cell).then_some((field, added))
+                let cell =
+                    inner.args.first().filter(|cell| is_parameter(cell) && cell.ty == Type::Cell);
+                (cell.is_some() && inner.op == Op::Pure(part)).then_some((field, added))
             })
         };
-        match exprs().find(|(_, expr)| expr.op == Op::Local(slot)) {
-            Some((field, _)) => Some(Self::Whole(field)),
+        Some(match exprs().find(|(_, expr)| is_parameter(expr)) {
+            Some((field, _)) => Self::Whole(field),
             None => {
-                Some(Self::Coordinates([coordinate(Operator::Row)?, coordinate(Operator::Col)?]))
+                Self::Cell(Coordinates([coordinate(Operator::Row)?, coordinate(Operator::Col)?]))
             }
-        }
+        })
     }
 
     fn uses(self, field: usize) -> bool {
         match self {
             Self::Whole(own) => own == field,
-            Self::Coordinates(parts) => parts.iter().any(|part| part.0 == field),
+            Self::Cell(Coordinates(parts)) => parts.iter().any(|part| part.0 == field),
+            Self::Between(..) => false,
         }
     }
 }
@@ -114,5 +152,19 @@ fn less_constant(expr: &Expr) -> (&Expr, i64) {
             (&expr.args[0], n.saturating_neg())
         }
         _ => (expr, 0),
+    }
+}
+
+/// How many steps of `dir` lead from `from` to `to`, if that is fixed.
+fn steps(action: &Action) -> Option<i32> {
+    let to = &action.parameters[2].domain;
+    if action.form != Form::Rewrite {
+        return (action.form == Form::Piece && to.op == Op::Landings(Verb::Leap)).then_some(1);
+    }
+    // The last cell of a pattern is `from + dir` or `from + dir * steps`.
+    let offset = to.args.first()?.args.first()?.args.get(1)?;
+    match offset.args.get(1).and_then(Expr::constant) {
+        Some(Value::Number(steps)) => steps.try_into().ok(),
+        _ => Some(1),
     }
 }

@@ -10,7 +10,7 @@ mod pattern;
 mod scanner;
 mod text;
 
-pub use moves::{Match, MoveReader};
+pub use moves::{Matches, MoveReader};
 pub use pattern::{Field, Mismatch, Pattern, Shape};
 pub use scanner::Scanner;
 pub use text::Text;

@@ -4,10 +4,10 @@
 use smallvec::SmallVec;
 
 use crate::diagnostic::Result;
-use crate::engine::{Game, Move, Objection, Scope};
+use crate::engine::{Game, Move, Objection};
 use crate::model::{Action, Model, Piece};
 
-use super::binding::Binding;
+use super::binding::{Binding, Evidence};
 use super::near_misses::NearMisses;
 use super::scanner::may_start_with_digit;
 use super::text::is_digit;
@@ -17,13 +17,14 @@ use super::{AnswerFormat, Pattern, Scanner};
 pub struct MoveReader<'m> {
     /// Each template, and the actions that share it.
     templates: Vec<(Pattern<'m>, Vec<Binding<'m>>)>,
-    candidates: Vec<Move>,
 }
 
-/// A move that passes its domains and its guard, and where its text ends.
-pub struct Match {
-    pub chosen: Move,
-    pub end: usize,
+/// The moves that fit a text, and pass their domains and guards.
+#[derive(Default)]
+pub struct Matches {
+    pub moves: Vec<Move>,
+    /// Where the text of each ends.
+    pub ends: Vec<usize>,
 }
 
 impl<'m> MoveReader<'m> {
@@ -36,36 +37,43 @@ impl<'m> MoveReader<'m> {
         let templates =
             ids.chunk_by(|&a, &b| is_written_alike(model.action(a), model.action(b))).map(|ids| {
                 let pattern = Pattern::new(&model.action(ids[0]).template.pieces, is_open);
-                (pattern, ids.iter().map(|&id| Binding::new(id, model.action(id))).collect())
+                (
+                    pattern,
+                    ids.iter()
+                        .map(|&id| Binding::new(id, model.action(id), model.wrapping()))
+                        .collect(),
+                )
             });
-        Self { templates: templates.collect(), candidates: Vec::new() }
+        Self { templates: templates.collect() }
     }
 
-    /// Adds the moves that the text at `at` could mean. Returns where it ends, unless it is not
+    /// Finds the moves that the text at `at` could mean. Returns where it ends, unless it is not
     /// written like any move.
     #[inline]
     pub fn read(
-        &mut self,
+        &self,
         scanner: &mut Scanner<'m>,
         at: usize,
         game: &mut Game,
-        found: &mut Vec<Match>,
+        found: &mut Matches,
     ) -> Result<Option<usize>> {
         let (text, mut fit, mut outcome) = (scanner.text, None, Ok(()));
+        found.moves.clear();
+        found.ends.clear();
         for (pattern, bindings) in &self.templates {
             scanner.scan(*pattern, at, &mut |fields, end| {
                 fit = fit.or(Some(end));
                 for binding in bindings {
-                    let Some(fixed) = binding.fixed(fields) else { continue };
-                    let keep =
-                        |scope: &mut Scope, bound| binding.agrees(fields, text, scope, bound);
+                    let evidence = Evidence { binding, fields, text };
                     if let Err(error) =
-                        game.candidates_where(binding.id, &fixed, keep, &mut self.candidates)
+                        game.candidates_with(binding.id, &evidence, &mut found.moves)
                     {
                         outcome = Err(error);
                     }
                 }
-                found.extend(self.candidates.drain(..).map(|chosen| Match { chosen, end }));
+                while found.ends.len() < found.moves.len() {
+                    found.ends.push(end);
+                }
             });
         }
         outcome.map(|()| fit)
@@ -82,18 +90,13 @@ impl<'m> MoveReader<'m> {
         for (pattern, bindings) in &self.templates {
             scanner.scan(*pattern, at, &mut |fields, _| {
                 for binding in bindings {
-                    let Some(fixed) = binding.fixed(fields) else { continue };
-                    let partial = Move { action: binding.id, args: SmallVec::new() };
-                    // An expression may well fail on an illegal move; that one goes unexplained.
-                    let _ = NearMisses {
-                        binding,
-                        fields,
-                        text,
-                        fixed: &fixed,
+                    let mut search = NearMisses {
+                        evidence: Evidence { binding, fields, text },
                         game,
                         found: &mut found,
-                    }
-                    .extend(partial);
+                    };
+                    // An expression may well fail on an illegal move; that one goes unexplained.
+                    let _ = search.extend(Move { action: binding.id, args: SmallVec::new() });
                 }
             });
         }

@@ -1,19 +1,16 @@
 use crate::diagnostic::Result;
-use crate::engine::{Game, Illegal, Move, Objection, Stop};
+use crate::engine::{Game, Hints, Illegal, Move, Objection, Stop};
 use crate::model::{Action, Form, Value};
 
-use super::binding::Binding;
-use super::{Field, Text};
+use super::binding::Evidence;
+use super::text::FARTHEST;
 
 /// The most moves that are tried in looking for the one that an illegal text meant.
 const MAX_NEAR_MISSES: usize = 50_000;
 
 /// The search for illegal moves that fit a text.
 pub struct NearMisses<'s, 'p> {
-    pub binding: &'s Binding<'s>,
-    pub fields: &'s [Field],
-    pub text: Text<'s>,
-    pub fixed: &'s [Option<Value>],
+    pub evidence: Evidence<'s>,
     pub game: &'s mut Game<'p>,
     pub found: &'s mut Vec<(Move, Objection)>,
 }
@@ -22,9 +19,7 @@ impl NearMisses<'_, '_> {
     pub fn extend(&mut self, partial: Move) -> Result<()> {
         let (action, place) = (self.game.puzzle.model.action(partial.action), partial.args.len());
         let mut scope = self.game.scope_of(&partial);
-        if self.found.len() >= MAX_NEAR_MISSES
-            || !self.binding.agrees(self.fields, self.text, &mut scope, place)
-        {
+        if self.found.len() >= MAX_NEAR_MISSES || !self.evidence.allow(&mut scope, place) {
             return Ok(());
         }
         let why = match partial.args.last() {
@@ -56,7 +51,13 @@ impl NearMisses<'_, '_> {
     /// The values to try for the next parameter. `to` may be any cell along `dir`, free or not.
     fn choices(&mut self, action: &Action, partial: &Move) -> Result<Vec<Value>> {
         let (place, geometry) = (partial.args.len(), self.game.puzzle.geometry());
-        Ok(match (self.fixed[place], &partial.args[..]) {
+        Ok(match (self.evidence.stated(place), &partial.args[..]) {
+            // Its true row or column has been lost.
+            (Some(Value::Cell(cell)), _)
+                if i64::from(cell.row.abs().max(cell.col.abs())) == FARTHEST =>
+            {
+                Vec::new()
+            }
             (Some(arg), _) => vec![arg],
             (None, &[Value::Cell(from), Value::Dir(dir)]) if action.form != Form::General => {
                 let mut line: Vec<_> = geometry.ray(from, dir).collect();

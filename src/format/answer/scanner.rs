@@ -76,12 +76,11 @@ impl<'a> Scanner<'a> {
                 Piece::Hole(expr, Spelling::Plain)
                     if expr.ty == Type::Number
                         && !may_start_with_digit(rest)
-                        && let Some((number, end)) = self.text.number(at) =>
+                        && let start = self.text.skip_space(at)
+                        && let Some((number, end)) = self.text.digits(start, MAX_DIGITS + 1) =>
                 {
-                    self.fields.push(Field {
-                        value: Some(Value::Number(number)),
-                        range: self.text.skip_space(at)..end,
-                    });
+                    self.fields
+                        .push(Field { value: Some(Value::Number(number)), range: start..end });
                     at = end;
                     continue;
                 }
@@ -101,6 +100,7 @@ impl<'a> Scanner<'a> {
         Some(at)
     }
 
+    #[inline(never)]
     fn readings(&self, hole: &Piece, rest: Pattern, at: usize) -> Readings<Option<Value>> {
         let Piece::Hole(expr, spelling) = hole else {
             return self.board_ends(at).into_iter().map(|end| (None, end)).collect();
@@ -135,11 +135,12 @@ impl<'a> Scanner<'a> {
     }
 
     /// The end of `words`, if they come next.
-    #[inline]
+    #[inline(always)]
     pub fn literal(&mut self, at: usize, words: &'a str) -> Option<usize> {
         self.text.literal(at, words).map_err(|(at, rest)| self.note(at, Expected::Words(rest))).ok()
     }
 
+    #[cold]
     fn note(&mut self, at: usize, expected: Expected<'a>) {
         if at > self.stuck {
             self.stuck = at;

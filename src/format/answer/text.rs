@@ -12,7 +12,7 @@ use crate::model::{Members, Spelling, Type, Value};
 /// The most digits in a 64-bit number.
 pub const MAX_DIGITS: usize = 19;
 /// No board comes near this row or column, and sums of two cannot overflow.
-const FARTHEST: i64 = 1 << 28;
+pub const FARTHEST: i64 = 1 << 28;
 
 /// Each way to read something, with the place where it ends.
 pub type Readings<T> = SmallVec<[(T, usize); 2]>;
@@ -22,15 +22,20 @@ pub type Readings<T> = SmallVec<[(T, usize); 2]>;
 pub struct Text<'a>(pub &'a str);
 
 impl<'a> Text<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn skip_space(self, mut at: usize) -> usize {
         loop {
             match self.0.as_bytes().get(at) {
-                Some(b' ' | b'\t'..=b'\r') => at += 1,
-                Some(0x80..) => return self.0.len() - self.0[at..].trim_start().len(),
-                _ => return at,
+                Some(b'!'..=b'~') | None => return at,
+                Some(b' ' | b'\n') => at += 1,
+                _ => return self.skip_any_space(at),
             }
         }
+    }
+
+    #[cold]
+    fn skip_any_space(self, at: usize) -> usize {
+        self.0.len() - self.0[at..].trim_start().len()
     }
 
     /// Whether only white space is left.
@@ -53,11 +58,7 @@ impl<'a> Text<'a> {
     }
 
     /// Whether this place is not in the middle of a word or a number.
-    #[inline]
-    pub fn is_gap(self, at: usize) -> bool {
-        if self.0.as_bytes().get(at).is_none_or(u8::is_ascii_whitespace) {
-            return true;
-        }
+    fn is_gap(self, at: usize) -> bool {
         let (before, after) = self.0.split_at(at);
         let is_signed = after.strip_prefix('-').is_some_and(|rest| rest.starts_with(is_digit));
         !(before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)
@@ -66,15 +67,19 @@ impl<'a> Text<'a> {
 
     /// The end of `words`, if they come next. Otherwise the place of the first that does not,
     /// and all of them from that one on.
-    #[inline]
-    pub fn literal<'w>(self, mut at: usize, mut words: &'w str) -> Result<usize, (usize, &'w str)> {
-        if matches!(words.as_bytes(), b" " | b"\n") {
-            return if self.is_gap(at) { Ok(at) } else { Err((at, words)) };
+    #[inline(always)]
+    pub fn literal(self, at: usize, words: &str) -> Result<usize, (usize, &str)> {
+        match (words.as_bytes(), self.0.as_bytes().get(at)) {
+            ([b' ' | b'\n'], Some(b' ' | b'\n')) => Ok(at),
+            _ => self.word_by_word(at, words),
         }
+    }
+
+    fn word_by_word(self, mut at: usize, mut words: &str) -> Result<usize, (usize, &str)> {
         while let Some(first) = words.chars().next() {
             let (word, rest) = words.split_at(word_length(first, words));
             if first.is_whitespace() {
-                self.literal(at, " ")?;
+                self.is_gap(at).then_some(()).ok_or((at, " "))?;
             } else {
                 at = self.skip_space(at);
                 if !self.0[at..].starts_with(word) {
@@ -88,19 +93,18 @@ impl<'a> Text<'a> {
     }
 
     /// The number that comes next, with all its digits. No number is written with a leading zero.
-    #[inline]
-    pub fn number(self, at: usize) -> Option<(i64, usize)> {
-        self.digits(at, MAX_DIGITS + 1)
+    fn number(self, at: usize) -> Option<(i64, usize)> {
+        self.digits(self.skip_space(at), MAX_DIGITS + 1)
     }
 
-    #[inline]
-    fn digits(self, at: usize, most: usize) -> Option<(i64, usize)> {
-        let (bytes, start) = (self.0.as_bytes(), self.skip_space(at));
-        let (sign, first) =
-            if bytes.get(start) == Some(&b'-') { (-1, start + 1) } else { (1, start) };
+    /// The number at `start`, cut short after `most` digits.
+    #[inline(always)]
+    pub fn digits(self, start: usize, most: usize) -> Option<(i64, usize)> {
+        let bytes = self.0.as_bytes();
+        let (sign, first) = if *bytes.get(start)? == b'-' { (-1, start + 1) } else { (1, start) };
         let (mut number, mut end) = (0i64, first);
-        while end < first + most
-            && let Some(digit @ b'0'..=b'9') = bytes.get(end)
+        while let Some(digit @ b'0'..=b'9') = bytes.get(end)
+            && end - first < most
         {
             number = number.checked_mul(10)?.checked_add(sign * i64::from(digit - b'0'))?;
             end += 1;
@@ -110,7 +114,7 @@ impl<'a> Text<'a> {
 
     /// The next number, and those that its first digits make, up to `split` of them.
     fn numbers(self, at: usize, split: usize) -> Readings<i64> {
-        let parts = (1..=split).map_while(|most| self.digits(at, most));
+        let parts = (1..=split).map_while(|most| self.digits(self.skip_space(at), most));
         let mut numbers: Readings<_> = parts.chain(self.number(at)).collect();
         numbers.dedup();
         numbers
@@ -209,7 +213,7 @@ impl<'a> Text<'a> {
     }
 }
 
-pub fn cell(row: i64, col: i64) -> Option<Value> {
+fn cell(row: i64, col: i64) -> Option<Value> {
     Some(Value::Cell(Cell::new(near(row)?, near(col)?)))
 }
 

@@ -1,0 +1,84 @@
+//! Finds the arguments with which an action passes its domains and its guard.
+
+use smallvec::SmallVec;
+
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::model::{Action, ActionId, Value};
+
+use super::{Move, Scope};
+
+/// The most moves that are listed for one position.
+const MAX_MOVES: usize = 2_000_000;
+
+/// What is known of the move that is sought.
+pub trait Hints {
+    /// The argument in this place, if it is known.
+    fn given(&self, place: usize) -> Option<Value>;
+
+    /// Whether to go on, now that so many arguments are bound.
+    fn allow(&self, _scope: &mut Scope, _bound: usize) -> bool {
+        true
+    }
+}
+
+impl Hints for &[Option<Value>] {
+    fn given(&self, place: usize) -> Option<Value> {
+        self.get(place).copied().flatten()
+    }
+}
+
+pub struct Completion<'a, H> {
+    pub id: ActionId,
+    pub action: &'a Action,
+    pub hints: &'a H,
+    pub found: &'a mut Vec<Move>,
+}
+
+impl<H: Hints> Completion<'_, H> {
+    /// Adds every move that starts with the first `bound` arguments in the scope. It may leave
+    /// more of them bound.
+    #[inline(always)]
+    pub fn complete(&mut self, scope: &mut Scope, bound: usize) -> Result<()> {
+        let parameters = &self.action.parameters;
+        for (place, parameter) in parameters.iter().enumerate().skip(bound) {
+            if !self.hints.allow(scope, place) {
+                return Ok(());
+            }
+            match self.hints.given(place) {
+                Some(arg) if scope.is(arg, &parameter.domain)? => {
+                    scope.frame.bind(parameter.slot, arg)
+                }
+                Some(_) => return Ok(()),
+                None => return self.try_each(scope, place),
+            }
+        }
+        if self.hints.allow(scope, parameters.len()) && scope.truth(&self.action.guard)? {
+            if self.found.len() == MAX_MOVES {
+                return Err(too_many_moves(self.action));
+            }
+            let mut args = SmallVec::new();
+            parameters.iter().for_each(|parameter| args.push(scope.frame.value(parameter.slot)));
+            self.found.push(Move { action: self.id, args });
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn try_each(&mut self, scope: &mut Scope, place: usize) -> Result<()> {
+        let (depth, parameter) = (scope.frame.depth(), &self.action.parameters[place]);
+        scope.collection(&parameter.domain)?.iter(scope.geometry()).try_for_each(|arg| {
+            scope.charge(1, &parameter.domain.span)?;
+            scope.frame.bind(parameter.slot, arg);
+            self.complete(scope, place + 1)?;
+            scope.frame.unwind(depth);
+            Ok(())
+        })
+    }
+}
+
+#[cold]
+fn too_many_moves(action: &Action) -> Diagnostic {
+    Diagnostic::error(Code::TooLarge, format!("a position has more than {MAX_MOVES} moves"))
+        .label(&action.span, "most come from here")
+        .help("give the parameters smaller domains")
+}
