@@ -1,24 +1,16 @@
 use crate::diagnostic::{Source, Span};
-use crate::syntax::ast::Text;
 
 /// A place in a text, which moves forward by words and lines.
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
     source: &'a Source,
-    /// Where the text is written in the source, if it is the value of a string there.
-    string: Option<&'a Span>,
     text: &'a str,
     offset: usize,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(source: &'a Source) -> Self {
-        Self { source, string: None, text: source.text(), offset: 0 }
-    }
-
-    /// A cursor in the value of a spec's string, whose spans point into the spec.
-    pub fn in_string(Text { value, span }: &'a Text) -> Self {
-        Self { source: &span.source, string: Some(span), text: value, offset: 0 }
+        Self { source, text: source.text(), offset: 0 }
     }
 
     pub fn offset(&self) -> usize {
@@ -37,11 +29,7 @@ impl<'a> Cursor<'a> {
     /// The span of `part`, which is a slice of the text.
     pub fn span(&self, part: &str) -> Span {
         let start = part.as_ptr() as usize - self.text.as_ptr() as usize;
-        let Some(string) = self.string else { return self.source.span(start..start + part.len()) };
-        let end = written_end(string, &self.text[..start + part.len()]);
-        let first = part.chars().next().map_or(0, char::len_utf8);
-        let start = written_end(string, &self.text[..start + first]) - first;
-        self.source.span(start..end)
+        self.source.span(start..start + part.len())
     }
 
     /// The place just after the last text.
@@ -123,19 +111,4 @@ impl<'a> Cursor<'a> {
 
 fn is_space_on_line(character: char) -> bool {
     character != '\n' && character.is_whitespace()
-}
-
-/// Where `prefix`, the first part of a string's value, ends in the string as it is written.
-/// The value lacks only indentation, in `"""`, or else the backslash of each escape.
-fn written_end(string: &Span, prefix: &str) -> usize {
-    let is_block = string.text().starts_with("\"\"\"");
-    let mut written = string.text().get(if is_block { 3 } else { 1 }..).unwrap_or_default().chars();
-    for character in prefix.chars() {
-        if is_block {
-            written.find(|&next| next == character);
-        } else if written.next() == Some('\\') {
-            written.next();
-        }
-    }
-    string.range().end - written.as_str().len()
 }

@@ -1,10 +1,23 @@
 //! The shipped boards, saved as people save them, are read as the clean files are.
 
+use std::{path::Path, sync::LazyLock};
+
 use crate::program::{Ending, with_files};
 use crate::shipped::{self, Board};
 
 /// The boards whose specs give their size, and have no space for a glyph.
 const SIZED: [&str; 6] = ["bricks", "dominoes", "maze", "rush-hour", "sliding", "slimes"];
+
+/// Each board, and how it is read as it is. A variant has the format of the spec that it extends.
+static CLEAN: LazyLock<Vec<(Board, String)>> = LazyLock::new(|| {
+    let variants = Path::new(env!("CARGO_MANIFEST_DIR")).join("specs/variants");
+    let is_variant = |board: &Board| variants.join(&board.name).with_extension("rules").exists();
+    let with_reading = |board| {
+        let clean = read(&board, &board.text).boards();
+        (board, clean)
+    };
+    shipped::boards().into_iter().filter(|board| !is_variant(board)).map(with_reading).collect()
+});
 
 fn read(board: &Board, bytes: impl AsRef<[u8]>) -> Ending {
     let spec = format!(
@@ -21,9 +34,9 @@ fn assert_same<B: AsRef<[u8]>>(
     warning: &str,
     save: impl Fn(&str) -> B,
 ) {
-    for board in shipped::boards().iter().filter(|board| only(&board.name)) {
-        let (clean, saved) = (read(board, &board.text), read(board, save(&board.text)));
-        assert_eq!(saved.boards(), clean.boards(), "{}", board.name);
+    for (board, clean) in CLEAN.iter().filter(|(board, _)| only(&board.name)) {
+        let saved = read(board, save(&board.text));
+        assert_eq!(&saved.boards(), clean, "{}", board.name);
         assert_eq!(saved.stderr.is_empty(), warning.is_empty(), "{}: {}", board.name, saved.stderr);
         assert!(saved.stderr.contains(warning), "{}: {}", board.name, saved.stderr);
     }

@@ -65,16 +65,10 @@ impl GridReader<'_> {
             .help(format!("rows are made of {}", self.legend.describe()))
     }
 
-    /// The line after a grid, or the rest of its last line, and whether that is what it is.
-    pub fn text_after<'a>(&self, grid: &GridEnd<'a>) -> (&'a str, bool) {
-        let mut cursor = grid.cursor;
-        cursor.skip_blank_lines();
-        (cursor.peek_line().trim(), !cursor.at_line_start())
-    }
-
     /// What is wrong with the text after a grid, if it was meant as more of that grid.
     pub fn overrun(&self, grid: &GridEnd) -> Option<Diagnostic> {
-        let (GridEnd { cursor, size, .. }, (text, is_same_line)) = (grid, self.text_after(grid));
+        let (GridEnd { cursor, size, .. }, text) = (grid, grid.text_after());
+        let is_same_line = !cursor.at_line_start() && cursor.clone().word_on_line().is_some();
         let place = &cursor.span(text);
         let adjoins = grid.is_measured && !self.style.inline && cursor.peek_line().trim() == text;
         let Some(width) = self.width(text).filter(|_| self.is_row(text)) else {

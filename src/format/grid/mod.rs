@@ -60,6 +60,15 @@ pub struct GridEnd<'a> {
     pub is_measured: bool,
 }
 
+impl<'a> GridEnd<'a> {
+    /// The rest of the grid's last line, or else the next line that holds anything.
+    pub fn text_after(&self) -> &'a str {
+        let mut cursor = self.cursor;
+        cursor.skip_space();
+        cursor.peek_line().trim_end()
+    }
+}
+
 impl Size {
     pub fn area(self) -> usize {
         self.rows * self.cols

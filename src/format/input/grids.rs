@@ -74,7 +74,7 @@ impl<'m> Reader<'m> {
     pub fn explain_overrun(&mut self, error: Diagnostic) -> Diagnostic {
         let (Some(grid), Some(place)) = (self.last_grid, error.span()) else { return error };
         let reader = self.grid_reader(grid.style);
-        let (text, _) = reader.text_after(&grid);
+        let text = grid.text_after();
         let after = grid.cursor.span(text);
         let starts_it =
             |span: &Span| span.source == after.source && span.range().start == after.range().start;

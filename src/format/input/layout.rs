@@ -25,12 +25,11 @@ pub fn check_layouts(model: &Arc<Model>) -> Vec<Diagnostic> {
             return Some(error);
         }
         // The range of a family waits for the input, but the other glyphs and the shape do not.
-        let reader = draft.layout_reader(layout);
+        let (reader, source) = (draft.layout_reader(layout), layout.source());
+        let mut cursor = Cursor::new(&source);
         let read = match geometry {
-            Some(geometry) => reader.sized(&mut Cursor::in_string(layout), geometry.into()),
-            None => {
-                reader.measure(Cursor::in_string(layout)).and_then(|extent| reader.measured(extent))
-            }
+            Some(geometry) => reader.sized(&mut cursor, geometry.into()),
+            None => reader.measure(cursor).and_then(|extent| reader.measured(extent)),
         };
         read.err()
     };
@@ -78,7 +77,8 @@ impl<'m> Draft<'m> {
         layout: &'m Text,
         known: Option<Geometry>,
     ) -> Result<(Geometry, Cells<'m>)> {
-        let (reader, mut cursor) = (self.layout_reader(layout), Cursor::in_string(layout));
+        let (reader, source) = (self.layout_reader(layout), layout.source());
+        let mut cursor = Cursor::new(&source);
         let (geometry, cells) = self.grid(&mut cursor, reader.style, reader.surroundings, known)?;
         if let Some(glyph) = cells.recased {
             return Err(reader.unknown_glyph(&cursor, glyph));
@@ -90,7 +90,7 @@ impl<'m> Draft<'m> {
             is_measured: known.is_none(),
         };
         expect_end(&mut cursor).map_err(|error| reader.overrun(&end).unwrap_or(error))?;
-        Ok((geometry, cells))
+        Ok((geometry, Cells { tiles: cells.tiles, marked: cells.marked, recased: None }))
     }
 
     /// A layout may be spaced as the input's grids are, and every line of it is a row.
