@@ -5,11 +5,12 @@ use std::{path::PathBuf, thread, time::Duration};
 use clap::Args;
 
 use crate::engine::{Puzzle, Verdict};
+use crate::format;
 use crate::model::Model;
 use crate::view::explain::{self, Sample};
 
 use super::console::{Outcome, Status, print};
-use super::solving::Solving;
+use super::solving::{Solving, watched};
 use super::spec::{SpecArg, read_puzzles};
 
 /// How long a pipe may stay silent before it is taken to hold no input.
@@ -30,7 +31,7 @@ pub struct Explain {
 impl Explain {
     pub fn execute(self) -> Outcome {
         let model = self.spec.load()?;
-        if self.input.is_none() && !is_piped() {
+        if self.input.is_none() && format::needs_input(&model) && !is_piped() {
             return self.without_input(&model);
         }
         match read_puzzles(&model, self.input.as_deref())?.as_slice() {
@@ -60,7 +61,7 @@ impl Explain {
                 print(&(explain::survey(&format!("case {}", puzzle.case), &replies) + "\n"))?;
                 last_replies = replies;
             }
-            let solution = portfolio.solve(puzzle, &options)?;
+            let solution = watched(&options, puzzle, |_| portfolio.solve(puzzle, &options))?;
             if let Verdict::Undecided(_) = solution.verdict {
                 status = Status::UNDECIDED;
             }

@@ -41,10 +41,6 @@ impl Outline {
     pub fn append(&mut self, other: Self) {
         self.0.extend(other.0);
     }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
 }
 
 impl fmt::Display for Outline {

@@ -133,7 +133,7 @@ fn what_is_left_of_a_body_still_moves_as_one_and_joins_no_other() {
     let rules = with_blocks(
         "action cut once { at(1, 2) | at(1, 4) becomes Empty }
          piece Block { leap left | right if count(Block) == 2 }
-         goal count(body(at(1, 1))) == 2 and count(Block) == 2",
+         goal count(body(at(1, 1))) == 2 and count(Block(1)) == 1",
     );
     assert_eq!(cheapest(&rules, "AA.BB"), None);
     let rules = with_blocks(
