@@ -96,7 +96,7 @@ fn screens() {
         ("marks", "sokoban", "", "→"),
         ("bodies", "rush-hour", "", "⇥⏎"),
         ("target", "dominoes", "", "⏎→"),
-        ("hint", "solitaire-chess", "", "h"),
+        ("hint", "solitaire-chess", "R.\n..\nB.", "h"),
         ("menu", PAINTS, "...", "⏎↓"),
         ("help", "maze", "", "?"),
     ] {
