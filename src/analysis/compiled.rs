@@ -1,12 +1,13 @@
 use std::sync::OnceLock;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use crate::engine::Puzzle;
-use crate::grid::Geometry;
+use crate::grid::{Dir, Geometry};
 
 use super::{
-    Alphabet, Condition, Map, OFF, Possible, Stencil, Symbol, SymbolSet, requirement, trace,
+    Alphabet, Condition, Map, OFF, Possible, Stencil, Symbol, SymbolSet, Touch, requirement, trace,
 };
 
 /// A puzzle as stencils over symbols. It ignores `once`, which only removes plans.
@@ -38,6 +39,7 @@ impl<'p> Compiled<'p> {
         let mut stencils = trace::stencils(puzzle, &alphabet)?;
         let live =
             prune(&mut stencils, alphabet.all.filter(|symbol| counts[usize::from(symbol)] > 0));
+        drop_twins(&mut stencils);
         let (growing, shrinking) = trends(&stencils);
         let none = || Condition::new(alphabet.len(), start.len());
         let (goal, safe, geometry, possible) = (none(), none(), puzzle.geometry(), OnceLock::new());
@@ -120,6 +122,18 @@ fn prune(stencils: &mut Vec<Stencil>, present: SymbolSet) -> SymbolSet {
         applies(stencil, live) && stencil.writes().next().is_some()
     });
     live - SymbolSet::of(OFF)
+}
+
+/// Keeps one of stencils that do the same from different anchors, as `swap a, b` and `swap b, a` do.
+fn drop_twins(stencils: &mut Vec<Stencil>) {
+    let mut seen = FxHashSet::default();
+    stencils.retain(|Stencil { touches, cost, anchors, .. }| {
+        let is_free = anchors.is_none()
+            && touches.iter().any(|touch| touch.offset == Dir::ZERO && touch.is_firm());
+        let moved =
+            |touch: &Touch| Touch { offset: touch.offset - touches[0].offset, ..touch.clone() };
+        !is_free || seen.insert((*cost, touches.iter().map(moved).collect_vec()))
+    });
 }
 
 fn trends(stencils: &[Stencil]) -> (SymbolSet, SymbolSet) {

@@ -49,6 +49,7 @@ impl Condition {
     }
 
     /// Those of `symbols` that a cell may hold.
+    #[inline]
     pub fn permitted(&self, index: usize, symbols: SymbolSet) -> SymbolSet {
         symbols.filter(|symbol| !self.forbidden.contains(index, symbol))
     }
@@ -77,9 +78,21 @@ impl Region {
         (0..self.0.len() as Symbol).filter(|&symbol| !self.cells(symbol).is_empty()).collect()
     }
 
-    /// How many cells of a board are members.
+    /// Those symbols, if each makes a cell a member wherever it is.
+    pub fn whole_symbols(&self) -> Option<SymbolSet> {
+        Some(self.symbols()).filter(|symbols| {
+            symbols.iter().all(|symbol| self.cells(symbol).clone().complement().is_empty())
+        })
+    }
+
+    /// The cells of a board that are members.
+    pub fn members(&self, board: &[Symbol]) -> impl Iterator<Item = usize> {
+        let relevant = if self.symbols().is_empty() { 0 } else { board.len() };
+        (0..relevant).filter(|&index| self.contains(index, board[index]))
+    }
+
     pub fn size(&self, board: &[Symbol]) -> usize {
-        board.iter().enumerate().filter(|&(index, &symbol)| self.contains(index, symbol)).count()
+        self.members(board).count()
     }
 
     /// Replaces each symbol's cells.

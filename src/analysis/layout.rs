@@ -25,6 +25,10 @@ impl Layout {
         layout
     }
 
+    pub fn listed(&self) -> SymbolSet {
+        self.listed
+    }
+
     /// Replaces the whole board.
     pub fn load(&mut self, board: &[Symbol]) {
         self.symbols.copy_from_slice(board);

@@ -74,11 +74,10 @@ pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
 impl Dials {
     fn new(compiled: &Compiled, possible: &Possible) -> Option<Self> {
         let cycles = compiled
-            .start
+            .live
             .iter()
-            .enumerate()
-            .unique_by(|(_, symbol)| **symbol)
-            .map(|(index, _)| possible.at(index));
+            .filter_map(|symbol| compiled.start.iter().position(|&own| own == symbol))
+            .map(|index| possible.at(index));
         let cycles = cycles.filter(|cycle| cycle.len() > 1).unique().collect_vec();
         let length = cycles.iter().map(|cycle| cycle.len()).all_equal_value().ok()?;
         let prime = u8::try_from(length).ok().filter(|&length| {

@@ -9,6 +9,8 @@ mod portfolio;
 mod refute;
 mod search;
 mod solver;
+#[cfg(test)]
+mod soundness;
 mod sweep;
 mod task;
 

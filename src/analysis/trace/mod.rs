@@ -25,6 +25,7 @@ use world::World;
 /// Bounds past which the engine does better than stencils would.
 const MAX_WORLDS: usize = 2000;
 const MAX_STEPS: usize = 20_000_000;
+const STEPS_PER_CELL: usize = 30_000;
 
 /// Why a trace stopped.
 #[derive(Clone, Copy, Debug)]
@@ -150,7 +151,11 @@ impl<'a> Tracer<'a> {
 
     fn spend(&mut self, steps: usize) -> Traced<()> {
         self.steps += steps;
-        if self.steps > MAX_STEPS { Err(TOO_MANY_CASES) } else { Ok(()) }
+        if self.steps > MAX_STEPS.min(STEPS_PER_CELL * (10 + self.geometry.area())) {
+            Err(TOO_MANY_CASES)
+        } else {
+            Ok(())
+        }
     }
 
     /// What a cell may hold before anything is known of it.

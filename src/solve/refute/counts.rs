@@ -2,15 +2,16 @@
 
 use itertools::Itertools;
 
-use crate::analysis::{Compiled, Possible, SymbolSet};
+use crate::analysis::{Compiled, Possible, SymbolSet, Tally};
 use crate::diagnostic::one_of;
+
+/// The largest board on which the cells that need each tile are counted.
+const MAX_CELLS: usize = 20_000;
 
 /// A cell that can never hold what the goal asks of it.
 pub fn stuck_cell(compiled: &Compiled, possible: &Possible) -> Option<String> {
-    let is_stuck = |&index: &usize| {
-        possible.at(index).iter().all(|symbol| compiled.goal.forbidden.contains(index, symbol))
-    };
-    let index = (0..compiled.start.len()).find(is_stuck)?;
+    let is_stuck = |&index: &usize| compiled.goal.permitted(index, possible.at(index)).is_empty();
+    let index = compiled.goal.forbidden.members(&compiled.start).find(is_stuck)?;
     let held = one_of(possible.at(index).iter().map(|symbol| compiled.name(symbol)).unique());
     Some(format!(
         "the cell {} can only ever hold {held}, and the goal does not allow that there",
@@ -20,6 +21,14 @@ pub fn stuck_cell(compiled: &Compiled, possible: &Possible) -> Option<String> {
 
 /// A tile whose number cannot come to be what the goal needs.
 pub fn refute(compiled: &Compiled, possible: &Possible) -> Option<String> {
+    by_cells(compiled, possible)
+        .or_else(|| compiled.goal.tallies.iter().find_map(|tally| by_tally(compiled, tally)))
+}
+
+fn by_cells(compiled: &Compiled, possible: &Possible) -> Option<String> {
+    if compiled.start.len() > MAX_CELLS || compiled.goal.forbidden.symbols().is_empty() {
+        return None;
+    }
     let (mut needed, mut room) =
         (vec![0; compiled.alphabet.len()], vec![0; compiled.alphabet.len()]);
     for index in 0..compiled.start.len() {
@@ -27,34 +36,25 @@ pub fn refute(compiled: &Compiled, possible: &Possible) -> Option<String> {
         permitted.iter().for_each(|symbol| room[usize::from(symbol)] += 1);
         permitted.only().into_iter().for_each(|symbol| needed[usize::from(symbol)] += 1);
     }
-    let by_symbol = compiled.live.iter().find_map(|symbol| {
-        let (range, count) = (
-            needed[usize::from(symbol)]..=room[usize::from(symbol)],
-            compiled.count(symbol) as i64,
-        );
-        out_of_reach(compiled, SymbolSet::of(symbol), count, range)
-    });
-    by_symbol.or_else(|| {
-        compiled.goal.tallies.iter().find_map(|tally| match tally.terms.as_slice() {
-            [] => (!tally.range.contains(&0)).then(|| {
-                "the goal compares numbers that no move changes, and they are wrong".into()
-            }),
-            [(1, region)]
-                if region
-                    .symbols()
-                    .iter()
-                    .all(|symbol| region.cells(symbol).len() == compiled.start.len()) =>
-            {
-                out_of_reach(
-                    compiled,
-                    region.symbols(),
-                    tally.sum(&compiled.start),
-                    tally.range.clone(),
-                )
-            }
-            _ => None,
-        })
+    compiled.live.iter().find_map(|symbol| {
+        let range = needed[usize::from(symbol)]..=room[usize::from(symbol)];
+        out_of_reach(compiled, SymbolSet::of(symbol), compiled.count(symbol) as i64, range)
     })
+}
+
+fn by_tally(compiled: &Compiled, tally: &Tally) -> Option<String> {
+    match tally.terms.as_slice() {
+        [] if tally.gap(0) > 0 => {
+            Some("the goal compares numbers that no move changes, and they are wrong".into())
+        }
+        [(1, region)] => out_of_reach(
+            compiled,
+            region.whole_symbols()?,
+            tally.sum(&compiled.start),
+            tally.range.clone(),
+        ),
+        _ => None,
+    }
 }
 
 fn out_of_reach(

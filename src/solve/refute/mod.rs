@@ -5,8 +5,8 @@
 
 mod counts;
 mod invariants;
-mod last_move;
 mod parity;
+mod regression;
 
 use crate::analysis::{Compiled, Possible};
 
@@ -24,7 +24,11 @@ pub fn thoroughly(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> 
     if let Possible::Coarse { .. } = compiled.possible() {
         return conclude(None);
     }
-    match by_cells(compiled, compiled.possible()) {
+    task.tick(0)?;
+    let possible = compiled.possible();
+    match by_cells(compiled, possible)
+        .or_else(|| regression::refute_to_fixpoint(compiled, possible))
+    {
         Some(proof) => conclude(Some(proof)),
         None => conclude(invariants::refute(compiled, task)?),
     }
@@ -32,7 +36,7 @@ pub fn thoroughly(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> 
 
 fn by_cells(compiled: &Compiled, possible: &Possible) -> Option<String> {
     counts::stuck_cell(compiled, possible)
-        .or_else(|| last_move::refute(compiled, possible))
+        .or_else(|| regression::refute(compiled, possible))
         .or_else(|| counts::refute(compiled, possible))
 }
 

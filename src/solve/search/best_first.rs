@@ -42,6 +42,7 @@ pub struct BestFirst {
     table: HashTable<u32>,
     open: Buckets<(u64, u64)>,
     successors: Successors,
+    step_cost: Option<u64>,
     pub met_limit: bool,
     /// Under `Order::Cheapest`, no plan costs less.
     pub bound: u64,
@@ -71,6 +72,7 @@ impl BestFirst {
             table,
             open,
             successors: Successors::default(),
+            step_cost: space.traits().step_cost,
             met_limit: false,
             bound: 0,
         };
@@ -105,7 +107,7 @@ impl BestFirst {
         work: usize,
         room: usize,
     ) -> Result<Outcome, Halt> {
-        let (words, step_cost) = (space.words(), space.traits().step_cost);
+        let (words, step_cost) = (space.words(), self.step_cost);
         let (mut done, mut ticked) = (0, 0);
         while done < work {
             let Some(((priority, _), id)) = self.open.pop() else {
@@ -126,7 +128,7 @@ impl BestFirst {
             if u64::from(node.length) + fewest > task.limit() {
                 self.met_limit = true;
             } else {
-                self.expand(id, space, task.puzzle.limit.is_some() && step_cost.is_none())?;
+                self.expand(id, space, task)?;
             }
             done += (1 + self.successors.costs.len()) * space.effort();
             if done - ticked >= 4096 {
@@ -139,13 +141,9 @@ impl BestFirst {
         Ok(Outcome::Paused)
     }
 
-    /// With `length_matters`, a dearer way to a position is kept if it is shorter.
-    fn expand(
-        &mut self,
-        id: u32,
-        space: &mut impl Space,
-        length_matters: bool,
-    ) -> Result<(), Halt> {
+    fn expand(&mut self, id: u32, space: &mut impl Space, task: &Task) -> Result<(), Halt> {
+        // Under a limit, a dearer way to a position is kept if it is shorter.
+        let length_matters = task.puzzle.limit.is_some() && self.step_cost.is_none();
         let (mut successors, parent, words) =
             (std::mem::take(&mut self.successors), self.nodes[id as usize], space.words());
         successors.clear();
@@ -153,18 +151,18 @@ impl BestFirst {
         for (place, (key, cost)) in
             successors.keys.chunks_exact(words).zip(&successors.costs).enumerate()
         {
+            let length = parent.length
+                + self.step_cost.filter(|step| step != cost).map_or(1, |step| (cost / step) as u32);
+            if u64::from(length) > task.limit() {
+                self.met_limit = true;
+                continue;
+            }
             let older = self
                 .table
                 .find(hash(key), |&other| is_key(&self.keys, other, key))
                 .copied()
                 .unwrap_or(NONE);
-            let node = Node {
-                cost: parent.cost + cost,
-                bound: 0,
-                length: parent.length + 1,
-                parent: id,
-                older,
-            };
+            let node = Node { cost: parent.cost + cost, bound: 0, length, parent: id, older };
             if older != NONE
                 && (self.order != Order::Cheapest || !self.supersede(node, length_matters))
             {

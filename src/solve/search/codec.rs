@@ -115,25 +115,47 @@ impl Codec {
         Self { words, cells, palettes, lists, listed, owners, dense_bits }
     }
 
-    /// The key of a board whose cells are each put at `place(cell)`.
-    pub fn encode(&self, board: &[Symbol], place: impl Fn(u32) -> u32) -> Vec<u64> {
-        let (mut key, mut lists) = (vec![0; self.words], vec![Vec::new(); self.lists.len()]);
+    pub fn encode(&self, board: &[Symbol]) -> Vec<u64> {
+        let mut key = vec![0; self.words];
+        let mut lists = self.lists.iter().map(|fields| fields.iter()).collect_vec();
         for (index, &symbol) in (0..).zip(board) {
-            key[self.cells[place(index) as usize].0.word as usize] |=
-                self.bits(place(index), symbol);
-            if self.listed.contains(symbol) {
-                lists[usize::from(symbol)].push(place(index));
-            }
-        }
-        for (fields, cells) in self.lists.iter().zip(lists) {
-            fields
-                .iter()
-                .zip(cells.into_iter().sorted())
-                .for_each(|(field, cell)| field.set(&mut key, cell));
+            key[self.field(index).word as usize] |= self.bits(index, symbol);
+            lists[usize::from(symbol)]
+                .next()
+                .into_iter()
+                .for_each(|field| field.set(&mut key, index));
         }
         key
     }
 
+    /// Writes, over zeros, the key of the same board with each cell moved to its `image`.
+    pub fn turn(&self, key: &[u64], image: &[u32], turned: &mut [u64]) {
+        self.each_dense(
+            |word| key[word],
+            |index| self.field(image[index as usize]).set(turned, self.field(index).get(key)),
+        );
+        for fields in self.listed.iter().map(|symbol| &self.lists[usize::from(symbol)]) {
+            let mut cells: SmallVec<[u32; 16]> =
+                fields.iter().map(|field| image[field.get(key) as usize]).collect();
+            cells.sort_unstable();
+            fields.iter().zip(cells).for_each(|(field, cell)| field.set(turned, cell));
+        }
+    }
+
+    /// Visits each cell whose dense field has one of these `bits`, which are given word by word.
+    #[inline]
+    fn each_dense(&self, bits: impl Fn(usize) -> u64, mut visit: impl FnMut(u32)) {
+        for word in 0..self.words {
+            let mut left = bits(word) & self.dense_bits[word];
+            while left != 0 {
+                let index = self.owners[64 * word + left.trailing_zeros() as usize];
+                visit(index);
+                left &= !self.field(index).mask();
+            }
+        }
+    }
+
+    #[inline]
     pub fn field(&self, index: u32) -> Field {
         self.cells[index as usize].0
     }
@@ -190,14 +212,7 @@ impl Codec {
             .iter()
             .flat_map(|&symbol| cells(symbol, old))
             .for_each(|index| set(index, dense(index)));
-        for word in 0..self.words {
-            let mut changed = (old[word] ^ new[word]) & self.dense_bits[word];
-            while changed != 0 {
-                let index = self.owners[64 * word + changed.trailing_zeros() as usize];
-                set(index, dense(index));
-                changed &= !self.field(index).mask();
-            }
-        }
+        self.each_dense(|word| old[word] ^ new[word], |index| set(index, dense(index)));
         moved.iter().for_each(|&symbol| cells(symbol, new).for_each(|index| set(index, symbol)));
     }
 }

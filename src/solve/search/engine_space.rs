@@ -188,13 +188,13 @@ impl Space for EngineSpace<'_> {
         })?)
     }
 
-    fn follow(&mut self, successor: usize) -> Move {
+    fn follow(&mut self, successor: usize, plan: &mut Vec<Move>) {
         let chosen = self.moves[successor].clone();
         if self.game.make(&chosen).is_ok() {
             let written = written_cells(&self.game);
             self.changed = written.chain(self.changed.iter().copied()).sorted().dedup().collect();
         }
-        chosen
+        plan.push(chosen);
     }
 
     fn estimate(&mut self) -> Option<Estimate> {

@@ -15,6 +15,7 @@ mod scorecard;
 mod space;
 mod stencil_space;
 mod strategy;
+mod strolls;
 
 use crate::diagnostic::Result;
 use crate::engine::Puzzle;

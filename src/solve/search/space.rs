@@ -14,9 +14,9 @@ pub trait Space: Sized + Send {
     fn is_won(&mut self) -> Result<bool, Halt>;
     fn expand(&mut self, successors: &mut Successors) -> Result<(), Halt>;
 
-    /// Makes a move of the last expansion, and returns it. The position then loaded is the true
+    /// Goes to a successor, and adds the moves to `plan`. The position then loaded is the true
     /// one, even where its key stands for several.
-    fn follow(&mut self, successor: usize) -> Move;
+    fn follow(&mut self, successor: usize, plan: &mut Vec<Move>);
 
     /// How far the loaded position is from the goal, unless it is hopeless.
     fn estimate(&mut self) -> Option<Estimate>;
@@ -43,7 +43,7 @@ pub trait Space: Sized + Send {
 
     /// Works out better estimates and pruning, which a short search would not repay. Returns
     /// whether it found any; if so, keys from before mean nothing.
-    fn study(&mut self, _task: &Task) -> Result<bool, Exhausted> {
+    fn study(&mut self, _depth: Study, _task: &Task) -> Result<bool, Exhausted> {
         Ok(false)
     }
 
@@ -81,12 +81,18 @@ pub fn retrace<'k>(
         space.expand(&mut successors)?;
         let ways =
             successors.keys.chunks_exact(next.len()).enumerate().filter(|(_, key)| *key == next);
-        plan.extend(
-            ways.min_by_key(|&(place, _)| successors.costs[place])
-                .map(|(place, _)| space.follow(place)),
-        );
+        if let Some((place, _)) = ways.min_by_key(|&(place, _)| successors.costs[place]) {
+            space.follow(place, &mut plan);
+        }
     }
     Ok(plan)
+}
+
+/// How much a study may cost: milliseconds, or seconds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Study {
+    Quick,
+    Thorough,
 }
 
 /// What is known of a space as a whole.

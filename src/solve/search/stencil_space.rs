@@ -11,7 +11,8 @@ use super::codec::Codec;
 use super::heuristic::Heuristic;
 use super::masks::Masks;
 use super::scorecard::Scorecard;
-use super::space::{Estimate, Halt, Space, Successors, Traits, spread_by_expanding};
+use super::space::{Estimate, Halt, Space, Study, Successors, Traits, spread_by_expanding};
+use super::strolls::{Strolls, Walks};
 
 /// The most words in the keys of one position's successors.
 const MAX_SUCCESSOR_WORDS: usize = 1 << 25;
@@ -23,6 +24,7 @@ pub struct StencilSpace<'c> {
     heuristic: Option<Arc<Heuristic>>,
     /// Positions that these take to one another share a key: the least of theirs.
     symmetries: Vec<Vec<u32>>,
+    strolls: Option<Arc<Strolls>>,
 
     layout: Layout,
     key: Vec<u64>,
@@ -33,11 +35,20 @@ pub struct StencilSpace<'c> {
     /// Judges what the compiled goal leaves out.
     referee: Option<Game<'c>>,
 
-    /// The moves of the last expansion, and where each one's edits end.
-    moves: Vec<Placement>,
-    ends: Vec<usize>,
+    /// The successors of the last expansion, with all their edits.
+    successors: Vec<Successor>,
     edits: Vec<Edit>,
-    scratch: Vec<Placement>,
+    walks: Walks,
+    placements: Vec<Placement>,
+}
+
+#[derive(Clone)]
+struct Successor {
+    placement: Placement,
+    /// Its place in `walks`, if a walk comes first.
+    walk: u32,
+    cost: u64,
+    edits: std::ops::Range<usize>,
 }
 
 struct Tools<'c> {
@@ -60,28 +71,68 @@ impl<'c> StencilSpace<'c> {
             heuristic: None,
             symmetries: Vec::new(),
             layout: Layout::new(&compiled.start, matcher.listed),
-            key: codec.encode(&compiled.start, |cell| cell),
+            key: codec.encode(&compiled.start),
             images: Vec::new(),
             goal: Scorecard::new(&compiled.goal, &compiled.start),
             safe: (!model.nevers.is_empty())
                 .then(|| Scorecard::new(&compiled.safe, &compiled.start)),
             referee: (!compiled.goal.is_countable()).then(|| Game::new(task.puzzle)),
             tools: Arc::new(Tools { masks: Masks::new(compiled, &codec), matcher, codec }),
-            moves: Vec::new(),
-            ends: Vec::new(),
+            strolls: None,
+            successors: Vec::new(),
             edits: Vec::new(),
-            scratch: Vec::new(),
+            walks: Walks::default(),
+            placements: Vec::new(),
         })
     }
 
-    fn edits_of(&self, successor: usize) -> std::ops::Range<usize> {
-        self.ends[successor]..self.ends[successor + 1]
+    fn list(&mut self, symbols: SymbolSet) {
+        self.layout = Layout::new(self.layout.symbols(), self.layout.listed() | symbols);
     }
 
     fn use_heuristic(&mut self, heuristic: Heuristic) -> Arc<Heuristic> {
-        self.layout =
-            Layout::new(self.layout.symbols(), self.tools.matcher.listed | heuristic.listed);
+        self.list(heuristic.listed);
         self.heuristic.insert(Arc::new(heuristic)).clone()
+    }
+
+    fn find_successors(&mut self) {
+        let Self { compiled, layout, successors, edits, placements, .. } = self;
+        successors.clear();
+        edits.clear();
+        if let Some(strolls) = &self.strolls {
+            let start = layout.cells(strolls.walker)[0];
+            return strolls.find(
+                layout.symbols(),
+                start,
+                &mut self.walks,
+                |placement, walk, moves, own| {
+                    let cost = moves * compiled.stencil(placement).cost;
+                    successors.push(Successor {
+                        placement,
+                        walk,
+                        cost,
+                        edits: edits.len()..edits.len() + own.len(),
+                    });
+                    edits.extend(own.iter().copied());
+                },
+            );
+        }
+        placements.clear();
+        self.tools.matcher.find(layout, placements);
+        for &placement in placements.iter() {
+            let start = edits.len();
+            compiled.edits(placement, layout.symbols(), edits);
+            if edits.len() > start
+                && self.safe.as_ref().is_none_or(|safe| safe.after(&edits[start..]).is_clean())
+            {
+                successors.push(Successor {
+                    placement,
+                    walk: 0,
+                    cost: compiled.stencil(placement).cost,
+                    edits: start..edits.len(),
+                });
+            }
+        }
     }
 
     /// Appends the key of the position after some edits.
@@ -109,7 +160,7 @@ impl Space for StencilSpace<'_> {
     }
 
     fn start(&mut self) -> Vec<u64> {
-        self.load(&self.tools.codec.encode(&self.compiled.start, |cell| cell));
+        self.load(&self.tools.codec.encode(&self.compiled.start));
         let mut key = Vec::new();
         self.push_key(&[], &mut key);
         key
@@ -124,9 +175,9 @@ impl Space for StencilSpace<'_> {
         });
         self.key.iter_mut().zip(key).for_each(|(own, word)| *own = *word);
         self.images.clear();
-        for symmetry in &self.symmetries {
-            self.images
-                .extend(tools.codec.encode(layout.symbols(), |cell| symmetry[cell as usize]));
+        self.images.resize(self.symmetries.len() * key.len(), 0);
+        for (at, symmetry) in self.symmetries.iter().enumerate() {
+            tools.codec.turn(key, symmetry, &mut self.images[at * key.len()..]);
         }
     }
 
@@ -142,39 +193,25 @@ impl Space for StencilSpace<'_> {
         Ok(referee.is_won()?)
     }
 
-    fn expand(&mut self, successors: &mut Successors) -> Result<(), Halt> {
-        self.scratch.clear();
-        self.tools.matcher.find(&self.layout, &mut self.scratch);
-        if self.scratch.len() * self.words() > MAX_SUCCESSOR_WORDS {
+    fn expand(&mut self, found: &mut Successors) -> Result<(), Halt> {
+        self.find_successors();
+        if self.successors.len() * self.words() > MAX_SUCCESSOR_WORDS {
             return Err(Exhausted::Memory.into());
         }
-        self.moves.clear();
-        self.edits.clear();
-        self.ends.clear();
-        self.ends.push(0);
-        for at in 0..self.scratch.len() {
-            let (placement, start) = (self.scratch[at], self.edits.len());
-            self.compiled.edits(placement, self.layout.symbols(), &mut self.edits);
-            let edits = &self.edits[start..];
-            if edits.is_empty()
-                || self.safe.as_ref().is_some_and(|safe| !safe.after(edits).is_clean())
-            {
-                self.edits.truncate(start);
-                continue;
-            }
-            self.push_key(edits, &mut successors.keys);
-            successors.costs.push(self.compiled.stencil(placement).cost);
-            self.moves.push(placement);
-            self.ends.push(self.edits.len());
+        for successor in &self.successors {
+            self.push_key(&self.edits[successor.edits.clone()], &mut found.keys);
+            found.costs.push(successor.cost);
         }
         Ok(())
     }
 
-    fn follow(&mut self, successor: usize) -> Move {
-        let mut key = self.key.clone();
-        self.tools.codec.edit(&mut key, &self.edits[self.edits_of(successor)], |cell| cell);
+    fn follow(&mut self, successor: usize, plan: &mut Vec<Move>) {
+        let Successor { placement, walk, edits, .. } = self.successors[successor].clone();
+        let walk = self.strolls.iter().flat_map(|strolls| strolls.walk(&self.walks, walk));
+        plan.extend(walk.chain([placement]).map(|placement| self.compiled.to_move(placement)));
+        let mut key = smallvec::SmallVec::<[u64; 4]>::from_slice(&self.key);
+        self.tools.codec.edit(&mut key, &self.edits[edits], |cell| cell);
         self.load(&key);
-        self.compiled.to_move(self.moves[successor])
     }
 
     fn estimate(&mut self) -> Option<Estimate> {
@@ -188,8 +225,8 @@ impl Space for StencilSpace<'_> {
     #[inline]
     fn estimate_after(&mut self, successor: usize, bound: u64) -> Option<Estimate> {
         let (heuristic, edits) =
-            (self.heuristic.as_deref()?, &self.edits[self.edits_of(successor)]);
-        if heuristic.ignores(self.moves[successor]) {
+            (self.heuristic.as_deref()?, &self.edits[self.successors[successor].edits.clone()]);
+        if heuristic.ignores(self.successors[successor].placement) {
             return Some(heuristic.of_bound(bound));
         }
         self.layout.apply(edits);
@@ -199,12 +236,12 @@ impl Space for StencilSpace<'_> {
     }
 
     fn mobility_after(&mut self, successor: usize) -> u64 {
-        let edits = &self.edits[self.edits_of(successor)];
+        let edits = &self.edits[self.successors[successor].edits.clone()];
         self.layout.apply(edits);
-        self.scratch.clear();
-        self.tools.matcher.find(&self.layout, &mut self.scratch);
+        self.placements.clear();
+        self.tools.matcher.find(&self.layout, &mut self.placements);
         self.layout.revert(edits);
-        self.scratch.len() as u64
+        self.placements.len() as u64
     }
 
     fn spread(&mut self, keys: &[u64], successors: &mut Successors) -> Result<(), Halt> {
@@ -240,15 +277,20 @@ impl Space for StencilSpace<'_> {
             is_well_informed: self
                 .heuristic
                 .as_ref()
-                .is_some_and(|heuristic| heuristic.has_patterns()),
+                .is_some_and(|heuristic| heuristic.is_additive()),
         }
     }
 
-    fn study(&mut self, task: &Task) -> Result<bool, Exhausted> {
-        let deeper =
-            Heuristic::studied(self.compiled, task)?.map(|heuristic| self.use_heuristic(heuristic));
+    fn study(&mut self, depth: Study, task: &Task) -> Result<bool, Exhausted> {
+        let deeper = Heuristic::studied(self.compiled, depth, task)?
+            .map(|heuristic| self.use_heuristic(heuristic));
+        if depth == Study::Thorough {
+            return Ok(deeper.is_some());
+        }
         self.symmetries = symmetries(self.compiled);
-        Ok(deeper.is_some() || !self.symmetries.is_empty())
+        self.strolls = Strolls::new(self.compiled).map(Arc::new);
+        self.list(self.strolls.iter().map(|strolls| strolls.walker).collect());
+        Ok(deeper.is_some() || self.strolls.is_some() || !self.symmetries.is_empty())
     }
 
     fn fork(&self) -> Option<Self> {

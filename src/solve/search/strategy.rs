@@ -7,9 +7,11 @@ use crate::solve::{Attempt, Task};
 
 use super::best_first::{BestFirst, Order, Outcome};
 use super::deepening::Deepening;
-use super::space::{Halt, Space};
+use super::space::{Halt, Space, Study};
 
-/// The work of the first, plain A*, which settles most small puzzles with a cheapest plan.
+/// The work of A* before a quick study, and before anything else is tried. It settles most small
+/// puzzles, with a cheapest plan.
+const GLANCE: usize = 3_000;
 const OPENING: usize = 200_000;
 /// The work of each order in one turn, and the turns after which only one order goes on.
 const TURN: usize = 50_000;
@@ -43,6 +45,10 @@ impl<S: Space> Campaign<'_, S> {
     fn run(&mut self) -> Result<Attempt, Halt> {
         self.task.tick(0)?;
         let mut exact = BestFirst::new(Order::Cheapest, &mut self.space);
+        if let Some(attempt) = self.turn(&mut exact, GLANCE, 0)? {
+            return Ok(attempt);
+        }
+        self.study(Study::Quick, &mut exact)?;
         if let Some(attempt) = self.turn(&mut exact, OPENING, 0)? {
             return Ok(attempt);
         }
@@ -51,9 +57,7 @@ impl<S: Space> Campaign<'_, S> {
         {
             return Ok(attempt);
         }
-        if self.space.study(self.task)? {
-            exact = BestFirst::new(Order::Cheapest, &mut self.space);
-        }
+        self.study(Study::Thorough, &mut exact)?;
         let traits = self.space.traits();
         let attempt =
             if traits.is_well_informed { Ok(None) } else { self.turn(&mut exact, usize::MAX, 0) };
@@ -75,6 +79,13 @@ impl<S: Space> Campaign<'_, S> {
             }
             (other, _) => Err(other.err().unwrap_or(Exhausted::Memory.into())),
         }
+    }
+
+    fn study(&mut self, depth: Study, exact: &mut BestFirst) -> Result<(), Halt> {
+        if self.space.study(depth, self.task)? {
+            *exact = BestFirst::new(Order::Cheapest, &mut self.space);
+        }
+        Ok(())
     }
 
     fn bound_grows(&mut self) -> bool {

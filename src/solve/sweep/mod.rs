@@ -1,12 +1,15 @@
 //! `sweep`: a goal that some tiles vanish, on boards far too large to search.
 //!
-//! It herds them into a corner. Cells are ranked along zigzag diagonals from that corner, the
-//! *focus* is the target of highest rank, and a beam search prefers positions whose targets rank
-//! low and whose pieces stand near the focus. It proves nothing, but for the shortest wins.
+//! It clears the cells in a fixed order, such as along diagonals into a corner. The *focus* is the
+//! first target in that order, and a beam search prefers positions whose focus is furthest along
+//! and whose pieces stand near it. It proves nothing, but for the shortest wins.
 
 mod beam;
+mod crew;
 mod ranking;
 mod short_win;
+
+use itertools::Itertools;
 
 use crate::analysis::{Compiled, Matcher, SymbolSet};
 
@@ -18,9 +21,9 @@ use ranking::Ranking;
 /// The largest board: each position in the beam is a whole copy.
 const MAX_CELLS: usize = 10_000;
 
-pub fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().map_or(default, |v| v.parse().unwrap())
-}
+/// The rounds of the brief turn, and of both turns.
+const BRIEF_ROUNDS: usize = 4;
+const ROUNDS: usize = 28;
 
 /// The first few tries, which win nearly every board that can be won.
 pub fn briefly(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
@@ -30,7 +33,7 @@ pub fn briefly(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
     if let Some(plan) = short_win::find(compiled, &matcher, cast.targets, task) {
         return Ok(Attempt::plan(compiled, plan, compiled.uniform_cost().is_some()));
     }
-    rounds(compiled, &matcher, cast, 0..2, task)
+    rounds(compiled, &matcher, cast, 0..BRIEF_ROUNDS, task)
 }
 
 /// Ever wider beams, for targets that multiply. Others are left to `search`.
@@ -39,7 +42,7 @@ pub fn doggedly(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
     if (cast.targets & compiled.growing).is_empty() || compiled.start.len() <= 16 {
         return Err("the board is small, or its targets never multiply".into());
     }
-    rounds(compiled, &cast.matcher(compiled), cast, 2..tune("ROUNDS", 16.0) as usize, task)
+    rounds(compiled, &cast.matcher(compiled), cast, BRIEF_ROUNDS..ROUNDS, task)
 }
 
 /// The parts that symbols play.
@@ -74,7 +77,7 @@ impl Cast {
     }
 }
 
-/// Each round herds toward the next corner, with a wider beam.
+/// Each round takes the next ranking, and a wider and freer beam.
 fn rounds(
     compiled: &Compiled,
     matcher: &Matcher,
@@ -85,19 +88,20 @@ fn rounds(
     if task.wants_cheapest() {
         return Err("it cannot prove a long plan cheapest".into());
     }
-    let rankings = Ranking::all(compiled, cast.targets);
-    for round in rounds {
+    let corners = || Ranking::toward_corners(compiled, cast.targets);
+    let later = std::iter::repeat_with(corners)
+        .flatten()
+        .skip(1)
+        .interleave(Ranking::from_clearings(compiled, cast.targets));
+    for (round, ranking) in
+        corners().into_iter().take(1).chain(later).enumerate().take(rounds.end).skip(rounds.start)
+    {
         let style = Style {
-            width: (tune("W", 24.0) * tune("GROW", 1.4).powi(round as i32)) as usize,
-            crew: tune("CREW", 6.0) as usize + round,
+            width: 24 + round * round * round / 32,
+            crew: 6 + round / 2,
+            setback: round * round,
         };
-        if let Some(plan) =
-            Beam::new(compiled, matcher, cast, &rankings[round % rankings.len()], style)
-                .run(task)?
-        {
-            if std::env::var("SHOW").is_ok() {
-                eprintln!("round {round}");
-            }
+        if let Some(plan) = Beam::new(compiled, matcher, cast, &ranking, style).run(task)? {
             return Ok(Attempt::plan(compiled, plan, false));
         }
     }

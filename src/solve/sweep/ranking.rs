@@ -1,41 +1,107 @@
-use itertools::Itertools;
+//! Orders in which to clear the cells, highest rank first.
 
-use crate::analysis::{Compiled, SymbolSet};
-use crate::grid::{Cell, Dir};
+use std::cmp::Reverse;
 
-/// An order of the cells along zigzag diagonals, starting in one corner.
+use itertools::{Itertools, iproduct};
+use smallvec::{SmallVec, smallvec};
+
+use crate::analysis::{Compiled, Symbol, SymbolSet};
+use crate::grid::{Cell, Dir, Geometry};
+
 pub struct Ranking {
-    /// The rank of each cell, and the cell of each rank.
-    pub ranks: Vec<u32>,
-    pub cells: Vec<Cell>,
+    /// Each cell's rank and place, and the cell of each rank.
+    ranks: Vec<(u32, Cell)>,
+    cells: Vec<Cell>,
 }
 
+/// A set of ranks.
+#[derive(Clone)]
+pub struct Ranks(SmallVec<[u64; 8]>);
+
 impl Ranking {
-    /// All eight, starting with the one whose corner the targets are nearest to.
-    pub fn all(compiled: &Compiled, targets: SymbolSet) -> Vec<Self> {
-        let holders =
-            compiled.start.iter().positions(|&symbol| targets.contains(symbol)).collect_vec();
-        let potential = |ranking: &Self| {
-            holders.iter().map(|&index| ranking.ranks[index]).sorted().rev().collect_vec()
-        };
-        (0..8).map(|turn| Self::new(compiled, turn)).sorted_by_cached_key(potential).collect()
+    fn new<K: Ord>(geometry: Geometry, order: impl Fn(&Cell) -> K) -> Self {
+        let cells = geometry.cells().sorted_by_cached_key(order).collect_vec();
+        let ranks = (0..).zip(cells.iter().copied()).sorted_by_key(|&(_, cell)| cell).collect();
+        Self { ranks, cells }
     }
 
-    fn new(compiled: &Compiled, turn: usize) -> Self {
+    /// The eight zigzags along diagonals into a corner, starting with the corner that the targets
+    /// are nearest to. These give the shortest plans.
+    pub fn toward_corners(compiled: &Compiled, targets: SymbolSet) -> Vec<Self> {
         let geometry = compiled.geometry;
-        let turned = |cell: Cell| Dir::images(cell - Cell::new(1, 1))[turn];
-        let far = turned(Cell::new(geometry.rows, geometry.cols));
-        let order = |&cell: &Cell| {
-            let Dir { rows, cols } = turned(cell) - Dir::new(far.rows.min(0), far.cols.min(0));
-            (rows + cols, if (rows + cols) % 2 == 1 { rows } else { cols })
+        let zigzag = |turn: usize| {
+            let turned = |cell: Cell| Dir::images(cell - Cell::new(1, 1))[turn];
+            let far = turned(Cell::new(geometry.rows, geometry.cols));
+            Self::new(geometry, |&cell| {
+                let Dir { rows, cols } = turned(cell) - Dir::new(far.rows.min(0), far.cols.min(0));
+                (rows + cols, if (rows + cols) % 2 == 1 { rows } else { cols })
+            })
         };
-        let cells = geometry.cells().sorted_by_cached_key(order).collect_vec();
-        let mut ranks = vec![0; cells.len()];
-        cells
+        let potential =
+            |ranking: &Self| ranking.of(&compiled.start, targets).0.into_iter().rev().collect_vec();
+        (0..8).map(zigzag).sorted_by_cached_key(potential).collect()
+    }
+
+    /// Spirals out of the clearings among the targets, the roomiest first. Pieces that need room
+    /// to move cannot start in a crowded corner.
+    pub fn from_clearings(compiled: &Compiled, targets: SymbolSet) -> impl Iterator<Item = Self> {
+        let geometry = compiled.geometry;
+        let is_clear = move |cell| {
+            geometry.index(cell).is_some_and(|index| !targets.contains(compiled.start[index]))
+        };
+        let room = move |&centre: &Cell| {
+            let near = iproduct!(-4..=4, -4..=4)
+                .map(|(rows, cols)| Dir::new(rows, cols))
+                .filter(|&step| is_clear(centre + step));
+            Reverse(near.map(|step| 1000 / (1 + step.length()).pow(2)).sum::<u32>())
+        };
+        let centres = std::iter::once(()).flat_map(move |()| {
+            geometry.cells().filter(|&cell| is_clear(cell)).sorted_by_cached_key(room)
+        });
+        centres.zip([1, -1].into_iter().cycle()).map(move |(centre, sense)| {
+            Self::new(geometry, |&cell| {
+                let step = cell - centre;
+                let (ring, is_below) = (step.length() as i32, step > Dir::ZERO);
+                (-ring, sense * if is_below { ring - step.cols } else { 3 * ring + step.cols })
+            })
+        })
+    }
+
+    #[inline]
+    pub fn rank(&self, index: u32) -> u32 {
+        self.ranks[index as usize].0
+    }
+
+    /// The steps from a cell to the cell of some rank.
+    #[inline]
+    pub fn distance(&self, index: u32, rank: usize) -> u32 {
+        (self.ranks[index as usize].1 - self.cells[rank]).length()
+    }
+
+    /// The ranks of the cells that hold these symbols.
+    pub fn of(&self, board: &[Symbol], symbols: SymbolSet) -> Ranks {
+        let mut ranks = Ranks(smallvec![0; board.len().div_ceil(64)]);
+        board
             .iter()
-            .filter_map(|&cell| geometry.index(cell))
-            .zip(0..)
-            .for_each(|(index, rank)| ranks[index] = rank);
-        Self { ranks, cells }
+            .positions(|&symbol| symbols.contains(symbol))
+            .for_each(|index| ranks.flip(self.rank(index as u32)));
+        ranks
+    }
+}
+
+impl Ranks {
+    #[inline]
+    pub fn flip(&mut self, rank: u32) {
+        self.0[rank as usize / 64] ^= 1 << (rank % 64);
+    }
+
+    /// The highest rank, and the 16 below it as bits.
+    #[inline]
+    pub fn top(&self) -> Option<(usize, u16)> {
+        let word = self.0.iter().rposition(|&bits| bits != 0)?;
+        let (zeros, below) =
+            (self.0[word].leading_zeros(), if word > 0 { self.0[word - 1] } else { 0 });
+        let window = (u128::from(self.0[word]) << 64 | u128::from(below)) << zeros << 1;
+        Some((word * 64 + 63 - zeros as usize, (window >> 112) as u16))
     }
 }

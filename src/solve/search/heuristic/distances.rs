@@ -51,10 +51,14 @@ impl Distances {
         let is_affordable = homes.len() * compiled.start.len() * carriers.len() <= MAX_WORK / 10;
         if compiled.count(symbol) == 1 || !(1..=MAX_HOMES).contains(&homes.len()) || !is_affordable
         {
-            return Self { symbol, homes: 1, table: to_nearest(compiled, carriers, &homes) };
+            return Self {
+                symbol,
+                homes: 1,
+                table: to_nearest(compiled, symbol, carriers, &homes),
+            };
         }
         let tables =
-            homes.iter().map(|&home| to_nearest(compiled, carriers, &[home])).collect_vec();
+            homes.iter().map(|&home| to_nearest(compiled, symbol, carriers, &[home])).collect_vec();
         let table = (0..compiled.start.len())
             .flat_map(|index| tables.iter().map(move |table| table[index]))
             .collect();
@@ -94,23 +98,28 @@ fn carriers(compiled: &Compiled, symbol: Symbol) -> Option<Vec<Carrier>> {
 }
 
 /// Dijkstra's algorithm, backward from the homes.
-fn to_nearest(compiled: &Compiled, carriers: &[Carrier], homes: &[usize]) -> Vec<u32> {
+fn to_nearest(
+    compiled: &Compiled,
+    symbol: Symbol,
+    carriers: &[Carrier],
+    homes: &[usize],
+) -> Vec<u32> {
     let (geometry, possible, mut queue) = (compiled.geometry, compiled.possible(), Buckets::new());
     let mut distances = vec![FAR; compiled.start.len()];
     for &home in homes {
         distances[home] = 0;
         queue.push(0, home as u32);
     }
-    while let Some((distance, level)) = queue.pop_all() {
-        for (cell, &(stencil, from, to)) in
-            level.into_iter().map(|index| geometry.cell(index as usize)).cartesian_product(carriers)
-        {
+    while let Some((distance, index)) = queue.pop() {
+        let cell = geometry.cell(index as usize);
+        for &(stencil, from, to) in carriers {
             let placement = Placement::new(stencil, geometry.shift(cell, -to));
             let further = (u64::from(distance) + compiled.stencil(placement).cost)
                 .min(u64::from(FAR) - 1) as u32;
-            if let Some(source) = geometry
-                .neighbour(placement.anchor, from)
-                .filter(|&source| further < distances[source] && compiled.fits(placement, possible))
+            let Some(source) = geometry.neighbour(placement.anchor, from) else { continue };
+            if further < distances[source]
+                && possible.at(source).contains(symbol)
+                && compiled.fits(placement, possible)
             {
                 distances[source] = further;
                 queue.push(further, source as u32);

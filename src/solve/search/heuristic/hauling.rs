@@ -11,6 +11,7 @@ use crate::solve::Task;
 use crate::solve::task::Exhausted;
 
 use super::distances::homes;
+use super::pattern::{MAX_PIECES, Pattern};
 
 /// In a table, the entry of a position from which the pieces cannot get home.
 pub const LOST: u8 = u8::MAX;
@@ -70,77 +71,126 @@ impl Hauling {
         self.steps.len()
     }
 
-    /// For each placing of `group` and then the agent, as digits in base `size`, the fewest moves of
-    /// those pieces that bring them home. Moves of other pieces are free, so groups add up.
+    /// The sites from which a piece of this symbol can get home, rising.
+    pub fn live_sites(&self, compiled: &Compiled, symbol: Symbol) -> Vec<u8> {
+        let loads = self
+            .steps
+            .iter()
+            .flatten()
+            .filter(|step| step.symbols.contains(symbol))
+            .filter_map(|step| step.load)
+            .collect_vec();
+        let (mut live, mut done) = (self.homes(compiled, symbol), 0);
+        while let Some(&site) = live.get(done) {
+            live = live
+                .into_iter()
+                .chain(loads.iter().filter(|load| load.1 == site).map(|load| load.0))
+                .unique()
+                .collect();
+            done += 1;
+        }
+        live.into_iter().sorted().collect()
+    }
+
+    fn homes(&self, compiled: &Compiled, symbol: Symbol) -> Vec<u8> {
+        homes(compiled, symbol).into_iter().map(|cell| self.sites[cell]).collect()
+    }
+
+    /// For each placing of a pattern and each site of the agent, the fewest moves that bring those
+    /// pieces home. It searches backward, the free moves of each level first.
     pub fn solve(
         &self,
         compiled: &Compiled,
-        group: &[Symbol],
+        pattern: &Pattern,
         task: &Task,
     ) -> Result<Vec<u8>, Exhausted> {
-        let (size, pieces) = (self.size(), group.len());
-        let weights = (1..=pieces).rev().map(|digit| size.pow(digit as u32)).collect_vec();
-        let mut table = vec![LOST; size.pow(pieces as u32 + 1)];
-        // A position is queued as its entry's place, and a byte for each site, the agent's last.
-        let (mut level, mut next) = (Vec::<(u32, [u8; 8])>::new(), Vec::new());
-        let choices = group.iter().chain([&self.agent]).map(|&symbol| {
-            homes(compiled, symbol).into_iter().map(|cell| self.sites[cell]).collect_vec()
-        });
-        for sites in choices.multi_cartesian_product().filter(|sites| sites.iter().all_unique()) {
-            let place = sites.iter().fold(0, |place, &site| place * size + usize::from(site));
-            table[place] = 0;
-            level.push((
-                place as u32,
-                std::array::from_fn(|at| sites.get(at).copied().unwrap_or(u8::MAX)),
-            ));
-        }
+        let pieces = pattern.symbols.len();
+        let entry = |sites: &Sites| {
+            pattern.place(&sites[..pieces]) * self.size() + usize::from(sites[pieces])
+        };
+        let (mut table, mut level, mut next) =
+            (vec![LOST; pattern.placings * self.size()], self.goals(compiled, pattern), Vec::new());
+        level.iter().for_each(|sites| table[entry(sites)] = 0);
         let others = compiled.live.filter(|symbol| {
-            compiled.count(symbol) > group.iter().filter(|&&own| own == symbol).count()
+            compiled.count(symbol) > pattern.symbols.iter().filter(|&&own| own == symbol).count()
         });
         let mut moves: u8 = 0;
         while !level.is_empty() {
             task.tick(0)?;
             let further = (moves + 1).min(LOST - 1);
-            while let Some((place, sites)) = level.pop() {
-                if table[place as usize] < moves {
-                    continue;
-                }
-                let (agent, holder) =
-                    (sites[pieces], |site| sites[..pieces].iter().position(|&own| own == site));
-                for step in &self.steps[usize::from(agent)] {
-                    let (mut before, mut place) =
-                        (sites, place as usize + usize::from(step.agent_from) - usize::from(agent));
-                    let carried = step.load.and_then(|(from, to)| Some((holder(to)?, from, to)));
-                    let is_free = |site| {
-                        holder(site)
-                            .is_none_or(|piece| carried.is_some_and(|carried| carried.0 == piece))
-                    };
-                    let is_possible = match carried {
-                        Some((piece, ..)) => step.symbols.contains(group[piece]),
-                        None => step.load.is_none() || !(step.symbols & others).is_empty(),
-                    };
-                    if !is_possible
-                        || !is_free(step.agent_from)
-                        || step.load.is_some_and(|(from, _)| !is_free(from))
-                    {
+            while let Some(sites) = level.pop() {
+                for step in &self.steps[usize::from(sites[pieces])] {
+                    let Some((before, is_carried)) = step.undo(sites, pattern, others) else {
                         continue;
-                    }
-                    before[pieces] = step.agent_from;
-                    if let Some((piece, from, to)) = carried {
-                        before[piece] = from;
-                        place = place + weights[piece] * usize::from(from)
-                            - weights[piece] * usize::from(to);
-                    }
-                    let (cost, queue) =
-                        if carried.is_some() { (further, &mut next) } else { (moves, &mut level) };
-                    if cost < table[place] {
-                        table[place] = cost;
-                        queue.push((place as u32, before));
+                    };
+                    let (cost, queue) = if is_carried || pattern.is_alike {
+                        (further, &mut next)
+                    } else {
+                        (moves, &mut level)
+                    };
+                    let known = &mut table[entry(&before)];
+                    if cost < *known {
+                        *known = cost;
+                        queue.push(before);
                     }
                 }
             }
+            next.retain(|sites| table[entry(sites)] == further);
             (moves, level, next) = (further, next, level);
         }
         Ok(table)
+    }
+
+    fn goals(&self, compiled: &Compiled, pattern: &Pattern) -> Vec<Sites> {
+        let placings = match pattern.symbols.as_slice() {
+            [first, ..] if pattern.is_alike => self
+                .homes(compiled, *first)
+                .into_iter()
+                .combinations(pattern.symbols.len())
+                .collect_vec(),
+            symbols => symbols
+                .iter()
+                .map(|&symbol| self.homes(compiled, symbol))
+                .multi_cartesian_product()
+                .collect(),
+        };
+        let with_agent = placings
+            .into_iter()
+            .cartesian_product(self.homes(compiled, self.agent))
+            .map(|(sites, agent)| [sites, vec![agent]].concat());
+        with_agent
+            .filter(|sites| sites.iter().all_unique())
+            .map(|sites| std::array::from_fn(|at| sites.get(at).copied().unwrap_or(u8::MAX)))
+            .collect()
+    }
+}
+
+/// The site of each piece of a pattern, and then the agent's.
+type Sites = [u8; MAX_PIECES + 2];
+
+impl Step {
+    /// The position before this step, and whether it carried one of the pattern's pieces.
+    #[inline]
+    fn undo(
+        &self,
+        mut sites: Sites,
+        pattern: &Pattern,
+        others: SymbolSet,
+    ) -> Option<(Sites, bool)> {
+        let pieces = pattern.symbols.len();
+        let holder = |sites: &Sites, site| sites[..pieces].iter().position(|&own| own == site);
+        let carried = self.load.and_then(|(_, to)| holder(&sites, to));
+        if let Some((from, _)) = self.load {
+            let fits = carried.map_or(!(self.symbols & others).is_empty(), |piece| {
+                self.symbols.contains(pattern.symbols[piece])
+            });
+            (fits && holder(&sites, from).is_none()).then_some(())?;
+            if let Some(piece) = carried {
+                sites[piece] = from;
+                sites[..if pattern.is_alike { pieces } else { 0 }].sort_unstable();
+            }
+        }
+        sites[pieces] = self.agent_from;
+        holder(&sites, self.agent_from).is_none().then_some((sites, carried.is_some()))
     }
 }

@@ -1,25 +1,26 @@
 //! Lower bounds on the cost still to pay, and dead ends, all derived from the stencils.
 
 mod assignment;
+mod databases;
 mod distances;
 mod hauling;
-mod patterns;
+mod pattern;
 
 use itertools::Itertools;
 
-use crate::analysis::{Compiled, Layout, Placement, Stencil, SymbolSet};
+use crate::analysis::{Compiled, Layout, Placement, Region, Stencil, SymbolSet, Tally};
 use crate::solve::Task;
 use crate::solve::task::Exhausted;
 
 use super::scorecard::Scorecard;
-use super::space::Estimate;
+use super::space::{Estimate, Study};
+use databases::Databases;
 use distances::Distances;
-use patterns::Patterns;
 
 pub struct Heuristic {
     /// For symbols of which no move carries two, so that their distances add.
     distances: Vec<Distances>,
-    patterns: Patterns,
+    databases: Option<Databases>,
     /// The symbols whose cells a `Layout` must list.
     pub listed: SymbolSet,
     /// The most faults that one move mends, and the most by which one changes each tally.
@@ -43,14 +44,12 @@ impl Heuristic {
             stencil.writes().filter(|touch| !(touch.changed() & offenders).is_empty()).count()
                 as u64
         });
-        let best_step = |tally: &crate::analysis::Tally| {
+        let best_step = |tally: &Tally| {
             most(&|stencil| {
                 tally
                     .terms
                     .iter()
-                    .map(|(weight, region)| {
-                        weight.unsigned_abs() * swing(stencil, region, compiled)
-                    })
+                    .map(|(weight, region)| weight.unsigned_abs() * swing(stencil, region))
                     .sum()
             })
         };
@@ -60,7 +59,7 @@ impl Heuristic {
             is_placement && stencil.writes().all(|touch| (touch.changed() & listed).is_empty())
         };
         Self {
-            patterns: Patterns::default(),
+            databases: None,
             best_repair,
             best_steps: goal.tallies.iter().map(best_step).collect(),
             least_cost: compiled.stencils.iter().map(|stencil| stencil.cost).min().unwrap_or(0),
@@ -71,18 +70,22 @@ impl Heuristic {
     }
 
     /// With pattern databases too, if the puzzle has any.
-    pub fn studied(compiled: &Compiled, task: &Task) -> Result<Option<Self>, Exhausted> {
+    pub fn studied(
+        compiled: &Compiled,
+        depth: Study,
+        task: &Task,
+    ) -> Result<Option<Self>, Exhausted> {
         let plain = Self::new(compiled);
-        let patterns = Patterns::new(compiled, plain.listed, task)?;
-        Ok(patterns.map(|patterns| Self {
-            listed: plain.listed | patterns.listed,
-            patterns,
+        Ok(Databases::new(compiled, plain.listed, depth, task)?.map(|databases| Self {
+            listed: plain.listed.with(databases.agent()),
+            is_idle: vec![false; compiled.stencils.len()],
+            databases: Some(databases),
             ..plain
         }))
     }
 
-    pub fn has_patterns(&self) -> bool {
-        self.patterns.is_additive()
+    pub fn is_additive(&self) -> bool {
+        self.databases.as_ref().is_some_and(Databases::is_additive)
     }
 
     #[inline]
@@ -97,14 +100,17 @@ impl Heuristic {
 
     #[inline]
     pub fn estimate(&self, layout: &Layout, goal: &Scorecard) -> Option<Estimate> {
-        let travel = match self.patterns.bound(layout)? {
-            Some(moves) => moves * self.least_cost,
-            None => self
-                .distances
-                .iter()
-                .map(|distances| distances.bound(layout))
-                .sum::<Option<u64>>()?,
-        };
+        let mut travel =
+            self.databases.as_ref().map_or(Some(0), |databases| databases.moves(layout))?
+                * self.least_cost;
+        if !self.is_additive() {
+            travel = travel.max(
+                self.distances
+                    .iter()
+                    .map(|distances| distances.bound(layout))
+                    .sum::<Option<u64>>()?,
+            );
+        }
         if !self.distances.is_empty() && self.best_steps.is_empty() {
             return Some(self.of_bound(travel));
         }
@@ -116,11 +122,8 @@ impl Heuristic {
 }
 
 /// The most by which a stencil changes the size of a region.
-fn swing(stencil: &Stencil, region: &crate::analysis::Region, compiled: &Compiled) -> u64 {
-    let members = region.symbols();
-    if members.iter().any(|symbol| region.cells(symbol).len() < compiled.start.len()) {
-        return stencil.writes().count() as u64;
-    }
+fn swing(stencil: &Stencil, region: &Region) -> u64 {
+    let Some(members) = region.whole_symbols() else { return stencil.writes().count() as u64 };
     let gain = stencil.gain(members);
     gain.start().unsigned_abs().max(gain.end().unsigned_abs())
 }

@@ -1,0 +1,189 @@
+//! Works backward from the goal, knowing of a position only its *faults*: the cells that hold
+//! something forbidden. A move can lead to a set of faults only if there are enough pieces for the
+//! cells that then need one. Often no move can be the last; or the sets that can lead to the goal
+//! are few, and the start is not among them.
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use crate::analysis::{Compiled, Placement, Possible, Symbol, SymbolSet};
+use crate::diagnostic::{counted, one_of};
+
+/// The most placements that are looked at, over all sets of faults.
+const MAX_WORK: usize = 2_000_000;
+
+/// Cell numbers, rising.
+type Faults = SmallVec<[usize; 8]>;
+
+/// For each cell that needs one of a tile that never grows in number, the symbols that will do.
+type Needs = SmallVec<[SymbolSet; 4]>;
+
+struct Regression<'c> {
+    compiled: &'c Compiled<'c>,
+    possible: &'c Possible,
+    /// The stencils that can mend a fault or make one.
+    stencils: Vec<usize>,
+    start: Faults,
+}
+
+/// The proof that no move can be the last.
+pub fn refute(compiled: &Compiled, possible: &Possible) -> Option<String> {
+    let regression = Regression::new(compiled, possible)?;
+    let mut nearest_miss: Option<(Placement, Needs)> = None;
+    for placement in regression.placements() {
+        for (_, needs) in regression.before(placement, &[]) {
+            if can_cover(compiled, &needs) {
+                return None;
+            }
+            if nearest_miss.as_ref().is_none_or(|(_, fewest)| needs.len() < fewest.len()) {
+                nearest_miss = Some((placement, needs));
+            }
+        }
+    }
+    Some(match nearest_miss {
+        None => format!(
+            "no move can be the last: each that puts a {} right leaves another cell wrong",
+            regression.offenders()
+        ),
+        Some((placement, needs)) => shortage(compiled, placement, &needs),
+    })
+}
+
+/// The proof that the start's faults are not among those from which the goal can be reached.
+pub fn refute_to_fixpoint(compiled: &Compiled, possible: &Possible) -> Option<String> {
+    let regression = Regression::new(compiled, possible)?;
+    let placements = regression.placements().collect_vec();
+    let (mut pending, mut seen) = (vec![Faults::new()], FxHashSet::from_iter([Faults::new()]));
+    while let Some(faults) = pending.pop() {
+        let earlier =
+            placements.iter().flat_map(|&placement| regression.before(placement, &faults));
+        pending.extend(
+            earlier
+                .filter(|(faults, needs)| can_cover(compiled, needs) && seen.insert(faults.clone()))
+                .map(|(faults, _)| faults),
+        );
+        if seen.len() * placements.len() > MAX_WORK / 4 || seen.contains(&regression.start) {
+            return None;
+        }
+    }
+    let ways = counted(seen.len() - 1, "way");
+    Some(format!(
+        "working back from the goal, these pieces can clear only {ways} of placing {}, and this board is none of them",
+        regression.offenders()
+    ))
+}
+
+impl<'c> Regression<'c> {
+    fn new(compiled: &'c Compiled, possible: &'c Possible) -> Option<Self> {
+        let (forbidden, offenders) = (&compiled.goal.forbidden, compiled.goal.forbidden.symbols());
+        (!offenders.is_empty() && compiled.start.len() * compiled.stencils.len() <= MAX_WORK)
+            .then_some(())?;
+        let matters = |touch: &crate::analysis::Touch| {
+            !((touch.changed() | touch.map.image(touch.changed())) & offenders).is_empty()
+        };
+        let stencils =
+            compiled.stencils.iter().positions(|stencil| stencil.writes().any(matters)).collect();
+        let start: Faults = forbidden.members(&compiled.start).collect();
+        (!start.is_empty()).then_some(Self { compiled, possible, stencils, start })
+    }
+
+    fn placements(&self) -> impl Iterator<Item = Placement> {
+        let everywhere = |&stencil| {
+            self.compiled.geometry.cells().map(move |anchor| Placement::new(stencil, anchor))
+        };
+        self.stencils
+            .iter()
+            .flat_map(everywhere)
+            .filter(|&placement| self.compiled.fits(placement, self.possible))
+    }
+
+    /// The other sets of faults from which a placement leads to `after`.
+    fn before(&self, placement: Placement, after: &[usize]) -> Vec<(Faults, Needs)> {
+        let Compiled { goal, growing, .. } = self.compiled;
+        let touches = self.compiled.grounded(placement, self.possible).map(|touch| {
+            let ends_so = |symbol| {
+                goal.forbidden.contains(touch.index, touch.map.apply(symbol))
+                    == after.contains(&touch.index)
+            };
+            Some((touch.index, touch.before.filter(ends_so)))
+                .filter(|(_, before)| !before.is_empty())
+        });
+        let Some(touches) = touches.collect::<Option<SmallVec<[_; 8]>>>() else {
+            return Vec::new();
+        };
+        let mut ways = vec![(Faults::from_slice(after), Needs::new())];
+        for (index, before) in touches {
+            let fine = goal.permitted(index, before);
+            let cases = [(fine, false), (before - fine, true)]
+                .into_iter()
+                .filter(|case| !case.0.is_empty());
+            let extend = |((mut faults, mut needs), (symbols, is_fault)): (
+                (Faults, Needs),
+                (SymbolSet, bool),
+            )| {
+                faults.retain(|fault| *fault != index);
+                faults.extend(is_fault.then_some(index));
+                needs.extend((symbols & *growing).is_empty().then_some(symbols));
+                (faults, needs)
+            };
+            ways = ways.into_iter().cartesian_product(cases).map(extend).collect();
+            // So many ways prove nothing; pretending that the start is one says so.
+            if ways.len() > 256 {
+                return vec![(self.start.clone(), Needs::new())];
+            }
+        }
+        ways.iter_mut().for_each(|(faults, _)| faults.sort_unstable());
+        ways.retain(|(faults, _)| faults.as_slice() != after);
+        ways
+    }
+
+    fn offenders(&self) -> String {
+        let symbols = self.compiled.goal.forbidden.symbols() & self.compiled.live;
+        one_of(symbols.iter().map(|symbol| self.compiled.name(symbol)).unique().take(4))
+    }
+}
+
+/// Whether the pieces at the start can be shared out so as to meet every need: a matching.
+fn can_cover(compiled: &Compiled, needs: &[SymbolSet]) -> bool {
+    fn serve(
+        compiled: &Compiled,
+        needs: &[SymbolSet],
+        need: usize,
+        given: &mut [Option<Symbol>],
+        tried: &mut SymbolSet,
+    ) -> bool {
+        for symbol in (needs[need] - *tried).iter() {
+            *tried = tried.with(symbol);
+            let holders = given
+                .iter()
+                .positions(|&given| given == Some(symbol))
+                .collect::<smallvec::SmallVec<[_; 8]>>();
+            if holders.len() < compiled.count(symbol)
+                || holders.into_iter().any(|other| serve(compiled, needs, other, given, tried))
+            {
+                given[need] = Some(symbol);
+                return true;
+            }
+        }
+        false
+    }
+    let mut given = smallvec::SmallVec::<[_; 8]>::from_elem(None, needs.len());
+    (0..needs.len()).all(|need| serve(compiled, needs, need, &mut given, &mut SymbolSet::default()))
+}
+
+fn shortage(compiled: &Compiled, placement: Placement, needs: &[SymbolSet]) -> String {
+    let action = compiled.puzzle.model.action(compiled.stencil(placement).action).name.text();
+    let pieces = needs.iter().fold(SymbolSet::default(), |all, &need| all | need);
+    let present: usize = pieces.iter().map(|symbol| compiled.count(symbol)).sum();
+    let names = one_of(pieces.iter().map(|symbol| compiled.name(symbol)).unique());
+    let lack = match present {
+        _ if present >= needs.len() => "those on the board are of the wrong kinds".into(),
+        1 => "there is 1".into(),
+        _ => format!("there are {present}"),
+    };
+    format!(
+        "no move can be the last: even `{action}` needs {} in place ({names}); {lack}",
+        counted(needs.len(), "piece")
+    )
+}

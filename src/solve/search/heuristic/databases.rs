@@ -1,0 +1,185 @@
+//! Pattern databases: exact answers for a few pieces at a time.
+
+use itertools::Itertools;
+use smallvec::SmallVec;
+
+use crate::analysis::{Compiled, Layout, Symbol, SymbolSet};
+use crate::grid::Cell;
+use crate::solve::task::Exhausted;
+use crate::solve::{Task, in_parallel};
+
+use super::Study;
+use super::distances::homes;
+use super::hauling::{Hauling, LOST};
+use super::pattern::{MAX_PIECES, Pattern, choose};
+
+/// The most entries in one table of distinct pieces, and in one of like pieces after each study.
+const DISTINCT_ENTRIES: usize = 1 << 24;
+const ALIKE_ENTRIES: [usize; 2] = [60_000, 8_000_000];
+/// The most subsets of like pieces that are looked up for one position.
+const MAX_SUBSETS: usize = 130;
+
+pub struct Databases {
+    hauling: Hauling,
+    /// Ways to split distinct pieces into groups, each with its fewest moves wherever the agent is.
+    partitions: Vec<Vec<Database>>,
+    /// For each symbol of several pieces, the fewest moves for any few of them and the agent.
+    subsets: Vec<Database>,
+}
+
+struct Database {
+    pattern: Pattern,
+    moves: Vec<u8>,
+}
+
+impl Databases {
+    /// For `pieces`, of which no move carries two.
+    pub fn new(
+        compiled: &Compiled,
+        pieces: SymbolSet,
+        depth: Study,
+        task: &Task,
+    ) -> Result<Option<Self>, Exhausted> {
+        let Some(hauling) = Hauling::new(compiled, pieces).filter(|hauling| hauling.size() > 1)
+        else {
+            return Ok(None);
+        };
+        let is_distinct =
+            pieces.len() > 1 && pieces.iter().all(|symbol| compiled.count(symbol) == 1);
+        let is_split = depth == Study::Thorough && is_distinct && compiled.uniform_cost().is_some();
+        let partitions =
+            if is_split { partitions(compiled, &hauling, pieces, task)? } else { Vec::new() };
+        let mut subsets = Vec::new();
+        for symbol in pieces.iter() {
+            let (live, count) = (hauling.live_sites(compiled, symbol), compiled.count(symbol));
+            let entries = ALIKE_ENTRIES[depth as usize].min(task.options.memory_limit / 16);
+            let fits = |&size: &usize| {
+                choose(live.len(), size).saturating_mul(hauling.size()) <= entries
+                    && choose(count, size) <= MAX_SUBSETS
+            };
+            if let Some(size) = (2..=count.min(MAX_PIECES)).rfind(fits) {
+                let pattern = Pattern::alike(symbol, size, &live);
+                subsets.push(Database { moves: hauling.solve(compiled, &pattern, task)?, pattern });
+            }
+        }
+        Ok((is_split || !subsets.is_empty()).then_some(Self { hauling, partitions, subsets }))
+    }
+
+    pub fn agent(&self) -> Symbol {
+        self.hauling.agent
+    }
+
+    /// Whether every piece's moves are counted, which leaves distances nothing to add.
+    pub fn is_additive(&self) -> bool {
+        !self.partitions.is_empty()
+    }
+
+    /// The fewest moves that are left, unless the position is a dead end.
+    #[inline]
+    pub fn moves(&self, layout: &Layout) -> Option<u64> {
+        let sites =
+            |symbol| layout.cells(symbol).iter().map(|&cell| self.hauling.sites[cell as usize]);
+        let site = |symbol| self.hauling.sites[layout.cells(symbol)[0] as usize];
+        let alive = |moves: u8| (moves != LOST).then_some(u64::from(moves));
+        let mut most = 0;
+        for database in &self.subsets {
+            let sites: SmallVec<[u8; 32]> = sites(database.pattern.symbols[0]).collect();
+            let look_up = |place: usize| {
+                database
+                    .moves
+                    .get(place * self.hauling.size() + usize::from(site(self.agent())))
+                    .copied()
+                    .unwrap_or(LOST)
+            };
+            most = most.max(alive(worst_subset(
+                &database.pattern,
+                &sites,
+                database.pattern.symbols.len(),
+                0,
+                &look_up,
+            ))?);
+        }
+        for partition in &self.partitions {
+            let mut sum = 0;
+            for Database { pattern, moves } in partition {
+                sum += alive(
+                    moves[pattern
+                        .symbols
+                        .iter()
+                        .enumerate()
+                        .map(|(piece, &symbol)| pattern.weight(piece, site(symbol)))
+                        .sum::<usize>()],
+                )?;
+            }
+            most = most.max(sum);
+        }
+        Some(most)
+    }
+}
+
+/// The highest entry over all ways to choose `left` more of these rising sites.
+fn worst_subset(
+    pattern: &Pattern,
+    sites: &[u8],
+    left: usize,
+    place: usize,
+    look_up: &impl Fn(usize) -> u8,
+) -> u8 {
+    let mut worst = 0;
+    for last in left - 1..sites.len() {
+        let place = place + pattern.weight(left - 1, sites[last]);
+        worst = worst.max(if left == 1 {
+            look_up(place)
+        } else {
+            worst_subset(pattern, &sites[..last], left - 1, place, look_up)
+        });
+    }
+    worst
+}
+
+/// Groups pieces whose homes are close, once in strips of columns and once in strips of rows.
+fn partitions(
+    compiled: &Compiled,
+    hauling: &Hauling,
+    pieces: SymbolSet,
+    task: &Task,
+) -> Result<Vec<Vec<Database>>, Exhausted> {
+    let entries = DISTINCT_ENTRIES.min(task.options.memory_limit / 16).max(hauling.size().pow(2));
+    let most = (entries.ilog(hauling.size()) as usize - 1).min(MAX_PIECES);
+    let home = |symbol| {
+        homes(compiled, symbol)
+            .first()
+            .map_or(Cell::new(1, 1), |&index| compiled.geometry.cell(index))
+    };
+    let snake = |across: i32, along: i32| {
+        ((across - 1) / 2, if (across - 1) / 2 % 2 == 0 { along } else { -along }, across)
+    };
+    let by_columns = pieces
+        .iter()
+        .sorted_by_key(|&symbol| snake(home(symbol).col, home(symbol).row))
+        .collect_vec();
+    let by_rows = pieces
+        .iter()
+        .sorted_by_key(|&symbol| snake(home(symbol).row, home(symbol).col))
+        .collect_vec();
+    let groups = by_columns.chunks(most).chain(by_rows.chunks(most)).collect_vec();
+    let solve = |symbols: &&[Symbol]| {
+        let pattern = Pattern::distinct(symbols, hauling.size());
+        let table = hauling.solve(compiled, &pattern, task)?;
+        Ok(Database {
+            pattern,
+            moves: table
+                .chunks(hauling.size())
+                .map(|by_agent| by_agent.iter().fold(LOST, |a, &b| a.min(b)))
+                .collect(),
+        })
+    };
+    let shares = groups.chunks(groups.len().div_ceil(task.options.threads.max(1)));
+    let mut first: Vec<Database> =
+        in_parallel(shares, |share| share.iter().map(solve).collect_vec())
+            .into_iter()
+            .flatten()
+            .try_collect()?;
+    let second = first.split_off(groups.len() / 2);
+    Ok(vec![first, second])
+}

@@ -1,0 +1,149 @@
+//! Where one piece mostly just walks, and the goal does not care where it ends, a walk matters
+//! only for the move that follows it. So a successor is a shortest walk and one other move, a
+//! *deed*, and the positions on the way are never stored.
+
+use itertools::Itertools;
+use smallvec::SmallVec;
+
+use crate::analysis::{Compiled, Edit, Grounded, Placement, Symbol, SymbolSet};
+
+/// The most placements that are tabulated.
+const MAX_PLACEMENTS: usize = 1_000_000;
+
+pub struct Strolls {
+    pub walker: Symbol,
+    /// What it walks over.
+    ground: Symbol,
+    /// By the walker's cell: where it can step to, and what else it can do.
+    steps: Vec<SmallVec<[(u32, Placement); 4]>>,
+    deeds: Vec<Vec<Deed>>,
+}
+
+struct Deed {
+    placement: Placement,
+    /// Each other cell that it involves: what that must hold, and what it becomes.
+    edits: SmallVec<[Edit; 3]>,
+    /// What the walker's own cell becomes.
+    left: Symbol,
+}
+
+/// The shortest walks from one position, in the order found.
+#[derive(Clone, Default)]
+pub struct Walks {
+    /// A cell, the number of steps to it, and the place in this list of the cell before.
+    reached: Vec<(u32, u32, u32)>,
+    is_reached: Vec<bool>,
+}
+
+impl Strolls {
+    pub fn new(compiled: &Compiled) -> Option<Self> {
+        let is_plain = compiled.goal.is_countable()
+            && compiled.puzzle.model.nevers.is_empty()
+            && compiled.uniform_cost() > Some(0);
+        (is_plain && compiled.start.len() * compiled.stencils.len() <= MAX_PLACEMENTS)
+            .then_some(())?;
+        let loners = compiled.conserved().iter().filter(|&symbol| compiled.count(symbol) == 1);
+        loners
+            .cartesian_product(compiled.live.iter())
+            .find_map(|(walker, ground)| Self::of(compiled, walker, ground))
+    }
+
+    fn of(compiled: &Compiled, walker: Symbol, ground: Symbol) -> Option<Self> {
+        let (goal, possible, area) = (&compiled.goal, compiled.possible(), compiled.start.len());
+        let regions = goal
+            .tallies
+            .iter()
+            .flat_map(|tally| &tally.terms)
+            .map(|term| &term.1)
+            .chain([&goal.forbidden]);
+        (walker != ground
+            && regions.into_iter().all(|region| region.cells(walker) == region.cells(ground)))
+        .then_some(())?;
+        let mut strolls = Self {
+            walker,
+            ground,
+            steps: vec![SmallVec::new(); area],
+            deeds: (0..area).map(|_| Vec::new()).collect(),
+        };
+        for placement in compiled.placements(possible) {
+            let (own, others): (Vec<_>, Vec<_>) = compiled
+                .grounded(placement, possible)
+                .partition(|touch| touch.before == SymbolSet::of(walker));
+            let (own, edit) = (own.into_iter().exactly_one().ok()?, |touch: &Grounded, old| Edit {
+                index: touch.index as u32,
+                old,
+                new: touch.map.apply(old),
+            });
+            let edits: SmallVec<[Edit; 3]> = others
+                .iter()
+                .map(|touch| Some(edit(touch, touch.before.only()?)))
+                .collect::<Option<_>>()?;
+            match (own.map.apply(walker), edits.as_slice()) {
+                (left, [step]) if left == ground && step.old == ground => {
+                    strolls.steps[own.index].push((step.index, placement))
+                }
+                (left, _) => strolls.deeds[own.index].push(Deed { placement, edits, left }),
+            }
+        }
+        strolls.steps.iter().any(|steps| !steps.is_empty()).then_some(strolls)
+    }
+
+    /// Tells `found` of each deed that the walker can reach from `start`: the place in `walks` of
+    /// the cell where it is done, the number of moves, and their edits together.
+    #[inline]
+    pub fn find(
+        &self,
+        board: &[Symbol],
+        start: u32,
+        walks: &mut Walks,
+        mut found: impl FnMut(Placement, u32, u64, &[Edit]),
+    ) {
+        walks.is_reached.resize(board.len(), false);
+        walks.reached.drain(..).for_each(|(cell, ..)| walks.is_reached[cell as usize] = false);
+        walks.reached.push((start, 0, 0));
+        let seen = |cell: u32| if cell == start { self.ground } else { board[cell as usize] };
+        let (mut place, mut edits) = (0, SmallVec::<[Edit; 8]>::new());
+        while let Some(&(cell, steps, _)) = walks.reached.get(place as usize) {
+            for &(next, _) in &self.steps[cell as usize] {
+                if board[next as usize] == self.ground
+                    && !std::mem::replace(&mut walks.is_reached[next as usize], true)
+                {
+                    walks.reached.push((next, steps + 1, place));
+                }
+            }
+            for deed in self.deeds[cell as usize]
+                .iter()
+                .filter(|deed| deed.edits.iter().all(|edit| seen(edit.index) == edit.old))
+            {
+                let is_vacated = cell != start && deed.edits.iter().all(|edit| edit.index != start);
+                let writes = deed
+                    .edits
+                    .iter()
+                    .map(|edit| (edit.index, edit.new))
+                    .chain([(cell, deed.left)])
+                    .chain(is_vacated.then_some((start, self.ground)));
+                edits.clear();
+                writes
+                    .map(|(index, new)| Edit { index, old: board[index as usize], new })
+                    .filter(|edit| edit.old != edit.new)
+                    .for_each(|edit| edits.push(edit));
+                found(deed.placement, place, u64::from(steps) + 1, &edits);
+            }
+            place += 1;
+        }
+    }
+
+    /// The steps of the walk to a place.
+    pub fn walk(&self, walks: &Walks, place: u32) -> Vec<Placement> {
+        let places = std::iter::successors(Some(place), |&place| {
+            (place > 0).then(|| walks.reached[place as usize].2)
+        })
+        .collect_vec();
+        let cells = places.into_iter().rev().map(|place| walks.reached[place as usize].0);
+        cells
+            .tuple_windows()
+            .filter_map(|(from, to)| self.steps[from as usize].iter().find(|step| step.0 == to))
+            .map(|step| step.1)
+            .collect()
+    }
+}

@@ -1,0 +1,77 @@
+//! The truth about a tiny puzzle, from the engine alone.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::analysis::Likeness;
+use crate::engine::{Game, Move, Puzzle};
+use crate::grid::Content;
+
+const MAX_POSITIONS: usize = 1500;
+
+pub struct Truth {
+    /// Of the plans within the limit.
+    pub cheapest: Option<u64>,
+    /// The positions first reached at each depth.
+    pub counts: Vec<usize>,
+}
+
+type Key = (Vec<Content>, Vec<i64>, BTreeSet<Move>);
+
+impl Truth {
+    /// Unless there are too many positions, or the spec fails to evaluate in one.
+    pub fn of(puzzle: &Puzzle) -> Option<Self> {
+        let mut games = vec![(Game::new(puzzle), 0)];
+        let mut numbers = FxHashMap::from_iter([(key(&games[0].0), 0)]);
+        let (mut edges, mut is_won) = (Vec::new(), Vec::new());
+        while let Some((mut game, depth)) = games.get(edges.len()).cloned() {
+            let mut leaving = Vec::new();
+            game.each_move(|after, _, cost| {
+                let number = *numbers.entry(key(after)).or_insert(games.len());
+                games.extend((number == games.len()).then(|| (after.clone(), depth + 1)));
+                leaving.push((number, cost));
+            })
+            .ok()?;
+            edges.push(leaving);
+            is_won.push(game.is_won().ok()?);
+            (games.len() <= MAX_POSITIONS).then_some(())?;
+        }
+        let (likeness, mut seen, mut counts) =
+            (Likeness::new(puzzle), FxHashSet::default(), Vec::new());
+        for (game, depth) in &games {
+            let (board, vars, spent) = key(game);
+            if seen.insert((
+                Vec::from_iter(board.into_iter().map(|content| likeness.typical(content))),
+                vars,
+                spent,
+            )) {
+                counts.resize(depth + 1, 0);
+                counts[*depth] += 1;
+            }
+        }
+        Some(Self { cheapest: cheapest(&edges, &is_won, puzzle.limit), counts })
+    }
+}
+
+fn key(game: &Game) -> Key {
+    let board = (0..game.board().tiles().len()).map(|index| game.board().content(index));
+    (board.collect(), game.position.vars.clone(), game.position.spent.iter().cloned().collect())
+}
+
+/// Dijkstra's algorithm, over pairs of a position and a length where there is a limit.
+fn cheapest(edges: &[Vec<(usize, u64)>], is_won: &[bool], limit: Option<u64>) -> Option<u64> {
+    let (mut queue, mut settled) = (BinaryHeap::from([Reverse((0, 0, 0))]), FxHashSet::default());
+    while let Some(Reverse((cost, position, length))) = queue.pop() {
+        if is_won[position] {
+            return Some(cost);
+        }
+        if settled.insert((position, length)) && limit.is_none_or(|limit| length < limit) {
+            queue.extend(edges[position].iter().map(|&(next, price)| {
+                Reverse((cost + price, next, length + u64::from(limit.is_some())))
+            }));
+        }
+    }
+    None
+}
