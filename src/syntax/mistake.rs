@@ -128,6 +128,9 @@ impl<'a> Mistake<'a> {
             _ if found.starts_with('"') && wants_value && !self.expects("text in quotes") => {
                 "rules call a tile by its name, not by its glyph, and have no other text".into()
             }
+            _ if self.rule == Rule::lone_statement && self.text.starts_with("if ") => {
+                usage(self.rule, "if")
+            }
             _ if self.expects("`then`") || self.expects("`else`") && last != "}" => {
                 "a choice of values has all three parts: `if CONDITION then A else B`".into()
             }
@@ -162,6 +165,8 @@ impl<'a> Mistake<'a> {
             ASSIGN | spelt => "`=`",
             declaration | title => "a declaration",
             movement => "`leap`, `slide`, `glide` or `hop`",
+            wording => "`move`, `joined`, `solved` or `impossible`",
+            claim => "`input` or `expect`",
             number if !self.has(NEGATE) => "a number",
             OPEN if self.has(ALONG) => "`(`",
             AND | OR | IS | NOT | NO | SOME | ALL | ANY_WORD | MATCHES => return None,

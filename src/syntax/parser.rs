@@ -31,8 +31,7 @@ pub fn parse(source: &Source, findings: &mut Findings) -> Ast {
     let build = |parser: &mut Parser, file: Pair| {
         parser.lines(file, Rule::declaration, Parser::declaration)
     };
-    let prepared = prepared.ok().filter(|_| !parser.findings.is_full());
-    let declarations = prepared.and_then(|text| parser.part(Rule::file, text, build));
+    let declarations = prepared.ok().and_then(|text| parser.part(Rule::file, text, build));
     Ast {
         is_unread: declarations.is_none(),
         declarations: declarations.unwrap_or_default(),
@@ -110,7 +109,7 @@ impl Parser<'_> {
         build: impl FnOnce(&mut Self, Pair) -> T,
     ) -> Option<T> {
         let mut repairs = 0..MAX_REPAIRS;
-        loop {
+        while !self.findings.is_full() {
             let parsed =
                 Grammar::parse(rule, source.text()).ok().and_then(|mut pairs| pairs.next());
             let junk =
@@ -137,6 +136,7 @@ impl Parser<'_> {
             self.source = outer;
             return built;
         }
+        None
     }
 
     /// Builds each line of a file or a block that is a `line`.
@@ -148,7 +148,8 @@ impl Parser<'_> {
     pub fn nested<T>(&mut self, pair: &Pair, build: impl FnOnce(&mut Self) -> T) -> Option<T> {
         if self.nesting > MAX_NESTING {
             let start = pair.as_span().start();
-            self.findings.push(too_deep(&self.source.span(start..start + 1)));
+            let is_new = !self.findings.has(Code::TooLarge);
+            self.findings.extend(is_new.then(|| too_deep(&self.source.span(start..start + 1))));
             self.junk.push(self.span(pair));
             return None;
         }

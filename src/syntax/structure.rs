@@ -5,13 +5,16 @@
 
 use super::mending::{Mending, REPORTED};
 use super::mistake::{MAX_NESTING, too_deep};
-use super::token::{Token, indentation, tokens};
+use super::token::{Token, indentation, tokens, words};
 use super::usage::starts_declaration;
 use crate::diagnostic::Result;
 
 /// No line starts with one of these.
 const CONTINUATIONS: [&str; 10] =
     ["{", "and", "or", "|", "&", "+", "->", "==", "becomes", "cycles"];
+
+/// Nor with one of these, in a piece or outside every block.
+const CLAUSES: [&str; 8] = ["within", "through", "onto", "leaving", "along", "once", "costs", "if"];
 
 struct Structure<'m, 'a> {
     mending: &'m mut Mending<'a>,
@@ -80,7 +83,7 @@ impl<'a> Structure<'_, 'a> {
         if self.open.last().is_some_and(|(open, _)| open.text == "(") {
             return;
         }
-        if CONTINUATIONS.contains(&first.text) && !["", "{", "}", ";"].contains(&self.last().text) {
+        if self.continues_line(first, indent) {
             let message = format!("a line cannot start with `{}`", first.text);
             let help = "move it to the end of the line above";
             self.mending.report(first.range(), &message, "the line above has already ended", help);
@@ -93,6 +96,21 @@ impl<'a> Structure<'_, 'a> {
         while self.excess > 0 && self.open.last().is_some_and(|&(_, block)| is_outside(block)) {
             self.close_block();
         }
+    }
+
+    fn continues_line(&self, first: Token, indent: usize) -> bool {
+        let last = self.last();
+        if !CLAUSES.contains(&first.text) {
+            return CONTINUATIONS.contains(&first.text)
+                && !["", "{", "}", ";"].contains(&last.text);
+        }
+        let takes_clauses = self.open.last().map_or(indent > 0, |(brace, _)| {
+            let header = self.mending.source.text()[..brace.start].rsplit(['\n', ';', '}']).next();
+            header.is_some_and(|header| {
+                matches!(words(header).find(|&word| word != "replace"), Some("piece"))
+            })
+        });
+        takes_clauses && (last.text == ")" || last.is_word() && !last.is_reserved())
     }
 
     fn close_block(&mut self) {

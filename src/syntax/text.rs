@@ -52,11 +52,25 @@ impl Parser<'_> {
         parts
     }
 
+    /// The text after an `=` in a table of spellings.
+    fn spelt(&mut self, pair: &Pair) -> String {
+        let text = pair.as_str()[1..].trim();
+        if text
+            .split(' ')
+            .skip(1)
+            .any(|word| word.starts_with(char::is_alphanumeric) && word.contains('='))
+        {
+            let error = Diagnostic::error(Code::BadTemplate, "`,` is missing between spellings")
+                .label(&self.span(pair), "all this would be one spelling");
+            self.findings.push(error.help("write, for example, `{dir: up=U, down=D}`"));
+        }
+        text.into()
+    }
+
     fn hole(&mut self, template: &Source, inside: Range<usize>) -> Option<TemplatePart> {
         self.part(Rule::hole, template.edited(inside, &[]), |parser, hole| {
-            let spelt = |entry: &Pair| child(entry, Rule::spelt).as_str()[1..].trim().to_owned();
             let table: Vec<_> = children(&hole, Rule::spelling)
-                .map(|entry| (parser.expr_in(&entry), spelt(&entry)))
+                .map(|entry| (parser.expr_in(&entry), parser.spelt(&child(&entry, Rule::spelt))))
                 .collect();
             let spelling = match () {
                 _ if has(&hole, Rule::CHESS) => Spelling::Chess,

@@ -11,7 +11,7 @@ const DECLARATIONS: [(&str, &str); 21] = [
     ("const", "`const size = 3`"),
     (
         "tile",
-        r#"`tile Name "g"`, `tile Name "A".."Z"` or `tile Name 1..15`; `blank` or `rigid` may follow"#,
+        r#"`tile Name "g"`, `tile Name "." blank`, `tile Name "A".."Z"` or `tile Name 1..15`"#,
     ),
     ("mark", r#"`mark Name`; a line such as `glyph "x" = Floor on Name` puts it on boards"#),
     ("glyph", r#"`glyph "*" = Tile on Mark`"#),
@@ -20,10 +20,7 @@ const DECLARATIONS: [(&str, &str); 21] = [
     ("let", "`let name = VALUE`"),
     ("layout", r#"`layout name """`, the rows, and then `"""`"#),
     ("piece", "`piece Tile { leap orthogonal }`"),
-    (
-        "action",
-        "`action name(c: Tile) if CONDITION { … }` or `action name along orthogonal { A B -> B A }`",
-    ),
+    ("action", "`action name(c: Tile) { … }` or `action name along orthogonal { A B -> B A }`"),
     ("reaction", "`reaction name after move { … }` or `reaction name after capture of Tile { … }`"),
     ("goal", "`goal CONDITION`, such as `goal no Peg` or `goal all Box on Target`"),
     ("never", "`never CONDITION`, such as `never some Walker & Trap`"),

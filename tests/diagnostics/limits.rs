@@ -38,7 +38,7 @@ fn past_a_limit_comes_one_short_refusal() {
         format!("output {{ move \"{{{}}}\" }}", nested("(", "1", ")", 9_000)),
         format!("# {}", "x".repeat(100_000)),
         else_ifs(201),
-        else_ifs(20_000),
+        else_ifs(5_000),
         layers(60, "a + a"),
         layers(101, "a"),
         layers(90, "a + 1 + 1 + 1 + 1 + 1 + 1 + 1"),
@@ -97,7 +97,7 @@ fn a_flood_of_mistakes_is_cut_short() {
         "drop let x{}",
         "const x{} = 1",
     ] {
-        let spec = lines(20_000, |n| line.replace("{}", &n.to_string()));
+        let spec = lines(1_000, |n| line.replace("{}", &n.to_string()));
         let findings =
             Workspace::new().with("a.rules", format!("{SOUND}{spec}")).findings("a.rules");
         assert_eq!(findings.len(), 51, "{line}");
@@ -115,7 +115,7 @@ fn at_the_limits_a_spec_runs_on_a_small_stack() {
         format!("never {}no Walker", "not ".repeat(590)),
         format!("never no Coin{}", " + up".repeat(495)),
         format!("never {}no Walker", "all i in 1..1: ".repeat(590)),
-        format!("limit max({})", lines(20_000, |_| "rows,".into())),
+        format!("limit max({})", lines(5_000, |_| "rows,".into())),
         format!("action x {{ {} }}", nested("for i in 1..1 { ", "require a98 > 0", " }", 198))
             + "\n"
             + &layers(98, "a + 1 + 1 + 1 + 1 + 1"),

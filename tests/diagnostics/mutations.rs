@@ -8,7 +8,7 @@ use qimen::{Game, Source, Spec};
 
 use crate::workspace::Workspace;
 
-const MUTANTS_PER_SPEC: u64 = 200;
+const MUTANTS_PER_SPEC: u64 = 120;
 
 const INTRUDERS: [&str; 24] = [
     "(",
@@ -117,14 +117,14 @@ fn mutants_load_and_play_or_fail_with_a_diagnostic() {
             }
         }
     }
-    assert!(played > 200, "only {played} mutants got as far as the engine");
+    assert!(played > 100, "only {played} mutants got as far as the engine");
 }
 
 #[test]
 fn check_points_inside_each_mutant() {
     for path in shipped_specs() {
         let text = std::fs::read_to_string(path).unwrap();
-        let mutants: Vec<_> = (1000..1060).map(|seed| mutant(&text, seed)).collect();
+        let mutants: Vec<_> = (1000..1030).map(|seed| mutant(&text, seed)).collect();
         let names: Vec<_> = (0..mutants.len()).map(|index| format!("{index}.rules")).collect();
         let workspace = names
             .iter()

@@ -25,7 +25,8 @@ pub fn goals(bounds: &Bounds) -> impl Iterator<Item = Diagnostic> {
             None if !goal.mentions(&|op| changes.affect(op)) && !is_switch(goal) => (
                 "no move affects this goal",
                 "this stays as it starts",
-                "add a move that changes what it names; a piece captures only what its `onto` allows",
+                "add a move that changes what it names; \
+                 a piece captures only what its `onto` allows",
             ),
             None => return None,
         };

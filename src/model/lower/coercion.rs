@@ -78,7 +78,7 @@ impl<'a> Lowerer<'a> {
         if tile.is_none() && !is_known && !self.spec.may_declare("tile") {
             let error = Diagnostic::error(Code::NoBlank, format!("{what} needs a blank tile"))
                 .label(span, "no tile is `blank`")
-                .help("add `blank` to the tile that stands for an empty cell: `tile Empty \".\" blank`");
+                .help("mark the tile of an empty cell: `tile Empty \".\" blank`");
             self.findings.push(error);
         }
         tile.map_or_else(|| Expr::unknown(span), |tile| Expr::of(Value::Tile(tile), span))

@@ -72,7 +72,7 @@ impl<'a> Lowerer<'a> {
             }
             None => error,
         };
-        let help = "a `let` cannot use itself; for what spreads from cell to cell, use `reach` or `connected`";
+        let help = "break the circle; for what spreads from cell to cell, use `reach`";
         self.findings.push(error.help(help));
         true
     }

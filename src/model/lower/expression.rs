@@ -81,17 +81,15 @@ impl<'a> Lowerer<'a> {
                 let set = self.typed(operand, Type::Cells);
                 self.complement(set).at(span)
             }
-            Prefix::Not => {
-                match self.expr(operand) {
-                    set if set.ty == Type::Cells => {
-                        let error = Diagnostic::error(Code::WrongType, "`not` takes a condition")
+            Prefix::Not => match self.expr(operand) {
+                set if set.ty == Type::Cells => {
+                    let error = Diagnostic::error(Code::WrongType, "`not` takes a condition")
                         .label(&set.span, "this is a set of cells")
-                        .help("write `no SET` to say that it is empty, or `~SET` for the other cells");
-                        self.fail(error, span)
-                    }
-                    condition => self.coerce(condition, Type::Truth).negated().at(span),
+                        .help("write `no SET` for \"it is empty\", or `~SET` for other cells");
+                    self.fail(error, span)
                 }
-            }
+                condition => self.coerce(condition, Type::Truth).negated().at(span),
+            },
             Prefix::No => some(self.typed(operand, Type::Cells), span).negated(),
             Prefix::Some => some(self.typed(operand, Type::Cells), span),
         }
@@ -118,8 +116,11 @@ impl<'a> Lowerer<'a> {
             && (a & b).is_empty()
         {
             let warning = Diagnostic::warning(Code::Suspicious, "a tile is never on another")
-                .label(span, format!("this holds only when there is no {}", quoted(inner.span.text())))
-                .help("a cell holds exactly one tile; for what lies under the tiles, declare a `mark`");
+                .label(
+                    span,
+                    format!("this holds only when there is no {}", quoted(inner.span.text())),
+                )
+                .help("a cell holds one tile; for what lies under it, declare a `mark`");
             self.warn(warning);
         }
         some(self.without(inner, outer), span).negated()
@@ -167,7 +168,8 @@ impl<'a> Lowerer<'a> {
                 Expr::new(Op::Height, [self.coerce(owner, Type::Cells)], Type::Number, span)
             }
             _ => {
-                let help = "a cell has `.row`, `.col`, `.tile` and `.value`; a set has `.width`, `.height` and `count(set)`";
+                let help = "a cell has `.row`, `.col`, `.tile` and `.value`; \
+                 a set has `.width`, `.height` and `count(set)`";
                 self.unknown("field", field, FIELDS, help);
                 Expr::unknown(span)
             }

@@ -18,17 +18,17 @@ impl<'a> Lowerer<'a> {
             StatementForm::Read(readings) => {
                 for ast::Reading { name, chess } in readings {
                     let ty = if *chess { Type::Cell } else { Type::Number };
-                    if !matches!(self.globals.get(name.text()), Some((Global::Input(_, known), _)) if *known == ty)
-                    {
+                    let known = self.globals.get(name.text()).map(|global| global.0);
+                    if !matches!(known, Some(Global::Input(_, known)) if known == ty) {
                         self.declare(name, Global::Input(self.model.inputs.len(), ty));
                         self.model.inputs.push(name.clone());
                     }
                 }
             }
             StatementForm::Grid { name: Some(name), .. } => {
-                let known = self.globals.get(name.text());
-                if !matches!(known, Some(&(Global::Grid(grid), _)) if self.model.grids[grid].layout.is_none())
-                {
+                let known = self.globals.get(name.text()).map(|global| global.0);
+                let is_read = |grid: usize| self.model.grids[grid].layout.is_none();
+                if !matches!(known, Some(Global::Grid(grid)) if is_read(grid)) {
                     self.declare(name, Global::Grid(self.model.grids.len()));
                     self.model.grids.push(NamedGrid { name: name.clone(), layout: None });
                 }

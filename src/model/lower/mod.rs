@@ -173,7 +173,7 @@ impl<'a> Lowerer<'a> {
         }
         let error = Diagnostic::error(Code::Recursive, "the board's size is defined by itself")
             .label(&side.span, "`rows` and `cols` come from this line")
-            .help("put `read rows, cols` in `input`, or leave this line out to take the grid as typed");
+            .help("put `read rows, cols` in `input`, or leave this line out");
         self.fail(error, &side.span)
     }
 

@@ -54,7 +54,7 @@ impl<'a> Lowerer<'a> {
                 let message = format!("{} never runs", quoted(reaction.name.text()));
                 let warning = Diagnostic::warning(Code::NeverApplies, message)
                     .label(reaction.name, "no move captures")
-                    .help("only piece lines and `move a, b` capture; after other moves, react with `after move`");
+                    .help("only pieces and `move` capture; for other moves, write `after move`");
                 lowerer.warn(warning);
             }
         });
