@@ -88,8 +88,7 @@ impl<'a> Files<'a> {
             let (_, name, _) = BuiltIn::all().find(|spec| spec.2 == source.text())?;
             BuiltIn::board(name)
         });
-        let example =
-            model.examples.first().map(|it| Source::new("the first example", &*it.input.value));
+        let example = model.examples.first().map(|it| it.input.source());
         let board =
             if self.spec.spec.is_file() { example.or(shipped) } else { shipped.or(example) };
         board.ok_or_else(|| {
