@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::diagnostic::{Code, Diagnostic, Result, Source};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::engine::{Puzzle, Verdict};
 use crate::format::{self, Input};
 use crate::model::{Example, Expectation, Model};
@@ -18,9 +18,7 @@ pub enum Trial {
 
 /// The cases of an example's input.
 pub fn read(model: &Arc<Model>, example: &Example) -> Result<Input> {
-    let source = Source::new(format!("example \"{}\"", example.title), &example.input.value);
-    format::read(model, &source)
-        .map_err(|error| error.label(&example.input.span, "in this example's input"))
+    format::read(model, &example.input.source())
 }
 
 /// Holds every case to what the example expects, and stops at the first that is not as expected.

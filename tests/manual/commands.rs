@@ -34,7 +34,7 @@ fn test_says_what_came_out_instead() {
         ("@.o", "impossible", "can be solved"),
         ("o@", "solved", "is impossible: "),
         (r"@o\n\no@", "solved", r#"case 2 of example "x" is impossible"#),
-        (r"@o\n@?", "solved", "in this example's input"),
+        (r"@o\n@?", "solved", "unknown glyph `?`"),
     ] {
         let run = test(&format!(r#"example "x" {{ input "{input}"; expect {expect} }}"#), "");
         assert_eq!(run.out, "a.rules: x ... FAILED\n0 passed, 1 failed\n");
