@@ -25,7 +25,7 @@ pub struct Shapes {
 }
 
 impl Shapes {
-    /// Joins touching cells that hold the same `rigid` tile into bodies.
+    /// The shapes on one board, whose bodies it joins.
     pub fn assemble(board: &mut Board, rigid: KindSet) -> Self {
         let mut shapes = Self::default();
         shapes.join(board, rigid);

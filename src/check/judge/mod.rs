@@ -70,32 +70,13 @@ impl Judge {
         let answer = read(source)?;
         let (mut starts, mut undecided) = (vec![0], None);
         for (case, puzzle) in puzzles.iter().enumerate() {
-            let mut ruling =
-                Ruling::new(self, puzzle, &answer, jury.as_ref().map(|jury| (jury, case)));
             let statements = answer.cases[case]
                 .iter()
                 .filter(|statement| starts.binary_search(&statement.start).is_ok());
-            let (mut ends, mut open, mut doubt, mut wrong) = (Vec::new(), Vec::new(), None, None);
-            for statement in statements {
-                match ruling.check(statement) {
-                    Ok(()) => ends.push(statement.end),
-                    Err(why) if why.kind() == Code::WrongAnswer => wrong = wrong.or(Some(why)),
-                    Err(why) => {
-                        open.push(statement.end);
-                        doubt = doubt.or(Some(why));
-                    }
-                }
-            }
-            match (ends.is_empty(), doubt, wrong) {
-                // A later case may still be plainly wrong.
-                (true, Some(why), _) if jury.is_none() => {
-                    (ends, undecided) = (open, undecided.or(Some(why)))
-                }
-                (true, Some(why), _) | (true, None, Some(why)) => return Err(why),
-                _ => {}
-            }
-            ends.sort_unstable();
-            starts = ends;
+            let ruling = Ruling::new(self, puzzle, &answer, jury.as_ref().map(|jury| (jury, case)));
+            let (ends, doubt) = ruling.settle(statements)?;
+            // A later case may still be plainly wrong.
+            (starts, undecided) = (ends, undecided.or(doubt));
         }
         undecided.map_or(Ok(()), Err)
     }

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use itertools::Itertools;
+
 use crate::diagnostic::{Code, Diagnostic, Result, Span, counted, quoted};
 use crate::engine::{Game, Plan, Puzzle, Verdict};
 use crate::format::answer::{AnswerFormat, Field, Mismatch, Pattern, Text};
@@ -34,7 +36,31 @@ impl<'a> Ruling<'a> {
         Self { judge, puzzle, answer, jury, verdicts: [None, None] }
     }
 
-    pub fn check(&mut self, statement: &Statement) -> Result<()> {
+    /// Where the statements end that are true, in order. If none is but some may be, where those
+    /// end, and why that is not known.
+    pub fn settle<'s>(
+        mut self,
+        statements: impl Iterator<Item = &'s Statement>,
+    ) -> Result<(Vec<usize>, Option<Diagnostic>)> {
+        let (mut sure, mut unsure, mut doubt, mut wrong) = (Vec::new(), Vec::new(), None, None);
+        for statement in statements.sorted_by_key(|statement| statement.end) {
+            match self.check(statement) {
+                Ok(()) => sure.push(statement.end),
+                Err(why) if why.kind() == Code::WrongAnswer => wrong = wrong.or(Some(why)),
+                Err(why) => {
+                    unsure.push(statement.end);
+                    doubt = doubt.or(Some(why));
+                }
+            }
+        }
+        match (sure.is_empty(), doubt, wrong) {
+            (true, Some(why), _) if self.jury.is_none() => Ok((unsure, Some(why))),
+            (true, Some(why), _) | (true, None, Some(why)) => Err(why),
+            _ => Ok((sure, None)),
+        }
+    }
+
+    fn check(&mut self, statement: &Statement) -> Result<()> {
         let place = trimmed(self.answer.source, statement.range());
         match &statement.claim {
             Claim::Plan { cost, .. } => self.check_plan(*cost, &place),
@@ -52,6 +78,12 @@ impl<'a> Ruling<'a> {
             _ if !self.wants_cheapest() => return Ok(()),
             Some(&Claim::Plan { cost, .. }) => (cost, "the jury's"),
             _ if cost == 0 => return Ok(()),
+            // Any cheaper plan refutes it, and may be far easier to find than the cheapest.
+            _ if let Ok(Some(plan)) = self.plan(false, place)
+                && plan.cost() < cost =>
+            {
+                (plan.cost(), "another")
+            }
             _ => (self.plan(true, place)?.map_or(u64::MAX, |plan| plan.cost()), "the cheapest"),
         };
         let fact = format!("this plan costs {cost}, and {whose} costs {least}");
@@ -95,6 +127,22 @@ impl<'a> Ruling<'a> {
                 );
             }
         }
+        if let Some((claimed, _)) = pattern.count(fields).filter(|_| is_unique)
+            && let Ok(Some(plan)) = self.plan(false, place)
+            && (plan.moves().len() as i64) < claimed
+        {
+            let fact = format!("it can be won in {}", counted(plan.moves().len(), "move"));
+            return Err(self.wrong(place, &fact));
+        }
+        self.solve_summary(pattern, fields, place)
+    }
+
+    fn solve_summary(
+        &mut self,
+        pattern: Pattern<'a>,
+        fields: &[Field],
+        place: &Span,
+    ) -> Result<()> {
         let Some(plan) = self.plan(self.wants_cheapest(), place)? else {
             return Err(self.wrong(place, "no plan wins"));
         };
@@ -108,6 +156,7 @@ impl<'a> Ruling<'a> {
             let Some(other) = self.mismatch(&witness, &cheapest)? else { return Ok(()) };
             (mismatch, most) = (other, Some(cheapest.cost()));
         }
+        let is_unique = self.is_same_for_cheapest_plans(pattern);
         match if is_unique { Some(false) } else { witness.exists(most, &self.judge.options)? } {
             Some(true) => Ok(()),
             Some(false) => Err(rejection::mismatch(self.puzzle, self.answer.source, mismatch)),
@@ -156,6 +205,11 @@ impl<'a> Ruling<'a> {
 
     /// A plan, or none if it is proved that there is none.
     fn plan(&mut self, optimal: bool, place: &Span) -> Result<Option<Plan>> {
+        if let Some(Verdict::Solved(plan)) = &self.verdicts[0]
+            && plan.is_optimal()
+        {
+            return Ok(Some(plan.clone()));
+        }
         let verdict = match &mut self.verdicts[usize::from(optimal)] {
             Some(known) => known,
             unknown => {

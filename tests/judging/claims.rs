@@ -1,0 +1,119 @@
+//! What replaying cannot show: *impossible*, *cheapest*, and answers with no moves.
+
+use crate::program::{ACCEPTED, CANNOT_JUDGE, Folder, MALFORMED, WRONG};
+use crate::templates::walkers;
+
+#[test]
+fn a_plan_may_pass_through_a_won_position() {
+    Folder::new("dominoes", "1  1 2 .. ##")
+        .expect(ACCEPTED, &["3  1 1 1 2  1 2 1 1  1 1 1 2"])
+        .expect(WRONG, &["2  1 1 1 2  1 1 1 2", "-1"]);
+}
+
+#[test]
+fn under_optimal_only_a_cheapest_plan_is_right() {
+    Folder::new("maze", "2 2 A. .B")
+        .expect(ACCEPTED, &["YES 2 RD", "YES 2 DR"])
+        .expect(WRONG, &["YES 4 RLRD", "NO"]);
+    let detour = "3  1 1 1 2  1 1 1 2  1 1 1 2";
+    assert_eq!(
+        Folder::new("dominoes", "1  1 2 .. ##").verify_with("--optimal", detour).status,
+        WRONG
+    );
+}
+
+#[test]
+fn a_bare_length_is_checked_by_solving() {
+    for optimal in ["", "optimal"] {
+        walkers(
+            &format!("{optimal}\noutput {{ solved \"{{length}}\"; impossible \"-1\" }}"),
+            "A..\nA#\n.A",
+        )
+        .expect(ACCEPTED, &["2 -1 0"])
+        .expect(WRONG, &["1 -1 0", "4 -1 0", "2 1 0", "-1 -1 0", "1000000000000000000 -1 0"])
+        .expect(MALFORMED, &["2 -1", "2 -1 0 0", "2 -2 0"]);
+    }
+    walkers("output { solved \"YES\"; impossible \"NO\" }", "A.\nA#")
+        .expect(ACCEPTED, &["YES NO"])
+        .expect(WRONG, &["YES YES", "NO NO"]);
+}
+
+#[test]
+fn a_bare_board_may_be_that_of_any_plan() {
+    let output = "output { solved \"{board}\" }";
+    walkers(output, "A.#A.")
+        .expect(ACCEPTED, &["A.#.A", ".A#.A"])
+        .expect(WRONG, &["A.#A.", "..#AA"]);
+    walkers(&format!("optimal\n{output}"), "A.#A.")
+        .expect(ACCEPTED, &["A.#.A"])
+        .expect(WRONG, &[".A#.A"]);
+}
+
+#[test]
+fn cheapest_plans_may_differ_in_length() {
+    let spec = r#"
+        tile Floor "." blank; tile Frog "F"
+        piece Frog { leap right; leap right * 2 costs 2 }
+        goal at(1, cols) is Frog
+        optimal
+        output { solved "{cost} {length}" }
+    "#;
+    Folder::new(spec, "F....")
+        .expect(ACCEPTED, &["4 2", "4 3", "4 4"])
+        .expect(WRONG, &["4 1", "4 5", "5 4"]);
+}
+
+/// Far too hard to solve in the time that these tests allow.
+const HARD: &str = "5 5\n24 23 22 21 20\n19 18 17 16 15\n14 13 12 11 10\n9 8 7 6 5\n4 3 2 1 0\n";
+const BARE_LENGTH: &str = "extends \"sliding\"\noptimal\nreplace output { solved \"{length}\" }";
+
+#[test]
+fn a_claim_that_cannot_be_settled_in_time_is_undecided() {
+    let folder = Folder::new(BARE_LENGTH, &format!("{HARD}1 2 1 0"));
+    assert_eq!(folder.verify_with("--time-limit 0.1", "140 0").status, CANNOT_JUDGE);
+    assert_eq!(folder.verify_with("--time-limit 0.1", "140 1").status, WRONG);
+    assert_eq!(folder.verify_with("--time-limit 0", "140 x").status, MALFORMED);
+}
+
+#[test]
+fn the_jury_settles_claims_without_solving() {
+    let folder = Folder::new(BARE_LENGTH, HARD).with("jury", "140");
+    for (answer, status) in
+        [("140", ACCEPTED), ("142", WRONG), ("138", WRONG), ("impossible", WRONG)]
+    {
+        assert_eq!(
+            folder.verify_with("--jury jury --time-limit 0", answer).status,
+            status,
+            "{answer}"
+        );
+    }
+}
+
+#[test]
+fn a_plan_that_beats_the_jury_is_the_failure_of_the_judge() {
+    let (short, long) = ("YES 1 R", "YES 3 RLR");
+    for (jury, answer, status) in [
+        (short, short, ACCEPTED),
+        (short, long, WRONG),
+        (short, "NO", WRONG),
+        (long, short, CANNOT_JUDGE),
+        ("NO", short, CANNOT_JUDGE),
+        ("NO", "NO", ACCEPTED),
+        ("NO", "YES 1 L", WRONG),
+        ("YES 1 L", short, CANNOT_JUDGE),
+        ("rubbish", short, CANNOT_JUDGE),
+        (" \n", long, WRONG),
+        ("", short, ACCEPTED),
+    ] {
+        let ran =
+            Folder::new("maze", "1 2 AB").with("jury", jury).verify_with("--jury jury", answer);
+        assert_eq!(ran.status, status, "{jury:?}, {answer:?}: {}", ran.stdout);
+    }
+}
+
+#[test]
+fn without_optimal_a_shorter_plan_than_the_jury_has_is_simply_right() {
+    let folder =
+        Folder::new("dominoes", "1  1 2 .. ##").with("jury", "3  1 1 1 2  1 1 1 2  1 1 1 2");
+    assert_eq!(folder.verify_with("--jury jury", "1  1 1 1 2").status, ACCEPTED);
+}

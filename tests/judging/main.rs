@@ -1,0 +1,13 @@
+//! The judge, the library, and the three founding problems against independent oracles.
+
+mod agreement;
+mod claims;
+mod founding;
+mod hostile;
+mod library;
+mod oracles;
+mod program;
+mod protocols;
+mod rejections;
+mod round_trip;
+mod templates;
