@@ -56,9 +56,10 @@ impl<H: Hints> Completion<'_, H> {
             if self.found.len() == MAX_MOVES {
                 return Err(too_many_moves(self.action));
             }
-            let mut args = SmallVec::new();
-            parameters.iter().for_each(|parameter| args.push(scope.frame.value(parameter.slot)));
-            self.found.push(Move { action: self.id, args });
+            let found = self.found.push_mut(Move { action: self.id, args: SmallVec::new() });
+            for parameter in parameters {
+                found.args.push(scope.frame.value(parameter.slot));
+            }
         }
         Ok(())
     }

@@ -10,7 +10,8 @@ use super::cells::Cells;
 /// The working memory of an evaluation: its local names, and how much it has done.
 #[derive(Clone, Debug, Default)]
 pub struct Frame {
-    values: Vec<(Slot, Value)>,
+    /// Slots are widened, since a pair with padding is slow to copy.
+    values: Vec<(u64, Value)>,
     collections: Vec<(Slot, Arc<Collection>)>,
     pub(super) steps: u64,
     /// The cells of a moving body, which count as blank to it.
@@ -47,7 +48,7 @@ impl Frame {
 
     #[inline]
     pub fn bind(&mut self, slot: Slot, value: Value) {
-        self.values.push((slot, value));
+        self.values.push((slot.0.into(), value));
     }
 
     pub(super) fn bind_collection(&mut self, slot: Slot, collection: Collection) {
@@ -68,7 +69,11 @@ impl Frame {
 
     #[inline]
     pub(super) fn value(&self, slot: Slot) -> Value {
-        self.values.iter().rfind(|bound| bound.0 == slot).expect("lowering binds every local").1
+        self.values
+            .iter()
+            .rfind(|bound| bound.0 == u64::from(slot.0))
+            .expect("lowering binds every local")
+            .1
     }
 
     pub(super) fn collection(&self, slot: Slot) -> &Collection {

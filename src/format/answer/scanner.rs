@@ -64,43 +64,49 @@ impl<'a> Scanner<'a> {
     ) -> Option<usize> {
         for (place, piece) in pattern.pieces.iter().enumerate() {
             let rest = Pattern { pieces: &pattern.pieces[place + 1..], ..pattern };
-            let readings = match piece {
-                Piece::Text(words) => {
-                    at = self.literal(at, words)?;
-                    continue;
-                }
-                Piece::Moves => {
-                    at = self.literal(at, self.moves)?;
-                    continue;
-                }
-                Piece::Hole(expr, Spelling::Plain)
-                    if expr.ty == Type::Number
-                        && !may_start_with_digit(rest)
-                        && let start = self.text.skip_space(at)
-                        && let Some((number, end)) = self.text.digits(start, MAX_DIGITS + 1) =>
-                {
-                    self.fields
-                        .push(Field { value: Some(Value::Number(number)), range: start..end });
-                    at = end;
-                    continue;
-                }
-                _ => self.readings(piece, rest, at),
-            };
-            let start = self.text.skip_space(at);
-            if readings.is_empty() {
-                self.note(start, Expected::Hole(piece));
+            if let Piece::Text(words) = piece {
+                at = self.literal(at, words)?;
+            } else if let Piece::Hole(Expr { ty: Type::Number, .. }, Spelling::Plain) = piece
+                && !may_start_with_digit(rest)
+                && let start = self.text.skip_space(at)
+                && let Some((number, end)) = self.text.digits(start, MAX_DIGITS + 1)
+            {
+                self.fields.push(Field { value: Some(Value::Number(number)), range: start..end });
+                at = end;
+            } else {
+                self.branch(piece, rest, at, visit);
+                return None;
             }
-            for (value, end) in readings {
-                self.fields.push(Field { value, range: start.min(end)..end });
-                self.scan(rest, end, visit);
-                self.fields.pop();
-            }
-            return None;
         }
         Some(at)
     }
 
+    /// Scans `rest` after each reading of `piece`.
     #[inline(never)]
+    fn branch(
+        &mut self,
+        piece: &'a Piece,
+        rest: Pattern<'a>,
+        at: usize,
+        visit: &mut impl FnMut(&[Field], usize),
+    ) {
+        if let Piece::Moves = piece {
+            return self
+                .literal(at, self.moves)
+                .into_iter()
+                .for_each(|end| self.scan(rest, end, visit));
+        }
+        let (start, readings) = (self.text.skip_space(at), self.readings(piece, rest, at));
+        if readings.is_empty() {
+            self.note(start, Expected::Hole(piece));
+        }
+        for (value, end) in readings {
+            self.fields.push(Field { value, range: start.min(end)..end });
+            self.scan(rest, end, visit);
+            self.fields.pop();
+        }
+    }
+
     fn readings(&self, hole: &Piece, rest: Pattern, at: usize) -> Readings<Option<Value>> {
         let Piece::Hole(expr, spelling) = hole else {
             return self.board_ends(at).into_iter().map(|end| (None, end)).collect();

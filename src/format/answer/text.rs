@@ -102,14 +102,16 @@ impl<'a> Text<'a> {
     pub fn digits(self, start: usize, most: usize) -> Option<(i64, usize)> {
         let bytes = self.0.as_bytes();
         let (sign, first) = if *bytes.get(start)? == b'-' { (-1, start + 1) } else { (1, start) };
-        let (mut number, mut end) = (0i64, first);
+        let (mut size, mut end) = (0u64, first);
         while let Some(digit @ b'0'..=b'9') = bytes.get(end)
             && end - first < most
         {
-            number = number.checked_mul(10)?.checked_add(sign * i64::from(digit - b'0'))?;
+            size = size.wrapping_mul(10).wrapping_add((digit - b'0').into());
             end += 1;
         }
-        (end > first && (bytes[first] != b'0' || end == start + 1)).then_some((number, end))
+        let is_plain =
+            (1..=MAX_DIGITS).contains(&(end - first)) && (bytes[first] != b'0' || end == start + 1);
+        is_plain.then_some((sign * i64::try_from(size).ok()?, end))
     }
 
     /// The next number, and those that its first digits make, up to `split` of them.
@@ -148,8 +150,12 @@ impl<'a> Text<'a> {
         at: usize,
         words: impl IntoIterator<Item = (Value, &'w str)>,
     ) -> Readings<Value> {
+        let next = self.0[self.skip_space(at)..].chars().next();
         words
             .into_iter()
+            .filter(|(_, word)| {
+                word.trim_start().chars().next().is_none_or(|first| Some(first) == next)
+            })
             .filter_map(|(value, word)| Some((value, self.literal(at, word).ok()?)))
             .collect()
     }

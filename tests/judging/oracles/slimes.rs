@@ -54,10 +54,10 @@ impl Slimes {
     fn is_legal(&self, from: Place, to: Place) -> bool {
         let (rows, cols) = (from.0.abs_diff(to.0), from.1.abs_diff(to.1));
         let is_clear = || {
-            let line = places(&self.grid)
-                .into_iter()
-                .filter(|&cell| from.min(to) < cell && cell < from.max(to));
-            line.filter(|cell| rows == 0 || cell.1 == from.1).all(|cell| self.at(cell) == b'.')
+            let (low, high) = (from.min(to), from.max(to));
+            let along =
+                |step| if rows == 0 { (low.0, low.1 + step) } else { (low.0 + step, low.1) };
+            (1..).map(along).take_while(|&cell| cell < high).all(|cell| self.at(cell) == b'.')
         };
         match (self.at(from), self.at(to)) {
             (b'C' | b'M', b'C' | b'M') => self.may_swap && from != to,
@@ -80,18 +80,21 @@ impl Slimes {
 
     /// By trying every plan of at most this many moves.
     pub fn wins_within(&self, moves: usize) -> bool {
-        let cells = places(&self.grid);
-        let friends = cells.iter().filter(|&&cell| b"CM".contains(&self.at(cell)));
-        let mut legal = friends
-            .flat_map(|&from| cells.iter().map(move |&to| (from, to)))
-            .filter(|&(from, to)| self.is_legal(from, to));
-        self.count(b'S') == 0
-            || self.count(b'S') <= moves
-                && legal.any(|(from, to)| {
-                    let mut next = self.clone();
-                    next.play(from, to);
-                    next.wins_within(moves - 1)
-                })
+        let slimes = self.count(b'S');
+        if slimes == 0 || slimes > moves {
+            return slimes == 0;
+        }
+        let holding = |glyphs: &[u8]| -> Vec<_> {
+            places(&self.grid).into_iter().filter(|&cell| glyphs.contains(&self.at(cell))).collect()
+        };
+        let targets = holding(if slimes == moves { b"S" } else { b"SCM." });
+        let pairs =
+            holding(b"CM").into_iter().flat_map(|from| targets.iter().map(move |&to| (from, to)));
+        pairs.filter(|&(from, to)| self.is_legal(from, to)).any(|(from, to)| {
+            let mut next = self.clone();
+            next.play(from, to);
+            next.wins_within(moves - 1)
+        })
     }
 }
 
