@@ -42,9 +42,9 @@ pub fn landings<W: Walk>(
         if !must_hop && walk.is_in(steps, onto)? {
             stops.push(steps);
         }
-        if !walk.is_in(steps, through)?
-            && !(std::mem::take(&mut must_hop) && walk.is_on_board(steps)?)
-        {
+        let goes_on = walk.is_in(steps, through)?
+            || std::mem::take(&mut must_hop) && walk.is_on_board(steps)?;
+        if !goes_on {
             break;
         }
     }

@@ -1,6 +1,8 @@
-use crate::diagnostic::{Result, Span};
+use std::fmt;
 
-use super::{Game, Illegal, Move, Puzzle, Stop};
+use crate::diagnostic::{Result, Span, quoted};
+
+use super::{Game, Move, Puzzle, Stop};
 
 /// What is known of a puzzle.
 #[derive(Clone, Debug)]
@@ -26,10 +28,21 @@ pub struct Plan {
 #[derive(Clone, Debug)]
 pub enum Flaw {
     TooLong,
-    /// The move in this place, from 0, is illegal.
-    Illegal(usize, Illegal),
+    /// The move in this place, from 0, is illegal for this reason.
+    Illegal(usize, String),
     /// This goal does not hold at the end.
     GoalUnmet(Span),
+}
+
+/// Follows "the plan".
+impl fmt::Display for Flaw {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::TooLong => f.write_str("is over the limit"),
+            Self::Illegal(place, why) => write!(f, "breaks a rule at move {}: {why}", place + 1),
+            Self::GoalUnmet(goal) => write!(f, "misses the goal {}", quoted(goal.text())),
+        }
+    }
 }
 
 impl Plan {
@@ -42,7 +55,9 @@ impl Plan {
         for (place, chosen) in moves.iter().enumerate() {
             match game.play(chosen) {
                 Ok(price) => cost += price,
-                Err(Stop::Illegal(why)) => return Ok(Err(Flaw::Illegal(place, *why))),
+                Err(Stop::Illegal(why)) => {
+                    return Ok(Err(Flaw::Illegal(place, game.objection(chosen, &why)?.message())));
+                }
                 Err(Stop::Error(error)) => return Err(error),
             }
             game.forget_history();
