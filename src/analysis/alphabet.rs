@@ -10,7 +10,7 @@ use super::{Likeness, OFF, Symbol, SymbolSet};
 /// of its own, so a body's move is a stencil like any other, and like bodies are the same.
 #[derive(Clone, Debug)]
 pub struct Alphabet {
-    likeness: Likeness,
+    pub likeness: Likeness,
     contents: Vec<Content>,
     symbols: FxHashMap<Content, Symbol>,
     by_kind: Vec<SymbolSet>,

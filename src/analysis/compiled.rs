@@ -40,6 +40,9 @@ impl<'p> Compiled<'p> {
         let live =
             prune(&mut stencils, alphabet.all.filter(|symbol| counts[usize::from(symbol)] > 0));
         drop_twins(&mut stencils);
+        stencils
+            .iter_mut()
+            .for_each(|stencil| stencil.touches.sort_by_key(|touch| touch.map.is_identity()));
         let (growing, shrinking) = trends(&stencils);
         let none = || Condition::new(alphabet.len(), start.len());
         let (goal, safe, geometry, possible) = (none(), none(), puzzle.geometry(), OnceLock::new());
@@ -109,8 +112,10 @@ fn prune(stencils: &mut Vec<Stencil>, present: SymbolSet) -> SymbolSet {
         stencil.touches.iter().all(|touch| !(touch.allowed & live).is_empty())
     };
     while std::mem::replace(&mut known, live) != live {
-        let writes =
-            stencils.iter().filter(|stencil| applies(stencil, known)).flat_map(Stencil::writes);
+        let writes = stencils
+            .iter()
+            .filter(|stencil| applies(stencil, known))
+            .flat_map(|stencil| &stencil.touches);
         live = writes.fold(live, |live, touch| live | touch.map.image(touch.allowed & live));
     }
     stencils.retain_mut(|stencil| {
@@ -119,7 +124,7 @@ fn prune(stencils: &mut Vec<Stencil>, present: SymbolSet) -> SymbolSet {
             touch.map = Map::new(touch.allowed, |symbol| touch.map.apply(symbol));
         }
         stencil.touches.retain(|touch| touch.allowed != live || !touch.map.is_identity());
-        applies(stencil, live) && stencil.writes().next().is_some()
+        applies(stencil, live) && stencil.touches.iter().any(|touch| !touch.map.is_identity())
     });
     live - SymbolSet::of(OFF)
 }

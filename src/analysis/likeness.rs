@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::Puzzle;
 use crate::grid::{Content, KindSet, Tile};
-use crate::model::{Expr, Model, Op, Operator, Type, Value};
+use crate::model::{Effect, Expr, Model, Op, Operator, Type, Value};
 
 /// Maps each rigid tile on the board to the first that is like it.
 #[derive(Clone, Debug, Default)]
@@ -37,6 +37,30 @@ impl Likeness {
                 .or_insert_with(|| *firsts.entry(seen.signature(tile)).or_insert(tile));
         }
         likeness
+    }
+
+    /// For rules that are not compiled, and so may break a body. The remains of two like bodies
+    /// would pass for one whole, so then none are alike.
+    pub fn unless_breakable(puzzle: &Puzzle) -> Self {
+        let rigid = puzzle.model.rigid_kinds();
+        let spares = |set: &Expr| matches!(set.op, Op::Kinds(kinds) if (kinds & rigid).is_empty());
+        let mut is_safe = true;
+        for action in &puzzle.model.actions {
+            let lands_softly =
+                |domain: &Expr| matches!(domain.op, Op::Landings(_)) && spares(&domain.args[4]);
+            let mut is_piece = action.parameters.last().is_some_and(|to| lands_softly(&to.domain));
+            Effect::walk(&action.effects, &mut |effect| {
+                is_safe &= match effect {
+                    Effect::Move { .. } => std::mem::take(&mut is_piece),
+                    Effect::Becomes { cells, .. } | Effect::Cycles { cells, .. } => {
+                        spares(cells)
+                            || cells.op == Op::Intersection && cells.args.iter().any(spares)
+                    }
+                    other => !matches!(other, Effect::Swap(..) | Effect::Restore { .. }),
+                };
+            });
+        }
+        if is_safe || puzzle.shapes.is_empty() { Self::new(puzzle) } else { Self::default() }
     }
 
     pub fn typical(&self, content: Content) -> Content {
@@ -76,8 +100,8 @@ impl Distinctions {
         });
         // Writing a tile over its equal is no change, so tiles that are copied about matter too.
         for action in &model.actions {
-            crate::model::Effect::walk(&action.effects, &mut |effect| {
-                use crate::model::Effect::{Becomes, Cycles, Restore};
+            Effect::walk(&action.effects, &mut |effect| {
+                use Effect::{Becomes, Cycles, Restore};
                 seen.tells_all_apart |= match effect {
                     Becomes { tile, .. } => !is_named(tile),
                     Cycles { tiles, .. } => !tiles.iter().all(is_named),

@@ -18,7 +18,7 @@ mod symbol;
 mod symmetry;
 mod trace;
 
-pub use alphabet::Alphabet;
+use alphabet::Alphabet;
 pub use compiled::Compiled;
 pub use condition::{Condition, Region, Separation, Tally};
 pub use layout::{Edit, Layout};

@@ -13,7 +13,7 @@ pub struct Stencil {
     pub action: ActionId,
     pub args: SmallVec<[Argument; 3]>,
     pub cost: u64,
-    /// In reading order. Cells that it neither tests nor changes are left out.
+    /// Those that can change their cells come first. Cells that it neither tests nor changes are left out.
     pub touches: Vec<Touch>,
     /// Where it may be anchored, if the rules depend on the place.
     pub anchors: Option<CellSet>,
@@ -61,8 +61,9 @@ impl Touch {
 
 impl Stencil {
     /// The touches that can change their cells.
+    #[inline]
     pub fn writes(&self) -> impl Iterator<Item = &Touch> + Clone {
-        self.touches.iter().filter(|touch| !touch.map.is_identity())
+        self.touches.iter().take_while(|touch| !touch.map.is_identity())
     }
 
     /// By how much it can change the number of cells that hold one of `symbols`.

@@ -58,6 +58,7 @@ impl SymbolSet {
         })
     }
 
+    #[inline]
     pub fn filter(self, keep: impl Fn(Symbol) -> bool) -> Self {
         self.iter().filter(|&symbol| keep(symbol)).collect()
     }
@@ -113,6 +114,7 @@ impl Map {
         }
     }
 
+    #[inline]
     pub fn is_identity(&self) -> bool {
         self.0.is_empty()
     }

@@ -21,9 +21,7 @@ impl CellSet {
 
     pub fn of(area: usize, indices: impl IntoIterator<Item = usize>) -> Self {
         let mut set = Self::empty(area);
-        for index in indices {
-            set.insert(index);
-        }
+        set.extend(indices);
         set
     }
 
@@ -87,5 +85,13 @@ impl CellSet {
             *last &= u64::MAX >> (self.area.next_multiple_of(64) - self.area);
         }
         self
+    }
+}
+
+impl Extend<usize> for CellSet {
+    fn extend<I: IntoIterator<Item = usize>>(&mut self, indices: I) {
+        for index in indices {
+            self.insert(index);
+        }
     }
 }

@@ -42,9 +42,11 @@ impl Geometry {
     /// Brings a cell back onto a wrapping board.
     #[inline]
     pub fn wrap(self, cell: Cell) -> Cell {
-        if !self.wrapping || self.contains(cell) {
-            return cell;
-        }
+        if self.wrapping && !self.contains(cell) { self.brought_round(cell) } else { cell }
+    }
+
+    #[inline(never)]
+    fn brought_round(self, cell: Cell) -> Cell {
         Cell::new(
             (cell.row - 1).rem_euclid(self.rows) + 1,
             (cell.col - 1).rem_euclid(self.cols) + 1,
@@ -60,8 +62,7 @@ impl Geometry {
     /// The number of the cell one step on, if it is on the board.
     #[inline]
     pub fn neighbour(self, cell: Cell, dir: Dir) -> Option<usize> {
-        self.index(cell + dir)
-            .or_else(|| self.wrapping.then(|| self.index(self.shift(cell, dir)))?)
+        self.index(self.shift(cell, dir))
     }
 
     /// The cells from `origin` to the edge, or once round a wrapping board, without `origin`.

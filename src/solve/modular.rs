@@ -54,7 +54,7 @@ impl Equations {
         }))
     }
 
-    pub fn is_solvable(mut self, task: &Task) -> Result<bool, Exhausted> {
+    pub fn has_solution(mut self, task: &Task) -> Result<bool, Exhausted> {
         let rank = self.eliminate(task)?.len();
         Ok(self.rows[rank..].iter().all(|row| row[self.unknowns] == 0))
     }

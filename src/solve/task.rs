@@ -2,7 +2,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use crate::analysis::Compiled;
+use crate::analysis::{Compiled, Likeness};
 use crate::engine::Puzzle;
 
 /// What solving may spend, and what it must deliver.
@@ -56,6 +56,14 @@ impl<'p> Task<'p> {
     /// The compiled form, or why there is none.
     pub(super) fn compiled(&self) -> Result<&Compiled<'p>, String> {
         self.compiled.as_ref().map_err(Clone::clone)
+    }
+
+    /// Which rigid bodies are interchangeable.
+    pub(super) fn likeness(&self) -> Likeness {
+        self.compiled().map_or_else(
+            |_| Likeness::unless_breakable(self.puzzle),
+            |compiled| compiled.alphabet.likeness.clone(),
+        )
     }
 
     /// The most moves that a plan may have.

@@ -119,8 +119,10 @@ impl<'a> Tracer<'a> {
             for (world, cost) in self.fork(world, |tracer| tracer.number(&action.cost))? {
                 let mut worlds = self.block(&action.effects, vec![world])?;
                 worlds.iter_mut().for_each(|world| world.captures.clear());
-                for world in
-                    self.merge(worlds)?.into_iter().filter(|world| world.fits(self.geometry))
+                for world in self
+                    .merge(worlds)?
+                    .into_iter()
+                    .filter(|world| world.has_changed() && world.fits(self.geometry))
                 {
                     let cost = u32::try_from(cost).map_err(|_| MAY_FAIL)?.into();
                     let stencil = Stencil {
@@ -130,8 +132,7 @@ impl<'a> Tracer<'a> {
                         touches: world.touches.into_vec(),
                         anchors: None,
                     };
-                    stencils
-                        .extend(Some(stencil).filter(|stencil| stencil.writes().next().is_some()));
+                    stencils.push(stencil);
                 }
             }
         }

@@ -98,7 +98,7 @@ impl<'a> Tracer<'a> {
                 Err(Halt::NeedsAnchor)
             }
             Effect::For { slot, domain, body } => {
-                self.each(domain, world, &|tracer, member, worlds| {
+                self.each(domain, world, |tracer, member, worlds| {
                     tracer.with(*slot, Binding::Term(member), |tracer| tracer.block(body, worlds))
                 })
             }
@@ -156,7 +156,7 @@ impl<'a> Tracer<'a> {
         &mut self,
         domain: &'a Expr,
         world: World,
-        body: &dyn Fn(&mut Self, Term, Vec<World>) -> Traced<Vec<World>>,
+        body: impl Fn(&mut Self, Term, Vec<World>) -> Traced<Vec<World>>,
     ) -> Traced<Vec<World>> {
         let view = Rc::new(world.clone());
         let candidates =
@@ -181,7 +181,7 @@ impl<'a> Tracer<'a> {
         world: World,
         change: &dyn Fn(Symbol) -> Symbol,
     ) -> Traced<Vec<World>> {
-        self.each(cells, world, &|tracer, cell, worlds| {
+        self.each(cells, world, |tracer, cell, worlds| {
             let write = |world| {
                 tracer.world = world;
                 let offset = tracer.offset_of(cell)?;

@@ -41,6 +41,10 @@ impl World {
         self.touches.iter().any(|touch| touch.allowed.is_empty())
     }
 
+    pub fn has_changed(&self) -> bool {
+        self.touches.iter().any(|touch| !touch.map.is_identity())
+    }
+
     /// Whether the cells that must be on the board are close enough together for that.
     pub fn fits(&self, geometry: Geometry) -> bool {
         let firm = || self.touches.iter().filter(|touch| touch.is_firm()).map(|touch| touch.offset);

@@ -8,7 +8,7 @@ mod paths;
 
 use itertools::Itertools;
 
-use crate::analysis::{Compiled, Placement, Possible, Symbol};
+use crate::analysis::{Compiled, Placement, Possible, Stencil, Symbol};
 use crate::diagnostic::counted;
 
 use super::solver::Setback;
@@ -23,7 +23,7 @@ pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
     if compiled.goal.separations.is_empty() {
         return Err("the goal forbids no connection".into());
     }
-    let is_local = |stencil: &crate::analysis::Stencil| {
+    let is_local = |stencil: &Stencil| {
         let tests = stencil.touches.iter().filter(|touch| {
             !(compiled.live - touch.allowed).is_empty() || !touch.map.is_identity()
         });
@@ -48,9 +48,10 @@ pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
         plan: Vec::new(),
         needs_more: true,
     };
+    let open = search.open_paths();
     for budget in 0..=task.limit().min(MAX_DEPTH) {
         search.needs_more = false;
-        if search.within(budget)? {
+        if search.within(budget, &open)? {
             return Ok(Attempt::plan(compiled, search.plan, compiled.uniform_cost().is_some()));
         }
         if !search.needs_more {
@@ -79,11 +80,20 @@ struct Search<'c> {
 }
 
 impl Search<'_> {
+    /// A shortest path of each connection that has one.
+    fn open_paths(&self) -> Vec<Option<Vec<usize>>> {
+        self.paths.iter().map(|paths| paths.shortest(&[])).collect()
+    }
+
+    fn write(&mut self, index: usize, symbol: Symbol) -> Symbol {
+        self.paths.iter_mut().for_each(|paths| paths.write(index, symbol));
+        std::mem::replace(&mut self.board[index], symbol)
+    }
+
     /// Whether so many more changes can close every path. If so, they are added to the plan.
-    fn within(&mut self, budget: u64) -> Result<bool, Exhausted> {
+    fn within(&mut self, budget: u64, open: &[Option<Vec<usize>>]) -> Result<bool, Exhausted> {
         self.task.tick(1)?;
-        let open: Vec<_> =
-            self.paths.iter().map(|paths| paths.shortest(&self.board, &[])).collect();
+
         let Some(path) = open.iter().flatten().min_by_key(|path| path.len()) else {
             return Ok(true);
         };
@@ -92,7 +102,7 @@ impl Search<'_> {
         }
         if budget < 2 {
             self.needs_more = true;
-            let last = if budget == 1 { self.last_change(&open) } else { None };
+            let last = if budget == 1 { self.last_change(open) } else { None };
             self.plan.extend(last);
             return Ok(last.is_some());
         }
@@ -104,13 +114,13 @@ impl Search<'_> {
                 break;
             }
             for (placement, new) in self.changes(cell).collect_vec() {
-                let old = std::mem::replace(&mut self.board[cell], new);
+                let old = self.write(cell, new);
                 self.plan.push(placement);
-                if self.within(budget - 1)? {
+                if self.within(budget - 1, &self.open_paths())? {
                     return Ok(true);
                 }
                 self.plan.pop();
-                self.board[cell] = old;
+                self.write(cell, old);
             }
         }
         Ok(false)
@@ -119,7 +129,7 @@ impl Search<'_> {
     /// One move for each symbol that the cell can become.
     fn changes(&self, index: usize) -> impl Iterator<Item = (Placement, Symbol)> {
         let (compiled, old) = (self.compiled, self.board[index]);
-        let change = move |(id, stencil): (usize, &crate::analysis::Stencil)| {
+        let change = move |(id, stencil): (usize, &Stencil)| {
             let touch = stencil.writes().next()?;
             let placement = Placement::new(
                 id,
@@ -142,7 +152,7 @@ impl Search<'_> {
         let (mut used, mut count) = (Vec::new(), 0);
         for paths in &self.paths {
             while count <= budget
-                && let Some(path) = paths.shortest(&self.board, &used)
+                && let Some(path) = paths.shortest(&used)
             {
                 used.extend(path);
                 count += 1;
@@ -154,17 +164,15 @@ impl Search<'_> {
     /// One change that closes each path that is `open`, and opens none of the others.
     fn last_change(&self, open: &[Option<Vec<usize>>]) -> Option<Placement> {
         let sides = || self.paths.iter().zip(open);
-        let bottlenecks = sides()
-            .filter_map(|(paths, path)| Some(paths.bottlenecks(&self.board, path.as_ref()?)));
+        let bottlenecks =
+            sides().filter_map(|(paths, path)| Some(paths.bottlenecks(path.as_ref()?)));
         let cells = bottlenecks
             .reduce(|all, more| all.intersection(&more))
             .filter(|cells| !cells.is_empty())?;
-        let gaps = sides()
-            .map(|(paths, path)| path.is_none().then(|| paths.gaps(&self.board)))
-            .collect_vec();
+        let gaps = sides().map(|(paths, path)| path.is_none().then(|| paths.gaps())).collect_vec();
         let closes = |cell, new| {
             self.paths.iter().zip(&gaps).all(|(paths, gaps)| {
-                !paths.is_open(cell, new) || gaps.as_ref().is_some_and(|is_gap| !is_gap(cell))
+                !paths.admits(cell, new) || gaps.as_ref().is_some_and(|gaps| !gaps.contains(cell))
             })
         };
         cells

@@ -8,7 +8,14 @@ pub struct Paths<'c> {
     separation: &'c Separation,
     starts: CellSet,
     ends: CellSet,
+    /// The cells that a path may cross on the board at hand.
+    open: CellSet,
+    /// The cells from which no step, forward or back, reaches an edge.
+    inland: CellSet,
 }
+
+/// A cell that a flood has reached, and the place in the flood's list of the one before it.
+type Reached = (u32, u32);
 
 impl<'c> Paths<'c> {
     /// Unless a move can change which cells are the ends.
@@ -17,54 +24,85 @@ impl<'c> Paths<'c> {
         separation: &'c Separation,
         possible: &Possible,
     ) -> Option<Self> {
+        let (geometry, area) = (compiled.geometry, compiled.start.len());
         let fixed = |region: &Region| {
-            let members = |symbol| {
-                region
-                    .cells(symbol)
-                    .iter()
-                    .filter(move |&index| possible.at(index).contains(symbol))
+            let symbols = region.symbols();
+            let can_be_member = |&index: &usize| {
+                (possible.at(index) & symbols).iter().any(|symbol| region.contains(index, symbol))
             };
-            let cells = CellSet::of(compiled.start.len(), compiled.live.iter().flat_map(members));
+            let cells = CellSet::of(
+                area,
+                (0..area)
+                    .filter(|&index| !(possible.at(index) & symbols).is_empty())
+                    .filter(can_be_member),
+            );
             let is_fixed = cells.iter().all(|index| {
                 possible.at(index).iter().all(|symbol| region.contains(index, symbol))
             });
             is_fixed.then_some(cells)
         };
+        let margin = |along: fn(&Dir) -> i32| {
+            separation.dirs.iter().map(|dir| along(dir).abs()).max().unwrap_or(0)
+        };
+        let (rows, cols) = (margin(|dir| dir.rows), margin(|dir| dir.cols));
+        let mut inland = CellSet::empty(area);
+        for first in (1 + rows..=geometry.rows - rows)
+            .filter_map(|row| geometry.index(Cell::new(row, 1 + cols)))
+        {
+            inland.extend((first..).take((geometry.cols - 2 * cols).max(0) as usize));
+        }
+        let open = CellSet::of(area, separation.through.members(&compiled.start));
         Some(Self {
-            geometry: compiled.geometry,
+            geometry,
             separation,
             starts: fixed(&separation.start)?,
             ends: fixed(&separation.end)?,
+            open,
+            inland,
         })
     }
 
     /// Whether a path may cross the cell while it holds this symbol.
-    #[inline]
-    pub fn is_open(&self, index: usize, symbol: Symbol) -> bool {
+    pub fn admits(&self, index: usize, symbol: Symbol) -> bool {
         self.separation.through.contains(index, symbol)
     }
 
-    /// Spreads breadth first from `seeds` over the cells that `enter` admits. It is told each cell
-    /// next to one reached, with that one's place in the returned list, and stops all with `None`.
-    fn spread(
+    pub fn write(&mut self, index: usize, symbol: Symbol) {
+        self.open.remove(index);
+        if self.admits(index, symbol) {
+            self.open.insert(index);
+        }
+    }
+
+    /// Floods breadth first from `seeds`, forward or with `sign` -1 back. Each cell next to the
+    /// flood that is not yet `seen` is shown to `enter`, which lets it in or not, or with `None`
+    /// lets it in and stops the flood.
+    fn flood(
         &self,
         seeds: impl Iterator<Item = usize>,
         sign: i32,
-        mut enter: impl FnMut(usize, usize) -> Option<bool>,
-    ) -> Vec<Cell> {
-        let dirs: Vec<Dir> = self.separation.dirs.iter().map(|&dir| dir * sign).collect();
-        let mut reached: Vec<Cell> = seeds.map(|index| self.geometry.cell(index)).collect();
+        seen: &mut CellSet,
+        mut enter: impl FnMut(usize) -> Option<bool>,
+    ) -> Vec<Reached> {
+        let (geometry, dirs) = (self.geometry, &self.separation.dirs);
+        let mut reached: Vec<Reached> = seeds.map(|index| (index as u32, u32::MAX)).collect();
         let mut done = 0;
-        while let Some(&cell) = reached.get(done) {
-            for &dir in &dirs {
-                match self
-                    .geometry
-                    .neighbour(cell, dir)
-                    .map_or(Some(false), |index| enter(index, done))
-                {
-                    Some(true) => reached.push(self.geometry.shift(cell, dir)),
-                    Some(false) => {}
-                    None => return reached,
+        while let Some(&(index, _)) = reached.get(done) {
+            let (index, is_inland) = (index as usize, self.inland.contains(index as usize));
+            for &dir in dirs {
+                let next = match is_inland {
+                    true => Some(index.wrapping_add_signed(
+                        (sign * (dir.rows * geometry.cols + dir.cols)) as isize,
+                    )),
+                    false => geometry.neighbour(geometry.cell(index), dir * sign),
+                };
+                let Some(next) = next.filter(|&next| seen.insert(next)) else { continue };
+                let verdict = enter(next);
+                if verdict != Some(false) {
+                    reached.push((next as u32, done as u32));
+                }
+                if verdict.is_none() {
+                    return reached;
                 }
             }
             done += 1;
@@ -73,68 +111,56 @@ impl<'c> Paths<'c> {
     }
 
     /// A shortest path that keeps off `avoided`.
-    pub fn shortest(&self, board: &[Symbol], avoided: &[usize]) -> Option<Vec<usize>> {
-        if !self.starts.clone().intersection(&self.ends).is_empty() {
+    pub fn shortest(&self, avoided: &[usize]) -> Option<Vec<usize>> {
+        if self.starts.iter().any(|index| self.ends.contains(index)) {
             return Some(Vec::new());
         }
-        let mut seen =
-            self.starts.clone().union(&CellSet::of(board.len(), avoided.iter().copied()));
-        let (seeds, mut last) = (self.starts.len(), None);
-        let mut parents = vec![0; seeds];
-        let reached = self.spread(self.starts.iter(), 1, |index, parent| {
-            if self.ends.contains(index) {
-                last = Some(parent);
-                return None;
-            }
-            let enters = self.is_open(index, board[index]) && seen.insert(index);
-            parents.extend(enters.then_some(parent as u32));
-            Some(enters)
+        let mut seen = self.starts.clone();
+        seen.extend(avoided.iter().copied().filter(|&index| !self.ends.contains(index)));
+        let reached = self.flood(self.starts.iter(), 1, &mut seen, |index| {
+            (!self.ends.contains(index)).then(|| self.open.contains(index))
         });
-        let places = std::iter::successors(Some(last?), |&place| Some(parents[place] as usize))
-            .take_while(|&place| place >= seeds);
+        let end = reached.last().filter(|last| self.ends.contains(last.0 as usize))?;
+        let back = std::iter::successors(Some(end), |cell| reached.get(cell.1 as usize));
         let mut path: Vec<usize> =
-            places.filter_map(|place| self.geometry.index(reached[place])).collect();
+            back.skip(1).filter(|cell| cell.1 != u32::MAX).map(|cell| cell.0 as usize).collect();
         path.reverse();
         Some(path)
     }
 
     /// The cells of a path that every path crosses: those that nothing before them leads past.
-    pub fn bottlenecks(&self, board: &[Symbol], path: &[usize]) -> CellSet {
-        let mut places = vec![0; board.len()];
-        path.iter().zip(1..).for_each(|(&index, place)| places[index] = place);
-        let (mut seen, mut found, mut furthest) =
-            (self.starts.clone(), CellSet::empty(board.len()), 0);
-        let mut explore = |seeds: &mut dyn Iterator<Item = usize>| {
-            self.spread(seeds, 1, |index, _| {
-                furthest =
-                    furthest.max(if self.ends.contains(index) { u32::MAX } else { places[index] });
-                (furthest < u32::MAX).then(|| {
-                    places[index] == 0 && self.is_open(index, board[index]) && seen.insert(index)
-                })
+    pub fn bottlenecks(&self, path: &[usize]) -> CellSet {
+        let area = self.geometry.area();
+        let on_path = CellSet::of(area, path.iter().copied());
+        let (mut seen, mut found) = (self.starts.clone(), CellSet::empty(area));
+        // How many cells of the path have been met and not yet passed, unless an end has been.
+        let mut ahead = Some(0);
+        let mut explore = |seeds: &mut dyn Iterator<Item = usize>, passed: usize| {
+            ahead = ahead.map(|ahead: usize| ahead - passed);
+            self.flood(seeds, 1, &mut seen, |index| {
+                ahead = ahead
+                    .filter(|_| !self.ends.contains(index))
+                    .map(|ahead| ahead + usize::from(on_path.contains(index)));
+                ahead.map(|_| self.open.contains(index) && !on_path.contains(index))
             });
-            furthest
+            ahead
         };
-        let mut reach = explore(&mut self.starts.iter());
-        for (&index, place) in path.iter().zip(1..) {
-            match reach {
-                u32::MAX => break,
-                _ if reach == place => drop(found.insert(index)),
-                _ => {}
-            }
-            reach = explore(&mut std::iter::once(index));
+        let mut met = explore(&mut self.starts.iter(), 0);
+        for &index in path {
+            let Some(count) = met else { break };
+            found.extend((count == 1).then_some(index));
+            met = explore(&mut std::iter::once(index), 1);
         }
         found
     }
 
-    /// While there is no path: tells whether opening one cell would make one.
-    pub fn gaps(&self, board: &[Symbol]) -> impl Fn(usize) -> bool + use<> {
+    /// While there is no path: the cells of which opening one would make a path.
+    pub fn gaps(&self) -> CellSet {
         let [near_start, near_end] = [(&self.starts, 1), (&self.ends, -1)].map(|(seeds, sign)| {
             let mut near = seeds.clone();
-            self.spread(seeds.iter(), sign, |index, _| {
-                Some(near.insert(index) && self.is_open(index, board[index]))
-            });
+            self.flood(seeds.iter(), sign, &mut near, |index| Some(self.open.contains(index)));
             near
         });
-        move |index| near_start.contains(index) && near_end.contains(index)
+        near_start.intersection(&near_end)
     }
 }

@@ -10,7 +10,9 @@ const MAX_CELLS: usize = 20_000;
 
 /// A cell that can never hold what the goal asks of it.
 pub fn stuck_cell(compiled: &Compiled, possible: &Possible) -> Option<String> {
-    let is_stuck = |&index: &usize| compiled.goal.permitted(index, possible.at(index)).is_empty();
+    let is_stuck = |&index: &usize| {
+        possible.at(index).iter().all(|symbol| compiled.goal.forbidden.contains(index, symbol))
+    };
     let index = compiled.goal.forbidden.members(&compiled.start).find(is_stuck)?;
     let held = one_of(possible.at(index).iter().map(|symbol| compiled.name(symbol)).unique());
     Some(format!(

@@ -35,7 +35,7 @@ pub fn refute(compiled: &Compiled, task: &Task) -> Result<Option<String>, Exhaus
     for prime in PRIMES {
         let reachable = goals
             .iter()
-            .map(|goal| equations(compiled, prime, &facts, &moves, goal).is_solvable(task));
+            .map(|goal| equations(compiled, prime, &facts, &moves, goal).has_solution(task));
         if !reachable.process_results(|mut reachable| reachable.contains(&true))? {
             let modulus =
                 if prime == MAX_PRIME { String::new() } else { format!(" modulo {prime}") };

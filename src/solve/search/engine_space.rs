@@ -12,6 +12,7 @@ use crate::diagnostic::Result;
 use crate::engine::{Change, Game, Move, Puzzle, Scope};
 use crate::grid::Content;
 use crate::model::{Expr, Op, Operator, Type};
+use crate::solve::Task;
 
 use super::space::{Estimate, Halt, Space, Successors};
 
@@ -109,9 +110,9 @@ impl Records<'_> {
 }
 
 impl<'p> EngineSpace<'p> {
-    pub fn new(puzzle: &'p Puzzle) -> Self {
-        let (likeness, contents, spent) =
-            (Likeness::new(puzzle), Catalogue::new(), Catalogue::new());
+    pub fn new(task: &Task<'p>) -> Self {
+        let puzzle = task.puzzle;
+        let (likeness, contents, spent) = (task.likeness(), Catalogue::new(), Catalogue::new());
         let mut records = Records {
             puzzle,
             likeness,

@@ -35,7 +35,7 @@ impl Solver for Search {
     fn solve(&self, task: &Task) -> Result<Attempt> {
         match StencilSpace::new(task) {
             Some(space) => strategy::solve(space, task),
-            None => strategy::solve(EngineSpace::new(task.puzzle), task),
+            None => strategy::solve(EngineSpace::new(task), task),
         }
     }
 }
@@ -49,6 +49,6 @@ pub fn count(
     let task = Task::new(puzzle, options);
     match StencilSpace::new(&task) {
         Some(space) => census::count(space, &task, report),
-        None => census::count(EngineSpace::new(puzzle), &task, report),
+        None => census::count(EngineSpace::new(&task), &task, report),
     }
 }

@@ -2,12 +2,13 @@
 //! same on every machine.
 
 use crate::diagnostic::{Result, counted};
+use crate::engine::Move;
 use crate::solve::task::Exhausted;
 use crate::solve::{Attempt, Task};
 
 use super::best_first::{BestFirst, Order, Outcome};
 use super::deepening::Deepening;
-use super::space::{Halt, Space, Study};
+use super::space::{Halt, Space, Study, Successors};
 
 /// The work of A* before a quick study, and before anything else is tried. It settles most small
 /// puzzles, with a cheapest plan.
@@ -44,6 +45,9 @@ pub fn solve(space: impl Space, task: &Task) -> Result<Attempt> {
 impl<S: Space> Campaign<'_, S> {
     fn run(&mut self) -> Result<Attempt, Halt> {
         self.task.tick(0)?;
+        if let Some(plan) = self.descend()? {
+            return Ok(Attempt::Cheapest(plan));
+        }
         let mut exact = BestFirst::new(Order::Cheapest, &mut self.space);
         if let Some(attempt) = self.turn(&mut exact, GLANCE, 0)? {
             return Ok(attempt);
@@ -79,6 +83,34 @@ impl<S: Space> Campaign<'_, S> {
             }
             (other, _) => Err(other.err().unwrap_or(Exhausted::Memory.into())),
         }
+    }
+
+    /// Makes only moves that lower the bound by their whole cost. Where the bound is exact, as it
+    /// is for a lone piece, that reaches the goal by a cheapest plan and stores no position.
+    fn descend(&mut self) -> Result<Option<Vec<Move>>, Halt> {
+        let (space, mut plan, mut successors) =
+            (&mut self.space, Vec::new(), Successors::default());
+        space.start();
+        let mut bound = space.estimate().map_or(0, |estimate| estimate.bound);
+        while bound > 0 && (plan.len() as u64) < self.task.limit() {
+            if plan.len() % 1024 == 0 || space.effort() > 1 {
+                self.task.tick(0)?;
+            }
+            successors.clear();
+            space.expand(&mut successors)?;
+            let is_exact = |&(place, &cost): &(usize, &u64)| {
+                cost > 0
+                    && space
+                        .estimate_after(place, bound)
+                        .is_some_and(|after| after.bound + cost == bound)
+            };
+            let Some((place, cost)) = successors.costs.iter().enumerate().find(is_exact) else {
+                return Ok(None);
+            };
+            bound -= cost;
+            space.follow(place, &mut plan);
+        }
+        Ok((bound == 0 && space.is_won()?).then_some(plan))
     }
 
     fn study(&mut self, depth: Study, exact: &mut BestFirst) -> Result<(), Halt> {

@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, BinaryHeap};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::Likeness;
 use crate::engine::{Game, Move, Puzzle};
 use crate::grid::Content;
+use crate::solve::{Options, Task};
 
 const MAX_POSITIONS: usize = 1500;
 
@@ -39,7 +39,7 @@ impl Truth {
             (games.len() <= MAX_POSITIONS).then_some(())?;
         }
         let (likeness, mut seen, mut counts) =
-            (Likeness::new(puzzle), FxHashSet::default(), Vec::new());
+            (Task::new(puzzle, &Options::default()).likeness(), FxHashSet::default(), Vec::new());
         for (game, depth) in &games {
             let (board, vars, spent) = key(game);
             if seen.insert((

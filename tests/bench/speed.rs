@@ -1,0 +1,173 @@
+//! Times whole `qimen` processes: `cargo bench`, or `cargo bench -- WORD` for the rows that have it.
+
+#[path = "../solvers/boards.rs"]
+mod boards;
+
+use std::io::{Read, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use fastrand::Rng;
+use wait4::Wait4;
+
+struct Timing {
+    milliseconds: f64,
+    megabytes: u64,
+    output: String,
+}
+
+/// The median of several runs, or of one if it is long.
+fn time(command: &str, input: &str) -> Timing {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(input.as_bytes()).unwrap();
+    let run = || {
+        let (began, mut output) = (Instant::now(), String::new());
+        let mut qimen = Command::new(env!("CARGO_BIN_EXE_qimen"));
+        qimen
+            .args(command.split(' '))
+            .stdin(file.reopen().unwrap())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let mut child = qimen.spawn().unwrap();
+        child.stdout.take().unwrap().read_to_string(&mut output).unwrap();
+        let megabytes = child.wait4().unwrap().rusage.maxrss >> 20;
+        Timing { milliseconds: began.elapsed().as_secs_f64() * 1e3, megabytes, output }
+    };
+    let mut runs = vec![run()];
+    runs.extend((0..(1000.0 / runs[0].milliseconds).min(8.0) as usize).map(|_| run()));
+    runs.sort_by(|a, b| a.milliseconds.total_cmp(&b.milliseconds));
+    runs.swap_remove(runs.len() / 2)
+}
+
+fn is_wanted(name: &str) -> bool {
+    std::env::args().skip(1).filter(|word| !word.starts_with('-')).all(|word| name.contains(&word))
+}
+
+/// Times a command on each input, and prints a row with whatever `note` makes of the runs.
+fn row(name: &str, command: &str, inputs: &[String], note: impl Fn(&[Timing]) -> String) {
+    if !is_wanted(name) {
+        return;
+    }
+    let runs: Vec<_> = inputs.iter().map(|input| time(command, input)).collect();
+    let times = || runs.iter().map(|run| run.milliseconds);
+    let (mean, worst) = (times().sum::<f64>() / runs.len() as f64, times().fold(0.0, f64::max));
+    let megabytes = runs.iter().map(|run| run.megabytes).max().unwrap();
+    println!("{name:34} {mean:9.1} {worst:9.1} {megabytes:6}  {}", note(&runs));
+}
+
+fn first_lines(runs: &[Timing]) -> String {
+    runs.iter()
+        .map(|run| run.output.lines().next().unwrap_or("nothing"))
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+fn founding_problems(random: &mut Rng) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/bench/slimes");
+    let read = |name: &str| std::fs::read_to_string(folder.join(name)).unwrap();
+    let table = read("shortest.tsv");
+    let known: Vec<_> = table.lines().skip(1).filter_map(|line| line.split_once('\t')).collect();
+    let winnable: Vec<_> = known.iter().map(|(name, _)| read(&format!("{name}.txt"))).collect();
+    row("slimes, winnable", "run slimes", &winnable, |runs| {
+        let moves: f64 =
+            runs.iter().map(|run| run.output.lines().nth(1).unwrap().parse::<f64>().unwrap()).sum();
+        format!(
+            "{:.3} times the shortest known",
+            moves / known.iter().map(|(_, moves)| moves.parse::<f64>().unwrap()).sum::<f64>()
+        )
+    });
+    let lost = ["89-rooks", "sample-2", "two-knights-corner-slime", "two-knights-full"]
+        .map(|name| read(&format!("lose-{name}.txt")));
+    row("slimes, unwinnable", "run slimes", &lost, first_lines);
+    let fields = [
+        boards::bricks(200, |_, _| false),
+        boards::bricks(200, |row, col| col > row),
+        boards::bricks(200, |_, _| random.bool()),
+    ];
+    row("bricks 200x200", "run bricks", &fields, first_lines);
+    row(
+        "bricks 200x200, corridor",
+        "run bricks",
+        &[boards::bricks(200, |row, col| row < 199 && !boards::is_corridor(200, row, col))],
+        first_lines,
+    );
+    row(
+        "dominoes 50x50, random",
+        "run dominoes",
+        &[boards::random_dominoes(50, random)],
+        first_lines,
+    );
+    row("dominoes 50x50, worst", "run dominoes", &[boards::opposite_dominoes(50)], first_lines);
+
+    let mut answer = tempfile::NamedTempFile::new().unwrap();
+    write!(answer, "500000\n{}", "25 25 25 26\n".repeat(500_000)).unwrap();
+    let blank = format!("1\n50 50\n{}", boards::grid(100, 50, |_, _| '.'));
+    row(
+        "verify 500,000 flips",
+        &format!("verify dominoes - {}", answer.path().display()),
+        &[blank],
+        first_lines,
+    );
+}
+
+fn variants(random: &mut Rng) {
+    for (spec, kinds) in boards::SLIMES_VARIANTS {
+        let inputs: Vec<_> = (0..50).map(|_| boards::slimes(kinds, random)).collect();
+        row(spec, &format!("run {spec} --time-limit 1"), &inputs, |runs| {
+            format!(
+                "{} of 50 decided",
+                runs.iter().filter(|run| !run.output.contains("undecided")).count()
+            )
+        });
+    }
+    row(
+        "slimes 20x20",
+        "run slimes-sized --set height=20 --set width=20",
+        &[boards::three_knights(20)],
+        first_lines,
+    );
+}
+
+fn classics() {
+    let total = |runs: &[Timing]| {
+        let counts = runs[0].output.split_whitespace().skip(1).step_by(2);
+        format!("{} positions", counts.map(|count| count.parse::<u64>().unwrap()).sum::<u64>())
+    };
+    let lengths =
+        |runs: &[Timing]| format!("{} moves", runs[0].output.lines().nth(1).unwrap_or("no"));
+    let pegs = [boards::ENGLISH_PEGS.to_owned()];
+    row("maze 1000x1000, open", "run maze", &[boards::maze(1000, |_, _| true)], lengths);
+    row(
+        "maze 1000x1000, corridor",
+        "run maze",
+        &[boards::maze(1000, |row, col| boards::is_corridor(1000, row, col))],
+        lengths,
+    );
+    row(
+        "lights 30x30, 32x32, 38x38",
+        "run lights",
+        &[30, 32, 38].map(|size| boards::grid(size, size, |_, _| '1')),
+        first_lines,
+    );
+    row(
+        "klotski",
+        "run klotski --optimal",
+        &["BAAC\nBAAC\nDEEF\nDGHF\nI..J\n".into()],
+        first_lines,
+    );
+    let starts = ["a1", "b1", "c3", "d4", "b3", "d1"].map(|start| format!("8 8 {start}\n"));
+    row("knights-tour 8x8", "run knights-tour", &starts, |runs| {
+        format!("{} moves", runs[0].output.split_whitespace().count())
+    });
+    row("pegs, solve", "run pegs", &pegs, first_lines);
+    row("pegs, count all, 1 thread", "count pegs --threads 1", &pegs, total);
+    row("pegs, count all, 2 threads", "count pegs --threads 2", &pegs, total);
+}
+
+fn main() {
+    println!("{:34} {:>9} {:>9} {:>6}", "", "mean ms", "worst ms", "MB");
+    founding_problems(&mut Rng::with_seed(1));
+    variants(&mut Rng::with_seed(2));
+    classics();
+}

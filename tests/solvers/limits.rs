@@ -1,0 +1,37 @@
+//! Running out of something is never an answer.
+
+use crate::{boards, qimen};
+
+const HARD: &str = "5 5  0 24 23 22 21  20 19 18 17 16  15 14 13 12 11  10 9 8 7 6  5 4 3 2 1";
+
+#[test]
+fn out_of_time_is_undecided_and_other_cases_are_answered() {
+    let (status, output) =
+        qimen("run --optimal --time-limit 0.5", "sliding", &format!("{HARD}\n1 2  0 1\n"));
+    assert_eq!(status, 3);
+    assert!(
+        output.starts_with("?? undecided: out of time after ") && output.ends_with("\n1\n1\n"),
+        "{output}"
+    );
+}
+
+#[test]
+fn out_of_memory_is_undecided_with_a_bound() {
+    let (_, output) = qimen(
+        "run --optimal --memory-limit 1 --time-limit 0",
+        "klotski",
+        "BAAC.\nBAAC.\nDEEFK\nDGHFK\nI..JL\nMMNN.\n",
+    );
+
+    assert!(
+        output.contains("out of memory after ") && output.contains("no plan costs less than"),
+        "{output}"
+    );
+}
+
+#[test]
+fn a_count_keeps_the_depths_that_it_finished() {
+    let (status, output) = qimen("count --memory-limit 1", "pegs", boards::ENGLISH_PEGS);
+    assert_eq!(status, 3);
+    assert!(output.starts_with("0 1\n1 4\n2 12\n"), "{output}");
+}

@@ -1,0 +1,90 @@
+use fastrand::Rng;
+
+use crate::{boards, outcome, solve};
+
+#[test]
+fn slimes_variants_are_decided_by_the_specialists() {
+    let random = &mut Rng::with_seed(7);
+    for (spec, kinds) in boards::SLIMES_VARIANTS {
+        for board in (0..8).map(|_| boards::slimes(kinds, random)) {
+            let outcome = outcome(spec, &board);
+            assert!(
+                outcome.starts_with("sweep solved") || outcome == "refute impossible",
+                "{spec}: {outcome}\n{board}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_horse_starts_from_a_clearing_when_the_corners_are_crowded() {
+    let board = "MS..SSSSSSS..SSSS.MSS.S..S..S..S.SSSSS.SSSS.S....SS.SS..S.S.S.S..S..SCSSS.S..SS.SS.SSS.SSS";
+    assert_eq!(outcome("slimes-horse", board), "sweep solved");
+}
+
+#[test]
+fn two_pieces_cannot_clear_slimes_that_split_diagonally() {
+    let board = boards::grid(10, 9, |row, col| if row == 4 && col < 2 { 'C' } else { 'S' });
+    assert_eq!(outcome("slimes-diagonal", &board), "refute impossible");
+}
+
+#[test]
+fn a_large_board_is_swept() {
+    assert_eq!(
+        solve("--set height=20 --set width=20", "slimes-sized", &boards::three_knights(20))["verdict"],
+        "solved"
+    );
+}
+
+#[test]
+fn short_wins_are_found_as_such() {
+    assert_eq!(
+        outcome("slimes", include_str!("../bench/slimes/win-sample-1.txt")),
+        "sweep solved 1"
+    );
+    assert_eq!(
+        outcome("slimes", include_str!("../bench/slimes/win-89-friends-1.txt")),
+        "sweep solved 2"
+    );
+}
+
+#[test]
+fn small_boards_are_decided_exactly() {
+    let verdict = |size: &str, board| solve(size, "slimes-sized", board)["verdict"].clone();
+    // No knight can reach the centre, and a rook's capture there always splits.
+    assert_eq!(verdict("--set height=3 --set width=3", "MC. CS. ..."), "impossible");
+    assert_eq!(verdict("--set height=3 --set width=3", "SC. C.M ..."), "solved");
+    assert_ne!(verdict("--set height=2 --set width=5", "MCCSS SSSSS"), "undecided");
+}
+
+#[test]
+fn flow_takes_other_graphs_and_declines_odd_cycles() {
+    let input = boards::random_dominoes(20, &mut Rng::with_seed(1));
+    for spec in ["dominoes-knight", "dominoes-torus", "dominoes-holes"] {
+        assert!(outcome(spec, &input).starts_with("flow solved "), "{spec}");
+    }
+    assert_eq!(outcome("dominoes-torus", "1  3 3  ... ... ...  #.. .#. ..."), "search solved 2");
+}
+
+#[test]
+fn a_plan_that_breaks_once_is_not_printed() {
+    let once = "extends \"dominoes.rules\"\nreplace action flip(from: cells, to: from + right) once if from.tile == to.tile { from | to cycles White, Black }";
+    assert_eq!(outcome("dominoes", "1  1 6  .#..#.  #.##.#"), "flow solved 9");
+    assert_eq!(outcome(once, "1  1 6  .#..#.  #.##.#"), "search impossible");
+}
+
+#[test]
+fn a_king_cannot_be_cut_off_by_two_bricks() {
+    assert_eq!(outcome("bricks-king", &boards::bricks(200, |_, _| false)), "cut impossible");
+}
+
+#[test]
+fn the_remains_of_like_bodies_are_not_taken_for_one() {
+    let spec = r#"
+        tile Empty "." blank; tile Block "A".."Z" rigid
+        action cut once { at(1, 2) | at(1, 4) becomes Empty }
+        piece Block { leap left | right if count(Block) == 2 }
+        goal count(body(at(1, 1))) == 2 and count(Block) == 2
+    "#;
+    assert_eq!(outcome(spec, "AA.BB"), "search impossible");
+}
