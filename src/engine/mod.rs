@@ -23,4 +23,4 @@ pub use landing::{Walk, landings};
 pub use objection::{Objection, Stage};
 pub use position::{Change, Position, State};
 pub use puzzle::Puzzle;
-pub use verdict::{Flaw, Plan, Verdict};
+pub use verdict::{Plan, Verdict};

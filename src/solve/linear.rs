@@ -14,8 +14,8 @@ use super::solver::Setback;
 use super::task::Exhausted;
 use super::{Attempt, Task};
 
-/// The most coefficients in the equations.
-const MAX_ENTRIES: usize = 400_000_000;
+/// The largest board: the equations take a byte for each pair of cells.
+const MAX_CELLS: usize = 20_000;
 /// The most solutions that are compared, and the most once any plan will do and there is one.
 const MAX_SOLUTIONS: u64 = 1 << 36;
 const ENOUGH_SOLUTIONS: u64 = 1 << 16;
@@ -34,10 +34,10 @@ pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
     let possible = Possible::coarse(compiled);
     let dials = Dials::new(compiled, &possible)
         .ok_or("the moves do not turn cells round cycles of one prime length")?;
-    let targets = targets(compiled, &possible)?;
-    if targets.len() * compiled.start.len() > MAX_ENTRIES {
+    if compiled.start.len() > MAX_CELLS {
         return Err("the board is too large for elimination".into());
     }
+    let targets = targets(compiled, &possible)?;
     let moves = moves(compiled, &possible, &dials)?;
     let mut equations = Equations::new(dials.prime, targets.len(), moves.len());
     for (equation, &(index, target)) in targets.iter().enumerate() {

@@ -1,7 +1,7 @@
 use itertools::Itertools;
 
 use crate::diagnostic::Result;
-use crate::engine::{Flaw, Plan, Puzzle, Verdict};
+use crate::engine::{Plan, Puzzle, Verdict};
 
 use super::solver::Specialist;
 use super::{Attempt, Options, Solver, Task, cut, flow, linear, refute, search, sweep};
@@ -109,10 +109,8 @@ fn judge(attempt: Attempt, solver: &str, task: &Task) -> Result<Verdict> {
             plan.optimal = is_cheapest || plan.cost() == 0;
             return Ok(Verdict::Solved(plan));
         }
-        Ok(_) => "is not proved cheapest",
-        Err(Flaw::TooLong) => "is over the limit",
-        Err(Flaw::Illegal(..)) => "breaks a rule",
-        Err(Flaw::GoalUnmet(_)) => "misses a goal",
+        Ok(_) => "is not proved cheapest".into(),
+        Err(flaw) => flaw.to_string(),
     };
     Ok(Verdict::Undecided(format!("the plan that `{solver}` found {fault}")))
 }

@@ -13,6 +13,9 @@ pub struct Options {
     pub optimal: bool,
     /// Accept any plan, even if the spec says `optimal`.
     pub(crate) any_plan: bool,
+    /// The moves that `search` counts as a unit of work before it changes its method. Tests lower
+    /// it, to reach every method on tiny boards.
+    pub(crate) patience: usize,
     /// For each puzzle; 10 s by default.
     pub time_limit: Option<Duration>,
     /// In bytes, for the positions that a search keeps; 4 GB by default.
@@ -30,6 +33,7 @@ impl Default for Options {
         Self {
             optimal: false,
             any_plan: false,
+            patience: 1000,
             time_limit: Some(Duration::from_secs(10)),
             memory_limit: 4 << 30,
             threads: std::thread::available_parallelism().map_or(1, usize::from),

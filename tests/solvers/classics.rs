@@ -63,10 +63,9 @@ fn klotski_blocks_of_one_shape_are_interchangeable() {
 #[test]
 fn a_large_maze() {
     assert_eq!(outcome("maze", &boards::maze(400, |_, _| true)), "search solved 798");
-    assert_eq!(
-        outcome("maze", &boards::maze(400, |row, col| row != 200 || col == 400)),
-        "search impossible"
-    );
+    let corridor = boards::maze(400, |row, col| boards::is_corridor(400, row, col));
+    assert_eq!(outcome("maze", &corridor), "search solved 80199");
+    assert_eq!(solve("", "maze", &boards::maze(400, |row, _| row != 200))["verdict"], "impossible");
 }
 
 #[test]

@@ -6,7 +6,9 @@
 //! through a mark or a row's number, is it traced at each anchor in turn.
 
 mod actions;
+mod candidates;
 mod effects;
+mod landings;
 mod sets;
 mod values;
 mod world;
@@ -38,6 +40,7 @@ pub enum Halt {
 type Traced<T> = Result<T, Halt>;
 
 const TOO_MANY_CASES: Halt = Halt::Unsupported("has too many cases");
+const WHOLE_BOARD: Halt = Halt::Unsupported("looks at the whole board");
 const MAY_FAIL: Halt = Halt::Unsupported("may fail to evaluate");
 
 pub struct Tracer<'a> {

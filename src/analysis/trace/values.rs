@@ -4,7 +4,7 @@ use crate::analysis::OFF;
 use crate::grid::{Cell, Dir, Tile};
 use crate::model::{Expr, Op, Operator, Value};
 
-use super::{Binding, Halt, MAY_FAIL, Traced, Tracer};
+use super::{Binding, Halt, MAY_FAIL, Traced, Tracer, WHOLE_BOARD};
 
 /// A value that may depend on where the anchor is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -145,7 +145,7 @@ impl<'a> Tracer<'a> {
                 }
                 true
             }
-            _ => return Err(Halt::Unsupported("looks at the whole board")),
+            _ => return Err(WHOLE_BOARD),
         })
     }
 

@@ -23,7 +23,6 @@ use crate::model::{Model, Step};
 use super::grid::{BlankLines, Glyphs};
 
 pub use layout::check_layouts;
-pub use value::chess_cell;
 
 use doubts::Rigour;
 use reader::Reader;

@@ -68,7 +68,7 @@ fn number_help(error: ParseIntError) -> String {
 }
 
 /// A cell such as `e4`. Files go on from `z` to `aa`, and rank 1 is the bottom row.
-pub fn chess_cell(word: &str, geometry: Geometry) -> Option<Cell> {
+fn chess_cell(word: &str, geometry: Geometry) -> Option<Cell> {
     let (file, rank) = word.split_at(word.find(|c: char| c.is_ascii_digit())?);
     let col = file.chars().try_fold(0, |col: i32, letter| {
         let place = letter.to_digit(36)? as i32 - 9;

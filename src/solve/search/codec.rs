@@ -72,7 +72,8 @@ impl Codec {
     pub fn new(compiled: &Compiled) -> Self {
         let (possible, area) = (compiled.possible(), compiled.start.len());
         let mut classes = BTreeMap::new();
-        for (count, class) in (0..area).map(|index| possible.at(index)).dedup_with_count() {
+        let runs = || (0..area).map(|index| possible.at(index)).dedup_with_count();
+        for (count, class) in runs() {
             *classes.entry(class).or_insert(0) += count;
         }
         let listed = choose_listed(compiled, &classes);
@@ -93,9 +94,10 @@ impl Codec {
                 }
             }
         };
-        let palette_of = |index| classes.binary_search(&possible.at(index)).unwrap_or(0);
-        let cells = (0..area)
-            .map(palette_of)
+        let palette_of =
+            |(count, class)| std::iter::repeat_n(classes.binary_search(&class).unwrap_or(0), count);
+        let cells = runs()
+            .flat_map(palette_of)
             .map(|palette| (allot(width(palettes[palette].symbols.len())), palette as u16))
             .collect_vec();
         let length = |symbol| if listed.contains(symbol) { compiled.count(symbol) } else { 0 };

@@ -102,8 +102,9 @@ pub struct Traits {
     pub step_cost: Option<u64>,
     /// Every way to a position has the same number of moves.
     pub is_graded: bool,
-    /// Its estimates are so good that remembering positions costs more than it saves.
-    pub is_well_informed: bool,
+    /// If its estimates are good enough to search without remembering positions, roughly how many
+    /// positions there are.
+    pub arrangements: Option<u64>,
 }
 
 /// The positions that some moves lead to.

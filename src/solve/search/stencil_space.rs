@@ -207,8 +207,12 @@ impl Space for StencilSpace<'_> {
 
     fn follow(&mut self, successor: usize, plan: &mut Vec<Move>) {
         let Successor { placement, walk, edits, .. } = self.successors[successor].clone();
-        let walk = self.strolls.iter().flat_map(|strolls| strolls.walk(&self.walks, walk));
-        plan.extend(walk.chain([placement]).map(|placement| self.compiled.to_move(placement)));
+        if let Some(strolls) = &self.strolls {
+            plan.extend(
+                strolls.walk(&self.walks, walk).into_iter().map(|step| self.compiled.to_move(step)),
+            );
+        }
+        plan.push(self.compiled.to_move(placement));
         let mut key = smallvec::SmallVec::<[u64; 4]>::from_slice(&self.key);
         self.tools.codec.edit(&mut key, &self.edits[edits], |cell| cell);
         self.load(&key);
@@ -274,10 +278,7 @@ impl Space for StencilSpace<'_> {
         Traits {
             step_cost: compiled.uniform_cost().filter(|&cost| cost > 0),
             is_graded: compiled.live.iter().any(grades),
-            is_well_informed: self
-                .heuristic
-                .as_ref()
-                .is_some_and(|heuristic| heuristic.is_additive()),
+            arrangements: self.heuristic.as_ref().and_then(|heuristic| heuristic.arrangements()),
         }
     }
 

@@ -4,19 +4,21 @@
 use crate::diagnostic::{Result, counted};
 use crate::engine::Move;
 use crate::solve::task::Exhausted;
-use crate::solve::{Attempt, Task};
+use crate::solve::{Attempt, Options, Task};
 
 use super::best_first::{BestFirst, Order, Outcome};
 use super::deepening::Deepening;
 use super::space::{Halt, Space, Study, Successors};
 
-/// The work of A* before a quick study, and before anything else is tried. It settles most small
-/// puzzles, with a cheapest plan.
-const GLANCE: usize = 3_000;
-const OPENING: usize = 200_000;
-/// The work of each order in one turn, and the turns after which only one order goes on.
-const TURN: usize = 50_000;
+/// Amounts of work, in units of `Options::patience`: for A* before a quick study, for A* before
+/// anything else is tried, and for each order in one turn of a race.
+const GLANCE: usize = 3;
+const OPENING: usize = 200;
+const TURN: usize = 50;
+/// The turns after which only one order goes on.
 const TURNS: usize = 60;
+/// With more positions than this, in the same units, A* would soon fill the memory.
+const VAST: u64 = 50_000;
 
 /// A search in progress, and what it has shown so far.
 struct Campaign<'t, S> {
@@ -63,8 +65,8 @@ impl<S: Space> Campaign<'_, S> {
         }
         self.study(Study::Thorough, &mut exact)?;
         let traits = self.space.traits();
-        let attempt =
-            if traits.is_well_informed { Ok(None) } else { self.turn(&mut exact, usize::MAX, 0) };
+        let is_vast = traits.arrangements > Some(VAST * self.task.options.patience as u64);
+        let attempt = if is_vast { Ok(None) } else { self.turn(&mut exact, usize::MAX, 0) };
         drop(exact);
         match (attempt, traits.step_cost) {
             (Ok(Some(attempt)), _) => Ok(attempt),
@@ -156,12 +158,10 @@ impl<S: Space> Campaign<'_, S> {
         work: usize,
         taken: usize,
     ) -> Result<Option<Attempt>, Halt> {
-        let outcome = search.run(
-            &mut self.space,
-            self.task,
-            work,
-            self.task.options.memory_limit.saturating_sub(taken),
-        );
+        let Options { patience, memory_limit, .. } = *self.task.options;
+        let work = if work == usize::MAX { work } else { work * patience };
+        let outcome =
+            search.run(&mut self.space, self.task, work, memory_limit.saturating_sub(taken));
         let is_exact = search.order == Order::Cheapest;
         self.positions = self.positions.max(search.positions());
         self.bound = self.bound.max(if is_exact { search.bound } else { 0 });

@@ -6,6 +6,7 @@ mod generator;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::analysis::{Compiled, Condition, Layout, Matcher, Symbol};
 use crate::diagnostic::Source;
@@ -37,8 +38,18 @@ fn every_solver_agrees_with_brute_force() {
     for (puzzle, text) in puzzles() {
         let Some(truth) = Truth::of(&puzzle) else { continue };
         compared += 1;
+        let (optimal, patience) = (compared % 2 == 0, [0, 1, 1000][compared / 2 % 3]);
+        // With no patience IDA* is used at once, and it never finds out that there is no plan.
+        let time_limit = (patience == 0).then(|| Duration::from_millis(50));
+        let options = Options {
+            optimal,
+            patience,
+            time_limit,
+            memory_limit: 1 << 22,
+            threads: 1,
+            ..Options::default()
+        };
         for name in Portfolio::default().names() {
-            let options = Options { optimal: compared % 2 == 0, threads: 1, ..Options::default() };
             let verdict =
                 Portfolio::default().only(name).unwrap().solve(&puzzle, &options).unwrap().verdict;
             let tally = decided.entry(name.into()).or_default();
@@ -58,7 +69,9 @@ fn every_solver_agrees_with_brute_force() {
                     assert_eq!(truth.cheapest, None, "{name} ({proof}): {text}");
                     tally[2] += 1;
                 }
-                Verdict::Undecided(why) => assert_ne!(name, "search", "{why}: {text}"),
+                Verdict::Undecided(why) => {
+                    assert!(name != "search" || patience == 0, "{why}: {text}")
+                }
             }
         }
         let mut counts = Vec::new();

@@ -69,6 +69,11 @@ impl Databases {
         self.hauling.agent
     }
 
+    /// The ways to place so many distinct pieces.
+    pub fn arrangements(&self, pieces: usize) -> u64 {
+        (1..=self.hauling.size() as u64).rev().take(pieces).fold(1, u64::saturating_mul)
+    }
+
     /// Whether every piece's moves are counted, which leaves distances nothing to add.
     pub fn is_additive(&self) -> bool {
         !self.partitions.is_empty()

@@ -84,7 +84,15 @@ impl Heuristic {
         }))
     }
 
-    pub fn is_additive(&self) -> bool {
+    /// Where the databases cover every piece, in how many ways the pieces can stand.
+    pub fn arrangements(&self) -> Option<u64> {
+        self.databases
+            .as_ref()
+            .filter(|databases| databases.is_additive())
+            .map(|databases| databases.arrangements(self.listed.len()))
+    }
+
+    fn is_additive(&self) -> bool {
         self.databases.as_ref().is_some_and(Databases::is_additive)
     }
 
