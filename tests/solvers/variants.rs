@@ -88,3 +88,15 @@ fn the_remains_of_like_bodies_are_not_taken_for_one() {
     "#;
     assert_eq!(outcome(spec, "AA.BB"), "search impossible");
 }
+
+#[test]
+fn sweep_allows_for_a_forbidden_cell_and_for_a_few_left_over() {
+    for edit in ["never at(5, 5) is Knight", "replace goal count(Slime) <= 2"] {
+        let board = include_str!("../bench/slimes/win-random-few-1.txt");
+        assert_eq!(
+            outcome(&format!("extends \"slimes.rules\"\n{edit}"), board),
+            "sweep solved",
+            "{edit}"
+        );
+    }
+}

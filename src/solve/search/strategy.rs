@@ -36,6 +36,9 @@ pub fn solve(space: impl Space, task: &Task) -> Result<Attempt> {
         Err(Halt::Error(error)) => Err(error),
         Err(Halt::Exhausted(what)) => {
             let Campaign { positions, bound, .. } = campaign;
+            if positions == 0 {
+                return Ok(Attempt::GaveUp(format!("{what} before the search could start")));
+            }
             Ok(Attempt::GaveUp(format!(
                 "{what} after {}; no plan costs less than {bound}",
                 counted(positions, "position")

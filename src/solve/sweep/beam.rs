@@ -114,13 +114,25 @@ impl<'b> Beam<'b> {
         self.crews.iter_mut().for_each(|crew| {
             crew.muster(&mut self.layout, self.ranking, old_rank, self.style.crew)
         });
+        let has_nevers = !self.compiled.puzzle.model.nevers.is_empty();
         self.placements.clear();
         self.matcher.find(&self.layout, &mut self.placements);
         for &placement in &self.placements {
             self.edits.clear();
             self.compiled.edits(placement, &node.board, &mut self.edits);
+            if has_nevers
+                && self.edits.iter().any(|edit| {
+                    self.compiled.safe.forbidden.contains(edit.index as usize, edit.new)
+                })
+            {
+                continue;
+            }
             self.flip_targets(&mut node.targets);
-            let Some((rank, below)) = node.targets.top() else { return Some(placement) };
+            let top = node
+                .targets
+                .top()
+                .filter(|_| self.cast.spared == 0 || node.targets.len() > self.cast.spared);
+            let Some((rank, below)) = top else { return Some(placement) };
             self.flip_targets(&mut node.targets);
             if rank > old_rank + self.style.setback {
                 continue;

@@ -30,7 +30,7 @@ pub fn briefly(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
     let cast = Cast::new(compiled)?;
     task.tick(0)?;
     let matcher = cast.matcher(compiled);
-    if let Some(plan) = short_win::find(compiled, &matcher, cast.targets, task) {
+    if let Some(plan) = short_win::find(compiled, &matcher, cast, task) {
         return Ok(Attempt::plan(compiled, plan, compiled.uniform_cost().is_some()));
     }
     rounds(compiled, &matcher, cast, 0..BRIEF_ROUNDS, task)
@@ -49,21 +49,32 @@ pub fn doggedly(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
 #[derive(Clone, Copy)]
 struct Cast {
     targets: SymbolSet,
+    /// How many targets may be left.
+    spared: usize,
     /// What moves about and never multiplies.
     pieces: SymbolSet,
 }
 
 impl Cast {
     fn new(compiled: &Compiled) -> Result<Self, &'static str> {
-        let (forbidden, area) = (&compiled.goal.forbidden, compiled.start.len());
-        let targets = forbidden.symbols() & compiled.live;
-        if targets.is_empty() || targets.iter().any(|symbol| forbidden.cells(symbol).len() < area) {
-            return Err("the goal is not that some tiles vanish");
-        }
+        let (goal, area) = (&compiled.goal, compiled.start.len());
+        let all_gone = goal
+            .forbidden
+            .whole_symbols()
+            .filter(|symbols| !symbols.is_empty())
+            .map(|symbols| (symbols, 0));
+        let few_left = goal.tallies.iter().find_map(|tally| match tally.terms.as_slice() {
+            [(1, region)] => region
+                .whole_symbols()
+                .zip(usize::try_from(*tally.range.end()).ok().filter(|&most| most < area)),
+            _ => None,
+        });
+        let (targets, spared) =
+            all_gone.or(few_left).ok_or("the goal is not that some tiles vanish")?;
         let pieces = compiled.changing() - compiled.growing - targets;
         match area {
             _ if pieces.is_empty() => Err("there are no pieces to clear the board with"),
-            ..=MAX_CELLS => Ok(Self { targets, pieces }),
+            ..=MAX_CELLS => Ok(Self { targets, spared, pieces }),
             _ => Err("the board is too large for a beam"),
         }
     }

@@ -95,6 +95,10 @@ impl Ranks {
         self.0[rank as usize / 64] ^= 1 << (rank % 64);
     }
 
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
     /// The highest rank, and the 16 below it as bits.
     #[inline]
     pub fn top(&self) -> Option<(usize, u16)> {

@@ -1,20 +1,23 @@
 //! Wins in at most two moves, which a beam that aims at a corner could miss.
 
-use crate::analysis::{Compiled, Edit, Layout, Matcher, Placement, SymbolSet};
+use crate::analysis::{Compiled, Edit, Layout, Matcher, Placement};
 use crate::solve::Task;
 
-/// The shortest plan that leaves no target, if it has at most two moves.
+use super::Cast;
+
+/// The shortest plan that leaves few enough targets, if it has at most two moves.
 pub fn find(
     compiled: &Compiled,
     matcher: &Matcher,
-    targets: SymbolSet,
+    Cast { targets, spared, .. }: Cast,
     task: &Task,
 ) -> Option<Vec<Placement>> {
-    let left: i64 = targets.iter().map(|symbol| compiled.count(symbol) as i64).sum();
+    let left =
+        targets.iter().map(|symbol| compiled.count(symbol) as i64).sum::<i64>() - spared as i64;
     let most =
         compiled.stencils.iter().map(|stencil| -stencil.gain(targets).start()).max().unwrap_or(0);
-    if left == 0 || left > 2 * most {
-        return (left == 0).then(Vec::new);
+    if left <= 0 || left > 2 * most {
+        return (left <= 0).then(Vec::new);
     }
     let rarity = |symbol| if targets.contains(symbol) { 0 } else { compiled.start.len() };
     let finisher = Matcher::of(compiled, |stencil| *stencil.gain(targets).start() < 0, rarity);
@@ -34,7 +37,7 @@ pub fn find(
         lasts.iter().copied().find(|&last| {
             last_edits.clear();
             compiled.edits(last, layout.symbols(), &mut last_edits);
-            left + gain(&last_edits) == 0
+            left + gain(&last_edits) <= 0
         })
     };
     if let Some(only) = finish(&layout, left) {
