@@ -11,7 +11,7 @@ const LARGE_BOARD: usize = 100_000;
 pub struct Exchanges {
     /// Whether each cell has a token at the start, and in the goal.
     pub tokens: Vec<bool>,
-    pub wanted: Vec<bool>,
+    wanted: Vec<bool>,
     pub links: Vec<Link>,
 }
 
@@ -31,6 +31,15 @@ struct Pair {
 }
 
 impl Exchanges {
+    /// For each cell, 1 if its token must go, and -1 if it must get one.
+    pub fn supply(&self) -> Vec<i32> {
+        self.tokens
+            .iter()
+            .zip(&self.wanted)
+            .map(|(&has, &wants)| i32::from(has) - i32::from(wants))
+            .collect()
+    }
+
     pub fn find(compiled: &Compiled) -> Result<Self, &'static str> {
         if compiled.stencils.iter().any(|stencil| stencil.writes().count() != 2) {
             return Err("some move does not change exactly two cells");

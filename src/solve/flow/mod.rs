@@ -9,61 +9,62 @@ mod transport;
 
 use crate::analysis::{Compiled, Placement};
 use crate::diagnostic::counted;
+use crate::engine::Move;
 
 use super::solver::Setback;
+use super::task::Exhausted;
 use super::{Attempt, Task};
 use exchanges::Exchanges;
 use transport::Network;
 
 pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
-    let Exchanges { mut tokens, wanted, links } = Exchanges::find(compiled)?;
-    let mut supply: Vec<i32> = tokens
-        .iter()
-        .zip(&wanted)
-        .map(|(&has, &wants)| i32::from(has) - i32::from(wants))
-        .collect();
-    // A cost counts for more than any number of moves, so that no token strays on free moves.
-    let is_uniform = compiled.uniform_cost().is_some();
-    let weight = |placement| {
-        if is_uniform {
-            1
-        } else {
-            compiled.stencil(placement).cost as i64 * tokens.len() as i64 + 1
-        }
-    };
-    let mut network =
-        Network::new(tokens.len(), links.iter().map(|link| (link.ends, weight(link.moves[0]))));
+    let exchanges = Exchanges::find(compiled)?;
+    let (mut network, supply) = (network(compiled, &exchanges)?, exchanges.supply());
     if let Some((cell, surplus)) = network.imbalance(&supply) {
         let (place, count) = (compiled.geometry.cell(cell), counted(surplus.abs(), "token"));
+        let fault = if surplus > 0 { "many" } else { "few" };
         return Ok(Attempt::Impossible(format!(
-            "each move only carries a token between two cells, and the part of the board around {place} has {count} too {}",
-            if surplus > 0 { "many" } else { "few" }
+            "each move only carries a token between two cells, \
+             and the part of the board around {place} has {count} too {fault}"
         )));
     }
-    let length = network.route(&supply, task)?;
-    if length > task.limit() {
-        return Ok(if is_uniform {
-            Attempt::over_limit(length, task)
-        } else {
-            Attempt::GaveUp("the cheapest plan is over the limit".into())
-        });
-    }
-    if length as usize * size_of::<crate::engine::Move>() > task.options.memory_limit {
-        return Err(super::task::Exhausted::Memory.into());
-    }
-    let mut plan: Vec<Placement> = Vec::with_capacity(length as usize);
-    while let Some(path) = network.take_path(&mut supply) {
-        // The tokens already on the path move up, the last first, which leaves the cells between as they were.
-        let mut end = path.len();
-        for start in (0..path.len()).rev().filter(|&at| tokens[path[at].from]) {
-            plan.extend(
-                path[start..end]
-                    .iter()
-                    .map(|step| links[step.edge].moves[usize::from(step.is_backward)]),
-            );
-            end = start;
+    Ok(match network.route(&supply, task)? {
+        length if length <= task.limit() => {
+            if length as usize * size_of::<Move>() > task.options.memory_limit {
+                return Err(Exhausted::Memory.into());
+            }
+            Attempt::plan(compiled, moves(network, exchanges), true)
         }
+        length if compiled.uniform_cost().is_some() => Attempt::over_limit(length, task),
+        _ => Attempt::GaveUp("the cheapest plan is over the limit".into()),
+    })
+}
+
+/// Where costs differ, each also counts a fraction of a unit, so that no token strays on free moves.
+fn network(compiled: &Compiled, exchanges: &Exchanges) -> Result<Network, &'static str> {
+    let area = compiled.start.len() as u64;
+    let scale = if compiled.uniform_cost().is_some() { 0 } else { area };
+    if compiled.stencils.iter().any(|stencil| stencil.cost.saturating_mul(scale * area) > 1 << 60) {
+        return Err("the costs are too large for a board of this size");
+    }
+    let weight = |placement| (compiled.stencil(placement).cost * scale + 1) as i64;
+    Ok(Network::new(
+        area as usize,
+        exchanges.links.iter().map(|link| (link.ends, weight(link.moves[0]))),
+    ))
+}
+
+/// Sends one token along each path of the flow. The tokens already on a path move up, the last
+/// first, which leaves the cells between its ends as they were.
+fn moves(mut network: Network, exchanges: Exchanges) -> Vec<Placement> {
+    let (mut supply, mut plan) = (exchanges.supply(), Vec::new());
+    let Exchanges { mut tokens, links, .. } = exchanges;
+    while let Some(path) = network.take_path(&mut supply) {
+        let legs = path.chunk_by(|_, next| !tokens[next.from]).rev();
+        plan.extend(
+            legs.flatten().map(|step| links[step.edge].moves[usize::from(step.is_backward)]),
+        );
         (tokens[path[0].from], tokens[path[path.len() - 1].to]) = (false, true);
     }
-    Ok(Attempt::plan(compiled, plan, true))
+    plan
 }

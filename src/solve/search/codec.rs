@@ -14,7 +14,7 @@ const MAX_LISTED: usize = 64;
 pub struct Codec {
     pub words: usize,
     /// For each cell, its field and its palette.
-    cells: Vec<(Field, u16)>,
+    cells: Vec<(Field, u32)>,
     palettes: Vec<Palette>,
     /// For each symbol, the fields of its list, if it has one.
     lists: Vec<SmallVec<[Field; 2]>>,
@@ -39,6 +39,17 @@ struct Palette {
 }
 
 impl Field {
+    /// The next field, after `used` bits, that tells so many `options` apart.
+    fn allot(used: &mut usize, options: usize) -> Self {
+        let width = width(options);
+        if width == 0 {
+            return Self::default();
+        }
+        let start = if *used % 64 + width > 64 { used.next_multiple_of(64) } else { *used };
+        *used = start + width;
+        Self { word: (start / 64) as u32, shift: (start % 64) as u8, width: width as u8 }
+    }
+
     #[inline]
     pub fn mask(self) -> u64 {
         !(u64::MAX << self.width) << self.shift
@@ -71,50 +82,37 @@ impl Palette {
 impl Codec {
     pub fn new(compiled: &Compiled) -> Self {
         let (possible, area) = (compiled.possible(), compiled.start.len());
-        let mut classes = BTreeMap::new();
+        // Cells that can hold the same symbols are a class, and share a palette.
         let runs = || (0..area).map(|index| possible.at(index)).dedup_with_count();
+        let mut sizes = BTreeMap::new();
+        runs().for_each(|(count, class)| *sizes.entry(class).or_insert(0) += count);
+        let (listed, classes) = (choose_listed(compiled, &sizes), sizes.into_keys().collect_vec());
+        let palette = |&class| Palette::new(class, listed, compiled.alphabet.len());
+        let palettes = classes.iter().map(palette).collect_vec();
+
+        let (mut used, mut cells) = (0, Vec::with_capacity(area));
         for (count, class) in runs() {
-            *classes.entry(class).or_insert(0) += count;
+            let palette = classes.binary_search(&class).unwrap_or(0);
+            let options = palettes[palette].symbols.len();
+            cells.extend((0..count).map(|_| (Field::allot(&mut used, options), palette as u32)));
         }
-        let listed = choose_listed(compiled, &classes);
-        let palettes = classes
-            .keys()
-            .map(|&class| Palette::new(class, listed, compiled.alphabet.len()))
-            .collect_vec();
-        let (classes, mut bits) = (classes.into_keys().collect_vec(), 0usize);
-        let mut allot = |width: usize| {
-            bits = if bits % 64 + width > 64 { bits.next_multiple_of(64) } else { bits } + width;
-            if width == 0 {
-                Field::default()
-            } else {
-                Field {
-                    word: ((bits - width) / 64) as u32,
-                    shift: ((bits - width) % 64) as u8,
-                    width: width as u8,
-                }
-            }
-        };
-        let palette_of =
-            |(count, class)| std::iter::repeat_n(classes.binary_search(&class).unwrap_or(0), count);
-        let cells = runs()
-            .flat_map(palette_of)
-            .map(|palette| (allot(width(palettes[palette].symbols.len())), palette as u16))
-            .collect_vec();
-        let length = |symbol| if listed.contains(symbol) { compiled.count(symbol) } else { 0 };
-        let lists = compiled
-            .alphabet
-            .all
-            .iter()
-            .map(|symbol| (0..length(symbol)).map(|_| allot(width(area))).collect())
-            .collect();
-        let words = bits.div_ceil(64).max(1);
-        let (mut owners, mut dense_bits) = (vec![0; 64 * words], vec![0; words]);
-        for (index, (field, _)) in cells.iter().enumerate().filter(|(_, cell)| cell.0.width > 0) {
-            dense_bits[field.word as usize] |= field.mask();
-            owners[64 * field.word as usize + usize::from(field.shift)..][..field.width.into()]
-                .fill(index as u32);
+        let mut lists = vec![SmallVec::new(); compiled.alphabet.len()];
+        for symbol in listed.iter() {
+            lists[usize::from(symbol)]
+                .resize_with(compiled.count(symbol), || Field::allot(&mut used, area));
         }
-        Self { words, cells, palettes, lists, listed, owners, dense_bits }
+        let words = used.div_ceil(64).max(1);
+        let (owners, dense_bits) = (vec![0; 64 * words], vec![0; words]);
+        Self { words, cells, palettes, lists, listed, owners, dense_bits }.with_owners()
+    }
+
+    fn with_owners(mut self) -> Self {
+        for (index, &(field, _)) in (0..).zip(&self.cells).filter(|(_, cell)| cell.0.width > 0) {
+            let first = 64 * field.word as usize + usize::from(field.shift);
+            self.owners[first..][..field.width.into()].fill(index);
+            self.dense_bits[field.word as usize] |= field.mask();
+        }
+        self
     }
 
     pub fn encode(&self, board: &[Symbol]) -> Vec<u64> {
@@ -166,7 +164,7 @@ impl Codec {
     #[inline]
     pub fn bits(&self, index: u32, symbol: Symbol) -> u64 {
         let (field, palette) = self.cells[index as usize];
-        u64::from(self.palettes[usize::from(palette)].codes[usize::from(symbol)]) << field.shift
+        u64::from(self.palettes[palette as usize].codes[usize::from(symbol)]) << field.shift
     }
 
     /// Makes the edits of one move in a key, each at `place(cell)`.
@@ -181,16 +179,12 @@ impl Codec {
                 [only] => only.set(key, index),
                 fields => {
                     // As many leave as arrive; the order in which they pair up does not matter.
-                    let leavers = edits.iter().filter(|other| other.old == edit.new);
-                    let turn = edits
-                        .iter()
-                        .take_while(|other| other.index != edit.index)
-                        .filter(|other| other.new == edit.new)
-                        .count();
-                    leavers
-                        .skip(turn)
-                        .take(1)
-                        .for_each(|left| relist(fields, key, place(left.index), index));
+                    let mut arrivals = edits.iter().filter(|other| other.new == edit.new);
+                    let mut leavers = edits.iter().filter(|other| other.old == edit.new);
+                    let turn = arrivals.position(|other| other.index == edit.index);
+                    if let Some(left) = turn.and_then(|turn| leavers.nth(turn)) {
+                        relist(fields, key, place(left.index), index);
+                    }
                 }
             }
         }
@@ -201,7 +195,7 @@ impl Codec {
     pub fn differences(&self, old: &[u64], new: &[u64], mut set: impl FnMut(u32, Symbol)) {
         let dense = |index: u32| {
             let (field, palette) = self.cells[index as usize];
-            self.palettes[usize::from(palette)].symbols[field.get(new) as usize]
+            self.palettes[palette as usize].symbols[field.get(new) as usize]
         };
         let moved = self.listed.iter().filter(|&symbol| {
             self.lists[usize::from(symbol)].iter().any(|field| field.get(old) != field.get(new))

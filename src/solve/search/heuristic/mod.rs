@@ -5,10 +5,9 @@ mod databases;
 mod distances;
 mod hauling;
 mod pattern;
+mod repairs;
 
-use itertools::Itertools;
-
-use crate::analysis::{Compiled, Layout, Placement, Region, Stencil, SymbolSet, Tally};
+use crate::analysis::{Compiled, Layout, Placement, Stencil, SymbolSet};
 use crate::solve::Task;
 use crate::solve::task::Exhausted;
 
@@ -16,6 +15,7 @@ use super::scorecard::Scorecard;
 use super::space::{Estimate, Study};
 use databases::Databases;
 use distances::Distances;
+use repairs::Repairs;
 
 pub struct Heuristic {
     /// For symbols of which no move carries two, so that their distances add.
@@ -23,9 +23,8 @@ pub struct Heuristic {
     databases: Option<Databases>,
     /// The symbols whose cells a `Layout` must list.
     pub listed: SymbolSet,
-    /// The most faults that one move mends, and the most by which one changes each tally.
-    best_repair: u64,
-    best_steps: Vec<u64>,
+    /// None where the goal is only to bring pieces home: their distances then say it all.
+    repairs: Option<Repairs>,
     least_cost: u64,
     /// For each stencil, whether it leaves every estimate as it is.
     is_idle: Vec<bool>,
@@ -35,35 +34,15 @@ impl Heuristic {
     pub fn new(compiled: &Compiled) -> Self {
         let distances = Distances::additive(compiled);
         let listed: SymbolSet = distances.iter().map(|distances| distances.symbol).collect();
-        let goal = &compiled.goal;
-        let most = |reach: &dyn Fn(&Stencil) -> u64| {
-            compiled.stencils.iter().map(reach).max().unwrap_or(0).max(1)
-        };
-        let offenders = goal.forbidden.symbols();
-        let best_repair = most(&|stencil| {
-            stencil.writes().filter(|touch| !(touch.changed() & offenders).is_empty()).count()
-                as u64
-        });
-        let best_step = |tally: &Tally| {
-            most(&|stencil| {
-                tally
-                    .terms
-                    .iter()
-                    .map(|(weight, region)| weight.unsigned_abs() * swing(stencil, region))
-                    .sum()
-            })
-        };
-        // Where the goal is to bring pieces home, their distances are the whole estimate.
-        let is_placement = goal.tallies.is_empty() && !distances.is_empty();
+        let is_placement = compiled.goal.tallies.is_empty() && !distances.is_empty();
         let is_idle = |stencil: &Stencil| {
             is_placement && stencil.writes().all(|touch| (touch.changed() & listed).is_empty())
         };
         Self {
             databases: None,
-            best_repair,
-            best_steps: goal.tallies.iter().map(best_step).collect(),
+            repairs: (!is_placement).then(|| Repairs::new(compiled)),
             least_cost: compiled.stencils.iter().map(|stencil| stencil.cost).min().unwrap_or(0),
-            is_idle: compiled.stencils.iter().map(is_idle).collect_vec(),
+            is_idle: compiled.stencils.iter().map(is_idle).collect(),
             distances,
             listed,
         }
@@ -96,6 +75,7 @@ impl Heuristic {
         self.databases.as_ref().is_some_and(Databases::is_additive)
     }
 
+    /// Whether a move leaves the estimate as it is.
     #[inline]
     pub fn ignores(&self, placement: Placement) -> bool {
         self.is_idle[placement.stencil()]
@@ -108,30 +88,20 @@ impl Heuristic {
 
     #[inline]
     pub fn estimate(&self, layout: &Layout, goal: &Scorecard) -> Option<Estimate> {
-        let mut travel =
-            self.databases.as_ref().map_or(Some(0), |databases| databases.moves(layout))?
-                * self.least_cost;
-        if !self.is_additive() {
-            travel = travel.max(
-                self.distances
-                    .iter()
-                    .map(|distances| distances.bound(layout))
-                    .sum::<Option<u64>>()?,
-            );
-        }
-        if !self.distances.is_empty() && self.best_steps.is_empty() {
-            return Some(self.of_bound(travel));
-        }
-        let steps = goal.gaps().zip(&self.best_steps).map(|(gap, step)| gap.div_ceil(*step));
-        let moves = steps.fold((goal.faults as u64).div_ceil(self.best_repair), u64::max);
-        let guess = travel / self.least_cost.max(1) + goal.faults as u64 + goal.gaps().sum::<u64>();
-        Some(Estimate { bound: travel.max(moves.saturating_mul(self.least_cost)), guess })
+        let travel = self.travel(layout)?;
+        let Some(repairs) = &self.repairs else { return Some(self.of_bound(travel)) };
+        Some(Estimate {
+            bound: travel.max(repairs.fewest_moves(goal).saturating_mul(self.least_cost)),
+            guess: self.of_bound(travel).guess + goal.faults as u64 + goal.gaps().sum::<u64>(),
+        })
     }
-}
 
-/// The most by which a stencil changes the size of a region.
-fn swing(stencil: &Stencil, region: &Region) -> u64 {
-    let Some(members) = region.whole_symbols() else { return stencil.writes().count() as u64 };
-    let gain = stencil.gain(members);
-    gain.start().unsigned_abs().max(gain.end().unsigned_abs())
+    /// The least that bringing the pieces home costs, unless it cannot be done.
+    #[inline]
+    fn travel(&self, layout: &Layout) -> Option<u64> {
+        let moves = self.databases.as_ref().map_or(Some(0), |databases| databases.moves(layout))?;
+        let distances = if self.is_additive() { &[] } else { self.distances.as_slice() };
+        let alone: Option<u64> = distances.iter().map(|distances| distances.bound(layout)).sum();
+        Some(alone?.max(moves * self.least_cost))
+    }
 }
