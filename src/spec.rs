@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use crate::check::lint::lint;
 use crate::diagnostic::{Diagnostic, Error, Source};
 use crate::format::{self, Input};
 use crate::model::{BuiltIn, Files, Model};
@@ -32,9 +33,9 @@ impl Spec {
         Ok(Self { model: Arc::new(Model::load(source, &Files, &constants)?), constants })
     }
 
-    /// The warnings that `qimen check` gives.
+    /// What `qimen check` reports: warnings, and any mistake that would show on every input.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        self.model.warnings.clone()
+        lint(&self.model)
     }
 
     /// Reads every case of an input.

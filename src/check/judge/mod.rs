@@ -6,6 +6,7 @@
 
 mod picture;
 mod reader;
+mod reading;
 mod rejection;
 mod ruling;
 mod statement;
@@ -15,7 +16,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, Source};
 use crate::engine::{Move, Puzzle};
 use crate::solve::{Options, Portfolio};
 
-use reader::Purpose;
+use reading::Purpose;
 use ruling::Ruling;
 use statement::{Answer, Claim};
 

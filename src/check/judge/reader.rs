@@ -7,25 +7,17 @@ use std::{ops::Range, time::Instant};
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Result, Source};
-use crate::engine::{Game, Move, Puzzle, State, Stop};
+use crate::engine::{Puzzle, State};
 use crate::format::answer::{AnswerFormat, Matches, MoveReader, Pattern, Scanner, Shape, Text};
 use crate::solve::Options;
 
+use super::reading::{Purpose, Reading};
 use super::rejection::{Doubt, Fault, Place, Rejections};
 use super::statement::{Claim, Statement};
 
 /// The most readings that are followed at once, and the most cells on all their boards.
 const MAX_READINGS: usize = 20_000;
 const MAX_CELLS: usize = 20_000_000;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
-    Judge,
-    /// Keep each plan's moves.
-    List,
-    /// Keep them, and take legal moves for a plan even if they do not win.
-    ListUnfinished,
-}
 
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
@@ -56,16 +48,6 @@ struct Opening {
     start: usize,
     shape: Shape,
     count: Option<u64>,
-}
-
-/// One way to take the moves so far.
-#[derive(Clone)]
-struct Reading<'a> {
-    game: Game<'a>,
-    at: usize,
-    length: u64,
-    cost: u64,
-    moves: Vec<Move>,
 }
 
 impl<'r, 'a> CaseReader<'r, 'a> {
@@ -108,13 +90,7 @@ impl<'r, 'a> CaseReader<'r, 'a> {
 
     fn read_from(&mut self, start: usize) -> Result<()> {
         let format = self.setting.format;
-        let mut reading = Reading {
-            game: Game::new(self.puzzle),
-            at: start,
-            length: 0,
-            cost: 0,
-            moves: Vec::new(),
-        };
+        let mut reading = Reading::new(self.puzzle, start);
         let mut faults = Vec::new();
         for shape in self.last_shapes(format.impossible, start, &mut faults) {
             match format.impossible.mismatch(
@@ -351,23 +327,5 @@ impl<'r, 'a> CaseReader<'r, 'a> {
             length: *length,
         };
         faults.into_iter().try_for_each(|fault| self.rejections.add(fault, &mut place))
-    }
-}
-
-impl Reading<'_> {
-    /// Makes a move, and returns whether it was legal.
-    #[inline]
-    fn make(&mut self, chosen: &Move, end: usize, purpose: Purpose) -> Result<bool> {
-        match self.game.make(chosen) {
-            Ok(cost) => self.cost += cost,
-            Err(Stop::Illegal(_)) => return Ok(false),
-            Err(Stop::Error(error)) => return Err(error),
-        }
-        self.game.forget_history();
-        if purpose != Purpose::Judge {
-            self.moves.push(chosen.clone());
-        }
-        (self.at, self.length) = (end, self.length + 1);
-        Ok(true)
     }
 }

@@ -9,7 +9,8 @@ use crate::engine::{Move, Puzzle};
 use crate::format::answer::{AnswerFormat, Field, MoveReader};
 use crate::solve::Options;
 
-use super::reader::{CaseReader, Purpose, Setting};
+use super::reader::{CaseReader, Setting};
+use super::reading::Purpose;
 use super::rejection::{self, Rejections};
 
 /// An answer that fits the format, and whose plans win.
