@@ -57,7 +57,7 @@ impl<'r, 'a> CaseReader<'r, 'a> {
         moves: &'r MoveReader<'a>,
         rejections: &'r mut Rejections,
     ) -> Self {
-        let text = Text(setting.source.text());
+        let text = Text(setting.source.text().trim_end());
         Self {
             setting,
             puzzle,

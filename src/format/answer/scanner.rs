@@ -164,7 +164,7 @@ impl<'a> Scanner<'a> {
 
     /// What would have fitted there.
     pub fn expected(&self) -> String {
-        one_of(self.expected.iter().flat_map(|expected| expected.describe()).unique().take(8))
+        one_of(self.expected.iter().flat_map(|expected| expected.describe()).unique().take(20))
     }
 }
 
