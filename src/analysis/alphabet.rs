@@ -51,15 +51,14 @@ impl Alphabet {
                     .try_for_each(|value| alphabet.add(Tile::new(kind, value).into()).map(drop))?;
             }
         }
-        let symbol = |content: Content| {
-            plain[content.tile.kind().index()]
-                .filter(|_| content.part == Part::LOOSE)
-                .or_else(|| alphabet.add(content))
-        };
-        let start = (0..board.tiles().len())
-            .map(|index| board.content(index))
-            .map(symbol)
-            .collect::<Option<_>>()?;
+        let mut start = vec![0; board.tiles().len()];
+        for (index, symbol) in start.iter_mut().enumerate() {
+            let content = board.content(index);
+            *symbol = match plain[content.tile.kind().index()] {
+                Some(symbol) if content.part == Part::LOOSE => symbol,
+                _ => alphabet.add(content)?,
+            };
+        }
         Some((alphabet, start))
     }
 

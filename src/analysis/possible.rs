@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use itertools::Itertools;
+
 use crate::grid::CellSet;
 
 use super::{Compiled, Placement, Stencil, Symbol, SymbolSet};
@@ -81,6 +83,18 @@ impl Possible {
             }
         }
         possible
+    }
+
+    /// The cells that can hold one of `symbols`.
+    pub fn holders(&self, symbols: SymbolSet) -> Vec<usize> {
+        let meets = |possible: &SymbolSet| !(*possible & symbols).is_empty();
+        match self {
+            Self::Fine(cells) => cells.iter().positions(meets).collect(),
+            Self::Coarse { start, by_symbol } => {
+                let sources = by_symbol.iter().map(meets).collect_vec();
+                start.iter().positions(|&symbol| sources[usize::from(symbol)]).collect()
+            }
+        }
     }
 
     #[inline]

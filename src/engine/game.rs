@@ -100,23 +100,37 @@ impl<'p> Game<'p> {
         Ok(legal)
     }
 
-    /// Makes each legal move in turn, and takes it back once `visit` has seen it and its cost.
+    /// Tries each legal move in turn.
     pub(crate) fn each_move(&mut self, mut visit: impl FnMut(&Self, Move, u64)) -> Result<()> {
+        self.all_candidates()?
+            .into_iter()
+            .try_for_each(|candidate| self.try_move(candidate, &mut visit))
+    }
+
+    /// Makes a candidate if it is legal, and takes it back once `visit` has seen it and its cost.
+    pub(crate) fn try_move(
+        &mut self,
+        candidate: Move,
+        visit: impl FnOnce(&Self, Move, u64),
+    ) -> Result<()> {
+        match self.make(&candidate) {
+            Ok(cost) => {
+                visit(self, candidate, cost);
+                self.undo();
+            }
+            Err(Stop::Illegal(_)) => {}
+            Err(Stop::Error(error)) => return Err(error),
+        }
+        Ok(())
+    }
+
+    /// The `candidates` of every action.
+    pub(crate) fn all_candidates(&mut self) -> Result<Vec<Move>> {
         let mut candidates = Vec::new();
         for action in self.puzzle.model.action_ids() {
             self.candidates(action, &[], &mut candidates)?;
         }
-        for candidate in candidates {
-            match self.make(&candidate) {
-                Ok(cost) => {
-                    visit(self, candidate, cost);
-                    self.undo();
-                }
-                Err(Stop::Illegal(_)) => {}
-                Err(Stop::Error(error)) => return Err(error),
-            }
-        }
-        Ok(())
+        Ok(candidates)
     }
 
     /// Adds the moves of an action that pass its domains and its guard; making one may still

@@ -39,6 +39,9 @@ pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
     }
     let targets = targets(compiled, &possible)?;
     let moves = moves(compiled, &possible, &dials)?;
+    if moves.len() * targets.len().max(moves.len()) > task.options.memory_limit {
+        return Err(Exhausted::Memory.into());
+    }
     let mut equations = Equations::new(dials.prime, targets.len(), moves.len());
     for (equation, &(index, target)) in targets.iter().enumerate() {
         equations.add(equation, moves.len(), dials.distance(compiled.start[index], target).into());

@@ -51,10 +51,11 @@ fn short_wins_are_found_as_such() {
 #[test]
 fn small_boards_are_decided_exactly() {
     let verdict = |size: &str, board| solve(size, "slimes-sized", board)["verdict"].clone();
-    // No knight can reach the centre, and a rook's capture there always splits.
-    assert_eq!(verdict("--set height=3 --set width=3", "MC. CS. ..."), "impossible");
+    // Three knights are enough on the full board, and not always here.
+    assert_eq!(verdict("--set height=3 --set width=3", ".SM .MM S.S"), "impossible");
     assert_eq!(verdict("--set height=3 --set width=3", "SC. C.M ..."), "solved");
-    assert_ne!(verdict("--set height=2 --set width=5", "MCCSS SSSSS"), "undecided");
+    assert_eq!(verdict("--set height=2 --set width=5", "MMSS. M.SS."), "impossible");
+    assert_eq!(verdict("--set height=2 --set width=5", "MMS.S .SC.."), "solved");
 }
 
 #[test]
@@ -63,7 +64,7 @@ fn flow_takes_other_graphs_and_declines_odd_cycles() {
     for spec in ["dominoes-knight", "dominoes-torus", "dominoes-holes"] {
         assert!(outcome(spec, &input).starts_with("flow solved "), "{spec}");
     }
-    assert_eq!(outcome("dominoes-torus", "1  3 3  ... ... ...  #.. .#. ..."), "search solved 2");
+    assert_eq!(outcome("dominoes-torus", "1  3 3  ... ... ...  #.# #.# ..."), "search solved 2");
 }
 
 #[test]
@@ -99,4 +100,25 @@ fn sweep_allows_for_a_forbidden_cell_and_for_a_few_left_over() {
             "{edit}"
         );
     }
+}
+
+#[test]
+fn a_walk_before_another_move_changes_the_estimate() {
+    let spec = r#"
+        tile E "." blank
+        tile A "a"
+        tile P "@"
+        mark M
+        glyph "m" = E on M
+        glyph "+" = P on M
+        const most = 13
+        piece P { leap orthogonal }
+        action paint(p: P, c: (p + orthogonal) & E & M) { c becomes A }
+        goal all M on A
+        limit most
+        optimal
+        output { solved "{length}" }
+    "#;
+    let board = "+mm.\nmmm.\nmmm.\n";
+    assert_eq!(solve("--solver search", spec, board)["length"], 13);
 }

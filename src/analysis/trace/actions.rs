@@ -118,18 +118,18 @@ impl<'a> Tracer<'a> {
         for world in self.worlds_where(world, |tracer| tracer.truth(&action.guard))? {
             for (world, cost) in self.fork(world, |tracer| tracer.number(&action.cost))? {
                 let mut worlds = self.block(&action.effects, vec![world])?;
-                worlds.iter_mut().for_each(|world| world.captures.clear());
-                for world in self
-                    .merge(worlds)?
-                    .into_iter()
-                    .filter(|world| world.has_changed() && world.fits(self.geometry))
-                {
+                if worlds.iter().any(|world| !world.captures.is_empty()) {
+                    worlds.iter_mut().for_each(|world| world.captures.clear());
+                    worlds = self.merge(worlds)?;
+                }
+                worlds.retain(|world| world.has_changed() && world.fits(self.geometry));
+                for world in worlds {
                     let cost = u32::try_from(cost).map_err(|_| MAY_FAIL)?.into();
                     let stencil = Stencil {
                         action: id,
                         args: args.clone(),
                         cost,
-                        touches: world.touches.into_vec(),
+                        touches: world.touches,
                         anchors: None,
                     };
                     stencils.push(stencil);

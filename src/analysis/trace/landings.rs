@@ -19,6 +19,7 @@ impl<'a> Tracer<'a> {
         else {
             return Ok(false);
         };
+        self.spend(path.len() / 4)?;
         let body = self.body(from)?;
         self.lifted = if body.len() > 1 { body.clone() } else { Vec::new() };
         let within = if verb == Verb::Glide { within } else { within.min(steps.into()) };

@@ -103,7 +103,7 @@ impl<'a> Tracer<'a> {
         if worlds.len() > 1 {
             Err(TOO_MANY_CASES)
         } else {
-            Ok(worlds.pop().map(|world| world.touches.into_vec()))
+            Ok(worlds.pop().map(|world| world.touches))
         }
     }
 
@@ -162,6 +162,7 @@ impl<'a> Tracer<'a> {
     }
 
     /// What a cell may hold before anything is known of it.
+    #[inline]
     fn unknown(&self) -> SymbolSet {
         if self.anchor.is_some() || self.geometry.wrapping {
             self.alphabet.all
@@ -178,19 +179,13 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// The initial symbols of a cell under which it now holds one of `symbols`.
-    fn sources(&self, offset: Dir, symbols: SymbolSet) -> SymbolSet {
-        match self
-            .view
-            .as_deref()
-            .unwrap_or(&self.world)
-            .touch(offset)
-            .filter(|touch| !touch.map.is_identity())
-        {
-            Some(touch) => {
-                self.initial(offset).filter(|symbol| symbols.contains(touch.map.apply(symbol)))
+    /// Those `initial` symbols of a cell under which it now holds one of `symbols`.
+    fn sources(&self, offset: Dir, initial: SymbolSet, symbols: SymbolSet) -> SymbolSet {
+        match self.view.as_deref().unwrap_or(&self.world).touch(offset) {
+            Some(touch) if !touch.map.is_identity() => {
+                initial.filter(|symbol| symbols.contains(touch.map.apply(symbol)))
             }
-            None => self.initial(offset) & symbols,
+            _ => initial & symbols,
         }
     }
 
@@ -202,8 +197,9 @@ impl<'a> Tracer<'a> {
 
     /// Whether the cell holds one of `symbols`. If that is open, it does here and not in a fork.
     fn holds(&mut self, offset: Dir, symbols: SymbolSet) -> bool {
-        let passing = self.sources(offset, symbols);
-        let failing = self.initial(offset) - passing;
+        let initial = self.initial(offset);
+        let passing = self.sources(offset, initial, symbols);
+        let failing = initial - passing;
         if !passing.is_empty() && !failing.is_empty() {
             let mut other = self.world.clone();
             other.restrict(offset, failing);
@@ -216,7 +212,7 @@ impl<'a> Tracer<'a> {
 
     /// Rules out every world in which the cell holds none of `symbols`.
     fn assume(&mut self, offset: Dir, symbols: SymbolSet) -> bool {
-        let passing = self.sources(offset, symbols);
+        let passing = self.sources(offset, self.initial(offset), symbols);
         self.world.restrict(offset, passing);
         !passing.is_empty()
     }

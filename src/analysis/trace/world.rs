@@ -1,5 +1,4 @@
 use itertools::Itertools;
-use smallvec::SmallVec;
 
 use crate::analysis::{Map, Symbol, SymbolSet, Touch};
 use crate::grid::{Dir, Geometry};
@@ -8,12 +7,13 @@ use crate::grid::{Dir, Geometry};
 #[derive(Clone, Debug, Default)]
 pub struct World {
     /// By offset.
-    pub touches: SmallVec<[Touch; 2]>,
+    pub touches: Vec<Touch>,
     /// For each capture: the reaction that it triggers, the cell, and what was there.
     pub captures: Vec<(usize, Dir, Symbol)>,
 }
 
 impl World {
+    #[inline]
     pub fn touch(&self, offset: Dir) -> Option<&Touch> {
         self.touches
             .binary_search_by_key(&offset, |touch| touch.offset)
@@ -66,11 +66,19 @@ impl World {
     }
 
     /// Joins worlds that differ in one cell, until none do. `unknown` is what any cell may hold.
-    pub fn merge(worlds: Vec<Self>, unknown: SymbolSet) -> Vec<Self> {
-        let mut merged: Vec<Self> = Vec::new();
-        for mut world in worlds.into_iter().filter(|world| !world.is_impossible()) {
+    pub fn merge(mut worlds: Vec<Self>, unknown: SymbolSet) -> Vec<Self> {
+        let simplify = |world: &mut Self| {
+            world.touches.retain(|touch| touch.allowed != unknown || !touch.map.is_identity())
+        };
+        worlds.retain(|world| !world.is_impossible());
+        if let [only] = worlds.as_mut_slice() {
+            simplify(only);
+            return worlds;
+        }
+        let mut merged: Vec<Self> = Vec::with_capacity(worlds.len());
+        for mut world in worlds {
             loop {
-                world.touches.retain(|touch| touch.allowed != unknown || !touch.map.is_identity());
+                simplify(&mut world);
                 let twin = merged
                     .iter()
                     .enumerate()

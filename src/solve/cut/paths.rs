@@ -1,5 +1,7 @@
 //! The paths of one forbidden connection. A path is listed without its two ends.
 
+use itertools::Itertools;
+
 use crate::analysis::{Compiled, Possible, Region, Separation, Symbol};
 use crate::grid::{Cell, CellSet, Dir, Geometry};
 
@@ -14,9 +16,6 @@ pub struct Paths<'c> {
     inland: CellSet,
 }
 
-/// A cell that a flood has reached, and the place in the flood's list of the one before it.
-type Reached = (u32, u32);
-
 impl<'c> Paths<'c> {
     /// Unless a move can change which cells are the ends.
     pub fn new(
@@ -30,12 +29,8 @@ impl<'c> Paths<'c> {
             let can_be_member = |&index: &usize| {
                 (possible.at(index) & symbols).iter().any(|symbol| region.contains(index, symbol))
             };
-            let cells = CellSet::of(
-                area,
-                (0..area)
-                    .filter(|&index| !(possible.at(index) & symbols).is_empty())
-                    .filter(can_be_member),
-            );
+            let cells =
+                CellSet::of(area, possible.holders(symbols).into_iter().filter(can_be_member));
             let is_fixed = cells.iter().all(|index| {
                 possible.at(index).iter().all(|symbol| region.contains(index, symbol))
             });
@@ -74,58 +69,45 @@ impl<'c> Paths<'c> {
         }
     }
 
-    /// Floods breadth first from `seeds`, forward or with `sign` -1 back. Each cell next to the
-    /// flood that is not yet `seen` is shown to `enter`, which lets it in or not, or with `None`
-    /// lets it in and stops the flood.
-    fn flood(
-        &self,
-        seeds: impl Iterator<Item = usize>,
-        sign: i32,
-        seen: &mut CellSet,
-        mut enter: impl FnMut(usize) -> Option<bool>,
-    ) -> Vec<Reached> {
-        let (geometry, dirs) = (self.geometry, &self.separation.dirs);
-        let mut reached: Vec<Reached> = seeds.map(|index| (index as u32, u32::MAX)).collect();
-        let mut done = 0;
-        while let Some(&(index, _)) = reached.get(done) {
-            let (index, is_inland) = (index as usize, self.inland.contains(index as usize));
-            for &dir in dirs {
-                let next = match is_inland {
-                    true => Some(index.wrapping_add_signed(
-                        (sign * (dir.rows * geometry.cols + dir.cols)) as isize,
-                    )),
-                    false => geometry.neighbour(geometry.cell(index), dir * sign),
-                };
-                let Some(next) = next.filter(|&next| seen.insert(next)) else { continue };
-                let verdict = enter(next);
-                if verdict != Some(false) {
-                    reached.push((next as u32, done as u32));
-                }
-                if verdict.is_none() {
-                    return reached;
-                }
-            }
-            done += 1;
+    /// Shows `visit` each cell one step forward from this one, or with `sign` -1 back.
+    #[inline]
+    fn steps(&self, index: usize, sign: i32, mut visit: impl FnMut(usize)) {
+        let (geometry, dirs) = (self.geometry, self.separation.dirs.iter().map(|&dir| dir * sign));
+        if self.inland.contains(index) {
+            dirs.for_each(|dir| {
+                visit(index.wrapping_add_signed((dir.rows * geometry.cols + dir.cols) as isize))
+            });
+        } else {
+            dirs.filter_map(|dir| geometry.neighbour(geometry.cell(index), dir)).for_each(visit);
         }
-        reached
     }
 
     /// A shortest path that keeps off `avoided`.
     pub fn shortest(&self, avoided: &[usize]) -> Option<Vec<usize>> {
-        if self.starts.iter().any(|index| self.ends.contains(index)) {
-            return Some(Vec::new());
+        let mut unseen = self.open.clone().union(&self.ends);
+        avoided
+            .iter()
+            .filter(|&&index| !self.ends.contains(index))
+            .for_each(|&index| unseen.remove(index));
+        self.starts.iter().for_each(|index| unseen.remove(index));
+        // Each cell, and the place in this list of the one before it.
+        let mut reached: Vec<(u32, u32)> =
+            self.starts.iter().map(|index| (index as u32, u32::MAX)).collect();
+        let mut place = 0;
+        while let index = reached.get(place)?.0 as usize
+            && !self.ends.contains(index)
+        {
+            self.steps(index, 1, |next| {
+                if unseen.contains(next) {
+                    unseen.remove(next);
+                    reached.push((next as u32, place as u32));
+                }
+            });
+            place += 1;
         }
-        let mut seen = self.starts.clone();
-        seen.extend(avoided.iter().copied().filter(|&index| !self.ends.contains(index)));
-        let reached = self.flood(self.starts.iter(), 1, &mut seen, |index| {
-            (!self.ends.contains(index)).then(|| self.open.contains(index))
-        });
-        let end = reached.last().filter(|last| self.ends.contains(last.0 as usize))?;
-        let back = std::iter::successors(Some(end), |cell| reached.get(cell.1 as usize));
-        let mut path: Vec<usize> =
-            back.skip(1).filter(|cell| cell.1 != u32::MAX).map(|cell| cell.0 as usize).collect();
-        path.reverse();
-        Some(path)
+        let back = std::iter::successors(reached.get(place), |cell| reached.get(cell.1 as usize));
+        let inner = back.skip(1).filter(|cell| cell.1 != u32::MAX);
+        Some(inner.map(|cell| cell.0 as usize).collect_vec().into_iter().rev().collect())
     }
 
     /// The cells of a path that every path crosses: those that nothing before them leads past.
@@ -133,23 +115,24 @@ impl<'c> Paths<'c> {
         let area = self.geometry.area();
         let on_path = CellSet::of(area, path.iter().copied());
         let (mut seen, mut found) = (self.starts.clone(), CellSet::empty(area));
-        // How many cells of the path have been met and not yet passed, unless an end has been.
-        let mut ahead = Some(0);
-        let mut explore = |seeds: &mut dyn Iterator<Item = usize>, passed: usize| {
-            ahead = ahead.map(|ahead: usize| ahead - passed);
-            self.flood(seeds, 1, &mut seen, |index| {
-                ahead = ahead
-                    .filter(|_| !self.ends.contains(index))
-                    .map(|ahead| ahead + usize::from(on_path.contains(index)));
-                ahead.map(|_| self.open.contains(index) && !on_path.contains(index))
-            });
-            ahead
-        };
-        let mut met = explore(&mut self.starts.iter(), 0);
-        for &index in path {
-            let Some(count) = met else { break };
-            found.extend((count == 1).then_some(index));
-            met = explore(&mut std::iter::once(index), 1);
+        // `ahead` counts the cells of the path that have been met and not yet passed.
+        let (mut pending, mut ahead) = (self.starts.iter().collect_vec(), 0);
+        for &next_on_path in path {
+            while let Some(index) = pending.pop() {
+                if self.ends.contains(index) {
+                    return found;
+                }
+                self.steps(index, 1, |next| match seen.insert(next) {
+                    true if on_path.contains(next) => ahead += 1,
+                    true if self.open.contains(next) || self.ends.contains(next) => {
+                        pending.push(next)
+                    }
+                    _ => {}
+                });
+            }
+            found.extend((ahead == 1).then_some(next_on_path));
+            ahead -= 1;
+            pending.push(next_on_path);
         }
         found
     }
@@ -157,8 +140,14 @@ impl<'c> Paths<'c> {
     /// While there is no path: the cells of which opening one would make a path.
     pub fn gaps(&self) -> CellSet {
         let [near_start, near_end] = [(&self.starts, 1), (&self.ends, -1)].map(|(seeds, sign)| {
-            let mut near = seeds.clone();
-            self.flood(seeds.iter(), sign, &mut near, |index| Some(self.open.contains(index)));
+            let (mut near, mut pending) = (seeds.clone(), seeds.iter().collect_vec());
+            while let Some(index) = pending.pop() {
+                self.steps(index, sign, |next| {
+                    if near.insert(next) && self.open.contains(next) {
+                        pending.push(next);
+                    }
+                });
+            }
             near
         });
         near_start.intersection(&near_end)

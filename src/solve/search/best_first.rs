@@ -168,6 +168,9 @@ impl BestFirst {
             {
                 continue;
             }
+            if place % 64 == 63 {
+                task.tick(0)?;
+            }
             if let Some(estimate) = space.estimate_after(place, parent.bound.into()) {
                 let mobility = if matches!(self.order, Order::Cramped | Order::Roomy) {
                     space.mobility_after(place)

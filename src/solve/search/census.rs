@@ -12,7 +12,7 @@ use super::space::{Halt, Space, Successors, hash};
 
 const SHARDS: usize = 256;
 /// A thread stops expanding when its buffers hold this many words.
-const BUFFERED: usize = 1 << 21;
+const BUFFERED: usize = 1 << 22;
 
 #[derive(Default)]
 struct Shard<const WORDS: usize> {
@@ -110,7 +110,7 @@ impl<S: Space> Worker<S> {
     fn expand<const WORDS: usize>(&mut self, most: usize, task: &Task) -> Result<(), Halt> {
         let words = if WORDS == 0 { self.space.words() } else { WORDS };
         let (mut successors, mut buffered, batch) =
-            (Successors::default(), 0, (256 / self.space.effort()).max(1) * words);
+            (Successors::default(), 0, (64 / self.space.effort()).max(1) * words);
         self.buffers.iter_mut().for_each(Vec::clear);
         while let Some(keys) = self.pending.last_mut().filter(|_| buffered <= most) {
             let rest = keys.len().saturating_sub(batch);

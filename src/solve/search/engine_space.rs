@@ -17,6 +17,7 @@ use crate::solve::Task;
 use super::space::{Estimate, Halt, Space, Successors};
 
 pub struct EngineSpace<'p> {
+    task: &'p Task<'p>,
     game: Game<'p>,
     records: Records<'p>,
     /// The cells of the loaded position that differ from the start.
@@ -110,7 +111,7 @@ impl Records<'_> {
 }
 
 impl<'p> EngineSpace<'p> {
-    pub fn new(task: &Task<'p>) -> Self {
+    pub fn new(task: &'p Task<'p>) -> Self {
         let puzzle = task.puzzle;
         let (likeness, contents, spent) = (task.likeness(), Catalogue::new(), Catalogue::new());
         let mut records = Records {
@@ -124,7 +125,7 @@ impl<'p> EngineSpace<'p> {
         };
         let game = Game::new(puzzle);
         records.key(&game, std::iter::empty());
-        Self { game, records, changed: Vec::new(), moves: Vec::new() }
+        Self { task, game, records, changed: Vec::new(), moves: Vec::new() }
     }
 
     fn guess(&mut self) -> Estimate {
@@ -174,19 +175,24 @@ impl Space for EngineSpace<'_> {
     }
 
     fn expand(&mut self, successors: &mut Successors) -> Result<(), Halt> {
-        let Self { game, records, changed, moves } = self;
+        let Self { task, game, records, changed, moves } = self;
         moves.clear();
         let mut written = Vec::new();
-        Ok(game.each_move(|game, chosen, cost| {
-            written.clear();
-            written.extend(written_cells(game));
-            written.sort_unstable();
-            successors
-                .keys
-                .push(records.key(game, changed.iter().merge(&written).dedup().copied()));
-            successors.costs.push(cost);
-            moves.push(chosen);
-        })?)
+        for candidate in game.all_candidates()? {
+            // One move may take long to evaluate.
+            task.tick(0)?;
+            game.try_move(candidate, |game, chosen, cost| {
+                written.clear();
+                written.extend(written_cells(game));
+                written.sort_unstable();
+                successors
+                    .keys
+                    .push(records.key(game, changed.iter().merge(&written).dedup().copied()));
+                successors.costs.push(cost);
+                moves.push(chosen);
+            })?;
+        }
+        Ok(())
     }
 
     fn follow(&mut self, successor: usize, plan: &mut Vec<Move>) {

@@ -27,7 +27,7 @@ impl<const WORDS: usize> KeySet<WORDS> {
     pub fn extend(&mut self, keys: &[u64], words: usize, fresh: &mut Vec<u64>) {
         let words = if WORDS == 0 { words } else { WORDS };
         for batch in keys.chunks(BATCH * words) {
-            if 8 * (self.len * words + batch.len()) > 5 * self.slots.len() {
+            if 2 * (self.len * words + batch.len()) > self.slots.len() {
                 self.grow(words);
             }
             // Loads that nothing waits for overlap, which fetches the slots without `unsafe`.

@@ -14,13 +14,12 @@ use super::scorecard::Scorecard;
 use super::space::{Estimate, Halt, Space, Study, Successors, Traits, spread_by_expanding};
 use super::strolls::{Strolls, Walks};
 
-/// The most words in the keys of one position's successors.
-const MAX_SUCCESSOR_WORDS: usize = 1 << 25;
-
 #[derive(Clone)]
 pub struct StencilSpace<'c> {
     compiled: &'c Compiled<'c>,
     tools: Arc<Tools<'c>>,
+    /// The most words in the keys of the successors at hand.
+    most_words: usize,
     heuristic: Option<Arc<Heuristic>>,
     /// Positions that these take to one another share a key: the least of theirs.
     symmetries: Vec<Vec<u32>>,
@@ -45,7 +44,7 @@ pub struct StencilSpace<'c> {
 #[derive(Clone)]
 struct Successor {
     placement: Placement,
-    /// Its place in `walks`, if a walk comes first.
+    /// Its place in `walks` if a walk comes first, and otherwise 0.
     walk: u32,
     cost: u64,
     edits: std::ops::Range<usize>,
@@ -68,6 +67,7 @@ impl<'c> StencilSpace<'c> {
         let (matcher, codec) = (Matcher::new(compiled), Codec::new(compiled));
         Some(Self {
             compiled,
+            most_words: (task.options.memory_limit / 64).clamp(1 << 16, 1 << 25),
             heuristic: None,
             symmetries: Vec::new(),
             layout: Layout::new(&compiled.start, matcher.listed),
@@ -195,7 +195,7 @@ impl Space for StencilSpace<'_> {
 
     fn expand(&mut self, found: &mut Successors) -> Result<(), Halt> {
         self.find_successors();
-        if self.successors.len() * self.words() > MAX_SUCCESSOR_WORDS {
+        if found.keys.len() + self.successors.len() * self.words() > self.most_words {
             return Err(Exhausted::Memory.into());
         }
         for successor in &self.successors {
@@ -230,7 +230,8 @@ impl Space for StencilSpace<'_> {
     fn estimate_after(&mut self, successor: usize, bound: u64) -> Option<Estimate> {
         let (heuristic, edits) =
             (self.heuristic.as_deref()?, &self.edits[self.successors[successor].edits.clone()]);
-        if heuristic.ignores(self.successors[successor].placement) {
+        let Successor { placement, walk, .. } = self.successors[successor];
+        if walk == 0 && heuristic.ignores(placement) {
             return Some(heuristic.of_bound(bound));
         }
         self.layout.apply(edits);

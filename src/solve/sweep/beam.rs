@@ -1,8 +1,10 @@
 //! One beam search along one ranking.
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::analysis::{Compiled, Edit, Layout, Matcher, Placement, Symbol};
+use crate::analysis::{Compiled, Edit, Layout, Matcher, Placement, Stencil, Symbol};
+use crate::grid::Dir;
 use crate::solve::task::Exhausted;
 use crate::solve::{Task, mix};
 
@@ -22,6 +24,8 @@ pub struct Style {
     pub crew: usize,
     /// By how many ranks one move may set the focus back.
     pub setback: usize,
+    /// A lone piece may move away from the focus only to within this many steps of it.
+    pub leash: u32,
 }
 
 pub struct Beam<'b> {
@@ -32,6 +36,8 @@ pub struct Beam<'b> {
     style: Style,
     layout: Layout,
     crews: Vec<Crew>,
+    /// For each stencil that moves just one piece, the offsets that it leaves and arrives at.
+    trips: Vec<Option<(Dir, Dir)>>,
     /// Each position that has been in the beam: the one before it, and the move from there.
     history: Vec<(u32, Placement)>,
     seen: FxHashSet<u64>,
@@ -74,6 +80,7 @@ impl<'b> Beam<'b> {
             style,
             layout: Layout::new(&compiled.start, matcher.listed | cast.pieces),
             crews: cast.pieces.iter().map(Crew::new).collect(),
+            trips: compiled.stencils.iter().map(|stencil| trip(stencil, cast)).collect(),
             history: Vec::new(),
             seen: FxHashSet::default(),
             candidates: Vec::new(),
@@ -118,6 +125,9 @@ impl<'b> Beam<'b> {
         self.placements.clear();
         self.matcher.find(&self.layout, &mut self.placements);
         for &placement in &self.placements {
+            if self.strays(placement, old_rank) {
+                continue;
+            }
             self.edits.clear();
             self.compiled.edits(placement, &node.board, &mut self.edits);
             if has_nevers
@@ -147,6 +157,14 @@ impl<'b> Beam<'b> {
             self.candidates.push(Candidate { score, signature, parent, placement });
         }
         None
+    }
+
+    #[inline]
+    fn strays(&self, placement: Placement, focus: usize) -> bool {
+        self.trips[placement.stencil()].is_some_and(|(from, to)| {
+            let anchor = placement.anchor - self.ranking.cell(focus);
+            (anchor + to).length() > (anchor + from).length().max(self.style.leash)
+        })
     }
 
     #[inline]
@@ -197,4 +215,10 @@ impl<'b> Beam<'b> {
         plan.reverse();
         plan
     }
+}
+
+fn trip(stencil: &Stencil, cast: Cast) -> Option<(Dir, Dir)> {
+    let with_gain =
+        |gain| stencil.writes().filter(move |touch| touch.gain(cast.pieces) == (gain, gain));
+    Some((with_gain(-1).exactly_one().ok()?.offset, with_gain(1).exactly_one().ok()?.offset))
 }

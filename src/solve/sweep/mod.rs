@@ -108,8 +108,9 @@ fn rounds(
         corners().into_iter().take(1).chain(later).enumerate().take(rounds.end).skip(rounds.start)
     {
         let style = Style {
+            leash: 3 + 4 * round as u32,
             width: 24 + round * round * round / 32,
-            crew: 6 + round / 2,
+            crew: 5 + round / 2,
             setback: round * round,
         };
         if let Some(plan) = Beam::new(compiled, matcher, cast, &ranking, style).run(task)? {

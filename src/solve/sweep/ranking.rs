@@ -72,6 +72,11 @@ impl Ranking {
         self.ranks[index as usize].0
     }
 
+    #[inline]
+    pub fn cell(&self, rank: usize) -> Cell {
+        self.cells[rank]
+    }
+
     /// The steps from a cell to the cell of some rank.
     #[inline]
     pub fn distance(&self, index: u32, rank: usize) -> u32 {

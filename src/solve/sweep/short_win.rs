@@ -5,6 +5,9 @@ use crate::solve::Task;
 
 use super::Cast;
 
+/// The most first moves that are tried. Any win in two is as short as another.
+const MAX_FIRST_MOVES: usize = 20_000;
+
 /// The shortest plan that leaves few enough targets, if it has at most two moves.
 pub fn find(
     compiled: &Compiled,
@@ -45,7 +48,7 @@ pub fn find(
     }
     let (mut firsts, mut edits) = (Vec::new(), Vec::new());
     matcher.find(&layout, &mut firsts);
-    firsts.into_iter().filter(|_| task.limit() >= 2).find_map(|first| {
+    firsts.into_iter().take(if task.limit() < 2 { 0 } else { MAX_FIRST_MOVES }).find_map(|first| {
         edits.clear();
         compiled.edits(first, layout.symbols(), &mut edits);
         layout.apply(&edits);

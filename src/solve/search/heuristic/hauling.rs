@@ -39,9 +39,7 @@ impl Hauling {
                 && compiled.stencils.iter().all(|stencil| stencil.travel(symbol)[0].len() == 1)
         };
         let agent = (compiled.conserved() - pieces).iter().find(is_agent)?;
-        let cells = (0..geometry.area())
-            .filter(|&index| !(possible.at(index) & pieces.with(agent)).is_empty())
-            .collect_vec();
+        let cells = possible.holders(pieces.with(agent));
         let mut sites = vec![0; geometry.area()];
         (cells.len() < 256).then(|| {
             cells.iter().zip(0..=u8::MAX).for_each(|(&index, site)| sites[index] = site)
