@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry, OccupiedEntry};
 
 /// A priority queue for many items with few distinct priorities: lowest first, and among equals
 /// the latest first.
@@ -20,10 +20,28 @@ impl<P: Ord + Copy> Buckets<P> {
 
     #[inline]
     pub fn pop(&mut self) -> Option<(P, u32)> {
-        let mut lowest = self.buckets.first_entry()?;
-        let popped = (*lowest.key(), lowest.get_mut().pop()?);
-        if lowest.get().is_empty() {
-            self.spare = lowest.remove();
+        Self::take(self.buckets.first_entry()?, &mut self.spare)
+    }
+
+    /// The first item from this priority on, or else the first of all.
+    pub fn pop_from(&mut self, least: P) -> Option<(P, u32)> {
+        match self
+            .buckets
+            .range(least..)
+            .next()
+            .map(|(&found, _)| found)
+            .map(|found| self.buckets.entry(found))
+        {
+            Some(Entry::Occupied(bucket)) => Self::take(bucket, &mut self.spare),
+            _ => self.pop(),
+        }
+    }
+
+    #[inline]
+    fn take(mut bucket: OccupiedEntry<P, Vec<u32>>, spare: &mut Vec<u32>) -> Option<(P, u32)> {
+        let popped = (*bucket.key(), bucket.get_mut().pop()?);
+        if bucket.get().is_empty() {
+            *spare = bucket.remove();
         }
         Some(popped)
     }

@@ -37,7 +37,8 @@ fn peg_positions_on_any_number_of_threads() {
 
 #[test]
 fn english_pegs_are_solved_and_french_ones_refuted() {
-    assert_eq!(solve("", "pegs", boards::ENGLISH_PEGS)["length"], 31);
+    assert_eq!(outcome("pegs", boards::ENGLISH_PEGS), "search solved 31");
+    assert_eq!(solve("--optimal", "pegs", boards::ENGLISH_PEGS)["length"], 31);
     assert_eq!(
         outcome("pegs", "  ooo\n ooooo\nooooooo\nooo.ooo\nooooooo\n ooooo\n  ooo\n"),
         "refute impossible"

@@ -20,7 +20,8 @@ pub enum Order {
     Greedy,
     /// Deepest first, and then the position with the fewest moves: tight corners come before they close.
     Cramped,
-    /// Deepest first, and then the position with the most moves.
+    /// Each depth in turn, round and round, and there the position with the most moves: a beam that
+    /// keeps widening.
     Roomy,
 }
 
@@ -44,8 +45,8 @@ pub struct BestFirst {
     successors: Successors,
     step_cost: Option<u64>,
     pub met_limit: bool,
-    /// Under `Order::Cheapest`, no plan costs less.
-    pub bound: u64,
+    /// Of the node last taken.
+    priority: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -74,7 +75,7 @@ impl BestFirst {
             successors: Successors::default(),
             step_cost: space.traits().step_cost,
             met_limit: false,
-            bound: 0,
+            priority: 0,
         };
         let key = space.start();
         if let Some(estimate) = space.estimate() {
@@ -110,7 +111,7 @@ impl BestFirst {
         let (words, step_cost) = (space.words(), self.step_cost);
         let (mut done, mut ticked) = (0, 0);
         while done < work {
-            let Some(((priority, _), id)) = self.open.pop() else {
+            let Some(id) = self.next() else {
                 return Ok(Outcome::Exhausted {
                     is_proof: self.order == Order::Cheapest || !self.met_limit,
                 });
@@ -119,7 +120,6 @@ impl BestFirst {
             if node.bound == SUPERSEDED {
                 continue;
             }
-            self.bound = self.bound.max(priority);
             space.load(&self.keys[id as usize * words..][..words]);
             if space.is_won()? {
                 return Ok(Outcome::Won(self.plan(id, space)?));
@@ -139,6 +139,21 @@ impl BestFirst {
             }
         }
         Ok(Outcome::Paused)
+    }
+
+    #[inline]
+    fn next(&mut self) -> Option<u32> {
+        let ((priority, _), id) = match self.order {
+            Order::Roomy => self.open.pop_from((self.priority + 1, 0))?,
+            _ => self.open.pop()?,
+        };
+        self.priority = priority;
+        Some(id)
+    }
+
+    /// No plan costs less.
+    pub fn bound(&self) -> u64 {
+        if self.order == Order::Cheapest { self.priority } else { 0 }
     }
 
     fn expand(&mut self, id: u32, space: &mut impl Space, task: &Task) -> Result<(), Halt> {
@@ -208,7 +223,7 @@ impl BestFirst {
             Order::Weighted => (guess.saturating_mul(3).saturating_add(length), guess),
             Order::Greedy => (guess, length),
             Order::Cramped => (!length, mobility),
-            Order::Roomy => (!length, !mobility),
+            Order::Roomy => (length, !mobility),
         };
         self.open.push(priority, id);
         self.nodes.push(Node { bound: bound.min(u64::from(SUPERSEDED) - 1) as u32, ..node });

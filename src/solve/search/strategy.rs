@@ -61,14 +61,18 @@ impl<S: Space> Campaign<'_, S> {
         if let Some(attempt) = self.turn(&mut exact, OPENING, 0)? {
             return Ok(attempt);
         }
-        if !self.task.wants_cheapest()
+        // Where the depth of a win is all but fixed, any plan is likely to meet the bound.
+        let is_fussy = self.task.wants_cheapest();
+        if (!is_fussy || self.space.traits().is_graded)
             && let Some(attempt) = self.race(&mut exact)?
+            && !(is_fussy && matches!(attempt, Attempt::Found(_)))
         {
             return Ok(attempt);
         }
         self.study(Study::Thorough, &mut exact)?;
         let traits = self.space.traits();
-        let is_vast = traits.arrangements > Some(VAST * self.task.options.patience as u64);
+        let is_vast = traits.step_cost.is_some()
+            && traits.arrangements > Some(VAST * self.task.options.patience as u64);
         let attempt = if is_vast { Ok(None) } else { self.turn(&mut exact, usize::MAX, 0) };
         drop(exact);
         match (attempt, traits.step_cost) {
@@ -165,12 +169,14 @@ impl<S: Space> Campaign<'_, S> {
         let work = if work == usize::MAX { work } else { work * patience };
         let outcome =
             search.run(&mut self.space, self.task, work, memory_limit.saturating_sub(taken));
-        let is_exact = search.order == Order::Cheapest;
+
         self.positions = self.positions.max(search.positions());
-        self.bound = self.bound.max(if is_exact { search.bound } else { 0 });
+        self.bound = self.bound.max(search.bound());
         Ok(match outcome? {
             Outcome::Won(moves) => {
-                Some(if is_exact { Attempt::Cheapest(moves) } else { Attempt::Found(moves) })
+                let cost = self.space.traits().step_cost.map(|cost| cost * moves.len() as u64);
+                let is_cheapest = search.order == Order::Cheapest || cost == Some(self.bound);
+                Some(if is_cheapest { Attempt::Cheapest(moves) } else { Attempt::Found(moves) })
             }
             Outcome::Exhausted { is_proof: true } => {
                 Some(self.exhausted(search.positions(), search.met_limit))

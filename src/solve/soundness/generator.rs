@@ -78,6 +78,7 @@ const THEMES: [Theme; 9] = [
             "action walk# along DIRS TERMS { B E -> E B }\naction push# along orthogonal TERMS { B A E -> E B A }",
             "action go#(from: B, d: DIRS) TERMS { if from + d is A { require from + d * 2 is E; move from + d, from + d * 2 }; require from + d is E; move from, from + d }",
             "action pull# along DIRS { E B A -> B A E }",
+            "piece B { leap orthogonal }\naction lay#(from: B, to: (from + DIRS) & E & M) { to becomes A }",
             "action tilt#(d: orthogonal) { repeat { rewrite along d { (A | B) E -> E (A | B) } } }",
         ],
         goals: &[
@@ -174,7 +175,8 @@ pub fn case(seed: u64) -> (String, String) {
         (3, "limit [0/1/2/2/3/4/6/9]".into()),
     ];
     for (odds, line) in extras {
-        let declares = |text: &str| ["piece A", "piece Body"].map(|name| text.contains(name));
+        let declares =
+            |text: &str| ["piece A", "piece B ", "piece Body"].map(|name| text.contains(name));
         let clashes = lines
             .iter()
             .any(|known| declares(known).into_iter().zip(declares(&line)).any(|(a, b)| a && b));
