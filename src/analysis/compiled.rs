@@ -129,7 +129,8 @@ fn prune(stencils: &mut Vec<Stencil>, present: SymbolSet) -> SymbolSet {
     live - SymbolSet::of(OFF)
 }
 
-/// Keeps one of stencils that do the same from different anchors, as `swap a, b` and `swap b, a` do.
+/// Keeps one of stencils that do the same from different anchors, as `swap a, b` and `swap b, a`
+/// do.
 fn drop_twins(stencils: &mut Vec<Stencil>) {
     let mut seen = FxHashSet::default();
     stencils.retain(|Stencil { touches, cost, anchors, .. }| {

@@ -13,7 +13,8 @@ pub struct Stencil {
     pub action: ActionId,
     pub args: SmallVec<[Argument; 3]>,
     pub cost: u64,
-    /// Those that can change their cells come first. Cells that it neither tests nor changes are left out.
+    /// Those that can change their cells come first. Cells that it neither tests nor changes are
+    /// left out.
     pub touches: Vec<Touch>,
     /// Where it may be anchored, if the rules depend on the place.
     pub anchors: Option<CellSet>,

@@ -3,6 +3,8 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use anstream::{AutoStream, ColorChoice};
+
 use crate::diagnostic::{Diagnostic, Error};
 
 /// How a command ends.
@@ -76,11 +78,11 @@ pub fn note(line: &str) {
 
 /// Writes diagnostics to standard error, in colour if it is a terminal that wants it.
 pub fn show(diagnostics: &[Diagnostic]) {
-    for diagnostic in diagnostics {
-        note(
-            &diagnostic.render(
-                anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never,
-            ),
-        );
-    }
+    let has_colour = AutoStream::choice(&io::stderr()) != ColorChoice::Never;
+    diagnostics.iter().for_each(|diagnostic| note(&diagnostic.render(has_colour)));
+}
+
+/// Whether standard output is a terminal that wants colour.
+pub fn stdout_has_colour() -> bool {
+    AutoStream::choice(&io::stdout()) != ColorChoice::Never
 }

@@ -10,6 +10,7 @@ mod new;
 mod play;
 mod render;
 mod run;
+mod saving;
 mod solving;
 mod spec;
 mod test;

@@ -9,7 +9,7 @@ use crate::format::Writer;
 use crate::solve::Solution;
 use crate::view::walk_through;
 
-use super::console::{Failure, Outcome, Status, print};
+use super::console::{Failure, Outcome, Status, print, stdout_has_colour};
 use super::solving::{Interrupt, Solving, watched};
 use super::spec::{SpecArg, read_puzzles};
 
@@ -62,13 +62,15 @@ impl Run {
     }
 }
 
-/// Whether standard output is a terminal that wants colour.
-pub fn stdout_has_colour() -> bool {
-    anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never
-}
-
 fn to_json(puzzle: &Puzzle, Solution { verdict, solver, .. }: &Solution) -> Result<String> {
-    let unsolved = |verdict, reason| json!({ "case": puzzle.case, "verdict": verdict, "solver": solver, "reason": reason });
+    let unsolved = |verdict, reason| {
+        json!({
+            "case": puzzle.case,
+            "verdict": verdict,
+            "solver": solver,
+            "reason": reason,
+        })
+    };
     let object = match verdict {
         Verdict::Solved(plan) => json!({
             "case": puzzle.case,

@@ -41,7 +41,8 @@ macro_rules! typed {
 }
 
 impl<'a> Scope<'a> {
-    typed!(number: Number -> i64, truth: Truth -> bool, any_cell: Cell -> Cell, dir: Dir -> Dir, tile: Tile -> Tile);
+    typed!(number: Number -> i64, truth: Truth -> bool);
+    typed!(any_cell: Cell -> Cell, dir: Dir -> Dir, tile: Tile -> Tile);
 
     /// Most of the cells that moves work out are `cell + dir`, which is given a short cut.
     #[inline(always)]

@@ -14,7 +14,7 @@ use crate::engine::Puzzle;
 use crate::view::play::{Player, Records, Request};
 
 use super::console::{Outcome, Status, note};
-use super::render::replace_file;
+use super::saving::replace_file;
 use super::solving::Solving;
 use super::spec::SpecArg;
 use consultation::Consultation;

@@ -7,7 +7,7 @@ use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers, MouseButton
 use crossterm::{cursor, execute, queue, style, terminal};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::cli::run::stdout_has_colour;
+use crate::cli::console::stdout_has_colour;
 use crate::grid::Dir;
 use crate::view::play::{Key, Player};
 

@@ -43,7 +43,11 @@ impl Reader<'_> {
             self.draft.need_board(name)?;
             let geometry = self.draft.puzzle.geometry();
             chess_cell(word, geometry).map(Value::Cell).ok_or_else(|| {
-                format!("write a letter for the column and a number for the row, within {} columns and {} rows", geometry.cols, geometry.rows)
+                format!(
+                    "write a letter for the column and a number for the row, \
+                 within {} columns and {} rows",
+                    geometry.cols, geometry.rows
+                )
             })
         } else {
             word.parse().map(Value::Number).map_err(number_help)

@@ -106,7 +106,8 @@ impl Search<'_> {
             self.plan.extend(last);
             return Ok(last.is_some());
         }
-        // A bottleneck is likeliest at an end; a bound is worth its cost only once those have failed.
+        // A bottleneck is likeliest at an end; a bound is worth its cost only once those have
+        // failed.
         let (front, back) = path.split_at(path.len() / 2);
         for (turn, &cell) in back.iter().rev().interleave(front).enumerate() {
             if turn == 2 && self.exceeds(budget) {

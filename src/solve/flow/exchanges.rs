@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 
 use crate::analysis::{Compiled, Grounded, Placement, Possible};
 
-/// With one token the plan is a shortest path, which on a board this large `search` finds in less memory.
+/// With one token the plan is a shortest path, which on a board this large `search` finds in less
+/// memory.
 const LARGE_BOARD: usize = 100_000;
 
 pub struct Exchanges {

@@ -40,7 +40,8 @@ pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
     })
 }
 
-/// Where costs differ, each also counts a fraction of a unit, so that no token strays on free moves.
+/// Where costs differ, each also counts a fraction of a unit, so that no token strays on free
+/// moves.
 fn network(compiled: &Compiled, exchanges: &Exchanges) -> Result<Network, &'static str> {
     let area = compiled.start.len() as u64;
     let scale = if compiled.uniform_cost().is_some() { 0 } else { area };

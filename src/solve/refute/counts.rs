@@ -83,6 +83,10 @@ fn out_of_reach(
     }
     let is_even =
         |gain: std::ops::RangeInclusive<i64>| gain.start() == gain.end() && gain.start() % 2 == 0;
-    (low == high && (count - low) % 2 != 0 && gains().all(is_even))
-        .then(|| format!("the goal needs {low} of {names}; the board has {count}, and moves change that number only in twos"))
+    (low == high && (count - low) % 2 != 0 && gains().all(is_even)).then(|| {
+        format!(
+            "the goal needs {low} of {names}; the board has {count}, \
+                 and moves change that number only in twos"
+        )
+    })
 }

@@ -40,7 +40,8 @@ pub fn refute(compiled: &Compiled, task: &Task) -> Result<Option<String>, Exhaus
             let modulus =
                 if prime == MAX_PRIME { String::new() } else { format!(" modulo {prime}") };
             return Ok(Some(format!(
-                "the tiles can be given weights, cell by cell, whose sum{modulus} no move changes; the start and the goal have different sums"
+                "the tiles can be given weights, cell by cell, whose sum{modulus} \
+                 no move changes; the start and the goal have different sums"
             )));
         }
     }

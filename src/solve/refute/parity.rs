@@ -38,7 +38,11 @@ pub fn refute(compiled: &Compiled) -> Option<String> {
         }
     }
     (flips % 2 == 1).then(|| {
-        format!("each move exchanges {} with a neighbour, so it can be home only after an even number of exchanges among the rest; this board needs an odd number", compiled.name(gap))
+        format!(
+            "each move exchanges {} with a neighbour, so it can be home only after \
+                 an even number of exchanges among the rest; this board needs an odd number",
+            compiled.name(gap)
+        )
     })
 }
 

@@ -30,14 +30,14 @@ struct Regression<'c> {
 /// The proof that no move can be the last.
 pub fn refute(compiled: &Compiled, possible: &Possible) -> Option<String> {
     let regression = Regression::new(compiled, possible)?;
-    let mut nearest_miss: Option<(Placement, Needs)> = None;
+    let mut nearest_miss: Option<Needs> = None;
     for placement in regression.placements() {
         for (_, needs) in regression.before(placement, &[]) {
             if can_cover(compiled, &needs) {
                 return None;
             }
-            if nearest_miss.as_ref().is_none_or(|(_, fewest)| needs.len() < fewest.len()) {
-                nearest_miss = Some((placement, needs));
+            if nearest_miss.as_ref().is_none_or(|fewest| needs.len() < fewest.len()) {
+                nearest_miss = Some(needs);
             }
         }
     }
@@ -46,7 +46,7 @@ pub fn refute(compiled: &Compiled, possible: &Possible) -> Option<String> {
             "no move can be the last: each that puts a {} right leaves another cell wrong",
             regression.offenders()
         ),
-        Some((placement, needs)) => shortage(compiled, placement, &needs),
+        Some(needs) => shortage(compiled, &needs),
     })
 }
 
@@ -69,7 +69,8 @@ pub fn refute_to_fixpoint(compiled: &Compiled, possible: &Possible) -> Option<St
     }
     let ways = counted(seen.len() - 1, "way");
     Some(format!(
-        "working back from the goal, these pieces can clear only {ways} of placing {}, and this board is none of them",
+        "working back from the goal, these pieces can clear only {ways} \
+                 of placing {}, and this board is none of them",
         regression.offenders()
     ))
 }
@@ -172,8 +173,7 @@ fn can_cover(compiled: &Compiled, needs: &[SymbolSet]) -> bool {
     (0..needs.len()).all(|need| serve(compiled, needs, need, &mut given, &mut SymbolSet::default()))
 }
 
-fn shortage(compiled: &Compiled, placement: Placement, needs: &[SymbolSet]) -> String {
-    let action = compiled.puzzle.model.action(compiled.stencil(placement).action).name.text();
+fn shortage(compiled: &Compiled, needs: &[SymbolSet]) -> String {
     let pieces = needs.iter().fold(SymbolSet::default(), |all, &need| all | need);
     let present: usize = pieces.iter().map(|symbol| compiled.count(symbol)).sum();
     let names = one_of(pieces.iter().map(|symbol| compiled.name(symbol)).unique());
@@ -182,8 +182,5 @@ fn shortage(compiled: &Compiled, placement: Placement, needs: &[SymbolSet]) -> S
         1 => "there is 1".into(),
         _ => format!("there are {present}"),
     };
-    format!(
-        "no move can be the last: even `{action}` needs {} in place ({names}); {lack}",
-        counted(needs.len(), "piece")
-    )
+    format!("the last move needs {} in place ({names}); {lack}", counted(needs.len(), "piece"))
 }

@@ -18,7 +18,8 @@ pub enum Order {
     Weighted,
     /// By the guess.
     Greedy,
-    /// Deepest first, and then the position with the fewest moves: tight corners come before they close.
+    /// Deepest first, and then the position with the fewest moves: tight corners come before they
+    /// close.
     Cramped,
     /// Each depth in turn, round and round, and there the position with the most moves: a beam that
     /// keeps widening.

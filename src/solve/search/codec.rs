@@ -69,7 +69,8 @@ impl Field {
 
 impl Palette {
     fn new(possible: SymbolSet, listed: SymbolSet, alphabet: usize) -> Self {
-        // A cell that only listed symbols can reach shows any of them until the true one is put there.
+        // A cell that only listed symbols can reach shows any of them until the true one is put
+        // there.
         let symbols = Some(possible - listed)
             .filter(|dense| !dense.is_empty())
             .map_or(Vec::from_iter(possible.first()), |dense| dense.iter().collect());

@@ -68,7 +68,8 @@ impl Records<'_> {
         self.bytes.push(number as u8);
     }
 
-    /// The key of a game's position, in which only these `cells`, rising, can differ from the start.
+    /// The key of a game's position, in which only these `cells`, rising, can differ from the
+    /// start.
     fn key(&mut self, game: &Game, cells: impl Iterator<Item = usize>) -> u64 {
         game.position.vars.iter().for_each(|&value| self.push(value as u64));
         self.push(game.position.spent.len() as u64);

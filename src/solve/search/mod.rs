@@ -40,7 +40,8 @@ impl Solver for Search {
     }
 }
 
-/// Tells `report` how many positions are first reached at each depth, for as long as it says to go on.
+/// Tells `report` how many positions are first reached at each depth, for as long as it says to go
+/// on.
 pub fn count(
     puzzle: &Puzzle,
     options: &Options,

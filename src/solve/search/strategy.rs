@@ -202,8 +202,14 @@ impl<S: Space> Campaign<'_, S> {
             String::new()
         };
         Attempt::Impossible(match positions {
-            0 => "the pieces cannot all get to where the goal needs them, even with nothing in their way".into(),
-            _ => format!("every line of play{within} has been followed, through {}, and none wins", counted(positions, "position")),
+            0 => "the pieces cannot all get to where the goal needs them, \
+                 even with nothing in their way"
+                .into(),
+            _ => format!(
+                "every line of play{within} has been followed, \
+                 through {}, and none wins",
+                counted(positions, "position")
+            ),
         })
     }
 }

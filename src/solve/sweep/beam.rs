@@ -89,7 +89,8 @@ impl<'b> Beam<'b> {
         }
     }
 
-    /// Gives up when the focus has stood still for longer than crossing the board a few times takes.
+    /// Gives up when the focus has stood still for longer than crossing the board a few times
+    /// takes.
     pub fn run(mut self, task: &Task) -> Result<Option<Vec<Placement>>, Exhausted> {
         let (board, geometry) = (self.compiled.start.clone(), self.compiled.geometry);
         let mut level =

@@ -28,7 +28,8 @@ impl Pattern {
         }
     }
 
-    /// Numbered as combinations of the `live` sites. With a piece elsewhere, the number is past them all.
+    /// Numbered as combinations of the `live` sites. With a piece elsewhere, the number is past
+    /// them all.
     pub fn alike(symbol: Symbol, pieces: usize, live: &[u8]) -> Self {
         let placings = choose(live.len(), pieces);
         let weight = |place, site| {

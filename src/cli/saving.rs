@@ -1,0 +1,41 @@
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::diagnostic::{Code, Diagnostic, Result};
+
+/// Writes a file whole or not at all, and never over one of those that were `read`.
+pub fn replace_file<'a>(
+    path: &Path,
+    text: &str,
+    read: impl Iterator<Item = &'a Path>,
+) -> Result<()> {
+    let refusal = |why: String| {
+        Diagnostic::error(Code::Unwritable, format!("cannot write {}: {why}", path.display()))
+            .help("give `-o` another path")
+    };
+    let target = path.canonicalize().unwrap_or_else(|_| path.into());
+    if read.filter_map(|read| read.canonicalize().ok()).any(|read| read == target) {
+        return Err(refusal("it is one of the files that were read".into()));
+    }
+    write_whole(&target, text).map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => refusal("there is no such folder".into()),
+        kind => refusal(kind.to_string()),
+    })
+}
+
+fn write_whole(path: &Path, text: &str) -> io::Result<()> {
+    let existing = path.metadata().ok();
+    // A device or a pipe must be written to, not replaced.
+    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        return fs::write(path, text);
+    }
+    let folder = path.parent().unwrap_or(Path::new("."));
+    // Unlike a temporary file, this gets the usual permissions.
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    draft.write_all(text.as_bytes())?;
+    if let Some(existing) = existing {
+        draft.as_file().set_permissions(existing.permissions())?;
+    }
+    Ok(draft.persist(path).map(drop)?)
+}
