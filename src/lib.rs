@@ -18,7 +18,7 @@ mod view;
 pub use check::judge::{Judge, Judgement};
 #[doc(hidden)]
 pub use cli::main;
-pub use diagnostic::{Diagnostic, Error, Source};
+pub use diagnostic::{Diagnostic, Error, Location, Source};
 pub use engine::{Game, Move, Plan, Puzzle, State, Verdict};
 pub use format::Input;
 pub use grid::{Cell, Dir, Tile};

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use crate::check::lint::lint;
 use crate::diagnostic::{Diagnostic, Error, Source};
 use crate::format::{self, Input};
-use crate::model::{BuiltIn, Files, Model};
+use crate::model::{BuiltIn, Model};
 
 /// The rules of a puzzle, checked and ready to read boards.
 #[derive(Clone, Debug)]
@@ -30,11 +30,11 @@ impl Spec {
     }
 
     fn load(source: &Source, constants: Vec<(String, i64)>) -> Result<Self, Error> {
-        Ok(Self { model: Arc::new(Model::load(source, &Files, &constants)?), constants })
+        Ok(Self { model: Arc::new(Model::load(source, &constants)?), constants })
     }
 
     /// What `qimen check` reports: warnings, and any mistake that would show on every input.
-    pub fn warnings(&self) -> Vec<Diagnostic> {
+    pub fn check(&self) -> Vec<Diagnostic> {
         lint(&self.model)
     }
 

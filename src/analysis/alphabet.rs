@@ -1,6 +1,6 @@
 use rustc_hash::FxHashMap;
 
-use crate::engine::{Frame, Puzzle, Scope};
+use crate::engine::{Frame, Puzzle};
 use crate::grid::{Content, KindSet, Part, Tile};
 use crate::model::{Members, Op};
 
@@ -22,7 +22,9 @@ pub struct Alphabet {
 impl Alphabet {
     /// The alphabet and the starting board in it, unless there are too many symbols.
     pub fn new(puzzle: &Puzzle) -> Option<(Self, Vec<Symbol>)> {
-        let (model, board, none) = (&puzzle.model, &puzzle.start.board, SymbolSet::default());
+        let model = &puzzle.model;
+        let board = &puzzle.start.board;
+        let none = SymbolSet::default();
         let mut alphabet = Self {
             likeness: Likeness::new(puzzle),
             contents: Vec::new(),
@@ -42,10 +44,7 @@ impl Alphabet {
             if let Members::One(tile) = model.kind(kind).members {
                 plain[kind.index()] = Some(alphabet.add(tile.into())?);
             } else if named.contains(kind) {
-                let values =
-                    Scope { puzzle, position: &puzzle.start, frame: &mut Frame::default() }
-                        .values(kind)
-                        .ok()?;
+                let values = puzzle.scope(&mut Frame::default()).values(kind).ok()?;
                 values
                     .into_iter()
                     .try_for_each(|value| alphabet.add(Tile::new(kind, value).into()).map(drop))?;
@@ -66,10 +65,8 @@ impl Alphabet {
         if let Some(known) = self.symbol(content) {
             return Some(known);
         }
-        let (content, symbol) = (
-            self.likeness.typical(content),
-            Some(self.contents.len() as Symbol).filter(|&next| next != OFF)?,
-        );
+        let content = self.likeness.typical(content);
+        let symbol = Some(self.contents.len() as Symbol).filter(|&next| next != OFF)?;
         self.contents.push(content);
         self.symbols.insert(content, symbol);
         self.all = self.all.with(symbol);

@@ -45,7 +45,10 @@ impl<'p> Compiled<'p> {
             .for_each(|stencil| stencil.touches.sort_by_key(|touch| touch.map.is_identity()));
         let (growing, shrinking) = trends(&stencils);
         let none = || Condition::new(alphabet.len(), start.len());
-        let (goal, safe, geometry, possible) = (none(), none(), puzzle.geometry(), OnceLock::new());
+        let goal = none();
+        let safe = none();
+        let geometry = puzzle.geometry();
+        let possible = OnceLock::new();
         let mut compiled = Self {
             puzzle,
             geometry,
@@ -107,7 +110,8 @@ impl<'p> Compiled<'p> {
 
 /// Drops what needs a symbol that can never appear, and returns those that can.
 fn prune(stencils: &mut Vec<Stencil>, present: SymbolSet) -> SymbolSet {
-    let (mut live, mut known) = (present.with(OFF), SymbolSet::default());
+    let mut live = present.with(OFF);
+    let mut known = SymbolSet::default();
     let applies = |stencil: &Stencil, live: SymbolSet| {
         stencil.touches.iter().all(|touch| !(touch.allowed & live).is_empty())
     };
@@ -143,7 +147,8 @@ fn drop_twins(stencils: &mut Vec<Stencil>) {
 }
 
 fn trends(stencils: &[Stencil]) -> (SymbolSet, SymbolSet) {
-    let (mut growing, mut shrinking) = (SymbolSet::default(), SymbolSet::default());
+    let mut growing = SymbolSet::default();
+    let mut shrinking = SymbolSet::default();
     for stencil in stencils {
         let involved = stencil.writes().fold(SymbolSet::default(), |all, touch| {
             all | touch.changed() | touch.map.image(touch.changed())

@@ -22,12 +22,14 @@ struct Distinctions {
 
 impl Likeness {
     pub fn new(puzzle: &Puzzle) -> Self {
-        let (board, rigid) = (&puzzle.start.board, puzzle.model.rigid_kinds());
+        let board = &puzzle.start.board;
+        let rigid = puzzle.model.rigid_kinds();
         if board.count(rigid) == 0 {
             return Self::default();
         }
         let seen = Distinctions::of(&puzzle.model);
-        let (mut firsts, mut likeness) = (FxHashMap::default(), Self::default());
+        let mut firsts = FxHashMap::default();
+        let mut likeness = Self::default();
         for &tile in
             board.tiles().iter().filter(|tile| rigid.contains(tile.kind()) && !seen.tells_all_apart)
         {
@@ -70,7 +72,9 @@ impl Likeness {
 
 impl Distinctions {
     fn of(model: &Model) -> Self {
-        let (mut seen, mut compared_values, mut all_values) = (Self::default(), 0, 0);
+        let mut seen = Self::default();
+        let mut compared_values = 0;
+        let mut all_values = 0;
         model.visit_rules(&mut |expr| match (&expr.op, &*expr.args) {
             (Op::Kinds(kinds) | Op::Pure(Operator::KindIn(kinds)), _) => {
                 seen.kind_sets.push(*kinds)

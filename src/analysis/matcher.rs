@@ -119,7 +119,8 @@ impl<'c> Matcher<'c> {
         allowed: SymbolSet,
         places: &mut FxHashMap<(NodeId, Dir), usize>,
     ) -> NodeId {
-        let (next, probes) = (self.nodes.len() as NodeId, &mut self.nodes[node as usize].probes);
+        let next = self.nodes.len() as NodeId;
+        let probes = &mut self.nodes[node as usize].probes;
         let place = *places.entry((node, offset)).or_insert_with(|| {
             probes.push(Probe { offset, any: allowed, branches: SmallVec::new() });
             probes.len() - 1
@@ -167,7 +168,8 @@ impl<'c> Matcher<'c> {
     #[inline]
     fn slot(&self, offset: Dir) -> Option<usize> {
         let geometry = self.compiled.geometry;
-        let (row, col) = (offset.rows + geometry.rows, offset.cols + geometry.cols);
+        let row = offset.rows + geometry.rows;
+        let col = offset.cols + geometry.cols;
         ((0..2 * geometry.rows).contains(&row) && (0..2 * geometry.cols).contains(&col))
             .then(|| (row * 2 * geometry.cols + col) as usize)
     }
@@ -182,7 +184,8 @@ impl<'c> Matcher<'c> {
     }
 
     fn descend(&self, node: NodeId, pivot: Cell, layout: &Layout, found: &mut Vec<Placement>) {
-        let (node, geometry) = (&self.nodes[node as usize], self.compiled.geometry);
+        let node = &self.nodes[node as usize];
+        let geometry = self.compiled.geometry;
         for &(stencil, step) in &node.matches {
             let placement = Placement::new(stencil as usize, geometry.shift(pivot, step));
             if self.compiled.is_anchored(placement) {

@@ -57,7 +57,8 @@ impl Possible {
             .flat_map(|stencil| &stencil.touches)
             .map(|touch| touch.offset)
             .collect();
-        let (mut anchors, mut queued) = (VecDeque::from_iter(0..area), CellSet::full(area));
+        let mut anchors = VecDeque::from_iter(0..area);
+        let mut queued = CellSet::full(area);
         let mut gains = Vec::new();
         while let Some(anchor) = anchors.pop_front() {
             queued.remove(anchor);

@@ -6,11 +6,10 @@ use crate::engine::{Frame, Scope};
 use crate::grid::{Cell, CellSet, Dir};
 use crate::model::{Expr, Op, Operator, Slot, Type};
 
+use super::sum::Sum;
 use super::trace::{Halt, Tracer};
 use super::{Compiled, Condition, Region, Separation, SymbolSet, Tally, Touch};
 
-/// Factors and constants stay below this, so that no sum overflows.
-const MAX_NUMBER: u64 = 1 << 30;
 const UNBOUNDED: i64 = 1 << 62;
 
 /// The condition that each of `exprs` is `wanted`.
@@ -29,9 +28,6 @@ struct Builder<'c> {
     condition: Condition,
 }
 
-/// Weighted sizes of regions, and a constant.
-type Sum = (Vec<(i64, Region)>, i64);
-
 impl Builder<'_> {
     fn area(&self) -> usize {
         self.compiled.start.len()
@@ -43,10 +39,8 @@ impl Builder<'_> {
         expr: &Expr,
         ask: impl FnOnce(&mut Scope) -> crate::diagnostic::Result<T>,
     ) -> Option<T> {
-        let puzzle = self.compiled.puzzle;
-        (!expr.reads_position()).then(|| {
-            ask(&mut Scope { puzzle, position: &puzzle.start, frame: &mut Frame::default() }).ok()
-        })?
+        (!expr.reads_position())
+            .then(|| ask(&mut self.compiled.puzzle.scope(&mut Frame::default())).ok())?
     }
 
     fn require(&mut self, expr: &Expr, wanted: bool) {
@@ -69,10 +63,9 @@ impl Builder<'_> {
 
     fn atom(&mut self, expr: &Expr, wanted: bool) -> Option<()> {
         match (&expr.op, &*expr.args, wanted) {
-            (Op::Some, [set], _) => self.tally(
-                (vec![(1, self.region(set)?)], 0),
-                if wanted { 1..=UNBOUNDED } else { 0..=0 },
-            ),
+            (Op::Some, [set], _) => {
+                self.tally(Sum::size(self.region(set)?), if wanted { 1..=UNBOUNDED } else { 0..=0 })
+            }
             (Op::Pure(Operator::Less), [a, b], _) => self.tally(
                 self.difference(a, b)?,
                 if wanted { -UNBOUNDED..=-1 } else { 0..=UNBOUNDED },
@@ -85,8 +78,9 @@ impl Builder<'_> {
                 self.traced(Some((*slot, domain)), body, true)?
             }
             (Op::Connected, [start, end, through, steps], false) => {
-                let (start, end, through) =
-                    (self.region(start)?, self.region(end)?, self.region(through)?);
+                let start = self.region(start)?;
+                let end = self.region(end)?;
+                let through = self.region(through)?;
                 let dirs = self.fixed(steps, |scope| scope.dirs(steps))?.into_vec();
                 self.condition.separations.push(Separation { start, end, through, dirs });
             }
@@ -115,10 +109,8 @@ impl Builder<'_> {
             }
             (Op::Complement, [inner]) => self.region(inner)?.map(|_, cells| cells.complement()),
             (Op::Union | Op::Intersection, [a, b]) => {
-                let (b, join) = (
-                    self.region(b)?,
-                    if set.op == Op::Union { CellSet::union } else { CellSet::intersection },
-                );
+                let b = self.region(b)?;
+                let join = if set.op == Op::Union { CellSet::union } else { CellSet::intersection };
                 self.region(a)?.map(|symbol, cells| join(cells, b.cells(symbol)))
             }
             _ => {
@@ -129,26 +121,28 @@ impl Builder<'_> {
     }
 
     fn difference(&self, a: &Expr, b: &Expr) -> Option<Sum> {
-        add(self.sum(a)?, scale(self.sum(b)?, -1)?)
+        self.sum(a)?.plus(self.sum(b)?.times(-1)?)
     }
 
     fn sum(&self, expr: &Expr) -> Option<Sum> {
         match (&expr.op, &*expr.args) {
             (Op::Count, [set]) => {
                 let region = self.region(set)?;
-                Some(if self.is_constant(&region) {
-                    (Vec::new(), region.size(&self.compiled.start) as i64)
+                if self.is_constant(&region) {
+                    Sum::constant(region.size(&self.compiled.start) as i64)
                 } else {
-                    (vec![(1, region)], 0)
-                })
+                    Some(Sum::size(region))
+                }
             }
             _ if let Some(number) = self.fixed(expr, |scope| scope.number(expr)) => {
-                scale((Vec::new(), 1), number)
+                Sum::constant(number)
             }
-            (Op::Pure(Operator::Add), [a, b]) => add(self.sum(a)?, self.sum(b)?),
+            (Op::Pure(Operator::Add), [a, b]) => self.sum(a)?.plus(self.sum(b)?),
             (Op::Pure(Operator::Subtract), [a, b]) => self.difference(a, b),
             (Op::Pure(Operator::Multiply), [a, b]) => match (self.sum(a)?, self.sum(b)?) {
-                ((none, times), sum) | (sum, (none, times)) if none.is_empty() => scale(sum, times),
+                (factor, sum) | (sum, factor) if factor.terms.is_empty() => {
+                    sum.times(factor.constant)
+                }
                 _ => None,
             },
             _ => None,
@@ -167,7 +161,7 @@ impl Builder<'_> {
     }
 
     /// A tally that is at one of its extremes becomes a demand on each cell.
-    fn tally(&mut self, (mut terms, constant): Sum, range: RangeInclusive<i64>) {
+    fn tally(&mut self, Sum { mut terms, constant }: Sum, range: RangeInclusive<i64>) {
         let mut range = range.start() - constant..=range.end() - constant;
         if terms.iter().all(|term| term.0 < 0) {
             terms.iter_mut().for_each(|term| term.0 = -term.0);
@@ -209,8 +203,8 @@ impl Builder<'_> {
     }
 
     fn matches(&mut self, grid: usize) -> Option<()> {
-        let (target, alphabet) =
-            (self.compiled.puzzle.grids[grid].as_deref()?, &self.compiled.alphabet);
+        let target = self.compiled.puzzle.grids[grid].as_deref()?;
+        let alphabet = &self.compiled.alphabet;
         let differs = |symbol| {
             (0..target.len()).filter(move |&index| target[index] != alphabet.content(symbol).tile)
         };
@@ -276,20 +270,4 @@ impl Builder<'_> {
             }
         }
     }
-}
-
-fn add((mut terms, a): Sum, (more, b): Sum) -> Option<Sum> {
-    terms.extend(more);
-    scale((terms, a + b), 1)
-}
-
-fn scale((mut terms, constant): Sum, times: i64) -> Option<Sum> {
-    let scaled = |number: i64| {
-        number.checked_mul(times).filter(|product| product.unsigned_abs() < MAX_NUMBER)
-    };
-    for term in &mut terms {
-        term.0 = scaled(term.0)?;
-    }
-    terms.retain(|term| term.0 != 0);
-    Some((terms, scaled(constant)?))
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use crate::grid::{Cell, Dir};
 
-use super::{Compiled, Condition, Map, SymbolSet};
+use super::{Compiled, Condition, Map, Possible, SymbolSet};
 
 /// The most placements that are compared.
 const MAX_PLACEMENTS: usize = 50_000;
@@ -41,28 +41,28 @@ pub fn symmetries(compiled: &Compiled) -> Vec<Vec<u32>> {
             deeds.contains(&(*cost, touches.iter().map(moved).sorted().collect()))
         })
     };
-    let keeps = |condition: &Condition, image: &[u32]| {
-        image.iter().enumerate().all(|(index, &other)| {
-            possible.at(index).iter().all(|symbol| {
-                condition.forbidden.contains(index, symbol)
-                    == condition.forbidden.contains(other as usize, symbol)
-                    && condition.tallies.iter().all(|tally| {
-                        tally.weight(index, symbol) == tally.weight(other as usize, symbol)
-                    })
-            })
-        })
+    let keeps_conditions = |image: &[u32]| {
+        [&compiled.goal, &compiled.safe].iter().all(|it| keeps(it, possible, image))
     };
     let images = (1..8).filter_map(|turn| image(compiled, turn));
-    images
-        .filter(|image| {
-            keeps(&compiled.goal, image) && keeps(&compiled.safe, image) && keeps_moves(image)
+    images.filter(|image| keeps_conditions(image) && keeps_moves(image)).collect()
+}
+
+/// Whether a condition asks the same of each cell as of its image.
+fn keeps(condition: &Condition, possible: &Possible, image: &[u32]) -> bool {
+    let Condition { forbidden, tallies, .. } = condition;
+    image.iter().map(|&other| other as usize).enumerate().all(|(index, other)| {
+        possible.at(index).iter().all(|symbol| {
+            forbidden.contains(index, symbol) == forbidden.contains(other, symbol)
+                && tallies.iter().all(|it| it.weight(index, symbol) == it.weight(other, symbol))
         })
-        .collect()
+    })
 }
 
 /// Turns the cells that can change about their own middle, if each lands on one like itself.
 fn image(compiled: &Compiled, turn: usize) -> Option<Vec<u32>> {
-    let (geometry, possible) = (compiled.geometry, compiled.possible());
+    let geometry = compiled.geometry;
+    let possible = compiled.possible();
     let changing = || (0..geometry.area()).filter(|&index| possible.at(index).len() > 1);
     let middle = |coordinate: fn(Cell) -> i32| {
         changing()

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::console::{Outcome, Status, note, print, show};
 use super::spec::Settings;
 use crate::check::lint::lint;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::Diagnostic;
 
 /// Report the errors and warnings in specs
 #[derive(Args)]
@@ -51,15 +51,15 @@ impl Check {
 
 /// What has no place in a file, such as a missing one, has a null line and column.
 fn json_line(found: &Diagnostic, spec: &Path) -> String {
-    let (line, column) = found.span().map(Span::position).unzip();
+    let location = found.location();
     let object = json!({
         "severity": if found.is_error() { "error" } else { "warning" },
         "code": found.kind().to_string(),
         "message": found.to_string(),
         "help": miette::Diagnostic::help(found).map(|help| help.to_string()),
-        "file": found.span().map_or(spec.to_string_lossy(), |span| span.source.name().into()),
-        "line": line,
-        "column": column,
+        "file": location.map_or(spec.to_string_lossy(), |it| it.file.into()),
+        "line": location.map(|it| it.line),
+        "column": location.map(|it| it.column),
     });
     format!("{object}\n")
 }

@@ -27,6 +27,8 @@ impl From<Status> for ExitCode {
 /// Why a command stopped early.
 pub enum Failure {
     Mistakes(Error),
+    /// It cannot do what was asked, for this reason.
+    Refusal(Status, String),
     Output(io::Error),
 }
 
@@ -36,6 +38,10 @@ impl Failure {
     pub fn report(self) -> Status {
         match self {
             Self::Mistakes(error) => show(error.diagnostics()),
+            Self::Refusal(status, why) => {
+                note(&why);
+                return status;
+            }
             // Whoever closed the pipe has all that they wanted.
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
                 return Status::DONE;
@@ -62,6 +68,10 @@ impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         Self::Output(error)
     }
+}
+
+pub fn usage(why: impl Into<String>) -> Failure {
+    Failure::Refusal(Status::USAGE, why.into())
 }
 
 /// Writes results to standard output at once.

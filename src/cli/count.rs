@@ -33,9 +33,11 @@ impl Count {
             time_limit: self.solving.time_limit.filter(|limit| !limit.is_zero()),
             ..self.solving.options()
         };
-        let (interrupt, mut status) = (Interrupt::catch(&options), Status::DONE);
+        let interrupt = Interrupt::catch(&options);
+        let mut status = Status::DONE;
         for puzzle in &puzzles {
-            let (mut depth, mut printed) = (0, print(if puzzle.case > 1 { "\n" } else { "" }));
+            let mut depth = 0;
+            let mut printed = print(if puzzle.case > 1 { "\n" } else { "" });
             let counted = watched(&options, puzzle, |progress| {
                 solve::count(puzzle, &options, |count| {
                     progress.clear();

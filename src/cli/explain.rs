@@ -52,7 +52,8 @@ impl Explain {
     }
 
     fn with_input(&self, puzzles: &[Puzzle]) -> Outcome {
-        let (portfolio, options) = (self.solving.portfolio(), self.solving.options());
+        let portfolio = self.solving.portfolio();
+        let options = self.solving.options();
         print(&explain::rules(&puzzles[0]))?;
         let (mut status, mut last_replies) = (Status::DONE, Vec::new());
         for puzzle in puzzles {

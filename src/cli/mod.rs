@@ -51,7 +51,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let command = match Cli::try_parse() {
         Ok(cli) => cli.command,
-        Err(error) => return usage(&error).into(),
+        Err(error) => return report_usage(&error).into(),
     };
     let outcome = match command {
         Command::Run(command) => command.execute(),
@@ -71,7 +71,7 @@ pub fn main() -> ExitCode {
 }
 
 /// Prints help, or what is wrong with the arguments. A judge must not blame that on the answer.
-fn usage(error: &clap::Error) -> Status {
+fn report_usage(error: &clap::Error) -> Status {
     let _ = error.print();
     match std::env::args_os().nth(1) {
         _ if !error.use_stderr() => Status::DONE,

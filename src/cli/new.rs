@@ -6,7 +6,7 @@ use clap::Args;
 use itertools::Itertools;
 
 use crate::diagnostic::{Code, Diagnostic, Error, Result};
-use crate::model::{Example, Expectation, Files, Model};
+use crate::model::{Example, Expectation, Model};
 
 use super::console::{Outcome, Status, print};
 use super::spec::spec_source;
@@ -51,7 +51,7 @@ impl New {
 /// A spec for `path` that extends `base` and changes nothing yet. Examples are not inherited, so
 /// it gets a copy of the base's first.
 fn variant(title: &str, base: &Path, path: &Path) -> Result<String, Error> {
-    let model = Model::load(&spec_source(base)?, &Files, &[])?;
+    let model = Model::load(&spec_source(base)?, &[])?;
     let reference = if base.is_file() { route(path, base) } else { base.display().to_string() };
     let moves = model.actions.iter().map(|action| action.name.text()).unique().join(", ");
     Ok(format!(
@@ -70,14 +70,16 @@ fn example(example: &Example) -> String {
         Expectation::SolvedIn(cost) => format!("solved in {cost}"),
         Expectation::Impossible => "impossible".into(),
     };
-    let (title, input) = (literal(&example.title), example.input.span.text());
+    let title = literal(&example.title);
+    let input = example.input.span.text();
     format!("\nexample {title} {{\n  input {input}\n  expect {expect}\n}}\n")
 }
 
 /// The path to `file` from the folder that holds `origin`.
 fn route(origin: &Path, file: &Path) -> String {
     let folder = |path: &Path| absolute(path).ok()?.parent()?.canonicalize().ok();
-    let (from, to) = (folder(origin).unwrap_or_default(), folder(file).unwrap_or_default());
+    let from = folder(origin).unwrap_or_default();
+    let to = folder(file).unwrap_or_default();
     let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
     let ascent = from.components().skip(shared).map(|_| Component::ParentDir);
     let folders: PathBuf = ascent.chain(to.components().skip(shared)).collect();

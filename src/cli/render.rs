@@ -3,14 +3,14 @@ use std::path::{Path, PathBuf};
 use clap::{Args, value_parser};
 
 use crate::check::judge;
-use crate::diagnostic::{Result, counted};
+use crate::diagnostic::counted;
 use crate::engine::{Move, Puzzle, Verdict};
 use crate::view::svg;
 
-use super::console::{Outcome, Status, note, print};
+use super::console::{Failure, Outcome, Status, print, usage};
 use super::saving::replace_file;
 use super::solving::Solving;
-use super::spec::{SpecArg, input_source, read_puzzles};
+use super::spec::{SpecArg, file_path, input_source, read_puzzles};
 
 /// Draw an answer, or the solver's own, as an animated SVG
 #[derive(Args)]
@@ -19,8 +19,8 @@ use super::spec::{SpecArg, input_source, read_puzzles};
 pub struct Render {
     #[command(flatten)]
     spec: SpecArg,
-    /// The input file, or `-` for standard input
-    input: PathBuf,
+    /// The input file; standard input if left out or `-`
+    input: Option<PathBuf>,
     /// The answer to replay, or `-`; the puzzle is solved if it is left out
     answer: Option<PathBuf>,
     /// The SVG file to write, or `-` for standard output
@@ -41,75 +41,61 @@ pub struct Render {
 
 impl Render {
     pub fn execute(self) -> Outcome {
-        if self.input == Path::new("-") && self.answer.as_ref() == Some(&self.input) {
-            note("the input and the answer cannot both come from standard input");
-            return Ok(Status::USAGE);
+        if self.answer.is_some()
+            && [&self.input, &self.answer].iter().all(|path| file_path(path.as_deref()).is_none())
+        {
+            return Err(usage("the input and the answer cannot both come from standard input"));
         }
         let model = self.spec.load()?;
-        let puzzles = read_puzzles(&model, Some(&self.input))?;
-        let Some(puzzle) = puzzles.get(self.case as usize - 1) else {
-            note(&format!(
-                "there is no case {}: the input has {}",
-                self.case,
-                counted(puzzles.len(), "case")
-            ));
-            return Ok(Status::USAGE);
-        };
-        svg::check_size(puzzle)?;
-        let moves = match self.moves(&puzzles, puzzle)? {
-            Ok(moves) => moves,
-            Err((status, why)) => {
-                note(&format!(
-                    "there is nothing to replay: {why}\n`--step 0` draws the board alone"
-                ));
-                return Ok(status);
-            }
-        };
-        let picture = match self.step {
-            Some(step) if step > moves.len() => {
-                note(&format!(
-                    "there is no step {step}: the answer has {}",
-                    counted(moves.len(), "move")
-                ));
-                return Ok(Status::USAGE);
-            }
-            Some(step) => svg::still(puzzle, &moves, step)?,
-            None => svg::animation(puzzle, &moves, self.speed)?,
-        };
+        let picture = self.picture(&read_puzzles(&model, self.input.as_deref())?)?;
         if self.output == Path::new("-") {
             print(&picture)?;
         } else {
             let specs = model.sources.iter().map(|source| Path::new(source.name()));
-            let read = specs.chain([self.input.as_path()]).chain(self.answer.as_deref());
+            let read = specs.chain(self.input.as_deref()).chain(self.answer.as_deref());
             replace_file(&self.output, &picture, read)?;
         }
         Ok(Status::DONE)
     }
 
-    /// The moves to draw, or the status and the reason if there are none.
-    fn moves(
-        &self,
-        puzzles: &[Puzzle],
-        puzzle: &Puzzle,
-    ) -> Result<Result<Vec<Move>, (Status, String)>> {
-        if self.step == Some(0) {
-            return Ok(Ok(Vec::new()));
+    fn picture(&self, puzzles: &[Puzzle]) -> Result<String, Failure> {
+        let puzzle = puzzles.get(self.case as usize - 1).ok_or_else(|| {
+            let cases = counted(puzzles.len(), "case");
+            usage(format!("there is no case {}: the input has {cases}", self.case))
+        })?;
+        svg::check_size(puzzle)?;
+        let moves = if self.step == Some(0) { Vec::new() } else { self.moves(puzzles, puzzle)? };
+        match self.step {
+            Some(step) if step > moves.len() => {
+                let length = counted(moves.len(), "move");
+                Err(usage(format!("there is no step {step}: the answer has {length}")))
+            }
+            Some(step) => Ok(svg::still(puzzle, &moves, step)?),
+            None => Ok(svg::animation(puzzle, &moves, self.speed)?),
         }
+    }
+
+    /// The moves of the answer, or else the solver's.
+    fn moves(&self, puzzles: &[Puzzle], puzzle: &Puzzle) -> Result<Vec<Move>, Failure> {
+        let none = |status, why: String| {
+            let hint = "`--step 0` draws the board alone";
+            Failure::Refusal(status, format!("there is nothing to replay: {why}\n{hint}"))
+        };
+        let case = self.case;
         if let Some(answer) = &self.answer {
             let mut cases = judge::moves(puzzles, &input_source(Some(answer))?)?;
-            let why = format!("the answer gives no moves for case {}", self.case);
-            return Ok(cases.swap_remove(self.case as usize - 1).ok_or((Status::MISTAKE, why)));
+            let why = format!("the answer gives no moves for case {case}");
+            return cases.swap_remove(case as usize - 1).ok_or_else(|| none(Status::MISTAKE, why));
         }
-        let solution = self.solving.portfolio().solve(puzzle, &self.solving.options())?;
-        Ok(match solution.verdict {
+        match self.solving.portfolio().solve(puzzle, &self.solving.options())?.verdict {
             Verdict::Solved(plan) => Ok(plan.moves().to_vec()),
             Verdict::Impossible(proof) => {
-                Err((Status::MISTAKE, format!("case {} is impossible: {proof}", self.case)))
+                Err(none(Status::MISTAKE, format!("case {case} is impossible: {proof}")))
             }
             Verdict::Undecided(why) => {
-                Err((Status::UNDECIDED, format!("case {} is undecided: {why}", self.case)))
+                Err(none(Status::UNDECIDED, format!("case {case} is undecided: {why}")))
             }
-        })
+        }
     }
 }
 

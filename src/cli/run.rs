@@ -36,8 +36,10 @@ pub struct Run {
 impl Run {
     pub fn execute(self) -> Outcome {
         let puzzles = read_puzzles(&self.spec.load()?, self.input.as_deref())?;
-        let (portfolio, options) = (self.solving.portfolio(), self.solving.options());
-        let (interrupt, mut status) = (Interrupt::catch(&options), Status::DONE);
+        let portfolio = self.solving.portfolio();
+        let options = self.solving.options();
+        let interrupt = Interrupt::catch(&options);
+        let mut status = Status::DONE;
         for puzzle in &puzzles {
             let solution = watched(&options, puzzle, |_| portfolio.solve(puzzle, &options))?;
             if let Verdict::Undecided(_) = solution.verdict {

@@ -100,7 +100,8 @@ impl Progress {
 
 /// Does the work on one case. On a terminal, a line shows its progress once it has taken a while.
 pub fn watched<T>(options: &Options, puzzle: &Puzzle, work: impl FnOnce(&Progress) -> T) -> T {
-    let (progress, began) = (&Progress(Mutex::new(false)), Instant::now());
+    let progress = &Progress(Mutex::new(false));
+    let began = Instant::now();
     if !io::stderr().is_terminal() {
         return work(progress);
     }

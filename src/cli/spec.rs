@@ -8,7 +8,7 @@ use clap::Args;
 use crate::diagnostic::{Code, Diagnostic, Error, Result, Source, closest};
 use crate::engine::Puzzle;
 use crate::format;
-use crate::model::{BuiltIn, Files, Model};
+use crate::model::{BuiltIn, Model};
 
 use super::console;
 
@@ -40,7 +40,7 @@ impl SpecArg {
 impl Settings {
     pub fn load(&self, spec: &Path) -> Result<Arc<Model>, Error> {
         let source = spec_source(spec)?;
-        Model::load(&source, &Files, &self.values).map(Arc::new).map_err(|error| {
+        Model::load(&source, &self.values).map(Arc::new).map_err(|error| {
             if is_named_as_spec(spec) || declares_tiles(&source) {
                 return error;
             }

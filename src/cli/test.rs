@@ -72,7 +72,8 @@ impl Test {
     fn attempt(&self, model: &Arc<Model>, example: &Example) -> Trial {
         example::read(model, example).map_or_else(Trial::Failed, |input| {
             show(&input.warnings);
-            let (portfolio, options) = (self.solving.portfolio(), self.solving.options());
+            let portfolio = self.solving.portfolio();
+            let options = self.solving.options();
             example::run(example, &input.puzzles, &portfolio, &options)
         })
     }

@@ -13,6 +13,6 @@ pub use code::Code;
 pub use error::Error;
 pub use findings::Findings;
 pub use origin::Edit;
-pub use report::{Diagnostic, Result};
+pub use report::{Diagnostic, Location, Result};
 pub use source::{Source, Span};
 pub use suggestion::{closest, counted, near, one_of, quoted};

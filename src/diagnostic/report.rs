@@ -11,8 +11,22 @@ use super::{Code, Span};
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
 /// An error or a warning that points into a spec, an input or an answer.
+///
+/// The offsets in its miette labels are into an excerpt; [`Self::location`] gives the true place.
 #[derive(Clone, Debug)]
 pub struct Diagnostic(Box<Report>);
+
+/// A place in a `Source`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Location<'a> {
+    /// The source's name.
+    pub file: &'a str,
+    /// Counted from 1.
+    pub line: usize,
+    /// Counted from 1, in characters.
+    pub column: usize,
+}
 
 #[derive(Clone, Debug)]
 struct Report {
@@ -91,7 +105,15 @@ impl Diagnostic {
         self.0.labels.iter().map(|(span, _)| span).chain(notes)
     }
 
-    pub(crate) fn is_error(&self) -> bool {
+    /// Where the mistake is, unless it has no place in a text.
+    pub fn location(&self) -> Option<Location<'_>> {
+        let span = self.span()?;
+        let (line, column) = span.position();
+        Some(Location { file: span.source.name(), line, column })
+    }
+
+    /// Whether it is an error, and not only a warning.
+    pub fn is_error(&self) -> bool {
         self.0.severity == Severity::Error
     }
 

@@ -7,6 +7,8 @@ use super::origin::{Edit, Origin};
 use super::{Code, Diagnostic, Result};
 
 /// The text of a spec, an input or an answer, with the name that errors call it by.
+///
+/// It is cheap to clone, and equal only to its own clones.
 #[derive(Clone)]
 pub struct Source(Arc<NamedText>);
 

@@ -66,7 +66,8 @@ impl<H: Hints> Completion<'_, H> {
 
     #[inline(never)]
     fn try_each(&mut self, scope: &mut Scope, place: usize) -> Result<()> {
-        let (depth, parameter) = (scope.frame.depth(), &self.action.parameters[place]);
+        let depth = scope.frame.depth();
+        let parameter = &self.action.parameters[place];
         scope.collection(&parameter.domain)?.iter(scope.geometry()).try_for_each(|arg| {
             scope.charge(1, &parameter.domain.span)?;
             scope.frame.bind(parameter.slot, arg);

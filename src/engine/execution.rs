@@ -213,15 +213,17 @@ impl Execution<'_> {
         leaving: &Expr,
         triggers: &[(usize, Expr)],
     ) -> Result<(), Stop> {
-        let (start, end, leaving) =
-            (self.on_board(from)?.0, self.on_board(to)?.0, self.scope().tile(leaving)?);
+        let start = self.on_board(from)?.0;
+        let end = self.on_board(to)?.0;
+        let leaving = self.scope().tile(leaving)?;
         let geometry = self.position.board.geometry();
         let body: SmallVec<[Cell; 4]> =
             self.puzzle.shapes.body(&self.position.board, start).collect();
         let mut parts = SmallVec::<[(usize, usize, Content); 4]>::new();
         for &cell in &body {
             let landing = geometry.shift(cell, end - start);
-            let (source, target) = (self.index(cell, from)?, self.index(landing, to)?);
+            let source = self.index(cell, from)?;
+            let target = self.index(landing, to)?;
             parts.push((source, target, self.position.board.content(source)));
             let tile = self.position.board.tiles()[target];
             if Some(tile) == self.puzzle.model.blank || body.contains(&landing) {

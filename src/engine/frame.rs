@@ -1,11 +1,9 @@
-use std::{ops::RangeInclusive, sync::Arc};
-
-use smallvec::SmallVec;
+use std::sync::Arc;
 
 use crate::grid::{Cell, Tile};
 use crate::model::{Slot, Value};
 
-use super::cells::Cells;
+use super::collection::Collection;
 
 /// The working memory of an evaluation: its local names, and how much it has done.
 #[derive(Clone, Debug, Default)]
@@ -18,14 +16,6 @@ pub struct Frame {
     pub(super) lifted: Vec<Cell>,
     /// For each capture of the move at hand: the reaction it triggers, the cell and the tile.
     pub(super) captures: Vec<(usize, Cell, Tile)>,
-}
-
-/// The members of a domain, or the snapshot of one.
-#[derive(Clone, Debug)]
-pub enum Collection {
-    Cells(Cells),
-    Range(RangeInclusive<i64>),
-    Values(SmallVec<[Value; 8]>),
 }
 
 /// How many names are bound.

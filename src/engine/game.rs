@@ -65,8 +65,8 @@ impl<'p> Game<'p> {
     /// A fresh scope in which the arguments of a move are bound.
     #[inline]
     pub(crate) fn scope_of(&mut self, chosen: &Move) -> Scope<'_> {
-        let (parameters, scope) =
-            (&self.puzzle.model.action(chosen.action).parameters, self.scope());
+        let parameters = &self.puzzle.model.action(chosen.action).parameters;
+        let scope = self.scope();
         parameters
             .iter()
             .zip(&chosen.args)
@@ -122,6 +122,13 @@ impl<'p> Game<'p> {
             Err(Stop::Error(error)) => return Err(error),
         }
         Ok(())
+    }
+
+    /// Whether one of this position's candidates can be made.
+    pub(crate) fn is_legal(&mut self, candidate: &Move) -> Result<bool> {
+        let mut is_legal = false;
+        self.try_move(candidate.clone(), |_, _, _| is_legal = true)?;
+        Ok(is_legal)
     }
 
     /// The `candidates` of every action.
@@ -191,7 +198,8 @@ impl<'p> Game<'p> {
     }
 
     fn carry_out(&mut self, chosen: &Move) -> Result<u64, Stop> {
-        let (puzzle, action) = (self.puzzle, self.puzzle.model.action(chosen.action));
+        let puzzle = self.puzzle;
+        let action = self.puzzle.model.action(chosen.action);
         let cost = self.scope_of(chosen).number(&action.cost)?;
         if action
             .once

@@ -93,7 +93,8 @@ impl BoardWalk<'_, '_> {
         let Some(steps) = (1..=farthest).find(|&steps| self.moved(from, steps) == to) else {
             return Ok(Obstacle::OutOfLine);
         };
-        let (within, mut must_hop) = (self.scope.number(&args[2])?, verb == Verb::Hop);
+        let within = self.scope.number(&args[2])?;
+        let mut must_hop = verb == Verb::Hop;
         if i64::from(steps) > within {
             return Ok(Obstacle::TooFar(within));
         }

@@ -2,6 +2,7 @@
 //! solvers, judges and players all answer to it.
 
 mod cells;
+mod collection;
 mod completion;
 mod evaluation;
 mod execution;

@@ -97,7 +97,8 @@ impl Game<'_> {
 
 impl Scope<'_> {
     fn bad_argument(&mut self, action: &Action, args: &[Value], place: usize) -> Result<Objection> {
-        let (parameter, name) = (&action.parameters[place], quoted(action.name.text()));
+        let parameter = &action.parameters[place];
+        let name = quoted(action.name.text());
         let domain = &parameter.domain;
         let stage = if place == 0 { Stage::FirstArgument } else { Stage::LaterArgument };
         Ok(match (action.form, &args[..=place]) {
@@ -135,7 +136,8 @@ impl Scope<'_> {
         let Some(tile) = self.position.board.tile(cell) else {
             return objection(format!("{cell} is off the board"));
         };
-        let (name, wanted) = (self.puzzle.model.tile_name(tile), quoted(set.span.text()));
+        let name = self.puzzle.model.tile_name(tile);
+        let wanted = quoted(set.span.text());
         let first = self.puzzle.shapes.body(&self.position.board, cell).next();
         match set.op {
             Op::Kinds(_) => {
@@ -202,7 +204,7 @@ impl Scope<'_> {
 
 /// Whether the guard of a piece's line depends on where it lands.
 fn looks_ahead(action: &Action) -> bool {
-    action.guard.mentions(&|op| *op == Op::Local(action.parameters[2].slot))
+    action.guard.uses(action.parameters[2].slot)
 }
 
 fn does_not_hold(condition: &Span) -> String {

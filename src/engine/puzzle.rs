@@ -3,7 +3,7 @@ use std::{ops::RangeInclusive, sync::Arc};
 use crate::grid::{Board, Cell, CellSet, Geometry, Shapes, Tile};
 use crate::model::{Action, Effect, Model, Value};
 
-use super::{Move, Position};
+use super::{Frame, Move, Position, Scope};
 
 /// A spec on one board: one case of an input.
 #[derive(Clone, Debug)]
@@ -89,7 +89,8 @@ impl Puzzle {
 
     /// Fixes the rigid bodies, once the board and the grids have been read.
     pub(crate) fn assemble_bodies(&mut self) {
-        let (rigid, geometry) = (self.model.rigid_kinds(), self.geometry());
+        let rigid = self.model.rigid_kinds();
+        let geometry = self.geometry();
         self.shapes.join(&mut self.start.board, rigid);
         for action in self.model.actions.iter().filter(|_| !rigid.is_empty()) {
             Effect::walk(&action.effects, &mut |effect| {
@@ -102,6 +103,11 @@ impl Puzzle {
                 }
             });
         }
+    }
+
+    /// A scope on the starting position.
+    pub(crate) fn scope<'a>(&'a self, frame: &'a mut Frame) -> Scope<'a> {
+        Scope { puzzle: self, position: &self.start, frame }
     }
 
     pub(crate) fn geometry(&self) -> Geometry {

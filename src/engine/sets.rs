@@ -6,7 +6,7 @@ use crate::model::{Expr, Op};
 
 use super::Scope;
 use super::cells::Cells;
-use super::frame::Collection;
+use super::collection::Collection;
 
 impl Scope<'_> {
     /// Whether a cell is in a set. A cell off the board is in none.
@@ -82,7 +82,9 @@ impl Scope<'_> {
     }
 
     pub fn cells(&mut self, set: &Expr) -> Result<Cells> {
-        let (args, board, geometry) = (&*set.args, &self.position.board, self.geometry());
+        let args = &*set.args;
+        let board = &self.position.board;
+        let geometry = self.geometry();
         let listed = |cells: &mut dyn Iterator<Item = Cell>| {
             cells.filter_map(|cell| geometry.index(cell)).collect()
         };
@@ -113,7 +115,8 @@ impl Scope<'_> {
             Op::Landings(verb) => listed(&mut self.landings(verb, args)?.into_iter()),
             Op::Region => self.region(&args[0], &args[1])?,
             Op::Reach => {
-                let (seeds, through) = (self.cell_set(&args[0])?, self.cell_set(&args[1])?);
+                let seeds = self.cell_set(&args[0])?;
+                let through = self.cell_set(&args[1])?;
                 Cells::Many(self.flood(seeds, &args[2], |index| through.contains(index))?)
             }
             _ => self.filter(0..geometry.area(), set)?,
@@ -166,7 +169,9 @@ impl Scope<'_> {
     }
 
     fn spread(&mut self, set: &Expr, dirs: &Expr) -> Result<Cells> {
-        let (cells, dirs, geometry) = (self.cells(set)?, self.dirs(dirs)?, self.geometry());
+        let cells = self.cells(set)?;
+        let dirs = self.dirs(dirs)?;
+        let geometry = self.geometry();
         self.charge(cells.len() * dirs.len() / 4, &set.span)?;
         let steps = |index| {
             dirs.iter().filter_map(move |&dir: &Dir| geometry.neighbour(geometry.cell(index), dir))
@@ -180,7 +185,8 @@ impl Scope<'_> {
     }
 
     fn region(&mut self, cell: &Expr, dirs: &Expr) -> Result<Cells> {
-        let (start, tiles) = (self.geometry().index(self.cell(cell)?), self.position.board.tiles());
+        let start = self.geometry().index(self.cell(cell)?);
+        let tiles = self.position.board.tiles();
         let tile = start.map(|index| tiles[index]);
         Ok(Cells::Many(
             self.flood(CellSet::of(tiles.len(), start), dirs, |index| Some(tiles[index]) == tile)?,
@@ -188,8 +194,9 @@ impl Scope<'_> {
     }
 
     pub(super) fn connected(&mut self, args: &[Expr]) -> Result<bool> {
-        let (start, end, through) =
-            (self.cell_set(&args[0])?, self.cell_set(&args[1])?, self.cell_set(&args[2])?);
+        let start = self.cell_set(&args[0])?;
+        let end = self.cell_set(&args[1])?;
+        let through = self.cell_set(&args[2])?;
         let through = through.union(&end);
         Ok(!self
             .flood(start, &args[3], |index| through.contains(index))?

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::diagnostic::Result;
 use crate::engine::{Game, Illegal, Move, Puzzle, Scope, Stop, Verdict};
 use crate::grid::{Board, Cell, Geometry};
-use crate::model::{Expr, Members, Op, Piece, Slot, Spelling, Template, Value};
+use crate::model::{Expr, Segment, Slot, Spelling, Template, Value};
 
 /// Writes the text of one case.
 pub struct Writer<'p> {
@@ -36,9 +36,7 @@ impl<'p> Writer<'p> {
     pub fn solved(mut self, moves: &[Move], cost: u64) -> Result<String> {
         let output = &self.game.puzzle.model.output;
         let mut text = String::new();
-        if output.solved.pieces.iter().any(|piece| matches!(piece, Piece::Moves))
-            || reads_position(&output.solved)
-        {
+        if output.solved.has_moves() || reads_position(&output.solved) {
             self.each_move(moves, |place, written| {
                 text.extend([if place > 0 { &output.joined } else { "" }, written])
             })?;
@@ -61,9 +59,9 @@ impl<'p> Writer<'p> {
             .model
             .action(chosen.action)
             .template
-            .pieces
+            .segments
             .iter()
-            .try_for_each(|piece| write_piece(&mut scope, piece, text))
+            .try_for_each(|segment| write_segment(&mut scope, segment, text))
     }
 
     /// The moves are made only if some template looks at the board.
@@ -95,13 +93,14 @@ impl<'p> Writer<'p> {
         cost: u64,
         moves: &str,
     ) -> Result<String> {
-        let (mut scope, mut text) = (self.game.answer_scope(length, cost), String::new());
+        let mut scope = self.game.answer_scope(length, cost);
+        let mut text = String::new();
         let mut empty_lines = Vec::new();
-        for piece in &template.pieces {
-            match piece {
-                Piece::Moves if moves.is_empty() => empty_lines.push(text.len()),
-                Piece::Moves => text.push_str(moves),
-                _ => write_piece(&mut scope, piece, &mut text)?,
+        for segment in &template.segments {
+            match segment {
+                Segment::Moves if moves.is_empty() => empty_lines.push(text.len()),
+                Segment::Moves => text.push_str(moves),
+                _ => write_segment(&mut scope, segment, &mut text)?,
             }
         }
         // A line that holds only an empty `{moves}` is left out.
@@ -156,20 +155,15 @@ impl fmt::Display for Game<'_> {
 }
 
 fn reads_position(template: &Template) -> bool {
-    let reads = |expr: &Expr| {
-        expr.reads_position() || expr.mentions(&|op| matches!(op, Op::Connected | Op::Reach))
-    };
-    template.pieces.iter().any(|piece| {
-        matches!(piece, Piece::Board) || matches!(piece, Piece::Hole(expr, _) if reads(expr))
-    })
+    template.has_board() || template.exprs().any(Expr::reads_position)
 }
 
-fn write_piece(scope: &mut Scope, piece: &Piece, text: &mut String) -> Result<()> {
-    match piece {
-        Piece::Text(words) => text.push_str(words),
-        Piece::Hole(expr, spelling) => spell(scope.value(expr)?, spelling, scope.puzzle, text),
-        Piece::Board => text.push_str(&board_text(scope.puzzle, &scope.position.board)),
-        Piece::Moves => {}
+fn write_segment(scope: &mut Scope, segment: &Segment, text: &mut String) -> Result<()> {
+    match segment {
+        Segment::Text(words) => text.push_str(words),
+        Segment::Hole(expr, spelling) => spell(scope.value(expr)?, spelling, scope.puzzle, text),
+        Segment::Board => text.push_str(&board_text(scope.puzzle, &scope.position.board)),
+        Segment::Moves => {}
     }
     Ok(())
 }
@@ -192,7 +186,8 @@ pub fn spell(value: Value, spelling: &Spelling, puzzle: &Puzzle, text: &mut Stri
 }
 
 fn chess_name(cell: Cell, geometry: Geometry) -> String {
-    let (mut name, mut col) = ((geometry.rows + 1 - cell.row).to_string(), cell.col);
+    let mut name = (geometry.rows + 1 - cell.row).to_string();
+    let mut col = cell.col;
     while col > 0 {
         name.insert(0, char::from(b'a' + ((col - 1) % 26) as u8));
         col = (col - 1) / 26;
@@ -203,11 +198,7 @@ fn chess_name(cell: Cell, geometry: Geometry) -> String {
 /// The position in the spec's glyphs, with spaces between cells where numbers need them.
 pub fn board_text(puzzle: &Puzzle, board: &Board) -> String {
     let model = &puzzle.model;
-    let gap = if model.kinds.iter().any(|kind| matches!(kind.members, Members::Numbers(_))) {
-        " "
-    } else {
-        ""
-    };
+    let gap = if model.has_numbers() { " " } else { "" };
     let glyphs = board
         .tiles()
         .iter()

@@ -25,13 +25,6 @@ pub struct Shapes {
 }
 
 impl Shapes {
-    /// The shapes on one board, whose bodies it joins.
-    pub fn assemble(board: &mut Board, rigid: KindSet) -> Self {
-        let mut shapes = Self::default();
-        shapes.join(board, rigid);
-        shapes
-    }
-
     /// Joins touching cells that hold the same `rigid` tile into bodies, and learns their shapes.
     pub fn join(&mut self, board: &mut Board, rigid: KindSet) {
         let geometry = board.geometry();

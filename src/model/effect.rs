@@ -79,6 +79,13 @@ impl Effect {
         }
     }
 
+    /// Whether any of these effects, or of those inside them, passes `test`.
+    pub fn any(effects: &[Self], test: impl Fn(&Self) -> bool) -> bool {
+        let mut found = false;
+        Self::walk(effects, &mut |effect| found |= test(effect));
+        found
+    }
+
     /// Its own expressions, without those of the effects inside it.
     pub fn exprs(&self) -> Vec<&Expr> {
         match self {

@@ -209,7 +209,7 @@ impl Expr {
     }
 
     pub fn constant_number(&self) -> Option<i64> {
-        if let Value::Number(number) = self.constant()? { Some(number) } else { None }
+        self.constant()?.as_number()
     }
 
     pub fn constant_range(&self) -> Option<RangeInclusive<i64>> {
@@ -242,6 +242,27 @@ impl Expr {
     /// Whether any operation in it passes `test`.
     pub fn mentions(&self, test: &impl Fn(&Op) -> bool) -> bool {
         test(&self.op) || self.args.iter().any(|arg| arg.mentions(test))
+    }
+
+    /// Whether it reads this local name.
+    pub fn uses(&self, slot: Slot) -> bool {
+        self.mentions(&|op| *op == Op::Local(slot))
+    }
+
+    /// The operands of nested uses of `op`; itself, if it is another operation.
+    pub fn operands(&self, op: &Op) -> Vec<&Self> {
+        if self.op == *op {
+            self.args.iter().flat_map(|arg| arg.operands(op)).collect()
+        } else {
+            vec![self]
+        }
+    }
+
+    /// The conditions that must all hold for this one to.
+    pub fn conjuncts(&self) -> Vec<&Self> {
+        let mut parts = self.operands(&Op::And);
+        parts.retain(|part| part.constant() != Some(Value::Truth(true)));
+        parts
     }
 
     /// Whether a move can change its value.

@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, Diagnostic, Findings, Result, Source, Span, closes
 use crate::syntax::ast::{Declaration, Item, Text};
 use crate::syntax::{parse, starts_declaration, words};
 
-use super::{BuiltIn, Loader};
+use super::loader::{BuiltIn, find_base};
 
 /// The longest chain of `extends`.
 const MAX_DEPTH: usize = 64;
@@ -25,7 +25,7 @@ pub struct Merged {
     base_is_missing: bool,
 }
 
-pub fn merge(source: &Source, loader: &dyn Loader, findings: &mut Findings) -> Merged {
+pub fn merge(source: &Source, findings: &mut Findings) -> Merged {
     let (mut merged, mut layers) = (Merged::default(), Vec::new());
     let mut next = Some(source.clone());
     while let Some(source) = next.take() {
@@ -43,7 +43,7 @@ pub fn merge(source: &Source, loader: &dyn Loader, findings: &mut Findings) -> M
                     .help("a spec extends one other spec")
             };
             findings.extend(bases.map(twice));
-            next = merged.base(base, loader).map_err(|error| findings.push(error)).ok();
+            next = merged.base(base).map_err(|error| findings.push(error)).ok();
             merged.base_is_missing |= next.is_none();
         }
         layers.push(ast.declarations);
@@ -81,11 +81,11 @@ impl Merged {
         self.has_nameless_junk || self.may_name(keyword)
     }
 
-    fn base(&self, name: &Text, loader: &dyn Loader) -> Result<Source> {
+    fn base(&self, name: &Text) -> Result<Source> {
         let error = |message: &str, label| {
             Diagnostic::error(Code::BadExtends, message).label(&name.span, label)
         };
-        let loaded = loader.load(&name.value, &name.span.source);
+        let loaded = find_base(&name.value, &name.span.source);
         let Some(base) = loaded.map_err(|error| error.label(&name.span, "named here"))? else {
             let help = match closest(
                 name.value.trim_end_matches(".rules"),
@@ -158,7 +158,8 @@ impl Merged {
     }
 
     fn replace(&mut self, line: Declaration) -> Option<Diagnostic> {
-        let (keyword, name) = (line.keyword.value.as_str(), line.name.as_ref());
+        let keyword = line.keyword.value.as_str();
+        let name = line.name.as_ref();
         let targeted = |other: &Declaration| is_target(other, keyword, name);
         let Some(position) = self.declarations.iter().position(targeted) else {
             let error = self.nothing_to_edit("replace", keyword, &line);

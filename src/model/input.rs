@@ -5,8 +5,8 @@ use super::{Effect, Expr, Slot};
 /// One statement of `input`.
 #[derive(Debug)]
 pub enum Step {
-    /// The values of one line, as places in `Model::inputs`, each with whether it is a chess cell.
-    Read(Vec<(usize, bool)>),
+    /// The values of one line.
+    Read(Vec<Datum>),
     /// The board, or the named grid.
     Grid {
         grid: Option<usize>,
@@ -42,6 +42,17 @@ pub enum Step {
 }
 
 impl Step {
+    pub fn reads_text(&self) -> bool {
+        matches!(self, Self::Read(_) | Self::Grid { .. })
+    }
+
+    /// The first step that passes `test`, at any depth.
+    pub fn find(steps: &[Self], test: impl Fn(&Self) -> bool) -> Option<&Self> {
+        let mut found = None;
+        Self::walk(steps, &mut |step| found = found.or_else(|| test(step).then_some(step)));
+        found
+    }
+
     /// Visits each step and those inside it.
     pub fn walk<'a>(steps: &'a [Self], visit: &mut impl FnMut(&'a Self)) {
         for step in steps {
@@ -56,6 +67,14 @@ impl Step {
             }
         }
     }
+}
+
+/// One value of a `read`.
+#[derive(Clone, Copy, Debug)]
+pub struct Datum {
+    /// Its place in `Model::inputs`.
+    pub input: usize,
+    pub is_chess: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -6,17 +6,8 @@ use include_dir::{Dir, include_dir};
 
 use crate::diagnostic::{Result, Source};
 
-/// Finds the spec that an `extends` names.
-pub trait Loader {
-    /// The spec called `name` by `from`, or `None` if there is none.
-    fn load(&self, name: &str, from: &Source) -> Result<Option<Source>>;
-}
-
 /// The specs that ship with the program.
 pub struct BuiltIn;
-
-/// Files beside the extending spec, and then the built-in specs.
-pub struct Files;
 
 static SPECS: Dir = include_dir!("$CARGO_MANIFEST_DIR/specs");
 
@@ -44,24 +35,14 @@ impl BuiltIn {
     }
 }
 
-impl Loader for BuiltIn {
-    fn load(&self, name: &str, _: &Source) -> Result<Option<Source>> {
-        Ok(Self::find(name.trim_start_matches("../")))
-    }
-}
-
-impl Loader for Files {
-    fn load(&self, name: &str, from: &Source) -> Result<Option<Source>> {
-        let own = Path::new(from.name());
-        let beside =
-            [name.to_owned(), format!("{name}.rules")].map(|name| own.with_file_name(name));
-        let file = beside.iter().find(|path| own.is_file() && path.is_file());
-        // A variant may be named after the built-in spec that it extends.
-        match (file, BuiltIn.load(name, from)?) {
-            (Some(path), built_in) if path != own || built_in.is_none() => {
-                Source::open(path).map(Some)
-            }
-            (_, built_in) => Ok(built_in),
-        }
+/// The spec that `from` extends as `name`: a file beside it, or else a built-in spec.
+pub fn find_base(name: &str, from: &Source) -> Result<Option<Source>> {
+    let own = Path::new(from.name());
+    let beside = [name.to_owned(), format!("{name}.rules")].map(|name| own.with_file_name(name));
+    let file = beside.iter().find(|path| own.is_file() && path.is_file());
+    // A variant may be named after the built-in spec that it extends.
+    match (file, BuiltIn::find(name.trim_start_matches("../"))) {
+        (Some(path), built_in) if path != own || built_in.is_none() => Source::open(path).map(Some),
+        (_, built_in) => Ok(built_in),
     }
 }

@@ -12,13 +12,36 @@ pub struct Output {
 
 #[derive(Debug, Default)]
 pub struct Template {
-    pub pieces: Vec<Piece>,
+    pub segments: Vec<Segment>,
     /// A default template has no place in the spec.
     pub span: Option<Span>,
 }
 
+impl Template {
+    /// Whether it has `{moves}`.
+    pub fn has_moves(&self) -> bool {
+        self.segments.iter().any(|segment| matches!(segment, Segment::Moves))
+    }
+
+    /// Whether it has `{board}`.
+    pub fn has_board(&self) -> bool {
+        self.segments.iter().any(|segment| matches!(segment, Segment::Board))
+    }
+
+    /// The expressions in its other holes.
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        self.segments.iter().filter_map(Segment::expr)
+    }
+}
+
+impl Segment {
+    pub fn expr(&self) -> Option<&Expr> {
+        if let Self::Hole(expr, _) = self { Some(expr) } else { None }
+    }
+}
+
 #[derive(Debug)]
-pub enum Piece {
+pub enum Segment {
     Text(String),
     Hole(Expr, Spelling),
     Moves,

@@ -71,13 +71,9 @@ pub struct Example {
 
 impl Model {
     /// Reads a spec and those it extends. `settings` replace the values of constants.
-    pub fn load(
-        source: &Source,
-        loader: &dyn Loader,
-        settings: &[(String, i64)],
-    ) -> Result<Self, Error> {
+    pub fn load(source: &Source, settings: &[(String, i64)]) -> Result<Self, Error> {
         let mut findings = Findings::default();
-        let merged = inheritance::merge(source, loader, &mut findings);
+        let merged = inheritance::merge(source, &mut findings);
         let mut model = lower::lower(&merged, settings, &mut findings);
         findings.into_result(&merged.sources)?;
         model.sources = merged.sources;
@@ -102,6 +98,11 @@ impl Model {
 
     pub fn rigid_kinds(&self) -> KindSet {
         self.all_kinds().iter().filter(|&kind| self.kind(kind).rigid).collect()
+    }
+
+    /// Whether some family is of numbers, whose glyphs only spaces can part.
+    pub fn has_numbers(&self) -> bool {
+        self.kinds.iter().any(|kind| matches!(kind.members, Members::Numbers(_)))
     }
 
     pub fn wrapping(&self) -> bool {

@@ -54,6 +54,26 @@ pub enum Fault {
 const FARTHEST: u64 = 1 << 29;
 
 impl Value {
+    /// The number, if it is one.
+    pub fn as_number(self) -> Option<i64> {
+        if let Self::Number(number) = self { Some(number) } else { None }
+    }
+
+    /// The cell, if it is one.
+    pub fn as_cell(self) -> Option<Cell> {
+        if let Self::Cell(cell) = self { Some(cell) } else { None }
+    }
+
+    /// The direction, if it is one.
+    pub fn as_dir(self) -> Option<Dir> {
+        if let Self::Dir(dir) = self { Some(dir) } else { None }
+    }
+
+    /// The tile, if it is one.
+    pub fn as_tile(self) -> Option<Tile> {
+        if let Self::Tile(tile) = self { Some(tile) } else { None }
+    }
+
     pub(crate) fn ty(self) -> Type {
         match self {
             Self::Number(_) => Type::Number,

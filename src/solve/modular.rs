@@ -86,7 +86,8 @@ impl Equations {
 
     /// The solution in which one column that is no pivot has `value`, and the other such are 0.
     fn substitute(&self, pivots: &[usize], column: usize, value: u8) -> Vec<u8> {
-        let (mut values, prime) = (vec![0; self.unknowns + 1], u32::from(self.prime));
+        let mut values = vec![0; self.unknowns + 1];
+        let prime = u32::from(self.prime);
         values[column] = value;
         for (row, &pivot) in self.rows.iter().zip(pivots).rev() {
             let sum: u32 = row[pivot..]

@@ -1,3 +1,5 @@
+use std::fmt;
+
 use itertools::Itertools;
 
 use crate::diagnostic::Result;
@@ -35,6 +37,12 @@ impl Default for Portfolio {
         ];
         let specialists = specialists.into_iter().map(|solver| Box::new(solver) as Box<dyn Solver>);
         Self { solvers: specialists.chain([Box::new(search::Search) as _]).collect() }
+    }
+}
+
+impl fmt::Debug for Portfolio {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_list().entries(self.names()).finish()
     }
 }
 

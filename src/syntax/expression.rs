@@ -83,7 +83,8 @@ impl Parser<'_> {
                 Expr { span: owner.span.to(&name), form: Form::Field(Box::new(owner), name) }
             })
             .map_infix(|left, operator, right| {
-                let (span, place) = (left.span.to(&right.span), parser.borrow().span(&operator));
+                let span = left.span.to(&right.span);
+                let place = parser.borrow().span(&operator);
                 Expr {
                     span,
                     form: Form::Infix(infix(operator.as_rule()), place, left.into(), right.into()),
@@ -115,7 +116,8 @@ impl Parser<'_> {
     }
 
     fn prefix(&mut self, operator: &Pair, operand: Expr) -> Expr {
-        let (span, operand) = (self.span(operator).to(&operand.span), Box::new(operand));
+        let span = self.span(operator).to(&operand.span);
+        let operand = Box::new(operand);
         let form = match operator.as_rule() {
             Rule::NEGATE => Form::Prefix(Prefix::Negate, operand),
             Rule::TILDE => Form::Prefix(Prefix::Complement, operand),

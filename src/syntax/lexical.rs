@@ -113,7 +113,8 @@ fn other_quotes(mending: &mut Mending, at: usize, marks: &[char]) -> Option<usiz
         .char_indices()
         .skip(count)
         .find_map(|(start, _)| Some(start..start + quote_length(&reach[start..], marks, count)?))?;
-    let (inside, straight) = (&rest[opening..closing.start], "\"".repeat(count));
+    let inside = &rest[opening..closing.start];
+    let straight = "\"".repeat(count);
     let kind = if rest[..closing.end].starts_with(['\'', '`']) { "single" } else { "curly" };
     let shown = if count == 1 && inside.len() < 30 { inside } else { "…" };
     mending.report(
@@ -138,7 +139,9 @@ fn quote_length(text: &str, marks: &[char], count: usize) -> Option<usize> {
 }
 
 fn lookalikes(mending: &mut Mending, at: usize) -> Option<usize> {
-    let (text, mut plain, mut end) = (mending.source.text(), String::new(), at);
+    let text = mending.source.text();
+    let mut plain = String::new();
+    let mut end = at;
     while let Some(character) = text[end..].chars().next()
         && let Some(meant) = plain_form(character)
     {

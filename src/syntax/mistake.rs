@@ -112,7 +112,8 @@ impl<'a> Mistake<'a> {
     fn advice(&self) -> String {
         let last = self.before.last().map_or("", |token| token.text);
         let is_number = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
-        let (wants_value, found) = (self.expects("a value"), self.found.text);
+        let wants_value = self.expects("a value");
+        let found = self.found.text;
         match found {
             "+=" | "-=" | "*=" => format!("write `{last} = {last} {} …`", &found[..1]),
             "++" => format!("write `{last} = {last} + 1`"),

@@ -192,7 +192,8 @@ fn missing_quotes(mistake: &Mistake) -> impl Iterator<Item = Repair> {
 }
 
 fn insertion(mistake: &Mistake, word: &str) -> Repair {
-    let (at, found) = (mistake.found.start, quoted(mistake.found.text));
+    let at = mistake.found.start;
+    let found = quoted(mistake.found.text);
     Repair {
         place: at..at,
         new: format!(" {word} "),

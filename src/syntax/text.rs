@@ -90,7 +90,8 @@ fn decode(source: &Source, written: Range<usize>, findings: &mut Findings) -> So
 }
 
 fn unescape(raw: &Source, findings: &mut Findings) -> Source {
-    let (mut edits, mut characters) = (Vec::new(), raw.text().char_indices());
+    let mut edits = Vec::new();
+    let mut characters = raw.text().char_indices();
     while let Some((at, _)) = characters.find(|&(_, character)| character == '\\')
         && let Some((_, escaped)) = characters.next()
     {

@@ -32,7 +32,8 @@ impl Figure {
 
     /// The figures that cover any of these cells, in reading order.
     pub fn covering(game: &Game, cells: impl IntoIterator<Item = Cell>) -> Vec<Self> {
-        let (mut figures, mut covered) = (Vec::new(), rustc_hash::FxHashSet::default());
+        let mut figures = Vec::new();
+        let mut covered = rustc_hash::FxHashSet::default();
         for cell in cells {
             if !covered.contains(&cell)
                 && let Some(figure) = Self::at(game, cell)

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::engine::{Change, Game, Move, Stop};
 use crate::grid::{Cell, Dir};
-use crate::model::{Action, Effect, Form, Value};
+use crate::model::{Action, Effect, Form};
 
 use super::figure::Figure;
 use super::words;
@@ -49,7 +49,8 @@ impl Step {
     /// Makes a legal move, and tells what it did.
     pub fn make(game: &mut Game, chosen: &Move) -> Result<Self> {
         let action = game.puzzle.model.action(chosen.action);
-        let (routes, opening) = (routes(game, chosen)?, words::opening(game, chosen, None));
+        let routes = routes(game, chosen)?;
+        let opening = words::opening(game, chosen, None);
         let vars_before = game.position.vars.clone();
 
         // Only making the move tells which cells to look at, before it and after.
@@ -90,7 +91,8 @@ impl Step {
             return;
         };
         let by = route.to - route.from;
-        let (start, landed) = (self.gone[mover].clone(), self.gone[mover].moved(by));
+        let start = self.gone[mover].clone();
+        let landed = self.gone[mover].moved(by);
         if let Some(arrival) = self.come.iter().position(|figure| *figure == landed) {
             self.come.remove(arrival);
             self.travels.push((self.gone.remove(mover), by));
@@ -136,8 +138,7 @@ impl Step {
 
 /// The cells among a move's arguments.
 pub fn named_cells(chosen: &Move) -> impl Iterator<Item = Cell> + '_ {
-    let cell = |arg: &Value| if let Value::Cell(cell) = *arg { Some(cell) } else { None };
-    chosen.args.iter().filter_map(cell).dedup()
+    chosen.args.iter().filter_map(|arg| arg.as_cell()).dedup()
 }
 
 /// Makes a move that is known to be legal, and returns its cost.
@@ -184,7 +185,5 @@ fn changed_cells(game: &Game) -> Vec<Cell> {
 
 /// Whether tiles change in place, so that one going here and coming there is mere chance.
 fn recolours(action: &Action) -> bool {
-    let mut cycles = false;
-    Effect::walk(&action.effects, &mut |effect| cycles |= matches!(effect, Effect::Cycles { .. }));
-    cycles
+    Effect::any(&action.effects, |effect| matches!(effect, Effect::Cycles { .. }))
 }

@@ -42,7 +42,8 @@ impl Style {
 
 /// Every colour terminal has these 256, and not all have more.
 fn nearest_of_256(Colour(red, green, blue): Colour) -> u8 {
-    let (darkest, lightest) = (red.min(green).min(blue), red.max(green).max(blue));
+    let darkest = red.min(green).min(blue);
+    let lightest = red.max(green).max(blue);
     if lightest - darkest < 20 {
         return 232 + (darkest.midpoint(lightest).saturating_sub(3) / 10).min(23);
     }

@@ -25,7 +25,8 @@ pub fn walk_through<E: From<Diagnostic>>(
     let mut paragraph = |lines: Vec<Line>| {
         emit(&format!("\n{}\n", lines.iter().map(|line| line.render(colour)).join("\n")))
     };
-    let (mut game, mut diagram) = (Game::new(puzzle), Diagram::new(Looks::new(puzzle)));
+    let mut game = Game::new(puzzle);
+    let mut diagram = Diagram::new(Looks::new(puzzle));
     paragraph(start(&game, &mut diagram))?;
     let moves = if let Verdict::Solved(plan) = verdict { plan.moves() } else { &[] };
     for (chosen, number) in moves.iter().zip(1..) {

@@ -51,7 +51,8 @@ fn row(name: &str, command: &str, inputs: &[String], note: impl Fn(&[Timing]) ->
     }
     let runs: Vec<_> = inputs.iter().map(|input| time(command, input)).collect();
     let times = || runs.iter().map(|run| run.milliseconds);
-    let (mean, worst) = (times().sum::<f64>() / runs.len() as f64, times().fold(0.0, f64::max));
+    let mean = times().sum::<f64>() / runs.len() as f64;
+    let worst = times().fold(0.0, f64::max);
     let megabytes = runs.iter().map(|run| run.megabytes).max().unwrap();
     println!("{name:34} {mean:9.1} {worst:9.1} {megabytes:6}  {}", note(&runs));
 }

@@ -70,7 +70,8 @@ fn assert_points_inside(report: &dyn Diagnostic, source: &Source) {
 #[test]
 fn damaged_boards_are_read_or_refused() {
     for (seed, board) in shipped::boards().iter().enumerate() {
-        let (spec, mut rng) = (Spec::built_in(&board.name).unwrap(), Rng::with_seed(seed as u64));
+        let spec = Spec::built_in(&board.name).unwrap();
+        let mut rng = Rng::with_seed(seed as u64);
         let mut refused = 0;
         for _ in 0..ROUNDS {
             let source = Source::new("a.txt", mutate(&board.text, &mut rng));
@@ -92,7 +93,8 @@ fn damaged_boards_are_read_or_refused() {
 fn slips(text: &str) -> impl Iterator<Item = String> {
     let glyphs = text.char_indices().filter(|(_, character)| !character.is_whitespace());
     glyphs.flat_map(move |(at, glyph)| {
-        let (before, after) = (&text[..at], &text[at + glyph.len_utf8()..]);
+        let before = &text[..at];
+        let after = &text[at + glyph.len_utf8()..];
         [String::new(), format!("{glyph}{glyph}"), "?".into()]
             .map(|slip| format!("{before}{slip}{after}"))
     })

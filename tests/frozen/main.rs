@@ -28,7 +28,8 @@ fn every_record_still_holds() {
 
 /// Each command of a record that no longer gives its result.
 fn changes(record: &Path, folder: &Path) -> String {
-    let (text, mut changes) = (fs::read_to_string(record).unwrap(), String::new());
+    let text = fs::read_to_string(record).unwrap();
+    let mut changes = String::new();
     let lines: Vec<_> = text.lines().collect();
     for entry in lines.chunk_by(|_, next| !next.starts_with("--- ") && !next.starts_with("$ ")) {
         let body = entry[1..].join("\n").trim_end().to_owned() + "\n";

@@ -9,7 +9,8 @@ use crate::program::{ACCEPTED, Folder, slimes_board};
 /// One small change to the words of an answer, which may leave it right.
 fn damage(rng: &mut Rng, answer: &str) -> String {
     let mut words: Vec<String> = answer.split_whitespace().map(Into::into).collect();
-    let (at, other) = (rng.usize(..words.len()), rng.usize(..words.len()));
+    let at = rng.usize(..words.len());
+    let other = rng.usize(..words.len());
     let odd = [
         "0",
         "-1",

@@ -89,8 +89,8 @@ fn dominoes_at_full_size() {
 
 #[test]
 fn answers_follow_another_leap() {
-    let (spec, mut rng) =
-        (edited(SLIMES, &[("symmetric(1, 2)", "symmetric(2, 3)")]), Rng::with_seed(10));
+    let spec = edited(SLIMES, &[("symmetric(1, 2)", "symmetric(2, 3)")]);
+    let mut rng = Rng::with_seed(10);
     for slimes in [1, 10, 40] {
         let zebras = Slimes { leap: (2, 3), ..Slimes::random(&mut rng, "MMMCCC", slimes) };
         let answer = Folder::new(&spec, &Slimes::input(std::slice::from_ref(&zebras))).run();
@@ -101,7 +101,8 @@ fn answers_follow_another_leap() {
 
 #[test]
 fn answers_follow_the_loss_of_the_swap() {
-    let (spec, mut rng) = ("extends \"slimes\"\ndrop action shift", Rng::with_seed(11));
+    let spec = "extends \"slimes\"\ndrop action shift";
+    let mut rng = Rng::with_seed(11);
     // A swap brings the knight within a leap of the slime.
     let board = Slimes::new(&slimes_board(&["SC", "C.C", "", "", "", "", "", "", "", "........M"]));
     assert_eq!(lengths("slimes", std::slice::from_ref(&board)), [Some(2)]);

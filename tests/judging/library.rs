@@ -21,8 +21,10 @@ fn an_illegal_move_changes_nothing_and_says_why() {
 
 #[test]
 fn what_belongs_to_another_spec_is_an_error_and_no_panic() {
-    let (maze, lights) = (puzzle("maze", "1 2 AB"), puzzle("lights", "11"));
-    let (mut game, press) = (Game::new(&maze), Game::new(&lights).moves().unwrap().remove(0));
+    let maze = puzzle("maze", "1 2 AB");
+    let lights = puzzle("lights", "11");
+    let mut game = Game::new(&maze);
+    let press = Game::new(&lights).moves().unwrap().remove(0);
     assert!(game.apply(&press).is_err() && game.text(&press).is_err());
     assert_eq!((maze.action_name(&press), maze.argument(&press, "cell")), (None, None));
     assert_eq!(lights.tile_name(game.tile(Cell::new(1, 1)).unwrap()), None);

@@ -19,8 +19,8 @@ fn bodies(rng: &mut Rng, side: usize, first: usize, count: u8) -> Vec<u8> {
     let mut cells = vec![b'.'; side * side];
     cells[first..first + 2].fill(b'A');
     for glyph in b'B'..b'B' + count {
-        let (at, step) =
-            (rng.usize(..side - 1) * side + rng.usize(..side - 1), [1, side][rng.usize(..2)]);
+        let at = rng.usize(..side - 1) * side + rng.usize(..side - 1);
+        let step = [1, side][rng.usize(..2)];
         if cells[at] == b'.' && cells[at + step] == b'.' {
             (cells[at], cells[at + step]) = (glyph, glyph);
         }

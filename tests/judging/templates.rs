@@ -29,8 +29,9 @@ impl Solver for Wanderer {
     }
 
     fn solve(&self, task: &Task) -> Result<Attempt, Diagnostic> {
-        let (mut game, mut rng, mut plan) =
-            (Game::new(task.puzzle()), Rng::with_seed(self.0), Vec::new());
+        let mut game = Game::new(task.puzzle());
+        let mut rng = Rng::with_seed(self.0);
+        let mut plan = Vec::new();
         while plan.len() < self.0 as usize || !game.is_won()? {
             let chosen = rng.choice(game.moves()?).expect("every move can be undone");
             game.apply(&chosen)?;

@@ -8,7 +8,8 @@ use crate::picture::Picture;
 /// A folder with a board in `in`, and in `out` up to `length` random moves for its first case.
 fn random_game(spec: &str, board: &str, length: usize, head: &str) -> (Folder, usize) {
     let input = Spec::built_in(spec).unwrap().read(&Source::new("board", board)).unwrap();
-    let (mut game, mut random) = (Game::new(&input.puzzles[0]), fastrand::Rng::with_seed(1));
+    let mut game = Game::new(&input.puzzles[0]);
+    let mut random = fastrand::Rng::with_seed(1);
     let mut lines = Vec::new();
     while lines.len() < length
         && let Some(chosen) = random.choice(game.moves().unwrap())
@@ -48,7 +49,8 @@ fn a_replay_passes_through_each_still_picture() {
         for step in 0..=length {
             let still = render(&format!("--step {step}"));
             assert!(!still.contains("<animate"));
-            let (replay, still) = (Picture::parse(&replay), Picture::parse(&still));
+            let replay = Picture::parse(&replay);
+            let still = Picture::parse(&still);
             assert_eq!(replay.figures(step), still.figures(0), "{spec}, step {step}");
         }
     }

@@ -18,7 +18,8 @@ const MAX_ANCHORS: usize = 250_000;
 
 /// The stencils of every action, but for those that change nothing; or why there are none.
 pub fn stencils(puzzle: &Puzzle, alphabet: &Alphabet) -> Result<Vec<Stencil>, String> {
-    let (mut tracer, mut all) = (Tracer::new(puzzle, alphabet), Vec::new());
+    let mut tracer = Tracer::new(puzzle, alphabet);
+    let mut all = Vec::new();
     for id in puzzle.model.action_ids() {
         let traced = match tracer.action(id, None) {
             Err(Halt::NeedsAnchor) => tracer.anchored_action(id),

@@ -27,23 +27,8 @@ impl<'a> Tracer<'a> {
                 }
             }
             Op::Between => self.between(&args[0], &args[1])?,
-            Op::Row | Op::Column => {
-                let (along, across) = if set.op == Op::Row {
-                    (Dir::RIGHT, Dir::DOWN)
-                } else {
-                    (Dir::DOWN, Dir::RIGHT)
-                };
-                let start = match self.term(&args[0])? {
-                    Term::Linear([rows, cols, shift])
-                        if [rows, cols] == [across.rows, across.cols].map(i64::from)
-                            && shift.abs() < 1 << 20 =>
-                    {
-                        across * shift as i32
-                    }
-                    _ => return Ok(None),
-                };
-                [vec![start], self.ray(start, along)?, self.ray(start, -along)?].concat()
-            }
+            Op::Row => return self.line(&args[0], Dir::RIGHT, Dir::DOWN),
+            Op::Column => return self.line(&args[0], Dir::DOWN, Dir::RIGHT),
             Op::Spread => {
                 let Some(sources) = self.offsets(&args[0])? else { return Ok(None) };
                 let dirs = self.dirs(&args[1])?;
@@ -53,10 +38,8 @@ impl<'a> Tracer<'a> {
                     .try_collect()?
             }
             Op::Union => {
-                return Ok(self
-                    .offsets(&args[0])?
-                    .zip(self.offsets(&args[1])?)
-                    .map(|(a, b)| [a, b].concat()));
+                let both = self.offsets(&args[0])?.zip(self.offsets(&args[1])?);
+                return Ok(both.map(|(a, b)| [a, b].concat()));
             }
             Op::Intersection => {
                 return self
@@ -73,6 +56,18 @@ impl<'a> Tracer<'a> {
             }
             _ => return Ok(None),
         };
+        self.spend(offsets.len())?;
+        Ok(Some(offsets))
+    }
+
+    /// The row or the column with this number, if that is the anchor's own plus a constant.
+    fn line(&mut self, number: &'a Expr, along: Dir, across: Dir) -> Traced<Option<Vec<Dir>>> {
+        let Term::Linear([rows, cols, shift]) = self.term(number)? else { return Ok(None) };
+        if [rows, cols] != [across.rows, across.cols].map(i64::from) || shift.abs() >= 1 << 20 {
+            return Ok(None);
+        }
+        let start = across * shift as i32;
+        let offsets = [vec![start], self.ray(start, along)?, self.ray(start, -along)?].concat();
         self.spend(offsets.len())?;
         Ok(Some(offsets))
     }
@@ -136,10 +131,7 @@ impl<'a> Tracer<'a> {
     }
 
     pub(super) fn dirs(&mut self, dirs: &'a Expr) -> Traced<Vec<Dir>> {
-        self.values(dirs)?
-            .into_iter()
-            .map(|value| if let Value::Dir(dir) = value { Ok(dir) } else { Err(MAY_FAIL) })
-            .collect()
+        Ok(self.values(dirs)?.into_iter().filter_map(Value::as_dir).collect())
     }
 
     /// The members of a collection that is no set of cells, in order.

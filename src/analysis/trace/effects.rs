@@ -4,15 +4,11 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use crate::analysis::{Map, Symbol, SymbolSet};
-use crate::grid::Dir;
-use crate::model::{Effect, Expr, Type, Value};
+use crate::model::{Effect, Expr, Slot, Type, Value};
 
 use super::values::Term;
 use super::world::World;
-use super::{Binding, Halt, MAY_FAIL, Traced, Tracer};
-
-const BREAKS_BODY: Halt = Halt::Unsupported("can break a rigid body");
+use super::{Binding, Halt, Traced, Tracer};
 
 impl<'a> Tracer<'a> {
     pub(super) fn block(
@@ -41,32 +37,8 @@ impl<'a> Tracer<'a> {
         world: World,
     ) -> Traced<Vec<World>> {
         match effect {
-            Effect::Becomes { cells, tile } => self.branches(
-                world,
-                |tracer| tracer.written(tile),
-                |tracer, world, new| {
-                    let kept = tracer.alphabet.of_tile(tracer.alphabet.content(new).tile);
-                    tracer.rewrite(cells, world, &|old| if kept.contains(old) { old } else { new })
-                },
-            ),
-            Effect::Cycles { cells, tiles } => {
-                let cycle = |tracer: &mut Self| {
-                    tiles.iter().map(|tile| tracer.written(tile)).collect::<Traced<Vec<_>>>()
-                };
-                self.branches(world, cycle, |tracer, world, cycle| {
-                    let tile = |symbol| tracer.alphabet.content(symbol).tile;
-                    let next = |old| {
-                        cycle
-                            .iter()
-                            .position(|&symbol| tile(symbol) == tile(old))
-                            .map(|at| cycle[(at + 1) % cycle.len()])
-                    };
-                    let map = Map::new(tracer.alphabet.all, |old| {
-                        next(old).filter(|&new| tile(new) != tile(old)).unwrap_or(old)
-                    });
-                    tracer.rewrite(cells, world, &|old| map.apply(old))
-                })
-            }
+            Effect::Becomes { cells, tile } => self.becomes(cells, tile, world),
+            Effect::Cycles { cells, tiles } => self.cycles(cells, tiles, world),
             Effect::Swap(a, b) => self.worlds_where(world, |tracer| tracer.swap(a, b)),
             Effect::Move { from, to, leaving, triggers } => {
                 self.worlds_where(world, |tracer| tracer.carry(from, to, leaving, triggers))
@@ -78,19 +50,7 @@ impl<'a> Tracer<'a> {
                 let (passing, failing) = self.split(world, |tracer| tracer.truth(condition))?;
                 Ok([self.block(then, passing)?, self.block(otherwise, failing)?].concat())
             }
-            Effect::Let { slot, value } if value.ty.member().is_some() => {
-                self.with(*slot, Binding::Snapshot(value, Rc::new(world.clone())), |tracer| {
-                    tracer.block(rest, vec![world])
-                })
-            }
-            Effect::Let { slot, value } => self.branches(
-                world,
-                |tracer| tracer.term(value),
-                |tracer, world, term| {
-                    tracer
-                        .with(*slot, Binding::Term(term), |tracer| tracer.block(rest, vec![world]))
-                },
-            ),
+            Effect::Let { slot, value } => self.remember(*slot, value, rest, world),
             // On a wrapping board, only the anchor says which cell comes first.
             Effect::For { domain, .. }
                 if domain.ty == Type::Cells && self.geometry.wrapping && self.anchor.is_none() =>
@@ -103,20 +63,7 @@ impl<'a> Tracer<'a> {
                 })
             }
             Effect::OnCapture { reaction, to, captured, body } => {
-                let captures = world
-                    .captures
-                    .iter()
-                    .filter(|capture| capture.0 == *reaction)
-                    .copied()
-                    .collect_vec();
-                captures.into_iter().try_fold(vec![world], |worlds, (_, cell, symbol)| {
-                    let tile = Term::Known(Value::Tile(self.alphabet.content(symbol).tile));
-                    self.with(*to, Binding::Term(Term::Near(cell)), |tracer| {
-                        tracer.with(*captured, Binding::Term(tile), |tracer| {
-                            tracer.block(body, worlds)
-                        })
-                    })
-                })
+                self.react(*reaction, [*to, *captured], body, world)
             }
             Effect::Repeat { .. } => Err(Halt::Unsupported("uses `repeat`")),
             Effect::Assign { .. } => Err(Halt::Unsupported("uses a `var`")),
@@ -124,8 +71,43 @@ impl<'a> Tracer<'a> {
         }
     }
 
+    fn remember(
+        &mut self,
+        slot: Slot,
+        value: &'a Expr,
+        rest: &'a [Effect],
+        world: World,
+    ) -> Traced<Vec<World>> {
+        let go_on = |tracer: &mut Self, world, binding| {
+            tracer.with(slot, binding, |tracer| tracer.block(rest, vec![world]))
+        };
+        if value.ty.member().is_some() {
+            let snapshot = Binding::Snapshot(value, Rc::new(world.clone()));
+            return go_on(self, world, snapshot);
+        }
+        self.branches(world, |tracer| tracer.term(value).map(Binding::Term), go_on)
+    }
+
+    /// Runs `body` for each capture that set a reaction off, with its cell and its tile bound.
+    fn react(
+        &mut self,
+        reaction: usize,
+        [to, captured]: [Slot; 2],
+        body: &'a [Effect],
+        world: World,
+    ) -> Traced<Vec<World>> {
+        let mut captures = world.captures.clone();
+        captures.retain(|capture| capture.0 == reaction);
+        captures.into_iter().try_fold(vec![world], |worlds, (_, cell, symbol)| {
+            let tile = Term::Known(Value::Tile(self.alphabet.content(symbol).tile));
+            self.with(to, Binding::Term(Term::Near(cell)), |tracer| {
+                tracer.with(captured, Binding::Term(tile), |tracer| tracer.block(body, worlds))
+            })
+        })
+    }
+
     /// Runs `then` for each answer that `question` may have.
-    fn branches<T>(
+    pub(super) fn branches<T>(
         &mut self,
         world: World,
         question: impl FnMut(&mut Self) -> Traced<T>,
@@ -152,7 +134,7 @@ impl<'a> Tracer<'a> {
     }
 
     /// Runs `body` on each member of a domain as it stands now.
-    fn each(
+    pub(super) fn each(
         &mut self,
         domain: &'a Expr,
         world: World,
@@ -173,90 +155,5 @@ impl<'a> Tracer<'a> {
                 tracer.merge(next)
             })
         })
-    }
-
-    fn rewrite(
-        &mut self,
-        cells: &'a Expr,
-        world: World,
-        change: &dyn Fn(Symbol) -> Symbol,
-    ) -> Traced<Vec<World>> {
-        self.each(cells, world, |tracer, cell, worlds| {
-            let write = |world| {
-                tracer.world = world;
-                let offset = tracer.offset_of(cell)?;
-                if (tracer.current(offset) & tracer.alphabet.parts)
-                    .iter()
-                    .any(|part| change(part) != part)
-                {
-                    return Err(BREAKS_BODY);
-                }
-                tracer.write(offset, change);
-                Ok(std::mem::take(&mut tracer.world))
-            };
-            worlds.into_iter().map(write).collect()
-        })
-    }
-
-    fn write(&mut self, offset: Dir, change: impl Fn(Symbol) -> Symbol) {
-        let allowed = self.initial(offset);
-        let touch = self.world.restrict(offset, allowed);
-        touch.map = Map::new(allowed, |symbol| change(touch.map.apply(symbol)));
-    }
-
-    fn written(&mut self, tile: &'a Expr) -> Traced<Symbol> {
-        self.tile(tile).and_then(|tile| self.alphabet.symbol(tile.into()).ok_or(MAY_FAIL))
-    }
-
-    /// The offsets of two cells, if both are on the board.
-    fn ends(&mut self, a: &'a Expr, b: &'a Expr) -> Traced<Option<(Dir, Dir)>> {
-        let (a, b) = (self.offset(a)?, self.offset(b)?);
-        Ok((self.holds(a, self.alphabet.all) && self.holds(b, self.alphabet.all)).then_some((a, b)))
-    }
-
-    fn swap(&mut self, a: &'a Expr, b: &'a Expr) -> Traced<bool> {
-        let Some((a, b)) = self.ends(a, b)? else { return Ok(false) };
-        let symbols = [self.symbol_at(a), self.symbol_at(b)];
-        if symbols.iter().any(|&symbol| self.alphabet.parts.contains(symbol)) {
-            return Err(BREAKS_BODY);
-        }
-        self.write(a, |_| symbols[1]);
-        self.write(b, |_| symbols[0]);
-        Ok(true)
-    }
-
-    fn carry(
-        &mut self,
-        from: &'a Expr,
-        to: &'a Expr,
-        leaving: &'a Expr,
-        triggers: &'a [(usize, Expr)],
-    ) -> Traced<bool> {
-        let Some((from, to)) = self.ends(from, to)? else { return Ok(false) };
-        let (leaving, body) = (self.written(leaving)?, self.body(from)?);
-        let occupied = self.alphabet.all - SymbolSet::from_iter(self.blank());
-        let (mut parts, mut captures) = (Vec::new(), Vec::new());
-        for &cell in &body {
-            let landing = self.step(cell, to - from)?;
-            if self.world.is_impossible() || !self.holds(landing, self.alphabet.all) {
-                return Ok(false);
-            }
-            parts.push((landing, self.symbol_at(cell)));
-            if body.contains(&landing) {
-                continue;
-            }
-            if self.holds(landing, self.alphabet.parts) {
-                return Err(BREAKS_BODY);
-            }
-            for (reaction, set) in triggers {
-                if self.holds(landing, occupied) && self.contains(set, landing)? {
-                    captures.push((*reaction, landing, self.symbol_at(landing)));
-                }
-            }
-        }
-        self.world.captures.extend(captures);
-        body.into_iter().for_each(|cell| self.write(cell, |_| leaving));
-        parts.into_iter().for_each(|(landing, symbol)| self.write(landing, |_| symbol));
-        Ok(true)
     }
 }

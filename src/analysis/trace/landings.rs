@@ -11,8 +11,9 @@ use super::{Halt, MAY_FAIL, Traced, Tracer};
 impl<'a> Tracer<'a> {
     /// Whether a piece can stop at `offset`, looking no further than it must.
     pub(super) fn lands(&mut self, verb: Verb, args: &'a [Expr], offset: Dir) -> Traced<bool> {
-        let (from, dir, within) =
-            (self.offset(&args[0])?, self.dir(&args[1])?, self.number(&args[2])?);
+        let from = self.offset(&args[0])?;
+        let dir = self.dir(&args[1])?;
+        let within = self.number(&args[2])?;
         let path =
             if verb == Verb::Leap { vec![self.step(from, dir)?] } else { self.ray(from, dir)? };
         let Some(steps) = path.iter().position(|&cell| cell == offset).map(|at| at as i32 + 1)

@@ -12,6 +12,7 @@ mod landings;
 mod sets;
 mod values;
 mod world;
+mod writes;
 
 use std::rc::Rc;
 
@@ -256,11 +257,6 @@ impl<'a> Tracer<'a> {
         &self,
         question: impl FnOnce(&mut Scope) -> crate::diagnostic::Result<T>,
     ) -> Traced<T> {
-        let mut scope = Scope {
-            puzzle: self.puzzle,
-            position: &self.puzzle.start,
-            frame: &mut Frame::default(),
-        };
-        question(&mut scope).map_err(|_| MAY_FAIL)
+        question(&mut self.puzzle.scope(&mut Frame::default())).map_err(|_| MAY_FAIL)
     }
 }

@@ -25,62 +25,53 @@ impl<'a> Tracer<'a> {
 
     pub(super) fn contains(&mut self, set: &'a Expr, offset: Dir) -> Traced<bool> {
         let (args, all) = (&*set.args, self.alphabet.all);
-        let is_member = match set.op {
-            Op::Kinds(kinds) => return Ok(self.appears_as(offset, self.alphabet.of_kinds(kinds))),
+        Ok(match set.op {
+            Op::Kinds(kinds) => self.appears_as(offset, self.alphabet.of_kinds(kinds)),
             Op::Holding => {
-                return self
-                    .tile(&args[0])
-                    .map(|tile| self.appears_as(offset, self.alphabet.of_tile(tile)));
+                let tile = self.tile(&args[0])?;
+                self.appears_as(offset, self.alphabet.of_tile(tile))
             }
-            Op::Union => {
-                return Ok(self.contains(&args[0], offset)? || self.contains(&args[1], offset)?);
-            }
+            Op::Union => self.contains(&args[0], offset)? || self.contains(&args[1], offset)?,
             Op::Intersection => {
-                return Ok(self.contains(&args[0], offset)? && self.contains(&args[1], offset)?);
+                self.contains(&args[0], offset)? && self.contains(&args[1], offset)?
             }
-            Op::Complement => {
-                return Ok(self.holds(offset, all) && !self.contains(&args[0], offset)?);
-            }
-            Op::If => return self.branch(set).and_then(|branch| self.contains(branch, offset)),
-            Op::Local(_) => {
-                return self.in_snapshot(set, |tracer, set| tracer.contains(set, offset));
-            }
+            Op::Complement => self.holds(offset, all) && !self.contains(&args[0], offset)?,
+            Op::If => self.branch(set).and_then(|branch| self.contains(branch, offset))?,
+            Op::Local(_) => self.in_snapshot(set, |tracer, set| tracer.contains(set, offset))?,
             Op::Leaders => {
-                return Ok(self.holds(
-                    offset,
-                    all.filter(|symbol| self.leads(self.alphabet.content(symbol).part)),
-                ));
+                let leaders = all.filter(|symbol| self.leads(self.alphabet.content(symbol).part));
+                self.holds(offset, leaders)
             }
-            Op::Landings(verb) => return self.lands(verb, args, offset),
-            Op::Mark(mark) => self
-                .geometry
-                .index(self.cell_at(offset)?)
-                .is_some_and(|index| self.puzzle.marks[mark].contains(index)),
+            Op::Landings(verb) => self.lands(verb, args, offset)?,
+            _ => self.covers(set, offset)? && self.holds(offset, all),
+        })
+    }
+
+    /// Membership of a set of places, but for being on the board.
+    fn covers(&mut self, set: &'a Expr, offset: Dir) -> Traced<bool> {
+        let args = &*set.args;
+        Ok(match set.op {
+            Op::Mark(mark) => {
+                let index = self.geometry.index(self.cell_at(offset)?);
+                index.is_some_and(|index| self.puzzle.marks[mark].contains(index))
+            }
             Op::Row | Op::Column => {
-                let (field, here) = (
-                    if set.op == Op::Row { Operator::Row } else { Operator::Col },
-                    Term::Near(offset),
-                );
-                let (own, wanted) = (self.apply(field, here, here)?, self.term(&args[0])?);
+                let field = if set.op == Op::Row { Operator::Row } else { Operator::Col };
+                let own = self.apply(field, Term::Near(offset), Term::Near(offset))?;
+                let wanted = self.term(&args[0])?;
                 self.apply(Operator::Equal, own, wanted)? == Term::Known(Value::Truth(true))
             }
             Op::Spread => {
-                let sources: Vec<_> = self
-                    .dirs(&args[1])?
-                    .into_iter()
-                    .map(|dir| self.step(offset, -dir))
-                    .try_collect()?;
+                let dirs = self.dirs(&args[1])?.into_iter();
+                let sources: Vec<_> = dirs.map(|dir| self.step(offset, -dir)).try_collect()?;
                 self.any(&sources, |tracer, source| tracer.contains(&args[0], source))?
             }
             Op::Ray => {
-                let first = self
-                    .offset(&args[0])
-                    .and_then(|origin| self.dir(&args[1]).and_then(|dir| self.step(origin, dir)))?;
-                self.lists(set, offset)? && self.holds(first, all)
+                let (origin, dir) = (self.offset(&args[0])?, self.dir(&args[1])?);
+                self.lists(set, offset)? && self.holds(self.step(origin, dir)?, self.alphabet.all)
             }
             _ => self.lists(set, offset)?,
-        };
-        Ok(is_member && self.holds(offset, all))
+        })
     }
 
     pub(super) fn any(
@@ -132,12 +123,11 @@ impl<'a> Tracer<'a> {
             return Ok(vec![offset]);
         }
         let symbol = self.symbol_at(offset);
-        let (content, shapes) = (self.alphabet.content(symbol), &self.puzzle.shapes);
+        let content = self.alphabet.content(symbol);
+        let shapes = &self.puzzle.shapes;
         let fellow = |(part, step)| {
-            let (cell, symbol) = (
-                self.step(offset, step)?,
-                self.alphabet.symbol(Content { part, ..content }).ok_or(MAY_FAIL)?,
-            );
+            let cell = self.step(offset, step)?;
+            let symbol = self.alphabet.symbol(Content { part, ..content }).ok_or(MAY_FAIL)?;
             self.assume(cell, SymbolSet::of(symbol));
             Ok(cell)
         };

@@ -49,15 +49,15 @@ impl<'a> Tracer<'a> {
     }
 
     pub(super) fn number(&mut self, expr: &'a Expr) -> Traced<i64> {
-        if let Value::Number(number) = self.value(expr)? { Ok(number) } else { Err(MAY_FAIL) }
+        self.value(expr)?.as_number().ok_or(MAY_FAIL)
     }
 
     pub(super) fn dir(&mut self, expr: &'a Expr) -> Traced<Dir> {
-        if let Value::Dir(dir) = self.value(expr)? { Ok(dir) } else { Err(MAY_FAIL) }
+        self.value(expr)?.as_dir().ok_or(MAY_FAIL)
     }
 
     pub(super) fn tile(&mut self, expr: &'a Expr) -> Traced<Tile> {
-        if let Value::Tile(tile) = self.value(expr)? { Ok(tile) } else { Err(MAY_FAIL) }
+        self.value(expr)?.as_tile().ok_or(MAY_FAIL)
     }
 
     /// The step from the anchor to a cell.
@@ -99,7 +99,8 @@ impl<'a> Tracer<'a> {
     }
 
     pub(super) fn term(&mut self, expr: &'a Expr) -> Traced<Term> {
-        let (args, number) = (&*expr.args, |number: i64| Term::Known(Value::Number(number)));
+        let args = &*expr.args;
+        let number = |number: i64| Term::Known(Value::Number(number));
         Ok(match expr.op {
             Op::Const(value) => Term::Known(value),
             Op::Local(slot) => match self.binding(slot)? {

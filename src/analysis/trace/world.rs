@@ -85,7 +85,8 @@ impl World {
                     .rev()
                     .find_map(|(at, other)| Some((at, world.sole_difference(other)?)));
                 let Some((at, place)) = twin else { break };
-                let (own, other) = (&mut world.touches[place], &merged.remove(at).touches[place]);
+                let own = &mut world.touches[place];
+                let other = &merged.remove(at).touches[place];
                 let side =
                     |symbol| if own.allowed.contains(symbol) { &own.map } else { &other.map };
                 own.map =

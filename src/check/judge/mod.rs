@@ -4,6 +4,7 @@
 //! without solving anything. Only then are its claims settled: *impossible*, *cheapest*, or a
 //! length with no moves to show for it.
 
+mod fault;
 mod picture;
 mod reader;
 mod reading;
@@ -21,7 +22,7 @@ use ruling::Ruling;
 use statement::{Answer, Claim};
 
 /// Judges answers as `qimen verify` does.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Judge {
     portfolio: Portfolio,
     options: Options,

@@ -14,9 +14,10 @@ const MAX_COLS: i32 = 16;
 /// The board with its rows and columns numbered, and with brackets round the `marked` cells. Of a
 /// large board it shows the part around the first of them.
 pub fn picture(title: &str, game: &Game, marked: &[Cell]) -> String {
-    let (puzzle, centre) = (game.puzzle, marked.first().copied().unwrap_or(Cell::new(1, 1)));
-    let (rows, cols) =
-        (window(centre.row, MAX_ROWS, puzzle.rows()), window(centre.col, MAX_COLS, puzzle.cols()));
+    let puzzle = game.puzzle;
+    let centre = marked.first().copied().unwrap_or(Cell::new(1, 1));
+    let rows = window(centre.row, MAX_ROWS, puzzle.rows());
+    let cols = window(centre.col, MAX_COLS, puzzle.cols());
     let glyph = |cell| {
         let index = puzzle.geometry().index(cell).unwrap_or_default();
         puzzle.model.glyph(game.board().tiles()[index], &puzzle.marks_at(index))
@@ -25,8 +26,8 @@ pub fn picture(title: &str, game: &Game, marked: &[Cell]) -> String {
     let width =
         cells.map(|cell| glyph(cell).width()).fold(cols.end().to_string().len(), usize::max);
     let column = |text: String, is_marked| {
-        let (pad, (open, close)) =
-            (width.saturating_sub(text.width()), if is_marked { ('[', ']') } else { (' ', ' ') });
+        let pad = width.saturating_sub(text.width());
+        let (open, close) = if is_marked { ('[', ']') } else { (' ', ' ') };
         format!("{:pad$}{open}{text}{close}", "")
     };
     let margin = rows.end().to_string().len();

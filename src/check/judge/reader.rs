@@ -11,8 +11,9 @@ use crate::engine::{Puzzle, State};
 use crate::format::answer::{AnswerFormat, Matches, MoveReader, Pattern, Scanner, Shape, Text};
 use crate::solve::Options;
 
+use super::fault::{Doubt, Fault, Rejections};
 use super::reading::{Purpose, Reading};
-use super::rejection::{Doubt, Fault, Place, Rejections};
+use super::rejection::Place;
 use super::statement::{Claim, Statement};
 
 /// The most readings that are followed at once, and the most cells on all their boards.

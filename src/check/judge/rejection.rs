@@ -8,38 +8,10 @@ use crate::diagnostic::{Code, Diagnostic, Result, Source, Span, counted, one_of,
 use crate::engine::{Game, Objection, Puzzle, Stage};
 use crate::format::answer::{Mismatch, MoveReader, Scanner, Text};
 use crate::grid::Cell;
-use crate::model::{Expr, Op, Operator, Piece, Value};
+use crate::model::{Expr, Op, Operator, Segment};
 
+use super::fault::Fault;
 use super::picture::picture;
-
-/// What ends a reading. Numbers and ranges are places in the answer, unless they are counts.
-pub enum Fault<'a> {
-    /// The text does not fit the template, where the move with this number should be.
-    Unfit(Option<u64>),
-    NegativeCount(Range<usize>),
-    MissingMoves(u64),
-    ExtraMoves(u64),
-    LeftOver(usize),
-    OverLimit(u64, Range<usize>),
-    Illegal(Range<usize>),
-    GoalUnmet(&'a Expr, usize),
-    Mismatch(Mismatch<'a>, usize),
-}
-
-/// Why some readings were not followed.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Doubt {
-    TooManyReadings,
-    OutOfTime,
-}
-
-/// Of all the readings that fail, the one that got farthest is likely the one that was meant.
-#[derive(Default)]
-pub struct Rejections {
-    /// By its place, then wrong before malformed, then by its case.
-    farthest: Option<((usize, bool, usize), Diagnostic)>,
-    doubt: Option<(Doubt, usize)>,
-}
 
 /// Where a reading stands.
 pub struct Place<'r, 'a> {
@@ -51,43 +23,8 @@ pub struct Place<'r, 'a> {
     pub length: u64,
 }
 
-impl Rejections {
-    pub fn add<'a>(&mut self, fault: Fault<'a>, place: &mut Place<'_, 'a>) -> Result<()> {
-        let (at, is_wrong) = match &fault {
-            Fault::Unfit(_) => (place.scanner.stuck(), false),
-            Fault::NegativeCount(range) => (range.start, false),
-            Fault::MissingMoves(_) | Fault::ExtraMoves(_) => (place.at, false),
-            Fault::LeftOver(at) => (*at, false),
-            Fault::OverLimit(_, range) | Fault::Illegal(range) => (range.end, true),
-            Fault::GoalUnmet(_, at) | Fault::Mismatch(_, at) => (*at, true),
-        };
-        let rank = (place.scanner.text.skip_space(at), is_wrong, place.game.puzzle.case);
-        if self.farthest.as_ref().is_none_or(|(farthest, _)| rank > *farthest) {
-            self.farthest = Some((rank, place.explain(fault)?));
-        }
-        Ok(())
-    }
-
-    pub fn doubt(&mut self, puzzle: &Puzzle, doubt: Doubt) {
-        self.doubt = self.doubt.max(Some((doubt, puzzle.case)));
-    }
-
-    pub fn is_partial(&self) -> bool {
-        self.doubt.is_some()
-    }
-
-    /// Why no reading is left. Text that fits no template would have ended the others too.
-    pub fn farthest(self) -> Diagnostic {
-        match (self.farthest, self.doubt) {
-            (Some((_, why)), None)
-            | (Some(((_, false, _), why)), Some((Doubt::TooManyReadings, _))) => why,
-            (_, doubt) => too_many_readings(doubt.map_or(1, |(_, case)| case)),
-        }
-    }
-}
-
 impl<'a> Place<'_, 'a> {
-    fn explain(&mut self, fault: Fault<'a>) -> Result<Diagnostic> {
+    pub fn explain(&mut self, fault: Fault<'a>) -> Result<Diagnostic> {
         let puzzle = self.game.puzzle;
         let malformed = |fact: String| about(Code::MalformedAnswer, puzzle, None, &fact);
         Ok(match fault {
@@ -121,7 +58,7 @@ impl<'a> Place<'_, 'a> {
             Fault::Illegal(range) => self.illegal(range),
             Fault::GoalUnmet(goal, _) => self.goal_unmet(goal)?,
             Fault::Mismatch(mismatch, _) => {
-                let is_board = matches!(mismatch.hole, Piece::Board);
+                let is_board = matches!(mismatch.hole, Segment::Board);
                 let error = self::mismatch(puzzle, self.source, mismatch);
                 if is_board {
                     error.help(picture("the board at the end", self.game, &[]))
@@ -133,7 +70,8 @@ impl<'a> Place<'_, 'a> {
     }
 
     fn unfit(&self, number: Option<u64>) -> Diagnostic {
-        let (puzzle, place) = (self.game.puzzle, word(self.source, self.scanner.stuck()));
+        let puzzle = self.game.puzzle;
+        let place = word(self.source, self.scanner.stuck());
         let (expected, found) = (self.scanner.expected(), place.text());
         let fact = match found {
             _ if expected.is_empty() => "the rules have no move".into(),
@@ -157,7 +95,8 @@ impl<'a> Place<'_, 'a> {
     }
 
     fn illegal(&mut self, range: Range<usize>) -> Diagnostic {
-        let (puzzle, place) = (self.game.puzzle, trimmed(self.source, range.clone()));
+        let puzzle = self.game.puzzle;
+        let place = trimmed(self.source, range.clone());
         let about = |fact: &str| {
             about(Code::WrongAnswer, puzzle, Some(self.length + 1), fact).label(&place, "this move")
         };
@@ -194,15 +133,13 @@ impl<'a> Place<'_, 'a> {
         if let Some(rule) = &first.rule {
             error = error.label(rule, "the rule");
         }
-        let from = chosen
-            .args
-            .iter()
-            .find_map(|arg| if let Value::Cell(cell) = arg { Some(*cell) } else { None });
+        let from = chosen.args.iter().find_map(|arg| arg.as_cell());
         error.help(picture(title, self.game, &first.cell.into_iter().chain(from).collect_vec()))
     }
 
     fn goal_unmet(&mut self, goal: &Expr) -> Result<Diagnostic> {
-        let (puzzle, cells) = (self.game.puzzle, offenders(self.game, goal)?);
+        let puzzle = self.game.puzzle;
+        let cells = offenders(self.game, goal)?;
         let mut fact = format!(
             "the goal {} does not hold after {}",
             quoted(goal.span.text()),
@@ -254,9 +191,9 @@ pub fn mismatch(
     source: &Source,
     Mismatch { hole, range, expected }: Mismatch,
 ) -> Diagnostic {
-    let (place, wrong) =
-        (source.span(range), |fact: &str| about(Code::WrongAnswer, puzzle, None, fact));
-    let Piece::Hole(expr, _) = hole else {
+    let place = source.span(range);
+    let wrong = |fact: &str| about(Code::WrongAnswer, puzzle, None, fact);
+    let Segment::Hole(expr, _) = hole else {
         return wrong("this is not the final board").label(&place, "it starts here");
     };
     let name = if expr.span.text().len() < 30 { quoted(expr.span.text()) } else { "this".into() };

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::diagnostic::{Code, Diagnostic, Result, Span, counted, quoted};
 use crate::engine::{Game, Plan, Puzzle, Verdict};
 use crate::format::answer::{AnswerFormat, Field, Mismatch, Pattern, Text};
-use crate::model::{Piece, Slot, Value};
+use crate::model::{Segment, Slot, Value};
 use crate::solve::Options;
 
 use super::Judge;
@@ -42,7 +42,10 @@ impl<'a> Ruling<'a> {
         mut self,
         statements: impl Iterator<Item = &'s Statement>,
     ) -> Result<(Vec<usize>, Option<Diagnostic>)> {
-        let (mut sure, mut unsure, mut doubt, mut wrong) = (Vec::new(), Vec::new(), None, None);
+        let mut sure = Vec::new();
+        let mut unsure = Vec::new();
+        let mut doubt = None;
+        let mut wrong = None;
         for statement in statements.sorted_by_key(|statement| statement.end) {
             match self.check(statement) {
                 Ok(()) => sure.push(statement.end),
@@ -177,7 +180,7 @@ impl<'a> Ruling<'a> {
         (is_uniform || !pattern.mentions(Slot::LENGTH))
             && pattern
                 .holes()
-                .all(|hole| matches!(hole, Piece::Hole(expr, _) if !expr.reads_position()))
+                .all(|hole| matches!(hole, Segment::Hole(expr, _) if !expr.reads_position()))
     }
 
     fn is_alike(&self, fields: &[Field], jury: &Answer, theirs: &Statement) -> bool {

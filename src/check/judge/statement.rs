@@ -9,9 +9,10 @@ use crate::engine::{Move, Puzzle};
 use crate::format::answer::{AnswerFormat, Field, MoveReader};
 use crate::solve::Options;
 
+use super::fault::Rejections;
 use super::reader::{CaseReader, Setting};
 use super::reading::Purpose;
-use super::rejection::{self, Rejections};
+use super::rejection;
 
 /// An answer that fits the format, and whose plans win.
 pub struct Answer<'a> {
@@ -69,7 +70,8 @@ impl<'a> Answer<'a> {
             return Err(Diagnostic::error(Code::CannotJudge, "the puzzles are of different specs"));
         }
         let format = AnswerFormat::new(model);
-        let (moves, mut rejections) = (MoveReader::new(model, &format), Rejections::default());
+        let moves = MoveReader::new(model, &format);
+        let mut rejections = Rejections::default();
         let mut starts = vec![0];
         for (case, puzzle) in puzzles.iter().enumerate() {
             let setting = Setting {

@@ -32,7 +32,8 @@ impl<'m> Witness<'m, '_> {
     /// Whether a plan that costs at most `most` prints it, unless time or memory runs out. The
     /// search is breadth-first, so a position is first reached in the fewest moves.
     pub fn exists(&self, most: Option<u64>, options: &Options) -> Result<Option<bool>> {
-        let (started, counts_moves) = (Instant::now(), self.pattern.mentions(Slot::LENGTH));
+        let started = Instant::now();
+        let counts_moves = self.pattern.mentions(Slot::LENGTH);
         let room = options.memory_limit / (2048 + 24 * self.puzzle.geometry().area());
         let mut queue = VecDeque::from([(Game::new(self.puzzle), 0, 0)]);
         let mut seen = FxHashSet::default();

@@ -9,11 +9,11 @@ use rustc_hash::FxHashMap;
 use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::grid::Dir;
 use crate::model::{
-    Action, Effect, Expr, Form, Members, Op, Operator, Parameter, Piece, Slot, Spelling, Type,
+    Action, Effect, Expr, Form, Members, Op, Operator, Parameter, Segment, Slot, Spelling, Type,
     Value, Verb,
 };
 
-use super::bounds::{Bounds, conjuncts, directions};
+use super::bounds::{Bounds, directions};
 
 /// Which coordinates of a cell or a direction something depends on. Of any other value, both.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -27,10 +27,9 @@ type Confusion = (String, String);
 
 pub fn templates(bounds: &Bounds) -> impl Iterator<Item = Diagnostic> {
     let (model, actions) = (bounds.model, &bounds.model.actions);
-    let has_moves = model.output.solved.pieces.iter().any(|piece| matches!(piece, Piece::Moves));
+    let has_moves = model.output.solved.has_moves();
     actions.iter().enumerate().filter(move |_| has_moves).filter_map(move |(index, action)| {
-        let shows_board = action.template.pieces.iter().any(|piece| matches!(piece, Piece::Board));
-        let template = action.template.span.as_ref().filter(|_| !shows_board)?;
+        let template = action.template.span.as_ref().filter(|_| !action.template.has_board())?;
         let (label, help) = match action.form {
             Form::General => {
                 hidden_parameter(bounds, action).or_else(|| twins(actions[..index].last()?, action))
@@ -47,14 +46,14 @@ pub fn templates(bounds: &Bounds) -> impl Iterator<Item = Diagnostic> {
 fn hidden_landing(bounds: &Bounds, action: &Action) -> Option<Confusion> {
     let [from, dir, to] = &action.parameters[..] else { return None };
     let is_pattern = |test: &&Expr| test.op == Op::Is && matches!(test.args[1].op, Op::Kinds(_));
-    if !conjuncts(&action.guard).iter().all(is_pattern) || has_requirement(action) {
+    if !action.guard.conjuncts().iter().all(is_pattern) || has_requirement(action) {
         return None;
     }
-    let [way, end] = [dir, to].map(|parameter| Usage::of(parameter.slot, holes(action)));
+    let [way, end] = [dir, to].map(|parameter| Usage::of(parameter.slot, action.template.exprs()));
     let distances = if has_several_stops(bounds, &to.domain) { 1..=2 } else { 1..=1 };
     let mut dirs = directions(&dir.domain)?;
     if [way, end] == [Usage::default(); 2]
-        && holes(action).next().is_some()
+        && action.template.exprs().next().is_some()
         && is_varied(bounds, from)
     {
         dirs.truncate(1);
@@ -92,9 +91,10 @@ fn is_varied(bounds: &Bounds, from: &Parameter) -> bool {
 
 /// How a direction is spelt, if one table is all that the template says of it.
 fn spelt(action: &Action, slot: Slot, dir: Dir) -> Option<&str> {
-    let is_about = |piece: &&Piece| matches!(piece, Piece::Hole(expr, _) if uses(expr, slot));
-    match action.template.pieces.iter().filter(is_about).exactly_one().ok()? {
-        Piece::Hole(expr, Spelling::Table(table)) if expr.op == Op::Local(slot) => {
+    let is_about =
+        |segment: &&Segment| matches!(segment, Segment::Hole(expr, _) if expr.uses(slot));
+    match action.template.segments.iter().filter(is_about).exactly_one().ok()? {
+        Segment::Hole(expr, Spelling::Table(table)) if expr.op == Op::Local(slot) => {
             table.iter().find(|entry| entry.0 == Value::Dir(dir)).map(|entry| entry.1.as_str())
         }
         _ => None,
@@ -105,7 +105,7 @@ fn hidden_parameter(bounds: &Bounds, action: &Action) -> Option<Confusion> {
     let mut exprs = Vec::new();
     Effect::walk(&action.effects, &mut |effect| exprs.extend(effect.exprs()));
     let hidden = action.parameters.iter().find(|parameter| {
-        let shown = Usage::of(parameter.slot, holes(action));
+        let shown = Usage::of(parameter.slot, action.template.exprs());
         let needed = Usage::of(parameter.slot, exprs.iter().copied());
         let is_hidden = needed.row && !shown.row || needed.col && !shown.col;
         is_hidden && is_free(action, parameter) && is_a_choice(bounds, action, parameter, shown)
@@ -124,19 +124,19 @@ fn is_free(action: &Action, parameter: &Parameter) -> bool {
     let is_unequal = |test: &Expr| {
         test.op == Op::Pure(Operator::Not) && test.args[0].op == Op::Pure(Operator::Equal)
     };
-    let tests = conjuncts(&action.guard).into_iter().filter(|test| !is_unequal(test));
+    let tests = action.guard.conjuncts().into_iter().filter(|test| !is_unequal(test));
     let domains = action.parameters.iter().map(|other| &other.domain);
-    !tests.chain(domains).any(|expr| uses(expr, parameter.slot)) && !has_requirement(action)
+    !tests.chain(domains).any(|expr| expr.uses(parameter.slot)) && !has_requirement(action)
 }
 
 /// Whether a domain surely has several members. A tile's name may well stand for one cell.
 fn is_a_choice(bounds: &Bounds, action: &Action, parameter: &Parameter, shown: Usage) -> bool {
-    let (domain, several) =
-        (&parameter.domain, |set| directions(set).is_some_and(|dirs| dirs.len() > 1));
+    let domain = &parameter.domain;
+    let several = |set| directions(set).is_some_and(|dirs| dirs.len() > 1);
     match domain.op {
         Op::Kinds(kinds) => {
             let sharers = action.parameters.iter().filter(|other| other.domain.is_same(domain));
-            let says_nothing = holes(action).next().is_none() && kinds.only().is_none();
+            let says_nothing = action.template.exprs().next().is_none() && kinds.only().is_none();
             kinds == bounds.model.all_kinds()
                 || shown != Usage::default()
                 || sharers.count() > 1
@@ -154,7 +154,7 @@ fn is_a_choice(bounds: &Bounds, action: &Action, parameter: &Parameter, shown: U
 
 /// Two actions that are always possible with the same arguments.
 fn twins(earlier: &Action, action: &Action) -> Option<Confusion> {
-    let is_open = |action: &Action| conjuncts(&action.guard).is_empty() && !has_requirement(action);
+    let is_open = |action: &Action| action.guard.conjuncts().is_empty() && !has_requirement(action);
     let text =
         |action: &'_ Action| action.template.span.as_ref().map(|span| span.text().to_owned());
     let same_domains = earlier.parameters.len() == action.parameters.len()
@@ -173,18 +173,7 @@ fn twins(earlier: &Action, action: &Action) -> Option<Confusion> {
 }
 
 fn has_requirement(action: &Action) -> bool {
-    let mut found = false;
-    Effect::walk(&action.effects, &mut |effect| found |= matches!(effect, Effect::Require(_)));
-    found
-}
-
-fn holes(action: &Action) -> impl Iterator<Item = &Expr> {
-    let pieces = action.template.pieces.iter();
-    pieces.filter_map(|piece| if let Piece::Hole(expr, _) = piece { Some(expr) } else { None })
-}
-
-fn uses(expr: &Expr, slot: Slot) -> bool {
-    expr.mentions(&|op| *op == Op::Local(slot))
+    Effect::any(&action.effects, |effect| matches!(effect, Effect::Require(_)))
 }
 
 impl Usage {

@@ -50,7 +50,7 @@ impl<'m> Bounds<'m> {
                 bounds.learn(cell, domain);
             }
         }
-        for condition in conjuncts(&action.guard).into_iter().filter(|part| part.op == Op::Is) {
+        for condition in action.guard.conjuncts().into_iter().filter(|part| part.op == Op::Is) {
             bounds.learn(&condition.args[0], &condition.args[1]);
         }
         bounds
@@ -112,8 +112,8 @@ impl<'m> Bounds<'m> {
                 (self.kinds(&args[0]) & self.kinds(&args[1])).is_empty().then_some(false)
             }
             Op::And | Op::Or => {
-                let (decisive, parts) =
-                    (condition.op == Op::Or, [0, 1].map(|at| self.truth(&args[at])));
+                let decisive = condition.op == Op::Or;
+                let parts = [0, 1].map(|at| self.truth(&args[at]));
                 if parts.contains(&Some(decisive)) {
                     Some(decisive)
                 } else {
@@ -140,18 +140,10 @@ pub fn directions(set: &Expr) -> Option<Vec<Dir>> {
     match &set.op {
         Op::Directions(dirs) => Some(dirs.to_vec()),
         Op::Intersection => {
-            let (some, others) = (directions(&set.args[0])?, directions(&set.args[1])?);
+            let some = directions(&set.args[0])?;
+            let others = directions(&set.args[1])?;
             Some(some.into_iter().filter(|dir| others.binary_search(dir).is_ok()).collect())
         }
         _ => None,
-    }
-}
-
-/// The conditions that must all hold for this one to.
-pub fn conjuncts(condition: &Expr) -> Vec<&Expr> {
-    match condition.op {
-        Op::And => condition.args.iter().flat_map(conjuncts).collect(),
-        Op::Const(Value::Truth(true)) => Vec::new(),
-        _ => vec![condition],
     }
 }

@@ -66,10 +66,9 @@ fn bad_size(model: &Model) -> Option<Diagnostic> {
 }
 
 fn no_size(model: &Model) -> Option<Diagnostic> {
-    let mut has_size = model.size.is_some();
-    Step::walk(&model.input, &mut |step| {
-        has_size |= matches!(step, Step::Grid { .. } | Step::Effect(Effect::Restore { .. }));
-    });
+    let gives_size =
+        |step: &Step| matches!(step, Step::Grid { .. } | Step::Effect(Effect::Restore { .. }));
+    let has_size = model.size.is_some() || Step::find(&model.input, gives_size).is_some();
     let start = model.sources[0].span(0..0);
     (!has_size).then(|| {
         Diagnostic::error(Code::BadSize, "the board never gets a size")
@@ -79,7 +78,8 @@ fn no_size(model: &Model) -> Option<Diagnostic> {
 }
 
 fn bad_start(var: &Var) -> Option<Diagnostic> {
-    let (range, start) = (var.range.constant_range()?, var.start.constant_number()?);
+    let range = var.range.constant_range()?;
+    let start = var.start.constant_number()?;
     (!range.contains(&start)).then(|| {
         Diagnostic::error(
             Code::OutOfRange,

@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::grid::KindSet;
 use crate::model::{Action, Effect, Expr, Form, Model, Op, Operator, Step, Value, Verb};
 
-use super::bounds::{Bounds, conjuncts, directions, literal, only_cell};
+use super::bounds::{Bounds, directions, literal, only_cell};
 use super::constant::fixed_size;
 
 /// Where a move is ruled out, what is wrong there, and what to do.
@@ -50,7 +50,7 @@ fn empty_domain<'m>(bounds: &Bounds, action: &'m Action) -> Option<Obstacle<'m>>
 fn false_condition<'m>(bounds: &Bounds, action: &'m Action) -> Option<Obstacle<'m>> {
     let is_false = |bounds: &Bounds, condition: &Expr| bounds.truth(condition) == Some(false);
     let chosen = bounds.within(action);
-    let guard = conjuncts(&action.guard).into_iter().rfind(|part| is_false(&chosen, part));
+    let guard = action.guard.conjuncts().into_iter().rfind(|part| is_false(&chosen, part));
     let required = action.effects.iter().find_map(|effect| match effect {
         Effect::Require(condition) if is_false(bounds, condition) => Some(condition),
         _ => None,
@@ -65,7 +65,8 @@ fn too_far<'m>(model: &Model, action: &'m Action) -> Option<Obstacle<'m>> {
     };
     let steps = match to.domain.op {
         Op::Landings(verb) => {
-            let (fewest, within) = (if verb == Verb::Hop { 2 } else { 1 }, &to.domain.args[2]);
+            let fewest = if verb == Verb::Hop { 2 } else { 1 };
+            let within = &to.domain.args[2];
             if literal(within).is_some_and(|most| most < Value::Number(fewest)) {
                 return Some((
                     &within.span,

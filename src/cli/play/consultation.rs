@@ -13,9 +13,11 @@ pub struct Consultation {
 
 impl Consultation {
     pub fn start(puzzle: Puzzle, solving: &Solving) -> Self {
-        let (portfolio, mut options) = (solving.portfolio(), solving.options());
+        let portfolio = solving.portfolio();
+        let mut options = solving.options();
         options.cancel = Arc::default();
-        let (cancel, (sender, verdict)) = (options.cancel.clone(), mpsc::channel());
+        let cancel = options.cancel.clone();
+        let (sender, verdict) = mpsc::channel();
         let solve = move || sender.send(portfolio.solve(&puzzle, &options).map(|it| it.verdict));
         // As much stack as the main thread has, for deeply nested rules.
         let _ = std::thread::Builder::new().stack_size(8 << 20).spawn(solve);

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use crate::cli::console;
-use crate::cli::spec::{SpecArg, input_source};
+use crate::cli::spec::{STANDARD_INPUT, SpecArg, input_source};
 use crate::diagnostic::{Code, Diagnostic, Error, Result, Source};
 use crate::engine::Puzzle;
 use crate::format::{self, Input};
@@ -65,6 +65,7 @@ impl<'a> Files<'a> {
         let source = match &self.board {
             Board::File(path) => Source::open(path).inspect(|source| self.watch(source))?,
             Board::Kept(source) => source.clone(),
+            Board::Sample if !format::needs_input(&model) => Source::new(STANDARD_INPUT, ""),
             Board::Sample => self.sample(&model)?,
         };
         let input = format::read(&model, &source)?;

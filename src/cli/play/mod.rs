@@ -13,7 +13,7 @@ use clap::Args;
 use crate::engine::Puzzle;
 use crate::view::play::{Player, Records, Request};
 
-use super::console::{Outcome, Status, note};
+use super::console::{Outcome, Status, usage};
 use super::saving::replace_file;
 use super::solving::Solving;
 use super::spec::SpecArg;
@@ -51,10 +51,8 @@ impl Play {
     pub fn execute(self) -> Outcome {
         let (files, mut puzzles) = Files::open(&self.spec, self.input.as_deref())?;
         if !io::stdout().is_terminal() {
-            note(
-                "`qimen play` needs a terminal; `qimen run --show` prints a solution move by move",
-            );
-            return Ok(Status::USAGE);
+            let instead = "`qimen run --show` prints a solution move by move";
+            return Err(usage(format!("`qimen play` needs a terminal; {instead}")));
         }
         let terminal = Terminal::enter()?;
         let mut sitting = Sitting { files, terminal, solving: &self.solving, output: self.output };
@@ -75,7 +73,8 @@ impl Play {
 impl Sitting<'_> {
     /// Plays until the user quits, or the files change and give new puzzles.
     fn play(&mut self, player: &mut Player) -> io::Result<Option<Vec<Puzzle>>> {
-        let (mut consultation, mut next_tick) = (None, Instant::now() + TICK);
+        let mut consultation = None;
+        let mut next_tick = Instant::now() + TICK;
         self.terminal.draw(player)?;
         loop {
             let input = self.terminal.read(next_tick)?;

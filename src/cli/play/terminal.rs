@@ -54,8 +54,8 @@ impl Terminal {
     /// Draws the lines that have changed.
     pub fn draw(&mut self, player: &mut Player) -> io::Result<()> {
         let (width, height) = terminal::size()?;
-        let (lines, mut bytes) =
-            (player.screen(width.into(), height.into(), self.colour), Vec::new());
+        let lines = player.screen(width.into(), height.into(), self.colour);
+        let mut bytes = Vec::new();
         for (row, line) in (0..).zip(&lines) {
             if self.shown.get(usize::from(row)) != Some(line) {
                 let clear = terminal::Clear(terminal::ClearType::CurrentLine);

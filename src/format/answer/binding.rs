@@ -2,7 +2,7 @@
 
 use crate::engine::{Hints, Scope};
 use crate::grid::{Cell, Dir};
-use crate::model::{Action, ActionId, Expr, Form, Op, Operator, Piece, Slot, Type, Value, Verb};
+use crate::model::{Action, ActionId, Expr, Form, Op, Operator, Segment, Slot, Type, Value, Verb};
 
 use super::pattern::mentions;
 use super::text::FARTHEST;
@@ -30,7 +30,7 @@ enum Clue {
 struct Coordinates([(usize, i64); 2]);
 
 struct Check<'m> {
-    hole: &'m Piece,
+    hole: &'m Segment,
     field: usize,
     /// How many arguments it needs.
     needs: usize,
@@ -45,7 +45,7 @@ pub struct Evidence<'a> {
 
 impl<'m> Binding<'m> {
     pub fn new(id: ActionId, action: &'m Action, is_wrapping: bool) -> Self {
-        let holes: Vec<_> = Pattern::new(&action.template.pieces, false).holes().collect();
+        let holes: Vec<_> = Pattern::new(&action.template.segments, false).holes().collect();
         let slots = || action.parameters.iter().map(|parameter| parameter.slot);
         let mut clues: Vec<_> = slots().map(|slot| Clue::find(&holes, slot)).collect();
         if let [Some(Clue::Cell(from)), dir @ None, Some(Clue::Cell(to))] = &mut clues[..] {
@@ -111,13 +111,9 @@ impl Hints for Evidence<'_> {
 }
 
 impl Clue {
-    fn find(holes: &[&Piece], slot: Slot) -> Option<Self> {
-        let exprs = || {
-            holes.iter().enumerate().filter_map(|(field, hole)| match hole {
-                Piece::Hole(expr, _) => Some((field, expr)),
-                _ => None,
-            })
-        };
+    fn find(holes: &[&Segment], slot: Slot) -> Option<Self> {
+        let exprs =
+            || holes.iter().enumerate().filter_map(|(field, hole)| Some((field, hole.expr()?)));
         let is_parameter = |expr: &Expr| expr.op == Op::Local(slot);
         let coordinate = |part| {
             exprs().find_map(|(field, expr)| {
@@ -163,8 +159,5 @@ fn steps(action: &Action) -> Option<i32> {
     }
     // The last cell of a pattern is `from + dir` or `from + dir * steps`.
     let offset = to.args.first()?.args.first()?.args.get(1)?;
-    match offset.args.get(1).and_then(Expr::constant) {
-        Some(Value::Number(steps)) => steps.try_into().ok(),
-        _ => Some(1),
-    }
+    offset.args.get(1).and_then(Expr::constant_number).unwrap_or(1).try_into().ok()
 }

@@ -15,7 +15,7 @@ pub use pattern::{Field, Mismatch, Pattern, Shape};
 pub use scanner::Scanner;
 pub use text::Text;
 
-use crate::model::{Model, Piece, Slot, Template};
+use crate::model::{Model, Segment, Slot, Template};
 
 /// A spec's `output`, taken apart for reading.
 pub struct AnswerFormat<'m> {
@@ -31,19 +31,20 @@ pub struct AnswerFormat<'m> {
 impl<'m> AnswerFormat<'m> {
     pub fn new(model: &'m Model) -> Self {
         let output = &model.output;
-        let solved = &output.solved.pieces[..];
-        let (opening, closing) = match solved.iter().position(|piece| matches!(piece, Piece::Moves))
-        {
-            Some(at) => {
-                (Pattern::new(&solved[..at], true), Some(Pattern::new(&solved[at + 1..], false)))
-            }
-            None => (Pattern::new(solved, false), None),
-        };
+        let solved = &output.solved.segments[..];
+        let (opening, closing) =
+            match solved.iter().position(|segment| matches!(segment, Segment::Moves)) {
+                Some(at) => (
+                    Pattern::new(&solved[..at], true),
+                    Some(Pattern::new(&solved[at + 1..], false)),
+                ),
+                None => (Pattern::new(solved, false), None),
+            };
         let has_count = opening.mentions(Slot::LENGTH) || opening.mentions(Slot::COST);
         let has_lines = output.joined.contains('\n')
             || model.actions.iter().any(|action| has_newline(&action.template));
         Self {
-            impossible: Pattern::new(&output.impossible.pieces, false),
+            impossible: Pattern::new(&output.impossible.segments, false),
             ends_at_newline: closing.is_some_and(Pattern::is_blank) && !has_count && !has_lines,
             opening,
             closing,
@@ -52,8 +53,8 @@ impl<'m> AnswerFormat<'m> {
 }
 
 fn has_newline(template: &Template) -> bool {
-    template.pieces.iter().any(|piece| match piece {
-        Piece::Text(text) => text.contains('\n'),
-        _ => matches!(piece, Piece::Board),
+    template.segments.iter().any(|segment| match segment {
+        Segment::Text(text) => text.contains('\n'),
+        _ => matches!(segment, Segment::Board),
     })
 }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use crate::diagnostic::Result;
 use crate::engine::{Game, Move, Objection};
-use crate::model::{Action, Model, Piece};
+use crate::model::{Action, Model, Segment};
 
 use super::binding::{Binding, Evidence};
 use super::near_misses::NearMisses;
@@ -36,7 +36,7 @@ impl<'m> MoveReader<'m> {
         let ids: Vec<_> = model.action_ids().collect();
         let templates =
             ids.chunk_by(|&a, &b| is_written_alike(model.action(a), model.action(b))).map(|ids| {
-                let pattern = Pattern::new(&model.action(ids[0]).template.pieces, is_open);
+                let pattern = Pattern::new(&model.action(ids[0]).template.segments, is_open);
                 (
                     pattern,
                     ids.iter()
@@ -106,7 +106,7 @@ impl<'m> MoveReader<'m> {
 
 /// Whether one scan serves both actions.
 fn is_written_alike(a: &Action, b: &Action) -> bool {
-    let ty = |piece: &Piece| if let Piece::Hole(expr, _) = piece { Some(expr.ty) } else { None };
+    let ty = |segment: &Segment| segment.expr().map(|expr| expr.ty);
     let (a, b) = (&a.template, &b.template);
-    a.span.is_some() && a.span == b.span && a.pieces.iter().map(ty).eq(b.pieces.iter().map(ty))
+    a.span.is_some() && a.span == b.span && a.segments.iter().map(ty).eq(b.segments.iter().map(ty))
 }

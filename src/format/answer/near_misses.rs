@@ -17,7 +17,8 @@ pub struct NearMisses<'s, 'p> {
 
 impl NearMisses<'_, '_> {
     pub fn extend(&mut self, partial: Move) -> Result<()> {
-        let (action, place) = (self.game.puzzle.model.action(partial.action), partial.args.len());
+        let action = self.game.puzzle.model.action(partial.action);
+        let place = partial.args.len();
         let mut scope = self.game.scope_of(&partial);
         if self.found.len() >= MAX_NEAR_MISSES || !self.evidence.allow(&mut scope, place) {
             return Ok(());
@@ -50,7 +51,8 @@ impl NearMisses<'_, '_> {
 
     /// The values to try for the next parameter. `to` may be any cell along `dir`, free or not.
     fn choices(&mut self, action: &Action, partial: &Move) -> Result<Vec<Value>> {
-        let (place, geometry) = (partial.args.len(), self.game.puzzle.geometry());
+        let place = partial.args.len();
+        let geometry = self.game.puzzle.geometry();
         Ok(match (self.evidence.stated(place), &partial.args[..]) {
             // Its true row or column has been lost.
             (Some(Value::Cell(cell)), _)

@@ -3,14 +3,14 @@ use std::ops::Range;
 use crate::diagnostic::Result;
 use crate::engine::Scope;
 use crate::format::output::{board_text, spell};
-use crate::model::{Members, Op, Piece, Slot, Value};
+use crate::model::{Op, Segment, Slot, Value};
 
 use super::Text;
 
 /// A stretch of a template.
 #[derive(Clone, Copy)]
 pub struct Pattern<'m> {
-    pub(super) pieces: &'m [Piece],
+    pub(super) segments: &'m [Segment],
     /// Whether a digit may follow it directly.
     pub(super) is_open: bool,
 }
@@ -32,27 +32,29 @@ pub struct Field {
 }
 
 impl<'m> Pattern<'m> {
-    pub(super) fn new(pieces: &'m [Piece], is_open: bool) -> Self {
-        Self { pieces, is_open }
+    pub(super) fn new(segments: &'m [Segment], is_open: bool) -> Self {
+        Self { segments, is_open }
     }
 
-    pub fn holes(self) -> impl Iterator<Item = &'m Piece> {
-        self.pieces.iter().filter(|piece| matches!(piece, Piece::Hole(..) | Piece::Board))
+    pub fn holes(self) -> impl Iterator<Item = &'m Segment> {
+        self.segments.iter().filter(|segment| matches!(segment, Segment::Hole(..) | Segment::Board))
     }
 
     pub fn mentions(self, slot: Slot) -> bool {
-        self.holes().any(|piece| mentions(piece, slot))
+        self.holes().any(|segment| mentions(segment, slot))
     }
 
     /// Whether it is only white space.
     pub fn is_blank(self) -> bool {
-        self.pieces.iter().all(|piece| matches!(piece, Piece::Text(text) if text.trim().is_empty()))
+        self.segments
+            .iter()
+            .all(|segment| matches!(segment, Segment::Text(text) if text.trim().is_empty()))
     }
 
     /// The number in a plain `{length}` hole.
     pub fn count(self, fields: &[Field]) -> Option<(i64, Range<usize>)> {
-        self.holes().zip(fields).find_map(|(piece, field)| match (piece, field.value) {
-            (Piece::Hole(expr, _), Some(Value::Number(count)))
+        self.holes().zip(fields).find_map(|(segment, field)| match (segment, field.value) {
+            (Segment::Hole(expr, _), Some(Value::Number(count)))
                 if expr.op == Op::Local(Slot::LENGTH) =>
             {
                 Some((count, field.range.clone()))
@@ -73,7 +75,7 @@ impl<'m> Pattern<'m> {
                 continue;
             }
             let mut expected = String::new();
-            if let Piece::Hole(expr, spelling) = hole {
+            if let Segment::Hole(expr, spelling) = hole {
                 spell(scope.value(expr)?, spelling, scope.puzzle, &mut expected);
             }
             return Ok(Some(Mismatch { hole, range: field.range.clone(), expected }));
@@ -84,7 +86,7 @@ impl<'m> Pattern<'m> {
 
 /// A hole with the wrong thing in it.
 pub struct Mismatch<'m> {
-    pub hole: &'m Piece,
+    pub hole: &'m Segment,
     pub range: Range<usize>,
     /// Empty for a board.
     pub expected: String,
@@ -92,14 +94,13 @@ pub struct Mismatch<'m> {
 
 impl Field {
     /// Whether it is what `hole` would print.
-    pub(super) fn agrees(&self, hole: &Piece, text: Text, scope: &mut Scope) -> Result<bool> {
-        if let Piece::Hole(expr, _) = hole {
+    pub(super) fn agrees(&self, hole: &Segment, text: Text, scope: &mut Scope) -> Result<bool> {
+        if let Segment::Hole(expr, _) = hole {
             return Ok(self.value == Some(scope.value(expr)?));
         }
         let board = board_text(scope.puzzle, &scope.position.board);
         let [given, expected] = [&text.0[self.range.clone()], &board].map(str::split_whitespace);
-        let kinds = &scope.puzzle.model.kinds;
-        Ok(if kinds.iter().any(|kind| matches!(kind.members, Members::Numbers(_))) {
+        Ok(if scope.puzzle.model.has_numbers() {
             given.eq(expected)
         } else {
             given.flat_map(str::chars).eq(expected.flat_map(str::chars))
@@ -107,6 +108,6 @@ impl Field {
     }
 }
 
-pub(super) fn mentions(piece: &Piece, slot: Slot) -> bool {
-    matches!(piece, Piece::Hole(expr, _) if expr.mentions(&|op| *op == Op::Local(slot)))
+pub(super) fn mentions(segment: &Segment, slot: Slot) -> bool {
+    segment.expr().is_some_and(|expr| expr.uses(slot))
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::diagnostic::{one_of, quoted};
 use crate::engine::Puzzle;
-use crate::model::{Expr, Op, Operator, Piece, Spelling, Type, Value};
+use crate::model::{Expr, Op, Operator, Segment, Spelling, Type, Value};
 
 use super::text::{MAX_DIGITS, Readings, is_digit};
 use super::{Field, Pattern, Shape, Text};
@@ -24,7 +24,7 @@ pub struct Scanner<'a> {
 #[derive(Clone, Copy)]
 enum Expected<'a> {
     Words(&'a str),
-    Hole(&'a Piece),
+    Hole(&'a Segment),
 }
 
 impl<'a> Scanner<'a> {
@@ -62,11 +62,11 @@ impl<'a> Scanner<'a> {
         mut at: usize,
         visit: &mut impl FnMut(&[Field], usize),
     ) -> Option<usize> {
-        for (place, piece) in pattern.pieces.iter().enumerate() {
-            let rest = Pattern { pieces: &pattern.pieces[place + 1..], ..pattern };
-            if let Piece::Text(words) = piece {
+        for (place, segment) in pattern.segments.iter().enumerate() {
+            let rest = Pattern { segments: &pattern.segments[place + 1..], ..pattern };
+            if let Segment::Text(words) = segment {
                 at = self.literal(at, words)?;
-            } else if let Piece::Hole(Expr { ty: Type::Number, .. }, Spelling::Plain) = piece
+            } else if let Segment::Hole(Expr { ty: Type::Number, .. }, Spelling::Plain) = segment
                 && !may_start_with_digit(rest)
                 && let start = self.text.skip_space(at)
                 && let Some((number, end)) = self.text.digits(start, MAX_DIGITS + 1)
@@ -74,31 +74,32 @@ impl<'a> Scanner<'a> {
                 self.fields.push(Field { value: Some(Value::Number(number)), range: start..end });
                 at = end;
             } else {
-                self.branch(piece, rest, at, visit);
+                self.branch(segment, rest, at, visit);
                 return None;
             }
         }
         Some(at)
     }
 
-    /// Scans `rest` after each reading of `piece`.
+    /// Scans `rest` after each reading of `segment`.
     #[inline(never)]
     fn branch(
         &mut self,
-        piece: &'a Piece,
+        segment: &'a Segment,
         rest: Pattern<'a>,
         at: usize,
         visit: &mut impl FnMut(&[Field], usize),
     ) {
-        if let Piece::Moves = piece {
+        if let Segment::Moves = segment {
             return self
                 .literal(at, self.moves)
                 .into_iter()
                 .for_each(|end| self.scan(rest, end, visit));
         }
-        let (start, readings) = (self.text.skip_space(at), self.readings(piece, rest, at));
+        let start = self.text.skip_space(at);
+        let readings = self.readings(segment, rest, at);
         if readings.is_empty() {
-            self.note(start, Expected::Hole(piece));
+            self.note(start, Expected::Hole(segment));
         }
         for (value, end) in readings {
             self.fields.push(Field { value, range: start.min(end)..end });
@@ -107,8 +108,8 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn readings(&self, hole: &Piece, rest: Pattern, at: usize) -> Readings<Option<Value>> {
-        let Piece::Hole(expr, spelling) = hole else {
+    fn readings(&self, hole: &Segment, rest: Pattern, at: usize) -> Readings<Option<Value>> {
+        let Segment::Hole(expr, spelling) = hole else {
             return self.board_ends(at).into_iter().map(|end| (None, end)).collect();
         };
         let split = if may_start_with_digit(rest) { self.most_digits(expr) } else { 0 };
@@ -172,11 +173,11 @@ impl Expected<'_> {
     fn describe(self) -> Vec<String> {
         vec![match self {
             Self::Words(words) => words.split_whitespace().next().map_or("a space".into(), quoted),
-            Self::Hole(Piece::Hole(_, Spelling::Table(table))) => {
+            Self::Hole(Segment::Hole(_, Spelling::Table(table))) => {
                 return table.iter().map(|(_, text)| quoted(text)).collect();
             }
-            Self::Hole(Piece::Hole(_, Spelling::Chess)) => "a cell such as `e4`".into(),
-            Self::Hole(Piece::Hole(expr, _)) => expr.ty.describe().into(),
+            Self::Hole(Segment::Hole(_, Spelling::Chess)) => "a cell such as `e4`".into(),
+            Self::Hole(Segment::Hole(expr, _)) => expr.ty.describe().into(),
             Self::Hole(_) => "a board".into(),
         }]
     }
@@ -184,8 +185,8 @@ impl Expected<'_> {
 
 #[inline]
 pub(super) fn may_start_with_digit(pattern: Pattern) -> bool {
-    match pattern.pieces.first() {
-        Some(Piece::Text(text)) => text.is_empty() || text.starts_with(is_digit),
+    match pattern.segments.first() {
+        Some(Segment::Text(text)) => text.is_empty() || text.starts_with(is_digit),
         Some(_) => true,
         None => pattern.is_open,
     }

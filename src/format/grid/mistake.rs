@@ -67,7 +67,8 @@ impl GridReader<'_> {
 
     /// What is wrong with the text after a grid, if it was meant as more of that grid.
     pub fn overrun(&self, grid: &GridEnd) -> Option<Diagnostic> {
-        let (GridEnd { cursor, size, .. }, text) = (grid, grid.text_after());
+        let GridEnd { cursor, size, .. } = grid;
+        let text = grid.text_after();
         let is_same_line = !cursor.at_line_start() && cursor.clone().word_on_line().is_some();
         let place = &cursor.span(text);
         let adjoins = grid.is_measured && !self.style.inline && cursor.peek_line().trim() == text;

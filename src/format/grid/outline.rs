@@ -40,8 +40,8 @@ impl Outline {
     pub fn add(&mut self, line: &str, tiles: &[Tile]) {
         let is_wall =
             |tile: Option<&Tile>| tile.is_some_and(|tile| self.scenery.contains(tile.kind()));
-        let (start, tabs) =
-            (indentation(line), line.bytes().take_while(|&byte| byte == b'\t').count());
+        let start = indentation(line);
+        let tabs = line.bytes().take_while(|&byte| byte == b'\t').count();
         self.left.with_spaces = self.left.with_spaces.min(start).min(self.indent.max(tabs));
         self.left.without = self.left.without.min(start);
         self.left.is_walled &= is_wall(tiles.first());

@@ -120,7 +120,8 @@ impl GridReader<'_> {
 
     /// The cells, if `text` is exactly the rows with `gap` spaces between each and the next.
     fn rows_apart<'a>(&self, text: &'a str, size: Size, gap: usize) -> Option<Cells<'a>> {
-        let (mut cells, mut glyphs) = (Cells::default(), self.legend.split(text));
+        let mut cells = Cells::default();
+        let mut glyphs = self.legend.split(text);
         for row in 0..size.rows {
             for _ in 0..if row > 0 { gap } else { 0 } {
                 glyphs.next().filter(|(glyph, _)| *glyph == " ")?;

@@ -5,8 +5,8 @@ use crate::grid::Geometry;
 use crate::model::{Cases, Expr, Step};
 
 use super::doubts::Rigour;
+use super::exact;
 use super::reader::Reader;
-use super::{exact, find_step, reads_text};
 
 /// The most cases in one input, and the most cells in all their grids.
 const MAX_CASES: usize = 250_000;
@@ -65,7 +65,7 @@ impl<'m> Reader<'m> {
 
     fn has_case(&mut self, until: &Cases, body: &'m [Step]) -> Result<bool> {
         if let Some(Step::Skip) =
-            find_step(body, &|step| reads_text(step) || matches!(step, Step::Skip))
+            Step::find(body, |step| step.reads_text() || matches!(step, Step::Skip))
         {
             self.skip(body)?;
         }

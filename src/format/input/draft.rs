@@ -37,7 +37,7 @@ impl<'m> Draft<'m> {
     }
 
     fn bare_scope(&mut self) -> Scope<'_> {
-        Scope { puzzle: &self.puzzle, position: &self.puzzle.start, frame: &mut self.frame }
+        self.puzzle.scope(&mut self.frame)
     }
 
     /// A scope with all that `expr` needs.
@@ -68,8 +68,8 @@ impl<'m> Draft<'m> {
         let Some(size) = self.model.size.as_ref().filter(|_| !self.has_board()) else {
             return Ok(self.has_board().then(|| self.puzzle.geometry()));
         };
-        let (rows, cols) =
-            (self.bare_scope().number(&size.rows)?, self.bare_scope().number(&size.cols)?);
+        let rows = self.bare_scope().number(&size.rows)?;
+        let cols = self.bare_scope().number(&size.cols)?;
         let error = if rows < 1 || cols < 1 {
             Diagnostic::error(Code::BadSize, format!("a board cannot be {rows} by {cols}"))
                 .help("it needs at least one row and one column")
@@ -174,8 +174,8 @@ impl<'m> Draft<'m> {
 
     fn bound_vars(&mut self) -> Result<()> {
         for (index, var) in self.model.vars.iter().enumerate() {
-            let (range, value) =
-                (self.bare_scope().range(&var.range)?, self.puzzle.start.vars[index]);
+            let range = self.bare_scope().range(&var.range)?;
+            let value = self.puzzle.start.vars[index];
             if !range.contains(&value) {
                 let message = format!("`{}` starts at {value}, out of its range", var.name.text());
                 let error = self

@@ -11,21 +11,22 @@ use crate::model::{Effect, GridStyle, Model, Op, Step};
 use crate::syntax::ast::Text;
 
 use super::draft::Draft;
-use super::find_step;
 use super::reader::expect_end;
 
 /// The mistakes in a spec's layouts that show without any input.
 pub fn check_layouts(model: &Arc<Model>) -> Vec<Diagnostic> {
     let glyphs = Glyphs::new(model);
     let mistake = |grid: usize| {
-        let (mut draft, layout) = (Draft::new(model, &glyphs), model.grids[grid].layout.as_ref()?);
+        let mut draft = Draft::new(model, &glyphs);
+        let layout = model.grids[grid].layout.as_ref()?;
         let geometry = draft.geometry().ok().flatten();
         let error = draft.layout(grid, layout, geometry).err()?;
         if error.kind() != Code::NotYetRead {
             return Some(error);
         }
         // The range of a family waits for the input, but the other glyphs and the shape do not.
-        let (reader, source) = (draft.layout_reader(layout), layout.source());
+        let reader = draft.layout_reader(layout);
+        let source = layout.source();
         let mut cursor = Cursor::new(&source);
         let read = match geometry {
             Some(geometry) => reader.sized(&mut cursor, geometry.into()),
@@ -77,7 +78,8 @@ impl<'m> Draft<'m> {
         layout: &'m Text,
         known: Option<Geometry>,
     ) -> Result<(Geometry, Cells<'m>)> {
-        let (reader, source) = (self.layout_reader(layout), layout.source());
+        let reader = self.layout_reader(layout);
+        let source = layout.source();
         let mut cursor = Cursor::new(&source);
         let (geometry, cells) = self.grid(&mut cursor, reader.style, reader.surroundings, known)?;
         if let Some(glyph) = cells.recased {
@@ -97,7 +99,7 @@ impl<'m> Draft<'m> {
     fn layout_reader(&mut self, layout: &Text) -> GridReader<'m> {
         let is_spaced = |step: &Step| matches!(step, Step::Grid { style, .. } if style.spaced);
         let spaced =
-            find_step(&self.model.input, &is_spaced).is_some() && layout.value.trim().contains(' ');
+            Step::find(&self.model.input, is_spaced).is_some() && layout.value.trim().contains(' ');
         let surroundings = Surroundings { blank_lines: BlankLines::All, ..Surroundings::default() };
         GridReader {
             legend: self.open_legend(),
@@ -124,13 +126,9 @@ impl<'m> Draft<'m> {
 }
 
 fn is_in_rules(model: &Model, grid: usize) -> bool {
-    let mut is_used = false;
-    model.visit_rules(&mut |expr| is_used |= expr.op == Op::Matches(grid));
-    for action in &model.actions {
-        Effect::walk(&action.effects, &mut |effect| {
-            is_used |=
-                matches!(effect, Effect::Restore { grid: restored, .. } if *restored == grid);
-        });
-    }
-    is_used
+    let restores =
+        |effect: &Effect| matches!(*effect, Effect::Restore { grid: it, .. } if it == grid);
+    let mut is_matched = false;
+    model.visit_rules(&mut |expr| is_matched |= expr.op == Op::Matches(grid));
+    is_matched || model.actions.iter().any(|action| Effect::any(&action.effects, restores))
 }

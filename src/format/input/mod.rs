@@ -61,21 +61,5 @@ pub fn validate(model: &Arc<Model>, source: &Source, bytes: &[u8]) -> Result<Vec
 
 /// Whether a spec reads any text, as one that builds its board from a layout may not.
 pub fn needs_input(model: &Model) -> bool {
-    find_step(&model.input, &reads_text).is_some()
-}
-
-fn reads_text(step: &Step) -> bool {
-    matches!(step, Step::Read(_) | Step::Grid { .. })
-}
-
-/// The first step that passes `test`, at any depth.
-fn find_step<'m>(steps: &'m [Step], test: &impl Fn(&Step) -> bool) -> Option<&'m Step> {
-    steps.iter().find_map(|step| match step {
-        _ if test(step) => Some(step),
-        Step::Cases { body, .. } | Step::For { body, .. } => find_step(body, test),
-        Step::If { then, otherwise, .. } => {
-            find_step(then, test).or_else(|| find_step(otherwise, test))
-        }
-        _ => None,
-    })
+    Step::find(&model.input, Step::reads_text).is_some()
 }

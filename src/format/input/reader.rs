@@ -11,7 +11,7 @@ use crate::model::{Cases, Expr, Model, Slot, Step};
 use super::doubts::{Doubts, Rigour};
 use super::draft::Draft;
 use super::requirement::Total;
-use super::{Input, exact, find_step, reads_text};
+use super::{Input, exact};
 
 /// One pass through an input. Each kind of statement has a file of its own.
 pub struct Reader<'m> {
@@ -73,7 +73,7 @@ impl<'m> Reader<'m> {
         let steps = &self.draft.model.input;
         self.steps(steps)?;
         // A format that has comments above its levels has them below the last one too.
-        if find_step(steps, &|step| matches!(step, Step::Skip)).is_some() {
+        if Step::find(steps, |step| matches!(step, Step::Skip)).is_some() {
             self.skip(&[])?;
         }
         expect_end(&mut self.cursor.clone())?;
@@ -119,10 +119,10 @@ impl<'m> Reader<'m> {
 
     fn empty_input(&self) -> Diagnostic {
         let model = self.draft.model;
-        let wanted = match find_step(&model.input, &reads_text) {
+        let wanted = match Step::find(&model.input, Step::reads_text) {
             Some(Step::Read(values)) => {
                 let names =
-                    values.iter().map(|&(input, _)| format!("`{}`", model.inputs[input].text()));
+                    values.iter().map(|datum| format!("`{}`", model.inputs[datum.input].text()));
                 names.collect::<Vec<_>>().join(", ")
             }
             _ => "a grid".into(),

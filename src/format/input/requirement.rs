@@ -1,7 +1,7 @@
 //! The `require` statement.
 
 use crate::diagnostic::{Code, Result, quoted};
-use crate::engine::Scope;
+
 use crate::model::{Expr, Op, Value};
 
 use super::reader::Reader;
@@ -82,7 +82,7 @@ impl Reader<'_> {
         let total = self.totals.entry(input).or_default();
         for puzzle in &self.puzzles[total.cases..] {
             self.draft.frame.rest();
-            let mut scope = Scope { puzzle, position: &puzzle.start, frame: &mut self.draft.frame };
+            let mut scope = puzzle.scope(&mut self.draft.frame);
             *total = Total {
                 cases: total.cases + 1,
                 sum: total.sum.saturating_add(scope.number(term)?),

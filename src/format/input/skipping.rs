@@ -5,7 +5,6 @@ use crate::format::grid::{GridReader, Stray};
 use crate::model::{GridStyle, Step};
 
 use super::reader::Reader;
-use super::{find_step, reads_text};
 
 /// The most lines in a title. More prose than this is probably the wrong file.
 const TITLE_LINES: usize = 3;
@@ -14,9 +13,10 @@ impl<'m> Reader<'m> {
     /// Passes a title, unless the format opens with a `skip`, and returns where it was.
     pub fn title(&mut self) -> Result<Option<Span>> {
         let steps = &self.draft.model.input;
-        let opening = find_step(steps, &|step| reads_text(step) || matches!(step, Step::Skip));
-        let Some(opening) = opening.filter(|step| reads_text(step)) else { return Ok(None) };
-        let (reader, mut title) = (self.grid_reader(first_style(steps)), None);
+        let opening = Step::find(steps, |step| step.reads_text() || matches!(step, Step::Skip));
+        let Some(opening) = opening.filter(|step| step.reads_text()) else { return Ok(None) };
+        let reader = self.grid_reader(first_style(steps));
+        let mut title = None;
         for _ in 0..TITLE_LINES {
             let mut ahead = self.cursor;
             ahead.skip_blank_lines();
@@ -43,8 +43,8 @@ impl<'m> Reader<'m> {
         let case = steps
             .iter()
             .find_map(|step| if let Step::Cases { body, .. } = step { Some(body) } else { None });
-        let next = find_step(following, &reads_text)
-            .or_else(|| find_step(case.unwrap_or(steps), &reads_text));
+        let next = Step::find(following, Step::reads_text)
+            .or_else(|| Step::find(case.unwrap_or(steps), Step::reads_text));
         let reader = self.grid_reader(match next {
             Some(Step::Grid { style, .. }) => *style,
             _ => first_style(steps),
@@ -113,7 +113,7 @@ fn is_value(word: &str) -> bool {
 }
 
 fn first_style(steps: &[Step]) -> GridStyle {
-    match find_step(steps, &|step| matches!(step, Step::Grid { .. })) {
+    match Step::find(steps, |step| matches!(step, Step::Grid { .. })) {
         Some(Step::Grid { style, .. }) => *style,
         _ => GridStyle::default(),
     }

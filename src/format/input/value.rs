@@ -4,21 +4,20 @@ use std::num::{IntErrorKind, ParseIntError};
 
 use crate::diagnostic::{Code, Diagnostic, Result, quoted};
 use crate::grid::{Cell, Geometry};
-use crate::model::Value;
+use crate::model::{Datum, Value};
 
 use super::doubts::Rigour;
 use super::exact;
 use super::reader::Reader;
 
 impl Reader<'_> {
-    /// Each value is a place in `Model::inputs`, and whether it is a chess cell.
-    pub fn values(&mut self, values: &[(usize, bool)]) -> Result<()> {
+    pub fn values(&mut self, values: &[Datum]) -> Result<()> {
         let start = self.cursor;
         self.cursor.skip_space();
         if let Some(indentation) = self.cursor.indentation() {
             self.surroundings.indent = indentation.len();
         }
-        values.iter().try_for_each(|&(input, is_chess)| self.value(input, is_chess))?;
+        values.iter().try_for_each(|&datum| self.value(datum))?;
         if self.doubts.rigour == Rigour::Exact {
             self.cursor = exact::words(start, values.len())?;
         }
@@ -27,7 +26,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn value(&mut self, input: usize, is_chess: bool) -> Result<()> {
+    fn value(&mut self, Datum { input, is_chess }: Datum) -> Result<()> {
         let name = &self.draft.model.inputs[input];
         let wanted =
             if is_chess { "expected a cell such as `e4`" } else { "expected a whole number" };

@@ -149,7 +149,8 @@ impl<'a> Lowerer<'a> {
         let (1, Some(term)) = (given, args.pop()) else {
             return self.wrong_count(name, &["number"], given, span);
         };
-        let (term, input) = (self.coerce(term, Type::Number), self.model.inputs.len());
+        let term = self.coerce(term, Type::Number);
+        let input = self.model.inputs.len();
         let is_local = term.mentions(&|op| {
             self.locals.iter().any(|local| matches!(op, Op::Local(_)) && local.value.op == *op)
         });

@@ -111,7 +111,8 @@ impl<'a> Lowerer<'a> {
     }
 
     fn all_on(&mut self, inner: &'a ast::Expr, outer: &'a ast::Expr, span: &Span) -> Expr {
-        let (inner, outer) = (self.typed(inner, Type::Cells), self.typed(outer, Type::Cells));
+        let inner = self.typed(inner, Type::Cells);
+        let outer = self.typed(outer, Type::Cells);
         if let (&Op::Kinds(a), &Op::Kinds(b)) = (&inner.op, &outer.op)
             && (a & b).is_empty()
         {

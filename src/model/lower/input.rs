@@ -69,7 +69,9 @@ impl<'a> Lowerer<'a> {
         let step = match &statement.form {
             StatementForm::Read(readings) => {
                 let input = |reading: &ast::Reading| match self.globals.get(reading.name.text()) {
-                    Some((Global::Input(input, _), _)) => Some((*input, reading.chess)),
+                    Some(&(Global::Input(input, _), _)) => {
+                        Some(Datum { input, is_chess: reading.chess })
+                    }
                     _ => None,
                 };
                 Step::Read(readings.iter().filter_map(input).collect())

@@ -1,5 +1,7 @@
 //! Lowers `look` lines.
 
+use unicode_width::UnicodeWidthStr;
+
 use super::*;
 use crate::syntax::ast::Text;
 
@@ -7,35 +9,14 @@ impl Lowerer<'_> {
     pub fn look(&mut self, name: &Span, parts: &[Text]) {
         let mut look = Look::default();
         for (index, part) in parts.iter().enumerate() {
-            let is_quoted = part.span.text().starts_with('"');
-            let width = unicode_width::UnicodeWidthStr::width(part.value.as_str());
-            match Colour::parse(&part.value) {
-                Some(colour) => look.colour = Some(colour),
-                None if index == 0
-                    && is_quoted
-                    && (1..=2).contains(&width)
-                    && !part.value.contains(char::is_control) =>
-                {
-                    look.symbol = Some(part.value.clone());
-                }
-                None if index == 0 && is_quoted => {
-                    let error =
-                        Diagnostic::error(Code::BadGlyph, "a symbol is one or two columns wide");
-                    self.report(
-                        error
-                            .label(&part.span, "this does not fit a cell")
-                            .help("write one character, such as `\"●\"`"),
-                    );
-                }
-                None => {
-                    let names = Colour::NAMED.map(|named| named.0);
-                    self.unknown(
-                        "colour",
-                        &part.span,
-                        names,
-                        &format!("write `\"#rrggbb\"`, {}", one_of(names)),
-                    );
-                }
+            if let Some(colour) = Colour::parse(&part.value) {
+                look.colour = Some(colour);
+            } else if index == 0 && part.span.text().starts_with('"') {
+                look.symbol = self.symbol(part);
+            } else {
+                let names = Colour::NAMED.map(|named| named.0);
+                let help = format!("write `\"#rrggbb\"`, {}", one_of(names));
+                self.unknown("colour", &part.span, names, &help);
             }
         }
         // A look is no use of the name.
@@ -48,5 +29,16 @@ impl Lowerer<'_> {
                 self.global_as("tile or mark", name, "only tiles and marks have looks", pick);
             }
         }
+    }
+
+    fn symbol(&mut self, Text { value, span }: &Text) -> Option<String> {
+        if (1..=2).contains(&value.width()) && !value.contains(char::is_control) {
+            return Some(value.clone());
+        }
+        let error = Diagnostic::error(Code::BadGlyph, "a symbol is one or two columns wide")
+            .label(span, "this does not fit a cell")
+            .help("write one character, such as `\"●\"`");
+        self.report(error);
+        None
     }
 }

@@ -5,6 +5,7 @@
 
 mod call;
 mod coercion;
+mod completeness;
 mod definition;
 mod effect;
 mod expression;
@@ -127,8 +128,8 @@ impl<'a> Lowerer<'a> {
                 self.model.size = Some(Size { rows, cols, wrapping: *wrapping });
             }
             (Item::Var { range, start }, Some(name)) => {
-                let (range, start) =
-                    (self.typed(range, Type::Range), self.typed(start, Type::Number));
+                let range = self.typed(range, Type::Range);
+                let start = self.typed(start, Type::Number);
                 self.model.vars.push(Var { name: name.clone(), range, start });
             }
             (Item::Goal(goal), _) => {
@@ -141,29 +142,28 @@ impl<'a> Lowerer<'a> {
             }
             (Item::Limit(limit), _) => self.model.limit = Some(self.typed(limit, Type::Number)),
             (Item::Optimal, _) => self.model.optimal = true,
-            (Item::Example { title, input: Some(input), expect: Some((expect, span)) }, _) => {
-                let (title, input) = (title.value.clone(), input.clone());
-                self.model.examples.push(Example {
-                    title,
-                    input,
-                    expect: *expect,
-                    span: span.clone(),
-                });
-            }
-            (Item::Example { title, input, .. }, _) if self.spec.lost_words.is_empty() => {
-                let (part, line) = if input.is_none() {
-                    ("input", "input \"\"\"…\"\"\"")
-                } else {
-                    ("expect", "expect solved")
-                };
-                let error =
-                    Diagnostic::error(Code::Incomplete, format!("this example has no `{part}`"));
-                self.report(
-                    error.label(&title.span, "incomplete").help(format!("add a line `{line}`")),
-                );
-            }
+            (Item::Example { title, input, expect }, _) => self.example(title, input, expect),
             _ => {}
         }
+    }
+
+    fn example(
+        &mut self,
+        title: &ast::Text,
+        input: &Option<ast::Text>,
+        expect: &Option<(Expectation, Span)>,
+    ) {
+        let (part, line) = match (input.clone(), expect.clone()) {
+            (Some(input), Some((expect, span))) => {
+                let title = title.value.clone();
+                return self.model.examples.push(Example { title, input, expect, span });
+            }
+            _ if !self.spec.lost_words.is_empty() => return,
+            (None, _) => ("input", "input \"\"\"…\"\"\""),
+            (_, None) => ("expect", "expect solved"),
+        };
+        let error = Diagnostic::error(Code::Incomplete, format!("this example has no `{part}`"));
+        self.report(error.label(&title.span, "incomplete").help(format!("add a line `{line}`")));
     }
 
     fn side(&mut self, side: &'a ast::Expr) -> Expr {
@@ -194,56 +194,5 @@ impl<'a> Lowerer<'a> {
         .label(&expr.span, "this needs the board")
         .help("use numbers, constants and values from `read`");
         self.fail(error, &expr.span)
-    }
-
-    fn check_settings(&mut self) {
-        let constants =
-            || self.globals.iter().filter(|(_, global)| matches!(global.0, Global::Const(_)));
-        let constants: Vec<&str> = constants().map(|(name, _)| *name).collect();
-        for (name, _) in
-            self.settings.iter().filter(|(name, _)| !constants.contains(&name.as_str()))
-        {
-            let help = match closest(name, constants.iter().copied()) {
-                Some(near) => format!("did you mean `{near}`?"),
-                None => format!("declare it in the spec: `const {name} = 1`"),
-            };
-            let message = format!("the spec has no constant {} to set", quoted(name));
-            self.report(Diagnostic::error(Code::UnknownName, message).help(help));
-        }
-    }
-
-    fn check_complete(&mut self) {
-        let has = |keywords: &[&str]| {
-            let is_one = |line: &Declaration| keywords.contains(&line.keyword.value.as_str());
-            self.spec.declarations.iter().any(is_one)
-                || keywords.iter().any(|word| self.spec.may_declare(word))
-        };
-        let has_only_empty_blocks = self.model.actions.is_empty() && self.findings.is_empty();
-        let parts = [
-            (has(&["tile"]), "tiles", "tile Empty \".\" blank"),
-            (
-                has(&["piece", "action"]) && !has_only_empty_blocks,
-                "moves",
-                "piece Walker { leap orthogonal }",
-            ),
-            (has(&["goal"]), "goal", "goal all Walker on Exit"),
-        ];
-        let (parts, lines): (Vec<_>, Vec<_>) =
-            parts.into_iter().filter(|part| !part.0).map(|part| (part.1, part.2)).unzip();
-        if parts.is_empty() {
-            return;
-        }
-        let source = &self.spec.sources[0];
-        let end = source.text().trim_end().len();
-        let error =
-            Diagnostic::error(Code::Incomplete, format!("this spec has no {}", one_of(parts)))
-                .label(&source.span(end..end), "it ends here");
-        self.report(error.help(match lines[..] {
-            [line] => format!("add a line such as `{line}`"),
-            _ => format!(
-                "add lines such as `{}`; `qimen new NAME` writes a spec to start from",
-                lines.join("` and `")
-            ),
-        }));
     }
 }

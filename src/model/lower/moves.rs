@@ -26,24 +26,16 @@ impl<'a> Lowerer<'a> {
                 Item::Piece { terms, movements } => {
                     for line in movements {
                         let rule = |lowerer: &mut Self| lowerer.movement(name, line);
-                        self.action(
-                            header(Form::Piece, terms, false),
-                            Some(&line.terms),
-                            &line.span,
-                            rule,
-                        );
+                        let header = header(Form::Piece, terms, false);
+                        self.action(header, Some(&line.terms), &line.span, rule);
                     }
                 }
                 Item::Rewrite { once, terms, along, patterns } => {
                     let along = self.typed(along, Type::Dirs);
                     for line in patterns {
                         let rule = |lowerer: &mut Self| lowerer.pattern(&along, line);
-                        self.action(
-                            header(Form::Rewrite, terms, *once),
-                            Some(&line.terms),
-                            &line.span,
-                            rule,
-                        );
+                        let header = header(Form::Rewrite, terms, *once);
+                        self.action(header, Some(&line.terms), &line.span, rule);
                     }
                 }
                 Item::Action { once, terms, parameters, body } => {
@@ -90,13 +82,14 @@ impl<'a> Lowerer<'a> {
                 .map(|cost| lowerer.typed(cost, Type::Number))
                 .collect();
             let cost = costs.into_iter().next().unwrap_or_else(|| Expr::of(Value::Number(1), span));
-            let mut captures = false;
-            Effect::walk(&effects, &mut |effect| captures |= matches!(effect, Effect::Move { .. }));
+            let captures = Effect::any(&effects, |effect| matches!(effect, Effect::Move { .. }));
             lowerer.applying_to = Some(header.name.clone());
             effects.extend(lowerer.react(captures));
             let template = lowerer.move_template(header.name, header.form, &parameters);
             lowerer.applying_to = None;
-            let (name, form, once) = (header.name.clone(), header.form, header.once);
+            let name = header.name.clone();
+            let form = header.form;
+            let once = header.once;
             Action {
                 name,
                 form,

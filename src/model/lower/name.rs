@@ -121,7 +121,8 @@ impl<'a> Lowerer<'a> {
     pub fn name(&mut self, span: &Span) -> Expr {
         self.work += self.locals.len() / 16;
         if let Some(local) = self.local(span.text()) {
-            let (value, declared) = (local.value.clone(), local.declared.clone());
+            let value = local.value.clone();
+            let declared = local.declared.clone();
             self.used.insert(declared);
             return value.at(span);
         }

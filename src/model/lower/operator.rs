@@ -18,34 +18,17 @@ impl<'a> Lowerer<'a> {
             return Expr::unknown(span);
         }
         if let Some((meant, help)) = confusion(infix, left, a.ty, b.ty) {
-            let error = Diagnostic::error(
-                Code::WrongType,
-                format!(
-                    "`{}` cannot join {} to {}",
-                    place.text(),
-                    a.ty.describe(),
-                    b.ty.describe()
-                ),
-            );
+            let [a, b] = [a.ty, b.ty].map(Type::describe);
+            let message = format!("`{}` cannot join {a} to {b}", place.text());
+            let error = Diagnostic::error(Code::WrongType, message);
             return self.fail(error.label(place, format!("expected `{meant}`")).help(help), span);
         }
         match infix {
             Infix::And => Expr::new(Op::And, self.both(a, b, Type::Truth), Type::Truth, span),
             Infix::Or => Expr::new(Op::Or, self.both(a, b, Type::Truth), Type::Truth, span),
             Infix::Range => Expr::new(Op::Range, self.both(a, b, Type::Number), Type::Range, span),
-            Infix::Union | Infix::Intersection => {
-                let ty = match a.ty {
-                    Type::Dir | Type::Dirs => Type::Dirs,
-                    Type::Tiles => Type::Tiles,
-                    _ => Type::Cells,
-                };
-                Expr::new(
-                    if infix == Infix::Union { Op::Union } else { Op::Intersection },
-                    self.both(a, b, ty),
-                    ty,
-                    span,
-                )
-            }
+            Infix::Union => self.join(Op::Union, a, b, span),
+            Infix::Intersection => self.join(Op::Intersection, a, b, span),
             Infix::Is => self.is(a, b, span),
             Infix::IsNot => self.is(a, b, span).negated(),
             Infix::Compare(comparison) => match &left.form {
@@ -61,6 +44,16 @@ impl<'a> Lowerer<'a> {
             Infix::Divide => self.arithmetic(Operator::Divide, a, b, span),
             Infix::Remainder => self.arithmetic(Operator::Remainder, a, b, span),
         }
+    }
+
+    /// A union or an intersection, of the sort of sets that `a` is one of.
+    fn join(&mut self, op: Op, a: Expr, b: Expr, span: &Span) -> Expr {
+        let ty = match a.ty {
+            Type::Dir | Type::Dirs => Type::Dirs,
+            Type::Tiles => Type::Tiles,
+            _ => Type::Cells,
+        };
+        Expr::new(op, self.both(a, b, ty), ty, span)
     }
 
     fn both(&mut self, a: Expr, b: Expr, ty: Type) -> [Expr; 2] {

@@ -40,17 +40,19 @@ impl<'a> Lowerer<'a> {
     }
 
     pub fn output(&mut self) {
-        let text = |text: &str| Piece::Text(text.into());
+        let text = |text: &str| Segment::Text(text.into());
         let start = self.spec.sources[0].span(0..0);
-        let length =
-            Piece::Hole(Expr::leaf(Op::Local(Slot::LENGTH), Type::Number, &start), Spelling::Plain);
-        let mut template = |keyword, pieces, holes: &[_]| match self.wording(keyword, None) {
+        let length = Segment::Hole(
+            Expr::leaf(Op::Local(Slot::LENGTH), Type::Number, &start),
+            Spelling::Plain,
+        );
+        let mut template = |keyword, segments, holes: &[_]| match self.wording(keyword, None) {
             Some(line) => self.template(line, holes),
-            None => Template { pieces, span: None },
+            None => Template { segments, span: None },
         };
         let solved = template(
             "solved",
-            vec![length, text("\n"), Piece::Moves],
+            vec![length, text("\n"), Segment::Moves],
             &["length", "cost", "case", "moves", "board"],
         );
         let impossible = template("impossible", vec![text("impossible")], &["case", "board"]);
@@ -85,35 +87,38 @@ impl<'a> Lowerer<'a> {
         {
             return self.template(line, &["case", "board"]);
         }
-        let mut pieces = vec![Piece::Text(name.text().into())];
+        let mut segments = vec![Segment::Text(name.text().into())];
         for parameter in parameters
             .iter()
             .filter(|parameter| form == Form::General || parameter.ty == Type::Cell)
         {
             let value = Expr::leaf(Op::Local(parameter.slot), parameter.ty, name);
-            let text = |text: &str| Piece::Text(text.into());
+            let text = |text: &str| Segment::Text(text.into());
             let field = |field| {
-                Piece::Hole(Expr::pure(field, [value.clone()], Type::Number, name), Spelling::Plain)
+                Segment::Hole(
+                    Expr::pure(field, [value.clone()], Type::Number, name),
+                    Spelling::Plain,
+                )
             };
             match parameter.ty {
-                Type::Cell => pieces.extend([
+                Type::Cell => segments.extend([
                     text(" ("),
                     field(Operator::Row),
                     text(", "),
                     field(Operator::Col),
                     text(")"),
                 ]),
-                _ => pieces.extend([text(" "), Piece::Hole(value, Spelling::Plain)]),
+                _ => segments.extend([text(" "), Segment::Hole(value, Spelling::Plain)]),
             }
         }
-        Template { pieces, span: None }
+        Template { segments, span: None }
     }
 
     /// `holes` are the built-in names that this template may use.
     fn template(&mut self, line: &'a Wording, holes: &[&str]) -> Template {
         self.spend(line.span.text().len() / 8, &line.span);
         self.is_in_template = true;
-        let pieces = self.scoped(|lowerer| {
+        let segments = self.scoped(|lowerer| {
             let is_free = |name: &str| {
                 holes.contains(&name)
                     && !lowerer.globals.contains_key(name)
@@ -126,37 +131,37 @@ impl<'a> Lowerer<'a> {
                 let value = Expr::leaf(Op::Local(slot), Type::Number, &line.span);
                 lowerer.locals.push(Local::new(name, value, &line.span));
             }
-            let piece = |part: &'a TemplatePart| match part {
-                TemplatePart::Text(text) => Piece::Text(text.clone()),
+            let segment = |part: &'a TemplatePart| match part {
+                TemplatePart::Text(text) => Segment::Text(text.clone()),
                 TemplatePart::Hole(expr, _) if has_moves && expr.span.text() == "moves" => {
-                    Piece::Moves
+                    Segment::Moves
                 }
                 TemplatePart::Hole(expr, _) if has_board && expr.span.text() == "board" => {
-                    Piece::Board
+                    Segment::Board
                 }
                 TemplatePart::Hole(expr, spelling) => lowerer.hole(expr, spelling),
             };
-            line.parts.iter().map(piece).collect()
+            line.parts.iter().map(segment).collect()
         });
         self.is_in_template = false;
-        Template { pieces, span: Some(line.span.clone()) }
+        Template { segments, span: Some(line.span.clone()) }
     }
 
-    fn hole(&mut self, expr: &'a ast::Expr, spelling: &'a ast::Spelling) -> Piece {
+    fn hole(&mut self, expr: &'a ast::Expr, spelling: &'a ast::Spelling) -> Segment {
         let value = self.expr(expr);
         let value = match self.convert(&value, Type::Tile) {
             Some(tile) => tile,
             None => self.coerce(value.clone(), value.ty.member().unwrap_or(value.ty)),
         };
         match spelling {
-            ast::Spelling::Plain => Piece::Hole(value, Spelling::Plain),
-            ast::Spelling::Chess => Piece::Hole(self.coerce(value, Type::Cell), Spelling::Chess),
+            ast::Spelling::Plain => Segment::Hole(value, Spelling::Plain),
+            ast::Spelling::Chess => Segment::Hole(self.coerce(value, Type::Cell), Spelling::Chess),
             ast::Spelling::Table(entries) => {
                 let table = entries
                     .iter()
                     .filter_map(|(key, text)| Some((self.key(key, value.ty)?, text.clone())));
                 let table = Spelling::Table(table.collect());
-                Piece::Hole(value, table)
+                Segment::Hole(value, table)
             }
         }
     }

@@ -18,7 +18,8 @@ pub struct Rule {
 impl<'a> Lowerer<'a> {
     /// Lowers a pattern, leaving its names bound.
     pub fn pattern(&mut self, along: &Expr, pattern: &'a Pattern) -> Rule {
-        let (span, length) = (&pattern.span, pattern.before.len().min(MAX_ITEMS));
+        let span = &pattern.span;
+        let length = pattern.before.len().min(MAX_ITEMS);
         self.check_length(pattern);
         self.work += 10 * length;
         let (from_slot, from) = self.bind("from", Type::Cell, span);
@@ -166,7 +167,10 @@ impl<'a> Lowerer<'a> {
             domain: domain.clone(),
             body,
         };
-        let (from, dir, to, span) = (&parameters[0], &parameters[1], &parameters[2], &pattern.span);
+        let from = &parameters[0];
+        let dir = &parameters[1];
+        let to = &parameters[2];
+        let span = &pattern.span;
         let starts = Expr::new(
             Op::Is,
             [Expr::leaf(Op::Local(from.slot), Type::Cell, span), from.domain.clone()],

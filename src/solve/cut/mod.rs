@@ -20,30 +20,10 @@ use paths::Paths;
 const MAX_DEPTH: u64 = 16;
 
 pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
-    if compiled.goal.separations.is_empty() {
-        return Err("the goal forbids no connection".into());
-    }
-    let is_local = |stencil: &Stencil| {
-        let tests = stencil.touches.iter().filter(|touch| {
-            !(compiled.live - touch.allowed).is_empty() || !touch.map.is_identity()
-        });
-        tests.count() == 1
-    };
-    if !compiled.stencils.iter().all(is_local) {
-        return Err("some move involves more than one cell".into());
-    }
-    let possible = Possible::coarse(compiled);
-    let paths = compiled
-        .goal
-        .separations
-        .iter()
-        .map(|separation| Paths::new(compiled, separation, &possible))
-        .collect::<Option<_>>();
-    let paths = paths.ok_or("a move can change the ends of a forbidden connection")?;
     let mut search = Search {
         compiled,
         task,
-        paths,
+        paths: paths(compiled)?,
         board: compiled.start.clone(),
         plan: Vec::new(),
         needs_more: true,
@@ -67,6 +47,30 @@ pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
         )),
         _ => Attempt::GaveUp(format!("no plan has {MAX_DEPTH} moves or fewer")),
     })
+}
+
+/// The paths of each forbidden connection, if the puzzle is one of cutting them.
+fn paths<'c>(compiled: &'c Compiled) -> Result<Vec<Paths<'c>>, &'static str> {
+    if compiled.goal.separations.is_empty() {
+        return Err("the goal forbids no connection");
+    }
+    let is_local = |stencil: &Stencil| {
+        let tests = stencil.touches.iter().filter(|touch| {
+            !(compiled.live - touch.allowed).is_empty() || !touch.map.is_identity()
+        });
+        tests.count() == 1
+    };
+    if !compiled.stencils.iter().all(is_local) {
+        return Err("some move involves more than one cell");
+    }
+    let possible = Possible::coarse(compiled);
+    let paths = compiled
+        .goal
+        .separations
+        .iter()
+        .map(|separation| Paths::new(compiled, separation, &possible))
+        .collect::<Option<_>>();
+    paths.ok_or("a move can change the ends of a forbidden connection")
 }
 
 struct Search<'c> {

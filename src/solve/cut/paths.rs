@@ -39,7 +39,8 @@ impl<'c> Paths<'c> {
         let margin = |along: fn(&Dir) -> i32| {
             separation.dirs.iter().map(|dir| along(dir).abs()).max().unwrap_or(0)
         };
-        let (rows, cols) = (margin(|dir| dir.rows), margin(|dir| dir.cols));
+        let rows = margin(|dir| dir.rows);
+        let cols = margin(|dir| dir.cols);
         let mut inland = CellSet::empty(area);
         for first in (1 + rows..=geometry.rows - rows)
             .filter_map(|row| geometry.index(Cell::new(row, 1 + cols)))
@@ -72,7 +73,8 @@ impl<'c> Paths<'c> {
     /// Shows `visit` each cell one step forward from this one, or with `sign` -1 back.
     #[inline]
     fn steps(&self, index: usize, sign: i32, mut visit: impl FnMut(usize)) {
-        let (geometry, dirs) = (self.geometry, self.separation.dirs.iter().map(|&dir| dir * sign));
+        let geometry = self.geometry;
+        let dirs = self.separation.dirs.iter().map(|&dir| dir * sign);
         if self.inland.contains(index) {
             dirs.for_each(|dir| {
                 visit(index.wrapping_add_signed((dir.rows * geometry.cols + dir.cols) as isize))
@@ -114,9 +116,11 @@ impl<'c> Paths<'c> {
     pub fn bottlenecks(&self, path: &[usize]) -> CellSet {
         let area = self.geometry.area();
         let on_path = CellSet::of(area, path.iter().copied());
-        let (mut seen, mut found) = (self.starts.clone(), CellSet::empty(area));
+        let mut seen = self.starts.clone();
+        let mut found = CellSet::empty(area);
         // `ahead` counts the cells of the path that have been met and not yet passed.
-        let (mut pending, mut ahead) = (self.starts.iter().collect_vec(), 0);
+        let mut pending = self.starts.iter().collect_vec();
+        let mut ahead = 0;
         for &next_on_path in path {
             while let Some(index) = pending.pop() {
                 if self.ends.contains(index) {
@@ -140,7 +144,8 @@ impl<'c> Paths<'c> {
     /// While there is no path: the cells of which opening one would make a path.
     pub fn gaps(&self) -> CellSet {
         let [near_start, near_end] = [(&self.starts, 1), (&self.ends, -1)].map(|(seeds, sign)| {
-            let (mut near, mut pending) = (seeds.clone(), seeds.iter().collect_vec());
+            let mut near = seeds.clone();
+            let mut pending = seeds.iter().collect_vec();
             while let Some(index) = pending.pop() {
                 self.steps(index, sign, |next| {
                     if near.insert(next) && self.open.contains(next) {

@@ -90,8 +90,8 @@ fn pairs(
     compiled: &Compiled,
     possible: &Possible,
 ) -> Result<(Vec<Pair>, PairsAtCell), &'static str> {
-    let (mut pairs, mut at_cell) =
-        (Vec::<Pair>::new(), vec![SmallVec::new(); compiled.start.len()]);
+    let mut pairs = Vec::<Pair>::new();
+    let mut at_cell = vec![SmallVec::new(); compiled.start.len()];
     // The state that a move needs a cell in, if it then turns the cell over.
     let needs = |touch: Grounded| {
         let symbol = touch.before.only().filter(|&symbol| touch.map.apply(symbol) != symbol)?;
@@ -135,14 +135,15 @@ fn pairs(
 
 /// The cells whose states must be inverted for every move to find one token and one hole.
 fn colour(pairs: &[Pair], at_cell: &PairsAtCell) -> Result<Vec<bool>, &'static str> {
-    let (mut colours, mut pending) = (vec![None; at_cell.len()], Vec::new());
+    let mut colours = vec![None; at_cell.len()];
+    let mut pending = Vec::new();
     for root in 0..at_cell.len() {
         pending.extend(colours[root].is_none().then_some((root, false)));
         colours[root].get_or_insert(false);
         while let Some((cell, colour)) = pending.pop() {
             for pair in at_cell[cell].iter().map(|&pair| &pairs[pair as usize]) {
-                let (other, wanted) =
-                    ((pair.ends[0] ^ pair.ends[1]) as usize ^ cell, colour == pair.is_mixed);
+                let other = (pair.ends[0] ^ pair.ends[1]) as usize ^ cell;
+                let wanted = colour == pair.is_mixed;
                 match colours[other].replace(wanted) {
                     None => pending.push((other, wanted)),
                     Some(known) if known != wanted => {

@@ -19,9 +19,11 @@ use transport::Network;
 
 pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
     let exchanges = Exchanges::find(compiled)?;
-    let (mut network, supply) = (network(compiled, &exchanges)?, exchanges.supply());
+    let mut network = network(compiled, &exchanges)?;
+    let supply = exchanges.supply();
     if let Some((cell, surplus)) = network.imbalance(&supply) {
-        let (place, count) = (compiled.geometry.cell(cell), counted(surplus.abs(), "token"));
+        let place = compiled.geometry.cell(cell);
+        let count = counted(surplus.abs(), "token");
         let fault = if surplus > 0 { "many" } else { "few" };
         return Ok(Attempt::Impossible(format!(
             "each move only carries a token between two cells, \

@@ -48,8 +48,8 @@ impl Network {
         let mut starts = vec![0; nodes + 1];
         edges.clone().flat_map(|(ends, _)| ends).for_each(|end| starts[end] += 1);
         (0..nodes).for_each(|node| starts[node + 1] += starts[node]);
-        let (mut arcs, mut names) =
-            (vec![Arc::default(); starts[nodes] as usize], vec![0; starts[nodes] as usize]);
+        let mut arcs = vec![Arc::default(); starts[nodes] as usize];
+        let mut names = vec![0; starts[nodes] as usize];
         for (edge, (ends, cost)) in edges.enumerate() {
             ends.into_iter().for_each(|end| starts[end] -= 1);
             for side in 0..2 {
@@ -72,8 +72,9 @@ impl Network {
     pub fn imbalance(&self, supply: &[i32]) -> Option<(usize, i32)> {
         let mut seen = vec![false; supply.len()];
         (0..supply.len()).find_map(|root| {
-            let (mut pending, mut sum) =
-                (Vec::from_iter((!std::mem::replace(&mut seen[root], true)).then_some(root)), 0);
+            let mut pending =
+                Vec::from_iter((!std::mem::replace(&mut seen[root], true)).then_some(root));
+            let mut sum = 0;
             while let Some(node) = pending.pop() {
                 sum += supply[node];
                 let neighbours = self.arcs[self.arcs_of(node)].iter().map(|arc| arc.to as usize);
@@ -124,7 +125,8 @@ impl Network {
                     continue;
                 }
                 for arc in &self.arcs[self.arcs_of(node)] {
-                    let (next, offer) = (arc.to as usize, raised[node] + arc.marginal_cost());
+                    let next = arc.to as usize;
+                    let offer = raised[node] + arc.marginal_cost();
                     if offer < raised[next] {
                         raised[next] = offer;
                         if offer - self.prices[next] == distance {
@@ -148,7 +150,8 @@ impl Network {
         // The arc by which a node was reached. A search that fails leaves its marks, since no
         // later one can get anywhere through those nodes.
         const UNSEEN: u32 = u32::MAX;
-        let (mut via, mut visited) = (vec![UNSEEN; excess.len()], Vec::new());
+        let mut via = vec![UNSEEN; excess.len()];
+        let mut visited = Vec::new();
         for source in 0..excess.len() {
             if excess[source] <= 0 || via[source] != UNSEEN {
                 continue;
@@ -194,7 +197,8 @@ impl Network {
         supply[node] -= 1;
         while supply[node] >= 0 {
             let arc = self.arcs_of(node).find(|&arc| self.arcs[arc].flow > 0)?;
-            let (name, to) = (self.names[arc] as usize, self.arcs[arc].to as usize);
+            let name = self.names[arc] as usize;
+            let to = self.arcs[arc].to as usize;
             path.push(Step {
                 from: self.send(arc, -1),
                 to,

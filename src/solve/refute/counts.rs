@@ -31,8 +31,8 @@ fn by_cells(compiled: &Compiled, possible: &Possible) -> Option<String> {
     if compiled.start.len() > MAX_CELLS || compiled.goal.forbidden.symbols().is_empty() {
         return None;
     }
-    let (mut needed, mut room) =
-        (vec![0; compiled.alphabet.len()], vec![0; compiled.alphabet.len()]);
+    let mut needed = vec![0; compiled.alphabet.len()];
+    let mut room = vec![0; compiled.alphabet.len()];
     for index in 0..compiled.start.len() {
         let permitted = compiled.goal.permitted(index, possible.at(index));
         permitted.iter().for_each(|symbol| room[usize::from(symbol)] += 1);

@@ -22,7 +22,8 @@ pub fn refute(compiled: &Compiled, task: &Task) -> Result<Option<String>, Exhaus
     let facts = (0..compiled.start.len())
         .flat_map(|index| possible.at(index).iter().skip(1).map(move |symbol| (index, symbol)))
         .collect_vec();
-    let (goals, most) = (goals(compiled), MAX_ENTRIES / facts.len().max(1));
+    let goals = goals(compiled);
+    let most = MAX_ENTRIES / facts.len().max(1);
     let moves = compiled
         .placements(possible)
         .flat_map(|placement| changes(compiled, placement))

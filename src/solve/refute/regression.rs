@@ -54,7 +54,8 @@ pub fn refute(compiled: &Compiled, possible: &Possible) -> Option<String> {
 pub fn refute_to_fixpoint(compiled: &Compiled, possible: &Possible) -> Option<String> {
     let regression = Regression::new(compiled, possible)?;
     let placements = regression.placements().collect_vec();
-    let (mut pending, mut seen) = (vec![Faults::new()], FxHashSet::from_iter([Faults::new()]));
+    let mut pending = vec![Faults::new()];
+    let mut seen = FxHashSet::from_iter([Faults::new()]);
     while let Some(faults) = pending.pop() {
         let earlier =
             placements.iter().flat_map(|&placement| regression.before(placement, &faults));
@@ -77,7 +78,8 @@ pub fn refute_to_fixpoint(compiled: &Compiled, possible: &Possible) -> Option<St
 
 impl<'c> Regression<'c> {
     fn new(compiled: &'c Compiled, possible: &'c Possible) -> Option<Self> {
-        let (forbidden, offenders) = (&compiled.goal.forbidden, compiled.goal.forbidden.symbols());
+        let forbidden = &compiled.goal.forbidden;
+        let offenders = compiled.goal.forbidden.symbols();
         (!offenders.is_empty() && compiled.start.len() * compiled.stencils.len() <= MAX_WORK)
             .then_some(())?;
         let matters = |touch: &crate::analysis::Touch| {

@@ -66,7 +66,10 @@ const SUPERSEDED: u32 = u32::MAX;
 
 impl BestFirst {
     pub fn new(order: Order, space: &mut impl Space) -> Self {
-        let (nodes, keys, table, open) = (Vec::new(), Vec::new(), HashTable::new(), Buckets::new());
+        let nodes = Vec::new();
+        let keys = Vec::new();
+        let table = HashTable::new();
+        let open = Buckets::new();
         let mut search = Self {
             order,
             nodes,
@@ -160,8 +163,9 @@ impl BestFirst {
     fn expand(&mut self, id: u32, space: &mut impl Space, task: &Task) -> Result<(), Halt> {
         // Under a limit, a dearer way to a position is kept if it is shorter.
         let length_matters = task.puzzle.limit.is_some() && self.step_cost.is_none();
-        let (mut successors, parent, words) =
-            (std::mem::take(&mut self.successors), self.nodes[id as usize], space.words());
+        let mut successors = std::mem::take(&mut self.successors);
+        let parent = self.nodes[id as usize];
+        let words = space.words();
         successors.clear();
         space.expand(&mut successors)?;
         for (place, (key, cost)) in
@@ -218,7 +222,8 @@ impl BestFirst {
     }
 
     fn add(&mut self, key: &[u64], node: Node, Estimate { bound, guess }: Estimate, mobility: u64) {
-        let (id, length) = (self.nodes.len() as u32, u64::from(node.length));
+        let id = self.nodes.len() as u32;
+        let length = u64::from(node.length);
         let priority = match self.order {
             Order::Cheapest => (node.cost + bound, bound),
             Order::Weighted => (guess.saturating_mul(3).saturating_add(length), guess),

@@ -45,7 +45,9 @@ fn count_with<S: Space, const WORDS: usize>(
     task: &Task,
     mut report: impl FnMut(usize) -> bool,
 ) -> Result<(), Halt> {
-    let (words, is_graded, start) = (space.words(), space.traits().is_graded, space.start());
+    let words = space.words();
+    let is_graded = space.traits().is_graded;
+    let start = space.start();
     let mut shards: Vec<Shard<WORDS>> = (0..SHARDS).map(|_| Shard::default()).collect();
     let Shard { seen, fresh } = &mut shards[shard_of(&start)];
     seen.extend(&start, words, fresh);
@@ -80,13 +82,13 @@ fn round<S: Space, const WORDS: usize>(
     shards: &mut [Shard<WORDS>],
     task: &Task,
 ) -> Result<(), Halt> {
-    let (words, buffered) =
-        (crew[0].space.words(), BUFFERED.min(task.options.memory_limit / 64 / crew.len()));
+    let words = crew[0].space.words();
+    let buffered = BUFFERED.min(task.options.memory_limit / 64 / crew.len());
     in_parallel(crew.iter_mut(), |worker| worker.expand::<WORDS>(buffered, task))
         .into_iter()
         .collect::<Result<(), _>>()?;
-    let (buffers, share) =
-        (Vec::from_iter(crew.iter().map(|worker| &worker.buffers)), SHARDS.div_ceil(crew.len()));
+    let buffers = Vec::from_iter(crew.iter().map(|worker| &worker.buffers));
+    let share = SHARDS.div_ceil(crew.len());
     in_parallel(shards.chunks_mut(share).enumerate(), |(part, shards)| {
         for (at, Shard { seen, fresh }) in shards.iter_mut().enumerate() {
             buffers
@@ -109,8 +111,9 @@ fn round<S: Space, const WORDS: usize>(
 impl<S: Space> Worker<S> {
     fn expand<const WORDS: usize>(&mut self, most: usize, task: &Task) -> Result<(), Halt> {
         let words = if WORDS == 0 { self.space.words() } else { WORDS };
-        let (mut successors, mut buffered, batch) =
-            (Successors::default(), 0, (64 / self.space.effort()).max(1) * words);
+        let mut successors = Successors::default();
+        let mut buffered = 0;
+        let batch = (64 / self.space.effort()).max(1) * words;
         self.buffers.iter_mut().for_each(Vec::clear);
         while let Some(keys) = self.pending.last_mut().filter(|_| buffered <= most) {
             let rest = keys.len().saturating_sub(batch);

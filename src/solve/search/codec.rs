@@ -87,7 +87,8 @@ impl Codec {
         let runs = || (0..area).map(|index| possible.at(index)).dedup_with_count();
         let mut sizes = BTreeMap::new();
         runs().for_each(|(count, class)| *sizes.entry(class).or_insert(0) += count);
-        let (listed, classes) = (choose_listed(compiled, &sizes), sizes.into_keys().collect_vec());
+        let listed = choose_listed(compiled, &sizes);
+        let classes = sizes.into_keys().collect_vec();
         let palette = |&class| Palette::new(class, listed, compiled.alphabet.len());
         let palettes = classes.iter().map(palette).collect_vec();
 

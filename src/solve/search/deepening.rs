@@ -44,8 +44,9 @@ impl Deepening {
 
     /// Returns whether the path ends in a win; if not, the bound has risen.
     fn pass(&mut self, space: &mut impl Space, task: &Task) -> Result<bool, Halt> {
-        let (words, mut successors, mut next_bound) =
-            (space.words(), Successors::default(), u64::MAX);
+        let words = space.words();
+        let mut successors = Successors::default();
+        let mut next_bound = u64::MAX;
         self.keys = space.start();
         self.branches.extend(space.estimate().map(|estimate| Branch {
             length: 0,

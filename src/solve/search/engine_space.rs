@@ -91,8 +91,8 @@ impl Records<'_> {
         }
         let Self { bytes, ends, table, .. } = self;
         ends.push(bytes.len());
-        let (new, record) =
-            (ends.len() as u32 - 2, |id: &u32| &bytes[ends[*id as usize]..ends[*id as usize + 1]]);
+        let new = ends.len() as u32 - 2;
+        let record = |id: &u32| &bytes[ends[*id as usize]..ends[*id as usize + 1]];
         let hash = |id: &u32| FxBuildHasher.hash_one(record(id));
         let id =
             *table.entry(hash(&new), |id| record(id) == record(&new), hash).or_insert(new).get();
@@ -114,7 +114,9 @@ impl Records<'_> {
 impl<'p> EngineSpace<'p> {
     pub fn new(task: &'p Task<'p>) -> Self {
         let puzzle = task.puzzle;
-        let (likeness, contents, spent) = (task.likeness(), Catalogue::new(), Catalogue::new());
+        let likeness = task.likeness();
+        let contents = Catalogue::new();
+        let spent = Catalogue::new();
         let mut records = Records {
             puzzle,
             likeness,

@@ -19,7 +19,8 @@ impl<'c> Scorecard<'c> {
 
     #[inline]
     pub fn record(&mut self, Edit { index, old, new }: Edit) {
-        let (index, forbidden) = (index as usize, &self.condition.forbidden);
+        let index = index as usize;
+        let forbidden = &self.condition.forbidden;
         self.faults +=
             i64::from(forbidden.contains(index, new)) - i64::from(forbidden.contains(index, old));
         for (sum, tally) in self.sums.iter_mut().zip(&self.condition.tallies) {

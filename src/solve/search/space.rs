@@ -74,7 +74,8 @@ pub fn retrace<'k>(
     space: &mut impl Space,
     path: impl ExactSizeIterator<Item = &'k [u64]>,
 ) -> Result<Vec<Move>, Halt> {
-    let (mut plan, mut successors) = (Vec::with_capacity(path.len()), Successors::default());
+    let mut plan = Vec::with_capacity(path.len());
+    let mut successors = Successors::default();
     space.start();
     for next in path {
         successors.clear();

@@ -64,7 +64,8 @@ impl<'c> StencilSpace<'c> {
         if model.actions.iter().any(|action| action.once.is_some()) {
             return None;
         }
-        let (matcher, codec) = (Matcher::new(compiled), Codec::new(compiled));
+        let matcher = Matcher::new(compiled);
+        let codec = Codec::new(compiled);
         Some(Self {
             compiled,
             most_words: (task.options.memory_limit / 64).clamp(1 << 16, 1 << 25),
@@ -228,8 +229,8 @@ impl Space for StencilSpace<'_> {
 
     #[inline]
     fn estimate_after(&mut self, successor: usize, bound: u64) -> Option<Estimate> {
-        let (heuristic, edits) =
-            (self.heuristic.as_deref()?, &self.edits[self.successors[successor].edits.clone()]);
+        let heuristic = self.heuristic.as_deref()?;
+        let edits = &self.edits[self.successors[successor].edits.clone()];
         let Successor { placement, walk, .. } = self.successors[successor];
         if walk == 0 && heuristic.ignores(placement) {
             return Some(heuristic.of_bound(bound));

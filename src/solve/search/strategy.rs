@@ -70,6 +70,11 @@ impl<S: Space> Campaign<'_, S> {
             return Ok(attempt);
         }
         self.study(Study::Thorough, &mut exact)?;
+        self.conclude(exact)
+    }
+
+    /// A* to the end, or IDA* where that would not fit in memory.
+    fn conclude(&mut self, mut exact: BestFirst) -> Result<Attempt, Halt> {
         let traits = self.space.traits();
         let is_vast = traits.step_cost.is_some()
             && traits.arrangements > Some(VAST * self.task.options.patience as u64);
@@ -97,8 +102,9 @@ impl<S: Space> Campaign<'_, S> {
     /// Makes only moves that lower the bound by their whole cost. Where the bound is exact, as it
     /// is for a lone piece, that reaches the goal by a cheapest plan and stores no position.
     fn descend(&mut self) -> Result<Option<Vec<Move>>, Halt> {
-        let (space, mut plan, mut successors) =
-            (&mut self.space, Vec::new(), Successors::default());
+        let space = &mut self.space;
+        let mut plan = Vec::new();
+        let mut successors = Successors::default();
         space.start();
         let mut bound = space.estimate().map_or(0, |estimate| estimate.bound);
         while bound > 0 && (plan.len() as u64) < self.task.limit() {

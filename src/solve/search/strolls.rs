@@ -49,7 +49,9 @@ impl Strolls {
     }
 
     fn of(compiled: &Compiled, walker: Symbol, ground: Symbol) -> Option<Self> {
-        let (goal, possible, area) = (&compiled.goal, compiled.possible(), compiled.start.len());
+        let goal = &compiled.goal;
+        let possible = compiled.possible();
+        let area = compiled.start.len();
         let regions = goal
             .tallies
             .iter()

@@ -38,8 +38,9 @@ impl Truth {
             is_won.push(game.is_won().ok()?);
             (games.len() <= MAX_POSITIONS).then_some(())?;
         }
-        let (likeness, mut seen, mut counts) =
-            (Task::new(puzzle, &Options::default()).likeness(), FxHashSet::default(), Vec::new());
+        let likeness = Task::new(puzzle, &Options::default()).likeness();
+        let mut seen = FxHashSet::default();
+        let mut counts = Vec::new();
         for (game, depth) in &games {
             let (board, vars, spent) = key(game);
             if seen.insert((
@@ -62,7 +63,8 @@ fn key(game: &Game) -> Key {
 
 /// Dijkstra's algorithm, over pairs of a position and a length where there is a limit.
 fn cheapest(edges: &[Vec<(usize, u64)>], is_won: &[bool], limit: Option<u64>) -> Option<u64> {
-    let (mut queue, mut settled) = (BinaryHeap::from([Reverse((0, 0, 0))]), FxHashSet::default());
+    let mut queue = BinaryHeap::from([Reverse((0, 0, 0))]);
+    let mut settled = FxHashSet::default();
     while let Some(Reverse((cost, position, length))) = queue.pop() {
         if is_won[position] {
             return Some(cost);

@@ -12,7 +12,7 @@ use crate::analysis::{Compiled, Condition, Layout, Matcher, Symbol};
 use crate::diagnostic::Source;
 use crate::engine::{Game, Puzzle, Verdict};
 use crate::format;
-use crate::model::{BuiltIn, Model};
+use crate::model::Model;
 
 use super::{Options, Portfolio};
 use brute_force::Truth;
@@ -23,7 +23,7 @@ fn puzzles() -> impl Iterator<Item = (Puzzle, String)> {
     (0..cases).map(|seed| {
         let (spec, board) = generator::case(seed);
         let text = format!("seed {seed}\n{spec}\n{board}");
-        let model = Model::load(&Source::new("spec", spec), &BuiltIn, &[])
+        let model = Model::load(&Source::new("spec", spec), &[])
             .unwrap_or_else(|error| panic!("{error}: {text}"));
         let input = format::read(&Arc::new(model), &Source::new("board", board))
             .unwrap_or_else(|error| panic!("{error}: {text}"));
@@ -38,7 +38,8 @@ fn every_solver_agrees_with_brute_force() {
     for (puzzle, text) in puzzles() {
         let Some(truth) = Truth::of(&puzzle) else { continue };
         compared += 1;
-        let (optimal, patience) = (compared % 2 == 0, [0, 1, 1000][compared / 2 % 3]);
+        let optimal = compared % 2 == 0;
+        let patience = [0, 1, 1000][compared / 2 % 3];
         // With no patience IDA* is used at once, and it never finds out that there is no plan.
         let time_limit = (patience == 0).then(|| Duration::from_millis(50));
         let options = Options {
@@ -103,17 +104,20 @@ fn stencils_make_the_engines_moves() {
         else {
             continue;
         };
-        let (matcher, mut game, mut random) =
-            (Matcher::new(&compiled), Game::new(&puzzle), fastrand::Rng::with_seed(1));
+        let matcher = Matcher::new(&compiled);
+        let mut game = Game::new(&puzzle);
+        let mut random = fastrand::Rng::with_seed(1);
         compared += 1;
         for _ in 0..12 {
-            let (board, mut by_engine) = (symbols(&compiled, &game), BTreeSet::new());
+            let board = symbols(&compiled, &game);
+            let mut by_engine = BTreeSet::new();
             game.each_move(|after, chosen, cost| {
                 by_engine.extend([(chosen, cost, symbols(&compiled, after))])
             })
             .unwrap();
             by_engine.retain(|(_, _, after)| *after != board);
-            let (layout, mut placements) = (Layout::new(&board, matcher.listed), Vec::new());
+            let layout = Layout::new(&board, matcher.listed);
+            let mut placements = Vec::new();
             matcher.find(&layout, &mut placements);
             let by_stencils = placements.into_iter().map(|placement| {
                 let (mut after, mut edits) = (layout.clone(), Vec::new());
@@ -136,7 +140,8 @@ fn stencils_make_the_engines_moves() {
                 by_stencils.is_subset(&by_engine) && by_engine.iter().all(is_covered),
                 "{board:?}: {text}"
             );
-            let (is_won, seems_won) = (game.is_won().unwrap(), holds(&compiled.goal, &board));
+            let is_won = game.is_won().unwrap();
+            let seems_won = holds(&compiled.goal, &board);
             assert!(
                 is_won == seems_won || seems_won && !compiled.goal.is_countable(),
                 "{board:?}: {text}"

@@ -92,7 +92,8 @@ impl<'b> Beam<'b> {
     /// Gives up when the focus has stood still for longer than crossing the board a few times
     /// takes.
     pub fn run(mut self, task: &Task) -> Result<Option<Vec<Placement>>, Exhausted> {
-        let (board, geometry) = (self.compiled.start.clone(), self.compiled.geometry);
+        let board = self.compiled.start.clone();
+        let geometry = self.compiled.geometry;
         let mut level =
             vec![Node { targets: self.ranking.of(&board, self.cast.targets), board, id: u32::MAX }];
         let (mut lowest_focus, mut stalled) = (usize::MAX, 0);
@@ -148,8 +149,8 @@ impl<'b> Beam<'b> {
             if rank > old_rank + self.style.setback {
                 continue;
             }
-            let (mut score, mut signature) =
-                (RANK_WEIGHT * rank as u64 + u64::from(below), mix(rank as u64));
+            let mut score = RANK_WEIGHT * rank as u64 + u64::from(below);
+            let mut signature = mix(rank as u64);
             for crew in &self.crews {
                 let guards = crew.guards_after(&self.edits, self.ranking, rank);
                 score += STEP_WEIGHT * u64::from(guards.distance);
@@ -178,8 +179,8 @@ impl<'b> Beam<'b> {
 
     /// The best candidates that are like no position before them. Only a few need sorting.
     fn select(&mut self, level: &[Node]) -> Vec<Node> {
-        let (mut next, mut candidates) =
-            (Vec::with_capacity(self.style.width), std::mem::take(&mut self.candidates));
+        let mut next = Vec::with_capacity(self.style.width);
+        let mut candidates = std::mem::take(&mut self.candidates);
         let order = |candidate: &Candidate| candidate.score << 24 | candidate.signature >> 40;
         let mut rest = candidates.as_mut_slice();
         while next.len() < self.style.width && !rest.is_empty() {

@@ -108,8 +108,8 @@ impl Ranks {
     #[inline]
     pub fn top(&self) -> Option<(usize, u16)> {
         let word = self.0.iter().rposition(|&bits| bits != 0)?;
-        let (zeros, below) =
-            (self.0[word].leading_zeros(), if word > 0 { self.0[word - 1] } else { 0 });
+        let zeros = self.0[word].leading_zeros();
+        let below = if word > 0 { self.0[word - 1] } else { 0 };
         let window = (u128::from(self.0[word]) << 64 | u128::from(below)) << zeros << 1;
         Some((word * 64 + 63 - zeros as usize, (window >> 112) as u16))
     }

@@ -6,7 +6,7 @@ use itertools::{Itertools, iproduct};
 use unicode_width::UnicodeWidthStr;
 
 use crate::engine::{Game, Puzzle};
-use crate::grid::{Board, Cell, CellSet, Dir, Geometry, Shapes, Tile};
+use crate::grid::{Board, Cell, CellSet, Dir, Geometry, Tile};
 use crate::model::{ActionId, Op, Value, Verb};
 
 use super::sample::one_of_each_tile;
@@ -76,7 +76,7 @@ impl<'p> Trial<'p> {
         staged.marks = vec![CellSet::empty(geometry.area()); model.marks.len()];
         staged.start.vars.clone_from(&self.puzzle.start.vars);
         staged.start.board = Board::new(geometry, model.kinds.len(), tiles.collect());
-        staged.shapes = Shapes::assemble(&mut staged.start.board, model.rigid_kinds());
+        staged.shapes.join(&mut staged.start.board, model.rigid_kinds());
         staged
     }
 
@@ -92,8 +92,10 @@ impl<'p> Trial<'p> {
         if Game::new(&staged).candidates(self.action, &from, &mut moves).is_err() {
             moves.clear();
         }
-        let step = |to| if let Value::Cell(to) = to { Some(to - self.centre()) } else { None };
-        moves.iter().filter_map(|chosen| step(*chosen.args.last()?)).collect()
+        moves
+            .iter()
+            .filter_map(|chosen| Some(chosen.args.last()?.as_cell()? - self.centre()))
+            .collect()
     }
 
     fn picture(&self, piece: &Scene) -> Option<String> {

@@ -58,7 +58,8 @@ impl Phrases<'_> {
             }
             Effect::For { slot, domain, body } => self.each_member(*slot, domain, body, outline),
             Effect::OnCapture { reaction, to, captured, body } => {
-                let (to, _) = (self.call(*to, "to"), self.call(*captured, "captured"));
+                let to = self.call(*to, "to");
+                let _ = self.call(*captured, "captured");
                 let which =
                     self.trigger(*reaction).map(|set| self.briefly(set)).unwrap_or_default();
                 outline.nest(format!("For each capture of {which}, at {to}:"), self.effects(body));

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::model::{Cases, GridStyle, Model, Piece, Spelling, Step, Template};
+use crate::model::{Cases, Datum, GridStyle, Model, Segment, Spelling, Step, Template};
 
 use super::formula::as_written;
 use super::outline::Outline;
@@ -18,8 +18,8 @@ fn input_step(words: &Phrases, step: &Step, outline: &mut Outline) {
     let model = words.model;
     match step {
         Step::Read(values) => {
-            let value = |&(input, chess): &(usize, bool)| {
-                let kind = if chess { " (a cell such as e4)" } else { "" };
+            let value = |&Datum { input, is_chess }| {
+                let kind = if is_chess { " (a cell such as e4)" } else { "" };
                 format!("`{}`{kind}", model.inputs[input].text())
             };
             outline.say(format!("A line with {}.", values.iter().map(value).join(", ")));
@@ -44,7 +44,8 @@ fn input_step(words: &Phrases, step: &Step, outline: &mut Outline) {
             }
         }
         Step::For { slot, domain, body } => {
-            let (name, members) = (words.bind(*slot, domain), words.member(domain));
+            let name = words.bind(*slot, domain);
+            let members = words.member(domain);
             outline.nest(format!("For each {name} ({members}):"), input(words, body));
         }
         Step::Mark { cells, mark } => {
@@ -66,14 +67,15 @@ fn grid_format(model: &Model, grid: Option<usize>, style: GridStyle) -> String {
 }
 
 pub fn answer(model: &Model) -> Outline {
-    let (words, mut outline) = (Phrases::new(model, &[]), Outline::default());
+    let words = Phrases::new(model, &[]);
+    let mut outline = Outline::default();
     let mut add = |heading: String, text: &str| {
         let mut inner = Outline::default();
         inner.show(text);
         outline.nest(heading, inner);
     };
     add("If it is solved:".into(), &template(&words, &model.output.solved));
-    if model.output.solved.pieces.iter().any(|piece| matches!(piece, Piece::Moves)) {
+    if model.output.solved.has_moves() {
         let parted = match model.output.joined.as_str() {
             "\n" => "a line each".into(),
             "" => "with nothing between them".into(),
@@ -99,16 +101,16 @@ pub fn answer(model: &Model) -> Outline {
 }
 
 fn template(words: &Phrases, template: &Template) -> String {
-    let piece = |piece: &Piece| match piece {
-        Piece::Text(text) => text.clone(),
-        Piece::Moves => "<moves>".into(),
-        Piece::Board => "<board>".into(),
-        Piece::Hole(expr, Spelling::Plain) => format!("<{}>", words.code(expr)),
-        Piece::Hole(expr, Spelling::Chess) => format!("<{}, as in e4>", words.code(expr)),
-        Piece::Hole(expr, Spelling::Table(table)) => {
+    let segment = |segment: &Segment| match segment {
+        Segment::Text(text) => text.clone(),
+        Segment::Moves => "<moves>".into(),
+        Segment::Board => "<board>".into(),
+        Segment::Hole(expr, Spelling::Plain) => format!("<{}>", words.code(expr)),
+        Segment::Hole(expr, Spelling::Chess) => format!("<{}, as in e4>", words.code(expr)),
+        Segment::Hole(expr, Spelling::Table(table)) => {
             let entry = |(value, text): &(_, _)| format!("{text} for {}", words.constant(*value));
             format!("<{}: {}>", words.code(expr), table.iter().map(entry).join(", "))
         }
     };
-    template.pieces.iter().map(piece).collect()
+    template.segments.iter().map(segment).collect()
 }

@@ -7,7 +7,7 @@ use crate::model::{Action, ActionId, Effect, Expr, Form, Op, Value, Verb};
 use super::diagram::diagram;
 use super::formula::as_written;
 use super::outline::Outline;
-use super::phrase::{Phrases, operands};
+use super::phrase::Phrases;
 
 /// Each declaration of a move. Pieces are drawn with the input values of `puzzle`.
 pub fn moves(puzzle: &Puzzle) -> Outline {
@@ -15,7 +15,8 @@ pub fn moves(puzzle: &Puzzle) -> Outline {
     let ids: Vec<_> = model.action_ids().collect();
     let mut told: Vec<(Outline, &str)> = Vec::new();
     for lines in ids.chunk_by(|&a, &b| model.action(a).name == model.action(b).name) {
-        let (first, mut inner) = (model.action(lines[0]), Outline::default());
+        let first = model.action(lines[0]);
+        let mut inner = Outline::default();
         lines.iter().for_each(|&id| inner.append(line(puzzle, id)));
         if first.once.is_some() {
             inner.say("A plan may not make the same choice twice.");
@@ -36,8 +37,8 @@ pub fn moves(puzzle: &Puzzle) -> Outline {
 
 fn line(puzzle: &Puzzle, id: ActionId) -> Outline {
     let action = puzzle.model.action(id);
-    let (words, mut outline) =
-        (Phrases::new(&puzzle.model, &action.parameters), Outline::default());
+    let words = Phrases::new(&puzzle.model, &action.parameters);
+    let mut outline = Outline::default();
     match (action.form, action.parameters.as_slice()) {
         (Form::Piece, [from, dir, to]) => {
             outline.say(movement(&words, &from.domain, &dir.domain, &to.domain));
@@ -104,13 +105,12 @@ fn leaving(words: &Phrases, action: &Action) -> Outline {
 /// The condition and the cost, less what a pattern has shown already.
 fn terms(words: &Phrases, action: &Action) -> Outline {
     let mut outline = Outline::default();
-    let is_news = |expr: &Expr, usual| expr.constant() != Some(usual) && !in_pattern(expr, action);
-    for condition in operands(&action.guard, &Op::And) {
-        if is_news(condition, Value::Truth(true)) {
+    for condition in action.guard.conjuncts() {
+        if !in_pattern(condition, action) {
             outline.say(format!("Only if {}.", words.claim(condition, true)));
         }
     }
-    if is_news(&action.cost, Value::Number(1)) {
+    if action.cost.constant_number() != Some(1) && !in_pattern(&action.cost, action) {
         outline.say(format!("It costs {}.", words.value(&action.cost)));
     }
     outline

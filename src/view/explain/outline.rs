@@ -46,7 +46,8 @@ impl Outline {
 impl fmt::Display for Outline {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for Line { depth, text, is_prose } in &self.0 {
-            let (indent, text) = ("  ".repeat(*depth), text.replace(char::is_control, " "));
+            let indent = "  ".repeat(*depth);
+            let text = text.replace(char::is_control, " ");
             let room = if *is_prose { WIDTH.saturating_sub(indent.len()) } else { usize::MAX };
             for row in wrap(&text, room) {
                 writeln!(f, "{}", format!("{indent}{row}").trim_end())?;

@@ -96,9 +96,10 @@ impl<'m> Phrases<'m> {
             Op::Some if holds => format!("some cell {}", self.predicate(&args[0], Verbs::ONE)),
             Op::Some => self.emptiness(&args[0]),
             Op::All(slot) => {
-                let (which, name) =
-                    (if holds { "every" } else { "some" }, self.bind(*slot, &args[0]));
-                let (domain, body) = (self.member(&args[0]), self.claim(&args[1], holds));
+                let which = if holds { "every" } else { "some" };
+                let name = self.bind(*slot, &args[0]);
+                let domain = self.member(&args[0]);
+                let body = self.claim(&args[1], holds);
                 format!("for {which} {name} ({domain}), {body}")
             }
             Op::Connected => format!(
@@ -186,7 +187,8 @@ impl<'m> Phrases<'m> {
                 format!("joined to {} by its own tile (stepping {})", value(0), member(1))
             }
             Op::Reach => {
-                let (seeds, through) = (self.briefly(&set.args[0]), self.briefly(&set.args[1]));
+                let seeds = self.briefly(&set.args[0]);
+                let through = self.briefly(&set.args[1]);
                 format!("reached from {seeds} over {through} (stepping {})", member(2))
             }
             Op::Body => format!("in the body at {}", value(0)),
@@ -239,16 +241,7 @@ fn joined(expr: &Expr, conjunction: Op, holds: bool, part: impl Fn(&Expr) -> Str
     };
     let bracketed =
         |operand| if is_compound(operand) { format!("({})", part(operand)) } else { part(operand) };
-    operands(expr, &expr.op).into_iter().map(bracketed).join(word)
-}
-
-/// The operands of nested uses of `op`.
-pub fn operands<'e>(expr: &'e Expr, op: &Op) -> Vec<&'e Expr> {
-    if expr.op == *op {
-        expr.args.iter().flat_map(|arg| operands(arg, op)).collect()
-    } else {
-        vec![expr]
-    }
+    expr.operands(&expr.op).into_iter().map(bracketed).join(word)
 }
 
 fn directions(dirs: &[Dir]) -> String {

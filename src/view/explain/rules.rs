@@ -8,7 +8,7 @@ use crate::grid::Kind;
 use crate::model::{Members, Model, Op};
 
 use super::outline::Outline;
-use super::phrase::{Phrases, operands};
+use super::phrase::Phrases;
 use super::{formats, moves};
 
 /// The rules of a puzzle's spec. The puzzle itself only lends its input values to the pictures.
@@ -35,7 +35,8 @@ fn board(words: &Phrases) -> Outline {
         None => "It has the size of its grid as typed.".into(),
         Some(size) => {
             let edges = if size.wrapping { ", and its opposite edges are joined" } else { "" };
-            let (rows, cols) = (words.value(&size.rows), words.value(&size.cols));
+            let rows = words.value(&size.rows);
+            let cols = words.value(&size.cols);
             format!("It is {rows} cells high and {cols} wide{edges}.")
         }
     });
@@ -100,7 +101,7 @@ fn meaning(model: &Model, kind: Kind) -> String {
 
 fn winning(words: &Phrases) -> Outline {
     let (model, mut outline) = (words.model, Outline::default());
-    for goal in model.goals.iter().flat_map(|goal| operands(goal, &Op::And)) {
+    for goal in model.goals.iter().flat_map(|goal| goal.operands(&Op::And)) {
         outline.say(format!("When the plan ends, {}.", words.claim(goal, true)));
     }
     for never in &model.nevers {

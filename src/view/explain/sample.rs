@@ -9,7 +9,7 @@ use crate::diagnostic::Source;
 use crate::engine::{Game, Puzzle};
 use crate::format;
 use crate::grid::{Cell, Tile};
-use crate::model::{Cases, Expr, GridStyle, Model, Op, Step, Value};
+use crate::model::{Cases, Datum, Expr, GridStyle, Model, Op, Step, Value};
 
 /// Every number of a made-up input, and the side of its board if the spec gives no size.
 const NUMBER: i64 = 4;
@@ -85,9 +85,7 @@ impl Forger {
 
     fn step(&mut self, step: &Step) -> Option<()> {
         match step {
-            Step::Read(values) => {
-                values.iter().for_each(|&(input, chess)| self.value(input, chess))
-            }
+            Step::Read(values) => values.iter().for_each(|&datum| self.value(datum)),
             Step::Grid { style, .. } => self.grid(*style)?,
             Step::Cases { until: Cases::Counted(count), body, .. } => {
                 self.repeat(self.number(count)?, body)?;
@@ -104,8 +102,8 @@ impl Forger {
         Some(())
     }
 
-    fn value(&mut self, input: usize, chess: bool) {
-        let (value, text) = match chess {
+    fn value(&mut self, Datum { input, is_chess }: Datum) {
+        let (value, text) = match is_chess {
             true => (Value::Cell(Cell::new(1, 1)), "a1".into()),
             false => (Value::Number(NUMBER), NUMBER.to_string()),
         };

@@ -8,7 +8,8 @@ use super::outline::Outline;
 
 /// A line for each solver, from its name and its reason to decline the board called `subject`.
 pub fn survey(subject: &str, replies: &[(&str, Option<String>)]) -> String {
-    let (mut page, mut lines) = (Outline::default(), Outline::default());
+    let mut page = Outline::default();
+    let mut lines = Outline::default();
     for (solver, objection) in replies {
         lines.say(match objection {
             Some(why) => format!("`{solver}` declines: {why}."),

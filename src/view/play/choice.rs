@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::diagnostic::Result;
-use crate::engine::{Game, Move, Puzzle, Stop};
+use crate::engine::{Game, Move, Puzzle};
 use crate::grid::{Cell, CellSet, Dir};
 use crate::model::{Action, ActionId, Form, Op, Type, Value, Verb};
 use crate::view::figure::Figure;
@@ -64,7 +64,7 @@ impl Choice {
         let (mut candidates, mut choices) = (Vec::new(), Vec::new());
         game.candidates(id, &fixed, &mut candidates)?;
         for chosen in candidates {
-            if is_legal(game, &chosen)? {
+            if game.is_legal(&chosen)? {
                 let mut choice = Self::new(action, chosen, cell - start);
                 choice.path.iter_mut().for_each(|it| *it = game.puzzle.geometry().wrap(*it));
                 choices.push(choice);
@@ -125,15 +125,6 @@ pub fn is_steered(puzzle: &Puzzle) -> Result<bool> {
     Ok(uses_arrows)
 }
 
-/// Whether one of a position's candidates can be made.
-pub fn is_legal(game: &mut Game, candidate: &Move) -> Result<bool> {
-    match game.make(candidate) {
-        Ok(_) => Ok(game.undo()),
-        Err(Stop::Illegal(_)) => Ok(false),
-        Err(Stop::Error(error)) => Err(error),
-    }
-}
-
 fn first_cell(action: &Action) -> Option<usize> {
     action.parameters.iter().position(|parameter| parameter.ty == Type::Cell)
 }
@@ -149,7 +140,6 @@ fn goes_by_direction(action: &Action) -> bool {
 }
 
 fn arrow(action: &Action, chosen: &Move) -> Option<Dir> {
-    let dir = |arg: &Value| if let Value::Dir(dir) = *arg { Some(dir) } else { None };
-    let (unit, _) = chosen.args.iter().find_map(dir)?.reduced();
+    let (unit, _) = chosen.args.iter().find_map(|arg| arg.as_dir())?.reduced();
     (Dir::ORTHOGONAL.contains(&unit) && goes_by_direction(action)).then_some(unit)
 }

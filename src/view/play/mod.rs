@@ -1,5 +1,6 @@
 //! The interactive player, with no terminal: keys go in, and screens and requests come out.
 
+mod advice;
 mod choice;
 mod picker;
 mod player;

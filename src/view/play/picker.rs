@@ -177,7 +177,8 @@ impl Picker {
 
 /// The first cell where a move starts, from the cell of this number on and round the board.
 fn next_start(game: &mut Game, from: usize) -> Result<Option<Cell>> {
-    let (geometry, starts) = (game.puzzle.geometry(), possible_starts(game)?);
+    let geometry = game.puzzle.geometry();
+    let starts = possible_starts(game)?;
     let later = starts.iter().skip_while(|&index| index < from);
     for index in later.chain(starts.iter().take_while(|&index| index < from)).take(MAX_SCANNED) {
         if Choice::starts_at(game, geometry.cell(index))? {

@@ -14,9 +14,6 @@ use super::picker::Picker;
 use super::round::{Records, Round};
 use super::screen::Layout;
 
-/// A solution is played out in about this many ticks at most.
-const MAX_TICKS: usize = 200;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
     Arrow(Dir),
@@ -61,9 +58,9 @@ pub struct Player<'p> {
     pub(super) message: Option<Line>,
     /// The report of a mistake in the spec, shown until it is dismissed.
     pub(super) trouble: Option<String>,
-    records: Records,
+    pub(super) records: Records,
     /// The cases that a solver has proved impossible from the start.
-    refuted: BTreeMap<usize, Verdict>,
+    pub(super) refuted: BTreeMap<usize, Verdict>,
 }
 
 impl<'p> Player<'p> {
@@ -187,7 +184,7 @@ impl<'p> Player<'p> {
         self.picker.release(&mut self.round.game)
     }
 
-    fn redo(&mut self) -> Result<()> {
+    pub(super) fn redo(&mut self) -> Result<()> {
         let Some(chosen) = self.round.ahead.last().cloned() else {
             self.warn("There is no move to make again.");
             return Ok(());
@@ -205,7 +202,8 @@ impl<'p> Player<'p> {
             return self.warn("There is no other case.");
         }
         let records = Records { current: place % self.puzzles.len(), ..self.records() };
-        let (refuted, trouble) = (std::mem::take(&mut self.refuted), self.trouble.take());
+        let refuted = std::mem::take(&mut self.refuted);
+        let trouble = self.trouble.take();
         let fresh = Self::new(self.puzzles, records);
         *self = Self { refuted, trouble: fresh.trouble.clone().or(trouble), ..fresh };
     }
@@ -222,60 +220,6 @@ impl<'p> Player<'p> {
             Writer::new(puzzle).solved(&round.moves(), round.cost())
         };
         self.puzzles.iter().enumerate().map(answer).collect()
-    }
-
-    fn consult(&mut self, then_plays: bool) -> Result<Option<Request>> {
-        if self.round.game.is_won()? {
-            return Ok(None);
-        }
-        if self.round.is_advised {
-            self.take_advice(then_plays);
-            return Ok(None);
-        }
-        self.activity = Activity::Thinking { then_plays };
-        Ok(Some(Request::Solve(self.round.remainder().into())))
-    }
-
-    /// Whether the last request to solve is still wanted.
-    pub fn is_thinking(&self) -> bool {
-        matches!(self.activity, Activity::Thinking { .. })
-    }
-
-    /// Takes the answer to the last request to solve.
-    pub fn advise(&mut self, verdict: Result<Verdict>) {
-        let Activity::Thinking { then_plays } = self.activity else { return };
-        self.activity = Activity::Waiting;
-        match verdict {
-            Ok(Verdict::Solved(plan)) => {
-                self.round.ahead = plan.moves().iter().rev().cloned().collect();
-                self.round.is_advised = true;
-                self.take_advice(then_plays);
-            }
-            Ok(Verdict::Impossible(proof)) if self.round.made.is_empty() => {
-                self.warn(format!("This case is impossible: {proof}."));
-                self.refuted.insert(self.records.current, Verdict::Impossible(proof));
-            }
-            Ok(Verdict::Impossible(proof)) => self.warn(format!("No win from here: {proof}.")),
-            Ok(Verdict::Undecided(why)) => self.warn(format!("No solution was found: {why}.")),
-            Err(error) => self.report(&[error]),
-        }
-    }
-
-    fn take_advice(&mut self, plays: bool) {
-        let pace = self.round.ahead.len().div_ceil(MAX_TICKS);
-        self.activity = if plays { Activity::Playing(pace) } else { Activity::Hinting };
-        self.message = None;
-    }
-
-    /// Lets a moment pass, and returns whether anything happened.
-    pub fn tick(&mut self) -> bool {
-        let Activity::Playing(pace) = self.activity else { return false };
-        let count = pace.min(self.round.ahead.len());
-        let played = self.attempt(|player| (0..count).try_for_each(|_| player.redo()));
-        if played.is_none() || self.round.ahead.is_empty() {
-            self.activity = Activity::Waiting;
-        }
-        true
     }
 
     /// Shows good news, unless there is other news already.

@@ -8,11 +8,9 @@ use itertools::Itertools;
 use crate::diagnostic::Result;
 use crate::engine::{Game, Move, Puzzle};
 use crate::grid::Cell;
-use crate::model::{Model, Value};
+use crate::model::Model;
 use crate::view::step::Step;
 use crate::view::words;
-
-use super::choice::is_legal;
 
 pub struct Round<'p> {
     pub game: Game<'p>,
@@ -60,13 +58,9 @@ impl<'p> Round<'p> {
                 && types.eq(old.args.iter().map(|arg| arg.ty()))
         };
         // An edit may renumber the tiles, so they are compared by name.
-        let fixed = old.args.iter().map(|&arg| (!matches!(arg, Value::Tile(_))).then_some(arg));
+        let fixed = old.args.iter().map(|&arg| arg.as_tile().is_none().then_some(arg));
         let tile_names = |model: &Model, chosen: &Move| {
-            let name = |arg: &Value| match *arg {
-                Value::Tile(tile) => Some(model.tile_name(tile)),
-                _ => None,
-            };
-            chosen.args.iter().filter_map(name).collect_vec()
+            chosen.args.iter().filter_map(|arg| Some(model.tile_name(arg.as_tile()?))).collect_vec()
         };
         let (fixed, mut candidates) = (fixed.collect_vec(), Vec::new());
         // Of the lines of one declaration, the very same one is the best match.
@@ -76,7 +70,7 @@ impl<'p> Round<'p> {
         }
         for candidate in candidates {
             if tile_names(model, &candidate) == tile_names(earlier, old)
-                && is_legal(&mut self.game, &candidate)?
+                && self.game.is_legal(&candidate)?
             {
                 return Ok(Some(candidate));
             }

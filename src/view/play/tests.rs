@@ -26,7 +26,7 @@ const PAINTS: &str = r#"
 /// A spec's text or a built-in one's name, on a board or else on the one that it ships with.
 fn read(spec: &str, board: &str) -> Vec<Puzzle> {
     let source = BuiltIn::find(spec).unwrap_or_else(|| Source::new("test.rules", spec));
-    let model = Arc::new(Model::load(&source, &BuiltIn, &[]).unwrap());
+    let model = Arc::new(Model::load(&source, &[]).unwrap());
     let shipped = BuiltIn::board(spec).filter(|_| board.is_empty());
     format::read(&model, &shipped.unwrap_or_else(|| Source::new("board", board))).unwrap().puzzles
 }

@@ -38,7 +38,8 @@ impl<'a> Artwork<'a> {
 
     /// The ids of a mark's symbol, which tiles hide, and of its frame, which goes over them.
     pub fn mark(&mut self, mark: usize) -> [String; 2] {
-        let (look, ids) = (self.looks.mark(mark), [format!("m{mark}"), format!("f{mark}")]);
+        let look = self.looks.mark(mark);
+        let ids = [format!("m{mark}"), format!("f{mark}")];
         let colour = hex(look.colour);
         let tint = square(19, 5, &format!(r#"fill="{colour}" opacity=".18""#));
         self.define(&ids[0], &format!(r#"{tint}<g transform="scale(.7)">{}</g>"#, picture(&look)));
@@ -122,7 +123,8 @@ fn body(look: &Appearance, steps: &[Dir]) -> String {
     let cells: FxHashSet<_> = steps.iter().collect();
     let has = |step| cells.contains(&step);
     let block = |step: Dir, extra: Dir| {
-        let (width, height) = (22 + extra.cols * CELL, 22 + extra.rows * CELL);
+        let width = 22 + extra.cols * CELL;
+        let height = 22 + extra.rows * CELL;
         format!("M{} {}h{width}v{height}h-{width}z", step.cols * CELL - 11, step.rows * CELL - 11)
     };
     let blocks = steps.iter().flat_map(|&step| {
@@ -144,7 +146,8 @@ fn body(look: &Appearance, steps: &[Dir]) -> String {
 fn label_place(steps: &[Dir]) -> (i32, i32) {
     let span =
         |part: fn(&Dir) -> i32| steps.iter().map(part).minmax().into_option().unwrap_or_default();
-    let ((top, bottom), (left, right)) = (span(|step| step.rows), span(|step| step.cols));
+    let (top, bottom) = span(|step| step.rows);
+    let (left, right) = span(|step| step.cols);
     let is_rectangle = (bottom - top + 1) * (right - left + 1) == steps.len() as i32;
     if is_rectangle { ((left + right) * CELL / 2, (top + bottom) * CELL / 2) } else { (0, 0) }
 }

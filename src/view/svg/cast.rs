@@ -63,7 +63,8 @@ impl Cast {
         let movers = travels.iter().map(|(figure, _)| self.on_stage.remove(figure)).collect_vec();
         for (actor, (figure, by)) in movers.into_iter().zip(travels) {
             let Some(actor) = actor else { continue };
-            let (start, end) = (point(figure.anchor), point(figure.anchor + *by));
+            let start = point(figure.anchor);
+            let end = point(figure.anchor + *by);
             change(&mut self.actors[actor].places, during(TRAVEL), &start, &end);
             self.on_stage.insert(figure.moved(*by), actor);
         }

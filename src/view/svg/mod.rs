@@ -35,7 +35,8 @@ pub fn animation(puzzle: &Puzzle, moves: &[Move], speed: Option<f64>) -> Result<
         cast.perform(place, &step);
         captions.push(caption(&game, place + 1, moves.len(), step));
     }
-    let (clock, is_won) = (Clock::new(moves.len(), speed), game.is_won()?);
+    let clock = Clock::new(moves.len(), speed);
+    let is_won = game.is_won()?;
     Ok(Page { looks: Looks::new(puzzle), cast, captions, clock, is_won }.write())
 }
 

@@ -139,7 +139,8 @@ impl Page<'_> {
 
     /// The empty cells, with the numbers of their rows and columns.
     fn ground(&self) -> String {
-        let (geometry, (width, height)) = (self.geometry(), extent(self.geometry()));
+        let geometry = self.geometry();
+        let (width, height) = extent(self.geometry());
         let number = |number, x, y| format!(r#"<text x="{x}" y="{y}">{number}</text>"#);
         let cols = (1..=geometry.cols).map(|col| number(col, middle(Cell::new(1, col)).0, -7));
         let rows = (1..=geometry.rows).map(|row| number(row, -13, middle(Cell::new(row, 1)).1 + 4));

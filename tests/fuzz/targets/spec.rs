@@ -8,7 +8,7 @@ use qimen_fuzz::render;
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(source) = Source::read("fuzzed.rules", bytes) else { return };
     match Spec::parse(&source) {
-        Ok(spec) => render(&spec.warnings()),
+        Ok(spec) => render(&spec.check()),
         Err(error) => render(error.diagnostics()),
     }
 });

@@ -56,7 +56,8 @@ impl Dominoes {
 
     /// By breadth-first search over whole grids.
     pub fn fewest(&self) -> Option<usize> {
-        let (mut layer, mut seen) = (vec![self.start.clone()], HashSet::from([self.start.clone()]));
+        let mut layer = vec![self.start.clone()];
+        let mut seen = HashSet::from([self.start.clone()]);
         let mut depth = 0;
         while !layer.contains(&self.target) {
             layer = layer

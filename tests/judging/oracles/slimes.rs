@@ -110,9 +110,11 @@ impl Case for Slimes {
             return (!self.is_winnable()).then_some(None);
         }
         tokens.take("YouJie").then_some(())?;
-        let (mut board, length) = (self.clone(), tokens.number(0, 10_000)?);
+        let mut board = self.clone();
+        let length = tokens.number(0, 10_000)?;
         for _ in 0..length {
-            let (from, to) = (tokens.place(&self.grid)?, tokens.place(&self.grid)?);
+            let from = tokens.place(&self.grid)?;
+            let to = tokens.place(&self.grid)?;
             board.is_legal(from, to).then(|| board.play(from, to))?;
         }
         (board.count(b'S') == 0).then_some(Some(length))

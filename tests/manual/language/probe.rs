@@ -37,7 +37,8 @@ fn outcomes(rules: &str, input: &str) -> Vec<(String, u64, String)> {
     let moves = Game::new(&puzzle).moves().unwrap_or_else(|error| panic!("{error}\n{rules}"));
     let outcome = |chosen| {
         let mut game = Game::new(&puzzle);
-        let (text, cost) = (game.text(chosen).unwrap(), game.apply(chosen).unwrap());
+        let text = game.text(chosen).unwrap();
+        let cost = game.apply(chosen).unwrap();
         (text, cost, game.to_string().trim_end_matches('\n').replace('\n', "/"))
     };
     moves.iter().map(outcome).collect()
@@ -64,7 +65,8 @@ fn search_agrees(rules: &str, input: &str) {
     }
     let puzzle = puzzle(rules, input);
     let mut layer = vec![Game::new(&puzzle)];
-    let (mut seen, mut expected) = (HashSet::from([layer[0].to_string()]), String::new());
+    let mut seen = HashSet::from([layer[0].to_string()]);
+    let mut expected = String::new();
     for depth in 0..=DEPTH {
         expected.extend((!layer.is_empty()).then(|| format!("{depth} {}\n", layer.len())));
         let Ok(next) = layer.iter().map(successors).collect::<Result<Vec<_>, _>>() else {

@@ -18,8 +18,9 @@ pub fn cheapest(rows: &[&[u32]]) -> Option<u64> {
     };
     for first in 0..rows.len() {
         // Dijkstra's algorithm over the columns, from this row to a free one.
-        let (mut distances, mut came_from, mut settled) =
-            ([i64::MAX; MAX_SIZE], [FREE; MAX_SIZE], 0u32);
+        let mut distances = [i64::MAX; MAX_SIZE];
+        let mut came_from = [FREE; MAX_SIZE];
+        let mut settled = 0u32;
         let (mut row, mut column, mut offset) = (first, FREE, 0);
         let reach = loop {
             let (mut nearest, mut reach) = (FREE, i64::MAX / 8);

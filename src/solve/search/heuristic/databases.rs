@@ -51,7 +51,8 @@ impl Databases {
             if is_split { partitions(compiled, &hauling, pieces, task)? } else { Vec::new() };
         let mut subsets = Vec::new();
         for symbol in pieces.iter() {
-            let (live, count) = (hauling.live_sites(compiled, symbol), compiled.count(symbol));
+            let live = hauling.live_sites(compiled, symbol);
+            let count = compiled.count(symbol);
             let entries = ALIKE_ENTRIES[depth as usize].min(task.options.memory_limit / 16);
             let fits = |&size: &usize| {
                 choose(live.len(), size).saturating_mul(hauling.size()) <= entries

@@ -32,8 +32,9 @@ impl Distances {
         let bound =
             (compiled.conserved() & compiled.changing() & compiled.goal.forbidden.symbols()).iter();
         let carried = bound.filter_map(|symbol| Some((symbol, carriers(compiled, symbol)?)));
-        let (mut is_charged, mut chosen, mut work) =
-            (vec![false; compiled.stencils.len()], Vec::new(), 0);
+        let mut is_charged = vec![false; compiled.stencils.len()];
+        let mut chosen = Vec::new();
+        let mut work = 0;
         for (symbol, carriers) in
             carried.sorted_by_key(|(symbol, carriers)| (carriers.len(), compiled.count(*symbol)))
         {
@@ -104,7 +105,9 @@ fn to_nearest(
     carriers: &[Carrier],
     homes: &[usize],
 ) -> Vec<u32> {
-    let (geometry, possible, mut queue) = (compiled.geometry, compiled.possible(), Buckets::new());
+    let geometry = compiled.geometry;
+    let possible = compiled.possible();
+    let mut queue = Buckets::new();
     let mut distances = vec![FAR; compiled.start.len()];
     for &home in homes {
         distances[home] = 0;

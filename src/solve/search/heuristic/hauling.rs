@@ -33,7 +33,8 @@ struct Step {
 
 impl Hauling {
     pub fn new(compiled: &Compiled, pieces: SymbolSet) -> Option<Self> {
-        let (geometry, possible) = (compiled.geometry, compiled.possible());
+        let geometry = compiled.geometry;
+        let possible = compiled.possible();
         let is_agent = |&symbol: &Symbol| {
             compiled.count(symbol) == 1
                 && compiled.stencils.iter().all(|stencil| stencil.travel(symbol)[0].len() == 1)
@@ -106,8 +107,9 @@ impl Hauling {
         let entry = |sites: &Sites| {
             pattern.place(&sites[..pieces]) * self.size() + usize::from(sites[pieces])
         };
-        let (mut table, mut level, mut next) =
-            (vec![LOST; pattern.placings * self.size()], self.goals(compiled, pattern), Vec::new());
+        let mut table = vec![LOST; pattern.placings * self.size()];
+        let mut level = self.goals(compiled, pattern);
+        let mut next = Vec::new();
         level.iter().for_each(|sites| table[entry(sites)] = 0);
         let others = compiled.live.filter(|symbol| {
             compiled.count(symbol) > pattern.symbols.iter().filter(|&&own| own == symbol).count()

@@ -1,0 +1,130 @@
+//! Traces the effects that write cells.
+
+use itertools::Itertools;
+
+use crate::analysis::{Map, Symbol, SymbolSet};
+use crate::grid::Dir;
+use crate::model::Expr;
+
+use super::world::World;
+use super::{Halt, MAY_FAIL, Traced, Tracer};
+
+const BREAKS_BODY: Halt = Halt::Unsupported("can break a rigid body");
+
+impl<'a> Tracer<'a> {
+    pub(super) fn becomes(
+        &mut self,
+        cells: &'a Expr,
+        tile: &'a Expr,
+        world: World,
+    ) -> Traced<Vec<World>> {
+        let write = |tracer: &mut Self, world, new| {
+            let kept = tracer.alphabet.of_tile(tracer.alphabet.content(new).tile);
+            tracer.rewrite(cells, world, &|old| if kept.contains(old) { old } else { new })
+        };
+        self.branches(world, |tracer| tracer.written(tile), write)
+    }
+
+    pub(super) fn cycles(
+        &mut self,
+        cells: &'a Expr,
+        tiles: &'a [Expr],
+        world: World,
+    ) -> Traced<Vec<World>> {
+        let cycle = |tracer: &mut Self| tiles.iter().map(|tile| tracer.written(tile)).try_collect();
+        self.branches(world, cycle, |tracer, world, cycle: Vec<Symbol>| {
+            let tile = |symbol| tracer.alphabet.content(symbol).tile;
+            let next = |old| {
+                let place = cycle.iter().position(|&symbol| tile(symbol) == tile(old))?;
+                Some(cycle[(place + 1) % cycle.len()]).filter(|&new| tile(new) != tile(old))
+            };
+            let map = Map::new(tracer.alphabet.all, |old| next(old).unwrap_or(old));
+            tracer.rewrite(cells, world, &|old| map.apply(old))
+        })
+    }
+
+    fn rewrite(
+        &mut self,
+        cells: &'a Expr,
+        world: World,
+        change: &dyn Fn(Symbol) -> Symbol,
+    ) -> Traced<Vec<World>> {
+        self.each(cells, world, |tracer, cell, worlds| {
+            let write = |world| {
+                tracer.world = world;
+                let offset = tracer.offset_of(cell)?;
+                if (tracer.current(offset) & tracer.alphabet.parts)
+                    .iter()
+                    .any(|part| change(part) != part)
+                {
+                    return Err(BREAKS_BODY);
+                }
+                tracer.write(offset, change);
+                Ok(std::mem::take(&mut tracer.world))
+            };
+            worlds.into_iter().map(write).collect()
+        })
+    }
+
+    fn write(&mut self, offset: Dir, change: impl Fn(Symbol) -> Symbol) {
+        let allowed = self.initial(offset);
+        let touch = self.world.restrict(offset, allowed);
+        touch.map = Map::new(allowed, |symbol| change(touch.map.apply(symbol)));
+    }
+
+    fn written(&mut self, tile: &'a Expr) -> Traced<Symbol> {
+        self.tile(tile).and_then(|tile| self.alphabet.symbol(tile.into()).ok_or(MAY_FAIL))
+    }
+
+    /// The offsets of two cells, if both are on the board.
+    fn ends(&mut self, a: &'a Expr, b: &'a Expr) -> Traced<Option<(Dir, Dir)>> {
+        let (a, b) = (self.offset(a)?, self.offset(b)?);
+        Ok((self.holds(a, self.alphabet.all) && self.holds(b, self.alphabet.all)).then_some((a, b)))
+    }
+
+    pub(super) fn swap(&mut self, a: &'a Expr, b: &'a Expr) -> Traced<bool> {
+        let Some((a, b)) = self.ends(a, b)? else { return Ok(false) };
+        let symbols = [self.symbol_at(a), self.symbol_at(b)];
+        if symbols.iter().any(|&symbol| self.alphabet.parts.contains(symbol)) {
+            return Err(BREAKS_BODY);
+        }
+        self.write(a, |_| symbols[1]);
+        self.write(b, |_| symbols[0]);
+        Ok(true)
+    }
+
+    pub(super) fn carry(
+        &mut self,
+        from: &'a Expr,
+        to: &'a Expr,
+        leaving: &'a Expr,
+        triggers: &'a [(usize, Expr)],
+    ) -> Traced<bool> {
+        let Some((from, to)) = self.ends(from, to)? else { return Ok(false) };
+        let (leaving, body) = (self.written(leaving)?, self.body(from)?);
+        let occupied = self.alphabet.all - SymbolSet::from_iter(self.blank());
+        let (mut parts, mut captures) = (Vec::new(), Vec::new());
+        for &cell in &body {
+            let landing = self.step(cell, to - from)?;
+            if self.world.is_impossible() || !self.holds(landing, self.alphabet.all) {
+                return Ok(false);
+            }
+            parts.push((landing, self.symbol_at(cell)));
+            if body.contains(&landing) {
+                continue;
+            }
+            if self.holds(landing, self.alphabet.parts) {
+                return Err(BREAKS_BODY);
+            }
+            for (reaction, set) in triggers {
+                if self.holds(landing, occupied) && self.contains(set, landing)? {
+                    captures.push((*reaction, landing, self.symbol_at(landing)));
+                }
+            }
+        }
+        self.world.captures.extend(captures);
+        body.into_iter().for_each(|cell| self.write(cell, |_| leaving));
+        parts.into_iter().for_each(|(landing, symbol)| self.write(landing, |_| symbol));
+        Ok(true)
+    }
+}

@@ -1,0 +1,65 @@
+//! Hints and solutions: asking for a plan, and playing it out.
+
+use crate::diagnostic::Result;
+use crate::engine::Verdict;
+
+use super::player::{Activity, Player, Request};
+
+/// A solution is played out in about this many ticks at most.
+const MAX_TICKS: usize = 200;
+
+impl Player<'_> {
+    pub(super) fn consult(&mut self, then_plays: bool) -> Result<Option<Request>> {
+        if self.round.game.is_won()? {
+            return Ok(None);
+        }
+        if self.round.is_advised {
+            self.take_advice(then_plays);
+            return Ok(None);
+        }
+        self.activity = Activity::Thinking { then_plays };
+        Ok(Some(Request::Solve(self.round.remainder().into())))
+    }
+
+    /// Whether the last request to solve is still wanted.
+    pub fn is_thinking(&self) -> bool {
+        matches!(self.activity, Activity::Thinking { .. })
+    }
+
+    /// Takes the answer to the last request to solve.
+    pub fn advise(&mut self, verdict: Result<Verdict>) {
+        let Activity::Thinking { then_plays } = self.activity else { return };
+        self.activity = Activity::Waiting;
+        match verdict {
+            Ok(Verdict::Solved(plan)) => {
+                self.round.ahead = plan.moves().iter().rev().cloned().collect();
+                self.round.is_advised = true;
+                self.take_advice(then_plays);
+            }
+            Ok(Verdict::Impossible(proof)) if self.round.made.is_empty() => {
+                self.warn(format!("This case is impossible: {proof}."));
+                self.refuted.insert(self.records.current, Verdict::Impossible(proof));
+            }
+            Ok(Verdict::Impossible(proof)) => self.warn(format!("No win from here: {proof}.")),
+            Ok(Verdict::Undecided(why)) => self.warn(format!("No solution was found: {why}.")),
+            Err(error) => self.report(&[error]),
+        }
+    }
+
+    fn take_advice(&mut self, plays: bool) {
+        let pace = self.round.ahead.len().div_ceil(MAX_TICKS);
+        self.activity = if plays { Activity::Playing(pace) } else { Activity::Hinting };
+        self.message = None;
+    }
+
+    /// Lets a moment pass, and returns whether anything happened.
+    pub fn tick(&mut self) -> bool {
+        let Activity::Playing(pace) = self.activity else { return false };
+        let count = pace.min(self.round.ahead.len());
+        let played = self.attempt(|player| (0..count).try_for_each(|_| player.redo()));
+        if played.is_none() || self.round.ahead.is_empty() {
+            self.activity = Activity::Waiting;
+        }
+        true
+    }
+}
