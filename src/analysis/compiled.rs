@@ -1,4 +1,4 @@
-use std::sync::OnceLock;
+use std::{sync::OnceLock, time::Instant};
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -6,8 +6,10 @@ use rustc_hash::FxHashSet;
 use crate::engine::Puzzle;
 use crate::grid::{Dir, Geometry};
 
+use super::trace::Tracer;
 use super::{
-    Alphabet, Condition, Map, OFF, Possible, Stencil, Symbol, SymbolSet, Touch, requirement, trace,
+    Alphabet, Condition, Counter, Layout, Map, OFF, Possible, Stencil, Symbol, SymbolSet, Touch,
+    requirement,
 };
 
 /// A puzzle as stencils over symbols. It ignores `once`, which only removes plans.
@@ -30,13 +32,17 @@ pub struct Compiled<'p> {
 }
 
 impl<'p> Compiled<'p> {
-    /// Compiles a puzzle, or says why its moves are no stencils.
-    pub fn new(puzzle: &'p Puzzle) -> Result<Self, String> {
+    /// Compiles a puzzle by the deadline, or says why its moves are no stencils.
+    pub fn new(puzzle: &'p Puzzle, deadline: Option<Instant>) -> Result<Self, String> {
+        let mut ends = puzzle.var_ranges.iter().flat_map(|range| [range.start(), range.end()]);
+        if ends.any(|end| end.unsigned_abs() >= Counter::MAX) {
+            return Err("a `var` has too wide a range".into());
+        }
         let (alphabet, start) =
             Alphabet::new(puzzle).ok_or(format!("it has more than {OFF} different tiles"))?;
         let mut counts = vec![0; alphabet.len()];
         start.iter().for_each(|&symbol| counts[usize::from(symbol)] += 1);
-        let mut stencils = trace::stencils(puzzle, &alphabet)?;
+        let mut stencils = Tracer::new(puzzle, &alphabet, deadline).stencils()?;
         let live =
             prune(&mut stencils, alphabet.all.filter(|symbol| counts[usize::from(symbol)] > 0));
         drop_twins(&mut stencils);
@@ -63,9 +69,14 @@ impl<'p> Compiled<'p> {
             counts,
             possible,
         };
-        compiled.goal = requirement::compile(&compiled, &puzzle.model.goals, true);
-        compiled.safe = requirement::compile(&compiled, &puzzle.model.nevers, false);
+        compiled.goal = requirement::compile(&compiled, &puzzle.model.goals, true, deadline);
+        compiled.safe = requirement::compile(&compiled, &puzzle.model.nevers, false, deadline);
         Ok(compiled)
+    }
+
+    /// The starting position, with the cells of these symbols listed.
+    pub fn layout(&self, listed: SymbolSet) -> Layout {
+        Layout::new(&self.start, &self.puzzle.start.vars, listed)
     }
 
     /// How many cells hold a symbol at the start.
@@ -128,7 +139,7 @@ fn prune(stencils: &mut Vec<Stencil>, present: SymbolSet) -> SymbolSet {
             touch.map = Map::new(touch.allowed, |symbol| touch.map.apply(symbol));
         }
         stencil.touches.retain(|touch| touch.allowed != live || !touch.map.is_identity());
-        applies(stencil, live) && stencil.touches.iter().any(|touch| !touch.map.is_identity())
+        applies(stencil, live) && stencil.has_effect()
     });
     live - SymbolSet::of(OFF)
 }
@@ -137,12 +148,12 @@ fn prune(stencils: &mut Vec<Stencil>, present: SymbolSet) -> SymbolSet {
 /// do.
 fn drop_twins(stencils: &mut Vec<Stencil>) {
     let mut seen = FxHashSet::default();
-    stencils.retain(|Stencil { touches, cost, anchors, .. }| {
+    stencils.retain(|Stencil { touches, counters, cost, anchors, .. }| {
         let is_free = anchors.is_none()
             && touches.iter().any(|touch| touch.offset == Dir::ZERO && touch.is_firm());
         let moved =
             |touch: &Touch| Touch { offset: touch.offset - touches[0].offset, ..touch.clone() };
-        !is_free || seen.insert((*cost, touches.iter().map(moved).collect_vec()))
+        !is_free || seen.insert((*cost, counters.clone(), touches.iter().map(moved).collect_vec()))
     });
 }
 

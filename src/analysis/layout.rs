@@ -1,4 +1,4 @@
-use super::{Symbol, SymbolSet};
+use super::{Symbol, SymbolSet, Vars};
 
 /// One cell's change.
 #[derive(Clone, Copy, Debug)]
@@ -8,19 +8,25 @@ pub struct Edit {
     pub new: Symbol,
 }
 
-/// A board of symbols that also lists the cells of some of them.
+/// A position as symbols, which also lists the cells of some of them.
 #[derive(Clone, Debug)]
 pub struct Layout {
     symbols: Vec<Symbol>,
+    pub vars: Vars,
     listed: SymbolSet,
     /// Rising, so that the order of moves depends on the position alone.
     cells: Vec<Vec<u32>>,
 }
 
 impl Layout {
-    pub fn new(board: &[Symbol], listed: SymbolSet) -> Self {
+    pub fn new(board: &[Symbol], vars: &[i64], listed: SymbolSet) -> Self {
         let lists = listed.iter().last().map_or(0, |last| usize::from(last) + 1);
-        let mut layout = Self { symbols: board.to_vec(), listed, cells: vec![Vec::new(); lists] };
+        let mut layout = Self {
+            symbols: board.to_vec(),
+            vars: vars.into(),
+            listed,
+            cells: vec![Vec::new(); lists],
+        };
         layout.load(board);
         layout
     }

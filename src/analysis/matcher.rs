@@ -188,7 +188,9 @@ impl<'c> Matcher<'c> {
         let geometry = self.compiled.geometry;
         for &(stencil, step) in &node.matches {
             let placement = Placement::new(stencil as usize, geometry.shift(pivot, step));
-            if self.compiled.is_anchored(placement) {
+            if self.compiled.is_anchored(placement)
+                && self.compiled.stencil(placement).admits(&layout.vars)
+            {
                 found.push(placement);
             }
         }

@@ -7,6 +7,7 @@
 mod alphabet;
 mod compiled;
 mod condition;
+mod counter;
 mod layout;
 mod likeness;
 mod matcher;
@@ -22,6 +23,7 @@ mod trace;
 use alphabet::Alphabet;
 pub use compiled::Compiled;
 pub use condition::{Condition, Region, Separation, Tally};
+pub use counter::{Counter, Vars};
 pub use layout::{Edit, Layout};
 pub use likeness::Likeness;
 pub use matcher::Matcher;

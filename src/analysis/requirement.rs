@@ -1,6 +1,6 @@
 //! Compiles goals and `never` lines to a `Condition`, by meaning and not by wording.
 
-use std::ops::RangeInclusive;
+use std::{ops::RangeInclusive, time::Instant};
 
 use crate::engine::{Frame, Scope};
 use crate::grid::{Cell, CellSet, Dir};
@@ -13,9 +13,14 @@ use super::{Compiled, Condition, Region, Separation, SymbolSet, Tally, Touch};
 const UNBOUNDED: i64 = 1 << 62;
 
 /// The condition that each of `exprs` is `wanted`.
-pub fn compile(compiled: &Compiled, exprs: &[Expr], wanted: bool) -> Condition {
+pub fn compile(
+    compiled: &Compiled,
+    exprs: &[Expr],
+    wanted: bool,
+    deadline: Option<Instant>,
+) -> Condition {
     let condition = Condition::new(compiled.alphabet.len(), compiled.start.len());
-    let mut builder = Builder { compiled, condition };
+    let mut builder = Builder { compiled, condition, deadline };
     exprs.iter().for_each(|expr| builder.require(expr, wanted));
     if !exprs.is_empty() {
         builder.draw_conclusions();
@@ -26,6 +31,7 @@ pub fn compile(compiled: &Compiled, exprs: &[Expr], wanted: bool) -> Condition {
 struct Builder<'c> {
     compiled: &'c Compiled<'c>,
     condition: Condition,
+    deadline: Option<Instant>,
 }
 
 impl Builder<'_> {
@@ -217,7 +223,7 @@ impl Builder<'_> {
     /// A condition on a few named cells, or on `each` cell of a domain.
     fn traced(&mut self, each: Option<(Slot, &Expr)>, body: &Expr, wanted: bool) -> Option<()> {
         let Compiled { puzzle, alphabet, geometry, .. } = self.compiled;
-        let mut tracer = Tracer::new(puzzle, alphabet);
+        let mut tracer = Tracer::new(puzzle, alphabet, self.deadline);
         let everywhere = match tracer.demands(None, each, body, wanted) {
             Err(Halt::NeedsAnchor) => None,
             other => Some(other.ok()?),

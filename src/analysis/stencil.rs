@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::grid::{CellSet, Dir};
 use crate::model::{ActionId, Value};
 
-use super::{Map, OFF, Symbol, SymbolSet};
+use super::{Counter, Map, OFF, Symbol, SymbolSet};
 
 /// One way in which an action, with its reactions, can go, wherever on the board it is anchored.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -16,6 +16,9 @@ pub struct Stencil {
     /// Those that can change their cells come first. Cells that it neither tests nor changes are
     /// left out.
     pub touches: Vec<Touch>,
+    /// The `var`s that it tests or changes. They only rule moves out, so a proof or a bound that
+    /// ignores them stands.
+    pub counters: Vec<Counter>,
     /// Where it may be anchored, if the rules depend on the place.
     pub anchors: Option<CellSet>,
 }
@@ -65,6 +68,25 @@ impl Stencil {
     #[inline]
     pub fn writes(&self) -> impl Iterator<Item = &Touch> + Clone {
         self.touches.iter().take_while(|touch| !touch.map.is_identity())
+    }
+
+    /// Whether it can change a cell or a `var`.
+    pub fn has_effect(&self) -> bool {
+        self.touches.iter().any(|touch| !touch.map.is_identity())
+            || self.counters.iter().any(Counter::is_write)
+    }
+
+    /// Whether the `var`s allow it.
+    #[inline]
+    pub fn admits(&self, vars: &[i64]) -> bool {
+        self.counters.iter().all(|counter| counter.allowed.contains(&vars[counter.var]))
+    }
+
+    #[inline]
+    pub fn update(&self, vars: &mut [i64]) {
+        for counter in &self.counters {
+            vars[counter.var] = counter.after(vars[counter.var]);
+        }
     }
 
     /// By how much it can change the number of cells that hold one of `symbols`.

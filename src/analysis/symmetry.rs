@@ -5,13 +5,13 @@ use rustc_hash::FxHashSet;
 
 use crate::grid::{Cell, Dir};
 
-use super::{Compiled, Condition, Map, Possible, SymbolSet};
+use super::{Compiled, Condition, Counter, Map, Possible, Stencil, SymbolSet};
 
 /// The most placements that are compared.
 const MAX_PLACEMENTS: usize = 50_000;
 
 /// A move, by what it does.
-type Deed = (u64, Vec<(u32, SymbolSet, Map)>);
+type Deed<'c> = ((u64, &'c [Counter]), Vec<(u32, SymbolSet, Map)>);
 
 /// Each symmetry but the identity, as the cell that each cell goes to.
 pub fn symmetries(compiled: &Compiled) -> Vec<Vec<u32>> {
@@ -30,15 +30,16 @@ pub fn symmetries(compiled: &Compiled) -> Vec<Vec<u32>> {
                 Map::new(touch.before, |symbol| touch.map.apply(symbol)),
             )
         });
-        (compiled.stencil(placement).cost, touches.sorted().collect())
+        let Stencil { cost, counters, .. } = compiled.stencil(placement);
+        ((*cost, counters.as_slice()), touches.sorted().collect())
     };
     let deeds: FxHashSet<Deed> = compiled.placements(possible).map(deed).collect();
     let keeps_moves = |image: &[u32]| {
         let moved = |(index, before, map): &(u32, SymbolSet, Map)| {
             (image[*index as usize], *before, map.clone())
         };
-        deeds.iter().all(|(cost, touches)| {
-            deeds.contains(&(*cost, touches.iter().map(moved).sorted().collect()))
+        deeds.iter().all(|(terms, touches)| {
+            deeds.contains(&(*terms, touches.iter().map(moved).sorted().collect()))
         })
     };
     let keeps_conditions = |image: &[u32]| {

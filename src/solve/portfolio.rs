@@ -67,8 +67,8 @@ impl Portfolio {
     /// Each solver's name and, if it does not take the puzzle, why not.
     pub(crate) fn survey(&self, puzzle: &Puzzle) -> Result<Vec<(&str, Option<String>)>> {
         // A solver looks at the rules before it looks at the clock.
-        let options = Options { time_limit: Some(std::time::Duration::ZERO), ..Options::default() };
-        let task = Task::new(puzzle, &options);
+        let options = Options::default();
+        let task = Task::new(puzzle, &options).expired();
         let objection =
             |attempt| if let Attempt::Declined(why) = attempt { Some(why) } else { None };
         self.solvers

@@ -54,7 +54,12 @@ pub struct Task<'p> {
 impl<'p> Task<'p> {
     pub(super) fn new(puzzle: &'p Puzzle, options: &'p Options) -> Self {
         let deadline = options.time_limit.and_then(|limit| Instant::now().checked_add(limit));
-        Self { puzzle, options, deadline, compiled: Compiled::new(puzzle) }
+        Self { puzzle, options, deadline, compiled: Compiled::new(puzzle, deadline) }
+    }
+
+    /// The same task with no time left.
+    pub(super) fn expired(self) -> Self {
+        Self { deadline: Some(Instant::now()), ..self }
     }
 
     /// The compiled form, or why there is none.

@@ -2,9 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::analysis::Stencil;
 use crate::analysis::stencil::Argument;
-use crate::analysis::{Alphabet, Stencil};
-use crate::engine::Puzzle;
 use crate::grid::{Cell, CellSet, Dir};
 use crate::model::{Action, ActionId, Type};
 
@@ -16,24 +15,24 @@ const MAX_STENCILS: usize = 200_000;
 /// The largest board on which an action is traced anchor by anchor.
 const MAX_ANCHORS: usize = 250_000;
 
-/// The stencils of every action, but for those that change nothing; or why there are none.
-pub fn stencils(puzzle: &Puzzle, alphabet: &Alphabet) -> Result<Vec<Stencil>, String> {
-    let mut tracer = Tracer::new(puzzle, alphabet);
-    let mut all = Vec::new();
-    for id in puzzle.model.action_ids() {
-        let traced = match tracer.action(id, None) {
-            Err(Halt::NeedsAnchor) => tracer.anchored_action(id),
-            other => other,
-        };
-        all.extend(traced.map_err(|halt| {
-            let why = if let Halt::Unsupported(why) = halt { why } else { "depends on its place" };
-            format!("`{}` {why}", puzzle.model.action(id).name.text())
-        })?);
-    }
-    Ok(all)
-}
-
 impl<'a> Tracer<'a> {
+    /// The stencils of every action, but for those that change nothing; or why there are none.
+    pub fn stencils(mut self) -> Result<Vec<Stencil>, String> {
+        let (model, mut all) = (&self.puzzle.model, Vec::new());
+        for id in model.action_ids() {
+            let traced = match self.action(id, None) {
+                Err(Halt::NeedsAnchor) => self.anchored_action(id),
+                other => other,
+            };
+            all.extend(traced.map_err(|halt| {
+                let why =
+                    if let Halt::Unsupported(why) = halt { why } else { "depends on its place" };
+                format!("`{}` {why}", model.action(id).name.text())
+            })?);
+        }
+        Ok(all)
+    }
+
     fn action(&mut self, id: ActionId, anchor: Option<Cell>) -> Traced<Vec<Stencil>> {
         let action = self.puzzle.model.action(id);
         if anchor.is_none() && !has_cell(action) {
@@ -41,7 +40,7 @@ impl<'a> Tracer<'a> {
         }
         self.start(anchor);
         let mut stencils = Vec::new();
-        self.parameters(id, &mut Vec::new(), World::default(), &mut stencils)?;
+        self.parameters(id, &mut Vec::new(), self.beginning(), &mut stencils)?;
         Ok(stencils)
     }
 
@@ -123,17 +122,19 @@ impl<'a> Tracer<'a> {
                     worlds.iter_mut().for_each(|world| world.captures.clear());
                     worlds = self.merge(worlds)?;
                 }
-                worlds.retain(|world| world.has_changed() && world.fits(self.geometry));
+                worlds.retain(|world| world.fits(self.geometry));
                 for world in worlds {
+                    let Some(counters) = self.settle(world.counters) else { continue };
                     let cost = u32::try_from(cost).map_err(|_| MAY_FAIL)?.into();
                     let stencil = Stencil {
                         action: id,
                         args: args.clone(),
                         cost,
                         touches: world.touches,
+                        counters,
                         anchors: None,
                     };
-                    stencils.push(stencil);
+                    stencils.extend(Some(stencil).filter(Stencil::has_effect));
                 }
             }
         }

@@ -66,7 +66,9 @@ impl<'a> Tracer<'a> {
                 self.react(*reaction, [*to, *captured], body, world)
             }
             Effect::Repeat { .. } => Err(Halt::Unsupported("uses `repeat`")),
-            Effect::Assign { .. } => Err(Halt::Unsupported("uses a `var`")),
+            Effect::Assign { var, value } => {
+                self.worlds_where(world, |tracer| tracer.assign(*var, value))
+            }
             Effect::Restore { .. } => Err(Halt::Unsupported("replaces the whole board")),
         }
     }

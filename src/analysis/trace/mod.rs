@@ -11,17 +11,18 @@ mod effects;
 mod landings;
 mod sets;
 mod values;
+mod vars;
 mod world;
 mod writes;
 
-use std::rc::Rc;
+use std::{rc::Rc, time::Instant};
 
 use crate::engine::{Frame, Puzzle, Scope};
 use crate::grid::{Cell, Dir, Geometry};
 use crate::model::{Expr, Slot};
 
 use super::{Alphabet, OFF, Symbol, SymbolSet, Touch};
-pub use actions::stencils;
+
 use values::Term;
 use world::World;
 
@@ -29,6 +30,8 @@ use world::World;
 const MAX_WORLDS: usize = 2000;
 const MAX_STEPS: usize = 20_000_000;
 const STEPS_PER_CELL: usize = 30_000;
+/// The steps between two looks at the clock.
+const STEPS_PER_LOOK: usize = 1 << 14;
 
 /// Why a trace stopped.
 #[derive(Clone, Copy, Debug)]
@@ -58,6 +61,7 @@ pub struct Tracer<'a> {
     lifted: Vec<Dir>,
     locals: Vec<(Slot, Binding<'a>)>,
     steps: usize,
+    deadline: Option<Instant>,
 }
 
 #[derive(Clone)]
@@ -68,7 +72,7 @@ enum Binding<'a> {
 }
 
 impl<'a> Tracer<'a> {
-    pub fn new(puzzle: &'a Puzzle, alphabet: &'a Alphabet) -> Self {
+    pub fn new(puzzle: &'a Puzzle, alphabet: &'a Alphabet, deadline: Option<Instant>) -> Self {
         Self {
             puzzle,
             alphabet,
@@ -80,6 +84,7 @@ impl<'a> Tracer<'a> {
             lifted: Vec::new(),
             locals: Vec::new(),
             steps: 0,
+            deadline,
         }
     }
 
@@ -154,8 +159,12 @@ impl<'a> Tracer<'a> {
     }
 
     fn spend(&mut self, steps: usize) -> Traced<()> {
+        let before = self.steps;
         self.steps += steps;
-        if self.steps > MAX_STEPS.min(STEPS_PER_CELL * (10 + self.geometry.area())) {
+        let looks_at_clock = before / STEPS_PER_LOOK != self.steps / STEPS_PER_LOOK;
+        if looks_at_clock && self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Halt::Unsupported("takes too long to compile"))
+        } else if self.steps > MAX_STEPS.min(STEPS_PER_CELL * (10 + self.geometry.area())) {
             Err(TOO_MANY_CASES)
         } else {
             Ok(())

@@ -6,7 +6,7 @@ use crate::model::{Expr, Op, Operator, Value};
 
 use super::{Binding, Halt, MAY_FAIL, Traced, Tracer, WHOLE_BOARD};
 
-/// A value that may depend on where the anchor is.
+/// A value that may depend on where the anchor is, or on a `var`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Term {
     Known(Value),
@@ -14,6 +14,8 @@ pub enum Term {
     Near(Dir),
     /// So many times the anchor's row, so many times its column, and a constant.
     Linear([i64; 3]),
+    /// The value of this `var` before the move, and a constant.
+    Var(usize, i64),
 }
 
 impl Term {
@@ -85,9 +87,10 @@ impl<'a> Tracer<'a> {
         is_near.then(|| self.geometry.shortest(offset + dir)).ok_or(MAY_FAIL)
     }
 
-    pub(super) fn known(&self, term: Term) -> Traced<Value> {
+    pub(super) fn known(&mut self, term: Term) -> Traced<Value> {
         Ok(match term {
             Term::Known(value) => value,
+            Term::Var(var, amount) => Value::Number(self.first_value(var) + amount),
             Term::Near(offset) => Value::Cell(self.cell_at(offset)?),
             Term::Linear([rows, cols, constant]) => {
                 let anchor = self.cell_at(Dir::ZERO)?;
@@ -119,7 +122,7 @@ impl<'a> Tracer<'a> {
                 let exists = self.ask(|scope| scope.values(kind))?.contains(&value);
                 exists.then(|| Term::Known(Value::Tile(Tile::new(kind, value)))).ok_or(MAY_FAIL)?
             }
-            Op::Var(_) => return Err(Halt::Unsupported("uses a `var`")),
+            Op::Var(var) => self.var(var)?,
             _ => Term::Known(Value::Truth(self.condition(expr)?)),
         })
     }
@@ -204,6 +207,7 @@ impl<'a> Tracer<'a> {
             (_, Linear(_), _) | (_, _, Linear(_)) if let Some(term) = linear(operator, a, b) => {
                 term
             }
+            _ if let Some(term) = self.apply_to_var(operator, a, b) => term,
             _ => match operator.apply(self.known(a)?, self.known(b)?).map_err(|_| MAY_FAIL)? {
                 Value::Cell(cell) => Known(Value::Cell(self.geometry.wrap(cell))),
                 value => Known(value),

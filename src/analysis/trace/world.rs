@@ -1,6 +1,6 @@
 use itertools::Itertools;
 
-use crate::analysis::{Map, Symbol, SymbolSet, Touch};
+use crate::analysis::{Counter, Map, Symbol, SymbolSet, Touch};
 use crate::grid::{Dir, Geometry};
 
 /// All the boards on which a trace has gone the same way so far, and what it has done to them.
@@ -8,6 +8,8 @@ use crate::grid::{Dir, Geometry};
 pub struct World {
     /// By offset.
     pub touches: Vec<Touch>,
+    /// One for each `var`.
+    pub counters: Vec<Counter>,
     /// For each capture: the reaction that it triggers, the cell, and what was there.
     pub captures: Vec<(usize, Dir, Symbol)>,
 }
@@ -39,10 +41,6 @@ impl World {
     /// Whether some cell has been assumed to hold nothing at all.
     pub fn is_impossible(&self) -> bool {
         self.touches.iter().any(|touch| touch.allowed.is_empty())
-    }
-
-    pub fn has_changed(&self) -> bool {
-        self.touches.iter().any(|touch| !touch.map.is_identity())
     }
 
     /// Whether the cells that must be on the board are close enough together for that.
@@ -99,7 +97,10 @@ impl World {
     }
 
     fn sole_difference(&self, other: &Self) -> Option<usize> {
-        if self.touches.len() != other.touches.len() || self.captures != other.captures {
+        if self.touches.len() != other.touches.len()
+            || self.captures != other.captures
+            || self.counters != other.counters
+        {
             return None;
         }
         let pairs = self.touches.iter().zip(&other.touches).enumerate();

@@ -1,4 +1,4 @@
-//! Packs a board into a key. Each conserved symbol is either *listed*, as the sorted numbers of its
+//! Packs a position into a key. Each conserved symbol is either *listed*, as the sorted numbers of its
 //! cells, or takes part in a *dense* field for each cell that can change, whichever is shorter.
 
 use std::collections::BTreeMap;
@@ -6,7 +6,9 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use crate::analysis::{Compiled, Edit, Symbol, SymbolSet};
+use crate::analysis::{Compiled, Counter, Edit, Symbol, SymbolSet};
+
+use super::field::{Field, width};
 
 /// The most cells in one list.
 const MAX_LISTED: usize = 64;
@@ -19,52 +21,17 @@ pub struct Codec {
     /// For each symbol, the fields of its list, if it has one.
     lists: Vec<SmallVec<[Field; 2]>>,
     pub listed: SymbolSet,
+    /// For each `var`, its field and its lowest value.
+    vars: Vec<(Field, i64)>,
     /// For each bit of a key, the cell whose dense field it is in.
     owners: Vec<u32>,
     dense_bits: Vec<u64>,
-}
-
-/// Some bits within one word of a key.
-#[derive(Clone, Copy, Default)]
-pub struct Field {
-    word: u32,
-    shift: u8,
-    width: u8,
 }
 
 /// The symbols that a dense field tells apart. A listed symbol has the code 0.
 struct Palette {
     symbols: Vec<Symbol>,
     codes: Vec<u8>,
-}
-
-impl Field {
-    /// The next field, after `used` bits, that tells so many `options` apart.
-    fn allot(used: &mut usize, options: usize) -> Self {
-        let width = width(options);
-        if width == 0 {
-            return Self::default();
-        }
-        let start = if *used % 64 + width > 64 { used.next_multiple_of(64) } else { *used };
-        *used = start + width;
-        Self { word: (start / 64) as u32, shift: (start % 64) as u8, width: width as u8 }
-    }
-
-    #[inline]
-    pub fn mask(self) -> u64 {
-        !(u64::MAX << self.width) << self.shift
-    }
-
-    #[inline]
-    fn get(self, key: &[u64]) -> u32 {
-        ((key[self.word as usize] & self.mask()) >> self.shift) as u32
-    }
-
-    #[inline]
-    fn set(self, key: &mut [u64], value: u32) {
-        let word = &mut key[self.word as usize];
-        *word = *word & !self.mask() | u64::from(value) << self.shift;
-    }
 }
 
 impl Palette {
@@ -103,9 +70,13 @@ impl Codec {
             lists[usize::from(symbol)]
                 .resize_with(compiled.count(symbol), || Field::allot(&mut used, area));
         }
+        let ranges = compiled.puzzle.var_ranges.iter().map(|range| range.clone().into_inner());
+        let vars = ranges
+            .map(|(low, high)| (Field::allot(&mut used, (high - low) as usize + 1), low))
+            .collect();
         let words = used.div_ceil(64).max(1);
         let (owners, dense_bits) = (vec![0; 64 * words], vec![0; words]);
-        Self { words, cells, palettes, lists, listed, owners, dense_bits }.with_owners()
+        Self { words, cells, palettes, lists, listed, vars, owners, dense_bits }.with_owners()
     }
 
     fn with_owners(mut self) -> Self {
@@ -117,8 +88,11 @@ impl Codec {
         self
     }
 
-    pub fn encode(&self, board: &[Symbol]) -> Vec<u64> {
+    pub fn encode(&self, board: &[Symbol], vars: &[i64]) -> Vec<u64> {
         let mut key = vec![0; self.words];
+        for (&(field, lowest), value) in self.vars.iter().zip(vars) {
+            field.set(&mut key, (value - lowest) as u32);
+        }
         let mut lists = self.lists.iter().map(|fields| fields.iter()).collect_vec();
         for (index, &symbol) in (0..).zip(board) {
             key[self.field(index).word as usize] |= self.bits(index, symbol);
@@ -132,6 +106,7 @@ impl Codec {
 
     /// Writes, over zeros, the key of the same board with each cell moved to its `image`.
     pub fn turn(&self, key: &[u64], image: &[u32], turned: &mut [u64]) {
+        self.vars.iter().for_each(|(field, _)| field.set(turned, field.get(key)));
         self.each_dense(
             |word| key[word],
             |index| self.field(image[index as usize]).set(turned, self.field(index).get(key)),
@@ -192,6 +167,22 @@ impl Codec {
         }
     }
 
+    /// Makes one move's changes to the `var`s in a key.
+    #[inline]
+    pub fn update(&self, key: &mut [u64], counters: &[Counter]) {
+        for counter in counters {
+            let (field, lowest) = self.vars[counter.var];
+            field.set(key, (counter.after(lowest + i64::from(field.get(key))) - lowest) as u32);
+        }
+    }
+
+    #[inline]
+    pub fn read_vars(&self, key: &[u64], vars: &mut [i64]) {
+        for (&(field, lowest), value) in self.vars.iter().zip(vars) {
+            *value = lowest + i64::from(field.get(key));
+        }
+    }
+
     /// Tells `set` how to turn the board of one key into that of another.
     #[inline]
     pub fn differences(&self, old: &[u64], new: &[u64], mut set: impl FnMut(u32, Symbol)) {
@@ -227,11 +218,6 @@ fn relist(fields: &[Field], key: &mut [u64], old: u32, new: u32) {
         at = next;
     }
     fields[at].set(key, new);
-}
-
-/// The bits that tell so many things apart.
-fn width(options: usize) -> usize {
-    options.next_power_of_two().ilog2() as usize
 }
 
 /// Lists the rarest few conserved symbols, as many as make the key shortest.

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::analysis::Compiled;
+use crate::model::Model;
 
 use super::codec::Codec;
 
@@ -20,7 +21,8 @@ struct Mask {
 
 impl Masks {
     pub fn new(compiled: &Compiled, codec: &Codec) -> Option<Self> {
-        if codec.words > 1 || !codec.listed.is_empty() || !compiled.puzzle.model.nevers.is_empty() {
+        let Model { nevers, vars, .. } = &*compiled.puzzle.model;
+        if codec.words > 1 || !codec.listed.is_empty() || !nevers.is_empty() || !vars.is_empty() {
             return None;
         }
         let (possible, mut all) = (compiled.possible(), Vec::new());

@@ -8,6 +8,7 @@ mod census;
 mod codec;
 mod deepening;
 mod engine_space;
+mod field;
 mod heuristic;
 mod key_set;
 mod masks;

@@ -71,13 +71,13 @@ impl<'c> StencilSpace<'c> {
             most_words: (task.options.memory_limit / 64).clamp(1 << 16, 1 << 25),
             heuristic: None,
             symmetries: Vec::new(),
-            layout: Layout::new(&compiled.start, matcher.listed),
-            key: codec.encode(&compiled.start),
+            layout: compiled.layout(matcher.listed),
+            key: codec.encode(&compiled.start, &task.puzzle.start.vars),
             images: Vec::new(),
             goal: Scorecard::new(&compiled.goal, &compiled.start),
             safe: (!model.nevers.is_empty())
                 .then(|| Scorecard::new(&compiled.safe, &compiled.start)),
-            referee: (!compiled.goal.is_countable()).then(|| Game::new(task.puzzle)),
+            referee: (!compiled.goal.is_countable()).then(|| referee(compiled)),
             tools: Arc::new(Tools { masks: Masks::new(compiled, &codec), matcher, codec }),
             strolls: None,
             successors: Vec::new(),
@@ -88,7 +88,8 @@ impl<'c> StencilSpace<'c> {
     }
 
     fn list(&mut self, symbols: SymbolSet) {
-        self.layout = Layout::new(self.layout.symbols(), self.layout.listed() | symbols);
+        let old = &self.layout;
+        self.layout = Layout::new(old.symbols(), &old.vars, old.listed() | symbols);
     }
 
     fn use_heuristic(&mut self, heuristic: Heuristic) -> Arc<Heuristic> {
@@ -123,13 +124,14 @@ impl<'c> StencilSpace<'c> {
         for &placement in placements.iter() {
             let start = edits.len();
             compiled.edits(placement, layout.symbols(), edits);
-            if edits.len() > start
+            let stencil = compiled.stencil(placement);
+            if (edits.len() > start || !stencil.counters.is_empty())
                 && self.safe.as_ref().is_none_or(|safe| safe.after(&edits[start..]).is_clean())
             {
                 successors.push(Successor {
                     placement,
                     walk: 0,
-                    cost: compiled.stencil(placement).cost,
+                    cost: stencil.cost,
                     edits: start..edits.len(),
                 });
             }
@@ -161,19 +163,23 @@ impl Space for StencilSpace<'_> {
     }
 
     fn start(&mut self) -> Vec<u64> {
-        self.load(&self.tools.codec.encode(&self.compiled.start));
+        self.load(&self.tools.codec.encode(&self.compiled.start, &self.compiled.puzzle.start.vars));
         let mut key = Vec::new();
         self.push_key(&[], &mut key);
         key
     }
 
     fn load(&mut self, key: &[u64]) {
-        let Self { tools, layout, goal, safe, .. } = self;
+        let Self { compiled, tools, layout, goal, safe, referee, .. } = self;
         tools.codec.differences(&self.key, key, |index, new| {
             let edit = Edit { index, old: layout.set(index, new), new };
             goal.record(edit);
             safe.iter_mut().for_each(|safe| safe.record(edit));
+            if let Some(referee) = referee {
+                referee.position.board.set(index as usize, compiled.alphabet.content(new));
+            }
         });
+        tools.codec.read_vars(key, &mut layout.vars);
         self.key.iter_mut().zip(key).for_each(|(own, word)| *own = *word);
         self.images.clear();
         self.images.resize(self.symmetries.len() * key.len(), 0);
@@ -187,10 +193,7 @@ impl Space for StencilSpace<'_> {
         let (true, Some(referee)) = (self.goal.is_clean(), &mut self.referee) else {
             return Ok(self.goal.is_clean());
         };
-        for (index, &symbol) in self.layout.symbols().iter().enumerate() {
-            referee.position.write(index, self.compiled.alphabet.content(symbol));
-        }
-        referee.forget_history();
+        referee.position.vars.copy_from_slice(&self.layout.vars);
         Ok(referee.is_won()?)
     }
 
@@ -201,6 +204,10 @@ impl Space for StencilSpace<'_> {
         }
         for successor in &self.successors {
             self.push_key(&self.edits[successor.edits.clone()], &mut found.keys);
+            let key = found.keys.len() - self.words()..;
+            self.tools
+                .codec
+                .update(&mut found.keys[key], &self.compiled.stencil(successor.placement).counters);
             found.costs.push(successor.cost);
         }
         Ok(())
@@ -216,6 +223,7 @@ impl Space for StencilSpace<'_> {
         plan.push(self.compiled.to_move(placement));
         let mut key = smallvec::SmallVec::<[u64; 4]>::from_slice(&self.key);
         self.tools.codec.edit(&mut key, &self.edits[edits], |cell| cell);
+        self.tools.codec.update(&mut key, &self.compiled.stencil(placement).counters);
         self.load(&key);
     }
 
@@ -299,4 +307,13 @@ impl Space for StencilSpace<'_> {
     fn fork(&self) -> Option<Self> {
         Some(self.clone())
     }
+}
+
+/// A game at the start, with like bodies made the same, as symbols have them.
+fn referee<'c>(compiled: &Compiled<'c>) -> Game<'c> {
+    let mut game = Game::new(compiled.puzzle);
+    for (index, &symbol) in compiled.start.iter().enumerate() {
+        game.position.board.set(index, compiled.alphabet.content(symbol));
+    }
+    game
 }

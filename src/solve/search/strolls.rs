@@ -39,6 +39,7 @@ impl Strolls {
     pub fn new(compiled: &Compiled) -> Option<Self> {
         let is_plain = compiled.goal.is_countable()
             && compiled.puzzle.model.nevers.is_empty()
+            && compiled.puzzle.model.vars.is_empty()
             && compiled.uniform_cost() > Some(0);
         (is_plain && compiled.start.len() * compiled.stencils.len() <= MAX_PLACEMENTS)
             .then_some(())?;

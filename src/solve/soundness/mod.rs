@@ -3,6 +3,7 @@
 
 mod brute_force;
 mod generator;
+mod themes;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -10,7 +11,7 @@ use std::time::Duration;
 
 use crate::analysis::{Compiled, Condition, Layout, Matcher, Symbol};
 use crate::diagnostic::Source;
-use crate::engine::{Game, Puzzle, Verdict};
+use crate::engine::{Game, Move, Puzzle, Verdict};
 use crate::format;
 use crate::model::Model;
 
@@ -31,120 +32,100 @@ fn puzzles() -> impl Iterator<Item = (Puzzle, String)> {
     })
 }
 
+/// How many cases a solver found cheapest, solved otherwise, and found impossible.
+type Tally = [usize; 3];
+
 #[test]
 fn every_solver_agrees_with_brute_force() {
-    let mut decided = BTreeMap::<String, [usize; 3]>::new();
+    let mut decided = BTreeMap::<String, Tally>::new();
     let mut compared = 0;
     for (puzzle, text) in puzzles() {
         let Some(truth) = Truth::of(&puzzle) else { continue };
         compared += 1;
-        let optimal = compared % 2 == 0;
-        let patience = [0, 1, 1000][compared / 2 % 3];
-        // With no patience IDA* is used at once, and it never finds out that there is no plan.
-        let time_limit = (patience == 0).then(|| Duration::from_millis(50));
-        let options = Options {
-            optimal,
-            patience,
-            time_limit,
-            memory_limit: 1 << 22,
-            threads: 1,
-            ..Options::default()
-        };
+        let options = options(compared);
         for name in Portfolio::default().names() {
-            let verdict =
-                Portfolio::default().only(name).unwrap().solve(&puzzle, &options).unwrap().verdict;
-            let tally = decided.entry(name.into()).or_default();
-            match &verdict {
-                Verdict::Solved(plan) if plan.is_optimal() => {
-                    assert_eq!(Some(plan.cost()), truth.cheapest, "{name}: {text}");
-                    tally[0] += 1;
-                }
-                Verdict::Solved(plan) => {
-                    assert!(
-                        truth.cheapest.is_some_and(|cheapest| cheapest <= plan.cost()),
-                        "{name}: {text}"
-                    );
-                    tally[1] += 1;
-                }
-                Verdict::Impossible(proof) => {
-                    assert_eq!(truth.cheapest, None, "{name} ({proof}): {text}");
-                    tally[2] += 1;
-                }
-                Verdict::Undecided(why) => {
-                    assert!(name != "search" || patience == 0, "{why}: {text}")
-                }
+            let solver = Portfolio::default().only(name).unwrap();
+            let verdict = solver.solve(&puzzle, &options).unwrap().verdict;
+            if let Verdict::Undecided(why) = &verdict {
+                assert!(name != "search" || options.patience == 0, "{why}: {text}");
             }
+            let tally = decided.entry(name.into()).or_default();
+            assert!(agrees(&verdict, &truth, tally), "{name}: {verdict:?}: {text}");
         }
-        let mut counts = Vec::new();
-        let counted = super::count(&puzzle, &Options::default(), |count| {
-            counts.push(count);
-            true
-        });
-        assert!(
-            counted.is_ok() && counts == truth.counts,
-            "counted {counts:?}, not {:?}: {text}",
-            truth.counts
-        );
+        assert_eq!(counts(&puzzle), truth.counts, "{text}");
     }
     println!("{compared} cases; cheapest, solved and impossible by solver: {decided:?}");
-    assert!(
-        decided.values().all(|tally| tally.iter().sum::<usize>() > compared / 200),
-        "{decided:?}"
-    );
+    let is_busy = |tally: &Tally| tally.iter().sum::<usize>() > compared / 200;
+    assert!(decided.values().all(is_busy), "{decided:?}");
 }
+
+/// Each mode of search in turn.
+fn options(turn: usize) -> Options {
+    let patience = [0, 1, 1000][turn / 2 % 3];
+    Options {
+        optimal: turn.is_multiple_of(2),
+        patience,
+        // With no patience IDA* is used at once, and it never finds out that there is no plan.
+        time_limit: (patience == 0).then(|| Duration::from_millis(50)),
+        memory_limit: 1 << 22,
+        threads: 1,
+        ..Options::default()
+    }
+}
+
+fn agrees(verdict: &Verdict, Truth { cheapest, .. }: &Truth, tally: &mut Tally) -> bool {
+    let (column, is_right) = match verdict {
+        Verdict::Solved(plan) if plan.is_optimal() => (0, *cheapest == Some(plan.cost())),
+        Verdict::Solved(plan) => (1, cheapest.is_some_and(|least| least <= plan.cost())),
+        Verdict::Impossible(_) => (2, cheapest.is_none()),
+        Verdict::Undecided(_) => return true,
+    };
+    tally[column] += 1;
+    is_right
+}
+
+fn counts(puzzle: &Puzzle) -> Vec<usize> {
+    let mut counts = Vec::new();
+    let report = |count| {
+        counts.push(count);
+        true
+    };
+    super::count(puzzle, &Options::default(), report).unwrap();
+    counts
+}
+
+/// The symbols on a board, and the `var`s.
+type Position = (Vec<Symbol>, Vec<i64>);
+
+/// A move, its cost, and where it leads.
+type Outcome = (Move, u64, Position);
 
 #[test]
 fn stencils_make_the_engines_moves() {
     let mut compared = 0;
-    for (puzzle, text) in puzzles()
-        .filter(|(puzzle, _)| puzzle.model.actions.iter().all(|action| action.once.is_none()))
-    {
-        let Some(compiled) =
-            Compiled::new(&puzzle).ok().filter(|compiled| compiled.safe.is_countable())
-        else {
+    for (puzzle, text) in puzzles() {
+        let has_once = puzzle.model.actions.iter().any(|action| action.once.is_some());
+        let compiled = Compiled::new(&puzzle, None).ok();
+        let Some(compiled) = compiled.filter(|it| !has_once && it.safe.is_countable()) else {
             continue;
         };
         let matcher = Matcher::new(&compiled);
-        let mut game = Game::new(&puzzle);
-        let mut random = fastrand::Rng::with_seed(1);
+        let (mut game, mut random) = (Game::new(&puzzle), fastrand::Rng::with_seed(1));
         compared += 1;
         for _ in 0..12 {
-            let board = symbols(&compiled, &game);
-            let mut by_engine = BTreeSet::new();
-            game.each_move(|after, chosen, cost| {
-                by_engine.extend([(chosen, cost, symbols(&compiled, after))])
-            })
-            .unwrap();
-            by_engine.retain(|(_, _, after)| *after != board);
-            let layout = Layout::new(&board, matcher.listed);
-            let mut placements = Vec::new();
-            matcher.find(&layout, &mut placements);
-            let by_stencils = placements.into_iter().map(|placement| {
-                let (mut after, mut edits) = (layout.clone(), Vec::new());
-                compiled.edits(placement, &board, &mut edits);
-                after.apply(&edits);
-                (
-                    compiled.to_move(placement),
-                    compiled.stencil(placement).cost,
-                    after.symbols().to_vec(),
-                )
-            });
-            let by_stencils: BTreeSet<_> = by_stencils
-                .filter(|(.., after)| *after != board && holds(&compiled.safe, after))
-                .collect();
+            let now = position(&compiled, &game);
+            let by_engine = engine_moves(&compiled, &mut game);
+            let by_stencils = stencil_moves(&compiled, &matcher, &now);
             // Of two moves that do the same, only one is compiled.
-            let is_covered = |(_, cost, after): &(_, u64, Vec<Symbol>)| {
+            let is_covered = |(_, cost, after): &Outcome| {
                 by_stencils.iter().any(|other| (&other.1, &other.2) == (cost, after))
             };
-            assert!(
-                by_stencils.is_subset(&by_engine) && by_engine.iter().all(is_covered),
-                "{board:?}: {text}"
-            );
-            let is_won = game.is_won().unwrap();
-            let seems_won = holds(&compiled.goal, &board);
+            let is_same = by_stencils.is_subset(&by_engine) && by_engine.iter().all(is_covered);
+            assert!(is_same, "{now:?}: {text}");
+            let (is_won, seems_won) = (game.is_won().unwrap(), holds(&compiled.goal, &now.0));
             assert!(
                 is_won == seems_won || seems_won && !compiled.goal.is_countable(),
-                "{board:?}: {text}"
+                "{now:?}: {text}"
             );
             let Some((chosen, ..)) = random.choice(&by_engine) else { break };
             game.play(chosen).unwrap();
@@ -153,10 +134,31 @@ fn stencils_make_the_engines_moves() {
     assert!(compared > 500, "only {compared} puzzles compiled");
 }
 
-fn symbols(compiled: &Compiled, game: &Game) -> Vec<Symbol> {
-    (0..compiled.start.len())
-        .map(|index| compiled.alphabet.symbol(game.board().content(index)).unwrap())
-        .collect()
+/// The moves that change something.
+fn engine_moves(compiled: &Compiled, game: &mut Game) -> BTreeSet<Outcome> {
+    let (now, mut moves) = (position(compiled, game), BTreeSet::new());
+    game.each_move(|after, chosen, cost| moves.extend([(chosen, cost, position(compiled, after))]))
+        .unwrap();
+    moves.retain(|(.., after)| *after != now);
+    moves
+}
+
+fn stencil_moves(compiled: &Compiled, matcher: &Matcher, now: &Position) -> BTreeSet<Outcome> {
+    let (layout, mut placements) = (Layout::new(&now.0, &now.1, matcher.listed), Vec::new());
+    matcher.find(&layout, &mut placements);
+    let moves = placements.into_iter().map(|placement| {
+        let (mut after, mut edits) = (now.clone(), Vec::new());
+        compiled.edits(placement, &now.0, &mut edits);
+        edits.iter().for_each(|edit| after.0[edit.index as usize] = edit.new);
+        compiled.stencil(placement).update(&mut after.1);
+        (compiled.to_move(placement), compiled.stencil(placement).cost, after)
+    });
+    moves.filter(|(.., after)| after != now && holds(&compiled.safe, &after.0)).collect()
+}
+
+fn position(compiled: &Compiled, game: &Game) -> Position {
+    let symbol = |index| compiled.alphabet.symbol(game.board().content(index)).unwrap();
+    ((0..compiled.start.len()).map(symbol).collect(), game.position.vars.clone())
 }
 
 fn holds(condition: &Condition, board: &[Symbol]) -> bool {

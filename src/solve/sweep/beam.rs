@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::analysis::{Compiled, Edit, Layout, Matcher, Placement, Stencil, Symbol};
+use crate::analysis::{Compiled, Edit, Layout, Matcher, Placement, Stencil, Symbol, Vars};
 use crate::grid::Dir;
 use crate::solve::task::Exhausted;
 use crate::solve::{Task, mix};
@@ -50,6 +50,7 @@ pub struct Beam<'b> {
 #[derive(Clone)]
 struct Node {
     board: Vec<Symbol>,
+    vars: Vars,
     targets: Ranks,
     /// Its place in the history.
     id: u32,
@@ -78,7 +79,7 @@ impl<'b> Beam<'b> {
             cast,
             ranking,
             style,
-            layout: Layout::new(&compiled.start, matcher.listed | cast.pieces),
+            layout: compiled.layout(matcher.listed | cast.pieces),
             crews: cast.pieces.iter().map(Crew::new).collect(),
             trips: compiled.stencils.iter().map(|stencil| trip(stencil, cast)).collect(),
             history: Vec::new(),
@@ -94,8 +95,8 @@ impl<'b> Beam<'b> {
     pub fn run(mut self, task: &Task) -> Result<Option<Vec<Placement>>, Exhausted> {
         let board = self.compiled.start.clone();
         let geometry = self.compiled.geometry;
-        let mut level =
-            vec![Node { targets: self.ranking.of(&board, self.cast.targets), board, id: u32::MAX }];
+        let targets = self.ranking.of(&board, self.cast.targets);
+        let mut level = vec![Node { board, vars: self.layout.vars.clone(), targets, id: u32::MAX }];
         let (mut lowest_focus, mut stalled) = (usize::MAX, 0);
         for _ in 0..task.limit() {
             task.tick(self.candidates.len())?;
@@ -120,6 +121,7 @@ impl<'b> Beam<'b> {
     fn expand(&mut self, parent: u32, node: &mut Node) -> Option<Placement> {
         let (old_rank, _) = node.targets.top()?;
         self.layout.load(&node.board);
+        self.layout.vars.copy_from_slice(&node.vars);
         self.crews.iter_mut().for_each(|crew| {
             crew.muster(&mut self.layout, self.ranking, old_rank, self.style.crew)
         });
@@ -204,6 +206,7 @@ impl<'b> Beam<'b> {
         self.history.push((parent.id, placement));
         self.edits.clear();
         self.compiled.edits(placement, &parent.board, &mut self.edits);
+        self.compiled.stencil(placement).update(&mut node.vars);
         self.flip_targets(&mut node.targets);
         self.edits.iter().for_each(|edit| node.board[edit.index as usize] = edit.new);
         node

@@ -1,6 +1,6 @@
 //! Wins in at most two moves, which a beam that aims at a corner could miss.
 
-use crate::analysis::{Compiled, Edit, Layout, Matcher, Placement};
+use crate::analysis::{Compiled, Edit, Layout, Matcher, Placement, SymbolSet};
 use crate::solve::Task;
 
 use super::Cast;
@@ -22,28 +22,9 @@ pub fn find(
     if left <= 0 || left > 2 * most {
         return (left <= 0).then(Vec::new);
     }
-    let rarity = |symbol| if targets.contains(symbol) { 0 } else { compiled.start.len() };
-    let finisher = Matcher::of(compiled, |stencil| *stencil.gain(targets).start() < 0, rarity);
-    let mut layout = Layout::new(&compiled.start, matcher.listed | finisher.listed);
-    let gain = |edits: &[Edit]| {
-        edits
-            .iter()
-            .map(|edit| {
-                i64::from(targets.contains(edit.new)) - i64::from(targets.contains(edit.old))
-            })
-            .sum::<i64>()
-    };
-    let (mut lasts, mut last_edits) = (Vec::new(), Vec::new());
-    let mut finish = |layout: &Layout, left: i64| {
-        lasts.clear();
-        finisher.find(layout, &mut lasts);
-        lasts.iter().copied().find(|&last| {
-            last_edits.clear();
-            compiled.edits(last, layout.symbols(), &mut last_edits);
-            left + gain(&last_edits) <= 0
-        })
-    };
-    if let Some(only) = finish(&layout, left) {
+    let mut finisher = Finisher::new(compiled, targets);
+    let mut layout = compiled.layout(matcher.listed | finisher.matcher.listed);
+    if let Some(only) = finisher.find(&layout, left) {
         return Some(vec![only]);
     }
     let (mut firsts, mut edits) = (Vec::new(), Vec::new());
@@ -51,11 +32,46 @@ pub fn find(
     firsts.into_iter().take(if task.limit() < 2 { 0 } else { MAX_FIRST_MOVES }).find_map(|first| {
         edits.clear();
         compiled.edits(first, layout.symbols(), &mut edits);
+        let left = Some(left + gain(&edits, targets)).filter(|&left| left <= most)?;
         layout.apply(&edits);
-        let last = Some(left + gain(&edits))
-            .filter(|&left| left <= most)
-            .and_then(|left| finish(&layout, left));
+        compiled.stencil(first).update(&mut layout.vars);
+        let last = finisher.find(&layout, left);
         layout.revert(&edits);
+        layout.vars.copy_from_slice(&compiled.puzzle.start.vars);
         Some(vec![first, last?])
     })
+}
+
+/// Finds last moves, starting from the targets, of which few are left.
+struct Finisher<'c> {
+    compiled: &'c Compiled<'c>,
+    targets: SymbolSet,
+    matcher: Matcher<'c>,
+    placements: Vec<Placement>,
+    edits: Vec<Edit>,
+}
+
+impl<'c> Finisher<'c> {
+    fn new(compiled: &'c Compiled, targets: SymbolSet) -> Self {
+        let rarity = |symbol| if targets.contains(symbol) { 0 } else { compiled.start.len() };
+        let matcher = Matcher::of(compiled, |stencil| *stencil.gain(targets).start() < 0, rarity);
+        Self { compiled, targets, matcher, placements: Vec::new(), edits: Vec::new() }
+    }
+
+    /// A move that removes so many targets.
+    fn find(&mut self, layout: &Layout, left: i64) -> Option<Placement> {
+        self.placements.clear();
+        self.matcher.find(layout, &mut self.placements);
+        self.placements.iter().copied().find(|&last| {
+            self.edits.clear();
+            self.compiled.edits(last, layout.symbols(), &mut self.edits);
+            left + gain(&self.edits, self.targets) <= 0
+        })
+    }
+}
+
+/// By how much some edits raise the number of targets.
+fn gain(edits: &[Edit], targets: SymbolSet) -> i64 {
+    let count = |symbol| i64::from(targets.contains(symbol));
+    edits.iter().map(|edit| count(edit.new) - count(edit.old)).sum()
 }

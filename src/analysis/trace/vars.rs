@@ -1,0 +1,89 @@
+//! Traces `var`s. A world knows a range for the value of each before the move, and a test splits
+//! that range in two, so a `var` that only counts costs the same however far it goes.
+
+use crate::analysis::counter::{Counter, Update};
+use crate::model::{Expr, Operator, Value};
+
+use super::values::Term;
+use super::world::World;
+use super::{MAY_FAIL, Traced, Tracer, WHOLE_BOARD};
+
+impl<'a> Tracer<'a> {
+    /// The world before a move, of which nothing is known.
+    pub(super) fn beginning(&self) -> World {
+        let ranges = self.puzzle.var_ranges.iter().enumerate();
+        World {
+            counters: ranges.map(|(var, range)| Counter::idle(var, range)).collect(),
+            ..World::default()
+        }
+    }
+
+    /// Only a move's worlds have `var`s, so a goal on one is left to the engine.
+    pub(super) fn var(&self, var: usize) -> Traced<Term> {
+        let world = self.view.as_deref().unwrap_or(&self.world);
+        Ok(match world.counters.get(var).ok_or(WHOLE_BOARD)?.update {
+            Update::Add(amount) => Term::Var(var, amount),
+            Update::Set(value) => Term::Known(Value::Number(value)),
+        })
+    }
+
+    pub(super) fn assign(&mut self, var: usize, value: &'a Expr) -> Traced<bool> {
+        self.world.counters[var].update = match self.term(value)? {
+            Term::Var(same, amount) if same == var => Update::Add(amount),
+            other => Update::Set(self.known(other)?.as_number().ok_or(MAY_FAIL)?),
+        };
+        Ok(true)
+    }
+
+    /// An operation on a `var` and a number, if it needs no more than a range for the `var`.
+    pub(super) fn apply_to_var(&mut self, operator: Operator, a: Term, b: Term) -> Option<Term> {
+        let ((Term::Var(var, amount), Term::Known(number))
+        | (Term::Known(number), Term::Var(var, amount))) = (a, b)
+        else {
+            return None;
+        };
+        let number = number.as_number().filter(|number| number.unsigned_abs() < Counter::MAX)?;
+        let is_first = matches!(a, Term::Var(..));
+        let mut is_below = |bound| self.started_below(var, bound - amount);
+        let holds = match operator {
+            Operator::Add => return Some(Term::Var(var, amount + number)),
+            Operator::Subtract if is_first => return Some(Term::Var(var, amount - number)),
+            Operator::Less if is_first => is_below(number),
+            Operator::Less => !is_below(number + 1),
+            Operator::Equal => is_below(number + 1) && !is_below(number),
+            _ => return None,
+        };
+        Some(Term::Known(Value::Truth(holds)))
+    }
+
+    /// The value of a `var` before the move, forking once for each that it may have had.
+    pub(super) fn first_value(&mut self, var: usize) -> i64 {
+        let lowest = *self.world.counters[var].allowed.start();
+        self.started_below(var, lowest + 1);
+        lowest
+    }
+
+    /// If that is open, it did here and not in a fork.
+    fn started_below(&mut self, var: usize, bound: i64) -> bool {
+        let (low, high) = self.world.counters[var].allowed.clone().into_inner();
+        if low < bound && bound <= high {
+            let mut other = self.world.clone();
+            other.counters[var].allowed = bound..=high;
+            self.forks.push(other);
+            self.world.counters[var].allowed = low..=bound - 1;
+        }
+        low < bound
+    }
+
+    /// The counters that matter at the end of a move, unless they cannot end within their ranges.
+    pub(super) fn settle(&self, mut counters: Vec<Counter>) -> Option<Vec<Counter>> {
+        let ranges = &self.puzzle.var_ranges;
+        counters
+            .iter_mut()
+            .zip(ranges)
+            .all(|(counter, range)| counter.confine(range))
+            .then_some(())?;
+        counters.retain(|counter| *counter != Counter::idle(counter.var, &ranges[counter.var]));
+        Some(counters)
+    }
+}
