@@ -97,6 +97,11 @@ impl<'p> Compiled<'p> {
             .fold(SymbolSet::default(), |symbols, touch| symbols | touch.changed())
     }
 
+    /// The symbols that a cell can gain or lose.
+    pub fn unsettled(&self) -> SymbolSet {
+        self.stencils.iter().fold(SymbolSet::default(), |all, stencil| all | stencil.involved())
+    }
+
     /// The cost of every move, if they all cost the same.
     pub fn uniform_cost(&self) -> Option<u64> {
         self.stencils
@@ -161,10 +166,7 @@ fn trends(stencils: &[Stencil]) -> (SymbolSet, SymbolSet) {
     let mut growing = SymbolSet::default();
     let mut shrinking = SymbolSet::default();
     for stencil in stencils {
-        let involved = stencil.writes().fold(SymbolSet::default(), |all, touch| {
-            all | touch.changed() | touch.map.image(touch.changed())
-        });
-        for symbol in involved.iter() {
+        for symbol in stencil.involved().iter() {
             let gain = stencil.gain(SymbolSet::of(symbol));
             growing = if *gain.end() > 0 { growing.with(symbol) } else { growing };
             shrinking = if *gain.start() < 0 { shrinking.with(symbol) } else { shrinking };

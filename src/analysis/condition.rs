@@ -95,6 +95,11 @@ impl Region {
         self.members(board).count()
     }
 
+    /// Its union or intersection with another.
+    pub fn joined(self, other: &Self, join: fn(CellSet, &CellSet) -> CellSet) -> Self {
+        self.map(|symbol, cells| join(cells, other.cells(symbol)))
+    }
+
     /// Replaces each symbol's cells.
     pub fn map(self, change: impl Fn(Symbol, CellSet) -> CellSet) -> Self {
         Self((0..=Symbol::MAX).zip(self.0).map(|(symbol, cells)| change(symbol, cells)).collect())

@@ -15,7 +15,7 @@ mod placement;
 mod possible;
 mod requirement;
 mod stencil;
-mod sum;
+
 mod symbol;
 mod symmetry;
 mod trace;

@@ -61,13 +61,19 @@ impl Compiled<'_> {
             .is_some_and(|index| anchors.is_none_or(|anchors| anchors.contains(index)))
     }
 
-    /// Whether each of its cells can hold something that it allows.
+    /// Whether each of its cells can hold something that it allows, and end as `never` lets it.
     #[inline]
     pub fn fits(&self, placement: Placement, possible: &Possible) -> bool {
+        let has_nevers = !self.puzzle.model.nevers.is_empty();
         self.is_anchored(placement)
             && self.stencil(placement).touches.iter().all(|touch| {
                 match self.geometry.neighbour(placement.anchor, touch.offset) {
-                    Some(index) => !(touch.allowed & possible.at(index)).is_empty(),
+                    Some(index) => {
+                        let before = touch.allowed & possible.at(index);
+                        !before.is_empty()
+                            && (!has_nevers
+                                || !self.safe.permitted(index, touch.map.image(before)).is_empty())
+                    }
                     None => !touch.is_firm(),
                 }
             })

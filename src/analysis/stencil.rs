@@ -76,6 +76,12 @@ impl Stencil {
             || self.counters.iter().any(Counter::is_write)
     }
 
+    /// The symbols that it can take from a cell, or put in one.
+    pub fn involved(&self) -> SymbolSet {
+        let changed = |touch: &Touch| touch.changed() | touch.map.image(touch.changed());
+        self.writes().fold(SymbolSet::default(), |all, touch| all | changed(touch))
+    }
+
     /// Whether the `var`s allow it.
     #[inline]
     pub fn admits(&self, vars: &[i64]) -> bool {
@@ -91,7 +97,11 @@ impl Stencil {
 
     /// By how much it can change the number of cells that hold one of `symbols`.
     pub fn gain(&self, symbols: SymbolSet) -> RangeInclusive<i64> {
-        let gains = self.writes().map(|touch| touch.gain(symbols));
+        let gains = self
+            .touches
+            .iter()
+            .filter(|touch| !touch.map.is_identity())
+            .map(|touch| touch.gain(symbols));
         let (least, most) = gains.fold((0, 0), |sum, gain| (sum.0 + gain.0, sum.1 + gain.1));
         least..=most
     }

@@ -75,11 +75,11 @@ impl Scope<'_> {
             Op::Single => smallvec![self.value(&args[0])?],
             Op::Symmetric => self.dir(&args[0])?.images().map(Value::Dir).into(),
             Op::Union => self.list(&args[0])?.into_iter().chain(self.list(&args[1])?).collect(),
-            Op::Intersection => {
-                let other = self.list(&args[1])?;
+            Op::Intersection | Op::Except => {
+                let (other, keeps_shared) = (self.list(&args[1])?, expr.op == Op::Intersection);
                 self.list(&args[0])?
                     .into_iter()
-                    .filter(|value| other.binary_search(value).is_ok())
+                    .filter(|value| other.binary_search(value).is_ok() == keeps_shared)
                     .collect()
             }
             Op::Pure(operator) => {

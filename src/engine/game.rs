@@ -233,6 +233,15 @@ impl<'p> Game<'p> {
         self.history.last().map_or(&[], |&start| &self.position.log()[start..])
     }
 
+    /// The puzzle of winning from here, now that so many moves of the limit are used.
+    pub(crate) fn remainder(&self, made: usize) -> Puzzle {
+        let mut puzzle = self.puzzle.clone();
+        puzzle.start = self.position.clone();
+        puzzle.start.clear_log();
+        puzzle.limit = puzzle.limit.map(|limit| limit - made as u64);
+        puzzle
+    }
+
     /// Frees the memory that taking moves back would need.
     pub(crate) fn forget_history(&mut self) {
         self.history.clear();

@@ -25,9 +25,11 @@ pub struct Objection {
 pub enum Stage {
     FirstArgument,
     LaterArgument,
-    /// The piece may not set out this way, whatever lies ahead.
+    /// The move may not set out this way, whatever lies ahead.
     Departure,
     Path,
+    /// The way is clear and the cell is free, but the piece would not stop there.
+    Stopping,
     Guard,
     Effects,
 }
@@ -163,6 +165,11 @@ impl Scope<'_> {
         if is_in_line && !looks_ahead(action) && matches!(self.truth(&action.guard), Ok(false)) {
             return self.bad_guard(action);
         }
+        let stage = match obstacle {
+            Obstacle::OutOfLine => Stage::LaterArgument,
+            Obstacle::NothingToHop | Obstacle::NoStop => Stage::Stopping,
+            _ => Stage::Path,
+        };
         let (deed, cell) = match obstacle {
             Obstacle::Blocked(cell) | Obstacle::Taken(cell) if !self.geometry().contains(cell) => {
                 ("would leave the board".into(), cell)
@@ -177,7 +184,7 @@ impl Scope<'_> {
             Obstacle::NothingToHop => (format!("has nothing to hop over before {to}"), to),
             Obstacle::NoStop => (format!("glides on past {to}"), to),
         };
-        let stage = if is_in_line { Stage::Path } else { Stage::LaterArgument };
+
         Ok(Objection::new(stage, &action.span, format!("{} {deed}", self.occupant(from))).at(cell))
     }
 
@@ -188,12 +195,13 @@ impl Scope<'_> {
     }
 
     fn bad_guard(&mut self, action: &Action) -> Result<Objection> {
-        let is_departure = action.form == Form::Piece && !looks_ahead(action);
-        let stage = if is_departure { Stage::Departure } else { Stage::Guard };
         let mut part = &action.guard;
         while part.op == Op::And {
             part = &part.args[usize::from(self.truth(&part.args[0])?)];
         }
+        let is_departure = action.form == Form::Piece && !looks_ahead(action)
+            || !action.parameters.iter().any(|parameter| part.uses(parameter.slot));
+        let stage = if is_departure { Stage::Departure } else { Stage::Guard };
         if part.op == Op::Is && part.args[0].ty == Type::Cell {
             let cell = self.cell(&part.args[0])?;
             return Ok(self.outsider(stage, cell, &part.args[1]));

@@ -195,10 +195,10 @@ fn chess_name(cell: Cell, geometry: Geometry) -> String {
     name
 }
 
-/// The position in the spec's glyphs, with spaces between cells where numbers need them.
+/// The position in the spec's glyphs, spaced if the input is or if its numbers need that.
 pub fn board_text(puzzle: &Puzzle, board: &Board) -> String {
     let model = &puzzle.model;
-    let gap = if model.has_numbers() { " " } else { "" };
+    let gap = if model.is_spaced() || model.has_long_numbers() { " " } else { "" };
     let glyphs = board
         .tiles()
         .iter()

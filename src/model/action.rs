@@ -19,6 +19,8 @@ pub struct Action {
     pub once: Option<ActionId>,
     /// Its own effects, then those of the reactions.
     pub effects: Vec<Effect>,
+    /// How many of those are its own.
+    pub own_effects: usize,
     pub template: Template,
     /// The line that it comes from.
     pub span: Span,

@@ -4,9 +4,9 @@
 use std::{ops::RangeInclusive, sync::Arc};
 
 use crate::diagnostic::{Diagnostic, Span};
-use crate::grid::{Dir, Kind, KindSet};
+use crate::grid::Dir;
 
-use super::{Operator, Value, Verb};
+use super::{Op, Operator, Slot, Type, Value};
 
 #[derive(Clone, Debug)]
 pub struct Expr {
@@ -17,134 +17,6 @@ pub struct Expr {
     /// How many operations it has in all, and how deep they nest.
     pub(super) size: u32,
     pub(super) depth: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Type {
-    Number,
-    Truth,
-    Cell,
-    Dir,
-    Tile,
-    Cells,
-    Dirs,
-    Tiles,
-    Range,
-    /// Stands in after a mistake, so that nothing more is said about it. No `Model` has it.
-    Unknown,
-}
-
-/// A parameter or another local name. Each binding in a model has its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Slot(pub u32);
-
-/// An operation. Comments give its arguments.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Op {
-    Const(Value),
-    Local(Slot),
-    Input(usize),
-    Var(usize),
-    Rows,
-    Cols,
-    /// Needs no board. With a set of directions first, it applies to each.
-    Pure(Operator),
-    /// Condition, then, else.
-    If,
-    And,
-    Or,
-    /// Value, collection.
-    Is,
-    /// Cells.
-    Some,
-    /// Domain, condition.
-    All(Slot),
-    /// Start, end, through, directions.
-    Connected,
-    Matches(usize),
-    /// Cells.
-    Count,
-    /// Cells.
-    Width,
-    /// Cells.
-    Height,
-    /// Cell.
-    TileAt,
-    /// The tile of a family with a given value.
-    Member(Kind),
-
-    /// A collection of one cell or direction.
-    Single,
-    Union,
-    Intersection,
-    Complement,
-    Kinds(KindSet),
-    Mark(usize),
-    /// The cells that hold a given tile.
-    Holding,
-    /// Cells, directions.
-    Spread,
-    /// Number.
-    Row,
-    /// Number.
-    Column,
-    /// Cell, direction.
-    Ray,
-    /// Cell, cell.
-    Between,
-    /// Cell, directions.
-    Region,
-    /// Seeds, through, directions.
-    Reach,
-    /// Cell.
-    Body,
-    /// The first cell of each body, and every cell in none.
-    Leaders,
-    /// Where a piece can stop: from, direction, most steps, through, onto.
-    Landings(Verb),
-
-    /// In reading order.
-    Directions(Arc<[Dir]>),
-    /// Direction.
-    Symmetric,
-    Tiles(KindSet),
-    /// Lowest, highest.
-    Range,
-}
-
-impl Slot {
-    /// The values that `output` templates may use.
-    pub const LENGTH: Self = Self(0);
-    pub const COST: Self = Self(1);
-    pub const CASE: Self = Self(2);
-}
-
-impl Type {
-    /// The type of a collection's members.
-    pub fn member(self) -> Option<Self> {
-        match self {
-            Self::Cells => Some(Self::Cell),
-            Self::Dirs => Some(Self::Dir),
-            Self::Tiles => Some(Self::Tile),
-            Self::Range => Some(Self::Number),
-            _ => None,
-        }
-    }
-
-    pub fn describe(self) -> &'static str {
-        match self {
-            Self::Number => "a number",
-            Self::Truth => "a condition",
-            Self::Cell => "a cell",
-            Self::Dir => "a direction",
-            Self::Tile => "a tile",
-            Self::Cells => "a set of cells",
-            Self::Dirs => "a set of directions",
-            Self::Tiles => "a set of tiles",
-            Self::Range => "a range",
-            Self::Unknown => "a value",
-        }
-    }
 }
 
 impl Expr {
@@ -267,21 +139,16 @@ impl Expr {
 
     /// Whether a move can change its value.
     pub fn reads_position(&self) -> bool {
-        use Op::*;
-        self.mentions(&|op| {
-            matches!(
-                op,
-                Var(_)
-                    | Matches(_)
-                    | TileAt
-                    | Kinds(_)
-                    | Holding
-                    | Region
-                    | Body
-                    | Leaders
-                    | Landings(_)
-            )
-        })
+        self.mentions(&Op::reads_position)
+    }
+
+    /// The same expression with a value in place of a local name.
+    pub fn with(&self, slot: Slot, value: Value) -> Self {
+        if self.op == Op::Local(slot) {
+            return Self::of(value, &self.span);
+        }
+        let args: Vec<_> = self.args.iter().map(|arg| arg.with(slot, value)).collect();
+        Self::new(self.op.clone(), args, self.ty, &self.span)
     }
 }
 
@@ -300,6 +167,9 @@ fn fold(op: &Op, args: &[Expr], ty: Type) -> Option<Op> {
         (Op::Intersection, &Op::Kinds(a), Some(&Op::Kinds(b))) => Some(Op::Kinds(a & b)),
         (Op::Union, Op::Directions(a), Some(Op::Directions(b))) => {
             directions([&a[..], &b[..]].concat())
+        }
+        (Op::Except, Op::Directions(a), Some(Op::Directions(b))) => {
+            directions(a.iter().copied().filter(|dir| !b.contains(dir)).collect())
         }
         (Op::Single, &Op::Const(Value::Dir(dir)), _) => directions(vec![dir]),
         (Op::Symmetric, &Op::Const(Value::Dir(dir)), _) => directions(dir.images().into()),

@@ -9,20 +9,24 @@ mod input;
 mod loader;
 mod look;
 mod lower;
+mod op;
 mod output;
 mod rules;
 mod tile;
+mod types;
 mod value;
 
 pub use action::{Action, ActionId, Form, Parameter};
 pub use effect::Effect;
-pub use expr::{Expr, Op, Slot, Type};
+pub use expr::Expr;
 pub use input::{Cases, Datum, GridStyle, Step};
 pub use loader::BuiltIn;
 pub use look::{Colour, Look};
+pub use op::{Op, Slot};
 pub use output::{Output, Segment, Spelling, Template};
 pub use rules::{Example, Mark, Model, NamedGrid, Size, Var};
 pub use tile::{Glyph, Members, TileKind};
+pub use types::Type;
 pub use value::{Operator, Value};
 
 pub use crate::syntax::ast::{Expectation, Verb};

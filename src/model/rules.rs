@@ -100,9 +100,20 @@ impl Model {
         self.all_kinds().iter().filter(|&kind| self.kind(kind).rigid).collect()
     }
 
-    /// Whether some family is of numbers, whose glyphs only spaces can part.
-    pub fn has_numbers(&self) -> bool {
-        self.kinds.iter().any(|kind| matches!(kind.members, Members::Numbers(_)))
+    /// Whether a tile may be a number of several digits, which only spaces can part from the next.
+    pub fn has_long_numbers(&self) -> bool {
+        let are_digits = |range: &Expr| {
+            range.constant_range().is_some_and(|it| *it.start() >= 0 && *it.end() <= 9)
+        };
+        self.kinds
+            .iter()
+            .any(|kind| matches!(&kind.members, Members::Numbers(range) if !are_digits(range)))
+    }
+
+    /// Whether the input has spaces between the cells of some grid.
+    pub fn is_spaced(&self) -> bool {
+        Step::find(&self.input, |step| matches!(step, Step::Grid { style, .. } if style.spaced))
+            .is_some()
     }
 
     pub fn wrapping(&self) -> bool {

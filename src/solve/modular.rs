@@ -10,7 +10,8 @@ pub struct Equations {
     rows: Vec<Vec<u8>>,
 }
 
-/// Every solution is `particular` plus a combination of `null_space`.
+/// Every solution is `particular` plus a combination of `null_space`. Each vector of that has a 1
+/// where `particular` and all the others have 0.
 pub struct Solutions {
     pub particular: Vec<u8>,
     pub null_space: Vec<Vec<u8>>,
@@ -41,22 +42,28 @@ impl Equations {
 
     pub fn solve(mut self, task: &Task) -> Result<Option<Solutions>, Exhausted> {
         let pivots = self.eliminate(task)?;
-        if self.rows[pivots.len()..].iter().any(|row| row[self.unknowns] != 0) {
+        if !self.is_consistent(pivots.len()) {
             return Ok(None);
         }
+        for (rank, &column) in pivots.iter().enumerate().rev() {
+            task.tick(0)?;
+            let (above, rest) = self.rows.split_at_mut(rank);
+            clear_column(above, &rest[0], column, self.prime);
+        }
         let free = (0..self.unknowns).filter(|column| pivots.binary_search(column).is_err());
-        let null_space = free
-            .map(|column| task.tick(0).map(|()| self.substitute(&pivots, column, 1)))
-            .collect::<Result<_, _>>()?;
         Ok(Some(Solutions {
-            particular: self.substitute(&pivots, self.unknowns, self.prime - 1),
-            null_space,
+            particular: self.solution(&pivots, self.unknowns, self.prime - 1),
+            null_space: free.map(|column| self.solution(&pivots, column, 1)).collect(),
         }))
     }
 
     pub fn has_solution(mut self, task: &Task) -> Result<bool, Exhausted> {
         let rank = self.eliminate(task)?.len();
-        Ok(self.rows[rank..].iter().all(|row| row[self.unknowns] == 0))
+        Ok(self.is_consistent(rank))
+    }
+
+    fn is_consistent(&self, rank: usize) -> bool {
+        self.rows[rank..].iter().all(|row| row[self.unknowns] == 0)
     }
 
     /// Brings the rows to echelon form with leading ones, and returns the columns of those.
@@ -70,34 +77,34 @@ impl Equations {
             let Some(found) = rest.iter().position(|row| row[column] != 0) else { continue };
             rest.swap(0, found);
             let (pivot, below) = rest.split_at_mut(1);
-            let pivot = &mut pivot[0][column..];
-            if let Some(inverse) = (2..prime).find(|&factor| times(pivot[0], factor) == 1) {
+            let pivot = &mut pivot[0];
+            if let Some(inverse) = (2..prime).find(|&factor| times(pivot[column], factor) == 1) {
                 pivot.iter_mut().for_each(|entry| *entry = times(*entry, inverse));
             }
-            for row in below {
-                while row[column] != 0 {
-                    add(&mut row[column..], pivot, prime);
-                }
-            }
+            clear_column(below, pivot, column, prime);
             pivots.push(column);
         }
         Ok(pivots)
     }
 
-    /// The solution in which one column that is no pivot has `value`, and the other such are 0.
-    fn substitute(&self, pivots: &[usize], column: usize, value: u8) -> Vec<u8> {
-        let mut values = vec![0; self.unknowns + 1];
-        let prime = u32::from(self.prime);
+    /// Reads from reduced rows the solution in which one column that is no pivot has `value`, and
+    /// the other such are 0.
+    fn solution(&self, pivots: &[usize], column: usize, value: u8) -> Vec<u8> {
+        let (mut values, prime) = (vec![0; self.unknowns + 1], u16::from(self.prime));
         values[column] = value;
-        for (row, &pivot) in self.rows.iter().zip(pivots).rev() {
-            let sum: u32 = row[pivot..]
-                .iter()
-                .zip(&values[pivot..])
-                .map(|(&a, &b)| u32::from(a) * u32::from(b))
-                .sum();
-            values[pivot] = ((prime - sum % prime) % prime) as u8;
+        for (row, &pivot) in self.rows.iter().zip(pivots).filter(|(row, _)| row[column] != 0) {
+            values[pivot] = (prime - u16::from(row[column]) * u16::from(value) % prime) as u8;
         }
         values.pop();
         values
+    }
+}
+
+/// Adds to each row a multiple of `pivot`, whose first entry is a 1 in this column.
+fn clear_column(rows: &mut [Vec<u8>], pivot: &[u8], column: usize, prime: u8) {
+    for row in rows {
+        while row[column] != 0 {
+            add(&mut row[column..], &pivot[column..], prime);
+        }
     }
 }

@@ -5,8 +5,9 @@ use itertools::Itertools;
 use crate::diagnostic::Result;
 use crate::engine::{Plan, Puzzle, Verdict};
 
+use super::search::Search;
 use super::solver::Specialist;
-use super::{Attempt, Options, Solver, Task, cut, flow, linear, refute, search, sweep};
+use super::{Attempt, Options, Solver, Task, cut, flow, linear, refute, sweep};
 
 /// Solvers that are tried in turn: cheap proofs, then the specialists, then general search.
 pub struct Portfolio {
@@ -26,17 +27,20 @@ pub struct Solution {
 impl Default for Portfolio {
     /// The built-in solvers. Those that can take long have a short turn first.
     fn default() -> Self {
-        let specialists = [
-            Specialist { name: "refute", method: refute::quickly },
-            Specialist { name: "flow", method: flow::solve },
-            Specialist { name: "cut", method: cut::solve },
-            Specialist { name: "linear", method: linear::solve },
-            Specialist { name: "sweep", method: sweep::briefly },
-            Specialist { name: "refute", method: refute::thoroughly },
-            Specialist { name: "sweep", method: sweep::doggedly },
+        let specialist = |name, method| Box::new(Specialist { name, method }) as Box<dyn Solver>;
+        let solvers = vec![
+            specialist("refute", refute::quickly),
+            specialist("flow", flow::solve),
+            specialist("cut", cut::briefly),
+            specialist("linear", linear::solve),
+            specialist("sweep", sweep::briefly),
+            specialist("refute", refute::thoroughly),
+            Box::new(Search::Glance),
+            specialist("cut", cut::thoroughly),
+            specialist("sweep", sweep::doggedly),
+            Box::new(Search::Full),
         ];
-        let specialists = specialists.into_iter().map(|solver| Box::new(solver) as Box<dyn Solver>);
-        Self { solvers: specialists.chain([Box::new(search::Search) as _]).collect() }
+        Self { solvers }
     }
 }
 
@@ -87,13 +91,15 @@ impl Portfolio {
         };
         for solver in &self.solvers {
             let attempt = solver.solve(&task)?;
+            // The one that ran out of time has the last word.
+            let is_last = matches!(attempt, Attempt::GaveUp(_)) && task.is_over();
             if !matches!(attempt, Attempt::Declined(_)) || solution.solver.is_empty() {
                 solution = Solution {
                     verdict: judge(attempt, solver.name(), &task)?,
                     solver: solver.name().into(),
                 };
             }
-            if !matches!(solution.verdict, Verdict::Undecided(_)) {
+            if is_last || !matches!(solution.verdict, Verdict::Undecided(_)) {
                 break;
             }
         }

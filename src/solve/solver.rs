@@ -1,5 +1,5 @@
 use crate::analysis::{Compiled, Placement};
-use crate::diagnostic::{Result, counted};
+use crate::diagnostic::Result;
 use crate::engine::Move;
 
 use super::Task;
@@ -40,15 +40,6 @@ impl Attempt {
         let moves = plan.into_iter().map(|placement| compiled.to_move(placement)).collect();
         if is_cheapest { Self::Cheapest(moves) } else { Self::Found(moves) }
     }
-
-    /// The proof that the fewest moves are more than the limit.
-    pub(super) fn over_limit(fewest: u64, task: &Task) -> Self {
-        Self::Impossible(format!(
-            "it takes at least {}, and the limit is {}",
-            counted(fewest, "move"),
-            task.limit()
-        ))
-    }
 }
 
 /// A solver that reads only the compiled form.
@@ -60,6 +51,7 @@ pub(super) struct Specialist {
 /// Why a specialist has no answer.
 pub(super) enum Setback {
     Declined(String),
+    GaveUp(String),
     Exhausted(Exhausted),
 }
 
@@ -87,16 +79,15 @@ impl Solver for Specialist {
     }
 
     fn solve(&self, task: &Task) -> Result<Attempt> {
-        Ok(
-            match task
-                .compiled()
-                .map_err(Setback::from)
-                .and_then(|compiled| (self.method)(compiled, task))
-            {
-                Ok(attempt) => attempt,
-                Err(Setback::Declined(why)) => Attempt::Declined(why),
-                Err(Setback::Exhausted(what)) => Attempt::GaveUp(what.to_string()),
-            },
-        )
+        let compiled = task.compiled().map_err(Setback::from);
+        let exhausted = |what: Exhausted| Attempt::GaveUp(format!("{what} in `{}`", self.name));
+        Ok(match compiled.and_then(|compiled| (self.method)(compiled, task)) {
+            Ok(attempt) => attempt,
+            Err(Setback::Declined(why)) => Attempt::Declined(why),
+            Err(Setback::GaveUp(why)) => {
+                task.tick(0).map_or_else(exhausted, |()| Attempt::GaveUp(why))
+            }
+            Err(Setback::Exhausted(what)) => exhausted(what),
+        })
     }
 }

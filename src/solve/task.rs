@@ -57,6 +57,15 @@ impl<'p> Task<'p> {
         Self { puzzle, options, deadline, compiled: Compiled::new(puzzle, deadline) }
     }
 
+    /// Another puzzle, to be solved in the time that is left of this one's.
+    pub(super) fn sequel<'q>(&self, puzzle: &'q Puzzle) -> Task<'q>
+    where
+        'p: 'q,
+    {
+        let Self { options, deadline, .. } = *self;
+        Task { puzzle, options, deadline, compiled: Compiled::new(puzzle, deadline) }
+    }
+
     /// The same task with no time left.
     pub(super) fn expired(self) -> Self {
         Self { deadline: Some(Instant::now()), ..self }

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use pest::Parser as _;
 use pest::error::{ErrorVariant, InputLocation};
 
+use super::misconception::misconception;
 use super::parser::{Grammar, Rule};
 use super::token::{KEYWORDS, Token, tokens};
 use super::usage::{HOMES, usage};
@@ -102,7 +103,9 @@ impl<'a> Mistake<'a> {
             expected => format!("expected {expected}"),
         };
         let error = Diagnostic::error(self.code(), message);
-        error.label(&self.span(self.found.range()), label).help(self.advice())
+        error
+            .label(&self.span(self.found.range()), label)
+            .help(misconception(self).map_or_else(|| self.advice(), String::from))
     }
 
     fn noun(&self) -> &str {

@@ -8,6 +8,7 @@ mod declaration;
 mod expression;
 mod lexical;
 mod mending;
+mod misconception;
 mod mistake;
 mod parser;
 mod repair;

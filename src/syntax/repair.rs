@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::mending::Mending;
+use super::misconception::misconception;
 use super::mistake::{Mistake, failure};
 use super::token::{KEYWORDS, Token, tokens};
 use crate::diagnostic::{Diagnostic, near, quoted};
@@ -31,7 +32,12 @@ const HABITS: &[(&str, &str, &str)] = &[
     ("with and to ->", ",", ""),
     ("= in , where", ":", ""),
     (": of = from", "in", ""),
-    ("in on", "is", "write `is` to ask whether a cell is in a set"),
+    ("in", "is", "write `is` to ask whether a cell is in a set"),
+    (
+        "on",
+        "is",
+        "write `cell is B` of one cell; of a set, `all A on B`, `some A & B` or `no A & B`",
+    ),
     ("in at is", "on", ""),
     (",", "|", "write `|` between sets, or `and` between conditions"),
     ("to on into capture captures capturing", "onto", ""),
@@ -80,7 +86,10 @@ const WHOLE: usize = usize::MAX;
 
 /// Reports and mends a mistake, if some small change does that.
 pub fn mend(mistake: &Mistake, mending: &mut Mending) {
-    if mistake.text.len() > MAX_BYTES || mistake.home().is_some() {
+    if mistake.text.len() > MAX_BYTES
+        || mistake.home().is_some()
+        || misconception(mistake).is_some()
+    {
         return;
     }
     let suspects = [mistake.found].into_iter().chain(mistake.before.last().copied());

@@ -153,6 +153,7 @@ impl<'p> Diagram<'p> {
         let marks = model.marks.iter().enumerate().map(|(at, it)| (self.looks.mark(at), &it.name));
         (tiles.chain(marks))
             .filter(|(look, _)| !matches!(look.shape, Shape::Ground | Shape::Void))
+            .filter(|(look, name)| look.symbol != name.text())
             .map(|(look, name)| {
                 let symbol = Line::new(self.symbol(&look), style(&look));
                 symbol.with(format!(" {}", name.text()), Style::PLAIN)

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use crate::engine::{Game, Move, Puzzle};
 use crate::grid::{Cell, Dir};
-use crate::model::{Form, Model, Value};
+use crate::model::{Form, Members, Model, Value};
 
 use super::figure::Figure;
 use super::step::Step;
@@ -79,6 +79,12 @@ fn tally<'f>(
     let tiles = tiles.sorted_by_key(|tile| tile.kind()).collect_vec();
     let mut groups = tiles.chunk_by(|a, b| a.kind() == b.kind()).map(|group| match group {
         [only] => model.tile_name(*only),
+        [first, ..]
+            if group.iter().all_equal()
+                && !matches!(model.kind(first.kind()).members, Members::One(_)) =>
+        {
+            format!("{} of {}", group.len(), model.tile_name(*first))
+        }
         _ => format!("{} {}", group.len(), model.kind(group[0].kind()).name.text()),
     });
     (!tiles.is_empty()).then(|| format!("{verb} {}", groups.join(" and ")))

@@ -77,10 +77,10 @@ fn knights_tours() {
     assert_eq!(solve("", "knights-tour", "5 5 a2")["verdict"], "impossible");
 }
 
-/// A `var` keeps the rules from compiling, so the engine searches without any estimate.
+/// A `repeat` keeps the rules from compiling, so the engine searches without any estimate.
 #[test]
 fn walks_symmetries_and_subsets_keep_plans_shortest() {
-    let plain = "extends \"sokoban.rules\"\nvar unused in 0..0 = 0\nreaction idle after move { unused = 0 }";
+    let plain = "extends \"sokoban.rules\"\nreaction idle after move { repeat { } }";
     for room in [
         "#######\n#.   .#\n# $ $ #\n#  @  #\n# $ $ #\n#.   .#\n#######\n",
         "########\n#   #  #\n# $$ $ #\n#@ # . #\n#  .. ##\n#######\n",
@@ -91,4 +91,12 @@ fn walks_symmetries_and_subsets_keep_plans_shortest() {
             (&"solved".into(), &interpreted["length"])
         );
     }
+}
+
+/// The null space has 32 dimensions, far too many to go through.
+#[test]
+fn a_short_plan_is_proved_without_comparing_every_solution() {
+    let plus = |row: usize, col: usize| row.abs_diff(7) + col.abs_diff(30) <= 1;
+    let board = boards::grid(39, 39, |row, col| if plus(row, col) { '1' } else { '0' });
+    assert_eq!(outcome("lights", &board), "linear solved 1");
 }

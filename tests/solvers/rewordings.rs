@@ -59,6 +59,9 @@ fn goals() {
         "replace goal not any c in cells: c is Slime",
         "replace goal count(Empty | Friend) == rows * cols",
         "replace goal all cells on Empty | Friend",
+        "replace goal count(Empty) + count(Friend) == rows * cols",
+        "replace goal all r in 1..rows: no Slime & row(r)",
+        "drop limit\nvar made in 0..10000 = 0\nreaction tally after move { made = made + 1 }",
     ]);
 }
 
@@ -82,6 +85,14 @@ fn toggles_and_connections() {
         "replace action invert(cell: ~Start & ~Finish) once { if cell is One { cell becomes Zero } else { cell becomes One } }",
         "replace goal not (open(One) or open(Zero))",
         "replace goal not connected(Finish, Start, Zero, orthogonal)\ngoal not connected(at(1, 1), at(n, n), One, symmetric(0, 1))",
+        "replace goal all t in tiles(Zero | One): not open(t)",
+        "replace goal if open(Zero) then 1 == 0 else not open(One)",
+        "replace let open(floor) = some reach(Start, floor | Finish, orthogonal) & Finish",
+        "replace let open(floor) = count((reach(Start, floor, orthogonal) + orthogonal) & Finish) > 0",
+        "replace let open(floor) = some reach(Start, floor, orthogonal) & (Finish + orthogonal)",
+        "replace let open(floor) = at(n, n) is reach(at(1, 1), floor | Finish, orthogonal)",
+        "replace let open(floor) = all Finish on reach(Start, floor | Finish, orthogonal)",
+        "drop limit\nvar made in 0..2 = 0\nreaction tally after move { made = made + 1 }",
     ];
     assert_all("bricks", &edits, &boards::bricks(200, |row, col| col > row), "cut solved 2");
 }
@@ -101,4 +112,20 @@ fn names_glyphs_and_order() {
         outcome(spec, &board.replace('S', "*").replace('M', "n").replace('C', "r")),
         "sweep solved"
     );
+}
+
+#[test]
+fn walkers() {
+    let edits = [
+        "replace goal any c in Exit: c is Walker",
+        "drop piece Walker\naction go(dir: orthogonal) { for w in Walker { require w + dir is not Wall; move w, w + dir } }",
+        "drop piece Walker\naction go(dir: orthogonal) if some (Walker + dir) & Floor { let to = Walker + dir; Walker becomes Floor; to becomes Walker }",
+    ];
+    assert_all("maze", &edits, &boards::maze(400, |_, _| true), "search solved 798");
+}
+
+#[test]
+fn at_most_one_peg() {
+    let french = "  ooo\n ooooo\nooooooo\nooo.ooo\nooooooo\n ooooo\n  ooo\n";
+    assert_all("pegs", &["replace goal count(Peg) <= 1"], french, "refute impossible");
 }

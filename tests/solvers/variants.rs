@@ -91,8 +91,13 @@ fn the_remains_of_like_bodies_are_not_taken_for_one() {
 }
 
 #[test]
-fn sweep_allows_for_a_forbidden_cell_and_for_a_few_left_over() {
-    for edit in ["never at(5, 5) is Knight", "replace goal count(Slime) <= 2"] {
+fn sweep_allows_for_further_rules() {
+    for edit in [
+        "never at(5, 5) is Knight",
+        "replace goal count(Slime) <= 2",
+        "goal at(1, 1) is Friend",
+        "var swaps in 0..3 = 3\nreplace action shift(from: Friend, to: Friend) { swap from, to; swaps = swaps - 1 }",
+    ] {
         let board = include_str!("../bench/slimes/win-random-few-1.txt");
         assert_eq!(
             outcome(&format!("extends \"slimes.rules\"\n{edit}"), board),
@@ -121,4 +126,48 @@ fn a_walk_before_another_move_changes_the_estimate() {
     "#;
     let board = "+mm.\nmmm.\nmmm.\n";
     assert_eq!(solve("--solver search", spec, board)["length"], 13);
+}
+
+#[test]
+fn sweep_clears_part_of_a_board() {
+    let spec = "extends \"slimes.rules\"\nreplace goal no Slime & (row(1) | row(2))";
+    assert_eq!(
+        outcome(spec, include_str!("../bench/slimes/win-full-mixed-three-1.txt")),
+        "sweep solved"
+    );
+}
+
+#[test]
+fn a_slime_that_nothing_may_land_on_stays() {
+    let spec = "extends \"slimes.rules\"\nnever at(5, 5) is Friend";
+    let board = boards::grid(10, 9, |row, _| if row == 0 { 'M' } else { 'S' });
+    assert_eq!(outcome(spec, &board), "refute impossible");
+}
+
+#[test]
+fn cut_allows_for_costs_for_fixed_neighbours_and_for_further_goals() {
+    let toggle = "{ cell cycles Zero, One }";
+    for (edit, expected) in [
+        (
+            format!(
+                "replace action invert(cell: Zero | One) costs 9 - cell.row % 9 {toggle}\noptimal"
+            ),
+            "cut solved 2",
+        ),
+        (
+            format!("replace action invert(cell: (Zero | One) & ~(Start + orthogonal)) {toggle}"),
+            "cut solved 2",
+        ),
+        ("goal at(20, 20) is One\nreplace limit 3".into(), "cut solved 3"),
+        ("goal at(20, 20) is One".into(), "cut impossible"),
+    ] {
+        let spec = format!("extends \"bricks.rules\"\n{edit}");
+        assert_eq!(outcome(&spec, &boards::bricks(40, |_, _| false)), expected, "{edit}");
+    }
+}
+
+#[test]
+fn a_specialist_leaves_time_for_a_small_search() {
+    let spec = "extends \"bricks.rules\"\ndrop limit\nreplace goal not open(Zero | One)";
+    assert_eq!(outcome(spec, &boards::bricks(3, |_, _| false)), "search impossible");
 }

@@ -1,11 +1,12 @@
 //! Traces whole actions into stencils.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::analysis::Stencil;
 use crate::analysis::stencil::Argument;
+use crate::analysis::{Stencil, SymbolSet};
 use crate::grid::{Cell, CellSet, Dir};
-use crate::model::{Action, ActionId, Type};
+use crate::model::{Action, ActionId, Op, Type};
 
 use super::values::Term;
 use super::world::World;
@@ -18,8 +19,39 @@ const MAX_ANCHORS: usize = 250_000;
 impl<'a> Tracer<'a> {
     /// The stencils of every action, but for those that change nothing; or why there are none.
     pub fn stencils(mut self) -> Result<Vec<Stencil>, String> {
+        let actions = &self.puzzle.model.actions;
+        let lones = actions.iter().map(|action| self.lone_piece(action)).collect_vec();
+        if lones.iter().any(|lone| !lone.is_empty()) {
+            // What was traced for one such piece holds if every move keeps it at one.
+            let keeps = |stencil: &Stencil| lones.iter().all(|&lone| stencil.gain(lone) == (0..=0));
+            if let Ok(stencils) = self.all_actions(&lones)
+                && stencils.iter().all(keeps)
+            {
+                return Ok(stencils);
+            }
+            self.steps = 0;
+        }
+        self.all_actions(&vec![SymbolSet::default(); actions.len()])
+    }
+
+    /// The first tile that an action with no cell names, and of which the board has just one.
+    fn lone_piece(&self, action: &Action) -> SymbolSet {
+        let mut found = None;
+        action.visit(&mut |expr| {
+            if let Op::Kinds(kinds) = expr.op
+                && self.puzzle.start.board.count(kinds) == 1
+                && kinds != self.puzzle.model.all_kinds()
+            {
+                found.get_or_insert(self.alphabet.of_kinds(kinds));
+            }
+        });
+        found.filter(|_| !has_cell(action)).unwrap_or_default()
+    }
+
+    fn all_actions(&mut self, lones: &[SymbolSet]) -> Result<Vec<Stencil>, String> {
         let (model, mut all) = (&self.puzzle.model, Vec::new());
-        for id in model.action_ids() {
+        for (id, &lone) in model.action_ids().zip(lones) {
+            self.lone = lone;
             let traced = match self.action(id, None) {
                 Err(Halt::NeedsAnchor) => self.anchored_action(id),
                 other => other,
@@ -33,21 +65,27 @@ impl<'a> Tracer<'a> {
         Ok(all)
     }
 
+    fn has_anchor(&self, id: ActionId) -> bool {
+        !self.lone.is_empty() || has_cell(self.puzzle.model.action(id))
+    }
+
     fn action(&mut self, id: ActionId, anchor: Option<Cell>) -> Traced<Vec<Stencil>> {
-        let action = self.puzzle.model.action(id);
-        if anchor.is_none() && !has_cell(action) {
+        if anchor.is_none() && !self.has_anchor(id) {
             return Err(Halt::NeedsAnchor);
         }
         self.start(anchor);
-        let mut stencils = Vec::new();
-        self.parameters(id, &mut Vec::new(), self.beginning(), &mut stencils)?;
+        let (mut world, mut stencils) = (self.beginning(), Vec::new());
+        if !self.lone.is_empty() {
+            world.restrict(Dir::ZERO, self.lone);
+        }
+        self.parameters(id, &mut Vec::new(), world, &mut stencils)?;
         Ok(stencils)
     }
 
     /// Traces an action at each anchor, and joins the stencils that come out the same.
     fn anchored_action(&mut self, id: ActionId) -> Traced<Vec<Stencil>> {
         let (geometry, mut places) = (self.geometry, FxHashMap::default());
-        let anchors = if has_cell(self.puzzle.model.action(id)) { geometry.area() } else { 1 };
+        let anchors = if self.has_anchor(id) { geometry.area() } else { 1 };
         let mut stencils: Vec<Stencil> = Vec::new();
         for index in 0..if anchors <= MAX_ANCHORS { anchors } else { return Err(TOO_MANY_CASES) } {
             for stencil in self.action(id, Some(geometry.cell(index)))? {

@@ -17,6 +17,13 @@ impl<'a> Tracer<'a> {
         let (args, geometry) = (&*set.args, self.geometry);
         let offsets = match set.op {
             Op::Single => vec![self.offset(&args[0])?],
+            Op::Kinds(kinds)
+                if !self.lone.is_empty() && self.alphabet.of_kinds(kinds) == self.lone =>
+            {
+                // It is where it began, or where it has been put.
+                let worlds = self.view.as_deref().into_iter().chain([&self.world]);
+                worlds.flat_map(|world| &world.touches).map(|touch| touch.offset).collect()
+            }
             Op::Body => self.offset(&args[0]).and_then(|cell| self.body(cell))?,
             Op::Ray | Op::Landings(_) => {
                 let (origin, dir) = (self.offset(&args[0])?, self.dir(&args[1])?);
@@ -149,9 +156,13 @@ impl<'a> Tracer<'a> {
             Op::Single => vec![self.value(&args[0])?],
             Op::Symmetric => self.dir(&args[0])?.images().map(Value::Dir).into(),
             Op::Union => [self.values(&args[0])?, self.values(&args[1])?].concat(),
-            Op::Intersection => {
-                let other = self.values(&args[1])?;
-                self.values(&args[0])?.into_iter().filter(|value| other.contains(value)).collect()
+            Op::Intersection | Op::Except => {
+                let (other, keeps_shared) =
+                    (self.values(&args[1])?, collection.op == Op::Intersection);
+                self.values(&args[0])?
+                    .into_iter()
+                    .filter(|value| other.contains(value) == keeps_shared)
+                    .collect()
             }
             Op::Pure(operator) => {
                 let b = args.get(1).map(|arg| self.value(arg)).transpose()?;

@@ -3,7 +3,8 @@
 //! that reaches the end of an action is a stencil.
 //!
 //! An action is first traced once, for every anchor at a time. Only if it depends on the place,
-//! through a mark or a row's number, is it traced at each anchor in turn.
+//! through a mark or a row's number, is it traced at each anchor in turn. The anchor is its first
+//! cell or, if it takes none, a lone piece that it names.
 
 mod actions;
 mod candidates;
@@ -43,7 +44,7 @@ pub enum Halt {
 
 type Traced<T> = Result<T, Halt>;
 
-const TOO_MANY_CASES: Halt = Halt::Unsupported("has too many cases");
+const TOO_MANY_CASES: Halt = Halt::Unsupported("can turn out in too many ways");
 const WHOLE_BOARD: Halt = Halt::Unsupported("looks at the whole board");
 const MAY_FAIL: Halt = Halt::Unsupported("may fail to evaluate");
 
@@ -52,6 +53,8 @@ pub struct Tracer<'a> {
     alphabet: &'a Alphabet,
     geometry: Geometry,
     anchor: Option<Cell>,
+    /// Symbols of which the only one on the board is at the anchor when the move begins.
+    lone: SymbolSet,
     world: World,
     /// The worlds that have forked from `world` and are yet to be run.
     forks: Vec<World>,
@@ -78,6 +81,7 @@ impl<'a> Tracer<'a> {
             alphabet,
             geometry: puzzle.geometry(),
             anchor: None,
+            lone: SymbolSet::default(),
             world: World::default(),
             forks: Vec::new(),
             view: None,
@@ -175,9 +179,9 @@ impl<'a> Tracer<'a> {
     #[inline]
     fn unknown(&self) -> SymbolSet {
         if self.anchor.is_some() || self.geometry.wrapping {
-            self.alphabet.all
+            self.alphabet.all - self.lone
         } else {
-            self.alphabet.all.with(OFF)
+            (self.alphabet.all - self.lone).with(OFF)
         }
     }
 

@@ -194,7 +194,7 @@ pub fn mismatch(
     let place = source.span(range);
     let wrong = |fact: &str| about(Code::WrongAnswer, puzzle, None, fact);
     let Segment::Hole(expr, _) = hole else {
-        return wrong("this is not the final board").label(&place, "it starts here");
+        return wrong("the plan does not end with this board").label(&place, "it starts here");
     };
     let name = if expr.span.text().len() < 30 { quoted(expr.span.text()) } else { "this".into() };
     wrong(&format!("{name} is {}, not {}", quoted(&expected), quoted(place.text())))

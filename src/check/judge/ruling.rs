@@ -162,6 +162,10 @@ impl<'a> Ruling<'a> {
         let is_unique = self.is_same_for_cheapest_plans(pattern);
         match if is_unique { Some(false) } else { witness.exists(most, &self.judge.options)? } {
             Some(true) => Ok(()),
+            Some(false) if mismatch.hole.expr().is_none() => {
+                let whose = if most.is_some() { "cheapest" } else { "winning" };
+                Err(self.wrong(place, &format!("no {whose} plan ends with this board")))
+            }
             Some(false) => Err(rejection::mismatch(self.puzzle, self.answer.source, mismatch)),
             None => Err(self.undecided(place, "no plan was found that ends like this")),
         }

@@ -1,8 +1,8 @@
 //! Looks for a plan behind an answer that has no moves, such as a final board.
 
-use std::{collections::VecDeque, time::Instant};
+use std::{collections::BTreeMap, time::Instant};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Result;
 use crate::engine::{Game, Puzzle};
@@ -29,20 +29,20 @@ impl<'m> Witness<'m, '_> {
         self.pattern.mismatch(self.fields, self.text, &mut game.answer_scope(length, cost))
     }
 
-    /// Whether a plan that costs at most `most` prints it, unless time or memory runs out. The
-    /// search is breadth-first, so a position is first reached in the fewest moves.
+    /// Whether a plan that costs at most `most` prints it, unless time or memory runs out.
+    /// Positions come in the order of how near they are to any board that it gives.
     pub fn exists(&self, most: Option<u64>, options: &Options) -> Result<Option<bool>> {
-        let started = Instant::now();
-        let counts_moves = self.pattern.mentions(Slot::LENGTH);
+        let deadline = options.time_limit.and_then(|limit| Instant::now().checked_add(limit));
         let room = options.memory_limit / (2048 + 24 * self.puzzle.geometry().area());
-        let mut queue = VecDeque::from([(Game::new(self.puzzle), 0, 0)]);
-        let mut seen = FxHashSet::default();
-        while let Some((mut game, length, cost)) = queue.pop_front() {
+        let counts_moves = self.pattern.mentions(Slot::LENGTH);
+        let mut queue = BTreeMap::from([((0, 0), (Game::new(self.puzzle), 0, 0))]);
+        let (mut fewest_moves, mut met) = (FxHashMap::default(), 0);
+        while let Some((_, (mut game, length, cost))) = queue.pop_first() {
             if game.is_won()? && self.mismatch(&mut game, length, cost)?.is_none() {
                 return Ok(Some(true));
             }
-            if seen.len() > room
-                || options.time_limit.is_some_and(|limit| started.elapsed() > limit)
+            if fewest_moves.len() > room
+                || deadline.is_some_and(|deadline| Instant::now() > deadline)
             {
                 return Ok(None);
             }
@@ -53,11 +53,23 @@ impl<'m> Witness<'m, '_> {
             game.each_move(|next, _, price| {
                 let (length, cost) = (length + 1, cost + price);
                 let key = (next.state(), counts_moves.then_some(length), most.map(|_| cost));
-                if most.is_none_or(|most| cost <= most) && seen.insert(key) {
-                    queue.push_back((next.clone(), length, cost));
+                // Under a limit, a position is worth more when it is reached sooner.
+                let worth = if self.puzzle.limit.is_some() { length } else { 0 };
+                let known = fewest_moves.entry(key).or_insert(u64::MAX);
+                if most.is_none_or(|most| cost <= most) && worth < *known {
+                    (*known, met) = (worth, met + 1);
+                    queue.insert((self.distance(next), met), (next.clone(), length, cost));
                 }
             })?;
         }
         Ok(Some(false))
+    }
+
+    /// In roughly how many cells a position differs from the board in the answer.
+    fn distance(&self, game: &Game) -> usize {
+        let Some(field) = self.fields.iter().find(|field| field.value.is_none()) else { return 0 };
+        let (own, given) = (game.to_string(), &self.text.0[field.range.clone()]);
+        let [own, given] = [&own, given].map(|text| text.split_whitespace().flat_map(str::chars));
+        own.zip(given).filter(|(a, b)| a != b).count()
     }
 }

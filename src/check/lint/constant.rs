@@ -3,6 +3,7 @@
 use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::grid::Geometry;
 use crate::model::{Effect, Expr, Model, Op, Operator, Step, Value, Var};
+use crate::syntax::words;
 
 pub fn faults(model: &Model) -> Vec<Diagnostic> {
     let mut faults = Vec::from_iter(bad_size(model).or_else(|| no_size(model)));
@@ -87,6 +88,24 @@ fn bad_start(var: &Var) -> Option<Diagnostic> {
         )
         .label(&var.start.span, format!("{start} is not in {}..{}", range.start(), range.end()))
         .help("widen the range, or start within it")
+    })
+}
+
+/// Two numbers that stand just before the grid, and that nothing uses, are surely its size.
+pub fn ignored_size(model: &Model) -> Option<Diagnostic> {
+    let cases = Step::find(&model.input, |step| matches!(step, Step::Cases { .. }));
+    let steps = if let Some(Step::Cases { body, .. }) = cases { body } else { &model.input };
+    let [Step::Read(values), Step::Grid { .. }, ..] = steps.as_slice() else { return None };
+    let [rows, cols] = values.as_slice() else { return None };
+    let [rows, cols] = [rows, cols].map(|datum| &model.inputs[datum.input]);
+    let is_used = |name: &Span| {
+        let words = model.sources.iter().flat_map(|source| words(source.text()));
+        words.filter(|&word| word == name.text()).count() > 1
+    };
+    (model.size.is_none() && !is_used(rows) && !is_used(cols)).then(|| {
+        Diagnostic::warning(Code::Suspicious, "the grid is not held to this size")
+            .label(&rows.to(cols), "these are read, and then ignored")
+            .help(format!("add a line `board {} by {}`", rows.text(), cols.text()))
     })
 }
 

@@ -35,6 +35,7 @@ pub fn lint(model: &Arc<Model>) -> Vec<Diagnostic> {
         .chain(idle::marks(model))
         .chain(goal::goals(&bounds))
         .chain(ambiguity::templates(&bounds))
+        .chain(constant::ignored_size(model))
         .chain(constant::cells_off_the_board(model));
     // A variant may leave parts of its base idle on purpose, but not its goal.
     let is_own = |warning: &Diagnostic| warning.spans().any(|span| span.source == model.sources[0]);

@@ -100,7 +100,7 @@ impl Field {
         }
         let board = board_text(scope.puzzle, &scope.position.board);
         let [given, expected] = [&text.0[self.range.clone()], &board].map(str::split_whitespace);
-        Ok(if scope.puzzle.model.has_numbers() {
+        Ok(if scope.puzzle.model.has_long_numbers() {
             given.eq(expected)
         } else {
             given.flat_map(str::chars).eq(expected.flat_map(str::chars))

@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::format::cursor::Cursor;
 use crate::format::grid::{BlankLines, Cells, Glyphs, GridEnd, GridReader, Surroundings};
 use crate::grid::Geometry;
-use crate::model::{Effect, GridStyle, Model, Op, Step};
+use crate::model::{Effect, GridStyle, Model, Op};
 use crate::syntax::ast::Text;
 
 use super::draft::Draft;
@@ -97,9 +97,7 @@ impl<'m> Draft<'m> {
 
     /// A layout may be spaced as the input's grids are, and every line of it is a row.
     fn layout_reader(&mut self, layout: &Text) -> GridReader<'m> {
-        let is_spaced = |step: &Step| matches!(step, Step::Grid { style, .. } if style.spaced);
-        let spaced =
-            Step::find(&self.model.input, is_spaced).is_some() && layout.value.trim().contains(' ');
+        let spaced = self.model.is_spaced() && layout.value.trim().contains(' ');
         let surroundings = Surroundings { blank_lines: BlankLines::All, ..Surroundings::default() };
         GridReader {
             legend: self.open_legend(),

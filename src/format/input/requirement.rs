@@ -1,5 +1,7 @@
 //! The `require` statement.
 
+use itertools::Itertools;
+
 use crate::diagnostic::{Code, Result, quoted};
 
 use crate::model::{Expr, Op, Value};
@@ -42,6 +44,7 @@ impl Reader<'_> {
     /// Points at what the `broken` part of a condition looks at.
     fn report(&mut self, condition: &Expr, broken: &Expr, totals: &[(usize, Expr)]) -> Result<()> {
         let message = format!("the input breaks {}", quoted(condition.span.text()));
+        let counts = self.counts_in(broken);
         let draft = &self.draft;
         self.doubts.raise(Code::UnmetRequirement, &message, |doubt| {
             let mut doubt = draft.blame(doubt, &[broken]);
@@ -60,10 +63,23 @@ impl Reader<'_> {
             if doubt.span().is_none() {
                 doubt = doubt.label(&self.cursor.last_line(), "after reading this");
             }
+            let found = if counts.is_empty() { counts } else { format!("; {counts}") };
             doubt
-                .label(&broken.span, "required here")
+                .label(&broken.span, format!("required here{found}"))
                 .help("mend the input, or loosen the `require`")
         })
+    }
+
+    /// "`count(Box)` is 3", for each count in a condition that needs no local name.
+    fn counts_in(&mut self, condition: &Expr) -> String {
+        let mut counts = Vec::new();
+        condition.visit(&mut |part| counts.extend((part.op == Op::Count).then_some(part)));
+        counts.retain(|count| !count.mentions(&|op| matches!(op, Op::Local(_))));
+        let found = counts.into_iter().unique_by(|count| count.span.text()).filter_map(|count| {
+            let number = self.draft.scope(count).ok()?.number(count).ok()?;
+            Some(format!("{} is {number}", quoted(count.span.text())))
+        });
+        found.take(4).join(", ")
     }
 
     /// The first operand of `and` that does not hold, or the whole condition.

@@ -97,7 +97,10 @@ fn advice(found: &Expr, wanted: Type) -> String {
         (Type::Cell, Type::Number) => format!("write `{text}.row`, `{text}.col` or `{text}.value`"),
         (Type::Tile, Type::Number) => format!("write `{text}.value`"),
         (Type::Truth, Type::Number) => format!("write `if {text} then 1 else 0`"),
-        (Type::Cell, Type::Tile) => format!("write `{text}.tile`"),
+        (Type::Cell, Type::Tile) => format!(
+            "write `{text}.tile` for what it holds; to choose a tile, use the domain `tiles(A | B)`"
+        ),
+        (Type::Dir, Type::Number) => format!("write `{text}.row` or `{text}.col`"),
         (Type::Cells, Type::Tile) if matches!(found.op, Op::Mark(_)) => {
             "marks are fixed once the board is read; name a tile".into()
         }
@@ -109,6 +112,9 @@ fn advice(found: &Expr, wanted: Type) -> String {
             format!("pick one: a parameter `d: {text}`, or `for d in {text} {{ }}`")
         }
         (Type::Number, Type::Range) => format!("write `1..{text}`"),
+        (Type::Dir | Type::Dirs, Type::Cells) => {
+            format!("write `cell + {text}` for cells; to leave directions out, `around & ~{text}`")
+        }
         (_, Type::Truth) => "write a condition, such as `no Peg` or `count(Peg) == 1`".into(),
         (_, Type::Cells) => "write a tile's name, `cells` or `at(row, col)`".into(),
         (_, Type::Cell) => "write a parameter, `at(row, col)` or `cell + dir`".into(),

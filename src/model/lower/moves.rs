@@ -83,6 +83,7 @@ impl<'a> Lowerer<'a> {
                 .collect();
             let cost = costs.into_iter().next().unwrap_or_else(|| Expr::of(Value::Number(1), span));
             let captures = Effect::any(&effects, |effect| matches!(effect, Effect::Move { .. }));
+            let own_effects = effects.len();
             lowerer.applying_to = Some(header.name.clone());
             effects.extend(lowerer.react(captures));
             let template = lowerer.move_template(header.name, header.form, &parameters);
@@ -98,6 +99,7 @@ impl<'a> Lowerer<'a> {
                 cost,
                 once,
                 effects,
+                own_effects,
                 template,
                 span: span.clone(),
             }

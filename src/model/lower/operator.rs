@@ -2,7 +2,7 @@
 
 use super::expression::some;
 use super::*;
-use crate::syntax::ast::{Comparison, ExprForm, Infix};
+use crate::syntax::ast::{Comparison, ExprForm, Infix, Prefix};
 
 impl<'a> Lowerer<'a> {
     pub fn infix(
@@ -13,7 +13,17 @@ impl<'a> Lowerer<'a> {
         right: &'a ast::Expr,
     ) -> Expr {
         let span = &left.span.to(&right.span);
-        let (a, b) = (self.expr(left), self.expr(right));
+        let a = self.expr(left);
+        if let (
+            Infix::Intersection,
+            Type::Dir | Type::Dirs,
+            ExprForm::Prefix(Prefix::Complement, others),
+        ) = (infix, a.ty, &right.form)
+        {
+            let sets = [self.coerce(a, Type::Dirs), self.typed(others, Type::Dirs)];
+            return Expr::new(Op::Except, sets, Type::Dirs, span);
+        }
+        let b = self.expr(right);
         if a.ty == Type::Unknown || b.ty == Type::Unknown {
             return Expr::unknown(span);
         }
@@ -86,6 +96,7 @@ impl<'a> Lowerer<'a> {
             }
             (Subtract, Type::Cell, Type::Cell) => Expr::pure(operator, [a, b], Type::Dir, span),
             (Add, Type::Dir | Type::Dirs, Type::Cell | Type::Cells)
+            | (Add, Type::Dir, Type::Dirs)
             | (Multiply, Type::Number, Type::Dir | Type::Dirs) => {
                 self.arithmetic(operator, b, a, span)
             }
@@ -206,6 +217,9 @@ fn confusion(
         }
         (Subtract, Type::Cells, Type::Cells | Type::Cell) => {
             ("& ~", "write `A & ~B` for the cells of A that are not in B")
+        }
+        (Subtract, Type::Dirs, Type::Dir | Type::Dirs) => {
+            ("& ~", "write `A & ~B` for the directions of A that are not in B")
         }
         (Union, Type::Truth, Type::Truth) => {
             ("or", "write `or` to join conditions; `|` joins sets")

@@ -14,6 +14,10 @@ const SYNONYMS: &[(&str, &str, &str)] = &[
     ("name", "horizontal horizontally", "left | right"),
     ("name", "vertical vertically", "up | down"),
     ("name", "straight adjacent cardinal orthogonally neighbours neighbors", "orthogonal"),
+    ("name", "knight horse", "symmetric(1, 2)"),
+    ("name", "rook", "orthogonal"),
+    ("name", "bishop", "diagonal"),
+    ("name", "king queen", "around"),
     ("name", "width columns", "cols"),
     ("name", "height", "rows"),
     ("name", "everywhere grid", "cells"),
@@ -60,6 +64,7 @@ impl<'a> Lowerer<'a> {
             "length" | "cost" | "moves" if self.is_in_template => {
                 "it is known only in the `solved` template"
             }
+            "moves" => "to bound the number of moves, write a line such as `limit 20`",
             _ if self.move_names.contains(name) => return Some(self.not_a_parameter(name)),
             _ => {
                 return Some(format!(

@@ -37,8 +37,12 @@ pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
             }
             Attempt::plan(compiled, moves(network, exchanges), true)
         }
-        length if compiled.uniform_cost().is_some() => Attempt::over_limit(length, task),
-        _ => Attempt::GaveUp("the cheapest plan is over the limit".into()),
+        length if compiled.uniform_cost().is_some() => Attempt::Impossible(format!(
+            "it takes at least {}, and the limit is {}",
+            counted(length, "move"),
+            task.limit()
+        )),
+        _ => return Err(Setback::GaveUp("the cheapest plan is over the limit".into())),
     })
 }
 

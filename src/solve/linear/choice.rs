@@ -1,3 +1,8 @@
+//! Looks through the solutions for the cheapest.
+//!
+//! One that adds so many vectors of the null space makes at least that many moves, so a short plan
+//! is found, and proved shortest, without going through them all.
+
 use itertools::Itertools;
 
 use crate::solve::Task;
@@ -5,58 +10,129 @@ use crate::solve::modular::{self, Solutions};
 use crate::solve::task::Exhausted;
 
 /// The most solutions that are compared, and the most once any plan will do and there is one.
-const MAX_SOLUTIONS: u64 = 1 << 36;
-const ENOUGH_SOLUTIONS: u64 = 1 << 16;
+const MAX_SOLUTIONS: f64 = (1u64 << 36) as f64;
+const ENOUGH_SOLUTIONS: f64 = (1 << 16) as f64;
 
 /// The best of the solutions that have been compared.
 pub struct Choice {
-    /// The cheapest within the limit: its cost and length, and how often it makes each move.
-    pub best: Option<((u64, u64), Vec<u8>)>,
-    pub fewest: u64,
+    /// How often the cheapest within the limit makes each move.
+    pub best: Option<Vec<u8>>,
+    /// Whether no other solution is within the limit and cheaper.
     pub is_exhaustive: bool,
 }
 
+struct Comparison<'a> {
+    task: &'a Task<'a>,
+    null_space: &'a [Vec<u8>],
+    prime: u8,
+    costs: &'a [u64],
+    least_cost: u64,
+    is_uniform: bool,
+    best: Option<(u64, Vec<u8>)>,
+    compared: usize,
+}
+
 impl Choice {
-    /// Steps through the null space in a Gray code: each solution is the last plus one vector.
     pub fn among(
-        solutions: Solutions,
+        solutions: &Solutions,
         costs: &[u64],
         prime: u8,
         task: &Task,
     ) -> Result<Self, Exhausted> {
-        let Solutions { particular: mut counts, null_space } = solutions;
-        let dimensions = null_space.len().min(MAX_SOLUTIONS.ilog(prime.into()) as usize);
-        if task.wants_cheapest() && dimensions < null_space.len() {
-            return Ok(Self { best: Some(((0, 0), counts)), fewest: 0, is_exhaustive: false });
+        let Solutions { particular, null_space } = solutions;
+        let least_cost = costs.iter().copied().min().unwrap_or(0);
+        let is_uniform = costs.iter().all_equal();
+        let mut comparison = Comparison {
+            task,
+            null_space,
+            prime,
+            costs,
+            least_cost,
+            is_uniform,
+            best: None,
+            compared: 0,
+        };
+        let mut is_exhaustive = false;
+        // The first passes find a plan with which to cut the last one short.
+        for most in [0, 1, 2, 4, usize::MAX] {
+            let most = most.min(comparison.useful_vectors());
+            if is_exhaustive || !comparison.can_afford(most) {
+                break;
+            }
+            comparison.extend(particular, 0, 0, &mut vec![particular.clone(); most])?;
+            is_exhaustive = most >= comparison.useful_vectors();
         }
-        let mut choice =
-            Self { best: None, fewest: u64::MAX, is_exhaustive: dimensions == null_space.len() };
-        let mut digits = vec![0; dimensions];
-        let uniform = costs.iter().all_equal_value().ok();
-        for step in 0u64.. {
-            let length = sum(&counts);
-            let cost = uniform.map_or_else(
-                || counts.iter().zip(costs).map(|(&count, cost)| u64::from(count) * cost).sum(),
-                |cost| cost * length,
-            );
-            choice.fewest = choice.fewest.min(length);
-            if length <= task.limit()
-                && choice.best.as_ref().is_none_or(|(best, _)| (cost, length) < *best)
-            {
-                choice.best = Some(((cost, length), counts.clone()));
+        Ok(Self { best: comparison.best.map(|(_, counts)| counts), is_exhaustive })
+    }
+}
+
+impl Comparison<'_> {
+    /// A solution of more vectors than this is too long or too dear.
+    #[inline]
+    fn useful_vectors(&self) -> usize {
+        let cheaper = self
+            .best
+            .as_ref()
+            .and_then(|(cost, _)| cost.saturating_sub(1).checked_div(self.least_cost));
+        self.task.limit().min(cheaper.unwrap_or(u64::MAX)).min(self.null_space.len() as u64)
+            as usize
+    }
+
+    /// Whether to compare all the solutions of so many vectors. Where they outnumber the moves of
+    /// all positions, `search` does better.
+    fn can_afford(&self, vectors: usize) -> bool {
+        let (dimensions, prime) = (self.null_space.len(), f64::from(self.prime));
+        let solutions = (0..vectors).scan(1.0, |ways, taken| {
+            *ways *= (prime - 1.0) * (dimensions - taken) as f64 / (taken + 1) as f64;
+            Some(*ways)
+        });
+        let moves = prime.powi((self.costs.len() - dimensions) as i32) * self.costs.len() as f64;
+        let is_content = self.best.is_some() && !self.task.wants_cheapest();
+        let most = if is_content {
+            ENOUGH_SOLUTIONS
+        } else {
+            moves.clamp(ENOUGH_SOLUTIONS, MAX_SOLUTIONS)
+        };
+        solutions.sum::<f64>() <= most
+    }
+
+    /// Compares a solution of `taken` vectors, and those that add some from `first` on: at most
+    /// one for each row of `scratch`.
+    fn extend(
+        &mut self,
+        counts: &[u8],
+        taken: usize,
+        first: usize,
+        scratch: &mut [Vec<u8>],
+    ) -> Result<(), Exhausted> {
+        self.compare(counts)?;
+        let Some((next, scratch)) = scratch.split_first_mut() else { return Ok(()) };
+        for vector in first..self.null_space.len() {
+            if taken >= self.useful_vectors() {
+                break;
             }
-            let Some(digit) = digits.iter().position(|&digit| digit + 1 < prime) else { break };
-            if step % 4096 == 0 {
-                task.tick(4096)?;
+            next.copy_from_slice(counts);
+            for _ in 1..self.prime {
+                modular::add(next, &self.null_space[vector], self.prime);
+                self.extend(next, taken + 1, vector + 1, scratch)?;
             }
-            if step > ENOUGH_SOLUTIONS && choice.best.is_some() && !task.wants_cheapest() {
-                return Ok(Self { is_exhaustive: false, ..choice });
-            }
-            digits[..digit].fill(0);
-            digits[digit] += 1;
-            modular::add(&mut counts, &null_space[digit], prime);
         }
-        Ok(choice)
+        Ok(())
+    }
+
+    #[inline]
+    fn compare(&mut self, counts: &[u8]) -> Result<(), Exhausted> {
+        let length = sum(counts);
+        let cost = if self.is_uniform {
+            length * self.least_cost
+        } else {
+            counts.iter().zip(self.costs).map(|(&count, cost)| u64::from(count) * cost).sum()
+        };
+        if length <= self.task.limit() && self.best.as_ref().is_none_or(|(best, _)| cost < *best) {
+            self.best = Some((cost, counts.to_vec()));
+        }
+        self.compared += 1;
+        if self.compared.is_multiple_of(4096) { self.task.tick(4096) } else { Ok(()) }
     }
 }
 

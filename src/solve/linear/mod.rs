@@ -1,7 +1,7 @@
 //! `linear`: moves that each advance some cells round a cycle of prime length.
 //!
 //! Such moves commute, so a plan is only how often each is made: a solution of linear equations.
-//! The cheapest is found by going through the whole null space, while that is small.
+//! The cheapest is found by going through the null space, while that is small or the plan is short.
 
 mod choice;
 mod dials;
@@ -11,6 +11,8 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use crate::analysis::{Compiled, Grounded, Placement, Possible, Symbol};
+
+use crate::diagnostic::counted;
 
 use super::modular::Equations;
 use super::solver::Setback;
@@ -54,14 +56,17 @@ pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
         )));
     };
     let costs = moves.values().map(|ways| compiled.stencil(ways[0]).cost).collect_vec();
-    let choice = Choice::among(solutions, &costs, dials.prime, task)?;
+    let choice = Choice::among(&solutions, &costs, dials.prime, task)?;
     match choice.best {
-        Some((_, counts)) => {
+        Some(counts) => {
             let counts = moves.values().zip(counts).sorted_by_key(|(ways, _)| ways[0].anchor);
             Ok(Attempt::plan(compiled, arrange(compiled, counts)?, choice.is_exhaustive))
         }
-        None if choice.is_exhaustive => Ok(Attempt::over_limit(choice.fewest, task)),
-        None => Ok(Attempt::GaveUp("every plan that was tried is over the limit".into())),
+        None if choice.is_exhaustive => Ok(Attempt::Impossible(format!(
+            "the order of moves does not matter, and every way to the goal has more than {}",
+            counted(task.limit(), "move")
+        ))),
+        None => Err(Setback::GaveUp("every plan that was tried is over the limit".into())),
     }
 }
 

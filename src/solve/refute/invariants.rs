@@ -4,7 +4,7 @@
 
 use itertools::Itertools;
 
-use crate::analysis::{Compiled, Symbol, SymbolSet};
+use crate::analysis::{Compiled, Placement, Region, Stencil, Symbol, SymbolSet};
 use crate::solve::Task;
 use crate::solve::modular::{Equations, MAX_PRIME};
 use crate::solve::task::Exhausted;
@@ -50,7 +50,7 @@ pub fn refute(compiled: &Compiled, task: &Task) -> Result<Option<String>, Exhaus
 }
 
 /// Differences whose sums include all that a placement can do.
-fn changes(compiled: &Compiled, placement: crate::analysis::Placement) -> Vec<Difference> {
+fn changes(compiled: &Compiled, placement: Placement) -> Vec<Difference> {
     let writes = compiled
         .grounded(placement, compiled.possible())
         .filter(|touch| touch.is_write())
@@ -86,7 +86,7 @@ fn goals(compiled: &Compiled) -> Vec<Vec<SymbolSet>> {
         .collect_vec();
     let lone = compiled.goal.tallies.iter().find_map(|tally| match tally.terms.as_slice() {
         [(1, region)] if *tally.range.end() == 1 && cells.len() <= 1000 => {
-            Some((region, tally.range.contains(&0)))
+            Some((region, tally.range.contains(&0) && can_empty(compiled, region)))
         }
         _ => None,
     });
@@ -99,6 +99,15 @@ fn goals(compiled: &Compiled) -> Vec<Vec<SymbolSet>> {
     };
     let places = (0..cells.len()).map(Some).chain(may_be_none.then_some(None));
     places.map(with_it_at).filter(|goal| goal.iter().all(|symbols| !symbols.is_empty())).collect()
+}
+
+/// Whether a region may come to have no member. It cannot if every move leaves one.
+fn can_empty(compiled: &Compiled, region: &Region) -> bool {
+    let Some(members) = region.whole_symbols() else { return true };
+    let leaves_one = |stencil: &Stencil| {
+        stencil.touches.iter().any(|touch| (touch.map.image(touch.allowed) - members).is_empty())
+    };
+    region.size(&compiled.start) == 0 || !compiled.stencils.iter().all(leaves_one)
 }
 
 /// One equation for each fact. The unknowns are the moves, and the choices that the goal leaves.

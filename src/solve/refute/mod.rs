@@ -41,8 +41,6 @@ fn by_cells(compiled: &Compiled, possible: &Possible) -> Option<String> {
 }
 
 fn conclude(proof: Option<String>) -> Result<Attempt, Setback> {
-    Ok(proof.map_or_else(
-        || Attempt::GaveUp("`refute` found no proof that there is no plan".into()),
-        Attempt::Impossible,
-    ))
+    let failure = || Setback::GaveUp("`refute` found no proof that there is no plan".into());
+    proof.map(Attempt::Impossible).ok_or_else(failure)
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use crate::analysis::{Compiled, Placement, Possible, Symbol, SymbolSet};
+use crate::analysis::{Compiled, Placement, Possible, Stencil, Symbol, SymbolSet};
 use crate::diagnostic::{counted, one_of};
 
 /// The most placements that are looked at, over all sets of faults.
@@ -82,11 +82,8 @@ impl<'c> Regression<'c> {
         let offenders = compiled.goal.forbidden.symbols();
         (!offenders.is_empty() && compiled.start.len() * compiled.stencils.len() <= MAX_WORK)
             .then_some(())?;
-        let matters = |touch: &crate::analysis::Touch| {
-            !((touch.changed() | touch.map.image(touch.changed())) & offenders).is_empty()
-        };
-        let stencils =
-            compiled.stencils.iter().positions(|stencil| stencil.writes().any(matters)).collect();
+        let matters = |stencil: &Stencil| !(stencil.involved() & offenders).is_empty();
+        let stencils = compiled.stencils.iter().positions(matters).collect();
         let start: Faults = forbidden.members(&compiled.start).collect();
         (!start.is_empty()).then_some(Self { compiled, possible, stencils, start })
     }

@@ -26,7 +26,14 @@ use engine_space::EngineSpace;
 pub use space::Halt;
 use stencil_space::StencilSpace;
 
-pub struct Search;
+/// The largest board that is worth a glance. Setting up for a larger one takes too long.
+const MAX_GLANCED_CELLS: usize = 400;
+
+pub enum Search {
+    /// A few milliseconds, so that no specialist spends all the time on an easy puzzle.
+    Glance,
+    Full,
+}
 
 impl Solver for Search {
     fn name(&self) -> &str {
@@ -34,9 +41,14 @@ impl Solver for Search {
     }
 
     fn solve(&self, task: &Task) -> Result<Attempt> {
+        let is_small = task.puzzle.geometry().area() <= MAX_GLANCED_CELLS;
+        if matches!(self, Self::Glance) && !(is_small && task.compiled().is_ok()) && !task.is_over()
+        {
+            return Ok(Attempt::GaveUp("`search` has not had its turn".into()));
+        }
         match StencilSpace::new(task) {
-            Some(space) => strategy::solve(space, task),
-            None => strategy::solve(EngineSpace::new(task), task),
+            Some(space) => strategy::solve(space, task, self),
+            None => strategy::solve(EngineSpace::new(task), task, self),
         }
     }
 }

@@ -6,15 +6,18 @@ use crate::engine::Move;
 use crate::solve::task::Exhausted;
 use crate::solve::{Attempt, Options, Task};
 
+use super::Search;
 use super::best_first::{BestFirst, Order, Outcome};
 use super::deepening::Deepening;
 use super::space::{Halt, Space, Study, Successors};
 
 /// Amounts of work, in units of `Options::patience`: for A* before a quick study, for A* before
 /// anything else is tried, and for each order in one turn of a race.
-const GLANCE: usize = 3;
+const PRELUDE: usize = 3;
 const OPENING: usize = 200;
 const TURN: usize = 50;
+/// The work for all of `Search::Glance`.
+const BRIEF_TURN: usize = 30;
 /// The turns after which only one order goes on.
 const TURNS: usize = 60;
 /// With more positions than this, in the same units, A* would soon fill the memory.
@@ -29,9 +32,9 @@ struct Campaign<'t, S> {
     bound: u64,
 }
 
-pub fn solve(space: impl Space, task: &Task) -> Result<Attempt> {
+pub fn solve(space: impl Space, task: &Task, extent: &Search) -> Result<Attempt> {
     let mut campaign = Campaign { space, task, positions: 0, bound: 0 };
-    match campaign.run() {
+    match campaign.run(extent) {
         Ok(attempt) => Ok(attempt),
         Err(Halt::Error(error)) => Err(error),
         Err(Halt::Exhausted(what)) => {
@@ -48,14 +51,18 @@ pub fn solve(space: impl Space, task: &Task) -> Result<Attempt> {
 }
 
 impl<S: Space> Campaign<'_, S> {
-    fn run(&mut self) -> Result<Attempt, Halt> {
+    fn run(&mut self, extent: &Search) -> Result<Attempt, Halt> {
         self.task.tick(0)?;
         if let Some(plan) = self.descend()? {
             return Ok(Attempt::Cheapest(plan));
         }
         let mut exact = BestFirst::new(Order::Cheapest, &mut self.space);
-        if let Some(attempt) = self.turn(&mut exact, GLANCE, 0)? {
+        if let Some(attempt) = self.turn(&mut exact, PRELUDE, 0)? {
             return Ok(attempt);
+        }
+        if let Search::Glance = extent {
+            let attempt = self.turn(&mut exact, BRIEF_TURN, 0)?;
+            return Ok(attempt.unwrap_or_else(|| Attempt::GaveUp("a glance found no plan".into())));
         }
         self.study(Study::Quick, &mut exact)?;
         if let Some(attempt) = self.turn(&mut exact, OPENING, 0)? {

@@ -21,7 +21,7 @@ pub fn case(seed: u64) -> (String, String) {
         (4, pick(random, theme.moves).into()),
         (8, pick(random, other.moves).into()),
         (10, format!("goal {}", pick(random, other.goals))),
-        (7, "never [at(1, 1) is A/count(E) < 2/some A & (A + right)/some (A | B) & row(2)/connected(row(1), row(rows), A, orthogonal) and some A]".into()),
+        (7, "never [at(1, 1) is A/count(E) < 2/some A & (A + right)/some (A | B) & row(2)/some (B | C) & at(1, 2)/connected(row(1), row(rows), A, orthogonal) and some A]".into()),
         (3, "limit [0/1/2/2/3/4/6/9]".into()),
 (5, pick(random, &COUNTING).into()),
     ];

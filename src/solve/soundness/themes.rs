@@ -32,12 +32,16 @@ pub const THEMES: [Theme; 9] = [
         singles: "bc",
         moves: &[
             "action turn#(from: E | A) ONCE TERMS { from cycles E, A }",
-            "action turn#(from: [cells/~M]) ONCE TERMS { from cycles E, A, W }",
+            "action turn#(from: [cells/~M/~(B + orthogonal)/~(A + up)]) ONCE TERMS { from cycles E, A, W }",
             "action build#(from: [E/A/E | A]) ONCE TERMS { from becomes [W/A/E] }",
         ],
         goals: &[
             "not connected(B, C, E, DIRS) and not connected(C, B, A, DIRS)",
             "not (connected(B, C, E | A, DIRS) or connected(at(1, 1), row(rows), A, DIRS))",
+            "all t in tiles(E | A): [no/not some] (reach(B, t[/ | C], DIRS)[/ + orthogonal/ + DIRS]) & (C[/ + orthogonal/ + DIRS])",
+            "count(reach([B/at(1, 1)], E | C, DIRS) & [C/row(rows)]) [== 0/< 1/> 0] and [at(1, 2) is not A/1 == 1]",
+            "[not all C on/at(rows, cols) is not/not all row(1) on] reach(B, A | C, DIRS)",
+            "if connected(B, C, E, DIRS) then [1 == 0/some W] else not any c in C: connected(B, c, A, DIRS)",
         ],
     },
     Theme {
@@ -55,6 +59,8 @@ pub const THEMES: [Theme; 9] = [
             "matches target",
             "no A & row(1)",
             "all c in cells: c is A",
+            "all r in 1..rows: no A & row(r) & [cells/column(r)]",
+            "at(1, 1) is E",
         ],
     },
     Theme {
@@ -66,7 +72,15 @@ pub const THEMES: [Theme; 9] = [
             "action shift#(from: A | B, to: A | B) ONCE if from != to { swap from, to }",
             "action rook#(from: A, to: ~A) if (from.row == to.row or from.col == to.col) and count(between(from, to) & ~E) [== 0/< 2] { move from, to }",
         ],
-        goals: &["no C", "count(C) == 0", "count(C) <= 1", "not (some C or some A & row(1))"],
+        goals: &[
+            "no C",
+            "count(C) == 0",
+            "count(C) <= 1",
+            "not (some C or some A & row(1))",
+            "no C & row(1)",
+            "count(E) + count(A | B) == rows * cols",
+            "no C and at(1, 1) is A",
+        ],
     },
     Theme {
         glyphs: "......amx#",
@@ -74,6 +88,8 @@ pub const THEMES: [Theme; 9] = [
         moves: &[
             "action walk# along DIRS TERMS { B E -> E B }\naction push# along orthogonal TERMS { B A E -> E B A }",
             "action go#(from: B, d: DIRS) TERMS { if from + d is A { require from + d * 2 is E; move from + d, from + d * 2 }; require from + d is E; move from, from + d }",
+            "action go#(d: DIRS) { for p in B { require p + d is [E/~W]; move p, p + d } }",
+            "action go#(d: DIRS) if some (B + d) & [E/M/cells] { let t = B + d; [B becomes E/B + d * 2 & A becomes E]; t becomes B; [/A & (B + d) becomes E] }",
             "action pull# along DIRS { E B A -> B A E }",
             "piece B { leap orthogonal }\naction lay#(from: B, to: (from + DIRS) & E & M) { to becomes A }",
             "action tilt#(d: orthogonal) { repeat { rewrite along d { (A | B) E -> E (A | B) } } }",
@@ -82,6 +98,8 @@ pub const THEMES: [Theme; 9] = [
             "all A on M",
             "all M on A",
             "some B & M",
+            "any c in [M/B/cells]: c is [B/A] [/and c.row == 1/and c + up is E]",
+            "count(A & M) == count(M) and count(A) == count(M)",
             "count(A & M) == count(A)",
             "at(1, 1) is B and no A & column(cols)",
             "matches target",
@@ -111,6 +129,7 @@ pub const THEMES: [Theme; 9] = [
         goals: &[
             "count(A) == 1",
             "count(A) < 2",
+            "count(E) == rows * cols - count(W)",
             "count(A) + 2 * count(W) == 3",
             "count(A) > count(E)",
             "no A or fuel == 0",

@@ -31,7 +31,7 @@ pub struct Style {
 pub struct Beam<'b> {
     compiled: &'b Compiled<'b>,
     matcher: &'b Matcher<'b>,
-    cast: Cast,
+    cast: Cast<'b>,
     ranking: &'b Ranking,
     style: Style,
     layout: Layout,
@@ -69,7 +69,7 @@ impl<'b> Beam<'b> {
     pub fn new(
         compiled: &'b Compiled,
         matcher: &'b Matcher,
-        cast: Cast,
+        cast: Cast<'b>,
         ranking: &'b Ranking,
         style: Style,
     ) -> Self {
@@ -95,7 +95,7 @@ impl<'b> Beam<'b> {
     pub fn run(mut self, task: &Task) -> Result<Option<Vec<Placement>>, Exhausted> {
         let board = self.compiled.start.clone();
         let geometry = self.compiled.geometry;
-        let targets = self.ranking.of(&board, self.cast.targets);
+        let targets = self.ranking.of(&board, self.cast);
         let mut level = vec![Node { board, vars: self.layout.vars.clone(), targets, id: u32::MAX }];
         let (mut lowest_focus, mut stalled) = (usize::MAX, 0);
         for _ in 0..task.limit() {
@@ -173,8 +173,10 @@ impl<'b> Beam<'b> {
 
     #[inline]
     fn flip_targets(&self, targets: &mut Ranks) {
-        let is_target = |symbol| self.cast.targets.contains(symbol);
-        for edit in self.edits.iter().filter(|edit| is_target(edit.old) != is_target(edit.new)) {
+        let is_target = |edit: &Edit, symbol| self.cast.is_target(edit.index as usize, symbol);
+        for edit in
+            self.edits.iter().filter(|edit| is_target(edit, edit.old) != is_target(edit, edit.new))
+        {
             targets.flip(self.ranking.rank(edit.index));
         }
     }

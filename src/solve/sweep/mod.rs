@@ -5,21 +5,22 @@
 //! and whose pieces stand near it. It proves nothing, but for the shortest wins.
 
 mod beam;
+mod cast;
 mod crew;
 mod ranking;
 mod short_win;
 
 use itertools::Itertools;
 
-use crate::analysis::{Compiled, Matcher, SymbolSet};
+use crate::analysis::{Compiled, Matcher, Placement};
+use crate::engine::{Game, Move, Stop};
 
+use super::search::Search;
 use super::solver::Setback;
-use super::{Attempt, Task};
+use super::{Attempt, Solver, Task};
 use beam::{Beam, Style};
+use cast::Cast;
 use ranking::Ranking;
-
-/// The largest board: each position in the beam is a whole copy.
-const MAX_CELLS: usize = 10_000;
 
 /// The rounds of the brief turn, and of both turns.
 const BRIEF_ROUNDS: usize = 4;
@@ -29,6 +30,11 @@ const ROUNDS: usize = 28;
 pub fn briefly(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
     let cast = Cast::new(compiled)?;
     task.tick(0)?;
+    if cast.zone.is_some() {
+        return Err(Setback::GaveUp(
+            "`sweep` clears part of a board only in its later turn".into(),
+        ));
+    }
     let matcher = cast.matcher(compiled);
     if let Some(plan) = short_win::find(compiled, &matcher, cast, task) {
         return Ok(Attempt::plan(compiled, plan, compiled.uniform_cost().is_some()));
@@ -45,49 +51,6 @@ pub fn doggedly(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
     rounds(compiled, &cast.matcher(compiled), cast, BRIEF_ROUNDS..ROUNDS, task)
 }
 
-/// The parts that symbols play.
-#[derive(Clone, Copy)]
-struct Cast {
-    targets: SymbolSet,
-    /// How many targets may be left.
-    spared: usize,
-    /// What moves about and never multiplies.
-    pieces: SymbolSet,
-}
-
-impl Cast {
-    fn new(compiled: &Compiled) -> Result<Self, &'static str> {
-        let (goal, area) = (&compiled.goal, compiled.start.len());
-        let all_gone = goal
-            .forbidden
-            .whole_symbols()
-            .filter(|symbols| !symbols.is_empty())
-            .map(|symbols| (symbols, 0));
-        let few_left = goal.tallies.iter().find_map(|tally| match tally.terms.as_slice() {
-            [(1, region)] => region
-                .whole_symbols()
-                .zip(usize::try_from(*tally.range.end()).ok().filter(|&most| most < area)),
-            _ => None,
-        });
-        let (targets, spared) =
-            all_gone.or(few_left).ok_or("the goal is not that some tiles vanish")?;
-        let pieces = compiled.changing() - compiled.growing - targets;
-        match area {
-            _ if pieces.is_empty() => Err("there are no pieces to clear the board with"),
-            ..=MAX_CELLS => Ok(Self { targets, spared, pieces }),
-            _ => Err("the board is too large for a beam"),
-        }
-    }
-
-    fn matcher<'c>(self, compiled: &'c Compiled) -> Matcher<'c> {
-        Matcher::of(
-            compiled,
-            |_| true,
-            |symbol| if self.pieces.contains(symbol) { 1 } else { compiled.start.len() },
-        )
-    }
-}
-
 /// Each round takes the next ranking, and a wider and freer beam.
 fn rounds(
     compiled: &Compiled,
@@ -99,7 +62,7 @@ fn rounds(
     if task.wants_cheapest() {
         return Err("it cannot prove a long plan cheapest".into());
     }
-    let corners = || Ranking::toward_corners(compiled, cast.targets);
+    let corners = || Ranking::toward_corners(compiled, cast);
     let later = std::iter::repeat_with(corners)
         .flatten()
         .skip(1)
@@ -113,9 +76,28 @@ fn rounds(
             crew: 5 + round / 2,
             setback: round * round,
         };
-        if let Some(plan) = Beam::new(compiled, matcher, cast, &ranking, style).run(task)? {
-            return Ok(Attempt::plan(compiled, plan, false));
+        if let Some(plan) = Beam::new(compiled, matcher, cast, &ranking, style).run(task)?
+            && let Some(moves) = completed(compiled, &plan, task)
+        {
+            return Ok(Attempt::Found(moves));
         }
     }
-    Ok(Attempt::GaveUp("`sweep` found no plan".into()))
+    Err(Setback::GaveUp("`sweep` found no plan".into()))
+}
+
+/// A plan that clears the board, and then a few moves for whatever else the goal asks. A mistake in
+/// the spec is left for the replay to report.
+fn completed(compiled: &Compiled, plan: &[Placement], task: &Task) -> Option<Vec<Move>> {
+    let moves = plan.iter().map(|&placement| compiled.to_move(placement)).collect_vec();
+    let mut game = Game::new(task.puzzle);
+    match moves.iter().try_for_each(|chosen| game.make(chosen).map(drop)) {
+        Err(Stop::Illegal(_)) => None,
+        Ok(()) if matches!(game.is_won(), Ok(false)) => {
+            match Search::Glance.solve(&task.sequel(&game.remainder(moves.len()))).ok()? {
+                Attempt::Cheapest(rest) | Attempt::Found(rest) => Some([moves, rest].concat()),
+                _ => None,
+            }
+        }
+        _ => Some(moves),
+    }
 }

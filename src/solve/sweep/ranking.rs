@@ -8,6 +8,8 @@ use smallvec::{SmallVec, smallvec};
 use crate::analysis::{Compiled, Symbol, SymbolSet};
 use crate::grid::{Cell, Dir, Geometry};
 
+use super::Cast;
+
 pub struct Ranking {
     /// Each cell's rank and place, and the cell of each rank.
     ranks: Vec<(u32, Cell)>,
@@ -27,7 +29,7 @@ impl Ranking {
 
     /// The eight zigzags along diagonals into a corner, starting with the corner that the targets
     /// are nearest to. These give the shortest plans.
-    pub fn toward_corners(compiled: &Compiled, targets: SymbolSet) -> Vec<Self> {
+    pub fn toward_corners(compiled: &Compiled, cast: Cast) -> Vec<Self> {
         let geometry = compiled.geometry;
         let zigzag = |turn: usize| {
             let turned = |cell: Cell| Dir::images(cell - Cell::new(1, 1))[turn];
@@ -38,7 +40,7 @@ impl Ranking {
             })
         };
         let potential =
-            |ranking: &Self| ranking.of(&compiled.start, targets).0.into_iter().rev().collect_vec();
+            |ranking: &Self| ranking.of(&compiled.start, cast).0.into_iter().rev().collect_vec();
         (0..8).map(zigzag).sorted_by_cached_key(potential).collect()
     }
 
@@ -83,12 +85,11 @@ impl Ranking {
         (self.ranks[index as usize].1 - self.cells[rank]).length()
     }
 
-    /// The ranks of the cells that hold these symbols.
-    pub fn of(&self, board: &[Symbol], symbols: SymbolSet) -> Ranks {
+    /// The ranks of the targets on a board.
+    pub fn of(&self, board: &[Symbol], cast: Cast) -> Ranks {
         let mut ranks = Ranks(smallvec![0; board.len().div_ceil(64)]);
-        board
-            .iter()
-            .positions(|&symbol| symbols.contains(symbol))
+        (0..board.len())
+            .filter(|&index| cast.is_target(index, board[index]))
             .for_each(|index| ranks.flip(self.rank(index as u32)));
         ranks
     }

@@ -2,6 +2,7 @@
 //! understood: variants merged, constants set and `let`s written out.
 
 mod diagram;
+mod directions;
 mod effects;
 mod formats;
 mod formula;

@@ -21,9 +21,10 @@ pub fn moves(puzzle: &Puzzle) -> Outline {
         if first.once.is_some() {
             inner.say("A plan may not make the same choice twice.");
         }
-        let sequel = || Phrases::new(model, &first.parameters).effects(reactions(first));
+        let reactions = &first.effects[first.own_effects..];
+        let sequel = || Phrases::new(model, &first.parameters).effects(reactions);
         match told.iter().find(|earlier| earlier.0 == sequel()) {
-            _ if reactions(first).is_empty() => {}
+            _ if reactions.is_empty() => {}
             Some((_, name)) => inner.say(format!("Then as after {name}.")),
             None => {
                 inner.nest("Then:", sequel());
@@ -60,8 +61,8 @@ fn line(puzzle: &Puzzle, id: ActionId) -> Outline {
     outline.append(terms(&words, action));
     match action.form {
         Form::Piece => diagram(puzzle, id).iter().for_each(|picture| outline.show(picture)),
-        Form::General if action.effects.is_empty() => outline.say("Nothing changes."),
-        Form::General => outline.append(words.effects(&action.effects)),
+        Form::General if action.own_effects == 0 => outline.say("It changes nothing by itself."),
+        Form::General => outline.append(words.effects(&action.effects[..action.own_effects])),
         Form::Rewrite => {}
     }
     outline
@@ -114,17 +115,6 @@ fn terms(words: &Phrases, action: &Action) -> Outline {
         outline.say(format!("It costs {}.", words.value(&action.cost)));
     }
     outline
-}
-
-/// The effects that reactions add to a piece's move or a rewrite.
-fn reactions(action: &Action) -> &[Effect] {
-    let is_own = |effect: &&Effect| effect.exprs().iter().any(|expr| in_pattern(expr, action));
-    let own = match action.form {
-        Form::Piece => 1,
-        Form::Rewrite => action.effects.iter().take_while(is_own).count(),
-        Form::General => action.effects.len(),
-    };
-    &action.effects[own..]
 }
 
 fn in_pattern(expr: &Expr, action: &Action) -> bool {

@@ -6,8 +6,10 @@ use std::cell::RefCell;
 use itertools::Itertools;
 
 use crate::diagnostic::one_of;
-use crate::grid::{Dir, KindSet};
+use crate::grid::KindSet;
 use crate::model::{Expr, Model, Op, Operator, Parameter, Slot, Type, Value};
+
+use super::directions::directions;
 
 /// Puts the expressions of one scope into words.
 pub struct Phrases<'m> {
@@ -93,6 +95,10 @@ impl<'m> Phrases<'m> {
                 format!("{} {}", self.value(&args[0]), self.predicate(&args[1], verbs))
             }
             Op::Is => format!("{} {} {}", self.value(&args[0]), verbs.be(), self.member(&args[1])),
+            Op::Some if let Some([a, b]) = compared_sets(&args[0]) => {
+                let link = if holds { "differ from" } else { "are the same as" };
+                format!("{} {link} {}", self.all_of(a), self.all_of(b))
+            }
             Op::Some if holds => format!("some cell {}", self.predicate(&args[0], Verbs::ONE)),
             Op::Some => self.emptiness(&args[0]),
             Op::All(slot) => {
@@ -139,6 +145,10 @@ impl<'m> Phrases<'m> {
             _ if collection.ty == Type::Cells => self.such("any cell", collection, false),
             _ => format!("one of {}", self.formula(collection)),
         }
+    }
+
+    fn all_of(&self, set: &Expr) -> String {
+        self.such("the cells", set, true)
     }
 
     pub fn each(&self, set: &Expr) -> String {
@@ -213,7 +223,7 @@ impl<'m> Phrases<'m> {
                 format!("({then} if {}, or else {otherwise})", self.claim(condition, true))
             }
             _ if expr.ty == Type::Truth => format!("whether {}", self.claim(expr, true)),
-            _ if expr.ty == Type::Cells => self.such("the cells", expr, true),
+            _ if expr.ty == Type::Cells => self.all_of(expr),
             _ => self.formula(expr),
         }
     }
@@ -244,24 +254,10 @@ fn joined(expr: &Expr, conjunction: Op, holds: bool, part: impl Fn(&Expr) -> Str
     expr.operands(&expr.op).into_iter().map(bracketed).join(word)
 }
 
-fn directions(dirs: &[Dir]) -> String {
-    let is_images_of =
-        |dir: Dir| dir.images().into_iter().sorted().dedup().eq(dirs.iter().copied());
-    match *dirs {
-        [] => "in no direction".into(),
-        _ if is_images_of(Dir::new(1, 1)) => "diagonally".into(),
-        [.., last] if last.length() > 1 && is_images_of(last) => {
-            format!("{} by {} cells, in any orientation", last.cols.abs(), last.rows.abs())
-        }
-        _ if dirs.len() == 8 && dirs.iter().all(|dir| dir.rows.abs().max(dir.cols.abs()) == 1) => {
-            "straight or diagonally".into()
-        }
-        _ => one_of(dirs.iter().map(|&dir| direction(dir))),
-    }
-}
-
-fn direction(dir: Dir) -> String {
-    let legs = [(dir.rows, Dir::DOWN), (dir.cols, Dir::RIGHT)].into_iter().filter(|leg| leg.0 != 0);
-    let leg = |(steps, way): (i32, Dir)| format!("{} {}", steps.abs(), way * steps.signum());
-    if dir.length() <= 1 { dir.to_string() } else { legs.map(leg).join(" and ") }
+/// The two sides of an `==` between sets, which was lowered to the cells in only one of them.
+fn compared_sets(differences: &Expr) -> Option<[&Expr; 2]> {
+    let (Op::Union, [first, second]) = (&differences.op, &*differences.args) else { return None };
+    let (Op::Intersection, [a, not_b]) = (&first.op, &*first.args) else { return None };
+    let (Op::Intersection, [b, not_a]) = (&second.op, &*second.args) else { return None };
+    (a.span == not_a.span && b.span == not_b.span).then_some([a, b])
 }

@@ -18,7 +18,7 @@ impl Player<'_> {
             return Ok(None);
         }
         self.activity = Activity::Thinking { then_plays };
-        Ok(Some(Request::Solve(self.round.remainder().into())))
+        Ok(Some(Request::Solve(self.round.game.remainder(self.round.made.len()).into())))
     }
 
     /// Whether the last request to solve is still wanted.

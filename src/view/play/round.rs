@@ -122,13 +122,4 @@ impl<'p> Round<'p> {
     pub fn cost(&self) -> u64 {
         self.made.iter().map(|(_, step)| step.cost).sum()
     }
-
-    /// The puzzle of winning from here, in the moves that are left.
-    pub fn remainder(&self) -> Puzzle {
-        let mut puzzle = self.game.puzzle.clone();
-        puzzle.start = self.game.position.clone();
-        puzzle.start.clear_log();
-        puzzle.limit = puzzle.limit.map(|limit| limit - self.made.len() as u64);
-        puzzle
-    }
 }

@@ -86,6 +86,9 @@ fn sets_of_directions() {
         ("(left | down) * 2", "0,-2 2,0"),
         ("(left | down) * -cols", "-3,0 0,3"),
         ("around & (up | step(0, 2))", "-1,0"),
+        ("orthogonal & ~up", "0,-1 0,1 1,0"),
+        ("orthogonal & ~(left | step(0, cols - 2))", "-1,0 1,0"),
+        ("up + (left | right)", "-1,-1 -1,1"),
     ] {
         let rules = format!("action x(d: {set}) {{ }}; output {{ move \"{{d.row}},{{d.col}}\" }}");
         assert_eq!(moves(&rules, BOARD).join(" "), expected, "{set}");

@@ -33,7 +33,7 @@ fn an_empty_line_ends_a_grid_of_unknown_size() {
 
 #[test]
 fn spaced_and_inline_grids() {
-    assert_eq!(boards("input { grid spaced }", "A  B/C ."), "AB/C.;");
+    assert_eq!(boards("input { grid spaced }", "A  B/C ."), "A B/C .;");
     assert_eq!(
         boards("board 2 by 2\ninput { cases { grid inline } }", "AB../..CC"),
         "AB/..;../CC;"

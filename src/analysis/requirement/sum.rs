@@ -1,0 +1,84 @@
+use crate::analysis::{Compiled, Region};
+use crate::model::{Expr, Op, Operator};
+
+use super::Builder;
+
+/// Weights and constants stay below this, so that no sum overflows.
+const MAX_NUMBER: u64 = 1 << 30;
+
+/// A number that depends on the position only through the sizes of regions.
+pub struct Sum {
+    /// Each region with its weight.
+    pub terms: Vec<(i64, Region)>,
+    pub constant: i64,
+}
+
+impl Sum {
+    pub fn size(region: Region) -> Self {
+        Self { terms: vec![(1, region)], constant: 0 }
+    }
+
+    pub fn constant(number: i64) -> Option<Self> {
+        Self { terms: Vec::new(), constant: 1 }.times(number)
+    }
+
+    pub fn plus(mut self, other: Self) -> Option<Self> {
+        self.terms.extend(other.terms);
+        self.constant += other.constant;
+        self.times(1)
+    }
+
+    /// Unless a number grows too large.
+    pub fn times(mut self, factor: i64) -> Option<Self> {
+        let weights = self.terms.iter_mut().map(|term| &mut term.0);
+        for number in weights.chain([&mut self.constant]) {
+            *number = number.checked_mul(factor).filter(|it| it.unsigned_abs() < MAX_NUMBER)?;
+        }
+        self.terms.retain(|term| term.0 != 0);
+        Some(self)
+    }
+}
+
+impl Builder<'_> {
+    pub(super) fn difference(&self, a: &Expr, b: &Expr) -> Option<Sum> {
+        self.sum(a)?.plus(self.sum(b)?.times(-1)?)
+    }
+
+    pub(super) fn size(&self, set: &Expr) -> Option<Sum> {
+        let region = self.region(set)?;
+        if self.is_constant(&region) {
+            Sum::constant(region.size(&self.compiled.start) as i64)
+        } else {
+            Some(Sum::size(region))
+        }
+    }
+
+    fn sum(&self, expr: &Expr) -> Option<Sum> {
+        match (&expr.op, &*expr.args) {
+            (Op::Count, [set]) if let Some(size) = self.size(set) => Some(size),
+            _ if let Some(number) = self.fixed(expr, |scope| scope.number(expr)) => {
+                Sum::constant(number)
+            }
+            (Op::Pure(Operator::Add), [a, b]) => self.sum(a)?.plus(self.sum(b)?),
+            (Op::Pure(Operator::Subtract), [a, b]) => self.difference(a, b),
+            (Op::Pure(Operator::Multiply), [a, b]) => match (self.sum(a)?, self.sum(b)?) {
+                (factor, sum) | (sum, factor) if factor.terms.is_empty() => {
+                    sum.times(factor.constant)
+                }
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// Whether no move changes the size of a region: it is fixed, or it is all cells of some
+    /// tiles that are together conserved.
+    fn is_constant(&self, region: &Region) -> bool {
+        let Compiled { live, .. } = *self.compiled;
+        let is_plain = |symbol| [0, self.area()].contains(&region.cells(symbol).len());
+        let members = region.symbols();
+        live.iter().all(|symbol| region.cells(symbol) == region.cells(live.first().unwrap_or(0)))
+            || live.iter().all(is_plain)
+                && self.compiled.stencils.iter().all(|stencil| stencil.gain(members) == (0..=0))
+    }
+}

@@ -1,0 +1,61 @@
+use crate::analysis::{Compiled, Matcher, Region, Symbol, SymbolSet};
+
+/// The largest board: each position in the beam is a whole copy.
+const MAX_CELLS: usize = 10_000;
+
+/// The parts that symbols play.
+#[derive(Clone, Copy)]
+pub struct Cast<'c> {
+    pub targets: SymbolSet,
+    /// Where they are targets, unless that is everywhere.
+    pub zone: Option<&'c Region>,
+    /// How many targets may be left.
+    pub spared: usize,
+    /// What moves about and never multiplies.
+    pub pieces: SymbolSet,
+}
+
+impl<'c> Cast<'c> {
+    pub fn new(compiled: &'c Compiled) -> Result<Self, &'static str> {
+        let cast = Self::targets(compiled).ok_or("the goal is not that some tiles vanish")?;
+        let pieces = compiled.changing() - compiled.growing - cast.targets;
+        match compiled.start.len() {
+            _ if pieces.is_empty() => Err("there are no pieces to clear the board with"),
+            ..=MAX_CELLS => Ok(Self { pieces, ..cast }),
+            _ => Err("the board is too large for a beam"),
+        }
+    }
+
+    /// What must all go; or else all but a few; or else, of what multiplies, all in some cells.
+    fn targets(compiled: &'c Compiled) -> Option<Self> {
+        let (goal, area) = (&compiled.goal, compiled.start.len());
+        let cast = |targets: SymbolSet, zone, spared| {
+            let targets = targets & compiled.live;
+            (!targets.is_empty()).then_some(Self {
+                targets,
+                zone,
+                spared,
+                pieces: SymbolSet::default(),
+            })
+        };
+        let offenders = goal.forbidden.symbols();
+        let few_left = goal.tallies.iter().find_map(|tally| {
+            let [(1, region)] = tally.terms.as_slice() else { return None };
+            let spared = usize::try_from(*tally.range.end()).ok().filter(|&most| most < area)?;
+            cast(region.whole_symbols()?, None, spared)
+        });
+        cast(offenders.filter(|symbol| goal.forbidden.cells(symbol).len() == area), None, 0)
+            .or(few_left)
+            .or(cast(offenders & compiled.growing, Some(&goal.forbidden), 0))
+    }
+
+    #[inline]
+    pub fn is_target(&self, index: usize, symbol: Symbol) -> bool {
+        self.targets.contains(symbol) && self.zone.is_none_or(|zone| zone.contains(index, symbol))
+    }
+
+    pub fn matcher(self, compiled: &'c Compiled) -> Matcher<'c> {
+        let rarity = |symbol| if self.pieces.contains(symbol) { 1 } else { compiled.start.len() };
+        Matcher::of(compiled, |_| true, rarity)
+    }
+}
