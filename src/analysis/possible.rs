@@ -8,7 +8,8 @@ use crate::grid::CellSet;
 
 use super::{Compiled, Placement, Stencil, Symbol, SymbolSet};
 
-/// The most touches, over all anchors, for which each cell is worked out by itself.
+/// The most cells, and touches over all anchors, for which each cell is worked out by itself.
+const MAX_FINE_CELLS: usize = 50_000;
 const MAX_FINE_WORK: usize = 2_000_000;
 
 #[derive(Clone, Debug)]
@@ -44,8 +45,9 @@ impl Possible {
     /// Follows each cell, unless the board is too large for that.
     pub(super) fn fine(compiled: &Compiled) -> Self {
         let (geometry, area) = (compiled.geometry, compiled.start.len());
-        if area * compiled.stencils.iter().map(|stencil| stencil.touches.len()).sum::<usize>()
-            > MAX_FINE_WORK
+        if area > MAX_FINE_CELLS
+            || area * compiled.stencils.iter().map(|stencil| stencil.touches.len()).sum::<usize>()
+                > MAX_FINE_WORK
         {
             return Self::coarse(compiled);
         }

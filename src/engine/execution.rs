@@ -9,46 +9,7 @@ use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::grid::{Cell, Content, Tile};
 use crate::model::{Effect, Expr, Op, Slot, Value};
 
-use super::{Change, Frame, Position, Puzzle, Scope};
-
-/// Why a move is not legal.
-#[derive(Clone, Debug)]
-pub enum Illegal {
-    /// There is no such action, or it takes other arguments.
-    Malformed,
-    /// The argument in this place is outside its parameter's domain.
-    Argument(usize),
-    /// The action's `if`, or the middle of its pattern, does not hold.
-    Guard,
-    /// A `once` action has already been made with these arguments.
-    Spent,
-    Required(Span),
-    /// A `swap` or a `move` reaches this cell off the board.
-    OffBoard(Cell, Span),
-    /// This `var` would end at this value, out of its range.
-    OutOfRange(usize, i64),
-    Never(Span),
-}
-
-/// Why a move was not made.
-#[derive(Debug)]
-pub enum Stop {
-    Illegal(Box<Illegal>),
-    /// The spec has a mistake, which is never taken for an illegal move.
-    Error(Diagnostic),
-}
-
-impl From<Illegal> for Stop {
-    fn from(illegal: Illegal) -> Self {
-        Self::Illegal(Box::new(illegal))
-    }
-}
-
-impl From<Diagnostic> for Stop {
-    fn from(error: Diagnostic) -> Self {
-        Self::Error(error)
-    }
-}
+use super::{Change, Frame, Illegal, Position, Puzzle, Scope, Stop};
 
 /// All that an effect can see and change.
 pub struct Execution<'a> {
@@ -85,19 +46,7 @@ impl Execution<'_> {
                 let tile = self.scope().tile(tile)?;
                 self.write_each(cells, |_| Some(tile))?;
             }
-            Effect::Cycles { cells, tiles } => {
-                let tiles = tiles
-                    .iter()
-                    .map(|tile| self.scope().tile(tile))
-                    .collect::<Result<SmallVec<[_; 8]>, _>>()?;
-                let next = |old| {
-                    tiles
-                        .iter()
-                        .position(|&tile| tile == old)
-                        .map(|at| tiles[(at + 1) % tiles.len()])
-                };
-                self.write_each(cells, next)?;
-            }
+            Effect::Cycles { cells, tiles } => self.cycle(cells, tiles)?,
             Effect::Swap(a, b) => {
                 let (a, b) = (self.on_board(a)?.1, self.on_board(b)?.1);
                 let contents = [a, b].map(|index| self.position.board.content(index));
@@ -132,6 +81,7 @@ impl Execution<'_> {
                     self.block_with(&[(*slot, member)], body)?;
                 }
             }
+            Effect::Scan { slot, cells, body, .. } => self.scan(*slot, cells, body)?,
             Effect::Require(condition) if self.scope().truth(condition)? => {}
             Effect::Require(condition) => {
                 return Err(Illegal::Required(condition.span.clone()).into());
@@ -149,6 +99,31 @@ impl Execution<'_> {
             }
         }
         Ok(())
+    }
+
+    fn scan(&mut self, slot: Slot, cells: &Expr, body: &[Effect]) -> Result<(), Stop> {
+        let (geometry, mut first) = (self.position.board.geometry(), 0);
+        let kinds =
+            if let Op::Kinds(kinds) = cells.op { kinds } else { self.puzzle.model.all_kinds() };
+        self.scope().charge(geometry.area() / 256, &cells.span)?;
+        while let Some(index) = self.position.board.next_holding(kinds, first) {
+            self.scope().charge(1, &cells.span)?;
+            let cell = geometry.cell(index);
+            if self.scope().contains(cells, cell)? {
+                self.block_with(&[(slot, Value::Cell(cell))], body)?;
+            }
+            first = index + 1;
+        }
+        Ok(())
+    }
+
+    fn cycle(&mut self, cells: &Expr, tiles: &[Expr]) -> Result<(), Diagnostic> {
+        let tiles = tiles.iter().map(|tile| self.scope().tile(tile));
+        let tiles: SmallVec<[_; 8]> = tiles.collect::<Result<_, _>>()?;
+        self.write_each(cells, |old| {
+            let place = tiles.iter().position(|&tile| tile == old)?;
+            Some(tiles[(place + 1) % tiles.len()])
+        })
     }
 
     #[inline]

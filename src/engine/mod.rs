@@ -13,15 +13,17 @@ mod objection;
 mod position;
 mod puzzle;
 mod sets;
+mod stop;
 mod verdict;
 
 pub use completion::Hints;
 pub use evaluation::Scope;
-pub use execution::{Execution, Illegal, Stop};
+pub use execution::Execution;
 pub use frame::Frame;
 pub use game::{Game, Move};
 pub use landing::{Walk, landings};
 pub use objection::{Objection, Stage};
 pub use position::{Change, Position, State};
 pub use puzzle::Puzzle;
+pub use stop::{Illegal, Stop};
 pub use verdict::{Plan, Verdict};

@@ -127,6 +127,14 @@ impl Scope<'_> {
     }
 
     fn intersection(&mut self, a: &Expr, b: &Expr) -> Result<Cells> {
+        // The last cell of a pattern is found like this.
+        if matches!(a.op, Op::Single) && matches!(b.op, Op::Kinds(_)) {
+            let cell = self.cell(&a.args[0])?;
+            let is_member = self.contains(b, cell)?;
+            return Ok(Cells::Few(
+                self.geometry().index(cell).filter(|_| is_member).into_iter().collect(),
+            ));
+        }
         let (few, other) = if self.is_sparse(a) || !self.is_sparse(b) { (a, b) } else { (b, a) };
         let cells = self.cells(few)?;
         let has_no_bits = matches!(other.op, Op::Holding | Op::Leaders);

@@ -69,7 +69,10 @@ impl<'a> Cursor<'a> {
 
     /// The rest of this line, without moving.
     pub fn peek_line(&self) -> &'a str {
-        self.rest().split('\n').next().unwrap_or_default()
+        let rest = self.rest();
+        // A general search costs more to start than a very short line does to go through.
+        let near = rest.bytes().take(8).position(|byte| byte == b'\n');
+        &rest[..near.or_else(|| rest.find('\n')).unwrap_or(rest.len())]
     }
 
     /// The rest of this line, unless the text has ended.

@@ -43,7 +43,7 @@ impl Holders {
     #[inline]
     fn remove(&mut self, index: usize) {
         self.cells.remove(index);
-        if self.cells.block(index / CellSet::BLOCK).next().is_none() {
+        if self.cells.word(index / CellSet::BLOCK) == 0 {
             self.blocks.remove(index / CellSet::BLOCK);
         }
         self.count -= 1;
@@ -109,6 +109,20 @@ impl Board {
     pub fn holding(&self, kinds: KindSet) -> CellSet {
         let none = CellSet::empty(self.tiles.len());
         kinds.iter().fold(none, |cells, kind: Kind| cells.union(&self.holders[kind.index()].cells))
+    }
+
+    /// The first cell from this number on that holds one of `kinds`.
+    #[inline]
+    pub fn next_holding(&self, kinds: KindSet, first: usize) -> Option<usize> {
+        let mut blocks = first / CellSet::BLOCK..self.tiles.len().div_ceil(CellSet::BLOCK);
+        blocks.find_map(|block| {
+            let word = kinds
+                .iter()
+                .fold(0, |word, kind| word | self.holders[kind.index()].cells.word(block));
+            let start = first.max(block * CellSet::BLOCK);
+            let rest = word >> (start % CellSet::BLOCK);
+            (rest != 0).then(|| start + rest.trailing_zeros() as usize)
+        })
     }
 
     /// The cells that hold one of `kinds`, kind by kind. If they are few, this takes far less

@@ -58,6 +58,12 @@ impl CellSet {
         blocks.flat_map(|(block, _)| self.block(block))
     }
 
+    /// A bit for each cell of one block.
+    #[inline]
+    pub(super) fn word(&self, block: usize) -> u64 {
+        self.words[block]
+    }
+
     /// The cell numbers in one block, rising.
     #[inline]
     pub(super) fn block(&self, block: usize) -> impl Iterator<Item = usize> + use<> {

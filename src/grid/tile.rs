@@ -63,8 +63,13 @@ impl KindSet {
         Self(self.0 & !other.0)
     }
 
-    pub fn iter(self) -> impl Iterator<Item = Kind> {
-        (0..(128 - self.0.leading_zeros()) as u8).map(Kind).filter(move |&kind| self.contains(kind))
+    #[inline]
+    pub fn iter(mut self) -> impl Iterator<Item = Kind> {
+        std::iter::from_fn(move || {
+            let kind = (!self.is_empty()).then(|| Kind(self.0.trailing_zeros() as u8))?;
+            self.0 &= self.0 - 1;
+            Some(kind)
+        })
     }
 
     /// The kind, if there is exactly one.

@@ -49,6 +49,14 @@ pub enum Effect {
         domain: Expr,
         body: Vec<Effect>,
     },
+    /// Goes through the board in reading order, and runs `body` for each cell that is in `cells`
+    /// when its turn comes. `span` is the pattern that it stands for.
+    Scan {
+        slot: Slot,
+        cells: Expr,
+        body: Vec<Effect>,
+        span: Span,
+    },
     Require(Expr),
     /// Runs once for each capture that triggered this reaction.
     OnCapture {
@@ -67,6 +75,7 @@ impl Effect {
             match effect {
                 Self::Repeat { body, .. }
                 | Self::For { body, .. }
+                | Self::Scan { body, .. }
                 | Self::OnCapture { body, .. } => {
                     Self::walk(body, visit);
                 }
@@ -97,7 +106,9 @@ impl Effect {
             Self::Assign { value, .. } | Self::Let { value, .. } | Self::Require(value) => {
                 vec![value]
             }
-            Self::If { condition: expr, .. } | Self::For { domain: expr, .. } => vec![expr],
+            Self::If { condition: expr, .. }
+            | Self::For { domain: expr, .. }
+            | Self::Scan { cells: expr, .. } => vec![expr],
             Self::Repeat { .. } | Self::Restore { .. } | Self::OnCapture { .. } => Vec::new(),
         }
     }

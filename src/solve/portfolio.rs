@@ -36,6 +36,7 @@ impl Default for Portfolio {
             specialist("sweep", sweep::briefly),
             specialist("refute", refute::thoroughly),
             Box::new(Search::Glance),
+            specialist("ferry", flow::ferry::solve),
             specialist("cut", cut::thoroughly),
             specialist("sweep", sweep::doggedly),
             Box::new(Search::Full),

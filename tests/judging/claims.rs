@@ -117,3 +117,23 @@ fn without_optimal_a_shorter_plan_than_the_jury_has_is_simply_right() {
         Folder::new("dominoes", "1  1 2 .. ##").with("jury", "3  1 1 1 2  1 1 1 2  1 1 1 2");
     assert_eq!(folder.verify_with("--jury jury", "1  1 1 1 2").status, ACCEPTED);
 }
+
+#[test]
+fn any_final_board_that_a_plan_reaches_is_right() {
+    let queens = r#"
+        board n by n
+        tile Empty "." blank; tile Queen "Q"
+        action place(c: Empty & row(count(Queen) + 1)) if all d in around: no ray(c, d) & Queen { c becomes Queen }
+        goal count(Queen) == n
+        input { read n }
+        output { solved "{board}" }
+    "#;
+    let verify = |columns: &[usize]| {
+        let size = columns.len();
+        let row = |&col: &usize| format!("{}Q{}\n", ".".repeat(col), ".".repeat(size - col - 1));
+        let answer: String = columns.iter().map(row).collect();
+        Folder::new(queens, &size.to_string()).verify_with("--time-limit 0", &answer).status
+    };
+    assert_eq!(verify(&[1, 3, 5, 7, 9, 11, 0, 2, 4, 6, 8, 10]), ACCEPTED);
+    assert_eq!(verify(&[0, 2, 4, 1, 3, 5]), WRONG);
+}

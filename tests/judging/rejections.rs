@@ -132,3 +132,14 @@ fn general_actions() {
         ],
     );
 }
+
+#[test]
+fn the_rule_that_came_nearest_is_blamed() {
+    let spec = r#"
+        tile Empty "." blank; tile Cannon "C"; tile Pawn "p"
+        piece Cannon { slide right; hop right onto Pawn }
+        goal no Pawn
+    "#;
+    let reason = "the Cannon at (1, 1) has nothing to hop over before (1, 3)";
+    says(&Folder::new(spec, "C.p"), &[("1 Cannon (1, 1) (1, 3)", reason)]);
+}

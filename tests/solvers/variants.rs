@@ -171,3 +171,18 @@ fn a_specialist_leaves_time_for_a_small_search() {
     let spec = "extends \"bricks.rules\"\ndrop limit\nreplace goal not open(Zero | One)";
     assert_eq!(outcome(spec, &boards::bricks(3, |_, _| false)), "search impossible");
 }
+
+#[test]
+fn odd_cycles_are_ferried_at_full_size() {
+    let king = "extends \"dominoes.rules\"\nreplace action flip along around { White White -> Black Black; Black Black -> White White }";
+    let blank = boards::grid(49, 49, |_, _| '.');
+    let all_but_one = boards::grid(49, 49, |row, col| if row + col == 0 { '.' } else { '#' });
+    for spec in [king, "dominoes-torus"] {
+        assert_eq!(outcome(spec, &format!("1 49 49\n{blank}{all_but_one}")), "ferry solved");
+        assert_eq!(outcome(spec, &format!("1 49 49\n{all_but_one}{blank}")), "ferry solved");
+        assert_eq!(
+            outcome(spec, &format!("1 49 49\n{blank}{}", blank.replace('.', "#"))),
+            "refute impossible"
+        );
+    }
+}

@@ -52,7 +52,7 @@ impl<'a> Tracer<'a> {
             }
             Effect::Let { slot, value } => self.remember(*slot, value, rest, world),
             // On a wrapping board, only the anchor says which cell comes first.
-            Effect::For { domain, .. }
+            Effect::For { domain, .. } | Effect::Scan { cells: domain, .. }
                 if domain.ty == Type::Cells && self.geometry.wrapping && self.anchor.is_none() =>
             {
                 Err(Halt::NeedsAnchor)
@@ -62,6 +62,7 @@ impl<'a> Tracer<'a> {
                     tracer.with(*slot, Binding::Term(member), |tracer| tracer.block(body, worlds))
                 })
             }
+            Effect::Scan { slot, cells, body, .. } => self.scan(*slot, cells, body, world),
             Effect::OnCapture { reaction, to, captured, body } => {
                 self.react(*reaction, [*to, *captured], body, world)
             }
@@ -88,6 +89,26 @@ impl<'a> Tracer<'a> {
             return go_on(self, world, snapshot);
         }
         self.branches(world, |tracer| tracer.term(value).map(Binding::Term), go_on)
+    }
+
+    fn scan(
+        &mut self,
+        slot: Slot,
+        cells: &'a Expr,
+        body: &'a [Effect],
+        world: World,
+    ) -> Traced<Vec<World>> {
+        self.everywhere()?.into_iter().try_fold(vec![world], |worlds, cell| {
+            let mut next = Vec::new();
+            for world in worlds {
+                let (inside, outside) = self.split(world, |tracer| tracer.is(cell, cells))?;
+                next.extend(
+                    self.with(slot, Binding::Term(cell), |tracer| tracer.block(body, inside))?,
+                );
+                next.extend(outside);
+            }
+            self.merge(next)
+        })
     }
 
     /// Runs `body` for each capture that set a reaction off, with its cell and its tile bound.

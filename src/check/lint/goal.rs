@@ -74,7 +74,9 @@ impl Changes {
             }
             Effect::Restore { .. } => bounds.present,
             Effect::Assign { var, .. } => return self.vars.extend([*var]),
-            Effect::Let { slot, value } | Effect::For { slot, domain: value, .. } => {
+            Effect::Let { slot, value }
+            | Effect::For { slot, domain: value, .. }
+            | Effect::Scan { slot, cells: value, .. } => {
                 return bounds.learn(&local(*slot, value), value);
             }
             _ => return,

@@ -1,3 +1,4 @@
+use std::ffi::c_int;
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -5,11 +6,16 @@ use std::time::Instant;
 
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
 use crossterm::{cursor, execute, queue, style, terminal};
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::signal::*;
 
 use crate::cli::console::stdout_has_colour;
 use crate::grid::Dir;
 use crate::view::play::{Key, Player};
+
+#[cfg(unix)]
+const STOP_SIGNALS: &[c_int] = &[SIGINT, SIGTERM, SIGHUP, SIGQUIT];
+#[cfg(not(unix))]
+const STOP_SIGNALS: &[c_int] = &[SIGINT, SIGTERM];
 
 /// The terminal in raw mode on its second screen. It is restored however the program ends.
 pub struct Terminal {
@@ -28,7 +34,7 @@ pub enum Input {
 impl Terminal {
     pub fn enter() -> io::Result<Self> {
         let is_told_to_stop = Arc::<AtomicBool>::default();
-        for signal in [SIGINT, SIGTERM] {
+        for &signal in STOP_SIGNALS {
             signal_hook::flag::register(signal, is_told_to_stop.clone())?;
         }
         // The message of a panic would be lost with the second screen, and a solver's

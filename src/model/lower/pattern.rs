@@ -161,24 +161,15 @@ impl<'a> Lowerer<'a> {
                 error.label(&cost.span, "not possible here").help("put `costs` on the action"),
             );
         }
-        let when = |condition, then| vec![Effect::If { condition, then, otherwise: Vec::new() }];
-        let each = |parameter: &Parameter, domain: &Expr, body| Effect::For {
-            slot: parameter.slot,
-            domain: domain.clone(),
-            body,
+        let [from, dir, to] = parameters.try_into().expect("a pattern has three parameters");
+        let each = |Parameter { slot, domain, .. }, effect| Effect::For {
+            slot,
+            domain,
+            body: vec![effect],
         };
-        let from = &parameters[0];
-        let dir = &parameters[1];
-        let to = &parameters[2];
-        let span = &pattern.span;
-        let starts = Expr::new(
-            Op::Is,
-            [Expr::leaf(Op::Local(from.slot), Type::Cell, span), from.domain.clone()],
-            Type::Truth,
-            span,
-        );
-        let at_cell = when(starts, vec![each(to, &to.domain, when(condition, effects))]);
-        each(dir, along, vec![each(from, &self.everywhere(span), at_cell)])
+        let at_cell = each(to, Effect::If { condition, then: effects, otherwise: Vec::new() });
+        let span = pattern.span.clone();
+        each(dir, Effect::Scan { slot: from.slot, cells: from.domain, body: vec![at_cell], span })
     }
 }
 

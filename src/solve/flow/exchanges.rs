@@ -1,5 +1,7 @@
 //! Reads the moves as exchanges of a token and a hole.
 
+use std::collections::VecDeque;
+
 use itertools::Itertools;
 use smallvec::SmallVec;
 
@@ -14,11 +16,14 @@ pub struct Exchanges {
     pub tokens: Vec<bool>,
     wanted: Vec<bool>,
     pub links: Vec<Link>,
+    /// The links that close odd cycles. Their moves make two tokens, or remove two.
+    pub seams: Vec<Link>,
 }
 
+#[derive(Clone, Copy)]
 pub struct Link {
     pub ends: [usize; 2],
-    /// The move that carries a token away from each end.
+    /// The move for when the first end has a token, and for when it has none.
     pub moves: [Placement; 2],
 }
 
@@ -62,7 +67,7 @@ impl Exchanges {
             wanted.push(state(index, target.ok_or("the goal is not one fixed grid")?));
         }
         let (pairs, at_cell) = pairs(compiled, &possible)?;
-        let inverted = colour(&pairs, &at_cell)?;
+        let inverted = colour(&pairs, &at_cell);
         let tokens = compiled
             .start
             .iter()
@@ -80,7 +85,12 @@ impl Exchanges {
             }
             _ => Err("some move cannot be taken back at the same cost"),
         };
-        Ok(Self { tokens, wanted, links: pairs.into_iter().map(link).try_collect()? })
+        let (seams, links): (Vec<_>, Vec<_>) = pairs.into_iter().partition(|pair| {
+            let [a, b] = pair.ends.map(|end| inverted[end as usize]);
+            (a == b) != pair.is_mixed
+        });
+        let all = |pairs: Vec<Pair>| pairs.into_iter().map(link).try_collect();
+        Ok(Self { tokens, wanted, links: all(links)?, seams: all(seams)? })
     }
 }
 
@@ -133,28 +143,21 @@ fn pairs(
     Ok((pairs, at_cell))
 }
 
-/// The cells whose states must be inverted for every move to find one token and one hole.
-fn colour(pairs: &[Pair], at_cell: &PairsAtCell) -> Result<Vec<bool>, &'static str> {
-    let mut colours = vec![None; at_cell.len()];
-    let mut pending = Vec::new();
+/// The cells whose states must be inverted for the moves of a spanning forest to find one token and
+/// one hole each. Without odd cycles, all other moves then do too.
+fn colour(pairs: &[Pair], at_cell: &PairsAtCell) -> Vec<bool> {
+    let (mut colours, mut pending) = (vec![None; at_cell.len()], VecDeque::new());
     for root in 0..at_cell.len() {
         pending.extend(colours[root].is_none().then_some((root, false)));
         colours[root].get_or_insert(false);
-        while let Some((cell, colour)) = pending.pop() {
+        while let Some((cell, colour)) = pending.pop_front() {
             for pair in at_cell[cell].iter().map(|&pair| &pairs[pair as usize]) {
                 let other = (pair.ends[0] ^ pair.ends[1]) as usize ^ cell;
-                let wanted = colour == pair.is_mixed;
-                match colours[other].replace(wanted) {
-                    None => pending.push((other, wanted)),
-                    Some(known) if known != wanted => {
-                        return Err(
-                            "the moves form an odd cycle, round which tokens are not conserved",
-                        );
-                    }
-                    Some(_) => {}
+                if colours[other].is_none() {
+                    pending.push_back((other, *colours[other].insert(colour == pair.is_mixed)));
                 }
             }
         }
     }
-    Ok(colours.into_iter().flatten().collect())
+    colours.into_iter().flatten().collect()
 }

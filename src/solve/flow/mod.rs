@@ -5,6 +5,7 @@
 //! is then a minimum-cost flow from the tokens that must go to the holes that must be filled.
 
 mod exchanges;
+pub mod ferry;
 mod transport;
 
 use crate::analysis::{Compiled, Placement};
@@ -19,6 +20,9 @@ use transport::Network;
 
 pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
     let exchanges = Exchanges::find(compiled)?;
+    if !exchanges.seams.is_empty() {
+        return Err("the moves form an odd cycle, round which tokens are not conserved".into());
+    }
     let mut network = network(compiled, &exchanges)?;
     let supply = exchanges.supply();
     if let Some((cell, surplus)) = network.imbalance(&supply) {

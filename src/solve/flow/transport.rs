@@ -4,6 +4,10 @@
 //! it can along arcs of no reduced cost. Pricing the whole graph, and not only up to the nearest
 //! shortage, serves near and far shortages in the same round. Every other round runs backward.
 
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
 use crate::solve::Task;
 use crate::solve::buckets::Buckets;
 use crate::solve::task::Exhausted;
@@ -83,6 +87,43 @@ impl Network {
             }
             (sum != 0).then_some((root, sum))
         })
+    }
+
+    /// A path with the fewest arcs to a node that passes `is_end`.
+    pub fn path(&self, start: usize, is_end: impl Fn(usize) -> bool) -> Option<Vec<Step>> {
+        // For each node that has been reached, the arc that leads back from it.
+        let mut back = FxHashMap::from_iter([(start, 0)]);
+        let mut pending = VecDeque::from([start]);
+        let mut node = loop {
+            let node = pending.pop_front()?;
+            if is_end(node) {
+                break node;
+            }
+            for arc in &self.arcs[self.arcs_of(node)] {
+                back.entry(arc.to as usize).or_insert_with(|| {
+                    pending.push_back(arc.to as usize);
+                    arc.twin as usize
+                });
+            }
+        };
+        let mut path = Vec::new();
+        while node != start {
+            let step = self.step(self.arcs[back[&node]].twin as usize);
+            node = step.from;
+            path.push(step);
+        }
+        path.reverse();
+        Some(path)
+    }
+
+    fn step(&self, arc: usize) -> Step {
+        let (Arc { to, twin, .. }, name) = (self.arcs[arc], self.names[arc] as usize);
+        Step {
+            from: self.arcs[twin as usize].to as usize,
+            to: to as usize,
+            edge: name / 2,
+            is_backward: name % 2 == 1,
+        }
     }
 
     /// Meets every shortage at the least cost, and returns how many arcs all the units cross.
@@ -197,15 +238,8 @@ impl Network {
         supply[node] -= 1;
         while supply[node] >= 0 {
             let arc = self.arcs_of(node).find(|&arc| self.arcs[arc].flow > 0)?;
-            let name = self.names[arc] as usize;
-            let to = self.arcs[arc].to as usize;
-            path.push(Step {
-                from: self.send(arc, -1),
-                to,
-                edge: name / 2,
-                is_backward: name % 2 == 1,
-            });
-            node = to;
+            self.send(arc, -1);
+            node = path.push_mut(self.step(arc)).to;
         }
         supply[node] += 1;
         Some(path)

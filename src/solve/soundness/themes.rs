@@ -14,7 +14,15 @@ pub const TILES: &str = "tile E \".\" blank\ntile A \"a\"\ntile B \"b\"\ntile C 
                      tile R \"r\"..\"t\" rigid\ntile H \"h\" rigid\nmark M\nglyph \"m\" = E on M\nglyph \"x\" = A on M\nlet Body = R | H\n";
 pub const DIRS: &str = "([orthogonal/orthogonal/orthogonal/diagonal/around/symmetric(1, 2)/right | down/left | right/step(0, 2) | up])";
 
-pub const THEMES: [Theme; 9] = [
+pub const THEMES: [Theme; 10] = [
+    Theme {
+        glyphs: "....aaaa#",
+        singles: "",
+        moves: &[
+            "action flip# along [around/around/orthogonal | step(1, 1)/right | step(0, 2)] { E E -> A A; A A -> E E }",
+        ],
+        goals: &["matches target", "no A", "no E"],
+    },
     Theme {
         glyphs: "....aaaa#",
         singles: "",
@@ -92,6 +100,7 @@ pub const THEMES: [Theme; 9] = [
             "action go#(d: DIRS) if some (B + d) & [E/M/cells] { let t = B + d; [B becomes E/B + d * 2 & A becomes E]; t becomes B; [/A & (B + d) becomes E] }",
             "action pull# along DIRS { E B A -> B A E }",
             "piece B { leap orthogonal }\naction lay#(from: B, to: (from + DIRS) & E & M) { to becomes A }",
+            "action nudge#(d: orthogonal) { rewrite along d { [A/B/(A & ~M)] E -> E [A/B] } }",
             "action tilt#(d: orthogonal) { repeat { rewrite along d { (A | B) E -> E (A | B) } } }",
         ],
         goals: &[

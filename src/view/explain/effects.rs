@@ -57,6 +57,8 @@ impl Phrases<'_> {
                 }
             }
             Effect::For { slot, domain, body } => self.each_member(*slot, domain, body, outline),
+            // It is told with its directions, by `each_member`.
+            Effect::Scan { .. } => {}
             Effect::OnCapture { reaction, to, captured, body } => {
                 let to = self.call(*to, "to");
                 let _ = self.call(*captured, "captured");
@@ -70,9 +72,8 @@ impl Phrases<'_> {
     fn each_member(&self, slot: Slot, domain: &Expr, body: &[Effect], outline: &mut Outline) {
         let members = self.member(domain);
         match body {
-            // A `rewrite` was lowered to loops, the second of which stands at its pattern.
-            [Effect::For { domain: cells, .. }] if cells.span.text().contains("->") => {
-                let pattern = as_written(&cells.span);
+            [Effect::Scan { span, .. }] => {
+                let pattern = as_written(span);
                 outline.say(format!("Rewrite `{pattern}` ({members}) all over, in reading order."));
             }
             _ => {

@@ -85,8 +85,8 @@ fn a_member_of_a_family_can_be_written() {
     let merge =
         "action merge along right { N N -> Empty (N(from.value * 2)) if from.value == to.value }";
     leads(&format!("{tiles}{merge}"), "2 2 1", &[".41"]);
-    leads(&format!("{tiles}action x {{ N(1) becomes N(3) }}"), "121", &["3 2 3"]);
-    leads(&format!("{tiles}action x {{ N cycles N(1), N(2) }}"), "123", &["2 1 3"]);
+    leads(&format!("{tiles}action x {{ N(1) becomes N(3) }}"), "121", &["323"]);
+    leads(&format!("{tiles}action x {{ N cycles N(1), N(2) }}"), "123", &["213"]);
     fails(&format!("{tiles}{merge}\ngoal some Empty"), "44", "out-of-range");
 }
 

@@ -38,7 +38,7 @@ fn spaced_and_inline_grids() {
         boards("board 2 by 2\ninput { cases { grid inline } }", "AB../..CC"),
         "AB/..;../CC;"
     );
-    assert_eq!(boards("board 2 by 2\ninput { grid spaced inline }", "A B C ."), "AB/C.;");
+    assert_eq!(boards("board 2 by 2\ninput { grid spaced inline }", "A B C ."), "A B/C .;");
 }
 
 #[test]

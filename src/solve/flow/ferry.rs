@@ -1,0 +1,86 @@
+//! `ferry`: the puzzles that `flow` declines for their odd cycles.
+//!
+//! A move on a *seam* makes two tokens or removes two. Spare tokens, or holes, are carried to the
+//! seams in pairs until the numbers are right, and a flow does the rest. The plan is not cheapest.
+
+use crate::analysis::{Compiled, Placement};
+use crate::solve::solver::Setback;
+use crate::solve::{Attempt, Task};
+
+use super::exchanges::{Exchanges, Link};
+use super::transport::Network;
+
+struct Ferry {
+    exchanges: Exchanges,
+    network: Network,
+    /// A seam that ends at each cell, if any does.
+    seams: Vec<Option<Link>>,
+    plan: Vec<Placement>,
+}
+
+pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
+    let mut ferry = Ferry::new(compiled)?;
+    while let supply = ferry.exchanges.supply()
+        && let Some((cell, surplus)) = ferry.network.imbalance(&supply)
+    {
+        task.tick(1)?;
+        let spare = ferry.nearest(cell, |cell| supply[cell] == surplus.signum());
+        let seam = spare.and_then(|spare| {
+            ferry.seams[ferry.nearest(spare, |cell| ferry.seams[cell].is_some())?]
+        });
+        let Some(seam) = seam.filter(|_| surplus % 2 == 0) else {
+            let place = compiled.geometry.cell(cell);
+            return Ok(Attempt::Impossible(format!(
+                "no moves give the part of the board around {place} the number of tokens that it needs"
+            )));
+        };
+        ferry.cross(seam, surplus > 0);
+    }
+    let Ferry { exchanges, mut network, mut plan, .. } = ferry;
+    network.route(&exchanges.supply(), task)?;
+    plan.extend(super::moves(network, exchanges));
+    Ok(Attempt::plan(compiled, plan, false))
+}
+
+impl Ferry {
+    fn new(compiled: &Compiled) -> Result<Self, &'static str> {
+        let exchanges = Exchanges::find(compiled)?;
+        if exchanges.seams.is_empty() {
+            return Err("the moves form no odd cycle, so `flow` does better");
+        }
+        let mut seams = vec![None; compiled.start.len()];
+        for &seam in &exchanges.seams {
+            seam.ends.into_iter().for_each(|end| seams[end] = Some(seam));
+        }
+        Ok(Self {
+            network: super::network(compiled, &exchanges)?,
+            exchanges,
+            seams,
+            plan: Vec::new(),
+        })
+    }
+
+    fn nearest(&self, start: usize, is_end: impl Fn(usize) -> bool) -> Option<usize> {
+        Some(self.network.path(start, is_end)?.last().map_or(start, |step| step.to))
+    }
+
+    /// Brings a token, or a hole, to each end of a seam, and makes its move.
+    fn cross(&mut self, seam: Link, token: bool) {
+        for (end, other) in [(seam.ends[0], seam.ends[1]), (seam.ends[1], seam.ends[0])] {
+            let is_source = |cell| cell != other && self.exchanges.tokens[cell] == token;
+            let path = self.network.path(end, is_source).unwrap_or_default();
+            // If the other end is on the way and served, what it holds goes on and is replaced.
+            let is_served = self.exchanges.tokens[other] == token;
+            for leg in path.split_inclusive(|step| is_served && step.to == other) {
+                leg.iter().rev().for_each(|step| self.make(self.exchanges.links[step.edge]));
+            }
+        }
+        self.make(seam);
+    }
+
+    fn make(&mut self, Link { ends, moves }: Link) {
+        let tokens = &mut self.exchanges.tokens;
+        self.plan.push(moves[usize::from(!tokens[ends[0]])]);
+        ends.into_iter().for_each(|end| tokens[end] ^= true);
+    }
+}

@@ -1,0 +1,92 @@
+//! `play` on a pseudo-terminal, between two readings of that terminal's settings.
+
+use std::io::{Read, Write};
+use std::process::{Child, Command};
+
+use pty_process::blocking::{self, Pty};
+
+use crate::folder::{Folder, PROGRAM};
+
+const SCRIPT: &str =
+    r#"stty -g > before; sh -c 'echo $$ > pid; exec "$0" play "$1"' "$0" "$1"; stty -g > after"#;
+
+struct Sitting {
+    folder: Folder,
+    terminal: Pty,
+    shell: Child,
+}
+
+impl Sitting {
+    fn start(spec: &str, files: &[(&str, &str)]) -> Self {
+        let (folder, (terminal, device)) = (Folder::with(files), blocking::open().unwrap());
+        terminal.resize(pty_process::Size::new(24, 100)).unwrap();
+        let command = blocking::Command::new("sh").args(["-c", SCRIPT, PROGRAM, spec]);
+        let shell = command.current_dir(folder.path()).env("NO_COLOR", "1").spawn(device).unwrap();
+        let mut sitting = Self { folder, terminal, shell };
+        sitting.wait_for("q quit");
+        sitting
+    }
+
+    /// Fails if the program ends first.
+    fn wait_for(&mut self, text: &str) {
+        let (mut shown, mut byte) = (Vec::new(), [0]);
+        while !shown.ends_with(text.as_bytes()) {
+            let read = self.terminal.read_exact(&mut byte);
+            assert!(read.is_ok(), "no {text:?} in {}", String::from_utf8_lossy(&shown));
+            shown.extend(byte);
+        }
+    }
+
+    fn press(&mut self, keys: &str) {
+        self.terminal.write_all(keys.as_bytes()).unwrap();
+    }
+
+    fn assert_restored(mut self) {
+        // The mouse is let go, the cursor shown, and the first screen brought back.
+        ["\x1b[?1000l", "\x1b[?25h", "\x1b[?1049l"]
+            .into_iter()
+            .for_each(|code| self.wait_for(code));
+        assert!(self.shell.wait().unwrap().success());
+        assert_eq!(self.folder.read("before"), self.folder.read("after"));
+    }
+}
+
+#[test]
+fn the_terminal_is_restored_however_the_game_ends() {
+    for keys in ["q", "\x03"] {
+        let mut sitting = Sitting::start("sokoban", &[]);
+        sitting.press(keys);
+        sitting.assert_restored();
+    }
+    for signal in ["TERM", "INT", "HUP"] {
+        let sitting = Sitting::start("sokoban", &[]);
+        let kill = format!("kill -{signal} {}", sitting.folder.read("pid"));
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        sitting.assert_restored();
+    }
+}
+
+const STROLL: &str = r#"
+    tile Floor "." blank; tile Walker "@"
+    layout start "@.."
+    piece Walker { leap right }
+    goal at(1, 3) is Walker
+    input { board = start }
+"#;
+
+#[test]
+fn a_spec_with_no_input_is_played_saved_and_reloaded() {
+    let mut sitting = Sitting::start("stroll.rules", &[("stroll.rules", STROLL)]);
+    sitting.press("\x1b[C");
+    sitting.wait_for("1 move");
+    sitting.folder.write("stroll.rules", &STROLL.replace("is Walker", "is Wakler"));
+    sitting.wait_for("unknown name `Wakler`");
+    sitting.folder.write("stroll.rules", &STROLL.replace("at(1, 3)", "at(1, 2)"));
+    sitting.wait_for("Reloaded.");
+    sitting.press("w");
+    sitting.wait_for("Wrote answer.txt.");
+    assert_eq!(sitting.folder.read("answer.txt"), "1\nWalker (1, 1) (1, 2)\n");
+    assert!(sitting.folder.qimen("render stroll.rules -o -").success().contains("1 / 1"));
+    sitting.press("q");
+    sitting.assert_restored();
+}
