@@ -45,39 +45,19 @@ impl Possible {
     /// Follows each cell, unless the board is too large for that.
     pub(super) fn fine(compiled: &Compiled) -> Self {
         let (geometry, area) = (compiled.geometry, compiled.start.len());
-        if area > MAX_FINE_CELLS
-            || area * compiled.stencils.iter().map(|stencil| stencil.touches.len()).sum::<usize>()
-                > MAX_FINE_WORK
-        {
+        let touches = || compiled.stencils.iter().flat_map(|stencil| &stencil.touches);
+        if area > MAX_FINE_CELLS || area * touches().count() > MAX_FINE_WORK {
             return Self::coarse(compiled);
         }
-        let mut possible =
-            Self::Fine(compiled.start.iter().map(|&symbol| SymbolSet::of(symbol)).collect());
-        let offsets: std::collections::BTreeSet<_> = compiled
-            .stencils
-            .iter()
-            .flat_map(|stencil| &stencil.touches)
-            .map(|touch| touch.offset)
-            .collect();
-        let mut anchors = VecDeque::from_iter(0..area);
-        let mut queued = CellSet::full(area);
-        let mut gains = Vec::new();
+        let offsets = touches().map(|touch| touch.offset).sorted().dedup().collect_vec();
+        let mut possible = Self::Fine(compiled.start.iter().copied().map(SymbolSet::of).collect());
+        let (mut anchors, mut queued) = (VecDeque::from_iter(0..area), CellSet::full(area));
         while let Some(anchor) = anchors.pop_front() {
             queued.remove(anchor);
-            for placement in (0..compiled.stencils.len())
-                .map(|stencil| Placement::new(stencil, geometry.cell(anchor)))
-            {
-                if compiled.fits(placement, &possible) {
-                    let touches = compiled.grounded(placement, &possible);
-                    gains.extend(
-                        touches
-                            .map(|touch| (touch.index, touch.after()))
-                            .filter(|&(index, after)| !(after - possible.at(index)).is_empty()),
-                    );
-                }
-                let Self::Fine(cells) = &mut possible else { continue };
-                for (index, after) in gains.drain(..) {
-                    cells[index] = cells[index] | after;
+            for stencil in 0..compiled.stencils.len() {
+                for index in
+                    possible.widen(compiled, Placement::new(stencil, geometry.cell(anchor)))
+                {
                     let affected = offsets
                         .iter()
                         .filter_map(|&offset| geometry.neighbour(geometry.cell(index), -offset));
@@ -86,6 +66,21 @@ impl Possible {
             }
         }
         possible
+    }
+
+    /// Adds what a placement can write, and returns the cells to which that is new.
+    #[inline]
+    fn widen(&mut self, compiled: &Compiled, placement: Placement) -> Vec<usize> {
+        if !compiled.fits(placement, self) {
+            return Vec::new();
+        }
+        let afters = compiled.grounded(placement, self).map(|touch| (touch.index, touch.after()));
+        let gains =
+            afters.filter(|&(index, after)| !(after - self.at(index)).is_empty()).collect_vec();
+        if let Self::Fine(cells) = self {
+            gains.iter().for_each(|&(index, after)| cells[index] = cells[index] | after);
+        }
+        gains.into_iter().map(|(index, _)| index).collect()
     }
 
     /// The cells that can hold one of `symbols`.

@@ -1,4 +1,6 @@
-use super::{Cell, CellSet, Geometry, Kind, KindSet, Part, Tile};
+use super::cell_set::BLOCK;
+use super::holders::Holders;
+use super::{Cell, CellSet, Geometry, KindSet, Part, Tile};
 
 /// All that one cell holds: a tile, and its place in a rigid body if it has one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,46 +22,13 @@ pub struct Board {
     tiles: Vec<Tile>,
     /// Empty until some cell is part of a body.
     parts: Vec<Part>,
-    holders: Vec<Holders>,
-}
-
-/// The cells that hold one kind.
-#[derive(Clone, Debug)]
-struct Holders {
-    cells: CellSet,
-    /// The blocks of `cells` that are not empty.
-    blocks: CellSet,
-    count: usize,
-}
-
-impl Holders {
-    #[inline]
-    fn insert(&mut self, index: usize) {
-        self.cells.insert(index);
-        self.blocks.insert(index / CellSet::BLOCK);
-        self.count += 1;
-    }
-
-    #[inline]
-    fn remove(&mut self, index: usize) {
-        self.cells.remove(index);
-        if self.cells.word(index / CellSet::BLOCK) == 0 {
-            self.blocks.remove(index / CellSet::BLOCK);
-        }
-        self.count -= 1;
-    }
+    holders: Holders,
 }
 
 impl Board {
     /// A board of these tiles in reading order, in a spec with `kinds` kinds.
     pub fn new(geometry: Geometry, kinds: usize, tiles: Vec<Tile>) -> Self {
-        let [cells, blocks] =
-            [1, CellSet::BLOCK].map(|size| CellSet::empty(geometry.area().div_ceil(size)));
-        let mut holders = vec![Holders { cells, blocks, count: 0 }; kinds];
-        for (index, tile) in tiles.iter().enumerate() {
-            holders[tile.kind().index()].insert(index);
-        }
-        Self { geometry, tiles, parts: Vec::new(), holders }
+        Self { geometry, holders: Holders::new(kinds, &tiles), tiles, parts: Vec::new() }
     }
 
     #[inline]
@@ -88,10 +57,9 @@ impl Board {
 
     #[inline]
     pub fn set(&mut self, index: usize, content: Content) {
-        let (old, new) = (self.tiles[index].kind(), content.tile.kind());
-        self.tiles[index] = content.tile;
-        self.holders[old.index()].remove(index);
-        self.holders[new.index()].insert(index);
+        let old = std::mem::replace(&mut self.tiles[index], content.tile);
+        self.holders.remove(old.kind(), index);
+        self.holders.insert(content.tile.kind(), index);
         if content.part != Part::LOOSE && self.parts.is_empty() {
             self.parts = vec![Part::LOOSE; self.tiles.len()];
         }
@@ -102,25 +70,20 @@ impl Board {
 
     /// How many cells hold one of `kinds`.
     pub fn count(&self, kinds: KindSet) -> usize {
-        kinds.iter().map(|kind| self.holders[kind.index()].count).sum()
+        kinds.iter().map(|kind| self.holders.count(kind)).sum()
     }
 
     /// The cells that hold one of `kinds`.
     pub fn holding(&self, kinds: KindSet) -> CellSet {
-        let none = CellSet::empty(self.tiles.len());
-        kinds.iter().fold(none, |cells, kind: Kind| cells.union(&self.holders[kind.index()].cells))
+        CellSet::from_words(self.tiles.len(), |block| self.holders.word(kinds, block))
     }
 
     /// The first cell from this number on that holds one of `kinds`.
     #[inline]
     pub fn next_holding(&self, kinds: KindSet, first: usize) -> Option<usize> {
-        let mut blocks = first / CellSet::BLOCK..self.tiles.len().div_ceil(CellSet::BLOCK);
-        blocks.find_map(|block| {
-            let word = kinds
-                .iter()
-                .fold(0, |word, kind| word | self.holders[kind.index()].cells.word(block));
-            let start = first.max(block * CellSet::BLOCK);
-            let rest = word >> (start % CellSet::BLOCK);
+        (first / BLOCK..self.tiles.len().div_ceil(BLOCK)).find_map(|block| {
+            let start = first.max(block * BLOCK);
+            let rest = self.holders.word(kinds, block) >> (start % BLOCK);
             (rest != 0).then(|| start + rest.trailing_zeros() as usize)
         })
     }
@@ -128,9 +91,6 @@ impl Board {
     /// The cells that hold one of `kinds`, kind by kind. If they are few, this takes far less
     /// than a pass over the board.
     pub fn find(&self, kinds: KindSet) -> impl Iterator<Item = usize> + '_ {
-        kinds.iter().flat_map(|kind| {
-            let Holders { cells, blocks, .. } = &self.holders[kind.index()];
-            blocks.iter().flat_map(|block| cells.block(block))
-        })
+        kinds.iter().flat_map(|kind| self.holders.find(kind))
     }
 }

@@ -1,5 +1,8 @@
 use smallvec::{SmallVec, smallvec};
 
+/// How many cells share a word.
+pub(super) const BLOCK: usize = 64;
+
 /// A set of the cells of one board, a bit for each cell number.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct CellSet {
@@ -8,11 +11,12 @@ pub struct CellSet {
 }
 
 impl CellSet {
-    /// How many cells share a word.
-    pub(super) const BLOCK: usize = 64;
-
     pub fn empty(area: usize) -> Self {
-        Self { words: smallvec![0; area.div_ceil(64)], area }
+        Self { words: smallvec![0; area.div_ceil(BLOCK)], area }
+    }
+
+    pub(super) fn from_words(area: usize, word: impl Fn(usize) -> u64) -> Self {
+        Self { words: (0..area.div_ceil(BLOCK)).map(word).collect(), area }
     }
 
     pub fn full(area: usize) -> Self {
@@ -27,13 +31,13 @@ impl CellSet {
 
     #[inline]
     pub fn contains(&self, index: usize) -> bool {
-        self.words[index / 64] >> (index % 64) & 1 == 1
+        self.words[index / BLOCK] >> (index % BLOCK) & 1 == 1
     }
 
     /// Returns whether the cell is new to the set.
     #[inline]
     pub fn insert(&mut self, index: usize) -> bool {
-        let (word, bit) = (&mut self.words[index / 64], 1 << (index % 64));
+        let (word, bit) = (&mut self.words[index / BLOCK], 1 << (index % BLOCK));
         let new = *word & bit == 0;
         *word |= bit;
         new
@@ -41,7 +45,7 @@ impl CellSet {
 
     #[inline]
     pub fn remove(&mut self, index: usize) {
-        self.words[index / 64] &= !(1 << (index % 64));
+        self.words[index / BLOCK] &= !(1 << (index % BLOCK));
     }
 
     pub fn len(&self) -> usize {
@@ -55,24 +59,7 @@ impl CellSet {
     /// The cell numbers, rising.
     pub fn iter(&self) -> impl Iterator<Item = usize> + '_ {
         let blocks = self.words.iter().enumerate().filter(|(_, word)| **word != 0);
-        blocks.flat_map(|(block, _)| self.block(block))
-    }
-
-    /// A bit for each cell of one block.
-    #[inline]
-    pub(super) fn word(&self, block: usize) -> u64 {
-        self.words[block]
-    }
-
-    /// The cell numbers in one block, rising.
-    #[inline]
-    pub(super) fn block(&self, block: usize) -> impl Iterator<Item = usize> + use<> {
-        let mut rest = self.words[block];
-        std::iter::from_fn(move || {
-            let bit = (rest != 0).then(|| rest.trailing_zeros())?;
-            rest &= rest - 1;
-            Some(block * Self::BLOCK + bit as usize)
-        })
+        blocks.flat_map(|(block, &word)| members(block, word))
     }
 
     pub fn union(mut self, other: &Self) -> Self {
@@ -88,7 +75,7 @@ impl CellSet {
     pub fn complement(mut self) -> Self {
         self.words.iter_mut().for_each(|word| *word = !*word);
         if let Some(last) = self.words.last_mut() {
-            *last &= u64::MAX >> (self.area.next_multiple_of(64) - self.area);
+            *last &= u64::MAX >> (self.area.next_multiple_of(BLOCK) - self.area);
         }
         self
     }
@@ -100,4 +87,14 @@ impl Extend<usize> for CellSet {
             self.insert(index);
         }
     }
+}
+
+/// The numbers that the bits of one block's word stand for, rising.
+#[inline]
+pub(super) fn members(block: usize, mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros())?;
+        word &= word - 1;
+        Some(block * BLOCK + bit as usize)
+    })
 }

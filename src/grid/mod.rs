@@ -5,6 +5,7 @@ mod body;
 mod cell;
 mod cell_set;
 mod geometry;
+mod holders;
 mod tile;
 
 pub use board::{Board, Content};

@@ -25,13 +25,8 @@ impl<P: Ord + Copy> Buckets<P> {
 
     /// The first item from this priority on, or else the first of all.
     pub fn pop_from(&mut self, least: P) -> Option<(P, u32)> {
-        match self
-            .buckets
-            .range(least..)
-            .next()
-            .map(|(&found, _)| found)
-            .map(|found| self.buckets.entry(found))
-        {
+        let found = self.buckets.range(least..).next().map(|(&priority, _)| priority);
+        match found.map(|priority| self.buckets.entry(priority)) {
             Some(Entry::Occupied(bucket)) => Self::take(bucket, &mut self.spare),
             _ => self.pop(),
         }

@@ -144,21 +144,29 @@ impl<'p> Diagram<'p> {
         })
     }
 
-    /// Each symbol with its name.
+    /// Each symbol with its name; of a family, the first and the last.
     pub fn legend(&self) -> Vec<Line> {
         let model = &self.looks.puzzle.model;
-        let tiles = extreme_tiles(self.looks.puzzle).into_iter();
-        let tiles = tiles.sorted_by_key(|tile| tile.kind()).dedup_by(|a, b| a.kind() == b.kind());
-        let tiles = tiles.map(|tile| (self.looks.tile(tile), &model.kind(tile.kind()).name));
-        let marks = model.marks.iter().enumerate().map(|(at, it)| (self.looks.mark(at), &it.name));
-        (tiles.chain(marks))
-            .filter(|(look, _)| !matches!(look.shape, Shape::Ground | Shape::Void))
-            .filter(|(look, name)| look.symbol != name.text())
-            .map(|(look, name)| {
-                let symbol = Line::new(self.symbol(&look), style(&look));
-                symbol.with(format!(" {}", name.text()), Style::PLAIN)
-            })
-            .collect()
+        let tiles = extreme_tiles(self.looks.puzzle).into_iter().sorted_by_key(|tile| tile.kind());
+        let tiles = tiles.collect_vec();
+        let kinds = tiles.chunk_by(|a, b| a.kind() == b.kind()).map(|kind| {
+            let ends = [kind[0], kind[kind.len() - 1]].map(|tile| self.looks.tile(tile));
+            self.entry(&ends, model.kind(kind[0].kind()).name.text())
+        });
+        let marks = model.marks.iter().enumerate();
+        let marks = marks.map(|(mark, it)| self.entry(&[self.looks.mark(mark)], it.name.text()));
+        kinds.chain(marks).flatten().collect()
+    }
+
+    /// None for the bare board, or for what is drawn as its own name.
+    fn entry(&self, looks: &[Appearance], name: &str) -> Option<Line> {
+        let is_news = |look: &&Appearance| {
+            !matches!(look.shape, Shape::Ground | Shape::Void) && look.symbol != name
+        };
+        let looks = looks.iter().filter(is_news).dedup_by(|a, b| a.symbol == b.symbol);
+        let symbols = looks.map(|look| Line::new(self.symbol(look), style(look)));
+        let symbols = symbols.reduce(|first, last| first.with("…", Style::PLAIN).then(last))?;
+        Some(symbols.with(format!(" {name}"), Style::PLAIN))
     }
 
     fn cell(&self, tiles: &[Tile], cell: Cell, emphasis: Option<&Emphasis>) -> Line {

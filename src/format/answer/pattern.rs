@@ -3,7 +3,7 @@ use std::ops::Range;
 use crate::diagnostic::Result;
 use crate::engine::Scope;
 use crate::format::output::{board_text, spell};
-use crate::model::{Op, Segment, Slot, Value};
+use crate::model::{Op, Segment, Slot, Spelling, Type, Value};
 
 use super::Text;
 
@@ -13,6 +13,8 @@ pub struct Pattern<'m> {
     pub(super) segments: &'m [Segment],
     /// Whether a digit may follow it directly.
     pub(super) is_open: bool,
+    /// Whether it is only numbers with a space between each and the next, as most moves are.
+    pub(super) is_numeric: bool,
 }
 
 /// One way in which a text fits a pattern.
@@ -33,7 +35,19 @@ pub struct Field {
 
 impl<'m> Pattern<'m> {
     pub(super) fn new(segments: &'m [Segment], is_open: bool) -> Self {
-        Self { segments, is_open }
+        let is_in_place = |(place, segment): (usize, &Segment)| match segment {
+            Segment::Hole(expr, Spelling::Plain) => place % 2 == 0 && expr.ty == Type::Number,
+            Segment::Text(text) => place % 2 == 1 && text == " ",
+            _ => false,
+        };
+        let is_numeric =
+            !is_open && segments.len() % 2 == 1 && segments.iter().enumerate().all(is_in_place);
+        Self { segments, is_open, is_numeric }
+    }
+
+    /// What follows the segment in this place.
+    pub(super) fn after(self, place: usize) -> Self {
+        Self { segments: &self.segments[place + 1..], is_numeric: false, ..self }
     }
 
     pub fn holes(self) -> impl Iterator<Item = &'m Segment> {

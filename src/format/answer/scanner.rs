@@ -50,10 +50,27 @@ impl<'a> Scanner<'a> {
         visit: &mut impl FnMut(&[Field], usize),
     ) {
         let depth = self.fields.len();
-        if let Some(end) = self.follow(pattern, at, visit) {
+        if let Some(end) =
+            self.tidy_numbers(pattern, at).or_else(|| self.follow(pattern, at, visit))
+        {
             visit(&self.fields, end);
         }
         self.fields.truncate(depth);
+    }
+
+    /// A short cut for long answers: small numbers, each after one space or newline.
+    #[inline]
+    fn tidy_numbers(&mut self, pattern: Pattern, mut at: usize) -> Option<usize> {
+        let depth = self.fields.len();
+        for _ in 0..pattern.is_numeric.then_some(pattern.segments.len().div_ceil(2))? {
+            let Some((number, end)) = self.text.tidy_number(at) else {
+                self.fields.truncate(depth);
+                return None;
+            };
+            self.fields.push(Field { value: Some(Value::Number(number)), range: at + 1..end });
+            at = end;
+        }
+        Some(at)
     }
 
     /// Goes on while there is one way to read the text, and scans each way where there are more.
@@ -65,7 +82,7 @@ impl<'a> Scanner<'a> {
         visit: &mut impl FnMut(&[Field], usize),
     ) -> Option<usize> {
         for (place, segment) in pattern.segments.iter().enumerate() {
-            let rest = Pattern { segments: &pattern.segments[place + 1..], ..pattern };
+            let rest = pattern.after(place);
             if let Segment::Text(words) = segment {
                 at = self.literal(at, words)?;
             } else if let Segment::Hole(Expr { ty: Type::Number, .. }, Spelling::Plain) = segment

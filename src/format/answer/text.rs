@@ -114,6 +114,23 @@ impl<'a> Text<'a> {
         is_plain.then_some((sign * i64::try_from(size).ok()?, end))
     }
 
+    /// The number after the one space or newline at `at`, if it is from 1 to 999.
+    #[inline(always)]
+    pub fn tidy_number(self, at: usize) -> Option<(i64, usize)> {
+        let digit = |byte: u8| i64::from(byte - b'0');
+        let [b' ' | b'\n', first @ b'1'..=b'9', rest @ ..] = self.0.as_bytes().get(at..)? else {
+            return None;
+        };
+        let mut number = digit(*first);
+        for (place, &byte) in rest.first_chunk::<3>()?.iter().enumerate() {
+            if !byte.is_ascii_digit() {
+                return Some((number, at + 2 + place));
+            }
+            number = 10 * number + digit(byte);
+        }
+        None
+    }
+
     /// The next number, and those that its first digits make, up to `split` of them.
     fn numbers(self, at: usize, split: usize) -> Readings<i64> {
         let parts = (1..=split).map_while(|most| self.digits(self.skip_space(at), most));

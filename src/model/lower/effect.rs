@@ -56,12 +56,7 @@ impl<'a> Lowerer<'a> {
             | StatementForm::Grid { .. }
             | StatementForm::Skip
             | StatementForm::Cases(..) => {
-                let error = Diagnostic::error(Code::Misplaced, "a move cannot read the input");
-                self.report(
-                    error
-                        .label(span, "this reads")
-                        .help("put this line in `input { }`, outside any `repeat`"),
-                );
+                self.report(misplaced_reading(span));
                 return Vec::new();
             }
         };
@@ -141,4 +136,10 @@ impl<'a> Lowerer<'a> {
         })?;
         Some(Effect::Assign { var, value })
     }
+}
+
+fn misplaced_reading(span: &Span) -> Diagnostic {
+    Diagnostic::error(Code::Misplaced, "a move cannot read the input")
+        .label(span, "this reads")
+        .help("put this line in `input { }`, outside any `repeat`")
 }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use crate::analysis::{Compiled, Grounded, Placement, Possible};
+use crate::analysis::{Compiled, Grounded, Placement, Possible, Symbol};
 
 /// With one token the plan is a shortest path, which on a board this large `search` finds in less
 /// memory.
@@ -57,25 +57,13 @@ impl Exchanges {
             return Err("one piece on a large board is a plain search");
         }
         let possible = Possible::coarse(compiled);
-        let state = |index: usize, symbol| possible.at(index).first() != Some(symbol);
-        let mut wanted = Vec::with_capacity(compiled.start.len());
-        for index in 0..compiled.start.len() {
-            if possible.at(index).len() > 2 {
-                return Err("some cell can hold more than two different tiles");
-            }
-            let target = compiled.goal.permitted(index, possible.at(index)).only();
-            wanted.push(state(index, target.ok_or("the goal is not one fixed grid")?));
-        }
+        let target = target(compiled, &possible)?;
         let (pairs, at_cell) = pairs(compiled, &possible)?;
         let inverted = colour(&pairs, &at_cell);
-        let tokens = compiled
-            .start
-            .iter()
-            .enumerate()
-            .map(|(index, &symbol)| state(index, symbol) != inverted[index])
-            .collect();
-        let wanted =
-            wanted.into_iter().zip(&inverted).map(|(state, &inverted)| state != inverted).collect();
+        let [tokens, wanted] = [&compiled.start, &target].map(|board| {
+            let is_token = |index| state(&possible, index, board[index]) != inverted[index];
+            (0..board.len()).map(is_token).collect()
+        });
         let link = |Pair { ends, moves, .. }: Pair| match moves {
             [Some(a), Some(b)] if compiled.stencil(a).cost == compiled.stencil(b).cost => {
                 Ok(Link {
@@ -94,6 +82,22 @@ impl Exchanges {
     }
 }
 
+/// Which of its two symbols a cell holds.
+fn state(possible: &Possible, index: usize, symbol: Symbol) -> bool {
+    possible.at(index).first() != Some(symbol)
+}
+
+/// The one board that meets the goal.
+fn target(compiled: &Compiled, possible: &Possible) -> Result<Vec<Symbol>, &'static str> {
+    let symbol = |index| match possible.at(index) {
+        symbols if symbols.len() > 2 => Err("some cell can hold more than two different tiles"),
+        symbols => {
+            compiled.goal.permitted(index, symbols).only().ok_or("the goal is not one fixed grid")
+        }
+    };
+    (0..compiled.start.len()).map(symbol).collect()
+}
+
 type PairsAtCell = Vec<SmallVec<[u32; 4]>>;
 
 fn pairs(
@@ -105,7 +109,7 @@ fn pairs(
     // The state that a move needs a cell in, if it then turns the cell over.
     let needs = |touch: Grounded| {
         let symbol = touch.before.only().filter(|&symbol| touch.map.apply(symbol) != symbol)?;
-        Some((touch.index as u32, possible.at(touch.index).first() != Some(symbol)))
+        Some((touch.index as u32, state(possible, touch.index, symbol)))
     };
     for placement in compiled.placements(possible) {
         let Some((Some(a), Some(b))) =
@@ -113,7 +117,8 @@ fn pairs(
         else {
             return Err("some move is not just an exchange between two cells");
         };
-        let ((first, state), (second, other_state)) = (a.min(b), a.max(b));
+        let ((first, own_state), (second, other_state)) = (a.min(b), a.max(b));
+        let is_mixed = own_state != other_state;
         let known = at_cell[first as usize]
             .iter()
             .copied()
@@ -122,18 +127,14 @@ fn pairs(
             [first, second]
                 .into_iter()
                 .for_each(|end| at_cell[end as usize].push(pairs.len() as u32));
-            pairs.push(Pair {
-                ends: [first, second],
-                is_mixed: state != other_state,
-                moves: [None; 2],
-            });
+            pairs.push(Pair { ends: [first, second], is_mixed, moves: [None; 2] });
             pairs.len() as u32 - 1
         });
         let pair = &mut pairs[pair as usize];
-        if pair.is_mixed != (state != other_state) {
+        if pair.is_mixed != is_mixed {
             return Err("two cells can be turned over whether they are alike or not");
         }
-        let cheapest = &mut pair.moves[usize::from(state)];
+        let cheapest = &mut pair.moves[usize::from(own_state)];
         if cheapest
             .is_none_or(|known| compiled.stencil(placement).cost < compiled.stencil(known).cost)
         {

@@ -246,7 +246,7 @@ impl BestFirst {
         }
     }
 
-    fn plan(&mut self, last: u32, space: &mut impl Space) -> Result<Vec<Move>, Halt> {
+    fn plan(&self, last: u32, space: &mut impl Space) -> Result<Vec<Move>, Halt> {
         let path: Vec<u32> = std::iter::successors(Some(last), |&id| {
             Some(self.nodes[id as usize].parent).filter(|&id| id != NONE)
         })

@@ -3,7 +3,7 @@
 use crate::engine::Move;
 use crate::solve::Task;
 
-use super::space::{Halt, Space, Successors, retrace};
+use super::space::{Estimate, Halt, Space, Successors, retrace};
 
 pub struct Deepening {
     /// No plan costs less.
@@ -66,30 +66,33 @@ impl Deepening {
             }
             successors.clear();
             space.expand(&mut successors)?;
-            let previous = &self.path[branch.length.saturating_sub(1) * words..];
-            for (place, (key, cost)) in
-                successors.keys.chunks_exact(words).zip(&successors.costs).enumerate()
+            next_bound = next_bound.min(self.sprout(branch, &successors, space));
+        }
+        self.bound = next_bound;
+        Ok(false)
+    }
+
+    /// Adds the successors that are within the bound, and returns the least total of the others.
+    #[inline]
+    fn sprout(&mut self, branch: Branch, successors: &Successors, space: &mut impl Space) -> u64 {
+        let (words, mut least) = (space.words(), u64::MAX);
+        let previous = &self.path[branch.length.saturating_sub(1) * words..];
+        for (place, (key, cost)) in
+            successors.keys.chunks_exact(words).zip(&successors.costs).enumerate()
+        {
+            let is_retreat = key.iter().zip(previous).all(|(a, b)| a == b);
+            if !is_retreat
+                && let Some(Estimate { bound, .. }) = space.estimate_after(place, branch.bound)
             {
-                let is_retreat = key.iter().zip(previous).all(|(a, b)| a == b);
-                let Some(estimate) =
-                    (!is_retreat).then(|| space.estimate_after(place, branch.bound)).flatten()
-                else {
-                    continue;
-                };
-                let next = Branch {
-                    length: branch.length + 1,
-                    cost: branch.cost + cost,
-                    bound: estimate.bound,
-                };
-                if next.cost + next.bound > self.bound {
-                    next_bound = next_bound.min(next.cost + next.bound);
+                let next = Branch { length: branch.length + 1, cost: branch.cost + cost, bound };
+                if next.cost + bound > self.bound {
+                    least = least.min(next.cost + bound);
                 } else {
                     self.branches.push(next);
                     self.keys.extend(key.iter().copied());
                 }
             }
         }
-        self.bound = next_bound;
-        Ok(false)
+        least
     }
 }

@@ -97,25 +97,16 @@ impl Databases {
                     .copied()
                     .unwrap_or(LOST)
             };
-            most = most.max(alive(worst_subset(
-                &database.pattern,
-                &sites,
-                database.pattern.symbols.len(),
-                0,
-                &look_up,
-            ))?);
+            let pieces = database.pattern.symbols.len();
+            most = most.max(alive(worst_subset(&database.pattern, &sites, pieces, 0, &look_up))?);
         }
         for partition in &self.partitions {
             let mut sum = 0;
             for Database { pattern, moves } in partition {
-                sum += alive(
-                    moves[pattern
-                        .symbols
-                        .iter()
-                        .enumerate()
-                        .map(|(piece, &symbol)| pattern.weight(piece, site(symbol)))
-                        .sum::<usize>()],
-                )?;
+                let pieces = pattern.symbols.iter().enumerate();
+                let place: usize =
+                    pieces.map(|(piece, &symbol)| pattern.weight(piece, site(symbol))).sum();
+                sum += alive(moves[place])?;
             }
             most = most.max(sum);
         }
@@ -157,28 +148,21 @@ fn partitions(
             .first()
             .map_or(Cell::new(1, 1), |&index| compiled.geometry.cell(index))
     };
-    let snake = |across: i32, along: i32| {
-        ((across - 1) / 2, if (across - 1) / 2 % 2 == 0 { along } else { -along }, across)
+    let in_strips = |turn: fn(Cell) -> (i32, i32)| {
+        let snake = |(across, along): (i32, i32)| {
+            let strip = (across - 1) / 2;
+            (strip, if strip % 2 == 0 { along } else { -along }, across)
+        };
+        pieces.iter().sorted_by_key(|&symbol| snake(turn(home(symbol)))).collect_vec()
     };
-    let by_columns = pieces
-        .iter()
-        .sorted_by_key(|&symbol| snake(home(symbol).col, home(symbol).row))
-        .collect_vec();
-    let by_rows = pieces
-        .iter()
-        .sorted_by_key(|&symbol| snake(home(symbol).row, home(symbol).col))
-        .collect_vec();
+    let by_columns = in_strips(|cell| (cell.col, cell.row));
+    let by_rows = in_strips(|cell| (cell.row, cell.col));
     let groups = by_columns.chunks(most).chain(by_rows.chunks(most)).collect_vec();
     let solve = |symbols: &&[Symbol]| {
         let pattern = Pattern::distinct(symbols, hauling.size());
         let table = hauling.solve(compiled, &pattern, task)?;
-        Ok(Database {
-            pattern,
-            moves: table
-                .chunks(hauling.size())
-                .map(|by_agent| by_agent.iter().fold(LOST, |a, &b| a.min(b)))
-                .collect(),
-        })
+        let least = |by_agent: &[u8]| by_agent.iter().copied().fold(LOST, u8::min);
+        Ok(Database { pattern, moves: table.chunks(hauling.size()).map(least).collect() })
     };
     let shares = groups.chunks(groups.len().div_ceil(task.options.threads.max(1)));
     let mut first: Vec<Database> =
