@@ -16,8 +16,8 @@ pub struct Stencil {
     /// Those that can change their cells come first. Cells that it neither tests nor changes are
     /// left out.
     pub touches: Vec<Touch>,
-    /// The `var`s that it tests or changes. They only rule moves out, so a proof or a bound that
-    /// ignores them stands.
+    /// The `var`s that it tests or changes. They only rule the stencil out, so a proof or a bound
+    /// that ignores them stands.
     pub counters: Vec<Counter>,
     /// Where it may be anchored, if the rules depend on the place.
     pub anchors: Option<CellSet>,

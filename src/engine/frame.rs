@@ -31,6 +31,11 @@ impl Frame {
         self.steps = 0;
     }
 
+    /// How much has been done since the count was started.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
     /// Starts a new count of steps, and keeps the names.
     pub fn rest(&mut self) {
         self.steps = 0;

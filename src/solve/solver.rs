@@ -1,6 +1,6 @@
 use crate::analysis::{Compiled, Placement};
 use crate::diagnostic::Result;
-use crate::engine::Move;
+use crate::engine::{Game, Move};
 
 use super::Task;
 use super::task::Exhausted;
@@ -32,13 +32,19 @@ pub enum Attempt {
 }
 
 impl Attempt {
-    pub(super) fn plan(
-        compiled: &Compiled,
-        plan: impl IntoIterator<Item = Placement>,
-        is_cheapest: bool,
-    ) -> Self {
-        let moves = plan.into_iter().map(|placement| compiled.to_move(placement)).collect();
-        if is_cheapest { Self::Cheapest(moves) } else { Self::Found(moves) }
+    pub(super) fn plan(compiled: &Compiled, plan: Vec<Placement>, is_cheapest: bool) -> Self {
+        let moves: Vec<_> = plan.iter().map(|&placement| compiled.to_move(placement)).collect();
+        // With other values in the `var`s than its stencil has, a move may cost something else.
+        let costs_as_planned = || {
+            let mut game = Game::new(compiled.puzzle);
+            let costs = plan.iter().map(|&placement| compiled.stencil(placement).cost);
+            moves.iter().zip(costs).all(|(chosen, cost)| game.play(chosen).ok() == Some(cost))
+        };
+        if is_cheapest && (compiled.puzzle.model.vars.is_empty() || costs_as_planned()) {
+            Self::Cheapest(moves)
+        } else {
+            Self::Found(moves)
+        }
     }
 }
 

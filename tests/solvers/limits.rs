@@ -1,6 +1,6 @@
 //! Running out of something is never an answer.
 
-use crate::{boards, qimen};
+use crate::{boards, qimen, solve};
 
 const HARD: &str = "5 5  0 24 23 22 21  20 19 18 17 16  15 14 13 12 11  10 9 8 7 6  5 4 3 2 1";
 
@@ -34,4 +34,25 @@ fn a_count_keeps_the_depths_that_it_finished() {
     let (status, output) = qimen("count --memory-limit 1", "pegs", boards::ENGLISH_PEGS);
     assert_eq!(status, 3);
     assert!(output.starts_with("0 1\n1 4\n2 12\n"), "{output}");
+}
+
+#[test]
+fn a_goal_that_is_too_large_to_write_out_is_left_to_the_engine() {
+    let rules = r#"
+        tile Floor "." blank; tile Coin "o"; tile Hero "@"; tile Letter "A".."Z"
+        piece Hero { leap orthogonal onto Floor | Coin }
+        action sign(c: Hero, t: tiles(Letter)) { c becomes t }
+        goal no Coin
+    "#;
+    let board = boards::grid(40, 40, |row, col| ['@', 'o', '.'][(40 * row + col).min(2)]);
+    for goal in [
+        "all c in cells: c is not Hero or (all b in cells: connected(c, b, cells, orthogonal))",
+        "all c in cells: count(Coin & row(c.row)) + count(Coin & column(c.col)) + count(Hero & c) <= 1",
+    ] {
+        assert_eq!(
+            solve("--optimal", &format!("{rules}goal {goal}"), &board)["length"],
+            1,
+            "{goal}"
+        );
+    }
 }

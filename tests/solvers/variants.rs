@@ -186,3 +186,15 @@ fn odd_cycles_are_ferried_at_full_size() {
         );
     }
 }
+
+#[test]
+fn a_cost_that_depends_on_a_var_is_not_taken_at_its_least() {
+    let spec = r#"
+        tile Off "0"; tile On "1"
+        var price in 0..5 = 5
+        action buy(cell: cells) costs price { cell cycles Off, On }
+        action press(cell: cells) costs 2 { cell | cell + right cycles Off, On }
+        goal no On
+    "#;
+    assert_eq!(solve("--optimal", spec, "10")["cost"], 4);
+}

@@ -1,7 +1,7 @@
 //! Conditions on a few cells at a time, which are traced as moves are.
 
 use crate::analysis::trace::{Halt, Tracer};
-use crate::analysis::{Compiled, Region, SymbolSet, Touch};
+use crate::analysis::{Region, SymbolSet, Touch};
 use crate::grid::{Cell, Dir};
 use crate::model::{Expr, Slot};
 
@@ -38,8 +38,21 @@ impl Builder<'_> {
     }
 
     fn breaches(&self, each: Option<(Slot, &Expr)>, body: &Expr, wanted: bool) -> Option<Breaches> {
-        let Compiled { puzzle, alphabet, geometry, .. } = self.compiled;
-        let mut tracer = Tracer::new(puzzle, alphabet, self.deadline);
+        self.has_steps_left().then_some(())?;
+        let mut tracer = Tracer::new(self.compiled.puzzle, &self.compiled.alphabet, self.deadline);
+        let breaches = self.trace(&mut tracer, each, body, wanted);
+        self.steps.update(|steps| steps + tracer.steps() as u64);
+        breaches
+    }
+
+    fn trace<'e>(
+        &self,
+        tracer: &mut Tracer<'e>,
+        each: Option<(Slot, &'e Expr)>,
+        body: &'e Expr,
+        wanted: bool,
+    ) -> Option<Breaches> {
+        let geometry = self.compiled.geometry;
         let everywhere = match tracer.demands(None, each, body, wanted) {
             Err(Halt::NeedsAnchor) => None,
             other => Some(other.ok()?),

@@ -5,20 +5,23 @@ mod connection;
 mod local;
 mod sum;
 
-use std::time::Instant;
+use std::{cell::Cell, time::Instant};
 
 use crate::diagnostic::Result;
 use crate::engine::{Frame, Scope};
 use crate::grid::CellSet;
-use crate::model::{Expr, Op, Operator, Slot, Type, Value};
+use crate::model::{Expr, Op, Operator, Slot, Type};
 
 use super::{Compiled, Condition, Region, SymbolSet};
 use connection::has_reach;
 
 const UNBOUNDED: i64 = 1 << 62;
-/// The most members of all the quantifiers that are written out, and their cells in all.
-const MAX_MEMBERS: usize = 10_000;
-const MAX_CELLS: usize = 50_000_000;
+/// Past so many steps of evaluating and tracing, what is left of a condition is left to the engine.
+const MAX_STEPS: u64 = 20_000_000;
+/// Quantifiers are written out only until their regions take so many words, or their tallies and
+/// separations are so many.
+const MAX_WORDS: usize = 5_000_000;
+const MAX_PARTS: usize = 64;
 
 /// The condition that each of `exprs` is `wanted`.
 pub fn compile(
@@ -38,7 +41,8 @@ pub fn compile(
         condition,
         deadline,
         unsettled: compiled.unsettled(),
-        members_left: MAX_MEMBERS.min(MAX_CELLS / area),
+        words_left: MAX_WORDS,
+        steps: Cell::new(0),
     };
     exprs.iter().for_each(|expr| builder.require(expr, wanted));
     builder.draw_conclusions();
@@ -51,7 +55,8 @@ struct Builder<'c> {
     deadline: Option<Instant>,
 
     unsettled: SymbolSet,
-    members_left: usize,
+    words_left: usize,
+    steps: Cell<u64>,
 }
 
 impl Builder<'_> {
@@ -68,8 +73,15 @@ impl Builder<'_> {
             }
             _ => op.reads_position(),
         };
-        let ask = || ask(&mut self.compiled.puzzle.scope(&mut Frame::default())).ok();
-        (!expr.mentions(&may_change)).then(ask)?
+        (!expr.mentions(&may_change) && self.has_steps_left()).then_some(())?;
+        let mut frame = Frame::default();
+        let answer = ask(&mut self.compiled.puzzle.scope(&mut frame));
+        self.steps.update(|steps| steps + frame.steps());
+        answer.ok()
+    }
+
+    fn has_steps_left(&self) -> bool {
+        self.steps.get() < MAX_STEPS
     }
 
     fn truth(&self, condition: &Expr) -> Option<bool> {
@@ -156,11 +168,18 @@ impl Builder<'_> {
             return Some(());
         }
         let members = self.fixed(domain, |scope| scope.collection(domain))?;
-        let members: Vec<Value> =
-            members.iter(self.compiled.geometry).take(self.members_left + 1).collect();
-        self.members_left = self.members_left.checked_sub(members.len())?;
-        (wanted || members.len() == 1).then_some(())?;
-        members.into_iter().for_each(|member| self.require(&body.with(slot, member), wanted));
+        let geometry = self.compiled.geometry;
+        let members = || members.iter(geometry);
+        (wanted || members().take(2).count() == 1).then_some(())?;
+        // Each operation may come to a region, and each symbol of that takes a few words besides.
+        let mut words = 0;
+        body.visit(&mut |_| words += self.compiled.alphabet.len() * (4 + self.area() / 64));
+        for member in members() {
+            self.words_left = self.words_left.checked_sub(words)?;
+            let parts = self.condition.tallies.len() + self.condition.separations.len();
+            (parts < MAX_PARTS && self.has_steps_left()).then_some(())?;
+            self.require(&body.with(slot, member), wanted);
+        }
         Some(())
     }
 

@@ -117,6 +117,11 @@ impl<'a> Tracer<'a> {
         }
     }
 
+    /// The work that it has done.
+    pub fn steps(&self) -> usize {
+        self.steps
+    }
+
     fn start(&mut self, anchor: Option<Cell>) {
         (self.anchor, self.view) = (anchor, None);
         self.forks.clear();

@@ -181,7 +181,8 @@ pub const THEMES: [Theme; 10] = [
 ];
 
 /// Ways to add `var`s to any theme.
-pub const COUNTING: [&str; 6] = [
+pub const COUNTING: [&str; 7] = [
+    "action dear#(p: E | A) costs if fuel == 2 then [3/0] else 1 { p cycles E, A; fuel = [0/fuel] }",
     "reaction burn# after move { fuel = fuel - 1 }\n\
      action rest#() { fuel = [2/fuel + 1/turn + 1] }",
     "reaction tick# after move { turn = [1 - turn/(turn + 1) % 3/1 + turn/fuel - turn] }\n\
