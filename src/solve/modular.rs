@@ -20,13 +20,22 @@ pub struct Solutions {
 /// The largest prime, so that two residues add within a byte.
 pub const MAX_PRIME: u8 = 127;
 
+#[inline]
+fn plus(a: u8, b: u8, prime: u8) -> u8 {
+    let plain = a.wrapping_add(b);
+    plain.min(plain.wrapping_sub(prime))
+}
+
 /// Adds `other` to `sum`.
 #[inline]
 pub fn add(sum: &mut [u8], other: &[u8], prime: u8) {
-    for (a, b) in sum.iter_mut().zip(other) {
-        let plain = a.wrapping_add(*b);
-        *a = plain.min(plain.wrapping_sub(prime));
-    }
+    sum.iter_mut().zip(other).for_each(|(a, &b)| *a = plus(*a, b, prime));
+}
+
+/// Makes `sum` that of `a` and `b`.
+#[inline]
+pub fn write_sum(sum: &mut [u8], a: &[u8], b: &[u8], prime: u8) {
+    sum.iter_mut().zip(a).zip(b).for_each(|((sum, &a), &b)| *sum = plus(a, b, prime));
 }
 
 impl Equations {

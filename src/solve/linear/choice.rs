@@ -111,8 +111,9 @@ impl Comparison<'_> {
             if taken >= self.useful_vectors() {
                 break;
             }
-            next.copy_from_slice(counts);
-            for _ in 1..self.prime {
+            modular::write_sum(next, counts, &self.null_space[vector], self.prime);
+            self.extend(next, taken + 1, vector + 1, scratch)?;
+            for _ in 2..self.prime {
                 modular::add(next, &self.null_space[vector], self.prime);
                 self.extend(next, taken + 1, vector + 1, scratch)?;
             }
