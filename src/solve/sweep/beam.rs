@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use crate::analysis::{Compiled, Edit, Layout, Matcher, Placement, Stencil, Symbol, Vars};
 use crate::grid::Dir;
@@ -119,7 +120,7 @@ impl<'b> Beam<'b> {
 
     /// Adds a position's successors to the candidates, unless a move wins.
     fn expand(&mut self, parent: u32, node: &mut Node) -> Option<Placement> {
-        let (old_rank, _) = node.targets.top()?;
+        let old_top @ (old_rank, _) = node.targets.top()?;
         self.layout.load(&node.board);
         self.layout.vars.copy_from_slice(&node.vars);
         self.crews.iter_mut().for_each(|crew| {
@@ -141,13 +142,9 @@ impl<'b> Beam<'b> {
             {
                 continue;
             }
-            self.flip_targets(&mut node.targets);
-            let top = node
-                .targets
-                .top()
-                .filter(|_| self.cast.spared == 0 || node.targets.len() > self.cast.spared);
-            let Some((rank, below)) = top else { return Some(placement) };
-            self.flip_targets(&mut node.targets);
+            let Some((rank, below)) = self.top_after(&mut node.targets, old_top) else {
+                return Some(placement);
+            };
             if rank > old_rank + self.style.setback {
                 continue;
             }
@@ -171,14 +168,30 @@ impl<'b> Beam<'b> {
         })
     }
 
+    /// The ranks of the targets that the edits at hand remove or add.
     #[inline]
-    fn flip_targets(&self, targets: &mut Ranks) {
+    fn flips(&self) -> impl Iterator<Item = u32> {
         let is_target = |edit: &Edit, symbol| self.cast.is_target(edit.index as usize, symbol);
-        for edit in
-            self.edits.iter().filter(|edit| is_target(edit, edit.old) != is_target(edit, edit.new))
-        {
-            targets.flip(self.ranking.rank(edit.index));
+        let flips = self
+            .edits
+            .iter()
+            .filter(move |edit| is_target(edit, edit.old) != is_target(edit, edit.new));
+        flips.map(|edit| self.ranking.rank(edit.index))
+    }
+
+    /// What `Ranks::top` would give after the edits at hand, unless they leave few enough targets.
+    #[inline]
+    fn top_after(&self, targets: &mut Ranks, before: (usize, u16)) -> Option<(usize, u16)> {
+        let mut flips = SmallVec::<[u32; 8]>::new();
+        self.flips().for_each(|rank| flips.push(rank));
+        if flips.is_empty() {
+            return Some(before);
         }
+        flips.iter().for_each(|&rank| targets.flip(rank));
+        let top =
+            targets.top().filter(|_| self.cast.spared == 0 || targets.len() > self.cast.spared);
+        flips.iter().for_each(|&rank| targets.flip(rank));
+        top
     }
 
     /// The best candidates that are like no position before them. Only a few need sorting.
@@ -209,7 +222,7 @@ impl<'b> Beam<'b> {
         self.edits.clear();
         self.compiled.edits(placement, &parent.board, &mut self.edits);
         self.compiled.stencil(placement).update(&mut node.vars);
-        self.flip_targets(&mut node.targets);
+        self.flips().for_each(|rank| node.targets.flip(rank));
         self.edits.iter().for_each(|edit| node.board[edit.index as usize] = edit.new);
         node
     }
