@@ -79,8 +79,9 @@ fn a_spec_with_no_input_is_played_saved_and_reloaded() {
     let mut sitting = Sitting::start("stroll.rules", &[("stroll.rules", STROLL)]);
     sitting.press("\x1b[C");
     sitting.wait_for("1 move");
-    sitting.folder.write("stroll.rules", &STROLL.replace("is Walker", "is Wakler"));
-    sitting.wait_for("unknown name `Wakler`");
+    // Each edit changes the length, since some file systems keep only coarse times.
+    sitting.folder.write("stroll.rules", &STROLL.replace("is Walker", "is Walkers"));
+    sitting.wait_for("unknown name `Walkers`");
     sitting.folder.write("stroll.rules", &STROLL.replace("at(1, 3)", "at(1, 2)"));
     sitting.wait_for("Reloaded.");
     sitting.press("w");
