@@ -1,4 +1,4 @@
-use std::{sync::OnceLock, time::Instant};
+use std::sync::OnceLock;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -8,8 +8,8 @@ use crate::grid::{Dir, Geometry};
 
 use super::trace::Tracer;
 use super::{
-    Alphabet, Condition, Counter, Layout, Map, OFF, Possible, Stencil, Symbol, SymbolSet, Touch,
-    requirement,
+    Alphabet, Condition, Counter, Deadline, Layout, Map, OFF, Possible, Stencil, Symbol, SymbolSet,
+    Touch, requirement,
 };
 
 /// A puzzle as stencils over symbols. It ignores `once`, which only removes plans.
@@ -33,7 +33,7 @@ pub struct Compiled<'p> {
 
 impl<'p> Compiled<'p> {
     /// Compiles a puzzle by the deadline, or says why its moves are no stencils.
-    pub fn new(puzzle: &'p Puzzle, deadline: Option<Instant>) -> Result<Self, String> {
+    pub fn new(puzzle: &'p Puzzle, deadline: Deadline) -> Result<Self, String> {
         let mut ends = puzzle.var_ranges.iter().flat_map(|range| [range.start(), range.end()]);
         if ends.any(|end| end.unsigned_abs() >= Counter::MAX) {
             return Err("a `var` has too wide a range".into());

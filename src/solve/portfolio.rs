@@ -69,18 +69,20 @@ impl Portfolio {
         self.solvers.iter().map(|solver| solver.name()).unique()
     }
 
-    /// Each solver's name and, if it does not take the puzzle, why not.
+    /// Each solver's name and, if none of its turns takes the puzzle, why the last does not.
     pub(crate) fn survey(&self, puzzle: &Puzzle) -> Result<Vec<(&str, Option<String>)>> {
         // A solver looks at the rules before it looks at the clock.
         let options = Options::default();
         let task = Task::new(puzzle, &options).expired();
-        let objection =
-            |attempt| if let Attempt::Declined(why) = attempt { Some(why) } else { None };
-        self.solvers
-            .iter()
-            .unique_by(|solver| solver.name())
-            .map(|solver| Ok((solver.name(), objection(solver.solve(&task)?))))
-            .collect()
+        let objection = |name| {
+            let mut last = None;
+            for turn in self.solvers.iter().filter(|solver| solver.name() == name) {
+                let Attempt::Declined(why) = turn.solve(&task)? else { return Ok(None) };
+                last = Some(why);
+            }
+            Ok(last)
+        };
+        self.names().map(|name| objection(name).map(|why| (name, why))).collect()
     }
 
     /// Solves a puzzle. An error is a mistake in the spec, met while evaluating it.

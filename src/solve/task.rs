@@ -1,8 +1,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::analysis::{Compiled, Likeness};
+use crate::analysis::{Compiled, Deadline, Likeness};
 use crate::engine::Puzzle;
 
 /// What solving may spend, and what it must deliver.
@@ -47,13 +47,13 @@ impl Default for Options {
 pub struct Task<'p> {
     pub(super) puzzle: &'p Puzzle,
     pub(super) options: &'p Options,
-    deadline: Option<Instant>,
+    deadline: Deadline,
     compiled: Result<Compiled<'p>, String>,
 }
 
 impl<'p> Task<'p> {
     pub(super) fn new(puzzle: &'p Puzzle, options: &'p Options) -> Self {
-        let deadline = options.time_limit.and_then(|limit| Instant::now().checked_add(limit));
+        let deadline = Deadline::after(options.time_limit);
         Self { puzzle, options, deadline, compiled: Compiled::new(puzzle, deadline) }
     }
 
@@ -68,7 +68,7 @@ impl<'p> Task<'p> {
 
     /// The same task with no time left.
     pub(super) fn expired(self) -> Self {
-        Self { deadline: Some(Instant::now()), ..self }
+        Self { deadline: Deadline::after(Some(Duration::ZERO)), ..self }
     }
 
     /// The compiled form, or why there is none.
@@ -111,8 +111,7 @@ impl<'p> Task<'p> {
 
     /// Whether the time has run out, or solving was cancelled.
     pub fn is_over(&self) -> bool {
-        self.options.cancel.load(Relaxed)
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        self.options.cancel.load(Relaxed) || self.deadline.has_passed()
     }
 }
 

@@ -137,3 +137,20 @@ fn any_final_board_that_a_plan_reaches_is_right() {
     assert_eq!(verify(&[1, 3, 5, 7, 9, 11, 0, 2, 4, 6, 8, 10]), ACCEPTED);
     assert_eq!(verify(&[0, 2, 4, 1, 3, 5]), WRONG);
 }
+
+#[test]
+fn a_final_board_of_digits_may_run_together() {
+    let spec = r#"
+        tile Hole "." blank; tile Digit 1..9
+        action fill(c: Hole, t: tiles(Digit)) if no t { c becomes t }
+        goal no Hole
+        output { solved "{board}" }
+    "#;
+    for (answer, status) in [("123", ACCEPTED), ("1 9 3", ACCEPTED), ("113", WRONG)] {
+        assert_eq!(
+            Folder::new(spec, "1.3").verify_with("--time-limit 0", answer).status,
+            status,
+            "{answer}"
+        );
+    }
+}

@@ -134,3 +134,9 @@ fn every_command_has_an_example_in_its_help() {
         assert!(examples.contains(&format!("qimen {command}")), "{help}");
     }
 }
+
+#[test]
+fn a_broken_bound_says_what_was_counted() {
+    let warning = Folder::with(&[("in", "@$$.\n")]).qimen("validate sokoban in").mistake();
+    assert!(warning.contains("`count(Box)` is 2, `count(Goal)` is 1"), "{warning}");
+}

@@ -5,14 +5,14 @@ mod connection;
 mod local;
 mod sum;
 
-use std::{cell::Cell, time::Instant};
+use std::cell::Cell;
 
 use crate::diagnostic::Result;
 use crate::engine::{Frame, Scope};
 use crate::grid::CellSet;
 use crate::model::{Expr, Op, Operator, Slot, Type};
 
-use super::{Compiled, Condition, Region, SymbolSet};
+use super::{Compiled, Condition, Deadline, Region, SymbolSet};
 use connection::has_reach;
 
 const UNBOUNDED: i64 = 1 << 62;
@@ -24,12 +24,7 @@ const MAX_WORDS: usize = 5_000_000;
 const MAX_PARTS: usize = 64;
 
 /// The condition that each of `exprs` is `wanted`.
-pub fn compile(
-    compiled: &Compiled,
-    exprs: &[Expr],
-    wanted: bool,
-    deadline: Option<Instant>,
-) -> Condition {
+pub fn compile(compiled: &Compiled, exprs: &[Expr], wanted: bool, deadline: Deadline) -> Condition {
     let (symbols, area) = (compiled.alphabet.len(), compiled.start.len());
     let condition = Condition::new(symbols, area);
     if exprs.is_empty() {
@@ -52,7 +47,7 @@ pub fn compile(
 struct Builder<'c> {
     compiled: &'c Compiled<'c>,
     condition: Condition,
-    deadline: Option<Instant>,
+    deadline: Deadline,
 
     unsettled: SymbolSet,
     words_left: usize,

@@ -16,13 +16,13 @@ mod vars;
 mod world;
 mod writes;
 
-use std::{rc::Rc, time::Instant};
+use std::rc::Rc;
 
 use crate::engine::{Frame, Puzzle, Scope};
 use crate::grid::{Cell, Dir, Geometry};
 use crate::model::{Expr, Slot};
 
-use super::{Alphabet, OFF, Symbol, SymbolSet, Touch};
+use super::{Alphabet, Deadline, OFF, Symbol, SymbolSet, Touch};
 
 use values::Term;
 use world::World;
@@ -64,7 +64,7 @@ pub struct Tracer<'a> {
     lifted: Vec<Dir>,
     locals: Vec<(Slot, Binding<'a>)>,
     steps: usize,
-    deadline: Option<Instant>,
+    deadline: Deadline,
 }
 
 #[derive(Clone)]
@@ -75,7 +75,7 @@ enum Binding<'a> {
 }
 
 impl<'a> Tracer<'a> {
-    pub fn new(puzzle: &'a Puzzle, alphabet: &'a Alphabet, deadline: Option<Instant>) -> Self {
+    pub fn new(puzzle: &'a Puzzle, alphabet: &'a Alphabet, deadline: Deadline) -> Self {
         Self {
             puzzle,
             alphabet,
@@ -171,7 +171,7 @@ impl<'a> Tracer<'a> {
         let before = self.steps;
         self.steps += steps;
         let looks_at_clock = before / STEPS_PER_LOOK != self.steps / STEPS_PER_LOOK;
-        if looks_at_clock && self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        if looks_at_clock && self.deadline.has_passed() {
             Err(Halt::Unsupported("takes too long to compile"))
         } else if self.steps > MAX_STEPS.min(STEPS_PER_CELL * (10 + self.geometry.area())) {
             Err(TOO_MANY_CASES)

@@ -2,10 +2,11 @@
 //!
 //! Where a text fits several moves, every legal reading is followed, a move at a time.
 
-use std::{ops::Range, time::Instant};
+use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
+use crate::analysis::Deadline;
 use crate::diagnostic::{Result, Source};
 use crate::engine::{Puzzle, State};
 use crate::format::answer::{AnswerFormat, Matches, MoveReader, Pattern, Scanner, Shape, Text};
@@ -36,7 +37,7 @@ pub struct CaseReader<'r, 'a> {
     scanner: Scanner<'a>,
     moves: &'r MoveReader<'a>,
     rejections: &'r mut Rejections,
-    deadline: Option<Instant>,
+    deadline: Deadline,
     matches: Matches,
     /// The readings one move on, where there is more than one, and what tells them apart.
     forks: Vec<Reading<'a>>,
@@ -66,10 +67,7 @@ impl<'r, 'a> CaseReader<'r, 'a> {
             scanner: Scanner::new(puzzle, text),
             moves,
             rejections,
-            deadline: setting
-                .options
-                .time_limit
-                .and_then(|limit| Instant::now().checked_add(limit)),
+            deadline: Deadline::after(setting.options.time_limit),
             matches: Matches::default(),
             forks: Vec::new(),
             seen: FxHashSet::default(),
@@ -310,7 +308,7 @@ impl<'r, 'a> CaseReader<'r, 'a> {
     }
 
     fn is_late(&mut self) -> bool {
-        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        let is_late = self.deadline.has_passed();
         if is_late {
             self.rejections.doubt(self.puzzle, Doubt::OutOfTime);
         }

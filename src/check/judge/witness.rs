@@ -1,9 +1,10 @@
 //! Looks for a plan behind an answer that has no moves, such as a final board.
 
-use std::{collections::BTreeMap, time::Instant};
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use crate::analysis::Deadline;
 use crate::diagnostic::Result;
 use crate::engine::{Game, Puzzle};
 use crate::format::answer::{Field, Mismatch, Pattern, Text};
@@ -32,7 +33,7 @@ impl<'m> Witness<'m, '_> {
     /// Whether a plan that costs at most `most` prints it, unless time or memory runs out.
     /// Positions come in the order of how near they are to any board that it gives.
     pub fn exists(&self, most: Option<u64>, options: &Options) -> Result<Option<bool>> {
-        let deadline = options.time_limit.and_then(|limit| Instant::now().checked_add(limit));
+        let deadline = Deadline::after(options.time_limit);
         let room = options.memory_limit / (2048 + 24 * self.puzzle.geometry().area());
         let counts_moves = self.pattern.mentions(Slot::LENGTH);
         let mut queue = BTreeMap::from([((0, 0), (Game::new(self.puzzle), 0, 0))]);
@@ -41,9 +42,7 @@ impl<'m> Witness<'m, '_> {
             if game.is_won()? && self.mismatch(&mut game, length, cost)?.is_none() {
                 return Ok(Some(true));
             }
-            if fewest_moves.len() > room
-                || deadline.is_some_and(|deadline| Instant::now() > deadline)
-            {
+            if fewest_moves.len() > room || deadline.has_passed() {
                 return Ok(None);
             }
             if !self.puzzle.allows(length + 1) {

@@ -5,8 +5,7 @@ use itertools::Itertools;
 use crate::diagnostic::{one_of, quoted};
 use crate::engine::Puzzle;
 
-use crate::grid::Tile;
-use crate::model::{Expr, Members, Op, Operator, Segment, Spelling, Type, Value};
+use crate::model::{Expr, Op, Operator, Segment, Spelling, Type, Value};
 
 use super::text::{MAX_DIGITS, Readings, is_digit};
 use super::{Field, Pattern, Shape, Text};
@@ -148,20 +147,10 @@ impl<'a> Scanner<'a> {
     /// Where a board could end. If a glyph is a space, that may be after any line.
     fn board_ends(&self, mut at: usize) -> Vec<usize> {
         let has_spaces = self.puzzle.model.glyphs.iter().any(|glyph| glyph.text.trim().is_empty());
-        let (are_digits, mut ends) = (!self.puzzle.model.has_long_numbers(), Vec::new());
+        let mut ends = Vec::new();
         for _ in 0..self.puzzle.geometry().area() {
             ends.extend((has_spaces && self.text.next_line(at).is_some()).then_some(at));
-            let is_whole = |tile: Tile| {
-                !are_digits
-                    || (0..=9).contains(&tile.value())
-                    || !matches!(self.puzzle.model.kind(tile.kind()).members, Members::Numbers(_))
-            };
-            let tiles = self.text.tiles(at, usize::from(are_digits), self.puzzle).into_iter();
-            match tiles
-                .filter(|(tile, _)| tile.as_tile().is_some_and(is_whole))
-                .map(|(_, end)| end)
-                .max()
-            {
+            match self.text.tiles(at, 0, self.puzzle).iter().map(|&(_, end)| end).max() {
                 Some(end) if end > at => at = end,
                 _ => return ends,
             }

@@ -227,8 +227,12 @@ impl<'a> Text<'a> {
         let mut tiles = self.among(at, glyphs);
         for kind in model.all_kinds().iter() {
             if let Members::Numbers(_) = model.kind(kind).members {
-                let numbers =
-                    self.numbers(at, split).into_iter().filter(|(n, _)| Tile::VALUES.contains(n));
+                let numbers = if model.has_long_numbers() {
+                    self.numbers(at, split)
+                } else {
+                    self.digits(self.skip_space(at), 1).into_iter().collect()
+                };
+                let numbers = numbers.into_iter().filter(|(n, _)| Tile::VALUES.contains(n));
                 tiles.extend(numbers.map(|(n, end)| (Value::Tile(Tile::new(kind, n)), end)));
             }
         }

@@ -1,7 +1,7 @@
 //! `refute`: proofs that there is no plan. It finds no plans.
 //!
-//! Each proof shows that the compiled part of the goal is out of reach with every move allowed,
-//! so it stands whatever `once`, `never`, a limit or further goals take away.
+//! Each proof shows that the compiled part of the goal is out of reach even with more moves
+//! allowed, so it stands whatever `once`, `never`, a `var`, a limit or further goals take away.
 
 mod counts;
 mod invariants;

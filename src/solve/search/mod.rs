@@ -42,9 +42,8 @@ impl Solver for Search {
 
     fn solve(&self, task: &Task) -> Result<Attempt> {
         let is_small = task.puzzle.geometry().area() <= MAX_GLANCED_CELLS;
-        if matches!(self, Self::Glance) && !(is_small && task.compiled().is_ok()) && !task.is_over()
-        {
-            return Ok(Attempt::GaveUp("`search` has not had its turn".into()));
+        if matches!(self, Self::Glance) && !(is_small && task.compiled().is_ok()) {
+            return Ok(Attempt::Declined("a glance is for small puzzles that compile".into()));
         }
         match StencilSpace::new(task) {
             Some(space) => strategy::solve(space, task, self),

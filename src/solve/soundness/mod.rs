@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::analysis::{Compiled, Condition, Layout, Matcher, Symbol};
+use crate::analysis::{Compiled, Condition, Deadline, Layout, Matcher, Symbol};
 use crate::diagnostic::Source;
 use crate::engine::{Game, Move, Puzzle, Verdict};
 use crate::format;
@@ -105,7 +105,7 @@ fn stencils_make_the_engines_moves() {
     let mut compared = 0;
     for (puzzle, text) in puzzles() {
         let has_once = puzzle.model.actions.iter().any(|action| action.once.is_some());
-        let compiled = Compiled::new(&puzzle, None).ok();
+        let compiled = Compiled::new(&puzzle, Deadline::after(None)).ok();
         let Some(compiled) = compiled.filter(|it| !has_once && it.safe.is_countable()) else {
             continue;
         };

@@ -29,12 +29,10 @@ const ROUNDS: usize = 28;
 /// The first few tries, which win nearly every board that can be won.
 pub fn briefly(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
     let cast = Cast::new(compiled)?;
-    task.tick(0)?;
     if cast.zone.is_some() {
-        return Err(Setback::GaveUp(
-            "`sweep` clears part of a board only in its later turn".into(),
-        ));
+        return Err("the goal leaves targets on part of the board".into());
     }
+    task.tick(0)?;
     let matcher = cast.matcher(compiled);
     if let Some(plan) = short_win::find(compiled, &matcher, cast, task) {
         return Ok(Attempt::plan(compiled, plan, compiled.uniform_cost().is_some()));
