@@ -9,6 +9,7 @@ mod diagnostic;
 mod engine;
 mod format;
 mod grid;
+mod meter;
 mod model;
 mod solve;
 mod spec;

@@ -2,6 +2,7 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::{Frame, Puzzle};
 use crate::grid::{Content, KindSet, Part, Tile};
+use crate::meter::Meter;
 use crate::model::{Members, Op};
 
 use super::{Likeness, OFF, Symbol, SymbolSet};
@@ -21,7 +22,7 @@ pub struct Alphabet {
 
 impl Alphabet {
     /// The alphabet and the starting board in it, unless there are too many symbols.
-    pub fn new(puzzle: &Puzzle) -> Option<(Self, Vec<Symbol>)> {
+    pub fn new(puzzle: &Puzzle, meter: &Meter) -> Option<(Self, Vec<Symbol>)> {
         let model = &puzzle.model;
         let board = &puzzle.start.board;
         let none = SymbolSet::default();
@@ -51,7 +52,7 @@ impl Alphabet {
             }
         }
         let mut start = vec![0; board.tiles().len()];
-        for (index, symbol) in start.iter_mut().enumerate() {
+        for (index, symbol) in meter.paced(1, start.iter_mut().enumerate()) {
             let content = board.content(index);
             *symbol = match plain[content.tile.kind().index()] {
                 Some(symbol) if content.part == Part::LOOSE => symbol,

@@ -5,16 +5,19 @@ use rustc_hash::FxHashSet;
 
 use crate::engine::Puzzle;
 use crate::grid::{Dir, Geometry};
+use crate::meter::{Held, Meter};
 
 use super::trace::Tracer;
 use super::{
-    Alphabet, Condition, Counter, Deadline, Layout, Map, OFF, Possible, Stencil, Symbol, SymbolSet,
-    Touch, requirement,
+    Alphabet, Condition, Counter, Layout, Map, OFF, Possible, Stencil, Symbol, SymbolSet, Touch,
+    requirement,
 };
 
 /// A puzzle as stencils over symbols. It ignores `once`, which only removes plans.
 pub struct Compiled<'p> {
     pub puzzle: &'p Puzzle,
+    /// What reading it is charged to. Once that has stopped, what is read may be cut short.
+    pub meter: Meter,
     pub geometry: Geometry,
     pub alphabet: Alphabet,
     pub start: Vec<Symbol>,
@@ -29,27 +32,28 @@ pub struct Compiled<'p> {
     pub shrinking: SymbolSet,
     counts: Vec<usize>,
     possible: OnceLock<Possible>,
+    held: Held,
 }
 
 impl<'p> Compiled<'p> {
-    /// Compiles a puzzle by the deadline, or says why its moves are no stencils.
-    pub fn new(puzzle: &'p Puzzle, deadline: Deadline) -> Result<Self, String> {
+    /// Compiles a puzzle, or says why its moves are no stencils.
+    pub fn new(puzzle: &'p Puzzle, meter: &Meter) -> Result<Self, String> {
         let mut ends = puzzle.var_ranges.iter().flat_map(|range| [range.start(), range.end()]);
         if ends.any(|end| end.unsigned_abs() >= Counter::MAX) {
             return Err("a `var` has too wide a range".into());
         }
-        let (alphabet, start) =
-            Alphabet::new(puzzle).ok_or(format!("it has more than {OFF} different tiles"))?;
+        let (alphabet, start) = Alphabet::new(puzzle, meter)
+            .ok_or(format!("it has more than {OFF} different tiles"))?;
         let mut counts = vec![0; alphabet.len()];
         start.iter().for_each(|&symbol| counts[usize::from(symbol)] += 1);
-        let mut stencils = Tracer::new(puzzle, &alphabet, deadline).stencils()?;
-        let live =
-            prune(&mut stencils, alphabet.all.filter(|symbol| counts[usize::from(symbol)] > 0));
+        let (mut stencils, held) = Tracer::new(puzzle, &alphabet, meter).stencils()?;
+        let present = alphabet.all.filter(|symbol| counts[usize::from(symbol)] > 0);
+        let live = prune(&mut stencils, present, meter);
         drop_twins(&mut stencils);
         stencils
             .iter_mut()
             .for_each(|stencil| stencil.touches.sort_by_key(|touch| touch.map.is_identity()));
-        let (growing, shrinking) = trends(&stencils);
+        let (growing, shrinking) = trends(&stencils, meter);
         let none = || Condition::new(alphabet.len(), start.len());
         let goal = none();
         let safe = none();
@@ -57,6 +61,7 @@ impl<'p> Compiled<'p> {
         let possible = OnceLock::new();
         let mut compiled = Self {
             puzzle,
+            meter: meter.clone(),
             geometry,
             alphabet,
             start,
@@ -68,10 +73,13 @@ impl<'p> Compiled<'p> {
             shrinking,
             counts,
             possible,
+            held,
         };
-        compiled.goal = requirement::compile(&compiled, &puzzle.model.goals, true, deadline);
-        compiled.safe = requirement::compile(&compiled, &puzzle.model.nevers, false, deadline);
-        Ok(compiled)
+        let mut held = Held::new(meter);
+        compiled.goal = requirement::compile(&compiled, &puzzle.model.goals, true, &mut held);
+        compiled.safe = requirement::compile(&compiled, &puzzle.model.nevers, false, &mut held);
+        compiled.held.absorb(held);
+        meter.is_running().map(|()| compiled).map_err(|what| format!("{what} while compiling"))
     }
 
     /// The starting position, with the cells of these symbols listed.
@@ -125,17 +133,15 @@ impl<'p> Compiled<'p> {
 }
 
 /// Drops what needs a symbol that can never appear, and returns those that can.
-fn prune(stencils: &mut Vec<Stencil>, present: SymbolSet) -> SymbolSet {
+fn prune(stencils: &mut Vec<Stencil>, present: SymbolSet, meter: &Meter) -> SymbolSet {
     let mut live = present.with(OFF);
     let mut known = SymbolSet::default();
     let applies = |stencil: &Stencil, live: SymbolSet| {
         stencil.touches.iter().all(|touch| !(touch.allowed & live).is_empty())
     };
     while std::mem::replace(&mut known, live) != live {
-        let writes = stencils
-            .iter()
-            .filter(|stencil| applies(stencil, known))
-            .flat_map(|stencil| &stencil.touches);
+        let applying = stencils.iter().filter(|stencil| applies(stencil, known));
+        let writes = meter.paced(known.len(), applying.flat_map(|stencil| &stencil.touches));
         live = writes.fold(live, |live, touch| live | touch.map.image(touch.allowed & live));
     }
     stencils.retain_mut(|stencil| {
@@ -162,11 +168,12 @@ fn drop_twins(stencils: &mut Vec<Stencil>) {
     });
 }
 
-fn trends(stencils: &[Stencil]) -> (SymbolSet, SymbolSet) {
+fn trends(stencils: &[Stencil], meter: &Meter) -> (SymbolSet, SymbolSet) {
     let mut growing = SymbolSet::default();
     let mut shrinking = SymbolSet::default();
     for stencil in stencils {
-        for symbol in stencil.involved().iter() {
+        let involved = stencil.involved();
+        for symbol in meter.paced(stencil.touches.len() * involved.len(), involved.iter()) {
             let gain = stencil.gain(SymbolSet::of(symbol));
             growing = if *gain.end() > 0 { growing.with(symbol) } else { growing };
             shrinking = if *gain.start() < 0 { shrinking.with(symbol) } else { shrinking };

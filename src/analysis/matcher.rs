@@ -5,11 +5,16 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::grid::{Cell, Dir};
+use crate::meter::{Exhausted, Held, STEPS_PER_LOOK};
 
 use super::{Compiled, Layout, OFF, Placement, Stencil, Symbol, SymbolSet, Touch};
 
 /// A node with more probes than this for one rare symbol asks where that symbol is instead.
 const FAN_WIDTH: usize = 16;
+/// The work of finding or adding a node.
+const STEPS_PER_NODE: usize = 8;
+/// What a solver keeps for each move that is found: its placement, its edits and its cost.
+const BYTES_PER_MOVE: usize = 96;
 
 pub struct Matcher<'c> {
     compiled: &'c Compiled<'c>,
@@ -17,6 +22,7 @@ pub struct Matcher<'c> {
     nodes: Vec<Node>,
     /// The symbols whose cells a `Layout` must list.
     pub listed: SymbolSet,
+    held: Held,
 }
 
 type NodeId = u32;
@@ -44,7 +50,7 @@ struct Fan {
 }
 
 impl<'c> Matcher<'c> {
-    pub fn new(compiled: &'c Compiled<'c>) -> Self {
+    pub fn new(compiled: &'c Compiled<'c>) -> Result<Self, Exhausted> {
         // Nothing is known of how common a growing symbol will be.
         let rarity = |symbol| {
             if compiled.growing.contains(symbol) {
@@ -61,9 +67,9 @@ impl<'c> Matcher<'c> {
         compiled: &'c Compiled<'c>,
         wanted: impl Fn(&Stencil) -> bool,
         rarity: impl Fn(Symbol) -> usize,
-    ) -> Self {
-        let mut matcher =
-            Self { compiled, roots: Vec::new(), nodes: Vec::new(), listed: SymbolSet::default() };
+    ) -> Result<Self, Exhausted> {
+        let (listed, held) = (SymbolSet::default(), Held::new(&compiled.meter));
+        let mut matcher = Self { compiled, roots: Vec::new(), nodes: Vec::new(), listed, held };
         let mut places = FxHashMap::default();
         for (id, stencil) in
             compiled.stencils.iter().enumerate().filter(|(_, stencil)| wanted(stencil))
@@ -85,16 +91,20 @@ impl<'c> Matcher<'c> {
                 })
                 .collect();
             tests.sort_by_key(|&(offset, _)| (offset.length(), offset));
-            for symbol in pivot.allowed.iter() {
+            let work = (1 + tests.len()) * STEPS_PER_NODE;
+            for symbol in compiled.meter.paced(work, pivot.allowed.iter()) {
                 let root = matcher.root(symbol);
                 let leaf = tests.iter().fold(root, |node, &(offset, allowed)| {
                     matcher.child(node, offset, allowed, &mut places)
                 });
                 matcher.nodes[leaf as usize].matches.push((id as u32, -pivot.offset));
+                matcher
+                    .held
+                    .set(matcher.nodes.len() * (size_of::<Node>() + size_of::<Probe>()) * 2)?;
             }
         }
-        (0..matcher.nodes.len()).for_each(|node| matcher.gather_fans(node, &rarity));
-        matcher
+        (0..matcher.nodes.len()).try_for_each(|node| matcher.gather_fans(node, &rarity))?;
+        compiled.meter.is_running().map(|()| matcher)
     }
 
     fn add_node(&mut self) -> NodeId {
@@ -134,18 +144,24 @@ impl<'c> Matcher<'c> {
         self.add_node()
     }
 
-    fn gather_fans(&mut self, node: usize, rarity: impl Fn(Symbol) -> usize) {
+    fn gather_fans(
+        &mut self,
+        node: usize,
+        rarity: impl Fn(Symbol) -> usize,
+    ) -> Result<(), Exhausted> {
         if self.nodes[node].probes.len() <= FAN_WIDTH {
-            return;
+            return Ok(());
         }
         let mut probes = std::mem::take(&mut self.nodes[node].probes);
         for symbol in self.compiled.live.iter() {
             let seeks = |branch: &(SymbolSet, NodeId)| branch.0 == SymbolSet::of(symbol);
+            self.compiled.meter.spend(probes.len())?;
             let seeking = probes.iter().filter(|probe| probe.branches.iter().any(seeks)).count();
             if seeking <= FAN_WIDTH.max(rarity(symbol)) || self.compiled.start.len() > 16 * seeking
             {
                 continue;
             }
+            self.held.add(4 * self.compiled.start.len() * size_of::<NodeId>())?;
             let mut children = vec![0; 4 * self.compiled.start.len()];
             for probe in &mut probes {
                 let slot = self.slot(probe.offset).filter(|_| probe.any.contains(symbol));
@@ -162,6 +178,7 @@ impl<'c> Matcher<'c> {
         }
         probes.retain(|probe| !probe.branches.is_empty());
         self.nodes[node].probes = probes;
+        Ok(())
     }
 
     /// Numbers the steps between two cells of the board.
@@ -175,16 +192,31 @@ impl<'c> Matcher<'c> {
     }
 
     /// Appends every placement that applies.
-    pub fn find(&self, layout: &Layout, found: &mut Vec<Placement>) {
+    pub fn find(&self, layout: &Layout, found: &mut Vec<Placement>) -> Result<(), Exhausted> {
+        let mut steps = 0;
         for &(symbol, root) in &self.roots {
             for &index in layout.cells(symbol) {
-                self.descend(root, self.compiled.geometry.cell(index as usize), layout, found);
+                let pivot = self.compiled.geometry.cell(index as usize);
+                steps += self.descend(root, pivot, layout, found);
+                if steps > STEPS_PER_LOOK as usize {
+                    self.compiled.meter.spend(std::mem::take(&mut steps))?;
+                    self.compiled.meter.hold(found.len() * BYTES_PER_MOVE)?;
+                }
             }
         }
+        self.compiled.meter.spend(steps)
     }
 
-    fn descend(&self, node: NodeId, pivot: Cell, layout: &Layout, found: &mut Vec<Placement>) {
+    /// Returns the work that it took.
+    fn descend(
+        &self,
+        node: NodeId,
+        pivot: Cell,
+        layout: &Layout,
+        found: &mut Vec<Placement>,
+    ) -> usize {
         let node = &self.nodes[node as usize];
+        let mut steps = 1 + node.matches.len() + node.probes.len();
         let geometry = self.compiled.geometry;
         for &(stencil, step) in &node.matches {
             let placement = Placement::new(stencil as usize, geometry.shift(pivot, step));
@@ -200,7 +232,7 @@ impl<'c> Matcher<'c> {
                 .map_or(OFF, |index| layout.symbols()[index]);
             if probe.any.contains(symbol) {
                 for (_, child) in probe.branches.iter().filter(|branch| branch.0.contains(symbol)) {
-                    self.descend(*child, pivot, layout, found);
+                    steps += self.descend(*child, pivot, layout, found);
                 }
             }
         }
@@ -209,9 +241,11 @@ impl<'c> Matcher<'c> {
                 let slot = self.slot(geometry.shortest(geometry.cell(index as usize) - pivot));
                 if let Some(child) = slot.map(|slot| fan.children[slot]).filter(|&child| child != 0)
                 {
-                    self.descend(child, pivot, layout, found);
+                    steps += self.descend(child, pivot, layout, found);
                 }
             }
+            steps += layout.cells(fan.symbol).len();
         }
+        steps
     }
 }

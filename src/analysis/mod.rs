@@ -8,7 +8,7 @@ mod alphabet;
 mod compiled;
 mod condition;
 mod counter;
-mod deadline;
+
 mod layout;
 mod likeness;
 mod matcher;
@@ -25,7 +25,7 @@ use alphabet::Alphabet;
 pub use compiled::Compiled;
 pub use condition::{Condition, Region, Separation, Tally};
 pub use counter::{Counter, Vars};
-pub use deadline::Deadline;
+
 pub use layout::{Edit, Layout};
 pub use likeness::Likeness;
 pub use matcher::Matcher;

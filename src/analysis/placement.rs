@@ -65,8 +65,10 @@ impl Compiled<'_> {
     #[inline]
     pub fn fits(&self, placement: Placement, possible: &Possible) -> bool {
         let has_nevers = !self.puzzle.model.nevers.is_empty();
-        self.is_anchored(placement)
-            && self.stencil(placement).touches.iter().all(|touch| {
+        let touches = &self.stencil(placement).touches;
+        self.meter.spend(1 + touches.len()).is_ok()
+            && self.is_anchored(placement)
+            && touches.iter().all(|touch| {
                 match self.geometry.neighbour(placement.anchor, touch.offset) {
                     Some(index) => {
                         let before = touch.allowed & possible.at(index);
@@ -99,7 +101,8 @@ impl Compiled<'_> {
     ) -> impl Iterator<Item = Placement> + 'c {
         let at =
             |anchor| (0..self.stencils.len()).map(move |stencil| Placement::new(stencil, anchor));
-        self.geometry.cells().flat_map(at).filter(|&placement| self.fits(placement, possible))
+        let anchors = self.geometry.cells().take_while(|_| self.meter.spend(1).is_ok());
+        anchors.flat_map(at).filter(|&placement| self.fits(placement, possible))
     }
 
     /// The touches of a placement that test or change something.

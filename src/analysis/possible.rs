@@ -52,7 +52,9 @@ impl Possible {
         let offsets = touches().map(|touch| touch.offset).sorted().dedup().collect_vec();
         let mut possible = Self::Fine(compiled.start.iter().copied().map(SymbolSet::of).collect());
         let (mut anchors, mut queued) = (VecDeque::from_iter(0..area), CellSet::full(area));
-        while let Some(anchor) = anchors.pop_front() {
+        while let Some(anchor) = anchors.pop_front()
+            && compiled.meter.spend(offsets.len()).is_ok()
+        {
             queued.remove(anchor);
             for stencil in 0..compiled.stencils.len() {
                 for index in

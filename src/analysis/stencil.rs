@@ -70,6 +70,14 @@ impl Stencil {
         self.touches.iter().take_while(|touch| !touch.map.is_identity())
     }
 
+    /// The memory that it takes, but for its anchors.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + size_of_val(self.args.as_slice())
+            + size_of::<Touch>() * self.touches.capacity()
+            + size_of::<Counter>() * self.counters.capacity()
+    }
+
     /// Whether it can change a cell or a `var`.
     pub fn has_effect(&self) -> bool {
         self.touches.iter().any(|touch| !touch.map.is_identity())

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::grid::{Cell, Dir};
+use crate::meter::Held;
 
 use super::{Compiled, Condition, Counter, Map, Possible, Stencil, SymbolSet};
 
@@ -33,13 +34,20 @@ pub fn symmetries(compiled: &Compiled) -> Vec<Vec<u32>> {
         let Stencil { cost, counters, .. } = compiled.stencil(placement);
         ((*cost, counters.as_slice()), touches.sorted().collect())
     };
-    let deeds: FxHashSet<Deed> = compiled.placements(possible).map(deed).collect();
+    let (mut deeds, mut held) = (FxHashSet::<Deed>::default(), Held::new(&compiled.meter));
+    for deed in compiled.placements(possible).map(deed) {
+        if held.add(2 * size_of::<Deed>() + size_of_val(deed.1.as_slice())).is_err() {
+            return Vec::new();
+        }
+        deeds.insert(deed);
+    }
     let keeps_moves = |image: &[u32]| {
         let moved = |(index, before, map): &(u32, SymbolSet, Map)| {
             (image[*index as usize], *before, map.clone())
         };
         deeds.iter().all(|(terms, touches)| {
-            deeds.contains(&(*terms, touches.iter().map(moved).sorted().collect()))
+            compiled.meter.spend(16 * touches.len()).is_ok()
+                && deeds.contains(&(*terms, touches.iter().map(moved).sorted().collect()))
         })
     };
     let keeps_conditions = |image: &[u32]| {

@@ -9,6 +9,9 @@ use super::{Move, Scope};
 
 /// The most moves that are listed for one position.
 const MAX_MOVES: usize = 2_000_000;
+/// Moves of more arguments than this are counted before they are listed, since too many of them
+/// would take gigabytes.
+const FEW_ARGUMENTS: usize = 6;
 
 /// What is known of the move that is sought.
 pub trait Hints {
@@ -32,13 +35,33 @@ pub struct Completion<'a, H> {
     pub action: &'a Action,
     pub hints: &'a H,
     pub found: &'a mut Vec<Move>,
+    /// While moves are only counted: how many there are.
+    pub unlisted: Option<usize>,
 }
 
 impl<H: Hints> Completion<'_, H> {
+    /// Adds every move.
+    #[inline(always)]
+    pub fn list(mut self, scope: &mut Scope) -> Result<()> {
+        if self.action.parameters.len() > FEW_ARGUMENTS {
+            self.count(scope)?;
+        }
+        self.complete(scope, 0)
+    }
+
+    #[cold]
+    fn count(&mut self, scope: &mut Scope) -> Result<()> {
+        self.unlisted = Some(0);
+        self.complete(scope, 0)?;
+        self.unlisted = None;
+        scope.frame.reset();
+        Ok(())
+    }
+
     /// Adds every move that starts with the first `bound` arguments in the scope. It may leave
     /// more of them bound.
     #[inline(always)]
-    pub fn complete(&mut self, scope: &mut Scope, bound: usize) -> Result<()> {
+    fn complete(&mut self, scope: &mut Scope, bound: usize) -> Result<()> {
         let parameters = &self.action.parameters;
         for (place, parameter) in parameters.iter().enumerate().skip(bound) {
             if !self.hints.allow(scope, place) {
@@ -53,8 +76,12 @@ impl<H: Hints> Completion<'_, H> {
             }
         }
         if self.hints.allow(scope, parameters.len()) && scope.truth(&self.action.guard)? {
-            if self.found.len() == MAX_MOVES {
+            if self.found.len() + self.unlisted.unwrap_or(0) == MAX_MOVES {
                 return Err(too_many_moves(self.action));
+            }
+            if let Some(count) = &mut self.unlisted {
+                *count += 1;
+                return Ok(());
             }
             let found = self.found.push_mut(Move { action: self.id, args: SmallVec::new() });
             for parameter in parameters {

@@ -177,13 +177,18 @@ impl<'a> Scope<'a> {
     #[inline]
     pub fn charge(&mut self, steps: usize, span: &Span) -> Result<()> {
         self.frame.steps += steps as u64;
-        if self.frame.steps <= STEPS
-            || self.frame.steps <= STEPS + STEPS_PER_CELL * self.geometry().area() as u64
-        {
-            return Ok(());
-        }
-        let error = Diagnostic::error(Code::TooLarge, "this takes too many steps to evaluate");
-        Err(error
+        if self.frame.steps <= self.frame.next_payment { Ok(()) } else { self.pay(span) }
+    }
+
+    #[cold]
+    fn pay(&mut self, span: &Span) -> Result<()> {
+        let message = match self.frame.pay(STEPS + STEPS_PER_CELL * self.geometry().area() as u64) {
+            Ok(true) => return Ok(()),
+            Ok(false) => "this takes too many steps to evaluate".into(),
+            // Whoever gave the meter sees that it has stopped, and reports that instead.
+            Err(what) => what.to_string(),
+        };
+        Err(Diagnostic::error(Code::TooLarge, message)
             .label(span, "stopped here")
             .help("loop over smaller sets, or use set operators in place of loops"))
     }

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use crate::grid::{Cell, Tile};
+use crate::meter::{Exhausted, Meter};
 use crate::model::{Slot, Value};
 
 use super::collection::Collection;
@@ -11,7 +12,13 @@ pub struct Frame {
     /// Slots are widened, since a pair with padding is slow to copy.
     values: Vec<(u64, Value)>,
     collections: Vec<(Slot, Arc<Collection>)>,
+    /// All the steps taken, those before the evaluation at hand, and those charged to the meter.
     pub(super) steps: u64,
+    earlier_steps: u64,
+    paid_steps: u64,
+    /// The steps after which the meter and the limit are next looked at.
+    pub(super) next_payment: u64,
+    meter: Option<Meter>,
     /// The cells of a moving body, which count as blank to it.
     pub(super) lifted: Vec<Cell>,
     /// For each capture of the move at hand: the reaction it triggers, the cell and the tile.
@@ -22,23 +29,40 @@ pub struct Frame {
 #[derive(Clone, Copy, Default)]
 pub struct Depth(usize, usize);
 
+/// The steps that are charged to the meter at a time.
+const STEPS_PER_PAYMENT: u64 = 1 << 10;
+
 impl Frame {
+    /// A frame whose evaluations fail once the meter stops.
+    pub fn metered(meter: &Meter) -> Self {
+        Self { meter: Some(meter.clone()), ..Self::default() }
+    }
+
+    /// Charges the meter, and returns whether the evaluation is within so many steps.
+    pub(super) fn pay(&mut self, most: u64) -> Result<bool, Exhausted> {
+        let unpaid = self.steps - std::mem::replace(&mut self.paid_steps, self.steps);
+        self.meter.iter().try_for_each(|meter| meter.spend(unpaid as usize))?;
+        self.next_payment = (self.steps + STEPS_PER_PAYMENT).min(self.earlier_steps + most);
+        Ok(self.steps() <= most)
+    }
+
     /// Starts a new evaluation.
     #[inline]
     pub fn reset(&mut self) {
         self.unwind(Depth::default());
         self.captures.clear();
-        self.steps = 0;
+        self.rest();
     }
 
     /// How much has been done since the count was started.
     pub fn steps(&self) -> u64 {
-        self.steps
+        self.steps - self.earlier_steps
     }
 
     /// Starts a new count of steps, and keeps the names.
+    #[inline]
     pub fn rest(&mut self) {
-        self.steps = 0;
+        self.earlier_steps = self.steps;
     }
 
     #[inline]

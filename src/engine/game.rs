@@ -2,10 +2,14 @@ use smallvec::SmallVec;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::grid::{Board, Cell, Tile};
+use crate::meter::Meter;
 use crate::model::{ActionId, Expr, Value};
 
 use super::completion::Completion;
 use super::{Change, Execution, Frame, Hints, Illegal, Position, Puzzle, Scope, State, Stop};
+
+/// The work of making a move, besides that of its expressions.
+const STEPS_PER_MOVE: usize = 8;
 
 /// An action with its arguments.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -33,6 +37,11 @@ impl<'p> Game<'p> {
             frame: Frame::default(),
             history: Vec::new(),
         }
+    }
+
+    /// A game whose moves and goals fail to evaluate once the meter stops.
+    pub(crate) fn metered(puzzle: &'p Puzzle, meter: &Meter) -> Self {
+        Self { frame: Frame::metered(meter), ..Self::new(puzzle) }
     }
 
     /// The tile in a cell, if the cell is on the board.
@@ -86,7 +95,9 @@ impl<'p> Game<'p> {
 
     pub(crate) fn unmet_goal(&mut self) -> Result<Option<&'p Expr>> {
         for goal in &self.puzzle.model.goals {
-            if !self.scope().truth(goal)? {
+            let mut scope = self.scope();
+            scope.charge(1, &goal.span)?;
+            if !scope.truth(goal)? {
                 return Ok(Some(goal));
             }
         }
@@ -160,7 +171,7 @@ impl<'p> Game<'p> {
         found: &mut Vec<Move>,
     ) -> Result<()> {
         let action = self.puzzle.model.action(id);
-        Completion { id, action, hints, found }.complete(&mut self.scope(), 0)
+        Completion { id, action, hints, found, unlisted: None }.list(&mut self.scope())
     }
 
     /// Makes a move and returns its cost. If the move is illegal, nothing changes and the error
@@ -200,7 +211,9 @@ impl<'p> Game<'p> {
     fn carry_out(&mut self, chosen: &Move) -> Result<u64, Stop> {
         let puzzle = self.puzzle;
         let action = self.puzzle.model.action(chosen.action);
-        let cost = self.scope_of(chosen).number(&action.cost)?;
+        let mut scope = self.scope_of(chosen);
+        scope.charge(STEPS_PER_MOVE, &action.span)?;
+        let cost = scope.number(&action.cost)?;
         if action
             .once
             .is_some_and(|action| !self.position.spend(Move { action, args: chosen.args.clone() }))

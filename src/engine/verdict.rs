@@ -2,6 +2,8 @@ use std::fmt;
 
 use crate::diagnostic::{Result, Span, quoted};
 
+use crate::meter::Meter;
+
 use super::{Game, Move, Puzzle, Stop};
 
 /// What is known of a puzzle.
@@ -47,11 +49,15 @@ impl fmt::Display for Flaw {
 
 impl Plan {
     /// Plays the moves from the start, within the limit and to the goal.
-    pub(crate) fn replay(puzzle: &Puzzle, moves: Vec<Move>) -> Result<Result<Self, Flaw>> {
+    pub(crate) fn replay(
+        puzzle: &Puzzle,
+        moves: Vec<Move>,
+        meter: &Meter,
+    ) -> Result<Result<Self, Flaw>> {
         if !puzzle.allows(moves.len() as u64) {
             return Ok(Err(Flaw::TooLong));
         }
-        let (mut game, mut cost) = (Game::new(puzzle), 0);
+        let (mut game, mut cost) = (Game::metered(puzzle, meter), 0);
         for (place, chosen) in moves.iter().enumerate() {
             match game.play(chosen) {
                 Ok(price) => cost += price,

@@ -41,6 +41,12 @@ impl<P: Ord + Copy> Buckets<P> {
         Some(popped)
     }
 
+    /// The memory of the buckets themselves.
+    pub fn bytes(&self) -> usize {
+        const BYTES_PER_BUCKET: usize = 96;
+        self.buckets.len() * BYTES_PER_BUCKET
+    }
+
     /// All the items of the lowest priority.
     pub fn pop_all(&mut self) -> Option<(P, Vec<u32>)> {
         self.buckets.pop_first()

@@ -1,4 +1,4 @@
-use std::fmt;
+use std::{fmt, time::Duration};
 
 use itertools::Itertools;
 
@@ -8,6 +8,9 @@ use crate::engine::{Plan, Puzzle, Verdict};
 use super::search::Search;
 use super::solver::Specialist;
 use super::{Attempt, Options, Solver, Task, cut, flow, linear, refute, sweep};
+
+/// How long past the limit a plan that came in time may take to replay.
+const REPLAY_GRACE: Duration = Duration::from_millis(100);
 
 /// Solvers that are tried in turn: cheap proofs, then the specialists, then general search.
 pub struct Portfolio {
@@ -71,9 +74,8 @@ impl Portfolio {
 
     /// Each solver's name and, if none of its turns takes the puzzle, why the last does not.
     pub(crate) fn survey(&self, puzzle: &Puzzle) -> Result<Vec<(&str, Option<String>)>> {
-        // A solver looks at the rules before it looks at the clock.
         let options = Options::default();
-        let task = Task::new(puzzle, &options).expired();
+        let task = Task::new(puzzle, &options).survey();
         let objection = |name| {
             let mut last = None;
             for turn in self.solvers.iter().filter(|solver| solver.name() == name) {
@@ -87,22 +89,29 @@ impl Portfolio {
 
     /// Solves a puzzle. An error is a mistake in the spec, met while evaluating it.
     pub fn solve(&self, puzzle: &Puzzle, options: &Options) -> Result<Solution> {
-        let task = Task::new(puzzle, options);
+        self.solve_task(&Task::new(puzzle, options))
+    }
+
+    pub(super) fn solve_task(&self, task: &Task) -> Result<Solution> {
         let mut solution = Solution {
             verdict: Verdict::Undecided("there is no solver".into()),
             solver: String::new(),
         };
         for solver in &self.solvers {
-            let attempt = solver.solve(&task)?;
+            let attempt = solver.solve(task)?;
             // The one that ran out of time has the last word.
-            let is_last = matches!(attempt, Attempt::GaveUp(_)) && task.is_over();
-            if !matches!(attempt, Attempt::Declined(_)) || solution.solver.is_empty() {
+            let has_tried = !matches!(attempt, Attempt::Declined(_));
+            if has_tried || solution.solver.is_empty() {
                 solution = Solution {
-                    verdict: judge(attempt, solver.name(), &task)?,
+                    verdict: judge(attempt, solver.name(), task)?,
                     solver: solver.name().into(),
                 };
             }
-            if is_last || !matches!(solution.verdict, Verdict::Undecided(_)) {
+            let Verdict::Undecided(why) = &mut solution.verdict else { break };
+            if has_tried && let Err(what) = task.meter.look() {
+                if !why.contains(&what.to_string()) {
+                    *why = format!("{what} in `{}`", solver.name());
+                }
                 break;
             }
         }
@@ -121,7 +130,14 @@ fn judge(attempt: Attempt, solver: &str, task: &Task) -> Result<Verdict> {
         Attempt::Found(moves) => (moves, false),
         Attempt::Cheapest(moves) => (moves, true),
     };
-    let fault = match Plan::replay(task.puzzle, moves)? {
+    let meter = task.meter.extended(REPLAY_GRACE);
+    let replayed = Plan::replay(task.puzzle, moves, &meter);
+    if let Err(what) = meter.is_running() {
+        return Ok(Verdict::Undecided(format!(
+            "{what} in replaying the plan that `{solver}` found"
+        )));
+    }
+    let fault = match replayed? {
         Ok(mut plan) if is_cheapest || plan.cost() == 0 || !task.wants_cheapest() => {
             plan.optimal = is_cheapest || plan.cost() == 0;
             return Ok(Verdict::Solved(plan));

@@ -3,7 +3,7 @@ use crate::diagnostic::Result;
 use crate::engine::{Game, Move};
 
 use super::Task;
-use super::task::Exhausted;
+use crate::meter::Exhausted;
 
 /// A way to solve some puzzles. It looks at the rules, and either takes the puzzle or declines.
 pub trait Solver: Send + Sync {
@@ -33,12 +33,16 @@ pub enum Attempt {
 
 impl Attempt {
     pub(super) fn plan(compiled: &Compiled, plan: Vec<Placement>, is_cheapest: bool) -> Self {
-        let moves: Vec<_> = plan.iter().map(|&placement| compiled.to_move(placement)).collect();
+        let moves = plan.iter().map(|&placement| compiled.to_move(placement));
+        let moves: Vec<_> = compiled.meter.paced(8, moves).collect();
         // With other values in the `var`s than its stencil has, a move may cost something else.
         let costs_as_planned = || {
-            let mut game = Game::new(compiled.puzzle);
+            let mut game = Game::metered(compiled.puzzle, &compiled.meter);
             let costs = plan.iter().map(|&placement| compiled.stencil(placement).cost);
-            moves.iter().zip(costs).all(|(chosen, cost)| game.play(chosen).ok() == Some(cost))
+            moves.iter().zip(costs).all(|(chosen, cost)| {
+                game.forget_history();
+                game.play(chosen).ok() == Some(cost)
+            })
         };
         if is_cheapest && (compiled.puzzle.model.vars.is_empty() || costs_as_planned()) {
             Self::Cheapest(moves)
@@ -51,29 +55,29 @@ impl Attempt {
 /// A solver that reads only the compiled form.
 pub(super) struct Specialist {
     pub name: &'static str,
-    pub method: fn(&Compiled, &Task) -> Result<Attempt, Setback>,
+    pub method: fn(&Compiled, &Task) -> Result<Attempt, NoAnswer>,
 }
 
 /// Why a specialist has no answer.
-pub(super) enum Setback {
+pub(super) enum NoAnswer {
     Declined(String),
     GaveUp(String),
     Exhausted(Exhausted),
 }
 
-impl From<&str> for Setback {
+impl From<&str> for NoAnswer {
     fn from(why: &str) -> Self {
         Self::Declined(why.into())
     }
 }
 
-impl From<String> for Setback {
+impl From<String> for NoAnswer {
     fn from(why: String) -> Self {
         Self::Declined(why)
     }
 }
 
-impl From<Exhausted> for Setback {
+impl From<Exhausted> for NoAnswer {
     fn from(what: Exhausted) -> Self {
         Self::Exhausted(what)
     }
@@ -85,15 +89,14 @@ impl Solver for Specialist {
     }
 
     fn solve(&self, task: &Task) -> Result<Attempt> {
-        let compiled = task.compiled().map_err(Setback::from);
-        let exhausted = |what: Exhausted| Attempt::GaveUp(format!("{what} in `{}`", self.name));
-        Ok(match compiled.and_then(|compiled| (self.method)(compiled, task)) {
+        let compiled = task.compiled().map_err(NoAnswer::from);
+        let outcome = compiled.and_then(|compiled| (self.method)(compiled, task));
+        // What it read may have been cut short, so after a stop not even a proof counts.
+        Ok(match task.meter.is_running().map_err(NoAnswer::from).and(outcome) {
             Ok(attempt) => attempt,
-            Err(Setback::Declined(why)) => Attempt::Declined(why),
-            Err(Setback::GaveUp(why)) => {
-                task.tick(0).map_or_else(exhausted, |()| Attempt::GaveUp(why))
-            }
-            Err(Setback::Exhausted(what)) => exhausted(what),
+            Err(NoAnswer::Declined(why)) => Attempt::Declined(why),
+            Err(NoAnswer::GaveUp(why)) => Attempt::GaveUp(why),
+            Err(NoAnswer::Exhausted(what)) => Attempt::GaveUp(format!("{what} in `{}`", self.name)),
         })
     }
 }

@@ -2,8 +2,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use crate::analysis::{Compiled, Deadline, Likeness};
-use crate::engine::Puzzle;
+use crate::analysis::{Compiled, Likeness, Placement};
+use crate::engine::{Game, Move, Puzzle};
+use crate::meter::{Exhausted, Held, Limits, Meter};
 
 /// What solving may spend, and what it must deliver.
 #[derive(Clone, Debug)]
@@ -18,7 +19,9 @@ pub struct Options {
     pub(crate) patience: usize,
     /// For each puzzle; 10 s by default.
     pub time_limit: Option<Duration>,
-    /// In bytes, for the positions that a search keeps; 4 GB by default.
+    /// The same in steps of work, which tests can count.
+    pub(crate) step_limit: Option<u64>,
+    /// In bytes, for all that solving keeps besides a few copies of the board; 4 GB by default.
     pub memory_limit: usize,
     /// Every core by default. Answers never depend on it.
     pub threads: usize,
@@ -35,6 +38,7 @@ impl Default for Options {
             any_plan: false,
             patience: 1000,
             time_limit: Some(Duration::from_secs(10)),
+            step_limit: None,
             memory_limit: 4 << 30,
             threads: std::thread::available_parallelism().map_or(1, usize::from),
             cancel: Arc::default(),
@@ -43,32 +47,53 @@ impl Default for Options {
     }
 }
 
+impl Options {
+    /// A meter of these limits, whose time starts now.
+    pub(crate) fn meter(&self) -> Meter {
+        Meter::new(Limits {
+            time: self.time_limit,
+            steps: self.step_limit,
+            bytes: Some(self.memory_limit),
+            cancel: self.cancel.clone(),
+        })
+    }
+}
+
 /// One puzzle to solve, with the time that is left for it.
 pub struct Task<'p> {
     pub(super) puzzle: &'p Puzzle,
     pub(super) options: &'p Options,
-    deadline: Deadline,
+    pub(super) meter: Meter,
+    /// Whether solvers are only asked if they take it.
+    is_survey: bool,
     compiled: Result<Compiled<'p>, String>,
 }
 
 impl<'p> Task<'p> {
     pub(super) fn new(puzzle: &'p Puzzle, options: &'p Options) -> Self {
-        let deadline = Deadline::after(options.time_limit);
-        Self { puzzle, options, deadline, compiled: Compiled::new(puzzle, deadline) }
+        Self::metered(puzzle, options, options.meter())
     }
 
-    /// Another puzzle, to be solved in the time that is left of this one's.
+    fn metered(puzzle: &'p Puzzle, options: &'p Options, meter: Meter) -> Self {
+        Self { puzzle, options, compiled: Compiled::new(puzzle, &meter), meter, is_survey: false }
+    }
+
+    /// Another puzzle, to be solved with what is left of this one's time and memory.
     pub(super) fn sequel<'q>(&self, puzzle: &'q Puzzle) -> Task<'q>
     where
         'p: 'q,
     {
-        let Self { options, deadline, .. } = *self;
-        Task { puzzle, options, deadline, compiled: Compiled::new(puzzle, deadline) }
+        Task::metered(puzzle, self.options, self.meter.clone())
     }
 
-    /// The same task with no time left.
-    pub(super) fn expired(self) -> Self {
-        Self { deadline: Deadline::after(Some(Duration::ZERO)), ..self }
+    /// The same task with time only to look at the rules.
+    pub(super) fn survey(self) -> Self {
+        Self { is_survey: true, ..self }
+    }
+
+    /// A game at the start, which is charged to the meter.
+    pub(super) fn game(&self) -> Game<'p> {
+        Game::metered(self.puzzle, &self.meter)
     }
 
     /// The compiled form, or why there is none.
@@ -89,14 +114,20 @@ impl<'p> Task<'p> {
         self.puzzle.limit.unwrap_or(u64::MAX)
     }
 
-    /// Notes that so many more positions have been looked at, and says whether to stop.
-    pub(super) fn tick(&self, positions: usize) -> Result<(), Exhausted> {
+    /// Says whether to go on, now that a solver has taken the puzzle.
+    pub(super) fn begin(&self) -> Result<(), Exhausted> {
+        if self.is_survey { Err(Exhausted::Time) } else { self.meter.look() }
+    }
+
+    /// Notes that so many more positions have been looked at.
+    pub(super) fn note(&self, positions: usize) {
         self.options.progress.fetch_add(positions as u64, Relaxed);
-        match self.is_over() {
-            true if self.options.cancel.load(Relaxed) => Err(Exhausted::Interrupted),
-            true => Err(Exhausted::Time),
-            false => Ok(()),
-        }
+    }
+
+    /// Room for a plan of so many moves. The board's allowance covers one for each cell.
+    pub(super) fn hold_plan(&self, length: usize) -> Result<Held, Exhausted> {
+        let beyond = length.saturating_sub(self.puzzle.geometry().area());
+        self.meter.hold(beyond.saturating_mul(size_of::<Move>() + size_of::<Placement>()))
     }
 
     /// The puzzle to solve.
@@ -111,17 +142,6 @@ impl<'p> Task<'p> {
 
     /// Whether the time has run out, or solving was cancelled.
     pub fn is_over(&self) -> bool {
-        self.options.cancel.load(Relaxed) || self.deadline.has_passed()
+        self.begin().is_err()
     }
-}
-
-/// What a solver ran out of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
-pub enum Exhausted {
-    #[strum(to_string = "out of time")]
-    Time,
-    #[strum(to_string = "out of memory")]
-    Memory,
-    #[strum(to_string = "interrupted")]
-    Interrupted,
 }

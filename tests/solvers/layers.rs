@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 11] = [
+const LAYERS: [&str; 12] = [
     "diagnostic",
+    "meter",
     "grid",
     "syntax",
     "model",

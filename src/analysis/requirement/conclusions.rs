@@ -55,7 +55,8 @@ impl Builder<'_> {
     /// cells as there are of it can be nowhere else.
     fn place_conserved(&mut self) {
         let (compiled, area) = (self.compiled, self.area());
-        for symbol in (compiled.conserved() & compiled.changing()).iter() {
+        let movers = compiled.conserved() & compiled.changing();
+        for symbol in compiled.meter.paced(4 * self.region_words(), movers.iter()) {
             let forbidden = &self.condition.forbidden;
             let others = compiled.live - SymbolSet::of(symbol);
             let needed = others.iter().fold(CellSet::full(area), |cells, other| {

@@ -13,9 +13,9 @@ impl Builder<'_> {
         [start, end, through, steps]: [&Expr; 4],
     ) -> Option<Separation> {
         Some(Separation {
-            start: self.region(start)?,
-            end: self.region(end)?,
-            through: self.region(through)?,
+            start: self.kept_region(start)?,
+            end: self.kept_region(end)?,
+            through: self.kept_region(through)?,
             dirs: self.dirs(steps)?,
         })
     }

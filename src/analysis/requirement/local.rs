@@ -1,7 +1,7 @@
 //! Conditions on a few cells at a time, which are traced as moves are.
 
 use crate::analysis::trace::{Halt, Tracer};
-use crate::analysis::{Region, SymbolSet, Touch};
+use crate::analysis::{Compiled, Region, SymbolSet, Touch};
 use crate::grid::{Cell, Dir};
 use crate::model::{Expr, Slot};
 
@@ -39,7 +39,8 @@ impl Builder<'_> {
 
     fn breaches(&self, each: Option<(Slot, &Expr)>, body: &Expr, wanted: bool) -> Option<Breaches> {
         self.has_steps_left().then_some(())?;
-        let mut tracer = Tracer::new(self.compiled.puzzle, &self.compiled.alphabet, self.deadline);
+        let Compiled { puzzle, alphabet, meter, .. } = self.compiled;
+        let mut tracer = Tracer::new(puzzle, alphabet, meter);
         let breaches = self.trace(&mut tracer, each, body, wanted);
         self.steps.update(|steps| steps + tracer.steps() as u64);
         breaches
@@ -67,6 +68,7 @@ impl Builder<'_> {
                 None => &tracer.demands(Some(anchor), each, body, wanted).ok()?,
             };
             for touch in demands.as_deref().unwrap_or(&never) {
+                self.compiled.meter.spend(self.compiled.alphabet.len()).ok()?;
                 breaches.is_cell_by_cell &= touch.offset == Dir::ZERO;
                 self.note(&mut breaches.region, anchor, touch);
             }

@@ -5,14 +5,15 @@ mod connection;
 mod local;
 mod sum;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use crate::diagnostic::Result;
 use crate::engine::{Frame, Scope};
 use crate::grid::CellSet;
+use crate::meter::Held;
 use crate::model::{Expr, Op, Operator, Slot, Type};
 
-use super::{Compiled, Condition, Deadline, Region, SymbolSet};
+use super::{Compiled, Condition, Region, SymbolSet};
 use connection::has_reach;
 
 const UNBOUNDED: i64 = 1 << 62;
@@ -24,7 +25,7 @@ const MAX_WORDS: usize = 5_000_000;
 const MAX_PARTS: usize = 64;
 
 /// The condition that each of `exprs` is `wanted`.
-pub fn compile(compiled: &Compiled, exprs: &[Expr], wanted: bool, deadline: Deadline) -> Condition {
+pub fn compile(compiled: &Compiled, exprs: &[Expr], wanted: bool, held: &mut Held) -> Condition {
     let (symbols, area) = (compiled.alphabet.len(), compiled.start.len());
     let condition = Condition::new(symbols, area);
     if exprs.is_empty() {
@@ -34,10 +35,10 @@ pub fn compile(compiled: &Compiled, exprs: &[Expr], wanted: bool, deadline: Dead
     let mut builder = Builder {
         compiled,
         condition,
-        deadline,
         unsettled: compiled.unsettled(),
         words_left: MAX_WORDS,
         steps: Cell::new(0),
+        held: RefCell::new(held),
     };
     exprs.iter().for_each(|expr| builder.require(expr, wanted));
     builder.draw_conclusions();
@@ -47,11 +48,11 @@ pub fn compile(compiled: &Compiled, exprs: &[Expr], wanted: bool, deadline: Dead
 struct Builder<'c> {
     compiled: &'c Compiled<'c>,
     condition: Condition,
-    deadline: Deadline,
-
     unsettled: SymbolSet,
     words_left: usize,
     steps: Cell<u64>,
+    /// For the regions that the condition keeps.
+    held: RefCell<&'c mut Held>,
 }
 
 impl Builder<'_> {
@@ -69,14 +70,25 @@ impl Builder<'_> {
             _ => op.reads_position(),
         };
         (!expr.mentions(&may_change) && self.has_steps_left()).then_some(())?;
-        let mut frame = Frame::default();
+        let mut frame = Frame::metered(&self.compiled.meter);
         let answer = ask(&mut self.compiled.puzzle.scope(&mut frame));
         self.steps.update(|steps| steps + frame.steps());
         answer.ok()
     }
 
     fn has_steps_left(&self) -> bool {
-        self.steps.get() < MAX_STEPS
+        self.steps.get() < MAX_STEPS && self.compiled.meter.is_running().is_ok()
+    }
+
+    /// The words in one region.
+    fn region_words(&self) -> usize {
+        self.compiled.alphabet.len() * (4 + self.area() / 64)
+    }
+
+    /// A region that the condition may keep, if there is room for one more.
+    fn kept_region(&self, set: &Expr) -> Option<Region> {
+        self.held.borrow_mut().add(8 * self.region_words()).ok()?;
+        self.region(set)
     }
 
     fn truth(&self, condition: &Expr) -> Option<bool> {
@@ -166,9 +178,9 @@ impl Builder<'_> {
         let geometry = self.compiled.geometry;
         let members = || members.iter(geometry);
         (wanted || members().take(2).count() == 1).then_some(())?;
-        // Each operation may come to a region, and each symbol of that takes a few words besides.
+        // Each operation may come to a region.
         let mut words = 0;
-        body.visit(&mut |_| words += self.compiled.alphabet.len() * (4 + self.area() / 64));
+        body.visit(&mut |_| words += self.region_words());
         for member in members() {
             self.words_left = self.words_left.checked_sub(words)?;
             let parts = self.condition.tallies.len() + self.condition.separations.len();
@@ -190,6 +202,7 @@ impl Builder<'_> {
     }
 
     fn region(&self, set: &Expr) -> Option<Region> {
+        self.compiled.meter.spend(self.region_words()).ok()?;
         let alphabet = &self.compiled.alphabet;
         Some(match (&set.op, &*set.args) {
             (Op::Kinds(kinds), _) => self.by_symbol(alphabet.of_kinds(*kinds)),
@@ -216,7 +229,8 @@ impl Builder<'_> {
         let target = self.compiled.puzzle.grids[grid].as_deref()?;
         let alphabet = &self.compiled.alphabet;
         let differs = |symbol| {
-            (0..target.len()).filter(move |&index| target[index] != alphabet.content(symbol).tile)
+            let cells = self.compiled.meter.paced(1, 0..target.len());
+            cells.filter(move |&index| target[index] != alphabet.content(symbol).tile)
         };
         self.forbid(&Region::new(alphabet.len(), |symbol| {
             CellSet::of(target.len(), differs(symbol))

@@ -45,7 +45,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn size(&self, set: &Expr) -> Option<Sum> {
-        let region = self.region(set)?;
+        let region = self.kept_region(set)?;
         if self.is_constant(&region) {
             Sum::constant(region.size(&self.compiled.start) as i64)
         } else {

@@ -6,11 +6,12 @@ use rustc_hash::FxHashMap;
 use crate::analysis::stencil::Argument;
 use crate::analysis::{Stencil, SymbolSet};
 use crate::grid::{Cell, CellSet, Dir};
+use crate::meter::Held;
 use crate::model::{Action, ActionId, Op, Type};
 
 use super::values::Term;
 use super::world::World;
-use super::{Binding, Halt, MAY_FAIL, TOO_MANY_CASES, Traced, Tracer};
+use super::{Binding, Halt, MAY_FAIL, TOO_LARGE, TOO_MANY_CASES, Traced, Tracer};
 
 const MAX_STENCILS: usize = 200_000;
 /// The largest board on which an action is traced anchor by anchor.
@@ -18,7 +19,7 @@ const MAX_ANCHORS: usize = 250_000;
 
 impl<'a> Tracer<'a> {
     /// The stencils of every action, but for those that change nothing; or why there are none.
-    pub fn stencils(mut self) -> Result<Vec<Stencil>, String> {
+    pub fn stencils(mut self) -> Result<(Vec<Stencil>, Held), String> {
         let actions = &self.puzzle.model.actions;
         let lones = actions.iter().map(|action| self.lone_piece(action)).collect_vec();
         if lones.iter().any(|lone| !lone.is_empty()) {
@@ -27,11 +28,11 @@ impl<'a> Tracer<'a> {
             if let Ok(stencils) = self.all_actions(&lones)
                 && stencils.iter().all(keeps)
             {
-                return Ok(stencils);
+                return Ok((stencils, self.held));
             }
-            self.steps = 0;
+            (self.steps, self.paid_steps, self.held) = (0, 0, Held::new(self.meter));
         }
-        self.all_actions(&vec![SymbolSet::default(); actions.len()])
+        Ok((self.all_actions(&vec![SymbolSet::default(); actions.len()])?, self.held))
     }
 
     /// The first tile that an action with no cell names, and of which the board has just one.
@@ -88,10 +89,16 @@ impl<'a> Tracer<'a> {
         let anchors = if self.has_anchor(id) { geometry.area() } else { 1 };
         let mut stencils: Vec<Stencil> = Vec::new();
         for index in 0..if anchors <= MAX_ANCHORS { anchors } else { return Err(TOO_MANY_CASES) } {
-            for stencil in self.action(id, Some(geometry.cell(index)))? {
+            let kept = self.held.bytes();
+            let traced = self.action(id, Some(geometry.cell(index)))?;
+            self.held.set(kept).map_err(|_| TOO_LARGE)?;
+            for stencil in traced {
                 let place = *places.entry(stencil.clone()).or_insert(stencils.len());
                 if place == stencils.len() {
                     self.spend(geometry.area() / 64)?;
+                    self.held
+                        .add(2 * stencil.bytes() + geometry.area() / 8)
+                        .map_err(|_| TOO_LARGE)?;
                     stencils.push(stencil);
                 }
                 stencils[place]
@@ -172,7 +179,11 @@ impl<'a> Tracer<'a> {
                         counters,
                         anchors: None,
                     };
-                    stencils.extend(Some(stencil).filter(Stencil::has_effect));
+                    self.spend(args.len())?;
+                    if stencil.has_effect() {
+                        self.held.add(stencil.bytes()).map_err(|_| TOO_LARGE)?;
+                        stencils.push(stencil);
+                    }
                 }
             }
         }

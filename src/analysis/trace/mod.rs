@@ -20,9 +20,10 @@ use std::rc::Rc;
 
 use crate::engine::{Frame, Puzzle, Scope};
 use crate::grid::{Cell, Dir, Geometry};
+use crate::meter::{Held, Meter};
 use crate::model::{Expr, Slot};
 
-use super::{Alphabet, Deadline, OFF, Symbol, SymbolSet, Touch};
+use super::{Alphabet, OFF, Symbol, SymbolSet, Touch};
 
 use values::Term;
 use world::World;
@@ -31,8 +32,6 @@ use world::World;
 const MAX_WORLDS: usize = 2000;
 const MAX_STEPS: usize = 20_000_000;
 const STEPS_PER_CELL: usize = 30_000;
-/// The steps between two looks at the clock.
-const STEPS_PER_LOOK: usize = 1 << 14;
 
 /// Why a trace stopped.
 #[derive(Clone, Copy, Debug)]
@@ -46,6 +45,7 @@ type Traced<T> = Result<T, Halt>;
 
 const TOO_MANY_CASES: Halt = Halt::Unsupported("can turn out in too many ways");
 const WHOLE_BOARD: Halt = Halt::Unsupported("looks at the whole board");
+const TOO_LARGE: Halt = Halt::Unsupported("takes too much memory to compile");
 const MAY_FAIL: Halt = Halt::Unsupported("may fail to evaluate");
 
 pub struct Tracer<'a> {
@@ -64,7 +64,11 @@ pub struct Tracer<'a> {
     lifted: Vec<Dir>,
     locals: Vec<(Slot, Binding<'a>)>,
     steps: usize,
-    deadline: Deadline,
+    /// Those of the steps that are charged to the meter.
+    paid_steps: usize,
+    meter: &'a Meter,
+    /// For the stencils so far.
+    held: Held,
 }
 
 #[derive(Clone)]
@@ -75,7 +79,7 @@ enum Binding<'a> {
 }
 
 impl<'a> Tracer<'a> {
-    pub fn new(puzzle: &'a Puzzle, alphabet: &'a Alphabet, deadline: Deadline) -> Self {
+    pub fn new(puzzle: &'a Puzzle, alphabet: &'a Alphabet, meter: &'a Meter) -> Self {
         Self {
             puzzle,
             alphabet,
@@ -88,7 +92,9 @@ impl<'a> Tracer<'a> {
             lifted: Vec::new(),
             locals: Vec::new(),
             steps: 0,
-            deadline,
+            paid_steps: 0,
+            meter,
+            held: Held::new(meter),
         }
     }
 
@@ -168,10 +174,9 @@ impl<'a> Tracer<'a> {
     }
 
     fn spend(&mut self, steps: usize) -> Traced<()> {
-        let before = self.steps;
         self.steps += steps;
-        let looks_at_clock = before / STEPS_PER_LOOK != self.steps / STEPS_PER_LOOK;
-        if looks_at_clock && self.deadline.has_passed() {
+        let unpaid = self.steps - std::mem::replace(&mut self.paid_steps, self.steps);
+        if self.meter.spend(unpaid).is_err() {
             Err(Halt::Unsupported("takes too long to compile"))
         } else if self.steps > MAX_STEPS.min(STEPS_PER_CELL * (10 + self.geometry.area())) {
             Err(TOO_MANY_CASES)
@@ -225,7 +230,7 @@ impl<'a> Tracer<'a> {
             self.forks.push(other);
             self.world.restrict(offset, passing);
         }
-        self.steps += 1;
+        self.steps += 1 + self.world.touches.len() / 16;
         !passing.is_empty()
     }
 
@@ -275,6 +280,6 @@ impl<'a> Tracer<'a> {
         &self,
         question: impl FnOnce(&mut Scope) -> crate::diagnostic::Result<T>,
     ) -> Traced<T> {
-        question(&mut self.puzzle.scope(&mut Frame::default())).map_err(|_| MAY_FAIL)
+        question(&mut self.puzzle.scope(&mut Frame::metered(self.meter))).map_err(|_| MAY_FAIL)
     }
 }

@@ -6,10 +6,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use crate::analysis::Deadline;
 use crate::diagnostic::{Result, Source};
 use crate::engine::{Puzzle, State};
 use crate::format::answer::{AnswerFormat, Matches, MoveReader, Pattern, Scanner, Shape, Text};
+use crate::meter::Meter;
 use crate::solve::Options;
 
 use super::fault::{Doubt, Fault, Rejections};
@@ -37,7 +37,7 @@ pub struct CaseReader<'r, 'a> {
     scanner: Scanner<'a>,
     moves: &'r MoveReader<'a>,
     rejections: &'r mut Rejections,
-    deadline: Deadline,
+    meter: Meter,
     matches: Matches,
     /// The readings one move on, where there is more than one, and what tells them apart.
     forks: Vec<Reading<'a>>,
@@ -67,7 +67,7 @@ impl<'r, 'a> CaseReader<'r, 'a> {
             scanner: Scanner::new(puzzle, text),
             moves,
             rejections,
-            deadline: Deadline::after(setting.options.time_limit),
+            meter: setting.options.meter(),
             matches: Matches::default(),
             forks: Vec::new(),
             seen: FxHashSet::default(),
@@ -308,7 +308,7 @@ impl<'r, 'a> CaseReader<'r, 'a> {
     }
 
     fn is_late(&mut self) -> bool {
-        let is_late = self.deadline.has_passed();
+        let is_late = self.meter.look().is_err();
         if is_late {
             self.rejections.doubt(self.puzzle, Doubt::OutOfTime);
         }

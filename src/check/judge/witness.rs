@@ -4,12 +4,16 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::Deadline;
 use crate::diagnostic::Result;
 use crate::engine::{Game, Puzzle};
 use crate::format::answer::{Field, Mismatch, Pattern, Text};
+use crate::meter::Meter;
 use crate::model::Slot;
 use crate::solve::Options;
+
+/// What is kept of each position: a game, and its state.
+const BYTES_PER_POSITION: usize = 2048;
+const BYTES_PER_CELL: usize = 24;
 
 /// What a plan must print.
 pub struct Witness<'m, 'a> {
@@ -33,23 +37,30 @@ impl<'m> Witness<'m, '_> {
     /// Whether a plan that costs at most `most` prints it, unless time or memory runs out.
     /// Positions come in the order of how near they are to any board that it gives.
     pub fn exists(&self, most: Option<u64>, options: &Options) -> Result<Option<bool>> {
-        let deadline = Deadline::after(options.time_limit);
-        let room = options.memory_limit / (2048 + 24 * self.puzzle.geometry().area());
+        let meter = options.meter();
+        let found = self.search(most, &meter);
+        meter.is_running().map_or(Ok(None), |()| found)
+    }
+
+    fn search(&self, most: Option<u64>, meter: &Meter) -> Result<Option<bool>> {
+        let area = self.puzzle.geometry().area();
+        let room = meter.room() / (BYTES_PER_POSITION + BYTES_PER_CELL * area);
         let counts_moves = self.pattern.mentions(Slot::LENGTH);
-        let mut queue = BTreeMap::from([((0, 0), (Game::new(self.puzzle), 0, 0))]);
+        let mut queue = BTreeMap::from([((0, 0), (Game::metered(self.puzzle, meter), 0, 0))]);
         let (mut fewest_moves, mut met) = (FxHashMap::default(), 0);
         while let Some((_, (mut game, length, cost))) = queue.pop_first() {
             if game.is_won()? && self.mismatch(&mut game, length, cost)?.is_none() {
                 return Ok(Some(true));
             }
-            if fewest_moves.len() > room || deadline.has_passed() {
-                return Ok(None);
-            }
+
             if !self.puzzle.allows(length + 1) {
                 continue;
             }
             game.forget_history();
             game.each_move(|next, _, price| {
+                if fewest_moves.len() > room || meter.spend(area).is_err() {
+                    return;
+                }
                 let (length, cost) = (length + 1, cost + price);
                 let key = (next.state(), counts_moves.then_some(length), most.map(|_| cost));
                 // Under a limit, a position is worth more when it is reached sooner.
@@ -60,6 +71,9 @@ impl<'m> Witness<'m, '_> {
                     queue.insert((self.distance(next), met), (next.clone(), length, cost));
                 }
             })?;
+            if fewest_moves.len() > room {
+                return Ok(None);
+            }
         }
         Ok(Some(false))
     }

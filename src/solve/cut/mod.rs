@@ -10,7 +10,7 @@ mod search;
 use crate::analysis::{Compiled, Possible, Stencil, Touch};
 use crate::diagnostic::counted;
 
-use super::solver::Setback;
+use super::solver::NoAnswer;
 use super::{Attempt, Task};
 use paths::Paths;
 use search::Search;
@@ -21,15 +21,15 @@ const MAX_DEPTH: u64 = 16;
 const BRIEF_BRANCHES: usize = 20_000;
 
 /// Where there is no plan it may go on and on, so at first it stops early.
-pub fn briefly(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
+pub fn briefly(compiled: &Compiled, task: &Task) -> Result<Attempt, NoAnswer> {
     solve(compiled, task, BRIEF_BRANCHES)
 }
 
-pub fn thoroughly(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
+pub fn thoroughly(compiled: &Compiled, task: &Task) -> Result<Attempt, NoAnswer> {
     solve(compiled, task, usize::MAX)
 }
 
-fn solve(compiled: &Compiled, task: &Task, branches: usize) -> Result<Attempt, Setback> {
+fn solve(compiled: &Compiled, task: &Task, branches: usize) -> Result<Attempt, NoAnswer> {
     let mut search = Search::new(compiled, task, paths(compiled)?, branches);
     let is_uniform = compiled.uniform_cost().is_some();
     let (mut best, mut budget) = (None, 0);
@@ -53,7 +53,7 @@ fn solve(compiled: &Compiled, task: &Task, branches: usize) -> Result<Attempt, S
     Ok(match best {
         Some(plan) => Attempt::plan(compiled, plan, is_exhaustive),
         None if !is_exhaustive => {
-            return Err(Setback::GaveUp(format!("no plan has {MAX_DEPTH} moves or fewer")));
+            return Err(NoAnswer::GaveUp(format!("no plan has {MAX_DEPTH} moves or fewer")));
         }
         None => {
             let has_demands = !compiled.goal.forbidden.symbols().is_empty();
@@ -87,6 +87,9 @@ fn paths<'c>(compiled: &'c Compiled) -> Result<Vec<Paths<'c>>, &'static str> {
     if !compiled.stencils.iter().all(is_local) {
         return Err("some move does not involve exactly one cell");
     }
-    let paths = compiled.goal.separations.iter().map(|it| Paths::new(compiled, it, &possible));
+    let paths = compiled
+        .meter
+        .paced(compiled.start.len(), &compiled.goal.separations)
+        .map(|it| Paths::new(compiled, it, &possible));
     paths.collect::<Option<_>>().ok_or("a move can change the ends of a forbidden connection")
 }

@@ -4,9 +4,11 @@ use itertools::Itertools;
 
 use crate::analysis::{Compiled, Possible, Region, Separation, Symbol};
 use crate::grid::{Cell, CellSet, Dir, Geometry};
+use crate::meter::Meter;
 
 pub struct Paths<'c> {
     geometry: Geometry,
+    meter: &'c Meter,
     separation: &'c Separation,
     starts: CellSet,
     ends: CellSet,
@@ -19,7 +21,7 @@ pub struct Paths<'c> {
 impl<'c> Paths<'c> {
     /// Unless a move can change which cells are the ends.
     pub fn new(
-        compiled: &Compiled,
+        compiled: &'c Compiled,
         separation: &'c Separation,
         possible: &Possible,
     ) -> Option<Self> {
@@ -50,6 +52,7 @@ impl<'c> Paths<'c> {
         let open = CellSet::of(area, separation.through.members(&compiled.start));
         Some(Self {
             geometry,
+            meter: &compiled.meter,
             separation,
             starts: fixed(&separation.start)?,
             ends: fixed(&separation.end)?,
@@ -75,7 +78,9 @@ impl<'c> Paths<'c> {
     fn steps(&self, index: usize, sign: i32, mut visit: impl FnMut(usize)) {
         let geometry = self.geometry;
         let dirs = self.separation.dirs.iter().map(|&dir| dir * sign);
-        if self.inland.contains(index) {
+        if self.meter.spend(dirs.len()).is_err() {
+            // With no steps, every search of the board soon ends.
+        } else if self.inland.contains(index) {
             dirs.for_each(|dir| {
                 visit(index.wrapping_add_signed((dir.rows * geometry.cols + dir.cols) as isize))
             });

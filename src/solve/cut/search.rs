@@ -2,7 +2,7 @@ use itertools::Itertools;
 
 use crate::analysis::{Compiled, Placement, Stencil, Symbol};
 use crate::solve::Task;
-use crate::solve::solver::Setback;
+use crate::solve::solver::NoAnswer;
 
 use super::paths::Paths;
 
@@ -43,7 +43,7 @@ impl<'c> Search<'c> {
     }
 
     /// A plan of at most so many changes.
-    pub fn plan_within(&mut self, budget: u64) -> Result<Option<Vec<Placement>>, Setback> {
+    pub fn plan_within(&mut self, budget: u64) -> Result<Option<Vec<Placement>>, NoAnswer> {
         self.needs_more = false;
         let is_found = self.within(budget, &self.first_paths.clone())?;
         Ok(is_found.then(|| std::mem::take(&mut self.plan)))
@@ -66,19 +66,25 @@ impl<'c> Search<'c> {
     }
 
     /// Whether so many more changes can meet the goal. If so, they are added to the plan.
-    fn within(&mut self, budget: u64, open: &[Option<Vec<usize>>]) -> Result<bool, Setback> {
-        self.task.tick(1)?;
+    fn within(&mut self, budget: u64, open: &[Option<Vec<usize>>]) -> Result<bool, NoAnswer> {
+        self.task.begin()?;
+        self.task.note(1);
         self.branches_left = self
             .branches_left
             .checked_sub(1)
-            .ok_or_else(|| Setback::GaveUp("`cut` found no plan".into()))?;
+            .ok_or_else(|| NoAnswer::GaveUp("`cut` found no plan".into()))?;
         // A cell that the goal forbids must be changed, as a path of one cell must.
         let fault = self.compiled.goal.forbidden.members(&self.board).next().map(|cell| vec![cell]);
         let Some(path) = fault.as_ref().or(open.iter().flatten().min_by_key(|path| path.len()))
         else {
             return Ok(true);
         };
-        if path.iter().all(|&cell| self.changes(cell).next().is_none()) {
+        if self
+            .task
+            .meter
+            .paced(self.compiled.stencils.len(), path)
+            .all(|&cell| self.changes(cell).next().is_none())
+        {
             return Ok(false);
         }
         if budget == 0 || budget == 1 && fault.is_none() {
@@ -103,7 +109,7 @@ impl<'c> Search<'c> {
     }
 
     /// The same, where the next change is to this cell.
-    fn starting_with(&mut self, cell: usize, budget: u64) -> Result<bool, Setback> {
+    fn starting_with(&mut self, cell: usize, budget: u64) -> Result<bool, NoAnswer> {
         for (placement, new) in self.changes(cell).collect_vec() {
             let (old, cost) = (self.write(cell, new), self.compiled.stencil(placement).cost);
             self.plan.push(placement);
@@ -146,6 +152,7 @@ impl<'c> Search<'c> {
         let (mut used, mut count) = (Vec::new(), 0);
         for paths in &self.paths {
             while count <= budget
+                && self.task.meter.is_running().is_ok()
                 && let Some(path) = paths.shortest(&used)
             {
                 used.extend(path);
@@ -171,8 +178,9 @@ impl<'c> Search<'c> {
                         || gaps.as_ref().is_some_and(|gaps| !gaps.contains(cell))
                 })
         };
-        cells
-            .iter()
+        self.task
+            .meter
+            .paced(self.compiled.stencils.len(), cells.iter())
             .find_map(|cell| self.changes(cell).find(|&(_, new)| closes(cell, new)))
             .map(|(placement, _)| placement)
     }

@@ -6,10 +6,14 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use crate::analysis::{Compiled, Grounded, Placement, Possible, Symbol};
+use crate::meter::Held;
+use crate::solve::solver::NoAnswer;
 
 /// With one token the plan is a shortest path, which on a board this large `search` finds in less
 /// memory.
 const LARGE_BOARD: usize = 100_000;
+/// For a pair of cells, its link, and its two arcs in the network.
+const BYTES_PER_PAIR: usize = 160;
 
 pub struct Exchanges {
     /// Whether each cell has a token at the start, and in the goal.
@@ -18,6 +22,7 @@ pub struct Exchanges {
     pub links: Vec<Link>,
     /// The links that close odd cycles. Their moves make two tokens, or remove two.
     pub seams: Vec<Link>,
+    _held: Held,
 }
 
 #[derive(Clone, Copy)]
@@ -46,19 +51,22 @@ impl Exchanges {
             .collect()
     }
 
-    pub fn find(compiled: &Compiled) -> Result<Self, &'static str> {
+    pub fn find(compiled: &Compiled) -> Result<Self, NoAnswer> {
         if compiled.stencils.iter().any(|stencil| stencil.writes().count() != 2) {
-            return Err("some move does not change exactly two cells");
+            return Err("some move does not change exactly two cells".into());
         }
         let has_lone_mover = (compiled.conserved() & compiled.changing())
             .iter()
             .any(|symbol| compiled.count(symbol) == 1);
         if has_lone_mover && compiled.start.len() > LARGE_BOARD {
-            return Err("one piece on a large board is a plain search");
+            return Err("one piece on a large board is a plain search".into());
         }
         let possible = Possible::coarse(compiled);
+        compiled.meter.spend(4 * compiled.start.len())?;
         let target = target(compiled, &possible)?;
-        let (pairs, at_cell) = pairs(compiled, &possible)?;
+        let mut held = Held::new(&compiled.meter);
+        let (pairs, at_cell) = pairs(compiled, &possible, &mut held)?;
+        compiled.meter.is_running()?;
         let inverted = colour(&pairs, &at_cell);
         let [tokens, wanted] = [&compiled.start, &target].map(|board| {
             let is_token = |index| state(&possible, index, board[index]) != inverted[index];
@@ -77,8 +85,8 @@ impl Exchanges {
             let [a, b] = pair.ends.map(|end| inverted[end as usize]);
             (a == b) != pair.is_mixed
         });
-        let all = |pairs: Vec<Pair>| pairs.into_iter().map(link).try_collect();
-        Ok(Self { tokens, wanted, links: all(links)?, seams: all(seams)? })
+        let all = |pairs: Vec<Pair>| pairs.into_iter().map(link).collect::<Result<_, _>>();
+        Ok(Self { tokens, wanted, links: all(links)?, seams: all(seams)?, _held: held })
     }
 }
 
@@ -103,7 +111,8 @@ type PairsAtCell = Vec<SmallVec<[u32; 4]>>;
 fn pairs(
     compiled: &Compiled,
     possible: &Possible,
-) -> Result<(Vec<Pair>, PairsAtCell), &'static str> {
+    held: &mut Held,
+) -> Result<(Vec<Pair>, PairsAtCell), NoAnswer> {
     let mut pairs = Vec::<Pair>::new();
     let mut at_cell = vec![SmallVec::new(); compiled.start.len()];
     // The state that a move needs a cell in, if it then turns the cell over.
@@ -115,14 +124,16 @@ fn pairs(
         let Some((Some(a), Some(b))) =
             compiled.grounded(placement, possible).map(needs).collect_tuple()
         else {
-            return Err("some move is not just an exchange between two cells");
+            return Err("some move is not just an exchange between two cells".into());
         };
         let ((first, own_state), (second, other_state)) = (a.min(b), a.max(b));
         let is_mixed = own_state != other_state;
+        compiled.meter.spend(at_cell[first as usize].len())?;
         let known = at_cell[first as usize]
             .iter()
             .copied()
             .find(|&pair| pairs[pair as usize].ends == [first, second]);
+        held.add(if known.is_none() { BYTES_PER_PAIR } else { 0 })?;
         let pair = known.unwrap_or_else(|| {
             [first, second]
                 .into_iter()
@@ -132,7 +143,7 @@ fn pairs(
         });
         let pair = &mut pairs[pair as usize];
         if pair.is_mixed != is_mixed {
-            return Err("two cells can be turned over whether they are alike or not");
+            return Err("two cells can be turned over whether they are alike or not".into());
         }
         let cheapest = &mut pair.moves[usize::from(own_state)];
         if cheapest

@@ -4,7 +4,7 @@
 //! seams in pairs until the numbers are right, and a flow does the rest. The plan is not cheapest.
 
 use crate::analysis::{Compiled, Placement};
-use crate::solve::solver::Setback;
+use crate::solve::solver::NoAnswer;
 use crate::solve::{Attempt, Task};
 
 use super::exchanges::{Exchanges, Link};
@@ -18,12 +18,15 @@ struct Ferry {
     plan: Vec<Placement>,
 }
 
-pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
+pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, NoAnswer> {
     let mut ferry = Ferry::new(compiled)?;
     while let supply = ferry.exchanges.supply()
         && let Some((cell, surplus)) = ferry.network.imbalance(&supply)
     {
-        task.tick(1)?;
+        task.begin()?;
+        task.meter.spend(16 * supply.len())?;
+        task.hold_plan(ferry.plan.len())?;
+        task.note(1);
         let spare = ferry.nearest(cell, |cell| supply[cell] == surplus.signum());
         let seam = spare.and_then(|spare| {
             ferry.seams[ferry.nearest(spare, |cell| ferry.seams[cell].is_some())?]
@@ -37,16 +40,18 @@ pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
         ferry.cross(seam, surplus > 0);
     }
     let Ferry { exchanges, mut network, mut plan, .. } = ferry;
-    network.route(&exchanges.supply(), task)?;
-    plan.extend(super::moves(network, exchanges));
+    task.begin()?;
+    let length = network.route(&exchanges.supply(), &task.meter)?;
+    let _plan = task.hold_plan(plan.len() + length as usize)?;
+    plan.extend(super::moves(network, exchanges, &task.meter));
     Ok(Attempt::plan(compiled, plan, false))
 }
 
 impl Ferry {
-    fn new(compiled: &Compiled) -> Result<Self, &'static str> {
+    fn new(compiled: &Compiled) -> Result<Self, NoAnswer> {
         let exchanges = Exchanges::find(compiled)?;
         if exchanges.seams.is_empty() {
-            return Err("the moves form no odd cycle, so `flow` does better");
+            return Err("the moves form no odd cycle, so `flow` does better".into());
         }
         let mut seams = vec![None; compiled.start.len()];
         for &seam in &exchanges.seams {

@@ -10,15 +10,14 @@ mod transport;
 
 use crate::analysis::{Compiled, Placement};
 use crate::diagnostic::counted;
-use crate::engine::Move;
 
-use super::solver::Setback;
-use super::task::Exhausted;
+use super::solver::NoAnswer;
 use super::{Attempt, Task};
+use crate::meter::Meter;
 use exchanges::Exchanges;
 use transport::Network;
 
-pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
+pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, NoAnswer> {
     let exchanges = Exchanges::find(compiled)?;
     if !exchanges.seams.is_empty() {
         return Err("the moves form an odd cycle, round which tokens are not conserved".into());
@@ -34,30 +33,30 @@ pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
              and the part of the board around {place} has {count} too {fault}"
         )));
     }
-    Ok(match network.route(&supply, task)? {
+    task.begin()?;
+    Ok(match network.route(&supply, &task.meter)? {
         length if length <= task.limit() => {
-            if length as usize * size_of::<Move>() > task.options.memory_limit {
-                return Err(Exhausted::Memory.into());
-            }
-            Attempt::plan(compiled, moves(network, exchanges), true)
+            let _plan = task.hold_plan(length as usize)?;
+            Attempt::plan(compiled, moves(network, exchanges, &task.meter), true)
         }
         length if compiled.uniform_cost().is_some() => Attempt::Impossible(format!(
             "it takes at least {}, and the limit is {}",
             counted(length, "move"),
             task.limit()
         )),
-        _ => return Err(Setback::GaveUp("the cheapest plan is over the limit".into())),
+        _ => return Err(NoAnswer::GaveUp("the cheapest plan is over the limit".into())),
     })
 }
 
 /// Where costs differ, each also counts a fraction of a unit, so that no token strays on free
 /// moves.
-fn network(compiled: &Compiled, exchanges: &Exchanges) -> Result<Network, &'static str> {
+fn network(compiled: &Compiled, exchanges: &Exchanges) -> Result<Network, NoAnswer> {
     let area = compiled.start.len() as u64;
     let scale = if compiled.uniform_cost().is_some() { 0 } else { area };
     if compiled.stencils.iter().any(|stencil| stencil.cost.saturating_mul(scale * area) > 1 << 60) {
-        return Err("the costs are too large for a board of this size");
+        return Err("the costs are too large for a board of this size".into());
     }
+    compiled.meter.spend(8 * exchanges.links.len())?;
     let weight = |placement| (compiled.stencil(placement).cost * scale + 1) as i64;
     Ok(Network::new(
         area as usize,
@@ -67,10 +66,12 @@ fn network(compiled: &Compiled, exchanges: &Exchanges) -> Result<Network, &'stat
 
 /// Sends one token along each path of the flow. The tokens already on a path move up, the last
 /// first, which leaves the cells between its ends as they were.
-fn moves(mut network: Network, exchanges: Exchanges) -> Vec<Placement> {
+fn moves(mut network: Network, exchanges: Exchanges, meter: &Meter) -> Vec<Placement> {
     let (mut supply, mut plan) = (exchanges.supply(), Vec::new());
     let Exchanges { mut tokens, links, .. } = exchanges;
-    while let Some(path) = network.take_path(&mut supply) {
+    while let Some(path) = network.take_path(&mut supply)
+        && meter.spend(4 * path.len()).is_ok()
+    {
         let legs = path.chunk_by(|_, next| !tokens[next.from]).rev();
         plan.extend(
             legs.flatten().map(|step| links[step.edge].moves[usize::from(step.is_backward)]),

@@ -8,9 +8,8 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use crate::solve::Task;
+use crate::meter::{Exhausted, Meter};
 use crate::solve::buckets::Buckets;
-use crate::solve::task::Exhausted;
 
 pub struct Network {
     /// Where each node's arcs start.
@@ -127,14 +126,14 @@ impl Network {
     }
 
     /// Meets every shortage at the least cost, and returns how many arcs all the units cross.
-    pub fn route(&mut self, supply: &[i32], task: &Task) -> Result<u64, Exhausted> {
+    pub fn route(&mut self, supply: &[i32], meter: &Meter) -> Result<u64, Exhausted> {
         let (mut excess, mut is_reversed) = (supply.to_vec(), false);
         while excess.iter().any(|&left| left != 0) {
-            task.tick(0)?;
-            self.reprice(&excess);
+            meter.spend(self.arcs.len() / 4)?;
+            self.reprice(&excess, meter)?;
             self.reverse(&mut excess);
             is_reversed ^= true;
-            self.saturate(&mut excess);
+            self.saturate(&mut excess, meter)?;
         }
         if is_reversed {
             self.reverse(&mut excess);
@@ -150,7 +149,7 @@ impl Network {
     }
 
     /// Raises each node's price by its reduced distance from the nearest surplus.
-    fn reprice(&mut self, excess: &[i32]) {
+    fn reprice(&mut self, excess: &[i32], meter: &Meter) -> Result<(), Exhausted> {
         let mut raised: Vec<i64> = excess
             .iter()
             .zip(&self.prices)
@@ -165,6 +164,7 @@ impl Network {
                 if raised[node] - self.prices[node] < distance {
                     continue;
                 }
+                meter.spend(self.arcs_of(node).len())?;
                 for arc in &self.arcs[self.arcs_of(node)] {
                     let next = arc.to as usize;
                     let offer = raised[node] + arc.marginal_cost();
@@ -184,10 +184,11 @@ impl Network {
             .zip(raised)
             .filter(|(_, raised)| *raised < i64::MAX)
             .for_each(|(price, raised)| *price = raised);
+        Ok(())
     }
 
     /// Sends each surplus to the nearest shortage that arcs of no reduced cost lead to.
-    fn saturate(&mut self, excess: &mut [i32]) {
+    fn saturate(&mut self, excess: &mut [i32], meter: &Meter) -> Result<(), Exhausted> {
         // The arc by which a node was reached. A search that fails leaves its marks, since no
         // later one can get anywhere through those nodes.
         const UNSEEN: u32 = u32::MAX;
@@ -203,6 +204,7 @@ impl Network {
             let (mut done, mut sink) = (0, None);
             while let (Some(&node), None) = (visited.get(done), sink) {
                 done += 1;
+                meter.spend(self.arcs_of(node).len())?;
                 for at in self.arcs_of(node) {
                     let (arc, next) = (&self.arcs[at], self.arcs[at].to as usize);
                     if via[next] == UNSEEN
@@ -221,6 +223,7 @@ impl Network {
             }
             visited.iter().for_each(|&node| via[node] = UNSEEN);
         }
+        Ok(())
     }
 
     /// Adds to the flow on an arc, and returns the node that it leaves.

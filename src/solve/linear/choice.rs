@@ -5,13 +5,16 @@
 
 use itertools::Itertools;
 
+use crate::meter::Exhausted;
 use crate::solve::Task;
-use crate::solve::modular::{self, Solutions};
-use crate::solve::task::Exhausted;
+use crate::solve::modular::{self, BYTES_PER_STEP, Solutions};
 
 /// The most solutions that are compared, and the most once any plan will do and there is one.
 const MAX_SOLUTIONS: f64 = (1u64 << 36) as f64;
 const ENOUGH_SOLUTIONS: f64 = (1 << 16) as f64;
+
+/// How many solutions are shown as progress at a time.
+const NOTED_TOGETHER: usize = 4096;
 
 /// The best of the solutions that have been compared.
 pub struct Choice {
@@ -39,7 +42,7 @@ impl Choice {
         prime: u8,
         task: &Task,
     ) -> Result<Self, Exhausted> {
-        let Solutions { particular, null_space } = solutions;
+        let Solutions { particular, null_space, .. } = solutions;
         let least_cost = costs.iter().copied().min().unwrap_or(0);
         let is_uniform = costs.iter().all_equal();
         let mut comparison = Comparison {
@@ -59,6 +62,7 @@ impl Choice {
             if is_exhaustive || !comparison.can_afford(most) {
                 break;
             }
+            let _scratch = task.meter.hold(most * particular.len())?;
             comparison.extend(particular, 0, 0, &mut vec![particular.clone(); most])?;
             is_exhaustive = most >= comparison.useful_vectors();
         }
@@ -133,7 +137,10 @@ impl Comparison<'_> {
             self.best = Some((cost, counts.to_vec()));
         }
         self.compared += 1;
-        if self.compared.is_multiple_of(4096) { self.task.tick(4096) } else { Ok(()) }
+        if self.compared.is_multiple_of(NOTED_TOGETHER) {
+            self.task.note(NOTED_TOGETHER);
+        }
+        self.task.meter.spend(1 + counts.len() / if self.is_uniform { BYTES_PER_STEP } else { 8 })
     }
 }
 

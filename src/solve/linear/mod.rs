@@ -15,19 +15,22 @@ use crate::analysis::{Compiled, Grounded, Placement, Possible, Symbol};
 use crate::diagnostic::counted;
 
 use super::modular::Equations;
-use super::solver::Setback;
-use super::task::Exhausted;
+use super::solver::NoAnswer;
 use super::{Attempt, Task};
+use crate::meter::Held;
 use choice::Choice;
 use dials::Dials;
 
 /// The largest board: the equations take a byte for each pair of cells.
 const MAX_CELLS: usize = 20_000;
+/// What it takes to file one move.
+const BYTES_PER_MOVE: usize = 200;
+const STEPS_PER_MOVE: usize = 32;
 
 /// By how much a move advances each cell that it changes.
 type Advance = Vec<(usize, u8)>;
 
-pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
+pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, NoAnswer> {
     let possible = Possible::coarse(compiled);
     let dials = Dials::new(compiled, &possible)
         .ok_or("the moves do not turn cells round cycles of one prime length")?;
@@ -35,11 +38,10 @@ pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
         return Err("the board is too large for elimination".into());
     }
     let targets = targets(compiled, &possible)?;
-    let moves = moves(compiled, &possible, &dials)?;
-    if moves.len() * targets.len().max(moves.len()) > task.options.memory_limit {
-        return Err(Exhausted::Memory.into());
-    }
-    let mut equations = Equations::new(dials.prime, targets.len(), moves.len());
+    let mut held = Held::new(&task.meter);
+    let moves = moves(compiled, &possible, &dials, &mut held)?;
+    task.begin()?;
+    let mut equations = Equations::new(dials.prime, targets.len(), moves.len(), &task.meter)?;
     for (equation, &(index, target)) in targets.iter().enumerate() {
         equations.add(equation, moves.len(), dials.distance(compiled.start[index], target).into());
     }
@@ -49,7 +51,7 @@ pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
         });
         rows.for_each(|(equation, amount)| equations.add(equation, unknown, amount.into()));
     }
-    let Some(solutions) = equations.solve(task)? else {
+    let Some(solutions) = equations.solve(&task.meter)? else {
         return Ok(Attempt::Impossible(format!(
             "the order of moves does not matter, and no numbers of them add up, modulo {}, to the goal",
             dials.prime
@@ -66,7 +68,7 @@ pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
             "the order of moves does not matter, and every way to the goal has more than {}",
             counted(task.limit(), "move")
         ))),
-        None => Err(Setback::GaveUp("every plan that was tried is over the limit".into())),
+        None => Err(NoAnswer::GaveUp("every plan that was tried is over the limit".into())),
     }
 }
 
@@ -86,7 +88,8 @@ fn moves(
     compiled: &Compiled,
     possible: &Possible,
     dials: &Dials,
-) -> Result<BTreeMap<Advance, Vec<Placement>>, &'static str> {
+    held: &mut Held,
+) -> Result<BTreeMap<Advance, Vec<Placement>>, NoAnswer> {
     let mut moves = BTreeMap::<Advance, Vec<Placement>>::new();
     for placement in compiled.placements(possible) {
         let amount = |touch: Grounded| {
@@ -99,7 +102,7 @@ fn moves(
         };
         let touches = compiled.grounded(placement, possible);
         if touches.clone().filter(|touch| touch.is_test).count() > 1 {
-            return Err("some move depends on what several cells hold");
+            return Err("some move depends on what several cells hold".into());
         }
         let advance: Vec<_> = touches
             .map(amount)
@@ -107,14 +110,16 @@ fn moves(
             .map_err(|_| "what some move does depends on what it finds")?;
         let advance = advance.into_iter().filter(|&(_, amount)| amount != 0).sorted().collect_vec();
         if !advance.is_empty() {
+            held.add(BYTES_PER_MOVE + size_of_val(advance.as_slice()))?;
+            compiled.meter.spend(STEPS_PER_MOVE)?;
             moves.entry(advance).or_default().push(placement);
         }
     }
-    for ways in moves.values_mut() {
+    for ways in compiled.meter.paced(STEPS_PER_MOVE, moves.values_mut()) {
         let cheapest = ways.iter().map(|&way| compiled.stencil(way).cost).min();
         ways.retain(|&way| Some(compiled.stencil(way).cost) == cheapest);
         if !always_applies(compiled, possible, ways) {
-            return Err("some move can be made only at certain times, so order matters");
+            return Err("some move can be made only at certain times, so order matters".into());
         }
     }
     Ok(moves)

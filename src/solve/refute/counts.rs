@@ -13,7 +13,8 @@ pub fn stuck_cell(compiled: &Compiled, possible: &Possible) -> Option<String> {
     let is_stuck = |&index: &usize| {
         possible.at(index).iter().all(|symbol| compiled.goal.forbidden.contains(index, symbol))
     };
-    let index = compiled.goal.forbidden.members(&compiled.start).find(is_stuck)?;
+    let index =
+        compiled.meter.paced(2, compiled.goal.forbidden.members(&compiled.start)).find(is_stuck)?;
     let held = one_of(possible.at(index).iter().map(|symbol| compiled.name(symbol)).unique());
     Some(format!(
         "the cell {} can only ever hold {held}, and the goal does not allow that there",
@@ -33,12 +34,12 @@ fn by_cells(compiled: &Compiled, possible: &Possible) -> Option<String> {
     }
     let mut needed = vec![0; compiled.alphabet.len()];
     let mut room = vec![0; compiled.alphabet.len()];
-    for index in 0..compiled.start.len() {
+    for index in compiled.meter.paced(compiled.live.len(), 0..compiled.start.len()) {
         let permitted = compiled.goal.permitted(index, possible.at(index));
         permitted.iter().for_each(|symbol| room[usize::from(symbol)] += 1);
         permitted.only().into_iter().for_each(|symbol| needed[usize::from(symbol)] += 1);
     }
-    compiled.live.iter().find_map(|symbol| {
+    compiled.meter.paced(compiled.stencils.len(), compiled.live.iter()).find_map(|symbol| {
         let range = needed[usize::from(symbol)]..=room[usize::from(symbol)];
         out_of_reach(compiled, SymbolSet::of(symbol), compiled.count(symbol) as i64, range)
     })

@@ -5,9 +5,9 @@
 use itertools::Itertools;
 
 use crate::analysis::{Compiled, Placement, Region, Stencil, Symbol, SymbolSet};
-use crate::solve::Task;
+
+use crate::meter::Exhausted;
 use crate::solve::modular::{Equations, MAX_PRIME};
-use crate::solve::task::Exhausted;
 
 /// The largest prime stands in for the integers.
 const PRIMES: [u8; 3] = [2, 3, MAX_PRIME];
@@ -17,7 +17,7 @@ const MAX_ENTRIES: usize = 1_500_000;
 /// Cells that turn from one symbol to another.
 type Difference = Vec<(usize, Symbol, Symbol)>;
 
-pub fn refute(compiled: &Compiled, task: &Task) -> Result<Option<String>, Exhausted> {
+pub fn refute(compiled: &Compiled) -> Result<Option<String>, Exhausted> {
     let possible = compiled.possible();
     let facts = (0..compiled.start.len())
         .flat_map(|index| possible.at(index).iter().skip(1).map(move |symbol| (index, symbol)))
@@ -27,6 +27,7 @@ pub fn refute(compiled: &Compiled, task: &Task) -> Result<Option<String>, Exhaus
     let moves = compiled
         .placements(possible)
         .flat_map(|placement| changes(compiled, placement))
+        .take_while(|difference| compiled.meter.spend(4 * difference.len()).is_ok())
         .unique()
         .take(most + 1)
         .collect_vec();
@@ -34,9 +35,9 @@ pub fn refute(compiled: &Compiled, task: &Task) -> Result<Option<String>, Exhaus
         return Ok(None);
     }
     for prime in PRIMES {
-        let reachable = goals
-            .iter()
-            .map(|goal| equations(compiled, prime, &facts, &moves, goal).has_solution(task));
+        let reachable = goals.iter().map(|goal| {
+            equations(compiled, prime, &facts, &moves, goal)?.has_solution(&compiled.meter)
+        });
         if !reachable.process_results(|mut reachable| reachable.contains(&true))? {
             let modulus =
                 if prime == MAX_PRIME { String::new() } else { format!(" modulo {prime}") };
@@ -117,7 +118,7 @@ fn equations(
     facts: &[(usize, Symbol)],
     moves: &[Difference],
     goal: &[SymbolSet],
-) -> Equations {
+) -> Result<Equations, Exhausted> {
     let firsts = || {
         goal.iter()
             .enumerate()
@@ -130,7 +131,8 @@ fn equations(
         .collect_vec();
     let wanted =
         firsts().map(|(index, first, _)| (index, compiled.start[index], first)).collect_vec();
-    let mut equations = Equations::new(prime, facts.len(), moves.len() + choices.len());
+    let mut equations =
+        Equations::new(prime, facts.len(), moves.len() + choices.len(), &compiled.meter)?;
     for (column, difference) in moves.iter().chain(&choices).chain([&wanted]).enumerate() {
         for (fact, sign) in
             difference.iter().flat_map(|&(index, old, new)| [((index, old), -1), ((index, new), 1)])
@@ -138,5 +140,5 @@ fn equations(
             facts.binary_search(&fact).into_iter().for_each(|row| equations.add(row, column, sign));
         }
     }
-    equations
+    Ok(equations)
 }

@@ -10,27 +10,27 @@ mod regression;
 
 use crate::analysis::{Compiled, Possible};
 
-use super::solver::Setback;
+use super::solver::NoAnswer;
 use super::{Attempt, Task};
 
 /// The proofs that cost little, to be tried before any other solver.
-pub fn quickly(compiled: &Compiled, _: &Task) -> Result<Attempt, Setback> {
+pub fn quickly(compiled: &Compiled, _: &Task) -> Result<Attempt, NoAnswer> {
     let possible = Possible::coarse(compiled);
     conclude(by_cells(compiled, &possible).or_else(|| parity::refute(compiled)))
 }
 
 /// The proofs that are worth their cost only once the specialists have failed.
-pub fn thoroughly(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
+pub fn thoroughly(compiled: &Compiled, task: &Task) -> Result<Attempt, NoAnswer> {
     if let Possible::Coarse { .. } = compiled.possible() {
         return conclude(None);
     }
-    task.tick(0)?;
+    task.begin()?;
     let possible = compiled.possible();
     match by_cells(compiled, possible)
         .or_else(|| regression::refute_to_fixpoint(compiled, possible))
     {
         Some(proof) => conclude(Some(proof)),
-        None => conclude(invariants::refute(compiled, task)?),
+        None => conclude(invariants::refute(compiled)?),
     }
 }
 
@@ -40,7 +40,7 @@ fn by_cells(compiled: &Compiled, possible: &Possible) -> Option<String> {
         .or_else(|| counts::refute(compiled, possible))
 }
 
-fn conclude(proof: Option<String>) -> Result<Attempt, Setback> {
-    let failure = || Setback::GaveUp("`refute` found no proof that there is no plan".into());
+fn conclude(proof: Option<String>) -> Result<Attempt, NoAnswer> {
+    let failure = || NoAnswer::GaveUp("`refute` found no proof that there is no plan".into());
     proof.map(Attempt::Impossible).ok_or_else(failure)
 }

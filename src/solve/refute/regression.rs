@@ -12,6 +12,9 @@ use crate::diagnostic::{counted, one_of};
 
 /// The most placements that are looked at, over all sets of faults.
 const MAX_WORK: usize = 2_000_000;
+/// The most sets of faults before one placement, and the work on each.
+const MAX_WAYS: usize = 256;
+const STEPS_PER_WAY: usize = 8;
 
 /// Cell numbers, rising.
 type Faults = SmallVec<[usize; 8]>;
@@ -57,14 +60,16 @@ pub fn refute_to_fixpoint(compiled: &Compiled, possible: &Possible) -> Option<St
     let mut pending = vec![Faults::new()];
     let mut seen = FxHashSet::from_iter([Faults::new()]);
     while let Some(faults) = pending.pop() {
-        let earlier =
-            placements.iter().flat_map(|&placement| regression.before(placement, &faults));
+        let tried = compiled.meter.paced(STEPS_PER_WAY, &placements);
+        let earlier = tried.flat_map(|&placement| regression.before(placement, &faults));
+        let room = MAX_WORK / 4 / placements.len().max(1);
         pending.extend(
             earlier
                 .filter(|(faults, needs)| can_cover(compiled, needs) && seen.insert(faults.clone()))
-                .map(|(faults, _)| faults),
+                .map(|(faults, _)| faults)
+                .take(room + 1),
         );
-        if seen.len() * placements.len() > MAX_WORK / 4 || seen.contains(&regression.start) {
+        if seen.len() > room || seen.contains(&regression.start) {
             return None;
         }
     }
@@ -129,7 +134,9 @@ impl<'c> Regression<'c> {
             };
             ways = ways.into_iter().cartesian_product(cases).map(extend).collect();
             // So many ways prove nothing; pretending that the start is one says so.
-            if ways.len() > 256 {
+            if ways.len() > MAX_WAYS
+                || self.compiled.meter.spend(STEPS_PER_WAY * ways.len()).is_err()
+            {
                 return vec![(self.start.clone(), Needs::new())];
             }
         }

@@ -4,9 +4,9 @@
 use hashbrown::HashTable;
 
 use crate::engine::Move;
+use crate::meter::{Exhausted, Held, Meter};
 use crate::solve::Task;
 use crate::solve::buckets::Buckets;
-use crate::solve::task::Exhausted;
 
 use super::space::{Estimate, Halt, Space, Successors, hash};
 
@@ -40,8 +40,10 @@ pub struct BestFirst {
     /// One way to reach a position each, with its key.
     nodes: Vec<Node>,
     keys: Vec<u64>,
-    /// The latest node of each position.
-    table: HashTable<u32>,
+    /// The latest node of each position, by `shard_of` its key.
+    tables: Vec<HashTable<u32>>,
+    table_bytes: usize,
+    held: Held,
     open: Buckets<(u64, u64)>,
     successors: Successors,
     step_cost: Option<u64>,
@@ -61,21 +63,26 @@ struct Node {
     older: u32,
 }
 
+/// One table of all positions would take seconds to grow, with no look at the clock.
+const SHARDS: usize = 64;
+/// The work of looking a position up, or of moving it to a larger table.
+const STEPS_PER_LOOK_UP: usize = 4;
+/// A node, and its place in the queue.
+const BYTES_PER_NODE: usize = size_of::<Node>() + 8;
+
 const NONE: u32 = u32::MAX;
 const SUPERSEDED: u32 = u32::MAX;
 
 impl BestFirst {
-    pub fn new(order: Order, space: &mut impl Space) -> Self {
-        let nodes = Vec::new();
-        let keys = Vec::new();
-        let table = HashTable::new();
-        let open = Buckets::new();
+    pub fn new(order: Order, space: &mut impl Space, meter: &Meter) -> Result<Self, Halt> {
         let mut search = Self {
             order,
-            nodes,
-            keys,
-            table,
-            open,
+            nodes: Vec::new(),
+            keys: Vec::new(),
+            tables: vec![HashTable::new(); SHARDS],
+            table_bytes: 0,
+            held: Held::new(meter),
+            open: Buckets::new(),
             successors: Successors::default(),
             step_cost: space.traits().step_cost,
             met_limit: false,
@@ -88,34 +95,32 @@ impl BestFirst {
                 Node { cost: 0, bound: 0, length: 0, parent: NONE, older: NONE },
                 estimate,
                 0,
-            );
+                meter,
+            )?;
         }
-        search
+        Ok(search)
     }
 
     pub fn positions(&self) -> usize {
         self.nodes.len()
     }
 
-    /// With room for the table to double.
     pub fn memory(&self) -> usize {
-        self.nodes.len() * (size_of::<Node>() + 4)
-            + 8 * self.keys.len()
-            + 3 * 6 * self.table.capacity()
+        self.held.bytes()
     }
 
-    /// Goes on for about `work` more moves, within `room` bytes.
+    /// Goes on for about `work` more moves. If memory runs out, it can go on once there is room.
     pub fn run(
         &mut self,
         space: &mut impl Space,
         task: &Task,
         work: usize,
-        room: usize,
     ) -> Result<Outcome, Halt> {
         let (words, step_cost) = (space.words(), self.step_cost);
-        let (mut done, mut ticked) = (0, 0);
+        let mut done = 0;
         while done < work {
-            let Some(id) = self.next() else {
+            task.meter.spend(words)?;
+            let Some((priority, id)) = self.next() else {
                 return Ok(Outcome::Exhausted {
                     is_proof: self.order == Order::Cheapest || !self.met_limit,
                 });
@@ -132,27 +137,22 @@ impl BestFirst {
             if u64::from(node.length) + fewest > task.limit() {
                 self.met_limit = true;
             } else {
-                self.expand(id, space, task)?;
+                self.find_successors(space).inspect_err(|_| self.open.push(priority, id))?;
+                self.add_successors(id, space, task)?;
             }
             done += (1 + self.successors.costs.len()) * space.effort();
-            if done - ticked >= 4096 {
-                task.tick((done - std::mem::replace(&mut ticked, done)) / space.effort())?;
-                if self.memory() + space.memory() > room || self.nodes.len() > NONE as usize / 2 {
-                    return Err(Exhausted::Memory.into());
-                }
-            }
         }
         Ok(Outcome::Paused)
     }
 
     #[inline]
-    fn next(&mut self) -> Option<u32> {
-        let ((priority, _), id) = match self.order {
+    fn next(&mut self) -> Option<((u64, u64), u32)> {
+        let (priority, id) = match self.order {
             Order::Roomy => self.open.pop_from((self.priority + 1, 0))?,
             _ => self.open.pop()?,
         };
-        self.priority = priority;
-        Some(id)
+        self.priority = priority.0;
+        Some((priority, id))
     }
 
     /// No plan costs less.
@@ -160,14 +160,27 @@ impl BestFirst {
         if self.order == Order::Cheapest { self.priority } else { 0 }
     }
 
-    fn expand(&mut self, id: u32, space: &mut impl Space, task: &Task) -> Result<(), Halt> {
+    /// Expands the loaded position, and makes room for all that it leads to.
+    fn find_successors(&mut self, space: &mut impl Space) -> Result<(), Halt> {
+        self.successors.clear();
+        space.expand(&mut self.successors)?;
+        let nodes = self.nodes.len() + self.successors.costs.len();
+        let words = self.keys.len() + self.successors.keys.len();
+        if nodes >= NONE as usize {
+            return Err(Exhausted::Memory.into());
+        }
+        Ok(self
+            .held
+            .set(nodes * BYTES_PER_NODE + 8 * words + self.table_bytes + self.open.bytes())?)
+    }
+
+    fn add_successors(&mut self, id: u32, space: &mut impl Space, task: &Task) -> Result<(), Halt> {
         // Under a limit, a dearer way to a position is kept if it is shorter.
         let length_matters = task.puzzle.limit.is_some() && self.step_cost.is_none();
-        let mut successors = std::mem::take(&mut self.successors);
+        let successors = std::mem::take(&mut self.successors);
         let parent = self.nodes[id as usize];
         let words = space.words();
-        successors.clear();
-        space.expand(&mut successors)?;
+        task.note(successors.costs.len());
         for (place, (key, cost)) in
             successors.keys.chunks_exact(words).zip(&successors.costs).enumerate()
         {
@@ -177,9 +190,10 @@ impl BestFirst {
                 self.met_limit = true;
                 continue;
             }
-            let older = self
-                .table
-                .find(hash(key), |&other| is_key(&self.keys, other, key))
+            task.meter.spend(STEPS_PER_LOOK_UP + words / 4)?;
+            let hash = hash(key);
+            let older = self.tables[shard_of(hash)]
+                .find(hash, |&other| is_key(&self.keys, other, key))
                 .copied()
                 .unwrap_or(NONE);
             let node = Node { cost: parent.cost + cost, bound: 0, length, parent: id, older };
@@ -188,16 +202,14 @@ impl BestFirst {
             {
                 continue;
             }
-            if place % 64 == 63 {
-                task.tick(0)?;
-            }
+
             if let Some(estimate) = space.estimate_after(place, parent.bound.into()) {
                 let mobility = if matches!(self.order, Order::Cramped | Order::Roomy) {
-                    space.mobility_after(place)
+                    space.mobility_after(place)?
                 } else {
                     0
                 };
-                self.add(key, node, estimate, mobility);
+                self.add(key, node, estimate, mobility, &task.meter)?;
             }
         }
         self.successors = successors;
@@ -221,7 +233,14 @@ impl BestFirst {
         true
     }
 
-    fn add(&mut self, key: &[u64], node: Node, Estimate { bound, guess }: Estimate, mobility: u64) {
+    fn add(
+        &mut self,
+        key: &[u64],
+        node: Node,
+        Estimate { bound, guess }: Estimate,
+        mobility: u64,
+        meter: &Meter,
+    ) -> Result<(), Exhausted> {
         let id = self.nodes.len() as u32;
         let length = u64::from(node.length);
         let priority = match self.order {
@@ -236,14 +255,20 @@ impl BestFirst {
         self.keys.extend(key.iter().copied());
         let keys = &self.keys;
         let rehash = |&other: &u32| hash(&keys[other as usize * key.len()..][..key.len()]);
-        match node.older {
-            NONE => drop(self.table.insert_unique(hash(key), id, rehash)),
-            older => self
-                .table
-                .find_mut(hash(key), |&other| other == older)
-                .into_iter()
-                .for_each(|latest| *latest = id),
+        let hash = hash(key);
+        let table = &mut self.tables[shard_of(hash)];
+        if node.older != NONE {
+            table.find_mut(hash, |&other| other == node.older).into_iter().for_each(|it| *it = id);
+            return Ok(());
         }
+        if table.len() == table.capacity() {
+            meter.spend(table.len() * (STEPS_PER_LOOK_UP + key.len() / 4))?;
+            self.table_bytes -= table.allocation_size();
+            table.reserve(1, rehash);
+            self.table_bytes += table.allocation_size();
+        }
+        table.insert_unique(hash, id, rehash);
+        Ok(())
     }
 
     fn plan(&self, last: u32, space: &mut impl Space) -> Result<Vec<Move>, Halt> {
@@ -262,4 +287,10 @@ impl BestFirst {
 #[inline]
 fn is_key(keys: &[u64], id: u32, key: &[u64]) -> bool {
     keys[id as usize * key.len()..].iter().zip(key).all(|(a, b)| a == b)
+}
+
+/// By bits that the tables themselves do not use.
+#[inline]
+fn shard_of(hash: u64) -> usize {
+    (hash >> 48) as usize % SHARDS
 }

@@ -4,7 +4,7 @@
 //! one for each shard, and then empties each buffer into its shard: no locks are needed, and the
 //! table at hand fits the cache.
 
-use crate::solve::task::Exhausted;
+use crate::meter::{Exhausted, Held, Meter};
 use crate::solve::{Task, in_parallel};
 
 use super::key_set::KeySet;
@@ -14,11 +14,22 @@ const SHARDS: usize = 256;
 /// A thread stops expanding when its buffers hold this many words.
 const BUFFERED: usize = 1 << 22;
 
-#[derive(Default)]
 struct Shard<const WORDS: usize> {
     seen: KeySet<WORDS>,
     /// The keys of the next depth.
     fresh: Vec<u64>,
+    held: Held,
+}
+
+impl<const WORDS: usize> Shard<WORDS> {
+    fn new(meter: &Meter) -> Self {
+        Self { seen: KeySet::new(meter), fresh: Vec::new(), held: Held::new(meter) }
+    }
+
+    fn extend(&mut self, keys: &[u64], words: usize) -> Result<(), Exhausted> {
+        self.seen.extend(keys, words, &mut self.fresh)?;
+        self.held.set(8 * self.fresh.len())
+    }
 }
 
 struct Worker<S> {
@@ -26,6 +37,7 @@ struct Worker<S> {
     /// Its share of the positions of this depth.
     pending: Vec<Vec<u64>>,
     buffers: Vec<Vec<u64>>,
+    held: Held,
 }
 
 pub fn count<S: Space>(
@@ -48,12 +60,16 @@ fn count_with<S: Space, const WORDS: usize>(
     let words = space.words();
     let is_graded = space.traits().is_graded;
     let start = space.start();
-    let mut shards: Vec<Shard<WORDS>> = (0..SHARDS).map(|_| Shard::default()).collect();
-    let Shard { seen, fresh } = &mut shards[shard_of(&start)];
-    seen.extend(&start, words, fresh);
+    let mut shards: Vec<Shard<WORDS>> = (0..SHARDS).map(|_| Shard::new(&task.meter)).collect();
+    shards[shard_of(&start)].extend(&start, words)?;
     let copies: Vec<S> =
         (1..task.options.threads.min(SHARDS)).map_while(|_| space.fork()).collect();
-    let worker = |space| Worker { space, pending: Vec::new(), buffers: vec![Vec::new(); SHARDS] };
+    let worker = |space| Worker {
+        space,
+        pending: Vec::new(),
+        buffers: vec![Vec::new(); SHARDS],
+        held: Held::new(&task.meter),
+    };
     let mut workers: Vec<_> = copies.into_iter().chain([space]).map(worker).collect();
     loop {
         let size = shards.iter().map(|shard| shard.fresh.len()).sum::<usize>();
@@ -62,50 +78,41 @@ fn count_with<S: Space, const WORDS: usize>(
         }
         // Threads are not worth starting for a few positions.
         let threads = workers.len().min(1 + size / 4096);
-        let crew = &mut workers[..threads];
+        let workers = &mut workers[..threads];
         for (at, shard) in
             shards.iter_mut().enumerate().filter(|(_, shard)| !shard.fresh.is_empty())
         {
-            crew[at % threads].pending.push(std::mem::take(&mut shard.fresh));
+            let worker = &mut workers[at % threads];
+            worker.pending.push(std::mem::take(&mut shard.fresh));
+            worker.held.absorb(std::mem::replace(&mut shard.held, Held::new(&task.meter)));
             if is_graded {
                 shard.seen.clear();
             }
         }
-        while crew.iter().any(|worker| !worker.pending.is_empty()) {
-            round(crew, &mut shards, task)?;
+        while workers.iter().any(|worker| !worker.pending.is_empty()) {
+            round(workers, &mut shards, task)?;
         }
     }
 }
 
 fn round<S: Space, const WORDS: usize>(
-    crew: &mut [Worker<S>],
+    workers: &mut [Worker<S>],
     shards: &mut [Shard<WORDS>],
     task: &Task,
 ) -> Result<(), Halt> {
-    let words = crew[0].space.words();
-    let buffered = BUFFERED.min(task.options.memory_limit / 64 / crew.len());
-    in_parallel(crew.iter_mut(), |worker| worker.expand::<WORDS>(buffered, task))
+    let words = workers[0].space.words();
+    let buffered = BUFFERED.min(task.options.memory_limit / 64 / workers.len());
+    in_parallel(workers.iter_mut(), |worker| worker.expand::<WORDS>(buffered, task))
         .into_iter()
         .collect::<Result<(), _>>()?;
-    let buffers = Vec::from_iter(crew.iter().map(|worker| &worker.buffers));
-    let share = SHARDS.div_ceil(crew.len());
-    in_parallel(shards.chunks_mut(share).enumerate(), |(part, shards)| {
-        for (at, Shard { seen, fresh }) in shards.iter_mut().enumerate() {
-            buffers
-                .iter()
-                .for_each(|buffers| seen.extend(&buffers[part * share + at], words, fresh));
-        }
+    let buffers = Vec::from_iter(workers.iter().map(|worker| &worker.buffers));
+    let share = SHARDS.div_ceil(workers.len());
+    let filled = in_parallel(shards.chunks_mut(share).enumerate(), |(part, shards)| {
+        shards.iter_mut().enumerate().try_for_each(|(at, shard)| {
+            buffers.iter().try_for_each(|buffers| shard.extend(&buffers[part * share + at], words))
+        })
     });
-    let kept: usize = shards.iter().map(|shard| shard.seen.memory() + 8 * shard.fresh.len()).sum();
-    let held = |worker: &Worker<S>| {
-        worker.space.memory()
-            + worker.pending.iter().chain(&worker.buffers).map(|keys| 8 * keys.len()).sum::<usize>()
-    };
-    if kept + crew.iter().map(held).sum::<usize>() > task.options.memory_limit {
-        Err(Exhausted::Memory.into())
-    } else {
-        Ok(())
-    }
+    Ok(filled.into_iter().collect::<Result<(), _>>()?)
 }
 
 impl<S: Space> Worker<S> {
@@ -117,7 +124,7 @@ impl<S: Space> Worker<S> {
         self.buffers.iter_mut().for_each(Vec::clear);
         while let Some(keys) = self.pending.last_mut().filter(|_| buffered <= most) {
             let rest = keys.len().saturating_sub(batch);
-            task.tick((keys.len() - rest) / words)?;
+            task.note((keys.len() - rest) / words);
             successors.clear();
             self.space.spread(&keys[rest..], &mut successors)?;
             keys.truncate(rest);
@@ -128,7 +135,8 @@ impl<S: Space> Worker<S> {
                 .for_each(|key| self.buffers[shard_of(key)].extend(key.iter().copied()));
             buffered += successors.keys.len();
         }
-        Ok(())
+        let waiting: usize = self.pending.iter().map(Vec::len).sum();
+        Ok(self.held.set(8 * (waiting + buffered))?)
     }
 }
 

@@ -8,6 +8,8 @@ use smallvec::SmallVec;
 
 use crate::analysis::{Compiled, Counter, Edit, Symbol, SymbolSet};
 
+use crate::meter::Exhausted;
+
 use super::field::{Field, width};
 
 /// The most cells in one list.
@@ -48,10 +50,11 @@ impl Palette {
 }
 
 impl Codec {
-    pub fn new(compiled: &Compiled) -> Self {
+    pub fn new(compiled: &Compiled) -> Result<Self, Exhausted> {
         let (possible, area) = (compiled.possible(), compiled.start.len());
         // Cells that can hold the same symbols are a class, and share a palette.
-        let runs = || (0..area).map(|index| possible.at(index)).dedup_with_count();
+        let runs =
+            || compiled.meter.paced(2, 0..area).map(|index| possible.at(index)).dedup_with_count();
         let mut sizes = BTreeMap::new();
         runs().for_each(|(count, class)| *sizes.entry(class).or_insert(0) += count);
         let listed = choose_listed(compiled, &sizes);
@@ -65,6 +68,7 @@ impl Codec {
             let options = palettes[palette].symbols.len();
             cells.extend((0..count).map(|_| (Field::allot(&mut used, options), palette as u32)));
         }
+        compiled.meter.is_running()?;
         let mut lists = vec![SmallVec::new(); compiled.alphabet.len()];
         for symbol in listed.iter() {
             lists[usize::from(symbol)]
@@ -76,7 +80,7 @@ impl Codec {
             .collect();
         let words = used.div_ceil(64).max(1);
         let (owners, dense_bits) = (vec![0; 64 * words], vec![0; words]);
-        Self { words, cells, palettes, lists, listed, vars, owners, dense_bits }.with_owners()
+        Ok(Self { words, cells, palettes, lists, listed, vars, owners, dense_bits }.with_owners())
     }
 
     fn with_owners(mut self) -> Self {

@@ -1,9 +1,13 @@
 //! IDA*: depth-first search under a rising bound on cost. It remembers only the path it is on.
 
 use crate::engine::Move;
+use crate::meter::Held;
 use crate::solve::Task;
 
 use super::space::{Estimate, Halt, Space, Successors, retrace};
+
+/// How many positions are shown as progress at a time.
+const NOTED_TOGETHER: usize = 1024;
 
 pub struct Deepening {
     /// No plan costs less.
@@ -46,7 +50,7 @@ impl Deepening {
     fn pass(&mut self, space: &mut impl Space, task: &Task) -> Result<bool, Halt> {
         let words = space.words();
         let mut successors = Successors::default();
-        let mut next_bound = u64::MAX;
+        let (mut next_bound, mut held) = (u64::MAX, Held::new(&task.meter));
         self.keys = space.start();
         self.branches.extend(space.estimate().map(|estimate| Branch {
             length: 0,
@@ -61,11 +65,15 @@ impl Deepening {
                 return Ok(true);
             }
             self.positions += 1;
-            if self.positions.is_multiple_of(1024) {
-                task.tick(1024)?;
+            if self.positions.is_multiple_of(NOTED_TOGETHER) {
+                task.note(NOTED_TOGETHER);
             }
             successors.clear();
             space.expand(&mut successors)?;
+            let most = 8 * (self.path.len() + self.keys.len() + successors.keys.len())
+                + size_of::<Branch>() * (self.branches.len() + successors.costs.len());
+            held.set(most.max(held.bytes()))?;
+            task.meter.spend(words + successors.keys.len())?;
             next_bound = next_bound.min(self.sprout(branch, &successors, space));
         }
         self.bound = next_bound;

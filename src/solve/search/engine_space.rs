@@ -11,6 +11,7 @@ use crate::analysis::Likeness;
 use crate::diagnostic::Result;
 use crate::engine::{Change, Game, Move, Puzzle, Scope};
 use crate::grid::Content;
+use crate::meter::Held;
 use crate::model::{Expr, Op, Operator, Type};
 use crate::solve::Task;
 
@@ -23,6 +24,7 @@ pub struct EngineSpace<'p> {
     /// The cells of the loaded position that differ from the start.
     changed: Vec<usize>,
     moves: Vec<Move>,
+    held: Held,
 }
 
 /// Writes positions as runs of numbers, seven bits to a byte.
@@ -126,9 +128,16 @@ impl<'p> EngineSpace<'p> {
             ends: vec![0],
             table: HashTable::new(),
         };
-        let game = Game::new(puzzle);
+        let game = task.game();
         records.key(&game, std::iter::empty());
-        Self { task, game, records, changed: Vec::new(), moves: Vec::new() }
+        Self {
+            task,
+            game,
+            records,
+            changed: Vec::new(),
+            moves: Vec::new(),
+            held: Held::new(&task.meter),
+        }
     }
 
     fn guess(&mut self) -> Estimate {
@@ -170,6 +179,7 @@ impl Space for EngineSpace<'_> {
             position.write(index, records.contents.items[content as usize]);
             self.changed.push(index);
         }
+        let _ = self.task.meter.spend(self.changed.len() + 16 * spent);
         self.game.forget_history();
     }
 
@@ -178,12 +188,17 @@ impl Space for EngineSpace<'_> {
     }
 
     fn expand(&mut self, successors: &mut Successors) -> Result<(), Halt> {
-        let Self { task, game, records, changed, moves } = self;
+        let Self { task, game, records, changed, moves, held } = self;
         moves.clear();
         let mut written = Vec::new();
         for candidate in game.all_candidates()? {
-            // One move may take long to evaluate.
-            task.tick(0)?;
+            task.meter.spend(changed.len())?;
+            held.set(
+                records.bytes.len()
+                    + 8 * records.ends.len()
+                    + 5 * records.table.capacity()
+                    + size_of_val(&moves[..]),
+            )?;
             game.try_move(candidate, |game, chosen, cost| {
                 written.clear();
                 written.extend(written_cells(game));
@@ -220,10 +235,6 @@ impl Space for EngineSpace<'_> {
 
     fn effort(&self) -> usize {
         8 + self.game.board().tiles().len() / 256
-    }
-
-    fn memory(&self) -> usize {
-        self.records.bytes.len() + 8 * self.records.ends.len() + 5 * self.records.table.capacity()
     }
 }
 

@@ -1,21 +1,31 @@
+use crate::meter::{Exhausted, Held, Meter};
+
 use super::space::hash;
 
 /// A set of keys of `WORDS` words, or of any one length if that is 0. The keys lie in the table
 /// itself, so that a look-up misses the cache once.
-#[derive(Default)]
+
 pub struct KeySet<const WORDS: usize> {
     slots: Vec<u64>,
     len: usize,
     /// The key of all zeros marks an empty slot, so it is kept apart.
     has_zero: bool,
+    meter: Meter,
+    held: Held,
 }
 
 /// How many look-ups have their slots fetched together.
 const BATCH: usize = 16;
 
 impl<const WORDS: usize> KeySet<WORDS> {
-    pub fn memory(&self) -> usize {
-        8 * self.slots.len()
+    pub fn new(meter: &Meter) -> Self {
+        Self {
+            slots: Vec::new(),
+            len: 0,
+            has_zero: false,
+            meter: meter.clone(),
+            held: Held::new(meter),
+        }
     }
 
     pub fn clear(&mut self) {
@@ -24,11 +34,17 @@ impl<const WORDS: usize> KeySet<WORDS> {
     }
 
     /// Adds keys, and appends to `fresh` those that are new.
-    pub fn extend(&mut self, keys: &[u64], words: usize, fresh: &mut Vec<u64>) {
+    pub fn extend(
+        &mut self,
+        keys: &[u64],
+        words: usize,
+        fresh: &mut Vec<u64>,
+    ) -> Result<(), Exhausted> {
+        self.meter.spend(keys.len())?;
         let words = if WORDS == 0 { words } else { WORDS };
         for batch in keys.chunks(BATCH * words) {
             if 2 * (self.len * words + batch.len()) > self.slots.len() {
-                self.grow(words);
+                self.grow(words)?;
             }
             // Loads that nothing waits for overlap, which fetches the slots without `unsafe`.
             let mask = self.slots.len() / words - 1;
@@ -43,6 +59,7 @@ impl<const WORDS: usize> KeySet<WORDS> {
                 }
             }
         }
+        Ok(())
     }
 
     #[inline(always)]
@@ -66,8 +83,10 @@ impl<const WORDS: usize> KeySet<WORDS> {
         }
     }
 
-    fn grow(&mut self, words: usize) {
+    fn grow(&mut self, words: usize) -> Result<(), Exhausted> {
         let size = (2 * self.slots.len() / words).max(2 * BATCH);
+        self.held.set(8 * size * words)?;
+        self.meter.spend(size * words)?;
         let old = std::mem::replace(&mut self.slots, vec![0; size * words]);
         self.len = 0;
         for key in old
@@ -76,5 +95,6 @@ impl<const WORDS: usize> KeySet<WORDS> {
         {
             self.insert(key, size - 1);
         }
+        Ok(())
     }
 }

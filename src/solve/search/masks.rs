@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::analysis::Compiled;
+use crate::meter::{Exhausted, Meter};
 use crate::model::Model;
 
 use super::codec::Codec;
@@ -55,7 +56,12 @@ impl Masks {
 
     /// Appends the successors of each key. Every mask is written, and kept only if it matches, so
     /// there is no branch to mispredict.
-    pub fn spread(&self, keys: &[u64], successors: &mut Vec<u64>) {
+    pub fn spread(
+        &self,
+        keys: &[u64],
+        successors: &mut Vec<u64>,
+        meter: &Meter,
+    ) -> Result<(), Exhausted> {
         let mut found = [0; MAX_MASKS.next_power_of_two()];
         for &key in keys {
             let mut count = 0;
@@ -65,5 +71,6 @@ impl Masks {
             }
             successors.extend_from_slice(&found[..count]);
         }
+        meter.spend(keys.len() * self.0.len() / 4)
     }
 }

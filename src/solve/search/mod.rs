@@ -45,9 +45,13 @@ impl Solver for Search {
         if matches!(self, Self::Glance) && !(is_small && task.compiled().is_ok()) {
             return Ok(Attempt::Declined("a glance is for small puzzles that compile".into()));
         }
+        if let Err(what) = task.begin() {
+            return Ok(strategy::unstarted(what));
+        }
         match StencilSpace::new(task) {
-            Some(space) => strategy::solve(space, task, self),
-            None => strategy::solve(EngineSpace::new(task), task, self),
+            Err(what) => Ok(strategy::unstarted(what)),
+            Ok(Some(space)) => strategy::solve(space, task, self),
+            Ok(None) => strategy::solve(EngineSpace::new(task), task, self),
         }
     }
 }
@@ -60,8 +64,9 @@ pub fn count(
     report: impl FnMut(usize) -> bool,
 ) -> Result<(), Halt> {
     let task = Task::new(puzzle, options);
-    match StencilSpace::new(&task) {
+    let counted = match StencilSpace::new(&task)? {
         Some(space) => census::count(space, &task, report),
         None => census::count(EngineSpace::new(&task), &task, report),
-    }
+    };
+    task.meter.is_running().map_err(Halt::from).and(counted)
 }

@@ -1,7 +1,7 @@
 use crate::diagnostic::Diagnostic;
 use crate::engine::Move;
+use crate::meter::Exhausted;
 use crate::solve::Task;
-use crate::solve::task::Exhausted;
 
 /// The positions of a puzzle, each packed into a key of a fixed number of words. One position at
 /// a time is loaded; its successors are known by their places in the last expansion.
@@ -25,8 +25,8 @@ pub trait Space: Sized + Send {
     fn estimate_after(&mut self, successor: usize, bound: u64) -> Option<Estimate>;
 
     /// How many moves a successor has, if that is cheap to tell.
-    fn mobility_after(&mut self, _successor: usize) -> u64 {
-        0
+    fn mobility_after(&mut self, _successor: usize) -> Result<u64, Halt> {
+        Ok(0)
     }
 
     /// Appends the keys of the successors of these positions.
@@ -50,11 +50,6 @@ pub trait Space: Sized + Send {
     /// A copy for another thread, if keys mean the same in both.
     fn fork(&self) -> Option<Self> {
         None
-    }
-
-    /// The bytes that it keeps for the positions seen so far.
-    fn memory(&self) -> usize {
-        0
     }
 }
 

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::analysis::{Compiled, Edit, Layout, Matcher, Placement, SymbolSet, symmetries};
 use crate::engine::{Game, Move};
+use crate::meter::Exhausted;
 use crate::solve::Task;
-use crate::solve::task::Exhausted;
 
 use super::codec::Codec;
 use super::heuristic::Heuristic;
@@ -14,12 +14,14 @@ use super::scorecard::Scorecard;
 use super::space::{Estimate, Halt, Space, Study, Successors, Traits, spread_by_expanding};
 use super::strolls::{Strolls, Walks};
 
+/// So many words for the successors at hand are not worth charging for.
+const FEW_WORDS: usize = 1 << 14;
+
 #[derive(Clone)]
 pub struct StencilSpace<'c> {
     compiled: &'c Compiled<'c>,
     tools: Arc<Tools<'c>>,
-    /// The most words in the keys of the successors at hand.
-    most_words: usize,
+
     heuristic: Option<Arc<Heuristic>>,
     /// Positions that these take to one another share a key: the least of theirs.
     symmetries: Vec<Vec<u32>>,
@@ -58,17 +60,16 @@ struct Tools<'c> {
 
 impl<'c> StencilSpace<'c> {
     /// Unless the rules do not compile, or need more than a board to say what is legal.
-    pub fn new(task: &'c Task<'c>) -> Option<Self> {
+    pub fn new(task: &'c Task<'c>) -> Result<Option<Self>, Exhausted> {
         let model = &task.puzzle.model;
-        let compiled = task.compiled().ok().filter(|compiled| compiled.safe.is_countable())?;
-        if model.actions.iter().any(|action| action.once.is_some()) {
-            return None;
-        }
-        let matcher = Matcher::new(compiled);
-        let codec = Codec::new(compiled);
-        Some(Self {
+        let has_once = model.actions.iter().any(|action| action.once.is_some());
+        let compiled = task.compiled().ok().filter(|it| it.safe.is_countable() && !has_once);
+        let Some(compiled) = compiled else { return Ok(None) };
+        let matcher = Matcher::new(compiled)?;
+        let codec = Codec::new(compiled)?;
+        let space = Self {
             compiled,
-            most_words: (task.options.memory_limit / 64).clamp(1 << 16, 1 << 25),
+
             heuristic: None,
             symmetries: Vec::new(),
             layout: compiled.layout(matcher.listed),
@@ -84,7 +85,8 @@ impl<'c> StencilSpace<'c> {
             edits: Vec::new(),
             walks: Walks::default(),
             placements: Vec::new(),
-        })
+        };
+        task.meter.look().map(|()| Some(space))
     }
 
     fn list(&mut self, symbols: SymbolSet) {
@@ -97,13 +99,13 @@ impl<'c> StencilSpace<'c> {
         self.heuristic.insert(Arc::new(heuristic)).clone()
     }
 
-    fn find_successors(&mut self) {
+    fn find_successors(&mut self) -> Result<(), Exhausted> {
         let Self { compiled, layout, successors, edits, placements, .. } = self;
         successors.clear();
         edits.clear();
         if let Some(strolls) = &self.strolls {
             let start = layout.cells(strolls.walker)[0];
-            return strolls.find(
+            strolls.find(
                 layout.symbols(),
                 start,
                 &mut self.walks,
@@ -118,12 +120,17 @@ impl<'c> StencilSpace<'c> {
                     edits.extend(own.iter().copied());
                 },
             );
+            return compiled.meter.spend(4 * self.walks.len());
         }
         placements.clear();
-        self.tools.matcher.find(layout, placements);
+        self.tools.matcher.find(layout, placements)?;
         for &placement in placements.iter() {
             let start = edits.len();
             compiled.edits(placement, layout.symbols(), edits);
+            if edits.len() > FEW_WORDS {
+                compiled.meter.spend(edits.len() - start)?;
+                compiled.meter.hold(size_of_val(edits.as_slice()))?;
+            }
             let stencil = compiled.stencil(placement);
             if (edits.len() > start || !stencil.counters.is_empty())
                 && self.safe.as_ref().is_none_or(|safe| safe.after(&edits[start..]).is_clean())
@@ -136,6 +143,7 @@ impl<'c> StencilSpace<'c> {
                 });
             }
         }
+        Ok(())
     }
 
     /// Appends the key of the position after some edits.
@@ -171,14 +179,18 @@ impl Space for StencilSpace<'_> {
 
     fn load(&mut self, key: &[u64]) {
         let Self { compiled, tools, layout, goal, safe, referee, .. } = self;
+        let mut changes = 0;
         tools.codec.differences(&self.key, key, |index, new| {
             let edit = Edit { index, old: layout.set(index, new), new };
+            changes += 1;
             goal.record(edit);
             safe.iter_mut().for_each(|safe| safe.record(edit));
             if let Some(referee) = referee {
                 referee.position.board.set(index as usize, compiled.alphabet.content(new));
             }
         });
+        // Whoever reads the position next meets the stop.
+        let _ = compiled.meter.spend(changes + 16 * key.len() * self.symmetries.len());
         tools.codec.read_vars(key, &mut layout.vars);
         self.key.iter_mut().zip(key).for_each(|(own, word)| *own = *word);
         self.images.clear();
@@ -198,11 +210,12 @@ impl Space for StencilSpace<'_> {
     }
 
     fn expand(&mut self, found: &mut Successors) -> Result<(), Halt> {
-        self.find_successors();
-        if found.keys.len() + self.successors.len() * self.words() > self.most_words {
-            return Err(Exhausted::Memory.into());
-        }
+        self.find_successors()?;
+        let (meter, words) = (&self.compiled.meter, self.words());
+        let total = found.keys.len() + self.successors.len() * words;
+        let _keys = (total > FEW_WORDS).then(|| meter.hold(8 * total)).transpose()?;
         for successor in &self.successors {
+            meter.spend((successor.edits.len() + words / 4) * (1 + self.symmetries.len()))?;
             self.push_key(&self.edits[successor.edits.clone()], &mut found.keys);
             let key = found.keys.len() - self.words()..;
             self.tools
@@ -243,27 +256,28 @@ impl Space for StencilSpace<'_> {
         if walk == 0 && heuristic.ignores(placement) {
             return Some(heuristic.of_bound(bound));
         }
+        self.compiled.meter.spend(heuristic.steps + edits.len()).ok()?;
         self.layout.apply(edits);
         let estimate = heuristic.estimate(&self.layout, &self.goal.after(edits));
         self.layout.revert(edits);
         estimate
     }
 
-    fn mobility_after(&mut self, successor: usize) -> u64 {
+    fn mobility_after(&mut self, successor: usize) -> Result<u64, Halt> {
         let edits = &self.edits[self.successors[successor].edits.clone()];
         self.layout.apply(edits);
         self.placements.clear();
-        self.tools.matcher.find(&self.layout, &mut self.placements);
+        let found = self.tools.matcher.find(&self.layout, &mut self.placements);
         self.layout.revert(edits);
-        self.placements.len() as u64
+        found?;
+        Ok(self.placements.len() as u64)
     }
 
     fn spread(&mut self, keys: &[u64], successors: &mut Successors) -> Result<(), Halt> {
         let Some(masks) = &self.tools.masks else {
             return spread_by_expanding(self, keys, successors);
         };
-        masks.spread(keys, &mut successors.keys);
-        Ok(())
+        Ok(masks.spread(keys, &mut successors.keys, &self.compiled.meter)?)
     }
 
     #[inline]
@@ -311,7 +325,7 @@ impl Space for StencilSpace<'_> {
 
 /// A game at the start, with like bodies made the same, as symbols have them.
 fn referee<'c>(compiled: &Compiled<'c>) -> Game<'c> {
-    let mut game = Game::new(compiled.puzzle);
+    let mut game = Game::metered(compiled.puzzle, &compiled.meter);
     for (index, &symbol) in compiled.start.iter().enumerate() {
         game.position.board.set(index, compiled.alphabet.content(symbol));
     }

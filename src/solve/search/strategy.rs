@@ -1,10 +1,12 @@
 //! Chooses how to search. Turns are counted in moves and not in seconds, so that the answer is the
 //! same on every machine.
 
+use itertools::Itertools;
+
 use crate::diagnostic::{Result, counted};
 use crate::engine::Move;
-use crate::solve::task::Exhausted;
-use crate::solve::{Attempt, Options, Task};
+use crate::meter::Exhausted;
+use crate::solve::{Attempt, Task};
 
 use super::Search;
 use super::best_first::{BestFirst, Order, Outcome};
@@ -24,48 +26,61 @@ const TURNS: usize = 60;
 const VAST: u64 = 50_000;
 
 /// A search in progress, and what it has shown so far.
-struct Campaign<'t, S> {
+struct SearchRun<'t, S> {
     space: S,
     task: &'t Task<'t>,
     positions: usize,
     /// No plan costs less.
     bound: u64,
+    /// Whether it went on without remembering positions, for want of memory.
+    has_filled_memory: bool,
 }
 
 pub fn solve(space: impl Space, task: &Task, extent: &Search) -> Result<Attempt> {
-    let mut campaign = Campaign { space, task, positions: 0, bound: 0 };
-    match campaign.run(extent) {
+    let mut run = SearchRun { space, task, positions: 0, bound: 0, has_filled_memory: false };
+    let outcome = run.decide(extent);
+    // An evaluation that the meter stops ends in an error, and a study is cut short.
+    match task.meter.is_running().map_err(Halt::from).and(outcome) {
         Ok(attempt) => Ok(attempt),
         Err(Halt::Error(error)) => Err(error),
         Err(Halt::Exhausted(what)) => {
-            let Campaign { positions, bound, .. } = campaign;
+            let SearchRun { positions, bound, has_filled_memory, .. } = run;
+            let (what, then) = match what {
+                Exhausted::Time if has_filled_memory => {
+                    (Exhausted::Memory, ", and then out of time")
+                }
+                _ => (what, ""),
+            };
             if positions == 0 {
-                return Ok(Attempt::GaveUp(format!("{what} before the search could start")));
+                return Ok(unstarted(what));
             }
             Ok(Attempt::GaveUp(format!(
-                "{what} after {}; no plan costs less than {bound}",
+                "{what}{then} after {}; no plan costs less than {bound}",
                 counted(positions, "position")
             )))
         }
     }
 }
 
-impl<S: Space> Campaign<'_, S> {
-    fn run(&mut self, extent: &Search) -> Result<Attempt, Halt> {
-        self.task.tick(0)?;
+pub fn unstarted(what: Exhausted) -> Attempt {
+    Attempt::GaveUp(format!("{what} before the search could start"))
+}
+
+impl<S: Space> SearchRun<'_, S> {
+    fn decide(&mut self, extent: &Search) -> Result<Attempt, Halt> {
         if let Some(plan) = self.descend()? {
             return Ok(Attempt::Cheapest(plan));
         }
-        let mut exact = BestFirst::new(Order::Cheapest, &mut self.space);
-        if let Some(attempt) = self.turn(&mut exact, PRELUDE, 0)? {
+        let mut exact = self.search(Order::Cheapest)?;
+        if let Some(attempt) = self.turn(&mut exact, PRELUDE)? {
             return Ok(attempt);
         }
         if let Search::Glance = extent {
-            let attempt = self.turn(&mut exact, BRIEF_TURN, 0)?;
+            let attempt = self.turn(&mut exact, BRIEF_TURN)?;
             return Ok(attempt.unwrap_or_else(|| Attempt::GaveUp("a glance found no plan".into())));
         }
         self.study(Study::Quick, &mut exact)?;
-        if let Some(attempt) = self.turn(&mut exact, OPENING, 0)? {
+        if let Some(attempt) = unless_full(self.turn(&mut exact, OPENING))? {
             return Ok(attempt);
         }
         // Where the depth of a win is all but fixed, any plan is likely to meet the bound.
@@ -85,7 +100,7 @@ impl<S: Space> Campaign<'_, S> {
         let traits = self.space.traits();
         let is_vast = traits.step_cost.is_some()
             && traits.arrangements > Some(VAST * self.task.options.patience as u64);
-        let attempt = if is_vast { Ok(None) } else { self.turn(&mut exact, usize::MAX, 0) };
+        let attempt = if is_vast { Ok(None) } else { self.turn(&mut exact, usize::MAX) };
         drop(exact);
         match (attempt, traits.step_cost) {
             (Ok(Some(attempt)), _) => Ok(attempt),
@@ -94,13 +109,8 @@ impl<S: Space> Campaign<'_, S> {
             (Err(Halt::Exhausted(Exhausted::Memory)), Some(step_cost))
                 if self.task.options.time_limit.is_some() && self.bound_grows() =>
             {
-                self.deepen(step_cost).map_err(|halt| {
-                    if let Halt::Exhausted(Exhausted::Time) = halt {
-                        Exhausted::Memory.into()
-                    } else {
-                        halt
-                    }
-                })
+                self.has_filled_memory = true;
+                self.deepen(step_cost)
             }
             (other, _) => Err(other.err().unwrap_or(Exhausted::Memory.into())),
         }
@@ -115,9 +125,8 @@ impl<S: Space> Campaign<'_, S> {
         space.start();
         let mut bound = space.estimate().map_or(0, |estimate| estimate.bound);
         while bound > 0 && (plan.len() as u64) < self.task.limit() {
-            if plan.len() % 1024 == 0 || space.effort() > 1 {
-                self.task.tick(0)?;
-            }
+            self.task.meter.spend(space.words())?;
+            self.task.hold_plan(plan.len())?;
             successors.clear();
             space.expand(&mut successors)?;
             let is_exact = |&(place, &cost): &(usize, &u64)| {
@@ -136,10 +145,15 @@ impl<S: Space> Campaign<'_, S> {
     }
 
     fn study(&mut self, depth: Study, exact: &mut BestFirst) -> Result<(), Halt> {
-        if self.space.study(depth, self.task)? {
-            *exact = BestFirst::new(Order::Cheapest, &mut self.space);
+        // A study for which there is no room is done without.
+        if unless_full(self.space.study(depth, self.task).map_err(Halt::from))? {
+            *exact = self.search(Order::Cheapest)?;
         }
         Ok(())
+    }
+
+    fn search(&mut self, order: Order) -> Result<BestFirst, Halt> {
+        BestFirst::new(order, &mut self.space, &self.task.meter)
     }
 
     fn bound_grows(&mut self) -> bool {
@@ -148,40 +162,34 @@ impl<S: Space> Campaign<'_, S> {
     }
 
     /// Several orders take turns, since it cannot be told beforehand which suits a puzzle. The
-    /// greedy one is the last left.
+    /// greedy one is the last left. When memory runs out, the largest leaves its room to the rest.
     fn race(&mut self, exact: &mut BestFirst) -> Result<Option<Attempt>, Halt> {
         let orders = [Order::Weighted, Order::Cramped, Order::Roomy, Order::Greedy];
-        let mut rivals = Vec::from(orders.map(|order| BestFirst::new(order, &mut self.space)));
+        let mut rivals: Vec<_> =
+            orders.into_iter().map(|order| self.search(order)).try_collect()?;
         for _ in 0..TURNS {
-            for at in 0..rivals.len() {
-                let others = exact.memory() + rivals.iter().map(BestFirst::memory).sum::<usize>()
-                    - rivals[at].memory();
-                if let Some(attempt) = self.turn(&mut rivals[at], TURN, others)? {
-                    return Ok(Some(attempt));
+            let turn = |search| self.turn(search, TURN).transpose();
+            let outcome = rivals.iter_mut().chain([&mut *exact]).find_map(turn);
+            match outcome {
+                None => {}
+                Some(Err(Halt::Exhausted(Exhausted::Memory))) => {
+                    let largest = rivals.iter().position_max_by_key(|rival| rival.memory());
+                    let Some(largest) = largest else { return Ok(None) };
+                    rivals.remove(largest);
                 }
-            }
-            if let Some(attempt) =
-                self.turn(exact, TURN, rivals.iter().map(BestFirst::memory).sum())?
-            {
-                return Ok(Some(attempt));
+                Some(outcome) => return outcome.map(Some),
             }
         }
         // Where the limit binds, only A* reopens a position that it reaches sooner.
-        let greedy = rivals.into_iter().last().filter(|greedy| !greedy.met_limit);
-        greedy.map_or(Ok(None), |mut greedy| self.turn(&mut greedy, usize::MAX, exact.memory()))
+        let greedy =
+            rivals.into_iter().last().filter(|last| last.order == Order::Greedy && !last.met_limit);
+        greedy.map_or(Ok(None), |mut greedy| unless_full(self.turn(&mut greedy, usize::MAX)))
     }
 
-    /// Lets a search do some work, while others hold `taken` bytes.
-    fn turn(
-        &mut self,
-        search: &mut BestFirst,
-        work: usize,
-        taken: usize,
-    ) -> Result<Option<Attempt>, Halt> {
-        let Options { patience, memory_limit, .. } = *self.task.options;
-        let work = if work == usize::MAX { work } else { work * patience };
-        let outcome =
-            search.run(&mut self.space, self.task, work, memory_limit.saturating_sub(taken));
+    /// Lets a search do some work.
+    fn turn(&mut self, search: &mut BestFirst, work: usize) -> Result<Option<Attempt>, Halt> {
+        let work = if work == usize::MAX { work } else { work * self.task.options.patience };
+        let outcome = search.run(&mut self.space, self.task, work);
 
         self.positions = self.positions.max(search.positions());
         self.bound = self.bound.max(search.bound());
@@ -224,5 +232,13 @@ impl<S: Space> Campaign<'_, S> {
                 counted(positions, "position")
             ),
         })
+    }
+}
+
+/// For a stage that later ones can do without: running out of memory is as if it found nothing.
+fn unless_full<T: Default>(outcome: Result<T, Halt>) -> Result<T, Halt> {
+    match outcome {
+        Err(Halt::Exhausted(Exhausted::Memory)) => Ok(T::default()),
+        other => other,
     }
 }

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use crate::analysis::{Compiled, Edit, Grounded, Placement, Symbol, SymbolSet};
+use crate::meter::Held;
 
 /// The most placements that are tabulated.
 const MAX_PLACEMENTS: usize = 1_000_000;
@@ -17,6 +18,7 @@ pub struct Strolls {
     /// By the walker's cell: where it can step to, and what else it can do.
     steps: Vec<SmallVec<[(u32, Placement); 4]>>,
     deeds: Vec<Vec<Deed>>,
+    held: Held,
 }
 
 struct Deed {
@@ -33,6 +35,12 @@ pub struct Walks {
     /// A cell, the number of steps to it, and the place in this list of the cell before.
     reached: Vec<(u32, u32, u32)>,
     is_reached: Vec<bool>,
+}
+
+impl Walks {
+    pub fn len(&self) -> usize {
+        self.reached.len()
+    }
 }
 
 impl Strolls {
@@ -67,6 +75,7 @@ impl Strolls {
             ground,
             steps: vec![SmallVec::new(); area],
             deeds: (0..area).map(|_| Vec::new()).collect(),
+            held: Held::new(&compiled.meter),
         };
         for placement in compiled.placements(possible) {
             let (own, others): (Vec<_>, Vec<_>) = compiled
@@ -81,6 +90,7 @@ impl Strolls {
                 .iter()
                 .map(|touch| Some(edit(touch, touch.before.only()?)))
                 .collect::<Option<_>>()?;
+            strolls.held.add(size_of::<Deed>()).ok()?;
             match (own.map.apply(walker), edits.as_slice()) {
                 (left, [step]) if left == ground && step.old == ground => {
                     strolls.steps[own.index].push((step.index, placement))

@@ -3,16 +3,18 @@
 
 mod brute_force;
 mod generator;
+mod limits;
 mod themes;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::analysis::{Compiled, Condition, Deadline, Layout, Matcher, Symbol};
+use crate::analysis::{Compiled, Condition, Layout, Matcher, Symbol};
 use crate::diagnostic::Source;
 use crate::engine::{Game, Move, Puzzle, Verdict};
 use crate::format;
+use crate::meter::Meter;
 use crate::model::Model;
 
 use super::{Options, Portfolio};
@@ -24,12 +26,16 @@ fn puzzles() -> impl Iterator<Item = (Puzzle, String)> {
     (0..cases).map(|seed| {
         let (spec, board) = generator::case(seed);
         let text = format!("seed {seed}\n{spec}\n{board}");
-        let model = Model::load(&Source::new("spec", spec), &[])
-            .unwrap_or_else(|error| panic!("{error}: {text}"));
-        let input = format::read(&Arc::new(model), &Source::new("board", board))
-            .unwrap_or_else(|error| panic!("{error}: {text}"));
-        (input.puzzles.into_iter().next().unwrap(), text)
+        (puzzle(&spec, &board), text)
     })
+}
+
+fn puzzle(spec: &str, board: &str) -> Puzzle {
+    let model = Model::load(&Source::new("spec", spec), &[])
+        .unwrap_or_else(|error| panic!("{error}: {spec}"));
+    let input = format::read(&Arc::new(model), &Source::new("board", board))
+        .unwrap_or_else(|error| panic!("{error}: {spec}\n{board}"));
+    input.puzzles.into_iter().next().unwrap()
 }
 
 /// How many cases a solver found cheapest, solved otherwise, and found impossible.
@@ -105,11 +111,11 @@ fn stencils_make_the_engines_moves() {
     let mut compared = 0;
     for (puzzle, text) in puzzles() {
         let has_once = puzzle.model.actions.iter().any(|action| action.once.is_some());
-        let compiled = Compiled::new(&puzzle, Deadline::after(None)).ok();
+        let compiled = Compiled::new(&puzzle, &Meter::default()).ok();
         let Some(compiled) = compiled.filter(|it| !has_once && it.safe.is_countable()) else {
             continue;
         };
-        let matcher = Matcher::new(&compiled);
+        let matcher = Matcher::new(&compiled).unwrap();
         let (mut game, mut random) = (Game::new(&puzzle), fastrand::Rng::with_seed(1));
         compared += 1;
         for _ in 0..12 {
@@ -145,7 +151,7 @@ fn engine_moves(compiled: &Compiled, game: &mut Game) -> BTreeSet<Outcome> {
 
 fn stencil_moves(compiled: &Compiled, matcher: &Matcher, now: &Position) -> BTreeSet<Outcome> {
     let (layout, mut placements) = (Layout::new(&now.0, &now.1, matcher.listed), Vec::new());
-    matcher.find(&layout, &mut placements);
+    matcher.find(&layout, &mut placements).unwrap();
     let moves = placements.into_iter().map(|placement| {
         let (mut after, mut edits) = (now.clone(), Vec::new());
         compiled.edits(placement, &now.0, &mut edits);

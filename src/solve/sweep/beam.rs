@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::analysis::{Compiled, Edit, Layout, Matcher, Placement, Stencil, Symbol, Vars};
 use crate::grid::Dir;
-use crate::solve::task::Exhausted;
+use crate::meter::{Exhausted, Held};
 use crate::solve::{Task, mix};
 
 use super::crew::Crew;
@@ -17,6 +17,8 @@ use super::{Cast, Ranking};
 /// distances. In these units one rank is worth 500 steps, and the targets below at most 5.
 const RANK_WEIGHT: u64 = 500 * STEP_WEIGHT;
 const STEP_WEIGHT: u64 = (1 << 16) / 5;
+/// For a place in the history, and a signature.
+const BYTES_PER_POSITION: usize = 40;
 
 #[derive(Clone, Copy)]
 pub struct Style {
@@ -98,12 +100,17 @@ impl<'b> Beam<'b> {
         let geometry = self.compiled.geometry;
         let targets = self.ranking.of(&board, self.cast);
         let mut level = vec![Node { board, vars: self.layout.vars.clone(), targets, id: u32::MAX }];
+        let mut held = Held::new(&task.meter);
         let (mut lowest_focus, mut stalled) = (usize::MAX, 0);
         for _ in 0..task.limit() {
-            task.tick(self.candidates.len())?;
+            task.note(self.candidates.len());
+            let remembered = self.history.len() * BYTES_PER_POSITION;
+            held.set(
+                remembered + 2 * level.len() * geometry.area() + size_of_val(&self.candidates[..]),
+            )?;
             self.candidates.clear();
             for (parent, node) in (0..).zip(&mut level) {
-                if let Some(last) = self.expand(parent, node) {
+                if let Some(last) = self.expand(parent, node)? {
                     return Ok(Some(self.plan(node.id, last)));
                 }
             }
@@ -119,8 +126,8 @@ impl<'b> Beam<'b> {
     }
 
     /// Adds a position's successors to the candidates, unless a move wins.
-    fn expand(&mut self, parent: u32, node: &mut Node) -> Option<Placement> {
-        let old_top @ (old_rank, _) = node.targets.top()?;
+    fn expand(&mut self, parent: u32, node: &mut Node) -> Result<Option<Placement>, Exhausted> {
+        let Some(old_top @ (old_rank, _)) = node.targets.top() else { return Ok(None) };
         self.layout.load(&node.board);
         self.layout.vars.copy_from_slice(&node.vars);
         self.crews.iter_mut().for_each(|crew| {
@@ -128,7 +135,10 @@ impl<'b> Beam<'b> {
         });
         let has_nevers = !self.compiled.puzzle.model.nevers.is_empty();
         self.placements.clear();
-        self.matcher.find(&self.layout, &mut self.placements);
+        self.matcher.find(&self.layout, &mut self.placements)?;
+        self.compiled
+            .meter
+            .spend(node.board.len() / 4 + self.placements.len() * self.crews.len())?;
         for &placement in &self.placements {
             if self.strays(placement, old_rank) {
                 continue;
@@ -143,7 +153,7 @@ impl<'b> Beam<'b> {
                 continue;
             }
             let Some((rank, below)) = self.top_after(&mut node.targets, old_top) else {
-                return Some(placement);
+                return Ok(Some(placement));
             };
             if rank > old_rank + self.style.setback {
                 continue;
@@ -157,7 +167,7 @@ impl<'b> Beam<'b> {
             }
             self.candidates.push(Candidate { score, signature, parent, placement });
         }
-        None
+        Ok(None)
     }
 
     #[inline]

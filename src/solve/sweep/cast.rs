@@ -1,4 +1,5 @@
 use crate::analysis::{Compiled, Matcher, Region, Symbol, SymbolSet};
+use crate::meter::Exhausted;
 
 /// The largest board: each position in the beam is a whole copy.
 const MAX_CELLS: usize = 10_000;
@@ -54,7 +55,7 @@ impl<'c> Cast<'c> {
         self.targets.contains(symbol) && self.zone.is_none_or(|zone| zone.contains(index, symbol))
     }
 
-    pub fn matcher(self, compiled: &'c Compiled) -> Matcher<'c> {
+    pub fn matcher(self, compiled: &'c Compiled) -> Result<Matcher<'c>, Exhausted> {
         let rarity = |symbol| if self.pieces.contains(symbol) { 1 } else { compiled.start.len() };
         Matcher::of(compiled, |_| true, rarity)
     }

@@ -13,10 +13,10 @@ mod short_win;
 use itertools::Itertools;
 
 use crate::analysis::{Compiled, Matcher, Placement};
-use crate::engine::{Game, Move, Stop};
+use crate::engine::{Move, Stop};
 
 use super::search::Search;
-use super::solver::Setback;
+use super::solver::NoAnswer;
 use super::{Attempt, Solver, Task};
 use beam::{Beam, Style};
 use cast::Cast;
@@ -27,26 +27,26 @@ const BRIEF_ROUNDS: usize = 4;
 const ROUNDS: usize = 28;
 
 /// The first few tries, which win nearly every board that can be won.
-pub fn briefly(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
+pub fn briefly(compiled: &Compiled, task: &Task) -> Result<Attempt, NoAnswer> {
     let cast = Cast::new(compiled)?;
     if cast.zone.is_some() {
         return Err("the goal leaves targets on part of the board".into());
     }
-    task.tick(0)?;
-    let matcher = cast.matcher(compiled);
-    if let Some(plan) = short_win::find(compiled, &matcher, cast, task) {
+    task.begin()?;
+    let matcher = cast.matcher(compiled)?;
+    if let Some(plan) = short_win::find(compiled, &matcher, cast, task)? {
         return Ok(Attempt::plan(compiled, plan, compiled.uniform_cost().is_some()));
     }
     rounds(compiled, &matcher, cast, 0..BRIEF_ROUNDS, task)
 }
 
 /// Ever wider beams, for targets that multiply. Others are left to `search`.
-pub fn doggedly(compiled: &Compiled, task: &Task) -> Result<Attempt, Setback> {
+pub fn doggedly(compiled: &Compiled, task: &Task) -> Result<Attempt, NoAnswer> {
     let cast = Cast::new(compiled)?;
     if (cast.targets & compiled.growing).is_empty() || compiled.start.len() <= 16 {
         return Err("the board is small, or its targets never multiply".into());
     }
-    rounds(compiled, &cast.matcher(compiled), cast, BRIEF_ROUNDS..ROUNDS, task)
+    rounds(compiled, &cast.matcher(compiled)?, cast, BRIEF_ROUNDS..ROUNDS, task)
 }
 
 /// Each round takes the next ranking, and a wider and freer beam.
@@ -56,10 +56,11 @@ fn rounds(
     cast: Cast,
     rounds: std::ops::Range<usize>,
     task: &Task,
-) -> Result<Attempt, Setback> {
+) -> Result<Attempt, NoAnswer> {
     if task.wants_cheapest() {
         return Err("it cannot prove a long plan cheapest".into());
     }
+    task.begin()?;
     let corners = || Ranking::toward_corners(compiled, cast);
     let later = std::iter::repeat_with(corners)
         .flatten()
@@ -80,14 +81,14 @@ fn rounds(
             return Ok(Attempt::Found(moves));
         }
     }
-    Err(Setback::GaveUp("`sweep` found no plan".into()))
+    Err(NoAnswer::GaveUp("`sweep` found no plan".into()))
 }
 
 /// A plan that clears the board, and then a few moves for whatever else the goal asks. A mistake in
 /// the spec is left for the replay to report.
 fn completed(compiled: &Compiled, plan: &[Placement], task: &Task) -> Option<Vec<Move>> {
     let moves = plan.iter().map(|&placement| compiled.to_move(placement)).collect_vec();
-    let mut game = Game::new(task.puzzle);
+    let mut game = task.game();
     match moves.iter().try_for_each(|chosen| game.make(chosen).map(drop)) {
         Err(Stop::Illegal(_)) => None,
         Ok(()) if matches!(game.is_won(), Ok(false)) => {

@@ -1,6 +1,7 @@
 //! Wins in at most two moves, which a beam that aims at a corner could miss.
 
 use crate::analysis::{Compiled, Edit, Layout, Matcher, Placement, SymbolSet};
+use crate::meter::Exhausted;
 use crate::solve::Task;
 
 use super::Cast;
@@ -14,32 +15,37 @@ pub fn find(
     matcher: &Matcher,
     Cast { targets, spared, .. }: Cast,
     task: &Task,
-) -> Option<Vec<Placement>> {
+) -> Result<Option<Vec<Placement>>, Exhausted> {
     let left =
         targets.iter().map(|symbol| compiled.count(symbol) as i64).sum::<i64>() - spared as i64;
     let most =
         compiled.stencils.iter().map(|stencil| -stencil.gain(targets).start()).max().unwrap_or(0);
     if left <= 0 || left > 2 * most {
-        return (left <= 0).then(Vec::new);
+        return Ok((left <= 0).then(Vec::new));
     }
-    let mut finisher = Finisher::new(compiled, targets);
+    let mut finisher = Finisher::new(compiled, targets)?;
     let mut layout = compiled.layout(matcher.listed | finisher.matcher.listed);
-    if let Some(only) = finisher.find(&layout, left) {
-        return Some(vec![only]);
+    if let Some(only) = finisher.find(&layout, left)? {
+        return Ok(Some(vec![only]));
     }
     let (mut firsts, mut edits) = (Vec::new(), Vec::new());
-    matcher.find(&layout, &mut firsts);
-    firsts.into_iter().take(if task.limit() < 2 { 0 } else { MAX_FIRST_MOVES }).find_map(|first| {
+    matcher.find(&layout, &mut firsts)?;
+    for first in firsts.into_iter().take(if task.limit() < 2 { 0 } else { MAX_FIRST_MOVES }) {
         edits.clear();
         compiled.edits(first, layout.symbols(), &mut edits);
-        let left = Some(left + gain(&edits, targets)).filter(|&left| left <= most)?;
+        let left = left + gain(&edits, targets);
+        if left > most {
+            continue;
+        }
         layout.apply(&edits);
         compiled.stencil(first).update(&mut layout.vars);
-        let last = finisher.find(&layout, left);
+        if let Some(last) = finisher.find(&layout, left)? {
+            return Ok(Some(vec![first, last]));
+        }
         layout.revert(&edits);
         layout.vars.copy_from_slice(&compiled.puzzle.start.vars);
-        Some(vec![first, last?])
-    })
+    }
+    Ok(None)
 }
 
 /// Finds last moves, starting from the targets, of which few are left.
@@ -52,21 +58,21 @@ struct Finisher<'c> {
 }
 
 impl<'c> Finisher<'c> {
-    fn new(compiled: &'c Compiled, targets: SymbolSet) -> Self {
+    fn new(compiled: &'c Compiled, targets: SymbolSet) -> Result<Self, Exhausted> {
         let rarity = |symbol| if targets.contains(symbol) { 0 } else { compiled.start.len() };
-        let matcher = Matcher::of(compiled, |stencil| *stencil.gain(targets).start() < 0, rarity);
-        Self { compiled, targets, matcher, placements: Vec::new(), edits: Vec::new() }
+        let matcher = Matcher::of(compiled, |stencil| *stencil.gain(targets).start() < 0, rarity)?;
+        Ok(Self { compiled, targets, matcher, placements: Vec::new(), edits: Vec::new() })
     }
 
     /// A move that removes so many targets.
-    fn find(&mut self, layout: &Layout, left: i64) -> Option<Placement> {
+    fn find(&mut self, layout: &Layout, left: i64) -> Result<Option<Placement>, Exhausted> {
         self.placements.clear();
-        self.matcher.find(layout, &mut self.placements);
-        self.placements.iter().copied().find(|&last| {
+        self.matcher.find(layout, &mut self.placements)?;
+        Ok(self.placements.iter().copied().find(|&last| {
             self.edits.clear();
             self.compiled.edits(last, layout.symbols(), &mut self.edits);
             left + gain(&self.edits, self.targets) <= 0
-        })
+        }))
     }
 }
 

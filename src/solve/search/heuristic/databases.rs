@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use crate::analysis::{Compiled, Layout, Symbol, SymbolSet};
 use crate::grid::Cell;
-use crate::solve::task::Exhausted;
+use crate::meter::{Exhausted, Held};
 use crate::solve::{Task, in_parallel};
 
 use super::Study;
@@ -30,6 +30,7 @@ pub struct Databases {
 struct Database {
     pattern: Pattern,
     moves: Vec<u8>,
+    _held: Held,
 }
 
 impl Databases {
@@ -60,10 +61,16 @@ impl Databases {
             };
             if let Some(size) = (2..=count.min(MAX_PIECES)).rfind(fits) {
                 let pattern = Pattern::alike(symbol, size, &live);
-                subsets.push(Database { moves: hauling.solve(compiled, &pattern, task)?, pattern });
+                let (moves, _held) = hauling.solve(compiled, &pattern)?;
+                subsets.push(Database { moves, pattern, _held });
             }
         }
         Ok((is_split || !subsets.is_empty()).then_some(Self { hauling, partitions, subsets }))
+    }
+
+    /// The work of looking one position up.
+    pub fn steps(&self) -> usize {
+        self.subsets.len() * MAX_SUBSETS + self.partitions.iter().flatten().count() * MAX_PIECES
     }
 
     pub fn agent(&self) -> Symbol {
@@ -102,7 +109,7 @@ impl Databases {
         }
         for partition in &self.partitions {
             let mut sum = 0;
-            for Database { pattern, moves } in partition {
+            for Database { pattern, moves, .. } in partition {
                 let pieces = pattern.symbols.iter().enumerate();
                 let place: usize =
                     pieces.map(|(piece, &symbol)| pattern.weight(piece, site(symbol))).sum();
@@ -160,9 +167,11 @@ fn partitions(
     let groups = by_columns.chunks(most).chain(by_rows.chunks(most)).collect_vec();
     let solve = |symbols: &&[Symbol]| {
         let pattern = Pattern::distinct(symbols, hauling.size());
-        let table = hauling.solve(compiled, &pattern, task)?;
+        let (table, mut _held) = hauling.solve(compiled, &pattern)?;
         let least = |by_agent: &[u8]| by_agent.iter().copied().fold(LOST, u8::min);
-        Ok(Database { pattern, moves: table.chunks(hauling.size()).map(least).collect() })
+        let moves = table.chunks(hauling.size()).map(least).collect_vec();
+        _held.set(moves.len())?;
+        Ok(Database { pattern, moves, _held })
     };
     let shares = groups.chunks(groups.len().div_ceil(task.options.threads.max(1)));
     let mut first: Vec<Database> =

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use crate::analysis::{Compiled, Layout, Placement, Symbol};
 use crate::grid::Dir;
+use crate::meter::Held;
 use crate::solve::buckets::Buckets;
 
 use super::assignment;
@@ -20,6 +21,7 @@ pub struct Distances {
     /// How many distances each cell has: one to each home, or just one to the nearest.
     homes: usize,
     table: Vec<u32>,
+    _held: Held,
 }
 
 /// A stencil that carries a piece, with the offsets that the piece leaves and arrives at.
@@ -35,35 +37,44 @@ impl Distances {
         let mut is_charged = vec![false; compiled.stencils.len()];
         let mut chosen = Vec::new();
         let mut work = 0;
-        for (symbol, carriers) in
-            carried.sorted_by_key(|(symbol, carriers)| (carriers.len(), compiled.count(*symbol)))
+        for (symbol, carriers) in compiled
+            .meter
+            .paced(compiled.stencils.len(), carried)
+            .sorted_by_key(|(symbol, carriers)| (carriers.len(), compiled.count(*symbol)))
         {
             work += carriers.len() * compiled.start.len();
-            if work <= MAX_WORK && carriers.iter().all(|carrier| !is_charged[carrier.0]) {
+            if work <= MAX_WORK
+                && carriers.iter().all(|carrier| !is_charged[carrier.0])
+                && let Some(distances) = Self::new(compiled, symbol, &carriers)
+            {
                 carriers.iter().for_each(|carrier| is_charged[carrier.0] = true);
-                chosen.push(Self::new(compiled, symbol, &carriers));
+                chosen.push(distances);
             }
         }
         chosen
     }
 
-    fn new(compiled: &Compiled, symbol: Symbol, carriers: &[Carrier]) -> Self {
-        let homes = homes(compiled, symbol);
-        let is_affordable = homes.len() * compiled.start.len() * carriers.len() <= MAX_WORK / 10;
-        if compiled.count(symbol) == 1 || !(1..=MAX_HOMES).contains(&homes.len()) || !is_affordable
-        {
-            return Self {
-                symbol,
-                homes: 1,
-                table: to_nearest(compiled, symbol, carriers, &homes),
-            };
+    /// Unless there is no room for the table.
+    fn new(compiled: &Compiled, symbol: Symbol, carriers: &[Carrier]) -> Option<Self> {
+        let (homes, area) = (homes(compiled, symbol), compiled.start.len());
+        let is_affordable = homes.len() * area * carriers.len() <= MAX_WORK / 10;
+        let is_matched =
+            compiled.count(symbol) > 1 && (1..=MAX_HOMES).contains(&homes.len()) && is_affordable;
+        if !is_matched {
+            let _held = compiled.meter.hold(size_of::<u32>() * area).ok()?;
+            let table = to_nearest(compiled, symbol, carriers, &homes);
+            return Some(Self { symbol, homes: 1, table, _held });
         }
+        let _held = compiled.meter.hold(2 * size_of::<u32>() * area * homes.len()).ok()?;
         let tables =
             homes.iter().map(|&home| to_nearest(compiled, symbol, carriers, &[home])).collect_vec();
-        let table = (0..compiled.start.len())
-            .flat_map(|index| tables.iter().map(move |table| table[index]))
-            .collect();
-        Self { symbol, homes: homes.len(), table }
+        let table = (0..area).flat_map(|index| tables.iter().map(move |table| table[index]));
+        Some(Self { symbol, homes: homes.len(), table: table.collect(), _held })
+    }
+
+    /// The work of one `bound`.
+    pub fn steps(&self, compiled: &Compiled) -> usize {
+        compiled.count(self.symbol) * self.homes
     }
 
     /// The least that bringing every piece home costs, unless it cannot be done.
@@ -86,7 +97,11 @@ impl Distances {
 /// The cells where a piece of this symbol can be when the goal is met.
 pub fn homes(compiled: &Compiled, symbol: Symbol) -> Vec<usize> {
     let permitted = compiled.goal.forbidden.cells(symbol).clone().complement();
-    permitted.iter().filter(|&index| compiled.possible().at(index).contains(symbol)).collect()
+    compiled
+        .meter
+        .paced(1, permitted.iter())
+        .filter(|&index| compiled.possible().at(index).contains(symbol))
+        .collect()
 }
 
 /// The stencils that carry a symbol, unless one carries several.
@@ -113,7 +128,9 @@ fn to_nearest(
         distances[home] = 0;
         queue.push(0, home as u32);
     }
-    while let Some((distance, index)) = queue.pop() {
+    while let Some((distance, index)) = queue.pop()
+        && compiled.meter.spend(carriers.len()).is_ok()
+    {
         let cell = geometry.cell(index as usize);
         for &(stencil, from, to) in carriers {
             let placement = Placement::new(stencil, geometry.shift(cell, -to));

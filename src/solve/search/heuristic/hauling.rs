@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use crate::analysis::{Compiled, Symbol, SymbolSet};
-use crate::solve::Task;
-use crate::solve::task::Exhausted;
+
+use crate::meter::{Exhausted, Held, STEPS_PER_LOOK};
 
 use super::distances::homes;
 use super::pattern::{MAX_PIECES, Pattern};
@@ -101,12 +101,12 @@ impl Hauling {
         &self,
         compiled: &Compiled,
         pattern: &Pattern,
-        task: &Task,
-    ) -> Result<Vec<u8>, Exhausted> {
+    ) -> Result<(Vec<u8>, Held), Exhausted> {
         let pieces = pattern.symbols.len();
         let entry = |sites: &Sites| {
             pattern.place(&sites[..pieces]) * self.size() + usize::from(sites[pieces])
         };
+        let mut held = compiled.meter.hold(pattern.placings * self.size())?;
         let mut table = vec![LOST; pattern.placings * self.size()];
         let mut level = self.goals(compiled, pattern);
         let mut next = Vec::new();
@@ -116,9 +116,15 @@ impl Hauling {
         });
         let mut moves: u8 = 0;
         while !level.is_empty() {
-            task.tick(0)?;
             let further = (moves + 1).min(LOST - 1);
+            let mut steps = 0;
             while let Some(sites) = level.pop() {
+                steps += 4 * self.steps[usize::from(sites[pieces])].len();
+                // Threads that build tables side by side would slow each other at the meter.
+                if steps > STEPS_PER_LOOK as usize {
+                    compiled.meter.spend(std::mem::take(&mut steps))?;
+                    held.set(table.len() + size_of::<Sites>() * (level.len() + next.len()))?;
+                }
                 for step in &self.steps[usize::from(sites[pieces])] {
                     let Some((before, is_carried)) = step.undo(sites, pattern, others) else {
                         continue;
@@ -138,7 +144,8 @@ impl Hauling {
             next.retain(|sites| table[entry(sites)] == further);
             (moves, level, next) = (further, next, level);
         }
-        Ok(table)
+        held.set(table.len())?;
+        Ok((table, held))
     }
 
     fn goals(&self, compiled: &Compiled, pattern: &Pattern) -> Vec<Sites> {
@@ -147,18 +154,22 @@ impl Hauling {
                 .homes(compiled, *first)
                 .into_iter()
                 .combinations(pattern.symbols.len())
+                .take_while(|_| compiled.meter.spend(8).is_ok())
                 .collect_vec(),
             symbols => symbols
                 .iter()
                 .map(|&symbol| self.homes(compiled, symbol))
                 .multi_cartesian_product()
+                .take_while(|_| compiled.meter.spend(8).is_ok())
                 .collect(),
         };
         let with_agent = placings
             .into_iter()
             .cartesian_product(self.homes(compiled, self.agent))
             .map(|(sites, agent)| [sites, vec![agent]].concat());
-        with_agent
+        compiled
+            .meter
+            .paced(16, with_agent)
             .filter(|sites| sites.iter().all_unique())
             .map(|sites| std::array::from_fn(|at| sites.get(at).copied().unwrap_or(u8::MAX)))
             .collect()

@@ -8,8 +8,8 @@ mod pattern;
 mod repairs;
 
 use crate::analysis::{Compiled, Layout, Placement, Stencil, SymbolSet};
+use crate::meter::Exhausted;
 use crate::solve::Task;
-use crate::solve::task::Exhausted;
 
 use super::scorecard::Scorecard;
 use super::space::{Estimate, Study};
@@ -28,6 +28,8 @@ pub struct Heuristic {
     least_cost: u64,
     /// For each stencil, whether it leaves every estimate as it is.
     is_idle: Vec<bool>,
+    /// The work of one estimate.
+    pub steps: usize,
 }
 
 impl Heuristic {
@@ -40,6 +42,7 @@ impl Heuristic {
         };
         Self {
             databases: None,
+            steps: distances.iter().map(|distances| distances.steps(compiled)).sum(),
             repairs: (!is_placement).then(|| Repairs::new(compiled)),
             least_cost: compiled.stencils.iter().map(|stencil| stencil.cost).min().unwrap_or(0),
             is_idle: compiled.stencils.iter().map(is_idle).collect(),
@@ -58,6 +61,7 @@ impl Heuristic {
         Ok(Databases::new(compiled, plain.listed, depth, task)?.map(|databases| Self {
             listed: plain.listed.with(databases.agent()),
             is_idle: vec![false; compiled.stencils.len()],
+            steps: plain.steps + databases.steps(),
             databases: Some(databases),
             ..plain
         }))

@@ -1,0 +1,127 @@
+//! The one meter of time and memory that compiling, evaluating and every solver are charged to.
+//!
+//! Work is counted in steps of some nanoseconds each, and the clock is read once in many steps.
+//! What all solvers build on charges the meter by itself: the engine, the tracer, the matcher and
+//! the list of placements. Once time is up the meter stays stopped, those lists end early, and
+//! whatever is then worked out from them is thrown away.
+
+mod held;
+
+use std::sync::Arc;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+pub use held::Held;
+
+/// The steps between two looks at the clock: at most about a millisecond.
+pub const STEPS_PER_LOOK: u64 = 1 << 14;
+
+/// What may be spent. The default is everything.
+#[derive(Clone, Debug, Default)]
+pub struct Limits {
+    pub time: Option<Duration>,
+    /// A limit on time that is the same on every machine, for tests.
+    pub steps: Option<u64>,
+    pub bytes: Option<usize>,
+    pub cancel: Arc<AtomicBool>,
+}
+
+/// What a solver ran out of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+pub enum Exhausted {
+    #[strum(to_string = "out of time")]
+    Time,
+    #[strum(to_string = "out of memory")]
+    Memory,
+    #[strum(to_string = "interrupted")]
+    Interrupted,
+}
+
+/// Its clones share one account.
+#[derive(Clone, Debug, Default)]
+pub struct Meter(Arc<Account>);
+
+#[derive(Debug, Default)]
+struct Account {
+    limits: Limits,
+    deadline: Option<Instant>,
+    steps: AtomicU64,
+    next_look: AtomicU64,
+    bytes: AtomicUsize,
+    stop: OnceLock<Exhausted>,
+}
+
+impl Meter {
+    pub fn new(limits: Limits) -> Self {
+        let deadline = limits.time.and_then(|time| Instant::now().checked_add(time));
+        Self(Arc::new(Account { limits, deadline, ..Account::default() }))
+    }
+
+    /// A new meter with the time that is left on this one, and a little more.
+    pub fn extended(&self, grace: Duration) -> Self {
+        let left = self.0.deadline.map(|end| end.saturating_duration_since(Instant::now()));
+        // A solver may hand in its best plan when it is cancelled.
+        let is_cancelled = self.0.limits.cancel.load(Relaxed);
+        Self::new(Limits {
+            time: if is_cancelled { Some(grace) } else { left.map(|left| left + grace) },
+            cancel: if is_cancelled { Arc::default() } else { self.0.limits.cancel.clone() },
+            ..Limits::default()
+        })
+    }
+
+    /// Charges for work, and says whether to stop.
+    #[inline]
+    pub fn spend(&self, steps: usize) -> Result<(), Exhausted> {
+        // Threads may lose each other's steps, which only puts a look off a little.
+        let spent = self.0.steps.load(Relaxed) + steps as u64;
+        self.0.steps.store(spent, Relaxed);
+        if spent < self.0.next_look.load(Relaxed) { Ok(()) } else { self.look() }
+    }
+
+    /// Reads the clock now.
+    #[cold]
+    pub fn look(&self) -> Result<(), Exhausted> {
+        let Account { limits, deadline, next_look, stop, .. } = &*self.0;
+        if limits.cancel.load(Relaxed) {
+            stop.get_or_init(|| Exhausted::Interrupted);
+        } else if deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || limits.steps.is_some_and(|most| self.steps() > most)
+        {
+            stop.get_or_init(|| Exhausted::Time);
+        }
+        let next = (self.steps() + STEPS_PER_LOOK).min(limits.steps.unwrap_or(u64::MAX));
+        next_look.store(if stop.get().is_none() { next } else { 0 }, Relaxed);
+        self.is_running()
+    }
+
+    /// Fails if it has told anyone to stop. Only then can work have been cut short.
+    pub fn is_running(&self) -> Result<(), Exhausted> {
+        self.0.stop.get().map_or(Ok(()), |&what| Err(what))
+    }
+
+    /// Charges so many steps for each item, and ends when the meter stops.
+    #[inline]
+    pub fn paced<I: IntoIterator>(
+        &self,
+        steps: usize,
+        items: I,
+    ) -> impl Iterator<Item = I::Item> + use<'_, I> {
+        items.into_iter().take_while(move |_| self.spend(steps).is_ok())
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.0.steps.load(Relaxed)
+    }
+
+    /// Charges for memory, before it is taken and until the result is dropped.
+    pub fn hold(&self, bytes: usize) -> Result<Held, Exhausted> {
+        let mut held = Held::new(self);
+        held.set(bytes).map(|()| held)
+    }
+
+    /// The bytes that may still be held.
+    pub fn room(&self) -> usize {
+        self.0.limits.bytes.unwrap_or(usize::MAX).saturating_sub(self.0.bytes.load(Relaxed))
+    }
+}
