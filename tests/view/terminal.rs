@@ -2,6 +2,7 @@
 
 use std::io::{Read, Write};
 use std::process::{Child, Command};
+use std::time::{Duration, Instant};
 
 use pty_process::blocking::{self, Pty};
 
@@ -18,9 +19,13 @@ struct Sitting {
 
 impl Sitting {
     fn start(spec: &str, files: &[(&str, &str)]) -> Self {
+        Self::run(SCRIPT, spec, files)
+    }
+
+    fn run(script: &str, spec: &str, files: &[(&str, &str)]) -> Self {
         let (folder, (terminal, device)) = (Folder::with(files), blocking::open().unwrap());
         terminal.resize(pty_process::Size::new(24, 100)).unwrap();
-        let command = blocking::Command::new("sh").args(["-c", SCRIPT, PROGRAM, spec]);
+        let command = blocking::Command::new("sh").args(["-c", script, PROGRAM, spec]);
         let shell = command.current_dir(folder.path()).env("NO_COLOR", "1").spawn(device).unwrap();
         let mut sitting = Self { folder, terminal, shell };
         sitting.wait_for("q quit");
@@ -51,6 +56,11 @@ impl Sitting {
     }
 }
 
+fn signal(folder: &Folder, name: &str) {
+    let kill = format!("kill -{name} {}", folder.read("pid"));
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
 #[test]
 fn the_terminal_is_restored_however_the_game_ends() {
     for keys in ["q", "\x03"] {
@@ -58,11 +68,60 @@ fn the_terminal_is_restored_however_the_game_ends() {
         sitting.press(keys);
         sitting.assert_restored();
     }
-    for signal in ["TERM", "INT", "HUP"] {
+    for name in ["TERM", "INT", "HUP"] {
         let sitting = Sitting::start("sokoban", &[]);
-        let kill = format!("kill -{signal} {}", sitting.folder.read("pid"));
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        signal(&sitting.folder, name);
         sitting.assert_restored();
+    }
+}
+
+/// No search of this ends: there are 2^60 positions, and the goal does not compile.
+const ENDLESS: &str = r#"
+    tile Off "." blank; tile On "o"
+    board 6 by 10
+    action light(cell: Off) { cell becomes On }
+    action dim(cell: On) { cell becomes Off }
+    goal count(On) * count(On) == 7
+    input { board = dark }
+    layout dark "..........  ..........  ..........  ..........  ..........  .........."
+"#;
+
+/// Keys that leave the game waiting, solving, and in the middle of an escape sequence.
+const STATES: [(&str, &str); 3] = [("", ""), ("h", "Thinking"), ("?\x1b[", "undo")];
+
+fn endless(script: &str, (keys, sign): (&str, &str)) -> Sitting {
+    let mut sitting = Sitting::run(script, "endless.rules", &[("endless.rules", ENDLESS)]);
+    sitting.press(keys);
+    sitting.wait_for(sign);
+    sitting
+}
+
+#[test]
+fn a_signal_ends_the_game_whatever_it_is_doing() {
+    for state in STATES {
+        let sitting = endless(SCRIPT, state);
+        signal(&sitting.folder, "TERM");
+        sitting.assert_restored();
+    }
+}
+
+#[test]
+fn the_game_ends_with_its_terminal() {
+    // The hang-up's signal goes to the first process alone, which in the second script ignores it.
+    let leader = r#"echo $$ > pid; exec "$0" play "$1" --time-limit 0"#;
+    let child =
+        r#"trap '' HUP; sh -c 'echo $$ > pid; exec "$0" play "$1" --time-limit 0' "$0" "$1"; :"#;
+    for (script, state) in [leader, child].into_iter().flat_map(|it| STATES.map(|s| (it, s))) {
+        let Sitting { folder, terminal, mut shell } = endless(script, state);
+        drop(terminal);
+        let closed = Instant::now();
+        while shell.try_wait().unwrap().is_none() {
+            if closed.elapsed() > Duration::from_secs(10) {
+                signal(&folder, "KILL");
+                panic!("still running after {state:?} in {script}");
+            }
+            std::thread::sleep(Duration::from_millis(20));
+        }
     }
 }
 

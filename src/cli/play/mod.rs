@@ -3,6 +3,7 @@
 mod consultation;
 mod files;
 mod terminal;
+mod watchdog;
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};

@@ -1,28 +1,21 @@
-use std::ffi::c_int;
 use std::io::{self, Write};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
 use crossterm::{cursor, execute, queue, style, terminal};
-use signal_hook::consts::signal::*;
 
 use crate::cli::console::stdout_has_colour;
 use crate::grid::Dir;
 use crate::view::play::{Key, Player};
 
-#[cfg(unix)]
-const STOP_SIGNALS: &[c_int] = &[SIGINT, SIGTERM, SIGHUP, SIGQUIT];
-#[cfg(not(unix))]
-const STOP_SIGNALS: &[c_int] = &[SIGINT, SIGTERM];
+use super::watchdog::Watchdog;
 
 /// The terminal in raw mode on its second screen. It is restored however the program ends.
 pub struct Terminal {
     colour: bool,
     /// The lines on the screen; none when all must be drawn anew.
     shown: Vec<String>,
-    is_told_to_stop: Arc<AtomicBool>,
+    _watchdog: Watchdog,
 }
 
 pub enum Input {
@@ -33,10 +26,7 @@ pub enum Input {
 
 impl Terminal {
     pub fn enter() -> io::Result<Self> {
-        let is_told_to_stop = Arc::<AtomicBool>::default();
-        for &signal in STOP_SIGNALS {
-            signal_hook::flag::register(signal, is_told_to_stop.clone())?;
-        }
+        let _watchdog = Watchdog::start(restore)?;
         // The message of a panic would be lost with the second screen, and a solver's
         // panic must not leave the game running on the first.
         let report = std::panic::take_hook();
@@ -45,7 +35,7 @@ impl Terminal {
             report(panic);
             std::process::exit(101);
         }));
-        let entered = Self { colour: stdout_has_colour(), shown: Vec::new(), is_told_to_stop };
+        let entered = Self { colour: stdout_has_colour(), shown: Vec::new(), _watchdog };
         terminal::enable_raw_mode()?;
         execute!(
             io::stdout(),
@@ -75,13 +65,13 @@ impl Terminal {
 
     /// Waits for a key or a resize, until `deadline` at most.
     pub fn read(&mut self, deadline: Instant) -> io::Result<Option<Input>> {
-        while !self.is_told_to_stop.load(Relaxed) {
+        loop {
             let wait = deadline.saturating_duration_since(Instant::now());
             if !event::poll(wait)? {
                 return Ok(None);
             }
             let key = match event::read()? {
-                Event::Key(key) if is_interrupt(key) => break,
+                Event::Key(key) if is_interrupt(key) => return Ok(Some(Input::Stop)),
                 // Windows reports releases too.
                 Event::Key(key) if !key.is_release() => keystroke(key),
                 Event::Mouse(mouse) if mouse.kind == MouseEventKind::Down(MouseButton::Left) => {
@@ -97,7 +87,6 @@ impl Terminal {
                 return Ok(Some(Input::Key(key)));
             }
         }
-        Ok(Some(Input::Stop))
     }
 }
 
