@@ -12,6 +12,12 @@ use super::saving::replace_file;
 use super::solving::Solving;
 use super::spec::{SpecArg, file_path, input_source, read_puzzles};
 
+/// The endings of files that would be taken for a picture, and could not be opened as one.
+const OTHER_FORMATS: [&str; 20] = [
+    "apng", "avif", "bmp", "emf", "eps", "gif", "heic", "ico", "jpeg", "jpg", "jxl", "mp4", "pdf",
+    "png", "ps", "svgz", "tif", "tiff", "webm", "webp",
+];
+
 /// Draw an answer, or the solver's own, as an animated SVG
 #[derive(Args)]
 #[command(after_help = "Examples:\n  qimen render slimes board.txt -o replay.svg\n  \
@@ -41,6 +47,7 @@ pub struct Render {
 
 impl Render {
     pub fn execute(self) -> Outcome {
+        self.check_format()?;
         if self.answer.is_some()
             && [&self.input, &self.answer].iter().all(|path| file_path(path.as_deref()).is_none())
         {
@@ -56,6 +63,17 @@ impl Render {
             replace_file(&self.output, &picture, read)?;
         }
         Ok(Status::DONE)
+    }
+
+    fn check_format(&self) -> Result<(), Failure> {
+        let ending = self.output.extension().unwrap_or_default();
+        let Some(other) = OTHER_FORMATS.iter().find(|it| ending.eq_ignore_ascii_case(it)) else {
+            return Ok(());
+        };
+        let other = other.to_uppercase();
+        Err(usage(format!(
+            "`qimen render` writes SVG, not {other}: give `-o` a name ending in .svg"
+        )))
     }
 
     fn picture(&self, puzzles: &[Puzzle]) -> Result<String, Failure> {

@@ -178,9 +178,9 @@ impl<'p> Diagram<'p> {
         let inner = style(&look);
         let (left, right, mut outer) = match (emphasis, mark) {
             // The last move must not hide that it has reached a mark.
-            (Some(Emphasis::Changed), Some(mark)) => ("*", "_", Style::vivid(mark.colour)),
+            (Some(Emphasis::Changed), Some(mark)) => ("*", "_", style(&mark)),
             (Some(emphasis), _) => emphasis.brackets(),
-            (None, Some(mark)) => ("_", "_", Style::vivid(mark.colour)),
+            (None, Some(mark)) => ("_", "_", style(&mark)),
             (None, None) => (filler(&look), filler(&look), inner),
         };
         if inner.paper.is_some() && outer != inner {
@@ -204,9 +204,9 @@ fn style(look: &Appearance) -> Style {
         Shape::Ground | Shape::Void => Style::FAINT,
         Shape::Fill => on(look.colour, look.colour),
         Shape::Body => on(look.colour, look.contrast()),
+        _ if !look.is_faint() => Style::vivid(look.colour),
         // The terminal's own background may be just as dark, or just as light.
-        _ if look.brightness() < 70 => on(Colour(0xa8, 0xa8, 0xa8), look.colour),
-        _ if look.brightness() > 215 => on(Colour(0x76, 0x76, 0x76), look.colour),
-        _ => Style::vivid(look.colour),
+        _ if look.brightness() < 128 => on(Colour(0xa8, 0xa8, 0xa8), look.colour),
+        _ => on(Colour(0x76, 0x76, 0x76), look.colour),
     }
 }

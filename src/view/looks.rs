@@ -4,6 +4,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use crate::check::lint::changing_kinds;
 use crate::engine::{Game, Puzzle};
 use crate::grid::{KindSet, Tile};
 use crate::model::{Colour, Look, Members, Model, Op, Value};
@@ -12,7 +13,7 @@ const PALETTE: [&str; 9] =
     ["blue", "orange", "green", "purple", "red", "cyan", "pink", "yellow", "brown"];
 const MARK_SYMBOLS: [&str; 6] = ["○", "◇", "□", "△", "☆", "▽"];
 const SHADES: [&str; 4] = ["█", "▓", "▒", "░"];
-const GREY: Colour = Colour(0x85, 0x8b, 0x94);
+pub const GREY: Colour = Colour(0x85, 0x8b, 0x94);
 
 /// How one tile or mark is drawn.
 #[derive(Clone, Debug)]
@@ -45,7 +46,9 @@ pub struct Looks<'p> {
     pub puzzle: &'p Puzzle,
     /// The columns that the widest symbol takes.
     pub width: usize,
-    /// The kinds that no move mentions, such as walls.
+    /// The kinds that no move changes, such as walls.
+    fixed: KindSet,
+    /// The kinds that are grey unless the spec says otherwise.
     scenery: KindSet,
     /// The colours that the spec leaves free.
     palette: Vec<Colour>,
@@ -66,7 +69,9 @@ impl<'p> Looks<'p> {
         if palette.iter().any(|&colour| !chosen.contains(&Some(colour))) {
             palette.retain(|&colour| !chosen.contains(&Some(colour)));
         }
-        let mut looks = Self { puzzle, width: 1, scenery: scenery(model), palette, chosen };
+        let fixed = model.all_kinds().without(changing_kinds(model));
+        let scenery = scenery(model, fixed);
+        let mut looks = Self { puzzle, width: 1, fixed, scenery, palette, chosen };
         let tiles = extreme_tiles(puzzle).into_iter().map(|tile| looks.tile(tile));
         let marks = (0..model.marks.len()).map(|mark| looks.mark(mark));
         looks.width = tiles.chain(marks).map(|look| look.symbol.width()).fold(1, usize::max);
@@ -90,6 +95,7 @@ impl<'p> Looks<'p> {
             _ if kind.rigid => Shape::Body,
             _ if symbol == " " || SHADES.contains(&symbol.as_str()) => Shape::Fill,
             _ if is_blank || is_picture(&symbol) => Shape::Picture,
+            _ if self.fixed.contains(tile.kind()) => Shape::Square,
             _ if is_scenery || is_family || model.blank.is_none() => Shape::Square,
             _ => Shape::Disc,
         };
@@ -143,6 +149,11 @@ impl Appearance {
         (3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue)) / 10
     }
 
+    /// Whether it is near black or white, as one theme's background is.
+    pub fn is_faint(&self) -> bool {
+        !(70..=215).contains(&self.brightness())
+    }
+
     /// A colour that can be read on this one.
     pub fn contrast(&self) -> Colour {
         if self.brightness() > 160 { Colour(0x1c, 0x1e, 0x22) } else { Colour(0xff, 0xff, 0xff) }
@@ -153,7 +164,8 @@ fn is_picture(symbol: &str) -> bool {
     !symbol.chars().any(|c| c.is_ascii() || c.is_alphanumeric())
 }
 
-fn scenery(model: &Model) -> KindSet {
+/// The kinds that moves leave alone or never mention, unless so many would all be grey.
+fn scenery(model: &Model, fixed: KindSet) -> KindSet {
     let mut mentioned = KindSet::default();
     for action in &model.actions {
         action.visit(&mut |expr| match expr.op {
@@ -163,8 +175,10 @@ fn scenery(model: &Model) -> KindSet {
         });
     }
     let unmentioned = model.all_kinds().without(mentioned);
-    // Several would all be grey, and the moves must reach them in some other way.
-    if unmentioned.iter().count() <= 2 { unmentioned } else { KindSet::default() }
+    [unmentioned | fixed, unmentioned]
+        .into_iter()
+        .find(|it| it.iter().count() <= 2)
+        .unwrap_or_default()
 }
 
 /// Every tile that has a glyph, and both ends of each family of numbers.

@@ -118,6 +118,8 @@ fn a_failed_render_leaves_every_file_as_it_was() {
         ("-o old.svg --case 2 --step 2", 2, "there is no step 2: the answer has 1 move"),
         ("bad -o old.svg --case 2", 1, "bad"),
         ("none -o old.svg", 1, "gives no moves for case 1"),
+        ("-o new.gif --case 2", 2, "writes SVG, not GIF"),
+        ("-o new.svg.PNG --case 2", 2, "writes SVG, not PNG"),
         ("-o in --case 2", 1, "it is one of the files that were read"),
         ("-o nowhere/new.svg --case 2", 1, "cannot write nowhere/new.svg"),
     ] {
@@ -128,6 +130,64 @@ fn a_failed_render_leaves_every_file_as_it_was() {
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), files.len());
     folder.qimen("render dominoes in -o old.svg --step 0").success();
     assert!(folder.read("old.svg").starts_with("<svg"));
+}
+
+/// The drawing of what stands in each cell of a board of one row, marks and their frames included.
+fn drawings(spec: &str, board: &str) -> Vec<Vec<String>> {
+    let folder = Folder::with(&[("a.rules", spec), ("in", board)]);
+    let svg = folder.qimen("render a.rules in --step 0 -o -").success();
+    let picture = Picture::parse(&svg);
+    let figures = picture.figures(0);
+    let at = |col: usize| {
+        let here = figures.iter().filter(|(place, _)| *place == format!("{} 20", 40 * col + 20));
+        here.map(|(_, drawing)| drawing.to_string()).collect()
+    };
+    (0..board.len()).map(at).collect()
+}
+
+const GREY: &str = "#858b94";
+
+#[test]
+fn a_wall_is_a_wall_however_the_moves_mention_it() {
+    let tiles =
+        r##"tile Floor "." blank; tile Wall "#"; tile Player "P"; goal some Player & column(3)"##;
+    for (moves, is_wall) in [
+        ("piece Player { leap orthogonal }", true),
+        ("piece Player { leap orthogonal onto ~Wall }", true),
+        ("piece Player { slide orthogonal through Floor | Wall }", true),
+        ("piece Player { leap orthogonal if not to + dir is Wall }", true),
+        (
+            "let Shut = if some Player & row(1) then row(2) else Wall
+             piece Player { leap orthogonal }
+             reaction crush after move { Shut & ~Wall becomes Floor }",
+            true,
+        ),
+        ("piece Player { leap orthogonal onto Floor | Wall }", false),
+    ] {
+        let cells = drawings(&format!("{tiles}\n{moves}"), "P#.");
+        assert!(cells[0][0].starts_with("<circle"), "{moves}");
+        let wall = &cells[1][0];
+        assert_eq!(wall.starts_with("<rect") && wall.contains(GREY), is_wall, "{moves}: {wall}");
+    }
+}
+
+#[test]
+fn what_is_black_or_white_has_an_edge() {
+    for (colour, has_edge) in [("white", true), ("black", true), ("red", false)] {
+        for symbol in ["○", "□", "◇", "●", "★"] {
+            let spec = format!(
+                r#"tile Floor "." blank; tile Car "C" rigid; mark Spot; glyph "+" = Floor on Spot
+                   look Spot "{symbol}" {colour}; look Car {colour}
+                   piece Car {{ leap orthogonal }}; goal all Car on Spot"#
+            );
+            let drawings = drawings(&spec, "C+").concat();
+            assert_eq!(drawings.len(), 3);
+            for drawing in drawings {
+                let is_edged = drawing.contains(GREY) || drawing.contains("edged");
+                assert_eq!(is_edged, has_edge, "{drawing}");
+            }
+        }
+    }
 }
 
 #[test]

@@ -71,6 +71,7 @@ impl<'m> Bounds<'m> {
             Op::Member(kind) => KindSet::of(kind),
             Op::Tiles(kinds) => kinds,
             Op::Kinds(kinds) => kinds & self.present,
+            Op::Complement if let Op::Kinds(kinds) = args[0].op => self.present.without(kinds),
             Op::Single | Op::Holding | Op::TileAt => self.kinds(&args[0]),
             Op::Union => self.kinds_of_any(args),
             Op::If => self.kinds_of_any(&args[1..]),

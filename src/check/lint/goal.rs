@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::grid::KindSet;
-use crate::model::{Effect, Expr, Form, Op};
+use crate::model::{Effect, Expr, Form, Model, Op};
 
 use super::bounds::Bounds;
 
@@ -32,6 +32,11 @@ pub fn goals(bounds: &Bounds) -> impl Iterator<Item = Diagnostic> {
         };
         Some(Diagnostic::warning(Code::StaticGoal, message).label(&goal.span, label).help(help))
     })
+}
+
+/// The kinds that a move may put on a cell or take off one.
+pub fn changing_kinds(model: &Model) -> KindSet {
+    Changes::of(&Bounds::new(model)).kinds
 }
 
 const ONE_TILE: &str =

@@ -16,6 +16,7 @@ use crate::format;
 use crate::model::Model;
 
 use bounds::Bounds;
+pub use goal::changing_kinds;
 
 /// The errors in a spec that loads, or else its warnings, in the order of its text.
 pub fn lint(model: &Arc<Model>) -> Vec<Diagnostic> {

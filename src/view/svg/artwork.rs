@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::grid::{Cell, Dir};
 use crate::model::Colour;
 use crate::view::figure::Outline;
-use crate::view::looks::{Appearance, Looks, Shape};
+use crate::view::looks::{Appearance, GREY, Looks, Shape};
 use crate::view::text::visible;
 
 /// The side of a cell.
@@ -43,10 +43,7 @@ impl<'a> Artwork<'a> {
         let colour = hex(look.colour);
         let tint = square(19, 5, &format!(r#"fill="{colour}" opacity=".18""#));
         self.define(&ids[0], &format!(r#"{tint}<g transform="scale(.7)">{}</g>"#, picture(&look)));
-        self.define(
-            &ids[1],
-            &square(18, 5, &format!(r#"fill="none" stroke="{colour}" stroke-width="2""#)),
-        );
+        self.define(&ids[1], &stroked(&look, 2, |line| square(18, 5, &hollow(line))));
         ids
     }
 
@@ -101,16 +98,15 @@ fn drawing(look: &Appearance, steps: &[Dir]) -> String {
 /// The plainest symbols are drawn, since fonts disagree on their size and place.
 fn picture(look: &Appearance) -> String {
     let paint = paint(look);
-    let line = format!(r#"fill="none" stroke="{}" stroke-width="3""#, hex(look.colour));
-    let diamond = |paint| format!(r#"<path d="M0-15 15 0 0 15-15 0z" {paint}/>"#);
+    let diamond = |paint: &str| format!(r#"<path d="M0-15 15 0 0 15-15 0z" {paint}/>"#);
     match look.symbol.as_str() {
         "·" => format!(r#"<circle r="3" {paint}/>"#),
         "●" => format!(r#"<circle r="13" {paint}/>"#),
-        "○" => format!(r#"<circle r="11" {line}/>"#),
+        "○" => stroked(look, 3, |line| format!(r#"<circle r="11" {}/>"#, hollow(line))),
         "■" => square(14, 4, &paint),
-        "□" => square(12, 3, &line),
-        "◆" => diamond(paint),
-        "◇" => diamond(line),
+        "□" => stroked(look, 3, |line| square(12, 3, &hollow(line))),
+        "◆" => diamond(&paint),
+        "◇" => stroked(look, 3, |line| diamond(&hollow(line))),
         symbol => {
             let size = if symbol.width() > 1 { 26 } else { 32 };
             format!(r#"<text y=".35em" font-size="{size}" {paint}>{}</text>"#, escape(symbol))
@@ -135,11 +131,11 @@ fn body(look: &Appearance, steps: &[Dir]) -> String {
         spans.filter(is_solid).map(move |extra| block(step, extra))
     });
     let (colour, (x, y)) = (hex(look.colour), label_place(steps));
-    format!(
-        r#"<path d="{}" fill="{colour}" stroke="{colour}" stroke-width="12" stroke-linejoin="round"/><g transform="translate({x} {y})">{}</g>"#,
-        blocks.collect::<String>(),
-        writing(look)
-    )
+    let blocks: String = blocks.collect();
+    let shape = stroked(look, 12, |line| {
+        format!(r#"<path d="{blocks}" fill="{colour}" {line} stroke-linejoin="round"/>"#)
+    });
+    format!(r#"{shape}<g transform="translate({x} {y})">{}</g>"#, writing(look))
 }
 
 /// The middle of a rectangle; the first cell of any other shape, whose middle may be outside it.
@@ -167,8 +163,23 @@ fn square(half: i32, corner: i32, paint: &str) -> String {
 
 /// A colour near black or white gets an edge, since one theme's board is nearly the same.
 fn paint(look: &Appearance) -> String {
-    let edge = if (70..=215).contains(&look.brightness()) { "" } else { r#" class="edged""# };
+    let edge = if look.is_faint() { r#" class="edged""# } else { "" };
     format!(r#"fill="{}"{edge}"#, hex(look.colour))
+}
+
+/// A shape drawn with a line of this width. Its edge, if it needs one, is a wider line beneath.
+fn stroked(look: &Appearance, width: i32, shape: impl Fn(&str) -> String) -> String {
+    let edge = look.is_faint().then_some((GREY, width + 3));
+    let lines = edge.into_iter().chain([(look.colour, width)]);
+    lines
+        .map(|(colour, width)| {
+            shape(&format!(r#"stroke="{}" stroke-width="{width}""#, hex(colour)))
+        })
+        .collect()
+}
+
+fn hollow(line: &str) -> String {
+    format!(r#"fill="none" {line}"#)
 }
 
 fn hex(Colour(red, green, blue): Colour) -> String {
