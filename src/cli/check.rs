@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::json;
 
-use super::console::{Outcome, Status, note, print, show};
+use super::console::{Outcome, Status, note, print_verdict, show};
 use super::spec::Settings;
 use crate::check::lint::lint;
 use crate::diagnostic::Diagnostic;
@@ -38,7 +38,7 @@ impl Check {
                 status = Status::MISTAKE;
             }
             if self.json {
-                found.iter().try_for_each(|found| print(&json_line(found, spec)))?;
+                found.iter().try_for_each(|found| print_verdict(&json_line(found, spec)))?;
             } else if found.is_empty() && io::stderr().is_terminal() {
                 note(&format!("{}: ok", spec.display()));
             } else {

@@ -81,6 +81,14 @@ pub fn print(text: &str) -> io::Result<()> {
     stdout.flush()
 }
 
+/// Prints for a command whose status is its verdict, and which a closed pipe must not cut short.
+pub fn print_verdict(text: &str) -> io::Result<()> {
+    match print(text) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        printed => printed,
+    }
+}
+
 /// Writes a line to standard error. If that fails, there is nowhere left to say so.
 pub fn note(line: &str) {
     let _ = writeln!(anstream::stderr(), "{line}");

@@ -8,6 +8,7 @@ mod explain;
 mod list;
 mod new;
 mod play;
+mod protocol;
 mod render;
 mod run;
 mod saving;
@@ -19,9 +20,10 @@ mod verify;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use console::{Failure, Status};
+use protocol::Protocol;
 
 /// Write a grid puzzle's rules once; get a solver, a judge and a playable board.
 #[derive(Parser)]
@@ -49,9 +51,14 @@ enum Command {
 
 /// Runs the `qimen` program on this process's arguments.
 pub fn main() -> ExitCode {
-    let command = match Cli::try_parse() {
+    let mut words: Vec<_> = std::env::args_os().collect();
+    let protocol = Protocol::named(&words);
+    if let Some(protocol) = protocol {
+        protocol.respell(&mut words, &Cli::command());
+    }
+    let command = match Cli::try_parse_from(words) {
         Ok(cli) => cli.command,
-        Err(error) => return report_usage(&error).into(),
+        Err(error) => return report_usage(&error, protocol).into(),
     };
     let outcome = match command {
         Command::Run(command) => command.execute(),
@@ -71,7 +78,10 @@ pub fn main() -> ExitCode {
 }
 
 /// Prints help, or what is wrong with the arguments. A judge must not blame that on the answer.
-fn report_usage(error: &clap::Error) -> Status {
+fn report_usage(error: &clap::Error, protocol: Option<Protocol>) -> Status {
+    if error.use_stderr() && protocol == Some(Protocol::Testlib) {
+        console::note(&format!("{} wrong arguments\n", Protocol::TESTLIB_FAIL));
+    }
     let _ = error.print();
     match std::env::args_os().nth(1) {
         _ if !error.use_stderr() => Status::DONE,

@@ -1,11 +1,12 @@
 //! The arguments that name a spec and an input.
 
+use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read};
 use std::{path::Path, path::PathBuf, sync::Arc};
 
 use clap::Args;
 
-use crate::diagnostic::{Code, Diagnostic, Error, Result, Source, closest};
+use crate::diagnostic::{Code, Diagnostic, Error, Result, Source, closest, quoted};
 use crate::engine::Puzzle;
 use crate::format;
 use crate::model::{BuiltIn, Model};
@@ -24,7 +25,7 @@ pub struct SpecArg {
     pub settings: Settings,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Settings {
     /// Give a `const` of the spec another value
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
@@ -35,13 +36,31 @@ impl SpecArg {
     pub fn load(&self) -> Result<Arc<Model>, Error> {
         self.settings.load(&self.spec)
     }
+
+    /// The spec under a contest system's flags, of which only `CONST=VALUE` means anything.
+    pub fn load_with(&self, flags: &[OsString]) -> Result<Arc<Model>, Error> {
+        let source = spec_source(&self.spec)?;
+        let constants = Model::constants(&source);
+        let mut settings = self.settings.clone();
+        for flag in flags.iter().filter_map(|flag| flag.to_str()) {
+            if flag.split_once('=').is_some_and(|(name, _)| constants.iter().any(|it| it == name)) {
+                settings.values.push(setting(flag).map_err(|why| {
+                    Diagnostic::error(Code::Usage, format!("cannot set {}", quoted(flag))).help(why)
+                })?);
+            }
+        }
+        settings.apply(&self.spec, &source)
+    }
 }
 
 impl Settings {
     pub fn load(&self, spec: &Path) -> Result<Arc<Model>, Error> {
-        let source = spec_source(spec)?;
-        Model::load(&source, &self.values).map(Arc::new).map_err(|error| {
-            if is_named_as_spec(spec) || declares_tiles(&source) {
+        self.apply(spec, &spec_source(spec)?)
+    }
+
+    fn apply(&self, spec: &Path, source: &Source) -> Result<Arc<Model>, Error> {
+        Model::load(source, &self.values).map(Arc::new).map_err(|error| {
+            if is_named_as_spec(spec) || declares_tiles(source) {
                 return error;
             }
             Diagnostic::error(Code::Usage, format!("{} is not a spec", source.name()))

@@ -5,7 +5,7 @@ use clap::Args;
 use crate::check::example::{self, Trial};
 use crate::model::{Example, Model};
 
-use super::console::{Failure, Outcome, Status, note, print, show};
+use super::console::{Failure, Outcome, Status, note, print_verdict, show};
 use super::solving::Solving;
 use super::spec::Settings;
 
@@ -43,7 +43,7 @@ impl Test {
                 }
             }
         }
-        print(&tally.summary())?;
+        print_verdict(&tally.summary())?;
         Ok(tally.status())
     }
 
@@ -60,7 +60,7 @@ impl Test {
                 Trial::Failed(why) => ("FAILED", &mut tally.failed, Some(why)),
             };
             *count += 1;
-            print(&format!(
+            print_verdict(&format!(
                 "{name}: {} ... {word}\n",
                 example.title.replace(char::is_control, " ")
             ))?;

@@ -1,66 +1,116 @@
+use std::ffi::OsString;
 use std::io::{self, Read};
-use std::{fs::File, path::Path, path::PathBuf};
+use std::{fs::File, path::Path, path::PathBuf, sync::Arc};
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use crate::diagnostic::{Result, Source, counted};
 use crate::format;
+use crate::model::Model;
 
-use super::console::{Outcome, Status, print, show};
+use super::console::{Failure, Outcome, Status, note, print, show, usage};
+use super::protocol::{Protocol, TestPlace};
 use super::spec::{STANDARD_INPUT, SpecArg, file_path, standard_input};
 
 /// Hold an input strictly to the spec's format and to its `require` bounds
 #[derive(Args)]
-#[command(after_help = "Example:\n  qimen validate dominoes test-01.in")]
+#[command(after_help = "Exit status: 0 valid, 1 invalid.
+With `--protocol testlib`: 0 and 3. With `--protocol kattis`: 42 and 43.
+
+Example:
+  qimen validate dominoes test-01.in")]
 pub struct Validate {
     #[command(flatten)]
     spec: SpecArg,
     /// The input file; standard input if left out or `-`
-    input: Option<PathBuf>,
-    /// End with the statuses that a contest system expects
+    input: Option<OsString>,
+    #[arg(hide = true)]
+    rest: Vec<OsString>,
+    /// Take arguments, and report, as a contest system's validator does
     #[arg(long)]
     protocol: Option<Protocol>,
+    /// Where testlib lists the bounds that a valid test reaches
+    #[arg(long = "testOverviewLogFileName", hide = true, requires = "protocol")]
+    overview: Option<PathBuf>,
+    #[command(flatten)]
+    _place: TestPlace,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Protocol {
-    /// 0 if valid, 3 if not
-    Testlib,
-    /// 42 if valid, 43 if not
-    Kattis,
-}
+const TESTLIB_INVALID: Status = Status(3);
 
 /// A reader that keeps what passes through it, since decoding hides line ends and encodings.
 struct Recording<'a, R>(R, &'a mut Vec<u8>);
 
 impl Validate {
     pub fn execute(self) -> Outcome {
-        let (model, mut bytes) = (self.spec.load()?, Vec::new());
-        let checked = match file_path(self.input.as_deref()) {
-            None if self.input.is_none() && !format::needs_input(&model) => {
-                Ok(Source::new(STANDARD_INPUT, ""))
-            }
-            None => Source::read(STANDARD_INPUT, Recording(standard_input(), &mut bytes)),
-            Some(path) => open(path, &mut bytes),
-        }
-        .and_then(|source| Ok((format::validate(&model, &source, &bytes)?.len(), source)));
-        match (checked, self.protocol) {
-            (Ok((cases, source)), None) => {
-                print(&format!("{} is valid: {}\n", source.name(), counted(cases, "case")))?;
-                Ok(Status::DONE)
-            }
-            (Ok(_), Some(Protocol::Testlib)) => Ok(Status::DONE),
-            (Ok(_), Some(Protocol::Kattis)) => Ok(Status(42)),
-            (Err(error), protocol) => {
+        let (input, flags) = self.arguments()?;
+        let model = self.spec.load_with(&flags)?;
+        match (check(&model, input), self.protocol) {
+            (Ok(summary), None) => print(&summary).map(|()| Status::DONE).map_err(Failure::from),
+            (Ok(_), Some(Protocol::Testlib)) => self.write_overview(),
+            (Ok(_), Some(Protocol::Kattis)) => Ok(Protocol::KATTIS_YES),
+            (Err(error), None) => Err(error.into()),
+            (Err(error), Some(Protocol::Testlib)) => {
+                note(&format!("{} {error}\n", Protocol::TESTLIB_FAIL));
                 show(&[error]);
-                Ok(match protocol {
-                    None => Status::MISTAKE,
-                    Some(Protocol::Testlib) => Status(3),
-                    Some(Protocol::Kattis) => Status(43),
-                })
+                Ok(TESTLIB_INVALID)
+            }
+            (Err(error), Some(Protocol::Kattis)) => {
+                show(&[error]);
+                Ok(Protocol::KATTIS_NO)
             }
         }
     }
+
+    /// The input file, and the flags of a problem package.
+    fn arguments(&self) -> Result<(Option<&Path>, Vec<OsString>), Failure> {
+        let (mut files, mut flags) = (Vec::new(), Vec::new());
+        for word in self.input.iter().chain(&self.rest) {
+            // What follows an option may be its value.
+            let is_file = is_file_name(word) && !flags.last().is_some_and(is_option);
+            if is_file || self.protocol != Some(Protocol::Kattis) {
+                files.push(Path::new(word));
+            } else {
+                flags.push(word.clone());
+            }
+        }
+        match files[..] {
+            [] | [_] => Ok((files.pop(), flags)),
+            _ => Err(usage("`qimen validate` takes one input file at a time")),
+        }
+    }
+
+    /// A spec names no bounds or features, so the list is empty.
+    fn write_overview(&self) -> Outcome {
+        let Some(path) = &self.overview else { return Ok(Status::DONE) };
+        File::create(path).map(|_| Status::DONE).map_err(|error| {
+            let why = format!("cannot write {}: {}", path.display(), error.kind());
+            Failure::Refusal(TESTLIB_INVALID, format!("{} {why}", Protocol::TESTLIB_FAIL))
+        })
+    }
+}
+
+fn is_option(word: &OsString) -> bool {
+    word.as_encoded_bytes().starts_with(b"-")
+}
+
+/// A mistyped path must be reported, and not passed over as a flag.
+fn is_file_name(word: &OsString) -> bool {
+    let text = word.to_string_lossy();
+    let is_like_a_path = text.contains(['.', '/', '\\']) && text.parse::<f64>().is_err();
+    text == "-" || Path::new(word).is_file() || is_like_a_path && !text.contains('=')
+}
+
+/// What to say of a valid input.
+fn check(model: &Arc<Model>, input: Option<&Path>) -> Result<String> {
+    let mut bytes = Vec::new();
+    let source = match file_path(input) {
+        None if input.is_none() && !format::needs_input(model) => Source::new(STANDARD_INPUT, ""),
+        None => Source::read(STANDARD_INPUT, Recording(standard_input(), &mut bytes))?,
+        Some(path) => open(path, &mut bytes)?,
+    };
+    let cases = format::validate(model, &source, &bytes)?.len();
+    Ok(format!("{} is valid: {}\n", source.name(), counted(cases, "case")))
 }
 
 fn open(path: &Path, bytes: &mut Vec<u8>) -> Result<Source> {

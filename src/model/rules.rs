@@ -80,6 +80,13 @@ impl Model {
         Ok(model)
     }
 
+    /// The names that a spec's settings may have.
+    pub fn constants(source: &Source) -> Vec<String> {
+        let all = inheritance::merge(source, &mut Findings::default()).declarations.into_iter();
+        let constants = all.filter(|declaration| declaration.keyword.value == "const");
+        constants.filter_map(|declaration| Some(declaration.name?.text().into())).collect()
+    }
+
     pub fn action(&self, id: ActionId) -> &Action {
         &self.actions[id.0 as usize]
     }

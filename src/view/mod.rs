@@ -11,4 +11,5 @@ mod text;
 mod walkthrough;
 mod words;
 
+pub use text::visible;
 pub use walkthrough::walk_through;

@@ -115,9 +115,11 @@ pub fn beside(left: Vec<Line>, right: Vec<Line>) -> Vec<Line> {
     left.into_iter().zip_longest(right).map(join).collect()
 }
 
-/// Text from a spec, without the characters that a terminal would obey or XML would refuse.
+/// One line of a user's text, without the characters that a terminal would obey, that XML would
+/// refuse, or that some readers take for a line's end.
 pub fn visible(text: &str) -> String {
-    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
+    let is_odd = |c| matches!(c, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}');
+    text.replace(|c: char| c.is_control() || is_odd(c), " ")
 }
 
 /// At most `width` columns of a text, ending in an ellipsis if some is lost.

@@ -4,44 +4,185 @@ use std::fs::File;
 
 use crate::program::{ACCEPTED, CANNOT_JUDGE, Folder, MALFORMED, Ran, WRONG};
 
-/// The jury's answer, the contestant's, and the status and first words that they get.
-const VERDICTS: [(&str, &str, i32, &str); 6] = [
-    ("YES 1 R", "YES 1 R", ACCEPTED, "accepted"),
-    ("", "YES 1 R", ACCEPTED, "accepted"),
-    ("YES 1 R", "YES 1 L", WRONG, "wrong answer: case 1, move 1:"),
-    ("", "NO", WRONG, "wrong answer: case 1:"),
-    ("YES 1 R", "MAYBE", MALFORMED, "malformed answer: case 1:"),
-    ("NO", "YES 1 R", CANNOT_JUDGE, "cannot judge: case 1:"),
+/// The jury's answer, the contestant's, and the status that they get.
+const VERDICTS: [(&str, &str, i32); 6] = [
+    ("YES 1 R", "YES 1 R", ACCEPTED),
+    ("", "YES 1 R", ACCEPTED),
+    ("YES 1 R", "YES 1 L", WRONG),
+    ("", "NO", WRONG),
+    ("YES 1 R", "MAYBE", MALFORMED),
+    ("NO", "YES 1 R", CANNOT_JUDGE),
 ];
+
+const TESTLIB: &str = "verify --protocol testlib spec.rules";
+
+/// A maze whose width and moves are bounded by constants.
+const BOUNDED: &str = "extends \"maze\"
+    const widest = 9; const most = 9
+    limit most
+    replace input { read n, m; grid; require m <= widest }";
 
 fn contest(jury: &str, output: &str) -> Folder {
     Folder::new("maze", "1 2\nAB\n").with("jury", jury).with("output", output)
 }
 
+/// Runs the program with one of the folder's files on standard input.
+fn fed(folder: &Folder, arguments: &str, file: &str) -> Ran {
+    let file = File::open(folder.path().join(file)).unwrap();
+    folder.command(arguments).stdin(file).output().unwrap().into()
+}
+
 #[test]
-fn testlib() {
-    for (jury, output, status, message) in VERDICTS {
+fn a_testlib_message_starts_with_the_verdict() {
+    for (jury, output, status) in VERDICTS {
         let folder = contest(jury, output);
-        let ran = folder.qimen("verify --protocol testlib spec.rules input output jury");
+        let ran = folder.qimen(&format!("{TESTLIB} input output jury"));
         assert_eq!((ran.status, &*ran.stdout), (status, ""));
-        assert!(ran.stderr.starts_with(message), "{ran:?}");
+        let start = ["ok 1", "wrong answer case 1", "wrong output format case 1", "FAIL case 1"];
+        assert!(ran.stderr.starts_with(start[status as usize]), "{ran:?}");
         let quiet = folder.qimen("verify spec.rules --protocol testlib input output jury report");
         assert_eq!((quiet.status, quiet.stdout + &quiet.stderr), (status, String::new()));
-        assert_eq!(folder.read("report").trim_end(), ran.stderr.trim_end());
+        assert_eq!(folder.read("report"), ran.stderr);
     }
 }
 
 #[test]
+fn a_testset_and_a_group_may_stand_anywhere() {
+    for files in
+        [&["input", "output", "jury"][..], &["input", "output", "jury", "report", "-appes"]]
+    {
+        for at in 0..=files.len() {
+            let folder = contest("YES 1 R", "YES 1 L");
+            let (before, after) = (files[..at].join(" "), files[at..].join(" "));
+            let ran = folder.qimen(&format!("{TESTLIB} {before} --group -1 --testset a {after}"));
+            assert_eq!(ran.status, WRONG, "{ran:?}");
+            assert_eq!(folder.path().read_dir().unwrap().count(), 4 + files.len() / 5);
+        }
+    }
+    let unnamed = contest("", "YES 1 R");
+    let mut command = unnamed.command(&format!("{TESTLIB} input output jury --group"));
+    assert_eq!(Ran::from(command.arg("").output().unwrap()).status, ACCEPTED);
+}
+
+#[test]
+fn appes_asks_for_xml_in_which_the_answer_stays_text() {
+    let odd = ("", "<b>&\"]]>\u{1}\u{ffff}é门", MALFORMED);
+    for (jury, output, status) in VERDICTS.into_iter().chain([odd]) {
+        for flag in ["-appes", "-APPES"] {
+            let folder = contest(jury, output);
+            let ran = folder.qimen(&format!("{TESTLIB} input output jury report {flag}"));
+            let xml = folder.read("report");
+            let document = roxmltree::Document::parse(&xml).unwrap();
+            let result = document.root_element();
+            let outcome = ["accepted", "wrong-answer", "presentation-error", "fail"];
+            assert_eq!(ran.status, status);
+            assert_eq!(result.tag_name().name(), "result");
+            assert_eq!(result.attribute("outcome"), Some(outcome[status as usize]));
+            assert!(xml.is_ascii());
+            let quotes = |text| result.text().unwrap().contains(text) == output.contains(text);
+            assert!(quotes("<b>&\"]]>") && quotes("é门"), "{xml}");
+        }
+    }
+}
+
+#[test]
+fn an_answer_never_starts_a_line_of_the_message() {
+    for output in ["score(100)", "YES 1 R\nscore(100)", "x\u{2028}score(100)\u{2029}score(100)"] {
+        let ran = contest("", output).qimen(&format!("{TESTLIB} input output jury"));
+        let mut lines = ran.stderr.split(['\n', '\r', '\u{2028}', '\u{2029}']);
+        assert!(ran.stderr.contains("score(100)"));
+        assert!(!lines.any(|line| line.trim_start().starts_with("score")), "{ran:?}");
+    }
+}
+
+#[test]
+fn a_testlib_validator_takes_the_systems_options() {
+    let folder = contest("", "").with("loose", "1  2\nAB\n");
+    let options = "--testset tests --group 1 --testOverviewLogFileName log";
+    let validate = format!("validate --protocol testlib spec.rules {options}");
+    let invalid = fed(&folder, &validate, "loose");
+    assert!(invalid.status == 3 && invalid.stderr.starts_with("FAIL "), "{invalid:?}");
+    assert_eq!(fed(&folder, &validate, "input").status, 0);
+    assert_eq!(folder.read("log"), "");
+    assert_eq!(fed(&folder, &format!("{validate} input"), "loose").status, 0);
+    assert_eq!(fed(&folder, &format!("{validate}/nowhere"), "input").status, 3);
+}
+
+#[test]
 fn kattis() {
-    for (jury, output, status, message) in VERDICTS {
+    for (jury, output, status) in VERDICTS {
         let folder = contest(jury, output);
-        let mut command = folder
-            .command("verify --protocol kattis spec.rules input jury ./ --odd case_sensitive -x");
-        let ran = Ran::from(
-            command.stdin(File::open(folder.path().join("output")).unwrap()).output().unwrap(),
-        );
+        let arguments = "verify --protocol kattis spec.rules input jury ./ --odd case_sensitive -x";
+        let ran = fed(&folder, arguments, "output");
         assert_eq!(ran.status, [42, 43, 43, CANNOT_JUDGE][status as usize], "{ran:?}");
-        assert!(folder.read("judgemessage.txt").starts_with(message));
+        let start = ["accepted: ", "wrong answer: ", "malformed answer: ", "cannot judge: "];
+        assert!(folder.read("judgemessage.txt").starts_with(start[status as usize]));
+    }
+}
+
+#[test]
+fn kattis_flags_set_constants_and_are_otherwise_ignored() {
+    let folder = Folder::new(BOUNDED, "1 3\nA.B\n").with("output", "YES 2 RR").with("jury", "");
+    let folder = folder.with("loose", "1  3\nA.B\n").with("n=3", "1  3\nA.B\n");
+    for (flags, status) in [
+        ("widest=3", 42),
+        ("widest=2", 43),
+        ("--set widest=2 widest=3", 42),
+        ("other=1 mode=a.b small 0.5", 42),
+        ("--max_n 100 --eps=1 -x loose widest=3", 42),
+        ("--odd widest=2", 43),
+        ("widest=wide", 1),
+        ("loose", 43),
+        ("widest=3 loose other=1", 43),
+        ("n=3", 43),
+        ("mistyped.in", 43),
+        ("input loose", 2),
+    ] {
+        let ran = fed(&folder, &format!("validate --protocol kattis spec.rules {flags}"), "input");
+        assert_eq!(ran.status, status, "{flags}: {ran:?}");
+    }
+    assert_eq!(folder.qimen("validate spec.rules a=1 input b=2 --protocol=kattis").status, 42);
+    for (flags, status) in [("most=2 other=1", 42), ("-x most=1", 43), ("most=few", CANNOT_JUDGE)] {
+        let arguments = format!("verify --protocol kattis spec.rules input jury . {flags}");
+        assert_eq!(fed(&folder, &arguments, "output").status, status, "{flags}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_verdict_that_cannot_be_written_is_not_lost_silently() {
+    let folder = contest("", "YES 1 R");
+    std::os::unix::fs::symlink("/dev/full", folder.path().join("judgemessage.txt")).unwrap();
+    let full = || File::create("/dev/full").unwrap();
+    for arguments in [
+        "spec.rules input output",
+        "--protocol testlib spec.rules input output jury /dev/full",
+        "--protocol testlib spec.rules input output jury /dev/full -appes",
+        "--protocol kattis spec.rules input jury .",
+    ] {
+        let mut command = folder.command(&format!("verify {arguments}"));
+        command.stdin(File::open(folder.path().join("output")).unwrap()).stdout(full());
+        let ran = Ran::from(command.output().unwrap());
+        assert_eq!(ran.status, CANNOT_JUDGE, "{arguments}");
+        assert!(ran.stderr.contains("cannot write") && ran.stderr.contains("accepted"), "{ran:?}");
+    }
+    let mut command = folder.command(&format!("{TESTLIB} input output jury"));
+    assert_eq!(command.stderr(full()).status().unwrap().code(), Some(CANNOT_JUDGE));
+}
+
+#[test]
+fn a_closed_pipe_changes_no_verdict() {
+    let failing = "extends \"maze\"\nexample \"x\" { input \"1 2 AB\"; expect impossible }";
+    let folder = contest("YES 1 R", "MAYBE").with("bad", "tile").with("failing", failing);
+    for (arguments, status) in [
+        ("verify spec.rules input jury", ACCEPTED),
+        ("verify spec.rules input output", MALFORMED),
+        ("check bad --json", 1),
+        ("test failing", 1),
+    ] {
+        let (_, closed) = std::io::pipe().unwrap();
+        let ran = Ran::from(folder.command(arguments).stdout(closed).output().unwrap());
+        assert_eq!(ran.status, status, "{arguments}");
     }
 }
 
@@ -59,14 +200,16 @@ fn a_fault_of_the_setup_is_never_the_contestants() {
         "--protocol testlib spec.rules input output",
         "--protocol testlib spec.rules input output missing",
         "--protocol testlib spec.rules input output jury missing/report",
+        "--protocol testlib spec.rules input output jury -appes",
+        "--protocol testlib spec.rules input output jury report -xml",
+        "--protocol testlib spec.rules input output jury report more",
+        "--protocol testlib spec.rules input output jury --group",
         "--protocol kattis spec.rules input jury",
         "--protocol kattis spec.rules input jury missing",
     ] {
-        assert_eq!(
-            folder.qimen(&format!("verify {arguments}")).status,
-            CANNOT_JUDGE,
-            "{arguments}"
-        );
+        let ran = folder.qimen(&format!("verify {arguments}"));
+        assert_eq!(ran.status, CANNOT_JUDGE, "{arguments}");
+        assert_eq!(ran.stderr.starts_with("FAIL "), arguments.contains("testlib"), "{ran:?}");
     }
     assert_eq!(
         folder.qimen("verify --protocol testlib spec.rules input missing jury").status,
