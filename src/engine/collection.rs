@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use itertools::{Either, Itertools};
 use smallvec::{SmallVec, smallvec};
 
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::grid::{Dir, Geometry, Kind, Tile};
-use crate::model::{Expr, Members, Op, Type, Value};
+use crate::model::{Expr, Op, Type, Value};
 
 use super::Scope;
 use super::cells::Cells;
@@ -104,22 +104,6 @@ impl Scope<'_> {
 
     /// The values of the tiles of a kind.
     pub fn values(&mut self, kind: Kind) -> Result<RangeInclusive<i64>> {
-        let range = match &self.puzzle.model.kind(kind).members {
-            Members::One(tile) => return Ok(tile.value()..=tile.value()),
-            Members::Letters(range) | Members::Numbers(range) => range,
-        };
-        let values = self.range(range)?;
-        if values.is_empty()
-            || Tile::VALUES.contains(values.start()) && Tile::VALUES.contains(values.end())
-        {
-            return Ok(values);
-        }
-        let error = Diagnostic::error(
-            Code::TooLarge,
-            format!("a family's values lie within {:?}", Tile::VALUES),
-        );
-        Err(error
-            .label(&range.span, format!("this is {}..{}", values.start(), values.end()))
-            .help("use a smaller range"))
+        self.puzzle.model.kind(kind).values(|range| self.range(range))
     }
 }

@@ -152,14 +152,7 @@ impl<'a> Scope<'a> {
         if values.contains(&number) {
             return Ok(Tile::new(kind, number));
         }
-        let family = quoted(self.puzzle.model.kind(kind).name.text());
-        let error =
-            Diagnostic::error(Code::OutOfRange, format!("{family} has no tile of value {number}"));
-        Err(error.label(&value.span, format!("this is {number}")).help(format!(
-            "its values are {}..{}",
-            values.start(),
-            values.end()
-        )))
+        Err(self.puzzle.model.kind(kind).no_member(number, &value.span, &values))
     }
 
     fn extent(&mut self, set: &Expr, coordinate: fn(Cell) -> i32) -> Result<i64> {

@@ -1,6 +1,6 @@
 use smallvec::SmallVec;
 
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::grid::{Board, Cell, Tile};
 use crate::meter::Meter;
 use crate::model::{ActionId, Expr, Value};
@@ -233,7 +233,7 @@ impl<'p> Game<'p> {
                 return Err(Illegal::Never(never.span.clone()).into());
             }
         }
-        Ok(u32::try_from(cost).map_err(|_| bad_cost(cost, &action.cost))?.into())
+        Ok(action.checked_cost(cost)?)
     }
 
     /// Takes back the last move, and returns whether there was one.
@@ -260,11 +260,4 @@ impl<'p> Game<'p> {
         self.history.clear();
         self.position.clear_log();
     }
-}
-
-#[cold]
-fn bad_cost(cost: i64, expr: &Expr) -> Diagnostic {
-    Diagnostic::error(Code::OutOfRange, format!("a move costs {cost}"))
-        .label(&expr.span, format!("this is {cost}"))
-        .help(format!("a cost lies between 0 and {}", u32::MAX))
 }

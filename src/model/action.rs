@@ -1,4 +1,4 @@
-use crate::diagnostic::Span;
+use crate::diagnostic::{Code, Diagnostic, Result, Span};
 
 use super::{Effect, Expr, Slot, Template, Type};
 
@@ -46,6 +46,19 @@ pub struct Parameter {
 }
 
 impl Action {
+    /// What a move costs, given the `value` of its `cost`.
+    #[inline]
+    pub fn checked_cost(&self, value: i64) -> Result<u64> {
+        u32::try_from(value).map(u64::from).map_err(|_| self.bad_cost(value))
+    }
+
+    #[cold]
+    fn bad_cost(&self, value: i64) -> Diagnostic {
+        Diagnostic::error(Code::OutOfRange, format!("a move costs {value}"))
+            .label(&self.cost.span, format!("this is {value}"))
+            .help(format!("a cost lies between 0 and {}", u32::MAX))
+    }
+
     /// Visits every expression in its rule, and their parts.
     pub fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         let domains = self.parameters.iter().map(|parameter| &parameter.domain);

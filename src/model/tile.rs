@@ -1,4 +1,6 @@
-use crate::diagnostic::Span;
+use std::ops::RangeInclusive;
+
+use crate::diagnostic::{Code, Diagnostic, Result, Span, quoted};
 use crate::grid::Tile;
 
 use super::{Expr, Look};
@@ -10,6 +12,44 @@ pub struct TileKind {
     pub members: Members,
     pub rigid: bool,
     pub look: Look,
+}
+
+impl TileKind {
+    /// The values of its tiles. `evaluate` gives those of a family's range.
+    pub fn values(
+        &self,
+        evaluate: impl FnOnce(&Expr) -> Result<RangeInclusive<i64>>,
+    ) -> Result<RangeInclusive<i64>> {
+        let range = match &self.members {
+            Members::One(tile) => return Ok(tile.value()..=tile.value()),
+            Members::Letters(range) | Members::Numbers(range) => range,
+        };
+        let values = evaluate(range)?;
+        let (low, high) = (values.start(), values.end());
+        if values.is_empty() || Tile::VALUES.contains(low) && Tile::VALUES.contains(high) {
+            return Ok(values);
+        }
+        let message = format!("a family's values lie within {:?}", Tile::VALUES);
+        Err(Diagnostic::error(Code::TooLarge, message)
+            .label(&range.span, format!("this is {low}..{high}"))
+            .help("use a smaller range"))
+    }
+
+    /// The error for a `number`, written at `place`, that is not among a family's `values`.
+    pub fn no_member(&self, number: i64, place: &Span, values: &RangeInclusive<i64>) -> Diagnostic {
+        let message = format!("{} has no tile of value {number}", quoted(self.name.text()));
+        Diagnostic::error(Code::OutOfRange, message)
+            .label(place, format!("this is {number}"))
+            .help(format!("its values are {}..{}", values.start(), values.end()))
+    }
+
+    /// A family's range.
+    pub fn range(&self) -> Option<&Expr> {
+        match &self.members {
+            Members::One(_) => None,
+            Members::Letters(range) | Members::Numbers(range) => Some(range),
+        }
+    }
 }
 
 #[derive(Debug)]

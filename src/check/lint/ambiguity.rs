@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::grid::Dir;
 use crate::model::{
-    Action, Effect, Expr, Form, Members, Op, Operator, Parameter, Segment, Slot, Spelling, Type,
-    Value, Verb,
+    Action, Effect, Expr, Form, Members, Op, Operator, Parameter, Segment, Size, Slot, Spelling,
+    Type, Value, Verb,
 };
 
 use super::bounds::{Bounds, directions};
@@ -106,6 +106,9 @@ fn hidden_parameter(bounds: &Bounds, action: &Action) -> Option<Confusion> {
     Effect::walk(&action.effects, &mut |effect| exprs.extend(effect.exprs()));
     let hidden = action.parameters.iter().find(|parameter| {
         let shown = Usage::of(parameter.slot, action.template.exprs());
+        if parameter.ty == Type::Cell && shown.locates(bounds) {
+            return false;
+        }
         let needed = Usage::of(parameter.slot, exprs.iter().copied());
         let is_hidden = needed.row && !shown.row || needed.col && !shown.col;
         is_hidden && is_free(action, parameter) && is_a_choice(bounds, action, parameter, shown)
@@ -129,10 +132,14 @@ fn is_free(action: &Action, parameter: &Parameter) -> bool {
     !tests.chain(domains).any(|expr| expr.uses(parameter.slot)) && !has_requirement(action)
 }
 
-/// Whether a domain surely has several members. A tile's name may well stand for one cell.
+/// Whether a domain surely has members that `shown` does not tell apart. A tile's name may well
+/// stand for one cell.
 fn is_a_choice(bounds: &Bounds, action: &Action, parameter: &Parameter, shown: Usage) -> bool {
     let domain = &parameter.domain;
-    let several = |set| directions(set).is_some_and(|dirs| dirs.len() > 1);
+    let look_alike = |set| {
+        directions(set)
+            .is_some_and(|dirs| !dirs.into_iter().map(|dir| shown.mask(dir)).all_unique())
+    };
     match domain.op {
         Op::Kinds(kinds) => {
             let sharers = action.parameters.iter().filter(|other| other.domain.is_same(domain));
@@ -142,13 +149,13 @@ fn is_a_choice(bounds: &Bounds, action: &Action, parameter: &Parameter, shown: U
                 || sharers.count() > 1
                 || says_nothing
         }
-        Op::Spread => shown == Usage::default() && several(&domain.args[1]),
+        Op::Spread => shown == Usage::default() && look_alike(&domain.args[1]),
         Op::Range => {
             !domain.args[0].is_same(&domain.args[1])
                 && !domain.mentions(&|op| matches!(op, Op::Local(_)))
         }
         Op::Tiles(_) => true,
-        _ => several(domain),
+        _ => look_alike(domain),
     }
 }
 
@@ -191,6 +198,14 @@ impl Usage {
             _ if is_it(expr) => *self = Self { row: true, col: true },
             _ => expr.args.iter().for_each(|arg| self.note(slot, arg)),
         }
+    }
+
+    /// Whether one coordinate says which cell it is, since the board is a single line.
+    fn locates(self, bounds: &Bounds) -> bool {
+        let is_one = |side: &Expr| side.constant_number() == Some(1);
+        let is_line =
+            |size: &Size| self.col && is_one(&size.rows) || self.row && is_one(&size.cols);
+        bounds.model.size.as_ref().is_some_and(is_line)
     }
 
     /// What shows of a step.

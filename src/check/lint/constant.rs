@@ -2,21 +2,20 @@
 
 use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::grid::Geometry;
-use crate::model::{Effect, Expr, Model, Op, Operator, Step, Value, Var};
+use crate::model::{Effect, Expr, Model, Op, Operator, Step, TileKind, Value, Var};
 use crate::syntax::words;
 
 pub fn faults(model: &Model) -> Vec<Diagnostic> {
     let mut faults = Vec::from_iter(bad_size(model).or_else(|| no_size(model)));
     faults.extend(model.vars.iter().filter_map(bad_start));
-    let costs = model.actions.iter().map(|action| (&action.cost, "a cost"));
-    for (expr, what) in costs.chain(model.limit.iter().map(|limit| (limit, "a limit"))) {
-        faults.extend(expr.constant_number().filter(|&value| value < 0).map(|value| {
-            Diagnostic::error(Code::OutOfRange, format!("{what} cannot be negative"))
-                .label(&expr.span, format!("this is {value}"))
-                .help("make it 0 or more")
-        }));
-    }
-    unconditional(model).into_iter().for_each(|expr| arithmetic_faults(expr, &mut faults));
+    faults.extend(model.limit.iter().filter_map(bad_limit));
+    faults.extend(model.kinds.iter().filter_map(|kind| {
+        let values = kind.range()?.constant_range()?;
+        kind.values(|_| Ok(values)).err()
+    }));
+    let costs = model.actions.iter().map(|action| (action, action.cost.constant_number()));
+    faults.extend(costs.filter_map(|(action, cost)| action.checked_cost(cost?).err()));
+    unconditional(model).into_iter().for_each(|expr| evaluation_faults(model, expr, &mut faults));
     faults
 }
 
@@ -25,6 +24,7 @@ fn unconditional(model: &Model) -> Vec<&Expr> {
     let mut exprs: Vec<_> = model.goals.iter().chain(&model.nevers).chain(&model.limit).collect();
     exprs.extend(model.size.iter().flat_map(|size| [&size.rows, &size.cols]));
     exprs.extend(model.vars.iter().flat_map(|var| [&var.range, &var.start]));
+    exprs.extend(model.kinds.iter().filter_map(TileKind::range));
     for action in &model.actions {
         exprs.extend(
             action.parameters.iter().map(|parameter| &parameter.domain).chain([&action.guard]),
@@ -38,11 +38,26 @@ fn unconditional(model: &Model) -> Vec<&Expr> {
     exprs
 }
 
-fn arithmetic_faults(expr: &Expr, faults: &mut Vec<Diagnostic>) {
-    faults.extend(expr.fault());
+fn evaluation_faults(model: &Model, expr: &Expr, faults: &mut Vec<Diagnostic>) {
+    faults.extend(expr.fault().or_else(|| no_member(model, expr)));
     let is_conditional = matches!(expr.op, Op::If | Op::And | Op::Or | Op::All(_));
     let sure = if is_conditional { &expr.args[..1] } else { &expr.args };
-    sure.iter().for_each(|arg| arithmetic_faults(arg, faults));
+    sure.iter().for_each(|arg| evaluation_faults(model, arg, faults));
+}
+
+fn no_member(model: &Model, expr: &Expr) -> Option<Diagnostic> {
+    let (&Op::Member(kind), [value]) = (&expr.op, &*expr.args) else { return None };
+    let family = model.kind(kind);
+    let (number, values) = (value.constant_number()?, family.range()?.constant_range()?);
+    (!values.contains(&number)).then(|| family.no_member(number, &value.span, &values))
+}
+
+fn bad_limit(limit: &Expr) -> Option<Diagnostic> {
+    limit.constant_number().filter(|&moves| moves < 0).map(|moves| {
+        Diagnostic::error(Code::OutOfRange, "a limit cannot be negative")
+            .label(&limit.span, format!("this is {moves}"))
+            .help("make it 0 or more")
+    })
 }
 
 fn bad_size(model: &Model) -> Option<Diagnostic> {

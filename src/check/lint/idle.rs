@@ -1,4 +1,5 @@
-//! Moves that can never be made, reactions that never run, and marks that no cell has.
+//! Moves that can never be made, reactions that never run, marks that no cell has, and lines that
+//! are never written.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::grid::KindSet;
-use crate::model::{Action, Effect, Expr, Form, Model, Op, Operator, Step, Value, Verb};
+use crate::model::{Action, Effect, Expr, Form, Model, Op, Operator, Segment, Step, Value, Verb};
 
 use super::bounds::{Bounds, directions, literal, only_cell};
 use super::constant::fixed_size;
@@ -129,5 +130,22 @@ pub fn marks(model: &Model) -> impl Iterator<Item = Diagnostic> {
         Diagnostic::warning(Code::NeverApplies, format!("no cell ever has {}", quoted(name.text())))
             .label(name, "no glyph shows this mark")
             .help(format!("add a line such as `glyph \"x\" = Floor on {}`", name.text()))
+    })
+}
+
+/// Empty lines at the end of an answer.
+pub fn last_lines(model: &Model) -> impl Iterator<Item = Diagnostic> {
+    [&model.output.solved, &model.output.impossible].into_iter().filter_map(|template| {
+        let (Segment::Text(text), span) = (template.segments.last()?, template.span.as_ref()?)
+        else {
+            return None;
+        };
+        // A long string has already lost the newline before its closing quotes.
+        let empty_line = if span.text().starts_with("\"\"\"") { "\n" } else { "\n\n" };
+        text.ends_with(empty_line).then(|| {
+            Diagnostic::warning(Code::NoEffect, "the last empty line is not written")
+                .label(span, "this ends with an empty line")
+                .help("remove it, since each answer ends with exactly one newline")
+        })
     })
 }

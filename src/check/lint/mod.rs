@@ -34,6 +34,7 @@ pub fn lint(model: &Arc<Model>) -> Vec<Diagnostic> {
     let warnings = idle::moves(&bounds)
         .chain(idle::reactions(&bounds))
         .chain(idle::marks(model))
+        .chain(idle::last_lines(model))
         .chain(goal::goals(&bounds))
         .chain(ambiguity::templates(&bounds))
         .chain(constant::ignored_size(model))
