@@ -111,10 +111,10 @@ impl<'a> Lowerer<'a> {
         result
     }
 
-    /// A local name. Those from where a `let` is used yield to every other.
+    /// A local name. Those from where a `let` is used yield to the spec's own, but never to a
+    /// built-in one: a new built-in must not change what a spec means.
     pub fn local(&self, name: &str) -> Option<&Local> {
-        let is_taken = self.globals.contains_key(name) || BUILT_IN.contains(&name);
-        let first = if is_taken { self.frame } else { 0 };
+        let first = if self.globals.contains_key(name) { self.frame } else { 0 };
         self.locals[first..].iter().rfind(|local| local.name == name)
     }
 

@@ -200,8 +200,16 @@ fn a_glyph_may_be_long_and_its_digits_are_its_value() {
 
 #[test]
 fn a_let_means_the_same_wherever_it_is_used() {
-    let rules = "let height = rows\naction x(rows: 7..7) costs height { }";
-    assert_eq!(super::probe::costs(rules, "./."), [2]);
+    let rules = "const k = 2; let price = k\naction x(k: 7..7) costs price { }";
+    assert_eq!(super::probe::costs(rules, "."), [2]);
     let rules = "let holds(c) = any x in B: x == c\naction pick(x: cells) if holds(x) { }";
     assert_eq!(moves(rules, ".B"), ["pick (1, 2)"]);
+}
+
+#[test]
+fn a_parameter_hides_a_built_in_name_inside_a_let_too() {
+    let rules = "let twice = rows * 2; let more = twice + 1
+        action x(rows: 5..5) costs more { }
+        action y costs more { }";
+    assert_eq!(super::probe::costs(rules, "./."), [11, 5]);
 }
