@@ -80,8 +80,9 @@ pub fn usage(rule: Rule, word: &str) -> String {
             "an effect, such as `SET becomes Tile`, `SET cycles A, B`, `swap a, b` or `move a, b`",
         ),
         Rule::lone_movement => {
-            "`leap`, `slide`, `glide` or `hop`, the directions, and then on the same line any of \
-             `within N`, `through SET`, `onto SET`, `leaving TILE`, `costs N`, `if CONDITION`"
+            "`leap`, `slide`, `glide` or `hop`, the directions, and then what is needed of these, \
+             in order: `within N`, `through SET`, `onto SET`, `leaving TILE`, `costs N`, \
+             `if CONDITION`"
         }
         Rule::lone_pattern => {
             "`A B -> B A`, an item for each cell; a longer item takes brackets: `(A | B)`"
