@@ -1,7 +1,8 @@
 //! Builds effects and the statements of `input`.
 
 use super::ast::{Block, Cases, Reading, Statement, StatementForm as Form};
-use super::parser::{Pair, Parser, Rule, after, child, children, first, has};
+use super::parser::{Pair, Parser, Rule, child, children, first, has};
+use crate::diagnostic::Span;
 
 impl Parser<'_> {
     pub fn block_in(&mut self, owner: &Pair) -> Block {
@@ -11,20 +12,19 @@ impl Parser<'_> {
     fn block(&mut self, block: Pair) -> Block {
         let is_statement =
             |pair: &Pair| !matches!(pair.as_rule(), Rule::LBRACE | Rule::RBRACE | Rule::junk);
-        self.statements(block.into_inner().filter(is_statement))
-    }
-
-    fn statements<'i>(&mut self, pairs: impl Iterator<Item = Pair<'i>>) -> Block {
-        pairs
+        block
+            .into_inner()
+            .filter(is_statement)
             .filter_map(|pair| self.nested(&pair, |parser| parser.statement(pair.clone())))
             .collect()
     }
 
     fn statement(&mut self, pair: Pair) -> Statement {
         let name = || self.span(&child(&pair, Rule::name));
+        let span = self.span(&pair);
         let form = match pair.as_rule() {
             Rule::branch => {
-                Form::If(self.expr_in(&pair), self.block_in(&pair), self.otherwise(&pair))
+                self.branch(&first(&pair), &mut pair.clone().into_inner().skip(1), &span)
             }
             Rule::each => Form::For(name(), self.expr_in(&pair), self.block_in(&pair)),
             Rule::snapshot => Form::Let(name(), self.expr_in(&pair)),
@@ -48,14 +48,27 @@ impl Parser<'_> {
             Rule::cases => Form::Cases(self.cases(&pair), self.block_in(&pair)),
             _ => self.write(&pair),
         };
-        Statement { form, span: self.span(&pair) }
+        Statement { form, span }
     }
 
-    fn otherwise(&mut self, branch: &Pair) -> Block {
-        match after(branch, Rule::ELSE) {
-            Some(block) if block.as_rule() == Rule::block => self.block(block),
-            branch => self.statements(branch.into_iter()),
-        }
+    /// An `if`, with the `rest` of its `chain` nested in its `else`.
+    fn branch<'i>(
+        &mut self,
+        arm: &Pair,
+        rest: &mut impl Iterator<Item = Pair<'i>>,
+        chain: &Span,
+    ) -> Form {
+        let (condition, then) = (self.expr_in(arm), self.block_in(arm));
+        let otherwise = match rest.find(|pair| pair.as_rule() != Rule::ELSE) {
+            Some(arm) if arm.as_rule() == Rule::arm => {
+                Block::from_iter(self.nested(&arm, |parser| {
+                    let span = parser.span(&arm).to(chain);
+                    Statement { form: parser.branch(&arm, rest, chain), span }
+                }))
+            }
+            block => block.map(|block| self.block(block)).unwrap_or_default(),
+        };
+        Form::If(condition, then, otherwise)
     }
 
     fn write(&mut self, pair: &Pair) -> Form {

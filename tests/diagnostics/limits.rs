@@ -38,7 +38,7 @@ fn past_a_limit_comes_one_short_refusal() {
         format!("output {{ move \"{{{}}}\" }}", nested("(", "1", ")", 9_000)),
         format!("# {}", "x".repeat(100_000)),
         else_ifs(201),
-        else_ifs(5_000),
+        else_ifs(50_000),
         layers(60, "a + a"),
         layers(101, "a"),
         layers(90, "a + 1 + 1 + 1 + 1 + 1 + 1 + 1"),
