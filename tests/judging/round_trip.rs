@@ -54,6 +54,7 @@ fn input(name: &str, rng: &mut Rng) -> Option<String> {
         "pegs" => scatter(rng, "ooooooo.....", 4),
         "ricochet" => scatter(rng, "Ro*###..............", 5),
         "rush-hour" => (0..3).map(|_| line(&bodies(rng, 6, 12, 9))).collect(),
+        "rush-hour-database" => format!("01 {} 5\n", line(&bodies(rng, 6, 12, 9)).trim()),
         "sliding" => (0..3)
             .map(|_| format!("2 3\n{}", scatter(rng, "012345", 1).replace('\n', " ") + "\n"))
             .collect(),
@@ -65,6 +66,7 @@ fn input(name: &str, rng: &mut Rng) -> Option<String> {
                 )
             })
             .collect(),
+        "sokoban-letters" => scatter(rng, "pbB.#-----------", 4),
         "solitaire-chess" => scatter(rng, "KRBNP...........", 4),
         _ => return None,
     })
