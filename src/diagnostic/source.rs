@@ -3,6 +3,8 @@
 use std::hash::{Hash, Hasher};
 use std::{fmt, fs::File, io, io::Read, ops::Range, path::Path, sync::Arc};
 
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+
 use super::origin::{Edit, Origin};
 use super::{Code, Diagnostic, Result};
 
@@ -16,6 +18,8 @@ struct NamedText {
     name: String,
     text: String,
     origin: Option<Origin>,
+    /// Decoding has put U+FFFD in place of bytes that are no text.
+    has_stray_bytes: bool,
 }
 
 impl Source {
@@ -24,21 +28,25 @@ impl Source {
 
     /// Wraps `text`, making its line ends and spaces plain.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        let mut text = text.into();
+        Self::decoded(name.into(), text.into(), false)
+    }
+
+    fn decoded(name: String, mut text: String, has_stray_bytes: bool) -> Self {
         if text.contains('\r') {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
         if !text.is_ascii() {
             text = text.replace('\u{feff}', "").replace(['\u{a0}', '\u{202f}'], " ");
         }
-        Self(Arc::new(NamedText { name: name.into(), text, origin: None }))
+        Self(Arc::new(NamedText { name, text, origin: None, has_stray_bytes }))
     }
 
     /// A part of this text with `edits` made, which are in order and do not overlap. Its spans
     /// still point into the file, at what was typed there.
     pub(crate) fn edited(&self, part: Range<usize>, edits: &[Edit]) -> Self {
         let (text, origin) = Origin::edit(self, part, edits);
-        Self(Arc::new(NamedText { name: self.name().into(), text, origin: Some(origin) }))
+        let name = self.name().into();
+        Self(Arc::new(NamedText { name, text, origin: Some(origin), has_stray_bytes: false }))
     }
 
     /// Reads a file in UTF-8 or UTF-16.
@@ -48,7 +56,8 @@ impl Source {
         Self::read(name, file)
     }
 
-    /// Reads a stream in UTF-8 or UTF-16 to its end.
+    /// Reads a stream in UTF-8 or UTF-16 to its end. A stray byte is an error only later, and
+    /// only if it lies outside a comment.
     pub fn read(name: impl Into<String>, reader: impl Read) -> Result<Self> {
         let (name, mut bytes) = (name.into(), Vec::new());
         let mut capped = reader.take(Self::MAX_BYTES as u64 + 1);
@@ -57,11 +66,22 @@ impl Source {
             let message = format!("{name} is larger than {} MB", Self::MAX_BYTES >> 20);
             return Err(Diagnostic::error(Code::TooLarge, message).help("split it into parts"));
         }
-        match decode(bytes) {
-            Some(text) if !text.contains('\0') => Ok(Self::new(name, text)),
-            _ => Err(Diagnostic::error(Code::NotText, format!("{name} is not a text file"))
-                .help("save it as plain text in UTF-8")),
+        // A byte-order mark overrides this.
+        let encoding = match bytes[..] {
+            [1..=0x7f, 0, ..] => UTF_16LE,
+            [0, 1..=0x7f, ..] => UTF_16BE,
+            _ => UTF_8,
+        };
+        let (text, _, has_stray_bytes) = encoding.decode(&bytes);
+        if text.contains('\0') || has_stray_bytes && encoding != UTF_8 {
+            return Err(not_text(format!("{name} is not a text file")));
         }
+        Ok(Self::decoded(name, text.into(), has_stray_bytes))
+    }
+
+    /// Fails if any byte was no text.
+    pub(crate) fn expect_utf8(&self) -> Result<()> {
+        self.span(0..self.text().len()).expect_utf8()
     }
 
     /// The name that errors call it by.
@@ -86,14 +106,8 @@ impl Source {
     }
 }
 
-fn decode(bytes: Vec<u8>) -> Option<String> {
-    let (encoding, mark) = match (encoding_rs::Encoding::for_bom(&bytes), bytes.as_slice()) {
-        (Some(found), _) => found,
-        (None, [1..=0x7f, 0, ..]) => (encoding_rs::UTF_16LE, 0),
-        (None, [0, 1..=0x7f, ..]) => (encoding_rs::UTF_16BE, 0),
-        _ => return String::from_utf8(bytes).ok(),
-    };
-    encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]).map(Into::into)
+fn not_text(message: String) -> Diagnostic {
+    Diagnostic::error(Code::NotText, message).help("save it as plain text in UTF-8")
 }
 
 fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
@@ -146,6 +160,23 @@ impl Span {
     pub fn to(&self, last: &Self) -> Self {
         let end = if self.source == last.source { last.end.max(self.end) } else { self.end };
         Self { end, ..self.clone() }
+    }
+
+    /// The whole of the line on which it starts.
+    pub fn line(&self) -> Self {
+        let (before, after) = self.source.text().split_at(self.start as usize);
+        let start = before.rfind('\n').map_or(0, |at| at + 1);
+        self.source.span(start..before.len() + after.find('\n').unwrap_or(after.len()))
+    }
+
+    /// Fails if a byte in it was no text.
+    pub fn expect_utf8(&self) -> Result<()> {
+        let find = || self.text().find(char::REPLACEMENT_CHARACTER);
+        let Some(at) = self.source.0.has_stray_bytes.then(find).flatten() else { return Ok(()) };
+        let start = self.start as usize + at;
+        let place = self.source.span(start..start + char::REPLACEMENT_CHARACTER.len_utf8());
+        Err(not_text(format!("{} is not UTF-8", self.source.name()))
+            .label(&place, "this is in another encoding"))
     }
 
     /// The line and the column in characters where it starts, both from 1.

@@ -42,6 +42,10 @@ pub fn parse(source: &Source, findings: &mut Findings) -> Ast {
 /// Makes a text fit for the grammar: within the limits, with its strings and brackets closed.
 fn prepare(source: &Source, findings: &mut Findings) -> Result<Source> {
     check_size(source)?;
+    // Stray bytes may lie in comments, which are no tokens.
+    if source.expect_utf8().is_err() {
+        tokens(source.text()).try_for_each(|token| source.span(token.range()).expect_utf8())?;
+    }
     check_is_spec(source)?;
     let mut mending = Mending::new(source, findings);
     lexical::mend(&mut mending);

@@ -1,6 +1,8 @@
 //! Reading inputs: every form of the format, boards as people save them, mistakes and limits.
 
 mod arguments;
+mod collections;
+mod encodings;
 mod forms;
 mod limits;
 mod mistakes;

@@ -61,7 +61,7 @@ impl Judge {
         let Err(why) = self.check(puzzles, answer) else { return Judgement::Accepted };
         match why.kind() {
             Code::WrongAnswer => Judgement::Wrong(why),
-            Code::MalformedAnswer => Judgement::Malformed(why),
+            Code::MalformedAnswer | Code::NotText => Judgement::Malformed(why),
             _ => Judgement::CannotJudge(why),
         }
     }

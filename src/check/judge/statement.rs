@@ -61,6 +61,7 @@ impl<'a> Answer<'a> {
         options: &Options,
         purpose: Purpose,
     ) -> Result<Self> {
+        source.expect_utf8()?;
         let mut answer = Self { source, cases: Vec::new(), is_partial: false };
         let Some(model) = puzzles.first().map(|first| &first.model) else {
             let is_empty = source.text().trim().is_empty();

@@ -14,6 +14,7 @@ pub struct Glyphs<'m> {
     /// The bytes that are a whole glyph, and start no longer one.
     pub bytes: [Option<Entry>; 256],
     pub has_marks: bool,
+    pub is_ascii: bool,
     pub exact: Table,
     /// The glyphs in the other letter case, where that could be nothing else.
     pub recased: Table,
@@ -63,7 +64,17 @@ impl<'m> Glyphs<'m> {
         });
         let has_marks = entries().any(|(_, entry)| entry.marked.is_some());
         let scenery = model.all_kinds().without(kinds_in_rules(model));
-        Self { all: &model.glyphs, bytes, has_marks, exact, recased, blank: model.blank, scenery }
+        let is_ascii = entries().all(|(text, _)| text.is_ascii());
+        Self {
+            all: &model.glyphs,
+            bytes,
+            has_marks,
+            is_ascii,
+            exact,
+            recased,
+            blank: model.blank,
+            scenery,
+        }
     }
 
     /// Whether the spec declares exactly this glyph.

@@ -1,13 +1,15 @@
 //! Reads one grid, however people have laid it out.
 //!
 //! A grid of known size is read word by word (`sized`), or line by line where a space is a glyph
-//! (`padded`). One of unknown size is `measured` first. `prose` tells rows from titles.
+//! (`padded`). One of unknown size is `measured` first. `prose` tells rows from titles, and
+//! `notation` tells titles from levels that are written in another way.
 
 mod cells;
 mod glyphs;
 mod legend;
 mod measured;
 mod mistake;
+mod notation;
 mod outline;
 mod padded;
 mod prose;

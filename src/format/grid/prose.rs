@@ -7,7 +7,7 @@ use super::{Cells, GridReader};
 /// How many characters of a line are enough to judge it by.
 const SAMPLE: usize = 400;
 /// How comments start in level files, unless these are glyphs.
-const COMMENT_SIGNS: [char; 3] = [';', '/', '%'];
+pub(super) const COMMENT_SIGNS: [char; 3] = [';', '/', '%'];
 
 /// What a line that is no row may be.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,7 +60,7 @@ impl GridReader<'_> {
     }
 
     /// Whether a line is a rule between levels, drawn with a dash that is also the blank tile.
-    pub fn is_rule(&self, line: &str) -> bool {
+    fn is_rule(&self, line: &str) -> bool {
         let is_blank = |dash| {
             self.legend.word(dash).is_some_and(|entry| Some(entry.tile) == self.legend.glyphs.blank)
         };
@@ -69,6 +69,20 @@ impl GridReader<'_> {
             && ["-", "_"]
                 .into_iter()
                 .any(|dash| line.trim_start_matches(dash).is_empty() && is_blank(dash))
+    }
+
+    /// Judges a line that `skip` meets, given whether there is a row right `above` it, and the
+    /// `next` line. `None` if it starts a grid.
+    pub fn skipped(&self, line: &str, above: bool, next: &str) -> Option<Stray> {
+        let below = self.is_row(next);
+        if self.is_row(line) {
+            return (self.is_rule(line) && !above && !below).then_some(Stray::Prose);
+        }
+        Some(match self.stray(line, above, below) {
+            _ if self.is_run_length(line, above || !next.trim().is_empty()) => Stray::DamagedRow,
+            Stray::Prose if !below && self.is_other_level(line, next) => Stray::Doubtful,
+            stray => stray,
+        })
     }
 
     /// Judges a line that is no row, given whether there are rows right `above` and `below` it.
@@ -110,9 +124,10 @@ impl GridReader<'_> {
         let is_prose = is_capitalised(line);
         for word in line.split_whitespace() {
             let is_cell = self.legend.word(word).is_some_and(|entry| !entry.is_recased);
-            for (_, entry) in self.legend.split(word) {
-                let is_known =
-                    is_cell || entry.is_some_and(|entry| !(entry.is_recased && is_prose));
+            for (glyph, entry) in self.legend.split(word) {
+                let is_known = is_cell
+                    || self.may_be_glyph(glyph)
+                    || entry.is_some_and(|entry| !(entry.is_recased && is_prose));
                 survey.known += usize::from(is_known);
                 survey.unknown += usize::from(!is_known);
                 survey.leading += usize::from(survey.unknown == 0);
@@ -120,9 +135,14 @@ impl GridReader<'_> {
         }
         survey
     }
+
+    /// Whether this is a stray byte, and the spec has glyphs that other encodings spell otherwise.
+    fn may_be_glyph(&self, text: &str) -> bool {
+        text.starts_with(char::REPLACEMENT_CHARACTER) && !self.legend.glyphs.is_ascii
+    }
 }
 
-fn sample(line: &str) -> &str {
+pub(super) fn sample(line: &str) -> &str {
     let line = line.trim_start();
     &line[..line.floor_char_boundary(SAMPLE)]
 }
@@ -137,7 +157,7 @@ fn is_capitalised(line: &str) -> bool {
 
 /// Whether a line has three letters together that are not all the same, or two in a script
 /// without capitals, whose words are shorter.
-fn has_word(line: &str) -> bool {
+pub(super) fn has_word(line: &str) -> bool {
     sample(line).split(|c: char| !c.is_alphabetic()).any(|word| {
         let is_caseless = !word.contains(|c: char| c.is_lowercase() || c.is_uppercase());
         word.chars().count() >= if is_caseless { 2 } else { 3 } && !word.chars().all_equal()

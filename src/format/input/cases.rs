@@ -80,9 +80,11 @@ impl<'m> Reader<'m> {
         let end = self.cursor.end();
         if self.puzzles.is_empty() {
             let error = Diagnostic::error(Code::MissingInput, "the input holds no case");
-            return Err(error
-                .label(&end, "expected a case")
-                .help("check that this is the right file for the spec"));
+            let error = match &self.doubts.first_skipped {
+                Some(line) => error.label(line, "this is not made of the spec's glyphs"),
+                None => error.label(&end, "expected a case"),
+            };
+            return Err(error.help("check that this is the right file for the spec"));
         }
         if let Cases::Until(closing) = until {
             let message = format!("the input ends without {}", quoted(closing));

@@ -1,4 +1,4 @@
-use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::diagnostic::{Code, Diagnostic, Findings, Result, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Rigour {
@@ -11,10 +11,36 @@ pub enum Rigour {
 /// What can be read but may not be meant: warnings to a lenient reader, errors to an exact one.
 pub struct Doubts {
     pub rigour: Rigour,
-    pub warnings: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
+    skipped: Findings,
+    /// The first line that was skipped although it looks like a row.
+    pub first_skipped: Option<Span>,
 }
 
 impl Doubts {
+    pub fn new(rigour: Rigour) -> Self {
+        Self { rigour, warnings: Vec::new(), skipped: Findings::default(), first_skipped: None }
+    }
+
+    pub fn into_warnings(self) -> Vec<Diagnostic> {
+        [self.skipped.sorted(&[]), self.warnings].concat()
+    }
+
+    /// Raises a doubt about a skipped line. Each may be a lost level, so each has its own warning.
+    pub fn skipped(&mut self, line: Span) -> Result<()> {
+        let is_exact = self.rigour == Rigour::Exact;
+        let report = if is_exact { Diagnostic::error } else { Diagnostic::warning };
+        let doubt = report(Code::TitleLine, "a line that looks like a row was skipped")
+            .label(&line, "taken for a comment")
+            .help("if it is a row, mend it; if not, put it in plain words");
+        if is_exact {
+            return Err(doubt);
+        }
+        self.skipped.push(doubt);
+        self.first_skipped.get_or_insert(line);
+        Ok(())
+    }
+
     /// Raises a doubt, unless it was raised before: a slip in every case is one warning.
     pub fn raise(
         &mut self,

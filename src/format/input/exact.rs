@@ -10,6 +10,7 @@ const ONE_LINE_EACH: &str =
 
 /// Decoding changes nothing in an exact file, so the first change is the first fault.
 pub fn encoding(source: &Source, bytes: &[u8]) -> Result<()> {
+    source.expect_utf8()?;
     let text = source.text().as_bytes();
     if text == bytes {
         return Ok(());
@@ -18,7 +19,7 @@ pub fn encoding(source: &Source, bytes: &[u8]) -> Result<()> {
     let at = source.text().floor_char_boundary(same);
     let (message, help) = match &bytes[at..] {
         _ if std::str::from_utf8(bytes).is_err() || bytes.contains(&0) => {
-            ("the file is not in UTF-8", "save it in UTF-8")
+            ("the file is not UTF-8", "save it in UTF-8")
         }
         [b'\r', ..] => {
             ("a line ends with a carriage return", "save the file with Unix line ends (LF)")

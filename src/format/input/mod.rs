@@ -7,6 +7,7 @@ mod cases;
 mod doubts;
 mod draft;
 mod exact;
+mod foreign;
 mod grids;
 mod layout;
 mod reader;
@@ -41,6 +42,10 @@ pub struct Input {
 /// Reads every case of an input, however it was saved.
 pub fn read(model: &Arc<Model>, source: &Source) -> Result<Input> {
     let glyphs = Glyphs::new(model);
+    // Such a glyph could not be told from a stray byte.
+    if glyphs.all.iter().any(|glyph| glyph.text.contains(char::REPLACEMENT_CHARACTER)) {
+        source.expect_utf8()?;
+    }
     let attempt =
         |blank_lines| Reader::new(model, &glyphs, source, Rigour::Lenient, blank_lines).read();
     let [likeliest, others @ ..] = BlankLines::LIKELIEST_FIRST;

@@ -43,7 +43,7 @@ impl<'m> Reader<'m> {
         Self {
             cursor: Cursor::new(source),
             draft: Draft::new(model, glyphs),
-            doubts: Doubts { rigour, warnings: Vec::new() },
+            doubts: Doubts::new(rigour),
             surroundings: Surroundings { blank_lines, indent: 0, closing },
             last_grid: None,
             puzzles: Vec::new(),
@@ -55,18 +55,19 @@ impl<'m> Reader<'m> {
     pub fn read(mut self) -> Result<Input> {
         let (is_empty, title) = (self.cursor.is_done(), self.title()?);
         if let Err(error) = self.whole_input() {
-            return Err(match (error.kind(), title) {
+            let error = match (error.kind(), title) {
                 (Code::MissingInput, _) if is_empty => self.empty_input(),
                 (Code::MissingInput | Code::BadValue, Some(title)) => {
                     self.explain_overrun(error).label(&title, "taken for a title")
                 }
                 _ => self.explain_overrun(error),
-            });
+            };
+            return Err(self.name_cause(error));
         }
         if !self.is_past_cases {
             self.puzzles.push(self.draft.finish(&self.cursor.end())?);
         }
-        Ok(Input { puzzles: self.puzzles, warnings: self.doubts.warnings })
+        Ok(Input { puzzles: self.puzzles, warnings: self.doubts.into_warnings() })
     }
 
     fn whole_input(&mut self) -> Result<()> {

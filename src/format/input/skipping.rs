@@ -1,7 +1,7 @@
 //! Text that is no data: a title above an input, and what `skip` passes over.
 
 use crate::diagnostic::{Code, Result, Span};
-use crate::format::grid::{GridReader, Stray};
+use crate::format::grid::Stray;
 use crate::model::{GridStyle, Step};
 
 use super::reader::Reader;
@@ -58,7 +58,8 @@ impl<'m> Reader<'m> {
         }
         let mut is_below_row = self.last_grid.is_some()
             && self.cursor.line_above().is_some_and(|line| reader.is_row(line));
-        let mut ahead = self.cursor;
+        // One warning does for all the lines of a paragraph.
+        let (mut ahead, mut is_reported) = (self.cursor, false);
         while let Some(line) = ahead.line() {
             let is_header = |values: &[_]| {
                 line.split_whitespace().take(values.len()).filter(|word| is_value(word)).count()
@@ -69,41 +70,22 @@ impl<'m> Reader<'m> {
             {
                 break;
             }
-            if !line.trim_start().is_empty()
-                && !self.passes(&reader, line, is_below_row, reader.is_row(ahead.peek_line()))?
-            {
-                break;
+            if line.trim_start().is_empty() {
+                is_reported = false;
+            } else {
+                match reader.skipped(line, is_below_row, ahead.peek_line()) {
+                    None => break,
+                    Some(Stray::DamagedRow) => return Err(reader.damaged_row(&ahead, line)),
+                    Some(Stray::Doubtful) if !is_reported => {
+                        self.doubts.skipped(ahead.span(line.trim()))?;
+                        is_reported = true;
+                    }
+                    Some(_) => {}
+                }
             }
             (self.cursor, is_below_row) = (ahead, false);
         }
         Ok(())
-    }
-
-    /// Whether a line is no part of a grid, given whether there are rows right next to it.
-    fn passes(
-        &mut self,
-        reader: &GridReader,
-        line: &str,
-        above: bool,
-        below: bool,
-    ) -> Result<bool> {
-        if reader.is_row(line) {
-            return Ok(reader.is_rule(line) && !above && !below);
-        }
-        match reader.stray(line, above, below) {
-            Stray::Prose => {}
-            Stray::DamagedRow => return Err(reader.damaged_row(&self.cursor, line)),
-            Stray::Doubtful => self.doubts.raise(
-                Code::TitleLine,
-                "a line that looks like a row was skipped",
-                |doubt| {
-                    doubt
-                        .label(&self.cursor.span(line.trim()), "taken for a comment")
-                        .help("if it is a row, mend it; if not, put it in plain words")
-                },
-            )?,
-        }
-        Ok(true)
     }
 }
 
@@ -112,7 +94,7 @@ fn is_value(word: &str) -> bool {
     word.strip_prefix(|c: char| c.is_ascii_lowercase()).unwrap_or(word).parse::<i64>().is_ok()
 }
 
-fn first_style(steps: &[Step]) -> GridStyle {
+pub fn first_style(steps: &[Step]) -> GridStyle {
     match Step::find(steps, |step| matches!(step, Step::Grid { .. })) {
         Some(Step::Grid { style, .. }) => *style,
         _ => GridStyle::default(),
