@@ -32,7 +32,7 @@ pub fn symmetries(compiled: &Compiled) -> Vec<Vec<u32>> {
             )
         });
         let Stencil { cost, counters, .. } = compiled.stencil(placement);
-        ((*cost, counters.as_slice()), touches.sorted().collect())
+        ((*cost, counters.as_slice()), touches.sorted().collect_vec())
     };
     let (mut deeds, mut held) = (FxHashSet::<Deed>::default(), Held::new(&compiled.meter));
     for deed in compiled.placements(possible).map(deed) {

@@ -4,7 +4,6 @@ use super::space::hash;
 
 /// A set of keys of `WORDS` words, or of any one length if that is 0. The keys lie in the table
 /// itself, so that a look-up misses the cache once.
-
 pub struct KeySet<const WORDS: usize> {
     slots: Vec<u64>,
     len: usize,
