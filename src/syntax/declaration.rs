@@ -1,7 +1,8 @@
 //! Builds declarations and the lines of their blocks.
 
 use super::ast::*;
-use super::parser::{Pair, Parser, Rule, after, child, children, find, first, has};
+use super::grammar::{Pair, Rule};
+use super::parser::{Parser, after, child, children, find, first, has};
 use crate::diagnostic::{Code, Diagnostic};
 
 impl Parser<'_> {

@@ -5,7 +5,8 @@ use std::{cell::RefCell, sync::LazyLock};
 use pest::pratt_parser::{Assoc::Left, Op, PrattParser};
 
 use super::ast::{Comparison, Expr, ExprForm as Form, Infix, Prefix};
-use super::parser::{Pair, Parser, Rule, after, child, children, has};
+use super::grammar::{Pair, Rule};
+use super::parser::{Parser, after, child, children, has};
 use crate::diagnostic::{Code, Diagnostic};
 
 /// The most operators and operands in a run and the runs around it, which bounds the depth of

@@ -6,18 +6,14 @@
 pub mod ast;
 mod declaration;
 mod expression;
-mod lexical;
-mod mending;
-mod misconception;
-mod mistake;
+mod grammar;
+mod nesting;
 mod parser;
-mod repair;
+mod recovery;
 mod statement;
-mod structure;
 mod text;
 mod token;
-mod usage;
 
 pub use parser::parse;
+pub use recovery::starts_declaration;
 pub use token::words;
-pub use usage::starts_declaration;

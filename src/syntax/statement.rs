@@ -1,7 +1,8 @@
 //! Builds effects and the statements of `input`.
 
 use super::ast::{Block, Cases, Reading, Statement, StatementForm as Form};
-use super::parser::{Pair, Parser, Rule, child, children, first, has};
+use super::grammar::{Pair, Rule};
+use super::parser::{Parser, child, children, first, has};
 use crate::diagnostic::Span;
 
 impl Parser<'_> {

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::ast::{Spelling, TemplatePart, Text};
-use super::parser::{Pair, Parser, Rule, child, children, has};
+use super::grammar::{Pair, Rule};
+use super::parser::{Parser, child, children, has};
 use crate::diagnostic::{Code, Diagnostic, Edit, Findings, Source};
 
 impl Text {

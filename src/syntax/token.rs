@@ -4,7 +4,7 @@ use std::{ops::Range, sync::LazyLock};
 
 use pest::Parser as _;
 
-use super::parser::{Grammar, Rule};
+use super::grammar::{Grammar, Rule};
 
 /// Longest first. Some are operators of other languages.
 const OPERATORS: [&str; 22] = [

@@ -2,8 +2,8 @@
 //! from other languages and keyboards, and strings that never end.
 
 use super::mending::{Mending, REPORTED};
-use super::token::Token;
 use crate::diagnostic::{Code, Diagnostic, quoted};
+use crate::syntax::token::Token;
 
 const DOUBLE_QUOTES: &[char] = &['"', '“', '”', '„', '＂', '「', '」', '«', '»'];
 const SINGLE_QUOTES: &[char] = &['\'', '‘', '’', '`'];

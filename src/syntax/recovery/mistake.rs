@@ -1,4 +1,4 @@
-//! Says why a line does not parse, in words that name no grammar rule.
+//! Where a line stops fitting the grammar, and what could have come there.
 
 use std::ops::Range;
 
@@ -6,20 +6,10 @@ use itertools::Itertools;
 use pest::Parser as _;
 use pest::error::{ErrorVariant, InputLocation};
 
-use super::misconception::misconception;
-use super::parser::{Grammar, Rule};
-use super::token::{KEYWORDS, Token, tokens};
-use super::usage::{HOMES, usage};
-use crate::diagnostic::{Code, Diagnostic, Source, Span, one_of, quoted};
-
-/// The deepest nesting of brackets, blocks and `else if`.
-pub const MAX_NESTING: usize = 200;
-
-pub fn too_deep(place: &Span) -> Diagnostic {
-    Diagnostic::error(Code::TooLarge, "this is nested too deeply")
-        .label(place, format!("brackets, blocks and `else if` nest up to {MAX_NESTING} deep"))
-        .help("use fewer levels, and name the parts with `let`")
-}
+use super::usage::HOMES;
+use crate::diagnostic::{Code, Source, Span, quoted};
+use crate::syntax::grammar::{Grammar, Rule};
+use crate::syntax::token::{KEYWORDS, Token, tokens};
 
 /// Where a parse stops, and what could have come next. Nothing could if it ran out of stack.
 pub fn failure(rule: Rule, text: &str) -> Option<(usize, Option<Vec<Rule>>)> {
@@ -39,7 +29,8 @@ pub struct Mistake<'a> {
     pub found: Token<'a>,
     /// The tokens before that.
     pub before: Vec<Token<'a>>,
-    expected: Option<Vec<Rule>>,
+    /// See [`failure`].
+    pub expected: Option<Vec<Rule>>,
     source: &'a Source,
     pub start: usize,
 }
@@ -67,7 +58,7 @@ impl<'a> Mistake<'a> {
         self.expectations().any(|expected| expected == phrase)
     }
 
-    fn expectations(&self) -> impl Iterator<Item = String> {
+    pub fn expectations(&self) -> impl Iterator<Item = String> {
         let rules = self.expected.iter().flatten();
         let is_end = |rule: &&Rule| matches!(rule, Rule::END | Rule::EOI);
         rules.sorted_by_key(is_end).filter_map(|&rule| self.describe(rule)).unique()
@@ -83,73 +74,8 @@ impl<'a> Mistake<'a> {
         home.map(|home| home.1)
     }
 
-    /// What to say when no small change mends it.
-    pub fn explain(&self) -> Diagnostic {
-        if self.expected.is_none() {
-            return too_deep(&self.span(self.found.range()));
-        }
-        if let Some(home) = self.home() {
-            let first = tokens(self.text).next().unwrap_or_default();
-            return Diagnostic::error(Code::Misplaced, "this line is in the wrong place")
-                .label(&self.span(first.range()), "not allowed here")
-                .help(format!("it belongs {home}"));
-        }
-        let message = match self.found.text {
-            "" => format!("this {} ends too early", self.noun()),
-            found => format!("unexpected {}", quoted(found)),
-        };
-        let label = match one_of(self.expectations()) {
-            expected if expected.is_empty() => "not expected here".into(),
-            expected => format!("expected {expected}"),
-        };
-        let error = Diagnostic::error(self.code(), message);
-        error
-            .label(&self.span(self.found.range()), label)
-            .help(misconception(self).map_or_else(|| self.advice(), String::from))
-    }
-
-    fn noun(&self) -> &str {
+    pub fn noun(&self) -> &str {
         if self.rule == Rule::hole { "hole" } else { "line" }
-    }
-
-    fn advice(&self) -> String {
-        let last = self.before.last().map_or("", |token| token.text);
-        let is_number = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
-        let wants_value = self.expects("a value");
-        let found = self.found.text;
-        match found {
-            "+=" | "-=" | "*=" => format!("write `{last} = {last} {} …`", &found[..1]),
-            "++" => format!("write `{last} = {last} + 1`"),
-            "^" | "**" => "there is no such operator; write `n * n` for a square".into(),
-            "?" => "to choose a value, write `if CONDITION then A else B`".into(),
-            "{" if wants_value && ["=", ":", "in", "is", "onto"].contains(&last) => {
-                "write a set as `A | B`, without braces".into()
-            }
-            _ if is_number(found) && last == "." => "numbers are whole; scale them up".into(),
-            _ if is_number(found) && found.parse::<f64>().is_err() => {
-                "a name starts with a letter, and a product is written `2 * n`".into()
-            }
-            _ if found.starts_with('"') && wants_value && !self.expects("text in quotes") => {
-                "rules call a tile by its name, not by its glyph, and have no other text".into()
-            }
-            _ if self.rule == Rule::lone_statement && self.text.starts_with("if ") => {
-                usage(self.rule, "if")
-            }
-            _ if self.expects("`then`") || self.expects("`else`") && last != "}" => {
-                "a choice of values has all three parts: `if CONDITION then A else B`".into()
-            }
-            _ if self.expects("`on`") && self.before.iter().any(|token| token.text == "all") => {
-                "write `all SET on SET`, or `all x in SET: CONDITION`".into()
-            }
-            _ if self.before.iter().rev().take(2).any(|token| token.text == "any") => {
-                "write `any x in SET: CONDITION`, or `some SET` for a set that is not empty".into()
-            }
-            _ => {
-                let mut words = tokens(self.text).map(|token| token.text);
-                let keyword = words.find(|&word| word != "replace" || self.before.len() < 2);
-                usage(self.rule, keyword.unwrap_or_default())
-            }
-        }
     }
 
     /// Operators are left out: one could follow any value.

@@ -1,6 +1,6 @@
 //! How each kind of line is written, in the words of help.
 
-use super::parser::Rule;
+use crate::syntax::grammar::Rule;
 
 const DECLARATIONS: [(&str, &str); 21] = [
     ("puzzle", r#"`puzzle "Title"`"#),

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::mending::Mending;
 use super::misconception::misconception;
 use super::mistake::{Mistake, failure};
-use super::token::{KEYWORDS, Token, tokens};
 use crate::diagnostic::{Diagnostic, near, quoted};
+use crate::syntax::token::{KEYWORDS, Token, tokens};
 
 /// Longer lines are not worth parsing many times over.
 const MAX_BYTES: usize = 20_000;

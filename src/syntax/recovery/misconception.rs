@@ -1,8 +1,8 @@
 //! Lines that take the language for another, and that no small change mends.
 
 use super::mistake::Mistake;
-use super::parser::Rule;
-use super::token::tokens;
+use crate::syntax::grammar::Rule;
+use crate::syntax::token::tokens;
 
 /// What to write, if the line shows what its author had in mind.
 pub fn misconception(mistake: &Mistake) -> Option<&'static str> {

@@ -4,10 +4,10 @@
 //! one is missing.
 
 use super::mending::{Mending, REPORTED};
-use super::mistake::{MAX_NESTING, too_deep};
-use super::token::{Token, indentation, tokens, words};
 use super::usage::starts_declaration;
 use crate::diagnostic::Result;
+use crate::syntax::nesting::{MAX_NESTING, too_deep};
+use crate::syntax::token::{Token, indentation, tokens, words};
 
 /// No line starts with one of these.
 const CONTINUATIONS: [&str; 10] =
