@@ -1,6 +1,7 @@
 //! Sources, spans, and the errors and warnings that point into them.
 
 mod code;
+mod decoding;
 mod error;
 mod excerpt;
 mod findings;

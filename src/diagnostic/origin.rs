@@ -2,40 +2,37 @@
 
 use std::ops::Range;
 
-use super::{Source, Span};
-
 /// A range of a text, and what to put in its place.
 pub type Edit = (Range<usize>, String);
 
 pub struct Origin {
-    source: Source,
     /// Where each edit lies in the new text and in the old. The first removes all before the part.
     edits: Vec<(Range<usize>, Range<usize>)>,
 }
 
 impl Origin {
-    pub fn edit(source: &Source, part: Range<usize>, edits: &[Edit]) -> (String, Self) {
+    pub fn edit(original: &str, part: Range<usize>, edits: &[Edit]) -> (String, Self) {
         let (mut text, mut copied) = (String::new(), part.start);
         let mut places = vec![(0..0, 0..part.start)];
         for (old, new) in edits {
-            text += &source.text()[copied..old.start];
+            text += &original[copied..old.start];
             places.push((text.len()..text.len() + new.len(), old.clone()));
             text += new;
             copied = old.end;
         }
-        text += &source.text()[copied..part.end];
-        (text, Self { source: source.clone(), edits: places })
+        text += &original[copied..part.end];
+        (text, Self { edits: places })
     }
 
     /// A range that touches new text takes in all that this replaced.
-    pub fn span(&self, range: Range<usize>) -> Span {
+    pub fn range(&self, range: Range<usize>) -> Range<usize> {
         let (new, old) = self.last_edit(|start| start <= range.start);
         let start = range.start.checked_sub(new.end).map_or(old.start, |past| old.end + past);
         if range.is_empty() {
-            return self.source.span(start..start);
+            return start..start;
         }
         let (new, old) = self.last_edit(|start| start < range.end);
-        self.source.span(start..old.end + range.end.saturating_sub(new.end))
+        start..old.end + range.end.saturating_sub(new.end)
     }
 
     fn last_edit(&self, is_early: impl Fn(usize) -> bool) -> &(Range<usize>, Range<usize>) {

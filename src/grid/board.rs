@@ -1,19 +1,6 @@
 use super::cell_set::BLOCK;
 use super::holders::Holders;
-use super::{Cell, CellSet, Geometry, KindSet, Part, Tile};
-
-/// All that one cell holds: a tile, and its place in a rigid body if it has one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Content {
-    pub tile: Tile,
-    pub part: Part,
-}
-
-impl From<Tile> for Content {
-    fn from(tile: Tile) -> Self {
-        Self { tile, part: Part::LOOSE }
-    }
-}
+use super::{Cell, CellSet, Content, Geometry, KindSet, Part, Tile};
 
 /// A tile in every cell, indexed by kind so that a rare kind is counted and found quickly.
 #[derive(Clone, Debug, Default)]

@@ -5,16 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::{Board, Cell, CellSet, Content, Dir, KindSet};
-
-/// One cell of one shape.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Part(pub u32);
-
-impl Part {
-    /// In no body, or a body by itself.
-    pub const LOOSE: Self = Self(u32::MAX);
-}
+use super::{Board, Cell, CellSet, Content, Dir, KindSet, Part};
 
 /// The shapes of the bodies on a board as it was read.
 #[derive(Clone, Debug, Default)]

@@ -4,13 +4,15 @@ mod board;
 mod body;
 mod cell;
 mod cell_set;
+mod content;
 mod geometry;
 mod holders;
 mod tile;
 
-pub use board::{Board, Content};
-pub use body::{Part, Shapes};
+pub use board::Board;
+pub use body::Shapes;
 pub use cell::{Cell, Dir};
 pub use cell_set::CellSet;
+pub use content::{Content, Part};
 pub use geometry::Geometry;
 pub use tile::{Kind, KindSet, Tile};

@@ -4,6 +4,8 @@
 //! without solving anything. Only then are its claims settled: *impossible*, *cheapest*, or a
 //! length with no moves to show for it.
 
+mod answer;
+mod farthest;
 mod fault;
 mod picture;
 mod reader;
@@ -17,9 +19,10 @@ use crate::diagnostic::{Code, Diagnostic, Result, Source};
 use crate::engine::{Move, Puzzle};
 use crate::solve::{Options, Portfolio};
 
+use answer::Answer;
 use reading::Purpose;
 use ruling::Ruling;
-use statement::{Answer, Claim};
+use statement::Claim;
 
 /// Judges answers as `qimen verify` does.
 #[derive(Debug, Default)]

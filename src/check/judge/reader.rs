@@ -12,7 +12,8 @@ use crate::format::answer::{AnswerFormat, Matches, MoveReader, Pattern, Scanner,
 use crate::meter::Meter;
 use crate::solve::Options;
 
-use super::fault::{Doubt, Fault, Rejections};
+use super::farthest::{Doubt, Rejections};
+use super::fault::Fault;
 use super::reading::{Purpose, Reading};
 use super::rejection::Place;
 use super::statement::{Claim, Statement};

@@ -11,8 +11,9 @@ use crate::model::{Segment, Slot, Value};
 use crate::solve::Options;
 
 use super::Judge;
+use super::answer::Answer;
 use super::rejection::{self, about, trimmed};
-use super::statement::{Answer, Claim, Statement};
+use super::statement::{Claim, Statement};
 use super::witness::Witness;
 
 /// The judging of one case.

@@ -1,0 +1,72 @@
+//! Bytes to text, as people save it.
+
+use std::{fs::File, io, io::Read, path::Path};
+
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+
+use super::{Code, Diagnostic, Result, Source, Span};
+
+impl Source {
+    /// The largest file that is read, in bytes.
+    pub(crate) const MAX_BYTES: usize = 256 << 20;
+
+    /// Reads a file in UTF-8 or UTF-16.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let name = path.as_ref().display().to_string();
+        let file = File::open(&path).map_err(|error| unreadable(&name, &error))?;
+        Self::read(name, file)
+    }
+
+    /// Reads a stream in UTF-8 or UTF-16 to its end. A stray byte is an error only later, and
+    /// only if it lies outside a comment.
+    pub fn read(name: impl Into<String>, reader: impl Read) -> Result<Self> {
+        let (name, mut bytes) = (name.into(), Vec::new());
+        let mut capped = reader.take(Self::MAX_BYTES as u64 + 1);
+        capped.read_to_end(&mut bytes).map_err(|error| unreadable(&name, &error))?;
+        if bytes.len() > Self::MAX_BYTES {
+            let message = format!("{name} is larger than {} MB", Self::MAX_BYTES >> 20);
+            return Err(Diagnostic::error(Code::TooLarge, message).help("split it into parts"));
+        }
+        // A byte-order mark overrides this.
+        let encoding = match bytes[..] {
+            [1..=0x7f, 0, ..] => UTF_16LE,
+            [0, 1..=0x7f, ..] => UTF_16BE,
+            _ => UTF_8,
+        };
+        let (text, _, has_stray_bytes) = encoding.decode(&bytes);
+        if text.contains('\0') || has_stray_bytes && encoding != UTF_8 {
+            return Err(not_text(format!("{name} is not a text file")));
+        }
+        Ok(Self::decoded(name, text.into(), has_stray_bytes))
+    }
+
+    /// Fails if any byte was no text.
+    pub(crate) fn expect_utf8(&self) -> Result<()> {
+        self.span(0..self.text().len()).expect_utf8()
+    }
+}
+
+impl Span {
+    /// Fails if a byte in it was no text.
+    pub fn expect_utf8(&self) -> Result<()> {
+        let find = || self.text().find(char::REPLACEMENT_CHARACTER);
+        let Some(at) = self.source.has_stray_bytes().then(find).flatten() else { return Ok(()) };
+        let start = self.range().start + at;
+        let place = self.source.span(start..start + char::REPLACEMENT_CHARACTER.len_utf8());
+        Err(not_text(format!("{} is not UTF-8", self.source.name()))
+            .label(&place, "this is in another encoding"))
+    }
+}
+
+fn not_text(message: String) -> Diagnostic {
+    Diagnostic::error(Code::NotText, message).help("save it as plain text in UTF-8")
+}
+
+fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
+    let (message, help) = match error.kind() {
+        io::ErrorKind::NotFound => (format!("there is no file {name}"), "check the path"),
+        io::ErrorKind::IsADirectory => (format!("{name} is a folder"), "name a file inside it"),
+        kind => (format!("cannot read {name}: {kind}"), "check the file and its permissions"),
+    };
+    Diagnostic::error(Code::Unreadable, message).help(help)
+}
