@@ -8,7 +8,7 @@ use crate::grid::Cell;
 
 use super::diagram::{Diagram, Emphases, Emphasis};
 use super::looks::Looks;
-use super::step::Step;
+use super::move_summary::MoveSummary;
 use super::text::{Line, Style};
 use super::words;
 
@@ -30,11 +30,11 @@ pub fn walk_through<E: From<Diagnostic>>(
     paragraph(start(&game, &mut diagram))?;
     let moves = if let Verdict::Solved(plan) = verdict { plan.moves() } else { &[] };
     for (chosen, number) in moves.iter().zip(1..) {
-        let step = Step::make(&mut game, chosen)?;
+        let summary = MoveSummary::make(&mut game, chosen)?;
         game.forget_history();
         let heading =
-            Line::new(format!("{number}. "), Style::BOLD).with(step.words(), Style::PLAIN);
-        paragraph([vec![heading], board(&game, &mut diagram, &step)].concat())?;
+            Line::new(format!("{number}. "), Style::BOLD).with(summary.words(), Style::PLAIN);
+        paragraph([vec![heading], board(&game, &mut diagram, &summary)].concat())?;
     }
     paragraph(vec![match verdict {
         Verdict::Solved(plan) => Line::new(solved(plan), Style::GOOD),
@@ -50,15 +50,15 @@ fn start(game: &Game, diagram: &mut Diagram) -> Vec<Line> {
     let heading = Line::new(title, Style::BOLD).with(vars, Style::PLAIN);
     let legend = (diagram.legend().into_iter())
         .reduce(|line, entry| line.with("   ", Style::PLAIN).then(entry));
-    let board = board(game, diagram, &Step::default());
+    let board = board(game, diagram, &MoveSummary::default());
     [heading].into_iter().chain(legend).chain(diagram.with_targets(board)).collect()
 }
 
-fn board(game: &Game, diagram: &mut Diagram, step: &Step) -> Vec<Line> {
+fn board(game: &Game, diagram: &mut Diagram, summary: &MoveSummary) -> Vec<Line> {
     let geometry = game.puzzle.geometry();
-    diagram.window.follow(geometry, MAX_SIDE, MAX_SIDE, step.focus().unwrap_or(Cell::new(1, 1)));
+    diagram.window.follow(geometry, MAX_SIDE, MAX_SIDE, summary.focus().unwrap_or(Cell::new(1, 1)));
     // A move that changes nothing, such as a swap of like pieces, still has a place.
-    let marked = if step.changed.is_empty() { &step.named } else { &step.changed };
+    let marked = if summary.changed.is_empty() { &summary.named } else { &summary.changed };
     let emphases: Emphases = marked.iter().map(|&cell| (cell, Emphasis::Changed)).collect();
     let mut lines = diagram.board(game.board().tiles(), &emphases);
     lines.extend(diagram.window.caption(geometry).map(|part| Line::new(part, Style::FAINT)));

@@ -1,14 +1,12 @@
 //! Moves and positions in words, made from the names in the spec.
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
 use crate::engine::{Game, Move, Puzzle};
 use crate::grid::{Cell, Dir};
-use crate::model::{Form, Members, Model, Value};
+use crate::model::{Form, Model, Value};
 
 use super::figure::Figure;
-use super::step::Step;
 
 /// The spec's title, or else the name of its file.
 pub fn title(model: &Model) -> String {
@@ -49,45 +47,6 @@ pub fn opening(game: &Game, chosen: &Move, known: Option<Cell>) -> String {
         }
     };
     if details.is_empty() { name.into() } else { format!("{name}: {details}") }
-}
-
-/// What came of the move that was just made, as clauses to follow its opening.
-pub fn outcome(game: &Game, step: &Step, vars_before: &[i64]) -> String {
-    let model = &game.puzzle.model;
-    // A tile that turns into another is told once, by what it has become.
-    let renewed: FxHashSet<_> = step.come.iter().map(|figure| figure.anchor).collect();
-    let removed = step.gone.iter().filter(|figure| !renewed.contains(&figure.anchor));
-    let figures = [
-        tally(model, "takes", step.captured.iter()),
-        tally(model, "removes", removed),
-        tally(model, "makes", step.come.iter()),
-    ];
-    let vars = vars(game).zip(&game.position.vars).zip(vars_before);
-    let changed_vars = vars.filter(|((_, now), before)| now != before).map(|((text, _), _)| text);
-    let cost = (step.cost != 1).then(|| format!("costs {}", step.cost));
-    let clauses = figures.into_iter().flatten().chain(changed_vars).chain(cost);
-    clauses.map(|clause| format!(", {clause}")).join("")
-}
-
-/// "makes 2 Slime and Rook".
-fn tally<'f>(
-    model: &Model,
-    verb: &str,
-    figures: impl Iterator<Item = &'f Figure>,
-) -> Option<String> {
-    let tiles = figures.map(|figure| figure.outline.tile);
-    let tiles = tiles.sorted_by_key(|tile| tile.kind()).collect_vec();
-    let mut groups = tiles.chunk_by(|a, b| a.kind() == b.kind()).map(|group| match group {
-        [only] => model.tile_name(*only),
-        [first, ..]
-            if group.iter().all_equal()
-                && !matches!(model.kind(first.kind()).members, Members::One(_)) =>
-        {
-            format!("{} of {}", group.len(), model.tile_name(*first))
-        }
-        _ => format!("{} {}", group.len(), model.kind(group[0].kind()).name.text()),
-    });
-    (!tiles.is_empty()).then(|| format!("{verb} {}", groups.join(" and ")))
 }
 
 /// "keys = 2", for each `var`.

@@ -6,7 +6,7 @@ use itertools::Either;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::grid::Geometry;
 
-use super::outline::Outline;
+use super::margins::Margins;
 use super::{Cells, Cursor, GridReader, Size, too_many_cells};
 
 /// Where a grid of unknown size lies in the text.
@@ -32,12 +32,12 @@ impl GridReader<'_> {
             .map_err(|glyph| self.unknown_glyph(&cursor, glyph))?;
 
         let mut size = Size { rows: 1, cols: scratch.len() };
-        let mut outline = self.space().map(|space| Outline::new(self, space.tile));
+        let mut margins = self.space().map(|space| Margins::new(self, space.tile));
         let mut line = first;
         loop {
-            if let Some(outline) = &mut outline {
-                outline.add(line, &scratch.tiles);
-                size.cols = outline.cols();
+            if let Some(margins) = &mut margins {
+                margins.add(line, &scratch.tiles);
+                size.cols = margins.cols();
             }
             line = cursor.peek_line();
             let is_over = self.style.inline || size.area() > Geometry::MAX_CELLS;
@@ -56,7 +56,7 @@ impl GridReader<'_> {
         if size.area() > Geometry::MAX_CELLS {
             return Err(too_many_cells("this grid").label(&cursor.span(first), "it starts here"));
         }
-        let margin = outline.map_or(0, |outline| outline.margin());
+        let margin = margins.map_or(0, |margins| margins.margin());
         let text = &start.rest()[..cursor.offset() - start.offset()];
         Ok(Extent { size, end: cursor, text, is_one_line, margin })
     }

@@ -7,10 +7,10 @@
 mod cells;
 mod glyphs;
 mod legend;
+mod margins;
 mod measured;
 mod mistake;
 mod notation;
-mod outline;
 mod padded;
 mod prose;
 mod sized;

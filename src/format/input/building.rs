@@ -44,12 +44,12 @@ impl Reader<'_> {
         if geometry.contains(cell) {
             return Ok(());
         }
-        self.doubts.raise(Code::OffBoard, "the input names a cell off the board", |doubt| {
+        self.warnings.raise(Code::OffBoard, "the input names a cell off the board", |warning| {
             let help = format!(
                 "rows run from 1 to {}, and columns from 1 to {}",
                 geometry.rows, geometry.cols
             );
-            self.draft.blame(doubt, &[at]).label(&at.span, format!("this is {cell}")).help(help)
+            self.draft.blame(warning, &[at]).label(&at.span, format!("this is {cell}")).help(help)
         })
     }
 }

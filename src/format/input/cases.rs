@@ -4,9 +4,9 @@ use crate::diagnostic::{Code, Diagnostic, Result, Span, counted, quoted};
 use crate::grid::Geometry;
 use crate::model::{Cases, Expr, Step};
 
-use super::doubts::Rigour;
 use super::exact;
 use super::reader::Reader;
+use super::warnings::Rigour;
 
 /// The most cases in one input, and the most cells in all their grids.
 const MAX_CASES: usize = 250_000;
@@ -80,7 +80,7 @@ impl<'m> Reader<'m> {
         let end = self.cursor.end();
         if self.puzzles.is_empty() {
             let error = Diagnostic::error(Code::MissingInput, "the input holds no case");
-            let error = match &self.doubts.first_skipped {
+            let error = match &self.warnings.first_skipped {
                 Some(line) => error.label(line, "this is not made of the spec's glyphs"),
                 None => error.label(&end, "expected a case"),
             };
@@ -88,8 +88,8 @@ impl<'m> Reader<'m> {
         }
         if let Cases::Until(closing) = until {
             let message = format!("the input ends without {}", quoted(closing));
-            self.doubts.raise(Code::MissingInput, &message, |doubt| {
-                doubt
+            self.warnings.raise(Code::MissingInput, &message, |warning| {
+                warning
                     .label(&end, "expected it after this")
                     .help("check that the file is whole, and add that line")
             })?;
@@ -103,7 +103,7 @@ impl<'m> Reader<'m> {
         if !closing.split_whitespace().all(|word| ahead.word() == Some(word)) {
             return Ok(false);
         }
-        self.cursor = match self.doubts.rigour {
+        self.cursor = match self.warnings.rigour {
             Rigour::Lenient => ahead,
             Rigour::Exact => exact::closing(self.cursor, closing)?,
         };

@@ -6,10 +6,10 @@ use crate::format::grid::{Cells, GridEnd, GridReader, Surroundings};
 use crate::grid::Geometry;
 use crate::model::GridStyle;
 
-use super::doubts::Rigour;
 use super::draft::Draft;
 use super::exact;
 use super::reader::Reader;
+use super::warnings::Rigour;
 
 impl<'m> Reader<'m> {
     /// Reads the board, or the named grid.
@@ -18,11 +18,15 @@ impl<'m> Reader<'m> {
         let read = self.draft.grid(&mut self.cursor, style, self.surroundings, known);
         let (geometry, cells) = read.map_err(|error| self.explain_size(error))?;
         if let Some(glyph) = cells.recased {
-            self.doubts.raise(Code::OtherCase, "some letters are in the other case", |doubt| {
-                doubt
-                    .label(&start.span(glyph), "read as the same letter in the spec's case")
-                    .help("write the glyphs as the spec does")
-            })?;
+            self.warnings.raise(
+                Code::OtherCase,
+                "some letters are in the other case",
+                |warning| {
+                    warning
+                        .label(&start.span(glyph), "read as the same letter in the spec's case")
+                        .help("write the glyphs as the spec does")
+                },
+            )?;
         }
         let mut end = GridEnd {
             cursor: self.cursor,
@@ -30,7 +34,7 @@ impl<'m> Reader<'m> {
             style,
             is_measured: known.is_none(),
         };
-        if self.doubts.rigour == Rigour::Exact {
+        if self.warnings.rigour == Rigour::Exact {
             let reader = GridReader {
                 legend: self.draft.legend(geometry)?,
                 style,

@@ -4,7 +4,6 @@
 
 mod building;
 mod cases;
-mod doubts;
 mod draft;
 mod exact;
 mod foreign;
@@ -14,6 +13,7 @@ mod reader;
 mod requirement;
 mod skipping;
 mod value;
+mod warnings;
 
 use std::sync::Arc;
 
@@ -25,8 +25,8 @@ use super::grid::{BlankLines, Glyphs};
 
 pub use layout::check_layouts;
 
-use doubts::Rigour;
 use reader::Reader;
+use warnings::Rigour;
 
 /// All that an input holds.
 #[derive(Debug)]

@@ -8,16 +8,16 @@ use crate::format::cursor::Cursor;
 use crate::format::grid::{BlankLines, Glyphs, GridEnd, Surroundings};
 use crate::model::{Cases, Expr, Model, Slot, Step};
 
-use super::doubts::{Doubts, Rigour};
 use super::draft::Draft;
 use super::requirement::Total;
+use super::warnings::{Rigour, Warnings};
 use super::{Input, exact};
 
 /// One pass through an input. Each kind of statement has a file of its own.
 pub struct Reader<'m> {
     pub cursor: Cursor<'m>,
     pub draft: Draft<'m>,
-    pub doubts: Doubts,
+    pub warnings: Warnings,
     pub surroundings: Surroundings<'m>,
     pub last_grid: Option<GridEnd<'m>>,
     /// The cases that are finished.
@@ -43,7 +43,7 @@ impl<'m> Reader<'m> {
         Self {
             cursor: Cursor::new(source),
             draft: Draft::new(model, glyphs),
-            doubts: Doubts::new(rigour),
+            warnings: Warnings::new(rigour),
             surroundings: Surroundings { blank_lines, indent: 0, closing },
             last_grid: None,
             puzzles: Vec::new(),
@@ -67,7 +67,7 @@ impl<'m> Reader<'m> {
         if !self.is_past_cases {
             self.puzzles.push(self.draft.finish(&self.cursor.end())?);
         }
-        Ok(Input { puzzles: self.puzzles, warnings: self.doubts.into_warnings() })
+        Ok(Input { puzzles: self.puzzles, warnings: self.warnings.into_vec() })
     }
 
     fn whole_input(&mut self) -> Result<()> {
@@ -78,7 +78,7 @@ impl<'m> Reader<'m> {
             self.skip(&[])?;
         }
         expect_end(&mut self.cursor.clone())?;
-        if self.doubts.rigour == Rigour::Exact { exact::end(self.cursor) } else { Ok(()) }
+        if self.warnings.rigour == Rigour::Exact { exact::end(self.cursor) } else { Ok(()) }
     }
 
     pub fn steps(&mut self, steps: &'m [Step]) -> Result<()> {

@@ -31,8 +31,8 @@ impl Reader<'_> {
                 self.draft.frame.rest();
                 let message =
                     format!("the input is too large to check {}", quoted(condition.span.text()));
-                self.doubts.raise(Code::TooLarge, &message, |doubt| {
-                    doubt
+                self.warnings.raise(Code::TooLarge, &message, |warning| {
+                    warning
                         .label(&condition.span, "this takes too many steps")
                         .help("loop over smaller sets, or use set operators in place of loops")
                 })
@@ -46,25 +46,25 @@ impl Reader<'_> {
         let message = format!("the input breaks {}", quoted(condition.span.text()));
         let counts = self.counts_in(broken);
         let draft = &self.draft;
-        self.doubts.raise(Code::UnmetRequirement, &message, |doubt| {
-            let mut doubt = draft.blame(doubt, &[broken]);
+        self.warnings.raise(Code::UnmetRequirement, &message, |warning| {
+            let mut warning = draft.blame(warning, &[broken]);
             let on_board = broken.reads_position()
                 || broken.mentions(&|op| matches!(op, Op::Mark(_) | Op::Rows | Op::Cols));
             if let Some(board) = draft.board_place.as_ref().filter(|_| on_board) {
-                doubt = doubt.label(board, format!("the board of case {}", draft.puzzle.case));
+                warning = warning.label(board, format!("the board of case {}", draft.puzzle.case));
             }
             let sums =
                 totals.iter().filter(|(input, _)| broken.mentions(&|op| *op == Op::Input(*input)));
             for (input, term) in sums {
                 let Some(Value::Number(sum)) = draft.puzzle.inputs[*input] else { continue };
                 let label = format!("by here, {} adds up to {sum}", quoted(term.span.text()));
-                doubt = doubt.label(&self.cursor.last_line(), label);
+                warning = warning.label(&self.cursor.last_line(), label);
             }
-            if doubt.span().is_none() {
-                doubt = doubt.label(&self.cursor.last_line(), "after reading this");
+            if warning.span().is_none() {
+                warning = warning.label(&self.cursor.last_line(), "after reading this");
             }
             let found = if counts.is_empty() { counts } else { format!("; {counts}") };
-            doubt
+            warning
                 .label(&broken.span, format!("required here{found}"))
                 .help("mend the input, or loosen the `require`")
         })

@@ -30,8 +30,8 @@ impl<'m> Reader<'m> {
             self.cursor = ahead;
         }
         if let Some(title) = &title {
-            self.doubts.raise(Code::TitleLine, "the input starts with a title", |doubt| {
-                doubt.label(title, "this is not part of the format").help("remove the line")
+            self.warnings.raise(Code::TitleLine, "the input starts with a title", |warning| {
+                warning.label(title, "this is not part of the format").help("remove the line")
             })?;
         }
         Ok(title)
@@ -77,7 +77,7 @@ impl<'m> Reader<'m> {
                     None => break,
                     Some(Stray::DamagedRow) => return Err(reader.damaged_row(&ahead, line)),
                     Some(Stray::Doubtful) if !is_reported => {
-                        self.doubts.skipped(ahead.span(line.trim()))?;
+                        self.warnings.skipped(ahead.span(line.trim()))?;
                         is_reported = true;
                     }
                     Some(_) => {}

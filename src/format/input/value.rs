@@ -6,9 +6,9 @@ use crate::diagnostic::{Code, Diagnostic, Result, quoted};
 use crate::grid::{Cell, Geometry};
 use crate::model::{Datum, Value};
 
-use super::doubts::Rigour;
 use super::exact;
 use super::reader::Reader;
+use super::warnings::Rigour;
 
 impl Reader<'_> {
     pub fn values(&mut self, values: &[Datum]) -> Result<()> {
@@ -18,7 +18,7 @@ impl Reader<'_> {
             self.surroundings.indent = indentation.len();
         }
         values.iter().try_for_each(|&datum| self.value(datum))?;
-        if self.doubts.rigour == Rigour::Exact {
+        if self.warnings.rigour == Rigour::Exact {
             self.cursor = exact::words(start, values.len())?;
         }
         // A loop that keeps reading is bounded by the size of the input.

@@ -7,7 +7,7 @@ use crate::engine::{Game, Move, Puzzle};
 use crate::grid::{Cell, CellSet, Dir};
 use crate::model::{Action, ActionId, Form, Op, Type, Value, Verb};
 use crate::view::figure::Figure;
-use crate::view::step::named_cells;
+use crate::view::move_summary::named_cells;
 
 /// How many moves are tried, to learn whether arrow keys alone can play a puzzle.
 const TRIAL_MOVES: usize = 40;

@@ -3,7 +3,7 @@
 use crate::diagnostic::Result;
 use crate::engine::{Game, Move};
 use crate::grid::{Cell, Dir};
-use crate::view::step::Step;
+use crate::view::move_summary::MoveSummary;
 
 use super::choice::{Choice, is_steered, possible_starts};
 
@@ -40,16 +40,21 @@ impl Picker {
     }
 
     /// Goes with the piece that has just moved, and keeps hold of it if arrows can move it on.
-    pub fn follow(&mut self, game: &mut Game, step: &Step, keep_hold: bool) -> Result<()> {
+    pub fn follow(
+        &mut self,
+        game: &mut Game,
+        summary: &MoveSummary,
+        keep_hold: bool,
+    ) -> Result<()> {
         let geometry = game.puzzle.geometry();
         let start = self.held.first().copied().unwrap_or(self.cursor);
-        let carried = step.travels.iter().find(|(figure, _)| figure.covers(start));
-        let focus = carried.map(|(_, by)| start + *by).or(step.focus());
+        let carried = summary.travels.iter().find(|(figure, _)| figure.covers(start));
+        let focus = carried.map(|(_, by)| start + *by).or(summary.focus());
         self.cursor = focus.filter(|&cell| geometry.contains(cell)).unwrap_or(self.cursor);
         self.release(game)?;
         let mut own = self.choices.iter().filter(|choice| !choice.path.is_empty()).peekable();
         let goes_on = own.peek().is_some() && own.all(|choice| choice.arrow.is_some());
-        if keep_hold && goes_on && !self.steers && carried.is_some() && step.gone.is_empty() {
+        if keep_hold && goes_on && !self.steers && carried.is_some() && summary.gone.is_empty() {
             self.hold(self.cursor);
         }
         Ok(())

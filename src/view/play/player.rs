@@ -10,9 +10,9 @@ use crate::view::diagram::Diagram;
 use crate::view::looks::Looks;
 use crate::view::text::{Line, Style};
 
+use super::layout::Layout;
 use super::picker::Picker;
 use super::round::{Records, Round};
-use super::screen::Layout;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
@@ -170,7 +170,7 @@ impl<'p> Player<'p> {
     fn catch_up(&mut self, keep_hold: bool) -> Result<()> {
         let Round { game, made, .. } = &mut self.round;
         match made.last() {
-            Some((_, step)) => self.picker.follow(game, step, keep_hold),
+            Some((_, summary)) => self.picker.follow(game, summary, keep_hold),
             None => self.picker.release(game),
         }
     }

@@ -9,12 +9,12 @@ use crate::diagnostic::Result;
 use crate::engine::{Game, Move, Puzzle};
 use crate::grid::Cell;
 use crate::model::Model;
-use crate::view::step::Step;
+use crate::view::move_summary::MoveSummary;
 use crate::view::words;
 
 pub struct Round<'p> {
     pub game: Game<'p>,
-    pub made: Vec<(Move, Step)>,
+    pub made: Vec<(Move, MoveSummary)>,
     /// The moves that redo would make, the next one last.
     pub ahead: Vec<Move>,
     /// Whether a solver gave the moves ahead, so that they win.
@@ -84,35 +84,35 @@ impl<'p> Round<'p> {
 
     /// Makes a legal move. The moves ahead are kept if it is the first of them.
     pub fn make(&mut self, chosen: Move) -> Result<()> {
-        let step = Step::make(&mut self.game, &chosen)?;
+        let summary = MoveSummary::make(&mut self.game, &chosen)?;
         if self.ahead.pop().as_ref() != Some(&chosen) {
             (self.ahead, self.is_advised) = Default::default();
         }
-        self.made.push((chosen, step));
+        self.made.push((chosen, summary));
         Ok(())
     }
 
     /// Takes back the last move, and returns what it had done.
-    pub fn undo(&mut self) -> Option<Step> {
-        let (chosen, step) = self.made.pop()?;
+    pub fn undo(&mut self) -> Option<MoveSummary> {
+        let (chosen, summary) = self.made.pop()?;
         self.game.undo();
         self.ahead.push(chosen);
-        Some(step)
+        Some(summary)
     }
 
     /// What a legal move would do, in words that leave out the `known` cell.
     pub fn preview(&mut self, chosen: &Move, known: Option<Cell>) -> String {
-        match Step::make(&mut self.game, chosen) {
-            Ok(step) => {
+        match MoveSummary::make(&mut self.game, chosen) {
+            Ok(summary) => {
                 self.game.undo();
-                words::opening(&self.game, chosen, known) + &step.outcome
+                words::opening(&self.game, chosen, known) + &summary.outcome
             }
             Err(error) => error.to_string(),
         }
     }
 
-    pub fn last_step(&self) -> Option<&Step> {
-        self.made.last().map(|(_, step)| step)
+    pub fn last_summary(&self) -> Option<&MoveSummary> {
+        self.made.last().map(|(_, summary)| summary)
     }
 
     pub fn moves(&self) -> Vec<Move> {
@@ -120,6 +120,6 @@ impl<'p> Round<'p> {
     }
 
     pub fn cost(&self) -> u64 {
-        self.made.iter().map(|(_, step)| step.cost).sum()
+        self.made.iter().map(|(_, summary)| summary.cost).sum()
     }
 }

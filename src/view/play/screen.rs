@@ -1,17 +1,16 @@
 //! Lays the player out on a screen of any size.
 
-use std::ops::Range;
-
 use itertools::Itertools;
 
 use crate::diagnostic::counted;
 use crate::grid::Cell;
-use crate::view::diagram::{Diagram, Emphases, Emphasis};
+use crate::view::diagram::{Emphases, Emphasis};
 use crate::view::figure::Figure;
-use crate::view::step::named_cells;
+use crate::view::move_summary::named_cells;
 use crate::view::text::{GAP, Line, Style, beside, widest, wrap};
 use crate::view::words;
 
+use super::layout::Layout;
 use super::player::{Activity, Player};
 
 /// Below this height, only the board and the message are shown.
@@ -39,27 +38,6 @@ const HELP: [(&str, &str); 15] = [
     ("* *", "changed by the last move"),
     ("_ _", "standing on a mark"),
 ];
-
-/// Where things were last drawn, to tell what a click means.
-#[derive(Default)]
-pub struct Layout {
-    board_top: usize,
-    list_top: usize,
-    list_left: usize,
-    /// The places of the choices on show.
-    listed: Range<usize>,
-}
-
-impl Layout {
-    pub fn cell_at(&self, diagram: &Diagram, line: usize, column: usize) -> Option<Cell> {
-        diagram.cell_at(line.checked_sub(self.board_top)?, column)
-    }
-
-    pub fn choice_at(&self, line: usize, column: usize) -> Option<usize> {
-        let place = self.listed.clone().nth(line.checked_sub(self.list_top)?);
-        place.filter(|_| column >= self.list_left)
-    }
-}
 
 impl Player<'_> {
     /// Exactly `height` lines of at most `width` columns, with escape codes if `colour` is wanted.
@@ -141,10 +119,10 @@ impl Player<'_> {
         let (picker, game) = (&self.picker, &self.round.game);
         let mut emphases = Emphases::default();
         let mut add = |cells: &[Cell], why| emphases.extend(cells.iter().map(|&cell| (cell, why)));
-        if let Some(step) =
-            self.round.last_step().filter(|_| !picker.steers && picker.held.is_empty())
+        if let Some(summary) =
+            self.round.last_summary().filter(|_| !picker.steers && picker.held.is_empty())
         {
-            add(&step.changed, Emphasis::Changed);
+            add(&summary.changed, Emphasis::Changed);
         }
         let bodies = Figure::covering(game, picker.held.iter().copied());
         add(&bodies.iter().flat_map(Figure::cells).collect_vec(), Emphasis::Held);
@@ -244,8 +222,8 @@ impl Player<'_> {
                 let moves = counted(self.round.made.len(), "move");
                 Line::new(format!("Solved in {moves}!"), Style::GOOD).with(more, Style::PLAIN)
             }
-            _ => self.round.last_step().map_or_else(Line::default, |step| {
-                Line::new(format!("{}. {}", self.round.made.len(), step.words()), Style::PLAIN)
+            _ => self.round.last_summary().map_or_else(Line::default, |summary| {
+                Line::new(format!("{}. {}", self.round.made.len(), summary.words()), Style::PLAIN)
             }),
         };
         Line::new(" ", Style::PLAIN).then(news)

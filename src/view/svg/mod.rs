@@ -1,19 +1,19 @@
 //! Replays as SVG: one still picture, or an animation that needs no script.
 
 mod artwork;
-mod cast;
 mod clock;
 mod page;
+mod sprites;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::engine::{Game, Move, Puzzle};
 
 use super::looks::Looks;
-use super::step::{Step, make_legal};
+use super::move_summary::{MoveSummary, make_legal};
 use super::words;
-use cast::Cast;
 use clock::Clock;
 use page::{Caption, Page};
+use sprites::Sprites;
 
 /// A browser stalls on more than these.
 const MAX_CELLS: usize = 250_000;
@@ -27,17 +27,17 @@ pub fn animation(puzzle: &Puzzle, moves: &[Move], speed: Option<f64>) -> Result<
         return Err(Diagnostic::error(Code::TooLarge, message).help(help));
     }
     let mut game = Game::new(puzzle);
-    let mut cast = Cast::new(&game);
-    let mut captions = vec![caption(&game, 0, moves.len(), Step::default())];
+    let mut sprites = Sprites::new(&game);
+    let mut captions = vec![caption(&game, 0, moves.len(), MoveSummary::default())];
     for (place, chosen) in moves.iter().enumerate() {
-        let step = Step::make(&mut game, chosen)?;
+        let summary = MoveSummary::make(&mut game, chosen)?;
         game.forget_history();
-        cast.perform(place, &step);
-        captions.push(caption(&game, place + 1, moves.len(), step));
+        sprites.record(place, &summary);
+        captions.push(caption(&game, place + 1, moves.len(), summary));
     }
     let clock = Clock::new(moves.len(), speed);
     let is_won = game.is_won()?;
-    Ok(Page { looks: Looks::new(puzzle), cast, captions, clock, is_won }.write())
+    Ok(Page { looks: Looks::new(puzzle), sprites, captions, clock, is_won }.write())
 }
 
 /// The position after the first `made` of some legal moves.
@@ -46,16 +46,16 @@ pub fn still(puzzle: &Puzzle, moves: &[Move], made: usize) -> Result<String> {
     let mut captions = Vec::new();
     if let Some((last, earlier)) = moves[..made].split_last() {
         earlier.iter().try_for_each(|chosen| make_legal(&mut game, chosen).map(drop))?;
-        let step = Step::make(&mut game, last)?;
-        captions.push(caption(&game, made, moves.len(), step));
+        let summary = MoveSummary::make(&mut game, last)?;
+        captions.push(caption(&game, made, moves.len(), summary));
     }
-    let (cast, clock) = (Cast::new(&game), Clock::new(0, None));
-    Ok(Page { looks: Looks::new(puzzle), cast, captions, clock, is_won: false }.write())
+    let (sprites, clock) = (Sprites::new(&game), Clock::new(0, None));
+    Ok(Page { looks: Looks::new(puzzle), sprites, captions, clock, is_won: false }.write())
 }
 
-fn caption(game: &Game, made: usize, all: usize, step: Step) -> Caption {
+fn caption(game: &Game, made: usize, all: usize, summary: MoveSummary) -> Caption {
     let counter = words::vars(game).chain([format!("{made} / {all}")]).collect::<Vec<_>>();
-    Caption { counter: counter.join(" · "), step }
+    Caption { counter: counter.join(" · "), summary }
 }
 
 /// Fails for a board that is too large to draw.

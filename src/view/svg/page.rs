@@ -6,13 +6,13 @@ use unicode_width::UnicodeWidthStr;
 use crate::grid::{Cell, Dir, Geometry, Tile};
 use crate::view::figure::Outline;
 use crate::view::looks::Looks;
-use crate::view::step::Step;
+use crate::view::move_summary::MoveSummary;
 use crate::view::text::clip;
 use crate::view::words;
 
 use super::artwork::{Artwork, CELL, escape, middle};
-use super::cast::Cast;
 use super::clock::{Clock, FILL, OUTLINE, TRANSLATION, Track};
+use super::sprites::Sprites;
 
 /// The card has its own background, so it can be read on a page of either theme.
 const STYLE: &str = "<style>
@@ -41,12 +41,12 @@ const MAX_WIDTH: i32 = 1200;
 /// What is said and pointed out once a move has begun.
 pub struct Caption {
     pub counter: String,
-    pub step: Step,
+    pub summary: MoveSummary,
 }
 
 pub struct Page<'p> {
     pub looks: Looks<'p>,
-    pub cast: Cast,
+    pub sprites: Sprites,
     /// One for the start and one for each move; a still picture has one at most.
     pub captions: Vec<Caption>,
     pub clock: Clock,
@@ -100,7 +100,8 @@ impl Page<'_> {
         let widest =
             |width: fn(&Caption) -> usize| self.captions.iter().map(width).max().unwrap_or(0);
         let heading = title.width() * 7 / 5 + 2 + widest(|caption| caption.counter.width()) * 6 / 5;
-        heading.max(widest(|caption| caption.step.words().width().min(MAX_COLUMNS))) as i32 * LETTER
+        heading.max(widest(|caption| caption.summary.words().width().min(MAX_COLUMNS))) as i32
+            * LETTER
     }
 
     /// The board that is played on, from the bottom layer up.
@@ -113,7 +114,7 @@ impl Page<'_> {
                 frames += &Artwork::place(&frame, cell);
             }
         }
-        let figures = self.cast.write(artwork, self.clock);
+        let figures = self.sprites.write(artwork, self.clock);
         let trails = self.path(r#"stroke-width="8" stroke-linecap="round" opacity=".45""#, trails);
         let focus = self.path(r#"stroke-width="2.5" stroke-linejoin="round""#, frames_of_move);
         [self.ground(), symbols, trails, figures, frames, focus].concat()
@@ -160,8 +161,9 @@ impl Page<'_> {
     }
 
     /// A line in the accent colour that is drawn anew for each move.
-    fn path(&self, style: &str, outline: fn(&Step, Geometry) -> String) -> String {
-        let shape = |caption: &Caption| format!("M0 0{}", outline(&caption.step, self.geometry()));
+    fn path(&self, style: &str, outline: fn(&MoveSummary, Geometry) -> String) -> String {
+        let shape =
+            |caption: &Caption| format!("M0 0{}", outline(&caption.summary, self.geometry()));
         let track: Track = self.timed_captions().map(|(time, it)| (time, shape(it))).collect();
         let Some((_, first)) = track.first().cloned() else { return String::new() };
         let changes = self.clock.switch(OUTLINE, track);
@@ -175,7 +177,7 @@ impl Page<'_> {
             format!(r#"<text class="end" x="{room}" y="{y}">{}</text>"#, escape(&caption.counter))
         });
         let words = self.strip(bottom + 12, |caption, y| {
-            let words = escape(&clip(&caption.step.words(), (room / LETTER) as usize));
+            let words = escape(&clip(&caption.summary.words(), (room / LETTER) as usize));
             format!(r#"<text x="{}" y="{y}">{words}</text>"#, room / 2)
         });
         let win = (self.clock.moves() as f64, SUCCESS.to_owned());
@@ -205,8 +207,8 @@ fn extent(geometry: Geometry) -> (i32, i32) {
 }
 
 /// A line along each journey of a single tile.
-fn trails(step: &Step, geometry: Geometry) -> String {
-    let straight = step.travels.iter().filter(|(_, by)| geometry.shortest(*by) == *by);
+fn trails(summary: &MoveSummary, geometry: Geometry) -> String {
+    let straight = summary.travels.iter().filter(|(_, by)| geometry.shortest(*by) == *by);
     let trails =
         straight.filter(|(figure, _)| figure.outline.steps.len() == 1).map(|(figure, by)| {
             let (x, y) = middle(figure.anchor);
@@ -216,8 +218,8 @@ fn trails(step: &Step, geometry: Geometry) -> String {
 }
 
 /// A frame round each cell that a move names, where no journey shows what it did.
-fn frames_of_move(step: &Step, _: Geometry) -> String {
-    let frames = step.named.iter().filter(|_| step.travels.is_empty()).map(|&cell| {
+fn frames_of_move(summary: &MoveSummary, _: Geometry) -> String {
+    let frames = summary.named.iter().filter(|_| summary.travels.is_empty()).map(|&cell| {
         let (x, y) = middle(cell);
         format!("M{} {}h{CELL}v{CELL}h-{CELL}z", x - CELL / 2, y - CELL / 2)
     });

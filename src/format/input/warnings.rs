@@ -9,39 +9,39 @@ pub enum Rigour {
 }
 
 /// What can be read but may not be meant: warnings to a lenient reader, errors to an exact one.
-pub struct Doubts {
+pub struct Warnings {
     pub rigour: Rigour,
-    warnings: Vec<Diagnostic>,
+    others: Vec<Diagnostic>,
     skipped: Findings,
     /// The first line that was skipped although it looks like a row.
     pub first_skipped: Option<Span>,
 }
 
-impl Doubts {
+impl Warnings {
     pub fn new(rigour: Rigour) -> Self {
-        Self { rigour, warnings: Vec::new(), skipped: Findings::default(), first_skipped: None }
+        Self { rigour, others: Vec::new(), skipped: Findings::default(), first_skipped: None }
     }
 
-    pub fn into_warnings(self) -> Vec<Diagnostic> {
-        [self.skipped.sorted(&[]), self.warnings].concat()
+    pub fn into_vec(self) -> Vec<Diagnostic> {
+        [self.skipped.sorted(&[]), self.others].concat()
     }
 
-    /// Raises a doubt about a skipped line. Each may be a lost level, so each has its own warning.
+    /// Warns of a skipped line. Each may be a lost level, so each has its own warning.
     pub fn skipped(&mut self, line: Span) -> Result<()> {
         let is_exact = self.rigour == Rigour::Exact;
         let report = if is_exact { Diagnostic::error } else { Diagnostic::warning };
-        let doubt = report(Code::TitleLine, "a line that looks like a row was skipped")
+        let warning = report(Code::TitleLine, "a line that looks like a row was skipped")
             .label(&line, "taken for a comment")
             .help("if it is a row, mend it; if not, put it in plain words");
         if is_exact {
-            return Err(doubt);
+            return Err(warning);
         }
-        self.skipped.push(doubt);
+        self.skipped.push(warning);
         self.first_skipped.get_or_insert(line);
         Ok(())
     }
 
-    /// Raises a doubt, unless it was raised before: a slip in every case is one warning.
+    /// Raises a warning, unless it was raised before: a slip in every case is one warning.
     pub fn raise(
         &mut self,
         code: Code,
@@ -52,8 +52,8 @@ impl Doubts {
             return Err(explain(Diagnostic::error(code, message)));
         }
         let warning = Diagnostic::warning(code, message);
-        if !self.warnings.iter().any(|earlier| earlier.to_string() == warning.to_string()) {
-            self.warnings.push(explain(warning));
+        if !self.others.iter().any(|earlier| earlier.to_string() == warning.to_string()) {
+            self.others.push(explain(warning));
         }
         Ok(())
     }

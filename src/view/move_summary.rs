@@ -6,11 +6,12 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::engine::{Change, Game, Move, Stop};
 use crate::grid::{Cell, Dir};
-use crate::model::{Action, Effect, Form};
+use crate::model::{Action, Effect, Form, Members, Model};
 
 use super::figure::Figure;
 use super::words;
@@ -19,7 +20,7 @@ use super::words;
 const MAX_PAIRED: usize = 500;
 
 #[derive(Clone, Debug, Default)]
-pub struct Step {
+pub struct MoveSummary {
     /// The cells that the move names.
     pub named: Vec<Cell>,
     /// The cells that hold something else now, in reading order.
@@ -45,7 +46,7 @@ struct Route {
     captures: bool,
 }
 
-impl Step {
+impl MoveSummary {
     /// Makes a legal move, and tells what it did.
     pub fn make(game: &mut Game, chosen: &Move) -> Result<Self> {
         let action = game.puzzle.model.action(chosen.action);
@@ -66,14 +67,14 @@ impl Step {
         let come = Figure::covering(game, touched);
 
         let named = named_cells(chosen).collect();
-        let mut step = Self { named, changed, gone, come, cost, opening, ..Self::default() };
-        routes.iter().for_each(|route| step.follow(route));
-        step.forget_the_unmoved();
+        let mut summary = Self { named, changed, gone, come, cost, opening, ..Self::default() };
+        routes.iter().for_each(|route| summary.follow(route));
+        summary.forget_the_unmoved();
         if !recolours(action) {
-            step.pair_the_rest();
+            summary.pair_the_rest();
         }
-        step.outcome = words::outcome(game, &step, &vars_before);
-        Ok(step)
+        summary.outcome = outcome(game, &summary, &vars_before);
+        Ok(summary)
     }
 
     pub fn words(&self) -> String {
@@ -147,6 +148,45 @@ pub fn make_legal(game: &mut Game, chosen: &Move) -> Result<u64> {
         Stop::Error(error) => error,
         Stop::Illegal(_) => Diagnostic::error(Code::WrongAnswer, "a move breaks the rules"),
     })
+}
+
+/// What came of the move that was just made, as clauses to follow its opening.
+fn outcome(game: &Game, summary: &MoveSummary, vars_before: &[i64]) -> String {
+    let model = &game.puzzle.model;
+    // A tile that turns into another is told once, by what it has become.
+    let renewed: FxHashSet<_> = summary.come.iter().map(|figure| figure.anchor).collect();
+    let removed = summary.gone.iter().filter(|figure| !renewed.contains(&figure.anchor));
+    let figures = [
+        tally(model, "takes", summary.captured.iter()),
+        tally(model, "removes", removed),
+        tally(model, "makes", summary.come.iter()),
+    ];
+    let vars = words::vars(game).zip(&game.position.vars).zip(vars_before);
+    let changed_vars = vars.filter(|((_, now), before)| now != before).map(|((text, _), _)| text);
+    let cost = (summary.cost != 1).then(|| format!("costs {}", summary.cost));
+    let clauses = figures.into_iter().flatten().chain(changed_vars).chain(cost);
+    clauses.map(|clause| format!(", {clause}")).join("")
+}
+
+/// "makes 2 Slime and Rook".
+fn tally<'f>(
+    model: &Model,
+    verb: &str,
+    figures: impl Iterator<Item = &'f Figure>,
+) -> Option<String> {
+    let tiles = figures.map(|figure| figure.outline.tile);
+    let tiles = tiles.sorted_by_key(|tile| tile.kind()).collect_vec();
+    let mut groups = tiles.chunk_by(|a, b| a.kind() == b.kind()).map(|group| match group {
+        [only] => model.tile_name(*only),
+        [first, ..]
+            if group.iter().all_equal()
+                && !matches!(model.kind(first.kind()).members, Members::One(_)) =>
+        {
+            format!("{} of {}", group.len(), model.tile_name(*first))
+        }
+        _ => format!("{} {}", group.len(), model.kind(group[0].kind()).name.text()),
+    });
+    (!tiles.is_empty()).then(|| format!("{verb} {}", groups.join(" and ")))
 }
 
 /// Only the first effect is read, since later ones may use names that it binds.

@@ -7,7 +7,7 @@ use crate::grid::{KindSet, Tile};
 
 use super::{GridReader, indentation};
 
-pub struct Outline {
+pub struct Margins {
     scenery: KindSet,
     is_space_scenery: bool,
     /// How far the values above the grid are indented.
@@ -23,7 +23,7 @@ struct Side {
     is_walled: bool,
 }
 
-impl Outline {
+impl Margins {
     pub fn new(reader: &GridReader, space: Tile) -> Self {
         let scenery = reader.legend.glyphs.scenery;
         let side = |column| Side { with_spaces: column, without: column, is_walled: true };

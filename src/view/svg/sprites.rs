@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::engine::Game;
 use crate::grid::{Cell, Geometry};
 use crate::view::figure::Figure;
-use crate::view::step::Step;
+use crate::view::move_summary::MoveSummary;
 
 use super::artwork::{Artwork, middle};
 use super::clock::{Clock, SCALE, TRANSLATION, Track};
@@ -20,86 +20,88 @@ const APPEAR: Range<f64> = 0.5..0.8;
 /// With nothing to wait for, one tile turns into another at once.
 const TURN: Range<f64> = 0.1..0.55;
 
-pub struct Cast {
+pub struct Sprites {
     geometry: Geometry,
-    actors: Vec<Actor>,
-    on_stage: FxHashMap<Figure, usize>,
-    /// A figure that comes where a like one went is played by the same actor, so that a long
+    all: Vec<Sprite>,
+    shown: FxHashMap<Figure, usize>,
+    /// A figure that comes where a like one went is drawn by the same sprite, so that a long
     /// replay does not grow an element for each.
-    waiting: FxHashMap<Figure, usize>,
+    hidden: FxHashMap<Figure, usize>,
 }
 
-struct Actor {
+struct Sprite {
     first: Figure,
     starts_hidden: bool,
     places: Track,
     sizes: Track,
 }
 
-impl Cast {
+impl Sprites {
     pub fn new(game: &Game) -> Self {
         let geometry = game.puzzle.geometry();
         let figures = Figure::covering(game, geometry.cells());
         Self {
             geometry,
-            on_stage: figures.iter().cloned().zip(0..).collect(),
-            actors: figures.into_iter().map(|figure| Actor::new(figure, false)).collect(),
-            waiting: FxHashMap::default(),
+            shown: figures.iter().cloned().zip(0..).collect(),
+            all: figures.into_iter().map(|figure| Sprite::new(figure, false)).collect(),
+            hidden: FxHashMap::default(),
         }
     }
 
     /// Records the move in this place, from 0.
-    pub fn perform(&mut self, place: usize, step: &Step) {
+    pub fn record(&mut self, place: usize, summary: &MoveSummary) {
         let during = |part: Range<f64>| place as f64 + part.start..place as f64 + part.end;
         // What goes over a joined edge must not be seen to cross the whole board.
-        let (travels, wraps): (Vec<_>, Vec<_>) = step
+        let (travels, wraps): (Vec<_>, Vec<_>) = summary
             .travels
             .iter()
             .partition(|(_, by)| self.geometry.shortest(*by) == *by || by.length() == 1);
         let (vanish, appear) = if travels.is_empty() { (TURN, TURN) } else { (VANISH, APPEAR) };
-        for figure in step.captured.iter().chain(&step.gone).chain(wraps.iter().map(|it| &it.0)) {
-            self.exit(figure, during(vanish.clone()));
+        for figure in
+            summary.captured.iter().chain(&summary.gone).chain(wraps.iter().map(|it| &it.0))
+        {
+            self.hide(figure, during(vanish.clone()));
         }
-        let movers = travels.iter().map(|(figure, _)| self.on_stage.remove(figure)).collect_vec();
-        for (actor, (figure, by)) in movers.into_iter().zip(travels) {
-            let Some(actor) = actor else { continue };
+        let movers = travels.iter().map(|(figure, _)| self.shown.remove(figure)).collect_vec();
+        for (sprite, (figure, by)) in movers.into_iter().zip(travels) {
+            let Some(sprite) = sprite else { continue };
             let start = point(figure.anchor);
             let end = point(figure.anchor + *by);
-            change(&mut self.actors[actor].places, during(TRAVEL), &start, &end);
-            self.on_stage.insert(figure.moved(*by), actor);
+            change(&mut self.all[sprite].places, during(TRAVEL), &start, &end);
+            self.shown.insert(figure.moved(*by), sprite);
         }
         let wrapped = wraps.iter().map(|(figure, by)| figure.moved(*by));
-        for figure in step.come.iter().cloned().chain(wrapped) {
-            self.enter(figure, during(appear.clone()));
+        for figure in summary.come.iter().cloned().chain(wrapped) {
+            self.show(figure, during(appear.clone()));
         }
     }
 
-    fn exit(&mut self, figure: &Figure, time: Range<f64>) {
-        if let Some(actor) = self.on_stage.remove(figure) {
-            change(&mut self.actors[actor].sizes, time, "1", "0");
-            self.waiting.insert(figure.clone(), actor);
+    fn hide(&mut self, figure: &Figure, time: Range<f64>) {
+        if let Some(sprite) = self.shown.remove(figure) {
+            change(&mut self.all[sprite].sizes, time, "1", "0");
+            self.hidden.insert(figure.clone(), sprite);
         }
     }
 
-    fn enter(&mut self, figure: Figure, time: Range<f64>) {
+    fn show(&mut self, figure: Figure, time: Range<f64>) {
         let is_free =
-            |actor: &usize| self.actors[*actor].sizes.last().is_some_and(|key| key.0 <= time.start);
-        let actor = self.waiting.remove(&figure).filter(is_free).unwrap_or_else(|| {
-            self.actors.push(Actor::new(figure.clone(), true));
-            self.actors.len() - 1
+            |sprite: &usize| self.all[*sprite].sizes.last().is_some_and(|key| key.0 <= time.start);
+        let sprite = self.hidden.remove(&figure).filter(is_free).unwrap_or_else(|| {
+            self.all.push(Sprite::new(figure.clone(), true));
+            self.all.len() - 1
         });
-        change(&mut self.actors[actor].sizes, time, "0", "1");
-        self.on_stage.insert(figure, actor);
+        change(&mut self.all[sprite].sizes, time, "0", "1");
+        self.shown.insert(figure, sprite);
     }
 
-    /// An element for each actor. Those that travel come last, to pass over the others.
+    /// An element for each sprite. Those that travel come last, to pass over the others.
     pub fn write(&self, artwork: &mut Artwork, clock: Clock) -> String {
-        let actors = self.actors.iter().sorted_by_key(|actor| !actor.places.is_empty());
-        actors.map(|actor| actor.write(artwork, clock)).collect()
+        let sprites = self.all.iter().sorted_by_key(|sprite| !sprite.places.is_empty());
+        sprites.map(|sprite| sprite.write(artwork, clock)).collect()
     }
 }
 
-impl Actor {
+impl Sprite {
     fn new(first: Figure, starts_hidden: bool) -> Self {
         Self { first, starts_hidden, places: Track::new(), sizes: Track::new() }
     }
