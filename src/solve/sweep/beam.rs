@@ -9,36 +9,37 @@ use crate::grid::Dir;
 use crate::meter::{Exhausted, Held};
 use crate::solve::{Task, mix};
 
-use super::crew::Crew;
+use super::nearest_pieces::NearestPieces;
 use super::ranking::Ranks;
-use super::{Cast, Ranking};
+use super::{Ranking, Roles, Style};
 
 /// A position's score is its focus, then the targets just below that, and then its guards'
-/// distances. In these units one rank is worth 500 steps, and the targets below at most 5.
-const RANK_WEIGHT: u64 = 500 * STEP_WEIGHT;
-const STEP_WEIGHT: u64 = (1 << 16) / 5;
+/// distances, in steps. A rank is worth more steps than guards stray, so that progress comes first.
+const STEPS_PER_RANK: u64 = 500;
+/// All the targets just below the focus are worth only a short walk, so they mostly break ties.
+const STEPS_PER_WINDOW: u64 = 5;
+const STEP_WEIGHT: u64 = (1 << u16::BITS) / STEPS_PER_WINDOW;
+const RANK_WEIGHT: u64 = STEPS_PER_RANK * STEP_WEIGHT;
+/// So many bits of the signature break ties in the score at random, and leave room for the score.
+const TIE_BITS: u32 = 24;
+/// The focus may stand still while pieces cross the board so often, and for a few moves besides.
+const STALL_CROSSINGS: i32 = 2;
+const STALL_MOVES: i32 = 20;
+/// Many candidates were seen before, so this many are sorted for each place in the beam.
+const SORTED_PER_PLACE: usize = 3;
+/// Loading a board is one quick pass, so this many cells cost as much as weighing one move.
+const CELLS_PER_WORK: usize = 4;
 /// For a place in the history, and a signature.
 const BYTES_PER_POSITION: usize = 40;
-
-#[derive(Clone, Copy)]
-pub struct Style {
-    pub width: usize,
-    /// How many pieces of each kind, nearest the focus, may move.
-    pub crew: usize,
-    /// By how many ranks one move may set the focus back.
-    pub setback: usize,
-    /// A lone piece may move away from the focus only to within this many steps of it.
-    pub leash: u32,
-}
 
 pub struct Beam<'b> {
     compiled: &'b Compiled<'b>,
     matcher: &'b Matcher<'b>,
-    cast: Cast<'b>,
+    roles: Roles<'b>,
     ranking: &'b Ranking,
     style: Style,
     layout: Layout,
-    crews: Vec<Crew>,
+    nearest: Vec<NearestPieces>,
     /// For each stencil that moves just one piece, the offsets that it leaves and arrives at.
     trips: Vec<Option<(Dir, Dir)>>,
     /// Each position that has been in the beam: the one before it, and the move from there.
@@ -72,19 +73,19 @@ impl<'b> Beam<'b> {
     pub fn new(
         compiled: &'b Compiled,
         matcher: &'b Matcher,
-        cast: Cast<'b>,
+        roles: Roles<'b>,
         ranking: &'b Ranking,
         style: Style,
     ) -> Self {
         Self {
             compiled,
             matcher,
-            cast,
+            roles,
             ranking,
             style,
-            layout: compiled.layout(matcher.listed | cast.pieces),
-            crews: cast.pieces.iter().map(Crew::new).collect(),
-            trips: compiled.stencils.iter().map(|stencil| trip(stencil, cast)).collect(),
+            layout: compiled.layout(matcher.listed | roles.pieces),
+            nearest: roles.pieces.iter().map(NearestPieces::new).collect(),
+            trips: compiled.stencils.iter().map(|stencil| trip(stencil, roles)).collect(),
             history: Vec::new(),
             seen: FxHashSet::default(),
             candidates: Vec::new(),
@@ -93,18 +94,18 @@ impl<'b> Beam<'b> {
         }
     }
 
-    /// Gives up when the focus has stood still for longer than crossing the board a few times
-    /// takes.
+    /// Gives up when the focus has stood still for too long.
     pub fn run(mut self, task: &Task) -> Result<Option<Vec<Placement>>, Exhausted> {
         let board = self.compiled.start.clone();
         let geometry = self.compiled.geometry;
-        let targets = self.ranking.of(&board, self.cast);
+        let targets = self.ranking.of(&board, self.roles);
         let mut level = vec![Node { board, vars: self.layout.vars.clone(), targets, id: u32::MAX }];
         let mut held = Held::new(&task.meter);
         let (mut lowest_focus, mut stalled) = (usize::MAX, 0);
         for _ in 0..task.limit() {
             task.note(self.candidates.len());
             let remembered = self.history.len() * BYTES_PER_POSITION;
+            // This level and the next are held at once.
             held.set(
                 remembered + 2 * level.len() * geometry.area() + size_of_val(&self.candidates[..]),
             )?;
@@ -118,7 +119,7 @@ impl<'b> Beam<'b> {
             let Some((focus, _)) = level.first().and_then(|best| best.targets.top()) else { break };
             (lowest_focus, stalled) =
                 if focus < lowest_focus { (focus, 0) } else { (lowest_focus, stalled + 1) };
-            if stalled > 20 + 2 * (geometry.rows + geometry.cols) {
+            if stalled > STALL_MOVES + STALL_CROSSINGS * (geometry.rows + geometry.cols) {
                 break;
             }
         }
@@ -130,15 +131,15 @@ impl<'b> Beam<'b> {
         let Some(old_top @ (old_rank, _)) = node.targets.top() else { return Ok(None) };
         self.layout.load(&node.board);
         self.layout.vars.copy_from_slice(&node.vars);
-        self.crews.iter_mut().for_each(|crew| {
-            crew.muster(&mut self.layout, self.ranking, old_rank, self.style.crew)
+        self.nearest.iter_mut().for_each(|pieces| {
+            pieces.pick(&mut self.layout, self.ranking, old_rank, self.style.movers)
         });
         let has_nevers = !self.compiled.puzzle.model.nevers.is_empty();
         self.placements.clear();
         self.matcher.find(&self.layout, &mut self.placements)?;
-        self.compiled
-            .meter
-            .spend(node.board.len() / 4 + self.placements.len() * self.crews.len())?;
+        self.compiled.meter.spend(
+            node.board.len() / CELLS_PER_WORK + self.placements.len() * self.nearest.len(),
+        )?;
         for &placement in &self.placements {
             if self.strays(placement, old_rank) {
                 continue;
@@ -155,13 +156,13 @@ impl<'b> Beam<'b> {
             let Some((rank, below)) = self.top_after(&mut node.targets, old_top) else {
                 return Ok(Some(placement));
             };
-            if rank > old_rank + self.style.setback {
+            if rank > old_rank + self.style.retreat {
                 continue;
             }
             let mut score = RANK_WEIGHT * rank as u64 + u64::from(below);
             let mut signature = mix(rank as u64);
-            for crew in &self.crews {
-                let guards = crew.guards_after(&self.edits, self.ranking, rank);
+            for pieces in &self.nearest {
+                let guards = pieces.guards_after(&self.edits, self.ranking, rank);
                 score += STEP_WEIGHT * u64::from(guards.distance);
                 signature = signature.wrapping_add(guards.signature);
             }
@@ -181,7 +182,7 @@ impl<'b> Beam<'b> {
     /// The ranks of the targets that the edits at hand remove or add.
     #[inline]
     fn flips(&self) -> impl Iterator<Item = u32> {
-        let is_target = |edit: &Edit, symbol| self.cast.is_target(edit.index as usize, symbol);
+        let is_target = |edit: &Edit, symbol| self.roles.is_target(edit.index as usize, symbol);
         let flips = self
             .edits
             .iter()
@@ -199,7 +200,7 @@ impl<'b> Beam<'b> {
         }
         flips.iter().for_each(|&rank| targets.flip(rank));
         let top =
-            targets.top().filter(|_| self.cast.spared == 0 || targets.len() > self.cast.spared);
+            targets.top().filter(|_| self.roles.spared == 0 || targets.len() > self.roles.spared);
         flips.iter().for_each(|&rank| targets.flip(rank));
         top
     }
@@ -208,10 +209,12 @@ impl<'b> Beam<'b> {
     fn select(&mut self, level: &[Node]) -> Vec<Node> {
         let mut next = Vec::with_capacity(self.style.width);
         let mut candidates = std::mem::take(&mut self.candidates);
-        let order = |candidate: &Candidate| candidate.score << 24 | candidate.signature >> 40;
+        let order = |candidate: &Candidate| {
+            candidate.score << TIE_BITS | candidate.signature >> (u64::BITS - TIE_BITS)
+        };
         let mut rest = candidates.as_mut_slice();
         while next.len() < self.style.width && !rest.is_empty() {
-            let share = rest.len().min(3 * self.style.width);
+            let share = rest.len().min(SORTED_PER_PLACE * self.style.width);
             rest.select_nth_unstable_by_key(share - 1, order);
             let (best, others) = rest.split_at_mut(share);
             best.sort_unstable_by_key(order);
@@ -247,8 +250,8 @@ impl<'b> Beam<'b> {
     }
 }
 
-fn trip(stencil: &Stencil, cast: Cast) -> Option<(Dir, Dir)> {
+fn trip(stencil: &Stencil, roles: Roles) -> Option<(Dir, Dir)> {
     let with_gain =
-        |gain| stencil.writes().filter(move |touch| touch.gain(cast.pieces) == (gain, gain));
+        |gain| stencil.writes().filter(move |touch| touch.gain(roles.pieces) == (gain, gain));
     Some((with_gain(-1).exactly_one().ok()?.offset, with_gain(1).exactly_one().ok()?.offset))
 }

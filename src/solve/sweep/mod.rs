@@ -5,10 +5,11 @@
 //! and whose pieces stand near it. It proves nothing, but for the shortest wins.
 
 mod beam;
-mod cast;
-mod crew;
+mod nearest_pieces;
 mod ranking;
+mod roles;
 mod short_win;
+mod style;
 
 use itertools::Itertools;
 
@@ -18,42 +19,46 @@ use crate::engine::{Move, Stop};
 use super::search::Search;
 use super::solver::NoAnswer;
 use super::{Attempt, Solver, Task};
-use beam::{Beam, Style};
-use cast::Cast;
+use beam::Beam;
 use ranking::Ranking;
+use roles::Roles;
+use style::Style;
 
-/// The rounds of the brief turn, and of both turns.
+/// The rounds of the brief turn, which are few because other solvers wait for it.
 const BRIEF_ROUNDS: usize = 4;
+/// The rounds of both turns. The last beam is 26 times as wide as the first; then `search` is due.
 const ROUNDS: usize = 28;
+/// On a board of so few cells `search` is quick, and proves what it finds.
+const SEARCHABLE_CELLS: usize = 16;
 
 /// The first few tries, which win nearly every board that can be won.
 pub fn briefly(compiled: &Compiled, task: &Task) -> Result<Attempt, NoAnswer> {
-    let cast = Cast::new(compiled)?;
-    if cast.zone.is_some() {
+    let roles = Roles::new(compiled)?;
+    if roles.zone.is_some() {
         return Err("the goal leaves targets on part of the board".into());
     }
     task.begin()?;
-    let matcher = cast.matcher(compiled)?;
-    if let Some(plan) = short_win::find(compiled, &matcher, cast, task)? {
+    let matcher = roles.matcher(compiled)?;
+    if let Some(plan) = short_win::find(compiled, &matcher, roles, task)? {
         return Ok(Attempt::plan(compiled, plan, compiled.uniform_cost().is_some()));
     }
-    rounds(compiled, &matcher, cast, 0..BRIEF_ROUNDS, task)
+    rounds(compiled, &matcher, roles, 0..BRIEF_ROUNDS, task)
 }
 
 /// Ever wider beams, for targets that multiply. Others are left to `search`.
 pub fn doggedly(compiled: &Compiled, task: &Task) -> Result<Attempt, NoAnswer> {
-    let cast = Cast::new(compiled)?;
-    if (cast.targets & compiled.growing).is_empty() || compiled.start.len() <= 16 {
+    let roles = Roles::new(compiled)?;
+    if (roles.targets & compiled.growing).is_empty() || compiled.start.len() <= SEARCHABLE_CELLS {
         return Err("the board is small, or its targets never multiply".into());
     }
-    rounds(compiled, &cast.matcher(compiled)?, cast, BRIEF_ROUNDS..ROUNDS, task)
+    rounds(compiled, &roles.matcher(compiled)?, roles, BRIEF_ROUNDS..ROUNDS, task)
 }
 
 /// Each round takes the next ranking, and a wider and freer beam.
 fn rounds(
     compiled: &Compiled,
     matcher: &Matcher,
-    cast: Cast,
+    roles: Roles,
     rounds: std::ops::Range<usize>,
     task: &Task,
 ) -> Result<Attempt, NoAnswer> {
@@ -61,21 +66,16 @@ fn rounds(
         return Err("it cannot prove a long plan cheapest".into());
     }
     task.begin()?;
-    let corners = || Ranking::toward_corners(compiled, cast);
+    let corners = || Ranking::toward_corners(compiled, roles);
     let later = std::iter::repeat_with(corners)
         .flatten()
         .skip(1)
-        .interleave(Ranking::from_clearings(compiled, cast.targets));
+        .interleave(Ranking::from_clearings(compiled, roles.targets));
     for (round, ranking) in
         corners().into_iter().take(1).chain(later).enumerate().take(rounds.end).skip(rounds.start)
     {
-        let style = Style {
-            leash: 3 + 4 * round as u32,
-            width: 24 + round * round * round / 32,
-            crew: 5 + round / 2,
-            setback: round * round,
-        };
-        if let Some(plan) = Beam::new(compiled, matcher, cast, &ranking, style).run(task)?
+        let style = Style::of_round(round);
+        if let Some(plan) = Beam::new(compiled, matcher, roles, &ranking, style).run(task)?
             && let Some(moves) = completed(compiled, &plan, task)
         {
             return Ok(Attempt::Found(moves));

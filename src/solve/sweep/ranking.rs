@@ -8,7 +8,12 @@ use smallvec::{SmallVec, smallvec};
 use crate::analysis::{Compiled, Symbol, SymbolSet};
 use crate::grid::{Cell, Dir, Geometry};
 
-use super::Cast;
+use super::Roles;
+
+/// How far round a cell its room is measured. Further cells would weigh next to nothing.
+const ROOM_RADIUS: i32 = 4;
+/// A clear cell's weight falls with the square of its distance, from this: enough to stay whole.
+const ROOM_SCALE: u32 = 1000;
 
 pub struct Ranking {
     /// Each cell's rank and place, and the cell of each rank.
@@ -29,7 +34,7 @@ impl Ranking {
 
     /// The eight zigzags along diagonals into a corner, starting with the corner that the targets
     /// are nearest to. These give the shortest plans.
-    pub fn toward_corners(compiled: &Compiled, cast: Cast) -> Vec<Self> {
+    pub fn toward_corners(compiled: &Compiled, roles: Roles) -> Vec<Self> {
         let geometry = compiled.geometry;
         let zigzag = |turn: usize| {
             let turned = |cell: Cell| Dir::images(cell - Cell::new(1, 1))[turn];
@@ -40,7 +45,7 @@ impl Ranking {
             })
         };
         let potential =
-            |ranking: &Self| ranking.of(&compiled.start, cast).0.into_iter().rev().collect_vec();
+            |ranking: &Self| ranking.of(&compiled.start, roles).0.into_iter().rev().collect_vec();
         (0..8).map(zigzag).sorted_by_cached_key(potential).collect()
     }
 
@@ -52,10 +57,10 @@ impl Ranking {
             geometry.index(cell).is_some_and(|index| !targets.contains(compiled.start[index]))
         };
         let room = move |&centre: &Cell| {
-            let near = iproduct!(-4..=4, -4..=4)
+            let near = iproduct!(-ROOM_RADIUS..=ROOM_RADIUS, -ROOM_RADIUS..=ROOM_RADIUS)
                 .map(|(rows, cols)| Dir::new(rows, cols))
                 .filter(|&step| is_clear(centre + step));
-            Reverse(near.map(|step| 1000 / (1 + step.length()).pow(2)).sum::<u32>())
+            Reverse(near.map(|step| ROOM_SCALE / (1 + step.length()).pow(2)).sum::<u32>())
         };
         let centres = std::iter::once(()).flat_map(move |()| {
             geometry.cells().filter(|&cell| is_clear(cell)).sorted_by_cached_key(room)
@@ -86,10 +91,10 @@ impl Ranking {
     }
 
     /// The ranks of the targets on a board.
-    pub fn of(&self, board: &[Symbol], cast: Cast) -> Ranks {
+    pub fn of(&self, board: &[Symbol], roles: Roles) -> Ranks {
         let mut ranks = Ranks(smallvec![0; board.len().div_ceil(64)]);
         (0..board.len())
-            .filter(|&index| cast.is_target(index, board[index]))
+            .filter(|&index| roles.is_target(index, board[index]))
             .for_each(|index| ranks.flip(self.rank(index as u32)));
         ranks
     }

@@ -4,16 +4,17 @@ use crate::analysis::{Compiled, Edit, Layout, Matcher, Placement, SymbolSet};
 use crate::meter::Exhausted;
 use crate::solve::Task;
 
-use super::Cast;
+use super::Roles;
 
-/// The most first moves that are tried. Any win in two is as short as another.
+/// The most first moves that are tried, since each costs a search for the second. Stopping early
+/// misleads nobody: any win in two is as short as another.
 const MAX_FIRST_MOVES: usize = 20_000;
 
 /// The shortest plan that leaves few enough targets, if it has at most two moves.
 pub fn find(
     compiled: &Compiled,
     matcher: &Matcher,
-    Cast { targets, spared, .. }: Cast,
+    Roles { targets, spared, .. }: Roles,
     task: &Task,
 ) -> Result<Option<Vec<Placement>>, Exhausted> {
     let left =

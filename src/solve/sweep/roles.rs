@@ -6,7 +6,7 @@ const MAX_CELLS: usize = 10_000;
 
 /// The parts that symbols play.
 #[derive(Clone, Copy)]
-pub struct Cast<'c> {
+pub struct Roles<'c> {
     pub targets: SymbolSet,
     /// Where they are targets, unless that is everywhere.
     pub zone: Option<&'c Region>,
@@ -16,13 +16,13 @@ pub struct Cast<'c> {
     pub pieces: SymbolSet,
 }
 
-impl<'c> Cast<'c> {
+impl<'c> Roles<'c> {
     pub fn new(compiled: &'c Compiled) -> Result<Self, &'static str> {
-        let cast = Self::targets(compiled).ok_or("the goal is not that some tiles vanish")?;
-        let pieces = compiled.changing() - compiled.growing - cast.targets;
+        let roles = Self::targets(compiled).ok_or("the goal is not that some tiles vanish")?;
+        let pieces = compiled.changing() - compiled.growing - roles.targets;
         match compiled.start.len() {
             _ if pieces.is_empty() => Err("there are no pieces to clear the board with"),
-            ..=MAX_CELLS => Ok(Self { pieces, ..cast }),
+            ..=MAX_CELLS => Ok(Self { pieces, ..roles }),
             _ => Err("the board is too large for a beam"),
         }
     }
@@ -30,7 +30,7 @@ impl<'c> Cast<'c> {
     /// What must all go; or else all but a few; or else, of what multiplies, all in some cells.
     fn targets(compiled: &'c Compiled) -> Option<Self> {
         let (goal, area) = (&compiled.goal, compiled.start.len());
-        let cast = |targets: SymbolSet, zone, spared| {
+        let roles = |targets: SymbolSet, zone, spared| {
             let targets = targets & compiled.live;
             (!targets.is_empty()).then_some(Self {
                 targets,
@@ -43,11 +43,11 @@ impl<'c> Cast<'c> {
         let few_left = goal.tallies.iter().find_map(|tally| {
             let [(1, region)] = tally.terms.as_slice() else { return None };
             let spared = usize::try_from(*tally.range.end()).ok().filter(|&most| most < area)?;
-            cast(region.whole_symbols()?, None, spared)
+            roles(region.whole_symbols()?, None, spared)
         });
-        cast(offenders.filter(|symbol| goal.forbidden.cells(symbol).len() == area), None, 0)
+        roles(offenders.filter(|symbol| goal.forbidden.cells(symbol).len() == area), None, 0)
             .or(few_left)
-            .or(cast(offenders & compiled.growing, Some(&goal.forbidden), 0))
+            .or(roles(offenders & compiled.growing, Some(&goal.forbidden), 0))
     }
 
     #[inline]

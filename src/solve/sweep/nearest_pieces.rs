@@ -3,11 +3,14 @@ use crate::solve::mix;
 
 use super::Ranking;
 
-/// How many pieces of each kind count as guards of the focus.
-const GUARDS: usize = 4;
+/// How many pieces of each kind count as guards of the focus: one for each of its sides.
+pub const GUARDS: usize = 4;
+/// A piece's key is its distance above its cell, so that both sort together. No board that a beam
+/// takes has more cells than these bits hold.
+const CELL_BITS: u32 = 16;
 
 /// The pieces of one kind that are nearest the focus, in the position being expanded.
-pub struct Crew {
+pub struct NearestPieces {
     symbol: Symbol,
     cells: Vec<u32>,
     /// The rank of the focus, and its guards.
@@ -23,14 +26,14 @@ pub struct Guards {
     pub signature: u64,
 }
 
-impl Crew {
+impl NearestPieces {
     pub fn new(symbol: Symbol) -> Self {
         Self { symbol, cells: Vec::new(), focus: 0, guards: Guards::default() }
     }
 
     /// Picks at most `size` pieces, and hides the others from the matcher: among hundreds of
     /// pieces, the swaps alone would swamp the beam.
-    pub fn muster(&mut self, layout: &mut Layout, ranking: &Ranking, focus: usize, size: usize) {
+    pub fn pick(&mut self, layout: &mut Layout, ranking: &Ranking, focus: usize, size: usize) {
         layout.cells(self.symbol).clone_into(&mut self.cells);
         if self.cells.len() > size {
             self.cells
@@ -53,10 +56,9 @@ impl Crew {
 
     #[inline]
     fn nearest(&self, edits: &[Edit], ranking: &Ranking, focus: usize) -> Guards {
-        // Distances in the high bits and cells in the low ones, so that they sort together.
         let mut nearest = [u32::MAX; GUARDS];
         let mut offer = |index: u32| {
-            let mut key = ranking.distance(index, focus) << 16 | index;
+            let mut key = ranking.distance(index, focus) << CELL_BITS | index;
             for kept in &mut nearest {
                 (*kept, key) = (key.min(*kept), key.max(*kept));
             }
@@ -68,7 +70,10 @@ impl Crew {
         edits.iter().filter(|edit| edit.new == self.symbol).for_each(|edit| offer(edit.index));
         let [a, b, c, d] = nearest.map(u64::from);
         Guards {
-            distance: nearest.iter().map(|&key| if key == u32::MAX { 0 } else { key >> 16 }).sum(),
+            distance: nearest
+                .iter()
+                .map(|&key| if key == u32::MAX { 0 } else { key >> CELL_BITS })
+                .sum(),
             signature: mix(mix(a << 32 | b) ^ (c << 32 | d) ^ u64::from(self.symbol) << 8)
                 .rotate_left(self.symbol.into()),
         }

@@ -1,0 +1,37 @@
+//! How wide and free the beam of each round is. Most boards fall to a narrow beam at once, so it
+//! starts small, and grows slowly at first and then fast.
+
+use super::nearest_pieces::GUARDS;
+
+/// Enough to keep a few ways round an obstacle.
+const FIRST_WIDTH: usize = 24;
+/// The width grows by the cube of the round over this, so that the brief rounds stay narrow.
+const WIDTH_DAMPING: usize = 32;
+/// The guards of the focus, and one to relieve them. Each more adds its moves to every position.
+const FIRST_MOVERS: usize = GUARDS + 1;
+const ROUNDS_PER_MOVER: usize = 2;
+/// Room to step round the focus. It grows to span a board, where a piece needs a long detour.
+const FIRST_LEASH: u32 = 3;
+const LEASH_PER_ROUND: u32 = 4;
+
+#[derive(Clone, Copy)]
+pub struct Style {
+    pub width: usize,
+    /// How many pieces of each kind, nearest the focus, may move.
+    pub movers: usize,
+    /// By how many ranks one move may set the focus back.
+    pub retreat: usize,
+    /// A lone piece may move away from the focus only to within this many steps of it.
+    pub leash: u32,
+}
+
+impl Style {
+    pub fn of_round(round: usize) -> Self {
+        Self {
+            width: FIRST_WIDTH + round.pow(3) / WIDTH_DAMPING,
+            movers: FIRST_MOVERS + round / ROUNDS_PER_MOVER,
+            retreat: round.pow(2),
+            leash: FIRST_LEASH + LEASH_PER_ROUND * round as u32,
+        }
+    }
+}
