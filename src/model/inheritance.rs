@@ -121,8 +121,10 @@ impl Merged {
             layer.into_iter().partition(|line| matches!(line.item, Item::Drop(_)));
         let (replacements, additions): (Vec<_>, Vec<_>) =
             rest.into_iter().partition(|line| line.replace);
+        let edited = self.removed.len();
         findings.extend(drops.iter().filter_map(|line| self.drop_inherited(line)));
         findings.extend(replacements.into_iter().filter_map(|line| self.replace(line)));
+        self.declarations.retain(|line| !is_stale_spare(line, &self.removed[edited..]));
         let mut known: FxHashMap<_, _> = self
             .declarations
             .iter()
@@ -241,10 +243,21 @@ fn is_target(line: &Declaration, keyword: &str, name: Option<&Span>) -> bool {
     line.keyword.value == keyword && name.is_none_or(|name| name.text() == text(&line.name))
 }
 
+/// Whether a line is an inherited spare glyph whose tile or mark is among the `removed`.
+fn is_stale_spare(line: &Declaration, removed: &[(Declaration, Span)]) -> bool {
+    let Item::Glyph { tile, marks, spare: true, .. } = &line.item else { return false };
+    removed.iter().any(|(gone, edit)| {
+        let is_gone = |keyword, name| is_target(gone, keyword, Some(name));
+        edit.source != line.span.source
+            && (is_gone("tile", tile) || marks.iter().any(|mark| is_gone("mark", mark)))
+    })
+}
+
 /// The namespace and name that no two declarations may share. Some may be repeated freely.
 fn identity(line: &Declaration) -> Option<(String, String)> {
     let namespace = match line.keyword.value.as_str() {
         "goal" | "never" | "example" | "extends" => return None,
+        _ if matches!(line.item, Item::Glyph { spare: true, .. }) => return None,
         "const" | "tile" | "mark" | "var" | "let" | "layout" => "value",
         "piece" => "action",
         other => other,

@@ -15,6 +15,8 @@ pub struct Model {
     pub marks: Vec<Mark>,
     /// Every glyph except those of numeric families, whose ranges depend on the input.
     pub glyphs: Vec<Glyph>,
+    /// Never written, and read only in an input that needs them.
+    pub spare_glyphs: Vec<Glyph>,
     pub vars: Vec<Var>,
     /// Where each value of the input is first named.
     pub inputs: Vec<Span>,

@@ -54,6 +54,7 @@ pub enum Item {
         glyph: Text,
         tile: Name,
         marks: Vec<Name>,
+        spare: bool,
     },
     /// A symbol, a colour or both.
     Look(Vec<Text>),

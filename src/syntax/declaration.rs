@@ -38,8 +38,8 @@ impl Parser<'_> {
             },
             Rule::mark => Item::Mark,
             Rule::glyph => {
-                let mut marks = self.names(&pair);
-                Item::Glyph { glyph: self.text_in(&pair), tile: marks.remove(0), marks }
+                let (mut marks, spare) = (self.names(&pair), has(&pair, Rule::SPARE));
+                Item::Glyph { glyph: self.text_in(&pair), tile: marks.remove(0), marks, spare }
             }
             Rule::look => {
                 Item::Look(pair.into_inner().skip(2).map(|part| self.text(&part)).collect())

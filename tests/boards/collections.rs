@@ -104,9 +104,7 @@ fn notes_are_not_taken_for_levels() {
 }
 
 #[test]
-fn shipped_specs_read_letters_and_database_lines() {
-    assert_eq!(answers("sokoban-letters", "######\n#p b.#\n######\n"), "rR\n");
-    assert_eq!(answers("sokoban-letters", "#####\n#PbB#\n#####\n"), "impossible\n");
+fn a_shipped_spec_reads_database_lines() {
     let line = "01 ooooooooooooAAoooooooooooooooooooooo 5\n";
     assert_eq!(answers("rush-hour-database", &line.repeat(2)), "1 A+4\n1 A+4\n");
 }

@@ -12,4 +12,5 @@ mod saved;
 mod shipped;
 mod skipping;
 mod spaces;
+mod spares;
 mod validate;

@@ -66,7 +66,6 @@ fn input(name: &str, rng: &mut Rng) -> Option<String> {
                 )
             })
             .collect(),
-        "sokoban-letters" => scatter(rng, "pbB.#-----------", 4),
         "solitaire-chess" => scatter(rng, "KRBNP...........", 4),
         _ => return None,
     })

@@ -117,8 +117,13 @@ pub fn reactions(bounds: &Bounds) -> impl Iterator<Item = Diagnostic> {
 }
 
 pub fn marks(model: &Model) -> impl Iterator<Item = Diagnostic> {
-    let mut laid: FxHashSet<usize> =
-        model.glyphs.iter().flat_map(|glyph| &glyph.marks).copied().collect();
+    let mut laid: FxHashSet<usize> = model
+        .glyphs
+        .iter()
+        .chain(&model.spare_glyphs)
+        .flat_map(|glyph| &glyph.marks)
+        .copied()
+        .collect();
     Step::walk(&model.input, &mut |step| {
         if let Step::Mark { mark, .. } = step {
             laid.insert(*mark);

@@ -4,13 +4,13 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::grid::{KindSet, Tile};
-use crate::model::{Glyph, Model, Op, Operator, Value};
+use crate::model::{Glyph, Members, Model, Op, Operator, Value};
 
 /// Asks for the emoji form of the character before it. Some keyboards add it and some do not.
 pub const EMOJI_SELECTOR: char = '\u{fe0f}';
 
 pub struct Glyphs<'m> {
-    pub all: &'m [Glyph],
+    pub all: Vec<&'m Glyph>,
     /// The bytes that are a whole glyph, and start no longer one.
     pub bytes: [Option<Entry>; 256],
     pub has_marks: bool,
@@ -27,7 +27,7 @@ pub struct Glyphs<'m> {
 #[derive(Clone, Copy)]
 pub struct Entry {
     pub tile: Tile,
-    /// Its place among the model's glyphs, if it lays marks.
+    /// Its place among `Glyphs::all`, if it lays marks.
     pub marked: Option<u32>,
     pub is_recased: bool,
 }
@@ -40,8 +40,26 @@ pub struct Table {
 
 impl<'m> Glyphs<'m> {
     pub fn new(model: &'m Model) -> Self {
+        Self::of(model, model.glyphs.iter().collect())
+    }
+
+    /// These and each spare glyph that could be read as nothing else, if there is any such.
+    pub fn with_spares(&self, model: &'m Model) -> Option<Self> {
+        let has_numbers =
+            model.kinds.iter().any(|kind| matches!(kind.members, Members::Numbers(_)));
+        let is_taken = |text: &str| {
+            self.has(text)
+                || self.recased.get(text).is_some()
+                || has_numbers && text.parse::<i64>().is_ok()
+        };
+        let spares = model.spare_glyphs.iter().filter(|spare| !is_taken(&spare.text));
+        let all = self.all.iter().copied().chain(spares).collect_vec();
+        (all.len() > self.all.len()).then(|| Self::of(model, all))
+    }
+
+    fn of(model: &Model, all: Vec<&'m Glyph>) -> Self {
         let entries = || {
-            model.glyphs.iter().zip(0..).map(|(glyph, place)| {
+            all.iter().zip(0..).map(|(glyph, place)| {
                 let marked = (!glyph.marks.is_empty()).then_some(place);
                 (&glyph.text, Entry { tile: glyph.tile, marked, is_recased: false })
             })
@@ -65,16 +83,7 @@ impl<'m> Glyphs<'m> {
         let has_marks = entries().any(|(_, entry)| entry.marked.is_some());
         let scenery = model.all_kinds().without(kinds_in_rules(model));
         let is_ascii = entries().all(|(text, _)| text.is_ascii());
-        Self {
-            all: &model.glyphs,
-            bytes,
-            has_marks,
-            is_ascii,
-            exact,
-            recased,
-            blank: model.blank,
-            scenery,
-        }
+        Self { all, bytes, has_marks, is_ascii, exact, recased, blank: model.blank, scenery }
     }
 
     /// Whether the spec declares exactly this glyph.

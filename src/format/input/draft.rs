@@ -113,7 +113,7 @@ impl<'m> Draft<'m> {
         self.puzzle.start.board = Board::new(geometry, self.model.kinds.len(), cells.tiles);
         self.puzzle.marks.resize_with(self.model.marks.len(), || CellSet::empty(geometry.area()));
         for (index, glyph) in cells.marked {
-            for &mark in &self.model.glyphs[glyph as usize].marks {
+            for &mark in &self.glyphs.all[glyph as usize].marks {
                 self.puzzle.marks[mark].insert(index as usize);
             }
         }

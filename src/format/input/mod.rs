@@ -42,12 +42,34 @@ pub struct Input {
 /// Reads every case of an input, however it was saved.
 pub fn read(model: &Arc<Model>, source: &Source) -> Result<Input> {
     let glyphs = Glyphs::new(model);
+    let plain = read_with(model, &glyphs, source);
+    // A spare glyph could make a row of a title, so it is tried only where something is amiss.
+    let is_amiss = match &plain {
+        Ok(input) => input.warnings.iter().any(|warning| warning.kind() == Code::TitleLine),
+        Err(error) => error.kind() != Code::TooLarge,
+    };
+    let Some(spares) = is_amiss.then(|| glyphs.with_spares(model)).flatten() else { return plain };
+    let is_at_spare = |error: &Diagnostic| {
+        error.span().is_some_and(|place| spares.has(place.text()) && !glyphs.has(place.text()))
+    };
+    match (plain, read_with(model, &spares, source)) {
+        (Ok(less), Ok(more))
+            if more.puzzles.len() > less.puzzles.len() && more.warnings.is_empty() =>
+        {
+            Ok(more)
+        }
+        (Err(error), second) if second.is_ok() || is_at_spare(&error) => second,
+        (plain, _) => plain,
+    }
+}
+
+fn read_with(model: &Arc<Model>, glyphs: &Glyphs, source: &Source) -> Result<Input> {
     // Such a glyph could not be told from a stray byte.
     if glyphs.all.iter().any(|glyph| glyph.text.contains(char::REPLACEMENT_CHARACTER)) {
         source.expect_utf8()?;
     }
     let attempt =
-        |blank_lines| Reader::new(model, &glyphs, source, Rigour::Lenient, blank_lines).read();
+        |blank_lines| Reader::new(model, glyphs, source, Rigour::Lenient, blank_lines).read();
     let [likeliest, others @ ..] = BlankLines::LIKELIEST_FIRST;
     attempt(likeliest).or_else(|error| {
         let has_sized_grid = model.size.is_some() || !model.grids.is_empty();

@@ -42,7 +42,13 @@ impl<'a> Lowerer<'a> {
         }
         for (name, item) in self.named_items() {
             match item {
-                Item::Glyph { glyph, tile, marks } => self.marked_glyph(glyph, tile, marks),
+                Item::Glyph { glyph, tile, marks, spare } => {
+                    let known = self.model.glyphs.len();
+                    self.marked_glyph(glyph, tile, marks);
+                    if *spare {
+                        self.model.spare_glyphs.extend(self.model.glyphs.drain(known..));
+                    }
+                }
                 Item::Look(parts) => self.look(name, parts),
                 _ => {}
             }
