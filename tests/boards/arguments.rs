@@ -2,7 +2,8 @@
 
 use std::process::Stdio;
 
-use crate::program::{TILES, echo, qimen, with_files};
+use super::echo::{TILES, echo, with_files};
+use crate::program::Folder;
 
 #[test]
 fn files_that_are_not_what_they_should_be() {
@@ -25,22 +26,19 @@ fn files_that_are_not_what_they_should_be() {
 
 #[test]
 fn a_closed_pipe() {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("a.txt"), "1 2\nAB\n").unwrap();
+    let folder = Folder::new().with("a.txt", "1 2\nAB\n");
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let output = qimen(folder.path(), &["run", "maze", "a.txt"]).stdout(writer).output().unwrap();
+    let output = folder.command("run maze a.txt").stdout(writer).output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
 
 #[test]
 fn a_spec_that_reads_nothing_does_not_wait_for_input() {
-    let folder = tempfile::tempdir().unwrap();
     let spec = echo(&format!("{TILES}layout start \"A.#\"\ninput {{ board = start }}"));
-    std::fs::write(folder.path().join("a.rules"), spec).unwrap();
+    let folder = Folder::new().with("a.rules", spec);
     // The pipe stays open, so a read of it would never end.
     let (reader, _writer) = std::io::pipe().unwrap();
-    let output =
-        qimen(folder.path(), &["run", "a.rules"]).stdin(Stdio::from(reader)).output().unwrap();
+    let output = folder.command("run a.rules").stdin(Stdio::from(reader)).output().unwrap();
     assert_eq!(output.stdout, b"A.#;\n");
 }

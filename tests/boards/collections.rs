@@ -1,10 +1,11 @@
 //! Files as communities keep them: each is read, or the message says why not.
 
-use crate::program::{Ending, with_files};
+use super::echo::with_files;
+use crate::program::Run;
 
 const LEVEL: &str = "######\n#@ $.#\n######\n";
 
-fn run(spec: &str, input: &str) -> Ending {
+fn run(spec: &str, input: &str) -> Run {
     with_files("", input, &["run", spec, "a.txt"])
 }
 

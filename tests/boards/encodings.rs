@@ -1,13 +1,14 @@
 //! A byte that is not UTF-8 does no harm in a comment, and is named anywhere else.
 
-use crate::program::{Ending, TILES, echo, finish, qimen, with_files};
+use super::echo::{TILES, echo, with_files};
+use crate::program::{Folder, Run};
 
 const LEVEL: &[u8] = b"######\n#@ $.#\n######\n";
 /// Words in Latin-1 and in GBK.
 const WORDS: [&[u8]; 2] = [b"Entrep\xf4t", b"\xb5\xda\xd2\xbb\xb9\xd8"];
 
 #[track_caller]
-fn assert_not_utf8(ending: &Ending, status: i32, place: &str) {
+fn assert_not_utf8(ending: &Run, status: i32, place: &str) {
     assert_eq!(ending.status, status, "{ending:?}");
     assert!(ending.stderr.contains("is not UTF-8") && ending.stderr.contains(place), "{ending:?}");
 }
@@ -49,19 +50,18 @@ fn where_glyphs_are_not_ascii() {
 
 #[test]
 fn in_a_spec_and_in_an_answer() {
-    let folder = tempfile::tempdir().unwrap();
-    let write = |name, parts: &[&[u8]]| std::fs::write(folder.path().join(name), parts.concat());
-    let run = |arguments: &[&str]| finish(&mut qimen(folder.path(), arguments));
-    write("a.txt", &[LEVEL]).unwrap();
+    let folder = Folder::new();
+    let write = |name, parts: &[&[u8]]| folder.write(name, parts.concat());
+    write("a.txt", &[LEVEL]);
     for word in WORDS {
-        write("a.rules", &[b"extends \"sokoban\" # ", word]).unwrap();
-        assert_eq!(run(&["run", "a.rules", "a.txt"]).stdout, "rR\n");
+        write("a.rules", &[b"extends \"sokoban\" # ", word]);
+        assert_eq!(folder.qimen("run a.rules a.txt").stdout, "rR\n");
         for (before, after) in [("puzzle \"# ", "\""), ("let ", " = 1"), ("tile Gem \"", "\"")] {
             let line = [before.as_bytes(), word, after.as_bytes()].concat();
-            write("a.rules", &[b"extends \"sokoban\"\n", &line]).unwrap();
-            assert_not_utf8(&run(&["check", "a.rules"]), 1, "a.rules:2:");
+            write("a.rules", &[b"extends \"sokoban\"\n", &line]);
+            assert_not_utf8(&folder.qimen("check a.rules"), 1, "a.rules:2:");
         }
-        write("answer", &[b"l", word]).unwrap();
-        assert_not_utf8(&run(&["verify", "sokoban", "a.txt", "answer"]), 2, "answer:1:");
+        write("answer", &[b"l", word]);
+        assert_not_utf8(&folder.qimen("verify sokoban a.txt answer"), 2, "answer:1:");
     }
 }

@@ -1,6 +1,6 @@
 //! Each statement of `input`, and each way to lay out a grid.
 
-use crate::program::{TILES, assert_refused, boards, echo_with, run, with_files};
+use super::echo::{TILES, assert_refused, boards, echo_with, run, with_files};
 
 const NUMBERS: &str = "tile Gap \"0\" blank\ntile Number 1..rows * cols - 1\n";
 

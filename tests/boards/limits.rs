@@ -2,7 +2,7 @@
 
 use qimen::{Source, Spec};
 
-use crate::program::{TILES, echo, with_files};
+use super::echo::{TILES, echo, with_files};
 
 fn cases(spec: &str, text: String) -> Result<usize, String> {
     let spec = Spec::built_in(spec)

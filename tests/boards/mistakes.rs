@@ -1,6 +1,6 @@
 //! Whole diagnostics, as a person sees them.
 
-use crate::program::{TILES, echo, with_files};
+use super::echo::{TILES, echo, with_files};
 
 fn report(spec: &str, input: &str) -> String {
     let is_built_in = !spec.contains(' ');

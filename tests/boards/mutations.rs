@@ -4,7 +4,7 @@ use fastrand::Rng;
 use miette::{Diagnostic, GraphicalReportHandler};
 use qimen::{Source, Spec};
 
-use crate::shipped;
+use super::shipped;
 
 const ROUNDS: usize = 600;
 const SCRAPS: [&str; 20] = [

@@ -2,8 +2,9 @@
 
 use std::{path::Path, sync::LazyLock};
 
-use crate::program::{Ending, with_files};
-use crate::shipped::{self, Board};
+use super::echo::with_files;
+use super::shipped::{self, Board};
+use crate::program::Run;
 
 /// The boards whose specs give their size, and have no space for a glyph.
 const SIZED: [&str; 6] = ["bricks", "dominoes", "maze", "rush-hour", "sliding", "slimes"];
@@ -19,7 +20,7 @@ static CLEAN: LazyLock<Vec<(Board, String)>> = LazyLock::new(|| {
     shipped::boards().into_iter().filter(|board| !is_variant(board)).map(with_reading).collect()
 });
 
-fn read(board: &Board, bytes: impl AsRef<[u8]>) -> Ending {
+fn read(board: &Board, bytes: impl AsRef<[u8]>) -> Run {
     let spec = format!(
         "extends \"{}\"\nreplace goal rows > 0\nreplace output {{ solved \"{{board}};\" }}",
         board.name

@@ -1,6 +1,6 @@
 //! `skip` passes the prose of a level collection, and never a level.
 
-use crate::program::{TILES, boards, run};
+use super::echo::{TILES, boards, run};
 
 const LEVELS: &str = r##"
 tile Floor " " "-" "_" blank

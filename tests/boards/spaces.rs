@@ -1,6 +1,6 @@
 //! Grids in which a space is a glyph.
 
-use crate::program::{assert_refused, boards};
+use super::echo::{assert_refused, boards};
 
 /// Boards are shown with `_` for a space.
 const FLOOR: &str = "tile Floor \"_\" \" \" blank\ntile Wall \"#\"\ntile Hero \"A\"\npiece Hero { leap orthogonal }\n";

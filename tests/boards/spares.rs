@@ -1,12 +1,13 @@
 //! Spare glyphs read more files, and change nothing that could be read without them.
 
-use crate::program::{Ending, TILES, assert_refused, boards, run, with_files};
+use super::echo::{TILES, assert_refused, boards, run, with_files};
+use crate::program::Run;
 
 const SIGNS: &str = "######\n#@ $.#\n######\n";
 const LETTERS: &str = "######\n#p b.#\n######\n";
 
 /// Runs a variant of `sokoban`.
-fn sokoban(edits: &str, input: &str) -> Ending {
+fn sokoban(edits: &str, input: &str) -> Run {
     with_files(&format!("extends \"sokoban\"\n{edits}"), input, &["run", "a.rules", "a.txt"])
 }
 

@@ -2,8 +2,9 @@
 
 use std::fs::File;
 
-use crate::program::{TILES, echo, finish, qimen, with_files};
-use crate::shipped;
+use super::echo::{TILES, echo, with_files};
+use super::shipped;
+use crate::program::{Folder, Run};
 
 const DOMINOES: &str = "2\n1 2\n..\n##\n2 1\n.\n#\n.\n#\n";
 
@@ -133,12 +134,11 @@ fn each_form_of_input() {
 
 #[test]
 fn protocols_read_standard_input() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     let status = |spec: &str, protocol: &str, text: &str| {
-        let path = folder.path().join("a.txt");
-        std::fs::write(&path, text).unwrap();
-        let mut command = qimen(folder.path(), &["validate", spec, "--protocol", protocol]);
-        finish(command.stdin(File::open(path).unwrap())).status
+        folder.write("a.txt", text);
+        let mut command = folder.command(&format!("validate {spec} --protocol {protocol}"));
+        Run::of(command.stdin(File::open(folder.path().join("a.txt")).unwrap())).status
     };
     let windows = DOMINOES.replace('\n', "\r\n");
     assert_eq!(

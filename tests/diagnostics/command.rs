@@ -4,30 +4,28 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use crate::workspace::{SOUND, Workspace};
+use super::mutations::shipped_specs;
+use super::workspace::{SOUND, workspace};
+use crate::program::Run;
 
 #[test]
 fn shipped_specs_have_no_warning() {
-    let paths: Vec<_> =
-        crate::mutations::shipped_specs().map(|path| path.display().to_string()).collect();
-    let args: Vec<_> =
-        ["check", "--deny-warnings"].into_iter().chain(paths.iter().map(String::as_str)).collect();
-    let run = Workspace::new().run(&args);
+    let run = Run::of(workspace().command("check --deny-warnings").args(shipped_specs()));
     assert_eq!((run.status, run.stdout.as_str(), run.stderr.as_str()), (0, "", ""));
 }
 
 #[test]
 fn warnings_fail_only_when_denied_and_only_check_shows_them() {
     let workspace =
-        Workspace::new().with("a.rules", format!("{SOUND}const spare = 1\n")).with("board", "Ao");
-    assert_eq!(workspace.run(&["check", "a.rules"]).status, 0);
-    assert_eq!(workspace.run(&["check", "--deny-warnings", "a.rules"]).status, 1);
-    assert_eq!(workspace.run(&["run", "a.rules", "board"]).stderr, "");
+        workspace().with("a.rules", format!("{SOUND}const spare = 1\n")).with("board", "Ao");
+    assert_eq!(workspace.qimen("check a.rules").status, 0);
+    assert_eq!(workspace.qimen("check --deny-warnings a.rules").status, 1);
+    assert_eq!(workspace.qimen("run a.rules board").stderr, "");
 }
 
 #[test]
 fn json_counts_columns_in_characters() {
-    let workspace = Workspace::new().with("a.rules", format!("{SOUND}let 墙 = Wall | Coim\n"));
+    let workspace = workspace().with("a.rules", format!("{SOUND}let 墙 = Wall | Coim\n"));
     let expected = json!({
         "severity": "error", "code": "unknown-name", "message": "unknown name `Coim`",
         "help": "did you mean `Coin`?", "file": "a.rules", "line": 7, "column": 16,
@@ -37,7 +35,7 @@ fn json_counts_columns_in_characters() {
 
 #[test]
 fn json_gives_the_later_place_of_a_duplicate() {
-    let workspace = Workspace::new().with("a.rules", "extends \"base.rules\"\ntile Gem \"o\"\n");
+    let workspace = workspace().with("a.rules", "extends \"base.rules\"\ntile Gem \"o\"\n");
     let found = &workspace.findings("a.rules")[0];
     assert_eq!(
         [&found["file"], &found["line"], &found["column"]],
@@ -47,13 +45,7 @@ fn json_gives_the_later_place_of_a_duplicate() {
 
 #[test]
 fn every_spec_is_checked_though_one_is_missing() {
-    let run = Workspace::new().with("a.rules", "").run(&[
-        "check",
-        "--json",
-        "no.rules",
-        "base.rules",
-        "a.rules",
-    ]);
+    let run = workspace().with("a.rules", "").qimen("check --json no.rules base.rules a.rules");
     let files: Vec<_> =
         run.stdout.lines().map(|line| line.split("\"file\":").nth(1).unwrap()).collect();
     assert_eq!(
@@ -68,7 +60,7 @@ fn control_characters_never_reach_the_terminal() {
     let spec = format!(
         "{SOUND}\x1b[2Jlimit \x07 3\ntile Bad \"\x1b]0;x\x07\"\nextends \"\x1b[31m\u{202e}\"\n"
     );
-    let stderr = Workspace::new().with("a.rules", spec).run(&["check", "a.rules"]).stderr;
+    let stderr = workspace().with("a.rules", spec).qimen("check a.rules").stderr;
     assert!(stderr.contains("U+001B"), "{stderr}");
     assert!(!stderr.contains(|c: char| c.is_control() && c != '\n' || c == '\u{202e}'));
 }

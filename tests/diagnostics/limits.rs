@@ -2,7 +2,8 @@
 
 use qimen::{Game, Source, Spec};
 
-use crate::workspace::{SOUND, Workspace};
+use super::workspace::{SOUND, workspace};
+use crate::program::Folder;
 
 fn nested(open: &str, inside: &str, close: &str, depth: usize) -> String {
     format!("{}{inside}{}", open.repeat(depth), close.repeat(depth))
@@ -51,8 +52,7 @@ fn past_a_limit_comes_one_short_refusal() {
         format!("action x along up {{ {0} -> {0} }}", "Coin ".repeat(201)),
     ];
     for (index, spec) in specs.iter().enumerate() {
-        let run =
-            Workspace::new().with("a.rules", format!("{SOUND}{spec}\n")).run(&["check", "a.rules"]);
+        let run = workspace().with("a.rules", format!("{SOUND}{spec}\n")).qimen("check a.rules");
         assert!(
             run.stderr.starts_with("too-large\n") && run.stderr.len() < 1_500,
             "{index}: {}",
@@ -69,17 +69,17 @@ fn past_a_limit_comes_one_short_refusal() {
 
 #[test]
 fn a_long_chain_of_extends_is_refused() {
-    let link = |workspace: Workspace, n: usize| {
+    let link = |workspace: Folder, n: usize| {
         workspace.with(&format!("{n}.rules"), format!("extends \"{}\"", n - 1))
     };
-    let workspace = (1..=65).fold(Workspace::new().with("0.rules", SOUND), link);
+    let workspace = (1..=65).fold(workspace().with("0.rules", SOUND), link);
     assert_eq!(workspace.findings("64.rules").len(), 0);
     assert_eq!(workspace.findings("65.rules")[0]["code"], "too-large");
 }
 
 #[test]
 fn a_binary_file_and_a_huge_number_are_refused() {
-    let workspace = Workspace::new()
+    let workspace = workspace()
         .with("binary", (0..=255).cycle().take(100_000).collect::<Vec<u8>>())
         .with("a.rules", format!("{SOUND}limit {}", "9".repeat(400)));
     assert_eq!(workspace.findings("binary")[0]["code"], "not-text");
@@ -98,8 +98,7 @@ fn a_flood_of_mistakes_is_cut_short() {
         "const x{} = 1",
     ] {
         let spec = lines(1_000, |n| line.replace("{}", &n.to_string()));
-        let findings =
-            Workspace::new().with("a.rules", format!("{SOUND}{spec}")).findings("a.rules");
+        let findings = workspace().with("a.rules", format!("{SOUND}{spec}")).findings("a.rules");
         assert_eq!(findings.len(), 51, "{line}");
         assert_eq!(findings[50]["message"], "there are more than these 50");
     }

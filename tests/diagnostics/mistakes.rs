@@ -3,7 +3,7 @@
 //! A case starts `=== title: codes`, with the code of each finding in order. Its lines follow the
 //! sound spec, unless they start with `--- NAME`, which starts a file; the first file is checked.
 
-use crate::workspace::{SOUND, Workspace};
+use super::workspace::{SOUND, workspace};
 
 fn transcript(cases: &str) -> String {
     let mut wrong = Vec::new();
@@ -16,7 +16,7 @@ fn transcript(cases: &str) -> String {
             format!("--- a.rules\n{SOUND}{body}")
         };
         let files: Vec<_> = body.split("--- ").filter_map(|file| file.split_once('\n')).collect();
-        let workspace = files.iter().fold(Workspace::new(), |workspace, (name, text)| {
+        let workspace = files.iter().fold(workspace(), |workspace, (name, text)| {
             workspace.with(name, text.trim_end().to_owned() + "\n")
         });
 
@@ -29,7 +29,7 @@ fn transcript(cases: &str) -> String {
             findings.iter().all(|found| found["help"].is_string() && found["line"].is_u64()),
             "{title}"
         );
-        format!("=== {title}\n{}", workspace.run(&["check", files[0].0]).stderr)
+        format!("=== {title}\n{}", workspace.qimen(&format!("check {}", files[0].0)).stderr)
     });
     let transcript = outputs.collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));

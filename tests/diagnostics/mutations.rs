@@ -6,7 +6,7 @@ use fastrand::Rng;
 use miette::Diagnostic;
 use qimen::{Game, Source, Spec};
 
-use crate::workspace::Workspace;
+use super::workspace::workspace;
 
 const MUTANTS_PER_SPEC: u64 = 120;
 
@@ -129,12 +129,11 @@ fn check_points_inside_each_mutant() {
         let workspace = names
             .iter()
             .zip(&mutants)
-            .fold(Workspace::new(), |workspace, (name, spec)| workspace.with(name, spec));
-        let args: Vec<_> =
-            ["check", "--json"].into_iter().chain(names.iter().map(String::as_str)).collect();
+            .fold(workspace(), |workspace, (name, spec)| workspace.with(name, spec));
+        let names = names.join(" ");
 
-        assert_eq!(workspace.run(&[&args[..1], &args[2..]].concat()).status, 1);
-        for line in workspace.run(&args).stdout.lines() {
+        assert_eq!(workspace.qimen(&format!("check {names}")).status, 1);
+        for line in workspace.qimen(&format!("check --json {names}")).stdout.lines() {
             let found: serde_json::Value = serde_json::from_str(line).unwrap();
             let Ok(index) =
                 found["file"].as_str().unwrap().trim_end_matches(".rules").parse::<usize>()

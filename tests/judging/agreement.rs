@@ -3,8 +3,9 @@
 use fastrand::Rng;
 use qimen::{Judge, Judgement, Source, Spec};
 
-use crate::oracles::{self, Case, bricks::Bricks, dominoes::Dominoes, slimes::Slimes};
-use crate::program::{ACCEPTED, Folder, slimes_board};
+use super::oracles::{self, Case, bricks::Bricks, dominoes::Dominoes, slimes::Slimes};
+use super::problem::{ACCEPTED, slimes_board};
+use crate::program::Folder;
 
 /// One small change to the words of an answer, which may leave it right.
 fn damage(rng: &mut Rng, answer: &str) -> String {
@@ -94,7 +95,7 @@ fn slimes() {
     assert!(compare(&mut rng, &sample, SLIMES_ANSWER, 1500) > 50);
     for _ in 0..12 {
         let board = [Slimes::any(&mut rng)];
-        let right = Folder::new("slimes", &Slimes::input(&board)).run();
+        let right = Folder::problem("slimes", &Slimes::input(&board)).run();
         compare(&mut rng, &board, &right, 40);
     }
 }
@@ -103,8 +104,10 @@ const SLIMES_ANSWER: &str = "YouJie 6 1 4 1 3 1 3 1 2 1 2 1 1 1 1 2 4 2 4 1 4 2 
 
 #[test]
 fn the_published_sample_answers_pass() {
-    Folder::new("slimes", &slimes_board(&["...CSC", "...CCCM"])).expect(ACCEPTED, &[SLIMES_ANSWER]);
-    Folder::new("slimes", &("SSSSSSSSS\n".repeat(9) + "SSSSCSSSS")).expect(ACCEPTED, &["WuJie"]);
+    Folder::problem("slimes", &slimes_board(&["...CSC", "...CCCM"]))
+        .expect(ACCEPTED, &[SLIMES_ANSWER]);
+    Folder::problem("slimes", &("SSSSSSSSS\n".repeat(9) + "SSSSCSSSS"))
+        .expect(ACCEPTED, &["WuJie"]);
     let bricks = "3  4 S010 0001 1000 111F  3 S10 101 01F  5 S0101 00000 01111 11111 0001F";
-    Folder::new("bricks", bricks).expect(ACCEPTED, &["1\n3 4\n2\n1 2\n2 1\n0\n"]);
+    Folder::problem("bricks", bricks).expect(ACCEPTED, &["1\n3 4\n2\n1 2\n2 1\n0\n"]);
 }

@@ -1,23 +1,24 @@
 //! What replaying cannot show: *impossible*, *cheapest*, and answers with no moves.
 
-use crate::program::{ACCEPTED, CANNOT_JUDGE, Folder, MALFORMED, WRONG};
-use crate::templates::walkers;
+use super::problem::{ACCEPTED, CANNOT_JUDGE, MALFORMED, WRONG};
+use super::templates::walkers;
+use crate::program::Folder;
 
 #[test]
 fn a_plan_may_pass_through_a_won_position() {
-    Folder::new("dominoes", "1  1 2 .. ##")
+    Folder::problem("dominoes", "1  1 2 .. ##")
         .expect(ACCEPTED, &["3  1 1 1 2  1 2 1 1  1 1 1 2"])
         .expect(WRONG, &["2  1 1 1 2  1 1 1 2", "-1"]);
 }
 
 #[test]
 fn under_optimal_only_a_cheapest_plan_is_right() {
-    Folder::new("maze", "2 2 A. .B")
+    Folder::problem("maze", "2 2 A. .B")
         .expect(ACCEPTED, &["YES 2 RD", "YES 2 DR"])
         .expect(WRONG, &["YES 4 RLRD", "NO"]);
     let detour = "3  1 1 1 2  1 1 1 2  1 1 1 2";
     assert_eq!(
-        Folder::new("dominoes", "1  1 2 .. ##").verify_with("--optimal", detour).status,
+        Folder::problem("dominoes", "1  1 2 .. ##").verify_with("--optimal", detour).status,
         WRONG
     );
 }
@@ -58,7 +59,7 @@ fn cheapest_plans_may_differ_in_length() {
         optimal
         output { solved "{cost} {length}" }
     "#;
-    Folder::new(spec, "F....")
+    Folder::problem(spec, "F....")
         .expect(ACCEPTED, &["4 2", "4 3", "4 4"])
         .expect(WRONG, &["4 1", "4 5", "5 4"]);
 }
@@ -69,7 +70,7 @@ const BARE_LENGTH: &str = "extends \"sliding\"\noptimal\nreplace output { solved
 
 #[test]
 fn a_claim_that_cannot_be_settled_in_time_is_undecided() {
-    let folder = Folder::new(BARE_LENGTH, &format!("{HARD}1 2 1 0"));
+    let folder = Folder::problem(BARE_LENGTH, &format!("{HARD}1 2 1 0"));
     assert_eq!(folder.verify_with("--time-limit 0.1", "140 0").status, CANNOT_JUDGE);
     assert_eq!(folder.verify_with("--time-limit 0.1", "140 1").status, WRONG);
     assert_eq!(folder.verify_with("--time-limit 0", "140 x").status, MALFORMED);
@@ -77,7 +78,7 @@ fn a_claim_that_cannot_be_settled_in_time_is_undecided() {
 
 #[test]
 fn the_jury_settles_claims_without_solving() {
-    let folder = Folder::new(BARE_LENGTH, HARD).with("jury", "140");
+    let folder = Folder::problem(BARE_LENGTH, HARD).with("jury", "140");
     for (answer, status) in
         [("140", ACCEPTED), ("142", WRONG), ("138", WRONG), ("impossible", WRONG)]
     {
@@ -106,7 +107,7 @@ fn a_plan_that_beats_the_jury_is_the_failure_of_the_judge() {
         ("", short, ACCEPTED),
     ] {
         let ran =
-            Folder::new("maze", "1 2 AB").with("jury", jury).verify_with("--jury jury", answer);
+            Folder::problem("maze", "1 2 AB").with("jury", jury).verify_with("--jury jury", answer);
         assert_eq!(ran.status, status, "{jury:?}, {answer:?}: {}", ran.stdout);
     }
 }
@@ -114,7 +115,7 @@ fn a_plan_that_beats_the_jury_is_the_failure_of_the_judge() {
 #[test]
 fn without_optimal_a_shorter_plan_than_the_jury_has_is_simply_right() {
     let folder =
-        Folder::new("dominoes", "1  1 2 .. ##").with("jury", "3  1 1 1 2  1 1 1 2  1 1 1 2");
+        Folder::problem("dominoes", "1  1 2 .. ##").with("jury", "3  1 1 1 2  1 1 1 2  1 1 1 2");
     assert_eq!(folder.verify_with("--jury jury", "1  1 1 1 2").status, ACCEPTED);
 }
 
@@ -132,7 +133,7 @@ fn any_final_board_that_a_plan_reaches_is_right() {
         let size = columns.len();
         let row = |&col: &usize| format!("{}Q{}\n", ".".repeat(col), ".".repeat(size - col - 1));
         let answer: String = columns.iter().map(row).collect();
-        Folder::new(queens, &size.to_string()).verify_with("--time-limit 0", &answer).status
+        Folder::problem(queens, &size.to_string()).verify_with("--time-limit 0", &answer).status
     };
     assert_eq!(verify(&[1, 3, 5, 7, 9, 11, 0, 2, 4, 6, 8, 10]), ACCEPTED);
     assert_eq!(verify(&[0, 2, 4, 1, 3, 5]), WRONG);
@@ -148,7 +149,7 @@ fn a_final_board_of_digits_may_run_together() {
     "#;
     for (answer, status) in [("123", ACCEPTED), ("1 9 3", ACCEPTED), ("113", WRONG)] {
         assert_eq!(
-            Folder::new(spec, "1.3").verify_with("--time-limit 0", answer).status,
+            Folder::problem(spec, "1.3").verify_with("--time-limit 0", answer).status,
             status,
             "{answer}"
         );

@@ -2,15 +2,16 @@
 
 use fastrand::Rng;
 
-use crate::oracles::{self, Case, bricks::Bricks, dominoes::Dominoes, slimes::Slimes};
-use crate::program::{Folder, slimes_board};
+use super::oracles::{self, Case, bricks::Bricks, dominoes::Dominoes, slimes::Slimes};
+use super::problem::slimes_board;
+use crate::program::Folder;
 
 const SLIMES: &str = include_str!("../../specs/slimes.rules");
 
 /// The number of moves that `run` takes for each case, in an answer that the oracle accepts.
 fn lengths<C: Case>(spec: &str, cases: &[C]) -> Vec<Option<usize>> {
     let input = C::input(cases);
-    let answer = Folder::new(spec, &input).run();
+    let answer = Folder::problem(spec, &input).run();
     oracles::check(cases, &answer).unwrap_or_else(|| panic!("wrong answer:\n{input}{answer}"))
 }
 
@@ -93,7 +94,7 @@ fn answers_follow_another_leap() {
     let mut rng = Rng::with_seed(10);
     for slimes in [1, 10, 40] {
         let zebras = Slimes { leap: (2, 3), ..Slimes::random(&mut rng, "MMMCCC", slimes) };
-        let answer = Folder::new(&spec, &Slimes::input(std::slice::from_ref(&zebras))).run();
+        let answer = Folder::problem(&spec, &Slimes::input(std::slice::from_ref(&zebras))).run();
         assert!(oracles::check(&[Slimes { leap: (1, 2), ..zebras.clone() }], &answer).is_none());
         assert!(oracles::check(&[zebras], &answer).is_some());
     }
@@ -115,14 +116,14 @@ fn answers_follow_the_loss_of_the_swap() {
 #[test]
 fn answers_follow_a_tighter_limit() {
     let board = slimes_board(&["SC", "C.C", "", "", "........M"]);
-    let within = |limit| Folder::new(&edited(SLIMES, &[("limit 10000", limit)]), &board).run();
+    let within = |limit| Folder::problem(&edited(SLIMES, &[("limit 10000", limit)]), &board).run();
     assert!(within("limit 2").starts_with("YouJie\n2\n"));
     assert_eq!(within("limit 1"), "WuJie\n");
 
     let mut rng = Rng::with_seed(12);
     let cases: Vec<_> = (0..40).map(|_| Dominoes::scrambled(&mut rng, 2, 4, 40).0).collect();
     let answer =
-        Folder::new("extends \"dominoes\"\nreplace limit 2", &Dominoes::input(&cases)).run();
+        Folder::problem("extends \"dominoes\"\nreplace limit 2", &Dominoes::input(&cases)).run();
     let counts: Vec<_> =
         answer.lines().filter(|line| !line.contains(' ')).map(|line| line.parse().ok()).collect();
     let fewest: Vec<_> =
@@ -140,7 +141,7 @@ fn answers_follow_other_glyphs_and_words() {
         let board = [Slimes::random(&mut rng, friends, 30)];
         let input = edited(&Slimes::input(&board), &[("C", "R"), ("S", "@"), (".", "_")])
             .replace('M', "马");
-        let answer = Folder::new(&spec, &input).run();
+        let answer = Folder::problem(&spec, &input).run();
         assert!(answer.starts_with(word), "{answer}");
         assert!(
             oracles::check(&board, &answer.replace("won in", "YouJie").replace("lost", "WuJie"))

@@ -5,8 +5,9 @@ use std::{fs, path::Path};
 use fastrand::Rng;
 use qimen::{Judge, Judgement, Source, Spec};
 
-use crate::oracles::{Case, dominoes::Dominoes};
-use crate::program::{ACCEPTED, Folder, MALFORMED, WRONG};
+use super::oracles::{Case, dominoes::Dominoes};
+use super::problem::{ACCEPTED, MALFORMED, WRONG};
+use crate::program::Folder;
 
 #[test]
 fn garbage_huge_numbers_and_floods_are_turned_away() {
@@ -41,7 +42,7 @@ fn garbage_huge_numbers_and_floods_are_turned_away() {
     for (spec, input) in
         [("dominoes", "1  1 2 .. ##"), ("maze", "1 2 AB"), ("knights-tour", "3 4 a1")]
     {
-        let folder = Folder::new(spec, input);
+        let folder = Folder::problem(spec, input);
         for answer in &answers {
             let ran = folder.verify(answer);
             let shown = String::from_utf8_lossy(&answer[..answer.len().min(40)]);
@@ -82,7 +83,7 @@ fn no_jumble_of_plausible_words_escapes_a_verdict() {
 fn a_plan_may_be_as_long_as_the_limit_and_no_longer() {
     let case = Dominoes { start: vec![vec![b'.'; 50]; 50], target: vec![vec![b'.'; 50]; 50] };
     let flips = |count: usize| format!("{count}\n{}", "50 49 50 50\n".repeat(count));
-    Folder::new("dominoes", &Dominoes::input(&[case]))
+    Folder::problem("dominoes", &Dominoes::input(&[case]))
         .expect(ACCEPTED, &[&flips(500_000)])
         .expect(WRONG, &[&flips(500_002)]);
 }

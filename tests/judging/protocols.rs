@@ -2,7 +2,8 @@
 
 use std::fs::File;
 
-use crate::program::{ACCEPTED, CANNOT_JUDGE, Folder, MALFORMED, Ran, WRONG};
+use super::problem::{ACCEPTED, CANNOT_JUDGE, MALFORMED, WRONG};
+use crate::program::{Folder, Run};
 
 /// The jury's answer, the contestant's, and the status that they get.
 const VERDICTS: [(&str, &str, i32); 6] = [
@@ -23,11 +24,11 @@ const BOUNDED: &str = "extends \"maze\"
     replace input { read n, m; grid; require m <= widest }";
 
 fn contest(jury: &str, output: &str) -> Folder {
-    Folder::new("maze", "1 2\nAB\n").with("jury", jury).with("output", output)
+    Folder::problem("maze", "1 2\nAB\n").with("jury", jury).with("output", output)
 }
 
 /// Runs the program with one of the folder's files on standard input.
-fn fed(folder: &Folder, arguments: &str, file: &str) -> Ran {
+fn fed(folder: &Folder, arguments: &str, file: &str) -> Run {
     let file = File::open(folder.path().join(file)).unwrap();
     folder.command(arguments).stdin(file).output().unwrap().into()
 }
@@ -61,7 +62,7 @@ fn a_testset_and_a_group_may_stand_anywhere() {
     }
     let unnamed = contest("", "YES 1 R");
     let mut command = unnamed.command(&format!("{TESTLIB} input output jury --group"));
-    assert_eq!(Ran::from(command.arg("").output().unwrap()).status, ACCEPTED);
+    assert_eq!(Run::from(command.arg("").output().unwrap()).status, ACCEPTED);
 }
 
 #[test]
@@ -122,7 +123,7 @@ fn kattis() {
 
 #[test]
 fn kattis_flags_set_constants_and_are_otherwise_ignored() {
-    let folder = Folder::new(BOUNDED, "1 3\nA.B\n").with("output", "YES 2 RR").with("jury", "");
+    let folder = Folder::problem(BOUNDED, "1 3\nA.B\n").with("output", "YES 2 RR").with("jury", "");
     let folder = folder.with("loose", "1  3\nA.B\n").with("n=3", "1  3\nA.B\n");
     for (flags, status) in [
         ("widest=3", 42),
@@ -162,7 +163,7 @@ fn a_verdict_that_cannot_be_written_is_not_lost_silently() {
     ] {
         let mut command = folder.command(&format!("verify {arguments}"));
         command.stdin(File::open(folder.path().join("output")).unwrap()).stdout(full());
-        let ran = Ran::from(command.output().unwrap());
+        let ran = Run::from(command.output().unwrap());
         assert_eq!(ran.status, CANNOT_JUDGE, "{arguments}");
         assert!(ran.stderr.contains("cannot write") && ran.stderr.contains("accepted"), "{ran:?}");
     }
@@ -181,7 +182,7 @@ fn a_closed_pipe_changes_no_verdict() {
         ("test failing", 1),
     ] {
         let (_, closed) = std::io::pipe().unwrap();
-        let ran = Ran::from(folder.command(arguments).stdout(closed).output().unwrap());
+        let ran = Run::from(folder.command(arguments).stdout(closed).output().unwrap());
         assert_eq!(ran.status, status, "{arguments}");
     }
 }

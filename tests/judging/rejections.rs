@@ -1,6 +1,7 @@
 //! A rejection says where and why.
 
-use crate::program::{Folder, slimes_board};
+use super::problem::slimes_board;
+use crate::program::Folder;
 
 #[track_caller]
 fn says(folder: &Folder, rejections: &[(&str, &str)]) {
@@ -18,7 +19,7 @@ piece Rook { slide orthogonal onto Empty | Slime }
 goal no Slime
 output { move "{from} {to}" }
 "#;
-    let folder = Folder::new(spec, "..S..\n.....\n.....\nC....");
+    let folder = Folder::problem(spec, "..S..\n.....\n.....\nC....");
     let ran = folder.verify("4\n4 1 3 1\n3 1 2 1\n2 1 1 1\n1 1 1 5\n");
     insta::assert_snapshot!(ran.stderr + &ran.stdout);
 }
@@ -26,7 +27,7 @@ output { move "{from} {to}" }
 #[test]
 fn of_a_large_board_it_shows_the_part_at_fault() {
     let spec = "tile Off \".\"; tile On \"#\"\naction press(cell: cells) { cell cycles Off, On }\ngoal no On";
-    let ran = Folder::new(spec, &format!("{}\n", ".".repeat(50)).repeat(50))
+    let ran = Folder::problem(spec, &format!("{}\n", ".".repeat(50)).repeat(50))
         .verify("1\npress (40, 50)\n");
     insta::assert_snapshot!(ran.stderr + &ran.stdout);
 }
@@ -34,7 +35,7 @@ fn of_a_large_board_it_shows_the_part_at_fault() {
 #[test]
 fn faults_of_the_whole_answer() {
     says(
-        &Folder::new("slimes", &slimes_board(&["SC", "C.M"])),
+        &Folder::problem("slimes", &slimes_board(&["SC", "C.M"])),
         &[
             ("Yes", "expected `WuJie` or `YouJie`, found `Yes`"),
             ("YouJie 1 2 3 1 x", "expected a number, found `x`"),
@@ -49,7 +50,7 @@ fn faults_of_the_whole_answer() {
         ],
     );
     says(
-        &Folder::new("maze", "1 2 AB"),
+        &Folder::problem("maze", "1 2 AB"),
         &[("YES 3 RLR", "this plan costs 3, and another costs 1")],
     );
 }
@@ -65,7 +66,7 @@ fn pieces() {
         output { move "{from} {to}" }
     "##;
     says(
-        &Folder::new(spec, "C.#.#.\nP...#.\nK....."),
+        &Folder::problem(spec, "C.#.#.\nP...#.\nK....."),
         &[
             ("1 1 1 1 2", "the Cannon at (1, 1) has nothing to hop over before (1, 2)"),
             ("1 1 1 1 6", "the Cannon at (1, 1) is blocked at (1, 5)"),
@@ -80,7 +81,7 @@ fn pieces() {
         ],
     );
     says(
-        &Folder::new("rush-hour", "oooBoooooBooAAoBoooooooooooCCooooooo"),
+        &Folder::problem("rush-hour", "oooBoooooBooAAoBoooooooooooCCooooooo"),
         &[
             ("1 A+3", "the Red at (3, 1) is blocked at (3, 4)"),
             ("1 B-1", "the Car B at (1, 4) would leave the board"),
@@ -92,7 +93,7 @@ fn pieces() {
 #[test]
 fn rewrites() {
     says(
-        &Folder::new("pegs", "oo.o\no..o"),
+        &Folder::problem("pegs", "oo.o\no..o"),
         &[
             ("1 2 1 2 3", "(2, 2) holds Hole, not `Peg`"),
             ("1 1 2 1 4", "(1, 4) holds Peg, not `Hole`"),
@@ -100,7 +101,7 @@ fn rewrites() {
         ],
     );
     says(
-        &Folder::new("sliding", "2 2 1 2 3 0"),
+        &Folder::problem("sliding", "2 2 1 2 3 0"),
         &[(
             "1 1",
             "no legal move is written `1`: in one reading, (1, 2) holds Number 2, not `Gap`",
@@ -120,7 +121,7 @@ fn general_actions() {
         goal no On
     "#;
     says(
-        &Folder::new(spec, "0001"),
+        &Folder::problem(spec, "0001"),
         &[
             ("1 burn 6", "`n` is 6, not in `1..5`"),
             ("1 burn 4", "`fuel` would be -1, outside 0..3"),
@@ -141,5 +142,5 @@ fn the_rule_that_came_nearest_is_blamed() {
         goal no Pawn
     "#;
     let reason = "the Cannon at (1, 1) has nothing to hop over before (1, 3)";
-    says(&Folder::new(spec, "C.p"), &[("1 Cannon (1, 1) (1, 3)", reason)]);
+    says(&Folder::problem(spec, "C.p"), &[("1 Cannon (1, 1) (1, 3)", reason)]);
 }

@@ -4,8 +4,9 @@ use std::{fs, path::Path};
 
 use fastrand::Rng;
 
-use crate::oracles::{Case, bricks::Bricks, dominoes::Dominoes, slimes::Slimes};
-use crate::program::{ACCEPTED, CANNOT_JUDGE, Folder, MALFORMED};
+use super::oracles::{Case, bricks::Bricks, dominoes::Dominoes, slimes::Slimes};
+use super::problem::{ACCEPTED, CANNOT_JUDGE, MALFORMED};
+use crate::program::Folder;
 
 /// These glyphs in random places, in rows of `cols`.
 fn scatter(rng: &mut Rng, glyphs: &str, cols: usize) -> String {
@@ -80,7 +81,7 @@ fn check_folder(folder: &str) {
         for seed in 0..5 {
             let input = input(name, &mut Rng::with_seed(seed))
                 .unwrap_or_else(|| panic!("write a generator for {name}"));
-            let folder = Folder::new(name, &input);
+            let folder = Folder::problem(name, &input);
             let ran = folder.qimen("run spec.rules input --time-limit 3");
             assert!([0, CANNOT_JUDGE].contains(&ran.status), "{name}:\n{input}{}", ran.stderr);
             let verified = folder.verify(&ran.stdout);

@@ -5,7 +5,8 @@ use qimen::{
     Attempt, Diagnostic, Game, Judge, Judgement, Options, Portfolio, Solver, Source, Spec, Task,
 };
 
-use crate::program::{ACCEPTED, CANNOT_JUDGE, Folder, MALFORMED, WRONG};
+use super::problem::{ACCEPTED, CANNOT_JUDGE, MALFORMED, WRONG};
+use crate::program::Folder;
 
 /// Walkers go along a row until none is outside the last column. Each line is a case.
 pub fn walkers(output: &str, rows: &str) -> Folder {
@@ -15,7 +16,7 @@ pub fn walkers(output: &str, rows: &str) -> Folder {
         goal some Walker & column(cols)
         input { cases { grid inline } }
     "##;
-    Folder::new(&format!("{rules}\n{output}"), rows)
+    Folder::problem(&format!("{rules}\n{output}"), rows)
 }
 
 const LETTERS: &str = r#"move "{dir: left=L, right=R}""#;
@@ -104,7 +105,7 @@ fn whatever_the_templates_write_they_read() {
 
 #[test]
 fn white_space_is_free_between_words_and_needed_to_part_them() {
-    Folder::new("dominoes", "2  1 2 .. ##  1 1 . #")
+    Folder::problem("dominoes", "2  1 2 .. ##  1 1 . #")
         .expect(
             ACCEPTED,
             &["1 1 1 1 2 -1", "\n\n1\r\n1\t2\n1   1\u{a0}\u{2003}-1\n\n", "\u{feff}1 1 1 1 2 -1"],
@@ -120,7 +121,7 @@ fn white_space_is_free_between_words_and_needed_to_part_them() {
                 "1 1 1 1 2 -1x",
             ],
         );
-    Folder::new("maze", "1 4 A..B").expect(ACCEPTED, &["YES 3 RRR", "YES\n3\nR R\nR"]).expect(
+    Folder::problem("maze", "1 4 A..B").expect(ACCEPTED, &["YES 3 RRR", "YES\n3\nR R\nR"]).expect(
         MALFORMED,
         &["YES3 RRR", "Y ES 3 RRR", "yes 3 RRR", "YES 3 rrr", "YES 3 RRRR", "YES 4 RRR"],
     );
@@ -216,7 +217,7 @@ fn readings_that_could_not_be_followed_are_not_called_wrong() {
 
 #[test]
 fn chess_cells() {
-    Folder::new("solitaire-chess", "R.\nBN")
+    Folder::problem("solitaire-chess", "R.\nBN")
         .expect(ACCEPTED, &["2 Ra2xa1 Ra1xb1", "2 R a2 x a1 R a1 x b1"])
         .expect(WRONG, &["2 Qa2xa1 Ra1xb1", "2 Ra2xa3 Ra1xb1", "2 Ra2xa1 Ra1xz1"])
         .expect(MALFORMED, &["2 R2axa1 Ra1xb1", "2 Ra2-a1 Ra1-b1"]);

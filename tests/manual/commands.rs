@@ -1,6 +1,6 @@
 //! `qimen test`, `new`, `list` and `completions`.
 
-use crate::folder::{Folder, Run};
+use crate::program::{Folder, Run};
 
 const WALK: &str = r#"
     tile Floor "." blank; tile Coin "o"; tile Hero "@"
@@ -10,7 +10,7 @@ const WALK: &str = r#"
 "#;
 
 fn test(examples: &str, options: &str) -> Run {
-    Folder::with(&[("a.rules", &format!("{WALK}{examples}"))])
+    Folder::of(&[("a.rules", &format!("{WALK}{examples}"))])
         .qimen(&format!("test a.rules {options}"))
 }
 
@@ -37,7 +37,7 @@ fn test_says_what_came_out_instead() {
         (r"@o\n@?", "solved", "unknown glyph `?`"),
     ] {
         let run = test(&format!(r#"example "x" {{ input "{input}"; expect {expect} }}"#), "");
-        assert_eq!(run.out, "a.rules: x ... FAILED\n0 passed, 1 failed\n");
+        assert_eq!(run.stdout, "a.rules: x ... FAILED\n0 passed, 1 failed\n");
         let errors = run.mistake();
         assert!(errors.contains(finding) && errors.contains("a.rules:6:"), "{errors}");
     }
@@ -49,27 +49,30 @@ fn an_undecided_example_is_no_pass() {
         action tick { n = n + 1 }
         goal n * n == 999999999
         example "far" { input "0"; expect impossible }"#;
-    let run = Folder::with(&[("a.rules", spec)]).qimen("test a.rules --time-limit 0.05");
-    assert_eq!((run.status, &*run.out), (3, "a.rules: far ... undecided\n0 passed, 1 undecided\n"));
+    let run = Folder::of(&[("a.rules", spec)]).qimen("test a.rules --time-limit 0.05");
+    assert_eq!(
+        (run.status, &*run.stdout),
+        (3, "a.rules: far ... undecided\n0 passed, 1 undecided\n")
+    );
 }
 
 #[test]
 fn test_goes_on_after_a_broken_spec() {
-    let run = Folder::with(&[("bad.rules", "tile")]).qimen("test bad.rules maze");
-    assert!(run.status == 1 && run.out.ends_with(" passed, 1 failed\n"), "{run:?}");
-    assert!(run.out.starts_with("maze: "));
+    let run = Folder::of(&[("bad.rules", "tile")]).qimen("test bad.rules maze");
+    assert!(run.status == 1 && run.stdout.ends_with(" passed, 1 failed\n"), "{run:?}");
+    assert!(run.stdout.starts_with("maze: "));
 }
 
 #[test]
 fn test_points_out_a_spec_without_examples() {
     let run = test("", "");
-    assert!(run.err.contains("a.rules has no examples"));
+    assert!(run.stderr.contains("a.rules has no examples"));
     assert_eq!(run.success(), "0 passed\n");
 }
 
 #[test]
 fn a_new_spec_checks_clean_and_passes_its_example() {
-    let folder = Folder::with(&[]);
+    let folder = Folder::new();
     for (name, file) in [("coins", "coins"), ("b.rules", "b"), ("v1.2", "v1.2"), ("棋", "棋")] {
         folder.qimen(&format!("new {name}")).success();
         folder.qimen(&format!("check --deny-warnings {file}.rules")).success();
@@ -79,7 +82,7 @@ fn a_new_spec_checks_clean_and_passes_its_example() {
 
 #[test]
 fn new_never_overwrites() {
-    let folder = Folder::with(&[("mine.rules", "my work")]);
+    let folder = Folder::of(&[("mine.rules", "my work")]);
     for line in ["new mine", "new mine.rules", "new mine --from maze"] {
         assert!(folder.qimen(line).mistake().contains("mine.rules already exists"));
     }
@@ -88,7 +91,7 @@ fn new_never_overwrites() {
 
 #[test]
 fn a_new_variant_finds_its_base_from_its_own_folder() {
-    let folder = Folder::with(&[("sub/keep", ""), ("other/keep", "")]);
+    let folder = Folder::of(&[("sub/keep", ""), ("other/keep", "")]);
     folder.qimen("new sub/base").success();
     for (name, base, reference) in [
         ("a", "sokoban", "sokoban"),
@@ -107,7 +110,7 @@ fn a_new_variant_finds_its_base_from_its_own_folder() {
 
 #[test]
 fn new_writes_nothing_when_it_fails() {
-    let folder = Folder::with(&[]);
+    let folder = Folder::new();
     assert!(folder.qimen("new a --from sokobna").mistake().contains("`sokoban`"));
     assert!(folder.qimen("new missing/a").mistake().contains("no folder"));
     assert!(folder.qimen("new ..").mistake().contains("is a folder"));
@@ -117,14 +120,14 @@ fn new_writes_nothing_when_it_fails() {
 #[test]
 fn completions_know_the_commands_and_options() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
-        let script = Folder::with(&[]).qimen(&format!("completions {shell}")).success();
+        let script = Folder::new().qimen(&format!("completions {shell}")).success();
         assert!(script.contains("explain") && script.contains("time-limit"), "{shell}");
     }
 }
 
 #[test]
 fn every_command_has_an_example_in_its_help() {
-    let folder = Folder::with(&[]);
+    let folder = Folder::new();
     let help = folder.qimen("--help").success();
     let listed = help.split_once("Commands:\n").unwrap().1.lines();
     let commands = listed.map_while(|line| line.split_whitespace().next());
@@ -137,6 +140,6 @@ fn every_command_has_an_example_in_its_help() {
 
 #[test]
 fn a_broken_bound_says_what_was_counted() {
-    let warning = Folder::with(&[("in", "@$$.\n")]).qimen("validate sokoban in").mistake();
+    let warning = Folder::of(&[("in", "@$$.\n")]).qimen("validate sokoban in").mistake();
     assert!(warning.contains("`count(Box)` is 2, `count(Goal)` is 1"), "{warning}");
 }

@@ -2,9 +2,10 @@
 
 use std::fs;
 use std::io::Write;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
-use crate::folder::{Folder, PROGRAM, Run, project_files};
+use crate::program::{Folder, Run};
+use crate::project::project_files;
 
 const WALK: &str = r##"
     tile Floor "." blank; tile Wall "#"; tile Coin "o"; tile Hero "@"
@@ -15,7 +16,7 @@ const WALK: &str = r##"
 "##;
 
 fn explain(spec: &str, arguments: &str) -> String {
-    Folder::with(&[("a.rules", spec), ("input", "@.o\n\n@#o\n")])
+    Folder::of(&[("a.rules", spec), ("input", "@.o\n\n@#o\n")])
         .qimen(&format!("explain a.rules {arguments}"))
         .success()
 }
@@ -34,7 +35,7 @@ fn every_form_is_put_into_words() {
 fn every_piece_of_a_shipped_spec_is_drawn() {
     for file in project_files("specs", "rules") {
         let name = file.file_stem().unwrap().display();
-        let page = Folder::with(&[]).qimen(&format!("explain {name}")).success();
+        let page = Folder::new().qimen(&format!("explain {name}")).success();
         let count = |words: &[&str]| {
             let has_word = |line: &&str| words.iter().any(|word| line.contains(word));
             page.lines().filter(has_word).count()
@@ -76,8 +77,9 @@ fn the_rules_are_told_even_if_no_board_can_be_made_up() {
 #[test]
 fn a_pipe_is_read_if_it_holds_text_and_not_waited_for_if_it_is_idle() {
     for (text, last_words) in [("1 2 AB", "Case 1 is solved"), ("", "on the example")] {
-        let mut command = Command::new(PROGRAM);
-        command.args(["explain", "maze"]).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let folder = Folder::new();
+        let mut command = folder.command("explain maze");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut child = command.spawn().unwrap();
         let mut pipe = child.stdin.take().unwrap();
         pipe.write_all(text.as_bytes()).unwrap();

@@ -13,7 +13,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use crate::folder::{Folder, PROGRAM, Run, project_files};
+use crate::program::{Folder, PROGRAM, Run};
+use crate::project::project_files;
 
 struct Block<'a> {
     line: usize,
@@ -39,9 +40,9 @@ fn wildcards_stand_for_lines_and_text() {
 }
 
 fn faults(page: &Path) -> Vec<String> {
-    let folder = Folder::with(&[]);
+    let folder = Folder::new();
     for file in ["rules", "txt"].iter().flat_map(|extension| project_files("specs", extension)) {
-        folder.write(&file, &fs::read_to_string(&file).unwrap());
+        folder.write(&file, fs::read_to_string(&file).unwrap());
     }
     let text = fs::read_to_string(page).unwrap();
     let fault = |block: Block| {
@@ -81,7 +82,7 @@ fn run(block: &Block, folder: &Folder) -> Result<(), String> {
 fn check_spec(name: &str, folder: &Folder) -> Result<(), String> {
     ["check --deny-warnings", "test"].into_iter().try_for_each(|command| {
         let run = folder.qimen(&format!("{command} {name}"));
-        if run.status == 0 { Ok(()) } else { Err(run.out + &run.err) }
+        if run.status == 0 { Ok(()) } else { Err(run.stdout + &run.stderr) }
     })
 }
 
@@ -91,10 +92,10 @@ fn replay(transcript: &str, folder: &Folder) -> Result<(), String> {
     for exchange in lines.chunk_by(|_, next| !next.starts_with("$ ")) {
         let command = exchange[0].strip_prefix("$ ").ok_or("a transcript starts with `$ `")?;
         let run = shell(&format!("exec 2>&1; (exit {status}); {command}"), folder);
-        let printed: Vec<_> = run.out.trim_end().lines().map(str::trim_end).collect();
+        let printed: Vec<_> = run.stdout.trim_end().lines().map(str::trim_end).collect();
         let shown = exchange[1..].join("\n");
         if !lines_match(&shown.trim_end().lines().collect::<Vec<_>>(), &printed) {
-            return Err(format!("`{command}` printed\n{}", run.out));
+            return Err(format!("`{command}` printed\n{}", run.stdout));
         }
         status = run.status;
     }

@@ -1,25 +1,25 @@
 //! The specs that ship with the program.
 
 use std::fs;
-use std::process::Command;
 
 use qimen::Spec;
 
-use crate::folder::{Folder, PROGRAM, Run, project_files};
+use crate::program::{Folder, Run};
+use crate::project::project_files;
 
 #[test]
 fn every_spec_has_examples_and_passes_them() {
-    let mut test = Command::new(PROGRAM);
-    test.args(["test", "--time-limit", "120"]).args(project_files("specs", "rules"));
-    let run = Run::from(test.output().unwrap());
-    assert_eq!(run.err, "");
+    let specs =
+        project_files("specs", "rules").into_iter().map(|file| file.canonicalize().unwrap());
+    let run = Run::of(Folder::new().command("test --time-limit 120").args(specs));
+    assert_eq!(run.stderr, "");
     assert!(run.success().ends_with(" passed\n"));
 }
 
 /// Cargo does not rebuild the program when a file is added to specs/.
 #[test]
 fn the_built_in_specs_are_the_files() {
-    let listed = Folder::with(&[]).qimen("list").success();
+    let listed = Folder::new().qimen("list").success();
     let mut names: Vec<_> = listed.lines().filter_map(|line| line.split_once("  ")).collect();
     names.sort();
     let mut files = project_files("specs", "rules");

@@ -1,6 +1,7 @@
 //! The classics against published figures.
 
-use crate::{boards, count, outcome, solve};
+use super::boards;
+use crate::{count, outcome, solve};
 
 /// OEIS A089473.
 #[test]

@@ -1,6 +1,7 @@
 //! Running out of something is never an answer.
 
-use crate::{boards, qimen, solve};
+use super::boards;
+use crate::{qimen, solve};
 
 const HARD: &str = "5 5  0 24 23 22 21  20 19 18 17 16  15 14 13 12 11  10 9 8 7 6  5 4 3 2 1";
 

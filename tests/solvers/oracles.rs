@@ -5,7 +5,8 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 
-use crate::{boards, solve};
+use super::boards;
+use crate::solve;
 
 const SIDE: i32 = 4;
 const STRAIGHT: [(i32, i32); 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];

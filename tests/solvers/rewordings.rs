@@ -1,6 +1,7 @@
 //! Solvers see meaning, not wording: each rewording gets the same solver and verdict at full size.
 
-use crate::{boards, outcome};
+use super::boards;
+use crate::outcome;
 
 fn assert_all(base: &str, edits: &[&str], input: &str, expected: &str) {
     for edit in [""].iter().chain(edits) {

@@ -1,6 +1,7 @@
 use fastrand::Rng;
 
-use crate::{boards, outcome, solve};
+use super::boards;
+use crate::{outcome, solve};
 
 #[test]
 fn slimes_variants_are_decided_by_the_specialists() {

@@ -2,8 +2,9 @@ use std::fs;
 
 use qimen::{Game, Source, Spec};
 
-use crate::folder::{Folder, project_files};
-use crate::picture::Picture;
+use super::picture::Picture;
+use crate::program::Folder;
+use crate::project::project_files;
 
 /// A folder with a board in `in`, and in `out` up to `length` random moves for its first case.
 fn random_game(spec: &str, board: &str, length: usize, head: &str) -> (Folder, usize) {
@@ -18,7 +19,7 @@ fn random_game(spec: &str, board: &str, length: usize, head: &str) -> (Folder, u
         game.apply(&chosen).unwrap();
     }
     let answer = format!("{head}{}\n{}\n", lines.len(), lines.join("\n"));
-    (Folder::with(&[("in", board), ("out", &answer)]), lines.len())
+    (Folder::of(&[("in", board), ("out", &answer)]), lines.len())
 }
 
 fn shipped(name: &str) -> String {
@@ -26,7 +27,7 @@ fn shipped(name: &str) -> String {
 }
 
 fn replay(spec: &str, board: &str, answer: &str) -> String {
-    let folder = Folder::with(&[("in", board), ("out", answer)]);
+    let folder = Folder::of(&[("in", board), ("out", answer)]);
     folder.qimen(&format!("render {spec} in out -o -")).success()
 }
 
@@ -87,7 +88,7 @@ fn titles_and_glyphs_stay_text() {
         action turn(cell: Less) { cell becomes And }
         goal no Less
     "#;
-    let folder = Folder::with(&[("a.rules", spec), ("in", "<&")]);
+    let folder = Folder::of(&[("a.rules", spec), ("in", "<&")]);
     let svg = folder.qimen("render a.rules in -o -").success();
     let picture = Picture::parse(&svg);
     for text in ["<script>&amp; ]]>", "<", "&"] {
@@ -97,7 +98,7 @@ fn titles_and_glyphs_stay_text() {
 
 #[test]
 fn a_case_is_chosen_and_its_target_is_drawn() {
-    let folder = Folder::with(&[("in", "2  1 1 . #  1 2 .. ##")]);
+    let folder = Folder::of(&[("in", "2  1 1 . #  1 2 .. ##")]);
     let svg = folder.qimen("render dominoes in --case 2 -o -").success();
     let picture = Picture::parse(&svg);
     assert!(picture.texts().contains(&"target") && picture.texts().contains(&"1 / 1"));
@@ -111,7 +112,7 @@ fn a_failed_render_leaves_every_file_as_it_was() {
         ("none", "-1 -1"),
         ("old.svg", "old"),
     ];
-    let folder = Folder::with(&files);
+    let folder = Folder::of(&files);
     for (arguments, status, complaint) in [
         ("-o old.svg", 1, "case 1 is impossible"),
         ("-o old.svg --case 3", 2, "there is no case 3: the input has 2 cases"),
@@ -124,7 +125,7 @@ fn a_failed_render_leaves_every_file_as_it_was() {
         ("-o nowhere/new.svg --case 2", 1, "cannot write nowhere/new.svg"),
     ] {
         let run = folder.qimen(&format!("render dominoes in {arguments}"));
-        assert!(run.status == status && run.err.contains(complaint), "{arguments}: {run:?}");
+        assert!(run.status == status && run.stderr.contains(complaint), "{arguments}: {run:?}");
     }
     files.iter().for_each(|(name, text)| assert_eq!(folder.read(name), *text));
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), files.len());
@@ -134,7 +135,7 @@ fn a_failed_render_leaves_every_file_as_it_was() {
 
 /// The drawing of what stands in each cell of a board of one row, marks and their frames included.
 fn drawings(spec: &str, board: &str) -> Vec<Vec<String>> {
-    let folder = Folder::with(&[("a.rules", spec), ("in", board)]);
+    let folder = Folder::of(&[("a.rules", spec), ("in", board)]);
     let svg = folder.qimen("render a.rules in --step 0 -o -").success();
     let picture = Picture::parse(&svg);
     let figures = picture.figures(0);
@@ -192,12 +193,12 @@ fn what_is_black_or_white_has_an_edge() {
 
 #[test]
 fn every_shipped_board_is_drawn() {
-    let folder = Folder::with(&[]);
+    let folder = Folder::new();
     for path in project_files("specs/boards", "txt") {
         let name = path.file_stem().unwrap().to_str().unwrap();
-        folder.write("in", &shipped(name));
+        folder.write("in", shipped(name));
         let run = folder.qimen(&format!("render {name} in --step 0 -o -"));
-        assert_eq!(run.err, "");
+        assert_eq!(run.stderr, "");
         assert_ne!(Picture::parse(&run.success()).figures(0), [], "{name}");
     }
 }

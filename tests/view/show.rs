@@ -1,7 +1,7 @@
-use crate::folder::Folder;
+use crate::program::Folder;
 
 fn show(spec: &str, board: &str) -> String {
-    let folder = Folder::with(&[("a.rules", spec), ("in", board)]);
+    let folder = Folder::of(&[("a.rules", spec), ("in", board)]);
     folder.qimen("run a.rules in --show --optimal").success()
 }
 
@@ -38,10 +38,10 @@ fn only_the_part_of_a_large_board_around_a_move_is_shown() {
 
 #[test]
 fn play_says_what_it_lacks() {
-    let folder = Folder::with(&[("a.rules", "tile A \"a\"\naction wait() { }\ngoal no A")]);
+    let folder = Folder::of(&[("a.rules", "tile A \"a\"\naction wait() { }\ngoal no A")]);
     assert!(folder.qimen("play a.rules").mistake().contains("there is no board to play"));
     for spec in ["sokoban", "slimes-horse"] {
         let run = folder.qimen(&format!("play {spec}"));
-        assert!(run.status == 2 && run.err.contains("needs a terminal"), "{run:?}");
+        assert!(run.status == 2 && run.stderr.contains("needs a terminal"), "{run:?}");
     }
 }

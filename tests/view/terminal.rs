@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use pty_process::blocking::{self, Pty};
 
-use crate::folder::{Folder, PROGRAM};
+use crate::program::{Folder, PROGRAM};
 
 const SCRIPT: &str =
     r#"stty -g > before; sh -c 'echo $$ > pid; exec "$0" play "$1"' "$0" "$1"; stty -g > after"#;
@@ -23,7 +23,7 @@ impl Sitting {
     }
 
     fn run(script: &str, spec: &str, files: &[(&str, &str)]) -> Self {
-        let (folder, (terminal, device)) = (Folder::with(files), blocking::open().unwrap());
+        let (folder, (terminal, device)) = (Folder::of(files), blocking::open().unwrap());
         terminal.resize(pty_process::Size::new(24, 100)).unwrap();
         let command = blocking::Command::new("sh").args(["-c", script, PROGRAM, spec]);
         let shell = command.current_dir(folder.path()).env("NO_COLOR", "1").spawn(device).unwrap();
@@ -139,9 +139,9 @@ fn a_spec_with_no_input_is_played_saved_and_reloaded() {
     sitting.press("\x1b[C");
     sitting.wait_for("1 move");
     // Each edit changes the length, since some file systems keep only coarse times.
-    sitting.folder.write("stroll.rules", &STROLL.replace("is Walker", "is Walkers"));
+    sitting.folder.write("stroll.rules", STROLL.replace("is Walker", "is Walkers"));
     sitting.wait_for("unknown name `Walkers`");
-    sitting.folder.write("stroll.rules", &STROLL.replace("at(1, 3)", "at(1, 2)"));
+    sitting.folder.write("stroll.rules", STROLL.replace("at(1, 3)", "at(1, 2)"));
     sitting.wait_for("Reloaded.");
     sitting.press("w");
     sitting.wait_for("Wrote answer.txt.");

@@ -45,7 +45,7 @@ fn further_glyphs_are_aliases() {
 fn a_blank_is_needed_only_if_it_is_used() {
     let run = |rules: &str| {
         let spec = format!("tile A \"A\"; tile B \"B\"; goal no A\n{rules}");
-        crate::folder::Folder::with(&[("a.rules", &spec)]).qimen("check a.rules")
+        crate::program::Folder::of(&[("a.rules", &spec)]).qimen("check a.rules")
     };
     run("action x(c: A) { c becomes B }").success();
     run("piece B { leap right onto A leaving B }").success();

@@ -116,7 +116,11 @@ fn run_warns_of_a_broken_bound_and_validate_enforces_it() {
     let rules = "input { read t; cases t { read n; require n < 5; grid }; require total(n) <= 6 }";
     for (input, is_valid) in [("2/4/A/2/A/", true), ("1/5/A/", false), ("2/4/A/3/A/", false)] {
         let run = qimen("run", rules, input);
-        assert_eq!((run.status, run.err.contains("unmet-requirement")), (0, !is_valid), "{input}");
+        assert_eq!(
+            (run.status, run.stderr.contains("unmet-requirement")),
+            (0, !is_valid),
+            "{input}"
+        );
         assert_eq!(qimen("validate", rules, input).status, i32::from(!is_valid), "{input}");
     }
 }

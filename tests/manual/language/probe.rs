@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use qimen::{Diagnostic, Game, Options, Portfolio, Puzzle, Source, Spec, Verdict};
 
-use crate::folder::{Folder, Run};
+use crate::program::{Folder, Run};
 
 const TILES: &str = r##"
 tile Empty "." blank; tile Wall "#"; tile A "A"; tile B "B"; tile C "C"
@@ -111,7 +111,7 @@ pub fn cheapest(rules: &str, input: &str) -> Option<u64> {
 
 /// Runs a command that takes a spec and an input.
 pub fn qimen(command: &str, rules: &str, input: &str) -> Run {
-    Folder::with(&[("spec.rules", &spec(rules)), ("input", &input.replace('/', "\n"))])
+    Folder::of(&[("spec.rules", &spec(rules)), ("input", &input.replace('/', "\n"))])
         .qimen(&format!("{command} spec.rules input"))
 }
 

@@ -1,4 +1,4 @@
-use crate::folder::{Folder, Run};
+use crate::program::{Folder, Run};
 
 const BASE: &str = r#"
     puzzle "Base"
@@ -18,7 +18,7 @@ const BASE: &str = r#"
 
 fn folder(edits: &str, input: &str) -> Folder {
     let variant = format!("extends \"base.rules\"\n{edits}");
-    Folder::with(&[("in/base.rules", BASE), ("in/variant.rules", &variant), ("input", input)])
+    Folder::of(&[("in/base.rules", BASE), ("in/variant.rules", &variant), ("input", input)])
 }
 
 fn run(edits: &str, input: &str) -> Run {
@@ -118,7 +118,7 @@ fn variants_stack() {
 
 #[test]
 fn a_file_beside_the_variant_comes_before_a_built_in_spec() {
-    let folder = Folder::with(&[("a.rules", "extends \"maze.rules\""), ("input", "1 2 AB")]);
+    let folder = Folder::of(&[("a.rules", "extends \"maze.rules\""), ("input", "1 2 AB")]);
     assert_eq!(folder.qimen("run a.rules input").success(), "YES\n1\nR\n");
     folder.write("maze.rules", BASE);
     folder.write("input", "AB");
@@ -128,7 +128,7 @@ fn a_file_beside_the_variant_comes_before_a_built_in_spec() {
 /// What a variant of a base with `more` declarations answers.
 fn run_over(more: &str, edits: &str, input: &str) -> String {
     let folder = folder(edits, input);
-    folder.write("in/base.rules", &format!("{BASE}\n{more}"));
+    folder.write("in/base.rules", format!("{BASE}\n{more}"));
     folder.qimen("run in/variant.rules input").success()
 }
 

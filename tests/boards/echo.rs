@@ -1,40 +1,13 @@
 //! Runs the program on a spec whose answer is the board as it was read.
 
-use std::path::Path;
-use std::process::{Command, Stdio};
+use crate::program::{Folder, Run};
 
 /// The tiles of most tests.
 pub const TILES: &str = "tile Floor \".\" blank\ntile Wall \"#\"\ntile Hero \"A\"\n";
 
-#[derive(Debug)]
-pub struct Ending {
-    pub status: i32,
-    pub stdout: String,
-    pub stderr: String,
-}
-
-pub fn qimen(folder: &Path, arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_qimen"));
-    command.current_dir(folder).args(arguments).env("NO_COLOR", "1").stdin(Stdio::null());
-    command
-}
-
-pub fn finish(command: &mut Command) -> Ending {
-    let output = command.output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ending {
-        status: output.status.code().unwrap(),
-        stdout: text(output.stdout),
-        stderr: text(output.stderr),
-    }
-}
-
 /// Runs the program beside `a.rules` and `a.txt`.
-pub fn with_files(spec: &str, input: impl AsRef<[u8]>, arguments: &[&str]) -> Ending {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("a.rules"), spec).unwrap();
-    std::fs::write(folder.path().join("a.txt"), input).unwrap();
-    finish(&mut qimen(folder.path(), arguments))
+pub fn with_files(spec: &str, input: impl AsRef<[u8]>, arguments: &[&str]) -> Run {
+    Folder::new().with("a.rules", spec).with("a.txt", input).qimen(&arguments.join(" "))
 }
 
 /// Completes a spec with rules that are won at once, and an answer that shows the board and `also`.
@@ -48,11 +21,11 @@ pub fn echo(declarations: &str) -> String {
     echo_with(declarations, "")
 }
 
-pub fn run(declarations: &str, input: &str) -> Ending {
+pub fn run(declarations: &str, input: &str) -> Run {
     with_files(&echo(declarations), input, &["run", "a.rules", "a.txt"])
 }
 
-impl Ending {
+impl Run {
     /// The boards that were read, with `/` between rows and `;` between cases.
     #[track_caller]
     pub fn boards(&self) -> String {

@@ -2,7 +2,6 @@
 
 mod commands;
 mod explain;
-mod folder;
 mod language;
 mod pages;
 mod shipped;

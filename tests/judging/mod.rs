@@ -6,7 +6,7 @@ mod founding;
 mod hostile;
 mod library;
 mod oracles;
-mod program;
+mod problem;
 mod protocols;
 mod rejections;
 mod round_trip;

@@ -2,12 +2,12 @@
 
 mod arguments;
 mod collections;
+mod echo;
 mod encodings;
 mod forms;
 mod limits;
 mod mistakes;
 mod mutations;
-mod program;
 mod saved;
 mod shipped;
 mod skipping;

@@ -1,8 +1,6 @@
 //! `run --show`, `render`, and `play` in a terminal. The player's own tests are beside it in
 //! `src/view/play`, and keep their screens in `snapshots/`.
 
-#[path = "../manual/folder.rs"]
-mod folder;
 mod picture;
 mod render;
 mod show;

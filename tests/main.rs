@@ -1,0 +1,14 @@
+//! Every integration test, in one binary so that what they share is compiled and linked once.
+
+mod boards;
+mod diagnostics;
+#[path = "frozen/main.rs"]
+mod frozen;
+mod judging;
+mod manual;
+mod program;
+mod project;
+mod solvers;
+mod view;
+
+use solvers::{count, outcome, qimen, solve};
