@@ -1,7 +1,9 @@
 use std::io::{self, Write};
 use std::time::Instant;
 
-use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
+use crossterm::event::{
+    self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind,
+};
 use crossterm::{cursor, execute, queue, style, terminal};
 
 use crate::cli::console::stdout_has_colour;
@@ -73,7 +75,7 @@ impl Terminal {
             let key = match event::read()? {
                 Event::Key(key) if is_interrupt(key) => return Ok(Some(Input::Stop)),
                 // Windows reports releases too.
-                Event::Key(key) if !key.is_release() => keystroke(key),
+                Event::Key(key) if key.kind != KeyEventKind::Release => keystroke(key),
                 Event::Mouse(mouse) if mouse.kind == MouseEventKind::Down(MouseButton::Left) => {
                     Some(Key::Click(mouse.row.into(), mouse.column.into()))
                 }
