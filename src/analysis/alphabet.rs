@@ -1,9 +1,9 @@
 use rustc_hash::FxHashMap;
 
-use crate::engine::{Frame, Puzzle};
+use crate::engine::{Evaluator, Frame, Puzzle};
 use crate::grid::{Content, KindSet, Part, Tile};
 use crate::meter::Meter;
-use crate::model::{Members, Op};
+use crate::model::{Members, Read};
 
 use super::{Likeness, OFF, Symbol, SymbolSet};
 
@@ -35,10 +35,10 @@ impl Alphabet {
             parts: none,
         };
         let mut named = KindSet::default();
-        model.visit_rules(&mut |expr| match expr.op {
-            Op::Member(kind) => named = named | KindSet::of(kind),
-            Op::Tiles(kinds) => named = named | kinds,
-            _ => {}
+        model.visit_rules(&mut |part| {
+            if let (Some(Read::Members(kinds)), _) = part.anatomy() {
+                named = named | kinds;
+            }
         });
         let mut plain = vec![None; model.kinds.len()];
         for kind in model.all_kinds().iter() {

@@ -9,8 +9,8 @@ use crate::meter::{Held, Meter};
 
 use super::trace::Tracer;
 use super::{
-    Alphabet, Condition, Counter, Layout, Map, OFF, Possible, Stencil, Symbol, SymbolSet, Touch,
-    requirement,
+    Alphabet, Counter, Layout, Map, OFF, Possible, Requirement, Stencil, Symbol, SymbolSet, Touch,
+    goals,
 };
 
 /// A puzzle as stencils over symbols. It ignores `once`, which only removes plans.
@@ -22,9 +22,9 @@ pub struct Compiled<'p> {
     pub alphabet: Alphabet,
     pub start: Vec<Symbol>,
     pub stencils: Vec<Stencil>,
-    pub goal: Condition,
+    pub goal: Requirement,
     /// What `never` asks of every position after the first.
-    pub safe: Condition,
+    pub safe: Requirement,
     /// The symbols that can ever be on the board.
     pub live: SymbolSet,
     /// The symbols of which some move can add one, and those of which some move can remove one.
@@ -54,7 +54,7 @@ impl<'p> Compiled<'p> {
             .iter_mut()
             .for_each(|stencil| stencil.touches.sort_by_key(|touch| touch.map.is_identity()));
         let (growing, shrinking) = trends(&stencils, meter);
-        let none = || Condition::new(alphabet.len(), start.len());
+        let none = || Requirement::new(alphabet.len(), start.len());
         let goal = none();
         let safe = none();
         let geometry = puzzle.geometry();
@@ -76,8 +76,8 @@ impl<'p> Compiled<'p> {
             held,
         };
         let mut held = Held::new(meter);
-        compiled.goal = requirement::compile(&compiled, &puzzle.model.goals, true, &mut held);
-        compiled.safe = requirement::compile(&compiled, &puzzle.model.nevers, false, &mut held);
+        compiled.goal = goals::compile(&compiled, &puzzle.model.goals, true, &mut held);
+        compiled.safe = goals::compile(&compiled, &puzzle.model.nevers, false, &mut held);
         compiled.held.absorb(held);
         meter.is_running().map(|()| compiled).map_err(|what| format!("{what} while compiling"))
     }

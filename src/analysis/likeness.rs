@@ -5,7 +5,9 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::Puzzle;
 use crate::grid::{Content, KindSet, Tile};
-use crate::model::{Effect, Expr, Model, Op, Operator, Type, Value};
+use crate::model::{Cells, Condition, Effect, Expr, Model, Number, OneTile, Part, Read, Scalar};
+
+use super::Footprint;
 
 /// Maps each rigid tile on the board to the first that is like it.
 #[derive(Clone, Debug, Default)]
@@ -17,6 +19,8 @@ struct Distinctions {
     kind_sets: Vec<KindSet>,
     tiles: Vec<Tile>,
     values: Vec<i64>,
+    /// How often a tile's value is read, besides being compared with those.
+    other_values: i64,
     tells_all_apart: bool,
 }
 
@@ -43,26 +47,12 @@ impl Likeness {
 
     /// For rules that are not compiled, and so may break a body. The remains of two like bodies
     /// would pass for one whole, so then none are alike.
-    pub fn unless_breakable(puzzle: &Puzzle) -> Self {
-        let rigid = puzzle.model.rigid_kinds();
-        let spares = |set: &Expr| matches!(set.op, Op::Kinds(kinds) if (kinds & rigid).is_empty());
-        let mut is_safe = true;
-        for action in &puzzle.model.actions {
-            let lands_softly =
-                |domain: &Expr| matches!(domain.op, Op::Landings(_)) && spares(&domain.args[4]);
-            let mut is_piece = action.parameters.last().is_some_and(|to| lands_softly(&to.domain));
-            Effect::walk(&action.effects, &mut |effect| {
-                is_safe &= match effect {
-                    Effect::Move { .. } => std::mem::take(&mut is_piece),
-                    Effect::Becomes { cells, .. } | Effect::Cycles { cells, .. } => {
-                        spares(cells)
-                            || cells.op == Op::Intersection && cells.args.iter().any(spares)
-                    }
-                    other => !matches!(other, Effect::Swap(..) | Effect::Restore { .. }),
-                };
-            });
+    pub fn unless_breakable(puzzle: &Puzzle, footprint: &Footprint) -> Self {
+        if !footprint.breaks_bodies || puzzle.shapes.is_empty() {
+            Self::new(puzzle)
+        } else {
+            Self::default()
         }
-        if is_safe || puzzle.shapes.is_empty() { Self::new(puzzle) } else { Self::default() }
     }
 
     pub fn typical(&self, content: Content) -> Content {
@@ -73,35 +63,7 @@ impl Likeness {
 impl Distinctions {
     fn of(model: &Model) -> Self {
         let mut seen = Self::default();
-        let mut compared_values = 0;
-        let mut all_values = 0;
-        model.visit_rules(&mut |expr| match (&expr.op, &*expr.args) {
-            (Op::Kinds(kinds) | Op::Pure(Operator::KindIn(kinds)), _) => {
-                seen.kind_sets.push(*kinds)
-            }
-            (Op::Const(Value::Tile(tile)), _) => seen.tiles.push(*tile),
-            (Op::Member(kind), [value]) => match value.constant() {
-                Some(Value::Number(value)) => seen.tiles.push(Tile::new(*kind, value)),
-                _ => seen.tells_all_apart = true,
-            },
-            (Op::Pure(Operator::ValueOf), _) => all_values += 1,
-            (Op::Pure(Operator::Equal), [a, b]) if a.ty == Type::Tile => {
-                seen.tells_all_apart |= !is_named(a) && !is_named(b)
-            }
-            (Op::Pure(Operator::Equal), [a, b]) => {
-                for (value, other) in [(a, b), (b, a)] {
-                    if let (Op::Pure(Operator::ValueOf), Some(Value::Number(number))) =
-                        (&value.op, other.constant())
-                    {
-                        seen.values.push(number);
-                        compared_values += 1;
-                    }
-                }
-            }
-            (Op::Holding, [tile]) => seen.tells_all_apart |= !is_named(tile),
-            (Op::Matches(_) | Op::Region | Op::Tiles(_), _) => seen.tells_all_apart = true,
-            _ => {}
-        });
+        model.visit_rules(&mut |part| seen.note(part));
         // Writing a tile over its equal is no change, so tiles that are copied about matter too.
         for action in &model.actions {
             Effect::walk(&action.effects, &mut |effect| {
@@ -113,8 +75,45 @@ impl Distinctions {
                 };
             });
         }
-        seen.tells_all_apart |= all_values > compared_values;
+        seen.tells_all_apart |= seen.other_values > 0;
         seen
+    }
+
+    fn note(&mut self, part: Part) {
+        match (part, part.anatomy().0) {
+            (_, Some(Read::Kinds(kinds))) => self.kind_sets.push(kinds),
+            (Part::Tiles(_), _) | (_, Some(Read::Grid(_))) => self.tells_all_apart = true,
+            (Part::Tile(tile), _) => match tile.form() {
+                OneTile::Const(tile) => self.tiles.push(*tile),
+                OneTile::Member { kind, value } => match value.constant() {
+                    Some(value) => self.tiles.push(Tile::new(*kind, value)),
+                    None => self.tells_all_apart = true,
+                },
+                OneTile::Local(_) | OneTile::If(_) | OneTile::At { .. } => {}
+            },
+            (Part::Cells(set), Some(Read::Tiles)) => {
+                self.tells_all_apart |=
+                    !matches!(set.form(), Cells::Holding { tile } if is_named(tile));
+            }
+            (Part::Number(number), _) => self.other_values += i64::from(is_value(number)),
+            (Part::Truth(condition), _) => self.note_test(condition.form()),
+            (Part::Cell(_) | Part::Dir(_) | Part::Cells(_) | Part::Dirs(_) | Part::Range(_), _) => {
+            }
+        }
+    }
+
+    fn note_test(&mut self, test: &Condition) {
+        if let Condition::KindIn { kinds, .. } = test {
+            self.kind_sets.push(*kinds);
+        } else if let Condition::Equal { left: Scalar::Tile(a), right: Scalar::Tile(b) } = test {
+            self.tells_all_apart |= !is_named(a) && !is_named(b);
+        } else if let Condition::Equal { left: Scalar::Number(a), right: Scalar::Number(b) } = test
+            && let Some(number) =
+                b.constant().filter(|_| is_value(a)).or(a.constant().filter(|_| is_value(b)))
+        {
+            self.values.push(number);
+            self.other_values -= 1;
+        }
     }
 
     /// The answer to every question that the rules can ask of a tile.
@@ -125,6 +124,10 @@ impl Distinctions {
     }
 }
 
-fn is_named(tile: &Expr) -> bool {
-    matches!(tile.op, Op::Const(_) | Op::Member(_))
+fn is_named(tile: &Expr<OneTile>) -> bool {
+    matches!(tile.form(), OneTile::Const(_) | OneTile::Member { .. })
+}
+
+fn is_value(number: &Expr<Number>) -> bool {
+    matches!(number.form(), Number::ValueOf { .. })
 }

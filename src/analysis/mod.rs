@@ -6,8 +6,10 @@
 
 mod alphabet;
 mod compiled;
-mod condition;
 mod counter;
+mod footprint;
+mod goals;
+mod inference;
 
 mod layout;
 mod likeness;
@@ -23,8 +25,10 @@ mod trace;
 
 use alphabet::Alphabet;
 pub use compiled::Compiled;
-pub use condition::{Condition, Region, Separation, Tally};
 pub use counter::{Counter, Vars};
+pub use footprint::Footprint;
+pub use inference::Inference;
+pub use requirement::{Region, Requirement, Separation, Tally};
 
 pub use layout::{Edit, Layout};
 pub use likeness::Likeness;

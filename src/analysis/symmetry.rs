@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use crate::grid::{Cell, Dir};
 use crate::meter::Held;
 
-use super::{Compiled, Condition, Counter, Map, Possible, Stencil, SymbolSet};
+use super::{Compiled, Counter, Map, Possible, Requirement, Stencil, SymbolSet};
 
 /// The most placements that are compared.
 const MAX_PLACEMENTS: usize = 50_000;
@@ -58,8 +58,8 @@ pub fn symmetries(compiled: &Compiled) -> Vec<Vec<u32>> {
 }
 
 /// Whether a condition asks the same of each cell as of its image.
-fn keeps(condition: &Condition, possible: &Possible, image: &[u32]) -> bool {
-    let Condition { forbidden, tallies, .. } = condition;
+fn keeps(condition: &Requirement, possible: &Possible, image: &[u32]) -> bool {
+    let Requirement { forbidden, tallies, .. } = condition;
     image.iter().map(|&other| other as usize).enumerate().all(|(index, other)| {
         possible.at(index).iter().all(|symbol| {
             forbidden.contains(index, symbol) == forbidden.contains(other, symbol)

@@ -3,9 +3,9 @@
 use smallvec::SmallVec;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::model::{Action, ActionId, Value};
+use crate::model::{Action, ActionId, Node, Value};
 
-use super::{Move, Scope};
+use super::{Evaluator, Move, Scope};
 
 /// The most moves that are listed for one position.
 const MAX_MOVES: usize = 2_000_000;
@@ -93,14 +93,11 @@ impl<H: Hints> Completion<'_, H> {
 
     #[inline(never)]
     fn try_each(&mut self, scope: &mut Scope, place: usize) -> Result<()> {
-        let depth = scope.frame.depth();
         let parameter = &self.action.parameters[place];
         scope.collection(&parameter.domain)?.iter(scope.geometry()).try_for_each(|arg| {
-            scope.charge(1, &parameter.domain.span)?;
+            scope.charge(1, parameter.domain.span())?;
             scope.frame.bind(parameter.slot, arg);
-            self.complete(scope, place + 1)?;
-            scope.frame.unwind(depth);
-            Ok(())
+            self.complete(scope, place + 1)
         })
     }
 }

@@ -1,16 +1,22 @@
-//! Evaluates expressions that have a single value.
+//! Evaluates numbers, conditions and cells on a known board.
 
 use itertools::Itertools;
 
 use crate::diagnostic::{Code, Diagnostic, Result, Span, quoted};
-use crate::grid::{Cell, Dir, Geometry, Kind, Tile};
-use crate::model::{Expr, Op, Operator, Value};
+use crate::grid::{Axis, Cell, Dir, Geometry, Tile};
+use crate::model::{
+    Arithmetic, Cells, Condition, Domain, Expr, Fault, Number, OneCell, Scalar, Slot, Value,
+    arithmetic,
+};
 
-use super::{Frame, Position, Puzzle};
+use super::evaluator::checked;
+use super::{Collection, Evaluator, Frame, Position, Puzzle};
 
 /// An evaluation may take this many steps, and `STEPS_PER_CELL` more for each cell of the board.
 const STEPS: u64 = 10_000_000;
 const STEPS_PER_CELL: u64 = 16;
+/// So many cells are compared with a grid in one step.
+const CELLS_MATCHED_PER_STEP: usize = 16;
 
 /// All that an expression can see.
 pub struct Scope<'a> {
@@ -19,163 +25,205 @@ pub struct Scope<'a> {
     pub frame: &'a mut Frame,
 }
 
-/// Defines evaluators for the types that lowering has already checked.
-macro_rules! typed {
-    ($($name:ident: $variant:ident -> $ty:ty),*) => {$(
-        #[inline(always)]
-        pub fn $name(&mut self, expr: &Expr) -> Result<$ty> {
-            match expr.op {
-                Op::Const(Value::$variant(value)) => Ok(value),
-                Op::Local(slot) if let Value::$variant(value) = self.frame.value(slot) => Ok(value),
-                _ => match self.compute(expr)? {
-                    Value::$variant(value) => Ok(value),
-                    _ => unreachable!("lowering checks types"),
-                },
-            }
-        }
-    )*};
+impl<'a> Evaluator<'a> for Scope<'a> {
+    type Error = Diagnostic;
+
+    fn puzzle(&self) -> &'a Puzzle {
+        self.puzzle
+    }
+
+    #[inline]
+    fn charge(&mut self, steps: usize, span: &Span) -> Result<()> {
+        self.frame.steps += steps as u64;
+        if self.frame.steps <= self.frame.next_payment { Ok(()) } else { self.pay(span) }
+    }
+
+    #[inline(always)]
+    fn local(&self, slot: Slot) -> Value {
+        self.frame.value(slot)
+    }
+
+    fn snapshot(&self, slot: Slot) -> &Collection {
+        self.frame.collection(slot)
+    }
+
+    #[inline(always)]
+    fn number(&mut self, number: &Expr<Number>) -> Result<i64> {
+        number.constant().map_or_else(|| self.any_number(number), Ok)
+    }
+
+    #[inline(always)]
+    fn truth(&mut self, condition: &Expr<Condition>) -> Result<bool> {
+        condition.constant().map_or_else(|| self.any_truth(condition), Ok)
+    }
+
+    fn difference(&mut self, to: &Expr<OneCell>, from: &Expr<OneCell>) -> Result<Dir> {
+        Ok(self.cell(to)? - self.cell(from)?)
+    }
+
+    fn tile_at(&mut self, place: &Expr<OneCell>) -> Result<Tile> {
+        let cell = self.cell(place)?;
+        self.position.board.tile(cell).ok_or_else(|| off_board(cell, &place.span))
+    }
 }
 
 impl<'a> Scope<'a> {
-    typed!(number: Number -> i64, truth: Truth -> bool);
-    typed!(any_cell: Cell -> Cell, dir: Dir -> Dir, tile: Tile -> Tile);
-
-    /// Most of the cells that moves work out are `cell + dir`, which is given a short cut.
-    #[inline(always)]
-    pub fn cell(&mut self, expr: &Expr) -> Result<Cell> {
-        if let (Op::Pure(Operator::Add), [from, step]) = (&expr.op, &*expr.args)
-            && let (&Op::Local(from), &Op::Local(step)) = (&from.op, &step.op)
-            && let (Value::Cell(from), Value::Dir(step)) =
-                (self.frame.value(from), self.frame.value(step))
-            && self.geometry().contains(from + step)
-        {
-            return Ok(from + step);
-        }
-        self.any_cell(expr)
-    }
-
     #[inline]
     pub fn geometry(&self) -> Geometry {
         self.position.board.geometry()
     }
 
+    /// The most steps in one evaluation on a board.
+    pub fn most_steps(geometry: Geometry) -> u64 {
+        STEPS + STEPS_PER_CELL * geometry.area() as u64
+    }
+
     #[inline]
-    pub fn value(&mut self, expr: &Expr) -> Result<Value> {
-        match expr.op {
-            Op::Const(value) => Ok(value),
-            Op::Local(slot) => Ok(self.frame.value(slot)),
-            _ => self.compute(expr),
+    pub fn value(&mut self, scalar: &Scalar) -> Result<Value> {
+        match scalar {
+            Scalar::Number(number) => self.number(number).map(Value::Number),
+            Scalar::Truth(condition) => self.truth(condition).map(Value::Truth),
+            Scalar::Cell(cell) => self.cell(cell).map(Value::Cell),
+            Scalar::Dir(dir) => self.dir(dir).map(Value::Dir),
+            Scalar::Tile(tile) => self.tile(tile).map(Value::Tile),
         }
     }
 
-    fn compute(&mut self, expr: &Expr) -> Result<Value> {
+    pub fn collection(&mut self, domain: &Domain) -> Result<Collection> {
+        Ok(match domain {
+            Domain::Cells(set) => Collection::Cells(self.cells(set)?),
+            Domain::Dirs(dirs) => {
+                Collection::Values(self.dirs(dirs)?.into_iter().map(Value::Dir).collect())
+            }
+            Domain::Tiles(tiles) => {
+                Collection::Values(self.tiles(tiles)?.into_iter().map(Value::Tile).collect())
+            }
+            Domain::Range(range) => Collection::Range(self.range(range)?),
+        })
+    }
+
+    /// Whether a value is in a domain of its type.
+    #[inline(always)]
+    pub fn is(&mut self, value: Value, domain: &Domain) -> Result<bool> {
+        Ok(match domain {
+            Domain::Cells(set) => self.contains(set, checked(value.as_cell()))?,
+            Domain::Dirs(dirs) if let Some(dirs) = dirs.constant() => {
+                dirs.contains(&checked(value.as_dir()))
+            }
+            Domain::Dirs(dirs) => self.dirs(dirs)?.contains(&checked(value.as_dir())),
+            Domain::Tiles(tiles) => self.tiles(tiles)?.contains(&checked(value.as_tile())),
+            Domain::Range(range) => self.range(range)?.contains(&checked(value.as_number())),
+        })
+    }
+
+    fn any_number(&mut self, expr: &Expr<Number>) -> Result<i64> {
         self.frame.steps += 1;
-        let args = &*expr.args;
-        Ok(match expr.op {
-            Op::Pure(operator) => {
-                let a = self.value(&args[0])?;
-                let b = args.get(1).map_or(Ok(a), |arg| self.value(arg))?;
-                match operator.apply(a, b).map_err(|fault| fault.at(&expr.span))? {
-                    Value::Cell(cell) => Value::Cell(self.geometry().wrap(cell)),
-                    value => value,
-                }
+        let unread = || not_yet_read(&expr.span);
+        let number = match expr.form() {
+            Number::Const(number) => Ok(*number),
+            Number::Local(slot) => Ok(checked(self.local(*slot).as_number())),
+            Number::If(choice) => return self.branch(choice).and_then(|it| self.number(it)),
+            Number::Input(input) => {
+                Ok(checked(self.puzzle.inputs[*input].ok_or_else(unread)?.as_number()))
             }
-            Op::Input(input) => {
-                self.puzzle.inputs[input].ok_or_else(|| not_yet_read(&expr.span))?
+            Number::Var(var) => Ok(*self.position.vars.get(*var).ok_or_else(unread)?),
+            Number::Side(axis) => Ok(self.geometry().side(*axis).into()),
+            Number::Binary { operator, left, right } => {
+                operator.apply(self.number(left)?, self.number(right)?)
             }
-            Op::Var(var) => {
-                Value::Number(*self.position.vars.get(var).ok_or_else(|| not_yet_read(&expr.span))?)
+            Number::Negate { number } => Arithmetic::Subtract.apply(0, self.number(number)?),
+            Number::Abs { number } => self.number(number)?.checked_abs().ok_or(Fault::Overflow),
+            Number::Coordinate { axis, cell } => Ok(self.cell(cell)?.along(*axis).into()),
+            Number::Component { axis, dir } => Ok(self.dir(dir)?.along(*axis).into()),
+            Number::ValueOf { tile } => Ok(self.tile(tile)?.value()),
+            Number::Count { set } => Ok(self.count(set)? as i64),
+            Number::Extent { axis, set } => Ok(self.extent(set, *axis)?),
+        };
+        number.map_err(|fault| fault.at(&expr.span))
+    }
+
+    fn any_truth(&mut self, expr: &Expr<Condition>) -> Result<bool> {
+        self.frame.steps += 1;
+        Ok(match expr.form() {
+            Condition::Const(holds) => *holds,
+            Condition::Local(slot) => self.local(*slot) == Value::Truth(true),
+            Condition::If(choice) => self.branch(choice).and_then(|it| self.truth(it))?,
+            Condition::Not { condition } => !self.truth(condition)?,
+            Condition::And { left, right } => self.truth(left)? && self.truth(right)?,
+            Condition::Or { left, right } => self.truth(left)? || self.truth(right)?,
+            Condition::Less { left, right } => self.number(left)? < self.number(right)?,
+            Condition::Equal { left, right } => self.value(left)? == self.value(right)?,
+            Condition::KindIn { tile, kinds } => kinds.contains(self.tile(tile)?.kind()),
+            Condition::Is { value, domain } => {
+                self.value(value).and_then(|it| self.is(it, domain))?
             }
-            Op::Rows => Value::Number(self.geometry().rows.into()),
-            Op::Cols => Value::Number(self.geometry().cols.into()),
-            Op::If => {
-                let branch = self.branch(expr)?;
-                self.value(branch)?
+            Condition::Some { set } => self.count(set)? > 0,
+            Condition::All { slot, domain, body } => self.all(*slot, domain, body, &expr.span)?,
+            Condition::Connected { start, end, through, dirs } => {
+                self.connected([start, end, through], dirs)?
             }
-            Op::Count => Value::Number(self.count(&args[0])? as i64),
-            Op::Width => Value::Number(self.extent(&args[0], |cell| cell.col)?),
-            Op::Height => Value::Number(self.extent(&args[0], |cell| cell.row)?),
-            Op::TileAt => {
-                let cell = self.cell(&args[0])?;
-                Value::Tile(
-                    self.position.board.tile(cell).ok_or_else(|| off_board(cell, &args[0].span))?,
-                )
+            Condition::Matches { grid } => {
+                self.charge(self.geometry().area() / CELLS_MATCHED_PER_STEP, &expr.span)?;
+                self.grid(*grid, &expr.span)? == self.position.board.tiles()
             }
-            Op::Member(kind) => Value::Tile(self.member(kind, &args[0])?),
-            _ => Value::Truth(self.condition(expr)?),
         })
     }
 
-    fn condition(&mut self, expr: &Expr) -> Result<bool> {
-        let args = &*expr.args;
-        Ok(match expr.op {
-            Op::And => self.truth(&args[0])? && self.truth(&args[1])?,
-            Op::Or => self.truth(&args[0])? || self.truth(&args[1])?,
-            Op::Some => self.count(&args[0])? > 0,
-            Op::Is => {
-                let value = self.value(&args[0])?;
-                self.is(value, &args[1])?
+    fn all(
+        &mut self,
+        slot: Slot,
+        domain: &Domain,
+        body: &Expr<Condition>,
+        span: &Span,
+    ) -> Result<bool> {
+        for member in self.collection(domain)?.iter(self.geometry()) {
+            self.charge(1, span)?;
+            self.frame.bind(slot, member);
+            if !self.truth(body)? {
+                return Ok(false);
             }
-            Op::All(slot) => {
-                for member in self.collection(&args[0])?.iter(self.geometry()) {
-                    self.charge(1, &expr.span)?;
-                    let depth = self.frame.depth();
-                    self.frame.bind(slot, member);
-                    let holds = self.truth(&args[1])?;
-                    self.frame.unwind(depth);
-                    if !holds {
-                        return Ok(false);
-                    }
-                }
-                true
-            }
-            Op::Connected => self.connected(args)?,
-            Op::Matches(grid) => {
-                self.charge(self.geometry().area() / 16, &expr.span)?;
-                self.grid(grid, &expr.span)? == self.position.board.tiles()
-            }
-            _ => unreachable!("lowering checks types"),
-        })
+        }
+        Ok(true)
     }
 
-    /// The branch that an `if` takes.
-    pub(super) fn branch<'e>(&mut self, choice: &'e Expr) -> Result<&'e Expr> {
-        Ok(&choice.args[if self.truth(&choice.args[0])? { 1 } else { 2 }])
+    /// Most of the cells that moves work out are a name, or one step from it.
+    #[inline(always)]
+    pub fn cell(&mut self, expr: &Expr<OneCell>) -> Result<Cell> {
+        if let OneCell::Local(slot) = expr.form() {
+            return Ok(checked(self.local(*slot).as_cell()));
+        }
+        self.any_cell(expr)
+    }
+
+    fn any_cell(&mut self, expr: &Expr<OneCell>) -> Result<Cell> {
+        self.frame.steps += 1;
+        let cell = match expr.form() {
+            OneCell::Local(_) => return self.cell(expr),
+            OneCell::If(choice) => return self.branch(choice).and_then(|it| self.cell(it)),
+            OneCell::Input(input) => {
+                let value = self.puzzle.inputs[*input].ok_or_else(|| not_yet_read(&expr.span))?;
+                return Ok(checked(value.as_cell()));
+            }
+            OneCell::At { row, col } => arithmetic::at(self.number(row)?, self.number(col)?),
+            OneCell::Shift { cell, dir } => arithmetic::shift(self.cell(cell)?, self.dir(dir)?),
+        };
+        Ok(self.geometry().wrap(cell.map_err(|fault| fault.at(&expr.span))?))
     }
 
     pub fn grid(&self, grid: usize, span: &Span) -> Result<&'a [Tile]> {
         self.puzzle.grid(grid, span)
     }
 
-    fn member(&mut self, kind: Kind, value: &Expr) -> Result<Tile> {
-        let (number, values) = (self.number(value)?, self.values(kind)?);
-        if values.contains(&number) {
-            return Ok(Tile::new(kind, number));
-        }
-        Err(self.puzzle.model.kind(kind).no_member(number, &value.span, &values))
-    }
-
-    fn extent(&mut self, set: &Expr, coordinate: fn(Cell) -> i32) -> Result<i64> {
-        let geometry = self.geometry();
-        let ends = self
-            .cells(set)?
-            .iter()
-            .map(|index| coordinate(geometry.cell(index)))
-            .minmax()
-            .into_option();
-        Ok(ends.map_or(0, |(low, high)| i64::from(high - low + 1)))
-    }
-
-    /// Counts work, and fails once there has been too much.
-    #[inline]
-    pub fn charge(&mut self, steps: usize, span: &Span) -> Result<()> {
-        self.frame.steps += steps as u64;
-        if self.frame.steps <= self.frame.next_payment { Ok(()) } else { self.pay(span) }
+    fn extent(&mut self, set: &Expr<Cells>, axis: Axis) -> Result<i64> {
+        let (geometry, cells) = (self.geometry(), self.cells(set)?);
+        self.charge(cells.len() / 4, &set.span)?;
+        let ends = cells.iter().map(|index| geometry.cell(index).along(axis)).minmax();
+        Ok(ends.into_option().map_or(0, |(low, high)| i64::from(high - low + 1)))
     }
 
     #[cold]
     fn pay(&mut self, span: &Span) -> Result<()> {
-        let message = match self.frame.pay(STEPS + STEPS_PER_CELL * self.geometry().area() as u64) {
+        let message = match self.frame.pay(Self::most_steps(self.geometry())) {
             Ok(true) => return Ok(()),
             Ok(false) => "this takes too many steps to evaluate".into(),
             // Whoever gave the meter sees that it has stopped, and reports that instead.

@@ -7,9 +7,10 @@ use smallvec::SmallVec;
 
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::grid::{Cell, Content, Tile};
-use crate::model::{Effect, Expr, Op, Slot, Value};
+use crate::model::{Any, Carry, Cells, Effect, Expr, Node, OneCell, OneTile, Pass, Slot, Value};
 
-use super::{Change, Frame, Illegal, Position, Puzzle, Scope, Stop};
+use super::sets::CELLS_PER_STEP;
+use super::{Change, Evaluator, Frame, Illegal, Position, Puzzle, Scope, Stop};
 
 /// All that an effect can see and change.
 pub struct Execution<'a> {
@@ -26,18 +27,12 @@ impl Execution<'_> {
 
     #[inline]
     pub fn block(&mut self, effects: &[Effect]) -> Result<(), Stop> {
-        let depth = self.frame.depth();
-        effects.iter().try_for_each(|effect| self.effect(effect))?;
-        self.frame.unwind(depth);
-        Ok(())
+        effects.iter().try_for_each(|effect| self.effect(effect))
     }
 
     fn block_with(&mut self, bindings: &[(Slot, Value)], effects: &[Effect]) -> Result<(), Stop> {
-        let depth = self.frame.depth();
         bindings.iter().for_each(|&(slot, value)| self.frame.bind(slot, value));
-        self.block(effects)?;
-        self.frame.unwind(depth);
-        Ok(())
+        self.block(effects)
     }
 
     pub fn effect(&mut self, effect: &Effect) -> Result<(), Stop> {
@@ -53,20 +48,18 @@ impl Execution<'_> {
                 self.position.write(a, contents[1]);
                 self.position.write(b, contents[0]);
             }
-            Effect::Move { from, to, leaving, triggers } => {
-                self.carry(from, to, leaving, triggers)?
-            }
+            Effect::Move(carry) => self.carry(carry)?,
             Effect::Repeat { body, span } => self.repeat(body, span)?,
             Effect::Assign { var, value } => {
                 let value = self.scope().number(value)?;
                 self.position.assign(*var, value);
             }
             Effect::Restore { grid, span } => self.restore(*grid, span)?,
-            Effect::Let { slot, value } if value.ty.member().is_some() => {
+            Effect::Let { slot, value: Any::Domain(value) } => {
                 let collection = self.scope().collection(value)?;
                 self.frame.bind_collection(*slot, collection);
             }
-            Effect::Let { slot, value } => {
+            Effect::Let { slot, value: Any::Scalar(value) } => {
                 let value = self.scope().value(value)?;
                 self.frame.bind(*slot, value);
             }
@@ -77,11 +70,16 @@ impl Execution<'_> {
             Effect::For { slot, domain, body } => {
                 for member in self.scope().collection(domain)?.iter(self.position.board.geometry())
                 {
-                    self.scope().charge(1, &domain.span)?;
+                    self.scope().charge(1, domain.span())?;
                     self.block_with(&[(*slot, member)], body)?;
                 }
             }
-            Effect::Scan { slot, cells, body, .. } => self.scan(*slot, cells, body)?,
+            Effect::Pass(pass) => {
+                for dir in self.scope().dirs(&pass.pattern.along)? {
+                    self.frame.bind(pass.pattern.dir, Value::Dir(dir));
+                    self.scan(pass)?;
+                }
+            }
             Effect::Require(condition) if self.scope().truth(condition)? => {}
             Effect::Require(condition) => {
                 return Err(Illegal::Required(condition.span.clone()).into());
@@ -101,23 +99,22 @@ impl Execution<'_> {
         Ok(())
     }
 
-    fn scan(&mut self, slot: Slot, cells: &Expr, body: &[Effect]) -> Result<(), Stop> {
+    fn scan(&mut self, Pass { pattern, starts: cells, body }: &Pass) -> Result<(), Stop> {
         let (geometry, mut first) = (self.position.board.geometry(), 0);
-        let kinds =
-            if let Op::Kinds(kinds) = cells.op { kinds } else { self.puzzle.model.all_kinds() };
-        self.scope().charge(geometry.area() / 256, &cells.span)?;
+        let kinds = cells.kinds().unwrap_or(self.puzzle.model.all_kinds());
+        self.scope().charge(1 + geometry.area() / CELLS_PER_STEP, &cells.span)?;
         while let Some(index) = self.position.board.next_holding(kinds, first) {
             self.scope().charge(1, &cells.span)?;
             let cell = geometry.cell(index);
             if self.scope().contains(cells, cell)? {
-                self.block_with(&[(slot, Value::Cell(cell))], body)?;
+                self.block_with(&[(pattern.from, Value::Cell(cell))], body)?;
             }
             first = index + 1;
         }
         Ok(())
     }
 
-    fn cycle(&mut self, cells: &Expr, tiles: &[Expr]) -> Result<(), Diagnostic> {
+    fn cycle(&mut self, cells: &Expr<Cells>, tiles: &[Expr<OneTile>]) -> Result<(), Diagnostic> {
         let tiles = tiles.iter().map(|tile| self.scope().tile(tile));
         let tiles: SmallVec<[_; 8]> = tiles.collect::<Result<_, _>>()?;
         self.write_each(cells, |old| {
@@ -129,7 +126,7 @@ impl Execution<'_> {
     #[inline]
     fn write_each(
         &mut self,
-        set: &Expr,
+        set: &Expr<Cells>,
         new: impl Fn(Tile) -> Option<Tile>,
     ) -> Result<(), Diagnostic> {
         let write = |position: &mut Position, index: usize| {
@@ -139,8 +136,8 @@ impl Execution<'_> {
                 position.write(index, tile.into());
             }
         };
-        if matches!(set.op, Op::Single) {
-            let cell = self.scope().cell(&set.args[0])?;
+        if let Some(only) = set.single() {
+            let cell = self.scope().cell(only)?;
             self.position
                 .board
                 .geometry()
@@ -167,12 +164,12 @@ impl Execution<'_> {
         Ok(())
     }
 
-    fn on_board(&mut self, expr: &Expr) -> Result<(Cell, usize), Stop> {
+    fn on_board(&mut self, expr: &Expr<OneCell>) -> Result<(Cell, usize), Stop> {
         let cell = self.scope().cell(expr)?;
         Ok((cell, self.index(cell, expr)?))
     }
 
-    fn index(&self, cell: Cell, expr: &Expr) -> Result<usize, Illegal> {
+    fn index(&self, cell: Cell, expr: &Expr<OneCell>) -> Result<usize, Illegal> {
         self.position
             .board
             .geometry()
@@ -181,13 +178,7 @@ impl Execution<'_> {
     }
 
     /// Moves the whole body at `from`.
-    fn carry(
-        &mut self,
-        from: &Expr,
-        to: &Expr,
-        leaving: &Expr,
-        triggers: &[(usize, Expr)],
-    ) -> Result<(), Stop> {
+    fn carry(&mut self, Carry { from, to, leaving, triggers }: &Carry) -> Result<(), Stop> {
         let start = self.on_board(from)?.0;
         let end = self.on_board(to)?.0;
         let leaving = self.scope().tile(leaving)?;

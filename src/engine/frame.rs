@@ -9,9 +9,9 @@ use super::collection::Collection;
 /// The working memory of an evaluation: its local names, and how much it has done.
 #[derive(Clone, Debug, Default)]
 pub struct Frame {
-    /// Slots are widened, since a pair with padding is slow to copy.
-    values: Vec<(u64, Value)>,
-    collections: Vec<(Slot, Arc<Collection>)>,
+    /// By slot. Lowering sees to it that none is read before it is bound.
+    values: Vec<Value>,
+    collections: Vec<Option<Arc<Collection>>>,
     /// All the steps taken, those before the evaluation at hand, and those charged to the meter.
     pub(super) steps: u64,
     earlier_steps: u64,
@@ -24,10 +24,6 @@ pub struct Frame {
     /// For each capture of the move at hand: the reaction it triggers, the cell and the tile.
     pub(super) captures: Vec<(usize, Cell, Tile)>,
 }
-
-/// How many names are bound.
-#[derive(Clone, Copy, Default)]
-pub struct Depth(usize, usize);
 
 /// The steps that are charged to the meter at a time.
 const STEPS_PER_PAYMENT: u64 = 1 << 10;
@@ -49,7 +45,6 @@ impl Frame {
     /// Starts a new evaluation.
     #[inline]
     pub fn reset(&mut self) {
-        self.unwind(Depth::default());
         self.captures.clear();
         self.rest();
     }
@@ -67,40 +62,23 @@ impl Frame {
 
     #[inline]
     pub fn bind(&mut self, slot: Slot, value: Value) {
-        self.values.push((slot.0.into(), value));
+        if self.values.len() <= slot.index() {
+            self.values.resize(slot.index() + 1, value);
+        }
+        self.values[slot.index()] = value;
     }
 
-    pub(super) fn bind_collection(&mut self, slot: Slot, collection: Collection) {
-        self.collections.push((slot, Arc::new(collection)));
-    }
-
-    #[inline]
-    pub fn depth(&self) -> Depth {
-        Depth(self.values.len(), self.collections.len())
-    }
-
-    /// Forgets the names bound since `depth`.
-    #[inline]
-    pub fn unwind(&mut self, depth: Depth) {
-        self.values.truncate(depth.0);
-        self.collections.truncate(depth.1);
+    pub fn bind_collection(&mut self, slot: Slot, collection: Collection) {
+        self.collections.resize(self.collections.len().max(slot.index() + 1), None);
+        self.collections[slot.index()] = Some(Arc::new(collection));
     }
 
     #[inline]
     pub(super) fn value(&self, slot: Slot) -> Value {
-        self.values
-            .iter()
-            .rfind(|bound| bound.0 == u64::from(slot.0))
-            .expect("lowering binds every local")
-            .1
+        self.values[slot.index()]
     }
 
     pub(super) fn collection(&self, slot: Slot) -> &Collection {
-        &self
-            .collections
-            .iter()
-            .rfind(|bound| bound.0 == slot)
-            .expect("lowering binds every local")
-            .1
+        self.collections[slot.index()].as_ref().expect("lowering binds every local")
     }
 }

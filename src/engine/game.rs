@@ -3,10 +3,12 @@ use smallvec::SmallVec;
 use crate::diagnostic::Result;
 use crate::grid::{Board, Cell, Tile};
 use crate::meter::Meter;
-use crate::model::{ActionId, Expr, Value};
+use crate::model::{ActionId, Condition, Expr, Value};
 
 use super::completion::Completion;
-use super::{Change, Execution, Frame, Hints, Illegal, Position, Puzzle, Scope, State, Stop};
+use super::{
+    Change, Evaluator, Execution, Frame, Hints, Illegal, Position, Puzzle, Scope, State, Stop,
+};
 
 /// The work of making a move, besides that of its expressions.
 const STEPS_PER_MOVE: usize = 8;
@@ -93,7 +95,7 @@ impl<'p> Game<'p> {
         Ok(self.unmet_goal()?.is_none())
     }
 
-    pub(crate) fn unmet_goal(&mut self) -> Result<Option<&'p Expr>> {
+    pub(crate) fn unmet_goal(&mut self) -> Result<Option<&'p Expr<Condition>>> {
         for goal in &self.puzzle.model.goals {
             let mut scope = self.scope();
             scope.charge(1, &goal.span)?;

@@ -4,16 +4,16 @@ use smallvec::SmallVec;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::grid::{Cell, Dir};
-use crate::model::{Expr, Verb};
+use crate::model::{Cells, Expr, Landings, Verb};
 
-use super::Scope;
+use super::{Evaluator, Scope};
 
 /// A piece setting out in one direction, asked about the place so many steps along.
 pub trait Walk {
     type Error;
 
     /// Whether the piece is then in `set`, all of it on the board.
-    fn is_in(&mut self, steps: i32, set: &Expr) -> Result<bool, Self::Error>;
+    fn is_in(&mut self, steps: i32, set: &Expr<Cells>) -> Result<bool, Self::Error>;
     fn is_on_board(&mut self, steps: i32) -> Result<bool, Self::Error>;
     /// Whether the piece is then where it began.
     fn is_back(&mut self, steps: i32) -> bool;
@@ -22,10 +22,8 @@ pub trait Walk {
 /// The numbers of steps after which the piece may stop, going at most `within`.
 pub fn landings<W: Walk>(
     walk: &mut W,
-    verb: Verb,
+    &Landings { verb, ref through, ref onto, .. }: &Landings,
     within: i64,
-    through: &Expr,
-    onto: &Expr,
 ) -> Result<SmallVec<[i32; 8]>, W::Error> {
     let mut stops = SmallVec::new();
     if verb == Verb::Leap {
@@ -77,7 +75,7 @@ struct BoardWalk<'s, 'a> {
 
 impl BoardWalk<'_, '_> {
     /// A cell of the piece that is not in `set` after so many steps.
-    fn outside(&mut self, steps: i32, set: &Expr) -> Result<Option<Cell>> {
+    fn outside(&mut self, steps: i32, set: &Expr<Cells>) -> Result<Option<Cell>> {
         self.scope.charge(self.body.len(), &set.span)?;
         for &cell in &self.body {
             let cell = self.moved(cell, steps);
@@ -88,24 +86,25 @@ impl BoardWalk<'_, '_> {
         Ok(None)
     }
 
-    fn obstacle(&mut self, verb: Verb, args: &[Expr], from: Cell, to: Cell) -> Result<Obstacle> {
+    fn obstacle(&mut self, piece: &Landings, from: Cell, to: Cell) -> Result<Obstacle> {
+        let verb = piece.verb;
         let farthest = if verb == Verb::Leap { 1 } else { self.scope.geometry().area() as i32 };
         let Some(steps) = (1..=farthest).find(|&steps| self.moved(from, steps) == to) else {
             return Ok(Obstacle::OutOfLine);
         };
-        let within = self.scope.number(&args[2])?;
+        let within = self.scope.number(&piece.within)?;
         let mut must_hop = verb == Verb::Hop;
         if i64::from(steps) > within {
             return Ok(Obstacle::TooFar(within));
         }
         for step in 1..steps {
-            if let Some(cell) = self.outside(step, &args[3])?
+            if let Some(cell) = self.outside(step, &piece.through)?
                 && !std::mem::take(&mut must_hop)
             {
                 return Ok(Obstacle::Blocked(cell));
             }
         }
-        Ok(match self.outside(steps, &args[4])? {
+        Ok(match self.outside(steps, &piece.onto)? {
             Some(cell) => Obstacle::Taken(cell),
             None if must_hop => Obstacle::NothingToHop,
             None => Obstacle::NoStop,
@@ -132,7 +131,7 @@ impl BoardWalk<'_, '_> {
 impl Walk for BoardWalk<'_, '_> {
     type Error = Diagnostic;
 
-    fn is_in(&mut self, steps: i32, set: &Expr) -> Result<bool> {
+    fn is_in(&mut self, steps: i32, set: &Expr<Cells>) -> Result<bool> {
         Ok(self.outside(steps, set)?.is_none())
     }
 
@@ -146,25 +145,25 @@ impl Walk for BoardWalk<'_, '_> {
 }
 
 impl Scope<'_> {
-    pub(super) fn landings(&mut self, verb: Verb, args: &[Expr]) -> Result<SmallVec<[Cell; 8]>> {
-        let within = self.number(&args[2])?;
-        self.walk(args, |walk, from| {
-            let stops = landings(walk, verb, within, &args[3], &args[4])?;
+    pub(super) fn landings(&mut self, piece: &Landings) -> Result<SmallVec<[Cell; 8]>> {
+        let within = self.number(&piece.within)?;
+        self.walk(piece, |walk, from| {
+            let stops = landings(walk, piece, within)?;
             Ok(stops.into_iter().map(|steps| walk.moved(from, steps)).collect())
         })
     }
 
-    pub(super) fn obstacle(&mut self, verb: Verb, args: &[Expr], to: Cell) -> Result<Obstacle> {
-        self.walk(args, |walk, from| walk.obstacle(verb, args, from, to))
+    pub(super) fn obstacle(&mut self, piece: &Landings, to: Cell) -> Result<Obstacle> {
+        self.walk(piece, |walk, from| walk.obstacle(piece, from, to))
     }
 
     /// Lifts the piece off the board while `go` walks it.
     fn walk<T>(
         &mut self,
-        args: &[Expr],
+        piece: &Landings,
         go: impl FnOnce(&mut BoardWalk, Cell) -> Result<T>,
     ) -> Result<T> {
-        let (from, dir) = (self.cell(&args[0])?, self.dir(&args[1])?);
+        let (from, dir) = (self.cell(&piece.from)?, self.dir(&piece.dir)?);
         let body: SmallVec<_> = self.puzzle.shapes.body(&self.position.board, from).collect();
         if body.len() > 1 {
             self.frame.lifted.extend(&body);

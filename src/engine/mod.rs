@@ -1,10 +1,10 @@
 //! The referee. It walks the `Model` on a board of any size, and is meant to be plainly right:
 //! solvers, judges and players all answer to it.
 
-mod cells;
 mod collection;
 mod completion;
 mod evaluation;
+mod evaluator;
 mod execution;
 mod frame;
 mod game;
@@ -12,12 +12,15 @@ mod landing;
 mod objection;
 mod position;
 mod puzzle;
+mod selection;
 mod sets;
 mod stop;
 mod verdict;
 
+pub use collection::Collection;
 pub use completion::Hints;
 pub use evaluation::Scope;
+pub use evaluator::{Evaluator, checked};
 pub use execution::Execution;
 pub use frame::Frame;
 pub use game::{Game, Move};
@@ -25,5 +28,7 @@ pub use landing::{Walk, landings};
 pub use objection::{Objection, Stage};
 pub use position::{Change, Position, State};
 pub use puzzle::Puzzle;
+pub use selection::Selection;
+
 pub use stop::{Illegal, Stop};
 pub use verdict::{Plan, Verdict};

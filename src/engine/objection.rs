@@ -2,10 +2,10 @@
 
 use crate::diagnostic::{Code, Diagnostic, Result, Span, quoted};
 use crate::grid::Cell;
-use crate::model::{Action, Expr, Form, Op, Type, Value};
+use crate::model::{Action, Cells, Condition, Domain, Expr, Form, Node, Part, Value};
 
 use super::landing::Obstacle;
-use super::{Game, Illegal, Move, Scope};
+use super::{Evaluator, Game, Illegal, Move, Scope};
 
 /// Why a move is illegal, for people.
 #[derive(Debug)]
@@ -108,16 +108,19 @@ impl Scope<'_> {
                 self.bad_landing(action, from, to)?
             }
             (Form::Rewrite, &[Value::Cell(from), _, Value::Cell(to)])
-                if let [end, item] = &*domain.args =>
+                if let Some(Cells::Intersection { left: end, right: item }) =
+                    domain.cells().map(Expr::form) =>
             {
-                if self.cell(&end.args[0])? == to {
+                if end.single().is_some_and(|end| self.cell(end).ok() == Some(to)) {
                     self.outsider(Stage::Path, to, item)
                 } else {
                     let fact = format!("{name} does not reach from {from} to {to}");
-                    Objection::new(stage, &action.parameters[1].domain.span, fact).at(to)
+                    Objection::new(stage, action.parameters[1].domain.span(), fact).at(to)
                 }
             }
-            (_, &[.., Value::Cell(cell)]) => self.outsider(stage, cell, domain),
+            (_, &[.., Value::Cell(cell)]) if let Domain::Cells(set) = domain => {
+                self.outsider(stage, cell, set)
+            }
             _ => {
                 let value = match args[place] {
                     Value::Number(number) => number.to_string(),
@@ -126,14 +129,14 @@ impl Scope<'_> {
                     Value::Cell(_) | Value::Truth(_) => "another value".into(),
                 };
                 let fact = format!("`{}` is {value}", parameter.name);
-                let wanted = Some(format!("in {}", quoted(domain.span.text())));
-                Objection { wanted, ..Objection::new(stage, &domain.span, fact) }
+                let wanted = Some(format!("in {}", quoted(domain.span().text())));
+                Objection { wanted, ..Objection::new(stage, domain.span(), fact) }
             }
         })
     }
 
     /// The objection to a cell that is not in `set`.
-    fn outsider(&self, stage: Stage, cell: Cell, set: &Expr) -> Objection {
+    fn outsider(&self, stage: Stage, cell: Cell, set: &Expr<Cells>) -> Objection {
         let objection = |fact| Objection::new(stage, &set.span, fact).at(cell);
         let Some(tile) = self.position.board.tile(cell) else {
             return objection(format!("{cell} is off the board"));
@@ -141,16 +144,18 @@ impl Scope<'_> {
         let name = self.puzzle.model.tile_name(tile);
         let wanted = quoted(set.span.text());
         let first = self.puzzle.shapes.body(&self.position.board, cell).next();
-        match set.op {
-            Op::Kinds(_) => {
+        match set.kinds() {
+            Some(_) => {
                 Objection { wanted: Some(wanted), ..objection(format!("{cell} holds {name}")) }
             }
-            _ if let Some(first) = first.filter(|&first| first != cell)
-                && set.mentions(&|op| *op == Op::Leaders) =>
+            None if let Some(first) = first.filter(|&first| first != cell)
+                && set.part().any(
+                    &|part| matches!(part, Part::Cells(it) if *it.form() == Cells::Leaders),
+                ) =>
             {
                 objection(format!("the {name} at {cell} moves by its first cell, {first}"))
             }
-            _ => {
+            None => {
                 let fact = format!("{cell} holds {name}, and is not in {wanted}");
                 objection(fact)
             }
@@ -158,9 +163,8 @@ impl Scope<'_> {
     }
 
     fn bad_landing(&mut self, action: &Action, from: Cell, to: Cell) -> Result<Objection> {
-        let landings = &action.parameters[2].domain;
-        let Op::Landings(verb) = landings.op else { unreachable!("a piece's `to` is a landing") };
-        let obstacle = self.obstacle(verb, &landings.args, to)?;
+        let landings = action.landings().expect("a piece's `to` is a landing");
+        let obstacle = self.obstacle(landings, to)?;
         let is_in_line = !matches!(obstacle, Obstacle::OutOfLine);
         if is_in_line && !looks_ahead(action) && matches!(self.truth(&action.guard), Ok(false)) {
             return self.bad_guard(action);
@@ -196,15 +200,15 @@ impl Scope<'_> {
 
     fn bad_guard(&mut self, action: &Action) -> Result<Objection> {
         let mut part = &action.guard;
-        while part.op == Op::And {
-            part = &part.args[usize::from(self.truth(&part.args[0])?)];
+        while let Condition::And { left, right } = part.form() {
+            part = if self.truth(left)? { right } else { left };
         }
         let is_departure = action.form == Form::Piece && !looks_ahead(action)
             || !action.parameters.iter().any(|parameter| part.uses(parameter.slot));
         let stage = if is_departure { Stage::Departure } else { Stage::Guard };
-        if part.op == Op::Is && part.args[0].ty == Type::Cell {
-            let cell = self.cell(&part.args[0])?;
-            return Ok(self.outsider(stage, cell, &part.args[1]));
+        if let Some((cell, set)) = part.membership() {
+            let cell = self.cell(cell)?;
+            return Ok(self.outsider(stage, cell, set));
         }
         Ok(Objection::new(stage, &part.span, does_not_hold(&part.span)))
     }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::diagnostic::Result;
 use crate::engine::{Game, Illegal, Move, Puzzle, Scope, Stop, Verdict};
 use crate::grid::{Board, Cell, Geometry};
-use crate::model::{Expr, Segment, Slot, Spelling, Template, Value};
+use crate::model::{Node, Segment, Slot, Spelling, Template, Value};
 
 /// Writes the text of one case.
 pub struct Writer<'p> {
@@ -155,7 +155,7 @@ impl fmt::Display for Game<'_> {
 }
 
 fn reads_position(template: &Template) -> bool {
-    template.has_board() || template.exprs().any(Expr::reads_position)
+    template.has_board() || template.exprs().any(Node::reads_position)
 }
 
 fn write_segment(scope: &mut Scope, segment: &Segment, text: &mut String) -> Result<()> {

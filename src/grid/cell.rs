@@ -18,7 +18,19 @@ pub struct Dir {
     pub cols: i32,
 }
 
+/// Which coordinate is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Axis {
+    Row,
+    Col,
+}
+
 impl Cell {
+    #[inline]
+    pub(crate) fn along(self, axis: Axis) -> i32 {
+        Dir::new(self.row, self.col).along(axis)
+    }
+
     /// The cell in this row and column.
     pub const fn new(row: i32, col: i32) -> Self {
         Self { row, col }
@@ -44,6 +56,11 @@ impl Dir {
     /// The step of so many rows down and columns right.
     pub const fn new(rows: i32, cols: i32) -> Self {
         Self { rows, cols }
+    }
+
+    #[inline]
+    pub(crate) fn along(self, axis: Axis) -> i32 {
+        if axis == Axis::Row { self.rows } else { self.cols }
     }
 
     /// This step under each of the eight turns and reflections of a square, itself first.

@@ -1,5 +1,7 @@
 use smallvec::{SmallVec, smallvec};
 
+use super::Translation;
+
 /// How many cells share a word.
 pub(super) const BLOCK: usize = 64;
 
@@ -70,6 +72,33 @@ impl CellSet {
     pub fn intersection(mut self, other: &Self) -> Self {
         self.words.iter_mut().zip(&other.words).for_each(|(word, other)| *word &= other);
         self
+    }
+
+    /// A bit for each cell, from the lowest of the first word.
+    pub fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    /// Adds the cells to which a translation takes those of `other`.
+    pub fn add_translated(&mut self, other: &Self, translation: &Translation) {
+        for run in translation.targets() {
+            let mut first = run.start;
+            while first < run.end {
+                let length = (BLOCK - first % BLOCK).min(run.end - first);
+                let bits = other.word_from(first.wrapping_add_signed(-translation.distance));
+                self.words[first / BLOCK] |=
+                    (bits & u64::MAX >> (BLOCK - length)) << (first % BLOCK);
+                first += length;
+            }
+        }
+    }
+
+    /// The bits of the cells from this number on.
+    #[inline]
+    fn word_from(&self, first: usize) -> u64 {
+        let next = self.words.get(first / BLOCK + 1).copied().unwrap_or(0);
+        ((u128::from(next) << BLOCK | u128::from(self.words[first / BLOCK])) >> (first % BLOCK))
+            as u64
     }
 
     pub fn complement(mut self) -> Self {

@@ -1,4 +1,4 @@
-use super::{Cell, Dir};
+use super::{Axis, Cell, Dir};
 
 /// The size of a board and whether its edges join. It numbers the cells in reading order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,6 +37,20 @@ impl Geometry {
     /// Every cell in reading order.
     pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
         (1..=self.rows).flat_map(move |row| (1..=self.cols).map(move |col| Cell::new(row, col)))
+    }
+
+    /// The number of rows, or of columns.
+    pub fn side(self, axis: Axis) -> i32 {
+        Dir::new(self.rows, self.cols).along(axis)
+    }
+
+    /// The cell numbers of the row or the column with this number.
+    pub fn line(self, axis: Axis, number: i64) -> impl Iterator<Item = usize> {
+        let (rows, cols) = (self.rows as usize, self.cols as usize);
+        let (across, along, length) =
+            if axis == Axis::Row { (cols, 1, cols) } else { (1, cols, rows) };
+        let length = if (1..=self.side(axis).into()).contains(&number) { length } else { 0 };
+        (0..length).map(move |place| (number as usize - 1) * across + place * along)
     }
 
     /// Brings a cell back onto a wrapping board.

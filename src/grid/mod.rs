@@ -8,11 +8,13 @@ mod content;
 mod geometry;
 mod holders;
 mod tile;
+mod translation;
 
 pub use board::Board;
 pub use body::Shapes;
-pub use cell::{Cell, Dir};
+pub use cell::{Axis, Cell, Dir};
 pub use cell_set::CellSet;
 pub use content::{Content, Part};
 pub use geometry::Geometry;
 pub use tile::{Kind, KindSet, Tile};
+pub use translation::Translation;

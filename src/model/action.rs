@@ -1,6 +1,6 @@
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
 
-use super::{Effect, Expr, Slot, Template, Type};
+use super::*;
 
 /// An action's place in its model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -12,9 +12,11 @@ pub struct Action {
     /// Shared by the lines of one declaration.
     pub name: Span,
     pub form: Form,
+    /// Of a rewrite.
+    pub pattern: Option<Rewrite>,
     pub parameters: Vec<Parameter>,
-    pub guard: Expr,
-    pub cost: Expr,
+    pub guard: Expr<Condition>,
+    pub cost: Expr<Number>,
     /// Under `once`: the first action of the same declaration, whose history this one shares.
     pub once: Option<ActionId>,
     /// Its own effects, then those of the reactions.
@@ -42,7 +44,7 @@ pub struct Parameter {
     pub slot: Slot,
     pub ty: Type,
     /// May use the parameters before it.
-    pub domain: Expr,
+    pub domain: Domain,
 }
 
 impl Action {
@@ -60,11 +62,17 @@ impl Action {
     }
 
     /// Visits every expression in its rule, and their parts.
-    pub fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
-        let domains = self.parameters.iter().map(|parameter| &parameter.domain);
-        domains.chain([&self.guard, &self.cost]).for_each(|expr| expr.visit(visit));
-        Effect::walk(&self.effects, &mut |effect| {
-            effect.exprs().into_iter().for_each(|expr| expr.visit(visit))
-        });
+    pub fn visit<'a>(&'a self, visit: &mut impl FnMut(Part<'a>)) {
+        let domains = self.parameters.iter().map(|parameter| parameter.domain.part());
+        domains.chain([self.guard.part(), self.cost.part()]).for_each(|expr| expr.visit(visit));
+        Effect::visit(&self.effects, visit);
+    }
+
+    /// Of a piece: where it can stop.
+    pub fn landings(&self) -> Option<&Landings> {
+        let Cells::Landings(landings) = self.parameters.last()?.domain.cells()?.form() else {
+            return None;
+        };
+        Some(landings)
     }
 }

@@ -1,33 +1,27 @@
 use crate::diagnostic::Span;
 
-use super::{Expr, Slot};
+use super::*;
 
 /// One step of what a move does.
 #[derive(Debug)]
 pub enum Effect {
     Becomes {
-        cells: Expr,
-        tile: Expr,
+        cells: Expr<Cells>,
+        tile: Expr<OneTile>,
     },
     Cycles {
-        cells: Expr,
-        tiles: Vec<Expr>,
+        cells: Expr<Cells>,
+        tiles: Vec<Expr<OneTile>>,
     },
-    Swap(Expr, Expr),
-    /// `triggers` holds, for each reaction to a capture, its number and its set.
-    Move {
-        from: Expr,
-        to: Expr,
-        leaving: Expr,
-        triggers: Vec<(usize, Expr)>,
-    },
+    Swap(Expr<OneCell>, Expr<OneCell>),
+    Move(Carry),
     Repeat {
         body: Vec<Effect>,
         span: Span,
     },
     Assign {
         var: usize,
-        value: Expr,
+        value: Expr<Number>,
     },
     /// `board = grid`.
     Restore {
@@ -37,27 +31,20 @@ pub enum Effect {
     /// Binds the slot until the end of the block.
     Let {
         slot: Slot,
-        value: Expr,
+        value: Any,
     },
     If {
-        condition: Expr,
+        condition: Expr<Condition>,
         then: Vec<Effect>,
         otherwise: Vec<Effect>,
     },
     For {
         slot: Slot,
-        domain: Expr,
+        domain: Domain,
         body: Vec<Effect>,
     },
-    /// Goes through the board in reading order, and runs `body` for each cell that is in `cells`
-    /// when its turn comes. `span` is the pattern that it stands for.
-    Scan {
-        slot: Slot,
-        cells: Expr,
-        body: Vec<Effect>,
-        span: Span,
-    },
-    Require(Expr),
+    Pass(Box<Pass>),
+    Require(Expr<Condition>),
     /// Runs once for each capture that triggered this reaction.
     OnCapture {
         reaction: usize,
@@ -67,25 +54,92 @@ pub enum Effect {
     },
 }
 
+/// Moves the whole body at `from`.
+#[derive(Debug)]
+pub struct Carry {
+    pub from: Expr<OneCell>,
+    pub to: Expr<OneCell>,
+    pub leaving: Expr<OneTile>,
+    /// For each reaction to a capture, its number and its set.
+    pub triggers: Vec<(usize, Expr<Cells>)>,
+}
+
+/// One pattern of a `rewrite`. For each of its directions it goes through the board in reading
+/// order, and runs `body` from each cell that is in `starts` when its turn comes.
+#[derive(Debug)]
+pub struct Pass {
+    pub pattern: Rewrite,
+    pub starts: Expr<Cells>,
+    /// Tests the rest of the pattern, and writes.
+    pub body: Vec<Effect>,
+}
+
 impl Effect {
+    /// The blocks inside it.
+    pub fn blocks(&self) -> [&[Self]; 2] {
+        match self {
+            Self::Repeat { body, .. } | Self::For { body, .. } | Self::OnCapture { body, .. } => {
+                [body, &[]]
+            }
+            Self::Pass(pass) => [&pass.body, &[]],
+            Self::If { then, otherwise, .. } => [then, otherwise],
+            Self::Becomes { .. }
+            | Self::Cycles { .. }
+            | Self::Swap(..)
+            | Self::Move(_)
+            | Self::Assign { .. }
+            | Self::Restore { .. }
+            | Self::Let { .. }
+            | Self::Require(_) => [&[], &[]],
+        }
+    }
+
+    /// Its own expressions, without those of the effects inside it.
+    pub fn exprs(&self) -> Vec<Part<'_>> {
+        match self {
+            Self::Becomes { cells, tile } => vec![cells.part(), tile.part()],
+            Self::Swap(a, b) => vec![a.part(), b.part()],
+            Self::Cycles { cells, tiles } => {
+                tiles.iter().map(Node::part).chain([cells.part()]).collect()
+            }
+            Self::Move(Carry { from, to, leaving, triggers }) => {
+                let sets = triggers.iter().map(|(_, set)| set.part());
+                sets.chain([from.part(), to.part(), leaving.part()]).collect()
+            }
+            Self::Assign { value, .. } => vec![value.part()],
+            Self::Let { value, .. } => vec![value.part()],
+            Self::Require(condition) | Self::If { condition, .. } => vec![condition.part()],
+            Self::For { domain, .. } => vec![domain.part()],
+            Self::Pass(pass) => vec![pass.pattern.along.part(), pass.starts.part()],
+            Self::Repeat { .. } | Self::Restore { .. } | Self::OnCapture { .. } => Vec::new(),
+        }
+    }
+
+    /// Where it is written, or a part of it is.
+    pub fn span(&self) -> Option<&Span> {
+        match self {
+            Self::Repeat { span, .. } | Self::Restore { span, .. } => Some(span),
+            Self::Pass(pass) => Some(&pass.pattern.span),
+            Self::OnCapture { body, .. } => body.first()?.span(),
+            Self::Move(carry) => Some(&carry.from.span),
+            Self::Cycles { cells, .. } => Some(&cells.span),
+            _ => self.exprs().first().copied().map(Part::span),
+        }
+    }
+
     /// Visits each effect and those inside it.
     pub fn walk<'a>(effects: &'a [Self], visit: &mut impl FnMut(&'a Self)) {
         for effect in effects {
             visit(effect);
-            match effect {
-                Self::Repeat { body, .. }
-                | Self::For { body, .. }
-                | Self::Scan { body, .. }
-                | Self::OnCapture { body, .. } => {
-                    Self::walk(body, visit);
-                }
-                Self::If { then, otherwise, .. } => {
-                    Self::walk(then, visit);
-                    Self::walk(otherwise, visit);
-                }
-                _ => {}
-            }
+            effect.blocks().into_iter().for_each(|block| Self::walk(block, visit));
         }
+    }
+
+    /// Visits every expression in these effects, and their parts.
+    pub fn visit<'a>(effects: &'a [Self], visit: &mut impl FnMut(Part<'a>)) {
+        Self::walk(effects, &mut |effect| {
+            effect.exprs().into_iter().for_each(|it| it.visit(visit))
+        });
     }
 
     /// Whether any of these effects, or of those inside them, passes `test`.
@@ -93,23 +147,5 @@ impl Effect {
         let mut found = false;
         Self::walk(effects, &mut |effect| found |= test(effect));
         found
-    }
-
-    /// Its own expressions, without those of the effects inside it.
-    pub fn exprs(&self) -> Vec<&Expr> {
-        match self {
-            Self::Becomes { cells: a, tile: b } | Self::Swap(a, b) => vec![a, b],
-            Self::Cycles { cells, tiles } => tiles.iter().chain([cells]).collect(),
-            Self::Move { from, to, leaving, triggers } => {
-                triggers.iter().map(|(_, set)| set).chain([from, to, leaving]).collect()
-            }
-            Self::Assign { value, .. } | Self::Let { value, .. } | Self::Require(value) => {
-                vec![value]
-            }
-            Self::If { condition: expr, .. }
-            | Self::For { domain: expr, .. }
-            | Self::Scan { cells: expr, .. } => vec![expr],
-            Self::Repeat { .. } | Self::Restore { .. } | Self::OnCapture { .. } => Vec::new(),
-        }
     }
 }

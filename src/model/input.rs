@@ -1,6 +1,6 @@
 use crate::diagnostic::Span;
 
-use super::{Effect, Expr, Slot};
+use super::{Cells, Condition, Domain, Effect, Expr, Number, Slot};
 
 /// One statement of `input`.
 #[derive(Debug)]
@@ -20,22 +20,22 @@ pub enum Step {
     },
     /// `totals` are the sums over cases that the condition uses, each kept as a value of the input.
     Require {
-        condition: Expr,
-        totals: Vec<(usize, Expr)>,
+        condition: Expr<Condition>,
+        totals: Vec<(usize, Expr<Number>)>,
     },
     If {
-        condition: Expr,
+        condition: Expr<Condition>,
         then: Vec<Step>,
         otherwise: Vec<Step>,
     },
     For {
         slot: Slot,
-        domain: Expr,
+        domain: Domain,
         body: Vec<Step>,
     },
     /// `SET becomes MARK`.
     Mark {
-        cells: Expr,
+        cells: Expr<Cells>,
         mark: usize,
     },
     Effect(Effect),
@@ -86,7 +86,7 @@ pub struct GridStyle {
 /// When the cases end.
 #[derive(Debug)]
 pub enum Cases {
-    Counted(Expr),
+    Counted(Expr<Number>),
     /// At these words.
     Until(String),
     ToEnd,

@@ -2,6 +2,7 @@
 //! way to write a move is lowered to one kind of action.
 
 mod action;
+pub mod arithmetic;
 mod effect;
 mod expr;
 mod inheritance;
@@ -9,24 +10,31 @@ mod input;
 mod loader;
 mod look;
 mod lower;
-mod op;
+
 mod output;
+mod rewrite;
 mod rules;
+mod slot;
 mod tile;
 mod types;
 mod value;
 
 pub use action::{Action, ActionId, Form, Parameter};
-pub use effect::Effect;
-pub use expr::Expr;
+pub use arithmetic::{Arithmetic, Fault};
+pub use effect::{Carry, Effect, Pass};
+pub use expr::{
+    Any, Cells, Choice, Condition, Dirs, Domain, Expr, Landings, Node, Number, OneCell, OneDir,
+    OneTile, Part, Range, Read, Scalar, Tiles, Typed,
+};
 pub use input::{Cases, Datum, GridStyle, Step};
 pub use loader::BuiltIn;
 pub use look::{Colour, Look};
-pub use op::{Op, Slot};
 pub use output::{Output, Segment, Spelling, Template};
+pub use rewrite::{Rewrite, Write};
 pub use rules::{Example, Mark, Model, NamedGrid, Size, Var};
+pub use slot::Slot;
 pub use tile::{Glyph, Members, TileKind};
 pub use types::Type;
-pub use value::{Operator, Value};
+pub use value::Value;
 
 pub use crate::syntax::ast::{Expectation, Verb};

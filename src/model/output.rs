@@ -1,6 +1,6 @@
 use crate::diagnostic::Span;
 
-use super::{Expr, Value};
+use super::{Scalar, Value};
 
 /// How answers are written. Each action has its own template for its moves.
 #[derive(Debug, Default)]
@@ -29,13 +29,13 @@ impl Template {
     }
 
     /// The expressions in its other holes.
-    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+    pub fn exprs(&self) -> impl Iterator<Item = &Scalar> {
         self.segments.iter().filter_map(Segment::expr)
     }
 }
 
 impl Segment {
-    pub fn expr(&self) -> Option<&Expr> {
+    pub fn expr(&self) -> Option<&Scalar> {
         if let Self::Hole(expr, _) = self { Some(expr) } else { None }
     }
 }
@@ -43,7 +43,7 @@ impl Segment {
 #[derive(Debug)]
 pub enum Segment {
     Text(String),
-    Hole(Expr, Spelling),
+    Hole(Scalar, Spelling),
     Moves,
     Board,
 }

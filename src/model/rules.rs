@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use crate::diagnostic::{Diagnostic, Error, Findings, Source, Span};
 use crate::grid::{Kind, KindSet, Tile};
 use crate::syntax::ast::Text;
@@ -21,10 +23,12 @@ pub struct Model {
     /// Where each value of the input is first named.
     pub inputs: Vec<Span>,
     pub grids: Vec<NamedGrid>,
+    /// The name of each slot. Those that lowering adds have none.
+    pub locals: Vec<Arc<str>>,
     pub actions: Vec<Action>,
-    pub goals: Vec<Expr>,
-    pub nevers: Vec<Expr>,
-    pub limit: Option<Expr>,
+    pub goals: Vec<Expr<Condition>>,
+    pub nevers: Vec<Expr<Condition>>,
+    pub limit: Option<Expr<Number>>,
     pub optimal: bool,
     pub input: Vec<Step>,
     pub output: Output,
@@ -37,8 +41,8 @@ pub struct Model {
 
 #[derive(Debug)]
 pub struct Size {
-    pub rows: Expr,
-    pub cols: Expr,
+    pub rows: Expr<Number>,
+    pub cols: Expr<Number>,
     pub wrapping: bool,
 }
 
@@ -51,8 +55,8 @@ pub struct Mark {
 #[derive(Debug)]
 pub struct Var {
     pub name: Span,
-    pub range: Expr,
-    pub start: Expr,
+    pub range: Expr<Range>,
+    pub start: Expr<Number>,
 }
 
 /// A second grid: a `layout`, or one that the input gives.
@@ -111,8 +115,8 @@ impl Model {
 
     /// Whether a tile may be a number of several digits, which only spaces can part from the next.
     pub fn has_long_numbers(&self) -> bool {
-        let are_digits = |range: &Expr| {
-            range.constant_range().is_some_and(|it| *it.start() >= 0 && *it.end() <= 9)
+        let are_digits = |range: &Expr<Range>| {
+            range.constant().is_some_and(|it| *it.start() >= 0 && *it.end() <= 9)
         };
         self.kinds
             .iter()
@@ -149,8 +153,8 @@ impl Model {
     }
 
     /// Visits every expression that bears on what is legal and what wins.
-    pub fn visit_rules<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+    pub fn visit_rules<'a>(&'a self, visit: &mut impl FnMut(Part<'a>)) {
         self.actions.iter().for_each(|action| action.visit(visit));
-        self.goals.iter().chain(&self.nevers).for_each(|condition| condition.visit(visit));
+        self.goals.iter().chain(&self.nevers).for_each(|condition| condition.part().visit(visit));
     }
 }

@@ -3,7 +3,7 @@ use std::ops::RangeInclusive;
 use crate::diagnostic::{Code, Diagnostic, Result, Span, quoted};
 use crate::grid::Tile;
 
-use super::{Expr, Look};
+use super::{Expr, Look, Range};
 
 /// One `tile` declaration.
 #[derive(Debug)]
@@ -16,10 +16,10 @@ pub struct TileKind {
 
 impl TileKind {
     /// The values of its tiles. `evaluate` gives those of a family's range.
-    pub fn values(
+    pub fn values<E: From<Diagnostic>>(
         &self,
-        evaluate: impl FnOnce(&Expr) -> Result<RangeInclusive<i64>>,
-    ) -> Result<RangeInclusive<i64>> {
+        evaluate: impl FnOnce(&Expr<Range>) -> Result<RangeInclusive<i64>, E>,
+    ) -> Result<RangeInclusive<i64>, E> {
         let range = match &self.members {
             Members::One(tile) => return Ok(tile.value()..=tile.value()),
             Members::Letters(range) | Members::Numbers(range) => range,
@@ -32,7 +32,8 @@ impl TileKind {
         let message = format!("a family's values lie within {:?}", Tile::VALUES);
         Err(Diagnostic::error(Code::TooLarge, message)
             .label(&range.span, format!("this is {low}..{high}"))
-            .help("use a smaller range"))
+            .help("use a smaller range")
+            .into())
     }
 
     /// The error for a `number`, written at `place`, that is not among a family's `values`.
@@ -44,7 +45,7 @@ impl TileKind {
     }
 
     /// A family's range.
-    pub fn range(&self) -> Option<&Expr> {
+    pub fn range(&self) -> Option<&Expr<Range>> {
         match &self.members {
             Members::One(_) => None,
             Members::Letters(range) | Members::Numbers(range) => Some(range),
@@ -56,9 +57,9 @@ impl TileKind {
 pub enum Members {
     One(Tile),
     /// A family of letters, and the range of their values.
-    Letters(Expr),
+    Letters(Expr<Range>),
     /// A family of numbers, and their range, which may use the input.
-    Numbers(Expr),
+    Numbers(Expr<Range>),
 }
 
 /// How a tile, with the marks under it, is written.

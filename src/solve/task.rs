@@ -2,7 +2,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use crate::analysis::{Compiled, Likeness, Placement};
+use crate::analysis::{Compiled, Footprint, Likeness, Placement};
 use crate::engine::{Game, Move, Puzzle};
 use crate::meter::{Exhausted, Held, Limits, Meter};
 
@@ -104,7 +104,7 @@ impl<'p> Task<'p> {
     /// Which rigid bodies are interchangeable.
     pub(super) fn likeness(&self) -> Likeness {
         self.compiled().map_or_else(
-            |_| Likeness::unless_breakable(self.puzzle),
+            |_| Likeness::unless_breakable(self.puzzle, &Footprint::of_puzzle(self.puzzle).0),
             |compiled| compiled.alphabet.likeness.clone(),
         )
     }

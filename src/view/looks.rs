@@ -4,10 +4,10 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::check::lint::changing_kinds;
-use crate::engine::{Game, Puzzle};
+use crate::analysis::Footprint;
+use crate::engine::{Evaluator, Game, Puzzle};
 use crate::grid::{KindSet, Tile};
-use crate::model::{Colour, Look, Members, Model, Op, Value};
+use crate::model::{Colour, Look, Members, Model, Node, Read};
 
 const PALETTE: [&str; 9] =
     ["blue", "orange", "green", "purple", "red", "cyan", "pink", "yellow", "brown"];
@@ -69,7 +69,7 @@ impl<'p> Looks<'p> {
         if palette.iter().any(|&colour| !chosen.contains(&Some(colour))) {
             palette.retain(|&colour| !chosen.contains(&Some(colour)));
         }
-        let fixed = model.all_kinds().without(changing_kinds(model));
+        let fixed = model.all_kinds().without(Footprint::of_model(model).kinds());
         let scenery = scenery(model, fixed);
         let mut looks = Self { puzzle, width: 1, fixed, scenery, palette, chosen };
         let tiles = extreme_tiles(puzzle).into_iter().map(|tile| looks.tile(tile));
@@ -134,7 +134,7 @@ impl<'p> Looks<'p> {
     pub fn targets(&self) -> Vec<(&'p str, &'p [Tile])> {
         let Puzzle { model, grids, .. } = self.puzzle;
         let is_wanted =
-            |grid| model.goals.iter().any(|goal| goal.mentions(&|op| *op == Op::Matches(grid)));
+            |grid| model.goals.iter().any(|goal| goal.reads(&|read| read == Read::Grid(grid)));
         (0..grids.len())
             .filter(|&grid| is_wanted(grid))
             .filter_map(|grid| Some((model.grids[grid].name.text(), grids[grid].as_deref()?)))
@@ -168,11 +168,7 @@ fn is_picture(symbol: &str) -> bool {
 fn scenery(model: &Model, fixed: KindSet) -> KindSet {
     let mut mentioned = KindSet::default();
     for action in &model.actions {
-        action.visit(&mut |expr| match expr.op {
-            Op::Kinds(kinds) | Op::Tiles(kinds) => mentioned = mentioned | kinds,
-            Op::Const(Value::Tile(tile)) => mentioned = mentioned | KindSet::of(tile.kind()),
-            _ => {}
-        });
+        action.visit(&mut |part| mentioned = mentioned | part.named_kinds());
     }
     let unmentioned = model.all_kinds().without(mentioned);
     [unmentioned | fixed, unmentioned]

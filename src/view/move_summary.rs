@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::engine::{Change, Game, Move, Stop};
 use crate::grid::{Cell, Dir};
-use crate::model::{Action, Effect, Form, Members, Model};
+use crate::model::{Action, Carry, Effect, Form, Members, Model};
 
 use super::figure::Figure;
 use super::words;
@@ -199,7 +199,7 @@ fn routes(game: &mut Game, chosen: &Move) -> Result<Vec<Route>> {
     }
     let mut scope = game.scope_of(chosen);
     Ok(match action.effects.iter().find(|effect| !matches!(effect, Effect::Require(_))) {
-        Some(Effect::Move { from, to, .. }) => {
+        Some(Effect::Move(Carry { from, to, .. })) => {
             vec![route(scope.cell(from)?, scope.cell(to)?, true)]
         }
         Some(Effect::Swap(a, b)) => {

@@ -5,11 +5,12 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::stencil::Argument;
 use crate::analysis::{Stencil, SymbolSet};
+use crate::engine::Evaluator;
 use crate::grid::{Cell, CellSet, Dir};
 use crate::meter::Held;
-use crate::model::{Action, ActionId, Op, Type};
+use crate::model::{Action, ActionId, Read, Type};
 
-use super::values::Term;
+use super::term::Term;
 use super::world::World;
 use super::{Binding, Halt, MAY_FAIL, TOO_LARGE, TOO_MANY_CASES, Traced, Tracer};
 
@@ -17,7 +18,7 @@ const MAX_STENCILS: usize = 200_000;
 /// The largest board on which an action is traced anchor by anchor.
 const MAX_ANCHORS: usize = 250_000;
 
-impl<'a> Tracer<'a> {
+impl Tracer<'_> {
     /// The stencils of every action, but for those that change nothing; or why there are none.
     pub fn stencils(mut self) -> Result<(Vec<Stencil>, Held), String> {
         let actions = &self.puzzle.model.actions;
@@ -38,8 +39,8 @@ impl<'a> Tracer<'a> {
     /// The first tile that an action with no cell names, and of which the board has just one.
     fn lone_piece(&self, action: &Action) -> SymbolSet {
         let mut found = None;
-        action.visit(&mut |expr| {
-            if let Op::Kinds(kinds) = expr.op
+        action.visit(&mut |part| {
+            if let (Some(Read::Kinds(kinds)), _) = part.anatomy()
                 && self.puzzle.start.board.count(kinds) == 1
                 && kinds != self.puzzle.model.all_kinds()
             {
@@ -134,9 +135,8 @@ impl<'a> Tracer<'a> {
                     .worlds_where(world.clone(), |tracer| tracer.is(candidate, &parameter.domain))?
                 {
                     args.push(candidate);
-                    self.with(parameter.slot, Binding::Term(candidate), |tracer| {
-                        tracer.parameters(id, args, world, stencils)
-                    })?;
+                    self.bind(parameter.slot, Binding::Term(candidate));
+                    self.parameters(id, args, world, stencils)?;
                     args.pop();
                 }
             }

@@ -4,16 +4,17 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use crate::model::{Effect, Expr, Slot, Type, Value};
+use crate::engine::Evaluator;
+use crate::model::{Any, Domain, Effect, Pass, Slot, Value};
 
-use super::values::Term;
+use super::term::Term;
 use super::world::World;
 use super::{Binding, Halt, Traced, Tracer};
 
-impl<'a> Tracer<'a> {
+impl Tracer<'_> {
     pub(super) fn block(
         &mut self,
-        effects: &'a [Effect],
+        effects: &[Effect],
         mut worlds: Vec<World>,
     ) -> Traced<Vec<World>> {
         for (at, effect) in effects.iter().enumerate() {
@@ -30,19 +31,12 @@ impl<'a> Tracer<'a> {
     }
 
     /// A `let` also runs the `rest` of its block, once for each value that it may take.
-    fn effect(
-        &mut self,
-        effect: &'a Effect,
-        rest: &'a [Effect],
-        world: World,
-    ) -> Traced<Vec<World>> {
+    fn effect(&mut self, effect: &Effect, rest: &[Effect], world: World) -> Traced<Vec<World>> {
         match effect {
             Effect::Becomes { cells, tile } => self.becomes(cells, tile, world),
             Effect::Cycles { cells, tiles } => self.cycles(cells, tiles, world),
             Effect::Swap(a, b) => self.worlds_where(world, |tracer| tracer.swap(a, b)),
-            Effect::Move { from, to, leaving, triggers } => {
-                self.worlds_where(world, |tracer| tracer.carry(from, to, leaving, triggers))
-            }
+            Effect::Move(carry) => self.worlds_where(world, |tracer| tracer.carry(carry)),
             Effect::Require(condition) => {
                 self.worlds_where(world, |tracer| tracer.truth(condition))
             }
@@ -52,17 +46,25 @@ impl<'a> Tracer<'a> {
             }
             Effect::Let { slot, value } => self.remember(*slot, value, rest, world),
             // On a wrapping board, only the anchor says which cell comes first.
-            Effect::For { domain, .. } | Effect::Scan { cells: domain, .. }
-                if domain.ty == Type::Cells && self.geometry.wrapping && self.anchor.is_none() =>
+            Effect::For { domain: Domain::Cells(_), .. } | Effect::Pass(_)
+                if self.geometry.wrapping && self.anchor.is_none() =>
             {
                 Err(Halt::NeedsAnchor)
             }
             Effect::For { slot, domain, body } => {
                 self.each(domain, world, |tracer, member, worlds| {
-                    tracer.with(*slot, Binding::Term(member), |tracer| tracer.block(body, worlds))
+                    tracer.bind(*slot, Binding::Term(member));
+                    tracer.block(body, worlds)
                 })
             }
-            Effect::Scan { slot, cells, body, .. } => self.scan(*slot, cells, body, world),
+            Effect::Pass(pass) => self.each(
+                &Domain::Dirs(pass.pattern.along.clone()),
+                world,
+                |tracer, dir, worlds| {
+                    tracer.bind(pass.pattern.dir, Binding::Term(dir));
+                    worlds.into_iter().map(|world| tracer.scan(pass, world)).flatten_ok().collect()
+                },
+            ),
             Effect::OnCapture { reaction, to, captured, body } => {
                 self.react(*reaction, [*to, *captured], body, world)
             }
@@ -77,34 +79,36 @@ impl<'a> Tracer<'a> {
     fn remember(
         &mut self,
         slot: Slot,
-        value: &'a Expr,
-        rest: &'a [Effect],
+        value: &Any,
+        rest: &[Effect],
         world: World,
     ) -> Traced<Vec<World>> {
         let go_on = |tracer: &mut Self, world, binding| {
-            tracer.with(slot, binding, |tracer| tracer.block(rest, vec![world]))
+            tracer.bind(slot, binding);
+            tracer.block(rest, vec![world])
         };
-        if value.ty.member().is_some() {
-            let snapshot = Binding::Snapshot(value, Rc::new(world.clone()));
-            return go_on(self, world, snapshot);
+        match value {
+            Any::Scalar(value) => {
+                self.branches(world, |tracer| tracer.term(value).map(Binding::Term), go_on)
+            }
+            Any::Domain(Domain::Cells(set)) => {
+                let snapshot = Binding::Snapshot(set.clone(), Rc::new(world.clone()));
+                go_on(self, world, snapshot)
+            }
+            Any::Domain(domain) => {
+                self.branches(world, |tracer| tracer.members(domain).map(Binding::Members), go_on)
+            }
         }
-        self.branches(world, |tracer| tracer.term(value).map(Binding::Term), go_on)
     }
 
-    fn scan(
-        &mut self,
-        slot: Slot,
-        cells: &'a Expr,
-        body: &'a [Effect],
-        world: World,
-    ) -> Traced<Vec<World>> {
+    fn scan(&mut self, pass: &Pass, world: World) -> Traced<Vec<World>> {
+        let starts = Domain::Cells(pass.starts.clone());
         self.everywhere()?.into_iter().try_fold(vec![world], |worlds, cell| {
             let mut next = Vec::new();
             for world in worlds {
-                let (inside, outside) = self.split(world, |tracer| tracer.is(cell, cells))?;
-                next.extend(
-                    self.with(slot, Binding::Term(cell), |tracer| tracer.block(body, inside))?,
-                );
+                let (inside, outside) = self.split(world, |tracer| tracer.is(cell, &starts))?;
+                self.bind(pass.pattern.from, Binding::Term(cell));
+                next.extend(self.block(&pass.body, inside)?);
                 next.extend(outside);
             }
             self.merge(next)
@@ -116,16 +120,16 @@ impl<'a> Tracer<'a> {
         &mut self,
         reaction: usize,
         [to, captured]: [Slot; 2],
-        body: &'a [Effect],
+        body: &[Effect],
         world: World,
     ) -> Traced<Vec<World>> {
         let mut captures = world.captures.clone();
         captures.retain(|capture| capture.0 == reaction);
         captures.into_iter().try_fold(vec![world], |worlds, (_, cell, symbol)| {
             let tile = Term::Known(Value::Tile(self.alphabet.content(symbol).tile));
-            self.with(to, Binding::Term(Term::Near(cell)), |tracer| {
-                tracer.with(captured, Binding::Term(tile), |tracer| tracer.block(body, worlds))
-            })
+            self.bind(to, Binding::Term(Term::Near(cell)));
+            self.bind(captured, Binding::Term(tile));
+            self.block(body, worlds)
         })
     }
 
@@ -159,7 +163,7 @@ impl<'a> Tracer<'a> {
     /// Runs `body` on each member of a domain as it stands now.
     pub(super) fn each(
         &mut self,
-        domain: &'a Expr,
+        domain: &Domain,
         world: World,
         body: impl Fn(&mut Self, Term, Vec<World>) -> Traced<Vec<World>>,
     ) -> Traced<Vec<World>> {

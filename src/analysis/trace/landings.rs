@@ -2,18 +2,19 @@
 
 use itertools::Itertools;
 
-use crate::engine::{Walk, landings};
+use crate::engine::{Evaluator, Walk, landings};
 use crate::grid::Dir;
-use crate::model::{Expr, Verb};
+use crate::model::{Cells, Expr, Landings, Verb};
 
-use super::{Halt, MAY_FAIL, Traced, Tracer};
+use super::{Halt, Traced, Tracer};
 
 impl<'a> Tracer<'a> {
     /// Whether a piece can stop at `offset`, looking no further than it must.
-    pub(super) fn lands(&mut self, verb: Verb, args: &'a [Expr], offset: Dir) -> Traced<bool> {
-        let from = self.offset(&args[0])?;
-        let dir = self.dir(&args[1])?;
-        let within = self.number(&args[2])?;
+    pub(super) fn lands(&mut self, piece: &Landings, offset: Dir) -> Traced<bool> {
+        let verb = piece.verb;
+        let from = self.offset(&piece.from)?;
+        let dir = self.dir(&piece.dir)?;
+        let within = self.number(&piece.within)?;
         let path =
             if verb == Verb::Leap { vec![self.step(from, dir)?] } else { self.ray(from, dir)? };
         let Some(steps) = path.iter().position(|&cell| cell == offset).map(|at| at as i32 + 1)
@@ -25,11 +26,9 @@ impl<'a> Tracer<'a> {
         self.lifted = if body.len() > 1 { body.clone() } else { Vec::new() };
         let within = if verb == Verb::Glide { within } else { within.min(steps.into()) };
         let stops = landings(
-            &mut TracedWalk { tracer: self, body, dir, length: path.len(), sets: args },
-            verb,
+            &mut TracedWalk { tracer: self, body, dir, length: path.len() },
+            piece,
             within,
-            &args[3],
-            &args[4],
         );
         self.lifted.clear();
         Ok(stops?.contains(&steps))
@@ -42,7 +41,6 @@ struct TracedWalk<'t, 'a> {
     dir: Dir,
     /// After more steps than this, the piece is off the board or back where it began.
     length: usize,
-    sets: &'a [Expr],
 }
 
 impl<'a> TracedWalk<'_, 'a> {
@@ -64,8 +62,7 @@ impl<'a> TracedWalk<'_, 'a> {
 impl Walk for TracedWalk<'_, '_> {
     type Error = Halt;
 
-    fn is_in(&mut self, steps: i32, set: &Expr) -> Traced<bool> {
-        let set = self.sets.iter().find(|own| std::ptr::eq(*own, set)).ok_or(MAY_FAIL)?;
+    fn is_in(&mut self, steps: i32, set: &Expr<Cells>) -> Traced<bool> {
         self.whole(steps, |tracer, cell| tracer.contains(set, cell))
     }
 

@@ -11,6 +11,7 @@ mod candidates;
 mod effects;
 mod landings;
 mod sets;
+mod term;
 mod values;
 mod vars;
 mod world;
@@ -18,14 +19,15 @@ mod writes;
 
 use std::rc::Rc;
 
-use crate::engine::{Frame, Puzzle, Scope};
+use crate::diagnostic::Diagnostic;
+use crate::engine::{Collection, Evaluator, Puzzle};
 use crate::grid::{Cell, Dir, Geometry};
 use crate::meter::{Held, Meter};
-use crate::model::{Expr, Slot};
+use crate::model::{Cells, Condition, Domain, Expr, Slot, Value};
 
 use super::{Alphabet, OFF, Symbol, SymbolSet, Touch};
 
-use values::Term;
+use term::Term;
 use world::World;
 
 /// Bounds past which the engine does better than stencils would.
@@ -39,6 +41,12 @@ pub enum Halt {
     NeedsAnchor,
     /// Completes "the action …".
     Unsupported(&'static str),
+}
+
+impl From<Diagnostic> for Halt {
+    fn from(_: Diagnostic) -> Self {
+        MAY_FAIL
+    }
 }
 
 type Traced<T> = Result<T, Halt>;
@@ -62,7 +70,8 @@ pub struct Tracer<'a> {
     view: Option<Rc<World>>,
     /// The cells of a moving body, which count as blank to it.
     lifted: Vec<Dir>,
-    locals: Vec<(Slot, Binding<'a>)>,
+    /// By slot.
+    locals: Vec<Option<Binding>>,
     steps: usize,
     /// Those of the steps that are charged to the meter.
     paid_steps: usize,
@@ -72,10 +81,12 @@ pub struct Tracer<'a> {
 }
 
 #[derive(Clone)]
-enum Binding<'a> {
+enum Binding {
     Term(Term),
-    /// A collection, and the world in which `let` took it.
-    Snapshot(&'a Expr, Rc<World>),
+    /// Any collection but a set of cells.
+    Members(Collection),
+    /// A set, and the world in which `let` took it.
+    Snapshot(Expr<Cells>, Rc<World>),
 }
 
 impl<'a> Tracer<'a> {
@@ -104,14 +115,14 @@ impl<'a> Tracer<'a> {
     pub fn demands(
         &mut self,
         anchor: Option<Cell>,
-        each: Option<(Slot, &'a Expr)>,
-        condition: &'a Expr,
+        each: Option<(Slot, &Domain)>,
+        condition: &Expr<Condition>,
         wanted: bool,
     ) -> Traced<Option<Vec<Touch>>> {
         self.start(anchor);
         let (mut world, here) = (World::default(), Term::Near(Dir::ZERO));
         world.restrict(Dir::ZERO, self.alphabet.all);
-        self.locals.extend(each.map(|(slot, _)| (slot, Binding::Term(here))));
+        each.into_iter().for_each(|(slot, _)| self.bind(slot, Binding::Term(here)));
         let mut worlds = self.worlds_where(world, |tracer| {
             let applies = each.map_or(Ok(true), |(_, domain)| tracer.is(here, domain))?;
             Ok(!applies || tracer.truth(condition)? == wanted)
@@ -123,6 +134,11 @@ impl<'a> Tracer<'a> {
         }
     }
 
+    /// Gives a local name a value from outside.
+    pub fn assume_value(&mut self, slot: Slot, value: Value) {
+        self.bind(slot, Binding::Term(Term::Known(value)));
+    }
+
     /// The work that it has done.
     pub fn steps(&self) -> usize {
         self.steps
@@ -132,7 +148,6 @@ impl<'a> Tracer<'a> {
         (self.anchor, self.view) = (anchor, None);
         self.forks.clear();
         self.lifted.clear();
-        self.locals.clear();
     }
 
     /// Runs `run` in every world that `world` forks into. It must not write before its last test.
@@ -248,16 +263,9 @@ impl<'a> Tracer<'a> {
         symbol
     }
 
-    fn with<T>(
-        &mut self,
-        slot: Slot,
-        binding: Binding<'a>,
-        inside: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        self.locals.push((slot, binding));
-        let result = inside(self);
-        self.locals.pop();
-        result
+    fn bind(&mut self, slot: Slot, binding: Binding) {
+        self.locals.resize(self.locals.len().max(slot.index() + 1), None);
+        self.locals[slot.index()] = Some(binding);
     }
 
     fn viewing<T>(&mut self, view: &Rc<World>, inside: impl FnOnce(&mut Self) -> T) -> T {
@@ -267,19 +275,7 @@ impl<'a> Tracer<'a> {
         result
     }
 
-    fn binding(&self, slot: Slot) -> Traced<Binding<'a>> {
-        self.locals
-            .iter()
-            .rfind(|local| local.0 == slot)
-            .map(|local| local.1.clone())
-            .ok_or(MAY_FAIL)
-    }
-
-    /// Asks the engine something that no move affects.
-    fn ask<T>(
-        &self,
-        question: impl FnOnce(&mut Scope) -> crate::diagnostic::Result<T>,
-    ) -> Traced<T> {
-        question(&mut self.puzzle.scope(&mut Frame::metered(self.meter))).map_err(|_| MAY_FAIL)
+    fn binding(&self, slot: Slot) -> &Binding {
+        self.locals[slot.index()].as_ref().expect("lowering binds every local")
     }
 }

@@ -3,75 +3,79 @@
 use itertools::Itertools;
 
 use crate::analysis::{Symbol, SymbolSet};
-use crate::grid::{Content, Dir, Part};
-use crate::model::{Expr, Op, Operator, Type, Value};
+use crate::engine::{Collection, Evaluator, checked};
+use crate::grid::{Axis, Content, Dir, Part};
+use crate::model::{Cells, Domain, Expr, Slot};
 
-use super::values::Term;
+use super::term::{Relation, Term};
 use super::{Binding, MAY_FAIL, Traced, Tracer, WHOLE_BOARD};
 
-impl<'a> Tracer<'a> {
-    pub(super) fn is(&mut self, value: Term, collection: &'a Expr) -> Traced<bool> {
-        if collection.ty == Type::Cells {
-            return self.contains(collection, self.offset_of(value)?);
+impl Tracer<'_> {
+    pub(super) fn is(&mut self, value: Term, domain: &Domain) -> Traced<bool> {
+        if let Domain::Cells(set) = domain {
+            return self.contains(set, self.offset_of(value)?);
         }
         let value = self.known(value)?;
-        match (&collection.op, value) {
-            (Op::Range, Value::Number(number)) => Ok((self.number(&collection.args[0])?
-                ..=self.number(&collection.args[1])?)
-                .contains(&number)),
-            _ => Ok(self.values(collection)?.contains(&value)),
-        }
+        Ok(match self.members(domain)? {
+            Collection::Range(range) => range.contains(&checked(value.as_number())),
+            members => members.iter(self.geometry).contains(&value),
+        })
     }
 
-    pub(super) fn contains(&mut self, set: &'a Expr, offset: Dir) -> Traced<bool> {
-        let (args, all) = (&*set.args, self.alphabet.all);
-        Ok(match set.op {
-            Op::Kinds(kinds) => self.appears_as(offset, self.alphabet.of_kinds(kinds)),
-            Op::Holding => {
-                let tile = self.tile(&args[0])?;
-                self.appears_as(offset, self.alphabet.of_tile(tile))
+    pub(super) fn contains(&mut self, set: &Expr<Cells>, offset: Dir) -> Traced<bool> {
+        let all = self.alphabet.all;
+        let is_in_place = match set.form() {
+            Cells::Kinds(kinds) => {
+                return Ok(self.appears_as(offset, self.alphabet.of_kinds(*kinds)));
             }
-            Op::Union => self.contains(&args[0], offset)? || self.contains(&args[1], offset)?,
-            Op::Intersection => {
-                self.contains(&args[0], offset)? && self.contains(&args[1], offset)?
+            Cells::Holding { tile } => {
+                let tile = self.tile(tile)?;
+                return Ok(self.appears_as(offset, self.alphabet.of_tile(tile)));
             }
-            Op::Complement => self.holds(offset, all) && !self.contains(&args[0], offset)?,
-            Op::If => self.branch(set).and_then(|branch| self.contains(branch, offset))?,
-            Op::Local(_) => self.in_snapshot(set, |tracer, set| tracer.contains(set, offset))?,
-            Op::Leaders => {
+            Cells::Union { left, right } => {
+                return Ok(self.contains(left, offset)? || self.contains(right, offset)?);
+            }
+            Cells::Intersection { left, right } => {
+                return Ok(self.contains(left, offset)? && self.contains(right, offset)?);
+            }
+            Cells::Complement { set } => {
+                return Ok(self.holds(offset, all) && !self.contains(set, offset)?);
+            }
+            Cells::If(choice) => {
+                return self.branch(choice).and_then(|it| self.contains(it, offset));
+            }
+            Cells::Local(slot) => {
+                return self.in_snapshot(*slot, |tracer, set| tracer.contains(set, offset));
+            }
+            Cells::Leaders => {
                 let leaders = all.filter(|symbol| self.leads(self.alphabet.content(symbol).part));
-                self.holds(offset, leaders)
+                return Ok(self.holds(offset, leaders));
             }
-            Op::Landings(verb) => self.lands(verb, args, offset)?,
-            _ => self.covers(set, offset)? && self.holds(offset, all),
-        })
-    }
-
-    /// Membership of a set of places, but for being on the board.
-    fn covers(&mut self, set: &'a Expr, offset: Dir) -> Traced<bool> {
-        let args = &*set.args;
-        Ok(match set.op {
-            Op::Mark(mark) => {
+            Cells::Landings(piece) => return self.lands(piece, offset),
+            Cells::Mark(mark) => {
                 let index = self.geometry.index(self.cell_at(offset)?);
-                index.is_some_and(|index| self.puzzle.marks[mark].contains(index))
+                index.is_some_and(|index| self.puzzle.marks[*mark].contains(index))
             }
-            Op::Row | Op::Column => {
-                let field = if set.op == Op::Row { Operator::Row } else { Operator::Col };
-                let own = self.apply(field, Term::Near(offset), Term::Near(offset))?;
-                let wanted = self.term(&args[0])?;
-                self.apply(Operator::Equal, own, wanted)? == Term::Known(Value::Truth(true))
+            Cells::Line { axis, number } => {
+                let (own, wanted) =
+                    (self.coordinate(Term::Near(offset), *axis)?, self.amount(number)?);
+                self.relate(Relation::Equal, own, wanted)?
             }
-            Op::Spread => {
-                let dirs = self.dirs(&args[1])?.into_iter();
+            Cells::Spread { set, dirs } => {
+                let dirs = self.dirs(dirs)?.into_iter();
                 let sources: Vec<_> = dirs.map(|dir| self.step(offset, -dir)).try_collect()?;
-                self.any(&sources, |tracer, source| tracer.contains(&args[0], source))?
+                self.any(&sources, |tracer, source| tracer.contains(set, source))?
             }
-            Op::Ray => {
-                let (origin, dir) = (self.offset(&args[0])?, self.dir(&args[1])?);
-                self.lists(set, offset)? && self.holds(self.step(origin, dir)?, self.alphabet.all)
+            Cells::Ray { origin, dir } => {
+                let (origin, dir) = (self.offset(origin)?, self.dir(dir)?);
+                self.lists(set, offset)? && self.holds(self.step(origin, dir)?, all)
             }
-            _ => self.lists(set, offset)?,
-        })
+            Cells::Single { .. } | Cells::Between { .. } | Cells::Body { .. } => {
+                self.lists(set, offset)?
+            }
+            Cells::Region { .. } | Cells::Reach { .. } => return Err(WHOLE_BOARD),
+        };
+        Ok(is_in_place && self.holds(offset, all))
     }
 
     pub(super) fn any(
@@ -87,7 +91,7 @@ impl<'a> Tracer<'a> {
     }
 
     /// Membership of a set whose candidates are exactly its cells, but for being on the board.
-    fn lists(&mut self, set: &'a Expr, offset: Dir) -> Traced<bool> {
+    fn lists(&mut self, set: &Expr<Cells>, offset: Dir) -> Traced<bool> {
         Ok(self.offsets(set)?.ok_or(WHOLE_BOARD)?.contains(&offset))
     }
 
@@ -108,12 +112,11 @@ impl<'a> Tracer<'a> {
 
     pub(super) fn in_snapshot<T>(
         &mut self,
-        local: &Expr,
-        inside: impl FnOnce(&mut Self, &'a Expr) -> Traced<T>,
+        slot: Slot,
+        inside: impl FnOnce(&mut Self, &Expr<Cells>) -> Traced<T>,
     ) -> Traced<T> {
-        let Op::Local(slot) = local.op else { return Err(MAY_FAIL) };
-        let Binding::Snapshot(collection, view) = self.binding(slot)? else { return Err(MAY_FAIL) };
-        self.viewing(&view, |tracer| inside(tracer, collection))
+        let Binding::Snapshot(set, view) = self.binding(slot).clone() else { return Err(MAY_FAIL) };
+        self.viewing(&view, |tracer| inside(tracer, &set))
     }
 
     /// The cells of the body at a cell. Bodies stay whole, since an action that could break one
@@ -135,24 +138,23 @@ impl<'a> Tracer<'a> {
     }
 
     /// How many cells a set has, counting no further than `enough`.
-    pub(super) fn count(&mut self, set: &'a Expr, enough: usize) -> Traced<usize> {
+    pub(super) fn count(&mut self, set: &Expr<Cells>, enough: usize) -> Traced<usize> {
         let mut count = 0;
-        for member in self.bounded_candidates(set)? {
-            count += usize::from(count < enough && self.is(member, set)?);
+        for offset in self.bounded_offsets(set)? {
+            count += usize::from(count < enough && self.contains(set, offset)?);
         }
         Ok(count)
     }
 
-    pub(super) fn extent(&mut self, set: &'a Expr, coordinate: fn(Dir) -> i32) -> Traced<i64> {
+    pub(super) fn extent(&mut self, set: &Expr<Cells>, axis: Axis) -> Traced<i64> {
         let mut places = Vec::new();
-        for member in self.bounded_candidates(set)? {
-            let offset = self.offset_of(member)?;
+        for offset in self.bounded_offsets(set)? {
             let place = if self.geometry.wrapping {
                 self.cell_at(offset)? - self.cell_at(Dir::ZERO)?
             } else {
                 offset
             };
-            places.extend(self.contains(set, offset)?.then(|| coordinate(place)));
+            places.extend(self.contains(set, offset)?.then(|| place.along(axis)));
         }
         Ok(places
             .into_iter()

@@ -2,13 +2,14 @@
 //! that range in two, so a `var` that only counts costs the same however far it goes.
 
 use crate::analysis::counter::{Counter, Update};
-use crate::model::{Expr, Operator, Value};
+use crate::engine::checked;
+use crate::model::{Expr, Number};
 
-use super::values::Term;
+use super::term::{Relation, Term};
 use super::world::World;
-use super::{MAY_FAIL, Traced, Tracer, WHOLE_BOARD};
+use super::{Traced, Tracer, WHOLE_BOARD};
 
-impl<'a> Tracer<'a> {
+impl Tracer<'_> {
     /// The world before a move, of which nothing is known.
     pub(super) fn beginning(&self) -> World {
         let ranges = self.puzzle.var_ranges.iter().enumerate();
@@ -23,37 +24,30 @@ impl<'a> Tracer<'a> {
         let world = self.view.as_deref().unwrap_or(&self.world);
         Ok(match world.counters.get(var).ok_or(WHOLE_BOARD)?.update {
             Update::Add(amount) => Term::Var(var, amount),
-            Update::Set(value) => Term::Known(Value::Number(value)),
+            Update::Set(value) => Term::number(value),
         })
     }
 
-    pub(super) fn assign(&mut self, var: usize, value: &'a Expr) -> Traced<bool> {
-        self.world.counters[var].update = match self.term(value)? {
+    pub(super) fn assign(&mut self, var: usize, value: &Expr<Number>) -> Traced<bool> {
+        self.world.counters[var].update = match self.amount(value)? {
             Term::Var(same, amount) if same == var => Update::Add(amount),
-            other => Update::Set(self.known(other)?.as_number().ok_or(MAY_FAIL)?),
+            other => Update::Set(checked(self.known(other)?.as_number())),
         };
         Ok(true)
     }
 
-    /// An operation on a `var` and a number, if it needs no more than a range for the `var`.
-    pub(super) fn apply_to_var(&mut self, operator: Operator, a: Term, b: Term) -> Option<Term> {
-        let ((Term::Var(var, amount), Term::Known(number))
-        | (Term::Known(number), Term::Var(var, amount))) = (a, b)
-        else {
+    /// Compares a `var` with a number, which needs no more than a range for the `var`.
+    pub(super) fn relate_var(&mut self, relation: Relation, a: Term, b: Term) -> Option<bool> {
+        let ((Term::Var(var, amount), number) | (number, Term::Var(var, amount))) = (a, b) else {
             return None;
         };
-        let number = number.as_number().filter(|number| number.unsigned_abs() < Counter::MAX)?;
-        let is_first = matches!(a, Term::Var(..));
+        let number = number.increment()?;
         let mut is_below = |bound| self.started_below(var, bound - amount);
-        let holds = match operator {
-            Operator::Add => return Some(Term::Var(var, amount + number)),
-            Operator::Subtract if is_first => return Some(Term::Var(var, amount - number)),
-            Operator::Less if is_first => is_below(number),
-            Operator::Less => !is_below(number + 1),
-            Operator::Equal => is_below(number + 1) && !is_below(number),
-            _ => return None,
-        };
-        Some(Term::Known(Value::Truth(holds)))
+        Some(match relation {
+            Relation::Less if matches!(a, Term::Var(..)) => is_below(number),
+            Relation::Less => !is_below(number + 1),
+            Relation::Equal => is_below(number + 1) && !is_below(number),
+        })
     }
 
     /// The value of a `var` before the move, forking once for each that it may have had.

@@ -3,19 +3,20 @@
 use itertools::Itertools;
 
 use crate::analysis::{Map, Symbol, SymbolSet};
+use crate::engine::Evaluator;
 use crate::grid::Dir;
-use crate::model::Expr;
+use crate::model::{Carry, Cells, Domain, Expr, OneCell, OneTile};
 
 use super::world::World;
 use super::{Halt, MAY_FAIL, Traced, Tracer};
 
 const BREAKS_BODY: Halt = Halt::Unsupported("can break a rigid body");
 
-impl<'a> Tracer<'a> {
+impl Tracer<'_> {
     pub(super) fn becomes(
         &mut self,
-        cells: &'a Expr,
-        tile: &'a Expr,
+        cells: &Expr<Cells>,
+        tile: &Expr<OneTile>,
         world: World,
     ) -> Traced<Vec<World>> {
         let write = |tracer: &mut Self, world, new| {
@@ -27,8 +28,8 @@ impl<'a> Tracer<'a> {
 
     pub(super) fn cycles(
         &mut self,
-        cells: &'a Expr,
-        tiles: &'a [Expr],
+        cells: &Expr<Cells>,
+        tiles: &[Expr<OneTile>],
         world: World,
     ) -> Traced<Vec<World>> {
         let cycle = |tracer: &mut Self| tiles.iter().map(|tile| tracer.written(tile)).try_collect();
@@ -45,11 +46,11 @@ impl<'a> Tracer<'a> {
 
     fn rewrite(
         &mut self,
-        cells: &'a Expr,
+        cells: &Expr<Cells>,
         world: World,
         change: &dyn Fn(Symbol) -> Symbol,
     ) -> Traced<Vec<World>> {
-        self.each(cells, world, |tracer, cell, worlds| {
+        self.each(&Domain::Cells(cells.clone()), world, |tracer, cell, worlds| {
             let write = |world| {
                 tracer.world = world;
                 let offset = tracer.offset_of(cell)?;
@@ -72,17 +73,17 @@ impl<'a> Tracer<'a> {
         touch.map = Map::new(allowed, |symbol| change(touch.map.apply(symbol)));
     }
 
-    fn written(&mut self, tile: &'a Expr) -> Traced<Symbol> {
+    fn written(&mut self, tile: &Expr<OneTile>) -> Traced<Symbol> {
         self.tile(tile).and_then(|tile| self.alphabet.symbol(tile.into()).ok_or(MAY_FAIL))
     }
 
     /// The offsets of two cells, if both are on the board.
-    fn ends(&mut self, a: &'a Expr, b: &'a Expr) -> Traced<Option<(Dir, Dir)>> {
+    fn ends(&mut self, a: &Expr<OneCell>, b: &Expr<OneCell>) -> Traced<Option<(Dir, Dir)>> {
         let (a, b) = (self.offset(a)?, self.offset(b)?);
         Ok((self.holds(a, self.alphabet.all) && self.holds(b, self.alphabet.all)).then_some((a, b)))
     }
 
-    pub(super) fn swap(&mut self, a: &'a Expr, b: &'a Expr) -> Traced<bool> {
+    pub(super) fn swap(&mut self, a: &Expr<OneCell>, b: &Expr<OneCell>) -> Traced<bool> {
         let Some((a, b)) = self.ends(a, b)? else { return Ok(false) };
         let symbols = [self.symbol_at(a), self.symbol_at(b)];
         if symbols.iter().any(|&symbol| self.alphabet.parts.contains(symbol)) {
@@ -93,13 +94,7 @@ impl<'a> Tracer<'a> {
         Ok(true)
     }
 
-    pub(super) fn carry(
-        &mut self,
-        from: &'a Expr,
-        to: &'a Expr,
-        leaving: &'a Expr,
-        triggers: &'a [(usize, Expr)],
-    ) -> Traced<bool> {
+    pub(super) fn carry(&mut self, Carry { from, to, leaving, triggers }: &Carry) -> Traced<bool> {
         let Some((from, to)) = self.ends(from, to)? else { return Ok(false) };
         let (leaving, body) = (self.written(leaving)?, self.body(from)?);
         let occupied = self.alphabet.all - SymbolSet::from_iter(self.blank());

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::format::answer::Mismatch;
-use crate::model::Expr;
+use crate::model::{Condition, Expr};
 
 /// What ends a reading. Numbers and ranges are places in the answer, unless they are counts.
 pub enum Fault<'a> {
@@ -15,6 +15,6 @@ pub enum Fault<'a> {
     LeftOver(usize),
     OverLimit(u64, Range<usize>),
     Illegal(Range<usize>),
-    GoalUnmet(&'a Expr, usize),
+    GoalUnmet(&'a Expr<Condition>, usize),
     Mismatch(Mismatch<'a>, usize),
 }

@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, Source, Span, counted, one_of,
 use crate::engine::{Game, Objection, Puzzle, Stage};
 use crate::format::answer::{Mismatch, MoveReader, Scanner, Text};
 use crate::grid::Cell;
-use crate::model::{Expr, Op, Operator, Segment};
+use crate::model::{Condition, Expr, Node, Segment};
 
 use super::fault::Fault;
 use super::picture::picture;
@@ -137,7 +137,7 @@ impl<'a> Place<'_, 'a> {
         error.help(picture(title, self.game, &first.cell.into_iter().chain(from).collect_vec()))
     }
 
-    fn goal_unmet(&mut self, goal: &Expr) -> Result<Diagnostic> {
+    fn goal_unmet(&mut self, goal: &Expr<Condition>) -> Result<Diagnostic> {
         let puzzle = self.game.puzzle;
         let cells = offenders(self.game, goal)?;
         let mut fact = format!(
@@ -165,13 +165,13 @@ impl<'a> Place<'_, 'a> {
 }
 
 /// Some of the cells that keep a goal from holding, if it is of a kind that has such cells.
-fn offenders(game: &mut Game, goal: &Expr) -> Result<Vec<Cell>> {
+fn offenders(game: &mut Game, goal: &Expr<Condition>) -> Result<Vec<Cell>> {
     let (mut scope, most) = (game.scope(), 400);
-    let indices = match (&goal.op, &goal.args[..]) {
-        (Op::Pure(Operator::Not), [some]) if some.op == Op::Some => {
-            scope.cells(&some.args[0])?.iter().take(most).collect()
+    let indices = match goal.form() {
+        Condition::Not { condition } if let Condition::Some { set } = condition.form() => {
+            scope.cells(set)?.iter().take(most).collect()
         }
-        (Op::Matches(grid), _) => {
+        Condition::Matches { grid } => {
             let pairs = scope.grid(*grid, &goal.span)?.iter().zip(scope.position.board.tiles());
             pairs.positions(|(wanted, tile)| wanted != tile).take(most).collect()
         }
@@ -196,10 +196,11 @@ pub fn mismatch(
     let Segment::Hole(expr, _) = hole else {
         return wrong("the plan does not end with this board").label(&place, "it starts here");
     };
-    let name = if expr.span.text().len() < 30 { quoted(expr.span.text()) } else { "this".into() };
+    let name =
+        if expr.span().text().len() < 30 { quoted(expr.span().text()) } else { "this".into() };
     wrong(&format!("{name} is {}, not {}", quoted(&expected), quoted(place.text())))
         .label(&place, format!("expected {}", quoted(&expected)))
-        .label(&expr.span, "the format")
+        .label(expr.span(), "the format")
 }
 
 pub fn left_over(source: &Source, at: usize) -> Diagnostic {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::diagnostic::{Code, Diagnostic, Result, Span, counted, quoted};
 use crate::engine::{Game, Plan, Puzzle, Verdict};
 use crate::format::answer::{AnswerFormat, Field, Mismatch, Pattern, Text};
-use crate::model::{Segment, Slot, Value};
+use crate::model::{Node, Segment, Slot};
 use crate::solve::Options;
 
 use super::Judge;
@@ -180,7 +180,7 @@ impl<'a> Ruling<'a> {
 
     fn is_same_for_cheapest_plans(&self, pattern: Pattern) -> bool {
         let mut costs = self.puzzle.model.actions.iter().map(|action| action.cost.constant());
-        let first = costs.next().flatten().filter(|cost| *cost != Value::Number(0));
+        let first = costs.next().flatten().filter(|cost| *cost != 0);
         let is_uniform = first.is_some() && costs.all(|cost| cost == first);
         (is_uniform || !pattern.mentions(Slot::LENGTH))
             && pattern

@@ -6,14 +6,13 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use crate::analysis::Inference;
 use crate::diagnostic::{Code, Diagnostic, quoted};
-use crate::grid::Dir;
+use crate::grid::{Axis, Dir};
 use crate::model::{
-    Action, Effect, Expr, Form, Members, Op, Operator, Parameter, Segment, Size, Slot, Spelling,
-    Type, Value, Verb,
+    Action, Cells, Condition, Domain, Effect, Expr, Form, Landings, Members, Node, Number,
+    Parameter, Part, Range, Read, Segment, Size, Slot, Spelling, Type, Value, Verb,
 };
-
-use super::bounds::{Bounds, directions};
 
 /// Which coordinates of a cell or a direction something depends on. Of any other value, both.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -25,7 +24,7 @@ struct Usage {
 /// What is not told apart, and what to do about it.
 type Confusion = (String, String);
 
-pub fn templates(bounds: &Bounds) -> impl Iterator<Item = Diagnostic> {
+pub fn templates(bounds: &Inference) -> impl Iterator<Item = Diagnostic> {
     let (model, actions) = (bounds.model, &bounds.model.actions);
     let has_moves = model.output.solved.has_moves();
     actions.iter().enumerate().filter(move |_| has_moves).filter_map(move |(index, action)| {
@@ -43,15 +42,21 @@ pub fn templates(bounds: &Bounds) -> impl Iterator<Item = Diagnostic> {
 }
 
 /// Looks for two ways from one cell that are written alike.
-fn hidden_landing(bounds: &Bounds, action: &Action) -> Option<Confusion> {
+fn hidden_landing(bounds: &Inference, action: &Action) -> Option<Confusion> {
     let [from, dir, to] = &action.parameters[..] else { return None };
-    let is_pattern = |test: &&Expr| test.op == Op::Is && matches!(test.args[1].op, Op::Kinds(_));
+    let is_pattern =
+        |test: &&Expr<Condition>| test.membership().is_some_and(|(_, set)| set.kinds().is_some());
     if !action.guard.conjuncts().iter().all(is_pattern) || has_requirement(action) {
         return None;
     }
-    let [way, end] = [dir, to].map(|parameter| Usage::of(parameter.slot, action.template.exprs()));
-    let distances = if has_several_stops(bounds, &to.domain) { 1..=2 } else { 1..=1 };
-    let mut dirs = directions(&dir.domain)?;
+    let [way, end] = [dir, to]
+        .map(|parameter| Usage::of(parameter.slot, action.template.exprs().map(Node::part)));
+    let distances = if action.landings().is_some_and(|it| has_several_stops(bounds, it)) {
+        1..=2
+    } else {
+        1..=1
+    };
+    let mut dirs = dir.domain.constant_dirs()?.to_vec();
     if [way, end] == [Usage::default(); 2]
         && action.template.exprs().next().is_some()
         && is_varied(bounds, from)
@@ -72,19 +77,18 @@ fn hidden_landing(bounds: &Bounds, action: &Action) -> Option<Confusion> {
     Some((label, "add `{to.row} {to.col}`, or spell each direction in its own way".into()))
 }
 
-fn has_several_stops(bounds: &Bounds, landings: &Expr) -> bool {
-    let (Op::Landings(Verb::Slide | Verb::Hop), [_, _, within, through, onto]) =
-        (&landings.op, &*landings.args)
-    else {
-        return false;
-    };
-    within.constant() > Some(Value::Number(2))
-        && !(bounds.kinds(through) & bounds.kinds(onto)).is_empty()
+fn has_several_stops(
+    bounds: &Inference,
+    Landings { verb, within, through, onto, .. }: &Landings,
+) -> bool {
+    matches!(verb, Verb::Slide | Verb::Hop)
+        && within.constant() > Some(2)
+        && !(bounds.kinds(through.part()) & bounds.kinds(onto.part())).is_empty()
 }
 
 /// Whether the movers are many different tiles, as they are round a single gap.
-fn is_varied(bounds: &Bounds, from: &Parameter) -> bool {
-    let kinds = bounds.kinds(&from.domain).iter().collect_vec();
+fn is_varied(bounds: &Inference, from: &Parameter) -> bool {
+    let kinds = bounds.kinds(from.domain.part()).iter().collect_vec();
     kinds.len() > 2
         || kinds.iter().any(|&kind| !matches!(bounds.model.kind(kind).members, Members::One(_)))
 }
@@ -94,18 +98,18 @@ fn spelt(action: &Action, slot: Slot, dir: Dir) -> Option<&str> {
     let is_about =
         |segment: &&Segment| matches!(segment, Segment::Hole(expr, _) if expr.uses(slot));
     match action.template.segments.iter().filter(is_about).exactly_one().ok()? {
-        Segment::Hole(expr, Spelling::Table(table)) if expr.op == Op::Local(slot) => {
+        Segment::Hole(expr, Spelling::Table(table)) if expr.as_local() == Some(slot) => {
             table.iter().find(|entry| entry.0 == Value::Dir(dir)).map(|entry| entry.1.as_str())
         }
         _ => None,
     }
 }
 
-fn hidden_parameter(bounds: &Bounds, action: &Action) -> Option<Confusion> {
+fn hidden_parameter(bounds: &Inference, action: &Action) -> Option<Confusion> {
     let mut exprs = Vec::new();
     Effect::walk(&action.effects, &mut |effect| exprs.extend(effect.exprs()));
     let hidden = action.parameters.iter().find(|parameter| {
-        let shown = Usage::of(parameter.slot, action.template.exprs());
+        let shown = Usage::of(parameter.slot, action.template.exprs().map(Node::part));
         if parameter.ty == Type::Cell && shown.locates(bounds) {
             return false;
         }
@@ -124,38 +128,37 @@ fn hidden_parameter(bounds: &Bounds, action: &Action) -> Option<Confusion> {
 
 /// Whether nothing but its own domain narrows a parameter down.
 fn is_free(action: &Action, parameter: &Parameter) -> bool {
-    let is_unequal = |test: &Expr| {
-        test.op == Op::Pure(Operator::Not) && test.args[0].op == Op::Pure(Operator::Equal)
-    };
-    let tests = action.guard.conjuncts().into_iter().filter(|test| !is_unequal(test));
-    let domains = action.parameters.iter().map(|other| &other.domain);
+    let is_unequal = |test: &Expr<Condition>| matches!(test.form(), Condition::Not { condition } if matches!(condition.form(), Condition::Equal { .. }));
+    let tests =
+        action.guard.conjuncts().into_iter().filter(|test| !is_unequal(test)).map(Node::part);
+    let domains = action.parameters.iter().map(|other| other.domain.part());
     !tests.chain(domains).any(|expr| expr.uses(parameter.slot)) && !has_requirement(action)
 }
 
 /// Whether a domain surely has members that `shown` does not tell apart. A tile's name may well
 /// stand for one cell.
-fn is_a_choice(bounds: &Bounds, action: &Action, parameter: &Parameter, shown: Usage) -> bool {
+fn is_a_choice(bounds: &Inference, action: &Action, parameter: &Parameter, shown: Usage) -> bool {
     let domain = &parameter.domain;
-    let look_alike = |set| {
-        directions(set)
-            .is_some_and(|dirs| !dirs.into_iter().map(|dir| shown.mask(dir)).all_unique())
+    let look_alike = |dirs: Option<&[Dir]>| {
+        dirs.is_some_and(|dirs| !dirs.iter().map(|&dir| shown.mask(dir)).all_unique())
     };
-    match domain.op {
-        Op::Kinds(kinds) => {
-            let sharers = action.parameters.iter().filter(|other| other.domain.is_same(domain));
+    match domain {
+        Domain::Cells(set) if let Some(kinds) = set.kinds() => {
+            let sharers = action.parameters.iter().filter(|other| other.domain == *domain);
             let says_nothing = action.template.exprs().next().is_none() && kinds.only().is_none();
             kinds == bounds.model.all_kinds()
                 || shown != Usage::default()
                 || sharers.count() > 1
                 || says_nothing
         }
-        Op::Spread => shown == Usage::default() && look_alike(&domain.args[1]),
-        Op::Range => {
-            !domain.args[0].is_same(&domain.args[1])
-                && !domain.mentions(&|op| matches!(op, Op::Local(_)))
+        Domain::Cells(set) if let Cells::Spread { dirs, .. } = set.form() => {
+            shown == Usage::default() && look_alike(dirs.constant())
         }
-        Op::Tiles(_) => true,
-        _ => look_alike(domain),
+        Domain::Range(range) if let Range::Ends { low, high } = range.form() => {
+            low != high && !range.reads(&|read| matches!(read, Read::Local(_)))
+        }
+        Domain::Tiles(tiles) => tiles.part().anatomy().1.is_empty(),
+        _ => look_alike(domain.constant_dirs()),
     }
 }
 
@@ -169,7 +172,7 @@ fn twins(earlier: &Action, action: &Action) -> Option<Confusion> {
             .parameters
             .iter()
             .zip(&action.parameters)
-            .all(|(a, b)| a.name == b.name && a.domain.is_same(&b.domain));
+            .all(|(a, b)| a.name == b.name && a.domain == b.domain);
     (same_domains && is_open(earlier) && is_open(action) && text(earlier) == text(action)).then(
         || {
             let [earlier, name] = [earlier, action].map(|action| action.name.text());
@@ -184,25 +187,30 @@ fn has_requirement(action: &Action) -> bool {
 }
 
 impl Usage {
-    fn of<'e>(slot: Slot, exprs: impl Iterator<Item = &'e Expr>) -> Self {
+    fn of<'e>(slot: Slot, exprs: impl Iterator<Item = Part<'e>>) -> Self {
         let mut usage = Self::default();
         exprs.for_each(|expr| usage.note(slot, expr));
         usage
     }
 
-    fn note(&mut self, slot: Slot, expr: &Expr) {
-        let is_it = |expr: &Expr| expr.op == Op::Local(slot);
-        match expr.op {
-            Op::Pure(Operator::Row) if is_it(&expr.args[0]) => self.row = true,
-            Op::Pure(Operator::Col) if is_it(&expr.args[0]) => self.col = true,
-            _ if is_it(expr) => *self = Self { row: true, col: true },
-            _ => expr.args.iter().for_each(|arg| self.note(slot, arg)),
+    fn note(&mut self, slot: Slot, expr: Part) {
+        let parts = expr.anatomy().1;
+        match expr {
+            Part::Number(number)
+                if let Number::Coordinate { axis, .. } | Number::Component { axis, .. } =
+                    number.form()
+                    && parts[0].as_local() == Some(slot) =>
+            {
+                *(if *axis == Axis::Row { &mut self.row } else { &mut self.col }) = true;
+            }
+            _ if expr.as_local() == Some(slot) => *self = Self { row: true, col: true },
+            _ => parts.into_iter().for_each(|part| self.note(slot, part)),
         }
     }
 
     /// Whether one coordinate says which cell it is, since the board is a single line.
-    fn locates(self, bounds: &Bounds) -> bool {
-        let is_one = |side: &Expr| side.constant_number() == Some(1);
+    fn locates(self, bounds: &Inference) -> bool {
+        let is_one = |side: &Expr<Number>| side.constant() == Some(1);
         let is_line =
             |size: &Size| self.col && is_one(&size.rows) || self.row && is_one(&size.cols);
         bounds.model.size.as_ref().is_some_and(is_line)

@@ -1,8 +1,11 @@
 //! What goes wrong whatever the input is.
 
 use crate::diagnostic::{Code, Diagnostic, Span, quoted};
-use crate::grid::Geometry;
-use crate::model::{Effect, Expr, Model, Op, Operator, Step, TileKind, Value, Var};
+use crate::grid::{Axis, Geometry};
+use crate::model::{
+    Cells, Condition, Effect, Expr, Model, Node, Number, OneCell, OneTile, Part, Step, TileKind,
+    Var,
+};
 use crate::syntax::words;
 
 pub fn faults(model: &Model) -> Vec<Diagnostic> {
@@ -10,50 +13,54 @@ pub fn faults(model: &Model) -> Vec<Diagnostic> {
     faults.extend(model.vars.iter().filter_map(bad_start));
     faults.extend(model.limit.iter().filter_map(bad_limit));
     faults.extend(model.kinds.iter().filter_map(|kind| {
-        let values = kind.range()?.constant_range()?;
-        kind.values(|_| Ok(values)).err()
+        let values = kind.range()?.constant()?;
+        kind.values(|_| Ok::<_, Diagnostic>(values)).err()
     }));
-    let costs = model.actions.iter().map(|action| (action, action.cost.constant_number()));
+    let costs = model.actions.iter().map(|action| (action, action.cost.constant()));
     faults.extend(costs.filter_map(|(action, cost)| action.checked_cost(cost?).err()));
     unconditional(model).into_iter().for_each(|expr| evaluation_faults(model, expr, &mut faults));
     faults
 }
 
 /// The expressions that no condition stands before.
-fn unconditional(model: &Model) -> Vec<&Expr> {
-    let mut exprs: Vec<_> = model.goals.iter().chain(&model.nevers).chain(&model.limit).collect();
-    exprs.extend(model.size.iter().flat_map(|size| [&size.rows, &size.cols]));
-    exprs.extend(model.vars.iter().flat_map(|var| [&var.range, &var.start]));
-    exprs.extend(model.kinds.iter().filter_map(TileKind::range));
+fn unconditional(model: &Model) -> Vec<Part<'_>> {
+    let mut exprs: Vec<_> = model.goals.iter().chain(&model.nevers).map(Node::part).collect();
+    exprs.extend(model.limit.iter().map(Node::part));
+    exprs.extend(model.size.iter().flat_map(|size| [size.rows.part(), size.cols.part()]));
+    exprs.extend(model.vars.iter().flat_map(|var| [var.range.part(), var.start.part()]));
+    exprs.extend(model.kinds.iter().filter_map(TileKind::range).map(Node::part));
+    let is_false =
+        |part: Part| matches!(part, Part::Truth(it) if *it.form() == Condition::Const(false));
     for action in &model.actions {
         exprs.extend(
-            action.parameters.iter().map(|parameter| &parameter.domain).chain([&action.guard]),
+            action.parameters.iter().map(|it| it.domain.part()).chain([action.guard.part()]),
         );
-        if !action.guard.mentions(&|op| *op == Op::Const(Value::Truth(false))) {
+        if !action.guard.part().any(&is_false) {
             let sure =
                 action.effects.iter().take_while(|effect| !matches!(effect, Effect::Require(_)));
-            exprs.extend(sure.flat_map(Effect::exprs).chain([&action.cost]));
+            exprs.extend(sure.flat_map(Effect::exprs).chain([action.cost.part()]));
         }
     }
     exprs
 }
 
-fn evaluation_faults(model: &Model, expr: &Expr, faults: &mut Vec<Diagnostic>) {
+fn evaluation_faults(model: &Model, expr: Part, faults: &mut Vec<Diagnostic>) {
     faults.extend(expr.fault().or_else(|| no_member(model, expr)));
-    let is_conditional = matches!(expr.op, Op::If | Op::And | Op::Or | Op::All(_));
-    let sure = if is_conditional { &expr.args[..1] } else { &expr.args };
-    sure.iter().for_each(|arg| evaluation_faults(model, arg, faults));
+    let sure =
+        expr.anatomy().1.into_iter().take(if expr.is_conditional() { 1 } else { usize::MAX });
+    sure.for_each(|part| evaluation_faults(model, part, faults));
 }
 
-fn no_member(model: &Model, expr: &Expr) -> Option<Diagnostic> {
-    let (&Op::Member(kind), [value]) = (&expr.op, &*expr.args) else { return None };
-    let family = model.kind(kind);
-    let (number, values) = (value.constant_number()?, family.range()?.constant_range()?);
+fn no_member(model: &Model, expr: Part) -> Option<Diagnostic> {
+    let Part::Tile(tile) = expr else { return None };
+    let OneTile::Member { kind, value } = tile.form() else { return None };
+    let family = model.kind(*kind);
+    let (number, values) = (value.constant()?, family.range()?.constant()?);
     (!values.contains(&number)).then(|| family.no_member(number, &value.span, &values))
 }
 
-fn bad_limit(limit: &Expr) -> Option<Diagnostic> {
-    limit.constant_number().filter(|&moves| moves < 0).map(|moves| {
+fn bad_limit(limit: &Expr<Number>) -> Option<Diagnostic> {
+    limit.constant().filter(|&moves| moves < 0).map(|moves| {
         Diagnostic::error(Code::OutOfRange, "a limit cannot be negative")
             .label(&limit.span, format!("this is {moves}"))
             .help("make it 0 or more")
@@ -62,7 +69,7 @@ fn bad_limit(limit: &Expr) -> Option<Diagnostic> {
 
 fn bad_size(model: &Model) -> Option<Diagnostic> {
     let size = model.size.as_ref()?;
-    let [rows, cols] = [&size.rows, &size.cols].map(|side| side.constant_number().unwrap_or(1));
+    let [rows, cols] = [&size.rows, &size.cols].map(|side| side.constant().unwrap_or(1));
     if rows < 1 || cols < 1 {
         let (side, length) = if rows < 1 { (&size.rows, rows) } else { (&size.cols, cols) };
         let error =
@@ -94,8 +101,8 @@ fn no_size(model: &Model) -> Option<Diagnostic> {
 }
 
 fn bad_start(var: &Var) -> Option<Diagnostic> {
-    let range = var.range.constant_range()?;
-    let start = var.start.constant_number()?;
+    let range = var.range.constant()?;
+    let start = var.start.constant()?;
     (!range.contains(&start)).then(|| {
         Diagnostic::error(
             Code::OutOfRange,
@@ -129,16 +136,22 @@ pub fn cells_off_the_board(model: &Model) -> Vec<Diagnostic> {
     let (rows, cols) = fixed_size(model).unwrap_or((i64::MAX, i64::MAX));
     let mut places: Vec<&Span> = Vec::new();
     model.visit_rules(&mut |expr| {
-        let sides = match expr.op {
-            Op::Pure(Operator::At) if !model.wrapping() => &[rows, cols][..],
-            Op::Row => &[rows],
-            Op::Column => &[cols],
+        let numbers = match expr {
+            Part::Cell(cell)
+                if let OneCell::At { row, col } = cell.form()
+                    && !model.wrapping() =>
+            {
+                vec![(row, rows), (col, cols)]
+            }
+            Part::Cells(set) if let Cells::Line { axis, number } = set.form() => {
+                vec![(number, if *axis == Axis::Row { rows } else { cols })]
+            }
             _ => return,
         };
-        let is_off = |(arg, side): &(&Expr, &i64)| {
-            arg.span.text().parse().is_ok_and(|place: i64| !(1..=**side).contains(&place))
+        let is_off = |(number, side): &(&Expr<Number>, i64)| {
+            number.span.text().parse().is_ok_and(|place: i64| !(1..=*side).contains(&place))
         };
-        places.extend(expr.args.iter().zip(sides).find(is_off).map(|(arg, _)| &arg.span));
+        places.extend(numbers.into_iter().find(is_off).map(|(number, _)| &number.span));
     });
     let warning = |place| {
         Diagnostic::warning(Code::Suspicious, "this is off the board")
@@ -151,8 +164,5 @@ pub fn cells_off_the_board(model: &Model) -> Vec<Diagnostic> {
 /// The rows and columns of every board, if they are fixed and its edges do not join.
 pub fn fixed_size(model: &Model) -> Option<(i64, i64)> {
     let size = model.size.as_ref().filter(|size| !size.wrapping)?;
-    size.rows
-        .constant_number()
-        .zip(size.cols.constant_number())
-        .filter(|&(rows, cols)| rows > 0 && cols > 0)
+    size.rows.constant().zip(size.cols.constant()).filter(|&(rows, cols)| rows > 0 && cols > 0)
 }

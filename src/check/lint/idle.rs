@@ -5,17 +5,20 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
+use crate::analysis::Inference;
 use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::grid::KindSet;
-use crate::model::{Action, Effect, Expr, Form, Model, Op, Operator, Segment, Step, Value, Verb};
+use crate::model::{
+    Action, Carry, Condition, Effect, Expr, Form, Model, Node, Part, Segment, Step, Verb,
+};
 
-use super::bounds::{Bounds, directions, literal, only_cell};
+use super::bounds::{is_empty, literal, truth};
 use super::constant::fixed_size;
 
 /// Where a move is ruled out, what is wrong there, and what to do.
 type Obstacle<'m> = (&'m Span, String, &'static str);
 
-pub fn moves(bounds: &Bounds) -> impl Iterator<Item = Diagnostic> {
+pub fn moves(bounds: &Inference) -> impl Iterator<Item = Diagnostic> {
     bounds.model.actions.iter().filter_map(|action| {
         let (span, label, help) = empty_domain(bounds, action)
             .or_else(|| false_condition(bounds, action))
@@ -29,27 +32,29 @@ pub fn moves(bounds: &Bounds) -> impl Iterator<Item = Diagnostic> {
     })
 }
 
-fn empty_domain<'m>(bounds: &Bounds, action: &'m Action) -> Option<Obstacle<'m>> {
+fn empty_domain<'m>(bounds: &Inference, action: &'m Action) -> Option<Obstacle<'m>> {
     let mut domains = action.parameters.iter().map(|parameter| &parameter.domain);
-    let empty = domains.find(|domain| bounds.is_empty(domain))?;
-    let set = if let Op::Landings(_) = empty.op { &empty.args[4] } else { empty };
-    Some(match set.op {
-        Op::Kinds(kinds) if !kinds.is_empty() => (
-            &set.span,
+    let empty = domains.find(|domain| is_empty(bounds, domain))?;
+    let landings = action.landings().filter(|_| std::ptr::eq(empty, &action.parameters[2].domain));
+    let set = landings.map_or(empty.part(), |landings| landings.onto.part());
+    Some(match set {
+        Part::Cells(cells) if cells.kinds().is_some_and(|kinds| !kinds.is_empty()) => (
+            set.span(),
             "no board holds this".into(),
             "read a `grid` in `input`, or put the tile on the board there with `becomes`",
         ),
-        Op::Range => (&set.span, "this range is empty".into(), "write its lower end first"),
+        Part::Range(_) => (set.span(), "this range is empty".into(), "write its lower end first"),
         _ => (
-            &set.span,
+            set.span(),
             "this is always empty".into(),
             "`&` keeps what is in both sets; for either, write `|`",
         ),
     })
 }
 
-fn false_condition<'m>(bounds: &Bounds, action: &'m Action) -> Option<Obstacle<'m>> {
-    let is_false = |bounds: &Bounds, condition: &Expr| bounds.truth(condition) == Some(false);
+fn false_condition<'m>(bounds: &Inference, action: &'m Action) -> Option<Obstacle<'m>> {
+    let is_false =
+        |bounds: &Inference, condition: &Expr<Condition>| truth(bounds, condition) == Some(false);
     let chosen = bounds.within(action);
     let guard = action.guard.conjuncts().into_iter().rfind(|part| is_false(&chosen, part));
     let required = action.effects.iter().find_map(|effect| match effect {
@@ -61,51 +66,45 @@ fn false_condition<'m>(bounds: &Bounds, action: &'m Action) -> Option<Obstacle<'
 }
 
 fn too_far<'m>(model: &Model, action: &'m Action) -> Option<Obstacle<'m>> {
-    let ([_, dir, to], false) = (&action.parameters[..], action.form == Form::General) else {
-        return None;
-    };
-    let steps = match to.domain.op {
-        Op::Landings(verb) => {
-            let fewest = if verb == Verb::Hop { 2 } else { 1 };
-            let within = &to.domain.args[2];
-            if literal(within).is_some_and(|most| most < Value::Number(fewest)) {
+    let steps = match (action.landings(), &action.pattern) {
+        (Some(landings), _) => {
+            let fewest = if landings.verb == Verb::Hop { 2 } else { 1 };
+            if literal(&landings.within).is_some_and(|most| most < fewest) {
                 return Some((
-                    &within.span,
+                    &landings.within.span,
                     "too few steps".into(),
                     "allow more, or leave out `within`",
                 ));
             }
             fewest
         }
-        _ => match only_cell(&to.domain)?.args.get(1)? {
-            offset if offset.op == Op::Pure(Operator::Multiply) => {
-                offset.args[1].constant_number()?
-            }
-            _ => 1,
-        },
+        (None, pattern) => pattern.as_ref()?.steps() as i64,
     };
     let (rows, cols) = fixed_size(model)?;
     let fits = |step: i32, side: i64| i64::from(step).abs() * steps < side;
-    let any_fits =
-        directions(&dir.domain)?.iter().any(|dir| fits(dir.rows, rows) && fits(dir.cols, cols));
+    let any_fits = action.parameters[1]
+        .domain
+        .constant_dirs()?
+        .iter()
+        .any(|dir| fits(dir.rows, rows) && fits(dir.cols, cols));
     let label = format!("this does not fit a board of {rows} by {cols}");
     (!any_fits).then_some((&action.span, label, "shorten it, or make the board larger"))
 }
 
 /// Reactions to the capture of what nothing lands on.
-pub fn reactions(bounds: &Bounds) -> impl Iterator<Item = Diagnostic> {
+pub fn reactions(bounds: &Inference) -> impl Iterator<Item = Diagnostic> {
     let blank: KindSet = bounds.model.blank.iter().map(|tile| tile.kind()).collect();
     let mut sets = BTreeMap::new();
     for action in &bounds.model.actions {
         Effect::walk(&action.effects, &mut |effect| {
-            let Effect::Move { triggers, .. } = effect else { return };
+            let Effect::Move(Carry { triggers, .. }) = effect else { return };
             let onto = match action.form {
-                Form::Piece => bounds.kinds(&action.parameters[2].domain),
+                Form::Piece => bounds.kinds(action.parameters[2].domain.part()),
                 _ => bounds.present,
             };
             for (reaction, set) in triggers {
                 let runs = &mut sets.entry(*reaction).or_insert((set, false)).1;
-                *runs = *runs || !(onto & bounds.kinds(set)).without(blank).is_empty();
+                *runs = *runs || !(onto & bounds.kinds(set.part())).without(blank).is_empty();
             }
         });
     }

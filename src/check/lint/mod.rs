@@ -15,9 +15,6 @@ use crate::diagnostic::{Code, Diagnostic, Findings};
 use crate::format;
 use crate::model::Model;
 
-use bounds::Bounds;
-pub use goal::changing_kinds;
-
 /// The errors in a spec that loads, or else its warnings, in the order of its text.
 pub fn lint(model: &Arc<Model>) -> Vec<Diagnostic> {
     let mut findings = Findings::default();
@@ -30,7 +27,7 @@ pub fn lint(model: &Arc<Model>) -> Vec<Diagnostic> {
     }
     findings.extend(model.warnings.iter().cloned());
 
-    let bounds = Bounds::new(model);
+    let bounds = bounds::on_any_board(model);
     let warnings = idle::moves(&bounds)
         .chain(idle::reactions(&bounds))
         .chain(idle::marks(model))

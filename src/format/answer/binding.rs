@@ -1,8 +1,10 @@
 //! What the fields of a move's text say of its arguments.
 
 use crate::engine::{Hints, Scope};
-use crate::grid::{Cell, Dir};
-use crate::model::{Action, ActionId, Expr, Form, Op, Operator, Segment, Slot, Type, Value, Verb};
+use crate::grid::{Axis, Cell, Dir};
+use crate::model::{
+    Action, ActionId, Arithmetic, Expr, Node, Number, Scalar, Segment, Slot, Value, Verb,
+};
 
 use super::pattern::mentions;
 use super::text::FARTHEST;
@@ -114,20 +116,17 @@ impl Clue {
     fn find(holes: &[&Segment], slot: Slot) -> Option<Self> {
         let exprs =
             || holes.iter().enumerate().filter_map(|(field, hole)| Some((field, hole.expr()?)));
-        let is_parameter = |expr: &Expr| expr.op == Op::Local(slot);
-        let coordinate = |part| {
+        let coordinate = |wanted| {
             exprs().find_map(|(field, expr)| {
-                let (inner, added) = less_constant(expr);
-                let cell =
-                    inner.args.first().filter(|cell| is_parameter(cell) && cell.ty == Type::Cell);
-                (cell.is_some() && inner.op == Op::Pure(part)).then_some((field, added))
+                let Scalar::Number(number) = expr else { return None };
+                let (inner, added) = less_constant(number);
+                let Number::Coordinate { axis, cell } = inner.form() else { return None };
+                (*axis == wanted && cell.as_local() == Some(slot)).then_some((field, added))
             })
         };
-        Some(match exprs().find(|(_, expr)| is_parameter(expr)) {
+        Some(match exprs().find(|(_, expr)| expr.as_local() == Some(slot)) {
             Some((field, _)) => Self::Whole(field),
-            None => {
-                Self::Cell(Coordinates([coordinate(Operator::Row)?, coordinate(Operator::Col)?]))
-            }
+            None => Self::Cell(Coordinates([coordinate(Axis::Row)?, coordinate(Axis::Col)?])),
         })
     }
 
@@ -141,23 +140,19 @@ impl Clue {
 }
 
 /// Takes `x + 1` or `x - 1` apart, as formats that count from 0 need.
-fn less_constant(expr: &Expr) -> (&Expr, i64) {
-    match (&expr.op, expr.args.get(1).and_then(Expr::constant)) {
-        (Op::Pure(Operator::Add), Some(Value::Number(n))) => (&expr.args[0], n),
-        (Op::Pure(Operator::Subtract), Some(Value::Number(n))) => {
-            (&expr.args[0], n.saturating_neg())
-        }
+fn less_constant(expr: &Expr<Number>) -> (&Expr<Number>, i64) {
+    let Number::Binary { operator, left, right } = expr.form() else { return (expr, 0) };
+    match (operator, right.constant()) {
+        (Arithmetic::Add, Some(added)) => (left, added),
+        (Arithmetic::Subtract, Some(taken)) => (left, taken.saturating_neg()),
         _ => (expr, 0),
     }
 }
 
 /// How many steps of `dir` lead from `from` to `to`, if that is fixed.
 fn steps(action: &Action) -> Option<i32> {
-    let to = &action.parameters[2].domain;
-    if action.form != Form::Rewrite {
-        return (action.form == Form::Piece && to.op == Op::Landings(Verb::Leap)).then_some(1);
+    match &action.pattern {
+        Some(pattern) => Some(pattern.steps() as i32).filter(|&steps| steps > 0),
+        None => (action.landings()?.verb == Verb::Leap).then_some(1),
     }
-    // The last cell of a pattern is `from + dir` or `from + dir * steps`.
-    let offset = to.args.first()?.args.first()?.args.get(1)?;
-    offset.args.get(1).and_then(Expr::constant_number).unwrap_or(1).try_into().ok()
 }

@@ -106,7 +106,7 @@ impl<'m> MoveReader<'m> {
 
 /// Whether one scan serves both actions.
 fn is_written_alike(a: &Action, b: &Action) -> bool {
-    let ty = |segment: &Segment| segment.expr().map(|expr| expr.ty);
+    let ty = |segment: &Segment| segment.expr().map(crate::model::Node::ty);
     let (a, b) = (&a.template, &b.template);
     a.span.is_some() && a.span == b.span && a.segments.iter().map(ty).eq(b.segments.iter().map(ty))
 }

@@ -3,7 +3,7 @@ use std::ops::Range;
 use crate::diagnostic::Result;
 use crate::engine::Scope;
 use crate::format::output::{board_text, spell};
-use crate::model::{Op, Segment, Slot, Spelling, Type, Value};
+use crate::model::{Node, Segment, Slot, Spelling, Type, Value};
 
 use super::Text;
 
@@ -36,7 +36,7 @@ pub struct Field {
 impl<'m> Pattern<'m> {
     pub(super) fn new(segments: &'m [Segment], is_open: bool) -> Self {
         let is_in_place = |(place, segment): (usize, &Segment)| match segment {
-            Segment::Hole(expr, Spelling::Plain) => place % 2 == 0 && expr.ty == Type::Number,
+            Segment::Hole(expr, Spelling::Plain) => place % 2 == 0 && expr.ty() == Type::Number,
             Segment::Text(text) => place % 2 == 1 && text == " ",
             _ => false,
         };
@@ -69,7 +69,7 @@ impl<'m> Pattern<'m> {
     pub fn count(self, fields: &[Field]) -> Option<(i64, Range<usize>)> {
         self.holes().zip(fields).find_map(|(segment, field)| match (segment, field.value) {
             (Segment::Hole(expr, _), Some(Value::Number(count)))
-                if expr.op == Op::Local(Slot::LENGTH) =>
+                if expr.as_local() == Some(Slot::LENGTH) =>
             {
                 Some((count, field.range.clone()))
             }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::diagnostic::{one_of, quoted};
 use crate::engine::Puzzle;
 
-use crate::model::{Expr, Op, Operator, Segment, Spelling, Type, Value};
+use crate::model::{Node, Number, Scalar, Segment, Spelling, Value};
 
 use super::text::{MAX_DIGITS, Readings, is_digit};
 use super::{Field, Pattern, Shape, Text};
@@ -84,7 +84,7 @@ impl<'a> Scanner<'a> {
             let rest = pattern.after(place);
             if let Segment::Text(words) = segment {
                 at = self.literal(at, words)?;
-            } else if let Segment::Hole(Expr { ty: Type::Number, .. }, Spelling::Plain) = segment
+            } else if let Segment::Hole(Scalar::Number(_), Spelling::Plain) = segment
                 && !may_start_with_digit(rest)
                 && let start = self.text.skip_space(at)
                 && let Some((number, end)) = self.text.digits(start, MAX_DIGITS + 1)
@@ -131,15 +131,22 @@ impl<'a> Scanner<'a> {
             return self.board_ends(at).into_iter().map(|end| (None, end)).collect();
         };
         let split = if may_start_with_digit(rest) { self.most_digits(expr) } else { 0 };
-        let values = self.text.values(at, expr.ty, spelling, split, self.puzzle);
+        let values = self.text.values(at, expr.ty(), spelling, split, self.puzzle);
         values.into_iter().map(|(value, end)| (Some(value), end)).collect()
     }
 
     /// The most digits in a number that runs into the next one.
-    fn most_digits(&self, hole: &Expr) -> usize {
+    fn most_digits(&self, hole: &Scalar) -> usize {
         let side = self.puzzle.rows().max(self.puzzle.cols());
-        match hole.op {
-            Op::Pure(Operator::Row | Operator::Col) => side.ilog10() as usize + 1,
+        match hole {
+            Scalar::Number(number)
+                if matches!(
+                    number.form(),
+                    Number::Coordinate { .. } | Number::Component { .. }
+                ) =>
+            {
+                side.ilog10() as usize + 1
+            }
             _ => MAX_DIGITS,
         }
     }
@@ -195,7 +202,7 @@ impl Expected<'_> {
                 return table.iter().map(|(_, text)| quoted(text)).collect();
             }
             Self::Hole(Segment::Hole(_, Spelling::Chess)) => "a cell such as `e4`".into(),
-            Self::Hole(Segment::Hole(expr, _)) => expr.ty.describe().into(),
+            Self::Hole(Segment::Hole(expr, _)) => expr.ty().describe().into(),
             Self::Hole(_) => "a board".into(),
         }]
     }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::grid::{KindSet, Tile};
-use crate::model::{Glyph, Members, Model, Op, Operator, Value};
+use crate::model::{Cells, Glyph, Members, Model, Part};
 
 /// Asks for the emoji form of the character before it. Some keyboards add it and some do not.
 pub const EMOJI_SELECTOR: char = '\u{fe0f}';
@@ -121,15 +121,10 @@ fn kinds_in_rules(model: &Model) -> KindSet {
     let marked = model.glyphs.iter().filter(|glyph| !glyph.marks.is_empty());
     let mut named: KindSet =
         marked.map(|glyph| glyph.tile).chain(model.blank).map(Tile::kind).collect();
-    model.visit_rules(&mut |expr| {
-        named = named
-            | match expr.op {
-                Op::Kinds(kinds) | Op::Tiles(kinds) | Op::Pure(Operator::KindIn(kinds)) => kinds,
-                Op::Const(Value::Tile(tile)) => KindSet::of(tile.kind()),
-                Op::Member(kind) => KindSet::of(kind),
-                Op::Complement => model.all_kinds(),
-                _ => KindSet::default(),
-            }
+    model.visit_rules(&mut |part| {
+        let is_complement =
+            matches!(part, Part::Cells(set) if matches!(set.form(), Cells::Complement { .. }));
+        named = named | if is_complement { model.all_kinds() } else { part.named_kinds() };
     });
     named
 }

@@ -1,8 +1,8 @@
 //! The effects of `input`, which build the board.
 
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::engine::{Execution, Stop};
-use crate::model::{Effect, Expr, Op, Operator};
+use crate::engine::{Evaluator, Execution, Stop};
+use crate::model::{Carry, Cells, Effect, Expr, Node, OneCell, Read};
 
 use super::draft::Draft;
 use super::reader::Reader;
@@ -22,7 +22,7 @@ impl Reader<'_> {
         self.draft.execute(effect)
     }
 
-    pub fn lay_mark(&mut self, cells: &Expr, mark: usize) -> Result<()> {
+    pub fn lay_mark(&mut self, cells: &Expr<Cells>, mark: usize) -> Result<()> {
         self.expect_on_board(cells)?;
         let mut scope = self.draft.scope(cells)?;
         let members = scope.cells(cells)?;
@@ -34,9 +34,11 @@ impl Reader<'_> {
     }
 
     /// Writing off the board does nothing, which would hide a slip in the coordinates of an input.
-    fn expect_on_board(&mut self, cells: &Expr) -> Result<()> {
-        let (Op::Single, [at]) = (&cells.op, &*cells.args) else { return Ok(()) };
-        if at.op != Op::Pure(Operator::At) || !at.mentions(&|op| matches!(op, Op::Input(_))) {
+    fn expect_on_board(&mut self, cells: &Expr<Cells>) -> Result<()> {
+        let Some(at) = cells.single() else { return Ok(()) };
+        if !matches!(at.form(), OneCell::At { .. })
+            || !at.reads(&|read| matches!(read, Read::Input(_)))
+        {
             return Ok(());
         }
         let cell = self.draft.scope(cells)?.cell(at)?;
@@ -49,7 +51,10 @@ impl Reader<'_> {
                 "rows run from 1 to {}, and columns from 1 to {}",
                 geometry.rows, geometry.cols
             );
-            self.draft.blame(warning, &[at]).label(&at.span, format!("this is {cell}")).help(help)
+            self.draft
+                .blame(warning, &[at.part()])
+                .label(&at.span, format!("this is {cell}"))
+                .help(help)
         })
     }
 }
@@ -59,7 +64,7 @@ impl Draft<'_> {
     fn prepare(&mut self, effect: &Effect) -> Result<()> {
         match effect {
             Effect::Restore { span, .. } | Effect::Repeat { span, .. } => self.need_board(span)?,
-            Effect::Swap(cell, _) | Effect::Move { from: cell, .. } => {
+            Effect::Swap(cell, _) | Effect::Move(Carry { from: cell, .. }) => {
                 self.need_board(&cell.span)?
             }
             _ => {}
@@ -67,7 +72,7 @@ impl Draft<'_> {
         let mut parts = Vec::new();
         Effect::walk(std::slice::from_ref(effect), &mut |part| parts.push(part));
         for part in parts {
-            part.exprs().into_iter().try_for_each(|expr| self.scope(expr).map(drop))?;
+            part.exprs().into_iter().try_for_each(|expr| self.scope(&expr).map(drop))?;
             if let Effect::Assign { .. } = part {
                 self.start_vars()?;
             }
@@ -94,11 +99,6 @@ impl Draft<'_> {
                 "`swap` and `move` need cells on the board, and a `require` in `repeat` must hold",
             );
         let error = self.blame(error, &effect.exprs());
-        match (effect, effect.exprs().first()) {
-            (Effect::Repeat { span, .. }, _) | (_, Some(Expr { span, .. })) => {
-                error.label(span, "this step fails")
-            }
-            _ => error,
-        }
+        effect.span().into_iter().fold(error, |error, span| error.label(span, "this step fails"))
     }
 }

@@ -1,8 +1,9 @@
 //! The `cases` statement.
 
 use crate::diagnostic::{Code, Diagnostic, Result, Span, counted, quoted};
+use crate::engine::Evaluator;
 use crate::grid::Geometry;
-use crate::model::{Cases, Expr, Step};
+use crate::model::{Cases, Expr, Node, Number, Step};
 
 use super::exact;
 use super::reader::Reader;
@@ -53,14 +54,14 @@ impl<'m> Reader<'m> {
         Ok(())
     }
 
-    fn case_count(&mut self, count: &Expr) -> Result<usize> {
+    fn case_count(&mut self, count: &Expr<Number>) -> Result<usize> {
         let error = match usize::try_from(self.draft.scope(count)?.number(count)?) {
             Ok(count) if count <= MAX_CASES => return Ok(count),
             Ok(_) => too_many_cases(),
             Err(_) => Diagnostic::error(Code::BadValue, "the number of cases is negative")
                 .help("it is 0 or more"),
         };
-        Err(self.draft.blame(error, &[count]).label(&count.span, "the number of cases"))
+        Err(self.draft.blame(error, &[count.part()]).label(&count.span, "the number of cases"))
     }
 
     fn has_case(&mut self, until: &Cases, body: &'m [Step]) -> Result<bool> {
@@ -110,12 +111,12 @@ impl<'m> Reader<'m> {
         Ok(true)
     }
 
-    fn too_few_cases(&self, (count, expr): (usize, &Expr)) -> Diagnostic {
+    fn too_few_cases(&self, (count, expr): (usize, &Expr<Number>)) -> Diagnostic {
         let done = self.puzzles.len();
         let message = format!("the input has only {done} of its {}", counted(count, "case"));
         let error = Diagnostic::error(Code::MissingInput, message)
             .label(&self.cursor.end(), format!("expected case {}", done + 1));
-        self.draft.blame(error, &[expr]).help("add the missing cases, or correct the count")
+        self.draft.blame(error, &[expr.part()]).help("add the missing cases, or correct the count")
     }
 }
 

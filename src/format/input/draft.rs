@@ -3,10 +3,10 @@
 use std::{ops::RangeInclusive, sync::Arc};
 
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
-use crate::engine::{Frame, Position, Puzzle, Scope};
+use crate::engine::{Evaluator, Frame, Position, Puzzle, Scope};
 use crate::format::grid::{Cells, Glyphs, Legend, too_many_cells};
 use crate::grid::{Board, CellSet, Geometry, Kind, Tile};
-use crate::model::{Expr, Members, Model, Op, Type};
+use crate::model::{Expr, Members, Model, Node, Number, Part, Range, Read};
 
 #[derive(Clone)]
 pub struct Draft<'m> {
@@ -41,19 +41,20 @@ impl<'m> Draft<'m> {
     }
 
     /// A scope with all that `expr` needs.
-    pub fn scope(&mut self, expr: &Expr) -> Result<Scope<'_>> {
-        if !self.has_board() && needs_board(expr) {
-            self.need_board(&expr.span)?;
+    pub fn scope(&mut self, expr: &impl Node) -> Result<Scope<'_>> {
+        if !self.has_board() && expr.reads(&Read::needs_board) {
+            self.need_board(expr.span())?;
         }
-        if !self.model.vars.is_empty() && expr.mentions(&|op| matches!(op, Op::Var(_))) {
+        if !self.model.vars.is_empty() && expr.reads(&|read| matches!(read, Read::Var(_))) {
             self.start_vars()?;
         }
         Ok(self.bare_scope())
     }
 
     /// Points an error at the places in the input where the values in `exprs` were read.
-    pub fn blame(&self, error: Diagnostic, exprs: &[&Expr]) -> Diagnostic {
-        let is_used = |input| exprs.iter().any(|expr| expr.mentions(&|op| *op == Op::Input(input)));
+    pub fn blame(&self, error: Diagnostic, exprs: &[Part]) -> Diagnostic {
+        let is_used =
+            |input| exprs.iter().any(|expr| expr.reads(&|read| read == Read::Input(input)));
         let places = self.places.iter().zip(&self.model.inputs).enumerate();
         places.fold(error, |error, (input, (place, name))| match place {
             Some(place) if is_used(input) => {
@@ -82,7 +83,7 @@ impl<'m> Draft<'m> {
                 wrapping: size.wrapping,
             }));
         };
-        let error = self.blame(error, &[&size.rows, &size.cols]);
+        let error = self.blame(error, &[size.rows.part(), size.cols.part()]);
         Err(error.label(&size.rows.span.to(&size.cols.span), "the board's size"))
     }
 
@@ -127,7 +128,7 @@ impl<'m> Draft<'m> {
         Scope { puzzle: &self.puzzle, position: &position, frame: &mut self.frame }.values(kind)
     }
 
-    fn number_families(&self) -> impl Iterator<Item = (Kind, &'m Expr)> + use<'m> {
+    fn number_families(&self) -> impl Iterator<Item = (Kind, &'m Expr<Range>)> + use<'m> {
         let model = self.model;
         model.all_kinds().iter().filter_map(|kind| match &model.kind(kind).members {
             Members::Numbers(range) => Some((kind, range)),
@@ -144,7 +145,7 @@ impl<'m> Draft<'m> {
     /// A legend in which a family takes any number, if its range depends on the case.
     pub fn open_legend(&mut self) -> Legend<'m> {
         let numbers = self.number_families().map(|(kind, range)| {
-            let is_open = range.mentions(&|op| matches!(op, Op::Rows | Op::Cols | Op::Input(_)));
+            let is_open = range.reads(&|read| matches!(read, Read::Size | Read::Input(_)));
             let values = self.values(kind, Geometry::default()).ok().filter(|_| !is_open);
             (kind, values.unwrap_or(Tile::VALUES))
         });
@@ -153,7 +154,7 @@ impl<'m> Draft<'m> {
 
     pub fn start_vars(&mut self) -> Result<()> {
         for var in &self.model.vars[self.puzzle.start.vars.len()..] {
-            if needs_board(&var.start) {
+            if var.start.reads(&Read::needs_board) {
                 self.need_board(&var.start.span)?;
             }
             let value = self.bare_scope().number(&var.start)?;
@@ -178,8 +179,10 @@ impl<'m> Draft<'m> {
             let value = self.puzzle.start.vars[index];
             if !range.contains(&value) {
                 let message = format!("`{}` starts at {value}, out of its range", var.name.text());
-                let error = self
-                    .blame(Diagnostic::error(Code::OutOfRange, message), &[&var.start, &var.range]);
+                let error = self.blame(
+                    Diagnostic::error(Code::OutOfRange, message),
+                    &[var.start.part(), var.range.part()],
+                );
                 return Err(error
                     .label(&var.range.span, format!("this is {}..{}", range.start(), range.end()))
                     .help("a `var` must start within its range"));
@@ -189,21 +192,13 @@ impl<'m> Draft<'m> {
         Ok(())
     }
 
-    fn limit(&mut self, limit: &Expr) -> Result<u64> {
+    fn limit(&mut self, limit: &Expr<Number>) -> Result<u64> {
         let moves = self.bare_scope().number(limit)?;
         moves.try_into().map_err(|_| {
             let error = Diagnostic::error(Code::OutOfRange, format!("the limit is {moves} moves"));
-            self.blame(error, &[limit]).label(&limit.span, "the limit").help("a limit is 0 or more")
+            self.blame(error, &[limit.part()])
+                .label(&limit.span, "the limit")
+                .help("a limit is 0 or more")
         })
     }
-}
-
-/// The members of a family count too, since its range may use the board's size.
-fn needs_board(expr: &Expr) -> bool {
-    expr.ty == Type::Cells
-        || matches!(
-            expr.op,
-            Op::Rows | Op::Cols | Op::Matches(_) | Op::TileAt | Op::Tiles(_) | Op::Member(_)
-        )
-        || expr.args.iter().any(needs_board)
 }

@@ -4,7 +4,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::format::cursor::Cursor;
 use crate::format::grid::{Cells, GridEnd, GridReader, Surroundings};
 use crate::grid::Geometry;
-use crate::model::GridStyle;
+use crate::model::{GridStyle, Node};
 
 use super::draft::Draft;
 use super::exact;
@@ -64,8 +64,8 @@ impl<'m> Reader<'m> {
             .last_grid
             .is_some_and(|grid| grid.is_measured && !grid.style.inline && grid.cursor.is_done());
         match (error.kind(), &self.draft.model.size) {
-            (Code::BadRow, Some(size)) => self.draft.blame(error, &[&size.cols]),
-            (Code::MissingInput, Some(size)) => self.draft.blame(error, &[&size.rows]),
+            (Code::BadRow, Some(size)) => self.draft.blame(error, &[size.cols.part()]),
+            (Code::MissingInput, Some(size)) => self.draft.blame(error, &[size.rows.part()]),
             (Code::MissingInput, None) if follows_measured => {
                 error.help("leave a blank line between two grids")
             }

@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::format::cursor::Cursor;
 use crate::format::grid::{BlankLines, Cells, Glyphs, GridEnd, GridReader, Surroundings};
 use crate::grid::Geometry;
-use crate::model::{Effect, GridStyle, Model, Op};
+use crate::model::{Effect, GridStyle, Model, Read};
 use crate::syntax::ast::Text;
 
 use super::draft::Draft;
@@ -127,6 +127,6 @@ fn is_in_rules(model: &Model, grid: usize) -> bool {
     let restores =
         |effect: &Effect| matches!(*effect, Effect::Restore { grid: it, .. } if it == grid);
     let mut is_matched = false;
-    model.visit_rules(&mut |expr| is_matched |= expr.op == Op::Matches(grid));
+    model.visit_rules(&mut |part| is_matched |= part.anatomy().0 == Some(Read::Grid(grid)));
     is_matched || model.actions.iter().any(|action| Effect::any(&action.effects, restores))
 }

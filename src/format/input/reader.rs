@@ -3,10 +3,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Code, Diagnostic, Result, Source};
-use crate::engine::Puzzle;
+use crate::engine::{Evaluator, Puzzle};
 use crate::format::cursor::Cursor;
 use crate::format::grid::{BlankLines, Glyphs, GridEnd, Surroundings};
-use crate::model::{Cases, Expr, Model, Slot, Step};
+use crate::model::{Cases, Domain, Model, Node, Slot, Step};
 
 use super::draft::Draft;
 use super::requirement::Total;
@@ -82,7 +82,6 @@ impl<'m> Reader<'m> {
     }
 
     pub fn steps(&mut self, steps: &'m [Step]) -> Result<()> {
-        let depth = self.draft.frame.depth();
         for (index, step) in steps.iter().enumerate() {
             match step {
                 Step::Read(values) => self.values(values)?,
@@ -99,21 +98,20 @@ impl<'m> Reader<'m> {
                 Step::Effect(effect) => self.build(effect)?,
             }
         }
-        self.draft.frame.unwind(depth);
+
         Ok(())
     }
 
-    fn each(&mut self, slot: Slot, domain: &Expr, body: &'m [Step]) -> Result<()> {
+    fn each(&mut self, slot: Slot, domain: &Domain, body: &'m [Step]) -> Result<()> {
         let members = self.draft.scope(domain)?.collection(domain)?;
         for member in members.iter(self.draft.puzzle.geometry()) {
             self.draft
                 .scope(domain)?
-                .charge(4, &domain.span)
-                .map_err(|error| self.draft.blame(error, &[domain]))?;
-            let depth = self.draft.frame.depth();
+                .charge(4, domain.span())
+                .map_err(|error| self.draft.blame(error, &[domain.part()]))?;
+
             self.draft.frame.bind(slot, member);
             self.steps(body)?;
-            self.draft.frame.unwind(depth);
         }
         Ok(())
     }

@@ -2,158 +2,137 @@
 
 use super::*;
 use crate::diagnostic::counted;
+use crate::grid::Axis;
 
-type Signature = &'static [(&'static str, Type)];
-
-/// The built-in functions that are one operation each.
-const FUNCTIONS: [(&str, Signature, Op, Type); 14] = {
-    use Type::{Cell, Cells, Dir, Dirs, Number, Truth};
-    [
-        ("abs", &[("number", Number)], Op::Pure(Operator::Abs), Number),
-        ("min", &[("a", Number), ("b", Number)], Op::Pure(Operator::Min), Number),
-        ("max", &[("a", Number), ("b", Number)], Op::Pure(Operator::Max), Number),
-        ("count", &[("set", Cells)], Op::Count, Number),
-        ("step", &[("down", Number), ("right", Number)], Op::Pure(Operator::Step), Dir),
-        ("at", &[("row", Number), ("col", Number)], Op::Pure(Operator::At), Cell),
-        ("row", &[("number", Number)], Op::Row, Cells),
-        ("column", &[("number", Number)], Op::Column, Cells),
-        ("ray", &[("cell", Cell), ("direction", Dir)], Op::Ray, Cells),
-        ("between", &[("cell", Cell), ("cell", Cell)], Op::Between, Cells),
-        ("region", &[("cell", Cell), ("directions", Dirs)], Op::Region, Cells),
-        ("reach", &[("seeds", Cells), ("through", Cells), ("directions", Dirs)], Op::Reach, Cells),
-        (
-            "connected",
-            &[("start", Cells), ("end", Cells), ("through", Cells), ("directions", Dirs)],
-            Op::Connected,
-            Truth,
-        ),
-        ("body", &[("cell", Cell)], Op::Body, Cells),
-    ]
-};
+/// The built-in functions, each with its parameters.
+const FUNCTIONS: [(&str, &[&str]); 17] = [
+    ("abs", &["number"]),
+    ("min", &["a", "b"]),
+    ("max", &["a", "b"]),
+    ("count", &["set"]),
+    ("step", &["down", "right"]),
+    ("at", &["row", "col"]),
+    ("row", &["number"]),
+    ("column", &["number"]),
+    ("ray", &["cell", "direction"]),
+    ("between", &["cell", "cell"]),
+    ("region", &["cell", "directions"]),
+    ("reach", &["seeds", "through", "directions"]),
+    ("connected", &["start", "end", "through", "directions"]),
+    ("body", &["cell"]),
+    ("symmetric", &["a", "b"]),
+    ("tiles", &["A | B"]),
+    ("total", &["number"]),
+];
 
 pub fn function_names() -> impl Iterator<Item = &'static str> {
-    FUNCTIONS.map(|function| function.0).into_iter().chain(["symmetric", "tiles", "total"])
+    FUNCTIONS.into_iter().map(|function| function.0)
 }
 
 /// The parameters of a built-in function.
-pub fn signature(name: &str) -> Option<Vec<&'static str>> {
-    match name {
-        "symmetric" => Some(vec!["a", "b"]),
-        "tiles" => Some(vec!["A | B"]),
-        "total" => Some(vec!["number"]),
-        _ => {
-            let function = FUNCTIONS.into_iter().find(|function| function.0 == name)?;
-            Some(function.1.iter().map(|parameter| parameter.0).collect())
-        }
-    }
+pub fn signature(name: &str) -> Option<&'static [&'static str]> {
+    FUNCTIONS.into_iter().find(|function| function.0 == name).map(|function| function.1)
 }
 
 impl<'a> Lowerer<'a> {
-    pub fn call(&mut self, name: &Span, args: &'a [ast::Expr], span: &Span) -> Expr {
+    pub fn call(&mut self, name: &Span, args: &'a [ast::Expr], span: &Span) -> Any {
         let args: Vec<_> = args.iter().map(|arg| self.expr(arg)).collect();
         let is_family = |kind: &TileKind| !matches!(kind.members, Members::One(_));
-        match (self.global(name.text()), name.text()) {
-            (Some(Global::Let(parameters, body)), _)
-                if !parameters.is_empty() || args.is_empty() =>
-            {
+        match self.global(name.text()) {
+            Some(Global::Let(parameters, body)) if !parameters.is_empty() || args.is_empty() => {
                 self.expand(name, parameters, body, args, span)
             }
-            (Some(Global::Tile(kind)), _)
+            Some(Global::Tile(kind))
                 if self.model.kinds.get(kind.index()).is_none_or(is_family) =>
             {
-                self.apply(
-                    name,
-                    (&[("value", Type::Number)], Op::Member(kind), Type::Tile),
-                    args,
-                    span,
-                )
+                let [value] = &args[..] else {
+                    return self.wrong_count(name, &["value"], args.len(), span);
+                };
+                Expr::new(OneTile::Member { kind, value: self.coerce(value.clone()) }, span).into()
             }
-            (_, "symmetric") => {
-                let signature = &[("a", Type::Number), ("b", Type::Number)];
-                let step =
-                    self.apply(name, (signature, Op::Pure(Operator::Step), Type::Dir), args, span);
-                Expr::new(Op::Symmetric, [step], Type::Dirs, span)
-            }
-            (_, "tiles") => self.tiles_of(name, &args, span),
-            (_, "total") => self.total(name, args, span),
             _ => self.function(name, args, span),
         }
     }
 
-    fn function(&mut self, name: &Span, mut args: Vec<Expr>, span: &Span) -> Expr {
-        let Some((_, signature, op, ty)) =
-            FUNCTIONS.into_iter().find(|function| function.0 == name.text())
-        else {
+    fn function(&mut self, name: &Span, mut args: Vec<Any>, span: &Span) -> Any {
+        let Some(usage) = signature(name.text()) else {
             self.unknown_function(name);
-            return Expr::unknown(span);
+            return Any::unknown(span);
         };
         // Halving keeps the tree shallow, however many arguments there are.
-        if matches!(op, Op::Pure(Operator::Min | Operator::Max)) && args.len() > 2 {
+        if matches!(name.text(), "min" | "max") && args.len() > 2 {
             let right = args.split_off(args.len() / 2);
-            let mut best = |mut half: Vec<Expr>| match half.len() {
+            let mut best = |mut half: Vec<Any>| match half.len() {
                 1 => half.remove(0),
                 _ => self.function(name, half, span),
             };
             args = vec![best(args), best(right)];
         }
-        self.apply(name, (signature, op, ty), args, span)
-    }
-
-    fn apply(
-        &mut self,
-        name: &Span,
-        (signature, op, ty): (Signature, Op, Type),
-        args: Vec<Expr>,
-        span: &Span,
-    ) -> Expr {
-        if args.len() != signature.len() {
-            let usage: Vec<_> = signature.iter().map(|parameter| parameter.0).collect();
-            return self.wrong_count(name, &usage, args.len(), span);
+        if args.len() != usage.len() {
+            return self.wrong_count(name, usage, args.len(), span);
         }
-        let args: Vec<_> = args
-            .into_iter()
-            .zip(signature)
-            .map(|(arg, parameter)| self.coerce(arg, parameter.1))
-            .collect();
-        Expr::new(op, args, ty, span)
+        self.apply(name.text(), &args, span)
     }
 
-    pub fn wrong_count(&mut self, name: &Span, usage: &[&str], given: usize, span: &Span) -> Expr {
+    /// A built-in function of the right number of arguments.
+    fn apply(&mut self, function: &str, args: &[Any], span: &Span) -> Any {
+        macro_rules! form {
+            ($forms:ident::$form:ident { $($field:ident),* $(; $fixed:ident: $value:expr)? }) => {{
+                let mut args = args.iter().cloned();
+                let mut next = || args.next().unwrap_or_else(|| Any::unknown(span));
+                Expr::new($forms::$form { $($fixed: $value,)? $($field: self.coerce(next())),* }, span)
+            }};
+        }
+        match function {
+            "abs" => form!(Number::Abs { number }).into(),
+            "min" => form!(Number::Binary { left, right; operator: Arithmetic::Min }).into(),
+            "max" => form!(Number::Binary { left, right; operator: Arithmetic::Max }).into(),
+            "count" => form!(Number::Count { set }).into(),
+            "step" => form!(OneDir::Step { rows, cols }).into(),
+            "at" => form!(OneCell::At { row, col }).into(),
+            "row" => form!(Cells::Line { number; axis: Axis::Row }).into(),
+            "column" => form!(Cells::Line { number; axis: Axis::Col }).into(),
+            "ray" => form!(Cells::Ray { origin, dir }).into(),
+            "between" => form!(Cells::Between { from, to }).into(),
+            "region" => form!(Cells::Region { cell, dirs }).into(),
+            "reach" => form!(Cells::Reach { seeds, through, dirs }).into(),
+            "connected" => form!(Condition::Connected { start, end, through, dirs }).into(),
+            "body" => form!(Cells::Body { cell }).into(),
+            "symmetric" => {
+                Expr::new(Dirs::Symmetric { dir: form!(OneDir::Step { rows, cols }) }, span).into()
+            }
+            "tiles" => self.tiles_of(&args[0], span).into(),
+            _ => self.total(args[0].clone(), span).into(),
+        }
+    }
+
+    pub fn wrong_count(&mut self, name: &Span, usage: &[&str], given: usize, span: &Span) -> Any {
         let message = format!("{} takes {}", quoted(name.text()), counted(usage.len(), "argument"));
         let error =
             Diagnostic::error(Code::WrongArguments, message).label(span, format!("given {given}"));
         let usage = if usage.len() > 8 { "…".into() } else { usage.join(", ") };
-        self.fail(error.help(format!("write `{}({usage})`", name.text())), span)
+        self.refuse(error.help(format!("write `{}({usage})`", name.text())), span)
     }
 
-    fn tiles_of(&mut self, name: &Span, args: &[Expr], span: &Span) -> Expr {
-        match args {
-            [Expr { op: Op::Kinds(kinds), .. }] => Expr::leaf(Op::Tiles(*kinds), Type::Tiles, span),
-            [Expr { ty: Type::Unknown, .. }] => Expr::unknown(span),
-            [other] => {
-                let error = Diagnostic::error(Code::WrongType, "`tiles` takes the names of tiles");
-                self.fail(
-                    error
-                        .label(&other.span, "not only tiles")
-                        .help("write `tiles(Family)` or `tiles(A | B)`"),
-                    span,
-                )
+    fn tiles_of(&mut self, names: &Any, span: &Span) -> Expr<Tiles> {
+        match names.typed::<Cells>().and_then(Expr::kinds) {
+            Some(kinds) => Expr::new(Tiles::Kinds(kinds), span),
+            None if names.ty() == Type::Unknown => Expr::broken(span),
+            None => {
+                let error = Diagnostic::error(Code::WrongType, "`tiles` takes the names of tiles")
+                    .label(names.span(), "not only tiles")
+                    .help("write `tiles(Family)` or `tiles(A | B)`");
+                self.fail(error, span)
             }
-            _ => self.wrong_count(name, &["A | B"], args.len(), span),
         }
     }
 
     /// A sum over the cases becomes one more value of the input.
-    fn total(&mut self, name: &Span, mut args: Vec<Expr>, span: &Span) -> Expr {
-        let given = args.len();
-        let (1, Some(term)) = (given, args.pop()) else {
-            return self.wrong_count(name, &["number"], given, span);
-        };
-        let term = self.coerce(term, Type::Number);
+    fn total(&mut self, term: Any, span: &Span) -> Expr<Number> {
+        let term = self.coerce::<Number>(term);
         let input = self.model.inputs.len();
-        let is_local = term.mentions(&|op| {
-            self.locals.iter().any(|local| matches!(op, Op::Local(_)) && local.value.op == *op)
-        });
+        let mut slots = self.locals.iter().filter_map(|local| local.value.as_local());
+        let is_local = slots.any(|slot| term.uses(slot));
         let Some(totals) = self.totals.as_mut().filter(|_| !is_local) else {
             let error = Diagnostic::error(
                 Code::Misplaced,
@@ -168,6 +147,6 @@ impl<'a> Lowerer<'a> {
         };
         totals.push((input, term));
         self.model.inputs.push(span.clone());
-        Expr::leaf(Op::Input(input), Type::Number, span)
+        Expr::new(Number::Input(input), span)
     }
 }

@@ -1,79 +1,94 @@
 //! Where one type serves as another, and what to say where it does not.
 
 use super::*;
-use crate::grid::Tile;
 
 impl<'a> Lowerer<'a> {
-    pub fn typed(&mut self, expr: &'a ast::Expr, ty: Type) -> Expr {
+    pub fn typed<F: Typed>(&mut self, expr: &'a ast::Expr) -> Expr<F> {
         let expr = self.expr(expr);
-        self.coerce(expr, ty)
+        self.coerce(expr)
     }
 
     /// A collection of any type, and the type of its members.
-    pub fn domain(&mut self, expr: &'a ast::Expr) -> (Expr, Type) {
-        let expr = self.expr(expr);
-        let expr = match expr.ty {
-            Type::Dir => self.coerce(expr, Type::Dirs),
-            Type::Number => self.coerce(expr, Type::Range),
-            Type::Dirs | Type::Tiles | Type::Range => expr,
-            _ => self.coerce(expr, Type::Cells),
+    pub fn domain(&mut self, expr: &'a ast::Expr) -> (Domain, Type) {
+        let domain = match self.expr(expr) {
+            Any::Domain(domain) => domain,
+            dir if dir.ty() == Type::Dir => self.coerce::<Dirs>(dir).into(),
+            number if number.ty() == Type::Number => self.coerce::<Range>(number).into(),
+            other => self.coerce::<Cells>(other).into(),
         };
-        let member = expr.ty.member().unwrap_or(Type::Unknown);
-        (expr, member)
+        let member = domain.ty().member().unwrap_or(Type::Unknown);
+        (domain, member)
     }
 
-    pub fn coerce(&mut self, expr: Expr, ty: Type) -> Expr {
+    /// A single value. No collection serves as one.
+    pub fn scalar(&mut self, expr: Any) -> Scalar {
+        let wanted = expr.ty().member().unwrap_or(expr.ty());
+        match self.coerce_to(expr, wanted) {
+            Any::Scalar(scalar) => scalar,
+            Any::Domain(broken) => Expr::<Number>::broken(broken.span()).into(),
+        }
+    }
+
+    pub fn coerce<F: Typed>(&mut self, expr: Any) -> Expr<F> {
+        let expr = self.coerce_to(expr, F::TYPE);
+        expr.typed().cloned().unwrap_or_else(|| Expr::broken(expr.span()))
+    }
+
+    pub fn coerce_to(&mut self, expr: Any, ty: Type) -> Any {
         self.convert(&expr, ty).unwrap_or_else(|| {
-            let message = format!("expected {}, found {}", ty.describe(), expr.ty.describe());
+            let message = format!("expected {}, found {}", ty.describe(), expr.ty().describe());
             let error = Diagnostic::error(Code::WrongType, message);
             let error = error
-                .label(&expr.span, format!("this is {}", expr.ty.describe()))
+                .label(expr.span(), format!("this is {}", expr.ty().describe()))
                 .help(advice(&expr, ty));
-            self.fail(error, &expr.span)
+            self.refuse(error, expr.span())
         })
     }
 
     /// `expr` as a value of type `ty`, if it can serve as one.
-    pub fn convert(&self, expr: &Expr, ty: Type) -> Option<Expr> {
-        match (expr.ty, ty) {
-            (found, _) if found == ty || found == Type::Unknown => Some(expr.clone()),
-            (Type::Cell, Type::Cells) | (Type::Dir, Type::Dirs) => {
-                Some(Expr::new(Op::Single, [expr.clone()], ty, &expr.span))
+    pub fn convert(&self, expr: &Any, ty: Type) -> Option<Any> {
+        let span = expr.span();
+        Some(match (expr.part(), ty) {
+            _ if [ty, Type::Unknown].contains(&expr.ty()) => expr.clone(),
+            (Part::Cell(cell), Type::Cells) => {
+                Expr::new(Cells::Single { cell: cell.clone() }, span).into()
             }
-            (Type::Tile, Type::Cells) => {
-                Some(Expr::new(Op::Holding, [expr.clone()], ty, &expr.span))
+            (Part::Dir(dir), Type::Dirs) => {
+                Expr::new(Dirs::Single { dir: dir.clone() }, span).into()
             }
-            (Type::Cells, Type::Tile) => self.named_tile(expr),
-            _ => None,
-        }
+            (Part::Tile(tile), Type::Cells) => {
+                Expr::new(Cells::Holding { tile: tile.clone() }, span).into()
+            }
+            (Part::Cells(set), Type::Tile) => self.named_tile(set)?.into(),
+            _ => return None,
+        })
     }
 
     /// The tile that a set names, if it is written as the name of one tile.
-    fn named_tile(&self, set: &Expr) -> Option<Expr> {
-        match &set.op {
-            Op::Kinds(kinds) => match self.model.kinds.get(kinds.only()?.index())?.members {
-                Members::One(tile) => Some(Expr::of(Value::Tile(tile), &set.span)),
+    pub fn named_tile(&self, set: &Expr<Cells>) -> Option<Expr<OneTile>> {
+        match set.form() {
+            Cells::Kinds(kinds) => match self.model.kinds.get(kinds.only()?.index())?.members {
+                Members::One(tile) => Some(Expr::new(OneTile::Const(tile), &set.span)),
                 _ => None,
             },
-            Op::Holding => Some(set.args[0].clone()),
-            Op::If => {
-                let args = [
-                    set.args[0].clone(),
-                    self.named_tile(&set.args[1])?,
-                    self.named_tile(&set.args[2])?,
-                ];
-                Some(Expr::new(Op::If, args, Type::Tile, &set.span))
+            Cells::Holding { tile } => Some(tile.clone()),
+            Cells::If(Choice { test, then, otherwise }) => {
+                let (then, otherwise) = (self.named_tile(then)?, self.named_tile(otherwise)?);
+                Some(Expr::choice(Choice { test: test.clone(), then, otherwise }, &set.span))
             }
-            Op::Local(_) => {
-                self.locals.iter().find(|local| local.value.op == set.op)?.origin.clone()
-            }
+            Cells::Local(slot) => self
+                .locals
+                .iter()
+                .find(|local| local.value.as_local() == Some(*slot))?
+                .origin
+                .clone(),
             _ => None,
         }
     }
 
     /// The blank tile, which `what` needs.
-    pub fn blank(&mut self, what: &str, span: &Span) -> Expr {
-        let tile: Option<Tile> = self.model.blank;
+    pub fn blank(&mut self, what: &str, span: &Span) -> Expr<OneTile> {
+        let tile = self.model.blank;
         let is_known = self.findings.has(Code::NoBlank) || self.model.kinds.is_empty();
         if tile.is_none() && !is_known && !self.spec.may_declare("tile") {
             let error = Diagnostic::error(Code::NoBlank, format!("{what} needs a blank tile"))
@@ -81,15 +96,15 @@ impl<'a> Lowerer<'a> {
                 .help("mark the tile of an empty cell: `tile Empty \".\" blank`");
             self.findings.push(error);
         }
-        tile.map_or_else(|| Expr::unknown(span), |tile| Expr::of(Value::Tile(tile), span))
+        tile.map_or_else(|| Expr::broken(span), |tile| Expr::new(OneTile::Const(tile), span))
     }
 }
 
 /// What to type in place of `found`.
-fn advice(found: &Expr, wanted: Type) -> String {
-    let is_short = found.span.text().len() <= 30 && !found.span.text().contains('\n');
-    let text = if is_short { found.span.text() } else { "…" };
-    match (found.ty, wanted) {
+fn advice(found: &Any, wanted: Type) -> String {
+    let is_short = found.span().text().len() <= 30 && !found.span().text().contains('\n');
+    let text = if is_short { found.span().text() } else { "…" };
+    match (found.ty(), wanted) {
         (Type::Number, Type::Truth) => format!("compare it: `{text} > 0`"),
         (Type::Cells, Type::Truth) => format!("write `some {text}` or `no {text}`"),
         (Type::Cell, Type::Truth) => format!("ask what it holds: `{text} is Empty`"),
@@ -101,7 +116,7 @@ fn advice(found: &Expr, wanted: Type) -> String {
             "write `{text}.tile` for what it holds; to choose a tile, use the domain `tiles(A | B)`"
         ),
         (Type::Dir, Type::Number) => format!("write `{text}.row` or `{text}.col`"),
-        (Type::Cells, Type::Tile) if matches!(found.op, Op::Mark(_)) => {
+        (Type::Cells, Type::Tile) if matches!(found.part().anatomy().0, Some(Read::Mark(_))) => {
             "marks are fixed once the board is read; name a tile".into()
         }
         (Type::Cells, Type::Tile) => "name a single tile, or one of a family as `Family(3)`".into(),

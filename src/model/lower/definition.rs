@@ -6,19 +6,19 @@ use super::*;
 const MAX_EXPANSIONS: usize = 100;
 
 impl<'a> Lowerer<'a> {
-    pub fn constant(&mut self, name: &Span, body: &'a ast::Expr) -> Expr {
+    pub fn constant(&mut self, name: &Span, body: &'a ast::Expr) -> Expr<Number> {
         let value = self.expand(name, &[], body, Vec::new(), &body.span);
-        let value = self.coerce(value, Type::Number);
-        if value.ty != Type::Unknown && value.constant().is_none() {
+        let value = self.coerce::<Number>(value);
+        if value.ty() != Type::Unknown && value.constant().is_none() {
             let mut fault = None;
-            value.visit(&mut |part| fault = fault.take().or_else(|| part.fault()));
+            value.part().visit(&mut |part| fault = fault.take().or_else(|| part.fault()));
             let error = Diagnostic::error(Code::WrongType, "a `const` must be a fixed number")
                 .label(&body.span, "this depends on the board or the input")
                 .help("write `let` in place of `const`");
             return self.fail(fault.unwrap_or(error), name);
         }
         let setting = self.settings.iter().rfind(|(set, _)| set == name.text());
-        setting.map_or(value.at(name), |&(_, number)| Expr::of(Value::Number(number), name))
+        setting.map_or(value.at(name), |&(_, number)| Expr::new(Number::Const(number), name))
     }
 
     /// The body of the `let` called `name`, with `args` in place of its parameters.
@@ -27,15 +27,15 @@ impl<'a> Lowerer<'a> {
         name: &Span,
         parameters: &[Span],
         body: &'a ast::Expr,
-        args: Vec<Expr>,
+        args: Vec<Any>,
         span: &Span,
-    ) -> Expr {
+    ) -> Any {
         if args.len() != parameters.len() {
             let usage = parameters.iter().map(Span::text).collect::<Vec<_>>();
             return self.wrong_count(name, &usage, args.len(), span);
         }
         if self.is_recursive(name) {
-            return Expr::unknown(span);
+            return Any::unknown(span);
         }
         if self.expanding.len() >= MAX_EXPANSIONS {
             return self.too_large(span, &format!("more than {MAX_EXPANSIONS} layers of `let`"));
@@ -88,7 +88,7 @@ impl<'a> Lowerer<'a> {
                     _ if lowerer.used.contains(name) => {}
                     Item::Const(body) => drop(lowerer.constant(name, body)),
                     Item::Let { parameters, body } => {
-                        let args = vec![Expr::unknown(name); parameters.len()];
+                        let args = vec![Any::unknown(name); parameters.len()];
                         lowerer.expand(name, parameters, body, args, name);
                     }
                     _ => {}
@@ -116,7 +116,7 @@ impl<'a> Lowerer<'a> {
             let names = lowerer.move_names.iter();
             lowerer
                 .locals
-                .extend(names.map(|name| Local::new(name, Expr::unknown(&nowhere), &nowhere)));
+                .extend(names.map(|name| Local::new(name, Any::unknown(&nowhere), &nowhere)));
             inside(lowerer);
         });
     }

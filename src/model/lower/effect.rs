@@ -15,23 +15,20 @@ impl<'a> Lowerer<'a> {
             return Vec::new();
         }
         let effect = match form {
-            StatementForm::Becomes(cells, tile) => Effect::Becomes {
-                cells: self.written_cells(cells),
-                tile: self.typed(tile, Type::Tile),
-            },
+            StatementForm::Becomes(cells, tile) => {
+                Effect::Becomes { cells: self.written_cells(cells), tile: self.typed(tile) }
+            }
             StatementForm::Cycles(cells, tiles) => Effect::Cycles {
                 cells: self.written_cells(cells),
-                tiles: tiles.iter().map(|tile| self.typed(tile, Type::Tile)).collect(),
+                tiles: tiles.iter().map(|tile| self.typed(tile)).collect(),
             },
-            StatementForm::Swap(a, b) => {
-                Effect::Swap(self.typed(a, Type::Cell), self.typed(b, Type::Cell))
-            }
-            StatementForm::Move(from, to) => Effect::Move {
-                from: self.typed(from, Type::Cell),
-                to: self.typed(to, Type::Cell),
+            StatementForm::Swap(a, b) => Effect::Swap(self.typed(a), self.typed(b)),
+            StatementForm::Move(from, to) => Effect::Move(Carry {
+                from: self.typed(from),
+                to: self.typed(to),
                 leaving: self.blank("`move`", span),
                 triggers: self.triggers.clone(),
-            },
+            }),
             StatementForm::Rewrite(along, patterns) => return self.rewrite_pass(along, patterns),
             StatementForm::Repeat(body) => {
                 Effect::Repeat { body: self.effects(body), span: span.clone() }
@@ -41,7 +38,7 @@ impl<'a> Lowerer<'a> {
             }
             StatementForm::Let(name, value) => return self.snapshot(name, value),
             StatementForm::If(condition, then, otherwise) => Effect::If {
-                condition: self.typed(condition, Type::Truth),
+                condition: self.typed(condition),
                 then: self.effects(then),
                 otherwise: self.effects(otherwise),
             },
@@ -49,9 +46,7 @@ impl<'a> Lowerer<'a> {
                 let (slot, domain, body) = self.each(name, domain, |lowerer| lowerer.effects(body));
                 Effect::For { slot, domain, body }
             }
-            StatementForm::Require(condition) => {
-                Effect::Require(self.typed(condition, Type::Truth))
-            }
+            StatementForm::Require(condition) => Effect::Require(self.typed(condition)),
             StatementForm::Read(_)
             | StatementForm::Grid { .. }
             | StatementForm::Skip
@@ -68,15 +63,15 @@ impl<'a> Lowerer<'a> {
         name: &Span,
         domain: &'a ast::Expr,
         body: impl FnOnce(&mut Self) -> T,
-    ) -> (Slot, Expr, T) {
+    ) -> (Slot, Domain, T) {
         let (domain, member) = self.domain(domain);
-        self.scoped(|lowerer| (lowerer.bind(name.text(), member, name).0, domain, body(lowerer)))
+        self.scoped(|lowerer| (lowerer.bind(name.text(), member, name), domain, body(lowerer)))
     }
 
     /// `cell.tile` would stand for every cell with that tile, which nobody means to write.
-    fn written_cells(&mut self, cells: &'a ast::Expr) -> Expr {
+    fn written_cells(&mut self, cells: &'a ast::Expr) -> Expr<Cells> {
         let ExprForm::Field(cell, field) = &cells.form else {
-            return self.typed(cells, Type::Cells);
+            return self.typed(cells);
         };
         let error = Diagnostic::error(
             Code::WrongType,
@@ -93,22 +88,22 @@ impl<'a> Lowerer<'a> {
     fn snapshot(&mut self, name: &Span, value: &'a ast::Expr) -> Vec<Effect> {
         let (value, mut effects) = (self.expr(value), Vec::new());
         // A set that names one tile also serves as that tile, as it was chosen here.
-        let tile = self.convert(&value, Type::Tile).filter(|_| value.ty == Type::Cells);
+        let tile = value.typed().and_then(|set| self.named_tile(set));
         let origin = tile.map(|tile| self.remember(tile, &mut effects));
-        let (slot, _) = self.bind(name.text(), value.ty, name);
+        let slot = self.bind(name.text(), value.ty(), name);
         self.declared_locals.insert(name.clone());
         self.locals.last_mut().into_iter().for_each(|local| local.origin = origin.clone());
         effects.push(Effect::Let { slot, value });
         effects
     }
 
-    /// A value that later effects cannot change.
-    pub fn remember(&mut self, value: Expr, effects: &mut Vec<Effect>) -> Expr {
-        if value.constant().is_some() {
-            return value;
+    /// A tile that later effects cannot change.
+    pub fn remember(&mut self, tile: Expr<OneTile>, effects: &mut Vec<Effect>) -> Expr<OneTile> {
+        if tile.constant().is_some() || tile.ty() == Type::Unknown {
+            return tile;
         }
-        let (slot, snapshot) = self.bind("", value.ty, &value.span);
-        effects.push(Effect::Let { slot, value });
+        let (slot, snapshot) = self.bind_typed("", &tile.span);
+        effects.push(Effect::Let { slot, value: tile.into() });
         snapshot
     }
 
@@ -129,7 +124,7 @@ impl<'a> Lowerer<'a> {
             self.report(error.label(name, "not a `var`").help(help));
             return None;
         }
-        let value = self.typed(value, Type::Number);
+        let value = self.typed(value);
         let help = format!("only a `var` can change: `var {} in 0..9 = 0`", name.text());
         let var = self.global_as("var", name, &help, |global| {
             if let Global::Var(var) = global { Some(var) } else { None }

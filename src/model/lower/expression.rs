@@ -1,6 +1,7 @@
 //! Lowers each form of expression.
 
 use super::*;
+use crate::grid::Axis;
 use crate::syntax::ast::{ExprForm, Prefix};
 
 /// Bounds on an expression once its `let`s are written out.
@@ -10,9 +11,9 @@ const MAX_DEPTH: u32 = 600;
 const FIELDS: [&str; 6] = ["row", "col", "tile", "value", "width", "height"];
 
 impl<'a> Lowerer<'a> {
-    pub fn expr(&mut self, expr: &'a ast::Expr) -> Expr {
+    pub fn expr(&mut self, expr: &'a ast::Expr) -> Any {
         if !self.spend(1, &expr.span) {
-            return Expr::unknown(&expr.span);
+            return Any::unknown(&expr.span);
         }
         if self.depth > MAX_DEPTH {
             return self.too_deep(&expr.span);
@@ -21,25 +22,26 @@ impl<'a> Lowerer<'a> {
         let lowered = self.form(&expr.form, &expr.span);
         self.depth -= 1;
         // An argument that is used twice is built once, but whoever reads the model visits both.
-        self.work += match &lowered.op {
-            Op::Directions(dirs) => dirs.len() / 8,
-            _ if self.depth == 0 => lowered.size as usize,
-            _ => 0,
+        let measure = lowered.part().measure();
+        self.work += match lowered.typed::<Dirs>().and_then(|dirs| dirs.constant()) {
+            Some(dirs) => dirs.len() / 8,
+            None if self.depth == 0 => measure.size as usize,
+            None => 0,
         };
-        if lowered.size > MAX_SIZE {
+        if measure.size > MAX_SIZE {
             return self.too_large(&expr.span, &format!("more than {MAX_SIZE} operations"));
         }
-        if lowered.depth > MAX_DEPTH { self.too_deep(&expr.span) } else { lowered }
+        if measure.depth > MAX_DEPTH { self.too_deep(&expr.span) } else { lowered }
     }
 
-    fn too_deep(&mut self, span: &Span) -> Expr {
+    fn too_deep(&mut self, span: &Span) -> Any {
         self.too_large(span, &format!("more than {MAX_DEPTH} operations deep"))
     }
 
-    fn form(&mut self, form: &'a ExprForm, span: &Span) -> Expr {
+    fn form(&mut self, form: &'a ExprForm, span: &Span) -> Any {
         match form {
-            ExprForm::Broken => Expr::unknown(span),
-            ExprForm::Number(number) => Expr::of(Value::Number(*number), span),
+            ExprForm::Broken => Any::unknown(span),
+            ExprForm::Number(number) => Expr::new(Number::Const(*number), span).into(),
             ExprForm::Name => self.name(span),
             ExprForm::Call(name, args) => self.call(name, args, span),
             ExprForm::Bracketed(inner) => self.expr(inner).at(span),
@@ -48,72 +50,73 @@ impl<'a> Lowerer<'a> {
             ExprForm::Infix(infix, place, left, right) => {
                 self.infix(*infix, place, left, right).at(span)
             }
-            ExprForm::AllOn(inner, outer) => self.all_on(inner, outer, span),
+            ExprForm::AllOn(inner, outer) => self.all_on(inner, outer, span).into(),
             ExprForm::Quantified { all, name, domain, body } => {
-                self.quantified(*all, name, domain, body, span)
+                self.quantified(*all, name, domain, body, span).into()
             }
             ExprForm::If(condition, then, otherwise) => {
-                let condition = self.typed(condition, Type::Truth);
+                let condition = self.typed(condition);
                 let (then, otherwise) = (self.expr(then), self.expr(otherwise));
                 let (then, otherwise) = self.unify(then, otherwise);
-                let ty = then.ty;
-                Expr::new(Op::If, [condition, then, otherwise], ty, span)
+                Any::choice(condition, then, otherwise, span)
             }
             ExprForm::Matches(name) => self.grid(name).map_or_else(
-                || Expr::unknown(span),
-                |grid| Expr::leaf(Op::Matches(grid), Type::Truth, span),
+                || Any::unknown(span),
+                |grid| Expr::new(Condition::Matches { grid }, span).into(),
             ),
         }
     }
 
-    fn prefix(&mut self, prefix: Prefix, operand: &'a ast::Expr, span: &Span) -> Expr {
+    fn prefix(&mut self, prefix: Prefix, operand: &'a ast::Expr, span: &Span) -> Any {
         match prefix {
             Prefix::Negate => {
                 let operand = self.expr(operand);
-                let ty = if matches!(operand.ty, Type::Dir | Type::Dirs) {
-                    operand.ty
-                } else {
-                    Type::Number
-                };
-                Expr::pure(Operator::Negate, [self.coerce(operand, ty)], ty, span)
+                self.negate(operand, span)
             }
             Prefix::Complement => {
-                let set = self.typed(operand, Type::Cells);
-                self.complement(set).at(span)
+                let set = self.typed(operand);
+                self.complement(set).at(span).into()
             }
             Prefix::Not => match self.expr(operand) {
-                set if set.ty == Type::Cells => {
+                set if set.ty() == Type::Cells => {
                     let error = Diagnostic::error(Code::WrongType, "`not` takes a condition")
-                        .label(&set.span, "this is a set of cells")
+                        .label(set.span(), "this is a set of cells")
                         .help("write `no SET` for \"it is empty\", or `~SET` for other cells");
-                    self.fail(error, span)
+                    self.refuse(error, span)
                 }
-                condition => self.coerce(condition, Type::Truth).negated().at(span),
+                condition => self.coerce::<Condition>(condition).negated().at(span).into(),
             },
-            Prefix::No => some(self.typed(operand, Type::Cells), span).negated(),
-            Prefix::Some => some(self.typed(operand, Type::Cells), span),
+            Prefix::No => some(self.typed(operand), span).negated().into(),
+            Prefix::Some => some(self.typed(operand), span).into(),
         }
     }
 
-    fn complement(&self, set: Expr) -> Expr {
-        let span = set.span.clone();
-        match set.op {
-            Op::Kinds(kinds) => {
-                Expr::leaf(Op::Kinds(self.all_kinds.without(kinds)), Type::Cells, &span)
-            }
-            _ => Expr::new(Op::Complement, [set], Type::Cells, &span),
+    pub fn negate(&mut self, operand: Any, span: &Span) -> Any {
+        match operand.ty() {
+            Type::Dir => Expr::new(OneDir::Negate { dir: self.coerce(operand) }, span).into(),
+            Type::Dirs => Expr::new(Dirs::Negate { dirs: self.coerce(operand) }, span).into(),
+            _ => Expr::new(Number::Negate { number: self.coerce(operand) }, span).into(),
         }
     }
 
-    pub fn without(&self, set: Expr, other: Expr) -> Expr {
+    fn complement(&self, set: Expr<Cells>) -> Expr<Cells> {
+        let (span, others) = (set.span.clone(), set.kinds().map(|it| self.all_kinds.without(it)));
+        Expr::new(others.map_or(Cells::Complement { set }, Cells::Kinds), &span)
+    }
+
+    pub fn without(&self, set: Expr<Cells>, other: Expr<Cells>) -> Expr<Cells> {
         let span = set.span.to(&other.span);
-        Expr::new(Op::Intersection, [set, self.complement(other)], Type::Cells, &span)
+        Expr::new(Cells::Intersection { left: set, right: self.complement(other) }, &span)
     }
 
-    fn all_on(&mut self, inner: &'a ast::Expr, outer: &'a ast::Expr, span: &Span) -> Expr {
-        let inner = self.typed(inner, Type::Cells);
-        let outer = self.typed(outer, Type::Cells);
-        if let (&Op::Kinds(a), &Op::Kinds(b)) = (&inner.op, &outer.op)
+    fn all_on(
+        &mut self,
+        inner: &'a ast::Expr,
+        outer: &'a ast::Expr,
+        span: &Span,
+    ) -> Expr<Condition> {
+        let (inner, outer) = (self.typed::<Cells>(inner), self.typed::<Cells>(outer));
+        if let Some((a, b)) = inner.kinds().zip(outer.kinds())
             && (a & b).is_empty()
         {
             let warning = Diagnostic::warning(Code::Suspicious, "a tile is never on another")
@@ -134,50 +137,40 @@ impl<'a> Lowerer<'a> {
         domain: &'a ast::Expr,
         body: &'a ast::Expr,
         span: &Span,
-    ) -> Expr {
-        let (domain, member) = self.domain(domain);
-        let (slot, body) = self.scoped(|lowerer| {
-            (lowerer.bind(name.text(), member, name).0, lowerer.typed(body, Type::Truth))
-        });
-        let flip = |condition: Expr| if all { condition } else { condition.negated() };
-        flip(Expr::new(Op::All(slot), [domain, flip(body)], Type::Truth, span))
+    ) -> Expr<Condition> {
+        let (slot, domain, body) = self.each(name, domain, |lowerer| lowerer.typed(body));
+        let flip = |condition: Expr<Condition>| if all { condition } else { condition.negated() };
+        flip(Expr::new(Condition::All { slot, domain, body: flip(body) }, span))
     }
 
-    fn field(&mut self, owner: &'a ast::Expr, field: &Span, span: &Span) -> Expr {
+    fn field(&mut self, owner: &'a ast::Expr, field: &Span, span: &Span) -> Any {
         let owner = self.expr(owner);
+        let axis = if matches!(field.text(), "row" | "height") { Axis::Row } else { Axis::Col };
+        let number = |form: Number| Expr::new(form, span).into();
         match field.text() {
-            name @ ("row" | "col") => {
-                let owner =
-                    if owner.ty == Type::Dir { owner } else { self.coerce(owner, Type::Cell) };
-                Expr::pure(
-                    if name == "row" { Operator::Row } else { Operator::Col },
-                    [owner],
-                    Type::Number,
-                    span,
-                )
+            "row" | "col" if owner.ty() == Type::Dir => {
+                number(Number::Component { axis, dir: self.coerce(owner) })
             }
-            "tile" => Expr::new(Op::TileAt, [self.coerce(owner, Type::Cell)], Type::Tile, span),
+            "row" | "col" => number(Number::Coordinate { axis, cell: self.coerce(owner) }),
+            "tile" => Expr::new(OneTile::At { cell: self.coerce(owner) }, span).into(),
             "value" => {
-                let tile = self.convert(&owner, Type::Tile);
-                let tile = tile.unwrap_or_else(|| {
-                    Expr::new(Op::TileAt, [self.coerce(owner, Type::Cell)], Type::Tile, span)
-                });
-                Expr::pure(Operator::ValueOf, [tile], Type::Number, span)
+                let tile = match self.convert(&owner, Type::Tile) {
+                    Some(tile) => self.coerce(tile),
+                    None => Expr::new(OneTile::At { cell: self.coerce(owner) }, span),
+                };
+                number(Number::ValueOf { tile })
             }
-            "width" => Expr::new(Op::Width, [self.coerce(owner, Type::Cells)], Type::Number, span),
-            "height" => {
-                Expr::new(Op::Height, [self.coerce(owner, Type::Cells)], Type::Number, span)
-            }
+            "width" | "height" => number(Number::Extent { axis, set: self.coerce(owner) }),
             _ => {
                 let help = "a cell has `.row`, `.col`, `.tile` and `.value`; \
                  a set has `.width`, `.height` and `count(set)`";
                 self.unknown("field", field, FIELDS, help);
-                Expr::unknown(span)
+                Any::unknown(span)
             }
         }
     }
 }
 
-pub fn some(set: Expr, span: &Span) -> Expr {
-    Expr::new(Op::Some, [set], Type::Truth, span)
+pub fn some(set: Expr<Cells>, span: &Span) -> Expr<Condition> {
+    Expr::new(Condition::Some { set }, span)
 }

@@ -94,11 +94,11 @@ impl<'a> Lowerer<'a> {
             },
             StatementForm::Require(condition) => {
                 self.totals = Some(Vec::new());
-                let condition = self.typed(condition, Type::Truth);
+                let condition = self.typed(condition);
                 Step::Require { condition, totals: self.totals.take().unwrap_or_default() }
             }
             StatementForm::If(condition, then, otherwise) => Step::If {
-                condition: self.typed(condition, Type::Truth),
+                condition: self.typed(condition),
                 then: self.steps(then),
                 otherwise: self.steps(otherwise),
             },
@@ -119,14 +119,14 @@ impl<'a> Lowerer<'a> {
                 (self.local(span.text()), self.globals.get(span.text()))
         {
             self.global(span.text());
-            return vec![Step::Mark { cells: self.typed(cells, Type::Cells), mark }];
+            return vec![Step::Mark { cells: self.typed(cells), mark }];
         }
         self.effect(statement).into_iter().map(Step::Effect).collect()
     }
 
     fn cases(&mut self, until: &'a ast::Cases) -> Cases {
         match until {
-            ast::Cases::Counted(count) => Cases::Counted(self.typed(count, Type::Number)),
+            ast::Cases::Counted(count) => Cases::Counted(self.typed(count)),
             ast::Cases::Until(text) => Cases::Until(text.value.clone()),
             ast::Cases::ToEnd => Cases::ToEnd,
         }

@@ -5,6 +5,7 @@
 
 mod call;
 mod coercion;
+mod comparison;
 mod completeness;
 mod definition;
 mod effect;
@@ -57,14 +58,14 @@ struct Lowerer<'a> {
     /// The action for which a shared reaction or template is being lowered.
     applying_to: Option<Span>,
     is_in_template: bool,
-    slots: u32,
+
     /// Roughly how many operations have been built, and how deep the one at hand is.
     work: usize,
     depth: u32,
     /// What a `move` in the effects at hand may trigger.
-    triggers: Vec<(usize, Expr)>,
+    triggers: Vec<(usize, Expr<Cells>)>,
     /// The sums over cases in the `require` at hand, where those are allowed.
-    totals: Option<Vec<(usize, Expr)>>,
+    totals: Option<Vec<(usize, Expr<Number>)>>,
 }
 
 pub fn lower(spec: &Merged, settings: &[(String, i64)], findings: &mut Findings) -> Model {
@@ -73,7 +74,10 @@ pub fn lower(spec: &Merged, settings: &[(String, i64)], findings: &mut Findings)
         settings,
         findings,
         warnings: Findings::default(),
-        model: Model::default(),
+        model: Model {
+            locals: Slot::OF_ANSWERS.map(|(name, _)| name.into()).into(),
+            ..Model::default()
+        },
         globals: FxHashMap::default(),
         all_kinds: KindSet::default(),
         reactions: Vec::new(),
@@ -87,7 +91,7 @@ pub fn lower(spec: &Merged, settings: &[(String, i64)], findings: &mut Findings)
         locals: Vec::new(),
         frame: 0,
         expanding: Vec::new(),
-        slots: Slot::CASE.0 + 1,
+
         work: 0,
         depth: 0,
         triggers: Vec::new(),
@@ -128,19 +132,19 @@ impl<'a> Lowerer<'a> {
                 self.model.size = Some(Size { rows, cols, wrapping: *wrapping });
             }
             (Item::Var { range, start }, Some(name)) => {
-                let range = self.typed(range, Type::Range);
-                let start = self.typed(start, Type::Number);
+                let range = self.typed(range);
+                let start = self.typed(start);
                 self.model.vars.push(Var { name: name.clone(), range, start });
             }
             (Item::Goal(goal), _) => {
-                let goal = self.typed(goal, Type::Truth);
+                let goal = self.typed(goal);
                 self.model.goals.push(goal);
             }
             (Item::Never(never), _) => {
-                let never = self.typed(never, Type::Truth);
+                let never = self.typed(never);
                 self.model.nevers.push(never);
             }
-            (Item::Limit(limit), _) => self.model.limit = Some(self.typed(limit, Type::Number)),
+            (Item::Limit(limit), _) => self.model.limit = Some(self.typed(limit)),
             (Item::Optimal, _) => self.model.optimal = true,
             (Item::Example { title, input, expect }, _) => self.example(title, input, expect),
             _ => {}
@@ -166,9 +170,9 @@ impl<'a> Lowerer<'a> {
         self.report(error.label(&title.span, "incomplete").help(format!("add a line `{line}`")));
     }
 
-    fn side(&mut self, side: &'a ast::Expr) -> Expr {
-        let side = self.fixed(side, Type::Number, "a board's size");
-        if !side.mentions(&|op| matches!(op, Op::Rows | Op::Cols)) {
+    fn side(&mut self, side: &'a ast::Expr) -> Expr<Number> {
+        let side = self.fixed(side, "a board's size");
+        if !side.reads(&|read| read == Read::Size) {
             return side;
         }
         let error = Diagnostic::error(Code::Recursive, "the board's size is defined by itself")
@@ -178,13 +182,9 @@ impl<'a> Lowerer<'a> {
     }
 
     /// An expression that is needed before there is a board.
-    fn fixed(&mut self, expr: &'a ast::Expr, ty: Type, what: &str) -> Expr {
-        use Op::*;
-        let expr = self.typed(expr, ty);
-        let needs_board = |op: &Op| {
-            !matches!(op, Const(_) | Input(_) | Rows | Cols | Pure(_) | If | And | Or | Is | Range)
-        };
-        if !expr.mentions(&needs_board) {
+    fn fixed<F: Typed>(&mut self, expr: &'a ast::Expr, what: &str) -> Expr<F> {
+        let expr = self.typed::<F>(expr);
+        if !expr.reads(&|read| !matches!(read, Read::Input(_) | Read::Size)) {
             return expr;
         }
         let error = Diagnostic::error(

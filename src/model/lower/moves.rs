@@ -31,7 +31,7 @@ impl<'a> Lowerer<'a> {
                     }
                 }
                 Item::Rewrite { once, terms, along, patterns } => {
-                    let along = self.typed(along, Type::Dirs);
+                    let along = self.typed(along);
                     for line in patterns {
                         let rule = |lowerer: &mut Self| lowerer.pattern(&along, line);
                         let header = header(Form::Rewrite, terms, *once);
@@ -72,17 +72,17 @@ impl<'a> Lowerer<'a> {
             return;
         }
         let action = self.scoped(|lowerer| {
-            let Rule { parameters, condition, mut effects } = rule(lowerer);
+            let Rule { parameters, condition, mut effects, pattern } = rule(lowerer);
             let terms = || line.into_iter().chain([header.terms]);
             let guards = terms().filter_map(|terms| terms.guard.as_ref());
-            let guard =
-                guards.fold(condition, |all, guard| all.and(lowerer.typed(guard, Type::Truth)));
+            let guard = guards.fold(condition, |all, guard| all.and(lowerer.typed(guard)));
             let costs: Vec<_> = terms()
                 .filter_map(|terms| terms.cost.as_ref())
-                .map(|cost| lowerer.typed(cost, Type::Number))
+                .map(|cost| lowerer.typed(cost))
                 .collect();
-            let cost = costs.into_iter().next().unwrap_or_else(|| Expr::of(Value::Number(1), span));
-            let captures = Effect::any(&effects, |effect| matches!(effect, Effect::Move { .. }));
+            let cost =
+                costs.into_iter().next().unwrap_or_else(|| Expr::new(Number::Const(1), span));
+            let captures = Effect::any(&effects, |effect| matches!(effect, Effect::Move(_)));
             let own_effects = effects.len();
             lowerer.applying_to = Some(header.name.clone());
             effects.extend(lowerer.react(captures));
@@ -94,6 +94,7 @@ impl<'a> Lowerer<'a> {
             Action {
                 name,
                 form,
+                pattern,
                 parameters,
                 guard,
                 cost,
@@ -124,11 +125,12 @@ impl<'a> Lowerer<'a> {
         }
         for (name, domain) in declared {
             let (domain, ty) = self.domain(domain);
-            parameters.push(parameter(name.text(), self.bind(name.text(), ty, name).0, domain));
+            parameters.push(parameter(name.text(), self.bind(name.text(), ty, name), domain));
         }
         Rule {
             parameters,
-            condition: Expr::of(Value::Truth(true), name),
+            pattern: None,
+            condition: Expr::new(Condition::Const(true), name),
             effects: self.effects(body),
         }
     }
@@ -137,32 +139,24 @@ impl<'a> Lowerer<'a> {
         let span = &line.span;
         self.check_leap(line);
         let movers = self.name(piece);
-        let mut movers = self.coerce(movers, Type::Cells);
+        let mut movers = self.coerce(movers);
         if !self.model.rigid_kinds().is_empty() {
-            movers = Expr::new(
-                Op::Intersection,
-                [movers, Expr::leaf(Op::Leaders, Type::Cells, piece)],
-                Type::Cells,
-                piece,
-            );
+            let right = Expr::new(Cells::Leaders, piece);
+            movers = Expr::new(Cells::Intersection { left: movers, right }, piece);
         }
-        let (from_slot, from) = self.bind("from", Type::Cell, span);
-        let directions = self.typed(&line.directions, Type::Dirs);
-        let (dir_slot, dir) = self.bind("dir", Type::Dir, span);
-        let within = line.within.as_ref().map(|steps| self.typed(steps, Type::Number));
-        let within = within.unwrap_or_else(|| Expr::of(Value::Number(i64::MAX), span));
+        let (from_slot, from) = self.bind_typed("from", span);
+        let directions = self.typed::<Dirs>(&line.directions);
+        let (dir_slot, dir) = self.bind_typed("dir", span);
+        let within = line.within.as_ref().map(|steps| self.typed(steps));
+        let within = within.unwrap_or_else(|| Expr::new(Number::Const(i64::MAX), span));
         let onto = self.set_or_blank(&line.onto, span);
         let is_needed = line.verb != Verb::Leap || line.through.is_some();
         let through = if is_needed { self.set_or_blank(&line.through, span) } else { onto.clone() };
-        let landings = Expr::new(
-            Op::Landings(line.verb),
-            [from.clone(), dir, within, through, onto],
-            Type::Cells,
-            span,
-        );
-        let (to_slot, to) = self.bind("to", Type::Cell, span);
+        let landings = Landings { verb: line.verb, from: from.clone(), dir, within, through, onto };
+        let landings = Expr::new(Cells::Landings(landings.into()), span);
+        let (to_slot, to) = self.bind_typed("to", span);
         let leaving = match &line.leaving {
-            Some(tile) => self.typed(tile, Type::Tile),
+            Some(tile) => self.typed(tile),
             None => self.blank("a moving piece", span),
         };
         Rule {
@@ -171,8 +165,14 @@ impl<'a> Lowerer<'a> {
                 parameter("dir", dir_slot, directions),
                 parameter("to", to_slot, landings),
             ],
-            condition: Expr::of(Value::Truth(true), span),
-            effects: vec![Effect::Move { from, to, leaving, triggers: self.triggers.clone() }],
+            pattern: None,
+            condition: Expr::new(Condition::Const(true), span),
+            effects: vec![Effect::Move(Carry {
+                from,
+                to,
+                leaving,
+                triggers: self.triggers.clone(),
+            })],
         }
     }
 
@@ -190,13 +190,13 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn set_or_blank(&mut self, set: &'a Option<ast::Expr>, span: &Span) -> Expr {
+    fn set_or_blank(&mut self, set: &'a Option<ast::Expr>, span: &Span) -> Expr<Cells> {
         match (set, self.model.blank) {
-            (Some(set), _) => self.typed(set, Type::Cells),
-            (None, Some(blank)) => {
-                Expr::leaf(Op::Kinds(KindSet::of(blank.kind())), Type::Cells, span)
+            (Some(set), _) => self.typed(set),
+            (None, Some(blank)) => Expr::new(Cells::Kinds(KindSet::of(blank.kind())), span),
+            (None, None) => {
+                Expr::new(Cells::Holding { tile: self.blank("a moving piece", span) }, span)
             }
-            (None, None) => self.blank("a moving piece", span),
         }
     }
 }

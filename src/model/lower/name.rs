@@ -1,7 +1,7 @@
 //! What a name means: a local, one of the spec's own names, or a built-in one, in that order.
 
 use super::*;
-use crate::grid::{Dir, Kind};
+use crate::grid::{Axis, Dir, Kind};
 use crate::model::inheritance::duplicate;
 
 #[derive(Clone, Copy)]
@@ -17,14 +17,14 @@ pub enum Global<'a> {
 
 pub struct Local {
     pub name: String,
-    pub value: Expr,
+    pub value: Any,
     /// For a snapshot of a set that names one tile: that tile.
-    pub origin: Option<Expr>,
+    pub origin: Option<Expr<OneTile>>,
     pub declared: Span,
 }
 
 impl Local {
-    pub fn new(name: &str, value: Expr, declared: &Span) -> Self {
+    pub fn new(name: &str, value: Any, declared: &Span) -> Self {
         Self { name: name.into(), value, origin: None, declared: declared.clone() }
     }
 }
@@ -95,12 +95,17 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Binds a name to a new slot, until `scoped` ends.
-    pub fn bind(&mut self, name: &str, ty: Type, span: &Span) -> (Slot, Expr) {
-        let slot = Slot(self.slots);
-        self.slots += 1;
-        let value = Expr::leaf(Op::Local(slot), ty, span);
-        self.locals.push(Local::new(name, value.clone(), span));
-        (slot, value)
+    pub fn bind(&mut self, name: &str, ty: Type, span: &Span) -> Slot {
+        let slot = Slot(self.model.locals.len() as u32);
+        self.model.locals.push(name.into());
+        self.locals.push(Local::new(name, Any::local(slot, ty, span), span));
+        slot
+    }
+
+    /// The same for a type that is known, with an expression that reads the slot.
+    pub fn bind_typed<F: Typed>(&mut self, name: &str, span: &Span) -> (Slot, Expr<F>) {
+        let slot = self.bind(name, F::TYPE, span);
+        (slot, Expr::new(F::local(slot), span))
     }
 
     /// Forgets the names that `inside` binds.
@@ -118,7 +123,7 @@ impl<'a> Lowerer<'a> {
         self.locals[first..].iter().rfind(|local| local.name == name)
     }
 
-    pub fn name(&mut self, span: &Span) -> Expr {
+    pub fn name(&mut self, span: &Span) -> Any {
         self.work += self.locals.len() / 16;
         if let Some(local) = self.local(span.text()) {
             let value = local.value.clone();
@@ -127,14 +132,15 @@ impl<'a> Lowerer<'a> {
             return value.at(span);
         }
         match self.global(span.text()) {
-            Some(Global::Const(value)) => self.constant(span, value),
+            Some(Global::Const(value)) => self.constant(span, value).into(),
             Some(Global::Let(parameters, body)) => {
                 self.expand(span, parameters, body, Vec::new(), span)
             }
-            Some(Global::Tile(kind)) => Expr::leaf(Op::Kinds(KindSet::of(kind)), Type::Cells, span),
-            Some(Global::Mark(mark)) => Expr::leaf(Op::Mark(mark), Type::Cells, span),
-            Some(Global::Var(var)) => Expr::leaf(Op::Var(var), Type::Number, span),
-            Some(Global::Input(input, ty)) => Expr::leaf(Op::Input(input), ty, span),
+            Some(Global::Tile(kind)) => Expr::new(Cells::Kinds(KindSet::of(kind)), span).into(),
+            Some(Global::Mark(mark)) => Expr::new(Cells::Mark(mark), span).into(),
+            Some(Global::Var(var)) => Expr::new(Number::Var(var), span).into(),
+            Some(Global::Input(input, Type::Cell)) => Expr::new(OneCell::Input(input), span).into(),
+            Some(Global::Input(input, _)) => Expr::new(Number::Input(input), span).into(),
             Some(Global::Grid(_)) => {
                 let error = Diagnostic::error(
                     Code::WrongType,
@@ -144,41 +150,39 @@ impl<'a> Lowerer<'a> {
                     "write `matches {0}` to compare the board with it, or `board = {0}`",
                     span.text()
                 );
-                self.fail(error.label(span, "not a value").help(help), span)
+                self.refuse(error.label(span, "not a value").help(help), span)
             }
             None => self.built_in(span).unwrap_or_else(|| self.unknown_value(span)),
         }
     }
 
-    fn built_in(&mut self, span: &Span) -> Option<Expr> {
-        let symmetric = |rows, cols| {
-            Expr::new(
-                Op::Symmetric,
-                [Expr::of(Value::Dir(Dir::new(rows, cols)), span)],
-                Type::Dirs,
-                span,
-            )
-        };
+    fn built_in(&mut self, span: &Span) -> Option<Any> {
+        let dir = |dir| Expr::new(OneDir::Const(dir), span);
+        let symmetric =
+            |rows, cols| Expr::new(Dirs::Symmetric { dir: dir(Dir::new(rows, cols)) }, span);
         Some(match span.text() {
-            "rows" => Expr::leaf(Op::Rows, Type::Number, span),
-            "cols" => Expr::leaf(Op::Cols, Type::Number, span),
-            "cells" => self.everywhere(span),
-            "orthogonal" => symmetric(0, 1),
-            "diagonal" => symmetric(1, 1),
-            "around" => Expr::new(Op::Union, [symmetric(0, 1), symmetric(1, 1)], Type::Dirs, span),
+            "rows" => Expr::new(Number::Side(Axis::Row), span).into(),
+            "cols" => Expr::new(Number::Side(Axis::Col), span).into(),
+            "cells" => self.everywhere(span).into(),
+            "orthogonal" => symmetric(0, 1).into(),
+            "diagonal" => symmetric(1, 1).into(),
+            "around" => {
+                Expr::new(Dirs::Union { left: symmetric(0, 1), right: symmetric(1, 1) }, span)
+                    .into()
+            }
             "body" => {
-                let first_cell = || self.locals.iter().find(|local| local.value.ty == Type::Cell);
+                let first_cell = || self.locals.iter().find(|local| local.value.ty() == Type::Cell);
                 let mover = self.local("from").or_else(first_cell)?;
                 let (mover, declared) = (mover.value.clone(), mover.declared.clone());
                 self.used.insert(declared);
-                Expr::new(Op::Body, [self.coerce(mover, Type::Cell)], Type::Cells, span)
+                Expr::new(Cells::Body { cell: self.coerce(mover) }, span).into()
             }
-            name => Expr::of(Value::Dir(Dir::NAMED.iter().find(|named| named.0 == name)?.1), span),
+            name => dir(Dir::NAMED.iter().find(|named| named.0 == name)?.1).into(),
         })
     }
 
-    pub fn everywhere(&self, span: &Span) -> Expr {
-        Expr::leaf(Op::Kinds(self.all_kinds), Type::Cells, span)
+    pub fn everywhere(&self, span: &Span) -> Expr<Cells> {
+        Expr::new(Cells::Kinds(self.all_kinds), span)
     }
 
     /// The global of one sort that `name` must be; `pick` recognises the sort.

@@ -1,6 +1,7 @@
 //! Lowers the `output` block, and supplies what it leaves out.
 
 use super::*;
+use crate::grid::Axis;
 use crate::model::inheritance::duplicate;
 use crate::syntax::ast::{TemplatePart, Wording};
 
@@ -42,10 +43,8 @@ impl<'a> Lowerer<'a> {
     pub fn output(&mut self) {
         let text = |text: &str| Segment::Text(text.into());
         let start = self.spec.sources[0].span(0..0);
-        let length = Segment::Hole(
-            Expr::leaf(Op::Local(Slot::LENGTH), Type::Number, &start),
-            Spelling::Plain,
-        );
+        let length =
+            Segment::Hole(Expr::new(Number::Local(Slot::LENGTH), &start).into(), Spelling::Plain);
         let mut template = |keyword, segments, holes: &[_]| match self.wording(keyword, None) {
             Some(line) => self.template(line, holes),
             None => Template { segments, span: None },
@@ -92,23 +91,25 @@ impl<'a> Lowerer<'a> {
             .iter()
             .filter(|parameter| form == Form::General || parameter.ty == Type::Cell)
         {
-            let value = Expr::leaf(Op::Local(parameter.slot), parameter.ty, name);
             let text = |text: &str| Segment::Text(text.into());
-            let field = |field| {
+            let field = |axis| {
+                let cell = Expr::new(OneCell::Local(parameter.slot), name);
                 Segment::Hole(
-                    Expr::pure(field, [value.clone()], Type::Number, name),
+                    Expr::new(Number::Coordinate { axis, cell }, name).into(),
                     Spelling::Plain,
                 )
             };
-            match parameter.ty {
-                Type::Cell => segments.extend([
+            match Any::local(parameter.slot, parameter.ty, name) {
+                Any::Scalar(Scalar::Cell(_)) => segments.extend([
                     text(" ("),
-                    field(Operator::Row),
+                    field(Axis::Row),
                     text(", "),
-                    field(Operator::Col),
+                    field(Axis::Col),
                     text(")"),
                 ]),
-                _ => segments.extend([text(" "), Segment::Hole(value, Spelling::Plain)]),
+                value => {
+                    segments.extend([text(" "), Segment::Hole(self.scalar(value), Spelling::Plain)])
+                }
             }
         }
         Template { segments, span: None }
@@ -124,11 +125,10 @@ impl<'a> Lowerer<'a> {
                     && !lowerer.globals.contains_key(name)
                     && lowerer.local(name).is_none()
             };
-            let numbers = [("length", Slot::LENGTH), ("cost", Slot::COST), ("case", Slot::CASE)]
-                .map(|hole| is_free(hole.0).then_some(hole));
+            let numbers = Slot::OF_ANSWERS.map(|hole| is_free(hole.0).then_some(hole));
             let (has_moves, has_board) = (is_free("moves"), is_free("board"));
             for (name, slot) in numbers.into_iter().flatten() {
-                let value = Expr::leaf(Op::Local(slot), Type::Number, &line.span);
+                let value = Any::local(slot, Type::Number, &line.span);
                 lowerer.locals.push(Local::new(name, value, &line.span));
             }
             let segment = |part: &'a TemplatePart| match part {
@@ -149,17 +149,17 @@ impl<'a> Lowerer<'a> {
 
     fn hole(&mut self, expr: &'a ast::Expr, spelling: &'a ast::Spelling) -> Segment {
         let value = self.expr(expr);
-        let value = match self.convert(&value, Type::Tile) {
-            Some(tile) => tile,
-            None => self.coerce(value.clone(), value.ty.member().unwrap_or(value.ty)),
-        };
+        let value = self.convert(&value, Type::Tile).unwrap_or(value);
+        let value = self.scalar(value);
         match spelling {
             ast::Spelling::Plain => Segment::Hole(value, Spelling::Plain),
-            ast::Spelling::Chess => Segment::Hole(self.coerce(value, Type::Cell), Spelling::Chess),
+            ast::Spelling::Chess => {
+                Segment::Hole(self.coerce::<OneCell>(Any::Scalar(value)).into(), Spelling::Chess)
+            }
             ast::Spelling::Table(entries) => {
                 let table = entries
                     .iter()
-                    .filter_map(|(key, text)| Some((self.key(key, value.ty)?, text.clone())));
+                    .filter_map(|(key, text)| Some((self.key(key, value.ty())?, text.clone())));
                 let table = Spelling::Table(table.collect());
                 Segment::Hole(value, table)
             }
@@ -167,13 +167,14 @@ impl<'a> Lowerer<'a> {
     }
 
     fn key(&mut self, key: &'a ast::Expr, ty: Type) -> Option<Value> {
-        let key = if ty == Type::Unknown { return None } else { self.typed(key, ty) };
-        if key.ty != Type::Unknown && key.constant().is_none() {
+        let key = if ty == Type::Unknown { return None } else { self.expr(key) };
+        let key = self.coerce_to(key, ty);
+        if key.ty() != Type::Unknown && key.constant().is_none() {
             let error =
                 Diagnostic::error(Code::BadTemplate, "only a fixed value can be given a spelling");
             self.report(
                 error
-                    .label(&key.span, "this is not fixed")
+                    .label(key.span(), "this is not fixed")
                     .help("write, for example, `{dir: up=U, down=D}`"),
             );
         }

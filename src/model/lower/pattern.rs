@@ -1,5 +1,7 @@
 //! Lowers rewrite patterns to a condition and effects.
 
+use itertools::Itertools;
+
 use super::*;
 use crate::diagnostic::counted;
 use crate::syntax::ast::{ExprForm, Pattern};
@@ -7,62 +9,69 @@ use crate::syntax::ast::{ExprForm, Pattern};
 /// The longest pattern.
 const MAX_ITEMS: usize = 200;
 
-/// A pattern with `from`, `dir` and `to` bound.
+/// A way to move, with its parameters bound.
 pub struct Rule {
     pub parameters: Vec<Parameter>,
     /// What the parameters' domains leave to be tested.
-    pub condition: Expr,
+    pub condition: Expr<Condition>,
     pub effects: Vec<Effect>,
+    pub pattern: Option<Rewrite>,
 }
 
 impl<'a> Lowerer<'a> {
     /// Lowers a pattern, leaving its names bound.
-    pub fn pattern(&mut self, along: &Expr, pattern: &'a Pattern) -> Rule {
+    pub fn pattern(&mut self, along: &Expr<Dirs>, pattern: &'a Pattern) -> Rule {
         let span = &pattern.span;
         let length = pattern.before.len().min(MAX_ITEMS);
         self.check_length(pattern);
         self.work += 10 * length;
-        let (from_slot, from) = self.bind("from", Type::Cell, span);
-        let (dir_slot, dir) = self.bind("dir", Type::Dir, span);
-        let cells: Vec<_> = (0..length as i64).map(|steps| step(&from, &dir, steps)).collect();
-        let items: Vec<_> = pattern.before[..length].iter().map(|item| self.item(item)).collect();
-        let (to_slot, _) = self.bind("to", Type::Cell, span);
+        let (from, first) = self.bind_typed("from", span);
+        let (dir, way) = self.bind_typed("dir", span);
+        let cells: Vec<_> = (0..length as i64).map(|steps| step(&first, &way, steps)).collect();
+        let before: Vec<_> = pattern.before[..length].iter().map(|item| self.item(item)).collect();
+        let to = self.bind("to", Type::Cell, span);
 
-        let mut condition = Expr::of(Value::Truth(true), span);
         // The first item is the domain of `from`, unless it needs the later parameters.
-        let is_free = !items[0]
-            .mentions(&|op| matches!(op, Op::Local(slot) if [from_slot, dir_slot].contains(slot)));
-        for (index, (cell, item)) in cells.iter().zip(&items).enumerate() {
+        let is_free = !before[0].uses(from) && !before[0].uses(dir);
+        let starts = if is_free { before[0].clone() } else { self.everywhere(span) };
+        let (left, right) = (single(&cells[length - 1]), before[length - 1].clone());
+        let end = Expr::new(Cells::Intersection { left, right }, &before[length - 1].span);
+        let parameters = vec![
+            parameter("from", from, starts),
+            parameter("dir", dir, along.clone()),
+            parameter("to", to, end),
+        ];
+        let condition = self.middle(&cells, &before, is_free);
+        let after: Vec<_> = (0..pattern.after.len().min(length))
+            .map(|index| self.write(pattern, index, length))
+            .collect();
+        let effects = self.writes(pattern, &after, &cells);
+        let (along, span) = (along.clone(), span.clone());
+        let pattern = Some(Rewrite { from, dir, to, along, before, after, guard: None, span });
+        Rule { parameters, condition, effects, pattern }
+    }
+
+    /// That the cells differ, and that those which no domain tests are in their sets.
+    fn middle(
+        &self,
+        cells: &[Expr<OneCell>],
+        items: &[Expr<Cells>],
+        is_free: bool,
+    ) -> Expr<Condition> {
+        let span = &cells[0].span;
+        let mut condition = Expr::new(Condition::Const(true), span);
+        for (index, (cell, item)) in cells.iter().zip(items).enumerate() {
             if index > 0 && self.model.wrapping() {
-                condition = condition.and(
-                    Expr::pure(Operator::Equal, [cell.clone(), from.clone()], Type::Truth, span)
-                        .negated(),
-                );
+                let (left, right) = (cell.clone().into(), cells[0].clone().into());
+                condition =
+                    condition.and(Expr::new(Condition::Equal { left, right }, span).negated());
             }
-            if (index > 0 || !is_free) && index + 1 < length {
-                condition = condition.and(Expr::new(
-                    Op::Is,
-                    [cell.clone(), item.clone()],
-                    Type::Truth,
-                    &item.span,
-                ));
+            if (index > 0 || !is_free) && index + 1 < cells.len() {
+                let (value, domain) = (cell.clone().into(), item.clone().into());
+                condition = condition.and(Expr::new(Condition::Is { value, domain }, &item.span));
             }
         }
-        let last = [self.coerce(cells[length - 1].clone(), Type::Cells), items[length - 1].clone()];
-        let parameters = vec![
-            parameter(
-                "from",
-                from_slot,
-                if is_free { items[0].clone() } else { self.everywhere(span) },
-            ),
-            parameter("dir", dir_slot, along.clone()),
-            parameter(
-                "to",
-                to_slot,
-                Expr::new(Op::Intersection, last, Type::Cells, &items[length - 1].span),
-            ),
-        ];
-        Rule { parameters, condition, effects: self.writes(pattern, &cells) }
+        condition
     }
 
     fn check_length(&mut self, Pattern { before, after, span, .. }: &Pattern) {
@@ -92,66 +101,70 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn item(&mut self, item: &'a ast::Expr) -> Expr {
-        if item.span.text() == "_" {
-            self.everywhere(&item.span)
-        } else {
-            self.typed(item, Type::Cells)
-        }
+    fn item(&mut self, item: &'a ast::Expr) -> Expr<Cells> {
+        if item.span.text() == "_" { self.everywhere(&item.span) } else { self.typed(item) }
     }
 
     /// Every tile is noted before any is written.
-    fn writes(&mut self, pattern: &'a Pattern, cells: &[Expr]) -> Vec<Effect> {
+    fn writes(
+        &mut self,
+        pattern: &Pattern,
+        after: &[Write],
+        cells: &[Expr<OneCell>],
+    ) -> Vec<Effect> {
         let (mut snapshots, mut writes) = (Vec::new(), Vec::new());
-        for (index, (item, cell)) in pattern.after.iter().zip(cells).enumerate() {
-            if item.span.text() == "_" {
-                continue;
-            }
-            let tile = self.written_tile(pattern, index, cells);
+        for ((write, cell), item) in after.iter().zip(cells).zip(&pattern.after) {
+            let tile = match write {
+                Write::Keep => continue,
+                Write::Tile(tile) => tile.clone(),
+                Write::Copy(source) => {
+                    Expr::new(OneTile::At { cell: cells[*source].clone() }, &item.span)
+                }
+            };
             let tile = self.remember(tile, &mut snapshots);
-            writes.push(Effect::Becomes { cells: self.coerce(cell.clone(), Type::Cells), tile });
+            writes.push(Effect::Becomes { cells: single(cell), tile });
         }
         snapshots.into_iter().chain(writes).collect()
     }
 
     /// The tile that an item on the right names, or else the one that it carries from the left.
-    fn written_tile(&mut self, pattern: &'a Pattern, index: usize, cells: &[Expr]) -> Expr {
+    fn write(&mut self, pattern: &'a Pattern, index: usize, length: usize) -> Write {
         let item = &pattern.after[index];
+        if item.span.text() == "_" {
+            return Write::Keep;
+        }
         let value = self.expr(item);
         if let Some(tile) = self.convert(&value, Type::Tile) {
-            return tile;
+            return Write::Tile(self.coerce(tile));
         }
         let is_same = |other: &ast::Expr| spelling(other) == spelling(item);
         let turn = pattern.after[..index].iter().filter(|other| is_same(other)).count();
-        let sources = pattern.before.iter().zip(cells).filter(|(other, _)| is_same(other));
-        let Some((_, source)) = sources.take(turn + 1).last() else {
+        let sources = pattern.before[..length].iter().positions(is_same);
+        let Some(source) = sources.take(turn + 1).last() else {
             let error = Diagnostic::error(
                 Code::BadPattern,
                 format!("{} does not say which tile to write", quoted(item.span.text())),
             );
             let help = "name one tile, or repeat an item from the left to carry its tile over";
-            return self.fail(
-                error.label(&item.span, "not one tile, and not on the left").help(help),
-                &item.span,
-            );
+            let error = error.label(&item.span, "not one tile, and not on the left").help(help);
+            return Write::Tile(self.fail(error, &item.span));
         };
-        Expr::new(Op::TileAt, [source.clone()], Type::Tile, &item.span)
+        Write::Copy(source)
     }
 
     /// `rewrite along`: a loop for each pattern, which tests each cell when it gets there.
     pub fn rewrite_pass(&mut self, along: &'a ast::Expr, patterns: &'a [Pattern]) -> Vec<Effect> {
-        let along = self.typed(along, Type::Dirs);
+        let along = self.typed(along);
         patterns
             .iter()
             .map(|pattern| self.scoped(|lowerer| lowerer.rewrite_loop(&along, pattern)))
             .collect()
     }
 
-    fn rewrite_loop(&mut self, along: &Expr, pattern: &'a Pattern) -> Effect {
-        let Rule { parameters, mut condition, effects } = self.pattern(along, pattern);
-        if let Some(guard) = &pattern.terms.guard {
-            condition = condition.and(self.typed(guard, Type::Truth));
-        }
+    fn rewrite_loop(&mut self, along: &Expr<Dirs>, pattern: &'a Pattern) -> Effect {
+        let Rule { parameters, condition, effects, pattern: shape } = self.pattern(along, pattern);
+        let guard = pattern.terms.guard.as_ref().map(|guard| self.typed(guard));
+        let condition = guard.iter().cloned().fold(condition, Expr::and);
         if let Some(cost) = &pattern.terms.cost {
             let error = Diagnostic::error(
                 Code::Misplaced,
@@ -161,35 +174,37 @@ impl<'a> Lowerer<'a> {
                 error.label(&cost.span, "not possible here").help("put `costs` on the action"),
             );
         }
-        let [from, dir, to] = parameters.try_into().expect("a pattern has three parameters");
-        let each = |Parameter { slot, domain, .. }, effect| Effect::For {
-            slot,
-            domain,
-            body: vec![effect],
+        let (Ok([from, _, to]), Some(shape)) = (<[Parameter; 3]>::try_from(parameters), shape)
+        else {
+            unreachable!("a pattern has three parameters")
         };
-        let at_cell = each(to, Effect::If { condition, then: effects, otherwise: Vec::new() });
-        let span = pattern.span.clone();
-        each(dir, Effect::Scan { slot: from.slot, cells: from.domain, body: vec![at_cell], span })
+        let test = Effect::If { condition, then: effects, otherwise: Vec::new() };
+        let body = vec![Effect::For { slot: to.slot, domain: to.domain, body: vec![test] }];
+        let starts = self.coerce(Any::Domain(from.domain));
+        Effect::Pass(Pass { pattern: Rewrite { guard, ..shape }, starts, body }.into())
     }
 }
 
-pub fn parameter(name: &str, slot: Slot, domain: Expr) -> Parameter {
-    Parameter { name: name.into(), slot, ty: domain.ty.member().unwrap_or(Type::Unknown), domain }
+pub fn parameter(name: &str, slot: Slot, domain: impl Into<Domain>) -> Parameter {
+    let domain = domain.into();
+    Parameter { name: name.into(), slot, ty: domain.ty().member().unwrap_or(Type::Unknown), domain }
 }
 
-fn step(from: &Expr, dir: &Expr, steps: i64) -> Expr {
-    let span = &from.span;
-    let offset = match steps {
+fn single(cell: &Expr<OneCell>) -> Expr<Cells> {
+    Expr::new(Cells::Single { cell: cell.clone() }, &cell.span)
+}
+
+fn step(from: &Expr<OneCell>, dir: &Expr<OneDir>, steps: i64) -> Expr<OneCell> {
+    let (span, dir) = (&from.span, dir.clone());
+    let dir = match steps {
         0 => return from.clone(),
-        1 => dir.clone(),
-        _ => Expr::pure(
-            Operator::Multiply,
-            [dir.clone(), Expr::of(Value::Number(steps), span)],
-            Type::Dir,
-            span,
-        ),
+        1 => dir,
+        _ => {
+            let by = Expr::new(Number::Const(steps), span);
+            Expr::new(OneDir::Scale { dir, operator: Arithmetic::Multiply, by }, span)
+        }
     };
-    Expr::pure(Operator::Add, [from.clone(), offset], Type::Cell, span)
+    Expr::new(OneCell::Shift { cell: from.clone(), dir }, span)
 }
 
 /// An item's text without spaces or outer brackets.

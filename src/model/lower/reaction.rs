@@ -14,7 +14,7 @@ impl<'a> Lowerer<'a> {
         for (name, item) in self.named_items() {
             let Item::Reaction { captures, body } = item else { continue };
             if let Some(set) = captures {
-                let set = self.typed(set, Type::Cells);
+                let set = self.typed(set);
                 self.triggers.push((self.reactions.len(), set));
             }
             self.reactions.push(Reaction { name, captures: captures.as_ref(), body });
@@ -31,8 +31,8 @@ impl<'a> Lowerer<'a> {
             match captures {
                 None => effects.extend(self.effects(body)),
                 Some(set) if can_capture => effects.push(self.scoped(|lowerer| {
-                    let (to, _) = lowerer.bind("to", Type::Cell, &set.span);
-                    let (captured, _) = lowerer.bind("captured", Type::Tile, &set.span);
+                    let to = lowerer.bind("to", Type::Cell, &set.span);
+                    let captured = lowerer.bind("captured", Type::Tile, &set.span);
                     Effect::OnCapture { reaction, to, captured, body: lowerer.effects(body) }
                 })),
                 Some(_) => {}

@@ -29,9 +29,15 @@ impl Lowerer<'_> {
     }
 
     /// Reports a mistake, and stands in for the expression at `span`.
-    pub fn fail(&mut self, error: Diagnostic, span: &Span) -> Expr {
+    pub fn fail<F: Typed>(&mut self, error: Diagnostic, span: &Span) -> Expr<F> {
         self.report(error);
-        Expr::unknown(span)
+        Expr::broken(span)
+    }
+
+    /// The same, where an expression of any type would have done.
+    pub fn refuse(&mut self, error: Diagnostic, span: &Span) -> Any {
+        self.report(error);
+        Any::unknown(span)
     }
 
     pub fn warn(&mut self, warning: Diagnostic) {
@@ -59,7 +65,7 @@ impl Lowerer<'_> {
     }
 
     /// Refuses an expression, and gives up on the rest of the spec.
-    pub fn too_large(&mut self, span: &Span, excess: &str) -> Expr {
+    pub fn too_large(&mut self, span: &Span, excess: &str) -> Any {
         let error = Diagnostic::error(
             Code::TooLarge,
             "this expression is too large once its `let`s are written out",
@@ -70,7 +76,7 @@ impl Lowerer<'_> {
             self.findings.push(error);
         }
         self.work = MAX_WORK + 1;
-        Expr::unknown(span)
+        Any::unknown(span)
     }
 
     pub fn warn_of_unused_names(&mut self) {

@@ -72,9 +72,7 @@ impl<'a> Lowerer<'a> {
                 self.report(error);
                 Members::One(Tile::new(kind, 0))
             }
-            Glyphs::Numbers(range) => {
-                Members::Numbers(self.fixed(range, Type::Range, "a family's range"))
-            }
+            Glyphs::Numbers(range) => Members::Numbers(self.fixed(range, "a family's range")),
         }
     }
 
@@ -103,7 +101,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Adds a glyph for each letter, and returns the range of their values.
-    fn letters(&mut self, kind: Kind, first: &Text, last: &Text) -> Expr {
+    fn letters(&mut self, kind: Kind, first: &Text, last: &Text) -> Expr<Range> {
         let span = &first.span.to(&last.span);
         let letters = first
             .value
@@ -128,12 +126,8 @@ impl<'a> Lowerer<'a> {
         letters.zip(lowest..).for_each(|(letter, value)| {
             self.add_glyph(letter.into(), Tile::new(kind, value), Vec::new(), span)
         });
-        Expr::new(
-            Op::Range,
-            [lowest, highest].map(|end| Expr::of(Value::Number(end), span)),
-            Type::Range,
-            span,
-        )
+        let [low, high] = [lowest, highest].map(|end| Expr::new(Number::Const(end), span));
+        Expr::new(Range::Ends { low, high }, span)
     }
 
     fn set_blank(&mut self, members: &Members, keyword: &Span, earlier: Option<&Span>) {
@@ -156,13 +150,13 @@ impl<'a> Lowerer<'a> {
 
     fn marked_glyph(&mut self, glyph: &Text, tile: &Span, marks: &[Span]) {
         let tile = self.name(tile);
-        let tile = self.coerce(tile, Type::Tile).constant();
+        let tile = self.coerce::<OneTile>(tile).constant();
         let pick = |global| if let Global::Mark(mark) = global { Some(mark) } else { None };
         let marks = marks
             .iter()
             .filter_map(|name| self.global_as("mark", name, "declare it with `mark Name`", pick));
         let marks: std::collections::BTreeSet<_> = marks.collect();
-        if let Some(Value::Tile(tile)) = tile {
+        if let Some(tile) = tile {
             self.add_glyph(glyph.value.clone(), tile, marks.into_iter().collect(), &glyph.span);
         }
     }
@@ -210,7 +204,7 @@ impl<'a> Lowerer<'a> {
             .collect();
         for kind in &self.model.kinds {
             let Members::Numbers(range) = &kind.members else { continue };
-            let Some(values) = range.constant_range() else { continue };
+            let Some(values) = range.constant() else { continue };
             clashes.extend(numbers.iter().find_map(|(other, span)| {
                 let shared = values.start().max(other.start());
                 (values.contains(shared) && other.contains(shared))

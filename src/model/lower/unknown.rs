@@ -33,11 +33,11 @@ const SYNONYMS: &[(&str, &str, &str)] = &[
 const HOLES: [&str; 5] = ["length", "cost", "moves", "case", "board"];
 
 impl<'a> Lowerer<'a> {
-    pub fn unknown_value(&mut self, span: &Span) -> Expr {
+    pub fn unknown_value(&mut self, span: &Span) -> Any {
         let name = span.text();
         if let Some(help) = self.why_not_here(name) {
             self.unknown("name", span, [], &help);
-            return Expr::unknown(span);
+            return Any::unknown(span);
         }
         let locals: Vec<_> = self.locals.iter().map(|local| local.name.clone()).collect();
         let others: Vec<_> = self.globals.keys().copied().chain(BUILT_IN).collect();
@@ -49,7 +49,7 @@ impl<'a> Lowerer<'a> {
         };
         let short = "declare it with `tile`, `mark`, `let` or `read`";
         self.unknown("name", span, known, if name.len() <= 20 { &help } else { short });
-        Expr::unknown(span)
+        Any::unknown(span)
     }
 
     /// The help for a name that has a meaning, but somewhere else.

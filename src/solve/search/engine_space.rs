@@ -9,10 +9,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::analysis::Likeness;
 use crate::diagnostic::Result;
-use crate::engine::{Change, Game, Move, Puzzle, Scope};
+use crate::engine::{Change, Evaluator, Game, Move, Puzzle, Scope};
 use crate::grid::Content;
 use crate::meter::Held;
-use crate::model::{Expr, Op, Operator, Type};
+use crate::model::{Condition, Expr, Scalar};
 use crate::solve::Task;
 
 use super::space::{Estimate, Halt, Space, Successors};
@@ -245,17 +245,17 @@ fn written_cells<'g>(game: &'g Game) -> impl Iterator<Item = usize> + 'g {
 }
 
 /// Roughly how many things must change for a condition to be as `wanted`.
-fn shortfall(scope: &mut Scope, condition: &Expr, wanted: bool) -> Result<u64> {
-    Ok(match (&condition.op, &*condition.args, wanted) {
-        (Op::Pure(Operator::Not), [inner], _) => shortfall(scope, inner, !wanted)?,
-        (Op::And, [a, b], true) | (Op::Or, [a, b], false) => {
-            shortfall(scope, a, wanted)?.saturating_add(shortfall(scope, b, wanted)?)
+fn shortfall(scope: &mut Scope, condition: &Expr<Condition>, wanted: bool) -> Result<u64> {
+    Ok(match (condition.form(), wanted) {
+        (Condition::Not { condition }, _) => shortfall(scope, condition, !wanted)?,
+        (Condition::And { left, right }, true) | (Condition::Or { left, right }, false) => {
+            shortfall(scope, left, wanted)?.saturating_add(shortfall(scope, right, wanted)?)
         }
-        (Op::Some, [set], false) => scope.count(set)? as u64,
-        (Op::Pure(Operator::Equal), [a, b], true) if a.ty == Type::Number => {
+        (Condition::Some { set }, false) => scope.count(set)? as u64,
+        (Condition::Equal { left: Scalar::Number(a), right: Scalar::Number(b) }, true) => {
             scope.number(a)?.abs_diff(scope.number(b)?)
         }
-        (Op::Matches(grid), _, true) => scope
+        (Condition::Matches { grid }, true) => scope
             .grid(*grid, &condition.span)?
             .iter()
             .zip(scope.position.board.tiles())

@@ -1,18 +1,18 @@
 use smallvec::SmallVec;
 
-use crate::analysis::{Condition, Edit, Symbol};
+use crate::analysis::{Edit, Requirement, Symbol};
 
 /// The running counts by which a board meets the countable part of a condition, or does not.
 #[derive(Clone)]
 pub struct Scorecard<'c> {
-    condition: &'c Condition,
+    condition: &'c Requirement,
     /// How many cells hold a forbidden symbol.
     pub faults: i64,
     sums: SmallVec<[i64; 2]>,
 }
 
 impl<'c> Scorecard<'c> {
-    pub fn new(condition: &'c Condition, board: &[Symbol]) -> Self {
+    pub fn new(condition: &'c Requirement, board: &[Symbol]) -> Self {
         let sums = condition.tallies.iter().map(|tally| tally.sum(board)).collect();
         Self { condition, faults: condition.forbidden.size(board) as i64, sums }
     }

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::analysis::{Compiled, Condition, Layout, Matcher, Symbol};
+use crate::analysis::{Compiled, Layout, Matcher, Requirement, Symbol};
 use crate::diagnostic::Source;
 use crate::engine::{Game, Move, Puzzle, Verdict};
 use crate::format;
@@ -167,7 +167,7 @@ fn position(compiled: &Compiled, game: &Game) -> Position {
     ((0..compiled.start.len()).map(symbol).collect(), game.position.vars.clone())
 }
 
-fn holds(condition: &Condition, board: &[Symbol]) -> bool {
+fn holds(condition: &Requirement, board: &[Symbol]) -> bool {
     condition.forbidden.size(board) == 0
         && condition.tallies.iter().all(|tally| tally.gap(tally.sum(board)) == 0)
 }

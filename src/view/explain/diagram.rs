@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::engine::{Game, Puzzle};
 use crate::grid::{Board, Cell, CellSet, Dir, Geometry, Tile};
-use crate::model::{ActionId, Op, Value, Verb};
+use crate::model::{ActionId, Value, Verb};
 
 use super::sample::one_of_each_tile;
 
@@ -48,9 +48,9 @@ pub fn diagram(puzzle: &Puzzle, action: ActionId) -> Option<String> {
 
 impl<'p> Trial<'p> {
     fn new(puzzle: &'p Puzzle, action: ActionId) -> Option<Self> {
-        let [_, dir, to] = puzzle.model.action(action).parameters.as_slice() else { return None };
-        let Op::Landings(verb) = to.domain.op else { return None };
-        let dirs = if let Op::Directions(dirs) = &dir.domain.op { &dirs[..] } else { &[] };
+        let verb = puzzle.model.action(action).landings()?.verb;
+        let dirs =
+            puzzle.model.action(action).parameters[1].domain.constant_dirs().unwrap_or_default();
         let stride = dirs.iter().map(|dir| dir.rows.abs().max(dir.cols.abs())).max().unwrap_or(2);
         let steps = if verb == Verb::Leap { 1 } else { 3 };
         let radius = stride.saturating_mul(steps).clamp(2, MAX_RADIUS);
@@ -82,7 +82,10 @@ impl<'p> Trial<'p> {
 
     fn is_mover(&self, piece: &Scene) -> bool {
         let movers = &self.puzzle.model.action(self.action).parameters[0].domain;
-        Game::new(&self.staged(piece)).scope().contains(movers, self.centre()).unwrap_or(false)
+        Game::new(&self.staged(piece))
+            .scope()
+            .is(Value::Cell(self.centre()), movers)
+            .unwrap_or(false)
     }
 
     /// The steps that the piece can take. A rule that cannot be evaluated here allows none.

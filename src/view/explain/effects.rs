@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::model::{Effect, Expr, Slot};
+use crate::model::{Carry, Cells, Effect, Expr};
 
 use super::formula::as_written;
 use super::outline::Outline;
@@ -29,7 +29,7 @@ impl Phrases<'_> {
             Effect::Swap(a, b) => {
                 outline.say(format!("Exchange {} and {}.", self.value(a), self.value(b)));
             }
-            Effect::Move { from, to, .. } => {
+            Effect::Move(Carry { from, to, .. }) => {
                 let (from, to) = (self.value(from), self.value(to));
                 outline.say(format!("Carry the tile at {from} to {to}, capturing what is there."));
             }
@@ -40,8 +40,10 @@ impl Phrases<'_> {
             Effect::Restore { grid, .. } => {
                 outline.say(format!("Set the board to `{}`.", self.model.grids[*grid].name.text()));
             }
+            // Lowering also remembers a set's tile, under no name.
+            Effect::Let { slot, .. } if self.name(*slot).is_none() => {}
             Effect::Let { slot, value } => {
-                let (value, name) = (self.value(value), self.bind(*slot, value));
+                let (value, name) = (self.value(value), self.local(*slot));
                 outline.say(format!("Remember {value} as {name}."));
             }
             Effect::Require(condition) => {
@@ -56,12 +58,17 @@ impl Phrases<'_> {
                     outline.nest("Otherwise:", self.effects(otherwise));
                 }
             }
-            Effect::For { slot, domain, body } => self.each_member(*slot, domain, body, outline),
-            // It is told with its directions, by `each_member`.
-            Effect::Scan { .. } => {}
-            Effect::OnCapture { reaction, to, captured, body } => {
-                let to = self.call(*to, "to");
-                let _ = self.call(*captured, "captured");
+            Effect::For { slot, domain, body } => {
+                let (name, members) = (self.local(*slot), self.member(domain));
+                outline.nest(format!("For each {name} ({members}):"), self.effects(body));
+            }
+            Effect::Pass(pass) => {
+                let (pattern, dirs) =
+                    (as_written(&pass.pattern.span), self.member(&pass.pattern.along));
+                outline.say(format!("Rewrite `{pattern}` ({dirs}) all over, in reading order."));
+            }
+            Effect::OnCapture { reaction, to, body, .. } => {
+                let to = self.local(*to);
                 let which =
                     self.trigger(*reaction).map(|set| self.briefly(set)).unwrap_or_default();
                 outline.nest(format!("For each capture of {which}, at {to}:"), self.effects(body));
@@ -69,26 +76,12 @@ impl Phrases<'_> {
         }
     }
 
-    fn each_member(&self, slot: Slot, domain: &Expr, body: &[Effect], outline: &mut Outline) {
-        let members = self.member(domain);
-        match body {
-            [Effect::Scan { span, .. }] => {
-                let pattern = as_written(span);
-                outline.say(format!("Rewrite `{pattern}` ({members}) all over, in reading order."));
-            }
-            _ => {
-                let name = self.bind(slot, domain);
-                outline.nest(format!("For each {name} ({members}):"), self.effects(body));
-            }
-        }
-    }
-
     /// The cells whose capture sets a reaction off.
-    fn trigger(&self, reaction: usize) -> Option<&Expr> {
+    fn trigger(&self, reaction: usize) -> Option<&Expr<Cells>> {
         let mut found = None;
         for action in &self.model.actions {
             Effect::walk(&action.effects, &mut |effect| {
-                if let Effect::Move { triggers, .. } = effect {
+                if let Effect::Move(Carry { triggers, .. }) = effect {
                     found = found.or(triggers.iter().find(|trigger| trigger.0 == reaction));
                 }
             });

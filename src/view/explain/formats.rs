@@ -44,7 +44,7 @@ fn input_step(words: &Phrases, step: &Step, outline: &mut Outline) {
             }
         }
         Step::For { slot, domain, body } => {
-            let name = words.bind(*slot, domain);
+            let name = words.local(*slot);
             let members = words.member(domain);
             outline.nest(format!("For each {name} ({members}):"), input(words, body));
         }
@@ -67,7 +67,7 @@ fn grid_format(model: &Model, grid: Option<usize>, style: GridStyle) -> String {
 }
 
 pub fn answer(model: &Model) -> Outline {
-    let words = Phrases::new(model, &[]);
+    let words = Phrases { model };
     let mut outline = Outline::default();
     let mut add = |heading: String, text: &str| {
         let mut inner = Outline::default();
@@ -82,7 +82,7 @@ pub fn answer(model: &Model) -> Outline {
             joined => format!("with {joined:?} between them"),
         };
         let moves = model.actions.iter().map(|action| {
-            let text = template(&Phrases::new(model, &action.parameters), &action.template);
+            let text = template(&words, &action.template);
             (action.name.text(), text)
         });
         let moves = moves.dedup().collect_vec();

@@ -3,70 +3,170 @@
 use itertools::Itertools;
 
 use crate::diagnostic::Span;
-use crate::model::{Expr, Op, Operator};
+use crate::grid::Axis;
+use crate::model::{
+    Arithmetic, Cells, Dirs, Expr, Node, Number, OneCell, OneDir, OneTile, Part, Range, Read,
+};
 
 use super::phrase::Phrases;
 
+/// How tightly operators bind.
+const RANGE: u8 = 0;
+const UNION: u8 = 1;
+const INTERSECTION: u8 = 2;
+const SUM: u8 = 3;
+const PRODUCT: u8 = 4;
+const ATOM: u8 = 5;
+
 impl Phrases<'_> {
-    pub fn formula(&self, expr: &Expr) -> String {
+    pub fn formula(&self, expr: &impl Node) -> String {
         format!("`{}`", self.code(expr))
     }
 
     /// It is rebuilt where it can be, since the text of a `let` has other names in it.
-    pub fn code(&self, expr: &Expr) -> String {
-        let call = |name: &str| {
-            format!("{name}({})", expr.args.iter().map(|arg| self.code(arg)).join(", "))
-        };
-        let field = |owner: &Expr, name: &str| format!("{}.{name}", self.operand(owner, ATOM));
-        if let (Some((symbol, level)), [a, b]) = (infix(&expr.op), &*expr.args) {
+    pub fn code(&self, expr: &impl Node) -> String {
+        let expr = expr.part();
+        let (read, parts) = expr.anatomy();
+        if let Some((a, symbol, b, level)) = infix(expr) {
             return format!("{}{symbol}{}", self.operand(a, level), self.operand(b, level + 1));
         }
-        match (&expr.op, &*expr.args) {
-            (Op::Const(value), _) => self.constant(*value),
-            (Op::Input(input), _) => self.model.inputs[*input].text().into(),
-            (Op::Var(var), _) => self.model.vars[*var].name.text().into(),
-            (Op::Local(slot), _) if let Some(name) = self.name(*slot) => name,
-            (Op::Rows, _) => "rows".into(),
-            (Op::Cols, _) => "cols".into(),
-            (Op::Pure(Operator::Abs), _) => call("abs"),
-            (Op::Pure(Operator::Min), _) => call("min"),
-            (Op::Pure(Operator::Max), _) => call("max"),
-            (Op::Pure(Operator::At), _) => call("at"),
-            (Op::Pure(Operator::Step), _) => call("step"),
-            (Op::Member(kind), _) => call(self.model.kind(*kind).name.text()),
-            (Op::Pure(Operator::Row), [owner]) => field(owner, "row"),
-            (Op::Pure(Operator::Col), [owner]) => field(owner, "col"),
-            (Op::Pure(Operator::ValueOf), [tile]) if tile.op == Op::TileAt => {
-                field(&tile.args[0], "value")
-            }
-            (Op::TileAt, [cell]) => field(cell, "tile"),
-            _ => as_written(&expr.span),
+        if let Some(value) = expr.to_any().constant() {
+            return self.constant(value);
         }
+        match (read, self.notation(expr)) {
+            (Some(Read::Input(input)), _) => self.model.inputs[input].text().into(),
+            (Some(Read::Var(var)), _) => self.model.vars[var].name.text().into(),
+            (Some(Read::Local(slot)), _) if let Some(name) = self.name(slot) => name.into(),
+            (Some(Read::Mark(mark)), _) => self.model.marks[mark].name.text().into(),
+            (Some(Read::Kinds(kinds)), _) if kinds == self.model.all_kinds() => "cells".into(),
+            (_, Some(Notation::Word(word))) => word,
+            (_, Some(Notation::Call(name))) => {
+                format!("{name}({})", parts.iter().map(|part| self.code(part)).join(", "))
+            }
+            (_, Some(Notation::Field(owner, name))) => {
+                format!("{}.{name}", self.operand(owner, ATOM))
+            }
+            (_, Some(Notation::Prefix(symbol))) => {
+                format!("{symbol}{}", self.operand(parts[0], ATOM))
+            }
+            (_, None) => as_written(expr.span()),
+        }
+    }
+
+    fn notation<'e>(&'e self, expr: Part<'e>) -> Option<Notation<'e>> {
+        use Notation::{Call, Field, Prefix, Word};
+        let by_axis = |axis: &Axis, row, col| if *axis == Axis::Row { row } else { col };
+        Some(match expr {
+            Part::Number(number) => match number.form() {
+                Number::Side(axis) => Word(by_axis(axis, "rows", "cols").into()),
+                Number::Binary { operator: Arithmetic::Min, .. } => Call("min"),
+                Number::Binary { .. } => Call("max"),
+                Number::Negate { .. } => Prefix("-"),
+                Number::Abs { .. } => Call("abs"),
+                Number::Count { .. } => Call("count"),
+                Number::Coordinate { axis, cell } => {
+                    Field(cell.part(), by_axis(axis, "row", "col"))
+                }
+                Number::Component { axis, dir } => Field(dir.part(), by_axis(axis, "row", "col")),
+                Number::Extent { axis, set } => Field(set.part(), by_axis(axis, "height", "width")),
+                Number::ValueOf { tile } if let OneTile::At { cell } = tile.form() => {
+                    Field(cell.part(), "value")
+                }
+                Number::ValueOf { tile } => Field(tile.part(), "value"),
+                _ => return None,
+            },
+            Part::Cell(cell) if let OneCell::At { .. } = cell.form() => Call("at"),
+            Part::Dir(dir) if let OneDir::Step { .. } = dir.form() => Call("step"),
+            Part::Dir(dir) if let OneDir::Negate { .. } = dir.form() => Prefix("-"),
+            Part::Tile(tile) if let OneTile::At { cell } = tile.form() => {
+                Field(cell.part(), "tile")
+            }
+            Part::Tile(tile) if let OneTile::Member { kind, .. } = tile.form() => {
+                Call(self.model.kind(*kind).name.text())
+            }
+            Part::Dirs(dirs) if let Dirs::Single { .. } = dirs.form() => Prefix(""),
+            Part::Dirs(dirs) if let Dirs::Negate { .. } = dirs.form() => Prefix("-"),
+            Part::Dirs(dirs) => Word(dirs.constant().and_then(dirs_code)?),
+            Part::Cells(set) => match set.form() {
+                Cells::Kinds(kinds) => {
+                    Word(kinds.iter().map(|it| self.model.kind(it).name.text()).join(" | "))
+                }
+                Cells::Single { .. } | Cells::Holding { .. } => Prefix(""),
+                Cells::Complement { .. } => Prefix("~"),
+                Cells::Line { axis, .. } => Call(by_axis(axis, "row", "column")),
+                Cells::Ray { .. } => Call("ray"),
+                Cells::Between { .. } => Call("between"),
+                Cells::Region { .. } => Call("region"),
+                Cells::Reach { .. } => Call("reach"),
+                Cells::Body { .. } => Call("body"),
+                _ => return None,
+            },
+            _ => return None,
+        })
     }
 
     /// In brackets if it binds less tightly than `level`.
-    fn operand(&self, expr: &Expr, level: u8) -> String {
-        match infix(&expr.op) {
-            Some((_, own)) if own < level => format!("({})", self.code(expr)),
-            _ => self.code(expr),
-        }
+    fn operand(&self, expr: Part, level: u8) -> String {
+        let is_list = matches!(expr, Part::Cells(_) | Part::Dirs(_)) && expr.anatomy().1.is_empty();
+        let code = self.code(&expr);
+        let own = infix(expr).map(|it| it.3).or((is_list && code.contains('|')).then_some(UNION));
+        if own.is_some_and(|own| own < level) { format!("({code})") } else { code }
     }
 }
 
-/// Tighter than any operator.
-const ATOM: u8 = 3;
+/// How a form is written, unless that is between its operands.
+enum Notation<'e> {
+    Word(String),
+    Call(&'e str),
+    Field(Part<'e>, &'e str),
+    Prefix(&'e str),
+}
 
-/// An operator's symbol, and how tightly it binds.
-fn infix(op: &Op) -> Option<(&'static str, u8)> {
-    Some(match op {
-        Op::Range => ("..", 0),
-        Op::Pure(Operator::Add) => (" + ", 1),
-        Op::Pure(Operator::Subtract) => (" - ", 1),
-        Op::Pure(Operator::Multiply) => (" * ", 2),
-        Op::Pure(Operator::Divide) => (" / ", 2),
-        Op::Pure(Operator::Remainder) => (" % ", 2),
+/// The operands, the operator's symbol, and how tightly it binds.
+fn infix(expr: Part<'_>) -> Option<(Part<'_>, &'static str, Part<'_>, u8)> {
+    let arithmetic = |operator: &Arithmetic| match operator {
+        Arithmetic::Add => Some((" + ", SUM)),
+        Arithmetic::Subtract => Some((" - ", SUM)),
+        Arithmetic::Multiply => Some((" * ", PRODUCT)),
+        Arithmetic::Divide => Some((" / ", PRODUCT)),
+        Arithmetic::Remainder => Some((" % ", PRODUCT)),
+        Arithmetic::Min | Arithmetic::Max => None,
+    };
+    let (symbol, level) = match expr {
+        Part::Number(it) if let Number::Binary { operator, .. } = it.form() => {
+            arithmetic(operator)?
+        }
+        Part::Dir(it) if let OneDir::Scale { operator, .. } = it.form() => arithmetic(operator)?,
+        Part::Dirs(it) if let Dirs::Scale { operator, .. } = it.form() => arithmetic(operator)?,
+        Part::Dir(it) if let OneDir::Difference { .. } = it.form() => (" - ", SUM),
+        Part::Dir(it) if let OneDir::Sum { .. } = it.form() => (" + ", SUM),
+        Part::Dirs(it) if let Dirs::Shift { .. } = it.form() => (" + ", SUM),
+        Part::Dirs(it) if let Dirs::Union { .. } = it.form() => (" | ", UNION),
+        Part::Cell(it) if let OneCell::Shift { .. } = it.form() => (" + ", SUM),
+        Part::Cells(it) if let Cells::Spread { .. } = it.form() => (" + ", SUM),
+        Part::Cells(it) if let Cells::Union { .. } = it.form() => (" | ", UNION),
+        Part::Cells(it) if let Cells::Intersection { .. } = it.form() => (" & ", INTERSECTION),
+        Part::Range(it) if let Range::Ends { .. } = it.form() => ("..", RANGE),
         _ => return None,
+    };
+    let [a, b] = expr.anatomy().1[..] else { return None };
+    Some(match b {
+        Part::Dir(back)
+            if symbol == " + "
+                && let OneDir::Negate { dir } = Expr::form(back) =>
+        {
+            (a, " - ", dir.part(), level)
+        }
+        _ => (a, symbol, b, level),
     })
+}
+
+/// A fixed set of directions, if it is short.
+fn dirs_code(dirs: &[crate::grid::Dir]) -> Option<String> {
+    if dirs == crate::grid::Dir::ORTHOGONAL {
+        return Some("orthogonal".into());
+    }
+    (1..=3).contains(&dirs.len()).then(|| dirs.iter().join(" | "))
 }
 
 /// A piece of the spec, on one line.

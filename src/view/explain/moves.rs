@@ -2,7 +2,9 @@
 
 use crate::diagnostic::Span;
 use crate::engine::Puzzle;
-use crate::model::{Action, ActionId, Effect, Expr, Form, Op, Value, Verb};
+use crate::model::{
+    Action, ActionId, Carry, Cells, Domain, Effect, Expr, Form, Landings, Node, Verb,
+};
 
 use super::diagram::diagram;
 use super::formula::as_written;
@@ -22,7 +24,7 @@ pub fn moves(puzzle: &Puzzle) -> Outline {
             inner.say("A plan may not make the same choice twice.");
         }
         let reactions = &first.effects[first.own_effects..];
-        let sequel = || Phrases::new(model, &first.parameters).effects(reactions);
+        let sequel = || Phrases { model }.effects(reactions);
         match told.iter().find(|earlier| earlier.0 == sequel()) {
             _ if reactions.is_empty() => {}
             Some((_, name)) => inner.say(format!("Then as after {name}.")),
@@ -38,11 +40,13 @@ pub fn moves(puzzle: &Puzzle) -> Outline {
 
 fn line(puzzle: &Puzzle, id: ActionId) -> Outline {
     let action = puzzle.model.action(id);
-    let words = Phrases::new(&puzzle.model, &action.parameters);
+    let words = Phrases { model: &puzzle.model };
     let mut outline = Outline::default();
     match (action.form, action.parameters.as_slice()) {
-        (Form::Piece, [from, dir, to]) => {
-            outline.say(movement(&words, &from.domain, &dir.domain, &to.domain));
+        (Form::Piece, [from, dir, _])
+            if let Some((movers, landings)) = from.domain.cells().zip(action.landings()) =>
+        {
+            outline.say(movement(&words, movers, &dir.domain, landings));
             outline.append(leaving(&words, action));
         }
         (Form::Rewrite, [_, dir, _]) => {
@@ -68,13 +72,10 @@ fn line(puzzle: &Puzzle, id: ActionId) -> Outline {
     outline
 }
 
-fn movement(words: &Phrases, movers: &Expr, dirs: &Expr, landings: &Expr) -> String {
-    let (Op::Landings(verb), [_, _, within, through, onto]) = (&landings.op, &*landings.args)
-    else {
-        return format!("Go to {}.", words.member(landings));
-    };
-    let movers = match &*movers.args {
-        [movers, Expr { op: Op::Leaders, .. }] => movers,
+fn movement(words: &Phrases, movers: &Expr<Cells>, dirs: &Domain, landings: &Landings) -> String {
+    let Landings { verb, within, through, onto, .. } = landings;
+    let movers = match movers.form() {
+        Cells::Intersection { left, right } if *right.form() == Cells::Leaders => left,
         _ => movers,
     };
     let (dirs, through) = (words.member(dirs), words.briefly(through));
@@ -85,18 +86,18 @@ fn movement(words: &Phrases, movers: &Expr, dirs: &Expr, landings: &Expr) -> Str
         Verb::Hop => format!("hops ({dirs}) through {through} and over exactly one other tile"),
     };
     let bound = match within.constant() {
-        Some(Value::Number(i64::MAX)) => String::new(),
+        Some(i64::MAX) => String::new(),
         _ => format!(" The number of steps is at most {}.", words.value(within)),
     };
-    let place = if matches!(movers.op, Op::Kinds(_)) { "" } else { "The tile in " };
+    let place = if movers.kinds().is_some() { "" } else { "The tile in " };
     format!("{place}{} {way}, onto {}.{bound}", words.briefly(movers), words.briefly(onto))
 }
 
 /// What a piece leaves behind, unless that is the blank tile.
 fn leaving(words: &Phrases, action: &Action) -> Outline {
     let mut outline = Outline::default();
-    if let Some(Effect::Move { leaving, .. }) = action.effects.first()
-        && leaving.constant().is_none_or(|tile| Some(tile) != words.model.blank.map(Value::Tile))
+    if let Some(Effect::Move(Carry { leaving, .. })) = action.effects.first()
+        && leaving.constant().is_none_or(|tile| Some(tile) != words.model.blank)
     {
         outline.say(format!("It leaves {} behind.", words.value(leaving)));
     }
@@ -111,15 +112,15 @@ fn terms(words: &Phrases, action: &Action) -> Outline {
             outline.say(format!("Only if {}.", words.claim(condition, true)));
         }
     }
-    if action.cost.constant_number() != Some(1) && !in_pattern(&action.cost, action) {
+    if action.cost.constant() != Some(1) && !in_pattern(&action.cost, action) {
         outline.say(format!("It costs {}.", words.value(&action.cost)));
     }
     outline
 }
 
-fn in_pattern(expr: &Expr, action: &Action) -> bool {
+fn in_pattern(expr: &impl Node, action: &Action) -> bool {
     let covers = |line: &Span| {
-        line.source == expr.span.source && line.range().contains(&expr.span.range().start)
+        line.source == expr.span().source && line.range().contains(&expr.span().range().start)
     };
     action.form == Form::Rewrite && covers(&action.span)
 }

@@ -1,20 +1,18 @@
 //! Expressions in words. A set of cells is put as what is true of a cell in it, since such
 //! phrases join with "and", "or" and "not" as sets do.
 
-use std::cell::RefCell;
-
-use itertools::Itertools;
-
 use crate::diagnostic::one_of;
-use crate::grid::KindSet;
-use crate::model::{Expr, Model, Op, Operator, Parameter, Slot, Type, Value};
+use crate::grid::{Axis, KindSet};
+use crate::model::{
+    Cells, Condition, Dirs, Expr, Model, Node, Number, OneTile, Part, Range, Slot, Tiles, Typed,
+    Value,
+};
 
 use super::directions::directions;
 
-/// Puts the expressions of one scope into words.
+/// Puts the expressions of a model into words.
 pub struct Phrases<'m> {
     pub model: &'m Model,
-    names: RefCell<Vec<(Slot, String)>>,
 }
 
 /// The forms that a set's verbs take.
@@ -46,163 +44,175 @@ impl Verbs {
 }
 
 impl<'m> Phrases<'m> {
-    pub fn new(model: &'m Model, parameters: &[Parameter]) -> Self {
-        let answer = [(Slot::LENGTH, "length"), (Slot::COST, "cost"), (Slot::CASE, "case")];
-        let own = parameters.iter().map(|parameter| (parameter.slot, parameter.name.as_str()));
-        let names = own.chain(answer).map(|(slot, name)| (slot, name.to_owned()));
-        Self { model, names: RefCell::new(names.collect()) }
+    /// What the spec calls a local name.
+    pub fn name(&self, slot: Slot) -> Option<&'m str> {
+        Some(&*self.model.locals[slot.index()]).filter(|name| !name.is_empty())
     }
 
-    /// Names the local of a `let NAME = expr` or a `NAME in expr`. Only the source has the name.
-    pub fn bind(&self, slot: Slot, expr: &Expr) -> String {
-        let before = expr.span.source.text()[..expr.span.range().start].trim_end();
-        let before = before.strip_suffix('=').or(before.strip_suffix("in")).unwrap_or(before);
-        self.call(slot, before.split_whitespace().next_back().unwrap_or_default())
-    }
-
-    pub fn name(&self, slot: Slot) -> Option<String> {
-        self.names.borrow().iter().rfind(|name| name.0 == slot).map(|name| name.1.clone())
-    }
-
-    pub fn call(&self, slot: Slot, name: &str) -> String {
-        self.names.borrow_mut().push((slot, name.into()));
-        format!("`{name}`")
+    pub fn local(&self, slot: Slot) -> String {
+        format!("`{}`", self.name(slot).unwrap_or_default())
     }
 
     /// A condition, or its opposite.
-    pub fn claim(&self, expr: &Expr, holds: bool) -> String {
-        let (args, verbs) = (&*expr.args, Verbs { plural: false, holds });
-        let relation =
-            |link: &str| format!("{} {link} {}", self.value(&args[0]), self.value(&args[1]));
-        match &expr.op {
-            Op::Const(Value::Truth(truth)) => {
-                if *truth == holds { "always" } else { "never" }.into()
+    pub fn claim(&self, expr: &Expr<Condition>, holds: bool) -> String {
+        let verbs = Verbs { plural: false, holds };
+        let either = |yes, no| if holds { yes } else { no };
+        match expr.form() {
+            Condition::Const(truth) => if *truth == holds { "always" } else { "never" }.into(),
+            Condition::Not { condition } => self.claim(condition, !holds),
+            Condition::And { .. } | Condition::Or { .. } => {
+                joined(expr, holds, |part| self.claim(part, holds))
             }
-            Op::Pure(Operator::Not) => self.claim(&args[0], !holds),
-            Op::And | Op::Or => joined(expr, Op::And, holds, |part| self.claim(part, holds)),
-            Op::Pure(Operator::Equal) => relation(&verbs.be()),
-            Op::Pure(Operator::Less) if args[0].constant().is_some() => {
-                let link = if holds { "more than" } else { "at most" };
-                format!("{} is {link} {}", self.value(&args[1]), self.value(&args[0]))
+            Condition::Equal { left, right } => {
+                format!("{} {} {}", self.value(left), verbs.be(), self.value(right))
             }
-            Op::Pure(Operator::Less) => {
-                relation(if holds { "is less than" } else { "is at least" })
+            Condition::Less { left, right } if left.constant().is_some() => {
+                format!(
+                    "{} is {} {}",
+                    self.value(right),
+                    either("more than", "at most"),
+                    self.value(left)
+                )
             }
-            Op::Pure(Operator::KindIn(kinds)) => {
-                format!("{} {} {}", self.value(&args[0]), verbs.be(), self.kinds(*kinds))
+            Condition::Less { left, right } => {
+                format!(
+                    "{} is {} {}",
+                    self.value(left),
+                    either("less than", "at least"),
+                    self.value(right)
+                )
             }
-            Op::Is if args[0].ty == Type::Cell => {
-                format!("{} {}", self.value(&args[0]), self.predicate(&args[1], verbs))
+            Condition::KindIn { tile, kinds } => {
+                format!("{} {} {}", self.value(tile), verbs.be(), self.kinds(*kinds))
             }
-            Op::Is => format!("{} {} {}", self.value(&args[0]), verbs.be(), self.member(&args[1])),
-            Op::Some if let Some([a, b]) = compared_sets(&args[0]) => {
-                let link = if holds { "differ from" } else { "are the same as" };
-                format!("{} {link} {}", self.all_of(a), self.all_of(b))
+            Condition::Is { value, domain } => match domain.cells() {
+                Some(set) => format!("{} {}", self.value(value), self.predicate(set, verbs)),
+                None => format!("{} {} {}", self.value(value), verbs.be(), self.member(domain)),
+            },
+            Condition::Some { set } if let Some([a, b]) = compared_sets(set) => {
+                format!(
+                    "{} {} {}",
+                    self.all_of(a),
+                    either("differ from", "are the same as"),
+                    self.all_of(b)
+                )
             }
-            Op::Some if holds => format!("some cell {}", self.predicate(&args[0], Verbs::ONE)),
-            Op::Some => self.emptiness(&args[0]),
-            Op::All(slot) => {
-                let which = if holds { "every" } else { "some" };
-                let name = self.bind(*slot, &args[0]);
-                let domain = self.member(&args[0]);
-                let body = self.claim(&args[1], holds);
-                format!("for {which} {name} ({domain}), {body}")
+            Condition::Some { set } if holds => {
+                format!("some cell {}", self.predicate(set, Verbs::ONE))
             }
-            Op::Connected => format!(
-                "{} path leads from {} to {} over {} (stepping {})",
-                if holds { "a" } else { "no" },
-                self.briefly(&args[0]),
-                self.briefly(&args[1]),
-                self.briefly(&args[2]),
-                self.member(&args[3]),
-            ),
-            Op::Matches(grid) => {
-                let name = self.model.grids[*grid].name.text();
-                format!("the board {} the same as `{name}`", verbs.be())
+            Condition::Some { set } => self.emptiness(set),
+            Condition::All { slot, domain, body } => {
+                let (name, domain, body) =
+                    (self.local(*slot), self.member(domain), self.claim(body, holds));
+                format!("for {} {name} ({domain}), {body}", either("every", "some"))
             }
-            _ => format!("{} {} true", self.formula(expr), verbs.be()),
+            Condition::Connected { start, end, through, dirs } => {
+                let [start, end, through] = [start, end, through].map(|set| self.briefly(set));
+                let (path, dirs) = (either("a path", "no path"), self.member(dirs));
+                format!("{path} leads from {start} to {end} over {through} (stepping {dirs})")
+            }
+            Condition::Matches { grid } => {
+                format!(
+                    "the board {} the same as `{}`",
+                    verbs.be(),
+                    self.model.grids[*grid].name.text()
+                )
+            }
+            Condition::Local(_) | Condition::If(_) => {
+                format!("{} {} true", self.formula(expr), verbs.be())
+            }
         }
     }
 
-    fn emptiness(&self, set: &Expr) -> String {
-        match (&set.op, &*set.args) {
-            (Op::Intersection, [inner, Expr { op: Op::Complement, args: outer, .. }]) => {
-                format!("{} {}", self.each(inner), self.predicate(&outer[0], Verbs::ONE))
+    fn emptiness(&self, set: &Expr<Cells>) -> String {
+        match set.form() {
+            Cells::Intersection { left, right } if let Cells::Complement { set } = right.form() => {
+                format!("{} {}", self.each(left), self.predicate(set, Verbs::ONE))
             }
             _ => format!("no cell {}", self.predicate(set, Verbs::ONE)),
         }
     }
 
     /// Any one member of a collection.
-    pub fn member(&self, collection: &Expr) -> String {
-        match (&collection.op, &*collection.args) {
-            (Op::Single, [only]) => self.value(only),
-            (Op::Directions(dirs), _) => directions(dirs),
-            (Op::Tiles(kinds), _) => format!("a tile of {}", self.kinds(*kinds)),
-            (Op::Range, [low, high]) => {
+    pub fn member(&self, collection: &impl Node) -> String {
+        match collection.part() {
+            Part::Cells(set) => self.such("any cell", set, false),
+            Part::Dirs(dirs) if let Dirs::Single { dir } = dirs.form() => self.value(dir),
+            Part::Dirs(dirs) if let Some(dirs) = dirs.constant() => directions(dirs),
+            Part::Tiles(tiles) if let Tiles::Kinds(kinds) = tiles.form() => {
+                format!("a tile of {}", self.kinds(*kinds))
+            }
+            Part::Range(range) if let Range::Ends { low, high } = range.form() => {
                 format!("a number from {} to {}", self.value(low), self.value(high))
             }
-            _ if collection.ty == Type::Cells => self.such("any cell", collection, false),
             _ => format!("one of {}", self.formula(collection)),
         }
     }
 
-    fn all_of(&self, set: &Expr) -> String {
+    fn all_of(&self, set: &Expr<Cells>) -> String {
         self.such("the cells", set, true)
     }
 
-    pub fn each(&self, set: &Expr) -> String {
+    pub fn each(&self, set: &Expr<Cells>) -> String {
         self.such("every cell", set, false)
     }
 
     /// A cell of a set, by the names of its tiles alone if that says it all.
-    pub fn briefly(&self, set: &Expr) -> String {
-        match set.op {
-            Op::Kinds(kinds) if kinds != self.model.all_kinds() => self.kinds(kinds),
+    pub fn briefly(&self, set: &Expr<Cells>) -> String {
+        match set.kinds() {
+            Some(kinds) if kinds != self.model.all_kinds() => self.kinds(kinds),
             _ => self.member(set),
         }
     }
 
-    fn such(&self, noun: &str, set: &Expr, plural: bool) -> String {
-        match set.op {
-            Op::Single => self.value(&set.args[0]),
-            Op::Kinds(kinds) if kinds == self.model.all_kinds() => noun.into(),
+    fn such(&self, noun: &str, set: &Expr<Cells>, plural: bool) -> String {
+        match set.form() {
+            Cells::Single { cell } => self.value(cell),
+            Cells::Kinds(kinds) if *kinds == self.model.all_kinds() => noun.into(),
             _ => format!("{noun} that {}", self.predicate(set, Verbs { plural, holds: true })),
         }
     }
 
     /// What is true of a cell in the set.
-    fn predicate(&self, set: &Expr, verbs: Verbs) -> String {
-        let value = |place: usize| self.value(&set.args[place]);
-        let member = |place: usize| self.member(&set.args[place]);
-        let place = match set.op {
-            Op::Kinds(kinds) if kinds == self.model.all_kinds() => "on the board".into(),
-            Op::Kinds(kinds) => return format!("{} {}", verbs.hold(), self.kinds(kinds)),
-            Op::Holding => return format!("{} {}", verbs.hold(), value(0)),
-            Op::Complement => {
-                return self.predicate(&set.args[0], Verbs { holds: !verbs.holds, ..verbs });
+    fn predicate(&self, set: &Expr<Cells>, verbs: Verbs) -> String {
+        let place = match set.form() {
+            Cells::Kinds(kinds) if *kinds == self.model.all_kinds() => "on the board".into(),
+            Cells::Kinds(kinds) => return format!("{} {}", verbs.hold(), self.kinds(*kinds)),
+            Cells::Holding { tile } => return format!("{} {}", verbs.hold(), self.value(tile)),
+            Cells::Complement { set } => {
+                return self.predicate(set, Verbs { holds: !verbs.holds, ..verbs });
             }
-            Op::Union | Op::Intersection => {
-                let part = |part: &Expr| self.predicate(part, verbs);
-                return joined(set, Op::Intersection, verbs.holds, part);
+            Cells::Union { .. } | Cells::Intersection { .. } => {
+                return joined(set, verbs.holds, |part| self.predicate(part, verbs));
             }
-            Op::Single => value(0),
-            Op::Mark(mark) => format!("on {}", self.model.marks[mark].name.text()),
-            Op::Spread => format!("one step ({}) from {}", member(1), self.briefly(&set.args[0])),
-            Op::Row => format!("in row {}", value(0)),
-            Op::Column => format!("in column {}", value(0)),
-            Op::Ray => format!("on the line that goes {} from {}", value(1), value(0)),
-            Op::Between => format!("between {} and {}", value(0), value(1)),
-            Op::Region => {
-                format!("joined to {} by its own tile (stepping {})", value(0), member(1))
+            Cells::Single { cell } => self.value(cell),
+            Cells::Mark(mark) => format!("on {}", self.model.marks[*mark].name.text()),
+            Cells::Spread { set, dirs } => {
+                format!("one step ({}) from {}", self.member(dirs), self.briefly(set))
             }
-            Op::Reach => {
-                let seeds = self.briefly(&set.args[0]);
-                let through = self.briefly(&set.args[1]);
-                format!("reached from {seeds} over {through} (stepping {})", member(2))
+            Cells::Line { axis: Axis::Row, number } => format!("in row {}", self.value(number)),
+            Cells::Line { axis: Axis::Col, number } => format!("in column {}", self.value(number)),
+            Cells::Ray { origin, dir } => {
+                format!("on the line that goes {} from {}", self.value(dir), self.value(origin))
             }
-            Op::Body => format!("in the body at {}", value(0)),
-            _ => format!("in {}", self.formula(set)),
+            Cells::Between { from, to } => {
+                format!("between {} and {}", self.value(from), self.value(to))
+            }
+            Cells::Region { cell, dirs } => {
+                format!(
+                    "joined to {} by its own tile (stepping {})",
+                    self.value(cell),
+                    self.member(dirs)
+                )
+            }
+            Cells::Reach { seeds, through, dirs } => {
+                let (seeds, through) = (self.briefly(seeds), self.briefly(through));
+                format!("reached from {seeds} over {through} (stepping {})", self.member(dirs))
+            }
+            Cells::Body { cell } => format!("in the body at {}", self.value(cell)),
+            Cells::Local(_) | Cells::If(_) | Cells::Leaders | Cells::Landings(_) => {
+                format!("in {}", self.formula(set))
+            }
         };
         format!("{} {place}", verbs.be())
     }
@@ -213,18 +223,23 @@ impl<'m> Phrases<'m> {
     }
 
     /// An expression of any type, as a noun.
-    pub fn value(&self, expr: &Expr) -> String {
-        match (&expr.op, &*expr.args) {
-            (Op::Const(value), _) => self.constant(*value),
-            (Op::Count, [set]) => format!("the number of {}", self.such("cells", set, true)),
-            (Op::TileAt, [cell]) => format!("the tile at {}", self.value(cell)),
-            (Op::If, [condition, then, otherwise]) => {
+    pub fn value(&self, expr: &impl Node) -> String {
+        let expr = expr.part();
+        match (expr, &expr.anatomy().1[..]) {
+            _ if let Some(value) = expr.to_any().constant() => self.constant(value),
+            (_, [Part::Truth(test), then, otherwise]) => {
                 let (then, otherwise) = (self.value(then), self.value(otherwise));
-                format!("({then} if {}, or else {otherwise})", self.claim(condition, true))
+                format!("({then} if {}, or else {otherwise})", self.claim(test, true))
             }
-            _ if expr.ty == Type::Truth => format!("whether {}", self.claim(expr, true)),
-            _ if expr.ty == Type::Cells => self.all_of(expr),
-            _ => self.formula(expr),
+            (Part::Number(number), _) if let Number::Count { set } = number.form() => {
+                format!("the number of {}", self.such("cells", set, true))
+            }
+            (Part::Tile(tile), _) if let OneTile::At { cell } = tile.form() => {
+                format!("the tile at {}", self.value(cell))
+            }
+            (Part::Truth(condition), _) => format!("whether {}", self.claim(condition, true)),
+            (Part::Cells(set), _) => self.all_of(set),
+            _ => self.formula(&expr),
         }
     }
 
@@ -239,25 +254,50 @@ impl<'m> Phrases<'m> {
     }
 }
 
-/// The operands of a run of one connective, of which `conjunction` is the one that means "and".
-/// Negation exchanges "and" with "or".
-fn joined(expr: &Expr, conjunction: Op, holds: bool, part: impl Fn(&Expr) -> String) -> String {
-    let word = if (expr.op == conjunction) == holds { " and " } else { " or " };
-    let is_compound = |operand: &Expr| {
-        let inner = if operand.args.len() == 1 { &operand.args[0] } else { operand };
-        let is_negation = matches!(operand.op, Op::Complement | Op::Pure(Operator::Not));
-        let op = if is_negation { &inner.op } else { &operand.op };
-        matches!(op, Op::And | Op::Or | Op::All(_) | Op::Union | Op::Intersection)
-    };
-    let bracketed =
-        |operand| if is_compound(operand) { format!("({})", part(operand)) } else { part(operand) };
-    expr.operands(&expr.op).into_iter().map(bracketed).join(word)
+/// The operands of a run of one connective. Negation exchanges "and" with "or".
+fn joined<F: Typed>(expr: &Expr<F>, holds: bool, words: impl Fn(&Expr<F>) -> String) -> String {
+    let is_conjunction = is_conjunction(expr.part());
+    let (mut pending, mut operands) = (vec![expr.part()], Vec::new());
+    while let Some(part) = pending.pop() {
+        if self::is_conjunction(part) == is_conjunction {
+            pending.extend(part.anatomy().1.into_iter().rev());
+        } else if let Some(operand) = F::of(part) {
+            operands.push(if is_compound(part) {
+                format!("({})", words(operand))
+            } else {
+                words(operand)
+            });
+        }
+    }
+    operands.join(if is_conjunction == Some(holds) { " and " } else { " or " })
+}
+
+/// Whether it means "and" or "or", if it means one of them.
+fn is_conjunction(part: Part) -> Option<bool> {
+    match part {
+        Part::Truth(it) if let Condition::And { .. } = it.form() => Some(true),
+        Part::Truth(it) if let Condition::Or { .. } = it.form() => Some(false),
+        Part::Cells(it) if let Cells::Intersection { .. } = it.form() => Some(true),
+        Part::Cells(it) if let Cells::Union { .. } = it.form() => Some(false),
+        _ => None,
+    }
+}
+
+fn is_compound(part: Part) -> bool {
+    match part {
+        Part::Truth(it) if let Condition::Not { condition } = it.form() => {
+            is_compound(condition.part())
+        }
+        Part::Cells(it) if let Cells::Complement { set } = it.form() => is_compound(set.part()),
+        Part::Truth(it) if let Condition::All { .. } = it.form() => true,
+        _ => is_conjunction(part).is_some(),
+    }
 }
 
 /// The two sides of an `==` between sets, which was lowered to the cells in only one of them.
-fn compared_sets(differences: &Expr) -> Option<[&Expr; 2]> {
-    let (Op::Union, [first, second]) = (&differences.op, &*differences.args) else { return None };
-    let (Op::Intersection, [a, not_b]) = (&first.op, &*first.args) else { return None };
-    let (Op::Intersection, [b, not_a]) = (&second.op, &*second.args) else { return None };
+fn compared_sets(differences: &Expr<Cells>) -> Option<[&Expr<Cells>; 2]> {
+    let Cells::Union { left: first, right: second } = differences.form() else { return None };
+    let Cells::Intersection { left: a, right: not_b } = first.form() else { return None };
+    let Cells::Intersection { left: b, right: not_a } = second.form() else { return None };
     (a.span == not_a.span && b.span == not_b.span).then_some([a, b])
 }

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::engine::Puzzle;
 use crate::grid::Kind;
-use crate::model::{Members, Model, Op};
+use crate::model::{Members, Model};
 
 use super::outline::Outline;
 use super::phrase::Phrases;
@@ -14,7 +14,7 @@ use super::{formats, moves};
 /// The rules of a puzzle's spec. The puzzle itself only lends its input values to the pictures.
 pub fn rules(puzzle: &Puzzle) -> String {
     let (model, mut page) = (&*puzzle.model, Outline::default());
-    let words = Phrases::new(model, &[]);
+    let words = Phrases { model };
     page.say(model.title.as_deref().unwrap_or(model.sources[0].name()));
     if let [_, bases @ ..] = model.sources.as_slice()
         && !bases.is_empty()
@@ -101,7 +101,9 @@ fn meaning(model: &Model, kind: Kind) -> String {
 
 fn winning(words: &Phrases) -> Outline {
     let (model, mut outline) = (words.model, Outline::default());
-    for goal in model.goals.iter().flat_map(|goal| goal.operands(&Op::And)) {
+    for goal in model.goals.iter().flat_map(|goal| {
+        Some(goal.conjuncts()).filter(|parts| !parts.is_empty()).unwrap_or(vec![goal])
+    }) {
         outline.say(format!("When the plan ends, {}.", words.claim(goal, true)));
     }
     for never in &model.nevers {

@@ -6,10 +6,12 @@ use itertools::Itertools;
 
 use crate::check::example;
 use crate::diagnostic::Source;
-use crate::engine::{Game, Puzzle};
+use crate::engine::{Evaluator, Game, Puzzle};
 use crate::format;
 use crate::grid::{Cell, Tile};
-use crate::model::{Cases, Datum, Expr, GridStyle, Model, Op, Step, Value};
+use crate::model::{
+    Cases, Datum, Domain, Expr, GridStyle, Model, Node, Number, Range, Read, Step, Value,
+};
 
 /// Every number of a made-up input, and the side of its board if the spec gives no size.
 const NUMBER: i64 = 4;
@@ -63,9 +65,9 @@ impl Forger {
         Some(self.text)
     }
 
-    fn number(&self, expr: &Expr) -> Option<i64> {
+    fn number(&self, expr: &Expr<Number>) -> Option<i64> {
         let is_known = !expr.reads_position()
-            && !expr.mentions(&|op| matches!(op, Op::Local(_) | Op::Mark(_)));
+            && !expr.reads(&|read| matches!(read, Read::Local(_) | Read::Mark(_)));
         is_known.then(|| Game::new(&self.values).scope().number(expr).ok())?
     }
 
@@ -91,9 +93,8 @@ impl Forger {
                 self.repeat(self.number(count)?, body)?;
             }
             Step::Cases { body, .. } => self.steps(body)?,
-            Step::For { domain, body, .. }
-                if let [low, high] = &*domain.args
-                    && domain.op == Op::Range =>
+            Step::For { domain: Domain::Range(range), body, .. }
+                if let Range::Ends { low, high } = range.form() =>
             {
                 self.repeat(self.number(high)?.checked_sub(self.number(low)? - 1)?, body)?;
             }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::diagnostic::Result;
 use crate::engine::{Game, Move, Puzzle};
 use crate::grid::{Cell, CellSet, Dir};
-use crate::model::{Action, ActionId, Form, Op, Type, Value, Verb};
+use crate::model::{Action, ActionId, Form, Type, Value, Verb};
 use crate::view::figure::Figure;
 use crate::view::move_summary::named_cells;
 
@@ -86,7 +86,9 @@ pub fn possible_starts(game: &mut Game) -> Result<CellSet> {
     let mut starts = CellSet::empty(area);
     for action in &game.puzzle.model.actions {
         match first_cell(action) {
-            Some(0) => starts = starts.union(&game.scope().cell_set(&action.parameters[0].domain)?),
+            Some(0) if let Some(set) = action.parameters[0].domain.cells() => {
+                starts = starts.union(&game.scope().cell_set(set)?)
+            }
             // Its domain may depend on the parameters before it.
             Some(_) => return Ok(CellSet::full(area)),
             None => {}
@@ -132,10 +134,10 @@ fn first_cell(action: &Action) -> Option<usize> {
 /// Whether a start and a direction settle where a move ends. A slide may stop anywhere.
 fn goes_by_direction(action: &Action) -> bool {
     let count = |ty| action.parameters.iter().filter(|parameter| parameter.ty == ty).count();
-    let may_stop = |op: &Op| matches!(op, Op::Landings(Verb::Slide | Verb::Hop));
+
     match action.form {
         Form::General => count(Type::Dir) == 1 && count(Type::Cell) <= 1,
-        _ => !action.parameters.iter().any(|parameter| parameter.domain.mentions(&may_stop)),
+        _ => !action.landings().is_some_and(|it| matches!(it.verb, Verb::Slide | Verb::Hop)),
     }
 }
 

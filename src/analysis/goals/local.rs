@@ -3,7 +3,7 @@
 use crate::analysis::trace::{Halt, Tracer};
 use crate::analysis::{Compiled, Region, SymbolSet, Touch};
 use crate::grid::{Cell, Dir};
-use crate::model::{Expr, Slot};
+use crate::model::{Condition, Domain, Expr, Slot};
 
 use super::sum::Sum;
 use super::{Builder, UNBOUNDED};
@@ -17,15 +17,15 @@ struct Breaches {
 
 impl Builder<'_> {
     /// A condition on a few named cells.
-    pub(super) fn named_cells(&mut self, condition: &Expr, wanted: bool) -> Option<()> {
+    pub(super) fn named_cells(&mut self, condition: &Expr<Condition>, wanted: bool) -> Option<()> {
         self.breaches(None, condition, wanted).map(|breaches| self.forbid(&breaches.region))
     }
 
     /// That `body` holds of every cell of a domain, or with `wanted` false that it fails of some.
     pub(super) fn each_cell(
         &mut self,
-        each: (Slot, &Expr),
-        body: &Expr,
+        each: (Slot, &Domain),
+        body: &Expr<Condition>,
         wanted: bool,
     ) -> Option<()> {
         let Breaches { region, is_cell_by_cell } = self.breaches(Some(each), body, true)?;
@@ -37,20 +37,26 @@ impl Builder<'_> {
         Some(())
     }
 
-    fn breaches(&self, each: Option<(Slot, &Expr)>, body: &Expr, wanted: bool) -> Option<Breaches> {
+    fn breaches(
+        &self,
+        each: Option<(Slot, &Domain)>,
+        body: &Expr<Condition>,
+        wanted: bool,
+    ) -> Option<Breaches> {
         self.has_steps_left().then_some(())?;
         let Compiled { puzzle, alphabet, meter, .. } = self.compiled;
         let mut tracer = Tracer::new(puzzle, alphabet, meter);
+        self.bound.iter().for_each(|&(slot, value)| tracer.assume_value(slot, value));
         let breaches = self.trace(&mut tracer, each, body, wanted);
         self.steps.update(|steps| steps + tracer.steps() as u64);
         breaches
     }
 
-    fn trace<'e>(
+    fn trace(
         &self,
-        tracer: &mut Tracer<'e>,
-        each: Option<(Slot, &'e Expr)>,
-        body: &'e Expr,
+        tracer: &mut Tracer,
+        each: Option<(Slot, &Domain)>,
+        body: &Expr<Condition>,
         wanted: bool,
     ) -> Option<Breaches> {
         let geometry = self.compiled.geometry;

@@ -1,8 +1,9 @@
 //! Forbidden connections, whether they are worded with `connected` or with `reach`.
 
 use crate::analysis::{Region, Separation};
+use crate::engine::Evaluator;
 use crate::grid::{CellSet, Dir};
-use crate::model::{Expr, Op};
+use crate::model::{Cells, Dirs, Expr, Node, Part};
 
 use super::Builder;
 
@@ -10,7 +11,8 @@ impl Builder<'_> {
     /// That no path leads from `start` to `end`.
     pub(super) fn separation(
         &self,
-        [start, end, through, steps]: [&Expr; 4],
+        [start, end, through]: [&Expr<Cells>; 3],
+        steps: &Expr<Dirs>,
     ) -> Option<Separation> {
         Some(Separation {
             start: self.kept_region(start)?,
@@ -22,28 +24,32 @@ impl Builder<'_> {
 
     /// That some cell is in all these sets, or that none is, if one of them is a `reach` and that
     /// comes to a separation.
-    pub(super) fn unreached(&self, mut sets: Vec<&Expr>, is_some: bool) -> Option<Separation> {
+    pub(super) fn unreached(
+        &self,
+        mut sets: Vec<&Expr<Cells>>,
+        is_some: bool,
+    ) -> Option<Separation> {
         let flood = sets.remove(sets.iter().position(|set| has_reach(set))?);
         let [end] = sets[..] else { return None };
         if !is_some {
             return self.reaching(flood, end);
         }
         // For a single cell, lying outside is the same as not lying inside.
-        let is_single = self.fixed(end, |scope| scope.count(end))? == 1;
-        (flood.op == Op::Complement && is_single).then(|| self.reaching(&flood.args[0], end))?
+        let Cells::Complement { set: flood } = flood.form() else { return None };
+        (self.fixed(end, |scope| scope.count(end))? == 1).then(|| self.reaching(flood, end))?
     }
 
     /// That `flood` has no cell of `end`.
-    fn reaching(&self, flood: &Expr, end: &Expr) -> Option<Separation> {
-        let (flood, end, last_step) = match (&*flood.args, &*end.args) {
-            ([inner, step], _) if flood.op == Op::Spread => (inner, end, Some(self.dirs(step)?)),
-            (_, [inner, step]) if end.op == Op::Spread => {
-                (flood, inner, Some(self.dirs(step)?.into_iter().rev().map(|dir| -dir).collect()))
-            }
-            _ => (flood, end, None),
+    fn reaching(&self, flood: &Expr<Cells>, end: &Expr<Cells>) -> Option<Separation> {
+        let (flood, end, last_step) = if let Cells::Spread { set, dirs } = flood.form() {
+            (set, end, Some(self.dirs(dirs)?))
+        } else if let Cells::Spread { set, dirs } = end.form() {
+            (flood, set, Some(self.dirs(dirs)?.into_iter().rev().map(|dir| -dir).collect()))
+        } else {
+            (flood, end, None)
         };
-        let (Op::Reach, [start, through, steps]) = (&flood.op, &*flood.args) else { return None };
-        let paths = self.separation([start, end, through, steps])?;
+        let Cells::Reach { seeds, through, dirs } = flood.form() else { return None };
+        let paths = self.separation([seeds, end, through], dirs)?;
         let Some(last_step) = last_step else {
             let crossable = paths.through.clone().joined(&paths.start, CellSet::union);
             return Some(Separation {
@@ -57,11 +63,12 @@ impl Builder<'_> {
             .then_some(paths)
     }
 
-    fn dirs(&self, steps: &Expr) -> Option<Vec<Dir>> {
+    fn dirs(&self, steps: &Expr<Dirs>) -> Option<Vec<Dir>> {
         Some(self.fixed(steps, |scope| scope.dirs(steps))?.into_vec())
     }
 }
 
-pub fn has_reach(set: &Expr) -> bool {
-    set.mentions(&|op| *op == Op::Reach)
+pub fn has_reach(set: &Expr<Cells>) -> bool {
+    set.part()
+        .any(&|part| matches!(part, Part::Cells(it) if matches!(it.form(), Cells::Reach { .. })))
 }

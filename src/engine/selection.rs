@@ -6,13 +6,13 @@ use crate::grid::CellSet;
 /// The value of a set, by cell number. A few cells are listed, so that a move costs what it
 /// touches and not the board's area.
 #[derive(Clone, Debug)]
-pub enum Cells {
+pub enum Selection {
     /// Rising.
     Few(SmallVec<[usize; 8]>),
     Many(CellSet),
 }
 
-impl Cells {
+impl Selection {
     pub fn contains(&self, index: usize) -> bool {
         match self {
             Self::Few(list) => list.binary_search(&index).is_ok(),
@@ -58,7 +58,7 @@ impl Cells {
     }
 }
 
-impl FromIterator<usize> for Cells {
+impl FromIterator<usize> for Selection {
     fn from_iter<I: IntoIterator<Item = usize>>(indices: I) -> Self {
         let mut list: SmallVec<_> = indices.into_iter().collect();
         if list.len() > 1 {

@@ -6,7 +6,7 @@ use super::{Symbol, SymbolSet};
 
 /// What a position must satisfy: all of these parts.
 #[derive(Clone, Debug)]
-pub struct Condition {
+pub struct Requirement {
     /// No cell is in this.
     pub forbidden: Region,
     pub tallies: Vec<Tally>,
@@ -36,7 +36,7 @@ pub struct Separation {
     pub dirs: Vec<Dir>,
 }
 
-impl Condition {
+impl Requirement {
     /// The condition that always holds.
     pub fn new(symbols: usize, area: usize) -> Self {
         let forbidden = Region::new(symbols, |_| CellSet::empty(area));

@@ -1,5 +1,6 @@
 use crate::analysis::{Compiled, Region};
-use crate::model::{Expr, Op, Operator};
+use crate::engine::Evaluator;
+use crate::model::{Arithmetic, Cells, Expr, Number};
 
 use super::Builder;
 
@@ -40,11 +41,11 @@ impl Sum {
 }
 
 impl Builder<'_> {
-    pub(super) fn difference(&self, a: &Expr, b: &Expr) -> Option<Sum> {
+    pub(super) fn difference(&self, a: &Expr<Number>, b: &Expr<Number>) -> Option<Sum> {
         self.sum(a)?.plus(self.sum(b)?.times(-1)?)
     }
 
-    pub(super) fn size(&self, set: &Expr) -> Option<Sum> {
+    pub(super) fn size(&self, set: &Expr<Cells>) -> Option<Sum> {
         let region = self.kept_region(set)?;
         if self.is_constant(&region) {
             Sum::constant(region.size(&self.compiled.start) as i64)
@@ -53,20 +54,24 @@ impl Builder<'_> {
         }
     }
 
-    fn sum(&self, expr: &Expr) -> Option<Sum> {
-        match (&expr.op, &*expr.args) {
-            (Op::Count, [set]) if let Some(size) = self.size(set) => Some(size),
-            _ if let Some(number) = self.fixed(expr, |scope| scope.number(expr)) => {
-                Sum::constant(number)
+    fn sum(&self, expr: &Expr<Number>) -> Option<Sum> {
+        if let Number::Count { set } = expr.form()
+            && let Some(size) = self.size(set)
+        {
+            return Some(size);
+        }
+        if let Some(number) = self.fixed(expr, |scope| scope.number(expr)) {
+            return Sum::constant(number);
+        }
+        let Number::Binary { operator, left, right } = expr.form() else { return None };
+        match (operator, self.sum(left)?, self.sum(right)?) {
+            (Arithmetic::Add, a, b) => a.plus(b),
+            (Arithmetic::Subtract, a, b) => a.plus(b.times(-1)?),
+            (Arithmetic::Multiply, factor, sum) | (Arithmetic::Multiply, sum, factor)
+                if factor.terms.is_empty() =>
+            {
+                sum.times(factor.constant)
             }
-            (Op::Pure(Operator::Add), [a, b]) => self.sum(a)?.plus(self.sum(b)?),
-            (Op::Pure(Operator::Subtract), [a, b]) => self.difference(a, b),
-            (Op::Pure(Operator::Multiply), [a, b]) => match (self.sum(a)?, self.sum(b)?) {
-                (factor, sum) | (sum, factor) if factor.terms.is_empty() => {
-                    sum.times(factor.constant)
-                }
-                _ => None,
-            },
             _ => None,
         }
     }

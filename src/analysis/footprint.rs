@@ -1,0 +1,193 @@
+//! All that effects may change, however they go.
+
+use std::collections::BTreeSet;
+
+use crate::engine::Puzzle;
+use crate::grid::KindSet;
+use crate::model::{Action, Carry, Effect, Model, Node, Part, Read};
+
+use super::Inference;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Footprint {
+    /// The kinds that a cell may lose, and those that it may gain.
+    pub removed: KindSet,
+    pub written: KindSet,
+    pub vars: BTreeSet<usize>,
+    /// Whether a rigid body may lose some of its cells and not all.
+    pub breaks_bodies: bool,
+}
+
+/// Follows one action's effects.
+struct Survey<'a> {
+    action: &'a Action,
+    footprint: Footprint,
+    /// All that the action writes, which a loop may have done before any of its turns.
+    written: KindSet,
+}
+
+impl Footprint {
+    /// Of every action, where the board holds only the kinds that `inference` allows.
+    pub fn of_rules(inference: &Inference) -> Self {
+        let actions = inference.model.actions.iter();
+        actions
+            .fold(Self::default(), |all, action| all.union(Self::of_effects(inference, action, 0)))
+    }
+
+    /// Of every action on any board.
+    pub fn of_model(model: &Model) -> Self {
+        Self::of_rules(&Inference::new(model, model.all_kinds()))
+    }
+
+    /// Of every action on this puzzle, with the kinds that its board can come to hold.
+    pub fn of_puzzle(puzzle: &Puzzle) -> (Self, Inference<'_>) {
+        let (model, board) = (&puzzle.model, &puzzle.start.board);
+        let mut present =
+            model.all_kinds().iter().filter(|&it| board.count(KindSet::of(it)) > 0).collect();
+        loop {
+            let inference = Inference::new(model, present);
+            let footprint = Self::of_rules(&inference);
+            if std::mem::replace(&mut present, inference.present | footprint.written) == present {
+                return (footprint, inference);
+            }
+        }
+    }
+
+    /// Of an action's effects from this one on.
+    pub fn of_effects(inference: &Inference, action: &Action, first: usize) -> Self {
+        let mut survey = Survey { action, footprint: Self::default(), written: KindSet::default() };
+        let is_void =
+            |domain: Part| matches!(domain, Part::Cells(_)) && inference.kinds(domain).is_empty();
+        if action.parameters.iter().any(|parameter| is_void(parameter.domain.part())) {
+            return survey.footprint;
+        }
+        loop {
+            let (mut inference, written) = (inference.within(action), survey.written);
+            survey.block(&action.effects[..first], &mut inference);
+            survey.footprint = Self::default();
+            survey.block(&action.effects[first..], &mut inference);
+            if survey.written == written {
+                return survey.footprint;
+            }
+        }
+    }
+
+    /// The kinds that a cell may gain or lose.
+    pub fn kinds(&self) -> KindSet {
+        self.removed | self.written
+    }
+
+    /// Whether the effects can change something that an expression reads.
+    pub fn affects(&self, read: Read) -> bool {
+        match read {
+            Read::Var(var) => self.vars.contains(&var),
+            Read::Kinds(kinds) => {
+                !(self.kinds() & kinds).is_empty() && !self.kinds().without(kinds).is_empty()
+            }
+            other => other.is_position() && !self.kinds().is_empty(),
+        }
+    }
+
+    fn union(mut self, other: Self) -> Self {
+        (self.removed, self.written) = (self.removed | other.removed, self.written | other.written);
+        self.vars.extend(other.vars);
+        self.breaks_bodies |= other.breaks_bodies;
+        self
+    }
+}
+
+impl Survey<'_> {
+    fn block(&mut self, effects: &[Effect], inference: &mut Inference) {
+        effects.iter().for_each(|effect| self.effect(effect, inference));
+    }
+
+    fn effect(&mut self, effect: &Effect, inference: &mut Inference) {
+        let kinds = |part: Part| inference.kinds(part);
+        match effect {
+            Effect::Becomes { cells, tile } => {
+                self.write(kinds(cells.part()), kinds(tile.part()), inference)
+            }
+            Effect::Cycles { cells, tiles } => {
+                let cycle =
+                    tiles.iter().fold(KindSet::default(), |all, tile| all | kinds(tile.part()));
+                self.write(cycle & kinds(cells.part()), cycle, inference);
+            }
+            Effect::Swap(a, b) => {
+                let both = kinds(a.part()) | kinds(b.part());
+                self.write(both, both, inference);
+            }
+            Effect::Move(carry) => self.carry(carry, inference),
+            Effect::Restore { .. } => {
+                self.write(inference.present, inference.model.all_kinds(), inference)
+            }
+            Effect::Assign { var, .. } => self.footprint.vars.extend([*var]),
+            Effect::Let { slot, value } => inference.learn_copy(*slot, value.part()),
+            Effect::Require(condition) => inference.assume(condition),
+            Effect::If { condition, then, otherwise } => {
+                inference.scoped(|inference| {
+                    inference.assume(condition);
+                    self.block(then, inference);
+                });
+                inference.scoped(|inference| self.block(otherwise, inference));
+            }
+            Effect::For { slot, domain, body } => {
+                // A loop over one cell has no earlier turn.
+                let is_single =
+                    domain.cells().is_some_and(|set| set.factors()[0].single().is_some());
+                if domain.cells().is_none_or(|set| !kinds(set.part()).is_empty()) {
+                    inference.scoped(|inference| {
+                        inference.learn_member(*slot, domain.part());
+                        inference.overwrite(if is_single {
+                            KindSet::default()
+                        } else {
+                            self.written
+                        });
+                        self.block(body, inference);
+                    });
+                }
+            }
+            Effect::Pass(pass) if kinds(pass.starts.part()).is_empty() => {}
+            Effect::Pass(pass) => inference.scoped(|inference| {
+                inference.overwrite(self.written);
+                inference.learn_member(pass.pattern.from, pass.starts.part());
+                self.block(&pass.body, inference);
+            }),
+            Effect::Repeat { body, .. } | Effect::OnCapture { body, .. } => {
+                inference.scoped(|inference| {
+                    inference.overwrite(self.written);
+                    self.block(body, inference);
+                })
+            }
+        }
+    }
+
+    fn carry(&mut self, carry: &Carry, inference: &mut Inference) {
+        let [moved, leaving] =
+            [carry.from.part(), carry.leaving.part()].map(|it| inference.kinds(it));
+        let is_own = matches!(self.action.effects.first(), Some(Effect::Move(first)) if std::ptr::eq(first, carry));
+        let under = match self.action.landings() {
+            Some(landings) if is_own => inference.kinds(landings.onto.part()),
+            // The rest of a body may land on anything.
+            _ if !(moved & inference.model.rigid_kinds()).is_empty() => inference.present,
+            _ => inference.kinds(carry.to.part()),
+        };
+        self.footprint.removed = self.footprint.removed | moved;
+        self.note(under, moved | leaving, inference);
+    }
+
+    /// Cells that hold `removed`, if there can be any, come to hold `written`.
+    fn write(&mut self, removed: KindSet, written: KindSet, inference: &mut Inference) {
+        if !removed.is_empty() {
+            self.note(removed, written, inference);
+        }
+    }
+
+    fn note(&mut self, removed: KindSet, written: KindSet, inference: &mut Inference) {
+        let footprint = &mut self.footprint;
+        (footprint.removed, footprint.written) =
+            (footprint.removed | removed, footprint.written | written);
+        footprint.breaks_bodies |= !(removed & inference.model.rigid_kinds()).is_empty();
+        self.written = self.written | written;
+        inference.overwrite(written);
+    }
+}

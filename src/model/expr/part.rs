@@ -1,0 +1,181 @@
+//! Expressions of any type, for what goes through all of them alike.
+
+use crate::diagnostic::{Diagnostic, Span};
+use crate::grid::{KindSet, Tile};
+use crate::model::{Slot, Type};
+
+use super::anatomy::Parts;
+use super::*;
+
+/// Ties each enum of forms to its type and its variant of `Part`.
+macro_rules! types {
+    ($($ty:ident: $forms:ident),*) => {
+        /// An expression of any type.
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub enum Part<'e> {
+            $($ty(&'e Expr<$forms>)),*
+        }
+
+        $(impl Typed for $forms {
+            const TYPE: Type = Type::$ty;
+
+            fn local(slot: Slot) -> Self {
+                Self::Local(slot)
+            }
+
+            fn choice(choice: Choice<Self>) -> Self {
+                Self::If(choice)
+            }
+
+            fn part(expr: &Expr<Self>) -> Part<'_> {
+                Part::$ty(expr)
+            }
+
+            fn of(part: Part<'_>) -> Option<&Expr<Self>> {
+                if let Part::$ty(expr) = part { Some(expr) } else { None }
+            }
+        })*
+
+        impl<'e> Part<'e> {
+            pub fn span(self) -> &'e Span {
+                match self { $(Self::$ty(expr) => &expr.span),* }
+            }
+
+            pub fn measure(self) -> Measure {
+                match self { $(Self::$ty(expr) => expr.measure),* }
+            }
+
+            #[inline]
+            pub fn ty(self) -> Type {
+                match self { $(Self::$ty(expr) => if expr.measure.is_broken { Type::Unknown } else { Type::$ty }),* }
+            }
+
+            /// What it reads by itself, and its parts.
+            pub fn anatomy(self) -> (Option<Read>, Parts<'e>) {
+                match self {
+                    _ if self.measure().is_broken => (None, Parts::new()),
+                    $(Self::$ty(expr) => expr.form().anatomy()),*
+                }
+            }
+
+            /// The error that this form meets whenever it is evaluated.
+            pub fn fault(self) -> Option<Diagnostic> {
+                let fault = match self { $(Self::$ty(expr) => expr.form().folded()?.err()?),* };
+                Some(fault.at(self.span()))
+            }
+
+            /// Whether some of its parts may go unevaluated. The first never does.
+            pub fn is_conditional(self) -> bool {
+                use Condition::{All, And, Or};
+                match self {
+                    Self::Truth(it) if matches!(it.form(), And { .. } | Or { .. } | All { .. }) => true,
+                    $(Self::$ty(expr) => matches!(expr.form(), $forms::If(_))),*
+                }
+            }
+
+            pub fn to_any(self) -> Any {
+                match self { $(Self::$ty(expr) => expr.clone().into()),* }
+            }
+        }
+
+        impl Any {
+            /// Of the type `Unknown`, it is broken.
+            pub fn local(slot: Slot, ty: Type, span: &Span) -> Self {
+                match ty {
+                    $(Type::$ty => Expr::new($forms::Local(slot), span).into(),)*
+                    Type::Unknown => Self::unknown(span),
+                }
+            }
+
+            /// Unless both branches have one type, it is broken.
+            pub fn choice(test: Expr<Condition>, then: Self, otherwise: Self, span: &Span) -> Self {
+                match (then.part(), otherwise.part()) {
+                    $((Part::$ty(then), Part::$ty(otherwise)) => {
+                        let (then, otherwise) = (then.clone(), otherwise.clone());
+                        Expr::choice(Choice { test, then, otherwise }, span).into()
+                    })*
+                    _ => Self::unknown(span),
+                }
+            }
+
+            pub fn at(self, span: &Span) -> Self {
+                match self.part() { $(Part::$ty(expr) => expr.clone().at(span).into()),* }
+            }
+        }
+    };
+}
+
+types!(
+    Number: Number, Truth: Condition, Cell: OneCell, Dir: OneDir, Tile: OneTile,
+    Cells: Cells, Dirs: Dirs, Tiles: Tiles, Range: Range
+);
+
+impl<'e> Part<'e> {
+    /// Visits it and all that is in it.
+    pub fn visit(self, visit: &mut impl FnMut(Self)) {
+        visit(self);
+        self.anatomy().1.into_iter().for_each(|part| part.visit(visit));
+    }
+
+    /// The kinds that this form names by itself.
+    pub fn named_kinds(self) -> KindSet {
+        match (self, self.anatomy().0) {
+            (_, Some(Read::Kinds(kinds) | Read::Members(kinds))) => kinds,
+            (Self::Truth(test), _) if let Condition::KindIn { kinds, .. } = test.form() => *kinds,
+            (Self::Tile(tile), _) => tile.constant().map(Tile::kind).into_iter().collect(),
+            _ => KindSet::default(),
+        }
+    }
+
+    /// Whether it or anything in it passes `test`.
+    pub fn any(self, test: &impl Fn(Self) -> bool) -> bool {
+        test(self) || self.anatomy().1.into_iter().any(|part| part.any(test))
+    }
+}
+
+/// An expression, typed or not.
+pub trait Node {
+    fn part(&self) -> Part<'_>;
+
+    fn span(&self) -> &Span {
+        self.part().span()
+    }
+
+    #[inline]
+    fn ty(&self) -> Type {
+        self.part().ty()
+    }
+
+    /// Whether anything that it reads passes `test`.
+    fn reads(&self, test: &impl Fn(Read) -> bool) -> bool {
+        let (read, parts) = self.part().anatomy();
+        read.is_some_and(test) || parts.iter().any(|part| part.reads(test))
+    }
+
+    /// Whether a move can change its value.
+    fn reads_position(&self) -> bool {
+        self.reads(&Read::is_position)
+    }
+
+    /// Whether it reads this local name.
+    fn uses(&self, slot: Slot) -> bool {
+        self.reads(&|read| read == Read::Local(slot))
+    }
+
+    /// The local name, if it is just that.
+    fn as_local(&self) -> Option<Slot> {
+        if let Some(Read::Local(slot)) = self.part().anatomy().0 { Some(slot) } else { None }
+    }
+}
+
+impl Node for Part<'_> {
+    fn part(&self) -> Part<'_> {
+        *self
+    }
+}
+
+impl<F: Typed> Node for Expr<F> {
+    fn part(&self) -> Part<'_> {
+        F::part(self)
+    }
+}

@@ -1,0 +1,210 @@
+//! The forms that have a single value.
+
+use crate::grid::{Axis, Dir, Kind, KindSet, Tile};
+use crate::model::{Arithmetic, Slot};
+
+use super::{Cells, Choice, Dirs, Domain, Expr, Scalar};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Number {
+    Const(i64),
+    Local(Slot),
+    If(Choice<Self>),
+    Input(usize),
+    Var(usize),
+    /// `rows` or `cols`.
+    Side(Axis),
+    Binary {
+        operator: Arithmetic,
+        left: Expr<Self>,
+        right: Expr<Self>,
+    },
+    Negate {
+        number: Expr<Self>,
+    },
+    Abs {
+        number: Expr<Self>,
+    },
+    /// `cell.row` or `cell.col`.
+    Coordinate {
+        axis: Axis,
+        cell: Expr<OneCell>,
+    },
+    /// `dir.row` or `dir.col`.
+    Component {
+        axis: Axis,
+        dir: Expr<OneDir>,
+    },
+    ValueOf {
+        tile: Expr<OneTile>,
+    },
+    Count {
+        set: Expr<Cells>,
+    },
+    /// `set.height` or `set.width`.
+    Extent {
+        axis: Axis,
+        set: Expr<Cells>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Condition {
+    Const(bool),
+    Local(Slot),
+    If(Choice<Self>),
+    Not {
+        condition: Expr<Self>,
+    },
+    And {
+        left: Expr<Self>,
+        right: Expr<Self>,
+    },
+    Or {
+        left: Expr<Self>,
+        right: Expr<Self>,
+    },
+    Less {
+        left: Expr<Number>,
+        right: Expr<Number>,
+    },
+    /// Both sides have one type.
+    Equal {
+        left: Scalar,
+        right: Scalar,
+    },
+    KindIn {
+        tile: Expr<OneTile>,
+        kinds: KindSet,
+    },
+    /// The value has the type of the domain's members.
+    Is {
+        value: Scalar,
+        domain: Domain,
+    },
+    Some {
+        set: Expr<Cells>,
+    },
+    All {
+        slot: Slot,
+        domain: Domain,
+        body: Expr<Self>,
+    },
+    Connected {
+        start: Expr<Cells>,
+        end: Expr<Cells>,
+        through: Expr<Cells>,
+        dirs: Expr<Dirs>,
+    },
+    Matches {
+        grid: usize,
+    },
+}
+
+/// No cell is constant, since only a board says where one wraps to.
+#[derive(Clone, Debug, PartialEq)]
+pub enum OneCell {
+    Local(Slot),
+    If(Choice<Self>),
+    Input(usize),
+    At { row: Expr<Number>, col: Expr<Number> },
+    Shift { cell: Expr<Self>, dir: Expr<OneDir> },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum OneDir {
+    Const(Dir),
+    Local(Slot),
+    If(Choice<Self>),
+    Step {
+        rows: Expr<Number>,
+        cols: Expr<Number>,
+    },
+    /// `to - from`.
+    Difference {
+        to: Expr<OneCell>,
+        from: Expr<OneCell>,
+    },
+    Sum {
+        left: Expr<Self>,
+        right: Expr<Self>,
+    },
+    Negate {
+        dir: Expr<Self>,
+    },
+    /// Multiplies or divides.
+    Scale {
+        dir: Expr<Self>,
+        operator: Arithmetic,
+        by: Expr<Number>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum OneTile {
+    Const(Tile),
+    Local(Slot),
+    If(Choice<Self>),
+    At { cell: Expr<OneCell> },
+    Member { kind: Kind, value: Expr<Number> },
+}
+
+impl Expr<Number> {
+    pub fn constant(&self) -> Option<i64> {
+        if let Number::Const(number) = *self.form() { Some(number) } else { None }
+    }
+}
+
+impl Expr<OneDir> {
+    pub fn constant(&self) -> Option<Dir> {
+        if let OneDir::Const(dir) = *self.form() { Some(dir) } else { None }
+    }
+}
+
+impl Expr<OneTile> {
+    pub fn constant(&self) -> Option<Tile> {
+        if let OneTile::Const(tile) = *self.form() { Some(tile) } else { None }
+    }
+}
+
+impl Expr<Condition> {
+    pub fn constant(&self) -> Option<bool> {
+        if let Condition::Const(holds) = *self.form() { Some(holds) } else { None }
+    }
+
+    pub fn negated(self) -> Self {
+        let span = self.span.clone();
+        match self.form() {
+            Condition::Not { condition } => condition.clone().at(&span),
+            _ => Self::new(Condition::Not { condition: self }, &span),
+        }
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        let span = self.span.to(&other.span);
+        match (self.constant(), other.constant()) {
+            (Some(true), _) => other,
+            (_, Some(true)) => self,
+            _ => Self::new(Condition::And { left: self, right: other }, &span),
+        }
+    }
+
+    /// The conditions that must all hold for this one to.
+    pub fn conjuncts(&self) -> Vec<&Self> {
+        match self.form() {
+            Condition::And { left, right } => [left.conjuncts(), right.conjuncts()].concat(),
+            Condition::Const(true) => Vec::new(),
+            _ => vec![self],
+        }
+    }
+
+    /// The cell and the set, if it is `cell is set`.
+    pub fn membership(&self) -> Option<(&Expr<OneCell>, &Expr<Cells>)> {
+        match self.form() {
+            Condition::Is { value: Scalar::Cell(cell), domain: Domain::Cells(set) } => {
+                Some((cell, set))
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,34 @@
+use crate::diagnostic::Span;
+
+use super::{Cells, Condition, Dirs, Expr, OneTile, Slot};
+
+/// One pattern, in the shape in which it is written. What it means is also lowered to parameters,
+/// a condition and effects.
+#[derive(Debug)]
+pub struct Rewrite {
+    pub from: Slot,
+    pub dir: Slot,
+    pub to: Slot,
+    pub along: Expr<Dirs>,
+    /// The set that each cell of the line must be in, and what then becomes of the cell.
+    pub before: Vec<Expr<Cells>>,
+    pub after: Vec<Write>,
+    /// In a pass, the line's own `if`.
+    pub guard: Option<Expr<Condition>>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum Write {
+    Keep,
+    Tile(Expr<OneTile>),
+    /// The tile that the cell in this place of the line held.
+    Copy(usize),
+}
+
+impl Rewrite {
+    /// How many steps of `dir` lead from `from` to `to`.
+    pub fn steps(&self) -> usize {
+        self.before.len() - 1
+    }
+}
