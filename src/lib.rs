@@ -11,6 +11,7 @@ mod format;
 mod grid;
 mod meter;
 mod model;
+mod program;
 mod solve;
 mod spec;
 mod syntax;

@@ -3,17 +3,32 @@ use std::sync::OnceLock;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use crate::diagnostic::Span;
 use crate::engine::Puzzle;
 use crate::grid::{Dir, Geometry};
 use crate::meter::{Held, Meter};
 
-use super::trace::Tracer;
+use super::trace::{Stencils, Tracer};
 use super::{
-    Alphabet, Counter, Layout, Map, OFF, Possible, Requirement, Stencil, Symbol, SymbolSet, Touch,
-    goals,
+    Alphabet, Counter, Gap, Layout, Map, OFF, Possible, Requirement, Stencil, Symbol, SymbolSet,
+    Touch, goals,
 };
 
-/// A puzzle as stencils over symbols. It ignores `once`, which only removes plans.
+/// Why a puzzle has no stencils at all.
+#[derive(Clone, Debug)]
+pub struct Refusal {
+    pub why: String,
+    pub span: Option<Span>,
+}
+
+impl From<String> for Refusal {
+    fn from(why: String) -> Self {
+        Self { why, span: None }
+    }
+}
+
+/// A puzzle as stencils over symbols. They allow every plan that the rules do, for no more than it
+/// costs, so their proofs and bounds stand. They ignore `once`, and their `gaps`.
 pub struct Compiled<'p> {
     pub puzzle: &'p Puzzle,
     /// What reading it is charged to. Once that has stopped, what is read may be cut short.
@@ -22,6 +37,7 @@ pub struct Compiled<'p> {
     pub alphabet: Alphabet,
     pub start: Vec<Symbol>,
     pub stencils: Vec<Stencil>,
+    pub gaps: Vec<Gap>,
     pub goal: Requirement,
     /// What `never` asks of every position after the first.
     pub safe: Requirement,
@@ -36,17 +52,19 @@ pub struct Compiled<'p> {
 }
 
 impl<'p> Compiled<'p> {
-    /// Compiles a puzzle, or says why its moves are no stencils.
-    pub fn new(puzzle: &'p Puzzle, meter: &Meter) -> Result<Self, String> {
+    /// Compiles a puzzle, or says why none of it can be.
+    pub fn new(puzzle: &'p Puzzle, meter: &Meter) -> Result<Self, Refusal> {
         let mut ends = puzzle.var_ranges.iter().flat_map(|range| [range.start(), range.end()]);
         if ends.any(|end| end.unsigned_abs() >= Counter::MAX) {
-            return Err("a `var` has too wide a range".into());
+            return Err("a `var` has too wide a range".to_owned().into());
         }
         let (alphabet, start) = Alphabet::new(puzzle, meter)
             .ok_or(format!("it has more than {OFF} different tiles"))?;
         let mut counts = vec![0; alphabet.len()];
         start.iter().for_each(|&symbol| counts[usize::from(symbol)] += 1);
-        let (mut stencils, held) = Tracer::new(puzzle, &alphabet, meter).stencils()?;
+        let refusal = |gap: Gap| Refusal { why: gap.reason(&puzzle.model), span: Some(gap.span) };
+        let Stencils { mut stencils, gaps, held } =
+            Tracer::new(puzzle, &alphabet, meter).stencils().map_err(refusal)?;
         let present = alphabet.all.filter(|symbol| counts[usize::from(symbol)] > 0);
         let live = prune(&mut stencils, present, meter);
         drop_twins(&mut stencils);
@@ -66,6 +84,7 @@ impl<'p> Compiled<'p> {
             alphabet,
             start,
             stencils,
+            gaps,
             goal,
             safe,
             live,
@@ -77,9 +96,39 @@ impl<'p> Compiled<'p> {
         };
         let mut held = Held::new(meter);
         compiled.goal = goals::compile(&compiled, &puzzle.model.goals, true, &mut held);
-        compiled.safe = goals::compile(&compiled, &puzzle.model.nevers, false, &mut held);
+        // Between a stencil and the loose ones that finish its move, `never` may well hold.
+        let nevers = if compiled.loose_gap().is_some() { &[] } else { &puzzle.model.nevers[..] };
+        compiled.safe = goals::compile(&compiled, nevers, false, &mut held);
         compiled.held.absorb(held);
-        meter.is_running().map(|()| compiled).map_err(|what| format!("{what} while compiling"))
+        meter
+            .is_running()
+            .map(|()| compiled)
+            .map_err(|what| format!("{what} while compiling").into())
+    }
+
+    /// A gap through which cells change in ways that no stencil makes. Without one, a plan of
+    /// stencils is a plan of moves, though it may be illegal.
+    pub fn loose_gap(&self) -> Option<&Gap> {
+        let loose = self.stencils.iter().find(|stencil| stencil.is_loose)?;
+        self.gaps.iter().rfind(|gap| gap.action == loose.action)
+    }
+
+    /// The goals and `never` lines that are not all said by forbidden cells and counts.
+    pub fn uncounted(&self) -> Vec<Span> {
+        let model = &self.puzzle.model;
+        let lines = model
+            .goals
+            .iter()
+            .map(|it| (it, true))
+            .chain(model.nevers.iter().map(|it| (it, false)));
+        let mut held = Held::new(&self.meter);
+        let mut has_rest = |line, wanted| {
+            goals::compile(self, std::slice::from_ref(line), wanted, &mut held).has_rest
+        };
+        lines
+            .filter(|&(line, wanted)| has_rest(line, wanted))
+            .map(|(line, _)| line.span.clone())
+            .collect()
     }
 
     /// The starting position, with the cells of these symbols listed.
@@ -159,8 +208,9 @@ fn prune(stencils: &mut Vec<Stencil>, present: SymbolSet, meter: &Meter) -> Symb
 /// do.
 fn drop_twins(stencils: &mut Vec<Stencil>) {
     let mut seen = FxHashSet::default();
-    stencils.retain(|Stencil { touches, counters, cost, anchors, .. }| {
-        let is_free = anchors.is_none()
+    stencils.retain(|Stencil { touches, counters, cost, anchors, is_loose, .. }| {
+        let is_free = !is_loose
+            && anchors.is_none()
             && touches.iter().any(|touch| touch.offset == Dir::ZERO && touch.is_firm());
         let moved =
             |touch: &Touch| Touch { offset: touch.offset - touches[0].offset, ..touch.clone() };

@@ -11,7 +11,9 @@ pub struct Requirement {
     pub forbidden: Region,
     pub tallies: Vec<Tally>,
     pub separations: Vec<Separation>,
-    /// There is more to it, which only the engine can test.
+    /// If there are any, no cell is in one of these either. They are part of the rest.
+    pub alternatives: Vec<Region>,
+    /// There is more to it, which only a program can test.
     pub has_rest: bool,
 }
 
@@ -40,12 +42,25 @@ impl Requirement {
     /// The condition that always holds.
     pub fn new(symbols: usize, area: usize) -> Self {
         let forbidden = Region::new(symbols, |_| CellSet::empty(area));
-        Self { forbidden, tallies: Vec::new(), separations: Vec::new(), has_rest: false }
+        Self {
+            forbidden,
+            tallies: Vec::new(),
+            separations: Vec::new(),
+            alternatives: Vec::new(),
+            has_rest: false,
+        }
     }
 
     /// Whether `forbidden` and `tallies` say it all.
     pub fn is_countable(&self) -> bool {
         !self.has_rest && self.separations.is_empty()
+    }
+
+    /// What is forbidden in each of the alternatives.
+    pub fn cases(&self) -> impl Iterator<Item = Region> {
+        let each =
+            self.alternatives.iter().map(|it| it.clone().joined(&self.forbidden, CellSet::union));
+        each.chain(self.alternatives.is_empty().then(|| self.forbidden.clone()))
     }
 
     /// Those of `symbols` that a cell may hold.

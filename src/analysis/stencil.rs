@@ -21,6 +21,8 @@ pub struct Stencil {
     pub counters: Vec<Counter>,
     /// Where it may be anchored, if the rules depend on the place.
     pub anchors: Option<CellSet>,
+    /// Whether it is no move, but stands for what some effects that are not traced may do.
+    pub is_loose: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

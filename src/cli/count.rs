@@ -2,7 +2,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::solve::{self, Halt, Options};
+use crate::program::Halt;
+use crate::solve::{self, Options};
 
 use super::console::{Outcome, Status, note, print};
 use super::solving::{Interrupt, Solving, watched};
@@ -50,6 +51,7 @@ impl Count {
             match counted {
                 Ok(()) => {}
                 Err(Halt::Error(error)) => return Err(error.into()),
+                Err(Halt::Outgrown(_)) => unreachable!("a count starts again with wider keys"),
                 Err(Halt::Exhausted(what)) => {
                     note(&format!("case {}: {what} at depth {depth}", puzzle.case));
                     status = Status::UNDECIDED;

@@ -8,7 +8,7 @@ use crate::model::{Action, ActionId, Node, Value};
 use super::{Evaluator, Move, Scope};
 
 /// The most moves that are listed for one position.
-const MAX_MOVES: usize = 2_000_000;
+pub const MAX_MOVES: usize = 2_000_000;
 /// Moves of more arguments than this are counted before they are listed, since too many of them
 /// would take gigabytes.
 const FEW_ARGUMENTS: usize = 6;

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::diagnostic::{Code, Diagnostic, Result, Span, quoted};
 use crate::grid::{Axis, Cell, Dir, Geometry, Tile};
 use crate::model::{
-    Arithmetic, Cells, Condition, Domain, Expr, Fault, Number, OneCell, Scalar, Slot, Value,
+    Any, Arithmetic, Cells, Condition, Domain, Expr, Fault, Number, OneCell, Scalar, Slot, Value,
     arithmetic,
 };
 
@@ -86,6 +86,14 @@ impl<'a> Scope<'a> {
             Scalar::Cell(cell) => self.cell(cell).map(Value::Cell),
             Scalar::Dir(dir) => self.dir(dir).map(Value::Dir),
             Scalar::Tile(tile) => self.tile(tile).map(Value::Tile),
+        }
+    }
+
+    /// Evaluates an expression for its mistakes alone.
+    pub fn evaluate(&mut self, expr: &Any) -> Result<()> {
+        match expr {
+            Any::Scalar(scalar) => self.value(scalar).map(drop),
+            Any::Domain(domain) => self.collection(domain).map(drop),
         }
     }
 

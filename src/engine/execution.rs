@@ -156,10 +156,8 @@ impl Execution<'_> {
         let puzzle = self.puzzle;
         let tiles = puzzle.grid(grid, span)?;
         self.scope().charge(tiles.len(), span)?;
-        let bodies = puzzle.assembled.iter().find(|(assembled, _)| *assembled == grid);
-        for (index, &tile) in tiles.iter().enumerate() {
-            self.position
-                .write(index, bodies.map_or(tile.into(), |(_, board)| board.content(index)));
+        for index in 0..tiles.len() {
+            puzzle.restored(grid, index).into_iter().for_each(|it| self.position.write(index, it));
         }
         Ok(())
     }

@@ -230,12 +230,20 @@ impl<'p> Game<'p> {
                 return Err(Illegal::OutOfRange(var, value).into());
             }
         }
-        for never in &puzzle.model.nevers {
-            if self.resumed().truth(never)? {
-                return Err(Illegal::Never(never.span.clone()).into());
-            }
+        if let Some(never) = self.broken_never()? {
+            return Err(Illegal::Never(never.span.clone()).into());
         }
         Ok(action.checked_cost(cost)?)
+    }
+
+    /// The first `never` that holds.
+    pub(crate) fn broken_never(&mut self) -> Result<Option<&'p Expr<Condition>>> {
+        for never in &self.puzzle.model.nevers {
+            if self.resumed().truth(never)? {
+                return Ok(Some(never));
+            }
+        }
+        Ok(None)
     }
 
     /// Takes back the last move, and returns whether there was one.

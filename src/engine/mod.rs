@@ -18,7 +18,7 @@ mod stop;
 mod verdict;
 
 pub use collection::Collection;
-pub use completion::Hints;
+pub use completion::{Hints, MAX_MOVES};
 pub use evaluation::Scope;
 pub use evaluator::{Evaluator, checked};
 pub use execution::Execution;

@@ -1,6 +1,6 @@
 use std::{ops::RangeInclusive, sync::Arc};
 
-use crate::grid::{Board, Cell, CellSet, Geometry, Shapes, Tile};
+use crate::grid::{Board, Cell, CellSet, Content, Geometry, Shapes, Tile};
 use crate::model::{Action, Effect, Model, Value};
 
 use super::{Frame, Move, Position, Scope};
@@ -103,6 +103,19 @@ impl Puzzle {
                 }
             });
         }
+    }
+
+    /// The starting board, and those that a move can put in its place.
+    pub(crate) fn boards(&self) -> impl Iterator<Item = &Board> {
+        self.assembled.iter().map(|(_, board)| board).chain([&self.start.board])
+    }
+
+    /// What `board = grid` puts in a cell.
+    pub(crate) fn restored(&self, grid: usize, index: usize) -> Option<Content> {
+        let bodies = self.assembled.iter().find(|(assembled, _)| *assembled == grid);
+        bodies
+            .map(|(_, board)| board.content(index))
+            .or(self.grids[grid].as_ref().map(|tiles| tiles[index].into()))
     }
 
     /// A scope on the starting position.

@@ -18,3 +18,10 @@ pub use content::{Content, Part};
 pub use geometry::Geometry;
 pub use tile::{Kind, KindSet, Tile};
 pub use translation::Translation;
+
+/// Scrambles a word, for hashing.
+#[inline]
+pub fn mix(bits: u64) -> u64 {
+    let product = u128::from(bits ^ 0x2545_f491_4f6c_dd1d) * 0x9e37_79b9_7f4a_7c15;
+    (product >> 64) as u64 ^ product as u64
+}

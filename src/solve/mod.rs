@@ -14,17 +14,11 @@ mod soundness;
 mod sweep;
 mod task;
 
+use crate::grid::mix;
 pub use portfolio::{Portfolio, Solution};
-pub use search::{Halt, count};
+pub use search::{Mechanism, count, mechanism};
 pub use solver::{Attempt, Solver};
 pub use task::{Options, Task};
-
-/// Scrambles a word, for hashing.
-#[inline]
-fn mix(bits: u64) -> u64 {
-    let product = u128::from(bits ^ 0x2545_f491_4f6c_dd1d) * 0x9e37_79b9_7f4a_7c15;
-    (product >> 64) as u64 ^ product as u64
-}
 
 /// Does each job on a thread of its own, the last on this one, and returns the results in order.
 fn in_parallel<J: Send, R: Send>(

@@ -30,14 +30,16 @@ pub struct Solution {
 impl Default for Portfolio {
     /// The built-in solvers. Those that can take long have a short turn first.
     fn default() -> Self {
-        let specialist = |name, method| Box::new(Specialist { name, method }) as Box<dyn Solver>;
+        let boxed = |solver: Specialist| Box::new(solver) as Box<dyn Solver>;
+        let specialist = |name, method| boxed(Specialist { name, method, makes_plans: true });
+        let refuter = |method| boxed(Specialist { name: "refute", method, makes_plans: false });
         let solvers = vec![
-            specialist("refute", refute::quickly),
+            refuter(refute::quickly),
             specialist("flow", flow::solve),
             specialist("cut", cut::briefly),
             specialist("linear", linear::solve),
             specialist("sweep", sweep::briefly),
-            specialist("refute", refute::thoroughly),
+            refuter(refute::thoroughly),
             Box::new(Search::Glance),
             specialist("ferry", flow::ferry::solve),
             specialist("cut", cut::thoroughly),

@@ -35,7 +35,7 @@ impl Attempt {
     pub(super) fn plan(compiled: &Compiled, plan: Vec<Placement>, is_cheapest: bool) -> Self {
         let moves = plan.iter().map(|&placement| compiled.to_move(placement));
         let moves: Vec<_> = compiled.meter.paced(8, moves).collect();
-        // With other values in the `var`s than its stencil has, a move may cost something else.
+        // With other values in the `var`s than its stencil has, or through a gap, a move may cost something else.
         let costs_as_planned = || {
             let mut game = Game::metered(compiled.puzzle, &compiled.meter);
             let costs = plan.iter().map(|&placement| compiled.stencil(placement).cost);
@@ -44,7 +44,10 @@ impl Attempt {
                 game.play(chosen).ok() == Some(cost)
             })
         };
-        if is_cheapest && (compiled.puzzle.model.vars.is_empty() || costs_as_planned()) {
+        if is_cheapest
+            && (compiled.puzzle.model.vars.is_empty() && compiled.gaps.is_empty()
+                || costs_as_planned())
+        {
             Self::Cheapest(moves)
         } else {
             Self::Found(moves)
@@ -55,6 +58,8 @@ impl Attempt {
 /// A solver that reads only the compiled form.
 pub(super) struct Specialist {
     pub name: &'static str,
+    /// Whether it makes plans, which loose stencils cannot be part of.
+    pub makes_plans: bool,
     pub method: fn(&Compiled, &Task) -> Result<Attempt, NoAnswer>,
 }
 
@@ -89,7 +94,12 @@ impl Solver for Specialist {
     }
 
     fn solve(&self, task: &Task) -> Result<Attempt> {
-        let compiled = task.compiled().map_err(NoAnswer::from);
+        let compiled =
+            task.compiled().map_err(|refusal| refusal.why.clone()).and_then(|compiled| {
+                let gap = compiled.loose_gap().filter(|_| self.makes_plans);
+                gap.map_or(Ok(compiled), |gap| Err(gap.reason(&task.puzzle.model)))
+            });
+        let compiled = compiled.map_err(NoAnswer::from);
         let outcome = compiled.and_then(|compiled| (self.method)(compiled, task));
         // What it read may have been cut short, so after a stop not even a proof counts.
         Ok(match task.meter.is_running().map_err(NoAnswer::from).and(outcome) {

@@ -2,9 +2,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use crate::analysis::{Compiled, Footprint, Likeness, Placement};
+use crate::analysis::{Compiled, Footprint, Likeness, Placement, Refusal};
 use crate::engine::{Game, Move, Puzzle};
 use crate::meter::{Exhausted, Held, Limits, Meter};
+use crate::program::Program;
 
 /// What solving may spend, and what it must deliver.
 #[derive(Clone, Debug)]
@@ -66,7 +67,7 @@ pub struct Task<'p> {
     pub(super) meter: Meter,
     /// Whether solvers are only asked if they take it.
     is_survey: bool,
-    compiled: Result<Compiled<'p>, String>,
+    compiled: Result<Compiled<'p>, Refusal>,
 }
 
 impl<'p> Task<'p> {
@@ -97,8 +98,8 @@ impl<'p> Task<'p> {
     }
 
     /// The compiled form, or why there is none.
-    pub(super) fn compiled(&self) -> Result<&Compiled<'p>, String> {
-        self.compiled.as_ref().map_err(Clone::clone)
+    pub(super) fn compiled(&self) -> Result<&Compiled<'p>, &Refusal> {
+        self.compiled.as_ref()
     }
 
     /// Which rigid bodies are interchangeable.
@@ -107,6 +108,10 @@ impl<'p> Task<'p> {
             |_| Likeness::unless_breakable(self.puzzle, &Footprint::of_puzzle(self.puzzle).0),
             |compiled| compiled.alphabet.likeness.clone(),
         )
+    }
+
+    pub(super) fn program(&self) -> Result<Program<'p>, Exhausted> {
+        Program::new(self.puzzle, self.likeness(), &self.meter)
     }
 
     /// The most moves that a plan may have.

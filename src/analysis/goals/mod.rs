@@ -19,7 +19,7 @@ use super::{Compiled, Region, Requirement, SymbolSet};
 use connection::has_reach;
 
 const UNBOUNDED: i64 = 1 << 62;
-/// Past so many steps of evaluating and tracing, what is left of a condition is left to the engine.
+/// Past so many steps of evaluating and tracing, what is left of a condition is left to a program.
 const MAX_STEPS: u64 = 20_000_000;
 /// Quantifiers are written out only until their regions take so many words, or their tallies and
 /// separations are so many.
@@ -174,7 +174,7 @@ impl Builder<'_> {
             (_, Some(holds), _) if holds == wanted => {}
             (_, Some(_), _) => self.require(b, wanted),
             (_, _, Some(holds)) if holds != wanted => self.require(a, wanted),
-            _ => return None,
+            _ => return self.alternatives([a, b], |builder, part| builder.require(part, wanted)),
         }
         Some(())
     }
@@ -216,7 +216,14 @@ impl Builder<'_> {
         let members = self.fixed(domain, |scope| scope.collection(domain))?;
         let geometry = self.compiled.geometry;
         let members = || members.iter(geometry);
-        (wanted || members().take(2).count() == 1).then_some(())?;
+        let require = |builder: &mut Self, member| {
+            builder.bound.push((slot, member));
+            builder.require(body, wanted);
+            builder.bound.pop();
+        };
+        if !wanted && members().take(2).count() != 1 {
+            return self.alternatives(members(), require);
+        }
         // Each operation may come to a region.
         let mut words = 0;
         body.part().visit(&mut |_| words += self.region_words());
@@ -224,11 +231,33 @@ impl Builder<'_> {
             self.words_left = self.words_left.checked_sub(words)?;
             let parts = self.condition.tallies.len() + self.condition.separations.len();
             (parts < MAX_PARTS && self.has_steps_left()).then_some(())?;
-            self.bound.push((slot, member));
-            self.require(body, wanted);
-            self.bound.pop();
+            require(self, member);
         }
         Some(())
+    }
+
+    /// Notes what each of some cases forbids, of which one must hold. That is never all of it.
+    fn alternatives<T>(
+        &mut self,
+        cases: impl IntoIterator<Item = T>,
+        require: impl Fn(&mut Self, T),
+    ) -> Option<()> {
+        // Only the bounds on permutations read them.
+        (self.compiled.loose_gap().is_some() && self.condition.alternatives.is_empty())
+            .then_some(())?;
+        let mut regions = Vec::new();
+        for case in cases {
+            self.words_left = self
+                .words_left
+                .checked_sub(self.region_words())
+                .filter(|_| regions.len() < MAX_PARTS)?;
+            let none = Requirement::new(self.compiled.alphabet.len(), self.area());
+            let outer = std::mem::replace(&mut self.condition, none);
+            require(self, case);
+            regions.extend(std::mem::replace(&mut self.condition, outer).cases());
+        }
+        self.condition.alternatives = regions;
+        None
     }
 
     fn by_symbol(&self, members: SymbolSet) -> Region {

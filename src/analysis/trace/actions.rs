@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::stencil::Argument;
-use crate::analysis::{Stencil, SymbolSet};
+use crate::analysis::{Footprint, Inference, Stencil, SymbolSet};
 use crate::engine::Evaluator;
 use crate::grid::{Cell, CellSet, Dir};
 use crate::meter::Held;
@@ -12,28 +12,46 @@ use crate::model::{Action, ActionId, Read, Type};
 
 use super::term::Term;
 use super::world::World;
-use super::{Binding, Halt, MAY_FAIL, TOO_LARGE, TOO_MANY_CASES, Traced, Tracer};
+use super::{
+    Binding, Gap, Halt, MAY_FAIL, Relaxation, Stage, TOO_LARGE, TOO_LONG, TOO_MANY_CASES, Traced,
+    Tracer,
+};
 
 const MAX_STENCILS: usize = 200_000;
 /// The largest board on which an action is traced anchor by anchor.
 const MAX_ANCHORS: usize = 250_000;
+/// After so many anchors, it gives up if the rest would take far more steps than are left.
+const TRIAL_ANCHORS: usize = 2_000;
+/// Once a part has been left out, stencils only give bounds, and each try gets so many steps.
+const STEPS_WHEN_RELAXED: usize = 100_000;
 
-impl Tracer<'_> {
-    /// The stencils of every action, but for those that change nothing; or why there are none.
-    pub fn stencils(mut self) -> Result<(Vec<Stencil>, Held), String> {
-        let actions = &self.puzzle.model.actions;
+/// The stencils of every action, but for those that change nothing.
+pub struct Stencils {
+    pub stencils: Vec<Stencil>,
+    pub gaps: Vec<Gap>,
+    pub held: Held,
+}
+
+impl<'a> Tracer<'a> {
+    /// Fails with the gap that leaves nothing to go by.
+    pub fn stencils(mut self) -> Result<Stencils, Gap> {
+        let (actions, (footprint, inference)) =
+            (&self.puzzle.model.actions, Footprint::of_puzzle(self.puzzle));
         let lones = actions.iter().map(|action| self.lone_piece(action)).collect_vec();
-        if lones.iter().any(|lone| !lone.is_empty()) {
-            // What was traced for one such piece holds if every move keeps it at one.
-            let keeps = |stencil: &Stencil| lones.iter().all(|&lone| stencil.gain(lone) == (0..=0));
-            if let Ok(stencils) = self.all_actions(&lones)
-                && stencils.iter().all(keeps)
-            {
-                return Ok((stencils, self.held));
+        let is_lone = lones.iter().any(|lone| !lone.is_empty());
+        let (most_steps, mut traced) = (self.most_steps, self.all_actions(&lones, &inference));
+        // What was traced for one such piece holds if every move keeps it at one.
+        let keeps = |stencil: &Stencil| lones.iter().all(|&lone| stencil.gain(lone) == (0..=0));
+        if is_lone && !traced.as_ref().is_ok_and(|it| it.stencils.iter().all(keeps)) {
+            if traced.as_ref().is_ok_and(|it| it.gaps.is_empty()) {
+                self.most_steps = self.steps + most_steps;
             }
-            (self.steps, self.paid_steps, self.held) = (0, 0, Held::new(self.meter));
+            drop(traced);
+            traced = self.all_actions(&vec![SymbolSet::default(); actions.len()], &inference);
         }
-        Ok((self.all_actions(&vec![SymbolSet::default(); actions.len()])?, self.held))
+        // Tracing takes bodies to be whole.
+        let breaks_bodies = footprint.breaks_bodies && !self.puzzle.shapes.is_empty();
+        traced.and_then(|it| it.gaps.first().filter(|_| breaks_bodies).cloned().map_or(Ok(it), Err))
     }
 
     /// The first tile that an action with no cell names, and of which the board has just one.
@@ -50,21 +68,69 @@ impl Tracer<'_> {
         found.filter(|_| !has_cell(action)).unwrap_or_default()
     }
 
-    fn all_actions(&mut self, lones: &[SymbolSet]) -> Result<Vec<Stencil>, String> {
-        let (model, mut all) = (&self.puzzle.model, Vec::new());
-        for (id, &lone) in model.action_ids().zip(lones) {
+    fn all_actions(&mut self, lones: &[SymbolSet], inference: &Inference) -> Result<Stencils, Gap> {
+        let (mut stencils, mut gaps) = (Vec::new(), Vec::new());
+        for (id, &lone) in self.puzzle.model.action_ids().zip(lones) {
             self.lone = lone;
-            let traced = match self.action(id, None) {
-                Err(Halt::NeedsAnchor) => self.anchored_action(id),
-                other => other,
-            };
-            all.extend(traced.map_err(|halt| {
-                let why =
-                    if let Halt::Unsupported(why) = halt { why } else { "depends on its place" };
-                format!("`{}` {why}", model.action(id).name.text())
-            })?);
+            stencils.extend(self.relaxed_action(id, &mut gaps)?);
+            match self.loose_stencils(id, inference) {
+                Some(loose) => stencils.extend(loose),
+                None => return Err(gaps.swap_remove(gaps.len() - 1)),
+            }
         }
-        Ok(all)
+        Ok(Stencils {
+            stencils,
+            gaps,
+            held: std::mem::replace(&mut self.held, Held::new(self.meter)),
+        })
+    }
+
+    /// Leaves out one part after another, until the rest can be traced.
+    fn relaxed_action(&mut self, id: ActionId, gaps: &mut Vec<Gap>) -> Result<Vec<Stencil>, Gap> {
+        let action = self.puzzle.model.action(id);
+        (self.relaxation, self.effects) = (Relaxation::default(), &action.effects);
+        // A reaction that has failed after one action is not tried after the next.
+        for stage in (action.own_effects..action.effects.len()).map(Stage::Effect) {
+            if let Some(gap) = gaps
+                .iter()
+                .find(|gap| gap.span == *stage.span(action))
+                .filter(|_| self.relaxation.tail.is_none())
+            {
+                gaps.push(Gap { action: id, stage, ..gap.clone() });
+                self.relaxation.leave_out(stage, action);
+            }
+        }
+        while !self.relaxation.is_whole {
+            let kept = self.held.bytes();
+            let why = match self.whole_action(id) {
+                Ok(stencils) => return Ok(stencils),
+                Err(Halt::NeedsAnchor) => "depends on its place, on a large board",
+                Err(Halt::Unsupported(why)) => why,
+            };
+            let gap =
+                Gap { action: id, span: self.stage.span(action).clone(), why, stage: self.stage };
+            // A mistake in the spec must be met, and not proved out of reach.
+            if [MAY_FAIL, TOO_LONG].contains(&Halt::Unsupported(why))
+                || self.held.set(kept).is_err()
+            {
+                return Err(gap);
+            }
+            self.relaxation.leave_out(gap.stage, action);
+            self.most_steps = self.steps + STEPS_WHEN_RELAXED;
+            gaps.push(gap);
+        }
+        Ok(Vec::new())
+    }
+
+    fn whole_action(&mut self, id: ActionId) -> Traced<Vec<Stencil>> {
+        self.stage = Stage::Cost;
+        let traced = self.action(id, None);
+        let (Err(Halt::NeedsAnchor), stage) = (&traced, self.stage) else { return traced };
+        self.anchored_action(id).inspect_err(|halt| {
+            if *halt == Halt::NeedsAnchor {
+                self.stage = stage;
+            }
+        })
     }
 
     fn has_anchor(&self, id: ActionId) -> bool {
@@ -89,7 +155,15 @@ impl Tracer<'_> {
         let (geometry, mut places) = (self.geometry, FxHashMap::default());
         let anchors = if self.has_anchor(id) { geometry.area() } else { 1 };
         let mut stencils: Vec<Stencil> = Vec::new();
-        for index in 0..if anchors <= MAX_ANCHORS { anchors } else { return Err(TOO_MANY_CASES) } {
+        let (first_step, room) = (self.steps, self.most_steps.saturating_sub(self.steps));
+        for index in 0..anchors {
+            let expected = (self.steps - first_step) * anchors / index.max(1);
+            if anchors > MAX_ANCHORS
+                || index.is_multiple_of(TRIAL_ANCHORS) && expected > 2 * room
+                || self.steps + anchors - index > self.most_steps
+            {
+                return Err(Halt::NeedsAnchor);
+            }
             let kept = self.held.bytes();
             let traced = self.action(id, Some(geometry.cell(index)))?;
             self.held.set(kept).map_err(|_| TOO_LARGE)?;
@@ -123,6 +197,7 @@ impl Tracer<'_> {
         let Some(parameter) = action.parameters.get(args.len()) else {
             return self.finish(id, args, world, stencils);
         };
+        self.stage = Stage::Parameter(args.len());
         let is_anchor =
             parameter.ty == Type::Cell && !args.iter().any(|arg| matches!(arg, Term::Near(_)));
         let candidates = |tracer: &mut Self| match is_anchor {
@@ -131,6 +206,7 @@ impl Tracer<'_> {
         };
         for (world, candidates) in self.fork(world, candidates)? {
             for candidate in candidates {
+                self.stage = Stage::Parameter(args.len());
                 for world in self
                     .worlds_where(world.clone(), |tracer| tracer.is(candidate, &parameter.domain))?
                 {
@@ -160,9 +236,14 @@ impl Tracer<'_> {
             }
         };
         let args: smallvec::SmallVec<_> = args.iter().map(argument).collect::<Traced<_>>()?;
-        for world in self.worlds_where(world, |tracer| tracer.truth(&action.guard))? {
-            for (world, cost) in self.fork(world, |tracer| tracer.number(&action.cost))? {
-                let mut worlds = self.block(&action.effects, vec![world])?;
+        let effects = &action.effects[..self.relaxation.tail.unwrap_or(action.effects.len())];
+        for world in self.worlds_where(world, |tracer| tracer.guard(action))? {
+            self.stage = Stage::Cost;
+            let is_free = self.relaxation.skips(Stage::Cost);
+            for (world, cost) in self
+                .fork(world, |tracer| if is_free { Ok(0) } else { tracer.number(&action.cost) })?
+            {
+                let mut worlds = self.block(effects, vec![world])?;
                 if worlds.iter().any(|world| !world.captures.is_empty()) {
                     worlds.iter_mut().for_each(|world| world.captures.clear());
                     worlds = self.merge(worlds)?;
@@ -178,6 +259,7 @@ impl Tracer<'_> {
                         touches: world.touches,
                         counters,
                         anchors: None,
+                        is_loose: false,
                     };
                     self.spend(args.len())?;
                     if stencil.has_effect() {
@@ -188,6 +270,16 @@ impl Tracer<'_> {
             }
         }
         if stencils.len() > MAX_STENCILS { Err(TOO_MANY_CASES) } else { Ok(()) }
+    }
+
+    fn guard(&mut self, action: &Action) -> Traced<bool> {
+        for (place, condition) in action.guard.conjuncts().into_iter().enumerate() {
+            self.stage = Stage::Guard(place);
+            if !self.relaxation.skips(self.stage) && !self.truth(condition)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 }
 

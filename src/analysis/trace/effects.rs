@@ -9,7 +9,7 @@ use crate::model::{Any, Domain, Effect, Pass, Slot, Value};
 
 use super::term::Term;
 use super::world::World;
-use super::{Binding, Halt, Traced, Tracer};
+use super::{Binding, Halt, Stage, Traced, Tracer};
 
 impl Tracer<'_> {
     pub(super) fn block(
@@ -19,6 +19,12 @@ impl Tracer<'_> {
     ) -> Traced<Vec<World>> {
         for (at, effect) in effects.iter().enumerate() {
             let (rest, mut next) = (&effects[at + 1..], Vec::new());
+            if let Some(place) = self.effects.element_offset(effect) {
+                self.stage = Stage::Effect(place);
+                if self.relaxation.skips(self.stage) {
+                    continue;
+                }
+            }
             for world in worlds {
                 next.extend(self.effect(effect, rest, world)?);
             }

@@ -10,6 +10,7 @@ mod actions;
 mod candidates;
 mod effects;
 mod landings;
+mod relaxation;
 mod sets;
 mod term;
 mod values;
@@ -23,20 +24,23 @@ use crate::diagnostic::Diagnostic;
 use crate::engine::{Collection, Evaluator, Puzzle};
 use crate::grid::{Cell, Dir, Geometry};
 use crate::meter::{Held, Meter};
-use crate::model::{Cells, Condition, Domain, Expr, Slot, Value};
+use crate::model::{Cells, Condition, Domain, Effect, Expr, Slot, Value};
 
 use super::{Alphabet, OFF, Symbol, SymbolSet, Touch};
 
+pub use actions::Stencils;
+pub use relaxation::Gap;
+use relaxation::{Relaxation, Stage};
 use term::Term;
 use world::World;
 
-/// Bounds past which the engine does better than stencils would.
+/// Bounds past which a program does better than stencils would.
 const MAX_WORLDS: usize = 2000;
 const MAX_STEPS: usize = 20_000_000;
 const STEPS_PER_CELL: usize = 30_000;
 
 /// Why a trace stopped.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Halt {
     NeedsAnchor,
     /// Completes "the action …".
@@ -54,6 +58,7 @@ type Traced<T> = Result<T, Halt>;
 const TOO_MANY_CASES: Halt = Halt::Unsupported("can turn out in too many ways");
 const WHOLE_BOARD: Halt = Halt::Unsupported("looks at the whole board");
 const TOO_LARGE: Halt = Halt::Unsupported("takes too much memory to compile");
+const TOO_LONG: Halt = Halt::Unsupported("takes too long to compile");
 const MAY_FAIL: Halt = Halt::Unsupported("may fail to evaluate");
 
 pub struct Tracer<'a> {
@@ -72,7 +77,13 @@ pub struct Tracer<'a> {
     lifted: Vec<Dir>,
     /// By slot.
     locals: Vec<Option<Binding>>,
+    /// The action at hand: what is left out of it, its own effects, and the part being traced.
+    relaxation: Relaxation,
+    effects: &'a [Effect],
+    stage: Stage,
     steps: usize,
+    /// The steps after which it gives up on a part.
+    most_steps: usize,
     /// Those of the steps that are charged to the meter.
     paid_steps: usize,
     meter: &'a Meter,
@@ -102,7 +113,11 @@ impl<'a> Tracer<'a> {
             view: None,
             lifted: Vec::new(),
             locals: Vec::new(),
+            relaxation: Relaxation::default(),
+            effects: &[],
+            stage: Stage::Cost,
             steps: 0,
+            most_steps: MAX_STEPS.min(STEPS_PER_CELL * (10 + puzzle.geometry().area())),
             paid_steps: 0,
             meter,
             held: Held::new(meter),
@@ -192,8 +207,8 @@ impl<'a> Tracer<'a> {
         self.steps += steps;
         let unpaid = self.steps - std::mem::replace(&mut self.paid_steps, self.steps);
         if self.meter.spend(unpaid).is_err() {
-            Err(Halt::Unsupported("takes too long to compile"))
-        } else if self.steps > MAX_STEPS.min(STEPS_PER_CELL * (10 + self.geometry.area())) {
+            Err(TOO_LONG)
+        } else if self.steps > self.most_steps {
             Err(TOO_MANY_CASES)
         } else {
             Ok(())

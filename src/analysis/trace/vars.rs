@@ -75,7 +75,7 @@ impl Tracer<'_> {
         counters
             .iter_mut()
             .zip(ranges)
-            .all(|(counter, range)| counter.confine(range))
+            .all(|(counter, range)| self.relaxation.tail.is_some() || counter.confine(range))
             .then_some(())?;
         counters.retain(|counter| *counter != Counter::idle(counter.var, &ranges[counter.var]));
         Some(counters)

@@ -31,7 +31,7 @@ struct Arc {
     flow: i32,
 }
 
-pub struct Step {
+pub struct Crossing {
     pub from: usize,
     pub to: usize,
     pub edge: usize,
@@ -89,7 +89,7 @@ impl Network {
     }
 
     /// A path with the fewest arcs to a node that passes `is_end`.
-    pub fn path(&self, start: usize, is_end: impl Fn(usize) -> bool) -> Option<Vec<Step>> {
+    pub fn path(&self, start: usize, is_end: impl Fn(usize) -> bool) -> Option<Vec<Crossing>> {
         // For each node that has been reached, the arc that leads back from it.
         let mut back = FxHashMap::from_iter([(start, 0)]);
         let mut pending = VecDeque::from([start]);
@@ -115,9 +115,9 @@ impl Network {
         Some(path)
     }
 
-    fn step(&self, arc: usize) -> Step {
+    fn step(&self, arc: usize) -> Crossing {
         let (Arc { to, twin, .. }, name) = (self.arcs[arc], self.names[arc] as usize);
-        Step {
+        Crossing {
             from: self.arcs[twin as usize].to as usize,
             to: to as usize,
             edge: name / 2,
@@ -235,7 +235,7 @@ impl Network {
     }
 
     /// Takes one unit's path out of the flow, from a surplus to the first shortage on its way.
-    pub fn take_path(&mut self, supply: &mut [i32]) -> Option<Vec<Step>> {
+    pub fn take_path(&mut self, supply: &mut [i32]) -> Option<Vec<Crossing>> {
         self.next_source += supply[self.next_source..].iter().position(|&left| left > 0)?;
         let (mut node, mut path) = (self.next_source, Vec::new());
         supply[node] -= 1;

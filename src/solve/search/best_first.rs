@@ -203,9 +203,9 @@ impl BestFirst {
                 continue;
             }
 
-            if let Some(estimate) = space.estimate_after(place, parent.bound.into()) {
+            if let Some(estimate) = space.estimate_after(place, key, parent.bound.into()) {
                 let mobility = if matches!(self.order, Order::Cramped | Order::Roomy) {
-                    space.mobility_after(place)?
+                    space.mobility_after(place, key)?
                 } else {
                     0
                 };

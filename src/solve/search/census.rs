@@ -62,15 +62,14 @@ fn count_with<S: Space, const WORDS: usize>(
     let start = space.start();
     let mut shards: Vec<Shard<WORDS>> = (0..SHARDS).map(|_| Shard::new(&task.meter)).collect();
     shards[shard_of(&start)].extend(&start, words)?;
-    let copies: Vec<S> =
-        (1..task.options.threads.min(SHARDS)).map_while(|_| space.fork()).collect();
+    let copies = vec![space; task.options.threads.clamp(1, SHARDS)];
     let worker = |space| Worker {
         space,
         pending: Vec::new(),
         buffers: vec![Vec::new(); SHARDS],
         held: Held::new(&task.meter),
     };
-    let mut workers: Vec<_> = copies.into_iter().chain([space]).map(worker).collect();
+    let mut workers: Vec<_> = copies.into_iter().map(worker).collect();
     loop {
         let size = shards.iter().map(|shard| shard.fresh.len()).sum::<usize>();
         if size == 0 || !report(size / words) {

@@ -90,7 +90,7 @@ impl Deepening {
         {
             let is_retreat = key.iter().zip(previous).all(|(a, b)| a == b);
             if !is_retreat
-                && let Some(Estimate { bound, .. }) = space.estimate_after(place, branch.bound)
+                && let Some(Estimate { bound, .. }) = space.estimate_after(place, key, branch.bound)
             {
                 let next = Branch { length: branch.length + 1, cost: branch.cost + cost, bound };
                 if next.cost + bound > self.bound {

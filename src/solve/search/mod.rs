@@ -1,30 +1,33 @@
 //! `search`: any puzzle, by looking at its positions. Running out of them is a proof.
 //!
-//! A `Space` gives positions as packed keys, from stencils where the rules compile and from the
-//! engine where they do not. `strategy` chooses the order in which they are looked at.
+//! A `Space` gives positions as packed keys: from stencils where those are all of the moves, and
+//! otherwise from a program. `strategy` chooses the order in which they are looked at.
 
 mod best_first;
 mod census;
 mod codec;
 mod deepening;
-mod engine_space;
+
 mod field;
 mod heuristic;
 mod key_set;
+mod macro_moves;
 mod masks;
+mod mechanism;
+mod program_space;
+mod residue;
 mod scorecard;
 mod space;
 mod stencil_space;
 mod strategy;
-mod strolls;
 
 use crate::diagnostic::Result;
 use crate::engine::Puzzle;
+use crate::program::Halt;
 
 use super::{Attempt, Options, Solver, Task};
-use engine_space::EngineSpace;
-pub use space::Halt;
-use stencil_space::StencilSpace;
+pub use mechanism::{Mechanism, mechanism};
+use mechanism::{Spaces, with_space};
 
 /// The largest board that is worth a glance. Setting up for a larger one takes too long.
 const MAX_GLANCED_CELLS: usize = 400;
@@ -42,16 +45,22 @@ impl Solver for Search {
 
     fn solve(&self, task: &Task) -> Result<Attempt> {
         let is_small = task.puzzle.geometry().area() <= MAX_GLANCED_CELLS;
-        if matches!(self, Self::Glance) && !(is_small && task.compiled().is_ok()) {
+        if matches!(self, Self::Glance)
+            && !(is_small && task.compiled().is_ok_and(|it| it.loose_gap().is_none()))
+        {
             return Ok(Attempt::Declined("a glance is for small puzzles that compile".into()));
         }
-        if let Err(what) = task.begin() {
-            return Ok(strategy::unstarted(what));
-        }
-        match StencilSpace::new(task) {
-            Err(what) => Ok(strategy::unstarted(what)),
-            Ok(Some(space)) => strategy::solve(space, task, self),
-            Ok(None) => strategy::solve(EngineSpace::new(task), task, self),
+        let solved = task.begin().map_err(Halt::from).and_then(|()| {
+            with_space(task, |space| match space {
+                Spaces::Stencils(space) => strategy::solve(*space, task, self),
+                Spaces::Program(space) => strategy::solve(space.guided(), task, self),
+            })
+        });
+        match solved {
+            Ok(attempt) => Ok(attempt),
+            Err(Halt::Error(error)) => Err(error),
+            Err(Halt::Exhausted(what)) => Ok(strategy::unstarted(what)),
+            Err(Halt::Outgrown(_)) => unreachable!("a search starts again with wider keys"),
         }
     }
 }
@@ -61,12 +70,23 @@ impl Solver for Search {
 pub fn count(
     puzzle: &Puzzle,
     options: &Options,
-    report: impl FnMut(usize) -> bool,
+    mut report: impl FnMut(usize) -> bool,
 ) -> Result<(), Halt> {
-    let task = Task::new(puzzle, options);
-    let counted = match StencilSpace::new(&task)? {
-        Some(space) => census::count(space, &task, report),
-        None => census::count(EngineSpace::new(&task), &task, report),
-    };
+    let (task, mut reported) = (Task::new(puzzle, options), 0);
+    let counted = with_space(&task, |space| {
+        let mut depths = 0;
+        // After a new start, the first depths are known.
+        let report = |count| {
+            depths += 1;
+            depths <= reported || {
+                reported = depths;
+                report(count)
+            }
+        };
+        match space {
+            Spaces::Stencils(space) => census::count(*space, &task, report),
+            Spaces::Program(space) => census::count(*space, &task, report),
+        }
+    });
     task.meter.is_running().map_err(Halt::from).and(counted)
 }

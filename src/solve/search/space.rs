@@ -1,11 +1,11 @@
-use crate::diagnostic::Diagnostic;
 use crate::engine::Move;
 use crate::meter::Exhausted;
+pub use crate::program::{Halt, Successors};
 use crate::solve::Task;
 
 /// The positions of a puzzle, each packed into a key of a fixed number of words. One position at
 /// a time is loaded; its successors are known by their places in the last expansion.
-pub trait Space: Sized + Send {
+pub trait Space: Clone + Send {
     fn words(&self) -> usize;
 
     /// Loads the starting position, and returns its key.
@@ -14,20 +14,20 @@ pub trait Space: Sized + Send {
     fn is_won(&mut self) -> Result<bool, Halt>;
     fn expand(&mut self, successors: &mut Successors) -> Result<(), Halt>;
 
-    /// Goes to a successor, and adds the moves to `plan`. The position then loaded is the true
+    /// Goes to one of some successors that were asked for with their moves, and adds those to `plan`.
+    /// The position then loaded is the true
     /// one, even where its key stands for several.
-    fn follow(&mut self, successor: usize, plan: &mut Vec<Move>);
+    fn follow(&mut self, successors: &Successors, place: usize, plan: &mut Vec<Move>);
 
     /// How far the loaded position is from the goal, unless it is hopeless.
     fn estimate(&mut self) -> Option<Estimate>;
 
-    /// The same for a successor, given the bound for the loaded position.
-    fn estimate_after(&mut self, successor: usize, bound: u64) -> Option<Estimate>;
+    /// The same for a successor, given the bound for the position that was expanded. This and the
+    /// next may leave the successor loaded.
+    fn estimate_after(&mut self, place: usize, key: &[u64], bound: u64) -> Option<Estimate>;
 
-    /// How many moves a successor has, if that is cheap to tell.
-    fn mobility_after(&mut self, _successor: usize) -> Result<u64, Halt> {
-        Ok(0)
-    }
+    /// How many moves a successor has.
+    fn mobility_after(&mut self, place: usize, key: &[u64]) -> Result<u64, Halt>;
 
     /// Appends the keys of the successors of these positions.
     fn spread(&mut self, keys: &[u64], successors: &mut Successors) -> Result<(), Halt> {
@@ -37,20 +37,11 @@ pub trait Space: Sized + Send {
     /// Roughly how long one move takes, where a small compiled board takes 1.
     fn effort(&self) -> usize;
 
-    fn traits(&self) -> Traits {
-        Traits::default()
-    }
+    fn traits(&self) -> Traits;
 
     /// Works out better estimates and pruning, which a short search would not repay. Returns
     /// whether it found any; if so, keys from before mean nothing.
-    fn study(&mut self, _depth: Study, _task: &Task) -> Result<bool, Exhausted> {
-        Ok(false)
-    }
-
-    /// A copy for another thread, if keys mean the same in both.
-    fn fork(&self) -> Option<Self> {
-        None
-    }
+    fn study(&mut self, depth: Study, task: &Task) -> Result<bool, Exhausted>;
 }
 
 pub fn spread_by_expanding(
@@ -70,7 +61,7 @@ pub fn retrace<'k>(
     path: impl ExactSizeIterator<Item = &'k [u64]>,
 ) -> Result<Vec<Move>, Halt> {
     let mut plan = Vec::with_capacity(path.len());
-    let mut successors = Successors::default();
+    let mut successors = Successors::with_moves();
     space.start();
     for next in path {
         successors.clear();
@@ -78,7 +69,7 @@ pub fn retrace<'k>(
         let ways =
             successors.keys.chunks_exact(next.len()).enumerate().filter(|(_, key)| *key == next);
         if let Some((place, _)) = ways.min_by_key(|&(place, _)| successors.costs[place]) {
-            space.follow(place, &mut plan);
+            space.follow(&successors, place, &mut plan);
         }
     }
     Ok(plan)
@@ -103,46 +94,12 @@ pub struct Traits {
     pub arrangements: Option<u64>,
 }
 
-/// The positions that some moves lead to.
-#[derive(Default)]
-pub struct Successors {
-    pub keys: Vec<u64>,
-    pub costs: Vec<u64>,
-}
-
-impl Successors {
-    pub fn clear(&mut self) {
-        self.keys.clear();
-        self.costs.clear();
-    }
-}
-
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Estimate {
     /// No way to the goal costs less.
     pub bound: u64,
     /// How much is still wrong, in moves: a guess that may be too high.
     pub guess: u64,
-}
-
-/// Why a search stopped without an answer.
-#[derive(Debug)]
-pub enum Halt {
-    Exhausted(Exhausted),
-    /// A mistake in the spec.
-    Error(Diagnostic),
-}
-
-impl From<Exhausted> for Halt {
-    fn from(what: Exhausted) -> Self {
-        Self::Exhausted(what)
-    }
-}
-
-impl From<Diagnostic> for Halt {
-    fn from(error: Diagnostic) -> Self {
-        Self::Error(error)
-    }
 }
 
 /// Mixes a key into 64 bits, the high ones as good as the low.

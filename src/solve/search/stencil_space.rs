@@ -2,17 +2,19 @@
 
 use std::sync::Arc;
 
-use crate::analysis::{Compiled, Edit, Layout, Matcher, Placement, SymbolSet, symmetries};
-use crate::engine::{Game, Move};
+use crate::analysis::{Compiled, Edit, Layout, Matcher, Placement, SymbolSet, Vars, symmetries};
+use crate::engine::Move;
 use crate::meter::Exhausted;
+use crate::program::Program;
 use crate::solve::Task;
 
 use super::codec::Codec;
 use super::heuristic::Heuristic;
+use super::macro_moves::{MacroMoves, Walks};
 use super::masks::Masks;
+use super::residue::Residue;
 use super::scorecard::Scorecard;
 use super::space::{Estimate, Halt, Space, Study, Successors, Traits, spread_by_expanding};
-use super::strolls::{Strolls, Walks};
 
 /// So many words for the successors at hand are not worth charging for.
 const FEW_WORDS: usize = 1 << 14;
@@ -25,7 +27,7 @@ pub struct StencilSpace<'c> {
     heuristic: Option<Arc<Heuristic>>,
     /// Positions that these take to one another share a key: the least of theirs.
     symmetries: Vec<Vec<u32>>,
-    strolls: Option<Arc<Strolls>>,
+    macro_moves: Option<Arc<MacroMoves>>,
 
     layout: Layout,
     key: Vec<u64>,
@@ -33,8 +35,7 @@ pub struct StencilSpace<'c> {
     images: Vec<u64>,
     goal: Scorecard<'c>,
     safe: Option<Scorecard<'c>>,
-    /// Judges what the compiled goal leaves out.
-    referee: Option<Game<'c>>,
+    residue: Option<Residue<'c>>,
 
     /// The successors of the last expansion, with all their edits.
     successors: Vec<Successor>,
@@ -59,34 +60,33 @@ struct Tools<'c> {
 }
 
 impl<'c> StencilSpace<'c> {
-    /// Unless the rules do not compile, or need more than a board to say what is legal.
-    pub fn new(task: &'c Task<'c>) -> Result<Option<Self>, Exhausted> {
-        let model = &task.puzzle.model;
-        let has_once = model.actions.iter().any(|action| action.once.is_some());
-        let compiled = task.compiled().ok().filter(|it| it.safe.is_countable() && !has_once);
-        let Some(compiled) = compiled else { return Ok(None) };
-        let matcher = Matcher::new(compiled)?;
-        let codec = Codec::new(compiled)?;
+    /// The program is needed if the goal or `never` has more to it than can be counted.
+    pub fn new(
+        compiled: &'c Compiled<'c>,
+        codec: Codec,
+        program: Option<&'c Program<'c>>,
+    ) -> Result<Self, Exhausted> {
+        let (model, matcher) = (&compiled.puzzle.model, Matcher::new(compiled)?);
         let space = Self {
             compiled,
 
             heuristic: None,
             symmetries: Vec::new(),
             layout: compiled.layout(matcher.listed),
-            key: codec.encode(&compiled.start, &task.puzzle.start.vars),
+            key: codec.encode(&compiled.start, &compiled.puzzle.start.vars),
             images: Vec::new(),
             goal: Scorecard::new(&compiled.goal, &compiled.start),
             safe: (!model.nevers.is_empty())
                 .then(|| Scorecard::new(&compiled.safe, &compiled.start)),
-            referee: (!compiled.goal.is_countable()).then(|| referee(compiled)),
+            residue: program.map(|program| Residue::new(compiled, program)),
             tools: Arc::new(Tools { masks: Masks::new(compiled, &codec), matcher, codec }),
-            strolls: None,
+            macro_moves: None,
             successors: Vec::new(),
             edits: Vec::new(),
             walks: Walks::default(),
             placements: Vec::new(),
         };
-        task.meter.look().map(|()| Some(space))
+        compiled.meter.look().map(|()| space)
     }
 
     fn list(&mut self, symbols: SymbolSet) {
@@ -99,13 +99,37 @@ impl<'c> StencilSpace<'c> {
         self.heuristic.insert(Arc::new(heuristic)).clone()
     }
 
-    fn find_successors(&mut self) -> Result<(), Exhausted> {
+    fn find_successors(&mut self) -> Result<(), Halt> {
+        self.find_moves()?;
+        let Self { compiled, layout, successors, edits, safe: Some(safe), residue, .. } = self
+        else {
+            return Ok(());
+        };
+        let (mut residue, mut kept) =
+            (residue.as_mut().filter(|_| !compiled.safe.is_countable()), 0);
+        for place in 0..successors.len() {
+            let (edits, mut vars) =
+                (&edits[successors[place].edits.clone()], Vars::from_slice(&layout.vars));
+            compiled.stencil(successors[place].placement).update(&mut vars);
+            if safe.after(edits).is_clean()
+                && residue.as_mut().map_or(Ok(true), |it| it.is_safe_after(edits, &vars))?
+            {
+                successors.swap(kept, place);
+                kept += 1;
+            }
+        }
+        successors.truncate(kept);
+        Ok(())
+    }
+
+    /// The successors, whatever `never` says of them.
+    fn find_moves(&mut self) -> Result<(), Exhausted> {
         let Self { compiled, layout, successors, edits, placements, .. } = self;
         successors.clear();
         edits.clear();
-        if let Some(strolls) = &self.strolls {
-            let start = layout.cells(strolls.walker)[0];
-            strolls.find(
+        if let Some(macro_moves) = &self.macro_moves {
+            let start = layout.cells(macro_moves.walker)[0];
+            macro_moves.find(
                 layout.symbols(),
                 start,
                 &mut self.walks,
@@ -132,9 +156,7 @@ impl<'c> StencilSpace<'c> {
                 compiled.meter.hold(size_of_val(edits.as_slice()))?;
             }
             let stencil = compiled.stencil(placement);
-            if (edits.len() > start || !stencil.counters.is_empty())
-                && self.safe.as_ref().is_none_or(|safe| safe.after(&edits[start..]).is_clean())
-            {
+            if edits.len() > start || !stencil.counters.is_empty() {
                 successors.push(Successor {
                     placement,
                     walk: 0,
@@ -178,16 +200,14 @@ impl Space for StencilSpace<'_> {
     }
 
     fn load(&mut self, key: &[u64]) {
-        let Self { compiled, tools, layout, goal, safe, referee, .. } = self;
+        let Self { compiled, tools, layout, goal, safe, residue, .. } = self;
         let mut changes = 0;
         tools.codec.differences(&self.key, key, |index, new| {
             let edit = Edit { index, old: layout.set(index, new), new };
             changes += 1;
             goal.record(edit);
             safe.iter_mut().for_each(|safe| safe.record(edit));
-            if let Some(referee) = referee {
-                referee.position.board.set(index as usize, compiled.alphabet.content(new));
-            }
+            residue.iter_mut().for_each(|residue| residue.write(index, new));
         });
         // Whoever reads the position next meets the stop.
         let _ = compiled.meter.spend(changes + 16 * key.len() * self.symmetries.len());
@@ -202,11 +222,12 @@ impl Space for StencilSpace<'_> {
 
     #[inline]
     fn is_won(&mut self) -> Result<bool, Halt> {
-        let (true, Some(referee)) = (self.goal.is_clean(), &mut self.referee) else {
-            return Ok(self.goal.is_clean());
-        };
-        referee.position.vars.copy_from_slice(&self.layout.vars);
-        Ok(referee.is_won()?)
+        match &mut self.residue {
+            Some(residue) if self.goal.is_clean() && !self.compiled.goal.is_countable() => {
+                residue.is_won(&self.layout.vars)
+            }
+            _ => Ok(self.goal.is_clean()),
+        }
     }
 
     fn expand(&mut self, found: &mut Successors) -> Result<(), Halt> {
@@ -226,11 +247,14 @@ impl Space for StencilSpace<'_> {
         Ok(())
     }
 
-    fn follow(&mut self, successor: usize, plan: &mut Vec<Move>) {
+    fn follow(&mut self, _: &Successors, successor: usize, plan: &mut Vec<Move>) {
         let Successor { placement, walk, edits, .. } = self.successors[successor].clone();
-        if let Some(strolls) = &self.strolls {
+        if let Some(macro_moves) = &self.macro_moves {
             plan.extend(
-                strolls.walk(&self.walks, walk).into_iter().map(|step| self.compiled.to_move(step)),
+                macro_moves
+                    .walk(&self.walks, walk)
+                    .into_iter()
+                    .map(|step| self.compiled.to_move(step)),
             );
         }
         plan.push(self.compiled.to_move(placement));
@@ -249,7 +273,7 @@ impl Space for StencilSpace<'_> {
     }
 
     #[inline]
-    fn estimate_after(&mut self, successor: usize, bound: u64) -> Option<Estimate> {
+    fn estimate_after(&mut self, successor: usize, _: &[u64], bound: u64) -> Option<Estimate> {
         let heuristic = self.heuristic.as_deref()?;
         let edits = &self.edits[self.successors[successor].edits.clone()];
         let Successor { placement, walk, .. } = self.successors[successor];
@@ -263,7 +287,7 @@ impl Space for StencilSpace<'_> {
         estimate
     }
 
-    fn mobility_after(&mut self, successor: usize) -> Result<u64, Halt> {
+    fn mobility_after(&mut self, successor: usize, _: &[u64]) -> Result<u64, Halt> {
         let edits = &self.edits[self.successors[successor].edits.clone()];
         self.layout.apply(edits);
         self.placements.clear();
@@ -283,7 +307,7 @@ impl Space for StencilSpace<'_> {
     #[inline]
     fn effort(&self) -> usize {
         1 + self.words() / 16
-            + self.referee.as_ref().map_or(0, |_| self.layout.symbols().len() / 64)
+            + if self.compiled.goal.is_countable() { 0 } else { self.layout.symbols().len() / 64 }
     }
 
     fn traits(&self) -> Traits {
@@ -313,21 +337,8 @@ impl Space for StencilSpace<'_> {
             return Ok(deeper.is_some());
         }
         self.symmetries = symmetries(self.compiled);
-        self.strolls = Strolls::new(self.compiled).map(Arc::new);
-        self.list(self.strolls.iter().map(|strolls| strolls.walker).collect());
-        Ok(deeper.is_some() || self.strolls.is_some() || !self.symmetries.is_empty())
+        self.macro_moves = MacroMoves::new(self.compiled).map(Arc::new);
+        self.list(self.macro_moves.iter().map(|macro_moves| macro_moves.walker).collect());
+        Ok(deeper.is_some() || self.macro_moves.is_some() || !self.symmetries.is_empty())
     }
-
-    fn fork(&self) -> Option<Self> {
-        Some(self.clone())
-    }
-}
-
-/// A game at the start, with like bodies made the same, as symbols have them.
-fn referee<'c>(compiled: &Compiled<'c>) -> Game<'c> {
-    let mut game = Game::metered(compiled.puzzle, &compiled.meter);
-    for (index, &symbol) in compiled.start.iter().enumerate() {
-        game.position.board.set(index, compiled.alphabet.content(symbol));
-    }
-    game
 }

@@ -3,7 +3,7 @@
 
 use itertools::Itertools;
 
-use crate::diagnostic::{Result, counted};
+use crate::diagnostic::counted;
 use crate::engine::Move;
 use crate::meter::Exhausted;
 use crate::solve::{Attempt, Task};
@@ -36,13 +36,11 @@ struct SearchRun<'t, S> {
     has_filled_memory: bool,
 }
 
-pub fn solve(space: impl Space, task: &Task, extent: &Search) -> Result<Attempt> {
+pub fn solve(space: impl Space, task: &Task, extent: &Search) -> Result<Attempt, Halt> {
     let mut run = SearchRun { space, task, positions: 0, bound: 0, has_filled_memory: false };
     let outcome = run.decide(extent);
     // An evaluation that the meter stops ends in an error, and a study is cut short.
     match task.meter.is_running().map_err(Halt::from).and(outcome) {
-        Ok(attempt) => Ok(attempt),
-        Err(Halt::Error(error)) => Err(error),
         Err(Halt::Exhausted(what)) => {
             let SearchRun { positions, bound, has_filled_memory, .. } = run;
             let (what, then) = match what {
@@ -59,6 +57,7 @@ pub fn solve(space: impl Space, task: &Task, extent: &Search) -> Result<Attempt>
                 counted(positions, "position")
             )))
         }
+        other => other,
     }
 }
 
@@ -120,8 +119,8 @@ impl<S: Space> SearchRun<'_, S> {
     /// is for a lone piece, that reaches the goal by a cheapest plan and stores no position.
     fn descend(&mut self) -> Result<Option<Vec<Move>>, Halt> {
         let space = &mut self.space;
-        let mut plan = Vec::new();
-        let mut successors = Successors::default();
+        let (mut plan, words) = (Vec::new(), space.words());
+        let mut successors = Successors::with_moves();
         space.start();
         let mut bound = space.estimate().map_or(0, |estimate| estimate.bound);
         while bound > 0 && (plan.len() as u64) < self.task.limit() {
@@ -132,14 +131,14 @@ impl<S: Space> SearchRun<'_, S> {
             let is_exact = |&(place, &cost): &(usize, &u64)| {
                 cost > 0
                     && space
-                        .estimate_after(place, bound)
+                        .estimate_after(place, &successors.keys[place * words..][..words], bound)
                         .is_some_and(|after| after.bound + cost == bound)
             };
             let Some((place, cost)) = successors.costs.iter().enumerate().find(is_exact) else {
                 return Ok(None);
             };
             bound -= cost;
-            space.follow(place, &mut plan);
+            space.follow(&successors, place, &mut plan);
         }
         Ok((bound == 0 && space.is_won()?).then_some(plan))
     }

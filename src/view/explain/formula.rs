@@ -98,6 +98,7 @@ impl Phrases<'_> {
                 Cells::Between { .. } => Call("between"),
                 Cells::Region { .. } => Call("region"),
                 Cells::Reach { .. } => Call("reach"),
+                Cells::Body { .. } if set.span.text() == "body" => Word("body".into()),
                 Cells::Body { .. } => Call("body"),
                 _ => return None,
             },

@@ -1,6 +1,7 @@
 //! The cheapest way to give each piece a home of its own: the Hungarian method.
 
-use super::distances::FAR;
+/// The distance to a home that cannot be reached.
+pub const FAR: u32 = u32::MAX;
 
 /// The most homes.
 pub const MAX_SIZE: usize = 32;

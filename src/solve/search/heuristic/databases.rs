@@ -9,9 +9,9 @@ use crate::meter::{Exhausted, Held};
 use crate::solve::{Task, in_parallel};
 
 use super::Study;
+use super::abstraction::{Abstraction, LOST};
 use super::distances::homes;
-use super::hauling::{Hauling, LOST};
-use super::pattern::{MAX_PIECES, Pattern, choose};
+use super::piece_group::{MAX_PIECES, PieceGroup, choose};
 
 /// The most entries in one table of distinct pieces, and in one of like pieces after each study.
 const DISTINCT_ENTRIES: usize = 1 << 24;
@@ -20,7 +20,7 @@ const ALIKE_ENTRIES: [usize; 2] = [60_000, 8_000_000];
 const MAX_SUBSETS: usize = 130;
 
 pub struct Databases {
-    hauling: Hauling,
+    abstraction: Abstraction,
     /// Ways to split distinct pieces into groups, each with its fewest moves wherever the agent is.
     partitions: Vec<Vec<Database>>,
     /// For each symbol of several pieces, the fewest moves for any few of them and the agent.
@@ -28,7 +28,7 @@ pub struct Databases {
 }
 
 struct Database {
-    pattern: Pattern,
+    pattern: PieceGroup,
     moves: Vec<u8>,
     _held: Held,
 }
@@ -41,7 +41,8 @@ impl Databases {
         depth: Study,
         task: &Task,
     ) -> Result<Option<Self>, Exhausted> {
-        let Some(hauling) = Hauling::new(compiled, pieces).filter(|hauling| hauling.size() > 1)
+        let Some(abstraction) =
+            Abstraction::new(compiled, pieces).filter(|abstraction| abstraction.size() > 1)
         else {
             return Ok(None);
         };
@@ -49,23 +50,23 @@ impl Databases {
             pieces.len() > 1 && pieces.iter().all(|symbol| compiled.count(symbol) == 1);
         let is_split = depth == Study::Thorough && is_distinct && compiled.uniform_cost().is_some();
         let partitions =
-            if is_split { partitions(compiled, &hauling, pieces, task)? } else { Vec::new() };
+            if is_split { partitions(compiled, &abstraction, pieces, task)? } else { Vec::new() };
         let mut subsets = Vec::new();
         for symbol in pieces.iter() {
-            let live = hauling.live_sites(compiled, symbol);
+            let live = abstraction.live_sites(compiled, symbol);
             let count = compiled.count(symbol);
             let entries = ALIKE_ENTRIES[depth as usize].min(task.options.memory_limit / 16);
             let fits = |&size: &usize| {
-                choose(live.len(), size).saturating_mul(hauling.size()) <= entries
+                choose(live.len(), size).saturating_mul(abstraction.size()) <= entries
                     && choose(count, size) <= MAX_SUBSETS
             };
             if let Some(size) = (2..=count.min(MAX_PIECES)).rfind(fits) {
-                let pattern = Pattern::alike(symbol, size, &live);
-                let (moves, _held) = hauling.solve(compiled, &pattern)?;
+                let pattern = PieceGroup::alike(symbol, size, &live);
+                let (moves, _held) = abstraction.solve(compiled, &pattern)?;
                 subsets.push(Database { moves, pattern, _held });
             }
         }
-        Ok((is_split || !subsets.is_empty()).then_some(Self { hauling, partitions, subsets }))
+        Ok((is_split || !subsets.is_empty()).then_some(Self { abstraction, partitions, subsets }))
     }
 
     /// The work of looking one position up.
@@ -74,12 +75,12 @@ impl Databases {
     }
 
     pub fn agent(&self) -> Symbol {
-        self.hauling.agent
+        self.abstraction.agent
     }
 
     /// The ways to place so many distinct pieces.
     pub fn arrangements(&self, pieces: usize) -> u64 {
-        (1..=self.hauling.size() as u64).rev().take(pieces).fold(1, u64::saturating_mul)
+        (1..=self.abstraction.size() as u64).rev().take(pieces).fold(1, u64::saturating_mul)
     }
 
     /// Whether every piece's moves are counted, which leaves distances nothing to add.
@@ -91,8 +92,8 @@ impl Databases {
     #[inline]
     pub fn moves(&self, layout: &Layout) -> Option<u64> {
         let sites =
-            |symbol| layout.cells(symbol).iter().map(|&cell| self.hauling.sites[cell as usize]);
-        let site = |symbol| self.hauling.sites[layout.cells(symbol)[0] as usize];
+            |symbol| layout.cells(symbol).iter().map(|&cell| self.abstraction.sites[cell as usize]);
+        let site = |symbol| self.abstraction.sites[layout.cells(symbol)[0] as usize];
         let alive = |moves: u8| (moves != LOST).then_some(u64::from(moves));
         let mut most = 0;
         for database in &self.subsets {
@@ -100,7 +101,7 @@ impl Databases {
             let look_up = |place: usize| {
                 database
                     .moves
-                    .get(place * self.hauling.size() + usize::from(site(self.agent())))
+                    .get(place * self.abstraction.size() + usize::from(site(self.agent())))
                     .copied()
                     .unwrap_or(LOST)
             };
@@ -123,7 +124,7 @@ impl Databases {
 
 /// The highest entry over all ways to choose `left` more of these rising sites.
 fn worst_subset(
-    pattern: &Pattern,
+    pattern: &PieceGroup,
     sites: &[u8],
     left: usize,
     place: usize,
@@ -144,12 +145,13 @@ fn worst_subset(
 /// Groups pieces whose homes are close, once in strips of columns and once in strips of rows.
 fn partitions(
     compiled: &Compiled,
-    hauling: &Hauling,
+    abstraction: &Abstraction,
     pieces: SymbolSet,
     task: &Task,
 ) -> Result<Vec<Vec<Database>>, Exhausted> {
-    let entries = DISTINCT_ENTRIES.min(task.options.memory_limit / 16).max(hauling.size().pow(2));
-    let most = (entries.ilog(hauling.size()) as usize - 1).min(MAX_PIECES);
+    let entries =
+        DISTINCT_ENTRIES.min(task.options.memory_limit / 16).max(abstraction.size().pow(2));
+    let most = (entries.ilog(abstraction.size()) as usize - 1).min(MAX_PIECES);
     let home = |symbol| {
         homes(compiled, symbol)
             .first()
@@ -166,10 +168,10 @@ fn partitions(
     let by_rows = in_strips(|cell| (cell.row, cell.col));
     let groups = by_columns.chunks(most).chain(by_rows.chunks(most)).collect_vec();
     let solve = |symbols: &&[Symbol]| {
-        let pattern = Pattern::distinct(symbols, hauling.size());
-        let (table, mut _held) = hauling.solve(compiled, &pattern)?;
+        let pattern = PieceGroup::distinct(symbols, abstraction.size());
+        let (table, mut _held) = abstraction.solve(compiled, &pattern)?;
         let least = |by_agent: &[u8]| by_agent.iter().copied().fold(LOST, u8::min);
-        let moves = table.chunks(hauling.size()).map(least).collect_vec();
+        let moves = table.chunks(abstraction.size()).map(least).collect_vec();
         _held.set(moves.len())?;
         Ok(Database { pattern, moves, _held })
     };

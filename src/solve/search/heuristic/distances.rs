@@ -9,9 +9,8 @@ use crate::grid::Dir;
 use crate::meter::Held;
 use crate::solve::buckets::Buckets;
 
-use super::assignment;
+use super::assignment::{self, FAR};
 
-pub const FAR: u32 = u32::MAX;
 /// The most homes that are told apart, and the most steps in working out all the tables.
 const MAX_HOMES: usize = assignment::MAX_SIZE;
 const MAX_WORK: usize = 100_000_000;

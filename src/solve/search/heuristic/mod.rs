@@ -1,11 +1,14 @@
 //! Lower bounds on the cost still to pay, and dead ends, all derived from the stencils.
 
+mod abstraction;
 mod assignment;
 mod databases;
 mod distances;
-mod hauling;
-mod pattern;
+mod piece_group;
 mod repairs;
+mod shuffles;
+
+use itertools::Itertools;
 
 use crate::analysis::{Compiled, Layout, Placement, Stencil, SymbolSet};
 use crate::meter::Exhausted;
@@ -16,6 +19,7 @@ use super::space::{Estimate, Study};
 use databases::Databases;
 use distances::Distances;
 use repairs::Repairs;
+use shuffles::Shuffles;
 
 pub struct Heuristic {
     /// For symbols of which no move carries two, so that their distances add.
@@ -25,6 +29,8 @@ pub struct Heuristic {
     pub listed: SymbolSet,
     /// None where the goal is only to bring pieces home: their distances then say it all.
     repairs: Option<Repairs>,
+    shuffles: Option<Shuffles>,
+    /// Of the stencils that are moves.
     least_cost: u64,
     /// For each stencil, whether it leaves every estimate as it is.
     is_idle: Vec<bool>,
@@ -40,11 +46,22 @@ impl Heuristic {
         let is_idle = |stencil: &Stencil| {
             is_placement && stencil.writes().all(|touch| (touch.changed() & listed).is_empty())
         };
+        let shuffles = compiled.loose_gap().and_then(|_| Shuffles::new(compiled));
+        let steps = distances
+            .iter()
+            .map(|it| it.steps(compiled))
+            .chain(shuffles.as_ref().map(Shuffles::steps));
+        let costs = compiled
+            .stencils
+            .iter()
+            .filter(|stencil| !stencil.is_loose)
+            .map(|stencil| stencil.cost);
         Self {
             databases: None,
-            steps: distances.iter().map(|distances| distances.steps(compiled)).sum(),
+            steps: steps.sum(),
+            shuffles,
             repairs: (!is_placement).then(|| Repairs::new(compiled)),
-            least_cost: compiled.stencils.iter().map(|stencil| stencil.cost).min().unwrap_or(0),
+            least_cost: costs.min().unwrap_or(0),
             is_idle: compiled.stencils.iter().map(is_idle).collect(),
             distances,
             listed,
@@ -57,7 +74,13 @@ impl Heuristic {
         depth: Study,
         task: &Task,
     ) -> Result<Option<Self>, Exhausted> {
-        let plain = Self::new(compiled);
+        let mut plain = Self::new(compiled);
+        if let Some(shuffles) = &mut plain.shuffles {
+            let listed = shuffles.study(compiled, depth)?;
+            return Ok(
+                (!listed.is_empty()).then(|| Self { listed: plain.listed | listed, ..plain })
+            );
+        }
         Ok(Databases::new(compiled, plain.listed, depth, task)?.map(|databases| Self {
             listed: plain.listed.with(databases.agent()),
             is_idle: vec![false; compiled.stencils.len()],
@@ -65,6 +88,27 @@ impl Heuristic {
             databases: Some(databases),
             ..plain
         }))
+    }
+
+    /// Whether every bound is 0.
+    pub fn is_blind(&self) -> bool {
+        self.distances.is_empty()
+            && self.shuffles.is_none()
+            && self.repairs.as_ref().is_none_or(Repairs::is_blind)
+    }
+
+    /// What it goes by, in words.
+    pub fn sources(&self, compiled: &Compiled) -> Vec<String> {
+        let pieces = self.distances.iter().map(|it| {
+            compiled.puzzle.model.kind(compiled.alphabet.content(it.symbol).tile.kind()).name.text()
+        });
+        let distances = pieces.unique().map(|name| format!("how far each {name} is from home"));
+        let mends = self.repairs.as_ref().is_some_and(|it| !it.is_blind()) && self.least_cost > 0;
+        let shuffles = self.shuffles.as_ref().map(|_| "how the moves permute the cells".to_owned());
+        distances
+            .chain(mends.then(|| "how much one move can mend".into()))
+            .chain(shuffles)
+            .collect()
     }
 
     /// Where the databases cover every piece, in how many ways the pieces can stand.
@@ -92,6 +136,11 @@ impl Heuristic {
 
     #[inline]
     pub fn estimate(&self, layout: &Layout, goal: &Scorecard) -> Option<Estimate> {
+        if let Some(shuffles) = &self.shuffles {
+            return shuffles
+                .bound(layout)
+                .map(|(bound, wrong)| Estimate { bound, guess: bound.saturating_add(wrong) });
+        }
         let travel = self.travel(layout)?;
         let Some(repairs) = &self.repairs else { return Some(self.of_bound(travel)) };
         Some(Estimate {

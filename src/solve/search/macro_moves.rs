@@ -6,12 +6,14 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use crate::analysis::{Compiled, Edit, Grounded, Placement, Symbol, SymbolSet};
+use crate::engine::Game;
 use crate::meter::Held;
+use crate::model::{Node, Read};
 
 /// The most placements that are tabulated.
 const MAX_PLACEMENTS: usize = 1_000_000;
 
-pub struct Strolls {
+pub struct MacroMoves {
     pub walker: Symbol,
     /// What it walks over.
     ground: Symbol,
@@ -43,10 +45,10 @@ impl Walks {
     }
 }
 
-impl Strolls {
+impl MacroMoves {
     pub fn new(compiled: &Compiled) -> Option<Self> {
         let is_plain = compiled.goal.is_countable()
-            && compiled.puzzle.model.nevers.is_empty()
+            && matches!(Game::metered(compiled.puzzle, &compiled.meter).broken_never(), Ok(None))
             && compiled.puzzle.model.vars.is_empty()
             && compiled.uniform_cost() > Some(0);
         (is_plain && compiled.start.len() * compiled.stencils.len() <= MAX_PLACEMENTS)
@@ -67,10 +69,17 @@ impl Strolls {
             .flat_map(|tally| &tally.terms)
             .map(|term| &term.1)
             .chain([&goal.forbidden]);
+        // A walk from a position that `never` allows must stay among those.
+        let kinds = [walker, ground].map(|symbol| compiled.alphabet.content(symbol).tile.kind());
+        let sees_walker = |read| match read {
+            Read::Kinds(seen) => seen.contains(kinds[0]) != seen.contains(kinds[1]),
+            other => other.is_position(),
+        };
         (walker != ground
+            && !compiled.puzzle.model.nevers.iter().any(|never| never.reads(&sees_walker))
             && regions.into_iter().all(|region| region.cells(walker) == region.cells(ground)))
         .then_some(())?;
-        let mut strolls = Self {
+        let mut macro_moves = Self {
             walker,
             ground,
             steps: vec![SmallVec::new(); area],
@@ -90,15 +99,15 @@ impl Strolls {
                 .iter()
                 .map(|touch| Some(edit(touch, touch.before.only()?)))
                 .collect::<Option<_>>()?;
-            strolls.held.add(size_of::<Deed>()).ok()?;
+            macro_moves.held.add(size_of::<Deed>()).ok()?;
             match (own.map.apply(walker), edits.as_slice()) {
                 (left, [step]) if left == ground && step.old == ground => {
-                    strolls.steps[own.index].push((step.index, placement))
+                    macro_moves.steps[own.index].push((step.index, placement))
                 }
-                (left, _) => strolls.deeds[own.index].push(Deed { placement, edits, left }),
+                (left, _) => macro_moves.deeds[own.index].push(Deed { placement, edits, left }),
             }
         }
-        strolls.steps.iter().any(|steps| !steps.is_empty()).then_some(strolls)
+        macro_moves.steps.iter().any(|steps| !steps.is_empty()).then_some(macro_moves)
     }
 
     /// Tells `found` of each deed that the walker can reach from `start`: the place in `walks` of

@@ -4,7 +4,7 @@ use crate::analysis::Symbol;
 pub const MAX_PIECES: usize = 6;
 
 /// A few pieces, and a numbering of the ways to place them.
-pub struct Pattern {
+pub struct PieceGroup {
     pub symbols: Vec<Symbol>,
     /// Like pieces are listed by rising site, and their tables count every move. Those of distinct
     /// pieces count only the pieces' own moves, so that tables add up.
@@ -14,7 +14,7 @@ pub struct Pattern {
     weights: Vec<[u32; 256]>,
 }
 
-impl Pattern {
+impl PieceGroup {
     /// Numbered as digits.
     pub fn distinct(symbols: &[Symbol], sites: usize) -> Self {
         let digit = |place: usize| {

@@ -11,33 +11,36 @@ use crate::analysis::{Compiled, Symbol, SymbolSet};
 use crate::meter::{Exhausted, Held, STEPS_PER_LOOK};
 
 use super::distances::homes;
-use super::pattern::{MAX_PIECES, Pattern};
+use super::piece_group::{MAX_PIECES, PieceGroup};
 
 /// In a table, the entry of a position from which the pieces cannot get home.
 pub const LOST: u8 = u8::MAX;
 
-pub struct Hauling {
+pub struct Abstraction {
     pub agent: Symbol,
     /// The cells that the agent or a piece can be in are *sites*. This is each cell's.
     pub sites: Vec<u8>,
     /// By the site where the agent ends.
-    steps: Vec<Vec<Step>>,
+    steps: Vec<Vec<AbstractMove>>,
 }
 
-struct Step {
+struct AbstractMove {
     agent_from: u8,
     /// The sites between which a piece is carried, and the symbols that it may have.
     load: Option<(u8, u8)>,
     symbols: SymbolSet,
 }
 
-impl Hauling {
+impl Abstraction {
     pub fn new(compiled: &Compiled, pieces: SymbolSet) -> Option<Self> {
         let geometry = compiled.geometry;
         let possible = compiled.possible();
         let is_agent = |&symbol: &Symbol| {
             compiled.count(symbol) == 1
-                && compiled.stencils.iter().all(|stencil| stencil.travel(symbol)[0].len() == 1)
+                && compiled
+                    .stencils
+                    .iter()
+                    .all(|stencil| stencil.is_loose || stencil.travel(symbol)[0].len() == 1)
         };
         let agent = (compiled.conserved() - pieces).iter().find(is_agent)?;
         let cells = possible.holders(pieces.with(agent));
@@ -46,7 +49,8 @@ impl Hauling {
             cells.iter().zip(0..=u8::MAX).for_each(|(&index, site)| sites[index] = site)
         })?;
         let mut merged = BTreeMap::<_, SymbolSet>::new();
-        for placement in compiled.placements(possible) {
+        for placement in compiled.placements(possible).filter(|&it| !compiled.stencil(it).is_loose)
+        {
             let travel = |symbol| {
                 let [from, to] = compiled
                     .stencil(placement)
@@ -60,7 +64,7 @@ impl Hauling {
         }
         let mut steps = Vec::from_iter(cells.iter().map(|_| Vec::new()));
         for (((agent_from, agent_to), load), symbols) in merged {
-            steps[usize::from(agent_to)].push(Step { agent_from, load, symbols });
+            steps[usize::from(agent_to)].push(AbstractMove { agent_from, load, symbols });
         }
         Some(Self { agent, sites, steps })
     }
@@ -100,7 +104,7 @@ impl Hauling {
     pub fn solve(
         &self,
         compiled: &Compiled,
-        pattern: &Pattern,
+        pattern: &PieceGroup,
     ) -> Result<(Vec<u8>, Held), Exhausted> {
         let pieces = pattern.symbols.len();
         let entry = |sites: &Sites| {
@@ -148,7 +152,7 @@ impl Hauling {
         Ok((table, held))
     }
 
-    fn goals(&self, compiled: &Compiled, pattern: &Pattern) -> Vec<Sites> {
+    fn goals(&self, compiled: &Compiled, pattern: &PieceGroup) -> Vec<Sites> {
         let placings = match pattern.symbols.as_slice() {
             [first, ..] if pattern.is_alike => self
                 .homes(compiled, *first)
@@ -179,13 +183,13 @@ impl Hauling {
 /// The site of each piece of a pattern, and then the agent's.
 type Sites = [u8; MAX_PIECES + 2];
 
-impl Step {
+impl AbstractMove {
     /// The position before this step, and whether it carried one of the pattern's pieces.
     #[inline]
     fn undo(
         &self,
         mut sites: Sites,
-        pattern: &Pattern,
+        pattern: &PieceGroup,
         others: SymbolSet,
     ) -> Option<(Sites, bool)> {
         let pieces = pattern.symbols.len();

@@ -1,0 +1,213 @@
+//! Compiles effects.
+
+use crate::engine::Puzzle;
+use crate::grid::KindSet;
+use crate::model::{Any, Carry, Cells, Domain, Effect, Expr, Node, OneCell, OneTile, Scalar, Slot};
+use crate::program::op::{BodyMove, Branch, Op, Reg, Scrutiny, Set, Source};
+
+use super::{Binding, Compiler};
+
+/// On a larger board, swaps of fixed cells are not worth sets of their own.
+const MAX_PERMUTED_CELLS: usize = 4096;
+
+impl Compiler<'_> {
+    pub(super) fn block(&mut self, effects: &[Effect]) {
+        self.scoped(|compiler| {
+            for effect in effects {
+                // What a `let` takes lasts to the end of the block.
+                match effect {
+                    Effect::Let { .. } => compiler.effect(effect),
+                    _ => compiler.scoped(|compiler| compiler.effect(effect)),
+                }
+            }
+        })
+    }
+
+    fn effect(&mut self, effect: &Effect) {
+        let illegal = self.illegal;
+        match effect {
+            Effect::Becomes { cells, tile } => self.becomes(cells, tile),
+            Effect::Cycles { cells, tiles } => self.cycles(cells, tiles),
+            Effect::Swap(a, b) => self.swap(a, b),
+            Effect::Move(carry) => self.carry(carry),
+            Effect::Repeat { body, .. } => {
+                // A pass too many would make its captures twice.
+                let captures =
+                    |it: &Effect| matches!(it, Effect::Move(carry) if !carry.triggers.is_empty());
+                let scrutiny =
+                    if Effect::any(body, captures) { Scrutiny::Always } else { Scrutiny::Later };
+                if !self.settle(body) {
+                    self.repeat(scrutiny, |compiler| compiler.block(body));
+                }
+            }
+            Effect::Assign { var, value } => {
+                let value = self.number(value);
+                self.asm.emit(Op::Assign { var: Reg(*var as u32), value });
+            }
+            Effect::Restore { grid, span } => {
+                let cells =
+                    self.grid_cells(span, |puzzle: &Puzzle, index| puzzle.restored(*grid, index));
+                let writes = cells.into_iter().map(|(code, cells)| (cells, Source::Code(code)));
+                self.asm.emit(Op::Transfer(writes.collect()));
+            }
+            Effect::Let { slot, value } => self.remember(*slot, value),
+            Effect::If { condition, then, otherwise }
+                if otherwise.is_empty() && !self.is_fixed(condition) =>
+            {
+                self.only_if(true, |it, branch| it.branch(condition, branch), |it| it.block(then))
+            }
+            Effect::If { condition, then, otherwise } => self
+                .if_else(condition, |compiler, holds| {
+                    compiler.block(if holds { then } else { otherwise })
+                }),
+            Effect::For { slot, domain, body } => {
+                self.each(*slot, domain, size(body), true, &mut |it| it.block(body))
+            }
+            Effect::Pass(pass) => self.pass(pass),
+            Effect::Require(condition) => {
+                self.branch(condition, Branch { when: false, to: illegal })
+            }
+            Effect::OnCapture { reaction, to, captured, body } => {
+                let zero = self.asm.constant(0);
+                let cursor = self.asm.compute(|to| Op::Copy { to, from: zero });
+                let [cell, tile] = [(); 2].map(|()| self.asm.temporary());
+                self.locals.extend([
+                    (*to, Binding::Cell(cell.into())),
+                    (*captured, Binding::Scalar(tile)),
+                ]);
+                self.repeatedly(|compiler, done| {
+                    compiler.asm.emit(Op::NextCapture {
+                        cell,
+                        tile,
+                        cursor,
+                        reaction: *reaction as u32,
+                        done,
+                    });
+                    compiler.block(body);
+                });
+            }
+        }
+    }
+
+    pub(super) fn repeat(&mut self, scrutiny: Scrutiny, pass: impl FnOnce(&mut Self)) {
+        let state = [(); 3].map(|()| self.asm.temporary());
+        self.asm.emit(Op::Repeat { state, scrutiny });
+        let start = self.asm.here();
+        pass(self);
+        self.asm.emit(Op::Again { state, start });
+    }
+
+    fn remember(&mut self, slot: Slot, value: &Any) {
+        let binding = match value {
+            Any::Scalar(value)
+                if let Some(value) = self.known(value, |scope| scope.value(value)) =>
+            {
+                return self.bind_fixed(slot, value);
+            }
+            Any::Domain(domain)
+                if let Some(members) = self.known(domain, |scope| scope.collection(domain)) =>
+            {
+                self.locals.remove(&slot);
+                return self.frame.bind_collection(slot, members);
+            }
+            Any::Scalar(Scalar::Cell(cell)) => Binding::Cell(self.cell(cell)),
+            Any::Scalar(value) => {
+                let value = self.scalar(value);
+                Binding::Scalar(self.snapshot(value))
+            }
+            Any::Domain(Domain::Cells(set)) => {
+                let set = self.cells(set);
+                Binding::Cells(self.snapshot_set(set))
+            }
+            Any::Domain(Domain::Dirs(dirs)) => Binding::Dirs(self.dirs(dirs)),
+            Any::Domain(Domain::Range(range)) => {
+                let [low, high] = self.range(range);
+                Binding::Range(low, high)
+            }
+            Any::Domain(Domain::Tiles(tiles)) => {
+                self.tiles(tiles);
+                Binding::LeftOut
+            }
+        };
+        self.locals.insert(slot, binding);
+    }
+
+    fn becomes(&mut self, cells: &Expr<Cells>, tile: &Expr<OneTile>) {
+        let tile = self.tile(tile);
+        if let Some(cell) = cells.single() {
+            let cell = self.cell(cell);
+            return self.asm.emit(Op::Put { cell, tile });
+        }
+        let cells = self.cells(cells);
+        let write = self.fill(cells, tile);
+        if !self.is_void(write.0) {
+            self.asm.emit(Op::Transfer([write].into()));
+        }
+    }
+
+    /// A cell that holds the tile already keeps its place in any body.
+    fn fill(&mut self, mut cells: Set, tile: Reg) -> (Set, Source) {
+        if self.coding.has_bodies {
+            let kept = self.holding(tile, cells);
+            cells = self.and_not(cells, kept);
+        }
+        (self.snapshot_set(cells), Source::Code(tile))
+    }
+
+    fn cycles(&mut self, cells: &Expr<Cells>, tiles: &[Expr<OneTile>]) {
+        let tiles: Vec<_> = tiles.iter().map(|tile| self.tile(tile)).collect();
+        let (mut left, mut writes) = (self.cells(cells), Vec::new());
+        for (&old, &new) in tiles.iter().zip(tiles.iter().cycle().skip(1)) {
+            let turning = self.holding(old, left);
+            writes.push(self.fill(turning, new));
+            left = self.and_not(left, turning);
+        }
+        self.asm.emit(Op::Transfer(writes.into()));
+    }
+
+    fn swap(&mut self, a: &Expr<OneCell>, b: &Expr<OneCell>) {
+        let (a, b) = (self.cell(a), self.cell(b));
+        match self.fixed_index(a).flatten().zip(self.fixed_index(b).flatten()) {
+            Some((a, b)) if self.geometry.area() <= MAX_PERMUTED_CELLS => self.asm.swap(a, b),
+            _ => self.asm.emit(Op::Swap { a, b, illegal: self.illegal }),
+        }
+    }
+
+    fn carry(&mut self, Carry { from, to, leaving, triggers }: &Carry) {
+        let (from, to, leaving, illegal) =
+            (self.cell(from), self.cell(to), self.tile(leaving), self.illegal);
+        if self.coding.has_bodies {
+            let triggers = triggers
+                .iter()
+                .map(|(reaction, set)| (*reaction as u32, self.cells(set)))
+                .collect();
+            return self
+                .asm
+                .emit(Op::CarryBody(BodyMove { from, to, leaving, triggers, illegal }.into()));
+        }
+        let blank: KindSet = self.puzzle.model.blank.iter().map(|tile| tile.kind()).collect();
+        for (reaction, set) in triggers {
+            let spared = Branch { when: true, to: self.asm.label() };
+            self.asm.emit(Op::Holds {
+                cell: to,
+                codes: self.coding.of_kinds(blank),
+                branch: spared,
+            });
+            self.is_same(from, to, spared);
+            self.contains(set, to, spared.negated());
+            self.asm.emit(Op::Capture { cell: to, reaction: *reaction as u32 });
+            self.asm.place(spared.to);
+        }
+        self.asm.emit(Op::Carry { from, to, leaving, illegal });
+    }
+}
+
+/// How many forms some effects have.
+pub fn size(effects: &[Effect]) -> usize {
+    let mut size = 0;
+    Effect::walk(effects, &mut |effect| {
+        size +=
+            1 + effect.exprs().iter().map(|it| it.part().measure().size as usize).sum::<usize>();
+    });
+    size
+}

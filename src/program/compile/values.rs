@@ -1,0 +1,294 @@
+//! Compiles numbers, cells, directions and tiles.
+
+use crate::engine::{Evaluator, checked};
+use crate::grid::{Axis, Cell, Dir, Kind, KindSet};
+use crate::model::{
+    Arithmetic, Cells, Choice, Expr, Number, OneCell, OneDir, OneTile, Scalar, Slot, Value,
+};
+use crate::program::op::{self, Branch, FARTHEST, Op, Place, Reg, Set};
+
+use super::{Binding, Compiler};
+
+/// A fixed step shorter than this is kept beside a cell's register, and costs no instruction.
+const MAX_STEP: u32 = 1 << 26;
+
+impl Compiler<'_> {
+    pub(super) fn constant(&mut self, value: Option<Value>) -> Reg {
+        let is_near = |dir: Dir| dir.rows.unsigned_abs().max(dir.cols.unsigned_abs()) < FARTHEST;
+        let number = value.and_then(|value| match value {
+            Value::Number(number) => Some(number),
+            Value::Truth(holds) => Some(holds.into()),
+            Value::Cell(cell) => is_near(cell - Cell::new(0, 0)).then(|| op::pack_cell(cell)),
+            Value::Dir(dir) => is_near(dir).then(|| op::pack(dir)),
+            Value::Tile(tile) => self.coding.code(tile.into()).map(i64::from),
+        });
+        if value.is_some() && number.is_none() {
+            self.asm.emit(Op::Fault);
+        }
+        self.asm.constant(number.unwrap_or(0))
+    }
+
+    pub(super) fn scalar(&mut self, scalar: &Scalar) -> Reg {
+        match scalar {
+            Scalar::Number(number) => self.number(number),
+            Scalar::Truth(condition) => self.truth(condition),
+            Scalar::Cell(cell) => {
+                let place = self.cell(cell);
+                self.locate(place)
+            }
+            Scalar::Dir(dir) => self.dir(dir),
+            Scalar::Tile(tile) => self.tile(tile),
+        }
+    }
+
+    pub(super) fn local(&mut self, slot: Slot) -> Reg {
+        if let Binding::Scalar(reg) = self.locals[&slot] { reg } else { checked(None) }
+    }
+
+    /// The value of the branch that an `if` takes.
+    fn choose<F>(&mut self, choice: &Choice<F>, value: impl Fn(&mut Self, &Expr<F>) -> Reg) -> Reg {
+        if let Some(branch) = self.taken(choice) {
+            return value(self, branch);
+        }
+        let to = self.asm.temporary();
+        self.either(choice, |compiler, branch| {
+            let from = value(compiler, branch);
+            compiler.asm.emit(Op::Copy { to, from });
+        });
+        to
+    }
+
+    pub(super) fn arithmetic(&mut self, operator: Arithmetic, left: Reg, right: Reg) -> Reg {
+        let operands = self.asm.value(left).zip(self.asm.value(right));
+        match operands.and_then(|(left, right)| operator.apply(left, right).ok()) {
+            Some(value) => self.asm.constant(value),
+            None if operator == Arithmetic::Add && self.asm.value(left) == Some(0) => right,
+            None => self.asm.compute(|to| Op::Arithmetic { to, operator, left, right }),
+        }
+    }
+
+    pub(super) fn negated(&mut self, number: Reg) -> Reg {
+        let zero = self.asm.constant(0);
+        self.arithmetic(Arithmetic::Subtract, zero, number)
+    }
+
+    pub(super) fn abs(&mut self, number: Reg) -> Reg {
+        let opposite = self.negated(number);
+        self.arithmetic(Arithmetic::Max, number, opposite)
+    }
+
+    pub(super) fn coordinate(&mut self, from: Reg, axis: Axis) -> Reg {
+        match self.asm.value(from) {
+            Some(packed) => self.asm.constant(op::unpack(packed).along(axis).into()),
+            None => self.asm.compute(|to| Op::Coordinate { to, from, axis }),
+        }
+    }
+
+    /// A copy, if the register is one that effects change.
+    pub(super) fn snapshot(&mut self, from: Reg) -> Reg {
+        let is_var = (from.0 as usize) < self.puzzle.var_ranges.len();
+        if is_var { self.asm.compute(|to| Op::Copy { to, from }) } else { from }
+    }
+
+    pub(super) fn number(&mut self, expr: &Expr<Number>) -> Reg {
+        if let Some(number) = self.fixed(expr, |scope| scope.number(expr)) {
+            return self.constant(number.map(Value::Number));
+        }
+        match expr.form() {
+            Number::Const(_) | Number::Input(_) | Number::Side(_) => unreachable!("it is fixed"),
+            Number::Local(slot) => self.local(*slot),
+            Number::If(choice) => self.choose(choice, Self::number),
+            Number::Var(var) => Reg(*var as u32),
+            Number::Binary { operator, left, right } => {
+                let (left, right) = (self.number(left), self.number(right));
+                self.arithmetic(*operator, left, right)
+            }
+            Number::Negate { number } => {
+                let number = self.number(number);
+                self.negated(number)
+            }
+            Number::Abs { number } => {
+                let number = self.number(number);
+                self.abs(number)
+            }
+            Number::Coordinate { axis, cell } => {
+                let cell = self.scalar(&cell.clone().into());
+                self.coordinate(cell, *axis)
+            }
+            Number::Component { axis, dir } => {
+                let dir = self.dir(dir);
+                self.coordinate(dir, *axis)
+            }
+            Number::ValueOf { tile } => {
+                let tile = self.tile(tile);
+                self.asm.compute(|to| Op::ValueOf { to, tile })
+            }
+            Number::Count { set } => self.count(set),
+            Number::Extent { axis, set } => {
+                let set = self.cells(set);
+                self.asm.compute(|to| Op::Extent { to, set, axis: *axis })
+            }
+        }
+    }
+
+    pub(super) fn count(&mut self, set: &Expr<Cells>) -> Reg {
+        if let Some(count) = set.kinds().filter(|_| self.is_wide()).and_then(|it| self.tally(it)) {
+            return count;
+        }
+        let set = self.cells(set);
+        self.size(set)
+    }
+
+    pub(super) fn size(&mut self, set: Set) -> Reg {
+        match self.asm.set_value(set).map(|cells| cells.len()) {
+            Some(size) => self.asm.constant(size as i64),
+            None => self.asm.compute(|to| Op::Count { to, set }),
+        }
+    }
+
+    /// How many cells hold these kinds, from the counts that the planes of a wide board keep.
+    fn tally(&mut self, kinds: KindSet) -> Option<Reg> {
+        let (changing, board) = (self.footprint.kinds(), &self.puzzle.start.board);
+        let planes = |kinds: KindSet| {
+            let plane = |kind| self.coding.of_kinds(KindSet::of(kind)).plane();
+            kinds.iter().map(plane).collect::<Option<Vec<_>>>()
+        };
+        let (planes, operator, rest) = match planes(kinds & changing) {
+            Some(own) => (own, Arithmetic::Add, kinds.without(changing)),
+            None => (planes(changing.without(kinds))?, Arithmetic::Subtract, kinds | changing),
+        };
+        let rest = self.asm.constant(board.count(rest) as i64);
+        Some(planes.into_iter().fold(rest, |total, plane| {
+            let count = self.size(Set(plane as u32));
+            self.arithmetic(operator, total, count)
+        }))
+    }
+
+    pub(super) fn cell(&mut self, expr: &Expr<OneCell>) -> Place {
+        if let Some(cell) = self.fixed(expr, |scope| scope.cell(expr)) {
+            return self.constant(cell.map(Value::Cell)).into();
+        }
+        match expr.form() {
+            OneCell::Input(_) => unreachable!("it is fixed"),
+            OneCell::Local(slot) => {
+                if let Binding::Cell(place) = self.locals[slot] {
+                    place
+                } else {
+                    checked(None)
+                }
+            }
+            OneCell::If(choice) => match self.taken(choice) {
+                Some(branch) => self.cell(branch),
+                None => self
+                    .choose(choice, |compiler, cell| compiler.scalar(&cell.clone().into()))
+                    .into(),
+            },
+            OneCell::At { row, col } => {
+                let (rows, cols) = (self.number(row), self.number(col));
+                let cell = self.asm.compute(|to| Op::Pack { to, rows, cols });
+                if self.geometry.wrapping { self.settled(cell.into(), true) } else { cell }.into()
+            }
+            OneCell::Shift { cell, dir } => {
+                let (cell, dir) = (self.cell(cell), self.dir(dir));
+                self.shift(cell, dir)
+            }
+        }
+    }
+
+    pub(super) fn shift(&mut self, cell: Place, dir: Reg) -> Place {
+        let step = self.asm.value(dir).map(|dir| cell.step + op::unpack(dir));
+        if let Some(step) = step.filter(|step| step.length() < MAX_STEP) {
+            return Place { step, ..cell };
+        }
+        let base = self.arithmetic(Arithmetic::Add, cell.base, dir);
+        self.settled(Place { base, ..cell }, true).into()
+    }
+
+    /// A cell in a register of its own.
+    pub(super) fn locate(&mut self, place: Place) -> Reg {
+        if place.step == Dir::ZERO { place.base } else { self.settled(place, true) }
+    }
+
+    pub(super) fn settled(&mut self, place: Place, wraps: bool) -> Reg {
+        self.asm.compute(|to| Op::Locate { to, place, wraps })
+    }
+
+    /// The number of a fixed cell, which is none if it is off the board.
+    pub(super) fn fixed_index(&self, place: Place) -> Option<Option<usize>> {
+        let step = op::unpack(self.asm.value(place.base)?) + place.step;
+        Some(self.geometry.neighbour(Cell::new(0, 0), step))
+    }
+
+    pub(super) fn dir(&mut self, expr: &Expr<OneDir>) -> Reg {
+        if let Some(dir) = self.fixed(expr, |scope| scope.dir(expr)) {
+            return self.constant(dir.map(Value::Dir));
+        }
+        match expr.form() {
+            OneDir::Const(_) => unreachable!("it is fixed"),
+            OneDir::Local(slot) => self.local(*slot),
+            OneDir::If(choice) => self.choose(choice, Self::dir),
+            OneDir::Step { rows, cols } => {
+                let (rows, cols) = (self.number(rows), self.number(cols));
+                self.asm.compute(|to| Op::Pack { to, rows, cols })
+            }
+            OneDir::Difference { to, from } => {
+                let [to, from] = [to, from].map(|cell| self.scalar(&cell.clone().into()));
+                self.combine(Arithmetic::Subtract, to, from)
+            }
+            OneDir::Sum { left, right } => {
+                let (left, right) = (self.dir(left), self.dir(right));
+                self.combine(Arithmetic::Add, left, right)
+            }
+            OneDir::Negate { dir } => {
+                let dir = self.dir(dir);
+                self.negated(dir)
+            }
+            OneDir::Scale { dir, operator, by } => {
+                let (dir, by) = (self.dir(dir), self.number(by));
+                self.scale(dir, *operator, by)
+            }
+        }
+    }
+
+    /// The sum or the difference of two cells or directions.
+    pub(super) fn combine(&mut self, operator: Arithmetic, left: Reg, right: Reg) -> Reg {
+        let dir = self.arithmetic(operator, left, right);
+        self.settled(dir.into(), false)
+    }
+
+    pub(super) fn scale(&mut self, dir: Reg, operator: Arithmetic, by: Reg) -> Reg {
+        let [rows, cols] = [Axis::Row, Axis::Col].map(|axis| {
+            let part = self.coordinate(dir, axis);
+            self.arithmetic(operator, part, by)
+        });
+        self.asm.compute(|to| Op::Pack { to, rows, cols })
+    }
+
+    pub(super) fn tile(&mut self, expr: &Expr<OneTile>) -> Reg {
+        if let Some(tile) = self.fixed(expr, |scope| scope.tile(expr)) {
+            return self.constant(tile.map(Value::Tile));
+        }
+        match expr.form() {
+            OneTile::Const(_) => unreachable!("it is fixed"),
+            OneTile::Local(slot) => self.local(*slot),
+            OneTile::If(choice) => self.choose(choice, Self::tile),
+            OneTile::At { cell } => {
+                let cell = self.cell(cell);
+                self.asm.compute(|to| Op::TileAt { to, cell })
+            }
+            OneTile::Member { kind, value } => {
+                let value = self.number(value);
+                self.member(*kind, value)
+            }
+        }
+    }
+
+    pub(super) fn member(&mut self, kind: Kind, value: Reg) -> Reg {
+        let (low, high) = self.ask(|scope| scope.values(kind)).map_or((1, 0), |it| it.into_inner());
+        let (ends, found) = ([low, high].map(|end| self.asm.constant(end)), self.asm.label());
+        self.in_range(value, ends, Branch { when: true, to: found });
+        self.asm.emit(Op::Fault);
+        self.asm.place(found);
+        self.asm.compute(|to| Op::Member { to, kind, value })
+    }
+}

@@ -1,0 +1,372 @@
+//! The loop that carries out instructions.
+
+use smallvec::SmallVec;
+
+use crate::engine::{MAX_MOVES, Move, Scope};
+use crate::grid::{Cell, Dir, Tile};
+use crate::meter::STEPS_PER_LOOK;
+use crate::model::{ActionId, Parameter, Type, Value};
+use crate::program::Code;
+use crate::program::bits::Bits;
+use crate::program::key::Outgrown;
+use crate::program::op::{self, Branch, FARTHEST, NOTHING, Op, Place, Reg, Scrutiny, Set, Target};
+
+use super::{Core, Stop, Successors};
+
+/// The pass of a `repeat` from which its scrutiny starts, if that is `Later`.
+const CARELESS_PASSES: i64 = 16;
+/// So many words for the successors at hand are not worth charging for.
+const FEW_WORDS: usize = 1 << 16;
+
+impl<B: Bits> Core<'_, B> {
+    pub(super) fn run(&mut self, entry: Target, successors: &mut Successors) -> Result<i64, Stop> {
+        let (ops, mut next) = (&self.program.ops[..], entry as usize);
+        macro_rules! branch {
+            ($holds:expr, $branch:expr) => {{
+                let &Branch { when, to } = $branch;
+                let holds: bool = $holds;
+                next = if holds == when { to as usize } else { next };
+            }};
+        }
+        macro_rules! unless {
+            ($goes_on:expr, $target:expr) => {
+                if !$goes_on {
+                    next = *$target as usize
+                }
+            };
+        }
+        macro_rules! number {
+            ($to:expr, $value:expr) => {{
+                let value = $value;
+                self.numbers[$to.0 as usize] = value;
+            }};
+        }
+        macro_rules! set {
+            ($to:expr, $value:expr) => {{
+                let value: B = $value;
+                self.steps += if B::IS_WIDE { value.words().1.len() } else { 0 };
+                self.sets[$to.0 as usize] = value;
+            }};
+        }
+        loop {
+            next += 1;
+            match &ops[next - 1] {
+                Op::Jump(target) => next = *target as usize,
+                Op::Loop(target) => next = self.go_back(next, *target)?,
+                Op::Return(value) => {
+                    self.steps += next - entry as usize;
+                    return Ok(self.number(*value));
+                }
+                Op::Fault => return Err(Stop::Fault),
+
+                Op::Less { left, right, branch } => {
+                    branch!(self.number(*left) < self.number(*right), branch)
+                }
+                Op::Equal { left, right, branch } => {
+                    branch!(self.number(*left) == self.number(*right), branch)
+                }
+                Op::Holds { cell, codes, branch } => {
+                    branch!(
+                        self.index(*cell).is_some_and(|it| codes.contains(self.code(it))),
+                        branch
+                    )
+                }
+                Op::IsCode { code, codes, branch } => {
+                    branch!(codes.contains(self.number(*code) as Code), branch)
+                }
+                Op::Contains { cell, set, branch } => {
+                    branch!(
+                        self.index(*cell).is_some_and(|it| self.cells(*set).contains(it)),
+                        branch
+                    )
+                }
+                Op::Leads { cell, branch } => {
+                    branch!(self.index(*cell).is_some_and(|it| self.leads(it)), branch)
+                }
+                Op::IsEmpty { set, branch } => branch!(self.cells(*set).is_empty(), branch),
+
+                Op::Copy { to, from } => number!(to, self.number(*from)),
+                Op::Pick { to, options, place } => {
+                    number!(to, self.number(options[self.number(*place) as usize - 1]))
+                }
+                Op::Arithmetic { to, operator, left, right } => {
+                    number!(
+                        to,
+                        operator
+                            .apply(self.number(*left), self.number(*right))
+                            .map_err(|_| Stop::Fault)?
+                    )
+                }
+                Op::Pack { to, rows, cols } => {
+                    let [rows, cols] = [rows, cols].map(|it| i32::try_from(self.number(*it)));
+                    number!(
+                        to,
+                        near(Dir::new(
+                            rows.map_err(|_| Stop::Fault)?,
+                            cols.map_err(|_| Stop::Fault)?
+                        ))?
+                    )
+                }
+                Op::Locate { to, place, wraps: true } => {
+                    number!(to, near(self.cell(*place) - Cell::new(0, 0))?)
+                }
+                Op::Locate { to, place, .. } => {
+                    number!(to, near(op::unpack(self.number(place.base)))?)
+                }
+                Op::Coordinate { to, from, axis } => {
+                    number!(to, op::unpack(self.number(*from)).along(*axis).into())
+                }
+                Op::TileAt { to, cell } => {
+                    number!(
+                        to,
+                        self.program
+                            .coding
+                            .loose(self.code(self.index(*cell).ok_or(Stop::Fault)?))
+                            .into()
+                    )
+                }
+                Op::ValueOf { to, tile } => number!(to, self.tile(self.number(*tile)).value()),
+                Op::Member { to, kind, value } => {
+                    let code =
+                        self.program.coding.code(Tile::new(*kind, self.number(*value)).into());
+                    number!(to, code.ok_or(Stop::Fault)?.into())
+                }
+                Op::Count { to, set } => number!(to, self.cells(*set).len() as i64),
+                Op::Extent { to, set, axis } => number!(to, self.extent(*set, *axis)),
+
+                Op::Select { to, codes, within } => set!(to, self.select(codes, *within)),
+                Op::Holding { to, tile, within } => {
+                    set!(to, self.holding(self.number(*tile) as Code, *within))
+                }
+                Op::And { to, left, right } => set!(to, self.cells(*left).and(self.cells(*right))),
+                Op::AndNot { to, left, right } => {
+                    set!(to, self.cells(*left).and_not(self.cells(*right)))
+                }
+                Op::Or { to, left, right } => set!(to, self.cells(*left).or(self.cells(*right))),
+                Op::Single { to, cell } => set!(to, self.index(*cell).map_or_else(B::none, B::of)),
+                Op::Spread { to, set, shifts, within } => {
+                    set!(to, self.spread(self.cells(*set), shifts).and(self.cells(*within)))
+                }
+                Op::Flood { to, seeds, through, shifts } => {
+                    set!(to, self.flood(*seeds, *through, shifts))
+                }
+                Op::List { to, listing } => set!(to, self.list(listing)?),
+
+                Op::NextCell { to, cursor, set, done } => {
+                    match self.cells(*set).first_from(self.number(*cursor) as usize) {
+                        Some(index) => {
+                            number!(cursor, index as i64 + 1);
+                            number!(to, op::pack_cell(self.geometry.cell(index)));
+                        }
+                        None => next = *done as usize,
+                    }
+                }
+                Op::NextDir { to, dirs, done } => {
+                    let later = dirs
+                        .iter()
+                        .map(|&dir| self.number(dir))
+                        .filter(|&dir| dir > self.number(*to));
+                    number!(to, later.fold(NOTHING, i64::min));
+                    unless!(self.number(*to) != NOTHING, done)
+                }
+                Op::NextCapture { cell, tile, cursor, reaction, done } => {
+                    let mut captures =
+                        self.captures.iter().enumerate().skip(self.number(*cursor) as usize);
+                    match captures.find(|(_, capture)| capture.0 == *reaction) {
+                        Some((place, &(_, at, code))) => {
+                            number!(cursor, place as i64 + 1);
+                            number!(cell, at);
+                            number!(tile, code.into());
+                        }
+                        None => next = *done as usize,
+                    }
+                }
+
+                Op::Put { cell, tile } => self.put(*cell, self.number(*tile) as Code),
+                Op::Swap { a, b, illegal } => unless!(self.swap(*a, *b).is_some(), illegal),
+                Op::Carry { from, to, leaving, illegal } => {
+                    unless!(self.carry(*from, *to, *leaving).is_some(), illegal)
+                }
+                Op::CarryBody(body) => unless!(self.carry_body(body).is_some(), &body.illegal),
+                Op::Capture { cell, reaction } => {
+                    self.index(*cell).into_iter().for_each(|it| self.capture(*reaction, it))
+                }
+                Op::Transfer(writes) => self.transfer(writes),
+                Op::Assign { var, value } => {
+                    self.changes += i64::from(self.number(*var) != self.number(*value));
+                    number!(var, self.number(*value))
+                }
+                Op::Repeat { state: [changes, passes, print], scrutiny } => {
+                    let (first, hash) = match scrutiny {
+                        Scrutiny::Always => (CARELESS_PASSES, self.fingerprint()),
+                        Scrutiny::Later => (0, 0),
+                        Scrutiny::Never => (i64::MIN, 0),
+                    };
+                    number!(changes, self.changes);
+                    number!(passes, first);
+                    number!(print, hash);
+                }
+                Op::Again { state, start } => {
+                    if self.has_pass_changed(*state) {
+                        next = self.go_back(next, *start)?;
+                    }
+                }
+
+                Op::Spend { action, args, illegal } => unless!(self.spend(*action, args)?, illegal),
+                Op::Emit { action, args, cost } => self.emit(*action, args, *cost, successors)?,
+                Op::Undo => {
+                    self.undo();
+                    self.moves += 1;
+                    self.paid_steps = 0;
+                    (self.moves < MAX_MOVES).then_some(()).ok_or(Stop::Fault)?;
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn number(&self, reg: Reg) -> i64 {
+        self.numbers[reg.0 as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn cells(&self, set: Set) -> &B {
+        &self.sets[set.0 as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn cell(&self, Place { base, step }: Place) -> Cell {
+        self.geometry.wrap(Cell::new(step.rows, step.cols) + op::unpack(self.number(base)))
+    }
+
+    /// The number of a cell, if it is on the board.
+    #[inline(always)]
+    pub(super) fn index(&self, Place { base, step }: Place) -> Option<usize> {
+        let cell = Cell::new(step.rows, step.cols) + op::unpack(self.number(base));
+        self.geometry.index(cell).or_else(|| self.geometry.index(self.geometry.wrap(cell)))
+    }
+
+    #[inline(always)]
+    pub(super) fn code(&self, index: usize) -> Code {
+        let planes = self.sets[..self.planes].iter().rev();
+        planes.fold(0, |code, plane| code << 1 | Code::from(plane.contains(index)))
+    }
+
+    #[inline]
+    fn tile(&self, code: i64) -> Tile {
+        self.program.coding.content(code as Code).tile
+    }
+
+    #[inline(always)]
+    fn go_back(&mut self, from: usize, to: Target) -> Result<usize, Stop> {
+        self.steps += from - to as usize;
+        self.tick().map(|()| to as usize)
+    }
+
+    #[inline(always)]
+    pub(super) fn tick(&mut self) -> Result<(), Stop> {
+        if self.steps < STEPS_PER_LOOK as usize / 8 { Ok(()) } else { self.pay() }
+    }
+
+    /// What takes too many steps is the engine's to refuse, which counts a step for several words.
+    #[cold]
+    fn pay(&mut self) -> Result<(), Stop> {
+        self.paid_steps += self.steps;
+        self.program.meter.spend(std::mem::take(&mut self.steps))?;
+        let most = Scope::most_steps(self.geometry) as usize * if B::IS_WIDE { 8 } else { 2 };
+        (self.paid_steps <= most).then_some(()).ok_or(Stop::Fault)
+    }
+
+    #[inline]
+    fn has_pass_changed(&mut self, state: [Reg; 3]) -> bool {
+        let [changes, passes, print] = state.map(|reg| reg.0 as usize);
+        if std::mem::replace(&mut self.numbers[changes], self.changes) == self.changes {
+            return false;
+        }
+        self.numbers[passes] += 1;
+        if self.numbers[passes] < CARELESS_PASSES {
+            return true;
+        }
+        let now = self.fingerprint();
+        std::mem::replace(&mut self.numbers[print], now) != now
+            || self.numbers[passes] == CARELESS_PASSES
+    }
+
+    fn as_move(&self, action: ActionId, args: &[Place]) -> Move {
+        let parameters = &self.program.puzzle.model.action(action).parameters;
+        let value =
+            |(parameter, &arg): (&Parameter, &Place)| match (parameter.ty, self.number(arg.base)) {
+                (Type::Cell, _) => Value::Cell(self.cell(arg)),
+                (Type::Dir, dir) => Value::Dir(op::unpack(dir)),
+                (Type::Tile, code) => Value::Tile(self.tile(code)),
+                (_, number) => Value::Number(number),
+            };
+        Move { action, args: parameters.iter().zip(args).map(value).collect() }
+    }
+
+    /// Returns whether the move was still unspent.
+    fn spend(&mut self, action: ActionId, args: &[Place]) -> Result<bool, Stop> {
+        let key = (
+            action.0,
+            args.iter()
+                .map(|arg| self.number(arg.base) + op::pack(arg.step))
+                .collect::<SmallVec<_>>(),
+        );
+        let bit = self.spent_bits.get(&key).copied().unwrap_or_else(|| {
+            let once = self.as_move(action, args);
+            let is_gone = self.program.puzzle.start.spent.contains(&once);
+            let bit = if is_gone { usize::MAX } else { self.format.spent_bit(&once) };
+            *self.spent_bits.entry(key).or_insert(bit)
+        });
+        self.steps += 8;
+        self.spending = Some(bit);
+        match self.spent.get(bit / 64) {
+            Some(word) => Ok(word >> (bit % 64) & 1 == 0),
+            None if bit == usize::MAX => Ok(false),
+            None => Err(Stop::Outgrown(Outgrown::Spent)),
+        }
+    }
+
+    #[inline]
+    fn emit(
+        &mut self,
+        action: ActionId,
+        args: &[Place],
+        cost: Reg,
+        found: &mut Successors,
+    ) -> Result<(), Stop> {
+        let ranges = &self.program.puzzle.var_ranges;
+        if !ranges.iter().zip(&self.numbers).all(|(range, value)| range.contains(value)) {
+            return Ok(());
+        }
+        if let Some(entry) = self.program.entries.safe
+            && self.run(entry, found)? == 0
+        {
+            return Ok(());
+        }
+        let cost = u32::try_from(self.number(cost)).map_err(|_| Stop::Fault)?;
+        if self.changes > 0 || self.spending.is_some() {
+            self.hand_in(cost.into(), found)?;
+            found.moves.iter_mut().for_each(|moves| moves.push(self.as_move(action, args)));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn hand_in(&mut self, cost: u64, found: &mut Successors) -> Result<(), Stop> {
+        self.steps += self.key_words;
+        if found.keys.len() > FEW_WORDS {
+            self.program.meter.hold(8 * (found.keys.len() + found.costs.len()))?;
+        }
+        found.costs.push(cost);
+        self.push_key(&mut found.keys).map_err(Stop::Outgrown)?;
+        self.tick()
+    }
+}
+
+#[inline]
+fn near(dir: Dir) -> Result<i64, Stop> {
+    (dir.rows.unsigned_abs().max(dir.cols.unsigned_abs()) < FARTHEST)
+        .then(|| op::pack(dir))
+        .ok_or(Stop::Fault)
+}

@@ -1,0 +1,169 @@
+//! The instructions that work out sets.
+
+use itertools::Itertools;
+use smallvec::SmallVec;
+
+use crate::grid::{Axis, Cell, Content, Part};
+use crate::program::Code;
+use crate::program::bits::Bits;
+use crate::program::cover::{Cover, Cube, planes};
+use crate::program::op::{self, Listing, NOTHING, Set, Shift};
+
+use super::{Core, Stop};
+
+/// The most cells between two others that are gone through. Further ones are off any board.
+const MAX_BETWEEN: i32 = 1 << 20;
+
+impl<B: Bits> Core<'_, B> {
+    #[inline(always)]
+    pub(super) fn select(&self, codes: &Cover, within: Set) -> B {
+        let within = self.cells(within);
+        let mut cubes = codes.cubes.iter().map(|&cube| self.in_cube(cube, within));
+        let first = cubes.next().unwrap_or_else(B::none);
+        let cells = cubes.fold(first, |all, more| all.or(&more));
+        if codes.is_inverted { within.and_not(&cells) } else { cells }
+    }
+
+    /// The planes that must be set come first, since they are the sparse ones.
+    #[inline(always)]
+    fn in_cube(&self, Cube { cares, bits }: Cube, within: &B) -> B {
+        let mut set = planes(bits);
+        let first =
+            set.next().map_or_else(|| within.clone(), |plane| within.and(&self.sets[plane]));
+        let cells = set.fold(first, |cells, plane| cells.and(&self.sets[plane]));
+        planes(cares & !bits).fold(cells, |cells, plane| cells.and_not(&self.sets[plane]))
+    }
+
+    #[inline]
+    pub(super) fn holding(&self, tile: Code, within: Set) -> B {
+        let coding = &self.program.coding;
+        if coding.has_bodies {
+            let holds = |&index: &usize| coding.loose(self.code(index)) == tile;
+            return gathered(self.cells(within).iter().filter(holds));
+        }
+        self.in_cube(Cube { cares: (1 << self.planes) - 1, bits: tile }, self.cells(within))
+    }
+
+    #[inline(always)]
+    pub(super) fn spread(&self, set: &B, shifts: &[Shift]) -> B {
+        let mut moved = shifts.iter().map(|it| set.shifted(it.distance).and(self.cells(it.mask)));
+        let first = moved.next().unwrap_or_else(B::none);
+        moved.fold(first, |all, more| all.or(&more))
+    }
+
+    #[inline]
+    pub(super) fn flood(&mut self, seeds: Set, through: Set, shifts: &[Shift]) -> B {
+        if B::IS_WIDE {
+            return self.flood_cell_by_cell(seeds, through, shifts);
+        }
+        let mut reached = self.cells(seeds).clone();
+        loop {
+            let more = self.spread(&reached, shifts).and(self.cells(through)).and_not(&reached);
+            if more.is_empty() {
+                return reached;
+            }
+            reached.toggle(&more);
+            self.steps += shifts.len();
+        }
+    }
+
+    /// On a wide board, a pass over the set for each step would be quadratic.
+    fn flood_cell_by_cell(&mut self, seeds: Set, through: Set, shifts: &[Shift]) -> B {
+        let mut reached = vec![0u64; self.geometry.area().div_ceil(64)];
+        let mut is_new = |index: usize| {
+            let (word, bit) = (&mut reached[index / 64], 1 << (index % 64));
+            std::mem::replace(word, *word | bit) & bit == 0
+        };
+        let mut pending = self.cells(seeds).iter().filter(|&index| is_new(index)).collect_vec();
+        while let Some(index) = pending.pop() {
+            self.steps += shifts.len();
+            for shift in shifts {
+                let next = index.wrapping_add_signed(shift.distance);
+                if self.cells(through).contains(next)
+                    && self.cells(shift.mask).contains(next)
+                    && is_new(next)
+                {
+                    pending.push(next);
+                }
+            }
+        }
+        self.steps += reached.len();
+        B::from_words(&reached)
+    }
+
+    pub(super) fn extent(&mut self, set: Set, axis: Axis) -> i64 {
+        self.steps += self.cells(set).len();
+        let ends =
+            self.cells(set).iter().map(|index| self.geometry.cell(index).along(axis)).minmax();
+        ends.into_option().map_or(0, |(low, high)| i64::from(high - low + 1))
+    }
+
+    #[inline(never)]
+    pub(super) fn list(&mut self, listing: &Listing) -> Result<B, Stop> {
+        let geometry = self.geometry;
+        let listed = |cells: &mut dyn Iterator<Item = Cell>| {
+            gathered(cells.filter_map(|it| geometry.index(it)))
+        };
+        let cells: B = match *listing {
+            Listing::Line { axis, number } => gathered(geometry.line(axis, self.number(number))),
+            Listing::Ray { origin, dir } => {
+                listed(&mut geometry.ray(self.cell(origin), op::unpack(self.number(dir))))
+            }
+            Listing::Between { from, to } => {
+                let (from, to) = (self.cell(from), self.cell(to));
+                let steps = (to - from).reduced().1;
+                (steps < MAX_BETWEEN).then_some(()).ok_or(Stop::Fault)?;
+                self.steps += steps as usize;
+                listed(&mut from.between(to))
+            }
+            Listing::Body { cell } => {
+                gathered(self.index(cell).into_iter().flat_map(|it| self.body(it)))
+            }
+            Listing::Leaders { within } => {
+                gathered(self.cells(within).iter().filter(|&it| self.leads(it)))
+            }
+            Listing::Spread { set, ref dirs } => {
+                let dirs = dirs.iter().map(|&dir| self.number(dir)).filter(|&dir| dir != NOTHING);
+                let steps = dirs.flat_map(|dir| {
+                    self.cells(set).iter().map(move |index| (index, op::unpack(dir)))
+                });
+                gathered(
+                    steps.filter_map(|(index, dir)| geometry.neighbour(geometry.cell(index), dir)),
+                )
+            }
+        };
+        self.steps += 2 * cells.len();
+        Ok(cells)
+    }
+
+    /// The cells of the body at a cell, less any that it has lost.
+    pub(super) fn body(&self, index: usize) -> SmallVec<[usize; 8]> {
+        let (coding, cell) = (&self.program.coding, self.geometry.cell(index));
+        let Content { tile, part } = coding.content(self.code(index));
+        let fellow = |(part, step)| {
+            let other = self.geometry.neighbour(cell, step)?;
+            (coding.content(self.code(other)) == Content { tile, part }).then_some(other)
+        };
+        self.program.puzzle.shapes.fellows(part).filter_map(fellow).collect()
+    }
+
+    pub(super) fn leads(&self, index: usize) -> bool {
+        self.program.coding.content(self.code(index)).part == Part::LOOSE
+            || self.body(index)[0] == index
+    }
+}
+
+fn gathered<B: Bits>(indices: impl Iterator<Item = usize>) -> B {
+    let mut indices: SmallVec<[usize; 16]> = indices.collect();
+    // A wide set grows quickly only at its end.
+    if B::IS_WIDE {
+        indices.sort_unstable();
+    }
+    let mut set = B::none();
+    for index in indices {
+        if !set.contains(index) {
+            set.flip(index);
+        }
+    }
+    set
+}

@@ -1,0 +1,216 @@
+//! Bounds for moves that permute the cells: how many wrong tiles one move can mend, and pattern
+//! databases of a few tiles each. A goal with alternatives is bounded by the least.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use crate::analysis::{Compiled, Layout, Permutation, Region, Symbol, SymbolSet, permutations};
+use crate::meter::{Exhausted, Held};
+
+use super::Study;
+use super::piece_group::choose;
+
+/// The most moves that are tried in building all the databases, after each study.
+const DATABASE_MOVES: [usize; 2] = [600_000, 24_000_000];
+/// The most tiles in one database, whose cells fill its key; and the most databases for one goal.
+const MAX_TILES: usize = size_of::<u128>();
+const MAX_GROUPS: usize = 4;
+const BYTES_PER_ENTRY: usize = 80;
+
+pub struct Shuffles {
+    moves: Vec<Permutation>,
+    /// The cells that some move changes.
+    cells: Vec<usize>,
+    least_cost: u64,
+    goals: Vec<Goal>,
+}
+
+struct Goal {
+    forbidden: Region,
+    /// The most wrong tiles that one move puts right.
+    most_mended: usize,
+    databases: Vec<Database>,
+}
+
+/// The fewest moves that bring the tiles of some symbols home, as far back as there was room for.
+struct Database {
+    symbols: Vec<Symbol>,
+    moves: FxHashMap<u128, u8>,
+    /// For the positions that it does not have, unless it has all that can be won.
+    beyond: Option<u8>,
+    _held: Held,
+}
+
+impl Shuffles {
+    pub fn new(compiled: &Compiled) -> Option<Self> {
+        let moves = permutations(compiled.puzzle, &compiled.meter)?;
+        let is_moved = |&cell: &usize| moves.iter().any(|it| usize::from(it.images[cell]) != cell);
+        let cells = (0..compiled.start.len()).filter(is_moved).collect_vec();
+        let present: SymbolSet = cells.iter().map(|&cell| compiled.start[cell]).collect();
+        let goal = |forbidden: Region| {
+            let mends = |from, to| {
+                present.iter().any(|it| forbidden.contains(from, it) && !forbidden.contains(to, it))
+            };
+            let mended = |it: &Permutation| {
+                (0..)
+                    .zip(&it.images)
+                    .filter(|&(from, &to)| from != usize::from(to) && mends(from, to.into()))
+                    .count()
+            };
+            let most_mended =
+                compiled.meter.paced(cells.len(), &moves).map(mended).fold(1, usize::max);
+            Goal { forbidden, most_mended, databases: Vec::new() }
+        };
+        let goals = compiled.goal.cases().map(goal).collect();
+        Some(Self { least_cost: moves.iter().map(|it| it.cost).min()?, moves, cells, goals })
+    }
+
+    /// Builds the databases, and returns the symbols that they look at.
+    pub fn study(&mut self, compiled: &Compiled, depth: Study) -> Result<SymbolSet, Exhausted> {
+        let room = compiled.meter.room() / 4 / BYTES_PER_ENTRY;
+        let entries =
+            (DATABASE_MOVES[depth as usize] / self.moves.len()).min(room) / self.goals.len();
+        let mut listed = SymbolSet::default();
+        for place in 0..self.goals.len() {
+            let groups = self.groups(compiled, &self.goals[place].forbidden, entries);
+            for group in &groups {
+                let database = Database::new(compiled, group, &self.moves, entries / groups.len())?;
+                listed = listed | database.symbols.iter().copied().collect();
+                self.goals[place].databases.push(database);
+            }
+        }
+        Ok(listed)
+    }
+
+    /// The symbols whose cells the goal settles, each with those cells, a database's worth at a time.
+    fn groups(
+        &self,
+        compiled: &Compiled,
+        forbidden: &Region,
+        entries: usize,
+    ) -> Vec<Vec<(Symbol, Vec<u8>)>> {
+        let present = compiled.live.filter(|symbol| compiled.count(symbol) > 0);
+        let permitted = |cell| present.filter(|symbol| !forbidden.contains(cell, symbol));
+        let homes = |symbol| {
+            let cells = |test: &dyn Fn(SymbolSet) -> bool| {
+                (0..compiled.start.len())
+                    .filter(|&it| test(permitted(it)))
+                    .map(|it| it as u8)
+                    .collect_vec()
+            };
+            let choices =
+                [cells(&|it| it.contains(symbol)), cells(&|it| it.only() == Some(symbol))];
+            Some((
+                symbol,
+                choices
+                    .into_iter()
+                    .find(|it| it.len() == compiled.count(symbol) && it.len() <= MAX_TILES)?,
+            ))
+        };
+        let (mut groups, mut placings, mut tiles) = (Vec::<Vec<_>>::new(), usize::MAX, 0);
+        for (symbol, homes) in compiled
+            .meter
+            .paced(compiled.start.len() * present.len(), present.iter())
+            .filter_map(homes)
+        {
+            if placings >= entries / MAX_GROUPS || tiles + homes.len() > MAX_TILES {
+                (placings, tiles) = (1, 0);
+                groups.push(Vec::new());
+            }
+            placings = placings
+                .saturating_mul(choose(self.cells.len().saturating_sub(tiles), homes.len()));
+            tiles += homes.len();
+            groups.last_mut().into_iter().for_each(|group| group.push((symbol, homes.clone())));
+        }
+        groups.truncate(MAX_GROUPS);
+        groups
+    }
+
+    /// The work of one `bound`.
+    pub fn steps(&self) -> usize {
+        self.goals.len() * (self.cells.len() + MAX_GROUPS * MAX_TILES) / 2
+    }
+
+    /// The least that is still to pay, and the wrong tiles; unless no goal can be met.
+    #[inline]
+    pub fn bound(&self, layout: &Layout) -> Option<(u64, u64)> {
+        let estimate = |goal: &Goal| {
+            let is_wrong = |&&cell: &&usize| goal.forbidden.contains(cell, layout.symbols()[cell]);
+            let wrong = self.cells.iter().filter(is_wrong).count();
+            let fewest = wrong.div_ceil(goal.most_mended);
+            let moves = goal
+                .databases
+                .iter()
+                .try_fold(fewest, |most, it| Some(most.max(it.look_up(layout)?.into())))?;
+            Some((moves as u64 * self.least_cost, wrong as u64))
+        };
+        self.goals.iter().filter_map(estimate).min()
+    }
+}
+
+impl Database {
+    /// Searches backward from the homes, a whole depth at a time, until it has so many `entries`.
+    fn new(
+        compiled: &Compiled,
+        group: &[(Symbol, Vec<u8>)],
+        moves: &[Permutation],
+        entries: usize,
+    ) -> Result<Self, Exhausted> {
+        let inverse = |it: &Permutation| {
+            (0..=u8::MAX)
+                .take(it.images.len())
+                .sorted_by_key(|&cell| it.images[usize::from(cell)])
+                .collect_vec()
+        };
+        let inverses = moves.iter().map(inverse).collect_vec();
+        let home = key(group.iter().flat_map(|(_, homes)| homes).copied());
+        let (mut table, mut level, mut depth) = (FxHashMap::from_iter([(home, 0)]), vec![home], 0);
+        let _held = compiled.meter.hold(BYTES_PER_ENTRY * (entries + moves.len()))?;
+        'search: while !level.is_empty() && depth < u8::MAX - 1 {
+            for cells in std::mem::take(&mut level) {
+                compiled.meter.spend(MAX_TILES * moves.len())?;
+                for earlier in inverses.iter().map(|inverse| moved(cells, group, inverse)) {
+                    table.entry(earlier).or_insert_with(|| {
+                        level.push(earlier);
+                        depth + 1
+                    });
+                }
+                if table.len() > entries {
+                    level.push(cells);
+                    break 'search;
+                }
+            }
+            depth += 1;
+        }
+        let (symbols, beyond) =
+            (group.iter().map(|it| it.0).collect(), (!level.is_empty()).then_some(depth + 1));
+        Ok(Self { symbols, moves: table, beyond, _held })
+    }
+
+    #[inline]
+    fn look_up(&self, layout: &Layout) -> Option<u8> {
+        let cells =
+            self.symbols.iter().flat_map(|&symbol| layout.cells(symbol)).map(|&cell| cell as u8);
+        self.moves.get(&key(cells)).copied().or(self.beyond)
+    }
+}
+
+/// The cells of each symbol in turn, rising.
+#[inline]
+fn key(cells: impl Iterator<Item = u8>) -> u128 {
+    let mut bytes = [0; MAX_TILES];
+    bytes.iter_mut().zip(cells).for_each(|(byte, cell)| *byte = cell);
+    u128::from_le_bytes(bytes)
+}
+
+#[inline]
+fn moved(key: u128, group: &[(Symbol, Vec<u8>)], images: &[u8]) -> u128 {
+    let (mut bytes, mut first) = (key.to_le_bytes(), 0);
+    for (_, homes) in group {
+        let cells = &mut bytes[first..first + homes.len()];
+        cells.iter_mut().for_each(|cell| *cell = images[usize::from(*cell)]);
+        cells.sort_unstable();
+        first += homes.len();
+    }
+    u128::from_le_bytes(bytes)
+}

@@ -1,0 +1,85 @@
+//! Chooses what makes the moves of a search.
+
+use crate::analysis::{Compiled, Gap, Refusal};
+use crate::diagnostic::Span;
+use crate::engine::Puzzle;
+use crate::meter::Exhausted;
+use crate::program::{Halt, KeyFormat};
+use crate::solve::{Options, Task};
+
+use super::codec::Codec;
+use super::heuristic::Heuristic;
+use super::program_space::ProgramSpace;
+use super::stencil_space::StencilSpace;
+
+/// Where stencils need a longer key than this, a program keeps only the cells that have changed.
+const MAX_KEY_WORDS: usize = 32;
+
+pub enum Spaces<'s> {
+    Stencils(Box<StencilSpace<'s>>),
+    Program(Box<ProgramSpace<'s>>),
+}
+
+/// Does some work on the positions of a task, and starts it again whenever they outgrow their keys.
+pub fn with_space<T>(
+    task: &Task,
+    mut work: impl FnMut(Spaces) -> Result<T, Halt>,
+) -> Result<T, Halt> {
+    if let Some((compiled, codec)) = stencils(task)? {
+        let has_residue = !compiled.goal.is_countable() || !compiled.safe.is_countable();
+        let program = has_residue.then(|| task.program()).transpose()?;
+        return work(Spaces::Stencils(
+            StencilSpace::new(compiled, codec, program.as_ref())?.into(),
+        ));
+    }
+    let program = task.program()?;
+    let mut format = KeyFormat::new(&program);
+    loop {
+        match work(Spaces::Program(ProgramSpace::new(task, &program, format.clone())?.into())) {
+            Err(Halt::Outgrown(part)) => format = format.wider(part),
+            outcome => return outcome,
+        }
+    }
+}
+
+/// The stencils, if they are the moves exactly and their keys are short.
+fn stencils<'t>(task: &'t Task) -> Result<Option<(&'t Compiled<'t>, Codec)>, Exhausted> {
+    let has_once = task.puzzle.model.actions.iter().any(|action| action.once.is_some());
+    let Some(compiled) = task.compiled().ok().filter(|it| it.gaps.is_empty() && !has_once) else {
+        return Ok(None);
+    };
+    let codec = Codec::new(compiled)?;
+    Ok((codec.words <= MAX_KEY_WORDS).then_some((compiled, codec)))
+}
+
+/// How a puzzle's rules run, for `explain`.
+pub struct Mechanism {
+    /// Whether stencils make the moves of a search.
+    pub uses_stencils: bool,
+    /// The parts that stencils leave out, each with whether that keeps the specialists off; or why
+    /// there are no stencils.
+    pub gaps: Result<Vec<(Gap, bool)>, Refusal>,
+    /// The goals and `never` lines of which a program tests some part.
+    pub uncounted: Vec<Span>,
+    /// The parts that a program leaves to the engine, with the reasons.
+    pub slow: Vec<(Span, &'static str)>,
+    /// What the search's lower bound goes by.
+    pub bounds: Vec<String>,
+}
+
+pub fn mechanism(puzzle: &Puzzle) -> Mechanism {
+    let options = Options::default();
+    let task = Task::new(puzzle, &options);
+    let gaps = |compiled: &Compiled| {
+        let is_loose =
+            |gap: &Gap| compiled.stencils.iter().any(|it| it.is_loose && it.action == gap.action);
+        compiled.gaps.iter().map(|gap| (gap.clone(), is_loose(gap))).collect()
+    };
+    Mechanism {
+        uses_stencils: matches!(stencils(&task), Ok(Some(_))),
+        gaps: task.compiled().map(gaps).map_err(Refusal::clone),
+        uncounted: task.compiled().map(Compiled::uncounted).unwrap_or_default(),
+        slow: task.program().map(|program| program.left_out).unwrap_or_default(),
+        bounds: task.compiled().map(|it| Heuristic::new(it).sources(it)).unwrap_or_default(),
+    }
+}
