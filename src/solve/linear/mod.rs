@@ -4,7 +4,7 @@
 //! The cheapest is found by going through the null space, while that is small or the plan is short.
 
 mod choice;
-mod dials;
+mod cycles;
 
 use std::collections::BTreeMap;
 
@@ -19,7 +19,7 @@ use super::solver::NoAnswer;
 use super::{Attempt, Task};
 use crate::meter::Held;
 use choice::Choice;
-use dials::Dials;
+use cycles::Cycles;
 
 /// The largest board: the equations take a byte for each pair of cells.
 const MAX_CELLS: usize = 20_000;
@@ -32,18 +32,18 @@ type Advance = Vec<(usize, u8)>;
 
 pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, NoAnswer> {
     let possible = Possible::coarse(compiled);
-    let dials = Dials::new(compiled, &possible)
+    let cycles = Cycles::new(compiled, &possible)
         .ok_or("the moves do not turn cells round cycles of one prime length")?;
     if compiled.start.len() > MAX_CELLS {
         return Err("the board is too large for elimination".into());
     }
     let targets = targets(compiled, &possible)?;
     let mut held = Held::new(&task.meter);
-    let moves = moves(compiled, &possible, &dials, &mut held)?;
+    let moves = moves(compiled, &possible, &cycles, &mut held)?;
     task.begin()?;
-    let mut equations = Equations::new(dials.prime, targets.len(), moves.len(), &task.meter)?;
+    let mut equations = Equations::new(cycles.prime, targets.len(), moves.len(), &task.meter)?;
     for (equation, &(index, target)) in targets.iter().enumerate() {
-        equations.add(equation, moves.len(), dials.distance(compiled.start[index], target).into());
+        equations.add(equation, moves.len(), cycles.distance(compiled.start[index], target).into());
     }
     for (unknown, advance) in moves.keys().enumerate() {
         let rows = advance.iter().filter_map(|&(index, amount)| {
@@ -54,11 +54,11 @@ pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, NoAnswer> {
     let Some(solutions) = equations.solve(&task.meter)? else {
         return Ok(Attempt::Impossible(format!(
             "the order of moves does not matter, and no numbers of them add up, modulo {}, to the goal",
-            dials.prime
+            cycles.prime
         )));
     };
     let costs = moves.values().map(|ways| compiled.stencil(ways[0]).cost).collect_vec();
-    let choice = Choice::among(&solutions, &costs, dials.prime, task)?;
+    let choice = Choice::among(&solutions, &costs, cycles.prime, task)?;
     match choice.best {
         Some(counts) => {
             let counts = moves.values().zip(counts).sorted_by_key(|(ways, _)| ways[0].anchor);
@@ -87,7 +87,7 @@ fn targets(compiled: &Compiled, possible: &Possible) -> Result<Vec<(usize, Symbo
 fn moves(
     compiled: &Compiled,
     possible: &Possible,
-    dials: &Dials,
+    cycles: &Cycles,
     held: &mut Held,
 ) -> Result<BTreeMap<Advance, Vec<Placement>>, NoAnswer> {
     let mut moves = BTreeMap::<Advance, Vec<Placement>>::new();
@@ -96,7 +96,7 @@ fn moves(
             touch
                 .before
                 .iter()
-                .map(|symbol| dials.distance(symbol, touch.map.apply(symbol)))
+                .map(|symbol| cycles.distance(symbol, touch.map.apply(symbol)))
                 .all_equal_value()
                 .map(|amount| (touch.index, amount))
         };

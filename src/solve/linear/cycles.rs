@@ -4,13 +4,13 @@ use crate::analysis::{Compiled, Possible, Symbol, SymbolSet};
 use crate::solve::modular::MAX_PRIME;
 
 /// The cycles that cells go round.
-pub struct Dials {
+pub struct Cycles {
     pub prime: u8,
     /// Each symbol's place on its cycle.
     places: Vec<u8>,
 }
 
-impl Dials {
+impl Cycles {
     pub fn new(compiled: &Compiled, possible: &Possible) -> Option<Self> {
         let cycles = compiled
             .live
