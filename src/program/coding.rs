@@ -124,10 +124,6 @@ impl Coding {
         }
     }
 
-    pub fn codes_of(&self, kind: Kind) -> Stretch {
-        self.kinds[kind.index()].codes
-    }
-
     pub fn of_kinds(&self, kinds: KindSet) -> Cover {
         let (inside, outside): (Vec<_>, Vec<_>) =
             (0..).zip(&self.kinds).partition_map(|(kind, it)| {

@@ -4,6 +4,7 @@ mod boards;
 mod classics;
 mod layers;
 mod limits;
+mod linear;
 mod oracles;
 mod rewordings;
 mod variants;

@@ -115,7 +115,7 @@ impl Compiler<'_> {
                 (cells <= MAX_COMPARED_CELLS && is_short && pattern.guard.is_none())
                     .then_some(())?;
                 self.bind_fixed(pattern.dir, Value::Dir(dir));
-                [pattern.from, pattern.to].map(|slot| self.locals.insert(slot, Binding::LeftOut));
+                self.locals.extend([pattern.from, pattern.to].map(|slot| (slot, Binding::LeftOut)));
                 let is_fixed =
                     |write: &Write| !matches!(write, Write::Tile(tile) if !self.is_fixed(tile));
                 pattern.after.iter().all(is_fixed).then_some(())?;

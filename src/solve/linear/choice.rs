@@ -5,13 +5,21 @@
 
 use itertools::Itertools;
 
-use crate::meter::Exhausted;
+use crate::meter::{Exhausted, Held};
 use crate::solve::Task;
-use crate::solve::modular::{self, BYTES_PER_STEP, Solutions};
+use crate::solve::modular::{self, BYTES_PER_STEP, Echelon};
 
 /// The most solutions that are compared, and the most once any plan will do and there is one.
 const MAX_SOLUTIONS: f64 = (1u64 << 36) as f64;
 const ENOUGH_SOLUTIONS: f64 = (1 << 16) as f64;
+
+/// The most steps for writing out the null space, a few seconds' worth, and the most once any plan
+/// will do and there is one.
+const MAX_NULL_SPACE_STEPS: usize = 1 << 30;
+const ENOUGH_NULL_SPACE_STEPS: usize = 1 << 21;
+
+/// Once any plan will do and there is one, comparing stops after this many counts in all.
+const ENOUGH_COUNTS: usize = 1 << 31;
 
 /// How many solutions are shown as progress at a time.
 const NOTED_TOGETHER: usize = 4096;
@@ -26,7 +34,10 @@ pub struct Choice {
 
 struct Comparison<'a> {
     task: &'a Task<'a>,
-    null_space: &'a [Vec<u8>],
+    echelon: &'a Echelon,
+    /// Empty until a pass needs it.
+    null_space: Vec<Vec<u8>>,
+    held: Held,
     prime: u8,
     costs: &'a [u64],
     least_cost: u64,
@@ -37,17 +48,20 @@ struct Comparison<'a> {
 
 impl Choice {
     pub fn among(
-        solutions: &Solutions,
+        echelon: &Echelon,
         costs: &[u64],
         prime: u8,
         task: &Task,
     ) -> Result<Self, Exhausted> {
-        let Solutions { particular, null_space, .. } = solutions;
+        let held = task.meter.hold(2 * costs.len())?;
+        let particular = echelon.particular(&task.meter)?;
         let least_cost = costs.iter().copied().min().unwrap_or(0);
         let is_uniform = costs.iter().all_equal();
         let mut comparison = Comparison {
             task,
-            null_space,
+            echelon,
+            null_space: Vec::new(),
+            held,
             prime,
             costs,
             least_cost,
@@ -59,12 +73,12 @@ impl Choice {
         // The first passes find a plan with which to cut the last one short.
         for most in [0, 1, 2, 4, usize::MAX] {
             let most = most.min(comparison.useful_vectors());
-            if is_exhaustive || !comparison.can_afford(most) {
+            if is_exhaustive || !comparison.can_afford(most) || !comparison.prepare(most)? {
                 break;
             }
             let _scratch = task.meter.hold(most * particular.len())?;
-            comparison.extend(particular, 0, 0, &mut vec![particular.clone(); most])?;
-            is_exhaustive = most >= comparison.useful_vectors();
+            comparison.extend(&particular, 0, 0, &mut vec![particular.clone(); most])?;
+            is_exhaustive = most >= comparison.useful_vectors() && !comparison.has_had_enough();
         }
         Ok(Self { best: comparison.best.map(|(_, counts)| counts), is_exhaustive })
     }
@@ -78,21 +92,45 @@ impl Comparison<'_> {
             .best
             .as_ref()
             .and_then(|(cost, _)| cost.saturating_sub(1).checked_div(self.least_cost));
-        self.task.limit().min(cheaper.unwrap_or(u64::MAX)).min(self.null_space.len() as u64)
+        self.task.limit().min(cheaper.unwrap_or(u64::MAX)).min(self.echelon.dimensions() as u64)
             as usize
+    }
+
+    /// Whether any plan will do, and there is one.
+    #[inline]
+    fn is_content(&self) -> bool {
+        self.best.is_some() && !self.task.wants_cheapest()
+    }
+
+    #[inline]
+    fn has_had_enough(&self) -> bool {
+        self.compared.saturating_mul(self.costs.len()) > ENOUGH_COUNTS && self.is_content()
+    }
+
+    /// Writes out the null space if a pass of so many vectors needs it, or says that it is too large.
+    fn prepare(&mut self, vectors: usize) -> Result<bool, Exhausted> {
+        if vectors == 0 || !self.null_space.is_empty() {
+            return Ok(true);
+        }
+        let most = if self.is_content() { ENOUGH_NULL_SPACE_STEPS } else { MAX_NULL_SPACE_STEPS };
+        let is_affordable = self.echelon.null_space_steps() <= most
+            && self.held.add(self.echelon.dimensions() * self.costs.len()).is_ok();
+        if is_affordable {
+            self.null_space = self.echelon.null_space(&self.task.meter)?;
+        }
+        Ok(is_affordable)
     }
 
     /// Whether to compare all the solutions of so many vectors. Where they outnumber the moves of
     /// all positions, `search` does better.
     fn can_afford(&self, vectors: usize) -> bool {
-        let (dimensions, prime) = (self.null_space.len(), f64::from(self.prime));
+        let (dimensions, prime) = (self.echelon.dimensions(), f64::from(self.prime));
         let solutions = (0..vectors).scan(1.0, |ways, taken| {
             *ways *= (prime - 1.0) * (dimensions - taken) as f64 / (taken + 1) as f64;
             Some(*ways)
         });
         let moves = prime.powi((self.costs.len() - dimensions) as i32) * self.costs.len() as f64;
-        let is_content = self.best.is_some() && !self.task.wants_cheapest();
-        let most = if is_content {
+        let most = if self.is_content() {
             ENOUGH_SOLUTIONS
         } else {
             moves.clamp(ENOUGH_SOLUTIONS, MAX_SOLUTIONS)
@@ -112,7 +150,7 @@ impl Comparison<'_> {
         self.compare(counts)?;
         let Some((next, scratch)) = scratch.split_first_mut() else { return Ok(()) };
         for vector in first..self.null_space.len() {
-            if taken >= self.useful_vectors() {
+            if taken >= self.useful_vectors() || self.has_had_enough() {
                 break;
             }
             modular::write_sum(next, counts, &self.null_space[vector], self.prime);

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::analysis::{Compiled, Placement, Region, Stencil, Symbol, SymbolSet};
 
 use crate::meter::Exhausted;
-use crate::solve::modular::{Equations, MAX_PRIME};
+use crate::solve::modular::{Equations, MAX_PRIME, Term};
 
 /// The largest prime stands in for the integers.
 const PRIMES: [u8; 3] = [2, 3, MAX_PRIME];
@@ -35,9 +35,8 @@ pub fn refute(compiled: &Compiled) -> Result<Option<String>, Exhausted> {
         return Ok(None);
     }
     for prime in PRIMES {
-        let reachable = goals.iter().map(|goal| {
-            equations(compiled, prime, &facts, &moves, goal)?.has_solution(&compiled.meter)
-        });
+        let reachable =
+            goals.iter().map(|goal| has_solution(compiled, prime, &facts, &moves, goal));
         if !reachable.process_results(|mut reachable| reachable.contains(&true))? {
             let modulus =
                 if prime == MAX_PRIME { String::new() } else { format!(" modulo {prime}") };
@@ -112,13 +111,13 @@ fn can_empty(compiled: &Compiled, region: &Region) -> bool {
 }
 
 /// One equation for each fact. The unknowns are the moves, and the choices that the goal leaves.
-fn equations(
+fn has_solution(
     compiled: &Compiled,
     prime: u8,
     facts: &[(usize, Symbol)],
     moves: &[Difference],
     goal: &[SymbolSet],
-) -> Result<Equations, Exhausted> {
+) -> Result<bool, Exhausted> {
     let firsts = || {
         goal.iter()
             .enumerate()
@@ -131,14 +130,21 @@ fn equations(
         .collect_vec();
     let wanted =
         firsts().map(|(index, first, _)| (index, compiled.start[index], first)).collect_vec();
-    let mut equations =
-        Equations::new(prime, facts.len(), moves.len() + choices.len(), &compiled.meter)?;
-    for (column, difference) in moves.iter().chain(&choices).chain([&wanted]).enumerate() {
-        for (fact, sign) in
-            difference.iter().flat_map(|&(index, old, new)| [((index, old), -1), ((index, new), 1)])
-        {
-            facts.binary_search(&fact).into_iter().for_each(|row| equations.add(row, column, sign));
-        }
+    let mut equations = Equations::new(prime, facts.len(), &compiled.meter);
+    for difference in moves.iter().chain(&choices) {
+        equations.push(terms(difference, facts, prime))?;
     }
-    Ok(equations)
+    Ok(equations.solve(terms(&wanted, facts, prime), &compiled.meter)?.is_some())
+}
+
+/// The facts that a difference takes away and adds.
+fn terms(
+    difference: &Difference,
+    facts: &[(usize, Symbol)],
+    prime: u8,
+) -> impl Iterator<Item = Term> {
+    difference
+        .iter()
+        .flat_map(move |&(index, old, new)| [((index, old), prime - 1), ((index, new), 1)])
+        .filter_map(|(fact, amount)| Some(Term::new(facts.binary_search(&fact).ok()?, amount)))
 }
