@@ -5,9 +5,9 @@ use std::{path::PathBuf, thread, time::Duration};
 use clap::Args;
 
 use crate::engine::{Puzzle, Verdict};
-use crate::format;
 use crate::model::Model;
 use crate::view::explain::{self, Sample};
+use crate::{format, solve};
 
 use super::console::{Outcome, Status, print};
 use super::solving::{Solving, watched};
@@ -48,7 +48,12 @@ impl Explain {
         };
         print(&explain::rules(&puzzle))?;
         print(&explain::survey(&origin, &self.solving.portfolio().survey(&puzzle)?))?;
+        print(&self.mechanism(&puzzle))?;
         Ok(Status::DONE)
+    }
+
+    fn mechanism(&self, puzzle: &Puzzle) -> String {
+        explain::mechanism(&puzzle.model, &solve::mechanism(puzzle, &self.solving.options()))
     }
 
     fn with_input(&self, puzzles: &[Puzzle]) -> Outcome {
@@ -59,7 +64,8 @@ impl Explain {
         for puzzle in puzzles {
             let replies = portfolio.survey(puzzle)?;
             if replies != last_replies {
-                print(&(explain::survey(&format!("case {}", puzzle.case), &replies) + "\n"))?;
+                print(&explain::survey(&format!("case {}", puzzle.case), &replies))?;
+                print(&(self.mechanism(puzzle) + "\n"))?;
                 last_replies = replies;
             }
             let solution = watched(&options, puzzle, |_| portfolio.solve(puzzle, &options))?;

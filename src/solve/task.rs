@@ -1,5 +1,5 @@
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use crate::analysis::{Compiled, Footprint, Likeness, Placement, Refusal};
@@ -67,6 +67,8 @@ pub struct Task<'p> {
     pub(super) meter: Meter,
     /// Whether solvers are only asked if they take it.
     is_survey: bool,
+    /// The stage that `search` has got to, for the soundness test to count.
+    pub(super) stage: Mutex<Option<&'static str>>,
     compiled: Result<Compiled<'p>, Refusal>,
 }
 
@@ -76,7 +78,8 @@ impl<'p> Task<'p> {
     }
 
     fn metered(puzzle: &'p Puzzle, options: &'p Options, meter: Meter) -> Self {
-        Self { puzzle, options, compiled: Compiled::new(puzzle, &meter), meter, is_survey: false }
+        let compiled = Compiled::new(puzzle, &meter);
+        Self { puzzle, options, compiled, meter, is_survey: false, stage: Mutex::default() }
     }
 
     /// Another puzzle, to be solved with what is left of this one's time and memory.
@@ -122,6 +125,10 @@ impl<'p> Task<'p> {
     /// Says whether to go on, now that a solver has taken the puzzle.
     pub(super) fn begin(&self) -> Result<(), Exhausted> {
         if self.is_survey { Err(Exhausted::Time) } else { self.meter.look() }
+    }
+
+    pub(super) fn enter(&self, stage: &'static str) {
+        self.stage.lock().into_iter().for_each(|mut current| *current = Some(stage));
     }
 
     /// Notes that so many more positions have been looked at.

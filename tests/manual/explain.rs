@@ -55,9 +55,8 @@ fn the_picture_follows_the_settings() {
 #[test]
 fn each_case_gets_a_verdict_and_an_impossible_one_its_proof() {
     let page = explain(WALK, "input --solver search");
-    let verdicts = "on case 1\n  `search` takes it.\n\n\
-        Case 1 is solved by `search` in 2 moves that cost 4; ";
-    assert!(page.contains(verdicts), "{page}");
+    assert!(page.contains("on case 1\n  `search` takes it.\n\n"), "{page}");
+    assert!(page.contains("\nCase 1 is solved by `search` in 2 moves that cost 4; "), "{page}");
     assert!(page.contains("\nCase 2 is impossible, as `search` proves: "), "{page}");
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 12] = [
+const LAYERS: [&str; 13] = [
     "diagnostic",
     "meter",
     "grid",
@@ -11,6 +11,7 @@ const LAYERS: [&str; 12] = [
     "engine",
     "format",
     "analysis",
+    "program",
     "solve",
     "check",
     "view",

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::{boards, solve};
+use super::{boards, solve};
 
 /// A byte for each pair of cells of a 100 by 100 board would not fit.
 const LITTLE_MEMORY: &str = "--memory-limit 32";

@@ -80,6 +80,8 @@ pub trait Machine<'p>: Send {
     /// How often the engine has had to stand in.
     #[cfg(test)]
     fn faults(&self) -> usize;
+    #[cfg(test)]
+    fn vars(&self) -> Vec<i64>;
     fn fork(&self) -> Box<dyn Machine<'p> + 'p>;
 }
 
@@ -267,6 +269,11 @@ impl<'p, B: Bits> Machine<'p> for Core<'p, B> {
     #[cfg(test)]
     fn faults(&self) -> usize {
         self.faults
+    }
+
+    #[cfg(test)]
+    fn vars(&self) -> Vec<i64> {
+        self.loaded_vars.clone()
     }
 
     fn fork(&self) -> Box<dyn Machine<'p> + 'p> {

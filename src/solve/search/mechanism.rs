@@ -67,9 +67,8 @@ pub struct Mechanism {
     pub bounds: Vec<String>,
 }
 
-pub fn mechanism(puzzle: &Puzzle) -> Mechanism {
-    let options = Options::default();
-    let task = Task::new(puzzle, &options);
+pub fn mechanism(puzzle: &Puzzle, options: &Options) -> Mechanism {
+    let task = Task::new(puzzle, options);
     let gaps = |compiled: &Compiled| {
         let is_loose =
             |gap: &Gap| compiled.stencils.iter().any(|it| it.is_loose && it.action == gap.action);

@@ -67,9 +67,11 @@ pub fn unstarted(what: Exhausted) -> Attempt {
 
 impl<S: Space> SearchRun<'_, S> {
     fn decide(&mut self, extent: &Search) -> Result<Attempt, Halt> {
+        self.task.enter("descent");
         if let Some(plan) = self.descend()? {
             return Ok(Attempt::Cheapest(plan));
         }
+        self.task.enter("first A*");
         let mut exact = self.search(Order::Cheapest)?;
         if let Some(attempt) = self.turn(&mut exact, PRELUDE)? {
             return Ok(attempt);
@@ -78,6 +80,7 @@ impl<S: Space> SearchRun<'_, S> {
             let attempt = self.turn(&mut exact, BRIEF_TURN)?;
             return Ok(attempt.unwrap_or_else(|| Attempt::GaveUp("a glance found no plan".into())));
         }
+        self.task.enter("studied A*");
         self.study(Study::Quick, &mut exact)?;
         if let Some(attempt) = unless_full(self.turn(&mut exact, OPENING))? {
             return Ok(attempt);
@@ -90,6 +93,7 @@ impl<S: Space> SearchRun<'_, S> {
         {
             return Ok(attempt);
         }
+        self.task.enter("last A*");
         self.study(Study::Thorough, &mut exact)?;
         self.conclude(exact)
     }
@@ -163,6 +167,7 @@ impl<S: Space> SearchRun<'_, S> {
     /// Several orders take turns, since it cannot be told beforehand which suits a puzzle. The
     /// greedy one is the last left. When memory runs out, the largest leaves its room to the rest.
     fn race(&mut self, exact: &mut BestFirst) -> Result<Option<Attempt>, Halt> {
+        self.task.enter("race");
         let orders = [Order::Weighted, Order::Cramped, Order::Roomy, Order::Greedy];
         let mut rivals: Vec<_> =
             orders.into_iter().map(|order| self.search(order)).try_collect()?;
@@ -206,6 +211,7 @@ impl<S: Space> SearchRun<'_, S> {
     }
 
     fn deepen(&mut self, step_cost: u64) -> Result<Attempt, Halt> {
+        self.task.enter("IDA*");
         let mut search = Deepening::new(self.bound);
         let outcome = search.run(&mut self.space, self.task, step_cost);
         (self.positions, self.bound) = (self.positions + search.positions, search.bound);

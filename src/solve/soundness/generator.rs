@@ -3,14 +3,36 @@
 
 use fastrand::Rng;
 
-use super::themes::{COUNTING, DIRS, THEMES, TILES, Theme};
+use super::themes::{AFTERMATHS, COUNTING, DIRS, THEMES, TILES, Theme};
+
+/// Rows and columns.
+pub type Sizes = &'static [(usize, usize)];
+
+pub const TINY: Sizes = &[(1, 5), (2, 2), (2, 3), (3, 2), (2, 3), (2, 4), (3, 3), (3, 3), (3, 4)];
+pub const MID_SIZE: Sizes = &[(4, 4), (3, 6), (4, 5), (5, 5), (5, 6)];
+/// Of 63 to 65 cells, 128 and 129, and so on; and one whose keys list what has changed.
+pub const WORD_BOUNDARIES: Sizes = &[
+    (7, 9),
+    (8, 8),
+    (5, 13),
+    (1, 64),
+    (8, 16),
+    (2, 64),
+    (3, 43),
+    (12, 16),
+    (1, 193),
+    (16, 16),
+    (257, 1),
+    (4, 65),
+    (15, 19),
+    (33, 65),
+];
 
 /// A spec, and an input for it.
-pub fn case(seed: u64) -> (String, String) {
+pub fn case(seed: u64, sizes: Sizes) -> (String, String) {
     let random = &mut Rng::with_seed(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15));
     let theme = &THEMES[seed as usize % THEMES.len()];
-    let (rows, cols) =
-        pick(random, &[(1, 5), (2, 2), (2, 3), (3, 2), (2, 3), (2, 4), (3, 3), (3, 3), (3, 4)]);
+    let (rows, cols) = pick(random, sizes);
     let mut lines = vec![
         format!("board {rows} by {cols} [////wrapping]"),
         pick(random, theme.moves).into(),
@@ -24,6 +46,7 @@ pub fn case(seed: u64) -> (String, String) {
         (7, "never [at(1, 1) is A/count(E) < 2/some A & (A + right)/some (A | B) & row(2)/some (B | C) & at(1, 2)/connected(row(1), row(rows), A, orthogonal) and some A]".into()),
         (3, "limit [0/1/2/2/3/4/6/9]".into()),
 (5, pick(random, &COUNTING).into()),
+(8, pick(random, &AFTERMATHS).into()),
     ];
     for (odds, line) in extras {
         let declares =
@@ -50,21 +73,35 @@ pub fn case(seed: u64) -> (String, String) {
 /// A start, and a target that mostly has the same tiles.
 fn boards(random: &mut Rng, theme: &Theme, area: usize) -> String {
     let mut start: Vec<char> = match theme.glyphs {
-        "" => ".12345678###"
+        "" => ".12345678"
             .chars()
+            .chain(std::iter::repeat('#'))
             .take(area)
             .map(|glyph| if area > 6 && glyph > '4' { '#' } else { glyph })
             .collect(),
         glyphs => {
             let singles = expand(random, theme.singles);
+            // A larger board has few positions, or few moves, only if most of it is idle.
+            let (busy, filler) = if area > 12 {
+                (random.usize(8..=area.min(120)), pick(random, &['.', '.', '#']))
+            } else {
+                (area, '.')
+            };
+            let drawn = std::iter::repeat_with(|| char::from(pick(random, glyphs.as_bytes())));
             singles
                 .chars()
-                .chain(std::iter::repeat_with(|| char::from(pick(random, glyphs.as_bytes()))))
+                .chain(drawn)
+                .take(busy)
+                .chain(std::iter::repeat(filler))
                 .take(area)
                 .collect()
         }
     };
-    random.shuffle(&mut start);
+    // A shuffle of only the busy part keeps it together, anywhere on the board.
+    let busy = start.iter().rposition(|glyph| Some(glyph) != start.last()).map_or(0, |at| at + 2);
+    let shuffled = if area > 12 && random.bool() { busy } else { area };
+    random.shuffle(&mut start[..shuffled]);
+    start.rotate_right(random.usize(..area));
     let mut target = start.clone();
     for _ in 0..random.usize(1..4) {
         let (a, b) = (random.usize(..area), random.usize(..area));

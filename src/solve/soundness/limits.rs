@@ -4,6 +4,7 @@ use crate::engine::{Puzzle, Verdict};
 use crate::solve::{Options, Portfolio, Task};
 
 use super::brute_force::Truth;
+use super::generator::TINY;
 use super::{Tally, agrees, puzzle, puzzles};
 
 const TILES: &str = r#"board n by n; tile E "." blank; tile A "a"; tile B "b"; mark G"#;
@@ -123,7 +124,7 @@ fn every_solver_keeps_within_its_memory() {
 #[test]
 fn a_solver_that_is_stopped_anywhere_claims_nothing_false() {
     let mut stopped = 0;
-    for (puzzle, text) in puzzles().take(200) {
+    for (puzzle, text) in puzzles(TINY).take(200) {
         let Some(truth) = Truth::of(&puzzle) else { continue };
         for solver in Portfolio::default().names() {
             let compiling = Task::new(&puzzle, &within(u64::MAX)).meter.steps();

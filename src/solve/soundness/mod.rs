@@ -1,9 +1,10 @@
-//! Seeded tiny specs, on which the compiled form is held to the engine, and each solver to brute
+//! Seeded specs, on which stencils and programs are held to the engine, and each solver to brute
 //! force. `QIMEN_CASES` sets how many there are.
 
 mod brute_force;
 mod generator;
 mod limits;
+mod programs;
 mod themes;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,14 +18,18 @@ use crate::format;
 use crate::meter::Meter;
 use crate::model::Model;
 
-use super::{Options, Portfolio};
+use super::{Options, Portfolio, Task};
 use brute_force::Truth;
+use generator::{MID_SIZE, Sizes, TINY};
+
+fn cases() -> usize {
+    std::env::var("QIMEN_CASES").map_or(1500, |cases| cases.parse().unwrap())
+}
 
 /// Each seed's puzzle, with its text for a failure's message.
-fn puzzles() -> impl Iterator<Item = (Puzzle, String)> {
-    let cases = std::env::var("QIMEN_CASES").map_or(1500, |cases| cases.parse().unwrap());
-    (0..cases).map(|seed| {
-        let (spec, board) = generator::case(seed);
+fn puzzles(sizes: Sizes) -> impl Iterator<Item = (Puzzle, String)> {
+    (0..).map(move |seed| {
+        let (spec, board) = generator::case(seed, sizes);
         let text = format!("seed {seed}\n{spec}\n{board}");
         (puzzle(&spec, &board), text)
     })
@@ -45,24 +50,32 @@ type Tally = [usize; 3];
 fn every_solver_agrees_with_brute_force() {
     let mut decided = BTreeMap::<String, Tally>::new();
     let mut compared = 0;
-    for (puzzle, text) in puzzles() {
+    for (puzzle, text) in puzzles(TINY).take(cases()).chain(puzzles(MID_SIZE).take(cases() / 8)) {
         let Some(truth) = Truth::of(&puzzle) else { continue };
         compared += 1;
         let options = options(compared);
         for name in Portfolio::default().names() {
             let solver = Portfolio::default().only(name).unwrap();
-            let verdict = solver.solve(&puzzle, &options).unwrap().verdict;
+            let task = Task::new(&puzzle, &options);
+            let verdict = solver.solve_task(&task).unwrap().verdict;
             if let Verdict::Undecided(why) = &verdict {
                 assert!(name != "search" || options.patience == 0, "{why}: {text}");
             }
-            let tally = decided.entry(name.into()).or_default();
+            let stage = task.stage.lock().unwrap().map(|stage| format!("{name}: {stage}"));
+            let tally = decided.entry(stage.unwrap_or(name.into())).or_default();
             assert!(agrees(&verdict, &truth, tally), "{name}: {verdict:?}: {text}");
         }
         assert_eq!(counts(&puzzle), truth.counts, "{text}");
     }
-    println!("{compared} cases; cheapest, solved and impossible by solver: {decided:?}");
-    let is_busy = |tally: &Tally| tally.iter().sum::<usize>() > compared / 200;
-    assert!(decided.values().all(is_busy), "{decided:?}");
+    println!("{compared} cases; cheapest, solved and impossible by solver and stage:");
+    decided.iter().for_each(|(solver, tally)| println!("{solver:32} {tally:?}"));
+    let is_busy = |name: &str| {
+        let tallies = decided.iter().filter(|(solver, _)| solver.contains(name));
+        tallies.flat_map(|(_, tally)| tally).sum::<usize>() > compared / 500
+    };
+    let portfolio = Portfolio::default();
+    let stages = ["descent", "first A*", "studied A*", "race", "IDA*"];
+    assert!(portfolio.names().chain(stages).all(is_busy), "{decided:?}");
 }
 
 /// Each mode of search in turn.
@@ -109,10 +122,12 @@ type Outcome = (Move, u64, Position);
 #[test]
 fn stencils_make_the_engines_moves() {
     let mut compared = 0;
-    for (puzzle, text) in puzzles() {
+    for (puzzle, text) in puzzles(TINY).take(cases()) {
         let has_once = puzzle.model.actions.iter().any(|action| action.once.is_some());
         let compiled = Compiled::new(&puzzle, &Meter::default()).ok();
-        let Some(compiled) = compiled.filter(|it| !has_once && it.safe.is_countable()) else {
+        let Some(compiled) =
+            compiled.filter(|it| !has_once && it.gaps.is_empty() && it.safe.is_countable())
+        else {
             continue;
         };
         let matcher = Matcher::new(&compiled).unwrap();

@@ -14,7 +14,7 @@ pub const TILES: &str = "tile E \".\" blank\ntile A \"a\"\ntile B \"b\"\ntile C 
                      tile R \"r\"..\"t\" rigid\ntile H \"h\" rigid\nmark M\nglyph \"m\" = E on M\nglyph \"x\" = A on M\nlet Body = R | H\n";
 pub const DIRS: &str = "([orthogonal/orthogonal/orthogonal/diagonal/around/symmetric(1, 2)/right | down/left | right/step(0, 2) | up])";
 
-pub const THEMES: [Theme; 10] = [
+pub const THEMES: [Theme; 14] = [
     Theme {
         glyphs: "....aaaa#",
         singles: "",
@@ -178,6 +178,81 @@ pub const THEMES: [Theme; 10] = [
             "A == at(1, 1)",
         ],
     },
+    Theme {
+        glyphs: "....aabc#m",
+        singles: "",
+        moves: &[
+            "action tilt#(d: DIRS) ONCE { repeat { rewrite along d { (A | B) [E/E/(E & ~M)/(E | C)] -> E (A | B)[///; A A -> E B] } } }",
+            "action pop#(from: A | B | C) TERMS { require count(region(from, DIRS)) > [0/1]; region(from, orthogonal) becomes E; repeat { rewrite along down { (~E & ~W) E -> E (~E & ~W) } } }",
+            "action pop#(c: [A | B/cells]) [/if count(region(c, orthogonal)) > 1/costs count(region(c, orthogonal))] { region(c, orthogonal) becomes [E/C] }",
+            "action pack#() { repeat { for x in 1..cols - 1 { if no (A | B) & column(x) { for e in column(x) { swap e, e + right } } } } }",
+            "action fill#(t: tiles(E | A | B)) if t != at(1, 1).tile { region(at(1, 1), DIRS) becomes t }",
+            "action grow#() { [A/E] & ([B/A] + DIRS) becomes [B/A] }",
+            "action trade#(p: ~W, q: (p + (right | down)) & ~W) ONCE { swap p, q; rewrite along [right | down/orthogonal] { A A [A/_] -> E E E; B B -> C E } }",
+            "action sift#(d: orthogonal) { for p in [A/A | B] { if p + d is E { move p, p + d } else if p + d is B { p becomes C } } }",
+        ],
+        goals: &[
+            "no A",
+            "no A | B",
+            "all M on A",
+            "no A & (B + orthogonal)",
+            "region(at(1, 1), orthogonal) == cells",
+            "matches target",
+            "A.width < 2 and B.height < 2",
+        ],
+    },
+    Theme {
+        glyphs: "......amc#",
+        singles: "b",
+        moves: &[
+            "action shove#(d: DIRS) { for p in B { let train = reach(p, A, d); for gap in (train + d) & E { if gap != p + d { gap becomes A }; move p, p + d } } }",
+            "action hop#(from: B, to: [reach(from, E, DIRS) & E/E & M/E]) ONCE TERMS { move from, to }",
+            "piece B { leap orthogonal [/onto E | A] }\nreaction chase# after move { for g in C { for p in B { let d = if g.row != p.row then step((p.row - g.row) / abs(p.row - g.row), 0) else step(0, min(1, max(-1, p.col - g.col))); if g + d is [E/E | B] { move g, g + d } } } }",
+            "action walk# along orthogonal ONCE TERMS { B E -> E B; B A E -> E B A }\nnever some (A & ~M) & (A + right) [/& (W + down)]",
+            "action walk# along orthogonal if [connected(B, M, E, orthogonal)/count(A & M) < 2/no C & (B + around)] { B E -> E B; B A E -> E B A }",
+            "action leap#(p: E) if all s in B: s.row != p.row and abs(s.row - p.row) != abs(s.col - p.col) { B becomes [C/E]; p becomes B }",
+            "action zap#(from: B, d: DIRS) TERMS { for c in ray(from, d) { if no between(from, c) & W { c cycles E, C } } }",
+        ],
+        goals: &[
+            "all A on M",
+            "some B & M",
+            "no A",
+            "no E",
+            "at(rows, cols) is B",
+            "some B & row(1) and some C",
+            "any c in M: c is B or c + up is A",
+        ],
+    },
+    Theme {
+        glyphs: "1122344",
+        singles: "",
+        moves: &[
+            "action roll#(r: 1..rows) [//costs r] { for c in 1..cols - 1 { swap at(r, c), at(r, c + 1) } }\naction drop#(c: [1..cols/1..1]) { for r in 1..rows - 1 { swap at(r, c), at(r + 1, c) } }",
+            "action twist#(from: ~row(rows) & ~column(cols)) ONCE TERMS { swap from, from + right; swap from + right, from + right + down; swap from + right + down, from + down }",
+            "action merge#(d: orthogonal) { repeat { rewrite along d { N E -> E N } }; for c in N { if c is N and c + d is N and c.tile == (c + d).tile [and c.value < 8/] { c + d becomes N(c.value [+ 1/* 2]); c becomes E } } }",
+            "action leap#(from: N, d: DIRS) if from + d * from.value is N  { move from, from + d * from.value }",
+        ],
+        goals: &[
+            "matches target",
+            "matches target",
+            "any v in 1..4: all N(v) on row(1) and some N(v)",
+            "any v in 1..2: at(1, 1) is N(v) and at(rows, cols) is N(v + 1)",
+            "count(N) < 3",
+            "all c in N: c + right is not N or c.value <= (c + right).value",
+        ],
+    },
+    Theme {
+        glyphs: "....aab12",
+        singles: "",
+        moves: &[
+            "action peek#(from: A, d: DIRS) if (from + d).value [> 0/== 0] { swap from, from + d }",
+            "action share#(from: A | B) costs [4 % count(B)/count(A) - 2/from.col - 2] { from cycles A, B }",
+            "action spin#(from: A) { from becomes B; repeat { [at(1, 1) cycles E, B/rewrite along right { B E -> E B }] } }",
+            "action bump#(from: N) { from becomes N(from.value * [2/3/5]) }",
+            "action jump#(from: A, n: 0..count(B)) { move from, at(from.row, from.col + n * [1/1000000000]) }",
+        ],
+        goals: &["no A", "some N(8)", "all c in A: (c + up).value == 0", "6 % count(A) == 0"],
+    },
 ];
 
 /// Ways to add `var`s to any theme.
@@ -194,4 +269,13 @@ pub const COUNTING: [&str; 7] = [
      s & ~Body becomes E; if fuel < 1 { turn = turn + 1 } }",
     "action count#(p: cells) { for c in p + orthogonal { if c is A { turn = turn + 1 } }; \
      require turn [>/==/<=] 1; p & E becomes A; turn = [0/-turn + 1] }",
+];
+
+/// Reactions that can follow the moves of any theme, and that no stencil says.
+pub const AFTERMATHS: [&str; 5] = [
+    "reaction fall# after move { repeat { rewrite along down { [A E -> E A/C E -> E C/(A | B) E -> E (A | B)] } } }",
+    "reaction clear# after move { rewrite along right | down { [A A -> E E/C E -> C C/B A -> A B] } }",
+    "reaction drown# after move { [A/C] & ~reach(row(1), ~W, orthogonal) becomes E }",
+    "reaction veto# after move { require [connected(row(1), row(rows), ~W & ~A, around)/count(A & column(1)) < 2] }",
+    "reaction open# after move { if [all M on A/no C] { W becomes E } }",
 ];

@@ -6,6 +6,7 @@ mod directions;
 mod effects;
 mod formats;
 mod formula;
+mod mechanism;
 mod moves;
 mod outline;
 mod phrase;
@@ -13,6 +14,7 @@ mod rules;
 mod sample;
 mod solvers;
 
+pub use mechanism::mechanism;
 pub use rules::rules;
 pub use sample::Sample;
 pub use solvers::{survey, verdict};

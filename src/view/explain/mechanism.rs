@@ -1,0 +1,74 @@
+//! How each rule runs in a search, and what the slower ones cost.
+
+use itertools::Itertools;
+
+use crate::analysis::{Gap, Refusal};
+use crate::diagnostic::Span;
+use crate::model::Model;
+use crate::solve::Mechanism;
+
+use super::outline::Outline;
+
+/// The most characters of a line that are quoted.
+const QUOTED: usize = 80;
+
+pub fn mechanism(model: &Model, mechanism: &Mechanism) -> String {
+    let mut lines = Outline::default();
+    match &mechanism.gaps {
+        Ok(gaps) => moves(model, gaps, mechanism.uses_stencils, &mut lines),
+        Err(refusal) => refused(refusal, &mut lines),
+    }
+    for span in &mechanism.uncounted {
+        let mut cost = quote(span);
+        cost.say("Proofs and lower bounds do not see all of it.");
+        lines.nest("A program tests this line:", cost);
+    }
+    for (span, why) in &mechanism.slow {
+        lines
+            .nest(format!("The engine runs this, some 30 times slower, since {why}:"), quote(span));
+    }
+    lines.say(match mechanism.bounds.as_slice() {
+        [] => "The search has no lower bound.".into(),
+        bounds => format!("The search's lower bound goes by {}.", bounds.join(", and by ")),
+    });
+    let mut page = Outline::default();
+    page.section("How the rules run", lines);
+    page.to_string()
+}
+
+fn moves(model: &Model, gaps: &[(Gap, bool)], uses_stencils: bool, lines: &mut Outline) {
+    let name = |gap: &Gap| model.action(gap.action).name.text();
+    let names = model.actions.iter().map(|action| action.name.text()).unique();
+    for whole in names.filter(|&it| gaps.iter().all(|(gap, _)| name(gap) != it)) {
+        let runs = if uses_stencils {
+            "runs as stencils"
+        } else {
+            "runs as a program, and is also stencils"
+        };
+        lines.say(format!("`{whole}` {runs}, which every solver can read."));
+    }
+    for (gap, is_loose) in gaps.iter().unique_by(|(gap, _)| (name(gap), &gap.span)) {
+        let mut cost = quote(&gap.span);
+        cost.say(if *is_loose {
+            "That leaves only `refute` and `search`, and no distances for the tiles that it changes."
+        } else {
+            "Solvers plan as if it were not there, and keep their proofs and bounds."
+        });
+        lines.nest(format!("`{}` runs as a program, since it {}:", name(gap), gap.why), cost);
+    }
+}
+
+fn refused(Refusal { why, span }: &Refusal, lines: &mut Outline) {
+    let mut cost = span.as_ref().map(quote).unwrap_or_default();
+    cost.say("That leaves only `search`.");
+    lines.nest(format!("Every rule runs as a program, since {why}:"), cost);
+}
+
+fn quote(span: &Span) -> Outline {
+    let (line, mut quote) = (span.line(), Outline::default());
+    let text = line.text().trim();
+    let end = text.char_indices().nth(QUOTED).map_or(text.len(), |(at, _)| at);
+    let dots = if end < text.len() { "…" } else { "" };
+    quote.show(&format!("{}:{}: {}{dots}", span.source.name(), span.position().0, &text[..end]));
+    quote
+}
