@@ -170,6 +170,19 @@ impl<'p> Compiled<'p> {
             .map(|cost| cost.unwrap_or(1))
     }
 
+    /// Whether every way to a position has the same number of moves, since each changes some
+    /// symbol's number by the same amount.
+    pub fn is_graded(&self) -> bool {
+        let grades = |symbol| {
+            let gains = self.stencils.iter().map(|stencil| stencil.gain(SymbolSet::of(symbol)));
+            gains
+                .dedup()
+                .exactly_one()
+                .is_ok_and(|gain| gain.start() == gain.end() && *gain.start() != 0)
+        };
+        self.loose_gap().is_none() && self.live.iter().any(grades)
+    }
+
     /// What each cell can ever hold, as closely as is affordable.
     pub fn possible(&self) -> &Possible {
         self.possible.get_or_init(|| Possible::fine(self))

@@ -44,8 +44,17 @@ pub trait Bits: Clone + Send + 'static {
         self.words().1.iter().map(|word| word.count_ones() as usize).sum()
     }
 
-    /// Makes `len` quick from now on.
-    fn keep_count(&mut self) {}
+    /// Takes the cells of another set, in the room that it has.
+    #[inline]
+    fn assign(&mut self, other: &Self) {
+        self.clone_from(other);
+    }
+
+    /// Drops the zeros that `flip` has left at the ends of its `words`.
+    fn trim(&mut self) {}
+
+    /// Makes `len` and `flip` quick from now on, on a board of so many words.
+    fn become_plane(&mut self, _words: usize) {}
 
     /// The first cell from this number on.
     #[inline]
@@ -135,5 +144,6 @@ impl<const N: usize> Bits for [u64; N] {
 /// The high word, once a pair has moved up by what `distance` has over whole words.
 #[inline(always)]
 pub fn funnel(high: u64, low: u64, distance: isize) -> u64 {
-    ((u128::from(high) << 64 | u128::from(low)) << (distance & 63) >> 64) as u64
+    // In two steps, since a shift by 64 is undefined; and not through `u128`, so that loops vectorise.
+    high << (distance & 63) | low >> 1 >> (!distance & 63)
 }

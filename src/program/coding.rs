@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::Likeness;
 use crate::engine::{Evaluator, Frame, Puzzle};
-use crate::grid::{Content, Kind, KindSet, Part, Tile};
+use crate::grid::{Content, Dir, Kind, KindSet, Part, Shapes, Tile};
 use crate::meter::Meter;
 use crate::model::{self, Members, OneTile};
 
@@ -17,7 +17,7 @@ use super::cover::{Cover, Stretch};
 pub type Code = u32;
 
 /// The most words in a board whose sets are worked on whole.
-pub const NARROW_WORDS: usize = 4;
+pub const NARROW_WORDS: usize = 8;
 /// On a wider board each kind that changes has a plane of its own, if that takes no more than this.
 const MAX_SPARSE_PLANES: u32 = 16;
 /// The most codes for which contents are tabulated.
@@ -29,6 +29,10 @@ pub struct Coding {
     runs: Vec<Run>,
     kinds: Vec<KindCodes>,
     table: Vec<Content>,
+    /// For the code of a part of a body, its step from the first part, and where all of them are
+    /// among the `parts`, each with its own step and code.
+    fellows: Vec<(Dir, Range<usize>)>,
+    parts: Vec<(Dir, Code)>,
     pub planes: usize,
     /// Moves change only so many planes, the first.
     pub live_planes: usize,
@@ -66,6 +70,8 @@ impl Coding {
             runs: Vec::new(),
             kinds: vec![KindCodes { codes: stretches[0], runs: 0..0 }; kinds.len()],
             table: Vec::new(),
+            fellows: Vec::new(),
+            parts: Vec::new(),
             planes: stretches
                 .iter()
                 .filter_map(|it| it.last())
@@ -81,7 +87,35 @@ impl Coding {
         if 1 << coding.planes <= MAX_TABULATED {
             coding.table = (0..1 << coding.planes).map(|code| coding.look_up(code)).collect();
         }
+        coding.learn_bodies(&puzzle.shapes);
         coding
+    }
+
+    fn learn_bodies(&mut self, shapes: &Shapes) {
+        let mut known = FxHashMap::default();
+        for Run { content: Content { tile, part }, codes } in self.runs.clone() {
+            let Some((first, back)) = shapes.fellows(part).next().filter(|_| part != Part::LOOSE)
+            else {
+                continue;
+            };
+            let places = known.entry((tile, first)).or_insert_with(|| {
+                let coded = |(part, step)| Some((step, self.code(Content { tile, part })?));
+                let (start, parts) =
+                    (self.parts.len(), shapes.fellows(first).filter_map(coded).collect_vec());
+                self.parts.extend(parts);
+                start..self.parts.len()
+            });
+            self.fellows.resize(codes.first as usize, (Dir::ZERO, 0..0));
+            self.fellows.push((-back, places.clone()));
+        }
+    }
+
+    /// A code's step from the first part of its body, and all the parts. A loose tile has none.
+    #[inline]
+    pub fn fellows(&self, code: Code) -> (Dir, &[(Dir, Code)]) {
+        self.fellows
+            .get(code as usize)
+            .map_or((Dir::ZERO, &[]), |(own, places)| (*own, &self.parts[places.clone()]))
     }
 
     fn add(&mut self, kind: Kind, codes: Stretch, runs: &[(Content, u32)]) {

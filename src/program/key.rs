@@ -6,13 +6,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use crate::engine::Move;
+use crate::grid::Geometry;
 
 use super::Program;
 
 /// A board of more words than this is at first kept as how it differs from the start.
 const MAX_DENSE_WORDS: usize = 32;
 /// The words that the differences have at first, and by how much a part that is outgrown grows.
-const FIRST_SPARSE_WORDS: usize = 2;
+const FIRST_SPARSE_WORDS: usize = 1;
 const GROWTH: usize = 3;
 
 /// Keys are as short as the positions so far allow. When one does not fit, the search starts again
@@ -71,6 +72,11 @@ impl KeyFormat {
         self
     }
 
+    /// The words that it can grow to, but for spent moves.
+    pub fn dense_words(&self) -> usize {
+        Self { sparse_words: None, ..self.clone() }.words()
+    }
+
     pub fn words(&self) -> usize {
         let board = self.sparse_words.map_or(self.dense_bits, |words| 64 * words);
         let vars: usize = self.vars.iter().map(|&(_, bits)| bits as usize).sum();
@@ -82,6 +88,29 @@ impl KeyFormat {
         let mut ledger = self.ledger.lock().unwrap_or_else(PoisonError::into_inner);
         let next = ledger.len();
         *ledger.entry(once.clone()).or_insert(next)
+    }
+}
+
+/// One cell of one plane. It is never 0, which in a key's list is no entry.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PlaneBit(pub u32);
+
+impl PlaneBit {
+    const INDEX_BITS: u32 = Geometry::MAX_CELLS.ilog2() + 1;
+
+    #[inline]
+    pub fn new(plane: usize, index: usize) -> Self {
+        Self(((plane + 1) << Self::INDEX_BITS | index) as u32)
+    }
+
+    #[inline]
+    pub fn plane(self) -> usize {
+        (self.0 >> Self::INDEX_BITS) as usize - 1
+    }
+
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize % (1 << Self::INDEX_BITS)
     }
 }
 

@@ -157,10 +157,11 @@ pub enum Op {
         rows: Reg,
         cols: Reg,
     },
-    /// A cell or a direction, if it is not too far. Only a cell `wraps`.
+    /// A cell or a direction, moved `by` a direction, if it is not too far. Only a cell `wraps`.
     Locate {
         to: Reg,
         place: Place,
+        by: Reg,
         wraps: bool,
     },
     Coordinate {
@@ -191,6 +192,10 @@ pub enum Op {
         axis: Axis,
     },
 
+    CopySet {
+        to: Set,
+        from: Set,
+    },
     /// The cells of `within` that hold one of some codes.
     Select {
         to: Set,
@@ -232,6 +237,10 @@ pub enum Op {
         seeds: Set,
         through: Set,
         shifts: Box<[Shift]>,
+    },
+    Body {
+        to: Set,
+        cell: Place,
     },
     /// A set that is built cell by cell.
     List {
@@ -328,9 +337,6 @@ pub enum Listing {
         from: Place,
         to: Place,
     },
-    Body {
-        cell: Place,
-    },
     Leaders {
         within: Set,
     },
@@ -366,7 +372,7 @@ impl Op {
             NextCell { done, .. } | NextDir { done, .. } | NextCapture { done, .. } => Some(done),
             Swap { illegal, .. } | Carry { illegal, .. } | Spend { illegal, .. } => Some(illegal),
             CarryBody(body) => Some(&mut body.illegal),
-            Pick { .. } => None,
+            Pick { .. } | CopySet { .. } | Body { .. } => None,
             Return(_) | Fault | Copy { .. } | Arithmetic { .. } | Pack { .. } | Locate { .. } => {
                 None
             }

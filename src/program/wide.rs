@@ -4,79 +4,73 @@ use smallvec::SmallVec;
 
 use super::bits::{Bits, funnel};
 
-/// A set of the cells of a large board: only the words from its first cell to its last. So a move
-/// costs what it touches, and not the board's area.
+/// A set of the cells of a large board. Work on it goes only from its first cell's word to its
+/// last's, so a move costs what it touches, and not the board's area.
 #[derive(Clone, Debug, Default)]
 pub struct Wide {
-    first: usize,
-    /// Neither end is 0.
-    words: SmallVec<[u64; 8]>,
+    /// The places of the words from the first that is not 0 to the last, or a few more.
+    places: Range<usize>,
+    /// Those words, and perhaps zeros round them, from the place `base` on.
+    storage: SmallVec<[u64; 4]>,
+    base: usize,
     /// The number of cells, where that is kept up.
     count: Option<usize>,
 }
 
 impl Wide {
     #[inline]
-    fn new(first: usize, words: impl ExactSizeIterator<Item = u64>) -> Self {
-        let mut set = Self { first, words: SmallVec::from_elem(0, words.len()), count: None };
-        set.words.iter_mut().zip(words).for_each(|(own, word)| *own = word);
+    fn new(base: usize, storage: SmallVec<[u64; 4]>) -> Self {
+        let mut set = Self { places: base..base + storage.len(), storage, base, count: None };
         set.trim();
         set
     }
 
     #[inline]
-    fn places(&self) -> Range<usize> {
-        self.first..self.first + self.words.len()
-    }
-
-    #[inline]
     fn shared(&self, other: &Self) -> Range<usize> {
-        let first = self.first.max(other.first);
-        first..self.places().end.min(other.places().end).max(first)
+        let first = self.places.start.max(other.places.start);
+        first..self.places.end.min(other.places.end).max(first)
     }
 
     #[inline]
-    fn slice(&self, places: Range<usize>) -> &[u64] {
-        if places.is_empty() {
-            &[]
-        } else {
-            &self.words[places.start - self.first..][..places.len()]
-        }
+    fn slice(&self, places: &Range<usize>) -> &[u64] {
+        self.storage
+            .get(places.start.wrapping_sub(self.base)..places.end.wrapping_sub(self.base))
+            .unwrap_or_default()
     }
 
     /// Its words in these places, for which it makes room.
     #[inline]
-    fn slice_mut(&mut self, places: Range<usize>) -> &mut [u64] {
+    fn slice_mut(&mut self, places: &Range<usize>) -> &mut [u64] {
         if places.is_empty() {
             return &mut [];
-        } else if self.words.is_empty() {
-            self.first = places.start;
         }
-        let before = self.first.saturating_sub(places.start);
-        let length = self.places().end.max(places.end) - self.first + before;
-        if length > self.words.len() {
-            self.words.resize(length, 0);
-            self.words.rotate_right(before);
-            self.first -= before;
+        if places.start < self.base || places.end > self.base + self.storage.len() {
+            self.make_room(places);
         }
-        &mut self.words[places.start - self.first..][..places.len()]
+        self.places = hull(&self.places, places);
+        &mut self.storage[places.start - self.base..places.end - self.base]
     }
 
-    #[inline]
-    fn trim(&mut self) {
-        let end = self.words.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1);
-        let start = self.words[..end].iter().position(|&word| word != 0).unwrap_or(0);
-        if start > 0 {
-            self.words.copy_within(start..end, 0);
-            self.first += start;
+    fn make_room(&mut self, places: &Range<usize>) {
+        let room = hull(&self.places, places);
+        let mut storage = SmallVec::from_elem(0, room.len());
+        if !self.is_empty() {
+            storage[self.places.start - room.start..][..self.places.len()]
+                .copy_from_slice(self.words().1);
         }
-        self.words.truncate(end - start);
+        (self.storage, self.base) = (storage, room.start);
     }
 
     #[inline]
     fn copy(&self) -> Self {
-        Self { first: self.first, words: SmallVec::from_slice(&self.words), count: None }
+        Self::new(self.places.start, SmallVec::from_slice(self.words().1))
     }
+}
+
+/// The least range that holds two, of which the first may be empty.
+#[inline]
+fn hull(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
+    if a.is_empty() { b.clone() } else { a.start.min(b.start)..a.end.max(b.end) }
 }
 
 impl Bits for Wide {
@@ -88,59 +82,70 @@ impl Bits for Wide {
     }
 
     fn from_words(words: &[u64]) -> Self {
-        Self::new(0, words.iter().copied())
+        Self::new(0, SmallVec::from_slice(words))
     }
 
     #[inline]
     fn words(&self) -> (usize, &[u64]) {
-        (self.first, &self.words)
+        (self.places.start, self.slice(&self.places))
     }
 
+    #[inline]
+    fn word(&self, place: usize) -> u64 {
+        self.storage.get(place.wrapping_sub(self.base)).copied().unwrap_or(0)
+    }
+
+    #[inline]
     fn and(&self, other: &Self) -> Self {
         let shared = self.shared(other);
-        let pairs = self.slice(shared.clone()).iter().zip(other.slice(shared.clone()));
-        Self::new(shared.start, pairs.map(|(a, b)| a & b))
+        let mut words = SmallVec::from_slice(self.slice(&shared));
+        words.iter_mut().zip(other.slice(&shared)).for_each(|(a, b)| *a &= b);
+        Self::new(shared.start, words)
     }
 
     fn and_not(&self, other: &Self) -> Self {
         let (mut rest, shared) = (self.copy(), self.shared(other));
-        rest.slice_mut(shared.clone())
-            .iter_mut()
-            .zip(other.slice(shared))
-            .for_each(|(a, b)| *a &= !b);
+        rest.slice_mut(&shared).iter_mut().zip(other.slice(&shared)).for_each(|(a, b)| *a &= !b);
         rest.trim();
         rest
     }
 
     fn or(&self, other: &Self) -> Self {
         let mut both = self.copy();
-        both.slice_mut(other.places()).iter_mut().zip(&other.words).for_each(|(a, b)| *a |= b);
+        both.slice_mut(&other.places).iter_mut().zip(other.words().1).for_each(|(a, b)| *a |= b);
         both
     }
 
     fn shifted(&self, distance: isize) -> Self {
-        let first = self.first as isize + (distance >> 6);
-        let mut moved = Self { first: first.max(0) as usize, ..Self::default() };
-        let Some((&lowest, &highest)) = self.words.first().zip(self.words.last()) else {
-            return moved;
+        let (first, words) = self.words();
+        let Some((&lowest, &highest)) = words.first().zip(words.last()) else {
+            return Self::none();
         };
-        moved.words = SmallVec::from_elem(funnel(0, highest, distance), self.words.len() + 1);
-        moved.words[0] = funnel(lowest, 0, distance);
-        for (word, pair) in moved.words[1..].iter_mut().zip(self.words.windows(2)) {
-            *word = funnel(pair[1], pair[0], distance);
+        let mut moved = SmallVec::from_elem(0, words.len() + 1);
+        moved[0] = funnel(lowest, 0, distance);
+        moved[words.len()] = funnel(0, highest, distance);
+        for (word, (&high, &low)) in moved[1..].iter_mut().zip(words[1..].iter().zip(words)) {
+            *word = funnel(high, low, distance);
         }
-        moved.words.drain(..moved.words.len().min((-first).max(0) as usize));
-        moved.trim();
-        moved
+        let first = first as isize + (distance >> 6);
+        if first < 0 {
+            moved.drain(..moved.len().min(first.unsigned_abs()));
+        }
+        Self::new(first.max(0) as usize, moved)
     }
 
     fn toggle(&mut self, other: &Self) {
         let mut count = self.count;
-        let pairs = self.slice_mut(other.places()).iter_mut().zip(&other.words);
-        for (word, &flipped) in pairs.filter(|(_, flipped)| **flipped != 0) {
-            let [lost, gained] = [*word, !*word].map(|bits| (bits & flipped).count_ones() as usize);
-            count = count.map(|count| count + gained - lost);
-            *word ^= flipped;
+        let pairs = self.slice_mut(&other.places).iter_mut().zip(other.words().1);
+        match &mut count {
+            None => pairs.for_each(|(word, flipped)| *word ^= flipped),
+            Some(count) => {
+                for (word, &flipped) in pairs.filter(|(_, flipped)| **flipped != 0) {
+                    *count -= word.count_ones() as usize;
+                    *word ^= flipped;
+                    *count += word.count_ones() as usize;
+                }
+            }
         }
         self.count = count;
         self.trim();
@@ -148,26 +153,46 @@ impl Bits for Wide {
 
     #[inline]
     fn flip(&mut self, index: usize) {
-        let word = &mut self.slice_mut(index / 64..index / 64 + 1)[0];
+        let word = &mut self.slice_mut(&(index / 64..index / 64 + 1))[0];
         *word ^= 1 << (index % 64);
-        let (is_in, is_zero) = (*word >> (index % 64) & 1 == 1, *word == 0);
+        let is_in = *word >> (index % 64) & 1 == 1;
         self.count = self.count.map(|count| if is_in { count + 1 } else { count - 1 });
-        if is_zero {
-            self.trim();
+        match self.count {
+            Some(0) => self.places = 0..0,
+            None if !is_in => self.trim(),
+            _ => {}
         }
     }
 
     #[inline]
+    fn assign(&mut self, other: &Self) {
+        let (first, words) = other.words();
+        self.storage.clear();
+        self.storage.extend_from_slice(words);
+        (self.base, self.places) = (first, other.places.clone());
+    }
+
+    #[inline]
+    fn trim(&mut self) {
+        let (first, words) = self.words();
+        let end = words.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1);
+        let start = words[..end].iter().position(|&word| word != 0).unwrap_or(0);
+        self.places = first + start..first + end;
+    }
+
+    #[inline]
     fn is_empty(&self) -> bool {
-        self.words.is_empty()
+        self.places.is_empty()
     }
 
     #[inline]
     fn len(&self) -> usize {
-        self.count.unwrap_or_else(|| self.words.iter().map(|word| word.count_ones() as usize).sum())
+        self.count
+            .unwrap_or_else(|| self.words().1.iter().map(|word| word.count_ones() as usize).sum())
     }
 
-    fn keep_count(&mut self) {
+    fn become_plane(&mut self, words: usize) {
+        self.make_room(&(0..words));
         self.count = Some(self.len());
     }
 }

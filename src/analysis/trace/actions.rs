@@ -5,10 +5,10 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::stencil::Argument;
 use crate::analysis::{Footprint, Inference, Stencil, SymbolSet};
-use crate::engine::Evaluator;
+use crate::engine::{Evaluator, MAX_MOVES};
 use crate::grid::{Cell, CellSet, Dir};
 use crate::meter::Held;
-use crate::model::{Action, ActionId, Read, Type};
+use crate::model::{Action, ActionId, Domain, Read, Type};
 
 use super::term::Term;
 use super::world::World;
@@ -124,6 +124,16 @@ impl<'a> Tracer<'a> {
 
     fn whole_action(&mut self, id: ActionId) -> Traced<Vec<Stencil>> {
         self.stage = Stage::Cost;
+        // A position with too many moves is an error.
+        let ranges =
+            self.puzzle.model.action(id).parameters.iter().filter_map(|it| match &it.domain {
+                Domain::Range(range) => range.constant(),
+                Domain::Cells(_) | Domain::Dirs(_) | Domain::Tiles(_) => None,
+            });
+        if ranges.map(|range| range.size_hint().0).fold(1, usize::saturating_mul) > MAX_MOVES {
+            self.stage = Stage::Parameter(0);
+            return Err(MAY_FAIL);
+        }
         let traced = self.action(id, None);
         let (Err(Halt::NeedsAnchor), stage) = (&traced, self.stage) else { return traced };
         self.anchored_action(id).inspect_err(|halt| {

@@ -224,7 +224,7 @@ impl Compiler<'_> {
             Some(puzzle.grids[grid].as_ref()?[index].into())
         });
         let none = self.and_not(self.board, self.board);
-        let wrong = self.asm.compute_set(|to| Op::And { to, left: none, right: none });
+        let wrong = self.asm.compute_set(|to| Op::CopySet { to, from: none });
         for (tile, cells) in contents {
             self.scoped(|compiler| {
                 let right = compiler.holding(tile, cells);

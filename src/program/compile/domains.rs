@@ -320,7 +320,7 @@ impl<'p> Compiler<'p> {
             !(0..factors.len()).any(|it| Some(it) != first && self.may_fail(factors[it].part()))
         }) else {
             let set = self.cells(set);
-            let set = self.snapshot_set(set);
+            let set = if writes { self.snapshot_set(set) } else { set };
             return self.scan(|_| set, body);
         };
         let origin = self.cell(origin);

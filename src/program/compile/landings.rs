@@ -45,14 +45,12 @@ impl Compiler<'_> {
     }
 
     fn lift(&mut self, cell: Place) -> Body {
-        let cells = self.list(Listing::Body { cell });
+        let cells = self.asm.compute_set(|to| Op::Body { to, cell });
         let (size, one) = (self.size(cells), self.asm.constant(1));
         let lifted = self.asm.compute_set(|to| Op::AndNot { to, left: cells, right: cells });
         let is_large =
             |it: &mut Self, branch| it.asm.emit(Op::Less { left: one, right: size, branch });
-        self.only_if(true, is_large, |it| {
-            it.asm.emit(Op::And { to: lifted, left: cells, right: cells })
-        });
+        self.only_if(true, is_large, |it| it.asm.emit(Op::CopySet { to: lifted, from: cells }));
         Body { cells, size, lifted }
     }
 
@@ -62,7 +60,7 @@ impl Compiler<'_> {
             Some(dirs) => self.spread(cells, &dirs, self.board),
             None => self.list(Listing::Spread { set: cells, dirs: [dir].into() }),
         };
-        self.asm.emit(Op::And { to: cells, left: moved, right: moved });
+        self.asm.emit(Op::CopySet { to: cells, from: moved });
     }
 
     fn slide(
@@ -79,8 +77,7 @@ impl Compiler<'_> {
         let (blocked, never_stops) = (self.asm.label(), self.asm.label());
         let within = self.snapshot(within);
         self.count_through([yes, within], |compiler, _| {
-            let place = compiler.shift(walk.cell, dir);
-            compiler.asm.emit(Op::Locate { to: at, place, wraps: true });
+            compiler.asm.emit(Op::Locate { to: at, place: walk.cell, by: dir, wraps: true });
             compiler.advance_body(&walk, dir);
             compiler.asm.emit(Op::Equal {
                 left: at,

@@ -145,7 +145,7 @@ impl Compiler<'_> {
         body: impl FnOnce(&mut Self),
     ) {
         let set = self.cells(set);
-        let left = self.asm.compute_set(|to| Op::And { to, left: set, right: set });
+        let left = self.asm.compute_set(|to| Op::CopySet { to, from: set });
         self.scan(
             |_| left,
             |compiler, cell| {

@@ -26,11 +26,7 @@ impl Compiler<'_> {
     /// A copy, if the register is one that effects change.
     pub(super) fn snapshot_set(&mut self, set: Set) -> Set {
         let is_plane = (set.0 as usize) < self.coding.planes;
-        if is_plane {
-            self.asm.compute_set(|to| Op::And { to, left: set, right: set })
-        } else {
-            set
-        }
+        if is_plane { self.asm.compute_set(|to| Op::CopySet { to, from: set }) } else { set }
     }
 
     pub(super) fn cells_within(&mut self, expr: &Expr<Cells>, within: Set) -> Set {
@@ -56,7 +52,7 @@ impl Compiler<'_> {
                 let to = self.asm.temporary_set();
                 self.either(choice, |compiler, branch| {
                     let set = compiler.cells_within(branch, within);
-                    compiler.asm.emit(Op::And { to, left: set, right: set });
+                    compiler.asm.emit(Op::CopySet { to, from: set });
                 });
                 return to;
             }
@@ -70,7 +66,9 @@ impl Compiler<'_> {
                 return factors.fold(within, |within, factor| self.cells_within(factor, within));
             }
             Cells::Complement { set } => {
-                let others = self.cells_within(set, within);
+                // On a narrow board it is no quicker to work out less of a set.
+                let others =
+                    self.cells_within(set, if self.is_wide() { within } else { self.board });
                 return self.and_not(within, others);
             }
             Cells::Kinds(kinds) => return self.select(self.coding.of_kinds(*kinds), within),
@@ -86,7 +84,11 @@ impl Compiler<'_> {
             Cells::Single { cell } | Cells::Body { cell } => {
                 let (is_body, cell) =
                     (self.coding.has_bodies && expr.single().is_none(), self.cell(cell));
-                if is_body { self.list(Listing::Body { cell }) } else { self.single(cell) }
+                if is_body {
+                    self.asm.compute_set(|to| Op::Body { to, cell })
+                } else {
+                    self.single(cell)
+                }
             }
             Cells::Line { axis, number } => {
                 let number = self.number(number);
@@ -254,7 +256,7 @@ impl Compiler<'_> {
             return self.asm.compute_set(|to| Op::Flood { to, seeds, through, shifts });
         }
         let [reached, newest] =
-            [(); 2].map(|()| self.asm.compute_set(|to| Op::And { to, left: seeds, right: seeds }));
+            [(); 2].map(|()| self.asm.compute_set(|to| Op::CopySet { to, from: seeds }));
         let (again, done) = (self.asm.here(), self.asm.label());
         let next = self.list(Listing::Spread { set: newest, dirs: dirs.into() });
         let next = self.and(next, through);

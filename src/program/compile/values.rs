@@ -200,8 +200,7 @@ impl Compiler<'_> {
         if let Some(step) = step.filter(|step| step.length() < MAX_STEP) {
             return Place { step, ..cell };
         }
-        let base = self.arithmetic(Arithmetic::Add, cell.base, dir);
-        self.settled(Place { base, ..cell }, true).into()
+        self.asm.compute(|to| Op::Locate { to, place: cell, by: dir, wraps: true }).into()
     }
 
     /// A cell in a register of its own.
@@ -210,7 +209,8 @@ impl Compiler<'_> {
     }
 
     pub(super) fn settled(&mut self, place: Place, wraps: bool) -> Reg {
-        self.asm.compute(|to| Op::Locate { to, place, wraps })
+        let by = self.asm.constant(0);
+        self.asm.compute(|to| Op::Locate { to, place, by, wraps })
     }
 
     /// The number of a fixed cell, which is none if it is off the board.

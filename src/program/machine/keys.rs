@@ -1,15 +1,11 @@
 //! Packs the position into a key, and back.
 
-use itertools::{EitherOrBoth, Itertools};
 use smallvec::SmallVec;
 
 use crate::program::bits::Bits;
-use crate::program::key::{Outgrown, Reader, Writer};
+use crate::program::key::{Outgrown, PlaneBit, Reader, Writer};
 
 use super::Core;
-
-/// The bits of each entry in a list of differences. An entry of 0 is none.
-const ENTRY_BITS: u32 = 32;
 
 impl<B: Bits> Core<'_, B> {
     #[inline]
@@ -42,19 +38,20 @@ impl<B: Bits> Core<'_, B> {
     }
 
     fn write_differences(&mut self, room: usize, writer: &mut Writer) -> Result<(), Outgrown> {
-        let (area, entries) = (self.geometry.area(), &mut self.scratch);
-        entries.clone_from(&self.differences);
+        let entries = &mut self.scratch;
+        entries.clear();
+        self.differences.iter().chain(&self.flips).for_each(|&bit| entries.push(bit));
         for (plane, cells) in &self.journal {
-            entries.extend(cells.iter().map(|index| (1 + plane * area + index) as u32));
+            entries.extend(cells.iter().map(|index| PlaneBit::new(*plane, index)));
         }
         self.steps += 4 * entries.len();
         entries.sort_unstable();
         let mut written = 0;
-        for same in entries.chunk_by(u32::eq).filter(|same| same.len() % 2 == 1) {
+        for same in entries.chunk_by(PlaneBit::eq).filter(|same| same.len() % 2 == 1) {
             written += 1;
-            writer.write(same[0].into(), ENTRY_BITS);
+            writer.write(same[0].0.into(), u32::BITS);
         }
-        (written..room).for_each(|_| writer.write(0, ENTRY_BITS));
+        (written..room).for_each(|_| writer.write(0, u32::BITS));
         if written <= room { Ok(()) } else { Err(Outgrown::Board) }
     }
 
@@ -97,19 +94,18 @@ impl<B: Bits> Core<'_, B> {
         reader: &mut Reader,
         mut changed: Option<&mut Vec<usize>>,
     ) {
-        let area = self.geometry.area() as u32;
         self.scratch.clear();
-        self.scratch
-            .extend((0..room).map(|_| reader.read(ENTRY_BITS) as u32).filter(|&entry| entry != 0));
-        let mut flip = |entry: u32| {
-            let (plane, index) = ((entry - 1) / area, (entry - 1) % area);
-            self.sets[plane as usize].flip(index as usize);
-            changed.iter_mut().for_each(|changed| changed.push(index as usize));
+        let entries = (0..room).map(|_| reader.read(u32::BITS) as u32);
+        self.scratch.extend(entries.filter(|&entry| entry != 0).map(PlaneBit));
+        let mut flip = |bit: PlaneBit| {
+            self.sets[bit.plane()].flip(bit.index());
+            changed.iter_mut().for_each(|changed| changed.push(bit.index()));
         };
         // A plane that loses its cells before it gains others never spans the way between them.
-        let pairs = || self.differences.iter().merge_join_by(&self.scratch, Ord::cmp);
-        pairs().filter_map(EitherOrBoth::just_left).for_each(|&entry| flip(entry));
-        pairs().filter_map(EitherOrBoth::just_right).for_each(|&entry| flip(entry));
+        for (bits, kept) in [(&self.differences, &self.scratch), (&self.scratch, &self.differences)]
+        {
+            bits.iter().filter(|bit| kept.binary_search(bit).is_err()).for_each(|&bit| flip(bit));
+        }
         std::mem::swap(&mut self.differences, &mut self.scratch);
     }
 }

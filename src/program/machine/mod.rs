@@ -14,7 +14,8 @@ use crate::engine::{Game, Move};
 use crate::meter::Exhausted;
 
 use super::bits::Bits;
-use super::key::{KeyFormat, Outgrown};
+use super::coding::NARROW_WORDS;
+use super::key::{KeyFormat, Outgrown, PlaneBit};
 use super::op::Target;
 use super::wide::Wide;
 use super::{Code, Program};
@@ -96,8 +97,8 @@ impl<'p> Program<'p> {
         match self.puzzle.geometry().area().div_ceil(64) {
             1 => Box::new(Core::<[u64; 1]>::new(self, format)),
             2 => Box::new(Core::<[u64; 2]>::new(self, format)),
-            3 => Box::new(Core::<[u64; 3]>::new(self, format)),
-            4 => Box::new(Core::<[u64; 4]>::new(self, format)),
+            3..=4 => Box::new(Core::<[u64; 4]>::new(self, format)),
+            5..=NARROW_WORDS => Box::new(Core::<[u64; NARROW_WORDS]>::new(self, format)),
             _ => Box::new(Core::<Wide>::new(self, format)),
         }
     }
@@ -134,16 +135,19 @@ struct Core<'p, B> {
     loaded_vars: Vec<i64>,
     spent: Vec<u64>,
     loaded_planes: Vec<B>,
-    /// On a wide board, the cells that have been toggled in each plane since, and the bits in which
-    /// the loaded position differs from the start.
+    /// On a wide board, what has changed since: single bits, and sets in each plane. Then the bits
+    /// in which the loaded position differs from the start.
+    flips: Vec<PlaneBit>,
     journal: Vec<(usize, B)>,
-    differences: Vec<u32>,
+    differences: Vec<PlaneBit>,
 
     /// Of the move at hand: how many writes have changed something, its `once` bit, and each
     /// capture's reaction, cell and tile.
     changes: i64,
     spending: Option<usize>,
     captures: Vec<(u32, i64, Code)>,
+    /// The last body that was worked out, and the number of `changes` by then.
+    last_body: (Option<i64>, B),
     spent_bits: FxHashMap<(u32, SmallVec<[i64; 3]>), usize>,
 
     /// The work that the meter has yet to be charged for, and the rest since the last move.
@@ -152,14 +156,15 @@ struct Core<'p, B> {
     moves: usize,
     referee: Option<Game<'p>>,
     faults: usize,
-    scratch: Vec<u32>,
+    scratch: Vec<PlaneBit>,
 }
 
 impl<'p, B: Bits> Core<'p, B> {
     fn new(program: &'p Program<'p>, format: KeyFormat) -> Self {
         let (planes, live_planes) = (program.coding.planes, program.coding.live_planes);
         let mut sets: Vec<_> = program.sets.iter().map(|set| B::from_words(set.words())).collect();
-        sets[..planes].iter_mut().for_each(B::keep_count);
+        let words = program.puzzle.geometry().area().div_ceil(64);
+        sets[..planes].iter_mut().for_each(|plane| plane.become_plane(words));
         Self {
             program,
             geometry: program.puzzle.geometry(),
@@ -173,11 +178,13 @@ impl<'p, B: Bits> Core<'p, B> {
             loaded_planes: sets[..if B::IS_WIDE { 0 } else { live_planes }].to_vec(),
             format,
             sets,
+            flips: Vec::new(),
             journal: Vec::new(),
             differences: Vec::new(),
             changes: 0,
             spending: None,
             captures: Vec::new(),
+            last_body: (None, B::none()),
             spent_bits: FxHashMap::default(),
             steps: 0,
             paid_steps: 0,

@@ -25,7 +25,11 @@ impl<B: Bits> Core<'_, B> {
             ($holds:expr, $branch:expr) => {{
                 let &Branch { when, to } = $branch;
                 let holds: bool = $holds;
-                next = if holds == when { to as usize } else { next };
+                if holds == when {
+// A real branch is predicted, where a conditional move would hold up all that follows.
+std::hint::cold_path();
+next = to as usize;
+}
             }};
         }
         macro_rules! unless {
@@ -107,11 +111,11 @@ impl<B: Bits> Core<'_, B> {
                         ))?
                     )
                 }
-                Op::Locate { to, place, wraps: true } => {
-                    number!(to, near(self.cell(*place) - Cell::new(0, 0))?)
-                }
-                Op::Locate { to, place, .. } => {
-                    number!(to, near(op::unpack(self.number(place.base)))?)
+                Op::Locate { to, place, by, wraps } => {
+                    let cell = Cell::new(place.step.rows, place.step.cols)
+                        + op::unpack(self.number(place.base) + self.number(*by));
+                    let cell = if *wraps { self.geometry.wrap(cell) } else { cell };
+                    number!(to, near(cell - Cell::new(0, 0))?)
                 }
                 Op::Coordinate { to, from, axis } => {
                     number!(to, op::unpack(self.number(*from)).along(*axis).into())
@@ -134,6 +138,7 @@ impl<B: Bits> Core<'_, B> {
                 Op::Count { to, set } => number!(to, self.cells(*set).len() as i64),
                 Op::Extent { to, set, axis } => number!(to, self.extent(*set, *axis)),
 
+                Op::CopySet { to, from } => self.copy_set(*to, *from),
                 Op::Select { to, codes, within } => set!(to, self.select(codes, *within)),
                 Op::Holding { to, tile, within } => {
                     set!(to, self.holding(self.number(*tile) as Code, *within))
@@ -150,6 +155,7 @@ impl<B: Bits> Core<'_, B> {
                 Op::Flood { to, seeds, through, shifts } => {
                     set!(to, self.flood(*seeds, *through, shifts))
                 }
+                Op::Body { to, cell } => set!(to, self.body_at(*cell)),
                 Op::List { to, listing } => set!(to, self.list(listing)?),
 
                 Op::NextCell { to, cursor, set, done } => {
@@ -277,7 +283,7 @@ impl<B: Bits> Core<'_, B> {
         (self.paid_steps <= most).then_some(()).ok_or(Stop::Fault)
     }
 
-    #[inline]
+    #[inline(never)]
     fn has_pass_changed(&mut self, state: [Reg; 3]) -> bool {
         let [changes, passes, print] = state.map(|reg| reg.0 as usize);
         if std::mem::replace(&mut self.numbers[changes], self.changes) == self.changes {
@@ -305,6 +311,7 @@ impl<B: Bits> Core<'_, B> {
     }
 
     /// Returns whether the move was still unspent.
+    #[inline(never)]
     fn spend(&mut self, action: ActionId, args: &[Place]) -> Result<bool, Stop> {
         let key = (
             action.0,
@@ -327,7 +334,7 @@ impl<B: Bits> Core<'_, B> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn emit(
         &mut self,
         action: ActionId,

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use crate::grid::{Axis, Cell, Content, Part};
+use crate::grid::{Axis, Cell};
 use crate::program::Code;
 use crate::program::bits::Bits;
 use crate::program::cover::{Cover, Cube, planes};
-use crate::program::op::{self, Listing, NOTHING, Set, Shift};
+use crate::program::op::{self, Listing, NOTHING, Place, Set, Shift};
 
 use super::{Core, Stop};
 
@@ -15,6 +15,14 @@ use super::{Core, Stop};
 const MAX_BETWEEN: i32 = 1 << 20;
 
 impl<B: Bits> Core<'_, B> {
+    #[inline(always)]
+    pub(super) fn copy_set(&mut self, to: Set, from: Set) {
+        if let Ok([to, from]) = self.sets.get_disjoint_mut([to.0 as usize, from.0 as usize]) {
+            to.assign(from);
+            self.steps += if B::IS_WIDE { to.words().1.len() } else { 0 };
+        }
+    }
+
     #[inline(always)]
     pub(super) fn select(&self, codes: &Cover, within: Set) -> B {
         let within = self.cells(within);
@@ -29,12 +37,12 @@ impl<B: Bits> Core<'_, B> {
     fn in_cube(&self, Cube { cares, bits }: Cube, within: &B) -> B {
         let mut set = planes(bits);
         let first =
-            set.next().map_or_else(|| within.clone(), |plane| within.and(&self.sets[plane]));
+            set.next().map_or_else(|| within.and(within), |plane| within.and(&self.sets[plane]));
         let cells = set.fold(first, |cells, plane| cells.and(&self.sets[plane]));
         planes(cares & !bits).fold(cells, |cells, plane| cells.and_not(&self.sets[plane]))
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn holding(&self, tile: Code, within: Set) -> B {
         let coding = &self.program.coding;
         if coding.has_bodies {
@@ -51,7 +59,7 @@ impl<B: Bits> Core<'_, B> {
         moved.fold(first, |all, more| all.or(&more))
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn flood(&mut self, seeds: Set, through: Set, shifts: &[Shift]) -> B {
         if B::IS_WIDE {
             return self.flood_cell_by_cell(seeds, through, shifts);
@@ -91,6 +99,7 @@ impl<B: Bits> Core<'_, B> {
         B::from_words(&reached)
     }
 
+    #[inline(never)]
     pub(super) fn extent(&mut self, set: Set, axis: Axis) -> i64 {
         self.steps += self.cells(set).len();
         let ends =
@@ -116,9 +125,7 @@ impl<B: Bits> Core<'_, B> {
                 self.steps += steps as usize;
                 listed(&mut from.between(to))
             }
-            Listing::Body { cell } => {
-                gathered(self.index(cell).into_iter().flat_map(|it| self.body(it)))
-            }
+
             Listing::Leaders { within } => {
                 gathered(self.cells(within).iter().filter(|&it| self.leads(it)))
             }
@@ -136,20 +143,34 @@ impl<B: Bits> Core<'_, B> {
         Ok(cells)
     }
 
-    /// The cells of the body at a cell, less any that it has lost.
-    pub(super) fn body(&self, index: usize) -> SmallVec<[usize; 8]> {
-        let (coding, cell) = (&self.program.coding, self.geometry.cell(index));
-        let Content { tile, part } = coding.content(self.code(index));
-        let fellow = |(part, step)| {
-            let other = self.geometry.neighbour(cell, step)?;
-            (coding.content(self.code(other)) == Content { tile, part }).then_some(other)
-        };
-        self.program.puzzle.shapes.fellows(part).filter_map(fellow).collect()
+    /// The cells of the body at a cell, less any that it has lost, in the order of its parts.
+    #[inline]
+    pub(super) fn body(&self, index: usize) -> impl Iterator<Item = (usize, Code)> {
+        let (cell, code) = (self.geometry.cell(index), self.code(index));
+        let (own, fellows) = self.program.coding.fellows(code);
+        let others = fellows.iter().filter_map(move |&(step, code)| {
+            let other = self.geometry.neighbour(cell, step - own)?;
+            (other == index || self.code(other) == code).then_some((other, code))
+        });
+        others.chain(fellows.is_empty().then_some((index, code)))
     }
 
+    /// Rules tend to ask for one body several times over, so the last is kept.
+    #[inline(never)]
+    pub(super) fn body_at(&mut self, cell: Place) -> B {
+        let Some(index) = self.index(cell) else { return B::none() };
+        if self.last_body.0 != Some(self.changes) || !self.last_body.1.contains(index) {
+            let mut cells = B::none();
+            self.body(index).for_each(|(index, _)| cells.flip(index));
+            self.last_body = (Some(self.changes), cells);
+            self.steps += 8;
+        }
+        self.last_body.1.clone()
+    }
+
+    #[inline(never)]
     pub(super) fn leads(&self, index: usize) -> bool {
-        self.program.coding.content(self.code(index)).part == Part::LOOSE
-            || self.body(index)[0] == index
+        self.body(index).next().is_some_and(|(first, _)| first == index)
     }
 }
 

@@ -6,6 +6,7 @@ use crate::grid::mix;
 use crate::program::Code;
 use crate::program::bits::Bits;
 use crate::program::cover::planes;
+use crate::program::key::PlaneBit;
 use crate::program::op::{self, BodyMove, Place, Reg, Set, Source};
 
 use super::Core;
@@ -18,7 +19,7 @@ impl<B: Bits> Core<'_, B> {
         if B::IS_WIDE {
             for plane in planes(bits) {
                 self.sets[plane].flip(index);
-                self.journal.push((plane, B::of(index)));
+                self.flips.push(PlaneBit::new(plane, index));
             }
             return;
         }
@@ -35,7 +36,7 @@ impl<B: Bits> Core<'_, B> {
     }
 
     /// A cell that holds the tile already keeps its place in any body.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn put(&mut self, cell: Place, tile: Code) {
         let Some(index) = self.index(cell) else { return };
         let old = self.code(index);
@@ -44,7 +45,7 @@ impl<B: Bits> Core<'_, B> {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn swap(&mut self, a: Place, b: Place) -> Option<()> {
         let (a, b) = (self.index(a)?, self.index(b)?);
         let difference = self.code(a) ^ self.code(b);
@@ -53,7 +54,7 @@ impl<B: Bits> Core<'_, B> {
         Some(())
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn carry(&mut self, from: Place, to: Place, leaving: Reg) -> Option<()> {
         let (from, to) = (self.index(from)?, self.index(to)?);
         if from != to {
@@ -64,25 +65,30 @@ impl<B: Bits> Core<'_, B> {
         Some(())
     }
 
+    #[inline(never)]
     pub(super) fn carry_body(&mut self, carry: &BodyMove) -> Option<()> {
         let (geometry, coding) = (self.geometry, &self.program.coding);
-        let body = self.body(self.index(carry.from)?);
+        let body: SmallVec<[_; 8]> = self.body(self.index(carry.from)?).collect();
         let way = geometry.cell(self.index(carry.to)?) - self.cell(carry.from);
         let mut parts = SmallVec::<[(usize, Code); 8]>::new();
-        for &source in &body {
+        for &(source, code) in &body {
             let target = geometry.neighbour(geometry.cell(source), way)?;
-            parts.push((target, self.code(source)));
-            let is_blank =
-                Some(coding.content(self.code(target)).tile) == self.program.puzzle.model.blank;
+            parts.push((target, code));
             for &(reaction, set) in &carry.triggers {
-                if !is_blank && !body.contains(&target) && self.cells(set).contains(target) {
+                let is_blank =
+                    Some(coding.content(self.code(target)).tile) == self.program.puzzle.model.blank;
+                if !is_blank
+                    && body.iter().all(|part| part.0 != target)
+                    && self.cells(set).contains(target)
+                {
                     self.capture(reaction, target);
                 }
             }
         }
         self.steps += 8 * body.len();
-        body.into_iter().for_each(|source| self.write(source, self.number(carry.leaving) as Code));
-        parts.into_iter().for_each(|(target, code)| self.write(target, code));
+        let leaving = self.number(carry.leaving) as Code;
+        body.iter().for_each(|&(source, code)| self.flip(source, code ^ leaving));
+        parts.iter().for_each(|&(target, code)| self.write(target, code));
         Some(())
     }
 
@@ -91,7 +97,7 @@ impl<B: Bits> Core<'_, B> {
         self.captures.push((reaction, op::pack_cell(self.geometry.cell(index)), tile));
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn transfer(&mut self, writes: &[(Set, Source)]) {
         for plane in 0..self.live_planes {
             let (old, mut toggled) = (&self.sets[plane], B::none());
@@ -116,10 +122,19 @@ impl<B: Bits> Core<'_, B> {
     }
 
     /// Goes back to the loaded position.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn undo(&mut self) {
         if std::mem::take(&mut self.changes) > 0 {
-            self.journal.drain(..).rev().for_each(|(plane, cells)| self.sets[plane].toggle(&cells));
+            while B::IS_WIDE
+                && let Some(bit) = self.flips.pop()
+            {
+                self.sets[bit.plane()].flip(bit.index());
+            }
+            while B::IS_WIDE
+                && let Some((plane, cells)) = self.journal.pop()
+            {
+                self.sets[plane].toggle(&cells);
+            }
             self.sets
                 .iter_mut()
                 .zip(&self.loaded_planes)
@@ -127,6 +142,7 @@ impl<B: Bits> Core<'_, B> {
             self.numbers.iter_mut().zip(&self.loaded_vars).for_each(|(var, old)| *var = *old);
         }
         self.captures.clear();
+        self.last_body.0 = None;
         self.spending = None;
     }
 
@@ -138,6 +154,9 @@ impl<B: Bits> Core<'_, B> {
             .zip(&self.sets)
             .for_each(|(old, plane)| old.clone_from(plane));
         self.loaded_vars.iter_mut().zip(&self.numbers).for_each(|(old, var)| *old = *var);
+        self.sets[..self.live_planes].iter_mut().for_each(B::trim);
+        self.last_body.0 = None;
+        self.flips.clear();
         self.journal.clear();
         self.changes = 0;
     }
@@ -147,7 +166,8 @@ impl<B: Bits> Core<'_, B> {
         let mut hash = self.numbers[..self.loaded_vars.len()]
             .iter()
             .fold(0, |hash, &var| mix(hash ^ var as u64));
-        for plane in &self.sets[..self.live_planes] {
+        for plane in &mut self.sets[..self.live_planes] {
+            plane.trim();
             let (first, words) = plane.words();
             let first = if plane.is_empty() { 0 } else { first as u64 };
             hash = words.iter().fold(mix(hash ^ first), |hash, word| mix(hash ^ word));

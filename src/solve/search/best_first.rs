@@ -1,13 +1,12 @@
 //! Best-first search. Its `Order` makes it A* (breadth-first or uniform-cost where nothing is
 //! estimated), weighted, greedy or depth-first. It can be paused, so that several take turns.
 
-use hashbrown::HashTable;
-
 use crate::engine::Move;
 use crate::meter::{Exhausted, Held, Meter};
 use crate::solve::Task;
 use crate::solve::buckets::Buckets;
 
+use super::node_table::{NONE, NodeTable};
 use super::space::{Estimate, Halt, Space, Successors, hash};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,12 +39,13 @@ pub struct BestFirst {
     /// One way to reach a position each, with its key.
     nodes: Vec<Node>,
     keys: Vec<u64>,
-    /// The latest node of each position, by `shard_of` its key.
-    tables: Vec<HashTable<u32>>,
-    table_bytes: usize,
+    /// The latest node of each position.
+    table: NodeTable,
     held: Held,
     open: Buckets<(u64, u64)>,
     successors: Successors,
+    /// Of their keys.
+    hashes: Vec<u64>,
     step_cost: Option<u64>,
     pub met_limit: bool,
     /// Of the node last taken.
@@ -63,14 +63,11 @@ struct Node {
     older: u32,
 }
 
-/// One table of all positions would take seconds to grow, with no look at the clock.
-const SHARDS: usize = 64;
-/// The work of looking a position up, or of moving it to a larger table.
+/// The work of looking a position up.
 const STEPS_PER_LOOK_UP: usize = 4;
 /// A node, and its place in the queue.
 const BYTES_PER_NODE: usize = size_of::<Node>() + 8;
 
-const NONE: u32 = u32::MAX;
 const SUPERSEDED: u32 = u32::MAX;
 
 impl BestFirst {
@@ -79,8 +76,8 @@ impl BestFirst {
             order,
             nodes: Vec::new(),
             keys: Vec::new(),
-            tables: vec![HashTable::new(); SHARDS],
-            table_bytes: 0,
+            table: NodeTable::new(),
+            hashes: Vec::new(),
             held: Held::new(meter),
             open: Buckets::new(),
             successors: Successors::default(),
@@ -90,13 +87,9 @@ impl BestFirst {
         };
         let key = space.start();
         if let Some(estimate) = space.estimate() {
-            search.add(
-                &key,
-                Node { cost: 0, bound: 0, length: 0, parent: NONE, older: NONE },
-                estimate,
-                0,
-                meter,
-            )?;
+            search.table.set(search.table.entry(hash(&key), |_| false), 0, meter)?;
+            let start = Node { cost: 0, bound: 0, length: 0, parent: NONE, older: NONE };
+            search.add(&key, start, estimate, 0);
         }
         Ok(search)
     }
@@ -171,7 +164,7 @@ impl BestFirst {
         }
         Ok(self
             .held
-            .set(nodes * BYTES_PER_NODE + 8 * words + self.table_bytes + self.open.bytes())?)
+            .set(nodes * BYTES_PER_NODE + 8 * words + self.table.bytes() + self.open.bytes())?)
     }
 
     fn add_successors(&mut self, id: u32, space: &mut impl Space, task: &Task) -> Result<(), Halt> {
@@ -181,6 +174,9 @@ impl BestFirst {
         let parent = self.nodes[id as usize];
         let words = space.words();
         task.note(successors.costs.len());
+        self.hashes.clear();
+        self.hashes.extend(successors.keys.chunks_exact(words).map(hash));
+        self.table.fetch(&self.hashes);
         for (place, (key, cost)) in
             successors.keys.chunks_exact(words).zip(&successors.costs).enumerate()
         {
@@ -191,11 +187,9 @@ impl BestFirst {
                 continue;
             }
             task.meter.spend(STEPS_PER_LOOK_UP + words / 4)?;
-            let hash = hash(key);
-            let older = self.tables[shard_of(hash)]
-                .find(hash, |&other| is_key(&self.keys, other, key))
-                .copied()
-                .unwrap_or(NONE);
+            let entry =
+                self.table.entry(self.hashes[place], |other| is_key(&self.keys, other, key));
+            let older = entry.node;
             let node = Node { cost: parent.cost + cost, bound: 0, length, parent: id, older };
             if older != NONE
                 && (self.order != Order::Cheapest || !self.supersede(node, length_matters))
@@ -209,7 +203,8 @@ impl BestFirst {
                 } else {
                     0
                 };
-                self.add(key, node, estimate, mobility, &task.meter)?;
+                self.table.set(entry, self.nodes.len() as u32, &task.meter)?;
+                self.add(key, node, estimate, mobility);
             }
         }
         self.successors = successors;
@@ -233,14 +228,7 @@ impl BestFirst {
         true
     }
 
-    fn add(
-        &mut self,
-        key: &[u64],
-        node: Node,
-        Estimate { bound, guess }: Estimate,
-        mobility: u64,
-        meter: &Meter,
-    ) -> Result<(), Exhausted> {
+    fn add(&mut self, key: &[u64], node: Node, Estimate { bound, guess }: Estimate, mobility: u64) {
         let id = self.nodes.len() as u32;
         let length = u64::from(node.length);
         let priority = match self.order {
@@ -253,22 +241,6 @@ impl BestFirst {
         self.open.push(priority, id);
         self.nodes.push(Node { bound: bound.min(u64::from(SUPERSEDED) - 1) as u32, ..node });
         self.keys.extend(key.iter().copied());
-        let keys = &self.keys;
-        let rehash = |&other: &u32| hash(&keys[other as usize * key.len()..][..key.len()]);
-        let hash = hash(key);
-        let table = &mut self.tables[shard_of(hash)];
-        if node.older != NONE {
-            table.find_mut(hash, |&other| other == node.older).into_iter().for_each(|it| *it = id);
-            return Ok(());
-        }
-        if table.len() == table.capacity() {
-            meter.spend(table.len() * (STEPS_PER_LOOK_UP + key.len() / 4))?;
-            self.table_bytes -= table.allocation_size();
-            table.reserve(1, rehash);
-            self.table_bytes += table.allocation_size();
-        }
-        table.insert_unique(hash, id, rehash);
-        Ok(())
     }
 
     fn plan(&self, last: u32, space: &mut impl Space) -> Result<Vec<Move>, Halt> {
@@ -287,10 +259,4 @@ impl BestFirst {
 #[inline]
 fn is_key(keys: &[u64], id: u32, key: &[u64]) -> bool {
     keys[id as usize * key.len()..].iter().zip(key).all(|(a, b)| a == b)
-}
-
-/// By bits that the tables themselves do not use.
-#[inline]
-fn shard_of(hash: u64) -> usize {
-    (hash >> 48) as usize % SHARDS
 }

@@ -4,12 +4,13 @@ use crate::analysis::{Compiled, Gap, Refusal};
 use crate::diagnostic::Span;
 use crate::engine::Puzzle;
 use crate::meter::Exhausted;
-use crate::program::{Halt, KeyFormat};
+use crate::program::{Halt, KeyFormat, Program};
 use crate::solve::{Options, Task};
 
 use super::codec::Codec;
 use super::heuristic::Heuristic;
 use super::program_space::ProgramSpace;
+use super::space::Space;
 use super::stencil_space::StencilSpace;
 
 /// Where stencils need a longer key than this, a program keeps only the cells that have changed.
@@ -20,19 +21,39 @@ pub enum Spaces<'s> {
     Program(Box<ProgramSpace<'s>>),
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Solve,
+    Count,
+}
+
 /// Does some work on the positions of a task, and starts it again whenever they outgrow their keys.
 pub fn with_space<T>(
     task: &Task,
+    purpose: Purpose,
     mut work: impl FnMut(Spaces) -> Result<T, Halt>,
 ) -> Result<T, Halt> {
-    if let Some((compiled, codec)) = stencils(task)? {
-        let has_residue = !compiled.goal.is_countable() || !compiled.safe.is_countable();
-        let program = has_residue.then(|| task.program()).transpose()?;
-        return work(Spaces::Stencils(
-            StencilSpace::new(compiled, codec, program.as_ref())?.into(),
-        ));
-    }
-    let program = task.program()?;
+    let program = match stencils(task)? {
+        None => task.program()?,
+        Some((compiled, codec)) => {
+            let has_residue = !compiled.goal.is_countable() || !compiled.safe.is_countable();
+            let program =
+                (has_residue || purpose == Purpose::Count).then(|| task.program()).transpose()?;
+            let space =
+                StencilSpace::new(compiled, codec, program.as_ref().filter(|_| has_residue))?;
+            // Without a heuristic to keep up, a program is the quicker, unless its keys are longer.
+            let is_quicker = |program: &Program| {
+                purpose == Purpose::Count
+                    && !space.has_masks()
+                    && KeyFormat::new(program).dense_words() <= space.words()
+            };
+            if !program.as_ref().is_some_and(is_quicker) {
+                return work(Spaces::Stencils(space.into()));
+            }
+            drop(space);
+            program.expect("it is the quicker")
+        }
+    };
     let mut format = KeyFormat::new(&program);
     loop {
         match work(Spaces::Program(ProgramSpace::new(task, &program, format.clone())?.into())) {

@@ -7,13 +7,13 @@ mod best_first;
 mod census;
 mod codec;
 mod deepening;
-
 mod field;
 mod heuristic;
 mod key_set;
 mod macro_moves;
 mod masks;
 mod mechanism;
+mod node_table;
 mod program_space;
 mod residue;
 mod scorecard;
@@ -27,7 +27,7 @@ use crate::program::Halt;
 
 use super::{Attempt, Options, Solver, Task};
 pub use mechanism::{Mechanism, mechanism};
-use mechanism::{Spaces, with_space};
+use mechanism::{Purpose, Spaces, with_space};
 
 /// The largest board that is worth a glance. Setting up for a larger one takes too long.
 const MAX_GLANCED_CELLS: usize = 400;
@@ -51,7 +51,7 @@ impl Solver for Search {
             return Ok(Attempt::Declined("a glance is for small puzzles that compile".into()));
         }
         let solved = task.begin().map_err(Halt::from).and_then(|()| {
-            with_space(task, |space| match space {
+            with_space(task, Purpose::Solve, |space| match space {
                 Spaces::Stencils(space) => strategy::solve(*space, task, self),
                 Spaces::Program(space) => strategy::solve(space.guided(), task, self),
             })
@@ -73,7 +73,7 @@ pub fn count(
     mut report: impl FnMut(usize) -> bool,
 ) -> Result<(), Halt> {
     let (task, mut reported) = (Task::new(puzzle, options), 0);
-    let counted = with_space(&task, |space| {
+    let counted = with_space(&task, Purpose::Count, |space| {
         let mut depths = 0;
         // After a new start, the first depths are known.
         let report = |count| {

@@ -152,7 +152,8 @@ impl Space for ProgramSpace<'_> {
 
     fn traits(&self) -> Traits {
         let arrangements = self.guide.as_ref().and_then(|guide| guide.heuristic.arrangements());
-        Traits { step_cost: self.step_cost, is_graded: false, arrangements }
+        let is_graded = self.compiled.is_some_and(Compiled::is_graded);
+        Traits { step_cost: self.step_cost, is_graded, arrangements }
     }
 
     fn study(&mut self, depth: Study, task: &Task) -> Result<bool, Exhausted> {

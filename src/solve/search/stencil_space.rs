@@ -89,6 +89,10 @@ impl<'c> StencilSpace<'c> {
         compiled.meter.look().map(|()| space)
     }
 
+    pub fn has_masks(&self) -> bool {
+        self.tools.masks.is_some()
+    }
+
     fn list(&mut self, symbols: SymbolSet) {
         let old = &self.layout;
         self.layout = Layout::new(old.symbols(), &old.vars, old.listed() | symbols);
@@ -312,20 +316,9 @@ impl Space for StencilSpace<'_> {
 
     fn traits(&self) -> Traits {
         let compiled = self.compiled;
-        let grades = |symbol| {
-            let gain = compiled
-                .stencils
-                .first()
-                .map_or(0, |stencil| *stencil.gain(SymbolSet::of(symbol)).start());
-            gain != 0
-                && compiled
-                    .stencils
-                    .iter()
-                    .all(|stencil| stencil.gain(SymbolSet::of(symbol)) == (gain..=gain))
-        };
         Traits {
             step_cost: compiled.uniform_cost().filter(|&cost| cost > 0),
-            is_graded: compiled.live.iter().any(grades),
+            is_graded: compiled.is_graded(),
             arrangements: self.heuristic.as_ref().and_then(|heuristic| heuristic.arrangements()),
         }
     }
