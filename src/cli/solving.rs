@@ -24,7 +24,7 @@ pub struct Solving {
     /// Time for each case; 0 for no limit [default: 10, and none for `count`]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,
-    /// Memory for the positions that a search keeps [default: 4096]
+    /// Memory for solving, beside what the board takes [default: 4096]
     #[arg(long, value_name = "MB", value_parser = value_parser!(u32).range(1..))]
     memory_limit: Option<u32>,
     /// Threads to use; the output never depends on it [default: every core]

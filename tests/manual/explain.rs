@@ -86,3 +86,20 @@ fn a_pipe_is_read_if_it_holds_text_and_not_waited_for_if_it_is_idle() {
         assert!(Run::from(child.wait_with_output().unwrap()).success().contains(last_words));
     }
 }
+
+#[test]
+fn names_are_the_specs_own_and_arguments_stand_for_parameters() {
+    let spec = r#"tile E "." blank; tile A "a"; tile B "b"
+        let wide(s) = s.width + count(s) * 2
+        action x(c: A) if wide(A | B) > 1 {
+          let spots = # all of them
+            A
+          spots becomes E
+        }
+        goal no A"#;
+    let page = explain(spec, "");
+    assert!(
+        page.contains("that hold A as `spots`") && page.contains("`(A | B).width + "),
+        "{page}"
+    );
+}

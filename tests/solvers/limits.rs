@@ -1,6 +1,7 @@
 //! Running out of something is never an answer.
 
 use super::boards;
+use crate::program::Folder;
 use crate::{qimen, solve};
 
 const HARD: &str = "5 5  0 24 23 22 21  20 19 18 17 16  15 14 13 12 11  10 9 8 7 6  5 4 3 2 1";
@@ -56,4 +57,15 @@ fn a_goal_that_is_too_large_to_write_out_is_left_to_the_engine() {
             "{goal}"
         );
     }
+}
+
+#[test]
+fn a_position_with_too_many_moves_is_refused() {
+    let parameters = Vec::from_iter((0..64).map(|place| format!("_p{place}: 0..1"))).join(", ");
+    let spec = format!(
+        "tile E \".\" blank; tile A \"a\"; action x({parameters}) {{ A becomes E }}; goal some E & row(2)"
+    );
+    let run = Folder::of(&[("a.rules", &spec), ("input", "a..")])
+        .qimen("run a.rules input --time-limit 0 --memory-limit 200");
+    assert!(run.status == 1 && run.stderr.contains("more than 2000000 moves"), "{}", run.stderr);
 }

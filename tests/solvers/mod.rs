@@ -6,6 +6,7 @@ mod layers;
 mod limits;
 mod linear;
 mod oracles;
+mod programs;
 mod rewordings;
 mod variants;
 

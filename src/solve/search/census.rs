@@ -12,7 +12,9 @@ use super::space::{Halt, Space, Successors, hash};
 
 const SHARDS: usize = 256;
 /// A thread stops expanding when its buffers hold this many words.
-const BUFFERED: usize = 1 << 22;
+const BUFFERED: usize = 1 << 21;
+/// The most by which a table is enlarged before it is filled.
+const MAX_GROWTH: usize = 4;
 
 struct Shard<const WORDS: usize> {
     seen: KeySet<WORDS>,
@@ -70,11 +72,15 @@ fn count_with<S: Space, const WORDS: usize>(
         held: Held::new(&task.meter),
     };
     let mut workers: Vec<_> = copies.into_iter().map(worker).collect();
+    let mut last_size = words;
     loop {
         let size = shards.iter().map(|shard| shard.fresh.len()).sum::<usize>();
         if size == 0 || !report(size / words) {
             return Ok(());
         }
+        // Growth slows down, so the next depth is taken to grow a little less than this one did.
+        let expected = size / words * (3 * size / last_size).min(4 * MAX_GROWTH) / 4;
+        last_size = size;
         // Threads are not worth starting for a few positions.
         let threads = workers.len().min(1 + size / 4096);
         let workers = &mut workers[..threads];
@@ -85,7 +91,7 @@ fn count_with<S: Space, const WORDS: usize>(
             worker.pending.push(std::mem::take(&mut shard.fresh));
             worker.held.absorb(std::mem::replace(&mut shard.held, Held::new(&task.meter)));
             if is_graded {
-                shard.seen.clear();
+                shard.seen.clear(expected / SHARDS, words);
             }
         }
         while workers.iter().any(|worker| !worker.pending.is_empty()) {

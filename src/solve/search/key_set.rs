@@ -27,8 +27,14 @@ impl<const WORDS: usize> KeySet<WORDS> {
         }
     }
 
-    pub fn clear(&mut self) {
-        self.slots.fill(0);
+    /// Empties it, and makes room for about so many keys while there are none to move.
+    pub fn clear(&mut self, expected: usize, words: usize) {
+        let size = (8 * expected / 5).next_power_of_two().max(2 * BATCH) * words;
+        if size > self.slots.len() && self.held.set(8 * size).is_ok() {
+            self.slots = vec![0; size];
+        } else {
+            self.slots.fill(0);
+        }
         (self.len, self.has_zero) = (0, false);
     }
 
@@ -42,7 +48,7 @@ impl<const WORDS: usize> KeySet<WORDS> {
         self.meter.spend(keys.len())?;
         let words = if WORDS == 0 { words } else { WORDS };
         for batch in keys.chunks(BATCH * words) {
-            if 2 * (self.len * words + batch.len()) > self.slots.len() {
+            if 8 * (self.len * words + batch.len()) > 5 * self.slots.len() {
                 self.grow(words)?;
             }
             // Loads that nothing waits for overlap, which fetches the slots without `unsafe`.

@@ -11,7 +11,15 @@ use super::codec::Codec;
 /// With more masks than this, finding moves from the pieces is quicker.
 const MAX_MASKS: usize = 400;
 
-pub struct Masks(Vec<Mask>);
+pub struct Masks(Vec<Group>);
+
+/// Up to 64 masks, each a bit in its sets.
+struct Group {
+    /// For each byte of a key that they test: its shift, and for each value the masks that allow it.
+    allowing: Vec<(u32, [u64; 256])>,
+    all: u64,
+    flipped: [u64; 64],
+}
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct Mask {
@@ -51,26 +59,54 @@ impl Masks {
             }
             all.extend(masks);
         }
-        Some(Self(all.into_iter().unique().collect())).filter(|masks| masks.0.len() <= MAX_MASKS)
+        let all = all.into_iter().unique().collect_vec();
+        (all.len() <= MAX_MASKS).then(|| Self(all.chunks(64).map(Group::new).collect()))
     }
 
-    /// Appends the successors of each key. Every mask is written, and kept only if it matches, so
-    /// there is no branch to mispredict.
+    /// Appends the successors of each key.
     pub fn spread(
         &self,
         keys: &[u64],
         successors: &mut Vec<u64>,
         meter: &Meter,
     ) -> Result<(), Exhausted> {
-        let mut found = [0; MAX_MASKS.next_power_of_two()];
-        for &key in keys {
-            let mut count = 0;
-            for mask in &self.0 {
-                found[count % MAX_MASKS.next_power_of_two()] = key ^ mask.flipped;
-                count += usize::from(key & mask.tested == mask.wanted);
+        for group in &self.0 {
+            for &key in keys {
+                let allowing = group
+                    .allowing
+                    .iter()
+                    .map(|(shift, sets)| sets[usize::from((key >> shift) as u8)]);
+                let mut matching = allowing.fold(group.all, |all, set| all & set);
+                successors.extend((0..matching.count_ones()).map(|_| {
+                    let first = matching.trailing_zeros() as usize;
+                    matching &= matching - 1;
+                    key ^ group.flipped[first % 64]
+                }));
             }
-            successors.extend_from_slice(&found[..count]);
         }
-        meter.spend(keys.len() * self.0.len() / 4)
+        meter.spend(8 * keys.len() * self.0.len())
+    }
+}
+
+impl Group {
+    fn new(masks: &[Mask]) -> Self {
+        let allowing = |shift: u32| {
+            let allows = |mask: &Mask, byte: u8| {
+                byte & (mask.tested >> shift) as u8 == (mask.wanted >> shift) as u8
+            };
+            let set = |byte| {
+                masks
+                    .iter()
+                    .rev()
+                    .fold(0, |set, mask| set << 1 | u64::from(allows(mask, byte as u8)))
+            };
+            (shift, std::array::from_fn(set))
+        };
+        let is_tested = |shift: &u32| masks.iter().any(|mask| (mask.tested >> shift) as u8 != 0);
+        Self {
+            allowing: (0..64).step_by(8).filter(is_tested).map(allowing).collect(),
+            all: u64::MAX >> (64 - masks.len()),
+            flipped: std::array::from_fn(|place| masks.get(place).map_or(0, |mask| mask.flipped)),
+        }
     }
 }

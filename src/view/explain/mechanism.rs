@@ -15,7 +15,7 @@ const QUOTED: usize = 80;
 pub fn mechanism(model: &Model, mechanism: &Mechanism) -> String {
     let mut lines = Outline::default();
     match &mechanism.gaps {
-        Ok(gaps) => moves(model, gaps, mechanism.uses_stencils, &mut lines),
+        Ok(gaps) => moves(model, gaps, &mut lines),
         Err(refusal) => refused(refusal, &mut lines),
     }
     for span in &mechanism.uncounted {
@@ -27,6 +27,8 @@ pub fn mechanism(model: &Model, mechanism: &Mechanism) -> String {
         lines
             .nest(format!("The engine runs this, some 30 times slower, since {why}:"), quote(span));
     }
+    let maker = if mechanism.uses_stencils { "the stencils make" } else { "a program makes" };
+    lines.say(format!("In a search, {maker} the moves."));
     lines.say(match mechanism.bounds.as_slice() {
         [] => "The search has no lower bound.".into(),
         bounds => format!("The search's lower bound goes by {}.", bounds.join(", and by ")),
@@ -36,16 +38,11 @@ pub fn mechanism(model: &Model, mechanism: &Mechanism) -> String {
     page.to_string()
 }
 
-fn moves(model: &Model, gaps: &[(Gap, bool)], uses_stencils: bool, lines: &mut Outline) {
+fn moves(model: &Model, gaps: &[(Gap, bool)], lines: &mut Outline) {
     let name = |gap: &Gap| model.action(gap.action).name.text();
     let names = model.actions.iter().map(|action| action.name.text()).unique();
     for whole in names.filter(|&it| gaps.iter().all(|(gap, _)| name(gap) != it)) {
-        let runs = if uses_stencils {
-            "runs as stencils"
-        } else {
-            "runs as a program, and is also stencils"
-        };
-        lines.say(format!("`{whole}` {runs}, which every solver can read."));
+        lines.say(format!("`{whole}` compiles to stencils, which every solver can read."));
     }
     for (gap, is_loose) in gaps.iter().unique_by(|(gap, _)| (name(gap), &gap.span)) {
         let mut cost = quote(&gap.span);
