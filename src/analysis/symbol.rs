@@ -21,9 +21,10 @@ impl SymbolSet {
     }
 
     #[inline]
-    pub fn with(mut self, symbol: Symbol) -> Self {
-        self.0[usize::from(symbol / 64)] |= 1 << (symbol % 64);
-        self
+    pub fn with(self, symbol: Symbol) -> Self {
+        // Writing one word by its index would keep the set out of the processor's registers.
+        let bit = |word| u64::from(word == usize::from(symbol / 64)) << (symbol % 64);
+        Self(std::array::from_fn(|word| self.0[word] | bit(word)))
     }
 
     #[inline]
@@ -53,9 +54,7 @@ impl SymbolSet {
 
     #[inline]
     pub fn iter(mut self) -> impl Iterator<Item = Symbol> + Clone {
-        std::iter::from_fn(move || {
-            self.first().inspect(|symbol| self.0[usize::from(symbol / 64)] ^= 1 << (symbol % 64))
-        })
+        std::iter::from_fn(move || self.first().inspect(|&symbol| self = self - Self::of(symbol)))
     }
 
     #[inline]

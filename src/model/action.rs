@@ -68,6 +68,15 @@ impl Action {
         Effect::visit(&self.effects, visit);
     }
 
+    /// How many ways there are to choose just the parameters whose ranges are constant.
+    pub fn least_candidates(&self) -> usize {
+        let ranges = self.parameters.iter().filter_map(|it| match &it.domain {
+            Domain::Range(range) => range.constant(),
+            Domain::Cells(_) | Domain::Dirs(_) | Domain::Tiles(_) => None,
+        });
+        ranges.map(|range| range.size_hint().0).fold(1, usize::saturating_mul)
+    }
+
     /// Of a piece: where it can stop.
     pub fn landings(&self) -> Option<&Landings> {
         let Cells::Landings(landings) = self.parameters.last()?.domain.cells()?.form() else {

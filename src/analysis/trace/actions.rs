@@ -8,7 +8,7 @@ use crate::analysis::{Footprint, Inference, Stencil, SymbolSet};
 use crate::engine::{Evaluator, MAX_MOVES};
 use crate::grid::{Cell, CellSet, Dir};
 use crate::meter::Held;
-use crate::model::{Action, ActionId, Domain, Read, Type};
+use crate::model::{Action, ActionId, Read, Type};
 
 use super::term::Term;
 use super::world::World;
@@ -125,12 +125,7 @@ impl<'a> Tracer<'a> {
     fn whole_action(&mut self, id: ActionId) -> Traced<Vec<Stencil>> {
         self.stage = Stage::Cost;
         // A position with too many moves is an error.
-        let ranges =
-            self.puzzle.model.action(id).parameters.iter().filter_map(|it| match &it.domain {
-                Domain::Range(range) => range.constant(),
-                Domain::Cells(_) | Domain::Dirs(_) | Domain::Tiles(_) => None,
-            });
-        if ranges.map(|range| range.size_hint().0).fold(1, usize::saturating_mul) > MAX_MOVES {
+        if self.puzzle.model.action(id).least_candidates() > MAX_MOVES {
             self.stage = Stage::Parameter(0);
             return Err(MAY_FAIL);
         }

@@ -1,6 +1,6 @@
 //! Compiles actions: loops over their parameters, around their effects.
 
-use crate::engine::{Evaluator, checked};
+use crate::engine::{Evaluator, MAX_MOVES, checked};
 use crate::model::{
     Action, ActionId, Cells, Effect, Expr, Node, OneTile, Parameter, Part, Rewrite, Slot, Value,
 };
@@ -24,6 +24,10 @@ struct Current<'a> {
 impl Compiler<'_> {
     pub(super) fn moves(&mut self) -> Reg {
         for (id, action) in self.puzzle.model.action_ids().zip(&self.puzzle.model.actions) {
+            if action.least_candidates() > MAX_MOVES {
+                self.leave_out(&action.span, "it may have too many moves");
+                continue;
+            }
             let current = Current {
                 id,
                 action,
@@ -61,8 +65,8 @@ impl Compiler<'_> {
         let Some(parameter) = current.action.parameters.get(bound) else {
             return self.make(current);
         };
-        if let Some((set, region)) =
-            parameter.domain.cells().zip(self.sole_region(current.action, parameter))
+        if let Some(set) = parameter.domain.cells()
+            && let Some(region) = self.sole_region(current.action, parameter)
         {
             return self
                 .each_region(parameter.slot, set, region, |it| it.parameters(current, bound + 1));

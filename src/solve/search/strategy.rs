@@ -71,6 +71,7 @@ impl<S: Space> SearchRun<'_, S> {
         if let Some(plan) = self.descend()? {
             return Ok(Attempt::Cheapest(plan));
         }
+        self.positions = 0;
         self.task.enter("first A*");
         let mut exact = self.search(Order::Cheapest)?;
         if let Some(attempt) = self.turn(&mut exact, PRELUDE)? {
@@ -127,8 +128,10 @@ impl<S: Space> SearchRun<'_, S> {
         let mut successors = Successors::with_moves();
         space.start();
         let mut bound = space.estimate().map_or(0, |estimate| estimate.bound);
+        self.bound = bound;
         while bound > 0 && (plan.len() as u64) < self.task.limit() {
             self.task.meter.spend(space.words())?;
+            self.positions += 1;
             self.task.hold_plan(plan.len())?;
             successors.clear();
             space.expand(&mut successors)?;
