@@ -10,8 +10,8 @@ use crate::meter::{Held, Meter};
 
 use super::trace::{Stencils, Tracer};
 use super::{
-    Alphabet, Counter, Gap, Layout, Map, OFF, Possible, Requirement, Stencil, Symbol, SymbolSet,
-    Touch, goals,
+    Alphabet, Counter, Gap, Layout, Map, OFF, Possible, Price, Requirement, Stencil, Symbol,
+    SymbolSet, Touch, goals,
 };
 
 /// Why a puzzle has no stencils at all.
@@ -33,6 +33,7 @@ pub struct Compiled<'p> {
     pub puzzle: &'p Puzzle,
     /// What reading it is charged to. Once that has stopped, what is read may be cut short.
     pub meter: Meter,
+    pub price: Price,
     pub geometry: Geometry,
     pub alphabet: Alphabet,
     pub start: Vec<Symbol>,
@@ -53,7 +54,7 @@ pub struct Compiled<'p> {
 
 impl<'p> Compiled<'p> {
     /// Compiles a puzzle, or says why none of it can be.
-    pub fn new(puzzle: &'p Puzzle, meter: &Meter) -> Result<Self, Refusal> {
+    pub fn new(puzzle: &'p Puzzle, price: Price, meter: &Meter) -> Result<Self, Refusal> {
         let mut ends = puzzle.var_ranges.iter().flat_map(|range| [range.start(), range.end()]);
         if ends.any(|end| end.unsigned_abs() >= Counter::MAX) {
             return Err("a `var` has too wide a range".to_owned().into());
@@ -67,6 +68,9 @@ impl<'p> Compiled<'p> {
             Tracer::new(puzzle, &alphabet, meter).stencils().map_err(refusal)?;
         let present = alphabet.all.filter(|symbol| counts[usize::from(symbol)] > 0);
         let live = prune(&mut stencils, present, meter);
+        for stencil in stencils.iter_mut().filter(|stencil| !stencil.is_loose) {
+            stencil.cost = price.of(stencil.action, stencil.cost);
+        }
         drop_twins(&mut stencils);
         stencils
             .iter_mut()
@@ -80,6 +84,7 @@ impl<'p> Compiled<'p> {
         let mut compiled = Self {
             puzzle,
             meter: meter.clone(),
+            price,
             geometry,
             alphabet,
             start,
@@ -180,7 +185,9 @@ impl<'p> Compiled<'p> {
                 .exactly_one()
                 .is_ok_and(|gain| gain.start() == gain.end() && *gain.start() != 0)
         };
-        self.loose_gap().is_none() && self.live.iter().any(grades)
+        !self.puzzle.model.has_changing_marks()
+            && self.loose_gap().is_none()
+            && self.live.iter().any(grades)
     }
 
     /// What each cell can ever hold, as closely as is affordable.

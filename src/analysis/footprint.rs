@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::engine::Puzzle;
 use crate::grid::KindSet;
-use crate::model::{Action, Carry, Effect, Model, Node, Part, Read};
+use crate::model::{Action, Carry, Effect, Model, Node, Part, Read, Shift};
 
 use super::Inference;
 
@@ -14,6 +14,7 @@ pub struct Footprint {
     pub removed: KindSet,
     pub written: KindSet,
     pub vars: BTreeSet<usize>,
+    pub marks: BTreeSet<usize>,
     /// Whether a rigid body may lose some of its cells and not all.
     pub breaks_bodies: bool,
 }
@@ -81,6 +82,7 @@ impl Footprint {
     pub fn affects(&self, read: Read) -> bool {
         match read {
             Read::Var(var) => self.vars.contains(&var),
+            Read::ChangingMark(mark) => self.marks.contains(&mark),
             Read::Kinds(kinds) => {
                 !(self.kinds() & kinds).is_empty() && !self.kinds().without(kinds).is_empty()
             }
@@ -91,6 +93,7 @@ impl Footprint {
     fn union(mut self, other: Self) -> Self {
         (self.removed, self.written) = (self.removed | other.removed, self.written | other.written);
         self.vars.extend(other.vars);
+        self.marks.extend(other.marks);
         self.breaks_bodies |= other.breaks_bodies;
         self
     }
@@ -117,6 +120,14 @@ impl Survey<'_> {
                 self.write(both, both, inference);
             }
             Effect::Move(carry) => self.carry(carry, inference),
+            Effect::Shift(Shift { cells, leaving, .. }) => {
+                let written = kinds(cells.part()) | kinds(leaving.part());
+                self.write(inference.present, written, inference);
+            }
+            Effect::Rotate { cells, .. } => {
+                self.write(kinds(cells.part()), kinds(cells.part()), inference)
+            }
+            Effect::Mark { mark, .. } => self.footprint.marks.extend([mark.index]),
             Effect::Restore { .. } => {
                 self.write(inference.present, inference.model.all_kinds(), inference)
             }

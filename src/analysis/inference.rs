@@ -140,6 +140,7 @@ impl<'m> Inference<'m> {
             }
             Cells::Local(_)
             | Cells::Mark(_)
+            | Cells::Marked { .. }
             | Cells::Spread { .. }
             | Cells::Line { .. }
             | Cells::Ray { .. }

@@ -7,6 +7,7 @@
 mod alphabet;
 mod compiled;
 mod counter;
+mod criteria;
 mod footprint;
 mod goals;
 mod inference;
@@ -27,6 +28,7 @@ mod trace;
 use alphabet::Alphabet;
 pub use compiled::{Compiled, Refusal};
 pub use counter::{Counter, Vars};
+pub use criteria::{Criteria, Criterion, Price};
 pub use footprint::Footprint;
 pub use inference::Inference;
 pub use requirement::{Region, Requirement, Separation, Tally};

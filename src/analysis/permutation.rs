@@ -9,10 +9,10 @@ use rustc_hash::FxHashMap;
 use crate::diagnostic::Result;
 use crate::engine::{Collection, Evaluator, Frame, Puzzle, Scope, Selection};
 use crate::grid::CellSet;
-use crate::meter::Meter;
+
 use crate::model::{Action, Any, Effect, Expr, Node, OneCell, OneTile, Read, Scalar, Slot};
 
-use super::Footprint;
+use super::{Compiled, Footprint};
 
 /// The largest board, and the most moves that are tried on it.
 const MAX_CELLS: usize = 256;
@@ -28,7 +28,7 @@ pub struct Permutation {
 }
 
 /// Every move, if each only rearranges the tiles.
-pub fn permutations(puzzle: &Puzzle, meter: &Meter) -> Option<Vec<Permutation>> {
+pub fn permutations(Compiled { puzzle, price, meter, .. }: &Compiled) -> Option<Vec<Permutation>> {
     (puzzle.geometry().area() <= MAX_CELLS && puzzle.shapes.is_empty()).then_some(())?;
     let mut copier = Copier {
         puzzle,
@@ -39,7 +39,11 @@ pub fn permutations(puzzle: &Puzzle, meter: &Meter) -> Option<Vec<Permutation>> 
         found: Vec::new(),
         tries: 0,
     };
-    puzzle.model.actions.iter().try_for_each(|action| copier.parameters(action, 0))?;
+    for id in puzzle.model.action_ids() {
+        let known = copier.found.len();
+        copier.parameters(puzzle.model.action(id), 0)?;
+        copier.found[known..].iter_mut().for_each(|it| it.cost = price.of(id, it.cost));
+    }
     Some(copier.found.into_iter().unique().collect())
 }
 
@@ -158,9 +162,20 @@ impl Copier<'_> {
             Effect::Require(condition) => {
                 return Some(self.fixed(condition, |scope| scope.truth(condition)) != Some(false));
             }
-            Effect::Assign { .. } => {}
+            Effect::Rotate { cells, dir } => {
+                let (group, dir) = (
+                    self.fixed(cells, |scope| scope.cells(cells))?,
+                    self.fixed(dir, |scope| scope.dir(dir))?,
+                );
+                let next =
+                    |cell| self.puzzle.geometry().next_member(cell, dir, |it| group.contains(it));
+                self.sources
+                    .extend(group.iter().map(|cell| (next(cell), self.source(cell))).collect_vec());
+            }
+            Effect::Assign { .. } | Effect::Mark { .. } => {}
             Effect::Cycles { .. }
             | Effect::Move(_)
+            | Effect::Shift(_)
             | Effect::Repeat { .. }
             | Effect::Restore { .. }
             | Effect::Pass(_)

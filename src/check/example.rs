@@ -2,18 +2,34 @@
 
 use std::sync::Arc;
 
-use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::engine::{Puzzle, Verdict};
+use itertools::Itertools;
+
+use crate::diagnostic::{Code, Diagnostic, Result, Source, Span, quoted};
+use crate::engine::{Game, Puzzle, Verdict};
 use crate::format::{self, Input};
 use crate::model::{Example, Expectation, Model};
-use crate::solve::{Options, Portfolio};
+use crate::solve::{Options, Portfolio, Solutions, solutions};
+use crate::syntax::ast::Text;
 
-/// How an example, or one case of it, came out.
+use super::judge::{bare_moves, picture};
+
+const SEE_PLAN: &str = "`qimen run --show` on the example's input plays the plan";
+
+/// How an example, or one claim of it, came out.
 pub enum Trial {
     Passed,
     /// The solvers settled it neither way.
     Undecided(Diagnostic),
     Failed(Diagnostic),
+}
+
+/// One `expect` line, on one case or on all.
+struct Claim<'a> {
+    example: &'a Example,
+    subject: String,
+    span: &'a Span,
+    portfolio: &'a Portfolio,
+    options: &'a Options,
 }
 
 /// The cases of an example's input.
@@ -23,54 +39,192 @@ pub fn read(model: &Arc<Model>, example: &Example) -> Result<Input> {
 
 /// Holds every case to what the example expects, and stops at the first that is not as expected.
 pub fn run(example: &Example, cases: &[Puzzle], portfolio: &Portfolio, options: &Options) -> Trial {
-    let wants_cheapest = matches!(example.expect, Expectation::SolvedIn(_));
-    let options = Options { optimal: options.optimal || wants_cheapest, ..options.clone() };
     if cases.is_empty() {
         let error = Diagnostic::error(Code::FailedExample, "the example's input holds no case");
         return Trial::Failed(error.label(&example.input.span, "here").help("give it a board"));
     }
-    for puzzle in cases {
-        let subject = match cases.len() {
-            1 => format!("example \"{}\"", example.title),
-            _ => format!("case {} of example \"{}\"", puzzle.case, example.title),
-        };
-        let trial = match portfolio.solve(puzzle, &options) {
-            Ok(solution) => compare(example, &subject, &solution.verdict),
-            Err(error) => Trial::Failed(error),
-        };
-        if !matches!(trial, Trial::Passed) {
-            return trial;
-        }
-    }
-    Trial::Passed
+    let mut trials = example.expect.iter().flat_map(|(expectation, span)| {
+        let is_of_all = matches!(expectation, Expectation::Output(_));
+        cases.chunks(if is_of_all { cases.len() } else { 1 }).map(move |own| {
+            let which = (own.len() < cases.len()).then(|| format!("case {} of ", own[0].case));
+            let subject = format!("{}example \"{}\"", which.unwrap_or_default(), example.title);
+            Claim { example, subject, span, portfolio, options }
+                .try_on(expectation, own)
+                .unwrap_or_else(Trial::Failed)
+        })
+    });
+    trials.find(|trial| !matches!(trial, Trial::Passed)).unwrap_or(Trial::Passed)
 }
 
-fn compare(example: &Example, subject: &str, verdict: &Verdict) -> Trial {
-    let report = |finding: &str, help: &str| {
-        Diagnostic::error(Code::FailedExample, format!("{subject} {finding}"))
-            .label(&example.span, "expected here")
+impl Claim<'_> {
+    fn try_on(&self, expectation: &Expectation, cases: &[Puzzle]) -> Result<Trial> {
+        match expectation {
+            Expectation::Illegal => self.illegal(&cases[0]),
+            Expectation::Board(board) => self.board(&cases[0], board),
+            Expectation::Output(output) => self.output(cases, output),
+            Expectation::Unique => self.unique(&self.rest(&cases[0])?),
+            Expectation::Solved | Expectation::SolvedIn(_) | Expectation::Impossible => {
+                let optimal =
+                    self.options.optimal || matches!(expectation, Expectation::SolvedIn(_));
+                let options = Options { optimal, ..self.options.clone() };
+                Ok(self.verdict(
+                    expectation,
+                    self.portfolio.solve(&self.rest(&cases[0])?, &options)?.verdict,
+                ))
+            }
+        }
+    }
+
+    /// The game after the example's moves, and how many they are. Under `expect illegal` the last
+    /// is left out.
+    fn played<'p>(&self, puzzle: &'p Puzzle) -> Result<(Game<'p>, usize)> {
+        let Some(play) = &self.example.play else { return Ok((Game::new(puzzle), 0)) };
+        let moves = match bare_moves(puzzle, &play.source()) {
+            Err(why) if self.is_meant(&why, play) => {
+                bare_moves(puzzle, &all_but_last(puzzle, play, &why))?
+            }
+            moves => moves?,
+        };
+        Ok((Game::after(puzzle, &moves)?.0, moves.len()))
+    }
+
+    /// Whether an error is the refusal of the last move, which the example expects.
+    fn is_meant(&self, why: &Diagnostic, play: &Text) -> bool {
+        let source = play.source();
+        let end = source.span(0..source.text().trim_end().len()).range().end;
+        self.example.expect.iter().any(|it| matches!(it.0, Expectation::Illegal))
+            && why.kind() == Code::WrongAnswer
+            && why.span().is_some_and(|place| place.range().end == end)
+    }
+
+    /// The puzzle of winning after the example's moves.
+    fn rest(&self, puzzle: &Puzzle) -> Result<Puzzle> {
+        self.played(puzzle).map(|(game, made)| game.remainder(made))
+    }
+
+    fn illegal(&self, puzzle: &Puzzle) -> Result<Trial> {
+        let Some(play) = &self.example.play else { return Ok(Trial::Passed) };
+        match bare_moves(puzzle, &play.source()) {
+            Err(why) if self.is_meant(&why, play) => Ok(Trial::Passed),
+            Err(why) => Err(why),
+            Ok(moves) => {
+                let end = picture("the board after it", &Game::after(puzzle, &moves)?.0, &[]);
+                Ok(self.failed("has a last move that is legal", &end))
+            }
+        }
+    }
+
+    /// A mark that no move changes may be left out of the expected board.
+    fn board(&self, puzzle: &Puzzle, board: &Text) -> Result<Trial> {
+        let (model, game, mut expected) =
+            (&puzzle.model, self.played(puzzle)?.0, Game::new(puzzle));
+        expected.position = format::read_position(puzzle, board)?;
+        let differs = |&index: &usize| {
+            let (tile, mut marks) = (game.board().tiles()[index], game.position.marks_at(index));
+            if expected.position.marks_at(index).is_empty() {
+                marks.retain(|it| model.marks[it.mark].changes);
+            }
+            tile != expected.board().tiles()[index]
+                || model.glyph(tile, &marks) != expected.position.glyph(model, index)
+        };
+        let geometry = puzzle.geometry();
+        let cells = (0..geometry.area()).filter(differs).map(|it| geometry.cell(it)).collect_vec();
+        let Some(first) = cells.first() else { return Ok(Trial::Passed) };
+        expected.position.vars.clear();
+        let both = [picture("expected", &expected, &cells), picture("found", &game, &cells)];
+        Ok(self.failed(
+            &format!("ends with another board, which differs first at {first}"),
+            &both.join("\n"),
+        ))
+    }
+
+    /// Newlines at the very end do not count, since a text in triple quotes has none.
+    fn output(&self, cases: &[Puzzle], expected: &Text) -> Result<Trial> {
+        let mut printed = String::new();
+        for puzzle in cases {
+            let puzzle = self.rest(puzzle)?;
+            match self.portfolio.solve(&puzzle, self.options)?.verdict {
+                Verdict::Undecided(why) => return Ok(self.undecided(&why)),
+                verdict => printed += &puzzle.answer(&verdict)?,
+            }
+        }
+        let [own, wanted] =
+            [&printed, &expected.value].map(|text| text.trim_end_matches('\n').split('\n'));
+        let mut lines = (1..).zip(own.zip_longest(wanted).map(|pair| pair.left_and_right()));
+        let Some((number, (own, wanted))) = lines.find(|(_, (a, b))| a != b) else {
+            return Ok(Trial::Passed);
+        };
+        let [own, wanted] = [own, wanted].map(|line| line.map_or("nothing".into(), quoted));
+        Ok(self.failed(&format!("prints {own} on line {number}, not {wanted}"), SEE_PLAN))
+    }
+
+    fn unique(&self, puzzle: &Puzzle) -> Result<Trial> {
+        let Solutions { plans, has_more, stop } = solutions(puzzle, self.options, 2)?;
+        let answer = |moves: &Vec<_>| {
+            format::Writer::new(puzzle).solved(moves, &Game::after(puzzle, moves)?.1)
+        };
+        Ok(match (plans.len(), stop) {
+            (2.., _) => {
+                let answers: Vec<_> = plans.iter().map(answer).try_collect()?;
+                self.failed(
+                    "has more than one solution",
+                    &format!("one is:\n{}", answers.join("another is:\n").trim_end()),
+                )
+            }
+            _ if has_more => self.failed(
+                "has endless solutions",
+                "some moves that cost nothing go round in a circle",
+            ),
+            (_, Some(what)) => self.undecided(&what.to_string()),
+            (0, None) => self
+                .failed("has no solution", "`qimen explain` shows how the rules were understood"),
+            (1, None) => Trial::Passed,
+        })
+    }
+
+    fn verdict(&self, expectation: &Expectation, verdict: Verdict) -> Trial {
+        match (verdict, expectation) {
+            (Verdict::Undecided(why), _) => self.undecided(&why),
+            (Verdict::Impossible(_), Expectation::Impossible) => Trial::Passed,
+            (Verdict::Solved(_), Expectation::Impossible) => self.failed("can be solved", SEE_PLAN),
+            (Verdict::Solved(plan), &Expectation::SolvedIn(cost)) if plan.cost() != cost => {
+                self.failed(&format!("is solved in {}, not {cost}", plan.cost()), SEE_PLAN)
+            }
+            (Verdict::Solved(_), _) => Trial::Passed,
+            (Verdict::Impossible(proof), _) => self.failed(
+                &format!("is impossible: {proof}"),
+                "`qimen explain` shows how the rules were understood",
+            ),
+        }
+    }
+
+    fn report(&self, finding: &str, help: &str) -> Diagnostic {
+        Diagnostic::error(Code::FailedExample, format!("{} {finding}", self.subject))
+            .label(self.span, "expected here")
             .help(help)
-    };
-    let see_plan = "`qimen run --show` on the example's input plays the plan";
-    match (verdict, example.expect) {
-        (Verdict::Undecided(why), _) => Trial::Undecided(report(
+    }
+
+    fn failed(&self, finding: &str, help: &str) -> Trial {
+        Trial::Failed(self.report(finding, help))
+    }
+
+    fn undecided(&self, why: &str) -> Trial {
+        Trial::Undecided(self.report(
             &format!("is undecided: {why}"),
             "raise `--time-limit`, or give the example a smaller board",
-        )),
-        (Verdict::Impossible(_), Expectation::Impossible)
-        | (Verdict::Solved(_), Expectation::Solved) => Trial::Passed,
-        (Verdict::Solved(plan), Expectation::SolvedIn(cost)) if plan.cost() == cost => {
-            Trial::Passed
-        }
-        (Verdict::Solved(plan), Expectation::SolvedIn(cost)) => {
-            Trial::Failed(report(&format!("is solved in {}, not {cost}", plan.cost()), see_plan))
-        }
-        (Verdict::Solved(_), Expectation::Impossible) => {
-            Trial::Failed(report("can be solved", see_plan))
-        }
-        (Verdict::Impossible(proof), _) => Trial::Failed(report(
-            &format!("is impossible: {proof}"),
-            "`qimen explain` shows how the rules were understood",
-        )),
+        ))
     }
+}
+
+/// The text of the moves before the one that was refused.
+fn all_but_last(puzzle: &Puzzle, play: &Text, refusal: &Diagnostic) -> Source {
+    let (source, last) = (play.source(), refusal.span().map_or(0, |it| it.range().start));
+    let mut starts = source.text().char_indices().map(|(at, _)| at);
+    let before = source.text()
+        [..starts.find(|&at| source.span(at..at).range().start >= last).unwrap_or(0)]
+        .trim_end();
+    source.edited(
+        0..before.strip_suffix(puzzle.model.output.joined.trim()).unwrap_or(before).len(),
+        &[],
+    )
 }

@@ -6,7 +6,7 @@ use clap::Args;
 use itertools::Itertools;
 
 use crate::diagnostic::{Code, Diagnostic, Error, Result};
-use crate::model::{Example, Expectation, Model};
+use crate::model::{Example, Model};
 
 use super::console::{Outcome, Status, print};
 use super::spec::spec_source;
@@ -65,14 +65,11 @@ fn variant(title: &str, base: &Path, path: &Path) -> Result<String, Error> {
 }
 
 fn example(example: &Example) -> String {
-    let expect = match example.expect {
-        Expectation::Solved => "solved".into(),
-        Expectation::SolvedIn(cost) => format!("solved in {cost}"),
-        Expectation::Impossible => "impossible".into(),
-    };
-    let title = literal(&example.title);
-    let input = example.input.span.text();
-    format!("\nexample {title} {{\n  input {input}\n  expect {expect}\n}}\n")
+    let play = example.play.iter().map(|play| format!("  play {}\n", play.span.text()));
+    let expect = example.expect.iter().map(|(_, line)| format!("  {}\n", line.text()));
+    let (title, input) = (literal(&example.title), example.input.span.text());
+    let input = (example.input.span.text() != title).then(|| format!("  input {input}\n"));
+    format!("\nexample {title} {{\n{}}}\n", input.into_iter().chain(play).chain(expect).join(""))
 }
 
 /// The path to `file` from the folder that holds `origin`.

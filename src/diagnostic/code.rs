@@ -41,6 +41,8 @@ pub enum Code {
     OutOfRange,
     NotYetRead,
     EndlessRepeat,
+    NoValue,
+    Unbounded,
 
     // Boards.
     BadSize,

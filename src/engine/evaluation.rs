@@ -5,8 +5,8 @@ use itertools::Itertools;
 use crate::diagnostic::{Code, Diagnostic, Result, Span, quoted};
 use crate::grid::{Axis, Cell, Dir, Geometry, Tile};
 use crate::model::{
-    Any, Arithmetic, Cells, Condition, Domain, Expr, Fault, Number, OneCell, Scalar, Slot, Value,
-    arithmetic,
+    Any, Arithmetic, Cells, Condition, Domain, Expr, Fault, MarkId, Number, OneCell, OneDir,
+    Scalar, Slot, Value, arithmetic,
 };
 
 use super::evaluator::checked;
@@ -146,8 +146,55 @@ impl<'a> Scope<'a> {
             Number::ValueOf { tile } => Ok(self.tile(tile)?.value()),
             Number::Count { set } => Ok(self.count(set)? as i64),
             Number::Extent { axis, set } => Ok(self.extent(set, *axis)?),
+            Number::Marked { mark, cell } => Ok(self.mark_value(*mark, cell, &expr.span)?),
+            Number::Run { origin, dir, set } => Ok(self.run(origin, dir, set)?),
+            Number::Fold { operator, slot, domain, body } => {
+                self.fold(*operator, *slot, domain, body, &expr.span)?.ok_or(Fault::NoMembers)
+            }
         };
         number.map_err(|fault| fault.at(&expr.span))
+    }
+
+    fn mark_value(&mut self, mark: MarkId, cell: &Expr<OneCell>, span: &Span) -> Result<i64> {
+        let cell = self.cell(cell)?;
+        let value =
+            self.geometry().index(cell).and_then(|it| self.position.marks[mark.index].get(it));
+        value.ok_or_else(|| self.puzzle.model.marks[mark.index].missing(cell, span))
+    }
+
+    fn run(
+        &mut self,
+        origin: &Expr<OneCell>,
+        dir: &Expr<OneDir>,
+        set: &Expr<Cells>,
+    ) -> Result<i64> {
+        let (origin, dir, mut length) = (self.cell(origin)?, self.dir(dir)?, 0);
+        for cell in [origin].into_iter().chain(self.geometry().ray(origin, dir)) {
+            self.charge(1, &set.span)?;
+            if !self.contains(set, cell)? {
+                break;
+            }
+            length += 1;
+        }
+        Ok(length)
+    }
+
+    fn fold(
+        &mut self,
+        operator: Arithmetic,
+        slot: Slot,
+        domain: &Domain,
+        body: &Expr<Number>,
+        span: &Span,
+    ) -> Result<Option<i64>> {
+        let mut result = operator.identity();
+        for member in self.collection(domain)?.iter(self.geometry()) {
+            self.charge(1, &body.span)?;
+            self.frame.bind(slot, member);
+            result =
+                Some(operator.fold(result, self.number(body)?).map_err(|fault| fault.at(span))?);
+        }
+        Ok(result)
     }
 
     fn any_truth(&mut self, expr: &Expr<Condition>) -> Result<bool> {

@@ -144,6 +144,17 @@ pub trait Evaluator<'p> {
         }
     }
 
+    /// The value with which a mark is gained.
+    fn member(&mut self, mark: usize, value: &Expr<Number>) -> Result<i64, Self::Error> {
+        let (mark, number) = (&self.puzzle().model.marks[mark], self.number(value)?);
+        match mark.range.as_ref().map(|range| self.range(range)).transpose()? {
+            Some(values) if !values.contains(&number) => {
+                Err(mark.no_member(number, &value.span, &values).into())
+            }
+            _ => Ok(number),
+        }
+    }
+
     /// The values of the tiles of a kind.
     fn values(&mut self, kind: Kind) -> Result<RangeInclusive<i64>, Self::Error> {
         self.puzzle().model.kind(kind).values(|range| self.range(range))

@@ -6,11 +6,14 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::grid::{Cell, Content, Tile};
-use crate::model::{Any, Carry, Cells, Effect, Expr, Node, OneCell, OneTile, Pass, Slot, Value};
+use crate::grid::{Cell, Content, Dir, Tile};
+use crate::model::{
+    Any, Carry, Cells, Effect, Expr, Node, Number, OneCell, OneDir, OneTile, Pass, Shift, Slot,
+    Value,
+};
 
 use super::sets::CELLS_PER_STEP;
-use super::{Change, Evaluator, Frame, Illegal, Position, Puzzle, Scope, Stop};
+use super::{Change, Evaluator, Frame, Illegal, Position, Puzzle, Scope, Selection, Stop};
 
 /// All that an effect can see and change.
 pub struct Execution<'a> {
@@ -49,6 +52,9 @@ impl Execution<'_> {
                 self.position.write(b, contents[0]);
             }
             Effect::Move(carry) => self.carry(carry)?,
+            Effect::Shift(shift) => self.shift(shift)?,
+            Effect::Rotate { cells, dir } => self.rotate(cells, dir)?,
+            Effect::Mark { cells, mark, value } => self.mark(cells, mark.index, value.as_ref())?,
             Effect::Repeat { body, span } => self.repeat(body, span)?,
             Effect::Assign { var, value } => {
                 let value = self.scope().number(value)?;
@@ -164,15 +170,15 @@ impl Execution<'_> {
 
     fn on_board(&mut self, expr: &Expr<OneCell>) -> Result<(Cell, usize), Stop> {
         let cell = self.scope().cell(expr)?;
-        Ok((cell, self.index(cell, expr)?))
+        Ok((cell, self.index(cell, &expr.span)?))
     }
 
-    fn index(&self, cell: Cell, expr: &Expr<OneCell>) -> Result<usize, Illegal> {
+    fn index(&self, cell: Cell, rule: &Span) -> Result<usize, Illegal> {
         self.position
             .board
             .geometry()
             .index(cell)
-            .ok_or_else(|| Illegal::OffBoard(cell, expr.span.clone()))
+            .ok_or_else(|| Illegal::OffBoard(cell, rule.clone()))
     }
 
     /// Moves the whole body at `from`.
@@ -180,17 +186,36 @@ impl Execution<'_> {
         let start = self.on_board(from)?.0;
         let end = self.on_board(to)?.0;
         let leaving = self.scope().tile(leaving)?;
+        let (board, geometry) = (&self.position.board, self.position.board.geometry());
+        let body = self.puzzle.shapes.body(board, start).filter_map(|cell| geometry.index(cell));
+        self.transfer(&body.collect(), end - start, leaving, triggers, &to.span)
+    }
+
+    fn shift(&mut self, Shift { cells, dir, leaving, triggers }: &Shift) -> Result<(), Stop> {
+        let mut scope = self.scope();
+        let (group, step, leaving) = (scope.cells(cells)?, scope.dir(dir)?, scope.tile(leaving)?);
+        scope.charge(group.len(), &cells.span)?;
+        self.transfer(&group, step, leaving, triggers, &cells.span)
+    }
+
+    /// Moves the tiles of a group all at once. `rule` is blamed if one leaves the board.
+    #[inline]
+    fn transfer(
+        &mut self,
+        group: &Selection,
+        step: Dir,
+        leaving: Tile,
+        triggers: &[(usize, Expr<Cells>)],
+        rule: &Span,
+    ) -> Result<(), Stop> {
         let geometry = self.position.board.geometry();
-        let body: SmallVec<[Cell; 4]> =
-            self.puzzle.shapes.body(&self.position.board, start).collect();
         let mut parts = SmallVec::<[(usize, usize, Content); 4]>::new();
-        for &cell in &body {
-            let landing = geometry.shift(cell, end - start);
-            let source = self.index(cell, from)?;
-            let target = self.index(landing, to)?;
+        for source in group.iter() {
+            let landing = geometry.shift(geometry.cell(source), step);
+            let target = self.index(landing, rule)?;
             parts.push((source, target, self.position.board.content(source)));
             let tile = self.position.board.tiles()[target];
-            if Some(tile) == self.puzzle.model.blank || body.contains(&landing) {
+            if Some(tile) == self.puzzle.model.blank || group.contains(target) {
                 continue;
             }
             for (reaction, set) in triggers {
@@ -201,6 +226,31 @@ impl Execution<'_> {
         }
         parts.iter().for_each(|&(source, ..)| self.position.write(source, leaving.into()));
         parts.iter().for_each(|&(_, target, content)| self.position.write(target, content));
+        Ok(())
+    }
+
+    fn rotate(&mut self, cells: &Expr<Cells>, dir: &Expr<OneDir>) -> Result<(), Diagnostic> {
+        let (group, dir) = (self.scope().cells(cells)?, self.scope().dir(dir)?);
+        self.scope().charge(group.len(), &cells.span)?;
+        let board = &self.position.board;
+        let next = |index| board.geometry().next_member(index, dir, |it| group.contains(it));
+        let writes: SmallVec<[_; 8]> =
+            group.iter().map(|it| (next(it), board.content(it))).collect();
+        writes.into_iter().for_each(|(index, content)| self.position.write(index, content));
+        Ok(())
+    }
+
+    fn mark(
+        &mut self,
+        cells: &Expr<Cells>,
+        mark: usize,
+        value: Option<&Expr<Number>>,
+    ) -> Result<(), Diagnostic> {
+        let mut scope = self.scope();
+        let value = value.map(|value| scope.member(mark, value)).transpose()?;
+        let group = scope.cells(cells)?;
+        scope.charge(group.len(), &cells.span)?;
+        group.iter().for_each(|index| self.position.mark(mark, index, value));
         Ok(())
     }
 
@@ -235,6 +285,9 @@ fn fingerprint(change: &Change) -> u64 {
     match *change {
         Change::Cell { index, old, new } => hash((index, old)) ^ hash((index, new)),
         Change::Var { var, old, new } => hash((!var, old)) ^ hash((!var, new)),
+        Change::Mark { mark, index, old, new } => {
+            hash((mark, index, old)) ^ hash((mark, index, new))
+        }
         Change::Spent(_) => 0,
     }
 }

@@ -1,6 +1,6 @@
 use smallvec::SmallVec;
 
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::grid::{Board, Cell, Tile};
 use crate::meter::Meter;
 use crate::model::{ActionId, Condition, Expr, Value};
@@ -28,6 +28,8 @@ pub struct Game<'p> {
     frame: Frame,
     /// For each move that can be taken back, where its changes start in the log.
     history: Vec<usize>,
+    /// Whether a move may lose the game, as a player's may.
+    is_losable: bool,
 }
 
 impl<'p> Game<'p> {
@@ -38,12 +40,23 @@ impl<'p> Game<'p> {
             position: puzzle.start.clone(),
             frame: Frame::default(),
             history: Vec::new(),
+            is_losable: false,
         }
     }
 
     /// A game whose moves and goals fail to evaluate once the meter stops.
     pub(crate) fn metered(puzzle: &'p Puzzle, meter: &Meter) -> Self {
         Self { frame: Frame::metered(meter), ..Self::new(puzzle) }
+    }
+
+    /// A game in which a move may bring about a `loss`, after which none is legal.
+    pub(crate) fn losable(puzzle: &'p Puzzle) -> Self {
+        Self { is_losable: true, ..Self::new(puzzle) }
+    }
+
+    /// The value of the `mark` with this name, if a cell has it. That of a plain mark is 0.
+    pub fn mark(&self, cell: Cell, name: &str) -> Option<i64> {
+        self.puzzle.mark_in(&self.position, cell, name)
     }
 
     /// The tile in a cell, if the cell is on the board.
@@ -59,7 +72,7 @@ impl<'p> Game<'p> {
 
     /// The position, as a value that can be kept in a set.
     pub fn state(&self) -> State {
-        self.position.state()
+        self.position.state(&self.puzzle.model)
     }
 
     pub(crate) fn board(&self) -> &Board {
@@ -179,15 +192,26 @@ impl<'p> Game<'p> {
     /// Makes a move and returns its cost. If the move is illegal, nothing changes and the error
     /// says why.
     pub fn apply(&mut self, chosen: &Move) -> Result<u64> {
-        match self.play(chosen) {
-            Ok(cost) => Ok(cost),
-            Err(Stop::Illegal(why)) => Err(self.objection(chosen, &why)?.into()),
-            Err(Stop::Error(error)) => Err(error),
+        self.play(chosen).map_err(|stop| self.refusal(chosen, stop))
+    }
+
+    pub(super) fn refusal(&mut self, chosen: &Move, stop: Stop) -> Diagnostic {
+        match stop {
+            Stop::Illegal(why) => {
+                self.objection(chosen, &why).map_or_else(|error| error, Into::into)
+            }
+            Stop::Error(error) => error,
         }
     }
 
     /// Makes a move if it is legal, and returns its cost.
     pub(crate) fn play(&mut self, chosen: &Move) -> Result<u64, Stop> {
+        self.admit(chosen)?;
+        self.make(chosen)
+    }
+
+    /// Checks that a move is among the `candidates`.
+    pub(crate) fn admit(&mut self, chosen: &Move) -> Result<(), Stop> {
         let action = self.puzzle.action_of(chosen).ok_or(Illegal::Malformed)?;
         let mut scope = self.scope();
         for (place, (parameter, &arg)) in action.parameters.iter().zip(&chosen.args).enumerate() {
@@ -199,7 +223,7 @@ impl<'p> Game<'p> {
         if !scope.truth(&action.guard)? {
             return Err(Illegal::Guard.into());
         }
-        self.make(chosen)
+        Ok(())
     }
 
     /// Makes one of the `candidates` of this position, if it is legal, and returns its cost.
@@ -211,6 +235,11 @@ impl<'p> Game<'p> {
     }
 
     fn carry_out(&mut self, chosen: &Move) -> Result<u64, Stop> {
+        if self.is_losable
+            && let Some(loss) = self.loss()?
+        {
+            return Err(Illegal::Never(loss.span.clone()).into());
+        }
         let puzzle = self.puzzle;
         let action = self.puzzle.model.action(chosen.action);
         let mut scope = self.scope_of(chosen);
@@ -238,9 +267,23 @@ impl<'p> Game<'p> {
 
     /// The first `never` that holds.
     pub(crate) fn broken_never(&mut self) -> Result<Option<&'p Expr<Condition>>> {
-        for never in &self.puzzle.model.nevers {
-            if self.resumed().truth(never)? {
+        let model = &self.puzzle.model;
+        for never in &model.nevers {
+            if !(self.is_losable && model.losses.contains(&never.span))
+                && self.resumed().truth(never)?
+            {
                 return Ok(Some(never));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The first `lose` line that the last move has brought about.
+    pub(crate) fn loss(&mut self) -> Result<Option<&'p Expr<Condition>>> {
+        let (model, has_moved) = (&self.puzzle.model, !self.history.is_empty());
+        for loss in model.nevers.iter().filter(|it| has_moved && model.losses.contains(&it.span)) {
+            if self.scope().truth(loss)? {
+                return Ok(Some(loss));
             }
         }
         Ok(None)

@@ -12,6 +12,7 @@ mod landing;
 mod objection;
 mod position;
 mod puzzle;
+mod record;
 mod selection;
 mod sets;
 mod stop;
@@ -28,6 +29,7 @@ pub use landing::{Walk, landings};
 pub use objection::{Objection, Stage};
 pub use position::{Change, Position, State};
 pub use puzzle::Puzzle;
+pub use record::{Record, Score};
 pub use selection::Selection;
 
 pub use stop::{Illegal, Stop};

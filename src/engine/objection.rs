@@ -89,6 +89,10 @@ impl Game<'_> {
                     format!("{name} would be {value}, outside {low}..{high}"),
                 )
             }
+            Illegal::Never(rule) if puzzle.model.losses.contains(rule) => {
+                let why = puzzle.model.captions.get(rule).cloned().unwrap_or(quoted(rule.text()));
+                ruled_out(rule, format!("it loses the game: {why}"))
+            }
             Illegal::Never(rule) => ruled_out(
                 rule,
                 format!("it leads to {}, which is never allowed", quoted(rule.text())),

@@ -1,8 +1,9 @@
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
 use rustc_hash::FxHashSet;
 
-use crate::grid::{Board, Content};
+use crate::grid::{Board, Content, Marks};
+use crate::model::{Marking, Model};
 
 use super::Move;
 
@@ -10,6 +11,8 @@ use super::Move;
 #[derive(Clone, Debug, Default)]
 pub struct Position {
     pub board: Board,
+    /// Shared between positions until one changes them.
+    pub marks: Vec<Arc<Marks>>,
     pub vars: Vec<i64>,
     /// The moves of `once` actions that have been made.
     pub spent: FxHashSet<Move>,
@@ -20,21 +23,25 @@ pub struct Position {
 pub enum Change {
     Cell { index: usize, old: Content, new: Content },
     Var { var: usize, old: i64, new: i64 },
+    Mark { mark: u32, index: u32, old: Option<i64>, new: Option<i64> },
     Spent(Box<Move>),
 }
 
-/// A position as a value, to tell whether it has been seen before: its tiles, bodies, `var`s and
-/// spent `once` moves.
+/// A position as a value, to tell whether it has been seen before: its tiles, bodies, changing marks,
+/// `var`s and spent `once` moves.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct State {
     contents: Vec<Content>,
+    marks: Vec<Vec<(usize, i64)>>,
     vars: Vec<i64>,
     spent: BTreeSet<Move>,
 }
 
 impl Position {
-    pub fn state(&self) -> State {
+    pub fn state(&self, model: &Model) -> State {
+        let changing = self.marks.iter().zip(&model.marks).filter(|(_, mark)| mark.changes);
         State {
+            marks: changing.map(|(marks, _)| marks.iter().collect()).collect(),
             contents: (0..self.board.tiles().len())
                 .map(|index| self.board.content(index))
                 .collect(),
@@ -49,6 +56,25 @@ impl Position {
         if old != new {
             self.board.set(index, new);
             self.log.push(Change::Cell { index, old, new });
+        }
+    }
+
+    /// The marks under a cell, rising.
+    pub fn marks_at(&self, index: usize) -> Vec<Marking> {
+        let marks = self.marks.iter().enumerate();
+        marks.filter_map(|(mark, marks)| Some(Marking { mark, value: marks.get(index)? })).collect()
+    }
+
+    /// How a cell is written, with what marks its glyph can show.
+    pub fn glyph(&self, model: &Model, index: usize) -> String {
+        model.glyph(self.board.tiles()[index], &self.marks_at(index))
+    }
+
+    pub fn mark(&mut self, mark: usize, index: usize, new: Option<i64>) {
+        let old = self.marks[mark].get(index);
+        if old != new {
+            Arc::make_mut(&mut self.marks[mark]).set(index, new);
+            self.log.push(Change::Mark { mark: mark as u32, index: index as u32, old, new });
         }
     }
 
@@ -75,6 +101,9 @@ impl Position {
             match change {
                 Change::Cell { index, old, .. } => self.board.set(index, old),
                 Change::Var { var, old, .. } => self.vars[var] = old,
+                Change::Mark { mark, index, old, .. } => {
+                    Arc::make_mut(&mut self.marks[mark as usize]).set(index as usize, old)
+                }
                 Change::Spent(once) => drop(self.spent.remove(&once)),
             }
         }

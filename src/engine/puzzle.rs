@@ -1,6 +1,6 @@
 use std::{ops::RangeInclusive, sync::Arc};
 
-use crate::grid::{Board, Cell, CellSet, Content, Geometry, Shapes, Tile};
+use crate::grid::{Board, Cell, Content, Geometry, Shapes, Tile};
 use crate::model::{Action, Effect, Model, Value};
 
 use super::{Frame, Move, Position, Scope};
@@ -14,7 +14,7 @@ pub struct Puzzle {
     /// The values and grids of the input; none where one has not been read.
     pub(crate) inputs: Vec<Option<Value>>,
     pub(crate) grids: Vec<Option<Arc<[Tile]>>>,
-    pub(crate) marks: Vec<CellSet>,
+
     pub(crate) shapes: Shapes,
     /// The grids that a move can put on the board, with their bodies; none if no tile is rigid.
     pub(super) assembled: Vec<(usize, Board)>,
@@ -45,11 +45,14 @@ impl Puzzle {
         Some(self.model.kinds.get(tile.kind().index())?.name.text())
     }
 
-    /// Whether a cell has the `mark` with this name.
+    /// Whether a cell has the `mark` with this name at the start.
     pub fn has_mark(&self, cell: Cell, name: &str) -> bool {
-        let mark = self.model.marks.iter().position(|mark| mark.name.text() == name);
-        mark.zip(self.geometry().index(cell))
-            .is_some_and(|(mark, index)| self.marks[mark].contains(index))
+        self.mark_in(&self.start, cell, name).is_some()
+    }
+
+    pub(super) fn mark_in(&self, position: &Position, cell: Cell, name: &str) -> Option<i64> {
+        let mark = self.model.marks.iter().position(|mark| mark.name.text() == name)?;
+        position.marks[mark].get(self.geometry().index(cell)?)
     }
 
     /// The name of a move's `action` or `piece`. `None` for a move of another spec.
@@ -77,7 +80,7 @@ impl Puzzle {
             case: 1,
             inputs: vec![None; model.inputs.len()],
             grids: vec![None; model.grids.len()],
-            marks: Vec::new(),
+
             shapes: Shapes::default(),
             assembled: Vec::new(),
             var_ranges: Vec::new(),
@@ -125,11 +128,6 @@ impl Puzzle {
 
     pub(crate) fn geometry(&self) -> Geometry {
         self.start.board.geometry()
-    }
-
-    /// The marks under a cell, rising.
-    pub(crate) fn marks_at(&self, index: usize) -> Vec<usize> {
-        (0..self.marks.len()).filter(|&mark| self.marks[mark].contains(index)).collect()
     }
 
     /// Whether a plan of this many moves is within the limit.

@@ -49,7 +49,10 @@ impl Scope<'_> {
             }
             Cells::Intersection { .. } => self.contains(set, cell)?,
             Cells::Complement { set } => !self.holds(set, cell, index)?,
-            Cells::Mark(mark) => self.puzzle.marks[*mark].contains(index),
+            Cells::Mark(mark) => self.position.marks[mark.index].cells().contains(index),
+            Cells::Marked { mark, value } => {
+                Some(self.number(value)?) == self.position.marks[mark.index].get(index)
+            }
             Cells::Holding { tile } => Some(self.tile(tile)?) == self.seen_at(cell, index),
             Cells::Line { axis, number } => self.number(number)? == i64::from(cell.along(*axis)),
             Cells::Leaders => {
@@ -114,7 +117,13 @@ impl Scope<'_> {
             }
             Cells::Kinds(kinds) if self.is_sparse(set) => board.find(*kinds).collect(),
             Cells::Kinds(kinds) => Selection::Many(board.holding(*kinds)),
-            Cells::Mark(mark) => Selection::Many(self.puzzle.marks[*mark].clone()),
+            Cells::Mark(mark) => Selection::Many(self.position.marks[mark.index].cells().clone()),
+            Cells::Marked { mark, .. } if mark.changes => {
+                self.filter(self.position.marks[mark.index].cells().iter(), set)?
+            }
+            Cells::Marked { mark, value } => Selection::Few(
+                self.position.marks[mark.index].with_value(self.number(value)?).into(),
+            ),
             Cells::Local(slot) => self.selection(*slot).clone(),
             Cells::If(choice) => self.branch(choice).and_then(|branch| self.cells(branch))?,
             Cells::Union { left, right } => {
@@ -180,6 +189,7 @@ impl Scope<'_> {
             Cells::Kinds(kinds) => {
                 self.position.board.count(*kinds) * CELLS_PER_STEP < self.geometry().area()
             }
+            Cells::Marked { mark, .. } => !mark.changes,
             Cells::Local(slot) => matches!(self.selection(*slot), Selection::Few(_)),
             Cells::Spread { set, .. } => self.is_sparse(set),
             Cells::Union { left, right } => self.is_sparse(left) && self.is_sparse(right),
@@ -273,6 +283,7 @@ pub fn is_cheap(set: &Expr<Cells>) -> bool {
     match set.form() {
         Cells::Kinds(_)
         | Cells::Mark(_)
+        | Cells::Marked { .. }
         | Cells::Holding { .. }
         | Cells::Single { .. }
         | Cells::Line { .. }

@@ -4,7 +4,7 @@ use crate::diagnostic::{Result, Span, quoted};
 
 use crate::meter::Meter;
 
-use super::{Game, Move, Puzzle, Stop};
+use super::{Game, Move, Puzzle, Record, Stop};
 
 /// What is known of a puzzle.
 #[derive(Clone, Debug)]
@@ -21,8 +21,8 @@ pub enum Verdict {
 #[derive(Clone, Debug)]
 pub struct Plan {
     moves: Vec<Move>,
-    cost: u64,
-    /// Whether it is proved that no plan costs less.
+    pub(crate) record: Record,
+    /// Whether it is proved that no plan is better.
     pub(crate) optimal: bool,
 }
 
@@ -57,10 +57,10 @@ impl Plan {
         if !puzzle.allows(moves.len() as u64) {
             return Ok(Err(Flaw::TooLong));
         }
-        let (mut game, mut cost) = (Game::metered(puzzle, meter), 0);
+        let (mut game, mut record) = (Game::metered(puzzle, meter), Record::default());
         for (place, chosen) in moves.iter().enumerate() {
-            match game.play(chosen) {
-                Ok(price) => cost += price,
+            match game.admit(chosen).and_then(|()| game.make_on(chosen, &mut record)) {
+                Ok(()) => {}
                 Err(Stop::Illegal(why)) => {
                     return Ok(Err(Flaw::Illegal(place, game.objection(chosen, &why)?.message())));
                 }
@@ -70,7 +70,7 @@ impl Plan {
         }
         Ok(match game.unmet_goal()? {
             Some(goal) => Err(Flaw::GoalUnmet(goal.span.clone())),
-            None => Ok(Self { moves, cost, optimal: false }),
+            None => Ok(Self { moves, record, optimal: false }),
         })
     }
 
@@ -81,10 +81,11 @@ impl Plan {
 
     /// The sum of the moves' costs.
     pub fn cost(&self) -> u64 {
-        self.cost
+        self.record.cost
     }
 
-    /// Whether it is proved that no plan costs less.
+    /// Whether it is proved that no plan is better: by the spec's objectives and ties, or else by
+    /// its cost.
     pub fn is_optimal(&self) -> bool {
         self.optimal
     }

@@ -6,5 +6,5 @@ mod grid;
 mod input;
 mod output;
 
-pub use input::{Input, check_layouts, needs_input, read, validate};
+pub use input::{Input, check_layouts, needs_input, read, read_position, validate};
 pub use output::Writer;

@@ -5,9 +5,9 @@ use std::fmt;
 use itertools::Itertools;
 
 use crate::diagnostic::Result;
-use crate::engine::{Game, Illegal, Move, Puzzle, Scope, Stop, Verdict};
-use crate::grid::{Board, Cell, Geometry};
-use crate::model::{Node, Segment, Slot, Spelling, Template, Value};
+use crate::engine::{Game, Illegal, Move, Position, Puzzle, Record, Scope, Stop, Verdict};
+use crate::grid::{Cell, Geometry};
+use crate::model::{Node, Output, Segment, Slot, Spelling, Template, Value};
 
 /// Writes the text of one case.
 pub struct Writer<'p> {
@@ -19,13 +19,13 @@ impl<'p> Writer<'p> {
         Self { game: Game::new(puzzle) }
     }
 
-    /// The whole answer, with its last newline.
+    /// The whole answer, with what ends it.
     pub fn answer(mut self, verdict: &Verdict) -> Result<String> {
         match verdict {
-            Verdict::Solved(plan) => self.solved(plan.moves(), plan.cost()),
+            Verdict::Solved(plan) => self.solved(plan.moves(), &plan.record),
             Verdict::Impossible(_) => {
                 let template = &self.game.puzzle.model.output.impossible;
-                self.whole(template, 0, 0, "")
+                self.whole(template, &Record::default(), "")
             }
             // No judge takes this for an answer, whatever the spec's own words are.
             Verdict::Undecided(why) => Ok(format!("?? undecided: {why}\n")),
@@ -33,15 +33,16 @@ impl<'p> Writer<'p> {
     }
 
     /// The answer that gives these legal moves, whether or not they win.
-    pub fn solved(mut self, moves: &[Move], cost: u64) -> Result<String> {
+    pub fn solved(mut self, moves: &[Move], record: &Record) -> Result<String> {
         let output = &self.game.puzzle.model.output;
         let mut text = String::new();
-        if output.solved.has_moves() || reads_position(&output.solved) {
+        if output.has_moves() || ends_by_position(output) {
             self.each_move(moves, |place, written| {
                 text.extend([if place > 0 { &output.joined } else { "" }, written])
             })?;
         }
-        self.whole(&output.solved, moves.len() as u64, cost, &text)
+        let form = self.game.answer_scope(record).solved_form()?;
+        self.whole(&output.solved[form].template, record, &text)
     }
 
     /// The text of each of these legal moves.
@@ -67,12 +68,8 @@ impl<'p> Writer<'p> {
     /// The moves are made only if some template looks at the board.
     fn each_move(&mut self, moves: &[Move], mut emit: impl FnMut(usize, &str)) -> Result<()> {
         let model = &self.game.puzzle.model;
-        let follows = model
-            .actions
-            .iter()
-            .map(|action| &action.template)
-            .chain([&model.output.solved])
-            .any(reads_position);
+        let follows = ends_by_position(&model.output)
+            || model.actions.iter().any(|action| reads_position(&action.template));
         let mut text = String::new();
         for (place, chosen) in moves.iter().enumerate() {
             text.clear();
@@ -86,14 +83,8 @@ impl<'p> Writer<'p> {
         Ok(())
     }
 
-    fn whole(
-        &mut self,
-        template: &Template,
-        length: u64,
-        cost: u64,
-        moves: &str,
-    ) -> Result<String> {
-        let mut scope = self.game.answer_scope(length, cost);
+    fn whole(&mut self, template: &Template, record: &Record, moves: &str) -> Result<String> {
+        let mut scope = self.game.answer_scope(record);
         let mut text = String::new();
         let mut empty_lines = Vec::new();
         for segment in &template.segments {
@@ -110,7 +101,7 @@ impl<'p> Writer<'p> {
             }
         }
         text.truncate(text.trim_end_matches('\n').len());
-        Ok(text + "\n")
+        Ok(text + &self.game.puzzle.model.output.ended)
     }
 }
 
@@ -119,8 +110,7 @@ impl Puzzle {
     pub fn answer(&self, verdict: &Verdict) -> Result<String> {
         if let Verdict::Solved(plan) = verdict {
             // The writer trusts its moves, and these may come from another puzzle.
-            let mut game = Game::new(self);
-            plan.moves().iter().try_for_each(|chosen| game.apply(chosen).map(drop))?;
+            Game::after(self, plan.moves())?;
         }
         Writer::new(self).answer(verdict)
     }
@@ -136,22 +126,20 @@ impl Game<'_> {
         Writer::write_move(self, chosen, &mut text)?;
         Ok(text)
     }
-
-    /// The scope of the holes in `solved` and `impossible`.
-    pub(crate) fn answer_scope(&mut self, length: u64, cost: u64) -> Scope<'_> {
-        let (case, scope) = (self.puzzle.case as u64, self.scope());
-        for (slot, number) in [(Slot::LENGTH, length), (Slot::COST, cost), (Slot::CASE, case)] {
-            scope.frame.bind(slot, Value::Number(number as i64));
-        }
-        scope
-    }
 }
 
 /// The board in the spec's glyphs, as `{board}` writes it.
 impl fmt::Display for Game<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&board_text(self.puzzle, self.board()))
+        f.write_str(&board_text(self.puzzle, &self.position))
     }
+}
+
+/// Whether the answer for a plan depends on its last position.
+fn ends_by_position(output: &Output) -> bool {
+    output.solved.iter().any(|form| {
+        reads_position(&form.template) || form.condition.iter().any(Node::reads_position)
+    })
 }
 
 fn reads_position(template: &Template) -> bool {
@@ -162,7 +150,7 @@ fn write_segment(scope: &mut Scope, segment: &Segment, text: &mut String) -> Res
     match segment {
         Segment::Text(words) => text.push_str(words),
         Segment::Hole(expr, spelling) => spell(scope.value(expr)?, spelling, scope.puzzle, text),
-        Segment::Board => text.push_str(&board_text(scope.puzzle, &scope.position.board)),
+        Segment::Board => text.push_str(&board_text(scope.puzzle, scope.position)),
         Segment::Moves => {}
     }
     Ok(())
@@ -196,17 +184,9 @@ fn chess_name(cell: Cell, geometry: Geometry) -> String {
 }
 
 /// The position in the spec's glyphs, spaced if the input is or if its numbers need that.
-pub fn board_text(puzzle: &Puzzle, board: &Board) -> String {
+pub fn board_text(puzzle: &Puzzle, position: &Position) -> String {
     let model = &puzzle.model;
     let gap = if model.is_spaced() || model.has_long_numbers() { " " } else { "" };
-    let glyphs = board
-        .tiles()
-        .iter()
-        .enumerate()
-        .map(|(index, &tile)| model.glyph(tile, &puzzle.marks_at(index)));
-    glyphs
-        .chunks(board.geometry().cols as usize)
-        .into_iter()
-        .map(|mut row| row.join(gap))
-        .join("\n")
+    let glyphs = (0..puzzle.geometry().area()).map(|index| position.glyph(model, index));
+    glyphs.chunks(puzzle.cols() as usize).into_iter().map(|mut row| row.join(gap)).join("\n")
 }

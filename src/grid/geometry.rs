@@ -86,6 +86,16 @@ impl Geometry {
             .take_while(move |&cell| cell != origin && self.contains(cell))
     }
 
+    /// Where `rotate` takes a cell: to the next `member` on its line, or from the last to the first.
+    pub fn next_member(self, index: usize, dir: Dir, member: impl Fn(usize) -> bool) -> usize {
+        let members = |dir| {
+            self.ray(self.cell(index), dir)
+                .filter_map(|cell| self.index(cell))
+                .filter(|&it| member(it))
+        };
+        members(dir).next().or_else(|| members(-dir).last()).unwrap_or(index)
+    }
+
     /// The shortest step that leads to the same cell as `dir`.
     pub fn shortest(self, dir: Dir) -> Dir {
         let nearest =

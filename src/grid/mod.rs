@@ -7,6 +7,7 @@ mod cell_set;
 mod content;
 mod geometry;
 mod holders;
+mod marks;
 mod tile;
 mod translation;
 
@@ -16,6 +17,7 @@ pub use cell::{Axis, Cell, Dir};
 pub use cell_set::CellSet;
 pub use content::{Content, Part};
 pub use geometry::Geometry;
+pub use marks::Marks;
 pub use tile::{Kind, KindSet, Tile};
 pub use translation::Translation;
 

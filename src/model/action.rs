@@ -23,6 +23,8 @@ pub struct Action {
     pub effects: Vec<Effect>,
     /// How many of those are its own.
     pub own_effects: usize,
+    /// The numbers of `ties by`, taken before the move.
+    pub ties: Vec<Expr<Number>>,
     pub template: Template,
     /// The line that it comes from.
     pub span: Span,
@@ -65,6 +67,7 @@ impl Action {
     pub fn visit<'a>(&'a self, visit: &mut impl FnMut(Part<'a>)) {
         let domains = self.parameters.iter().map(|parameter| parameter.domain.part());
         domains.chain([self.guard.part(), self.cost.part()]).for_each(|expr| expr.visit(visit));
+        self.ties.iter().for_each(|number| number.part().visit(visit));
         Effect::visit(&self.effects, visit);
     }
 

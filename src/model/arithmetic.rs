@@ -19,6 +19,7 @@ pub enum Arithmetic {
 pub enum Fault {
     Overflow,
     DivisionByZero,
+    NoMembers,
 }
 
 /// Rows, columns and steps stay below this, so that adding two cannot overflow.
@@ -38,6 +39,17 @@ impl Arithmetic {
             Self::Max => Some(left.max(right)),
         };
         result.ok_or(Fault::Overflow)
+    }
+
+    /// What a fold gives over nothing. Of the least and the greatest there is none.
+    pub fn identity(self) -> Option<i64> {
+        (self == Self::Add).then_some(0)
+    }
+
+    /// Takes one more number into a fold.
+    #[inline]
+    pub fn fold(self, so_far: Option<i64>, next: i64) -> Result<i64, Fault> {
+        so_far.map_or(Ok(next), |so_far| self.apply(so_far, next))
     }
 
     /// Applies to both parts of a direction.
@@ -77,6 +89,9 @@ impl Fault {
             Self::Overflow => Diagnostic::error(Code::Overflow, "a result is too large")
                 .label(span, "this overflows")
                 .help("numbers have 64 bits; rows, columns and steps stay under 500 million"),
+            Self::NoMembers => Diagnostic::error(Code::NoValue, "the `min` or `max` of nothing")
+                .label(span, "its domain is empty here")
+                .help("guard it: `if some Box then max b in Box: b.row else 0`"),
             Self::DivisionByZero => Diagnostic::error(Code::DivisionByZero, "division by zero")
                 .label(span, "the divisor is 0 here")
                 .help("guard it: `if b == 0 then 0 else a / b`"),

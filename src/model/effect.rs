@@ -15,6 +15,18 @@ pub enum Effect {
     },
     Swap(Expr<OneCell>, Expr<OneCell>),
     Move(Carry),
+    Shift(Shift),
+    /// `rotate cells by dir`.
+    Rotate {
+        cells: Expr<Cells>,
+        dir: Expr<OneDir>,
+    },
+    /// The cells gain a mark with this value, or else lose it.
+    Mark {
+        cells: Expr<Cells>,
+        mark: MarkId,
+        value: Option<Expr<Number>>,
+    },
     Repeat {
         body: Vec<Effect>,
         span: Span,
@@ -64,6 +76,15 @@ pub struct Carry {
     pub triggers: Vec<(usize, Expr<Cells>)>,
 }
 
+/// `move cells by dir`.
+#[derive(Debug)]
+pub struct Shift {
+    pub cells: Expr<Cells>,
+    pub dir: Expr<OneDir>,
+    pub leaving: Expr<OneTile>,
+    pub triggers: Vec<(usize, Expr<Cells>)>,
+}
+
 /// One pattern of a `rewrite`. For each of its directions it goes through the board in reading
 /// order, and runs `body` from each cell that is in `starts` when its turn comes.
 #[derive(Debug)]
@@ -87,6 +108,9 @@ impl Effect {
             | Self::Cycles { .. }
             | Self::Swap(..)
             | Self::Move(_)
+            | Self::Shift(_)
+            | Self::Rotate { .. }
+            | Self::Mark { .. }
             | Self::Assign { .. }
             | Self::Restore { .. }
             | Self::Let { .. }
@@ -106,12 +130,29 @@ impl Effect {
                 let sets = triggers.iter().map(|(_, set)| set.part());
                 sets.chain([from.part(), to.part(), leaving.part()]).collect()
             }
+            Self::Shift(Shift { cells, dir, leaving, triggers }) => {
+                let sets = triggers.iter().map(|(_, set)| set.part());
+                [cells.part(), dir.part(), leaving.part()].into_iter().chain(sets).collect()
+            }
+            Self::Rotate { cells, dir } => vec![cells.part(), dir.part()],
+            Self::Mark { cells, value, .. } => {
+                [cells.part()].into_iter().chain(value.iter().map(Node::part)).collect()
+            }
             Self::Assign { value, .. } => vec![value.part()],
             Self::Let { value, .. } => vec![value.part()],
             Self::Require(condition) | Self::If { condition, .. } => vec![condition.part()],
             Self::For { domain, .. } => vec![domain.part()],
             Self::Pass(pass) => vec![pass.pattern.along.part(), pass.starts.part()],
             Self::Repeat { .. } | Self::Restore { .. } | Self::OnCapture { .. } => Vec::new(),
+        }
+    }
+
+    /// If it can capture: for each reaction to a capture, its number and its set.
+    pub fn triggers(&self) -> Option<&[(usize, Expr<Cells>)]> {
+        if let Self::Move(Carry { triggers, .. }) | Self::Shift(Shift { triggers, .. }) = self {
+            Some(triggers)
+        } else {
+            None
         }
     }
 

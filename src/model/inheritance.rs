@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Code, Diagnostic, Findings, Result, Source, Span, closest, quoted};
-use crate::syntax::ast::{Declaration, Item, Text};
+use crate::syntax::ast::{Declaration, Expr, Item, Text};
 use crate::syntax::{parse, starts_declaration, words};
 
 use super::loader::{BuiltIn, find_base};
@@ -147,14 +147,15 @@ impl Merged {
 
     fn drop_inherited(&mut self, line: &Declaration) -> Option<Diagnostic> {
         let Item::Drop(keyword) = &line.item else { return None };
-        let targeted = |other: &Declaration| is_target(other, keyword.text(), line.name.as_ref());
+        let targeted = |other: &Declaration| is_target(other, &keyword.value, line.name.as_ref());
         if !self.declarations.iter().any(targeted) {
-            return self.nothing_to_edit("drop", keyword.text(), line);
+            return self.nothing_to_edit("drop", &keyword.value, line);
         }
-        let has_look = matches!(keyword.text(), "tile" | "mark");
+        let has_look = matches!(keyword.value.as_str(), "tile" | "mark");
         self.remove(line, |other| {
-            let is_look = has_look && matches!(other.item, Item::Look(_));
-            is_look && text(&other.name) == text(&line.name) || targeted(other)
+            let is_its = |subject: &Expr| subject.head().text() == text(&line.name);
+            has_look && matches!(&other.item, Item::Look(subject, _) if is_its(subject))
+                || targeted(other)
         });
         None
     }
@@ -180,7 +181,9 @@ impl Merged {
             return Some(clash(&line, place(earlier)));
         }
         self.remove(&line, |other| other.span.source != line.span.source && targeted(other));
-        self.declarations.insert(position, line);
+        // Lines that take the place of several keep their own order.
+        let last = self.declarations.iter().rposition(targeted);
+        self.declarations.insert(last.map_or(position, |last| last + 1), line);
         None
     }
 
@@ -235,7 +238,7 @@ fn text(name: &Option<Span>) -> &str {
 }
 
 fn place(line: &Declaration) -> &Span {
-    let dropped = if let Item::Drop(keyword) = &line.item { Some(keyword) } else { None };
+    let dropped = if let Item::Drop(keyword) = &line.item { Some(&keyword.span) } else { None };
     line.name.as_ref().or(dropped).unwrap_or(&line.keyword.span)
 }
 
@@ -249,14 +252,14 @@ fn is_stale_spare(line: &Declaration, removed: &[(Declaration, Span)]) -> bool {
     removed.iter().any(|(gone, edit)| {
         let is_gone = |keyword, name| is_target(gone, keyword, Some(name));
         edit.source != line.span.source
-            && (is_gone("tile", tile) || marks.iter().any(|mark| is_gone("mark", mark)))
+            && (is_gone("tile", tile) || marks.iter().any(|mark| is_gone("mark", mark.head())))
     })
 }
 
 /// The namespace and name that no two declarations may share. Some may be repeated freely.
 fn identity(line: &Declaration) -> Option<(String, String)> {
     let namespace = match line.keyword.value.as_str() {
-        "goal" | "never" | "example" | "extends" => return None,
+        "goal" | "never" | "lose" | "minimize" | "maximize" | "example" | "extends" => return None,
         _ if matches!(line.item, Item::Glyph { spare: true, .. }) => return None,
         "const" | "tile" | "mark" | "var" | "let" | "layout" => "value",
         "piece" => "action",
@@ -273,7 +276,7 @@ fn clash(line: &Declaration, earlier: &Span) -> Diagnostic {
         Some(_) if matches!(line.item, Item::Piece { .. }) => {
             "put all of a piece's lines in one block".into()
         }
-        Some(_) if !matches!(line.item, Item::Glyph { .. } | Item::Look(_)) => {
+        Some(_) if !matches!(line.item, Item::Glyph { .. } | Item::Look(..)) => {
             "rename one of them".into()
         }
         _ => "keep one of them".into(),

@@ -1,18 +1,19 @@
 use crate::diagnostic::Span;
 
-use super::{Cells, Condition, Domain, Effect, Expr, Number, Slot};
+use super::{Condition, Domain, Effect, Expr, Number, Slot};
 
 /// One statement of `input`.
 #[derive(Debug)]
 pub enum Step {
     /// The values of one line.
     Read(Vec<Datum>),
-    /// The board, or the named grid.
     Grid {
-        grid: Option<usize>,
+        layer: Layer,
         style: GridStyle,
     },
     Skip,
+    /// Steps whose text stands on one line.
+    Line(Vec<Step>),
     Cases {
         until: Cases,
         body: Vec<Step>,
@@ -33,11 +34,7 @@ pub enum Step {
         domain: Domain,
         body: Vec<Step>,
     },
-    /// `SET becomes MARK`.
-    Mark {
-        cells: Expr<Cells>,
-        mark: usize,
-    },
+
     Effect(Effect),
 }
 
@@ -58,7 +55,9 @@ impl Step {
         for step in steps {
             visit(step);
             match step {
-                Self::Cases { body, .. } | Self::For { body, .. } => Self::walk(body, visit),
+                Self::Cases { body, .. } | Self::For { body, .. } | Self::Line(body) => {
+                    Self::walk(body, visit)
+                }
                 Self::If { then, otherwise, .. } => {
                     Self::walk(then, visit);
                     Self::walk(otherwise, visit);
@@ -67,6 +66,14 @@ impl Step {
             }
         }
     }
+}
+
+/// What a grid of the input gives.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Layer {
+    Board,
+    Named(usize),
+    Mark(usize),
 }
 
 /// One value of a `read`.

@@ -5,6 +5,25 @@ pub struct Look {
     pub colour: Option<Colour>,
 }
 
+/// The look of a tile or a mark, and of single members of its family, by value.
+#[derive(Debug, Default)]
+pub struct Looks {
+    pub common: Look,
+    pub members: Vec<(i64, Look)>,
+}
+
+impl Looks {
+    /// What a member's own line leaves out comes from the family's.
+    pub fn of(&self, value: i64) -> Look {
+        let own =
+            self.members.iter().rfind(|member| member.0 == value).map_or(&self.common, |it| &it.1);
+        Look {
+            symbol: own.symbol.clone().or(self.common.symbol.clone()),
+            colour: own.colour.or(self.common.colour),
+        }
+    }
+}
+
 /// Red, green and blue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Colour(pub u8, pub u8, pub u8);

@@ -10,8 +10,9 @@ mod input;
 mod loader;
 mod look;
 mod lower;
-
+mod mark;
 mod output;
+mod ranking;
 mod rewrite;
 mod rules;
 mod slot;
@@ -21,20 +22,22 @@ mod value;
 
 pub use action::{Action, ActionId, Form, Parameter};
 pub use arithmetic::{Arithmetic, Fault};
-pub use effect::{Carry, Effect, Pass};
+pub use effect::{Carry, Effect, Pass, Shift};
 pub use expr::{
     Any, Cells, Choice, Condition, Dirs, Domain, Expr, Landings, Node, Number, OneCell, OneDir,
     OneTile, Part, Range, Read, Scalar, Tiles, Typed,
 };
-pub use input::{Cases, Datum, GridStyle, Step};
+pub use input::{Cases, Datum, GridStyle, Layer, Step};
 pub use loader::BuiltIn;
-pub use look::{Colour, Look};
-pub use output::{Output, Segment, Spelling, Template};
+pub use look::{Colour, Look, Looks};
+pub use mark::{Mark, MarkId, Marking};
+pub use output::{Output, Segment, Solved, Spelling, Template};
+pub use ranking::{Objective, Ranking, Tally};
 pub use rewrite::{Rewrite, Write};
-pub use rules::{Example, Mark, Model, NamedGrid, Size, Var};
+pub use rules::{Example, Model, NamedGrid, Size, Var};
 pub use slot::Slot;
 pub use tile::{Glyph, Members, TileKind};
 pub use types::Type;
 pub use value::Value;
 
-pub use crate::syntax::ast::{Expectation, Verb};
+pub use crate::syntax::ast::{Expectation, Length, Verb};

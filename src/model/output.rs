@@ -1,13 +1,42 @@
 use crate::diagnostic::Span;
 
-use super::{Scalar, Value};
+use super::{Condition, Expr, Node, Scalar, Slot, Value};
 
 /// How answers are written. Each action has its own template for its moves.
 #[derive(Debug, Default)]
 pub struct Output {
     pub joined: String,
-    pub solved: Template,
+    /// The first whose condition holds is written. The last has none.
+    pub solved: Vec<Solved>,
     pub impossible: Template,
+    /// The white space after each answer. Any words of `ended` are in the templates.
+    pub ended: String,
+    pub ignores_case: bool,
+}
+
+#[derive(Debug)]
+pub struct Solved {
+    pub condition: Option<Expr<Condition>>,
+    pub template: Template,
+}
+
+impl Output {
+    pub fn solved_templates(&self) -> impl Iterator<Item = &Template> {
+        self.solved.iter().map(|form| &form.template)
+    }
+
+    /// Whether answers show the board, and nothing of how it came about.
+    pub fn is_only_board(&self) -> bool {
+        let tells_of_plan =
+            |expr: &Scalar| [Slot::LENGTH, Slot::COST].into_iter().any(|slot| expr.uses(slot));
+        !self.has_moves()
+            && self.solved_templates().all(|it| it.has_board() && !it.exprs().any(tells_of_plan))
+    }
+
+    /// Whether some answer has `{moves}`.
+    pub fn has_moves(&self) -> bool {
+        self.solved_templates().any(Template::has_moves)
+    }
 }
 
 #[derive(Debug, Default)]

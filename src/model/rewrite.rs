@@ -13,6 +13,8 @@ pub struct Rewrite {
     /// The set that each cell of the line must be in, and what then becomes of the cell.
     pub before: Vec<Expr<Cells>>,
     pub after: Vec<Write>,
+    /// If so, its items are not cells, and only what it is lowered to says where they lie.
+    pub has_runs: bool,
     /// In a pass, the line's own `if`.
     pub guard: Option<Expr<Condition>>,
     pub span: Span,
@@ -27,8 +29,8 @@ pub enum Write {
 }
 
 impl Rewrite {
-    /// How many steps of `dir` lead from `from` to `to`.
-    pub fn steps(&self) -> usize {
-        self.before.len() - 1
+    /// How many steps of `dir` lead from `from` to `to`, if that is fixed.
+    pub fn steps(&self) -> Option<usize> {
+        (!self.has_runs).then(|| self.before.len() - 1)
     }
 }

@@ -1,5 +1,7 @@
 use std::sync::Arc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use crate::diagnostic::{Diagnostic, Error, Findings, Source, Span};
 use crate::grid::{Kind, KindSet, Tile};
 use crate::syntax::ast::Text;
@@ -27,9 +29,15 @@ pub struct Model {
     pub locals: Vec<Arc<str>>,
     pub actions: Vec<Action>,
     pub goals: Vec<Expr<Condition>>,
+    /// With the `lose` lines, which are the same to all but a player.
     pub nevers: Vec<Expr<Condition>>,
+    /// By the spans of their conditions: the `lose` lines, and the words for players.
+    pub losses: FxHashSet<Span>,
+    pub captions: FxHashMap<Span, String>,
     pub limit: Option<Expr<Number>>,
-    pub optimal: bool,
+    pub ranking: Ranking,
+    /// `length`, `cost`, and each `uses(action)` that is asked for.
+    pub tallies: Vec<Tally>,
     pub input: Vec<Step>,
     pub output: Output,
     pub examples: Vec<Example>,
@@ -44,12 +52,6 @@ pub struct Size {
     pub rows: Expr<Number>,
     pub cols: Expr<Number>,
     pub wrapping: bool,
-}
-
-#[derive(Debug)]
-pub struct Mark {
-    pub name: Span,
-    pub look: Look,
 }
 
 #[derive(Debug)]
@@ -70,9 +72,9 @@ pub struct NamedGrid {
 pub struct Example {
     pub title: String,
     pub input: Text,
-    pub expect: Expectation,
-    /// The `expect` line.
-    pub span: Span,
+    pub play: Option<Text>,
+    /// Each with its line.
+    pub expect: Vec<(Expectation, Span)>,
 }
 
 impl Model {
@@ -118,9 +120,33 @@ impl Model {
         let are_digits = |range: &Expr<Range>| {
             range.constant().is_some_and(|it| *it.start() >= 0 && *it.end() <= 9)
         };
-        self.kinds
+        let is_long = |kind: &TileKind| matches!(&kind.members, Members::Numbers(range) if !are_digits(range));
+        self.kinds.iter().any(is_long) || self.numbered_marks().any(|(_, range)| !are_digits(range))
+    }
+
+    /// The families of marks whose numbers stand in the board's grid, each with its range.
+    pub fn numbered_marks(&self) -> impl Iterator<Item = (usize, &Expr<Range>)> {
+        let marks = self
+            .marks
             .iter()
-            .any(|kind| matches!(&kind.members, Members::Numbers(range) if !are_digits(range)))
+            .enumerate()
+            .filter(|(_, mark)| !mark.has_own_grid && self.blank.is_some());
+        marks.filter_map(|(index, mark)| Some((index, mark.numbers()?)))
+    }
+
+    /// Whether all moves cost the same, and something.
+    pub fn has_uniform_cost(&self) -> bool {
+        let mut costs = self.actions.iter().map(|action| action.cost.constant());
+        costs.next().is_some_and(|first| first > Some(0) && costs.all(|cost| cost == first))
+    }
+
+    pub fn has_changing_marks(&self) -> bool {
+        self.marks.iter().any(|mark| mark.changes)
+    }
+
+    /// What players are told of a goal or a loss.
+    pub fn caption<'m>(&'m self, condition: &'m Expr<Condition>) -> &'m str {
+        self.captions.get(&condition.span).map_or(condition.span.text(), String::as_str)
     }
 
     /// Whether the input has spaces between the cells of some grid.
@@ -134,13 +160,24 @@ impl Model {
     }
 
     /// How a tile is written, together with exactly these marks if some glyph says so.
-    pub fn glyph(&self, tile: Tile, marks: &[usize]) -> String {
-        let find = |marks: &[usize]| {
-            self.glyphs.iter().find(|glyph| glyph.tile == tile && glyph.marks == marks)
+    /// Failing that, it shows what marks it can.
+    pub fn glyph(&self, tile: Tile, marks: &[Marking]) -> String {
+        let find = |marks: &[Marking]| {
+            let glyph = self.glyphs.iter().find(|glyph| glyph.tile == tile && glyph.marks == marks);
+            glyph.map(|glyph| glyph.text.clone())
+        };
+        let family = |marking: &Marking| {
+            let mark = &self.marks[marking.mark];
+            mark.glyph(marking.value).filter(|_| self.blank == Some(tile) && !mark.has_own_grid)
+        };
+        let in_board = || {
+            marks.iter().copied().filter(|it| !self.marks[it.mark].has_own_grid).collect::<Vec<_>>()
         };
         find(marks)
+            .or_else(|| find(&in_board()))
+            .or_else(|| marks.iter().find_map(family))
             .or_else(|| find(&[]))
-            .map_or_else(|| tile.value().to_string(), |glyph| glyph.text.clone())
+            .unwrap_or_else(|| tile.value().to_string())
     }
 
     /// What a tile is called in a sentence: "Box", or "Car B" for one of a family.
@@ -152,9 +189,10 @@ impl Model {
         }
     }
 
-    /// Visits every expression that bears on what is legal and what wins.
+    /// Visits every expression that bears on what is legal, what wins and what is best.
     pub fn visit_rules<'a>(&'a self, visit: &mut impl FnMut(Part<'a>)) {
         self.actions.iter().for_each(|action| action.visit(visit));
         self.goals.iter().chain(&self.nevers).for_each(|condition| condition.part().visit(visit));
+        self.ranking.objectives.iter().for_each(|objective| objective.value.part().visit(visit));
     }
 }

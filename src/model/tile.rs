@@ -3,7 +3,7 @@ use std::ops::RangeInclusive;
 use crate::diagnostic::{Code, Diagnostic, Result, Span, quoted};
 use crate::grid::Tile;
 
-use super::{Expr, Look, Range};
+use super::{Expr, Looks, Marking, Range};
 
 /// One `tile` declaration.
 #[derive(Debug)]
@@ -11,7 +11,7 @@ pub struct TileKind {
     pub name: Span,
     pub members: Members,
     pub rigid: bool,
-    pub look: Look,
+    pub looks: Looks,
 }
 
 impl TileKind {
@@ -63,11 +63,11 @@ pub enum Members {
 }
 
 /// How a tile, with the marks under it, is written.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Glyph {
     pub text: String,
     pub tile: Tile,
     /// Rising.
-    pub marks: Vec<usize>,
+    pub marks: Vec<Marking>,
     pub span: Span,
 }

@@ -43,7 +43,7 @@ pub enum Outgrown {
 impl KeyFormat {
     pub fn new(program: &Program) -> Self {
         let (puzzle, span) = (program.puzzle, program.changing.clone());
-        let dense_bits = span.len() * program.coding.live_planes;
+        let dense_bits = span.len() * (program.mark_planes + program.coding.live_planes);
         let bits = |range: &std::ops::RangeInclusive<i64>| {
             (*range.start(), u64::BITS - range.end().abs_diff(*range.start()).leading_zeros())
         };

@@ -13,6 +13,7 @@ mod compile;
 mod cover;
 mod key;
 mod machine;
+mod marks;
 mod op;
 mod wide;
 
@@ -26,12 +27,17 @@ pub use coding::Code;
 use coding::Coding;
 pub use key::KeyFormat;
 pub use machine::{Halt, Machine, Successors};
-use op::{Op, Target};
+use marks::MarkPlanes;
+use op::{Op, Reg, Target};
 
 pub struct Program<'p> {
     puzzle: &'p Puzzle,
     meter: Meter,
     coding: Coding,
+    marks: Vec<MarkPlanes>,
+    /// How many planes the marks take.
+    mark_planes: usize,
+    moves: Moves,
     ops: Vec<Op>,
     /// What the registers hold at first. The `var`s come first among the numbers, and the planes
     /// among the sets.
@@ -55,11 +61,28 @@ struct Entries {
     won: Target,
     /// Roughly how many things must change for the goal to hold.
     shortfall: Target,
+    /// The value of each objective, given the tallies in these registers.
+    objectives: Vec<Target>,
+    tallies: Vec<Reg>,
+}
+
+/// Which moves a program gives.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Moves {
+    /// Those that change something. Of those that must do the same, it may give one.
+    Distinct,
+    /// Every one, with its notes.
+    All,
 }
 
 impl<'p> Program<'p> {
-    pub fn new(puzzle: &'p Puzzle, likeness: Likeness, meter: &Meter) -> Result<Self, Exhausted> {
-        compile::compile(puzzle, likeness, meter)
+    pub fn new(
+        puzzle: &'p Puzzle,
+        likeness: Likeness,
+        moves: Moves,
+        meter: &Meter,
+    ) -> Result<Self, Exhausted> {
+        compile::compile(puzzle, likeness, moves, meter)
     }
 
     /// The code of something that a cell can hold.

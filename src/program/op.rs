@@ -182,6 +182,12 @@ pub enum Op {
         kind: Kind,
         value: Reg,
     },
+    /// The value of a mark, which the cell must have.
+    MarkValue {
+        to: Reg,
+        mark: usize,
+        cell: Place,
+    },
     Count {
         to: Reg,
         set: Set,
@@ -205,6 +211,12 @@ pub enum Op {
     Holding {
         to: Set,
         tile: Reg,
+        within: Set,
+    },
+    Marked {
+        to: Set,
+        mark: usize,
+        value: Reg,
         within: Set,
     },
     And {
@@ -285,7 +297,17 @@ pub enum Op {
         leaving: Reg,
         illegal: Target,
     },
-    CarryBody(Box<BodyMove>),
+    CarryGroup(Box<GroupMove>),
+    Rotate {
+        cells: Set,
+        dir: Reg,
+    },
+    /// The cells gain a mark with this value, or else lose it.
+    Mark {
+        cells: Set,
+        mark: usize,
+        value: Option<Reg>,
+    },
     Capture {
         cell: Place,
         reaction: u32,
@@ -318,6 +340,7 @@ pub enum Op {
         action: ActionId,
         args: Box<[Place]>,
         cost: Reg,
+        ties: Box<[Reg]>,
     },
     /// Goes back to the position that was loaded.
     Undo,
@@ -348,9 +371,21 @@ pub enum Listing {
 }
 
 #[derive(Debug)]
-pub struct BodyMove {
-    pub from: Place,
-    pub to: Place,
+pub enum Group {
+    /// The body at a cell, and where that cell goes.
+    Body {
+        from: Place,
+        to: Place,
+    },
+    Cells {
+        cells: Set,
+        dir: Reg,
+    },
+}
+
+#[derive(Debug)]
+pub struct GroupMove {
+    pub group: Group,
     pub leaving: Reg,
     pub triggers: Vec<(u32, Set)>,
     pub illegal: Target,
@@ -371,7 +406,8 @@ impl Op {
             Jump(target) | Loop(target) | Again { start: target, .. } => Some(target),
             NextCell { done, .. } | NextDir { done, .. } | NextCapture { done, .. } => Some(done),
             Swap { illegal, .. } | Carry { illegal, .. } | Spend { illegal, .. } => Some(illegal),
-            CarryBody(body) => Some(&mut body.illegal),
+            CarryGroup(group) => Some(&mut group.illegal),
+            MarkValue { .. } | Marked { .. } | Mark { .. } | Rotate { .. } => None,
             Pick { .. } | CopySet { .. } | Body { .. } => None,
             Return(_) | Fault | Copy { .. } | Arithmetic { .. } | Pack { .. } | Locate { .. } => {
                 None

@@ -5,6 +5,7 @@ mod cut;
 mod flow;
 mod linear;
 mod modular;
+mod path;
 mod portfolio;
 mod refute;
 mod search;
@@ -16,7 +17,7 @@ mod task;
 
 use crate::grid::mix;
 pub use portfolio::{Portfolio, Solution};
-pub use search::{Mechanism, count, mechanism};
+pub use search::{Mechanism, Solutions, count, mechanism, solutions};
 pub use solver::{Attempt, Solver};
 pub use task::{Options, Task};
 

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use crate::diagnostic::Result;
 use crate::engine::{Plan, Puzzle, Verdict};
 
+use super::path::Path;
 use super::search::Search;
 use super::solver::Specialist;
 use super::{Attempt, Options, Solver, Task, cut, flow, linear, refute, sweep};
@@ -35,6 +36,7 @@ impl Default for Portfolio {
         let refuter = |method| boxed(Specialist { name: "refute", method, makes_plans: false });
         let solvers = vec![
             refuter(refute::quickly),
+            Box::new(Path),
             specialist("flow", flow::solve),
             specialist("cut", cut::briefly),
             specialist("linear", linear::solve),
@@ -123,14 +125,15 @@ impl Portfolio {
 
 /// No plan is believed until the engine has replayed it.
 fn judge(attempt: Attempt, solver: &str, task: &Task) -> Result<Verdict> {
-    let (moves, is_cheapest) = match attempt {
+    let (moves, is_cheapest, is_best) = match attempt {
         Attempt::Declined(why) => {
             return Ok(Verdict::Undecided(format!("`{solver}` declines: {why}")));
         }
         Attempt::GaveUp(why) => return Ok(Verdict::Undecided(why)),
         Attempt::Impossible(proof) => return Ok(Verdict::Impossible(proof)),
-        Attempt::Found(moves) => (moves, false),
-        Attempt::Cheapest(moves) => (moves, true),
+        Attempt::Found(moves) => (moves, false, false),
+        Attempt::Cheapest(moves) => (moves, true, false),
+        Attempt::Best(moves) => (moves, false, true),
     };
     let meter = task.meter.extended(REPLAY_GRACE);
     let replayed = Plan::replay(task.puzzle, moves, &meter);
@@ -139,12 +142,21 @@ fn judge(attempt: Attempt, solver: &str, task: &Task) -> Result<Verdict> {
             "{what} in replaying the plan that `{solver}` found"
         )));
     }
+    let ranking = &task.puzzle.model.ranking;
+    let is_optimal = |plan: &Plan| {
+        if ranking.is_elaborate() {
+            is_best
+        } else {
+            is_cheapest || is_best && ranking.is_cheapest || plan.cost() == 0
+        }
+    };
     let fault = match replayed? {
-        Ok(mut plan) if is_cheapest || plan.cost() == 0 || !task.wants_cheapest() => {
-            plan.optimal = is_cheapest || plan.cost() == 0;
+        Ok(plan) if task.is_ranked() && !is_optimal(&plan) => "is not proved best".into(),
+        Ok(plan) if task.wants_cheapest() && !is_optimal(&plan) => "is not proved cheapest".into(),
+        Ok(mut plan) => {
+            plan.optimal = is_optimal(&plan);
             return Ok(Verdict::Solved(plan));
         }
-        Ok(_) => "is not proved cheapest".into(),
         Err(flaw) => flaw.to_string(),
     };
     Ok(Verdict::Undecided(format!("the plan that `{solver}` found {fault}")))

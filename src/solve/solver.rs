@@ -25,6 +25,9 @@ pub enum Attempt {
     Found(Vec<Move>),
     /// These moves should win, and it is proved that no plan costs less.
     Cheapest(Vec<Move>),
+    /// These moves should win, and it is proved that no plan is better by the spec's objectives and
+    /// ties.
+    Best(Vec<Move>),
     /// It is proved that no plan within the limit wins, for this reason.
     Impossible(String),
     /// It took the puzzle and got no answer, for this reason.
@@ -54,6 +57,8 @@ impl Attempt {
         }
     }
 }
+
+pub(super) const BY_COST_ALONE: &str = "it ranks plans by their cost alone";
 
 /// A solver that reads only the compiled form.
 pub(super) struct Specialist {
@@ -94,6 +99,9 @@ impl Solver for Specialist {
     }
 
     fn solve(&self, task: &Task) -> Result<Attempt> {
+        if self.makes_plans && task.is_ranked() {
+            return Ok(Attempt::Declined(BY_COST_ALONE.into()));
+        }
         let compiled =
             task.compiled().map_err(|refusal| refusal.why.clone()).and_then(|compiled| {
                 let gap = compiled.loose_gap().filter(|_| self.makes_plans);

@@ -2,18 +2,19 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use crate::analysis::{Compiled, Footprint, Likeness, Placement, Refusal};
+use crate::analysis::{Compiled, Criteria, Footprint, Likeness, Placement, Refusal};
 use crate::engine::{Game, Move, Puzzle};
 use crate::meter::{Exhausted, Held, Limits, Meter};
-use crate::program::Program;
+use crate::program::{Moves, Program};
 
 /// What solving may spend, and what it must deliver.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// Accept only a plan that is proved cheapest, even if the spec does not say `optimal`.
+    /// Accept only a plan that is proved cheapest, even if the spec does not say `optimal`. It has no
+    /// effect on a spec with objectives of its own.
     pub optimal: bool,
-    /// Accept any plan, even if the spec says `optimal`.
+    /// Accept any plan, whatever the spec says is best.
     pub(crate) any_plan: bool,
     /// The moves that `search` counts as a unit of work before it changes its method. Tests lower
     /// it, to reach every method on tiny boards.
@@ -49,6 +50,11 @@ impl Default for Options {
 }
 
 impl Options {
+    /// Whether a plan must be best by something else than its cost.
+    fn is_ranked(&self, puzzle: &Puzzle) -> bool {
+        !self.any_plan && puzzle.model.ranking.is_elaborate()
+    }
+
     /// A meter of these limits, whose time starts now.
     pub(crate) fn meter(&self) -> Meter {
         Meter::new(Limits {
@@ -78,7 +84,9 @@ impl<'p> Task<'p> {
     }
 
     fn metered(puzzle: &'p Puzzle, options: &'p Options, meter: Meter) -> Self {
-        let compiled = Compiled::new(puzzle, &meter);
+        let is_ranked = options.is_ranked(puzzle);
+        let price = is_ranked.then(|| Criteria::new(puzzle, options.optimal).price(puzzle));
+        let compiled = Compiled::new(puzzle, price.unwrap_or_default(), &meter);
         Self { puzzle, options, compiled, meter, is_survey: false, stage: Mutex::default() }
     }
 
@@ -114,7 +122,7 @@ impl<'p> Task<'p> {
     }
 
     pub(super) fn program(&self) -> Result<Program<'p>, Exhausted> {
-        Program::new(self.puzzle, self.likeness(), &self.meter)
+        Program::new(self.puzzle, self.likeness(), Moves::Distinct, &self.meter)
     }
 
     /// The most moves that a plan may have.
@@ -149,7 +157,16 @@ impl<'p> Task<'p> {
 
     /// Whether only a cheapest plan will do.
     pub fn wants_cheapest(&self) -> bool {
-        !self.options.any_plan && (self.options.optimal || self.puzzle.model.optimal)
+        let ranking = &self.puzzle.model.ranking;
+        !self.options.any_plan
+            && !ranking.is_elaborate()
+            && (self.options.optimal || ranking.is_cheapest)
+    }
+
+    /// Whether only a plan will do that is best by the spec's `minimize`, `maximize` and `ties by`
+    /// lines, and those ask for something else than a cheapest plan.
+    pub fn is_ranked(&self) -> bool {
+        self.options.is_ranked(self.puzzle)
     }
 
     /// Whether the time has run out, or solving was cancelled.

@@ -36,7 +36,7 @@ pub struct Declaration {
 pub enum Item {
     Extends(Text),
     /// The keyword of what is dropped.
-    Drop(Span),
+    Drop(Text),
     Title(Text),
     Board {
         rows: Expr,
@@ -49,15 +49,17 @@ pub enum Item {
         blank: Option<Span>,
         rigid: bool,
     },
-    Mark,
+    /// With the glyphs of a family.
+    Mark(Option<Glyphs>),
     Glyph {
         glyph: Text,
         tile: Name,
-        marks: Vec<Name>,
+        /// Each a name, or a member of a family.
+        marks: Vec<Expr>,
         spare: bool,
     },
-    /// A symbol, a colour or both.
-    Look(Vec<Text>),
+    /// A name or a member of a family; and a symbol, a colour or both.
+    Look(Expr, Vec<Text>),
     Var {
         range: Expr,
         start: Expr,
@@ -88,17 +90,31 @@ pub enum Item {
         captures: Option<Expr>,
         body: Block,
     },
-    Goal(Expr),
-    Never(Expr),
+    Goal(Outcome),
+    Never(Outcome),
+    Lose(Outcome),
     Limit(Expr),
     Optimal,
+    Objective {
+        is_maximized: bool,
+        value: Expr,
+    },
+    Ties(Vec<Expr>),
     Input(Block),
     Output(Vec<Wording>),
     Example {
         title: Text,
         input: Option<Text>,
-        expect: Option<(Expectation, Span)>,
+        play: Option<Text>,
+        expect: Vec<(Expectation, Span)>,
     },
+}
+
+/// A condition that wins or loses, with its words for players.
+#[derive(Debug)]
+pub struct Outcome {
+    pub words: Option<Text>,
+    pub condition: Expr,
 }
 
 #[derive(Debug)]
@@ -137,10 +153,27 @@ pub struct Movement {
 
 #[derive(Debug)]
 pub struct Pattern {
-    pub before: Vec<Expr>,
-    pub after: Vec<Expr>,
+    pub before: Vec<PatternItem>,
+    pub after: Vec<PatternItem>,
     pub terms: Terms,
     pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct PatternItem {
+    pub set: Expr,
+    pub length: Length,
+    pub span: Span,
+}
+
+/// How many cells an item of a pattern takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Length {
+    One,
+    /// `X*`
+    Any,
+    /// `X+`
+    Some,
 }
 
 pub type Block = Vec<Statement>;
@@ -151,12 +184,36 @@ pub struct Statement {
     pub span: Span,
 }
 
+impl Statement {
+    /// Visits each statement and those inside it.
+    pub fn walk<'a>(block: &'a [Self], visit: &mut impl FnMut(&'a Self)) {
+        use StatementForm::{Cases, For, If, Line, Repeat};
+        for statement in block {
+            visit(statement);
+            match &statement.form {
+                Cases(_, body) | For(_, _, body) | Line(body) | Repeat(body) => {
+                    Self::walk(body, visit)
+                }
+                If(_, then, otherwise) => {
+                    [then, otherwise].into_iter().for_each(|it| Self::walk(it, visit))
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
 #[derive(Debug)]
 pub enum StatementForm {
     Becomes(Expr, Expr),
     Cycles(Expr, Vec<Expr>),
     Swap(Expr, Expr),
     Move(Expr, Expr),
+    MoveBy(Expr, Expr),
+    Rotate(Vec<Expr>),
+    RotateBy(Expr, Expr),
+    Gains(Expr, Expr),
+    Loses(Expr, Expr),
     Rewrite(Expr, Vec<Pattern>),
     Repeat(Block),
     Assign(Name, Expr),
@@ -167,6 +224,7 @@ pub enum StatementForm {
     Read(Vec<Reading>),
     Grid { name: Option<Name>, spaced: bool, inline: bool },
     Skip,
+    Line(Block),
     Cases(Cases, Block),
 }
 
@@ -189,6 +247,7 @@ pub struct Wording {
     pub keyword: Text,
     pub action: Option<Name>,
     pub parts: Vec<TemplatePart>,
+    pub condition: Option<Expr>,
     pub span: Span,
 }
 
@@ -206,18 +265,29 @@ pub enum Spelling {
 }
 
 /// What an example expects.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub enum Expectation {
     Solved,
-    /// The cheapest plan costs this much.
+    /// The best plan costs this much.
     SolvedIn(u64),
     Impossible,
+    Unique,
+    Illegal,
+    Board(Text),
+    Output(Text),
 }
 
 #[derive(Debug)]
 pub struct Expr {
     pub form: ExprForm,
     pub span: Span,
+}
+
+impl Expr {
+    /// Of a name or a call, the name.
+    pub fn head(&self) -> &Name {
+        if let ExprForm::Call(name, _) = &self.form { name } else { &self.span }
+    }
 }
 
 #[derive(Debug)]
@@ -234,13 +304,23 @@ pub enum ExprForm {
     Infix(Infix, Span, Box<Expr>, Box<Expr>),
     AllOn(Box<Expr>, Box<Expr>),
     Quantified {
-        all: bool,
+        quantifier: Quantifier,
         name: Name,
         domain: Box<Expr>,
         body: Box<Expr>,
     },
     If(Box<Expr>, Box<Expr>, Box<Expr>),
     Matches(Name),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantifier {
+    All,
+    Any,
+    Sum,
+    Min,
+    Max,
+    Count,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

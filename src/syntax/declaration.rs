@@ -10,21 +10,30 @@ impl Parser<'_> {
         let pair = after(&whole, Rule::REPLACE).unwrap_or_else(|| first(&whole));
         let name = match pair.as_rule() {
             Rule::glyph | Rule::example => find(&pair, Rule::string),
-            _ => find(&pair, Rule::name).or_else(|| after(&pair, Rule::word)),
+            Rule::look => after(&pair, Rule::LOOK),
+            Rule::drop => after(&pair, Rule::word).filter(|it| it.as_rule() != Rule::BY),
+            _ => find(&pair, Rule::name),
         };
         Declaration {
             replace: has(&whole, Rule::REPLACE),
-            keyword: self.text(&first(&pair)),
+            keyword: self.keyword(&first(&pair)),
             name: name.map(|name| self.span(&name)),
             span: self.span(&pair),
             item: self.item(pair),
         }
     }
 
+    /// A keyword that has two spellings is known by one.
+    fn keyword(&mut self, word: &Pair) -> Text {
+        let mut keyword = self.text(word);
+        keyword.value = keyword.value.replace("imise", "imize");
+        keyword
+    }
+
     fn item(&mut self, pair: Pair) -> Item {
         match pair.as_rule() {
             Rule::extends => Item::Extends(self.text_in(&pair)),
-            Rule::drop => Item::Drop(self.span(&child(&pair, Rule::word))),
+            Rule::drop => Item::Drop(self.keyword(&child(&pair, Rule::word))),
             Rule::title => Item::Title(self.text_in(&pair)),
             Rule::board => {
                 let [rows, cols] = self.exprs_in(&pair);
@@ -36,13 +45,25 @@ impl Parser<'_> {
                 blank: find(&pair, Rule::BLANK).map(|blank| self.span(&blank)),
                 rigid: has(&pair, Rule::RIGID),
             },
-            Rule::mark => Item::Mark,
+            Rule::mark => {
+                Item::Mark((pair.clone().into_inner().len() > 2).then(|| self.glyphs(&pair)))
+            }
             Rule::glyph => {
-                let (mut marks, spare) = (self.names(&pair), has(&pair, Rule::SPARE));
-                Item::Glyph { glyph: self.text_in(&pair), tile: marks.remove(0), marks, spare }
+                let named = |it: &Pair| matches!(it.as_rule(), Rule::name | Rule::call);
+                let marks = pair
+                    .clone()
+                    .into_inner()
+                    .filter(named)
+                    .skip(1)
+                    .map(|it| self.primary(it))
+                    .collect();
+                let (tile, spare) = (self.span(&child(&pair, Rule::name)), has(&pair, Rule::SPARE));
+                Item::Glyph { glyph: self.text_in(&pair), tile, marks, spare }
             }
             Rule::look => {
-                Item::Look(pair.into_inner().skip(2).map(|part| self.text(&part)).collect())
+                let mut parts = pair.into_inner().skip(1);
+                let subject = self.primary(parts.next().expect("the grammar requires this part"));
+                Item::Look(subject, parts.map(|part| self.text(&part)).collect())
             }
             Rule::var => {
                 let [range, start] = self.exprs_in(&pair);
@@ -61,13 +82,26 @@ impl Parser<'_> {
                 captures: self.expr_after(&pair, Rule::OF),
                 body: self.block_in(&pair),
             },
-            Rule::goal => Item::Goal(self.expr_in(&pair)),
-            Rule::never => Item::Never(self.expr_in(&pair)),
+            Rule::goal => Item::Goal(self.outcome(&pair)),
+            Rule::never if has(&pair, Rule::LOSE) => Item::Lose(self.outcome(&pair)),
+            Rule::never => Item::Never(self.outcome(&pair)),
+            Rule::objective => Item::Objective {
+                is_maximized: has(&pair, Rule::MAXIMIZE),
+                value: self.expr_in(&pair),
+            },
+            Rule::ties => Item::Ties(self.all_exprs_in(&pair)),
             Rule::limit => Item::Limit(self.expr_in(&pair)),
             Rule::optimal => Item::Optimal,
             Rule::input => Item::Input(self.block_in(&pair)),
             Rule::output => Item::Output(self.lines(pair, Rule::wording, Self::wording)),
             _ => self.example(pair),
+        }
+    }
+
+    fn outcome(&mut self, line: &Pair) -> Outcome {
+        Outcome {
+            words: find(line, Rule::string).map(|words| self.text(&words)),
+            condition: self.expr_in(line),
         }
     }
 
@@ -122,41 +156,62 @@ impl Parser<'_> {
     pub fn patterns_in(&mut self, owner: &Pair) -> Vec<Pattern> {
         self.lines(child(owner, Rule::patterns), Rule::pattern, |parser, pair| {
             let mut sides = children(&pair, Rule::items).map(Pair::into_inner);
-            let mut side =
-                || sides.next().into_iter().flatten().map(|item| parser.primary(item)).collect();
+            let mut side = || {
+                sides.next().into_iter().flatten().map(|item| parser.pattern_item(&item)).collect()
+            };
             let (before, after) = (side(), side());
             Pattern { before, after, terms: parser.terms(&pair), span: parser.span(&pair) }
         })
     }
 
+    fn pattern_item(&mut self, item: &Pair) -> PatternItem {
+        let length = match item.clone().into_inner().nth(1).map(|sign| sign.as_rule()) {
+            None => Length::One,
+            Some(Rule::STAR) => Length::Any,
+            Some(_) => Length::Some,
+        };
+        PatternItem { set: self.primary(first(item)), length, span: self.span(item) }
+    }
+
     fn wording(&mut self, pair: Pair) -> Wording {
-        let string = child(&pair, Rule::string);
+        let string = find(&pair, Rule::string);
         Wording {
             keyword: self.text(&first(&pair)),
             action: self.names(&pair).pop(),
-            parts: self.template(&string),
-            span: self.span(&string),
+            parts: string.as_ref().map(|string| self.template(string)).unwrap_or_default(),
+            condition: self.expr_after(&pair, Rule::IF),
+            span: self.span(string.as_ref().unwrap_or(&pair)),
         }
     }
 
     fn example(&mut self, pair: Pair) -> Item {
-        let [input, expect] = [Rule::INPUT, Rule::EXPECT].map(|keyword| {
-            let claims = || children(&pair, Rule::claim).filter(|claim| has(claim, keyword));
-            self.at_most_once(claims().map(|claim| first(&claim)), "write a second `example`");
-            claims().next()
+        let claims =
+            |keyword| children(&pair, Rule::claim).filter(move |claim| has(claim, keyword));
+        let [input, play] = [Rule::INPUT, Rule::PLAY].map(|keyword| {
+            self.at_most_once(
+                claims(keyword).map(|claim| first(&claim)),
+                "write a second `example`",
+            );
+            claims(keyword).next().map(|claim| self.text_in(&claim))
         });
-        let expect = expect.map(|claim| {
-            let expectation = match find(&claim, Rule::number) {
-                Some(cost) => Expectation::SolvedIn(self.number(&cost).unwrap_or(0) as u64),
-                None if has(&claim, Rule::SOLVED) => Expectation::Solved,
-                None => Expectation::Impossible,
-            };
-            (expectation, self.span(&claim))
-        });
-        Item::Example {
-            title: self.text_in(&pair),
-            input: input.map(|claim| self.text_in(&claim)),
-            expect,
+        let verdicts =
+            claims(Rule::EXPECT).filter(|it| has(it, Rule::SOLVED) || has(it, Rule::IMPOSSIBLE));
+        self.at_most_once(verdicts.map(|claim| first(&claim)), "write a second `example`");
+        let expect = claims(Rule::EXPECT)
+            .map(|claim| (self.expectation(&claim), self.span(&claim)))
+            .collect();
+        Item::Example { title: self.text_in(&pair), input, play, expect }
+    }
+
+    fn expectation(&mut self, claim: &Pair) -> Expectation {
+        match (after(claim, Rule::EXPECT).map(|word| word.as_rule()), find(claim, Rule::number)) {
+            (_, Some(cost)) => Expectation::SolvedIn(self.number(&cost).unwrap_or(0) as u64),
+            (Some(Rule::SOLVED), _) => Expectation::Solved,
+            (Some(Rule::UNIQUE), _) => Expectation::Unique,
+            (Some(Rule::ILLEGAL), _) => Expectation::Illegal,
+            (Some(Rule::BOARD), _) => Expectation::Board(self.text_in(claim)),
+            (Some(Rule::OUTPUT), _) => Expectation::Output(self.text_in(claim)),
+            _ => Expectation::Impossible,
         }
     }
 

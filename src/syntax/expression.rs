@@ -4,9 +4,9 @@ use std::{cell::RefCell, sync::LazyLock};
 
 use pest::pratt_parser::{Assoc::Left, Op, PrattParser};
 
-use super::ast::{Comparison, Expr, ExprForm as Form, Infix, Prefix};
+use super::ast::{Comparison, Expr, ExprForm as Form, Infix, Prefix, Quantifier};
 use super::grammar::{Pair, Rule};
-use super::parser::{Parser, after, child, children, has};
+use super::parser::{Parser, after, child, children, first};
 use crate::diagnostic::{Code, Diagnostic};
 
 /// The most operators and operands in a run and the runs around it, which bounds the depth of
@@ -127,7 +127,7 @@ impl Parser<'_> {
             Rule::SOME => Form::Prefix(Prefix::Some, operand),
             Rule::all_on => Form::AllOn(self.expr_in(operator).into(), operand),
             Rule::quantifier => Form::Quantified {
-                all: has(operator, Rule::ALL),
+                quantifier: quantifier(first(operator).as_rule()),
                 name: self.span(&child(operator, Rule::name)),
                 domain: self.expr_in(operator).into(),
                 body: operand,
@@ -138,6 +138,17 @@ impl Parser<'_> {
             }
         };
         Expr { form, span }
+    }
+}
+
+fn quantifier(rule: Rule) -> Quantifier {
+    match rule {
+        Rule::ALL => Quantifier::All,
+        Rule::SUM => Quantifier::Sum,
+        Rule::MIN => Quantifier::Min,
+        Rule::MAX => Quantifier::Max,
+        Rule::COUNT => Quantifier::Count,
+        _ => Quantifier::Any,
     }
 }
 

@@ -64,9 +64,9 @@ impl Parser<'_> {
         None
     }
 
-    /// Builds each line of a file or a block that is a `line`.
-    pub fn lines<T>(&mut self, block: Pair, line: Rule, build: fn(&mut Self, Pair) -> T) -> Vec<T> {
-        children(&block, line).map(|pair| build(self, pair)).collect()
+    /// Builds each line of a file or a block that is of this rule.
+    pub fn lines<T>(&mut self, block: Pair, rule: Rule, build: fn(&mut Self, Pair) -> T) -> Vec<T> {
+        children(&block, rule).map(|pair| build(self, pair)).collect()
     }
 
     /// Builds something that may hold more of its kind, unless that nests too deeply.

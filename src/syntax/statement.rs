@@ -32,8 +32,18 @@ impl Parser<'_> {
             Rule::assignment => Form::Assign(name(), self.expr_in(&pair)),
             Rule::swap | Rule::carry => {
                 let [a, b] = self.exprs_in(&pair);
-                if pair.as_rule() == Rule::swap { Form::Swap(a, b) } else { Form::Move(a, b) }
+                match pair.as_rule() {
+                    Rule::swap => Form::Swap(a, b),
+                    _ if has(&pair, Rule::BY) => Form::MoveBy(a, b),
+                    _ => Form::Move(a, b),
+                }
             }
+            Rule::rotate if has(&pair, Rule::BY) => {
+                let [cells, dir] = self.exprs_in(&pair);
+                Form::RotateBy(cells, dir)
+            }
+            Rule::rotate => Form::Rotate(self.all_exprs_in(&pair)),
+            Rule::line => Form::Line(self.block_in(&pair)),
             Rule::rewrite => Form::Rewrite(self.expr_in(&pair), self.patterns_in(&pair)),
             Rule::repeat => Form::Repeat(self.block_in(&pair)),
             Rule::require => Form::Require(self.expr_in(&pair)),
@@ -77,6 +87,10 @@ impl Parser<'_> {
         let cells = tiles.remove(0);
         if has(pair, Rule::CYCLES) {
             Form::Cycles(cells, tiles)
+        } else if has(pair, Rule::GAINS) {
+            Form::Gains(cells, tiles.remove(0))
+        } else if has(pair, Rule::LOSES) {
+            Form::Loses(cells, tiles.remove(0))
         } else {
             Form::Becomes(cells, tiles.remove(0))
         }

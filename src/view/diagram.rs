@@ -6,10 +6,11 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use crate::engine::Position;
 use crate::grid::{Cell, Dir, Geometry, Tile};
 use crate::model::Colour;
 
-use super::looks::{Appearance, Looks, Shape, extreme_tiles};
+use super::looks::{Appearance, Looks, Shape, extreme_marks, extreme_tiles};
 use super::text::{GAP, Line, Style, beside, centre};
 
 /// Why a cell is pointed out.
@@ -111,12 +112,19 @@ impl<'p> Diagram<'p> {
     }
 
     /// The column numbers, then each row.
-    pub fn board(&self, tiles: &[Tile], emphases: &Emphases) -> Vec<Line> {
+    pub fn board(&self, position: &Position, emphases: &Emphases) -> Vec<Line> {
+        self.grid(position.board.tiles(), position, emphases)
+    }
+
+    /// Some tiles, on the marks of a position.
+    fn grid(&self, tiles: &[Tile], under: &Position, emphases: &Emphases) -> Vec<Line> {
         let gutter = self.gutter();
         let rows = self.window.rows().map(|row| {
             let number = Line::new(format!("{row:>0$} ", gutter - 1), Style::FAINT);
             let cells = self.window.cols().map(|col| Cell::new(row, col));
-            cells.fold(number, |line, cell| line.then(self.cell(tiles, cell, emphases.get(&cell))))
+            cells.fold(number, |line, cell| {
+                line.then(self.cell(tiles, under, cell, emphases.get(&cell)))
+            })
         });
         [Line::new(self.column_numbers(), Style::FAINT)].into_iter().chain(rows).collect()
     }
@@ -138,7 +146,7 @@ impl<'p> Diagram<'p> {
     /// A board with each grid that it must match beside it, named below.
     pub fn with_targets(&self, board: Vec<Line>) -> Vec<Line> {
         self.looks.targets().into_iter().fold(board, |lines, (name, tiles)| {
-            let mut target = self.board(tiles, &Emphases::default());
+            let mut target = self.grid(tiles, &self.looks.puzzle.start, &Emphases::default());
             target.push(Line::new(" ".repeat(self.gutter() + 1) + name, Style::FAINT));
             beside(lines, target)
         })
@@ -154,7 +162,11 @@ impl<'p> Diagram<'p> {
             self.entry(&ends, model.kind(kind[0].kind()).name.text())
         });
         let marks = model.marks.iter().enumerate();
-        let marks = marks.map(|(mark, it)| self.entry(&[self.looks.mark(mark)], it.name.text()));
+        let marks = marks.map(|(mark, it)| {
+            let members = extreme_marks(self.looks.puzzle, mark);
+            let ends = members.first().into_iter().chain(members.last());
+            self.entry(&ends.map(|&member| self.looks.mark(member)).collect_vec(), it.name.text())
+        });
         kinds.chain(marks).flatten().collect()
     }
 
@@ -169,10 +181,16 @@ impl<'p> Diagram<'p> {
         Some(symbols.with(format!(" {name}"), Style::PLAIN))
     }
 
-    fn cell(&self, tiles: &[Tile], cell: Cell, emphasis: Option<&Emphasis>) -> Line {
+    fn cell(
+        &self,
+        tiles: &[Tile],
+        under: &Position,
+        cell: Cell,
+        emphasis: Option<&Emphasis>,
+    ) -> Line {
         let puzzle = self.looks.puzzle;
         let Some(index) = puzzle.geometry().index(cell) else { return Line::default() };
-        let mut mark = puzzle.marks_at(index).first().map(|&mark| self.looks.mark(mark));
+        let mut mark = under.marks_at(index).first().map(|&mark| self.looks.mark(mark));
         let is_bare = puzzle.model.blank == Some(tiles[index]);
         let look = mark.take_if(|_| is_bare).unwrap_or_else(|| self.looks.tile(tiles[index]));
         let inner = style(&look);

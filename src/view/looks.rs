@@ -2,12 +2,13 @@
 //!
 //! A default symbol is the tile's glyph, so no two tiles differ by colour alone.
 
+use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use crate::analysis::Footprint;
 use crate::engine::{Evaluator, Game, Puzzle};
 use crate::grid::{KindSet, Tile};
-use crate::model::{Colour, Look, Members, Model, Node, Read};
+use crate::model::{Colour, Look, Marking, Members, Model, Node, Read};
 
 const PALETTE: [&str; 9] =
     ["blue", "orange", "green", "purple", "red", "cyan", "pink", "yellow", "brown"];
@@ -59,8 +60,8 @@ pub struct Looks<'p> {
 impl<'p> Looks<'p> {
     pub fn new(puzzle: &'p Puzzle) -> Self {
         let model = &puzzle.model;
-        let kinds = model.kinds.iter().map(|kind| (&kind.look, &kind.name));
-        let marks = model.marks.iter().map(|mark| (&mark.look, &mark.name));
+        let kinds = model.kinds.iter().map(|kind| (&kind.looks.common, &kind.name));
+        let marks = model.marks.iter().map(|mark| (&mark.looks.common, &mark.name));
         // What is named after a colour would mislead in any other.
         let chosen: Vec<_> = (kinds.chain(marks))
             .map(|(look, name)| look.colour.or(Colour::parse(&name.text().to_lowercase())))
@@ -73,7 +74,9 @@ impl<'p> Looks<'p> {
         let scenery = scenery(model, fixed);
         let mut looks = Self { puzzle, width: 1, fixed, scenery, palette, chosen };
         let tiles = extreme_tiles(puzzle).into_iter().map(|tile| looks.tile(tile));
-        let marks = (0..model.marks.len()).map(|mark| looks.mark(mark));
+        let marks = (0..model.marks.len())
+            .flat_map(|mark| extreme_marks(puzzle, mark))
+            .map(|it| looks.mark(it));
         looks.width = tiles.chain(marks).map(|look| look.symbol.width()).fold(1, usize::max);
         looks
     }
@@ -84,12 +87,13 @@ impl<'p> Looks<'p> {
         let is_blank = model.blank == Some(tile);
         let is_scenery = self.scenery.contains(tile.kind());
         let is_family = !matches!(kind.members, Members::One(_));
-        let symbol = match &kind.look.symbol {
+        let look = kind.looks.of(tile.value());
+        let symbol = match &look.symbol {
             Some(symbol) => symbol.clone(),
             None if is_blank => "·".into(),
             None => model.glyph(tile, &[]),
         };
-        let shape = match kind.look {
+        let shape = match look {
             Look { symbol: None, colour: None } if is_blank => Shape::Ground,
             Look { colour: None, .. } if symbol == " " => Shape::Void,
             _ if kind.rigid => Shape::Body,
@@ -99,7 +103,7 @@ impl<'p> Looks<'p> {
             _ if is_scenery || is_family || model.blank.is_none() => Shape::Square,
             _ => Shape::Disc,
         };
-        let colour = match self.chosen[tile.kind().index()] {
+        let colour = match look.colour.or(self.chosen[tile.kind().index()]) {
             Some(colour) => colour,
             None if is_family => self.free_colour(tile.kind().index(), tile.value()),
             None if is_blank || is_scenery => GREY,
@@ -108,13 +112,18 @@ impl<'p> Looks<'p> {
         Appearance { symbol, colour, shape }
     }
 
-    pub fn mark(&self, mark: usize) -> Appearance {
+    pub fn mark(&self, Marking { mark, value }: Marking) -> Appearance {
         let model = &self.puzzle.model;
-        let place = model.kinds.len() + mark;
+        let (declared, place) = (&model.marks[mark], model.kinds.len() + mark);
+        let Look { symbol, colour } = declared.looks.of(value);
         let default = || MARK_SYMBOLS.get(mark).map_or((mark + 1).to_string(), |&it| it.into());
+        // Letters name things that differ, and numbers mostly measure one thing.
+        let member = if declared.glyphs.is_empty() { 0 } else { value };
         Appearance {
-            symbol: model.marks[mark].look.symbol.clone().unwrap_or_else(default),
-            colour: self.chosen[place].unwrap_or_else(|| self.free_colour(place, 0)),
+            symbol: symbol.or_else(|| declared.glyph(value)).unwrap_or_else(default),
+            colour: colour
+                .or(self.chosen[place])
+                .unwrap_or_else(|| self.free_colour(place, member)),
             shape: Shape::Picture,
         }
     }
@@ -184,8 +193,26 @@ pub fn extreme_tiles(puzzle: &Puzzle) -> Vec<Tile> {
         if let Members::Numbers(_) = puzzle.model.kind(kind).members
             && let Ok(values) = Game::new(puzzle).scope().values(kind)
         {
-            tiles.extend([*values.start(), *values.end()].map(|value| Tile::new(kind, value)));
+            let singled_out = puzzle.model.kind(kind).looks.members.iter().map(|member| member.0);
+            let values = [*values.start()].into_iter().chain(singled_out).chain([*values.end()]);
+            tiles.extend(values.map(|value| Tile::new(kind, value)));
         }
     }
     tiles
+}
+
+/// The least and the greatest value that a mark can be seen with.
+pub fn extreme_marks(puzzle: &Puzzle, mark: usize) -> Vec<Marking> {
+    let declared = &puzzle.model.marks[mark];
+    let range = declared
+        .range
+        .as_ref()
+        .filter(|_| declared.changes)
+        .and_then(|it| Game::new(puzzle).scope().range(it).ok());
+    let values = puzzle.start.marks[mark].iter().map(|(_, value)| value);
+    let values = values.chain(range.into_iter().flat_map(|it| [*it.start(), *it.end()]));
+    let values = values.chain(declared.range.is_none().then_some(0)).minmax().into_option();
+    let singled_out = declared.looks.members.iter().map(|member| member.0);
+    let values = values.into_iter().flat_map(<[_; 2]>::from).chain(singled_out).sorted();
+    values.map(|value| Marking { mark, value }).collect()
 }

@@ -9,9 +9,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::engine::{Change, Game, Move, Stop};
+use crate::engine::{Change, Evaluator, Game, Move, Stop};
 use crate::grid::{Cell, Dir};
-use crate::model::{Action, Carry, Effect, Form, Members, Model};
+use crate::model::{Action, Carry, Effect, Form, Marking, Members, Model, Shift};
 
 use super::figure::Figure;
 use super::words;
@@ -33,6 +33,8 @@ pub struct MoveSummary {
     pub gone: Vec<Figure>,
     /// The new figures.
     pub come: Vec<Figure>,
+    /// Each mark that a cell has gained, or else lost.
+    pub marks: Vec<(Cell, Marking, bool)>,
     pub cost: u64,
     opening: String,
     /// Clauses that follow the opening.
@@ -56,7 +58,13 @@ impl MoveSummary {
 
         // Only making the move tells which cells to look at, before it and after.
         let cost = make_legal(game, chosen)?;
-        let changed = changed_cells(game);
+        let marks = changed_marks(game);
+        let changed = changed_cells(game)
+            .into_iter()
+            .chain(marks.iter().map(|it| it.0))
+            .sorted()
+            .dedup()
+            .collect_vec();
         game.undo();
         let carried = routes.iter().filter(|_| action.form != Form::Rewrite);
         let mut touched = changed.clone();
@@ -67,7 +75,8 @@ impl MoveSummary {
         let come = Figure::covering(game, touched);
 
         let named = named_cells(chosen).collect();
-        let mut summary = Self { named, changed, gone, come, cost, opening, ..Self::default() };
+        let mut summary =
+            Self { named, changed, gone, come, marks, cost, opening, ..Self::default() };
         routes.iter().for_each(|route| summary.follow(route));
         summary.forget_the_unmoved();
         if !recolours(action) {
@@ -164,8 +173,30 @@ fn outcome(game: &Game, summary: &MoveSummary, vars_before: &[i64]) -> String {
     let vars = words::vars(game).zip(&game.position.vars).zip(vars_before);
     let changed_vars = vars.filter(|((_, now), before)| now != before).map(|((text, _), _)| text);
     let cost = (summary.cost != 1).then(|| format!("costs {}", summary.cost));
-    let clauses = figures.into_iter().flatten().chain(changed_vars).chain(cost);
+    let clauses = figures
+        .into_iter()
+        .flatten()
+        .chain(marks_told(model, &summary.marks))
+        .chain(changed_vars)
+        .chain(cost);
     clauses.map(|clause| format!(", {clause}")).join("")
+}
+
+/// "lays Toll 0", "clears 2 Door".
+fn marks_told(model: &Model, changes: &[(Cell, Marking, bool)]) -> Vec<String> {
+    // A value that replaces another is told once.
+    let laid: FxHashSet<_> = changes.iter().filter(|it| it.2).map(|it| (it.0, it.1.mark)).collect();
+    let told = changes.iter().filter(|it| it.2 || !laid.contains(&(it.0, it.1.mark)));
+    let told = told.map(|&(_, marking, is_gained)| (is_gained, marking)).sorted().collect_vec();
+    let groups = told.chunk_by(|a, b| (a.0, a.1.mark) == (b.0, b.1.mark)).map(|group| {
+        let (verb, mark) =
+            (if group[0].0 { "lays" } else { "clears" }, &model.marks[group[0].1.mark]);
+        match group {
+            [(_, only)] => format!("{verb} {}", mark.member_name(only.value)),
+            _ => format!("{verb} {} {}", group.len(), mark.name.text()),
+        }
+    });
+    groups.collect()
 }
 
 /// "makes 2 Slime and Rook".
@@ -194,7 +225,8 @@ fn routes(game: &mut Game, chosen: &Move) -> Result<Vec<Route>> {
     let action = game.puzzle.model.action(chosen.action);
     let route = |from, to, captures| Route { from, to, captures };
     if action.form == Form::Rewrite {
-        let ends = named_cells(chosen).collect_tuple();
+        let is_fixed = action.pattern.as_ref().is_some_and(|it| !it.has_runs);
+        let ends = named_cells(chosen).collect_tuple().filter(|_| is_fixed);
         return Ok(Vec::from_iter(ends.map(|(from, to)| route(from, to, false))));
     }
     let mut scope = game.scope_of(chosen);
@@ -205,6 +237,22 @@ fn routes(game: &mut Game, chosen: &Move) -> Result<Vec<Route>> {
         Some(Effect::Swap(a, b)) => {
             let (a, b) = (scope.cell(a)?, scope.cell(b)?);
             vec![route(a, b, false), route(b, a, false)]
+        }
+        Some(Effect::Shift(Shift { cells, dir, .. })) => {
+            let (geometry, dir) = (scope.geometry(), scope.dir(dir)?);
+            let cells = scope.cells(cells)?;
+            let cells = cells.iter().map(|index| geometry.cell(index)).take(MAX_PAIRED);
+            cells.map(|cell| route(cell, geometry.shift(cell, dir), false)).collect()
+        }
+        Some(Effect::Rotate { cells, dir }) => {
+            let (geometry, dir, cells) = (scope.geometry(), scope.dir(dir)?, scope.cells(cells)?);
+            let next =
+                |index| geometry.cell(geometry.next_member(index, dir, |it| cells.contains(it)));
+            cells
+                .iter()
+                .take(MAX_PAIRED)
+                .map(|index| route(geometry.cell(index), next(index), false))
+                .collect()
         }
         _ => Vec::new(),
     })
@@ -221,6 +269,24 @@ fn changed_cells(game: &Game) -> Vec<Cell> {
     let board = game.board();
     before.retain(|&index, old| board.content(index) != *old);
     before.into_keys().map(|index| board.geometry().cell(index)).collect()
+}
+
+fn changed_marks(game: &Game) -> Vec<(Cell, Marking, bool)> {
+    let mut before = BTreeMap::new();
+    for change in game.last_changes() {
+        if let Change::Mark { mark, index, old, .. } = *change {
+            before.entry((index as usize, mark as usize)).or_insert(old);
+        }
+    }
+    let changes = before.into_iter().flat_map(|((index, mark), old)| {
+        let (cell, new) =
+            (game.puzzle.geometry().cell(index), game.position.marks[mark].get(index));
+        let ends = [(old, false), (new, true)].into_iter().filter(move |_| old != new);
+        ends.filter_map(move |(value, is_gained)| {
+            Some((cell, Marking { mark, value: value? }, is_gained))
+        })
+    });
+    changes.collect()
 }
 
 /// Whether tiles change in place, so that one going here and coming there is mere chance.

@@ -60,7 +60,7 @@ fn board(game: &Game, diagram: &mut Diagram, summary: &MoveSummary) -> Vec<Line>
     // A move that changes nothing, such as a swap of like pieces, still has a place.
     let marked = if summary.changed.is_empty() { &summary.named } else { &summary.changed };
     let emphases: Emphases = marked.iter().map(|&cell| (cell, Emphasis::Changed)).collect();
-    let mut lines = diagram.board(game.board().tiles(), &emphases);
+    let mut lines = diagram.board(&game.position, &emphases);
     lines.extend(diagram.window.caption(geometry).map(|part| Line::new(part, Style::FAINT)));
     lines
 }

@@ -59,7 +59,8 @@ pub fn vars<'g>(game: &'g Game) -> impl Iterator<Item = String> + 'g {
 pub fn contents(game: &Game, cell: Cell) -> String {
     let Puzzle { model, .. } = game.puzzle;
     let Some(index) = game.board().geometry().index(cell) else { return cell.to_string() };
-    let marks = game.puzzle.marks_at(index).into_iter();
-    let marks = marks.map(|mark| format!(" on {}", model.marks[mark].name.text())).join("");
+    let marks = game.position.marks_at(index).into_iter();
+    let marks =
+        marks.map(|it| format!(" on {}", model.marks[it.mark].member_name(it.value))).join("");
     format!("{}{marks} {cell}", model.tile_name(game.board().tiles()[index]))
 }

@@ -294,6 +294,7 @@ impl Builder<'_> {
             Cells::Local(_)
             | Cells::Single { .. }
             | Cells::Mark(_)
+            | Cells::Marked { .. }
             | Cells::Spread { .. }
             | Cells::Line { .. }
             | Cells::Ray { .. }

@@ -8,13 +8,13 @@ use crate::analysis::{Footprint, Inference, Stencil, SymbolSet};
 use crate::engine::{Evaluator, MAX_MOVES};
 use crate::grid::{Cell, CellSet, Dir};
 use crate::meter::Held;
-use crate::model::{Action, ActionId, Read, Type};
+use crate::model::{Action, ActionId, Effect, Read, Type};
 
 use super::term::Term;
 use super::world::World;
 use super::{
-    Binding, Gap, Halt, MAY_FAIL, Relaxation, Stage, TOO_LARGE, TOO_LONG, TOO_MANY_CASES, Traced,
-    Tracer,
+    Binding, CHANGES_MARKS, Gap, Halt, MAY_FAIL, Relaxation, Stage, TOO_LARGE, TOO_LONG,
+    TOO_MANY_CASES, Traced, Tracer,
 };
 
 const MAX_STENCILS: usize = 200_000;
@@ -51,7 +51,13 @@ impl<'a> Tracer<'a> {
         }
         // Tracing takes bodies to be whole.
         let breaks_bodies = footprint.breaks_bodies && !self.puzzle.shapes.is_empty();
-        traced.and_then(|it| it.gaps.first().filter(|_| breaks_bodies).cloned().map_or(Ok(it), Err))
+        let mut traced = traced?;
+        if let Some(gap) = traced.gaps.first().filter(|_| breaks_bodies) {
+            return Err(gap.clone());
+        }
+        let model = &self.puzzle.model;
+        traced.gaps.splice(..0, model.action_ids().filter_map(|id| mark_gap(id, model.action(id))));
+        Ok(traced)
     }
 
     /// The first tile that an action with no cell names, and of which the board has just one.
@@ -286,6 +292,20 @@ impl<'a> Tracer<'a> {
         }
         Ok(true)
     }
+}
+
+/// The gap of an action that reads or changes a changing mark, which the tracer passes over.
+fn mark_gap(id: ActionId, action: &Action) -> Option<Gap> {
+    let mut span = None;
+    Effect::walk(&action.effects, &mut |it| {
+        span = span.or(it.span().filter(|_| matches!(it, Effect::Mark { .. })))
+    });
+    action.visit(&mut |part| {
+        if let (Some(Read::ChangingMark(_)), _) = part.anatomy() {
+            span.get_or_insert(part.span());
+        }
+    });
+    Some(Gap { action: id, span: span?.clone(), why: CHANGES_MARKS, stage: Stage::Marks })
 }
 
 fn has_cell(action: &Action) -> bool {

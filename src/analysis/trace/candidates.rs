@@ -65,14 +65,18 @@ impl Tracer<'_> {
             }
             Cells::If(choice) => return self.branch(choice).and_then(|it| self.offsets(it)),
             Cells::Local(slot) => return self.in_snapshot(*slot, Self::offsets),
-            Cells::Mark(mark) if self.puzzle.marks[*mark].len() <= FEW_MARKS => {
-                let cells = self.puzzle.marks[*mark]
-                    .iter()
-                    .map(|index| Term::Known(Value::Cell(geometry.cell(index))));
+            Cells::Mark(mark) | Cells::Marked { mark, .. }
+                if let marked = self.puzzle.start.marks[mark.index].cells()
+                    && !mark.changes
+                    && marked.len() <= FEW_MARKS =>
+            {
+                let cells =
+                    marked.iter().map(|index| Term::Known(Value::Cell(geometry.cell(index))));
                 return Ok(cells.map(|cell| self.offset_of(cell)).try_collect().ok());
             }
             Cells::Kinds(_)
             | Cells::Mark(_)
+            | Cells::Marked { .. }
             | Cells::Complement { .. }
             | Cells::Holding { .. }
             | Cells::Region { .. }

@@ -43,6 +43,9 @@ impl Tracer<'_> {
             Effect::Cycles { cells, tiles } => self.cycles(cells, tiles, world),
             Effect::Swap(a, b) => self.worlds_where(world, |tracer| tracer.swap(a, b)),
             Effect::Move(carry) => self.worlds_where(world, |tracer| tracer.carry(carry)),
+            Effect::Shift(shift) => self.worlds_where(world, |tracer| tracer.shift(shift)),
+            Effect::Rotate { .. } => Err(Halt::Unsupported("uses `rotate`")),
+            Effect::Mark { .. } => Ok(vec![world]),
             Effect::Require(condition) => {
                 self.worlds_where(world, |tracer| tracer.truth(condition))
             }

@@ -59,6 +59,8 @@ const TOO_MANY_CASES: Halt = Halt::Unsupported("can turn out in too many ways");
 const WHOLE_BOARD: Halt = Halt::Unsupported("looks at the whole board");
 const TOO_LARGE: Halt = Halt::Unsupported("takes too much memory to compile");
 const TOO_LONG: Halt = Halt::Unsupported("takes too long to compile");
+const CHANGING_MARK: Halt = Halt::Unsupported(CHANGES_MARKS);
+const CHANGES_MARKS: &str = "uses a mark that changes";
 const MAY_FAIL: Halt = Halt::Unsupported("may fail to evaluate");
 
 pub struct Tracer<'a> {
@@ -75,6 +77,8 @@ pub struct Tracer<'a> {
     view: Option<Rc<World>>,
     /// The cells of a moving body, which count as blank to it.
     lifted: Vec<Dir>,
+    /// How many of the world's `guesses` the test at hand has used.
+    guessed: usize,
     /// By slot.
     locals: Vec<Option<Binding>>,
     /// The action at hand: what is left out of it, its own effects, and the part being traced.
@@ -112,6 +116,7 @@ impl<'a> Tracer<'a> {
             forks: Vec::new(),
             view: None,
             lifted: Vec::new(),
+            guessed: 0,
             locals: Vec::new(),
             relaxation: Relaxation::default(),
             effects: &[],
@@ -174,9 +179,10 @@ impl<'a> Tracer<'a> {
         let mut outcomes = Vec::new();
         self.forks.push(world);
         while let Some(world) = self.forks.pop() {
-            self.world = world;
+            (self.world, self.guessed) = (world, 0);
             self.spend(1 + self.world.touches.len())?;
             let outcome = run(self)?;
+            self.world.guesses.clear();
             outcomes.push((std::mem::take(&mut self.world), outcome));
             if outcomes.len() > MAX_WORLDS {
                 return Err(TOO_MANY_CASES);
@@ -262,6 +268,22 @@ impl<'a> Tracer<'a> {
         }
         self.steps += 1 + self.world.touches.len() / 16;
         !passing.is_empty()
+    }
+
+    /// Answers a question about a changing mark both ways, since symbols do not hold marks. That
+    /// only relaxes a move, and would misstate a goal.
+    fn guess(&mut self) -> Traced<bool> {
+        if self.effects.is_empty() {
+            return Err(CHANGING_MARK);
+        }
+        if self.guessed == self.world.guesses.len() {
+            let mut other = self.world.clone();
+            other.guesses.push(false);
+            self.forks.push(other);
+            self.world.guesses.push(true);
+        }
+        self.guessed += 1;
+        Ok(self.world.guesses[self.guessed - 1])
     }
 
     /// Rules out every world in which the cell holds none of `symbols`.

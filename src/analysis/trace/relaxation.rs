@@ -16,6 +16,8 @@ pub enum Stage {
     Guard(usize),
     Cost,
     Effect(usize),
+    /// All that it does with changing marks.
+    Marks,
 }
 
 /// A part that stencils leave out.
@@ -45,6 +47,7 @@ impl Stage {
             Self::Parameter(place) => action.parameters[place].domain.span(),
             Self::Guard(place) => &action.guard.conjuncts()[place].span,
             Self::Cost => &action.cost.span,
+            Self::Marks => &action.span,
             Self::Effect(place) => action.effects[place].span().unwrap_or(&action.span),
         }
     }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::analysis::{Symbol, SymbolSet};
 use crate::engine::{Collection, Evaluator, checked};
 use crate::grid::{Axis, Content, Dir, Part};
-use crate::model::{Cells, Domain, Expr, Slot};
+use crate::model::{Cells, Domain, Expr, MarkId, Slot};
 
 use super::term::{Relation, Term};
 use super::{Binding, MAY_FAIL, Traced, Tracer, WHOLE_BOARD};
@@ -52,9 +52,12 @@ impl Tracer<'_> {
                 return Ok(self.holds(offset, leaders));
             }
             Cells::Landings(piece) => return self.lands(piece, offset),
-            Cells::Mark(mark) => {
-                let index = self.geometry.index(self.cell_at(offset)?);
-                index.is_some_and(|index| self.puzzle.marks[*mark].contains(index))
+            Cells::Mark(mark) | Cells::Marked { mark, .. } if mark.changes => {
+                return Ok(self.holds(offset, all) && self.guess()?);
+            }
+            Cells::Mark(mark) => self.marking(*mark, offset)?.is_some(),
+            Cells::Marked { mark, value } => {
+                Some(self.number(value)?) == self.marking(*mark, offset)?
             }
             Cells::Line { axis, number } => {
                 let (own, wanted) =
@@ -76,6 +79,11 @@ impl Tracer<'_> {
             Cells::Region { .. } | Cells::Reach { .. } => return Err(WHOLE_BOARD),
         };
         Ok(is_in_place && self.holds(offset, all))
+    }
+
+    fn marking(&self, mark: MarkId, offset: Dir) -> Traced<Option<i64>> {
+        let index = self.geometry.index(self.cell_at(offset)?);
+        Ok(index.and_then(|index| self.puzzle.start.marks[mark.index].get(index)))
     }
 
     pub(super) fn any(

@@ -4,7 +4,9 @@ use crate::analysis::OFF;
 use crate::diagnostic::Span;
 use crate::engine::{Collection, Evaluator, Puzzle, checked};
 use crate::grid::{Axis, Cell, Dir, Tile};
-use crate::model::{Arithmetic, Condition, Expr, Number, OneCell, Scalar, Slot, Value, arithmetic};
+use crate::model::{
+    Arithmetic, Condition, Domain, Expr, MarkId, Number, OneCell, Scalar, Slot, Value, arithmetic,
+};
 
 use super::term::{Relation, Term};
 use super::{Binding, Halt, MAY_FAIL, Traced, Tracer, WHOLE_BOARD};
@@ -13,6 +15,11 @@ use super::{Binding, Halt, MAY_FAIL, Traced, Tracer, WHOLE_BOARD};
 const FARTHEST: u32 = 1 << 24;
 /// A count that is compared with a constant below this is followed only until it passes it.
 const SMALL_COUNT: i64 = 1000;
+/// Each value of a mark makes stencils of its own, as does each length of a run.
+const MAX_VALUED_CELLS: usize = 256;
+const LONGEST_RUN: usize = 40;
+const MARK_VALUE: Halt = Halt::Unsupported("reads the value of a mark");
+const LONG_RUN: Halt = Halt::Unsupported("has a run that may be very long");
 
 impl<'a> Evaluator<'a> for Tracer<'a> {
     type Error = Halt;
@@ -160,7 +167,48 @@ impl Tracer<'_> {
             Number::ValueOf { tile } => Term::number(self.tile(tile)?.value()),
             Number::Count { set } => Term::number(self.count(set, usize::MAX)? as i64),
             Number::Extent { axis, set } => Term::number(self.extent(set, *axis)?),
+            Number::Marked { mark, cell } => Term::number(self.mark_value(*mark, cell)?),
+            Number::Run { origin, dir, set } => {
+                let (origin, dir) = (self.offset(origin)?, self.dir(dir)?);
+                let (line, mut length) = ([vec![origin], self.ray(origin, dir)?].concat(), 0);
+                while length < line.len() && self.contains(set, line[length])? {
+                    length += 1;
+                }
+                if length > LONGEST_RUN {
+                    return Err(LONG_RUN);
+                }
+                Term::number(length as i64)
+            }
+            Number::Fold { operator, slot, domain, body } => {
+                Term::number(self.fold(*operator, *slot, domain, body)?)
+            }
         })
+    }
+
+    fn mark_value(&mut self, mark: MarkId, cell: &Expr<OneCell>) -> Traced<i64> {
+        if mark.changes || self.geometry.area() > MAX_VALUED_CELLS {
+            return Err(MARK_VALUE);
+        }
+        let cell = self.place(cell).and_then(|it| self.known_cell(it))?;
+        let marks = &self.puzzle.start.marks[mark.index];
+        self.geometry.index(cell).and_then(|index| marks.get(index)).ok_or(MARK_VALUE)
+    }
+
+    fn fold(
+        &mut self,
+        operator: Arithmetic,
+        slot: Slot,
+        domain: &Domain,
+        body: &Expr<Number>,
+    ) -> Traced<i64> {
+        let mut result = operator.identity();
+        for member in self.candidates(domain)?.ok_or(WHOLE_BOARD)? {
+            self.bind(slot, Binding::Term(member));
+            if self.is(member, domain)? {
+                result = Some(operator.fold(result, self.number(body)?).map_err(|_| MAY_FAIL)?);
+            }
+        }
+        result.ok_or(Halt::Unsupported("may take the `min` or `max` of nothing"))
     }
 
     fn apply(&mut self, operator: Arithmetic, a: Term, b: Term) -> Traced<Term> {

@@ -12,6 +12,8 @@ pub struct World {
     pub counters: Vec<Counter>,
     /// For each capture: the reaction that it triggers, the cell, and what was there.
     pub captures: Vec<(usize, Dir, Symbol)>,
+    /// The answers that the test at hand has had about changing marks, in the order asked.
+    pub guesses: Vec<bool>,
 }
 
 impl World {
@@ -74,9 +76,13 @@ impl World {
             return worlds;
         }
         let mut merged: Vec<Self> = Vec::with_capacity(worlds.len());
-        for mut world in worlds {
+        'worlds: for mut world in worlds {
             loop {
                 simplify(&mut world);
+                if merged.iter().any(|other| world.is_like(other) && world.touches == other.touches)
+                {
+                    continue 'worlds;
+                }
                 let twin = merged
                     .iter()
                     .enumerate()
@@ -96,13 +102,14 @@ impl World {
         merged
     }
 
+    fn is_like(&self, other: &Self) -> bool {
+        self.touches.len() == other.touches.len()
+            && self.captures == other.captures
+            && self.counters == other.counters
+    }
+
     fn sole_difference(&self, other: &Self) -> Option<usize> {
-        if self.touches.len() != other.touches.len()
-            || self.captures != other.captures
-            || self.counters != other.counters
-        {
-            return None;
-        }
+        self.is_like(other).then_some(())?;
         let pairs = self.touches.iter().zip(&other.touches).enumerate();
         let (place, (a, b)) = pairs.filter(|(_, (a, b))| a != b).exactly_one().ok()?;
         (a.offset == b.offset && (a.allowed & b.allowed).is_empty()).then_some(place)

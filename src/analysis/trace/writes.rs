@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::analysis::{Map, Symbol, SymbolSet};
 use crate::engine::Evaluator;
 use crate::grid::Dir;
-use crate::model::{Carry, Cells, Domain, Expr, OneCell, OneTile};
+use crate::model::{Carry, Cells, Domain, Expr, OneCell, OneTile, Shift};
 
 use super::world::World;
 use super::{Halt, MAY_FAIL, Traced, Tracer};
@@ -97,10 +97,37 @@ impl Tracer<'_> {
     pub(super) fn carry(&mut self, Carry { from, to, leaving, triggers }: &Carry) -> Traced<bool> {
         let Some((from, to)) = self.ends(from, to)? else { return Ok(false) };
         let (leaving, body) = (self.written(leaving)?, self.body(from)?);
+        self.transfer(body, to - from, leaving, triggers)
+    }
+
+    pub(super) fn shift(
+        &mut self,
+        Shift { cells, dir, leaving, triggers }: &Shift,
+    ) -> Traced<bool> {
+        let (step, leaving, mut group) = (self.dir(dir)?, self.written(leaving)?, Vec::new());
+        for offset in self.bounded_offsets(cells)? {
+            group.extend(self.contains(cells, offset)?.then_some(offset));
+        }
+        for &offset in &group {
+            if !self.body(offset)?.iter().all(|fellow| group.contains(fellow)) {
+                return Err(BREAKS_BODY);
+            }
+        }
+        self.transfer(group, step, leaving, triggers)
+    }
+
+    /// Moves the tiles of some cells all at once.
+    fn transfer(
+        &mut self,
+        body: Vec<Dir>,
+        step: Dir,
+        leaving: Symbol,
+        triggers: &[(usize, Expr<Cells>)],
+    ) -> Traced<bool> {
         let occupied = self.alphabet.all - SymbolSet::from_iter(self.blank());
         let (mut parts, mut captures) = (Vec::new(), Vec::new());
         for &cell in &body {
-            let landing = self.step(cell, to - from)?;
+            let landing = self.step(cell, step)?;
             if self.world.is_impossible() || !self.holds(landing, self.alphabet.all) {
                 return Ok(false);
             }

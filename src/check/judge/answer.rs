@@ -40,7 +40,11 @@ impl<'a> Answer<'a> {
         if puzzles.iter().any(|puzzle| !Arc::ptr_eq(&puzzle.model, model)) {
             return Err(Diagnostic::error(Code::CannotJudge, "the puzzles are of different specs"));
         }
-        let format = AnswerFormat::new(model);
+        let format = if purpose == Purpose::ListBare {
+            AnswerFormat::bare_moves()
+        } else {
+            AnswerFormat::new(model)
+        };
         let moves = MoveReader::new(model, &format);
         let mut rejections = Rejections::default();
         let mut starts = vec![0];

@@ -29,7 +29,9 @@ impl Rejections {
             Fault::MissingMoves(_) | Fault::ExtraMoves(_) => (place.at, false),
             Fault::LeftOver(at) => (*at, false),
             Fault::OverLimit(_, range) | Fault::Illegal(range) => (range.end, true),
-            Fault::GoalUnmet(_, at) | Fault::Mismatch(_, at) => (*at, true),
+            Fault::GoalUnmet(_, at) | Fault::Mismatch(_, at) | Fault::OtherForm(_, at) => {
+                (*at, true)
+            }
         };
         let rank = (place.scanner.text.skip_space(at), is_wrong, place.game.puzzle.case);
         if self.farthest.as_ref().is_none_or(|(farthest, _)| rank > *farthest) {

@@ -17,4 +17,6 @@ pub enum Fault<'a> {
     Illegal(Range<usize>),
     GoalUnmet(&'a Expr<Condition>, usize),
     Mismatch(Mismatch<'a>, usize),
+    /// The plan calls for the `solved` line in the first place, and the answer ends at the second.
+    OtherForm(usize, usize),
 }

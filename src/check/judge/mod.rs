@@ -1,10 +1,11 @@
 //! Judges an answer by the rules.
 //!
 //! The whole answer is read and its moves are replayed first, so that a bad one is turned away
-//! without solving anything. Only then are its claims settled: *impossible*, *cheapest*, or a
+//! without solving anything. Only then are its claims settled: *impossible*, *best*, or a
 //! length with no moves to show for it.
 
 mod answer;
+mod comparison;
 mod farthest;
 mod fault;
 mod picture;
@@ -20,6 +21,7 @@ use crate::engine::{Move, Puzzle};
 use crate::solve::{Options, Portfolio};
 
 use answer::Answer;
+pub use picture::picture;
 use reading::Purpose;
 use ruling::Ruling;
 use statement::Claim;
@@ -53,7 +55,7 @@ impl Judge {
         Self { portfolio, options, jury: None }
     }
 
-    /// Takes the word of a reference answer on what is impossible and what is cheapest, in place
+    /// Takes the word of a reference answer on what is impossible and what is best, in place
     /// of solving. An empty one is ignored.
     pub fn with_jury(self, answer: Source) -> Self {
         Self { jury: Some(answer).filter(|answer| !answer.text().trim().is_empty()), ..self }
@@ -96,10 +98,19 @@ pub fn moves(puzzles: &[Puzzle], answer: &Source) -> Result<Vec<Option<Vec<Move>
     Ok(cases
         .map(|statements| {
             let here = statements.into_iter().filter(|statement| statement.start == start);
-            let statement =
-                here.min_by_key(|statement| statement.claim.cost().unwrap_or(u64::MAX))?;
+            let statement = here.min_by(|a, b| a.claim.rank().cmp(&b.claim.rank()))?;
             start = statement.end;
             if let Claim::Plan { moves, .. } = statement.claim { Some(moves) } else { None }
         })
         .collect())
+}
+
+/// The moves in a text that holds nothing else, which are legal but need not win.
+pub fn bare_moves(puzzle: &Puzzle, text: &Source) -> Result<Vec<Move>> {
+    let answer =
+        Answer::read(std::slice::from_ref(puzzle), text, &Options::default(), Purpose::ListBare)?;
+    let plans = answer.cases.into_iter().flatten().map(|statement| statement.claim);
+    let moves = plans
+        .filter_map(|claim| if let Claim::Plan { moves, .. } = claim { Some(moves) } else { None });
+    Ok(moves.min_by_key(Vec::len).unwrap_or_default())
 }

@@ -20,7 +20,7 @@ pub fn picture(title: &str, game: &Game, marked: &[Cell]) -> String {
     let cols = window(centre.col, MAX_COLS, puzzle.cols());
     let glyph = |cell| {
         let index = puzzle.geometry().index(cell).unwrap_or_default();
-        puzzle.model.glyph(game.board().tiles()[index], &puzzle.marks_at(index))
+        game.position.glyph(&puzzle.model, index)
     };
     let cells = rows.clone().cartesian_product(cols.clone()).map(|(row, col)| Cell::new(row, col));
     let width =

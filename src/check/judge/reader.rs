@@ -7,8 +7,10 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Result, Source};
-use crate::engine::{Puzzle, State};
-use crate::format::answer::{AnswerFormat, Matches, MoveReader, Pattern, Scanner, Shape, Text};
+use crate::engine::{Puzzle, Record, State};
+use crate::format::answer::{
+    AnswerFormat, Form, Matches, MoveReader, Pattern, Scanner, Shape, Text,
+};
 use crate::meter::Meter;
 use crate::solve::Options;
 
@@ -42,12 +44,13 @@ pub struct CaseReader<'r, 'a> {
     matches: Matches,
     /// The readings one move on, where there is more than one, and what tells them apart.
     forks: Vec<Reading<'a>>,
-    seen: FxHashSet<(usize, u64, State)>,
+    seen: FxHashSet<(usize, Record, State)>,
     statements: Vec<Statement>,
 }
 
 /// The text before a case's moves.
-struct Opening {
+struct Opening<'a> {
+    form: Form<'a>,
     start: usize,
     shape: Shape,
     count: Option<u64>,
@@ -60,7 +63,7 @@ impl<'r, 'a> CaseReader<'r, 'a> {
         moves: &'r MoveReader<'a>,
         rejections: &'r mut Rejections,
     ) -> Self {
-        let text = Text(setting.source.text().trim_end());
+        let text = Text::of(setting.source.text().trim_end(), &puzzle.model);
         Self {
             setting,
             puzzle,
@@ -92,40 +95,50 @@ impl<'r, 'a> CaseReader<'r, 'a> {
         let format = self.setting.format;
         let mut reading = Reading::new(self.puzzle, start);
         let mut faults = Vec::new();
-        for shape in self.last_shapes(format.impossible, start, &mut faults) {
-            match format.impossible.mismatch(
-                &shape.fields,
-                self.text,
-                &mut reading.game.answer_scope(0, 0),
-            )? {
-                Some(mismatch) => faults.push(Fault::Mismatch(mismatch, shape.end)),
-                None => self.state(start, shape.end, Claim::Impossible),
+        if let Some(impossible) = format.impossible {
+            for shape in self.last_shapes(impossible, start, &mut faults) {
+                let mut scope = reading.game.answer_scope(&reading.record);
+                match impossible.mismatch(&shape.fields, self.text, &mut scope)? {
+                    Some(mismatch) => faults.push(Fault::Mismatch(mismatch, shape.end)),
+                    None => self.state(start, shape.end, None, Claim::Impossible),
+                }
             }
         }
-        let shapes = match format.closing {
-            Some(_) => self.scanner.shapes(format.opening, start),
-            None => self.last_shapes(format.opening, start, &mut faults),
+        for &form in &format.solved {
+            self.read_solved(form, &reading, &mut faults)?;
+        }
+        self.reject(&mut reading, faults)
+    }
+
+    fn read_solved(
+        &mut self,
+        form: Form<'a>,
+        reading: &Reading<'a>,
+        faults: &mut Vec<Fault<'a>>,
+    ) -> Result<()> {
+        let start = reading.at;
+        let shapes = match form.closing {
+            Some(_) => self.scanner.shapes(form.opening, start),
+            None => self.last_shapes(form.opening, start, faults),
         };
         faults.extend(shapes.is_empty().then_some(Fault::Unfit(None)));
         for shape in shapes {
-            match format.opening.count(&shape.fields) {
+            match form.opening.count(&shape.fields) {
                 Some((..0, range)) => faults.push(Fault::NegativeCount(range)),
                 Some((count, range)) if !self.puzzle.allows(count as u64) => {
                     faults.push(Fault::OverLimit(count as u64, range))
                 }
-                _ if format.closing.is_none() => {
-                    self.state(start, shape.end, Claim::Summary(shape.fields))
+                _ if let (Some(line), None) = (form.line, form.closing) => {
+                    self.state(start, shape.end, None, Claim::Summary(line, shape.fields))
                 }
                 count => {
-                    let first = Reading { at: shape.end, ..reading.clone() };
-                    self.follow(
-                        &Opening { start, shape, count: count.map(|count| count.0 as u64) },
-                        first,
-                    )?;
+                    let (first, count) =
+                        (Reading { at: shape.end, ..reading.clone() }, count.map(|it| it.0 as u64));
+                    self.follow(&Opening { form, start, shape, count }, first)?;
                 }
             }
         }
-        self.reject(&mut reading, faults)
+        Ok(())
     }
 
     /// The fits of a pattern after which the case may end.
@@ -139,12 +152,13 @@ impl<'r, 'a> CaseReader<'r, 'a> {
         shapes.retain(|shape| {
             let has_left_over = self.setting.is_last && !self.text.is_done(shape.end);
             faults.extend(has_left_over.then_some(Fault::LeftOver(shape.end)));
-            self.scanner.literal(shape.end, "\n").is_some() && !has_left_over
+            self.scanner.literal(shape.end, &self.puzzle.model.output.ended).is_some()
+                && !has_left_over
         });
         shapes
     }
 
-    fn follow(&mut self, opening: &Opening, first: Reading<'a>) -> Result<()> {
+    fn follow(&mut self, opening: &Opening<'a>, first: Reading<'a>) -> Result<()> {
         let (mut readings, mut faults) = (vec![first], Vec::new());
         while !readings.is_empty() {
             if let [only] = &mut readings[..] {
@@ -165,16 +179,16 @@ impl<'r, 'a> CaseReader<'r, 'a> {
     #[inline]
     fn step(
         &mut self,
-        opening: &Opening,
+        opening: &Opening<'a>,
         reading: &mut Reading<'a>,
         is_alone: bool,
         faults: &mut Vec<Fault<'a>>,
     ) -> Result<bool> {
         let (may_end, may_go_on) = match opening.count {
-            Some(count) => (reading.length == count, reading.length < count),
-            None if self.setting.format.ends_at_newline => {
+            Some(count) => (reading.record.length == count, reading.record.length < count),
+            None if opening.form.ends_at_newline => {
                 let is_line_end = self.text.next_line(reading.at).is_some();
-                (is_line_end, !is_line_end || reading.length == 0)
+                (is_line_end, !is_line_end || reading.record.length == 0)
             }
             None => (true, true),
         };
@@ -204,23 +218,25 @@ impl<'r, 'a> CaseReader<'r, 'a> {
     #[inline]
     fn read_move(
         &mut self,
-        opening: &Opening,
+        opening: &Opening<'a>,
         reading: &mut Reading,
         faults: &mut Vec<Fault>,
     ) -> Result<Option<Range<usize>>> {
-        let joined = if reading.length > 0 { &self.puzzle.model.output.joined[..] } else { "" };
-        if let Some(start) = self.scanner.literal(reading.at, joined)
+        let joined =
+            if reading.record.length > 0 { &self.puzzle.model.output.joined[..] } else { "" };
+        let bare = opening.form.line.is_none().then_some(reading.at);
+        if let Some(start) = self.scanner.literal(reading.at, joined).or(bare)
             && let Some(end) =
                 self.moves.read(&mut self.scanner, start, &mut reading.game, &mut self.matches)?
         {
-            if self.puzzle.allows(reading.length + 1) {
+            if self.puzzle.allows(reading.record.length + 1) {
                 return Ok(Some(start..end));
             }
-            faults.push(Fault::OverLimit(reading.length + 1, start..end));
+            faults.push(Fault::OverLimit(reading.record.length + 1, start..end));
         } else {
             faults.push(match opening.count {
                 Some(count) if self.text.is_done(reading.at) => Fault::MissingMoves(count),
-                _ => Fault::Unfit(Some(reading.length + 1)),
+                _ => Fault::Unfit(Some(reading.record.length + 1)),
             });
         }
         Ok(None)
@@ -243,7 +259,7 @@ impl<'r, 'a> CaseReader<'r, 'a> {
                 continue;
             }
             is_legal = true;
-            let key = (next.at, next.cost, next.game.state());
+            let key = (next.at, next.record.clone(), next.game.state());
             if self.forks.len() < room {
                 self.forks.extend(self.seen.insert(key).then_some(next));
             } else if !self.seen.contains(&key) {
@@ -257,12 +273,12 @@ impl<'r, 'a> CaseReader<'r, 'a> {
     /// States the plan so far, if the case's closing text comes next and the plan wins.
     fn end(
         &mut self,
-        opening: &Opening,
+        opening: &Opening<'a>,
         reading: &mut Reading<'a>,
         faults: &mut Vec<Fault<'a>>,
     ) -> Result<()> {
-        let format = self.setting.format;
-        let Some(closing) = format.closing else { return Ok(()) };
+        let form = opening.form;
+        let Some(closing) = form.closing else { return Ok(()) };
         self.scanner.moves = &self.text.0[opening.shape.end..reading.at];
         let shapes = self.last_shapes(closing, reading.at, faults);
         match (opening.count, faults.last_mut()) {
@@ -271,32 +287,62 @@ impl<'r, 'a> CaseReader<'r, 'a> {
             }
             (_, None) if shapes.is_empty() => faults.push(Fault::Unfit(None)),
             // A move, not the end, is what failed to come next.
-            (None, _) if closing.is_blank() && !format.ends_at_newline => faults.clear(),
+            (None, _) if closing.is_blank() && !form.ends_at_newline => faults.clear(),
             _ => {}
         }
         for shape in shapes {
-            if self.setting.purpose != Purpose::ListUnfinished
+            if matches!(self.setting.purpose, Purpose::Judge | Purpose::List)
                 && let Some(goal) = reading.game.unmet_goal()?
             {
                 faults.push(Fault::GoalUnmet(goal, shape.end));
                 continue;
             }
-            let mut scope = reading.game.answer_scope(reading.length, reading.cost);
-            let mismatch = format.opening.mismatch(&opening.shape.fields, self.text, &mut scope)?;
-            match mismatch.or(closing.mismatch(&shape.fields, self.text, &mut scope)?) {
-                Some(mismatch) => faults.push(Fault::Mismatch(mismatch, shape.end)),
-                None => self.state(
-                    opening.start,
-                    shape.end,
-                    Claim::Plan { cost: reading.cost, moves: reading.moves.clone() },
-                ),
-            }
+            self.state_plan(opening, &shape, reading, faults)?;
         }
         Ok(())
     }
 
-    fn state(&mut self, start: usize, end: usize, claim: Claim) {
-        let line = self.text.next_line(end).filter(|_| self.setting.format.ends_at_newline);
+    /// States a plan, if the holes around its moves are as it would fill them.
+    fn state_plan(
+        &mut self,
+        opening: &Opening<'a>,
+        last: &Shape,
+        reading: &mut Reading<'a>,
+        faults: &mut Vec<Fault<'a>>,
+    ) -> Result<()> {
+        let (form, mut scope) = (opening.form, reading.game.answer_scope(&reading.record));
+        if let Some(given) = form.line
+            && let line = scope.solved_form()?
+            && line != given
+        {
+            faults.push(Fault::OtherForm(line, last.end));
+            return Ok(());
+        }
+        for (pattern, shape) in
+            [(form.opening, &opening.shape)].into_iter().chain(form.closing.zip(Some(last)))
+        {
+            if let Some(mismatch) = pattern.mismatch(&shape.fields, self.text, &mut scope)? {
+                faults.push(Fault::Mismatch(mismatch, last.end));
+                return Ok(());
+            }
+        }
+        let score = reading.game.score(&reading.record, self.setting.options.optimal);
+        // An objective need not have a value where no plan ends.
+        let score =
+            if self.setting.purpose == Purpose::Judge { score? } else { score.unwrap_or_default() };
+        self.state(
+            opening.start,
+            last.end,
+            Some(form),
+            Claim::Plan { score, moves: reading.moves.clone() },
+        );
+        Ok(())
+    }
+
+    fn state(&mut self, start: usize, end: usize, form: Option<Form>, claim: Claim) {
+        let forms = form.as_ref().map_or(&self.setting.format.solved[..], std::slice::from_ref);
+        let line =
+            self.text.next_line(end).filter(|_| forms.iter().any(|form| form.ends_at_newline));
         if self.statements.len() == 2 * MAX_READINGS {
             self.statements.drain(..MAX_READINGS);
             self.rejections.doubt(self.puzzle, Doubt::TooManyReadings);
@@ -317,14 +363,14 @@ impl<'r, 'a> CaseReader<'r, 'a> {
     }
 
     fn reject(&mut self, reading: &mut Reading<'a>, faults: Vec<Fault<'a>>) -> Result<()> {
-        let Reading { game, at, length, .. } = reading;
+        let Reading { game, at, record, .. } = reading;
         let mut place = Place {
             source: self.setting.source,
             scanner: &mut self.scanner,
             moves: self.moves,
             game,
             at: *at,
-            length: *length,
+            length: record.length,
         };
         faults.into_iter().try_for_each(|fault| self.rejections.add(fault, &mut place))
     }

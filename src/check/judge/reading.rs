@@ -1,5 +1,5 @@
 use crate::diagnostic::Result;
-use crate::engine::{Game, Move, Puzzle, Stop};
+use crate::engine::{Game, Move, Puzzle, Record, Stop};
 
 /// Why an answer is being read.
 #[derive(Clone, Copy, PartialEq)]
@@ -9,6 +9,8 @@ pub enum Purpose {
     List,
     /// Keep them, and take legal moves for a plan even if they do not win.
     ListUnfinished,
+    /// The same, of a text that is nothing but moves.
+    ListBare,
 }
 
 /// One way to take the moves so far.
@@ -16,21 +18,20 @@ pub enum Purpose {
 pub struct Reading<'a> {
     pub game: Game<'a>,
     pub at: usize,
-    pub length: u64,
-    pub cost: u64,
+    pub record: Record,
     pub moves: Vec<Move>,
 }
 
 impl<'a> Reading<'a> {
     pub fn new(puzzle: &'a Puzzle, at: usize) -> Self {
-        Self { game: Game::new(puzzle), at, length: 0, cost: 0, moves: Vec::new() }
+        Self { game: Game::new(puzzle), at, record: Record::default(), moves: Vec::new() }
     }
 
     /// Makes a move, and returns whether it was legal.
     #[inline]
     pub fn make(&mut self, chosen: &Move, end: usize, purpose: Purpose) -> Result<bool> {
-        match self.game.make(chosen) {
-            Ok(cost) => self.cost += cost,
+        match self.game.make_on(chosen, &mut self.record) {
+            Ok(()) => {}
             Err(Stop::Illegal(_)) => return Ok(false),
             Err(Stop::Error(error)) => return Err(error),
         }
@@ -38,7 +39,7 @@ impl<'a> Reading<'a> {
         if purpose != Purpose::Judge {
             self.moves.push(chosen.clone());
         }
-        (self.at, self.length) = (end, self.length + 1);
+        self.at = end;
         Ok(true)
     }
 }

@@ -57,6 +57,11 @@ impl<'a> Place<'_, 'a> {
             }
             Fault::Illegal(range) => self.illegal(range),
             Fault::GoalUnmet(goal, _) => self.goal_unmet(goal)?,
+            Fault::OtherForm(line, end) => other_form(
+                puzzle,
+                line,
+                &trimmed(self.source, self.source.text()[..end].rfind('\n').unwrap_or(0)..end),
+            ),
             Fault::Mismatch(mismatch, _) => {
                 let is_board = matches!(mismatch.hole, Segment::Board);
                 let error = self::mismatch(puzzle, self.source, mismatch);
@@ -86,7 +91,7 @@ impl<'a> Place<'_, 'a> {
         }
         let template = match number {
             Some(_) => puzzle.model.actions.first().map(|action| &action.template),
-            None => Some(&puzzle.model.output.solved),
+            None => puzzle.model.output.solved_templates().last(),
         };
         match template.map(|template| &template.span) {
             Some(Some(span)) => error.label(span, "the format"),
@@ -142,7 +147,7 @@ impl<'a> Place<'_, 'a> {
         let cells = offenders(self.game, goal)?;
         let mut fact = format!(
             "the goal {} does not hold after {}",
-            quoted(goal.span.text()),
+            quoted(puzzle.model.caption(goal)),
             counted(self.length, "move")
         );
         if let Some((cell, tile)) =
@@ -203,6 +208,13 @@ pub fn mismatch(
         .label(expr.span(), "the format")
 }
 
+pub fn other_form(puzzle: &Puzzle, line: usize, place: &Span) -> Diagnostic {
+    let fact = "the plan calls for another of the `solved` lines";
+    let error = about(Code::WrongAnswer, puzzle, None, fact).label(place, "this answer");
+    let rule = &puzzle.model.output.solved[line].template.span;
+    rule.iter().fold(error, |error, rule| error.label(rule, "this is the one"))
+}
+
 pub fn left_over(source: &Source, at: usize) -> Diagnostic {
     Diagnostic::error(Code::MalformedAnswer, "text is left over after the last case")
         .label(&word(source, at), "expected the end of the answer")
@@ -228,12 +240,12 @@ pub fn bad_jury(why: Diagnostic) -> Diagnostic {
 
 /// The next word, or the end of the answer.
 fn word(source: &Source, at: usize) -> Span {
-    let text = Text(source.text());
+    let text = Text::new(source.text());
     let start = text.skip_space(at);
     source.span(start..start + text.word(start).len())
 }
 
 pub fn trimmed(source: &Source, range: Range<usize>) -> Span {
-    let start = Text(source.text()).skip_space(range.start).min(range.end);
+    let start = Text::new(source.text()).skip_space(range.start).min(range.end);
     source.span(start..start + source.text()[start..range.end].trim_end().len())
 }

@@ -1,20 +1,19 @@
 //! Settles what replaying cannot: by the jury's answer if there is one, and otherwise by solving.
 
-use std::cmp::Ordering;
-
 use itertools::Itertools;
 
 use crate::diagnostic::{Code, Diagnostic, Result, Span, counted, quoted};
-use crate::engine::{Game, Plan, Puzzle, Verdict};
-use crate::format::answer::{AnswerFormat, Field, Mismatch, Pattern, Text};
-use crate::model::{Node, Segment, Slot};
+use crate::engine::{Game, Plan, Puzzle, Score, Verdict};
+use crate::format::answer::{Field, Form, Text};
+
 use crate::solve::Options;
 
 use super::Judge;
 use super::answer::Answer;
+use super::comparison::{difference, is_settled};
 use super::rejection::{self, about, trimmed};
 use super::statement::{Claim, Statement};
-use super::witness::Witness;
+use super::witness::{Misfit, Witness};
 
 /// The judging of one case.
 pub struct Ruling<'a> {
@@ -23,7 +22,7 @@ pub struct Ruling<'a> {
     answer: &'a Answer<'a>,
     /// The jury's answer, and this case's place in it.
     jury: Option<(&'a Answer<'a>, usize)>,
-    /// What solving gave, when asked for any plan and when asked for a cheapest one.
+    /// What solving gave, when asked for any plan and when asked for a best one.
     verdicts: [Option<Verdict>; 2],
 }
 
@@ -67,40 +66,53 @@ impl<'a> Ruling<'a> {
     fn check(&mut self, statement: &Statement) -> Result<()> {
         let place = trimmed(self.answer.source, statement.range());
         match &statement.claim {
-            Claim::Plan { cost, .. } => self.check_plan(*cost, &place),
+            Claim::Plan { score, .. } => self.check_plan(score, &place),
             Claim::Impossible => self.check_impossible(&place),
-            Claim::Summary(fields) => self.check_summary(fields, &place),
+            Claim::Summary(line, fields) => self.check_summary(*line, fields, &place),
         }
     }
 
-    fn check_plan(&mut self, cost: u64, place: &Span) -> Result<()> {
-        let (least, whose) = match self.jury_claim() {
+    fn check_plan(&mut self, score: &Score, place: &Span) -> Result<()> {
+        let model = &self.puzzle.model;
+        let is_elaborate = model.ranking.is_elaborate();
+        let (best, whose) = match self.jury_claim() {
             Some(Claim::Impossible) => {
                 return Err(self
                     .failure(place, "this plan wins, but the jury's answer says that none does"));
             }
-            _ if !self.wants_cheapest() => return Ok(()),
-            Some(&Claim::Plan { cost, .. }) => (cost, "the jury's"),
-            _ if cost == 0 => return Ok(()),
-            // Any cheaper plan refutes it, and may be far easier to find than the cheapest.
-            _ if let Ok(Some(plan)) = self.plan(false, place)
-                && plan.cost() < cost =>
+            _ if !self.wants_best() => return Ok(()),
+            Some(Claim::Plan { score, .. }) => (score.clone(), "the jury's"),
+            _ if !is_elaborate && score.lines[0] == 0 => return Ok(()),
+            // Any better plan refutes it, and may be far easier to find than the best.
+            _ if !is_elaborate
+                && let Ok(Some(plan)) = self.plan(false, place)
+                && let other = self.score(&plan)?
+                && other < *score =>
             {
-                (plan.cost(), "another")
+                (other, "another")
             }
-            _ => (self.plan(true, place)?.map_or(u64::MAX, |plan| plan.cost()), "the cheapest"),
+            _ => {
+                let plan = self
+                    .plan(true, place)?
+                    .ok_or_else(|| self.failure(place, "this plan wins, but solving finds none"))?;
+                (self.score(&plan)?, if is_elaborate { "the best" } else { "the cheapest" })
+            }
         };
-        let fact = format!("this plan costs {cost}, and {whose} costs {least}");
-        match cost.cmp(&least) {
-            Ordering::Equal => Ok(()),
-            Ordering::Less => Err(self.failure(place, &fact)),
-            Ordering::Greater if self.answer.is_partial => {
-                Err(rejection::too_many_readings(self.puzzle.case))
-            }
-            Ordering::Greater => {
-                Err(self.wrong(place, &fact).help("under `optimal`, only a cheapest plan is right"))
-            }
+        if *score == best {
+            return Ok(());
         }
+        let (fact, rule) = difference(model, self.judge.options.optimal, [score, &best], whose);
+        Err(match rule {
+            _ if *score < best => self.failure(place, &fact),
+            _ if self.answer.is_partial => rejection::too_many_readings(self.puzzle.case),
+            Some(rule) => self.wrong(place, &fact).label(rule, "only a best plan is right"),
+            None => self.wrong(place, &fact).help("under `optimal`, only a cheapest plan is right"),
+        })
+    }
+
+    fn score(&self, plan: &Plan) -> Result<Score> {
+        let (mut game, record) = Game::after(self.puzzle, plan.moves())?;
+        game.score(&record, self.judge.options.optimal)
     }
 
     fn check_impossible(&mut self, place: &Span) -> Result<()> {
@@ -115,13 +127,14 @@ impl<'a> Ruling<'a> {
         Err(self.wrong(place, &format!("the answer says that it is impossible, but {proof}")))
     }
 
-    /// A length or a cost with no moves to show for it must be that of a cheapest plan, or else
+    /// A length or a cost with no moves to show for it must be that of a best plan, or else
     /// what `qimen run` prints.
-    fn check_summary(&mut self, fields: &[Field], place: &Span) -> Result<()> {
-        let pattern = AnswerFormat::new(&self.puzzle.model).opening;
-        let is_unique = self.is_same_for_cheapest_plans(pattern);
+    fn check_summary(&mut self, line: usize, fields: &[Field], place: &Span) -> Result<()> {
+        let model = &self.puzzle.model;
+        let form = Form::new(model, line);
+        let (pattern, is_unique) = (form.opening, is_settled(model, form));
         if let Some((jury, case)) = self.jury {
-            if jury.cases[case].iter().any(|theirs| self.is_alike(fields, jury, theirs)) {
+            if jury.cases[case].iter().any(|theirs| self.is_alike(line, fields, jury, theirs)) {
                 return Ok(());
             }
             if is_unique || matches!(self.jury_claim(), Some(Claim::Impossible)) {
@@ -131,84 +144,82 @@ impl<'a> Ruling<'a> {
                 );
             }
         }
-        if let Some((claimed, _)) = pattern.count(fields).filter(|_| is_unique)
+        if let Some((claimed, _)) =
+            pattern.count(fields).filter(|_| is_unique && !model.ranking.is_elaborate())
             && let Ok(Some(plan)) = self.plan(false, place)
             && (plan.moves().len() as i64) < claimed
         {
             let fact = format!("it can be won in {}", counted(plan.moves().len(), "move"));
             return Err(self.wrong(place, &fact));
         }
-        self.solve_summary(pattern, fields, place)
+        let text = Text::of(self.answer.source.text(), model);
+        self.solve_summary(
+            &Witness { puzzle: self.puzzle, line, pattern, fields, text },
+            is_unique,
+            place,
+        )
     }
 
     fn solve_summary(
         &mut self,
-        pattern: Pattern<'a>,
-        fields: &[Field],
+        witness: &Witness<'a, '_>,
+        is_unique: bool,
         place: &Span,
     ) -> Result<()> {
-        let Some(plan) = self.plan(self.wants_cheapest(), place)? else {
+        let Some(plan) = self.plan(self.wants_best(), place)? else {
             return Err(self.wrong(place, "no plan wins"));
         };
-        let witness =
-            Witness { puzzle: self.puzzle, pattern, fields, text: Text(self.answer.source.text()) };
-        let Some(mut mismatch) = self.mismatch(&witness, &plan)? else { return Ok(()) };
-        let mut most = None;
-        if self.wants_cheapest() || pattern.mentions(Slot::LENGTH) || pattern.mentions(Slot::COST) {
-            let cheapest =
+        let Some(mut fault) = witness.fault_of(&plan)? else { return Ok(()) };
+        let mut best = None;
+        if self.wants_best()
+            || self.puzzle.model.tallies.iter().any(|it| witness.pattern.mentions(it.slot))
+        {
+            let plan =
                 if plan.is_optimal() { plan } else { self.plan(true, place)?.unwrap_or(plan) };
-            let Some(other) = self.mismatch(&witness, &cheapest)? else { return Ok(()) };
-            (mismatch, most) = (other, Some(cheapest.cost()));
+            let Some(other) = witness.fault_of(&plan)? else { return Ok(()) };
+            (fault, best) = (other, Some(self.score(&plan)?));
         }
-        let is_unique = self.is_same_for_cheapest_plans(pattern);
-        match if is_unique { Some(false) } else { witness.exists(most, &self.judge.options)? } {
-            Some(true) => Ok(()),
-            Some(false) if mismatch.hole.expr().is_none() => {
-                let whose = if most.is_some() { "cheapest" } else { "winning" };
+        let exists = if is_unique {
+            Some(false)
+        } else {
+            witness.exists(best.as_ref(), &self.judge.options)?
+        };
+        match (exists, fault) {
+            (Some(true), _) => Ok(()),
+            (None, _) => Err(self.undecided(place, "no plan was found that ends like this")),
+            (_, Misfit::Line(line)) => Err(rejection::other_form(self.puzzle, line, place)),
+            (_, Misfit::Hole(mismatch)) if mismatch.hole.expr().is_none() => {
+                let kind =
+                    if self.puzzle.model.ranking.is_elaborate() { "best" } else { "cheapest" };
+                let whose = best.map_or("winning", |_| kind);
                 Err(self.wrong(place, &format!("no {whose} plan ends with this board")))
             }
-            Some(false) => Err(rejection::mismatch(self.puzzle, self.answer.source, mismatch)),
-            None => Err(self.undecided(place, "no plan was found that ends like this")),
+            (_, Misfit::Hole(mismatch)) => {
+                Err(rejection::mismatch(self.puzzle, self.answer.source, mismatch))
+            }
         }
     }
 
-    fn mismatch(&self, witness: &Witness<'a, '_>, plan: &Plan) -> Result<Option<Mismatch<'a>>> {
-        let mut game = Game::new(self.puzzle);
-        plan.moves().iter().try_for_each(|chosen| game.apply(chosen).map(drop))?;
-        witness.mismatch(&mut game, plan.moves().len() as u64, plan.cost())
+    fn is_alike(&self, line: usize, fields: &[Field], jury: &Answer, theirs: &Statement) -> bool {
+        let Claim::Summary(their_line, theirs) = &theirs.claim else { return false };
+        line == *their_line
+            && fields.iter().zip(theirs).all(|(ours, theirs)| {
+                let [a, b] = [(self.answer, ours), (jury, theirs)].map(|(answer, field)| {
+                    let text = Text::of(answer.source.text(), &self.puzzle.model);
+                    text.folded(&text.0[field.range.clone()])
+                });
+                a.split_whitespace().eq(b.split_whitespace())
+            })
     }
 
-    fn is_same_for_cheapest_plans(&self, pattern: Pattern) -> bool {
-        let mut costs = self.puzzle.model.actions.iter().map(|action| action.cost.constant());
-        let first = costs.next().flatten().filter(|cost| *cost != 0);
-        let is_uniform = first.is_some() && costs.all(|cost| cost == first);
-        (is_uniform || !pattern.mentions(Slot::LENGTH))
-            && pattern
-                .holes()
-                .all(|hole| matches!(hole, Segment::Hole(expr, _) if !expr.reads_position()))
-    }
-
-    fn is_alike(&self, fields: &[Field], jury: &Answer, theirs: &Statement) -> bool {
-        let Claim::Summary(theirs) = &theirs.claim else { return false };
-        fields.iter().zip(theirs).all(|(ours, theirs)| {
-            let texts = [(self.answer, ours), (jury, theirs)];
-            let [a, b] = texts.map(|(answer, field)| {
-                answer.source.text()[field.range.clone()].split_whitespace()
-            });
-            a.eq(b)
-        })
-    }
-
-    /// The cheapest plan that the jury's answer can be read as, or else its other claim.
+    /// The best plan that the jury's answer can be read as, or else its other claim.
     fn jury_claim(&self) -> Option<&'a Claim> {
         let claims = self.jury.iter().flat_map(|(jury, case)| &jury.cases[*case]);
-        claims
-            .map(|statement| &statement.claim)
-            .min_by_key(|claim| claim.cost().unwrap_or(u64::MAX))
+        claims.map(|statement| &statement.claim).min_by_key(|claim| claim.rank())
     }
 
-    fn wants_cheapest(&self) -> bool {
-        self.judge.options.optimal || self.puzzle.model.optimal
+    fn wants_best(&self) -> bool {
+        self.judge.options.optimal || self.puzzle.model.ranking.is_asked()
     }
 
     /// A plan, or none if it is proved that there is none.
@@ -221,7 +232,9 @@ impl<'a> Ruling<'a> {
         let verdict = match &mut self.verdicts[usize::from(optimal)] {
             Some(known) => known,
             unknown => {
-                let options = Options { optimal, any_plan: !optimal, ..self.judge.options.clone() };
+                let own = &self.judge.options;
+                let by_cost = optimal && (own.optimal || !self.puzzle.model.ranking.is_elaborate());
+                let options = Options { optimal: by_cost, any_plan: !optimal, ..own.clone() };
                 unknown.insert(self.judge.portfolio.solve(self.puzzle, &options)?.verdict)
             }
         };

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use crate::engine::Move;
+use crate::engine::{Move, Score};
 use crate::format::answer::Field;
 
 /// One reading of the answer to one case.
@@ -14,17 +14,18 @@ pub struct Statement {
 pub enum Claim {
     /// Moves that win. They are kept only on request.
     Plan {
-        cost: u64,
+        score: Score,
         moves: Vec<Move>,
     },
     Impossible,
-    /// The holes of a `solved` that has no moves.
-    Summary(Vec<Field>),
+    /// A `solved` line that has no moves, and its holes.
+    Summary(usize, Vec<Field>),
 }
 
 impl Claim {
-    pub fn cost(&self) -> Option<u64> {
-        if let Self::Plan { cost, .. } = self { Some(*cost) } else { None }
+    /// What sorts the best plan first, and other claims last.
+    pub fn rank(&self) -> (bool, Option<&Score>) {
+        if let Self::Plan { score, .. } = self { (false, Some(score)) } else { (true, None) }
     }
 }
 

@@ -26,7 +26,7 @@ type Confusion = (String, String);
 
 pub fn templates(bounds: &Inference) -> impl Iterator<Item = Diagnostic> {
     let (model, actions) = (bounds.model, &bounds.model.actions);
-    let has_moves = model.output.solved.has_moves();
+    let has_moves = model.output.has_moves();
     actions.iter().enumerate().filter(move |_| has_moves).filter_map(move |(index, action)| {
         let template = action.template.span.as_ref().filter(|_| !action.template.has_board())?;
         let (label, help) = match action.form {

@@ -2,7 +2,9 @@
 
 use crate::analysis::Inference;
 use crate::grid::{Kind, KindSet};
-use crate::model::{Condition, Domain, Effect, Expr, Model, Node, Number, Part, Range, Step};
+use crate::model::{
+    Condition, Domain, Effect, Expr, Layer, Model, Node, Number, Part, Range, Step,
+};
 
 /// An inference that knows which kinds a board can ever hold.
 pub fn on_any_board(model: &Model) -> Inference<'_> {
@@ -12,7 +14,7 @@ pub fn on_any_board(model: &Model) -> Inference<'_> {
     let mut reads_board = false;
     model.actions.iter().for_each(|action| Effect::walk(&action.effects, &mut note));
     Step::walk(&model.input, &mut |step| match step {
-        Step::Grid { grid: None, .. } => reads_board = true,
+        Step::Grid { layer: Layer::Board, .. } => reads_board = true,
         Step::Effect(effect) => Effect::walk(std::slice::from_ref(effect), &mut note),
         _ => {}
     });
@@ -24,6 +26,7 @@ fn written(inference: &Inference, effect: &Effect) -> KindSet {
     match effect {
         Effect::Becomes { tile, .. } => inference.kinds(tile.part()),
         Effect::Move(carry) => inference.kinds(carry.leaving.part()),
+        Effect::Shift(shift) => inference.kinds(shift.leaving.part()),
         Effect::Cycles { tiles, .. } => {
             tiles.iter().flat_map(|it| inference.kinds(it.part()).iter()).collect()
         }

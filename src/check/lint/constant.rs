@@ -26,6 +26,8 @@ pub fn faults(model: &Model) -> Vec<Diagnostic> {
 fn unconditional(model: &Model) -> Vec<Part<'_>> {
     let mut exprs: Vec<_> = model.goals.iter().chain(&model.nevers).map(Node::part).collect();
     exprs.extend(model.limit.iter().map(Node::part));
+    exprs.extend(model.ranking.objectives.iter().map(|line| line.value.part()));
+    exprs.extend(model.marks.iter().flat_map(|mark| &mark.range).map(Node::part));
     exprs.extend(model.size.iter().flat_map(|size| [size.rows.part(), size.cols.part()]));
     exprs.extend(model.vars.iter().flat_map(|var| [var.range.part(), var.start.part()]));
     exprs.extend(model.kinds.iter().filter_map(TileKind::range).map(Node::part));

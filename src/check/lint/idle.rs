@@ -8,9 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::analysis::Inference;
 use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::grid::KindSet;
-use crate::model::{
-    Action, Carry, Condition, Effect, Expr, Form, Model, Node, Part, Segment, Step, Verb,
-};
+use crate::model::{Action, Condition, Effect, Expr, Form, Model, Node, Part, Segment, Step, Verb};
 
 use super::bounds::{is_empty, literal, truth};
 use super::constant::fixed_size;
@@ -78,7 +76,7 @@ fn too_far<'m>(model: &Model, action: &'m Action) -> Option<Obstacle<'m>> {
             }
             fewest
         }
-        (None, pattern) => pattern.as_ref()?.steps() as i64,
+        (None, pattern) => pattern.as_ref()?.steps()? as i64,
     };
     let (rows, cols) = fixed_size(model)?;
     let fits = |step: i32, side: i64| i64::from(step).abs() * steps < side;
@@ -97,7 +95,7 @@ pub fn reactions(bounds: &Inference) -> impl Iterator<Item = Diagnostic> {
     let mut sets = BTreeMap::new();
     for action in &bounds.model.actions {
         Effect::walk(&action.effects, &mut |effect| {
-            let Effect::Move(Carry { triggers, .. }) = effect else { return };
+            let Some(triggers) = effect.triggers() else { return };
             let onto = match action.form {
                 Form::Piece => bounds.kinds(action.parameters[2].domain.part()),
                 _ => bounds.present,
@@ -121,15 +119,26 @@ pub fn marks(model: &Model) -> impl Iterator<Item = Diagnostic> {
         .iter()
         .chain(&model.spare_glyphs)
         .flat_map(|glyph| &glyph.marks)
-        .copied()
+        .map(|marking| marking.mark)
         .collect();
+    let mut note = |effect: &Effect| {
+        if let Effect::Mark { mark, value: Some(_), .. } = effect {
+            laid.insert(mark.index);
+        }
+    };
+    model.actions.iter().for_each(|action| Effect::walk(&action.effects, &mut note));
     Step::walk(&model.input, &mut |step| {
-        if let Step::Mark { mark, .. } = step {
-            laid.insert(*mark);
+        if let Step::Effect(effect) = step {
+            Effect::walk(std::slice::from_ref(effect), &mut note);
         }
     });
+    laid.extend(model.numbered_marks().map(|(mark, _)| mark));
     let is_unused = |name| model.warnings.iter().any(|warning| warning.span() == Some(name));
-    let missing = model.marks.iter().enumerate().filter(move |(index, _)| !laid.contains(index));
+    let missing = model
+        .marks
+        .iter()
+        .enumerate()
+        .filter(move |(index, it)| !laid.contains(index) && !it.has_own_grid);
     missing.map(|(_, mark)| &mark.name).filter(move |name| !is_unused(name)).map(|name| {
         Diagnostic::warning(Code::NeverApplies, format!("no cell ever has {}", quoted(name.text())))
             .label(name, "no glyph shows this mark")
@@ -139,7 +148,7 @@ pub fn marks(model: &Model) -> impl Iterator<Item = Diagnostic> {
 
 /// Empty lines at the end of an answer.
 pub fn last_lines(model: &Model) -> impl Iterator<Item = Diagnostic> {
-    [&model.output.solved, &model.output.impossible].into_iter().filter_map(|template| {
+    model.output.solved_templates().chain([&model.output.impossible]).filter_map(|template| {
         let (Segment::Text(text), span) = (template.segments.last()?, template.span.as_ref()?)
         else {
             return None;
@@ -149,7 +158,7 @@ pub fn last_lines(model: &Model) -> impl Iterator<Item = Diagnostic> {
         text.ends_with(empty_line).then(|| {
             Diagnostic::warning(Code::NoEffect, "the last empty line is not written")
                 .label(span, "this ends with an empty line")
-                .help("remove it, since each answer ends with exactly one newline")
+                .help("remove it, and write `ended \"\\n\\n\"` for an empty line after each answer")
         })
     })
 }

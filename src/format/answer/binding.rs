@@ -152,7 +152,7 @@ fn less_constant(expr: &Expr<Number>) -> (&Expr<Number>, i64) {
 /// How many steps of `dir` lead from `from` to `to`, if that is fixed.
 fn steps(action: &Action) -> Option<i32> {
     match &action.pattern {
-        Some(pattern) => Some(pattern.steps() as i32).filter(|&steps| steps > 0),
+        Some(pattern) => Some(pattern.steps()? as i32).filter(|&steps| steps > 0),
         None => (action.landings()?.verb == Verb::Leap).then_some(1),
     }
 }

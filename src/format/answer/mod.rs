@@ -15,14 +15,23 @@ pub use pattern::{Field, Mismatch, Pattern, Shape};
 pub use scanner::Scanner;
 pub use text::Text;
 
-use crate::model::{Model, Segment, Slot, Template};
+use crate::model::{Model, Segment, Template};
 
 /// A spec's `output`, taken apart for reading.
 pub struct AnswerFormat<'m> {
-    pub impossible: Pattern<'m>,
-    /// `solved` up to its moves, or all of it if it has none.
+    /// None where the text is bare moves, which need nothing between them.
+    pub impossible: Option<Pattern<'m>>,
+    pub solved: Vec<Form<'m>>,
+}
+
+/// One `solved` line.
+#[derive(Clone, Copy)]
+pub struct Form<'m> {
+    /// Its place among them; none for bare moves.
+    pub line: Option<usize>,
+    /// All up to its moves, or all of it if it has none.
     pub opening: Pattern<'m>,
-    /// `solved` after its moves, if it has them.
+    /// What follows its moves, if it has them.
     pub closing: Option<Pattern<'m>>,
     /// Whether nothing but a newline tells where a case's moves end.
     pub ends_at_newline: bool,
@@ -30,25 +39,41 @@ pub struct AnswerFormat<'m> {
 
 impl<'m> AnswerFormat<'m> {
     pub fn new(model: &'m Model) -> Self {
+        Self {
+            impossible: Some(Pattern::new(&model.output.impossible.segments, false)),
+            solved: (0..model.output.solved.len()).map(|line| Form::new(model, line)).collect(),
+        }
+    }
+
+    /// That of an example's `play`.
+    pub fn bare_moves() -> Self {
+        let nothing = Pattern::new(&[], false);
+        let form =
+            Form { line: None, opening: nothing, closing: Some(nothing), ends_at_newline: false };
+        Self { impossible: None, solved: vec![form] }
+    }
+}
+
+impl<'m> Form<'m> {
+    pub fn new(model: &'m Model, line: usize) -> Self {
         let output = &model.output;
-        let solved = &output.solved.segments[..];
+        let solved = &output.solved[line].template.segments[..];
         let (opening, closing) =
             match solved.iter().position(|segment| matches!(segment, Segment::Moves)) {
                 Some(at) => (
                     Pattern::new(&solved[..at], true),
                     Some(Pattern::new(&solved[at + 1..], false)),
                 ),
-                None => (Pattern::new(solved, false), None),
+                None => (Pattern::new(solved, output.ended.is_empty()), None),
             };
-        let has_count = opening.mentions(Slot::LENGTH) || opening.mentions(Slot::COST);
+        let has_count = model.tallies.iter().any(|tally| opening.mentions(tally.slot));
         let has_lines = output.joined.contains('\n')
             || model.actions.iter().any(|action| has_newline(&action.template));
-        Self {
-            impossible: Pattern::new(&output.impossible.segments, false),
-            ends_at_newline: closing.is_some_and(Pattern::is_blank) && !has_count && !has_lines,
-            opening,
-            closing,
-        }
+        let ends_at_newline = closing.is_some_and(Pattern::is_blank)
+            && output.ended.contains('\n')
+            && !has_count
+            && !has_lines;
+        Self { line: Some(line), opening, closing, ends_at_newline }
     }
 }
 

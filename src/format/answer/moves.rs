@@ -32,7 +32,7 @@ impl<'m> MoveReader<'m> {
         let joined = &model.output.joined;
         let is_open = joined.is_empty()
             || joined.starts_with(is_digit)
-            || format.closing.is_some_and(may_start_with_digit);
+            || format.solved.iter().any(|form| form.closing.is_some_and(may_start_with_digit));
         let ids: Vec<_> = model.action_ids().collect();
         let templates =
             ids.chunk_by(|&a, &b| is_written_alike(model.action(a), model.action(b))).map(|ids| {

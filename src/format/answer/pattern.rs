@@ -112,8 +112,9 @@ impl Field {
         if let Segment::Hole(expr, _) = hole {
             return Ok(self.value == Some(scope.value(expr)?));
         }
-        let board = board_text(scope.puzzle, &scope.position.board);
-        let [given, expected] = [&text.0[self.range.clone()], &board].map(str::split_whitespace);
+        let board = board_text(scope.puzzle, scope.position);
+        let texts = [&text.0[self.range.clone()], &board].map(|it| text.folded(it));
+        let [given, expected] = texts.each_ref().map(|it| it.split_whitespace());
         Ok(if scope.puzzle.model.has_long_numbers() {
             given.eq(expected)
         } else {

@@ -157,7 +157,7 @@ impl<'a> Scanner<'a> {
         let mut ends = Vec::new();
         for _ in 0..self.puzzle.geometry().area() {
             ends.extend((has_spaces && self.text.next_line(at).is_some()).then_some(at));
-            match self.text.tiles(at, 0, self.puzzle).iter().map(|&(_, end)| end).max() {
+            match self.text.cell_end(at, self.puzzle) {
                 Some(end) if end > at => at = end,
                 _ => return ends,
             }

@@ -3,11 +3,13 @@
 //! White space may stand between any two words, numbers or signs. It is needed only where the
 //! template has it and two of them would otherwise run together.
 
+use std::borrow::Cow;
+
 use smallvec::SmallVec;
 
 use crate::engine::Puzzle;
 use crate::grid::{Cell, Dir, Tile};
-use crate::model::{Members, Spelling, Type, Value};
+use crate::model::{Members, Model, Spelling, Type, Value};
 
 /// The most digits in a 64-bit number.
 pub const MAX_DIGITS: usize = 19;
@@ -17,11 +19,38 @@ pub const FARTHEST: i64 = 1 << 28;
 /// Each way to read something, with the place where it ends.
 pub type Readings<T> = SmallVec<[(T, usize); 2]>;
 
-/// An answer. Places in it are byte offsets.
+/// An answer, and whether its letters may be in either case. Places in it are byte offsets.
 #[derive(Clone, Copy)]
-pub struct Text<'a>(pub &'a str);
+pub struct Text<'a>(pub &'a str, bool);
 
 impl<'a> Text<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self(text, false)
+    }
+
+    /// One that is read as a spec's `output` says.
+    pub fn of(text: &'a str, model: &Model) -> Self {
+        Self(text, model.output.ignores_case)
+    }
+
+    /// Some words in the form in which they are compared.
+    pub fn folded(self, words: &str) -> Cow<'_, str> {
+        if self.1 { words.to_lowercase().into() } else { words.into() }
+    }
+
+    #[inline]
+    fn is_same(self, given: char, wanted: char) -> bool {
+        given == wanted || self.1 && given.to_lowercase().eq(wanted.to_lowercase())
+    }
+
+    /// The end of `word`, if it starts here.
+    fn after(self, at: usize, word: &str) -> Option<usize> {
+        let mut rest = self.0[at..].chars();
+        let fits =
+            word.chars().all(|wanted| rest.next().is_some_and(|it| self.is_same(it, wanted)));
+        fits.then(|| self.0.len() - rest.as_str().len())
+    }
+
     #[inline(always)]
     pub fn skip_space(self, mut at: usize) -> usize {
         loop {
@@ -82,10 +111,7 @@ impl<'a> Text<'a> {
                 self.is_gap(at).then_some(()).ok_or((at, " "))?;
             } else {
                 at = self.skip_space(at);
-                if !self.0[at..].starts_with(word) {
-                    return Err((at, words));
-                }
-                at += word.len();
+                at = self.after(at, word).ok_or((at, words))?;
             }
             words = rest;
         }
@@ -171,7 +197,10 @@ impl<'a> Text<'a> {
         words
             .into_iter()
             .filter(|(_, word)| {
-                word.trim_start().chars().next().is_none_or(|first| Some(first) == next)
+                word.trim_start()
+                    .chars()
+                    .next()
+                    .is_none_or(|first| next.is_some_and(|next| self.is_same(next, first)))
             })
             .filter_map(|(value, word)| Some((value, self.literal(at, word).ok()?)))
             .collect()
@@ -206,7 +235,10 @@ impl<'a> Text<'a> {
 
     fn chess(self, at: usize, split: usize, rows: i32) -> Option<Readings<Value>> {
         let start = self.skip_space(at);
-        let file = self.0[start..].bytes().take(8).take_while(u8::is_ascii_lowercase);
+        let file = self.0[start..]
+            .bytes()
+            .take(8)
+            .take_while(|it| it.is_ascii_lowercase() || self.1 && it.is_ascii_uppercase());
         let (col, at) =
             file.fold((0, start), |(col, at), c| (col * 26 + i64::from(c & 31), at + 1));
         (col > 0 && self.skip_space(at) == at).then_some(())?;
@@ -221,22 +253,36 @@ impl<'a> Text<'a> {
         Some((Value::Dir(Dir::new(near(rows)?, near(cols)?)), self.literal(at, ")").ok()?))
     }
 
-    pub fn tiles(self, at: usize, split: usize, puzzle: &Puzzle) -> Readings<Value> {
+    fn tiles(self, at: usize, split: usize, puzzle: &Puzzle) -> Readings<Value> {
         let model = &puzzle.model;
         let glyphs = model.glyphs.iter().map(|glyph| (Value::Tile(glyph.tile), &glyph.text[..]));
         let mut tiles = self.among(at, glyphs);
         for kind in model.all_kinds().iter() {
             if let Members::Numbers(_) = model.kind(kind).members {
-                let numbers = if model.has_long_numbers() {
-                    self.numbers(at, split)
-                } else {
-                    self.digits(self.skip_space(at), 1).into_iter().collect()
-                };
-                let numbers = numbers.into_iter().filter(|(n, _)| Tile::VALUES.contains(n));
+                let numbers = self.grid_numbers(at, split, model).into_iter();
+                let numbers = numbers.filter(|(n, _)| Tile::VALUES.contains(n));
                 tiles.extend(numbers.map(|(n, end)| (Value::Tile(Tile::new(kind, n)), end)));
             }
         }
         tiles
+    }
+
+    fn grid_numbers(self, at: usize, split: usize, model: &Model) -> Readings<i64> {
+        if model.has_long_numbers() {
+            self.numbers(at, split)
+        } else {
+            self.digits(self.skip_space(at), 1).into_iter().collect()
+        }
+    }
+
+    /// The end of the next cell of a board.
+    pub fn cell_end(self, at: usize, puzzle: &Puzzle) -> Option<usize> {
+        let marks = puzzle
+            .model
+            .numbered_marks()
+            .take(1)
+            .flat_map(|_| self.grid_numbers(at, 0, &puzzle.model));
+        self.tiles(at, 0, puzzle).iter().map(|&(_, end)| end).chain(marks.map(|(_, end)| end)).max()
     }
 }
 

@@ -1,14 +1,14 @@
 use crate::grid::{Geometry, Tile};
 
-use super::glyphs::{EMOJI_SELECTOR, Entry, Glyphs};
+use super::glyphs::{EMOJI_SELECTOR, Entry, Glyphs, Laid};
 use super::legend::Legend;
 
 /// The cells of a grid so far, in reading order. Those past the limit of a board are not kept.
 #[derive(Default)]
 pub struct Cells<'a> {
     pub tiles: Vec<Tile>,
-    /// Each cell that has marks, with the place of its glyph in the model.
-    pub marked: Vec<(u32, u32)>,
+    /// Each cell that has marks.
+    pub marked: Vec<(u32, Laid)>,
     /// The first glyph that was in the other letter case.
     pub recased: Option<&'a str>,
 }
@@ -23,8 +23,8 @@ impl<'a> Cells<'a> {
     }
 
     pub(super) fn push(&mut self, glyph: &'a str, entry: Entry) {
-        if let Some(place) = entry.marked {
-            self.marked.push((self.len() as u32, place));
+        if entry.laid != Laid::Nothing {
+            self.marked.push((self.len() as u32, entry.laid));
         }
         if entry.is_recased {
             self.recased.get_or_insert(glyph);
@@ -51,8 +51,8 @@ impl<'a> Cells<'a> {
         let run = &run[..run.iter().take(room).take_while(|byte| entry(byte).is_some()).count()];
         if glyphs.has_marks {
             let cells = (self.len() as u32..).zip(run);
-            self.marked
-                .extend(cells.filter_map(|(index, byte)| Some((index, (*entry(byte))?.marked?))));
+            let laid = cells.filter_map(|(index, byte)| Some((index, (*entry(byte))?.laid)));
+            self.marked.extend(laid.filter(|&(_, laid)| laid != Laid::Nothing));
         }
         self.tiles
             .extend(run.iter().map(|byte| entry(byte).map_or(Tile::default(), |entry| entry.tile)));

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::grid::{KindSet, Tile};
-use crate::model::{Cells, Glyph, Members, Model, Part};
+use crate::model::{Cells, Glyph, Layer, Members, Model, Part};
 
 /// Asks for the emoji form of the character before it. Some keyboards add it and some do not.
 pub const EMOJI_SELECTOR: char = '\u{fe0f}';
@@ -21,15 +21,28 @@ pub struct Glyphs<'m> {
     pub blank: Option<Tile>,
     /// The kinds that no rule names, such as walls: nothing moves them, or moves onto them.
     pub scenery: KindSet,
+    /// Those of each family of marks that has a grid of its own.
+    of_marks: Vec<(usize, Self)>,
 }
 
 /// One cell as read.
 #[derive(Clone, Copy)]
 pub struct Entry {
     pub tile: Tile,
-    /// Its place among `Glyphs::all`, if it lays marks.
-    pub marked: Option<u32>,
+    pub laid: Laid,
     pub is_recased: bool,
+}
+
+/// The marks that a cell's text lays.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Laid {
+    Nothing,
+    /// Those of the glyph in this place of `Glyphs::all`.
+    Glyph(u32),
+    Number {
+        mark: u32,
+        value: i64,
+    },
 }
 
 pub struct Table {
@@ -40,13 +53,14 @@ pub struct Table {
 
 impl<'m> Glyphs<'m> {
     pub fn new(model: &'m Model) -> Self {
-        Self::of(model, model.glyphs.iter().collect())
+        Self::of_board(model, model.glyphs.iter().collect())
     }
 
     /// These and each spare glyph that could be read as nothing else, if there is any such.
     pub fn with_spares(&self, model: &'m Model) -> Option<Self> {
         let has_numbers =
-            model.kinds.iter().any(|kind| matches!(kind.members, Members::Numbers(_)));
+            model.kinds.iter().any(|kind| matches!(kind.members, Members::Numbers(_)))
+                || model.numbered_marks().next().is_some();
         let is_taken = |text: &str| {
             self.has(text)
                 || self.recased.get(text).is_some()
@@ -54,14 +68,39 @@ impl<'m> Glyphs<'m> {
         };
         let spares = model.spare_glyphs.iter().filter(|spare| !is_taken(&spare.text));
         let all = self.all.iter().copied().chain(spares).collect_vec();
-        (all.len() > self.all.len()).then(|| Self::of(model, all))
+        (all.len() > self.all.len()).then(|| Self::of_board(model, all))
+    }
+
+    fn of_board(model: &'m Model, all: Vec<&'m Glyph>) -> Self {
+        let marks = model.marks.iter().enumerate().filter(|(_, mark)| mark.has_own_grid);
+        let of_marks = marks.map(|(index, mark)| {
+            // The blank's glyph stands for a cell without the mark, unless a value is written so.
+            let is_gap = |it: &&Glyph| {
+                Some(it.tile) == model.blank
+                    && it.marks.is_empty()
+                    && it.text.parse::<i64>().is_err()
+            };
+            (
+                index,
+                Self::of(model, model.glyphs.iter().filter(is_gap).chain(&mark.glyphs).collect()),
+            )
+        });
+        Self { of_marks: of_marks.collect(), ..Self::of(model, all) }
+    }
+
+    /// Those in which a grid is written.
+    pub fn of_layer(&self, layer: Layer) -> &Self {
+        self.of_marks
+            .iter()
+            .find(|(mark, _)| layer == Layer::Mark(*mark))
+            .map_or(self, |own| &own.1)
     }
 
     fn of(model: &Model, all: Vec<&'m Glyph>) -> Self {
         let entries = || {
             all.iter().zip(0..).map(|(glyph, place)| {
-                let marked = (!glyph.marks.is_empty()).then_some(place);
-                (&glyph.text, Entry { tile: glyph.tile, marked, is_recased: false })
+                let laid = if glyph.marks.is_empty() { Laid::Nothing } else { Laid::Glyph(place) };
+                (&glyph.text, Entry { tile: glyph.tile, laid, is_recased: false })
             })
         };
         let bare = entries().map(|(text, entry)| (text.replace(EMOJI_SELECTOR, ""), entry));
@@ -80,10 +119,20 @@ impl<'m> Glyphs<'m> {
         let bytes = std::array::from_fn(|byte| {
             (exact.lengths[byte] == [1]).then(|| exact.get(&char::from(byte as u8).to_string()))?
         });
-        let has_marks = entries().any(|(_, entry)| entry.marked.is_some());
+        let has_marks = entries().any(|(_, entry)| entry.laid != Laid::Nothing);
         let scenery = model.all_kinds().without(kinds_in_rules(model));
         let is_ascii = entries().all(|(text, _)| text.is_ascii());
-        Self { all, bytes, has_marks, is_ascii, exact, recased, blank: model.blank, scenery }
+        Self {
+            all,
+            bytes,
+            has_marks,
+            is_ascii,
+            exact,
+            recased,
+            blank: model.blank,
+            scenery,
+            of_marks: Vec::new(),
+        }
     }
 
     /// Whether the spec declares exactly this glyph.

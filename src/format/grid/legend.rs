@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use crate::diagnostic::quoted;
 use crate::grid::{Kind, Tile};
 
-use super::glyphs::{EMOJI_SELECTOR, Entry, Glyphs};
+use super::glyphs::{EMOJI_SELECTOR, Entry, Glyphs, Laid};
 
 /// The most glyphs that a message lists.
 const LISTED: usize = 20;
@@ -14,7 +14,14 @@ const LISTED: usize = 20;
 /// What each glyph stands for in one case, whose input may set the ranges of the families.
 pub struct Legend<'g> {
     pub glyphs: &'g Glyphs<'g>,
-    pub numbers: SmallVec<[(Kind, RangeInclusive<i64>); 2]>,
+    pub numbers: SmallVec<[(Family, RangeInclusive<i64>); 2]>,
+}
+
+/// What a number in a grid stands for.
+#[derive(Clone, Copy)]
+pub enum Family {
+    Tiles(Kind),
+    Marks(usize),
 }
 
 impl Legend<'_> {
@@ -34,8 +41,12 @@ impl Legend<'_> {
     fn number(&self, word: &str) -> Option<Entry> {
         let value = (word.len() == 1 || self.has_long_numbers()).then(|| word.parse().ok())??;
         match self.numbers.iter().find(|(_, values)| values.contains(&value)) {
-            Some(&(kind, _)) => {
-                Some(Entry { tile: Tile::new(kind, value), marked: None, is_recased: false })
+            Some(&(Family::Tiles(kind), _)) => {
+                Some(Entry { tile: Tile::new(kind, value), laid: Laid::Nothing, is_recased: false })
+            }
+            Some(&(Family::Marks(mark), _)) => {
+                let laid = Laid::Number { mark: mark as u32, value };
+                Some(Entry { tile: self.glyphs.blank.unwrap_or_default(), laid, is_recased: false })
             }
             None => self.glyphs.exact.get(itoa::Buffer::new().format(value)),
         }
@@ -73,9 +84,11 @@ impl Legend<'_> {
                 _ => family.iter().map(|glyph| quoted(&glyph.text)).join(", "),
             });
         let numbers = self.numbers.iter().filter(|(_, values)| !values.is_empty());
-        let numbers = numbers.map(|(_, values)| match *values == Tile::VALUES {
-            true => "numbers".into(),
-            false => format!("`{}` to `{}`", values.start(), values.end()),
+        let numbers = numbers.map(|(_, values)| {
+            match *values == Tile::VALUES || *values.start() == i64::MIN {
+                true => "numbers".into(),
+                false => format!("`{}` to `{}`", values.start(), values.end()),
+            }
         });
         let mut all = written.chain(numbers);
         let listed = all.by_ref().take(LISTED).join(", ");

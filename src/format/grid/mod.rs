@@ -22,8 +22,8 @@ use crate::model::GridStyle;
 use super::cursor::Cursor;
 
 pub use cells::Cells;
-pub use glyphs::Glyphs;
-pub use legend::Legend;
+pub use glyphs::{Glyphs, Laid};
+pub use legend::{Family, Legend};
 pub use mistake::too_many_cells;
 pub use padded::BlankLines;
 pub use prose::Stray;

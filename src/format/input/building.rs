@@ -1,7 +1,7 @@
 //! The effects of `input`, which build the board.
 
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::engine::{Evaluator, Execution, Stop};
+use crate::engine::{Execution, Stop};
 use crate::model::{Carry, Cells, Effect, Expr, Node, OneCell, Read};
 
 use super::draft::Draft;
@@ -13,24 +13,13 @@ impl Reader<'_> {
             Effect::Restore { grid, .. } if self.draft.model.grids[*grid].layout.is_some() => {
                 return self.draft.set_board_to_layout(*grid);
             }
-            Effect::Becomes { cells, .. } | Effect::Cycles { cells, .. } => {
-                self.expect_on_board(cells)?
-            }
+            Effect::Becomes { cells, .. }
+            | Effect::Cycles { cells, .. }
+            | Effect::Mark { cells, .. } => self.expect_on_board(cells)?,
             _ => {}
         }
         self.draft.prepare(effect)?;
         self.draft.execute(effect)
-    }
-
-    pub fn lay_mark(&mut self, cells: &Expr<Cells>, mark: usize) -> Result<()> {
-        self.expect_on_board(cells)?;
-        let mut scope = self.draft.scope(cells)?;
-        let members = scope.cells(cells)?;
-        scope.charge(members.len(), &cells.span)?;
-        for index in members.iter() {
-            self.draft.puzzle.marks[mark].insert(index);
-        }
-        Ok(())
     }
 
     /// Writing off the board does nothing, which would hide a slip in the coordinates of an input.
@@ -64,6 +53,7 @@ impl Draft<'_> {
     fn prepare(&mut self, effect: &Effect) -> Result<()> {
         match effect {
             Effect::Restore { span, .. } | Effect::Repeat { span, .. } => self.need_board(span)?,
+            Effect::Mark { cells, .. } => self.need_board(&cells.span)?,
             Effect::Swap(cell, _) | Effect::Move(Carry { from: cell, .. }) => {
                 self.need_board(&cell.span)?
             }

@@ -3,7 +3,7 @@
 use crate::diagnostic::{Code, Diagnostic, Result, Span, counted, quoted};
 use crate::engine::Evaluator;
 use crate::grid::Geometry;
-use crate::model::{Cases, Expr, Node, Number, Step};
+use crate::model::{Cases, Expr, Node, Number, Slot, Step, Value};
 
 use super::exact;
 use super::reader::Reader;
@@ -27,6 +27,7 @@ impl<'m> Reader<'m> {
         } {
             let start = self.cursor;
             self.draft.puzzle.case = self.puzzles.len() + 1;
+            self.draft.frame.bind(Slot::CASE, Value::Number(self.draft.puzzle.case as i64));
             self.steps(body).map_err(|error| match count {
                 Some(count) if error.kind() == Code::MissingInput && start.is_done() => {
                     self.too_few_cases(count)

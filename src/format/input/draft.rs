@@ -2,11 +2,13 @@
 
 use std::{ops::RangeInclusive, sync::Arc};
 
+use smallvec::SmallVec;
+
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::engine::{Evaluator, Frame, Position, Puzzle, Scope};
-use crate::format::grid::{Cells, Glyphs, Legend, too_many_cells};
-use crate::grid::{Board, CellSet, Geometry, Kind, Tile};
-use crate::model::{Expr, Members, Model, Node, Number, Part, Range, Read};
+use crate::format::grid::{Cells, Family, Glyphs, Laid, Legend, too_many_cells};
+use crate::grid::{Board, Geometry, Kind, Marks, Tile};
+use crate::model::{Expr, Layer, Members, Model, Node, Number, Part, Range, Read, Slot, Value};
 
 #[derive(Clone)]
 pub struct Draft<'m> {
@@ -22,11 +24,13 @@ pub struct Draft<'m> {
 
 impl<'m> Draft<'m> {
     pub fn new(model: &'m Arc<Model>, glyphs: &'m Glyphs<'m>) -> Self {
+        let mut frame = Frame::default();
+        frame.bind(Slot::CASE, Value::Number(1));
         Self {
             model,
             glyphs,
             puzzle: Puzzle::unread(model.clone()),
-            frame: Frame::default(),
+            frame,
             places: vec![None; model.inputs.len()],
             board_place: None,
         }
@@ -104,7 +108,7 @@ impl<'m> Draft<'m> {
     pub fn set_blank_board(&mut self, geometry: Geometry) -> Result<()> {
         let blank = match self.model.blank {
             Some(blank) => blank,
-            None => Tile::new(Kind(0), *self.values(Kind(0), geometry)?.start()),
+            None => Tile::new(Kind(0), *self.values(Family::Tiles(Kind(0)), geometry)?.start()),
         };
         self.set_board(geometry, Cells { tiles: vec![blank; geometry.area()], ..Cells::default() })
     }
@@ -112,44 +116,78 @@ impl<'m> Draft<'m> {
     pub fn set_board(&mut self, geometry: Geometry, cells: Cells) -> Result<()> {
         let is_first = !self.has_board();
         self.puzzle.start.board = Board::new(geometry, self.model.kinds.len(), cells.tiles);
-        self.puzzle.marks.resize_with(self.model.marks.len(), || CellSet::empty(geometry.area()));
-        for (index, glyph) in cells.marked {
-            for &mark in &self.glyphs.all[glyph as usize].marks {
-                self.puzzle.marks[mark].insert(index as usize);
-            }
-        }
+        self.puzzle
+            .start
+            .marks
+            .resize_with(self.model.marks.len(), || Marks::none(geometry.area()).into());
+        self.lay(&cells.marked, Layer::Board);
         if is_first { self.read_layouts() } else { Ok(()) }
     }
 
-    /// The values of a kind's tiles, on a board of this size that may not exist yet.
-    fn values(&mut self, kind: Kind, geometry: Geometry) -> Result<RangeInclusive<i64>> {
+    /// Lays the marks that a grid gives.
+    pub fn lay(&mut self, marked: &[(u32, Laid)], layer: Layer) {
+        let mut marks: Vec<_> = self.puzzle.start.marks.iter_mut().map(Arc::make_mut).collect();
+        let glyphs = &self.glyphs.of_layer(layer).all;
+        for &(index, laid) in marked {
+            let mut lay = |mark: usize, value| marks[mark].set(index as usize, Some(value));
+            match laid {
+                Laid::Glyph(glyph) => {
+                    glyphs[glyph as usize].marks.iter().for_each(|it| lay(it.mark, it.value))
+                }
+                Laid::Number { mark, value } => lay(mark as usize, value),
+                Laid::Nothing => {}
+            }
+        }
+    }
+
+    /// The values of a family, on a board of this size that may not exist yet.
+    fn values(&mut self, family: Family, geometry: Geometry) -> Result<RangeInclusive<i64>> {
         let mut position = Position::default();
         position.board = Board::new(geometry, 0, Vec::new());
-        Scope { puzzle: &self.puzzle, position: &position, frame: &mut self.frame }.values(kind)
+        let mut scope = Scope { puzzle: &self.puzzle, position: &position, frame: &mut self.frame };
+        match family {
+            Family::Tiles(kind) => scope.values(kind),
+            Family::Marks(mark) => {
+                self.model.marks[mark].range.as_ref().map_or(Ok(0..=0), |it| scope.range(it))
+            }
+        }
     }
 
-    fn number_families(&self) -> impl Iterator<Item = (Kind, &'m Expr<Range>)> + use<'m> {
+    /// The families that a grid writes as numbers.
+    fn number_families(&self, layer: Layer) -> SmallVec<[(Family, &'m Expr<Range>); 2]> {
         let model = self.model;
-        model.all_kinds().iter().filter_map(|kind| match &model.kind(kind).members {
-            Members::Numbers(range) => Some((kind, range)),
+        if let Layer::Mark(mark) = layer {
+            return model.marks[mark]
+                .numbers()
+                .map(|range| (Family::Marks(mark), range))
+                .into_iter()
+                .collect();
+        }
+        let tiles = model.all_kinds().iter().filter_map(|kind| match &model.kind(kind).members {
+            Members::Numbers(range) => Some((Family::Tiles(kind), range)),
             _ => None,
-        })
+        });
+        tiles
+            .chain(model.numbered_marks().map(|(mark, range)| (Family::Marks(mark), range)))
+            .collect()
     }
 
-    pub fn legend(&mut self, geometry: Geometry) -> Result<Legend<'m>> {
-        let numbers =
-            self.number_families().map(|(kind, _)| Ok((kind, self.values(kind, geometry)?)));
-        Ok(Legend { numbers: numbers.collect::<Result<_>>()?, glyphs: self.glyphs })
+    pub fn legend(&mut self, geometry: Geometry, layer: Layer) -> Result<Legend<'m>> {
+        let families = self.number_families(layer).into_iter();
+        let numbers = families.map(|(family, _)| Ok((family, self.values(family, geometry)?)));
+        Ok(Legend { numbers: numbers.collect::<Result<_>>()?, glyphs: self.glyphs.of_layer(layer) })
     }
 
     /// A legend in which a family takes any number, if its range depends on the case.
-    pub fn open_legend(&mut self) -> Legend<'m> {
-        let numbers = self.number_families().map(|(kind, range)| {
+    pub fn open_legend(&mut self, layer: Layer) -> Legend<'m> {
+        let numbers = self.number_families(layer).into_iter().map(|(family, range)| {
             let is_open = range.reads(&|read| matches!(read, Read::Size | Read::Input(_)));
-            let values = self.values(kind, Geometry::default()).ok().filter(|_| !is_open);
-            (kind, values.unwrap_or(Tile::VALUES))
+            let values = self.values(family, Geometry::default()).ok().filter(|_| !is_open);
+            let any =
+                if let Family::Tiles(_) = family { Tile::VALUES } else { i64::MIN..=i64::MAX };
+            (family, values.unwrap_or(any))
         });
-        Legend { numbers: numbers.collect(), glyphs: self.glyphs }
+        Legend { numbers: numbers.collect(), glyphs: self.glyphs.of_layer(layer) }
     }
 
     pub fn start_vars(&mut self) -> Result<()> {

@@ -6,7 +6,7 @@ use crate::format::cursor::Cursor;
 use crate::format::grid::{GridEnd, GridReader};
 
 const ONE_LINE_EACH: &str =
-    "each `read` is one line, and so is each row, or the whole of an `inline` grid";
+    "each `read` or `line { }` is one line, and so is each row, or the whole of an `inline` grid";
 
 /// Decoding changes nothing in an exact file, so the first change is the first fault.
 pub fn encoding(source: &Source, bytes: &[u8]) -> Result<()> {
@@ -41,8 +41,19 @@ pub fn words(mut cursor: Cursor, count: usize) -> Result<Cursor> {
         let label = format!("it holds {}", line.split(' ').count());
         return Err(loose(&message, &cursor.span(line), &label).help(ONE_LINE_EACH));
     }
-    line.split(' ').try_for_each(|word| plain_value(&cursor, word))?;
     Ok(cursor)
+}
+
+/// It may be the one that parts the last grid from what follows.
+pub fn empty_line<'a>(mut cursor: Cursor<'a>, grid: Option<GridEnd<'a>>) -> Result<Cursor<'a>> {
+    if let Some(grid) = grid.filter(|grid| after_grid(grid).offset() == cursor.offset()) {
+        cursor = grid.cursor;
+    }
+    let place = cursor.span(cursor.peek_line());
+    match cursor.line() {
+        Some("") => Ok(cursor),
+        _ => Err(loose("an empty line is missing", &place, "expected it here").help("add it")),
+    }
 }
 
 /// The lines that end the cases.
@@ -165,7 +176,7 @@ fn single_spaces(cursor: &Cursor, line: &str) -> Result<()> {
 }
 
 /// A number or a chess cell has one spelling: no plus sign, leading zero or capital letter.
-fn plain_value(cursor: &Cursor, word: &str) -> Result<()> {
+pub fn plain_value(cursor: &Cursor, word: &str) -> Result<()> {
     let (file, number) = word.split_at(word.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(0));
     let Ok(value) = number.parse::<i64>() else { return Ok(()) };
     if number == itoa::Buffer::new().format(value) && !file.contains(char::is_uppercase) {

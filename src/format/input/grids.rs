@@ -4,7 +4,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::format::cursor::Cursor;
 use crate::format::grid::{Cells, GridEnd, GridReader, Surroundings};
 use crate::grid::Geometry;
-use crate::model::{GridStyle, Node};
+use crate::model::{GridStyle, Layer, Node};
 
 use super::draft::Draft;
 use super::exact;
@@ -12,10 +12,9 @@ use super::reader::Reader;
 use super::warnings::Rigour;
 
 impl<'m> Reader<'m> {
-    /// Reads the board, or the named grid.
-    pub fn grid(&mut self, named: Option<usize>, style: GridStyle) -> Result<()> {
+    pub fn grid(&mut self, layer: Layer, style: GridStyle) -> Result<()> {
         let (start, known) = (self.cursor, self.draft.geometry()?);
-        let read = self.draft.grid(&mut self.cursor, style, self.surroundings, known);
+        let read = self.draft.grid(&mut self.cursor, layer, style, self.surroundings, known);
         let (geometry, cells) = read.map_err(|error| self.explain_size(error))?;
         if let Some(glyph) = cells.recased {
             self.warnings.raise(
@@ -34,9 +33,9 @@ impl<'m> Reader<'m> {
             style,
             is_measured: known.is_none(),
         };
-        if self.warnings.rigour == Rigour::Exact {
+        if self.warnings.rigour == Rigour::Exact && !self.is_in_line {
             let reader = GridReader {
-                legend: self.draft.legend(geometry)?,
+                legend: self.draft.legend(geometry, layer)?,
                 style,
                 surroundings: self.surroundings,
             };
@@ -44,18 +43,30 @@ impl<'m> Reader<'m> {
             self.cursor = exact::after_grid(&end);
         }
         self.last_grid = Some(end);
-        if named.is_none() || self.draft.board_place.is_none() {
+        if layer == Layer::Board || self.draft.board_place.is_none() {
             self.draft.board_place = Some(self.cursor.since(&start));
         }
         // A loop that keeps reading is bounded by the size of the input.
         self.draft.frame.rest();
-        let Some(named) = named else { return self.draft.set_board(geometry, cells) };
-        self.draft.puzzle.grids[named] = Some(cells.tiles.into());
-        if self.draft.has_board() { Ok(()) } else { self.draft.set_blank_board(geometry) }
+        if layer == Layer::Board {
+            return self.draft.set_board(geometry, cells);
+        }
+        if !self.draft.has_board() {
+            self.draft.set_blank_board(geometry)?;
+        }
+        match layer {
+            Layer::Named(grid) => self.draft.puzzle.grids[grid] = Some(cells.tiles.into()),
+            _ => self.draft.lay(&cells.marked, layer),
+        }
+        Ok(())
     }
 
     pub fn grid_reader(&mut self, style: GridStyle) -> GridReader<'m> {
-        GridReader { legend: self.draft.open_legend(), style, surroundings: self.surroundings }
+        GridReader {
+            legend: self.draft.open_legend(Layer::Board),
+            style,
+            surroundings: self.surroundings,
+        }
     }
 
     /// Adds to an error about the shape of a grid where its size came from.
@@ -103,20 +114,24 @@ impl<'m> Draft<'m> {
     pub fn grid<'a>(
         &mut self,
         cursor: &mut Cursor<'a>,
+        layer: Layer,
         style: GridStyle,
         surroundings: Surroundings<'m>,
         known: Option<Geometry>,
     ) -> Result<(Geometry, Cells<'a>)> {
         let reader = |legend| GridReader { legend, style, surroundings };
         if let Some(geometry) = known {
-            return Ok((geometry, reader(self.legend(geometry)?).sized(cursor, geometry.into())?));
+            return Ok((
+                geometry,
+                reader(self.legend(geometry, layer)?).sized(cursor, geometry.into())?,
+            ));
         }
-        let open = reader(self.open_legend());
+        let open = reader(self.open_legend(layer));
         let extent = open.measure(*cursor)?;
         let (size, end) = (extent.size, extent.end);
         let geometry = Geometry { rows: size.rows as i32, cols: size.cols as i32, wrapping: false };
         *cursor = end;
-        let cells = reader(self.legend(geometry)?).measured(extent).map_err(|error| {
+        let cells = reader(self.legend(geometry, layer)?).measured(extent).map_err(|error| {
             // A damaged row cuts the grid short, and may thereby narrow the range of a family.
             let overrun = open.overrun(&GridEnd { cursor: end, size, style, is_measured: true });
             overrun

@@ -4,10 +4,11 @@
 use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::engine::{Position, Puzzle};
 use crate::format::cursor::Cursor;
 use crate::format::grid::{BlankLines, Cells, Glyphs, GridEnd, GridReader, Surroundings};
 use crate::grid::Geometry;
-use crate::model::{Effect, GridStyle, Model, Read};
+use crate::model::{Effect, GridStyle, Layer, Model, Read};
 use crate::syntax::ast::Text;
 
 use super::draft::Draft;
@@ -35,6 +36,16 @@ pub fn check_layouts(model: &Arc<Model>) -> Vec<Diagnostic> {
         read.err()
     };
     (0..model.grids.len()).filter_map(mistake).collect()
+}
+
+/// The tiles and marks that a grid in a spec shows, at the size of a puzzle's board.
+pub fn read_position(puzzle: &Puzzle, grid: &Text) -> Result<Position> {
+    let glyphs = Glyphs::new(&puzzle.model);
+    let mut draft = Draft { puzzle: puzzle.clone(), ..Draft::new(&puzzle.model, &glyphs) };
+    draft.puzzle.start.marks.clear();
+    let (geometry, cells) = draft.layout_at(grid, Some(puzzle.geometry()))?;
+    draft.set_board(geometry, cells)?;
+    Ok(draft.puzzle.start)
 }
 
 impl<'m> Draft<'m> {
@@ -81,7 +92,8 @@ impl<'m> Draft<'m> {
         let reader = self.layout_reader(layout);
         let source = layout.source();
         let mut cursor = Cursor::new(&source);
-        let (geometry, cells) = self.grid(&mut cursor, reader.style, reader.surroundings, known)?;
+        let (geometry, cells) =
+            self.grid(&mut cursor, Layer::Board, reader.style, reader.surroundings, known)?;
         if let Some(glyph) = cells.recased {
             return Err(reader.unknown_glyph(&cursor, glyph));
         }
@@ -100,7 +112,7 @@ impl<'m> Draft<'m> {
         let spaced = self.model.is_spaced() && layout.value.trim().contains(' ');
         let surroundings = Surroundings { blank_lines: BlankLines::All, ..Surroundings::default() };
         GridReader {
-            legend: self.open_legend(),
+            legend: self.open_legend(Layer::Board),
             style: GridStyle { spaced, inline: false },
             surroundings,
         }

@@ -23,7 +23,7 @@ use crate::model::{Model, Step};
 
 use super::grid::{BlankLines, Glyphs};
 
-pub use layout::check_layouts;
+pub use layout::{check_layouts, read_position};
 
 use reader::Reader;
 use warnings::Rigour;

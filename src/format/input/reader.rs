@@ -24,6 +24,8 @@ pub struct Reader<'m> {
     pub puzzles: Vec<Puzzle>,
     /// Whether `cases` has run to its end, so that the draft is no case.
     pub is_past_cases: bool,
+    /// Whether this is within `line { }`, which checks the form of its text as a whole.
+    pub is_in_line: bool,
     /// Each `total`, by its place among the values of the input.
     pub totals: FxHashMap<usize, Total>,
 }
@@ -48,6 +50,7 @@ impl<'m> Reader<'m> {
             last_grid: None,
             puzzles: Vec::new(),
             is_past_cases: false,
+            is_in_line: false,
             totals: FxHashMap::default(),
         }
     }
@@ -85,7 +88,8 @@ impl<'m> Reader<'m> {
         for (index, step) in steps.iter().enumerate() {
             match step {
                 Step::Read(values) => self.values(values)?,
-                Step::Grid { grid, style } => self.grid(*grid, *style)?,
+                Step::Grid { layer, style } => self.grid(*layer, *style)?,
+                Step::Line(body) => self.line(body)?,
                 Step::Skip => self.skip(&steps[index..])?,
                 Step::Cases { until, body, span } => self.cases(until, body, span)?,
                 Step::Require { condition, totals } => self.require(condition, totals)?,
@@ -94,11 +98,25 @@ impl<'m> Reader<'m> {
                     self.steps(if holds { then } else { otherwise })?;
                 }
                 Step::For { slot, domain, body } => self.each(*slot, domain, body)?,
-                Step::Mark { cells, mark } => self.lay_mark(cells, *mark)?,
+
                 Step::Effect(effect) => self.build(effect)?,
             }
         }
 
+        Ok(())
+    }
+
+    fn line(&mut self, body: &'m [Step]) -> Result<()> {
+        let start = self.cursor;
+        self.is_in_line = true;
+        self.steps(body)?;
+        self.is_in_line = false;
+        if self.warnings.rigour == Rigour::Exact {
+            self.cursor = match self.cursor.since(&start).text().split_whitespace().count() {
+                0 => exact::empty_line(start, self.last_grid.take())?,
+                count => exact::words(start, count)?,
+            };
+        }
         Ok(())
     }
 

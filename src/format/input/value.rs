@@ -19,7 +19,12 @@ impl Reader<'_> {
         }
         values.iter().try_for_each(|&datum| self.value(datum))?;
         if self.warnings.rigour == Rigour::Exact {
-            self.cursor = exact::words(start, values.len())?;
+            let read = self.cursor;
+            if !self.is_in_line {
+                self.cursor = exact::words(start, values.len())?;
+            }
+            let mut words = start.rest()[..read.offset() - start.offset()].split_whitespace();
+            words.try_for_each(|word| exact::plain_value(&start, word))?;
         }
         // A loop that keeps reading is bounded by the size of the input.
         self.draft.frame.rest();

@@ -17,7 +17,9 @@ pub enum Read {
     Size,
     /// Which cells there are, as any set of cells does.
     Shape,
+    /// A mark that no move changes, and one that some move does.
     Mark(usize),
+    ChangingMark(usize),
     /// Which tiles there are of these kinds.
     Members(KindSet),
     Var(usize),
@@ -35,7 +37,12 @@ impl Read {
     /// Whether a move can change it.
     pub fn is_position(self) -> bool {
         match self {
-            Self::Var(_) | Self::Kinds(_) | Self::Tiles | Self::Grid(_) | Self::Bodies => true,
+            Self::Var(_)
+            | Self::ChangingMark(_)
+            | Self::Kinds(_)
+            | Self::Tiles
+            | Self::Grid(_)
+            | Self::Bodies => true,
             Self::Local(_)
             | Self::Input(_)
             | Self::Size
@@ -86,6 +93,9 @@ impl Anatomy for Number {
             Self::Coordinate { cell, .. } => form!(cell),
             Self::Component { dir, .. } => form!(dir),
             Self::ValueOf { tile } => form!(tile),
+            Self::Marked { mark, cell } => form!(mark.read(); cell),
+            Self::Run { origin, dir, set } => form!(origin, dir, set),
+            Self::Fold { domain, body, .. } => form!(domain, body),
             Self::Count { set } | Self::Extent { set, .. } => form!(set),
         }
     }
@@ -159,7 +169,8 @@ impl Anatomy for Cells {
             Self::Union { left, right } | Self::Intersection { left, right } => form!(left, right),
             Self::Complement { set } => form!(set),
             Self::Kinds(kinds) => form!(Read::Kinds(*kinds);),
-            Self::Mark(mark) => form!(Read::Mark(*mark);),
+            Self::Mark(mark) => form!(mark.read();),
+            Self::Marked { mark, value } => form!(mark.read(); value),
             Self::Holding { tile } => form!(Read::Tiles; tile),
             Self::Spread { set, dirs } => form!(set, dirs),
             Self::Line { number, .. } => form!(Read::Shape; number),

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::grid::{Axis, Dir, KindSet};
-use crate::model::{Arithmetic, Slot, Verb};
+use crate::model::{Arithmetic, MarkId, Slot, Verb};
 
 use super::{Choice, Expr, Number, OneCell, OneDir, OneTile};
 
@@ -26,7 +26,12 @@ pub enum Cells {
         set: Expr<Self>,
     },
     Kinds(KindSet),
-    Mark(usize),
+    Mark(MarkId),
+    /// `Mark(value)`.
+    Marked {
+        mark: MarkId,
+        value: Expr<Number>,
+    },
     Holding {
         tile: Expr<OneTile>,
     },

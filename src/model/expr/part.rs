@@ -69,6 +69,7 @@ macro_rules! types {
                 use Condition::{All, And, Or};
                 match self {
                     Self::Truth(it) if matches!(it.form(), And { .. } | Or { .. } | All { .. }) => true,
+Self::Number(it) if matches!(it.form(), Number::Fold { .. } | Number::Run { .. }) => true,
                     $(Self::$ty(expr) => matches!(expr.form(), $forms::If(_))),*
                 }
             }

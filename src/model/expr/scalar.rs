@@ -1,7 +1,7 @@
 //! The forms that have a single value.
 
 use crate::grid::{Axis, Dir, Kind, KindSet, Tile};
-use crate::model::{Arithmetic, Slot};
+use crate::model::{Arithmetic, MarkId, Slot};
 
 use super::{Cells, Choice, Dirs, Domain, Expr, Scalar};
 
@@ -40,6 +40,24 @@ pub enum Number {
     },
     Count {
         set: Expr<Cells>,
+    },
+    /// `cell.Mark`.
+    Marked {
+        mark: MarkId,
+        cell: Expr<OneCell>,
+    },
+    /// How many cells in a line, from `origin` on, are in the set.
+    Run {
+        origin: Expr<OneCell>,
+        dir: Expr<OneDir>,
+        set: Expr<Cells>,
+    },
+    /// The sum, the least or the greatest of `body` over a domain.
+    Fold {
+        operator: Arithmetic,
+        slot: Slot,
+        domain: Domain,
+        body: Expr<Self>,
     },
     /// `set.height` or `set.width`.
     Extent {

@@ -5,11 +5,13 @@ use crate::diagnostic::counted;
 use crate::grid::Axis;
 
 /// The built-in functions, each with its parameters.
-const FUNCTIONS: [(&str, &[&str]); 17] = [
+const FUNCTIONS: [(&str, &[&str]); 19] = [
     ("abs", &["number"]),
     ("min", &["a", "b"]),
     ("max", &["a", "b"]),
     ("count", &["set"]),
+    ("sum", &["set"]),
+    ("uses", &["action"]),
     ("step", &["down", "right"]),
     ("at", &["row", "col"]),
     ("row", &["number"]),
@@ -36,6 +38,13 @@ pub fn signature(name: &str) -> Option<&'static [&'static str]> {
 
 impl<'a> Lowerer<'a> {
     pub fn call(&mut self, name: &Span, args: &'a [ast::Expr], span: &Span) -> Any {
+        let is_own = matches!(
+            self.globals.get(name.text()),
+            Some((Global::Let(..) | Global::Tile(_) | Global::Mark(_), _))
+        );
+        if name.text() == "uses" && !is_own {
+            return self.uses(name, args, span);
+        }
         let args: Vec<_> = args.iter().map(|arg| self.expr(arg)).collect();
         let is_family = |kind: &TileKind| !matches!(kind.members, Members::One(_));
         match self.global(name.text()) {
@@ -50,6 +59,10 @@ impl<'a> Lowerer<'a> {
                 };
                 Expr::new(OneTile::Member { kind, value: self.coerce(value.clone()) }, span).into()
             }
+            _ if let Some(mark) = self.mark_family(name.text()) => match &args[..] {
+                [value] => self.marked(mark, value.clone(), span).into(),
+                _ => self.wrong_count(name, &["value"], args.len(), span),
+            },
             _ => self.function(name, args, span),
         }
     }
@@ -101,6 +114,8 @@ impl<'a> Lowerer<'a> {
             "symmetric" => {
                 Expr::new(Dirs::Symmetric { dir: form!(OneDir::Step { rows, cols }) }, span).into()
             }
+            "sum" => self.sum_of(args[0].clone(), span).into(),
+            "uses" => self.uses(span, &[], span),
             "tiles" => self.tiles_of(&args[0], span).into(),
             _ => self.total(args[0].clone(), span).into(),
         }
@@ -112,6 +127,13 @@ impl<'a> Lowerer<'a> {
             Diagnostic::error(Code::WrongArguments, message).label(span, format!("given {given}"));
         let usage = if usage.len() > 8 { "…".into() } else { usage.join(", ") };
         self.refuse(error.help(format!("write `{}({usage})`", name.text())), span)
+    }
+
+    fn sum_of(&mut self, set: Any, span: &Span) -> Expr<Number> {
+        let domain = self.coerce::<Cells>(set).into();
+        let (slot, cell) = self.scoped(|lowerer| lowerer.bind_typed("", span));
+        let body = Expr::new(Number::ValueOf { tile: Expr::new(OneTile::At { cell }, span) }, span);
+        Expr::new(Number::Fold { operator: Arithmetic::Add, slot, domain, body }, span)
     }
 
     fn tiles_of(&mut self, names: &Any, span: &Span) -> Expr<Tiles> {

@@ -116,8 +116,10 @@ fn advice(found: &Any, wanted: Type) -> String {
             "write `{text}.tile` for what it holds; to choose a tile, use the domain `tiles(A | B)`"
         ),
         (Type::Dir, Type::Number) => format!("write `{text}.row` or `{text}.col`"),
-        (Type::Cells, Type::Tile) if matches!(found.part().anatomy().0, Some(Read::Mark(_))) => {
-            "marks are fixed once the board is read; name a tile".into()
+        (Type::Cells, Type::Tile)
+            if matches!(found.part().anatomy().0, Some(Read::Mark(_) | Read::ChangingMark(_))) =>
+        {
+            format!("name a tile; to lay a mark, write `SET gains {text}`")
         }
         (Type::Cells, Type::Tile) => "name a single tile, or one of a family as `Family(3)`".into(),
         (Type::Cells, Type::Cell) => {

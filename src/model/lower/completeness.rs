@@ -33,7 +33,11 @@ impl Lowerer<'_> {
                 "moves",
                 "piece Walker { leap orthogonal }",
             ),
-            (has(&["goal"]), "goal", "goal all Walker on Exit"),
+            (
+                has(&["goal", "minimize", "maximize", "minimise", "maximise"]),
+                "goal",
+                "goal all Walker on Exit",
+            ),
         ];
         let (parts, lines): (Vec<_>, Vec<_>) =
             parts.into_iter().filter(|part| !part.0).map(|part| (part.1, part.2)).unzip();

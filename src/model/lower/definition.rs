@@ -79,6 +79,7 @@ impl<'a> Lowerer<'a> {
 
     /// Lowers what nothing uses, for its mistakes alone.
     pub fn check_unused_definitions(&mut self) {
+        (self.sees_plan, self.is_in_input) = (true, true);
         self.within_any_move(|lowerer| {
             for (name, item) in lowerer.named_items() {
                 if let Item::Let { parameters, .. } = item {

@@ -29,6 +29,22 @@ impl<'a> Lowerer<'a> {
                 leaving: self.blank("`move`", span),
                 triggers: self.triggers.clone(),
             }),
+            StatementForm::MoveBy(cells, dir) => Effect::Shift(Shift {
+                cells: self.written_cells(cells),
+                dir: self.typed(dir),
+                leaving: self.blank("`move`", span),
+                triggers: self.triggers.clone(),
+            }),
+            StatementForm::RotateBy(cells, dir) => {
+                Effect::Rotate { cells: self.written_cells(cells), dir: self.typed(dir) }
+            }
+            StatementForm::Rotate(cells) => return self.rotation(cells),
+            StatementForm::Gains(cells, mark) => {
+                return self.gains(cells, mark).into_iter().collect();
+            }
+            StatementForm::Loses(cells, mark) => {
+                return self.loses(cells, mark).into_iter().collect();
+            }
             StatementForm::Rewrite(along, patterns) => return self.rewrite_pass(along, patterns),
             StatementForm::Repeat(body) => {
                 Effect::Repeat { body: self.effects(body), span: span.clone() }
@@ -50,6 +66,7 @@ impl<'a> Lowerer<'a> {
             StatementForm::Read(_)
             | StatementForm::Grid { .. }
             | StatementForm::Skip
+            | StatementForm::Line(_)
             | StatementForm::Cases(..) => {
                 self.report(misplaced_reading(span));
                 return Vec::new();
@@ -69,7 +86,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// `cell.tile` would stand for every cell with that tile, which nobody means to write.
-    fn written_cells(&mut self, cells: &'a ast::Expr) -> Expr<Cells> {
+    pub fn written_cells(&mut self, cells: &'a ast::Expr) -> Expr<Cells> {
         let ExprForm::Field(cell, field) = &cells.form else {
             return self.typed(cells);
         };
@@ -83,6 +100,23 @@ impl<'a> Lowerer<'a> {
             quoted(&format!("{} becomes …", cell.span.text()))
         ));
         self.fail(error, &cells.span)
+    }
+
+    /// The first cell swaps with each of the others. All are worked out before any is written.
+    fn rotation(&mut self, cells: &'a [ast::Expr]) -> Vec<Effect> {
+        let mut effects = Vec::new();
+        let mut note = |cell| {
+            let cell: Expr<OneCell> = self.typed(cell);
+            if !cell.reads_position() {
+                return cell;
+            }
+            let (slot, snapshot) = self.bind_typed("", &cell.span);
+            effects.push(Effect::Let { slot, value: cell.into() });
+            snapshot
+        };
+        let cells: Vec<_> = cells.iter().map(&mut note).collect();
+        effects.extend(cells[1..].iter().map(|cell| Effect::Swap(cells[0].clone(), cell.clone())));
+        effects
     }
 
     fn snapshot(&mut self, name: &Span, value: &'a ast::Expr) -> Vec<Effect> {

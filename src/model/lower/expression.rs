@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::grid::Axis;
-use crate::syntax::ast::{ExprForm, Prefix};
+use crate::syntax::ast::{ExprForm, Prefix, Quantifier};
 
 /// Bounds on an expression once its `let`s are written out.
 const MAX_SIZE: u32 = 100_000;
@@ -51,8 +51,8 @@ impl<'a> Lowerer<'a> {
                 self.infix(*infix, place, left, right).at(span)
             }
             ExprForm::AllOn(inner, outer) => self.all_on(inner, outer, span).into(),
-            ExprForm::Quantified { all, name, domain, body } => {
-                self.quantified(*all, name, domain, body, span).into()
+            ExprForm::Quantified { quantifier, name, domain, body } => {
+                self.quantified(*quantifier, name, domain, body, span)
             }
             ExprForm::If(condition, then, otherwise) => {
                 let condition = self.typed(condition);
@@ -132,15 +132,39 @@ impl<'a> Lowerer<'a> {
 
     fn quantified(
         &mut self,
-        all: bool,
+        quantifier: Quantifier,
         name: &Span,
         domain: &'a ast::Expr,
         body: &'a ast::Expr,
         span: &Span,
-    ) -> Expr<Condition> {
-        let (slot, domain, body) = self.each(name, domain, |lowerer| lowerer.typed(body));
-        let flip = |condition: Expr<Condition>| if all { condition } else { condition.negated() };
-        flip(Expr::new(Condition::All { slot, domain, body: flip(body) }, span))
+    ) -> Any {
+        let (slot, domain, body) = self.each(name, domain, |lowerer| lowerer.expr(body));
+        let (operator, body) = match quantifier {
+            Quantifier::All | Quantifier::Any => {
+                let flip = |it: Expr<Condition>| {
+                    if quantifier == Quantifier::All { it } else { it.negated() }
+                };
+                let body = flip(self.coerce(body));
+                return flip(Expr::new(Condition::All { slot, domain, body }, span)).into();
+            }
+            Quantifier::Count => {
+                let [otherwise, then] = [0, 1].map(|it| Expr::new(Number::Const(it), body.span()));
+                let (place, test) = (body.span().clone(), self.coerce(body));
+                (Arithmetic::Add, Expr::choice(Choice { test, then, otherwise }, &place))
+            }
+            _ if body.ty() == Type::Truth => {
+                let error =
+                    Diagnostic::error(Code::WrongType, "expected a number, found a condition")
+                        .label(body.span(), "all of this is what is taken for each");
+                let help =
+                    "to compare the result, put it in brackets: `(sum c in Coin: c.value) > 9`";
+                return self.refuse(error.help(help), span);
+            }
+            Quantifier::Sum => (Arithmetic::Add, self.coerce(body)),
+            Quantifier::Min => (Arithmetic::Min, self.coerce(body)),
+            Quantifier::Max => (Arithmetic::Max, self.coerce(body)),
+        };
+        Expr::new(Number::Fold { operator, slot, domain, body }, span).into()
     }
 
     fn field(&mut self, owner: &'a ast::Expr, field: &Span, span: &Span) -> Any {
@@ -161,10 +185,26 @@ impl<'a> Lowerer<'a> {
                 number(Number::ValueOf { tile })
             }
             "width" | "height" => number(Number::Extent { axis, set: self.coerce(owner) }),
+            name if let Some(mark) = self.mark_family(name) => {
+                number(Number::Marked { mark, cell: self.coerce(owner) })
+            }
+            name if let Some(Global::Mark(_)) = self.global(name) => {
+                let error =
+                    Diagnostic::error(Code::WrongType, format!("{} has no values", quoted(name)));
+                let help = format!("ask `cell is {name}`, or make it a family: `mark {name} 0..9`");
+                self.refuse(error.label(field, "a plain mark").help(help), span)
+            }
             _ => {
                 let help = "a cell has `.row`, `.col`, `.tile` and `.value`; \
                  a set has `.width`, `.height` and `count(set)`";
-                self.unknown("field", field, FIELDS, help);
+                let families = self.model.marks.iter().filter(|mark| mark.range.is_some());
+                let families: Vec<_> = families.map(|mark| mark.name.clone()).collect();
+                self.unknown(
+                    "field",
+                    field,
+                    FIELDS.into_iter().chain(families.iter().map(Span::text)),
+                    help,
+                );
                 Any::unknown(span)
             }
         }

@@ -1,10 +1,10 @@
 //! Lowers the `input` block.
 
 use super::*;
-use crate::syntax::ast::{ExprForm, Statement, StatementForm};
+use crate::syntax::ast::{Statement, StatementForm};
 
 impl<'a> Lowerer<'a> {
-    fn input_block(&self) -> &'a [Statement] {
+    pub fn input_block(&self) -> &'a [Statement] {
         self.items()
             .find_map(
                 |item| if let Item::Input(block) = item { Some(block.as_slice()) } else { None },
@@ -14,7 +14,7 @@ impl<'a> Lowerer<'a> {
 
     /// What `input` reads is known to the whole spec. A name may be read in several places.
     pub fn declare_inputs(&mut self) {
-        walk(self.input_block(), &mut |statement| match &statement.form {
+        Statement::walk(self.input_block(), &mut |statement| match &statement.form {
             StatementForm::Read(readings) => {
                 for ast::Reading { name, chess } in readings {
                     let ty = if *chess { Type::Cell } else { Type::Number };
@@ -28,7 +28,9 @@ impl<'a> Lowerer<'a> {
             StatementForm::Grid { name: Some(name), .. } => {
                 let known = self.globals.get(name.text()).map(|global| global.0);
                 let is_read = |grid: usize| self.model.grids[grid].layout.is_none();
-                if !matches!(known, Some(Global::Grid(grid)) if is_read(grid)) {
+                if let Some(Global::Mark(mark)) = known {
+                    self.model.marks[mark.index].has_own_grid = true;
+                } else if !matches!(known, Some(Global::Grid(grid)) if is_read(grid)) {
                     self.declare(name, Global::Grid(self.model.grids.len()));
                     self.model.grids.push(NamedGrid { name: name.clone(), layout: None });
                 }
@@ -39,7 +41,7 @@ impl<'a> Lowerer<'a> {
 
     pub fn input(&mut self) {
         let (block, mut cases) = (self.input_block(), Vec::new());
-        walk(block, &mut |statement| {
+        Statement::walk(block, &mut |statement| {
             cases.extend(matches!(statement.form, StatementForm::Cases(..)).then_some(statement))
         });
         let is_outermost =
@@ -55,9 +57,13 @@ impl<'a> Lowerer<'a> {
                     .help("to read several things within a case, use `for`"),
             );
         }
+        self.is_in_input = true;
         self.model.input = self.steps(block);
+        self.is_in_input = false;
         if self.model.input.iter().all(|step| matches!(step, Step::Require { .. })) {
-            self.model.input.insert(0, Step::Grid { grid: None, style: GridStyle::default() });
+            self.model
+                .input
+                .insert(0, Step::Grid { layer: Layer::Board, style: GridStyle::default() });
         }
     }
 
@@ -76,17 +82,12 @@ impl<'a> Lowerer<'a> {
                 };
                 Step::Read(readings.iter().filter_map(input).collect())
             }
-            StatementForm::Grid { name, spaced, inline } => {
-                let grid = |name: &Span| match self.globals.get(name.text()) {
-                    Some(&(Global::Grid(grid), _)) => Some(grid),
-                    _ => None,
-                };
-                Step::Grid {
-                    grid: name.as_ref().and_then(grid),
-                    style: GridStyle { spaced: *spaced, inline: *inline },
-                }
-            }
+            StatementForm::Grid { name, spaced, inline } => Step::Grid {
+                layer: name.as_ref().map_or(Layer::Board, |name| self.layer(name)),
+                style: GridStyle { spaced: *spaced, inline: *inline },
+            },
             StatementForm::Skip => Step::Skip,
+            StatementForm::Line(body) => Step::Line(self.line(body)),
             StatementForm::Cases(until, body) => Step::Cases {
                 until: self.cases(until),
                 body: self.steps(body),
@@ -111,15 +112,57 @@ impl<'a> Lowerer<'a> {
         vec![step]
     }
 
-    /// An effect, which here may also lay a mark.
+    fn layer(&mut self, name: &Span) -> Layer {
+        match self.globals.get(name.text()).map(|global| global.0) {
+            Some(Global::Grid(grid)) => Layer::Named(grid),
+            Some(Global::Mark(mark)) => {
+                if self.model.marks[mark.index].range.is_none() {
+                    let message =
+                        format!("{} has no glyphs to make a grid of", quoted(name.text()));
+                    let help = format!("make it a family, such as `mark {} 0..1`", name.text());
+                    self.report(
+                        Diagnostic::error(Code::WrongType, message)
+                            .label(name, "a plain mark")
+                            .help(help),
+                    );
+                }
+                Layer::Mark(mark.index)
+            }
+            _ => Layer::Board,
+        }
+    }
+
+    fn line(&mut self, body: &'a [Statement]) -> Vec<Step> {
+        Statement::walk(body, &mut |Statement { form, span }| {
+            if let StatementForm::Line(_) | StatementForm::Skip = form {
+                let error = Diagnostic::error(Code::Misplaced, "this cannot be part of one line");
+                self.report(
+                    error
+                        .label(span, "it takes lines of its own")
+                        .help("put it outside `line { }`"),
+                );
+            }
+        });
+        self.steps(body)
+    }
+
+    /// Whether an input holds any text.
+    pub fn reads_text(&self) -> bool {
+        let block = self.input_block();
+        let mut reads = block.iter().all(|it| matches!(it.form, StatementForm::Require(_)));
+        Statement::walk(block, &mut |it| {
+            reads |= matches!(it.form, StatementForm::Read(_) | StatementForm::Grid { .. })
+        });
+        reads
+    }
+
+    /// An effect. Here `becomes` may also lay a mark.
     fn building(&mut self, statement: &'a Statement) -> Vec<Step> {
-        if let StatementForm::Becomes(cells, ast::Expr { form: ExprForm::Name, span }) =
-            &statement.form
-            && let (None, Some(&(Global::Mark(mark), _))) =
-                (self.local(span.text()), self.globals.get(span.text()))
+        if let StatementForm::Becomes(cells, mark) = &statement.form
+            && let (None, Some((Global::Mark(_), _))) =
+                (self.local(mark.head().text()), self.globals.get(mark.head().text()))
         {
-            self.global(span.text());
-            return vec![Step::Mark { cells: self.typed(cells), mark }];
+            return self.gains(cells, mark).into_iter().map(Step::Effect).collect();
         }
         self.effect(statement).into_iter().map(Step::Effect).collect()
     }
@@ -129,20 +172,6 @@ impl<'a> Lowerer<'a> {
             ast::Cases::Counted(count) => Cases::Counted(self.typed(count)),
             ast::Cases::Until(text) => Cases::Until(text.value.clone()),
             ast::Cases::ToEnd => Cases::ToEnd,
-        }
-    }
-}
-
-fn walk<'a>(block: &'a [Statement], visit: &mut impl FnMut(&'a Statement)) {
-    for statement in block {
-        visit(statement);
-        match &statement.form {
-            StatementForm::Cases(_, body) | StatementForm::For(_, _, body) => walk(body, visit),
-            StatementForm::If(_, then, otherwise) => {
-                walk(then, visit);
-                walk(otherwise, visit);
-            }
-            _ => {}
         }
     }
 }

@@ -5,8 +5,8 @@ use unicode_width::UnicodeWidthStr;
 use super::*;
 use crate::syntax::ast::Text;
 
-impl Lowerer<'_> {
-    pub fn look(&mut self, name: &Span, parts: &[Text]) {
+impl<'a> Lowerer<'a> {
+    pub fn look(&mut self, subject: &'a ast::Expr, parts: &[Text]) {
         let mut look = Look::default();
         for (index, part) in parts.iter().enumerate() {
             if let Some(colour) = Colour::parse(&part.value) {
@@ -20,14 +20,40 @@ impl Lowerer<'_> {
             }
         }
         // A look is no use of the name.
-        match self.globals.get(name.text()).map(|global| global.0) {
-            Some(Global::Tile(kind)) => self.model.kinds[kind.index()].look = look,
-            Some(Global::Mark(mark)) => self.model.marks[mark].look = look,
-            _ => {
-                let pick =
-                    |global| matches!(global, Global::Tile(_) | Global::Mark(_)).then_some(());
-                self.global_as("tile or mark", name, "only tiles and marks have looks", pick);
+        let name = subject.head();
+        let unused =
+            self.globals.get(name.text()).map(|it| it.1).filter(|it| !self.used.contains(it));
+        let pick = |global| matches!(global, Global::Tile(_) | Global::Mark(_)).then_some(global);
+        let global = self.global_as("tile or mark", name, "only tiles and marks have looks", pick);
+        let member = global.and_then(|_| self.member_value(subject));
+        unused.into_iter().for_each(|name| _ = self.used.remove(name));
+        let looks = match global {
+            Some(Global::Tile(kind)) => &mut self.model.kinds[kind.index()].looks,
+            Some(Global::Mark(mark)) => &mut self.model.marks[mark.index].looks,
+            _ => return,
+        };
+        match member {
+            Some(value) => looks.members.push((value, look)),
+            None => looks.common = look,
+        }
+    }
+
+    /// The value in `Family(value)`.
+    fn member_value(&mut self, subject: &'a ast::Expr) -> Option<i64> {
+        let ast::ExprForm::Call(..) = subject.form else { return None };
+        match self.expr(subject).part() {
+            Part::Tile(tile) if let OneTile::Member { kind, value } = tile.form() => {
+                let (family, number) = (*kind, self.constant_value(value)?);
+                let family = self.model.kind(family);
+                let values = family.range()?.constant().filter(|values| !values.contains(&number));
+                self.findings
+                    .extend(values.map(|values| family.no_member(number, &value.span, &values)));
+                Some(number)
             }
+            Part::Cells(set) if let Cells::Marked { value, .. } = set.form() => {
+                self.constant_value(value)
+            }
+            _ => None,
         }
     }
 

@@ -9,16 +9,20 @@ mod comparison;
 mod completeness;
 mod definition;
 mod effect;
+mod example;
 mod expression;
 mod input;
 mod look;
+mod marks;
 mod moves;
 mod name;
 mod operator;
 mod output;
 mod pattern;
+mod ranking;
 mod reaction;
 mod report;
+mod runs;
 mod tiles;
 mod unknown;
 
@@ -58,6 +62,9 @@ struct Lowerer<'a> {
     /// The action for which a shared reaction or template is being lowered.
     applying_to: Option<Span>,
     is_in_template: bool,
+    is_in_input: bool,
+    /// Whether the expression at hand is about a whole plan.
+    sees_plan: bool,
 
     /// Roughly how many operations have been built, and how deep the one at hand is.
     work: usize,
@@ -88,6 +95,8 @@ pub fn lower(spec: &Merged, settings: &[(String, i64)], findings: &mut Findings)
         recursive: FxHashSet::default(),
         applying_to: None,
         is_in_template: false,
+        is_in_input: false,
+        sees_plan: false,
         locals: Vec::new(),
         frame: 0,
         expanding: Vec::new(),
@@ -103,6 +112,7 @@ pub fn lower(spec: &Merged, settings: &[(String, i64)], findings: &mut Findings)
     lowerer.input();
     lowerer.gather_wordings();
     lowerer.actions();
+    lowerer.ranking();
     lowerer.output();
     lowerer.check_unused_definitions();
     lowerer.check_settings();
@@ -137,37 +147,31 @@ impl<'a> Lowerer<'a> {
                 self.model.vars.push(Var { name: name.clone(), range, start });
             }
             (Item::Goal(goal), _) => {
-                let goal = self.typed(goal);
+                let goal = self.outcome(goal);
                 self.model.goals.push(goal);
             }
-            (Item::Never(never), _) => {
-                let never = self.typed(never);
+            (Item::Never(never) | Item::Lose(never), _) => {
+                let never = self.outcome(never);
+                self.model
+                    .losses
+                    .extend(matches!(declaration.item, Item::Lose(_)).then(|| never.span.clone()));
                 self.model.nevers.push(never);
             }
             (Item::Limit(limit), _) => self.model.limit = Some(self.typed(limit)),
-            (Item::Optimal, _) => self.model.optimal = true,
-            (Item::Example { title, input, expect }, _) => self.example(title, input, expect),
+
+            (Item::Example { title, input, play, expect }, _) => {
+                self.example(title, [input, play], expect)
+            }
             _ => {}
         }
     }
 
-    fn example(
-        &mut self,
-        title: &ast::Text,
-        input: &Option<ast::Text>,
-        expect: &Option<(Expectation, Span)>,
-    ) {
-        let (part, line) = match (input.clone(), expect.clone()) {
-            (Some(input), Some((expect, span))) => {
-                let title = title.value.clone();
-                return self.model.examples.push(Example { title, input, expect, span });
-            }
-            _ if !self.spec.lost_words.is_empty() => return,
-            (None, _) => ("input", "input \"\"\"…\"\"\""),
-            (_, None) => ("expect", "expect solved"),
-        };
-        let error = Diagnostic::error(Code::Incomplete, format!("this example has no `{part}`"));
-        self.report(error.label(&title.span, "incomplete").help(format!("add a line `{line}`")));
+    fn outcome(&mut self, ast::Outcome { words, condition }: &'a ast::Outcome) -> Expr<Condition> {
+        let condition = self.typed(condition);
+        self.model
+            .captions
+            .extend(words.iter().map(|words| (condition.span.clone(), words.value.clone())));
+        condition
     }
 
     fn side(&mut self, side: &'a ast::Expr) -> Expr<Number> {

@@ -82,10 +82,11 @@ impl<'a> Lowerer<'a> {
                 .collect();
             let cost =
                 costs.into_iter().next().unwrap_or_else(|| Expr::new(Number::Const(1), span));
-            let captures = Effect::any(&effects, |effect| matches!(effect, Effect::Move(_)));
+            let captures = Effect::any(&effects, |effect| effect.triggers().is_some());
             let own_effects = effects.len();
             lowerer.applying_to = Some(header.name.clone());
             effects.extend(lowerer.react(captures));
+            let ties = lowerer.ties();
             let template = lowerer.move_template(header.name, header.form, &parameters);
             lowerer.applying_to = None;
             let name = header.name.clone();
@@ -101,6 +102,7 @@ impl<'a> Lowerer<'a> {
                 once,
                 effects,
                 own_effects,
+                ties,
                 template,
                 span: span.clone(),
             }

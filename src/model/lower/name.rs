@@ -9,7 +9,7 @@ pub enum Global<'a> {
     Const(&'a ast::Expr),
     Let(&'a [Span], &'a ast::Expr),
     Tile(Kind),
-    Mark(usize),
+    Mark(MarkId),
     Var(usize),
     Input(usize, Type),
     Grid(usize),
@@ -54,10 +54,7 @@ impl<'a> Lowerer<'a> {
                 Item::Let { parameters, body } => Global::Let(parameters, body),
                 Item::Tile { .. } => Global::Tile(Kind(kinds.next().unwrap_or(0) as u8)),
                 Item::Var { .. } => Global::Var(vars.next().unwrap_or(0)),
-                Item::Mark => {
-                    self.model.marks.push(Mark { name: name.clone(), look: Look::default() });
-                    Global::Mark(self.model.marks.len() - 1)
-                }
+                Item::Mark(_) => self.declare_mark(name),
                 Item::Layout(text) => {
                     self.model
                         .grids
@@ -163,6 +160,7 @@ impl<'a> Lowerer<'a> {
         Some(match span.text() {
             "rows" => Expr::new(Number::Side(Axis::Row), span).into(),
             "cols" => Expr::new(Number::Side(Axis::Col), span).into(),
+            "case" if self.is_in_input => Any::local(Slot::CASE, Type::Number, span),
             "cells" => self.everywhere(span).into(),
             "orthogonal" => symmetric(0, 1).into(),
             "diagonal" => symmetric(1, 1).into(),

@@ -12,10 +12,8 @@ impl<'a> Lowerer<'a> {
         };
         let actions = self.named_items().filter(|(_, item)| is_move(item));
         let actions: FxHashSet<_> = actions.map(|(name, _)| name.text()).collect();
-        let block = self
-            .items()
-            .find_map(|item| if let Item::Output(lines) = item { Some(lines) } else { None });
-        for line in block.into_iter().flatten() {
+
+        for line in self.output_lines().filter(|line| line.condition.is_none()) {
             let (keyword, action) = (&line.keyword, line.action.as_ref());
             let first =
                 *self.wordings.entry((&keyword.value, action.map(Span::text))).or_insert(line);
@@ -36,40 +34,98 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    fn output_lines(&self) -> impl Iterator<Item = &'a Wording> + use<'a> {
+        self.items()
+            .find_map(|item| if let Item::Output(lines) = item { Some(lines) } else { None })
+            .into_iter()
+            .flatten()
+    }
+
     fn wording(&self, keyword: &'a str, action: Option<&'a str>) -> Option<&'a Wording> {
         self.wordings.get(&(keyword, action)).copied()
     }
 
     pub fn output(&mut self) {
-        let text = |text: &str| Segment::Text(text.into());
-        let start = self.spec.sources[0].span(0..0);
-        let length =
-            Segment::Hole(Expr::new(Number::Local(Slot::LENGTH), &start).into(), Spelling::Plain);
-        let mut template = |keyword, segments, holes: &[_]| match self.wording(keyword, None) {
-            Some(line) => self.template(line, holes),
-            None => Template { segments, span: None },
+        let mut solved = self.solved();
+        let mut impossible = match self.wording("impossible", None) {
+            Some(line) => self.template(line, &["case", "board"]),
+            None => Template { segments: vec![Segment::Text("impossible".into())], span: None },
         };
-        let solved = template(
-            "solved",
-            vec![length, text("\n"), Segment::Moves],
-            &["length", "cost", "case", "moves", "board"],
-        );
-        let impossible = template("impossible", vec![text("impossible")], &["case", "board"]);
-        self.model.output = Output { joined: self.joined(), solved, impossible };
+        let (joined, mut ended) = (self.plain_text("joined"), self.plain_text("ended"));
+        let words: String = ended.drain(..ended.trim_end().len()).collect();
+        for template in solved.iter_mut().map(|it| &mut it.template).chain([&mut impossible]) {
+            template.segments.extend((!words.is_empty()).then(|| Segment::Text(words.clone())));
+        }
+        let ignores_case = self.wording("ignore", None).is_some();
+        self.model.output = Output { joined, solved, impossible, ended, ignores_case };
     }
 
-    fn joined(&mut self) -> String {
-        let Some(line) = self.wording("joined", None) else { return "\n".into() };
+    fn solved(&mut self) -> Vec<Solved> {
+        const HOLES: [&str; 5] = ["length", "cost", "case", "moves", "board"];
+        let lines: Vec<_> =
+            self.output_lines().filter(|line| line.keyword.value == "solved").collect();
+        let mut forms: Vec<_> = lines
+            .iter()
+            .map(|line| Solved {
+                condition: line
+                    .condition
+                    .as_ref()
+                    .map(|test| self.about_plan(&HOLES, &test.span, |lowerer| lowerer.typed(test))),
+                template: self.template(line, &HOLES),
+            })
+            .collect();
+        match (lines.iter().position(|line| line.condition.is_none()), lines.last()) {
+            (_, None) => forms.push(Solved { condition: None, template: self.counted_moves() }),
+            (None, Some(last)) if self.spec.lost_words.is_empty() => {
+                let error =
+                    Diagnostic::error(Code::Incomplete, "every `solved` line has a condition");
+                self.report(
+                    error
+                        .label(&last.span, "this is the last")
+                        .help("add one without `if`, for all other plans"),
+                );
+            }
+            (Some(last), _)
+                if let Some(later) = lines[last..].iter().find(|line| line.condition.is_some()) =>
+            {
+                let warning =
+                    Diagnostic::warning(Code::NeverApplies, "this `solved` line is never written")
+                        .label(&later.span, "it comes too late")
+                        .label(&lines[last].span, "this one always holds")
+                        .help("put the line without a condition last");
+                self.warn(warning);
+                forms.truncate(last + 1);
+            }
+            _ => {}
+        }
+        forms
+    }
+
+    /// `"{length}\n{moves}"`.
+    fn counted_moves(&self) -> Template {
+        let length = Expr::new(Number::Local(Slot::LENGTH), &self.spec.sources[0].span(0..0));
+        let length = Segment::Hole(length.into(), Spelling::Plain);
+        Template { segments: vec![length, Segment::Text("\n".into()), Segment::Moves], span: None }
+    }
+
+    /// The text of `joined` or of `ended`.
+    fn plain_text(&mut self, keyword: &'a str) -> String {
+        let Some(line) = self.wording(keyword, None) else { return "\n".into() };
         match line.parts.as_slice() {
             [] => return String::new(),
             [TemplatePart::Text(text)] => return text.clone(),
             _ => {}
         }
-        let error = Diagnostic::error(Code::BadTemplate, "`joined` has no holes");
+        let (label, home) = if keyword == "joined" {
+            ("between all moves", "move")
+        } else {
+            ("after all answers", "solved")
+        };
+        let error = Diagnostic::error(Code::BadTemplate, format!("`{keyword}` has no holes"));
         self.report(
             error
-                .label(&line.span, "this is the same between all moves")
-                .help("put them in `move`, or write `{{` for a brace"),
+                .label(&line.span, format!("this is the same {label}"))
+                .help(format!("put them in `{home}`, or write `{{{{` for a brace")),
         );
         String::new()
     }
@@ -119,18 +175,9 @@ impl<'a> Lowerer<'a> {
     fn template(&mut self, line: &'a Wording, holes: &[&str]) -> Template {
         self.spend(line.span.text().len() / 8, &line.span);
         self.is_in_template = true;
-        let segments = self.scoped(|lowerer| {
-            let is_free = |name: &str| {
-                holes.contains(&name)
-                    && !lowerer.globals.contains_key(name)
-                    && lowerer.local(name).is_none()
-            };
-            let numbers = Slot::OF_ANSWERS.map(|hole| is_free(hole.0).then_some(hole));
-            let (has_moves, has_board) = (is_free("moves"), is_free("board"));
-            for (name, slot) in numbers.into_iter().flatten() {
-                let value = Any::local(slot, Type::Number, &line.span);
-                lowerer.locals.push(Local::new(name, value, &line.span));
-            }
+        let [has_moves, has_board] =
+            ["moves", "board"].map(|name| holes.contains(&name) && self.is_free(name));
+        let segments = self.about_plan(holes, &line.span, |lowerer| {
             let segment = |part: &'a TemplatePart| match part {
                 TemplatePart::Text(text) => Segment::Text(text.clone()),
                 TemplatePart::Hole(expr, _) if has_moves && expr.span.text() == "moves" => {

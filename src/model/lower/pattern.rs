@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::*;
 use crate::diagnostic::counted;
-use crate::syntax::ast::{ExprForm, Pattern};
+use crate::syntax::ast::{ExprForm, Pattern, PatternItem};
 
 /// The longest pattern.
 const MAX_ITEMS: usize = 200;
@@ -23,8 +23,14 @@ impl<'a> Lowerer<'a> {
     pub fn pattern(&mut self, along: &Expr<Dirs>, pattern: &'a Pattern) -> Rule {
         let span = &pattern.span;
         let length = pattern.before.len().min(MAX_ITEMS);
-        self.check_length(pattern);
+        let has_runs =
+            pattern.before.iter().chain(&pattern.after).any(|it| it.length != Length::One);
         self.work += 10 * length;
+        if has_runs && self.check_runs(pattern) && self.check_length(pattern) {
+            return self.pattern_with_runs(along, pattern);
+        } else if !has_runs {
+            self.check_length(pattern);
+        }
         let (from, first) = self.bind_typed("from", span);
         let (dir, way) = self.bind_typed("dir", span);
         let cells: Vec<_> = (0..length as i64).map(|steps| step(&first, &way, steps)).collect();
@@ -42,12 +48,21 @@ impl<'a> Lowerer<'a> {
             parameter("to", to, end),
         ];
         let condition = self.middle(&cells, &before, is_free);
-        let after: Vec<_> = (0..pattern.after.len().min(length))
-            .map(|index| self.write(pattern, index, length))
-            .collect();
+        let after: Vec<_> =
+            (0..pattern.after.len().min(length)).map(|index| self.write(pattern, index)).collect();
         let effects = self.writes(pattern, &after, &cells);
         let (along, span) = (along.clone(), span.clone());
-        let pattern = Some(Rewrite { from, dir, to, along, before, after, guard: None, span });
+        let pattern = Some(Rewrite {
+            from,
+            dir,
+            to,
+            along,
+            before,
+            after,
+            has_runs: false,
+            guard: None,
+            span,
+        });
         Rule { parameters, condition, effects, pattern }
     }
 
@@ -74,7 +89,7 @@ impl<'a> Lowerer<'a> {
         condition
     }
 
-    fn check_length(&mut self, Pattern { before, after, span, .. }: &Pattern) {
+    fn check_length(&mut self, Pattern { before, after, span, .. }: &Pattern) -> bool {
         if before.len() > MAX_ITEMS {
             let error = Diagnostic::error(
                 Code::TooLarge,
@@ -99,10 +114,11 @@ impl<'a> Lowerer<'a> {
                     .help("give each cell an item on both sides; `_` leaves one alone"),
             );
         }
+        before.len() <= MAX_ITEMS && before.len() == after.len()
     }
 
-    fn item(&mut self, item: &'a ast::Expr) -> Expr<Cells> {
-        if item.span.text() == "_" { self.everywhere(&item.span) } else { self.typed(item) }
+    pub fn item(&mut self, PatternItem { set, .. }: &'a PatternItem) -> Expr<Cells> {
+        if set.span.text() == "_" { self.everywhere(&set.span) } else { self.typed(set) }
     }
 
     /// Every tile is noted before any is written.
@@ -128,8 +144,8 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The tile that an item on the right names, or else the one that it carries from the left.
-    fn write(&mut self, pattern: &'a Pattern, index: usize, length: usize) -> Write {
-        let item = &pattern.after[index];
+    pub fn write(&mut self, pattern: &'a Pattern, index: usize) -> Write {
+        let item = &pattern.after[index].set;
         if item.span.text() == "_" {
             return Write::Keep;
         }
@@ -137,10 +153,7 @@ impl<'a> Lowerer<'a> {
         if let Some(tile) = self.convert(&value, Type::Tile) {
             return Write::Tile(self.coerce(tile));
         }
-        let is_same = |other: &ast::Expr| spelling(other) == spelling(item);
-        let turn = pattern.after[..index].iter().filter(|other| is_same(other)).count();
-        let sources = pattern.before[..length].iter().positions(is_same);
-        let Some(source) = sources.take(turn + 1).last() else {
+        let Some(source) = source(pattern, index).filter(|&source| source < MAX_ITEMS) else {
             let error = Diagnostic::error(
                 Code::BadPattern,
                 format!("{} does not say which tile to write", quoted(item.span.text())),
@@ -190,7 +203,7 @@ pub fn parameter(name: &str, slot: Slot, domain: impl Into<Domain>) -> Parameter
     Parameter { name: name.into(), slot, ty: domain.ty().member().unwrap_or(Type::Unknown), domain }
 }
 
-fn single(cell: &Expr<OneCell>) -> Expr<Cells> {
+pub fn single(cell: &Expr<OneCell>) -> Expr<Cells> {
     Expr::new(Cells::Single { cell: cell.clone() }, &cell.span)
 }
 
@@ -205,6 +218,17 @@ fn step(from: &Expr<OneCell>, dir: &Expr<OneDir>, steps: i64) -> Expr<OneCell> {
         }
     };
     Expr::new(OneCell::Shift { cell: from.clone(), dir }, span)
+}
+
+/// The place on the left of the item that one on the right repeats. Repeated items pair up in order.
+pub fn source(pattern: &Pattern, index: usize) -> Option<usize> {
+    let item = &pattern.after[index];
+    let is_same = |other: &PatternItem| {
+        spelling(&other.set) == spelling(&item.set)
+            && (other.length == Length::One) == (item.length == Length::One)
+    };
+    let turn = pattern.after[..index].iter().filter(|other| is_same(other)).count();
+    pattern.before.iter().positions(is_same).take(turn + 1).last()
 }
 
 /// An item's text without spaces or outer brackets.

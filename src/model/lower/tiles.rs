@@ -37,10 +37,11 @@ impl<'a> Lowerer<'a> {
                 name: name.clone(),
                 members,
                 rigid: *rigid,
-                look: Look::default(),
+                looks: Looks::default(),
             });
         }
-        for (name, item) in self.named_items() {
+        self.mark_families();
+        for item in self.items() {
             match item {
                 Item::Glyph { glyph, tile, marks, spare } => {
                     let known = self.model.glyphs.len();
@@ -49,7 +50,7 @@ impl<'a> Lowerer<'a> {
                         self.model.spare_glyphs.extend(self.model.glyphs.drain(known..));
                     }
                 }
-                Item::Look(parts) => self.look(name, parts),
+                Item::Look(subject, parts) => self.look(subject, parts),
                 _ => {}
             }
         }
@@ -67,7 +68,9 @@ impl<'a> Lowerer<'a> {
                 });
                 Members::One(tile)
             }
-            Glyphs::Letters(first, last) => Members::Letters(self.letters(kind, first, last)),
+            Glyphs::Letters(first, last) => Members::Letters(
+                self.letters(first, last, |value| (Tile::new(kind, value), Vec::new())),
+            ),
             Glyphs::Numbers(range) if let Some(error) = self.unquoted(range) => {
                 self.report(error);
                 Members::One(Tile::new(kind, 0))
@@ -101,7 +104,12 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Adds a glyph for each letter, and returns the range of their values.
-    fn letters(&mut self, kind: Kind, first: &Text, last: &Text) -> Expr<Range> {
+    pub fn letters(
+        &mut self,
+        first: &Text,
+        last: &Text,
+        meaning: impl Fn(i64) -> (Tile, Vec<Marking>),
+    ) -> Expr<Range> {
         let span = &first.span.to(&last.span);
         let letters = first
             .value
@@ -124,7 +132,8 @@ impl<'a> Lowerer<'a> {
         let lowest = letters.start().to_digit(10).map_or(1, i64::from);
         let highest = lowest + letters.clone().count() as i64 - 1;
         letters.zip(lowest..).for_each(|(letter, value)| {
-            self.add_glyph(letter.into(), Tile::new(kind, value), Vec::new(), span)
+            let (tile, marks) = meaning(value);
+            self.add_glyph(letter.into(), tile, marks, span)
         });
         let [low, high] = [lowest, highest].map(|end| Expr::new(Number::Const(end), span));
         Expr::new(Range::Ends { low, high }, span)
@@ -148,20 +157,20 @@ impl<'a> Lowerer<'a> {
         self.model.blank = Some(*tile);
     }
 
-    fn marked_glyph(&mut self, glyph: &Text, tile: &Span, marks: &[Span]) {
+    fn marked_glyph(&mut self, glyph: &Text, tile: &Span, marks: &'a [ast::Expr]) {
         let tile = self.name(tile);
         let tile = self.coerce::<OneTile>(tile).constant();
-        let pick = |global| if let Global::Mark(mark) = global { Some(mark) } else { None };
-        let marks = marks
-            .iter()
-            .filter_map(|name| self.global_as("mark", name, "declare it with `mark Name`", pick));
-        let marks: std::collections::BTreeSet<_> = marks.collect();
+        let marks = marks.iter().filter_map(|expr| {
+            let (mark, value) = self.one_member(expr)?;
+            Some((mark.index, Marking { mark: mark.index, value: self.constant_value(&value)? }))
+        });
+        let marks: std::collections::BTreeMap<_, _> = marks.collect();
         if let Some(tile) = tile {
-            self.add_glyph(glyph.value.clone(), tile, marks.into_iter().collect(), &glyph.span);
+            self.add_glyph(glyph.value.clone(), tile, marks.into_values().collect(), &glyph.span);
         }
     }
 
-    fn add_glyph(&mut self, text: String, tile: Tile, marks: Vec<usize>, span: &Span) {
+    fn add_glyph(&mut self, text: String, tile: Tile, marks: Vec<Marking>, span: &Span) {
         if text.is_empty()
             || text != " " && text.contains(|c: char| c.is_whitespace() || c.is_control())
         {
@@ -202,8 +211,12 @@ impl<'a> Lowerer<'a> {
             .iter()
             .filter_map(|glyph| Some((number(glyph)?..=number(glyph)?, &glyph.span)))
             .collect();
-        for kind in &self.model.kinds {
-            let Members::Numbers(range) = &kind.members else { continue };
+        let of_tiles = self.model.kinds.iter().filter_map(|kind| {
+            if let Members::Numbers(range) = &kind.members { Some(range) } else { None }
+        });
+        // A family that effects lay need not be in the grid, and there its numbers yield to the tiles'.
+        let of_marks = self.model.numbered_marks().filter(|&(mark, _)| !self.is_gained(mark));
+        for range in of_tiles.chain(of_marks.map(|(_, range)| range)) {
             let Some(values) = range.constant() else { continue };
             clashes.extend(numbers.iter().find_map(|(other, span)| {
                 let shared = values.start().max(other.start());
@@ -217,7 +230,16 @@ impl<'a> Lowerer<'a> {
                 |span: &Span| self.spec.sources.iter().position(|source| *source == span.source);
             places.sort_by_key(|span| (std::cmp::Reverse(file(span)), span.range().start));
             let error = duplicate(&format!("the glyph {}", quoted(&glyph)), places[1], places[0]);
-            self.findings.push(error.help("give each tile a glyph of its own"));
+            let is_family = |mark: &&Mark| {
+                mark.range.as_ref().is_some_and(|range| places.contains(&&range.span))
+            };
+            self.findings.push(error.help(match self.model.marks.iter().find(is_family) {
+                Some(mark) => format!(
+                    "use other glyphs, or read the mark by itself with `grid {}` in `input`",
+                    mark.name.text()
+                ),
+                None => "give each tile a glyph of its own".into(),
+            }));
         }
     }
 }

@@ -159,7 +159,7 @@ impl<'a> Lowerer<'a> {
     fn remover(&self, name: &str) -> Option<&'a Span> {
         let declares = |line: &Declaration| match (&line.item, &line.name) {
             (Item::Input(_), _) => words(line.span.text()).any(|word| word == name),
-            (Item::Piece { .. } | Item::Look(_), _) => false,
+            (Item::Piece { .. } | Item::Look(..), _) => false,
             (_, declared) => declared.as_ref().is_some_and(|declared| declared.text() == name),
         };
         self.spec.removed.iter().find(|(line, _)| declares(line)).map(|(_, edit)| edit)

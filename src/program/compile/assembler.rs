@@ -129,11 +129,12 @@ impl Assembler {
         }
     }
 
-    /// Swaps that follow each other become one permutation.
-    pub fn swap(&mut self, a: usize, b: usize) {
-        let [from_a, from_b] =
-            [a, b].map(|cell| self.permutation.get(&cell).copied().unwrap_or(cell));
-        self.permutation.extend([(a, from_b), (b, from_a)]);
+    /// Rearrangements that follow each other become one.
+    pub fn permute(&mut self, targets_and_sources: impl IntoIterator<Item = (usize, usize)>) {
+        let origin = |cell| self.permutation.get(&cell).copied().unwrap_or(cell);
+        let pairs: Vec<_> =
+            targets_and_sources.into_iter().map(|(to, from)| (to, origin(from))).collect();
+        self.permutation.extend(pairs);
     }
 
     fn write_permutation(&mut self) {
@@ -176,6 +177,11 @@ impl Assembler {
 
     pub fn set_value(&self, set: Set) -> Option<&CellSet> {
         self.sets.value(set.0)
+    }
+
+    /// A register that only the machine writes.
+    pub fn variable(&mut self) -> Reg {
+        Reg(self.numbers.add(0, false))
     }
 
     pub fn temporary(&mut self) -> Reg {

@@ -352,12 +352,12 @@ impl Compiler<'_> {
                     })
                 })
             }
-            Cells::Local(_) => {
+            Cells::Marked { mark, value } => self.is_marked(*mark, value, cell, branch),
+            Cells::Local(_) | Cells::Mark(_) => {
                 let set = self.cells(set);
                 self.is_in(set, cell, branch);
             }
-            Cells::Mark(_)
-            | Cells::Spread { .. }
+            Cells::Spread { .. }
             | Cells::Ray { .. }
             | Cells::Between { .. }
             | Cells::Region { .. }

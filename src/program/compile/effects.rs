@@ -1,9 +1,13 @@
 //! Compiles effects.
 
+use itertools::Itertools;
+
 use crate::engine::Puzzle;
-use crate::grid::KindSet;
-use crate::model::{Any, Carry, Cells, Domain, Effect, Expr, Node, OneCell, OneTile, Scalar, Slot};
-use crate::program::op::{BodyMove, Branch, Op, Reg, Scrutiny, Set, Source};
+use crate::grid::{CellSet, KindSet, Translation};
+use crate::model::{
+    Any, Carry, Cells, Domain, Effect, Expr, Node, OneCell, OneDir, OneTile, Scalar, Shift, Slot,
+};
+use crate::program::op::{self, Branch, Group, GroupMove, Op, Reg, Scrutiny, Set, Source};
 
 use super::{Binding, Compiler};
 
@@ -30,10 +34,13 @@ impl Compiler<'_> {
             Effect::Cycles { cells, tiles } => self.cycles(cells, tiles),
             Effect::Swap(a, b) => self.swap(a, b),
             Effect::Move(carry) => self.carry(carry),
+            Effect::Shift(shift) => self.shift_cells(shift),
+            Effect::Rotate { cells, dir } => self.rotate(cells, dir),
+            Effect::Mark { cells, mark, value } => self.mark(cells, *mark, value.as_ref()),
             Effect::Repeat { body, .. } => {
                 // A pass too many would make its captures twice.
                 let captures =
-                    |it: &Effect| matches!(it, Effect::Move(carry) if !carry.triggers.is_empty());
+                    |it: &Effect| it.triggers().is_some_and(|triggers| !triggers.is_empty());
                 let scrutiny =
                     if Effect::any(body, captures) { Scrutiny::Always } else { Scrutiny::Later };
                 if !self.settle(body) {
@@ -168,22 +175,59 @@ impl Compiler<'_> {
     fn swap(&mut self, a: &Expr<OneCell>, b: &Expr<OneCell>) {
         let (a, b) = (self.cell(a), self.cell(b));
         match self.fixed_index(a).flatten().zip(self.fixed_index(b).flatten()) {
-            Some((a, b)) if self.geometry.area() <= MAX_PERMUTED_CELLS => self.asm.swap(a, b),
+            Some((a, b)) if self.geometry.area() <= MAX_PERMUTED_CELLS => {
+                self.asm.permute([(a, b), (b, a)])
+            }
             _ => self.asm.emit(Op::Swap { a, b, illegal: self.illegal }),
         }
+    }
+
+    fn rotate(&mut self, cells: &Expr<Cells>, dir: &Expr<OneDir>) {
+        let (cells, dir, geometry) = (self.cells(cells), self.dir(dir), self.geometry);
+        let fixed = self.asm.set_value(cells).cloned().zip(self.asm.value(dir));
+        match fixed.filter(|_| geometry.area() <= MAX_PERMUTED_CELLS) {
+            Some((cells, dir)) => {
+                let next =
+                    |cell| geometry.next_member(cell, op::unpack(dir), |it| cells.contains(it));
+                self.asm.permute(cells.iter().map(|cell| (next(cell), cell)))
+            }
+            None => self.asm.emit(Op::Rotate { cells, dir }),
+        }
+    }
+
+    fn shift_cells(&mut self, Shift { cells, dir, leaving, triggers }: &Shift) {
+        let (cells, dir, leaving) = (self.cells(cells), self.dir(dir), self.tile(leaving));
+        let step = self.asm.value(dir).map(op::unpack).filter(|_| triggers.is_empty());
+        let Some((step, Ok(way))) =
+            step.map(|it| (it, Translation::of(self.geometry, it).exactly_one().map_err(drop)))
+        else {
+            return self.carry_group(Group::Cells { cells, dir }, leaving, triggers);
+        };
+        let (cells, mut staying) = (self.snapshot_set(cells), CellSet::empty(self.geometry.area()));
+        staying
+            .extend(way.targets().flatten().map(|index| index.wrapping_add_signed(-way.distance)));
+        let staying = self.asm.constant_set(staying);
+        let falling = self.and_not(cells, staying);
+        self.is_empty(falling, Branch { when: false, to: self.illegal });
+        let targets = self.spread(cells, &[step], self.board);
+        let left = self.and_not(cells, targets);
+        let moved = Source::Cells { cells, distance: way.distance };
+        self.asm.emit(Op::Transfer([(targets, moved), (left, Source::Code(leaving))].into()));
+    }
+
+    fn carry_group(&mut self, group: Group, leaving: Reg, triggers: &[(usize, Expr<Cells>)]) {
+        let triggers =
+            triggers.iter().map(|(reaction, set)| (*reaction as u32, self.cells(set))).collect();
+        self.asm.emit(Op::CarryGroup(
+            GroupMove { group, leaving, triggers, illegal: self.illegal }.into(),
+        ));
     }
 
     fn carry(&mut self, Carry { from, to, leaving, triggers }: &Carry) {
         let (from, to, leaving, illegal) =
             (self.cell(from), self.cell(to), self.tile(leaving), self.illegal);
         if self.coding.has_bodies {
-            let triggers = triggers
-                .iter()
-                .map(|(reaction, set)| (*reaction as u32, self.cells(set)))
-                .collect();
-            return self
-                .asm
-                .emit(Op::CarryBody(BodyMove { from, to, leaving, triggers, illegal }.into()));
+            return self.carry_group(Group::Body { from, to }, leaving, triggers);
         }
         let blank: KindSet = self.puzzle.model.blank.iter().map(|tile| tile.kind()).collect();
         for (reaction, set) in triggers {

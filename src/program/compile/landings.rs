@@ -168,6 +168,7 @@ impl Compiler<'_> {
             | Cells::Local(_)
             | Cells::Single { .. }
             | Cells::Mark(_)
+            | Cells::Marked { .. }
             | Cells::Holding { .. }
             | Cells::Spread { .. }
             | Cells::Line { .. }

@@ -9,10 +9,13 @@ mod conditions;
 mod domains;
 mod effects;
 mod landings;
+mod marks;
 mod moves;
 mod patterns;
 mod sets;
 mod values;
+
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
@@ -27,7 +30,7 @@ use crate::model::{
 
 use super::coding::{Coding, NARROW_WORDS};
 use super::op::{Op, Place, Reg, Set};
-use super::{Entries, Program};
+use super::{Entries, MarkPlanes, Moves, Program};
 use assembler::{Assembler, Label};
 
 /// What a local name that is not fixed stands for.
@@ -48,6 +51,9 @@ struct Compiler<'p> {
     geometry: Geometry,
     meter: &'p Meter,
     coding: &'p Coding,
+    marks: &'p [MarkPlanes],
+    mark_planes: usize,
+    listed: Moves,
     footprint: Footprint,
     asm: Assembler,
     /// The set of all cells.
@@ -67,22 +73,27 @@ struct Compiler<'p> {
 pub fn compile<'p>(
     puzzle: &'p Puzzle,
     likeness: Likeness,
+    moves: Moves,
     meter: &Meter,
 ) -> Result<Program<'p>, Exhausted> {
     let (geometry, (footprint, _)) = (puzzle.geometry(), Footprint::of_puzzle(puzzle));
     let coding = Coding::new(puzzle, likeness, footprint.kinds(), meter);
     meter.is_running()?;
-    let changing = puzzle.start.board.holding(footprint.kinds());
-    let ends = changing.iter().next().zip(changing.iter().last());
-    let changing = ends.map_or(0..0, |(first, last)| first..last + 1);
-    let mut asm =
-        Assembler::new(geometry, &puzzle.start.vars, planes(puzzle, &coding, meter), meter);
+    let marks = MarkPlanes::all(puzzle)?;
+    let mark_planes = marks.last().map_or(0, |last| last.planes.end);
+    let changing = changing_span(puzzle, &footprint, &marks);
+    let first_planes = marks.iter().enumerate().flat_map(|(mark, it)| it.start(puzzle, mark));
+    let planes = first_planes.chain(planes(puzzle, &coding, meter)).collect();
+    let mut asm = Assembler::new(geometry, &puzzle.start.vars, planes, meter);
     let span = asm.constant_set(CellSet::of(geometry.area(), changing.clone()));
     let mut compiler = Compiler {
         puzzle,
         geometry,
         meter,
         coding: &coding,
+        marks: &marks,
+        mark_planes,
+        listed: moves,
         footprint,
         board: asm.constant_set(CellSet::full(geometry.area())),
         illegal: asm.label(),
@@ -102,6 +113,9 @@ pub fn compile<'p>(
         puzzle,
         meter,
         coding,
+        marks,
+        mark_planes,
+        moves,
         ops,
         numbers,
         sets,
@@ -111,6 +125,19 @@ pub fn compile<'p>(
         left_out,
         _held,
     })
+}
+
+/// The numbers of the cells from the first that can change to the last.
+fn changing_span(puzzle: &Puzzle, footprint: &Footprint, marks: &[MarkPlanes]) -> Range<usize> {
+    let mut cells = puzzle.start.board.holding(footprint.kinds());
+    for (planes, start) in marks.iter().zip(&puzzle.start.marks) {
+        if planes.values.is_some() {
+            return 0..puzzle.geometry().area();
+        } else if !planes.planes.is_empty() {
+            cells = cells.union(start.cells());
+        }
+    }
+    cells.iter().next().zip(cells.iter().last()).map_or(0..0, |(first, last)| first..last + 1)
 }
 
 /// The planes of the starting board.
@@ -127,7 +154,22 @@ fn planes(puzzle: &Puzzle, coding: &Coding, meter: &Meter) -> Vec<CellSet> {
 impl Compiler<'_> {
     fn routines(&mut self) -> Entries {
         let model = &*self.puzzle.model;
+        let tallies: Vec<_> = model.tallies.iter().map(|_| self.asm.variable()).collect();
+        self.locals.extend(
+            model.tallies.iter().zip(&tallies).map(|(it, &reg)| (it.slot, Binding::Scalar(reg))),
+        );
+        let objectives = model
+            .ranking
+            .objectives
+            .iter()
+            .filter(|_| self.listed == Moves::All)
+            .collect::<Vec<_>>();
         Entries {
+            tallies,
+            objectives: objectives
+                .into_iter()
+                .map(|line| self.routine(|it| it.number(&line.value)))
+                .collect(),
             moves: self.routine(Self::moves),
             safe: (!model.nevers.is_empty())
                 .then(|| self.routine(|it| it.each_is(&model.nevers, false))),
@@ -141,6 +183,11 @@ impl Compiler<'_> {
         let value = self.scoped(body);
         self.asm.emit(Op::Return(value));
         entry
+    }
+
+    /// The register of a plane of the tiles' codes.
+    fn plane(&self, plane: usize) -> Set {
+        Set((self.mark_planes + plane) as u32)
     }
 
     fn is_wide(&self) -> bool {
@@ -209,7 +256,7 @@ impl Compiler<'_> {
         }
         // The body of a quantifier cannot be asked about by itself.
         is_partial(expr)
-            || expr.is_conditional() && matches!(expr, Part::Truth(_))
+            || expr.is_conditional() && matches!(expr, Part::Truth(_) | Part::Number(_))
             || expr.anatomy().1.into_iter().any(|part| self.may_fail(part))
     }
 
@@ -234,7 +281,14 @@ fn is_partial(part: Part) -> bool {
             Number::Binary { operator, .. } => {
                 !matches!(operator, Arithmetic::Min | Arithmetic::Max)
             }
-            other => matches!(other, Number::Negate { .. } | Number::Abs { .. } | Number::Input(_)),
+            other => matches!(
+                other,
+                Number::Negate { .. }
+                    | Number::Abs { .. }
+                    | Number::Input(_)
+                    | Number::Marked { .. }
+                    | Number::Fold { .. }
+            ),
         },
         Part::Truth(_) => matches!(part.anatomy().0, Some(Read::Grid(_))),
         Part::Cell(cell) => matches!(cell.form(), OneCell::At { .. } | OneCell::Input(_)),

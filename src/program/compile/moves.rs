@@ -4,6 +4,7 @@ use crate::engine::{Evaluator, MAX_MOVES, checked};
 use crate::model::{
     Action, ActionId, Cells, Effect, Expr, Node, OneTile, Parameter, Part, Rewrite, Slot, Value,
 };
+use crate::program::Moves;
 use crate::program::op::{Op, Place, Reg};
 
 use super::effects::size;
@@ -79,6 +80,13 @@ impl Compiler<'_> {
         let attempt = |compiler: &mut Self| {
             let cost = compiler.number(&action.cost);
             let cost = compiler.snapshot(cost);
+            let numbers =
+                action.ties.iter().filter(|_| compiler.listed == Moves::All).collect::<Vec<_>>();
+            let tie = |number| {
+                let number = compiler.number(number);
+                compiler.snapshot(number)
+            };
+            let ties = numbers.into_iter().map(tie).collect();
             let args: Box<[_]> =
                 action.parameters.iter().map(|it| compiler.argument(it.slot)).collect();
             let illegal = compiler.asm.label();
@@ -87,7 +95,7 @@ impl Compiler<'_> {
                 compiler.asm.emit(Op::Spend { action, args: args.clone(), illegal });
             }
             compiler.block(&action.effects);
-            compiler.asm.emit(Op::Emit { action: id, args, cost });
+            compiler.asm.emit(Op::Emit { action: id, args, cost, ties });
             compiler.asm.place(illegal);
             compiler.asm.emit(Op::Undo);
         };
@@ -136,7 +144,8 @@ impl Compiler<'_> {
             .first()
             .filter(|&first| regions.len() == uses && regions.iter().all(|it| it == first))?;
         let Cells::Region { dirs, .. } = region.form() else { return None };
-        let dirs = dirs.constant().filter(|_| action.once.is_none())?;
+        let dirs =
+            dirs.constant().filter(|_| action.once.is_none() && self.listed == Moves::Distinct)?;
         dirs.iter().all(|&dir| dirs.contains(&-dir)).then_some(region)
     }
 

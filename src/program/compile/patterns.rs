@@ -25,9 +25,9 @@ struct Rule<'r> {
 }
 
 impl Compiler<'_> {
-    /// Whether the sets of a pattern are the same wherever it starts.
+    /// Whether a pattern has one length, and its sets are the same wherever it starts.
     pub(super) fn is_uniform(pattern: &Rewrite) -> bool {
-        !pattern.before.iter().any(|set| set.uses(pattern.from))
+        !pattern.has_runs && !pattern.before.iter().any(|set| set.uses(pattern.from))
     }
 
     /// The cells from which a uniform pattern matches in a direction, which is bound.
@@ -112,7 +112,10 @@ impl Compiler<'_> {
             for dir in self.known(&pattern.along, |scope| scope.dirs(&pattern.along))? {
                 cells += pattern.before.len();
                 let is_short = dir != Dir::ZERO && (dir.length() as usize) < self.geometry.area();
-                (cells <= MAX_COMPARED_CELLS && is_short && pattern.guard.is_none())
+                (cells <= MAX_COMPARED_CELLS
+                    && is_short
+                    && pattern.guard.is_none()
+                    && !pattern.has_runs)
                     .then_some(())?;
                 self.bind_fixed(pattern.dir, Value::Dir(dir));
                 self.locals.extend([pattern.from, pattern.to].map(|slot| (slot, Binding::LeftOut)));

@@ -25,7 +25,7 @@ impl Compiler<'_> {
 
     /// A copy, if the register is one that effects change.
     pub(super) fn snapshot_set(&mut self, set: Set) -> Set {
-        let is_plane = (set.0 as usize) < self.coding.planes;
+        let is_plane = (set.0 as usize) < self.mark_planes + self.coding.planes;
         if is_plane { self.asm.compute_set(|to| Op::CopySet { to, from: set }) } else { set }
     }
 
@@ -37,7 +37,16 @@ impl Compiler<'_> {
         }
         let whole = match expr.form() {
             _ if let Some((_, set)) = self.known.as_ref().filter(|known| known.0 == *expr) => *set,
-            Cells::Mark(_) => unreachable!("it is fixed"),
+            Cells::Mark(mark) => self.bearers(*mark),
+            Cells::Marked { mark, value } => {
+                let value = self.number(value);
+                return self.asm.compute_set(|to| Op::Marked {
+                    to,
+                    mark: mark.index,
+                    value,
+                    within,
+                });
+            }
             Cells::Local(slot) => {
                 if let Binding::Cells(set) = self.locals[slot] {
                     set
@@ -126,7 +135,9 @@ impl Compiler<'_> {
             (self.geometry.area(), self.geometry.rows.max(self.geometry.cols) as usize);
         match set.form() {
             Cells::Kinds(kinds) => self.puzzle.start.board.count(*kinds).max(1),
-            Cells::Mark(mark) => self.puzzle.marks[*mark].len(),
+            Cells::Mark(mark) | Cells::Marked { mark, .. } => {
+                self.puzzle.start.marks[mark.index].cells().len()
+            }
             Cells::Single { .. } | Cells::Body { .. } | Cells::Local(_) => 1,
             Cells::Line { .. } | Cells::Ray { .. } | Cells::Between { .. } | Cells::Landings(_) => {
                 side
@@ -153,7 +164,7 @@ impl Compiler<'_> {
     fn select(&mut self, codes: Cover, within: Set) -> Set {
         match codes.plane() {
             _ if self.is_void(within) => within,
-            Some(plane) => self.and(within, Set(plane as u32)),
+            Some(plane) => self.and(within, self.plane(plane)),
             None => self.asm.compute_set(|to| Op::Select { to, codes, within }),
         }
     }

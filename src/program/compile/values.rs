@@ -1,9 +1,12 @@
 //! Compiles numbers, cells, directions and tiles.
 
+use std::ops::RangeInclusive;
+
 use crate::engine::{Evaluator, checked};
 use crate::grid::{Axis, Cell, Dir, Kind, KindSet};
 use crate::model::{
-    Arithmetic, Cells, Choice, Expr, Number, OneCell, OneDir, OneTile, Scalar, Slot, Value,
+    Arithmetic, Cells, Choice, Domain, Expr, Node, Number, OneCell, OneDir, OneTile, Scalar, Slot,
+    Value,
 };
 use crate::program::op::{self, Branch, FARTHEST, Op, Place, Reg, Set};
 
@@ -124,11 +127,68 @@ impl Compiler<'_> {
                 self.asm.compute(|to| Op::ValueOf { to, tile })
             }
             Number::Count { set } => self.count(set),
+            Number::Marked { mark, cell } => {
+                let cell = self.cell(cell);
+                self.asm.compute(|to| Op::MarkValue { to, mark: mark.index, cell })
+            }
+            Number::Run { origin, dir, set } => self.run(origin, dir, set),
+            Number::Fold { operator, slot, domain, body } => {
+                self.fold(*operator, *slot, domain, body)
+            }
             Number::Extent { axis, set } => {
                 let set = self.cells(set);
                 self.asm.compute(|to| Op::Extent { to, set, axis: *axis })
             }
         }
+    }
+
+    /// A new register that starts at a number.
+    fn counter(&mut self, start: i64) -> Reg {
+        let from = self.asm.constant(start);
+        self.asm.compute(|to| Op::Copy { to, from })
+    }
+
+    fn run(&mut self, origin: &Expr<OneCell>, dir: &Expr<OneDir>, set: &Expr<Cells>) -> Reg {
+        let (origin, dir, length, one) =
+            (self.cell(origin), self.dir(dir), self.counter(0), self.asm.constant(1));
+        let first = self.locate(origin);
+        let cell = self.asm.compute(|to| Op::Copy { to, from: first });
+        self.repeatedly(|compiler, done| {
+            compiler.contains(set, cell.into(), Branch { when: false, to: done });
+            compiler.asm.emit(Op::Arithmetic {
+                to: length,
+                operator: Arithmetic::Add,
+                left: length,
+                right: one,
+            });
+            compiler.asm.emit(Op::Locate { to: cell, place: cell.into(), by: dir, wraps: true });
+            compiler.asm.emit(Op::Equal {
+                left: cell,
+                right: first,
+                branch: Branch { when: true, to: done },
+            });
+        });
+        length
+    }
+
+    fn fold(
+        &mut self,
+        operator: Arithmetic,
+        slot: Slot,
+        domain: &Domain,
+        body: &Expr<Number>,
+    ) -> Reg {
+        // If the least or the greatest is still this at the end, the engine says why.
+        let unset = if operator == Arithmetic::Min { i64::MAX } else { i64::MIN };
+        let result = self.counter(operator.identity().unwrap_or(unset));
+        self.each(slot, domain, body.part().measure().size as usize, false, &mut |compiler| {
+            let right = compiler.number(body);
+            compiler.asm.emit(Op::Arithmetic { to: result, operator, left: result, right });
+        });
+        if operator.identity().is_none() {
+            self.expect_within(result, i64::MIN + 1..=i64::MAX - 1);
+        }
+        result
     }
 
     pub(super) fn count(&mut self, set: &Expr<Cells>) -> Reg {
@@ -159,7 +219,7 @@ impl Compiler<'_> {
         };
         let rest = self.asm.constant(board.count(rest) as i64);
         Some(planes.into_iter().fold(rest, |total, plane| {
-            let count = self.size(Set(plane as u32));
+            let count = self.size(self.plane(plane));
             self.arithmetic(operator, total, count)
         }))
     }
@@ -284,11 +344,21 @@ impl Compiler<'_> {
     }
 
     pub(super) fn member(&mut self, kind: Kind, value: Reg) -> Reg {
-        let (low, high) = self.ask(|scope| scope.values(kind)).map_or((1, 0), |it| it.into_inner());
-        let (ends, found) = ([low, high].map(|end| self.asm.constant(end)), self.asm.label());
-        self.in_range(value, ends, Branch { when: true, to: found });
-        self.asm.emit(Op::Fault);
-        self.asm.place(found);
+        let values = self.ask(|scope| scope.values(kind));
+        self.expect_within(value, values.unwrap_or(RangeInclusive::new(1, 0)));
         self.asm.compute(|to| Op::Member { to, kind, value })
+    }
+
+    /// Faults unless a number is one of these.
+    pub(super) fn expect_within(&mut self, number: Reg, values: RangeInclusive<i64>) {
+        if self.asm.value(number).is_some_and(|it| values.contains(&it)) {
+            return;
+        }
+        let ends = [values.start(), values.end()].map(|&end| self.asm.constant(end));
+        self.only_if(
+            false,
+            |it, branch| it.in_range(number, ends, branch),
+            |it| it.asm.emit(Op::Fault),
+        );
     }
 }

@@ -1,16 +1,19 @@
 //! Runs a program on one position at a time.
 
 mod keys;
+mod marks;
 mod referee;
 mod run;
 mod sets;
 mod writes;
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Game, Move};
+use crate::engine::{Evaluator, Game, Move};
 use crate::meter::Exhausted;
 
 use super::bits::Bits;
@@ -25,6 +28,8 @@ use super::{Code, Program};
 pub struct Successors {
     pub keys: Vec<u64>,
     pub costs: Vec<u64>,
+    /// Under `Moves::All`, for each: its action, and then its numbers of `ties by`.
+    pub notes: Vec<i64>,
     /// The moves themselves, if there is a list for them.
     pub moves: Option<Vec<Move>>,
 }
@@ -37,6 +42,7 @@ impl Successors {
     pub fn clear(&mut self) {
         self.keys.clear();
         self.costs.clear();
+        self.notes.clear();
         self.moves.iter_mut().for_each(Vec::clear);
     }
 }
@@ -72,10 +78,12 @@ pub trait Machine<'p>: Send {
     /// Goes to another position, for a caller that has no use for keys.
     fn set(&mut self, cells: &[(usize, Code)], vars: &[i64]);
     fn code_at(&self, index: usize) -> Code;
-    /// Appends the moves that change something. Of those that must do the same, it may give one.
+    /// Appends the program's `Moves`.
     fn expand(&mut self, successors: &mut Successors) -> Result<(), Halt>;
     fn is_safe(&mut self) -> Result<bool, Halt>;
     fn is_won(&mut self) -> Result<bool, Halt>;
+    /// The value of an objective, for a plan that ends here with these tallies.
+    fn objective(&mut self, line: usize, tallies: &[u64]) -> Result<i64, Halt>;
     /// Roughly how many things must change for the goal to hold.
     fn shortfall(&mut self) -> u64;
     /// How often the engine has had to stand in.
@@ -122,7 +130,8 @@ impl From<Exhausted> for Stop {
 struct Core<'p, B> {
     program: &'p Program<'p>,
     geometry: crate::grid::Geometry,
-    planes: usize,
+    /// The registers of the tiles' planes, and how many planes of marks and tiles can change.
+    planes: Range<usize>,
     live_planes: usize,
     format: KeyFormat,
     key_words: usize,
@@ -161,10 +170,12 @@ struct Core<'p, B> {
 
 impl<'p, B: Bits> Core<'p, B> {
     fn new(program: &'p Program<'p>, format: KeyFormat) -> Self {
-        let (planes, live_planes) = (program.coding.planes, program.coding.live_planes);
+        let first = program.mark_planes;
+        let (planes, live_planes) =
+            (first..first + program.coding.planes, first + program.coding.live_planes);
         let mut sets: Vec<_> = program.sets.iter().map(|set| B::from_words(set.words())).collect();
         let words = program.puzzle.geometry().area().div_ceil(64);
-        sets[..planes].iter_mut().for_each(|plane| plane.become_plane(words));
+        sets[..planes.end].iter_mut().for_each(|plane| plane.become_plane(words));
         Self {
             program,
             geometry: program.puzzle.geometry(),
@@ -242,12 +253,14 @@ impl<'p, B: Bits> Machine<'p> for Core<'p, B> {
     }
 
     fn expand(&mut self, successors: &mut Successors) -> Result<(), Halt> {
-        let (keys, costs) = (successors.keys.len(), successors.costs.len());
+        let (keys, costs, notes) =
+            (successors.keys.len(), successors.costs.len(), successors.notes.len());
         if self.call(self.program.entries.moves, successors)?.is_some() {
             return Ok(());
         }
         successors.keys.truncate(keys);
         successors.costs.truncate(costs);
+        successors.notes.truncate(notes);
         successors.moves.iter_mut().for_each(|moves| moves.truncate(costs));
         self.refer(|core, game| core.expand_by(game, successors))
     }
@@ -264,6 +277,22 @@ impl<'p, B: Bits> Machine<'p> for Core<'p, B> {
         match self.call(self.program.entries.won, &mut Successors::default())? {
             Some(holds) => Ok(holds != 0),
             None => self.refer(|_, game| Ok(game.is_won()?)),
+        }
+    }
+
+    fn objective(&mut self, line: usize, tallies: &[u64]) -> Result<i64, Halt> {
+        let Program { entries, puzzle, .. } = self.program;
+        entries
+            .tallies
+            .iter()
+            .zip(tallies)
+            .for_each(|(reg, &sum)| self.numbers[reg.0 as usize] = sum as i64);
+        match self.call(entries.objectives[line], &mut Successors::default())? {
+            Some(value) => Ok(value),
+            None => self.refer(|_, game| {
+                let mut scope = game.tally_scope(tallies.iter().copied());
+                Ok(scope.number(&puzzle.model.ranking.objectives[line].value)?)
+            }),
         }
     }
 

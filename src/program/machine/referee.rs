@@ -1,6 +1,7 @@
 //! Where a program faults, the engine stands in: it reports the mistake, or makes the moves.
 
 use crate::engine::{Change, Game};
+use crate::program::Moves;
 use crate::program::bits::Bits;
 use crate::program::key::Outgrown;
 
@@ -22,6 +23,9 @@ impl<'p, B: Bits> Core<'p, B> {
         game.position.rewind(0);
         for index in differing.iter() {
             game.position.write(index, self.program.coding.content(self.code(index)));
+            for mark in 0..self.program.marks.len() {
+                game.position.mark(mark, index, self.mark_at(mark, index));
+            }
         }
         self.loaded_vars
             .iter()
@@ -62,6 +66,11 @@ impl<'p, B: Bits> Core<'p, B> {
                 continue;
             }
             let mut outcome = Ok(());
+            if self.program.moves == Moves::All && game.is_legal(&candidate)? {
+                found
+                    .notes
+                    .extend([candidate.action.0.into()].into_iter().chain(game.ties(&candidate)?));
+            }
             game.try_move(candidate, |after, chosen, cost| {
                 self.spending = bit;
                 self.follow(after);
@@ -87,6 +96,9 @@ impl<'p, B: Bits> Core<'p, B> {
                 }
                 Change::Var { var, new, .. } => {
                     (self.numbers[var], self.changes) = (new, self.changes + 1)
+                }
+                Change::Mark { mark, index, new, .. } => {
+                    self.mark(&B::of(index as usize), mark as usize, new)
                 }
                 Change::Spent(_) => {}
             }

@@ -6,10 +6,10 @@ use crate::engine::{MAX_MOVES, Move, Scope};
 use crate::grid::{Cell, Dir, Tile};
 use crate::meter::STEPS_PER_LOOK;
 use crate::model::{ActionId, Parameter, Type, Value};
-use crate::program::Code;
 use crate::program::bits::Bits;
 use crate::program::key::Outgrown;
 use crate::program::op::{self, Branch, FARTHEST, NOTHING, Op, Place, Reg, Scrutiny, Set, Target};
+use crate::program::{Code, Moves};
 
 use super::{Core, Stop, Successors};
 
@@ -135,6 +135,10 @@ next = to as usize;
                         self.program.coding.code(Tile::new(*kind, self.number(*value)).into());
                     number!(to, code.ok_or(Stop::Fault)?.into())
                 }
+                Op::MarkValue { to, mark, cell } => number!(
+                    to,
+                    self.index(*cell).and_then(|it| self.mark_at(*mark, it)).ok_or(Stop::Fault)?
+                ),
                 Op::Count { to, set } => number!(to, self.cells(*set).len() as i64),
                 Op::Extent { to, set, axis } => number!(to, self.extent(*set, *axis)),
 
@@ -142,6 +146,9 @@ next = to as usize;
                 Op::Select { to, codes, within } => set!(to, self.select(codes, *within)),
                 Op::Holding { to, tile, within } => {
                     set!(to, self.holding(self.number(*tile) as Code, *within))
+                }
+                Op::Marked { to, mark, value, within } => {
+                    set!(to, self.marked(*mark, self.number(*value), *within))
                 }
                 Op::And { to, left, right } => set!(to, self.cells(*left).and(self.cells(*right))),
                 Op::AndNot { to, left, right } => {
@@ -193,7 +200,11 @@ next = to as usize;
                 Op::Carry { from, to, leaving, illegal } => {
                     unless!(self.carry(*from, *to, *leaving).is_some(), illegal)
                 }
-                Op::CarryBody(body) => unless!(self.carry_body(body).is_some(), &body.illegal),
+                Op::CarryGroup(group) => unless!(self.carry_group(group).is_some(), &group.illegal),
+                Op::Rotate { cells, dir } => self.rotate(*cells, *dir),
+                Op::Mark { cells, mark, value } => {
+                    self.mark(&self.cells(*cells).clone(), *mark, value.map(|it| self.number(it)))
+                }
                 Op::Capture { cell, reaction } => {
                     self.index(*cell).into_iter().for_each(|it| self.capture(*reaction, it))
                 }
@@ -219,7 +230,9 @@ next = to as usize;
                 }
 
                 Op::Spend { action, args, illegal } => unless!(self.spend(*action, args)?, illegal),
-                Op::Emit { action, args, cost } => self.emit(*action, args, *cost, successors)?,
+                Op::Emit { action, args, cost, ties } => {
+                    self.emit(*action, args, *cost, ties, successors)?
+                }
                 Op::Undo => {
                     self.undo();
                     self.moves += 1;
@@ -254,7 +267,7 @@ next = to as usize;
 
     #[inline(always)]
     pub(super) fn code(&self, index: usize) -> Code {
-        let planes = self.sets[..self.planes].iter().rev();
+        let planes = self.sets[self.planes.clone()].iter().rev();
         planes.fold(0, |code, plane| code << 1 | Code::from(plane.contains(index)))
     }
 
@@ -340,6 +353,7 @@ next = to as usize;
         action: ActionId,
         args: &[Place],
         cost: Reg,
+        ties: &[Reg],
         found: &mut Successors,
     ) -> Result<(), Stop> {
         let ranges = &self.program.puzzle.var_ranges;
@@ -352,7 +366,13 @@ next = to as usize;
             return Ok(());
         }
         let cost = u32::try_from(self.number(cost)).map_err(|_| Stop::Fault)?;
-        if self.changes > 0 || self.spending.is_some() {
+        let is_noted = self.program.moves == Moves::All;
+        if is_noted {
+            found.notes.extend(
+                [action.0.into()].into_iter().chain(ties.iter().map(|&it| self.number(it))),
+            );
+        }
+        if is_noted || self.changes > 0 || self.spending.is_some() {
             self.hand_in(cost.into(), found)?;
             found.moves.iter_mut().for_each(|moves| moves.push(self.as_move(action, args)));
         }

@@ -35,11 +35,10 @@ impl<B: Bits> Core<'_, B> {
     /// The planes that must be set come first, since they are the sparse ones.
     #[inline(always)]
     fn in_cube(&self, Cube { cares, bits }: Cube, within: &B) -> B {
-        let mut set = planes(bits);
-        let first =
-            set.next().map_or_else(|| within.and(within), |plane| within.and(&self.sets[plane]));
-        let cells = set.fold(first, |cells, plane| cells.and(&self.sets[plane]));
-        planes(cares & !bits).fold(cells, |cells, plane| cells.and_not(&self.sets[plane]))
+        let (mut set, sets) = (planes(bits), &self.sets[self.planes.start..]);
+        let first = set.next().map_or_else(|| within.and(within), |plane| within.and(&sets[plane]));
+        let cells = set.fold(first, |cells, plane| cells.and(&sets[plane]));
+        planes(cares & !bits).fold(cells, |cells, plane| cells.and_not(&sets[plane]))
     }
 
     #[inline(never)]
@@ -49,7 +48,7 @@ impl<B: Bits> Core<'_, B> {
             let holds = |&index: &usize| coding.loose(self.code(index)) == tile;
             return gathered(self.cells(within).iter().filter(holds));
         }
-        self.in_cube(Cube { cares: (1 << self.planes) - 1, bits: tile }, self.cells(within))
+        self.in_cube(Cube { cares: (1 << self.planes.len()) - 1, bits: tile }, self.cells(within))
     }
 
     #[inline(always)]
@@ -174,7 +173,7 @@ impl<B: Bits> Core<'_, B> {
     }
 }
 
-fn gathered<B: Bits>(indices: impl Iterator<Item = usize>) -> B {
+pub fn gathered<B: Bits>(indices: impl Iterator<Item = usize>) -> B {
     let mut indices: SmallVec<[usize; 16]> = indices.collect();
     // A wide set grows quickly only at its end.
     if B::IS_WIDE {

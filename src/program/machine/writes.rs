@@ -7,7 +7,7 @@ use crate::program::Code;
 use crate::program::bits::Bits;
 use crate::program::cover::planes;
 use crate::program::key::PlaneBit;
-use crate::program::op::{self, BodyMove, Place, Reg, Set, Source};
+use crate::program::op::{self, Group, GroupMove, Place, Reg, Set, Source};
 
 use super::Core;
 
@@ -17,7 +17,7 @@ impl<B: Bits> Core<'_, B> {
     fn flip(&mut self, index: usize, bits: Code) {
         self.changes += i64::from(bits != 0);
         if B::IS_WIDE {
-            for plane in planes(bits) {
+            for plane in planes(bits).map(|plane| self.planes.start + plane) {
                 self.sets[plane].flip(index);
                 self.flips.push(PlaneBit::new(plane, index));
             }
@@ -25,7 +25,7 @@ impl<B: Bits> Core<'_, B> {
         }
         // Which planes change is hard to predict, so all are written.
         let cell = [B::none(), B::of(index)];
-        for (plane, set) in self.sets[..self.live_planes].iter_mut().enumerate() {
+        for (plane, set) in self.sets[self.planes.start..self.live_planes].iter_mut().enumerate() {
             set.toggle(&cell[bits as usize >> plane & 1]);
         }
     }
@@ -66,10 +66,18 @@ impl<B: Bits> Core<'_, B> {
     }
 
     #[inline(never)]
-    pub(super) fn carry_body(&mut self, carry: &BodyMove) -> Option<()> {
+    pub(super) fn carry_group(&mut self, carry: &GroupMove) -> Option<()> {
         let (geometry, coding) = (self.geometry, &self.program.coding);
-        let body: SmallVec<[_; 8]> = self.body(self.index(carry.from)?).collect();
-        let way = geometry.cell(self.index(carry.to)?) - self.cell(carry.from);
+        let (body, way): (SmallVec<[_; 8]>, _) = match carry.group {
+            Group::Body { from, to } => (
+                self.body(self.index(from)?).collect(),
+                geometry.cell(self.index(to)?) - self.cell(from),
+            ),
+            Group::Cells { cells, dir } => (
+                self.cells(cells).iter().map(|it| (it, self.code(it))).collect(),
+                op::unpack(self.number(dir)),
+            ),
+        };
         let mut parts = SmallVec::<[(usize, Code); 8]>::new();
         for &(source, code) in &body {
             let target = geometry.neighbour(geometry.cell(source), way)?;
@@ -78,8 +86,8 @@ impl<B: Bits> Core<'_, B> {
                 let is_blank =
                     Some(coding.content(self.code(target)).tile) == self.program.puzzle.model.blank;
                 if !is_blank
-                    && body.iter().all(|part| part.0 != target)
                     && self.cells(set).contains(target)
+                    && body.iter().all(|part| part.0 != target)
                 {
                     self.capture(reaction, target);
                 }
@@ -92,6 +100,15 @@ impl<B: Bits> Core<'_, B> {
         Some(())
     }
 
+    #[inline(never)]
+    pub(super) fn rotate(&mut self, cells: Set, dir: Reg) {
+        let (cells, dir) = (self.cells(cells), op::unpack(self.number(dir)));
+        let next = |index| self.geometry.next_member(index, dir, |it| cells.contains(it));
+        let writes: SmallVec<[_; 8]> = cells.iter().map(|it| (next(it), self.code(it))).collect();
+        self.steps += 8 * writes.len();
+        writes.into_iter().for_each(|(index, code)| self.write(index, code));
+    }
+
     pub(super) fn capture(&mut self, reaction: u32, index: usize) {
         let tile = self.program.coding.loose(self.code(index));
         self.captures.push((reaction, op::pack_cell(self.geometry.cell(index)), tile));
@@ -99,13 +116,13 @@ impl<B: Bits> Core<'_, B> {
 
     #[inline(never)]
     pub(super) fn transfer(&mut self, writes: &[(Set, Source)]) {
-        for plane in 0..self.live_planes {
+        for (bit, plane) in (self.planes.start..self.live_planes).enumerate() {
             let (old, mut toggled) = (&self.sets[plane], B::none());
             for &(targets, source) in writes {
                 let targets = self.cells(targets);
                 toggled.toggle(&targets.and(old));
                 match source {
-                    Source::Code(code) if self.number(code) >> plane & 1 == 0 => {}
+                    Source::Code(code) if self.number(code) >> bit & 1 == 0 => {}
                     Source::Code(_) => toggled.toggle(targets),
                     Source::Cells { cells, distance } => {
                         toggled.toggle(&old.and(self.cells(cells)).shifted(distance))
@@ -113,11 +130,16 @@ impl<B: Bits> Core<'_, B> {
                 }
                 self.steps += if B::IS_WIDE { targets.words().1.len() } else { 1 };
             }
-            self.changes += i64::from(!toggled.is_empty());
-            self.sets[plane].toggle(&toggled);
-            if B::IS_WIDE && !toggled.is_empty() {
-                self.journal.push((plane, toggled));
-            }
+            self.toggle(plane, toggled);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn toggle(&mut self, plane: usize, cells: B) {
+        self.changes += i64::from(!cells.is_empty());
+        self.sets[plane].toggle(&cells);
+        if B::IS_WIDE && !cells.is_empty() {
+            self.journal.push((plane, cells));
         }
     }
 

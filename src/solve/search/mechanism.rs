@@ -54,9 +54,18 @@ pub fn with_space<T>(
             program.expect("it is the quicker")
         }
     };
-    let mut format = KeyFormat::new(&program);
+    with_program(task, &program, |space| work(Spaces::Program(space.into())))
+}
+
+/// The same on the positions of a program.
+pub fn with_program<'t, T>(
+    task: &'t Task<'t>,
+    program: &'t Program<'t>,
+    mut work: impl FnMut(ProgramSpace<'t>) -> Result<T, Halt>,
+) -> Result<T, Halt> {
+    let mut format = KeyFormat::new(program);
     loop {
-        match work(Spaces::Program(ProgramSpace::new(task, &program, format.clone())?.into())) {
+        match work(ProgramSpace::new(task, program, format.clone())?) {
             Err(Halt::Outgrown(part)) => format = format.wider(part),
             outcome => return outcome,
         }
@@ -96,7 +105,7 @@ pub fn mechanism(puzzle: &Puzzle, options: &Options) -> Mechanism {
         compiled.gaps.iter().map(|gap| (gap.clone(), is_loose(gap))).collect()
     };
     Mechanism {
-        uses_stencils: matches!(stencils(&task), Ok(Some(_))),
+        uses_stencils: !task.is_ranked() && matches!(stencils(&task), Ok(Some(_))),
         gaps: task.compiled().map(gaps).map_err(Refusal::clone),
         uncounted: task.compiled().map(Compiled::uncounted).unwrap_or_default(),
         slow: task.program().map(|program| program.left_out).unwrap_or_default(),

@@ -15,6 +15,7 @@ mod masks;
 mod mechanism;
 mod node_table;
 mod program_space;
+mod ranked;
 mod residue;
 mod scorecard;
 mod space;
@@ -25,9 +26,11 @@ use crate::diagnostic::Result;
 use crate::engine::Puzzle;
 use crate::program::Halt;
 
+use super::solver::BY_COST_ALONE;
 use super::{Attempt, Options, Solver, Task};
 pub use mechanism::{Mechanism, mechanism};
 use mechanism::{Purpose, Spaces, with_space};
+pub use ranked::{Solutions, solutions};
 
 /// The largest board that is worth a glance. Setting up for a larger one takes too long.
 const MAX_GLANCED_CELLS: usize = 400;
@@ -50,7 +53,13 @@ impl Solver for Search {
         {
             return Ok(Attempt::Declined("a glance is for small puzzles that compile".into()));
         }
+        if matches!(self, Self::Glance) && task.is_ranked() {
+            return Ok(Attempt::Declined(BY_COST_ALONE.into()));
+        }
         let solved = task.begin().map_err(Halt::from).and_then(|()| {
+            if task.is_ranked() {
+                return ranked::solve(task);
+            }
             with_space(task, Purpose::Solve, |space| match space {
                 Spaces::Stencils(space) => strategy::solve(*space, task, self),
                 Spaces::Program(space) => strategy::solve(space.guided(), task, self),

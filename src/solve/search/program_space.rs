@@ -70,6 +70,11 @@ impl<'p> ProgramSpace<'p> {
         });
     }
 
+    /// The value of an objective, for a plan that ends at the loaded position with these tallies.
+    pub fn objective(&mut self, line: usize, tallies: &[u64]) -> Result<i64, Halt> {
+        self.machine.objective(line, tallies)
+    }
+
     /// With the heuristic that needs no study.
     pub fn guided(mut self) -> Self {
         self.compiled.into_iter().for_each(|it| self.follow_heuristic(Heuristic::new(it)));

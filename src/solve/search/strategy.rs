@@ -207,7 +207,7 @@ impl<S: Space> SearchRun<'_, S> {
                 Some(if is_cheapest { Attempt::Cheapest(moves) } else { Attempt::Found(moves) })
             }
             Outcome::Exhausted { is_proof: true } => {
-                Some(self.exhausted(search.positions(), search.met_limit))
+                Some(exhausted(self.task, search.positions(), search.met_limit))
             }
             Outcome::Exhausted { is_proof: false } | Outcome::Paused => None,
         })
@@ -219,32 +219,33 @@ impl<S: Space> SearchRun<'_, S> {
         let outcome = search.run(&mut self.space, self.task, step_cost);
         (self.positions, self.bound) = (self.positions + search.positions, search.bound);
         Ok(outcome?.map_or_else(
-            || self.exhausted(self.positions, search.bound < u64::MAX),
+            || exhausted(self.task, self.positions, search.bound < u64::MAX),
             Attempt::Cheapest,
         ))
     }
+}
 
-    fn exhausted(&self, positions: usize, met_limit: bool) -> Attempt {
-        let within = if met_limit {
-            format!(" within {}", counted(self.task.limit(), "move"))
-        } else {
-            String::new()
-        };
-        Attempt::Impossible(match positions {
-            0 => "the pieces cannot all get to where the goal needs them, \
-                 even with nothing in their way"
-                .into(),
-            _ => format!(
-                "every line of play{within} has been followed, \
-                 through {}, and none wins",
-                counted(positions, "position")
-            ),
-        })
-    }
+/// The proof that a search has, once no position is left.
+pub fn exhausted(task: &Task, positions: usize, met_limit: bool) -> Attempt {
+    let within = if met_limit {
+        format!(" within {}", counted(task.limit(), "move"))
+    } else {
+        String::new()
+    };
+    Attempt::Impossible(match positions {
+        0 => {
+            "the pieces cannot all get to where the goal needs them, even with nothing in their way"
+                .into()
+        }
+        _ => format!(
+            "every line of play{within} has been followed, through {}, and none wins",
+            counted(positions, "position")
+        ),
+    })
 }
 
 /// For a stage that later ones can do without: running out of memory is as if it found nothing.
-fn unless_full<T: Default>(outcome: Result<T, Halt>) -> Result<T, Halt> {
+pub fn unless_full<T: Default>(outcome: Result<T, Halt>) -> Result<T, Halt> {
     match outcome {
         Err(Halt::Exhausted(Exhausted::Memory)) => Ok(T::default()),
         other => other,

@@ -2,7 +2,7 @@
 
 use crate::syntax::grammar::Rule;
 
-const DECLARATIONS: [(&str, &str); 21] = [
+const DECLARATIONS: [(&str, &str); 27] = [
     ("puzzle", r#"`puzzle "Title"`"#),
     ("extends", r#"`extends "file.rules"`"#),
     ("replace", "`replace` and then a whole declaration, such as `replace limit 20`"),
@@ -13,7 +13,10 @@ const DECLARATIONS: [(&str, &str); 21] = [
         "tile",
         r#"`tile Name "g"`, `tile Name "." blank`, `tile Name "A".."Z"` or `tile Name 1..15`"#,
     ),
-    ("mark", r#"`mark Name`; a line such as `glyph "x" = Floor on Name` puts it on boards"#),
+    (
+        "mark",
+        r#"`mark Name`, which `glyph "x" = Floor on Name` puts on boards; or a family, `mark Name "a".."z"` or `mark Name 0..9`"#,
+    ),
     ("glyph", r#"`glyph "*" = Tile on Mark`"#),
     ("look", r#"`look Name "●" red`, with a symbol, a colour or both"#),
     ("var", "`var keys in 0..4 = 0`, with its range and its first value"),
@@ -24,6 +27,15 @@ const DECLARATIONS: [(&str, &str); 21] = [
     ("reaction", "`reaction name after move { … }` or `reaction name after capture of Tile { … }`"),
     ("goal", "`goal CONDITION`, such as `goal no Peg` or `goal all Box on Target`"),
     ("never", "`never CONDITION`, such as `never some Walker & Trap`"),
+    (
+        "lose",
+        r#"`lose CONDITION`, or with words for players: `lose "Drowned" some Walker & Water`"#,
+    ),
+    ("minimize", "`minimize NUMBER`, such as `minimize length` or `minimize uses(push)`"),
+    ("minimise", "`minimise NUMBER`, such as `minimise length` or `minimise uses(push)`"),
+    ("maximize", "`maximize NUMBER`, such as `maximize count(Coin)`"),
+    ("maximise", "`maximise NUMBER`, such as `maximise count(Coin)`"),
+    ("ties", "`ties by NUMBER, …`, such as `ties by to.row, to.col`"),
     ("limit", "`limit NUMBER`, such as `limit 100`"),
     ("optimal", "`optimal` alone on its line"),
     ("output", r#"`output { move "{from} {to}" }`"#),
@@ -35,7 +47,7 @@ const BLOCKS: [(&str, &str); 2] = [
     ("example", r#"`example "name" { input "…"; expect solved }`"#),
 ];
 
-const STATEMENTS: [(&str, &str); 16] = [
+const STATEMENTS: [(&str, &str); 18] = [
     ("if", "`if CONDITION { … } else { … }`"),
     ("else", "`else` straight after the `}` of an `if`"),
     ("elif", "`else if`"),
@@ -44,7 +56,9 @@ const STATEMENTS: [(&str, &str); 16] = [
     ("let", "`let name = VALUE`"),
     ("var", "`let name = VALUE` here; a `var` is declared outside every block"),
     ("swap", "`swap CELL, CELL`"),
-    ("move", "`move CELL, CELL`"),
+    ("move", "`move CELL, CELL` or `move SET by DIRECTION`"),
+    ("rotate", "`rotate SET by DIRECTION` or `rotate CELL, CELL, CELL`"),
+    ("line", "`line { read a; read b }`, or `line { }` for an empty one"),
     ("rewrite", "`rewrite along DIRECTIONS { A B -> B A }`"),
     ("repeat", "`repeat { … }`, which goes on until nothing changes"),
     ("require", "`require CONDITION`"),
@@ -87,9 +101,11 @@ pub fn usage(rule: Rule, word: &str) -> String {
         Rule::lone_pattern => {
             "`A B -> B A`, an item for each cell; a longer item takes brackets: `(A | B)`"
         }
-        Rule::lone_wording => r#"`move "…"`, `joined "…"`, `solved "…"` or `impossible "…"`"#,
+        Rule::lone_wording => {
+            r#"`move "…"`, `joined "…"`, `solved "…"`, `impossible "…"`, `ended "…"` or `ignore case`"#
+        }
         Rule::lone_claim => {
-            r#"`input "…"`, and `expect solved`, `expect solved in N` or `expect impossible`"#
+            r#"`input "…"`, perhaps `play "…"`, and `expect` with `solved`, `solved in N`, `impossible`, `unique`, `illegal`, `board "…"` or `output "…"`"#
         }
         _ => "`{moves}`, `{to.row}`, `{to: chess}` or `{dir: up=U, down=D}`; `{{` is a brace",
     };

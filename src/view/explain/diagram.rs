@@ -6,7 +6,7 @@ use itertools::{Itertools, iproduct};
 use unicode_width::UnicodeWidthStr;
 
 use crate::engine::{Game, Puzzle};
-use crate::grid::{Board, Cell, CellSet, Dir, Geometry, Tile};
+use crate::grid::{Board, Cell, Dir, Geometry, Marks, Tile};
 use crate::model::{ActionId, Value, Verb};
 
 use super::sample::one_of_each_tile;
@@ -73,7 +73,7 @@ impl<'p> Trial<'p> {
         let tiles = geometry.cells().map(|cell| *scene.get(&cell).unwrap_or(&self.ground));
         let mut staged = Puzzle::unread(model.clone());
         staged.inputs.clone_from(&self.puzzle.inputs);
-        staged.marks = vec![CellSet::empty(geometry.area()); model.marks.len()];
+        staged.start.marks = vec![Marks::none(geometry.area()).into(); model.marks.len()];
         staged.start.vars.clone_from(&self.puzzle.start.vars);
         staged.start.board = Board::new(geometry, model.kinds.len(), tiles.collect());
         staged.shapes.join(&mut staged.start.board, model.rigid_kinds());

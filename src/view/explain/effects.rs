@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::model::{Carry, Cells, Effect, Expr};
+use crate::model::{Carry, Cells, Effect, Expr, Shift};
 
 use super::formula::as_written;
 use super::outline::Outline;
@@ -32,6 +32,30 @@ impl Phrases<'_> {
             Effect::Move(Carry { from, to, .. }) => {
                 let (from, to) = (self.value(from), self.value(to));
                 outline.say(format!("Carry the tile at {from} to {to}, capturing what is there."));
+            }
+            Effect::Shift(Shift { cells, dir, .. }) => {
+                let (cells, dir) = (self.value(cells), self.value(dir));
+                outline.say(format!(
+                    "Carry the tiles in {cells} one step ({dir}), capturing what is there."
+                ));
+            }
+            Effect::Rotate { cells, dir } => {
+                let (cells, dir) = (self.value(cells), self.value(dir));
+                outline.say(format!("Pass each tile in {cells} on to the next of them ({dir}), and the last of a line to the first."));
+            }
+            Effect::Mark { cells, mark, value: Some(value) } => {
+                outline.say(format!(
+                    "Lay {} under {}.",
+                    self.marking(*mark, value),
+                    self.each(cells)
+                ));
+            }
+            Effect::Mark { cells, mark, value: None } => {
+                outline.say(format!(
+                    "Clear {} from {}.",
+                    self.model.marks[mark.index].name.text(),
+                    self.each(cells)
+                ));
             }
             Effect::Assign { var, value } => {
                 let name = self.model.vars[*var].name.text();
@@ -81,7 +105,7 @@ impl Phrases<'_> {
         let mut found = None;
         for action in &self.model.actions {
             Effect::walk(&action.effects, &mut |effect| {
-                if let Effect::Move(Carry { triggers, .. }) = effect {
+                if let Some(triggers) = effect.triggers() {
                     found = found.or(triggers.iter().find(|trigger| trigger.0 == reaction));
                 }
             });

@@ -2,29 +2,36 @@
 
 use itertools::Itertools;
 
-use crate::model::{Cases, Datum, GridStyle, Model, Segment, Spelling, Step, Template};
+use crate::model::{Cases, Datum, GridStyle, Layer, Model, Segment, Spelling, Step, Template};
 
 use super::formula::as_written;
 use super::outline::Outline;
 use super::phrase::Phrases;
 
-pub fn input(words: &Phrases, steps: &[Step]) -> Outline {
+pub fn input(words: &Phrases, block: &[Step]) -> Outline {
+    steps(words, block, false)
+}
+
+fn steps(words: &Phrases, block: &[Step], is_in_line: bool) -> Outline {
     let mut outline = Outline::default();
-    steps.iter().for_each(|step| input_step(words, step, &mut outline));
+    block.iter().for_each(|step| input_step(words, step, is_in_line, &mut outline));
     outline
 }
 
-fn input_step(words: &Phrases, step: &Step, outline: &mut Outline) {
-    let model = words.model;
+fn input_step(words: &Phrases, step: &Step, is_in_line: bool, outline: &mut Outline) {
+    let (model, input) = (words.model, |words, block| steps(words, block, is_in_line));
     match step {
         Step::Read(values) => {
             let value = |&Datum { input, is_chess }| {
                 let kind = if is_chess { " (a cell such as e4)" } else { "" };
                 format!("`{}`{kind}", model.inputs[input].text())
             };
-            outline.say(format!("A line with {}.", values.iter().map(value).join(", ")));
+            let lead = if is_in_line { "Next," } else { "A line with" };
+            outline.say(format!("{lead} {}.", values.iter().map(value).join(", ")));
         }
-        Step::Grid { grid, style } => outline.say(grid_format(model, *grid, *style)),
+        Step::Grid { layer, style } => outline.say(grid_format(model, *layer, *style)),
+        Step::Line(body) if body.is_empty() => outline.say("An empty line."),
+        Step::Line(body) => outline.nest("One line, with:", steps(words, body, true)),
         Step::Skip => outline.say("Any titles and comments, which are skipped."),
         Step::Cases { until, body, .. } => {
             let cases = match until {
@@ -48,19 +55,19 @@ fn input_step(words: &Phrases, step: &Step, outline: &mut Outline) {
             let members = words.member(domain);
             outline.nest(format!("For each {name} ({members}):"), input(words, body));
         }
-        Step::Mark { cells, mark } => {
-            let mark = model.marks[*mark].name.text();
-            outline.say(format!("Lay {mark} under {}.", words.each(cells)));
-        }
+
         Step::Effect(effect) => words.effect(effect, outline),
     }
 }
 
-fn grid_format(model: &Model, grid: Option<usize>, style: GridStyle) -> String {
-    let name = grid.map(|grid| format!("The grid `{}`", model.grids[grid].name.text()));
+fn grid_format(model: &Model, layer: Layer, style: GridStyle) -> String {
+    let name = match layer {
+        Layer::Board => "The board".into(),
+        Layer::Named(grid) => format!("The grid `{}`", model.grids[grid].name.text()),
+        Layer::Mark(mark) => format!("The {} of each cell", model.marks[mark].name.text()),
+    };
     format!(
-        "{}, {}{}.",
-        name.as_deref().unwrap_or("The board"),
+        "{name}, {}{}.",
         if style.inline { "all on one line" } else { "a line of glyphs for each row" },
         if style.spaced { ", with spaces between its cells" } else { "" },
     )
@@ -74,8 +81,15 @@ pub fn answer(model: &Model) -> Outline {
         inner.show(text);
         outline.nest(heading, inner);
     };
-    add("If it is solved:".into(), &template(&words, &model.output.solved));
-    if model.output.solved.has_moves() {
+    for (place, form) in model.output.solved.iter().enumerate() {
+        let heading = match &form.condition {
+            Some(condition) => format!("If it is solved, and {}:", words.claim(condition, true)),
+            None if place > 0 => "If it is solved otherwise:".into(),
+            None => "If it is solved:".into(),
+        };
+        add(heading, &template(&words, &form.template));
+    }
+    if model.output.has_moves() {
         let parted = match model.output.joined.as_str() {
             "\n" => "a line each".into(),
             "" => "with nothing between them".into(),
@@ -97,6 +111,12 @@ pub fn answer(model: &Model) -> Outline {
         add(format!("The moves, {parted}:"), &lines);
     }
     add("If it is impossible:".into(), &template(&words, &model.output.impossible));
+    if model.output.ended != "\n" {
+        outline.say(format!("Each answer ends with {:?}.", model.output.ended));
+    }
+    if model.output.ignores_case {
+        outline.say("Letters may be in either case.");
+    }
     outline
 }
 

@@ -37,7 +37,9 @@ impl Phrases<'_> {
             (Some(Read::Input(input)), _) => self.model.inputs[input].text().into(),
             (Some(Read::Var(var)), _) => self.model.vars[var].name.text().into(),
             (Some(Read::Local(slot)), _) if let Some(name) = self.name(slot) => name.into(),
-            (Some(Read::Mark(mark)), _) => self.model.marks[mark].name.text().into(),
+            (Some(Read::Mark(mark) | Read::ChangingMark(mark)), None) => {
+                self.model.marks[mark].name.text().into()
+            }
             (Some(Read::Kinds(kinds)), _) if kinds == self.model.all_kinds() => "cells".into(),
             (_, Some(Notation::Word(word))) => word,
             (_, Some(Notation::Call(name))) => {
@@ -73,6 +75,9 @@ impl Phrases<'_> {
                     Field(cell.part(), "value")
                 }
                 Number::ValueOf { tile } => Field(tile.part(), "value"),
+                Number::Marked { mark, cell } => {
+                    Field(cell.part(), self.model.marks[mark.index].name.text())
+                }
                 _ => return None,
             },
             Part::Cell(cell) if let OneCell::At { .. } = cell.form() => Call("at"),
@@ -95,6 +100,7 @@ impl Phrases<'_> {
                 Cells::Complement { .. } => Prefix("~"),
                 Cells::Line { axis, .. } => Call(by_axis(axis, "row", "column")),
                 Cells::Ray { .. } => Call("ray"),
+                Cells::Marked { mark, .. } => Call(self.model.marks[mark.index].name.text()),
                 Cells::Between { .. } => Call("between"),
                 Cells::Region { .. } => Call("region"),
                 Cells::Reach { .. } => Call("reach"),

@@ -4,8 +4,8 @@
 use crate::diagnostic::one_of;
 use crate::grid::{Axis, KindSet};
 use crate::model::{
-    Cells, Condition, Dirs, Expr, Model, Node, Number, OneTile, Part, Range, Slot, Tiles, Typed,
-    Value,
+    Arithmetic, Cells, Condition, Dirs, Domain, Expr, MarkId, Model, Node, Number, OneTile, Part,
+    Range, Slot, Tiles, Typed, Value,
 };
 
 use super::directions::directions;
@@ -186,7 +186,8 @@ impl<'m> Phrases<'m> {
                 return joined(set, verbs.holds, |part| self.predicate(part, verbs));
             }
             Cells::Single { cell } => self.value(cell),
-            Cells::Mark(mark) => format!("on {}", self.model.marks[*mark].name.text()),
+            Cells::Mark(mark) => format!("on {}", self.model.marks[mark.index].name.text()),
+            Cells::Marked { mark, value } => format!("on {}", self.marking(*mark, value)),
             Cells::Spread { set, dirs } => {
                 format!("one step ({}) from {}", self.member(dirs), self.briefly(set))
             }
@@ -217,6 +218,43 @@ impl<'m> Phrases<'m> {
         format!("{} {place}", verbs.be())
     }
 
+    /// "Door", or "Gate b" for one of a family.
+    pub fn marking(&self, mark: MarkId, value: &Expr<Number>) -> String {
+        let mark = &self.model.marks[mark.index];
+        value.constant().map_or_else(
+            || format!("the {} of value {}", mark.name.text(), self.value(value)),
+            |it| mark.member_name(it),
+        )
+    }
+
+    fn fold(
+        &self,
+        operator: Arithmetic,
+        slot: Slot,
+        domain: &Domain,
+        body: &Expr<Number>,
+    ) -> String {
+        let (name, domain) = (self.local(slot), self.member(domain));
+        match (operator, body.form()) {
+            (Arithmetic::Add, Number::If(it))
+                if [it.then.constant(), it.otherwise.constant()] == [Some(1), Some(0)] =>
+            {
+                format!("the number of {name} ({domain}) for which {}", self.claim(&it.test, true))
+            }
+            (Arithmetic::Add, _) if self.name(slot).is_none() => {
+                format!("the sum of the values in {}", domain.replacen("any", "every", 1))
+            }
+            _ => {
+                let what = match operator {
+                    Arithmetic::Min => "least",
+                    Arithmetic::Max => "greatest",
+                    _ => "sum of",
+                };
+                format!("the {what} {} over every {name} ({domain})", self.value(body))
+            }
+        }
+    }
+
     fn kinds(&self, kinds: KindSet) -> String {
         let names = kinds.iter().map(|kind| self.model.kind(kind).name.text());
         if kinds.is_empty() { "no tile at all".into() } else { one_of(names) }
@@ -233,6 +271,11 @@ impl<'m> Phrases<'m> {
             }
             (Part::Number(number), _) if let Number::Count { set } = number.form() => {
                 format!("the number of {}", self.such("cells", set, true))
+            }
+            (Part::Number(number), _)
+                if let Number::Fold { operator, slot, domain, body } = number.form() =>
+            {
+                self.fold(*operator, *slot, domain, body)
             }
             (Part::Tile(tile), _) if let OneTile::At { cell } = tile.form() => {
                 format!("the tile at {}", self.value(cell))

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::engine::Puzzle;
 use crate::grid::Kind;
-use crate::model::{Members, Model};
+use crate::model::{Glyph, Members, Model};
 
 use super::outline::Outline;
 use super::phrase::Phrases;
@@ -46,7 +46,15 @@ fn board(words: &Phrases) -> Outline {
         outline.show(&format!("  {glyphs}{}  {meaning}", " ".repeat(width - glyphs.width())));
     }
     for mark in &model.marks {
-        outline.say(format!("{} is a mark, which stays under the tiles.", mark.name.text()));
+        let what = if mark.range.is_some() {
+            "a family of marks, of which one can lie"
+        } else if mark.changes {
+            "a mark, which lies"
+        } else {
+            "a mark, which stays"
+        };
+        let changes = if mark.changes { " Moves change it." } else { "" };
+        outline.say(format!("{} is {what} under the tiles.{changes}", mark.name.text()));
     }
     for var in &model.vars {
         let (name, range) = (var.name.text(), words.member(&var.range));
@@ -67,11 +75,33 @@ fn board(words: &Phrases) -> Outline {
 fn legend(words: &Phrases) -> Vec<(String, String)> {
     let model = words.model;
     let tiles = model.all_kinds().iter().map(|kind| (glyphs(words, kind), meaning(model, kind)));
-    let marked = model.glyphs.iter().filter(|glyph| !glyph.marks.is_empty()).map(|glyph| {
-        let marks = glyph.marks.iter().map(|&mark| model.marks[mark].name.text()).join(" and ");
-        (visible(&glyph.text).into(), format!("{} on {marks}", model.tile_name(glyph.tile)))
+    let is_of_family = |glyph: &Glyph| {
+        model.marks.iter().flat_map(|mark| &mark.glyphs).any(|it| it.span == glyph.span)
+    };
+    let families = model.marks.iter().filter_map(|mark| {
+        let glyphs = match &mark.glyphs[..] {
+            [first, .., last] => format!("{}..{}", first.text, last.text),
+            [only] => only.text.clone(),
+            [] => words.code(mark.range.as_ref()?),
+        };
+        let ground = model
+            .blank
+            .filter(|_| !mark.has_own_grid)
+            .map(|blank| format!("{} on ", model.tile_name(blank)));
+        Some((glyphs, ground.unwrap_or_default() + mark.name.text()))
     });
-    tiles.chain(marked).collect()
+    let marked =
+        model.glyphs.iter().filter(|glyph| !glyph.marks.is_empty() && !is_of_family(glyph)).map(
+            |glyph| {
+                let marks = glyph
+                    .marks
+                    .iter()
+                    .map(|it| model.marks[it.mark].member_name(it.value))
+                    .join(" and ");
+                (visible(&glyph.text).into(), format!("{} on {marks}", model.tile_name(glyph.tile)))
+            },
+        );
+    tiles.chain(families).chain(marked).collect()
 }
 
 fn glyphs(words: &Phrases, kind: Kind) -> String {
@@ -101,20 +131,75 @@ fn meaning(model: &Model, kind: Kind) -> String {
 
 fn winning(words: &Phrases) -> Outline {
     let (model, mut outline) = (words.model, Outline::default());
-    for goal in model.goals.iter().flat_map(|goal| {
-        Some(goal.conjuncts()).filter(|parts| !parts.is_empty()).unwrap_or(vec![goal])
-    }) {
-        outline.say(format!("When the plan ends, {}.", words.claim(goal, true)));
+    let caption = |span| {
+        model.captions.get(span).map(|it| format!(" Players are told: {it}")).unwrap_or_default()
+    };
+    for goal in &model.goals {
+        let parts =
+            Some(goal.conjuncts()).filter(|it| !it.is_empty() && caption(&goal.span).is_empty());
+        for part in parts.unwrap_or(vec![goal]) {
+            outline.say(format!(
+                "When the plan ends, {}.{}",
+                words.claim(part, true),
+                caption(&goal.span)
+            ));
+        }
+    }
+    if model.goals.is_empty() {
+        outline.say("A plan may end anywhere.");
     }
     for never in &model.nevers {
-        outline.say(format!("A move is illegal if afterwards {}.", words.claim(never, true)));
+        let verdict =
+            if model.losses.contains(&never.span) { "loses the game" } else { "is illegal" };
+        outline.say(format!(
+            "A move {verdict} if afterwards {}.{}",
+            words.claim(never, true),
+            caption(&never.span)
+        ));
     }
     if let Some(limit) = &model.limit {
         outline.say(format!("The number of moves is at most {}.", words.value(limit)));
     }
-    outline.say(match model.optimal {
-        true => "Only a cheapest plan is a right answer.",
-        false => "Any such plan is a right answer.",
+    outline.append(ranking(words));
+    outline
+}
+
+fn ranking(words: &Phrases) -> Outline {
+    let (ranking, mut outline) = (&words.model.ranking, Outline::default());
+    if !ranking.is_elaborate() {
+        outline.say(if ranking.is_cheapest {
+            "Only a cheapest plan is a right answer."
+        } else {
+            "Any such plan is a right answer."
+        });
+        return outline;
+    }
+    let lines = ranking.objectives.iter().map(|line| {
+        format!(
+            "{} is {}",
+            words.value(&line.value),
+            if line.is_maximized { "greatest" } else { "least" }
+        )
     });
+    let numbers = words
+        .model
+        .actions
+        .iter()
+        .take(1)
+        .flat_map(|action| &action.ties)
+        .map(|it| words.value(it))
+        .join(", ");
+    let ties = ranking
+        .ties
+        .iter()
+        .map(|_| format!("the moves come first in dictionary order, going by {numbers}"));
+    let mut inner = Outline::default();
+    for (place, line) in lines.chain(ties).enumerate() {
+        inner.say(format!(
+            "{} {line}.",
+            if place == 0 { "One for which" } else { "Of those, one for which" }
+        ));
+    }
+    outline.nest("Only a best plan is a right answer:", inner);
     outline
 }

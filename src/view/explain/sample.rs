@@ -10,7 +10,7 @@ use crate::engine::{Evaluator, Game, Puzzle};
 use crate::format;
 use crate::grid::{Cell, Tile};
 use crate::model::{
-    Cases, Datum, Domain, Expr, GridStyle, Model, Node, Number, Range, Read, Step, Value,
+    Cases, Datum, Domain, Expr, GridStyle, Layer, Model, Node, Number, Range, Read, Step, Value,
 };
 
 /// Every number of a made-up input, and the side of its board if the spec gives no size.
@@ -88,7 +88,8 @@ impl Forger {
     fn step(&mut self, step: &Step) -> Option<()> {
         match step {
             Step::Read(values) => values.iter().for_each(|&datum| self.value(datum)),
-            Step::Grid { style, .. } => self.grid(*style)?,
+            Step::Grid { style, layer } => self.grid(*style, *layer)?,
+            Step::Line(body) => self.steps(body)?,
             Step::Cases { until: Cases::Counted(count), body, .. } => {
                 self.repeat(self.number(count)?, body)?;
             }
@@ -113,7 +114,7 @@ impl Forger {
     }
 
     /// Each tile in turn, over and over.
-    fn grid(&mut self, style: GridStyle) -> Option<()> {
+    fn grid(&mut self, style: GridStyle, layer: Layer) -> Option<()> {
         let model = self.values.model.clone();
         // A layout has the only size that the spec takes.
         if let Some(layout) = model.grids.iter().find_map(|grid| grid.layout.as_ref()) {
@@ -127,7 +128,33 @@ impl Forger {
         };
         let area = self.spend(rows.checked_mul(cols)?).filter(|_| cols > 0)?;
         let glyphs = one_of_each_tile(&self.values).into_iter().map(|tile| model.glyph(tile, &[]));
-        let cells = glyphs.filter(|glyph| glyph != " ").cycle().take(area).collect_vec();
+        let least = |mark: usize| {
+            model.marks[mark].glyph(
+                *Game::new(&self.values)
+                    .scope()
+                    .range(model.marks[mark].range.as_ref()?)
+                    .ok()?
+                    .start(),
+            )
+        };
+        let glyphs = match layer {
+            Layer::Mark(mark) => vec![least(mark)?],
+            // Rules that read a number mostly take every free cell to have one.
+            _ => glyphs
+                .map(|glyph| {
+                    model
+                        .numbered_marks()
+                        .next()
+                        .filter(|_| {
+                            model.blank.map(|it| model.glyph(it, &[])).as_ref() == Some(&glyph)
+                        })
+                        .and_then(|it| least(it.0))
+                        .unwrap_or(glyph)
+                })
+                .collect(),
+        };
+        let cells =
+            glyphs.into_iter().filter(|glyph| glyph != " ").cycle().take(area).collect_vec();
         let mut lines =
             cells.chunks(cols as usize).map(|row| row.join(if style.spaced { " " } else { "" }));
         self.text += &(lines.join(if style.inline { " " } else { "\n" }) + "\n\n");

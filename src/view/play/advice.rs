@@ -10,7 +10,8 @@ const MAX_TICKS: usize = 200;
 
 impl Player<'_> {
     pub(super) fn consult(&mut self, then_plays: bool) -> Result<Option<Request>> {
-        if self.round.game.is_won()? {
+        let model = &self.round.game.puzzle.model;
+        if self.round.game.loss()?.is_some() || !model.goals.is_empty() && self.round.is_won()? {
             return Ok(None);
         }
         if self.round.is_advised {
@@ -31,6 +32,9 @@ impl Player<'_> {
         let Activity::Thinking { then_plays } = self.activity else { return };
         self.activity = Activity::Waiting;
         match verdict {
+            Ok(Verdict::Solved(plan)) if plan.moves().is_empty() => {
+                self.inform("No further move improves on this.")
+            }
             Ok(Verdict::Solved(plan)) => {
                 self.round.ahead = plan.moves().iter().rev().cloned().collect();
                 self.round.is_advised = true;

@@ -217,7 +217,7 @@ impl<'p> Player<'p> {
             }
             let mut round = Round::new(puzzle);
             round.resume(&self.records, place)?;
-            Writer::new(puzzle).solved(&round.moves(), round.cost())
+            Writer::new(puzzle).solved(&round.moves(), &round.record())
         };
         self.puzzles.iter().enumerate().map(answer).collect()
     }

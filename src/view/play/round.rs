@@ -6,9 +6,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::diagnostic::Result;
-use crate::engine::{Game, Move, Puzzle};
+use crate::engine::{Evaluator, Game, Move, Puzzle, Record};
 use crate::grid::Cell;
-use crate::model::Model;
+use crate::model::{Model, Node, Slot};
 use crate::view::move_summary::MoveSummary;
 use crate::view::words;
 
@@ -31,7 +31,7 @@ pub struct Records {
 
 impl<'p> Round<'p> {
     pub fn new(puzzle: &'p Puzzle) -> Self {
-        Self { game: Game::new(puzzle), made: Vec::new(), ahead: Vec::new(), is_advised: false }
+        Self { game: Game::losable(puzzle), made: Vec::new(), ahead: Vec::new(), is_advised: false }
     }
 
     /// Makes as many of the recorded moves of a case as its rules now allow, and returns how many
@@ -119,7 +119,27 @@ impl<'p> Round<'p> {
         self.made.iter().map(|(chosen, _)| chosen.clone()).collect()
     }
 
-    pub fn cost(&self) -> u64 {
-        self.made.iter().map(|(_, summary)| summary.cost).sum()
+    /// But for its ties.
+    pub fn record(&self) -> Record {
+        let mut record = Record::default();
+        self.made
+            .iter()
+            .for_each(|(chosen, it)| record.add(&self.game.puzzle.model, chosen.action, it.cost));
+        record
+    }
+
+    pub fn is_won(&mut self) -> Result<bool> {
+        Ok(self.game.loss()?.is_none() && self.game.is_won()?)
+    }
+
+    /// "uses(push) = 3", for each objective that is no plain length or cost and has a value here.
+    pub fn standing(&mut self) -> Vec<String> {
+        let (record, model) = (self.record(), &self.game.puzzle.model);
+        let mut scope = self.game.answer_scope(&record);
+        let values = model.ranking.objectives.iter().map(|line| &line.value);
+        let values = values.filter(|it| !matches!(it.as_local(), Some(Slot::LENGTH | Slot::COST)));
+        values
+            .filter_map(|it| Some(format!("{} = {}", it.span.text(), scope.number(it).ok()?)))
+            .collect()
     }
 }

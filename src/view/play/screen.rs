@@ -20,7 +20,7 @@ const PANEL_WIDTH: usize = 28;
 /// The most moves that are listed at once. Each of the first has a digit.
 const LISTED: usize = 9;
 
-const GOAL: &str = "Goal  ";
+const LABEL_WIDTH: usize = 6;
 const HELP: [(&str, &str); 15] = [
     ("arrows", "move the cursor; where a move is only a direction, make it"),
     ("Enter", "pick the cell at the cursor; so do Space and a click"),
@@ -64,15 +64,20 @@ impl Player<'_> {
         lines.into_iter().chain(footer).map(|line| line.clipped(width).render(colour)).collect()
     }
 
-    fn heading(&self) -> Line {
+    fn heading(&mut self) -> Line {
+        let (standing, cost) = (self.round.standing(), self.round.record().cost);
         let (round, puzzle) = (&self.round, self.round.game.puzzle);
         let case = (self.puzzles.len() > 1)
             .then(|| format!("case {} of {}", puzzle.case, self.puzzles.len()));
         let limit = puzzle.limit.map(|limit| format!(" of at most {limit}")).unwrap_or_default();
         let moves = counted(round.made.len(), "move") + &limit;
-        let cost =
-            (round.cost() != round.made.len() as u64).then(|| format!("cost {}", round.cost()));
-        let facts = case.into_iter().chain([moves]).chain(cost).chain(words::vars(&round.game));
+        let cost = (cost != round.made.len() as u64).then(|| format!("cost {cost}"));
+        let facts = case
+            .into_iter()
+            .chain([moves])
+            .chain(cost)
+            .chain(words::vars(&round.game))
+            .chain(standing);
         Line::new(format!(" {}", words::title(&puzzle.model)), Style::BOLD)
             .with(facts.map(|fact| format!(" · {fact}")).join(""), Style::PLAIN)
     }
@@ -87,7 +92,7 @@ impl Player<'_> {
         for focus in hint.into_iter().chain([self.picker.cursor]) {
             self.diagram.window.follow(geometry, rows, cols, focus);
         }
-        let board = self.diagram.board(self.round.game.board().tiles(), &self.emphases());
+        let board = self.diagram.board(&self.round.game.position, &self.emphases());
         let mut lines = self.diagram.with_targets(board);
         let caption = self.diagram.window.caption(geometry).map(|part| format!(" {part}"));
         lines.extend(caption.map(|part| Line::new(part, Style::FAINT)));
@@ -168,11 +173,23 @@ impl Player<'_> {
     }
 
     fn goals(&self, width: usize) -> Vec<Line> {
-        let goals = self.round.game.puzzle.model.goals.iter();
-        let texts = goals.flat_map(|goal| wrap(goal.span.text(), width.saturating_sub(GOAL.len())));
-        let label = |place| if place == 0 { GOAL.into() } else { " ".repeat(GOAL.len()) };
-        let line = |(place, text)| Line::new(label(place), Style::BOLD).with(text, Style::PLAIN);
-        texts.enumerate().map(line).collect()
+        let model = &self.round.game.puzzle.model;
+        let losses = model.nevers.iter().filter(|it| model.losses.contains(&it.span));
+        let best = model.ranking.objectives.iter().filter(|_| model.ranking.is_elaborate());
+        let parts: [(_, Vec<_>); 3] = [
+            ("Goal", model.goals.iter().map(|goal| model.caption(goal)).collect()),
+            ("Best", best.map(|line| line.span.text()).collect()),
+            ("Lose", losses.map(|loss| model.caption(loss)).collect()),
+        ];
+        let lines = parts.into_iter().flat_map(|(name, texts)| {
+            let texts =
+                texts.into_iter().flat_map(|text| wrap(text, width.saturating_sub(LABEL_WIDTH)));
+            let labels = [name].into_iter().chain(std::iter::repeat(""));
+            labels.zip(texts).map(|(label, text)| {
+                Line::new(format!("{label:LABEL_WIDTH$}"), Style::BOLD).with(text, Style::PLAIN)
+            })
+        });
+        lines.collect()
     }
 
     fn list_heading(&self) -> Line {
@@ -205,9 +222,18 @@ impl Player<'_> {
 
     /// The one line that even the smallest screen shows.
     fn news(&mut self) -> Line {
-        let is_won = self.attempt(|player| player.round.game.is_won()).unwrap_or(false);
+        let model = &self.round.game.puzzle.model;
+        let loss = self.attempt(|player| player.round.game.loss()).flatten();
+        // With no goal, every position would be a win.
+        let is_won = !model.goals.is_empty()
+            && self.attempt(|player| player.round.is_won()).unwrap_or(false);
         let left = counted(self.round.ahead.len(), "move");
         let news = match (self.message.clone(), self.activity, self.picker.menu) {
+            _ if let Some(loss) = loss => Line::new(
+                format!("Lost: {}.", model.caption(loss).trim_end_matches('.')),
+                Style::BAD,
+            )
+            .with(" Press u to undo, or R to restart.", Style::PLAIN),
             (Some(message), ..) => message,
             (_, _, Some(place)) => self.entry(place),
             (_, Activity::Thinking { .. }, _) => Line::new("Thinking… Esc stops.", Style::ACCENT),

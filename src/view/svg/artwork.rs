@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_width::UnicodeWidthStr;
 
 use crate::grid::{Cell, Dir};
-use crate::model::Colour;
+use crate::model::{Colour, Marking};
 use crate::view::figure::Outline;
 use crate::view::looks::{Appearance, GREY, Looks, Shape};
 use crate::view::text::visible;
@@ -17,12 +17,18 @@ pub const CELL: i32 = 40;
 pub struct Artwork<'a> {
     looks: &'a Looks<'a>,
     ids: FxHashMap<Outline, String>,
+    marks: FxHashMap<Marking, usize>,
     definitions: String,
 }
 
 impl<'a> Artwork<'a> {
     pub fn new(looks: &'a Looks) -> Self {
-        Self { looks, ids: FxHashMap::default(), definitions: String::new() }
+        Self {
+            looks,
+            ids: FxHashMap::default(),
+            marks: FxHashMap::default(),
+            definitions: String::new(),
+        }
     }
 
     /// The id of a figure's drawing.
@@ -37,13 +43,21 @@ impl<'a> Artwork<'a> {
     }
 
     /// The ids of a mark's symbol, which tiles hide, and of its frame, which goes over them.
-    pub fn mark(&mut self, mark: usize) -> [String; 2] {
-        let look = self.looks.mark(mark);
-        let ids = [format!("m{mark}"), format!("f{mark}")];
+    pub fn mark(&mut self, marking: Marking) -> [String; 2] {
+        let known = self.marks.len();
+        let number = *self.marks.entry(marking).or_insert(known);
+        let ids = [format!("m{number}"), format!("f{number}")];
+        if number < known {
+            return ids;
+        }
+        let look = self.looks.mark(marking);
         let colour = hex(look.colour);
         let tint = square(19, 5, &format!(r#"fill="{colour}" opacity=".18""#));
         self.define(&ids[0], &format!(r#"{tint}<g transform="scale(.7)">{}</g>"#, picture(&look)));
-        self.define(&ids[1], &stroked(&look, 2, |line| square(18, 5, &hollow(line))));
+        // A frame round every number would only be noise.
+        let is_framed = self.looks.puzzle.model.marks[marking.mark].numbers().is_none();
+        let frame = is_framed.then(|| stroked(&look, 2, |line| square(18, 5, &hollow(line))));
+        self.define(&ids[1], &frame.unwrap_or_default());
         ids
     }
 
@@ -108,7 +122,7 @@ fn picture(look: &Appearance) -> String {
         "◆" => diamond(&paint),
         "◇" => stroked(look, 3, |line| diamond(&hollow(line))),
         symbol => {
-            let size = if symbol.width() > 1 { 26 } else { 32 };
+            let size = if symbol.width() > 1 { (80 / symbol.width()).min(26) } else { 32 };
             format!(r#"<text y=".35em" font-size="{size}" {paint}>{}</text>"#, escape(symbol))
         }
     }

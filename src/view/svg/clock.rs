@@ -10,6 +10,7 @@ const CLOSING: f64 = 2.5;
 pub const TRANSLATION: &str = r#"animateTransform attributeName="transform" type="translate""#;
 pub const SCALE: &str = r#"animateTransform attributeName="transform" type="scale""#;
 pub const OUTLINE: &str = r#"animate attributeName="d""#;
+pub const OPACITY: &str = r#"animate attributeName="opacity""#;
 pub const FILL: &str = r#"animate attributeName="fill""#;
 
 /// Values at rising times, counted in moves from the start of the first.

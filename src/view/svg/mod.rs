@@ -2,6 +2,7 @@
 
 mod artwork;
 mod clock;
+mod floor;
 mod page;
 mod sprites;
 
@@ -12,6 +13,7 @@ use super::looks::Looks;
 use super::move_summary::{MoveSummary, make_legal};
 use super::words;
 use clock::Clock;
+use floor::Floor;
 use page::{Caption, Page};
 use sprites::Sprites;
 
@@ -27,17 +29,18 @@ pub fn animation(puzzle: &Puzzle, moves: &[Move], speed: Option<f64>) -> Result<
         return Err(Diagnostic::error(Code::TooLarge, message).help(help));
     }
     let mut game = Game::new(puzzle);
-    let mut sprites = Sprites::new(&game);
+    let (mut sprites, mut floor) = (Sprites::new(&game), Floor::new(&game));
     let mut captions = vec![caption(&game, 0, moves.len(), MoveSummary::default())];
     for (place, chosen) in moves.iter().enumerate() {
         let summary = MoveSummary::make(&mut game, chosen)?;
         game.forget_history();
         sprites.record(place, &summary);
+        floor.record(place, &summary);
         captions.push(caption(&game, place + 1, moves.len(), summary));
     }
     let clock = Clock::new(moves.len(), speed);
     let is_won = game.is_won()?;
-    Ok(Page { looks: Looks::new(puzzle), sprites, captions, clock, is_won }.write())
+    Ok(Page { looks: Looks::new(puzzle), sprites, floor, captions, clock, is_won }.write())
 }
 
 /// The position after the first `made` of some legal moves.
@@ -49,8 +52,8 @@ pub fn still(puzzle: &Puzzle, moves: &[Move], made: usize) -> Result<String> {
         let summary = MoveSummary::make(&mut game, last)?;
         captions.push(caption(&game, made, moves.len(), summary));
     }
-    let (sprites, clock) = (Sprites::new(&game), Clock::new(0, None));
-    Ok(Page { looks: Looks::new(puzzle), sprites, captions, clock, is_won: false }.write())
+    let (sprites, floor, clock) = (Sprites::new(&game), Floor::new(&game), Clock::new(0, None));
+    Ok(Page { looks: Looks::new(puzzle), sprites, floor, captions, clock, is_won: false }.write())
 }
 
 fn caption(game: &Game, made: usize, all: usize, summary: MoveSummary) -> Caption {

@@ -12,6 +12,7 @@ use crate::view::words;
 
 use super::artwork::{Artwork, CELL, escape, middle};
 use super::clock::{Clock, FILL, OUTLINE, TRANSLATION, Track};
+use super::floor::Floor;
 use super::sprites::Sprites;
 
 /// The card has its own background, so it can be read on a page of either theme.
@@ -47,6 +48,7 @@ pub struct Caption {
 pub struct Page<'p> {
     pub looks: Looks<'p>,
     pub sprites: Sprites,
+    pub floor: Floor,
     /// One for the start and one for each move; a still picture has one at most.
     pub captions: Vec<Caption>,
     pub clock: Clock,
@@ -106,14 +108,7 @@ impl Page<'_> {
 
     /// The board that is played on, from the bottom layer up.
     fn stage(&self, artwork: &mut Artwork) -> String {
-        let (mut symbols, mut frames) = (String::new(), String::new());
-        for (mark, cells) in self.looks.puzzle.marks.iter().enumerate() {
-            let [symbol, frame] = artwork.mark(mark);
-            for cell in cells.iter().map(|index| self.geometry().cell(index)) {
-                symbols += &Artwork::place(&symbol, cell);
-                frames += &Artwork::place(&frame, cell);
-            }
-        }
+        let [symbols, frames] = self.floor.write(artwork, self.clock);
         let figures = self.sprites.write(artwork, self.clock);
         let trails = self.path(r#"stroke-width="8" stroke-linecap="round" opacity=".45""#, trails);
         let focus = self.path(r#"stroke-width="2.5" stroke-linejoin="round""#, frames_of_move);

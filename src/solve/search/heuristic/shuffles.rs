@@ -43,7 +43,7 @@ struct Database {
 
 impl Shuffles {
     pub fn new(compiled: &Compiled) -> Option<Self> {
-        let moves = permutations(compiled.puzzle, &compiled.meter)?;
+        let moves = permutations(compiled)?;
         let is_moved = |&cell: &usize| moves.iter().any(|it| usize::from(it.images[cell]) != cell);
         let cells = (0..compiled.start.len()).filter(is_moved).collect_vec();
         let present: SymbolSet = cells.iter().map(|&cell| compiled.start[cell]).collect();

@@ -1,0 +1,150 @@
+//! Lowers families of marks, and what names or changes a mark.
+
+use super::*;
+use crate::syntax::ast::{ExprForm, Glyphs, Statement, StatementForm};
+
+impl<'a> Lowerer<'a> {
+    /// Every expression must know which marks are part of the position, so that is settled first.
+    pub fn declare_mark(&mut self, name: &Span) -> Global<'a> {
+        let moves = self.items().filter_map(|item| match item {
+            Item::Action { body, .. } | Item::Reaction { body, .. } => Some(body),
+            _ => None,
+        });
+        let changes = moves.into_iter().any(|body| changes_mark(body, name));
+        let (name, looks, index) = (name.clone(), Looks::default(), self.model.marks.len());
+        self.model.marks.push(Mark {
+            name,
+            range: None,
+            glyphs: Vec::new(),
+            changes,
+            has_own_grid: false,
+            looks,
+        });
+        Global::Mark(MarkId { index, changes })
+    }
+
+    pub fn mark_families(&mut self) {
+        let marks = self
+            .items()
+            .filter_map(|item| if let Item::Mark(glyphs) = item { Some(glyphs) } else { None });
+        for (mark, glyphs) in marks.enumerate() {
+            self.model.marks[mark].range = match glyphs {
+                Some(Glyphs::Letters(first, last)) => Some(self.mark_letters(mark, first, last)),
+                Some(Glyphs::Numbers(range)) => Some(self.fixed(range, "a family's range")),
+                Some(Glyphs::Listed(_)) | None => None,
+            };
+        }
+    }
+
+    fn mark_letters(&mut self, mark: usize, first: &ast::Text, last: &ast::Text) -> Expr<Range> {
+        let (known, tile) = (self.model.glyphs.len(), self.model.blank.unwrap_or_default());
+        let range = self.letters(first, last, |value| (tile, vec![Marking { mark, value }]));
+        self.model.marks[mark].glyphs = self.model.glyphs[known..].to_vec();
+        if self.model.marks[mark].has_own_grid || self.model.blank.is_none() {
+            self.model.glyphs.truncate(known);
+        }
+        range
+    }
+
+    /// Whether anything but a glyph lays a mark.
+    pub fn is_gained(&self, mark: usize) -> bool {
+        let mark = &self.model.marks[mark];
+        mark.changes || changes_mark(self.input_block(), &mark.name)
+    }
+
+    /// The family of marks that a name stands for, if it does.
+    pub fn mark_family(&mut self, name: &str) -> Option<MarkId> {
+        let &(Global::Mark(mark), _) = self.globals.get(name)? else { return None };
+        self.model.marks[mark.index].range.as_ref()?;
+        self.global(name).map(|_| mark)
+    }
+
+    /// `Family(value)`.
+    pub fn marked(&mut self, mark: MarkId, value: Any, span: &Span) -> Expr<Cells> {
+        let (value, family) = (self.coerce::<Number>(value), &self.model.marks[mark.index]);
+        match value.constant().zip(family.range.as_ref().and_then(|range| range.constant())) {
+            Some((number, values)) if !values.contains(&number) => {
+                self.fail(family.no_member(number, &value.span, &values), span)
+            }
+            _ => Expr::new(Cells::Marked { mark, value }, span),
+        }
+    }
+
+    /// A plain mark or a member of a family, with its value. A whole family has none.
+    pub fn one_mark(&mut self, expr: &'a ast::Expr) -> Option<(MarkId, Option<Expr<Number>>)> {
+        let pick = |global| if let Global::Mark(mark) = global { Some(mark) } else { None };
+        if !matches!(expr.form, ExprForm::Name | ExprForm::Call(..)) {
+            let error = Diagnostic::error(Code::WrongType, "expected the name of a mark");
+            self.report(
+                error
+                    .label(&expr.span, "not one mark")
+                    .help("write `Door`, or `Toll(3)` for one of a family"),
+            );
+            return None;
+        }
+        let mark = self.global_as("mark", expr.head(), "declare it with `mark Name`", pick)?;
+        if let ExprForm::Name = expr.form {
+            let is_plain = self.model.marks[mark.index].range.is_none();
+            return Some((mark, is_plain.then(|| Expr::new(Number::Const(0), &expr.span))));
+        }
+        let Cells::Marked { value, .. } = self.typed::<Cells>(expr).form().clone() else {
+            return None;
+        };
+        Some((mark, Some(value)))
+    }
+
+    /// The same, where a whole family will not do.
+    pub fn one_member(&mut self, expr: &'a ast::Expr) -> Option<(MarkId, Expr<Number>)> {
+        let (mark, value) = self.one_mark(expr)?;
+        if value.is_none() {
+            let message = format!("{} is a family of marks", quoted(expr.span.text()));
+            let error =
+                Diagnostic::error(Code::WrongType, message).label(&expr.span, "which of them?");
+            self.report(error.help(format!("give a value: `{}(1)`", expr.span.text())));
+        }
+        Some((mark, value?))
+    }
+
+    /// A value that must be known without a board.
+    pub fn constant_value(&mut self, value: &Expr<Number>) -> Option<i64> {
+        if value.constant().is_none() && value.ty() != Type::Unknown {
+            let error = Diagnostic::error(Code::WrongType, "this must be a fixed number");
+            self.report(
+                error
+                    .label(&value.span, "it depends on the board or the input")
+                    .help("write a number or a `const`"),
+            );
+        }
+        value.constant()
+    }
+
+    pub fn gains(&mut self, cells: &'a ast::Expr, mark: &'a ast::Expr) -> Option<Effect> {
+        let cells = self.written_cells(cells);
+        let (mark, value) = self.one_member(mark)?;
+        Some(Effect::Mark { cells, mark, value: Some(value) })
+    }
+
+    /// To lose one member of a family, a cell must have that one.
+    pub fn loses(&mut self, cells: &'a ast::Expr, lost: &'a ast::Expr) -> Option<Effect> {
+        let mut cells = self.written_cells(cells);
+        if let (mark, Some(value)) = self.one_mark(lost)?
+            && let ExprForm::Call(..) = lost.form
+        {
+            let (span, right) =
+                (cells.span.clone(), Expr::new(Cells::Marked { mark, value }, &lost.span));
+            cells = Expr::new(Cells::Intersection { left: cells, right }, &span);
+        }
+        let Global::Mark(mark) = self.global(lost.head().text())? else { return None };
+        Some(Effect::Mark { cells, mark, value: None })
+    }
+}
+
+fn changes_mark(block: &[Statement], name: &Span) -> bool {
+    let mut found = false;
+    Statement::walk(block, &mut |statement| {
+        if let StatementForm::Gains(_, mark) | StatementForm::Loses(_, mark) = &statement.form {
+            found |= mark.head().text() == name.text();
+        }
+    });
+    found
+}

@@ -1,0 +1,144 @@
+//! Lists solutions: the winning boards where the answer shows only the board, and otherwise the
+//! best plans.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::analysis::{Criteria, Likeness};
+use crate::diagnostic::Result;
+use crate::engine::{Game, Move, Puzzle};
+use crate::meter::Exhausted;
+use crate::program::{Moves, Program};
+use crate::solve::{Options, Task};
+
+use super::{Halt, Ranked, Step, with_program};
+
+/// What is kept for each label that has been met.
+const BYTES_PER_VISIT: usize = 96;
+
+#[derive(Default)]
+pub struct Solutions {
+    pub plans: Vec<Vec<Move>>,
+    /// Whether it is proved that there are others.
+    pub has_more: bool,
+    /// Why that is not known.
+    pub stop: Option<Exhausted>,
+}
+
+/// One move of the plan at hand.
+struct Level {
+    /// Its label, and under `ties by` its depth.
+    node: (u32, usize),
+    place: u32,
+    steps: Vec<Step>,
+    /// Whether a best plan has gone through it, and whether some moves lead back to it.
+    is_fruitful: bool,
+    is_on_circle: bool,
+}
+
+struct Listing<'s, 't> {
+    search: &'s mut Ranked<'t>,
+    found: &'s mut Solutions,
+    most: usize,
+    /// The boards so far, if those are what is listed.
+    boards: Option<FxHashSet<String>>,
+    /// The numbers of the first plan, which a right plan shares.
+    ties: Option<Vec<i64>>,
+    levels: Vec<Level>,
+    /// Each node's level, or none once it is known to lead to nothing new.
+    met: FxHashMap<(u32, usize), Option<usize>>,
+}
+
+/// Up to `most` solutions. With no objective, the best plans are the cheapest.
+pub fn solutions(puzzle: &Puzzle, options: &Options, most: usize) -> Result<Solutions> {
+    let (task, model, mut found) =
+        (Task::new(puzzle, options), &puzzle.model, Solutions::default());
+    let is_boards = model.output.is_only_board();
+    let mut criteria = Criteria::new(puzzle, options.optimal);
+    criteria.lines.retain(|_| !is_boards || options.optimal || model.ranking.is_asked());
+    let likeness = if is_boards { Likeness::default() } else { task.likeness() };
+    let listed = Program::new(puzzle, likeness, Moves::All, &task.meter)
+        .map_err(Halt::from)
+        .and_then(|program| {
+            with_program(&task, &program, |space| {
+                found = Solutions::default();
+                let search = &mut Ranked::new(&task, &criteria, space.guided());
+                let Some(first) = search.decide()? else { return Ok(()) };
+                let ties = Game::after(puzzle, &search.moves(&first)?)?.1.ties;
+                let (boards, ties) =
+                    (is_boards.then(FxHashSet::default), model.ranking.ties.as_ref().map(|_| ties));
+                Listing {
+                    search,
+                    found: &mut found,
+                    most,
+                    boards,
+                    ties,
+                    levels: Vec::new(),
+                    met: FxHashMap::default(),
+                }
+                .run()
+            })
+        });
+    match task.meter.is_running().map_err(Halt::from).and(listed) {
+        Err(Halt::Error(error)) => Err(error),
+        Err(Halt::Exhausted(what)) => Ok(Solutions { stop: Some(what), ..found }),
+        Ok(()) | Err(Halt::Outgrown(_)) => Ok(found),
+    }
+}
+
+impl Listing<'_, '_> {
+    fn run(&mut self) -> Result<(), Halt> {
+        self.enter(Step { label: 0, place: 0 })?;
+        while !self.found.has_more
+            && let Some(level) = self.levels.last_mut()
+        {
+            match level.steps.pop() {
+                Some(step) => self.enter(step)?,
+                None => self.leave(),
+            }
+        }
+        Ok(())
+    }
+
+    fn enter(&mut self, Step { label, place }: Step) -> Result<(), Halt> {
+        let depth = self.levels.len();
+        let node = (label, self.ties.as_ref().map_or(0, |_| depth));
+        if let Some(known) = self.met.get(&node) {
+            known.iter().for_each(|&depth| self.levels[depth].is_on_circle = true);
+            return Ok(());
+        }
+        self.met.insert(node, Some(depth));
+        let width = self.search.task.puzzle.model.actions.first().map_or(0, |it| it.ties.len());
+        let rest = self.ties.as_ref().map(|ties| &ties[depth * width..]);
+        let is_fruitful = self.search.is_best(label)? && rest.is_none_or(<[_]>::is_empty);
+        let mut steps = Vec::new();
+        self.search.steps(label, true, BYTES_PER_VISIT * self.met.len(), &mut steps)?;
+        steps.retain(|step| {
+            rest.is_none_or(|rest| rest.starts_with(&self.search.notes(step.place)[1..]))
+        });
+        steps.reverse();
+        self.levels.push(Level { node, place, steps, is_fruitful, is_on_circle: false });
+        if is_fruitful { self.note() } else { Ok(()) }
+    }
+
+    fn leave(&mut self) {
+        let Some(Level { node, is_fruitful, is_on_circle, .. }) = self.levels.pop() else { return };
+        if is_fruitful && self.boards.is_none() {
+            self.found.has_more |= is_on_circle;
+            self.levels.last_mut().into_iter().for_each(|level| level.is_fruitful = true);
+            self.met.remove(&node);
+        } else {
+            self.met.insert(node, None);
+        }
+    }
+
+    fn note(&mut self) -> Result<(), Halt> {
+        let places: Vec<_> = self.levels[1..].iter().map(|level| level.place).collect();
+        let plan = self.search.moves(&places)?;
+        let board = Game::after(self.search.task.puzzle, &plan)?.0.to_string();
+        if self.boards.as_mut().is_none_or(|boards| boards.insert(board)) {
+            self.found.has_more = self.found.plans.len() == self.most;
+            self.found.plans.extend((!self.found.has_more).then_some(plan));
+        }
+        Ok(())
+    }
+}
