@@ -34,9 +34,9 @@ impl Default for Portfolio {
         let boxed = |solver: Specialist| Box::new(solver) as Box<dyn Solver>;
         let specialist = |name, method| boxed(Specialist { name, method, makes_plans: true });
         let refuter = |method| boxed(Specialist { name: "refute", method, makes_plans: false });
-        let solvers = vec![
-            refuter(refute::quickly),
+        let solvers: Vec<Box<dyn Solver>> = vec![
             Box::new(Path),
+            refuter(refute::quickly),
             specialist("flow", flow::solve),
             specialist("cut", cut::briefly),
             specialist("linear", linear::solve),

@@ -102,8 +102,10 @@ fn slips(text: &str) -> impl Iterator<Item = String> {
 
 #[test]
 fn no_slip_in_a_rectangular_grid_is_read() {
-    // Short rows are padded in the first two, and the last has a size but no grid.
-    let is_exempt = |name: &str| ["pegs", "sokoban", "knights-tour"].contains(&name);
+    // Short rows are padded in the first two, and the next has a size but no grid. In the others a
+    // slip in a long number makes another number.
+    let is_exempt =
+        |name: &str| ["pegs", "sokoban", "knights-tour", "sixteen", "toll-road"].contains(&name);
     for board in shipped::boards().iter().filter(|board| !is_exempt(&board.name)) {
         let spec = Spec::built_in(&board.name).unwrap();
         for text in slips(&board.text) {

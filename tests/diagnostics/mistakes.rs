@@ -57,6 +57,11 @@ fn variants() {
 }
 
 #[test]
+fn marks_runs_and_objectives() {
+    insta::assert_snapshot!(transcript(include_str!("cases/forms.txt")));
+}
+
+#[test]
 fn lints() {
     insta::assert_snapshot!(transcript(include_str!("cases/lints.txt")));
 }

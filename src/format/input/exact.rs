@@ -5,8 +5,8 @@ use crate::diagnostic::{Code, Diagnostic, Result, Source, Span, counted, quoted}
 use crate::format::cursor::Cursor;
 use crate::format::grid::{GridEnd, GridReader};
 
-const ONE_LINE_EACH: &str =
-    "each `read` or `line { }` is one line, and so is each row, or the whole of an `inline` grid";
+pub const ONE_LINE_EACH: &str =
+    "each `read` is one line, and so is each row, or the whole of an `inline` grid";
 
 /// Decoding changes nothing in an exact file, so the first change is the first fault.
 pub fn encoding(source: &Source, bytes: &[u8]) -> Result<()> {
@@ -33,13 +33,13 @@ pub fn encoding(source: &Source, bytes: &[u8]) -> Result<()> {
 }
 
 /// A line of `count` values.
-pub fn words(mut cursor: Cursor, count: usize) -> Result<Cursor> {
+pub fn words<'a>(mut cursor: Cursor<'a>, count: usize, help: &str) -> Result<Cursor<'a>> {
     let line = line(&mut cursor)?;
     single_spaces(&cursor, line)?;
     if line.split(' ').count() != count {
         let message = format!("this line should hold {}", counted(count, "value"));
         let label = format!("it holds {}", line.split(' ').count());
-        return Err(loose(&message, &cursor.span(line), &label).help(ONE_LINE_EACH));
+        return Err(loose(&message, &cursor.span(line), &label).help(help));
     }
     Ok(cursor)
 }

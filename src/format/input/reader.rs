@@ -114,7 +114,7 @@ impl<'m> Reader<'m> {
         if self.warnings.rigour == Rigour::Exact {
             self.cursor = match self.cursor.since(&start).text().split_whitespace().count() {
                 0 => exact::empty_line(start, self.last_grid.take())?,
-                count => exact::words(start, count)?,
+                count => exact::words(start, count, "all that a `line { }` reads is one line")?,
             };
         }
         Ok(())

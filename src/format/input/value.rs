@@ -21,7 +21,7 @@ impl Reader<'_> {
         if self.warnings.rigour == Rigour::Exact {
             let read = self.cursor;
             if !self.is_in_line {
-                self.cursor = exact::words(start, values.len())?;
+                self.cursor = exact::words(start, values.len(), exact::ONE_LINE_EACH)?;
             }
             let mut words = start.rest()[..read.offset() - start.offset()].split_whitespace();
             words.try_for_each(|word| exact::plain_value(&start, word))?;

@@ -61,8 +61,14 @@ impl<'a> Lowerer<'a> {
                 "a condition is a test, such as `1 == 1`; for a flag, use `var f in 0..1 = 0`"
             }
             "_" => "`_` stands for any cell in a pattern; elsewhere write `cells`",
+            "moves" | "steps" if self.sees_plan && !self.is_in_template => {
+                "the number of moves is `length`"
+            }
             "length" | "cost" | "moves" if self.is_in_template => {
                 "it is known only in the `solved` template"
+            }
+            "length" | "cost" => {
+                "a whole plan has this, so it is known only in `minimize`, `maximize` and `solved`"
             }
             "moves" => "to bound the number of moves, write a line such as `limit 20`",
             _ if self.move_names.contains(name) => return Some(self.not_a_parameter(name)),
@@ -89,7 +95,7 @@ impl<'a> Lowerer<'a> {
                 action.text()
             ),
             Some(action) => format!(
-                "{} has no {}, and a reaction sees only what every move that sets it off has",
+                "{} has no {}, and a reaction or a `ties by` sees only what every move has",
                 quoted(action.text()),
                 quoted(name)
             ),

@@ -91,6 +91,8 @@ pub trait Machine<'p>: Send {
     fn faults(&self) -> usize;
     #[cfg(test)]
     fn vars(&self) -> Vec<i64>;
+    #[cfg(test)]
+    fn marks_at(&self, index: usize) -> Vec<crate::model::Marking>;
     fn fork(&self) -> Box<dyn Machine<'p> + 'p>;
 }
 
@@ -310,6 +312,13 @@ impl<'p, B: Bits> Machine<'p> for Core<'p, B> {
     #[cfg(test)]
     fn vars(&self) -> Vec<i64> {
         self.loaded_vars.clone()
+    }
+
+    #[cfg(test)]
+    fn marks_at(&self, index: usize) -> Vec<crate::model::Marking> {
+        let marking =
+            |mark| Some(crate::model::Marking { mark, value: self.mark_at(mark, index)? });
+        (0..self.program.marks.len()).filter_map(marking).collect()
     }
 
     fn fork(&self) -> Box<dyn Machine<'p> + 'p> {

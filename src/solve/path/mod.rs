@@ -41,6 +41,9 @@ impl Solver for Path {
     }
 
     fn solve(&self, task: &Task) -> Result<Attempt> {
+        if let Err(what) = task.meter.is_running() {
+            return Ok(Attempt::GaveUp(format!("{what} before `path` could start")));
+        }
         let walker = match Walker::of(task.puzzle) {
             Err(why) => return Ok(Attempt::Declined(why.into())),
             Ok(_) if task.is_ranked() => return Ok(Attempt::Declined(BY_COST_ALONE.into())),

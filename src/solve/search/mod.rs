@@ -26,7 +26,6 @@ use crate::diagnostic::Result;
 use crate::engine::Puzzle;
 use crate::program::Halt;
 
-use super::solver::BY_COST_ALONE;
 use super::{Attempt, Options, Solver, Task};
 pub use mechanism::{Mechanism, mechanism};
 use mechanism::{Purpose, Spaces, with_space};
@@ -49,16 +48,14 @@ impl Solver for Search {
     fn solve(&self, task: &Task) -> Result<Attempt> {
         let is_small = task.puzzle.geometry().area() <= MAX_GLANCED_CELLS;
         if matches!(self, Self::Glance)
+            && !task.is_ranked()
             && !(is_small && task.compiled().is_ok_and(|it| it.loose_gap().is_none()))
         {
             return Ok(Attempt::Declined("a glance is for small puzzles that compile".into()));
         }
-        if matches!(self, Self::Glance) && task.is_ranked() {
-            return Ok(Attempt::Declined(BY_COST_ALONE.into()));
-        }
         let solved = task.begin().map_err(Halt::from).and_then(|()| {
             if task.is_ranked() {
-                return ranked::solve(task);
+                return ranked::solve(task, self);
             }
             with_space(task, Purpose::Solve, |space| match space {
                 Spaces::Stencils(space) => strategy::solve(*space, task, self),

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::engine::{Game, Move, Puzzle};
 use crate::grid::Content;
+use crate::model::Marking;
 use crate::solve::{Options, Task};
 
 const MAX_POSITIONS: usize = 1500;
@@ -18,7 +19,7 @@ pub struct Truth {
     pub counts: Vec<usize>,
 }
 
-type Key = (Vec<Content>, Vec<i64>, BTreeSet<Move>);
+type Key = (Vec<Content>, (Vec<i64>, Vec<Vec<Marking>>), BTreeSet<Move>);
 
 impl Truth {
     /// Unless there are too many positions, or the spec fails to evaluate in one.
@@ -58,7 +59,13 @@ impl Truth {
 
 fn key(game: &Game) -> Key {
     let board = (0..game.board().tiles().len()).map(|index| game.board().content(index));
-    (board.collect(), game.position.vars.clone(), game.position.spent.iter().cloned().collect())
+    let cells = if game.puzzle.model.has_changing_marks() { board.len() } else { 0 };
+    let marks = (0..cells).map(|index| game.position.marks_at(index)).collect();
+    (
+        board.collect(),
+        (game.position.vars.clone(), marks),
+        game.position.spent.iter().cloned().collect(),
+    )
 }
 
 /// Dijkstra's algorithm, over pairs of a position and a length where there is a limit.

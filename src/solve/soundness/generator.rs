@@ -3,7 +3,7 @@
 
 use fastrand::Rng;
 
-use super::themes::{AFTERMATHS, COUNTING, DIRS, THEMES, TILES, Theme};
+use super::themes::{AFTERMATHS, COUNTING, DIRS, NUMBERS, THEMES, TILES, Theme};
 
 /// Rows and columns.
 pub type Sizes = &'static [(usize, usize)];
@@ -44,7 +44,7 @@ pub fn case(seed: u64, sizes: Sizes) -> (String, String) {
         (4, pick(random, theme.moves).into()),
         (8, pick(random, other.moves).into()),
         (10, format!("goal {}", pick(random, other.goals))),
-        (7, "never [at(1, 1) is A/count(E) < 2/some A & (A + right)/some (A | B) & row(2)/some (B | C) & at(1, 2)/connected(row(1), row(rows), A, orthogonal) and some A]".into()),
+        (7, "[never/lose] [at(1, 1) is A/count(E) < 2/some A & (A + right)/some (A | B) & row(2)/some (B | C) & at(1, 2)/connected(row(1), row(rows), A, orthogonal) and some A]".into()),
         (3, "limit [0/1/2/2/3/4/6/9]".into()),
 (5, pick(random, &COUNTING).into()),
 (8, pick(random, &AFTERMATHS).into()),
@@ -67,7 +67,11 @@ pub fn case(seed: u64, sizes: Sizes) -> (String, String) {
     } else {
         ""
     };
-    let spec = format!("{TILES}{fuel}input {{ grid; grid target }}\n{}", expand(random, &rules));
+    let (mark, values) = if rules.contains(".V") { ("mark V 0..3\n", NUMBERS) } else { ("", "") };
+    let spec = format!(
+        "{TILES}{fuel}{mark}input {{ grid; grid target; {values} }}\n{}",
+        expand(random, &rules)
+    );
     (spec, boards(random, theme, rows * cols))
 }
 
@@ -115,11 +119,11 @@ fn boards(random: &mut Rng, theme: &Theme, area: usize) -> String {
     format!("{}\n{}\n", String::from_iter(start), String::from_iter(target))
 }
 
-fn pick<T: Copy>(random: &mut Rng, options: &[T]) -> T {
+pub fn pick<T: Copy>(random: &mut Rng, options: &[T]) -> T {
     options[random.usize(..options.len())]
 }
 
-fn expand(random: &mut Rng, template: &str) -> String {
+pub fn expand(random: &mut Rng, template: &str) -> String {
     let terms = "[/////costs 2/costs 0/costs from.row/costs if from is M then 3 else 1] [///////if from.col > 1/if not from is M]";
     let mut text =
         template.replace("DIRS", DIRS).replace("TERMS", terms).replace("ONCE", "[////once]");

@@ -10,7 +10,11 @@ use super::{Tally, agrees, puzzle, puzzles};
 const TILES: &str = r#"board n by n; tile E "." blank; tile A "a"; tile B "b"; mark G"#;
 
 /// Rules on which some solver has far more to do than a test allows, and the side of the board.
-const HEAVY: [(&str, usize); 11] = [
+const HEAVY: [(&str, usize); 13] = [
+("mark V 0..9; piece A { slide around costs to.V }; goal at(n, n) is A
+         input { read n; cells gains V(1); at(n, n) gains V(9); at(1, 1) becomes A }", 100),
+("action press(c: cells) { c gains G; c | c + orthogonal cycles E, A }
+         maximize count(A & G); ties by c.row; input { read n }", 9),
     (
         "piece A { leap orthogonal }
          goal (all a in cells: all b in cells: all c in cells: count(A & (a | b | c)) < 4) and count(A & (A + right)) == 9

@@ -5,6 +5,7 @@ mod brute_force;
 mod generator;
 mod limits;
 mod programs;
+mod ranking;
 mod themes;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -65,7 +66,7 @@ fn every_solver_agrees_with_brute_force() {
             let tally = decided.entry(stage.unwrap_or(name.into())).or_default();
             assert!(agrees(&verdict, &truth, tally), "{name}: {verdict:?}: {text}");
         }
-        assert_eq!(counts(&puzzle), truth.counts, "{text}");
+        assert_eq!(counts(&puzzle), Some(truth.counts), "{text}");
     }
     println!("{compared} cases; cheapest, solved and impossible by solver and stage:");
     decided.iter().for_each(|(solver, tally)| println!("{solver:32} {tally:?}"));
@@ -103,14 +104,13 @@ fn agrees(verdict: &Verdict, Truth { cheapest, .. }: &Truth, tally: &mut Tally) 
     is_right
 }
 
-fn counts(puzzle: &Puzzle) -> Vec<usize> {
+fn counts(puzzle: &Puzzle) -> Option<Vec<usize>> {
     let mut counts = Vec::new();
     let report = |count| {
         counts.push(count);
         true
     };
-    super::count(puzzle, &Options::default(), report).unwrap();
-    counts
+    super::count(puzzle, &Options::default(), report).ok().map(|()| counts)
 }
 
 /// The symbols on a board, and the `var`s.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Game, Move, Puzzle};
+use crate::model::Marking;
 use crate::program::{Code, Halt, KeyFormat, Machine, Program, Successors};
 use crate::solve::{Options, Task};
 
@@ -14,8 +15,8 @@ use super::{cases, puzzles};
 const MAX_CANDIDATES: usize = 300;
 const WALK: usize = 6;
 
-/// The codes on a board, and the `var`s.
-type Position = (Vec<Code>, Vec<i64>);
+/// The codes on a board, the `var`s, and the marks.
+type Position = (Vec<Code>, Vec<i64>, Vec<Vec<Marking>>);
 
 #[derive(Debug, Default)]
 struct Tally {
@@ -114,9 +115,18 @@ fn engine_moves(
 
 fn of_game(program: &Program, game: &Game) -> Position {
     let code = |index| program.code(game.board().content(index)).unwrap();
-    ((0..game.board().tiles().len()).map(code).collect(), game.position.vars.clone())
+    let cells = 0..game.board().tiles().len();
+    (
+        cells.clone().map(code).collect(),
+        game.position.vars.clone(),
+        cells.map(|it| game.position.marks_at(it)).collect(),
+    )
 }
 
 fn of_machine(machine: &dyn Machine, area: usize) -> Position {
-    ((0..area).map(|index| machine.code_at(index)).collect(), machine.vars())
+    (
+        (0..area).map(|index| machine.code_at(index)).collect(),
+        machine.vars(),
+        (0..area).map(|it| machine.marks_at(it)).collect(),
+    )
 }

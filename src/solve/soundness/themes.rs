@@ -11,10 +11,10 @@ pub struct Theme {
 }
 
 pub const TILES: &str = "tile E \".\" blank\ntile A \"a\"\ntile B \"b\"\ntile C \"c\"\ntile W \"#\"\ntile N 1..8\n\
-                     tile R \"r\"..\"t\" rigid\ntile H \"h\" rigid\nmark M\nglyph \"m\" = E on M\nglyph \"x\" = A on M\nlet Body = R | H\n";
+                     tile R \"r\"..\"t\" rigid\ntile H \"h\" rigid\nmark M\nmark G \"d\"..\"f\"\nglyph \"m\" = E on M\nglyph \"x\" = A on M\nlet Body = R | H\n";
 pub const DIRS: &str = "([orthogonal/orthogonal/orthogonal/diagonal/around/symmetric(1, 2)/right | down/left | right/step(0, 2) | up])";
 
-pub const THEMES: [Theme; 14] = [
+pub const THEMES: [Theme; 18] = [
     Theme {
         glyphs: "....aaaa#",
         singles: "",
@@ -253,6 +253,71 @@ pub const THEMES: [Theme; 14] = [
         ],
         goals: &["no A", "some N(8)", "all c in A: (c + up).value == 0", "6 % count(A) == 0"],
     },
+    Theme {
+        glyphs: "....aaacm#",
+        singles: "b",
+        moves: &[
+            "action push# along DIRS ONCE TERMS { B (A & ~M)+ E -> E B (A & ~M)+ }",
+            "action push# along DIRS TERMS { B A* E -> E B A* }",
+            "action push# along orthogonal { B (A | C)+ E -> E B (A | C)+; B E -> E B }",
+            "action vault# along DIRS { B A+ E -> [E A+ B/A+ E B/E B A+] }",
+            "action sort# along DIRS { (A | B)+ C* E -> E [C* (A | B)+/(A | B)+ C*] }",
+            "action tow# along orthogonal { (A | C)* B E -> E (A | C)* B }\nreaction fall# after move { rewrite along down { A+ E -> E A+ } }",
+            "action march#(d: DIRS) [/costs 2] { [/require no ((A | B) + d) & W;] move [A | B/A/B | A & M/Body | B] by d }\n[/reaction feed# after capture of C { to becomes W }]",
+            "action shove#(p: B, d: DIRS) { let train = reach(p, A | C, d); require no (train + d) & W; move train by d }",
+        ],
+        goals: &["all M on A", "some B & row(rows)", "matches target", "no A & column(1)", "no C"],
+    },
+    Theme {
+        glyphs: "1122.a#m",
+        singles: "",
+        moves: &[
+            "action roll#(r: 1..rows, d: left | right) { rotate row(r) [/& ~W/& N] by d }\naction drop#(c: 1..[cols/1]) { rotate column(c) by down }",
+            "action spin#(d: DIRS) ONCE { rotate [N/cells/~W/M | A] by d }",
+            "action spin#(from: N, d: DIRS) TERMS { rotate ray(from, d) | from by [d/-d] }",
+            "action twist#(from: ~W) TERMS { rotate from, from + right, from + down[/, from + right + down] }",
+        ],
+        goals: &[
+            "matches target",
+            "(sum c in row(1): c.value) [>/==] [2/3]",
+            "sum(column(1)) == 2",
+            "(count c in N: c + right is N) < 2",
+            "([min/max] c in [N/N & row(1)]: c.col + c.value) == [2/3]",
+            "(max r in 1..rows: count(N & row(r))) [== 1/> 2]",
+        ],
+    },
+    Theme {
+        glyphs: "....ddeefam#",
+        singles: "b",
+        moves: &[
+            "piece B { leap DIRS onto E [/& ~M/& ~G(2)] TERMS }\nreaction open# after move { for p in B & G { [G(p.G) loses G/M loses M/p loses G(1)/p gains G(p.G % 3 + 1)] } }",
+            "action walk# along orthogonal { B (E & ~M) -> E B; B A (E & ~G) -> E B A }\nreaction shut# after move { [if some A & M { G loses G }/B gains M/M loses M; A + right gains M] }",
+            "action paint#(from: [E/cells/~G]) TERMS { from [/| from + DIRS] [gains M/loses M/gains G(2)/gains G(from.col)] }",
+            "action flip#(from: cells) { if from is M { from loses M; from & E becomes A } else { from gains M } }",
+            "piece B { leap DIRS costs to.V }\nreaction wear# after move { for p in B { p gains V([0/max(p.V - 1, 0)/p.V + 1]) } }",
+            "action spread#() { repeat { [(M + right) & E gains M/G & (B + around) loses G; G(1) + down gains G(1)] } }",
+        ],
+        goals: &[
+            "no G",
+            "some B & M",
+            "at(rows, cols) is B",
+            "no G(1)",
+            "all E on M",
+            "count(M) == 2 and no A & M",
+            "any c in G: c.G == 3 and c is B",
+        ],
+    },
+    Theme {
+        glyphs: "....ddeem#c",
+        singles: "b",
+        moves: &[
+            "piece B { [leap/leap/slide/glide] DIRS [//onto E | C] costs [to.V/from.V + to.V/abs(from.V - to.V)] [/if to.V != from.V] }",
+            "action walk# along DIRS costs to.V { B [E/(E & ~V(3))] -> E B }",
+            "piece B { leap DIRS }\naction warp#(from: B & G, to: [E & G(from.G)/E & G/G(from.G) & ~from/E & V(from.V)]) [/costs 0/costs to.V/costs from.row] [/if to != from/if to.V < from.V] { move from, to }",
+            "action leap#(from: B, d: orthogonal) if from + d * from.V is E { move from, from + d * from.V }",
+        ],
+        goals: &["at(rows, cols) is B", "some B & M", "all p in B: p.V == 3", "some B & G(2)"],
+    },
 ];
 
 /// Ways to add `var`s to any theme.
@@ -278,4 +343,19 @@ pub const AFTERMATHS: [&str; 5] = [
     "reaction drown# after move { [A/C] & ~reach(row(1), ~W, orthogonal) becomes E }",
     "reaction veto# after move { require [connected(row(1), row(rows), ~W & ~A, around)/count(A & column(1)) < 2] }",
     "reaction open# after move { if [all M on A/no C] { W becomes E } }",
+];
+
+/// Lays the mark `V`, for the rules that name it.
+pub const NUMBERS: &str = "for c in cells { c gains V((2 * c.row + c.col * c.col) % 4) }";
+
+/// Ways to rank plans. `FIRST` is the name of some action.
+pub const OBJECTIVES: [&str; 8] = [
+    "minimize [length/cost/uses(FIRST)]",
+    "[minimize/maximize] [length/cost/uses(FIRST)]",
+    "[minimize/maximize] count([A/E/A & M/E & row(1)])",
+    "minimize [2 * uses(FIRST) + length/cost - length/3 - 2 * cost/length + count(A)/-count(A) * 2 + cost]",
+    "[minimize/maximize] [length % 2/abs(length - 2)/max(cost, 2)/length * count(A)]",
+    "maximize sum c in ~E: c.row * c.col",
+    "minimize length",
+    "optimal",
 ];

@@ -31,8 +31,8 @@ pub fn misconception(mistake: &Mistake) -> Option<&'static str> {
              or `at(1, 2)` for a cell"
         }
         (["piece", _], "|" | ",") => "name the set first: `let Both = A | B`, then `piece Both`",
-        _ if matches!(first, "minimize" | "minimise" | "shortest") => {
-            "write `optimal` alone on its line, and only a cheapest plan is a right answer"
+        _ if first == "shortest" => {
+            "write `minimize length`, and only a shortest plan is a right answer"
         }
         _ if mistake.rule == Rule::lone_statement
             && matches!(first, "remove" | "delete" | "clear" | "put" | "place" | "spawn") =>

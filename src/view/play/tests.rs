@@ -112,7 +112,10 @@ fn arrows_steer_only_where_a_move_is_a_direction() {
     let steered = BuiltIn::all().filter(|(_, name, _)| {
         BuiltIn::board(name).is_some() && start(&read(name, "")).picker.steers
     });
-    assert_eq!(steered.map(|spec| spec.1).collect::<Vec<_>>(), ["maze", "sliding", "sokoban"]);
+    assert_eq!(
+        steered.map(|spec| spec.1).collect::<Vec<_>>(),
+        ["doors", "maze", "sixteen", "sliding", "sokoban", "thin-ice", "toll-road"]
+    );
     assert_eq!(answer("sokoban", "#@ $.#", "←→→→"), "rR\n");
     assert_eq!(answer("sliding", "2 2  1 2  0 3", "←"), "1\n3\n");
 }
@@ -284,4 +287,33 @@ fn random_keys_make_only_legal_moves_and_screens_that_fit() {
         assert!(player.round.moves().iter().all(|chosen| referee.play(chosen).is_ok()));
         assert_eq!(referee.board().tiles(), player.round.game.board().tiles());
     }
+}
+
+#[test]
+fn a_lost_game_waits_for_undo() {
+    let puzzles = read("thin-ice", "p1~F");
+    let mut player = start(&puzzles);
+    assert!(
+        ["Goal  Catch every fish", "Lose  You fell in the water"]
+            .iter()
+            .all(|it| screen(&mut player).contains(it))
+    );
+    press(&mut player, "→→→h");
+    assert!(
+        screen(&mut player).contains("Lost: You fell in the water. Press u"),
+        "{}",
+        screen(&mut player)
+    );
+    assert_eq!(press(&mut player, "uw"), "R\n");
+    assert!(!screen(&mut player).contains("Lost"));
+}
+
+#[test]
+fn marks_and_objectives_are_shown_as_they_stand() {
+    let puzzles = read("doors", "a@$Ao");
+    let mut player = start(&puzzles);
+    assert!(screen(&mut player).contains(" a  @  ■  A  ○"), "{}", screen(&mut player));
+    press(&mut player, "←→→");
+    let screen = screen(&mut player);
+    assert!(screen.contains(" ·  ·  @  ■  ○") && screen.contains("uses(push) = 1"), "{screen}");
 }

@@ -13,9 +13,11 @@ use smallvec::SmallVec;
 use crate::analysis::{Criteria, Criterion};
 use crate::diagnostic::{Code, Diagnostic, Span, counted};
 use crate::engine::Move;
+use crate::meter::Exhausted;
 use crate::program::{Moves, Program};
 use crate::solve::{Attempt, Task};
 
+use super::Search;
 use super::mechanism::with_program;
 use super::node_table::NONE;
 use super::program_space::ProgramSpace;
@@ -26,6 +28,10 @@ pub use listing::{Solutions, solutions};
 
 /// The work, in units of `Options::patience`, after which each study is made.
 const STUDIES: [(usize, Study); 2] = [(3, Study::Quick), (200, Study::Thorough)];
+
+/// The work of a glance in the same units, and in moves for each cell: enough for a lone piece.
+const GLANCE: usize = 30;
+const GLANCE_PER_CELL: usize = 30;
 
 /// The lines of a `Score`.
 type Lines = SmallVec<[i128; 2]>;
@@ -44,7 +50,8 @@ struct Ranked<'t> {
     dearest: u64,
     met_limit: bool,
     work: usize,
-    studies: usize,
+    work_left: usize,
+    studies: &'static [(usize, Study)],
 }
 
 /// A move from the label that was expanded last.
@@ -53,11 +60,16 @@ struct Step {
     place: u32,
 }
 
-pub fn solve(task: &Task) -> Result<Attempt, Halt> {
+pub fn solve(task: &Task, extent: &Search) -> Result<Attempt, Halt> {
     let criteria = Criteria::new(task.puzzle, task.options.optimal);
     let program = Program::new(task.puzzle, task.likeness(), Moves::All, &task.meter)?;
     with_program(task, &program, |space| {
         let mut search = Ranked::new(task, &criteria, space.guided());
+        if let Search::Glance = extent {
+            let most_work =
+                GLANCE_PER_CELL * task.puzzle.geometry().area() + GLANCE * task.options.patience;
+            (search.work_left, search.studies) = (most_work, &STUDIES[..1]);
+        }
         let plan =
             search.decide().and_then(|places| places.map(|it| search.moves(&it)).transpose());
         let positions = search.labels.all.len();
@@ -98,7 +110,8 @@ impl<'t> Ranked<'t> {
             dearest: model.action_ids().map(price).fold(1, u64::max),
             met_limit: false,
             work: 0,
-            studies: 0,
+            work_left: usize::MAX,
+            studies: &STUDIES,
         }
     }
 
@@ -114,10 +127,10 @@ impl<'t> Ranked<'t> {
 
     /// Loads a label's position, and returns the score of a plan that wins there.
     fn visit(&mut self, id: u32) -> Result<Option<Lines>, Halt> {
-        if let Some(&(work, depth)) = STUDIES.get(self.studies)
+        if let Some((&(work, depth), later)) = self.studies.split_first()
             && self.work >= work * self.task.options.patience
         {
-            self.studies += 1;
+            self.studies = later;
             unless_full(self.space.study(depth, self.task).map_err(Halt::from))?;
         }
         self.space.load(self.labels.key(id));
@@ -163,7 +176,9 @@ impl<'t> Ranked<'t> {
         self.successors.clear();
         self.space.expand(&mut self.successors)?;
         let count = self.successors.costs.len();
-        self.work += (1 + count) * self.space.effort();
+        let work = (1 + count) * self.space.effort();
+        self.work += work;
+        self.work_left = self.work_left.checked_sub(work).ok_or(Exhausted::Time)?;
         self.task.note(count);
         self.labels.reserve(count, bytes)?;
         for place in 0..count as u32 {
