@@ -89,3 +89,12 @@ fn explain_points_at_the_line_that_costs_a_specialist() {
     let (_, page) = qimen("explain", spec, "*o\noo\no.\n");
     insta::assert_snapshot!(page.split_once("How the rules run").unwrap().1);
 }
+
+#[test]
+fn a_move_whose_writes_cancel_is_no_new_position() {
+    let rules = "tile E \".\" blank; tile A \"a\"; var fuel in 0..2 = 2; goal no E or fuel == 0
+action grow along right { A E _ -> A A _ }; action rest { fuel = fuel + 1 }
+reaction burn after move { fuel = fuel - 1 }";
+    let folder = crate::program::Folder::of(&[("a.rules", rules), ("in", "a.a")]);
+    assert_eq!(folder.qimen("count a.rules in").success(), "0 1\n1 1\n");
+}

@@ -39,13 +39,15 @@ impl Tracer<'_> {
     /// A `let` also runs the `rest` of its block, once for each value that it may take.
     fn effect(&mut self, effect: &Effect, rest: &[Effect], world: World) -> Traced<Vec<World>> {
         match effect {
+            Effect::Mark { .. } => Ok(vec![world]),
+            _ if is_only_marking(effect) => Ok(vec![world]),
             Effect::Becomes { cells, tile } => self.becomes(cells, tile, world),
             Effect::Cycles { cells, tiles } => self.cycles(cells, tiles, world),
             Effect::Swap(a, b) => self.worlds_where(world, |tracer| tracer.swap(a, b)),
             Effect::Move(carry) => self.worlds_where(world, |tracer| tracer.carry(carry)),
             Effect::Shift(shift) => self.worlds_where(world, |tracer| tracer.shift(shift)),
             Effect::Rotate { .. } => Err(Halt::Unsupported("uses `rotate`")),
-            Effect::Mark { .. } => Ok(vec![world]),
+
             Effect::Require(condition) => {
                 self.worlds_where(world, |tracer| tracer.truth(condition))
             }
@@ -192,4 +194,14 @@ impl Tracer<'_> {
             })
         })
     }
+}
+
+/// Whether an effect has a block, and does nothing in it but change marks.
+fn is_only_marking(effect: &Effect) -> bool {
+    let is_traced = |it: &Effect| {
+        it.blocks().iter().all(|block| block.is_empty())
+            && !matches!(it, Effect::Mark { .. } | Effect::Let { .. })
+    };
+    let all = std::slice::from_ref(effect);
+    Effect::any(all, |it| matches!(it, Effect::Mark { .. })) && !Effect::any(all, is_traced)
 }

@@ -25,6 +25,7 @@ pub struct ProgramSpace<'p> {
     machine: Box<dyn Machine<'p> + 'p>,
     start: Vec<u64>,
     step_cost: Option<u64>,
+    is_graded: bool,
     /// How many successors the last expansion had.
     moves: usize,
     guide: Option<Guide<'p>>,
@@ -54,6 +55,7 @@ impl<'p> ProgramSpace<'p> {
             start: machine.key()?,
             machine,
             step_cost: step_cost.map(|cost| cost as u64),
+            is_graded: task.compiled().is_ok_and(Compiled::is_graded),
             moves: 0,
             guide: None,
         })
@@ -150,6 +152,26 @@ impl Space for ProgramSpace<'_> {
         self.machine.expand(&mut onward).map(|()| onward.costs.len() as u64)
     }
 
+    /// A graded census relies on every move changing the position, and a program's writes may cancel.
+    fn spread(&mut self, keys: &[u64], successors: &mut Successors) -> Result<(), Halt> {
+        let words = self.words();
+        keys.chunks_exact(words).try_for_each(|key| {
+            let mut place = successors.keys.len();
+            self.load(key);
+            self.machine.expand(successors)?;
+            while self.is_graded && place < successors.keys.len() {
+                let last = successors.keys.len() - words;
+                if successors.keys[place..].iter().zip(key).all(|(a, b)| a == b) {
+                    successors.keys.copy_within(last.., place);
+                    successors.keys.truncate(last);
+                } else {
+                    place += words;
+                }
+            }
+            Ok(())
+        })
+    }
+
     #[inline]
     fn effort(&self) -> usize {
         4 + self.words() / 16
@@ -157,8 +179,8 @@ impl Space for ProgramSpace<'_> {
 
     fn traits(&self) -> Traits {
         let arrangements = self.guide.as_ref().and_then(|guide| guide.heuristic.arrangements());
-        let is_graded = self.compiled.is_some_and(Compiled::is_graded);
-        Traits { step_cost: self.step_cost, is_graded, arrangements }
+
+        Traits { step_cost: self.step_cost, is_graded: self.is_graded, arrangements }
     }
 
     fn study(&mut self, depth: Study, task: &Task) -> Result<bool, Exhausted> {

@@ -34,13 +34,13 @@ impl Phrases<'_> {
                 outline.say(format!("Carry the tile at {from} to {to}, capturing what is there."));
             }
             Effect::Shift(Shift { cells, dir, .. }) => {
-                let (cells, dir) = (self.value(cells), self.value(dir));
+                let (cells, dir) = (self.all_of(cells), self.value(dir));
                 outline.say(format!(
                     "Carry the tiles in {cells} one step ({dir}), capturing what is there."
                 ));
             }
             Effect::Rotate { cells, dir } => {
-                let (cells, dir) = (self.value(cells), self.value(dir));
+                let (cells, dir) = (self.all_of(cells), self.value(dir));
                 outline.say(format!("Pass each tile in {cells} on to the next of them ({dir}), and the last of a line to the first."));
             }
             Effect::Mark { cells, mark, value: Some(value) } => {

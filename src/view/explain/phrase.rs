@@ -149,7 +149,7 @@ impl<'m> Phrases<'m> {
         }
     }
 
-    fn all_of(&self, set: &Expr<Cells>) -> String {
+    pub fn all_of(&self, set: &Expr<Cells>) -> String {
         self.such("the cells", set, true)
     }
 

@@ -176,9 +176,9 @@ fn ranking(words: &Phrases) -> Outline {
     }
     let lines = ranking.objectives.iter().map(|line| {
         format!(
-            "{} is {}",
-            words.value(&line.value),
-            if line.is_maximized { "greatest" } else { "least" }
+            "{} {}",
+            if line.is_maximized { "maximizes" } else { "minimizes" },
+            words.value(&line.value)
         )
     });
     let numbers = words
@@ -192,13 +192,11 @@ fn ranking(words: &Phrases) -> Outline {
     let ties = ranking
         .ties
         .iter()
-        .map(|_| format!("the moves come first in dictionary order, going by {numbers}"));
+        .map(|_| format!("comes first in dictionary order, comparing moves by {numbers}"));
     let mut inner = Outline::default();
     for (place, line) in lines.chain(ties).enumerate() {
-        inner.say(format!(
-            "{} {line}.",
-            if place == 0 { "One for which" } else { "Of those, one for which" }
-        ));
+        inner
+            .say(format!("{} {line}.", if place == 0 { "One that" } else { "Of those, one that" }));
     }
     outline.nest("Only a best plan is a right answer:", inner);
     outline

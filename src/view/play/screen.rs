@@ -262,6 +262,7 @@ impl Player<'_> {
             Activity::Playing(_) => return Line::new(" Any key stops.", Style::FAINT),
             _ if picker.menu.is_some() => "↑↓ choose · Enter move · Esc back",
             Activity::Hinting => "h make this move",
+            _ if picker.steers && picker.choices.is_empty() => "R restart",
             _ if picker.steers && picker.choices.iter().all(|it| it.arrow.is_none()) => "1-9 move",
             _ if picker.steers => "arrows move",
             _ if picker.pushes() => "arrows move · Esc let go",
