@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::diagnostic::{Code, Diagnostic, Result, Source, Span, quoted};
-use crate::engine::{Game, Puzzle, Verdict};
+use crate::engine::{Game, Plan, Puzzle, Verdict};
 use crate::format::{self, Input};
 use crate::model::{Example, Expectation, Model};
 use crate::solve::{Options, Portfolio, Solutions, solutions};
@@ -159,10 +159,8 @@ impl Claim<'_> {
     }
 
     fn unique(&self, puzzle: &Puzzle) -> Result<Trial> {
-        let Solutions { plans, has_more, stop } = solutions(puzzle, self.options, 2)?;
-        let answer = |moves: &Vec<_>| {
-            format::Writer::new(puzzle).solved(moves, &Game::after(puzzle, moves)?.1)
-        };
+        let Solutions { plans, has_more, stop, .. } = solutions(puzzle, self.options, 2)?;
+        let answer = |plan: &Plan| format::Writer::new(puzzle).solved(plan.moves(), &plan.record);
         Ok(match (plans.len(), stop) {
             (2.., _) => {
                 let answers: Vec<_> = plans.iter().map(answer).try_collect()?;

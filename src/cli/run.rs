@@ -1,15 +1,15 @@
 use std::path::PathBuf;
 
-use clap::Args;
-use serde_json::json;
+use clap::{Args, value_parser};
+use serde_json::{Value, json};
 
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, counted};
 use crate::engine::{Puzzle, Verdict};
 use crate::format::Writer;
-use crate::solve::Solution;
+use crate::solve::{Options, Solution, Solutions, solutions};
 use crate::view::walk_through;
 
-use super::console::{Failure, Outcome, Status, print, stdout_has_colour};
+use super::console::{Failure, Outcome, Status, note, print, stdout_has_colour};
 use super::solving::{Interrupt, Solving, watched};
 use super::spec::{SpecArg, read_puzzles};
 
@@ -23,12 +23,18 @@ pub struct Run {
     spec: SpecArg,
     /// The input file; standard input if left out or `-`
     input: Option<PathBuf>,
-    /// Print one JSON object per case
+    /// Print one JSON object per answer
     #[arg(long)]
     json: bool,
     /// After each answer, show the board move by move
     #[arg(long, conflicts_with = "json")]
     show: bool,
+    /// Print every solution: the best plans, or the winning boards if the answer is only a board
+    #[arg(long, conflicts_with = "solver")]
+    all: bool,
+    /// With --all, the most solutions for each case
+    #[arg(long, value_name = "N", default_value = "100", requires = "all", value_parser = value_parser!(u32).range(1..))]
+    most: u32,
     #[command(flatten)]
     solving: Solving,
 }
@@ -36,44 +42,94 @@ pub struct Run {
 impl Run {
     pub fn execute(self) -> Outcome {
         let puzzles = read_puzzles(&self.spec.load()?, self.input.as_deref())?;
-        let portfolio = self.solving.portfolio();
-        let options = self.solving.options();
+        let (portfolio, options) = (self.solving.portfolio(), self.solving.options());
         let interrupt = Interrupt::catch(&options);
         let mut status = Status::DONE;
         for puzzle in &puzzles {
-            let solution = watched(&options, puzzle, |_| portfolio.solve(puzzle, &options))?;
-            if let Verdict::Undecided(_) = solution.verdict {
-                status = Status::UNDECIDED;
-            }
-            print(&if self.json {
-                to_json(puzzle, &solution)?
+            let is_decided = if self.all {
+                self.list(puzzle, &options, &interrupt)?
             } else {
-                Writer::new(puzzle).answer(&solution.verdict)?
-            })?;
-            if self.show {
-                let emit = |text: &str| {
-                    if interrupt.has_come() { Ok(()) } else { print(text).map_err(Failure::from) }
-                };
-                walk_through(puzzle, &solution.verdict, stdout_has_colour(), emit)?;
-            }
+                let solution = watched(&options, puzzle, |_| portfolio.solve(puzzle, &options))?;
+                self.answer(puzzle, &solution, &[], &interrupt)?;
+                !matches!(solution.verdict, Verdict::Undecided(_))
+            };
             if interrupt.has_come() {
                 return Ok(Interrupt::STATUS);
+            } else if !is_decided {
+                status = Status::UNDECIDED;
             }
         }
         Ok(status)
     }
+
+    /// Returns whether the list is complete, or as long as was asked for.
+    fn list(
+        &self,
+        puzzle: &Puzzle,
+        options: &Options,
+        interrupt: &Interrupt,
+    ) -> Result<bool, Failure> {
+        let Solutions { plans, positions, proof, has_more, stop } =
+            watched(options, puzzle, |_| solutions(puzzle, options, self.most as usize))?;
+        let (count, is_complete) = (plans.len(), !has_more && stop.is_none());
+        let why = stop.map(|what| what.to_string()).unwrap_or_default();
+        let none = (count == 0)
+            .then(|| proof.map_or(Verdict::Undecided(why.clone()), Verdict::Impossible));
+        let keys = [("solutions", json!(count)), ("complete", json!(is_complete))];
+        for verdict in plans.into_iter().map(Verdict::Solved).chain(none) {
+            self.answer(
+                puzzle,
+                &Solution { verdict, solver: "search".into(), positions },
+                &keys,
+                interrupt,
+            )?;
+        }
+        let end = match stop {
+            Some(_) => format!("there may be more, but solving is {why}"),
+            None if has_more => "there are more".into(),
+            None => "the list is complete".into(),
+        };
+        if !self.json {
+            note(&format!("case {}: {}; {end}", puzzle.case, counted(count, "solution")));
+        }
+        Ok(stop.is_none())
+    }
+
+    fn answer(
+        &self,
+        puzzle: &Puzzle,
+        solution: &Solution,
+        keys: &[(&str, Value)],
+        interrupt: &Interrupt,
+    ) -> Result<(), Failure> {
+        if self.json {
+            let mut object = to_json(puzzle, solution)?;
+            keys.iter().for_each(|(key, value)| object[key] = value.clone());
+            return Ok(print(&format!("{object}\n"))?);
+        }
+        print(&Writer::new(puzzle).answer(&solution.verdict)?)?;
+        let emit = |text: &str| {
+            if interrupt.has_come() { Ok(()) } else { print(text).map_err(Failure::from) }
+        };
+        if self.show {
+            walk_through(puzzle, &solution.verdict, stdout_has_colour(), emit)
+        } else {
+            Ok(())
+        }
+    }
 }
 
-fn to_json(puzzle: &Puzzle, Solution { verdict, solver, .. }: &Solution) -> Result<String> {
+fn to_json(puzzle: &Puzzle, Solution { verdict, solver, positions }: &Solution) -> Result<Value> {
     let unsolved = |verdict, reason| {
         json!({
             "case": puzzle.case,
             "verdict": verdict,
             "solver": solver,
             "reason": reason,
+            "positions": positions,
         })
     };
-    let object = match verdict {
+    Ok(match verdict {
         Verdict::Solved(plan) => json!({
             "case": puzzle.case,
             "verdict": "solved",
@@ -82,9 +138,9 @@ fn to_json(puzzle: &Puzzle, Solution { verdict, solver, .. }: &Solution) -> Resu
             "cost": plan.cost(),
             "optimal": plan.is_optimal(),
             "moves": Writer::new(puzzle).moves(plan.moves())?,
+            "positions": positions,
         }),
         Verdict::Impossible(proof) => unsolved("impossible", proof),
         Verdict::Undecided(why) => unsolved("undecided", why),
-    };
-    Ok(format!("{object}\n"))
+    })
 }

@@ -7,6 +7,7 @@
 
 mod held;
 
+use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
@@ -46,10 +47,28 @@ pub struct Meter(Arc<Account>);
 struct Account {
     limits: Limits,
     deadline: Option<Instant>,
-    steps: AtomicU64,
-    next_look: AtomicU64,
+    lanes: [Lane; LANES],
     bytes: AtomicUsize,
     stop: OnceLock<Exhausted>,
+}
+
+/// The steps of some threads, in a cache line of their own so that the others do not slow them.
+#[derive(Debug, Default)]
+#[repr(align(128))]
+struct Lane {
+    steps: AtomicU64,
+    next_look: AtomicU64,
+}
+
+const LANES: usize = 8;
+
+thread_local! {
+static LANE: Cell<usize> = const { Cell::new(0) };
+}
+
+/// Tells the threads that work side by side apart.
+pub fn take_lane(thread: usize) {
+    LANE.set(thread);
 }
 
 impl Meter {
@@ -73,16 +92,22 @@ impl Meter {
     /// Charges for work, and says whether to stop.
     #[inline]
     pub fn spend(&self, steps: usize) -> Result<(), Exhausted> {
-        // Threads may lose each other's steps, which only puts a look off a little.
-        let spent = self.0.steps.load(Relaxed) + steps as u64;
-        self.0.steps.store(spent, Relaxed);
-        if spent < self.0.next_look.load(Relaxed) { Ok(()) } else { self.look() }
+        // Threads in one lane may lose each other's steps, which only puts a look off a little.
+        let lane = self.lane();
+        let spent = lane.steps.load(Relaxed) + steps as u64;
+        lane.steps.store(spent, Relaxed);
+        if spent < lane.next_look.load(Relaxed) { Ok(()) } else { self.look() }
+    }
+
+    #[inline]
+    fn lane(&self) -> &Lane {
+        &self.0.lanes[LANE.get() % LANES]
     }
 
     /// Reads the clock now.
     #[cold]
     pub fn look(&self) -> Result<(), Exhausted> {
-        let Account { limits, deadline, next_look, stop, .. } = &*self.0;
+        let Account { limits, deadline, stop, .. } = &*self.0;
         if limits.cancel.load(Relaxed) {
             stop.get_or_init(|| Exhausted::Interrupted);
         } else if deadline.is_some_and(|deadline| Instant::now() >= deadline)
@@ -90,8 +115,12 @@ impl Meter {
         {
             stop.get_or_init(|| Exhausted::Time);
         }
-        let next = (self.steps() + STEPS_PER_LOOK).min(limits.steps.unwrap_or(u64::MAX));
-        next_look.store(if stop.get().is_none() { next } else { 0 }, Relaxed);
+        let left = limits.steps.map_or(STEPS_PER_LOOK, |most| most.saturating_sub(self.steps()));
+        let Lane { steps, next_look } = self.lane();
+        next_look.store(
+            if stop.get().is_none() { steps.load(Relaxed) + left.min(STEPS_PER_LOOK) } else { 0 },
+            Relaxed,
+        );
         self.is_running()
     }
 
@@ -111,7 +140,7 @@ impl Meter {
     }
 
     pub fn steps(&self) -> u64 {
-        self.0.steps.load(Relaxed)
+        self.0.lanes.iter().map(|lane| lane.steps.load(Relaxed)).sum()
     }
 
     /// Charges for memory, before it is taken and until the result is dropped.

@@ -7,6 +7,7 @@ mod linear;
 mod modular;
 mod path;
 mod portfolio;
+mod push;
 mod refute;
 mod search;
 mod solver;
@@ -14,6 +15,11 @@ mod solver;
 mod soundness;
 mod sweep;
 mod task;
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use itertools::Itertools;
 
 use crate::grid::mix;
 pub use portfolio::{Portfolio, Solution};
@@ -29,11 +35,41 @@ fn in_parallel<J: Send, R: Send>(
     let mut jobs: Vec<J> = jobs.collect();
     let last = jobs.pop();
     std::thread::scope(|scope| {
-        let threads: Vec<_> = jobs.into_iter().map(|job| scope.spawn(|| work(job))).collect();
-        let last = last.map(&work);
+        let work = &work;
+        let start = |(job, lane)| {
+            scope.spawn(move || {
+                crate::meter::take_lane(lane);
+                work(job)
+            })
+        };
+        let threads: Vec<_> = jobs.into_iter().zip(1..).map(start).collect();
+        let last = last.map(work);
         let joined = threads
             .into_iter()
             .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         joined.chain(last).collect()
     })
+}
+
+/// Gives each rival a turn, on at most so many threads. Returns the results in order, at least as far
+/// as the first that wins.
+fn side_by_side<S: Send, R: Send>(
+    rivals: impl IntoIterator<Item = S, IntoIter: ExactSizeIterator + Send>,
+    threads: usize,
+    turn: impl Fn(S) -> R + Sync,
+    wins: impl Fn(&R) -> bool + Sync,
+) -> Vec<R> {
+    let rivals = rivals.into_iter();
+    let threads = threads.clamp(1, rivals.len());
+    let (waiting, winner) = (Mutex::new(rivals.enumerate()), AtomicUsize::new(usize::MAX));
+    let next = || waiting.lock().ok()?.next().filter(|(place, _)| *place < winner.load(Relaxed));
+    let play = |(place, rival)| {
+        let result = turn(rival);
+        if wins(&result) {
+            winner.fetch_min(place, Relaxed);
+        }
+        (place, result)
+    };
+    let results = in_parallel(0..threads, |_| std::iter::from_fn(next).map(play).collect_vec());
+    results.into_iter().flatten().sorted_by_key(|it| it.0).map(|it| it.1).collect()
 }

@@ -1,4 +1,4 @@
-use std::{fmt, time::Duration};
+use std::{fmt, sync::atomic::Ordering::Relaxed, time::Duration};
 
 use itertools::Itertools;
 
@@ -6,9 +6,9 @@ use crate::diagnostic::Result;
 use crate::engine::{Plan, Puzzle, Verdict};
 
 use super::path::Path;
-use super::search::Search;
+use super::search::{Search, shorten};
 use super::solver::Specialist;
-use super::{Attempt, Options, Solver, Task, cut, flow, linear, refute, sweep};
+use super::{Attempt, Options, Solver, Task, cut, flow, linear, push, refute, sweep};
 
 /// How long past the limit a plan that came in time may take to replay.
 const REPLAY_GRACE: Duration = Duration::from_millis(100);
@@ -26,6 +26,8 @@ pub struct Solution {
     pub verdict: Verdict,
     /// For an undecided puzzle, the last solver that tried.
     pub solver: String,
+    /// How many positions were looked at: a measure of how hard the verdict was to reach.
+    pub positions: u64,
 }
 
 impl Default for Portfolio {
@@ -46,6 +48,8 @@ impl Default for Portfolio {
             specialist("ferry", flow::ferry::solve),
             specialist("cut", cut::thoroughly),
             specialist("sweep", sweep::doggedly),
+            Box::new(push::Opening),
+            specialist("push", push::solve),
             Box::new(Search::Full),
         ];
         Self { solvers }
@@ -100,6 +104,7 @@ impl Portfolio {
         let mut solution = Solution {
             verdict: Verdict::Undecided("there is no solver".into()),
             solver: String::new(),
+            positions: 0,
         };
         for solver in &self.solvers {
             let attempt = solver.solve(task)?;
@@ -109,6 +114,7 @@ impl Portfolio {
                 solution = Solution {
                     verdict: judge(attempt, solver.name(), task)?,
                     solver: solver.name().into(),
+                    positions: 0,
                 };
             }
             let Verdict::Undecided(why) = &mut solution.verdict else { break };
@@ -119,12 +125,22 @@ impl Portfolio {
                 break;
             }
         }
+        solution.positions = task.positions.load(Relaxed);
+        if let Verdict::Solved(plan) = &mut solution.verdict
+            && !plan.optimal
+            && !task.options.any_plan
+            && let Some(attempt) = shorten(task, plan)
+            && let Ok(Verdict::Solved(better)) = judge(attempt, &solution.solver, task)
+            && (better.cost(), better.moves().len()) <= (plan.cost(), plan.moves().len())
+        {
+            *plan = better;
+        }
         Ok(solution)
     }
 }
 
 /// No plan is believed until the engine has replayed it.
-fn judge(attempt: Attempt, solver: &str, task: &Task) -> Result<Verdict> {
+pub(super) fn judge(attempt: Attempt, solver: &str, task: &Task) -> Result<Verdict> {
     let (moves, is_cheapest, is_best) = match attempt {
         Attempt::Declined(why) => {
             return Ok(Verdict::Undecided(format!("`{solver}` declines: {why}")));

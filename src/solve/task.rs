@@ -75,6 +75,8 @@ pub struct Task<'p> {
     is_survey: bool,
     /// The stage that `search` has got to, for the soundness test to count.
     pub(super) stage: Mutex<Option<&'static str>>,
+    /// How many have been looked at.
+    pub(super) positions: Arc<AtomicU64>,
     compiled: Result<Compiled<'p>, Refusal>,
 }
 
@@ -87,7 +89,15 @@ impl<'p> Task<'p> {
         let is_ranked = options.is_ranked(puzzle);
         let price = is_ranked.then(|| Criteria::new(puzzle, options.optimal).price(puzzle));
         let compiled = Compiled::new(puzzle, price.unwrap_or_default(), &meter);
-        Self { puzzle, options, compiled, meter, is_survey: false, stage: Mutex::default() }
+        Self {
+            puzzle,
+            options,
+            compiled,
+            meter,
+            is_survey: false,
+            stage: Mutex::default(),
+            positions: Arc::default(),
+        }
     }
 
     /// Another puzzle, to be solved with what is left of this one's time and memory.
@@ -95,7 +105,10 @@ impl<'p> Task<'p> {
     where
         'p: 'q,
     {
-        Task::metered(puzzle, self.options, self.meter.clone())
+        Task {
+            positions: self.positions.clone(),
+            ..Task::metered(puzzle, self.options, self.meter.clone())
+        }
     }
 
     /// The same task with time only to look at the rules.
@@ -142,6 +155,7 @@ impl<'p> Task<'p> {
     /// Notes that so many more positions have been looked at.
     pub(super) fn note(&self, positions: usize) {
         self.options.progress.fetch_add(positions as u64, Relaxed);
+        self.positions.fetch_add(positions as u64, Relaxed);
     }
 
     /// Room for a plan of so many moves. The board's allowance covers one for each cell.

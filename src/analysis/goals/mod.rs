@@ -12,7 +12,7 @@ use crate::engine::{Evaluator, Frame, Scope};
 use crate::grid::CellSet;
 use crate::meter::Held;
 use crate::model::{
-    Cells, Choice, Condition, Domain, Expr, Node, Number, Read, Scalar, Slot, Value,
+    Cells, Choice, Condition, Domain, Expr, Node, Number, OneCell, Read, Scalar, Slot, Value,
 };
 
 use super::{Compiled, Region, Requirement, SymbolSet};
@@ -25,6 +25,9 @@ const MAX_STEPS: u64 = 20_000_000;
 /// separations are so many.
 const MAX_WORDS: usize = 5_000_000;
 const MAX_PARTS: usize = 64;
+/// The most cases of a goal that can be met in several ways, and the largest board for them.
+const MAX_CASES: usize = 1024;
+const MAX_AREA_OF_CASES: usize = 1024;
 
 /// The condition that each of `exprs` is `wanted`.
 pub fn compile(
@@ -213,7 +216,12 @@ impl Builder<'_> {
         if domain.cells().is_some() && self.each_cell((slot, domain), body, wanted).is_some() {
             return Some(());
         }
-        let members = self.fixed(domain, |scope| scope.collection(domain))?;
+        let Some(members) = self.fixed(domain, |scope| scope.collection(domain)) else {
+            return domain
+                .cells()
+                .filter(|_| !wanted)
+                .and_then(|set| self.somewhere(slot, set, body));
+        };
         let geometry = self.compiled.geometry;
         let members = || members.iter(geometry);
         let require = |builder: &mut Self, member| {
@@ -236,28 +244,58 @@ impl Builder<'_> {
         Some(())
     }
 
+    /// That `body` fails for some cell of a set that moves change, which may then be any cell.
+    fn somewhere(&mut self, slot: Slot, set: &Expr<Cells>, body: &Expr<Condition>) -> Option<()> {
+        let value = Expr::new(OneCell::Local(slot), &set.span).into();
+        let is_member = Expr::new(Condition::Is { value, domain: set.clone().into() }, &set.span);
+        let (geometry, start) = (self.compiled.geometry, &self.compiled.start);
+        let moving = self.unsettled;
+        let region = self.region(set)?;
+        let cells = (0..start.len())
+            .filter(|&it| moving.contains(start[it]) || region.contains(it, start[it]));
+        self.alternatives(cells, |builder, index| {
+            builder.bound.push((slot, Value::Cell(geometry.cell(index))));
+            builder.require(&is_member, true);
+            builder.require(body, false);
+            builder.bound.pop();
+        })
+    }
+
     /// Notes what each of some cases forbids, of which one must hold. That is never all of it.
     fn alternatives<T>(
         &mut self,
         cases: impl IntoIterator<Item = T>,
         require: impl Fn(&mut Self, T),
     ) -> Option<()> {
-        // Only the bounds on permutations read them.
-        (self.compiled.loose_gap().is_some() && self.condition.alternatives.is_empty())
+        (self.condition.alternatives.is_empty() && self.area() <= MAX_AREA_OF_CASES)
             .then_some(())?;
         let mut regions = Vec::new();
         for case in cases {
             self.words_left = self
                 .words_left
                 .checked_sub(self.region_words())
-                .filter(|_| regions.len() < MAX_PARTS)?;
+                .filter(|_| regions.len() < MAX_CASES)?;
             let none = Requirement::new(self.compiled.alphabet.len(), self.area());
             let outer = std::mem::replace(&mut self.condition, none);
             require(self, case);
-            regions.extend(std::mem::replace(&mut self.condition, outer).cases());
+            regions.extend(
+                std::mem::replace(&mut self.condition, outer)
+                    .cases()
+                    .filter(|it| self.may_avoid(it)),
+            );
         }
+        self.held.borrow_mut().add(8 * self.region_words() * regions.len()).ok()?;
         self.condition.alternatives = regions;
         None
+    }
+
+    /// Whether each cell may come to hold something that is not in a region.
+    fn may_avoid(&self, forbidden: &Region) -> bool {
+        self.compiled.start.iter().enumerate().all(|(index, &own)| {
+            let symbols =
+                if self.unsettled.contains(own) { self.unsettled } else { SymbolSet::of(own) };
+            symbols.iter().any(|symbol| !forbidden.contains(index, symbol))
+        })
     }
 
     fn by_symbol(&self, members: SymbolSet) -> Region {

@@ -73,6 +73,8 @@ impl From<Diagnostic> for Halt {
 pub trait Machine<'p>: Send {
     /// The key of the position.
     fn key(&mut self) -> Result<Vec<u64>, Halt>;
+    /// The key after the last move of a game that was in this position.
+    fn key_after(&mut self, game: &Game) -> Result<Vec<u64>, Halt>;
     /// Goes to a position, and lists the cells that this changes if there is a list for them.
     fn load(&mut self, key: &[u64], changed: Option<&mut Vec<usize>>);
     /// Goes to another position, for a caller that has no use for keys.
@@ -237,6 +239,14 @@ impl<'p, B: Bits> Machine<'p> for Core<'p, B> {
     fn key(&mut self) -> Result<Vec<u64>, Halt> {
         let mut key = Vec::new();
         self.push_key(&mut key).map(|()| key).map_err(Halt::Outgrown)
+    }
+
+    fn key_after(&mut self, game: &Game) -> Result<Vec<u64>, Halt> {
+        self.follow(game);
+        let is_outgrown = self.spending >= Some(64 * self.spent.len());
+        let key = if is_outgrown { Err(Halt::Outgrown(Outgrown::Spent)) } else { self.key() };
+        self.undo();
+        key
     }
 
     fn load(&mut self, key: &[u64], changed: Option<&mut Vec<usize>>) {

@@ -72,7 +72,6 @@ impl<'p, B: Bits> Core<'p, B> {
                     .extend([candidate.action.0.into()].into_iter().chain(game.ties(&candidate)?));
             }
             game.try_move(candidate, |after, chosen, cost| {
-                self.spending = bit;
                 self.follow(after);
                 self.paid_steps = 0;
                 outcome = self.hand_in(cost, found);
@@ -85,7 +84,7 @@ impl<'p, B: Bits> Core<'p, B> {
     }
 
     /// Makes the changes of a game's last move.
-    fn follow(&mut self, game: &Game) {
+    pub(super) fn follow(&mut self, game: &Game) {
         for change in game.last_changes() {
             match *change {
                 Change::Cell { index, new, .. } => {
@@ -100,7 +99,7 @@ impl<'p, B: Bits> Core<'p, B> {
                 Change::Mark { mark, index, new, .. } => {
                     self.mark(&B::of(index as usize), mark as usize, new)
                 }
-                Change::Spent(_) => {}
+                Change::Spent(ref once) => self.spending = Some(self.format.spent_bit(once)),
             }
         }
     }

@@ -25,7 +25,10 @@ const STEPS_PER_EDIT: usize = 4;
 
 pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, NoAnswer> {
     let possible = Possible::coarse(compiled);
+    // A piece that travels is no cell going round a cycle.
+    let has_pieces = !(compiled.conserved() & compiled.changing()).is_empty();
     let cycles = Cycles::new(compiled, &possible)
+        .filter(|_| !has_pieces)
         .ok_or("the moves do not turn cells round cycles of one prime length")?;
     let wanted = wanted(compiled, &possible, &cycles)
         .ok_or("the goal does not ask one tile of each cell that it cares about")?;

@@ -7,8 +7,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use crate::analysis::{Compiled, Placement, Possible, Stencil, Symbol, SymbolSet};
+use crate::analysis::{Compiled, Placement, Possible, Stencil, Symbol, SymbolSet, Touch};
 use crate::diagnostic::{counted, one_of};
+use crate::grid::Cell;
 
 /// The most placements that are looked at, over all sets of faults.
 const MAX_WORK: usize = 2_000_000;
@@ -94,8 +95,22 @@ impl<'c> Regression<'c> {
     }
 
     fn placements(&self) -> impl Iterator<Item = Placement> {
-        let everywhere = |&stencil| {
-            self.compiled.geometry.cells().map(move |anchor| Placement::new(stencil, anchor))
+        let Compiled { geometry, goal, stencils, .. } = self.compiled;
+        let everywhere = move |&stencil: &usize| {
+            let involved = |it: &Touch| (it.offset, it.changed() | it.map.image(it.changed()));
+            let writes = stencils[stencil].writes().map(involved).collect_vec();
+            let bears_on_faults = move |&anchor: &Cell| {
+                writes.iter().any(|&(offset, symbols)| {
+                    geometry.neighbour(anchor, offset).is_some_and(|it| {
+                        symbols.iter().any(|symbol| goal.forbidden.contains(it, symbol))
+                    })
+                })
+            };
+            self.compiled
+                .meter
+                .paced(1, geometry.cells())
+                .filter(bears_on_faults)
+                .map(move |anchor| Placement::new(stencil, anchor))
         };
         self.stencils
             .iter()

@@ -7,14 +7,22 @@ use crate::solve::Task;
 use crate::solve::buckets::Buckets;
 
 use super::node_table::{NONE, NodeTable};
+use super::novelty::Novelty;
 use super::space::{Estimate, Halt, Space, Successors, hash};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Order {
     /// By cost plus bound. The first win is a cheapest one.
     Cheapest,
+    /// By cost plus so many tenths of the bound, for a plan that is nearly cheapest.
+    Thrifty(u64),
     /// By moves made plus three times the guess.
     Weighted,
+    /// Positions with something that none of the same guess has had come first, and then by the guess:
+    /// best-first width search (Lipovetzky and Geffner, 2017).
+    Novel,
+    /// Each depth in turn, round and round, and there by the guess.
+    Broad,
     /// By the guess.
     Greedy,
     /// Deepest first, and then the position with the fewest moves: tight corners come before they
@@ -48,6 +56,11 @@ pub struct BestFirst {
     hashes: Vec<u64>,
     step_cost: Option<u64>,
     pub met_limit: bool,
+    /// Only a plan that costs less is wanted.
+    pub ceiling: u64,
+    /// The successors that it has looked at.
+    pub looked_at: usize,
+    novelty: Novelty,
     /// Of the node last taken.
     priority: u64,
 }
@@ -83,6 +96,9 @@ impl BestFirst {
             successors: Successors::default(),
             step_cost: space.traits().step_cost,
             met_limit: false,
+            ceiling: u64::MAX,
+            looked_at: 0,
+            novelty: Novelty::default(),
             priority: 0,
         };
         let key = space.start();
@@ -123,7 +139,7 @@ impl BestFirst {
                 continue;
             }
             space.load(&self.keys[id as usize * words..][..words]);
-            if space.is_won()? {
+            if node.bound == 0 && space.is_won()? {
                 return Ok(Outcome::Won(self.plan(id, space)?));
             }
             let fewest = step_cost.map_or(0, |cost| u64::from(node.bound) / cost).max(1);
@@ -141,7 +157,7 @@ impl BestFirst {
     #[inline]
     fn next(&mut self) -> Option<((u64, u64), u32)> {
         let (priority, id) = match self.order {
-            Order::Roomy => self.open.pop_from((self.priority + 1, 0))?,
+            Order::Roomy | Order::Broad => self.open.pop_from((self.priority + 1, 0))?,
             _ => self.open.pop()?,
         };
         self.priority = priority.0;
@@ -162,9 +178,13 @@ impl BestFirst {
         if nodes >= NONE as usize {
             return Err(Exhausted::Memory.into());
         }
-        Ok(self
-            .held
-            .set(nodes * BYTES_PER_NODE + 8 * words + self.table.bytes() + self.open.bytes())?)
+        Ok(self.held.set(
+            nodes * BYTES_PER_NODE
+                + 8 * words
+                + self.table.bytes()
+                + self.open.bytes()
+                + self.novelty.bytes(),
+        )?)
     }
 
     fn add_successors(&mut self, id: u32, space: &mut impl Space, task: &Task) -> Result<(), Halt> {
@@ -173,7 +193,7 @@ impl BestFirst {
         let successors = std::mem::take(&mut self.successors);
         let parent = self.nodes[id as usize];
         let words = space.words();
-        task.note(successors.costs.len());
+        self.looked_at += successors.costs.len();
         self.hashes.clear();
         self.hashes.extend(successors.keys.chunks_exact(words).map(hash));
         self.table.fetch(&self.hashes);
@@ -197,14 +217,20 @@ impl BestFirst {
                 continue;
             }
 
-            if let Some(estimate) = space.estimate_after(place, key, parent.bound.into()) {
-                let mobility = if matches!(self.order, Order::Cramped | Order::Roomy) {
-                    space.mobility_after(place, key)?
-                } else {
-                    0
+            if let Some(estimate) = space.estimate_after(place, key, parent.bound.into())
+                && node.cost + estimate.bound < self.ceiling
+            {
+                let rank = match self.order {
+                    Order::Cramped | Order::Roomy => space.mobility_after(place, key)?,
+                    Order::Novel => self.novelty.note(
+                        &self.keys[id as usize * words..][..words],
+                        key,
+                        estimate.guess,
+                    ),
+                    _ => 0,
                 };
                 self.table.set(entry, self.nodes.len() as u32, &task.meter)?;
-                self.add(key, node, estimate, mobility);
+                self.add(key, node, estimate, rank);
             }
         }
         self.successors = successors;
@@ -228,15 +254,20 @@ impl BestFirst {
         true
     }
 
-    fn add(&mut self, key: &[u64], node: Node, Estimate { bound, guess }: Estimate, mobility: u64) {
+    fn add(&mut self, key: &[u64], node: Node, Estimate { bound, guess }: Estimate, rank: u64) {
         let id = self.nodes.len() as u32;
         let length = u64::from(node.length);
         let priority = match self.order {
             Order::Cheapest => (node.cost + bound, bound),
             Order::Weighted => (guess.saturating_mul(3).saturating_add(length), guess),
             Order::Greedy => (guess, length),
-            Order::Cramped => (!length, mobility),
-            Order::Roomy => (length, !mobility),
+            Order::Thrifty(tenths) => {
+                (node.cost.saturating_mul(10).saturating_add(bound.saturating_mul(tenths)), bound)
+            }
+            Order::Novel => (rank, (guess << u32::BITS) + length),
+            Order::Broad => (length, guess),
+            Order::Cramped => (!length, rank),
+            Order::Roomy => (length, !rank),
         };
         self.open.push(priority, id);
         self.nodes.push(Node { bound: bound.min(u64::from(SUPERSEDED) - 1) as u32, ..node });

@@ -13,11 +13,15 @@ mod key_set;
 mod macro_moves;
 mod masks;
 mod mechanism;
+mod neighbourhood;
 mod node_table;
+mod novelty;
 mod program_space;
+mod race;
 mod ranked;
 mod residue;
 mod scorecard;
+mod shortening;
 mod space;
 mod stencil_space;
 mod strategy;
@@ -30,6 +34,7 @@ use super::{Attempt, Options, Solver, Task};
 pub use mechanism::{Mechanism, mechanism};
 use mechanism::{Purpose, Spaces, with_space};
 pub use ranked::{Solutions, solutions};
+pub use shortening::shorten;
 
 /// The largest board that is worth a glance. Setting up for a larger one takes too long.
 const MAX_GLANCED_CELLS: usize = 400;
@@ -37,6 +42,8 @@ const MAX_GLANCED_CELLS: usize = 400;
 pub enum Search {
     /// A few milliseconds, so that no specialist spends all the time on an easy puzzle.
     Glance,
+    /// A* for a moment, with all that a quick study finds.
+    Opening,
     Full,
 }
 

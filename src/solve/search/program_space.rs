@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::analysis::{Compiled, Edit, Layout};
-use crate::engine::Move;
+use crate::engine::{Game, Move};
 use crate::meter::Exhausted;
 use crate::program::{Halt, KeyFormat, Machine, Program, Successors};
 use crate::solve::Task;
@@ -125,6 +125,12 @@ impl Space for ProgramSpace<'_> {
     fn follow(&mut self, successors: &Successors, place: usize, plan: &mut Vec<Move>) {
         plan.extend(successors.moves.iter().map(|moves| moves[place].clone()));
         self.load(&successors.keys[place * self.words()..][..self.words()]);
+    }
+
+    fn mirror(&mut self, game: &Game) -> Result<Vec<u64>, Halt> {
+        let key = self.machine.key_after(game)?;
+        self.load(&key);
+        Ok(key)
     }
 
     fn estimate(&mut self) -> Option<Estimate> {

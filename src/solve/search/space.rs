@@ -1,4 +1,4 @@
-use crate::engine::Move;
+use crate::engine::{Game, Move};
 use crate::meter::Exhausted;
 pub use crate::program::{Halt, Successors};
 use crate::solve::Task;
@@ -18,6 +18,9 @@ pub trait Space: Clone + Send {
     /// The position then loaded is the true
     /// one, even where its key stands for several.
     fn follow(&mut self, successors: &Successors, place: usize, plan: &mut Vec<Move>);
+
+    /// Makes the last move of a game that was in the loaded position, and returns the new key.
+    fn mirror(&mut self, game: &Game) -> Result<Vec<u64>, Halt>;
 
     /// How far the loaded position is from the goal, unless it is hopeless.
     fn estimate(&mut self) -> Option<Estimate>;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::analysis::{Compiled, Edit, Layout, Matcher, Placement, SymbolSet, Vars, symmetries};
-use crate::engine::Move;
+use crate::engine::{Game, Move};
 use crate::meter::Exhausted;
 use crate::program::Program;
 use crate::solve::Task;
@@ -266,6 +266,21 @@ impl Space for StencilSpace<'_> {
         self.tools.codec.edit(&mut key, &self.edits[edits], |cell| cell);
         self.tools.codec.update(&mut key, &self.compiled.stencil(placement).counters);
         self.load(&key);
+    }
+
+    fn mirror(&mut self, game: &Game) -> Result<Vec<u64>, Halt> {
+        let symbol = |index| {
+            self.compiled
+                .alphabet
+                .symbol(game.board().content(index))
+                .expect("all that rules write has a symbol")
+        };
+        let board = (0..self.compiled.start.len()).map(symbol).collect::<Vec<_>>();
+        self.compiled.meter.spend(2 * board.len())?;
+        self.load(&self.tools.codec.encode(&board, &game.position.vars));
+        let mut key = Vec::new();
+        self.push_key(&[], &mut key);
+        Ok(key)
     }
 
     fn estimate(&mut self) -> Option<Estimate> {

@@ -1,8 +1,6 @@
 //! Chooses how to search. Turns are counted in moves and not in seconds, so that the answer is the
 //! same on every machine.
 
-use itertools::Itertools;
-
 use crate::diagnostic::counted;
 use crate::engine::Move;
 use crate::meter::Exhausted;
@@ -11,17 +9,16 @@ use crate::solve::{Attempt, Task};
 use super::Search;
 use super::best_first::{BestFirst, Order, Outcome};
 use super::deepening::Deepening;
+use super::race::Race;
 use super::space::{Halt, Space, Study, Successors};
 
-/// Amounts of work, in units of `Options::patience`: for A* before a quick study, for A* before
-/// anything else is tried, and for each order in one turn of a race.
+/// Amounts of work, in units of `Options::patience`: for A* before a quick study, for all of
+/// `Search::Glance`, and for A* before anything else is tried.
 const PRELUDE: usize = 3;
-const OPENING: usize = 200;
-const TURN: usize = 50;
-/// The work for all of `Search::Glance`.
 const BRIEF_TURN: usize = 30;
-/// The turns after which only one order goes on.
-const TURNS: usize = 60;
+const OPENING: usize = 200;
+/// The rounds of a race after which a cheapest plan is left to A*.
+const FUSSY_ROUNDS: usize = 60;
 /// With more positions than this, in the same units, A* would soon fill the memory.
 const VAST: u64 = 50_000;
 
@@ -86,13 +83,19 @@ impl<S: Space> SearchRun<'_, S> {
         if let Some(attempt) = unless_full(self.turn(&mut exact, OPENING))? {
             return Ok(attempt);
         }
+        if let Search::Opening = extent {
+            return Ok(Attempt::GaveUp("a short search found no plan".into()));
+        }
         // Where the depth of a win is all but fixed, any plan is likely to meet the bound.
         let is_fussy = self.task.wants_cheapest();
-        if (!is_fussy || self.space.traits().is_graded)
-            && let Some(attempt) = self.race(&mut exact)?
-            && !(is_fussy && matches!(attempt, Attempt::Found(_)))
-        {
-            return Ok(attempt);
+        if !is_fussy || self.space.traits().is_graded {
+            let mut race = Race::new(exact, &self.space, self.task)?;
+            match self.race(&mut race, if is_fussy { FUSSY_ROUNDS } else { usize::MAX })? {
+                Some(Attempt::Found(_)) if is_fussy => {}
+                Some(attempt) => return Ok(attempt),
+                None => {}
+            }
+            exact = race.into_exact();
         }
         self.task.enter("last A*");
         self.study(Study::Thorough, &mut exact)?;
@@ -132,6 +135,7 @@ impl<S: Space> SearchRun<'_, S> {
         while bound > 0 && (plan.len() as u64) < self.task.limit() {
             self.task.meter.spend(space.words())?;
             self.positions += 1;
+            self.task.note(1);
             self.task.hold_plan(plan.len())?;
             successors.clear();
             space.expand(&mut successors)?;
@@ -167,30 +171,18 @@ impl<S: Space> SearchRun<'_, S> {
         self.space.estimate().is_some_and(|estimate| estimate.bound > 1)
     }
 
-    /// Several orders take turns, since it cannot be told beforehand which suits a puzzle. The
-    /// greedy one is the last left. When memory runs out, the largest leaves its room to the rest.
-    fn race(&mut self, exact: &mut BestFirst) -> Result<Option<Attempt>, Halt> {
+    fn race(&mut self, race: &mut Race<S>, rounds: usize) -> Result<Option<Attempt>, Halt> {
         self.task.enter("race");
-        let orders = [Order::Weighted, Order::Cramped, Order::Roomy, Order::Greedy];
-        let mut rivals: Vec<_> =
-            orders.into_iter().map(|order| self.search(order)).try_collect()?;
-        for _ in 0..TURNS {
-            let turn = |search| self.turn(search, TURN).transpose();
-            let outcome = rivals.iter_mut().chain([&mut *exact]).find_map(turn);
-            match outcome {
-                None => {}
-                Some(Err(Halt::Exhausted(Exhausted::Memory))) => {
-                    let largest = rivals.iter().position_max_by_key(|rival| rival.memory());
-                    let Some(largest) = largest else { return Ok(None) };
-                    rivals.remove(largest);
-                }
-                Some(outcome) => return outcome.map(Some),
-            }
-        }
-        // Where the limit binds, only A* reopens a position that it reaches sooner.
-        let greedy =
-            rivals.into_iter().last().filter(|last| last.order == Order::Greedy && !last.met_limit);
-        greedy.map_or(Ok(None), |mut greedy| unless_full(self.turn(&mut greedy, usize::MAX)))
+        let ended = race.run(self.task, rounds).map(|it| {
+            it.map(|(outcome, search)| {
+                (outcome, search.order, search.positions(), search.met_limit)
+            })
+        });
+        (self.positions, self.bound) =
+            (self.positions.max(race.positions), self.bound.max(race.exact().bound()));
+        Ok(ended?.and_then(|(outcome, order, positions, met_limit)| {
+            self.attempt(outcome, order, positions, met_limit)
+        }))
     }
 
     /// Lets a search do some work.
@@ -198,19 +190,30 @@ impl<S: Space> SearchRun<'_, S> {
         let work = if work == usize::MAX { work } else { work * self.task.options.patience };
         let outcome = search.run(&mut self.space, self.task, work);
 
+        self.task.note(std::mem::take(&mut search.looked_at));
         self.positions = self.positions.max(search.positions());
         self.bound = self.bound.max(search.bound());
-        Ok(match outcome? {
+        Ok(self.attempt(outcome?, search.order, search.positions(), search.met_limit))
+    }
+
+    fn attempt(
+        &self,
+        outcome: Outcome,
+        order: Order,
+        positions: usize,
+        met_limit: bool,
+    ) -> Option<Attempt> {
+        match outcome {
             Outcome::Won(moves) => {
                 let cost = self.space.traits().step_cost.map(|cost| cost * moves.len() as u64);
-                let is_cheapest = search.order == Order::Cheapest || cost == Some(self.bound);
+                let is_cheapest = order == Order::Cheapest || cost == Some(self.bound);
                 Some(if is_cheapest { Attempt::Cheapest(moves) } else { Attempt::Found(moves) })
             }
             Outcome::Exhausted { is_proof: true } => {
-                Some(exhausted(self.task, search.positions(), search.met_limit))
+                Some(Attempt::Impossible(exhausted(self.task, positions, met_limit)))
             }
             Outcome::Exhausted { is_proof: false } | Outcome::Paused => None,
-        })
+        }
     }
 
     fn deepen(&mut self, step_cost: u64) -> Result<Attempt, Halt> {
@@ -219,20 +222,20 @@ impl<S: Space> SearchRun<'_, S> {
         let outcome = search.run(&mut self.space, self.task, step_cost);
         (self.positions, self.bound) = (self.positions + search.positions, search.bound);
         Ok(outcome?.map_or_else(
-            || exhausted(self.task, self.positions, search.bound < u64::MAX),
+            || Attempt::Impossible(exhausted(self.task, self.positions, search.bound < u64::MAX)),
             Attempt::Cheapest,
         ))
     }
 }
 
 /// The proof that a search has, once no position is left.
-pub fn exhausted(task: &Task, positions: usize, met_limit: bool) -> Attempt {
+pub fn exhausted(task: &Task, positions: usize, met_limit: bool) -> String {
     let within = if met_limit {
         format!(" within {}", counted(task.limit(), "move"))
     } else {
         String::new()
     };
-    Attempt::Impossible(match positions {
+    match positions {
         0 => {
             "the pieces cannot all get to where the goal needs them, even with nothing in their way"
                 .into()
@@ -241,7 +244,7 @@ pub fn exhausted(task: &Task, positions: usize, met_limit: bool) -> Attempt {
             "every line of play{within} has been followed, through {}, and none wins",
             counted(positions, "position")
         ),
-    })
+    }
 }
 
 /// For a stage that later ones can do without: running out of memory is as if it found nothing.

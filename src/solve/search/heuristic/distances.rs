@@ -4,7 +4,7 @@
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use crate::analysis::{Compiled, Layout, Placement, Symbol};
+use crate::analysis::{Compiled, Layout, Placement, Symbol, SymbolSet};
 use crate::grid::Dir;
 use crate::meter::Held;
 use crate::solve::buckets::Buckets;
@@ -24,33 +24,13 @@ pub struct Distances {
 }
 
 /// A stencil that carries a piece, with the offsets that the piece leaves and arrives at.
-type Carrier = (usize, Dir, Dir);
+pub type Carrier = (usize, Dir, Dir);
 
 impl Distances {
-    /// For as many symbols as can be had with no stencil carrying two. Those that few stencils
-    /// carry come first, so a gap does not crowd out the tiles.
+    /// For the pieces that the goal does not allow everywhere.
     pub fn additive(compiled: &Compiled) -> Vec<Self> {
-        let bound =
-            (compiled.conserved() & compiled.changing() & compiled.goal.forbidden.symbols()).iter();
-        let carried = bound.filter_map(|symbol| Some((symbol, carriers(compiled, symbol)?)));
-        let mut is_charged = vec![false; compiled.stencils.len()];
-        let mut chosen = Vec::new();
-        let mut work = 0;
-        for (symbol, carriers) in compiled
-            .meter
-            .paced(compiled.stencils.len(), carried)
-            .sorted_by_key(|(symbol, carriers)| (carriers.len(), compiled.count(*symbol)))
-        {
-            work += carriers.len() * compiled.start.len();
-            if work <= MAX_WORK
-                && carriers.iter().all(|carrier| !is_charged[carrier.0])
-                && let Some(distances) = Self::new(compiled, symbol, &carriers)
-            {
-                carriers.iter().for_each(|carrier| is_charged[carrier.0] = true);
-                chosen.push(distances);
-            }
-        }
-        chosen
+        let carried = additive_carriers(compiled, compiled.goal.forbidden.symbols()).into_iter();
+        carried.filter_map(|(symbol, carriers)| Self::new(compiled, symbol, &carriers)).collect()
     }
 
     /// Unless there is no room for the table.
@@ -103,6 +83,24 @@ pub fn homes(compiled: &Compiled, symbol: Symbol) -> Vec<usize> {
         .collect()
 }
 
+/// As many of the conserved `symbols` as can be had with no stencil carrying two. Those that few
+/// stencils carry come first, so a gap does not crowd out the tiles.
+pub fn additive_carriers(compiled: &Compiled, symbols: SymbolSet) -> Vec<(Symbol, Vec<Carrier>)> {
+    let pieces = (compiled.conserved() & compiled.changing() & symbols).iter();
+    let carried = pieces.filter_map(|symbol| Some((symbol, carriers(compiled, symbol)?)));
+    let carried = compiled.meter.paced(compiled.stencils.len(), carried);
+    let mut carried =
+        carried.sorted_by_key(|(symbol, it)| (it.len(), compiled.count(*symbol))).collect_vec();
+    let (mut is_charged, mut work) = (vec![false; compiled.stencils.len()], 0);
+    carried.retain(|(_, carriers)| {
+        work += carriers.len() * compiled.start.len();
+        let is_free = work <= MAX_WORK && carriers.iter().all(|carrier| !is_charged[carrier.0]);
+        carriers.iter().for_each(|carrier| is_charged[carrier.0] |= is_free);
+        is_free
+    });
+    carried
+}
+
 /// The stencils that carry a symbol, unless one carries several.
 fn carriers(compiled: &Compiled, symbol: Symbol) -> Option<Vec<Carrier>> {
     let travels = compiled.stencils.iter().map(|stencil| stencil.travel(symbol)).enumerate();
@@ -113,7 +111,7 @@ fn carriers(compiled: &Compiled, symbol: Symbol) -> Option<Vec<Carrier>> {
 }
 
 /// Dijkstra's algorithm, backward from the homes.
-fn to_nearest(
+pub fn to_nearest(
     compiled: &Compiled,
     symbol: Symbol,
     carriers: &[Carrier],

@@ -3,6 +3,7 @@
 mod abstraction;
 mod assignment;
 mod databases;
+mod destinations;
 mod distances;
 mod piece_group;
 mod repairs;
@@ -17,6 +18,7 @@ use crate::solve::Task;
 use super::scorecard::Scorecard;
 use super::space::{Estimate, Study};
 use databases::Databases;
+use destinations::Destinations;
 use distances::Distances;
 use repairs::Repairs;
 use shuffles::Shuffles;
@@ -25,6 +27,7 @@ pub struct Heuristic {
     /// For symbols of which no move carries two, so that their distances add.
     distances: Vec<Distances>,
     databases: Option<Databases>,
+    destinations: Option<Destinations>,
     /// The symbols whose cells a `Layout` must list.
     pub listed: SymbolSet,
     /// None where the goal is only to bring pieces home: their distances then say it all.
@@ -42,7 +45,9 @@ impl Heuristic {
     pub fn new(compiled: &Compiled) -> Self {
         let distances = Distances::additive(compiled);
         let listed: SymbolSet = distances.iter().map(|distances| distances.symbol).collect();
-        let is_placement = compiled.goal.tallies.is_empty() && !distances.is_empty();
+        let destinations = Destinations::new(compiled);
+        let is_placement =
+            compiled.goal.tallies.is_empty() && !distances.is_empty() && destinations.is_none();
         let is_idle = |stencil: &Stencil| {
             is_placement && stencil.writes().all(|touch| (touch.changed() & listed).is_empty())
         };
@@ -50,7 +55,8 @@ impl Heuristic {
         let steps = distances
             .iter()
             .map(|it| it.steps(compiled))
-            .chain(shuffles.as_ref().map(Shuffles::steps));
+            .chain(shuffles.as_ref().map(Shuffles::steps))
+            .chain(destinations.as_ref().map(Destinations::steps));
         let costs = compiled
             .stencils
             .iter()
@@ -64,7 +70,8 @@ impl Heuristic {
             least_cost: costs.min().unwrap_or(0),
             is_idle: compiled.stencils.iter().map(is_idle).collect(),
             distances,
-            listed,
+            listed: listed | destinations.as_ref().map(Destinations::symbols).unwrap_or_default(),
+            destinations,
         }
     }
 
@@ -81,7 +88,13 @@ impl Heuristic {
                 (!listed.is_empty()).then(|| Self { listed: plain.listed | listed, ..plain })
             );
         }
-        Ok(Databases::new(compiled, plain.listed, depth, task)?.map(|databases| Self {
+        Ok(Databases::new(
+            compiled,
+            plain.distances.iter().map(|it| it.symbol).collect(),
+            depth,
+            task,
+        )?
+        .map(|databases| Self {
             listed: plain.listed.with(databases.agent()),
             is_idle: vec![false; compiled.stencils.len()],
             steps: plain.steps + databases.steps(),
@@ -94,6 +107,7 @@ impl Heuristic {
     pub fn is_blind(&self) -> bool {
         self.distances.is_empty()
             && self.shuffles.is_none()
+            && self.destinations.is_none()
             && self.repairs.as_ref().is_none_or(Repairs::is_blind)
     }
 
@@ -108,6 +122,11 @@ impl Heuristic {
         distances
             .chain(mends.then(|| "how much one move can mend".into()))
             .chain(shuffles)
+            .chain(
+                self.destinations
+                    .iter()
+                    .map(|_| "the nearest place where the goal can be met".into()),
+            )
             .collect()
     }
 
@@ -116,7 +135,7 @@ impl Heuristic {
         self.databases
             .as_ref()
             .filter(|databases| databases.is_additive())
-            .map(|databases| databases.arrangements(self.listed.len()))
+            .map(|databases| databases.arrangements(self.distances.len() + 1))
     }
 
     fn is_additive(&self) -> bool {
@@ -155,6 +174,7 @@ impl Heuristic {
         let moves = self.databases.as_ref().map_or(Some(0), |databases| databases.moves(layout))?;
         let distances = if self.is_additive() { &[] } else { self.distances.as_slice() };
         let alone: Option<u64> = distances.iter().map(|distances| distances.bound(layout)).sum();
-        Some(alone?.max(moves * self.least_cost))
+        let anywhere = self.destinations.as_ref().map_or(Some(0), |it| it.bound(layout));
+        Some(alone?.max(moves * self.least_cost).max(anywhere?))
     }
 }

@@ -1,23 +1,28 @@
 //! Lists solutions: the winning boards where the answer shows only the board, and otherwise the
 //! best plans.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::{Criteria, Likeness};
 use crate::diagnostic::Result;
-use crate::engine::{Game, Move, Puzzle};
+use crate::engine::{Game, Plan, Puzzle, Verdict};
 use crate::meter::Exhausted;
 use crate::program::{Moves, Program};
-use crate::solve::{Options, Task};
+use crate::solve::{Options, Portfolio, Task};
 
-use super::{Halt, Ranked, Step, with_program};
+use super::{Halt, Ranked, Step, exhausted, with_program};
 
 /// What is kept for each label that has been met.
 const BYTES_PER_VISIT: usize = 96;
 
 #[derive(Default)]
 pub struct Solutions {
-    pub plans: Vec<Vec<Move>>,
+    pub plans: Vec<Plan>,
+    pub positions: u64,
+    /// Of a puzzle without any.
+    pub proof: Option<String>,
     /// Whether it is proved that there are others.
     pub has_more: bool,
     /// Why that is not known.
@@ -55,6 +60,10 @@ pub fn solutions(puzzle: &Puzzle, options: &Options, most: usize) -> Result<Solu
     let is_boards = model.output.is_only_board();
     let mut criteria = Criteria::new(puzzle, options.optimal);
     criteria.lines.retain(|_| !is_boards || options.optimal || model.ranking.is_asked());
+    let refuter = Portfolio::default().only("refute").unwrap_or_default();
+    if let Verdict::Impossible(proof) = refuter.solve_task(&task)?.verdict {
+        return Ok(Solutions { proof: Some(proof), ..found });
+    }
     let likeness = if is_boards { Likeness::default() } else { task.likeness() };
     let listed = Program::new(puzzle, likeness, Moves::All, &task.meter)
         .map_err(Halt::from)
@@ -62,7 +71,10 @@ pub fn solutions(puzzle: &Puzzle, options: &Options, most: usize) -> Result<Solu
             with_program(&task, &program, |space| {
                 found = Solutions::default();
                 let search = &mut Ranked::new(&task, &criteria, space.guided());
-                let Some(first) = search.decide()? else { return Ok(()) };
+                let Some(first) = search.decide()? else {
+                    found.proof = Some(exhausted(&task, search.labels.all.len(), search.met_limit));
+                    return Ok(());
+                };
                 let ties = Game::after(puzzle, &search.moves(&first)?)?.1.ties;
                 let (boards, ties) =
                     (is_boards.then(FxHashSet::default), model.ranking.ties.as_ref().map(|_| ties));
@@ -78,6 +90,7 @@ pub fn solutions(puzzle: &Puzzle, options: &Options, most: usize) -> Result<Solu
                 .run()
             })
         });
+    found.positions = task.positions.load(Relaxed);
     match task.meter.is_running().map_err(Halt::from).and(listed) {
         Err(Halt::Error(error)) => Err(error),
         Err(Halt::Exhausted(what)) => Ok(Solutions { stop: Some(what), ..found }),
@@ -137,7 +150,13 @@ impl Listing<'_, '_> {
         let board = Game::after(self.search.task.puzzle, &plan)?.0.to_string();
         if self.boards.as_mut().is_none_or(|boards| boards.insert(board)) {
             self.found.has_more = self.found.plans.len() == self.most;
-            self.found.plans.extend((!self.found.has_more).then_some(plan));
+            let Task { puzzle, meter, .. } = self.search.task;
+            if !self.found.has_more
+                && let Ok(mut plan) = Plan::replay(puzzle, plan, meter)?
+            {
+                plan.optimal = !self.search.criteria.lines.is_empty() || self.ties.is_some();
+                self.found.plans.push(plan);
+            }
         }
         Ok(())
     }

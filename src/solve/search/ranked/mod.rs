@@ -75,7 +75,7 @@ pub fn solve(task: &Task, extent: &Search) -> Result<Attempt, Halt> {
         let positions = search.labels.all.len();
         match task.meter.is_running().map_err(Halt::from).and(plan) {
             Ok(Some(moves)) => Ok(Attempt::Best(moves)),
-            Ok(None) => Ok(exhausted(task, positions, search.met_limit)),
+            Ok(None) => Ok(Attempt::Impossible(exhausted(task, positions, search.met_limit))),
             Err(Halt::Exhausted(what)) if positions > 0 => {
                 let found = if search.score.is_some() {
                     "; the best plan so far is not proved best"

@@ -1,0 +1,96 @@
+//! Which symbols are the walker, the ground and the pieces, told from what the moves do with them.
+//!
+//! One role can have several symbols, as where a box on a goal is a tile of its own. No cell can hold
+//! two of those, so that a cell's role says what it holds.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+use smallvec::SmallVec;
+
+use crate::analysis::{Compiled, Placement, Symbol, SymbolSet};
+
+/// What a move does to each cell that it changes: the old symbol and the new.
+type Changes = SmallVec<[(Symbol, Symbol); 4]>;
+
+pub struct Roles {
+    pub walker: SymbolSet,
+    pub ground: SymbolSet,
+    pub colours: Vec<SymbolSet>,
+}
+
+impl Roles {
+    /// With each symbol that the start has just once as the walker in turn, if it walks.
+    pub fn candidates(compiled: &Compiled, placements: &[Placement]) -> Vec<Self> {
+        let possible = compiled.possible();
+        let changes = |&placement: &Placement| {
+            let writes = compiled.grounded(placement, possible).filter(|touch| touch.is_write());
+            writes.map(|touch| Some((touch.before.only()?, touch.after().only()?))).collect()
+        };
+        let moves: Vec<Changes> =
+            compiled.meter.paced(8, placements.iter()).filter_map(changes).unique().collect();
+        let cells =
+            (0..compiled.start.len()).map(|index| possible.at(index)).unique().collect_vec();
+        let loners = compiled.changing().filter(|symbol| compiled.count(symbol) == 1);
+        let loners = compiled.meter.paced(moves.len() * cells.len(), loners.iter());
+        loners.filter_map(|walker| Self::new(compiled, walker, &moves, &cells)).collect()
+    }
+
+    fn new(
+        compiled: &Compiled,
+        first: Symbol,
+        moves: &[Changes],
+        cells: &[SymbolSet],
+    ) -> Option<Self> {
+        let join = |role: &mut SymbolSet, other: SymbolSet| {
+            if cells.iter().all(|&cell| (cell & (*role | other)).len() <= 1) {
+                *role = *role | other;
+            }
+        };
+        let pairs = moves.iter().filter(|changes| changes.len() == 2);
+        let steps = pairs.flat_map(|it| [(it[0], it[1]), (it[1], it[0])]).collect_vec();
+        let (mut walker, mut known) = (SymbolSet::of(first), SymbolSet::default());
+        while std::mem::replace(&mut known, walker) != walker {
+            let own = steps.iter().filter(|(from, _)| known.contains(from.0));
+            own.for_each(|(_, to)| join(&mut walker, SymbolSet::of(to.1)));
+        }
+        // What it swaps places with is left behind too, but is rarer than the ground.
+        let left = steps.iter().filter(|(from, _)| walker.contains(from.0)).map(|(from, _)| from.1);
+        let mut ground = SymbolSet::default();
+        let left = left
+            .filter(|&it| !walker.contains(it))
+            .sorted_by_key(|&it| Reverse(compiled.count(it)));
+        left.for_each(|symbol| join(&mut ground, SymbolSet::of(symbol)));
+
+        let mut colours = Vec::<SymbolSet>::new();
+        for changes in moves {
+            let is_piece = |symbol: &Symbol| !(walker | ground).contains(*symbol);
+            let old = changes.iter().map(|it| it.0).filter(is_piece).exactly_one();
+            let new = changes.iter().map(|it| it.1).filter(is_piece).exactly_one();
+            let (Ok(old), Ok(new)) = (old, new) else { continue };
+            let mut take = |symbol| {
+                colours
+                    .extract_if(.., |it| it.contains(symbol))
+                    .next()
+                    .unwrap_or(SymbolSet::of(symbol))
+            };
+            let (mut colour, other) = (take(old), take(new));
+            join(&mut colour, other);
+            colours.extend([colour, other - colour].into_iter().filter(|it| !it.is_empty()));
+        }
+        let is_alone = walker.iter().map(|symbol| compiled.count(symbol)).sum::<usize>() == 1;
+        (is_alone && !ground.is_empty() && !colours.is_empty()).then_some(Self {
+            walker,
+            ground,
+            colours,
+        })
+    }
+
+    pub fn colour(&self, symbol: Symbol) -> Option<u16> {
+        self.colours.iter().position(|it| it.contains(symbol)).map(|it| it as u16)
+    }
+
+    pub fn has(&self, symbol: Symbol) -> bool {
+        (self.walker | self.ground).contains(symbol) || self.colour(symbol).is_some()
+    }
+}

@@ -1,0 +1,113 @@
+//! Several orders of search take turns, since it cannot be told beforehand which suits a puzzle.
+//! They run side by side, and the first in the list to end in a round wins, so the result is the
+//! same on any number of threads.
+
+use itertools::Itertools;
+
+use crate::meter::Exhausted;
+use crate::solve::{Task, side_by_side};
+
+use super::best_first::{BestFirst, Order, Outcome};
+use super::space::{Halt, Space};
+
+/// The work of each rival in one round, in units of `Options::patience`.
+const TURN: usize = 50;
+
+/// Each order, and the round after which it drops out. The depth-first ones win soon or never.
+const RIVALS: [(Order, usize); 6] = [
+    (Order::Weighted, 120),
+    (Order::Cramped, 8),
+    (Order::Roomy, 8),
+    (Order::Greedy, usize::MAX),
+    (Order::Broad, 120),
+    (Order::Novel, usize::MAX),
+];
+/// Where every win is equally deep, they are the likeliest.
+const ROUNDS_IF_GRADED: usize = 60;
+
+pub struct Rival<S> {
+    pub search: BestFirst,
+    space: S,
+    last_round: usize,
+}
+
+pub struct Race<S> {
+    /// The last is A*.
+    rivals: Vec<Rival<S>>,
+    pub positions: usize,
+}
+
+impl<S: Space> Race<S> {
+    pub fn new(exact: BestFirst, space: &S, task: &Task) -> Result<Self, Halt> {
+        let least = if space.traits().is_graded { ROUNDS_IF_GRADED } else { 0 };
+        let rival = |(order, rounds): (Order, usize)| {
+            let mut space = space.clone();
+            Ok::<_, Halt>(Rival {
+                search: BestFirst::new(order, &mut space, &task.meter)?,
+                space,
+                last_round: rounds.max(least),
+            })
+        };
+        let mut rivals: Vec<_> = RIVALS.into_iter().map(rival).try_collect()?;
+        if let Ok(x) = std::env::var("RIV") {
+            let v: Vec<usize> = x.split(',').map(|it| it.parse().unwrap()).collect();
+            rivals.iter_mut().zip(v).for_each(|(r, n)| r.last_round = n);
+            rivals.retain(|r| r.last_round > 0);
+        }
+        rivals.push(Rival { search: exact, space: space.clone(), last_round: usize::MAX });
+        Ok(Self { rivals, positions: 0 })
+    }
+
+    /// A*, as far as it has got.
+    pub fn exact(&self) -> &BestFirst {
+        &self.rivals[self.rivals.len() - 1].search
+    }
+
+    pub fn into_exact(mut self) -> BestFirst {
+        self.rivals.swap_remove(self.rivals.len() - 1).search
+    }
+
+    /// Goes on until a search ends with a plan or a proof, and returns it. When memory runs out the
+    /// largest leaves its room to the rest, until only A* is left.
+    pub fn run(
+        &mut self,
+        task: &Task,
+        rounds: usize,
+    ) -> Result<Option<(Outcome, &BestFirst)>, Halt> {
+        for round in (1..=rounds).take_while(|_| task.options.patience > 0) {
+            let mut is_full = false;
+            for (place, outcome) in self.round(task).into_iter().enumerate() {
+                let Rival { search, last_round, .. } = &mut self.rivals[place];
+                task.note(std::mem::take(&mut search.looked_at));
+                self.positions = self.positions.max(search.positions());
+                match outcome {
+                    Ok(Outcome::Paused) => {}
+                    Ok(Outcome::Exhausted { is_proof: false }) => *last_round = round,
+                    Ok(outcome) => return Ok(Some((outcome, &self.rivals[place].search))),
+                    Err(Halt::Exhausted(Exhausted::Memory)) => is_full = true,
+                    Err(halt) => return Err(halt),
+                }
+            }
+            let others = &self.rivals[..self.rivals.len() - 1];
+            if let Some(largest) =
+                others.iter().position_max_by_key(|it| it.search.memory()).filter(|_| is_full)
+            {
+                self.rivals.remove(largest);
+            }
+            self.rivals.retain(|rival| rival.last_round > round);
+            if self.rivals.len() == 1 {
+                break;
+            }
+        }
+        Ok(None)
+    }
+
+    /// The outcomes in order, at least as far as the first that ends the race.
+    fn round(&mut self, task: &Task) -> Vec<Result<Outcome, Halt>> {
+        let work = TURN * task.options.patience;
+        let turn = |rival: &mut Rival<S>| rival.search.run(&mut rival.space, task, work);
+        side_by_side(&mut self.rivals, task.options.threads, turn, |it| {
+            matches!(it, Ok(Outcome::Won(_)))
+        })
+    }
+}

@@ -1,0 +1,146 @@
+//! Shortens a plan that is not proved cheapest, with a fixed amount of work.
+
+use crate::engine::{Move, Plan};
+use crate::solve::{Attempt, Task};
+
+use super::best_first::{BestFirst, Order, Outcome};
+use super::mechanism::{Purpose, Spaces, with_space};
+use super::neighbourhood::{Neighbourhood, Path};
+use super::space::{Halt, Space, Study, retrace};
+
+/// Amounts of work, in units of `Options::patience`. The neighbourhood gets the first at once and
+/// twice as much in each round, up to the second. Each search for another plan gets the third.
+const FIRST_ROUND: usize = 8;
+const NEIGHBOURHOOD: usize = 1500;
+const FRESH_SEARCH: usize = 600;
+/// After a specialist, the work goes on only while a round takes this share off the cost.
+const WORTHWHILE: u64 = 50;
+/// A plan whose positions have more cells than this in all is left as it is.
+const MAX_CELLS: usize = 20_000_000;
+/// One of a specialist's that is no longer than this may be within reach of a search.
+const SHORT: usize = 40;
+/// The searches for another plan, each nearer to A* than the last.
+const FRESH_ORDERS: [Order; 3] = [Order::Thrifty(20), Order::Thrifty(14), Order::Cheapest];
+
+struct Shortening<'t, 'b, S> {
+    task: &'t Task<'t>,
+    space: S,
+    /// It outlives a stop.
+    best: &'b mut Option<Attempt>,
+    cost: u64,
+}
+
+/// A plan that is no worse, or the same with a proof. What goes wrong on the way loses no plan.
+pub fn shorten(task: &Task, plan: &Plan) -> Option<Attempt> {
+    let is_fixed = task.compiled().is_ok_and(|it| {
+        it.is_graded()
+            && it.uniform_cost().is_some()
+            && it.goal.is_countable()
+            && it.gaps.is_empty()
+    });
+    let is_searched =
+        task.stage.lock().is_ok_and(|stage| matches!(*stage, Some("race" | "pushing")));
+    if is_fixed && plan.moves().len() > SHORT
+        || plan.moves().len() * task.puzzle.geometry().area() > MAX_CELLS
+    {
+        return None;
+    }
+    let (mut best, is_thorough) = (None, !is_fixed && (is_searched || plan.moves().len() <= SHORT));
+    let _ = with_space(task, Purpose::Solve, |space| {
+        let (best, cost) = (&mut best, plan.cost());
+        match space {
+            Spaces::Stencils(space) => {
+                Shortening { task, space: *space, best, cost }.run(plan.moves(), is_thorough)
+            }
+            Spaces::Program(space) => Shortening { task, space: space.guided(), best, cost }
+                .run(plan.moves(), is_thorough),
+        }
+    });
+    best
+}
+
+impl<S: Space> Shortening<'_, '_, S> {
+    fn run(mut self, moves: &[Move], is_thorough: bool) -> Result<(), Halt> {
+        if is_thorough {
+            self.space.study(Study::Quick, self.task)?;
+        }
+        self.polish(moves, is_thorough, NEIGHBOURHOOD)?;
+        for order in FRESH_ORDERS.into_iter().filter(|_| is_thorough) {
+            let mut search = BestFirst::new(order, &mut self.space, &self.task.meter)?;
+            search.ceiling = self.cost;
+            match search.run(
+                &mut self.space,
+                self.task,
+                FRESH_SEARCH * self.task.options.patience,
+            )? {
+                Outcome::Won(moves) if order == Order::Cheapest => {
+                    self.keep(Attempt::Cheapest(moves))?
+                }
+                Outcome::Won(moves) => self.polish(&moves, true, NEIGHBOURHOOD / 8)?,
+                Outcome::Exhausted { .. } if order == Order::Cheapest => {
+                    let moves =
+                        if let Some(Attempt::Found(found)) = self.best { found } else { moves };
+                    let proved = Attempt::Cheapest(moves.to_vec());
+                    self.keep(proved)?;
+                }
+                // Those that are nearer to A* take longer still.
+                Outcome::Paused => break,
+                Outcome::Exhausted { .. } => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// What is worked out after a stop may be wrong.
+    fn keep(&mut self, attempt: Attempt) -> Result<(), Halt> {
+        self.task.meter.is_running()?;
+        *self.best = Some(attempt);
+        Ok(())
+    }
+
+    /// Looks for short cuts ever further from a plan, and follows those that it finds.
+    fn polish(&mut self, moves: &[Move], is_thorough: bool, most: usize) -> Result<(), Halt> {
+        let (mut graph, patience) =
+            (Neighbourhood::new(self.task, self.space.words()), self.task.options.patience);
+        let keys = self.keys(moves)?;
+        graph.add(&mut self.space, &keys)?;
+        let (mut step, mut has_more) = (FIRST_ROUND * patience, true);
+        while let Some(path) = graph.cheapest()? {
+            let gain = self.cost.saturating_sub(path.cost);
+            if gain > 0 {
+                self.follow(&path)?;
+                graph.add(&mut self.space, &path.keys)?;
+            }
+            if graph.work >= most * patience
+                || gain == 0 && !has_more
+                || !is_thorough && gain * WORTHWHILE < self.cost
+            {
+                break;
+            }
+            has_more = graph.grow(&mut self.space, (graph.work + step).min(most * patience))?;
+            step = step.max(graph.work / 2);
+        }
+        Ok(())
+    }
+
+    fn follow(&mut self, path: &Path) -> Result<(), Halt> {
+        let words = self.space.words();
+        let moves = retrace(&mut self.space, path.keys.chunks_exact(words).skip(1))?;
+        if self.task.puzzle.allows(moves.len() as u64) {
+            self.keep(Attempt::Found(moves))?;
+            self.cost = path.cost;
+        }
+        Ok(())
+    }
+
+    fn keys(&mut self, moves: &[Move]) -> Result<Vec<u64>, Halt> {
+        let (mut game, mut keys) = (self.task.game(), self.space.start());
+        let _held = self.task.meter.hold(8 * keys.len() * moves.len())?;
+        for chosen in moves {
+            game.forget_history();
+            game.apply(chosen)?;
+            keys.extend(self.space.mirror(&game)?);
+        }
+        Ok(keys)
+    }
+}
