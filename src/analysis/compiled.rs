@@ -111,6 +111,29 @@ impl<'p> Compiled<'p> {
             .map_err(|what| format!("{what} while compiling").into())
     }
 
+    /// The same puzzle from its end to its start, if every move can be undone. Only its positions, its
+    /// moves and its goal mean anything.
+    pub fn reversed(&self) -> Option<Self> {
+        let (stencils, goal) = self.undoing()?;
+        let bytes = stencils.iter().map(|it| it.bytes() + self.start.len() / 8).sum();
+        Some(Self {
+            held: self.meter.hold(bytes).ok()?,
+            meter: self.meter.clone(),
+            price: self.price.clone(),
+            alphabet: self.alphabet.clone(),
+            start: self.start.clone(),
+            stencils,
+            gaps: Vec::new(),
+            goal,
+            safe: self.safe.clone(),
+            growing: self.shrinking,
+            shrinking: self.growing,
+            counts: self.counts.clone(),
+            possible: self.possible().clone().into(),
+            ..*self
+        })
+    }
+
     /// A gap through which cells change in ways that no stencil makes. Without one, a plan of
     /// stencils is a plan of moves, though it may be illegal.
     pub fn loose_gap(&self) -> Option<&Gap> {

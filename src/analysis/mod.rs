@@ -19,6 +19,7 @@ mod permutation;
 mod placement;
 mod possible;
 mod requirement;
+mod reversal;
 mod stencil;
 
 mod symbol;

@@ -139,6 +139,12 @@ impl Meter {
         items.into_iter().take_while(move |_| self.spend(steps).is_ok())
     }
 
+    /// Those of this thread, whatever the others do meanwhile.
+    #[inline]
+    pub fn own_steps(&self) -> u64 {
+        self.lane().steps.load(Relaxed)
+    }
+
     pub fn steps(&self) -> u64 {
         self.0.lanes.iter().map(|lane| lane.steps.load(Relaxed)).sum()
     }

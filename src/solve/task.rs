@@ -7,6 +7,9 @@ use crate::engine::{Game, Move, Puzzle};
 use crate::meter::{Exhausted, Held, Limits, Meter};
 use crate::program::{Moves, Program};
 
+/// What one move costs a search on a small compiled board.
+const STEPS_PER_MOVE: usize = 24;
+
 /// What solving may spend, and what it must deliver.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -16,7 +19,7 @@ pub struct Options {
     pub optimal: bool,
     /// Accept any plan, whatever the spec says is best.
     pub(crate) any_plan: bool,
-    /// The moves that `search` counts as a unit of work before it changes its method. Tests lower
+    /// A unit of work, in moves on a small board. Solvers change their method after so many units. Tests lower
     /// it, to reach every method on tiny boards.
     pub(crate) patience: usize,
     /// For each puzzle; 10 s by default.
@@ -148,7 +151,15 @@ impl<'p> Task<'p> {
         if self.is_survey { Err(Exhausted::Time) } else { self.meter.look() }
     }
 
+    /// What this thread's steps will be after so many more units of work.
+    pub(super) fn after(&self, work: usize) -> u64 {
+        self.meter
+            .own_steps()
+            .saturating_add(work.saturating_mul(STEPS_PER_MOVE * self.options.patience) as u64)
+    }
+
     pub(super) fn enter(&self, stage: &'static str) {
+        dbg(stage, self);
         self.stage.lock().into_iter().for_each(|mut current| *current = Some(stage));
     }
 
@@ -187,4 +198,15 @@ impl<'p> Task<'p> {
     pub fn is_over(&self) -> bool {
         self.begin().is_err()
     }
+}
+
+pub fn dbg(what: &str, task: &Task) {
+    static T: std::sync::LazyLock<std::time::Instant> =
+        std::sync::LazyLock::new(std::time::Instant::now);
+    if std::env::var("DBG").is_ok() {
+        eprintln!("{:.2} {}M {what}", T.elapsed().as_secs_f64(), task.meter.steps() / 1000000);
+    }
+}
+pub fn tune(name: &str, default: usize) -> usize {
+    std::env::var(name).map_or(default, |it| it.parse().unwrap())
 }

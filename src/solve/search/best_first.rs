@@ -8,7 +8,7 @@ use crate::solve::buckets::Buckets;
 
 use super::node_table::{NONE, NodeTable};
 use super::novelty::Novelty;
-use super::space::{Estimate, Halt, Space, Successors, hash};
+use super::space::{Estimate, Halt, Space, Successors, hash, retrace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Order {
@@ -33,8 +33,8 @@ pub enum Order {
     Roomy,
 }
 
-pub enum Outcome {
-    Won(Vec<Move>),
+pub enum Outcome<Win = Vec<Move>> {
+    Won(Win),
     /// No position is left. That is a proof, unless the order has let the limit hide some.
     Exhausted {
         is_proof: bool,
@@ -47,6 +47,7 @@ pub struct BestFirst {
     /// One way to reach a position each, with its key.
     nodes: Vec<Node>,
     keys: Vec<u64>,
+    words: usize,
     /// The latest node of each position.
     table: NodeTable,
     held: Held,
@@ -77,7 +78,9 @@ struct Node {
 }
 
 /// The work of looking a position up.
-const STEPS_PER_LOOK_UP: usize = 4;
+const STEPS_PER_LOOK_UP: usize = 12;
+/// And of telling how novel it is.
+const STEPS_PER_NOTE: usize = 40;
 /// A node, and its place in the queue.
 const BYTES_PER_NODE: usize = size_of::<Node>() + 8;
 
@@ -85,10 +88,21 @@ const SUPERSEDED: u32 = u32::MAX;
 
 impl BestFirst {
     pub fn new(order: Order, space: &mut impl Space, meter: &Meter) -> Result<Self, Halt> {
+        Self::from(order, vec![space.start()], space, meter)
+    }
+
+    /// From several positions at once.
+    pub fn from(
+        order: Order,
+        starts: Vec<Vec<u64>>,
+        space: &mut impl Space,
+        meter: &Meter,
+    ) -> Result<Self, Halt> {
         let mut search = Self {
             order,
             nodes: Vec::new(),
             keys: Vec::new(),
+            words: space.words(),
             table: NodeTable::new(),
             hashes: Vec::new(),
             held: Held::new(meter),
@@ -101,11 +115,17 @@ impl BestFirst {
             novelty: Novelty::default(),
             priority: 0,
         };
-        let key = space.start();
-        if let Some(estimate) = space.estimate() {
-            search.table.set(search.table.entry(hash(&key), |_| false), 0, meter)?;
-            let start = Node { cost: 0, bound: 0, length: 0, parent: NONE, older: NONE };
-            search.add(&key, start, estimate, 0);
+        for key in starts {
+            space.load(&key);
+            if let Some(estimate) = space.estimate().filter(|_| search.find(&key).is_none()) {
+                search.table.set(
+                    search.table.entry(hash(&key), |_| false),
+                    search.nodes.len() as u32,
+                    meter,
+                )?;
+                let start = Node { cost: 0, bound: 0, length: 0, parent: NONE, older: NONE };
+                search.add(&key, start, estimate, 0);
+            }
         }
         Ok(search)
     }
@@ -118,16 +138,51 @@ impl BestFirst {
         self.held.bytes()
     }
 
-    /// Goes on for about `work` more moves. If memory runs out, it can go on once there is room.
+    pub fn key(&self, node: u32) -> &[u64] {
+        &self.keys[node as usize * self.words..][..self.words]
+    }
+
+    pub fn find(&self, key: &[u64]) -> Option<u32> {
+        Some(self.table.entry(hash(key), |other| is_key(&self.keys, other, key)).node)
+            .filter(|&it| it != NONE)
+    }
+
+    pub fn length(&self, node: u32) -> u64 {
+        self.nodes[node as usize].length.into()
+    }
+
+    /// The positions from a start to a node.
+    pub fn way(&self, last: u32) -> Vec<&[u64]> {
+        let parent = |&id: &u32| Some(self.nodes[id as usize].parent).filter(|&id| id != NONE);
+        let mut way: Vec<_> =
+            std::iter::successors(Some(last), parent).map(|id| self.key(id)).collect();
+        way.reverse();
+        way
+    }
+
+    /// Goes on for so much more work. If memory runs out, it can go on once there is room.
     pub fn run(
         &mut self,
         space: &mut impl Space,
         task: &Task,
         work: usize,
     ) -> Result<Outcome, Halt> {
-        let (words, step_cost) = (space.words(), self.step_cost);
-        let mut done = 0;
-        while done < work {
+        Ok(match self.explore(space, task, work)? {
+            Outcome::Won(node) => Outcome::Won(retrace(space, self.way(node).into_iter().skip(1))?),
+            Outcome::Exhausted { is_proof } => Outcome::Exhausted { is_proof },
+            Outcome::Paused => Outcome::Paused,
+        })
+    }
+
+    /// The same, with the node that wins.
+    pub fn explore(
+        &mut self,
+        space: &mut impl Space,
+        task: &Task,
+        work: usize,
+    ) -> Result<Outcome<u32>, Halt> {
+        let (words, step_cost, end) = (self.words, self.step_cost, task.after(work));
+        while task.meter.own_steps() < end {
             task.meter.spend(words)?;
             let Some((priority, id)) = self.next() else {
                 return Ok(Outcome::Exhausted {
@@ -138,9 +193,9 @@ impl BestFirst {
             if node.bound == SUPERSEDED {
                 continue;
             }
-            space.load(&self.keys[id as usize * words..][..words]);
+            space.load(self.key(id));
             if node.bound == 0 && space.is_won()? {
-                return Ok(Outcome::Won(self.plan(id, space)?));
+                return Ok(Outcome::Won(id));
             }
             let fewest = step_cost.map_or(0, |cost| u64::from(node.bound) / cost).max(1);
             if u64::from(node.length) + fewest > task.limit() {
@@ -149,7 +204,6 @@ impl BestFirst {
                 self.find_successors(space).inspect_err(|_| self.open.push(priority, id))?;
                 self.add_successors(id, space, task)?;
             }
-            done += (1 + self.successors.costs.len()) * space.effort();
         }
         Ok(Outcome::Paused)
     }
@@ -222,11 +276,14 @@ impl BestFirst {
             {
                 let rank = match self.order {
                     Order::Cramped | Order::Roomy => space.mobility_after(place, key)?,
-                    Order::Novel => self.novelty.note(
-                        &self.keys[id as usize * words..][..words],
-                        key,
-                        estimate.guess,
-                    ),
+                    Order::Novel => {
+                        task.meter.spend(STEPS_PER_NOTE)?;
+                        self.novelty.note(
+                            &self.keys[id as usize * words..][..words],
+                            key,
+                            estimate.guess,
+                        )
+                    }
                     _ => 0,
                 };
                 self.table.set(entry, self.nodes.len() as u32, &task.meter)?;
@@ -272,18 +329,6 @@ impl BestFirst {
         self.open.push(priority, id);
         self.nodes.push(Node { bound: bound.min(u64::from(SUPERSEDED) - 1) as u32, ..node });
         self.keys.extend(key.iter().copied());
-    }
-
-    fn plan(&self, last: u32, space: &mut impl Space) -> Result<Vec<Move>, Halt> {
-        let path: Vec<u32> = std::iter::successors(Some(last), |&id| {
-            Some(self.nodes[id as usize].parent).filter(|&id| id != NONE)
-        })
-        .collect();
-        let words = space.words();
-        super::space::retrace(
-            space,
-            path.iter().rev().skip(1).map(|&id| &self.keys[id as usize * words..][..words]),
-        )
     }
 }
 

@@ -3,6 +3,7 @@
 //! A `Space` gives positions as packed keys: from stencils where those are all of the moves, and
 //! otherwise from a program. `strategy` chooses the order in which they are looked at.
 
+mod backward;
 mod best_first;
 mod census;
 mod codec;

@@ -11,6 +11,9 @@ use super::node_table::{NONE, NodeTable};
 use super::space::{Halt, Space, Successors, hash};
 
 const BYTES_PER_NODE: usize = 48;
+/// The work of adding an edge, and of passing a node in the search for the cheapest way.
+const STEPS_PER_EDGE: usize = 12;
+const STEPS_PER_NODE: usize = 40;
 
 /// The positions of a plan, from the start on.
 #[derive(Clone)]
@@ -35,7 +38,6 @@ pub struct Neighbourhood<'t> {
     is_met: Vec<bool>,
     successors: Successors,
     held: Held,
-    pub work: usize,
 }
 
 impl<'t> Neighbourhood<'t> {
@@ -52,7 +54,6 @@ impl<'t> Neighbourhood<'t> {
             is_met: Vec::new(),
             successors: Successors::default(),
             held: Held::new(&task.meter),
-            work: 0,
         }
     }
 
@@ -91,10 +92,11 @@ impl<'t> Neighbourhood<'t> {
         Ok(())
     }
 
-    /// Goes outward from the last plan until it has done so much work in all. Returns whether there
+    /// Goes outward from the last plan for so much work. Returns whether there
     /// is more to do.
     pub fn grow(&mut self, space: &mut impl Space, work: usize) -> Result<bool, Halt> {
-        while self.work < work
+        let end = self.task.after(work);
+        while self.task.meter.own_steps() < end
             && let Some(node) = self.waiting.pop_front()
         {
             self.expand(space, node)?;
@@ -104,7 +106,6 @@ impl<'t> Neighbourhood<'t> {
             self.waiting.extend(
                 targets.filter(|&it| !std::mem::replace(&mut self.is_met[it as usize], true)),
             );
-            self.work += 1;
         }
         Ok(!self.waiting.is_empty())
     }
@@ -127,7 +128,7 @@ impl<'t> Neighbourhood<'t> {
             space.expand(&mut successors)?;
         }
         let count = successors.costs.len();
-        self.task.meter.spend((4 + self.words) * (1 + count))?;
+        self.task.meter.spend((STEPS_PER_EDGE + self.words) * (1 + count))?;
         self.held.set(
             (self.leaving.len() + count) * (BYTES_PER_NODE + 8 * self.words)
                 + 8 * self.edges.len()
@@ -138,7 +139,7 @@ impl<'t> Neighbourhood<'t> {
             self.edges.push((target, cost.min(u32::MAX.into()) as u32));
         }
         self.leaving[node as usize] = Some((first, self.edges.len() as u32));
-        self.work += (1 + count) * space.effort();
+
         self.successors = successors;
         Ok(())
     }
@@ -149,7 +150,7 @@ impl<'t> Neighbourhood<'t> {
         let mut open = BinaryHeap::from([Reverse(((0, 0), 0))]);
         best[0].0 = (0, 0);
         while let Some(Reverse((distance @ (cost, steps), node))) = open.pop() {
-            self.task.meter.spend(8 + self.edges_of(node).len())?;
+            self.task.meter.spend(STEPS_PER_NODE + self.edges_of(node).len())?;
             if distance > best[node as usize].0 {
                 continue;
             } else if self.is_won[node as usize] {

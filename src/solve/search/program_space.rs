@@ -186,7 +186,12 @@ impl Space for ProgramSpace<'_> {
     fn traits(&self) -> Traits {
         let arrangements = self.guide.as_ref().and_then(|guide| guide.heuristic.arrangements());
 
-        Traits { step_cost: self.step_cost, is_graded: self.is_graded, arrangements }
+        Traits {
+            step_cost: self.step_cost,
+            is_graded: self.is_graded,
+            has_stencils: false,
+            arrangements,
+        }
     }
 
     fn study(&mut self, depth: Study, task: &Task) -> Result<bool, Exhausted> {

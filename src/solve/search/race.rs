@@ -4,9 +4,11 @@
 
 use itertools::Itertools;
 
+use crate::analysis::Compiled;
 use crate::meter::Exhausted;
 use crate::solve::{Task, side_by_side};
 
+use super::backward::Backward;
 use super::best_first::{BestFirst, Order, Outcome};
 use super::space::{Halt, Space};
 
@@ -25,19 +27,35 @@ const RIVALS: [(Order, usize); 6] = [
 /// Where every win is equally deep, they are the likeliest.
 const ROUNDS_IF_GRADED: usize = 60;
 
-pub struct Rival<S> {
-    pub search: BestFirst,
+struct Rival<'c, S> {
+    search: BestFirst,
     space: S,
+    backward: Option<Backward<'c>>,
     last_round: usize,
 }
 
-pub struct Race<S> {
+pub struct Race<'c, S> {
     /// The last is A*.
-    rivals: Vec<Rival<S>>,
+    rivals: Vec<Rival<'c, S>>,
     pub positions: usize,
 }
 
-impl<S: Space> Race<S> {
+impl<S: Space> Rival<'_, S> {
+    fn turn(&mut self, task: &Task) -> Result<Outcome, Halt> {
+        let Self { search, space, backward, .. } = self;
+        let work = if backward.is_some() { crate::solve::task::tune("BT", 2) * TURN } else { TURN };
+        match (search.run(space, task, work)?, backward) {
+            (Outcome::Paused, Some(backward)) => backward.run(search, space, task, work),
+            (outcome, _) => Ok(outcome),
+        }
+    }
+
+    fn memory(&self) -> usize {
+        self.search.memory() + self.backward.as_ref().map_or(0, |it| it.search.memory())
+    }
+}
+
+impl<'c, S: Space> Race<'c, S> {
     pub fn new(exact: BestFirst, space: &S, task: &Task) -> Result<Self, Halt> {
         let least = if space.traits().is_graded { ROUNDS_IF_GRADED } else { 0 };
         let rival = |(order, rounds): (Order, usize)| {
@@ -45,6 +63,7 @@ impl<S: Space> Race<S> {
             Ok::<_, Halt>(Rival {
                 search: BestFirst::new(order, &mut space, &task.meter)?,
                 space,
+                backward: None,
                 last_round: rounds.max(least),
             })
         };
@@ -54,8 +73,33 @@ impl<S: Space> Race<S> {
             rivals.iter_mut().zip(v).for_each(|(r, n)| r.last_round = n);
             rivals.retain(|r| r.last_round > 0);
         }
-        rivals.push(Rival { search: exact, space: space.clone(), last_round: usize::MAX });
+        rivals.push(Rival {
+            search: exact,
+            space: space.clone(),
+            backward: None,
+            last_round: usize::MAX,
+        });
         Ok(Self { rivals, positions: 0 })
+    }
+
+    /// Adds a rival that searches from both ends, if the goal means only a few positions.
+    pub fn add_both_ends(
+        &mut self,
+        mut space: S,
+        reversed: &'c Compiled<'c>,
+        task: &Task,
+    ) -> Result<(), Halt> {
+        let order = |n| match crate::solve::task::tune(n, 10) {
+            1 => Order::Greedy,
+            2 => Order::Broad,
+            3 => Order::Novel,
+            n => Order::Thrifty(n as u64),
+        };
+        if let backward @ Some(_) = Backward::new(order("OB"), reversed, &mut space, task)? {
+            let search = BestFirst::new(order("OF"), &mut space, &task.meter)?;
+            self.rivals.insert(0, Rival { search, space, backward, last_round: usize::MAX });
+        }
+        Ok(())
     }
 
     /// A*, as far as it has got.
@@ -83,14 +127,20 @@ impl<S: Space> Race<S> {
                 match outcome {
                     Ok(Outcome::Paused) => {}
                     Ok(Outcome::Exhausted { is_proof: false }) => *last_round = round,
-                    Ok(outcome) => return Ok(Some((outcome, &self.rivals[place].search))),
+                    Ok(outcome) => {
+                        crate::solve::task::dbg(
+                            &format!("won {:?} {round} {}", search.order, place),
+                            task,
+                        );
+                        return Ok(Some((outcome, &self.rivals[place].search)));
+                    }
                     Err(Halt::Exhausted(Exhausted::Memory)) => is_full = true,
                     Err(halt) => return Err(halt),
                 }
             }
             let others = &self.rivals[..self.rivals.len() - 1];
             if let Some(largest) =
-                others.iter().position_max_by_key(|it| it.search.memory()).filter(|_| is_full)
+                others.iter().position_max_by_key(|it| it.memory()).filter(|_| is_full)
             {
                 self.rivals.remove(largest);
             }
@@ -104,8 +154,7 @@ impl<S: Space> Race<S> {
 
     /// The outcomes in order, at least as far as the first that ends the race.
     fn round(&mut self, task: &Task) -> Vec<Result<Outcome, Halt>> {
-        let work = TURN * task.options.patience;
-        let turn = |rival: &mut Rival<S>| rival.search.run(&mut rival.space, task, work);
+        let turn = |rival: &mut Rival<S>| rival.turn(task);
         side_by_side(&mut self.rivals, task.options.threads, turn, |it| {
             matches!(it, Ok(Outcome::Won(_)))
         })

@@ -7,9 +7,10 @@ use super::best_first::{BestFirst, Order, Outcome};
 use super::mechanism::{Purpose, Spaces, with_space};
 use super::neighbourhood::{Neighbourhood, Path};
 use super::space::{Halt, Space, Study, retrace};
+use crate::solve::task::{dbg, tune};
 
 /// Amounts of work, in units of `Options::patience`. The neighbourhood gets the first at once and
-/// twice as much in each round, up to the second. Each search for another plan gets the third.
+/// half as much again in each round, until it has had the second in all. Each search for another plan gets the third.
 const FIRST_ROUND: usize = 8;
 const NEIGHBOURHOOD: usize = 1500;
 const FRESH_SEARCH: usize = 600;
@@ -64,15 +65,13 @@ impl<S: Space> Shortening<'_, '_, S> {
         if is_thorough {
             self.space.study(Study::Quick, self.task)?;
         }
-        self.polish(moves, is_thorough, NEIGHBOURHOOD)?;
+        dbg(&format!("shorten {}", self.cost), self.task);
+        self.polish(moves, is_thorough, tune("NB", NEIGHBOURHOOD))?;
         for order in FRESH_ORDERS.into_iter().filter(|_| is_thorough) {
             let mut search = BestFirst::new(order, &mut self.space, &self.task.meter)?;
             search.ceiling = self.cost;
-            match search.run(
-                &mut self.space,
-                self.task,
-                FRESH_SEARCH * self.task.options.patience,
-            )? {
+            dbg(&format!("{order:?} {}", self.cost), self.task);
+            match search.run(&mut self.space, self.task, tune("FS", FRESH_SEARCH))? {
                 Outcome::Won(moves) if order == Order::Cheapest => {
                     self.keep(Attempt::Cheapest(moves))?
                 }
@@ -100,25 +99,25 @@ impl<S: Space> Shortening<'_, '_, S> {
 
     /// Looks for short cuts ever further from a plan, and follows those that it finds.
     fn polish(&mut self, moves: &[Move], is_thorough: bool, most: usize) -> Result<(), Halt> {
-        let (mut graph, patience) =
-            (Neighbourhood::new(self.task, self.space.words()), self.task.options.patience);
+        let (mut graph, end) =
+            (Neighbourhood::new(self.task, self.space.words()), self.task.after(most));
         let keys = self.keys(moves)?;
         graph.add(&mut self.space, &keys)?;
-        let (mut step, mut has_more) = (FIRST_ROUND * patience, true);
+        let (mut step, mut has_more) = (FIRST_ROUND, true);
         while let Some(path) = graph.cheapest()? {
             let gain = self.cost.saturating_sub(path.cost);
             if gain > 0 {
                 self.follow(&path)?;
                 graph.add(&mut self.space, &path.keys)?;
             }
-            if graph.work >= most * patience
+            if self.task.meter.own_steps() >= end
                 || gain == 0 && !has_more
                 || !is_thorough && gain * WORTHWHILE < self.cost
             {
                 break;
             }
-            has_more = graph.grow(&mut self.space, (graph.work + step).min(most * patience))?;
-            step = step.max(graph.work / 2);
+            has_more = graph.grow(&mut self.space, step)?;
+            step = (step * 3 / 2).min(most / 4);
         }
         Ok(())
     }

@@ -92,6 +92,8 @@ pub struct Traits {
     pub step_cost: Option<u64>,
     /// Every way to a position has the same number of moves.
     pub is_graded: bool,
+    /// Its keys are those of a `Codec`.
+    pub has_stencils: bool,
     /// If its estimates are good enough to search without remembering positions, roughly how many
     /// positions there are.
     pub arrangements: Option<u64>,

@@ -334,6 +334,7 @@ impl Space for StencilSpace<'_> {
         Traits {
             step_cost: compiled.uniform_cost().filter(|&cost| cost > 0),
             is_graded: compiled.is_graded(),
+            has_stencils: true,
             arrangements: self.heuristic.as_ref().and_then(|heuristic| heuristic.arrangements()),
         }
     }

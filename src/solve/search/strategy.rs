@@ -1,6 +1,7 @@
-//! Chooses how to search. Turns are counted in moves and not in seconds, so that the answer is the
+//! Chooses how to search. Turns are counted in steps and not in seconds, so that the answer is the
 //! same on every machine.
 
+use crate::analysis::Compiled;
 use crate::diagnostic::counted;
 use crate::engine::Move;
 use crate::meter::Exhausted;
@@ -79,6 +80,7 @@ impl<S: Space> SearchRun<'_, S> {
             return Ok(attempt.unwrap_or_else(|| Attempt::GaveUp("a glance found no plan".into())));
         }
         self.task.enter("studied A*");
+        let unstudied = self.space.clone();
         self.study(Study::Quick, &mut exact)?;
         if let Some(attempt) = unless_full(self.turn(&mut exact, OPENING))? {
             return Ok(attempt);
@@ -89,7 +91,16 @@ impl<S: Space> SearchRun<'_, S> {
         // Where the depth of a win is all but fixed, any plan is likely to meet the bound.
         let is_fussy = self.task.wants_cheapest();
         if !is_fussy || self.space.traits().is_graded {
+            let reversed = self
+                .task
+                .compiled()
+                .ok()
+                .filter(|_| unstudied.traits().has_stencils)
+                .and_then(Compiled::reversed);
             let mut race = Race::new(exact, &self.space, self.task)?;
+            if let Some(reversed) = &reversed {
+                unless_full(race.add_both_ends(unstudied, reversed, self.task))?;
+            }
             match self.race(&mut race, if is_fussy { FUSSY_ROUNDS } else { usize::MAX })? {
                 Some(Attempt::Found(_)) if is_fussy => {}
                 Some(attempt) => return Ok(attempt),
@@ -187,7 +198,6 @@ impl<S: Space> SearchRun<'_, S> {
 
     /// Lets a search do some work.
     fn turn(&mut self, search: &mut BestFirst, work: usize) -> Result<Option<Attempt>, Halt> {
-        let work = if work == usize::MAX { work } else { work * self.task.options.patience };
         let outcome = search.run(&mut self.space, self.task, work);
 
         self.task.note(std::mem::take(&mut search.looked_at));

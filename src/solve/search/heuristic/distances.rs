@@ -53,7 +53,8 @@ impl Distances {
 
     /// The work of one `bound`.
     pub fn steps(&self, compiled: &Compiled) -> usize {
-        compiled.count(self.symbol) * self.homes
+        let count = compiled.count(self.symbol);
+        if self.homes == 1 { count } else { count * self.homes * (2 + count / 4) / 2 }
     }
 
     /// The least that bringing every piece home costs, unless it cannot be done.
