@@ -6,7 +6,7 @@ use crate::diagnostic::Result;
 use crate::engine::{Plan, Puzzle, Verdict};
 
 use super::path::Path;
-use super::search::{Search, shorten};
+use super::search::{Effort, Search, shorten};
 use super::solver::Specialist;
 use super::{Attempt, Options, Solver, Task, cut, flow, linear, push, refute, sweep};
 
@@ -129,13 +129,21 @@ impl Portfolio {
         if let Verdict::Solved(plan) = &mut solution.verdict
             && !plan.optimal
             && !task.options.any_plan
-            && let Some(attempt) = shorten(task, plan)
+            && let Some(attempt) = shorten(task, plan, effort_after(&solution.solver))
             && let Ok(Verdict::Solved(better)) = judge(attempt, &solution.solver, task)
             && (better.cost(), better.moves().len()) <= (plan.cost(), plan.moves().len())
         {
             *plan = better;
         }
         Ok(solution)
+    }
+}
+
+fn effort_after(solver: &str) -> Effort {
+    match solver {
+        "sweep" => Effort::Slight,
+        "path" | "flow" | "cut" | "linear" | "ferry" => Effort::Brief,
+        _ => Effort::Thorough,
     }
 }
 

@@ -8,7 +8,7 @@ use crate::meter::{Exhausted, Held, Limits, Meter};
 use crate::program::{Moves, Program};
 
 /// What one move costs a search on a small compiled board.
-const STEPS_PER_MOVE: usize = 24;
+const STEPS_PER_MOVE: usize = 50;
 
 /// What solving may spend, and what it must deliver.
 #[derive(Clone, Debug)]
@@ -159,7 +159,6 @@ impl<'p> Task<'p> {
     }
 
     pub(super) fn enter(&self, stage: &'static str) {
-        dbg(stage, self);
         self.stage.lock().into_iter().for_each(|mut current| *current = Some(stage));
     }
 
@@ -198,15 +197,4 @@ impl<'p> Task<'p> {
     pub fn is_over(&self) -> bool {
         self.begin().is_err()
     }
-}
-
-pub fn dbg(what: &str, task: &Task) {
-    static T: std::sync::LazyLock<std::time::Instant> =
-        std::sync::LazyLock::new(std::time::Instant::now);
-    if std::env::var("DBG").is_ok() {
-        eprintln!("{:.2} {}M {what}", T.elapsed().as_secs_f64(), task.meter.steps() / 1000000);
-    }
-}
-pub fn tune(name: &str, default: usize) -> usize {
-    std::env::var(name).map_or(default, |it| it.parse().unwrap())
 }

@@ -16,6 +16,9 @@ const MAX_SPOTS: usize = 2500;
 const MAX_PLACEMENTS: usize = 400_000;
 /// With more homes than this for each piece, there is no telling which of them to fill.
 const MAX_HOMES_EACH: usize = 3;
+/// One square in so many is free at least. A gap among sliding tiles is no walker.
+const MIN_GROUND: usize = 5;
+const NO_WALKER: &str = "no lone walker moves other pieces one at a time";
 const TOO_LARGE: &str = "the board is too large for it";
 
 pub struct Reading {
@@ -42,7 +45,7 @@ impl Reading {
         if compiled.start.len() * compiled.stencils.len() > MAX_PLACEMENTS {
             return Err(TOO_LARGE.into());
         }
-        let mut outcome = Err("no lone walker moves other pieces one at a time".into());
+        let mut outcome = Err(NO_WALKER.into());
         if compiled.changing().iter().all(|symbol| compiled.count(symbol) != 1) {
             return outcome;
         }
@@ -63,6 +66,11 @@ impl Reader<'_> {
         let Self { compiled, roles, cells } = self;
         if cells.len() * roles.colours.len() > MAX_SPOTS {
             return Err(TOO_LARGE.into());
+        }
+        let room =
+            cells.iter().filter(|&&index| roles.ground.contains(compiled.start[index])).count();
+        if room * MIN_GROUND < cells.len() || room < 2 {
+            return Err(NO_WALKER.into());
         }
         // The warehouse is kept both ways round.
         let held = compiled.meter.hold(3 * placements.len() * size_of::<Shove>())?;

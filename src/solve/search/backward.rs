@@ -38,7 +38,7 @@ impl<'c> Backward<'c> {
             return Ok(None);
         }
         let mut space = StencilSpace::new(reversed, codec, None)?;
-        let search = BestFirst::from(order, keys, &mut space, &task.meter)?;
+        let search = BestFirst::from(&[order], keys, &mut space, &task.meter)?;
         Ok(Some(Self { search, space, compared: [0; 2] }))
     }
 

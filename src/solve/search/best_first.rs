@@ -1,5 +1,6 @@
 //! Best-first search. Its `Order` makes it A* (breadth-first or uniform-cost where nothing is
-//! estimated), weighted, greedy or depth-first. It can be paused, so that several take turns.
+//! estimated), weighted, by novelty or depth-first. Several orders can take turns on the same positions,
+//! so that each goes on from what the others find (Röger and Helmert, 2010). It can be paused.
 
 use crate::engine::Move;
 use crate::meter::{Exhausted, Held, Meter};
@@ -18,13 +19,13 @@ pub enum Order {
     Thrifty(u64),
     /// By moves made plus three times the guess.
     Weighted,
-    /// Positions with something that none of the same guess has had come first, and then by the guess:
+    /// Positions with something that none of their kind has had come first, and then by the guess:
     /// best-first width search (Lipovetzky and Geffner, 2017).
     Novel,
     /// Each depth in turn, round and round, and there by the guess.
     Broad,
-    /// By the guess.
-    Greedy,
+    /// Each kind of position in turn, and there the most novel. It follows `Novel` in a list of orders.
+    Varied,
     /// Deepest first, and then the position with the fewest moves: tight corners come before they
     /// close.
     Cramped,
@@ -43,7 +44,9 @@ pub enum Outcome<Win = Vec<Move>> {
 }
 
 pub struct BestFirst {
-    pub order: Order,
+    /// They take turns.
+    queues: Vec<Queue>,
+    turn: usize,
     /// One way to reach a position each, with its key.
     nodes: Vec<Node>,
     keys: Vec<u64>,
@@ -51,7 +54,7 @@ pub struct BestFirst {
     /// The latest node of each position.
     table: NodeTable,
     held: Held,
-    open: Buckets<(u64, u64)>,
+
     successors: Successors,
     /// Of their keys.
     hashes: Vec<u64>,
@@ -62,14 +65,26 @@ pub struct BestFirst {
     /// The successors that it has looked at.
     pub looked_at: usize,
     novelty: Novelty,
+}
+
+struct Queue {
+    order: Order,
+    open: Buckets<(u64, u64)>,
     /// Of the node last taken.
     priority: u64,
+}
+
+/// What some orders ask of a position, besides its estimate.
+#[derive(Clone, Copy, Default)]
+struct Ranks {
+    mobility: u64,
+    novelty: u64,
 }
 
 #[derive(Clone, Copy)]
 struct Node {
     cost: u64,
-    /// Its estimate's bound, or `SUPERSEDED`.
+    /// Its estimate's bound, or `DONE`.
     bound: u32,
     length: u32,
     parent: u32,
@@ -78,42 +93,45 @@ struct Node {
 }
 
 /// The work of looking a position up.
-const STEPS_PER_LOOK_UP: usize = 12;
+const STEPS_PER_LOOK_UP: usize = 32;
 /// And of telling how novel it is.
-const STEPS_PER_NOTE: usize = 40;
-/// A node, and its place in the queue.
-const BYTES_PER_NODE: usize = size_of::<Node>() + 8;
+const STEPS_PER_NOTE: usize = 60;
+/// For a place in a queue.
+const BYTES_PER_PLACE: usize = 8;
 
-const SUPERSEDED: u32 = u32::MAX;
+/// The bound of a node that has been expanded, or that a better one stands for.
+const DONE: u32 = u32::MAX;
 
 impl BestFirst {
-    pub fn new(order: Order, space: &mut impl Space, meter: &Meter) -> Result<Self, Halt> {
-        Self::from(order, vec![space.start()], space, meter)
+    pub fn new(orders: &[Order], space: &mut impl Space, meter: &Meter) -> Result<Self, Halt> {
+        Self::from(orders, vec![space.start()], space, meter)
     }
 
     /// From several positions at once.
     pub fn from(
-        order: Order,
+        orders: &[Order],
         starts: Vec<Vec<u64>>,
         space: &mut impl Space,
         meter: &Meter,
     ) -> Result<Self, Halt> {
         let mut search = Self {
-            order,
+            queues: orders
+                .iter()
+                .map(|&order| Queue { order, open: Buckets::new(), priority: 0 })
+                .collect(),
+            turn: 0,
             nodes: Vec::new(),
             keys: Vec::new(),
             words: space.words(),
             table: NodeTable::new(),
             hashes: Vec::new(),
             held: Held::new(meter),
-            open: Buckets::new(),
             successors: Successors::default(),
             step_cost: space.traits().step_cost,
             met_limit: false,
             ceiling: u64::MAX,
             looked_at: 0,
             novelty: Novelty::default(),
-            priority: 0,
         };
         for key in starts {
             space.load(&key);
@@ -124,10 +142,16 @@ impl BestFirst {
                     meter,
                 )?;
                 let start = Node { cost: 0, bound: 0, length: 0, parent: NONE, older: NONE };
-                search.add(&key, start, estimate, 0);
+                search.add(&key, start, estimate, Ranks::default());
             }
         }
         Ok(search)
+    }
+
+    /// Whether it is A*.
+    #[inline]
+    pub fn is_exact(&self) -> bool {
+        self.queues[0].order == Order::Cheapest
     }
 
     pub fn positions(&self) -> usize {
@@ -185,12 +209,10 @@ impl BestFirst {
         while task.meter.own_steps() < end {
             task.meter.spend(words)?;
             let Some((priority, id)) = self.next() else {
-                return Ok(Outcome::Exhausted {
-                    is_proof: self.order == Order::Cheapest || !self.met_limit,
-                });
+                return Ok(Outcome::Exhausted { is_proof: self.is_exact() || !self.met_limit });
             };
             let node = self.nodes[id as usize];
-            if node.bound == SUPERSEDED {
+            if node.bound == DONE {
                 continue;
             }
             space.load(self.key(id));
@@ -201,26 +223,30 @@ impl BestFirst {
             if u64::from(node.length) + fewest > task.limit() {
                 self.met_limit = true;
             } else {
-                self.find_successors(space).inspect_err(|_| self.open.push(priority, id))?;
+                self.find_successors(space)
+                    .inspect_err(|_| self.queues[self.turn].open.push(priority, id))?;
                 self.add_successors(id, space, task)?;
             }
+            self.nodes[id as usize].bound = DONE;
+            self.turn = (self.turn + 1) % self.queues.len();
         }
         Ok(Outcome::Paused)
     }
 
     #[inline]
     fn next(&mut self) -> Option<((u64, u64), u32)> {
-        let (priority, id) = match self.order {
-            Order::Roomy | Order::Broad => self.open.pop_from((self.priority + 1, 0))?,
-            _ => self.open.pop()?,
+        let Queue { order, open, priority: last } = &mut self.queues[self.turn];
+        let (priority, id) = match order {
+            Order::Roomy | Order::Broad | Order::Varied => open.pop_from((*last + 1, 0))?,
+            _ => open.pop()?,
         };
-        self.priority = priority.0;
+        *last = priority.0;
         Some((priority, id))
     }
 
     /// No plan costs less.
     pub fn bound(&self) -> u64 {
-        if self.order == Order::Cheapest { self.priority } else { 0 }
+        if self.is_exact() { self.queues[0].priority } else { 0 }
     }
 
     /// Expands the loaded position, and makes room for all that it leads to.
@@ -233,10 +259,10 @@ impl BestFirst {
             return Err(Exhausted::Memory.into());
         }
         Ok(self.held.set(
-            nodes * BYTES_PER_NODE
+            nodes * (size_of::<Node>() + BYTES_PER_PLACE * self.queues.len())
                 + 8 * words
                 + self.table.bytes()
-                + self.open.bytes()
+                + self.queues.iter().map(|it| it.open.bytes()).sum::<usize>()
                 + self.novelty.bytes(),
         )?)
     }
@@ -265,29 +291,32 @@ impl BestFirst {
                 self.table.entry(self.hashes[place], |other| is_key(&self.keys, other, key));
             let older = entry.node;
             let node = Node { cost: parent.cost + cost, bound: 0, length, parent: id, older };
-            if older != NONE
-                && (self.order != Order::Cheapest || !self.supersede(node, length_matters))
-            {
+            if older != NONE && (!self.is_exact() || !self.supersede(node, length_matters)) {
                 continue;
             }
 
             if let Some(estimate) = space.estimate_after(place, key, parent.bound.into())
                 && node.cost + estimate.bound < self.ceiling
             {
-                let rank = match self.order {
-                    Order::Cramped | Order::Roomy => space.mobility_after(place, key)?,
-                    Order::Novel => {
-                        task.meter.spend(STEPS_PER_NOTE)?;
-                        self.novelty.note(
-                            &self.keys[id as usize * words..][..words],
-                            key,
-                            estimate.guess,
-                        )
+                let mut ranks = Ranks::default();
+                for queue in &self.queues {
+                    match queue.order {
+                        Order::Cramped | Order::Roomy => {
+                            ranks.mobility = space.mobility_after(place, key)?
+                        }
+                        Order::Novel => {
+                            task.meter.spend(STEPS_PER_NOTE)?;
+                            ranks.novelty = self.novelty.note(
+                                &self.keys[id as usize * words..][..words],
+                                key,
+                                kind(key, estimate.guess),
+                            );
+                        }
+                        _ => {}
                     }
-                    _ => 0,
-                };
+                }
                 self.table.set(entry, self.nodes.len() as u32, &task.meter)?;
-                self.add(key, node, estimate, rank);
+                self.add(key, node, estimate, ranks);
             }
         }
         self.successors = successors;
@@ -304,30 +333,34 @@ impl BestFirst {
                 return false;
             }
             if is_no_worse(&new, old) {
-                old.bound = SUPERSEDED;
+                old.bound = DONE;
             }
             at = old.older;
         }
         true
     }
 
-    fn add(&mut self, key: &[u64], node: Node, Estimate { bound, guess }: Estimate, rank: u64) {
+    fn add(&mut self, key: &[u64], node: Node, Estimate { bound, guess }: Estimate, ranks: Ranks) {
         let id = self.nodes.len() as u32;
         let length = u64::from(node.length);
-        let priority = match self.order {
-            Order::Cheapest => (node.cost + bound, bound),
-            Order::Weighted => (guess.saturating_mul(3).saturating_add(length), guess),
-            Order::Greedy => (guess, length),
-            Order::Thrifty(tenths) => {
-                (node.cost.saturating_mul(10).saturating_add(bound.saturating_mul(tenths)), bound)
-            }
-            Order::Novel => (rank, (guess << u32::BITS) + length),
-            Order::Broad => (length, guess),
-            Order::Cramped => (!length, rank),
-            Order::Roomy => (length, !rank),
-        };
-        self.open.push(priority, id);
-        self.nodes.push(Node { bound: bound.min(u64::from(SUPERSEDED) - 1) as u32, ..node });
+        for Queue { order, open, .. } in &mut self.queues {
+            let priority = match *order {
+                Order::Cheapest => (node.cost + bound, bound),
+                Order::Weighted => (guess.saturating_mul(3).saturating_add(length), guess),
+
+                Order::Thrifty(tenths) => (
+                    node.cost.saturating_mul(10).saturating_add(bound.saturating_mul(tenths)),
+                    bound,
+                ),
+                Order::Novel => (ranks.novelty, (guess << u32::BITS) + length),
+                Order::Broad => (length, guess),
+                Order::Varied => (kind(key, guess), (ranks.novelty << u32::BITS) + length),
+                Order::Cramped => (!length, ranks.mobility),
+                Order::Roomy => (length, !ranks.mobility),
+            };
+            open.push(priority, id);
+        }
+        self.nodes.push(Node { bound: bound.min(u64::from(DONE) - 1) as u32, ..node });
         self.keys.extend(key.iter().copied());
     }
 }
@@ -335,4 +368,12 @@ impl BestFirst {
 #[inline]
 fn is_key(keys: &[u64], id: u32, key: &[u64]) -> bool {
     keys[id as usize * key.len()..].iter().zip(key).all(|(a, b)| a == b)
+}
+
+/// Positions are of one kind if they have the same guess and as many bits set, which tells roughly what
+/// pieces are left.
+#[inline]
+fn kind(key: &[u64], guess: u64) -> u64 {
+    let bits: u64 = key.iter().map(|word| u64::from(word.count_ones())).sum();
+    guess.saturating_add(bits << 16)
 }

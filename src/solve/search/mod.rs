@@ -35,7 +35,7 @@ use super::{Attempt, Options, Solver, Task};
 pub use mechanism::{Mechanism, mechanism};
 use mechanism::{Purpose, Spaces, with_space};
 pub use ranked::{Solutions, solutions};
-pub use shortening::shorten;
+pub use shortening::{Effort, shorten};
 
 /// The largest board that is worth a glance. Setting up for a larger one takes too long.
 const MAX_GLANCED_CELLS: usize = 400;

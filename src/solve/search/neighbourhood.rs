@@ -12,8 +12,8 @@ use super::space::{Halt, Space, Successors, hash};
 
 const BYTES_PER_NODE: usize = 48;
 /// The work of adding an edge, and of passing a node in the search for the cheapest way.
-const STEPS_PER_EDGE: usize = 12;
-const STEPS_PER_NODE: usize = 40;
+const STEPS_PER_EDGE: usize = 32;
+const STEPS_PER_NODE: usize = 100;
 
 /// The positions of a plan, from the start on.
 #[derive(Clone)]

@@ -1,4 +1,4 @@
-//! Whether a position has something that no earlier one with the same guess had. Its *atoms* are
+//! Whether a position has something that no earlier one of its kind had. Its *atoms* are
 //! the bytes of its key, each in its place, which serves for any rules.
 
 use smallvec::SmallVec;
@@ -21,13 +21,13 @@ impl Novelty {
 
     /// 0 for a key with a new atom, 1 for one with a new pair, and otherwise 2. Only what differs
     /// from its parent is asked about.
-    pub fn note(&mut self, parent: &[u64], key: &[u64], guess: u64) -> u64 {
+    pub fn note(&mut self, parent: &[u64], key: &[u64], kind: u64) -> u64 {
         self.0.resize(1 << (BITS - 6), 0);
         let (mut changed, mut atoms) =
             (SmallVec::<[u64; 8]>::new(), SmallVec::<[u64; MAX_PARTNERS]>::new());
         let bytes = |key| <[u64]>::iter(key).flat_map(|word| word.to_le_bytes());
         for (place, (old, new)) in (0u64..).zip(bytes(parent).zip(bytes(key))) {
-            let atom = mix(guess << 32 | place << 8 | u64::from(new));
+            let atom = mix(kind << 32 | place << 8 | u64::from(new));
             changed.extend((old != new).then_some(atom));
             atoms.extend((new != 0 && atoms.len() < MAX_PARTNERS).then_some(atom));
         }

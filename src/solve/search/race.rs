@@ -15,22 +15,25 @@ use super::space::{Halt, Space};
 /// The work of each rival in one round, in units of `Options::patience`.
 const TURN: usize = 50;
 
-/// Each order, and the round after which it drops out. The depth-first ones win soon or never.
-const RIVALS: [(Order, usize); 6] = [
-    (Order::Weighted, 120),
-    (Order::Cramped, 8),
-    (Order::Roomy, 8),
-    (Order::Greedy, usize::MAX),
-    (Order::Broad, 120),
-    (Order::Novel, usize::MAX),
+/// The orders of each rival, its turns in a round, and the round after which it drops out. Those that
+/// drop out win soon or not at all.
+const RIVALS: [(&[Order], usize, usize); 5] = [
+    (&[Order::Novel, Order::Broad], 5, usize::MAX),
+    (&[Order::Novel, Order::Varied], 3, usize::MAX),
+    (&[Order::Weighted], 1, 120),
+    (&[Order::Cramped], 1, 8),
+    (&[Order::Roomy], 1, 8),
 ];
-/// Where every win is equally deep, they are the likeliest.
+/// Where every win is equally deep, the brief rivals are the likeliest, and stay for so many rounds.
 const ROUNDS_IF_GRADED: usize = 60;
+/// The order of the rival that searches from both ends, and its turns at each.
+const BOTH_ENDS: (Order, usize) = (Order::Thrifty(10), 3);
 
 struct Rival<'c, S> {
     search: BestFirst,
     space: S,
     backward: Option<Backward<'c>>,
+    turns: usize,
     last_round: usize,
 }
 
@@ -42,8 +45,8 @@ pub struct Race<'c, S> {
 
 impl<S: Space> Rival<'_, S> {
     fn turn(&mut self, task: &Task) -> Result<Outcome, Halt> {
-        let Self { search, space, backward, .. } = self;
-        let work = if backward.is_some() { crate::solve::task::tune("BT", 2) * TURN } else { TURN };
+        let Self { search, space, backward, turns, .. } = self;
+        let work = *turns * TURN;
         match (search.run(space, task, work)?, backward) {
             (Outcome::Paused, Some(backward)) => backward.run(search, space, task, work),
             (outcome, _) => Ok(outcome),
@@ -58,25 +61,22 @@ impl<S: Space> Rival<'_, S> {
 impl<'c, S: Space> Race<'c, S> {
     pub fn new(exact: BestFirst, space: &S, task: &Task) -> Result<Self, Halt> {
         let least = if space.traits().is_graded { ROUNDS_IF_GRADED } else { 0 };
-        let rival = |(order, rounds): (Order, usize)| {
+        let rival = |(orders, turns, last_round): (_, _, usize)| {
             let mut space = space.clone();
             Ok::<_, Halt>(Rival {
-                search: BestFirst::new(order, &mut space, &task.meter)?,
+                search: BestFirst::new(orders, &mut space, &task.meter)?,
                 space,
                 backward: None,
-                last_round: rounds.max(least),
+                turns,
+                last_round: last_round.max(least),
             })
         };
         let mut rivals: Vec<_> = RIVALS.into_iter().map(rival).try_collect()?;
-        if let Ok(x) = std::env::var("RIV") {
-            let v: Vec<usize> = x.split(',').map(|it| it.parse().unwrap()).collect();
-            rivals.iter_mut().zip(v).for_each(|(r, n)| r.last_round = n);
-            rivals.retain(|r| r.last_round > 0);
-        }
         rivals.push(Rival {
             search: exact,
             space: space.clone(),
             backward: None,
+            turns: 1,
             last_round: usize::MAX,
         });
         Ok(Self { rivals, positions: 0 })
@@ -89,15 +89,10 @@ impl<'c, S: Space> Race<'c, S> {
         reversed: &'c Compiled<'c>,
         task: &Task,
     ) -> Result<(), Halt> {
-        let order = |n| match crate::solve::task::tune(n, 10) {
-            1 => Order::Greedy,
-            2 => Order::Broad,
-            3 => Order::Novel,
-            n => Order::Thrifty(n as u64),
-        };
-        if let backward @ Some(_) = Backward::new(order("OB"), reversed, &mut space, task)? {
-            let search = BestFirst::new(order("OF"), &mut space, &task.meter)?;
-            self.rivals.insert(0, Rival { search, space, backward, last_round: usize::MAX });
+        let (order, turns) = BOTH_ENDS;
+        if let backward @ Some(_) = Backward::new(order, reversed, &mut space, task)? {
+            let search = BestFirst::new(&[order], &mut space, &task.meter)?;
+            self.rivals.insert(0, Rival { search, space, backward, turns, last_round: usize::MAX });
         }
         Ok(())
     }
@@ -128,10 +123,6 @@ impl<'c, S: Space> Race<'c, S> {
                     Ok(Outcome::Paused) => {}
                     Ok(Outcome::Exhausted { is_proof: false }) => *last_round = round,
                     Ok(outcome) => {
-                        crate::solve::task::dbg(
-                            &format!("won {:?} {round} {}", search.order, place),
-                            task,
-                        );
                         return Ok(Some((outcome, &self.rivals[place].search)));
                     }
                     Err(Halt::Exhausted(Exhausted::Memory)) => is_full = true,

@@ -7,13 +7,14 @@ use super::best_first::{BestFirst, Order, Outcome};
 use super::mechanism::{Purpose, Spaces, with_space};
 use super::neighbourhood::{Neighbourhood, Path};
 use super::space::{Halt, Space, Study, retrace};
-use crate::solve::task::{dbg, tune};
 
 /// Amounts of work, in units of `Options::patience`. The neighbourhood gets the first at once and
 /// half as much again in each round, until it has had the second in all. Each search for another plan gets the third.
-const FIRST_ROUND: usize = 8;
+const FIRST_ROUND: usize = 4;
 const NEIGHBOURHOOD: usize = 1500;
 const FRESH_SEARCH: usize = 600;
+/// For A*, after a specialist.
+const BRIEF_SEARCH: usize = 15;
 /// After a specialist, the work goes on only while a round takes this share off the cost.
 const WORTHWHILE: u64 = 50;
 /// A plan whose positions have more cells than this in all is left as it is.
@@ -31,22 +32,32 @@ struct Shortening<'t, 'b, S> {
     cost: u64,
 }
 
+/// How much work a plan deserves.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// Only if it is short: a long one has been chosen from many like it, and has no detours.
+    Slight,
+    /// While there is much to gain: it is a specialist's, made in a moment.
+    Brief,
+    Thorough,
+}
+
 /// A plan that is no worse, or the same with a proof. What goes wrong on the way loses no plan.
-pub fn shorten(task: &Task, plan: &Plan) -> Option<Attempt> {
+pub fn shorten(task: &Task, plan: &Plan, effort: Effort) -> Option<Attempt> {
+    // Then every plan costs the same, or nearly.
     let is_fixed = task.compiled().is_ok_and(|it| {
         it.is_graded()
             && it.uniform_cost().is_some()
             && it.goal.is_countable()
             && it.gaps.is_empty()
     });
-    let is_searched =
-        task.stage.lock().is_ok_and(|stage| matches!(*stage, Some("race" | "pushing")));
-    if is_fixed && plan.moves().len() > SHORT
+    let effort = if is_fixed { Effort::Slight } else { effort };
+    if effort == Effort::Slight && plan.moves().len() > SHORT
         || plan.moves().len() * task.puzzle.geometry().area() > MAX_CELLS
     {
         return None;
     }
-    let (mut best, is_thorough) = (None, !is_fixed && (is_searched || plan.moves().len() <= SHORT));
+    let (mut best, is_thorough) = (None, effort == Effort::Thorough);
     let _ = with_space(task, Purpose::Solve, |space| {
         let (best, cost) = (&mut best, plan.cost());
         match space {
@@ -65,13 +76,18 @@ impl<S: Space> Shortening<'_, '_, S> {
         if is_thorough {
             self.space.study(Study::Quick, self.task)?;
         }
-        dbg(&format!("shorten {}", self.cost), self.task);
-        self.polish(moves, is_thorough, tune("NB", NEIGHBOURHOOD))?;
-        for order in FRESH_ORDERS.into_iter().filter(|_| is_thorough) {
-            let mut search = BestFirst::new(order, &mut self.space, &self.task.meter)?;
+
+        self.polish(moves, is_thorough, NEIGHBOURHOOD)?;
+        let (orders, work) = match is_thorough {
+            true => (&FRESH_ORDERS[..], FRESH_SEARCH),
+            false if moves.len() <= SHORT => (&[Order::Cheapest][..], BRIEF_SEARCH),
+            false => return Ok(()),
+        };
+        for &order in orders {
+            let mut search = BestFirst::new(&[order], &mut self.space, &self.task.meter)?;
             search.ceiling = self.cost;
-            dbg(&format!("{order:?} {}", self.cost), self.task);
-            match search.run(&mut self.space, self.task, tune("FS", FRESH_SEARCH))? {
+
+            match search.run(&mut self.space, self.task, work)? {
                 Outcome::Won(moves) if order == Order::Cheapest => {
                     self.keep(Attempt::Cheapest(moves))?
                 }

@@ -18,6 +18,8 @@ use super::space::{Estimate, Halt, Space, Study, Successors, Traits, spread_by_e
 
 /// So many words for the successors at hand are not worth charging for.
 const FEW_WORDS: usize = 1 << 14;
+/// The work at each cell that a walker can get to.
+const STEPS_PER_WALK: usize = 10;
 
 #[derive(Clone)]
 pub struct StencilSpace<'c> {
@@ -148,7 +150,7 @@ impl<'c> StencilSpace<'c> {
                     edits.extend(own.iter().copied());
                 },
             );
-            return compiled.meter.spend(4 * self.walks.len());
+            return compiled.meter.spend(STEPS_PER_WALK * self.walks.len());
         }
         placements.clear();
         self.tools.matcher.find(layout, placements)?;
@@ -288,6 +290,8 @@ impl Space for StencilSpace<'_> {
             .heuristic
             .clone()
             .unwrap_or_else(|| self.use_heuristic(Heuristic::new(self.compiled)));
+        // Whoever goes on from here meets the stop.
+        let _ = self.compiled.meter.spend(heuristic.steps);
         heuristic.estimate(&self.layout, &self.goal)
     }
 

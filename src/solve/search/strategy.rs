@@ -174,7 +174,7 @@ impl<S: Space> SearchRun<'_, S> {
     }
 
     fn search(&mut self, order: Order) -> Result<BestFirst, Halt> {
-        BestFirst::new(order, &mut self.space, &self.task.meter)
+        BestFirst::new(&[order], &mut self.space, &self.task.meter)
     }
 
     fn bound_grows(&mut self) -> bool {
@@ -186,13 +186,13 @@ impl<S: Space> SearchRun<'_, S> {
         self.task.enter("race");
         let ended = race.run(self.task, rounds).map(|it| {
             it.map(|(outcome, search)| {
-                (outcome, search.order, search.positions(), search.met_limit)
+                (outcome, search.is_exact(), search.positions(), search.met_limit)
             })
         });
         (self.positions, self.bound) =
             (self.positions.max(race.positions), self.bound.max(race.exact().bound()));
-        Ok(ended?.and_then(|(outcome, order, positions, met_limit)| {
-            self.attempt(outcome, order, positions, met_limit)
+        Ok(ended?.and_then(|(outcome, is_exact, positions, met_limit)| {
+            self.attempt(outcome, is_exact, positions, met_limit)
         }))
     }
 
@@ -203,20 +203,20 @@ impl<S: Space> SearchRun<'_, S> {
         self.task.note(std::mem::take(&mut search.looked_at));
         self.positions = self.positions.max(search.positions());
         self.bound = self.bound.max(search.bound());
-        Ok(self.attempt(outcome?, search.order, search.positions(), search.met_limit))
+        Ok(self.attempt(outcome?, search.is_exact(), search.positions(), search.met_limit))
     }
 
     fn attempt(
         &self,
         outcome: Outcome,
-        order: Order,
+        is_exact: bool,
         positions: usize,
         met_limit: bool,
     ) -> Option<Attempt> {
         match outcome {
             Outcome::Won(moves) => {
                 let cost = self.space.traits().step_cost.map(|cost| cost * moves.len() as u64);
-                let is_cheapest = order == Order::Cheapest || cost == Some(self.bound);
+                let is_cheapest = is_exact || cost == Some(self.bound);
                 Some(if is_cheapest { Attempt::Cheapest(moves) } else { Attempt::Found(moves) })
             }
             Outcome::Exhausted { is_proof: true } => {

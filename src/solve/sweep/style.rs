@@ -1,8 +1,10 @@
-//! How wide and free the beam of each round is. Most boards fall to a narrow beam at once, so it
-//! starts small, and grows slowly at first and then fast.
+//! How wide and free the beam of each round is. Most boards fall to a beam that keeps close to the
+//! focus, which also makes the shortest plans. After that it grows slowly at first and then fast.
 
 use super::nearest_pieces::GUARDS;
 
+/// With so few moves from each position, twice as many positions take no longer.
+const TIGHT: Style = Style { width: 48, movers: 3, retreat: 0, leash: 2 };
 /// Enough to keep a few ways round an obstacle.
 const FIRST_WIDTH: usize = 24;
 /// The width grows by the cube of the round over this, so that the brief rounds stay narrow.
@@ -27,6 +29,9 @@ pub struct Style {
 
 impl Style {
     pub fn of_round(round: usize) -> Self {
+        if round == 0 {
+            return TIGHT;
+        }
         Self {
             width: FIRST_WIDTH + round.pow(3) / WIDTH_DAMPING,
             movers: FIRST_MOVERS + round / ROUNDS_PER_MOVER,

@@ -71,7 +71,7 @@ impl Databases {
 
     /// The work of looking one position up.
     pub fn steps(&self) -> usize {
-        self.subsets.len() * MAX_SUBSETS + self.partitions.iter().flatten().count() * MAX_PIECES
+        2 * self.subsets.len() * MAX_SUBSETS + self.partitions.iter().flatten().count() * MAX_PIECES
     }
 
     pub fn agent(&self) -> Symbol {

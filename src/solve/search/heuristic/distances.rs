@@ -54,7 +54,7 @@ impl Distances {
     /// The work of one `bound`.
     pub fn steps(&self, compiled: &Compiled) -> usize {
         let count = compiled.count(self.symbol);
-        if self.homes == 1 { count } else { count * self.homes * (2 + count / 4) / 2 }
+        if self.homes == 1 { count } else { count * self.homes * (2 + count / 4) }
     }
 
     /// The least that bringing every piece home costs, unless it cannot be done.
