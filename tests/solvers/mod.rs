@@ -6,7 +6,9 @@ mod layers;
 mod limits;
 mod linear;
 mod oracles;
+mod plans;
 mod programs;
+mod pushing;
 mod rewordings;
 mod variants;
 

@@ -10,7 +10,12 @@ use super::{Tally, agrees, puzzle, puzzles};
 const TILES: &str = r#"board n by n; tile E "." blank; tile A "a"; tile B "b"; mark G"#;
 
 /// Rules on which some solver has far more to do than a test allows, and the side of the board.
-const HEAVY: [(&str, usize); 13] = [
+const HEAVY: [(&str, usize); 14] = [
+    (
+        "action step along orthogonal { B E -> E B; B A E -> E B A }; goal all A on G
+         input { read n; at(1, 1) becomes B; for r in 1..5 { for c in 1..5 { at(2 * r, 2 * c) becomes A; at(n + 1 - r, n + 1 - c) becomes G } } }",
+        16,
+    ),
 ("mark V 0..9; piece A { slide around costs to.V }; goal at(n, n) is A
          input { read n; cells gains V(1); at(n, n) gains V(9); at(1, 1) becomes A }", 100),
 ("action press(c: cells) { c gains G; c | c + orthogonal cycles E, A }

@@ -12,6 +12,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use crate::analysis::{Compiled, Layout, Matcher, Requirement, Symbol};
 use crate::diagnostic::Source;
 use crate::engine::{Game, Move, Puzzle, Verdict};
@@ -66,6 +68,9 @@ fn every_solver_agrees_with_brute_force() {
             let tally = decided.entry(stage.unwrap_or(name.into())).or_default();
             assert!(agrees(&verdict, &truth, tally), "{name}: {verdict:?}: {text}");
         }
+        if compared % 4 == 0 {
+            assert_listed(&puzzle, &truth, &text);
+        }
         assert_eq!(counts(&puzzle), Some(truth.counts), "{text}");
     }
     println!("{compared} cases; cheapest, solved and impossible by solver and stage:");
@@ -77,6 +82,14 @@ fn every_solver_agrees_with_brute_force() {
     let portfolio = Portfolio::default();
     let stages = ["descent", "first A*", "studied A*", "race", "IDA*"];
     assert!(portfolio.names().chain(stages).all(is_busy), "{decided:?}");
+}
+
+/// Every plan in the list is a cheapest one, and none is there twice.
+fn assert_listed(puzzle: &Puzzle, truth: &Truth, text: &str) {
+    let plans = super::solutions(puzzle, &Options::default(), 5).unwrap().plans;
+    assert_eq!(plans.is_empty(), truth.cheapest.is_none(), "{text}");
+    assert!(plans.iter().all(|plan| Some(plan.cost()) == truth.cheapest), "{text}");
+    assert!(plans.iter().map(|plan| plan.moves()).all_unique(), "{text}");
 }
 
 /// Each mode of search in turn.

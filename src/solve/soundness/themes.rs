@@ -14,7 +14,7 @@ pub const TILES: &str = "tile E \".\" blank\ntile A \"a\"\ntile B \"b\"\ntile C 
                      tile R \"r\"..\"t\" rigid\ntile H \"h\" rigid\nmark M\nmark G \"d\"..\"f\"\nglyph \"m\" = E on M\nglyph \"x\" = A on M\nlet Body = R | H\n";
 pub const DIRS: &str = "([orthogonal/orthogonal/orthogonal/diagonal/around/symmetric(1, 2)/right | down/left | right/step(0, 2) | up])";
 
-pub const THEMES: [Theme; 18] = [
+pub const THEMES: [Theme; 19] = [
     Theme {
         glyphs: "....aaaa#",
         singles: "",
@@ -317,6 +317,17 @@ pub const THEMES: [Theme; 18] = [
             "action leap#(from: B, d: orthogonal) if from + d * from.V is E { move from, from + d * from.V }",
         ],
         goals: &["at(rows, cols) is B", "some B & M", "all p in B: p.V == 3", "some B & G(2)"],
+    },
+    Theme {
+        glyphs: ".........#",
+        singles: "[bam/bam/baamm/baxm]",
+        moves: &[
+            "action go# along DIRS TERMS { B E -> E B; B A E -> E B A }",
+            "action go# along DIRS TERMS { B E -> E B; E B A -> B A E }",
+            "action go# along around { B E -> E B; B A E -> E B A; E B A -> B A E }",
+            "action go# along around { B E -> E B; B A -> A B }",
+        ],
+        goals: &["all A on M", "all M on A"],
     },
 ];
 
