@@ -13,7 +13,7 @@ const STORE: &str = "\
 #....###        #
 #....### $ $ $  #
 #....      $  $ #
-######## $  # $ #
+####   # $  # $ #
 ########  $ $   #
 ######## $ $  $ #
 ########   @    #
@@ -50,6 +50,19 @@ const YARD: &str = "\
 ##################
 ";
 
+/// The porter needs room behind each bay.
+const GALLERY: &str = "\
+###################
+#       #         #
+# ..... #  $ $ $  #
+#     . #    $  $ #
+# ...      $  # $ #
+# . . . #   $ $   #
+#       #  $ $  $ #
+#########    @    #
+###################
+";
+
 #[test]
 fn crates_that_are_pulled() {
     let spec = format!(
@@ -58,7 +71,7 @@ fn crates_that_are_pulled() {
         action pull along orthogonal {{ Floor Porter Crate -> Porter Crate Floor }}
         goal all Crate on Bay"
     );
-    assert_pushed(&spec, YARD);
+    assert_pushed(&spec, GALLERY);
 }
 
 #[test]
@@ -68,7 +81,7 @@ fn crates_that_also_go_diagonally() {
 
 #[test]
 fn crates_on_hexagons() {
-    assert_pushed(&pushing("orthogonal | step(1, -1) | step(-1, 1)"), STORE);
+    assert_pushed(&pushing("orthogonal | step(1, -1) | step(-1, 1)"), YARD);
 }
 
 #[test]

@@ -21,11 +21,13 @@ const RIVALS: [(&[Order], usize, usize); 5] = [
     (&[Order::Novel, Order::Broad], 5, usize::MAX),
     (&[Order::Novel, Order::Varied], 3, usize::MAX),
     (&[Order::Weighted], 1, 120),
-    (&[Order::Cramped], 1, 8),
+    (&[Order::Cramped], 1, 40),
     (&[Order::Roomy], 1, 8),
 ];
 /// Where every win is equally deep, the brief rivals are the likeliest, and stay for so many rounds.
 const ROUNDS_IF_GRADED: usize = 60;
+/// All start with one turn, and those that are due more gain one in so many rounds.
+const ROUNDS_PER_TURN: usize = 5;
 /// The order of the rival that searches from both ends, and its turns at each.
 const BOTH_ENDS: (Order, usize) = (Order::Thrifty(10), 3);
 
@@ -44,9 +46,9 @@ pub struct Race<'c, S> {
 }
 
 impl<S: Space> Rival<'_, S> {
-    fn turn(&mut self, task: &Task) -> Result<Outcome, Halt> {
+    fn turn(&mut self, round: usize, task: &Task) -> Result<Outcome, Halt> {
         let Self { search, space, backward, turns, .. } = self;
-        let work = *turns * TURN;
+        let work = round.div_ceil(ROUNDS_PER_TURN).min(*turns) * TURN;
         match (search.run(space, task, work)?, backward) {
             (Outcome::Paused, Some(backward)) => backward.run(search, space, task, work),
             (outcome, _) => Ok(outcome),
@@ -115,7 +117,7 @@ impl<'c, S: Space> Race<'c, S> {
     ) -> Result<Option<(Outcome, &BestFirst)>, Halt> {
         for round in (1..=rounds).take_while(|_| task.options.patience > 0) {
             let mut is_full = false;
-            for (place, outcome) in self.round(task).into_iter().enumerate() {
+            for (place, outcome) in self.round(round, task).into_iter().enumerate() {
                 let Rival { search, last_round, .. } = &mut self.rivals[place];
                 task.note(std::mem::take(&mut search.looked_at));
                 self.positions = self.positions.max(search.positions());
@@ -144,8 +146,8 @@ impl<'c, S: Space> Race<'c, S> {
     }
 
     /// The outcomes in order, at least as far as the first that ends the race.
-    fn round(&mut self, task: &Task) -> Vec<Result<Outcome, Halt>> {
-        let turn = |rival: &mut Rival<S>| rival.turn(task);
+    fn round(&mut self, round: usize, task: &Task) -> Vec<Result<Outcome, Halt>> {
+        let turn = |rival: &mut Rival<S>| rival.turn(round, task);
         side_by_side(&mut self.rivals, task.options.threads, turn, |it| {
             matches!(it, Ok(Outcome::Won(_)))
         })

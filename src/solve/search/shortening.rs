@@ -73,6 +73,11 @@ pub fn shorten(task: &Task, plan: &Plan, effort: Effort) -> Option<Attempt> {
 
 impl<S: Space> Shortening<'_, '_, S> {
     fn run(mut self, moves: &[Move], is_thorough: bool) -> Result<(), Halt> {
+        // Where the plan has a move for each fault, there is seldom one that mends two.
+        self.space.start();
+        let guess = self.space.estimate().map(|it| it.guess);
+        let is_thorough =
+            is_thorough && (moves.len() <= SHORT || guess != Some(moves.len() as u64));
         if is_thorough {
             self.space.study(Study::Quick, self.task)?;
         }
