@@ -121,7 +121,7 @@ impl Compiled<'_> {
     }
 
     /// Appends what a placement that applies does to this board.
-    #[inline]
+    #[inline(always)]
     pub fn edits(&self, placement: Placement, board: &[Symbol], edits: &mut Vec<Edit>) {
         for touch in self.stencil(placement).writes() {
             let Some(index) = self.geometry.neighbour(placement.anchor, touch.offset) else {

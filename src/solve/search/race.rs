@@ -21,10 +21,10 @@ const RIVALS: [(&[Order], usize, usize); 5] = [
     (&[Order::Novel, Order::Broad], 5, usize::MAX),
     (&[Order::Novel, Order::Varied], 3, usize::MAX),
     (&[Order::Weighted], 1, 120),
-    (&[Order::Cramped], 1, 40),
     (&[Order::Roomy], 1, 8),
+    (&[Order::Cramped], 1, 40),
 ];
-/// Where every win is equally deep, the brief rivals are the likeliest, and stay for so many rounds.
+/// Where every win is equally deep, the brief rivals are the likeliest: they go first, and stay for so many rounds.
 const ROUNDS_IF_GRADED: usize = 60;
 /// All start with one turn, and those that are due more gain one in so many rounds.
 const ROUNDS_PER_TURN: usize = 5;
@@ -62,7 +62,8 @@ impl<S: Space> Rival<'_, S> {
 
 impl<'c, S: Space> Race<'c, S> {
     pub fn new(exact: BestFirst, space: &S, task: &Task) -> Result<Self, Halt> {
-        let least = if space.traits().is_graded { ROUNDS_IF_GRADED } else { 0 };
+        let is_graded = space.traits().is_graded;
+        let least = if is_graded { ROUNDS_IF_GRADED } else { 0 };
         let rival = |(orders, turns, last_round): (_, _, usize)| {
             let mut space = space.clone();
             Ok::<_, Halt>(Rival {
@@ -74,6 +75,9 @@ impl<'c, S: Space> Race<'c, S> {
             })
         };
         let mut rivals: Vec<_> = RIVALS.into_iter().map(rival).try_collect()?;
+        if is_graded {
+            rivals.reverse();
+        }
         rivals.push(Rival {
             search: exact,
             space: space.clone(),

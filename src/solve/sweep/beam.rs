@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use crate::analysis::{Compiled, Edit, Layout, Matcher, Placement, Stencil, Symbol, Vars};
-use crate::grid::Dir;
+use crate::grid::{Cell, Dir};
 use crate::meter::{Exhausted, Held};
 use crate::solve::{Task, mix};
 
@@ -40,22 +40,32 @@ pub struct Beam<'b> {
     style: Style,
     layout: Layout,
     nearest: Vec<NearestPieces>,
-    /// For each stencil that moves just one piece, the offsets that it leaves and arrives at.
-    trips: Vec<Option<(Dir, Dir)>>,
+    trips: Vec<Option<Trip>>,
     /// Each position that has been in the beam: the one before it, and the move from there.
     history: Vec<(u32, Placement)>,
     seen: FxHashSet<u64>,
     candidates: Vec<Candidate>,
+    /// No candidate with a higher score is kept.
+    cutoff: u64,
     placements: Vec<Placement>,
     edits: Vec<Edit>,
 }
 
+/// Of a stencil that moves just one piece: the offsets that it leaves and arrives at.
+#[derive(Clone, Copy)]
+struct Trip {
+    from: Dir,
+    to: Dir,
+    /// Whether it leaves the targets alone.
+    is_quiet: bool,
+}
+
 /// A position in the beam.
-#[derive(Clone)]
 struct Node {
-    board: Vec<Symbol>,
+    board: SmallVec<[Symbol; 128]>,
     vars: Vars,
     targets: Ranks,
+    score: u64,
     /// Its place in the history.
     id: u32,
 }
@@ -89,6 +99,7 @@ impl<'b> Beam<'b> {
             history: Vec::new(),
             seen: FxHashSet::default(),
             candidates: Vec::new(),
+            cutoff: u64::MAX,
             placements: Vec::new(),
             edits: Vec::new(),
         }
@@ -96,10 +107,11 @@ impl<'b> Beam<'b> {
 
     /// Gives up when the focus has stood still for too long.
     pub fn run(mut self, task: &Task) -> Result<Option<Vec<Placement>>, Exhausted> {
-        let board = self.compiled.start.clone();
+        let board = SmallVec::from_slice(&self.compiled.start);
         let geometry = self.compiled.geometry;
         let targets = self.ranking.of(&board, self.roles);
-        let mut level = vec![Node { board, vars: self.layout.vars.clone(), targets, id: u32::MAX }];
+        let mut level =
+            vec![Node { board, vars: self.layout.vars.clone(), targets, score: 0, id: u32::MAX }];
         let mut held = Held::new(&task.meter);
         let (mut lowest_focus, mut stalled) = (usize::MAX, 0);
         for _ in 0..task.limit() {
@@ -110,6 +122,7 @@ impl<'b> Beam<'b> {
                 remembered + 2 * level.len() * geometry.area() + size_of_val(&self.candidates[..]),
             )?;
             self.candidates.clear();
+            self.cutoff = u64::MAX;
             for (parent, node) in (0..).zip(&mut level) {
                 if let Some(last) = self.expand(parent, node)? {
                     return Ok(Some(self.plan(node.id, last)));
@@ -135,13 +148,14 @@ impl<'b> Beam<'b> {
             pieces.pick(&mut self.layout, self.ranking, old_rank, self.style.movers)
         });
         let has_nevers = !self.compiled.puzzle.model.nevers.is_empty();
+        let focus = self.ranking.cell(old_rank);
         self.placements.clear();
         self.matcher.find(&self.layout, &mut self.placements)?;
         self.compiled.meter.spend(
             node.board.len() / CELLS_PER_WORK + self.placements.len() * self.nearest.len(),
         )?;
         for &placement in &self.placements {
-            if self.strays(placement, old_rank) {
+            if self.is_idle(placement, focus, node.score) {
                 continue;
             }
             self.edits.clear();
@@ -160,23 +174,40 @@ impl<'b> Beam<'b> {
                 continue;
             }
             let mut score = RANK_WEIGHT * rank as u64 + u64::from(below);
-            let mut signature = mix(rank as u64);
+            let mut signature = mix(!(rank as u64));
             for pieces in &self.nearest {
                 let guards = pieces.guards_after(&self.edits, self.ranking, rank);
                 score += STEP_WEIGHT * u64::from(guards.distance);
                 signature = signature.wrapping_add(guards.signature);
             }
-            self.candidates.push(Candidate { score, signature, parent, placement });
+            if score <= self.cutoff {
+                self.candidates.push(Candidate { score, signature, parent, placement });
+            }
         }
+        self.thin();
         Ok(None)
     }
 
+    /// Whether a lone piece strays, or makes a position so much worse that it has no chance.
     #[inline]
-    fn strays(&self, placement: Placement, focus: usize) -> bool {
-        self.trips[placement.stencil()].is_some_and(|(from, to)| {
-            let anchor = placement.anchor - self.ranking.cell(focus);
-            (anchor + to).length() > (anchor + from).length().max(self.style.leash)
+    fn is_idle(&self, placement: Placement, focus: Cell, score: u64) -> bool {
+        self.trips[placement.stencil()].is_some_and(|Trip { from, to, is_quiet }| {
+            let anchor = placement.anchor - focus;
+            let (before, after) = ((anchor + from).length(), (anchor + to).length());
+            after > before.max(self.style.leash)
+                || is_quiet
+                    && score + STEP_WEIGHT * u64::from(after)
+                        > self.cutoff.saturating_add(STEP_WEIGHT * u64::from(before))
         })
+    }
+
+    /// Drops the worse candidates once there are plenty, so that no more like them need weighing.
+    fn thin(&mut self) {
+        let kept = self.style.width * self.style.choice;
+        if self.candidates.len() / 2 > kept {
+            self.cutoff = self.candidates.select_nth_unstable_by_key(kept, |it| it.score).1.score;
+            self.candidates.truncate(kept);
+        }
     }
 
     /// The ranks of the targets that the edits at hand remove or add.
@@ -220,7 +251,7 @@ impl<'b> Beam<'b> {
             best.sort_unstable_by_key(order);
             for candidate in best {
                 if next.len() < self.style.width && self.seen.insert(candidate.signature) {
-                    next.push(self.advance(&level[candidate.parent as usize], candidate.placement));
+                    next.push(self.advance(&level[candidate.parent as usize], candidate));
                 }
             }
             rest = others;
@@ -229,8 +260,14 @@ impl<'b> Beam<'b> {
         next
     }
 
-    fn advance(&mut self, parent: &Node, placement: Placement) -> Node {
-        let mut node = Node { id: self.history.len() as u32, ..parent.clone() };
+    fn advance(&mut self, parent: &Node, &Candidate { placement, score, .. }: &Candidate) -> Node {
+        let mut node = Node {
+            board: SmallVec::from_slice(&parent.board),
+            vars: parent.vars.clone(),
+            targets: parent.targets.clone(),
+            score,
+            id: self.history.len() as u32,
+        };
         self.history.push((parent.id, placement));
         self.edits.clear();
         self.compiled.edits(placement, &parent.board, &mut self.edits);
@@ -250,8 +287,12 @@ impl<'b> Beam<'b> {
     }
 }
 
-fn trip(stencil: &Stencil, roles: Roles) -> Option<(Dir, Dir)> {
+fn trip(stencil: &Stencil, roles: Roles) -> Option<Trip> {
     let with_gain =
         |gain| stencil.writes().filter(move |touch| touch.gain(roles.pieces) == (gain, gain));
-    Some((with_gain(-1).exactly_one().ok()?.offset, with_gain(1).exactly_one().ok()?.offset))
+    Some(Trip {
+        from: with_gain(-1).exactly_one().ok()?.offset,
+        to: with_gain(1).exactly_one().ok()?.offset,
+        is_quiet: stencil.writes().all(|touch| touch.gain(roles.targets) == (0, 0)),
+    })
 }

@@ -46,11 +46,29 @@ impl NearestPieces {
 
     #[inline]
     pub fn guards_after(&self, edits: &[Edit], ranking: &Ranking, focus: usize) -> Guards {
-        let is_moved = edits.iter().any(|edit| edit.old == self.symbol || edit.new == self.symbol);
-        if is_moved || focus != self.focus {
-            self.nearest(edits, ranking, focus)
-        } else {
-            self.guards
+        let is_moved =
+            || edits.iter().any(|edit| edit.old == self.symbol || edit.new == self.symbol);
+        if focus != self.focus || self.cells.len() > GUARDS && is_moved() {
+            return self.nearest(edits, ranking, focus);
+        }
+        // Every piece is a guard, or none has moved.
+        edits.iter().fold(self.guards, |guards, edit| {
+            let sign = i32::from(edit.new == self.symbol) - i32::from(edit.old == self.symbol);
+            if sign == 0 {
+                guards
+            } else {
+                self.with(guards, sign, edit.index, ranking.distance(edit.index, focus))
+            }
+        })
+    }
+
+    /// With one guard more, or for a sign of -1, one fewer.
+    #[inline]
+    fn with(&self, guards: Guards, sign: i32, index: u32, distance: u32) -> Guards {
+        let signature = mix(u64::from(index) << Symbol::BITS | u64::from(self.symbol));
+        Guards {
+            distance: guards.distance.saturating_add_signed(sign * distance as i32),
+            signature: guards.signature.wrapping_add(signature.wrapping_mul(sign as u64)),
         }
     }
 
@@ -68,14 +86,9 @@ impl NearestPieces {
             .filter(|&&index| edits.iter().all(|edit| edit.index != index))
             .for_each(|&index| offer(index));
         edits.iter().filter(|edit| edit.new == self.symbol).for_each(|edit| offer(edit.index));
-        let [a, b, c, d] = nearest.map(u64::from);
-        Guards {
-            distance: nearest
-                .iter()
-                .map(|&key| if key == u32::MAX { 0 } else { key >> CELL_BITS })
-                .sum(),
-            signature: mix(mix(a << 32 | b) ^ (c << 32 | d) ^ u64::from(self.symbol) << 8)
-                .rotate_left(self.symbol.into()),
-        }
+        let keys = nearest.into_iter().filter(|&key| key != u32::MAX);
+        keys.fold(Guards::default(), |guards, key| {
+            self.with(guards, 1, key % (1 << CELL_BITS), key >> CELL_BITS)
+        })
     }
 }

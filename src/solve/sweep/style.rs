@@ -3,12 +3,14 @@
 
 use super::nearest_pieces::GUARDS;
 
-/// With so few moves from each position, twice as many positions take no longer.
-const TIGHT: Style = Style { width: 48, movers: 3, retreat: 0, leash: 2 };
+/// Width shortens a plan more than freedom does.
+const TIGHT: Style = Style { width: 46, choice: 4, movers: 3, retreat: 0, leash: 4 };
 /// Enough to keep a few ways round an obstacle.
 const FIRST_WIDTH: usize = 24;
 /// The width grows by the cube of the round over this, so that the brief rounds stay narrow.
 const WIDTH_DAMPING: usize = 32;
+/// Where the focus stalls, nearly all candidates have been seen before.
+const LATER_CHOICE: usize = 100;
 /// The guards of the focus, and one to relieve them. Each more adds its moves to every position.
 const FIRST_MOVERS: usize = GUARDS + 1;
 const ROUNDS_PER_MOVER: usize = 2;
@@ -19,6 +21,8 @@ const LEASH_PER_ROUND: u32 = 4;
 #[derive(Clone, Copy)]
 pub struct Style {
     pub width: usize,
+    /// How many candidates are kept for each place in the beam.
+    pub choice: usize,
     /// How many pieces of each kind, nearest the focus, may move.
     pub movers: usize,
     /// By how many ranks one move may set the focus back.
@@ -34,6 +38,7 @@ impl Style {
         }
         Self {
             width: FIRST_WIDTH + round.pow(3) / WIDTH_DAMPING,
+            choice: LATER_CHOICE,
             movers: FIRST_MOVERS + round / ROUNDS_PER_MOVER,
             retreat: round.pow(2),
             leash: FIRST_LEASH + LEASH_PER_ROUND * round as u32,
