@@ -61,6 +61,7 @@ impl<'a> Evaluator<'a> for Scope<'a> {
         Ok(self.cell(to)? - self.cell(from)?)
     }
 
+    #[inline]
     fn tile_at(&mut self, place: &Expr<OneCell>) -> Result<Tile> {
         let cell = self.cell(place)?;
         self.position.board.tile(cell).ok_or_else(|| off_board(cell, &place.span))

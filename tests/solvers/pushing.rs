@@ -132,3 +132,9 @@ fn a_small_level_still_gets_a_cheapest_plan_or_a_proof() {
     let case = solve("", "sokoban", "#######\n#@$$ ..#\n########\n");
     assert_eq!(case["verdict"], "impossible");
 }
+
+#[test]
+fn a_goal_that_leaves_the_porter_nowhere_to_stand_finds_no_plan() {
+    let spec = format!("{}\ngoal all Porter on Bay", pushing("orthogonal"));
+    assert_eq!(solve("--solver push", &spec, "#@ $ .#\n")["verdict"], "undecided");
+}

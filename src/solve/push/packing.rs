@@ -71,7 +71,9 @@ pub fn stages(
                     + (size_of::<Piece>() + 2 * size_of::<Places>()) * reversed.pieces.len()),
         )?;
     }
-    let way = std::iter::successors(Some(best), |&it| unpacking.nodes[it].parent);
+    // The pieces may leave the walker nowhere to end.
+    let has_ending = !unpacking.nodes.is_empty();
+    let way = std::iter::successors(has_ending.then_some(best), |&it| unpacking.nodes[it].parent);
     let stages = way.map(|it| unpacking.nodes[it].pieces.clone());
     Ok(std::iter::once(Vec::new()).chain(stages).dedup().collect())
 }

@@ -22,11 +22,11 @@ const RIVALS: [(&[Order], usize, usize); 5] = [
     (&[Order::Novel, Order::Varied], 3, usize::MAX),
     (&[Order::Weighted], 1, 120),
     (&[Order::Roomy], 1, 8),
-    (&[Order::Cramped], 1, 40),
+    (&[Order::Cramped], 3, 14),
 ];
 /// Where every win is equally deep, the brief rivals are the likeliest: they go first, and stay for so many rounds.
 const ROUNDS_IF_GRADED: usize = 60;
-/// All start with one turn, and those that are due more gain one in so many rounds.
+/// Those that stay to the end start with one turn, and gain one in so many rounds.
 const ROUNDS_PER_TURN: usize = 5;
 /// The order of the rival that searches from both ends, and its turns at each.
 const BOTH_ENDS: (Order, usize) = (Order::Thrifty(10), 3);
@@ -47,8 +47,9 @@ pub struct Race<'c, S> {
 
 impl<S: Space> Rival<'_, S> {
     fn turn(&mut self, round: usize, task: &Task) -> Result<Outcome, Halt> {
-        let Self { search, space, backward, turns, .. } = self;
-        let work = round.div_ceil(ROUNDS_PER_TURN).min(*turns) * TURN;
+        let Self { search, space, backward, turns, last_round } = self;
+        let most = if *last_round == usize::MAX { round.div_ceil(ROUNDS_PER_TURN) } else { *turns };
+        let work = most.min(*turns) * TURN;
         match (search.run(space, task, work)?, backward) {
             (Outcome::Paused, Some(backward)) => backward.run(search, space, task, work),
             (outcome, _) => Ok(outcome),
