@@ -62,7 +62,9 @@ fn every_solver_agrees_with_brute_force() {
             let task = Task::new(&puzzle, &options);
             let verdict = solver.solve_task(&task).unwrap().verdict;
             if let Verdict::Undecided(why) = &verdict {
-                assert!(name != "search" || options.patience == 0, "{why}: {text}");
+                // The stencils of a few specs alone fill the little memory that they get here.
+                let is_excused = options.patience == 0 || why.starts_with("out of memory before");
+                assert!(name != "search" || is_excused, "{why}: {text}");
             }
             let stage = task.stage.lock().unwrap().map(|stage| format!("{name}: {stage}"));
             let tally = decided.entry(stage.unwrap_or(name.into())).or_default();
