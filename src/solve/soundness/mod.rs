@@ -158,7 +158,11 @@ fn stencils_make_the_engines_moves() {
             };
             let is_same = by_stencils.is_subset(&by_engine) && by_engine.iter().all(is_covered);
             assert!(is_same, "{now:?}: {text}");
-            let (is_won, seems_won) = (game.is_won().unwrap(), holds(&compiled.goal, &now.0));
+            let Ok(is_won) = game.is_won() else {
+                assert!(!compiled.goal.is_countable(), "a goal that can fail is compiled: {text}");
+                break;
+            };
+            let seems_won = holds(&compiled.goal, &now.0);
             assert!(
                 is_won == seems_won || seems_won && !compiled.goal.is_countable(),
                 "{now:?}: {text}"

@@ -67,6 +67,10 @@ fn walk(
         let mut successors = Successors::with_moves();
         let by_program = message(machine.expand(&mut successors))?;
         let by_engine = message(engine_moves(program, &mut game).map_err(Halt::from))?;
+        // A program may get through what is too much work for the engine.
+        if by_engine.as_ref().is_err_and(|why| why.contains("too many steps")) {
+            break;
+        }
         assert_eq!(by_program.as_ref().err(), by_engine.as_ref().err(), "{now:?}: {text}");
         let (Ok(by_engine), Ok(_)) = (by_engine, is_won) else {
             tally.errors += 1;
