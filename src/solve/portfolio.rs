@@ -15,7 +15,19 @@ const REPLAY_GRACE: Duration = Duration::from_millis(100);
 
 /// Solvers that are tried in turn: cheap proofs, then the specialists, then general search.
 pub struct Portfolio {
-    solvers: Vec<Box<dyn Solver>>,
+    turns: Vec<Turn>,
+}
+
+struct Turn {
+    solver: Box<dyn Solver>,
+    /// For shortening the plans that it finds.
+    effort: Effort,
+}
+
+impl Turn {
+    fn new(solver: impl Solver + 'static, effort: Effort) -> Self {
+        Self { solver: Box::new(solver), effort }
+    }
 }
 
 /// A verdict, and the solver that reached it.
@@ -33,26 +45,29 @@ pub struct Solution {
 impl Default for Portfolio {
     /// The built-in solvers. Those that can take long have a short turn first.
     fn default() -> Self {
-        let boxed = |solver: Specialist| Box::new(solver) as Box<dyn Solver>;
-        let specialist = |name, method| boxed(Specialist { name, method, makes_plans: true });
-        let refuter = |method| boxed(Specialist { name: "refute", method, makes_plans: false });
-        let solvers: Vec<Box<dyn Solver>> = vec![
-            Box::new(Path),
+        use Effort::{Brief, Slight, Thorough};
+        let specialist = |name, method, effort| {
+            Turn::new(Specialist { name, method, makes_plans: true }, effort)
+        };
+        let refuter =
+            |method| Turn::new(Specialist { name: "refute", method, makes_plans: false }, Slight);
+        let turns = vec![
+            Turn::new(Path, Brief),
             refuter(refute::quickly),
-            specialist("flow", flow::solve),
-            specialist("cut", cut::briefly),
-            specialist("linear", linear::solve),
-            specialist("sweep", sweep::briefly),
+            specialist("flow", flow::solve, Brief),
+            specialist("cut", cut::briefly, Brief),
+            specialist("linear", linear::solve, Brief),
+            specialist("sweep", sweep::briefly, Slight),
             refuter(refute::thoroughly),
-            Box::new(Search::Glance),
-            specialist("ferry", flow::ferry::solve),
-            specialist("cut", cut::thoroughly),
-            specialist("sweep", sweep::doggedly),
-            Box::new(push::Opening),
-            specialist("push", push::solve),
-            Box::new(Search::Full),
+            Turn::new(Search::Glance, Thorough),
+            specialist("ferry", flow::ferry::solve, Brief),
+            specialist("cut", cut::thoroughly, Brief),
+            specialist("sweep", sweep::doggedly, Slight),
+            Turn::new(push::Opening, Thorough),
+            specialist("push", push::solve, Thorough),
+            Turn::new(Search::Full, Thorough),
         ];
-        Self { solvers }
+        Self { turns }
     }
 }
 
@@ -65,19 +80,19 @@ impl fmt::Debug for Portfolio {
 impl Portfolio {
     /// Adds a solver, to be tried before all the others.
     pub fn with(mut self, solver: impl Solver + 'static) -> Self {
-        self.solvers.insert(0, Box::new(solver));
+        self.turns.insert(0, Turn::new(solver, Effort::Thorough));
         self
     }
 
     /// Keeps only the solver with this name, if there is one.
     pub fn only(mut self, name: &str) -> Option<Self> {
-        self.solvers.retain(|solver| solver.name() == name);
-        (!self.solvers.is_empty()).then_some(self)
+        self.turns.retain(|turn| turn.solver.name() == name);
+        (!self.turns.is_empty()).then_some(self)
     }
 
     /// The solvers' names, in the order in which they are tried.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.solvers.iter().map(|solver| solver.name()).unique()
+        self.turns.iter().map(|turn| turn.solver.name()).unique()
     }
 
     /// Each solver's name and, if none of its turns takes the puzzle, why the last does not.
@@ -86,8 +101,8 @@ impl Portfolio {
         let task = Task::new(puzzle, &options).survey();
         let objection = |name| {
             let mut last = None;
-            for turn in self.solvers.iter().filter(|solver| solver.name() == name) {
-                let Attempt::Declined(why) = turn.solve(&task)? else { return Ok(None) };
+            for turn in self.turns.iter().filter(|turn| turn.solver.name() == name) {
+                let Attempt::Declined(why) = turn.solver.solve(&task)? else { return Ok(None) };
                 last = Some(why);
             }
             Ok(last)
@@ -106,7 +121,9 @@ impl Portfolio {
             solver: String::new(),
             positions: 0,
         };
-        for solver in &self.solvers {
+        let mut last_effort = Effort::Slight;
+        for Turn { solver, effort } in &self.turns {
+            last_effort = *effort;
             let attempt = solver.solve(task)?;
             // The one that ran out of time has the last word.
             let has_tried = !matches!(attempt, Attempt::Declined(_));
@@ -129,21 +146,13 @@ impl Portfolio {
         if let Verdict::Solved(plan) = &mut solution.verdict
             && !plan.optimal
             && !task.options.any_plan
-            && let Some(attempt) = shorten(task, plan, effort_after(&solution.solver))
+            && let Some(attempt) = shorten(task, plan, last_effort)
             && let Ok(Verdict::Solved(better)) = judge(attempt, &solution.solver, task)
             && (better.cost(), better.moves().len()) <= (plan.cost(), plan.moves().len())
         {
             *plan = better;
         }
         Ok(solution)
-    }
-}
-
-fn effort_after(solver: &str) -> Effort {
-    match solver {
-        "sweep" => Effort::Slight,
-        "path" | "flow" | "cut" | "linear" | "ferry" => Effort::Brief,
-        _ => Effort::Thorough,
     }
 }
 

@@ -76,7 +76,7 @@ pub struct Task<'p> {
     pub(super) meter: Meter,
     /// Whether solvers are only asked if they take it.
     is_survey: bool,
-    /// The stage that `search` has got to, for the soundness test to count.
+    /// The stage that a solver has got to, for the soundness test to count.
     pub(super) stage: Mutex<Option<&'static str>>,
     /// How many have been looked at.
     pub(super) positions: Arc<AtomicU64>,

@@ -78,7 +78,7 @@ fn knights_tours() {
     assert_eq!(solve("", "knights-tour", "5 5 a2")["verdict"], "impossible");
 }
 
-/// A `repeat` keeps the rules from compiling, so the engine searches without any estimate.
+/// A `repeat` has a program make the moves, one at a time and without symmetry.
 #[test]
 fn walks_symmetries_and_subsets_keep_plans_shortest() {
     let plain = "extends \"sokoban.rules\"\nreaction idle after move { repeat { } }";

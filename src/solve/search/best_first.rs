@@ -54,7 +54,6 @@ pub struct BestFirst {
     /// The latest node of each position.
     table: NodeTable,
     held: Held,
-
     successors: Successors,
     /// Of their keys.
     hashes: Vec<u64>,
@@ -347,7 +346,6 @@ impl BestFirst {
             let priority = match *order {
                 Order::Cheapest => (node.cost + bound, bound),
                 Order::Weighted => (guess.saturating_mul(3).saturating_add(length), guess),
-
                 Order::Thrifty(tenths) => (
                     node.cost.saturating_mul(10).saturating_add(bound.saturating_mul(tenths)),
                     bound,

@@ -24,7 +24,8 @@ const RIVALS: [(&[Order], usize, usize); 5] = [
     (&[Order::Roomy], 1, 8),
     (&[Order::Cramped], 3, 14),
 ];
-/// Where every win is equally deep, the brief rivals are the likeliest: they go first, and stay for so many rounds.
+/// Where every win is equally deep, the brief rivals are the likeliest: they go first, and stay
+/// for so many rounds.
 const ROUNDS_IF_GRADED: usize = 60;
 /// Those that stay to the end start with one turn, and gain one in so many rounds.
 const ROUNDS_PER_TURN: usize = 5;
@@ -48,8 +49,9 @@ pub struct Race<'c, S> {
 impl<S: Space> Rival<'_, S> {
     fn turn(&mut self, round: usize, task: &Task) -> Result<Outcome, Halt> {
         let Self { search, space, backward, turns, last_round } = self;
-        let most = if *last_round == usize::MAX { round.div_ceil(ROUNDS_PER_TURN) } else { *turns };
-        let work = most.min(*turns) * TURN;
+        let is_lasting = *last_round == usize::MAX;
+        let work =
+            TURN * if is_lasting { round.div_ceil(ROUNDS_PER_TURN).min(*turns) } else { *turns };
         match (search.run(space, task, work)?, backward) {
             (Outcome::Paused, Some(backward)) => backward.run(search, space, task, work),
             (outcome, _) => Ok(outcome),

@@ -57,31 +57,27 @@ pub fn shorten(task: &Task, plan: &Plan, effort: Effort) -> Option<Attempt> {
     {
         return None;
     }
-    let (mut best, is_thorough) = (None, effort == Effort::Thorough);
+    let mut best = None;
     let _ = with_space(task, Purpose::Solve, |space| {
         let (best, cost) = (&mut best, plan.cost());
         match space {
             Spaces::Stencils(space) => {
-                Shortening { task, space: *space, best, cost }.run(plan.moves(), is_thorough)
+                Shortening { task, space: *space, best, cost }.run(plan.moves(), effort)
             }
-            Spaces::Program(space) => Shortening { task, space: space.guided(), best, cost }
-                .run(plan.moves(), is_thorough),
+            Spaces::Program(space) => {
+                Shortening { task, space: space.guided(), best, cost }.run(plan.moves(), effort)
+            }
         }
     });
     best
 }
 
 impl<S: Space> Shortening<'_, '_, S> {
-    fn run(mut self, moves: &[Move], is_thorough: bool) -> Result<(), Halt> {
-        // Where the plan has a move for each fault, there is seldom one that mends two.
-        self.space.start();
-        let guess = self.space.estimate().map(|it| it.guess);
-        let is_thorough =
-            is_thorough && (moves.len() <= SHORT || guess != Some(moves.len() as u64));
+    fn run(mut self, moves: &[Move], effort: Effort) -> Result<(), Halt> {
+        let is_thorough = effort == Effort::Thorough && !self.is_plain(moves);
         if is_thorough {
             self.space.study(Study::Quick, self.task)?;
         }
-
         self.polish(moves, is_thorough, NEIGHBOURHOOD)?;
         let (orders, work) = match is_thorough {
             true => (&FRESH_ORDERS[..], FRESH_SEARCH),
@@ -91,7 +87,6 @@ impl<S: Space> Shortening<'_, '_, S> {
         for &order in orders {
             let mut search = BestFirst::new(&[order], &mut self.space, &self.task.meter)?;
             search.ceiling = self.cost;
-
             match search.run(&mut self.space, self.task, work)? {
                 Outcome::Won(moves) if order == Order::Cheapest => {
                     self.keep(Attempt::Cheapest(moves))?
@@ -109,6 +104,13 @@ impl<S: Space> Shortening<'_, '_, S> {
             }
         }
         Ok(())
+    }
+
+    /// Whether a long plan has just one move for each fault. Then there is seldom a move that mends two.
+    fn is_plain(&mut self, moves: &[Move]) -> bool {
+        self.space.start();
+        let guess = self.space.estimate().map(|it| it.guess);
+        moves.len() > SHORT && guess == Some(moves.len() as u64)
     }
 
     /// What is worked out after a stop may be wrong.

@@ -155,7 +155,7 @@ impl<'b> Beam<'b> {
             node.board.len() / CELLS_PER_WORK + self.placements.len() * self.nearest.len(),
         )?;
         for &placement in &self.placements {
-            if self.is_idle(placement, focus, node.score) {
+            if self.is_hopeless(placement, focus, node.score) {
                 continue;
             }
             self.edits.clear();
@@ -190,7 +190,7 @@ impl<'b> Beam<'b> {
 
     /// Whether a lone piece strays, or makes a position so much worse that it has no chance.
     #[inline]
-    fn is_idle(&self, placement: Placement, focus: Cell, score: u64) -> bool {
+    fn is_hopeless(&self, placement: Placement, focus: Cell, score: u64) -> bool {
         self.trips[placement.stencil()].is_some_and(|Trip { from, to, is_quiet }| {
             let anchor = placement.anchor - focus;
             let (before, after) = ((anchor + from).length(), (anchor + to).length());

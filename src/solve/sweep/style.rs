@@ -1,11 +1,12 @@
 //! How wide and free the beam of each round is. Most boards fall to a beam that keeps close to the
-//! focus, which also makes the shortest plans. After that it grows slowly at first and then fast.
+//! focus, which also makes the shortest plans. The later rounds start narrower and freer, and widen
+//! slowly at first and then fast.
 
 use super::nearest_pieces::GUARDS;
 
-/// Width shortens a plan more than freedom does.
+/// The first round. Width shortens a plan more than freedom does.
 const TIGHT: Style = Style { width: 46, choice: 4, movers: 3, retreat: 0, leash: 4 };
-/// Enough to keep a few ways round an obstacle.
+/// For the later rounds: enough to keep a few ways round an obstacle.
 const FIRST_WIDTH: usize = 24;
 /// The width grows by the cube of the round over this, so that the brief rounds stay narrow.
 const WIDTH_DAMPING: usize = 32;
