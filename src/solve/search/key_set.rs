@@ -15,6 +15,8 @@ pub struct KeySet<const WORDS: usize> {
 
 /// How many look-ups have their slots fetched together.
 const BATCH: usize = 16;
+/// The words in a line of the cache.
+const LINE: usize = 8;
 
 impl<const WORDS: usize> KeySet<WORDS> {
     pub fn new(meter: &Meter) -> Self {
@@ -30,10 +32,9 @@ impl<const WORDS: usize> KeySet<WORDS> {
     /// Empties it, and makes room for about so many keys while there are none to move.
     pub fn clear(&mut self, expected: usize, words: usize) {
         let size = (8 * expected / 5).next_power_of_two().max(2 * BATCH) * words;
+        self.slots.fill(0);
         if size > self.slots.len() && self.held.set(8 * size).is_ok() {
-            self.slots = vec![0; size];
-        } else {
-            self.slots.fill(0);
+            self.slots.resize(size, 0);
         }
         (self.len, self.has_zero) = (0, false);
     }
@@ -47,6 +48,10 @@ impl<const WORDS: usize> KeySet<WORDS> {
     ) -> Result<(), Exhausted> {
         self.meter.spend(keys.len())?;
         let words = if WORDS == 0 { words } else { WORDS };
+        // Reading the whole table in order is quicker than fetching half of its lines at random.
+        if 2 * LINE * keys.len() >= self.slots.len() * words {
+            std::hint::black_box(self.slots.iter().step_by(LINE).fold(0, |sum, word| sum ^ word));
+        }
         for batch in keys.chunks(BATCH * words) {
             if 8 * (self.len * words + batch.len()) > 5 * self.slots.len() {
                 self.grow(words)?;
