@@ -25,8 +25,8 @@ const TIE_BITS: u32 = 24;
 /// The focus may stand still while pieces cross the board so often, and for a few moves besides.
 const STALL_CROSSINGS: i32 = 2;
 const STALL_MOVES: i32 = 20;
-/// Many candidates were seen before, so this many are sorted for each place in the beam.
-const SORTED_PER_PLACE: usize = 3;
+/// Many candidates are alike, so this many are kept for each place in the beam.
+const CHOICE: usize = 2;
 /// Loading a board is one quick pass, so this many cells cost as much as weighing one move.
 const CELLS_PER_WORK: usize = 4;
 /// For a place in the history, and a signature.
@@ -47,6 +47,8 @@ pub struct Beam<'b> {
     candidates: Vec<Candidate>,
     /// No candidate with a higher score is kept.
     cutoff: u64,
+    /// How far it lies above the best score, at most.
+    margin: u64,
     placements: Vec<Placement>,
     edits: Vec<Edit>,
 }
@@ -100,6 +102,7 @@ impl<'b> Beam<'b> {
             seen: FxHashSet::default(),
             candidates: Vec::new(),
             cutoff: u64::MAX,
+            margin: style.catch_up.map_or(u64::MAX, |steps| RANK_WEIGHT - steps * STEP_WEIGHT),
             placements: Vec::new(),
             edits: Vec::new(),
         }
@@ -170,17 +173,18 @@ impl<'b> Beam<'b> {
             let Some((rank, below)) = self.top_after(&mut node.targets, old_top) else {
                 return Ok(Some(placement));
             };
-            if rank > old_rank + self.style.retreat {
+            let mut score = RANK_WEIGHT * rank as u64 + u64::from(below);
+            if rank > old_rank + self.style.retreat || score > self.cutoff {
                 continue;
             }
-            let mut score = RANK_WEIGHT * rank as u64 + u64::from(below);
             let mut signature = mix(!(rank as u64));
             for pieces in &self.nearest {
                 let guards = pieces.guards_after(&self.edits, self.ranking, rank);
                 score += STEP_WEIGHT * u64::from(guards.distance);
                 signature = signature.wrapping_add(guards.signature);
             }
-            if score <= self.cutoff {
+            if score <= self.cutoff && !self.seen.contains(&signature) {
+                self.cutoff = self.cutoff.min(score.saturating_add(self.margin));
                 self.candidates.push(Candidate { score, signature, parent, placement });
             }
         }
@@ -203,9 +207,10 @@ impl<'b> Beam<'b> {
 
     /// Drops the worse candidates once there are plenty, so that no more like them need weighing.
     fn thin(&mut self) {
-        let kept = self.style.width * self.style.choice;
+        let kept = self.style.width * CHOICE;
         if self.candidates.len() / 2 > kept {
-            self.cutoff = self.candidates.select_nth_unstable_by_key(kept, |it| it.score).1.score;
+            let worst = self.candidates.select_nth_unstable_by_key(kept, |it| it.score).1.score;
+            self.cutoff = self.cutoff.min(worst);
             self.candidates.truncate(kept);
         }
     }
@@ -236,25 +241,18 @@ impl<'b> Beam<'b> {
         top
     }
 
-    /// The best candidates that are like no position before them. Only a few need sorting.
+    /// The best candidates that are like no position before them.
     fn select(&mut self, level: &[Node]) -> Vec<Node> {
         let mut next = Vec::with_capacity(self.style.width);
         let mut candidates = std::mem::take(&mut self.candidates);
-        let order = |candidate: &Candidate| {
-            candidate.score << TIE_BITS | candidate.signature >> (u64::BITS - TIE_BITS)
-        };
-        let mut rest = candidates.as_mut_slice();
-        while next.len() < self.style.width && !rest.is_empty() {
-            let share = rest.len().min(SORTED_PER_PLACE * self.style.width);
-            rest.select_nth_unstable_by_key(share - 1, order);
-            let (best, others) = rest.split_at_mut(share);
-            best.sort_unstable_by_key(order);
-            for candidate in best {
-                if next.len() < self.style.width && self.seen.insert(candidate.signature) {
-                    next.push(self.advance(&level[candidate.parent as usize], candidate));
-                }
+        candidates.retain(|it| it.score <= self.cutoff);
+        candidates.sort_unstable_by_key(|it| {
+            it.score << TIE_BITS | it.signature >> (u64::BITS - TIE_BITS)
+        });
+        for candidate in &candidates {
+            if next.len() < self.style.width && self.seen.insert(candidate.signature) {
+                next.push(self.advance(&level[candidate.parent as usize], candidate));
             }
-            rest = others;
         }
         self.candidates = candidates;
         next

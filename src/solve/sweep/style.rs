@@ -5,13 +5,11 @@
 use super::nearest_pieces::GUARDS;
 
 /// The first round. Width shortens a plan more than freedom does.
-const TIGHT: Style = Style { width: 46, choice: 4, movers: 3, retreat: 0, leash: 4 };
+const TIGHT: Style = Style { width: 72, catch_up: Some(3), movers: 3, retreat: 0, leash: 3 };
 /// For the later rounds: enough to keep a few ways round an obstacle.
 const FIRST_WIDTH: usize = 24;
 /// The width grows by the cube of the round over this, so that the brief rounds stay narrow.
 const WIDTH_DAMPING: usize = 32;
-/// Where the focus stalls, nearly all candidates have been seen before.
-const LATER_CHOICE: usize = 100;
 /// The guards of the focus, and one to relieve them. Each more adds its moves to every position.
 const FIRST_MOVERS: usize = GUARDS + 1;
 const ROUNDS_PER_MOVER: usize = 2;
@@ -22,8 +20,9 @@ const LEASH_PER_ROUND: u32 = 4;
 #[derive(Clone, Copy)]
 pub struct Style {
     pub width: usize,
-    /// How many candidates are kept for each place in the beam.
-    pub choice: usize,
+    /// If given, no position is kept whose focus is behind the best one's, unless by one rank and
+    /// with guards so many steps nearer. The beam is then wide only where the lead is in doubt.
+    pub catch_up: Option<u64>,
     /// How many pieces of each kind, nearest the focus, may move.
     pub movers: usize,
     /// By how many ranks one move may set the focus back.
@@ -39,7 +38,7 @@ impl Style {
         }
         Self {
             width: FIRST_WIDTH + round.pow(3) / WIDTH_DAMPING,
-            choice: LATER_CHOICE,
+            catch_up: None,
             movers: FIRST_MOVERS + round / ROUNDS_PER_MOVER,
             retreat: round.pow(2),
             leash: FIRST_LEASH + LEASH_PER_ROUND * round as u32,
