@@ -63,6 +63,14 @@ fn klotski_blocks_of_one_shape_are_interchangeable() {
 }
 
 #[test]
+fn a_narrow_puzzle_takes_no_more_work_when_any_plan_will_do() {
+    let solved = |options| solve(options, "klotski", "BAAC\nBAAC\nDEEF\nDGHF\nI..J\n");
+    let (any, cheapest) = (solved(""), solved("--optimal"));
+    assert_eq!(any["length"], 116);
+    assert_eq!(any["positions"].as_u64().unwrap(), cheapest["positions"].as_u64().unwrap());
+}
+
+#[test]
 fn a_large_maze() {
     assert_eq!(outcome("maze", &boards::maze(400, |_, _| true)), "search solved 798");
     let corridor = boards::maze(400, |row, col| boards::is_corridor(400, row, col));

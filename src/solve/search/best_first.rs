@@ -98,6 +98,9 @@ const STEPS_PER_NOTE: usize = 60;
 /// For a place in a queue.
 const BYTES_PER_PLACE: usize = 8;
 
+/// In a narrow search, fewer than one node in so many is open.
+const NARROW: usize = 5;
+
 /// The bound of a node that has been expanded, or that a better one stands for.
 const DONE: u32 = u32::MAX;
 
@@ -151,6 +154,12 @@ impl BestFirst {
     #[inline]
     pub fn is_exact(&self) -> bool {
         self.queues[0].order == Order::Cheapest
+    }
+
+    /// Whether most of the positions that it has met are expanded, so that few new ones turn up.
+    pub fn is_narrow(&self) -> bool {
+        let open = self.nodes.iter().filter(|node| node.bound != DONE).count();
+        NARROW * open < self.nodes.len()
     }
 
     pub fn positions(&self) -> usize {

@@ -18,6 +18,8 @@ use super::space::{Halt, Space, Study, Successors};
 const PRELUDE: usize = 3;
 const BRIEF_TURN: usize = 30;
 const OPENING: usize = 200;
+/// The most openings that A* gets while it is narrow: then it often ends before a race would.
+const NARROW_OPENINGS: usize = 4;
 /// The rounds of a race after which a cheapest plan is left to A*.
 const FUSSY_ROUNDS: usize = 60;
 /// With more positions than this, in the same units, A* would soon fill the memory.
@@ -82,8 +84,12 @@ impl<S: Space> SearchRun<'_, S> {
         self.task.enter("studied A*");
         let unstudied = self.space.clone();
         self.study(Study::Quick, &mut exact)?;
-        if let Some(attempt) = unless_full(self.turn(&mut exact, OPENING))? {
-            return Ok(attempt);
+        for _ in 0..NARROW_OPENINGS {
+            if let Some(attempt) = unless_full(self.turn(&mut exact, OPENING))? {
+                return Ok(attempt);
+            } else if !exact.is_narrow() {
+                break;
+            }
         }
         if let Search::Opening = extent {
             return Ok(Attempt::GaveUp("a short search found no plan".into()));
