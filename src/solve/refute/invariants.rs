@@ -49,33 +49,19 @@ pub fn refute(compiled: &Compiled) -> Result<Option<String>, Exhausted> {
     Ok(None)
 }
 
-/// Differences whose sums include all that a placement can do.
+/// Differences whose sums include all that a placement can do: one way in which it turns out, and
+/// what another symbol in one cell changes about that.
 fn changes(compiled: &Compiled, placement: Placement) -> Vec<Difference> {
-    let writes = compiled
-        .grounded(placement, compiled.possible())
-        .filter(|touch| touch.is_write())
-        .collect_vec();
-    let first: Difference = writes
-        .iter()
-        .filter_map(|touch| {
-            touch.before.first().map(|old| (touch.index, old, touch.map.apply(old)))
-        })
-        .sorted()
-        .collect();
-    let mut all = vec![first.clone()];
-    for touch in &writes {
-        for old in touch.before.iter().skip(1) {
-            let varied = |&(index, a, b): &(usize, Symbol, Symbol)| {
-                if index == touch.index {
-                    (index, old, touch.map.apply(old))
-                } else {
-                    (index, a, b)
-                }
-            };
-            all.push(first.iter().map(varied).collect());
-        }
+    let (mut first, mut others) = (Difference::new(), Vec::new());
+    for touch in compiled.grounded(placement, compiled.possible()).filter(|it| it.is_write()) {
+        let mut ways = touch.before.iter().map(|old| (touch.index, old, touch.map.apply(old)));
+        let Some(way @ (index, old, new)) = ways.next() else { continue };
+        first.extend((old != new).then_some(way));
+        others.extend(ways.map(|other| vec![other, (index, new, old)]));
     }
-    all
+    first.sort_unstable();
+    others.push(first);
+    others
 }
 
 /// Sets of goal positions that cover them all, each as what every cell may hold. A goal of exactly
