@@ -18,7 +18,8 @@ use super::space::{Halt, Space, Study, Successors};
 const PRELUDE: usize = 3;
 const BRIEF_TURN: usize = 30;
 const OPENING: usize = 200;
-/// The most openings that A* gets while it is narrow: then it often ends before a race would.
+/// The most openings that A* gets while it is narrow: then it often ends before a race would,
+/// unless every win is equally deep.
 const NARROW_OPENINGS: usize = 4;
 /// The rounds of a race after which a cheapest plan is left to A*.
 const FUSSY_ROUNDS: usize = 60;
@@ -84,10 +85,11 @@ impl<S: Space> SearchRun<'_, S> {
         self.task.enter("studied A*");
         let unstudied = self.space.clone();
         self.study(Study::Quick, &mut exact)?;
+        let is_graded = self.space.traits().is_graded;
         for _ in 0..NARROW_OPENINGS {
             if let Some(attempt) = unless_full(self.turn(&mut exact, OPENING))? {
                 return Ok(attempt);
-            } else if !exact.is_narrow() {
+            } else if is_graded || !exact.is_narrow() {
                 break;
             }
         }
@@ -96,7 +98,7 @@ impl<S: Space> SearchRun<'_, S> {
         }
         // Where the depth of a win is all but fixed, any plan is likely to meet the bound.
         let is_fussy = self.task.wants_cheapest();
-        if !is_fussy || self.space.traits().is_graded {
+        if !is_fussy || is_graded {
             let reversed = self
                 .task
                 .compiled()
