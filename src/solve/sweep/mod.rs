@@ -26,7 +26,7 @@ use style::Style;
 
 /// The rounds of the brief turn, which are few because other solvers wait for it.
 const BRIEF_ROUNDS: usize = 4;
-/// The rounds of both turns. The last beam is 26 times as wide as the first; then `search` is due.
+/// The rounds of both turns. The last beam holds some 600 positions; then `search` is due.
 const ROUNDS: usize = 28;
 /// On a board of so few cells `search` is quick, and proves what it finds.
 const SEARCHABLE_CELLS: usize = 16;
