@@ -108,9 +108,13 @@ impl<'m> Inference<'m> {
                 }
                 Tiles::Local(_) => self.model.all_kinds(),
             },
-            Part::Number(_) | Part::Truth(_) | Part::Dir(_) | Part::Dirs(_) | Part::Range(_) => {
-                self.present
-            }
+            Part::Number(_)
+            | Part::Truth(_)
+            | Part::Dir(_)
+            | Part::Dirs(_)
+            | Part::Range(_)
+            | Part::Sets(_)
+            | Part::List(_) => self.present,
         };
         let facts = self.facts.iter().filter(|(value, _)| value.part() == expr);
         facts.fold(kinds, |kinds, &(_, known)| kinds & known)

@@ -82,7 +82,9 @@ impl Distinctions {
     fn note(&mut self, part: Part) {
         match (part, part.anatomy().0) {
             (_, Some(Read::Kinds(kinds))) => self.kind_sets.push(kinds),
-            (Part::Tiles(_), _) | (_, Some(Read::Grid(_))) => self.tells_all_apart = true,
+            (Part::Tiles(_), _)
+            | (_, Some(Read::Grid(_)))
+            | (Part::Truth(_), Some(Read::Tiles)) => self.tells_all_apart = true,
             (Part::Tile(tile), _) => match tile.form() {
                 OneTile::Const(tile) => self.tiles.push(*tile),
                 OneTile::Member { kind, value } => match value.constant() {
@@ -97,8 +99,16 @@ impl Distinctions {
             }
             (Part::Number(number), _) => self.other_values += i64::from(is_value(number)),
             (Part::Truth(condition), _) => self.note_test(condition.form()),
-            (Part::Cell(_) | Part::Dir(_) | Part::Cells(_) | Part::Dirs(_) | Part::Range(_), _) => {
-            }
+            (
+                Part::Cell(_)
+                | Part::Dir(_)
+                | Part::Cells(_)
+                | Part::Dirs(_)
+                | Part::Range(_)
+                | Part::Sets(_)
+                | Part::List(_),
+                _,
+            ) => {}
         }
     }
 

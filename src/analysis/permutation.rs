@@ -147,6 +147,7 @@ impl Copier<'_> {
                 self.fixed(domain, |scope| scope.collection(domain))
                     .map(|it| self.frame.bind_collection(*slot, it))?;
             }
+            Effect::Let { value: Any::List(_), .. } => return None,
             Effect::If { condition, then, otherwise } => {
                 let holds = self.fixed(condition, |scope| scope.truth(condition))?;
                 return self.block(if holds { then } else { otherwise });
@@ -154,7 +155,7 @@ impl Copier<'_> {
             Effect::For { slot, domain, body } => {
                 let members = self.fixed(domain, |scope| scope.collection(domain))?;
                 return members.iter(self.puzzle.geometry()).try_fold(true, |is_legal, member| {
-                    self.frame.bind(*slot, member);
+                    self.frame.bind_member(*slot, &members, member);
                     self.fixed(domain, |_| Ok(()))?;
                     Some(is_legal && self.block(body)?)
                 });

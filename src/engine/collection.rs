@@ -15,15 +15,20 @@ pub enum Collection {
     Range(RangeInclusive<i64>),
     /// Directions or tiles, in order.
     Values(SmallVec<[Value; 8]>),
+    Sets(Vec<Selection>),
 }
 
 impl Collection {
+    /// A set is no value, so its place stands for it. `Frame::bind_member` takes either.
     pub fn iter(&self, geometry: Geometry) -> impl Iterator<Item = Value> + '_ {
         match self {
             Self::Cells(cells) => {
                 Either::Left(cells.iter().map(move |index| Value::Cell(geometry.cell(index))))
             }
             Self::Range(range) => Either::Right(Either::Left(range.clone().map(Value::Number))),
+            Self::Sets(sets) => {
+                Either::Right(Either::Left((0..=sets.len() as i64 - 1).map(Value::Number)))
+            }
             Self::Values(values) => Either::Right(Either::Right(values.iter().copied())),
         }
     }

@@ -10,7 +10,7 @@ use crate::model::{
 };
 
 use super::evaluator::checked;
-use super::{Collection, Evaluator, Frame, Position, Puzzle};
+use super::{Collection, Evaluator, Frame, Indices, Position, Puzzle};
 
 /// An evaluation may take this many steps, and `STEPS_PER_CELL` more for each cell of the board.
 const STEPS: u64 = 10_000_000;
@@ -95,6 +95,7 @@ impl<'a> Scope<'a> {
         match expr {
             Any::Scalar(scalar) => self.value(scalar).map(drop),
             Any::Domain(domain) => self.collection(domain).map(drop),
+            Any::List(list) => self.list(list).map(drop),
         }
     }
 
@@ -108,6 +109,7 @@ impl<'a> Scope<'a> {
                 Collection::Values(self.tiles(tiles)?.into_iter().map(Value::Tile).collect())
             }
             Domain::Range(range) => Collection::Range(self.range(range)?),
+            Domain::Sets(sets) => Collection::Sets(self.sets(sets)?),
         })
     }
 
@@ -122,6 +124,7 @@ impl<'a> Scope<'a> {
             Domain::Dirs(dirs) => self.dirs(dirs)?.contains(&checked(value.as_dir())),
             Domain::Tiles(tiles) => self.tiles(tiles)?.contains(&checked(value.as_tile())),
             Domain::Range(range) => self.range(range)?.contains(&checked(value.as_number())),
+            Domain::Sets(_) => checked(None),
         })
     }
 
@@ -135,6 +138,7 @@ impl<'a> Scope<'a> {
             Number::Input(input) => {
                 Ok(checked(self.puzzle.inputs[*input].ok_or_else(unread)?.as_number()))
             }
+            Number::Entry { entry, place } => Ok(self.entry(entry, &expr.span)?[*place]),
             Number::Var(var) => Ok(*self.position.vars.get(*var).ok_or_else(unread)?),
             Number::Side(axis) => Ok(self.geometry().side(*axis).into()),
             Number::Binary { operator, left, right } => {
@@ -189,9 +193,10 @@ impl<'a> Scope<'a> {
         span: &Span,
     ) -> Result<Option<i64>> {
         let mut result = operator.identity();
-        for member in self.collection(domain)?.iter(self.geometry()) {
+        let members = self.collection(domain)?;
+        for member in members.iter(self.geometry()) {
             self.charge(1, &body.span)?;
-            self.frame.bind(slot, member);
+            self.frame.bind_member(slot, &members, member);
             result =
                 Some(operator.fold(result, self.number(body)?).map_err(|fault| fault.at(span))?);
         }
@@ -222,6 +227,9 @@ impl<'a> Scope<'a> {
                 self.charge(self.geometry().area() / CELLS_MATCHED_PER_STEP, &expr.span)?;
                 self.grid(*grid, &expr.span)? == self.position.board.tiles()
             }
+            Condition::Distinct { set } => self.repeats(set)?.is_empty(),
+            Condition::OnePiece { set, dirs } => self.strays(set, dirs)?.is_empty(),
+            Condition::SameList { left, right } => self.list(left)? == self.list(right)?,
         })
     }
 
@@ -232,9 +240,10 @@ impl<'a> Scope<'a> {
         body: &Expr<Condition>,
         span: &Span,
     ) -> Result<bool> {
-        for member in self.collection(domain)?.iter(self.geometry()) {
+        let members = self.collection(domain)?;
+        for member in members.iter(self.geometry()) {
             self.charge(1, span)?;
-            self.frame.bind(slot, member);
+            self.frame.bind_member(slot, &members, member);
             if !self.truth(body)? {
                 return Ok(false);
             }
@@ -292,6 +301,19 @@ impl<'a> Scope<'a> {
 }
 
 impl Puzzle {
+    pub(super) fn entry(&self, input: usize, indices: Indices, span: &Span) -> Result<&[i64]> {
+        let key = (input, indices);
+        self.entries.get(&key).map(Vec::as_slice).ok_or_else(|| {
+            if key.1.is_empty() {
+                return not_yet_read(span);
+            }
+            let name = self.model.input_name(input, &key.1);
+            Diagnostic::error(Code::NotYetRead, format!("{} has not been read", quoted(&name)))
+                .label(span, "it is needed here")
+                .help("read it in `input`, or keep to the indices that are read there")
+        })
+    }
+
     pub(super) fn grid(&self, grid: usize, span: &Span) -> Result<&[Tile]> {
         self.grids[grid].as_deref().ok_or_else(|| not_yet_read(span))
     }

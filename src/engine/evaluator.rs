@@ -8,11 +8,11 @@ use smallvec::{SmallVec, smallvec};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::grid::{Dir, Kind, Tile};
 use crate::model::{
-    Choice, Condition, Dirs, Expr, Fault, Number, OneCell, OneDir, OneTile, Range, Slot, Tiles,
-    Value, arithmetic,
+    Choice, Condition, Dirs, Entry, Expr, Fault, Number, OneCell, OneDir, OneTile, Range, Slot,
+    Tiles, Value, arithmetic,
 };
 
-use super::{Collection, Puzzle};
+use super::{Collection, Indices, Puzzle};
 
 pub type DirList = SmallVec<[Dir; 8]>;
 
@@ -139,9 +139,16 @@ pub trait Evaluator<'p> {
             Range::If(choice) => self.branch(choice).and_then(|it| self.range(it)),
             Range::Local(slot) => match self.snapshot(*slot) {
                 Collection::Range(range) => Ok(range.clone()),
-                Collection::Cells(_) | Collection::Values(_) => checked(None),
+                Collection::Cells(_) | Collection::Values(_) | Collection::Sets(_) => checked(None),
             },
         }
+    }
+
+    /// The numbers that were read for an entry.
+    fn entry(&mut self, entry: &Entry, span: &Span) -> Result<&'p [i64], Self::Error> {
+        let indices = entry.indices.iter().map(|index| self.number(index));
+        let indices = indices.collect::<Result<Indices, _>>()?;
+        Ok(self.puzzle().entry(entry.input, indices, span)?)
     }
 
     /// The value with which a mark is gained.

@@ -69,15 +69,17 @@ impl Execution<'_> {
                 let value = self.scope().value(value)?;
                 self.frame.bind(*slot, value);
             }
+            Effect::Let { value: Any::List(_), .. } => super::checked(None),
             Effect::If { condition, then, otherwise } => {
                 let holds = self.scope().truth(condition)?;
                 self.block(if holds { then } else { otherwise })?;
             }
             Effect::For { slot, domain, body } => {
-                for member in self.scope().collection(domain)?.iter(self.position.board.geometry())
-                {
+                let members = self.scope().collection(domain)?;
+                for member in members.iter(self.position.board.geometry()) {
                     self.scope().charge(1, domain.span())?;
-                    self.block_with(&[(*slot, member)], body)?;
+                    self.frame.bind_member(*slot, &members, member);
+                    self.block(body)?;
                 }
             }
             Effect::Pass(pass) => {

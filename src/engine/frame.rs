@@ -68,6 +68,17 @@ impl Frame {
         self.values[slot.index()] = value;
     }
 
+    /// Binds one of the `members`, as `Collection::iter` gives them.
+    #[inline]
+    pub fn bind_member(&mut self, slot: Slot, members: &Collection, member: Value) {
+        match (members, member) {
+            (Collection::Sets(sets), Value::Number(place)) => {
+                self.bind_collection(slot, Collection::Cells(sets[place as usize].clone()))
+            }
+            _ => self.bind(slot, member),
+        }
+    }
+
     pub fn bind_collection(&mut self, slot: Slot, collection: Collection) {
         self.collections.resize(self.collections.len().max(slot.index() + 1), None);
         self.collections[slot.index()] = Some(Arc::new(collection));

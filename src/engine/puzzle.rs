@@ -1,9 +1,14 @@
 use std::{ops::RangeInclusive, sync::Arc};
 
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
 use crate::grid::{Board, Cell, Content, Geometry, Shapes, Tile};
 use crate::model::{Action, Effect, Model, Value};
 
 use super::{Frame, Move, Position, Scope};
+
+pub type Indices = SmallVec<[i64; 2]>;
 
 /// A spec on one board: one case of an input.
 #[derive(Clone, Debug)]
@@ -14,7 +19,8 @@ pub struct Puzzle {
     /// The values and grids of the input; none where one has not been read.
     pub(crate) inputs: Vec<Option<Value>>,
     pub(crate) grids: Vec<Option<Arc<[Tile]>>>,
-
+    /// The lists and indexed values, by their place in `Model::inputs` and their indices.
+    pub(crate) entries: Arc<FxHashMap<(usize, Indices), Vec<i64>>>,
     pub(crate) shapes: Shapes,
     /// The grids that a move can put on the board, with their bodies; none if no tile is rigid.
     pub(super) assembled: Vec<(usize, Board)>,
@@ -80,7 +86,7 @@ impl Puzzle {
             case: 1,
             inputs: vec![None; model.inputs.len()],
             grids: vec![None; model.grids.len()],
-
+            entries: Arc::default(),
             shapes: Shapes::default(),
             assembled: Vec::new(),
             var_ranges: Vec::new(),

@@ -91,7 +91,7 @@ impl Scope<'_> {
     fn selection(&self, slot: crate::model::Slot) -> &Selection {
         match self.snapshot(slot) {
             Collection::Cells(cells) => cells,
-            Collection::Range(_) | Collection::Values(_) => checked(None),
+            Collection::Range(_) | Collection::Values(_) | Collection::Sets(_) => checked(None),
         }
     }
 
@@ -255,7 +255,7 @@ impl Scope<'_> {
     }
 
     /// The seeds, and all that can be reached from them over cells that are `open`.
-    fn flood(
+    pub(super) fn flood(
         &mut self,
         mut reached: CellSet,
         steps: &Expr<Dirs>,

@@ -7,4 +7,4 @@ mod input;
 mod output;
 
 pub use input::{Input, check_layouts, needs_input, read, read_position, validate};
-pub use output::Writer;
+pub use output::{Writer, board_text};

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::diagnostic::Result;
 use crate::engine::{Game, Illegal, Move, Position, Puzzle, Record, Scope, Stop, Verdict};
 use crate::grid::{Cell, Geometry};
-use crate::model::{Node, Output, Segment, Slot, Spelling, Template, Value};
+use crate::model::{Node, Output, Segment, Slot, Spelling, Template, Value, View};
 
 /// Writes the text of one case.
 pub struct Writer<'p> {
@@ -131,7 +131,7 @@ impl Game<'_> {
 /// The board in the spec's glyphs, as `{board}` writes it.
 impl fmt::Display for Game<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&board_text(self.puzzle, &self.position))
+        f.write_str(&board_text(self.puzzle, &self.position, View::Whole))
     }
 }
 
@@ -150,7 +150,7 @@ fn write_segment(scope: &mut Scope, segment: &Segment, text: &mut String) -> Res
     match segment {
         Segment::Text(words) => text.push_str(words),
         Segment::Hole(expr, spelling) => spell(scope.value(expr)?, spelling, scope.puzzle, text),
-        Segment::Board => text.push_str(&board_text(scope.puzzle, scope.position)),
+        Segment::Board(view) => text.push_str(&board_text(scope.puzzle, scope.position, *view)),
         Segment::Moves => {}
     }
     Ok(())
@@ -184,9 +184,10 @@ fn chess_name(cell: Cell, geometry: Geometry) -> String {
 }
 
 /// The position in the spec's glyphs, spaced if the input is or if its numbers need that.
-pub fn board_text(puzzle: &Puzzle, position: &Position) -> String {
+pub fn board_text(puzzle: &Puzzle, position: &Position, view: View) -> String {
     let model = &puzzle.model;
     let gap = if model.is_spaced() || model.has_long_numbers() { " " } else { "" };
-    let glyphs = (0..puzzle.geometry().area()).map(|index| position.glyph(model, index));
+    let tiles = position.board.tiles().iter().enumerate();
+    let glyphs = tiles.map(|(index, &tile)| model.shown(tile, &position.marks_at(index), view));
     glyphs.chunks(puzzle.cols() as usize).into_iter().map(|mut row| row.join(gap)).join("\n")
 }

@@ -36,6 +36,18 @@ impl Cell {
         Self { row, col }
     }
 
+    /// Whether the two meet by a side or a corner.
+    pub(crate) fn touches(self, other: Self) -> bool {
+        self.row.abs_diff(other.row).max(self.col.abs_diff(other.col)) == 1
+    }
+
+    /// The first cell that is not on the line through the first two.
+    pub(crate) fn first_out_of_line(cells: &[Self]) -> Option<Self> {
+        let [first, second, rest @ ..] = cells else { return None };
+        let way = |cell: Self| (cell - *first).reduced().0;
+        rest.iter().copied().find(|&cell| way(cell) != way(*second))
+    }
+
     /// The cells that lie exactly on the line to `other`, without its ends.
     pub(crate) fn between(self, other: Self) -> impl Iterator<Item = Self> {
         let (unit, steps) = (other - self).reduced();

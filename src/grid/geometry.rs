@@ -53,6 +53,27 @@ impl Geometry {
         (0..length).map(move |place| (number as usize - 1) * across + place * along)
     }
 
+    /// The board cut into whole lines along a direction, in the order of their first cells.
+    pub fn lines(self, dir: Dir) -> Vec<Vec<usize>> {
+        let mut is_taken = vec![false; self.area()];
+        let mut line = |origin: Cell| {
+            let cells = [origin].into_iter().chain(self.ray(origin, dir.max(-dir)));
+            let indices = cells.filter_map(|cell| self.index(cell));
+            indices.take_while(|&it| !std::mem::replace(&mut is_taken[it], true)).collect()
+        };
+        self.cells().map(&mut line).filter(|line: &Vec<_>| !line.is_empty()).collect()
+    }
+
+    /// The board cut into blocks from its top left. Those at the far edges may be smaller.
+    pub fn blocks(self, rows: usize, cols: usize) -> Vec<Vec<usize>> {
+        let (width, across) = (self.cols as usize, (self.cols as usize).div_ceil(cols));
+        let mut blocks = vec![Vec::new(); (self.rows as usize).div_ceil(rows) * across];
+        for index in 0..self.area() {
+            blocks[index / width / rows * across + index % width / cols].push(index);
+        }
+        blocks
+    }
+
     /// Brings a cell back onto a wrapping board.
     #[inline]
     pub fn wrap(self, cell: Cell) -> Cell {

@@ -75,7 +75,7 @@ impl Action {
     pub fn least_candidates(&self) -> usize {
         let ranges = self.parameters.iter().filter_map(|it| match &it.domain {
             Domain::Range(range) => range.constant(),
-            Domain::Cells(_) | Domain::Dirs(_) | Domain::Tiles(_) => None,
+            Domain::Cells(_) | Domain::Dirs(_) | Domain::Tiles(_) | Domain::Sets(_) => None,
         });
         ranges.map(|range| range.size_hint().0).fold(1, usize::saturating_mul)
     }

@@ -1,6 +1,6 @@
 use crate::diagnostic::Span;
 
-use super::{Condition, Domain, Effect, Expr, Number, Slot};
+use super::{Condition, Domain, Effect, Entry, Expr, Notation, Number, Slot};
 
 /// One statement of `input`.
 #[derive(Debug)]
@@ -77,11 +77,10 @@ pub enum Layer {
 }
 
 /// One value of a `read`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub struct Datum {
-    /// Its place in `Model::inputs`.
-    pub input: usize,
-    pub is_chess: bool,
+    pub entry: Entry,
+    pub notation: Notation,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -24,14 +24,14 @@ pub use action::{Action, ActionId, Form, Parameter};
 pub use arithmetic::{Arithmetic, Fault};
 pub use effect::{Carry, Effect, Pass, Shift};
 pub use expr::{
-    Any, Cells, Choice, Condition, Dirs, Domain, Expr, Landings, Node, Number, OneCell, OneDir,
-    OneTile, Part, Range, Read, Scalar, Tiles, Typed,
+    Any, Cells, Choice, Condition, Dirs, Domain, Entry, Expr, Landings, List, Node, Number,
+    OneCell, OneDir, OneTile, Part, Range, Read, Scalar, Sets, Tiles, Typed,
 };
 pub use input::{Cases, Datum, GridStyle, Layer, Step};
 pub use loader::BuiltIn;
 pub use look::{Colour, Look, Looks};
 pub use mark::{Mark, MarkId, Marking};
-pub use output::{Output, Segment, Solved, Spelling, Template};
+pub use output::{Output, Segment, Solved, Spelling, Template, View};
 pub use ranking::{Objective, Ranking, Tally};
 pub use rewrite::{Rewrite, Write};
 pub use rules::{Example, Model, NamedGrid, Size, Var};
@@ -40,4 +40,4 @@ pub use tile::{Glyph, Members, TileKind};
 pub use types::Type;
 pub use value::Value;
 
-pub use crate::syntax::ast::{Expectation, Length, Verb};
+pub use crate::syntax::ast::{Expectation, Length, Notation, Verb};

@@ -33,6 +33,11 @@ impl Output {
             && self.solved_templates().all(|it| it.has_board() && !it.exprs().any(tells_of_plan))
     }
 
+    /// The most that a board shows in the answer to a solved case.
+    pub fn view(&self) -> View {
+        self.solved_templates().flat_map(Template::views).max().unwrap_or(View::Whole)
+    }
+
     /// Whether some answer has `{moves}`.
     pub fn has_moves(&self) -> bool {
         self.solved_templates().any(Template::has_moves)
@@ -54,7 +59,11 @@ impl Template {
 
     /// Whether it has `{board}`.
     pub fn has_board(&self) -> bool {
-        self.segments.iter().any(|segment| matches!(segment, Segment::Board))
+        self.views().next().is_some()
+    }
+
+    fn views(&self) -> impl Iterator<Item = View> {
+        self.segments.iter().filter_map(Segment::view)
     }
 
     /// The expressions in its other holes.
@@ -64,6 +73,10 @@ impl Template {
 }
 
 impl Segment {
+    pub fn view(&self) -> Option<View> {
+        if let Self::Board(view) = *self { Some(view) } else { None }
+    }
+
     pub fn expr(&self) -> Option<&Scalar> {
         if let Self::Hole(expr, _) = self { Some(expr) } else { None }
     }
@@ -74,7 +87,15 @@ pub enum Segment {
     Text(String),
     Hole(Scalar, Spelling),
     Moves,
-    Board,
+    Board(View),
+}
+
+/// What a `{board}` shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum View {
+    Tiles,
+    /// The tiles, and what marks their glyphs can show.
+    Whole,
 }
 
 #[derive(Debug)]

@@ -1,5 +1,6 @@
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Diagnostic, Error, Findings, Source, Span};
@@ -36,6 +37,8 @@ pub struct Model {
     pub captions: FxHashMap<Span, String>,
     pub limit: Option<Expr<Number>>,
     pub ranking: Ranking,
+    /// The `unique` line.
+    pub unique: Option<Span>,
     /// `length`, `cost`, and each `uses(action)` that is asked for.
     pub tallies: Vec<Tally>,
     pub input: Vec<Step>,
@@ -178,6 +181,19 @@ impl Model {
             .or_else(|| marks.iter().find_map(family))
             .or_else(|| find(&[]))
             .unwrap_or_else(|| tile.value().to_string())
+    }
+
+    /// How a cell is written in a `{board}`.
+    pub fn shown(&self, tile: Tile, marks: &[Marking], view: View) -> String {
+        self.glyph(tile, if view == View::Tiles { &[] } else { marks })
+    }
+
+    /// "n", or "side(3)".
+    pub fn input_name(&self, input: usize, indices: &[i64]) -> Cow<'_, str> {
+        match (self.inputs[input].text(), indices) {
+            (name, []) => name.into(),
+            (name, _) => format!("{name}({})", indices.iter().join(", ")).into(),
+        }
     }
 
     /// What a tile is called in a sentence: "Box", or "Car B" for one of a family.

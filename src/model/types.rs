@@ -9,6 +9,8 @@ pub enum Type {
     Dirs,
     Tiles,
     Range,
+    Sets,
+    List,
     /// Stands in after a mistake, so that nothing more is said about it. No `Model` has it.
     Unknown,
 }
@@ -21,6 +23,7 @@ impl Type {
             Self::Dirs => Some(Self::Dir),
             Self::Tiles => Some(Self::Tile),
             Self::Range => Some(Self::Number),
+            Self::Sets => Some(Self::Cells),
             _ => None,
         }
     }
@@ -36,6 +39,8 @@ impl Type {
             Self::Dirs => "a set of directions",
             Self::Tiles => "a set of tiles",
             Self::Range => "a range",
+            Self::Sets => "several sets of cells",
+            Self::List => "a list",
             Self::Unknown => "a value",
         }
     }

@@ -95,6 +95,7 @@ pub enum Item {
     Lose(Outcome),
     Limit(Expr),
     Optimal,
+    Unique,
     Objective {
         is_maximized: bool,
         value: Expr,
@@ -231,7 +232,16 @@ pub enum StatementForm {
 #[derive(Debug)]
 pub struct Reading {
     pub name: Name,
-    pub chess: bool,
+    pub indices: Vec<Expr>,
+    pub notation: Notation,
+}
+
+/// How a value of the input is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notation {
+    Number,
+    Chess,
+    List,
 }
 
 #[derive(Debug)]
@@ -261,6 +271,8 @@ pub enum TemplatePart {
 pub enum Spelling {
     Plain,
     Chess,
+    /// Of a board: without its marks.
+    Tiles,
     Table(Vec<(Expr, String)>),
 }
 

@@ -92,6 +92,7 @@ impl Parser<'_> {
             Rule::ties => Item::Ties(self.all_exprs_in(&pair)),
             Rule::limit => Item::Limit(self.expr_in(&pair)),
             Rule::optimal => Item::Optimal,
+            Rule::unique => Item::Unique,
             Rule::input => Item::Input(self.block_in(&pair)),
             Rule::output => Item::Output(self.lines(pair, Rule::wording, Self::wording)),
             _ => self.example(pair),

@@ -1,6 +1,6 @@
 //! Builds effects and the statements of `input`.
 
-use super::ast::{Block, Cases, Reading, Statement, StatementForm as Form};
+use super::ast::{Block, Cases, Notation, Reading, Statement, StatementForm as Form};
 use super::grammar::{Pair, Rule};
 use super::parser::{Parser, child, children, first, has};
 use crate::diagnostic::Span;
@@ -96,8 +96,17 @@ impl Parser<'_> {
         }
     }
 
-    fn reading(&self, pair: &Pair) -> Reading {
-        Reading { name: self.span(&first(pair)), chess: has(pair, Rule::CHESS) }
+    fn reading(&mut self, pair: &Pair) -> Reading {
+        let notation = match () {
+            _ if has(pair, Rule::CHESS) => Notation::Chess,
+            _ if has(pair, Rule::LIST) => Notation::List,
+            _ => Notation::Number,
+        };
+        let (name, indices) = match first(pair) {
+            call if call.as_rule() == Rule::call => (first(&call), self.all_exprs_in(&call)),
+            name => (name, Vec::new()),
+        };
+        Reading { name: self.span(&name), indices, notation }
     }
 
     fn cases(&mut self, pair: &Pair) -> Cases {

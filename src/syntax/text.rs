@@ -75,6 +75,7 @@ impl Parser<'_> {
                 .collect();
             let spelling = match () {
                 _ if has(&hole, Rule::CHESS) => Spelling::Chess,
+                _ if has(&hole, Rule::TILES) => Spelling::Tiles,
                 _ if table.is_empty() => Spelling::Plain,
                 _ => Spelling::Table(table),
             };

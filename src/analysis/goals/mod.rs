@@ -160,7 +160,10 @@ impl Builder<'_> {
             | Condition::KindIn { .. }
             | Condition::Some { .. }
             | Condition::Connected { .. }
-            | Condition::Matches { .. } => return None,
+            | Condition::Matches { .. }
+            | Condition::Distinct { .. }
+            | Condition::OnePiece { .. }
+            | Condition::SameList { .. } => return None,
         }
         Some(())
     }
@@ -222,6 +225,9 @@ impl Builder<'_> {
                 .filter(|_| !wanted)
                 .and_then(|set| self.somewhere(slot, set, body));
         };
+        if let Domain::Sets(_) = domain {
+            return None;
+        }
         let geometry = self.compiled.geometry;
         let members = || members.iter(geometry);
         let require = |builder: &mut Self, member| {

@@ -151,6 +151,7 @@ impl Tracer<'_> {
             }
             Domain::Range(range) => Collection::Range(self.range(range)?),
             Domain::Cells(_) => return Err(MAY_FAIL),
+            Domain::Sets(_) => return Err(WHOLE_BOARD),
         })
     }
 

@@ -109,6 +109,7 @@ impl Tracer<'_> {
             Any::Domain(domain) => {
                 self.branches(world, |tracer| tracer.members(domain).map(Binding::Members), go_on)
             }
+            Any::List(_) => crate::engine::checked(None),
         }
     }
 

@@ -80,7 +80,11 @@ impl<'a> Evaluator<'a> for Tracer<'a> {
                 }
                 true
             }
-            Condition::Connected { .. } | Condition::Matches { .. } => return Err(WHOLE_BOARD),
+            Condition::Connected { .. }
+            | Condition::Matches { .. }
+            | Condition::Distinct { .. }
+            | Condition::OnePiece { .. }
+            | Condition::SameList { .. } => return Err(WHOLE_BOARD),
         })
     }
 
@@ -148,6 +152,7 @@ impl Tracer<'_> {
             Number::Local(slot) => self.local_term(*slot),
             Number::If(choice) => self.branch(choice).and_then(|it| self.amount(it))?,
             Number::Input(input) => Term::Known(self.puzzle.inputs[*input].ok_or(MAY_FAIL)?),
+            Number::Entry { entry, place } => Term::number(self.entry(entry, &expr.span)?[*place]),
             Number::Var(var) => self.var(*var)?,
             Number::Side(axis) => Term::number(self.geometry.side(*axis).into()),
             Number::Binary { operator, left, right } => {

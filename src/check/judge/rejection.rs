@@ -63,7 +63,7 @@ impl<'a> Place<'_, 'a> {
                 &trimmed(self.source, self.source.text()[..end].rfind('\n').unwrap_or(0)..end),
             ),
             Fault::Mismatch(mismatch, _) => {
-                let is_board = matches!(mismatch.hole, Segment::Board);
+                let is_board = mismatch.hole.view().is_some();
                 let error = self::mismatch(puzzle, self.source, mismatch);
                 if is_board {
                     error.help(picture("the board at the end", self.game, &[]))

@@ -121,7 +121,7 @@ pub fn ignored_size(model: &Model) -> Option<Diagnostic> {
     let steps = if let Some(Step::Cases { body, .. }) = cases { body } else { &model.input };
     let [Step::Read(values), Step::Grid { .. }, ..] = steps.as_slice() else { return None };
     let [rows, cols] = values.as_slice() else { return None };
-    let [rows, cols] = [rows, cols].map(|datum| &model.inputs[datum.input]);
+    let [rows, cols] = [rows, cols].map(|datum| &model.inputs[datum.entry.input]);
     let is_used = |name: &Span| {
         let words = model.sources.iter().flat_map(|source| words(source.text()));
         words.filter(|&word| word == name.text()).count() > 1

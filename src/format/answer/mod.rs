@@ -80,6 +80,6 @@ impl<'m> Form<'m> {
 fn has_newline(template: &Template) -> bool {
     template.segments.iter().any(|segment| match segment {
         Segment::Text(text) => text.contains('\n'),
-        _ => matches!(segment, Segment::Board),
+        _ => matches!(segment, Segment::Board(_)),
     })
 }

@@ -3,7 +3,7 @@ use std::ops::Range;
 use crate::diagnostic::Result;
 use crate::engine::Scope;
 use crate::format::output::{board_text, spell};
-use crate::model::{Node, Segment, Slot, Spelling, Type, Value};
+use crate::model::{Node, Segment, Slot, Spelling, Type, Value, View};
 
 use super::Text;
 
@@ -51,7 +51,9 @@ impl<'m> Pattern<'m> {
     }
 
     pub fn holes(self) -> impl Iterator<Item = &'m Segment> {
-        self.segments.iter().filter(|segment| matches!(segment, Segment::Hole(..) | Segment::Board))
+        self.segments
+            .iter()
+            .filter(|segment| matches!(segment, Segment::Hole(..) | Segment::Board(_)))
     }
 
     pub fn mentions(self, slot: Slot) -> bool {
@@ -112,7 +114,7 @@ impl Field {
         if let Segment::Hole(expr, _) = hole {
             return Ok(self.value == Some(scope.value(expr)?));
         }
-        let board = board_text(scope.puzzle, scope.position);
+        let board = board_text(scope.puzzle, scope.position, hole.view().unwrap_or(View::Whole));
         let texts = [&text.0[self.range.clone()], &board].map(|it| text.folded(it));
         let [given, expected] = texts.each_ref().map(|it| it.split_whitespace());
         Ok(if scope.puzzle.model.has_long_numbers() {

@@ -128,7 +128,7 @@ impl<'m> Reader<'m> {
                 .charge(4, domain.span())
                 .map_err(|error| self.draft.blame(error, &[domain.part()]))?;
 
-            self.draft.frame.bind(slot, member);
+            self.draft.frame.bind_member(slot, &members, member);
             self.steps(body)?;
         }
         Ok(())
@@ -138,8 +138,9 @@ impl<'m> Reader<'m> {
         let model = self.draft.model;
         let wanted = match Step::find(&model.input, Step::reads_text) {
             Some(Step::Read(values)) => {
-                let names =
-                    values.iter().map(|datum| format!("`{}`", model.inputs[datum.input].text()));
+                let names = values
+                    .iter()
+                    .map(|datum| format!("`{}`", model.inputs[datum.entry.input].text()));
                 names.collect::<Vec<_>>().join(", ")
             }
             _ => "a grid".into(),

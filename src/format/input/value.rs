@@ -1,10 +1,14 @@
 //! The `read` statement.
 
 use std::num::{IntErrorKind, ParseIntError};
+use std::sync::Arc;
+
+use itertools::Itertools;
 
 use crate::diagnostic::{Code, Diagnostic, Result, quoted};
+use crate::engine::{Evaluator, Indices};
 use crate::grid::{Cell, Geometry};
-use crate::model::{Datum, Value};
+use crate::model::{Datum, Notation, Value};
 
 use super::exact;
 use super::reader::Reader;
@@ -17,13 +21,13 @@ impl Reader<'_> {
         if let Some(indentation) = self.cursor.indentation() {
             self.surroundings.indent = indentation.len();
         }
-        values.iter().try_for_each(|&datum| self.value(datum))?;
+        values.iter().try_for_each(|datum| self.datum(datum))?;
         if self.warnings.rigour == Rigour::Exact {
             let read = self.cursor;
-            if !self.is_in_line {
-                self.cursor = exact::words(start, values.len(), exact::ONE_LINE_EACH)?;
-            }
             let mut words = start.rest()[..read.offset() - start.offset()].split_whitespace();
+            if !self.is_in_line {
+                self.cursor = exact::words(start, words.clone().count(), exact::ONE_LINE_EACH)?;
+            }
             words.try_for_each(|word| exact::plain_value(&start, word))?;
         }
         // A loop that keeps reading is bounded by the size of the input.
@@ -31,20 +35,45 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn value(&mut self, Datum { input, is_chess }: Datum) -> Result<()> {
-        let name = &self.draft.model.inputs[input];
-        let wanted =
-            if is_chess { "expected a cell such as `e4`" } else { "expected a whole number" };
+    fn datum(&mut self, Datum { entry, notation }: &Datum) -> Result<()> {
+        let indices = entry.indices.iter().map(|index| self.draft.scope(index)?.number(index));
+        let (input, indices): (_, Indices) = (entry.input, indices.try_collect()?);
+        let name = self.draft.model.input_name(input, &indices);
+        let numbers = match (notation, self.value(input, &name, *notation)?) {
+            (Notation::List, Value::Number(first)) => self.list(input, &name, first)?,
+            (_, value) if indices.is_empty() => {
+                self.draft.puzzle.inputs[input] = Some(value);
+                return Ok(());
+            }
+            (_, Value::Cell(cell)) => vec![cell.row.into(), cell.col.into()],
+            (_, value) => value.as_number().into_iter().collect(),
+        };
+        Arc::make_mut(&mut self.draft.puzzle.entries).insert((input, indices), numbers);
+        Ok(())
+    }
+
+    /// The numbers from `first` to the end of its line. A 0 alone stands for none.
+    fn list(&mut self, input: usize, name: &str, first: i64) -> Result<Vec<i64>> {
+        let mut numbers = vec![first];
+        while self.cursor.clone().word_on_line().is_some() {
+            numbers.extend(self.value(input, name, Notation::Number)?.as_number());
+        }
+        Ok(if numbers == [0] { Vec::new() } else { numbers })
+    }
+
+    fn value(&mut self, input: usize, name: &str, notation: Notation) -> Result<Value> {
+        let wanted = match notation {
+            Notation::Number => "expected a whole number",
+            Notation::Chess => "expected a cell such as `e4`",
+            Notation::List => "expected a line of numbers, or `0` for none",
+        };
         let word = self.cursor.word().ok_or_else(|| {
-            Diagnostic::error(
-                Code::MissingInput,
-                format!("the input ends before `{}`", name.text()),
-            )
-            .label(&self.cursor.end(), wanted)
-            .help("add it, or check the counts above it")
+            Diagnostic::error(Code::MissingInput, format!("the input ends before `{name}`"))
+                .label(&self.cursor.end(), wanted)
+                .help("add it, or check the counts above it")
         })?;
-        let value = if is_chess {
-            self.draft.need_board(name)?;
+        let value = if notation == Notation::Chess {
+            self.draft.need_board(&self.draft.model.inputs[input])?;
             let geometry = self.draft.puzzle.geometry();
             chess_cell(word, geometry).map(Value::Cell).ok_or_else(|| {
                 format!(
@@ -58,11 +87,11 @@ impl Reader<'_> {
         };
         let place = self.cursor.span(word);
         let value = value.map_err(|help| {
-            let message = format!("cannot read `{}` from {}", name.text(), quoted(word));
+            let message = format!("cannot read `{name}` from {}", quoted(word));
             Diagnostic::error(Code::BadValue, message).label(&place, wanted).help(help)
         })?;
-        (self.draft.puzzle.inputs[input], self.draft.places[input]) = (Some(value), Some(place));
-        Ok(())
+        self.draft.places[input] = Some(place);
+        Ok(value)
     }
 }
 

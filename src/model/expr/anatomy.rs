@@ -86,6 +86,7 @@ impl Anatomy for Number {
             Self::Local(slot) => form!(Read::Local(*slot);),
             Self::If(choice) => form!(choice.test, choice.then, choice.otherwise),
             Self::Input(input) => form!(Read::Input(*input);),
+            Self::Entry { entry, .. } => entry.anatomy(),
             Self::Var(var) => form!(Read::Var(*var);),
             Self::Side(_) => form!(Read::Size;),
             Self::Binary { left, right, .. } => form!(left, right),
@@ -117,6 +118,9 @@ impl Anatomy for Condition {
             Self::All { domain, body, .. } => form!(domain, body),
             Self::Connected { start, end, through, dirs } => form!(start, end, through, dirs),
             Self::Matches { grid } => form!(Read::Grid(*grid);),
+            Self::Distinct { set } => form!(Read::Tiles; set),
+            Self::OnePiece { set, dirs } => form!(set, dirs),
+            Self::SameList { left, right } => form!(left, right),
         }
     }
 }
@@ -222,5 +226,35 @@ impl Anatomy for Range {
             Self::If(choice) => form!(choice.test, choice.then, choice.otherwise),
             Self::Ends { low, high } => form!(low, high),
         }
+    }
+}
+
+impl Anatomy for Sets {
+    fn anatomy(&self) -> (Option<Read>, Parts<'_>) {
+        match self {
+            Self::Local(slot) => form!(Read::Local(*slot);),
+            Self::If(choice) => form!(choice.test, choice.then, choice.otherwise),
+            Self::Lines { dirs } => form!(Read::Shape; dirs),
+            Self::Blocks { rows, cols } => form!(Read::Shape; rows, cols),
+            Self::Each(mark) => form!(mark.read();),
+            Self::Union { left, right } => form!(left, right),
+        }
+    }
+}
+
+impl Anatomy for List {
+    fn anatomy(&self) -> (Option<Read>, Parts<'_>) {
+        match self {
+            Self::Local(slot) => form!(Read::Local(*slot);),
+            Self::If(choice) => form!(choice.test, choice.then, choice.otherwise),
+            Self::Entry(entry) => entry.anatomy(),
+            Self::Runs { set } => form!(set),
+        }
+    }
+}
+
+impl Anatomy for Entry {
+    fn anatomy(&self) -> (Option<Read>, Parts<'_>) {
+        (Some(Read::Input(self.input)), self.indices.iter().map(Node::part).collect())
     }
 }

@@ -42,13 +42,20 @@ one_of! {
 
 one_of! {
     /// An expression whose members can be gone through.
-    Domain { Cells: Cells, Dirs: Dirs, Tiles: Tiles, Range: Range }
+    Domain { Cells: Cells, Dirs: Dirs, Tiles: Tiles, Range: Range, Sets: Sets }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Any {
     Scalar(Scalar),
     Domain(Domain),
+    List(Expr<List>),
+}
+
+impl From<Expr<List>> for Any {
+    fn from(list: Expr<List>) -> Self {
+        Self::List(list)
+    }
 }
 
 impl Node for Any {
@@ -56,6 +63,7 @@ impl Node for Any {
         match self {
             Self::Scalar(scalar) => scalar.part(),
             Self::Domain(domain) => domain.part(),
+            Self::List(list) => list.part(),
         }
     }
 }

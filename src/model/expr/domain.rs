@@ -1,4 +1,4 @@
-//! The forms that can be gone through: sets of cells, of directions and of tiles, and ranges.
+//! The forms that can be gone through: sets of cells, of directions, of tiles and of sets, and ranges.
 
 use std::ops::RangeInclusive;
 
@@ -135,6 +135,17 @@ pub enum Range {
     Local(Slot),
     If(Choice<Self>),
     Ends { low: Expr<Number>, high: Expr<Number> },
+}
+
+/// Sets of cells, none empty and no two the same.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Sets {
+    Local(Slot),
+    If(Choice<Self>),
+    Lines { dirs: Expr<Dirs> },
+    Blocks { rows: Expr<Number>, cols: Expr<Number> },
+    Each(MarkId),
+    Union { left: Expr<Self>, right: Expr<Self> },
 }
 
 impl Expr<Cells> {

@@ -90,6 +90,7 @@ impl Folding for Dirs {
         let dirs = match self {
             Self::Single { dir } => vec![dir.constant()?],
             Self::Symmetric { dir } => dir.constant()?.images().into(),
+            Self::Negate { dirs } => dirs.constant()?.iter().map(|&dir| -dir).collect(),
             Self::Union { left, right } => [left.constant()?, right.constant()?].concat(),
             Self::Intersection { left, right } => kept(left, right, true)?,
             Self::Except { left, right } => kept(left, right, false)?,
@@ -106,3 +107,5 @@ impl Folding for Dirs {
 impl Folding for OneTile {}
 impl Folding for Tiles {}
 impl Folding for Range {}
+impl Folding for Sets {}
+impl Folding for List {}

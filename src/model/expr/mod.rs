@@ -18,10 +18,10 @@ use crate::diagnostic::Span;
 use super::{Slot, Type};
 pub use anatomy::{Anatomy, Read};
 pub use any::{Any, Domain, Scalar};
-pub use domain::{Cells, Dirs, Landings, Range, Tiles};
+pub use domain::{Cells, Dirs, Landings, Range, Sets, Tiles};
 pub use folding::Folding;
 pub use part::{Node, Part};
-pub use scalar::{Condition, Number, OneCell, OneDir, OneTile};
+pub use scalar::{Condition, Entry, List, Number, OneCell, OneDir, OneTile};
 
 /// A form, and where it is written. Two are equal wherever they are written.
 #[derive(Debug)]

@@ -69,7 +69,7 @@ macro_rules! types {
                 use Condition::{All, And, Or};
                 match self {
                     Self::Truth(it) if matches!(it.form(), And { .. } | Or { .. } | All { .. }) => true,
-Self::Number(it) if matches!(it.form(), Number::Fold { .. } | Number::Run { .. }) => true,
+                    Self::Number(it) if matches!(it.form(), Number::Fold { .. } | Number::Run { .. }) => true,
                     $(Self::$ty(expr) => matches!(expr.form(), $forms::If(_))),*
                 }
             }
@@ -108,7 +108,7 @@ Self::Number(it) if matches!(it.form(), Number::Fold { .. } | Number::Run { .. }
 
 types!(
     Number: Number, Truth: Condition, Cell: OneCell, Dir: OneDir, Tile: OneTile,
-    Cells: Cells, Dirs: Dirs, Tiles: Tiles, Range: Range
+    Cells: Cells, Dirs: Dirs, Tiles: Tiles, Range: Range, Sets: Sets, List: List
 );
 
 impl<'e> Part<'e> {

@@ -11,6 +11,11 @@ pub enum Number {
     Local(Slot),
     If(Choice<Self>),
     Input(usize),
+    /// One of the numbers of an entry: its only one, or a cell's row or column.
+    Entry {
+        entry: Entry,
+        place: usize,
+    },
     Var(usize),
     /// `rows` or `cols`.
     Side(Axis),
@@ -117,6 +122,35 @@ pub enum Condition {
     Matches {
         grid: usize,
     },
+    Distinct {
+        set: Expr<Cells>,
+    },
+    /// `connected(set, dirs)`. The directions come with their opposites.
+    OnePiece {
+        set: Expr<Cells>,
+        dirs: Expr<Dirs>,
+    },
+    SameList {
+        left: Expr<List>,
+        right: Expr<List>,
+    },
+}
+
+/// What the input gives under one name for some indices, as `side(r)`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    /// Its place in `Model::inputs`.
+    pub input: usize,
+    pub indices: Vec<Expr<Number>>,
+}
+
+/// Numbers in order. No name is ever bound to one.
+#[derive(Clone, Debug, PartialEq)]
+pub enum List {
+    Local(Slot),
+    If(Choice<Self>),
+    Entry(Entry),
+    Runs { set: Expr<Cells> },
 }
 
 /// No cell is constant, since only a board says where one wraps to.

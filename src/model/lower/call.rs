@@ -5,7 +5,7 @@ use crate::diagnostic::counted;
 use crate::grid::Axis;
 
 /// The built-in functions, each with its parameters.
-const FUNCTIONS: [(&str, &[&str]); 19] = [
+const FUNCTIONS: [(&str, &[&str]); 25] = [
     ("abs", &["number"]),
     ("min", &["a", "b"]),
     ("max", &["a", "b"]),
@@ -20,11 +20,17 @@ const FUNCTIONS: [(&str, &[&str]); 19] = [
     ("between", &["cell", "cell"]),
     ("region", &["cell", "directions"]),
     ("reach", &["seeds", "through", "directions"]),
+    ("connected", &["set", "directions"]),
     ("connected", &["start", "end", "through", "directions"]),
     ("body", &["cell"]),
     ("symmetric", &["a", "b"]),
     ("tiles", &["A | B"]),
     ("total", &["number"]),
+    ("lines", &["directions"]),
+    ("blocks", &["height", "width"]),
+    ("each", &["Family"]),
+    ("distinct", &["set"]),
+    ("runs", &["set"]),
 ];
 
 pub fn function_names() -> impl Iterator<Item = &'static str> {
@@ -33,14 +39,18 @@ pub fn function_names() -> impl Iterator<Item = &'static str> {
 
 /// The parameters of a built-in function.
 pub fn signature(name: &str) -> Option<&'static [&'static str]> {
-    FUNCTIONS.into_iter().find(|function| function.0 == name).map(|function| function.1)
+    signatures(name).last()
+}
+
+fn signatures(name: &str) -> impl Iterator<Item = &'static [&'static str]> {
+    FUNCTIONS.into_iter().filter(move |function| function.0 == name).map(|function| function.1)
 }
 
 impl<'a> Lowerer<'a> {
     pub fn call(&mut self, name: &Span, args: &'a [ast::Expr], span: &Span) -> Any {
         let is_own = matches!(
             self.globals.get(name.text()),
-            Some((Global::Let(..) | Global::Tile(_) | Global::Mark(_), _))
+            Some((Global::Let(..) | Global::Tile(_) | Global::Mark(_) | Global::Input(.., 1..), _))
         );
         if name.text() == "uses" && !is_own {
             return self.uses(name, args, span);
@@ -50,6 +60,9 @@ impl<'a> Lowerer<'a> {
         match self.global(name.text()) {
             Some(Global::Let(parameters, body)) if !parameters.is_empty() || args.is_empty() => {
                 self.expand(name, parameters, body, args, span)
+            }
+            Some(Global::Input(input, notation, arity @ 1..)) => {
+                self.input_value(name, (input, notation, arity), args, span)
             }
             Some(Global::Tile(kind))
                 if self.model.kinds.get(kind.index()).is_none_or(is_family) =>
@@ -81,7 +94,7 @@ impl<'a> Lowerer<'a> {
             };
             args = vec![best(args), best(right)];
         }
-        if args.len() != usage.len() {
+        if signatures(name.text()).all(|usage| usage.len() != args.len()) {
             return self.wrong_count(name, usage, args.len(), span);
         }
         self.apply(name.text(), &args, span)
@@ -109,11 +122,17 @@ impl<'a> Lowerer<'a> {
             "between" => form!(Cells::Between { from, to }).into(),
             "region" => form!(Cells::Region { cell, dirs }).into(),
             "reach" => form!(Cells::Reach { seeds, through, dirs }).into(),
+            "connected" if let [set, dirs] = args => self.one_piece(set, dirs, span).into(),
             "connected" => form!(Condition::Connected { start, end, through, dirs }).into(),
             "body" => form!(Cells::Body { cell }).into(),
             "symmetric" => {
                 Expr::new(Dirs::Symmetric { dir: form!(OneDir::Step { rows, cols }) }, span).into()
             }
+            "lines" => form!(Sets::Lines { dirs }).into(),
+            "blocks" => form!(Sets::Blocks { rows, cols }).into(),
+            "each" => self.each_value(&args[0], span).into(),
+            "distinct" => form!(Condition::Distinct { set }).into(),
+            "runs" => form!(List::Runs { set }).into(),
             "sum" => self.sum_of(args[0].clone(), span).into(),
             "uses" => self.uses(span, &[], span),
             "tiles" => self.tiles_of(&args[0], span).into(),
@@ -134,6 +153,27 @@ impl<'a> Lowerer<'a> {
         let (slot, cell) = self.scoped(|lowerer| lowerer.bind_typed("", span));
         let body = Expr::new(Number::ValueOf { tile: Expr::new(OneTile::At { cell }, span) }, span);
         Expr::new(Number::Fold { operator: Arithmetic::Add, slot, domain, body }, span)
+    }
+
+    fn one_piece(&mut self, set: &Any, dirs: &Any, span: &Span) -> Expr<Condition> {
+        let (set, left) = (self.coerce(set.clone()), self.coerce::<Dirs>(dirs.clone()));
+        let (place, dirs) = (left.span.clone(), left.clone());
+        let right = Expr::new(Dirs::Negate { dirs }, &place);
+        let dirs = Expr::new(Dirs::Union { left, right }, &place);
+        Expr::new(Condition::OnePiece { set, dirs }, span)
+    }
+
+    fn each_value(&mut self, family: &Any, span: &Span) -> Expr<Sets> {
+        match family.typed::<Cells>().map(Expr::form) {
+            Some(&Cells::Mark(mark)) => Expr::new(Sets::Each(mark), span),
+            _ if family.ty() == Type::Unknown => Expr::broken(span),
+            _ => {
+                let error = Diagnostic::error(Code::WrongType, "`each` takes a family of marks")
+                    .label(family.span(), "not the name of a mark")
+                    .help("for a family of tiles, write `all t in tiles(Family): …`");
+                self.fail(error, span)
+            }
+        }
     }
 
     fn tiles_of(&mut self, names: &Any, span: &Span) -> Expr<Tiles> {

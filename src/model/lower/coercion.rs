@@ -22,10 +22,13 @@ impl<'a> Lowerer<'a> {
 
     /// A single value. No collection serves as one.
     pub fn scalar(&mut self, expr: Any) -> Scalar {
-        let wanted = expr.ty().member().unwrap_or(expr.ty());
+        let wanted = match expr.ty() {
+            Type::Sets | Type::List => Type::Number,
+            ty => ty.member().unwrap_or(ty),
+        };
         match self.coerce_to(expr, wanted) {
             Any::Scalar(scalar) => scalar,
-            Any::Domain(broken) => Expr::<Number>::broken(broken.span()).into(),
+            broken => Expr::<Number>::broken(broken.span()).into(),
         }
     }
 
@@ -105,6 +108,10 @@ fn advice(found: &Any, wanted: Type) -> String {
     let is_short = found.span().text().len() <= 30 && !found.span().text().contains('\n');
     let text = if is_short { found.span().text() } else { "…" };
     match (found.ty(), wanted) {
+        (Type::List, _) => "a list can only be compared with another, by `==` or `!=`".into(),
+        (Type::Sets, _) => format!("go through them: `all set in {text}: …`"),
+        (_, Type::Sets) => "write `lines(right)`, `blocks(3, 3)` or `each(Family)`".into(),
+        (_, Type::List) => "write `runs(SET)`, or a name from `read name: list`".into(),
         (Type::Number, Type::Truth) => format!("compare it: `{text} > 0`"),
         (Type::Cells, Type::Truth) => format!("write `some {text}` or `no {text}`"),
         (Type::Cell, Type::Truth) => format!("ask what it holds: `{text} is Empty`"),

@@ -82,6 +82,9 @@ impl Lowerer<'_> {
                 let (left, right) = (self.without(a.clone(), b.clone()), self.without(b, a));
                 some(Expr::new(Cells::Union { left, right }, span), span).negated()
             }
+            (Any::List(left), Any::List(right)) => {
+                Expr::new(Condition::SameList { left, right }, span)
+            }
             (a, _) => {
                 let message = format!("cannot compare {}", a.ty().describe());
                 let error = Diagnostic::error(Code::WrongType, message)

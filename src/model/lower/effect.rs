@@ -120,7 +120,10 @@ impl<'a> Lowerer<'a> {
     }
 
     fn snapshot(&mut self, name: &Span, value: &'a ast::Expr) -> Vec<Effect> {
-        let (value, mut effects) = (self.expr(value), Vec::new());
+        let (mut value, mut effects) = (self.expr(value), Vec::new());
+        if let Any::List(_) = value {
+            value = self.coerce_to(value, Type::Number);
+        }
         // A set that names one tile also serves as that tile, as it was chosen here.
         let tile = value.typed().and_then(|set| self.named_tile(set));
         let origin = tile.map(|tile| self.remember(tile, &mut effects));

@@ -16,11 +16,12 @@ impl<'a> Lowerer<'a> {
     pub fn declare_inputs(&mut self) {
         Statement::walk(self.input_block(), &mut |statement| match &statement.form {
             StatementForm::Read(readings) => {
-                for ast::Reading { name, chess } in readings {
-                    let ty = if *chess { Type::Cell } else { Type::Number };
+                for ast::Reading { name, indices, notation } in readings {
+                    let shape = (*notation, indices.len());
                     let known = self.globals.get(name.text()).map(|global| global.0);
-                    if !matches!(known, Some(Global::Input(_, known)) if known == ty) {
-                        self.declare(name, Global::Input(self.model.inputs.len(), ty));
+                    if !matches!(known, Some(Global::Input(_, a, b)) if (a, b) == shape) {
+                        let input = self.model.inputs.len();
+                        self.declare(name, Global::Input(input, shape.0, shape.1));
                         self.model.inputs.push(name.clone());
                     }
                 }
@@ -74,13 +75,7 @@ impl<'a> Lowerer<'a> {
     fn step(&mut self, statement: &'a Statement) -> Vec<Step> {
         let step = match &statement.form {
             StatementForm::Read(readings) => {
-                let input = |reading: &ast::Reading| match self.globals.get(reading.name.text()) {
-                    Some(&(Global::Input(input, _), _)) => {
-                        Some(Datum { input, is_chess: reading.chess })
-                    }
-                    _ => None,
-                };
-                Step::Read(readings.iter().filter_map(input).collect())
+                Step::Read(readings.iter().filter_map(|it| self.datum(it)).collect())
             }
             StatementForm::Grid { name, spaced, inline } => Step::Grid {
                 layer: name.as_ref().map_or(Layer::Board, |name| self.layer(name)),
@@ -110,6 +105,39 @@ impl<'a> Lowerer<'a> {
             _ => return self.building(statement),
         };
         vec![step]
+    }
+
+    fn datum(&mut self, reading: &'a ast::Reading) -> Option<Datum> {
+        let indices = reading.indices.iter().map(|index| self.typed(index)).collect();
+        let &(Global::Input(input, ..), _) = self.globals.get(reading.name.text())? else {
+            return None;
+        };
+        Some(Datum { entry: Entry { input, indices }, notation: reading.notation })
+    }
+
+    /// What was read under a name, for these indices.
+    pub fn input_value(
+        &mut self,
+        name: &Span,
+        (input, notation, arity): (usize, Notation, usize),
+        indices: Vec<Any>,
+        span: &Span,
+    ) -> Any {
+        if indices.len() != arity {
+            return self.wrong_count(name, &vec!["index"; arity], indices.len(), span);
+        }
+        let entry =
+            Entry { input, indices: indices.into_iter().map(|it| self.coerce(it)).collect() };
+        let number = |place| Expr::new(Number::Entry { entry: entry.clone(), place }, span);
+        match (notation, arity) {
+            (Notation::Number, 0) => Expr::new(Number::Input(input), span).into(),
+            (Notation::Chess, 0) => Expr::new(OneCell::Input(input), span).into(),
+            (Notation::Number, _) => number(0).into(),
+            (Notation::Chess, _) => {
+                Expr::new(OneCell::At { row: number(0), col: number(1) }, span).into()
+            }
+            (Notation::List, _) => Expr::new(List::Entry(entry), span).into(),
+        }
     }
 
     fn layer(&mut self, name: &Span) -> Layer {

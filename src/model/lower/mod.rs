@@ -158,7 +158,7 @@ impl<'a> Lowerer<'a> {
                 self.model.nevers.push(never);
             }
             (Item::Limit(limit), _) => self.model.limit = Some(self.typed(limit)),
-
+            (Item::Unique, _) => self.model.unique = Some(declaration.span.clone()),
             (Item::Example { title, input, play, expect }, _) => {
                 self.example(title, [input, play], expect)
             }

@@ -127,6 +127,12 @@ impl<'a> Lowerer<'a> {
         }
         for (name, domain) in declared {
             let (domain, ty) = self.domain(domain);
+            if ty == Type::Cells {
+                let error = Diagnostic::error(Code::WrongType, "a move cannot name a whole set")
+                    .label(domain.span(), "each of these is a set of cells")
+                    .help("take a cell or a number, such as `r: 1..rows`, and write `row(r)`");
+                self.report(error);
+            }
             parameters.push(parameter(name.text(), self.bind(name.text(), ty, name), domain));
         }
         Rule {

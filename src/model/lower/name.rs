@@ -11,7 +11,8 @@ pub enum Global<'a> {
     Tile(Kind),
     Mark(MarkId),
     Var(usize),
-    Input(usize, Type),
+    /// With how it is written, and how many indices it takes.
+    Input(usize, Notation, usize),
     Grid(usize),
 }
 
@@ -136,8 +137,9 @@ impl<'a> Lowerer<'a> {
             Some(Global::Tile(kind)) => Expr::new(Cells::Kinds(KindSet::of(kind)), span).into(),
             Some(Global::Mark(mark)) => Expr::new(Cells::Mark(mark), span).into(),
             Some(Global::Var(var)) => Expr::new(Number::Var(var), span).into(),
-            Some(Global::Input(input, Type::Cell)) => Expr::new(OneCell::Input(input), span).into(),
-            Some(Global::Input(input, _)) => Expr::new(Number::Input(input), span).into(),
+            Some(Global::Input(input, notation, arity)) => {
+                self.input_value(span, (input, notation, arity), Vec::new(), span)
+            }
             Some(Global::Grid(_)) => {
                 let error = Diagnostic::error(
                     Code::WrongType,

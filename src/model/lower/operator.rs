@@ -73,6 +73,7 @@ impl<'a> Lowerer<'a> {
                 self.pair(a, b, span, |left, right| Dirs::Union { left, right })
             }
             Type::Tiles => self.pair(a, b, span, |left, right| Tiles::Union { left, right }),
+            Type::Sets => self.pair(a, b, span, |left, right| Sets::Union { left, right }),
             _ => self.pair(a, b, span, |left, right| Cells::Union { left, right }),
         }
     }

@@ -183,8 +183,9 @@ impl<'a> Lowerer<'a> {
                 TemplatePart::Hole(expr, _) if has_moves && expr.span.text() == "moves" => {
                     Segment::Moves
                 }
-                TemplatePart::Hole(expr, _) if has_board && expr.span.text() == "board" => {
-                    Segment::Board
+                TemplatePart::Hole(expr, spelling) if has_board && expr.span.text() == "board" => {
+                    let is_bare = matches!(spelling, ast::Spelling::Tiles);
+                    Segment::Board(if is_bare { View::Tiles } else { View::Whole })
                 }
                 TemplatePart::Hole(expr, spelling) => lowerer.hole(expr, spelling),
             };
@@ -200,6 +201,13 @@ impl<'a> Lowerer<'a> {
         let value = self.scalar(value);
         match spelling {
             ast::Spelling::Plain => Segment::Hole(value, Spelling::Plain),
+            ast::Spelling::Tiles => {
+                let error = Diagnostic::error(Code::BadTemplate, "only the board has `: tiles`");
+                self.report(
+                    error.label(&expr.span, "not the board").help("write `{board: tiles}`"),
+                );
+                Segment::Hole(value, Spelling::Plain)
+            }
             ast::Spelling::Chess => {
                 Segment::Hole(self.coerce::<OneCell>(Any::Scalar(value)).into(), Spelling::Chess)
             }

@@ -3,7 +3,8 @@
 use crate::engine::{Evaluator, checked};
 use crate::grid::{CellSet, Dir};
 use crate::model::{
-    Arithmetic, Cells, Choice, Condition, Domain, Expr, Node, Scalar, Slot, Type, Typed, Value,
+    Arithmetic, Cells, Choice, Condition, Dirs, Domain, Expr, Node, Scalar, Slot, Type, Typed,
+    Value,
 };
 use crate::program::op::{Branch, Op, Place, Reg, Set};
 
@@ -160,6 +161,56 @@ impl Compiler<'_> {
                 let wrong = self.mismatches(*grid, expr);
                 self.is_empty(wrong, branch);
             }
+            Condition::Distinct { set } => {
+                let set = self.cells(set);
+                self.is_distinct(set, branch)
+            }
+            Condition::OnePiece { set, dirs } => {
+                let set = self.cells(set);
+                self.is_one_piece(set, dirs, branch)
+            }
+            Condition::SameList { .. } => self.leave_out(&expr.span, "it compares lists"),
+        }
+    }
+
+    fn is_distinct(&mut self, set: Set, branch: Branch) {
+        self.unless_broken(branch, |compiler, broken| {
+            compiler.scan(
+                |_| set,
+                |compiler, cell| {
+                    let tile = compiler.asm.compute(|to| Op::TileAt { to, cell });
+                    let alike = compiler.holding(tile, set);
+                    let (left, right) = (compiler.asm.constant(1), compiler.size(alike));
+                    compiler.asm.emit(Op::Less { left, right, branch: broken.negated() });
+                },
+            )
+        })
+    }
+
+    fn is_one_piece(&mut self, set: Set, dirs: &Expr<Dirs>, branch: Branch) {
+        self.unless_broken(branch, |compiler, broken| {
+            let done = compiler.asm.label();
+            compiler.scan(
+                |_| set,
+                |compiler, first| {
+                    let seed = compiler.single(first);
+                    let piece = compiler.flood(seed, set, dirs);
+                    let rest = compiler.and_not(set, piece);
+                    compiler.is_empty(rest, broken);
+                    compiler.asm.emit(Op::Jump(done));
+                },
+            );
+            compiler.asm.place(done);
+        })
+    }
+
+    /// A condition that holds unless one of the tests of `body` fails, and takes the branch given.
+    fn unless_broken(&mut self, branch: Branch, body: impl FnOnce(&mut Self, Branch)) {
+        let failed = if branch.when { self.asm.label() } else { branch.to };
+        body(self, Branch { when: false, to: failed });
+        if branch.when {
+            self.asm.emit(Op::Jump(branch.to));
+            self.asm.place(failed);
         }
     }
 
@@ -199,6 +250,7 @@ impl Compiler<'_> {
             }
             Domain::Dirs(dirs) => self.dirs(dirs),
             Domain::Tiles(tiles) => self.tiles(tiles),
+            Domain::Sets(_) => checked(None),
         };
         let left = self.scalar(value);
         self.connect(true, members, branch, |compiler, right, branch| {
@@ -207,15 +259,10 @@ impl Compiler<'_> {
     }
 
     fn all(&mut self, slot: Slot, domain: &Domain, body: &Expr<Condition>, branch: Branch) {
-        let failed = if branch.when { self.asm.label() } else { branch.to };
         let size = body.part().measure().size as usize;
-        self.each(slot, domain, size, false, &mut |compiler| {
-            compiler.branch(body, Branch { when: false, to: failed })
-        });
-        if branch.when {
-            self.asm.emit(Op::Jump(branch.to));
-            self.asm.place(failed);
-        }
+        self.unless_broken(branch, |compiler, broken| {
+            compiler.each(slot, domain, size, false, &mut |it| it.branch(body, broken))
+        })
     }
 
     /// The cells whose tiles are not as in a grid.

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::engine::{Evaluator, checked};
+use crate::engine::{Collection, Evaluator, checked};
 use crate::grid::{Axis, Dir};
 use crate::model::{
-    Arithmetic, Cells, Dirs, Domain, Expr, Node, OneCell, Range, Slot, Tiles, Value,
+    Arithmetic, Cells, Dirs, Domain, Expr, Node, OneCell, Range, Slot, Tiles, Type, Value,
 };
 use crate::program::op::{Branch, NOTHING, Op, Place, Reg, Set};
 
@@ -207,6 +207,7 @@ impl<'p> Compiler<'p> {
 
     /// The members of a fixed domain, if the loop is worth unrolling.
     pub(super) fn few_members(&mut self, domain: &Domain, size: usize) -> Option<Vec<Value>> {
+        (domain.ty() != Type::Sets).then_some(())?;
         let members = self.known(domain, |scope| scope.collection(domain))?;
         let members = members.iter(self.geometry).take(MAX_TURNS + 1).collect_vec();
         let size = if let Domain::Dirs(_) = domain { size / DIRS_BONUS + 1 } else { size };
@@ -254,6 +255,15 @@ impl<'p> Compiler<'p> {
                     turn(compiler, Binding::Scalar(to));
                 });
             }
+            Domain::Sets(sets) => match self.known(sets, |scope| scope.sets(sets)) {
+                Some(sets) if self.can_unroll(sets.len(), size) => {
+                    self.unroll(sets, |compiler, set| {
+                        compiler.frame.bind_collection(slot, Collection::Cells(set));
+                        body(compiler);
+                    })
+                }
+                _ => self.leave_out(&sets.span, "it goes through sets that change, or very many"),
+            },
             Domain::Tiles(tiles) => {
                 let tiles = self.tiles(tiles);
                 let (ends, to) = (

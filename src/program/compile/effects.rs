@@ -135,6 +135,10 @@ impl Compiler<'_> {
                 self.tiles(tiles);
                 Binding::LeftOut
             }
+            Any::Domain(Domain::Sets(_)) | Any::List(_) => {
+                self.leave_out(value.span(), "it keeps sets that change");
+                Binding::LeftOut
+            }
         };
         self.locals.insert(slot, binding);
     }

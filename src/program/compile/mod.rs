@@ -286,6 +286,7 @@ fn is_partial(part: Part) -> bool {
                 Number::Negate { .. }
                     | Number::Abs { .. }
                     | Number::Input(_)
+                    | Number::Entry { .. }
                     | Number::Marked { .. }
                     | Number::Fold { .. }
             ),
@@ -297,7 +298,7 @@ fn is_partial(part: Part) -> bool {
         }
         Part::Tile(tile) => matches!(tile.form(), OneTile::At { .. } | OneTile::Member { .. }),
         Part::Dirs(dirs) => matches!(dirs.form(), Dirs::Shift { .. } | Dirs::Scale { .. }),
-        Part::Tiles(_) => true,
+        Part::Tiles(_) | Part::Sets(_) | Part::List(_) => true,
         Part::Cells(_) | Part::Range(_) => false,
     }
 }

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use crate::engine::{Evaluator, checked};
 use crate::grid::{Axis, Cell, Dir, Kind, KindSet};
 use crate::model::{
-    Arithmetic, Cells, Choice, Domain, Expr, Node, Number, OneCell, OneDir, OneTile, Scalar, Slot,
-    Value,
+    Arithmetic, Cells, Choice, Domain, Entry, Expr, Node, Number, OneCell, OneDir, OneTile, Scalar,
+    Slot, Value,
 };
 use crate::program::op::{self, Branch, FARTHEST, Op, Place, Reg, Set};
 
@@ -14,6 +14,9 @@ use super::{Binding, Compiler};
 
 /// A fixed step shorter than this is kept beside a cell's register, and costs no instruction.
 const MAX_STEP: u32 = 1 << 26;
+
+/// Beyond so many entries under one name, the engine is quicker.
+const MAX_ENTRIES: usize = 512;
 
 impl Compiler<'_> {
     pub(super) fn constant(&mut self, value: Option<Value>) -> Reg {
@@ -101,6 +104,7 @@ impl Compiler<'_> {
             Number::Const(_) | Number::Input(_) | Number::Side(_) => unreachable!("it is fixed"),
             Number::Local(slot) => self.local(*slot),
             Number::If(choice) => self.choose(choice, Self::number),
+            Number::Entry { entry, place } => self.entry(entry, *place, expr),
             Number::Var(var) => Reg(*var as u32),
             Number::Binary { operator, left, right } => {
                 let (left, right) = (self.number(left), self.number(right));
@@ -140,6 +144,35 @@ impl Compiler<'_> {
                 self.asm.compute(|to| Op::Extent { to, set, axis: *axis })
             }
         }
+    }
+
+    /// Compares the indices with those of each entry in turn.
+    fn entry(
+        &mut self,
+        Entry { input, indices }: &Entry,
+        place: usize,
+        expr: &Expr<Number>,
+    ) -> Reg {
+        let (puzzle, to, done) = (self.puzzle, self.asm.temporary(), self.asm.label());
+        let indices: Vec<_> = indices.iter().map(|index| self.number(index)).collect();
+        let entries = puzzle.entries.iter().filter(|(key, _)| key.0 == *input);
+        if entries.clone().nth(MAX_ENTRIES).is_some() {
+            self.leave_out(&expr.span, "it looks a value up among very many");
+        }
+        for ((_, key), numbers) in entries.take(MAX_ENTRIES) {
+            let branch = Branch { when: false, to: self.asm.label() };
+            for (&left, &index) in indices.iter().zip(key) {
+                let right = self.asm.constant(index);
+                self.asm.emit(Op::Equal { left, right, branch });
+            }
+            let from = self.asm.constant(numbers[place]);
+            self.asm.emit(Op::Copy { to, from });
+            self.asm.emit(Op::Jump(done));
+            self.asm.place(branch.to);
+        }
+        self.asm.emit(Op::Fault);
+        self.asm.place(done);
+        to
     }
 
     /// A new register that starts at a number.

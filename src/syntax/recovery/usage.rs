@@ -2,7 +2,7 @@
 
 use crate::syntax::grammar::Rule;
 
-const DECLARATIONS: [(&str, &str); 27] = [
+const DECLARATIONS: [(&str, &str); 28] = [
     ("puzzle", r#"`puzzle "Title"`"#),
     ("extends", r#"`extends "file.rules"`"#),
     ("replace", "`replace` and then a whole declaration, such as `replace limit 20`"),
@@ -38,6 +38,7 @@ const DECLARATIONS: [(&str, &str); 27] = [
     ("ties", "`ties by NUMBER, …`, such as `ties by to.row, to.col`"),
     ("limit", "`limit NUMBER`, such as `limit 100`"),
     ("optimal", "`optimal` alone on its line"),
+    ("unique", "`unique` alone on its line"),
     ("output", r#"`output { move "{from} {to}" }`"#),
 ];
 
@@ -62,7 +63,7 @@ const STATEMENTS: [(&str, &str); 18] = [
     ("rewrite", "`rewrite along DIRECTIONS { A B -> B A }`"),
     ("repeat", "`repeat { … }`, which goes on until nothing changes"),
     ("require", "`require CONDITION`"),
-    ("read", "`read n, m`, or `read start: chess` for a cell such as e4"),
+    ("read", "`read n, m`, `read start: chess` for a cell such as e4, or `read side(r): list`"),
     ("grid", "`grid` for the board or `grid NAME` for another; `spaced` or `inline` may follow"),
     ("skip", "`skip` alone on its line"),
     ("cases", r#"`cases COUNT { … }`, `cases until "0 0" { … }` or `cases { … }`"#),

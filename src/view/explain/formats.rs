@@ -2,7 +2,9 @@
 
 use itertools::Itertools;
 
-use crate::model::{Cases, Datum, GridStyle, Layer, Model, Segment, Spelling, Step, Template};
+use crate::model::{
+    Cases, Datum, GridStyle, Layer, Model, Notation, Segment, Spelling, Step, Template, View,
+};
 
 use super::formula::as_written;
 use super::outline::Outline;
@@ -22,9 +24,13 @@ fn input_step(words: &Phrases, step: &Step, is_in_line: bool, outline: &mut Outl
     let (model, input) = (words.model, |words, block| steps(words, block, is_in_line));
     match step {
         Step::Read(values) => {
-            let value = |&Datum { input, is_chess }| {
-                let kind = if is_chess { " (a cell such as e4)" } else { "" };
-                format!("`{}`{kind}", model.inputs[input].text())
+            let value = |Datum { entry, notation }: &Datum| {
+                let kind = match notation {
+                    Notation::Number => "",
+                    Notation::Chess => " (a cell such as e4)",
+                    Notation::List => " (numbers to the end of the line, or 0 for none)",
+                };
+                format!("`{}`{kind}", words.entry(entry))
             };
             let lead = if is_in_line { "Next," } else { "A line with" };
             outline.say(format!("{lead} {}.", values.iter().map(value).join(", ")));
@@ -124,7 +130,8 @@ fn template(words: &Phrases, template: &Template) -> String {
     let segment = |segment: &Segment| match segment {
         Segment::Text(text) => text.clone(),
         Segment::Moves => "<moves>".into(),
-        Segment::Board => "<board>".into(),
+        Segment::Board(View::Whole) => "<board>".into(),
+        Segment::Board(View::Tiles) => "<board, without marks>".into(),
         Segment::Hole(expr, Spelling::Plain) => format!("<{}>", words.code(expr)),
         Segment::Hole(expr, Spelling::Chess) => format!("<{}, as in e4>", words.code(expr)),
         Segment::Hole(expr, Spelling::Table(table)) => {

@@ -5,7 +5,8 @@ use itertools::Itertools;
 use crate::diagnostic::Span;
 use crate::grid::Axis;
 use crate::model::{
-    Arithmetic, Cells, Dirs, Expr, Node, Number, OneCell, OneDir, OneTile, Part, Range, Read,
+    Arithmetic, Cells, Dirs, Entry, Expr, List, Node, Number, OneCell, OneDir, OneTile, Part,
+    Range, Read, Type,
 };
 
 use super::phrase::Phrases;
@@ -34,10 +35,12 @@ impl Phrases<'_> {
             return self.constant(value);
         }
         match (read, self.notation(expr)) {
-            (Some(Read::Input(input)), _) => self.model.inputs[input].text().into(),
+            (Some(Read::Input(input)), _) => self.indexed(input, &parts),
             (Some(Read::Var(var)), _) => self.model.vars[var].name.text().into(),
             (Some(Read::Local(slot)), _) if let Some(name) = self.name(slot) => name.into(),
-            (Some(Read::Mark(mark) | Read::ChangingMark(mark)), None) => {
+            (Some(Read::Mark(mark) | Read::ChangingMark(mark)), None)
+                if expr.ty() != Type::Sets =>
+            {
                 self.model.marks[mark].name.text().into()
             }
             (Some(Read::Kinds(kinds)), _) if kinds == self.model.all_kinds() => "cells".into(),
@@ -53,6 +56,16 @@ impl Phrases<'_> {
             }
             (_, None) => as_written(expr.span()),
         }
+    }
+
+    pub fn entry(&self, entry: &Entry) -> String {
+        self.indexed(entry.input, &entry.indices.iter().map(Node::part).collect_vec())
+    }
+
+    fn indexed(&self, input: usize, indices: &[Part]) -> String {
+        let (name, mut codes) =
+            (self.model.inputs[input].text(), indices.iter().map(|index| self.code(index)));
+        if indices.is_empty() { name.into() } else { format!("{name}({})", codes.join(", ")) }
     }
 
     fn notation<'e>(&'e self, expr: Part<'e>) -> Option<Notation<'e>> {
@@ -92,6 +105,7 @@ impl Phrases<'_> {
             Part::Dirs(dirs) if let Dirs::Single { .. } = dirs.form() => Prefix(""),
             Part::Dirs(dirs) if let Dirs::Negate { .. } = dirs.form() => Prefix("-"),
             Part::Dirs(dirs) => Word(dirs.constant().and_then(dirs_code)?),
+            Part::List(list) if let List::Runs { .. } = list.form() => Call("runs"),
             Part::Cells(set) => match set.form() {
                 Cells::Kinds(kinds) => {
                     Word(kinds.iter().map(|it| self.model.kind(it).name.text()).join(" | "))

@@ -5,7 +5,7 @@ use crate::diagnostic::one_of;
 use crate::grid::{Axis, KindSet};
 use crate::model::{
     Arithmetic, Cells, Condition, Dirs, Domain, Expr, MarkId, Model, Node, Number, OneTile, Part,
-    Range, Slot, Tiles, Typed, Value,
+    Range, Sets, Slot, Tiles, Typed, Value,
 };
 
 use super::directions::directions;
@@ -118,6 +118,20 @@ impl<'m> Phrases<'m> {
                     self.model.grids[*grid].name.text()
                 )
             }
+            Condition::Distinct { set } => {
+                format!(
+                    "{} of {} hold the same tile",
+                    either("no two", "some two"),
+                    self.all_of(set)
+                )
+            }
+            Condition::OnePiece { set, dirs } => {
+                let verb = Verbs { plural: true, holds }.be();
+                format!("{} {verb} in one piece (stepping {})", self.all_of(set), self.member(dirs))
+            }
+            Condition::SameList { left, right } => {
+                format!("{} {} {}", self.value(left), verbs.be(), self.value(right))
+            }
             Condition::Local(_) | Condition::If(_) => {
                 format!("{} {} true", self.formula(expr), verbs.be())
             }
@@ -144,6 +158,18 @@ impl<'m> Phrases<'m> {
             }
             Part::Range(range) if let Range::Ends { low, high } = range.form() => {
                 format!("a number from {} to {}", self.value(low), self.value(high))
+            }
+            Part::Sets(sets) if let Sets::Lines { dirs } = sets.form() => {
+                format!("a whole line that goes {}", self.member(dirs))
+            }
+            Part::Sets(sets) if let Sets::Blocks { rows, cols } = sets.form() => {
+                format!("a block of {} by {}", self.value(rows), self.value(cols))
+            }
+            Part::Sets(sets) if let Sets::Each(mark) = sets.form() => {
+                format!("the cells of one {}", self.model.marks[mark.index].name.text())
+            }
+            Part::Sets(sets) if let Sets::Union { left, right } = sets.form() => {
+                format!("{}, or {}", self.member(left), self.member(right))
             }
             _ => format!("one of {}", self.formula(collection)),
         }

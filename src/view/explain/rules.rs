@@ -161,6 +161,9 @@ fn winning(words: &Phrases) -> Outline {
         outline.say(format!("The number of moves is at most {}.", words.value(limit)));
     }
     outline.append(ranking(words));
+    if model.unique.is_some() {
+        outline.say("A valid input has exactly one solution.");
+    }
     outline
 }
 

@@ -10,7 +10,8 @@ use crate::engine::{Evaluator, Game, Puzzle};
 use crate::format;
 use crate::grid::{Cell, Tile};
 use crate::model::{
-    Cases, Datum, Domain, Expr, GridStyle, Layer, Model, Node, Number, Range, Read, Step, Value,
+    Cases, Datum, Domain, Expr, GridStyle, Layer, Model, Node, Notation, Number, Range, Read, Step,
+    Value,
 };
 
 /// Every number of a made-up input, and the side of its board if the spec gives no size.
@@ -87,7 +88,7 @@ impl Forger {
 
     fn step(&mut self, step: &Step) -> Option<()> {
         match step {
-            Step::Read(values) => values.iter().for_each(|&datum| self.value(datum)),
+            Step::Read(values) => values.iter().for_each(|datum| self.value(datum)),
             Step::Grid { style, layer } => self.grid(*style, *layer)?,
             Step::Line(body) => self.steps(body)?,
             Step::Cases { until: Cases::Counted(count), body, .. } => {
@@ -104,12 +105,12 @@ impl Forger {
         Some(())
     }
 
-    fn value(&mut self, Datum { input, is_chess }: Datum) {
-        let (value, text) = match is_chess {
-            true => (Value::Cell(Cell::new(1, 1)), "a1".into()),
-            false => (Value::Number(NUMBER), NUMBER.to_string()),
+    fn value(&mut self, Datum { entry, notation }: &Datum) {
+        let (value, text) = match notation {
+            Notation::Chess => (Value::Cell(Cell::new(1, 1)), "a1".into()),
+            Notation::Number | Notation::List => (Value::Number(NUMBER), NUMBER.to_string()),
         };
-        self.values.inputs[input] = Some(value);
+        self.values.inputs[entry.input] = Some(value);
         self.text += &(text + "\n");
     }
 

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::analysis::{Criteria, Likeness};
 use crate::diagnostic::Result;
 use crate::engine::{Game, Plan, Puzzle, Verdict};
+use crate::format::board_text;
 use crate::meter::Exhausted;
 use crate::program::{Moves, Program};
 use crate::solve::{Options, Portfolio, Task};
@@ -147,7 +148,8 @@ impl Listing<'_, '_> {
     fn note(&mut self) -> Result<(), Halt> {
         let places: Vec<_> = self.levels[1..].iter().map(|level| level.place).collect();
         let plan = self.search.moves(&places)?;
-        let board = Game::after(self.search.task.puzzle, &plan)?.0.to_string();
+        let (game, _) = Game::after(self.search.task.puzzle, &plan)?;
+        let board = board_text(game.puzzle, &game.position, game.puzzle.model.output.view());
         if self.boards.as_mut().is_none_or(|boards| boards.insert(board)) {
             self.found.has_more = self.found.plans.len() == self.most;
             let Task { puzzle, meter, .. } = self.search.task;

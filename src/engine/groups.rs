@@ -1,0 +1,103 @@
+//! Evaluates the forms that look at a group of cells as a whole: sets of sets, `distinct`,
+//! `connected` and `runs`.
+
+use itertools::Itertools;
+
+use crate::diagnostic::{Code, Diagnostic, Result, Span};
+use crate::grid::{Cell, CellSet, Geometry};
+use crate::model::{Cells, Dirs, Expr, List, Number, Sets};
+
+use super::{Collection, Evaluator, Scope, Selection, checked};
+
+impl Scope<'_> {
+    /// In the order written, and then by their first cells or their marks' values.
+    pub fn sets(&mut self, expr: &Expr<Sets>) -> Result<Vec<Selection>> {
+        let geometry = self.geometry();
+        self.charge(geometry.area(), &expr.span)?;
+        let mut sets = match expr.form() {
+            Sets::Local(slot) if let Collection::Sets(sets) = self.snapshot(*slot) => sets.clone(),
+            Sets::Local(_) => checked(None),
+            Sets::If(choice) => self.branch(choice).and_then(|it| self.sets(it))?,
+            Sets::Lines { dirs } => {
+                let dirs = self.dirs(dirs)?;
+                self.charge(dirs.len() * geometry.area(), &expr.span)?;
+                dirs.into_iter().flat_map(|dir| geometry.lines(dir)).map(selected).collect()
+            }
+            Sets::Blocks { rows, cols } => {
+                let (rows, cols) = (self.block_side(rows)?, self.block_side(cols)?);
+                geometry.blocks(rows, cols).into_iter().map(selected).collect()
+            }
+            Sets::Each(mark) => {
+                let marks = &self.position.marks[mark.index];
+                let values = marks.iter().map(|(_, value)| value).sorted().dedup();
+                values.map(|value| Selection::Few(marks.with_value(value).into())).collect()
+            }
+            Sets::Union { left, right } => [self.sets(left)?, self.sets(right)?].concat(),
+        };
+        let mut seen = rustc_hash::FxHashSet::default();
+        sets.retain(|set| seen.insert(set.iter().collect_vec()));
+        Ok(sets)
+    }
+
+    fn block_side(&mut self, side: &Expr<Number>) -> Result<usize> {
+        self.number(side).and_then(|length| block_side(length, &side.span))
+    }
+
+    /// The cells of a set whose tile is also in another of them.
+    pub fn repeats(&mut self, set: &Expr<Cells>) -> Result<Vec<usize>> {
+        let (cells, tiles) = (self.cells(set)?, self.position.board.tiles());
+        self.charge(cells.len(), &set.span)?;
+        let cells = cells.iter().sorted_by_key(|&index| tiles[index]).collect_vec();
+        let alike = cells.chunk_by(|&a, &b| tiles[a] == tiles[b]).filter(|alike| alike.len() > 1);
+        Ok(alike.flatten().copied().collect())
+    }
+
+    /// If a set is in pieces: the piece with its first cell or all the rest, whichever is less.
+    pub fn strays(&mut self, set: &Expr<Cells>, dirs: &Expr<Dirs>) -> Result<CellSet> {
+        let cells = self.cell_set(set)?;
+        let seed = CellSet::of(self.geometry().area(), cells.iter().next());
+        let first = self.flood(seed, dirs, |index| cells.contains(index))?;
+        let rest = first.clone().complement().intersection(&cells);
+        Ok(std::cmp::min_by_key(rest, first, CellSet::len))
+    }
+
+    pub fn list(&mut self, expr: &Expr<List>) -> Result<Vec<i64>> {
+        match expr.form() {
+            List::Local(_) => checked(None),
+            List::If(choice) => self.branch(choice).and_then(|it| self.list(it)),
+            List::Entry(entry) => Ok(self.entry(entry, &expr.span)?.into()),
+            List::Runs { set } => {
+                let geometry = self.geometry();
+                let cells = self.cells(set)?.iter().map(|it| geometry.cell(it)).collect_vec();
+                self.charge(cells.len(), &set.span)?;
+                match Cell::first_out_of_line(&cells) {
+                    Some(cell) => Err(out_of_line([cells[0], cells[1], cell], &set.span)),
+                    None => {
+                        Ok(cells.chunk_by(|a, b| a.touches(*b)).map(|it| it.len() as i64).collect())
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn selected(cells: Vec<usize>) -> Selection {
+    cells.into_iter().collect()
+}
+
+/// The side of a block, given the value of what is written at `place`.
+pub fn block_side(length: i64, place: &Span) -> Result<usize> {
+    usize::try_from(length.min(Geometry::MAX_CELLS as i64)).ok().filter(|&it| it > 0).ok_or_else(
+        || {
+            Diagnostic::error(Code::OutOfRange, format!("a block cannot have a side of {length}"))
+                .label(place, format!("this is {length}"))
+                .help("it needs at least one row and one column")
+        },
+    )
+}
+
+fn out_of_line([a, b, c]: [Cell; 3], place: &Span) -> Diagnostic {
+    Diagnostic::error(Code::NoValue, "`runs` takes cells on one line")
+        .label(place, format!("this has {a}, {b} and {c}"))
+        .help("keep to a line, as in `runs(Full & row(r))`")
+}
