@@ -69,7 +69,7 @@ impl Run {
         options: &Options,
         interrupt: &Interrupt,
     ) -> Result<bool, Failure> {
-        let Solutions { plans, positions, proof, has_more, stop } =
+        let Solutions { plans, solver, positions, proof, has_more, stop } =
             watched(options, puzzle, |_| solutions(puzzle, options, self.most as usize))?;
         let (count, is_complete) = (plans.len(), !has_more && stop.is_none());
         let why = stop.map(|what| what.to_string()).unwrap_or_default();
@@ -79,7 +79,7 @@ impl Run {
         for verdict in plans.into_iter().map(Verdict::Solved).chain(none) {
             self.answer(
                 puzzle,
-                &Solution { verdict, solver: "search".into(), positions },
+                &Solution { verdict, solver: solver.into(), positions },
                 &keys,
                 interrupt,
             )?;

@@ -89,6 +89,17 @@ impl Meter {
         })
     }
 
+    /// A new meter with what is left on this one, and at most so many steps.
+    pub fn part(&self, steps: u64) -> Self {
+        let Limits { steps: most, cancel, .. } = &self.0.limits;
+        Self::new(Limits {
+            time: self.0.deadline.map(|end| end.saturating_duration_since(Instant::now())),
+            steps: Some(most.map_or(steps, |most| steps.min(most.saturating_sub(self.steps())))),
+            bytes: Some(self.room()),
+            cancel: cancel.clone(),
+        })
+    }
+
     /// Charges for work, and says whether to stop.
     #[inline]
     pub fn spend(&self, steps: usize) -> Result<(), Exhausted> {

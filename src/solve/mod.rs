@@ -9,7 +9,9 @@ mod path;
 mod portfolio;
 mod push;
 mod refute;
+mod sat;
 mod search;
+mod solutions;
 mod solver;
 #[cfg(test)]
 mod soundness;
@@ -23,7 +25,9 @@ use itertools::Itertools;
 
 use crate::grid::mix;
 pub use portfolio::{Portfolio, Solution};
-pub use search::{Mechanism, Solutions, count, mechanism, solutions};
+pub use sat::{Ending, ending, hint};
+pub use search::{Mechanism, count, mechanism};
+pub use solutions::{Solutions, solutions};
 pub use solver::{Attempt, Solver};
 pub use task::{Options, Task};
 

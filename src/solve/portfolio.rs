@@ -6,6 +6,7 @@ use crate::diagnostic::Result;
 use crate::engine::{Plan, Puzzle, Verdict};
 
 use super::path::Path;
+use super::sat::Sat;
 use super::search::{Effort, Search, shorten};
 use super::solver::Specialist;
 use super::{Attempt, Options, Solver, Task, cut, flow, linear, push, refute, sweep};
@@ -21,12 +22,18 @@ pub struct Portfolio {
 struct Turn {
     solver: Box<dyn Solver>,
     /// For shortening the plans that it finds.
-    effort: Effort,
+    effort: Option<Effort>,
+    reads_stencils: bool,
 }
 
 impl Turn {
     fn new(solver: impl Solver + 'static, effort: Effort) -> Self {
-        Self { solver: Box::new(solver), effort }
+        Self { solver: Box::new(solver), effort: Some(effort), reads_stencils: true }
+    }
+
+    /// It makes its own plans cheaper.
+    fn sat(turn: Sat) -> Self {
+        Self { solver: Box::new(turn), effort: None, reads_stencils: turn == Sat::Second }
     }
 }
 
@@ -52,11 +59,13 @@ impl Default for Portfolio {
         let refuter =
             |method| Turn::new(Specialist { name: "refute", method, makes_plans: false }, Slight);
         let turns = vec![
-            Turn::new(Path, Brief),
+            Turn { reads_stencils: false, ..Turn::new(Path, Brief) },
+            Turn::sat(Sat::First),
             refuter(refute::quickly),
             specialist("flow", flow::solve, Brief),
             specialist("cut", cut::briefly, Brief),
             specialist("linear", linear::solve, Brief),
+            Turn::sat(Sat::Second),
             specialist("sweep", sweep::briefly, Slight),
             refuter(refute::thoroughly),
             Turn::new(Search::Glance, Thorough),
@@ -65,6 +74,7 @@ impl Default for Portfolio {
             specialist("sweep", sweep::doggedly, Slight),
             Turn::new(push::Opening, Thorough),
             specialist("push", push::solve, Thorough),
+            Turn::sat(Sat::Last),
             Turn::new(Search::Full, Thorough),
         ];
         Self { turns }
@@ -112,22 +122,26 @@ impl Portfolio {
 
     /// Solves a puzzle. An error is a mistake in the spec, met while evaluating it.
     pub fn solve(&self, puzzle: &Puzzle, options: &Options) -> Result<Solution> {
-        self.solve_task(&Task::new(puzzle, options))
+        self.solve_task(&mut Task::uncompiled(puzzle, options))
     }
 
-    pub(super) fn solve_task(&self, task: &Task) -> Result<Solution> {
+    pub(super) fn solve_task(&self, task: &mut Task) -> Result<Solution> {
         let mut solution = Solution {
             verdict: Verdict::Undecided("there is no solver".into()),
             solver: String::new(),
             positions: 0,
         };
-        let mut last_effort = Effort::Slight;
-        for Turn { solver, effort } in &self.turns {
+        let (mut last_effort, mut has_any_tried) = (None, false);
+        for Turn { solver, effort, reads_stencils } in &self.turns {
             last_effort = *effort;
+            if *reads_stencils {
+                task.compile();
+            }
             let attempt = solver.solve(task)?;
             // The one that ran out of time has the last word.
             let has_tried = !matches!(attempt, Attempt::Declined(_));
-            if has_tried || solution.solver.is_empty() {
+            if has_tried || !has_any_tried {
+                has_any_tried = has_tried;
                 solution = Solution {
                     verdict: judge(attempt, solver.name(), task)?,
                     solver: solver.name().into(),
@@ -146,7 +160,10 @@ impl Portfolio {
         if let Verdict::Solved(plan) = &mut solution.verdict
             && !plan.optimal
             && !task.options.any_plan
-            && let Some(attempt) = shorten(task, plan, last_effort)
+            && let Some(attempt) = last_effort.and_then(|effort| {
+                task.compile();
+                shorten(task, plan, effort)
+            })
             && let Ok(Verdict::Solved(better)) = judge(attempt, &solution.solver, task)
             && (better.cost(), better.moves().len()) <= (plan.cost(), plan.moves().len())
         {

@@ -80,22 +80,34 @@ pub struct Task<'p> {
     pub(super) stage: Mutex<Option<&'static str>>,
     /// How many have been looked at.
     pub(super) positions: Arc<AtomicU64>,
-    compiled: Result<Compiled<'p>, Refusal>,
+    compiled: Option<Result<Compiled<'p>, Refusal>>,
 }
 
 impl<'p> Task<'p> {
     pub(super) fn new(puzzle: &'p Puzzle, options: &'p Options) -> Self {
+        let mut task = Self::uncompiled(puzzle, options);
+        task.compile();
+        task
+    }
+
+    /// For solvers that read no stencils, which may take longer to make than they need in all.
+    pub(crate) fn uncompiled(puzzle: &'p Puzzle, options: &'p Options) -> Self {
         Self::metered(puzzle, options, options.meter())
     }
 
+    pub(super) fn compile(&mut self) {
+        let Self { puzzle, options, meter, compiled, .. } = self;
+        let price = || Criteria::new(puzzle, options.optimal).price(puzzle);
+        compiled.get_or_insert_with(|| {
+            Compiled::new(puzzle, options.is_ranked(puzzle).then(price).unwrap_or_default(), meter)
+        });
+    }
+
     fn metered(puzzle: &'p Puzzle, options: &'p Options, meter: Meter) -> Self {
-        let is_ranked = options.is_ranked(puzzle);
-        let price = is_ranked.then(|| Criteria::new(puzzle, options.optimal).price(puzzle));
-        let compiled = Compiled::new(puzzle, price.unwrap_or_default(), &meter);
         Self {
             puzzle,
             options,
-            compiled,
+            compiled: None,
             meter,
             is_survey: false,
             stage: Mutex::default(),
@@ -108,10 +120,10 @@ impl<'p> Task<'p> {
     where
         'p: 'q,
     {
-        Task {
-            positions: self.positions.clone(),
-            ..Task::metered(puzzle, self.options, self.meter.clone())
-        }
+        let mut task = Task::metered(puzzle, self.options, self.meter.clone());
+        task.positions = self.positions.clone();
+        task.compile();
+        task
     }
 
     /// The same task with time only to look at the rules.
@@ -126,7 +138,7 @@ impl<'p> Task<'p> {
 
     /// The compiled form, or why there is none.
     pub(super) fn compiled(&self) -> Result<&Compiled<'p>, &Refusal> {
-        self.compiled.as_ref()
+        self.compiled.as_ref().expect("a task is compiled for those that read stencils").as_ref()
     }
 
     /// Which rigid bodies are interchangeable.

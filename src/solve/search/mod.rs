@@ -34,7 +34,7 @@ use crate::program::Halt;
 use super::{Attempt, Options, Solver, Task};
 pub use mechanism::{Mechanism, mechanism};
 use mechanism::{Purpose, Spaces, with_space};
-pub use ranked::{Solutions, solutions};
+pub use ranked::list;
 pub use shortening::{Effort, shorten};
 
 /// The largest board that is worth a glance. Setting up for a larger one takes too long.

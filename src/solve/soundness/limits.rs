@@ -92,8 +92,8 @@ fn within(steps: u64) -> Options {
 
 /// The reason for no verdict, and the steps that were spent.
 fn attempt(solver: &str, puzzle: &Puzzle, options: &Options) -> (Option<String>, u64) {
-    let task = Task::new(puzzle, options);
-    let solution = Portfolio::default().only(solver).unwrap().solve_task(&task).unwrap();
+    let mut task = Task::new(puzzle, options);
+    let solution = Portfolio::default().only(solver).unwrap().solve_task(&mut task).unwrap();
     let why = if let Verdict::Undecided(why) = solution.verdict { Some(why) } else { None };
     (why, task.meter.steps())
 }

@@ -59,8 +59,8 @@ fn every_solver_agrees_with_brute_force() {
         let options = options(compared);
         for name in Portfolio::default().names() {
             let solver = Portfolio::default().only(name).unwrap();
-            let task = Task::new(&puzzle, &options);
-            let verdict = solver.solve_task(&task).unwrap().verdict;
+            let mut task = Task::new(&puzzle, &options);
+            let verdict = solver.solve_task(&mut task).unwrap().verdict;
             if let Verdict::Undecided(why) = &verdict {
                 // The stencils of a few specs alone fill the little memory that they get here.
                 let is_excused = options.patience == 0 || why.starts_with("out of memory before");

@@ -1,34 +1,18 @@
-//! Lists solutions: the winning boards where the answer shows only the board, and otherwise the
-//! best plans.
-
-use std::sync::atomic::Ordering::Relaxed;
+//! Lists solutions, by a walk through the labels that best plans have.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::{Criteria, Likeness};
 use crate::diagnostic::Result;
-use crate::engine::{Game, Plan, Puzzle, Verdict};
+use crate::engine::{Game, Plan};
 use crate::format::board_text;
-use crate::meter::Exhausted;
 use crate::program::{Moves, Program};
-use crate::solve::{Options, Portfolio, Task};
+use crate::solve::{Solutions, Task};
 
 use super::{Halt, Ranked, Step, exhausted, with_program};
 
 /// What is kept for each label that has been met.
 const BYTES_PER_VISIT: usize = 96;
-
-#[derive(Default)]
-pub struct Solutions {
-    pub plans: Vec<Plan>,
-    pub positions: u64,
-    /// Of a puzzle without any.
-    pub proof: Option<String>,
-    /// Whether it is proved that there are others.
-    pub has_more: bool,
-    /// Why that is not known.
-    pub stop: Option<Exhausted>,
-}
 
 /// One move of the plan at hand.
 struct Level {
@@ -55,25 +39,21 @@ struct Listing<'s, 't> {
 }
 
 /// Up to `most` solutions. With no objective, the best plans are the cheapest.
-pub fn solutions(puzzle: &Puzzle, options: &Options, most: usize) -> Result<Solutions> {
-    let (task, model, mut found) =
-        (Task::new(puzzle, options), &puzzle.model, Solutions::default());
+pub fn list(task: &Task, most: usize) -> Result<Solutions> {
+    let (Task { puzzle, options, .. }, mut found) = (task, Solutions::default());
+    let model = &puzzle.model;
     let is_boards = model.output.is_only_board();
     let mut criteria = Criteria::new(puzzle, options.optimal);
     criteria.lines.retain(|_| !is_boards || options.optimal || model.ranking.is_asked());
-    let refuter = Portfolio::default().only("refute").unwrap_or_default();
-    if let Verdict::Impossible(proof) = refuter.solve_task(&task)?.verdict {
-        return Ok(Solutions { proof: Some(proof), ..found });
-    }
     let likeness = if is_boards { Likeness::default() } else { task.likeness() };
     let listed = Program::new(puzzle, likeness, Moves::All, &task.meter)
         .map_err(Halt::from)
         .and_then(|program| {
-            with_program(&task, &program, |space| {
+            with_program(task, &program, |space| {
                 found = Solutions::default();
-                let search = &mut Ranked::new(&task, &criteria, space.guided());
+                let search = &mut Ranked::new(task, &criteria, space.guided());
                 let Some(first) = search.decide()? else {
-                    found.proof = Some(exhausted(&task, search.labels.all.len(), search.met_limit));
+                    found.proof = Some(exhausted(task, search.labels.all.len(), search.met_limit));
                     return Ok(());
                 };
                 let ties = Game::after(puzzle, &search.moves(&first)?)?.1.ties;
@@ -91,7 +71,6 @@ pub fn solutions(puzzle: &Puzzle, options: &Options, most: usize) -> Result<Solu
                 .run()
             })
         });
-    found.positions = task.positions.load(Relaxed);
     match task.meter.is_running().map_err(Halt::from).and(listed) {
         Err(Halt::Error(error)) => Err(error),
         Err(Halt::Exhausted(what)) => Ok(Solutions { stop: Some(what), ..found }),

@@ -24,7 +24,7 @@ use super::program_space::ProgramSpace;
 use super::space::{Halt, Space, Study, Successors};
 use super::strategy::{exhausted, unless_full};
 use labels::{FINITE, Label, Labels, Standing};
-pub use listing::{Solutions, solutions};
+pub use listing::list;
 
 /// The work, in units of `Options::patience`, after which each study is made.
 const STUDIES: [(usize, Study); 2] = [(3, Study::Quick), (200, Study::Thorough)];

@@ -1,0 +1,246 @@
+//! A Boolean circuit over the last position. Gates are shared, and constants fold away.
+
+use std::ops::Not;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::grid::Geometry;
+use crate::meter::{Exhausted, Held, Meter};
+
+use super::reach::{Reach, ReachId, Reaches};
+use super::sum::{SumId, Sums};
+
+/// What a gate takes, in its list and in the table that finds it, and what each input adds.
+const BYTES_PER_GATE: usize = 96;
+const BYTES_PER_INPUT: usize = 8;
+const STEPS_PER_GATE: usize = 8;
+
+/// The output of a gate, or its opposite.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Lit(u32);
+
+/// Literals of which one must hold.
+pub type Clause = SmallVec<[Lit; 4]>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Gate {
+    /// A variable, which the solver chooses.
+    Free,
+    And(Rc<[Lit]>),
+    /// The second of whichever pair's first holds. Exactly one does.
+    Switch(Rc<[(Lit, Lit)]>),
+    AtLeast(SumId, i64),
+    /// Whether a flood gets to this cell.
+    Reached(ReachId, u32),
+    /// Whether all that a flood without seeds may pass is in one piece.
+    OnePiece(Rc<Reach>),
+    /// Whether two lines of cells have the same runs.
+    SameRuns(Rc<[Lit]>, Rc<[Lit]>),
+}
+
+pub struct Circuit {
+    pub geometry: Geometry,
+    pub meter: Meter,
+    pub sums: Sums,
+    pub reaches: Reaches,
+    /// What holds by the making of the variables.
+    pub axioms: Vec<Lit>,
+    gates: Vec<Gate>,
+    known: FxHashMap<Gate, Lit>,
+    held: Held,
+    /// What has not been charged to the meter yet.
+    steps: usize,
+    bytes: usize,
+}
+
+impl Lit {
+    pub const TRUE: Self = Self(0);
+    pub const FALSE: Self = Self(1);
+
+    pub fn is_positive(self) -> bool {
+        self.0 & 1 == 0
+    }
+
+    pub fn constant(self) -> Option<bool> {
+        (self.gate() == 0).then_some(self == Self::TRUE)
+    }
+
+    /// Itself, or else its opposite.
+    pub fn signed(self, is_kept: bool) -> Self {
+        Self(self.0 ^ u32::from(!is_kept))
+    }
+
+    /// The number of its gate.
+    pub fn gate(self) -> usize {
+        self.index() / 2
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// What is never evaluated may as well be false.
+impl Default for Lit {
+    fn default() -> Self {
+        Self::FALSE
+    }
+}
+
+impl From<bool> for Lit {
+    fn from(holds: bool) -> Self {
+        Self::TRUE.signed(holds)
+    }
+}
+
+impl Not for Lit {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        self.signed(false)
+    }
+}
+
+impl Circuit {
+    pub fn new(geometry: Geometry, meter: &Meter) -> Self {
+        Self {
+            geometry,
+            meter: meter.clone(),
+            sums: Sums::default(),
+            reaches: Reaches::default(),
+            axioms: Vec::new(),
+            gates: vec![Gate::And([].into())],
+            known: FxHashMap::default(),
+            held: Held::new(meter),
+            steps: 0,
+            bytes: 0,
+        }
+    }
+
+    pub fn gate(&self, lit: Lit) -> &Gate {
+        &self.gates[lit.gate()]
+    }
+
+    /// Notes work and memory, for the next `pay`.
+    pub fn owe(&mut self, steps: usize, bytes: usize) {
+        (self.steps, self.bytes) = (self.steps + steps, self.bytes + bytes);
+    }
+
+    /// Charges the meter for so many steps, and for what has been built since the last time.
+    #[inline]
+    pub fn pay(&mut self, steps: usize) -> Result<(), Exhausted> {
+        self.held.add(std::mem::take(&mut self.bytes))?;
+        self.meter.spend(steps + std::mem::take(&mut self.steps))
+    }
+
+    pub fn variable(&mut self) -> Lit {
+        self.push(Gate::Free, 0)
+    }
+
+    fn push(&mut self, gate: Gate, inputs: usize) -> Lit {
+        self.owe(STEPS_PER_GATE, BYTES_PER_GATE + BYTES_PER_INPUT * inputs);
+        self.gates.push(gate);
+        Lit(2 * (self.gates.len() as u32 - 1))
+    }
+
+    /// The one gate like this, which has so many inputs.
+    pub fn share(&mut self, gate: Gate, inputs: usize) -> Lit {
+        self.owe(STEPS_PER_GATE + inputs, 0);
+        self.known.get(&gate).copied().unwrap_or_else(|| {
+            let lit = self.push(gate.clone(), inputs);
+            self.known.insert(gate, lit);
+            lit
+        })
+    }
+
+    /// So many new literals, of which exactly one holds. The first does until the solver has cause.
+    pub fn one_hot(&mut self, count: usize) -> Vec<Lit> {
+        match count {
+            1 => vec![Lit::TRUE],
+            2 => {
+                let second = self.variable();
+                vec![!second, second]
+            }
+            _ => {
+                let lits: Vec<_> =
+                    (0..count).map(|place| self.variable().signed(place > 0)).collect();
+                let (some, several) =
+                    (self.count_at_least(&lits, 1), self.count_at_least(&lits, 2));
+                self.axioms.extend([some, !several]);
+                lits
+            }
+        }
+    }
+
+    pub fn and(&mut self, lits: impl IntoIterator<Item = Lit>) -> Lit {
+        let mut inputs = SmallVec::<[Lit; 16]>::new();
+        for lit in lits {
+            match lit {
+                Lit::FALSE => return Lit::FALSE,
+                Lit::TRUE => {}
+                _ => inputs.push(lit),
+            }
+        }
+        inputs.sort_unstable();
+        inputs.dedup();
+        match inputs[..] {
+            [] => Lit::TRUE,
+            [only] => only,
+            _ if inputs.windows(2).any(|pair| pair[0] == !pair[1]) => Lit::FALSE,
+            _ => self.share(Gate::And(inputs[..].into()), inputs.len()),
+        }
+    }
+
+    pub fn or(&mut self, lits: impl IntoIterator<Item = Lit>) -> Lit {
+        !self.and(lits.into_iter().map(Lit::not))
+    }
+
+    pub fn choose(&mut self, test: Lit, then: Lit, otherwise: Lit) -> Lit {
+        self.switch([(test, then), (!test, otherwise)])
+    }
+
+    /// The second of whichever pair's first holds. Exactly one must.
+    pub fn switch(&mut self, arms: impl IntoIterator<Item = (Lit, Lit)>) -> Lit {
+        let settled = |(test, lit): (Lit, Lit)| match test.gate() == lit.gate() {
+            true => (test, Lit::from(test == lit)),
+            false => (test, lit),
+        };
+        let arms = arms.into_iter().filter(|arm| arm.0 != Lit::FALSE);
+        let arms: SmallVec<[_; 16]> = arms.map(settled).collect();
+        let Some(&(_, first)) = arms.first() else { return Lit::FALSE };
+        if arms.iter().all(|arm| arm.1 == first) {
+            return first;
+        }
+        for value in [true, false] {
+            let mut others = arms.iter().filter(|arm| arm.1 != Lit::from(!value));
+            if let (Some(&(test, lit)), None) = (others.next(), others.next()) {
+                return self.and([test, lit.signed(value)]).signed(value);
+            }
+        }
+        self.share(Gate::Switch(arms[..].into()), 2 * arms.len())
+    }
+
+    /// Clauses that can be met exactly where a literal holds, unless it is a variable or stands
+    /// for a connection.
+    pub fn clauses(&mut self, lit: Lit) -> Option<Vec<Clause>> {
+        let (holds, unit) = (lit.is_positive(), |lit| Clause::from_slice(&[lit]));
+        Some(match self.gate(lit).clone() {
+            Gate::Free | Gate::Reached(..) => return None,
+            Gate::OnePiece(_) if holds => return None,
+            Gate::OnePiece(pieces) => vec![unit(!self.all_from_first(&pieces))],
+            Gate::And(inputs) if holds => inputs.iter().copied().map(unit).collect(),
+            Gate::And(inputs) => vec![inputs.iter().map(|&input| !input).collect()],
+            Gate::Switch(arms) => {
+                let arms = arms.iter().map(|&(test, lit)| (test, lit.signed(holds)));
+                let open = arms.clone().filter(|arm| arm.1 != Lit::FALSE).map(|arm| arm.0);
+                // This follows from the rest, but unit propagation would not see it.
+                let support = Some(Clause::from_iter(open)).filter(|it| it.len() < arms.len());
+                arms.map(|(test, lit)| Clause::from_slice(&[!test, lit])).chain(support).collect()
+            }
+            Gate::AtLeast(sum, least) => self.totalizer(sum, least, holds),
+            Gate::SameRuns(a, b) => vec![unit(self.runs_witness(&a, &b, holds))],
+        })
+    }
+}

@@ -1,0 +1,153 @@
+//! Says why a puzzle is impossible: a few rules and given cells that have no model by themselves.
+
+use itertools::Itertools;
+
+use crate::diagnostic::{counted, quoted};
+use crate::engine::Puzzle;
+use crate::grid::KindSet;
+use crate::meter::Meter;
+use crate::model::Value;
+
+use super::Halt;
+use super::cases::Cases;
+use super::encoder::{Encoder, State};
+use super::filling::Filling;
+use super::formula::{Budget, Formula};
+use super::rules::{Demand, Rule};
+use super::search::Problem;
+
+/// The steps for all tries at leaving things out, and for the search in each.
+const STEPS: u64 = 150_000_000;
+const STEPS_PER_TRY: u64 = 4_000_000;
+/// The most cells that are named.
+const LISTED: usize = 12;
+
+impl Problem<'_> {
+    /// It has a meter of its own, so that no proof is lost for want of words.
+    pub fn clash(&mut self) -> String {
+        let (task, mut demands) = (self.task, self.demands.clone());
+        let meter = task.meter.part(STEPS);
+        let _ = self.with_givens_free(&meter).and_then(|(mut filling, all)| {
+            demands = all;
+            shrink(&mut filling, &mut demands, &self.budget)
+        });
+        words(task.puzzle, &demands)
+    }
+
+    /// The same puzzle, in which each tile that moves could have written is there only by a demand.
+    fn with_givens_free(&self, meter: &Meter) -> Result<(Filling<'_>, Vec<Demand>), Halt> {
+        let (Filling { encoder, .. }, puzzle) = (&self.filling, self.task.puzzle);
+        let open = || encoder.cells.iter().filter(|states| states.len() > 1).flat_map(Cases::iter);
+        let written: KindSet =
+            encoder.cells.iter().flat_map(|it| &it.0[1..]).map(|it| it.1.tile.kind()).collect();
+        let any: Vec<&State> = open().map(|case| &case.1).unique().collect();
+        let is_given = |states: &Cases<State>| {
+            let tile = states.0[0].1.tile;
+            states.len() == 1 && written.contains(tile.kind())
+        };
+        let states = encoder.cells.iter().map(|states| {
+            let others = any.iter().copied().filter(|_| is_given(states));
+            states.iter().map(|case| &case.1).chain(others).unique().cloned().collect_vec()
+        });
+        let mut filling = self.filling.on(Encoder::new(puzzle, &states.collect_vec(), meter)?)?;
+        let mut demands = filling.demands(self.task)?;
+        for index in encoder.cells.iter().positions(is_given) {
+            let lit = filling.encoder.cells[index].0[0].0;
+            demands.push(Demand { lit, rule: Rule::Given(index), instance: None });
+        }
+        Ok((filling, demands))
+    }
+}
+
+/// Leaves out whole rules, and then ever smaller parts of the rest, while what is left has no model.
+fn shrink(filling: &mut Filling, demands: &mut Vec<Demand>, budget: &Budget) -> Result<(), Halt> {
+    let mut try_only = |demands: &mut Vec<Demand>, rest: Vec<Demand>| {
+        let (encoder, facts) = (&mut filling.encoder, rest.iter().map(|it| it.lit).collect_vec());
+        let budget = Budget { until: u64::MAX, ..budget.clone() };
+        let is_enough = Formula::new(&mut encoder.circuit, &facts, &encoder.cells, budget)?
+            .refutes(&[], STEPS_PER_TRY)?;
+        if is_enough {
+            *demands = rest;
+        }
+        Ok::<_, Halt>(is_enough)
+    };
+    let rules = demands.iter().map(|it| it.rule.clone()).filter(|it| !matches!(it, Rule::Given(_)));
+    for rule in rules.dedup().collect_vec().into_iter().rev() {
+        try_only(demands, demands.iter().filter(|it| it.rule != rule).cloned().collect())?;
+    }
+    let is_named = |it: &Demand| it.instance.is_some() || matches!(it.rule, Rule::Given(_));
+    demands.sort_by_key(is_named);
+    let (first, mut size) = (demands.partition_point(|it| !is_named(it)), demands.len());
+    while size > 1 {
+        size = size.min(demands.len() - first).div_ceil(2);
+        let mut end = demands.len();
+        while end > first {
+            let start = end.saturating_sub(size).max(first);
+            try_only(demands, [&demands[..start], &demands[end..]].concat())?;
+            end = start;
+        }
+    }
+    Ok(())
+}
+
+fn words(puzzle: &Puzzle, demands: &[Demand]) -> String {
+    let (model, geometry) = (&puzzle.model, puzzle.geometry());
+    let instances = |rule: &Rule| {
+        let own =
+            demands.iter().filter(|it| it.rule == *rule).filter_map(|it| it.instance).collect_vec();
+        let Some(&(slot, _)) = own.first().filter(|_| own.len() <= LISTED) else {
+            return String::new();
+        };
+        let values = own.iter().map(|instance| match instance.1 {
+            Value::Number(number) => number.to_string(),
+            Value::Truth(truth) => truth.to_string(),
+            Value::Cell(cell) => cell.to_string(),
+            Value::Dir(dir) => dir.to_string(),
+            Value::Tile(tile) => model.tile_name(tile),
+        });
+        format!(" for {} = {}", model.locals[slot.index()], listed(values.collect()))
+    };
+    let (mut parts, mut givens) = (Vec::new(), Vec::new());
+    for rule in demands.iter().map(|it| &it.rule) {
+        let part = match rule {
+            Rule::Goal(span) => {
+                let caption = model.captions.get(span).map_or(span.text(), String::as_str);
+                format!(
+                    "the goal {} (line {}){}",
+                    quoted(caption),
+                    span.position().0,
+                    instances(rule)
+                )
+            }
+            Rule::Never(span) => {
+                format!("the ban on {} (line {})", quoted(span.text()), span.position().0)
+            }
+            Rule::Limit => format!("the limit of {}", counted(puzzle.limit.unwrap_or(0), "move")),
+            Rule::Range(var) => format!("the range of {}", quoted(model.vars[*var].name.text())),
+            Rule::Guards => "the conditions on moves".into(),
+            Rule::Given(index) => {
+                givens.push(format!(
+                    "{} at {}",
+                    puzzle.start.glyph(model, *index),
+                    geometry.cell(*index)
+                ));
+                continue;
+            }
+        };
+        parts.extend((!parts.contains(&part)).then_some(part));
+    }
+    parts.extend(match givens.len() {
+        0 => None,
+        1..=LISTED => Some(format!("the given {}", listed(givens))),
+        count => Some(format!("{count} of the given cells")),
+    });
+    match &parts[..] {
+        [only] => format!("no position that moves can reach meets {only}"),
+        _ => format!("these clash: {}", parts.join("; ")),
+    }
+}
+
+fn listed(mut items: Vec<String>) -> String {
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}

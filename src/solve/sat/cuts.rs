@@ -1,0 +1,219 @@
+//! Holds the variables of floods to the truth. That a flood spreads is said at once. That it does
+//! not spring from nothing is said lazily: wherever a model has it so, a clause asks for an opening
+//! in the fence between.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::grid::CellSet;
+use crate::meter::Exhausted;
+
+use super::cases::{Members, membership};
+use super::circuit::{Clause, Lit};
+use super::formula::Formula;
+use super::reach::{Reach, ReachId};
+
+/// The connections that a formula speaks of.
+#[derive(Default)]
+pub struct Connections {
+    /// Each flood that may be claimed to get somewhere, and each set that may be claimed whole.
+    floods: Vec<ReachId>,
+    pieces: Vec<(Lit, Rc<Reach>)>,
+    /// Each flood with the sense, true or false, in which it has been met.
+    met: FxHashSet<(ReachId, bool)>,
+    /// The cells of those floods that are written out.
+    written: FxHashMap<ReachId, Option<Rc<Members>>>,
+}
+
+impl Formula<'_> {
+    /// Says what it means that a flood gets to a cell, or that it does not.
+    pub fn define_reached(&mut self, lit: Lit, id: ReachId, index: u32) -> Result<(), Exhausted> {
+        let ((reach, cells), holds) = (self.circuit.reaches.get(id), lit.is_positive());
+        if let Some(written) = self.written_out(id, &reach)? {
+            return self.implication(&[lit], &[membership(&written, index).signed(holds)]);
+        }
+        if holds {
+            let ways = [membership(&reach.seeds, index), reach.through[index as usize]];
+            self.implication(&[lit], &ways)?;
+        }
+        if !self.connections.met.insert((id, holds)) {
+            return Ok(());
+        }
+        if holds {
+            self.connections.floods.push(id);
+            self.watch(reach.seeds.iter().map(|it| it.1).chain(reach.through.iter().copied()));
+            return Ok(());
+        }
+        for &(index, reached) in cells.iter() {
+            self.implication(&[!reached], &[!membership(&reach.seeds, index)])?;
+            for before in reach.steps(self.circuit.geometry, index as usize, -1) {
+                let before = membership(&cells, before as u32);
+                self.implication(&[before, !reached], &[!reach.through[index as usize]])?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn define_one_piece(&mut self, lit: Lit, pieces: Rc<Reach>) {
+        self.watch(pieces.through.iter().copied());
+        self.connections.pieces.push((lit, pieces));
+    }
+
+    /// A flood is the union of those from its seeds. If the facts keep each of them small, they are
+    /// written out already.
+    fn written_out(
+        &mut self,
+        id: ReachId,
+        reach: &Reach,
+    ) -> Result<Option<Rc<Members>>, Exhausted> {
+        if let Some(known) = self.connections.written.get(&id) {
+            return Ok(known.clone());
+        }
+        let parts = self.circuit.reaches.bounded.iter().filter(|part| {
+            part.is_small.iter().any(|&lit| self.fact(lit) == Lit::TRUE)
+                && part.reach.seeds.iter().all(|seed| reach.seeds.binary_search(seed).is_ok())
+                && (&part.reach.through, &part.reach.dirs) == (&reach.through, &reach.dirs)
+        });
+        let seeds: FxHashSet<_> = parts.clone().flat_map(|part| &part.reach.seeds).collect();
+        let cells = (seeds.len() == reach.seeds.len())
+            .then(|| parts.flat_map(|part| part.last.iter().copied()).collect());
+        let cells = cells.map(|cells| Rc::new(super::cases::united(self.circuit, cells)));
+        self.connections.written.insert(id, cells.clone());
+        self.circuit.pay(self.circuit.reaches.bounded.len())?;
+        Ok(cells)
+    }
+
+    /// A flood of at most n cells has ended after n - 1 steps.
+    pub fn end_small_floods(&mut self) -> Result<(), Exhausted> {
+        let bounded = self.circuit.reaches.bounded.iter();
+        let small = bounded.filter(|it| it.is_small.iter().any(|&lit| self.fact(lit) == Lit::TRUE));
+        let ends = small
+            .flat_map(|it| it.last.iter().map(|&(at, lit)| [!lit, membership(&it.earlier, at)]));
+        ends.collect_vec().iter().try_for_each(|clause| self.require(clause))
+    }
+
+    /// Adds clauses that the model breaks, and returns whether there were any.
+    pub fn add_cuts(&mut self) -> Result<bool, Exhausted> {
+        let mut cuts = Vec::new();
+        for id in self.connections.floods.clone() {
+            self.flood_cuts(id, &mut cuts)?;
+        }
+        for (lit, pieces) in self.connections.pieces.clone() {
+            if self.holds(lit) {
+                self.piece_cuts(lit, &pieces, &mut cuts)?;
+            }
+        }
+        for (claim, openings) in &cuts {
+            self.implication(claim, openings)?;
+        }
+        Ok(!cuts.is_empty())
+    }
+
+    fn flood_cuts(
+        &mut self,
+        id: ReachId,
+        cuts: &mut Vec<(Clause, Clause)>,
+    ) -> Result<(), Exhausted> {
+        let ((reach, cells), geometry) = (self.circuit.reaches.get(id), self.circuit.geometry);
+        let mut settled = reach.cells(geometry, |lit| self.holds(lit));
+        let seeds = || reach.seeds.iter().map(|seed| seed.0 as usize);
+        let claims = cells.iter().filter(|it| self.is_claimed(it.1)).copied().collect_vec();
+        self.circuit.pay(reach.work())?;
+        for &(index, _) in &claims {
+            if settled.contains(index as usize) {
+                continue;
+            }
+            let is_open = |index: usize| self.holds(reach.through[index]);
+            let inside = reach.flood(geometry, ([index as usize], -1), is_open);
+            let fence = fence(&reach, &inside, -1, geometry);
+            let sources = reach
+                .seeds
+                .iter()
+                .filter(|it| inside.contains(it.0 as usize) || fence.contains(it.0 as usize));
+            let mut openings: Clause = sources.map(|seed| seed.1).collect();
+            openings.extend(self.exposed(&reach, (&inside, &fence), seeds()));
+            let alike = claims
+                .iter()
+                .filter(|it| inside.contains(it.0 as usize) && !settled.contains(it.0 as usize));
+            let alike = alike.map(|it| it.1).collect_vec();
+            let opened = if alike.len() > 1 {
+                Clause::from_slice(&[self.circuit.or(openings)])
+            } else {
+                openings
+            };
+            cuts.extend(
+                alike.into_iter().map(|claim| (Clause::from_slice(&[claim]), opened.clone())),
+            );
+            settled = settled.union(&inside);
+            self.circuit.pay(3 * reach.work())?;
+        }
+        Ok(())
+    }
+
+    /// Each piece but the largest must open toward that one, or be gone.
+    fn piece_cuts(
+        &mut self,
+        whole: Lit,
+        set: &Reach,
+        cuts: &mut Vec<(Clause, Clause)>,
+    ) -> Result<(), Exhausted> {
+        let geometry = self.circuit.geometry;
+        let (mut pieces, mut seen) = (Vec::new(), CellSet::empty(geometry.area()));
+        for index in 0..geometry.area() {
+            if self.holds(set.through[index]) && !seen.contains(index) {
+                let piece = set.flood(geometry, ([index], 1), |it| self.holds(set.through[it]));
+                seen = seen.union(&piece);
+                pieces.push(piece);
+                self.circuit.pay(set.work())?;
+            }
+        }
+        let Some(largest) = pieces.iter().position_max_by_key(|piece| piece.len()) else {
+            return Ok(());
+        };
+        let largest = pieces.swap_remove(largest);
+        let anchor = self.surest(set, &largest);
+        for piece in pieces {
+            let fence = fence(set, &piece, 1, geometry);
+            let openings = self.exposed(set, (&piece, &fence), [anchor]);
+            let present = self.circuit.or(piece.iter().map(|index| set.through[index]));
+            let mut clause = Clause::from_slice(&[!present, !set.through[anchor]]);
+            clause.extend(openings);
+            cuts.push((Clause::from_slice(&[whole]), clause));
+            self.circuit.pay(2 * set.work())?;
+        }
+        Ok(())
+    }
+
+    /// A cell of a piece, and if possible one that is in every model.
+    fn surest(&self, set: &Reach, piece: &CellSet) -> usize {
+        piece
+            .iter()
+            .find_or_first(|&index| self.fixed(set.through[index]) == Lit::TRUE)
+            .unwrap_or(0)
+    }
+
+    /// The literals of those cells of a fence that some path from the `sources` could meet first.
+    fn exposed(
+        &self,
+        reach: &Reach,
+        (inside, fence): (&CellSet, &CellSet),
+        sources: impl IntoIterator<Item = usize>,
+    ) -> Vec<Lit> {
+        let geometry = self.circuit.geometry;
+        let is_outside = |index: usize| !inside.contains(index) && !fence.contains(index);
+        let sources = sources.into_iter().filter(|&index| is_outside(index));
+        let outside = reach
+            .flood(geometry, (sources, 1), |it| is_outside(it) && reach.through[it] != Lit::FALSE);
+        let is_met =
+            |&index: &usize| reach.steps(geometry, index, -1).any(|it| outside.contains(it));
+        fence.iter().filter(is_met).map(|index| reach.through[index]).collect()
+    }
+}
+
+/// The cells outside an area that are one step on from it, or one step back.
+fn fence(reach: &Reach, area: &CellSet, sign: i32, geometry: crate::grid::Geometry) -> CellSet {
+    let next = area.iter().flat_map(|index| reach.steps(geometry, index, sign));
+    CellSet::of(geometry.area(), next.filter(|&index| !area.contains(index)))
+}

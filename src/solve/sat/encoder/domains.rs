@@ -1,0 +1,170 @@
+//! What quantifiers and parameters go through.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use itertools::Itertools;
+use smallvec::SmallVec;
+
+use crate::engine::{Collection, Evaluator, block_side, checked};
+use crate::model::{Domain, Expr, MarkId, Sets, Value};
+use crate::solve::sat::Halt;
+use crate::solve::sat::cases::{Members, membership};
+use crate::solve::sat::circuit::Lit;
+
+use super::{Binding, Encoder};
+
+/// The most numbers in a range that is gone through.
+const MAX_RANGE: usize = 1 << 20;
+
+/// Sets, each with when it is among them.
+type Family = Vec<(Lit, Rc<Members>)>;
+
+impl Binding {
+    pub fn value(&self) -> Option<Value> {
+        if let Self::Value(value) = *self { Some(value) } else { None }
+    }
+}
+
+impl Encoder<'_> {
+    /// What may be in a domain, in order, each with when it is.
+    pub fn members(&mut self, domain: &Domain) -> Result<Vec<(Lit, Binding)>, Halt> {
+        let geometry = self.geometry();
+        Ok(match domain {
+            Domain::Cells(set) => {
+                let cell = |index: u32| Binding::Value(Value::Cell(geometry.cell(index as usize)));
+                self.cells(set, None)?.into_iter().map(|(index, lit)| (lit, cell(index))).collect()
+            }
+            Domain::Sets(sets) => {
+                self.sets(sets)?.into_iter().map(|(lit, set)| (lit, Binding::Cells(set))).collect()
+            }
+            Domain::Dirs(_) | Domain::Tiles(_) | Domain::Range(_) => {
+                let ways =
+                    self.split(Collection::Values(SmallVec::new()), |it| it.collection(domain))?;
+                let members = ways
+                    .iter()
+                    .flat_map(|(way, all)| all.iter(geometry).map(|value| (value, *way)));
+                let members = members.sorted().collect_vec();
+                self.circuit.pay(members.len())?;
+                let member = |alike: &[(Value, Lit)]| match alike.len() == ways.len() {
+                    true => (Lit::TRUE, Binding::Value(alike[0].0)),
+                    false => {
+                        (self.circuit.or(alike.iter().map(|it| it.1)), Binding::Value(alike[0].0))
+                    }
+                };
+                members.chunk_by(|a, b| a.0 == b.0).map(member).collect()
+            }
+        })
+    }
+
+    /// Within `split`: the members of a domain that has no cells in it.
+    fn collection(&mut self, domain: &Domain) -> Result<Collection, Halt> {
+        Ok(match domain {
+            Domain::Dirs(dirs) => {
+                Collection::Values(self.dirs(dirs)?.into_iter().map(Value::Dir).collect())
+            }
+            Domain::Tiles(tiles) => {
+                Collection::Values(self.tiles(tiles)?.into_iter().map(Value::Tile).collect())
+            }
+            Domain::Range(range) => {
+                let range = Some(self.range(range)?).filter(|it| it.size_hint().0 <= MAX_RANGE);
+                Collection::Range(range.ok_or("a range is too long to write out")?)
+            }
+            Domain::Cells(_) | Domain::Sets(_) => checked(None),
+        })
+    }
+
+    /// Within `split`: a domain as it is now.
+    pub(super) fn snapshot_of(&mut self, domain: &Domain) -> Result<Binding, Halt> {
+        Ok(match domain {
+            Domain::Cells(set) => Binding::Cells(self.cells(set, None)?.into()),
+            Domain::Sets(sets) => Binding::Sets(self.sets(sets)?),
+            Domain::Dirs(_) | Domain::Tiles(_) | Domain::Range(_) => {
+                Binding::Members(self.collection(domain)?)
+            }
+        })
+    }
+
+    fn sets(&mut self, expr: &Expr<Sets>) -> Result<Family, Halt> {
+        let ways = self.split(Family::new(), |it| it.family(expr))?;
+        let sets = ways.iter().flat_map(|(way, sets)| sets.iter().map(move |set| (*way, set)));
+        Ok(sets.map(|(way, (lit, set))| (self.circuit.and([way, *lit]), set.clone())).collect())
+    }
+
+    /// Within `split`.
+    fn family(&mut self, expr: &Expr<Sets>) -> Result<Family, Halt> {
+        let geometry = self.geometry();
+        let fixed = |cells: Vec<usize>| {
+            (
+                Lit::TRUE,
+                Rc::new(cells.into_iter().sorted().map(|at| (at as u32, Lit::TRUE)).collect()),
+            )
+        };
+        let sets = match expr.form() {
+            Sets::Local(slot) if let Binding::Sets(sets) = &self.locals[slot.index()] => {
+                sets.clone()
+            }
+            Sets::Local(_) => checked(None),
+            Sets::If(choice) => self.branch(choice).and_then(|it| self.family(it))?,
+            Sets::Lines { dirs } => self
+                .dirs(dirs)?
+                .into_iter()
+                .flat_map(|dir| geometry.lines(dir))
+                .map(fixed)
+                .collect(),
+            Sets::Blocks { rows, cols } => {
+                let (rows, cols) = (
+                    block_side(self.number(rows)?, &rows.span)?,
+                    block_side(self.number(cols)?, &cols.span)?,
+                );
+                geometry.blocks(rows, cols).into_iter().map(fixed).collect()
+            }
+            Sets::Each(mark) => return Ok(self.each_value(*mark)),
+            Sets::Union { left, right } => [self.family(left)?, self.family(right)?].concat(),
+        };
+        self.without_repeats(sets)
+    }
+
+    fn each_value(&mut self, mark: MarkId) -> Family {
+        let mut sets = BTreeMap::<i64, Members>::new();
+        for index in 0..self.cells.len() as u32 {
+            for (lit, value) in self.mark_in(mark, index).0 {
+                value
+                    .into_iter()
+                    .for_each(|value| sets.entry(value).or_default().push((index, lit)));
+            }
+        }
+        sets.into_values()
+            .map(|set| (self.circuit.or(set.iter().map(|it| it.1)), set.into()))
+            .collect()
+    }
+
+    fn without_repeats(&mut self, sets: Family) -> Result<Family, Halt> {
+        let mut kept = Family::new();
+        for (lit, set) in &sets {
+            let mut is_new = *lit;
+            for (earlier, other) in &kept {
+                let is_same = self.is_same_set(set, other);
+                let repeats = self.circuit.and([*earlier, is_same]);
+                is_new = self.circuit.and([is_new, !repeats]);
+            }
+            self.circuit.pay(set.len() + 4 * kept.len())?;
+            kept.extend((is_new != Lit::FALSE).then(|| (is_new, set.clone())));
+        }
+        Ok(kept)
+    }
+
+    fn is_same_set(&mut self, a: &Members, b: &Members) -> Lit {
+        let mut is_same = Lit::TRUE;
+        for (own, other) in [(a, b), (b, a)] {
+            for &(index, lit) in own {
+                let is_shared = self.circuit.or([!lit, membership(other, index)]);
+                is_same = self.circuit.and([is_same, is_shared]);
+                if is_same == Lit::FALSE {
+                    return is_same;
+                }
+            }
+        }
+        is_same
+    }
+}

@@ -1,0 +1,307 @@
+//! Evaluates expressions on a position of which each cell has several possible states.
+//!
+//! Conditions, numbers and sets of cells become gates. Whatever else depends on the position is
+//! worked out once for each way that it may go, by the walk that the engine has.
+
+mod conditions;
+mod domains;
+mod effects;
+mod numbers;
+mod sets;
+
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use crate::diagnostic::Span;
+use crate::engine::{Collection, Evaluator, Puzzle, checked};
+use crate::grid::{Cell, Dir, Geometry, Tile};
+use crate::meter::Meter;
+use crate::model::{
+    Condition, Expr, Marking, Number, OneCell, OneTile, Scalar, Slot, Value, arithmetic,
+};
+
+use super::Halt;
+use super::amount::Amount;
+use super::cases::{Cases, Members};
+use super::circuit::{Circuit, Lit};
+pub use effects::{Change, SEVERAL_CELLS, counting};
+
+/// The most ways that one evaluation may go.
+const MAX_FORKS: usize = 1 << 16;
+
+/// All that moves can change about one cell.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct State {
+    pub tile: Tile,
+    /// Those that change, rising.
+    pub marks: Vec<Marking>,
+    /// What the moves at this cell have added to each `var`.
+    pub added: Vec<i64>,
+}
+
+#[derive(Clone)]
+pub enum Binding {
+    Value(Value),
+    Amount(Amount),
+    Cells(Rc<Members>),
+    Sets(Vec<(Lit, Rc<Members>)>),
+    Members(Collection),
+}
+
+pub struct Encoder<'p> {
+    pub puzzle: &'p Puzzle,
+    pub circuit: Circuit,
+    pub cells: Rc<[Cases<State>]>,
+    /// Each holds where the engine might meet a mistake in the spec.
+    pub faults: Vec<Lit>,
+    /// One cell whose state is taken to be known.
+    pinned: Option<(u32, Cases<State>)>,
+    locals: Vec<Binding>,
+    /// What holds wherever the expression at hand is evaluated.
+    path: Vec<Lit>,
+    forks: Forks,
+}
+
+/// The way that is being followed through an evaluation.
+#[derive(Default)]
+struct Forks {
+    /// At each fork, the case that is taken and how many there are.
+    taken: Vec<(usize, usize)>,
+    passed: usize,
+}
+
+impl Forks {
+    fn take(&mut self, count: usize) -> usize {
+        if self.passed == self.taken.len() {
+            self.taken.push((0, count));
+        }
+        self.passed += 1;
+        self.taken[self.passed - 1].0
+    }
+
+    /// Turns to the next way, if there is one.
+    fn advance(&mut self) -> bool {
+        while self.taken.pop_if(|(case, count)| *case + 1 == *count).is_some() {}
+        self.passed = 0;
+        self.taken.last_mut().map(|fork| fork.0 += 1).is_some()
+    }
+}
+
+impl State {
+    pub fn at_start(puzzle: &Puzzle, index: usize) -> Self {
+        let mut marks = puzzle.start.marks_at(index);
+        marks.retain(|it| puzzle.model.marks[it.mark].changes);
+        Self {
+            tile: puzzle.start.board.tiles()[index],
+            marks,
+            added: vec![0; puzzle.start.vars.len()],
+        }
+    }
+
+    pub fn mark(&self, mark: usize) -> Option<i64> {
+        self.marks.iter().find(|it| it.mark == mark).map(|it| it.value)
+    }
+}
+
+impl<'p> Encoder<'p> {
+    /// On a position with a variable for each of the states that are listed for each cell.
+    pub fn new(puzzle: &'p Puzzle, states: &[Vec<State>], meter: &Meter) -> Result<Self, Halt> {
+        let mut circuit = Circuit::new(puzzle.geometry(), meter);
+        let mut cases = |states: &Vec<State>| {
+            circuit.owe(8 * states.len(), 2 * size_of::<Cases<State>>() * states.len());
+            let cases = circuit.one_hot(states.len()).into_iter().zip(states.iter().cloned());
+            circuit.pay(0).map(|()| Cases(cases.collect()))
+        };
+        let cells = states.iter().map(&mut cases).collect::<Result<_, _>>()?;
+        let locals = vec![Binding::Value(Value::Number(0)); puzzle.model.locals.len()];
+        let (faults, path, forks) = Default::default();
+        Ok(Self { puzzle, circuit, cells, faults, pinned: None, locals, path, forks })
+    }
+
+    pub fn bind(&mut self, slot: Slot, binding: Binding) {
+        self.locals[slot.index()] = binding;
+    }
+
+    fn geometry(&self) -> Geometry {
+        self.circuit.geometry
+    }
+
+    /// Whether a cell's state passes a test.
+    fn state_is(&mut self, index: u32, passes: impl Fn(&State) -> bool) -> Lit {
+        let (states, circuit) = self.states(index);
+        states.test(circuit, passes)
+    }
+
+    fn states(&mut self, index: u32) -> (&Cases<State>, &mut Circuit) {
+        let pinned = self.pinned.as_ref().filter(|pinned| pinned.0 == index);
+        (pinned.map_or(&self.cells[index as usize], |pinned| &pinned.1), &mut self.circuit)
+    }
+
+    fn tile_in(&mut self, index: u32) -> Cases<Tile> {
+        let (states, circuit) = self.states(index);
+        states.map(circuit, |state| state.tile)
+    }
+
+    /// Evaluates what is reached only where a literal holds, unless it never does.
+    fn assuming<T: Default>(
+        &mut self,
+        lit: Lit,
+        inside: impl FnOnce(&mut Self) -> Result<T, Halt>,
+    ) -> Result<T, Halt> {
+        if lit == Lit::FALSE {
+            return Ok(T::default());
+        }
+        self.path.push(lit);
+        let result = inside(self);
+        self.path.pop();
+        result
+    }
+
+    /// What is evaluated from now on is reached only where these literals hold.
+    pub fn presume(&mut self, lits: impl IntoIterator<Item = Lit>) {
+        self.path = vec![self.circuit.and(lits)];
+    }
+
+    /// Notes that evaluation fails where a literal holds.
+    fn fault(&mut self, lit: Lit) {
+        let fault = self.circuit.and(self.path.iter().copied().chain([lit]));
+        self.faults.extend((fault != Lit::FALSE).then_some(fault));
+    }
+
+    /// Runs `inside` once for each way that it may go. Where it fails, `junk` stands in.
+    fn split<T: Clone>(
+        &mut self,
+        junk: T,
+        mut inside: impl FnMut(&mut Self) -> Result<T, Halt>,
+    ) -> Result<Cases<T>, Halt> {
+        let (outer, depth) = (std::mem::take(&mut self.forks), self.path.len());
+        let mut cases = SmallVec::new();
+        loop {
+            let value = match inside(self) {
+                Err(Halt::Fault) => {
+                    self.fault(Lit::TRUE);
+                    junk.clone()
+                }
+                value => value?,
+            };
+            cases.push((self.circuit.and(self.path.drain(depth..)), value));
+            self.circuit.pay(4)?;
+            if !self.forks.advance() {
+                self.forks = outer;
+                cases.retain(|case: &mut (Lit, T)| case.0 != Lit::FALSE);
+                return Ok(Cases(cases));
+            } else if cases.len() == MAX_FORKS {
+                return Err("a value depends on the board in too many ways".into());
+            }
+        }
+    }
+
+    /// Within `split`: each of the cases in turn.
+    fn fork<T: Clone>(&mut self, cases: &Cases<T>) -> T {
+        let (lit, value) =
+            &cases.0[if cases.len() == 1 { 0 } else { self.forks.take(cases.len()) }];
+        self.path.extend((*lit != Lit::TRUE).then_some(*lit));
+        value.clone()
+    }
+
+    fn fork_on(&mut self, lit: Lit) -> bool {
+        lit.constant().unwrap_or_else(|| self.fork(&Cases([(lit, true), (!lit, false)].into())))
+    }
+
+    /// Within `split`.
+    fn cell(&mut self, expr: &Expr<OneCell>) -> Result<Cell, Halt> {
+        let cell = match expr.form() {
+            OneCell::Local(slot) => return Ok(checked(self.local(*slot).as_cell())),
+            OneCell::If(choice) => return self.branch(choice).and_then(|it| self.cell(it)),
+            OneCell::Input(input) => {
+                return self.puzzle.inputs[*input].and_then(Value::as_cell).ok_or(Halt::Fault);
+            }
+            OneCell::At { row, col } => arithmetic::at(self.number(row)?, self.number(col)?),
+            OneCell::Shift { cell, dir } => arithmetic::shift(self.cell(cell)?, self.dir(dir)?),
+        };
+        Ok(self.geometry().wrap(cell?))
+    }
+
+    /// Within `split`: the number of a cell, if it is on the board.
+    fn index(&mut self, cell: &Expr<OneCell>) -> Result<Option<u32>, Halt> {
+        Ok(self.geometry().index(self.cell(cell)?).map(|index| index as u32))
+    }
+
+    /// Within `split`.
+    fn value(&mut self, scalar: &Scalar) -> Result<Value, Halt> {
+        match scalar {
+            Scalar::Number(number) => self.number(number).map(Value::Number),
+            Scalar::Truth(condition) => self.truth(condition).map(Value::Truth),
+            Scalar::Cell(cell) => self.cell(cell).map(Value::Cell),
+            Scalar::Dir(dir) => self.dir(dir).map(Value::Dir),
+            Scalar::Tile(tile) => self.tile(tile).map(Value::Tile),
+        }
+    }
+
+    fn values_of(&mut self, scalar: &Scalar) -> Result<Cases<Value>, Halt> {
+        let values = match scalar {
+            Scalar::Tile(tile) => {
+                return Ok(self.tile_cases(tile)?.map(&mut self.circuit, |&it| Value::Tile(it)));
+            }
+            _ => self.split(Value::Truth(false), |it| it.value(scalar))?,
+        };
+        Ok(Cases::merged(&mut self.circuit, values.0))
+    }
+
+    fn tile_cases(&mut self, expr: &Expr<OneTile>) -> Result<Cases<Tile>, Halt> {
+        // Most tiles are those in a known cell, and need no forks.
+        if let OneTile::At { cell } = expr.form()
+            && let [(_, Some(index))] = self.split(None, |it| it.index(cell))?.0[..]
+        {
+            return Ok(self.tile_in(index));
+        }
+        let tiles = self.split(Tile::default(), |it| it.tile(expr))?;
+        Ok(Cases::merged(&mut self.circuit, tiles.0))
+    }
+}
+
+/// What these give holds for one way through a `split`.
+impl<'p> Evaluator<'p> for Encoder<'p> {
+    type Error = Halt;
+
+    fn puzzle(&self) -> &'p Puzzle {
+        self.puzzle
+    }
+
+    fn charge(&mut self, steps: usize, _: &Span) -> Result<(), Halt> {
+        Ok(self.circuit.pay(steps)?)
+    }
+
+    fn local(&self, slot: Slot) -> Value {
+        if let Binding::Value(value) = self.locals[slot.index()] { value } else { checked(None) }
+    }
+
+    fn snapshot(&self, slot: Slot) -> &Collection {
+        if let Binding::Members(members) = &self.locals[slot.index()] {
+            members
+        } else {
+            checked(None)
+        }
+    }
+
+    fn number(&mut self, number: &Expr<Number>) -> Result<i64, Halt> {
+        let cases = self.amount(number)?.cases(&mut self.circuit)?;
+        Ok(self.fork(&cases))
+    }
+
+    fn truth(&mut self, condition: &Expr<Condition>) -> Result<bool, Halt> {
+        let holds = self.condition(condition)?;
+        Ok(self.fork_on(holds))
+    }
+
+    fn difference(&mut self, to: &Expr<OneCell>, from: &Expr<OneCell>) -> Result<Dir, Halt> {
+        Ok(self.cell(to)? - self.cell(from)?)
+    }
+
+    fn tile_at(&mut self, cell: &Expr<OneCell>) -> Result<Tile, Halt> {
+        let index = self.index(cell)?.ok_or(Halt::Fault)?;
+        let tiles = self.tile_in(index);
+        Ok(self.fork(&tiles))
+    }
+}

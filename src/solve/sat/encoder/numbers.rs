@@ -1,0 +1,238 @@
+//! Numbers, as amounts.
+
+use std::collections::BTreeSet;
+
+use itertools::{Itertools, iproduct};
+
+use crate::engine::{Evaluator, checked};
+use crate::grid::Axis;
+use crate::model::{Arithmetic, Cells, Domain, Expr, Fault, MarkId, Number, OneCell, Slot, Value};
+use crate::solve::sat::Halt;
+use crate::solve::sat::amount::{Amount, Unwieldy};
+use crate::solve::sat::cases::Cases;
+use crate::solve::sat::circuit::Lit;
+
+use super::{Binding, Encoder, MAX_FORKS};
+
+/// A flood whose size is compared with no more than this is written out step by step.
+const SMALL_FLOOD: i128 = 40;
+
+impl Encoder<'_> {
+    pub fn amount(&mut self, expr: &Expr<Number>) -> Result<Amount, Halt> {
+        let amount = match expr.form() {
+            Number::Const(number) => return Ok((*number).into()),
+            Number::Local(slot) if let Binding::Amount(tally) = &self.locals[slot.index()] => {
+                tally.clone()
+            }
+            Number::Local(slot) => checked(self.local(*slot).as_number()).into(),
+            Number::If(choice) => {
+                let test = self.condition(&choice.test)?;
+                let then = self.assuming(test, |it| it.amount(&choice.then))?;
+                let otherwise = self.assuming(!test, |it| it.amount(&choice.otherwise))?;
+                self.either(test, then, otherwise)?
+            }
+            Number::Input(input) => self.by_cases(|it| {
+                it.puzzle.inputs[*input].and_then(Value::as_number).ok_or(Halt::Fault)
+            })?,
+            Number::Entry { entry, place } => {
+                self.by_cases(|it| Ok(it.entry(entry, &expr.span)?[*place]))?
+            }
+            Number::Var(var) => self.var(*var)?,
+            Number::Side(axis) => i64::from(self.geometry().side(*axis)).into(),
+            Number::Binary { operator, left, right } => {
+                let (left, right) = (self.amount(left)?, self.amount(right)?);
+                self.arithmetic(*operator, left, right)?
+            }
+            Number::Negate { number } => self.amount(number)?.times(-1)?,
+            Number::Abs { number } => {
+                let number = self.amount(number)?;
+                self.pairwise(number, 0.into(), |it, _| it.checked_abs().ok_or(Fault::Overflow))?
+            }
+            Number::Coordinate { axis, cell } => {
+                self.by_cases(|it| Ok(it.cell(cell)?.along(*axis).into()))?
+            }
+            Number::Component { axis, dir } => {
+                self.by_cases(|it| Ok(it.dir(dir)?.along(*axis).into()))?
+            }
+            Number::ValueOf { tile } => {
+                Amount::of(self.tile_cases(tile)?.map(&mut self.circuit, |it| it.value()))?
+            }
+            Number::Count { set } => {
+                Amount::count(self.cells(set, None)?.into_iter().map(|it| it.1))
+            }
+            Number::Marked { mark, cell } => self.by_cases(|it| it.mark_value(*mark, cell))?,
+            Number::Run { .. } => return Err("a move takes a whole run of cells".into()),
+            Number::Fold { operator, slot, domain, body } => {
+                self.fold(*operator, *slot, domain, body)?
+            }
+            Number::Extent { axis, set } => self.extent(set, *axis)?,
+        };
+        self.circuit.pay(1 + amount.terms.len())?;
+        if amount.is_in_range() { Ok(amount) } else { Err("a number may overflow".into()) }
+    }
+
+    /// The two sides of a comparison. The size of a flood matters only as far as the other side goes.
+    pub(super) fn operands(
+        &mut self,
+        left: &Expr<Number>,
+        right: &Expr<Number>,
+    ) -> Result<(Amount, Amount), Halt> {
+        let flood = |number: &Expr<Number>| match number.form() {
+            Number::Count { set }
+                if let Cells::Reach { .. } | Cells::Region { .. } = set.form() =>
+            {
+                Some(set.clone())
+            }
+            _ => None,
+        };
+        let mut beside = |own, other| {
+            let other = self.amount(other)?;
+            Ok::<_, Halt>(match flood(own).filter(|_| other.most() <= SMALL_FLOOD) {
+                Some(set) => (self.flood_size(&set, other.most().max(1) as usize)?, other),
+                None => (self.amount(own)?, other),
+            })
+        };
+        if flood(left).is_some() {
+            beside(left, right)
+        } else {
+            beside(right, left).map(|(b, a)| (a, b))
+        }
+    }
+
+    fn by_cases(
+        &mut self,
+        number: impl FnMut(&mut Self) -> Result<i64, Halt>,
+    ) -> Result<Amount, Halt> {
+        let cases = self.split(0, number)?;
+        Ok(Amount::of(Cases::merged(&mut self.circuit, cases.0))?)
+    }
+
+    fn either(&mut self, test: Lit, then: Amount, otherwise: Amount) -> Result<Amount, Halt> {
+        let circuit = &mut self.circuit;
+        if then.terms.len().max(otherwise.terms.len()) > 1 || test.constant().is_some() {
+            return Ok(then.only_if(circuit, test)?.plus(otherwise.only_if(circuit, !test)?)?);
+        }
+        let sides = [(test, then.cases(circuit)?), (!test, otherwise.cases(circuit)?)];
+        let cases =
+            sides.iter().flat_map(|(test, cases)| cases.iter().map(move |case| (*test, case)));
+        let cases = cases.map(|(test, &(lit, value))| (circuit.and([test, lit]), value)).collect();
+        Ok(Amount::of(Cases::merged(circuit, cases))?)
+    }
+
+    pub fn var(&mut self, var: usize) -> Result<Amount, Halt> {
+        let mut sum = Amount::from(self.puzzle.start.vars[var]);
+        for index in 0..self.cells.len() as u32 {
+            let (states, circuit) = self.states(index);
+            sum = sum.plus(Amount::of(states.map(circuit, |state| state.added[var]))?)?;
+        }
+        Ok(sum)
+    }
+
+    /// Within `split`.
+    fn mark_value(&mut self, mark: MarkId, cell: &Expr<OneCell>) -> Result<i64, Halt> {
+        let index = self.index(cell)?.ok_or(Halt::Fault)?;
+        let values = self.mark_in(mark, index);
+        self.fork(&values).ok_or(Halt::Fault)
+    }
+
+    pub(super) fn mark_in(&mut self, mark: MarkId, index: u32) -> Cases<Option<i64>> {
+        if !mark.changes {
+            return Cases::one(self.puzzle.start.marks[mark.index].get(index as usize));
+        }
+        let (states, circuit) = self.states(index);
+        states.map(circuit, |state| state.mark(mark.index))
+    }
+
+    fn arithmetic(&mut self, operator: Arithmetic, a: Amount, b: Amount) -> Result<Amount, Halt> {
+        Ok(match (operator, a.constant(), b.constant()) {
+            (_, Some(a), Some(b)) if let Ok(result) = operator.apply(a, b) => result.into(),
+            (Arithmetic::Add, None, _) | (Arithmetic::Add, _, None) => a.plus(b)?,
+            (Arithmetic::Subtract, None, _) | (Arithmetic::Subtract, _, None) => a.minus(b)?,
+            (Arithmetic::Multiply, None, Some(factor)) => a.times(factor)?,
+            (Arithmetic::Multiply, Some(factor), None) => b.times(factor)?,
+            _ => self.pairwise(a, b, |a, b| operator.apply(a, b))?,
+        })
+    }
+
+    /// Works out an operation for every pair of values.
+    fn pairwise(
+        &mut self,
+        a: Amount,
+        b: Amount,
+        apply: impl Fn(i64, i64) -> Result<i64, Fault>,
+    ) -> Result<Amount, Halt> {
+        let (a, b) = (a.cases(&mut self.circuit)?, b.cases(&mut self.circuit)?);
+        if a.len() * b.len() > MAX_FORKS {
+            return Err(Unwieldy.into());
+        }
+        let case = |(&(x, a), &(y, b)): (&(Lit, i64), &(Lit, i64))| {
+            let both = self.circuit.and([x, y]);
+            (both, apply(a, b).inspect_err(|_| self.fault(both)).unwrap_or(0))
+        };
+        let cases = iproduct!(a.iter(), b.iter()).map(case).collect();
+        Ok(Amount::of(Cases::merged(&mut self.circuit, cases))?)
+    }
+
+    fn fold(
+        &mut self,
+        operator: Arithmetic,
+        slot: Slot,
+        domain: &Domain,
+        body: &Expr<Number>,
+    ) -> Result<Amount, Halt> {
+        let mut each = Vec::new();
+        for (is_member, binding) in self.members(domain)? {
+            self.bind(slot, binding);
+            each.push((is_member, self.assuming(is_member, |it| it.amount(body))?));
+        }
+        if operator == Arithmetic::Add {
+            return each.into_iter().try_fold(Amount::default(), |sum, (is_member, amount)| {
+                Ok(sum.plus(amount.only_if(&mut self.circuit, is_member)?)?)
+            });
+        }
+        let is_empty = !self.circuit.or(each.iter().map(|it| it.0));
+        self.fault(is_empty);
+        let sign = if operator == Arithmetic::Max { 1 } else { -1 };
+        let each = each.into_iter().map(|(lit, amount)| Ok((lit, amount.times(sign)?)));
+        Ok(self.greatest(&each.collect::<Result<Vec<_>, Halt>>()?)?.times(sign)?)
+    }
+
+    /// The greatest of the numbers whose literals hold.
+    fn greatest(&mut self, numbers: &[(Lit, Amount)]) -> Result<Amount, Halt> {
+        let values = numbers.iter().map(|(_, amount)| amount.values(&mut self.circuit));
+        let values = values.flatten_ok().collect::<Result<BTreeSet<_>, _>>()?;
+        let (mut cases, mut is_more) = (Cases(Default::default()), Lit::FALSE);
+        for (place, &value) in values.iter().enumerate().rev() {
+            let reaches = |(lit, amount): &(Lit, Amount)| {
+                let is_enough = amount.at_least(&mut self.circuit, value.into());
+                self.circuit.and([*lit, is_enough])
+            };
+            let ways = numbers.iter().map(reaches).chain([Lit::from(place == 0)]).collect_vec();
+            let is_enough = self.circuit.or(ways);
+            cases.0.push((self.circuit.and([is_enough, !is_more]), value));
+            is_more = is_enough;
+            self.circuit.pay(numbers.len())?;
+        }
+        Ok(if values.is_empty() {
+            Amount::default()
+        } else {
+            Amount::of(Cases::merged(&mut self.circuit, cases.0))?
+        })
+    }
+
+    /// How many rows or columns have a cell of the set both at or before them and at or after.
+    fn extent(&mut self, set: &Expr<Cells>, axis: Axis) -> Result<Amount, Halt> {
+        let (cells, geometry) = (self.cells(set, None)?, self.geometry());
+        let mut lines = vec![Vec::new(); geometry.side(axis) as usize];
+        cells.iter().for_each(|&(at, lit)| {
+            lines[geometry.cell(at as usize).along(axis) as usize - 1].push(lit)
+        });
+        let lines = lines.into_iter().map(|line| self.circuit.or(line)).collect_vec();
+        let is_spanned = |place: usize| {
+            let sides = [&lines[..=place], &lines[place..]]
+                .map(|side| self.circuit.or(side.iter().copied()));
+            self.circuit.and(sides)
+        };
+        Ok(Amount::count((0..lines.len()).map(is_spanned)))
+    }
+}

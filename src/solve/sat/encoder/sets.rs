@@ -1,0 +1,237 @@
+//! Sets of cells: each cell that may be in one, with when it is.
+
+use std::rc::Rc;
+
+use itertools::{Either, Itertools};
+
+use crate::engine::{Evaluator, checked};
+use crate::grid::{Cell, Dir, Tile};
+use crate::model::{Cells, Dirs, Expr, OneCell};
+use crate::solve::sat::Halt;
+use crate::solve::sat::amount::Amount;
+use crate::solve::sat::cases::{Cases, Members, membership, united};
+use crate::solve::sat::circuit::Lit;
+use crate::solve::sat::reach::Reach;
+
+use super::{Binding, Encoder};
+
+/// The only cells that matter, rising; or else all.
+type Within<'w> = Option<&'w [u32]>;
+
+impl Encoder<'_> {
+    pub(super) fn cells(&mut self, set: &Expr<Cells>, within: Within) -> Result<Members, Halt> {
+        let geometry = self.geometry();
+        let listed = |cells: &mut dyn Iterator<Item = Cell>| {
+            let cells = cells.filter_map(|cell| geometry.index(cell)).sorted_unstable().dedup();
+            cells.map(|index| (index as u32, Lit::TRUE)).collect()
+        };
+        let mut cells = match set.form() {
+            Cells::Local(slot) if let Binding::Cells(cells) = &self.locals[slot.index()] => {
+                cells.to_vec()
+            }
+            Cells::Local(_) => checked(None),
+            Cells::If(choice) => {
+                self.by_ways(|it| it.branch(choice).and_then(|set| it.cells(set, within)))?
+            }
+            Cells::Single { cell } | Cells::Body { cell } => self.by_ways(|it| {
+                Ok(it.index(cell)?.map(|index| (index, Lit::TRUE)).into_iter().collect())
+            })?,
+            Cells::Union { left, right } => {
+                let cells = [self.cells(left, within)?, self.cells(right, within)?].concat();
+                united(&mut self.circuit, cells)
+            }
+            Cells::Intersection { left, right } => self.intersection([left, right], within)?,
+            Cells::Complement { set } => {
+                let others = self.cells(set, within)?;
+                self.each_cell(within, |_, index| !membership(&others, index))
+            }
+            Cells::Kinds(kinds) => self.each_cell(within, |it, index| {
+                it.state_is(index, |state| kinds.contains(state.tile.kind()))
+            }),
+            Cells::Mark(mark) => self.each_cell(within, |it, index| {
+                it.mark_in(*mark, index).test(&mut it.circuit, Option::is_some)
+            }),
+            Cells::Marked { mark, value } => {
+                let wanted = self
+                    .amount(value)?
+                    .cases(&mut self.circuit)?
+                    .map(&mut self.circuit, |&it| Some(it));
+                self.each_cell(within, |it, index| {
+                    it.mark_in(*mark, index).equals(&mut it.circuit, &wanted)
+                })
+            }
+            Cells::Holding { tile } => {
+                let tiles = self.tile_cases(tile)?;
+                self.holding(&tiles, within)
+            }
+            Cells::Spread { set, dirs } => self.by_ways(|it| it.spread(set, dirs, within))?,
+            Cells::Line { axis, number } => self.by_ways(|it| {
+                Ok(geometry
+                    .line(*axis, it.number(number)?)
+                    .map(|index| (index as u32, Lit::TRUE))
+                    .collect())
+            })?,
+            Cells::Ray { origin, dir } => {
+                self.by_ways(|it| Ok(listed(&mut geometry.ray(it.cell(origin)?, it.dir(dir)?))))?
+            }
+            Cells::Between { from, to } => self.by_ways(|it| {
+                let (from, to) = (it.cell(from)?, it.cell(to)?);
+                it.circuit.pay((to - from).reduced().1 as usize)?;
+                Ok(listed(&mut from.between(to)))
+            })?,
+            Cells::Region { .. } | Cells::Reach { .. } => self.by_ways(|it| {
+                let reach = it.flood(set)?;
+                Ok(it.circuit.reach(reach).to_vec())
+            })?,
+            Cells::Leaders => self.each_cell(within, |_, _| Lit::TRUE),
+            Cells::Landings(_) => return Err("a piece moves".into()),
+        };
+        self.circuit.pay(1 + cells.len())?;
+        if let Some(within) = within {
+            cells.retain(|member| within.binary_search(&member.0).is_ok());
+        }
+        Ok(cells)
+    }
+
+    fn each_cell(
+        &mut self,
+        within: Within,
+        mut test: impl FnMut(&mut Self, u32) -> Lit,
+    ) -> Members {
+        let indices = within.map_or(Either::Left(0..self.cells.len() as u32), |it| {
+            Either::Right(it.iter().copied())
+        });
+        self.circuit.owe(2 * indices.len(), 0);
+        indices
+            .map(|index| (index, test(self, index)))
+            .filter(|member| member.1 != Lit::FALSE)
+            .collect()
+    }
+
+    /// The set that `cells` gives on whichever way it goes.
+    fn by_ways(
+        &mut self,
+        cells: impl FnMut(&mut Self) -> Result<Members, Halt>,
+    ) -> Result<Members, Halt> {
+        let mut ways = self.split(Members::new(), cells)?.0;
+        if ways.len() == 1 {
+            return Ok(ways.remove(0).1);
+        }
+        let members =
+            ways.iter().flat_map(|(way, cells)| cells.iter().map(move |member| (*way, member)));
+        let members =
+            members.map(|(way, &(index, lit))| (index, self.circuit.and([way, lit]))).collect();
+        Ok(united(&mut self.circuit, members))
+    }
+
+    fn holding(&mut self, tiles: &Cases<Tile>, within: Within) -> Members {
+        self.each_cell(within, |it, index| match tiles.0[..] {
+            [(_, tile)] => it.state_is(index, |state| state.tile == tile),
+            _ => it.tile_in(index).equals(&mut it.circuit, tiles),
+        })
+    }
+
+    fn intersection(&mut self, [a, b]: [&Expr<Cells>; 2], within: Within) -> Result<Members, Halt> {
+        let (few, other) = if is_sparse(a) || !is_sparse(b) { (a, b) } else { (b, a) };
+        let few = self.cells(few, within)?;
+        let mut cells =
+            self.cells(other, Some(&few.iter().map(|member| member.0).collect_vec()))?;
+        cells
+            .iter_mut()
+            .for_each(|(index, lit)| *lit = self.both(*index, [membership(&few, *index), *lit]));
+        cells.retain(|member| member.1 != Lit::FALSE);
+        Ok(cells)
+    }
+
+    /// Whether two things hold. Where both are about the state of this cell, that needs no gate.
+    pub(super) fn both(&mut self, index: u32, lits: [Lit; 2]) -> Lit {
+        let (states, circuit) = self.states(index);
+        let is_state = |lit| states.iter().any(|case| case.0 == lit);
+        match lits {
+            [a, b] if a != b && is_state(a) && is_state(b) => Lit::FALSE,
+            [a, b] | [b, a] if a != !b && is_state(a) && is_state(!b) => a,
+            _ => circuit.and(lits),
+        }
+    }
+
+    /// Within `split`.
+    fn spread(
+        &mut self,
+        set: &Expr<Cells>,
+        dirs: &Expr<Dirs>,
+        within: Within,
+    ) -> Result<Members, Halt> {
+        let (dirs, geometry) = (&self.dirs(dirs)?, self.geometry());
+        let steps = |index: u32, sign: i32| {
+            let cell = geometry.cell(index as usize);
+            dirs.iter().filter_map(move |&dir| Some(geometry.neighbour(cell, dir * sign)? as u32))
+        };
+        let sources = within.filter(|_| !is_sparse(set));
+        let sources = sources.map(|it| {
+            it.iter().flat_map(|&at| steps(at, -1)).sorted_unstable().dedup().collect_vec()
+        });
+        let cells = self.cells(set, sources.as_deref())?;
+        self.circuit.pay(cells.len() * dirs.len())?;
+        let next =
+            cells.iter().flat_map(|&(index, lit)| steps(index, 1).map(move |next| (next, lit)));
+        let next =
+            next.filter(|member| within.is_none_or(|it| it.binary_search(&member.0).is_ok()));
+        Ok(united(&mut self.circuit, next.collect()))
+    }
+
+    pub(super) fn dir_lists(&mut self, dirs: &Expr<Dirs>) -> Result<Cases<Vec<Dir>>, Halt> {
+        self.split(Vec::new(), |it| Ok(it.dirs(dirs)?.to_vec()))
+    }
+
+    /// A literal for every cell.
+    pub(super) fn everywhere(&mut self, cells: &Members) -> Rc<[Lit]> {
+        let mut lits = vec![Lit::FALSE; self.cells.len()];
+        cells.iter().for_each(|&(index, lit)| lits[index as usize] = lit);
+        self.circuit.owe(lits.len(), 0);
+        lits.into()
+    }
+
+    /// Within `split`: what a `reach` or a `region` is made of.
+    fn flood(&mut self, set: &Expr<Cells>) -> Result<Reach, Halt> {
+        let ((seeds, through), dirs) = match set.form() {
+            Cells::Reach { seeds, through, dirs } => {
+                ((self.cells(seeds, None)?, self.cells(through, None)?), dirs)
+            }
+            Cells::Region { cell, dirs } => (self.region(cell)?, dirs),
+            _ => checked(None),
+        };
+        Ok(Reach { seeds, through: self.everywhere(&through), dirs: self.dirs(dirs)?.to_vec() })
+    }
+
+    /// Within `split`: a cell, and those that hold its tile.
+    fn region(&mut self, cell: &Expr<OneCell>) -> Result<(Members, Members), Halt> {
+        let Some(index) = self.index(cell)? else { return Ok(Default::default()) };
+        let tiles = self.tile_in(index);
+        Ok((vec![(index, Lit::TRUE)], self.holding(&tiles, None)))
+    }
+
+    /// The size of a flood as long as that is at most `most`, and otherwise some greater number.
+    pub(super) fn flood_size(&mut self, set: &Expr<Cells>, most: usize) -> Result<Amount, Halt> {
+        let cells = self.by_ways(|it| {
+            let reach = it.flood(set)?;
+            Ok(it.circuit.small_flood(reach, most)?)
+        })?;
+        Ok(Amount::count(cells.into_iter().map(|member| member.1)))
+    }
+}
+
+/// Whether a set has far fewer cells than the board.
+fn is_sparse(set: &Expr<Cells>) -> bool {
+    match set.form() {
+        Cells::Local(_)
+        | Cells::Single { .. }
+        | Cells::Body { .. }
+        | Cells::Line { .. }
+        | Cells::Ray { .. }
+        | Cells::Between { .. } => true,
+        Cells::Spread { set, .. } => is_sparse(set),
+        Cells::Union { left, right } => is_sparse(left) && is_sparse(right),
+        Cells::Intersection { left, right } => is_sparse(left) || is_sparse(right),
+        _ => false,
+    }
+}

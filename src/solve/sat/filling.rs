@@ -1,0 +1,309 @@
+//! A puzzle read as one of filling in: each move changes one cell, so a plan is a way to go for
+//! each cell by itself.
+
+use itertools::Itertools;
+
+use crate::analysis::Criteria;
+use crate::engine::{Move, Position, Puzzle};
+use crate::model::{Effect, Form, Marking, Model, Node, Slot, View};
+use crate::solve::Task;
+
+use super::Halt;
+use super::cases::Cases;
+use super::circuit::Lit;
+use super::encoder::{Change, Encoder, SEVERAL_CELLS, State, counting};
+
+const MAX_CELLS: usize = 250_000;
+/// The most states of one cell, and the most moves in a row that it takes to reach one.
+const MAX_STATES: usize = 1024;
+const MAX_ROUNDS: usize = 32;
+/// The most ways that are compared for one cell.
+const MAX_WAYS: usize = 4096;
+const TOO_MANY_WAYS: &str = "one cell can be changed in too many ways";
+
+/// A move from one state of its cell to another. States are numbered as in `Encoder::cells`.
+pub struct Edge {
+    pub chosen: Move,
+    pub from: usize,
+    pub to: usize,
+    cost: u64,
+    pub guard: Lit,
+}
+
+/// Some moves at one cell, one after another.
+#[derive(Clone)]
+pub struct Way {
+    pub state: usize,
+    pub edges: Vec<usize>,
+    /// One for each of the model's.
+    pub tallies: Vec<u64>,
+}
+
+/// The moves at one cell, and those ways to go that no other beats.
+pub struct Choices {
+    pub edges: Vec<Edge>,
+    pub ways: Cases<Way>,
+}
+
+pub struct Filling<'p> {
+    pub encoder: Encoder<'p>,
+    pub cells: Vec<Choices>,
+}
+
+/// Which tallies can make one way better than another.
+struct Merits {
+    matters: Vec<bool>,
+    /// Whether less of each is never worse.
+    is_monotone: bool,
+}
+
+impl<'p> Filling<'p> {
+    /// States are added until no move leads to a new one.
+    pub fn of(task: &Task<'p>) -> Result<Self, Halt> {
+        let (puzzle, merits) = (task.puzzle, Merits::of(task));
+        check_form(puzzle)?;
+        let at_start = |index| vec![State::at_start(puzzle, index)];
+        let mut states = (0..puzzle.geometry().area()).map(at_start).collect_vec();
+        for _ in 0..MAX_ROUNDS {
+            let mut encoder = Encoder::new(puzzle, &states, &task.meter)?;
+            let edges = edges(&mut encoder, &mut states, merits.is_monotone)?;
+            if states.iter().zip(&*encoder.cells).all(|(now, before)| now.len() == before.len()) {
+                let cells = edges.into_iter().enumerate().map(|(index, edges)| {
+                    let ways = merits.ways(puzzle, &edges)?;
+                    encoder.circuit.pay(ways.len() * edges.len())?;
+                    Ok::<_, Halt>(Choices { ways: choice_of(&mut encoder, index, ways), edges })
+                });
+                return Ok(Self { cells: cells.try_collect()?, encoder });
+            }
+        }
+        Err(TOO_MANY_WAYS.into())
+    }
+
+    /// The same moves on another position, in which each cell has these states and perhaps more.
+    pub fn on(&self, mut encoder: Encoder<'p>) -> Result<Self, Halt> {
+        let cells = self.cells.iter().enumerate().map(|(index, cell)| {
+            let edges = cell.edges.iter().map(|edge| {
+                let guard = encoder.guard(edge, index)?;
+                Ok::<_, Halt>(Edge { guard, chosen: edge.chosen.clone(), ..*edge })
+            });
+            let (edges, mut ways) =
+                (edges.try_collect()?, cell.ways.iter().map(|it| it.1.clone()).collect_vec());
+            let added = self.encoder.cells[index].len()..encoder.cells[index].len();
+            ways.extend(added.map(|state| Way::staying(&encoder.puzzle.model, state)));
+            Ok::<_, Halt>(Choices { ways: choice_of(&mut encoder, index, ways), edges })
+        });
+        Ok(Self { cells: cells.try_collect()?, encoder })
+    }
+
+    pub fn has_guards(&self) -> bool {
+        self.cells.iter().flat_map(|cell| &cell.edges).any(|edge| edge.guard != Lit::TRUE)
+    }
+}
+
+impl Choices {
+    pub fn moves(&self, way: &Way) -> Vec<Move> {
+        way.edges.iter().map(|&edge| self.edges[edge].chosen.clone()).collect()
+    }
+}
+
+/// What can be seen without a look at the board.
+pub fn check_form(puzzle: &Puzzle) -> Result<(), Halt> {
+    let is_other = |effect: &Effect| match effect {
+        Effect::Becomes { .. }
+        | Effect::Cycles { .. }
+        | Effect::Mark { .. }
+        | Effect::Assign { .. }
+        | Effect::Let { .. }
+        | Effect::If { .. }
+        | Effect::For { .. }
+        | Effect::Require(_) => false,
+        Effect::Swap(..)
+        | Effect::Move(_)
+        | Effect::Shift(_)
+        | Effect::Rotate { .. }
+        | Effect::Repeat { .. }
+        | Effect::Restore { .. }
+        | Effect::Pass(_)
+        | Effect::OnCapture { .. } => true,
+    };
+    let sets_var = |effect: &Effect| matches!(effect, Effect::Assign { var, value } if counting(*var, value).is_none());
+    let actions = || puzzle.model.actions.iter();
+    let fault = match () {
+        _ if actions().any(|it| it.form == Form::Piece || Effect::any(&it.effects, is_other)) => {
+            SEVERAL_CELLS
+        }
+        _ if actions().any(|it| Effect::any(&it.effects, sets_var)) => {
+            "a `var` does more than count"
+        }
+        _ if !puzzle.model.rigid_kinds().is_empty() => "some tiles are rigid",
+        _ if puzzle.geometry().area() > MAX_CELLS => "the board is too large",
+        _ => return Ok(()),
+    };
+    Err(fault.into())
+}
+
+/// The moves of each cell from the states that the encoder has. Any others that they lead to are
+/// added to `states`.
+fn edges(
+    encoder: &mut Encoder,
+    states: &mut [Vec<State>],
+    is_monotone: bool,
+) -> Result<Vec<Vec<Edge>>, Halt> {
+    let mut edges = states.iter().map(|_| Vec::new()).collect_vec();
+    let mut visit = |encoder: &mut Encoder, chosen: &Move| {
+        let Some(target) = encoder.target(chosen)? else {
+            let action = encoder.puzzle.model.action(chosen.action);
+            let is_idle = is_monotone
+                && !Effect::any(&action.effects, |it| matches!(it, Effect::Assign { .. }));
+            return if is_idle || !encoder.may_be_made(chosen)? {
+                Ok(())
+            } else {
+                Err("a move may change no cell".into())
+            };
+        };
+        let (states, edges) = (&mut states[target as usize], &mut edges[target as usize]);
+        for from in 0..encoder.cells[target as usize].len() {
+            let Some(Change { after, cost, guard }) =
+                encoder.change(chosen, target, &states[from])?
+            else {
+                continue;
+            };
+            let to = states.iter().position(|state| *state == after).unwrap_or(states.len());
+            states.extend((to == states.len()).then_some(after));
+            edges.push(Edge { chosen: chosen.clone(), from, to, cost, guard });
+            encoder.circuit.owe(states.len() / 4, 2 * size_of::<Edge>());
+        }
+        if states.len() > MAX_STATES { Err(TOO_MANY_WAYS.into()) } else { Ok(()) }
+    };
+    encoder.puzzle.model.action_ids().try_for_each(|id| encoder.each_move(id, &mut visit))?;
+    Ok(edges)
+}
+
+/// Gives each way a literal: that of its state, and a new one where several end there.
+fn choice_of(encoder: &mut Encoder, index: usize, ways: Vec<Way>) -> Cases<Way> {
+    let (circuit, mut cases) = (&mut encoder.circuit, Cases(Default::default()));
+    for (state, &(ends_there, _)) in encoder.cells[index].iter().enumerate() {
+        let own = ways.iter().filter(|way| way.state == state).collect_vec();
+        if own.is_empty() {
+            circuit.axioms.push(!ends_there);
+        }
+        let picks = circuit.one_hot(own.len().max(1)).into_iter().zip(own);
+        cases.0.extend(picks.map(|(pick, way)| (circuit.and([ends_there, pick]), way.clone())));
+    }
+    circuit.owe(ways.len(), 3 * size_of::<Way>() * ways.len());
+    cases
+}
+
+impl Merits {
+    fn of(task: &Task) -> Self {
+        let (Puzzle { model, limit, .. }, criteria) =
+            (task.puzzle, Criteria::new(task.puzzle, false));
+        let is_ranked = task.is_ranked();
+        let is_read =
+            |slot| is_ranked && model.ranking.objectives.iter().any(|it| it.value.uses(slot));
+        let matters = |slot| {
+            is_read(slot)
+                || slot == Slot::COST && !is_ranked
+                || slot == Slot::LENGTH && limit.is_some()
+        };
+        Self {
+            matters: model.tallies.iter().map(|tally| matters(tally.slot)).collect(),
+            is_monotone: !is_ranked
+                || criteria.opaque.is_empty() && criteria.lines.iter().all(|it| it.is_monotone()),
+        }
+    }
+
+    /// Whether one way ends as another does, and is no worse.
+    fn covers(&self, own: &Way, other: &Way) -> bool {
+        let tallies = own.tallies.iter().zip(&other.tallies).zip(&self.matters);
+        own.state == other.state
+            && tallies.filter(|it| *it.1).all(|((a, b), _)| a == b || self.is_monotone && a < b)
+    }
+
+    /// The ways of one cell, breadth first.
+    fn ways(&self, puzzle: &Puzzle, edges: &[Edge]) -> Result<Vec<Way>, Halt> {
+        let model = &puzzle.model;
+        let once = |edge: usize| {
+            let chosen = &edges[edge].chosen;
+            model.action(chosen.action).once.map(|action| (action, &chosen.args))
+        };
+        let has_spent = |way: &Way, edge| {
+            once(edge).is_some() && way.edges.iter().any(|&it| once(it) == once(edge))
+        };
+        let is_freer = |own: &Way, other: &Way| {
+            own.edges.iter().all(|&it| once(it).is_none() || has_spent(other, it))
+        };
+        let mut ways = vec![Way::staying(model, 0)];
+        for place in 0..MAX_WAYS {
+            let Some(way) = ways.get(place).cloned() else { return Ok(self.unbeaten(ways)) };
+            for number in
+                (0..edges.len()).filter(|&it| edges[it].from == way.state && !has_spent(&way, it))
+            {
+                let next = way.then(model, number, &edges[number]);
+                let is_covered =
+                    ways.iter().any(|known| self.covers(known, &next) && is_freer(known, &next));
+                if !is_covered && puzzle.allows(next.edges.len() as u64) && ways.len() < MAX_WAYS {
+                    ways.push(next);
+                }
+            }
+        }
+        Err(TOO_MANY_WAYS.into())
+    }
+
+    fn unbeaten(&self, ways: Vec<Way>) -> Vec<Way> {
+        let mut kept = Vec::<Way>::new();
+        for way in ways {
+            if !kept.iter().any(|known| self.covers(known, &way)) {
+                kept.retain(|known| !self.covers(&way, known));
+                kept.push(way);
+            }
+        }
+        kept
+    }
+}
+
+impl Encoder<'_> {
+    /// That of an edge of the cell with this number, on the position at hand.
+    pub fn guard(&mut self, edge: &Edge, index: usize) -> Result<Lit, Halt> {
+        let before = self.cells[index].0[edge.from].1.clone();
+        Ok(self.change(&edge.chosen, index as u32, &before)?.map_or(Lit::FALSE, |it| it.guard))
+    }
+}
+
+impl Way {
+    fn staying(model: &Model, state: usize) -> Self {
+        Self { state, edges: Vec::new(), tallies: vec![0; model.tallies.len()] }
+    }
+
+    fn then(&self, model: &Model, number: usize, edge: &Edge) -> Self {
+        let gains = model.tallies.iter().map(|tally| tally.gain(edge.chosen.action.0, edge.cost));
+        let tallies = gains.zip(&self.tallies).map(|(gain, sum)| gain + sum).collect();
+        Self { state: edge.to, edges: [&self.edges[..], &[number]].concat(), tallies }
+    }
+}
+
+impl State {
+    /// How a cell in this state is written in a `{board}`.
+    pub fn shown(&self, puzzle: &Puzzle, index: usize, view: View) -> String {
+        let fixed = puzzle
+            .start
+            .marks_at(index)
+            .into_iter()
+            .filter(|it| !puzzle.model.marks[it.mark].changes);
+        let marks: Vec<Marking> = fixed.chain(self.marks.iter().copied()).sorted().collect();
+        puzzle.model.shown(self.tile, &marks, view)
+    }
+
+    /// Puts a cell of the starting position in this state.
+    pub fn write(&self, model: &Model, position: &mut Position, index: usize) {
+        position.write(index, self.tile.into());
+        for mark in model.marks.iter().positions(|mark| mark.changes) {
+            position.mark(mark, index, self.mark(mark));
+        }
+        position
+            .vars
+            .iter_mut()
+            .zip(&self.added)
+            .for_each(|(var, added)| *var = var.saturating_add(*added));
+    }
+}

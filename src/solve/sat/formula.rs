@@ -1,0 +1,274 @@
+//! Hands a circuit to the SAT solver. A gate gets clauses only for the sense in which it is used
+//! (Plaisted and Greenbaum, 1986).
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use batsat::{Callbacks, ClauseKind, SolverInterface, SolverOpts, lbool};
+
+use crate::meter::{Exhausted, Held, Meter};
+
+use super::Halt;
+use super::circuit::{Circuit, Gate, Lit};
+use super::conflicts::Conflicts;
+use super::cuts::Connections;
+
+const STEPS_PER_CONFLICT: usize = 3000;
+const STEPS_PER_DECISION: usize = 60;
+const STEPS_PER_CLAUSE: usize = 20;
+const BYTES_PER_VARIABLE: usize = 160;
+const BYTES_PER_CLAUSE: usize = 40;
+
+pub struct Formula<'c> {
+    pub circuit: &'c mut Circuit,
+    pub connections: Connections,
+    pub conflicts: Conflicts,
+    solver: batsat::Solver<Pace>,
+    /// By gate.
+    variables: Vec<Option<batsat::Lit>>,
+    /// By literal.
+    uses: Vec<Use>,
+    /// The literals that are used, and do not imply their meaning yet.
+    undefined: Vec<Lit>,
+    buffer: Vec<batsat::Lit>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Use {
+    is_used: bool,
+    is_fact: bool,
+}
+
+/// How long a solver may go on.
+#[derive(Clone)]
+pub struct Budget {
+    /// The steps of this thread at which to stop.
+    pub until: u64,
+    /// Counts decisions, each of which is a position looked at.
+    pub positions: [Arc<AtomicU64>; 2],
+}
+
+/// Charges the solver's work to the meter.
+struct Pace {
+    meter: Meter,
+    held: Held,
+    budget: Budget,
+    is_full: bool,
+}
+
+impl Callbacks for Pace {
+    fn on_new_clause(&mut self, clause: &[batsat::Lit], _: ClauseKind) {
+        let _ = self.meter.spend(STEPS_PER_CONFLICT);
+        self.is_full |= self.held.add(bytes(clause)).is_err();
+    }
+
+    fn on_delete_clause(&mut self, clause: &[batsat::Lit]) {
+        let _ = self.held.set(self.held.bytes().saturating_sub(bytes(clause)));
+    }
+
+    fn stop(&self) -> bool {
+        for count in &self.budget.positions {
+            count.fetch_add(1, Relaxed);
+        }
+        self.meter.spend(STEPS_PER_DECISION).is_err()
+            || self.is_full
+            || self.meter.own_steps() > self.budget.until
+    }
+}
+
+fn bytes(clause: &[batsat::Lit]) -> usize {
+    BYTES_PER_CLAUSE + size_of_val(clause)
+}
+
+impl<'c> Formula<'c> {
+    pub fn empty(circuit: &'c mut Circuit, budget: Budget) -> Self {
+        let meter = circuit.meter.clone();
+        let pace = Pace { held: Held::new(&meter), meter, budget, is_full: false };
+        Self {
+            circuit,
+            connections: Connections::default(),
+            conflicts: Conflicts::default(),
+            solver: batsat::Solver::new(SolverOpts::default(), pace),
+            variables: Vec::new(),
+            uses: Vec::new(),
+            undefined: Vec::new(),
+            buffer: Vec::new(),
+        }
+    }
+
+    fn usage(&mut self, lit: Lit) -> &mut Use {
+        if self.uses.len() <= lit.index() {
+            self.uses.resize(2 * lit.index() + 2, Use::default());
+        }
+        &mut self.uses[lit.index()]
+    }
+
+    /// Notes that a literal will be required, and returns whether that is news.
+    pub fn note_fact(&mut self, lit: Lit) -> bool {
+        !std::mem::replace(&mut self.usage(lit).is_fact, true)
+    }
+
+    /// A constant, if the literal or its opposite is a fact.
+    pub fn fact(&self, lit: Lit) -> Lit {
+        let is_fact = |lit: Lit| self.uses.get(lit.index()).is_some_and(|it| it.is_fact);
+        if is_fact(lit) || is_fact(!lit) { is_fact(lit).into() } else { lit }
+    }
+
+    /// A constant, if the literal is known to be the same in every solution.
+    pub fn fixed(&self, lit: Lit) -> Lit {
+        let is_true = |lit: Lit| {
+            self.is_used(lit)
+                && self.known(lit).is_some_and(|it| self.solver.value_lvl_0(it) == lbool::TRUE)
+        };
+        if is_true(lit) || is_true(!lit) { is_true(lit).into() } else { self.fact(lit) }
+    }
+
+    /// Whether its variable can be true only if it does hold.
+    fn is_used(&self, lit: Lit) -> bool {
+        *self.circuit.gate(lit) == Gate::Free
+            || self.uses.get(lit.index()).is_some_and(|it| it.is_used)
+    }
+
+    fn known(&self, lit: Lit) -> Option<batsat::Lit> {
+        let variable = (*self.variables.get(lit.gate())?)?;
+        Some(if lit.is_positive() { variable } else { !variable })
+    }
+
+    fn variable(&mut self, lit: Lit) -> batsat::Lit {
+        self.known(lit).unwrap_or_else(|| {
+            self.variables.resize(self.variables.len().max(lit.gate() + 1), None);
+            self.variables[lit.gate()] =
+                Some(batsat::Lit::new(self.solver.new_var_default(), true));
+            self.circuit.owe(STEPS_PER_CLAUSE, 0);
+            let pace = self.solver.cb_mut();
+            pace.is_full |= pace.held.add(BYTES_PER_VARIABLE).is_err();
+            self.variable(lit)
+        })
+    }
+
+    /// The variable of a literal, which will imply its meaning.
+    fn used(&mut self, lit: Lit) -> batsat::Lit {
+        if !std::mem::replace(&mut self.usage(lit).is_used, true) {
+            self.undefined.push(lit);
+        }
+        self.variable(lit)
+    }
+
+    /// Has every model tell whether these literals hold.
+    pub fn watch(&mut self, lits: impl IntoIterator<Item = Lit>) {
+        for lit in lits {
+            if self.fact(lit).constant().is_none() {
+                self.used(lit);
+                self.used(!lit);
+            }
+        }
+    }
+
+    pub fn require(&mut self, clause: &[Lit]) -> Result<(), Exhausted> {
+        self.implication(&[], clause)
+    }
+
+    /// Makes a fact hold, which other clauses take for granted.
+    pub fn establish(&mut self, fact: Lit) -> Result<(), Exhausted> {
+        match self.circuit.clauses(fact) {
+            Some(clauses) => clauses.iter().try_for_each(|clause| self.require(clause)),
+            None => {
+                self.used(fact);
+                self.implication(&[!fact], &[])
+            }
+        }
+    }
+
+    /// Where the variables of all the `claims` are true, something in the clause must hold.
+    pub fn implication(&mut self, claims: &[Lit], clause: &[Lit]) -> Result<(), Exhausted> {
+        if claims.contains(&Lit::FALSE) || clause.iter().any(|&lit| self.fact(lit) == Lit::TRUE) {
+            return Ok(());
+        }
+        let mut buffer = std::mem::take(&mut self.buffer);
+        buffer.clear();
+        buffer.extend(claims.iter().filter(|&&it| it != Lit::TRUE).map(|&it| !self.variable(it)));
+        for &lit in clause {
+            buffer.extend((self.fact(lit) != Lit::FALSE).then(|| self.used(lit)));
+        }
+        self.solver.cb_mut().held.add(bytes(&buffer))?;
+        self.solver.add_clause_reuse(&mut buffer);
+        self.buffer = buffer;
+        self.circuit.pay(STEPS_PER_CLAUSE + clause.len())
+    }
+
+    fn define_all(&mut self) -> Result<(), Exhausted> {
+        while let Some(lit) = self.undefined.pop() {
+            match (self.circuit.clauses(lit), self.circuit.gate(lit).clone()) {
+                (Some(clauses), _) => {
+                    clauses.iter().try_for_each(|it| self.implication(&[lit], it))?
+                }
+                (_, Gate::Reached(id, index)) => self.define_reached(lit, id, index)?,
+                (_, Gate::OnePiece(pieces)) => self.define_one_piece(lit, pieces),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Draws the conclusions that need no search.
+    pub fn propagate(&mut self) -> Result<(), Exhausted> {
+        self.define_all()?;
+        self.solver.simplify();
+        Ok(())
+    }
+
+    /// Whether there is a model in which these literals hold.
+    pub fn solve(&mut self, assumptions: &[Lit]) -> Result<bool, Halt> {
+        let assumed: Vec<_> = assumptions.iter().map(|&lit| self.used(lit)).collect();
+        loop {
+            self.define_all()?;
+            self.circuit.pay(2 * self.solver.num_vars() as usize)?;
+            let outcome = self.solver.solve_limited(&assumed);
+            self.circuit.meter.is_running()?;
+            if self.solver.cb().is_full {
+                return Err(Exhausted::Memory.into());
+            } else if outcome == lbool::UNDEF {
+                return Err(Halt::Spent);
+            } else if outcome == lbool::FALSE || !self.add_cuts()? {
+                return Ok(outcome == lbool::TRUE);
+            }
+        }
+    }
+
+    /// Ends the turn after at most so many more steps, and returns when it was to end.
+    pub fn shorten_turn(&mut self, steps: u64) -> u64 {
+        let Pace { budget, meter, .. } = self.solver.cb_mut();
+        let end = budget.until.min(meter.own_steps() + steps);
+        std::mem::replace(&mut budget.until, end)
+    }
+
+    pub fn restore_turn(&mut self, until: u64) {
+        self.solver.cb_mut().budget.until = until;
+    }
+
+    /// Whether at most so many steps show that these literals cannot all hold.
+    pub fn refutes(&mut self, assumptions: &[Lit], steps: u64) -> Result<bool, Halt> {
+        let outer = self.shorten_turn(steps);
+        let outcome = self.solve(assumptions);
+        self.restore_turn(outer);
+        if let Err(Halt::Spent) = outcome { Ok(false) } else { Ok(!outcome?) }
+    }
+
+    /// Those of the last assumptions that cannot all hold.
+    pub fn core(&self, assumptions: &[Lit]) -> Vec<Lit> {
+        let is_in =
+            |&lit: &Lit| self.known(lit).is_some_and(|it| self.solver.unsat_core_contains_lit(!it));
+        assumptions.iter().copied().filter(is_in).collect()
+    }
+
+    /// Whether a literal that is watched holds in the last model.
+    pub fn holds(&self, lit: Lit) -> bool {
+        let value = |it| self.solver.value_lit(it) == lbool::TRUE;
+        self.fact(lit).constant().unwrap_or_else(|| self.known(lit).is_some_and(value))
+    }
+
+    /// Whether the last model relies on a literal.
+    pub fn is_claimed(&self, lit: Lit) -> bool {
+        self.is_used(lit) && self.holds(lit)
+    }
+}

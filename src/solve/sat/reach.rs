@@ -1,0 +1,188 @@
+//! Floods over cells that change. Whether one gets to a cell is a variable, which
+//! [cuts](super::cuts) hold to the truth; a flood of few steps is written out.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::grid::{CellSet, Dir, Geometry};
+use crate::meter::Exhausted;
+
+use super::amount::Amount;
+use super::cases::{Members, membership, united};
+use super::circuit::{Circuit, Gate, Lit};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ReachId(u32);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Reach {
+    pub seeds: Members,
+    /// For every cell.
+    pub through: Rc<[Lit]>,
+    pub dirs: Vec<Dir>,
+}
+
+/// A flood whose size is compared with a small number.
+pub struct Bounded {
+    pub reach: Reach,
+    /// If any of these holds, it is small enough to end within `last`.
+    pub is_small: [Lit; 2],
+    pub last: Members,
+    /// Where it is one step before, which is then the same.
+    pub earlier: Members,
+}
+
+#[derive(Default)]
+pub struct Reaches {
+    /// Each with its cells.
+    all: Vec<(Rc<Reach>, Rc<Members>)>,
+    known: FxHashMap<Rc<Reach>, ReachId>,
+    pub bounded: Vec<Bounded>,
+}
+
+impl Reaches {
+    pub fn get(&self, id: ReachId) -> (Rc<Reach>, Rc<Members>) {
+        self.all[id.0 as usize].clone()
+    }
+}
+
+impl Reach {
+    /// The cells one step on, or with a `sign` of -1 one step back.
+    pub fn steps(
+        &self,
+        geometry: Geometry,
+        index: usize,
+        sign: i32,
+    ) -> impl Iterator<Item = usize> {
+        let cell = geometry.cell(index);
+        self.dirs.iter().filter_map(move |&dir| geometry.neighbour(cell, dir * sign))
+    }
+
+    /// The seeds, and all that steps over `open` cells get to.
+    pub fn flood(
+        &self,
+        geometry: Geometry,
+        (seeds, sign): (impl IntoIterator<Item = usize>, i32),
+        open: impl Fn(usize) -> bool,
+    ) -> CellSet {
+        let mut pending: Vec<_> = seeds.into_iter().collect();
+        let mut reached = CellSet::of(geometry.area(), pending.iter().copied());
+        while let Some(index) = pending.pop() {
+            let next = self.steps(geometry, index, sign);
+            pending.extend(next.filter(|&next| open(next) && reached.insert(next)));
+        }
+        reached
+    }
+
+    /// Its cells, if these literals hold and no others.
+    pub fn cells(&self, geometry: Geometry, holds: impl Fn(Lit) -> bool) -> CellSet {
+        let seeds = self.seeds.iter().filter(|seed| holds(seed.1)).map(|seed| seed.0 as usize);
+        self.flood(geometry, (seeds, 1), |index| holds(self.through[index]))
+    }
+
+    /// The work of one flood.
+    pub fn work(&self) -> usize {
+        self.through.len() * (1 + self.dirs.len())
+    }
+}
+
+impl Circuit {
+    pub fn reach(&mut self, reach: Reach) -> Rc<Members> {
+        self.owe(reach.through.len(), 0);
+        if let Some(cells) = self.one_way_flood(&reach) {
+            return cells.into();
+        }
+        if let Some(&id) = self.reaches.known.get(&reach) {
+            return self.reaches.get(id).1;
+        }
+        let (reach, id) = (Rc::new(reach), ReachId(self.reaches.all.len() as u32));
+        let sure = reach.cells(self.geometry, |lit| lit == Lit::TRUE);
+        let possible = reach.cells(self.geometry, |lit| lit != Lit::FALSE);
+        self.owe(2 * reach.work(), 20 * reach.through.len());
+        let member = |index: usize| match sure.contains(index) {
+            true => (index as u32, Lit::TRUE),
+            false => (index as u32, self.share(Gate::Reached(id, index as u32), 0)),
+        };
+        let cells = Rc::new(possible.iter().map(member).collect::<Members>());
+        self.reaches.known.insert(reach.clone(), id);
+        self.reaches.all.push((reach, cells.clone()));
+        cells
+    }
+
+    /// A flood that only ever goes forward in reading order, or only back, or along one line, has
+    /// no circles, so plain gates say where it gets.
+    fn one_way_flood(&mut self, reach: &Reach) -> Option<Members> {
+        let (back, on) = reach.dirs.split_at(reach.dirs.partition_point(|&dir| dir < Dir::ZERO));
+        let is_line = matches!((back, on), ([a], [b]) if *a == -*b);
+        let is_one_way = back.is_empty() || on.is_empty() || is_line;
+        (is_one_way && !self.geometry.wrapping).then_some(())?;
+        let (area, mut cells) = (reach.through.len(), Members::new());
+        self.owe(reach.work(), 0);
+        for (dirs, is_forward) in [(back, false), (on, true)] {
+            let (side, mut reached) =
+                (Reach { dirs: dirs.into(), ..reach.clone() }, vec![Lit::FALSE; area]);
+            for index in (0..area).map(|place| if is_forward { place } else { area - 1 - place }) {
+                let is_beside = self.or(side.steps(self.geometry, index, -1).map(|it| reached[it]));
+                let is_entered = self.and([is_beside, reach.through[index]]);
+                reached[index] = self.or([is_entered, membership(&reach.seeds, index as u32)]);
+            }
+            cells.extend((0..).zip(reached));
+        }
+        Some(united(self, cells))
+    }
+
+    /// The cells of a flood as long as there are at most `most`, and otherwise more than that.
+    pub fn small_flood(&mut self, reach: Reach, most: usize) -> Result<Members, Exhausted> {
+        if let Some(cells) = self.one_way_flood(&reach) {
+            return Ok(cells);
+        }
+        let (mut earlier, mut last) = (Members::new(), reach.seeds.clone());
+        for _ in 0..most {
+            earlier = std::mem::take(&mut last);
+            last = self.flood_on(&reach, &earlier);
+            self.pay(last.len() * reach.dirs.len())?;
+        }
+        let size = Amount::count(last.iter().map(|member| member.1));
+        let is_small = [0, 1].map(|more| !size.at_least(self, most as i128 + more));
+        self.owe(0, 4 * reach.through.len() + 16 * last.len());
+        self.reaches.bounded.push(Bounded { reach, is_small, last: last.clone(), earlier });
+        Ok(last)
+    }
+
+    /// Where a flood is after one more step.
+    fn flood_on(&mut self, reach: &Reach, cells: &[(u32, Lit)]) -> Members {
+        let geometry = self.geometry;
+        let steps = cells.iter().flat_map(|&(index, lit)| {
+            reach.steps(geometry, index as usize, 1).map(move |next| (next as u32, lit))
+        });
+        let is_open = |step: &(u32, Lit)| {
+            reach.through[step.0 as usize] != Lit::FALSE
+                && membership(&reach.seeds, step.0) != Lit::TRUE
+        };
+        let mut cells = united(self, steps.filter(is_open).collect());
+        cells.iter_mut().for_each(|it| it.1 = self.and([it.1, reach.through[it.0 as usize]]));
+        cells.extend(&reach.seeds);
+        united(self, cells)
+    }
+
+    pub fn one_piece(&mut self, pieces: Reach) -> Lit {
+        let size = pieces.through.len();
+        self.share(Gate::OnePiece(pieces.into()), size)
+    }
+
+    /// Whether a flood from the first cell of a set gets to all of it.
+    pub fn all_from_first(&mut self, pieces: &Reach) -> Lit {
+        let (mut seeds, mut none_yet) = (Members::new(), Lit::TRUE);
+        for (index, &lit) in (0..).zip(&*pieces.through) {
+            seeds.push((index, self.and([none_yet, lit])));
+            none_yet = self.and([none_yet, !lit]);
+        }
+        let seeds = united(self, seeds);
+        let reached = self.reach(Reach { seeds, ..pieces.clone() });
+        let cells = (0..).zip(&*pieces.through);
+        let each: Vec<_> =
+            cells.map(|(at, &lit)| self.or([!lit, membership(&reached, at)])).collect();
+        self.and(each)
+    }
+}

@@ -1,0 +1,183 @@
+//! What the rules ask of the last position of a plan.
+//!
+//! `never`, `once`, the ranges of `var`s and whatever else bears on the order of moves only remove
+//! plans, so every plan has a model. A guard that looks at other cells is taken to ask that its move
+//! could be the last; that holds of every plan only if `order_is_free`.
+
+use itertools::Itertools;
+
+use crate::diagnostic::Span;
+use crate::model::{Condition, Expr, Slot, Value};
+use crate::solve::Task;
+
+use super::Halt;
+use super::amount::Amount;
+use super::cases::Cases;
+use super::circuit::Lit;
+use super::encoder::{Binding, State};
+use super::filling::Filling;
+use super::formula::{Budget, Formula};
+
+/// One thing that must hold.
+#[derive(Clone)]
+pub struct Demand {
+    pub lit: Lit,
+    pub rule: Rule,
+    /// Where the rule is an `all`: its name, and the member that this is about.
+    pub instance: Option<(Slot, Value)>,
+}
+
+/// Where a demand comes from.
+#[derive(Clone, PartialEq)]
+pub enum Rule {
+    Goal(Span),
+    Never(Span),
+    Limit,
+    Range(usize),
+    Guards,
+    /// The cell with this number keeps its tile.
+    Given(usize),
+}
+
+impl Filling<'_> {
+    pub fn demands(&mut self, task: &Task) -> Result<Vec<Demand>, Halt> {
+        let (puzzle, mut demands) = (task.puzzle, Vec::new());
+        let plain = |lit, rule| Demand { lit, rule, instance: None };
+        if let Some(limit) = puzzle.limit {
+            let is_over = self
+                .tally(Slot::LENGTH.index())?
+                .at_least(&mut self.encoder.circuit, i128::from(limit) + 1);
+            demands.push(plain(!is_over, Rule::Limit));
+        }
+        for (var, range) in puzzle.var_ranges.iter().enumerate() {
+            let (low, high) = range.clone().into_inner();
+            let is_within = self.encoder.var(var)?.is_within(
+                &mut self.encoder.circuit,
+                low.into(),
+                high.into(),
+            );
+            demands.push(plain(is_within, Rule::Range(var)));
+        }
+        demands.push(plain(
+            self.could_be_last(|it, (index, edge)| Ok(it.cells[index].edges[edge].guard))?,
+            Rule::Guards,
+        ));
+        // The start is exempt from `never`.
+        let is_exempt = !matches!(task.game().broken_never(), Ok(None));
+        let is_start = if is_exempt { self.is_start() } else { Lit::FALSE };
+        for never in &puzzle.model.nevers {
+            let holds = self.encoder.condition(never)?;
+            demands.push(plain(
+                self.encoder.circuit.or([is_start, !holds]),
+                Rule::Never(never.span.clone()),
+            ));
+        }
+        for goal in &puzzle.model.goals {
+            self.encoder.presume(demands.iter().map(|demand| demand.lit));
+            demands.extend(self.goal(goal)?);
+        }
+        demands.retain(|demand| demand.lit != Lit::TRUE);
+        Ok(demands)
+    }
+
+    fn goal(&mut self, goal: &Expr<Condition>) -> Result<Vec<Demand>, Halt> {
+        let demand = |lit, instance| Demand { lit, rule: Rule::Goal(goal.span.clone()), instance };
+        let Condition::All { slot, domain, body } = goal.form() else {
+            return Ok(vec![demand(self.encoder.condition(goal)?, None)]);
+        };
+        let instances = self.encoder.instances(*slot, domain, body)?.into_iter();
+        Ok(instances.map(|(value, lit)| demand(lit, value.map(|value| (*slot, value)))).collect())
+    }
+
+    fn is_start(&mut self) -> Lit {
+        self.encoder.circuit.and(self.encoder.cells.iter().map(|states| states.0[0].0))
+    }
+
+    /// The sum over all cells of the tally in this place.
+    pub fn tally(&mut self, place: usize) -> Result<Amount, Halt> {
+        let circuit = &mut self.encoder.circuit;
+        self.cells.iter().try_fold(Amount::default(), |sum, cell| {
+            Ok(sum.plus(Amount::of(cell.ways.map(circuit, |way| way.tallies[place] as i64))?)?)
+        })
+    }
+
+    /// The numbers that a best plan makes least, in turn. With no objective, that is its cost.
+    pub fn objectives(&mut self, task: &Task) -> Result<Vec<Amount>, Halt> {
+        let model = &task.puzzle.model;
+        if !task.is_ranked() {
+            return Ok(vec![self.tally(Slot::COST.index())?]);
+        } else if model.ranking.ties.is_some() {
+            return Err("it does not order moves by `ties by`".into());
+        }
+        for (place, tally) in model.tallies.iter().enumerate() {
+            let sum = self.tally(place)?;
+            self.encoder.bind(tally.slot, Binding::Amount(sum));
+        }
+        let lines = model.ranking.objectives.iter();
+        lines.map(|line| Ok(self.encoder.amount(&line.value)?.times(line.sign() as i64)?)).collect()
+    }
+
+    /// Whether the moves of each cell could be the last. `guard` gives that of an edge.
+    fn could_be_last(
+        &mut self,
+        mut guard: impl FnMut(&mut Self, (usize, usize)) -> Result<Lit, Halt>,
+    ) -> Result<Lit, Halt> {
+        let mut parts = Vec::new();
+        for index in 0..self.cells.len() {
+            let steps = self.cells[index]
+                .ways
+                .iter()
+                .flat_map(|(_, way)| way.edges.iter().map(|&edge| (way.state, edge)));
+            for (state, edge) in steps.collect_vec() {
+                let is_allowed = guard(self, (index, edge))?;
+                parts.push(
+                    self.encoder.circuit.or([!self.encoder.cells[index].0[state].0, is_allowed]),
+                );
+            }
+        }
+        Ok(self.encoder.circuit.and(parts))
+    }
+
+    /// Proves by induction that every plan meets `Rule::Guards`: no move takes a position that
+    /// does to one that does not.
+    pub fn order_is_free(&mut self, budget: Budget) -> Result<bool, Halt> {
+        if !self.has_guards() {
+            return Ok(true);
+        }
+        let before =
+            self.could_be_last(|it, (index, edge)| Ok(it.cells[index].edges[edge].guard))?;
+        let (is_legal, next) = self.any_move();
+        let now = std::mem::replace(&mut self.encoder.cells, next.into());
+        let after = self.could_be_last(|it, (index, edge)| {
+            it.encoder.guard(&it.cells[index].edges[edge], index)
+        });
+        self.encoder.cells = now;
+        let facts = [before, is_legal, !after?];
+        Ok(!Formula::new(&mut self.encoder.circuit, &facts, &self.encoder.cells, budget)?
+            .solve(&[])?)
+    }
+
+    /// Chooses one move. Returns whether it can be made, and the position after it.
+    fn any_move(&mut self) -> (Lit, Vec<Cases<State>>) {
+        let circuit = &mut self.encoder.circuit;
+        let count = self.cells.iter().map(|cell| cell.edges.len()).sum();
+        let (mut picks, mut legal, mut next) =
+            (circuit.one_hot(count).into_iter(), Vec::new(), Vec::new());
+        for (cell, states) in self.cells.iter().zip(&*self.encoder.cells) {
+            let own = cell.edges.iter().zip(&mut picks).collect_vec();
+            for &(edge, pick) in &own {
+                legal.extend(
+                    [states.0[edge.from].0, edge.guard].map(|lit| circuit.or([!pick, lit])),
+                );
+            }
+            let stays = !circuit.or(own.iter().map(|it| it.1));
+            let after = states.iter().enumerate().map(|(place, (lit, state))| {
+                let kept = circuit.and([stays, *lit]);
+                let ways = own.iter().filter(|it| it.0.to == place).map(|it| it.1);
+                (circuit.or(ways.chain([kept])), state.clone())
+            });
+            next.push(Cases(after.collect()));
+        }
+        (circuit.and(legal), next)
+    }
+}

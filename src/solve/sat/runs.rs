@@ -1,0 +1,88 @@
+//! Whether two lines of cells have the same runs. A list of numbers is a line of constants.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::circuit::{Circuit, Gate, Lit};
+
+/// The lengths of a line's runs, if they are known.
+pub fn lengths(line: &[Lit]) -> Option<Vec<usize>> {
+    let runs = line.split(|&lit| lit == Lit::FALSE).map(<[_]>::len).filter(|&length| length > 0);
+    line.iter().all(|lit| lit.constant().is_some()).then(|| runs.collect())
+}
+
+impl Circuit {
+    pub fn same_runs(&mut self, a: Rc<[Lit]>, b: Rc<[Lit]>) -> Lit {
+        match (lengths(&a), lengths(&b)) {
+            (Some(a), Some(b)) => (a == b).into(),
+            (Some(_), None) => self.same_runs(b, a),
+            _ => {
+                let size = a.len() * b.len();
+                self.share(Gate::SameRuns(a, b), size)
+            }
+        }
+    }
+
+    /// A literal that can hold exactly where the runs are the same, or else where they are not.
+    pub fn runs_witness(&mut self, a: &[Lit], b: &[Lit], holds: bool) -> Lit {
+        match lengths(b) {
+            Some(lengths) if holds => self.placing(a, &lengths),
+            _ => self.comparison(a, b).signed(holds),
+        }
+    }
+
+    /// Goes back along both lines, and says for each two places whether the rests match: between
+    /// runs, and within one.
+    fn comparison(&mut self, a: &[Lit], b: &[Lit]) -> Lit {
+        let mut gap = vec![Lit::TRUE; b.len() + 1];
+        for (j, &lit) in b.iter().enumerate().rev() {
+            gap[j] = self.and([!lit, gap[j + 1]]);
+        }
+        let mut run = gap.clone();
+        for &here in a.iter().rev() {
+            let (next_gap, next_run) = (gap.clone(), run.clone());
+            gap[b.len()] = self.and([!here, next_gap[b.len()]]);
+            run[b.len()] = gap[b.len()];
+            for (j, &there) in b.iter().enumerate().rev() {
+                let starts = self.choose(there, next_run[j + 1], gap[j + 1]);
+                gap[j] = self.choose(here, starts, next_gap[j]);
+                let (goes_on, ends) =
+                    (self.and([there, next_run[j + 1]]), self.and([!there, gap[j]]));
+                run[j] = self.choose(here, goes_on, ends);
+            }
+        }
+        gap[0]
+    }
+
+    /// New variables say how far each run is pushed from its earliest place. Unit propagation on
+    /// them does most of what a person does with one line.
+    fn placing(&mut self, line: &[Lit], lengths: &[usize]) -> Lit {
+        let needed: usize = lengths.iter().map(|length| length + 1).sum();
+        let Some(slack) = (line.len() + 1).checked_sub(needed) else { return Lit::FALSE };
+        let cell = |place: usize| line.get(place).copied().unwrap_or(Lit::FALSE);
+        let (mut parts, mut covers) = (Vec::new(), vec![Vec::new(); line.len()]);
+        let (mut earliest, mut before) = (0, Vec::<Lit>::new());
+        for &length in lengths {
+            let pushes = (0..slack).map(|_| self.variable());
+            let pushed = [Lit::TRUE].into_iter().chain(pushes).chain([Lit::FALSE]).collect_vec();
+            for (by, (&so_far, &further)) in pushed.iter().tuple_windows().enumerate() {
+                let sides = [(earliest + by).wrapping_sub(1), earliest + by + length];
+                parts.extend(sides.map(|side| self.or([!so_far, further, !cell(side)])));
+                parts.push(self.or([!further, so_far]));
+                parts.extend(before.get(by).map(|&earlier| self.or([!earlier, so_far])));
+            }
+            for offset in 0..slack + length {
+                let ends =
+                    [pushed[(offset + 1).saturating_sub(length)], !pushed[offset.min(slack) + 1]];
+                parts.push(self.or([!ends[0], !ends[1], line[earliest + offset]]));
+                covers[earliest + offset].push(self.and(ends));
+            }
+            (earliest, before) = (earliest + length + 1, pushed);
+        }
+        for (&lit, covers) in line.iter().zip(covers) {
+            parts.push(self.or(covers.into_iter().chain([!lit])));
+        }
+        self.and(parts)
+    }
+}

@@ -1,0 +1,136 @@
+//! Finds models of a filled-in puzzle, and the plans behind them.
+
+use itertools::Itertools;
+
+use crate::engine::Move;
+use crate::solve::Task;
+
+use super::Halt;
+use super::amount::Amount;
+use super::cases::Cases;
+use super::circuit::Lit;
+use super::encoder::State;
+use super::filling::{Choices, Filling, Way};
+use super::formula::{Budget, Formula};
+use super::order::ordered;
+use super::rules::Demand;
+
+/// A puzzle as a circuit.
+pub struct Problem<'t> {
+    pub task: &'t Task<'t>,
+    pub filling: Filling<'t>,
+    pub demands: Vec<Demand>,
+    objectives: Vec<Amount>,
+    pub budget: Budget,
+}
+
+/// A problem in the hands of the solver.
+pub struct Search<'s> {
+    task: &'s Task<'s>,
+    pub formula: Formula<'s>,
+    pub states: &'s [Cases<State>],
+    cells: &'s [Choices],
+    objectives: &'s [Amount],
+}
+
+impl<'t> Problem<'t> {
+    pub fn new(task: &'t Task<'t>, mut filling: Filling<'t>, until: u64) -> Result<Self, Halt> {
+        let demands = filling.demands(task)?;
+        filling.encoder.presume(demands.iter().map(|demand| demand.lit));
+        let objectives = filling.objectives(task)?;
+        filling.encoder.presume([]);
+        let budget =
+            Budget { until, positions: [task.positions.clone(), task.options.progress.clone()] };
+        Ok(Self { task, filling, demands, objectives, budget })
+    }
+
+    /// A search for the models of the rules and of some `more` facts.
+    pub fn search(&mut self, more: &[Lit]) -> Result<Search<'_>, Halt> {
+        let facts = self.demands.iter().map(|demand| demand.lit).chain(more.iter().copied());
+        self.search_for(&facts.collect_vec())
+    }
+
+    fn search_for(&mut self, facts: &[Lit]) -> Result<Search<'_>, Halt> {
+        let Filling { encoder, cells } = &mut self.filling;
+        let mut formula =
+            Formula::new(&mut encoder.circuit, facts, &encoder.cells, self.budget.clone())?;
+        formula.watch(cells.iter().flat_map(|cell| cell.ways.iter().map(|way| way.0)));
+        Ok(Search {
+            task: self.task,
+            formula,
+            states: &encoder.cells,
+            cells,
+            objectives: &self.objectives,
+        })
+    }
+
+    /// Fails unless every plan has a model, so that what is true of all models is proved.
+    pub fn confirm(&mut self) -> Result<(), Halt> {
+        match self.filling.order_is_free(self.budget.clone())? {
+            true => Ok(()),
+            false => Err("the order of the moves matters".into()),
+        }
+    }
+
+    /// Moves after which the engine may well meet a mistake in the spec, if there are any.
+    pub fn faulty_plan(&mut self) -> Result<Option<Vec<Move>>, Halt> {
+        let encoder = &mut self.filling.encoder;
+        let fault = encoder.circuit.or(encoder.faults.iter().copied());
+        if fault == Lit::FALSE {
+            return Ok(None);
+        }
+        let mut search = self.search_for(&[fault])?;
+        search.formula.solve(&[])?.then(|| search.plan()).transpose()
+    }
+}
+
+impl Search<'_> {
+    /// Keeps only the best models, and finds one. There must be some model.
+    pub fn optimize(&mut self) -> Result<(), Halt> {
+        self.objectives.iter().try_for_each(|objective| self.formula.minimize(objective))
+    }
+
+    /// The way of each cell in the last model.
+    pub fn ways(&self) -> Vec<&(Lit, Way)> {
+        let ways =
+            self.cells.iter().map(|cell| cell.ways.iter().find(|way| self.formula.holds(way.0)));
+        ways.map(|way| way.expect("each cell goes one way")).collect()
+    }
+
+    /// The moves of each cell in the last model.
+    pub fn moves(&self) -> Vec<Vec<Move>> {
+        self.cells.iter().zip(self.ways()).map(|(cell, way)| cell.moves(&way.1)).collect()
+    }
+
+    pub fn plan(&self) -> Result<Vec<Move>, Halt> {
+        ordered(self.task, self.moves())?.ok_or("the order of the moves matters".into())
+    }
+
+    /// Spends some steps on a cheaper plan than that of the last model, and returns whether there
+    /// is none cheaper still.
+    pub fn polish(&mut self, plan: &mut Vec<Move>, steps: u64) -> bool {
+        let mut briefly = |work: &mut dyn FnMut(&mut Self) -> Result<(), Halt>| {
+            let outer = self.formula.shorten_turn(steps);
+            let is_done = work(self).is_ok();
+            self.formula.restore_turn(outer);
+            is_done
+        };
+        briefly(&mut |it| it.thin_out(plan));
+        briefly(&mut |it| it.optimize().and_then(|()| it.plan()).map(|best| *plan = best))
+    }
+
+    /// Leaves out moves for as long as some model makes only a part of those of the last.
+    fn thin_out(&mut self, best: &mut Vec<Move>) -> Result<(), Halt> {
+        loop {
+            let stays =
+                self.states.iter().map(|states| states.0[0].0).filter(|&it| it != Lit::TRUE);
+            let (mut kept, changed): (Vec<_>, Vec<_>) =
+                stays.partition(|&it| self.formula.holds(it));
+            kept.push(self.formula.circuit.or(changed));
+            if !self.formula.solve(&kept)? {
+                return Ok(());
+            }
+            *best = self.plan()?;
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! All the solutions of a puzzle: the winning boards where the answer shows only the board, and
+//! otherwise the best plans.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::diagnostic::Result;
+use crate::engine::{Plan, Puzzle, Verdict};
+use crate::meter::Exhausted;
+
+use super::{Options, Portfolio, Task, sat, search};
+
+#[derive(Default)]
+pub struct Solutions {
+    pub plans: Vec<Plan>,
+    pub solver: &'static str,
+    pub positions: u64,
+    /// Of a puzzle without any.
+    pub proof: Option<String>,
+    /// Whether it is proved that there are others.
+    pub has_more: bool,
+    /// Why that is not known.
+    pub stop: Option<Exhausted>,
+}
+
+/// Up to `most` solutions. With no objective, the best plans are the cheapest.
+pub fn solutions(puzzle: &Puzzle, options: &Options, most: usize) -> Result<Solutions> {
+    let mut task = Task::uncompiled(puzzle, options);
+    let found = match sat::list(&task, most)? {
+        Some(found) => found,
+        None => Solutions { solver: "search", ..searched(&mut task, most)? },
+    };
+    Ok(Solutions { positions: task.positions.load(Relaxed), ..found })
+}
+
+fn searched(task: &mut Task, most: usize) -> Result<Solutions> {
+    let refuter = Portfolio::default().only("refute").unwrap_or_default();
+    match refuter.solve_task(task)?.verdict {
+        Verdict::Impossible(proof) => Ok(Solutions { proof: Some(proof), ..Solutions::default() }),
+        _ => search::list(task, most),
+    }
+}
