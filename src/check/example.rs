@@ -5,13 +5,14 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::diagnostic::{Code, Diagnostic, Result, Source, Span, quoted};
-use crate::engine::{Game, Plan, Puzzle, Verdict};
+use crate::engine::{Game, Puzzle, Verdict};
 use crate::format::{self, Input};
 use crate::model::{Example, Expectation, Model};
-use crate::solve::{Options, Portfolio, Solutions, solutions};
+use crate::solve::{Options, Portfolio};
 use crate::syntax::ast::Text;
 
 use super::judge::{bare_moves, picture};
+use super::uniqueness::{Uniqueness, uniqueness};
 
 const SEE_PLAN: &str = "`qimen run --show` on the example's input plays the plan";
 
@@ -159,24 +160,10 @@ impl Claim<'_> {
     }
 
     fn unique(&self, puzzle: &Puzzle) -> Result<Trial> {
-        let Solutions { plans, has_more, stop, .. } = solutions(puzzle, self.options, 2)?;
-        let answer = |plan: &Plan| format::Writer::new(puzzle).solved(plan.moves(), &plan.record);
-        Ok(match (plans.len(), stop) {
-            (2.., _) => {
-                let answers: Vec<_> = plans.iter().map(answer).try_collect()?;
-                self.failed(
-                    "has more than one solution",
-                    &format!("one is:\n{}", answers.join("another is:\n").trim_end()),
-                )
-            }
-            _ if has_more => self.failed(
-                "has endless solutions",
-                "some moves that cost nothing go round in a circle",
-            ),
-            (_, Some(what)) => self.undecided(&what.to_string()),
-            (0, None) => self
-                .failed("has no solution", "`qimen explain` shows how the rules were understood"),
-            (1, None) => Trial::Passed,
+        Ok(match uniqueness(puzzle, self.options)? {
+            Uniqueness::One => Trial::Passed,
+            Uniqueness::Lacking(finding, help) => self.failed(&finding, &help),
+            Uniqueness::Undecided(what) => self.undecided(&what.to_string()),
         })
     }
 

@@ -3,3 +3,4 @@
 pub mod example;
 pub mod judge;
 pub mod lint;
+pub mod uniqueness;

@@ -4,17 +4,21 @@ use std::{fs::File, path::Path, path::PathBuf, sync::Arc};
 
 use clap::Args;
 
-use crate::diagnostic::{Result, Source, counted};
+use crate::check::uniqueness::{Uniqueness, uniqueness};
+use crate::diagnostic::{Code, Diagnostic, Result, Source, Span, counted};
+use crate::engine::Puzzle;
 use crate::format;
 use crate::model::Model;
+use crate::solve::Options;
 
 use super::console::{Failure, Outcome, Status, note, print, show, usage};
 use super::protocol::{Protocol, TestPlace};
+use super::solving::Solving;
 use super::spec::{STANDARD_INPUT, SpecArg, file_path, standard_input};
 
-/// Hold an input strictly to the spec's format and to its `require` bounds
+/// Hold an input strictly to the spec's format, to its `require` bounds, and to `unique`
 #[derive(Args)]
-#[command(after_help = "Exit status: 0 valid, 1 invalid.
+#[command(after_help = "Exit status: 0 valid, 1 invalid, 3 if `unique` is undecided.
 With `--protocol testlib`: 0 and 3. With `--protocol kattis`: 42 and 43.
 
 Example:
@@ -34,6 +38,8 @@ pub struct Validate {
     overview: Option<PathBuf>,
     #[command(flatten)]
     _place: TestPlace,
+    #[command(flatten)]
+    solving: Solving,
 }
 
 const TESTLIB_INVALID: Status = Status(3);
@@ -45,10 +51,14 @@ impl Validate {
     pub fn execute(self) -> Outcome {
         let (input, flags) = self.arguments()?;
         let model = self.spec.load_with(&flags)?;
-        match (check(&model, input), self.protocol) {
+        match (check(&model, input, &self.solving.options()), self.protocol) {
             (Ok(summary), None) => print(&summary).map(|()| Status::DONE).map_err(Failure::from),
             (Ok(_), Some(Protocol::Testlib)) => self.write_overview(),
             (Ok(_), Some(Protocol::Kattis)) => Ok(Protocol::KATTIS_YES),
+            (Err(error), None) if error.kind() == Code::CannotJudge => {
+                show(&[error]);
+                Ok(Status::UNDECIDED)
+            }
             (Err(error), None) => Err(error.into()),
             (Err(error), Some(Protocol::Testlib)) => {
                 note(&format!("{} {error}\n", Protocol::TESTLIB_FAIL));
@@ -102,15 +112,30 @@ fn is_file_name(word: &OsString) -> bool {
 }
 
 /// What to say of a valid input.
-fn check(model: &Arc<Model>, input: Option<&Path>) -> Result<String> {
+fn check(model: &Arc<Model>, input: Option<&Path>, options: &Options) -> Result<String> {
     let mut bytes = Vec::new();
     let source = match file_path(input) {
         None if input.is_none() && !format::needs_input(model) => Source::new(STANDARD_INPUT, ""),
         None => Source::read(STANDARD_INPUT, Recording(standard_input(), &mut bytes))?,
         Some(path) => open(path, &mut bytes)?,
     };
-    let cases = format::validate(model, &source, &bytes)?.len();
-    Ok(format!("{} is valid: {}\n", source.name(), counted(cases, "case")))
+    let cases = format::validate(model, &source, &bytes)?;
+    if let Some(rule) = &model.unique {
+        cases.iter().try_for_each(|puzzle| expect_unique(puzzle, rule, options))?;
+    }
+    Ok(format!("{} is valid: {}\n", source.name(), counted(cases.len(), "case")))
+}
+
+fn expect_unique(puzzle: &Puzzle, rule: &Span, options: &Options) -> Result<()> {
+    let (code, finding, help) = match uniqueness(puzzle, options)? {
+        Uniqueness::One => return Ok(()),
+        Uniqueness::Lacking(finding, help) => (Code::NotUnique, finding, help),
+        Uniqueness::Undecided(what) => {
+            (Code::CannotJudge, format!("is undecided: {what}"), "raise `--time-limit`".into())
+        }
+    };
+    let error = Diagnostic::error(code, format!("case {} {finding}", puzzle.case));
+    Err(error.label(rule, "a valid input has exactly one solution").help(help))
 }
 
 fn open(path: &Path, bytes: &mut Vec<u8>) -> Result<Source> {

@@ -55,6 +55,7 @@ pub enum Code {
     TitleLine,
     OtherCase,
     LooseFormat,
+    NotUnique,
 
     // Answers and examples.
     MalformedAnswer,

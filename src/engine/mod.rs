@@ -33,6 +33,7 @@ pub use position::{Change, Position, State};
 pub use puzzle::{Indices, Puzzle};
 pub use record::{Record, Score};
 pub use selection::Selection;
+pub use sets::is_cheap;
 
 pub use stop::{Illegal, Stop};
 pub use verdict::{Plan, Verdict};

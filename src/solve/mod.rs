@@ -3,6 +3,7 @@
 mod buckets;
 mod cut;
 mod flow;
+mod hint;
 mod linear;
 mod modular;
 mod path;
@@ -24,8 +25,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use itertools::Itertools;
 
 use crate::grid::mix;
+pub use hint::Advice;
 pub use portfolio::{Portfolio, Solution};
-pub use sat::{Ending, ending, hint};
+pub use sat::{Ending, ending};
 pub use search::{Mechanism, count, mechanism};
 pub use solutions::{Solutions, solutions};
 pub use solver::{Attempt, Solver};

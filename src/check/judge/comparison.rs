@@ -3,7 +3,7 @@
 use crate::diagnostic::{Span, quoted};
 use crate::engine::Score;
 use crate::format::answer::Form;
-use crate::model::{Model, Node, Part, Read, Slot};
+use crate::model::{Model, Node, Part, Read, Slot, Tally, Template};
 
 /// The first difference between two scores in words, and the line that it is by. `whose` names the
 /// other plan.
@@ -72,4 +72,16 @@ fn is_ranked(model: &Model, tally: Slot) -> bool {
     let is_measure = |slot| [Some(Slot::LENGTH), Some(Slot::COST)].contains(&slot);
     ranked.contains(&Some(tally))
         || model.has_uniform_cost() && is_measure(Some(tally)) && ranked.into_iter().any(is_measure)
+}
+
+/// Whether the best plans that end with one board are all written alike.
+pub fn shows_all(model: &Model) -> bool {
+    let is_open = |tally: &Tally| {
+        let mut conditions =
+            model.output.solved.iter().flat_map(|line| &line.condition).map(Node::part);
+        let mut holes = model.output.solved_templates().flat_map(Template::exprs).map(Node::part);
+        conditions.any(|it| it.uses(tally.slot))
+            || holes.any(|it| it.uses(tally.slot)) && !is_ranked(model, tally.slot)
+    };
+    model.vars.is_empty() && !model.has_changing_marks() && !model.tallies.iter().any(is_open)
 }

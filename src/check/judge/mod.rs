@@ -5,9 +5,11 @@
 //! length with no moves to show for it.
 
 mod answer;
+mod board;
 mod comparison;
 mod farthest;
 mod fault;
+mod offenders;
 mod picture;
 mod reader;
 mod reading;

@@ -7,10 +7,10 @@ use itertools::Itertools;
 use crate::diagnostic::{Code, Diagnostic, Result, Source, Span, counted, one_of, quoted};
 use crate::engine::{Game, Objection, Puzzle, Stage};
 use crate::format::answer::{Mismatch, MoveReader, Scanner, Text};
-use crate::grid::Cell;
 use crate::model::{Condition, Expr, Node, Segment};
 
 use super::fault::Fault;
+use super::offenders::offenders;
 use super::picture::picture;
 
 /// Where a reading stands.
@@ -144,7 +144,7 @@ impl<'a> Place<'_, 'a> {
 
     fn goal_unmet(&mut self, goal: &Expr<Condition>) -> Result<Diagnostic> {
         let puzzle = self.game.puzzle;
-        let cells = offenders(self.game, goal)?;
+        let cells = offenders(self.game, goal, true)?;
         let mut fact = format!(
             "the goal {} does not hold after {}",
             quoted(puzzle.model.caption(goal)),
@@ -167,22 +167,6 @@ impl<'a> Place<'_, 'a> {
             .label(&goal.span, "the goal")
             .help(picture("the board at the end", self.game, &cells)))
     }
-}
-
-/// Some of the cells that keep a goal from holding, if it is of a kind that has such cells.
-fn offenders(game: &mut Game, goal: &Expr<Condition>) -> Result<Vec<Cell>> {
-    let (mut scope, most) = (game.scope(), 400);
-    let indices = match goal.form() {
-        Condition::Not { condition } if let Condition::Some { set } = condition.form() => {
-            scope.cells(set)?.iter().take(most).collect()
-        }
-        Condition::Matches { grid } => {
-            let pairs = scope.grid(*grid, &goal.span)?.iter().zip(scope.position.board.tiles());
-            pairs.positions(|(wanted, tile)| wanted != tile).take(most).collect()
-        }
-        _ => Vec::new(),
-    };
-    Ok(indices.into_iter().map(|index| scope.geometry().cell(index)).collect())
 }
 
 /// A diagnostic that names a case, and a move if it has a `number`.

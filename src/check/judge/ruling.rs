@@ -10,7 +10,8 @@ use crate::solve::Options;
 
 use super::Judge;
 use super::answer::Answer;
-use super::comparison::{difference, is_settled};
+use super::board::ShownBoard;
+use super::comparison::{difference, is_settled, shows_all};
 use super::rejection::{self, about, trimmed};
 use super::statement::{Claim, Statement};
 use super::witness::{Misfit, Witness};
@@ -82,6 +83,13 @@ impl<'a> Ruling<'a> {
             }
             _ if !self.wants_best() => return Ok(()),
             Some(Claim::Plan { score, .. }) => (score.clone(), "the jury's"),
+            Some(Claim::Summary(line, fields))
+                if let Some((jury, _)) = self.jury
+                    && let Some(plan) =
+                        self.plan_behind(jury, *line, fields).map_err(rejection::bad_jury)? =>
+            {
+                (self.score(&plan)?, "the jury's")
+            }
             _ if !is_elaborate && score.lines[0] == 0 => return Ok(()),
             // Any better plan refutes it, and may be far easier to find than the best.
             _ if !is_elaborate
@@ -133,6 +141,15 @@ impl<'a> Ruling<'a> {
         let model = &self.puzzle.model;
         let form = Form::new(model, line);
         let (pattern, is_unique) = (form.opening, is_settled(model, form));
+        let text = Text::of(self.answer.source.text(), model);
+        let witness = Witness { puzzle: self.puzzle, line, pattern, fields, text };
+        let read = self.plan_behind(self.answer, line, fields)?;
+        if let Some(plan) = &read
+            && witness.fault_of(plan)?.is_none()
+            && (self.wants_best() || !model.tallies.iter().any(|it| pattern.mentions(it.slot)))
+        {
+            return self.check_plan(&self.score(plan)?, place);
+        }
         if let Some((jury, case)) = self.jury {
             if jury.cases[case].iter().any(|theirs| self.is_alike(line, fields, jury, theirs)) {
                 return Ok(());
@@ -152,17 +169,20 @@ impl<'a> Ruling<'a> {
             let fact = format!("it can be won in {}", counted(plan.moves().len(), "move"));
             return Err(self.wrong(place, &fact));
         }
-        let text = Text::of(self.answer.source.text(), model);
-        self.solve_summary(
-            &Witness { puzzle: self.puzzle, line, pattern, fields, text },
-            is_unique,
-            place,
-        )
+        self.solve_summary(&witness, read, is_unique, place)
+    }
+
+    /// A best plan that ends with the board in some `solved` line, if reading the board gives one.
+    fn plan_behind(&self, answer: &Answer, line: usize, fields: &[Field]) -> Result<Option<Plan>> {
+        let pattern = Form::new(&self.puzzle.model, line).opening;
+        let board = ShownBoard::find(self.puzzle, answer.source, pattern, fields);
+        board.map_or(Ok(None), |board| board.plan(&self.judge.options))
     }
 
     fn solve_summary(
         &mut self,
         witness: &Witness<'a, '_>,
+        read: Option<Plan>,
         is_unique: bool,
         place: &Span,
     ) -> Result<()> {
@@ -179,10 +199,17 @@ impl<'a> Ruling<'a> {
             let Some(other) = witness.fault_of(&plan)? else { return Ok(()) };
             (fault, best) = (other, Some(self.score(&plan)?));
         }
-        let exists = if is_unique {
-            Some(false)
-        } else {
-            witness.exists(best.as_ref(), &self.judge.options)?
+        let exists = match read {
+            _ if is_unique => Some(false),
+            Some(plan) => match (witness.fault_of(&plan)?, self.score(&plan)?) {
+                (None, own) => Some(best.as_ref().is_none_or(|best| own <= *best)),
+                (Some(misfit), _) if shows_all(&self.puzzle.model) => {
+                    fault = misfit;
+                    Some(false)
+                }
+                _ => witness.exists(best.as_ref(), &self.judge.options)?,
+            },
+            None => witness.exists(best.as_ref(), &self.judge.options)?,
         };
         match (exists, fault) {
             (Some(true), _) => Ok(()),

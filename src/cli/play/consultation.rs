@@ -4,10 +4,11 @@ use std::sync::{Arc, mpsc};
 use crate::cli::solving::Solving;
 use crate::diagnostic::Result;
 use crate::engine::{Puzzle, Verdict};
+use crate::solve::Advice;
 
 /// The solvers at work on another thread. Dropping it stops them, without waiting.
 pub struct Consultation {
-    verdict: mpsc::Receiver<Result<Verdict>>,
+    verdict: mpsc::Receiver<Result<Advice>>,
     cancel: Arc<AtomicBool>,
 }
 
@@ -18,18 +19,21 @@ impl Consultation {
         options.cancel = Arc::default();
         let cancel = options.cancel.clone();
         let (sender, verdict) = mpsc::channel();
-        let solve = move || sender.send(portfolio.solve(&puzzle, &options).map(|it| it.verdict));
+        let solve = move || sender.send(portfolio.advise(&puzzle, &options));
         // As much stack as the main thread has, for deeply nested rules.
         let _ = std::thread::Builder::new().stack_size(8 << 20).spawn(solve);
         Self { verdict, cancel }
     }
 
     /// The verdict, once there is one.
-    pub fn verdict(&self) -> Option<Result<Verdict>> {
+    pub fn verdict(&self) -> Option<Result<Advice>> {
         match self.verdict.try_recv() {
             Ok(verdict) => Some(verdict),
             Err(mpsc::TryRecvError::Empty) => None,
-            Err(_) => Some(Ok(Verdict::Undecided("the solver stopped".into()))),
+            Err(_) => Some(Ok(Advice {
+                verdict: Verdict::Undecided("the solver stopped".into()),
+                is_forced: None,
+            })),
         }
     }
 }

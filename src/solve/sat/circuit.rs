@@ -34,7 +34,7 @@ pub enum Gate {
     AtLeast(SumId, i64),
     /// Whether a flood gets to this cell.
     Reached(ReachId, u32),
-    /// Whether all that a flood without seeds may pass is in one piece.
+    /// Whether the seeds of a flood are all in one piece of what it may pass.
     OnePiece(Rc<Reach>),
     /// Whether two lines of cells have the same runs.
     SameRuns(Rc<[Lit]>, Rc<[Lit]>),
@@ -240,7 +240,7 @@ impl Circuit {
                 arms.map(|(test, lit)| Clause::from_slice(&[!test, lit])).chain(support).collect()
             }
             Gate::AtLeast(sum, least) => self.totalizer(sum, least, holds),
-            Gate::SameRuns(a, b) => vec![unit(self.runs_witness(&a, &b, holds))],
+            Gate::SameRuns(a, b) => self.runs_clauses(&a, &b, holds),
         })
     }
 }

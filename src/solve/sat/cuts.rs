@@ -7,10 +7,10 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::grid::CellSet;
+use crate::grid::{CellSet, Geometry};
 use crate::meter::Exhausted;
 
-use super::cases::{Members, membership};
+use super::cases::{Members, membership, united};
 use super::circuit::{Clause, Lit};
 use super::formula::Formula;
 use super::reach::{Reach, ReachId};
@@ -43,7 +43,7 @@ impl Formula<'_> {
         }
         if holds {
             self.connections.floods.push(id);
-            self.watch(reach.seeds.iter().map(|it| it.1).chain(reach.through.iter().copied()));
+            self.watch(reach.inputs());
             return Ok(());
         }
         for &(index, reached) in cells.iter() {
@@ -57,7 +57,7 @@ impl Formula<'_> {
     }
 
     pub fn define_one_piece(&mut self, lit: Lit, pieces: Rc<Reach>) {
-        self.watch(pieces.through.iter().copied());
+        self.watch(pieces.inputs());
         self.connections.pieces.push((lit, pieces));
     }
 
@@ -79,7 +79,7 @@ impl Formula<'_> {
         let seeds: FxHashSet<_> = parts.clone().flat_map(|part| &part.reach.seeds).collect();
         let cells = (seeds.len() == reach.seeds.len())
             .then(|| parts.flat_map(|part| part.last.iter().copied()).collect());
-        let cells = cells.map(|cells| Rc::new(super::cases::united(self.circuit, cells)));
+        let cells = cells.map(|cells| Rc::new(united(self.circuit, cells)));
         self.connections.written.insert(id, cells.clone());
         self.circuit.pay(self.circuit.reaches.bounded.len())?;
         Ok(cells)
@@ -152,7 +152,7 @@ impl Formula<'_> {
         Ok(())
     }
 
-    /// Each piece but the largest must open toward that one, or be gone.
+    /// Each piece but the largest must open toward that one, or lose its seeds.
     fn piece_cuts(
         &mut self,
         whole: Lit,
@@ -161,37 +161,39 @@ impl Formula<'_> {
     ) -> Result<(), Exhausted> {
         let geometry = self.circuit.geometry;
         let (mut pieces, mut seen) = (Vec::new(), CellSet::empty(geometry.area()));
-        for index in 0..geometry.area() {
-            if self.holds(set.through[index]) && !seen.contains(index) {
-                let piece = set.flood(geometry, ([index], 1), |it| self.holds(set.through[it]));
+        for &(index, lit) in &set.seeds {
+            if self.holds(lit) && !seen.contains(index as usize) {
+                let piece =
+                    set.flood(geometry, ([index as usize], 1), |it| self.holds(set.through[it]));
                 seen = seen.union(&piece);
                 pieces.push(piece);
-                self.circuit.pay(set.work())?;
             }
         }
+        self.circuit.pay(set.work() * (1 + pieces.len()))?;
         let Some(largest) = pieces.iter().position_max_by_key(|piece| piece.len()) else {
             return Ok(());
         };
         let largest = pieces.swap_remove(largest);
-        let anchor = self.surest(set, &largest);
+        let seeds = |piece: &CellSet| {
+            set.seeds.iter().filter(|it| piece.contains(it.0 as usize)).copied().collect_vec()
+        };
+        // One that is in every model drops out of the clauses.
+        let present = seeds(&largest).into_iter().filter(|seed| self.holds(seed.1));
+        let Some((anchor, is_anchored)) =
+            present.min_by_key(|seed| self.fixed(seed.1) != Lit::TRUE)
+        else {
+            return Ok(());
+        };
         for piece in pieces {
             let fence = fence(set, &piece, 1, geometry);
-            let openings = self.exposed(set, (&piece, &fence), [anchor]);
-            let present = self.circuit.or(piece.iter().map(|index| set.through[index]));
-            let mut clause = Clause::from_slice(&[!present, !set.through[anchor]]);
-            clause.extend(openings);
+            let mut clause = Clause::from(self.exposed(set, (&piece, &fence), [anchor as usize]));
+            clause.extend([
+                !self.circuit.or(seeds(&piece).into_iter().map(|seed| seed.1)),
+                !is_anchored,
+            ]);
             cuts.push((Clause::from_slice(&[whole]), clause));
-            self.circuit.pay(2 * set.work())?;
         }
         Ok(())
-    }
-
-    /// A cell of a piece, and if possible one that is in every model.
-    fn surest(&self, set: &Reach, piece: &CellSet) -> usize {
-        piece
-            .iter()
-            .find_or_first(|&index| self.fixed(set.through[index]) == Lit::TRUE)
-            .unwrap_or(0)
     }
 
     /// The literals of those cells of a fence that some path from the `sources` could meet first.
@@ -213,7 +215,7 @@ impl Formula<'_> {
 }
 
 /// The cells outside an area that are one step on from it, or one step back.
-fn fence(reach: &Reach, area: &CellSet, sign: i32, geometry: crate::grid::Geometry) -> CellSet {
+fn fence(reach: &Reach, area: &CellSet, sign: i32, geometry: Geometry) -> CellSet {
     let next = area.iter().flat_map(|index| reach.steps(geometry, index, sign));
     CellSet::of(geometry.area(), next.filter(|&index| !area.contains(index)))
 }

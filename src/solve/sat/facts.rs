@@ -64,9 +64,6 @@ impl<'c> Formula<'c> {
             } else if fact != Lit::TRUE && self.note_fact(fact) {
                 match self.circuit.gate(fact).clone() {
                     Gate::And(inputs) if fact.is_positive() => pending.extend(inputs.iter()),
-                    Gate::SameRuns(a, b) => {
-                        pending.push(self.circuit.runs_witness(&a, &b, fact.is_positive()))
-                    }
                     _ => plain.push(fact),
                 }
             }

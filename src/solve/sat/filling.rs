@@ -150,7 +150,7 @@ fn edges(
     is_monotone: bool,
 ) -> Result<Vec<Vec<Edge>>, Halt> {
     let mut edges = states.iter().map(|_| Vec::new()).collect_vec();
-    let mut visit = |encoder: &mut Encoder, chosen: &Move| {
+    let mut visit = |encoder: &mut Encoder, chosen: &Move, is_offered| {
         let Some(target) = encoder.target(chosen)? else {
             let action = encoder.puzzle.model.action(chosen.action);
             let is_idle = is_monotone
@@ -163,6 +163,10 @@ fn edges(
         };
         let (states, edges) = (&mut states[target as usize], &mut edges[target as usize]);
         for from in 0..encoder.cells[target as usize].len() {
+            let is_there = encoder.cells[target as usize].0[from].0;
+            if encoder.excludes(target, [is_there, is_offered]) {
+                continue;
+            }
             let Some(Change { after, cost, guard }) =
                 encoder.change(chosen, target, &states[from])?
             else {

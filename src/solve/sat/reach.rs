@@ -3,6 +3,7 @@
 
 use std::rc::Rc;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::grid::{CellSet, Dir, Geometry};
@@ -81,15 +82,25 @@ impl Reach {
         self.flood(geometry, (seeds, 1), |index| holds(self.through[index]))
     }
 
+    /// The literals on which it depends.
+    pub fn inputs(&self) -> impl Iterator<Item = Lit> {
+        self.seeds.iter().map(|seed| seed.1).chain(self.through.iter().copied())
+    }
+
     /// The work of one flood.
     pub fn work(&self) -> usize {
         self.through.len() * (1 + self.dirs.len())
     }
 }
 
+/// Whether steps only ever go forward in reading order, or only back, or along one line.
+pub fn is_one_way(dirs: &[Dir]) -> bool {
+    matches!(dirs, [a, b] if *a == -*b) || dirs.iter().map(|&dir| dir < Dir::ZERO).all_equal()
+}
+
 impl Circuit {
     pub fn reach(&mut self, reach: Reach) -> Rc<Members> {
-        self.owe(reach.through.len(), 0);
+        self.owe(reach.through.len() / 8, 0);
         if let Some(cells) = self.one_way_flood(&reach) {
             return cells.into();
         }
@@ -110,24 +121,23 @@ impl Circuit {
         cells
     }
 
-    /// A flood that only ever goes forward in reading order, or only back, or along one line, has
-    /// no circles, so plain gates say where it gets.
+    /// A flood without circles, as plain gates.
     fn one_way_flood(&mut self, reach: &Reach) -> Option<Members> {
+        (is_one_way(&reach.dirs) && !self.geometry.wrapping).then_some(())?;
         let (back, on) = reach.dirs.split_at(reach.dirs.partition_point(|&dir| dir < Dir::ZERO));
-        let is_line = matches!((back, on), ([a], [b]) if *a == -*b);
-        let is_one_way = back.is_empty() || on.is_empty() || is_line;
-        (is_one_way && !self.geometry.wrapping).then_some(())?;
-        let (area, mut cells) = (reach.through.len(), Members::new());
-        self.owe(reach.work(), 0);
+        let mut cells = Members::new();
         for (dirs, is_forward) in [(back, false), (on, true)] {
-            let (side, mut reached) =
-                (Reach { dirs: dirs.into(), ..reach.clone() }, vec![Lit::FALSE; area]);
-            for index in (0..area).map(|place| if is_forward { place } else { area - 1 - place }) {
+            let side = Reach { dirs: dirs.into(), ..reach.clone() };
+            let mut order: Vec<_> =
+                side.cells(self.geometry, |lit| lit != Lit::FALSE).iter().collect();
+            order.sort_by(|a, b| if is_forward { a.cmp(b) } else { b.cmp(a) });
+            let mut reached = vec![Lit::FALSE; reach.through.len()];
+            for index in order {
                 let is_beside = self.or(side.steps(self.geometry, index, -1).map(|it| reached[it]));
                 let is_entered = self.and([is_beside, reach.through[index]]);
                 reached[index] = self.or([is_entered, membership(&reach.seeds, index as u32)]);
+                cells.push((index as u32, reached[index]));
             }
-            cells.extend((0..).zip(reached));
         }
         Some(united(self, cells))
     }
@@ -166,23 +176,27 @@ impl Circuit {
         united(self, cells)
     }
 
+    /// Whether the seeds, which are among the cells that may be passed, are in one piece of those.
     pub fn one_piece(&mut self, pieces: Reach) -> Lit {
-        let size = pieces.through.len();
-        self.share(Gate::OnePiece(pieces.into()), size)
+        let size = pieces.through.len() + pieces.seeds.len();
+        if pieces.seeds.len() < 2 {
+            Lit::TRUE
+        } else {
+            self.share(Gate::OnePiece(pieces.into()), size)
+        }
     }
 
-    /// Whether a flood from the first cell of a set gets to all of it.
+    /// Whether a flood from the first of the seeds gets to all of them.
     pub fn all_from_first(&mut self, pieces: &Reach) -> Lit {
-        let (mut seeds, mut none_yet) = (Members::new(), Lit::TRUE);
-        for (index, &lit) in (0..).zip(&*pieces.through) {
-            seeds.push((index, self.and([none_yet, lit])));
+        let (mut firsts, mut none_yet) = (Members::new(), Lit::TRUE);
+        for &(index, lit) in &pieces.seeds {
+            firsts.push((index, self.and([none_yet, lit])));
             none_yet = self.and([none_yet, !lit]);
         }
-        let seeds = united(self, seeds);
+        let seeds = united(self, firsts);
         let reached = self.reach(Reach { seeds, ..pieces.clone() });
-        let cells = (0..).zip(&*pieces.through);
-        let each: Vec<_> =
-            cells.map(|(at, &lit)| self.or([!lit, membership(&reached, at)])).collect();
+        let each = pieces.seeds.iter().map(|&(at, lit)| self.or([!lit, membership(&reached, at)]));
+        let each = each.collect_vec();
         self.and(each)
     }
 }

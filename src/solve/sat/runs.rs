@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use itertools::Itertools;
+use smallvec::smallvec;
 
-use super::circuit::{Circuit, Gate, Lit};
+use super::circuit::{Circuit, Clause, Gate, Lit};
 
 /// The lengths of a line's runs, if they are known.
 pub fn lengths(line: &[Lit]) -> Option<Vec<usize>> {
@@ -24,11 +25,11 @@ impl Circuit {
         }
     }
 
-    /// A literal that can hold exactly where the runs are the same, or else where they are not.
-    pub fn runs_witness(&mut self, a: &[Lit], b: &[Lit], holds: bool) -> Lit {
+    /// Clauses that can be met exactly where the runs are the same, or else where they are not.
+    pub fn runs_clauses(&mut self, a: &[Lit], b: &[Lit], holds: bool) -> Vec<Clause> {
         match lengths(b) {
             Some(lengths) if holds => self.placing(a, &lengths),
-            _ => self.comparison(a, b).signed(holds),
+            _ => vec![smallvec![self.comparison(a, b).signed(holds)]],
         }
     }
 
@@ -57,32 +58,32 @@ impl Circuit {
 
     /// New variables say how far each run is pushed from its earliest place. Unit propagation on
     /// them does most of what a person does with one line.
-    fn placing(&mut self, line: &[Lit], lengths: &[usize]) -> Lit {
+    fn placing(&mut self, line: &[Lit], lengths: &[usize]) -> Vec<Clause> {
         let needed: usize = lengths.iter().map(|length| length + 1).sum();
-        let Some(slack) = (line.len() + 1).checked_sub(needed) else { return Lit::FALSE };
+        let Some(slack) = (line.len() + 1).checked_sub(needed) else { return vec![Clause::new()] };
         let cell = |place: usize| line.get(place).copied().unwrap_or(Lit::FALSE);
-        let (mut parts, mut covers) = (Vec::new(), vec![Vec::new(); line.len()]);
+        let (mut clauses, mut covers) = (Vec::new(), vec![Vec::new(); line.len()]);
         let (mut earliest, mut before) = (0, Vec::<Lit>::new());
         for &length in lengths {
             let pushes = (0..slack).map(|_| self.variable());
             let pushed = [Lit::TRUE].into_iter().chain(pushes).chain([Lit::FALSE]).collect_vec();
             for (by, (&so_far, &further)) in pushed.iter().tuple_windows().enumerate() {
                 let sides = [(earliest + by).wrapping_sub(1), earliest + by + length];
-                parts.extend(sides.map(|side| self.or([!so_far, further, !cell(side)])));
-                parts.push(self.or([!further, so_far]));
-                parts.extend(before.get(by).map(|&earlier| self.or([!earlier, so_far])));
+                clauses.extend(sides.map(|side| smallvec![!so_far, further, !cell(side)]));
+                clauses.push(smallvec![!further, so_far]);
+                clauses.extend(before.get(by).map(|&earlier| smallvec![!earlier, so_far]));
             }
             for offset in 0..slack + length {
                 let ends =
                     [pushed[(offset + 1).saturating_sub(length)], !pushed[offset.min(slack) + 1]];
-                parts.push(self.or([!ends[0], !ends[1], line[earliest + offset]]));
+                clauses.push(smallvec![!ends[0], !ends[1], line[earliest + offset]]);
                 covers[earliest + offset].push(self.and(ends));
             }
             (earliest, before) = (earliest + length + 1, pushed);
         }
         for (&lit, covers) in line.iter().zip(covers) {
-            parts.push(self.or(covers.into_iter().chain([!lit])));
+            clauses.push(covers.into_iter().chain([!lit]).collect());
         }
-        self.and(parts)
+        clauses
     }
 }

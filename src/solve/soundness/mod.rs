@@ -2,6 +2,7 @@
 //! force. `QIMEN_CASES` sets how many there are.
 
 mod brute_force;
+mod filling;
 mod generator;
 mod limits;
 mod programs;

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Result;
 use crate::engine::Verdict;
+use crate::solve::Advice;
 
 use super::player::{Activity, Player, Request};
 
@@ -28,16 +29,17 @@ impl Player<'_> {
     }
 
     /// Takes the answer to the last request to solve.
-    pub fn advise(&mut self, verdict: Result<Verdict>) {
+    pub fn advise(&mut self, advice: Result<Advice>) {
         let Activity::Thinking { then_plays } = self.activity else { return };
         self.activity = Activity::Waiting;
-        match verdict {
+        let is_forced = advice.as_ref().ok().and_then(|advice| advice.is_forced);
+        match advice.map(|advice| advice.verdict) {
             Ok(Verdict::Solved(plan)) if plan.moves().is_empty() => {
                 self.inform("No further move improves on this.")
             }
             Ok(Verdict::Solved(plan)) => {
                 self.round.ahead = plan.moves().iter().rev().cloned().collect();
-                self.round.is_advised = true;
+                (self.round.is_advised, self.round.is_forced) = (true, is_forced);
                 self.take_advice(then_plays);
             }
             Ok(Verdict::Impossible(proof)) if self.round.made.is_empty() => {

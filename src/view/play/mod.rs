@@ -9,6 +9,7 @@ mod round;
 mod screen;
 #[cfg(test)]
 mod tests;
+mod typing;
 
 pub use player::{Key, Player, Request};
 pub use round::Records;

@@ -25,6 +25,9 @@ pub enum Key {
     Click(usize, usize),
 }
 
+/// These keys are never taken for glyphs. Their capitals are.
+const COMMANDS: &str = "hmnprsuw?";
+
 /// What the player cannot do by itself.
 pub enum Request {
     Quit,
@@ -54,6 +57,8 @@ pub struct Player<'p> {
     pub(super) diagram: Diagram<'p>,
     pub(super) layout: Layout,
     pub(super) activity: Activity,
+    /// What the last keys have written of a glyph.
+    pub(super) typed: String,
     /// Shown until the next key.
     pub(super) message: Option<Line>,
     /// The report of a mistake in the spec, shown until it is dismissed.
@@ -76,6 +81,7 @@ impl<'p> Player<'p> {
             diagram: Diagram::new(Looks::new(&puzzles[place])),
             layout: Layout::default(),
             activity: Activity::Waiting,
+            typed: String::new(),
             message: None,
             trouble: None,
             records: Records { current: place, ..records },
@@ -116,7 +122,9 @@ impl<'p> Player<'p> {
     }
 
     fn obey(&mut self, key: Key, before: Activity) -> Result<Option<Request>> {
+        let typed = std::mem::take(&mut self.typed);
         match key {
+            Key::Char(key) if !COMMANDS.contains(key) && self.type_glyph(typed, key)? => {}
             Key::Char('u') => self.undo(1)?,
             Key::Char('R') => self.undo(self.round.made.len())?,
             Key::Char('r') => self.redo()?,
@@ -157,7 +165,7 @@ impl<'p> Player<'p> {
         }
     }
 
-    fn make(&mut self, chosen: Move, keep_hold: bool) -> Result<()> {
+    pub(super) fn make(&mut self, chosen: Move, keep_hold: bool) -> Result<()> {
         if !self.round.has_moves_left() {
             self.warn("No more moves are allowed. Press u to undo, or R to restart.");
             return self.picker.release(&mut self.round.game);

@@ -19,6 +19,8 @@ pub struct Round<'p> {
     pub ahead: Vec<Move>,
     /// Whether a solver gave the moves ahead, so that they win.
     pub is_advised: bool,
+    /// Where cells are filled in: whether the next of them is the same in every solution.
+    pub is_forced: Option<bool>,
 }
 
 /// The moves made in each case. They outlive the rules under which they were made.
@@ -31,7 +33,13 @@ pub struct Records {
 
 impl<'p> Round<'p> {
     pub fn new(puzzle: &'p Puzzle) -> Self {
-        Self { game: Game::losable(puzzle), made: Vec::new(), ahead: Vec::new(), is_advised: false }
+        Self {
+            game: Game::losable(puzzle),
+            made: Vec::new(),
+            ahead: Vec::new(),
+            is_advised: false,
+            is_forced: None,
+        }
     }
 
     /// Makes as many of the recorded moves of a case as its rules now allow, and returns how many
@@ -88,8 +96,27 @@ impl<'p> Round<'p> {
         if self.ahead.pop().as_ref() != Some(&chosen) {
             (self.ahead, self.is_advised) = Default::default();
         }
+        self.forget_forced();
         self.made.push((chosen, summary));
         Ok(())
+    }
+
+    /// Which cell is forced must be asked anew in each position.
+    fn forget_forced(&mut self) {
+        self.is_advised &= self.is_forced.take().is_none();
+    }
+
+    /// The game as it would be without the moves that changed just this cell, if there are any
+    /// and the rest are still legal.
+    pub fn without_moves_at(&self, cell: Cell) -> Option<Self> {
+        let kept = self.made.iter().filter(|(_, summary)| summary.changed != [cell]).collect_vec();
+        (kept.len() < self.made.len()).then_some(())?;
+        let mut round = Self::new(self.game.puzzle);
+        for (chosen, _) in kept {
+            round.game.admit(chosen).ok()?;
+            round.make(chosen.clone()).ok()?;
+        }
+        Some(round)
     }
 
     /// Takes back the last move, and returns what it had done.
@@ -97,6 +124,7 @@ impl<'p> Round<'p> {
         let (chosen, summary) = self.made.pop()?;
         self.game.undo();
         self.ahead.push(chosen);
+        self.forget_forced();
         Some(summary)
     }
 

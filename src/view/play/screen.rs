@@ -12,6 +12,7 @@ use crate::view::words;
 
 use super::layout::Layout;
 use super::player::{Activity, Player};
+use super::typing::is_number;
 
 /// Below this height, only the board and the message are shown.
 const ROOMY_HEIGHT: usize = 10;
@@ -21,12 +22,13 @@ const PANEL_WIDTH: usize = 28;
 const LISTED: usize = 9;
 
 const LABEL_WIDTH: usize = 6;
-const HELP: [(&str, &str); 15] = [
+const HELP: [(&str, &str); 16] = [
     ("arrows", "move the cursor; where a move is only a direction, make it"),
     ("Enter", "pick the cell at the cursor; so do Space and a click"),
     ("Tab", "go to the next piece that can move, or the next cell within reach"),
     ("Esc", "let go; stop the solver; hide an error"),
     ("1-9, m", "make a listed move; choose from the whole list"),
+    ("a glyph", "write it at the cursor; a capital stands for a letter below"),
     ("u, r, R", "undo, redo, restart"),
     ("h, s", "show a hint; solve from here"),
     ("n, p", "next case, previous case"),
@@ -167,7 +169,13 @@ impl Player<'_> {
         let hidden = self.picker.choices.len() - listed.len();
         (self.layout.list_top, self.layout.list_left) = (top + lines.len(), left);
         self.layout.listed = listed.clone();
-        lines.extend(listed.map(|place| self.entry(place)));
+        let glyphs = self.listed_glyphs().filter(|glyphs| glyphs.iter().any(|it| is_number(it)));
+        let key = |place: usize| match &glyphs {
+            Some(glyphs) => glyphs[place].clone(),
+            None if place < LISTED => (place + 1).to_string(),
+            None => " ".into(),
+        };
+        lines.extend(listed.map(|place| self.entry(place, &key(place))));
         lines.extend((hidden > 0).then(|| Line::new(format!("  and {hidden} more"), Style::FAINT)));
         lines
     }
@@ -200,7 +208,7 @@ impl Player<'_> {
         Line::new(moves, Style::BOLD).with(place.unwrap_or_default(), Style::PLAIN)
     }
 
-    fn entry(&mut self, place: usize) -> Line {
+    fn entry(&mut self, place: usize, key: &str) -> Line {
         let chosen = &self.picker.choices[place].chosen;
         // The list's heading says where its moves start.
         let known = named_cells(chosen).next().filter(|_| !self.picker.steers);
@@ -208,8 +216,7 @@ impl Player<'_> {
         if self.picker.menu == Some(place) {
             return Line::new(format!("> {words}"), Style::ACCENT);
         }
-        let digit = if place < LISTED { format!("{} ", place + 1) } else { "  ".into() };
-        Line::new(digit, Style::FAINT).with(words, Style::PLAIN)
+        Line::new(format!("{key} "), Style::FAINT).with(words, Style::PLAIN)
     }
 
     fn trouble_lines(&self, most: usize) -> Vec<Line> {
@@ -235,13 +242,18 @@ impl Player<'_> {
             )
             .with(" Press u to undo, or R to restart.", Style::PLAIN),
             (Some(message), ..) => message,
-            (_, _, Some(place)) => self.entry(place),
+            (_, _, Some(place)) => self.entry(place, ""),
             (_, Activity::Thinking { .. }, _) => Line::new("Thinking… Esc stops.", Style::ACCENT),
             (_, Activity::Hinting, _) => {
                 let next = self.round.ahead.last().cloned();
                 let words =
                     next.map(|chosen| self.round.preview(&chosen, None)).unwrap_or_default();
-                Line::new(format!("Hint: {words}. {left} to go."), Style::ACCENT)
+                let end = match self.round.is_forced {
+                    Some(true) => "This is forced.".into(),
+                    Some(false) => "No move is forced; this is one way.".into(),
+                    None => format!("{left} to go."),
+                };
+                Line::new(format!("Hint: {words}. {end}"), Style::ACCENT)
             }
             _ if is_won => {
                 let more = if self.puzzles.len() > 1 { " Press n for the next case." } else { "" };
@@ -255,8 +267,8 @@ impl Player<'_> {
         Line::new(" ", Style::PLAIN).then(news)
     }
 
-    fn keys(&self) -> Line {
-        let picker = &self.picker;
+    fn keys(&mut self) -> Line {
+        let (can_type, picker) = (self.listed_glyphs().is_some(), &self.picker);
         let own = match self.activity {
             Activity::Helping => return Line::new(" Any key goes back.", Style::FAINT),
             Activity::Playing(_) => return Line::new(" Any key stops.", Style::FAINT),
@@ -266,6 +278,7 @@ impl Player<'_> {
             _ if picker.steers && picker.choices.iter().all(|it| it.arrow.is_none()) => "1-9 move",
             _ if picker.steers => "arrows move",
             _ if picker.pushes() => "arrows move · Esc let go",
+            _ if can_type => "arrows, Tab look · type a glyph, or Enter",
             _ if picker.held.is_empty() => "arrows, Tab look · Enter pick",
             _ => "arrows, Tab aim · Enter move · Esc let go",
         };

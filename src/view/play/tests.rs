@@ -51,8 +51,7 @@ fn press(player: &mut Player, keys: &str) -> String {
         }) {
             Some(Request::Save(answer)) => saved = answer,
             Some(Request::Solve(puzzle)) => {
-                let solution = Portfolio::default().solve(&puzzle, &Options::default());
-                player.advise(solution.map(|solution| solution.verdict));
+                player.advise(Portfolio::default().advise(&puzzle, &Options::default()))
             }
             _ => {}
         }
@@ -214,7 +213,7 @@ fn advice_for_an_earlier_position_is_not_taken() {
     assert!(player.is_thinking());
     press(&mut player, "1");
     assert!(!player.is_thinking());
-    player.advise(Portfolio::default().solve(&puzzle, &Options::default()).map(|it| it.verdict));
+    player.advise(Portfolio::default().advise(&puzzle, &Options::default()));
     assert!(!player.tick());
 }
 

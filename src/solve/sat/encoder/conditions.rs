@@ -7,12 +7,11 @@ use itertools::Itertools;
 
 use crate::engine::{Evaluator, checked};
 use crate::grid::{Cell, Tile};
-use crate::model::{Cells, Condition, Dirs, Domain, Expr, List, Scalar, Slot, Value};
+use crate::model::{Cells, Condition, Domain, Expr, List, Range, Scalar, Slot, Value};
 use crate::solve::sat::Halt;
 use crate::solve::sat::amount::Amount;
 use crate::solve::sat::cases::membership;
 use crate::solve::sat::circuit::Lit;
-use crate::solve::sat::reach::Reach;
 
 use super::Encoder;
 
@@ -26,6 +25,9 @@ enum Listed<'p> {
 impl<'p> Encoder<'p> {
     pub fn condition(&mut self, expr: &Expr<Condition>) -> Result<Lit, Halt> {
         self.circuit.pay(2)?;
+        if let Some(holds) = self.fixed(expr, |scope, expr| scope.truth(expr)) {
+            return Ok(holds.into());
+        }
         Ok(match expr.form() {
             Condition::Const(holds) => (*holds).into(),
             Condition::Local(slot) => (self.local(*slot) == Value::Truth(true)).into(),
@@ -43,6 +45,9 @@ impl<'p> Encoder<'p> {
                 left.is_less(&mut self.circuit, right)?
             }
             Condition::Equal { left: Scalar::Number(left), right: Scalar::Number(right) } => {
+                if let Some(is_whole) = self.counts_all(left, right)? {
+                    return Ok(is_whole);
+                }
                 let (left, right) = self.operands(left, right)?;
                 left.equals(&mut self.circuit, right)?
             }
@@ -54,6 +59,7 @@ impl<'p> Encoder<'p> {
                 self.tile_cases(tile)?.test(&mut self.circuit, |tile| kinds.contains(tile.kind()))
             }
             Condition::Is { value, domain } => self.is(value, domain)?,
+            Condition::Some { set } if let Some(is_empty) = self.covering(set)? => !is_empty,
             Condition::Some { set } => {
                 let cells = self.cells(set, None)?;
                 self.circuit.or(cells.into_iter().map(|member| member.1))
@@ -77,17 +83,7 @@ impl<'p> Encoder<'p> {
                 self.circuit.and(each)
             }
             Condition::Distinct { set } => self.distinct(set)?,
-            Condition::OnePiece { set, dirs } => {
-                let cells = self.cells(set, None)?;
-                let through = self.everywhere(&cells);
-                self.dir_lists(dirs)?.switch(&mut self.circuit, |circuit, dirs| {
-                    circuit.one_piece(Reach {
-                        seeds: Vec::new(),
-                        through: through.clone(),
-                        dirs: dirs.clone(),
-                    })
-                })
-            }
+            Condition::OnePiece { set, dirs } => self.one_piece(set, dirs)?,
             Condition::SameList { left, right } => {
                 let same = self.split(Lit::FALSE, |it| {
                     let lists = [it.list(left)?, it.list(right)?];
@@ -152,11 +148,7 @@ impl<'p> Encoder<'p> {
         Ok(self.circuit.switch(arms.0))
     }
 
-    fn is_in_range(
-        &mut self,
-        amount: &Amount,
-        range: &Expr<crate::model::Range>,
-    ) -> Result<Lit, Halt> {
+    fn is_in_range(&mut self, amount: &Amount, range: &Expr<Range>) -> Result<Lit, Halt> {
         let (low, high) = self.range(range)?.into_inner();
         Ok(amount.is_within(&mut self.circuit, low.into(), high.into()))
     }
@@ -173,30 +165,6 @@ impl<'p> Encoder<'p> {
             Domain::Range(range) => self.range(range)?.contains(&checked(value.as_number())).into(),
             Domain::Sets(_) => checked(None),
         })
-    }
-
-    /// One flood serves for any `end`. If it is the start that varies, the flood goes backward.
-    fn connected(&mut self, sets: [&Expr<Cells>; 3], dirs: &Expr<Dirs>) -> Result<Lit, Halt> {
-        let is_backward = sets[0].single().is_some() && sets[1].single().is_none();
-        let [start, end] = if is_backward { [sets[1], sets[0]] } else { [sets[0], sets[1]] };
-        let (seeds, end, through) =
-            (self.cells(start, None)?, self.cells(end, None)?, self.cells(sets[2], None)?);
-        let (through, geometry) = (self.everywhere(&through), self.geometry());
-        Ok(self.dir_lists(dirs)?.switch(&mut self.circuit, |circuit, dirs| {
-            let dirs =
-                dirs.iter().map(|&dir| if is_backward { -dir } else { dir }).sorted().collect();
-            let reach = Reach { seeds: seeds.clone(), through: through.clone(), dirs };
-            let reached = circuit.reach(reach.clone());
-            let meets = |&(index, is_end): &(u32, Lit)| {
-                let before = reach
-                    .steps(geometry, index as usize, -1)
-                    .map(|it| membership(&reached, it as u32));
-                let is_met = circuit.or(before.chain([membership(&seeds, index)]));
-                circuit.and([is_end, is_met])
-            };
-            let ways = end.iter().map(meets).collect_vec();
-            circuit.or(ways)
-        }))
     }
 
     fn distinct(&mut self, set: &Expr<Cells>) -> Result<Lit, Halt> {

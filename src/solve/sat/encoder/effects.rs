@@ -18,6 +18,8 @@ const MAY_FAIL: &str = "a move may fail to evaluate";
 /// The most ways that a move may go before its first write.
 const MAX_WAYS: usize = 4096;
 
+type Visit<'v> = &'v mut dyn FnMut(&mut Encoder, &Move, Lit) -> Result<(), Halt>;
+
 /// What a move does to a cell in one state.
 #[derive(Clone)]
 pub struct Change {
@@ -28,29 +30,21 @@ pub struct Change {
 }
 
 impl Encoder<'_> {
-    /// Visits the moves of an action whose arguments may be in their domains.
-    pub fn each_move(
-        &mut self,
-        id: ActionId,
-        visit: &mut impl FnMut(&mut Self, &Move) -> Result<(), Halt>,
-    ) -> Result<(), Halt> {
-        self.complete(&mut Move { action: id, args: SmallVec::new() }, visit)
+    /// Visits the moves of an action, each with whether its arguments are in their domains.
+    pub fn each_move(&mut self, id: ActionId, visit: Visit) -> Result<(), Halt> {
+        self.complete(&mut Move { action: id, args: SmallVec::new() }, Lit::TRUE, visit)
     }
 
-    fn complete(
-        &mut self,
-        partial: &mut Move,
-        visit: &mut impl FnMut(&mut Self, &Move) -> Result<(), Halt>,
-    ) -> Result<(), Halt> {
-        let Some(parameter) =
-            self.puzzle.model.action(partial.action).parameters.get(partial.args.len())
-        else {
-            return visit(self, partial);
+    fn complete(&mut self, partial: &mut Move, is_offered: Lit, visit: Visit) -> Result<(), Halt> {
+        let parameters = &self.puzzle.model.action(partial.action).parameters;
+        let Some(parameter) = parameters.get(partial.args.len()) else {
+            return visit(self, partial, is_offered);
         };
-        for (_, member) in self.unfailing(|it| it.members(&parameter.domain))? {
+        for (is_member, member) in self.unfailing(|it| it.members(&parameter.domain))? {
             partial.args.extend(member.value());
             self.bind(parameter.slot, member);
-            self.complete(partial, visit)?;
+            let is_offered = self.circuit.and([is_offered, is_member]);
+            self.complete(partial, is_offered, visit)?;
             partial.args.pop();
         }
         Ok(())

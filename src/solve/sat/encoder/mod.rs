@@ -6,19 +6,22 @@
 mod conditions;
 mod domains;
 mod effects;
+mod floods;
 mod numbers;
 mod sets;
 
 use std::rc::Rc;
 
-use smallvec::SmallVec;
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
-use crate::diagnostic::Span;
-use crate::engine::{Collection, Evaluator, Puzzle, checked};
+use crate::diagnostic::{Result, Span};
+use crate::engine::{Collection, Evaluator, Frame, Puzzle, Scope, checked};
 use crate::grid::{Cell, Dir, Geometry, Tile};
 use crate::meter::Meter;
 use crate::model::{
-    Condition, Expr, Marking, Number, OneCell, OneTile, Scalar, Slot, Value, arithmetic,
+    Condition, Expr, Marking, Node, Number, OneCell, OneTile, Read, Scalar, Slot, Typed, Value,
+    arithmetic,
 };
 
 use super::Halt;
@@ -37,7 +40,7 @@ pub struct State {
     /// Those that change, rising.
     pub marks: Vec<Marking>,
     /// What the moves at this cell have added to each `var`.
-    pub added: Vec<i64>,
+    pub added: SmallVec<[i64; 1]>,
 }
 
 #[derive(Clone)]
@@ -58,8 +61,14 @@ pub struct Encoder<'p> {
     /// One cell whose state is taken to be known.
     pinned: Option<(u32, Cases<State>)>,
     locals: Vec<Binding>,
-    /// What holds wherever the expression at hand is evaluated.
+    /// For what does not depend on the position: the engine's copy of the names that have values,
+    /// and whether each expression that has been met is such.
+    frame: Frame,
+    is_fixed: FxHashMap<*const (), bool>,
+    /// What holds wherever the expression at hand is evaluated, and the part of that which says
+    /// what the members of its domains are.
     path: Vec<Lit>,
+    given: Vec<Lit>,
     forks: Forks,
 }
 
@@ -95,7 +104,7 @@ impl State {
         Self {
             tile: puzzle.start.board.tiles()[index],
             marks,
-            added: vec![0; puzzle.start.vars.len()],
+            added: smallvec![0; puzzle.start.vars.len()],
         }
     }
 
@@ -115,12 +124,42 @@ impl<'p> Encoder<'p> {
         };
         let cells = states.iter().map(&mut cases).collect::<Result<_, _>>()?;
         let locals = vec![Binding::Value(Value::Number(0)); puzzle.model.locals.len()];
-        let (faults, path, forks) = Default::default();
-        Ok(Self { puzzle, circuit, cells, faults, pinned: None, locals, path, forks })
+        let ((faults, is_fixed, path, given, forks), frame) =
+            (Default::default(), Frame::metered(meter));
+        Ok(Self {
+            puzzle,
+            circuit,
+            cells,
+            faults,
+            pinned: None,
+            locals,
+            frame,
+            is_fixed,
+            path,
+            given,
+            forks,
+        })
     }
 
     pub fn bind(&mut self, slot: Slot, binding: Binding) {
+        binding.value().into_iter().for_each(|value| self.frame.bind(slot, value));
         self.locals[slot.index()] = binding;
+    }
+
+    /// What the engine makes of an expression, if that is the same in every position.
+    fn fixed<F: Typed, T>(
+        &mut self,
+        expr: &Expr<F>,
+        ask: impl FnOnce(&mut Scope, &Expr<F>) -> Result<T>,
+    ) -> Option<T> {
+        let varies = |read: Read| match read {
+            Read::Local(slot) => self.locals[slot.index()].value().is_none(),
+            other => other.is_position(),
+        };
+        let key = std::ptr::from_ref(expr.form()).cast();
+        (*self.is_fixed.entry(key).or_insert_with(|| !expr.reads(&varies))).then_some(())?;
+        self.frame.reset();
+        ask(&mut self.puzzle.scope(&mut self.frame), expr).ok()
     }
 
     fn geometry(&self) -> Geometry {
@@ -139,6 +178,10 @@ impl<'p> Encoder<'p> {
     }
 
     fn tile_in(&mut self, index: u32) -> Cases<Tile> {
+        let mut own = self.cells[index as usize].iter().filter(|_| self.pinned.is_none());
+        if let Some((_, state)) = own.find(|case| self.given.contains(&case.0)) {
+            return Cases::one(state.tile);
+        }
         let (states, circuit) = self.states(index);
         states.map(circuit, |state| state.tile)
     }
@@ -153,7 +196,9 @@ impl<'p> Encoder<'p> {
             return Ok(T::default());
         }
         self.path.push(lit);
+        self.given.push(lit);
         let result = inside(self);
+        self.given.pop();
         self.path.pop();
         result
     }

@@ -12,6 +12,7 @@ use crate::solve::sat::amount::{Amount, Unwieldy};
 use crate::solve::sat::cases::Cases;
 use crate::solve::sat::circuit::Lit;
 
+use super::floods::counted_flood;
 use super::{Binding, Encoder, MAX_FORKS};
 
 /// A flood whose size is compared with no more than this is written out step by step.
@@ -19,6 +20,9 @@ const SMALL_FLOOD: i128 = 40;
 
 impl Encoder<'_> {
     pub fn amount(&mut self, expr: &Expr<Number>) -> Result<Amount, Halt> {
+        if let Some(number) = self.fixed(expr, |scope, expr| scope.number(expr)) {
+            return Ok(number.into());
+        }
         let amount = match expr.form() {
             Number::Const(number) => return Ok((*number).into()),
             Number::Local(slot) if let Binding::Amount(tally) = &self.locals[slot.index()] => {
@@ -77,22 +81,14 @@ impl Encoder<'_> {
         left: &Expr<Number>,
         right: &Expr<Number>,
     ) -> Result<(Amount, Amount), Halt> {
-        let flood = |number: &Expr<Number>| match number.form() {
-            Number::Count { set }
-                if let Cells::Reach { .. } | Cells::Region { .. } = set.form() =>
-            {
-                Some(set.clone())
-            }
-            _ => None,
-        };
         let mut beside = |own, other| {
             let other = self.amount(other)?;
-            Ok::<_, Halt>(match flood(own).filter(|_| other.most() <= SMALL_FLOOD) {
-                Some(set) => (self.flood_size(&set, other.most().max(1) as usize)?, other),
+            Ok::<_, Halt>(match counted_flood(own).filter(|_| other.most() <= SMALL_FLOOD) {
+                Some(set) => (self.flood_size(set, other.most().max(1) as usize)?, other),
                 None => (self.amount(own)?, other),
             })
         };
-        if flood(left).is_some() {
+        if counted_flood(left).is_some() {
             beside(left, right)
         } else {
             beside(right, left).map(|(b, a)| (a, b))

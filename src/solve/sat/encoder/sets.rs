@@ -1,17 +1,13 @@
 //! Sets of cells: each cell that may be in one, with when it is.
 
-use std::rc::Rc;
-
 use itertools::{Either, Itertools};
 
 use crate::engine::{Evaluator, checked};
-use crate::grid::{Cell, Dir, Tile};
-use crate::model::{Cells, Dirs, Expr, OneCell};
+use crate::grid::{Cell, Tile};
+use crate::model::{Cells, Dirs, Expr};
 use crate::solve::sat::Halt;
-use crate::solve::sat::amount::Amount;
 use crate::solve::sat::cases::{Cases, Members, membership, united};
 use crate::solve::sat::circuit::Lit;
-use crate::solve::sat::reach::Reach;
 
 use super::{Binding, Encoder};
 
@@ -93,7 +89,7 @@ impl Encoder<'_> {
         Ok(cells)
     }
 
-    fn each_cell(
+    pub(super) fn each_cell(
         &mut self,
         within: Within,
         mut test: impl FnMut(&mut Self, u32) -> Lit,
@@ -109,7 +105,7 @@ impl Encoder<'_> {
     }
 
     /// The set that `cells` gives on whichever way it goes.
-    fn by_ways(
+    pub(super) fn by_ways(
         &mut self,
         cells: impl FnMut(&mut Self) -> Result<Members, Halt>,
     ) -> Result<Members, Halt> {
@@ -124,7 +120,7 @@ impl Encoder<'_> {
         Ok(united(&mut self.circuit, members))
     }
 
-    fn holding(&mut self, tiles: &Cases<Tile>, within: Within) -> Members {
+    pub(super) fn holding(&mut self, tiles: &Cases<Tile>, within: Within) -> Members {
         self.each_cell(within, |it, index| match tiles.0[..] {
             [(_, tile)] => it.state_is(index, |state| state.tile == tile),
             _ => it.tile_in(index).equals(&mut it.circuit, tiles),
@@ -145,13 +141,18 @@ impl Encoder<'_> {
 
     /// Whether two things hold. Where both are about the state of this cell, that needs no gate.
     pub(super) fn both(&mut self, index: u32, lits: [Lit; 2]) -> Lit {
-        let (states, circuit) = self.states(index);
-        let is_state = |lit| states.iter().any(|case| case.0 == lit);
         match lits {
-            [a, b] if a != b && is_state(a) && is_state(b) => Lit::FALSE,
-            [a, b] | [b, a] if a != !b && is_state(a) && is_state(!b) => a,
-            _ => circuit.and(lits),
+            _ if self.excludes(index, lits) => Lit::FALSE,
+            [a, b] | [b, a] if self.excludes(index, [a, !b]) => a,
+            _ => self.circuit.and(lits),
         }
+    }
+
+    /// Whether it is plain from the states of a cell that two things cannot both hold.
+    pub fn excludes(&mut self, index: u32, [a, b]: [Lit; 2]) -> bool {
+        let states = self.states(index).0;
+        let is_state = |lit| states.iter().any(|case| case.0 == lit);
+        a == !b || [a, b].contains(&Lit::FALSE) || a != b && is_state(a) && is_state(b)
     }
 
     /// Within `split`.
@@ -178,49 +179,9 @@ impl Encoder<'_> {
             next.filter(|member| within.is_none_or(|it| it.binary_search(&member.0).is_ok()));
         Ok(united(&mut self.circuit, next.collect()))
     }
-
-    pub(super) fn dir_lists(&mut self, dirs: &Expr<Dirs>) -> Result<Cases<Vec<Dir>>, Halt> {
-        self.split(Vec::new(), |it| Ok(it.dirs(dirs)?.to_vec()))
-    }
-
-    /// A literal for every cell.
-    pub(super) fn everywhere(&mut self, cells: &Members) -> Rc<[Lit]> {
-        let mut lits = vec![Lit::FALSE; self.cells.len()];
-        cells.iter().for_each(|&(index, lit)| lits[index as usize] = lit);
-        self.circuit.owe(lits.len(), 0);
-        lits.into()
-    }
-
-    /// Within `split`: what a `reach` or a `region` is made of.
-    fn flood(&mut self, set: &Expr<Cells>) -> Result<Reach, Halt> {
-        let ((seeds, through), dirs) = match set.form() {
-            Cells::Reach { seeds, through, dirs } => {
-                ((self.cells(seeds, None)?, self.cells(through, None)?), dirs)
-            }
-            Cells::Region { cell, dirs } => (self.region(cell)?, dirs),
-            _ => checked(None),
-        };
-        Ok(Reach { seeds, through: self.everywhere(&through), dirs: self.dirs(dirs)?.to_vec() })
-    }
-
-    /// Within `split`: a cell, and those that hold its tile.
-    fn region(&mut self, cell: &Expr<OneCell>) -> Result<(Members, Members), Halt> {
-        let Some(index) = self.index(cell)? else { return Ok(Default::default()) };
-        let tiles = self.tile_in(index);
-        Ok((vec![(index, Lit::TRUE)], self.holding(&tiles, None)))
-    }
-
-    /// The size of a flood as long as that is at most `most`, and otherwise some greater number.
-    pub(super) fn flood_size(&mut self, set: &Expr<Cells>, most: usize) -> Result<Amount, Halt> {
-        let cells = self.by_ways(|it| {
-            let reach = it.flood(set)?;
-            Ok(it.circuit.small_flood(reach, most)?)
-        })?;
-        Ok(Amount::count(cells.into_iter().map(|member| member.1)))
-    }
 }
 
-/// Whether a set has far fewer cells than the board.
+/// Whether a set has far fewer cells than the board, or is worked out whole in any case.
 fn is_sparse(set: &Expr<Cells>) -> bool {
     match set.form() {
         Cells::Local(_)
@@ -228,7 +189,9 @@ fn is_sparse(set: &Expr<Cells>) -> bool {
         | Cells::Body { .. }
         | Cells::Line { .. }
         | Cells::Ray { .. }
-        | Cells::Between { .. } => true,
+        | Cells::Between { .. }
+        | Cells::Region { .. }
+        | Cells::Reach { .. } => true,
         Cells::Spread { set, .. } => is_sparse(set),
         Cells::Union { left, right } => is_sparse(left) && is_sparse(right),
         Cells::Intersection { left, right } => is_sparse(left) || is_sparse(right),

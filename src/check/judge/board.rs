@@ -1,0 +1,161 @@
+//! Judges an answer that shows the last position, by reading it.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use crate::diagnostic::{Code, Diagnostic, Result, Source, Span, quoted};
+use crate::engine::{Game, Move, Plan, Position, Puzzle};
+use crate::format::answer::{Field, Pattern, Text};
+use crate::format::{board_text, read_position};
+use crate::grid::Cell;
+use crate::meter::Meter;
+use crate::model::{Condition, Expr, View};
+use crate::solve::{Ending, Options, Task, ending};
+use crate::syntax::ast;
+
+use super::offenders::offenders;
+use super::picture::picture;
+use super::rejection::{about, trimmed};
+
+/// The most cells that are pointed at in the answer's text.
+const POINTED: usize = 4;
+
+/// A `{board}` as an answer gives it.
+pub struct ShownBoard<'a> {
+    puzzle: &'a Puzzle,
+    source: &'a Source,
+    view: View,
+    whole: Span,
+    /// Where each cell is written.
+    cells: Vec<Range<usize>>,
+}
+
+impl<'a> ShownBoard<'a> {
+    /// The board among some fields, unless there is none or its cells cannot be told apart.
+    pub fn find(
+        puzzle: &'a Puzzle,
+        source: &'a Source,
+        pattern: Pattern,
+        fields: &[Field],
+    ) -> Option<Self> {
+        let boards = pattern.holes().zip(fields).filter_map(|(hole, it)| Some((hole.view()?, it)));
+        let ((view, field), text) =
+            (boards.max_by_key(|it| it.0)?, Text::of(source.text(), &puzzle.model));
+        let ends = std::iter::successors(Some(field.range.start), |&at| text.cell_end(at, puzzle));
+        let ends = ends.take(puzzle.geometry().area() + 1).collect_vec();
+        let cells =
+            ends.iter().tuple_windows().map(|(&at, &end)| text.skip_space(at)..end).collect_vec();
+        let has_spaces =
+            puzzle.model.glyphs.iter().any(|glyph| glyph.text.contains(char::is_whitespace));
+        let is_whole = cells.len() == puzzle.geometry().area() && !has_spaces;
+        let whole = trimmed(source, field.range.clone());
+        is_whole.then_some(Self { puzzle, source, view, whole, cells })
+    }
+
+    /// A best plan that ends with it, if one is found without a search through positions. It is an
+    /// error if none can.
+    pub fn plan(&self, options: &Options) -> Result<Option<Plan>> {
+        let text = Text::of(self.source.text(), &self.puzzle.model);
+        let is_written = |index: usize, glyph: &str| {
+            text.folded(&text.0[self.cells[index].clone()]) == text.folded(glyph)
+        };
+        match ending(&Task::uncompiled(self.puzzle, options), self.view, is_written) {
+            Some(Ending::Won(moves)) => {
+                Ok(Plan::replay(self.puzzle, moves, &Meter::default())?.ok())
+            }
+            Some(Ending::Stuck(cell)) => Err(self.stuck(cell)),
+            Some(Ending::Lost(position, moves)) => Err(self.lost(*position, moves)?),
+            None => {
+                self.position().map_or(Ok(None), |it| self.unmet_goal(it))?.map_or(Ok(None), Err)
+            }
+        }
+    }
+
+    /// The position, where its tiles are all that there is to it.
+    fn position(&self) -> Option<Position> {
+        let (puzzle, model) = (self.puzzle, &self.puzzle.model);
+        let is_plain =
+            model.vars.is_empty() && !model.has_changing_marks() && model.rigid_kinds().is_empty();
+        // A number might be a tile or a mark.
+        (is_plain && model.numbered_marks().next().is_none()).then_some(())?;
+        let grid = ast::Text { value: self.whole.text().into(), span: self.whole.clone() };
+        let mut position = puzzle.start.clone();
+        position.board = read_position(puzzle, &grid).ok()?.board;
+        let (own, given) = (board_text(puzzle, &position, self.view), self.whole.text());
+        own.split_whitespace().eq(given.split_whitespace()).then_some(position)
+    }
+
+    fn place(&self, cell: Cell) -> Span {
+        self.source.span(self.cells[self.puzzle.geometry().index(cell).unwrap_or_default()].clone())
+    }
+
+    fn wrong(&self, fact: &str) -> Diagnostic {
+        about(Code::WrongAnswer, self.puzzle, None, fact)
+    }
+
+    fn stuck(&self, cell: Cell) -> Diagnostic {
+        let (place, start) = (self.place(cell), Game::new(self.puzzle));
+        let name =
+            start.tile(cell).map(|tile| self.puzzle.model.tile_name(tile)).unwrap_or_default();
+        self.wrong(&format!("no moves turn the {name} at {cell} into {}", quoted(place.text())))
+            .label(&place, "this cell")
+            .help(picture("the board at the start", &start, &[cell]))
+    }
+
+    fn game_at(&self, position: Position) -> Game<'a> {
+        let mut game = Game::new(self.puzzle);
+        game.position = position;
+        game
+    }
+
+    fn unmet_goal(&self, position: Position) -> Result<Option<Diagnostic>> {
+        let mut game = self.game_at(position);
+        game.unmet_goal()?.map(|goal| self.breach(&mut game, goal, true)).transpose()
+    }
+
+    fn lost(&self, position: Position, moves: Vec<Move>) -> Result<Diagnostic> {
+        let mut game = self.game_at(position.clone());
+        if let Some(never) = game.broken_never()?.filter(|_| !moves.is_empty()) {
+            return self.breach(&mut game, never, false);
+        } else if let Some(error) = self.unmet_goal(position)? {
+            return Ok(error);
+        }
+        let mut game = Game::new(self.puzzle);
+        let refusal = moves.iter().find_map(|chosen| Some((chosen, game.apply(chosen).err()?)));
+        let Some((chosen, why)) = refusal else {
+            let fact = format!("this board takes {} moves, which is over the limit", moves.len());
+            let limit = self.puzzle.model.limit.iter();
+            let error = self.wrong(&fact).label(&self.whole, "this board");
+            return Ok(limit.fold(error, |error, limit| error.label(&limit.span, "the limit")));
+        };
+        let error = self.wrong(&format!("no legal moves end with this board: {why}"));
+        let cell =
+            chosen.args.iter().find_map(|arg| arg.as_cell()).filter(|&it| game.tile(it).is_some());
+        let error = error
+            .label(&cell.map_or(self.whole.clone(), |cell| self.place(cell)), "in writing this");
+        Ok(why.span().into_iter().fold(error, |error, rule| error.label(rule, "the rule")))
+    }
+
+    /// The error for a goal that does not hold, or a `never` that does.
+    fn breach(&self, game: &mut Game, rule: &Expr<Condition>, is_goal: bool) -> Result<Diagnostic> {
+        let (cells, words) =
+            (offenders(game, rule, is_goal)?, quoted(self.puzzle.model.caption(rule)));
+        let mut fact = match is_goal {
+            true => format!("the goal {words} does not hold"),
+            false => format!("the board has {words}, which is never allowed"),
+        };
+        let mut error = if cells.is_empty() {
+            self.wrong(&fact).label(&self.whole, "this board")
+        } else {
+            let more = if cells.len() > POINTED { ", …" } else { "" };
+            fact += &format!(", at {}{more}", cells.iter().take(POINTED).join(", "));
+            self.wrong(&fact)
+        };
+        for &cell in cells.iter().take(POINTED) {
+            error = error.label(&self.place(cell), cell.to_string());
+        }
+        let error = error.label(&rule.span, if is_goal { "the goal" } else { "the rule" });
+        Ok(error.help(picture("the board", game, &cells)))
+    }
+}

@@ -1,0 +1,28 @@
+//! What a player is told to do next.
+
+use crate::diagnostic::Result;
+use crate::engine::{Plan, Puzzle, Verdict};
+use crate::meter::Meter;
+
+use super::{Options, Portfolio, Task, sat};
+
+pub struct Advice {
+    pub verdict: Verdict,
+    /// Of a puzzle that is filled in: whether the first move's cell is the same in every solution.
+    pub is_forced: Option<bool>,
+}
+
+impl Portfolio {
+    /// Solves a puzzle, by a plan that starts at a forced cell if it can find one.
+    pub(crate) fn advise(&self, puzzle: &Puzzle, options: &Options) -> Result<Advice> {
+        let (solution, task) = (self.solve(puzzle, options)?, Task::uncompiled(puzzle, options));
+        if solution.solver == sat::NAME
+            && matches!(&solution.verdict, Verdict::Solved(plan) if !plan.moves().is_empty())
+            && let Some((moves, is_forced)) = sat::hint(&task)
+            && let Ok(plan) = Plan::replay(puzzle, moves, &Meter::default())?
+        {
+            return Ok(Advice { verdict: Verdict::Solved(plan), is_forced: Some(is_forced) });
+        }
+        Ok(Advice { verdict: solution.verdict, is_forced: None })
+    }
+}
