@@ -42,7 +42,8 @@ pub struct Run {
 impl Run {
     pub fn execute(self) -> Outcome {
         let puzzles = read_puzzles(&self.spec.load()?, self.input.as_deref())?;
-        let (portfolio, options) = (self.solving.portfolio(), self.solving.options());
+        let options = Options { wants_reason: self.json || self.show, ..self.solving.options() };
+        let portfolio = self.solving.portfolio();
         let interrupt = Interrupt::catch(&options);
         let mut status = Status::DONE;
         for puzzle in &puzzles {

@@ -19,6 +19,8 @@ pub struct Options {
     pub optimal: bool,
     /// Accept any plan, whatever the spec says is best.
     pub(crate) any_plan: bool,
+    /// Whether the reason for *impossible* is read, and so is worth some work.
+    pub(crate) wants_reason: bool,
     /// A unit of work, in moves on a small board. Solvers change their method after so many units. Tests lower
     /// it, to reach every method on tiny boards.
     pub(crate) patience: usize,
@@ -41,6 +43,7 @@ impl Default for Options {
         Self {
             optimal: false,
             any_plan: false,
+            wants_reason: true,
             patience: 1000,
             time_limit: Some(Duration::from_secs(10)),
             step_limit: None,

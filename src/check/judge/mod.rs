@@ -54,7 +54,7 @@ impl Judge {
     /// A judge that solves with these, where a claim can be settled in no other way. With
     /// `options.optimal` it accepts only cheapest plans.
     pub fn new(portfolio: Portfolio, options: Options) -> Self {
-        Self { portfolio, options, jury: None }
+        Self { portfolio, options: Options { wants_reason: false, ..options }, jury: None }
     }
 
     /// Takes the word of a reference answer on what is impossible and what is best, in place

@@ -20,13 +20,13 @@ use super::search::Problem;
 const STEPS: u64 = 150_000_000;
 const STEPS_PER_TRY: u64 = 4_000_000;
 /// The most cells that are named.
-const LISTED: usize = 12;
+const LISTED: usize = 24;
 
 impl Problem<'_> {
     /// It has a meter of its own, so that no proof is lost for want of words.
     pub fn clash(&mut self) -> String {
         let (task, mut demands) = (self.task, self.demands.clone());
-        let meter = task.meter.part(STEPS);
+        let meter = task.meter.part(if task.options.wants_reason { STEPS } else { 0 });
         let _ = self.with_givens_free(&meter).and_then(|(mut filling, all)| {
             demands = all;
             shrink(&mut filling, &mut demands, &self.budget)

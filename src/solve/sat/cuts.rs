@@ -19,8 +19,8 @@ use super::reach::{Reach, ReachId};
 #[derive(Default)]
 pub struct Connections {
     /// Each flood that may be claimed to get somewhere, and each set that may be claimed whole.
-    floods: Vec<ReachId>,
-    pieces: Vec<(Lit, Rc<Reach>)>,
+    pub floods: Vec<ReachId>,
+    pub pieces: Vec<(Lit, Rc<Reach>)>,
     /// Each flood with the sense, true or false, in which it has been met.
     met: FxHashSet<(ReachId, bool)>,
     /// The cells of those floods that are written out.

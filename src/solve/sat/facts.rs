@@ -48,6 +48,7 @@ impl<'c> Formula<'c> {
         }
         formula.end_small_floods()?;
         formula.propagate()?;
+        formula.forbid_crossings()?;
         formula.add_permutations(cells)?;
         formula.propagate()?;
         counts.into_iter().try_for_each(|count| formula.add_count(count))?;

@@ -9,6 +9,7 @@ mod cases;
 mod circuit;
 mod clash;
 mod conflicts;
+mod crossings;
 mod cuts;
 mod encoder;
 mod facts;
