@@ -30,9 +30,16 @@ pub fn uniqueness(puzzle: &Puzzle, options: &Options) -> Result<Uniqueness> {
         ([_, _, ..], _) => {
             let answer = |plan: &Plan| Writer::new(puzzle).solved(plan.moves(), &plan.record);
             let answers: Vec<_> = plans.iter().map(answer).try_collect()?;
+            let is_reordered =
+                plans.iter().map(|it| it.moves().iter().sorted().collect_vec()).all_equal();
+            let advice = if is_reordered {
+                "\nto count boards and not orders, write `output { solved \"{board}\" }`"
+            } else {
+                ""
+            };
             lacking(
                 "has more than one solution",
-                &format!("one is:\n{}", answers.join("another is:\n").trim_end()),
+                &format!("one is:\n{}{}", answers.join("another is:\n").trim_end(), advice),
             )
         }
         _ if has_more => {

@@ -9,7 +9,7 @@ use super::path::Path;
 use super::sat::Sat;
 use super::search::{Effort, Search, shorten};
 use super::solver::Specialist;
-use super::{Attempt, Options, Solver, Task, cut, flow, linear, push, refute, sweep};
+use super::{Attempt, Options, Solver, Task, cut, flow, linear, push, refute, sat, sweep};
 
 /// How long past the limit a plan that came in time may take to replay.
 const REPLAY_GRACE: Duration = Duration::from_millis(100);
@@ -74,6 +74,7 @@ impl Default for Portfolio {
             specialist("sweep", sweep::doggedly, Slight),
             Turn::new(push::Opening, Thorough),
             specialist("push", push::solve, Thorough),
+            Turn::new(sat::Opening, Thorough),
             Turn::sat(Sat::Last),
             Turn::new(Search::Full, Thorough),
         ];

@@ -81,6 +81,8 @@ pub struct Task<'p> {
     is_survey: bool,
     /// The stage that a solver has got to, for the soundness test to count.
     pub(super) stage: Mutex<Option<&'static str>>,
+    /// Whether `sat` took it, and its turn was too short.
+    pub(super) is_postponed: AtomicBool,
     /// How many have been looked at.
     pub(super) positions: Arc<AtomicU64>,
     compiled: Option<Result<Compiled<'p>, Refusal>>,
@@ -114,6 +116,7 @@ impl<'p> Task<'p> {
             meter,
             is_survey: false,
             stage: Mutex::default(),
+            is_postponed: AtomicBool::default(),
             positions: Arc::default(),
         }
     }

@@ -166,9 +166,32 @@ fn classics() {
     row("pegs, count all, 2 threads", "count pegs --threads 2", &pegs, total);
 }
 
+fn logic_puzzles() {
+    for (name, spec) in boards::LOGIC {
+        let solution = boards::logic(&format!("{name}.out"));
+        row(
+            &format!("logic, {name}"),
+            &format!("run {spec}"),
+            &[boards::logic(&format!("{name}.in"))],
+            |runs| {
+                if runs[0].output.split_whitespace().eq(solution.split_whitespace()) {
+                    "right"
+                } else {
+                    "wrong"
+                }
+                .into()
+            },
+        );
+    }
+    row("logic, 50 queens", "run queens", &["50".into()], |runs| {
+        format!("{} queens", runs[0].output.matches('Q').count())
+    });
+}
+
 fn main() {
     println!("{:34} {:>9} {:>9} {:>6}", "", "mean ms", "worst ms", "MB");
     founding_problems(&mut Rng::with_seed(1));
     variants(&mut Rng::with_seed(2));
     classics();
+    logic_puzzles();
 }

@@ -104,8 +104,9 @@ fn slips(text: &str) -> impl Iterator<Item = String> {
 fn no_slip_in_a_rectangular_grid_is_read() {
     // Short rows are padded in the first two, and the next has a size but no grid. In the others a
     // slip in a long number makes another number.
+    let numbers = ["sixteen", "toll-road", "killer", "nonogram", "nurikabe", "queens"];
     let is_exempt =
-        |name: &str| ["pegs", "sokoban", "knights-tour", "sixteen", "toll-road"].contains(&name);
+        |name: &str| ["pegs", "sokoban", "knights-tour"].contains(&name) || numbers.contains(&name);
     for board in shipped::boards().iter().filter(|board| !is_exempt(&board.name)) {
         let spec = Spec::built_in(&board.name).unwrap();
         for text in slips(&board.text) {

@@ -103,7 +103,12 @@ fn spaces_between_cells() {
 fn a_title() {
     for title in ["Input 1\n", "Sample Input\n\n", "INPUT 1\n", "样例输入\n", "Test case #3:\n"]
     {
-        assert_same(|name| name != "sokoban", "title-line", |text| format!("{title}{text}"));
+        // These two skip titles, as a part of their format.
+        assert_same(
+            |name| !["sokoban", "sudoku"].contains(&name),
+            "title-line",
+            |text| format!("{title}{text}"),
+        );
     }
 }
 

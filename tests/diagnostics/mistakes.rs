@@ -62,6 +62,11 @@ fn marks_runs_and_objectives() {
 }
 
 #[test]
+fn logic() {
+    insta::assert_snapshot!(transcript(include_str!("cases/logic.txt")));
+}
+
+#[test]
 fn lints() {
     insta::assert_snapshot!(transcript(include_str!("cases/lints.txt")));
 }

@@ -1,6 +1,7 @@
 //! The judge, the library, and the three founding problems against independent oracles.
 
 mod agreement;
+mod boards;
 mod claims;
 mod founding;
 mod hostile;

@@ -88,4 +88,21 @@ pub const SLIMES_VARIANTS: [(&str, &str); 6] = [
     ("slimes-sized", "CM"),
 ];
 
+/// Each puzzle in tests/bench/logic/, with its spec and settings. It has just one solution.
+pub const LOGIC: [(&str, &str); 8] = [
+    ("sudoku", "sudoku"),
+    ("sudoku-16", "--set box=4 sudoku"),
+    ("light-up", "light-up"),
+    ("hitori", "hitori"),
+    ("star-battle", "star-battle"),
+    ("nonogram", "nonogram"),
+    ("nurikabe", "nurikabe"),
+    ("slitherlink", "slitherlink"),
+];
+
+pub fn logic(file: &str) -> String {
+    std::fs::read_to_string(format!("{}/tests/bench/logic/{file}", env!("CARGO_MANIFEST_DIR")))
+        .unwrap()
+}
+
 pub const ENGLISH_PEGS: &str = "  ooo\n  ooo\nooooooo\nooo.ooo\nooooooo\n  ooo\n  ooo\n";

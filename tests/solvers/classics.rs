@@ -50,9 +50,10 @@ fn english_pegs_are_solved_and_french_ones_refuted() {
 #[test]
 fn fewest_presses() {
     for (size, presses) in [(1, 1), (4, 4), (5, 15), (9, 25), (19, 141), (24, 270), (38, 772)] {
+        let solver = if size == 1 { "sat" } else { "linear" };
         assert_eq!(
             outcome("lights", &boards::grid(size, size, |_, _| '1')),
-            format!("linear solved {presses}")
+            format!("{solver} solved {presses}")
         );
     }
 }

@@ -5,6 +5,7 @@ mod classics;
 mod layers;
 mod limits;
 mod linear;
+mod logic;
 mod oracles;
 mod plans;
 mod programs;

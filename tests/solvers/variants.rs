@@ -170,7 +170,10 @@ fn cut_allows_for_costs_for_fixed_neighbours_and_for_further_goals() {
 #[test]
 fn a_specialist_leaves_time_for_a_small_search() {
     let spec = "extends \"bricks.rules\"\ndrop limit\nreplace goal not open(Zero | One)";
-    assert_eq!(outcome(spec, &boards::bricks(3, |_, _| false)), "search impossible");
+    assert_eq!(outcome(spec, &boards::bricks(3, |_, _| false)), "sat impossible");
+    // With this `var`, `sat` declines.
+    let spec = format!("{spec}\nvar seen in 0..1 = 0\nreaction look after move {{ seen = 1 }}");
+    assert_eq!(outcome(&spec, &boards::bricks(3, |_, _| false)), "search impossible");
 }
 
 #[test]

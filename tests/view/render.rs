@@ -197,7 +197,9 @@ fn every_shipped_board_is_drawn() {
     for path in project_files("specs/boards", "txt") {
         let name = path.file_stem().unwrap().to_str().unwrap();
         folder.write("in", shipped(name));
-        let run = folder.qimen(&format!("render {name} in --step 0 -o -"));
+        let starts_bare = ["killer", "nonogram", "queens", "slitherlink", "star-battle"];
+        let step = usize::from(starts_bare.contains(&name));
+        let run = folder.qimen(&format!("render {name} in --step {step} -o -"));
         assert_eq!(run.stderr, "");
         assert_ne!(Picture::parse(&run.success()).figures(0), [], "{name}");
     }

@@ -202,7 +202,17 @@ impl<'a> Ruling<'a> {
         let exists = match read {
             _ if is_unique => Some(false),
             Some(plan) => match (witness.fault_of(&plan)?, self.score(&plan)?) {
-                (None, own) => Some(best.as_ref().is_none_or(|best| own <= *best)),
+                (None, own) if let Some(best) = best.as_ref().filter(|best| own > **best) => {
+                    let scores = [&own, best];
+                    let (fact, _) = difference(
+                        &self.puzzle.model,
+                        self.judge.options.optimal,
+                        scores,
+                        "the best",
+                    );
+                    return Err(self.wrong(place, &fact));
+                }
+                (None, _) => Some(true),
                 (Some(misfit), _) if shows_all(&self.puzzle.model) => {
                     fault = misfit;
                     Some(false)

@@ -95,7 +95,8 @@ impl<'a> Lowerer<'a> {
             args = vec![best(args), best(right)];
         }
         if signatures(name.text()).all(|usage| usage.len() != args.len()) {
-            return self.wrong_count(name, usage, args.len(), span);
+            let nearest = signatures(name.text()).min_by_key(|it| it.len().abs_diff(args.len()));
+            return self.wrong_count(name, nearest.unwrap_or(usage), args.len(), span);
         }
         self.apply(name.text(), &args, span)
     }

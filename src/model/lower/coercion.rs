@@ -108,7 +108,10 @@ fn advice(found: &Any, wanted: Type) -> String {
     let is_short = found.span().text().len() <= 30 && !found.span().text().contains('\n');
     let text = if is_short { found.span().text() } else { "…" };
     match (found.ty(), wanted) {
-        (Type::List, _) => "a list can only be compared with another, by `==` or `!=`".into(),
+        (Type::List, _) => {
+            "a list only compares, by `==` or `!=`, with `runs(SET)` or one from `read name: list`"
+                .into()
+        }
         (Type::Sets, _) => format!("go through them: `all set in {text}: …`"),
         (_, Type::Sets) => "write `lines(right)`, `blocks(3, 3)` or `each(Family)`".into(),
         (_, Type::List) => "write `runs(SET)`, or a name from `read name: list`".into(),

@@ -15,7 +15,7 @@ use super::sum::{SumId, Sums};
 /// What a gate takes, in its list and in the table that finds it, and what each input adds.
 const BYTES_PER_GATE: usize = 96;
 const BYTES_PER_INPUT: usize = 8;
-const STEPS_PER_GATE: usize = 8;
+const STEPS_PER_GATE: usize = 20;
 
 /// The output of a gate, or its opposite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -43,6 +43,8 @@ pub enum Gate {
 pub struct Circuit {
     pub geometry: Geometry,
     pub meter: Meter,
+    /// The steps of this thread after which there is no more time to build.
+    pub until: u64,
     pub sums: Sums,
     pub reaches: Reaches,
     /// What holds by the making of the variables.
@@ -108,6 +110,7 @@ impl Circuit {
         Self {
             geometry,
             meter: meter.clone(),
+            until: u64::MAX,
             sums: Sums::default(),
             reaches: Reaches::default(),
             axioms: Vec::new(),
@@ -132,7 +135,14 @@ impl Circuit {
     #[inline]
     pub fn pay(&mut self, steps: usize) -> Result<(), Exhausted> {
         self.held.add(std::mem::take(&mut self.bytes))?;
-        self.meter.spend(steps + std::mem::take(&mut self.steps))
+        let owed = std::mem::take(&mut self.steps);
+        self.spend(steps + owed)
+    }
+
+    #[inline]
+    pub fn spend(&self, steps: usize) -> Result<(), Exhausted> {
+        self.meter.spend(steps)?;
+        if self.meter.own_steps() <= self.until { Ok(()) } else { Err(Exhausted::Time) }
     }
 
     pub fn variable(&mut self) -> Lit {

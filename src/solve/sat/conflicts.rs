@@ -4,7 +4,9 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::circuit::Lit;
+use crate::meter::Exhausted;
+
+use super::circuit::{Circuit, Lit};
 
 #[derive(Default)]
 pub struct Conflicts {
@@ -57,7 +59,12 @@ impl Conflicts {
 
     /// Parts literals into cliques, greedily and in order. No two share one that shared one of
     /// the `earlier`.
-    pub fn cover(&self, lits: &[Lit], earlier: &[Vec<Lit>]) -> Vec<Vec<Lit>> {
+    pub fn cover(
+        &self,
+        lits: &[Lit],
+        earlier: &[Vec<Lit>],
+        circuit: &Circuit,
+    ) -> Result<Vec<Vec<Lit>>, Exhausted> {
         let homes =
             earlier.iter().enumerate().flat_map(|(home, it)| it.iter().map(move |lit| (lit, home)));
         let homes: FxHashMap<_, _> = homes.collect();
@@ -69,13 +76,15 @@ impl Conflicts {
         for &first in lits {
             let is_left = |lit: &Lit| left.get(lit).is_some_and(|&times| times > 0);
             if is_left(&first) {
-                let rivals = self.rivals(first).filter(is_left).sorted_unstable().dedup();
-                let clique = grown(vec![first], rivals, joins);
+                let rivals = self.rivals(first).collect_vec();
+                circuit.spend(16 + 2 * rivals.len())?;
+                let rivals = rivals.into_iter().filter(is_left).sorted_unstable().dedup();
+                let clique = grown(vec![first], rivals, joins, circuit)?;
                 clique.iter().for_each(|&lit| *left.entry(lit).or_default() -= 1);
                 cliques.push(clique);
             }
         }
-        cliques
+        Ok(cliques)
     }
 }
 
@@ -84,11 +93,12 @@ pub fn grown<T: Copy>(
     mut clique: Vec<T>,
     candidates: impl Iterator<Item = T>,
     joins: impl Fn(T, T) -> bool,
-) -> Vec<T> {
+    circuit: &Circuit,
+) -> Result<Vec<T>, Exhausted> {
     for candidate in candidates {
-        if clique.iter().rev().all(|&member| joins(member, candidate)) {
-            clique.push(candidate);
-        }
+        let joined = clique.iter().rev().take_while(|&&member| joins(member, candidate)).count();
+        circuit.spend(4 + 4 * joined)?;
+        clique.extend((joined == clique.len()).then_some(candidate));
     }
-    clique
+    Ok(clique)
 }

@@ -132,7 +132,7 @@ impl<'c> Formula<'c> {
     }
 
     fn exclude(&mut self, a: Lit, b: Lit) -> Result<(), Exhausted> {
-        self.circuit.owe(8, Conflicts::BYTES);
+        self.circuit.owe(16, Conflicts::BYTES);
         if self.conflicts.add_pair(a, b) { self.require(&[!a, !b]) } else { self.circuit.pay(0) }
     }
 
@@ -162,14 +162,8 @@ impl<'c> Formula<'c> {
         Ok(())
     }
 
-    pub fn cover(
-        &mut self,
-        lits: &[Lit],
-        earlier: &[Vec<Lit>],
-    ) -> Result<Vec<Vec<Lit>>, Exhausted> {
-        let cover = self.conflicts.cover(lits, earlier);
-        self.circuit.pay(cover.iter().map(|clique| 16 + 4 * clique.len().pow(2)).sum())?;
-        Ok(cover)
+    pub fn cover(&self, lits: &[Lit], earlier: &[Vec<Lit>]) -> Result<Vec<Vec<Lit>>, Exhausted> {
+        self.conflicts.cover(lits, earlier, self.circuit)
     }
 
     /// Cells that must all differ, and have only as many values as they are, take each of them.
@@ -178,10 +172,10 @@ impl<'c> Formula<'c> {
         let (joins, mut covered) = (|a, b| rivals[&a].contains(&b), FxHashSet::default());
         for (&a, &b) in rivals.iter().flat_map(|(a, others)| others.iter().map(move |b| (a, b))) {
             if a < b && !covered.contains(&(a, b)) {
-                let mut house = grown(vec![a, b], rivals[&a].iter().copied(), joins);
+                let mut house = grown(vec![a, b], rivals[&a].iter().copied(), joins, self.circuit)?;
                 house.sort_unstable();
                 covered.extend(house.iter().copied().tuple_combinations::<(_, _)>());
-                self.circuit.pay(8 * house.len() * rivals[&a].len())?;
+                self.circuit.pay(4 * house.len().pow(2) * cells[a].len())?;
                 self.add_permutation(house.into_iter().map(|index| &cells[index]).collect())?;
             }
         }

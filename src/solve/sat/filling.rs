@@ -8,10 +8,10 @@ use crate::engine::{Move, Position, Puzzle};
 use crate::model::{Effect, Form, Marking, Model, Node, Slot, View};
 use crate::solve::Task;
 
-use super::Halt;
 use super::cases::Cases;
-use super::circuit::Lit;
+use super::circuit::{Circuit, Lit};
 use super::encoder::{Change, Encoder, SEVERAL_CELLS, State, counting};
+use super::{Halt, ORDER_MATTERS};
 
 const MAX_CELLS: usize = 250_000;
 /// The most states of one cell, and the most moves in a row that it takes to reach one.
@@ -59,18 +59,20 @@ struct Merits {
 
 impl<'p> Filling<'p> {
     /// States are added until no move leads to a new one.
-    pub fn of(task: &Task<'p>) -> Result<Self, Halt> {
+    pub fn of(task: &Task<'p>, until: u64) -> Result<Self, Halt> {
         let (puzzle, merits) = (task.puzzle, Merits::of(task));
         check_form(puzzle)?;
         let at_start = |index| vec![State::at_start(puzzle, index)];
         let mut states = (0..puzzle.geometry().area()).map(at_start).collect_vec();
+        let mut openings = None;
         for _ in 0..MAX_ROUNDS {
             let mut encoder = Encoder::new(puzzle, &states, &task.meter)?;
-            let edges = edges(&mut encoder, &mut states, merits.is_monotone)?;
+            encoder.circuit.until = until;
+            let edges = edges(&mut encoder, &mut states, openings.as_deref(), merits.is_monotone)?;
+            openings.get_or_insert_with(|| edges.iter().map(Vec::len).collect_vec());
             if states.iter().zip(&*encoder.cells).all(|(now, before)| now.len() == before.len()) {
                 let cells = edges.into_iter().enumerate().map(|(index, edges)| {
-                    let ways = merits.ways(puzzle, &edges)?;
-                    encoder.circuit.pay(ways.len() * edges.len())?;
+                    let ways = merits.ways(puzzle, &edges, &encoder.circuit)?;
                     Ok::<_, Halt>(Choices { ways: choice_of(&mut encoder, index, ways), edges })
                 });
                 return Ok(Self { cells: cells.try_collect()?, encoder });
@@ -135,7 +137,9 @@ pub fn check_form(puzzle: &Puzzle) -> Result<(), Halt> {
         _ if actions().any(|it| Effect::any(&it.effects, sets_var)) => {
             "a `var` does more than count"
         }
-        _ if !puzzle.model.rigid_kinds().is_empty() => "some tiles are rigid",
+        _ if puzzle.start.board.count(puzzle.model.rigid_kinds()) > 0 => {
+            "the board has rigid bodies"
+        }
         _ if puzzle.geometry().area() > MAX_CELLS => "the board is too large",
         _ => return Ok(()),
     };
@@ -143,19 +147,21 @@ pub fn check_form(puzzle: &Puzzle) -> Result<(), Halt> {
 }
 
 /// The moves of each cell from the states that the encoder has. Any others that they lead to are
-/// added to `states`.
+/// added to `states`. `openings` is how many each cell has on the starting board.
 fn edges(
     encoder: &mut Encoder,
     states: &mut [Vec<State>],
+    openings: Option<&[usize]>,
     is_monotone: bool,
 ) -> Result<Vec<Vec<Edge>>, Halt> {
+    let mut openings = openings.map(Vec::from);
     let mut edges = states.iter().map(|_| Vec::new()).collect_vec();
     let mut visit = |encoder: &mut Encoder, chosen: &Move, is_offered| {
         let Some(target) = encoder.target(chosen)? else {
             let action = encoder.puzzle.model.action(chosen.action);
             let is_idle = is_monotone
                 && !Effect::any(&action.effects, |it| matches!(it, Effect::Assign { .. }));
-            return if is_idle || !encoder.may_be_made(chosen)? {
+            return if !encoder.may_be_made(chosen)? || is_idle {
                 Ok(())
             } else {
                 Err("a move may change no cell".into())
@@ -172,6 +178,11 @@ fn edges(
             else {
                 continue;
             };
+            if let Some(left) =
+                openings.as_mut().filter(|_| from == 0).map(|it| &mut it[target as usize])
+            {
+                *left = left.checked_sub(1).ok_or(ORDER_MATTERS)?;
+            }
             let to = states.iter().position(|state| *state == after).unwrap_or(states.len());
             states.extend((to == states.len()).then_some(after));
             edges.push(Edge { chosen: chosen.clone(), from, to, cost, guard });
@@ -225,7 +236,7 @@ impl Merits {
     }
 
     /// The ways of one cell, breadth first.
-    fn ways(&self, puzzle: &Puzzle, edges: &[Edge]) -> Result<Vec<Way>, Halt> {
+    fn ways(&self, puzzle: &Puzzle, edges: &[Edge], circuit: &Circuit) -> Result<Vec<Way>, Halt> {
         let model = &puzzle.model;
         let once = |edge: usize| {
             let chosen = &edges[edge].chosen;
@@ -243,6 +254,7 @@ impl Merits {
             for number in
                 (0..edges.len()).filter(|&it| edges[it].from == way.state && !has_spent(&way, it))
             {
+                circuit.spend(8 + 2 * ways.len())?;
                 let next = way.then(model, number, &edges[number]);
                 let is_covered =
                     ways.iter().any(|known| self.covers(known, &next) && is_freer(known, &next));

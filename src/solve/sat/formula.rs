@@ -219,6 +219,9 @@ impl<'c> Formula<'c> {
 
     /// Whether there is a model in which these literals hold.
     pub fn solve(&mut self, assumptions: &[Lit]) -> Result<bool, Halt> {
+        self.define_all()?;
+        // From here on, the turn's own end is the only one.
+        self.circuit.until = u64::MAX;
         let assumed: Vec<_> = assumptions.iter().map(|&lit| self.used(lit)).collect();
         loop {
             self.define_all()?;

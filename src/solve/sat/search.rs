@@ -5,7 +5,6 @@ use itertools::Itertools;
 use crate::engine::Move;
 use crate::solve::Task;
 
-use super::Halt;
 use super::amount::Amount;
 use super::cases::Cases;
 use super::circuit::Lit;
@@ -14,6 +13,7 @@ use super::filling::{Choices, Filling, Way};
 use super::formula::{Budget, Formula};
 use super::order::ordered;
 use super::rules::Demand;
+use super::{Halt, ORDER_MATTERS};
 
 /// A puzzle as a circuit.
 pub struct Problem<'t> {
@@ -34,6 +34,11 @@ pub struct Search<'s> {
 }
 
 impl<'t> Problem<'t> {
+    /// With all the time that the task has.
+    pub fn of(task: &'t Task<'t>) -> Result<Self, Halt> {
+        Self::new(task, Filling::of(task, u64::MAX)?, u64::MAX)
+    }
+
     pub fn new(task: &'t Task<'t>, mut filling: Filling<'t>, until: u64) -> Result<Self, Halt> {
         let demands = filling.demands(task)?;
         filling.encoder.presume(demands.iter().map(|demand| demand.lit));
@@ -68,7 +73,7 @@ impl<'t> Problem<'t> {
     pub fn confirm(&mut self) -> Result<(), Halt> {
         match self.filling.order_is_free(self.budget.clone())? {
             true => Ok(()),
-            false => Err("the order of the moves matters".into()),
+            false => Err(ORDER_MATTERS.into()),
         }
     }
 
@@ -103,7 +108,7 @@ impl Search<'_> {
     }
 
     pub fn plan(&self) -> Result<Vec<Move>, Halt> {
-        ordered(self.task, self.moves())?.ok_or("the order of the moves matters".into())
+        ordered(self.task, self.moves())?.ok_or(ORDER_MATTERS.into())
     }
 
     /// Spends some steps on a cheaper plan than that of the last model, and returns whether there

@@ -2,6 +2,7 @@
 
 mod advice;
 mod choice;
+mod clues;
 mod layout;
 mod picker;
 mod player;

@@ -10,6 +10,7 @@ use crate::view::move_summary::named_cells;
 use crate::view::text::{GAP, Line, Style, beside, widest, wrap};
 use crate::view::words;
 
+use super::clues::clues;
 use super::layout::Layout;
 use super::player::{Activity, Player};
 use super::typing::is_number;
@@ -184,7 +185,9 @@ impl Player<'_> {
         let model = &self.round.game.puzzle.model;
         let losses = model.nevers.iter().filter(|it| model.losses.contains(&it.span));
         let best = model.ranking.objectives.iter().filter(|_| model.ranking.is_elaborate());
-        let parts: [(_, Vec<_>); 3] = [
+        let clues = clues(&self.round.game, self.picker.cursor);
+        let parts: [(_, Vec<_>); 4] = [
+            ("Clue", clues.iter().map(String::as_str).collect()),
             ("Goal", model.goals.iter().map(|goal| model.caption(goal)).collect()),
             ("Best", best.map(|line| line.span.text()).collect()),
             ("Lose", losses.map(|loss| model.caption(loss)).collect()),

@@ -316,3 +316,41 @@ fn marks_and_objectives_are_shown_as_they_stand() {
     let screen = screen(&mut player);
     assert!(screen.contains(" ·  ·  @  ■  ○") && screen.contains("uses(push) = 1"), "{screen}");
 }
+
+#[test]
+fn a_glyph_is_typed_into_the_cell_and_can_be_typed_over() {
+    let latin = r#"
+        tile Empty "." blank; tile Digit 1..12
+        action fill(c: Empty, d: tiles(Digit)) if no d & row(c.row) { c becomes d }
+        goal no Empty; output { solved "{board}" }
+    "#;
+    let typed = |keys| answer(latin, ". . 3", keys);
+    assert_eq!(typed("5→12"), "5 12 3\n");
+    assert_eq!(typed("5→7←4"), "4 7 3\n");
+    assert_eq!(typed("5→7←."), ". 7 3\n");
+    assert_eq!(typed("3→→4"), ". . 3\n");
+    assert_eq!(typed("1→10"), "1 10 3\n");
+    assert_eq!(answer("queens", "2", "Q↓→Qu"), "Q.\n..\n");
+    assert_eq!(answer(PAINTS, "..", "b"), "1\npaint (1, 1) b\n");
+}
+
+#[test]
+fn a_hint_is_a_cell_that_every_solution_has() {
+    let puzzles = read("light-up", "..#.\n..##");
+    let player = &mut start(&puzzles);
+    press(player, "h");
+    assert!(screen(player).contains("(1, 4)") && screen(player).contains("This is forced."));
+    assert_eq!(press(player, "hw"), "..#*\n..##\n");
+    press(player, "h");
+    assert!(screen(player).contains("No move is forced"), "{}", screen(player));
+}
+
+#[test]
+fn the_clues_of_the_cell_under_the_cursor_are_shown() {
+    let puzzles = read("nonogram", "2 3\n1 1\n0\n1\n0\n1\n");
+    let player = &mut start(&puzzles);
+    press(player, "→");
+    let shown = screen(player);
+    assert!(shown.contains("side(1) = 1 1") && shown.contains("top(2) = 0"), "{shown}");
+    assert!(screen(&mut start(&read("killer", ""))).contains("total(1) = 15"));
+}

@@ -8,6 +8,7 @@ mod examples;
 mod expressions;
 mod groups;
 mod input;
+mod logic;
 mod marks;
 mod output;
 mod pieces;

@@ -15,6 +15,9 @@ use crate::solve::sat::circuit::Lit;
 
 use super::Encoder;
 
+/// Comparing runs takes the square of this.
+const LONGEST_LINE: usize = 300;
+
 /// A list, or cells whose runs make one.
 #[derive(Clone)]
 enum Listed<'p> {
@@ -189,7 +192,9 @@ impl<'p> Encoder<'p> {
             List::Runs { set } => self.cells(set, None)?,
         };
         let cells = set.iter().map(|member| self.geometry().cell(member.0 as usize)).collect_vec();
-        if Cell::first_out_of_line(&cells).is_some() {
+        if cells.len() > LONGEST_LINE {
+            return Err("a line is too long for `runs`".into());
+        } else if Cell::first_out_of_line(&cells).is_some() {
             return Err("the cells of `runs` may not lie on one line".into());
         }
         let with_gap = |(place, member): (usize, &(u32, Lit))| {

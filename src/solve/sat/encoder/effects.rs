@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::engine::{Evaluator, Move, checked};
 use crate::model::{
-    Action, ActionId, Any, Arithmetic, Cells, Condition, Effect, Expr, Marking, Node, Number, Read,
+    Action, ActionId, Any, Arithmetic, Cells, Effect, Expr, Marking, Node, Number, Read,
 };
 use crate::solve::sat::Halt;
 use crate::solve::sat::cases::Cases;
@@ -88,15 +88,33 @@ impl Encoder<'_> {
         }
     }
 
-    /// Whether its guard may hold, now that its arguments are bound.
+    /// Whether the guard of a move that writes no cell may hold, now that its arguments are bound.
     pub fn may_be_made(&mut self, chosen: &Move) -> Result<bool, Halt> {
-        Ok(self.allows(self.puzzle.model.action(chosen.action))? != Lit::FALSE)
+        let action = self.puzzle.model.action(chosen.action);
+        let guard = self.allows(action)?;
+        let cost = self.unfailing(|it| it.assuming(guard, |it| it.amount(&action.cost)))?;
+        let is_cost = |end: i128| u32::try_from(end).is_ok();
+        if is_cost(cost.least) && is_cost(cost.most()) {
+            Ok(guard != Lit::FALSE)
+        } else {
+            Err(MAY_FAIL.into())
+        }
     }
 
     /// The guard, but for what it asks of `var`s, which is left to the replay.
     fn allows(&mut self, action: &Action) -> Result<Lit, Halt> {
-        let is_of_cells = |it: &&Expr<Condition>| !it.reads(&|read| matches!(read, Read::Var(_)));
-        self.each_is(action.guard.conjuncts().into_iter().filter(is_of_cells), true)
+        let (mut reached, mut guard) = (Lit::TRUE, Lit::TRUE);
+        for part in action.guard.conjuncts() {
+            self.path.push(reached);
+            let holds = if reached == Lit::FALSE { Ok(reached) } else { self.condition(part) };
+            self.path.pop();
+            let holds = holds?;
+            reached = self.circuit.and([reached, holds]);
+            if holds == Lit::FALSE || !part.reads(&|read| matches!(read, Read::Var(_))) {
+                guard = self.circuit.and([guard, holds]);
+            }
+        }
+        Ok(guard)
     }
 
     /// Within `split`.
@@ -108,6 +126,8 @@ impl Encoder<'_> {
             | Effect::Mark { cells, .. } = effect
             {
                 first = it.written(cells)?.map(|member| member.0);
+            } else if let Effect::Require(condition) = effect {
+                it.condition(condition)?;
             }
             Ok(first.is_none())
         })?;

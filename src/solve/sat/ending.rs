@@ -1,0 +1,74 @@
+//! Finds the plan behind a last position, for the judge.
+
+use itertools::Itertools;
+
+use crate::engine::{Game, Move, Position};
+use crate::grid::Cell;
+use crate::model::View;
+use crate::solve::Task;
+
+use super::Halt;
+use super::circuit::Lit;
+use super::filling::{Filling, Way};
+use super::order::ordered;
+use super::search::Problem;
+
+/// Whether a plan ends with some board.
+pub enum Ending {
+    /// No moves make this cell look so.
+    Stuck(Cell),
+    /// None that wins does. These moves lead to this position, if rules are ignored.
+    Lost(Box<Position>, Vec<Move>),
+    /// These moves should, and no better ones.
+    Won(Vec<Move>),
+}
+
+/// Whether a plan ends with a board, given whether each cell of it is written with some glyph.
+/// It gives nothing if `sat` cannot say.
+pub fn ending(task: &Task, view: View, is_written: impl Fn(usize, &str) -> bool) -> Option<Ending> {
+    let (puzzle, mut filling) = (task.puzzle, Filling::of(task, u64::MAX).ok()?);
+    let (mut position, mut moves, mut facts) = (puzzle.start.clone(), Vec::new(), Vec::new());
+    let (mut is_one_position, mut is_one_way) = (true, true);
+    for (index, (cell, states)) in filling.cells.iter().zip(&*filling.encoder.cells).enumerate() {
+        let fits = |way: &&(Lit, Way)| {
+            is_written(index, &states.0[way.1.state].1.shown(puzzle, index, view))
+        };
+        let ways = cell.ways.iter().filter(fits).collect_vec();
+        let Some((_, first)) = ways.first() else {
+            return Some(Ending::Stuck(puzzle.geometry().cell(index)));
+        };
+        states.0[first.state].1.write(&puzzle.model, &mut position, index);
+        moves.push(cell.moves(first));
+        facts.push(filling.encoder.circuit.or(ways.iter().map(|way| way.0)));
+        is_one_position &= ways.iter().all(|way| way.1.state == first.state);
+        is_one_way &= ways.len() == 1;
+    }
+    let mut end = Game::new(puzzle);
+    end.position = position;
+    if !(is_one_position && matches!(end.is_won(), Ok(false))) {
+        if is_one_way
+            && puzzle.model.ranking.ties.is_none()
+            && puzzle.allows(moves.iter().map(Vec::len).sum::<usize>() as u64)
+            && let Some(plan) = ordered(task, moves.clone()).ok()?
+        {
+            return Some(Ending::Won(plan));
+        }
+        if let Some(plan) =
+            Problem::new(task, filling, u64::MAX).and_then(|mut it| it.best_with(&facts)).ok()?
+        {
+            return Some(Ending::Won(plan));
+        }
+    }
+    Some(Ending::Lost(end.position.into(), moves.concat()))
+}
+
+impl Problem<'_> {
+    /// A best plan of which some facts hold, unless it is proved that there is none.
+    fn best_with(&mut self, facts: &[Lit]) -> Result<Option<Vec<Move>>, Halt> {
+        let mut search = self.search(facts)?;
+        let plan =
+            search.formula.solve(&[])?.then(|| search.optimize().and_then(|()| search.plan()));
+        drop(search);
+        self.confirm().and(plan.transpose())
+    }
+}
