@@ -55,13 +55,7 @@ fn two_boards(puzzle: &Puzzle, plans: [&Plan; 2]) -> Result<Uniqueness> {
     let [one, other] = plans.map(|plan| Game::after(puzzle, plan.moves()).map(|it| it.0));
     let (games, model, geometry) = ([one?, other?], &puzzle.model, puzzle.geometry());
     let differs = |&index: &usize| {
-        let shown = |game: &Game| {
-            model.shown(
-                game.board().tiles()[index],
-                &game.position.marks_at(index),
-                model.output.view(),
-            )
-        };
+        let shown = |game: &Game| game.position.shown(model, index, model.output.view());
         shown(&games[0]) != shown(&games[1])
     };
     let cells =

@@ -102,13 +102,7 @@ impl<'a> Scope<'a> {
     pub fn collection(&mut self, domain: &Domain) -> Result<Collection> {
         Ok(match domain {
             Domain::Cells(set) => Collection::Cells(self.cells(set)?),
-            Domain::Dirs(dirs) => {
-                Collection::Values(self.dirs(dirs)?.into_iter().map(Value::Dir).collect())
-            }
-            Domain::Tiles(tiles) => {
-                Collection::Values(self.tiles(tiles)?.into_iter().map(Value::Tile).collect())
-            }
-            Domain::Range(range) => Collection::Range(self.range(range)?),
+            Domain::Dirs(_) | Domain::Tiles(_) | Domain::Range(_) => self.plain_members(domain)?,
             Domain::Sets(sets) => Collection::Sets(self.sets(sets)?),
         })
     }

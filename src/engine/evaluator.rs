@@ -8,8 +8,8 @@ use smallvec::{SmallVec, smallvec};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::grid::{Dir, Kind, Tile};
 use crate::model::{
-    Choice, Condition, Dirs, Entry, Expr, Fault, Number, OneCell, OneDir, OneTile, Range, Slot,
-    Tiles, Value, arithmetic,
+    Choice, Condition, Dirs, Domain, Entry, Expr, Fault, Number, OneCell, OneDir, OneTile, Range,
+    Slot, Tiles, Value, arithmetic,
 };
 
 use super::{Collection, Indices, Puzzle};
@@ -142,6 +142,21 @@ pub trait Evaluator<'p> {
                 Collection::Cells(_) | Collection::Values(_) | Collection::Sets(_) => checked(None),
             },
         }
+    }
+
+    /// The members of a domain that has no cells in it.
+    #[inline]
+    fn plain_members(&mut self, domain: &Domain) -> Result<Collection, Self::Error> {
+        Ok(match domain {
+            Domain::Dirs(dirs) => {
+                Collection::Values(self.dirs(dirs)?.into_iter().map(Value::Dir).collect())
+            }
+            Domain::Tiles(tiles) => {
+                Collection::Values(self.tiles(tiles)?.into_iter().map(Value::Tile).collect())
+            }
+            Domain::Range(range) => Collection::Range(self.range(range)?),
+            Domain::Cells(_) | Domain::Sets(_) => checked(None),
+        })
     }
 
     /// The numbers that were read for an entry.

@@ -3,7 +3,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use rustc_hash::FxHashSet;
 
 use crate::grid::{Board, Content, Marks};
-use crate::model::{Marking, Model};
+use crate::model::{Marking, Model, View};
 
 use super::Move;
 
@@ -68,6 +68,11 @@ impl Position {
     /// How a cell is written, with what marks its glyph can show.
     pub fn glyph(&self, model: &Model, index: usize) -> String {
         model.glyph(self.board.tiles()[index], &self.marks_at(index))
+    }
+
+    /// How a cell is written in a `{board}`.
+    pub fn shown(&self, model: &Model, index: usize, view: View) -> String {
+        model.shown(self.board.tiles()[index], &self.marks_at(index), view)
     }
 
     pub fn mark(&mut self, mark: usize, index: usize, new: Option<i64>) {

@@ -187,7 +187,6 @@ fn chess_name(cell: Cell, geometry: Geometry) -> String {
 pub fn board_text(puzzle: &Puzzle, position: &Position, view: View) -> String {
     let model = &puzzle.model;
     let gap = if model.is_spaced() || model.has_long_numbers() { " " } else { "" };
-    let tiles = position.board.tiles().iter().enumerate();
-    let glyphs = tiles.map(|(index, &tile)| model.shown(tile, &position.marks_at(index), view));
+    let glyphs = (0..puzzle.geometry().area()).map(|index| position.shown(model, index, view));
     glyphs.chunks(puzzle.cols() as usize).into_iter().map(|mut row| row.join(gap)).join("\n")
 }

@@ -196,6 +196,17 @@ impl Model {
         }
     }
 
+    /// What a value is called in a sentence.
+    pub fn value_name(&self, value: Value) -> String {
+        match value {
+            Value::Number(number) => number.to_string(),
+            Value::Truth(truth) => truth.to_string(),
+            Value::Cell(cell) => cell.to_string(),
+            Value::Dir(dir) => dir.to_string(),
+            Value::Tile(tile) => self.tile_name(tile),
+        }
+    }
+
     /// What a tile is called in a sentence: "Box", or "Car B" for one of a family.
     pub fn tile_name(&self, tile: Tile) -> String {
         let kind = self.kind(tile.kind());

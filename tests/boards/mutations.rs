@@ -104,7 +104,8 @@ fn slips(text: &str) -> impl Iterator<Item = String> {
 fn no_slip_in_a_rectangular_grid_is_read() {
     // Short rows are padded in the first two, and the next has a size but no grid. In the others a
     // slip in a long number makes another number.
-    let numbers = ["sixteen", "toll-road", "killer", "nonogram", "nurikabe", "queens"];
+    let numbers =
+        ["sixteen", "toll-road", "killer", "nonogram", "nurikabe", "queens", "star-battle"];
     let is_exempt =
         |name: &str| ["pegs", "sokoban", "knights-tour"].contains(&name) || numbers.contains(&name);
     for board in shipped::boards().iter().filter(|board| !is_exempt(&board.name)) {

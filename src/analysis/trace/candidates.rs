@@ -142,17 +142,11 @@ impl Tracer<'_> {
 
     /// The members of a collection that is no set of cells.
     pub(super) fn members(&mut self, domain: &Domain) -> Traced<Collection> {
-        Ok(match domain {
-            Domain::Dirs(dirs) => {
-                Collection::Values(self.dirs(dirs)?.into_iter().map(Value::Dir).collect())
-            }
-            Domain::Tiles(tiles) => {
-                Collection::Values(self.tiles(tiles)?.into_iter().map(Value::Tile).collect())
-            }
-            Domain::Range(range) => Collection::Range(self.range(range)?),
-            Domain::Cells(_) => return Err(MAY_FAIL),
-            Domain::Sets(_) => return Err(WHOLE_BOARD),
-        })
+        match domain {
+            Domain::Dirs(_) | Domain::Tiles(_) | Domain::Range(_) => self.plain_members(domain),
+            Domain::Cells(_) => Err(MAY_FAIL),
+            Domain::Sets(_) => Err(WHOLE_BOARD),
+        }
     }
 
     pub(super) fn bounded_offsets(&mut self, set: &Expr<Cells>) -> Traced<Vec<Dir>> {

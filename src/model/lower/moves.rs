@@ -126,13 +126,12 @@ impl<'a> Lowerer<'a> {
             self.report(error.label(excess, "one too many").help("split it into several actions"));
         }
         for (name, domain) in declared {
-            let (domain, mut ty) = self.domain(domain);
+            let (mut domain, mut ty) = self.domain(domain);
             if ty == Type::Cells {
                 let error = Diagnostic::error(Code::WrongType, "a move cannot name a whole set")
                     .label(domain.span(), "each of these is a set of cells")
                     .help("take a cell or a number, such as `r: 1..rows`, and write `row(r)`");
-                self.report(error);
-                ty = Type::Unknown;
+                (domain, ty) = (self.fail::<Cells>(error, name).into(), Type::Unknown);
             }
             parameters.push(parameter(name.text(), self.bind(name.text(), ty, name), domain));
         }

@@ -114,7 +114,7 @@ impl Amount {
         circuit.at_least(&self.terms, (bound - self.least).clamp(0, self.spread + 1) as i64)
     }
 
-    pub fn is_less(self, circuit: &mut Circuit, other: Self) -> Result<Lit, Unwieldy> {
+    pub fn less_than(self, circuit: &mut Circuit, other: Self) -> Result<Lit, Unwieldy> {
         Ok(match other.constant() {
             Some(bound) => !self.at_least(circuit, bound.into()),
             None => other.minus(self)?.at_least(circuit, 1),

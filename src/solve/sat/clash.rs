@@ -6,7 +6,6 @@ use crate::diagnostic::{counted, quoted};
 use crate::engine::Puzzle;
 use crate::grid::KindSet;
 use crate::meter::Meter;
-use crate::model::Value;
 
 use super::Halt;
 use super::cases::Cases;
@@ -98,13 +97,7 @@ fn words(puzzle: &Puzzle, demands: &[Demand]) -> String {
         let Some(&(slot, _)) = own.first().filter(|_| own.len() <= LISTED) else {
             return String::new();
         };
-        let values = own.iter().map(|instance| match instance.1 {
-            Value::Number(number) => number.to_string(),
-            Value::Truth(truth) => truth.to_string(),
-            Value::Cell(cell) => cell.to_string(),
-            Value::Dir(dir) => dir.to_string(),
-            Value::Tile(tile) => model.tile_name(tile),
-        });
+        let values = own.iter().map(|instance| model.value_name(instance.1));
         format!(" for {} = {}", model.locals[slot.index()], listed(values.collect()))
     };
     let (mut parts, mut givens) = (Vec::new(), Vec::new());

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use crate::analysis::Criteria;
 use crate::engine::{Move, Position, Puzzle};
-use crate::model::{Effect, Form, Marking, Model, Node, Slot, View};
+use crate::model::{Action, Effect, Form, Marking, Model, Node, Slot, View};
 use crate::solve::Task;
 
 use super::cases::Cases;
@@ -129,9 +129,17 @@ pub fn check_form(puzzle: &Puzzle) -> Result<(), Halt> {
         | Effect::OnCapture { .. } => true,
     };
     let sets_var = |effect: &Effect| matches!(effect, Effect::Assign { var, value } if counting(*var, value).is_none());
+    // The commonest case is settled here, since the rest takes a pass over the board.
+    let writes_several = |action: &Action| {
+        let mut sets = action.effects.iter().filter_map(|effect| match effect {
+            Effect::Becomes { cells, .. } => cells.single(),
+            _ => None,
+        });
+        action.form == Form::Piece || action.form == Form::Rewrite && !sets.all_equal()
+    };
     let actions = || puzzle.model.actions.iter();
     let fault = match () {
-        _ if actions().any(|it| it.form == Form::Piece || Effect::any(&it.effects, is_other)) => {
+        _ if actions().any(|it| writes_several(it) || Effect::any(&it.effects, is_other)) => {
             SEVERAL_CELLS
         }
         _ if actions().any(|it| Effect::any(&it.effects, sets_var)) => {

@@ -47,7 +47,7 @@ const HEAVY: [(&str, usize); 14] = [
         39,
     ),
     (
-        "action build(c: E) { c becomes A }; goal not connected(row(1), row(n), E, orthogonal)
+        "action build(c: E) { c becomes A }; goal not connected(row(1), row(n), E, orthogonal); optimal
          input { read n }",
         40,
     ),

@@ -135,7 +135,8 @@ fn template(words: &Phrases, template: &Template) -> String {
         Segment::Hole(expr, Spelling::Plain) => format!("<{}>", words.code(expr)),
         Segment::Hole(expr, Spelling::Chess) => format!("<{}, as in e4>", words.code(expr)),
         Segment::Hole(expr, Spelling::Table(table)) => {
-            let entry = |(value, text): &(_, _)| format!("{text} for {}", words.constant(*value));
+            let entry =
+                |(value, text): &(_, _)| format!("{text} for {}", words.model.value_name(*value));
             format!("<{}: {}>", words.code(expr), table.iter().map(entry).join(", "))
         }
     };

@@ -32,7 +32,7 @@ impl Phrases<'_> {
             return format!("{}{symbol}{}", self.operand(a, level), self.operand(b, level + 1));
         }
         if let Some(value) = expr.to_any().constant() {
-            return self.constant(value);
+            return self.model.value_name(value);
         }
         match (read, self.notation(expr)) {
             (Some(Read::Input(input)), _) => self.indexed(input, &parts),

@@ -5,7 +5,7 @@ use crate::diagnostic::one_of;
 use crate::grid::{Axis, KindSet};
 use crate::model::{
     Arithmetic, Cells, Condition, Dirs, Domain, Expr, MarkId, Model, Node, Number, OneTile, Part,
-    Range, Sets, Slot, Tiles, Typed, Value,
+    Range, Sets, Slot, Tiles, Typed,
 };
 
 use super::directions::directions;
@@ -290,7 +290,7 @@ impl<'m> Phrases<'m> {
     pub fn value(&self, expr: &impl Node) -> String {
         let expr = expr.part();
         match (expr, &expr.anatomy().1[..]) {
-            _ if let Some(value) = expr.to_any().constant() => self.constant(value),
+            _ if let Some(value) = expr.to_any().constant() => self.model.value_name(value),
             (_, [Part::Truth(test), then, otherwise]) => {
                 let (then, otherwise) = (self.value(then), self.value(otherwise));
                 format!("({then} if {}, or else {otherwise})", self.claim(test, true))
@@ -309,16 +309,6 @@ impl<'m> Phrases<'m> {
             (Part::Truth(condition), _) => format!("whether {}", self.claim(condition, true)),
             (Part::Cells(set), _) => self.all_of(set),
             _ => self.formula(&expr),
-        }
-    }
-
-    pub fn constant(&self, value: Value) -> String {
-        match value {
-            Value::Number(number) => number.to_string(),
-            Value::Truth(truth) => truth.to_string(),
-            Value::Cell(cell) => cell.to_string(),
-            Value::Dir(dir) => dir.to_string(),
-            Value::Tile(tile) => self.model.tile_name(tile),
         }
     }
 }

@@ -97,6 +97,5 @@ fn filling(game: &mut Game, chosen: &Move, cell: Cell) -> Option<Filling> {
 
 fn glyphs(game: &Game, cell: Cell) -> [String; 2] {
     let index = game.puzzle.geometry().index(cell).unwrap_or_default();
-    let (tile, marks) = (game.board().tiles()[index], game.position.marks_at(index));
-    [View::Tiles, View::Whole].map(|view| game.puzzle.model.shown(tile, &marks, view))
+    [View::Tiles, View::Whole].map(|view| game.position.shown(&game.puzzle.model, index, view))
 }

@@ -45,7 +45,7 @@ impl<'p> Encoder<'p> {
             Condition::Or { left, right } => !self.each_is([left, right], false)?,
             Condition::Less { left, right } => {
                 let (left, right) = self.operands(left, right)?;
-                left.is_less(&mut self.circuit, right)?
+                left.less_than(&mut self.circuit, right)?
             }
             Condition::Equal { left: Scalar::Number(left), right: Scalar::Number(right) } => {
                 if let Some(is_whole) = self.counts_all(left, right)? {

@@ -59,19 +59,12 @@ impl Encoder<'_> {
 
     /// Within `split`: the members of a domain that has no cells in it.
     fn collection(&mut self, domain: &Domain) -> Result<Collection, Halt> {
-        Ok(match domain {
-            Domain::Dirs(dirs) => {
-                Collection::Values(self.dirs(dirs)?.into_iter().map(Value::Dir).collect())
+        match self.plain_members(domain)? {
+            Collection::Range(range) if range.size_hint().0 > MAX_RANGE => {
+                Err("a range is too long to write out".into())
             }
-            Domain::Tiles(tiles) => {
-                Collection::Values(self.tiles(tiles)?.into_iter().map(Value::Tile).collect())
-            }
-            Domain::Range(range) => {
-                let range = Some(self.range(range)?).filter(|it| it.size_hint().0 <= MAX_RANGE);
-                Collection::Range(range.ok_or("a range is too long to write out")?)
-            }
-            Domain::Cells(_) | Domain::Sets(_) => checked(None),
-        })
+            members => Ok(members),
+        }
     }
 
     /// Within `split`: a domain as it is now.
