@@ -16,6 +16,7 @@ mod reading;
 mod rejection;
 mod ruling;
 mod statement;
+mod summary;
 mod witness;
 
 use crate::diagnostic::{Code, Diagnostic, Result, Source};

@@ -2,27 +2,23 @@
 
 use itertools::Itertools;
 
-use crate::diagnostic::{Code, Diagnostic, Result, Span, counted, quoted};
+use crate::diagnostic::{Code, Diagnostic, Result, Span, counted};
 use crate::engine::{Game, Plan, Puzzle, Score, Verdict};
-use crate::format::answer::{Field, Form, Text};
-
 use crate::solve::Options;
 
 use super::Judge;
 use super::answer::Answer;
-use super::board::ShownBoard;
-use super::comparison::{difference, is_settled, shows_all};
+use super::comparison::difference;
 use super::rejection::{self, about, trimmed};
 use super::statement::{Claim, Statement};
-use super::witness::{Misfit, Witness};
 
 /// The judging of one case.
 pub struct Ruling<'a> {
-    judge: &'a Judge,
-    puzzle: &'a Puzzle,
-    answer: &'a Answer<'a>,
+    pub(super) judge: &'a Judge,
+    pub(super) puzzle: &'a Puzzle,
+    pub(super) answer: &'a Answer<'a>,
     /// The jury's answer, and this case's place in it.
-    jury: Option<(&'a Answer<'a>, usize)>,
+    pub(super) jury: Option<(&'a Answer<'a>, usize)>,
     /// What solving gave, when asked for any plan and when asked for a best one.
     verdicts: [Option<Verdict>; 2],
 }
@@ -73,7 +69,7 @@ impl<'a> Ruling<'a> {
         }
     }
 
-    fn check_plan(&mut self, score: &Score, place: &Span) -> Result<()> {
+    pub(super) fn check_plan(&mut self, score: &Score, place: &Span) -> Result<()> {
         let model = &self.puzzle.model;
         let is_elaborate = model.ranking.is_elaborate();
         let (best, whose) = match self.jury_claim() {
@@ -106,19 +102,31 @@ impl<'a> Ruling<'a> {
                 (self.score(&plan)?, if is_elaborate { "the best" } else { "the cheapest" })
             }
         };
-        if *score == best {
+        self.compare(score, &best, whose, place)
+    }
+
+    /// Holds a plan's score to the best, which is `whose`.
+    pub(super) fn compare(
+        &self,
+        score: &Score,
+        best: &Score,
+        whose: &str,
+        place: &Span,
+    ) -> Result<()> {
+        if score == best {
             return Ok(());
         }
-        let (fact, rule) = difference(model, self.judge.options.optimal, [score, &best], whose);
+        let model = &self.puzzle.model;
+        let (fact, rule) = difference(model, self.judge.options.optimal, [score, best], whose);
         Err(match rule {
-            _ if *score < best => self.failure(place, &fact),
+            _ if score < best => self.failure(place, &fact),
             _ if self.answer.is_partial => rejection::too_many_readings(self.puzzle.case),
             Some(rule) => self.wrong(place, &fact).label(rule, "only a best plan is right"),
             None => self.wrong(place, &fact).help("under `optimal`, only a cheapest plan is right"),
         })
     }
 
-    fn score(&self, plan: &Plan) -> Result<Score> {
+    pub(super) fn score(&self, plan: &Plan) -> Result<Score> {
         let (mut game, record) = Game::after(self.puzzle, plan.moves())?;
         game.score(&record, self.judge.options.optimal)
     }
@@ -135,132 +143,18 @@ impl<'a> Ruling<'a> {
         Err(self.wrong(place, &format!("the answer says that it is impossible, but {proof}")))
     }
 
-    /// A length or a cost with no moves to show for it must be that of a best plan, or else
-    /// what `qimen run` prints.
-    fn check_summary(&mut self, line: usize, fields: &[Field], place: &Span) -> Result<()> {
-        let model = &self.puzzle.model;
-        let form = Form::new(model, line);
-        let (pattern, is_unique) = (form.opening, is_settled(model, form));
-        let text = Text::of(self.answer.source.text(), model);
-        let witness = Witness { puzzle: self.puzzle, line, pattern, fields, text };
-        let read = self.plan_behind(self.answer, line, fields)?;
-        if let Some(plan) = &read
-            && witness.fault_of(plan)?.is_none()
-            && (self.wants_best() || !model.tallies.iter().any(|it| pattern.mentions(it.slot)))
-        {
-            return self.check_plan(&self.score(plan)?, place);
-        }
-        if let Some((jury, case)) = self.jury {
-            if jury.cases[case].iter().any(|theirs| self.is_alike(line, fields, jury, theirs)) {
-                return Ok(());
-            }
-            if is_unique || matches!(self.jury_claim(), Some(Claim::Impossible)) {
-                let theirs = trimmed(jury.source, jury.cases[case][0].range());
-                return Err(
-                    self.wrong(place, &format!("the jury's answer is {}", quoted(theirs.text())))
-                );
-            }
-        }
-        if let Some((claimed, _)) =
-            pattern.count(fields).filter(|_| is_unique && !model.ranking.is_elaborate())
-            && let Ok(Some(plan)) = self.plan(false, place)
-            && (plan.moves().len() as i64) < claimed
-        {
-            let fact = format!("it can be won in {}", counted(plan.moves().len(), "move"));
-            return Err(self.wrong(place, &fact));
-        }
-        self.solve_summary(&witness, read, is_unique, place)
-    }
-
-    /// A best plan that ends with the board in some `solved` line, if reading the board gives one.
-    fn plan_behind(&self, answer: &Answer, line: usize, fields: &[Field]) -> Result<Option<Plan>> {
-        let pattern = Form::new(&self.puzzle.model, line).opening;
-        let board = ShownBoard::find(self.puzzle, answer.source, pattern, fields);
-        board.map_or(Ok(None), |board| board.plan(&self.judge.options))
-    }
-
-    fn solve_summary(
-        &mut self,
-        witness: &Witness<'a, '_>,
-        read: Option<Plan>,
-        is_unique: bool,
-        place: &Span,
-    ) -> Result<()> {
-        let Some(plan) = self.plan(self.wants_best(), place)? else {
-            return Err(self.wrong(place, "no plan wins"));
-        };
-        let Some(mut fault) = witness.fault_of(&plan)? else { return Ok(()) };
-        let mut best = None;
-        if self.wants_best()
-            || self.puzzle.model.tallies.iter().any(|it| witness.pattern.mentions(it.slot))
-        {
-            let plan =
-                if plan.is_optimal() { plan } else { self.plan(true, place)?.unwrap_or(plan) };
-            let Some(other) = witness.fault_of(&plan)? else { return Ok(()) };
-            (fault, best) = (other, Some(self.score(&plan)?));
-        }
-        let exists = match read {
-            _ if is_unique => Some(false),
-            Some(plan) => match (witness.fault_of(&plan)?, self.score(&plan)?) {
-                (None, own) if let Some(best) = best.as_ref().filter(|best| own > **best) => {
-                    let scores = [&own, best];
-                    let (fact, _) = difference(
-                        &self.puzzle.model,
-                        self.judge.options.optimal,
-                        scores,
-                        "the best",
-                    );
-                    return Err(self.wrong(place, &fact));
-                }
-                (None, _) => Some(true),
-                (Some(misfit), _) if shows_all(&self.puzzle.model) => {
-                    fault = misfit;
-                    Some(false)
-                }
-                _ => witness.exists(best.as_ref(), &self.judge.options)?,
-            },
-            None => witness.exists(best.as_ref(), &self.judge.options)?,
-        };
-        match (exists, fault) {
-            (Some(true), _) => Ok(()),
-            (None, _) => Err(self.undecided(place, "no plan was found that ends like this")),
-            (_, Misfit::Line(line)) => Err(rejection::other_form(self.puzzle, line, place)),
-            (_, Misfit::Hole(mismatch)) if mismatch.hole.expr().is_none() => {
-                let kind =
-                    if self.puzzle.model.ranking.is_elaborate() { "best" } else { "cheapest" };
-                let whose = best.map_or("winning", |_| kind);
-                Err(self.wrong(place, &format!("no {whose} plan ends with this board")))
-            }
-            (_, Misfit::Hole(mismatch)) => {
-                Err(rejection::mismatch(self.puzzle, self.answer.source, mismatch))
-            }
-        }
-    }
-
-    fn is_alike(&self, line: usize, fields: &[Field], jury: &Answer, theirs: &Statement) -> bool {
-        let Claim::Summary(their_line, theirs) = &theirs.claim else { return false };
-        line == *their_line
-            && fields.iter().zip(theirs).all(|(ours, theirs)| {
-                let [a, b] = [(self.answer, ours), (jury, theirs)].map(|(answer, field)| {
-                    let text = Text::of(answer.source.text(), &self.puzzle.model);
-                    text.folded(&text.0[field.range.clone()])
-                });
-                a.split_whitespace().eq(b.split_whitespace())
-            })
-    }
-
     /// The best plan that the jury's answer can be read as, or else its other claim.
-    fn jury_claim(&self) -> Option<&'a Claim> {
+    pub(super) fn jury_claim(&self) -> Option<&'a Claim> {
         let claims = self.jury.iter().flat_map(|(jury, case)| &jury.cases[*case]);
         claims.map(|statement| &statement.claim).min_by_key(|claim| claim.rank())
     }
 
-    fn wants_best(&self) -> bool {
+    pub(super) fn wants_best(&self) -> bool {
         self.judge.options.optimal || self.puzzle.model.ranking.is_asked()
     }
 
     /// A plan, or none if it is proved that there is none.
-    fn plan(&mut self, optimal: bool, place: &Span) -> Result<Option<Plan>> {
+    pub(super) fn plan(&mut self, optimal: bool, place: &Span) -> Result<Option<Plan>> {
         if let Some(Verdict::Solved(plan)) = &self.verdicts[0]
             && plan.is_optimal()
         {
@@ -282,7 +176,7 @@ impl<'a> Ruling<'a> {
         }
     }
 
-    fn wrong(&self, place: &Span, fact: &str) -> Diagnostic {
+    pub(super) fn wrong(&self, place: &Span, fact: &str) -> Diagnostic {
         about(Code::WrongAnswer, self.puzzle, None, fact).label(place, "this answer")
     }
 
@@ -290,7 +184,7 @@ impl<'a> Ruling<'a> {
         about(Code::CannotJudge, self.puzzle, None, fact).label(place, "this answer")
     }
 
-    fn undecided(&self, place: &Span, why: &str) -> Diagnostic {
+    pub(super) fn undecided(&self, place: &Span, why: &str) -> Diagnostic {
         self.failure(
             place,
             &format!("only solving can check this answer, and that is undecided: {why}"),

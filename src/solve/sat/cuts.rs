@@ -15,6 +15,9 @@ use super::circuit::{Clause, Lit};
 use super::formula::Formula;
 use super::reach::{Reach, ReachId};
 
+/// A claim, and the clause that it implies.
+type Cut = (Lit, Clause);
+
 /// The connections that a formula speaks of.
 #[derive(Default)]
 pub struct Connections {
@@ -106,50 +109,39 @@ impl Formula<'_> {
             }
         }
         for (claim, openings) in &cuts {
-            self.implication(claim, openings)?;
+            self.implication(&[*claim], openings)?;
         }
         Ok(!cuts.is_empty())
     }
 
-    fn flood_cuts(
-        &mut self,
-        id: ReachId,
-        cuts: &mut Vec<(Clause, Clause)>,
-    ) -> Result<(), Exhausted> {
+    /// Where a flood is claimed to get to an area that it does not, that area must open.
+    fn flood_cuts(&mut self, id: ReachId, cuts: &mut Vec<Cut>) -> Result<(), Exhausted> {
         let ((reach, cells), geometry) = (self.circuit.reaches.get(id), self.circuit.geometry);
-        let mut settled = reach.cells(geometry, |lit| self.holds(lit));
-        let seeds = || reach.seeds.iter().map(|seed| seed.0 as usize);
-        let claims = cells.iter().filter(|it| self.is_claimed(it.1)).copied().collect_vec();
+        let reached = reach.cells(geometry, |lit| self.holds(lit));
+        let is_false = |it: &&(u32, Lit)| self.is_claimed(it.1) && !reached.contains(it.0 as usize);
+        let mut claims = cells.iter().filter(is_false).copied().collect_vec();
         self.circuit.pay(reach.work())?;
-        for &(index, _) in &claims {
-            if settled.contains(index as usize) {
-                continue;
-            }
+        while let Some(&(index, _)) = claims.first() {
             let is_open = |index: usize| self.holds(reach.through[index]);
             let inside = reach.flood(geometry, ([index as usize], -1), is_open);
-            let fence = fence(&reach, &inside, -1, geometry);
-            let sources = reach
-                .seeds
-                .iter()
-                .filter(|it| inside.contains(it.0 as usize) || fence.contains(it.0 as usize));
-            let mut openings: Clause = sources.map(|seed| seed.1).collect();
-            openings.extend(self.exposed(&reach, (&inside, &fence), seeds()));
-            let alike = claims
-                .iter()
-                .filter(|it| inside.contains(it.0 as usize) && !settled.contains(it.0 as usize));
-            let alike = alike.map(|it| it.1).collect_vec();
-            let opened = if alike.len() > 1 {
-                Clause::from_slice(&[self.circuit.or(openings)])
-            } else {
-                openings
-            };
-            cuts.extend(
-                alike.into_iter().map(|claim| (Clause::from_slice(&[claim]), opened.clone())),
-            );
-            settled = settled.union(&inside);
+            let mut openings = self.openings(&reach, &inside);
+            let alike = claims.extract_if(.., |it| inside.contains(it.0 as usize)).collect_vec();
+            if alike.len() > 1 {
+                openings = Clause::from_slice(&[self.circuit.or(openings)]);
+            }
+            cuts.extend(alike.into_iter().map(|(_, claim)| (claim, openings.clone())));
             self.circuit.pay(3 * reach.work())?;
         }
         Ok(())
+    }
+
+    /// A flood gets into an area only from a seed in it or beside it, or through its fence.
+    fn openings(&self, reach: &Reach, inside: &CellSet) -> Clause {
+        let fence = fence(reach, inside, -1, self.circuit.geometry);
+        let seeds = reach.seeds.iter().map(|&(index, lit)| (index as usize, lit));
+        let near = seeds.clone().filter(|it| inside.contains(it.0) || fence.contains(it.0));
+        let gates = self.exposed(reach, (inside, &fence), seeds.map(|seed| seed.0));
+        near.map(|seed| seed.1).chain(gates).collect()
     }
 
     /// Each piece but the largest must open toward that one, or lose its seeds.
@@ -157,7 +149,7 @@ impl Formula<'_> {
         &mut self,
         whole: Lit,
         set: &Reach,
-        cuts: &mut Vec<(Clause, Clause)>,
+        cuts: &mut Vec<Cut>,
     ) -> Result<(), Exhausted> {
         let geometry = self.circuit.geometry;
         let (mut pieces, mut seen) = (Vec::new(), CellSet::empty(geometry.area()));
@@ -191,7 +183,7 @@ impl Formula<'_> {
                 !self.circuit.or(seeds(&piece).into_iter().map(|seed| seed.1)),
                 !is_anchored,
             ]);
-            cuts.push((Clause::from_slice(&[whole]), clause));
+            cuts.push((whole, clause));
         }
         Ok(())
     }

@@ -9,9 +9,10 @@ use crate::solve::Task;
 
 use super::Halt;
 use super::circuit::Lit;
-use super::filling::{Filling, Way};
+use super::filling::Filling;
 use super::order::ordered;
 use super::search::Problem;
+use super::ways::Way;
 
 /// Whether a plan ends with some board.
 pub enum Ending {

@@ -3,40 +3,28 @@
 
 use itertools::Itertools;
 
-use crate::analysis::Criteria;
 use crate::engine::{Move, Position, Puzzle};
-use crate::model::{Action, Effect, Form, Marking, Model, Node, Slot, View};
+use crate::model::{Action, Effect, Form, Marking, Model, View};
 use crate::solve::Task;
 
 use super::cases::Cases;
-use super::circuit::{Circuit, Lit};
+use super::circuit::Lit;
 use super::encoder::{Change, Encoder, SEVERAL_CELLS, State, counting};
+use super::ways::{Merits, TOO_MANY_WAYS, Way};
 use super::{Halt, ORDER_MATTERS};
 
 const MAX_CELLS: usize = 250_000;
 /// The most states of one cell, and the most moves in a row that it takes to reach one.
 const MAX_STATES: usize = 1024;
 const MAX_ROUNDS: usize = 32;
-/// The most ways that are compared for one cell.
-const MAX_WAYS: usize = 4096;
-const TOO_MANY_WAYS: &str = "one cell can be changed in too many ways";
 
 /// A move from one state of its cell to another. States are numbered as in `Encoder::cells`.
 pub struct Edge {
     pub chosen: Move,
     pub from: usize,
     pub to: usize,
-    cost: u64,
+    pub cost: u64,
     pub guard: Lit,
-}
-
-/// Some moves at one cell, one after another.
-#[derive(Clone)]
-pub struct Way {
-    pub state: usize,
-    pub edges: Vec<usize>,
-    /// One for each of the model's.
-    pub tallies: Vec<u64>,
 }
 
 /// The moves at one cell, and those ways to go that no other beats.
@@ -48,13 +36,6 @@ pub struct Choices {
 pub struct Filling<'p> {
     pub encoder: Encoder<'p>,
     pub cells: Vec<Choices>,
-}
-
-/// Which tallies can make one way better than another.
-struct Merits {
-    matters: Vec<bool>,
-    /// Whether less of each is never worse.
-    is_monotone: bool,
 }
 
 impl<'p> Filling<'p> {
@@ -166,14 +147,7 @@ fn edges(
     let mut edges = states.iter().map(|_| Vec::new()).collect_vec();
     let mut visit = |encoder: &mut Encoder, chosen: &Move, is_offered| {
         let Some(target) = encoder.target(chosen)? else {
-            let action = encoder.puzzle.model.action(chosen.action);
-            let is_idle = is_monotone
-                && !Effect::any(&action.effects, |it| matches!(it, Effect::Assign { .. }));
-            return if !encoder.may_be_made(chosen)? || is_idle {
-                Ok(())
-            } else {
-                Err("a move may change no cell".into())
-            };
+            return check_idle(encoder, chosen, is_monotone);
         };
         let (states, edges) = (&mut states[target as usize], &mut edges[target as usize]);
         for from in 0..encoder.cells[target as usize].len() {
@@ -202,6 +176,17 @@ fn edges(
     Ok(edges)
 }
 
+/// A move that writes no cell can be left out of every plan, unless it counts or is rewarded.
+fn check_idle(encoder: &mut Encoder, chosen: &Move, is_monotone: bool) -> Result<(), Halt> {
+    let effects = &encoder.puzzle.model.action(chosen.action).effects;
+    let is_idle = is_monotone && !Effect::any(effects, |it| matches!(it, Effect::Assign { .. }));
+    if encoder.may_be_made(chosen)? && !is_idle {
+        Err("a move may change no cell".into())
+    } else {
+        Ok(())
+    }
+}
+
 /// Gives each way a literal: that of its state, and a new one where several end there.
 fn choice_of(encoder: &mut Encoder, index: usize, ways: Vec<Way>) -> Cases<Way> {
     let (circuit, mut cases) = (&mut encoder.circuit, Cases(Default::default()));
@@ -217,92 +202,11 @@ fn choice_of(encoder: &mut Encoder, index: usize, ways: Vec<Way>) -> Cases<Way> 
     cases
 }
 
-impl Merits {
-    fn of(task: &Task) -> Self {
-        let (Puzzle { model, limit, .. }, criteria) =
-            (task.puzzle, Criteria::new(task.puzzle, false));
-        let is_ranked = task.is_ranked();
-        let is_read =
-            |slot| is_ranked && model.ranking.objectives.iter().any(|it| it.value.uses(slot));
-        let matters = |slot| {
-            is_read(slot)
-                || slot == Slot::COST && !is_ranked
-                || slot == Slot::LENGTH && limit.is_some()
-        };
-        Self {
-            matters: model.tallies.iter().map(|tally| matters(tally.slot)).collect(),
-            is_monotone: !is_ranked
-                || criteria.opaque.is_empty() && criteria.lines.iter().all(|it| it.is_monotone()),
-        }
-    }
-
-    /// Whether one way ends as another does, and is no worse.
-    fn covers(&self, own: &Way, other: &Way) -> bool {
-        let tallies = own.tallies.iter().zip(&other.tallies).zip(&self.matters);
-        own.state == other.state
-            && tallies.filter(|it| *it.1).all(|((a, b), _)| a == b || self.is_monotone && a < b)
-    }
-
-    /// The ways of one cell, breadth first.
-    fn ways(&self, puzzle: &Puzzle, edges: &[Edge], circuit: &Circuit) -> Result<Vec<Way>, Halt> {
-        let model = &puzzle.model;
-        let once = |edge: usize| {
-            let chosen = &edges[edge].chosen;
-            model.action(chosen.action).once.map(|action| (action, &chosen.args))
-        };
-        let has_spent = |way: &Way, edge| {
-            once(edge).is_some() && way.edges.iter().any(|&it| once(it) == once(edge))
-        };
-        let is_freer = |own: &Way, other: &Way| {
-            own.edges.iter().all(|&it| once(it).is_none() || has_spent(other, it))
-        };
-        let mut ways = vec![Way::staying(model, 0)];
-        for place in 0..MAX_WAYS {
-            let Some(way) = ways.get(place).cloned() else { return Ok(self.unbeaten(ways)) };
-            for number in
-                (0..edges.len()).filter(|&it| edges[it].from == way.state && !has_spent(&way, it))
-            {
-                circuit.spend(8 + 2 * ways.len())?;
-                let next = way.then(model, number, &edges[number]);
-                let is_covered =
-                    ways.iter().any(|known| self.covers(known, &next) && is_freer(known, &next));
-                if !is_covered && puzzle.allows(next.edges.len() as u64) && ways.len() < MAX_WAYS {
-                    ways.push(next);
-                }
-            }
-        }
-        Err(TOO_MANY_WAYS.into())
-    }
-
-    fn unbeaten(&self, ways: Vec<Way>) -> Vec<Way> {
-        let mut kept = Vec::<Way>::new();
-        for way in ways {
-            if !kept.iter().any(|known| self.covers(known, &way)) {
-                kept.retain(|known| !self.covers(&way, known));
-                kept.push(way);
-            }
-        }
-        kept
-    }
-}
-
 impl Encoder<'_> {
     /// That of an edge of the cell with this number, on the position at hand.
     pub fn guard(&mut self, edge: &Edge, index: usize) -> Result<Lit, Halt> {
         let before = self.cells[index].0[edge.from].1.clone();
         Ok(self.change(&edge.chosen, index as u32, &before)?.map_or(Lit::FALSE, |it| it.guard))
-    }
-}
-
-impl Way {
-    fn staying(model: &Model, state: usize) -> Self {
-        Self { state, edges: Vec::new(), tallies: vec![0; model.tallies.len()] }
-    }
-
-    fn then(&self, model: &Model, number: usize, edge: &Edge) -> Self {
-        let gains = model.tallies.iter().map(|tally| tally.gain(edge.chosen.action.0, edge.cost));
-        let tallies = gains.zip(&self.tallies).map(|(gain, sum)| gain + sum).collect();
-        Self { state: edge.to, edges: [&self.edges[..], &[number]].concat(), tallies }
     }
 }
 

@@ -27,6 +27,7 @@ mod search;
 mod sum;
 mod turns;
 mod verdict;
+mod ways;
 
 use crate::diagnostic::Diagnostic;
 use crate::meter::Exhausted;

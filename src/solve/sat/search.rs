@@ -9,10 +9,11 @@ use super::amount::Amount;
 use super::cases::Cases;
 use super::circuit::Lit;
 use super::encoder::State;
-use super::filling::{Choices, Filling, Way};
+use super::filling::{Choices, Filling};
 use super::formula::{Budget, Formula};
 use super::order::ordered;
 use super::rules::Demand;
+use super::ways::Way;
 use super::{Halt, ORDER_MATTERS};
 
 /// A puzzle as a circuit.

@@ -1,0 +1,116 @@
+//! The ways that one cell can go, and which of them no other beats.
+
+use crate::analysis::Criteria;
+use crate::engine::Puzzle;
+use crate::model::{Model, Node, Slot};
+use crate::solve::Task;
+
+use super::Halt;
+use super::circuit::Circuit;
+use super::filling::Edge;
+
+/// The most ways that are compared for one cell.
+const MAX_WAYS: usize = 4096;
+pub const TOO_MANY_WAYS: &str = "one cell can be changed in too many ways";
+
+/// Some moves at one cell, one after another.
+#[derive(Clone)]
+pub struct Way {
+    pub state: usize,
+    pub edges: Vec<usize>,
+    /// One for each of the model's.
+    pub tallies: Vec<u64>,
+}
+
+/// Which tallies can make one way better than another.
+pub struct Merits {
+    matters: Vec<bool>,
+    /// Whether less of each is never worse.
+    pub is_monotone: bool,
+}
+
+impl Merits {
+    pub fn of(task: &Task) -> Self {
+        let (Puzzle { model, limit, .. }, criteria) =
+            (task.puzzle, Criteria::new(task.puzzle, false));
+        let is_ranked = task.is_ranked();
+        let is_read =
+            |slot| is_ranked && model.ranking.objectives.iter().any(|it| it.value.uses(slot));
+        let matters = |slot| {
+            is_read(slot)
+                || slot == Slot::COST && !is_ranked
+                || slot == Slot::LENGTH && limit.is_some()
+        };
+        Self {
+            matters: model.tallies.iter().map(|tally| matters(tally.slot)).collect(),
+            is_monotone: !is_ranked
+                || criteria.opaque.is_empty() && criteria.lines.iter().all(|it| it.is_monotone()),
+        }
+    }
+
+    /// Whether one way ends as another does, and is no worse.
+    fn covers(&self, own: &Way, other: &Way) -> bool {
+        let tallies = own.tallies.iter().zip(&other.tallies).zip(&self.matters);
+        own.state == other.state
+            && tallies.filter(|it| *it.1).all(|((a, b), _)| a == b || self.is_monotone && a < b)
+    }
+
+    /// The ways of one cell, breadth first.
+    pub fn ways(
+        &self,
+        puzzle: &Puzzle,
+        edges: &[Edge],
+        circuit: &Circuit,
+    ) -> Result<Vec<Way>, Halt> {
+        let model = &puzzle.model;
+        let once = |edge: usize| {
+            let chosen = &edges[edge].chosen;
+            model.action(chosen.action).once.map(|action| (action, &chosen.args))
+        };
+        let has_spent = |way: &Way, edge| {
+            once(edge).is_some() && way.edges.iter().any(|&it| once(it) == once(edge))
+        };
+        let is_freer = |own: &Way, other: &Way| {
+            own.edges.iter().all(|&it| once(it).is_none() || has_spent(other, it))
+        };
+        let mut ways = vec![Way::staying(model, 0)];
+        for place in 0..MAX_WAYS {
+            let Some(way) = ways.get(place).cloned() else { return Ok(self.unbeaten(ways)) };
+            for number in
+                (0..edges.len()).filter(|&it| edges[it].from == way.state && !has_spent(&way, it))
+            {
+                circuit.spend(8 + 2 * ways.len())?;
+                let next = way.then(model, number, &edges[number]);
+                let is_covered =
+                    ways.iter().any(|known| self.covers(known, &next) && is_freer(known, &next));
+                if !is_covered && puzzle.allows(next.edges.len() as u64) && ways.len() < MAX_WAYS {
+                    ways.push(next);
+                }
+            }
+        }
+        Err(TOO_MANY_WAYS.into())
+    }
+
+    fn unbeaten(&self, ways: Vec<Way>) -> Vec<Way> {
+        let mut kept = Vec::<Way>::new();
+        for way in ways {
+            if !kept.iter().any(|known| self.covers(known, &way)) {
+                kept.retain(|known| !self.covers(&way, known));
+                kept.push(way);
+            }
+        }
+        kept
+    }
+}
+
+impl Way {
+    pub fn staying(model: &Model, state: usize) -> Self {
+        Self { state, edges: Vec::new(), tallies: vec![0; model.tallies.len()] }
+    }
+
+    fn then(&self, model: &Model, number: usize, edge: &Edge) -> Self {
+        let gains = model.tallies.iter().map(|tally| tally.gain(edge.chosen.action.0, edge.cost));
+        let tallies = gains.zip(&self.tallies).map(|(gain, sum)| gain + sum).collect();
+        Self { state: edge.to, edges: [&self.edges[..], &[number]].concat(), tallies }
+    }
+}
