@@ -165,7 +165,7 @@ impl Comparison<'_> {
 
     #[inline]
     fn compare(&mut self, counts: &[u8]) -> Result<(), Exhausted> {
-        let length = sum(counts);
+        let length = sum(counts, self.prime);
         let cost = if self.is_uniform {
             length * self.least_cost
         } else {
@@ -182,10 +182,15 @@ impl Comparison<'_> {
     }
 }
 
-/// Narrow sums vectorise best.
-fn sum(counts: &[u8]) -> u64 {
-    counts
-        .chunks(512)
-        .map(|chunk| u64::from(chunk.iter().map(|&count| u16::from(count)).sum::<u16>()))
-        .sum()
+/// Narrow sums vectorise best, so rows of counts are added bytewise for as long as no byte can
+/// overflow.
+fn sum(counts: &[u8], prime: u8) -> u64 {
+    const WIDTH: usize = 32;
+    let widened = |bytes: &[u8]| u64::from(bytes.iter().map(|&it| u16::from(it)).sum::<u16>());
+    let add = |sums: [u8; WIDTH], row: &[u8; WIDTH]| {
+        std::array::from_fn(|at| sums[at].wrapping_add(row[at]))
+    };
+    let (rows, rest) = counts.as_chunks::<WIDTH>();
+    let blocks = rows.chunks(usize::from(u8::MAX / (prime - 1)));
+    blocks.map(|rows| widened(&rows.iter().fold([0; WIDTH], add))).sum::<u64>() + widened(rest)
 }
