@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::diagnostic::{Code, Diagnostic, Result, Source, Span, quoted};
 use crate::engine::{Game, Puzzle, Verdict};
 use crate::format::{self, Input};
-use crate::model::{Example, Expectation, Model};
+use crate::model::{Example, Expectation, Model, View};
 use crate::solve::{Options, Portfolio};
 use crate::syntax::ast::Text;
 
@@ -126,7 +126,7 @@ impl Claim<'_> {
                 marks.retain(|it| model.marks[it.mark].changes);
             }
             tile != expected.board().tiles()[index]
-                || model.glyph(tile, &marks) != expected.position.glyph(model, index)
+                || model.glyph(tile, &marks) != expected.position.shown(model, index, View::Whole)
         };
         let geometry = puzzle.geometry();
         let cells = (0..geometry.area()).filter(differs).map(|it| geometry.cell(it)).collect_vec();

@@ -20,7 +20,7 @@ pub struct Solving {
     optimal: bool,
     /// Use this solver alone
     #[arg(long, value_name = "NAME", value_parser = solver_names())]
-    solver: Option<String>,
+    pub solver: Option<String>,
     /// Time for each case; 0 for no limit [default: 10, and none for `count`]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,

@@ -49,6 +49,11 @@ struct Recording<'a, R>(R, &'a mut Vec<u8>);
 
 impl Validate {
     pub fn execute(self) -> Outcome {
+        if self.solving.solver.is_some() {
+            return Err(usage(
+                "`qimen validate` takes no `--solver`: it counts solutions as `run --all` does",
+            ));
+        }
         let (input, flags) = self.arguments()?;
         let model = self.spec.load_with(&flags)?;
         match (check(&model, input, &self.solving.options()), self.protocol) {

@@ -65,11 +65,6 @@ impl Position {
         marks.filter_map(|(mark, marks)| Some(Marking { mark, value: marks.get(index)? })).collect()
     }
 
-    /// How a cell is written, with what marks its glyph can show.
-    pub fn glyph(&self, model: &Model, index: usize) -> String {
-        model.glyph(self.board.tiles()[index], &self.marks_at(index))
-    }
-
     /// How a cell is written in a `{board}`.
     pub fn shown(&self, model: &Model, index: usize, view: View) -> String {
         model.shown(self.board.tiles()[index], &self.marks_at(index), view)

@@ -103,6 +103,7 @@ fn validate_shows_where_two_solutions_differ() {
     );
     assert!(errors.contains("│[2][3][1]") && errors.contains("│[3][1][2]"), "{errors}");
     assert!(validate(LATIN, "1.1\n...\n...\n").mistake().contains("the given 1 at (1, 1) and 1"));
+    assert_eq!(Folder::new().qimen("validate sudoku --solver search").status, 2);
     validate(&LATIN.replace("unique", ""), "123\n...\n...\n").success();
 }
 

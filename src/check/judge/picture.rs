@@ -7,6 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::engine::Game;
 use crate::grid::Cell;
+use crate::model::View;
 
 const MAX_ROWS: i32 = 16;
 const MAX_COLS: i32 = 16;
@@ -20,7 +21,7 @@ pub fn picture(title: &str, game: &Game, marked: &[Cell]) -> String {
     let cols = window(centre.col, MAX_COLS, puzzle.cols());
     let glyph = |cell| {
         let index = puzzle.geometry().index(cell).unwrap_or_default();
-        game.position.glyph(&puzzle.model, index)
+        game.position.shown(&puzzle.model, index, View::Whole)
     };
     let cells = rows.clone().cartesian_product(cols.clone()).map(|(row, col)| Cell::new(row, col));
     let width =

@@ -6,6 +6,7 @@ use crate::diagnostic::{counted, quoted};
 use crate::engine::Puzzle;
 use crate::grid::KindSet;
 use crate::meter::Meter;
+use crate::model::View;
 
 use super::Halt;
 use super::cases::Cases;
@@ -121,7 +122,7 @@ fn words(puzzle: &Puzzle, demands: &[Demand]) -> String {
             Rule::Given(index) => {
                 givens.push(format!(
                     "{} at {}",
-                    puzzle.start.glyph(model, *index),
+                    puzzle.start.shown(model, *index, View::Whole),
                     geometry.cell(*index)
                 ));
                 continue;

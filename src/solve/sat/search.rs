@@ -50,6 +50,11 @@ impl<'t> Problem<'t> {
         Ok(Self { task, filling, demands, objectives, budget })
     }
 
+    /// Sets the steps of this thread at which both building and solving stop.
+    pub fn end_turn_at(&mut self, until: u64) {
+        (self.budget.until, self.filling.encoder.circuit.until) = (until, until);
+    }
+
     /// A search for the models of the rules and of some `more` facts.
     pub fn search(&mut self, more: &[Lit]) -> Result<Search<'_>, Halt> {
         let facts = self.demands.iter().map(|demand| demand.lit).chain(more.iter().copied());

@@ -85,7 +85,7 @@ impl Sat {
         {
             // With this proved, it is no worse off than without any guards.
             problem.confirm()?;
-            (problem.budget.until, problem.filling.encoder.circuit.until) = (u64::MAX, u64::MAX);
+            problem.end_turn_at(u64::MAX);
         }
         problem.attempt()
     }

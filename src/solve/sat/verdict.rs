@@ -32,10 +32,8 @@ impl Problem<'_> {
         let steps = if task.puzzle.model.output.is_only_board() { GLOSS } else { POLISH };
         let is_cheapest = !task.options.any_plan && search.polish(&mut plan, steps);
         drop(search);
-        self.budget.until = task.meter.own_steps() + steps;
-        let is_proved = is_cheapest
-            && (steps == POLISH || !self.filling.has_guards())
-            && self.confirm().is_ok();
+        self.end_turn_at(task.meter.own_steps() + steps);
+        let is_proved = is_cheapest && self.confirm().is_ok();
         Ok(if is_proved { Attempt::Cheapest(plan) } else { Attempt::Found(plan) })
     }
 
