@@ -8,6 +8,7 @@ mod cli;
 mod diagnostic;
 mod engine;
 mod format;
+mod generate;
 mod grid;
 mod meter;
 mod model;

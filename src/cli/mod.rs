@@ -5,6 +5,8 @@ mod completions;
 mod console;
 mod count;
 mod explain;
+mod generate;
+mod generating;
 mod list;
 mod new;
 mod play;
@@ -42,6 +44,7 @@ enum Command {
     Count(count::Count),
     Verify(verify::Verify),
     Validate(validate::Validate),
+    Generate(generate::Generate),
     Play(play::Play),
     Render(render::Render),
     New(new::New),
@@ -68,6 +71,7 @@ pub fn main() -> ExitCode {
         Command::Count(command) => command.execute(),
         Command::Verify(command) => command.execute(),
         Command::Validate(command) => command.execute(),
+        Command::Generate(command) => command.execute(),
         Command::Play(command) => command.execute(),
         Command::Render(command) => command.execute(),
         Command::New(command) => command.execute(),

@@ -1,5 +1,3 @@
-use std::fs::File;
-use std::io::{ErrorKind, Write};
 use std::path::{Component, Path, PathBuf, absolute};
 
 use clap::Args;
@@ -9,6 +7,7 @@ use crate::diagnostic::{Code, Diagnostic, Error, Result};
 use crate::model::{Example, Model};
 
 use super::console::{Outcome, Status, print};
+use super::saving::create_file;
 use super::spec::spec_source;
 
 const STARTER: &str = include_str!("starter.rules");
@@ -32,7 +31,7 @@ impl New {
             Some(base) => variant(&title, base, &path)?,
             None => STARTER.replace("\"TITLE\"", &literal(&title)),
         };
-        create(&path, &text)?;
+        create_file(&path, text.as_bytes())?;
         print(&format!("Wrote {0}. Try `qimen explain {0}`.\n", path.display()))?;
         Ok(Status::DONE)
     }
@@ -86,17 +85,4 @@ fn route(origin: &Path, file: &Path) -> String {
 /// Text as a spec writes it, in quotes.
 fn literal(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
-}
-
-fn create(path: &Path, text: &str) -> Result<()> {
-    let written = File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
-    written.map_err(|error| {
-        let name = path.display();
-        let (message, help) = match error.kind() {
-            ErrorKind::AlreadyExists => (format!("{name} already exists"), "choose another name"),
-            ErrorKind::NotFound => (format!("there is no folder for {name}"), "create it first"),
-            kind => (format!("cannot write {name}: {kind}"), "check the folder's permissions"),
-        };
-        Diagnostic::error(Code::Unwritable, message).help(help)
-    })
 }

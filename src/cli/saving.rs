@@ -24,6 +24,31 @@ pub fn replace_file<'a>(
     })
 }
 
+/// Writes a file that is not there yet.
+pub fn create_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    let written = File::create_new(path).and_then(|mut file| file.write_all(bytes));
+    written.map_err(|error| uncreated(path, error.kind()))
+}
+
+pub fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).map_err(|error| uncreated(path, error.kind()))
+}
+
+/// Fails before any work is done for a file that could not be created.
+pub fn expect_absent(path: &Path) -> Result<()> {
+    path.symlink_metadata().map_or(Ok(()), |_| Err(uncreated(path, io::ErrorKind::AlreadyExists)))
+}
+
+pub fn uncreated(path: &Path, why: io::ErrorKind) -> Diagnostic {
+    let name = path.display();
+    let (message, help) = match why {
+        io::ErrorKind::AlreadyExists => (format!("{name} already exists"), "choose another name"),
+        io::ErrorKind::NotFound => (format!("there is no folder for {name}"), "create it first"),
+        kind => (format!("cannot write {name}: {kind}"), "check the folder's permissions"),
+    };
+    Diagnostic::error(Code::Unwritable, message).help(help)
+}
+
 fn write_whole(path: &Path, text: &str) -> io::Result<()> {
     let existing = path.metadata().ok();
     // A device or a pipe must be written to, not replaced.

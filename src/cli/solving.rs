@@ -83,8 +83,13 @@ impl<'o> Interrupt<'o> {
 pub struct Progress(Mutex<bool>);
 
 impl Progress {
-    fn draw(&self, text: &str) {
+    pub fn new() -> Self {
+        Self(Mutex::new(false))
+    }
+
+    pub fn draw(&self, text: &str) {
         if let Ok(mut is_shown) = self.0.lock()
+            && io::stderr().is_terminal()
             && (*is_shown || !text.is_empty())
         {
             let _ = write!(io::stderr(), "\r\x1b[K{text}");
@@ -100,7 +105,7 @@ impl Progress {
 
 /// Does the work on one case. On a terminal, a line shows its progress once it has taken a while.
 pub fn watched<T>(options: &Options, puzzle: &Puzzle, work: impl FnOnce(&Progress) -> T) -> T {
-    let progress = &Progress(Mutex::new(false));
+    let progress = &Progress::new();
     let began = Instant::now();
     if !io::stderr().is_terminal() {
         return work(progress);

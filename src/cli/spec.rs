@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Read};
 use std::{path::Path, path::PathBuf, sync::Arc};
 
 use clap::Args;
+use itertools::Itertools;
 
 use crate::diagnostic::{Code, Diagnostic, Error, Result, Source, closest, quoted};
 use crate::engine::Puzzle;
@@ -29,8 +30,10 @@ pub struct SpecArg {
 pub struct Settings {
     /// Give a `const` of the spec another value
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
-    values: Vec<(String, i64)>,
+    values: Vec<Setting>,
 }
+
+type Setting = (String, i64);
 
 impl SpecArg {
     pub fn load(&self) -> Result<Arc<Model>, Error> {
@@ -49,17 +52,38 @@ impl SpecArg {
                 })?);
             }
         }
-        settings.apply(&self.spec, &source)
+        settings.apply(&self.spec, &source, &[])
+    }
+
+    /// The spec with conditions on its inputs. A setting that is no constant's is one more.
+    pub fn load_with_query(&self, conditions: &[String]) -> Result<Arc<Model>, Error> {
+        let source = spec_source(&self.spec)?;
+        let (values, fixed) = self.split_settings(&source);
+        let fixed = fixed.iter().rev().unique_by(|it| &it.0);
+        let fixed = fixed.map(|(name, value)| Source::new("--set", format!("{name} == {value}")));
+        let conditions = fixed.chain(conditions.iter().map(|it| Source::new("--where", it)));
+        Settings { values }.apply(&self.spec, &source, &conditions.collect_vec())
+    }
+
+    /// Those of constants, and the rest.
+    pub fn split_settings(&self, source: &Source) -> (Vec<Setting>, Vec<Setting>) {
+        let constants = Model::constants(source);
+        self.settings.values.iter().cloned().partition(|it| constants.contains(&it.0))
     }
 }
 
 impl Settings {
     pub fn load(&self, spec: &Path) -> Result<Arc<Model>, Error> {
-        self.apply(spec, &spec_source(spec)?)
+        self.apply(spec, &spec_source(spec)?, &[])
     }
 
-    fn apply(&self, spec: &Path, source: &Source) -> Result<Arc<Model>, Error> {
-        Model::load(source, &self.values).map(Arc::new).map_err(|error| {
+    fn apply(
+        &self,
+        spec: &Path,
+        source: &Source,
+        conditions: &[Source],
+    ) -> Result<Arc<Model>, Error> {
+        Model::load_with_query(source, &self.values, conditions).map(Arc::new).map_err(|error| {
             if is_named_as_spec(spec) || declares_tiles(source) {
                 return error;
             }
@@ -131,7 +155,7 @@ fn declares_tiles(source: &Source) -> bool {
     source.text().split_whitespace().any(|word| matches!(word, "tile" | "extends"))
 }
 
-fn setting(text: &str) -> Result<(String, i64), String> {
+fn setting(text: &str) -> Result<Setting, String> {
     let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE")?;
     Ok((name.trim().into(), value.trim().parse().map_err(|_| "the value must be a whole number")?))
 }

@@ -6,5 +6,7 @@ mod grid;
 mod input;
 mod output;
 
-pub use input::{Input, check_layouts, needs_input, read, read_position, validate};
-pub use output::{Writer, board_text};
+pub use grid::{Family, Glyphs, Legend};
+pub use input::{Draft, Grid, Input, Key, Sheet, Sketch, Square};
+pub use input::{check_layouts, needs_input, read, read_position, sketch, validate};
+pub use output::{Writer, board_text, chess_name};

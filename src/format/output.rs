@@ -173,7 +173,7 @@ pub fn spell(value: Value, spelling: &Spelling, puzzle: &Puzzle, text: &mut Stri
     }
 }
 
-fn chess_name(cell: Cell, geometry: Geometry) -> String {
+pub fn chess_name(cell: Cell, geometry: Geometry) -> String {
     let mut name = (geometry.rows + 1 - cell.row).to_string();
     let mut col = cell.col;
     while col > 0 {

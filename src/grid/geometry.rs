@@ -1,7 +1,7 @@
 use super::{Axis, Cell, Dir};
 
 /// The size of a board and whether its edges join. It numbers the cells in reading order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Geometry {
     pub rows: i32,
     pub cols: i32,

@@ -7,7 +7,7 @@ use super::*;
 pub struct ActionId(pub u32);
 
 /// The one kind of move. Each line of a piece and each pattern of a rewrite is an action.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Action {
     /// Shared by the lines of one declaration.
     pub name: Span,
@@ -40,7 +40,7 @@ pub enum Form {
     General,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Parameter {
     pub name: String,
     pub slot: Slot,

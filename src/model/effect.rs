@@ -3,7 +3,7 @@ use crate::diagnostic::Span;
 use super::*;
 
 /// One step of what a move does.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Effect {
     Becomes {
         cells: Expr<Cells>,
@@ -67,7 +67,7 @@ pub enum Effect {
 }
 
 /// Moves the whole body at `from`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Carry {
     pub from: Expr<OneCell>,
     pub to: Expr<OneCell>,
@@ -77,7 +77,7 @@ pub struct Carry {
 }
 
 /// `move cells by dir`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Shift {
     pub cells: Expr<Cells>,
     pub dir: Expr<OneDir>,
@@ -87,7 +87,7 @@ pub struct Shift {
 
 /// One pattern of a `rewrite`. For each of its directions it goes through the board in reading
 /// order, and runs `body` from each cell that is in `starts` when its turn comes.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Pass {
     pub pattern: Rewrite,
     pub starts: Expr<Cells>,

@@ -3,7 +3,7 @@ use crate::diagnostic::Span;
 use super::{Condition, Domain, Effect, Entry, Expr, Notation, Number, Slot};
 
 /// One statement of `input`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Step {
     /// The values of one line.
     Read(Vec<Datum>),
@@ -69,7 +69,7 @@ impl Step {
 }
 
 /// What a grid of the input gives.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Layer {
     Board,
     Named(usize),
@@ -77,7 +77,7 @@ pub enum Layer {
 }
 
 /// One value of a `read`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Datum {
     pub entry: Entry,
     pub notation: Notation,
@@ -90,7 +90,7 @@ pub struct GridStyle {
 }
 
 /// When the cases end.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Cases {
     Counted(Expr<Number>),
     /// At these words.

@@ -6,7 +6,7 @@ pub struct Look {
 }
 
 /// The look of a tile or a mark, and of single members of its family, by value.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Looks {
     pub common: Look,
     pub members: Vec<(i64, Look)>,

@@ -7,7 +7,7 @@ use crate::grid::Cell;
 use super::{Expr, Glyph, Looks, Range, Read};
 
 /// One `mark` declaration.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Mark {
     pub name: Span,
     /// The range of a family's values, which may use the input. A plain mark's one value is 0.

@@ -3,7 +3,7 @@ use crate::diagnostic::Span;
 use super::{Condition, Expr, Node, Scalar, Slot, Value};
 
 /// How answers are written. Each action has its own template for its moves.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Output {
     pub joined: String,
     /// The first whose condition holds is written. The last has none.
@@ -14,7 +14,7 @@ pub struct Output {
     pub ignores_case: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Solved {
     pub condition: Option<Expr<Condition>>,
     pub template: Template,
@@ -44,7 +44,7 @@ impl Output {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Template {
     pub segments: Vec<Segment>,
     /// A default template has no place in the spec.
@@ -82,7 +82,7 @@ impl Segment {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Segment {
     Text(String),
     Hole(Scalar, Spelling),
@@ -98,7 +98,7 @@ pub enum View {
     Whole,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Spelling {
     /// A number in digits, a cell as `row col`, a direction by name, a tile by its glyph.
     Plain,

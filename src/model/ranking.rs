@@ -5,7 +5,7 @@ use crate::diagnostic::Span;
 use super::{Expr, Number, Slot};
 
 /// What makes one plan better than another: each objective in turn, and then the ties.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Ranking {
     /// `optimal` is among them, as `minimize cost`.
     pub objectives: Vec<Objective>,
@@ -15,7 +15,7 @@ pub struct Ranking {
     pub is_cheapest: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Objective {
     pub value: Expr<Number>,
     pub is_maximized: bool,

@@ -4,7 +4,7 @@ use super::{Cells, Condition, Dirs, Expr, OneTile, Slot};
 
 /// One pattern, in the shape in which it is written. What it means is also lowered to parameters,
 /// a condition and effects.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Rewrite {
     pub from: Slot,
     pub dir: Slot,
@@ -20,7 +20,7 @@ pub struct Rewrite {
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Write {
     Keep,
     Tile(Expr<OneTile>),

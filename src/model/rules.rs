@@ -5,12 +5,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Diagnostic, Error, Findings, Source, Span};
 use crate::grid::{Kind, KindSet, Tile};
-use crate::syntax::ast::Text;
+use crate::syntax::{ast::Text, parse_condition};
 
 use super::*;
 
 /// A spec with every name bound and every type checked.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Model {
     pub title: Option<String>,
     /// Left out, a board has the size of its grid as typed.
@@ -44,20 +44,21 @@ pub struct Model {
     pub input: Vec<Step>,
     pub output: Output,
     pub examples: Vec<Example>,
+    pub query: Query,
     /// The spec's own file, then each that it extends.
     pub sources: Vec<Source>,
     /// Those that only lowering can see. `check::lint` adds the rest.
     pub warnings: Vec<Diagnostic>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Size {
     pub rows: Expr<Number>,
     pub cols: Expr<Number>,
     pub wrapping: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Var {
     pub name: Span,
     pub range: Expr<Range>,
@@ -65,13 +66,13 @@ pub struct Var {
 }
 
 /// A second grid: a `layout`, or one that the input gives.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct NamedGrid {
     pub name: Span,
     pub layout: Option<Text>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Example {
     pub title: String,
     pub input: Text,
@@ -83,9 +84,19 @@ pub struct Example {
 impl Model {
     /// Reads a spec and those it extends. `settings` replace the values of constants.
     pub fn load(source: &Source, settings: &[(String, i64)]) -> Result<Self, Error> {
+        Self::load_with_query(source, settings, &[])
+    }
+
+    /// The same, with the text of each condition of its `query`.
+    pub fn load_with_query(
+        source: &Source,
+        settings: &[(String, i64)],
+        conditions: &[Source],
+    ) -> Result<Self, Error> {
         let mut findings = Findings::default();
         let merged = inheritance::merge(source, &mut findings);
-        let mut model = lower::lower(&merged, settings, &mut findings);
+        let conditions = conditions.iter().filter_map(|it| parse_condition(it, &mut findings));
+        let mut model = lower::lower(&merged, settings, &conditions.collect_vec(), &mut findings);
         findings.into_result(&merged.sources)?;
         model.sources = merged.sources;
         Ok(model)
@@ -96,6 +107,14 @@ impl Model {
         let all = inheritance::merge(source, &mut Findings::default()).declarations.into_iter();
         let constants = all.filter(|declaration| declaration.keyword.value == "const");
         constants.filter_map(|declaration| Some(declaration.name?.text().into())).collect()
+    }
+
+    /// The board that ships with the spec or with the nearest that it extends, and that spec.
+    pub fn shipped_board(&self) -> Option<(Source, &Source)> {
+        self.sources.iter().find_map(|source| {
+            let (_, name, _) = BuiltIn::all().find(|spec| spec.2 == source.text())?;
+            Some((BuiltIn::board(name)?, source))
+        })
     }
 
     pub fn action(&self, id: ActionId) -> &Action {

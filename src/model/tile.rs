@@ -6,7 +6,7 @@ use crate::grid::Tile;
 use super::{Expr, Looks, Marking, Range};
 
 /// One `tile` declaration.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct TileKind {
     pub name: Span,
     pub members: Members,
@@ -53,7 +53,7 @@ impl TileKind {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Members {
     One(Tile),
     /// A family of letters, and the range of their values.

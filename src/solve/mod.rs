@@ -27,9 +27,9 @@ use itertools::Itertools;
 use crate::grid::mix;
 pub use hint::Advice;
 pub use portfolio::{Portfolio, Solution};
-pub use sat::{Ending, ending};
-pub use search::{Mechanism, count, mechanism};
-pub use solutions::{Solutions, solutions};
+pub use sat::{Ending, Halt, ending, random_solution};
+pub use search::{Mechanism, count, farthest, mechanism};
+pub use solutions::{Solutions, solutions, solutions_of};
 pub use solver::{Attempt, Solver};
 pub use task::{Options, Task};
 
@@ -59,7 +59,7 @@ fn in_parallel<J: Send, R: Send>(
 
 /// Gives each rival a turn, on at most so many threads. Returns the results in order, at least as far
 /// as the first that wins.
-fn side_by_side<S: Send, R: Send>(
+pub fn side_by_side<S: Send, R: Send>(
     rivals: impl IntoIterator<Item = S, IntoIter: ExactSizeIterator + Send>,
     threads: usize,
     turn: impl Fn(S) -> R + Sync,

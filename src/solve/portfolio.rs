@@ -126,7 +126,7 @@ impl Portfolio {
         self.solve_task(&mut Task::uncompiled(puzzle, options))
     }
 
-    pub(super) fn solve_task(&self, task: &mut Task) -> Result<Solution> {
+    pub(crate) fn solve_task(&self, task: &mut Task) -> Result<Solution> {
         let mut solution = Solution {
             verdict: Verdict::Undecided("there is no solver".into()),
             solver: String::new(),

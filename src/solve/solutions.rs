@@ -24,10 +24,13 @@ pub struct Solutions {
 
 /// Up to `most` solutions. With no objective, the best plans are the cheapest.
 pub fn solutions(puzzle: &Puzzle, options: &Options, most: usize) -> Result<Solutions> {
-    let mut task = Task::uncompiled(puzzle, options);
-    let found = match sat::list(&task, most)? {
+    solutions_of(&mut Task::uncompiled(puzzle, options), most)
+}
+
+pub fn solutions_of(task: &mut Task, most: usize) -> Result<Solutions> {
+    let found = match sat::list(task, most)? {
         Some(found) => found,
-        None => Solutions { solver: "search", ..searched(&mut task, most)? },
+        None => Solutions { solver: "search", ..searched(task, most)? },
     };
     Ok(Solutions { positions: task.positions.load(Relaxed), ..found })
 }

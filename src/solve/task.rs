@@ -26,7 +26,7 @@ pub struct Options {
     pub(crate) patience: usize,
     /// For each puzzle; 10 s by default.
     pub time_limit: Option<Duration>,
-    /// The same in steps of work, which tests can count.
+    /// The same in steps of work, which is the same on every machine.
     pub(crate) step_limit: Option<u64>,
     /// In bytes, for all that solving keeps besides a few copies of the board; 4 GB by default.
     pub memory_limit: usize,
@@ -190,6 +190,11 @@ impl<'p> Task<'p> {
     pub(super) fn hold_plan(&self, length: usize) -> Result<Held, Exhausted> {
         let beyond = length.saturating_sub(self.puzzle.geometry().area());
         self.meter.hold(beyond.saturating_mul(size_of::<Move>() + size_of::<Placement>()))
+    }
+
+    /// The work so far. On one thread it is the same on every machine.
+    pub(crate) fn steps(&self) -> u64 {
+        self.meter.steps()
     }
 
     /// The puzzle to solve.

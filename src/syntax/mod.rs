@@ -14,6 +14,6 @@ mod statement;
 mod text;
 mod token;
 
-pub use parser::parse;
+pub use parser::{parse, parse_condition};
 pub use recovery::starts_declaration;
 pub use token::words;

@@ -1,12 +1,13 @@
 //! Runs the grammar, and holds what the builders of the `Ast` share.
 
+use itertools::Itertools;
 use pest::Parser as _;
 
-use super::ast::Ast;
+use super::ast::{Ast, Expr, Item, Outcome};
 use super::grammar::{Grammar, Pair, Rule};
 use super::nesting::{MAX_NESTING, too_deep};
 use super::recovery::{Junk, prepare};
-use crate::diagnostic::{Code, Findings, Source, Span};
+use crate::diagnostic::{Code, Diagnostic, Findings, Source, Span};
 
 /// The most repairs to one line.
 const MAX_REPAIRS: usize = 6;
@@ -25,6 +26,23 @@ pub fn parse(source: &Source, findings: &mut Findings) -> Ast {
         declarations: declarations.unwrap_or_default(),
         junk: parser.junk,
     }
+}
+
+/// Parses a text that is one condition, within the limits of a line of a spec.
+pub fn parse_condition(source: &Source, findings: &mut Findings) -> Option<Expr> {
+    let (whole, was_sound) = (0..source.text().len(), findings.is_empty());
+    let line = source.edited(whole.clone(), &[(0..0, "never ".into())]);
+    let ast = (!source.text().trim().is_empty()).then(|| parse(&line, findings));
+    let items = ast.into_iter().flat_map(|ast| ast.declarations).map(|line| line.item);
+    if let Ok(Item::Never(Outcome { words: None, condition })) = items.exactly_one() {
+        return Some(condition);
+    } else if was_sound && findings.is_empty() {
+        let error = Diagnostic::error(Code::Syntax, "expected one condition");
+        findings.push(
+            error.label(&source.span(whole), "here").help("write, for example, `length >= 10`"),
+        );
+    }
+    None
 }
 
 pub struct Parser<'a> {

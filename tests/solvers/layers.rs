@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 13] = [
+const LAYERS: [&str; 14] = [
     "diagnostic",
     "meter",
     "grid",
@@ -14,6 +14,7 @@ const LAYERS: [&str; 13] = [
     "program",
     "solve",
     "check",
+    "generate",
     "view",
     "cli",
 ];

@@ -7,7 +7,7 @@ use crate::cli::spec::{STANDARD_INPUT, SpecArg, input_source};
 use crate::diagnostic::{Code, Diagnostic, Error, Result, Source};
 use crate::engine::Puzzle;
 use crate::format::{self, Input};
-use crate::model::{BuiltIn, Model};
+use crate::model::Model;
 
 /// The spec and the input of a game, which are read again when they change.
 pub struct Files<'a> {
@@ -85,10 +85,7 @@ impl<'a> Files<'a> {
 
     /// The first example's board, or the one that ships with the spec or with one that it extends.
     fn sample(&self, model: &Model) -> Result<Source> {
-        let shipped = model.sources.iter().find_map(|source| {
-            let (_, name, _) = BuiltIn::all().find(|spec| spec.2 == source.text())?;
-            BuiltIn::board(name)
-        });
+        let shipped = model.shipped_board().map(|(board, _)| board);
         let example = model.examples.first().map(|it| it.input.source());
         let board =
             if self.spec.spec.is_file() { example.or(shipped) } else { shipped.or(example) };

@@ -12,21 +12,28 @@ use super::glyphs::{EMOJI_SELECTOR, Entry, Glyphs, Laid};
 const LISTED: usize = 20;
 
 /// What each glyph stands for in one case, whose input may set the ranges of the families.
+#[derive(Clone)]
 pub struct Legend<'g> {
     pub glyphs: &'g Glyphs<'g>,
     pub numbers: SmallVec<[(Family, RangeInclusive<i64>); 2]>,
 }
 
-/// What a number in a grid stands for.
-#[derive(Clone, Copy)]
+/// The tiles of one kind, or the marks of one declaration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Family {
     Tiles(Kind),
     Marks(usize),
 }
 
+impl Family {
+    pub fn kind(self) -> Option<Kind> {
+        if let Self::Tiles(kind) = self { Some(kind) } else { None }
+    }
+}
+
 impl Legend<'_> {
     /// Whether some number is more than a digit, so that only spaces can part the cells.
-    pub(super) fn has_long_numbers(&self) -> bool {
+    pub fn has_long_numbers(&self) -> bool {
         self.numbers.iter().any(|(_, values)| *values.start() < 0 || *values.end() > 9)
     }
 

@@ -10,16 +10,12 @@ use super::reader::Reader;
 impl Reader<'_> {
     pub fn build(&mut self, effect: &Effect) -> Result<()> {
         match effect {
-            Effect::Restore { grid, .. } if self.draft.model.grids[*grid].layout.is_some() => {
-                return self.draft.set_board_to_layout(*grid);
-            }
             Effect::Becomes { cells, .. }
             | Effect::Cycles { cells, .. }
             | Effect::Mark { cells, .. } => self.expect_on_board(cells)?,
             _ => {}
         }
-        self.draft.prepare(effect)?;
-        self.draft.execute(effect)
+        self.draft.build(effect)
     }
 
     /// Writing off the board does nothing, which would hide a slip in the coordinates of an input.
@@ -49,6 +45,15 @@ impl Reader<'_> {
 }
 
 impl Draft<'_> {
+    pub fn build(&mut self, effect: &Effect) -> Result<()> {
+        match *effect {
+            Effect::Restore { grid, .. } if self.model.grids[grid].layout.is_some() => {
+                self.set_board_to_layout(grid)
+            }
+            _ => self.prepare(effect).and_then(|()| self.execute(effect)),
+        }
+    }
+
     /// Makes the board and the variables, if the effect needs them.
     fn prepare(&mut self, effect: &Effect) -> Result<()> {
         match effect {

@@ -3,7 +3,7 @@
 use crate::diagnostic::{Code, Diagnostic, Result, Span, counted, quoted};
 use crate::engine::Evaluator;
 use crate::grid::Geometry;
-use crate::model::{Cases, Expr, Node, Number, Slot, Step, Value};
+use crate::model::{Cases, Expr, Node, Number, Step};
 
 use super::exact;
 use super::reader::Reader;
@@ -26,8 +26,8 @@ impl<'m> Reader<'m> {
             None => self.has_case(until, body)?,
         } {
             let start = self.cursor;
-            self.draft.puzzle.case = self.puzzles.len() + 1;
-            self.draft.frame.bind(Slot::CASE, Value::Number(self.draft.puzzle.case as i64));
+            self.sheet = self.puzzles.len() + 1;
+            self.draft.begin_case(self.sheet);
             self.steps(body).map_err(|error| match count {
                 Some(count) if error.kind() == Code::MissingInput && start.is_done() => {
                     self.too_few_cases(count)
@@ -51,7 +51,7 @@ impl<'m> Reader<'m> {
             }
             self.puzzles.push(puzzle);
         }
-        self.is_past_cases = true;
+        (self.is_past_cases, self.sheet) = (true, 0);
         Ok(())
     }
 

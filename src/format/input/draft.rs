@@ -5,10 +5,12 @@ use std::{ops::RangeInclusive, sync::Arc};
 use smallvec::SmallVec;
 
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
-use crate::engine::{Evaluator, Frame, Position, Puzzle, Scope};
+use crate::engine::{Evaluator, Frame, Indices, Position, Puzzle, Scope};
 use crate::format::grid::{Cells, Family, Glyphs, Laid, Legend, too_many_cells};
-use crate::grid::{Board, Geometry, Kind, Marks, Tile};
-use crate::model::{Expr, Layer, Members, Model, Node, Number, Part, Range, Read, Slot, Value};
+use crate::grid::{Board, Cell, Geometry, Kind, Marks, Tile};
+use crate::model::{
+    Entry, Expr, Layer, Members, Model, Node, Notation, Number, Part, Range, Read, Slot, Value,
+};
 
 #[derive(Clone)]
 pub struct Draft<'m> {
@@ -34,6 +36,50 @@ impl<'m> Draft<'m> {
             places: vec![None; model.inputs.len()],
             board_place: None,
         }
+    }
+
+    pub fn begin_case(&mut self, case: usize) {
+        self.puzzle.case = case;
+        self.frame.bind(Slot::CASE, Value::Number(case as i64));
+    }
+
+    pub fn indices(&mut self, entry: &Entry) -> Result<Indices> {
+        entry.indices.iter().map(|index| self.scope(index)?.number(index)).collect()
+    }
+
+    /// `numbers` are a number, a cell's row and column, or a list.
+    pub fn set_value(
+        &mut self,
+        input: usize,
+        indices: Indices,
+        notation: Notation,
+        numbers: &[i64],
+    ) {
+        let Puzzle { inputs, entries, .. } = &mut self.puzzle;
+        match (notation, numbers) {
+            (Notation::Number, &[number]) if indices.is_empty() => {
+                inputs[input] = Some(Value::Number(number))
+            }
+            (Notation::Chess, &[row, col]) if indices.is_empty() => {
+                inputs[input] = Some(Value::Cell(Cell::new(row as i32, col as i32)))
+            }
+            _ => drop(Arc::make_mut(entries).insert((input, indices), numbers.into())),
+        }
+    }
+
+    /// Takes in a grid that has been read or made up.
+    pub fn set_grid(&mut self, layer: Layer, geometry: Geometry, cells: Cells) -> Result<()> {
+        if layer == Layer::Board {
+            return self.set_board(geometry, cells);
+        }
+        if !self.has_board() {
+            self.set_blank_board(geometry)?;
+        }
+        match layer {
+            Layer::Named(grid) => self.puzzle.grids[grid] = Some(cells.tiles.into()),
+            _ => self.lay(&cells.marked, layer),
+        }
+        Ok(())
     }
 
     pub fn has_board(&self) -> bool {

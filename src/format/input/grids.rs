@@ -2,14 +2,14 @@
 
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::format::cursor::Cursor;
-use crate::format::grid::{Cells, GridEnd, GridReader, Surroundings};
+use crate::format::grid::{Cells, GridEnd, GridReader, Laid, Surroundings};
 use crate::grid::Geometry;
 use crate::model::{GridStyle, Layer, Node};
 
 use super::draft::Draft;
-use super::exact;
 use super::reader::Reader;
 use super::warnings::Rigour;
+use super::{Grid, Square, exact};
 
 impl<'m> Reader<'m> {
     pub fn grid(&mut self, layer: Layer, style: GridStyle) -> Result<()> {
@@ -48,15 +48,9 @@ impl<'m> Reader<'m> {
         }
         // A loop that keeps reading is bounded by the size of the input.
         self.draft.frame.rest();
-        if layer == Layer::Board {
-            return self.draft.set_board(geometry, cells);
-        }
-        if !self.draft.has_board() {
-            self.draft.set_blank_board(geometry)?;
-        }
-        match layer {
-            Layer::Named(grid) => self.draft.puzzle.grids[grid] = Some(cells.tiles.into()),
-            _ => self.draft.lay(&cells.marked, layer),
+        self.draft.set_grid(layer, geometry, cells)?;
+        if let Some(sketch) = &mut self.sketch {
+            sketch.sheet(self.sheet).grids.push(self.draft.sketch(layer));
         }
         Ok(())
     }
@@ -110,6 +104,27 @@ impl<'m> Reader<'m> {
 }
 
 impl<'m> Draft<'m> {
+    /// The grid of this layer that was just read.
+    fn sketch(&self, layer: Layer) -> Grid {
+        let mut grid = Grid::of(layer, self.model, &self.puzzle.start);
+        if let Layer::Named(name) = layer {
+            let tiles = self.puzzle.grids[name].iter().flat_map(|tiles| tiles.iter());
+            grid.squares = tiles.map(|&tile| tile.into()).collect();
+        }
+        grid
+    }
+
+    /// Takes in a grid as if it had been read.
+    pub fn set_sketched(&mut self, Grid { layer, geometry, squares }: &Grid) -> Result<()> {
+        let laid = |(square, index): (&'_ Square, u32)| {
+            let marks = square.marks.clone().into_iter();
+            marks.map(move |it| (index, Laid::Number { mark: it.mark as u32, value: it.value }))
+        };
+        let marked = squares.iter().zip(0..).flat_map(laid).collect();
+        let tiles = squares.iter().map(|square| square.tile).collect();
+        self.set_grid(*layer, *geometry, Cells { tiles, marked, recased: None })
+    }
+
     /// Reads a grid with this case's legend, measuring it unless its size is `known`.
     pub fn grid<'a>(
         &mut self,

@@ -57,6 +57,12 @@ impl<'m> Draft<'m> {
         self.set_board(geometry, cells)
     }
 
+    /// That of the first layout, if there is one.
+    pub fn layout_size(&mut self) -> Option<Geometry> {
+        let layout = self.model.grids.iter().find_map(|grid| grid.layout.as_ref())?;
+        Some(self.layout_at(layout, None).ok()?.0)
+    }
+
     /// Reads the layouts at the board's size. One that no rule uses may be meant for another size.
     pub fn read_layouts(&mut self) -> Result<()> {
         for (grid, named) in self.model.grids.iter().enumerate() {

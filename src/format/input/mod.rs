@@ -11,6 +11,7 @@ mod grids;
 mod layout;
 mod reader;
 mod requirement;
+mod sketch;
 mod skipping;
 mod value;
 mod warnings;
@@ -23,7 +24,9 @@ use crate::model::{Model, Step};
 
 use super::grid::{BlankLines, Glyphs};
 
+pub use draft::Draft;
 pub use layout::{check_layouts, read_position};
+pub use sketch::{Grid, Key, Sheet, Sketch, Square};
 
 use reader::Reader;
 use warnings::Rigour;
@@ -37,12 +40,24 @@ pub struct Input {
     /// What was read all the same but may not be meant: a title line, letters in the other case,
     /// a `require` that does not hold.
     pub warnings: Vec<Diagnostic>,
+    sketch: Option<Sketch>,
 }
 
 /// Reads every case of an input, however it was saved.
 pub fn read(model: &Arc<Model>, source: &Source) -> Result<Input> {
+    read_keeping(model, source, None)
+}
+
+/// What an input says, however it was saved.
+pub fn sketch(model: &Arc<Model>, source: &Source) -> Result<Sketch> {
+    let empty = Sketch { sheets: vec![Sheet::default()] };
+    Ok(read_keeping(model, source, Some(&empty))?.sketch.unwrap_or(empty))
+}
+
+/// Adds all that is read to a copy of `sketch`.
+fn read_keeping(model: &Arc<Model>, source: &Source, sketch: Option<&Sketch>) -> Result<Input> {
     let glyphs = Glyphs::new(model);
-    let plain = read_with(model, &glyphs, source);
+    let plain = read_with(model, &glyphs, source, sketch);
     // A spare glyph could make a row of a title, so it is tried only where something is amiss.
     let is_amiss = match &plain {
         Ok(input) => input.warnings.iter().any(|warning| warning.kind() == Code::TitleLine),
@@ -52,7 +67,7 @@ pub fn read(model: &Arc<Model>, source: &Source) -> Result<Input> {
     let is_at_spare = |error: &Diagnostic| {
         error.span().is_some_and(|place| spares.has(place.text()) && !glyphs.has(place.text()))
     };
-    match (plain, read_with(model, &spares, source)) {
+    match (plain, read_with(model, &spares, source, sketch)) {
         (Ok(less), Ok(more))
             if more.puzzles.len() > less.puzzles.len() && more.warnings.is_empty() =>
         {
@@ -63,13 +78,20 @@ pub fn read(model: &Arc<Model>, source: &Source) -> Result<Input> {
     }
 }
 
-fn read_with(model: &Arc<Model>, glyphs: &Glyphs, source: &Source) -> Result<Input> {
+fn read_with(
+    model: &Arc<Model>,
+    glyphs: &Glyphs,
+    source: &Source,
+    sketch: Option<&Sketch>,
+) -> Result<Input> {
     // Such a glyph could not be told from a stray byte.
     if glyphs.all.iter().any(|glyph| glyph.text.contains(char::REPLACEMENT_CHARACTER)) {
         source.expect_utf8()?;
     }
-    let attempt =
-        |blank_lines| Reader::new(model, glyphs, source, Rigour::Lenient, blank_lines).read();
+    let attempt = |blank_lines| {
+        let reader = Reader::new(model, glyphs, source, Rigour::Lenient, blank_lines);
+        Reader { sketch: sketch.cloned(), ..reader }.read()
+    };
     let [likeliest, others @ ..] = BlankLines::LIKELIEST_FIRST;
     attempt(likeliest).or_else(|error| {
         let has_sized_grid = model.size.is_some() || !model.grids.is_empty();

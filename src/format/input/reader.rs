@@ -11,7 +11,7 @@ use crate::model::{Cases, Domain, Model, Node, Slot, Step};
 use super::draft::Draft;
 use super::requirement::Total;
 use super::warnings::{Rigour, Warnings};
-use super::{Input, exact};
+use super::{Input, Sketch, exact};
 
 /// One pass through an input. Each kind of statement has a file of its own.
 pub struct Reader<'m> {
@@ -28,6 +28,10 @@ pub struct Reader<'m> {
     pub is_in_line: bool,
     /// Each `total`, by its place among the values of the input.
     pub totals: FxHashMap<usize, Total>,
+    /// All that has been read, if that is kept.
+    pub sketch: Option<Sketch>,
+    /// The number of its sheet at hand.
+    pub sheet: usize,
 }
 
 impl<'m> Reader<'m> {
@@ -52,6 +56,8 @@ impl<'m> Reader<'m> {
             is_past_cases: false,
             is_in_line: false,
             totals: FxHashMap::default(),
+            sketch: None,
+            sheet: 0,
         }
     }
 
@@ -70,7 +76,7 @@ impl<'m> Reader<'m> {
         if !self.is_past_cases {
             self.puzzles.push(self.draft.finish(&self.cursor.end())?);
         }
-        Ok(Input { puzzles: self.puzzles, warnings: self.warnings.into_vec() })
+        Ok(Input { puzzles: self.puzzles, warnings: self.warnings.into_vec(), sketch: self.sketch })
     }
 
     fn whole_input(&mut self) -> Result<()> {

@@ -1,12 +1,10 @@
 //! The `read` statement.
 
 use std::num::{IntErrorKind, ParseIntError};
-use std::sync::Arc;
 
-use itertools::Itertools;
+use smallvec::{SmallVec, smallvec};
 
 use crate::diagnostic::{Code, Diagnostic, Result, quoted};
-use crate::engine::{Evaluator, Indices};
 use crate::grid::{Cell, Geometry};
 use crate::model::{Datum, Notation, Value};
 
@@ -36,19 +34,17 @@ impl Reader<'_> {
     }
 
     fn datum(&mut self, Datum { entry, notation }: &Datum) -> Result<()> {
-        let indices = entry.indices.iter().map(|index| self.draft.scope(index)?.number(index));
-        let (input, indices): (_, Indices) = (entry.input, indices.try_collect()?);
+        let (input, indices) = (entry.input, self.draft.indices(entry)?);
         let name = self.draft.model.input_name(input, &indices);
-        let numbers = match (notation, self.value(input, &name, *notation)?) {
-            (Notation::List, Value::Number(first)) => self.list(input, &name, first)?,
-            (_, value) if indices.is_empty() => {
-                self.draft.puzzle.inputs[input] = Some(value);
-                return Ok(());
-            }
-            (_, Value::Cell(cell)) => vec![cell.row.into(), cell.col.into()],
+        let numbers: SmallVec<[i64; 2]> = match (notation, self.value(input, &name, *notation)?) {
+            (Notation::List, Value::Number(first)) => self.list(input, &name, first)?.into(),
+            (_, Value::Cell(cell)) => smallvec![cell.row.into(), cell.col.into()],
             (_, value) => value.as_number().into_iter().collect(),
         };
-        Arc::make_mut(&mut self.draft.puzzle.entries).insert((input, indices), numbers);
+        if let Some(sheet) = self.sketch.as_mut().map(|sketch| sketch.sheet(self.sheet)) {
+            sheet.values.insert(sheet.next_key(input, &indices), numbers.to_vec());
+        }
+        self.draft.set_value(input, indices, *notation, &numbers);
         Ok(())
     }
 

@@ -19,6 +19,7 @@ mod name;
 mod operator;
 mod output;
 mod pattern;
+mod query;
 mod ranking;
 mod reaction;
 mod report;
@@ -75,7 +76,12 @@ struct Lowerer<'a> {
     totals: Option<Vec<(usize, Expr<Number>)>>,
 }
 
-pub fn lower(spec: &Merged, settings: &[(String, i64)], findings: &mut Findings) -> Model {
+pub fn lower(
+    spec: &Merged,
+    settings: &[(String, i64)],
+    conditions: &[ast::Expr],
+    findings: &mut Findings,
+) -> Model {
     let mut lowerer = Lowerer {
         spec,
         settings,
@@ -114,6 +120,7 @@ pub fn lower(spec: &Merged, settings: &[(String, i64)], findings: &mut Findings)
     lowerer.actions();
     lowerer.ranking();
     lowerer.output();
+    lowerer.query(conditions);
     lowerer.check_unused_definitions();
     lowerer.check_settings();
     lowerer.check_complete();

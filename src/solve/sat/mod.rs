@@ -20,6 +20,7 @@ mod hint;
 mod listing;
 mod optimum;
 mod order;
+mod random;
 mod reach;
 mod rules;
 mod runs;
@@ -37,6 +38,7 @@ use amount::Unwieldy;
 pub use ending::{Ending, ending};
 pub use hint::hint;
 pub use listing::list;
+pub use random::random_solution;
 pub use turns::{Opening, Sat};
 
 pub const NAME: &str = "sat";

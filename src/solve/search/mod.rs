@@ -8,6 +8,7 @@ mod best_first;
 mod census;
 mod codec;
 mod deepening;
+mod farthest;
 mod field;
 mod heuristic;
 mod key_set;
@@ -32,6 +33,7 @@ use crate::engine::Puzzle;
 use crate::program::Halt;
 
 use super::{Attempt, Options, Solver, Task};
+pub use farthest::farthest;
 pub use mechanism::{Mechanism, mechanism};
 use mechanism::{Purpose, Spaces, with_space};
 pub use ranked::list;

@@ -1,0 +1,105 @@
+use std::hash::{BuildHasher, RandomState};
+use std::path::{Path, PathBuf};
+
+use clap::{Args, value_parser};
+
+use crate::diagnostic::counted;
+use crate::generate::{Dice, Order};
+
+use super::console::{Failure, Outcome, Status, note, print};
+use super::generating::{Generating, Workshop};
+use super::saving::{create_file, create_folder, expect_absent};
+use super::solving::{Interrupt, Solving};
+use super::spec::SpecArg;
+
+/// Print a new input in the spec's format
+#[derive(Args)]
+#[command(after_help = "`--set` also fixes a number that `input` reads, or `rows` or `cols`.
+Exit status: 3 if nothing fits. Ctrl-C prints the best so far.
+
+Examples:
+  qimen generate dominoes --set n=50 --set m=50
+  qimen generate rush-hour --where 'length >= 30'
+  qimen generate sudoku --count 20 -o puzzles")]
+pub struct Generate {
+    #[command(flatten)]
+    spec: SpecArg,
+    /// Write N different inputs, as 01.in and so on, each with its answer in 01.ans
+    #[arg(long, value_name = "N", requires = "output", value_parser = value_parser!(u32).range(1..=100_000))]
+    count: Option<u32>,
+    /// The folder for them
+    #[arg(short, long, value_name = "FOLDER")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    generating: Generating,
+    #[command(flatten)]
+    solving: Solving,
+}
+
+impl Generate {
+    pub fn execute(self) -> Outcome {
+        let workshop = self.generating.open(&self.spec, &self.solving)?;
+        let mut dice = Dice::new(self.generating.seed.unwrap_or_else(new_seed));
+        let interrupt = Interrupt::catch(&workshop.options);
+        if let Some(folder) = &self.output {
+            self.write(folder, &workshop, &mut dice, &interrupt)?;
+        } else {
+            let generator = workshop.generator();
+            let found = generator.find(
+                &self.generating.order(&generator),
+                &mut dice,
+                &workshop.watcher(""),
+            );
+            let specimen = found.map_err(|search| workshop.shortfall(&search, &interrupt))?;
+            workshop.remark(&specimen);
+            print(&specimen.text)?;
+        }
+        Ok(if interrupt.has_come() { Interrupt::STATUS } else { Status::DONE })
+    }
+
+    fn write(
+        &self,
+        folder: &Path,
+        workshop: &Workshop,
+        dice: &mut Dice,
+        interrupt: &Interrupt,
+    ) -> Result<(), Failure> {
+        let count = self.count.unwrap_or(1) as usize;
+        let width = count.to_string().len().max(2);
+        let paths = |number: usize| {
+            ["in", "ans"].map(|ending| folder.join(format!("{number:0width$}.{ending}")))
+        };
+        (1..=count).flat_map(paths).try_for_each(|path| expect_absent(&path))?;
+        let generator = workshop.generator();
+        let mut order = Order { needs_answer: true, ..self.generating.order(&generator) };
+        for number in 1..=count {
+            let name = format!("input {number} of {count}: ");
+            workshop.show(&name);
+            let found = generator.find(&order, dice, &workshop.watcher(&name));
+            let specimen = found.map_err(|search| workshop.shortfall(&search, interrupt))?;
+            let Some(answer) = workshop.answer(&specimen)? else {
+                let why = format!(
+                    "input {number} is undecided within the time limit; raise `--time-limit`"
+                );
+                return Err(Failure::Refusal(Status::UNDECIDED, why));
+            };
+            workshop.remark(&specimen);
+            create_folder(folder)?;
+            for (path, text) in paths(number).iter().zip([&specimen.text, &answer]) {
+                create_file(path, text.as_bytes())?;
+            }
+            order.excluded.insert(specimen.text);
+            if interrupt.has_come() {
+                return Ok(());
+            }
+        }
+        Ok(print(&format!("Wrote {} to {}.\n", counted(count, "input"), folder.display()))?)
+    }
+}
+
+/// It is told, so that a lucky input can be had again.
+fn new_seed() -> u64 {
+    let seed = RandomState::new().hash_one(()) % 1_000_000_000;
+    note(&format!("--seed {seed}"));
+    seed
+}

@@ -1,0 +1,214 @@
+//! The values that a number may take, given those before it, if the rest of the input is to keep to its
+//! bounds.
+//!
+//! A comparison is taken to turn true or false once as the number grows, so its end is found by
+//! bisection. What that gets wrong is left to repair.
+
+use std::ops::RangeInclusive;
+
+use crate::diagnostic::{Code, Result};
+use crate::engine::{Evaluator, Indices, Position, Scope};
+use crate::format::Draft;
+use crate::grid::{Axis, Board, Geometry};
+use crate::model::{Cases, Expr, Node, Notation, Number, Read, Value};
+
+use super::bounds::{Authority, Bounds, End, FAR, Limit, Variable, is_just, sides};
+
+pub struct Interval {
+    pub range: RangeInclusive<i64>,
+    /// Whether the spec or the user gives it an upper end.
+    pub is_bounded: bool,
+    /// Whether a sum over the cases does.
+    pub is_shared: bool,
+}
+
+/// How far the cases have got.
+#[derive(Clone, Default)]
+pub struct Ledger<'m> {
+    pub until: Option<&'m Cases>,
+    /// Where the input does not say how many there are.
+    pub planned: i64,
+    pub done: i64,
+    /// So far, for each of `Bounds::totals`.
+    pub sums: Vec<i64>,
+    /// The case at hand leaves room for so many of its size, itself among them.
+    pub weight: i64,
+}
+
+/// It writes its guesses into the draft, and takes them out when it is dropped.
+pub struct Lookahead<'a, 'm> {
+    bounds: &'a Bounds,
+    ledger: &'a Ledger<'m>,
+    draft: &'a mut Draft<'m>,
+    variable: Variable,
+    indices: Indices,
+    /// Those of a grid whose rows have been chosen.
+    pub rows: Option<i64>,
+    saved: Vec<Option<Value>>,
+}
+
+impl<'a, 'm> Lookahead<'a, 'm> {
+    pub fn new(
+        bounds: &'a Bounds,
+        ledger: &'a Ledger<'m>,
+        draft: &'a mut Draft<'m>,
+        variable: Variable,
+        indices: Indices,
+    ) -> Self {
+        let saved = draft.puzzle.inputs.clone();
+        draft.puzzle.inputs.push(None);
+        Self { bounds, ledger, draft, variable, indices, rows: None, saved }
+    }
+
+    fn limits(&self) -> &'a [Limit] {
+        self.bounds.limits.get(&self.variable).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn interval(&mut self) -> Interval {
+        let least = self.bounds.ends.get(&self.variable).map_or(1, |ends| ends[0]);
+        let is_total = |read| self.bounds.totals.iter().any(|it| read == Read::Input(it.0));
+        let is_shared = self
+            .limits()
+            .iter()
+            .any(|it| it.authority == Authority::Stated && it.condition.reads(&is_total));
+        let mut interval = Interval { range: -FAR..=FAR, is_bounded: false, is_shared };
+        let variable = self.variable;
+        let is_direct = |it: &Limit| {
+            sides(&it.condition)
+                .is_some_and(|(sides, _)| sides.iter().any(|it| is_just(it, variable)))
+        };
+        // A product is only monotone once its factors are known not to be negative.
+        for limit in
+            self.limits().iter().filter(|it| is_direct(it) && it.authority != Authority::Prudent)
+        {
+            self.narrow(&mut interval, limit);
+        }
+        if *interval.range.start() == -FAR {
+            interval.range = least.min(*interval.range.end())..=*interval.range.end();
+        }
+        for limit in
+            self.limits().iter().filter(|it| !is_direct(it) || it.authority == Authority::Prudent)
+        {
+            self.narrow(&mut interval, limit);
+        }
+        interval
+    }
+
+    fn narrow(&mut self, interval: &mut Interval, limit: &Limit) {
+        let (low, high) = (*interval.range.start(), *interval.range.end());
+        if sides(&limit.condition).is_none() {
+            return;
+        }
+        match (self.holds(limit, low), self.holds(limit, high)) {
+            (true, false) => {
+                interval.range = low..=self.bisect(limit, low, high);
+                interval.is_bounded |= limit.authority != Authority::Prudent;
+            }
+            (false, true) => interval.range = self.bisect(limit, high, low)..=high,
+            _ => {}
+        }
+    }
+
+    /// The last value that keeps to a limit, on the way from a `good` one to a `bad` one.
+    fn bisect(&mut self, limit: &Limit, mut good: i64, mut bad: i64) -> i64 {
+        while good.abs_diff(bad) > 1 {
+            let middle = good.midpoint(bad);
+            *if self.holds(limit, middle) { &mut good } else { &mut bad } = middle;
+        }
+        good
+    }
+
+    /// The nearest value in a range that also passes the tests that are no comparisons.
+    pub fn nearest(&mut self, value: i64, range: &RangeInclusive<i64>) -> i64 {
+        let limits = self.limits().iter().filter(|it| sides(&it.condition).is_none());
+        let nearby = (0..64).flat_map(|by| [value - by, value + by]);
+        let mut nearby = nearby.filter(|it| range.contains(it));
+        nearby.find(|&it| limits.clone().all(|limit| self.holds(limit, it))).unwrap_or(value)
+    }
+
+    /// Whether it does with all that is not yet read at one end or the other.
+    fn holds(&mut self, limit: &Limit, value: i64) -> bool {
+        [End::Low, End::High].into_iter().any(|end| {
+            self.test(limit, value, end).unwrap_or_else(|error| error.kind() == Code::NotYetRead)
+        })
+    }
+
+    fn test(&mut self, limit: &Limit, value: i64, end: End) -> Result<bool> {
+        let totals = self.bounds.totals.iter().zip(&self.ledger.sums);
+        for ((input, term), &sum) in
+            totals.filter(|it| limit.condition.reads(&|read| read == Read::Input(it.0.0)))
+        {
+            let total = self.total(term, value, end)?.saturating_add(sum);
+            self.draft.puzzle.inputs[*input] = Some(Value::Number(total));
+        }
+        let position = self.suppose(Some(value), end)?;
+        self.scope(&position).truth(&limit.condition)
+    }
+
+    /// Over the cases that are not done.
+    fn total(&mut self, term: &Expr<Number>, value: i64, end: End) -> Result<i64> {
+        let position = self.suppose(Some(value), end)?;
+        let own = self.scope(&position).number(term)?;
+        let count = match self.ledger.until {
+            Some(Cases::Counted(count))
+                if count.constant().is_some()
+                    || !count.reads(&|it| !matches!(it, Read::Input(_))) =>
+            {
+                self.scope(&position).number(count)?
+            }
+            _ => self.ledger.planned,
+        };
+        let left = (count - self.ledger.done).max(1);
+        let weight = if self.ledger.weight == 0 { left } else { self.ledger.weight.min(left) };
+        let position = self.suppose(None, End::Low)?;
+        let least = self.scope(&position).number(term)?;
+        Ok(own.saturating_mul(weight).saturating_add(least.saturating_mul(left - weight)))
+    }
+
+    /// Gives the variable a value, and what follows it an end. With no value, so does all of its case.
+    /// Returns a position of the right size.
+    fn suppose(&mut self, value: Option<i64>, end: End) -> Result<Position> {
+        let guess = |variable| self.bounds.ends.get(&variable).map_or(1, |ends| ends[end as usize]);
+        let own = if let Variable::Input(input) = self.variable { input } else { usize::MAX };
+        let first = if value.is_some() { own } else { own.min(self.bounds.first_of_case) };
+        for &input in &self.bounds.numbers {
+            let known = self.saved[input].filter(|_| input < first);
+            self.draft.puzzle.inputs[input] =
+                known.or(Some(Value::Number(guess(Variable::Input(input)))));
+        }
+        if let (Variable::Input(input), Some(value)) = (self.variable, value) {
+            self.draft.set_value(input, self.indices.clone(), Notation::Number, &[value]);
+        }
+        let side = |axis| value.filter(|_| self.variable == Variable::Side(axis));
+        let mut position = Position::default();
+        let [rows, cols] = match &self.draft.model.size {
+            Some(size) => [
+                self.scope(&position).number(&size.rows)?,
+                self.scope(&position).number(&size.cols)?,
+            ],
+            None if self.draft.has_board() => {
+                [self.draft.puzzle.rows(), self.draft.puzzle.cols()].map(i64::from)
+            }
+            None => [
+                side(Axis::Row)
+                    .or(value.and(self.rows))
+                    .unwrap_or(guess(Variable::Side(Axis::Row))),
+                side(Axis::Col).unwrap_or(guess(Variable::Side(Axis::Col))),
+            ],
+        };
+        let [rows, cols] = [rows, cols].map(|side| side.clamp(0, i32::MAX.into()) as i32);
+        position.board = Board::new(Geometry { rows, cols, wrapping: false }, 0, Vec::new());
+        Ok(position)
+    }
+
+    fn scope<'s>(&'s mut self, position: &'s Position) -> Scope<'s> {
+        self.draft.frame.rest();
+        Scope { puzzle: &self.draft.puzzle, position, frame: &mut self.draft.frame }
+    }
+}
+
+impl Drop for Lookahead<'_, '_> {
+    fn drop(&mut self) {
+        self.draft.puzzle.inputs = std::mem::take(&mut self.saved);
+    }
+}

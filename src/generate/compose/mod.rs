@@ -1,0 +1,388 @@
+//! Runs a spec's `input` backwards. Each `read` and `grid` takes what a sketch has for it, or else makes
+//! something up, and writes it. Each `require` that does not hold says how the sketch might be mended.
+
+pub mod bounds;
+pub mod dealing;
+mod lookahead;
+pub mod pieces;
+mod scale;
+mod typesetting;
+
+use itertools::Itertools;
+
+use crate::diagnostic::{Code, Diagnostic, Result, Span, quoted};
+use crate::engine::{Evaluator, Frame, Indices, Puzzle};
+use crate::format::{Draft, Grid, Key, Legend, Sheet, Sketch, chess_name};
+use crate::grid::{Axis, Cell, Geometry};
+use crate::model::{
+    Cases, Condition, Datum, Expr, GridStyle, Layer, Node, Notation, Number, Read, Slot, Step,
+    Value,
+};
+
+use super::gauge::{Gauge, Wish};
+use super::{Dice, Generator, Obstacle};
+use bounds::{End, Role, Variable};
+use dealing::Dealer;
+use lookahead::{Ledger, Lookahead};
+pub use scale::Scale;
+use typesetting::Page;
+
+/// The most values and turns of loops in one input.
+const MAX_WORK: usize = 5_000_000;
+
+/// How what a sketch lacks is made up.
+#[derive(Clone, Copy)]
+pub struct Style<'g> {
+    pub precedent: Option<&'g Sketch>,
+    pub scale: Scale,
+    /// Whether proportions may stray far from the precedent's.
+    pub is_varied: bool,
+    /// Whether the clues are yet to be chosen, so that the user's conditions on them must wait.
+    pub is_unplayed: bool,
+}
+
+/// A whole input, which may still break some conditions.
+#[derive(Clone)]
+pub struct Composition<'g> {
+    pub sketch: Sketch,
+    /// For each grid of each sheet.
+    pub legends: Vec<Vec<Legend<'g>>>,
+    pub text: String,
+    pub puzzles: Vec<Puzzle>,
+    /// How far the conditions that need no solving are from holding, and those that do not.
+    pub gap: u64,
+    pub broken: Vec<Span>,
+    pub wishes: Vec<Wish>,
+}
+
+struct Composer<'a, 'g> {
+    generator: &'g Generator<'g>,
+    old: &'a Sketch,
+    style: Style<'g>,
+    dice: &'a mut Dice,
+    draft: Draft<'g>,
+    /// The number of the sheet at hand.
+    sheet: usize,
+    ledger: Ledger<'g>,
+    page: Page,
+    work: usize,
+    new: Composition<'g>,
+}
+
+impl<'g> Generator<'g> {
+    pub(super) fn compose(
+        &'g self,
+        old: &Sketch,
+        style: Style<'g>,
+        dice: &mut Dice,
+    ) -> Result<Composition<'g>> {
+        let until = self
+            .model
+            .input
+            .iter()
+            .find_map(|it| if let Step::Cases { until, .. } = it { Some(until) } else { None });
+        let mut composer = Composer {
+            generator: self,
+            old,
+            style,
+            dice,
+            draft: Draft::new(self.model, &self.glyphs),
+            sheet: 0,
+            ledger: Ledger {
+                until,
+                planned: 1,
+                sums: vec![0; self.bounds.totals.len()],
+                ..Ledger::default()
+            },
+            page: Page::default(),
+            work: 0,
+            new: Composition {
+                sketch: Sketch { sheets: vec![Sheet::default()] },
+                legends: vec![Vec::new()],
+                text: String::new(),
+                puzzles: Vec::new(),
+                gap: 0,
+                broken: Vec::new(),
+                wishes: Vec::new(),
+            },
+        };
+        composer.steps(&self.model.input)?;
+        if until.is_none() {
+            composer.finish_case(Draft::new(self.model, &self.glyphs))?;
+        }
+        Ok(Composition { text: composer.page.text, ..composer.new })
+    }
+}
+
+impl Composition<'_> {
+    /// The number of the sheet of a case, from 0.
+    pub fn sheet_of(&self, case: usize) -> usize {
+        (case + 1).min(self.sketch.sheets.len() - 1)
+    }
+
+    pub(super) fn obstacle(&self) -> Obstacle {
+        Obstacle(self.broken.iter().map(|it| quoted(it.text())).collect())
+    }
+
+    /// Roughly the steps that it took to make.
+    pub fn steps(&self) -> u64 {
+        let cells: usize = self.puzzles.iter().map(|it| it.geometry().area()).sum();
+        (2_000 + 10 * (self.text.len() + cells)) as u64
+    }
+}
+
+impl<'a, 'g> Composer<'a, 'g> {
+    fn steps(&mut self, steps: &'g [Step]) -> Result<()> {
+        steps.iter().try_for_each(|step| self.step(step))
+    }
+
+    fn step(&mut self, step: &'g Step) -> Result<()> {
+        self.work += 1;
+        if self.work > MAX_WORK {
+            return Err(Diagnostic::error(Code::TooLarge, "the input is too long"));
+        }
+        self.draft.frame.rest();
+        match step {
+            Step::Read(data) => {
+                let words: Vec<_> = data.iter().map(|datum| self.datum(datum)).try_collect()?;
+                self.page.line(&words.join(" "));
+            }
+            Step::Grid { layer, style } => self.grid(*layer, *style)?,
+            Step::Line(body) => {
+                self.page.open_line();
+                self.steps(body)?;
+                self.page.close_line();
+            }
+            Step::Skip => {}
+            Step::Cases { until, body, .. } => self.cases(until, body)?,
+            Step::Require { condition, totals } => self.require(condition, totals)?,
+            Step::If { condition, then, otherwise } => {
+                let holds = self.draft.scope(condition)?.truth(condition)?;
+                self.steps(if holds { then } else { otherwise })?;
+            }
+            Step::For { slot, domain, body } => {
+                let members = self.draft.scope(domain)?.collection(domain)?;
+                for member in members.iter(self.draft.puzzle.geometry()).take(MAX_WORK) {
+                    self.draft.frame.bind_member(*slot, &members, member);
+                    self.steps(body)?;
+                }
+            }
+            Step::Effect(effect) => self.draft.build(effect)?,
+        }
+        Ok(())
+    }
+
+    fn cases(&mut self, until: &'g Cases, body: &'g [Step]) -> Result<()> {
+        let seen = self.style.precedent.map_or(1, |it| it.sheets.len() - 1);
+        self.ledger.planned = match until {
+            Cases::Counted(count) => self.draft.scope(count)?.number(count)?,
+            _ if self.old.sheets.len() > 1 => self.old.sheets.len() as i64 - 1,
+            _ => self.style.scale.cases(seen, self.dice) as i64,
+        };
+        let outer = self.draft.clone();
+        for left in (1..=self.ledger.planned).rev() {
+            self.sheet = self.new.sketch.sheets.len();
+            self.new.sketch.sheets.push(Sheet::default());
+            self.new.legends.push(Vec::new());
+            self.ledger.weight = self.dice.within(left / 2 + 1..=left);
+            self.draft.begin_case(self.sheet);
+            self.steps(body)?;
+            self.finish_case(outer.clone())?;
+        }
+        self.sheet = 0;
+        if let Cases::Until(closing) = until {
+            closing
+                .lines()
+                .map(str::trim)
+                .filter(|it| !it.is_empty())
+                .for_each(|it| self.page.line(it));
+        }
+        Ok(())
+    }
+
+    /// Holds the case to the user's conditions, and goes on with another draft.
+    fn finish_case(&mut self, next: Draft<'g>) -> Result<()> {
+        let Generator { model, bounds, plain, .. } = self.generator;
+        let puzzle =
+            std::mem::replace(&mut self.draft, next).finish(&model.sources[0].span(0..0))?;
+        let mut frame = Frame::default();
+        frame.bind(Slot::CASE, Value::Number(puzzle.case as i64));
+        for ((_, term), sum) in bounds.totals.iter().zip(&mut self.ledger.sums) {
+            *sum = sum.saturating_add(puzzle.scope(&mut frame).number(term)?);
+        }
+        let is_on_clues = |it: &Expr<Condition>| {
+            it.reads(&|read| read.is_position() || matches!(read, Read::Mark(_)))
+        };
+        for condition in plain.iter().filter(|it| !(self.style.is_unplayed && is_on_clues(it))) {
+            let mut gauge = Gauge::new(puzzle.scope(&mut frame), &self.new.sketch, self.sheet);
+            let (gap, wishes) = (gauge.gap(condition)?, gauge.wishes);
+            self.new.note(condition, gap, wishes);
+        }
+        self.ledger.done += 1;
+        self.new.puzzles.push(puzzle);
+        Ok(())
+    }
+
+    fn require(
+        &mut self,
+        condition: &Expr<Condition>,
+        totals: &[(usize, Expr<Number>)],
+    ) -> Result<()> {
+        for (input, term) in totals {
+            let is_in_case = self.sheet > 0 || self.new.puzzles.is_empty();
+            let mut sum = if is_in_case { self.draft.scope(term)?.number(term)? } else { 0 };
+            for puzzle in &self.new.puzzles {
+                sum = sum.saturating_add(puzzle.scope(&mut self.draft.frame).number(term)?);
+            }
+            self.draft.puzzle.inputs[*input] = Some(Value::Number(sum));
+        }
+        let mut gauge = Gauge::new(self.draft.scope(condition)?, &self.new.sketch, self.sheet);
+        let (gap, wishes) = (gauge.gap(condition)?, gauge.wishes);
+        self.new.note(condition, gap, wishes);
+        Ok(())
+    }
+
+    fn old_sheet(&self) -> Option<&'a Sheet> {
+        self.old.sheets.get(self.sheet)
+    }
+
+    /// The cases of the precedent serve in turn, starting with its largest unless they are copied.
+    fn model_sheet(&self) -> Option<&'g Sheet> {
+        let (outer, cases) = self.style.precedent?.sheets.split_first()?;
+        let area = |&place: &usize| cases[place].grids.first().map(|it| it.squares.len());
+        let first = (0..cases.len()).max_by_key(area).filter(|_| self.style.scale != Scale::Same);
+        match self.sheet {
+            0 => Some(outer),
+            case => cases.get((first.unwrap_or(0) + case - 1).checked_rem(cases.len())?),
+        }
+    }
+
+    /// Returns its text.
+    fn datum(&mut self, Datum { entry, notation }: &Datum) -> Result<String> {
+        let (input, indices) = (entry.input, self.draft.indices(entry)?);
+        let key = self.new.sketch.sheets[self.sheet].next_key(input, &indices);
+        let old = self.old_sheet().and_then(|sheet| sheet.values.get(&key)).cloned();
+        let seen = self.seen(&key);
+        let (numbers, text) = match notation {
+            Notation::Number => {
+                let choose = || {
+                    self.number(Variable::Input(input), indices.clone(), None, seen.map(|it| it[0]))
+                };
+                let number = old.map_or_else(choose, |it| it[0]);
+                (vec![number], number.to_string())
+            }
+            Notation::Chess => {
+                self.draft.need_board(&self.draft.model.inputs[input])?;
+                let geometry = self.draft.puzzle.geometry();
+                let old = old
+                    .map(|it| Cell::new(it[0] as i32, it[1] as i32))
+                    .filter(|&it| geometry.contains(it));
+                let cell = old.unwrap_or_else(|| geometry.cell(self.dice.below(geometry.area())));
+                (vec![cell.row.into(), cell.col.into()], chess_name(cell, geometry))
+            }
+            Notation::List => {
+                let list = old.or(seen.cloned()).unwrap_or_else(|| vec![self.dice.within(1..=3)]);
+                let text = if list.is_empty() { "0".into() } else { list.iter().join(" ") };
+                (list, text)
+            }
+        };
+        self.draft.set_value(input, indices, *notation, &numbers);
+        self.new.sketch.sheets[self.sheet].values.insert(key, numbers);
+        Ok(text)
+    }
+
+    /// The precedent's value, or any of its values where there are many.
+    fn seen(&mut self, key: &Key) -> Option<&'g Vec<i64>> {
+        let values = self.model_sheet()?.values_of(key.0).take(1000).collect_vec();
+        self.dice.pick(&values).map(|it| it.1)
+    }
+
+    fn number(
+        &mut self,
+        variable: Variable,
+        indices: Indices,
+        rows: Option<i64>,
+        seen: Option<i64>,
+    ) -> i64 {
+        let bounds = &self.generator.bounds;
+        let role =
+            if let Variable::Input(input) = variable { bounds.roles[input] } else { Role::Size };
+        let mut lookahead =
+            Lookahead::new(bounds, &self.ledger, &mut self.draft, variable, indices);
+        lookahead.rows = rows;
+        let interval = lookahead.interval();
+        let value = match self.style.scale {
+            Scale::Extreme { input, end }
+                if variable == Variable::Input(input)
+                    && (end == End::Low || interval.is_bounded) =>
+            {
+                *if end == End::Low { interval.range.start() } else { interval.range.end() }
+            }
+            scale => scale.choose(role, &interval, seen, self.dice),
+        };
+        lookahead.nearest(value, &interval.range)
+    }
+
+    fn grid(&mut self, layer: Layer, style: GridStyle) -> Result<()> {
+        let place = self.new.sketch.sheets[self.sheet].grids.len();
+        let old =
+            self.old_sheet().and_then(|it| it.grids.get(place)).filter(|it| it.layer == layer);
+        let seen = self.model_sheet().and_then(|it| it.grids.iter().find(|it| it.layer == layer));
+        let known = self.draft.geometry()?;
+        let geometry = known.or(old.map(|it| it.geometry)).unwrap_or_else(|| self.size(seen));
+        let legend = self.draft.legend(geometry, layer)?;
+        let kept =
+            old.or(seen.filter(|_| self.style.scale == Scale::Same && !self.style.is_unplayed));
+        let grid = match kept.filter(|it| it.geometry == geometry) {
+            Some(kept) => kept.clone(),
+            None => self.deal(layer, geometry, &legend, seen.or(old)),
+        };
+        self.page.grid(&grid, &legend, style, known.is_none()).ok_or_else(|| {
+            Diagnostic::error(
+                Code::UnknownGlyph,
+                "the spec has no glyph for what some cell would hold",
+            )
+        })?;
+        self.draft.set_sketched(&grid)?;
+        self.new.sketch.sheets[self.sheet].grids.push(grid);
+        self.new.legends[self.sheet].push(legend);
+        Ok(())
+    }
+
+    /// Of a grid that has the size in which it is typed. A layout has the only one that fits.
+    fn size(&mut self, seen: Option<&Grid>) -> Geometry {
+        let seen = seen.map(|it| it.geometry).or_else(|| self.draft.layout_size());
+        let mut side = |axis, rows| {
+            let seen = seen.map(|it| it.side(axis).into());
+            self.number(Variable::Side(axis), Indices::new(), rows, seen).clamp(1, 5_000)
+        };
+        let rows = side(Axis::Row, None);
+        Geometry { rows: rows as i32, cols: side(Axis::Col, Some(rows)) as i32, wrapping: false }
+    }
+
+    fn deal(
+        &mut self,
+        layer: Layer,
+        geometry: Geometry,
+        legend: &Legend,
+        seen: Option<&Grid>,
+    ) -> Grid {
+        let Style { scale, is_varied, is_unplayed, .. } = self.style;
+        let Generator { model, precedents, .. } = self.generator;
+        let is_wide = matches!(scale, Scale::Full | Scale::Extreme { .. });
+        let mut dealer =
+            Dealer { model, precedents, legend, dice: self.dice, is_varied, is_wide, is_unplayed };
+        dealer.deal(layer, geometry, seen)
+    }
+}
+
+impl Composition<'_> {
+    fn note(&mut self, condition: &Expr<Condition>, gap: u64, wishes: Vec<Wish>) {
+        if gap > 0 {
+            self.gap = self.gap.saturating_add(gap);
+            self.broken
+                .extend((!self.broken.contains(&condition.span)).then(|| condition.span.clone()));
+            self.wishes.extend(wishes);
+        }
+    }
+}

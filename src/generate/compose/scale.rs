@@ -1,0 +1,83 @@
+//! How large the numbers of a new input are.
+
+use crate::generate::Dice;
+
+use super::bounds::{End, Role};
+use super::lookahead::Interval;
+
+/// With nothing to go by, a size is this, and any other number is at most twice that.
+const SMALL: i64 = 4;
+/// The most cases in a small input.
+const FEW_CASES: i64 = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scale {
+    /// As in the precedent, of which each grid is copied.
+    Same,
+    /// One case, whose sizes are so much above the precedent's.
+    Usual { growth: i64 },
+    /// Sizes at most so far above the least.
+    Small { most: i64 },
+    /// Up to the stated bounds, and often at them.
+    Full,
+    /// With this number of the input at one end of its range.
+    Extreme { input: usize, end: End },
+}
+
+impl Scale {
+    /// `seen` is the number in the precedent.
+    pub fn choose(
+        self,
+        role: Role,
+        interval: &Interval,
+        seen: Option<i64>,
+        dice: &mut Dice,
+    ) -> i64 {
+        let (low, high) = (*interval.range.start(), *interval.range.end());
+        let near = |most: i64| low..=high.min(low.saturating_add(most));
+        let value = match (role, self) {
+            (Role::Cases, Self::Small { most }) => dice.skewed(near(most.min(FEW_CASES - 1))),
+            (Role::Cases, Self::Full) if interval.is_bounded => match dice.below(6) {
+                0..3 => low,
+                3 => high,
+                _ => dice.skewed(low..=high),
+            },
+            (Role::Cases, Self::Same) => seen.unwrap_or(low),
+            (Role::Cases, _) => low,
+            (Role::Size, Self::Small { most }) => dice.within(near(most)),
+            (Role::Size, Self::Extreme { end: End::Low, .. }) if interval.is_bounded => {
+                dice.within(near(SMALL))
+            }
+            (Role::Size, Self::Full)
+                if interval.is_bounded && !interval.is_shared && dice.one_in(2) =>
+            {
+                dice.within(low..=high)
+            }
+            (Role::Size, Self::Full | Self::Extreme { .. }) if interval.is_bounded => high,
+            (Role::Size, Self::Usual { growth }) => seen.unwrap_or(SMALL) + growth,
+            (Role::Size, _) => seen.unwrap_or(SMALL),
+            (Role::Parameter, Self::Same | Self::Usual { growth: 0 }) if let Some(seen) = seen => {
+                seen
+            }
+            (_, Self::Small { .. }) if interval.is_bounded && dice.one_in(2) => {
+                dice.within(near(2 * SMALL))
+            }
+            _ if interval.is_bounded => dice.within(low..=high),
+            (Role::Parameter, Self::Full | Self::Extreme { .. }) if let Some(seen) = seen => seen,
+            (_, _) => match seen {
+                Some(seen) if dice.one_in(2) => seen,
+                _ => dice.within(low..=seen.unwrap_or(2 * SMALL).max(low + 1)),
+            },
+        };
+        value.clamp(low, high)
+    }
+
+    /// Where a spec does not count its cases.
+    pub fn cases(self, seen: usize, dice: &mut Dice) -> usize {
+        match self {
+            Self::Same => seen.max(1),
+            Self::Small { most } => dice.skewed(1..=FEW_CASES.min(1 + most)) as usize,
+            _ => 1,
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Lays an input out as `validate` wants it.
+
+use crate::format::{Grid, Legend};
+use crate::model::GridStyle;
+
+#[derive(Default)]
+pub struct Page {
+    pub text: String,
+    /// Within `line { }`: where that began.
+    line_start: Option<usize>,
+    /// Whether an empty line must end the last grid, if anything follows it.
+    owes_gap: bool,
+}
+
+impl Page {
+    /// Writes what is a line by itself, unless it is within `line { }`.
+    pub fn line(&mut self, line: &str) {
+        self.pay_gap();
+        if self.line_start.is_some_and(|start| start < self.text.len()) {
+            self.text.push(' ');
+        }
+        self.text += line;
+        self.text.extend(self.line_start.is_none().then_some('\n'));
+    }
+
+    pub fn open_line(&mut self) {
+        self.line_start = Some(self.text.len() + usize::from(self.owes_gap));
+    }
+
+    pub fn close_line(&mut self) {
+        (self.line_start, self.owes_gap) = (None, false);
+        self.text.push('\n');
+    }
+
+    fn pay_gap(&mut self) {
+        self.text.extend(std::mem::take(&mut self.owes_gap).then_some('\n'));
+    }
+
+    /// Fails if some cell has no glyph.
+    pub fn grid(
+        &mut self,
+        grid: &Grid,
+        legend: &Legend,
+        style: GridStyle,
+        is_measured: bool,
+    ) -> Option<()> {
+        let is_spaced = style.spaced || legend.has_long_numbers();
+        let width = if style.inline { grid.squares.len() } else { grid.geometry.cols as usize };
+        let is_on_one_line = style.inline || self.line_start.is_some();
+        let mut line = String::new();
+        for row in grid.squares.chunks(width) {
+            // A row of nothing but spaces would be an empty line.
+            let is_faint = is_spaced
+                || is_on_one_line
+                || row.iter().all(|it| legend.spell(it, true).as_deref() == Some(" "));
+            line.clear();
+            for square in row {
+                line.extend((is_spaced && !line.is_empty()).then_some(' '));
+                line += &legend
+                    .spell(square, !is_faint)
+                    .or_else(|| legend.spell(square, !is_spaced))?;
+            }
+            self.line(if is_measured && !is_on_one_line { line.trim_end() } else { &line });
+        }
+        self.owes_gap = is_measured && !is_on_one_line;
+        Some(())
+    }
+}

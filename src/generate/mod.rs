@@ -1,0 +1,130 @@
+//! Makes inputs, with no help from the spec beyond its rules, its `input` and its examples.
+//!
+//! | Step | Does |
+//! | --- | --- |
+//! | `compose` | Runs `input` backwards, from a `Sketch` to a text. |
+//! | `gauge`, `repair` | Measure how far each condition is from holding, and change the sketch until it does. |
+//! | `search` | Varies a sketch by `mutation`, with the solver as the judge. |
+//! | `planting` | Builds a puzzle with one solution round that solution. |
+//! | `shrinking` | Makes a sketch smaller. |
+//!
+//! No text is handed out until `format::validate` has read it.
+
+mod brush;
+mod clues;
+mod compose;
+mod dice;
+mod fit;
+mod gauge;
+mod mutation;
+mod planting;
+mod precedents;
+mod repair;
+mod search;
+mod shrinking;
+
+use std::sync::{Arc, atomic::Ordering::Relaxed};
+
+use crate::diagnostic::Diagnostic;
+use crate::format::{Glyphs, Sketch};
+use crate::model::{Condition, Expr, Model, Node};
+use crate::solve::{Options, Portfolio};
+
+use brush::Liberty;
+pub use compose::Scale;
+use compose::bounds::Bounds;
+pub use dice::Dice;
+use precedents::Precedents;
+pub use search::{Order, Specimen, Status};
+pub use shrinking::Reply;
+
+/// What is worked out once for all the inputs of a spec.
+pub struct Generator<'m> {
+    model: &'m Arc<Model>,
+    /// For choosing a solution before its clues.
+    unclued: Arc<Model>,
+    glyphs: Glyphs<'m>,
+    bounds: Bounds,
+    precedents: Precedents,
+    liberty: Liberty,
+    /// The conditions of the query that need no solving, and those that do.
+    plain: Vec<Expr<Condition>>,
+    solved: Vec<Expr<Condition>>,
+    portfolio: &'m Portfolio,
+    options: &'m Options,
+}
+
+/// One thread's share of the work.
+struct Worker<'g> {
+    generator: &'g Generator<'g>,
+    dice: Dice,
+    steps: u64,
+}
+
+/// What kept a candidate from fitting, by name.
+#[derive(Clone, Default)]
+struct Obstacle(Vec<String>);
+
+impl<'m> Generator<'m> {
+    /// Inputs keep to the model's query, and are `like` a given one if there is one.
+    pub fn new(
+        model: &'m Arc<Model>,
+        like: Option<Sketch>,
+        portfolio: &'m Portfolio,
+        options: &'m Options,
+    ) -> Self {
+        let query = &model.query;
+        let slots = model.tallies.iter().map(|it| it.slot).chain([query.solvable, query.solutions]);
+        let parts = query.conditions.iter().flat_map(|it| {
+            let is_mixed = slots.clone().any(|slot| it.uses(slot));
+            if is_mixed { it.conjuncts() } else { vec![it] }
+        });
+        let (solved, plain) =
+            parts.cloned().partition(|it| slots.clone().any(|slot| it.uses(slot)));
+        let liberty = if like.is_some() { Liberty::Pieces } else { Liberty::All };
+        let precedents = Precedents::new(model, like);
+        Self {
+            model,
+            unclued: clues::without_clues(model, precedents.scenery).into(),
+            glyphs: Glyphs::new(model),
+            bounds: Bounds::new(model),
+            precedents,
+            liberty,
+            plain,
+            solved,
+            portfolio,
+            options,
+        }
+    }
+
+    /// For one candidate. They leave the clock out, so that a seed gives the same input on every machine.
+    fn options(&self, steps: u64) -> Options {
+        Options {
+            time_limit: None,
+            step_limit: Some(steps),
+            threads: 1,
+            wants_reason: false,
+            ..self.options.clone()
+        }
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.options.cancel.load(Relaxed)
+    }
+
+    fn is_planted(&self) -> bool {
+        self.model.unique.is_some() && self.model.output.is_only_board()
+    }
+}
+
+impl<'g> Worker<'g> {
+    fn new(generator: &'g Generator<'g>, dice: Dice) -> Self {
+        Self { generator, dice, steps: 0 }
+    }
+}
+
+impl From<Diagnostic> for Obstacle {
+    fn from(error: Diagnostic) -> Self {
+        Self(vec![format!("an input without errors ({error})")])
+    }
+}

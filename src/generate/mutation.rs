@@ -1,0 +1,149 @@
+//! Inputs that differ a little from a given one: by a stroke of the brush, or by playing.
+
+use itertools::Itertools;
+
+use crate::engine::{Game, Position, Puzzle};
+use crate::format::{Grid, Sheet, Sketch};
+use crate::model::Layer;
+use crate::solve::{Task, farthest};
+
+use super::Worker;
+use super::brush::{Brush, Liberty};
+use super::compose::bounds::Role;
+use super::compose::{Composition, Style};
+
+/// Random play stops after so many steps. A move that is listed takes about so many.
+const MOST_PLAY: u64 = 20_000_000;
+const STEPS_PER_MOVE: u64 = 100;
+
+impl<'g> Worker<'g> {
+    /// Makes one small change to a sheet, or to the one outside the cases if it has nothing to change.
+    pub fn mutate(
+        &mut self,
+        old: &Composition,
+        sketch: &mut Sketch,
+        sheet: usize,
+        liberty: Liberty,
+    ) {
+        let roles = &self.generator.bounds.roles;
+        let is_free = |input: usize| {
+            roles[input] == Role::Item || roles[input] == Role::Parameter && liberty == Liberty::All
+        };
+        let Sheet { values, grids } = &mut sketch.sheets[sheet];
+        let keys = values.keys().filter(|key| is_free(key.0)).cloned().collect_vec();
+        if !keys.is_empty() && (grids.is_empty() || self.dice.one_in(4)) {
+            values.remove(&keys[self.dice.below(keys.len())]);
+        } else if !grids.is_empty() {
+            let place = self.dice.below(grids.len());
+            Brush::new(
+                self.generator,
+                &mut grids[place],
+                &old.legends[sheet][place],
+                liberty,
+                &mut self.dice,
+            )
+            .stroke();
+        } else if sheet > 0 {
+            self.mutate(old, sketch, 0, liberty);
+        }
+    }
+
+    /// Shuffles the pieces, in batches that are halved whenever one breaks a condition.
+    pub fn stir(&mut self, mut old: Composition<'g>, style: Style<'g>) -> Composition<'g> {
+        let mut share = 1;
+        for _ in 0..24 {
+            let mut sketch = old.sketch.clone();
+            for (grid, legend) in sketch
+                .sheets
+                .iter_mut()
+                .flat_map(|it| &mut it.grids)
+                .zip(old.legends.iter().flatten())
+            {
+                let mut brush =
+                    Brush::new(self.generator, grid, legend, Liberty::Pieces, &mut self.dice);
+                (0..brush.free.len().div_ceil(share)).for_each(|_| brush.stroke());
+            }
+            match self.sound(&sketch, style) {
+                Some(new) if share == 1 && self.dice.one_in(2) => return new,
+                Some(new) => old = new,
+                None => share *= 2,
+            }
+        }
+        old
+    }
+
+    /// The position after at most so many random moves.
+    fn wander(&mut self, puzzle: &Puzzle, mut moves: usize) -> Position {
+        let (mut game, end) = (Game::new(puzzle), self.steps + MOST_PLAY);
+        while moves > 0 && self.steps < end {
+            let candidates = self.dice.shuffled(game.all_candidates().unwrap_or_default());
+            self.steps +=
+                STEPS_PER_MOVE * candidates.len() as u64 + 10 * puzzle.geometry().area() as u64;
+            // Most of one list are still legal after a few of them are made.
+            let batch = moves.min(1 + candidates.len() / 4);
+            match candidates.iter().filter(|it| game.play(it).is_ok()).take(batch).count() {
+                0 => break,
+                made => moves -= made,
+            }
+            game.forget_history();
+        }
+        game.position
+    }
+
+    /// Lets a case start a few moves later.
+    pub fn play_on(
+        &mut self,
+        old: &Composition,
+        sketch: &mut Sketch,
+        case: usize,
+        liberty: Liberty,
+    ) {
+        let moves = self.dice.skewed(1..=8) as usize;
+        let position = self.wander(&old.puzzles[case], moves);
+        self.start_at(&position, &mut sketch.sheets[old.sheet_of(case)], liberty);
+    }
+
+    /// Makes the second grids of a case what its board becomes in play, so that they can be reached.
+    pub fn plant_targets(&mut self, old: &Composition, sketch: &mut Sketch, case: usize) {
+        let (puzzle, grids) = (&old.puzzles[case], &mut sketch.sheets[old.sheet_of(case)].grids);
+        for grid in grids.iter_mut().filter(|it| matches!(it.layer, Layer::Named(_))) {
+            let most = puzzle.limit.unwrap_or(u64::MAX).min(4 * grid.squares.len() as u64) as i64;
+            let moves = self.dice.within(most / 8..=most) as usize;
+            *grid = Grid::of(grid.layer, &puzzle.model, &self.wander(puzzle, moves));
+        }
+    }
+
+    /// Lets a case start as far from a win as play can take it, up to so many moves. Returns whether it
+    /// can be won, if that is found out within so many steps.
+    pub fn retreat(
+        &mut self,
+        old: &Composition,
+        sketch: &mut Sketch,
+        case: usize,
+        most: u64,
+        steps: u64,
+    ) -> Option<bool> {
+        let (puzzle, options) = (&old.puzzles[case], self.generator.options(steps));
+        let mut task = Task::uncompiled(puzzle, &options);
+        let moves = farthest(&mut task, most);
+        self.steps += task.steps();
+        let Some(moves) = moves.ok()? else { return Some(false) };
+        let (game, _) = Game::after(puzzle, &moves).ok()?;
+        self.start_at(
+            &game.position,
+            &mut sketch.sheets[old.sheet_of(case)],
+            self.generator.liberty,
+        );
+        Some(true)
+    }
+
+    fn start_at(&self, position: &Position, sheet: &mut Sheet, liberty: Liberty) {
+        let stock = |grid: &Grid| grid.squares.iter().flat_map(|it| it.members()).counts();
+        for grid in sheet.grids.iter_mut().filter(|it| !matches!(it.layer, Layer::Named(_))) {
+            let new = Grid::of(grid.layer, self.generator.model, position);
+            if liberty == Liberty::All || stock(&new) == stock(grid) {
+                *grid = new;
+            }
+        }
+    }
+}

@@ -1,0 +1,298 @@
+//! Puzzles with one solution, where a solution is a board that has been filled in.
+//!
+//! A solution is chosen first, and the clues are read off it. While there is a rival, the puzzle is
+//! changed so that the solution stands and the rival falls. Then clues are taken away for as long as none
+//! turns up.
+
+use itertools::Itertools;
+
+use crate::engine::{Game, Move, Position, Puzzle};
+use crate::format::{Family, Grid, Sketch, Square};
+use crate::model::{Layer, Members};
+use crate::solve::{Halt, Task, random_solution, solutions_of};
+
+use super::brush::{Brush, Liberty};
+use super::compose::{Composition, Style};
+use super::gauge::{Change, Gauge, Wish};
+use super::{Obstacle, Worker};
+
+/// The steps for one call of the solver.
+const ALLOWANCE: u64 = 60_000_000;
+/// The most changes in search of a solvable start, the most rivals, and the most tries to fell one.
+const MOST_CHANGES: usize = 300;
+const MOST_RIVALS: usize = 400;
+const MOST_TRIES: usize = 300;
+
+/// One case of an input, with moves that win it.
+struct Planting<'w, 'g> {
+    worker: &'w mut Worker<'g>,
+    style: Style<'g>,
+    case: usize,
+    composition: Composition<'g>,
+    solution: Vec<Move>,
+}
+
+fn no_solution() -> Obstacle {
+    Obstacle(vec!["`unique`".into()])
+}
+
+impl<'g> Worker<'g> {
+    /// There is none if the rules are not of this kind.
+    pub fn plant(&mut self, style: Style<'g>) -> Result<Option<Composition<'g>>, Obstacle> {
+        let style = Style { is_unplayed: true, ..style };
+        let mut composition = self.repair(&Sketch::default(), style)?;
+        let cases = composition.puzzles.len();
+        for case in 0..cases {
+            let mut planting =
+                Planting { worker: self, style, case, composition, solution: Vec::new() };
+            if !planting.choose_solution()? {
+                return Ok(None);
+            }
+            planting.give_away();
+            planting.fell_rivals()?;
+            planting.take_away();
+            composition = planting.composition;
+        }
+        let composition =
+            self.compose(&composition.sketch, Style { is_unplayed: false, ..style })?;
+        if composition.gap > 0 { Err(composition.obstacle()) } else { Ok(Some(composition)) }
+    }
+}
+
+impl<'g> Planting<'_, 'g> {
+    fn sheet(&self) -> usize {
+        self.composition.sheet_of(self.case)
+    }
+
+    /// Where the rules cannot be met even without the clues, the start is brought nearer to them.
+    fn choose_solution(&mut self) -> Result<bool, Obstacle> {
+        let generator = self.worker.generator;
+        for _ in 0..MOST_CHANGES {
+            let mut puzzle = self.composition.puzzles[self.case].clone();
+            puzzle.model = generator.unclued.clone();
+            let options = generator.options(ALLOWANCE * 4);
+            let task = Task::uncompiled(&puzzle, &options);
+            let found = random_solution(&task, |count| self.worker.dice.below(count));
+            self.worker.steps += task.steps();
+            match found {
+                Ok(Some(solution)) => {
+                    let sketch = self.composition.sketch.clone();
+                    return self.adopt(&sketch, solution).map(|()| true).ok_or_else(no_solution);
+                }
+                Ok(None) if self.approach() => {}
+                Err(Halt::Declined(_)) => return Ok(false),
+                _ => break,
+            }
+        }
+        Err(no_solution())
+    }
+
+    /// Returns whether the start has come nearer to the goal.
+    fn approach(&mut self) -> bool {
+        let (first, mut wishes) = self.faults(&self.composition, &[]);
+        let mut least = first;
+        for _ in 0..MOST_TRIES {
+            let mut sketch = self.composition.sketch.clone();
+            let wish = Vec::from_iter(self.worker.dice.pick(&wishes).cloned());
+            self.worker.grant(&wish, &self.composition, &mut sketch, Liberty::All);
+            let Some(new) =
+                self.worker.sound(&sketch, self.style).filter(|it| self.is_unplayed(it))
+            else {
+                continue;
+            };
+            let (gap, rest) = self.faults(&new, &[]);
+            if gap <= least {
+                (least, wishes, self.composition) = (gap, rest, new);
+            }
+            if least + first / 8 < first {
+                break;
+            }
+        }
+        least < first
+    }
+
+    fn is_unplayed(&self, composition: &Composition) -> bool {
+        composition.puzzles[self.case].start.board.count(self.worker.generator.precedents.answers)
+            == 0
+    }
+
+    /// How far the goals are from holding after those of the moves that are legal.
+    fn faults(&self, composition: &Composition, moves: &[Move]) -> (u64, Vec<Wish>) {
+        let puzzle = &composition.puzzles[self.case];
+        let (mut game, made) = played(puzzle, moves);
+        let gauge = Gauge::new(game.scope(), &composition.sketch, self.sheet());
+        let (gap, wishes) = gauge.goals(&self.worker.generator.bounds.roles);
+        (gap.saturating_add(u64::from(!puzzle.allows(made))), wishes)
+    }
+
+    /// The input with the clues that make these moves win, if any do.
+    fn with_clues(&mut self, sketch: &Sketch, moves: &[Move]) -> Option<Composition<'g>> {
+        let generator = self.worker.generator;
+        let first = self.worker.compose(sketch, self.style).ok()?;
+        let (gap, wishes) = self.faults(&first, moves);
+        self.worker.steps += 20 * first.steps();
+        let is_clue = |wish: &&Wish| match &wish.change {
+            Change::Value { to, .. } => to.is_some(),
+            Change::Member { family, .. } => {
+                family.kind().is_none_or(|it| generator.precedents.scenery.contains(it))
+            }
+            Change::Cells { .. } => false,
+        };
+        let mut sketch = first.sketch.clone();
+        wishes.iter().filter(is_clue).for_each(|wish| generator.assign(wish, &mut sketch));
+        if gap == 0 || sketch == first.sketch {
+            return (gap == 0 && first.gap == 0).then_some(first);
+        }
+        self.worker.sound(&sketch, self.style).filter(|it| self.faults(it, moves).0 == 0)
+    }
+
+    fn adopt(&mut self, sketch: &Sketch, solution: Vec<Move>) -> Option<()> {
+        self.composition = self.with_clues(sketch, &solution)?;
+        self.solution = solution;
+        Some(())
+    }
+
+    /// Writes the whole solution into the input, if inputs hold what moves write.
+    fn give_away(&mut self) {
+        let generator = self.worker.generator;
+        if (generator.precedents.answers & generator.precedents.usual).is_empty() {
+            return;
+        }
+        let (mut sketch, sheet) = (self.composition.sketch.clone(), self.sheet());
+        let ending = self.ending(&self.composition, &self.solution);
+        for (grid, legend) in
+            sketch.sheets[sheet].grids.iter_mut().zip(&self.composition.legends[sheet])
+        {
+            let given = Grid::of(grid.layer, generator.model, &ending).squares.into_iter();
+            let given =
+                grid.squares.iter_mut().zip(given).filter(|it| legend.spell(&it.1, true).is_some());
+            given.for_each(|(square, given)| *square = given);
+        }
+        self.adopt(&sketch, self.solution.clone());
+    }
+
+    fn ending(&self, composition: &Composition, moves: &[Move]) -> Position {
+        played(&composition.puzzles[self.case], moves).0.position
+    }
+
+    /// The cells in which the boards after two lists of moves differ.
+    fn differences(&self, composition: &Composition, moves: [&[Move]; 2]) -> Vec<usize> {
+        let (model, [one, other]) =
+            (self.worker.generator.model, moves.map(|it| self.ending(composition, it)));
+        let differs = |&index: &usize| {
+            one.board.tiles()[index] != other.board.tiles()[index]
+                || model.has_changing_marks() && one.marks_at(index) != other.marks_at(index)
+        };
+        (0..one.board.tiles().len()).filter(differs).collect()
+    }
+
+    /// Another solution, if there is one. It fails if that is not found out.
+    fn rival(&mut self, composition: &Composition) -> Result<Option<Vec<Move>>, Obstacle> {
+        let options = self.worker.generator.options(ALLOWANCE);
+        let mut task = Task::uncompiled(&composition.puzzles[self.case], &options);
+        let found = solutions_of(&mut task, 2);
+        self.worker.steps += task.steps();
+        let found = found?;
+        let is_other =
+            |moves: &&[Move]| !self.differences(composition, [moves, &self.solution]).is_empty();
+        match found.plans.iter().map(|it| it.moves()).find(is_other) {
+            Some(rival) if found.plans.len() > 1 => Ok(Some(rival.into())),
+            _ if found.stop.is_none() && found.plans.len() == 1 => Ok(None),
+            _ => Err(no_solution()),
+        }
+    }
+
+    fn fell_rivals(&mut self) -> Result<(), Obstacle> {
+        for _ in 0..MOST_RIVALS {
+            let Some(rival) = self.rival(&self.composition.clone())? else { return Ok(()) };
+            let cells = self.differences(&self.composition, [&rival, &self.solution]);
+            // What cannot be felled takes the solution's place.
+            if (0..MOST_TRIES).find_map(|_| self.fell(&rival, &cells)).is_none() {
+                self.solution = rival;
+            }
+        }
+        Err(no_solution())
+    }
+
+    /// Tries one change, to the input or to the solution, near the `cells` in which a rival differs.
+    fn fell(&mut self, rival: &[Move], cells: &[usize]) -> Option<()> {
+        let (mut sketch, mut solution, sheet) =
+            (self.composition.sketch.clone(), self.solution.clone(), self.sheet());
+        let (generator, dice) = (self.worker.generator, &mut self.worker.dice);
+        let grids = sketch.sheets[sheet].grids.iter_mut().zip(&self.composition.legends[sheet]);
+        match dice.shuffled(grids.filter(|it| !matches!(it.0.layer, Layer::Named(_)))).pop() {
+            Some((grid, legend)) if dice.below(3) > 0 => {
+                let index = *dice.pick(cells)?;
+                let mut brush = Brush::new(generator, grid, legend, Liberty::All, dice);
+                let index = if brush.dice.one_in(2) { index } else { brush.near(index)? };
+                brush.stroke_at(index)?;
+            }
+            _ => {
+                let own = rival.iter().filter(|it| !solution.contains(it)).collect_vec();
+                match dice.pick(&own) {
+                    Some(&chosen) => solution.insert(0, chosen.clone()),
+                    None => solution.retain(|it| rival.contains(it) || dice.one_in(2)),
+                }
+            }
+        }
+        let new = self.with_clues(&sketch, &solution)?;
+        let is_felled = self.faults(&new, rival).0 > 0 && new.sketch != self.composition.sketch;
+        let may_give = !(generator.precedents.answers & generator.precedents.usual).is_empty();
+        (is_felled && (may_give || self.is_unplayed(&new)))
+            .then(|| (self.composition, self.solution) = (new, solution))
+    }
+
+    /// No clue goes if the user's conditions would be the worse for it.
+    fn take_away(&mut self) {
+        let (sheet, style) = (self.sheet(), Style { is_unplayed: false, ..self.style });
+        let grids = self.composition.sketch.sheets[sheet].grids.iter().enumerate();
+        let places = grids
+            .flat_map(|(place, grid)| (0..grid.squares.len()).map(move |index| (place, index)));
+        let Ok(mut gap) = self.worker.compose(&self.composition.sketch, style).map(|it| it.gap)
+        else {
+            return;
+        };
+        for (place, index) in self.worker.dice.shuffled(places.collect_vec()) {
+            let mut sketch = self.composition.sketch.clone();
+            let square = &mut sketch.sheets[sheet].grids[place].squares[index];
+            let Some(plainer) = self.plainer(square) else { continue };
+            *square = plainer;
+            if let Ok(new) = self.worker.compose(&sketch, style)
+                && new.gap <= gap
+                && self.worker.sound(&sketch, self.style).is_some()
+                && self.faults(&new, &self.solution).0 == 0
+                && matches!(self.rival(&new), Ok(None))
+            {
+                (gap, self.composition) = (new.gap, new);
+            }
+        }
+    }
+
+    /// What a cell says without its clue. A number that is scenery leaves a wall, if there are walls.
+    fn plainer(&self, square: &Square) -> Option<Square> {
+        let (model, precedents) = (self.worker.generator.model, &self.worker.generator.precedents);
+        let kind = square.tile.kind();
+        if let Some(clue) =
+            square.marks.iter().find(|it| !precedents.regions.contains(&Family::Marks(it.mark)))
+        {
+            return Some(square.without(clue.mark));
+        }
+        let plain = |kind| {
+            if let Members::One(tile) = model.kind(kind).members { Some(tile) } else { None }
+        };
+        let wall = (precedents.scenery & precedents.usual).iter().find_map(plain);
+        let tile = match plain(kind) {
+            _ if precedents.answers.contains(kind) => model.blank?,
+            None if precedents.scenery.contains(kind) => wall.or(model.blank)?,
+            _ => return None,
+        };
+        Some(Square { tile, ..square.clone() })
+    }
+}
+
+/// The game after those of the moves that are legal, and their number.
+fn played<'p>(puzzle: &'p Puzzle, moves: &[Move]) -> (Game<'p>, u64) {
+    let mut game = Game::new(puzzle);
+    let made = moves.iter().filter(|chosen| game.play(chosen).is_ok()).count();
+    (game, made as u64)
+}

@@ -1,0 +1,108 @@
+//! What inputs look like where the spec's bounds are silent, going by those that are at hand.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use crate::analysis::Footprint;
+use crate::format::{self, Family, Grid, Sketch, Square};
+use crate::grid::{Kind, KindSet};
+use crate::model::{Model, Part, Sets};
+
+use super::compose::pieces;
+
+pub struct Precedents {
+    /// The most typical first.
+    pub sketches: Vec<Sketch>,
+    /// The kinds that no move changes, such as walls.
+    pub scenery: KindSet,
+    /// The kinds that fill a board in: moves write them, and it does not start out made of them.
+    pub answers: KindSet,
+    /// The kinds of which some board has one piece, and none has more.
+    pub singular: KindSet,
+    /// The kinds that boards have. Those of a variant count, if it has only its base's board.
+    pub usual: KindSet,
+    /// Those that some grid has.
+    pub families: FxHashSet<Family>,
+    /// The families whose members each cover one connected part of a board.
+    pub regions: FxHashSet<Family>,
+}
+
+impl Precedents {
+    /// `like` takes the place of the spec's examples and its sample board.
+    pub fn new(model: &Arc<Model>, like: Option<Sketch>) -> Self {
+        let (sketches, unseen) =
+            like.map_or_else(|| of_spec(model), |like| (vec![like], KindSet::default()));
+        let grids =
+            sketches.iter().flat_map(|it| &it.sheets).flat_map(|it| &it.grids).collect_vec();
+        let most = |kind: Kind| grids.iter().map(|grid| pieces::count(grid, model, kind)).max();
+        let kinds = |test: fn(Option<usize>) -> bool| -> KindSet {
+            model.all_kinds().iter().filter(|&kind| test(most(kind))).collect()
+        };
+        let footprint = Footprint::of_model(model);
+        let ground = model.blank.map_or(footprint.removed, |blank| KindSet::of(blank.kind()));
+        let mut regions: FxHashSet<_> =
+            grids.first().into_iter().flat_map(|it| regions(it)).collect();
+        model.visit_rules(&mut |part| {
+            if let Part::Sets(sets) = part
+                && let Sets::Each(mark) = sets.form()
+                && grids
+                    .iter()
+                    .all(|grid| is_partition(grid, Family::Marks(mark.index)) != Some(false))
+            {
+                regions.insert(Family::Marks(mark.index));
+            }
+        });
+        Self {
+            scenery: model.all_kinds().without(footprint.kinds()),
+            answers: footprint.written.without(ground),
+            singular: kinds(|most| most == Some(1)),
+            usual: kinds(|most| most != Some(0)) | unseen,
+            families: grids
+                .iter()
+                .flat_map(|it| &it.squares)
+                .flat_map(Square::members)
+                .map(|it| it.0)
+                .collect(),
+            regions,
+            sketches,
+        }
+    }
+}
+
+/// With the kinds that they cannot have, being older than those.
+fn of_spec(model: &Arc<Model>) -> (Vec<Sketch>, KindSet) {
+    let examples =
+        model.examples.iter().filter_map(|it| format::sketch(model, &it.input.source()).ok());
+    let mut sketches = examples.sorted_by_key(|it| std::cmp::Reverse(area(it))).collect_vec();
+    let mut unseen = KindSet::default();
+    if let Some((board, owner)) = model.shipped_board()
+        && let Ok(sample) = format::sketch(model, &board)
+    {
+        let variants = model.sources.iter().take_while(|source| *source != owner).collect_vec();
+        let is_new = |&kind: &Kind| variants.contains(&&model.kind(kind).name.source);
+        unseen = model.all_kinds().iter().filter(is_new).collect();
+        sketches.insert(0, sample);
+    }
+    sketches.retain(|sketch| sketch.sheets.iter().any(|it| *it != Default::default()));
+    (sketches, unseen)
+}
+
+fn area(sketch: &Sketch) -> usize {
+    sketch.sheets.iter().flat_map(|it| &it.grids).map(|it| it.squares.len()).max().unwrap_or(0)
+}
+
+fn regions(grid: &Grid) -> impl Iterator<Item = Family> {
+    let families = grid.squares[0].members().map(|(family, _)| family);
+    families.filter(|&family| is_partition(grid, family) == Some(true))
+}
+
+/// Whether the members cut the grid into connected parts of several cells, if it has the family at all.
+fn is_partition(grid: &Grid, family: Family) -> Option<bool> {
+    let value = |index: usize| grid.squares[index].value(family);
+    let values = (0..grid.squares.len()).map(value).unique().collect_vec();
+    let parts = pieces::components(grid.geometry, |a, b| value(a) == value(b));
+    let is_cut = values.len() == parts.len() && (2..=grid.squares.len() / 2).contains(&parts.len());
+    (values != [None]).then(|| is_cut && !values.contains(&None))
+}

@@ -1,0 +1,139 @@
+//! Mends a sketch until the conditions that need no solving hold.
+
+use crate::format::Sketch;
+use crate::model::Layer;
+
+use super::brush::{Brush, Liberty};
+use super::compose::bounds::Role;
+use super::compose::{Composition, Style};
+use super::fit::layer_of;
+use super::gauge::{Change, Wish};
+use super::{Obstacle, Worker};
+
+/// The steps that may go by without any progress, and the fewest tries in them.
+const PATIENCE: u64 = 500_000;
+const FEWEST_TRIES: usize = 8;
+
+impl<'g> Worker<'g> {
+    pub fn compose(
+        &mut self,
+        sketch: &Sketch,
+        style: Style<'g>,
+    ) -> Result<Composition<'g>, Obstacle> {
+        let composition = self.generator.compose(sketch, style, &mut self.dice);
+        self.steps += composition.as_ref().map_or(PATIENCE / 100, Composition::steps);
+        Ok(composition?)
+    }
+
+    /// A composition that breaks nothing, without any repair.
+    pub fn sound(&mut self, sketch: &Sketch, style: Style<'g>) -> Option<Composition<'g>> {
+        self.compose(sketch, style).ok().filter(|it| it.gap == 0)
+    }
+
+    pub fn repair(
+        &mut self,
+        sketch: &Sketch,
+        style: Style<'g>,
+    ) -> Result<Composition<'g>, Obstacle> {
+        let mut best = self.compose(sketch, style)?;
+        let (mut since, mut tries) = (self.steps, 0);
+        while best.gap > 0 {
+            if self.steps - since > PATIENCE && tries >= FEWEST_TRIES
+                || self.generator.is_cancelled()
+            {
+                return Err(best.obstacle());
+            }
+            let mut sketch = best.sketch.clone();
+            self.grant(&best.wishes, &best, &mut sketch, self.generator.liberty);
+            tries += 1;
+            if let Some(next) = self.compose(&sketch, style).ok().filter(|it| it.gap <= best.gap) {
+                if next.gap < best.gap {
+                    (since, tries) = (self.steps, 0);
+                }
+                best = next;
+            }
+        }
+        Ok(best)
+    }
+
+    /// Grants some of the wishes, in part. Several may ask for the same thing, or for opposite things.
+    pub fn grant(
+        &mut self,
+        wishes: &[Wish],
+        old: &Composition,
+        sketch: &mut Sketch,
+        liberty: Liberty,
+    ) {
+        let roles = &self.generator.bounds.roles;
+        let is_size = |it: &&Wish| matches!(&it.change, Change::Value { key, .. } if matches!(roles[key.0], Role::Size | Role::Cases));
+        let is_idle = |it: &&Wish| {
+            !matches!(it.change, Change::Value { .. })
+                && old.sketch.sheets.iter().all(|it| it.grids.is_empty())
+        };
+        let keeps_sizes = self.dice.below(8) > 0;
+        let mut chosen = self
+            .dice
+            .shuffled(wishes.iter().filter(|it| !is_idle(it) && !(keeps_sizes && is_size(it))));
+        if chosen.is_empty() || self.dice.one_in(8) {
+            let sheet = self.dice.pick(wishes).map_or(0, |it| it.sheet);
+            return self.mutate(old, sketch, sheet, liberty);
+        }
+        let is_whole = self.dice.one_in(2);
+        if !is_whole {
+            chosen.truncate(self.dice.skewed(1..=chosen.len() as i64) as usize);
+        }
+        // Cells that must lose what they hold are the best to be given something else.
+        chosen.sort_by_key(|it| matches!(it.change, Change::Cells { is_wanted: true, .. }));
+        let mut cleared = Vec::new();
+        for wish in chosen {
+            self.grant_one(wish, old, sketch, is_whole, &mut cleared);
+        }
+    }
+
+    fn grant_one(
+        &mut self,
+        wish: &Wish,
+        old: &Composition,
+        sketch: &mut Sketch,
+        is_whole: bool,
+        cleared: &mut Vec<usize>,
+    ) {
+        let Change::Cells { fit, is_wanted, amount } = &wish.change else {
+            return self.generator.assign(wish, sketch);
+        };
+        let sheet = if sketch.sheets[wish.sheet].grids.is_empty() { 0 } else { wish.sheet };
+        let grids = sketch.sheets[sheet].grids.iter_mut().zip(&old.legends[sheet]);
+        let grids = self.dice.shuffled(grids.filter(|it| !matches!(it.0.layer, Layer::Named(_))));
+        let Some((grid, legend)) = grids.into_iter().next() else { return };
+        self.steps += 20 * grid.squares.len() as u64;
+        cleared.retain(|&index| index < grid.squares.len());
+        let amount = if is_whole { *amount } else { self.dice.skewed(1..=*amount as i64) as usize };
+        let mut brush = Brush::new(self.generator, grid, legend, Liberty::All, &mut self.dice);
+        let changed = brush.grant(fit, *is_wanted, amount, if *is_wanted { cleared } else { &[] });
+        if *is_wanted {
+            cleared.retain(|it| !changed.contains(it))
+        } else {
+            cleared.extend(changed)
+        }
+    }
+}
+
+impl super::Generator<'_> {
+    /// Grants a wish for one value or one cell.
+    pub(super) fn assign(&self, Wish { sheet, change }: &Wish, sketch: &mut Sketch) {
+        let sheet = &mut sketch.sheets[*sheet];
+        match *change {
+            Change::Value { ref key, to: Some(ref to) } => {
+                drop(sheet.values.insert(key.clone(), to.clone()))
+            }
+            Change::Value { ref key, to: None } => drop(sheet.values.remove(key)),
+            Change::Member { index, family, value } => {
+                let grid =
+                    sheet.grids.iter_mut().find(|it| it.layer == layer_of(family, self.model));
+                grid.into_iter()
+                    .for_each(|it| it.squares[index] = it.squares[index].with(family, value));
+            }
+            Change::Cells { .. } => {}
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! One line of candidates, each a small change from the last that was kept.
+
+use std::collections::BTreeMap;
+
+use crate::format::Sketch;
+use crate::generate::brush::Liberty;
+use crate::generate::compose::{Composition, Scale, Style};
+use crate::generate::gauge::UNKNOWN;
+use crate::generate::{Obstacle, Worker};
+
+use super::Order;
+use super::appraisal::{Candidate, Demands, Rank};
+
+/// The steps for solving a case: at first, more for each of its cells, and at most.
+const FIRST_ALLOWANCE: u64 = 1_000_000;
+const STEPS_PER_CELL: u64 = 2_000;
+const LAST_ALLOWANCE: u64 = 100_000_000;
+/// The allowance doubles after so many undecided candidates in a row.
+const UNDECIDED_RUN: u32 = 6;
+/// So many candidates in a row without progress end a line, if it has a plan to improve and if not.
+const PATIENCE: usize = 600;
+const BLIND_PATIENCE: usize = 40;
+/// Sizes that are free grow by one after so many fruitless starts.
+const STARTS_PER_GROWTH: usize = 8;
+
+pub struct Climber<'g> {
+    pub worker: Worker<'g>,
+    order: &'g Order,
+    demands: &'g Demands,
+    style: Style<'g>,
+    pub liberty: Liberty,
+    pub current: Option<Candidate<'g>>,
+    pub best: Option<Candidate<'g>>,
+    /// The best rank of the line at hand, and the candidates since.
+    peak: Option<Rank>,
+    pub stale: usize,
+    starts: usize,
+    undecided: u32,
+    /// The steps of the candidates that retreated from the goal, and of those that did not.
+    spent: [u64; 2],
+    pub candidates: usize,
+    pub failures: BTreeMap<String, usize>,
+}
+
+impl<'g> Climber<'g> {
+    pub fn new(worker: Worker<'g>, order: &'g Order, demands: &'g Demands) -> Self {
+        Self {
+            style: Style {
+                precedent: None,
+                scale: order.scale,
+                is_varied: false,
+                is_unplayed: false,
+            },
+            liberty: worker.generator.liberty,
+            worker,
+            order,
+            demands,
+            current: None,
+            best: None,
+            peak: None,
+            stale: 0,
+            starts: 0,
+            undecided: 0,
+            spent: [0; 2],
+            candidates: 0,
+            failures: BTreeMap::new(),
+        }
+    }
+
+    pub fn is_done(&self) -> bool {
+        !self.order.is_hardest && self.best.as_ref().is_some_and(|it| it.rank.gap == 0)
+    }
+
+    /// Goes on from another climber's candidate.
+    pub fn join(&mut self, other: Candidate<'g>) {
+        (self.peak, self.stale, self.current) = (Some(other.rank), 0, Some(other));
+    }
+
+    /// Tries one more candidate.
+    pub fn step(&mut self) {
+        let has_plan = self.current.as_ref().is_some_and(|it| it.length().is_some())
+            && self.demands.needs_length;
+        if self.stale > if has_plan { PATIENCE } else { BLIND_PATIENCE } {
+            (self.current, self.peak, self.stale) = (None, None, 0);
+        }
+        let is_fresh =
+            self.worker.generator.is_planted() || !has_plan && self.worker.dice.one_in(4);
+        let parent = self.current.take();
+        let tried = match parent.as_ref().filter(|_| !is_fresh) {
+            Some(parent) => self.vary(parent),
+            None => self.start(),
+        };
+        (self.current, self.candidates, self.stale) = (parent, self.candidates + 1, self.stale + 1);
+        let obstacle = tried.as_ref().map_or_else(Obstacle::clone, Candidate::obstacle);
+        obstacle.0.into_iter().for_each(|name| *self.failures.entry(name).or_default() += 1);
+        tried.into_iter().for_each(|candidate| self.consider(candidate));
+    }
+
+    fn consider(&mut self, new: Candidate<'g>) {
+        let is_decided = new.findings.iter().all(|it| it.is_solvable.is_some());
+        self.undecided = if is_decided { 0 } else { self.undecided + 1 };
+        if self.order.excluded.contains(&new.composition.text) {
+            *self.failures.entry("an input unlike the others".into()).or_default() += 1;
+            return;
+        }
+        if self.peak.is_none_or(|peak| new.rank < peak) {
+            (self.peak, self.stale) = (Some(new.rank), 0);
+        }
+        if self.best.as_ref().is_none_or(|best| new.rank < best.rank) {
+            self.best = Some(new.clone());
+        }
+        let old = self.current.as_ref().map(|it| (it.rank, it.length()));
+        if old
+            .is_none_or(|(rank, length)| new.rank <= rank || self.tolerates(new.rank, rank, length))
+        {
+            self.current = Some(new);
+        }
+    }
+
+    /// Whether to keep a worse candidate, as annealing does, to get off a local peak.
+    fn tolerates(&mut self, new: Rank, old: Rank, length: Option<u64>) -> bool {
+        let loss = if new.gap == old.gap { new.ease.abs_diff(old.ease) } else { new.gap - old.gap };
+        let unit = 1 + length.unwrap_or(0) / 16;
+        new.gap < UNKNOWN
+            && new.remoteness == 0
+            && loss <= 8 * unit
+            && (0..loss.div_ceil(unit)).all(|_| self.worker.dice.one_in(4))
+    }
+
+    fn allowance(&self, composition: &Composition, parent: Option<&Candidate>) -> u64 {
+        let area = composition.puzzles.iter().map(|it| it.geometry().area()).max().unwrap_or(0);
+        let first = FIRST_ALLOWANCE + STEPS_PER_CELL * area as u64;
+        let decided =
+            parent.into_iter().flat_map(|it| &it.findings).filter(|it| it.is_solvable.is_some());
+        let earned = decided.map(|it| 3 * it.steps).max().unwrap_or(0);
+        // Without a length to find, a candidate is as good as the next, and must only be given time.
+        let doublings =
+            self.undecided / UNDECIDED_RUN + if self.demands.needs_length { 0 } else { 3 };
+        (first << doublings.min(8)).max(earned).min(LAST_ALLOWANCE.max(8 * first))
+    }
+
+    /// A candidate that owes nothing to the earlier ones.
+    fn start(&mut self) -> Result<Candidate<'g>, Obstacle> {
+        let (generator, dice) = (self.worker.generator, &mut self.worker.dice);
+        let sketches = &generator.precedents.sketches;
+        let is_free = self.liberty == Liberty::All && (self.starts > 0 || self.order.is_varied);
+        self.style.precedent =
+            if is_free && dice.one_in(4) { dice.pick(sketches) } else { sketches.first() };
+        self.style.is_varied = is_free && dice.below(4) > 0 && !generator.is_planted();
+        let growth = dice.skewed(0..=(self.starts / STARTS_PER_GROWTH) as i64);
+        self.style.scale = match self.order.scale {
+            Scale::Usual { .. } if !self.order.is_hardest || self.best.is_none() => {
+                Scale::Usual { growth }
+            }
+            Scale::Small { most } => Scale::Small { most: most + growth },
+            scale => scale,
+        };
+        self.starts += 1;
+        if generator.is_planted()
+            && let Some(planted) = self.worker.plant(self.style)?
+        {
+            return self.worker.appraise(planted, None, self.demands, u64::MAX);
+        }
+        let composition = self.deal()?;
+        let steps = self.allowance(&composition, None);
+        self.worker.appraise(composition, None, self.demands, steps)
+    }
+
+    fn deal(&mut self) -> Result<Composition<'g>, Obstacle> {
+        let composition = self.worker.repair(&Sketch::default(), self.style)?;
+        if self.style.scale == Scale::Same {
+            // A puzzle that is known to be good may be the only way to others.
+            let is_kept =
+                self.demands.needs_solving() && self.starts > 1 && self.worker.dice.one_in(4);
+            return Ok(if is_kept {
+                composition
+            } else {
+                self.worker.stir(composition, self.style)
+            });
+        }
+        let mut sketch = composition.sketch.clone();
+        for case in 0..composition.puzzles.len() {
+            if self.order.is_solvable.unwrap_or_else(|| self.worker.dice.below(4) > 0) {
+                self.worker.plant_targets(&composition, &mut sketch, case);
+            }
+        }
+        let planted =
+            (sketch != composition.sketch).then(|| self.worker.sound(&sketch, self.style));
+        Ok(planted.flatten().unwrap_or(composition))
+    }
+
+    fn vary(&mut self, parent: &Candidate<'g>) -> Result<Candidate<'g>, Obstacle> {
+        let cases = (0..parent.findings.len())
+            .filter(|&it| parent.rank.gap == 0 || parent.findings[it].gap > 0);
+        let case = self.worker.dice.shuffled(cases).first().copied().unwrap_or(0);
+        let before = self.worker.steps;
+        // Each of the two ways gets half of the time.
+        let retreats = self.demands.needs_length && self.spent[0] < self.spent[1];
+        let tried = self.change(parent, case).and_then(|changed| {
+            let steps = self.allowance(&changed, Some(parent));
+            let changed =
+                if retreats { self.retreat(changed, parent, case, steps)? } else { changed };
+            self.worker.appraise(changed, Some(parent), self.demands, steps)
+        });
+        self.spent[usize::from(!retreats)] += self.worker.steps - before;
+        tried
+    }
+
+    fn change(&mut self, parent: &Candidate<'g>, case: usize) -> Result<Composition<'g>, Obstacle> {
+        let (old, worker) = (&parent.composition, &mut self.worker);
+        let wishes = parent.findings.get(case).map_or(&[][..], |it| &it.wishes);
+        let mut sketch = old.sketch.clone();
+        if !wishes.is_empty() && self.liberty == Liberty::All && worker.dice.one_in(2) {
+            worker.grant(wishes, old, &mut sketch, self.liberty);
+        } else if worker.dice.one_in(8) && case < old.puzzles.len() {
+            worker.play_on(old, &mut sketch, case, self.liberty);
+        }
+        let strokes = if sketch == old.sketch { worker.dice.skewed(1..=3) } else { 0 };
+        (0..strokes)
+            .for_each(|_| worker.mutate(old, &mut sketch, old.sheet_of(case), self.liberty));
+        match self.liberty {
+            Liberty::All => worker.repair(&sketch, self.style).map_err(|_| Obstacle::default()),
+            _ => worker.sound(&sketch, self.style).ok_or_else(Obstacle::default),
+        }
+    }
+
+    fn retreat(
+        &mut self,
+        old: Composition<'g>,
+        parent: &Candidate,
+        case: usize,
+        steps: u64,
+    ) -> Result<Composition<'g>, Obstacle> {
+        let Some(finding) = parent.findings.get(case).filter(|_| case < old.puzzles.len()) else {
+            return Ok(old);
+        };
+        let length = finding.plan.as_ref().map(|it| it.length);
+        let most =
+            length.filter(|_| !self.order.is_hardest).map_or(u64::MAX, |it| it + finding.gap);
+        let mut sketch = old.sketch.clone();
+        match self.worker.retreat(&old, &mut sketch, case, most, 4 * steps) {
+            Some(false) if length.is_some() => Err(Obstacle::default()),
+            Some(true) if sketch != old.sketch => {
+                Ok(self.worker.sound(&sketch, self.style).unwrap_or(old))
+            }
+            _ => Ok(old),
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! Looks for an input that fits, with the solver as the judge.
+//!
+//! A few climbers work side by side, in rounds. Each has dice of its own and counts its work in steps, so
+//! neither the threads nor the clock change what is found.
+
+mod appraisal;
+mod climber;
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use crate::engine::Puzzle;
+use crate::format::Sketch;
+use crate::solve::side_by_side;
+
+use super::brush::Liberty;
+use super::compose::Scale;
+use super::{Dice, Generator, Worker};
+pub use appraisal::{Candidate, Demands};
+use climber::Climber;
+
+const CLIMBERS: usize = 4;
+/// The steps of each climber in a round.
+const ROUND: u64 = 20_000_000;
+/// The steps of all climbers together: about ten seconds on two cores.
+pub const BUDGET: u64 = 3_000_000_000;
+/// The candidates for the hardest input, unless the user says.
+const EFFORT: usize = 3_000;
+/// The search ends once so many candidates have all broken conditions that need no solving.
+const HOPELESS: usize = 400;
+
+/// What is wanted of one input, beside the conditions of the query.
+#[derive(Clone)]
+pub struct Order {
+    pub scale: Scale,
+    /// Whether proportions may stray from the start.
+    pub is_varied: bool,
+    pub is_solvable: Option<bool>,
+    /// Whether the solver must be able to answer it.
+    pub needs_answer: bool,
+    pub is_hardest: bool,
+    /// The most candidates. If it is given, there is no limit on steps.
+    pub effort: Option<usize>,
+    pub budget: u64,
+    /// The texts that it must differ from.
+    pub excluded: FxHashSet<String>,
+}
+
+/// An input that `validate` accepts, but for `unique` if it does not fit.
+#[derive(Clone)]
+pub struct Specimen {
+    pub text: String,
+    pub sketch: Sketch,
+    pub puzzles: Vec<Puzzle>,
+    /// The conditions that it breaks, by name. Only a search that is cancelled gives such an input.
+    pub unmet: Vec<String>,
+    /// Whether walls had to move, though they were to stay.
+    pub has_new_scenery: bool,
+}
+
+/// How far a search has got.
+#[derive(Clone, Debug, Default)]
+pub struct Status {
+    pub candidates: usize,
+    /// The moves that the best so far needs, if that matters.
+    pub length: Option<u64>,
+    /// What failed most often, and how often.
+    pub obstacle: Option<(String, usize)>,
+}
+
+impl Order {
+    /// The hardest input keeps to the usual size, or it would only be the largest.
+    pub fn hardest(self) -> Self {
+        let scale =
+            if self.scale == Scale::Same { Scale::Same } else { Scale::Usual { growth: 0 } };
+        Self { is_hardest: true, scale, ..self }
+    }
+}
+
+impl Generator<'_> {
+    /// The order that is placed when the user asks for nothing more than the query.
+    pub fn order(&self) -> Order {
+        let scale = match () {
+            _ if self.liberty < Liberty::All => Scale::Same,
+            _ if self.solved.is_empty() && self.model.unique.is_none() => Scale::Full,
+            _ => Scale::Usual { growth: 0 },
+        };
+        Order {
+            scale,
+            is_varied: false,
+            is_solvable: None,
+            needs_answer: false,
+            is_hardest: false,
+            effort: None,
+            budget: BUDGET,
+            excluded: FxHashSet::default(),
+        }
+    }
+
+    /// `report` hears of the progress after each round.
+    pub fn find(
+        &self,
+        order: &Order,
+        dice: &mut Dice,
+        report: &dyn Fn(&Status),
+    ) -> Result<Specimen, Status> {
+        let workers = [(); CLIMBERS].map(|()| Worker::new(self, dice.fork()));
+        let demands = Demands::new(&workers[0], order);
+        let mut climbers = workers.map(|worker| Climber::new(worker, order, &demands));
+        let effort = order.effort.or(order.is_hardest.then_some(EFFORT)).unwrap_or(usize::MAX);
+        climbers[0].step();
+        loop {
+            let winner = climbers.iter().find(|it| it.is_done());
+            let best = winner.or(climbers
+                .iter()
+                .filter(|it| it.best.is_some())
+                .min_by_key(|it| it.best.as_ref().map(|it| it.rank)));
+            let best = best.and_then(|it| Some((it.best.as_ref()?, it.liberty)));
+            let status = status(&climbers, best.map(|it| it.0).filter(|_| demands.needs_length));
+            let steps: u64 = climbers.iter().map(|it| it.worker.steps).sum();
+            let is_spent = status.candidates
+                >= if best.is_some() { effort } else { effort.min(HOPELESS) }
+                || steps >= order.budget && order.effort.is_none();
+            match best {
+                Some((best, _))
+                    if winner.is_some()
+                        || self.is_cancelled()
+                        || is_spent && best.rank.gap == 0 =>
+                {
+                    return Ok(self.specimen(best));
+                }
+                _ if is_spent || self.is_cancelled() => return Err(status),
+                _ => report(&status),
+            }
+            if steps > order.budget / 8 && best.is_none_or(|it| it.0.rank.gap > 0) {
+                climbers.iter_mut().for_each(|it| it.liberty = it.liberty.max(Liberty::Scenery));
+            }
+            self.round(&mut climbers, effort - status.candidates, order.budget);
+        }
+    }
+
+    /// At most so many candidates in all.
+    fn round(&self, climbers: &mut [Climber; CLIMBERS], candidates: usize, budget: u64) {
+        let turn = |(place, climber): (usize, &mut Climber)| {
+            let end = climber.worker.steps + ROUND.min(budget / 16);
+            for _ in (place..candidates.min(HOPELESS)).step_by(CLIMBERS) {
+                if climber.is_done() || climber.worker.steps >= end || self.is_cancelled() {
+                    break;
+                }
+                climber.step();
+            }
+            climber.is_done()
+        };
+        side_by_side(climbers.iter_mut().enumerate(), self.options.threads, turn, |is_done| {
+            *is_done
+        });
+        // Go with the winners: the last gives up its line for that of the first.
+        let rank = |&place: &usize| climbers[place].current.as_ref().map(|it| it.rank);
+        let ranked =
+            (0..CLIMBERS).filter(|it| rank(it).is_some()).sorted_by_key(rank).collect_vec();
+        if let [first, .., last] = ranked[..]
+            && climbers[last].stale > 100
+            && let Some(lead) = climbers[first].current.clone().filter(|it| it.length().is_some())
+        {
+            climbers[last].join(lead);
+        }
+    }
+
+    pub(super) fn specimen(&self, candidate: &Candidate) -> Specimen {
+        let sketch = &candidate.composition.sketch;
+        let scenery = |sketch: &Sketch| {
+            let squares = sketch.sheets.iter().flat_map(|it| &it.grids).flat_map(|it| &it.squares);
+            let is_wall = |kind| {
+                self.precedents.scenery.contains(kind)
+                    && self.model.blank.is_none_or(|it| it.kind() != kind)
+            };
+            squares.map(|it| is_wall(it.tile.kind())).collect_vec()
+        };
+        let like =
+            self.precedents.sketches.first().filter(|_| self.liberty < Liberty::All).map(scenery);
+        Specimen {
+            text: candidate.composition.text.clone(),
+            has_new_scenery: like
+                .is_some_and(|like| like.contains(&true) && like != scenery(sketch)),
+            sketch: sketch.clone(),
+            puzzles: candidate.puzzles.clone(),
+            unmet: candidate.obstacle().0,
+        }
+    }
+}
+
+fn status(climbers: &[Climber], best: Option<&Candidate>) -> Status {
+    let mut failures = BTreeMap::<&String, usize>::new();
+    for (name, count) in climbers.iter().flat_map(|it| &it.failures) {
+        *failures.entry(name).or_default() += count;
+    }
+    Status {
+        candidates: climbers.iter().map(|it| it.candidates).sum(),
+        length: best.and_then(Candidate::length),
+        obstacle: failures
+            .into_iter()
+            .max_by_key(|it| it.1)
+            .map(|(name, count)| (name.clone(), count)),
+    }
+}
