@@ -28,7 +28,7 @@ use std::sync::{Arc, atomic::Ordering::Relaxed};
 use crate::diagnostic::Diagnostic;
 use crate::format::{Glyphs, Sketch};
 use crate::model::{Condition, Expr, Model, Node};
-use crate::solve::{Options, Portfolio};
+use crate::solve::{Options, Portfolio, SEARCH};
 
 use brush::Liberty;
 pub use compose::Scale;
@@ -51,6 +51,8 @@ pub struct Generator<'m> {
     plain: Vec<Expr<Condition>>,
     solved: Vec<Expr<Condition>>,
     portfolio: &'m Portfolio,
+    /// The general search alone, unless the user has chosen another solver.
+    search: Option<Portfolio>,
     options: &'m Options,
 }
 
@@ -93,6 +95,7 @@ impl<'m> Generator<'m> {
             plain,
             solved,
             portfolio,
+            search: Portfolio::default().only(SEARCH).filter(|_| portfolio.names().any(|it| it == SEARCH)),
             options,
         }
     }

@@ -113,28 +113,17 @@ impl<'g> Worker<'g> {
         }
     }
 
-    /// Lets a case start as far from a win as play can take it, up to so many moves. Returns whether it
-    /// can be won, if that is found out within so many steps.
-    pub fn retreat(
-        &mut self,
-        old: &Composition,
-        sketch: &mut Sketch,
-        case: usize,
-        most: u64,
-        steps: u64,
-    ) -> Option<bool> {
+    /// Lets a case start as far from a win as play can take it, up to so many moves. Returns how far
+    /// that is, which is 0 if it cannot be won, unless that is not found out within so many steps.
+    pub fn retreat(&mut self, old: &Composition, sketch: &mut Sketch, case: usize, most: u64, steps: u64) -> Option<u64> {
         let (puzzle, options) = (&old.puzzles[case], self.generator.options(steps));
         let mut task = Task::uncompiled(puzzle, &options);
-        let moves = farthest(&mut task, most);
+        let found = farthest(&mut task, most);
         self.steps += task.steps();
-        let Some(moves) = moves.ok()? else { return Some(false) };
-        let (game, _) = Game::after(puzzle, &moves).ok()?;
-        self.start_at(
-            &game.position,
-            &mut sketch.sheets[old.sheet_of(case)],
-            self.generator.liberty,
-        );
-        Some(true)
+        let Some(found) = found.ok()? else { return Some(0) };
+        let (game, _) = Game::after(puzzle, &found.moves).ok()?;
+        self.start_at(&game.position, &mut sketch.sheets[old.sheet_of(case)], self.generator.liberty);
+        Some(found.distance)
     }
 
     fn start_at(&self, position: &Position, sheet: &mut Sheet, liberty: Liberty) {

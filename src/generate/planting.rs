@@ -16,11 +16,11 @@ use super::compose::{Composition, Style};
 use super::gauge::{Change, Gauge, Wish};
 use super::{Obstacle, Worker};
 
-/// The steps for one call of the solver.
-const ALLOWANCE: u64 = 60_000_000;
-/// The most changes in search of a solvable start, the most rivals, and the most tries to fell one.
+/// The steps for each cell of a case: in one call of the solver, and in felling all the rivals.
+const STEPS_PER_CALL: u64 = 200_000;
+const STEPS_FOR_RIVALS: u64 = 1_500_000;
+/// The most changes in search of a solvable start, and the most tries to fell one.
 const MOST_CHANGES: usize = 300;
-const MOST_RIVALS: usize = 400;
 const MOST_TRIES: usize = 300;
 
 /// One case of an input, with moves that win it.
@@ -64,13 +64,17 @@ impl<'g> Planting<'_, 'g> {
         self.composition.sheet_of(self.case)
     }
 
-    /// Where the rules cannot be met even without the clues, the start is brought nearer to them.
+    fn area(&self) -> u64 {
+        self.composition.puzzles[self.case].geometry().area() as u64
+    }
+
+    /// Where the rules cannot be met even without the clues, a start that is full is brought nearer to them.
     fn choose_solution(&mut self) -> Result<bool, Obstacle> {
         let generator = self.worker.generator;
         for _ in 0..MOST_CHANGES {
             let mut puzzle = self.composition.puzzles[self.case].clone();
             puzzle.model = generator.unclued.clone();
-            let options = generator.options(ALLOWANCE * 4);
+            let options = generator.options(self.area() * STEPS_FOR_RIVALS);
             let task = Task::uncompiled(&puzzle, &options);
             let found = random_solution(&task, |count| self.worker.dice.below(count));
             self.worker.steps += task.steps();
@@ -79,7 +83,7 @@ impl<'g> Planting<'_, 'g> {
                     let sketch = self.composition.sketch.clone();
                     return self.adopt(&sketch, solution).map(|()| true).ok_or_else(no_solution);
                 }
-                Ok(None) if self.approach() => {}
+                Ok(None) if generator.model.blank.is_none() && self.approach() => {}
                 Err(Halt::Declined(_)) => return Ok(false),
                 _ => break,
             }
@@ -90,8 +94,8 @@ impl<'g> Planting<'_, 'g> {
     /// Returns whether the start has come nearer to the goal.
     fn approach(&mut self) -> bool {
         let (first, mut wishes) = self.faults(&self.composition, &[]);
-        let mut least = first;
-        for _ in 0..MOST_TRIES {
+        let (mut least, mut idle) = (first, 0..MOST_TRIES / 4);
+        while idle.next().is_some() {
             let mut sketch = self.composition.sketch.clone();
             let wish = Vec::from_iter(self.worker.dice.pick(&wishes).cloned());
             self.worker.grant(&wish, &self.composition, &mut sketch, Liberty::All);
@@ -101,6 +105,7 @@ impl<'g> Planting<'_, 'g> {
                 continue;
             };
             let (gap, rest) = self.faults(&new, &[]);
+            idle = if gap < least { 0..MOST_TRIES } else { idle };
             if gap <= least {
                 (least, wishes, self.composition) = (gap, rest, new);
             }
@@ -188,7 +193,7 @@ impl<'g> Planting<'_, 'g> {
 
     /// Another solution, if there is one. It fails if that is not found out.
     fn rival(&mut self, composition: &Composition) -> Result<Option<Vec<Move>>, Obstacle> {
-        let options = self.worker.generator.options(ALLOWANCE);
+        let options = self.worker.generator.options(self.area() * STEPS_PER_CALL);
         let mut task = Task::uncompiled(&composition.puzzles[self.case], &options);
         let found = solutions_of(&mut task, 2);
         self.worker.steps += task.steps();
@@ -203,7 +208,8 @@ impl<'g> Planting<'_, 'g> {
     }
 
     fn fell_rivals(&mut self) -> Result<(), Obstacle> {
-        for _ in 0..MOST_RIVALS {
+        let end = self.worker.steps + self.area() * STEPS_FOR_RIVALS;
+while self.worker.steps < end {
             let Some(rival) = self.rival(&self.composition.clone())? else { return Ok(()) };
             let cells = self.differences(&self.composition, [&rival, &self.solution]);
             // What cannot be felled takes the solution's place.

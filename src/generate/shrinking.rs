@@ -10,7 +10,7 @@ use crate::model::{Node, Read};
 
 use super::compose::bounds::Role;
 use super::compose::{Composition, Style};
-use super::search::{Demands, Order, Specimen};
+use super::search::{Allowance, Demands, Order, Specimen};
 use super::{Dice, Generator, Worker};
 
 /// The steps for solving a case, where a condition needs that.
@@ -149,7 +149,7 @@ impl Shrinker<'_, '_> {
         if new.puzzles.is_empty() || weight(&new) >= weight(&self.least) {
             return false;
         }
-        let Ok(candidate) = self.worker.appraise(new, None, &self.demands, ALLOWANCE) else {
+        let Ok(candidate) = self.worker.appraise(new, None, &self.demands, Allowance::of(ALLOWANCE)) else {
             return false;
         };
         match (candidate.rank.gap == 0)

@@ -28,7 +28,7 @@ use crate::grid::mix;
 pub use hint::Advice;
 pub use portfolio::{Portfolio, Solution};
 pub use sat::{Ending, Halt, ending, random_solution};
-pub use search::{Mechanism, count, farthest, mechanism};
+pub use search::{Mechanism, SEARCH, count, farthest, mechanism};
 pub use solutions::{Solutions, solutions, solutions_of};
 pub use solver::{Attempt, Solver};
 pub use task::{Options, Task};

@@ -30,7 +30,7 @@ pub fn solutions(puzzle: &Puzzle, options: &Options, most: usize) -> Result<Solu
 pub fn solutions_of(task: &mut Task, most: usize) -> Result<Solutions> {
     let found = match sat::list(task, most)? {
         Some(found) => found,
-        None => Solutions { solver: "search", ..searched(task, most)? },
+        None => Solutions { solver: search::SEARCH, ..searched(task, most)? },
     };
     Ok(Solutions { positions: task.positions.load(Relaxed), ..found })
 }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use crate::diagnostic::{Source, quoted};
 use crate::engine::{Game, Puzzle, Record, Verdict};
 use crate::format;
-use crate::generate::compose::Composition;
+use crate::generate::compose::{Composition, bounds::sides};
 use crate::generate::gauge::{Gauge, UNKNOWN, Wish};
 use crate::generate::{Obstacle, Worker};
-use crate::model::{Condition, Expr, Node, Number, Part, Slot, Value};
-use crate::solve::{Options, Task, solutions_of};
+use crate::model::{Condition, Expr, Node, Number, Part, Scalar, Slot, Value};
+use crate::solve::{Options, SEARCH, Solution, Solutions, Task, solutions_of};
 
 use super::Order;
 
@@ -26,7 +26,23 @@ pub struct Demands {
     needs_answer: bool,
     pub needs_length: bool,
     most_solutions: Option<usize>,
+    /// No longer plan fits.
+    pub most_moves: Option<u64>,
     pub is_hardest: bool,
+}
+
+/// What solving one case may take.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    pub steps: u64,
+    /// Whether to look only for plans that are short enough to fit. That says less of a case that has none.
+    pub is_shallow: bool,
+}
+
+impl Allowance {
+    pub fn of(steps: u64) -> Self {
+        Self { steps, is_shallow: false }
+    }
 }
 
 /// What is known of one case.
@@ -37,6 +53,9 @@ pub struct Finding {
     /// With whether there may be more.
     solutions: Option<(usize, bool)>,
     pub steps: u64,
+    pub is_out_of_steps: bool,
+    /// Whether it took a search to find the plan.
+    was_searched: bool,
     pub gap: u64,
     /// Towards a start that is nearer to the goal, for a case without a plan.
     pub wishes: Arc<[Wish]>,
@@ -84,19 +103,33 @@ impl Demands {
         let needs_length = order.is_hardest || model.tallies.iter().any(|it| uses(it.slot));
         let counted = conditions.iter().filter(|it| it.0.uses(query.solutions));
         let most_solutions = counted.map(|it| enough(&it.0, query.solutions)).max();
+        let is_by_length = model.has_uniform_cost() && !model.ranking.is_elaborate();
+        let most_moves = conditions.iter().filter_map(|it| most_moves(&it.0)).min().filter(|_| is_by_length);
         let needs_verdict = needs_length || order.needs_answer || uses(query.solvable);
         Self {
             needs_verdict,
             needs_answer: order.needs_answer,
-            needs_length,
-            most_solutions,
-            is_hardest: order.is_hardest,
+            needs_length, most_solutions, most_moves, is_hardest: order.is_hardest,
             conditions,
         }
     }
 
     pub fn needs_solving(&self) -> bool {
         self.needs_verdict || self.most_solutions.is_some()
+    }
+}
+
+/// The bound that a condition puts on the length, or on a cost that is no less.
+fn most_moves(condition: &Expr<Condition>) -> Option<u64> {
+    let bound = |(own, end): (&Expr<Number>, &Expr<Number>)| {
+        own.as_local().filter(|it| [Slot::LENGTH, Slot::COST].contains(it))?;
+        end.constant()?.try_into().ok()
+    };
+    match condition.form() {
+        Condition::Equal { left: Scalar::Number(left), right: Scalar::Number(right) } => {
+            bound((left, right)).or(bound((right, left)))
+        }
+        _ => sides(condition).and_then(|([own, end], by)| bound((own, end))?.checked_sub(by as u64)),
     }
 }
 
@@ -123,14 +156,12 @@ impl Candidate<'_> {
 }
 
 impl<'g> Worker<'g> {
-    /// Each case has so many `steps`, unless it is as in the `parent`.
+    /// A case that is as in the `parent` is not solved again.
     pub fn appraise(
         &mut self,
         composition: Composition<'g>,
         parent: Option<&Candidate>,
-        demands: &Demands,
-        steps: u64,
-    ) -> Result<Candidate<'g>, Obstacle> {
+        demands: &Demands, allowance: Allowance) -> Result<Candidate<'g>, Obstacle> {
         let text = &composition.text;
         let puzzles = format::validate(
             self.generator.model,
@@ -154,13 +185,14 @@ impl<'g> Worker<'g> {
                     .iter()
                     .all(|&it| sheets[0].get(it) == sheets[1].get(it))
             };
-            let known = parent
-                .filter(is_kept)
-                .and_then(|old| old.findings.get(case))
-                .filter(|it| it.gap < UNKNOWN);
-            findings.push(match known {
+            let old = parent.and_then(|old| old.findings.get(case));
+            findings.push(match old.filter(|it| it.gap < UNKNOWN && parent.as_ref().is_some_and(is_kept)) {
                 Some(known) => known.clone(),
-                None => self.examine(puzzle, &composition, demands, steps)?,
+                None => {
+                    let before = self.steps;
+                    let finding = self.solve(puzzle, demands, allowance, old.is_some_and(|it| it.was_searched))?;
+                    self.examine(Finding { steps: self.steps - before, ..finding }, puzzle, &composition, demands)?
+                }
             });
         }
         let sum =
@@ -178,16 +210,8 @@ impl<'g> Worker<'g> {
         Ok(Candidate { composition, puzzles, findings, rank })
     }
 
-    fn examine(
-        &mut self,
-        puzzle: &Puzzle,
-        composition: &Composition,
-        demands: &Demands,
-        steps: u64,
-    ) -> Result<Finding, Obstacle> {
-        let before = self.steps;
-        let mut finding = self.solve(puzzle, demands, self.generator.options(steps))?;
-        finding.steps = self.steps - before;
+    /// Holds what was found to the conditions.
+    fn examine(&self, mut finding: Finding, puzzle: &Puzzle, composition: &Composition, demands: &Demands) -> Result<Finding, Obstacle> {
         let (model, mut game) = (&puzzle.model, Game::new(puzzle));
         let (sketch, sheet) = (&composition.sketch, composition.sheet_of(puzzle.case - 1));
         let mut unknown = Vec::from_iter(
@@ -216,7 +240,7 @@ impl<'g> Worker<'g> {
             finding.gap = finding.gap.saturating_add(gap);
             finding.broken.extend((gap > 0).then(|| name.clone()));
         }
-        if demands.needs_verdict && finding.is_solvable.is_none() {
+        if finding.is_out_of_steps {
             finding.gap = finding.gap.max(UNKNOWN);
             finding.broken = vec!["a verdict in the time that a candidate has".into()];
         }
@@ -228,39 +252,43 @@ impl<'g> Worker<'g> {
         Ok(finding)
     }
 
-    fn solve(
-        &mut self,
-        puzzle: &Puzzle,
-        demands: &Demands,
-        options: Options,
-    ) -> Result<Finding, Obstacle> {
-        let mut finding = Finding::default();
+    /// Where its parent `was_searched`, the specialists would most likely only lose time again.
+    fn solve(&mut self, puzzle: &Puzzle, demands: &Demands, allowance: Allowance, was_searched: bool) -> Result<Finding, Obstacle> {
+        let (mut finding, options) = (Finding::default(), self.generator.options(allowance.steps));
         if let Some(most) = demands.most_solutions {
             let mut task = Task::uncompiled(puzzle, &options);
             let found = solutions_of(&mut task, most);
             self.steps += task.steps();
-            let found = found?;
-            finding.solutions = found.stop.is_none().then_some((found.plans.len(), found.has_more));
-            finding.is_solvable = (found.stop.is_none() || !found.plans.is_empty())
-                .then_some(!found.plans.is_empty());
-            if !demands.needs_length {
+            let Solutions { plans, has_more, stop, .. } = found?;
+            finding.is_out_of_steps = stop.is_some();
+            finding.solutions = stop.is_none().then_some((plans.len(), has_more));
+            finding.is_solvable = stop.is_none().then_some(!plans.is_empty());
+            if !demands.needs_length || finding.is_solvable != Some(true) {
                 return Ok(finding);
             }
         }
-        if demands.needs_verdict {
-            let is_fussy = options.optimal
-                || !puzzle.model.ranking.objectives.is_empty()
-                || puzzle.model.ranking.is_elaborate();
-            let any_plan = !(demands.needs_length || demands.needs_answer && is_fussy);
-            let options = Options { optimal: !any_plan, any_plan, ..options };
-            let mut task = Task::uncompiled(puzzle, &options);
-            let solution = self.generator.portfolio.solve_task(&mut task);
-            self.steps += task.steps();
-            (finding.is_solvable, finding.plan) = match solution?.verdict {
-                Verdict::Solved(plan) => (Some(true), Some(plan.record)),
-                Verdict::Impossible(_) => (Some(false), None),
-                Verdict::Undecided(_) => (None, None),
-            };
+        if !demands.needs_verdict {
+            return Ok(finding);
+        }
+        let ranking = &puzzle.model.ranking;
+        let is_fussy = options.optimal || ranking.is_cheapest || ranking.is_elaborate();
+        let any_plan = !(demands.needs_length || demands.needs_answer && is_fussy);
+        let (options, mut puzzle) = (Options { optimal: !any_plan, any_plan, ..options }, puzzle.clone());
+        let shallow = demands.most_moves.filter(|&it| allowance.is_shallow && puzzle.allows(it));
+        puzzle.limit = shallow.or(puzzle.limit);
+        let mut task = Task::uncompiled(&puzzle, &options);
+        let is_searched = was_searched && demands.needs_length || shallow.is_some();
+        let search = self.generator.search.as_ref().filter(|_| is_searched);
+        let solution = search.unwrap_or(self.generator.portfolio).solve_task(&mut task);
+        self.steps += task.steps();
+        let Solution { verdict, solver, .. } = solution?;
+        match verdict {
+            Verdict::Solved(plan) => {
+                (finding.is_solvable, finding.plan) = (Some(true), Some(plan.record));
+                finding.was_searched = solver == SEARCH;
+            }
+            Verdict::Impossible(_) => finding.is_solvable = shallow.is_none().then_some(false),
+            Verdict::Undecided(_) => (finding.is_solvable, finding.is_out_of_steps) = (None, true),
         }
         Ok(finding)
     }

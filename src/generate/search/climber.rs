@@ -9,7 +9,7 @@ use crate::generate::gauge::UNKNOWN;
 use crate::generate::{Obstacle, Worker};
 
 use super::Order;
-use super::appraisal::{Candidate, Demands, Rank};
+use super::appraisal::{Allowance, Candidate, Demands, Rank};
 
 /// The steps for solving a case: at first, more for each of its cells, and at most.
 const FIRST_ALLOWANCE: u64 = 1_000_000;
@@ -35,7 +35,9 @@ pub struct Climber<'g> {
     peak: Option<Rank>,
     pub stale: usize,
     starts: usize,
+    /// How many candidates in a row have run out of steps, and whether several ever have.
     undecided: u32,
+    has_run_out: bool,
     /// The steps of the candidates that retreated from the goal, and of those that did not.
     spent: [u64; 2],
     pub candidates: usize,
@@ -60,7 +62,7 @@ impl<'g> Climber<'g> {
             peak: None,
             stale: 0,
             starts: 0,
-            undecided: 0,
+            undecided: 0, has_run_out: false,
             spent: [0; 2],
             candidates: 0,
             failures: BTreeMap::new(),
@@ -97,8 +99,9 @@ impl<'g> Climber<'g> {
     }
 
     fn consider(&mut self, new: Candidate<'g>) {
-        let is_decided = new.findings.iter().all(|it| it.is_solvable.is_some());
-        self.undecided = if is_decided { 0 } else { self.undecided + 1 };
+        let has_run_out = new.findings.iter().any(|it| it.is_out_of_steps);
+        self.undecided = if has_run_out { self.undecided + 1 } else { 0 };
+        self.has_run_out |= self.undecided > 1;
         if self.order.excluded.contains(&new.composition.text) {
             *self.failures.entry("an input unlike the others".into()).or_default() += 1;
             return;
@@ -127,7 +130,7 @@ impl<'g> Climber<'g> {
             && (0..loss.div_ceil(unit)).all(|_| self.worker.dice.one_in(4))
     }
 
-    fn allowance(&self, composition: &Composition, parent: Option<&Candidate>) -> u64 {
+    fn allowance(&self, composition: &Composition, parent: Option<&Candidate>) -> Allowance {
         let area = composition.puzzles.iter().map(|it| it.geometry().area()).max().unwrap_or(0);
         let first = FIRST_ALLOWANCE + STEPS_PER_CELL * area as u64;
         let decided =
@@ -136,7 +139,8 @@ impl<'g> Climber<'g> {
         // Without a length to find, a candidate is as good as the next, and must only be given time.
         let doublings =
             self.undecided / UNDECIDED_RUN + if self.demands.needs_length { 0 } else { 3 };
-        (first << doublings.min(8)).max(earned).min(LAST_ALLOWANCE.max(8 * first))
+        let steps = (first << doublings.min(8)).max(earned).min(LAST_ALLOWANCE.max(8 * first));
+Allowance { steps, is_shallow: self.has_run_out }
     }
 
     /// A candidate that owes nothing to the earlier ones.
@@ -159,11 +163,11 @@ impl<'g> Climber<'g> {
         if generator.is_planted()
             && let Some(planted) = self.worker.plant(self.style)?
         {
-            return self.worker.appraise(planted, None, self.demands, u64::MAX);
+            return self.worker.appraise(planted, None, self.demands, Allowance::of(LAST_ALLOWANCE));
         }
         let composition = self.deal()?;
-        let steps = self.allowance(&composition, None);
-        self.worker.appraise(composition, None, self.demands, steps)
+        let allowance = self.allowance(&composition, None);
+        self.worker.appraise(composition, None, self.demands, allowance)
     }
 
     fn deal(&mut self) -> Result<Composition<'g>, Obstacle> {
@@ -195,12 +199,12 @@ impl<'g> Climber<'g> {
         let case = self.worker.dice.shuffled(cases).first().copied().unwrap_or(0);
         let before = self.worker.steps;
         // Each of the two ways gets half of the time.
-        let retreats = self.demands.needs_length && self.spent[0] < self.spent[1];
+        let retreats = self.demands.needs_length && !(self.has_run_out && self.demands.most_moves.is_some()) && self.spent[0] < self.spent[1];
         let tried = self.change(parent, case).and_then(|changed| {
-            let steps = self.allowance(&changed, Some(parent));
+            let allowance = self.allowance(&changed, Some(parent));
             let changed =
-                if retreats { self.retreat(changed, parent, case, steps)? } else { changed };
-            self.worker.appraise(changed, Some(parent), self.demands, steps)
+                if retreats { self.retreat(changed, parent, case, allowance.steps)? } else { changed };
+            self.worker.appraise(changed, Some(parent), self.demands, allowance)
         });
         self.spent[usize::from(!retreats)] += self.worker.steps - before;
         tried
@@ -239,8 +243,9 @@ impl<'g> Climber<'g> {
             length.filter(|_| !self.order.is_hardest).map_or(u64::MAX, |it| it + finding.gap);
         let mut sketch = old.sketch.clone();
         match self.worker.retreat(&old, &mut sketch, case, most, 4 * steps) {
-            Some(false) if length.is_some() => Err(Obstacle::default()),
-            Some(true) if sketch != old.sketch => {
+            // It would not be kept, so it need not be solved.
+            Some(distance) if length.is_some_and(|it| distance + it.div_ceil(8) < it) => Err(Obstacle::default()),
+            Some(_) if sketch != old.sketch => {
                 Ok(self.worker.sound(&sketch, self.style).unwrap_or(old))
             }
             _ => Ok(old),

@@ -18,7 +18,7 @@ use crate::solve::side_by_side;
 use super::brush::Liberty;
 use super::compose::Scale;
 use super::{Dice, Generator, Worker};
-pub use appraisal::{Candidate, Demands};
+pub use appraisal::{Allowance, Candidate, Demands};
 use climber::Climber;
 
 const CLIMBERS: usize = 4;

@@ -23,9 +23,15 @@ struct Graph {
     won: Vec<u32>,
 }
 
-/// The moves to a position from which the shortest win is as long as can be, up to `most` moves.
-/// There are none if the puzzle cannot be won.
-pub fn farthest(task: &mut Task, most: u64) -> Result<Option<Vec<Move>>, Halt> {
+pub struct Farthest {
+    /// The way there, and the fewest moves that win from there.
+    pub moves: Vec<Move>,
+    pub distance: u64,
+}
+
+/// A position from which the shortest win is as long as can be, up to `most` moves. There is none if
+/// the puzzle cannot be won.
+pub fn farthest(task: &mut Task, most: u64) -> Result<Option<Farthest>, Halt> {
     task.compile();
     let found = with_space(task, Purpose::Solve, |space| match space {
         Spaces::Stencils(space) => search(*space, task, most),
@@ -34,12 +40,13 @@ pub fn farthest(task: &mut Task, most: u64) -> Result<Option<Vec<Move>>, Halt> {
     task.meter.is_running().map_err(Halt::from).and(found)
 }
 
-fn search(mut space: impl Space, task: &Task, most: u64) -> Result<Option<Vec<Move>>, Halt> {
+fn search(mut space: impl Space, task: &Task, most: u64) -> Result<Option<Farthest>, Halt> {
     let mut graph = Graph::of(&mut space, task)?;
-    let Some(last) = graph.farthest(most.min(task.limit())) else { return Ok(None) };
+    let Some((last, distance)) = graph.farthest(most.min(task.limit())) else { return Ok(None) };
     let parent = |&node: &u32| Some(graph.parents[node as usize]).filter(|&it| it != NONE);
     let path = std::iter::successors(Some(last), parent).collect_vec();
-    retrace(&mut space, path.iter().rev().skip(1).map(|&node| graph.key(node))).map(Some)
+    let moves = retrace(&mut space, path.iter().rev().skip(1).map(|&node| graph.key(node)))?;
+Ok(Some(Farthest { moves, distance }))
 }
 
 impl Graph {
@@ -76,11 +83,12 @@ impl Graph {
     }
 
     /// Searches backward from the wins.
-    fn farthest(&mut self, most: u64) -> Option<u32> {
+    fn farthest(&mut self, most: u64) -> Option<(u32, u64)> {
         self.moves.sort_unstable();
         let (mut layer, mut is_seen) = (self.won.clone(), vec![false; self.parents.len()]);
         layer.iter().for_each(|&node| is_seen[node as usize] = true);
-        for _ in 0..most {
+        let mut distance = 0;
+while distance < most {
             let before = |&node: &u32| {
                 let moves = &self.moves[self.moves.partition_point(|it| it.0 < node)..];
                 moves.iter().take_while(move |it| it.0 == node).map(|it| it.1)
@@ -90,8 +98,8 @@ impl Graph {
             if next.is_empty() {
                 break;
             }
-            layer = next;
+            (layer, distance) = (next, distance + 1);
         }
-        layer.first().copied()
+        Some((*layer.first()?, distance))
     }
 }

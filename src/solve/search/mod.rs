@@ -39,6 +39,7 @@ use mechanism::{Purpose, Spaces, with_space};
 pub use ranked::list;
 pub use shortening::{Effort, shorten};
 
+pub const SEARCH: &str = "search";
 /// The largest board that is worth a glance. Setting up for a larger one takes too long.
 const MAX_GLANCED_CELLS: usize = 400;
 
@@ -52,7 +53,7 @@ pub enum Search {
 
 impl Solver for Search {
     fn name(&self) -> &str {
-        "search"
+        SEARCH
     }
 
     fn solve(&self, task: &Task) -> Result<Attempt> {
