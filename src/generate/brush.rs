@@ -255,7 +255,9 @@ impl<'a> Brush<'a> {
             let value = any_value(self.legend, family, self.dice)?;
             options.extend([own.with(family, value), self.legend.ground().with(family, value)]);
         }
-        options.retain(|it| self.legend.spell(it, true).is_some());
+        let is_whole =
+            |it: &Square| it.tile == own.tile || self.is_loose(it) && self.is_loose(&own);
+        options.retain(|it| is_whole(it) && self.legend.spell(it, true).is_some());
         Some(options)
     }
 }

@@ -95,7 +95,9 @@ impl<'m> Generator<'m> {
             plain,
             solved,
             portfolio,
-            search: Portfolio::default().only(SEARCH).filter(|_| portfolio.names().any(|it| it == SEARCH)),
+            search: Portfolio::default()
+                .only(SEARCH)
+                .filter(|_| portfolio.names().any(|it| it == SEARCH)),
             options,
         }
     }

@@ -114,25 +114,39 @@ impl<'g> Worker<'g> {
     }
 
     /// Lets a case start as far from a win as play can take it, up to so many moves. Returns how far
-    /// that is, which is 0 if it cannot be won, unless that is not found out within so many steps.
-    pub fn retreat(&mut self, old: &Composition, sketch: &mut Sketch, case: usize, most: u64, steps: u64) -> Option<u64> {
+    /// that is, which is 0 if it cannot be won, and whether the sketch could take it. It fails if that is
+    /// not found out within so many steps.
+    pub fn retreat(
+        &mut self,
+        old: &Composition,
+        sketch: &mut Sketch,
+        case: usize,
+        most: u64,
+        steps: u64,
+    ) -> Option<(u64, bool)> {
         let (puzzle, options) = (&old.puzzles[case], self.generator.options(steps));
         let mut task = Task::uncompiled(puzzle, &options);
         let found = farthest(&mut task, most);
         self.steps += task.steps();
-        let Some(found) = found.ok()? else { return Some(0) };
+        let Some(found) = found.ok()? else { return Some((0, false)) };
         let (game, _) = Game::after(puzzle, &found.moves).ok()?;
-        self.start_at(&game.position, &mut sketch.sheets[old.sheet_of(case)], self.generator.liberty);
-        Some(found.distance)
+        let sheet = &mut sketch.sheets[old.sheet_of(case)];
+        Some((found.distance, self.start_at(&game.position, sheet, self.generator.liberty)))
     }
 
-    fn start_at(&self, position: &Position, sheet: &mut Sheet, liberty: Liberty) {
+    /// Returns whether it could, which takes a grid of the board, and a right to change what is on it.
+    fn start_at(&self, position: &Position, sheet: &mut Sheet, liberty: Liberty) -> bool {
+        let model = self.generator.model;
         let stock = |grid: &Grid| grid.squares.iter().flat_map(|it| it.members()).counts();
-        for grid in sheet.grids.iter_mut().filter(|it| !matches!(it.layer, Layer::Named(_))) {
-            let new = Grid::of(grid.layer, self.generator.model, position);
-            if liberty == Liberty::All || stock(&new) == stock(grid) {
-                *grid = new;
-            }
+        let is_allowed = |grid: &Grid| {
+            liberty == Liberty::All || stock(&Grid::of(grid.layer, model, position)) == stock(grid)
+        };
+        let is_taken = sheet.grids.iter().any(|it| it.layer == Layer::Board && is_allowed(it));
+        for grid in
+            sheet.grids.iter_mut().filter(|it| is_taken && !matches!(it.layer, Layer::Named(_)))
+        {
+            *grid = Grid::of(grid.layer, model, position);
         }
+        is_taken
     }
 }

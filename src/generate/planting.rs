@@ -209,7 +209,7 @@ impl<'g> Planting<'_, 'g> {
 
     fn fell_rivals(&mut self) -> Result<(), Obstacle> {
         let end = self.worker.steps + self.area() * STEPS_FOR_RIVALS;
-while self.worker.steps < end {
+        while self.worker.steps < end {
             let Some(rival) = self.rival(&self.composition.clone())? else { return Ok(()) };
             let cells = self.differences(&self.composition, [&rival, &self.solution]);
             // What cannot be felled takes the solution's place.

@@ -149,7 +149,9 @@ impl Shrinker<'_, '_> {
         if new.puzzles.is_empty() || weight(&new) >= weight(&self.least) {
             return false;
         }
-        let Ok(candidate) = self.worker.appraise(new, None, &self.demands, Allowance::of(ALLOWANCE)) else {
+        let Ok(candidate) =
+            self.worker.appraise(new, None, &self.demands, Allowance::of(ALLOWANCE))
+        else {
             return false;
         };
         match (candidate.rank.gap == 0)

@@ -66,9 +66,13 @@ pub fn values(legend: &Legend, family: Family, most: usize) -> Vec<i64> {
 /// Any value of a family, though seldom a large one.
 pub fn any_value(legend: &Legend, family: Family, dice: &mut Dice) -> Option<i64> {
     match legend.numbers.iter().find(|it| it.0 == family) {
-        Some((_, range)) if range.end().abs_diff(*range.start()) > 99 => Some(dice.skewed(range.clone())),
+        Some((_, range)) if range.end().abs_diff(*range.start()) > 99 => {
+            Some(dice.skewed(range.clone()))
+        }
         Some((_, range)) => Some(dice.within(range.clone())),
-        None => dice.pick(&glyph_squares(legend).filter_map(|it| it.value(family)).collect_vec()).copied(),
+        None => dice
+            .pick(&glyph_squares(legend).filter_map(|it| it.value(family)).collect_vec())
+            .copied(),
     }
 }
 
@@ -197,7 +201,9 @@ impl Dealer<'_> {
             _ if self.is_permutation(lot, table) => {
                 table.free.len().saturating_sub(table.old_area - old)
             }
-            _ if self.is_varied && !is_whole && self.dice.one_in(4) => self.dice.skewed(0..=area as i64) as usize,
+            _ if self.is_varied && !is_whole && self.dice.one_in(4) => {
+                self.dice.skewed(0..=area as i64) as usize
+            }
             _ if self.is_varied && !is_whole => self.dice.skewed(0..=2 * count) as usize,
             _ => count as usize,
         }

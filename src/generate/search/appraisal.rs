@@ -28,6 +28,8 @@ pub struct Demands {
     most_solutions: Option<usize>,
     /// No longer plan fits.
     pub most_moves: Option<u64>,
+    /// Whether the fewest moves are all that there is to find out.
+    pub is_by_length: bool,
     pub is_hardest: bool,
 }
 
@@ -37,11 +39,13 @@ pub struct Allowance {
     pub steps: u64,
     /// Whether to look only for plans that are short enough to fit. That says less of a case that has none.
     pub is_shallow: bool,
+    /// The fewest moves, if those are taken on trust.
+    pub presumed: Option<u64>,
 }
 
 impl Allowance {
     pub fn of(steps: u64) -> Self {
-        Self { steps, is_shallow: false }
+        Self { steps, is_shallow: false, presumed: None }
     }
 }
 
@@ -104,12 +108,17 @@ impl Demands {
         let counted = conditions.iter().filter(|it| it.0.uses(query.solutions));
         let most_solutions = counted.map(|it| enough(&it.0, query.solutions)).max();
         let is_by_length = model.has_uniform_cost() && !model.ranking.is_elaborate();
-        let most_moves = conditions.iter().filter_map(|it| most_moves(&it.0)).min().filter(|_| is_by_length);
+        let most_moves =
+            conditions.iter().filter_map(|it| most_moves(&it.0)).min().filter(|_| is_by_length);
         let needs_verdict = needs_length || order.needs_answer || uses(query.solvable);
         Self {
             needs_verdict,
             needs_answer: order.needs_answer,
-            needs_length, most_solutions, most_moves, is_hardest: order.is_hardest,
+            needs_length,
+            most_solutions,
+            most_moves,
+            is_by_length: is_by_length && most_solutions.is_none() && model.tallies.len() == 2,
+            is_hardest: order.is_hardest,
             conditions,
         }
     }
@@ -129,7 +138,9 @@ fn most_moves(condition: &Expr<Condition>) -> Option<u64> {
         Condition::Equal { left: Scalar::Number(left), right: Scalar::Number(right) } => {
             bound((left, right)).or(bound((right, left)))
         }
-        _ => sides(condition).and_then(|([own, end], by)| bound((own, end))?.checked_sub(by as u64)),
+        _ => {
+            sides(condition).and_then(|([own, end], by)| bound((own, end))?.checked_sub(by as u64))
+        }
     }
 }
 
@@ -161,7 +172,9 @@ impl<'g> Worker<'g> {
         &mut self,
         composition: Composition<'g>,
         parent: Option<&Candidate>,
-        demands: &Demands, allowance: Allowance) -> Result<Candidate<'g>, Obstacle> {
+        demands: &Demands,
+        allowance: Allowance,
+    ) -> Result<Candidate<'g>, Obstacle> {
         let text = &composition.text;
         let puzzles = format::validate(
             self.generator.model,
@@ -186,14 +199,26 @@ impl<'g> Worker<'g> {
                     .all(|&it| sheets[0].get(it) == sheets[1].get(it))
             };
             let old = parent.and_then(|old| old.findings.get(case));
-            findings.push(match old.filter(|it| it.gap < UNKNOWN && parent.as_ref().is_some_and(is_kept)) {
-                Some(known) => known.clone(),
-                None => {
-                    let before = self.steps;
-                    let finding = self.solve(puzzle, demands, allowance, old.is_some_and(|it| it.was_searched))?;
-                    self.examine(Finding { steps: self.steps - before, ..finding }, puzzle, &composition, demands)?
-                }
-            });
+            findings.push(
+                match old.filter(|it| it.gap < UNKNOWN && parent.as_ref().is_some_and(is_kept)) {
+                    Some(known) => known.clone(),
+                    None => {
+                        let before = self.steps;
+                        let finding = self.solve(
+                            puzzle,
+                            demands,
+                            allowance,
+                            old.is_some_and(|it| it.was_searched),
+                        )?;
+                        self.examine(
+                            Finding { steps: self.steps - before, ..finding },
+                            puzzle,
+                            &composition,
+                            demands,
+                        )?
+                    }
+                },
+            );
         }
         let sum =
             |part: fn(&Finding) -> u64| findings.iter().map(part).fold(0, u64::saturating_add);
@@ -211,7 +236,13 @@ impl<'g> Worker<'g> {
     }
 
     /// Holds what was found to the conditions.
-    fn examine(&self, mut finding: Finding, puzzle: &Puzzle, composition: &Composition, demands: &Demands) -> Result<Finding, Obstacle> {
+    fn examine(
+        &self,
+        mut finding: Finding,
+        puzzle: &Puzzle,
+        composition: &Composition,
+        demands: &Demands,
+    ) -> Result<Finding, Obstacle> {
         let (model, mut game) = (&puzzle.model, Game::new(puzzle));
         let (sketch, sheet) = (&composition.sketch, composition.sheet_of(puzzle.case - 1));
         let mut unknown = Vec::from_iter(
@@ -253,8 +284,25 @@ impl<'g> Worker<'g> {
     }
 
     /// Where its parent `was_searched`, the specialists would most likely only lose time again.
-    fn solve(&mut self, puzzle: &Puzzle, demands: &Demands, allowance: Allowance, was_searched: bool) -> Result<Finding, Obstacle> {
+    fn solve(
+        &mut self,
+        puzzle: &Puzzle,
+        demands: &Demands,
+        allowance: Allowance,
+        was_searched: bool,
+    ) -> Result<Finding, Obstacle> {
         let (mut finding, options) = (Finding::default(), self.generator.options(allowance.steps));
+        if let Some(length) = allowance.presumed {
+            let mut plan = Record::default();
+            (plan.length, plan.cost) =
+                (length, length * puzzle.model.actions[0].cost.constant().unwrap_or(1) as u64);
+            return Ok(Finding {
+                is_solvable: Some(true),
+                plan: Some(plan),
+                was_searched,
+                ..finding
+            });
+        }
         if let Some(most) = demands.most_solutions {
             let mut task = Task::uncompiled(puzzle, &options);
             let found = solutions_of(&mut task, most);
@@ -273,7 +321,8 @@ impl<'g> Worker<'g> {
         let ranking = &puzzle.model.ranking;
         let is_fussy = options.optimal || ranking.is_cheapest || ranking.is_elaborate();
         let any_plan = !(demands.needs_length || demands.needs_answer && is_fussy);
-        let (options, mut puzzle) = (Options { optimal: !any_plan, any_plan, ..options }, puzzle.clone());
+        let (options, mut puzzle) =
+            (Options { optimal: !any_plan, any_plan, ..options }, puzzle.clone());
         let shallow = demands.most_moves.filter(|&it| allowance.is_shallow && puzzle.allows(it));
         puzzle.limit = shallow.or(puzzle.limit);
         let mut task = Task::uncompiled(&puzzle, &options);

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::engine::{Game, Puzzle};
 use crate::format::Sketch;
 use crate::generate::brush::Liberty;
 use crate::generate::compose::{Composition, Scale, Style};
@@ -20,8 +21,16 @@ const UNDECIDED_RUN: u32 = 6;
 /// So many candidates in a row without progress end a line, if it has a plan to improve and if not.
 const PATIENCE: usize = 600;
 const BLIND_PATIENCE: usize = 40;
+/// How often a change is drawn again before the candidate is given up.
+const TRIES: usize = 8;
 /// Sizes that are free grow by one after so many fruitless starts.
 const STARTS_PER_GROWTH: usize = 8;
+
+#[derive(Default)]
+struct Toil {
+    candidates: u64,
+    steps: u64,
+}
 
 pub struct Climber<'g> {
     pub worker: Worker<'g>,
@@ -38,8 +47,9 @@ pub struct Climber<'g> {
     /// How many candidates in a row have run out of steps, and whether several ever have.
     undecided: u32,
     has_run_out: bool,
-    /// The steps of the candidates that retreated from the goal, and of those that did not.
-    spent: [u64; 2],
+    /// Of the candidates that retreated from the goal, and of the others.
+    retreats: Toil,
+    others: Toil,
     pub candidates: usize,
     pub failures: BTreeMap<String, usize>,
 }
@@ -62,8 +72,10 @@ impl<'g> Climber<'g> {
             peak: None,
             stale: 0,
             starts: 0,
-            undecided: 0, has_run_out: false,
-            spent: [0; 2],
+            undecided: 0,
+            has_run_out: false,
+            retreats: Toil::default(),
+            others: Toil::default(),
             candidates: 0,
             failures: BTreeMap::new(),
         }
@@ -88,7 +100,7 @@ impl<'g> Climber<'g> {
         let is_fresh =
             self.worker.generator.is_planted() || !has_plan && self.worker.dice.one_in(4);
         let parent = self.current.take();
-        let tried = match parent.as_ref().filter(|_| !is_fresh) {
+        let tried = match parent.as_ref().filter(|it| !is_fresh && !it.puzzles.is_empty()) {
             Some(parent) => self.vary(parent),
             None => self.start(),
         };
@@ -140,7 +152,7 @@ impl<'g> Climber<'g> {
         let doublings =
             self.undecided / UNDECIDED_RUN + if self.demands.needs_length { 0 } else { 3 };
         let steps = (first << doublings.min(8)).max(earned).min(LAST_ALLOWANCE.max(8 * first));
-Allowance { steps, is_shallow: self.has_run_out }
+        Allowance { steps, is_shallow: self.has_run_out, presumed: None }
     }
 
     /// A candidate that owes nothing to the earlier ones.
@@ -163,7 +175,12 @@ Allowance { steps, is_shallow: self.has_run_out }
         if generator.is_planted()
             && let Some(planted) = self.worker.plant(self.style)?
         {
-            return self.worker.appraise(planted, None, self.demands, Allowance::of(LAST_ALLOWANCE));
+            return self.worker.appraise(
+                planted,
+                None,
+                self.demands,
+                Allowance::of(LAST_ALLOWANCE),
+            );
         }
         let composition = self.deal()?;
         let allowance = self.allowance(&composition, None);
@@ -197,58 +214,113 @@ Allowance { steps, is_shallow: self.has_run_out }
         let cases = (0..parent.findings.len())
             .filter(|&it| parent.rank.gap == 0 || parent.findings[it].gap > 0);
         let case = self.worker.dice.shuffled(cases).first().copied().unwrap_or(0);
-        let before = self.worker.steps;
-        // Each of the two ways gets half of the time.
-        let retreats = self.demands.needs_length && !(self.has_run_out && self.demands.most_moves.is_some()) && self.spent[0] < self.spent[1];
-        let tried = self.change(parent, case).and_then(|changed| {
-            let allowance = self.allowance(&changed, Some(parent));
-            let changed =
-                if retreats { self.retreat(changed, parent, case, allowance.steps)? } else { changed };
-            self.worker.appraise(changed, Some(parent), self.demands, allowance)
+        let (before, retreats) = (self.worker.steps, self.is_time_to_retreat());
+        let changed = (0..TRIES).find_map(|_| {
+            let changed = self.change(parent, case, retreats)?;
+            // A retreat from there would only find the parent again.
+            (!(retreats && is_one_move(&parent.puzzles[case], changed.puzzles.get(case)?)))
+                .then_some(changed)
         });
-        self.spent[usize::from(!retreats)] += self.worker.steps - before;
+        let tried = changed.ok_or_else(Obstacle::default).and_then(|changed| {
+            let allowance = self.allowance(&changed, Some(parent));
+            let (changed, presumed) = if retreats {
+                self.retreat(changed, parent, case, allowance.steps)?
+            } else {
+                (changed, None)
+            };
+            let new = self.worker.appraise(
+                changed,
+                Some(parent),
+                self.demands,
+                Allowance { presumed, ..allowance },
+            )?;
+            // Nothing that is taken on trust becomes the best.
+            match presumed.is_some() && self.best.as_ref().is_none_or(|best| new.rank < best.rank) {
+                true => self.worker.appraise(
+                    new.composition,
+                    Some(parent),
+                    self.demands,
+                    Allowance::of(4 * allowance.steps),
+                ),
+                false => Ok(new),
+            }
+        });
+        let toil = if retreats { &mut self.retreats } else { &mut self.others };
+        (toil.candidates, toil.steps) =
+            (toil.candidates + 1, toil.steps + self.worker.steps - before);
         tried
     }
 
-    fn change(&mut self, parent: &Candidate<'g>, case: usize) -> Result<Composition<'g>, Obstacle> {
-        let (old, worker) = (&parent.composition, &mut self.worker);
-        let wishes = parent.findings.get(case).map_or(&[][..], |it| &it.wishes);
+    /// A retreat weighs all the positions that play leads to. It gets most of the candidates if it costs
+    /// little more than solving one, and otherwise a third of the time.
+    fn is_time_to_retreat(&mut self) -> bool {
+        let mean = |toil: &Toil| toil.steps / toil.candidates.max(1);
+        let is_cheap =
+            mean(&self.retreats) <= 4 * mean(&self.others) && self.worker.dice.below(8) > 0;
+        let is_shallow = self.has_run_out && self.demands.most_moves.is_some();
+        self.demands.needs_length
+            && !is_shallow
+            && (is_cheap || 2 * self.retreats.steps < self.others.steps)
+    }
+
+    fn change(
+        &mut self,
+        parent: &Candidate<'g>,
+        case: usize,
+        retreats: bool,
+    ) -> Option<Composition<'g>> {
+        let (old, worker, wishes) =
+            (&parent.composition, &mut self.worker, &parent.findings[case].wishes);
         let mut sketch = old.sketch.clone();
         if !wishes.is_empty() && self.liberty == Liberty::All && worker.dice.one_in(2) {
             worker.grant(wishes, old, &mut sketch, self.liberty);
-        } else if worker.dice.one_in(8) && case < old.puzzles.len() {
+        } else if !retreats && worker.dice.one_in(8) {
             worker.play_on(old, &mut sketch, case, self.liberty);
         }
         let strokes = if sketch == old.sketch { worker.dice.skewed(1..=3) } else { 0 };
         (0..strokes)
             .for_each(|_| worker.mutate(old, &mut sketch, old.sheet_of(case), self.liberty));
-        match self.liberty {
-            Liberty::All => worker.repair(&sketch, self.style).map_err(|_| Obstacle::default()),
-            _ => worker.sound(&sketch, self.style).ok_or_else(Obstacle::default),
-        }
+        let new = match self.liberty {
+            Liberty::All => worker.repair(&sketch, self.style).ok(),
+            _ => worker.sound(&sketch, self.style),
+        };
+        // A goal is met most easily by doing away with the piece that it is about.
+        let singular = |it: &Composition| {
+            Some(it.puzzles.get(case)?.start.board.count(worker.generator.precedents.singular))
+        };
+        new.filter(|new| new.text != old.text && singular(new) == singular(old))
     }
 
+    /// With the fewest moves from there, if they are all that matters.
     fn retreat(
         &mut self,
         old: Composition<'g>,
         parent: &Candidate,
         case: usize,
         steps: u64,
-    ) -> Result<Composition<'g>, Obstacle> {
-        let Some(finding) = parent.findings.get(case).filter(|_| case < old.puzzles.len()) else {
-            return Ok(old);
-        };
-        let length = finding.plan.as_ref().map(|it| it.length);
-        let most =
-            length.filter(|_| !self.order.is_hardest).map_or(u64::MAX, |it| it + finding.gap);
+    ) -> Result<(Composition<'g>, Option<u64>), Obstacle> {
+        let length = parent.findings[case].plan.as_ref().map(|it| it.length);
+        let most = length
+            .filter(|_| !self.order.is_hardest)
+            .map_or(u64::MAX, |it| it + parent.findings[case].gap);
         let mut sketch = old.sketch.clone();
-        match self.worker.retreat(&old, &mut sketch, case, most, 4 * steps) {
-            // It would not be kept, so it need not be solved.
-            Some(distance) if length.is_some_and(|it| distance + it.div_ceil(8) < it) => Err(Obstacle::default()),
-            Some(_) if sketch != old.sketch => {
-                Ok(self.worker.sound(&sketch, self.style).unwrap_or(old))
-            }
-            _ => Ok(old),
+        let Some((distance, is_taken)) =
+            self.worker.retreat(&old, &mut sketch, case, most, 4 * steps)
+        else {
+            return Ok((old, None));
+        };
+        if length.is_some_and(|it| distance + it.div_ceil(4) < it) {
+            return Err(Obstacle::default());
         }
+        let new = is_taken.then(|| self.worker.sound(&sketch, self.style)).flatten();
+        let is_known = self.demands.is_by_length && distance > 0 && old.puzzles.len() == 1;
+        Ok(new.map_or((old, None), |new| (new, is_known.then_some(distance))))
     }
+}
+
+fn is_one_move(from: &Puzzle, to: &Puzzle) -> bool {
+    let mut is_reached = false;
+    let _ = Game::new(from)
+        .each_move(|game, _, _| is_reached |= game.board().tiles() == to.start.board.tiles());
+    is_reached
 }

@@ -46,7 +46,7 @@ fn search(mut space: impl Space, task: &Task, most: u64) -> Result<Option<Farthe
     let parent = |&node: &u32| Some(graph.parents[node as usize]).filter(|&it| it != NONE);
     let path = std::iter::successors(Some(last), parent).collect_vec();
     let moves = retrace(&mut space, path.iter().rev().skip(1).map(|&node| graph.key(node)))?;
-Ok(Some(Farthest { moves, distance }))
+    Ok(Some(Farthest { moves, distance }))
 }
 
 impl Graph {
@@ -88,7 +88,7 @@ impl Graph {
         let (mut layer, mut is_seen) = (self.won.clone(), vec![false; self.parents.len()]);
         layer.iter().for_each(|&node| is_seen[node as usize] = true);
         let mut distance = 0;
-while distance < most {
+        while distance < most {
             let before = |&node: &u32| {
                 let moves = &self.moves[self.moves.partition_point(|it| it.0 < node)..];
                 moves.iter().take_while(move |it| it.0 == node).map(|it| it.1)
