@@ -65,8 +65,12 @@ impl Generating {
         })
     }
 
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or(1)
+    }
+
     pub fn dice(&self) -> Dice {
-        Dice::new(self.seed.unwrap_or(1))
+        Dice::new(self.seed())
     }
 
     pub fn order(&self, generator: &Generator) -> Order {

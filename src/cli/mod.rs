@@ -9,6 +9,7 @@ mod generate;
 mod generating;
 mod list;
 mod new;
+mod package;
 mod play;
 mod protocol;
 mod render;
@@ -16,6 +17,7 @@ mod run;
 mod saving;
 mod solving;
 mod spec;
+mod stress;
 mod test;
 mod validate;
 mod verify;
@@ -45,6 +47,8 @@ enum Command {
     Verify(verify::Verify),
     Validate(validate::Validate),
     Generate(generate::Generate),
+    Stress(stress::Stress),
+    Package(package::Package),
     Play(play::Play),
     Render(render::Render),
     New(new::New),
@@ -72,6 +76,8 @@ pub fn main() -> ExitCode {
         Command::Verify(command) => command.execute(),
         Command::Validate(command) => command.execute(),
         Command::Generate(command) => command.execute(),
+        Command::Stress(command) => command.execute(),
+        Command::Package(command) => command.execute(),
         Command::Play(command) => command.execute(),
         Command::Render(command) => command.execute(),
         Command::New(command) => command.execute(),

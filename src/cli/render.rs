@@ -41,6 +41,9 @@ pub struct Render {
     /// Moves a second [default: about 1, and more for a long answer]
     #[arg(long, value_name = "N", value_parser = speed, conflicts_with = "step")]
     speed: Option<f64>,
+    /// Leave out the title and the counter, as for a statement
+    #[arg(long)]
+    bare: bool,
     #[command(flatten)]
     solving: Solving,
 }
@@ -88,8 +91,8 @@ impl Render {
                 let length = counted(moves.len(), "move");
                 Err(usage(format!("there is no step {step}: the answer has {length}")))
             }
-            Some(step) => Ok(svg::still(puzzle, &moves, step)?),
-            None => Ok(svg::animation(puzzle, &moves, self.speed)?),
+            Some(step) => Ok(svg::still(puzzle, &moves, step, self.bare)?),
+            None => Ok(svg::animation(puzzle, &moves, self.speed, self.bare)?),
         }
     }
 

@@ -30,6 +30,16 @@ pub fn create_file(path: &Path, bytes: &[u8]) -> Result<()> {
     written.map_err(|error| uncreated(path, error.kind()))
 }
 
+/// Writes an executable file that is not there yet.
+pub fn create_program(path: &Path, bytes: &[u8]) -> Result<()> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o777);
+    let written =
+        options.write(true).create_new(true).open(path).and_then(|mut file| file.write_all(bytes));
+    written.map_err(|error| uncreated(path, error.kind()))
+}
+
 pub fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).map_err(|error| uncreated(path, error.kind()))
 }

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use clap::{Args, builder::PossibleValuesParser, value_parser};
 
-use signal_hook::{consts::SIGINT, flag};
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
 
 use super::console::Status;
 use crate::engine::Puzzle;
@@ -72,6 +73,14 @@ impl<'o> Interrupt<'o> {
         let _ = flag::register_conditional_default(SIGINT, options.cancel.clone())
             .and_then(|_| flag::register(SIGINT, options.cancel.clone()));
         Self(options)
+    }
+
+    /// Takes a request to end for Ctrl-C too, for a command that has cleaning up to do.
+    pub fn and_termination(self) -> Self {
+        #[cfg(unix)]
+        let _ = flag::register(signal_hook::consts::SIGHUP, self.0.cancel.clone());
+        let _ = flag::register(SIGTERM, self.0.cancel.clone());
+        self
     }
 
     pub fn has_come(&self) -> bool {

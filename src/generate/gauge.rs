@@ -208,7 +208,7 @@ impl<'a> Gauge<'a> {
                 self.push(left, by).and_then(|()| self.push(right, by))?
             }
             Number::Binary { operator: Arithmetic::Subtract, left, right } => {
-                drop(self.shift([left, right], by.saturating_neg())?)
+                self.shift([left, right], by.saturating_neg())?;
             }
             Number::Binary { operator: Arithmetic::Multiply, left, right } => {
                 for (own, other) in [(left, right), (right, left)] {

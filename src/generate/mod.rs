@@ -7,6 +7,7 @@
 //! | `search` | Varies a sketch by `mutation`, with the solver as the judge. |
 //! | `planting` | Builds a puzzle with one solution round that solution. |
 //! | `shrinking` | Makes a sketch smaller. |
+//! | `trials`, `suite` | Say which inputs a stress test and a problem package need. |
 //!
 //! No text is handed out until `format::validate` has read it.
 
@@ -22,21 +23,26 @@ mod precedents;
 mod repair;
 mod search;
 mod shrinking;
+mod suite;
+mod trials;
 
 use std::sync::{Arc, atomic::Ordering::Relaxed};
 
 use crate::diagnostic::Diagnostic;
+use crate::engine::Puzzle;
 use crate::format::{Glyphs, Sketch};
 use crate::model::{Condition, Expr, Model, Node};
 use crate::solve::{Options, Portfolio, SEARCH};
 
 use brush::Liberty;
 pub use compose::Scale;
-use compose::bounds::Bounds;
+use compose::{Style, bounds::Bounds};
 pub use dice::Dice;
 use precedents::Precedents;
 pub use search::{Order, Specimen, Status};
 pub use shrinking::Reply;
+pub use suite::Test;
+pub use trials::Trials;
 
 /// What is worked out once for all the inputs of a spec.
 pub struct Generator<'m> {
@@ -102,6 +108,18 @@ impl<'m> Generator<'m> {
         }
     }
 
+    /// A puzzle of the usual size, made without solving. It may break the spec's conditions.
+    pub fn mock_up(&self) -> Option<Puzzle> {
+        let style = Style::of(Scale::Usual { growth: 0 });
+        let mut worker = Worker::new(self, Dice::new(0));
+        let sound = worker.repair(&Sketch::default(), style).ok();
+        sound
+            .or_else(|| self.compose(&Sketch::default(), style, &mut worker.dice).ok())?
+            .puzzles
+            .into_iter()
+            .next()
+    }
+
     /// For one candidate. They leave the clock out, so that a seed gives the same input on every machine.
     fn options(&self, steps: u64) -> Options {
         Options {
@@ -113,8 +131,13 @@ impl<'m> Generator<'m> {
         }
     }
 
-    fn is_cancelled(&self) -> bool {
+    pub fn is_cancelled(&self) -> bool {
         self.options.cancel.load(Relaxed)
+    }
+
+    /// Whether neither the user nor the spec has a say in what solving finds.
+    fn is_verdict_free(&self) -> bool {
+        self.solved.is_empty() && self.model.unique.is_none()
     }
 
     fn is_planted(&self) -> bool {

@@ -43,8 +43,7 @@ impl Generator<'_> {
     ) {
         let (mut worker, order) =
             (Worker::new(self, dice.fork()), Order { needs_answer: false, ..self.order() });
-        let style =
-            Style { precedent: None, scale: order.scale, is_varied: false, is_unplayed: false };
+        let style = Style::of(order.scale);
         let Some(least) = worker.sound(&specimen.sketch, style) else { return };
         let mut shrinker = Shrinker {
             demands: Demands::new(&worker, &order),

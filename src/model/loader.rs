@@ -4,7 +4,8 @@ use std::path::Path;
 
 use include_dir::{Dir, include_dir};
 
-use crate::diagnostic::{Result, Source};
+use crate::diagnostic::{Findings, Result, Source};
+use crate::syntax::{ast::Item, parse};
 
 /// The specs that ship with the program.
 pub struct BuiltIn;
@@ -45,4 +46,21 @@ pub fn find_base(name: &str, from: &Source) -> Result<Option<Source>> {
         (Some(path), built_in) if path != own || built_in.is_none() => Source::open(path).map(Some),
         (_, built_in) => Ok(built_in),
     }
+}
+
+/// A chain of specs as files that need nothing but one folder, each with its name. The first is `name`.
+pub fn standalone(sources: &[Source], name: &str) -> Vec<(String, String)> {
+    let file = |place| {
+        if place == 0 { format!("{name}.rules") } else { format!("{name}-base{place}.rules") }
+    };
+    let files = sources.iter().enumerate().map(|(place, source)| {
+        let mut text = source.text().to_owned();
+        for declaration in parse(source, &mut Findings::default()).declarations {
+            if let Item::Extends(base) = declaration.item {
+                text.replace_range(base.span.range(), &format!("\"{}\"", file(place + 1)));
+            }
+        }
+        (file(place), text)
+    });
+    files.collect()
 }

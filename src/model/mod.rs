@@ -29,7 +29,7 @@ pub use expr::{
     OneCell, OneDir, OneTile, Part, Range, Read, Scalar, Sets, Tiles, Typed,
 };
 pub use input::{Cases, Datum, GridStyle, Layer, Step};
-pub use loader::BuiltIn;
+pub use loader::{BuiltIn, standalone};
 pub use look::{Colour, Look, Looks};
 pub use mark::{Mark, MarkId, Marking};
 pub use output::{Output, Segment, Solved, Spelling, Template, View};

@@ -117,6 +117,15 @@ impl Model {
         })
     }
 
+    /// Whether answers write cells as `e4`.
+    pub fn spells_chess(&self) -> bool {
+        let templates =
+            self.actions.iter().map(|it| &it.template).chain(self.output.solved_templates());
+        templates
+            .flat_map(|it| &it.segments)
+            .any(|it| matches!(it, Segment::Hole(_, Spelling::Chess)))
+    }
+
     pub fn action(&self, id: ActionId) -> &Action {
         &self.actions[id.0 as usize]
     }

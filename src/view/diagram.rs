@@ -10,6 +10,7 @@ use crate::engine::Position;
 use crate::grid::{Cell, Dir, Geometry, Tile};
 use crate::model::Colour;
 
+use super::coordinates::Coordinates;
 use super::looks::{Appearance, Looks, Shape, extreme_marks, extreme_tiles};
 use super::text::{GAP, Line, Style, beside, centre};
 
@@ -81,12 +82,13 @@ impl Window {
 /// Draws the boards of one puzzle.
 pub struct Diagram<'p> {
     looks: Looks<'p>,
+    coordinates: Coordinates,
     pub window: Window,
 }
 
 impl<'p> Diagram<'p> {
     pub fn new(looks: Looks<'p>) -> Self {
-        Self { looks, window: Window::default() }
+        Self { coordinates: Coordinates::of(looks.puzzle), looks, window: Window::default() }
     }
 
     fn cell_width(&self) -> usize {
@@ -120,7 +122,8 @@ impl<'p> Diagram<'p> {
     fn grid(&self, tiles: &[Tile], under: &Position, emphases: &Emphases) -> Vec<Line> {
         let gutter = self.gutter();
         let rows = self.window.rows().map(|row| {
-            let number = Line::new(format!("{row:>0$} ", gutter - 1), Style::FAINT);
+            let number =
+                Line::new(format!("{:>1$} ", self.coordinates.row(row), gutter - 1), Style::FAINT);
             let cells = self.window.cols().map(|col| Cell::new(row, col));
             cells.fold(number, |line, cell| {
                 line.then(self.cell(tiles, under, cell, emphases.get(&cell)))
@@ -132,12 +135,12 @@ impl<'p> Diagram<'p> {
     /// Numbers that would run together are thinned out to every fifth.
     fn column_numbers(&self) -> String {
         let width = self.cell_width();
-        let is_tight = self.window.cols().any(|col| col.to_string().len() >= width);
+        let is_tight = self.window.cols().any(|col| self.coordinates.col(col).len() >= width);
         let mut text = String::new();
         for (place, col) in self.window.cols().enumerate() {
             if !is_tight || col % 5 == 0 {
                 let start = self.gutter() + place * width;
-                text = format!("{text:start$}{}", centre(&col.to_string(), width, " "));
+                text = format!("{text:start$}{}", centre(&self.coordinates.col(col), width, " "));
             }
         }
         text

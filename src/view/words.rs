@@ -6,6 +6,7 @@ use crate::engine::{Game, Move, Puzzle};
 use crate::grid::{Cell, Dir};
 use crate::model::{Form, Model, Value};
 
+use super::coordinates::Coordinates;
 use super::figure::Figure;
 
 /// The spec's title, or else the name of its file.
@@ -20,19 +21,20 @@ pub fn opening(game: &Game, chosen: &Move, known: Option<Cell>) -> String {
     let model = &game.puzzle.model;
     let action = model.action(chosen.action);
     let name = action.name.text();
+    let place = |cell| Coordinates::of(game.puzzle).cell(cell);
     let subject = |cell: Cell| match Figure::at(game, cell) {
         _ if known == Some(cell) => None,
-        Some(figure) => Some(format!("{} {cell}", model.tile_name(figure.outline.tile))),
-        None => Some(cell.to_string()),
+        Some(figure) => Some(format!("{} {}", model.tile_name(figure.outline.tile), place(cell))),
+        None => Some(place(cell)),
     };
     let phrase = |from, way: String| subject(from).into_iter().chain([way]).join(" ");
     let details = match (action.form, chosen.args.as_slice()) {
         (Form::Piece, &[Value::Cell(from), _, Value::Cell(to)]) => {
-            return phrase(from, format!("to {to}"));
+            return phrase(from, format!("to {}", place(to)));
         }
         (Form::Rewrite, &[Value::Cell(from), Value::Dir(dir), Value::Cell(to)]) => {
             let is_named = Dir::ORTHOGONAL.contains(&dir);
-            phrase(from, if is_named { dir.to_string() } else { format!("to {to}") })
+            phrase(from, if is_named { dir.to_string() } else { format!("to {}", place(to)) })
         }
         (_, args) => {
             let told =
@@ -62,5 +64,6 @@ pub fn contents(game: &Game, cell: Cell) -> String {
     let marks = game.position.marks_at(index).into_iter();
     let marks =
         marks.map(|it| format!(" on {}", model.marks[it.mark].member_name(it.value))).join("");
-    format!("{}{marks} {cell}", model.tile_name(game.board().tiles()[index]))
+    let place = Coordinates::of(game.puzzle).cell(cell);
+    format!("{}{marks} {place}", model.tile_name(game.board().tiles()[index]))
 }

@@ -16,7 +16,7 @@ const LARGE: i64 = 1 << 20;
 const MOST_CELLS: i64 = 4_000_000;
 const MOST_TURNS: i64 = 200_000;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Variable {
     Input(usize),
     /// Of a grid that has the size in which it is typed.
@@ -195,16 +195,19 @@ impl Bounds {
         self.limits.entry(variable).or_insert(own);
     }
 
-    /// The numbers that have both ends stated.
-    pub fn bounded(&self) -> impl Iterator<Item = usize> {
-        let is_bounded = |&input: &usize| {
-            let limits = &self.limits[&Variable::Input(input)];
-            let is_own = |it: &Limit| it.condition.reads(&|read| read == Read::Input(input));
-            limits.iter().any(|it| it.authority == Authority::Stated && is_own(it))
-        };
-        (0..self.roles.len())
-            .filter(|it| self.limits.contains_key(&Variable::Input(*it)))
-            .filter(is_bounded)
+    /// Each end of a number's range that the spec states.
+    pub fn stated(&self) -> impl Iterator<Item = (Variable, End)> {
+        let variables = (0..self.roles.len()).map(Variable::Input);
+        let variables = variables.chain([Axis::Row, Axis::Col].map(Variable::Side));
+        variables.cartesian_product([End::Low, End::High]).filter(|&(variable, end)| {
+            let limits = self.limits.get(&variable).into_iter().flatten();
+            let stated = limits.filter(|it| it.authority == Authority::Stated);
+            let mut own =
+                stated.filter_map(|it| Some(sides(&it.condition)?.0[usize::from(end == End::Low)]));
+            own.any(|side| {
+                side.part().any(&|it| matches!(it, Part::Number(it) if is_just(it, variable)))
+            })
+        })
     }
 }
 

@@ -69,6 +69,12 @@ struct Composer<'a, 'g> {
     new: Composition<'g>,
 }
 
+impl Style<'_> {
+    pub fn of(scale: Scale) -> Self {
+        Self { precedent: None, scale, is_varied: false, is_unplayed: false }
+    }
+}
+
 impl<'g> Generator<'g> {
     pub(super) fn compose(
         &'g self,
@@ -312,9 +318,8 @@ impl<'a, 'g> Composer<'a, 'g> {
         lookahead.rows = rows;
         let interval = lookahead.interval();
         let value = match self.style.scale {
-            Scale::Extreme { input, end }
-                if variable == Variable::Input(input)
-                    && (end == End::Low || interval.is_bounded) =>
+            Scale::Extreme { variable: own, end }
+                if variable == own && (end == End::Low || interval.is_bounded) =>
             {
                 *if end == End::Low { interval.range.start() } else { interval.range.end() }
             }

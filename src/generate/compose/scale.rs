@@ -2,7 +2,7 @@
 
 use crate::generate::Dice;
 
-use super::bounds::{End, Role};
+use super::bounds::{End, Role, Variable};
 use super::lookahead::Interval;
 
 /// With nothing to go by, a size is this, and any other number is at most twice that.
@@ -21,7 +21,7 @@ pub enum Scale {
     /// Up to the stated bounds, and often at them.
     Full,
     /// With this number of the input at one end of its range.
-    Extreme { input: usize, end: End },
+    Extreme { variable: Variable, end: End },
 }
 
 impl Scale {

@@ -57,12 +57,7 @@ pub struct Climber<'g> {
 impl<'g> Climber<'g> {
     pub fn new(worker: Worker<'g>, order: &'g Order, demands: &'g Demands) -> Self {
         Self {
-            style: Style {
-                precedent: None,
-                scale: order.scale,
-                is_varied: false,
-                is_unplayed: false,
-            },
+            style: Style::of(order.scale),
             liberty: worker.generator.liberty,
             worker,
             order,

@@ -84,7 +84,7 @@ impl Generator<'_> {
     pub fn order(&self) -> Order {
         let scale = match () {
             _ if self.liberty < Liberty::All => Scale::Same,
-            _ if self.solved.is_empty() && self.model.unique.is_none() => Scale::Full,
+            _ if self.is_verdict_free() => Scale::Full,
             _ => Scale::Usual { growth: 0 },
         };
         Order {

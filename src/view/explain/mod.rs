@@ -13,8 +13,10 @@ mod phrase;
 mod rules;
 mod sample;
 mod solvers;
+mod statement;
 
 pub use mechanism::mechanism;
 pub use rules::rules;
 pub use sample::Sample;
 pub use solvers::{survey, verdict};
+pub use statement::statement;

@@ -9,13 +9,17 @@ const WIDTH: usize = 92;
 pub struct Outline(Vec<Line>);
 
 #[derive(PartialEq)]
-struct Line {
-    depth: usize,
-    text: String,
-    is_prose: bool,
+pub struct Line {
+    pub depth: usize,
+    pub text: String,
+    pub is_prose: bool,
 }
 
 impl Outline {
+    pub fn lines(&self) -> &[Line] {
+        &self.0
+    }
+
     /// Adds prose, which is wrapped.
     pub fn say(&mut self, text: impl Into<String>) {
         self.0.push(Line { depth: 0, text: text.into(), is_prose: true });

@@ -14,19 +14,25 @@ use super::{formats, moves};
 /// The rules of a puzzle's spec. The puzzle itself only lends its input values to the pictures.
 pub fn rules(puzzle: &Puzzle) -> String {
     let (model, mut page) = (&*puzzle.model, Outline::default());
-    let words = Phrases { model };
     page.say(model.title.as_deref().unwrap_or(model.sources[0].name()));
     if let [_, bases @ ..] = model.sources.as_slice()
         && !bases.is_empty()
     {
         page.say(format!("It extends {}.", bases.iter().map(|base| base.name()).join(" and ")));
     }
-    page.section("Board", board(&words));
-    page.section("Moves", moves::moves(puzzle));
-    page.section("To win", winning(&words));
-    page.section("Input", formats::input(&words, &model.input));
-    page.section("Answer", formats::answer(model));
+    sections(puzzle).into_iter().for_each(|(heading, outline)| page.section(heading, outline));
     page.to_string()
+}
+
+pub(super) fn sections(puzzle: &Puzzle) -> [(&'static str, Outline); 5] {
+    let words = Phrases { model: &puzzle.model };
+    [
+        ("Board", board(&words)),
+        ("Moves", moves::moves(puzzle)),
+        ("To win", winning(&words)),
+        ("Input", formats::input(&words, &words.model.input)),
+        ("Answer", formats::answer(words.model)),
+    ]
 }
 
 fn board(words: &Phrases) -> Outline {

@@ -6,12 +6,15 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::grid::{Cell, Dir};
 use crate::model::{Colour, Marking};
+use crate::view::coordinates::Coordinates;
 use crate::view::figure::Outline;
 use crate::view::looks::{Appearance, GREY, Looks, Shape};
 use crate::view::text::visible;
 
 /// The side of a cell.
 pub const CELL: i32 = 40;
+/// It darkens the cell of either theme.
+const DARK_SQUARE: &str = r##"fill="#140a00" opacity=".22""##;
 
 /// The drawings that a picture has asked for.
 pub struct Artwork<'a> {
@@ -67,17 +70,25 @@ impl<'a> Artwork<'a> {
         format!("<use href=\"#{id}\" x=\"{x}\" y=\"{y}\"/>\n")
     }
 
-    /// The definitions, with the pattern `ground`: an empty cell, as the blank tile looks.
+    /// The definitions, with the pattern `ground`: empty cells, as the blank tile looks.
     pub fn finish(self) -> String {
-        let blank = self.looks.puzzle.model.blank;
-        let blank = blank.map(|tile| drawing(&self.looks.tile(tile), &[Dir::ZERO]));
+        let (puzzle, names) = (self.looks.puzzle, Coordinates::of(self.looks.puzzle));
+        let blank = puzzle.model.blank.map(|tile| drawing(&self.looks.tile(tile), &[Dir::ZERO]));
+        let period = if names.is_chess { 2 } else { 1 };
+        let cells = (1..=period).cartesian_product(1..=period).map(|(row, col)| {
+            let cell = Cell::new(row, col);
+            let shade = names.is_dark(cell).then(|| square(19, 5, DARK_SQUARE));
+            let ((x, y), ground) = (middle(cell), square(19, 5, r#"class="cell""#));
+            let layers: String =
+                [Some(ground), shade, blank.clone()].into_iter().flatten().collect();
+            format!("<g transform=\"translate({x} {y})\">{layers}</g>")
+        });
         format!(
-            "<defs>\n<pattern id=\"ground\" width=\"{CELL}\" height=\"{CELL}\" patternUnits=\"userSpaceOnUse\">\
-             <g transform=\"translate({half} {half})\">{}{}</g></pattern>\n{}</defs>\n",
-            square(19, 5, r#"class="cell""#),
-            blank.unwrap_or_default(),
+            "<defs>\n<pattern id=\"ground\" width=\"{side}\" height=\"{side}\" patternUnits=\"userSpaceOnUse\">\
+             {}</pattern>\n{}</defs>\n",
+            cells.collect::<String>(),
             self.definitions,
-            half = CELL / 2,
+            side = period * CELL,
         )
     }
 

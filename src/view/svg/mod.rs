@@ -21,8 +21,14 @@ use sprites::Sprites;
 const MAX_CELLS: usize = 250_000;
 const MAX_MOVES: usize = 50_000;
 
-/// An endless replay of legal moves, at `speed` moves a second or else at a pace that suits them.
-pub fn animation(puzzle: &Puzzle, moves: &[Move], speed: Option<f64>) -> Result<String> {
+/// An endless replay of legal moves, at `speed` moves a second or else at a pace that suits them. A bare
+/// picture has no title and no counter.
+pub fn animation(
+    puzzle: &Puzzle,
+    moves: &[Move],
+    speed: Option<f64>,
+    is_bare: bool,
+) -> Result<String> {
     if moves.len() > MAX_MOVES {
         let message = format!("{} moves are too many to animate", moves.len());
         let help = format!("the most is {MAX_MOVES}; `--step N` draws one position");
@@ -40,11 +46,11 @@ pub fn animation(puzzle: &Puzzle, moves: &[Move], speed: Option<f64>) -> Result<
     }
     let clock = Clock::new(moves.len(), speed);
     let is_won = game.is_won()?;
-    Ok(Page { looks: Looks::new(puzzle), sprites, floor, captions, clock, is_won }.write())
+    Ok(Page { looks: Looks::new(puzzle), sprites, floor, captions, clock, is_won, is_bare }.write())
 }
 
 /// The position after the first `made` of some legal moves.
-pub fn still(puzzle: &Puzzle, moves: &[Move], made: usize) -> Result<String> {
+pub fn still(puzzle: &Puzzle, moves: &[Move], made: usize, is_bare: bool) -> Result<String> {
     let mut game = Game::new(puzzle);
     let mut captions = Vec::new();
     if let Some((last, earlier)) = moves[..made].split_last() {
@@ -53,7 +59,8 @@ pub fn still(puzzle: &Puzzle, moves: &[Move], made: usize) -> Result<String> {
         captions.push(caption(&game, made, moves.len(), summary));
     }
     let (sprites, floor, clock) = (Sprites::new(&game), Floor::new(&game), Clock::new(0, None));
-    Ok(Page { looks: Looks::new(puzzle), sprites, floor, captions, clock, is_won: false }.write())
+    Ok(Page { looks: Looks::new(puzzle), sprites, floor, captions, clock, is_won: false, is_bare }
+        .write())
 }
 
 fn caption(game: &Game, made: usize, all: usize, summary: MoveSummary) -> Caption {

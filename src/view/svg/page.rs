@@ -4,6 +4,7 @@ use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use crate::grid::{Cell, Dir, Geometry, Tile};
+use crate::view::coordinates::Coordinates;
 use crate::view::figure::Outline;
 use crate::view::looks::Looks;
 use crate::view::move_summary::MoveSummary;
@@ -30,7 +31,8 @@ const SUCCESS: &str = "#2fa84f";
 
 /// The room around a board, and between two.
 const MARGIN: i32 = 36;
-const BOARD_TOP: i32 = 68;
+/// The height of the title and the counter.
+const HEADING: i32 = 32;
 /// The height of a line of text, and a generous width for one column of it.
 const LINE: i32 = 24;
 const LETTER: i32 = 7;
@@ -53,6 +55,8 @@ pub struct Page<'p> {
     pub captions: Vec<Caption>,
     pub clock: Clock,
     pub is_won: bool,
+    /// Whether the title and the counter are left out.
+    pub is_bare: bool,
 }
 
 impl Page<'_> {
@@ -62,7 +66,8 @@ impl Page<'_> {
         let targets = self.looks.targets();
         let boards_width = (board_width + MARGIN) * (1 + targets.len() as i32) - MARGIN;
         let width = boards_width.max(self.text_width(&title)) + 2 * MARGIN;
-        let bottom = BOARD_TOP + board_height + if targets.is_empty() { 0 } else { LINE - 6 };
+        let top = MARGIN + if self.is_bare { 0 } else { HEADING };
+        let bottom = top + board_height + if targets.is_empty() { 0 } else { LINE - 6 };
         let height = bottom + if self.captions.is_empty() { LINE } else { 2 * LINE };
 
         let mut artwork = Artwork::new(&self.looks);
@@ -70,23 +75,31 @@ impl Page<'_> {
         layers.extend(targets.iter().map(|(name, tiles)| self.target(&mut artwork, name, tiles)));
         let boards = layers.iter().zip(0..).map(|(layer, place)| {
             let left = (width - boards_width) / 2 + place * (board_width + MARGIN);
-            format!("<g transform=\"translate({left} {BOARD_TOP})\">\n{layer}</g>\n")
+            format!("<g transform=\"translate({left} {top})\">\n{layer}</g>\n")
         });
 
-        let (title, shown_width) = (escape(&title), width.min(MAX_WIDTH));
+        let shown_width = width.min(MAX_WIDTH);
         let shown_height = (i64::from(height) * i64::from(shown_width) / i64::from(width)).max(1);
+        let title = (!self.is_bare).then(|| escape(&title));
+        let heading = |title| {
+            format!(
+                "<text class=\"ink start\" x=\"{MARGIN}\" y=\"{HEADING}\" font-size=\"16\" font-weight=\"600\">{title}</text>\n"
+            )
+        };
         [
             format!(
                 "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{shown_width}\" height=\"{shown_height}\" \
-                 viewBox=\"0 0 {width} {height}\" role=\"img\">\n<title>{title}</title>\n{STYLE}"
+                 viewBox=\"0 0 {width} {height}\" role=\"img\">\n"
             ),
+            title.iter().map(|title| format!("<title>{title}</title>\n")).collect(),
+            STYLE.into(),
             artwork.finish(),
             format!(
-                "<rect class=\"card rim\" x=\".5\" y=\".5\" width=\"{}\" height=\"{}\" rx=\"12\"/>\n\
-                 <text class=\"ink start\" x=\"{MARGIN}\" y=\"32\" font-size=\"16\" font-weight=\"600\">{title}</text>\n",
+                "<rect class=\"card rim\" x=\".5\" y=\".5\" width=\"{}\" height=\"{}\" rx=\"12\"/>\n",
                 width - 1,
                 height - 1,
             ),
+            title.iter().map(heading).collect(),
             boards.collect(),
             self.commentary(width, bottom),
             "</svg>\n".into(),
@@ -102,7 +115,8 @@ impl Page<'_> {
         let widest =
             |width: fn(&Caption) -> usize| self.captions.iter().map(width).max().unwrap_or(0);
         let heading = title.width() * 7 / 5 + 2 + widest(|caption| caption.counter.width()) * 6 / 5;
-        heading.max(widest(|caption| caption.summary.words().width().min(MAX_COLUMNS))) as i32
+        (if self.is_bare { 0 } else { heading })
+            .max(widest(|caption| caption.summary.words().width().min(MAX_COLUMNS))) as i32
             * LETTER
     }
 
@@ -133,13 +147,15 @@ impl Page<'_> {
         )
     }
 
-    /// The empty cells, with the numbers of their rows and columns.
+    /// The empty cells, with the names of their rows and columns.
     fn ground(&self) -> String {
-        let geometry = self.geometry();
-        let (width, height) = extent(self.geometry());
-        let number = |number, x, y| format!(r#"<text x="{x}" y="{y}">{number}</text>"#);
-        let cols = (1..=geometry.cols).map(|col| number(col, middle(Cell::new(1, col)).0, -7));
-        let rows = (1..=geometry.rows).map(|row| number(row, -13, middle(Cell::new(row, 1)).1 + 4));
+        let (geometry, names) = (self.geometry(), Coordinates::of(self.looks.puzzle));
+        let (width, height) = extent(geometry);
+        let label = |name, x, y| format!(r#"<text x="{x}" y="{y}">{name}</text>"#);
+        let cols =
+            (1..=geometry.cols).map(|col| label(names.col(col), middle(Cell::new(1, col)).0, -7));
+        let rows = (1..=geometry.rows)
+            .map(|row| label(names.row(row), -13, middle(Cell::new(row, 1)).1 + 4));
         format!(
             "<rect width=\"{width}\" height=\"{height}\" fill=\"url(#ground)\"/>\n\
              <g class=\"faint\" font-size=\"11\">{}</g>\n",
@@ -177,11 +193,14 @@ impl Page<'_> {
         });
         let win = (self.clock.moves() as f64, SUCCESS.to_owned());
         let colours = [(0.0, QUIET.to_owned())].into_iter().chain(self.is_won.then_some(win));
+        let colours = self.clock.switch(FILL, colours.collect());
+        let counter = format!(
+            "<g fill=\"{QUIET}\" font-size=\"14\" font-weight=\"600\">{colours}{counter}</g>\n"
+        );
         format!(
             "<clipPath id=\"slot\"><rect x=\"-{MARGIN}\" width=\"{width}\" height=\"{LINE}\"/></clipPath>\n\
-             <g fill=\"{QUIET}\" font-size=\"14\" font-weight=\"600\">{}{counter}</g>\n\
-             <g class=\"ink\" font-size=\"13\">{words}</g>\n",
-            self.clock.switch(FILL, colours.collect())
+             {}<g class=\"ink\" font-size=\"13\">{words}</g>\n",
+            if self.is_bare { "" } else { &counter }
         )
     }
 
