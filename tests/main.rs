@@ -8,6 +8,7 @@ mod judging;
 mod manual;
 mod program;
 mod project;
+mod setting;
 mod solvers;
 mod view;
 

@@ -11,7 +11,7 @@ use crate::meter::{Held, Meter};
 use super::trace::{Stencils, Tracer};
 use super::{
     Alphabet, Counter, Gap, Layout, Map, OFF, Possible, Price, Requirement, Stencil, Symbol,
-    SymbolSet, Touch, goals,
+    SymbolSet, Touch, Traces, goals,
 };
 
 /// Why a puzzle has no stencils at all.
@@ -54,7 +54,12 @@ pub struct Compiled<'p> {
 
 impl<'p> Compiled<'p> {
     /// Compiles a puzzle, or says why none of it can be.
-    pub fn new(puzzle: &'p Puzzle, price: Price, meter: &Meter) -> Result<Self, Refusal> {
+    pub fn new(
+        puzzle: &'p Puzzle,
+        price: Price,
+        traces: Option<&mut Traces>,
+        meter: &Meter,
+    ) -> Result<Self, Refusal> {
         let mut ends = puzzle.var_ranges.iter().flat_map(|range| [range.start(), range.end()]);
         if ends.any(|end| end.unsigned_abs() >= Counter::MAX) {
             return Err("a `var` has too wide a range".to_owned().into());
@@ -64,8 +69,11 @@ impl<'p> Compiled<'p> {
         let mut counts = vec![0; alphabet.len()];
         start.iter().for_each(|&symbol| counts[usize::from(symbol)] += 1);
         let refusal = |gap: Gap| Refusal { why: gap.reason(&puzzle.model), span: Some(gap.span) };
-        let Stencils { mut stencils, gaps, held } =
-            Tracer::new(puzzle, &alphabet, meter).stencils().map_err(refusal)?;
+        let traced = match traces {
+            Some(traces) => traces.stencils(puzzle, &alphabet, meter),
+            None => Tracer::new(puzzle, &alphabet, meter).stencils(),
+        };
+        let Stencils { mut stencils, gaps, held } = traced.map_err(refusal)?;
         let present = alphabet.all.filter(|symbol| counts[usize::from(symbol)] > 0);
         let live = prune(&mut stencils, present, meter);
         for stencil in stencils.iter_mut().filter(|stencil| !stencil.is_loose) {

@@ -9,9 +9,13 @@ use crate::model::{Cells, Condition, Effect, Expr, Model, Number, OneTile, Part,
 
 use super::Footprint;
 
-/// Maps each rigid tile on the board to the first that is like it.
 #[derive(Clone, Debug, Default)]
-pub struct Likeness(FxHashMap<Tile, Tile>);
+pub struct Likeness {
+    /// For each rigid tile on the board, the first that is like it.
+    typical: FxHashMap<Tile, Tile>,
+    /// The first tile with each signature.
+    firsts: FxHashMap<Vec<bool>, Tile>,
+}
 
 /// The ways in which the rules look at tiles.
 #[derive(Default)]
@@ -32,17 +36,15 @@ impl Likeness {
             return Self::default();
         }
         let seen = Distinctions::of(&puzzle.model);
-        let mut firsts = FxHashMap::default();
-        let mut likeness = Self::default();
+        let Self { mut typical, mut firsts } = Self::default();
         for &tile in
             board.tiles().iter().filter(|tile| rigid.contains(tile.kind()) && !seen.tells_all_apart)
         {
-            likeness
-                .0
+            typical
                 .entry(tile)
                 .or_insert_with(|| *firsts.entry(seen.signature(tile)).or_insert(tile));
         }
-        likeness
+        Self { typical, firsts }
     }
 
     /// For rules that are not compiled, and so may break a body. The remains of two like bodies
@@ -55,8 +57,13 @@ impl Likeness {
         }
     }
 
+    /// What a typical tile shares with those like it, on this board or any other.
+    pub fn signature(&self, typical: Tile) -> Option<&[bool]> {
+        self.firsts.iter().find(|it| *it.1 == typical).map(|it| it.0.as_slice())
+    }
+
     pub fn typical(&self, content: Content) -> Content {
-        self.0.get(&content.tile).map_or(content, |&tile| Content { tile, ..content })
+        self.typical.get(&content.tile).map_or(content, |&tile| Content { tile, ..content })
     }
 }
 

@@ -25,6 +25,7 @@ mod stencil;
 mod symbol;
 mod symmetry;
 mod trace;
+mod traces;
 
 use alphabet::Alphabet;
 pub use compiled::{Compiled, Refusal};
@@ -44,3 +45,4 @@ pub use stencil::{Stencil, Touch};
 pub use symbol::{Map, OFF, Symbol, SymbolSet};
 pub use symmetry::symmetries;
 pub use trace::Gap;
+pub use traces::Traces;

@@ -35,7 +35,7 @@ pub struct Generating {
     /// Climb towards the longest cheapest plan
     #[arg(long)]
     hardest: bool,
-    /// The candidates to try for one input [default: 3000 for --hardest, and at most about ten seconds' worth]
+    /// The candidates to try for one input [default: what fits a fixed amount of work, and at most 3000 for --hardest]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     effort: Option<u32>,
 }

@@ -28,6 +28,7 @@ mod trials;
 
 use std::sync::{Arc, atomic::Ordering::Relaxed};
 
+use crate::analysis::Traces;
 use crate::diagnostic::Diagnostic;
 use crate::engine::Puzzle;
 use crate::format::{Glyphs, Sketch};
@@ -67,6 +68,7 @@ struct Worker<'g> {
     generator: &'g Generator<'g>,
     dice: Dice,
     steps: u64,
+    traces: Traces,
 }
 
 /// What kept a candidate from fitting, by name.
@@ -147,7 +149,7 @@ impl<'m> Generator<'m> {
 
 impl<'g> Worker<'g> {
     fn new(generator: &'g Generator<'g>, dice: Dice) -> Self {
-        Self { generator, dice, steps: 0 }
+        Self { generator, dice, steps: 0, traces: Traces::default() }
     }
 }
 

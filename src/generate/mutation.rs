@@ -1,5 +1,7 @@
 //! Inputs that differ a little from a given one: by a stroke of the brush, or by playing.
 
+use std::ops::RangeInclusive;
+
 use itertools::Itertools;
 
 use crate::engine::{Game, Position, Puzzle};
@@ -113,20 +115,20 @@ impl<'g> Worker<'g> {
         }
     }
 
-    /// Lets a case start as far from a win as play can take it, up to so many moves. Returns how far
-    /// that is, which is 0 if it cannot be won, and whether the sketch could take it. It fails if that is
+    /// Lets a case start as far from a win as play can take it, as `farthest` does. Returns how far
+    /// that is, which is 0 if there is no such start, and whether the sketch could take it. It fails if that is
     /// not found out within so many steps.
     pub fn retreat(
         &mut self,
         old: &Composition,
         sketch: &mut Sketch,
         case: usize,
-        most: u64,
+        moves: RangeInclusive<u64>,
         steps: u64,
     ) -> Option<(u64, bool)> {
         let (puzzle, options) = (&old.puzzles[case], self.generator.options(steps));
         let mut task = Task::uncompiled(puzzle, &options);
-        let found = farthest(&mut task, most);
+        let found = farthest(&mut task, &mut self.traces, moves);
         self.steps += task.steps();
         let Some(found) = found.ok()? else { return Some((0, false)) };
         let (game, _) = Game::after(puzzle, &found.moves).ok()?;

@@ -2,7 +2,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use crate::analysis::{Compiled, Criteria, Footprint, Likeness, Placement, Refusal};
+use crate::analysis::{Compiled, Criteria, Footprint, Likeness, Placement, Refusal, Traces};
 use crate::engine::{Game, Move, Puzzle};
 use crate::meter::{Exhausted, Held, Limits, Meter};
 use crate::program::{Moves, Program};
@@ -101,10 +101,15 @@ impl<'p> Task<'p> {
     }
 
     pub(super) fn compile(&mut self) {
+        self.compile_reusing(None);
+    }
+
+    pub(super) fn compile_reusing(&mut self, traces: Option<&mut Traces>) {
         let Self { puzzle, options, meter, compiled, .. } = self;
         let price = || Criteria::new(puzzle, options.optimal).price(puzzle);
         compiled.get_or_insert_with(|| {
-            Compiled::new(puzzle, options.is_ranked(puzzle).then(price).unwrap_or_default(), meter)
+            let price = options.is_ranked(puzzle).then(price).unwrap_or_default();
+            Compiled::new(puzzle, price, traces, meter)
         });
     }
 

@@ -50,11 +50,15 @@ fn row(name: &str, command: &str, inputs: &[String], note: impl Fn(&[Timing]) ->
         return;
     }
     let runs: Vec<_> = inputs.iter().map(|input| time(command, input)).collect();
+    report(name, &runs, &note(&runs));
+}
+
+fn report(name: &str, runs: &[Timing], note: &str) {
     let times = || runs.iter().map(|run| run.milliseconds);
     let mean = times().sum::<f64>() / runs.len() as f64;
     let worst = times().fold(0.0, f64::max);
     let megabytes = runs.iter().map(|run| run.megabytes).max().unwrap();
-    println!("{name:34} {mean:9.1} {worst:9.1} {megabytes:6}  {}", note(&runs));
+    println!("{name:34} {mean:9.1} {worst:9.1} {megabytes:6}  {note}");
 }
 
 fn first_lines(runs: &[Timing]) -> String {
@@ -188,10 +192,36 @@ fn logic_puzzles() {
     });
 }
 
+/// Each row is for twenty seeds.
+fn generating() {
+    let room = "sokoban --set rows=7 --set cols=7 --where count(Box)==3 --where cost>=60";
+    for (name, request) in [
+        ("slimes", "slimes"),
+        ("bricks 200x200", "bricks --set n=200"),
+        ("dominoes 50x50", "dominoes --set n=50 --set m=50"),
+        ("dominoes, 500 cases", "dominoes --set t=500"),
+        ("sokoban of 60 moves", room),
+        ("rush-hour of 30", "rush-hour --where length>=30"),
+        ("sudoku, 26 clues", "sudoku --where count(Digit)<=26"),
+        ("slimes won in 2", "slimes --where length==2"),
+    ] {
+        let name = format!("generate {name}");
+        if is_wanted(&name) {
+            let runs: Vec<_> = (1..=20)
+                .map(|seed| time(&format!("generate {request} --seed {seed}"), ""))
+                .collect();
+            let found =
+                runs.iter().filter(|it| !it.output.is_empty() && it.milliseconds <= 1e4).count();
+            report(&name, &runs, &format!("{found} of 20 within 10 s"));
+        }
+    }
+}
+
 fn main() {
     println!("{:34} {:>9} {:>9} {:>6}", "", "mean ms", "worst ms", "MB");
     founding_problems(&mut Rng::with_seed(1));
     variants(&mut Rng::with_seed(2));
     classics();
     logic_puzzles();
+    generating();
 }

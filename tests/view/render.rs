@@ -211,3 +211,32 @@ fn the_replay_in_the_manual_is_current() {
     let svg = replay("sokoban", &shipped("sokoban"), "uulDrdRRUruL");
     assert_eq!(svg, fs::read_to_string("docs/replay.svg").unwrap().replace("\r\n", "\n"));
 }
+
+#[test]
+fn a_bare_picture_has_no_title_and_no_counter() {
+    let folder = Folder::of(&[("in", "1 3\nA.B\n")]);
+    for options in ["", "--step 0", "--step 1"] {
+        let [full, bare] = ["", "--bare"]
+            .map(|bare| folder.qimen(&format!("render maze in -o - {options} {bare}")).success());
+        assert!(
+            full.contains("Maze") && !bare.contains("Maze") && !bare.contains(" / 2"),
+            "{bare}"
+        );
+        assert_eq!(Picture::parse(&full).figures(0), Picture::parse(&bare).figures(0));
+    }
+}
+
+#[test]
+fn a_chess_board_is_chequered_and_labelled_as_its_answers_are() {
+    let folder = Folder::of(&[("in", "3 4 a1\n")]);
+    let svg = folder.qimen("render knights-tour in -o - --step 1").success();
+    let picture = Picture::parse(&svg);
+    assert!(picture.texts().join(" ").contains("a b c d 3 2 1"), "{:?}", picture.texts());
+    assert!(picture.texts().iter().any(|it| it.contains("a1 to ")), "{:?}", picture.texts());
+    // With three ranks, the top left square is dark as a1 is.
+    let squares = svg.split("</pattern>").next().unwrap().split("<g transform").skip(1);
+    assert_eq!(
+        squares.map(|it| it.contains("opacity")).collect::<Vec<_>>(),
+        [true, false, false, true]
+    );
+}

@@ -86,11 +86,9 @@ impl Stress {
                 Finding::Faulty(fault) => {
                     let (least, fault) = bench.shrink(&generator, specimen.clone(), fault, dice);
                     workshop.progress.clear();
-                    let sizes = [&specimen, &least].map(|it| counted(it.text.len(), "byte"));
-                    let shrunk = format!(", and was shrunk from {} to {}", sizes[0], sizes[1]);
+
                     note(&format!(
-                        "Test {number} failed{}.",
-                        if sizes[0] == sizes[1] { "" } else { &shrunk }
+                        "Test {number} failed. This is the smallest such input that was found:"
                     ));
                     print_verdict(&least.text)?;
                     fault.tell();
@@ -159,7 +157,7 @@ impl Bench<'_> {
             "cannot start {}: {}\n\
              give an executable and its arguments as separate words, as in `-- ./solution` or `-- python3 solution.py`",
             quoted(&name),
-            error.kind()
+            error
         ))
     }
 

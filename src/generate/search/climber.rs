@@ -19,7 +19,7 @@ const LAST_ALLOWANCE: u64 = 100_000_000;
 /// The allowance doubles after so many undecided candidates in a row.
 const UNDECIDED_RUN: u32 = 6;
 /// So many candidates in a row without progress end a line, if it has a plan to improve and if not.
-const PATIENCE: usize = 600;
+const PATIENCE: usize = 250;
 const BLIND_PATIENCE: usize = 40;
 /// How often a change is drawn again before the candidate is given up.
 const TRIES: usize = 8;
@@ -47,6 +47,8 @@ pub struct Climber<'g> {
     /// How many candidates in a row have run out of steps, and whether several ever have.
     undecided: u32,
     has_run_out: bool,
+    /// Whether a retreat has come to an end on the line at hand.
+    has_retreated: bool,
     /// Of the candidates that retreated from the goal, and of the others.
     retreats: Toil,
     others: Toil,
@@ -69,6 +71,7 @@ impl<'g> Climber<'g> {
             starts: 0,
             undecided: 0,
             has_run_out: false,
+            has_retreated: false,
             retreats: Toil::default(),
             others: Toil::default(),
             candidates: 0,
@@ -90,7 +93,7 @@ impl<'g> Climber<'g> {
         let has_plan = self.current.as_ref().is_some_and(|it| it.length().is_some())
             && self.demands.needs_length;
         if self.stale > if has_plan { PATIENCE } else { BLIND_PATIENCE } {
-            (self.current, self.peak, self.stale) = (None, None, 0);
+            (self.current, self.peak, self.stale, self.has_retreated) = (None, None, 0, false);
         }
         let is_fresh =
             self.worker.generator.is_planted() || !has_plan && self.worker.dice.one_in(4);
@@ -134,7 +137,7 @@ impl<'g> Climber<'g> {
         new.gap < UNKNOWN
             && new.remoteness == 0
             && loss <= 8 * unit
-            && (0..loss.div_ceil(unit)).all(|_| self.worker.dice.one_in(4))
+            && (0..loss.div_ceil(unit)).all(|_| self.worker.dice.one_in(16))
     }
 
     fn allowance(&self, composition: &Composition, parent: Option<&Candidate>) -> Allowance {
@@ -155,9 +158,13 @@ impl<'g> Climber<'g> {
         let (generator, dice) = (self.worker.generator, &mut self.worker.dice);
         let sketches = &generator.precedents.sketches;
         let is_free = self.liberty == Liberty::All && (self.starts > 0 || self.order.is_varied);
-        self.style.precedent =
-            if is_free && dice.one_in(4) { dice.pick(sketches) } else { sketches.first() };
-        self.style.is_varied = is_free && dice.below(4) > 0 && !generator.is_planted();
+        // Once plans are found, longer ones are likeliest on boards like the most typical one.
+        let is_lengthening =
+            self.demands.needs_length && self.best.as_ref().is_some_and(|it| it.length().is_some());
+        let is_other = is_free && !is_lengthening && dice.one_in(3);
+        self.style.precedent = if is_other { dice.pick(sketches) } else { sketches.first() };
+        self.style.is_varied =
+            is_free && !generator.is_planted() && dice.one_in(4) == is_lengthening;
         let growth = dice.skewed(0..=(self.starts / STARTS_PER_GROWTH) as i64);
         self.style.scale = match self.order.scale {
             Scale::Usual { .. } if !self.order.is_hardest || self.best.is_none() => {
@@ -246,12 +253,13 @@ impl<'g> Climber<'g> {
         tried
     }
 
-    /// A retreat weighs all the positions that play leads to. It gets most of the candidates if it costs
-    /// little more than solving one, and otherwise a third of the time.
+    /// A retreat weighs all the positions that play leads to. It gets most of the candidates if it has
+    /// worked on this line and costs no more than a few solutions, and otherwise a third of the time.
     fn is_time_to_retreat(&mut self) -> bool {
         let mean = |toil: &Toil| toil.steps / toil.candidates.max(1);
-        let is_cheap =
-            mean(&self.retreats) <= 4 * mean(&self.others) && self.worker.dice.below(8) > 0;
+        let is_cheap = self.has_retreated
+            && mean(&self.retreats) <= 16 * mean(&self.others)
+            && !self.worker.dice.one_in(16);
         let is_shallow = self.has_run_out && self.demands.most_moves.is_some();
         self.demands.needs_length
             && !is_shallow
@@ -299,11 +307,14 @@ impl<'g> Climber<'g> {
             .filter(|_| !self.order.is_hardest)
             .map_or(u64::MAX, |it| it + parent.findings[case].gap);
         let mut sketch = old.sketch.clone();
-        let Some((distance, is_taken)) =
-            self.worker.retreat(&old, &mut sketch, case, most, 4 * steps)
-        else {
-            return Ok((old, None));
+        // A change that brings the start much nearer to a win seldom leads anywhere farther from one.
+        let least = length.unwrap_or(0).min(most) * 3 / 5;
+        let found = self.worker.retreat(&old, &mut sketch, case, least..=most, 4 * steps);
+        let Some((distance, is_taken)) = found else {
+            // Where others could be weighed, so roomy a board is not worth solving.
+            return if self.has_retreated { Err(Obstacle::default()) } else { Ok((old, None)) };
         };
+        self.has_retreated |= distance > 0;
         if length.is_some_and(|it| distance + it.div_ceil(4) < it) {
             return Err(Obstacle::default());
         }

@@ -24,7 +24,7 @@ use climber::Climber;
 const CLIMBERS: usize = 4;
 /// The steps of each climber in a round.
 const ROUND: u64 = 20_000_000;
-/// The steps of all climbers together: about ten seconds on two cores.
+/// The steps of all climbers together: some twenty seconds on two cores.
 pub const BUDGET: u64 = 3_000_000_000;
 /// The candidates for the hardest input, unless the user says.
 const EFFORT: usize = 3_000;

@@ -51,13 +51,25 @@ impl Palette {
 
 impl Codec {
     pub fn new(compiled: &Compiled) -> Result<Self, Exhausted> {
+        Self::listing(compiled, |classes| choose_listed(compiled, classes))
+    }
+
+    /// One that lists nothing.
+    pub fn dense(compiled: &Compiled) -> Result<Self, Exhausted> {
+        Self::listing(compiled, |_| SymbolSet::default())
+    }
+
+    fn listing(
+        compiled: &Compiled,
+        choose: impl Fn(&BTreeMap<SymbolSet, usize>) -> SymbolSet,
+    ) -> Result<Self, Exhausted> {
         let (possible, area) = (compiled.possible(), compiled.start.len());
         // Cells that can hold the same symbols are a class, and share a palette.
         let runs =
             || compiled.meter.paced(2, 0..area).map(|index| possible.at(index)).dedup_with_count();
         let mut sizes = BTreeMap::new();
         runs().for_each(|(count, class)| *sizes.entry(class).or_insert(0) += count);
-        let listed = choose_listed(compiled, &sizes);
+        let listed = choose(&sizes);
         let classes = sizes.into_keys().collect_vec();
         let palette = |&class| Palette::new(class, listed, compiled.alphabet.len());
         let palettes = classes.iter().map(palette).collect_vec();

@@ -1,4 +1,6 @@
-//! The moves of a board that fits one dense word, as tests and changes of that word.
+//! The moves of a board that fits a few dense words, as tests and changes of those words.
+
+use std::iter::zip;
 
 use itertools::Itertools;
 
@@ -8,59 +10,72 @@ use crate::model::Model;
 
 use super::codec::Codec;
 
-/// With more masks than this, finding moves from the pieces is quicker.
+/// With more masks than this for each word, finding moves from the pieces is quicker.
 const MAX_MASKS: usize = 400;
+const MAX_WORDS: usize = 3;
 
-pub struct Masks(Vec<Group>);
+type Bits = [u64; MAX_WORDS];
+
+pub struct Masks {
+    words: usize,
+    groups: Vec<Group>,
+}
 
 /// Up to 64 masks, each a bit in its sets.
 struct Group {
-    /// For each byte of a key that they test: its shift, and for each value the masks that allow it.
-    allowing: Vec<(u32, [u64; 256])>,
+    /// For each byte of a key that they test: its first bit, and for each value the masks that allow it.
+    allowing: Vec<(usize, [u64; 256])>,
     all: u64,
-    flipped: [u64; 64],
+    flipped: [Bits; 64],
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct Mask {
-    tested: u64,
-    wanted: u64,
-    flipped: u64,
+    tested: Bits,
+    wanted: Bits,
+    flipped: Bits,
 }
 
 impl Masks {
     pub fn new(compiled: &Compiled, codec: &Codec) -> Option<Self> {
-        let Model { nevers, vars, .. } = &*compiled.puzzle.model;
-        if codec.words > 1 || !codec.listed.is_empty() || !nevers.is_empty() || !vars.is_empty() {
+        let (Model { nevers, vars, .. }, words) = (&*compiled.puzzle.model, codec.words);
+        if words > MAX_WORDS || !codec.listed.is_empty() || !nevers.is_empty() || !vars.is_empty() {
             return None;
         }
-        let (possible, mut all) = (compiled.possible(), Vec::new());
+        let (possible, most, mut all) = (compiled.possible(), MAX_MASKS * words, Vec::new());
         for placement in compiled.placements(possible) {
             let mut masks = vec![Mask::default()];
             for touch in compiled.grounded(placement, possible) {
                 let index = touch.index as u32;
+                let field = codec.field(index);
+                let word = field.word as usize;
                 let flip =
                     |symbol| codec.bits(index, symbol) ^ codec.bits(index, touch.map.apply(symbol));
-                masks = match touch.before.iter().map(flip).all_equal_value() {
-                    Ok(flip) if !touch.is_test => masks
-                        .into_iter()
-                        .map(|mask| Mask { flipped: mask.flipped | flip, ..mask })
-                        .collect(),
-                    _ => {
-                        let case = |(mask, symbol): (Mask, _)| Mask {
-                            tested: mask.tested | codec.field(index).mask(),
-                            wanted: mask.wanted | codec.bits(index, symbol),
-                            flipped: mask.flipped | flip(symbol),
-                        };
-                        masks.into_iter().cartesian_product(touch.before.iter()).map(case).collect()
+                match touch.before.iter().map(flip).all_equal_value() {
+                    Ok(flip) if !touch.is_test => {
+                        masks.iter_mut().for_each(|it| it.flipped[word] |= flip)
                     }
-                };
-                (all.len() + masks.len() <= 2 * MAX_MASKS).then_some(())?;
+                    _ => {
+                        let case = |(mut mask, symbol): (Mask, _)| {
+                            mask.tested[word] |= field.mask();
+                            mask.wanted[word] |= codec.bits(index, symbol);
+                            mask.flipped[word] |= flip(symbol);
+                            mask
+                        };
+                        masks = masks
+                            .into_iter()
+                            .cartesian_product(touch.before.iter())
+                            .map(case)
+                            .collect();
+                    }
+                }
+                (all.len() + masks.len() <= 2 * most).then_some(())?;
             }
             all.extend(masks);
         }
         let all = all.into_iter().unique().collect_vec();
-        (all.len() <= MAX_MASKS).then(|| Self(all.chunks(64).map(Group::new).collect()))
+        (all.len() <= most)
+            .then(|| Self { words, groups: all.chunks(64).map(Group::new).collect() })
     }
 
     /// Appends the successors of each key.
@@ -70,43 +85,56 @@ impl Masks {
         successors: &mut Vec<u64>,
         meter: &Meter,
     ) -> Result<(), Exhausted> {
-        for group in &self.0 {
-            for &key in keys {
-                let allowing = group
-                    .allowing
-                    .iter()
-                    .map(|(shift, sets)| sets[usize::from((key >> shift) as u8)]);
-                let mut matching = allowing.fold(group.all, |all, set| all & set);
-                successors.extend((0..matching.count_ones()).map(|_| {
-                    let first = matching.trailing_zeros() as usize;
-                    matching &= matching - 1;
-                    key ^ group.flipped[first % 64]
-                }));
+        for group in &self.groups {
+            match self.words {
+                1 => group.spread::<1>(keys, successors),
+                2 => group.spread::<2>(keys, successors),
+                _ => group.spread::<MAX_WORDS>(keys, successors),
             }
         }
-        meter.spend(8 * keys.len() * self.0.len())
+        meter.spend(8 * keys.len() * self.groups.len())
     }
 }
 
 impl Group {
     fn new(masks: &[Mask]) -> Self {
-        let allowing = |shift: u32| {
-            let allows = |mask: &Mask, byte: u8| {
-                byte & (mask.tested >> shift) as u8 == (mask.wanted >> shift) as u8
-            };
-            let set = |byte| {
-                masks
-                    .iter()
-                    .rev()
-                    .fold(0, |set, mask| set << 1 | u64::from(allows(mask, byte as u8)))
-            };
-            (shift, std::array::from_fn(set))
+        let all = u64::MAX >> (64 - masks.len());
+        let having = |bits: fn(&Mask) -> &Bits, bit: usize| {
+            masks.iter().rev().fold(0, |set, it| set << 1 | bits(it)[bit / 64] >> (bit % 64) & 1)
         };
-        let is_tested = |shift: &u32| masks.iter().any(|mask| (mask.tested >> shift) as u8 != 0);
+        let allowing = |first: usize| {
+            let mut sets = [all; 256];
+            for bit in 0..8 {
+                let [tested, wanted] =
+                    [having(|it| &it.tested, first + bit), having(|it| &it.wanted, first + bit)];
+                let (off, on) = sets.split_at_mut(1 << bit);
+                zip(off, on).for_each(|(off, on)| {
+                    (*off, *on) = (*off & !wanted, *off & (wanted | !tested))
+                });
+            }
+            (first, sets)
+        };
+        let is_tested =
+            |bit: &usize| masks.iter().any(|it| (it.tested[bit / 64] >> (bit % 64)) as u8 != 0);
         Self {
-            allowing: (0..64).step_by(8).filter(is_tested).map(allowing).collect(),
-            all: u64::MAX >> (64 - masks.len()),
-            flipped: std::array::from_fn(|place| masks.get(place).map_or(0, |mask| mask.flipped)),
+            allowing: (0..64 * MAX_WORDS).step_by(8).filter(is_tested).map(allowing).collect(),
+            all,
+            flipped: std::array::from_fn(|place| {
+                masks.get(place).map_or_else(Bits::default, |it| it.flipped)
+            }),
+        }
+    }
+
+    fn spread<const WORDS: usize>(&self, keys: &[u64], successors: &mut Vec<u64>) {
+        for key in keys.as_chunks::<WORDS>().0 {
+            let byte = |bit: usize| (key[bit / 64 % WORDS] >> (bit % 64)) as u8;
+            let allowing = self.allowing.iter().map(|(bit, sets)| sets[usize::from(byte(*bit))]);
+            let mut matching = allowing.fold(self.all, |all, set| all & set);
+            successors.extend((0..matching.count_ones()).flat_map(|_| {
+                let flipped = &self.flipped[matching.trailing_zeros() as usize % 64];
+                matching &= matching - 1;
+                std::array::from_fn::<_, WORDS, _>(|word| key[word] ^ flipped[word])
+            }));
         }
     }
 }

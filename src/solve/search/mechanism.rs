@@ -72,12 +72,25 @@ pub fn with_program<'t, T>(
     }
 }
 
-/// The stencils, if they are the moves exactly and their keys are short.
-fn stencils<'t>(task: &'t Task) -> Result<Option<(&'t Compiled<'t>, Codec)>, Exhausted> {
-    let has_once = task.puzzle.model.actions.iter().any(|action| action.once.is_some());
-    let Some(compiled) = task.compiled().ok().filter(|it| it.gaps.is_empty() && !has_once) else {
+/// A space that spreads by masks, if longer keys than the shortest allow that.
+pub fn masked<'t>(task: &'t Task) -> Result<Option<StencilSpace<'t>>, Exhausted> {
+    let Some(compiled) = exact(task).filter(|it| it.goal.is_countable() && it.safe.is_countable())
+    else {
         return Ok(None);
     };
+    Ok(Some(StencilSpace::new(compiled, Codec::dense(compiled)?, None)?)
+        .filter(StencilSpace::has_masks))
+}
+
+/// The stencils, if they are the moves exactly.
+fn exact<'t>(task: &'t Task) -> Option<&'t Compiled<'t>> {
+    let has_once = task.puzzle.model.actions.iter().any(|action| action.once.is_some());
+    task.compiled().ok().filter(|it| it.gaps.is_empty() && !has_once)
+}
+
+/// The exact stencils, if their keys are short.
+fn stencils<'t>(task: &'t Task) -> Result<Option<(&'t Compiled<'t>, Codec)>, Exhausted> {
+    let Some(compiled) = exact(task) else { return Ok(None) };
     let codec = Codec::new(compiled)?;
     Ok((codec.words <= MAX_KEY_WORDS).then_some((compiled, codec)))
 }

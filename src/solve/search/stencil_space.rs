@@ -1,6 +1,6 @@
 //! The positions of a compiled puzzle.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::analysis::{Compiled, Edit, Layout, Matcher, Placement, SymbolSet, Vars, symmetries};
 use crate::engine::{Game, Move};
@@ -58,7 +58,7 @@ struct Successor {
 struct Tools<'c> {
     matcher: Matcher<'c>,
     codec: Codec,
-    masks: Option<Masks>,
+    masks: OnceLock<Option<Masks>>,
 }
 
 impl<'c> StencilSpace<'c> {
@@ -81,7 +81,7 @@ impl<'c> StencilSpace<'c> {
             safe: (!model.nevers.is_empty())
                 .then(|| Scorecard::new(&compiled.safe, &compiled.start)),
             residue: program.map(|program| Residue::new(compiled, program)),
-            tools: Arc::new(Tools { masks: Masks::new(compiled, &codec), matcher, codec }),
+            tools: Arc::new(Tools { masks: OnceLock::new(), matcher, codec }),
             macro_moves: None,
             successors: Vec::new(),
             edits: Vec::new(),
@@ -92,7 +92,11 @@ impl<'c> StencilSpace<'c> {
     }
 
     pub fn has_masks(&self) -> bool {
-        self.tools.masks.is_some()
+        self.masks().is_some()
+    }
+
+    fn masks(&self) -> Option<&Masks> {
+        self.tools.masks.get_or_init(|| Masks::new(self.compiled, &self.tools.codec)).as_ref()
     }
 
     fn list(&mut self, symbols: SymbolSet) {
@@ -321,7 +325,7 @@ impl Space for StencilSpace<'_> {
     }
 
     fn spread(&mut self, keys: &[u64], successors: &mut Successors) -> Result<(), Halt> {
-        let Some(masks) = &self.tools.masks else {
+        let Some(masks) = self.masks() else {
             return spread_by_expanding(self, keys, successors);
         };
         Ok(masks.spread(keys, &mut successors.keys, &self.compiled.meter)?)

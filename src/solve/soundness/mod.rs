@@ -140,7 +140,7 @@ fn stencils_make_the_engines_moves() {
     let mut compared = 0;
     for (puzzle, text) in puzzles(TINY).take(cases()) {
         let has_once = puzzle.model.actions.iter().any(|action| action.once.is_some());
-        let compiled = Compiled::new(&puzzle, Default::default(), &Meter::default()).ok();
+        let compiled = Compiled::new(&puzzle, Default::default(), None, &Meter::default()).ok();
         let Some(compiled) =
             compiled.filter(|it| !has_once && it.gaps.is_empty() && it.safe.is_countable())
         else {

@@ -47,7 +47,7 @@ fn paragraphs(outline: &Outline) -> String {
             (_, true) => "\\item ",
             (_, false) => "\\item[] ",
         };
-        let line = |it: &Line| if it.is_prose { prose(&it.text) } else { code(&it.text, "~") };
+        let line = |it: &Line| if it.is_prose { prose(&it.text) } else { drawing(&it.text) };
         text += &(lines.iter().map(line).join("\\\\\n") + "\n");
         depth = own;
     }
@@ -62,8 +62,13 @@ fn prose(text: &str) -> String {
         .collect()
 }
 
+/// The usual fonts lack the dot that a piece's picture has, and a line would lose its first spaces.
+fn drawing(text: &str) -> String {
+    format!("\\mbox{{}}{}", code(&text.replace('●', "*"), "~"))
+}
+
 fn code(text: &str, space: &str) -> String {
-    format!("\\texttt{{{}}}", escape(if text.is_empty() { " " } else { text }, space))
+    format!("\\texttt{{{}}}", escape(text, space))
 }
 
 /// Text that stays text, with no command, comment or ligature in it.

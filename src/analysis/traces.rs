@@ -1,0 +1,91 @@
+//! Keeps stencils from one board to the next. Tracing knows nothing of where the tiles are, so what it
+//! has found holds for every board that has the same symbols and is alike in all else.
+
+use itertools::Itertools;
+
+use crate::engine::Puzzle;
+use crate::grid::{Dir, KindSet, Tile};
+use crate::meter::Meter;
+
+use super::trace::{Stencils, Tracer};
+use super::{Alphabet, Gap, Map, OFF, Stencil, Symbol, SymbolSet};
+
+/// The most that are kept.
+const CAPACITY: usize = 32;
+
+/// Of puzzles of one model, the oldest first.
+#[derive(Default)]
+pub struct Traces(Vec<Trace>);
+
+struct Trace {
+    puzzle: Puzzle,
+    symbols: Vec<Meaning>,
+    stencils: Vec<Stencil>,
+}
+
+/// All that the rules can tell of a symbol: its tile, or else what like tiles share, and the steps to the
+/// other parts of its body.
+type Meaning = (Result<Vec<bool>, Tile>, Vec<Dir>);
+
+impl Traces {
+    pub(super) fn stencils(
+        &mut self,
+        puzzle: &Puzzle,
+        alphabet: &Alphabet,
+        meter: &Meter,
+    ) -> Result<Stencils, Gap> {
+        let meaning = |symbol| -> Meaning {
+            let content = alphabet.content(symbol);
+            let tile = alphabet.likeness.signature(content.tile).map(Vec::from).ok_or(content.tile);
+            (tile, puzzle.shapes.fellows(content.part).map(|it| it.1).collect())
+        };
+        let symbols = alphabet.all.iter().map(meaning).collect_vec();
+        if let Some(stencils) = self.0.iter().rev().find_map(|it| it.reused(puzzle, &symbols))
+            && let Ok(held) = meter.hold(stencils.iter().map(Stencil::bytes).sum())
+        {
+            return Ok(Stencils { stencils, gaps: Vec::new(), held });
+        }
+        let traced = Tracer::new(puzzle, alphabet, meter).stencils()?;
+        if traced.gaps.is_empty() && meter.is_running().is_ok() {
+            self.0.drain(..usize::from(self.0.len() == CAPACITY));
+            self.0.push(Trace {
+                puzzle: puzzle.clone(),
+                symbols,
+                stencils: traced.stencils.clone(),
+            });
+        }
+        Ok(traced)
+    }
+}
+
+impl Trace {
+    /// Its stencils in the symbols of another puzzle, if they are that one's too.
+    fn reused(&self, puzzle: &Puzzle, symbols: &[Meaning]) -> Option<Vec<Stencil>> {
+        (symbols.len() == self.symbols.len() && is_alike(&self.puzzle, puzzle)).then_some(())?;
+        let places = |from: &[Meaning], to: &[Meaning]| {
+            from.iter()
+                .map(|it| Some(to.iter().position(|own| own == it)? as Symbol))
+                .collect::<Option<Vec<_>>>()
+        };
+        let (new, old) = (places(&self.symbols, symbols)?, places(symbols, &self.symbols)?);
+        let by = |places: &[Symbol], symbol| {
+            if symbol == OFF { OFF } else { places[usize::from(symbol)] }
+        };
+        let mut stencils = self.stencils.clone();
+        for touch in stencils.iter_mut().flat_map(|it| &mut it.touches) {
+            touch.allowed =
+                touch.allowed.iter().fold(SymbolSet::default(), |all, it| all.with(by(&new, it)));
+            touch.map = Map::new(touch.allowed, |it| by(&new, touch.map.apply(by(&old, it))));
+        }
+        Some(stencils)
+    }
+}
+
+/// Of the board, tracing asks only whether a kind has no tile, one or more.
+fn is_alike(a: &Puzzle, b: &Puzzle) -> bool {
+    let count = |puzzle: &Puzzle, kind| puzzle.start.board.count(KindSet::of(kind)).min(2);
+    (a.geometry(), &a.inputs, &a.entries, &a.grids, &a.var_ranges)
+        == (b.geometry(), &b.inputs, &b.entries, &b.grids, &b.var_ranges)
+        && a.model.all_kinds().iter().all(|kind| count(a, kind) == count(b, kind))
+        && a.start.marks.iter().zip(&b.start.marks).all(|(a, b)| a.iter().eq(b.iter()))
+}
