@@ -45,6 +45,9 @@ pub use shrinking::Reply;
 pub use suite::Test;
 pub use trials::Trials;
 
+/// The most cells of a board that is made up only to have one.
+const LARGEST_MOCK_UP: i64 = 100_000;
+
 /// What is worked out once for all the inputs of a spec.
 pub struct Generator<'m> {
     model: &'m Arc<Model>,
@@ -112,6 +115,10 @@ impl<'m> Generator<'m> {
 
     /// A puzzle of the usual size, made without solving. It may break the spec's conditions.
     pub fn mock_up(&self) -> Option<Puzzle> {
+        let sides = self.model.size.iter().flat_map(|size| [&size.rows, &size.cols]);
+        if sides.filter_map(|it| it.constant()).fold(1, i64::saturating_mul) > LARGEST_MOCK_UP {
+            return None;
+        }
         let style = Style::of(Scale::Usual { growth: 0 });
         let mut worker = Worker::new(self, Dice::new(0));
         let sound = worker.repair(&Sketch::default(), style).ok();

@@ -23,6 +23,8 @@ pub struct Model {
     /// Never written, and read only in an input that needs them.
     pub spare_glyphs: Vec<Glyph>,
     pub vars: Vec<Var>,
+    /// Expressions hold the values themselves. These are for telling people.
+    pub constants: FxHashMap<String, i64>,
     /// Where each value of the input is first named.
     pub inputs: Vec<Span>,
     pub grids: Vec<NamedGrid>,

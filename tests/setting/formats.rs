@@ -35,7 +35,7 @@ fn random_spec(random: &mut Rng) -> String {
         "",
         "read x\nrequire -5 <= x <= -2",
         "read x, y\nrequire 0 <= x < y <= 1000000000",
-        "line { for i in 1..m {\nread a[i]\nrequire 1 <= a[i] <= n\n} }",
+        "line { for i in 1..m {\nread a(i)\nrequire 1 <= a(i) <= n\n} }",
         "read x\nrequire 0 <= x <= 1\nif x == 1 {\nread y\nrequire 7 <= y <= 8\n}",
     ]);
     let case = format!(

@@ -18,6 +18,10 @@ input {
   require 1 <= n <= widest
   grid
 }
+"#;
+
+const VARIANT: &str = r#"
+extends "../a/base"
 example "../two cells" {
   input "2 __"
   expect solved in 1
@@ -70,9 +74,10 @@ fn a_package_has_tests_of_each_kind_which_its_own_programs_accept() {
 
 #[test]
 fn a_package_stands_alone_with_its_bases_and_settings() {
-    let folder = Folder::of(&[("a/base.rules", BASE), ("b/mine.rules", "extends \"../a/base\"\n")]);
+    let folder = Folder::of(&[("a/base.rules", BASE), ("b/mine.rules", VARIANT)]);
     let run = folder.qimen("package b/mine.rules -o p --set widest=9 --effort 40");
     assert!(run.stderr.contains("`too wide` is no sample"), "{}", run.stderr);
+    assert!(!run.stderr.contains("min-n"), "{}", run.stderr);
     run.success();
     ["a", "b"].iter().for_each(|it| fs::remove_dir_all(folder.path().join(it)).unwrap());
     assert_eq!(Vec::from_iter(inputs(&folder, "sample").into_keys()), ["01-two-cells"]);

@@ -142,9 +142,21 @@ impl Setter<'_> {
             };
             cases.extend(self.answer(&test.name, specimen)?);
         }
-        let names = tests.iter().map(|it| it.name.clone()).unique();
-        let missing = names.filter(|name| cases.iter().all(|it| it.name != *name)).collect();
+        let missing = tests
+            .iter()
+            .unique_by(|it| &it.name)
+            .filter(|test| cases.iter().all(|it| it.name != test.name) && !self.is_covered(test));
+        let missing = missing.map(|it| it.name.clone()).collect();
         Ok((cases, missing))
+    }
+
+    /// Whether an input of this kind is there already, under another name.
+    fn is_covered(&mut self, test: &Test) -> bool {
+        test.orders.last().is_some_and(|order| {
+            let brief = Order { budget: order.budget / 16, effort: None, ..order.clone() };
+            let found = self.generator.find(&brief, &mut self.dice, &|_| {});
+            found.is_ok_and(|it| self.texts.contains(&it.text))
+        })
     }
 
     fn find(&mut self, order: &Order, name: &str) -> Option<Specimen> {

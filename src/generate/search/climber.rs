@@ -171,6 +171,10 @@ impl<'g> Climber<'g> {
                 Scale::Usual { growth }
             }
             Scale::Small { most } => Scale::Small { most: most + growth },
+            // The sizes that are read first may leave no room for the rest.
+            Scale::Full if self.best.is_none() && self.starts > STARTS_PER_GROWTH => {
+                Scale::Small { most: dice.skewed(0..=self.starts as i64) }
+            }
             scale => scale,
         };
         self.starts += 1;
@@ -192,9 +196,11 @@ impl<'g> Climber<'g> {
     fn deal(&mut self) -> Result<Composition<'g>, Obstacle> {
         let composition = self.worker.repair(&Sketch::default(), self.style)?;
         if self.style.scale == Scale::Same {
-            // A puzzle that is known to be good may be the only way to others.
-            let is_kept =
-                self.demands.needs_solving() && self.starts > 1 && self.worker.dice.one_in(4);
+            // A puzzle that is known to be good may be the only way to others, and the hardest is no easier.
+            let is_kept = match self.starts {
+                1 => self.order.is_hardest,
+                _ => self.demands.needs_solving() && self.worker.dice.one_in(4),
+            };
             return Ok(if is_kept {
                 composition
             } else {

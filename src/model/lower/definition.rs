@@ -18,7 +18,10 @@ impl<'a> Lowerer<'a> {
             return self.fail(fault.unwrap_or(error), name);
         }
         let setting = self.settings.iter().rfind(|(set, _)| set == name.text());
-        setting.map_or(value.at(name), |&(_, number)| Expr::new(Number::Const(number), name))
+        let value =
+            setting.map_or(value.at(name), |&(_, number)| Expr::new(Number::Const(number), name));
+        self.model.constants.extend(value.constant().map(|number| (name.text().into(), number)));
+        value
     }
 
     /// The body of the `let` called `name`, with `args` in place of its parameters.

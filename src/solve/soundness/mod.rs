@@ -15,14 +15,14 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use crate::analysis::{Compiled, Layout, Matcher, Requirement, Symbol};
+use crate::analysis::{Compiled, Layout, Matcher, Requirement, Symbol, Traces};
 use crate::diagnostic::Source;
 use crate::engine::{Game, Move, Puzzle, Verdict};
 use crate::format;
 use crate::meter::Meter;
 use crate::model::Model;
 
-use super::{Options, Portfolio, Task};
+use super::{Options, Portfolio, Task, farthest};
 use brute_force::Truth;
 use generator::{MID_SIZE, Sizes, TINY};
 
@@ -205,4 +205,31 @@ fn position(compiled: &Compiled, game: &Game) -> Position {
 fn holds(condition: &Requirement, board: &[Symbol]) -> bool {
     condition.forbidden.size(board) == 0
         && condition.tallies.iter().all(|tally| tally.gap(tally.sum(board)) == 0)
+}
+
+/// The second board has the cells of the first in reverse, so that its symbols come in another order.
+#[test]
+fn the_farthest_position_is_as_far_with_kept_stencils_as_with_fresh_ones() {
+    let mut compared = 0;
+    for seed in 0..cases() as u64 / 3 {
+        let (spec, board) = generator::case(seed, TINY);
+        let (first, mut traces) = (puzzle(&spec, &board), Traces::default());
+        let is_row = |line: &str| line.chars().count() == first.geometry().cols as usize;
+        let turn =
+            |line: &str| if is_row(line) { line.chars().rev().collect() } else { line.to_owned() };
+        let mirrored = Source::new("board", board.lines().map(turn).join("\n"));
+        let others = format::read(&first.model, &mirrored).map(|it| it.puzzles).unwrap_or_default();
+        for puzzle in [first].iter().chain(&others) {
+            let options = Options { threads: 1, step_limit: Some(5_000_000), ..Options::default() };
+            let [kept, fresh] = [&mut traces, &mut Traces::default()].map(|traces| {
+                let found = farthest(&mut Task::new(puzzle, &options), traces, 0..=u64::MAX);
+                found.ok().map(|found| found.map(|it| it.distance))
+            });
+            if let (Some(kept), Some(fresh)) = (kept, fresh) {
+                assert_eq!(kept, fresh, "{spec}\n{board}");
+                compared += usize::from(kept > Some(0));
+            }
+        }
+    }
+    assert!(compared > cases() / 30, "{compared}");
 }

@@ -48,7 +48,11 @@ fn input_step(words: &Phrases, step: &Step, is_in_line: bool, outline: &mut Outl
             outline.nest(cases + ", each with:", input(words, body));
         }
         Step::Require { condition, .. } => {
-            outline.say(format!("It must hold that `{}`.", as_written(&condition.span)));
+            let text = as_written(&condition.span);
+            let value = |name| Some(format!("`{name}` is {}", words.model.constants.get(name)?));
+            let values = crate::syntax::words(&text).unique().filter_map(value).join(" and ");
+            let link = if values.is_empty() { "" } else { ", where " };
+            outline.say(format!("It must hold that `{text}`{link}{values}."));
         }
         Step::If { condition, then, otherwise } => {
             outline.nest(format!("If {}:", words.claim(condition, true)), input(words, then));

@@ -43,7 +43,8 @@ fn board(words: &Phrases) -> Outline {
             let edges = if size.wrapping { ", and its opposite edges are joined" } else { "" };
             let rows = words.value(&size.rows);
             let cols = words.value(&size.cols);
-            format!("It is {rows} cells high and {cols} wide{edges}.")
+            let cells = if rows == "1" { "cell" } else { "cells" };
+            format!("It is {rows} {cells} high and {cols} wide{edges}.")
         }
     });
     let legend = legend(words);

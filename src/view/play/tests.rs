@@ -150,7 +150,7 @@ fn the_mouse_picks_cells_and_listed_moves() {
     click(&mut player, "♝)");
     assert_eq!(press(&mut player, "w"), "1\nNd3xb2\n");
     press(&mut player, "u");
-    click(&mut player, "to (1, 2)");
+    click(&mut player, "to b4");
     assert_eq!(press(&mut player, "w"), "1\nNd3xb4\n");
 }
 
