@@ -76,6 +76,14 @@ impl Generate {
             let name = format!("input {number} of {count}: ");
             workshop.show(&name);
             let found = generator.find(&order, dice, &workshop.watcher(&name));
+            if found.is_err() && number > 1 {
+                workshop.progress.clear();
+                note(&format!(
+                    "Wrote only {} to {}.",
+                    counted(number - 1, "input"),
+                    folder.display()
+                ));
+            }
             let specimen = found.map_err(|search| workshop.shortfall(&search, interrupt))?;
             let Some(answer) = workshop.answer(&specimen)? else {
                 let why = format!(

@@ -144,7 +144,9 @@ impl<'a> Brush<'a> {
         };
         let own = &self.grid.squares[index];
         match family {
-            Family::Marks(mark) if own.value(family) == Some(value) => {
+            Family::Marks(mark)
+                if own.value(family) == Some(value) && !self.grid.is_covered_by(family) =>
+            {
                 Some((family, own.without(mark)))
             }
             _ => Some((family, own.with(family, value))),

@@ -6,13 +6,14 @@ use itertools::Itertools;
 
 use crate::engine::{Game, Position, Puzzle};
 use crate::format::{Grid, Sheet, Sketch};
-use crate::model::Layer;
+use crate::model::{Condition, Expr, Layer, Node, Part};
 use crate::solve::{Task, farthest};
 
 use super::Worker;
 use super::brush::{Brush, Liberty};
 use super::compose::bounds::Role;
 use super::compose::{Composition, Style};
+use super::gauge::{Change, Gauge};
 
 /// Random play stops after so many steps. A move that is listed takes about so many.
 const MOST_PLAY: u64 = 20_000_000;
@@ -105,13 +106,23 @@ impl<'g> Worker<'g> {
         self.start_at(&position, &mut sketch.sheets[old.sheet_of(case)], liberty);
     }
 
-    /// Makes the second grids of a case what its board becomes in play, so that they can be reached.
+    /// Makes the second grids and the lists of a case say what its board becomes in play, so that they can be reached.
     pub fn plant_targets(&mut self, old: &Composition, sketch: &mut Sketch, case: usize) {
         let (puzzle, grids) = (&old.puzzles[case], &mut sketch.sheets[old.sheet_of(case)].grids);
         for grid in grids.iter_mut().filter(|it| matches!(it.layer, Layer::Named(_))) {
             let most = puzzle.limit.unwrap_or(u64::MAX).min(4 * grid.squares.len() as u64) as i64;
             let moves = self.dice.within(most / 8..=most) as usize;
             *grid = Grid::of(grid.layer, &puzzle.model, &self.wander(puzzle, moves));
+        }
+        let has_lists = |goal: &Expr<Condition>| goal.part().any(&|it| matches!(it, Part::List(_)));
+        if puzzle.model.goals.iter().any(has_lists) {
+            let (area, mut game) = (puzzle.geometry().area() as i64, Game::new(puzzle));
+            let moves = self.dice.within(area / 4..=area * 3 / 4) as u64;
+            game.position = self.wander(puzzle, moves.min(puzzle.limit.unwrap_or(moves)) as usize);
+            let gauge = Gauge::new(game.scope(), &old.sketch, old.sheet_of(case));
+            let wishes = gauge.goals(&self.generator.bounds.roles).1.into_iter();
+            let clues = wishes.filter(|it| matches!(it.change, Change::Value { to: Some(_), .. }));
+            clues.for_each(|wish| self.generator.assign(&wish, sketch));
         }
     }
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::analysis::Footprint;
 use crate::format::{self, Family, Grid, Sketch, Square};
 use crate::grid::{Kind, KindSet};
-use crate::model::{Model, Part, Sets};
+use crate::model::{Effect, Model, Part, Sets, Step};
 
 use super::compose::pieces;
 
@@ -58,7 +58,8 @@ impl Precedents {
             scenery: model.all_kinds().without(footprint.kinds()),
             answers: footprint.written.without(ground),
             singular: kinds(|most| most == Some(1)),
-            usual: kinds(|most| most != Some(0)) | unseen,
+            usual: (kinds(|most| most != Some(0)) | unseen)
+                .without(placed(model).without(kinds(|most| most > Some(0)))),
             families: grids
                 .iter()
                 .flat_map(|it| &it.squares)
@@ -87,6 +88,19 @@ fn of_spec(model: &Arc<Model>) -> (Vec<Sketch>, KindSet) {
     }
     sketches.retain(|sketch| sketch.sheets.iter().any(|it| *it != Default::default()));
     (sketches, unseen)
+}
+
+/// The kinds that `input` puts on the board by itself.
+fn placed(model: &Model) -> KindSet {
+    let mut kinds = KindSet::default();
+    Step::walk(&model.input, &mut |step| {
+        if let Step::Effect(Effect::Becomes { tile, .. }) = step
+            && let Some(tile) = tile.constant().filter(|_| model.blank.is_some())
+        {
+            kinds = kinds | KindSet::of(tile.kind());
+        }
+    });
+    kinds
 }
 
 fn area(sketch: &Sketch) -> usize {

@@ -13,6 +13,8 @@ use super::{Obstacle, Worker};
 /// The steps that may go by without any progress, and the fewest tries in them.
 const PATIENCE: u64 = 500_000;
 const FEWEST_TRIES: usize = 8;
+/// The steps for one repair, however well it goes.
+const MOST_STEPS: u64 = 200_000_000;
 
 impl<'g> Worker<'g> {
     pub fn compose(
@@ -36,9 +38,11 @@ impl<'g> Worker<'g> {
         style: Style<'g>,
     ) -> Result<Composition<'g>, Obstacle> {
         let mut best = self.compose(sketch, style)?;
-        let (mut since, mut tries) = (self.steps, 0);
+        let (mut since, mut tries, end) =
+            (self.steps, 0, self.steps + MOST_STEPS + 64 * best.steps());
         while best.gap > 0 {
             if self.steps - since > PATIENCE && tries >= FEWEST_TRIES
+                || self.steps > end
                 || self.generator.is_cancelled()
             {
                 return Err(best.obstacle());

@@ -267,14 +267,21 @@ impl Shrinker<'_, '_> {
             self.chunks(area, |this, sketch, cells| {
                 let grids = sketch.sheets[sheet].grids.iter_mut().zip(&this.least.legends[sheet]);
                 for (grid, legend) in grids.skip(places.start).take(places.len()) {
+                    let numbers = legend.numbers.iter().map(|it| it.0);
+                    let needed = numbers
+                        .filter(|&it| it.kind().is_none() && grid.is_covered_by(it))
+                        .collect_vec();
                     let squares = grid.squares.iter_mut().skip(cells.start).take(cells.len());
                     // A piece of which there is one would only have to be put back.
                     let is_singular = |it: &Square| {
                         this.worker.generator.precedents.singular.contains(it.tile.kind())
                     };
-                    squares
-                        .filter(|it| cells.len() == 1 || !is_singular(it))
-                        .for_each(|it| *it = change(it, legend));
+                    for square in squares.filter(|it| cells.len() == 1 || !is_singular(it)) {
+                        let new = change(square, legend);
+                        if needed.iter().all(|&it| new.value(it).is_some()) {
+                            *square = new;
+                        }
+                    }
                 }
             });
         }

@@ -78,3 +78,58 @@ fn the_founding_problems_come_at_their_full_limits() {
     assert_eq!(first_words("dominoes", "--set t=500", 1), "500");
     assert_eq!(folder.generated("slimes", "--seed 1", &[]).len(), 100);
 }
+
+const WALK: &str = r##"
+board n by m
+tile Floor "." blank
+tile Rock "#"
+tile Hero "@"
+piece Hero { leap orthogonal }
+goal at(n, m) is Hero
+"##;
+
+fn walk(input: &str) -> Folder {
+    Folder::of(&[("a.rules", &format!("{WALK}{input}"))])
+}
+
+#[test]
+fn a_grid_of_numbers_has_nothing_else_and_not_what_the_input_places() {
+    let spec = "board n by m\ntile Road \".\" blank\ntile Cart \"@\"\nmark Toll 0..99\n\
+        piece Cart { leap orthogonal costs to.Toll }\ngoal at(n, m) is Cart\n\
+        input { read n, m; grid spaced; at(1, 1) becomes Cart }";
+    let folder = Folder::of(&[("a.rules", spec)]);
+    for options in ["--seed 1", "--seed 2", "--seed 3 --hardest --effort 200"] {
+        let input = folder.generated("a.rules", options, &[]);
+        assert!(input.split_whitespace().all(|it| it.parse::<u8>().is_ok()), "{input}");
+    }
+}
+
+#[test]
+fn a_list_of_different_cells_may_fill_the_board() {
+    let folder = walk(
+        "input { read n, m, k\n at(1, 1) becomes Hero\n for i in 1..k { read r, c\n\
+         require at(r, c) is Floor\n at(r, c) becomes Rock } }",
+    );
+    let input = folder.generated("a.rules", "--seed 1 --set n=20 --set m=20 --set k=399", &[]);
+    assert_eq!(input.lines().collect::<std::collections::BTreeSet<_>>().len(), 400);
+}
+
+#[test]
+fn many_cases_each_meet_a_condition() {
+    let folder = walk("input { read t; cases t { read n, m; grid; at(1, 1) becomes Hero } }");
+    folder.generated("a.rules", "--seed 1 --set t=30", &["not solvable"]);
+    assert_eq!(folder.qimen("run a.rules in").success(), "impossible\n".repeat(30));
+}
+
+#[test]
+fn cases_with_a_closing_line_are_several() {
+    let folder = walk("input { cases until \"0 0\" { read n, m; at(1, 1) becomes Hero } }");
+    assert!(folder.generated("a.rules", "--seed 1", &[]).lines().count() > 2);
+}
+
+#[test]
+fn solvable_lists_come_from_a_played_board() {
+    let folder = Folder::of(&[("a.rules", "extends \"nonogram\"\ndrop unique")]);
+    let input = folder.generated("a.rules", "--seed 1 --set height=8 --set width=8", &["solvable"]);
+    assert!(input.lines().skip(1).filter(|it| it.contains(' ')).count() > 4, "{input}");
+}

@@ -65,6 +65,11 @@ impl Sheet {
 }
 
 impl Grid {
+    /// Whether every cell has a member of a family. Rules may then count on it.
+    pub fn is_covered_by(&self, family: Family) -> bool {
+        self.squares.iter().all(|it| it.value(family).is_some())
+    }
+
     /// As much of a position as a grid of this layer shows.
     pub fn of(layer: Layer, model: &Model, position: &Position) -> Self {
         let is_shown = |marking: &Marking| match layer {

@@ -112,7 +112,11 @@ impl<'a, 'm> Lookahead<'a, 'm> {
     /// The last value that keeps to a limit, on the way from a `good` one to a `bad` one.
     fn bisect(&mut self, limit: &Limit, mut good: i64, mut bad: i64) -> i64 {
         while good.abs_diff(bad) > 1 {
-            let middle = good.midpoint(bad);
+            // Most ends are small, so those are tried first.
+            let mut usual = [0, 1, 64, 4096].into_iter();
+            let middle = usual
+                .find(|&it| good.min(bad) < it && it < good.max(bad))
+                .unwrap_or(good.midpoint(bad));
             *if self.holds(limit, middle) { &mut good } else { &mut bad } = middle;
         }
         good

@@ -2,28 +2,21 @@
 //! something up, and writes it. Each `require` that does not hold says how the sketch might be mended.
 
 pub mod bounds;
+mod choosing;
 pub mod dealing;
 mod lookahead;
 pub mod pieces;
 mod scale;
 mod typesetting;
 
-use itertools::Itertools;
-
 use crate::diagnostic::{Code, Diagnostic, Result, Span, quoted};
-use crate::engine::{Evaluator, Frame, Indices, Puzzle};
-use crate::format::{Draft, Grid, Key, Legend, Sheet, Sketch, chess_name};
-use crate::grid::{Axis, Cell, Geometry};
-use crate::model::{
-    Cases, Condition, Datum, Expr, GridStyle, Layer, Node, Notation, Number, Read, Slot, Step,
-    Value,
-};
+use crate::engine::{Evaluator, Frame, Puzzle};
+use crate::format::{Draft, Legend, Sheet, Sketch};
+use crate::model::{Cases, Condition, Expr, Node, Number, Read, Slot, Step, Value};
 
 use super::gauge::{Gauge, Wish};
 use super::{Dice, Generator, Obstacle};
-use bounds::{End, Role, Variable};
-use dealing::Dealer;
-use lookahead::{Ledger, Lookahead};
+use lookahead::Ledger;
 pub use scale::Scale;
 use typesetting::Page;
 
@@ -53,6 +46,8 @@ pub struct Composition<'g> {
     pub gap: u64,
     pub broken: Vec<Span>,
     pub wishes: Vec<Wish>,
+    /// How many values were made up, those that were thrown away among them.
+    draws: u64,
 }
 
 struct Composer<'a, 'g> {
@@ -66,6 +61,8 @@ struct Composer<'a, 'g> {
     ledger: Ledger<'g>,
     page: Page,
     work: usize,
+    /// Whether a `read` has been drawn again and again in vain.
+    is_hopeless: bool,
     new: Composition<'g>,
 }
 
@@ -102,6 +99,7 @@ impl<'g> Generator<'g> {
             },
             page: Page::default(),
             work: 0,
+            is_hopeless: false,
             new: Composition {
                 sketch: Sketch { sheets: vec![Sheet::default()] },
                 legends: vec![Vec::new()],
@@ -110,6 +108,7 @@ impl<'g> Generator<'g> {
                 gap: 0,
                 broken: Vec::new(),
                 wishes: Vec::new(),
+                draws: 0,
             },
         };
         composer.steps(&self.model.input)?;
@@ -133,26 +132,23 @@ impl Composition<'_> {
     /// Roughly the steps that it took to make.
     pub fn steps(&self) -> u64 {
         let cells: usize = self.puzzles.iter().map(|it| it.geometry().area()).sum();
-        (2_000 + 10 * (self.text.len() + cells)) as u64
+        2_000 * (1 + self.draws) + 10 * (self.text.len() + cells) as u64
     }
 }
 
 impl<'a, 'g> Composer<'a, 'g> {
     fn steps(&mut self, steps: &'g [Step]) -> Result<()> {
-        steps.iter().try_for_each(|step| self.step(step))
+        (0..steps.len()).try_for_each(|place| self.step(&steps[place], &steps[place + 1..]))
     }
 
-    fn step(&mut self, step: &'g Step) -> Result<()> {
+    fn step(&mut self, step: &'g Step, later: &[Step]) -> Result<()> {
         self.work += 1;
         if self.work > MAX_WORK {
             return Err(Diagnostic::error(Code::TooLarge, "the input is too long"));
         }
         self.draft.frame.rest();
         match step {
-            Step::Read(data) => {
-                let words: Vec<_> = data.iter().map(|datum| self.datum(datum)).try_collect()?;
-                self.page.line(&words.join(" "));
-            }
+            Step::Read(data) => self.read(data, later)?,
             Step::Grid { layer, style } => self.grid(*layer, *style)?,
             Step::Line(body) => {
                 self.page.open_line();
@@ -183,7 +179,7 @@ impl<'a, 'g> Composer<'a, 'g> {
         self.ledger.planned = match until {
             Cases::Counted(count) => self.draft.scope(count)?.number(count)?,
             _ if self.old.sheets.len() > 1 => self.old.sheets.len() as i64 - 1,
-            _ => self.style.scale.cases(seen, self.dice) as i64,
+            _ => self.style.scale.cases(seen, matches!(until, Cases::Until(_)), self.dice) as i64,
         };
         let outer = self.draft.clone();
         for left in (1..=self.ledger.planned).rev() {
@@ -246,138 +242,6 @@ impl<'a, 'g> Composer<'a, 'g> {
         let (gap, wishes) = (gauge.gap(condition)?, gauge.wishes);
         self.new.note(condition, gap, wishes);
         Ok(())
-    }
-
-    fn old_sheet(&self) -> Option<&'a Sheet> {
-        self.old.sheets.get(self.sheet)
-    }
-
-    /// The cases of the precedent serve in turn, starting with its largest unless they are copied.
-    fn model_sheet(&self) -> Option<&'g Sheet> {
-        let (outer, cases) = self.style.precedent?.sheets.split_first()?;
-        let area = |&place: &usize| cases[place].grids.first().map(|it| it.squares.len());
-        let first = (0..cases.len()).max_by_key(area).filter(|_| self.style.scale != Scale::Same);
-        match self.sheet {
-            0 => Some(outer),
-            case => cases.get((first.unwrap_or(0) + case - 1).checked_rem(cases.len())?),
-        }
-    }
-
-    /// Returns its text.
-    fn datum(&mut self, Datum { entry, notation }: &Datum) -> Result<String> {
-        let (input, indices) = (entry.input, self.draft.indices(entry)?);
-        let key = self.new.sketch.sheets[self.sheet].next_key(input, &indices);
-        let old = self.old_sheet().and_then(|sheet| sheet.values.get(&key)).cloned();
-        let seen = self.seen(&key);
-        let (numbers, text) = match notation {
-            Notation::Number => {
-                let choose = || {
-                    self.number(Variable::Input(input), indices.clone(), None, seen.map(|it| it[0]))
-                };
-                let number = old.map_or_else(choose, |it| it[0]);
-                (vec![number], number.to_string())
-            }
-            Notation::Chess => {
-                self.draft.need_board(&self.draft.model.inputs[input])?;
-                let geometry = self.draft.puzzle.geometry();
-                let old = old
-                    .map(|it| Cell::new(it[0] as i32, it[1] as i32))
-                    .filter(|&it| geometry.contains(it));
-                let cell = old.unwrap_or_else(|| geometry.cell(self.dice.below(geometry.area())));
-                (vec![cell.row.into(), cell.col.into()], chess_name(cell, geometry))
-            }
-            Notation::List => {
-                let list = old.or(seen.cloned()).unwrap_or_else(|| vec![self.dice.within(1..=3)]);
-                let text = if list.is_empty() { "0".into() } else { list.iter().join(" ") };
-                (list, text)
-            }
-        };
-        self.draft.set_value(input, indices, *notation, &numbers);
-        self.new.sketch.sheets[self.sheet].values.insert(key, numbers);
-        Ok(text)
-    }
-
-    /// The precedent's value, or any of its values where there are many.
-    fn seen(&mut self, key: &Key) -> Option<&'g Vec<i64>> {
-        let values = self.model_sheet()?.values_of(key.0).take(1000).collect_vec();
-        self.dice.pick(&values).map(|it| it.1)
-    }
-
-    fn number(
-        &mut self,
-        variable: Variable,
-        indices: Indices,
-        rows: Option<i64>,
-        seen: Option<i64>,
-    ) -> i64 {
-        let bounds = &self.generator.bounds;
-        let role =
-            if let Variable::Input(input) = variable { bounds.roles[input] } else { Role::Size };
-        let mut lookahead =
-            Lookahead::new(bounds, &self.ledger, &mut self.draft, variable, indices);
-        lookahead.rows = rows;
-        let interval = lookahead.interval();
-        let value = match self.style.scale {
-            Scale::Extreme { variable: own, end }
-                if variable == own && (end == End::Low || interval.is_bounded) =>
-            {
-                *if end == End::Low { interval.range.start() } else { interval.range.end() }
-            }
-            scale => scale.choose(role, &interval, seen, self.dice),
-        };
-        lookahead.nearest(value, &interval.range)
-    }
-
-    fn grid(&mut self, layer: Layer, style: GridStyle) -> Result<()> {
-        let place = self.new.sketch.sheets[self.sheet].grids.len();
-        let old =
-            self.old_sheet().and_then(|it| it.grids.get(place)).filter(|it| it.layer == layer);
-        let seen = self.model_sheet().and_then(|it| it.grids.iter().find(|it| it.layer == layer));
-        let known = self.draft.geometry()?;
-        let geometry = known.or(old.map(|it| it.geometry)).unwrap_or_else(|| self.size(seen));
-        let legend = self.draft.legend(geometry, layer)?;
-        let kept =
-            old.or(seen.filter(|_| self.style.scale == Scale::Same && !self.style.is_unplayed));
-        let grid = match kept.filter(|it| it.geometry == geometry) {
-            Some(kept) => kept.clone(),
-            None => self.deal(layer, geometry, &legend, seen.or(old)),
-        };
-        self.page.grid(&grid, &legend, style, known.is_none()).ok_or_else(|| {
-            Diagnostic::error(
-                Code::UnknownGlyph,
-                "the spec has no glyph for what some cell would hold",
-            )
-        })?;
-        self.draft.set_sketched(&grid)?;
-        self.new.sketch.sheets[self.sheet].grids.push(grid);
-        self.new.legends[self.sheet].push(legend);
-        Ok(())
-    }
-
-    /// Of a grid that has the size in which it is typed. A layout has the only one that fits.
-    fn size(&mut self, seen: Option<&Grid>) -> Geometry {
-        let seen = seen.map(|it| it.geometry).or_else(|| self.draft.layout_size());
-        let mut side = |axis, rows| {
-            let seen = seen.map(|it| it.side(axis).into());
-            self.number(Variable::Side(axis), Indices::new(), rows, seen).clamp(1, 5_000)
-        };
-        let rows = side(Axis::Row, None);
-        Geometry { rows: rows as i32, cols: side(Axis::Col, Some(rows)) as i32, wrapping: false }
-    }
-
-    fn deal(
-        &mut self,
-        layer: Layer,
-        geometry: Geometry,
-        legend: &Legend,
-        seen: Option<&Grid>,
-    ) -> Grid {
-        let Style { scale, is_varied, is_unplayed, .. } = self.style;
-        let Generator { model, precedents, .. } = self.generator;
-        let is_wide = matches!(scale, Scale::Full | Scale::Extreme { .. });
-        let mut dealer =
-            Dealer { model, precedents, legend, dice: self.dice, is_varied, is_wide, is_unplayed };
-        dealer.deal(layer, geometry, seen)
     }
 }
 

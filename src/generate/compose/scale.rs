@@ -9,6 +9,8 @@ use super::lookahead::Interval;
 const SMALL: i64 = 4;
 /// The most cases in a small input.
 const FEW_CASES: i64 = 3;
+/// The most in a full one that states no bound.
+const SEVERAL_CASES: i64 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scale {
@@ -51,7 +53,8 @@ impl Scale {
             (Role::Size, Self::Full)
                 if interval.is_bounded && !interval.is_shared && dice.one_in(2) =>
             {
-                dice.within(low..=high)
+                // Under a bound on the area, a first side that is always long would leave only strips.
+                if dice.one_in(2) { dice.within(low..=high) } else { dice.skewed(low..=high) }
             }
             (Role::Size, Self::Full | Self::Extreme { .. }) if interval.is_bounded => high,
             (Role::Size, Self::Usual { growth }) => seen.unwrap_or(SMALL) + growth,
@@ -72,11 +75,14 @@ impl Scale {
         value.clamp(low, high)
     }
 
-    /// Where a spec does not count its cases.
-    pub fn cases(self, seen: usize, dice: &mut Dice) -> usize {
+    /// Where a spec does not count its cases. A closing line says that a full input has several.
+    pub fn cases(self, seen: usize, is_closed: bool, dice: &mut Dice) -> usize {
         match self {
             Self::Same => seen.max(1),
             Self::Small { most } => dice.skewed(1..=FEW_CASES.min(1 + most)) as usize,
+            Self::Full | Self::Extreme { .. } if is_closed => {
+                dice.within(2..=SEVERAL_CASES) as usize
+            }
             _ => 1,
         }
     }

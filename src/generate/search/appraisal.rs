@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use crate::diagnostic::{Source, quoted};
 use crate::engine::{Game, Puzzle, Record, Verdict};
 use crate::format;
@@ -158,7 +160,7 @@ fn enough(condition: &Expr<Condition>, solutions: Slot) -> usize {
 
 impl Candidate<'_> {
     pub fn obstacle(&self) -> Obstacle {
-        Obstacle(self.findings.iter().flat_map(|it| it.broken.clone()).collect())
+        Obstacle(self.findings.iter().flat_map(|it| it.broken.clone()).unique().collect())
     }
 
     pub fn length(&self) -> Option<u64> {

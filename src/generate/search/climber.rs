@@ -2,15 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use crate::engine::{Game, Puzzle};
-use crate::format::Sketch;
+use crate::format::{Sheet, Sketch};
 use crate::generate::brush::Liberty;
 use crate::generate::compose::{Composition, Scale, Style};
 use crate::generate::gauge::UNKNOWN;
 use crate::generate::{Obstacle, Worker};
 
 use super::Order;
-use super::appraisal::{Allowance, Candidate, Demands, Rank};
+use super::appraisal::{Allowance, Candidate, Demands, Finding, Rank};
 
 /// The steps for solving a case: at first, more for each of its cells, and at most.
 const FIRST_ALLOWANCE: u64 = 1_000_000;
@@ -92,17 +94,21 @@ impl<'g> Climber<'g> {
     pub fn step(&mut self) {
         let has_plan = self.current.as_ref().is_some_and(|it| it.length().is_some())
             && self.demands.needs_length;
-        if self.stale > if has_plan { PATIENCE } else { BLIND_PATIENCE } {
-            (self.current, self.peak, self.stale, self.has_retreated) = (None, None, 0, false);
+        let is_stuck = self.stale > if has_plan { PATIENCE } else { BLIND_PATIENCE };
+        if is_stuck {
+            (self.peak, self.stale, self.has_retreated) = (None, 0, false);
         }
-        let is_fresh =
-            self.worker.generator.is_planted() || !has_plan && self.worker.dice.one_in(4);
-        let parent = self.current.take();
-        let tried = match parent.as_ref().filter(|it| !is_fresh && !it.puzzles.is_empty()) {
-            Some(parent) => self.vary(parent),
-            None => self.start(),
-        };
-        (self.current, self.candidates, self.stale) = (parent, self.candidates + 1, self.stale + 1);
+        let is_fresh = self.worker.generator.is_planted()
+            || (is_stuck || !has_plan) && self.worker.dice.one_in(4);
+        // What is read outside the cases may be what holds one of them back, so now and then nothing is kept.
+        let parent = self.current.take().filter(|_| !(is_stuck && is_fresh));
+        let tried =
+            match parent.as_ref().filter(|it| !is_stuck && !is_fresh && !it.puzzles.is_empty()) {
+                Some(parent) => self.vary(parent),
+                None => self.start(parent.as_ref(), is_stuck),
+            };
+        self.current = parent.filter(|_| !is_stuck);
+        (self.candidates, self.stale) = (self.candidates + 1, self.stale + 1);
         let obstacle = tried.as_ref().map_or_else(Obstacle::clone, Candidate::obstacle);
         obstacle.0.into_iter().for_each(|name| *self.failures.entry(name).or_default() += 1);
         tried.into_iter().for_each(|candidate| self.consider(candidate));
@@ -114,6 +120,7 @@ impl<'g> Climber<'g> {
         self.has_run_out |= self.undecided > 1;
         if self.order.excluded.contains(&new.composition.text) {
             *self.failures.entry("an input unlike the others".into()).or_default() += 1;
+            self.current.get_or_insert(new);
             return;
         }
         if self.peak.is_none_or(|peak| new.rank < peak) {
@@ -153,8 +160,12 @@ impl<'g> Climber<'g> {
         Allowance { steps, is_shallow: self.has_run_out, presumed: None }
     }
 
-    /// A candidate that owes nothing to the earlier ones.
-    fn start(&mut self) -> Result<Candidate<'g>, Obstacle> {
+    /// A candidate that owes nothing to the earlier ones, but for the cases of its `parent` that are worth keeping.
+    fn start(
+        &mut self,
+        parent: Option<&Candidate>,
+        is_stuck: bool,
+    ) -> Result<Candidate<'g>, Obstacle> {
         let (generator, dice) = (self.worker.generator, &mut self.worker.dice);
         let sketches = &generator.precedents.sketches;
         let is_free = self.liberty == Liberty::All && (self.starts > 0 || self.order.is_varied);
@@ -188,13 +199,27 @@ impl<'g> Climber<'g> {
                 Allowance::of(LAST_ALLOWANCE),
             );
         }
-        let composition = self.deal()?;
+        let kept = parent
+            .and_then(|it| self.good_cases(it, is_stuck))
+            .filter(|_| self.style.scale != Scale::Same);
+        let composition = self.deal(&kept.unwrap_or_default())?;
         let allowance = self.allowance(&composition, None);
-        self.worker.appraise(composition, None, self.demands, allowance)
+        self.worker.appraise(composition, parent, self.demands, allowance)
     }
 
-    fn deal(&mut self) -> Result<Composition<'g>, Obstacle> {
-        let composition = self.worker.repair(&Sketch::default(), self.style)?;
+    /// Its sketch with the other cases left blank, if it has both kinds.
+    fn good_cases(&self, parent: &Candidate, is_stuck: bool) -> Option<Sketch> {
+        let may_grow = self.demands.needs_length && !is_stuck;
+        let is_bad = |it: &Finding| it.gap > 0 && !(may_grow && it.plan.is_some());
+        let bad = parent.findings.iter().positions(is_bad).collect_vec();
+        let mut sketch = parent.composition.sketch.clone();
+        bad.iter()
+            .for_each(|&case| sketch.sheets[parent.composition.sheet_of(case)] = Sheet::default());
+        (1..parent.findings.len()).contains(&bad.len()).then_some(sketch)
+    }
+
+    fn deal(&mut self, kept: &Sketch) -> Result<Composition<'g>, Obstacle> {
+        let composition = self.worker.repair(kept, self.style)?;
         if self.style.scale == Scale::Same {
             // A puzzle that is known to be good may be the only way to others, and the hardest is no easier.
             let is_kept = match self.starts {
@@ -209,7 +234,11 @@ impl<'g> Climber<'g> {
         }
         let mut sketch = composition.sketch.clone();
         for case in 0..composition.puzzles.len() {
-            if self.order.is_solvable.unwrap_or_else(|| self.worker.dice.below(4) > 0) {
+            let is_new = kept
+                .sheets
+                .get(composition.sheet_of(case))
+                .is_none_or(|it| *it == Sheet::default());
+            if is_new && self.order.is_solvable.unwrap_or_else(|| self.worker.dice.below(4) > 0) {
                 self.worker.plant_targets(&composition, &mut sketch, case);
             }
         }
