@@ -202,6 +202,7 @@ impl<'g> Climber<'g> {
         let kept = parent
             .and_then(|it| self.good_cases(it, is_stuck))
             .filter(|_| self.style.scale != Scale::Same);
+        let parent = parent.filter(|_| kept.is_some());
         let composition = self.deal(&kept.unwrap_or_default())?;
         let allowance = self.allowance(&composition, None);
         self.worker.appraise(composition, parent, self.demands, allowance)
