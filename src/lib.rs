@@ -6,6 +6,7 @@ mod analysis;
 mod check;
 mod cli;
 mod diagnostic;
+mod editor;
 mod engine;
 mod format;
 mod generate;

@@ -56,7 +56,7 @@ fn json_line(found: &Diagnostic, spec: &Path) -> String {
         "severity": if found.is_error() { "error" } else { "warning" },
         "code": found.kind().to_string(),
         "message": found.to_string(),
-        "help": miette::Diagnostic::help(found).map(|help| help.to_string()),
+        "help": found.advice(),
         "file": location.map_or(spec.to_string_lossy(), |it| it.file.into()),
         "line": location.map(|it| it.line),
         "column": location.map(|it| it.column),

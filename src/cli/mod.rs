@@ -5,9 +5,11 @@ mod completions;
 mod console;
 mod count;
 mod explain;
+mod fmt;
 mod generate;
 mod generating;
 mod list;
+mod lsp;
 mod new;
 mod package;
 mod play;
@@ -52,6 +54,8 @@ enum Command {
     Play(play::Play),
     Render(render::Render),
     New(new::New),
+    Fmt(fmt::Fmt),
+    Lsp(lsp::Lsp),
     List(list::List),
     Completions(completions::Completions),
 }
@@ -81,6 +85,8 @@ pub fn main() -> ExitCode {
         Command::Play(command) => command.execute(),
         Command::Render(command) => command.execute(),
         Command::New(command) => command.execute(),
+        Command::Fmt(command) => command.execute(),
+        Command::Lsp(command) => command.execute(),
         Command::List(command) => command.execute(),
         Command::Completions(command) => command.execute(),
     };

@@ -24,6 +24,19 @@ pub fn replace_file<'a>(
     })
 }
 
+/// Gives a file new text, whole or not at all. A link keeps leading to it.
+pub fn rewrite_file(path: &Path, text: &str) -> Result<()> {
+    let written =
+        path.canonicalize().and_then(|target| match target.metadata()?.permissions().readonly() {
+            true => Err(io::ErrorKind::PermissionDenied.into()),
+            false => write_whole(&target, text),
+        });
+    written.map_err(|error| {
+        uncreated(path, error.kind())
+            .help("it is as it was; check its permissions, its folder's and the room on the disk")
+    })
+}
+
 /// Writes a file that is not there yet.
 pub fn create_file(path: &Path, bytes: &[u8]) -> Result<()> {
     let written = File::create_new(path).and_then(|mut file| file.write_all(bytes));
@@ -71,6 +84,8 @@ fn write_whole(path: &Path, text: &str) -> io::Result<()> {
     draft.write_all(text.as_bytes())?;
     if let Some(existing) = existing {
         draft.as_file().set_permissions(existing.permissions())?;
+        // Or a crash could leave neither the old text nor the new.
+        draft.as_file().sync_all()?;
     }
     Ok(draft.persist(path).map(drop)?)
 }

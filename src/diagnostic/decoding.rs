@@ -20,13 +20,8 @@ impl Source {
     /// Reads a stream in UTF-8 or UTF-16 to its end. A stray byte is an error only later, and
     /// only if it lies outside a comment.
     pub fn read(name: impl Into<String>, reader: impl Read) -> Result<Self> {
-        let (name, mut bytes) = (name.into(), Vec::new());
-        let mut capped = reader.take(Self::MAX_BYTES as u64 + 1);
-        capped.read_to_end(&mut bytes).map_err(|error| unreadable(&name, &error))?;
-        if bytes.len() > Self::MAX_BYTES {
-            let message = format!("{name} is larger than {} MB", Self::MAX_BYTES >> 20);
-            return Err(Diagnostic::error(Code::TooLarge, message).help("split it into parts"));
-        }
+        let name = name.into();
+        let bytes = read_bytes(&name, reader)?;
         // A byte-order mark overrides this.
         let encoding = match bytes[..] {
             [1..=0x7f, 0, ..] => UTF_16LE,
@@ -38,6 +33,13 @@ impl Source {
             return Err(not_text(format!("{name} is not a text file")));
         }
         Ok(Self::decoded(name, text.into(), has_stray_bytes))
+    }
+
+    /// The text exactly as it was saved, for writing it back. Only UTF-8 can be.
+    pub(crate) fn read_verbatim(name: &str, reader: io::Result<impl Read>) -> Result<String> {
+        let bytes = read_bytes(name, reader.map_err(|error| unreadable(name, &error))?)?;
+        let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
+        text.ok_or_else(|| not_text(format!("{name} is not UTF-8")))
     }
 
     /// Fails if any byte was no text.
@@ -56,6 +58,16 @@ impl Span {
         Err(not_text(format!("{} is not UTF-8", self.source.name()))
             .label(&place, "this is in another encoding"))
     }
+}
+
+fn read_bytes(name: &str, reader: impl Read) -> Result<Vec<u8>> {
+    let (mut capped, mut bytes) = (reader.take(Source::MAX_BYTES as u64 + 1), Vec::new());
+    capped.read_to_end(&mut bytes).map_err(|error| unreadable(name, &error))?;
+    if bytes.len() > Source::MAX_BYTES {
+        let message = format!("{name} is larger than {} MB", Source::MAX_BYTES >> 20);
+        return Err(Diagnostic::error(Code::TooLarge, message).help("split it into parts"));
+    }
+    Ok(bytes)
 }
 
 fn not_text(message: String) -> Diagnostic {

@@ -25,6 +25,7 @@ impl Findings {
         });
         match (same_name, new.span()) {
             (Some(old), Some(span)) => {
+                old.also_fix(&new);
                 if old.spans().count() < MAX_PLACES && old.spans().all(|place| place != span) {
                     old.also_at(span, "nor here");
                 }

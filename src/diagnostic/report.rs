@@ -5,7 +5,7 @@ use std::{fmt, sync::OnceLock};
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, Severity, SourceCode};
 
 use super::excerpt::{Excerpt, printable};
-use super::{Code, Span};
+use super::{Code, Fix, Span};
 
 /// A result that fails with one diagnostic.
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
@@ -38,6 +38,7 @@ struct Report {
     labels: Vec<(Span, String)>,
     /// Labels in other files, since miette shows one file per diagnostic.
     notes: Vec<Diagnostic>,
+    fixes: Vec<Fix>,
     excerpt: OnceLock<Option<Excerpt>>,
 }
 
@@ -50,6 +51,7 @@ impl Diagnostic {
             help: None,
             labels: Vec::new(),
             notes: Vec::new(),
+            fixes: Vec::new(),
             excerpt: OnceLock::new(),
         }))
     }
@@ -91,6 +93,29 @@ impl Diagnostic {
         self
     }
 
+    /// Adds ways to mend it, the likeliest first.
+    pub(crate) fn fixed_by(mut self, fixes: impl IntoIterator<Item = Fix>) -> Self {
+        self.0.fixes.extend(fixes);
+        self
+    }
+
+    /// Lets its fixes also mend another place of the same mistake.
+    pub(super) fn also_fix(&mut self, other: &Self) {
+        for (own, other) in self.0.fixes.iter_mut().zip(&other.0.fixes) {
+            if own.title == other.title && !own.edits.contains(&other.edits[0]) {
+                own.edits.extend_from_slice(&other.edits);
+            }
+        }
+    }
+
+    pub(crate) fn fixes(&self) -> &[Fix] {
+        &self.0.fixes
+    }
+
+    pub(crate) fn advice(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
     pub(crate) fn kind(&self) -> Code {
         self.0.code
     }
@@ -101,8 +126,12 @@ impl Diagnostic {
 
     /// Every place that it points to, in any file.
     pub(crate) fn spans(&self) -> impl Iterator<Item = &Span> {
-        let notes = self.0.notes.iter().filter_map(Self::span);
-        self.0.labels.iter().map(|(span, _)| span).chain(notes)
+        self.places().map(|(span, _)| span)
+    }
+
+    /// The same, each with its label.
+    pub(crate) fn places(&self) -> impl Iterator<Item = &(Span, String)> {
+        self.0.labels.iter().chain(self.0.notes.iter().flat_map(|note| &note.0.labels))
     }
 
     /// Where the mistake is, unless it has no place in a text.

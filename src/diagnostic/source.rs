@@ -31,9 +31,18 @@ impl Source {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
         if !text.is_ascii() {
-            text = text.replace('\u{feff}', "").replace(['\u{a0}', '\u{202f}'], " ");
+            text = text.chars().filter_map(Self::plain).collect();
         }
         Self(Arc::new(NamedText { name, text, origin: None, has_stray_bytes }))
+    }
+
+    /// What becomes of a character within a line.
+    pub(crate) fn plain(character: char) -> Option<char> {
+        match character {
+            '\u{feff}' => None,
+            '\u{a0}' | '\u{202f}' => Some(' '),
+            _ => Some(character),
+        }
     }
 
     /// A part of this text with `edits` made, which are in order and do not overlap. Its spans
@@ -111,6 +120,16 @@ impl Span {
     pub fn to(&self, last: &Self) -> Self {
         let end = if self.source == last.source { last.end.max(self.end) } else { self.end };
         Self { end, ..self.clone() }
+    }
+
+    /// Its first bytes.
+    pub fn start(&self, length: usize) -> Self {
+        self.source.span(self.start as usize..self.start as usize + length)
+    }
+
+    /// Whether all of another lies within it.
+    pub fn contains(&self, other: &Self) -> bool {
+        self.source == other.source && self.start <= other.start && other.end <= self.end
     }
 
     /// The whole of the line on which it starts.

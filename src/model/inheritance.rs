@@ -1,12 +1,14 @@
 //! `extends`, `replace` and `drop`: a chain of specs becomes one list of declarations.
 
+use std::path::Path;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::diagnostic::{Code, Diagnostic, Findings, Result, Source, Span, closest, quoted};
-use crate::syntax::ast::{Declaration, Expr, Item, Text};
-use crate::syntax::{parse, starts_declaration, words};
+use crate::diagnostic::{Code, Diagnostic, Findings, Fix, Result, Source, Span, closest, quoted};
+use crate::syntax::ast::{Ast, Declaration, Expr, Item, Text};
+use crate::syntax::{starts_declaration, words};
 
-use super::loader::{BuiltIn, find_base};
+use super::loader::{BuiltIn, Files, find_base};
 
 /// The longest chain of `extends`.
 const MAX_DEPTH: usize = 64;
@@ -25,7 +27,13 @@ pub struct Merged {
     base_is_missing: bool,
 }
 
-pub fn merge(source: &Source, findings: &mut Findings) -> Merged {
+/// `parse` is called for each spec of the chain.
+pub fn merge(
+    source: &Source,
+    files: &dyn Files,
+    findings: &mut Findings,
+    mut parse: impl FnMut(&Source, &mut Findings) -> Ast,
+) -> Merged {
     let (mut merged, mut layers) = (Merged::default(), Vec::new());
     let mut next = Some(source.clone());
     while let Some(source) = next.take() {
@@ -43,7 +51,7 @@ pub fn merge(source: &Source, findings: &mut Findings) -> Merged {
                     .help("a spec extends one other spec")
             };
             findings.extend(bases.map(twice));
-            next = merged.base(base).map_err(|error| findings.push(error)).ok();
+            next = merged.base(base, files).map_err(|error| findings.push(error)).ok();
             merged.base_is_missing |= next.is_none();
         }
         layers.push(ast.declarations);
@@ -81,26 +89,29 @@ impl Merged {
         self.has_nameless_junk || self.may_name(keyword)
     }
 
-    fn base(&self, name: &Text) -> Result<Source> {
+    /// Takes the text that could not be read to declare nothing.
+    pub fn forget_junk(&mut self) {
+        self.lost_words.clear();
+        (self.has_nameless_junk, self.base_is_missing) = (false, false);
+    }
+
+    fn base(&self, name: &Text, files: &dyn Files) -> Result<Source> {
         let error = |message: &str, label| {
             Diagnostic::error(Code::BadExtends, message).label(&name.span, label)
         };
-        let loaded = find_base(&name.value, &name.span.source);
+        let loaded = find_base(&name.value, &name.span.source, files);
         let Some(base) = loaded.map_err(|error| error.label(&name.span, "named here"))? else {
-            let help = match closest(
-                name.value.trim_end_matches(".rules"),
-                BuiltIn::all().map(|spec| spec.1),
-            ) {
-                Some(known) => format!("did you mean \"{known}.rules\"?"),
+            let near =
+                closest(name.value.trim_end_matches(".rules"), BuiltIn::all().map(|spec| spec.1));
+            let near = near.map(|known| format!("\"{known}.rules\""));
+            let help = match &near {
+                Some(near) => format!("did you mean {near}?"),
                 None => "name a file beside this one, or a spec from `qimen list`".into(),
             };
-            return Err(
-                error(&format!("there is no spec {}", quoted(&name.value)), "not found").help(help)
-            );
+            let error = error(&format!("there is no spec {}", quoted(&name.value)), "not found");
+            return Err(error.help(help).fixed_by(near.map(|near| Fix::replace(&name.span, near))));
         };
-        let file = |source: &Source| {
-            std::fs::canonicalize(source.name()).unwrap_or_else(|_| source.name().into())
-        };
+        let file = |source: &Source| files.canonical(Path::new(source.name()));
         if self.sources.iter().any(|source| file(source) == file(&base)) {
             let error = error("this spec ends up extending itself", "this leads back");
             return Err(error.help("remove one `extends` from the circle"));
@@ -206,31 +217,52 @@ impl Merged {
         let namesake = self.declarations.iter().filter(is_named).max_by_key(is_move);
         let keywords = self.declarations.iter().map(|other| other.keyword.value.as_str());
         let near_keyword = closest(keyword, keywords).filter(|_| !starts_declaration(keyword));
-        let help = match (namesake, self.misspelt(keyword, line).or(near_keyword)) {
-            _ if self.sources.last() == Some(&line.span.source) => {
-                format!("`{verb}` edits another spec; name that with `extends \"file.rules\"`")
-            }
-            (Some(other), _) if verb == "replace" => format!(
-                "to make it another kind of thing, write `drop {} {}` and leave out `replace`",
-                other.keyword.value,
-                text(&other.name)
+        let dropped =
+            if let Item::Drop(keyword) = &line.item { &keyword.span } else { place(line) };
+        let slip = self.misspelt(keyword, line).map(|near| (place(line), near));
+        let (help, fix) = match (namesake, slip.or(near_keyword.map(|near| (dropped, near)))) {
+            _ if self.sources.last() == Some(&line.span.source) => (
+                format!("`{verb}` edits another spec; name that with `extends \"file.rules\"`"),
+                None,
             ),
-            (Some(other), _) => {
-                format!("write `drop {} {}`", other.keyword.value, text(&other.name))
+            (Some(other), _) if verb == "replace" => (
+                format!(
+                    "to make it another kind of thing, write `drop {} {}` and leave out `replace`",
+                    other.keyword.value,
+                    text(&other.name)
+                ),
+                None,
+            ),
+            (Some(Declaration { keyword, name, .. }), _) => (
+                format!("write `drop {} {}`", keyword.value, text(name)),
+                Some(Fix::replace(dropped, &keyword.value)),
+            ),
+            (_, Some((place, near))) => {
+                (format!("did you mean `{near}`?"), Some(Fix::replace(place, near)))
             }
-            (_, Some(near)) => format!("did you mean `{near}`?"),
             _ if let Some(other) =
                 self.declarations.iter().find(|other| text(&other.name) == keyword) =>
             {
-                format!("say what it is: `drop {} {keyword}`", other.keyword.value)
+                let both = format!("{} {keyword}", other.keyword.value);
+                (format!("say what it is: `drop {both}`"), Some(Fix::replace(dropped, both)))
             }
-            _ if verb == "drop" => "remove this line".into(),
-            _ => "to add it, leave out `replace`".into(),
+            _ if verb == "drop" => (
+                "remove this line".into(),
+                Some(Fix::remove([&line.span], "Remove this line".into())),
+            ),
+            _ => ("to add it, leave out `replace`".into(), without_replace(line)),
         };
         let what = quoted(format!("{keyword} {}", text(&line.name)).trim_end());
         let error = Diagnostic::error(Code::NothingToEdit, format!("there is no {what} to {verb}"));
-        (!self.may_declare(keyword)).then(|| error.label(place(line), "not inherited").help(help))
+        (!self.may_declare(keyword))
+            .then(|| error.label(place(line), "not inherited").help(help).fixed_by(fix))
     }
+}
+
+fn without_replace(line: &Declaration) -> Option<Fix> {
+    let (source, start) = (&line.span.source, line.span.range().start);
+    let before = source.text()[..start].trim_end().strip_suffix("replace")?;
+    Some(Fix::replace(&source.span(before.len()..start), ""))
 }
 
 fn text(name: &Option<Span>) -> &str {
@@ -281,5 +313,7 @@ fn clash(line: &Declaration, earlier: &Span) -> Diagnostic {
         }
         _ => "keep one of them".into(),
     };
-    duplicate(&quoted(place(line).text()), place(line), earlier).help(help)
+    let fix =
+        (earlier.source != line.span.source).then(|| Fix::write(&line.span.start(0), "replace"));
+    duplicate(&quoted(place(line).text()), place(line), earlier).help(help).fixed_by(fix)
 }

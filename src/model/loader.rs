@@ -1,6 +1,6 @@
 //! Where specs come from: files, and those built into the program.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
@@ -29,6 +29,11 @@ impl BuiltIn {
         Some(Source::new(format!("built-in {name}.rules"), text))
     }
 
+    /// The name of the spec that `find` has made this source of.
+    pub fn name_of(source: &Source) -> Option<&str> {
+        source.name().strip_prefix("built-in ")?.strip_suffix(".rules")
+    }
+
     /// The sample board of the spec called `name`.
     pub fn board(name: &str) -> Option<Source> {
         let text = SPECS.get_file(format!("boards/{name}.txt"))?.contents_utf8()?;
@@ -36,14 +41,47 @@ impl BuiltIn {
     }
 }
 
+/// Where the specs that others extend are read from. An editor has texts that are not on disk.
+pub trait Files {
+    fn has(&self, path: &Path) -> bool;
+
+    fn open(&self, path: &Path) -> Result<Source>;
+
+    /// The names of the specs in a folder.
+    fn list(&self, _folder: &Path) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// One path for all that lead to the same file.
+    fn canonical(&self, path: &Path) -> PathBuf {
+        path.into()
+    }
+}
+
+pub struct Disk;
+
+impl Files for Disk {
+    fn has(&self, path: &Path) -> bool {
+        path.is_file()
+    }
+
+    fn open(&self, path: &Path) -> Result<Source> {
+        Source::open(path)
+    }
+
+    fn canonical(&self, path: &Path) -> PathBuf {
+        path.canonicalize().unwrap_or_else(|_| path.into())
+    }
+}
+
 /// The spec that `from` extends as `name`: a file beside it, or else a built-in spec.
-pub fn find_base(name: &str, from: &Source) -> Result<Option<Source>> {
+pub fn find_base(name: &str, from: &Source, files: &dyn Files) -> Result<Option<Source>> {
     let own = Path::new(from.name());
     let beside = [name.to_owned(), format!("{name}.rules")].map(|name| own.with_file_name(name));
-    let file = beside.iter().find(|path| own.is_file() && path.is_file());
+    let file = beside.iter().find(|path| files.has(own) && files.has(path));
     // A variant may be named after the built-in spec that it extends.
     match (file, BuiltIn::find(name.trim_start_matches("../"))) {
-        (Some(path), built_in) if path != own || built_in.is_none() => Source::open(path).map(Some),
+        (Some(path), built_in) if path != own || built_in.is_none() => files.open(path).map(Some),
         (_, built_in) => Ok(built_in),
     }
 }

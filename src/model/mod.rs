@@ -17,6 +17,7 @@ mod ranking;
 mod rewrite;
 mod rules;
 mod slot;
+mod survey;
 mod tile;
 mod types;
 mod value;
@@ -29,8 +30,9 @@ pub use expr::{
     OneCell, OneDir, OneTile, Part, Range, Read, Scalar, Sets, Tiles, Typed,
 };
 pub use input::{Cases, Datum, GridStyle, Layer, Step};
-pub use loader::{BuiltIn, standalone};
+pub use loader::{BuiltIn, Disk, Files, standalone};
 pub use look::{Colour, Look, Looks};
+pub use lower::{BUILT_IN, FIELDS, function_names};
 pub use mark::{Mark, MarkId, Marking};
 pub use output::{Output, Segment, Solved, Spelling, Template, View};
 pub use query::Query;
@@ -38,6 +40,7 @@ pub use ranking::{Objective, Ranking, Tally};
 pub use rewrite::{Rewrite, Write};
 pub use rules::{Example, Model, NamedGrid, Size, Var};
 pub use slot::Slot;
+pub use survey::{Survey, Use, salvage};
 pub use tile::{Glyph, Members, TileKind};
 pub use types::Type;
 pub use value::Value;

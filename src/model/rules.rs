@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Diagnostic, Error, Findings, Source, Span};
 use crate::grid::{Kind, KindSet, Tile};
-use crate::syntax::{ast::Text, parse_condition};
+use crate::syntax::{ast::Text, parse, parse_condition};
 
 use super::*;
 
@@ -96,17 +96,17 @@ impl Model {
         conditions: &[Source],
     ) -> Result<Self, Error> {
         let mut findings = Findings::default();
-        let merged = inheritance::merge(source, &mut findings);
+        let merged = inheritance::merge(source, &Disk, &mut findings, parse);
         let conditions = conditions.iter().filter_map(|it| parse_condition(it, &mut findings));
-        let mut model = lower::lower(&merged, settings, &conditions.collect_vec(), &mut findings);
-        findings.into_result(&merged.sources)?;
-        model.sources = merged.sources;
-        Ok(model)
+        let model = lower::lower(&merged, settings, &conditions.collect_vec(), &mut findings, None);
+        findings.into_result(&merged.sources).map(|()| model)
     }
 
     /// The names that a spec's settings may have.
     pub fn constants(source: &Source) -> Vec<String> {
-        let all = inheritance::merge(source, &mut Findings::default()).declarations.into_iter();
+        let all = inheritance::merge(source, &Disk, &mut Findings::default(), parse)
+            .declarations
+            .into_iter();
         let constants = all.filter(|declaration| declaration.keyword.value == "const");
         constants.filter_map(|declaration| Some(declaration.name?.text().into())).collect()
     }

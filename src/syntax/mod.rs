@@ -6,14 +6,22 @@
 pub mod ast;
 mod declaration;
 mod expression;
+mod formatter;
 mod grammar;
+mod home;
+mod lexeme;
 mod nesting;
 mod parser;
+mod place;
 mod recovery;
 mod statement;
 mod text;
 mod token;
 
-pub use parser::{parse, parse_condition};
+pub use formatter::format;
+pub use home::Home;
+pub use lexeme::{Lexeme, Role};
+pub use parser::{parse, parse_condition, parse_with_lexemes};
+pub use place::{Place, Want};
 pub use recovery::starts_declaration;
-pub use token::words;
+pub use token::{is_keyword, is_name, words};

@@ -5,6 +5,7 @@ use pest::Parser as _;
 
 use super::ast::{Ast, Expr, Item, Outcome};
 use super::grammar::{Grammar, Pair, Rule};
+use super::lexeme::{self, Lexeme};
 use super::nesting::{MAX_NESTING, too_deep};
 use super::recovery::{Junk, prepare};
 use crate::diagnostic::{Code, Diagnostic, Findings, Source, Span};
@@ -14,9 +15,36 @@ const MAX_REPAIRS: usize = 6;
 
 /// Parses a spec, adding its syntax errors to `findings`.
 pub fn parse(source: &Source, findings: &mut Findings) -> Ast {
+    read(source, findings, None)
+}
+
+/// The same, and adds its `lexemes` in the order of the text.
+pub fn parse_with_lexemes(
+    source: &Source,
+    findings: &mut Findings,
+    lexemes: &mut Vec<Lexeme>,
+) -> Ast {
+    let mut own = Vec::new();
+    let ast = read(source, findings, Some(&mut own));
+    if ast.is_unread {
+        own = lexeme::guesses(source, 0..source.text().len())
+            .chain(lexeme::comments(source))
+            .collect();
+    }
+    lexemes.extend(lexeme::in_order(own));
+    ast
+}
+
+fn read(source: &Source, findings: &mut Findings, lexemes: Option<&mut Vec<Lexeme>>) -> Ast {
     let prepared = prepare(source, findings).map_err(|error| findings.push(error));
-    let mut parser =
-        Parser { source: source.clone(), findings, junk: Vec::new(), nesting: 0, terms: 0 };
+    let mut parser = Parser {
+        source: source.clone(),
+        findings,
+        lexemes,
+        junk: Vec::new(),
+        nesting: 0,
+        terms: 0,
+    };
     let build = |parser: &mut Parser, file: Pair| {
         parser.lines(file, Rule::declaration, Parser::declaration)
     };
@@ -49,6 +77,7 @@ pub struct Parser<'a> {
     /// The text being parsed: the file or a hole, as mended.
     pub source: Source,
     pub findings: &'a mut Findings,
+    lexemes: Option<&'a mut Vec<Lexeme>>,
     junk: Vec<Span>,
     /// How many blocks and expressions are being built, and how many terms those have.
     nesting: usize,
@@ -74,6 +103,9 @@ impl Parser<'_> {
             }
             junk.report(self.findings);
             self.junk.extend(junk.spans());
+            if let Some((lexemes, pair)) = self.lexemes.as_mut().zip(parsed.as_ref()) {
+                lexemes.extend(lexeme::of(pair, &source));
+            }
             let outer = std::mem::replace(&mut self.source, source.clone());
             let built = parsed.map(|pair| build(self, pair));
             self.source = outer;

@@ -64,9 +64,26 @@ impl<'t> Token<'t> {
 
 /// The tokens of a text, without its spaces, line breaks and comments.
 pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
+    all_tokens(text).filter(|token| !token.text.starts_with([' ', '\t', '\n', '#']))
+}
+
+pub fn all_tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
     std::iter::successors(Some(Token::at(text, 0)), |last| Some(Token::at(text, last.end())))
         .take_while(|token| !token.text.is_empty())
-        .filter(|token| !token.text.starts_with([' ', '\t', '\n', '#']))
+}
+
+pub fn comments(text: &str) -> impl Iterator<Item = Token<'_>> {
+    let comments = all_tokens(text).filter(|token| token.text.starts_with('#'));
+    comments.map(|token| Token { text: token.text.trim_end_matches([' ', '\t']), ..token })
+}
+
+/// Whether the grammar gives a word a meaning anywhere.
+pub fn is_keyword(word: &str) -> bool {
+    KEYWORDS.iter().any(|keyword| keyword.1 == word.replace("imise", "imize"))
+}
+
+pub fn is_name(text: &str) -> bool {
+    Grammar::parse(Rule::name, text).is_ok_and(|name| name.as_str() == text)
 }
 
 /// The runs of letters in a text, also those in strings.

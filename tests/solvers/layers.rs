@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 14] = [
+const LAYERS: [&str; 15] = [
     "diagnostic",
     "meter",
     "grid",
@@ -16,6 +16,7 @@ const LAYERS: [&str; 14] = [
     "check",
     "generate",
     "view",
+    "editor",
     "cli",
 ];
 

@@ -70,7 +70,8 @@ impl Lowerer<'_> {
                         span,
                         format!("equal only if no other cell is in {}", quoted(b.span().text())),
                     )
-                    .help("to ask what a cell holds, write `is` or `is not`");
+                    .help("to ask what a cell holds, write `is` or `is not`")
+                    .fixed_by(membership(a.span(), b.span()));
             self.warn(warning);
         }
         match self.unify(a, b) {
@@ -94,4 +95,15 @@ impl Lowerer<'_> {
             }
         }
     }
+}
+
+/// `is` or `is not` for the sign between a cell and a set.
+fn membership(cell: &Span, set: &Span) -> Option<Fix> {
+    let between = cell.range().end..set.range().start;
+    let word = match cell.source.text().get(between.clone())?.trim() {
+        "==" => "is",
+        "!=" => "is not",
+        _ => return None,
+    };
+    Some(Fix::write(&cell.source.span(between), word))
 }

@@ -15,6 +15,12 @@ impl<'a> Lowerer<'a> {
             let error = Diagnostic::error(Code::WrongType, "a `const` must be a fixed number")
                 .label(&body.span, "this depends on the board or the input")
                 .help("write `let` in place of `const`");
+            let line = self
+                .spec
+                .declarations
+                .iter()
+                .find(|line| matches!(&line.item, Item::Const(own) if own.span == body.span));
+            let error = error.fixed_by(line.map(|line| Fix::replace(&line.keyword.span, "let")));
             return self.fail(fault.unwrap_or(error), name);
         }
         let setting = self.settings.iter().rfind(|(set, _)| set == name.text());
@@ -45,9 +51,12 @@ impl<'a> Lowerer<'a> {
         }
         self.expanding.push(name.clone());
         let outer = std::mem::replace(&mut self.frame, self.locals.len());
-        let bound = parameters.iter().zip(args);
-        self.locals.extend(bound.map(|(name, value)| Local::new(name.text(), value, name)));
+        for (parameter, value) in parameters.iter().zip(args) {
+            self.note_use(parameter, Some(parameter), value.ty());
+            self.locals.push(Local::new(parameter.text(), value, parameter));
+        }
         let value = self.expr(body);
+        self.note_use(name, None, value.ty());
         self.locals.truncate(std::mem::replace(&mut self.frame, outer));
         self.expanding.pop();
         value.at(span)

@@ -8,7 +8,7 @@ use crate::syntax::ast::{ExprForm, Prefix, Quantifier};
 const MAX_SIZE: u32 = 100_000;
 const MAX_DEPTH: u32 = 600;
 
-const FIELDS: [&str; 6] = ["row", "col", "tile", "value", "width", "height"];
+pub const FIELDS: [&str; 6] = ["row", "col", "tile", "value", "width", "height"];
 
 impl<'a> Lowerer<'a> {
     pub fn expr(&mut self, expr: &'a ast::Expr) -> Any {
@@ -81,7 +81,12 @@ impl<'a> Lowerer<'a> {
                 set if set.ty() == Type::Cells => {
                     let error = Diagnostic::error(Code::WrongType, "`not` takes a condition")
                         .label(set.span(), "this is a set of cells")
-                        .help("write `no SET` for \"it is empty\", or `~SET` for other cells");
+                        .help("write `no SET` for \"it is empty\", or `~SET` for other cells")
+                        .fixed_by(
+                            span.text()
+                                .starts_with("not")
+                                .then(|| Fix::replace(&span.start(3), "no")),
+                        );
                     self.refuse(error, span)
                 }
                 condition => self.coerce::<Condition>(condition).negated().at(span).into(),

@@ -31,9 +31,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inheritance::Merged;
 use super::*;
-use crate::diagnostic::{Code, Diagnostic, Findings, Span, closest, one_of, quoted};
+use crate::diagnostic::{Code, Diagnostic, Findings, Fix, Span, closest, one_of, quoted};
 use crate::grid::KindSet;
 use crate::syntax::ast::{self, Declaration, Item};
+pub use call::function_names;
+pub use expression::FIELDS;
+pub use name::BUILT_IN;
 use name::{Global, Local};
 use reaction::Reaction;
 
@@ -42,6 +45,8 @@ struct Lowerer<'a> {
     settings: &'a [(String, i64)],
     findings: &'a mut Findings,
     warnings: Findings,
+    /// Only an editor wants them.
+    uses: Option<&'a mut FxHashSet<Use>>,
     model: Model,
     globals: FxHashMap<&'a str, (Global<'a>, &'a Span)>,
     all_kinds: KindSet,
@@ -81,12 +86,14 @@ pub fn lower(
     settings: &[(String, i64)],
     conditions: &[ast::Expr],
     findings: &mut Findings,
+    uses: Option<&mut FxHashSet<Use>>,
 ) -> Model {
     let mut lowerer = Lowerer {
         spec,
         settings,
         findings,
         warnings: Findings::default(),
+        uses,
         model: Model {
             locals: Slot::OF_ANSWERS.map(|(name, _)| name.into()).into(),
             ..Model::default()
@@ -125,7 +132,11 @@ pub fn lower(
     lowerer.check_settings();
     lowerer.check_complete();
     lowerer.warn_of_unused_names();
-    Model { warnings: lowerer.warnings.into_iter().collect(), ..lowerer.model }
+    Model {
+        warnings: lowerer.warnings.into_iter().collect(),
+        sources: spec.sources.clone(),
+        ..lowerer.model
+    }
 }
 
 impl<'a> Lowerer<'a> {

@@ -192,7 +192,8 @@ impl<'a> Lowerer<'a> {
                     format!("`{clause}` does nothing for a `leap`"),
                 )
                 .label(&value.span, "a leap is one step, over anything")
-                .help(format!("remove `{clause}`, or write `slide` in place of `leap`"));
+                .help(format!("remove `{clause}`, or write `slide` in place of `leap`"))
+                .fixed_by([Fix::replace(&line.span.start("leap".len()), "slide")]);
                 self.warn(warning);
             }
         }

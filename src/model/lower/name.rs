@@ -97,7 +97,16 @@ impl<'a> Lowerer<'a> {
         let slot = Slot(self.model.locals.len() as u32);
         self.model.locals.push(name.into());
         self.locals.push(Local::new(name, Any::local(slot, ty, span), span));
+        if span.text() == name {
+            self.note_use(span, Some(span), ty);
+        }
         slot
+    }
+
+    pub fn note_use(&mut self, place: &Span, local: Option<&Span>, ty: Type) {
+        if let Some(uses) = &mut self.uses {
+            uses.insert(Use { place: place.clone(), local: local.cloned(), ty });
+        }
     }
 
     /// The same for a type that is known, with an expression that reads the slot.
@@ -126,9 +135,16 @@ impl<'a> Lowerer<'a> {
         if let Some(local) = self.local(span.text()) {
             let value = local.value.clone();
             let declared = local.declared.clone();
+            self.note_use(span, Some(&declared), value.ty());
             self.used.insert(declared);
             return value.at(span);
         }
+        let value = self.outer_name(span);
+        self.note_use(span, None, value.ty());
+        value
+    }
+
+    fn outer_name(&mut self, span: &Span) -> Any {
         match self.global(span.text()) {
             Some(Global::Const(value)) => self.constant(span, value).into(),
             Some(Global::Let(parameters, body)) => {

@@ -101,7 +101,30 @@ impl Lowerer<'_> {
                         "{advice}, or call it {} to keep it",
                         quoted(&format!("_{}", name.text()))
                     ));
-            self.warn(warning);
+            self.warn(warning.fixed_by(self.riddance(&name)));
         }
+    }
+
+    /// The ways to deal with a name that nothing uses. Its `look`s go with it.
+    fn riddance(&self, name: &Span) -> Vec<Fix> {
+        let own = self
+            .spec
+            .declarations
+            .iter()
+            .filter(|line| !line.replace && line.span.source == name.source);
+        let lines = own.filter_map(|line| match &line.item {
+            Item::Look(subject, _) if self.is_declaration(name) => {
+                Some((line, subject.head())).filter(|it| it.1.text() == name.text())
+            }
+            _ => Some((line, line.name.as_ref().filter(|it| *it == name)?)),
+        });
+        let (lines, mut names): (Vec<_>, Vec<_>) =
+            lines.map(|(line, name)| (&line.span, name)).unzip();
+        names.extend(names.is_empty().then_some(name));
+        let hidden = format!("_{}", name.text());
+        let edits = names.into_iter().map(|it| (it.clone(), hidden.clone())).collect();
+        let keep = Fix { edits, ..Fix::replace(name, hidden.clone()) };
+        let remove = Fix::remove(lines, format!("Remove {}", quoted(name.text())));
+        [keep, remove].into_iter().filter(|fix| !fix.edits.is_empty()).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! What to say of a name that means nothing.
 
-use super::call::{function_names, signature};
-use super::name::{BOUND_BY_MOVES, BUILT_IN};
+use super::call::signature;
+use super::name::BOUND_BY_MOVES;
 use super::*;
 use crate::syntax::words;
 
@@ -156,9 +156,8 @@ impl<'a> Lowerer<'a> {
             .find(|entry| entry.0 == sort && entry.1.split(' ').any(|word| word == text));
         let near = closest(text, known.into_iter().filter(|known| *known != text));
         let meant = synonym.map(|entry| entry.2).or(near);
-        self.report(
-            error.help(meant.map_or(help.into(), |meant| format!("did you mean `{meant}`?"))),
-        );
+        let help = meant.map_or(help.into(), |meant| format!("did you mean `{meant}`?"));
+        self.report(error.help(help).fixed_by(meant.map(|meant| respelling(name, meant))));
     }
 
     /// The `drop` or `replace` that took a name away.
@@ -170,4 +169,16 @@ impl<'a> Lowerer<'a> {
         };
         self.spec.removed.iter().find(|(line, _)| declares(line)).map(|(_, edit)| edit)
     }
+}
+
+/// A union gets brackets if an operator beside it binds more tightly.
+fn respelling(name: &Span, meant: &str) -> Fix {
+    const TIGHTER: [char; 6] = ['+', '-', '*', '/', '&', '~'];
+    let (text, range) = (name.source.text(), name.range());
+    let is_operand = text[..range.start].trim_end().ends_with(TIGHTER)
+        || text[range.end..].trim_start_matches(' ').starts_with(TIGHTER);
+    Fix::replace(
+        name,
+        if is_operand && meant.contains('|') { format!("({meant})") } else { meant.into() },
+    )
 }

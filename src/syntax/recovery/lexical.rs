@@ -49,7 +49,11 @@ fn comment(mending: &mut Mending, at: usize) -> Option<usize> {
     };
     let message = format!("`{}` does not start a comment", &rest[..2]);
     let help = "write `#`, which makes the rest of its line a comment";
-    mending.report(at..at + 2, &message, "expected `#`", help);
+    let inside = comment[2..].strip_suffix("*/").map_or(&comment[2..], str::trim_end);
+    let fix = mending.fix(at..at + comment.len(), format!("#{}", inside.replace('\n', "\n#")));
+    let ends_line = first_line(&rest[comment.len()..]).trim().is_empty();
+    let fix = fix.filter(|_| ends_line).map(|fix| fix.titled("Start the comment with `#`"));
+    mending.report(at..at + 2, [&message, "expected `#`", help], fix);
     mending.edit(at..at + comment.len(), " ");
     Some(at + comment.len())
 }
@@ -59,7 +63,11 @@ fn square_brackets(mending: &mut Mending, at: usize) -> usize {
     let before_block = line.split(['{', '}', '#']).next().unwrap_or(line);
     let length = before_block.rfind(']').map_or(1, |end| end + 1);
     let help = "group with `( )`, name a cell as `at(row, col)`, and list tiles as `A | B`";
-    mending.report(at..at + length, "a spec has no square brackets", "not known here", help);
+    mending.report(
+        at..at + length,
+        ["a spec has no square brackets", "not known here", help],
+        None,
+    );
     mending.edit(at..at + length, REPORTED);
     at + length
 }
@@ -85,7 +93,10 @@ fn string(mending: &mut Mending, token: Token) -> Option<usize> {
     };
     let error = Diagnostic::error(Code::BadString, "this string is never closed");
     let opening = mending.source.span(at..at + quotes);
-    mending.findings.push(error.label(&opening, "it opens here").help(help));
+    let is_plain = quotes == 1 && !text[at..end].contains("\\\"") && !text[..end].ends_with('\\');
+    let last = text[..end].trim_end().len();
+    let fix = mending.fix(last..last, "\"").filter(|_| is_plain);
+    mending.findings.push(error.label(&opening, "it opens here").help(help).fixed_by(fix));
     mending.edit(at..end, REPORTED);
     Some(end)
 }
@@ -117,11 +128,16 @@ fn other_quotes(mending: &mut Mending, at: usize, marks: &[char]) -> Option<usiz
     let straight = "\"".repeat(count);
     let kind = if rest[..closing.end].starts_with(['\'', '`']) { "single" } else { "curly" };
     let shown = if count == 1 && inside.len() < 30 { inside } else { "…" };
+    let escaped = if count == 1 { inside.replace('"', "\\\"") } else { inside.into() };
+    let fix = mending.fix(at..at + closing.end, format!("{straight}{escaped}{straight}"));
     mending.report(
         at..at + closing.end,
-        &format!("a string cannot have {kind} quotes"),
-        "expected straight double quotes",
-        &format!("write `{straight}{}{straight}`", shown.replace('"', "\\\"")),
+        [
+            &format!("a string cannot have {kind} quotes"),
+            "expected straight double quotes",
+            &format!("write `{straight}{}{straight}`", shown.replace('"', "\\\"")),
+        ],
+        fix.map(|fix| fix.titled("Use straight double quotes")),
     );
     if inside.contains('"') || inside.ends_with('\\') {
         mending.edit(at..at + closing.end, REPORTED);
@@ -156,7 +172,7 @@ fn lookalikes(mending: &mut Mending, at: usize) -> Option<usize> {
         "" => ("this is not an ordinary space".into(), "type a plain space in its place".into()),
         _ => (format!("{typed} only looks like {meant}"), format!("write {meant}")),
     };
-    mending.report(at..end, &message, "not ASCII", &help);
+    mending.report(at..end, [&message, "not ASCII", &help], mending.fix(at..end, &plain));
     if plain.contains('#') {
         end = at + first_line(&text[at..]).len();
     }
@@ -181,7 +197,12 @@ fn invisible(mending: &mut Mending, token: Token) -> Option<usize> {
     let has_no_width = unicode_width::UnicodeWidthChar::width(character).unwrap_or(0) == 0;
     (has_no_width && !token.is_word()).then(|| {
         let message = format!("there is an invisible character here, U+{:04X}", character as u32);
-        mending.report(token.range(), &message, "here", "delete it, or type the line afresh");
+        let fix = mending.fix(token.range(), "").map(|fix| fix.titled("Delete it"));
+        mending.report(
+            token.range(),
+            [&message, "here", "delete it, or type the line afresh"],
+            fix,
+        );
         mending.edit(token.range(), "");
         token.end()
     })

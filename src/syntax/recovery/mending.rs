@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use crate::diagnostic::{Code, Diagnostic, Edit, Findings, Source};
+use crate::diagnostic::{Code, Diagnostic, Edit, Findings, Fix, Source};
 
 /// Stands in for a mistake that has been reported and cannot be mended. No line that holds it
 /// parses, and nothing more is said about that line.
@@ -18,9 +18,19 @@ impl<'a> Mending<'a> {
         Self { source, findings, edits: Vec::new() }
     }
 
-    pub fn report(&mut self, place: Range<usize>, message: &str, label: &str, help: &str) {
+    pub fn report(
+        &mut self,
+        place: Range<usize>,
+        [message, label, help]: [&str; 3],
+        fix: Option<Fix>,
+    ) {
         let error = Diagnostic::error(Code::Syntax, message).label(&self.source.span(place), label);
-        self.findings.push(error.help(help));
+        self.findings.push(error.help(help).fixed_by(fix));
+    }
+
+    /// What the author should type. An `edit` need only be good enough to go on with.
+    pub fn fix(&self, place: Range<usize>, new: impl Into<String>) -> Option<Fix> {
+        Some(Fix::replace(&self.source.span(place), new))
     }
 
     pub fn edit(&mut self, place: Range<usize>, new: impl Into<String>) {

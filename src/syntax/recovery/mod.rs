@@ -15,5 +15,6 @@ mod structure;
 mod usage;
 
 pub use junk::Junk;
+pub use mistake::failure;
 pub use preparation::prepare;
 pub use usage::starts_declaration;

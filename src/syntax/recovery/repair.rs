@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::mending::Mending;
 use super::misconception::misconception;
 use super::mistake::{Mistake, failure};
-use crate::diagnostic::{Diagnostic, near, quoted};
+use crate::diagnostic::{Diagnostic, Fix, near, quoted};
 use crate::syntax::token::{KEYWORDS, Token, tokens};
 
 /// Longer lines are not worth parsing many times over.
@@ -73,6 +73,7 @@ const OMISSIONS: [&str; 14] = [
 
 struct Repair {
     place: Range<usize>,
+    /// A word or a sign has a space on each side.
     new: String,
     /// How far parsing must then get, in the line as it was, for the change to be believed.
     goal: usize,
@@ -107,10 +108,13 @@ pub fn mend(mistake: &Mistake, mending: &mut Mending) {
     let tried = repairs.map(|repair| (repair.reach(mistake), repair));
     let believed = tried.filter(|(reach, repair)| *reach >= repair.goal);
     if let Some((_, best)) = believed.min_by_key(|(reach, _)| WHOLE - reach) {
-        let error = Diagnostic::error(mistake.code(), best.message);
-        mending
-            .findings
-            .push(error.label(&mistake.span(best.place.clone()), best.label).help(best.help));
+        let place = mistake.span(best.place.clone());
+        let fix = match best.new.strip_prefix(' ') {
+            Some(word) => Fix::write(&place, word.trim_end()),
+            None => Fix::replace(&place, &best.new),
+        };
+        let error = Diagnostic::error(mistake.code(), best.message).label(&place, best.label);
+        mending.findings.push(error.help(best.help).fixed_by([fix]));
         mending.edit(mistake.start + best.place.start..mistake.start + best.place.end, best.new);
     }
 }
@@ -160,7 +164,7 @@ fn reserved_name(mistake: &Mistake) -> Option<Repair> {
     let is_name = found.is_reserved() && mistake.expects("a name") && !mistake.expects("a value");
     is_name.then(|| Repair {
         place: found.range(),
-        new: format!("{}_", found.text),
+        new: format!("my_{}", found.text),
         goal: WHOLE,
         message: format!("`{}` is a reserved word", found.text),
         label: "it cannot be a name".into(),

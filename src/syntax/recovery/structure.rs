@@ -86,8 +86,16 @@ impl<'a> Structure<'_, 'a> {
         if self.continues_line(first, indent) {
             let message = format!("a line cannot start with `{}`", first.text);
             let help = "move it to the end of the line above";
-            self.mending.report(first.range(), &message, "the line above has already ended", help);
-            return self.mending.edit(self.last().end()..first.start, " ");
+            let gap = self.last().end()..first.start;
+            let has_comment = self.mending.source.text()[gap.clone()].contains('#');
+            let fix = self.mending.fix(gap.clone(), " ").filter(|_| !has_comment);
+            let fix = fix.map(|fix| fix.titled("Join the lines"));
+            self.mending.report(
+                first.range(),
+                [&message, "the line above has already ended", help],
+                fix,
+            );
+            return self.mending.edit(gap, " ");
         }
         let is_outside = |block: usize| match first.text {
             "}" => indent < block,
@@ -114,13 +122,22 @@ impl<'a> Structure<'_, 'a> {
     }
 
     fn close_block(&mut self) {
-        let Some((brace, _)) = self.open.pop() else { return };
+        let Some((brace, indent)) = self.open.pop() else { return };
         let (source, last) = (self.mending.source, self.last());
         // An unclosed string may have swallowed the brace.
         if last.text != REPORTED || last.end() < source.text().len() {
             let line = source.span(last.end()..last.end()).position().0;
             let help = format!("add a `}}` after line {line}");
-            self.mending.report(brace.range(), "this `{` is never closed", "it opens here", &help);
+            let end = source.span(last.end()..last.end()).line().range().end;
+            let fix = match source.text()[brace.start..last.end()].contains('\n') {
+                true => self.mending.fix(end..end, format!("\n{:indent$}}}", "")),
+                false => self.mending.fix(last.end()..last.end(), " }"),
+            };
+            self.mending.report(
+                brace.range(),
+                ["this `{` is never closed", "it opens here", &help],
+                fix,
+            );
         }
         self.mending.edit(last.end()..last.end(), "\n}");
         self.excess -= 1;
@@ -140,9 +157,8 @@ impl<'a> Structure<'_, 'a> {
                 let help = "end this line with `{`";
                 self.mending.report(
                     place.clone(),
-                    "this block is never opened",
-                    "expected `{`",
-                    help,
+                    ["this block is never opened", "expected `{`", help],
+                    self.mending.fix(place.clone(), " {"),
                 );
                 self.mending.edit(place, " {");
                 self.excess += 1;
@@ -155,7 +171,12 @@ impl<'a> Structure<'_, 'a> {
         let opener = if closer.text == "}" { "{" } else { "(" };
         let message = format!("this `{}` closes nothing", closer.text);
         let help = format!("remove it, or add the `{opener}` that it should close");
-        self.mending.report(closer.range(), &message, &format!("no `{opener}` is open"), &help);
+        let fix = self.mending.fix(closer.range(), "");
+        self.mending.report(
+            closer.range(),
+            [&message, &format!("no `{opener}` is open"), &help],
+            fix,
+        );
         self.mending.edit(closer.range(), REPORTED);
         self.excess += isize::from(closer.text == "}");
     }
@@ -164,7 +185,11 @@ impl<'a> Structure<'_, 'a> {
     fn abandon_round_brackets(&mut self) {
         while let Some((bracket, _)) = self.open.pop_if(|(open, _)| open.text == "(") {
             let help = "add a `)` where it should end";
-            self.mending.report(bracket.range(), "this `(` is never closed", "it opens here", help);
+            self.mending.report(
+                bracket.range(),
+                ["this `(` is never closed", "it opens here", help],
+                None,
+            );
             self.mending.edit(bracket.range(), REPORTED);
         }
     }

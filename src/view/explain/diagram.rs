@@ -7,6 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::engine::{Game, Puzzle};
 use crate::grid::{Board, Cell, Dir, Geometry, Marks, Tile};
+use crate::meter::{Limits, Meter};
 use crate::model::{ActionId, Value, Verb};
 
 use super::sample::one_of_each_tile;
@@ -16,6 +17,8 @@ const LANDING: &str = "●";
 const CAPTURE: &str = "×";
 /// The most cells from the piece to the edge of a picture.
 const MAX_RADIUS: i32 = 6;
+/// The work for one picture. A rule that needs more is not drawn.
+const MAX_STEPS: u64 = 20_000_000;
 
 /// One line of a piece, on a square board with the piece in the middle.
 struct Trial<'p> {
@@ -26,6 +29,7 @@ struct Trial<'p> {
     radius: i32,
     ground: Tile,
     tiles: Vec<Tile>,
+    meter: Meter,
 }
 
 /// The tiles that stand on the ground.
@@ -43,7 +47,7 @@ pub fn diagram(puzzle: &Puzzle, action: ActionId) -> Option<String> {
             .map(move |dir| Scene::from([(centre, tile), (centre + dir, tile)]))
     };
     let mut pieces = trial.tiles.iter().flat_map(bodies).filter(|piece| trial.is_mover(piece));
-    pieces.find_map(|piece| trial.picture(&piece))
+    pieces.find_map(|piece| trial.picture(&piece)).filter(|_| trial.meter.is_running().is_ok())
 }
 
 impl<'p> Trial<'p> {
@@ -56,7 +60,8 @@ impl<'p> Trial<'p> {
         let radius = stride.saturating_mul(steps).clamp(2, MAX_RADIUS);
         let tiles = one_of_each_tile(puzzle);
         let ground = puzzle.model.blank.or(tiles.first().copied())?;
-        Some(Self { puzzle, action, verb, dirs, radius, ground, tiles })
+        let meter = Meter::new(Limits { steps: Some(MAX_STEPS), ..Limits::default() });
+        Some(Self { puzzle, action, verb, dirs, radius, ground, tiles, meter })
     }
 
     fn geometry(&self) -> Geometry {
@@ -82,7 +87,7 @@ impl<'p> Trial<'p> {
 
     fn is_mover(&self, piece: &Scene) -> bool {
         let movers = &self.puzzle.model.action(self.action).parameters[0].domain;
-        Game::new(&self.staged(piece))
+        Game::metered(&self.staged(piece), &self.meter)
             .scope()
             .is(Value::Cell(self.centre()), movers)
             .unwrap_or(false)
@@ -92,7 +97,11 @@ impl<'p> Trial<'p> {
     fn steps(&self, scene: &Scene) -> Vec<Dir> {
         let (staged, mut moves) = (self.staged(scene), Vec::new());
         let from = [Some(Value::Cell(self.centre()))];
-        if Game::new(&staged).candidates(self.action, &from, &mut moves).is_err() {
+        if self.meter.is_running().is_err()
+            || Game::metered(&staged, &self.meter)
+                .candidates(self.action, &from, &mut moves)
+                .is_err()
+        {
             moves.clear();
         }
         moves

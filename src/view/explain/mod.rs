@@ -16,6 +16,7 @@ mod solvers;
 mod statement;
 
 pub use mechanism::mechanism;
+pub use moves::moves_of;
 pub use rules::rules;
 pub use sample::Sample;
 pub use solvers::{survey, verdict};

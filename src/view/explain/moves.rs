@@ -38,6 +38,12 @@ pub fn moves(puzzle: &Puzzle) -> Outline {
     outline
 }
 
+/// The lines of one piece or action, without their reactions.
+pub fn moves_of(puzzle: &Puzzle, name: &str) -> String {
+    let own = puzzle.model.action_ids().filter(|&id| puzzle.model.action(id).name.text() == name);
+    own.map(|id| line(puzzle, id).to_string()).collect()
+}
+
 fn line(puzzle: &Puzzle, id: ActionId) -> Outline {
     let action = puzzle.model.action(id);
     let words = Phrases { model: &puzzle.model };

@@ -1,0 +1,298 @@
+//! What may be typed at the cursor: the grammar gives the keywords, and the line says which names.
+
+use std::ops::Range;
+use std::path::Path;
+
+use itertools::Itertools;
+
+use crate::model::{BUILT_IN, BuiltIn, Colour, FIELDS, Files, Type, function_names};
+use crate::syntax::ast::{Declaration, Item};
+use crate::syntax::{Home, Place, Want};
+
+use super::document::Document;
+use super::manual::{Usage, explanation, look_up};
+use super::symbol::{Namespace, Sort, Symbol};
+
+const OF_LINES: [(&str, Type); 3] = [("from", Type::Cell), ("to", Type::Cell), ("dir", Type::Dir)];
+const OF_CAPTURES: [(&str, Type); 2] = [("to", Type::Cell), ("captured", Type::Tile)];
+
+#[derive(Default)]
+pub struct Completions {
+    /// What each of them replaces.
+    pub range: Range<usize>,
+    /// The likeliest first. They are not yet narrowed by what has been typed.
+    pub offers: Vec<Offer>,
+}
+
+pub struct Offer {
+    pub text: String,
+    pub sort: Sort,
+    ty: Type,
+    pub detail: String,
+    /// Its line of the manual, in Markdown.
+    pub manual: Option<String>,
+}
+
+impl Offer {
+    fn new(text: &str, sort: Sort, ty: Type) -> Self {
+        let detail = if ty == Type::Unknown { "" } else { ty.describe() };
+        Self { text: text.into(), sort, ty, detail: detail.into(), manual: None }
+    }
+
+    fn built_in(text: &str, sort: Sort, usage: Usage) -> Self {
+        let entries = look_up(text, usage);
+        let ty =
+            entries.first().filter(|_| sort != Sort::Keyword).map_or(Type::Unknown, |it| it.ty);
+        Self { manual: Some(explanation(&entries)), ..Self::new(text, sort, ty) }
+    }
+}
+
+impl Document {
+    pub fn completions(&self, offset: usize, files: &dyn Files) -> Completions {
+        let Some(place) = Place::at(self.source().text(), offset) else {
+            return Completions::default();
+        };
+        let names = match place.want {
+            Want::Nothing => Vec::new(),
+            Want::Name => self.names(&place),
+            Want::Value => self.values(&place),
+            Want::Base => self.bases(files),
+        };
+        let keywords = place
+            .keywords
+            .iter()
+            .filter(|_| wish(&place).is_none() && place.before.last() != Some(&"."));
+        let keywords = keywords
+            .map(|it| Offer::built_in(it, Sort::Keyword, Usage::Keyword(place.home)))
+            .collect_vec();
+        let offers = if place.before.is_empty() && place.home != Home::Expression {
+            [keywords, names]
+        } else {
+            [names, keywords]
+        };
+        let offers = offers.into_iter().flatten().unique_by(|it| it.text.clone()).collect();
+        Completions { range: place.word, offers }
+    }
+
+    fn offers(&self, is_wanted: impl Fn(&Symbol) -> bool) -> Vec<Offer> {
+        let offer = |symbol: &Symbol| {
+            let ty = self.types_of(symbol).into_iter().exactly_one().unwrap_or(Type::Unknown);
+            let offer = Offer::new(symbol.name.text(), symbol.sort, ty);
+            let is_told_by_type = symbol.ty == Type::Unknown && ty != Type::Unknown;
+            if is_told_by_type { offer } else { Offer { detail: symbol.noun.into(), ..offer } }
+        };
+        self.symbols.iter().filter(|it| is_wanted(it)).map(offer).collect()
+    }
+
+    /// Where the grammar wants a bare name. A new one cannot be offered.
+    fn names(&self, place: &Place) -> Vec<Offer> {
+        let of = |sorts: &[Sort]| self.offers(|it| sorts.contains(&it.sort));
+        match (place.home, place.before.as_slice()) {
+            (_, [.., owner, "."]) => self.fields(place, owner),
+            (_, [.., "matches"]) => of(&[Sort::Grid]),
+            (Home::Declarations, ["drop"]) => self
+                .inherited()
+                .map(|it| Offer::new(&it.keyword.value, Sort::Keyword, Type::Unknown))
+                .collect(),
+            (Home::Declarations, ["drop" | "replace", keyword]) => {
+                let lines = self.inherited().filter(|it| it.keyword.value == *keyword);
+                let sort =
+                    |line| Symbol::declared_by(line).first().map_or(Sort::Tile, |it| it.sort);
+                lines
+                    .filter_map(|it| {
+                        Some(Offer::new(it.name.as_ref()?.text(), sort(it), Type::Unknown))
+                    })
+                    .collect()
+            }
+            (Home::Declarations, line) => match line.strip_prefix(&["replace"]).unwrap_or(line) {
+                ["piece"] => self.sets(),
+                ["look"] => of(&[Sort::Tile, Sort::Mark]),
+                ["look", ..] => {
+                    Colour::NAMED.map(|it| Offer::new(it.0, Sort::Colour, Type::Unknown)).into()
+                }
+                ["glyph", _, "="] => of(&[Sort::Tile]),
+                ["glyph", ..] => of(&[Sort::Mark]),
+                _ => Vec::new(),
+            },
+            (Home::Patterns, _) => self
+                .sets()
+                .into_iter()
+                .chain([Offer::built_in("_", Sort::Constant, Usage::Value)])
+                .collect(),
+            (Home::Input, ["grid"]) => {
+                self.offers(|it| it.sort == Sort::Mark && it.takes_arguments)
+            }
+            (Home::Output, ["move"]) => self.moves(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn inherited(&self) -> impl Iterator<Item = &Declaration> {
+        let removed = self.removed.iter().filter(|it| self.is_own(&it.1)).map(|it| &it.0);
+        let lines = self.declarations.iter().chain(removed);
+        lines.filter(|it| !self.is_own(&it.span) && !matches!(it.item, Item::Extends(_)))
+    }
+
+    fn sets(&self) -> Vec<Offer> {
+        let mut values =
+            self.offers(|it| it.namespace == Namespace::Values && it.sort != Sort::Grid);
+        values.retain(|it| matches!(it.ty, Type::Cells | Type::Unknown));
+        values
+    }
+
+    fn moves(&self) -> Vec<Offer> {
+        self.offers(|it| it.namespace == Namespace::Actions || self.piece(it.name.text()).is_some())
+    }
+
+    fn bases(&self, files: &dyn Files) -> Vec<Offer> {
+        let own = Path::new(self.source().name());
+        let beside = own.parent().map(|folder| files.list(folder)).unwrap_or_default();
+        let beside = beside
+            .iter()
+            .filter(|it| own.file_name() != Some(it.as_ref()))
+            .map(|it| (it.as_str(), ""));
+        let all = beside.chain(BuiltIn::all().map(|it| (it.1, "built in")));
+        all.map(|(name, detail)| Offer {
+            detail: detail.into(),
+            ..Offer::new(name, Sort::File, Type::Unknown)
+        })
+        .collect()
+    }
+
+    fn fields(&self, place: &Place, owner: &str) -> Vec<Offer> {
+        let known = self
+            .locals(place)
+            .into_iter()
+            .chain(self.offers(|it| it.namespace == Namespace::Values));
+        let (names, has_marks): (&[&str], _) =
+            match known.into_iter().find(|it| it.text == owner).map(|it| it.ty) {
+                Some(Type::Cell) => (&["row", "col", "tile", "value"], true),
+                Some(Type::Dir) => (&["row", "col"], false),
+                Some(Type::Tile) => (&["value"], false),
+                Some(Type::Cells) => (&["width", "height"], false),
+                Some(Type::Unknown) | None => (&FIELDS, true),
+                Some(_) => (&[], false),
+            };
+        let marks = self.offers(|it| has_marks && it.sort == Sort::Mark && it.takes_arguments);
+        names.iter().map(|it| Offer::built_in(it, Sort::Field, Usage::Field)).chain(marks).collect()
+    }
+
+    fn values(&self, place: &Place) -> Vec<Offer> {
+        match place.before.as_slice() {
+            [.., "uses", "("] => return self.moves(),
+            ["board", "="] => return self.offers(|it| it.sort == Sort::Grid),
+            _ => {}
+        }
+        let locals = self.locals(place);
+        let is_known = |name: &&str| match *name {
+            "uses" => locals.iter().any(|it| it.text == "length"),
+            "total" => place.home == Home::Input,
+            _ => true,
+        };
+        let functions = function_names()
+            .filter(is_known)
+            .map(|it| Offer::built_in(it, Sort::Function, Usage::Function))
+            .collect_vec();
+        let names = BUILT_IN.map(|it| Offer::built_in(it, Sort::Constant, Usage::Value));
+        let own = self.offers(|it| it.namespace == Namespace::Values && it.sort != Sort::Grid);
+        let all = locals.into_iter().chain(own).chain(names).chain(functions);
+        all.filter(|it| wish(place).is_none_or(|fits| fits(it, place.home))).collect()
+    }
+
+    /// The innermost first.
+    fn locals(&self, place: &Place) -> Vec<Offer> {
+        let bound = place.locals.iter().rev().map(|range| {
+            let name = self.source().span(range.clone());
+            Offer::new(
+                name.text(),
+                Sort::Local,
+                self.types(&name).into_iter().exactly_one().unwrap_or(Type::Unknown),
+            )
+        });
+        let unasked = self.bound_unasked(place).into_iter().map(|(name, ty)| Offer {
+            manual: Offer::built_in(name, Sort::Local, Usage::Value).manual,
+            ..Offer::new(name, Sort::Local, ty)
+        });
+        bound.chain(unasked).collect()
+    }
+
+    /// The local names that the lines round a place bind without naming them.
+    fn bound_unasked(&self, place: &Place) -> Vec<(&str, Type)> {
+        let numbers =
+            |names: &[&'static str]| names.iter().map(|&it| (it, Type::Number)).collect_vec();
+        let holes =
+            |names: &[&'static str]| names.iter().map(|&it| (it, Type::Unknown)).collect_vec();
+        let mut lines = place
+            .headers
+            .iter()
+            .chain([&place.before])
+            .map(|it| it.strip_prefix(&["replace"]).unwrap_or(it));
+        let is_in_hole = place.home == Home::Expression;
+        let outer = match (lines.next().unwrap_or_default(), lines.next().unwrap_or_default()) {
+            (["piece" | "let", ..] | ["action", _, "along", ..], _) => OF_LINES.into(),
+            (["reaction", _, _, "capture", ..], _) => {
+                [OF_CAPTURES.into(), self.shared_parameters(None)].concat()
+            }
+            (["reaction" | "ties", ..], _) => self.shared_parameters(None),
+            (["minimize" | "maximize" | "minimise" | "maximise", ..], _) => {
+                numbers(&["length", "cost"])
+            }
+            (["input", ..], _) => numbers(&["case"]),
+            (["output", ..], ["move", action @ ..]) => [
+                self.shared_parameters(action.first().copied()),
+                numbers(&["case"]),
+                holes(&["board"]),
+            ]
+            .concat(),
+            (["output", ..], ["solved", ..]) if is_in_hole => {
+                [holes(&["moves", "board"]), numbers(&["length", "cost", "case"])].concat()
+            }
+            (["output", ..], ["solved", ..]) => numbers(&["length", "cost", "case"]),
+            (["output", ..], _) => [holes(&["board"]), numbers(&["case"])].concat(),
+            _ => Vec::new(),
+        };
+        if place.home == Home::Patterns { [OF_LINES.into(), outer].concat() } else { outer }
+    }
+
+    /// Those that every move has, or every one of this name.
+    fn shared_parameters(&self, action: Option<&str>) -> Vec<(&str, Type)> {
+        let lines = self
+            .declarations
+            .iter()
+            .filter(|it| action.is_none() || it.name.as_ref().map(|it| it.text()) == action);
+        let lists = lines.filter_map(|line| match &line.item {
+            Item::Piece { .. } | Item::Rewrite { .. } => Some(OF_LINES.to_vec()),
+            Item::Action { parameters, .. } => Some(
+                parameters
+                    .iter()
+                    .map(|(name, _)| (name.text(), self.types(name).pop().unwrap_or(Type::Unknown)))
+                    .collect(),
+            ),
+            _ => None,
+        });
+        let shared = lists.reduce(|all, own| {
+            all.into_iter().filter(|it| own.iter().any(|own| own.0 == it.0)).collect()
+        });
+        shared.unwrap_or_default()
+    }
+}
+
+/// What the word before the cursor asks for, if it is particular.
+fn wish(place: &Place) -> Option<fn(&Offer, Home) -> bool> {
+    use Type::*;
+    Some(match *place.before.last().filter(|_| place.want == Want::Value)? {
+        "leap" | "slide" | "glide" | "hop" | "along" => {
+            |it, _| matches!(it.ty, Dir | Dirs | Unknown)
+        }
+        "onto" | "through" | "of" | "no" | "some" | "on" => {
+            |it, _| matches!(it.ty, Cells | Cell | Tile | Unknown)
+        }
+        "becomes" | "leaving" | "cycles" => |it, home| match it.sort {
+            Sort::Mark => home == Home::Input,
+            Sort::Constant | Sort::Function if it.manual.is_some() => false,
+            _ => matches!(it.ty, Cells | Cell | Tile | Unknown),
+        },
+        "gains" | "loses" => |it, _| it.sort == Sort::Mark,
+        _ => return None,
+    })
+}

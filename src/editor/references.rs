@@ -1,0 +1,140 @@
+//! Every place that means the same as a name. Names bind late, so that is a matter of a whole family of
+//! specs: each says which of the places in its chain go together, and places that any joins are joined.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use crate::diagnostic::{Source, Span};
+use crate::model::{Expectation, Files};
+use crate::syntax::ast::{Item, Text};
+use crate::syntax::words;
+
+use super::document::{Document, Meaning};
+
+/// A place, whichever document has read its file.
+type Site = (String, Range<usize>);
+
+pub struct Reference {
+    pub span: Span,
+    pub is_declaration: bool,
+}
+
+pub(super) struct Family(pub Vec<Document>);
+
+struct Mention {
+    span: Span,
+    meanings: Vec<Meaning>,
+    is_declaration: bool,
+}
+
+impl Document {
+    /// Those of the name at the cursor. `others` are the specs that may extend this one or its bases.
+    pub fn references(
+        &self,
+        offset: usize,
+        others: &[Source],
+        files: &dyn Files,
+    ) -> Vec<Reference> {
+        let Some(name) = self.name_at(offset) else { return Vec::new() };
+        self.family(&[name.text()], others, files).references(name)
+    }
+
+    pub fn name_at(&self, offset: usize) -> Option<&Span> {
+        self.word_at(offset)
+            .filter(|&at| !self.meanings(at).is_empty())
+            .map(|at| &self.lexemes[at].span)
+    }
+
+    /// The specs of its chain, and those of the `others` that share one and hold one of these names.
+    pub(super) fn family(&self, names: &[&str], others: &[Source], files: &dyn Files) -> Family {
+        let has = |source: &Source, word: &str| source.text().contains(word);
+        let others =
+            others.iter().filter(|it| has(it, "extends") && names.iter().any(|name| has(it, name)));
+        let specs = self.sources.iter().chain(others).unique_by(|it| it.name());
+        let is_kin = |other: &Document| {
+            other.sources.last().map(Source::name) == self.sources.last().map(Source::name)
+        };
+        Family(specs.map(|it| Document::new(it, files)).filter(is_kin).collect())
+    }
+
+    /// Without those in lines of a base that it does not inherit, of which only that base can tell.
+    fn mentions(&self, name: &str) -> Vec<Mention> {
+        let is_removed_name =
+            |span: &Span| self.removed.iter().any(|it| it.0.name.as_ref() == Some(span));
+        let places = self.lexemes.iter().enumerate().filter(|(_, it)| {
+            it.span.text() == name
+                && (self.is_own(&it.span)
+                    || self.declaration_around(&it.span).is_some()
+                    || is_removed_name(&it.span))
+        });
+        let written = places.map(|(at, it)| Mention {
+            span: it.span.clone(),
+            meanings: self.meanings(at),
+            is_declaration: self.origins(at).contains(&it.span),
+        });
+        let meanings = vec![self.move_called(name)];
+        let played = self.played(name).into_iter().map(|span| Mention {
+            span,
+            meanings: meanings.clone(),
+            is_declaration: false,
+        });
+        written.chain(played).collect()
+    }
+
+    /// Where examples name a move, as they do if it has no template.
+    fn played(&self, name: &str) -> Vec<Span> {
+        let mut texts = Vec::<&Text>::new();
+        for line in &self.declarations {
+            match &line.item {
+                Item::Output(lines) => {
+                    let mut templates = lines.iter().filter(|it| it.keyword.value == "move");
+                    if templates.any(|it| it.action.as_ref().is_none_or(|it| it.text() == name)) {
+                        return Vec::new();
+                    }
+                }
+                Item::Example { play, expect, .. } => {
+                    texts.extend(play.iter().chain(expect.iter().filter_map(|it| {
+                        if let Expectation::Output(text) = &it.0 { Some(text) } else { None }
+                    })))
+                }
+                _ => {}
+            }
+        }
+        let places = texts.into_iter().map(Text::source).flat_map(|source| {
+            let start = |word: &str| word.as_ptr().addr() - source.text().as_ptr().addr();
+            let own = words(source.text()).filter(|it| *it == name);
+            own.map(|word| source.span(start(word)..start(word) + word.len())).collect_vec()
+        });
+        places.collect()
+    }
+}
+
+impl Family {
+    pub fn references(&self, name: &Span) -> Vec<Reference> {
+        let mentions = self.0.iter().map(|it| it.mentions(name.text())).collect_vec();
+        let (mut found, mut count) = (FxHashSet::from_iter([site(name)]), 0);
+        while count < found.len() {
+            count = found.len();
+            for own in &mentions {
+                let known = own.iter().filter(|it| found.contains(&site(&it.span)));
+                let meanings: FxHashSet<_> = known.flat_map(|it| &it.meanings).collect();
+                let kin =
+                    own.iter().filter(|it| it.meanings.iter().any(|it| meanings.contains(it)));
+                found.extend(kin.map(|it| site(&it.span)));
+            }
+        }
+        let all = mentions.into_iter().flatten().filter(|it| found.contains(&site(&it.span)));
+        let all = all.sorted_by_key(|it| {
+            (it.span.source.name().to_owned(), it.span.range().start, !it.is_declaration)
+        });
+        all.unique_by(|it| site(&it.span))
+            .map(|Mention { span, is_declaration, .. }| Reference { span, is_declaration })
+            .collect()
+    }
+}
+
+fn site(span: &Span) -> Site {
+    (span.source.name().into(), span.range())
+}

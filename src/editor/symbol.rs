@@ -1,0 +1,133 @@
+use crate::diagnostic::Span;
+use crate::model::{Notation, Type};
+use crate::syntax::ast::{Declaration, Glyphs, Item, Statement, StatementForm};
+
+/// What something is, for its colour or its icon.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sort {
+    Keyword,
+    Comment,
+    Number,
+    Text,
+    Operator,
+    Tile,
+    Mark,
+    Constant,
+    Variable,
+    Grid,
+    Function,
+    Action,
+    Local,
+    Field,
+    Colour,
+    File,
+}
+
+/// Names in different ones do not clash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Namespace {
+    Values,
+    Actions,
+    Reactions,
+}
+
+/// A name that the whole spec knows.
+pub struct Symbol {
+    pub name: Span,
+    pub namespace: Namespace,
+    pub sort: Sort,
+    /// Such as "a family of tiles".
+    pub noun: &'static str,
+    /// Only lowering knows that of a `let`.
+    pub ty: Type,
+    pub takes_arguments: bool,
+    /// The declaration, or the line of `input`.
+    pub definition: Span,
+}
+
+impl Symbol {
+    /// Those that a declaration brings in. A piece has the name of its tile.
+    pub fn declared_by(line: &Declaration) -> Vec<Self> {
+        let (sort, noun, ty, takes_arguments) = match &line.item {
+            Item::Tile { glyphs: Glyphs::Listed(_), .. } => {
+                (Sort::Tile, "a tile", Type::Cells, false)
+            }
+            Item::Tile { .. } => (Sort::Tile, "a family of tiles", Type::Cells, true),
+            Item::Mark(None) => (Sort::Mark, "a mark", Type::Cells, false),
+            Item::Mark(_) => (Sort::Mark, "a family of marks", Type::Cells, true),
+            Item::Const(_) => (Sort::Constant, "a constant", Type::Number, false),
+            Item::Var { .. } => (Sort::Variable, "part of the position", Type::Number, false),
+            Item::Let { parameters, .. } if parameters.is_empty() => {
+                (Sort::Variable, "a named expression", Type::Unknown, false)
+            }
+            Item::Let { .. } => (Sort::Function, "a function", Type::Unknown, true),
+            Item::Layout(_) => (Sort::Grid, "a grid", Type::Unknown, false),
+            Item::Action { .. } | Item::Rewrite { .. } => {
+                (Sort::Action, "an action", Type::Unknown, false)
+            }
+            Item::Reaction { .. } => (Sort::Action, "a reaction", Type::Unknown, false),
+            Item::Input(block) => return Self::read_by(block),
+            _ => return Vec::new(),
+        };
+        let namespace = match line.item {
+            Item::Reaction { .. } => Namespace::Reactions,
+            _ if sort == Sort::Action => Namespace::Actions,
+            _ => Namespace::Values,
+        };
+        let symbol = |name| Self {
+            name,
+            namespace,
+            sort,
+            noun,
+            ty,
+            takes_arguments,
+            definition: line.span.clone(),
+        };
+        line.name.clone().map(symbol).into_iter().collect()
+    }
+
+    fn read_by(block: &[Statement]) -> Vec<Self> {
+        let mut symbols = Vec::new();
+        Statement::walk(block, &mut |Statement { form, span }| {
+            let symbol = |name: &Span, sort, noun, ty, takes_arguments| {
+                let (name, definition) = (name.clone(), span.clone());
+                Self {
+                    name,
+                    namespace: Namespace::Values,
+                    sort,
+                    noun,
+                    ty,
+                    takes_arguments,
+                    definition,
+                }
+            };
+            match form {
+                StatementForm::Read(readings) => symbols.extend(readings.iter().map(|it| {
+                    let ty = match it.notation {
+                        Notation::Number => Type::Number,
+                        Notation::Chess => Type::Cell,
+                        Notation::List => Type::List,
+                    };
+                    symbol(
+                        &it.name,
+                        Sort::Variable,
+                        "a value of the input",
+                        ty,
+                        !it.indices.is_empty(),
+                    )
+                })),
+                StatementForm::Grid { name: Some(name), .. } => {
+                    symbols.push(symbol(
+                        name,
+                        Sort::Grid,
+                        "a grid of the input",
+                        Type::Unknown,
+                        false,
+                    ));
+                }
+                _ => {}
+            }
+        });
+        symbols
+    }
+}
