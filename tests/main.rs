@@ -2,6 +2,7 @@
 
 mod boards;
 mod diagnostics;
+mod editing;
 #[path = "frozen/main.rs"]
 mod frozen;
 mod judging;

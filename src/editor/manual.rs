@@ -16,8 +16,8 @@ pub struct Entry {
     /// Of a row: how it is written. This and the meaning are Markdown.
     form: Option<String>,
     meaning: String,
-    /// The spans of code in the form, or in the sentence.
-    codes: Vec<String>,
+    /// The spans of code in the form, and those in the meaning.
+    codes: [Vec<String>; 2],
     pub ty: Type,
 }
 
@@ -36,19 +36,23 @@ pub fn look_up(word: &str, usage: Usage) -> Vec<&'static Entry> {
     let fits = |code: &str| match usage {
         Usage::Keyword(_) => words(code).contains(word.as_str()),
         Usage::Value => code.trim_matches(['{', '}']) == word,
-        Usage::Function => code.strip_prefix(word.as_str()).is_some_and(|it| it.starts_with('(')),
+        Usage::Function => code
+            .trim_start_matches('{')
+            .strip_prefix(word.as_str())
+            .is_some_and(|it| it.starts_with('(')),
         Usage::Field => code.rsplit_once('.').is_some_and(|it| it.1 == word),
     };
     let sections = sections(if let Usage::Keyword(home) = usage { home } else { Home::Expression });
     let rank = |entry: &&Entry| {
-        let leads = entry.codes.iter().any(|code| fits(code) && words(code).next() == Some(&word));
-        let is_pointer = entry.meaning.split(' ').count() < 2;
-        (!sections.contains(&entry.section), is_pointer, entry.form.is_none(), !leads)
+        let is_form = entry.codes[0].iter().any(|code| fits(code));
+        let leads =
+            entry.codes[0].iter().any(|code| fits(code) && words(code).next() == Some(&word));
+        (!is_form, !sections.contains(&entry.section), !leads)
     };
-    let best =
-        ENTRIES.iter().filter(|it| it.codes.iter().any(|code| fits(code))).min_set_by_key(rank);
+    let mentions = |entry: &&Entry| entry.codes.iter().flatten().any(|code| fits(code));
+    let best = ENTRIES.iter().filter(mentions).min_set_by_key(rank);
     let is_with_first = |(place, it): &(usize, &&Entry)| {
-        *place == 0 || it.form.is_some() && it.section == best[0].section
+        *place == 0 || it.codes[0].iter().any(|code| fits(code)) && it.section == best[0].section
     };
     best.iter().enumerate().filter(is_with_first).map(|it| *it.1).collect()
 }
@@ -90,7 +94,7 @@ fn entries(page: &'static str) -> Vec<Entry> {
             entries.extend(sentences.map(|meaning| Entry {
                 section,
                 form: None,
-                codes: codes(&meaning),
+                codes: [Vec::new(), codes(&meaning)],
                 meaning,
                 ty: Type::Unknown,
             }));
@@ -101,14 +105,29 @@ fn entries(page: &'static str) -> Vec<Entry> {
 
 fn rows(table: &str, section: &'static str) -> impl Iterator<Item = Entry> {
     let (has_types, mut ty) = (table.starts_with("| Type"), Type::Unknown);
-    table.lines().skip(2).filter_map(move |row| {
+    let heading =
+        table.lines().next().and_then(|it| it.split('|').nth(2)).unwrap_or_default().trim();
+    // A row whose meaning is only a link says nothing.
+    let is_pointer = |row: &&str| row.contains("| [") && row.ends_with("). |");
+    table.lines().skip(2).filter(move |it| !is_pointer(it)).filter_map(move |row| {
         let row = without_links(row).replace("\\|", "\0");
         let mut cells = row.split('|').skip(1).map(|it| it.trim().replace('\0', "|"));
         if has_types {
             ty = cells.next().filter(|it| !it.is_empty()).map_or(ty, |it| type_called(&it));
         }
         let (form, meaning) = cells.next_tuple()?;
-        Some(Entry { section, codes: codes(&form), form: Some(form), meaning, ty })
+        let meaning = if meaning.starts_with(char::is_lowercase) {
+            format!("{heading} {meaning}")
+        } else {
+            meaning
+        };
+        Some(Entry {
+            section,
+            codes: [codes(&form), codes(&meaning)],
+            form: Some(form),
+            meaning,
+            ty,
+        })
     })
 }
 

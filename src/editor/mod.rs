@@ -14,6 +14,8 @@ mod problem;
 mod references;
 mod rename;
 mod symbol;
+#[cfg(test)]
+mod tests;
 
 pub use buffer::{Buffer, Position};
 pub use document::Document;

@@ -113,7 +113,7 @@ pub fn guesses(source: &Source, part: Range<usize>) -> impl Iterator<Item = Lexe
         let span = source.span(part.start + token.start..part.start + token.end());
         let role = match () {
             _ if span.text().starts_with('"') => Role::Text,
-            _ if !token.is_word() => sign(token.text),
+            _ if !token.is_word() => sign(span.text()),
             _ if token.text.starts_with(|c: char| c.is_ascii_digit()) => Role::Number,
             _ if token.is_reserved() => Role::Keyword(Home::Expression),
             _ if token.start == 0 && is_keyword(token.text) => Role::Keyword(Home::Declarations),

@@ -2,6 +2,9 @@
 
 #[path = "../solvers/boards.rs"]
 mod boards;
+#[path = "../editing/client.rs"]
+#[expect(dead_code, reason = "the tests use the rest")]
+mod client;
 
 use std::io::{Read, Write};
 use std::path::Path;
@@ -217,6 +220,52 @@ fn generating() {
     }
 }
 
+/// A spec of 500 lines, with thirty kinds of piece that each have moves, an action and an example.
+fn long_spec() -> String {
+    let mut spec = String::from(
+        "puzzle \"Long\"\ntile Empty \".\" blank\ntile Prey \"*\"\nmark Home\nglyph \"_\" = Empty on Home\n",
+    );
+    spec += "reaction split after capture of Prey {\n  Empty & (to + orthogonal) & ~Home becomes Prey\n}\ngoal no Prey\n";
+    spec += "output { move \"{from.tile} {from.row} {from.col} {to.row} {to.col}\" }\n";
+    for (kind, glyph) in ('A'..='Z').chain('a'..='d').enumerate() {
+        spec += &format!(
+            "\ntile P{kind} \"{glyph}\"\nlook P{kind} blue\nlet near{kind}(cell) = count(P{kind} & cell + around)\n\
+             piece P{kind} {{\n  slide orthogonal within {kind} + 1 onto Prey\n  leap symmetric(1, {kind} % 3 + 1) if near{kind}(to) < 2\n}}\n\
+             action trade{kind}(from: P{kind}, to: Home & Empty) costs 2 {{\n  if near{kind}(from) == 0 {{ swap from, to }}\n}}\n\
+             example \"capture {kind}\" {{\n  input \"{glyph}*\"\n  expect solved\n}}\n# The end of {kind}.\n"
+        );
+    }
+    spec + &"# And so on.\n".repeat(10)
+}
+
+/// From a change to its diagnostics, for each key of a line that is typed into the middle of the spec.
+fn editing() {
+    let (name, spec) = ("lsp, a change in 500 lines", long_spec());
+    assert_eq!(spec.lines().count(), 500);
+    if !is_wanted(name) {
+        return;
+    }
+    let (folder, (before, after)) =
+        (tempfile::tempdir().unwrap(), spec.split_once("tile P15").unwrap());
+    let mut client = client::Client::start(folder.path());
+    client.open("long.rules", &spec);
+    assert!(client.diagnostics("long.rules").iter().all(|it| it["severity"] != 1));
+    let line =
+        "action hide(from: P1, to: Empty) if near1(to) == 0 { move from, to } # out of sight";
+    let mut time = |typed: usize| {
+        let began = Instant::now();
+        client.change("long.rules", &format!("{before}{}\ntile P15{after}", &line[..typed]));
+        client.receive();
+        began.elapsed().as_secs_f64() * 1e3
+    };
+    let runs = (0..=line.len()).map(|typed| {
+        let mut times = [(); 5].map(|()| time(typed));
+        times.sort_by(f64::total_cmp);
+        Timing { milliseconds: times[2], megabytes: 0, output: String::new() }
+    });
+    report(name, &runs.collect::<Vec<_>>(), &format!("{} changes", line.len() + 1));
+}
+
 fn main() {
     println!("{:34} {:>9} {:>9} {:>6}", "", "mean ms", "worst ms", "MB");
     founding_problems(&mut Rng::with_seed(1));
@@ -224,4 +273,5 @@ fn main() {
     classics();
     logic_puzzles();
     generating();
+    editing();
 }

@@ -52,7 +52,10 @@ pub fn answer(
         requests::SemanticTokensFullRequest::METHOD => |it, _| Ok(to_value(it.tokens())?),
         requests::Formatting::METHOD => |it, _| Ok(to_value(it.formatting())?),
         _ => {
-            return Err(Refusal(ErrorCode::MethodNotFound, format!("there is no request {method}")));
+            return Err(Refusal(
+                ErrorCode::MethodNotFound,
+                format!("there is no request {method}"),
+            ));
         }
     };
     let named: TextDocumentIdentifier = from_value(params["textDocument"].clone())?;
@@ -134,10 +137,16 @@ impl Asked<'_> {
     }
 
     fn fixes(&self, CodeActionParams { range, context, .. }: CodeActionParams) -> Vec<CodeAction> {
-        let range = self.to.offset(range.start)..self.to.offset(range.end);
+        let asked = self.to.offset(range.start)..self.to.offset(range.end);
+        let [first, last] = [(range.start.line, 0), (range.end.line, u32::MAX)]
+            .map(|it| self.to.offset(Position::new(it.0, it.1)));
         let is_wanted = context.only.is_none_or(|kinds| kinds.contains(&CodeActionKind::QUICKFIX));
-        let problems =
-            self.to.file.problems(self.to.workspace).filter(|it| is_wanted && it.touches(&range));
+        let problems = || {
+            self.to.file.problems(self.to.workspace).filter(|it| is_wanted && !it.fixes.is_empty())
+        };
+        // With nothing to mend at the cursor, anywhere on its line will do.
+        let range = if problems().any(|it| it.touches(&asked)) { asked } else { first..last };
+        let problems = problems().filter(|it| it.touches(&range));
         let actions = problems.flat_map(|problem| {
             problem.fixes.iter().map(|fix| {
                 let edits = fix.edits.iter().map(|(span, new)| self.to.edit(span.range(), new));

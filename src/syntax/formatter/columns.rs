@@ -45,7 +45,7 @@ impl Column {
     }
 
     pub fn block(owner: Rule) -> Self {
- Self::Block(if owner == Rule::output { Rule::input } else { owner })
+        Self::Block(if owner == Rule::output { Rule::input } else { owner })
     }
 }
 
@@ -84,7 +84,8 @@ fn lines(items: &[Item], gaps: &[Gap]) -> Vec<Line> {
     let (mut lines, mut paragraph) = (Vec::new(), 0);
     for (start, end) in starts.tuple_windows() {
         paragraph += usize::from(matches!(gaps[start], Gap::Line { ends: 2, .. }));
-        let own = (start..end).take_while(|&it| gaps[it] != Gap::Semicolon).skip(1);
+        let is_own = |&it: &usize| gaps[it] != Gap::Semicolon && items[it].rule != Rule::RBRACE;
+        let own = (start..end).take_while(is_own).skip(1);
         let (mut columns, mut stops) = (Vec::new(), Vec::new());
         for (column, stop) in own.filter_map(|it| Some((items[it].column?, it))) {
             // Within a block on one line, only the parts of a movement are aligned.

@@ -1,0 +1,9 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import typescript from "typescript-eslint";
+
+export default defineConfig({ ignores: ["*/dist"] }, js.configs.recommended, typescript.configs.strict, {
+  files: ["*/src/**/*.ts"],
+  extends: [typescript.configs.strictTypeChecked],
+  languageOptions: { parserOptions: { projectService: true } },
+});
