@@ -1,12 +1,12 @@
 //! The options of every command that makes inputs.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use clap::{Args, value_parser};
 
-use crate::diagnostic::{Error, counted};
+use crate::diagnostic::{Diagnostic, Error, Source, counted};
 use crate::engine::Verdict;
 use crate::format::{self, Sketch, Writer};
 use crate::generate::{Dice, Generator, Order, Specimen, Status as Search};
@@ -53,8 +53,7 @@ pub struct Workshop {
 impl Generating {
     pub fn open(&self, spec: &SpecArg, solving: &Solving) -> Result<Workshop, Error> {
         let model = spec.load_with_query(&self.conditions)?;
-        let like =
-            self.like.as_deref().map(|path| format::sketch(&model, &input_source(Some(path))?));
+        let like = self.like.as_deref().map(|path| read_like(&model, path));
         Ok(Workshop {
             like: like.transpose()?,
             model,
@@ -77,6 +76,14 @@ impl Generating {
         let order = Order { effort: self.effort.map(|it| it as usize), ..generator.order() };
         if self.hardest { order.hardest() } else { order }
     }
+}
+
+/// Where a grid has the size in which it is typed, a last column of spaces could not be written again.
+fn read_like(model: &Arc<Model>, path: &Path) -> Result<Sketch, Diagnostic> {
+    let source = input_source(Some(path))?;
+    let lines =
+        source.text().split('\n').map(|it| if model.size.is_none() { it.trim_end() } else { it });
+    format::sketch(model, &Source::new(source.name(), lines.collect::<Vec<_>>().join("\n")))
 }
 
 impl Workshop {

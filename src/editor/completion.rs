@@ -58,18 +58,17 @@ impl Document {
             Want::Value => self.values(&place),
             Want::Base => self.bases(files),
         };
-        let keywords = place
-            .keywords
-            .iter()
-            .filter(|_| wish(&place).is_none() && place.before.last() != Some(&"."));
+        let is_closed = wish(&place).is_some()
+            || matches!(place.before[..], [.., "."] | [.., "uses", "("] | ["board", "="]);
+        let keywords = place.keywords.iter().filter(|_| !is_closed);
         let keywords = keywords
             .map(|it| Offer::built_in(it, Sort::Keyword, Usage::Keyword(place.home)))
             .collect_vec();
-        let offers = if place.before.is_empty() && place.home != Home::Expression {
-            [keywords, names]
-        } else {
-            [names, keywords]
+        let leads = match place.home {
+            Home::Expression => place.before.last() == Some(&":"),
+            _ => place.before.is_empty(),
         };
+        let offers = if leads { [keywords, names] } else { [names, keywords] };
         let offers = offers.into_iter().flatten().unique_by(|it| it.text.clone()).collect();
         Completions { range: place.word, offers }
     }
@@ -195,7 +194,11 @@ impl Document {
             .collect_vec();
         let names = BUILT_IN.map(|it| Offer::built_in(it, Sort::Constant, Usage::Value));
         let own = self.offers(|it| it.namespace == Namespace::Values && it.sort != Sort::Grid);
-        let all = locals.into_iter().chain(own).chain(names).chain(functions);
+        let restores =
+            place.before.is_empty() && self.symbols.iter().any(|it| it.sort == Sort::Grid);
+        let board = restores
+            .then(|| Offer::built_in("board", Sort::Keyword, Usage::Keyword(Home::Effects)));
+        let all = locals.into_iter().chain(board).chain(own).chain(names).chain(functions);
         all.filter(|it| wish(place).is_none_or(|fits| fits(it, place.home))).collect()
     }
 

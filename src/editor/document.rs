@@ -44,6 +44,7 @@ impl Document {
             merged.declarations.iter().sorted_by_key(|it| matches!(it.item, Item::Input(_)));
         let symbols = lines
             .flat_map(Symbol::declared_by)
+            .filter(|it| !it.name.text().is_empty())
             .unique_by(|it| (it.namespace, it.name.text().to_owned()))
             .collect_vec();
         let named = symbols.iter().enumerate().map(|(at, it)| (it.name.text().to_owned(), at));

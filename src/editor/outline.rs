@@ -32,7 +32,8 @@ impl Document {
         let first_line = line.span.text().lines().next().unwrap_or_default();
         let summary = first_line.split_whitespace().join(" ").chars().take(LONGEST).collect();
         let symbols = Symbol::declared_by(line);
-        let (name, sort) = match (&line.item, &line.name) {
+        let (name, sort) = match (&line.item, line.name.as_ref().filter(|it| !it.text().is_empty()))
+        {
             (Item::Input(_) | Item::Output(_), _) => (line.keyword.value.clone(), Sort::Keyword),
             (Item::Example { title, .. }, _) if !title.value.trim().is_empty() => {
                 (title.value.replace(char::is_control, " "), Sort::Text)

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Source, Span};
-use crate::model::{Expectation, Files};
+use crate::model::{BUILT_IN, Expectation, Files};
 use crate::syntax::ast::{Item, Text};
 use crate::syntax::words;
 
@@ -85,30 +85,40 @@ impl Document {
 
     /// Where examples name a move, as they do if it has no template.
     fn played(&self, name: &str) -> Vec<Span> {
-        let mut texts = Vec::<&Text>::new();
-        for line in &self.declarations {
-            match &line.item {
-                Item::Output(lines) => {
-                    let mut templates = lines.iter().filter(|it| it.keyword.value == "move");
-                    if templates.any(|it| it.action.as_ref().is_none_or(|it| it.text() == name)) {
-                        return Vec::new();
-                    }
-                }
-                Item::Example { play, expect, .. } => {
-                    texts.extend(play.iter().chain(expect.iter().filter_map(|it| {
-                        if let Expectation::Output(text) = &it.0 { Some(text) } else { None }
-                    })))
-                }
-                _ => {}
-            }
+        let items = || self.declarations.iter().map(|it| &it.item);
+        let wordings =
+            items().flat_map(|it| if let Item::Output(lines) = it { &lines[..] } else { &[] });
+        let lines =
+            |keyword: &'static str| wordings.clone().filter(move |it| it.keyword.value == keyword);
+        if lines("move").any(|it| it.action.as_ref().is_none_or(|it| it.text() == name)) {
+            return Vec::new();
         }
-        let places = texts.into_iter().map(Text::source).flat_map(|source| {
-            let start = |word: &str| word.as_ptr().addr() - source.text().as_ptr().addr();
-            let own = words(source.text()).filter(|it| *it == name);
-            own.map(|word| source.span(start(word)..start(word) + word.len())).collect_vec()
-        });
-        places.collect()
+        let shows_moves = lines("solved").next().is_none()
+            || lines("solved").any(|it| it.span.text().contains("{moves}"));
+        let has_other_use =
+            BUILT_IN.contains(&name) || wordings.clone().any(|it| it.span.text().contains(name));
+        let mut texts = Vec::<&Text>::new();
+        for item in items() {
+            let Item::Example { play, expect, .. } = item else { continue };
+            texts.extend(play.iter().chain(expect.iter().filter_map(|it| match &it.0 {
+                Expectation::Output(text) if shows_moves => Some(text),
+                _ => None,
+            })));
+        }
+        texts.into_iter().flat_map(|it| move_names(&it.source(), name, has_other_use)).collect()
     }
+}
+
+/// Where a word also serves as something else, it names a move only before the bracket of a cell.
+fn move_names(moves: &Source, name: &str, has_other_use: bool) -> Vec<Span> {
+    let text = moves.text();
+    let starts =
+        words(text).filter(|it| *it == name).map(|it| it.as_ptr().addr() - text.as_ptr().addr());
+    let places = starts.map(|start| start..start + name.len());
+    places
+        .filter(|it| !has_other_use || text[it.end..].starts_with(" ("))
+        .map(|it| moves.span(it))
+        .collect()
 }
 
 impl Family {

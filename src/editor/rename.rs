@@ -19,7 +19,7 @@ struct Renamed<'a> {
 }
 
 impl Document {
-    /// The places of the name at the cursor, or why it cannot be renamed at all.
+    /// The name at the cursor, or why it cannot be renamed at all.
     pub fn renamable(
         &self,
         offset: usize,
@@ -51,19 +51,16 @@ impl Document {
         check_owned(old, &references)?;
         let places = references.into_iter().map(|it| it.span).collect_vec();
         let renamed = Renamed::new(&places, new, files);
-        for before in &family.0 {
+        // What is wrong in a base is wrong in its variants too, so bases come first.
+        for before in family.0.iter().sorted_by_key(|it| it.sources.len()) {
             let after = Document::new(&renamed.source(before.source()), &renamed);
             let file = Path::new(before.source().name()).file_name().unwrap_or_default().display();
-            if let Some(error) =
-                after.errors().get(before.errors().len()..).and_then(|more| more.last())
-            {
-                let is_new = |it: &&Diagnostic| {
-                    before.errors().iter().all(|old| old.to_string() != it.to_string())
-                };
-                return Err(format!(
-                    "that would break {file}: {}",
-                    after.errors().iter().find(is_new).unwrap_or(error)
-                ));
+            let is_new = |it: &&Diagnostic| {
+                before.errors().iter().all(|old| old.to_string() != it.to_string())
+            };
+            if after.errors().len() > before.errors().len() {
+                let error = after.errors().iter().find(is_new).unwrap_or(&after.errors()[0]);
+                return Err(format!("that would break {file}: {error}"));
             } else if after.bindings(&names) != before.bindings(&names) {
                 return Err(format!("{} has another meaning in {file}", quoted(new)));
             }

@@ -77,7 +77,7 @@ impl<'g> Worker<'g> {
         let keeps_sizes = self.dice.below(8) > 0;
         let mut chosen = self
             .dice
-            .shuffled(wishes.iter().filter(|it| !is_idle(it) && !(keeps_sizes && is_size(it))));
+            .shuffled(wishes.iter().filter(|it| !(is_idle(it) || keeps_sizes && is_size(it))));
         if chosen.is_empty() || self.dice.one_in(8) {
             let sheet = self.dice.pick(wishes).map_or(0, |it| it.sheet);
             return self.mutate(old, sketch, sheet, liberty);

@@ -262,7 +262,7 @@ impl Shrinker<'_, '_> {
                 square.with(family, least.midpoint(value))
             },
         ];
-        let layers = [0..grids].into_iter().chain((0..grids).map(|it| it..it + 1)).dedup();
+        let layers = std::iter::once(0..grids).chain((0..grids).map(|it| it..it + 1)).dedup();
         for (change, places) in changes.into_iter().cartesian_product(layers.collect_vec()) {
             self.chunks(area, |this, sketch, cells| {
                 let grids = sketch.sheets[sheet].grids.iter_mut().zip(&this.least.legends[sheet]);

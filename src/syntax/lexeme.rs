@@ -53,7 +53,7 @@ pub fn of(whole: &Pair, source: &Source) -> Vec<Lexeme> {
             let range = pair.as_span().start()..pair.as_span().end();
             if pair.as_rule() == Rule::junk {
                 lexemes.extend(guesses(source, range));
-            } else if pair.clone().into_inner().len() > 0 {
+            } else if !pair.clone().into_inner().is_empty() {
                 pending.push((pair.clone(), home.within(pair.as_rule(), parent.as_rule())));
             } else {
                 let role = role(&pair, parent.as_rule(), &before, home);

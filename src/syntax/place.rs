@@ -17,6 +17,8 @@ const ONLY_IN_INPUT: [&str; 5] = ["read", "grid", "skip", "cases", "line"];
 /// The grammar lets an effect start with these, though none gives cells to write.
 const PREFIXES: [&str; 10] =
     ["not", "no", "some", "all", "any", "sum", "min", "max", "count", "matches"];
+/// It also lets a keyword that starts a line be a name, which these could follow.
+const INFIXES: [&str; 7] = ["and", "or", "is", "becomes", "cycles", "gains", "loses"];
 const BINDERS: [&str; 7] = ["for", "all", "any", "sum", "min", "max", "count"];
 
 pub struct Place<'t> {
@@ -222,7 +224,9 @@ fn followers(home: Home, line: &str) -> (Want, Vec<&'static str>) {
     let (as_name, expected) = (trial("x"), trial("").flatten().unwrap_or_default());
     let is_unmeant = |word: &str| match home {
         Home::Effects if ONLY_IN_INPUT.contains(&word) => true,
+        Home::Input if ONLY_IN_INPUT.contains(&line.trim()) => INFIXES.contains(&word),
         Home::Effects | Home::Input => line.is_empty() && PREFIXES.contains(&word),
+        Home::Expression => line.trim_end().ends_with(':') && PREFIXES.contains(&word),
         _ => false,
     };
     // Most keywords are also good names, and count only if they are not read as one.

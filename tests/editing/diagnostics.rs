@@ -79,6 +79,10 @@ fn each_fix_mends_its_mistake() {
         ("replace look Wall gren", "replace look Wall green"),
         ("const most = rows\nlimit most", "let most = rows\nlimit most"),
         ("mark Spare\nlook Spare red", "mark _Spare\nlook _Spare red"),
+        (
+            "mark Toll 0..9\nreplace input { read n, m; grid; grid Toll }",
+            "mark _Toll 0..9\nreplace input { read n, m; grid; grid _Toll }",
+        ),
     ];
     for (wrong, right) in wrong_and_right {
         let [wrong, right] =
@@ -145,4 +149,14 @@ fn requests_are_answered_while_an_example_is_being_solved() {
     assert!(client.ask_at("hover", "a.rules", "ex‸pect").is_object());
     // One of the two boards is impossible, and the other is far beyond an optimal solver.
     assert!(marks(&mut client, "a.rules").iter().all(|it| it.contains("is impossible")));
+}
+
+#[test]
+fn no_fix_for_an_unused_name_makes_an_error() {
+    let base = format!("{PORTER}const most = 9\nlimit most\n");
+    let text = "extends \"b\"\nreplace const most = 2\ndrop limit\n";
+    let (mut client, _folder) = session(&[("a.rules", text), ("b.rules", &base)]);
+    assert_eq!(marks(&mut client, "a.rules"), ["most: `most` is never used"]);
+    let params = json!({"range": {"start": position(""), "end": position(text)}, "context": {"diagnostics": []}});
+    assert_eq!(client.ask("codeAction", "a.rules", params), Ok(json!([])));
 }

@@ -191,3 +191,18 @@ fn a_rename_that_would_change_a_meaning_is_refused() {
         assert!(refusal.contains(why), "{refusal}");
     }
 }
+
+#[test]
+fn a_rename_leaves_other_words_of_an_example_alone() {
+    let spec = |name: &str| {
+        format!(
+            "{PORTER}action {name}(p: 人, d: around) {{ move p, p + d }}\n\
+         example \"a\" {{ input \"@🏠\"; play \"{name} (1, 1) right\" }}\n"
+        )
+    };
+    let (mut client, _folder) = session(&[("a.rules", &spec("right"))]);
+    assert_eq!(
+        rename(&mut client, "a.rules", "action ‸right", "go").unwrap()["a.rules"],
+        spec("go")
+    );
+}

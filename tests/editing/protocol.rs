@@ -112,7 +112,7 @@ fn semantic_tokens_tell_names_apart_in_a_file_with_errors() {
 
 #[test]
 fn the_outline_has_the_declarations_and_what_is_read() {
-    let text = "extends \"maze\"\ntile\nreplace input { read n, m; grid }\nlet far = 3\nlook Wall red\nlimit  far\nexample \"\" { }";
+    let text = "extends \"maze\"\ntile\nreplace input { read n, m; grid }\nlet far = 3\nlook Wall red\nlimit  far\nexample \"\" { }\nlet = 3";
     let (mut client, _folder) = session(&[("a.rules", text)]);
     let outline = client.ask("documentSymbol", "a.rules", json!({})).unwrap();
     let names = |list: &Value| {
@@ -124,7 +124,7 @@ fn the_outline_has_the_declarations_and_what_is_read() {
     };
     assert_eq!(
         names(&outline),
-        ["extends \"maze\"", "input", "far", "limit far", "example \"\" { }"]
+        ["extends \"maze\"", "input", "far", "limit far", "example \"\" { }", "let = 3"]
     );
     assert_eq!(names(&outline[1]["children"]), ["n", "m"]);
 }

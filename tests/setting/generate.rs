@@ -142,3 +142,11 @@ fn ctrl_c_gives_the_best_so_far() {
     folder.write("in", run.stdout);
     assert_eq!(folder.cheapest("maze")["verdict"], "solved");
 }
+
+#[test]
+fn spaces_at_the_ends_of_lines_do_not_matter_to_like() {
+    let folder = Folder::of(&[("room", ROOM), ("spaced", &ROOM.replace('\n', "  \n"))]);
+    let [plain, spaced] = ["room", "spaced"]
+        .map(|it| folder.generated("sokoban", &format!("--like {it} --seed 1"), &[]));
+    assert_eq!(plain, spaced);
+}

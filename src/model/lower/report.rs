@@ -105,24 +105,31 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The ways to deal with a name that nothing uses. Its `look`s go with it.
+    /// The ways to deal with a name that nothing uses. Its `look`s go with it, and its grid keeps it.
     fn riddance(&self, name: &Span) -> Vec<Fix> {
-        let own = self
-            .spec
-            .declarations
-            .iter()
-            .filter(|line| !line.replace && line.span.source == name.source);
-        let lines = own.filter_map(|line| match &line.item {
-            Item::Look(subject, _) if self.is_declaration(name) => {
-                Some((line, subject.head())).filter(|it| it.1.text() == name.text())
-            }
+        let is_same = |other: &Span| {
+            other == name || self.is_declaration(name) && other.text() == name.text()
+        };
+        let lines = self.spec.declarations.iter().filter_map(|line| match &line.item {
+            Item::Look(subject, _) => Some((line, subject.head())).filter(|it| is_same(it.1)),
             _ => Some((line, line.name.as_ref().filter(|it| *it == name)?)),
         });
-        let (lines, mut names): (Vec<_>, Vec<_>) =
-            lines.map(|(line, name)| (&line.span, name)).unzip();
+        let (lines, mut names): (Vec<_>, Vec<_>) = lines.unzip();
         names.extend(names.is_empty().then_some(name));
+        ast::Statement::walk(self.input_block(), &mut |statement| match &statement.form {
+            ast::StatementForm::Grid { name: Some(grid), .. } if grid != name && is_same(grid) => {
+                names.push(grid)
+            }
+            _ => {}
+        });
+        if lines.iter().any(|line| line.replace) || names.iter().any(|it| it.source != name.source)
+        {
+            return Vec::new();
+        }
+        let lines = lines.iter().filter(|_| names.len() == lines.len()).map(|line| &line.span);
         let hidden = format!("_{}", name.text());
-        let edits = names.into_iter().map(|it| (it.clone(), hidden.clone())).collect();
+        let free = names.iter().filter(|_| !self.globals.contains_key(hidden.as_str()));
+        let edits = free.map(|&it| (it.clone(), hidden.clone())).collect();
         let keep = Fix { edits, ..Fix::replace(name, hidden.clone()) };
         let remove = Fix::remove(lines, format!("Remove {}", quoted(name.text())));
         [keep, remove].into_iter().filter(|fix| !fix.edits.is_empty()).collect()

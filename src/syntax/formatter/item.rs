@@ -43,7 +43,7 @@ fn gather<'t>(parent: &Pair<'t>, owner: Rule, items: &mut Vec<Item<'t>>) {
     for (place, child) in children.iter().enumerate() {
         let (first, rule) = (items.len(), child.as_rule());
         let is_line = parent.as_rule() == Rule::file || opening.is_some() && rule != Rule::RBRACE;
-        if child.clone().into_inner().len() > 0 {
+        if !child.clone().into_inner().is_empty() {
             gather(child, if is_line || owner == Rule::declaration { rule } else { owner }, items);
         } else if rule != Rule::terms {
             let token = Token { start: child.as_span().start(), text: child.as_str() };
