@@ -272,8 +272,9 @@ impl<'g> Climber<'g> {
                 self.demands,
                 Allowance { presumed, ..allowance },
             )?;
-            // Nothing that is taken on trust becomes the best.
-            match presumed.is_some() && self.best.as_ref().is_none_or(|best| new.rank < best.rank) {
+            // Nothing that is taken on trust is handed out as fitting.
+            let is_best = self.best.as_ref().is_none_or(|best| new.rank < best.rank);
+            match presumed.is_some() && is_best && new.rank.gap == 0 {
                 true => self.worker.appraise(
                     new.composition,
                     Some(parent),
