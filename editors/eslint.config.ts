@@ -6,4 +6,5 @@ export default defineConfig({ ignores: ["*/dist"] }, js.configs.recommended, typ
   files: ["*/src/**/*.ts"],
   extends: [typescript.configs.strictTypeChecked],
   languageOptions: { parserOptions: { projectService: true } },
+  rules: { "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }] },
 });

@@ -1,9 +1,12 @@
 //! Write a grid puzzle's rules once; get a solver, a judge and a playable board.
 //!
 #![doc = include_str!("../docs/library.md")]
+// What only the command line calls is dead without it.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod analysis;
 mod check;
+#[cfg(feature = "cli")]
 mod cli;
 mod diagnostic;
 mod editor;
@@ -13,6 +16,7 @@ mod generate;
 mod grid;
 mod meter;
 mod model;
+mod playground;
 mod program;
 mod solve;
 mod spec;
@@ -20,6 +24,7 @@ mod syntax;
 mod view;
 
 pub use check::judge::{Judge, Judgement};
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
 pub use diagnostic::{Diagnostic, Error, Location, Source};
@@ -27,5 +32,7 @@ pub use engine::{Game, Move, Plan, Puzzle, State, Verdict};
 pub use format::Input;
 pub use grid::{Cell, Dir, Tile};
 pub use model::Value;
+#[doc(hidden)]
+pub use playground::Playground;
 pub use solve::{Attempt, Options, Portfolio, Solution, Solver, Task};
 pub use spec::Spec;

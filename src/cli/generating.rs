@@ -145,17 +145,10 @@ impl Workshop {
                 "Interrupted before any input was found.".into(),
             );
         }
-        let mut why =
-            format!("found no input that fits, among {}", counted(search.candidates, "candidate"));
-        if let Some((name, count)) = &search.obstacle {
-            why += &format!("\nwhat failed most often, {}: {name}", counted(*count, "time"));
-        }
-        if let Some(length) = search.length {
-            why += &format!("\nthe nearest takes {}", counted(length, "move"));
-        }
         Failure::Refusal(
             Status::UNDECIDED,
-            why + "\nloosen the conditions, give `--like` an input to start from, or raise `--effort`",
+            search.shortfall()
+                + "\nloosen the conditions, give `--like` an input to start from, or raise `--effort`",
         )
     }
 }

@@ -15,15 +15,12 @@ impl List {
         let specs = BuiltIn::all().sorted().collect_vec();
         let width = specs.iter().map(|(_, name, _)| name.len()).max().unwrap_or(0);
         let mut folders = specs.chunk_by(|a, b| a.0 == b.0).map(|folder| {
-            folder.iter().map(|(_, name, text)| format!("{name:width$}  {}\n", gist(text))).join("")
+            folder
+                .iter()
+                .map(|(_, name, text)| format!("{name:width$}  {}\n", BuiltIn::gist(text)))
+                .join("")
         });
         print(&folders.join("\n"))?;
         Ok(Status::DONE)
     }
-}
-
-/// The first sentence of the comment that opens a spec.
-fn gist(spec: &str) -> String {
-    let comment = spec.lines().map_while(|line| line.strip_prefix('#')).map(str::trim).join(" ");
-    comment.split_inclusive(". ").next().unwrap_or_default().trim_end().to_owned()
 }

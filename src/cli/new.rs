@@ -1,16 +1,14 @@
 use std::path::{Component, Path, PathBuf, absolute};
 
 use clap::Args;
-use itertools::Itertools;
 
 use crate::diagnostic::{Code, Diagnostic, Error, Result};
-use crate::model::{Example, Model};
+use crate::editor::starter;
+use crate::model::Model;
 
 use super::console::{Outcome, Status, print};
 use super::saving::create_file;
 use super::spec::spec_source;
-
-const STARTER: &str = include_str!("starter.rules");
 
 /// Write a commented starter spec, or the start of a variant
 #[derive(Args)]
@@ -29,7 +27,7 @@ impl New {
         let title = path.file_stem().unwrap_or_default().to_string_lossy();
         let text = match &self.from {
             Some(base) => variant(&title, base, &path)?,
-            None => STARTER.replace("\"TITLE\"", &literal(&title)),
+            None => starter::spec(&title),
         };
         create_file(&path, text.as_bytes())?;
         print(&format!("Wrote {0}. Try `qimen explain {0}`.\n", path.display()))?;
@@ -47,28 +45,11 @@ impl New {
     }
 }
 
-/// A spec for `path` that extends `base` and changes nothing yet. Examples are not inherited, so
-/// it gets a copy of the base's first.
+/// A spec for `path` that extends `base`.
 fn variant(title: &str, base: &Path, path: &Path) -> Result<String, Error> {
     let model = Model::load(&spec_source(base)?, &[])?;
     let reference = if base.is_file() { route(path, base) } else { base.display().to_string() };
-    let moves = model.actions.iter().map(|action| action.name.text()).unique().join(", ");
-    Ok(format!(
-        "extends {}\npuzzle {}\n\n\
-         # A new declaration adds to the rules. `replace` before a declaration changes one, and\n\
-         # `drop KIND NAME` removes one. The moves so far: {moves}.\n{}",
-        literal(&reference),
-        literal(title),
-        model.examples.first().map(example).unwrap_or_default(),
-    ))
-}
-
-fn example(example: &Example) -> String {
-    let play = example.play.iter().map(|play| format!("  play {}\n", play.span.text()));
-    let expect = example.expect.iter().map(|(_, line)| format!("  {}\n", line.text()));
-    let (title, input) = (literal(&example.title), example.input.span.text());
-    let input = (example.input.span.text() != title).then(|| format!("  input {input}\n"));
-    format!("\nexample {title} {{\n{}}}\n", input.into_iter().chain(play).chain(expect).join(""))
+    Ok(starter::variant(title, &reference, &model))
 }
 
 /// The path to `file` from the folder that holds `origin`.
@@ -80,9 +61,4 @@ fn route(origin: &Path, file: &Path) -> String {
     let ascent = from.components().skip(shared).map(|_| Component::ParentDir);
     let folders: PathBuf = ascent.chain(to.components().skip(shared)).collect();
     folders.join(file.file_name().unwrap_or_default()).display().to_string()
-}
-
-/// Text as a spec writes it, in quotes.
-fn literal(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
 }

@@ -22,6 +22,8 @@ pub struct Hover {
     pub passages: Vec<Passage>,
 }
 
+#[derive(serde::Serialize)]
+#[serde(tag = "kind", content = "text", rename_all = "lowercase")]
 pub enum Passage {
     /// It holds none of the user's text but names.
     Markdown(String),

@@ -13,6 +13,7 @@ mod outline;
 mod problem;
 mod references;
 mod rename;
+pub mod starter;
 mod symbol;
 #[cfg(test)]
 mod tests;

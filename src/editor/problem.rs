@@ -24,7 +24,8 @@ pub struct Problem {
     pub fixes: Vec<Fix>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Severity {
     Error,
     Warning,

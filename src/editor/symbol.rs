@@ -3,7 +3,8 @@ use crate::model::{Notation, Type};
 use crate::syntax::ast::{Declaration, Glyphs, Item, Statement, StatementForm};
 
 /// What something is, for its colour or its icon.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Sort {
     Keyword,
     Comment,

@@ -12,6 +12,7 @@
 //! No text is handed out until `format::validate` has read it.
 
 mod brush;
+mod canvas;
 mod clues;
 mod compose;
 mod dice;
@@ -36,6 +37,7 @@ use crate::model::{Condition, Expr, Model, Node};
 use crate::solve::{Options, Portfolio, SEARCH};
 
 use brush::Liberty;
+pub use canvas::Canvas;
 pub use compose::Scale;
 use compose::{Style, bounds::Bounds};
 pub use dice::Dice;
@@ -113,8 +115,8 @@ impl<'m> Generator<'m> {
         }
     }
 
-    /// A puzzle of the usual size, made without solving. It may break the spec's conditions.
-    pub fn mock_up(&self) -> Option<Puzzle> {
+    /// An input of the usual size and its first case, made without solving. It may break the spec's conditions.
+    pub fn mock_up(&self) -> Option<(String, Puzzle)> {
         let sides = self.model.size.iter().flat_map(|size| [&size.rows, &size.cols]);
         if sides.filter_map(|it| it.constant()).fold(1, i64::saturating_mul) > LARGEST_MOCK_UP {
             return None;
@@ -122,11 +124,9 @@ impl<'m> Generator<'m> {
         let style = Style::of(Scale::Usual { growth: 0 });
         let mut worker = Worker::new(self, Dice::new(0));
         let sound = worker.repair(&Sketch::default(), style).ok();
-        sound
-            .or_else(|| self.compose(&Sketch::default(), style, &mut worker.dice).ok())?
-            .puzzles
-            .into_iter()
-            .next()
+        let made =
+            sound.or_else(|| self.compose(&Sketch::default(), style, &mut worker.dice).ok())?;
+        Some((made.text, made.puzzles.into_iter().next()?))
     }
 
     /// For one candidate. They leave the clock out, so that a seed gives the same input on every machine.

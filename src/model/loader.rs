@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
+use itertools::Itertools;
 
 use crate::diagnostic::{Findings, Result, Source};
 use crate::syntax::{ast::Item, parse};
@@ -32,6 +33,13 @@ impl BuiltIn {
     /// The name of the spec that `find` has made this source of.
     pub fn name_of(source: &Source) -> Option<&str> {
         source.name().strip_prefix("built-in ")?.strip_suffix(".rules")
+    }
+
+    /// The first sentence of the comment that opens a spec.
+    pub fn gist(spec: &str) -> String {
+        let comment =
+            spec.lines().map_while(|line| line.strip_prefix('#')).map(str::trim).join(" ");
+        comment.split_inclusive(". ").next().unwrap_or_default().trim_end().to_owned()
     }
 
     /// The sample board of the spec called `name`.

@@ -111,6 +111,10 @@ impl Model {
         constants.filter_map(|declaration| Some(declaration.name?.text().into())).collect()
     }
 
+    pub fn example_board(&self) -> Option<Source> {
+        self.examples.first().map(|example| example.input.source())
+    }
+
     /// The board that ships with the spec or with the nearest that it extends, and that spec.
     pub fn shipped_board(&self) -> Option<(Source, &Source)> {
         self.sources.iter().find_map(|source| {

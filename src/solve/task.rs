@@ -28,7 +28,8 @@ pub struct Options {
     pub time_limit: Option<Duration>,
     /// The same in steps of work, which is the same on every machine.
     pub(crate) step_limit: Option<u64>,
-    /// In bytes, for all that solving keeps besides a few copies of the board; 4 GB by default.
+    /// In bytes, for all that solving keeps besides a few copies of the board. By default 4 GB, or
+    /// 1 GB where addresses have 32 bits.
     pub memory_limit: usize,
     /// Every core by default. Answers never depend on it.
     pub threads: usize,
@@ -36,6 +37,8 @@ pub struct Options {
     pub cancel: Arc<AtomicBool>,
     /// How many positions have been looked at, for another thread to show.
     pub progress: Arc<AtomicU64>,
+    /// Is told the same, where there is no other thread.
+    pub(crate) on_progress: fn(u64),
 }
 
 impl Default for Options {
@@ -47,10 +50,11 @@ impl Default for Options {
             patience: 1000,
             time_limit: Some(Duration::from_secs(10)),
             step_limit: None,
-            memory_limit: 4 << 30,
+            memory_limit: usize::try_from(4u64 << 30).unwrap_or(1 << 30),
             threads: std::thread::available_parallelism().map_or(1, usize::from),
             cancel: Arc::default(),
             progress: Arc::default(),
+            on_progress: drop,
         }
     }
 }
@@ -187,7 +191,8 @@ impl<'p> Task<'p> {
 
     /// Notes that so many more positions have been looked at.
     pub(super) fn note(&self, positions: usize) {
-        self.options.progress.fetch_add(positions as u64, Relaxed);
+        let before = self.options.progress.fetch_add(positions as u64, Relaxed);
+        (self.options.on_progress)(before + positions as u64);
         self.positions.fetch_add(positions as u64, Relaxed);
     }
 

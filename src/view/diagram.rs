@@ -3,19 +3,20 @@
 //! Each cell is its symbol between two margins. The margins hold the brackets that point a cell
 //! out, so nothing is told by colour alone.
 
-use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::engine::Position;
-use crate::grid::{Cell, Dir, Geometry, Tile};
+use crate::grid::{Cell, Tile};
 use crate::model::Colour;
 
 use super::coordinates::Coordinates;
-use super::looks::{Appearance, Looks, Shape, extreme_marks, extreme_tiles};
+use super::looks::{Appearance, Looks, Shape, Thing};
 use super::text::{GAP, Line, Style, beside, centre};
+use super::window::Window;
 
 /// Why a cell is pointed out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Emphasis {
     Changed,
     Reachable,
@@ -25,14 +26,6 @@ pub enum Emphasis {
 }
 
 pub type Emphases = FxHashMap<Cell, Emphasis>;
-
-/// The part of a board that is shown.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Window {
-    /// The rows above it and the columns to its left.
-    skipped: Dir,
-    size: Dir,
-}
 
 impl Emphasis {
     fn brackets(self) -> (&'static str, &'static str, Style) {
@@ -46,42 +39,9 @@ impl Emphasis {
     }
 }
 
-impl Window {
-    /// Takes at most this size, and scrolls no further than it must to show around `focus`.
-    pub fn follow(&mut self, geometry: Geometry, rows: usize, cols: usize, focus: Cell) {
-        let along = |skipped: i32, room: usize, all: i32, focus: i32| {
-            let size = room.clamp(1, all.max(1) as usize) as i32;
-            let margin = ((size - 1) / 2).min(3);
-            let skipped = skipped.clamp(focus + margin - size, focus - 1 - margin);
-            (skipped.min(all - size).max(0), size)
-        };
-        let (above, rows) = along(self.skipped.rows, rows, geometry.rows, focus.row);
-        let (before, cols) = along(self.skipped.cols, cols, geometry.cols, focus.col);
-        *self = Self { skipped: Dir::new(above, before), size: Dir::new(rows, cols) };
-    }
-
-    fn rows(self) -> impl Iterator<Item = i32> {
-        self.skipped.rows + 1..=self.skipped.rows + self.size.rows
-    }
-
-    fn cols(self) -> impl Iterator<Item = i32> {
-        self.skipped.cols + 1..=self.skipped.cols + self.size.cols
-    }
-
-    /// Which part this is, unless it is the whole board.
-    pub fn caption(self, geometry: Geometry) -> Option<String> {
-        let part = |noun, skipped: i32, size, all| {
-            (size < all).then(|| format!("{noun} {}–{} of {all}", skipped + 1, skipped + size))
-        };
-        let rows = part("rows", self.skipped.rows, self.size.rows, geometry.rows);
-        let cols = part("columns", self.skipped.cols, self.size.cols, geometry.cols);
-        [rows, cols].into_iter().flatten().reduce(|rows, cols| format!("{rows}, {cols}"))
-    }
-}
-
 /// Draws the boards of one puzzle.
 pub struct Diagram<'p> {
-    looks: Looks<'p>,
+    pub looks: Looks<'p>,
     coordinates: Coordinates,
     pub window: Window,
 }
@@ -155,33 +115,15 @@ impl<'p> Diagram<'p> {
         })
     }
 
-    /// Each symbol with its name; of a family, the first and the last.
+    /// Each symbol with its name.
     pub fn legend(&self) -> Vec<Line> {
-        let model = &self.looks.puzzle.model;
-        let tiles = extreme_tiles(self.looks.puzzle).into_iter().sorted_by_key(|tile| tile.kind());
-        let tiles = tiles.collect_vec();
-        let kinds = tiles.chunk_by(|a, b| a.kind() == b.kind()).map(|kind| {
-            let ends = [kind[0], kind[kind.len() - 1]].map(|tile| self.looks.tile(tile));
-            self.entry(&ends, model.kind(kind[0].kind()).name.text())
-        });
-        let marks = model.marks.iter().enumerate();
-        let marks = marks.map(|(mark, it)| {
-            let members = extreme_marks(self.looks.puzzle, mark);
-            let ends = members.first().into_iter().chain(members.last());
-            self.entry(&ends.map(|&member| self.looks.mark(member)).collect_vec(), it.name.text())
-        });
-        kinds.chain(marks).flatten().collect()
-    }
-
-    /// None for the bare board, or for what is drawn as its own name.
-    fn entry(&self, looks: &[Appearance], name: &str) -> Option<Line> {
-        let is_news = |look: &&Appearance| {
-            !matches!(look.shape, Shape::Ground | Shape::Void) && look.symbol != name
+        let entry = |(name, ends): (&str, Vec<Thing>)| {
+            let looks = ends.into_iter().map(|thing| self.looks.of(thing));
+            let symbols = looks.map(|look| Line::new(self.symbol(&look), style(&look)));
+            let symbols = symbols.reduce(|first, last| first.with("…", Style::PLAIN).then(last))?;
+            Some(symbols.with(format!(" {name}"), Style::PLAIN))
         };
-        let looks = looks.iter().filter(is_news).dedup_by(|a, b| a.symbol == b.symbol);
-        let symbols = looks.map(|look| Line::new(self.symbol(look), style(look)));
-        let symbols = symbols.reduce(|first, last| first.with("…", Style::PLAIN).then(last))?;
-        Some(symbols.with(format!(" {name}"), Style::PLAIN))
+        self.looks.legend().into_iter().filter_map(entry).collect()
     }
 
     fn cell(

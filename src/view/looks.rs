@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::analysis::Footprint;
 use crate::engine::{Evaluator, Game, Puzzle};
 use crate::grid::{KindSet, Tile};
-use crate::model::{Colour, Look, Marking, Members, Model, Node, Read};
+use crate::model::{Colour, Look, Marking, Members, Model, Node, Part, Read, Sets};
 
 const PALETTE: [&str; 9] =
     ["blue", "orange", "green", "purple", "red", "cyan", "pink", "yellow", "brown"];
@@ -42,6 +42,13 @@ pub enum Shape {
     Body,
 }
 
+/// Whatever has a look.
+#[derive(Clone, Copy)]
+pub enum Thing {
+    Tile(Tile),
+    Mark(Marking),
+}
+
 /// The appearance of everything in one puzzle.
 pub struct Looks<'p> {
     pub puzzle: &'p Puzzle,
@@ -55,6 +62,7 @@ pub struct Looks<'p> {
     palette: Vec<Colour>,
     /// For each kind and then each mark, the colour that the spec gives it.
     chosen: Vec<Option<Colour>>,
+    areas: Vec<usize>,
 }
 
 impl<'p> Looks<'p> {
@@ -72,7 +80,8 @@ impl<'p> Looks<'p> {
         }
         let fixed = model.all_kinds().without(Footprint::of_model(model).kinds());
         let scenery = scenery(model, fixed);
-        let mut looks = Self { puzzle, width: 1, fixed, scenery, palette, chosen };
+        let mut looks =
+            Self { puzzle, width: 1, fixed, scenery, palette, chosen, areas: areas(puzzle) };
         let tiles = extreme_tiles(puzzle).into_iter().map(|tile| looks.tile(tile));
         let marks = (0..model.marks.len())
             .flat_map(|mark| extreme_marks(puzzle, mark))
@@ -128,6 +137,43 @@ impl<'p> Looks<'p> {
         }
     }
 
+    pub fn of(&self, thing: Thing) -> Appearance {
+        match thing {
+            Thing::Tile(tile) => self.tile(tile),
+            Thing::Mark(marking) => self.mark(marking),
+        }
+    }
+
+    /// Each name with what it looks like; of a family, the first and the last. The bare board is left out, and
+    /// so is what is drawn as its own name.
+    pub fn legend(&self) -> Vec<(&'p str, Vec<Thing>)> {
+        let (model, tiles) = (&self.puzzle.model, extreme_tiles(self.puzzle));
+        let kinds = model.all_kinds().iter().map(|kind| {
+            let members = tiles.iter().filter(|it| it.kind() == kind).map(|&it| Thing::Tile(it));
+            (model.kind(kind).name.text(), members.collect_vec())
+        });
+        let marks = model.marks.iter().enumerate().map(|(mark, it)| {
+            (
+                it.name.text(),
+                extreme_marks(self.puzzle, mark).into_iter().map(Thing::Mark).collect(),
+            )
+        });
+        let entries = kinds.chain(marks).map(|(name, members)| {
+            let ends =
+                members.first().into_iter().chain(members.last()).map(|&it| (it, self.of(it)));
+            let ends = ends.filter(|(_, it)| {
+                !matches!(it.shape, Shape::Ground | Shape::Void) && it.symbol != name
+            });
+            (name, ends.dedup_by(|a, b| a.1.symbol == b.1.symbol).map(|it| it.0).collect_vec())
+        });
+        entries.filter(|entry| !entry.1.is_empty()).collect()
+    }
+
+    /// Whether a mark only divides the board into areas, which its borders show.
+    pub fn is_area(&self, mark: usize) -> bool {
+        self.areas.contains(&mark)
+    }
+
     /// Deals the palette to the kinds and marks that need a colour, and on through a family.
     fn free_colour(&self, place: usize, member: i64) -> Colour {
         let model = &self.puzzle.model;
@@ -169,6 +215,21 @@ impl Appearance {
     }
 }
 
+/// The marks that cover the board for good, and of whose members the rules speak `each`.
+fn areas(puzzle: &Puzzle) -> Vec<usize> {
+    let mut marks = Vec::new();
+    puzzle.model.visit_rules(&mut |part| {
+        if let Part::Sets(sets) = part
+            && let Sets::Each(mark) = sets.form()
+            && !mark.changes
+            && puzzle.start.marks[mark.index].iter().count() == puzzle.geometry().area()
+        {
+            marks.push(mark.index);
+        }
+    });
+    marks
+}
+
 fn is_picture(symbol: &str) -> bool {
     !symbol.chars().any(|c| c.is_ascii() || c.is_alphanumeric())
 }
@@ -187,7 +248,7 @@ fn scenery(model: &Model, fixed: KindSet) -> KindSet {
 }
 
 /// Every tile that has a glyph, and both ends of each family of numbers.
-pub fn extreme_tiles(puzzle: &Puzzle) -> Vec<Tile> {
+fn extreme_tiles(puzzle: &Puzzle) -> Vec<Tile> {
     let mut tiles: Vec<_> = puzzle.model.glyphs.iter().map(|glyph| glyph.tile).collect();
     for kind in puzzle.model.all_kinds().iter() {
         if let Members::Numbers(_) = puzzle.model.kind(kind).members
@@ -202,7 +263,7 @@ pub fn extreme_tiles(puzzle: &Puzzle) -> Vec<Tile> {
 }
 
 /// The least and the greatest value that a mark can be seen with.
-pub fn extreme_marks(puzzle: &Puzzle, mark: usize) -> Vec<Marking> {
+fn extreme_marks(puzzle: &Puzzle, mark: usize) -> Vec<Marking> {
     let declared = &puzzle.model.marks[mark];
     let range = declared
         .range

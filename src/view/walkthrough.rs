@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::diagnostic::{Diagnostic, counted};
-use crate::engine::{Game, Plan, Puzzle, Verdict};
+use crate::diagnostic::Diagnostic;
+use crate::engine::{Game, Puzzle, Verdict};
 use crate::grid::Cell;
 
 use super::diagram::{Diagram, Emphases, Emphasis};
@@ -37,7 +37,7 @@ pub fn walk_through<E: From<Diagnostic>>(
         paragraph([vec![heading], board(&game, &mut diagram, &summary)].concat())?;
     }
     paragraph(vec![match verdict {
-        Verdict::Solved(plan) => Line::new(solved(plan), Style::GOOD),
+        Verdict::Solved(plan) => Line::new(words::solved(plan), Style::GOOD),
         Verdict::Impossible(proof) => Line::new(format!("Impossible: {proof}"), Style::BAD),
         Verdict::Undecided(why) => Line::new(format!("Undecided: {why}"), Style::ACCENT),
     }])?;
@@ -63,12 +63,4 @@ fn board(game: &Game, diagram: &mut Diagram, summary: &MoveSummary) -> Vec<Line>
     let mut lines = diagram.board(&game.position, &emphases);
     lines.extend(diagram.window.caption(geometry).map(|part| Line::new(part, Style::FAINT)));
     lines
-}
-
-fn solved(plan: &Plan) -> String {
-    let length = plan.moves().len();
-    let is_costed = plan.cost() != length as u64;
-    let cost = if is_costed { format!(" at a cost of {}", plan.cost()) } else { String::new() };
-    let proof = if plan.is_optimal() { ", which no plan beats" } else { "" };
-    format!("Solved in {}{cost}{proof}.", counted(length, "move"))
 }

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::engine::{Game, Move, Puzzle};
-use crate::grid::{Cell, Dir};
-use crate::model::{Form, Model, Value};
+use crate::diagnostic::counted;
+use crate::engine::{Game, Move, Plan, Puzzle};
+use crate::grid::{Axis, Cell, Dir};
+use crate::model::{Action, Cells, Form, Model, Node, OneCell, Parameter, Part, Value};
 
 use super::coordinates::Coordinates;
 use super::figure::Figure;
@@ -20,7 +21,7 @@ pub fn title(model: &Model) -> String {
 pub fn opening(game: &Game, chosen: &Move, known: Option<Cell>) -> String {
     let model = &game.puzzle.model;
     let action = model.action(chosen.action);
-    let name = action.name.text();
+    let name = spoken(action.name.text());
     let place = |cell| Coordinates::of(game.puzzle).cell(cell);
     let subject = |cell: Cell| match Figure::at(game, cell) {
         _ if known == Some(cell) => None,
@@ -40,21 +41,63 @@ pub fn opening(game: &Game, chosen: &Move, known: Option<Cell>) -> String {
             let told =
                 args.iter().zip(&action.parameters).filter_map(|(&arg, parameter)| match arg {
                     Value::Cell(cell) => subject(cell),
-                    Value::Dir(dir) => Some(dir.to_string()),
-                    Value::Tile(tile) => Some(model.tile_name(tile)),
-                    Value::Number(number) => Some(format!("{} = {number}", parameter.name)),
-                    Value::Truth(holds) => Some(format!("{} = {holds}", parameter.name)),
+                    _ => Some(argument(model, action, parameter, arg)),
                 });
             told.collect_vec().join(", ")
         }
     };
-    if details.is_empty() { name.into() } else { format!("{name}: {details}") }
+    if details.is_empty() { name } else { format!("{name}: {details}") }
+}
+
+/// A name from the spec, as it is read aloud.
+pub fn spoken(name: &str) -> String {
+    name.replace('_', " ")
+}
+
+/// "left", "up-right", "2 down and 1 left".
+pub fn direction(dir: Dir) -> String {
+    let parts = [Dir::new(dir.rows, 0), Dir::new(0, dir.cols)].map(Dir::reduced);
+    let parts = parts.iter().filter(|part| part.1 > 0);
+    match dir.rows.abs().max(dir.cols.abs()) {
+        0 => "nowhere".into(),
+        1 => parts.map(|part| part.0).join("-"),
+        _ => parts.map(|(unit, steps)| format!("{steps} {unit}")).join(" and "),
+    }
+}
+
+/// "Colour 3", "row 2". A parameter's name is told only if it is a word.
+pub fn argument(model: &Model, action: &Action, parameter: &Parameter, arg: Value) -> String {
+    let name = match (arg, axis_of(action, parameter)) {
+        (Value::Dir(dir), _) => return direction(dir),
+        (Value::Tile(_) | Value::Cell(_), _) => return model.value_name(arg),
+        (_, Some(Axis::Row)) => "row ".into(),
+        (_, Some(Axis::Col)) => "column ".into(),
+        _ if parameter.name.chars().count() > 2 => spoken(&parameter.name) + " ",
+        _ => String::new(),
+    };
+    name + &model.value_name(arg)
+}
+
+/// Whether an action takes a number for that of a row or of a column, and for nothing else of the kind.
+pub fn axis_of(action: &Action, parameter: &Parameter) -> Option<Axis> {
+    let mut uses = Vec::new();
+    action.visit(&mut |part| match part {
+        Part::Cells(set) if let Cells::Line { axis, number } = set.form() => {
+            uses.push((*axis, number))
+        }
+        Part::Cell(cell) if let OneCell::At { row, col } = cell.form() => {
+            uses.extend([(Axis::Row, row), (Axis::Col, col)])
+        }
+        _ => {}
+    });
+    let own = uses.into_iter().filter(|it| it.1.as_local() == Some(parameter.slot));
+    own.map(|it| it.0).all_equal_value().ok()
 }
 
 /// "keys = 2", for each `var`.
 pub fn vars<'g>(game: &'g Game) -> impl Iterator<Item = String> + 'g {
     let vars = game.puzzle.model.vars.iter().zip(&game.position.vars);
-    vars.map(|(var, value)| format!("{} = {value}", var.name.text()))
+    vars.map(|(var, value)| format!("{} = {value}", spoken(var.name.text())))
 }
 
 /// "Box on Goal (3, 4)".
@@ -66,4 +109,12 @@ pub fn contents(game: &Game, cell: Cell) -> String {
         marks.map(|it| format!(" on {}", model.marks[it.mark].member_name(it.value))).join("");
     let place = Coordinates::of(game.puzzle).cell(cell);
     format!("{}{marks} {place}", model.tile_name(game.board().tiles()[index]))
+}
+
+pub fn solved(plan: &Plan) -> String {
+    let length = plan.moves().len();
+    let is_costed = plan.cost() != length as u64;
+    let cost = if is_costed { format!(" at a cost of {}", plan.cost()) } else { String::new() };
+    let proof = if plan.is_optimal() { ", which no plan beats" } else { "" };
+    format!("Solved in {}{cost}{proof}.", counted(length, "move"))
 }

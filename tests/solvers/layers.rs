@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 15] = [
+const LAYERS: [&str; 16] = [
     "diagnostic",
     "meter",
     "grid",
@@ -17,6 +17,7 @@ const LAYERS: [&str; 15] = [
     "generate",
     "view",
     "editor",
+    "playground",
     "cli",
 ];
 

@@ -48,6 +48,10 @@ test("every shipped spec ends with nothing left open", async () => {
   for (const name of names) {
     const { tokens, depth } = await tokenize(readFileSync(`../../specs/${name}`, "utf8"));
     assert.equal(depth, 1, name);
-    assert.deepEqual(tokens.filter((it) => it[1].startsWith("invalid")), [], name);
+    assert.deepEqual(
+      tokens.filter((it) => it[1].startsWith("invalid")),
+      [],
+      name,
+    );
   }
 });

@@ -268,7 +268,7 @@ impl Tracer<'_> {
             }
             OneCell::At { row, col } => match (self.amount(row)?, self.amount(col)?) {
                 (Term::Linear([1, 0, rows]), Term::Linear([0, 1, cols]))
-                    if rows.abs().max(cols.abs()) < FARTHEST.into() =>
+                    if rows.abs().max(cols.abs()) < i64::from(FARTHEST) =>
                 {
                     return Ok(Term::Near(Dir::new(rows as i32, cols as i32)));
                 }

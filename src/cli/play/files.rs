@@ -86,7 +86,7 @@ impl<'a> Files<'a> {
     /// The first example's board, or the one that ships with the spec or with one that it extends.
     fn sample(&self, model: &Model) -> Result<Source> {
         let shipped = model.shipped_board().map(|(board, _)| board);
-        let example = model.examples.first().map(|it| it.input.source());
+        let example = model.example_board();
         let board =
             if self.spec.spec.is_file() { example.or(shipped) } else { shipped.or(example) };
         board.ok_or_else(|| {

@@ -124,6 +124,7 @@ fn keystroke(key: KeyEvent) -> Option<Key> {
         KeyCode::Enter | KeyCode::Char(' ') => Key::Enter,
         KeyCode::Esc => Key::Escape,
         KeyCode::Tab => Key::Tab,
+        KeyCode::Delete => Key::Erase,
         KeyCode::Backspace | KeyCode::Char('z') => Key::Char('u'),
         KeyCode::Char(letter) if is_plain => Key::Char(letter),
         _ => return None,

@@ -47,12 +47,14 @@ impl Page {
         let is_spaced = style.spaced || legend.has_long_numbers();
         let width = if style.inline { grid.squares.len() } else { grid.geometry.cols as usize };
         let is_on_one_line = style.inline || self.line_start.is_some();
+        let is_space = |square| legend.spell(square, true).as_deref() == Some(" ");
+        // A last column of nothing but spaces would be trimmed away.
+        let is_ragged =
+            is_measured && grid.squares.chunks(width).all(|row| row.last().is_some_and(is_space));
         let mut line = String::new();
         for row in grid.squares.chunks(width) {
             // A row of nothing but spaces would be an empty line.
-            let is_faint = is_spaced
-                || is_on_one_line
-                || row.iter().all(|it| legend.spell(it, true).as_deref() == Some(" "));
+            let is_faint = is_spaced || is_on_one_line || is_ragged || row.iter().all(is_space);
             line.clear();
             for square in row {
                 line.extend((is_spaced && !line.is_empty()).then_some(' '));

@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use crate::diagnostic::counted;
 use crate::engine::Puzzle;
 use crate::format::Sketch;
 use crate::solve::side_by_side;
@@ -68,6 +69,21 @@ pub struct Status {
     pub length: Option<u64>,
     /// What failed most often, and how often.
     pub obstacle: Option<(String, usize)>,
+}
+
+impl Status {
+    /// Why nothing was found.
+    pub fn shortfall(&self) -> String {
+        let mut why =
+            format!("found no input that fits, among {}", counted(self.candidates, "candidate"));
+        if let Some((name, count)) = &self.obstacle {
+            why += &format!("\nwhat failed most often, {}: {name}", counted(*count, "time"));
+        }
+        if let Some(length) = self.length {
+            why += &format!("\nthe nearest takes {}", counted(length, "move"));
+        }
+        why
+    }
 }
 
 impl Order {

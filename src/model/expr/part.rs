@@ -158,6 +158,11 @@ pub trait Node {
         self.reads(&Read::is_position)
     }
 
+    /// Whether it has one value throughout a puzzle.
+    fn is_fixed(&self) -> bool {
+        !self.reads(&|read| read.is_position() || matches!(read, Read::Local(_)))
+    }
+
     /// Whether it reads this local name.
     fn uses(&self, slot: Slot) -> bool {
         self.reads(&|read| read == Read::Local(slot))

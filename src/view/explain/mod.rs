@@ -1,6 +1,7 @@
 //! A spec in plain words. It is read from the `Model`, so it shows the rules as they were
 //! understood: variants merged, constants set and `let`s written out.
 
+mod aims;
 mod diagram;
 mod directions;
 mod effects;
@@ -13,11 +14,14 @@ mod phrase;
 mod rules;
 mod sample;
 mod solvers;
+#[cfg(feature = "cli")]
 mod statement;
 
+pub use aims::Aims;
 pub use mechanism::mechanism;
 pub use moves::moves_of;
 pub use rules::rules;
 pub use sample::Sample;
 pub use solvers::{survey, verdict};
+#[cfg(feature = "cli")]
 pub use statement::statement;

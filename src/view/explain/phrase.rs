@@ -354,7 +354,7 @@ fn is_compound(part: Part) -> bool {
 }
 
 /// The two sides of an `==` between sets, which was lowered to the cells in only one of them.
-fn compared_sets(differences: &Expr<Cells>) -> Option<[&Expr<Cells>; 2]> {
+pub fn compared_sets(differences: &Expr<Cells>) -> Option<[&Expr<Cells>; 2]> {
     let Cells::Union { left: first, right: second } = differences.form() else { return None };
     let Cells::Intersection { left: a, right: not_b } = first.form() else { return None };
     let Cells::Intersection { left: b, right: not_a } = second.form() else { return None };

@@ -23,8 +23,9 @@ impl Sample {
             Some(Self { puzzle, origin: format!("the example \"{}\"", example.title) })
         });
         from_example.or_else(|| {
-            let puzzle = Generator::new(model, None, &Portfolio::default(), &Options::default())
-                .mock_up()?;
+            let (_, puzzle) =
+                Generator::new(model, None, &Portfolio::default(), &Options::default())
+                    .mock_up()?;
             let size = puzzle.geometry();
             Some(Self { puzzle, origin: format!("a made-up {} by {} board", size.rows, size.cols) })
         })

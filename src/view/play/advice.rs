@@ -52,7 +52,7 @@ impl Player<'_> {
         }
     }
 
-    fn take_advice(&mut self, plays: bool) {
+    pub(super) fn take_advice(&mut self, plays: bool) {
         let pace = self.round.ahead.len().div_ceil(MAX_TICKS);
         self.activity = if plays { Activity::Playing(pace) } else { Activity::Hinting };
         self.message = None;

@@ -5,9 +5,11 @@ use itertools::Itertools;
 use crate::diagnostic::Result;
 use crate::engine::{Game, Move, Puzzle};
 use crate::grid::{Cell, CellSet, Dir};
-use crate::model::{Action, ActionId, Form, Type, Value, Verb};
+use crate::model::{Action, ActionId, Form, Model, Type, Value, Verb};
 use crate::view::figure::Figure;
 use crate::view::move_summary::named_cells;
+
+use super::controls::Deed;
 
 /// How many moves are tried, to learn whether arrow keys alone can play a puzzle.
 const TRIAL_MOVES: usize = 40;
@@ -21,13 +23,15 @@ pub struct Choice {
     pub path: Vec<Cell>,
     /// The arrow key that makes it, once its piece is known.
     pub arrow: Option<Dir>,
+    /// What a steady key for it would stand for.
+    pub deed: Option<Deed>,
 }
 
 impl Choice {
     /// Every legal move.
     pub fn all(game: &mut Game) -> Result<Vec<Self>> {
         let model = &game.puzzle.model;
-        let choice = |chosen: Move| Self::new(model.action(chosen.action), chosen, Dir::ZERO);
+        let choice = |chosen: Move| Self::new(model, chosen, Dir::ZERO);
         Ok(game.moves()?.into_iter().map(choice).collect())
     }
 
@@ -44,7 +48,7 @@ impl Choice {
     /// Whether some legal move starts at a cell.
     pub fn starts_at(game: &mut Game, cell: Cell) -> Result<bool> {
         let model = &game.puzzle.model;
-        for id in model.action_ids().filter(|&id| first_cell(model.action(id)).is_some()) {
+        for id in model.action_ids().filter(|&id| names_a_cell(model.action(id))) {
             if !Self::of_action(game, id, cell)?.is_empty() {
                 return Ok(true);
             }
@@ -65,7 +69,7 @@ impl Choice {
         game.candidates(id, &fixed, &mut candidates)?;
         for chosen in candidates {
             if game.is_legal(&chosen)? {
-                let mut choice = Self::new(action, chosen, cell - start);
+                let mut choice = Self::new(&game.puzzle.model, chosen, cell - start);
                 choice.path.iter_mut().for_each(|it| *it = game.puzzle.geometry().wrap(*it));
                 choices.push(choice);
             }
@@ -73,10 +77,17 @@ impl Choice {
         Ok(choices)
     }
 
+    /// The cell next to its first, the way that it goes.
+    pub fn ahead(&self) -> Option<Cell> {
+        let (unit, _) = self.chosen.args.iter().find_map(|arg| arg.as_dir())?.reduced();
+        Some(*self.path.first()? + unit)
+    }
+
     /// `grip` leads from the first cell of a body to the one by which it is held.
-    fn new(action: &Action, chosen: Move, grip: Dir) -> Self {
+    fn new(model: &Model, chosen: Move, grip: Dir) -> Self {
         let path = named_cells(&chosen).map(|cell| cell + grip).collect();
-        Self { arrow: arrow(action, &chosen), path, chosen }
+        let deed = Deed::new(model, chosen.action, &chosen.args);
+        Self { arrow: arrow(model.action(chosen.action), &chosen), deed, path, chosen }
     }
 }
 
@@ -97,28 +108,35 @@ pub fn possible_starts(game: &mut Game) -> Result<CellSet> {
     Ok(starts)
 }
 
-/// Whether a move of this puzzle is only a direction, as with one walker or one gap.
+/// Whether keys alone tell the moves of this puzzle apart, as with one walker or one gap.
 ///
 /// The first position is not enough to tell: it may have a single hole, and the next one two.
 pub fn is_steered(puzzle: &Puzzle) -> Result<bool> {
-    let mut game = Game::new(puzzle);
-    let mut on_cells =
-        puzzle.model.actions.iter().filter(|action| first_cell(action).is_some()).peekable();
-    if on_cells.peek().is_none() {
+    let (mut game, actions) = (Game::new(puzzle), &puzzle.model.actions);
+    if !actions.iter().any(names_a_cell) {
         return Ok(true);
     }
-    if !on_cells.all(goes_by_direction) || possible_starts(&mut game)?.len() > MAX_STEERED_STARTS {
+    let has_dir = |action: &&Action| action.parameters.iter().any(|it| it.ty == Type::Dir);
+    let mut aimed = actions.iter().filter(|action| names_a_cell(action)).filter(has_dir);
+    if !actions.iter().any(goes_by_direction)
+        || !aimed.all(goes_by_direction)
+        || possible_starts(&mut game)?.len() > MAX_STEERED_STARTS
+    {
         return Ok(false);
     }
     let mut uses_arrows = false;
     for turn in 0..TRIAL_MOVES {
         let choices = Choice::all(&mut game)?;
-        let is_stranded = |choice: &Choice| choice.arrow.is_none() && !choice.path.is_empty();
-        let aims = choices.iter().filter_map(|choice| Some((choice.arrow?, choice.path.first())));
-        if choices.iter().any(is_stranded) || !aims.unique().map(|aim| aim.0).all_unique() {
+        // Each key, with the cells that it must settle by itself.
+        let keys = choices.iter().map(|it| match (it.arrow, &it.deed) {
+            (None, Some(deed @ Deed::Action(..))) => (None, Some(deed), &it.path[..]),
+            (arrow, deed) => (arrow, deed.as_ref(), &it.path[..it.path.len().min(1)]),
+        });
+        let keys = keys.unique().map(|(arrow, deed, _)| (arrow, deed)).collect_vec();
+        if keys.contains(&(None, None)) || !keys.iter().all_unique() {
             return Ok(false);
         }
-        uses_arrows |= choices.iter().any(|choice| choice.arrow.is_some());
+        uses_arrows |= keys.iter().any(|it| !matches!(it, (None, Some(Deed::Action(..)))));
         match choices.get(turn * turn / 3 % choices.len().max(1)) {
             Some(choice) => drop(game.make(&choice.chosen)),
             None => while game.undo() {},
@@ -127,12 +145,16 @@ pub fn is_steered(puzzle: &Puzzle) -> Result<bool> {
     Ok(uses_arrows)
 }
 
+pub fn names_a_cell(action: &Action) -> bool {
+    first_cell(action).is_some()
+}
+
 fn first_cell(action: &Action) -> Option<usize> {
     action.parameters.iter().position(|parameter| parameter.ty == Type::Cell)
 }
 
 /// Whether a start and a direction settle where a move ends. A slide may stop anywhere.
-fn goes_by_direction(action: &Action) -> bool {
+pub fn goes_by_direction(action: &Action) -> bool {
     let count = |ty| action.parameters.iter().filter(|parameter| parameter.ty == ty).count();
 
     match action.form {

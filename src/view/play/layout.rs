@@ -1,9 +1,10 @@
 use std::ops::Range;
 
-use crate::grid::Cell;
 use crate::view::diagram::Diagram;
 
-/// Where things were last drawn, to tell what a click means.
+use super::player::Key;
+
+/// Where things were last drawn in the terminal, to tell what a click means.
 #[derive(Default)]
 pub struct Layout {
     pub board_top: usize,
@@ -14,12 +15,11 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn cell_at(&self, diagram: &Diagram, line: usize, column: usize) -> Option<Cell> {
-        diagram.cell_at(line.checked_sub(self.board_top)?, column)
-    }
-
-    pub fn choice_at(&self, line: usize, column: usize) -> Option<usize> {
-        let place = self.listed.clone().nth(line.checked_sub(self.list_top)?);
-        place.filter(|_| column >= self.list_left)
+    pub fn key_at(&self, diagram: &Diagram, line: usize, column: usize) -> Option<Key> {
+        let cell = line.checked_sub(self.board_top).and_then(|line| diagram.cell_at(line, column));
+        cell.map(Key::Cell).or_else(|| {
+            let place = self.listed.clone().nth(line.checked_sub(self.list_top)?);
+            place.filter(|_| column >= self.list_left).map(Key::Listed)
+        })
     }
 }

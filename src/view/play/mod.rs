@@ -1,16 +1,19 @@
-//! The interactive player, with no terminal: keys go in, and screens and requests come out.
+//! The interactive player, with no terminal and no page: keys go in, and scenes and requests come out.
 
 mod advice;
 mod choice;
-mod clues;
+mod controls;
 mod layout;
 mod picker;
 mod player;
+mod records;
 mod round;
+mod scene;
 mod screen;
 #[cfg(test)]
 mod tests;
 mod typing;
 
 pub use player::{Key, Player, Request};
-pub use round::Records;
+pub use records::{Noted, Records};
+pub use scene::{Button, Entry};

@@ -6,6 +6,7 @@ use crate::grid::{Cell, Dir};
 use crate::view::move_summary::MoveSummary;
 
 use super::choice::{Choice, is_steered, possible_starts};
+use super::controls::{Control, Deed};
 
 /// The most cells that are tried in one search for a piece that can move.
 const MAX_SCANNED: usize = 100_000;
@@ -13,6 +14,7 @@ const MAX_SCANNED: usize = 100_000;
 pub struct Picker {
     /// Whether arrow keys always make moves, so that there is no cursor to show.
     pub steers: bool,
+    pub controls: Vec<Control>,
     pub cursor: Cell,
     /// The cells picked so far.
     pub held: Vec<Cell>,
@@ -28,15 +30,20 @@ impl Picker {
         // A mistake in the rules is shown when the player meets it, not when a trial does.
         let steers = is_steered(game.puzzle).unwrap_or(false);
         let cursor = next_start(game, 0).ok().flatten().unwrap_or(Cell::new(1, 1));
-        Self { steers, cursor, held: Vec::new(), choices: Vec::new(), menu: None }
+        let controls = Control::all(game.puzzle, steers);
+        Self { steers, controls, cursor, held: Vec::new(), choices: Vec::new(), menu: None }
     }
 
     /// Lets go of what is held, and lists the moves at the cursor.
     pub fn release(&mut self, game: &mut Game) -> Result<()> {
         (self.held, self.choices, self.menu) = Default::default();
-        self.choices =
-            if self.steers { Choice::all(game)? } else { Choice::from(game, self.cursor)? };
+        self.choices = self.all_choices(game)?;
         Ok(())
+    }
+
+    /// The moves at the cursor, whatever is held.
+    pub fn all_choices(&self, game: &mut Game) -> Result<Vec<Choice>> {
+        if self.steers { Choice::all(game) } else { Choice::from(game, self.cursor) }
     }
 
     /// Goes with the piece that has just moved, and keeps hold of it if arrows can move it on.
@@ -83,6 +90,56 @@ impl Picker {
             self.point(game, game.puzzle.geometry().shift(self.cursor, dir))?;
         }
         Ok(None)
+    }
+
+    /// Makes the move of the control in this place.
+    pub fn operate(&mut self, game: &mut Game, place: usize) -> Result<Option<Move>> {
+        self.release(game)?;
+        let Some(control) = self.controls.get(place).cloned() else { return Ok(None) };
+        let steers = self.steers;
+        Ok(self.settle(|choice| control.makes(choice, steers)))
+    }
+
+    /// The steady key of a choice.
+    pub fn key_of(&self, choice: &Choice) -> Option<char> {
+        self.controls.iter().find(|it| it.makes(choice, self.steers))?.key
+    }
+
+    /// Whether the digits are free to stand for places in the list.
+    pub fn numbers_choices(&self) -> bool {
+        !self.controls.iter().filter_map(|it| it.key).any(|key| key.is_ascii_digit())
+    }
+
+    /// Takes what is in one cell to another, or else in that direction.
+    pub fn drag(&mut self, game: &mut Game, from: Cell, to: Cell) -> Result<Option<Move>> {
+        self.held.clear();
+        self.point(game, from)?;
+        self.release(game)?;
+        let aim = |it: &Choice| it.path.first() == Some(&from) && it.path.get(1) == Some(&to);
+        if self.choices.iter().any(aim) {
+            return Ok(self.settle(aim));
+        }
+        let way = to - from;
+        let unit = Dir::new(way.rows.signum(), way.cols.signum());
+        let is_slanted =
+            way.rows.abs().min(way.cols.abs()) * 2 > way.rows.abs().max(way.cols.abs());
+        let slanted = self.controls.iter().position(|it| it.deed == Deed::Diagonal(unit));
+        if let Some(place) = slanted.filter(|_| is_slanted) {
+            return self.operate(game, place);
+        }
+        let dir = if way.rows.abs() > way.cols.abs() {
+            Dir::new(unit.rows, 0)
+        } else {
+            Dir::new(0, unit.cols)
+        };
+        // A swipe over a line that can be shifted means that line.
+        let is_its_edge = |it: &Control| {
+            it.edge.is_some_and(|(edge, way)| way == dir && (edge - from).reduced().0 == dir)
+        };
+        match self.controls.iter().position(is_its_edge) {
+            Some(place) => self.operate(game, place),
+            None => Ok(self.settle(|it| it.arrow == Some(dir))),
+        }
     }
 
     /// Moves the cursor, if the cell is on the board.
@@ -145,8 +202,12 @@ impl Picker {
             self.release(game)?;
         }
         if self.steers {
-            let is_ahead = |it: &Choice| Some(*it.path.first()? + it.arrow?);
-            return Ok(self.settle(|it| it.path.contains(&cell) || is_ahead(it) == Some(cell)));
+            // The cell that a move leads to says more than one that it only names.
+            let leads = |it: &Choice| it.ahead() == Some(cell);
+            let is_led_to = self.choices.iter().any(leads);
+            return Ok(
+                self.settle(|it| if is_led_to { leads(it) } else { it.path.contains(&cell) })
+            );
         }
         // The cells within reach of the cursor are on show, so a click on one means that move.
         let is_offered = self.held.is_empty() && self.reachable().any(|other| other == cell);

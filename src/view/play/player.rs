@@ -5,14 +5,15 @@ use std::collections::BTreeMap;
 use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::engine::{Move, Puzzle, Verdict};
 use crate::format::Writer;
-use crate::grid::Dir;
+use crate::grid::{Cell, Dir};
 use crate::view::diagram::Diagram;
 use crate::view::looks::Looks;
-use crate::view::text::{Line, Style};
 
 use super::layout::Layout;
 use super::picker::Picker;
-use super::round::{Records, Round};
+use super::records::{Noted, Records};
+use super::round::Round;
+use super::scene::{News, Tone};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
@@ -23,10 +24,20 @@ pub enum Key {
     Char(char),
     /// A line and a column of the screen, from 0.
     Click(usize, usize),
+    Cell(Cell),
+    Drag(Cell, Cell),
+    /// A place in the list of moves, among the controls, or among the cases.
+    Listed(usize),
+    Control(usize),
+    Case(usize),
+    /// Takes back the moves that filled the cell at the cursor.
+    Erase,
+    /// Undoes or redoes until so many moves are made.
+    Seek(usize),
 }
 
 /// These keys are never taken for glyphs. Their capitals are.
-const COMMANDS: &str = "hmnprsuw?";
+pub(super) const COMMANDS: &str = "hmnprsuw?";
 
 /// What the player cannot do by itself.
 pub enum Request {
@@ -38,8 +49,9 @@ pub enum Request {
 }
 
 /// What goes on between keys. Any key that makes or picks a move ends it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Activity {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Activity {
     Waiting,
     Thinking {
         then_plays: bool,
@@ -60,7 +72,7 @@ pub struct Player<'p> {
     /// What the last keys have written of a glyph.
     pub(super) typed: String,
     /// Shown until the next key.
-    pub(super) message: Option<Line>,
+    pub(super) message: Option<News>,
     /// The report of a mistake in the spec, shown until it is dismissed.
     pub(super) trouble: Option<String>,
     pub(super) records: Records,
@@ -98,7 +110,7 @@ impl<'p> Player<'p> {
     /// The moves made so far, for a player under other rules.
     pub fn records(&mut self) -> Records {
         self.record();
-        std::mem::take(&mut self.records)
+        self.records.clone()
     }
 
     pub fn press(&mut self, key: Key) -> Option<Request> {
@@ -106,6 +118,7 @@ impl<'p> Player<'p> {
         let before = std::mem::replace(&mut self.activity, Activity::Waiting);
         match (before, key) {
             (_, Key::Char('q')) => return Some(Request::Quit),
+            (_, Key::Seek(_) | Key::Case(_)) => {}
             (Activity::Helping | Activity::Playing(_), _) => return None,
             (Activity::Thinking { .. } | Activity::Hinting, Key::Escape) => return None,
             _ => {}
@@ -114,6 +127,7 @@ impl<'p> Player<'p> {
         let request = self.attempt(|player| player.obey(key, before)).flatten();
         // Advice still holds while the player only looks around.
         if self.activity == Activity::Waiting
+            && !matches!(before, Activity::Playing(_))
             && place == (self.records.current, self.round.made.len())
         {
             self.activity = before;
@@ -136,6 +150,16 @@ impl<'p> Player<'p> {
             Key::Char('w') => return Ok(Some(Request::Save(self.answer()?))),
             Key::Char('?') => self.activity = Activity::Helping,
             Key::Char('m') => self.picker.open_menu(),
+            Key::Case(place) => self.turn_to(place),
+            Key::Seek(made) => self.seek(made)?,
+            Key::Erase => self.erase()?,
+            Key::Click(line, column) => {
+                if let Some(key) = self.layout.key_at(&self.diagram, line, column) {
+                    return self.obey(key, before);
+                }
+            }
+            Key::Cell(cell) if self.toggles_off(cell)? => {}
+            Key::Enter if self.toggles_off(self.picker.cursor)? => {}
             Key::Tab => self.picker.skip(&mut self.round.game)?,
             Key::Escape => {
                 self.trouble = None;
@@ -156,18 +180,25 @@ impl<'p> Player<'p> {
         match key {
             Key::Arrow(dir) => picker.arrow(game, dir),
             Key::Enter => picker.enter(game),
-            Key::Char(digit @ '1'..='9') => Ok(listed(digit as usize - '1' as usize)),
-            Key::Click(line, column) => match self.layout.cell_at(&self.diagram, line, column) {
-                Some(cell) => picker.click(game, cell),
-                None => Ok(self.layout.choice_at(line, column).and_then(listed)),
-            },
+            Key::Char(key)
+                if let Some(place) = picker.controls.iter().position(|it| it.key == Some(key)) =>
+            {
+                picker.operate(game, place)
+            }
+            Key::Char(digit @ '1'..='9') if picker.numbers_choices() => {
+                Ok(listed(digit as usize - '1' as usize))
+            }
+            Key::Listed(place) => Ok(listed(place)),
+            Key::Control(place) => picker.operate(game, place),
+            Key::Cell(cell) => picker.click(game, cell),
+            Key::Drag(from, to) => picker.drag(game, from, to),
             _ => Ok(None),
         }
     }
 
     pub(super) fn make(&mut self, chosen: Move, keep_hold: bool) -> Result<()> {
         if !self.round.has_moves_left() {
-            self.warn("No more moves are allowed. Press u to undo, or R to restart.");
+            self.message = Some(News::dead_end("No more moves are allowed."));
             return self.picker.release(&mut self.round.game);
         }
         self.round.make(chosen)?;
@@ -200,9 +231,27 @@ impl<'p> Player<'p> {
         self.make(chosen, false)
     }
 
+    fn seek(&mut self, made: usize) -> Result<()> {
+        while self.round.made.len() > made && self.round.undo().is_some() {}
+        while let Some(next) = self.round.ahead.last().filter(|_| self.round.made.len() < made) {
+            self.round.make(next.clone())?;
+        }
+        self.catch_up(false)
+    }
+
+    /// Goes back to the start, with some legal moves to play out.
+    pub fn replay(&mut self, moves: &[Move]) {
+        self.round = Round::new(self.round.game.puzzle);
+        self.round.ahead = moves.iter().rev().cloned().collect();
+        self.take_advice(true);
+        self.attempt(|player| player.catch_up(false));
+    }
+
     fn record(&mut self) {
-        let model = self.round.game.puzzle.model.clone();
-        self.records.cases.insert(self.records.current, (model, self.round.moves()));
+        let noted = |(chosen, _): &(Move, _)| Noted::new(&self.round.game.puzzle.model, chosen);
+        let Records { current, cases } = &mut self.records;
+        cases.resize(cases.len().max(*current + 1), Vec::new());
+        cases[*current] = self.round.made.iter().map(noted).collect();
     }
 
     fn turn_to(&mut self, place: usize) {
@@ -217,7 +266,7 @@ impl<'p> Player<'p> {
     }
 
     /// The answer to every case, in the spec's format.
-    fn answer(&mut self) -> Result<String> {
+    pub fn answer(&mut self) -> Result<String> {
         self.record();
         let answer = |(place, puzzle)| {
             if let Some(verdict) = self.refuted.get(&place) {
@@ -232,11 +281,11 @@ impl<'p> Player<'p> {
 
     /// Shows good news, unless there is other news already.
     pub fn inform(&mut self, text: impl AsRef<str>) {
-        self.message.get_or_insert_with(|| Line::new(text, Style::GOOD));
+        self.message.get_or_insert_with(|| News::new(text.as_ref(), Tone::Good));
     }
 
     pub fn warn(&mut self, text: impl AsRef<str>) {
-        self.message = Some(Line::new(text, Style::BAD));
+        self.message = Some(News::new(text.as_ref(), Tone::Bad));
     }
 
     /// Shows mistakes in the spec. The game goes on.

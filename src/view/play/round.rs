@@ -1,16 +1,16 @@
-//! One case in play, and the moves kept for the others.
-
-use std::collections::BTreeMap;
-use std::sync::Arc;
+//! One case in play.
 
 use itertools::Itertools;
 
 use crate::diagnostic::Result;
 use crate::engine::{Evaluator, Game, Move, Puzzle, Record};
 use crate::grid::Cell;
-use crate::model::{Model, Node, Slot};
+use crate::model::{Node, Number, Slot};
+use crate::view::explain::Aims;
 use crate::view::move_summary::MoveSummary;
 use crate::view::words;
+
+use super::records::Records;
 
 pub struct Round<'p> {
     pub game: Game<'p>,
@@ -21,14 +21,8 @@ pub struct Round<'p> {
     pub is_advised: bool,
     /// Where cells are filled in: whether the next of them is the same in every solution.
     pub is_forced: Option<bool>,
-}
-
-/// The moves made in each case. They outlive the rules under which they were made.
-#[derive(Default)]
-pub struct Records {
-    /// The place of the case in play, from 0.
-    pub(super) current: usize,
-    pub(super) cases: BTreeMap<usize, (Arc<Model>, Vec<Move>)>,
+    /// Where each figure went from and to, as the last move was made or taken back.
+    pub motion: Vec<[Cell; 2]>,
 }
 
 impl<'p> Round<'p> {
@@ -39,51 +33,21 @@ impl<'p> Round<'p> {
             ahead: Vec::new(),
             is_advised: false,
             is_forced: None,
+            motion: Vec::new(),
         }
     }
 
     /// Makes as many of the recorded moves of a case as its rules now allow, and returns how many
     /// are left over.
     pub fn resume(&mut self, records: &Records, place: usize) -> Result<usize> {
-        let Some((earlier, moves)) = records.cases.get(&place) else { return Ok(0) };
+        let Some(moves) = records.cases.get(place) else { return Ok(0) };
         for old in moves {
-            match self.counterpart(earlier, old)? {
+            match old.find(&mut self.game)? {
                 Some(chosen) if self.has_moves_left() => self.make(chosen)?,
                 _ => break,
             }
         }
         Ok(moves.len() - self.made.len())
-    }
-
-    /// The legal move with the same name and arguments as one made under `earlier` rules.
-    fn counterpart(&mut self, earlier: &Model, old: &Move) -> Result<Option<Move>> {
-        let model = &self.game.puzzle.model;
-        let old_action = earlier.action(old.action);
-        let is_alike = |id: &_| {
-            let action = model.action(*id);
-            let types = action.parameters.iter().map(|parameter| parameter.ty);
-            action.name.text() == old_action.name.text()
-                && types.eq(old.args.iter().map(|arg| arg.ty()))
-        };
-        // An edit may renumber the tiles, so they are compared by name.
-        let fixed = old.args.iter().map(|&arg| arg.as_tile().is_none().then_some(arg));
-        let tile_names = |model: &Model, chosen: &Move| {
-            chosen.args.iter().filter_map(|arg| Some(model.tile_name(arg.as_tile()?))).collect_vec()
-        };
-        let (fixed, mut candidates) = (fixed.collect_vec(), Vec::new());
-        // Of the lines of one declaration, the very same one is the best match.
-        let is_other_line = |id: &_| model.action(*id).span.text() != old_action.span.text();
-        for id in model.action_ids().filter(is_alike).sorted_by_key(is_other_line) {
-            self.game.candidates(id, &fixed, &mut candidates)?;
-        }
-        for candidate in candidates {
-            if tile_names(model, &candidate) == tile_names(earlier, old)
-                && self.game.is_legal(&candidate)?
-            {
-                return Ok(Some(candidate));
-            }
-        }
-        Ok(None)
     }
 
     pub fn has_moves_left(&self) -> bool {
@@ -97,8 +61,16 @@ impl<'p> Round<'p> {
             (self.ahead, self.is_advised) = Default::default();
         }
         self.forget_forced();
+        self.motion = self.journeys(&summary).collect();
         self.made.push((chosen, summary));
         Ok(())
+    }
+
+    /// What goes over a joined edge must not be seen to cross the whole board.
+    fn journeys(&self, summary: &MoveSummary) -> impl Iterator<Item = [Cell; 2]> {
+        let geometry = self.game.puzzle.geometry();
+        let straight = summary.travels.iter().filter(move |(_, by)| geometry.shortest(*by) == *by);
+        straight.map(|(figure, by)| [figure.anchor, figure.anchor + *by])
     }
 
     /// Which cell is forced must be asked anew in each position.
@@ -123,6 +95,7 @@ impl<'p> Round<'p> {
     pub fn undo(&mut self) -> Option<MoveSummary> {
         let (chosen, summary) = self.made.pop()?;
         self.game.undo();
+        self.motion = self.journeys(&summary).map(|[from, to]| [to, from]).collect();
         self.ahead.push(chosen);
         self.forget_forced();
         Some(summary)
@@ -160,14 +133,17 @@ impl<'p> Round<'p> {
         Ok(self.game.loss()?.is_none() && self.game.is_won()?)
     }
 
-    /// "uses(push) = 3", for each objective that is no plain length or cost and has a value here.
+    /// "push moves = 3", for each objective that is no plain length or cost and has a value here.
     pub fn standing(&mut self) -> Vec<String> {
         let (record, model) = (self.record(), &self.game.puzzle.model);
+        let aims = Aims::new(self.game.puzzle);
         let mut scope = self.game.answer_scope(&record);
         let values = model.ranking.objectives.iter().map(|line| &line.value);
         let values = values.filter(|it| !matches!(it.as_local(), Some(Slot::LENGTH | Slot::COST)));
+        // A `var` is shown in any case.
+        let values = values.filter(|it| !matches!(it.form(), Number::Var(_)));
         values
-            .filter_map(|it| Some(format!("{} = {}", it.span.text(), scope.number(it).ok()?)))
+            .filter_map(|it| Some(format!("{} = {}", aims.measure(it), scope.number(it).ok()?)))
             .collect()
     }
 }

@@ -1,4 +1,4 @@
-//! Typing a glyph into the cell under the cursor.
+//! Typing a glyph into the cell under the cursor, and emptying it again.
 
 use crate::diagnostic::{Result, quoted};
 use crate::engine::{Game, Move};
@@ -17,7 +17,7 @@ struct Filling {
     chosen: Option<Move>,
 }
 
-impl Player<'_> {
+impl<'p> Player<'p> {
     /// The glyph that each of the listed moves writes at the cursor, if they all do just that.
     pub(super) fn listed_glyphs(&mut self) -> Option<Vec<String>> {
         let (game, picker) = (&mut self.round.game, &self.picker);
@@ -63,6 +63,33 @@ impl Player<'_> {
             self.warn(format!("No move writes {} here.", quoted(&key.to_string())));
         }
         Ok(is_taken)
+    }
+
+    /// The game without the moves that filled the cell at the cursor.
+    pub(super) fn erased(&self) -> Option<Round<'p>> {
+        self.round.without_moves_at(self.picker.cursor).filter(|_| !self.picker.steers)
+    }
+
+    pub(super) fn erase(&mut self) -> Result<()> {
+        if let Some(round) = self.erased() {
+            self.round = round;
+        }
+        self.picker.release(&mut self.round.game)
+    }
+
+    /// Empties a cell that the player has filled in the only way that there is. Returns whether it did.
+    pub(super) fn toggles_off(&mut self, cell: Cell) -> Result<bool> {
+        let is_idle = !self.picker.steers && self.picker.held.is_empty();
+        if !is_idle || Choice::starts_at(&mut self.round.game, cell)? {
+            return Ok(false);
+        }
+        let Some(mut erased) = self.round.without_moves_at(cell) else { return Ok(false) };
+        let is_switch = Choice::from(&mut erased.game, cell)?.len() == 1;
+        if is_switch {
+            (self.round, self.picker.cursor) = (erased, cell);
+            self.picker.release(&mut self.round.game)?;
+        }
+        Ok(is_switch)
     }
 
     fn fill(&mut self, chosen: Option<Move>) -> Result<()> {

@@ -53,14 +53,9 @@ impl<'a> Artwork<'a> {
         if number < known {
             return ids;
         }
-        let look = self.looks.mark(marking);
-        let colour = hex(look.colour);
-        let tint = square(19, 5, &format!(r#"fill="{colour}" opacity=".18""#));
-        self.define(&ids[0], &format!(r#"{tint}<g transform="scale(.7)">{}</g>"#, picture(&look)));
-        // A frame round every number would only be noise.
-        let is_framed = self.looks.puzzle.model.marks[marking.mark].numbers().is_none();
-        let frame = is_framed.then(|| stroked(&look, 2, |line| square(18, 5, &hollow(line))));
-        self.define(&ids[1], &frame.unwrap_or_default());
+        for (id, drawing) in ids.iter().zip(mark(self.looks, marking)) {
+            self.define(id, &drawing);
+        }
         ids
     }
 
@@ -72,16 +67,11 @@ impl<'a> Artwork<'a> {
 
     /// The definitions, with the pattern `ground`: empty cells, as the blank tile looks.
     pub fn finish(self) -> String {
-        let (puzzle, names) = (self.looks.puzzle, Coordinates::of(self.looks.puzzle));
-        let blank = puzzle.model.blank.map(|tile| drawing(&self.looks.tile(tile), &[Dir::ZERO]));
-        let period = if names.is_chess { 2 } else { 1 };
+        let period = if Coordinates::of(self.looks.puzzle).is_chess { 2 } else { 1 };
         let cells = (1..=period).cartesian_product(1..=period).map(|(row, col)| {
             let cell = Cell::new(row, col);
-            let shade = names.is_dark(cell).then(|| square(19, 5, DARK_SQUARE));
-            let ((x, y), ground) = (middle(cell), square(19, 5, r#"class="cell""#));
-            let layers: String =
-                [Some(ground), shade, blank.clone()].into_iter().flatten().collect();
-            format!("<g transform=\"translate({x} {y})\">{layers}</g>")
+            let (x, y) = middle(cell);
+            format!("<g transform=\"translate({x} {y})\">{}</g>", ground(self.looks, cell))
         });
         format!(
             "<defs>\n<pattern id=\"ground\" width=\"{side}\" height=\"{side}\" patternUnits=\"userSpaceOnUse\">\
@@ -107,7 +97,27 @@ pub fn escape(text: &str) -> String {
     visible(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
-fn drawing(look: &Appearance, steps: &[Dir]) -> String {
+/// An empty cell.
+pub fn ground(looks: &Looks, cell: Cell) -> String {
+    let shade = Coordinates::of(looks.puzzle).is_dark(cell).then(|| square(19, 5, DARK_SQUARE));
+    let blank = looks.puzzle.model.blank.map(|tile| drawing(&looks.tile(tile), &[Dir::ZERO]));
+    [Some(square(19, 5, r#"class="cell""#)), shade, blank].into_iter().flatten().collect()
+}
+
+/// A mark's symbol, which tiles hide, and its frame, which goes over them.
+pub fn mark(looks: &Looks, marking: Marking) -> [String; 2] {
+    let look = looks.mark(marking);
+    let tint = square(19, 5, &format!(r#"fill="{}" opacity=".18""#, hex(look.colour)));
+    // A frame round every number would only be noise, and so would one tint for every area.
+    let is_number = looks.puzzle.model.marks[marking.mark].numbers().is_some();
+    if looks.is_area(marking.mark) {
+        return [if is_number { String::new() } else { tint }, String::new()];
+    }
+    let frame = (!is_number).then(|| stroked(&look, 2, |line| square(18, 5, &hollow(line))));
+    [format!(r#"{tint}<g transform="scale(.7)">{}</g>"#, picture(&look)), frame.unwrap_or_default()]
+}
+
+pub fn drawing(look: &Appearance, steps: &[Dir]) -> String {
     let paint = paint(look);
     match look.shape {
         Shape::Ground => String::new(),

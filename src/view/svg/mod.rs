@@ -3,7 +3,9 @@
 mod artwork;
 mod clock;
 mod floor;
+mod guides;
 mod page;
+mod picture;
 mod sprites;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -15,6 +17,7 @@ use super::words;
 use clock::Clock;
 use floor::Floor;
 use page::{Caption, Page};
+pub use picture::{Picture, swatch};
 use sprites::Sprites;
 
 /// A browser stalls on more than these.

@@ -3,17 +3,18 @@
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use crate::grid::{Cell, Dir, Geometry, Tile};
-use crate::view::coordinates::Coordinates;
+use crate::grid::{Dir, Geometry, Tile};
 use crate::view::figure::Outline;
 use crate::view::looks::Looks;
 use crate::view::move_summary::MoveSummary;
 use crate::view::text::clip;
+use crate::view::window::Window;
 use crate::view::words;
 
 use super::artwork::{Artwork, CELL, escape, middle};
 use super::clock::{Clock, FILL, OUTLINE, TRANSLATION, Track};
 use super::floor::Floor;
+use super::guides::Guides;
 use super::sprites::Sprites;
 
 /// The card has its own background, so it can be read on a page of either theme.
@@ -21,9 +22,9 @@ const STYLE: &str = "<style>
 :root{color-scheme:light dark}
 text{font-family:system-ui,-apple-system,'Segoe UI',Helvetica,Arial,sans-serif;text-anchor:middle}
 .start{text-anchor:start}.end{text-anchor:end}.edged{stroke:#858b94;stroke-width:1}
-.card{fill:#fdfcfa}.cell{fill:#eeebe4}.ink{fill:#24292f}.faint{fill:#6e7681}.rim{stroke:#d8d5cd}
+.card{fill:#fdfcfa}.cell{fill:#eeebe4}.ink{fill:#24292f}.faint{fill:#6e7681}.rim{stroke:#d8d5cd}.border{stroke:#57606a}
 @media(prefers-color-scheme:dark){
-.card{fill:#161b22}.cell{fill:#262d37}.ink{fill:#e6edf3}.faint{fill:#8b949e}.rim{stroke:#363d47}}
+.card{fill:#161b22}.cell{fill:#262d37}.ink{fill:#e6edf3}.faint{fill:#8b949e}.rim{stroke:#363d47}.border{stroke:#9aa4af}}
 </style>\n";
 const ACCENT: &str = "#e9a820";
 const QUIET: &str = "#7d8590";
@@ -64,9 +65,11 @@ impl Page<'_> {
         let title = clip(&words::title(&self.looks.puzzle.model), MAX_COLUMNS);
         let (board_width, board_height) = extent(self.geometry());
         let targets = self.looks.targets();
-        let boards_width = (board_width + MARGIN) * (1 + targets.len() as i32) - MARGIN;
+        let guides = Guides::new(&self.looks, Window::whole(self.geometry()));
+        let pitch = guides.room.cols + board_width + MARGIN;
+        let boards_width = pitch * (1 + targets.len() as i32) - MARGIN;
         let width = boards_width.max(self.text_width(&title)) + 2 * MARGIN;
-        let top = MARGIN + if self.is_bare { 0 } else { HEADING };
+        let top = MARGIN + guides.room.rows + if self.is_bare { 0 } else { HEADING };
         let bottom = top + board_height + if targets.is_empty() { 0 } else { LINE - 6 };
         let height = bottom + if self.captions.is_empty() { LINE } else { 2 * LINE };
 
@@ -74,8 +77,9 @@ impl Page<'_> {
         let mut layers = vec![self.stage(&mut artwork)];
         layers.extend(targets.iter().map(|(name, tiles)| self.target(&mut artwork, name, tiles)));
         let boards = layers.iter().zip(0..).map(|(layer, place)| {
-            let left = (width - boards_width) / 2 + place * (board_width + MARGIN);
-            format!("<g transform=\"translate({left} {top})\">\n{layer}</g>\n")
+            let left = (width - boards_width) / 2 + guides.room.cols + place * pitch;
+            let Guides { labels, borders, .. } = &guides;
+            format!("<g transform=\"translate({left} {top})\">\n{labels}\n{layer}{borders}</g>\n")
         });
 
         let shown_width = width.min(MAX_WIDTH);
@@ -147,20 +151,9 @@ impl Page<'_> {
         )
     }
 
-    /// The empty cells, with the names of their rows and columns.
     fn ground(&self) -> String {
-        let (geometry, names) = (self.geometry(), Coordinates::of(self.looks.puzzle));
-        let (width, height) = extent(geometry);
-        let label = |name, x, y| format!(r#"<text x="{x}" y="{y}">{name}</text>"#);
-        let cols =
-            (1..=geometry.cols).map(|col| label(names.col(col), middle(Cell::new(1, col)).0, -7));
-        let rows = (1..=geometry.rows)
-            .map(|row| label(names.row(row), -13, middle(Cell::new(row, 1)).1 + 4));
-        format!(
-            "<rect width=\"{width}\" height=\"{height}\" fill=\"url(#ground)\"/>\n\
-             <g class=\"faint\" font-size=\"11\">{}</g>\n",
-            cols.chain(rows).join("")
-        )
+        let (width, height) = extent(self.geometry());
+        format!("<rect width=\"{width}\" height=\"{height}\" fill=\"url(#ground)\"/>\n")
     }
 
     /// The captions that are shown, each with the time when it comes.

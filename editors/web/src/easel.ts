@@ -1,0 +1,84 @@
+// The starting board, to be painted by pointer or by keys.
+
+import { ARROWS } from "./input";
+import type { PictureView } from "./picture";
+import type { Cell, Survey } from "./protocol";
+import { StageView, pointer } from "./stage";
+
+export class Easel {
+  readonly stage = new StageView("Board to paint. The arrow keys move, Enter paints and Delete erases.");
+  /** The cell that the keys paint. */
+  focus: Cell = [1, 1];
+  /** The grid that it is in. Null is the board. */
+  private target: string | null = null;
+  private size: Cell = [1, 1];
+
+  /** `look` is called when the focus has gone beyond the part of the board that is shown. */
+  constructor(
+    private readonly paint: (target: string | null, cells: Cell[], erases: boolean) => void,
+    private readonly look: () => void,
+  ) {
+    const { element } = this.stage;
+    element.classList.add("easel");
+    element.onkeydown = this.press.bind(this);
+    element.oncontextmenu = () => false;
+    element.onpointerdown = (event) => {
+      const hit = this.views().find(([, view]) => view.has(view.cellAt(event)));
+      if (!hit) return;
+      const [target, view] = hit;
+      const erases = event.button === 2;
+      this.point(target, view.cellAt(event));
+      paint(target, [this.focus], erases);
+      element.setPointerCapture(event.pointerId);
+      element.onpointermove = (next) => {
+        const cells = line(this.focus, view.cellAt(next)).filter((cell) => view.has(cell));
+        this.point(target, cells.at(-1) ?? this.focus);
+        if (cells.length > 0) paint(target, cells, erases);
+      };
+    };
+    element.onlostpointercapture = () => (element.onpointermove = null);
+  }
+
+  show({ stage, size }: Survey): void {
+    this.stage.show(stage);
+    this.size = size;
+    this.point(this.stage.targets.has(this.target ?? "") ? this.target : null, this.focus);
+  }
+
+  private views(): [string | null, PictureView][] {
+    return [[null, this.stage.board], ...this.stage.targets];
+  }
+
+  private point(target: string | null, [row, col]: Cell): void {
+    const clamp = (line: number, most: number) => Math.max(1, Math.min(line, most));
+    [this.target, this.focus] = [target, [clamp(row, this.size[0]), clamp(col, this.size[1])]];
+    for (const [name, view] of this.views()) {
+      view.overlay.replaceChildren(...(name === target ? [pointer(this.focus, "cursor")] : []));
+    }
+  }
+
+  private press(event: KeyboardEvent): void {
+    const [dir, [row, col]] = [ARROWS[event.key], this.focus];
+    if (dir) {
+      // Going off the side leads to the grid beside it.
+      const isOff = col + dir[1] < 1 || col + dir[1] > this.size[1];
+      const beside = isOff && this.views()[this.views().findIndex(([name]) => name === this.target) + dir[1]];
+      if (beside) this.point(beside[0], [row, dir[1] > 0 ? 1 : this.size[1]]);
+      else this.point(this.target, [row + dir[0], col + dir[1]]);
+      if (!this.stage.board.has(this.focus)) this.look();
+    } else if (["Enter", " ", "Delete", "Backspace"].includes(event.key)) {
+      this.paint(this.target, [this.focus], event.key === "Delete" || event.key === "Backspace");
+    } else {
+      return;
+    }
+    event.preventDefault();
+  }
+}
+
+/** The cells after `from`, as far as `to`. A fast pointer skips some. */
+function line(from: Cell, to: Cell): Cell[] {
+  const [rows, cols] = [to[0] - from[0], to[1] - from[1]];
+  const length = Math.max(Math.abs(rows), Math.abs(cols));
+  const along = (step: number, way: number) => Math.round((way * (step + 1)) / length);
+  return Array.from({ length }, (_, step) => [from[0] + along(step, rows), from[1] + along(step, cols)]);
+}

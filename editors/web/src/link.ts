@@ -1,0 +1,59 @@
+// A link's fragment is `v1=` and then JSON, compressed by zlib and written in base64url. Links must open
+// for ever, so a new form needs a new version beside this one.
+
+import { bytesOf } from "./core";
+import type { Project, Records } from "./protocol";
+
+export interface Shared extends Project {
+  moves: Records;
+}
+
+/** Browsers open longer links than this, but not by much. */
+const MAX_FRAGMENT = 500_000;
+const MAX_BYTES = 8_000_000;
+
+export class BadLink extends Error {}
+
+export const DAMAGED = "This link is damaged. It may have been cut short when it was copied.";
+const OVERSIZED = "This link holds more than the playground can open.";
+
+/** Null if it would be too long to open. */
+export async function encode(shared: Shared): Promise<string | null> {
+  const json = new Blob([JSON.stringify(shared)]);
+  const bytes = await new Response(json.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
+  const base64 = btoa(Array.from(new Uint8Array(bytes), (byte) => String.fromCharCode(byte)).join(""));
+  const fragment = `v1=${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+  return json.size <= MAX_BYTES && fragment.length <= MAX_FRAGMENT ? fragment : null;
+}
+
+export async function decode(fragment: string): Promise<Shared> {
+  const [, version, data = ""] = /^v(\d+)=(.*)$/.exec(fragment) ?? [];
+  if (Number(version) > 1) throw new BadLink("This link was made by a newer playground than this one.");
+  if (fragment.length > MAX_FRAGMENT) throw new BadLink(OVERSIZED);
+  try {
+    const bytes = bytesOf(data.replaceAll("-", "+").replaceAll("_", "/"));
+    const { rules, board, moves } = JSON.parse(await unpack(bytes)) as Record<string, unknown>;
+    if (version === "1" && typeof rules === "string" && typeof board === "string" && isRecords(moves))
+      return { rules, board, moves };
+  } catch (error) {
+    if (error instanceof BadLink) throw error;
+  }
+  throw new BadLink(DAMAGED);
+}
+
+/** The core looks at the rest. */
+function isRecords(moves: unknown): moves is Records {
+  return typeof moves === "object" && moves !== null;
+}
+
+/** A few bytes can stand for gigabytes. */
+async function unpack(bytes: Uint8Array<ArrayBuffer>): Promise<string> {
+  const reader = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).getReader();
+  const chunks = [];
+  for (let size = 0, next = await reader.read(); !next.done; next = await reader.read()) {
+    size += next.value.length;
+    if (size > MAX_BYTES) throw new BadLink(OVERSIZED);
+    chunks.push(next.value);
+  }
+  return new Blob(chunks).text();
+}

@@ -1,0 +1,148 @@
+// The page: rules on the left, the game on the right.
+
+import { Boards } from "./boards";
+import { Failure } from "./core";
+import { h, refill, sentence } from "./dom";
+import { Editor } from "./editor";
+import { Gallery, builtIn } from "./gallery";
+import { guide } from "./guide";
+import { takeKeys } from "./input";
+import { Jobs } from "./jobs";
+import { BadLink, DAMAGED, decode } from "./link";
+import { share } from "./share";
+import * as shelf from "./shelf";
+import { Solving } from "./solving";
+import { Table } from "./table";
+import { button, dialog, icon, notice, tabs } from "./widgets";
+import { Workshop } from "./workshop";
+
+/** What a first visit shows. */
+const FIRST_SPEC = "sokoban";
+/** Where the rules and the game do not fit side by side. The style sheet agrees. */
+const narrow = matchMedia("(max-width: 860px)");
+
+const workshop = new Workshop();
+const { game } = workshop;
+const jobs = new Jobs();
+const table = new Table(game);
+const editor = new Editor(workshop.setRules.bind(workshop));
+const boards = new Boards(workshop, jobs);
+const solving = new Solving(game, jobs);
+const gallery = new Gallery(
+  () => workshop.work,
+  (work, isToWrite) => void load(work, isToWrite),
+);
+const side = tabs(
+  [
+    ["Play", guide(game, [["h", "s"], "Hint, solve"])],
+    ["Board", boards.element],
+    ["Solve", solving.element],
+  ],
+  (page) => {
+    table.element.classList.toggle("painting", page === boards.element);
+    boards.setOpen(page === boards.element);
+  },
+);
+const main = h("main", {}, editor.element, h("div", "room", h("div", "game", table.element, side.element)));
+const rulesSwitch = button(
+  "",
+  () => {
+    showRules(rulesSwitch.ariaPressed !== "true");
+  },
+  icon("code"),
+  "Rules",
+);
+
+function showRules(shows: boolean): void {
+  rulesSwitch.ariaPressed = String(shows);
+  main.classList.toggle("shows-rules", shows);
+}
+
+async function load(work: shelf.Work, isToWrite = false): Promise<void> {
+  const loaded = workshop.load(work);
+  editor.load(work.rules);
+  side.turnTo(0);
+  if (isToWrite || narrow.matches) showRules(isToWrite);
+  await loaded;
+  if (isToWrite) editor.focus();
+  else if (!main.contains(document.activeElement)) table.stage.element.focus({ preventScroll: true });
+}
+
+/** Says why the game is not that of the work. */
+function showStanding(): void {
+  const { failure, isKept, work } = workshop;
+  document.title = `${work.title} · qimen`;
+  main.classList.toggle("is-empty", !game.project);
+  const old = game.project ? " This is the last good game." : "";
+  const remedy = h(
+    "div",
+    "notice warning row",
+    h(
+      "p",
+      {},
+      failure?.cause === "rules"
+        ? `The rules have an error.${old}`
+        : sentence(failure?.message.replaceAll("`", "") ?? "") + old,
+    ),
+    failure?.cause === "board" && button("", side.turnTo.bind(null, 1), "See the board"),
+    failure?.cause === "board" &&
+      work.isOwnBoard &&
+      button("", () => workshop.setBoard(null), "Use the sample"),
+  );
+  const unkept = "This browser does not keep your work. Share or download it before you leave.";
+  refill(table.slots.above, failure && remedy, !isKept && notice("bad", unkept));
+}
+
+/** A link becomes a new piece of work, so it replaces nothing. Returns whether there was one to open. */
+async function openLink(): Promise<boolean> {
+  const fragment = location.hash.slice(1);
+  if (!fragment) return false;
+  // Once it is gone, a reload shows the work as it is by then.
+  history.replaceState(null, "", location.href.replace(/#.*/, ""));
+  try {
+    const { rules, board, moves: records } = await decode(fragment);
+    await jobs.core.ask("play.vet", { records }).catch(() => Promise.reject(new BadLink(DAMAGED)));
+    const contents = (work: Partial<shelf.Work>) => JSON.stringify([work.rules, work.board, work.records]);
+    const work = shelf.newWork({ rules, board, isOwnBoard: true, records });
+    await load(shelf.ownWorks().find((it) => contents(it) === contents(work)) ?? work);
+    return true;
+  } catch (error) {
+    dialog(
+      "The link cannot be opened",
+      "",
+      h("p", {}, (error as Error).message),
+      h("p", "faint", "Your own work is as you left it."),
+    );
+    return false;
+  }
+}
+
+async function start(): Promise<void> {
+  if (!(await openLink())) {
+    const first = async () => builtIn(FIRST_SPEC, await game.ask("gallery.exhibit", { name: FIRST_SPEC }));
+    await load(shelf.current() ?? (await first()));
+  }
+  await jobs.core.start();
+}
+
+table.slots.stages.append(boards.easel.stage.element);
+table.slots.tools.append(solving.tools);
+table.slots.news.append(jobs.element);
+document.body.append(
+  h(
+    "nav",
+    {},
+    h("span", "brand", h("span", "logo"), "qimen"),
+    button("", () => gallery.show(), icon("gallery"), "Gallery"),
+    rulesSwitch,
+    button("primary", () => share(workshop), icon("share"), "Share"),
+  ),
+  main,
+);
+showRules(!narrow.matches);
+takeKeys(game, table.stage, "?");
+workshop.listen(showStanding);
+addEventListener("hashchange", () => void openLink());
+start().catch((error: unknown) => {
+  table.slots.above.append(notice("bad", sentence(Failure.of(error).message)));
+});

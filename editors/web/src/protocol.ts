@@ -1,0 +1,210 @@
+// What the page and the core say to each other. The core's side is `src/playground/`.
+
+/** A row and a column, from 1. */
+export type Cell = [row: number, col: number];
+export type Dir = [rows: number, cols: number];
+/** SVG from the core, centred on the origin. Every text in it is escaped. */
+export type Drawing = string & { readonly isDrawing: true };
+/** The moves made in each case. The page only keeps them. */
+export type Records = object;
+
+export interface Project {
+  rules: string;
+  board: string;
+}
+
+export interface Fault {
+  cause: "rules" | "board" | "request" | "other" | "stopped" | "crash";
+  message: string;
+  report: string;
+}
+
+export type Placed = [drawing: number, ...Cell];
+
+export interface Picture {
+  viewBox: [x: number, y: number, width: number, height: number];
+  rows: [first: number, last: number];
+  cols: [first: number, last: number];
+  drawings: Drawing[];
+  floor: Placed[];
+  figures: Placed[];
+  frames: Placed[];
+  guides: Drawing;
+}
+
+export interface Stage {
+  board: Picture;
+  targets: [name: string, Picture][];
+  /** Which part of a large board is shown. */
+  part: string | null;
+}
+
+export type Press =
+  | "enter"
+  | "escape"
+  | "tab"
+  | "erase"
+  | { arrow: Dir }
+  | { char: string }
+  | { cell: Cell }
+  | { drag: [Cell, Cell] }
+  | { listed: number }
+  | { control: number }
+  | { case: number }
+  | { seek: number };
+
+export interface Control {
+  key: string | null;
+  label: string;
+  drawing: Drawing | null;
+  diagonal: Dir | null;
+  edge: [Cell, Dir] | null;
+  isLegal: boolean;
+}
+
+export interface Entry {
+  place: number;
+  key: string | null;
+  words: string;
+  drawing: Drawing | null;
+  hasControl: boolean;
+}
+
+export interface Frame {
+  title: string;
+  facts: string[];
+  case: [place: number, count: number];
+  made: number;
+  ahead: number;
+  stage: Stage;
+  motion: [from: Cell, to: Cell][];
+  emphases: [Cell, "changed" | "reachable" | "hinted" | "held" | "cursor"][];
+  steps: Cell[];
+  /** Null where a cursor picks the moves. */
+  arrows: Dir[] | null;
+  /** Whether some action goes by an arrow key. */
+  hasArrows: boolean;
+  buttons: Control[];
+  list: { heading: string; entries: Entry[]; count: number; menu: number | null; isTyped: boolean };
+  canErase: boolean;
+  notes: { label: string; text: string; isMet: boolean }[];
+  legend: [name: string, Drawing][];
+  activity: "waiting" | "thinking" | "hinting" | "playing" | "helping";
+  news: { text: string; tone: "plain" | "notice" | "good" | "bad" | "won" | "lost" };
+  trouble: string | null;
+}
+
+export interface Opening {
+  rules: string;
+  /** Null for the spec's own. */
+  board: string | null;
+  /** Whether the spec's own board may stand in for one that cannot be read. */
+  mayYield: boolean;
+  /** Null to go on with the moves made so far. */
+  records: Records | null;
+}
+
+export interface Opened {
+  board: string;
+  warnings: string[];
+  frame: Frame;
+}
+
+export interface Counsel {
+  verdict: "solved" | "impossible" | "undecided";
+  words: string;
+}
+
+/** A line and a UTF-16 column, from 0. */
+export type Place = [line: number, column: number];
+export type Range = [Place, Place];
+export type Edit = [Range, string];
+
+export interface Problem {
+  range: Range;
+  severity: "error" | "warning";
+  message: string;
+  fixes: { title: string; edits: Edit[] }[];
+}
+
+export interface Passage {
+  kind: "markdown" | "rules" | "drawing";
+  text: string;
+}
+
+export interface Offer {
+  text: string;
+  sort: string;
+  detail: string;
+  manual: string | null;
+}
+
+export interface Paint {
+  name: string;
+  brushes: { name: string; value: number; drawing: Drawing }[];
+  range: [low: number, high: number] | null;
+}
+
+export type Brush = [paint: number, value: number];
+
+export type BoardEdit =
+  | { type: "paint"; target: string | null; cells: Cell[]; brush: Brush | null }
+  | { type: "rows" | "cols"; count: number };
+
+export interface Survey {
+  stage: Stage;
+  paints: Paint[];
+  size: [rows: number, cols: number];
+  isResizable: [rows: boolean, cols: boolean];
+}
+
+export interface Wish {
+  condition: string;
+  isAlike: boolean;
+  effort: number | null;
+  seed: number;
+}
+
+export interface Exhibit extends Project {
+  title: string;
+  /** A spec that extends it. */
+  variant: string;
+  stage: Stage;
+}
+
+export interface Limits {
+  project: Project;
+  seconds: number;
+  optimal: boolean;
+}
+
+/** Each request by its group and type, with its fields and its reply. */
+export interface Requests {
+  "write.check": [{ rules: string }, { highlights: [Range, string][]; problems: Problem[] }];
+  "write.examples": [{ rules: string }, Problem[]];
+  "write.format": [{ rules: string }, Edit[]];
+  "write.hover": [{ rules: string; at: Place }, { range: Range; passages: Passage[] } | null];
+  "write.complete": [{ rules: string; at: Place }, { range: Range; offers: Offer[] }];
+  "play.open": [Opening, Opened];
+  /** Fails if the records are not of their form. */
+  "play.vet": [{ records: Records }, null];
+  "play.press": [{ key: Press }, Frame];
+  "play.tick": [object, Frame];
+  "play.advise": [{ counsel: Counsel }, Frame];
+  "play.replay": [{ answer: string }, Frame];
+  "play.records": [object, Records];
+  "play.answer": [object, string];
+  "board.survey": [{ project: Project; case: number; focus: Cell }, Survey];
+  "board.edit": [{ project: Project; case: number; edit: BoardEdit }, string];
+  "board.generate": [{ project: Project; wish: Wish }, string];
+  "solve.advise": [Limits & { records: Records }, Counsel];
+  "solve.run": [Limits, string];
+  "solve.judge": [Limits & { answer: string }, { verdict: string; words: string; report: string }];
+  "solve.explain": [Limits & { case: number }, string];
+  "gallery.list": [object, { folder: string; name: string; gist: string }[]];
+  "gallery.exhibit": [{ name: string }, Exhibit];
+  "gallery.starter": [object, string];
+}
+
+/** From a worker to the page. */
+export type Message = { ok: unknown } | { failure: Fault } | { progress: number };

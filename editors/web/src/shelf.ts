@@ -1,0 +1,90 @@
+// The work that the browser keeps. Each piece has a key of its own, so that two tabs do not overwrite each other's.
+
+import type { Records } from "./protocol";
+
+const PREFIX = "qimen.work.";
+const CURRENT = "qimen.current";
+
+/** Later releases must read this form. */
+export interface Work {
+  id: string;
+  title: string;
+  rules: string;
+  /** The last rules that had no error. */
+  playable: string;
+  /** Null for the spec's own. */
+  board: string | null;
+  /** Whether the user made the board, so that it must not give way to another. */
+  isOwnBoard: boolean;
+  records: Records | null;
+  savedAt: number;
+}
+
+export function newWork(fields: Pick<Work, "rules"> & Partial<Work>): Work {
+  const defaults = {
+    title: "Untitled",
+    playable: fields.rules,
+    board: null,
+    isOwnBoard: false,
+    records: null,
+  };
+  return { id: newId(), ...defaults, savedAt: 0, ...fields };
+}
+
+export function newId(): string {
+  return crypto.getRandomValues(new Uint32Array(2)).join("-");
+}
+
+/** Of a built-in spec that has only been played. */
+export function builtInId(name: string): string {
+  return `built-in/${name}`;
+}
+
+export function isOwn({ id }: Work): boolean {
+  return !id.startsWith(builtInId(""));
+}
+
+/** A browser may refuse any use of its storage. */
+function attempt<Result>(use: () => Result): Result | undefined {
+  try {
+    return use();
+  } catch {
+    return undefined;
+  }
+}
+
+export function find(id: string): Work | undefined {
+  const work = attempt(() => JSON.parse(localStorage.getItem(PREFIX + id) ?? "") as Work | null);
+  return typeof work?.rules === "string" ? newWork({ ...work, id }) : undefined;
+}
+
+/** What this tab had open, or else what any had last. */
+export function current(): Work | undefined {
+  return find(attempt(() => sessionStorage.getItem(CURRENT) ?? localStorage.getItem(CURRENT)) ?? "");
+}
+
+/** The newest first. */
+export function ownWorks(): Work[] {
+  const keys = (attempt(() => Object.keys(localStorage)) ?? []).filter((key) => key.startsWith(PREFIX));
+  const works = keys.flatMap((key) => find(key.slice(PREFIX.length)) ?? []);
+  return works.filter(isOwn).sort((a, b) => b.savedAt - a.savedAt);
+}
+
+/** Returns whether it is kept. If another tab has saved it meanwhile, both are, and this one gets a new id. */
+export function keep(work: Work): boolean {
+  const other = find(work.id);
+  const differs = other && (other.rules !== work.rules || other.board !== work.board);
+  if (differs && other.savedAt !== work.savedAt && isOwn(work)) work.id = newId();
+  const savedAt = Date.now();
+  const store = () => {
+    localStorage.setItem(PREFIX + work.id, JSON.stringify({ ...work, savedAt }));
+    work.savedAt = savedAt;
+    for (const storage of [localStorage, sessionStorage]) storage.setItem(CURRENT, work.id);
+    return true;
+  };
+  return attempt(store) ?? false;
+}
+
+export function discard({ id }: Work): void {
+  localStorage.removeItem(PREFIX + id);
+}

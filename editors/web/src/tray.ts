@@ -1,0 +1,65 @@
+// The buttons under the board: whatever move a tap on it cannot make.
+
+import { type Child, h, swatch } from "./dom";
+import type { Game } from "./game";
+import { ARROWS } from "./input";
+import type { Control, Dir, Entry, Frame } from "./protocol";
+import { button, enable, icon, named } from "./widgets";
+
+export function tray(game: Game, frame: Frame): Child[] {
+  const { list, arrows, buttons, canErase } = frame;
+  if (list.menu !== null) return list.entries.map((entry) => chip(game, entry, entry.place === list.menu));
+  const hasEdges = buttons.some(({ edge }) => edge);
+  const steers = arrows && frame.hasArrows && !hasEdges;
+  const children = [
+    ...(steers ? Object.entries(ARROWS).map(([key, dir = [0, 0]]) => arrow(game, frame, key, dir)) : []),
+    ...buttons.map((it, place) => !it.edge && control(game, it, place)),
+    ...list.entries.map(
+      (it) => (arrows ? !it.hasControl : list.isTyped && it.drawing) && chip(game, it, false),
+    ),
+    canErase && button("", game.press.bind(game, "erase"), icon("erase"), "Erase"),
+  ];
+  return children.some(Boolean) ? children : [h("p", "faint", advice(frame))];
+}
+
+function advice({ arrows, emphases, list }: Frame): string {
+  if (arrows) return "Swipe a line, or pick an arrow at the edge.";
+  if (emphases.some(([, why]) => why === "held")) return "Now pick where it goes.";
+  return list.isTyped || !emphases.some(([, why]) => why === "reachable")
+    ? "Pick a cell."
+    : "Pick a cell and then another, or drag.";
+}
+
+export function turned<E extends SVGElement>(element: E, [rows, cols]: Dir): E {
+  element.style.rotate = `${Math.atan2(rows, cols)}rad`;
+  return element;
+}
+
+function arrow(game: Game, { arrows }: Frame, key: string, dir: Dir): HTMLElement {
+  const element = button("square", game.press.bind(game, { arrow: dir }), turned(icon("arrow"), dir));
+  const isLegal = arrows?.some((it) => String(it) === String(dir)) ?? false;
+  return enable(named(element, key.replace("Arrow", "")), isLegal);
+}
+
+function control(
+  game: Game,
+  { key, label, drawing, diagonal, isLegal }: Control,
+  place: number,
+): HTMLElement {
+  const face = diagonal ? turned(icon("arrow"), diagonal) : drawing ? swatch(drawing) : label;
+  const element = button(
+    drawing ? "tile" : "",
+    game.press.bind(game, { control: place }),
+    face,
+    key && h("kbd", {}, key),
+  );
+  return enable(named(element, label), isLegal);
+}
+
+function chip(game: Game, { place, words, drawing }: Entry, isChosen: boolean): HTMLElement {
+  const isPlain = drawing !== null && game.frame?.list.isTyped === true;
+  const press = game.press.bind(game, { listed: place });
+  const element = button(isPlain ? "tile" : "", press, drawing && swatch(drawing), !isPlain && words);
+  element.classList.toggle("chosen", isChosen);
+  return named(element, words);
+}

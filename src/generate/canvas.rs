@@ -1,0 +1,158 @@
+//! Changing one case of an input by hand: painting its cells, and adding or removing lines.
+
+use std::ops::RangeInclusive;
+
+use itertools::Itertools;
+
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::format::{Family, Grid, Legend, Sketch, Square};
+use crate::grid::{Axis, Cell, Geometry};
+use crate::model::{Layer, Number};
+
+use super::compose::dealing::{families, values};
+use super::compose::{Composition, Scale, Style};
+use super::{Dice, Generator};
+
+/// The most members of one family that are offered by themselves.
+const MAX_OFFERED: usize = 36;
+
+pub struct Canvas<'g> {
+    generator: &'g Generator<'g>,
+    old: Composition<'g>,
+    sheet: usize,
+}
+
+/// A family that some grid can show.
+pub struct Paint {
+    pub family: Family,
+    /// Its least members.
+    pub offered: Vec<i64>,
+    /// Of a family of numbers that has more.
+    pub range: Option<RangeInclusive<i64>>,
+}
+
+impl<'g> Canvas<'g> {
+    /// Cases count from 0.
+    pub fn new(generator: &'g Generator<'g>, sketch: &Sketch, case: usize) -> Result<Self> {
+        let old = compose(generator, sketch)?;
+        Ok(Self { generator, sheet: old.sheet_of(case), old })
+    }
+
+    /// Each grid of the case, with the numbers of its sheet and of its place there.
+    fn grids(&self) -> impl Iterator<Item = ([usize; 2], &Grid, &Legend<'g>)> {
+        [self.sheet, 0].into_iter().dedup().flat_map(|sheet| {
+            let grids = self.old.sketch.sheets[sheet].grids.iter().zip(&self.old.legends[sheet]);
+            grids.enumerate().map(move |(place, (grid, legend))| ([sheet, place], grid, legend))
+        })
+    }
+
+    pub fn paints(&self) -> Vec<Paint> {
+        let paints = self.grids().flat_map(|(_, grid, legend)| {
+            families(legend).into_iter().filter(|&it| shows(grid, legend, it)).map(|family| {
+                let numbers =
+                    legend.numbers.iter().find(|it| it.0 == family).map(|it| it.1.clone());
+                let range = numbers.filter(|it| it.clone().nth(MAX_OFFERED).is_some());
+                let most = if range.is_some() { 10 } else { MAX_OFFERED };
+                Paint { family, offered: values(legend, family, most), range }
+            })
+        });
+        paints.unique_by(|it| it.family).collect()
+    }
+
+    /// The input with a tile or a mark put in some cells, of the board or else of a grid with a name.
+    /// Without one, the cells are cleared.
+    pub fn painted(
+        &self,
+        named: Option<usize>,
+        cells: &[Cell],
+        member: Option<(Family, i64)>,
+    ) -> Result<String> {
+        let is_meant = |grid: &Grid, legend| {
+            let name = if let Layer::Named(name) = grid.layer { Some(name) } else { None };
+            name == named && member.is_none_or(|(family, _)| shows(grid, legend, family))
+        };
+        let Some(([sheet, place], old, legend)) = self.grids().find(|it| is_meant(it.1, it.2))
+        else {
+            return Err(Diagnostic::error(
+                Code::UnknownGlyph,
+                "the input has no grid that can show this",
+            ));
+        };
+        let mut sketch = self.old.sketch.clone();
+        for index in cells.iter().filter_map(|&cell| old.geometry.index(cell)) {
+            // What cannot share a glyph with the cell's other contents replaces them.
+            let over = |square: &Square| member.map(|(family, value)| square.with(family, value));
+            let shared = over(&old.squares[index]).filter(|it| legend.spell(it, true).is_some());
+            let square = shared.or(over(&legend.ground())).unwrap_or(legend.ground());
+            sketch.sheets[sheet].grids[place].squares[index] = square;
+        }
+        let added = compose(self.generator, &sketch)?;
+        let is_alone = |family: &Family| {
+            family.kind().is_some_and(|it| self.generator.precedents.singular.contains(it))
+        };
+        let Some(family) =
+            member.map(|it| it.0).filter(is_alone).filter(|_| added.gap > self.old.gap)
+        else {
+            return Ok(added.text);
+        };
+        // Where a second one would break a `require`, the one that there is moves.
+        for (cell, square) in
+            old.geometry.cells().zip(&mut sketch.sheets[sheet].grids[place].squares)
+        {
+            if square.value(family).is_some() && !cells.contains(&cell) {
+                square.tile = legend.ground().tile;
+            }
+        }
+        let moved = compose(self.generator, &sketch).ok().filter(|it| it.gap < added.gap);
+        Ok(moved.unwrap_or(added).text)
+    }
+
+    /// Whether the input says how many rows there are, or columns.
+    pub fn is_resizable(&self, axis: Axis) -> bool {
+        let is_measured = self.generator.model.size.is_none() && self.grids().next().is_some();
+        is_measured || self.side_input(axis).is_some()
+    }
+
+    fn side_input(&self, axis: Axis) -> Option<usize> {
+        let size = self.generator.model.size.as_ref()?;
+        let side = if axis == Axis::Row { &size.rows } else { &size.cols };
+        if let Number::Input(input) = side.form() { Some(*input) } else { None }
+    }
+
+    /// The input with so many rows, or columns. New cells are empty, and new values are made up.
+    pub fn resized(&self, axis: Axis, side: i32) -> Result<String> {
+        let (mut sketch, input) = (self.old.sketch.clone(), self.side_input(axis));
+        for sheet in [0, self.sheet] {
+            let values = sketch.sheets[sheet].values.iter_mut().filter(|it| Some(it.0.0) == input);
+            values.for_each(|(_, value)| *value = vec![side.into()]);
+        }
+        for ([sheet, place], old, legend) in self.grids() {
+            let new_side = |own| {
+                let is_changed = own == axis || input.is_some() && self.side_input(own) == input;
+                if is_changed { side } else { old.geometry.side(own) }
+            };
+            let geometry =
+                Geometry { rows: new_side(Axis::Row), cols: new_side(Axis::Col), ..old.geometry };
+            let square = |cell| {
+                let kept = old.geometry.index(cell).map(|index| old.squares[index].clone());
+                let options = kept.into_iter().chain([legend.ground(), old.squares[0].clone()]);
+                options.find_or_last(|it| legend.spell(it, true).is_some()).unwrap_or_default()
+            };
+            let squares = geometry.cells().map(square).collect();
+            sketch.sheets[sheet].grids[place] = Grid { layer: old.layer, geometry, squares };
+        }
+        Ok(compose(self.generator, &sketch)?.text)
+    }
+}
+
+fn compose<'g>(generator: &'g Generator<'g>, sketch: &Sketch) -> Result<Composition<'g>> {
+    generator.compose(sketch, Style::of(Scale::Same), &mut Dice::new(0))
+}
+
+fn shows(grid: &Grid, legend: &Legend, family: Family) -> bool {
+    match grid.layer {
+        Layer::Mark(mark) => family == Family::Marks(mark),
+        Layer::Named(_) => family.kind().is_some(),
+        Layer::Board => families(legend).contains(&family),
+    }
+}

@@ -1,0 +1,171 @@
+//! Painting, resizing and generating a board. Each gives the text of a new input.
+
+use itertools::Itertools;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::diagnostic::{Result, Source};
+use crate::engine::{Game, Puzzle};
+use crate::format::{self, Family};
+use crate::generate::{Canvas, Dice, Generator, Order, Scale, Status};
+use crate::grid::{Axis, Cell, Tile};
+use crate::model::{Marking, Model, Node};
+use crate::solve::{Options, Portfolio};
+use crate::view::svg::swatch;
+use crate::view::{Looks, Thing, Window};
+
+use super::Reply;
+use super::failure::Failure;
+use super::frame::stage;
+use super::project::Project;
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub enum Request {
+    Generate {
+        project: Project,
+        wish: Wish,
+    },
+    /// The start of a case around one cell, with what it may be painted with.
+    Survey {
+        project: Project,
+        case: usize,
+        focus: [i32; 2],
+    },
+    Edit {
+        project: Project,
+        case: usize,
+        edit: Edit,
+    },
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Wish {
+    condition: String,
+    /// Whether to start from the project's board.
+    is_alike: bool,
+    /// The candidates of which the hardest is taken. Without it, the first that can be solved is.
+    effort: Option<usize>,
+    seed: u64,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub enum Edit {
+    /// A brush is a place among the paints, and a value.
+    Paint {
+        target: Option<String>,
+        cells: Vec<[i32; 2]>,
+        brush: Option<(usize, i64)>,
+    },
+    Rows {
+        count: i32,
+    },
+    Cols {
+        count: i32,
+    },
+}
+
+impl Request {
+    pub fn answer(self, on_progress: fn(u64)) -> Reply {
+        match self {
+            Self::Generate { project, wish } => wish.grant(&project, on_progress),
+            Self::Edit { project, case, edit } => on_canvas(&project, case, |canvas, puzzle| {
+                Ok(edit.apply(canvas, &puzzle.model)?.into())
+            }),
+            Self::Survey { project, case, focus } => {
+                on_canvas(&project, case, |canvas, puzzle| Ok(survey(canvas, puzzle, cell(focus))))
+            }
+        }
+    }
+}
+
+impl Wish {
+    fn grant(self, project: &Project, on_progress: fn(u64)) -> Reply {
+        let condition = Some(self.condition.trim()).filter(|it| !it.is_empty());
+        let model = project.model(condition.map(|it| Source::new("condition", it)).as_slice())?;
+        let like = self.is_alike.then(|| format::sketch(&model, &project.source())).transpose()?;
+        let (portfolio, options) = (Portfolio::default(), Options::default());
+        let generator = Generator::new(&model, like, &portfolio, &options);
+        // A board to play is of the usual size, and not the largest that the spec allows.
+        let scale = if self.is_alike { Scale::Same } else { Scale::Usual { growth: 0 } };
+        let is_free = model.query.conditions.iter().all(|it| !it.uses(model.query.solvable));
+        let order = Order {
+            scale,
+            is_solvable: is_free.then_some(true),
+            is_hardest: self.effort.is_some() && model.unique.is_none(),
+            effort: self.effort.filter(|_| model.unique.is_none()),
+            excluded: [project.board.clone()].into_iter().collect(),
+            ..generator.order()
+        };
+        let report = |status: &Status| on_progress(status.candidates as u64);
+        let found = generator.find(&order, &mut Dice::new(self.seed), &report);
+        Ok(found.map_err(|status| Failure::plain(status.shortfall()))?.text.into())
+    }
+}
+
+fn on_canvas(
+    project: &Project,
+    case: usize,
+    work: impl FnOnce(&Canvas, &Puzzle) -> Reply,
+) -> Reply {
+    let (puzzles, portfolio, options) =
+        (project.input()?.puzzles, Portfolio::default(), Options::default());
+    let puzzle = &puzzles[case.min(puzzles.len() - 1)];
+    let generator = Generator::new(&puzzle.model, None, &portfolio, &options);
+    let sketch = format::sketch(&puzzle.model, &project.source())?;
+    work(&Canvas::new(&generator, &sketch, case)?, puzzle)
+}
+
+fn cell([row, col]: [i32; 2]) -> Cell {
+    Cell::new(row, col)
+}
+
+impl Edit {
+    fn apply(self, canvas: &Canvas, model: &Model) -> Result<String> {
+        match self {
+            Self::Paint { target, cells, brush } => {
+                let named =
+                    model.grids.iter().position(|it| Some(it.name.text()) == target.as_deref());
+                let member = brush
+                    .and_then(|(place, value)| Some((canvas.paints().get(place)?.family, value)));
+                canvas.painted(named, &cells.into_iter().map(cell).collect_vec(), member)
+            }
+            Self::Rows { count } => canvas.resized(Axis::Row, count.max(1)),
+            Self::Cols { count } => canvas.resized(Axis::Col, count.max(1)),
+        }
+    }
+}
+
+fn survey(canvas: &Canvas, puzzle: &Puzzle, focus: Cell) -> Value {
+    let (looks, model) = (Looks::new(puzzle), &puzzle.model);
+    let brush = |family, value| {
+        let (name, thing) = match family {
+            Family::Tiles(kind) => {
+                (model.tile_name(Tile::new(kind, value)), Thing::Tile(Tile::new(kind, value)))
+            }
+            Family::Marks(mark) => {
+                (model.marks[mark].member_name(value), Thing::Mark(Marking { mark, value }))
+            }
+        };
+        json!({ "name": name, "value": value, "drawing": swatch(&looks, thing) })
+    };
+    let paints = canvas.paints().into_iter().map(|paint| {
+        let name = match paint.family {
+            Family::Tiles(kind) => &model.kind(kind).name,
+            Family::Marks(mark) => &model.marks[mark].name,
+        };
+        json!({
+            "name": name.text(),
+            "brushes": paint.offered.iter().map(|&value| brush(paint.family, value)).collect_vec(),
+            "range": paint.range.map(|it| it.into_inner()),
+        })
+    });
+    json!({
+        "stage": stage(&looks, &Game::new(puzzle), &mut Window::default(), &[focus]),
+        "paints": paints.collect_vec(),
+        "size": [puzzle.rows(), puzzle.cols()],
+        "isResizable": ([Axis::Row, Axis::Col].map(|axis| canvas.is_resizable(axis))),
+    })
+}

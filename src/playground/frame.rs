@@ -1,0 +1,86 @@
+//! A scene and its pictures, as the page takes them.
+
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use crate::engine::Game;
+use crate::grid::{Cell, Dir, Tile};
+use crate::view::play::{Button, Entry, Player};
+use crate::view::svg::{Picture, swatch};
+use crate::view::{Looks, Thing, Window};
+
+/// A larger board scrolls, since a page stalls on many more drawings.
+const MAX_SIDE: usize = 60;
+const MAX_LISTED: usize = 40;
+
+pub fn frame(player: &mut Player, window: &mut Window) -> Value {
+    let scene = player.scene(MAX_LISTED);
+    let (looks, list) = (player.looks(), &scene.list);
+    let emphases = scene.emphases.iter().sorted_by_key(|it| it.0);
+    json!({
+        "title": scene.title,
+        "facts": scene.facts,
+        "case": scene.case,
+        "made": scene.made,
+        "ahead": scene.ahead,
+        "stage": stage(looks, player.game(), window, &scene.focus),
+        "motion": scene.motion.iter().map(|ends| ends.map(cell)).collect_vec(),
+        "emphases": emphases.map(|(&at, why)| (cell(at), why)).collect_vec(),
+        "steps": scene.steps.into_iter().map(cell).collect_vec(),
+        "arrows": scene.arrows.map(|arrows| arrows.into_iter().map(dir).collect_vec()),
+        "hasArrows": scene.has_arrows,
+        "buttons": scene.buttons.iter().map(|it| button(looks, it)).collect_vec(),
+        "list": {
+            "heading": format!("{}{}", list.heading, list.place),
+            "entries": list.entries.iter().map(|it| entry(looks, it)).collect_vec(),
+            "count": list.count,
+            "menu": list.menu,
+            "isTyped": list.is_typed,
+        },
+        "canErase": scene.can_erase,
+        "notes": scene.notes,
+        "legend": looks.legend().into_iter().map(|(name, ends)| (name, swatch(looks, ends[0]))).collect_vec(),
+        "activity": <&str>::from(scene.activity),
+        "news": scene.news,
+        "trouble": scene.trouble,
+    })
+}
+
+/// The board and its targets, around some cells.
+pub fn stage(looks: &Looks, game: &Game, window: &mut Window, focus: &[Cell]) -> Value {
+    let geometry = game.puzzle.geometry();
+    focus.iter().for_each(|&cell| window.follow(geometry, MAX_SIDE, MAX_SIDE, cell));
+    let target = |(name, tiles)| (name, Picture::of_target(looks, tiles, *window));
+    json!({
+        "board": Picture::of_position(looks, game, *window),
+        "targets": looks.targets().into_iter().map(target).collect_vec(),
+        "part": window.caption(geometry),
+    })
+}
+
+fn button(looks: &Looks, Button { control, diagonal, is_legal }: &Button) -> Value {
+    json!({
+        "key": control.key,
+        "label": control.label,
+        "drawing": drawing(looks, control.tile),
+        "diagonal": diagonal.map(dir),
+        "edge": control.edge.map(|(at, way)| (cell(at), dir(way))),
+        "isLegal": is_legal,
+    })
+}
+
+fn entry(looks: &Looks, Entry { place, key, words, tile, has_control }: &Entry) -> Value {
+    json!({ "place": place, "key": key, "words": words, "drawing": drawing(looks, *tile), "hasControl": has_control })
+}
+
+fn drawing(looks: &Looks, tile: Option<Tile>) -> Option<String> {
+    tile.map(|tile| swatch(looks, Thing::Tile(tile)))
+}
+
+fn cell(cell: Cell) -> [i32; 2] {
+    [cell.row, cell.col]
+}
+
+fn dir(dir: Dir) -> [i32; 2] {
+    [dir.rows, dir.cols]
+}

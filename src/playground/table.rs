@@ -1,0 +1,191 @@
+//! The game on the page. It goes on unchanged when new rules or a new board cannot be opened.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::check::judge;
+use crate::diagnostic::{Code, Diagnostic, Source};
+use crate::engine::Puzzle;
+use crate::format::{self, Input};
+use crate::generate::Generator;
+use crate::grid::{Cell, Dir};
+use crate::model::Model;
+use crate::solve::{Options, Portfolio};
+use crate::view::Window;
+use crate::view::play::{self, Key, Player, Records};
+
+use super::Reply;
+use super::failure::{Cause, Failure, report};
+use super::frame::frame;
+use super::project::{Project, read};
+use super::solving::Counsel;
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase", rename_all_fields = "camelCase")]
+pub enum Request {
+    /// With no `records`, it takes over the moves of the game before. A board that `may_yield` gives way
+    /// to the spec's own if the rules cannot read it, and so does none.
+    Open { rules: String, board: Option<String>, may_yield: bool, records: Option<Records> },
+    /// Only records of the right form get this far.
+    Vet {
+        #[serde(rename = "records")]
+        _records: Records,
+    },
+    #[serde(untagged)]
+    Other(Order),
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub enum Order {
+    Press { key: Press },
+    Tick,
+    Advise { counsel: Counsel },
+    Replay { answer: String },
+    Records,
+    Answer,
+}
+
+/// A `Key`, in JSON.
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Press {
+    Arrow(i32, i32),
+    Enter,
+    Escape,
+    Tab,
+    Erase,
+    Char(char),
+    Cell(i32, i32),
+    Drag([i32; 2], [i32; 2]),
+    Listed(usize),
+    Control(usize),
+    Case(usize),
+    Seek(usize),
+}
+
+self_cell::self_cell!(
+    struct Seat {
+        owner: Vec<Puzzle>,
+        #[not_covariant]
+        dependent: Player,
+    }
+);
+
+pub struct Table {
+    seat: Seat,
+    window: Window,
+    /// What the player last asked to have solved.
+    question: Option<Box<Puzzle>>,
+}
+
+impl Request {
+    pub fn answer(self, table: &mut Option<Table>) -> Reply {
+        match self {
+            Self::Other(order) => {
+                table.as_mut().ok_or(Failure::plain("no game is open"))?.obey(order)
+            }
+            Self::Vet { .. } => Ok(Value::Null),
+            Self::Open { rules, board, may_yield, records } => {
+                let model = Project { rules, board: String::new() }.model(&[])?;
+                let (board, input) = choose_board(&model, board, may_yield)?;
+                let records =
+                    records.or_else(|| table.as_mut().map(Table::records)).unwrap_or_default();
+                let seat = Seat::new(input.puzzles, |puzzles| Player::new(puzzles, records));
+                let table = table.insert(Table { seat, window: Window::default(), question: None });
+                let warnings = input.warnings.iter().map(report).collect_vec();
+                Ok(json!({ "board": board, "warnings": warnings, "frame": table.frame() }))
+            }
+        }
+    }
+}
+
+fn choose_board(
+    model: &Arc<Model>,
+    given: Option<String>,
+    may_yield: bool,
+) -> Result<(String, Input), Failure> {
+    let open = |board: String| read(model, &board).map(|input| (board, input));
+    let opened = match given.map(open) {
+        Some(opened) if opened.is_ok() || !may_yield => return opened,
+        failed => failed,
+    };
+    let samples = model.example_board().into_iter().chain(model.shipped_board().map(|it| it.0));
+    let samples = samples.map(|source| source.text().to_owned());
+    let made_up = std::iter::once_with(|| match format::needs_input(model) {
+        true => Some(
+            Generator::new(model, None, &Portfolio::default(), &Options::default()).mock_up()?.0,
+        ),
+        false => Some(String::new()),
+    });
+    samples
+        .chain(made_up.flatten())
+        .map(open)
+        .find_or_first(Result::is_ok)
+        .or(opened)
+        .unwrap_or_else(|| {
+            let error = Diagnostic::error(Code::MissingInput, "there is no board to play");
+            Err(Failure::new(Cause::Board, error.help("paste one, or give the spec an `example`")))
+        })
+}
+
+impl Table {
+    fn records(&mut self) -> Records {
+        self.seat.with_dependent_mut(|_, player| player.records())
+    }
+
+    fn frame(&mut self) -> Value {
+        self.seat.with_dependent_mut(|_, player| frame(player, &mut self.window))
+    }
+
+    fn obey(&mut self, order: Order) -> Reply {
+        let Self { seat, window, question } = self;
+        seat.with_dependent_mut(|puzzles, player| {
+            match order {
+                Order::Records => return Ok(json!(player.records())),
+                Order::Answer => return Ok(player.answer()?.into()),
+                Order::Press { key } => {
+                    if let Some(play::Request::Solve(puzzle)) = player.press(key.into()) {
+                        *question = Some(puzzle);
+                    }
+                }
+                Order::Tick => drop(player.tick()),
+                Order::Advise { counsel } => question
+                    .take()
+                    .into_iter()
+                    .for_each(|puzzle| player.advise(counsel.advice(&puzzle))),
+                Order::Replay { answer } => {
+                    let mut cases = judge::moves(puzzles, &Source::new("answer", answer))?;
+                    let moves = cases.swap_remove(player.game().puzzle.case - 1);
+                    player.replay(
+                        &moves.ok_or(Failure::plain("the answer gives no moves for this case"))?,
+                    );
+                }
+            }
+            Ok(frame(player, window))
+        })
+    }
+}
+
+impl From<Press> for Key {
+    fn from(press: Press) -> Self {
+        let cell = |[row, col]: [i32; 2]| Cell::new(row, col);
+        match press {
+            Press::Arrow(rows, cols) => Self::Arrow(Dir::new(rows, cols)),
+            Press::Enter => Self::Enter,
+            Press::Escape => Self::Escape,
+            Press::Tab => Self::Tab,
+            Press::Erase => Self::Erase,
+            Press::Char(letter) => Self::Char(letter),
+            Press::Cell(row, col) => Self::Cell(Cell::new(row, col)),
+            Press::Drag(from, to) => Self::Drag(cell(from), cell(to)),
+            Press::Listed(place) => Self::Listed(place),
+            Press::Control(place) => Self::Control(place),
+            Press::Case(place) => Self::Case(place),
+            Press::Seek(made) => Self::Seek(made),
+        }
+    }
+}

@@ -1,0 +1,307 @@
+//! All that the player has to show, for a terminal or a page to draw.
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use crate::diagnostic::counted;
+use crate::engine::{Evaluator, Game};
+use crate::grid::{Cell, Dir, Tile};
+use crate::view::clues::Clue;
+use crate::view::diagram::{Emphases, Emphasis};
+use crate::view::explain::Aims;
+use crate::view::figure::Figure;
+use crate::view::looks::Looks;
+use crate::view::move_summary::named_cells;
+use crate::view::words;
+
+use super::choice::{Choice, goes_by_direction};
+use super::controls::{Control, Deed};
+use super::player::{Activity, Player};
+use super::typing::is_number;
+
+pub struct Scene {
+    pub title: String,
+    /// How the game stands: the moves so far, their cost, each `var`.
+    pub facts: Vec<String>,
+    /// The place of the case, from 0, and how many there are.
+    pub case: (usize, usize),
+    pub made: usize,
+    /// The moves that redo could make.
+    pub ahead: usize,
+    /// Where figures have just gone from and to.
+    pub motion: Vec<[Cell; 2]>,
+    pub notes: Vec<Note>,
+    pub emphases: Emphases,
+    /// The cells to keep in view. The last matters most.
+    pub focus: Vec<Cell>,
+    /// Where keys steer: each cell that a walker may step towards.
+    pub steps: Vec<Cell>,
+    /// Where keys steer: each arrow that makes a move now.
+    pub arrows: Option<Vec<Dir>>,
+    /// Whether some action goes by an arrow key.
+    pub has_arrows: bool,
+    pub buttons: Vec<Button>,
+    pub list: List,
+    pub can_erase: bool,
+    pub activity: Activity,
+    pub news: News,
+    /// The report of a mistake in the rules.
+    pub trouble: Option<String>,
+}
+
+/// A clue, a goal, an objective or a loss.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Note {
+    pub label: &'static str,
+    pub text: String,
+    /// Whether it is a goal that holds now.
+    pub is_met: bool,
+}
+
+pub struct Button {
+    pub control: Control,
+    pub diagonal: Option<Dir>,
+    pub is_legal: bool,
+}
+
+/// Some of the moves at hand.
+pub struct List {
+    pub heading: &'static str,
+    /// " at Car D (2, 1)".
+    pub place: String,
+    pub entries: Vec<Entry>,
+    pub count: usize,
+    /// The place of the highlighted one, while the player must choose.
+    pub menu: Option<usize>,
+    /// Whether a glyph can be typed for each.
+    pub is_typed: bool,
+}
+
+pub struct Entry {
+    pub place: usize,
+    pub key: Option<String>,
+    pub words: String,
+    /// The one tile that the move names.
+    pub tile: Option<Tile>,
+    /// Whether an arrow or a button makes it.
+    pub has_control: bool,
+}
+
+/// The one line that even the smallest screen shows.
+#[derive(Clone, Default, Serialize)]
+pub struct News {
+    pub text: String,
+    pub tone: Tone,
+    /// What to press, for a screen without buttons.
+    #[serde(skip)]
+    pub keys: &'static str,
+}
+
+#[derive(Clone, Copy, Default, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tone {
+    #[default]
+    Plain,
+    Notice,
+    Good,
+    Bad,
+    Won,
+    /// No move helps.
+    Lost,
+}
+
+impl News {
+    pub(super) fn new(text: impl Into<String>, tone: Tone) -> Self {
+        Self { text: text.into(), tone, keys: "" }
+    }
+
+    pub(super) fn dead_end(text: impl Into<String>) -> Self {
+        Self { keys: " Press u to undo, or R to restart.", ..Self::new(text, Tone::Lost) }
+    }
+}
+
+impl<'p> Player<'p> {
+    /// It lists at most so many moves.
+    pub fn scene(&mut self, listed: usize) -> Scene {
+        let news = self.news();
+        let (picker, round) = (&self.picker, &self.round);
+        let steered = || picker.choices.iter().filter(|_| picker.steers);
+        Scene {
+            title: words::title(&round.game.puzzle.model),
+            case: (self.records.current, self.puzzles.len()),
+            made: round.made.len(),
+            ahead: round.ahead.len(),
+            motion: round.motion.clone(),
+            emphases: self.emphases(),
+            focus: self.hinted().into_iter().take(1).chain([picker.cursor]).collect(),
+            steps: steered().filter_map(Choice::ahead).unique().collect(),
+            arrows: picker.steers.then(|| steered().filter_map(|it| it.arrow).unique().collect()),
+            has_arrows: round.game.puzzle.model.actions.iter().any(goes_by_direction),
+            can_erase: self.erased().is_some(),
+            activity: self.activity,
+            trouble: self.trouble.clone(),
+            news,
+            facts: self.facts(),
+            notes: self.notes(),
+            buttons: self.buttons(),
+            list: self.list(listed),
+        }
+    }
+
+    pub fn game(&self) -> &Game<'p> {
+        &self.round.game
+    }
+
+    pub fn looks(&self) -> &Looks<'p> {
+        &self.diagram.looks
+    }
+
+    fn facts(&mut self) -> Vec<String> {
+        let (standing, cost) = (self.round.standing(), self.round.record().cost);
+        let (round, limit) = (&self.round, self.round.game.puzzle.limit);
+        let limit = limit.map(|limit| format!(" of at most {limit}")).unwrap_or_default();
+        let moves = counted(round.made.len(), "move") + &limit;
+        let cost = (cost != round.made.len() as u64).then(|| format!("cost {cost}"));
+        [moves].into_iter().chain(cost).chain(words::vars(&round.game)).chain(standing).collect()
+    }
+
+    fn notes(&mut self) -> Vec<Note> {
+        let game = &mut self.round.game;
+        let (model, aims) = (&game.puzzle.model, Aims::new(game.puzzle));
+        let note = |label, text| Note { label, text, is_met: false };
+        let clues =
+            Clue::all(model).into_iter().filter_map(|it| it.words(game, self.picker.cursor));
+        let mut notes = clues.map(|text| note("Clue", text)).collect_vec();
+        notes.extend(model.goals.iter().map(|goal| Note {
+            is_met: game.scope().truth(goal).unwrap_or(false),
+            ..note("Goal", aims.condition(goal))
+        }));
+        let best = model.ranking.objectives.iter().filter(|_| model.ranking.is_elaborate());
+        notes.extend(best.map(|objective| note("Best", aims.objective(objective))));
+        let losses = model.nevers.iter().filter(|it| model.losses.contains(&it.span));
+        notes.extend(losses.map(|loss| note("Lose", aims.condition(loss))));
+        notes
+    }
+
+    /// Later entries replace earlier ones.
+    fn emphases(&self) -> Emphases {
+        let (picker, game) = (&self.picker, &self.round.game);
+        let mut emphases = Emphases::default();
+        let mut add = |cells: &[Cell], why| emphases.extend(cells.iter().map(|&cell| (cell, why)));
+        if let Some(summary) =
+            self.round.last_summary().filter(|_| !picker.steers && picker.held.is_empty())
+        {
+            add(&summary.changed, Emphasis::Changed);
+        }
+        let bodies = Figure::covering(game, picker.held.iter().copied());
+        add(&bodies.iter().flat_map(Figure::cells).collect_vec(), Emphasis::Held);
+        let is_picking = !picker.steers && !matches!(self.activity, Activity::Playing(_));
+        match picker.menu {
+            Some(place) => add(&picker.choices[place].path, Emphasis::Reachable),
+            None if is_picking => add(&picker.reachable().collect_vec(), Emphasis::Reachable),
+            None => {}
+        }
+        add(&self.hinted(), Emphasis::Hinted);
+        add(&picker.held, Emphasis::Held);
+        if is_picking && !picker.held.contains(&picker.cursor) {
+            add(&[picker.cursor], Emphasis::Cursor);
+        }
+        emphases
+    }
+
+    fn hinted(&self) -> Vec<Cell> {
+        let next = self.round.ahead.last().filter(|_| self.activity == Activity::Hinting);
+        next.into_iter().flat_map(named_cells).collect()
+    }
+
+    fn buttons(&mut self) -> Vec<Button> {
+        let (picker, game) = (&self.picker, &mut self.round.game);
+        if picker.controls.is_empty() {
+            return Vec::new();
+        }
+        // What the player holds has narrowed the picker's own choices.
+        let choices = picker.all_choices(game).unwrap_or_default();
+        let button = |control: &Control| Button {
+            diagonal: if let Deed::Diagonal(dir) = control.deed { Some(dir) } else { None },
+            is_legal: choices.iter().any(|choice| control.makes(choice, picker.steers)),
+            control: control.clone(),
+        };
+        picker.controls.iter().map(button).collect()
+    }
+
+    fn list(&mut self, most: usize) -> List {
+        let glyphs = self.listed_glyphs();
+        let digits = glyphs.as_ref().filter(|glyphs| glyphs.iter().any(|it| is_number(it)));
+        let (picker, round) = (&self.picker, &mut self.round);
+        let first = picker.menu.map_or(0, |place| (place + 1).saturating_sub(most));
+        let entry = |(place, choice): (usize, &Choice)| {
+            let number = (place < 9 && picker.numbers_choices()).then(|| (place + 1).to_string());
+            let key = digits
+                .map(|glyphs| glyphs[place].clone())
+                .or(picker.key_of(choice).map(String::from));
+            let tiles = choice.chosen.args.iter().filter_map(|arg| arg.as_tile());
+            let is_keyed = picker.controls.iter().any(|it| it.makes(choice, picker.steers));
+            Entry {
+                place,
+                key: key.or(number),
+                // The heading says where the moves start.
+                words: round.preview(
+                    &choice.chosen,
+                    named_cells(&choice.chosen).next().filter(|_| !picker.steers),
+                ),
+                tile: tiles.exactly_one().ok(),
+                has_control: is_keyed || picker.steers && choice.arrow.is_some(),
+            }
+        };
+        let entries = picker.choices.iter().enumerate().skip(first).take(most).map(entry).collect();
+        let start = (!picker.steers).then(|| *picker.held.first().unwrap_or(&picker.cursor));
+        List {
+            heading: if picker.choices.is_empty() { "No moves" } else { "Moves" },
+            place: String::from_iter(
+                start.map(|it| format!(" at {}", words::contents(&round.game, it))),
+            ),
+            entries,
+            count: picker.choices.len(),
+            menu: picker.menu,
+            is_typed: glyphs.is_some(),
+        }
+    }
+
+    fn news(&mut self) -> News {
+        let puzzle = self.round.game.puzzle;
+        if let Some(loss) = self.attempt(|player| player.round.game.loss()).flatten() {
+            let words = Aims::new(puzzle).condition(loss);
+            return News::dead_end(format!("Lost: {}.", words.trim_end_matches('.')));
+        }
+        // With no goal, every position would be a win.
+        let is_won = !puzzle.model.goals.is_empty()
+            && self.attempt(|player| player.round.is_won()).unwrap_or(false);
+        let made = self.round.made.len();
+        match (&self.message, self.activity) {
+            (Some(message), _) => message.clone(),
+            (_, Activity::Thinking { .. }) => {
+                News { keys: " Esc stops.", ..News::new("Thinking…", Tone::Notice) }
+            }
+            (_, Activity::Hinting) => News::new(self.hint(), Tone::Notice),
+            _ if is_won => News {
+                keys: if self.puzzles.len() > 1 { " Press n for the next case." } else { "" },
+                ..News::new(format!("Solved in {}!", counted(made, "move")), Tone::Won)
+            },
+            _ => self.round.last_summary().map_or_else(News::default, |summary| {
+                News::new(format!("{made}. {}", summary.words()), Tone::Plain)
+            }),
+        }
+    }
+
+    fn hint(&mut self) -> String {
+        let next = self.round.ahead.last().cloned();
+        let words = next.map(|chosen| self.round.preview(&chosen, None)).unwrap_or_default();
+        let end = match self.round.is_forced {
+            Some(true) => "This is forced.".into(),
+            Some(false) => "No move is forced; this is one way.".into(),
+            None => format!("{} to go.", counted(self.round.ahead.len(), "move")),
+        };
+        format!("Hint: {words}. {end}")
+    }
+}
