@@ -45,8 +45,8 @@ pub struct Wish {
     condition: String,
     /// Whether to start from the project's board.
     is_alike: bool,
-    /// The candidates of which the hardest is taken. Without it, the first that can be solved is.
-    effort: Option<usize>,
+    /// The per cent of the usual work that goes into making it hard. With 0, any that can be solved will do.
+    effort: u64,
     seed: u64,
 }
 
@@ -91,16 +91,16 @@ impl Wish {
         // A board to play is of the usual size, and not the largest that the spec allows.
         let scale = if self.is_alike { Scale::Same } else { Scale::Usual { growth: 0 } };
         let is_free = model.query.conditions.iter().all(|it| !it.uses(model.query.solvable));
-        let order = Order {
-            scale,
-            is_solvable: is_free.then_some(true),
-            is_hardest: self.effort.is_some() && model.unique.is_none(),
-            effort: self.effort.filter(|_| model.unique.is_none()),
-            excluded: [project.board.clone()].into_iter().collect(),
-            ..generator.order()
-        };
-        let report = |status: &Status| on_progress(status.candidates as u64);
-        let found = generator.find(&order, &mut Dice::new(self.seed), &report);
+        let excluded = [project.board.clone()].into_iter().collect();
+        let any =
+            Order { scale, is_solvable: is_free.then_some(true), excluded, ..generator.order() };
+        // Where there is one solution, a longer plan is no harder.
+        let hard = Order { budget: any.budget / 100 * self.effort, ..any.clone().hardest() };
+        let hard = Some(hard).filter(|_| self.effort > 0 && model.unique.is_none());
+        let (mut dice, report) =
+            (Dice::new(self.seed), |status: &Status| on_progress(status.candidates as u64));
+        let found = hard.and_then(|order| generator.find(&order, &mut dice, &report).ok());
+        let found = found.map_or_else(|| generator.find(&any, &mut dice, &report), Ok);
         Ok(found.map_err(|status| Failure::plain(status.shortfall()))?.text.into())
     }
 }
@@ -163,7 +163,7 @@ fn survey(canvas: &Canvas, puzzle: &Puzzle, focus: Cell) -> Value {
         })
     });
     json!({
-        "stage": stage(&looks, &Game::new(puzzle), &mut Window::default(), &[focus]),
+        "stage": stage(&looks, &Game::new(puzzle), &mut Window::default(), [focus]),
         "paints": paints.collect_vec(),
         "size": [puzzle.rows(), puzzle.cols()],
         "isResizable": ([Axis::Row, Axis::Col].map(|axis| canvas.is_resizable(axis))),

@@ -4,37 +4,42 @@ use serde::Serialize;
 use crate::diagnostic::{Diagnostic, Error};
 
 /// Why a request has no answer.
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 pub struct Failure {
     cause: Cause,
-    message: String,
-    /// As the command line would show it.
-    report: String,
+    #[serde(flatten)]
+    remark: Remark,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Cause {
     Rules,
     Board,
-    Request,
     Other,
 }
 
+/// A diagnostic, in two parts.
+#[derive(Default, Serialize)]
+pub struct Remark {
+    pub message: String,
+    /// What the command line shows below the message.
+    pub report: String,
+}
+
 impl Failure {
+    /// Of several errors, the first is told.
     pub fn new(cause: Cause, error: impl Into<Error>) -> Self {
         let error = error.into();
-        let errors = error.diagnostics().iter().filter(|it| it.is_error()).collect_vec();
-        let message = errors.first().map_or_else(|| error.to_string(), ToString::to_string);
-        Self { cause, message, report: errors.into_iter().map(report).join("\n") }
+        let first = error.diagnostics().iter().find_or_first(|it| it.is_error());
+        Self { cause, remark: first.map(Remark::new).unwrap_or_default() }
     }
 
-    pub fn plain(message: impl Into<String>) -> Self {
-        Self { cause: Cause::Other, message: message.into(), report: String::new() }
-    }
-
-    pub fn of_request(error: serde_json::Error) -> Self {
-        Self { cause: Cause::Request, ..Self::plain(error.to_string()) }
+    pub fn plain(message: impl ToString) -> Self {
+        Self {
+            cause: Cause::Other,
+            remark: Remark { message: message.to_string(), report: String::new() },
+        }
     }
 }
 
@@ -44,7 +49,11 @@ impl From<Diagnostic> for Failure {
     }
 }
 
-/// Without its code, which says least.
-pub fn report(diagnostic: &Diagnostic) -> String {
-    diagnostic.render(false).lines().skip(1).skip_while(|line| line.trim().is_empty()).join("\n")
+impl Remark {
+    pub fn new(diagnostic: &Diagnostic) -> Self {
+        let is_below =
+            |line: &&str| ["╭", "help:"].iter().any(|it| line.trim_start().starts_with(it));
+        let report = diagnostic.render(false).lines().skip_while(|line| !is_below(line)).join("\n");
+        Self { message: diagnostic.to_string(), report }
+    }
 }

@@ -15,6 +15,7 @@ const MAX_LISTED: usize = 40;
 
 pub fn frame(player: &mut Player, window: &mut Window) -> Value {
     let scene = player.scene(MAX_LISTED);
+    let (movable, filled) = (player.movable(), player.filled());
     let (looks, list) = (player.looks(), &scene.list);
     let emphases = scene.emphases.iter().sorted_by_key(|it| it.0);
     json!({
@@ -23,10 +24,14 @@ pub fn frame(player: &mut Player, window: &mut Window) -> Value {
         "case": scene.case,
         "made": scene.made,
         "ahead": scene.ahead,
-        "stage": stage(looks, player.game(), window, &scene.focus),
+        "stage": stage(looks, player.game(), window, scene.focus()),
         "motion": scene.motion.iter().map(|ends| ends.map(cell)).collect_vec(),
         "emphases": emphases.map(|(&at, why)| (cell(at), why)).collect_vec(),
-        "steps": scene.steps.into_iter().map(cell).collect_vec(),
+        "movable": movable.into_iter().map(cell).collect_vec(),
+        "filled": filled.into_iter().map(cell).collect_vec(),
+        "hint": scene.hint.iter().copied().map(cell).collect_vec(),
+        "steps": scene.steps.iter().map(|ends| ends.map(cell)).collect_vec(),
+        "hasPaths": scene.has_paths,
         "arrows": scene.arrows.map(|arrows| arrows.into_iter().map(dir).collect_vec()),
         "hasArrows": scene.has_arrows,
         "buttons": scene.buttons.iter().map(|it| button(looks, it)).collect_vec(),
@@ -39,7 +44,7 @@ pub fn frame(player: &mut Player, window: &mut Window) -> Value {
         },
         "canErase": scene.can_erase,
         "notes": scene.notes,
-        "legend": looks.legend().into_iter().map(|(name, ends)| (name, swatch(looks, ends[0]))).collect_vec(),
+        "legend": legend(looks),
         "activity": <&str>::from(scene.activity),
         "news": scene.news,
         "trouble": scene.trouble,
@@ -47,9 +52,14 @@ pub fn frame(player: &mut Player, window: &mut Window) -> Value {
 }
 
 /// The board and its targets, around some cells.
-pub fn stage(looks: &Looks, game: &Game, window: &mut Window, focus: &[Cell]) -> Value {
+pub fn stage(
+    looks: &Looks,
+    game: &Game,
+    window: &mut Window,
+    focus: impl IntoIterator<Item = Cell>,
+) -> Value {
     let geometry = game.puzzle.geometry();
-    focus.iter().for_each(|&cell| window.follow(geometry, MAX_SIDE, MAX_SIDE, cell));
+    focus.into_iter().for_each(|cell| window.follow(geometry, MAX_SIDE, MAX_SIDE, cell));
     let target = |(name, tiles)| (name, Picture::of_target(looks, tiles, *window));
     json!({
         "board": Picture::of_position(looks, game, *window),
@@ -58,7 +68,15 @@ pub fn stage(looks: &Looks, game: &Game, window: &mut Window, focus: &[Cell]) ->
     })
 }
 
-fn button(looks: &Looks, Button { control, diagonal, is_legal }: &Button) -> Value {
+/// An area is drawn as a border, which needs no name.
+fn legend<'p>(looks: &Looks<'p>) -> Vec<(&'p str, String)> {
+    let entries = looks.legend().into_iter().map(|(name, ends)| (name, ends[0]));
+    let entries =
+        entries.filter(|entry| !matches!(entry.1, Thing::Mark(it) if looks.is_area(it.mark)));
+    entries.map(|(name, thing)| (name, swatch(looks, thing))).collect()
+}
+
+fn button(looks: &Looks, Button { control, diagonal, is_legal, is_hinted }: &Button) -> Value {
     json!({
         "key": control.key,
         "label": control.label,
@@ -66,6 +84,7 @@ fn button(looks: &Looks, Button { control, diagonal, is_legal }: &Button) -> Val
         "diagonal": diagonal.map(dir),
         "edge": control.edge.map(|(at, way)| (cell(at), dir(way))),
         "isLegal": is_legal,
+        "isHinted": is_hinted,
     })
 }
 

@@ -52,6 +52,6 @@ fn exhibit(name: &str) -> Reply {
         "rules": source.text(),
         "variant": starter::variant(&format!("My {}", title(&model)), name, &model),
         "board": board.text(),
-        "stage": stage(&Looks::new(puzzle), &Game::new(puzzle), &mut Window::default(), &[Cell::new(1, 1)]),
+        "stage": stage(&Looks::new(puzzle), &Game::new(puzzle), &mut Window::default(), [Cell::new(1, 1)]),
     }))
 }

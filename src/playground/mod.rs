@@ -47,15 +47,15 @@ impl Playground {
     /// The reply is `{"ok": …}` or `{"failure": …}`.
     pub fn answer(&mut self, request: &str) -> String {
         let reply =
-            serde_json::from_str(request).map_err(Failure::of_request).and_then(|request| {
-                match request {
+            serde_json::from_str(request).map_err(Failure::plain).and_then(
+                |request| match request {
                     Request::Write(request) => request.answer(&mut self.manuscript),
                     Request::Play(request) => request.answer(&mut self.table),
                     Request::Board(request) => request.answer(self.on_progress),
                     Request::Solve(request) => request.answer(self.on_progress),
                     Request::Gallery(request) => request.answer(),
-                }
-            });
+                },
+            );
         reply
             .map_or_else(|failure| json!({ "failure": failure }), |it| json!({ "ok": it }))
             .to_string()

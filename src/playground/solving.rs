@@ -14,7 +14,7 @@ use crate::view::play::{self, Key, Noted, Player, Records};
 use crate::view::{self, explain};
 
 use super::Reply;
-use super::failure::{Failure, report};
+use super::failure::{Failure, Remark};
 use super::project::Project;
 
 #[derive(Deserialize)]
@@ -76,16 +76,15 @@ impl Request {
                 let judgement =
                     Judge::new(portfolio, options).verify(&puzzles, &Source::new("answer", answer));
                 let (verdict, why) = match judgement {
-                    Judgement::Accepted => {
-                        return Ok(
-                            json!({ "verdict": "accepted", "words": counted(puzzles.len(), "case"), "report": "" }),
-                        );
-                    }
-                    Judgement::Wrong(why) => ("wrong answer", why),
-                    Judgement::Malformed(why) => ("malformed answer", why),
-                    Judgement::CannotJudge(why) => ("cannot judge", why),
+                    Judgement::Accepted => (
+                        "accepted",
+                        Remark { message: counted(puzzles.len(), "case"), ..Remark::default() },
+                    ),
+                    Judgement::Wrong(why) => ("wrong answer", Remark::new(&why)),
+                    Judgement::Malformed(why) => ("malformed answer", Remark::new(&why)),
+                    Judgement::CannotJudge(why) => ("cannot judge", Remark::new(&why)),
                 };
-                Ok(json!({ "verdict": verdict, "words": why.to_string(), "report": report(&why) }))
+                Ok(json!({ "verdict": verdict, "why": why }))
             }
             Job::Explain { case } => {
                 let puzzle = &puzzles[case.min(puzzles.len() - 1)];

@@ -18,7 +18,7 @@ use crate::view::Window;
 use crate::view::play::{self, Key, Player, Records};
 
 use super::Reply;
-use super::failure::{Cause, Failure, report};
+use super::failure::{Cause, Failure, Remark};
 use super::frame::frame;
 use super::project::{Project, read};
 use super::solving::Counsel;
@@ -96,7 +96,7 @@ impl Request {
                     records.or_else(|| table.as_mut().map(Table::records)).unwrap_or_default();
                 let seat = Seat::new(input.puzzles, |puzzles| Player::new(puzzles, records));
                 let table = table.insert(Table { seat, window: Window::default(), question: None });
-                let warnings = input.warnings.iter().map(report).collect_vec();
+                let warnings = input.warnings.iter().map(Remark::new).collect_vec();
                 Ok(json!({ "board": board, "warnings": warnings, "frame": table.frame() }))
             }
         }

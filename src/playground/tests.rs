@@ -1,1 +1,154 @@
+//! The page's own tests drive it in a browser. These need only Rust.
 
+use serde_json::{Value, json};
+
+use crate::model::BuiltIn;
+
+use super::Playground;
+
+/// Sends what the page would for a request called "group.type".
+fn reply(core: &mut Playground, name: &str, mut fields: Value) -> Value {
+    let (group, kind) = name.split_once('.').unwrap();
+    fields["type"] = kind.into();
+    serde_json::from_str(&core.answer(&json!({ group: fields }).to_string())).unwrap()
+}
+
+#[track_caller]
+fn ask(core: &mut Playground, name: &str, fields: Value) -> Value {
+    let mut reply = reply(core, name, fields);
+    assert_eq!(reply["failure"], Value::Null, "{name}");
+    reply["ok"].take()
+}
+
+fn project(spec: &str, board: &str) -> Value {
+    json!({ "rules": BuiltIn::find(spec).map_or(spec.to_owned(), |it| it.text().into()), "board": board })
+}
+
+fn open(core: &mut Playground, mut project: Value, records: Value) -> Value {
+    (project["mayYield"], project["records"]) = (false.into(), records);
+    ask(core, "play.open", project)["frame"].take()
+}
+
+fn edited(spec: &str, board: &str, edit: Value) -> Value {
+    let fields = json!({ "project": project(spec, board), "case": 0, "edit": edit });
+    ask(&mut Playground::new(drop), "board.edit", fields)
+}
+
+#[test]
+fn every_built_in_spec_opens_is_extended_and_takes_every_brush() {
+    let core = &mut Playground::new(drop);
+    for (_, name, _) in BuiltIn::all() {
+        let exhibit = ask(core, "gallery.exhibit", json!({ "name": name }));
+        let project =
+            project(exhibit["variant"].as_str().unwrap(), exhibit["board"].as_str().unwrap());
+        assert_eq!(open(core, project.clone(), Value::Null)["stage"], exhibit["stage"], "{name}");
+        let survey =
+            ask(core, "board.survey", json!({ "project": project, "case": 0, "focus": [1, 1] }));
+        for (place, paint) in survey["paints"].as_array().unwrap().iter().enumerate() {
+            let edit = json!({ "type": "paint", "cells": [[2, 2]], "brush": [place, paint["brushes"][0]["value"]] });
+            let board =
+                ask(core, "board.edit", json!({ "project": project, "case": 0, "edit": edit }));
+            let frame =
+                open(core, json!({ "rules": project["rules"], "board": board }), Value::Null);
+            assert_eq!(
+                frame["stage"]["board"]["cols"], exhibit["stage"]["board"]["cols"],
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
+fn advice_crosses_from_one_core_to_another() {
+    let (table, solver) = (&mut Playground::new(drop), &mut Playground::new(drop));
+    let project = project("sudoku", BuiltIn::board("sudoku").unwrap().text());
+    open(table, project.clone(), Value::Null);
+    assert_eq!(ask(table, "play.press", json!({ "key": { "char": "s" } }))["activity"], "thinking");
+    let records = ask(table, "play.records", json!({}));
+    let job = json!({ "project": project, "records": records, "seconds": 60, "optimal": false });
+    let counsel = ask(solver, "solve.advise", job);
+    let frame = ask(table, "play.advise", json!({ "counsel": counsel }));
+    let frame = ask(table, "play.press", json!({ "key": { "seek": frame["ahead"] } }));
+    assert_eq!(frame["news"]["tone"], "won");
+}
+
+#[test]
+fn moves_that_do_not_fit_are_dropped() {
+    let far = json!({ "cell": [i32::MAX, i32::MIN] });
+    let step =
+        |from: &Value, dir: Value| json!(["Walker", 7, [from, { "dir": dir }, { "cell": [1, 2] }]]);
+    let (start, right) = (json!({ "cell": [1, 1] }), json!([0, 1]));
+    for (noted, made) in [
+        (step(&start, right.clone()), 1),
+        (step(&far, right), 0),
+        (step(&start, json!([i32::MIN, i32::MAX])), 0),
+        (json!(["Walker", 0, [{ "number": "x" }]]), 0),
+        (json!(["Nobody", 0, []]), 0),
+    ] {
+        let records = json!({ "current": u32::MAX, "cases": [[noted]] });
+        assert_eq!(
+            open(&mut Playground::new(drop), project("maze", "1 3 A.B"), records)["made"],
+            made
+        );
+    }
+}
+
+#[test]
+fn a_spec_without_a_board_gets_one_made_up() {
+    let rules = r#"tile Off "0"; tile On "1"; action press(c: On) { c becomes Off }; goal no On"#;
+    let core = &mut Playground::new(drop);
+    let opening = |may_yield| json!({ "rules": rules, "board": "???", "mayYield": may_yield });
+    assert_eq!(reply(core, "play.open", opening(false))["failure"]["cause"], "board");
+    assert!(ask(core, "play.open", opening(true))["board"].as_str().unwrap().contains('1'));
+}
+
+#[test]
+fn the_only_walker_moves_when_another_is_painted() {
+    let paint = |place: usize| json!({ "type": "paint", "cells": [[1, 2]], "brush": [place, 0] });
+    assert_eq!(edited("maze", "1 3 A.B", paint(2)), "1 3\n.AB\n");
+    assert_eq!(edited("solitaire-chess", "K..", paint(1)), "KK.\n");
+}
+
+#[test]
+fn resizing_keeps_what_is_there() {
+    let to = |side: &str, count: i32| json!({ "type": side, "count": count });
+    assert_eq!(edited("sokoban", "@$.", to("cols", 4)), "@$.-\n");
+    assert_eq!(edited("queens", "8", to("rows", 9)), "9\n");
+    assert_eq!(
+        edited("bricks", "1 3 S10 101 01F", to("rows", 4)),
+        "1\n4\nS100\n1010\n01F0\n0000\n"
+    );
+    assert_eq!(edited("toll-road", "2 2  1 2  3 4", to("cols", 1)), "2 1\n1\n3\n");
+}
+
+#[test]
+fn goals_are_put_in_a_players_words() {
+    let spec = r#"
+        tile Floor "." blank; tile Fox "f"; tile Hen "h"; mark Den; glyph "d" = Floor on Den
+        var eggs_left in 0..3 = 3
+        let Animal = Fox | Hen
+        piece Fox { leap orthogonal }
+    "#;
+    for (goal, words) in [
+        ("no Hen", "No Hen is left"),
+        ("all Den on Fox", "Every Den has Fox on it"),
+        ("all Den on Animal", "No Den has Floor on it"),
+        ("all cells on Fox", "No Floor or Hen is left"),
+        ("count(Animal) == 1", "The board has exactly 1 Animal"),
+        ("some Fox & column(cols)", "Fox is in column 3"),
+        ("no Fox & Hen + orthogonal", "No Fox is next to Hen"),
+        ("Fox == Den", "Fox is exactly on Den"),
+        ("eggs_left == rows - 1", "Eggs left is 0"),
+        ("not connected(Fox, Hen, Floor, orthogonal)", "No path of Floor leads from Fox to Hen"),
+        (
+            "all c in Fox: c.col == c.row * 2",
+            "For every c (any cell that holds Fox), c’s col is c’s row × 2",
+        ),
+    ] {
+        let project = project(&format!("{spec}goal {goal}"), "fdh");
+        assert_eq!(
+            open(&mut Playground::new(drop), project, Value::Null)["notes"][0]["text"],
+            words
+        );
+    }
+}

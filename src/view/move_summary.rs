@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::engine::{Change, Evaluator, Game, Move, Stop};
 use crate::grid::{Cell, Dir};
-use crate::model::{Action, Carry, Effect, Form, Marking, Members, Model, Shift};
+use crate::model::{Action, Carry, Effect, Form, Marking, Members, Model, Shift, Value};
 
 use super::figure::Figure;
 use super::words;
@@ -82,7 +82,7 @@ impl MoveSummary {
         if !recolours(action) {
             summary.pair_the_rest();
         }
-        summary.outcome = outcome(game, &summary, &vars_before);
+        summary.outcome = outcome(game, chosen, &summary, &vars_before);
         Ok(summary)
     }
 
@@ -160,15 +160,16 @@ pub fn make_legal(game: &mut Game, chosen: &Move) -> Result<u64> {
 }
 
 /// What came of the move that was just made, as clauses to follow its opening.
-fn outcome(game: &Game, summary: &MoveSummary, vars_before: &[i64]) -> String {
+fn outcome(game: &Game, chosen: &Move, summary: &MoveSummary, vars_before: &[i64]) -> String {
     let model = &game.puzzle.model;
     // A tile that turns into another is told once, by what it has become.
     let renewed: FxHashSet<_> = summary.come.iter().map(|figure| figure.anchor).collect();
     let removed = summary.gone.iter().filter(|figure| !renewed.contains(&figure.anchor));
+    let is_told = matches!(&summary.come[..], [only] if chosen.args.contains(&Value::Tile(only.outline.tile)));
     let figures = [
         tally(model, "takes", summary.captured.iter()),
         tally(model, "removes", removed),
-        tally(model, "makes", summary.come.iter()),
+        tally(model, "makes", summary.come.iter().filter(|_| !is_told)),
     ];
     let vars = words::vars(game).zip(&game.position.vars).zip(vars_before);
     let changed_vars = vars.filter(|((_, now), before)| now != before).map(|((text, _), _)| text);

@@ -240,3 +240,21 @@ fn a_chess_board_is_chequered_and_labelled_as_its_answers_are() {
         [true, false, false, true]
     );
 }
+
+#[test]
+fn clues_areas_and_the_place_to_reach_are_drawn() {
+    let still = |spec: &str, board: &str| {
+        Folder::of(&[("in", board)])
+            .qimen(&format!("render {spec} in -o - --step 0 --bare"))
+            .success()
+    };
+    assert_eq!(
+        Picture::parse(&still("nonogram", "1 3\n1 1\n1\n0\n1\n")).texts(),
+        ["1", "0", "1", "1", "1"]
+    );
+    // The line between the areas runs down the middle, and none runs across it.
+    let areas = still("star-battle", "2 1\nAB\nAB\n");
+    assert!(areas.contains("M40 40L40 0") && !areas.contains("M40 40L0 40"), "{areas}");
+    let corner = still("toll-road", "1 2\n1 1\n");
+    assert!(corner.contains("M80 40L80 0") && !corner.contains("M0 0L0 40"), "{corner}");
+}

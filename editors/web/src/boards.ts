@@ -1,7 +1,7 @@
 // Painting, pasting and generating the board.
 
 import { Core, Failure } from "./core";
-import { type Child, h, refill, swatch } from "./dom";
+import { type Child, h, refill, sentence, swatch } from "./dom";
 import { Easel } from "./easel";
 import type { Jobs } from "./jobs";
 import type { BoardEdit, Brush, Cell, Paint, Survey } from "./protocol";
@@ -34,9 +34,9 @@ export class Boards {
   private readonly outlets = { paint: h("div"), text: h("div"), generate: h("div") };
   private readonly wish = {
     effort: select([
-      ["100", "Tricky"],
-      ["1500", "Hard"],
-      ["", "Any"],
+      ["3", "Tricky"],
+      ["30", "Hard"],
+      ["0", "Any"],
     ]),
     condition: h("input", { placeholder: "length >= 12", spellcheck: false, autocapitalize: "off" }),
     isAlike: h("input", { type: "checkbox" }),
@@ -92,7 +92,9 @@ export class Boards {
     const { boardText, failure, warnings } = this.workshop;
     if (this.typing === undefined && this.text.value !== boardText) this.text.value = boardText;
     const remarks =
-      failure?.cause === "board" ? [complaint(failure)] : warnings.map((it) => notice("warning", "", it));
+      failure?.cause === "board"
+        ? [complaint(failure)]
+        : warnings.map((it) => notice("warning", sentence(it.message), it.report));
     refill(this.outlets.text, ...remarks);
     enable(this.undo, this.workshop.canTakeBoardBack);
     void this.survey();
@@ -193,7 +195,7 @@ export class Boards {
     const wish = {
       condition: condition.value,
       isAlike: isAlike.checked,
-      effort: effort.value === "" ? null : Number(effort.value),
+      effort: Number(effort.value),
       seed: Math.floor(Math.random() * 2 ** 32),
     };
     const project = this.subject?.project;

@@ -58,3 +58,9 @@ export function textOf(id: string): string {
 export function sentence(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?…]$/.test(text) ? "" : ".");
 }
+
+/** Of Markdown, the core uses only paragraphs and code. */
+export function prose(markdown: string): HTMLElement {
+  const runs = (text: string) => text.split("`").map((run, at) => (at % 2 ? h("code", {}, run) : run));
+  return h("div", "prose", ...markdown.split(/\n+/).map((paragraph) => h("p", {}, ...runs(paragraph))));
+}

@@ -1,9 +1,10 @@
 // The starting board, to be painted by pointer or by keys.
 
 import { ARROWS } from "./input";
+import { pointer } from "./overlay";
 import type { PictureView } from "./picture";
 import type { Cell, Survey } from "./protocol";
-import { StageView, pointer } from "./stage";
+import { StageView } from "./stage";
 
 export class Easel {
   readonly stage = new StageView("Board to paint. The arrow keys move, Enter paints and Delete erases.");

@@ -15,8 +15,8 @@ import {
   lineNumbers,
 } from "@codemirror/view";
 import { Core, Failure } from "./core";
-import { h, refill, sentence } from "./dom";
-import { changes, language, prose, recolour, span } from "./language";
+import { h, prose, refill, sentence } from "./dom";
+import { changes, language, recolour, span } from "./language";
 import type { Edit, Problem } from "./protocol";
 import { button, icon } from "./widgets";
 

@@ -70,20 +70,23 @@ export class Gallery {
     const specs = await this.core.ask("gallery.list", {});
     const folders = new Set([...Object.keys(FOLDERS), ...specs.map((it) => it.folder)]);
     return [...folders].map((folder) => {
-      const cards = specs.filter((it) => it.folder === folder).map((it) => this.card(it.name, it.gist));
+      const cards = specs
+        .filter((it) => it.folder === folder)
+        .map((it) => this.card(it.name, it.gist, folder === "variants"));
       return section(FOLDERS[folder] ?? folder, h("div", "cards", ...cards));
     });
   }
 
-  private card(name: string, gist: string): HTMLElement {
+  /** A variant has the title of its base, so it goes by its name. */
+  private card(name: string, gist: string, isVariant: boolean): HTMLElement {
     const [exhibit, picture, title] = [
       this.core.ask("gallery.exhibit", { name }),
       new PictureView(),
       h("strong", {}, name),
     ];
     void exhibit.then(({ stage, title: words }) => {
-      picture.show(stage.board);
-      title.textContent = words;
+      picture.show(stage.targets[0]?.[1] ?? stage.board);
+      title.textContent = isVariant ? name : words;
     });
     const open = button(
       "",

@@ -4,7 +4,7 @@ import { autocompletion } from "@codemirror/autocomplete";
 import { type ChangeSpec, type Extension, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, hoverTooltip } from "@codemirror/view";
 import type { Core } from "./core";
-import { h } from "./dom";
+import { h, prose } from "./dom";
 import type { Edit, Passage, Place, Range } from "./protocol";
 
 function offset(doc: Text, [line, column]: Place): number {
@@ -40,12 +40,6 @@ export function recolour(doc: Text, highlights: [Range, string][]): StateEffect<
     return from < to ? [Decoration.mark({ class: `is-${sort}` }).range(from, to)] : [];
   });
   return recolouring.of(Decoration.set(marks, true));
-}
-
-/** Of Markdown, the core uses only paragraphs and code. */
-export function prose(markdown: string): HTMLElement {
-  const runs = (text: string) => text.split("`").map((run, at) => (at % 2 ? h("code", {}, run) : run));
-  return h("div", "prose", ...markdown.split(/\n+/).map((paragraph) => h("p", {}, ...runs(paragraph))));
 }
 
 function passage({ kind, text }: Passage): HTMLElement {

@@ -1,7 +1,7 @@
 // Draws a `Picture`, and animates the change from one to the next.
 
 import { draw, svg } from "./dom";
-import type { Cell, Drawing, Picture, Placed } from "./protocol";
+import type { Cell, Drawing, Motion, Picture, Placed } from "./protocol";
 
 /** The side of a cell, as the core draws it. */
 export const CELL = 40;
@@ -11,8 +11,6 @@ const SLIDE = { duration: 170, easing: "cubic-bezier(.3, .1, .2, 1)" };
 const GROW = { duration: 190, easing: "cubic-bezier(.3, .8, .4, 1.25)" };
 const SHRINK = { duration: 150, easing: "ease-in" };
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
-
-export type Motion = [from: Cell, to: Cell][];
 
 export function at([row, col]: Cell, ...children: Node[]): SVGGElement {
   return svg("g", { transform: `translate(${(col - 0.5) * CELL} ${(row - 0.5) * CELL})` }, ...children);

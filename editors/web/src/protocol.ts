@@ -3,6 +3,7 @@
 /** A row and a column, from 1. */
 export type Cell = [row: number, col: number];
 export type Dir = [rows: number, cols: number];
+export type Motion = [from: Cell, to: Cell][];
 /** SVG from the core, centred on the origin. Every text in it is escaped. */
 export type Drawing = string & { readonly isDrawing: true };
 /** The moves made in each case. The page only keeps them. */
@@ -13,10 +14,14 @@ export interface Project {
   board: string;
 }
 
-export interface Fault {
-  cause: "rules" | "board" | "request" | "other" | "stopped" | "crash";
+export interface Remark {
   message: string;
+  /** The place that it is about, and what to do. */
   report: string;
+}
+
+export interface Fault extends Remark {
+  cause: "rules" | "board" | "other" | "stopped" | "crash";
 }
 
 export type Placed = [drawing: number, ...Cell];
@@ -60,6 +65,7 @@ export interface Control {
   diagonal: Dir | null;
   edge: [Cell, Dir] | null;
   isLegal: boolean;
+  isHinted: boolean;
 }
 
 export interface Entry {
@@ -77,9 +83,16 @@ export interface Frame {
   made: number;
   ahead: number;
   stage: Stage;
-  motion: [from: Cell, to: Cell][];
+  motion: Motion;
   emphases: [Cell, "changed" | "reachable" | "hinted" | "held" | "cursor"][];
-  steps: Cell[];
+  /** The cells that can be picked, where not all can. */
+  movable: Cell[];
+  /** The cells that the player has filled, where they could be taken for clues. */
+  filled: Cell[];
+  hint: Cell[];
+  steps: Motion;
+  /** Whether some move is picked by more than one cell. */
+  hasPaths: boolean;
   /** Null where a cursor picks the moves. */
   arrows: Dir[] | null;
   /** Whether some action goes by an arrow key. */
@@ -106,7 +119,7 @@ export interface Opening {
 
 export interface Opened {
   board: string;
-  warnings: string[];
+  warnings: Remark[];
   frame: Frame;
 }
 
@@ -161,7 +174,7 @@ export interface Survey {
 export interface Wish {
   condition: string;
   isAlike: boolean;
-  effort: number | null;
+  effort: number;
   seed: number;
 }
 
@@ -199,7 +212,7 @@ export interface Requests {
   "board.generate": [{ project: Project; wish: Wish }, string];
   "solve.advise": [Limits & { records: Records }, Counsel];
   "solve.run": [Limits, string];
-  "solve.judge": [Limits & { answer: string }, { verdict: string; words: string; report: string }];
+  "solve.judge": [Limits & { answer: string }, { verdict: string; why: Remark }];
   "solve.explain": [Limits & { case: number }, string];
   "gallery.list": [object, { folder: string; name: string; gist: string }[]];
   "gallery.exhibit": [{ name: string }, Exhibit];

@@ -48,7 +48,7 @@ export class Solving {
           "div",
           "row",
           action("Answer every case", this.ruling, this.run.bind(this)),
-          action("Write my moves", this.ruling, this.write.bind(this)),
+          action("My moves", this.ruling, this.write.bind(this)),
         ),
         this.answer,
         h(
@@ -133,12 +133,12 @@ export class Solving {
 
   private async judge(limits: Limits): Promise<Child> {
     const answer = this.answer.value;
-    const { verdict, words, report } = await this.jobs.run(["Judging", "positions"], "solve.judge", {
+    const { verdict, why } = await this.jobs.run(["Judging", "positions"], "solve.judge", {
       ...limits,
       answer,
     });
     const tone = verdict === "accepted" ? "good" : verdict === "cannot judge" ? "warning" : "bad";
-    return notice(tone, sentence(`${verdict}: ${words}`), report);
+    return notice(tone, sentence(`${verdict}: ${why.message}`), why.report);
   }
 
   private async replay(): Promise<Child> {

@@ -1,8 +1,8 @@
 // A board with the grids that it must match beside it.
 
-import { h, svg } from "./dom";
-import { type Motion, PictureView, at } from "./picture";
-import type { Cell, Stage } from "./protocol";
+import { h } from "./dom";
+import { PictureView } from "./picture";
+import type { Motion, Stage } from "./protocol";
 
 export class StageView {
   readonly board = new PictureView();
@@ -33,11 +33,4 @@ export class StageView {
     }
     for (const [name, picture] of targets) this.targets.get(name)?.show(picture);
   }
-}
-
-/** Points a cell out. The style sheet says how. */
-export function pointer(cell: Cell, why: string): SVGGElement {
-  const isDot = why === "step" || why === "reachable";
-  const square = svg("rect", { class: why, x: -19, y: -19, width: 38, height: 38, rx: 6 });
-  return at(cell, square, ...(isDot ? [svg("circle", { class: why, r: 4 })] : []));
 }

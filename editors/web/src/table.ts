@@ -1,12 +1,12 @@
 // The game as it is seen: its heading, the board, the news, and the buttons that play it.
 
-import { type Child, h, refill, svg } from "./dom";
+import { type Child, h, refill } from "./dom";
 import type { Game } from "./game";
 import { takePointer } from "./input";
-import { at } from "./picture";
-import type { Control, Frame } from "./protocol";
-import { StageView, pointer } from "./stage";
-import { tray, turned } from "./tray";
+import { overlay } from "./overlay";
+import type { Frame } from "./protocol";
+import { StageView } from "./stage";
+import { tray } from "./tray";
 import { button, enable, icon, iconButton, notice } from "./widgets";
 
 /** The further room round a board that has buttons at its edge. */
@@ -34,7 +34,7 @@ export class Table {
 
   constructor(private readonly game: Game) {
     const { above, stages, tools, news } = this.slots;
-    stages.append(this.stage.element);
+    stages.append(this.stage.element, h("div", "notices", above, this.trouble));
     news.append(this.news, this.next);
     const controls = h(
       "div",
@@ -42,7 +42,7 @@ export class Table {
       h("div", "tray", this.tray),
       h("div", "toolbar", this.history, this.slider, tools),
     );
-    this.element = h("div", "table", this.heading, above, this.trouble, stages, news, controls);
+    this.element = h("div", "table", this.heading, stages, news, controls);
     this.slider.oninput = () => void this.seek();
     takePointer(game, this.stage);
     game.listen(this.show.bind(this));
@@ -97,18 +97,12 @@ export class Table {
 
   private showStage(frame: Frame, before?: Frame): void {
     const steps = before && Math.abs(frame.made - before.made);
-    const edges = frame.buttons.flatMap(edgeButton);
-    this.stage.show(
-      frame.stage,
-      steps === undefined ? null : steps === 1 ? frame.motion : [],
-      edges.length && EDGE_MARGIN,
-    );
-    this.stage.element.classList.toggle("has-edges", edges.length > 0);
-    const isOver = ["won", "lost"].includes(frame.news.tone);
-    const pointers = [...frame.steps.map((cell) => [cell, "step"] as const), ...frame.emphases]
-      .filter(([cell, why]) => this.stage.board.has(cell) && !(isOver && why !== "held"))
-      .map(([cell, why]) => pointer(cell, why));
-    this.stage.board.overlay.replaceChildren(...pointers, ...edges);
+    const hasEdges = frame.buttons.some(({ edge }) => edge);
+    // A jump of several moves only fades.
+    const motion = steps === undefined ? null : steps === 1 ? frame.motion : [];
+    this.stage.show(frame.stage, motion, hasEdges ? EDGE_MARGIN : 0);
+    this.stage.element.classList.toggle("has-edges", hasEdges);
+    this.stage.board.overlay.replaceChildren(...overlay(frame, this.stage.board));
   }
 
   private cases({ case: [place, count] }: Frame): Child {
@@ -120,13 +114,4 @@ export class Table {
       h("div", "cases", turner("back", "Previous case", -1), words, turner("next", "Next case", 1))
     );
   }
-}
-
-function edgeButton({ edge, key, label, isLegal }: Control): SVGGElement[] {
-  if (!edge) return [];
-  const [cell, [rows, cols]] = edge;
-  const face = [svg("title", {}, label), svg("rect", { x: -20, y: -20, width: 40, height: 40 })];
-  const sign = turned(svg("path", { d: "M-12-6l6 6-6 6" }), [rows, cols]);
-  const letter = svg("text", { x: 5 * cols, y: 5 * rows, dy: ".35em", "font-size": 8 }, key);
-  return [at(cell, svg("g", { class: isLegal ? "edge" : "edge off" }, ...face, sign, letter))];
 }

@@ -3,6 +3,7 @@
 import { type Child, h, swatch } from "./dom";
 import type { Game } from "./game";
 import { ARROWS } from "./input";
+import { turned } from "./overlay";
 import type { Control, Dir, Entry, Frame } from "./protocol";
 import { button, enable, icon, named } from "./widgets";
 
@@ -22,17 +23,11 @@ export function tray(game: Game, frame: Frame): Child[] {
   return children.some(Boolean) ? children : [h("p", "faint", advice(frame))];
 }
 
-function advice({ arrows, emphases, list }: Frame): string {
-  if (arrows) return "Swipe a line, or pick an arrow at the edge.";
+function advice({ arrows, buttons, emphases, hasPaths, news }: Frame): string {
+  if (news.tone === "won" || news.tone === "lost") return "";
+  if (arrows) return buttons.length > 0 ? "Swipe a line, or pick an arrow at the edge." : "No move is left.";
   if (emphases.some(([, why]) => why === "held")) return "Now pick where it goes.";
-  return list.isTyped || !emphases.some(([, why]) => why === "reachable")
-    ? "Pick a cell."
-    : "Pick a cell and then another, or drag.";
-}
-
-export function turned<E extends SVGElement>(element: E, [rows, cols]: Dir): E {
-  element.style.rotate = `${Math.atan2(rows, cols)}rad`;
-  return element;
+  return hasPaths ? "Pick a cell and then another, or drag." : "Pick a cell.";
 }
 
 function arrow(game: Game, { arrows }: Frame, key: string, dir: Dir): HTMLElement {
@@ -43,7 +38,7 @@ function arrow(game: Game, { arrows }: Frame, key: string, dir: Dir): HTMLElemen
 
 function control(
   game: Game,
-  { key, label, drawing, diagonal, isLegal }: Control,
+  { key, label, drawing, diagonal, isLegal, isHinted }: Control,
   place: number,
 ): HTMLElement {
   const face = diagonal ? turned(icon("arrow"), diagonal) : drawing ? swatch(drawing) : label;
@@ -53,6 +48,7 @@ function control(
     face,
     key && h("kbd", {}, key),
   );
+  element.classList.toggle("chosen", isHinted);
   return enable(named(element, label), isLegal);
 }
 

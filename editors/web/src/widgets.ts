@@ -1,7 +1,7 @@
 // The few parts that every panel is made of.
 
 import type { Failure } from "./core";
-import { type Child, h, sentence, svg } from "./dom";
+import { type Child, h, prose, sentence, svg } from "./dom";
 
 const ICONS = {
   arrow: "M5 12h14M13 6l6 6-6 6",
@@ -73,15 +73,12 @@ export function textArea(label: string, rows: number): HTMLTextAreaElement {
 }
 
 export function notice(tone: "good" | "bad" | "warning", text: string, report = ""): HTMLElement {
-  return h("div", `notice ${tone}`, text && h("p", {}, text), report && h("pre", { tabIndex: 0 }, report));
+  return h("div", `notice ${tone}`, text && prose(text), report && h("pre", { tabIndex: 0 }, report));
 }
 
 /** Nothing is said of what the user has stopped. */
 export function complaint(failure: Failure): HTMLElement | null {
-  if (failure.cause === "stopped") return null;
-  return failure.report && failure.cause !== "crash"
-    ? notice("bad", "", failure.report)
-    : notice("bad", sentence(failure.message));
+  return failure.cause === "stopped" ? null : notice("bad", sentence(failure.message), failure.report);
 }
 
 /** Shows it at once, and removes it when it is closed. */

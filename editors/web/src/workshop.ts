@@ -2,7 +2,7 @@
 
 import { Failure } from "./core";
 import { Game } from "./game";
-import type { Records } from "./protocol";
+import type { Records, Remark } from "./protocol";
 import * as shelf from "./shelf";
 
 /** Milliseconds that play must rest for its moves to be saved. */
@@ -14,7 +14,7 @@ export class Workshop {
   /** Why the game is not that of the work. */
   failure?: Failure;
   /** About the board. */
-  warnings: string[] = [];
+  warnings: Remark[] = [];
   isKept = true;
   private readonly listeners: (() => void)[] = [];
   private earlierBoards: Pick<shelf.Work, "board" | "isOwnBoard">[] = [];

@@ -4,7 +4,6 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { resolve } from "node:path";
 import { after, afterEach } from "node:test";
-import { pathToFileURL } from "node:url";
 import type { BrowserContextOptions, Page } from "playwright-core";
 import { ADDRESS, launch } from "./browser";
 
@@ -64,9 +63,8 @@ export async function openBuiltIn(page: Page, name: string) {
   await click(page, "Gallery");
   const card = page.getByRole("button", { name: `Open ${name}`, exact: true });
   await card.locator(".floor > g").first().waitFor({ state: "attached" });
-  const title = await card.locator("strong").innerText();
   await card.click();
-  await until(() => page.title(), `${title} · qimen`);
+  await until(() => page.evaluate(() => localStorage.getItem("qimen.current")), `built-in/${name}`);
 }
 
 export async function write(page: Page, rules: string) {
@@ -117,8 +115,4 @@ export function qimen(args: string[], input = "") {
   const root = resolve(import.meta.dirname, "../../..");
   const program = process.env.QIMEN ?? resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "debug/qimen");
   return execFileSync(program, args, { input, encoding: "utf8", stdio: "pipe" });
-}
-
-export function addressOf(path: string) {
-  return pathToFileURL(path).href;
 }

@@ -65,16 +65,23 @@ impl<'p> Aims<'p> {
         Some(match condition.form() {
             Condition::Not { condition } => self.claim(condition, !holds),
             Condition::And { .. } if holds => {
-                let parts = condition.conjuncts().into_iter().map(|part| match part.form() {
+                let mut parts = condition.conjuncts().into_iter().map(|part| match part.form() {
                     Condition::Or { .. } => format!("({})", self.claim(part, true)),
                     _ => self.claim(part, true),
                 });
-                parts.unique().join(", and ")
+                parts.join(", and ")
             }
             Condition::Some { set } => self.presence(set, holds)?,
             Condition::Is { .. } => {
                 let (cell, set) = condition.membership()?;
                 format!("{} {is} at {}", self.noun(set)?, self.value(cell.part()))
+            }
+            Condition::Equal { left, right }
+                if holds
+                    && right.is_fixed()
+                    && let Some(noun) = self.counted(left.part()) =>
+            {
+                format!("the board has exactly {} {noun}", self.value(right.part()))
             }
             Condition::Equal { left, right } => {
                 format!("{} {is} {}", self.value(left.part()), self.value(right.part()))
@@ -120,21 +127,31 @@ impl<'p> Aims<'p> {
         };
         Some(match (place.form(), holds) {
             (Cells::Complement { set }, false) => format!("every {noun} {}", verb(set)?),
+            // The complement of some kinds has been folded into the others.
+            (_, false) if is_floor && let Some(kind) = self.only_other(place) => {
+                format!("every {noun} has {kind} on it")
+            }
             (_, false) => format!("no {noun} {}", verb(place)?),
             (_, true) => format!("{noun} {}", verb(place)?),
         })
     }
 
-    /// The name of some tiles or of a mark. A `let` may have given them one.
+    /// The one kind that a set leaves out.
+    fn only_other(&self, set: &Expr<Cells>) -> Option<&str> {
+        let model = &self.puzzle.model;
+        let kind = model.all_kinds().without(set.kinds()?).iter().exactly_one().ok()?;
+        Some(model.kind(kind).name.text())
+            .filter(|_| model.blank.is_none_or(|it| it.kind() != kind))
+    }
+
+    /// The name of some tiles or of a mark.
     fn noun(&self, set: &Expr<Cells>) -> Option<String> {
-        let is_name = |text: &&str| text.chars().all(|it| it.is_alphanumeric() || it == '_');
-        let is_thing = set.kinds().is_some_and(|kinds| kinds != self.puzzle.model.all_kinds());
+        let model = &self.puzzle.model;
         match set.form() {
-            _ if is_thing => {
-                let own = Some(set.span.text()).filter(is_name);
-                Some(own.map_or_else(|| self.phrases.briefly(set), String::from))
+            _ if set.kinds().is_some_and(|kinds| kinds != model.all_kinds()) => {
+                Some(self.phrases.briefly(set))
             }
-            Cells::Mark(mark) => Some(self.puzzle.model.marks[mark.index].name.text().into()),
+            Cells::Mark(mark) => Some(model.marks[mark.index].name.text().into()),
             Cells::Marked { mark, value } => Some(self.phrases.marking(*mark, value)),
             Cells::Holding { tile } => Some(self.value(tile.part())),
             _ => None,
@@ -155,6 +172,21 @@ impl<'p> Aims<'p> {
         })
     }
 
+    /// What a `count` counts. A `let` may have given several tiles one name.
+    fn counted(&self, part: Part) -> Option<String> {
+        let Part::Number(number) = part else { return None };
+        let Number::Count { set } = number.form() else { return None };
+        let (noun, text) = (self.noun(set)?, set.span.text());
+        // A name in lower case is likely to be a parameter's.
+        let is_name =
+            text.starts_with(char::is_uppercase) && text.chars().all(char::is_alphanumeric);
+        Some(if is_name && set.kinds().is_some_and(|it| it.iter().count() > 1) {
+            text.into()
+        } else {
+            noun
+        })
+    }
+
     fn value(&self, part: Part) -> String {
         let mut game = Game::new(self.puzzle);
         let brief = match part {
@@ -164,10 +196,7 @@ impl<'p> Aims<'p> {
             Part::Cell(it) if it.is_fixed() => {
                 game.scope().cell(it).ok().map(|cell| Coordinates::of(self.puzzle).cell(cell))
             }
-            Part::Number(it) if let Number::Count { set } = it.form() => {
-                self.noun(set).map(|noun| format!("the count of {noun}"))
-            }
-            _ => None,
+            _ => self.counted(part).map(|noun| format!("the count of {noun}")),
         };
         brief.unwrap_or_else(|| self.phrases.value(&part))
     }

@@ -5,7 +5,8 @@ use serde::Serialize;
 
 use crate::diagnostic::counted;
 use crate::engine::{Evaluator, Game};
-use crate::grid::{Cell, Dir, Tile};
+use crate::grid::{Cell, Dir, KindSet, Tile};
+use crate::model::Type;
 use crate::view::clues::Clue;
 use crate::view::diagram::{Emphases, Emphasis};
 use crate::view::explain::Aims;
@@ -14,10 +15,13 @@ use crate::view::looks::Looks;
 use crate::view::move_summary::named_cells;
 use crate::view::words;
 
-use super::choice::{Choice, goes_by_direction};
+use super::choice::{Choice, goes_by_direction, possible_starts};
 use super::controls::{Control, Deed};
 use super::player::{Activity, Player};
 use super::typing::is_number;
+
+/// Trying more cells than this after each key would be slow.
+const MAX_TRIED: usize = 150;
 
 pub struct Scene {
     pub title: String,
@@ -32,14 +36,17 @@ pub struct Scene {
     pub motion: Vec<[Cell; 2]>,
     pub notes: Vec<Note>,
     pub emphases: Emphases,
-    /// The cells to keep in view. The last matters most.
-    pub focus: Vec<Cell>,
-    /// Where keys steer: each cell that a walker may step towards.
-    pub steps: Vec<Cell>,
+    pub cursor: Cell,
+    /// The cells that the hinted move names, in order.
+    pub hint: Vec<Cell>,
+    /// Where keys steer: each step that can be begun, from a cell to the next.
+    pub steps: Vec<[Cell; 2]>,
     /// Where keys steer: each arrow that makes a move now.
     pub arrows: Option<Vec<Dir>>,
     /// Whether some action goes by an arrow key.
     pub has_arrows: bool,
+    /// Whether some move is picked by more than one cell.
+    pub has_paths: bool,
     pub buttons: Vec<Button>,
     pub list: List,
     pub can_erase: bool,
@@ -63,6 +70,7 @@ pub struct Button {
     pub control: Control,
     pub diagonal: Option<Dir>,
     pub is_legal: bool,
+    pub is_hinted: bool,
 }
 
 /// Some of the moves at hand.
@@ -111,6 +119,13 @@ pub enum Tone {
     Lost,
 }
 
+impl Scene {
+    /// The cells to keep in view. The last matters most.
+    pub fn focus(&self) -> impl Iterator<Item = Cell> {
+        self.hint.first().copied().into_iter().chain([self.cursor])
+    }
+}
+
 impl News {
     pub(super) fn new(text: impl Into<String>, tone: Tone) -> Self {
         Self { text: text.into(), tone, keys: "" }
@@ -134,10 +149,21 @@ impl<'p> Player<'p> {
             ahead: round.ahead.len(),
             motion: round.motion.clone(),
             emphases: self.emphases(),
-            focus: self.hinted().into_iter().take(1).chain([picker.cursor]).collect(),
-            steps: steered().filter_map(Choice::ahead).unique().collect(),
+            cursor: picker.cursor,
+            hint: self.hinted(),
+            steps: steered()
+                .filter_map(|it| Some([*it.path.first()?, it.ahead()?]))
+                .unique()
+                .collect(),
             arrows: picker.steers.then(|| steered().filter_map(|it| it.arrow).unique().collect()),
             has_arrows: round.game.puzzle.model.actions.iter().any(goes_by_direction),
+            has_paths: round
+                .game
+                .puzzle
+                .model
+                .actions
+                .iter()
+                .any(|it| it.parameters.iter().filter(|it| it.ty == Type::Cell).count() > 1),
             can_erase: self.erased().is_some(),
             activity: self.activity,
             trouble: self.trouble.clone(),
@@ -147,6 +173,47 @@ impl<'p> Player<'p> {
             buttons: self.buttons(),
             list: self.list(listed),
         }
+    }
+
+    /// The cells where a move starts, if they are few enough to try and some others have none.
+    pub fn movable(&mut self) -> Vec<Cell> {
+        let (picker, game) = (&self.picker, &mut self.round.game);
+        let is_choosing = !picker.steers && picker.held.is_empty();
+        let starts = is_choosing
+            .then(|| possible_starts(game).ok())
+            .flatten()
+            .filter(|it| it.len() <= MAX_TRIED);
+        let starts = starts
+            .iter()
+            .flat_map(|it| it.iter())
+            .map(|index| game.puzzle.geometry().cell(index))
+            .collect_vec();
+        let movable = starts
+            .iter()
+            .copied()
+            .filter(|&cell| Choice::starts_at(game, cell).unwrap_or(false))
+            .collect_vec();
+        if movable.len() < starts.len() { movable } else { Vec::new() }
+    }
+
+    /// The cells that the player has filled with a kind of tile that the board also gave.
+    pub fn filled(&self) -> Vec<Cell> {
+        let puzzle = self.round.game.puzzle;
+        let is_filled_in = puzzle.model.output.is_only_board();
+        let given: KindSet = puzzle
+            .start
+            .board
+            .tiles()
+            .iter()
+            .filter(|_| is_filled_in)
+            .map(|it| it.kind())
+            .collect();
+        let figures = self.round.made.iter().flat_map(|(_, summary)| &summary.come);
+        figures
+            .filter(|it| given.contains(it.outline.tile.kind()))
+            .map(|it| it.anchor)
+            .unique()
+            .collect()
     }
 
     pub fn game(&self) -> &Game<'p> {
@@ -222,7 +289,11 @@ impl<'p> Player<'p> {
         }
         // What the player holds has narrowed the picker's own choices.
         let choices = picker.all_choices(game).unwrap_or_default();
+        let hinted = self.round.ahead.last().filter(|_| self.activity == Activity::Hinting);
         let button = |control: &Control| Button {
+            is_hinted: choices
+                .iter()
+                .any(|it| Some(&it.chosen) == hinted && control.makes(it, picker.steers)),
             diagonal: if let Deed::Diagonal(dir) = control.deed { Some(dir) } else { None },
             is_legal: choices.iter().any(|choice| control.makes(choice, picker.steers)),
             control: control.clone(),

@@ -16,14 +16,13 @@ const PANEL_WIDTH: usize = 28;
 const LISTED: usize = 9;
 
 const LABEL_WIDTH: usize = 6;
-const HELP: [(&str, &str); 17] = [
+const HELP: [(&str, &str); 16] = [
     ("arrows", "move the cursor; where a move is only a direction, make it"),
     ("Enter", "pick the cell at the cursor; so do Space and a click"),
     ("Tab", "go to the next piece that can move, or the next cell within reach"),
     ("Esc", "let go; stop the solver; hide an error"),
-    ("1-9, m", "make a listed move, or press the key beside it; choose from them all"),
-    ("a glyph", "write it at the cursor; a capital stands for a letter below"),
-    ("Delete", "empty the cell at the cursor, if you filled it"),
+    ("1, a…, m", "make the listed move that has this key; choose from the whole list"),
+    ("a glyph", "write it at the cursor (a capital for a letter below); Del erases"),
     ("u, r, R", "undo, redo, restart"),
     ("h, s", "show a hint; solve from here"),
     ("n, p", "next case, previous case"),
@@ -69,7 +68,7 @@ impl Player<'_> {
         // The column numbers take a line, and so does the caption of a board that is cut.
         let rows = if height > 3 { height - 2 } else { height.saturating_sub(1) };
         let cols = self.diagram.cols_within(width);
-        for &focus in &scene.focus {
+        for focus in scene.focus() {
             self.diagram.window.follow(geometry, rows, cols, focus);
         }
         let board = self.diagram.board(&self.round.game.position, &scene.emphases);

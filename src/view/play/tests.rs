@@ -314,7 +314,7 @@ fn marks_and_objectives_are_shown_as_they_stand() {
     assert!(screen(&mut player).contains(" a  @  ■  A  ○"), "{}", screen(&mut player));
     press(&mut player, "←→→");
     let screen = screen(&mut player);
-    assert!(screen.contains(" ·  ·  @  ■  ○") && screen.contains("uses(push) = 1"), "{screen}");
+    assert!(screen.contains(" ·  ·  @  ■  ○") && screen.contains("push moves = 1"), "{screen}");
 }
 
 #[test]
@@ -351,6 +351,44 @@ fn the_clues_of_the_cell_under_the_cursor_are_shown() {
     let player = &mut start(&puzzles);
     press(player, "→");
     let shown = screen(player);
-    assert!(shown.contains("side(1) = 1 1") && shown.contains("top(2) = 0"), "{shown}");
-    assert!(screen(&mut start(&read("killer", ""))).contains("total(1) = 15"));
+    assert!(shown.contains("side 1: 1 1") && shown.contains("top 2: 0"), "{shown}");
+    assert!(screen(&mut start(&read("killer", ""))).contains("total 1: 15"));
+}
+
+#[test]
+fn a_colour_keeps_its_key_whichever_are_legal() {
+    let flood = r#"
+        tile Colour 1..3
+        action fill(c: tiles(Colour)) if c != at(1, 1).tile { region(at(1, 1), orthogonal) becomes c }
+        goal region(at(1, 1), orthogonal) == cells
+    "#;
+    assert_eq!(answer(flood, "1232", "12232"), "3\nfill 2\nfill 3\nfill 2\n");
+}
+
+#[test]
+fn a_walker_has_keys_for_diagonals_and_for_its_other_actions() {
+    let spec = r#"
+        tile Floor "." blank; tile Monk "m"; tile Coin "o"
+        piece Monk { leap around }
+        action grab(monk: Monk) if some Coin & monk + orthogonal { Coin & monk + orthogonal becomes Floor }
+        action wait() { }
+        goal no Coin
+        output { move Monk "{to}"; move grab "grab"; move wait "wait" }
+    "#;
+    assert_eq!(answer(spec, "m..\n..o", "g3Wg9←"), "5\n2 2\nwait\ngrab\n1 3\n1 2\n");
+    let puzzles = read(spec, "m..\n..o");
+    assert_shows(&mut start(&puzzles), "W wait");
+}
+
+#[test]
+fn each_line_to_shift_has_a_key() {
+    let puzzles = read("sixteen", "2 2  1 2  3 4");
+    let player = &mut start(&puzzles);
+    assert_shows(player, "c across: row 2, left");
+    assert_eq!(press(player, "ciw"), "2\nL2 D2\n");
+}
+
+#[test]
+fn picking_a_filled_cell_again_empties_it() {
+    assert_eq!(answer("queens", "2", "⏎→↓⏎←↑⏎"), "..\n.Q\n");
 }

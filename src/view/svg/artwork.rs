@@ -13,6 +13,8 @@ use crate::view::text::visible;
 
 /// The side of a cell.
 pub const CELL: i32 = 40;
+const CELL_PAINT: &str = r#"class="cell""#;
+const SHADOW: &str = r#"opacity=".25" transform="translate(0 1.6)""#;
 /// It darkens the cell of either theme.
 const DARK_SQUARE: &str = r##"fill="#140a00" opacity=".22""##;
 
@@ -101,7 +103,7 @@ pub fn escape(text: &str) -> String {
 pub fn ground(looks: &Looks, cell: Cell) -> String {
     let shade = Coordinates::of(looks.puzzle).is_dark(cell).then(|| square(19, 5, DARK_SQUARE));
     let blank = looks.puzzle.model.blank.map(|tile| drawing(&looks.tile(tile), &[Dir::ZERO]));
-    [Some(square(19, 5, r#"class="cell""#)), shade, blank].into_iter().flatten().collect()
+    [Some(square(19, 5, CELL_PAINT)), shade, blank].into_iter().flatten().collect()
 }
 
 /// A mark's symbol, which tiles hide, and its frame, which goes over them.
@@ -114,7 +116,25 @@ pub fn mark(looks: &Looks, marking: Marking) -> [String; 2] {
         return [if is_number { String::new() } else { tint }, String::new()];
     }
     let frame = (!is_number).then(|| stroked(&look, 2, |line| square(18, 5, &hollow(line))));
-    [format!(r#"{tint}<g transform="scale(.7)">{}</g>"#, picture(&look)), frame.unwrap_or_default()]
+    // Its symbol takes the place of the blank tile's.
+    let is_busy = looks.puzzle.model.blank.is_some_and(|it| looks.tile(it).shape == Shape::Picture);
+    let clean = if is_busy { square(19, 5, CELL_PAINT) } else { String::new() };
+    [
+        format!(r#"{clean}{tint}<g transform="scale(.7)">{}</g>"#, picture(&look)),
+        frame.unwrap_or_default(),
+    ]
+}
+
+/// The symbol of a mark again, to go over a tile that hides it.
+pub fn badge(mark: &Appearance, cover: &Appearance) -> String {
+    if cover.shape == Shape::Fill {
+        return writing(&Appearance { colour: cover.colour, ..mark.clone() });
+    }
+    format!(
+        r#"<g transform="translate(12 12) scale(.42)"><circle r="17" {}/>{}</g>"#,
+        paint(mark),
+        writing(mark)
+    )
 }
 
 pub fn drawing(look: &Appearance, steps: &[Dir]) -> String {
@@ -124,8 +144,10 @@ pub fn drawing(look: &Appearance, steps: &[Dir]) -> String {
         Shape::Void => square(20, 0, r#"class="card""#),
         Shape::Fill => square(19, 4, &paint),
         Shape::Picture => picture(look),
-        Shape::Disc => format!(r#"<circle r="17" {paint}/>{}"#, writing(look)),
-        Shape::Square => square(17, 6, &paint) + &writing(look),
+        Shape::Disc => {
+            raised(&paint, |paint| format!(r#"<circle r="17" {paint}/>"#)) + &writing(look)
+        }
+        Shape::Square => raised(&paint, |paint| square(17, 6, paint)) + &writing(look),
         Shape::Body => body(look, steps),
     }
 }
@@ -136,11 +158,11 @@ fn picture(look: &Appearance) -> String {
     let diamond = |paint: &str| format!(r#"<path d="M0-15 15 0 0 15-15 0z" {paint}/>"#);
     match look.symbol.as_str() {
         "·" => format!(r#"<circle r="3" {paint}/>"#),
-        "●" => format!(r#"<circle r="13" {paint}/>"#),
+        "●" => raised(&paint, |paint| format!(r#"<circle r="13" {paint}/>"#)),
         "○" => stroked(look, 3, |line| format!(r#"<circle r="11" {}/>"#, hollow(line))),
-        "■" => square(14, 4, &paint),
+        "■" => raised(&paint, |paint| square(14, 4, paint)),
         "□" => stroked(look, 3, |line| square(12, 3, &hollow(line))),
-        "◆" => diamond(&paint),
+        "◆" => raised(&paint, diamond),
         "◇" => stroked(look, 3, |line| diamond(&hollow(line))),
         symbol => {
             let size = if symbol.width() > 1 { (80 / symbol.width()).min(26) } else { 32 };
@@ -170,7 +192,10 @@ fn body(look: &Appearance, steps: &[Dir]) -> String {
     let shape = stroked(look, 12, |line| {
         format!(r#"<path d="{blocks}" fill="{colour}" {line} stroke-linejoin="round"/>"#)
     });
-    format!(r#"{shape}<g transform="translate({x} {y})">{}</g>"#, writing(look))
+    let shadow = format!(
+        r##"<path d="{blocks}" stroke="#000" stroke-width="12" stroke-linejoin="round" {SHADOW}/>"##
+    );
+    format!(r#"{shadow}{shape}<g transform="translate({x} {y})">{}</g>"#, writing(look))
 }
 
 /// The middle of a rectangle; the first cell of any other shape, whose middle may be outside it.
@@ -194,6 +219,11 @@ fn square(half: i32, corner: i32, paint: &str) -> String {
     format!(
         r#"<rect x="-{half}" y="-{half}" width="{side}" height="{side}" rx="{corner}" {paint}/>"#
     )
+}
+
+/// A shape over its own shadow.
+fn raised(paint: &str, shape: impl Fn(&str) -> String) -> String {
+    shape(SHADOW) + &shape(paint)
 }
 
 /// A colour near black or white gets an edge, since one theme's board is nearly the same.

@@ -1,10 +1,12 @@
-//! What is printed on a board and round it: the names of its lines, its clues, and the borders of its areas.
+//! What is printed on a board and round it: the names of its lines, its clues, and the borders of its areas
+//! and of the place to reach.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use crate::engine::{Evaluator, Game, Puzzle};
 use crate::grid::{Axis, Cell, Dir};
-use crate::model::{Node, Part, Sets};
+use crate::model::{Cells, Condition, Node, Part, Read, Sets};
 use crate::view::clues::{Clue, Index};
 use crate::view::coordinates::Coordinates;
 use crate::view::looks::Looks;
@@ -14,8 +16,13 @@ use super::artwork::{CELL, middle};
 
 /// From one number of a clue to the next.
 const CLUE_PITCH: i32 = 22;
-/// How far within its cells an area is outlined, where blocks have the lines between them.
-const INSET: i32 = 4;
+
+/// How far within its cells a line runs, and its style.
+type Pen = (i32, &'static str);
+const SOLID: Pen = (0, r#"class="border" stroke-width="2.5""#);
+/// For areas, where blocks have the lines between the cells.
+const DOTTED: Pen = (4, r#"class="border" stroke-dasharray="2 3""#);
+const DASHED: Pen = (0, r##"stroke="#2fa84f" stroke-width="2" stroke-dasharray="4 5""##);
 
 pub struct Guides {
     /// The room that clues need above the board and to its left.
@@ -33,19 +40,21 @@ impl Guides {
         let [(left, rows), (top, cols)] = [Axis::Row, Axis::Col]
             .map(|axis| labels(puzzle, window, axis, clue(Index::Line(axis))));
         let blocks = blocks(puzzle);
-        let mut borders = String::from_iter(blocks.map(|size| {
+        let mut borders = destinations(puzzle, window);
+        borders.extend(blocks.map(|size| {
             let block = |cell: Cell| ((cell.row - 1) / size.rows, (cell.col - 1) / size.cols);
-            outline(puzzle, window, 0, block)
+            outline(puzzle, window, SOLID, |cell| Some(block(cell)))
         }));
         for mark in (0..puzzle.model.marks.len()).filter(|&mark| looks.is_area(mark)) {
             let area = |cell| puzzle.start.marks[mark].get(puzzle.geometry().index(cell)?);
-            borders += &outline(puzzle, window, if blocks.is_some() { INSET } else { 0 }, area);
+            borders +=
+                &outline(puzzle, window, if blocks.is_some() { DOTTED } else { SOLID }, area);
             let corners = window.cells().unique_by(|&cell| area(cell));
             borders.extend(corners.filter_map(|cell| {
                 Some(corner(cell, clue(Index::Mark(mark))?.values(puzzle, &[area(cell)?])?))
             }));
         }
-        Self { room: Dir::new(top, left), labels: rows + &cols, borders }
+        Self { room: Dir::new(top, left), labels: cols + &rows, borders }
     }
 }
 
@@ -103,14 +112,35 @@ fn blocks(puzzle: &Puzzle) -> Option<Dir> {
     Some(Dir::new(rows?, cols?))
 }
 
-/// A line along each side that parts two areas. One that is inset is dashed.
+/// An outline of the cells to which a goal says that something must come, where no mark shows them.
+fn destinations(puzzle: &Puzzle, window: Window) -> String {
+    let (mut game, mut cells) = (Game::new(puzzle), FxHashSet::default());
+    for goal in puzzle.model.goals.iter().flat_map(|goal| goal.conjuncts()) {
+        if let Some((cell, _)) =
+            goal.membership().filter(|it| it.0.is_fixed() && it.1.kinds().is_some())
+        {
+            cells.extend(game.scope().cell(cell).ok());
+        } else if let Condition::Some { set } = goal.form()
+            && let Cells::Intersection { left, right } = set.form()
+            && let Some(place) = [left, right].into_iter().find(|it| it.is_fixed())
+            && !place.reads(&|read| matches!(read, Read::Mark(_)))
+            && let Ok(place) = game.scope().cell_set(place)
+        {
+            cells.extend(place.iter().map(|index| puzzle.geometry().cell(index)));
+        }
+    }
+    outline(puzzle, window, DASHED, |cell| cells.contains(&cell).then_some(()))
+}
+
+/// A line round each area.
 fn outline<A: PartialEq>(
     puzzle: &Puzzle,
     window: Window,
-    inset: i32,
-    area: impl Fn(Cell) -> A,
+    (inset, style): Pen,
+    area: impl Fn(Cell) -> Option<A>,
 ) -> String {
-    let sides = window.cells().cartesian_product(Dir::ORTHOGONAL).filter_map(|(cell, out)| {
+    let cells = window.cells().filter(|&cell| area(cell).is_some());
+    let sides = cells.cartesian_product(Dir::ORTHOGONAL).filter_map(|(cell, out)| {
         let is_own =
             |step| puzzle.geometry().contains(cell + step) && area(cell + step) == area(cell);
         let end = |along: Dir| {
@@ -122,7 +152,10 @@ fn outline<A: PartialEq>(
         let along = Dir::new(out.cols, out.rows);
         (!is_own(out)).then(|| format!("M{}L{}", end(along), end(-along)))
     });
-    let style = if inset == 0 { r#"stroke-width="2.5""# } else { r#"stroke-dasharray="2 3""# };
     let sides: String = sides.collect();
-    format!(r#"<path class="border" d="{sides}" stroke-linecap="round" {style}/>"#)
+    if sides.is_empty() {
+        sides
+    } else {
+        format!(r#"<path d="{sides}" stroke-linecap="round" {style}/>"#)
+    }
 }

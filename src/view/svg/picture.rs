@@ -47,6 +47,16 @@ impl Picture {
                     artwork::mark(looks, marking).map(|it| picture.place(it, cell));
                 picture.floor.extend(symbol);
                 picture.frames.extend(frame);
+                // A number has no frame to tell of it.
+                let (model, tile) = (&game.puzzle.model, game.board().tiles()[index]);
+                if model.marks[marking.mark].numbers().is_some()
+                    && !looks.is_area(marking.mark)
+                    && Some(tile) != model.blank
+                {
+                    let badge = picture
+                        .place(artwork::badge(&looks.mark(marking), &looks.tile(tile)), cell);
+                    picture.frames.extend(badge);
+                }
             }
         }
         for Figure { anchor, outline } in Figure::covering(game, window.cells()) {

@@ -1,0 +1,57 @@
+// What points at cells: the cursor, the legal moves, a hint, and the buttons at a board's edge. The style sheet
+// has their colours.
+
+import { svg } from "./dom";
+import { CELL, type PictureView, at } from "./picture";
+import type { Cell, Control, Dir, Frame } from "./protocol";
+
+export function overlay(frame: Frame, board: PictureView): SVGElement[] {
+  const { emphases, news, activity, hint, movable, steps } = frame;
+  const isQuiet = news.tone === "won" || news.tone === "lost" || activity === "playing";
+  const showsMoves = !isQuiet && activity !== "hinting";
+  const shown = { changed: false, reachable: showsMoves, cursor: !isQuiet, held: !isQuiet, hinted: true };
+  const pointed = [
+    ...frame.filled.map((cell) => [cell, "filled"] as const),
+    ...emphases.filter(([, why]) => shown[why]),
+  ].filter(([cell]) => board.has(cell));
+  const pip = (cell: Cell) => at(cell, svg("circle", { class: "pip", cx: 14, cy: -14, r: 3 }));
+  return [
+    ...pointed.map(([cell, why]) => pointer(cell, why)),
+    ...(showsMoves ? [...movable.filter((cell) => board.has(cell)).map(pip), ...steps.map(step)] : []),
+    ...hint.slice(1).map((to, place) => arrow(hint[place] ?? to, to)),
+    ...frame.buttons.flatMap(edgeButton),
+  ];
+}
+
+export function pointer(cell: Cell, why: string): SVGGElement {
+  return at(cell, svg("rect", { class: why, x: -18.5, y: -18.5, width: 37, height: 37, rx: 6 }));
+}
+
+export function turned<E extends SVGElement>(element: E, [rows, cols]: Dir): E {
+  element.style.rotate = `${Math.atan2(rows, cols)}rad`;
+  return element;
+}
+
+/** A path that is drawn rightwards for a way of this length, and then turned. */
+function along(from: Cell, to: Cell, kind: string, path: (length: number) => string): SVGGElement {
+  const way: Dir = [to[0] - from[0], to[1] - from[1]];
+  return at(from, turned(svg("path", { class: kind, d: path(Math.hypot(...way) * CELL) }), way));
+}
+
+function step([from, to]: [Cell, Cell]): SVGGElement {
+  return along(from, to, "step", (length) => `M${length / 2 - 1} -4l5 4-5 4z`);
+}
+
+function arrow(from: Cell, to: Cell): SVGGElement {
+  return along(from, to, "way", (length) => `M10 -2H${length - 14}v-5l10 7-10 7v-5H10z`);
+}
+
+function edgeButton({ edge, key, label, isLegal, isHinted }: Control): SVGGElement[] {
+  if (!edge) return [];
+  const [cell, [rows, cols]] = edge;
+  const face = [svg("title", {}, label), svg("rect", { x: -20, y: -20, width: 40, height: 40 })];
+  const sign = turned(svg("path", { d: "M-12-6l6 6-6 6" }), [rows, cols]);
+  const letter = svg("text", { x: 5 * cols, y: 5 * rows, dy: ".35em", "font-size": 8 }, key);
+  const state = isHinted ? "urged" : isLegal ? "" : "off";
+  return [at(cell, svg("g", { class: `edge ${state}` }, ...face, sign, letter))];
+}

@@ -1,0 +1,114 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { click, openBuiltIn, paste, press, qimen, sees, turnTo, until, visit, write } from "./page";
+
+/** No search ends on it, and no proof applies. */
+const ENDLESS = `tile Off "0" blank
+var a in 0..1000000006 = 1
+var b in 0..1000000006 = 1
+action square() { a = (a * a + b) % 1000000007 }
+action mix() { b = (a * b + 1) % 1000000007 }
+goal a == 5 and b == 7
+example "one" { input "0"; expect solved }
+`;
+
+test("a hint is shown and then made", async () => {
+  const page = await visit();
+  await paste(page, "#.$ @ #");
+  await click(page, "Hint");
+  await sees(page, ".news", "Hint: walk: Player (1, 5) left. 2 moves to go.");
+  await click(page, "Make it");
+  await sees(page, ".facts", "1 move");
+});
+
+test("a plan plays out, and the slider goes through it", async () => {
+  const page = await visit();
+  await openBuiltIn(page, "maze");
+  await paste(page, "1 5 A...B");
+  await turnTo(page, "Solve");
+  await click(page, "Solve");
+  await sees(page, "[aria-label=Result]", "Solved in 4 moves, which no plan beats.");
+  await sees(page, ".news", "Solved in 4 moves!");
+  await page.getByLabel("Moves made").fill("1");
+  await sees(page, ".news", "1. Walker (1, 1) to (1, 2)");
+  await page.getByLabel("Moves made").press("End");
+  await sees(page, ".news", "Solved in 4 moves!");
+});
+
+test("an impossible board has its proof, and the rules are explained", async () => {
+  const page = await visit();
+  await openBuiltIn(page, "dominoes");
+  await paste(page, "1 1 2 .. .#");
+  await turnTo(page, "Solve");
+  await click(page, "Solve");
+  const { reason } = JSON.parse(qimen(["run", "dominoes", "--json"], "1 1 2 .. .#"));
+  await sees(page, "[aria-label=Result]", `Impossible. Proof: ${reason}.`);
+  await click(page, "Explain");
+  await sees(page, "dialog pre", /Domino Swap[^]*takes it/);
+});
+
+test("a long search shows its progress, leaves the game alive, and stops", async () => {
+  const page = await visit();
+  await write(page, ENDLESS);
+  await sees(page, ".facts", "a = 1");
+  await turnTo(page, "Solve");
+  await page.getByLabel("Time for a case").selectOption("600");
+  await click(page, "Solve");
+  await sees(page, ".progress", /Solving… [\d.]+[KM]? positions/);
+  await click(page, "Stop");
+  await sees(page, ".news", "it was stopped");
+  await click(page, "Answer every case");
+  await sees(page, ".progress", "positions");
+  await click(page, "square");
+  await sees(page, ".facts", "a = 2");
+  await click(page, "Stop");
+  await page.locator(".progress").waitFor({ state: "hidden" });
+});
+
+test("an answer is judged, replayed, and written from the player's moves", async () => {
+  const page = await visit();
+  await openBuiltIn(page, "maze");
+  await paste(page, "2 3\nA#B\n...");
+  await turnTo(page, "Solve");
+  const answer = page.getByLabel("Answer", { exact: true });
+  for (const [text, ruling] of [
+    ["YES 2 RR", "Wrong answer: case 1, move 1"],
+    ["NO", "Wrong answer"],
+    ["MAYBE", "Malformed answer"],
+    ["YES 4 DRRU", "Accepted: 1 case."],
+  ]) {
+    await answer.fill(text);
+    await click(page, "Judge");
+    await sees(page, "[aria-label=Ruling]", ruling);
+  }
+  await click(page, "Replay");
+  await sees(page, ".news", "Solved in 4 moves!");
+  await press(page, "u");
+  await click(page, "My moves");
+  await until(() => answer.inputValue(), "YES\n3\nDRR\n");
+});
+
+test("every built-in spec's sample has the command line's answer", async () => {
+  const actuals = [];
+  const page = await visit();
+  for (const name of qimen(["list"]).match(/^\S+/gm)!) {
+    await openBuiltIn(page, name);
+    await turnTo(page, "Board");
+    const expected = qimen(
+      ["run", name, "--time-limit", "0"],
+      await page.getByLabel("Board as text").inputValue(),
+    );
+    await turnTo(page, "Solve");
+    const answer = page.getByLabel("Answer", { exact: true });
+    await answer.fill("");
+    await page.getByLabel("Time for a case").selectOption("600");
+    await click(page, "Answer every case");
+    await until(async () => (await answer.inputValue()) !== "", true);
+    const actual = await answer.inputValue();
+    actuals.push([name, actual, expected]);
+  }
+  assert.deepEqual(
+    actuals.filter(([, actual, expected]) => actual !== expected),
+    [],
+  );
+});

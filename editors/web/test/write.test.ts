@@ -1,0 +1,93 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { click, openBuiltIn, press, qimen, rulesOf, sees, until, visit, write } from "./page";
+
+const FROG = `puzzle "Frog"
+tile Pond "." blank
+tile Frog "F"
+piece Frog { leap right }
+goal at(1, 5) is Frog
+example "hop" { input "F...."; expect solved in 4 }
+`;
+
+test("the game follows each edit, and keeps the last good rules", async () => {
+  const page = await visit();
+  await write(page, FROG);
+  await sees(page, "h1", "Frog");
+  await sees(page, ".aims", "Frog is at (1, 5)");
+  await sees(page, ".is-keyword", "piece");
+  await press(page, "ArrowRight");
+  await write(page, FROG.replace("leap right", "leap rihgt"));
+  await sees(page, ".table .notice", "The rules have an error. This is the last good game.");
+  await press(page, "ArrowRight");
+  await sees(page, ".facts", "2 moves");
+  await write(page, FROG.replace("leap right", "leap right * 2"));
+  await sees(page, ".news", "Took back 2 moves that the rules now forbid.");
+  await sees(page, ".problems", "Line 6");
+});
+
+test("an error comes with its fix, also after wide characters", async () => {
+  const page = await visit();
+  await write(page, FROG.replace("goal at(1, 5) is Frog", 'goal "🐸 到" at(1, 5) is Forg'));
+  await sees(page, ".cm-lintRange-error", /^Forg$/);
+  await click(page, "Change to Frog");
+  await sees(page, ".rules header", "No problems");
+  assert.match(await rulesOf(page), /goal "🐸 到" at\(1, 5\) is Frog\n/);
+});
+
+test("hover, completion and formatting", async () => {
+  const page = await visit();
+  await write(page, FROG + "never   some ");
+  await page.keyboard.type("Po");
+  await sees(page, ".cm-tooltip-autocomplete [aria-selected]", "Pond");
+  await page.locator(".cm-tooltip-autocomplete [aria-selected]").click();
+  await click(page, "Format");
+  await until(async () => (await rulesOf(page)).endsWith("\nnever some Pond\n"), true);
+  await page.locator(".is-tile", { hasText: "Frog" }).first().hover();
+  await sees(page, ".hover", "piece Frog { leap right }");
+});
+
+test("the gallery has a picture of every built-in spec, and each can be extended", async () => {
+  const page = await visit();
+  await click(page, "Gallery");
+  const names = qimen(["list"]).match(/^\S+/gm)!;
+  await until(() => page.locator(".thumbnail:has(.floor > g)").count(), names.length);
+  await click(page, "Extend maze");
+  await sees(page, "h1", "My Maze");
+  await page.keyboard.press("ControlOrMeta+End");
+  await page.keyboard.insertText("replace piece Walker { leap around }\n");
+  await page.getByRole("button", { name: "down-right" }).waitFor();
+});
+
+test("work survives a reload, an error and a visit to the gallery", async () => {
+  const page = await visit();
+  await write(page, FROG);
+  await sees(page, "h1", "Frog");
+  await press(page, "ArrowRight");
+  await write(page, FROG + "oops");
+  await page.waitForFunction(() => Object.values(localStorage).some((it) => it.includes('["Frog",0')));
+  await page.reload();
+  await sees(page, ".facts", "1 move");
+  assert.equal(await rulesOf(page), FROG + "oops");
+  await openBuiltIn(page, "pegs");
+  await click(page, "Gallery");
+  await page.getByRole("button", { name: /^Frog/ }).click();
+  await sees(page, "h1", "Frog");
+  assert.equal(await rulesOf(page), FROG + "oops");
+});
+
+test("two tabs that change one piece of work keep both versions", async () => {
+  const page = await visit();
+  await write(page, FROG);
+  await sees(page, "h1", "Frog");
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await sees(other, "h1", "Frog");
+  await write(other, FROG.replace('"Frog"', '"Toad"'));
+  await sees(other, "h1", "Toad");
+  await write(page, FROG.replace('"Frog"', '"Newt"'));
+  await sees(page, "h1", "Newt");
+  await click(page, "Gallery");
+  await sees(page, ".works", "Toad");
+  await sees(page, ".works", "Newt");
+});
