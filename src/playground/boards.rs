@@ -1,5 +1,7 @@
 //! Painting, resizing and generating a board. Each gives the text of a new input.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -9,7 +11,7 @@ use crate::engine::{Game, Puzzle};
 use crate::format::{self, Family};
 use crate::generate::{Canvas, Dice, Generator, Order, Scale, Status};
 use crate::grid::{Axis, Cell, Tile};
-use crate::model::{Marking, Model, Node};
+use crate::model::{Marking, Model, Node, Read};
 use crate::solve::{Options, Portfolio};
 use crate::view::svg::swatch;
 use crate::view::{Looks, Thing, Window};
@@ -24,6 +26,7 @@ use super::project::Project;
 pub enum Request {
     Generate {
         project: Project,
+        case: usize,
         wish: Wish,
     },
     /// The start of a case around one cell, with what it may be painted with.
@@ -70,7 +73,7 @@ pub enum Edit {
 impl Request {
     pub fn answer(self, on_progress: fn(u64)) -> Reply {
         match self {
-            Self::Generate { project, wish } => wish.grant(&project, on_progress),
+            Self::Generate { project, case, wish } => wish.grant(&project, case, on_progress),
             Self::Edit { project, case, edit } => on_canvas(&project, case, |canvas, puzzle| {
                 Ok(edit.apply(canvas, &puzzle.model)?.into())
             }),
@@ -82,13 +85,27 @@ impl Request {
 }
 
 impl Wish {
-    fn grant(self, project: &Project, on_progress: fn(u64)) -> Reply {
+    /// The board keeps its size, unless the condition speaks of that or of the input's values.
+    fn model(&self, project: &Project, case: usize) -> Result<Arc<Model>, Failure> {
         let condition = Some(self.condition.trim()).filter(|it| !it.is_empty());
-        let model = project.model(condition.map(|it| Source::new("condition", it)).as_slice())?;
+        let mut conditions = Vec::from_iter(condition.map(|it| Source::new("condition", it)));
+        let model = project.model(&conditions)?;
+        let is_size = |read: Read| matches!(read, Read::Size | Read::Input(_));
+        if self.is_alike || model.query.conditions.iter().any(|it| it.reads(&is_size)) {
+            return Ok(model);
+        }
+        let puzzle = project.case(case)?;
+        let size = format!("rows == {} and cols == {}", puzzle.rows(), puzzle.cols());
+        conditions.push(Source::new("size", size));
+        project.model(&conditions)
+    }
+
+    fn grant(self, project: &Project, case: usize, on_progress: fn(u64)) -> Reply {
+        let model = self.model(project, case)?;
         let like = self.is_alike.then(|| format::sketch(&model, &project.source())).transpose()?;
         let (portfolio, options) = (Portfolio::default(), Options::default());
         let generator = Generator::new(&model, like, &portfolio, &options);
-        // A board to play is of the usual size, and not the largest that the spec allows.
+        // A board to play has one case, and is not the largest that the spec allows.
         let scale = if self.is_alike { Scale::Same } else { Scale::Usual { growth: 0 } };
         let is_free = model.query.conditions.iter().all(|it| !it.uses(model.query.solvable));
         let excluded = [project.board.clone()].into_iter().collect();
@@ -110,9 +127,8 @@ fn on_canvas(
     case: usize,
     work: impl FnOnce(&Canvas, &Puzzle) -> Reply,
 ) -> Reply {
-    let (puzzles, portfolio, options) =
-        (project.input()?.puzzles, Portfolio::default(), Options::default());
-    let puzzle = &puzzles[case.min(puzzles.len() - 1)];
+    let (puzzle, portfolio, options) =
+        (&project.case(case)?, Portfolio::default(), Options::default());
     let generator = Generator::new(&puzzle.model, None, &portfolio, &options);
     let sketch = format::sketch(&puzzle.model, &project.source())?;
     work(&Canvas::new(&generator, &sketch, case)?, puzzle)

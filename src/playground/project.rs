@@ -3,6 +3,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use crate::diagnostic::{Code, Diagnostic, Source};
+use crate::engine::Puzzle;
 use crate::format::{self, Input};
 use crate::model::Model;
 use crate::view::svg;
@@ -34,6 +35,12 @@ impl Project {
     /// It has one case or more.
     pub fn input(&self) -> Result<Input, Failure> {
         read(&self.model(&[])?, &self.board)
+    }
+
+    /// The last, if the board has lost cases since the page asked.
+    pub fn case(&self, place: usize) -> Result<Puzzle, Failure> {
+        let mut puzzles = self.input()?.puzzles;
+        Ok(puzzles.swap_remove(place.min(puzzles.len() - 1)))
     }
 }
 

@@ -87,7 +87,7 @@ impl Request {
                 Ok(json!({ "verdict": verdict, "why": why }))
             }
             Job::Explain { case } => {
-                let puzzle = &puzzles[case.min(puzzles.len() - 1)];
+                let puzzle = &self.project.case(case)?;
                 let survey =
                     explain::survey(&format!("case {}", puzzle.case), &portfolio.survey(puzzle)?);
                 let mechanism =

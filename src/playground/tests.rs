@@ -122,6 +122,18 @@ fn resizing_keeps_what_is_there() {
 }
 
 #[test]
+fn a_generated_board_keeps_its_size_unless_asked() {
+    for (condition, size) in [("", "3 4"), ("length == 4", "3 4"), ("n == 2 and cols == 5", "2 5")]
+    {
+        let wish = json!({ "condition": condition, "isAlike": false, "effort": 0, "seed": 1 });
+        let project = project("maze", "3 4  A... .... ...B");
+        let fields = json!({ "project": project, "case": 0, "wish": wish });
+        let board = ask(&mut Playground::new(drop), "board.generate", fields);
+        assert_eq!(board.as_str().unwrap().lines().next(), Some(size));
+    }
+}
+
+#[test]
 fn goals_are_put_in_a_players_words() {
     let spec = r#"
         tile Floor "." blank; tile Fox "f"; tile Hen "h"; mark Den; glyph "d" = Floor on Den

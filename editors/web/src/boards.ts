@@ -198,11 +198,11 @@ export class Boards {
       effort: Number(effort.value),
       seed: Math.floor(Math.random() * 2 ** 32),
     };
-    const project = this.subject?.project;
-    if (project)
+    const { subject } = this;
+    if (subject)
       await this.adopt(
         this.outlets.generate,
-        this.jobs.run(["Generating", "boards"], "board.generate", { project, wish }),
+        this.jobs.run(["Generating", "boards"], "board.generate", { ...subject, wish }),
         false,
       );
   }

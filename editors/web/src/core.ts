@@ -22,19 +22,19 @@ export class Failure extends Error {
   }
 }
 
-export function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  return bytes;
-}
-
 const script = URL.createObjectURL(new Blob([textOf("worker")], { type: "text/javascript" }));
-const module = WebAssembly.compileStreaming(
-  new Response(new Blob([bytesOf(textOf("core"))]).stream().pipeThrough(new DecompressionStream("gzip")), {
-    headers: { "Content-Type": "application/wasm" },
-  }),
-);
+
+/** A worker of its own compiles it, while this thread builds the page. */
+const module = new Promise<WebAssembly.Module>((resolve, reject) => {
+  const compiler = new Worker(script);
+  compiler.onmessage = ({ data }: MessageEvent<WebAssembly.Module>) => {
+    resolve(data);
+  };
+  compiler.onerror = (event) => {
+    reject(new Error(event.message));
+  };
+  compiler.postMessage({ packed: textOf("core") });
+});
 
 interface Pending {
   resolve: (reply: never) => void;
@@ -71,20 +71,21 @@ export class Core {
   }
 
   start(): Promise<Worker> {
-    const started = (this.worker ??= module.then((compiled) => {
-      const worker = new Worker(script);
-      worker.onmessage = ({ data }: MessageEvent<Message>) => {
-        if (this.worker === started) this.hear(data);
-      };
-      worker.onerror = (event) => {
-        event.preventDefault();
-        const message = "the core broke down, most likely for want of memory";
-        if (this.worker === started) this.end(new Failure("crash", message, event.message));
-      };
+    if (this.worker) return this.worker;
+    const worker = new Worker(script);
+    const started = module.then((compiled) => {
       worker.postMessage(compiled);
       return worker;
-    }));
-    return started;
+    });
+    worker.onmessage = ({ data }: MessageEvent<Message>) => {
+      if (this.worker === started) this.hear(data);
+    };
+    worker.onerror = (event) => {
+      event.preventDefault();
+      const message = "the core broke down, most likely for want of memory";
+      if (this.worker === started) this.end(new Failure("crash", message, event.message));
+    };
+    return (this.worker = started);
   }
 
   /** Fails whatever is being asked. */

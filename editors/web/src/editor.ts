@@ -26,7 +26,6 @@ const EXAMPLE_REST = 700;
 const MAX_LISTED = 50;
 
 export class Editor {
-  readonly element: HTMLElement;
   private readonly view = new EditorView();
   private readonly core = new Core(10);
   /** Examples may take seconds, and are stopped by the next key. */
@@ -35,16 +34,13 @@ export class Editor {
   private readonly problems = h("ul", { className: "problems", ariaLabel: "Problems" });
   private timer?: number;
 
-  constructor(private readonly onEdit: (rules: string) => void) {
+  constructor(
+    parent: HTMLElement,
+    private readonly onEdit: (rules: string) => void,
+  ) {
     const format = button("quiet", this.format.bind(this), "Format");
     const header = h("header", {}, h("h2", {}, "Rules"), this.status, format);
-    this.element = h(
-      "section",
-      { className: "rules", ariaLabel: "Rules" },
-      header,
-      this.view.dom,
-      this.problems,
-    );
+    parent.append(header, this.view.dom, this.problems);
   }
 
   /** Starts afresh, so that undo does not lead to other work. */

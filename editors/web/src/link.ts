@@ -1,7 +1,7 @@
 // A link's fragment is `v1=` and then JSON, compressed by zlib and written in base64url. Links must open
 // for ever, so a new form needs a new version beside this one.
 
-import { bytesOf } from "./core";
+import { unpack } from "./bytes";
 import type { Project, Records } from "./protocol";
 
 export interface Shared extends Project {
@@ -31,8 +31,8 @@ export async function decode(fragment: string): Promise<Shared> {
   if (Number(version) > 1) throw new BadLink("This link was made by a newer playground than this one.");
   if (fragment.length > MAX_FRAGMENT) throw new BadLink(OVERSIZED);
   try {
-    const bytes = bytesOf(data.replaceAll("-", "+").replaceAll("_", "/"));
-    const { rules, board, moves } = JSON.parse(await unpack(bytes)) as Record<string, unknown>;
+    const bytes = unpack(data.replaceAll("-", "+").replaceAll("_", "/"), "deflate");
+    const { rules, board, moves } = JSON.parse(await textOf(bytes)) as Record<string, unknown>;
     if (version === "1" && typeof rules === "string" && typeof board === "string" && isRecords(moves))
       return { rules, board, moves };
   } catch (error) {
@@ -47,8 +47,8 @@ function isRecords(moves: unknown): moves is Records {
 }
 
 /** A few bytes can stand for gigabytes. */
-async function unpack(bytes: Uint8Array<ArrayBuffer>): Promise<string> {
-  const reader = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).getReader();
+async function textOf(bytes: ReadableStream<Uint8Array<ArrayBuffer>>): Promise<string> {
+  const reader = bytes.getReader();
   const chunks = [];
   for (let size = 0, next = await reader.read(); !next.done; next = await reader.read()) {
     size += next.value.length;

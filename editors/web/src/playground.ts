@@ -3,7 +3,6 @@
 import { Boards } from "./boards";
 import { Failure } from "./core";
 import { h, refill, sentence } from "./dom";
-import { Editor } from "./editor";
 import { Gallery, builtIn } from "./gallery";
 import { guide } from "./guide";
 import { takeKeys } from "./input";
@@ -25,7 +24,13 @@ const workshop = new Workshop();
 const { game } = workshop;
 const jobs = new Jobs();
 const table = new Table(game);
-const editor = new Editor(workshop.setRules.bind(workshop));
+const rules = h("section", { className: "rules", ariaLabel: "Rules" });
+/** It is slow to set up, so the game is drawn first. */
+const editor = new Promise((drawn) => {
+  workshop.listen(() => requestAnimationFrame(() => setTimeout(drawn)));
+})
+  .then(() => import("./editor"))
+  .then(({ Editor }) => new Editor(rules, workshop.setRules.bind(workshop)));
 const boards = new Boards(workshop, jobs);
 const solving = new Solving(game, jobs);
 const gallery = new Gallery(
@@ -43,7 +48,7 @@ const side = tabs(
     boards.setOpen(page === boards.element);
   },
 );
-const main = h("main", {}, editor.element, h("div", "room", h("div", "game", table.element, side.element)));
+const main = h("main", {}, rules, h("div", "room", h("div", "game", table.element, side.element)));
 const rulesSwitch = button(
   "",
   () => {
@@ -60,11 +65,13 @@ function showRules(shows: boolean): void {
 
 async function load(work: shelf.Work, isToWrite = false): Promise<void> {
   const loaded = workshop.load(work);
-  editor.load(work.rules);
   side.turnTo(0);
   if (isToWrite || narrow.matches) showRules(isToWrite);
+  const ready = await editor;
+  if (work !== workshop.work) return;
+  ready.load(work.rules);
   await loaded;
-  if (isToWrite) editor.focus();
+  if (isToWrite) ready.focus();
   else if (!main.contains(document.activeElement)) table.stage.element.focus({ preventScroll: true });
 }
 
@@ -139,6 +146,7 @@ document.body.append(
   ),
   main,
 );
+void game.core.start();
 showRules(!narrow.matches);
 takeKeys(game, table.stage, "?");
 workshop.listen(showStanding);

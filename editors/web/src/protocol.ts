@@ -209,7 +209,7 @@ export interface Requests {
   "play.answer": [object, string];
   "board.survey": [{ project: Project; case: number; focus: Cell }, Survey];
   "board.edit": [{ project: Project; case: number; edit: BoardEdit }, string];
-  "board.generate": [{ project: Project; wish: Wish }, string];
+  "board.generate": [{ project: Project; case: number; wish: Wish }, string];
   "solve.advise": [Limits & { records: Records }, Counsel];
   "solve.run": [Limits, string];
   "solve.judge": [Limits & { answer: string }, { verdict: string; why: Remark }];

@@ -1,6 +1,7 @@
-// Runs the core. The first message is its module, and each later one a request.
+// Runs the core: the first message is its module, and each later one a request. Or else it compiles that module.
 
 import { Core, initSync } from "../dist/core/core.js";
+import { unpack } from "./bytes";
 import type { Message } from "./protocol";
 
 /** Milliseconds between two reports of progress. */
@@ -21,10 +22,20 @@ Object.assign(globalThis, {
   },
 });
 
-onmessage = ({ data }: MessageEvent<WebAssembly.Module | string>) => {
+async function compile(packed: string): Promise<void> {
+  const headers = { "Content-Type": "application/wasm" };
+  postMessage(await WebAssembly.compileStreaming(new Response(unpack(packed, "gzip"), { headers })));
+  close();
+}
+
+onmessage = ({ data }: MessageEvent<WebAssembly.Module | string | { packed: string }>) => {
   if (typeof data !== "string") {
-    initSync({ module: data });
-    core = Core.start();
+    if ("packed" in data) {
+      compile(data.packed).catch(reportError);
+    } else {
+      initSync({ module: data });
+      core = Core.start();
+    }
   } else if (core) {
     post(JSON.parse(core.answer(data)) as Message);
   }

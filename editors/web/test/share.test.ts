@@ -52,8 +52,9 @@ test("a link holds the rules, the board, the case and the moves", async () => {
 
 test("the links of every release still open", async () => {
   const lines = readFileSync(new URL("../../../tests/frozen/links.txt", import.meta.url), "utf8").trim();
-  for (const [fragment, news] of lines.split("\n").map((line) => line.split("\t"))) {
-    await sees(await visit(`${ADDRESS}#${fragment}`), ".news", news);
+  assert.ok(lines);
+  for (const [title, moves, fragment] of lines.split("\n").map((line) => line.split("\t"))) {
+    await sees(await visit(`${ADDRESS}#${fragment}`), ".table header", `${title}${moves} move`);
   }
 });
 

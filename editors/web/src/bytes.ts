@@ -1,0 +1,7 @@
+/** The bytes that base64 stands for, as they come out of decompression. */
+export function unpack(base64: string, format: CompressionFormat): ReadableStream<Uint8Array<ArrayBuffer>> {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return new Blob([bytes]).stream().pipeThrough(new DecompressionStream(format));
+}
