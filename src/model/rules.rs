@@ -111,8 +111,11 @@ impl Model {
         constants.filter_map(|declaration| Some(declaration.name?.text().into())).collect()
     }
 
-    pub fn example_board(&self) -> Option<Source> {
-        self.examples.first().map(|example| example.input.source())
+    /// The boards to play when none is given. A user's own spec starts with its example.
+    pub fn sample_boards(&self, is_built_in: bool) -> impl Iterator<Item = Source> {
+        let example = self.examples.first().map(|example| example.input.source());
+        let shipped = self.shipped_board().map(|(board, _)| board);
+        if is_built_in { [shipped, example] } else { [example, shipped] }.into_iter().flatten()
     }
 
     /// The board that ships with the spec or with the nearest that it extends, and that spec.

@@ -27,7 +27,7 @@ pub enum Request {
     Generate {
         project: Project,
         case: usize,
-        wish: Wish,
+        options: GenerateOptions,
     },
     /// The start of a case around one cell, with what it may be painted with.
     Survey {
@@ -44,7 +44,7 @@ pub enum Request {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Wish {
+pub struct GenerateOptions {
     condition: String,
     /// Whether to start from the project's board.
     is_alike: bool,
@@ -73,7 +73,9 @@ pub enum Edit {
 impl Request {
     pub fn answer(self, on_progress: fn(u64)) -> Reply {
         match self {
-            Self::Generate { project, case, wish } => wish.grant(&project, case, on_progress),
+            Self::Generate { project, case, options } => {
+                options.generate(&project, case, on_progress)
+            }
             Self::Edit { project, case, edit } => on_canvas(&project, case, |canvas, puzzle| {
                 Ok(edit.apply(canvas, &puzzle.model)?.into())
             }),
@@ -84,7 +86,7 @@ impl Request {
     }
 }
 
-impl Wish {
+impl GenerateOptions {
     /// The board keeps its size, unless the condition speaks of that or of the input's values.
     fn model(&self, project: &Project, case: usize) -> Result<Arc<Model>, Failure> {
         let condition = Some(self.condition.trim()).filter(|it| !it.is_empty());
@@ -100,7 +102,7 @@ impl Wish {
         project.model(&conditions)
     }
 
-    fn grant(self, project: &Project, case: usize, on_progress: fn(u64)) -> Reply {
+    fn generate(self, project: &Project, case: usize, on_progress: fn(u64)) -> Reply {
         let model = self.model(project, case)?;
         let like = self.is_alike.then(|| format::sketch(&model, &project.source())).transpose()?;
         let (portfolio, options) = (Portfolio::default(), Options::default());

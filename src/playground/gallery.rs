@@ -42,8 +42,9 @@ fn exhibit(name: &str) -> Reply {
     let source = BuiltIn::find(name).ok_or(Failure::plain("there is no such built-in spec"))?;
     let model = Arc::new(Model::load(&source, &[]).map_err(|it| Failure::new(Cause::Rules, it))?);
     // A variant may have an input of its own, and not that of its base.
-    let boards = model.shipped_board().map(|it| it.0).into_iter().chain(model.example_board());
-    let boards = boards.map(|board| read(&model, board.text()).map(|input| (board, input)));
+    let boards = model
+        .sample_boards(true)
+        .map(|board| read(&model, board.text()).map(|input| (board, input)));
     let (board, input) =
         boards.find_or_first(Result::is_ok).ok_or(Failure::plain("it has no board"))??;
     let puzzle = &input.puzzles[0];

@@ -17,13 +17,13 @@ use serde_json::{Value, json};
 
 use failure::Failure;
 use table::Table;
-use writing::Manuscript;
+use writing::CheckedRules;
 
 type Reply = Result<Value, Failure>;
 
 /// What the playground's page talks to. It is no part of the library's stable interface.
 pub struct Playground {
-    manuscript: Option<Manuscript>,
+    checked: Option<CheckedRules>,
     table: Option<Table>,
     on_progress: fn(u64),
 }
@@ -41,7 +41,7 @@ enum Request {
 impl Playground {
     /// `on_progress` hears how many positions or candidates a long request has looked at.
     pub fn new(on_progress: fn(u64)) -> Self {
-        Self { manuscript: None, table: None, on_progress }
+        Self { checked: None, table: None, on_progress }
     }
 
     /// The reply is `{"ok": …}` or `{"failure": …}`.
@@ -49,7 +49,7 @@ impl Playground {
         let reply =
             serde_json::from_str(request).map_err(Failure::plain).and_then(
                 |request| match request {
-                    Request::Write(request) => request.answer(&mut self.manuscript),
+                    Request::Write(request) => request.answer(&mut self.checked),
                     Request::Play(request) => request.answer(&mut self.table),
                     Request::Board(request) => request.answer(self.on_progress),
                     Request::Solve(request) => request.answer(self.on_progress),

@@ -10,7 +10,7 @@ use crate::diagnostic::{Result, Source, counted};
 use crate::engine::{Game, Plan, Puzzle, Verdict};
 use crate::meter::Meter;
 use crate::solve::{self, Advice, Options, Portfolio};
-use crate::view::play::{self, Key, Noted, Player, Records};
+use crate::view::play::{self, Key, Player, Records, SavedMove};
 use crate::view::{self, explain};
 
 use super::Reply;
@@ -46,8 +46,8 @@ enum Job {
 /// `Advice` on its way from one worker to another.
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "verdict", rename_all = "lowercase", rename_all_fields = "camelCase")]
-pub enum Counsel {
-    Solved { words: String, moves: Vec<Noted>, is_forced: Option<bool> },
+pub enum SentAdvice {
+    Solved { words: String, moves: Vec<SavedMove>, is_forced: Option<bool> },
     Impossible { words: String },
     Undecided { words: String },
 }
@@ -65,7 +65,7 @@ impl Request {
                 else {
                     return Err(Failure::plain("the game is over"));
                 };
-                Ok(json!(Counsel::new(&puzzle, portfolio.advise(&puzzle, &options)?)))
+                Ok(json!(SentAdvice::new(&puzzle, portfolio.advise(&puzzle, &options)?)))
             }
             Job::Run => {
                 let answer =
@@ -98,11 +98,12 @@ impl Request {
     }
 }
 
-impl Counsel {
+impl SentAdvice {
     fn new(puzzle: &Puzzle, Advice { verdict, is_forced }: Advice) -> Self {
         match verdict {
             Verdict::Solved(plan) => {
-                let moves = plan.moves().iter().map(|it| Noted::new(&puzzle.model, it)).collect();
+                let moves =
+                    plan.moves().iter().map(|it| SavedMove::new(&puzzle.model, it)).collect();
                 Self::Solved { words: view::solved(&plan), moves, is_forced }
             }
             Verdict::Impossible(words) => Self::Impossible { words },
@@ -120,10 +121,10 @@ impl Counsel {
     }
 }
 
-fn replay(puzzle: &Puzzle, noted: &[Noted]) -> Result<Verdict> {
+fn replay(puzzle: &Puzzle, saved: &[SavedMove]) -> Result<Verdict> {
     let (mut game, mut moves) = (Game::new(puzzle), Vec::new());
-    for noted in noted {
-        let Some(chosen) = noted.find(&mut game)? else { break };
+    for saved in saved {
+        let Some(chosen) = saved.find(&mut game)? else { break };
         game.apply(&chosen)?;
         moves.push(chosen);
     }

@@ -20,8 +20,8 @@ use crate::view::play::{self, Key, Player, Records};
 use super::Reply;
 use super::failure::{Cause, Failure, Remark};
 use super::frame::frame;
-use super::project::{Project, read};
-use super::solving::Counsel;
+use super::project::{Project, RULES, read};
+use super::solving::SentAdvice;
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase", rename_all_fields = "camelCase")]
@@ -35,15 +35,15 @@ pub enum Request {
         _records: Records,
     },
     #[serde(untagged)]
-    Other(Order),
+    Other(GameRequest),
 }
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
-pub enum Order {
+pub enum GameRequest {
     Press { key: Press },
     Tick,
-    Advise { counsel: Counsel },
+    Advise { advice: SentAdvice },
     Replay { answer: String },
     Records,
     Answer,
@@ -68,7 +68,7 @@ pub enum Press {
 }
 
 self_cell::self_cell!(
-    struct Seat {
+    struct OwnedPlayer {
         owner: Vec<Puzzle>,
         #[not_covariant]
         dependent: Player,
@@ -76,7 +76,7 @@ self_cell::self_cell!(
 );
 
 pub struct Table {
-    seat: Seat,
+    player: OwnedPlayer,
     window: Window,
     /// What the player last asked to have solved.
     question: Option<Box<Puzzle>>,
@@ -85,8 +85,8 @@ pub struct Table {
 impl Request {
     pub fn answer(self, table: &mut Option<Table>) -> Reply {
         match self {
-            Self::Other(order) => {
-                table.as_mut().ok_or(Failure::plain("no game is open"))?.obey(order)
+            Self::Other(request) => {
+                table.as_mut().ok_or(Failure::plain("no game is open"))?.answer(request)
             }
             Self::Vet { .. } => Ok(Value::Null),
             Self::Open { rules, board, may_yield, records } => {
@@ -94,8 +94,10 @@ impl Request {
                 let (board, input) = choose_board(&model, board, may_yield)?;
                 let records =
                     records.or_else(|| table.as_mut().map(Table::records)).unwrap_or_default();
-                let seat = Seat::new(input.puzzles, |puzzles| Player::new(puzzles, records));
-                let table = table.insert(Table { seat, window: Window::default(), question: None });
+                let player =
+                    OwnedPlayer::new(input.puzzles, |puzzles| Player::new(puzzles, records));
+                let table =
+                    table.insert(Table { player, window: Window::default(), question: None });
                 let warnings = input.warnings.iter().map(Remark::new).collect_vec();
                 Ok(json!({ "board": board, "warnings": warnings, "frame": table.frame() }))
             }
@@ -113,8 +115,8 @@ fn choose_board(
         Some(opened) if opened.is_ok() || !may_yield => return opened,
         failed => failed,
     };
-    let samples = model.example_board().into_iter().chain(model.shipped_board().map(|it| it.0));
-    let samples = samples.map(|source| source.text().to_owned());
+    let is_built_in = model.shipped_board().is_some_and(|(_, spec)| spec.name() == RULES);
+    let samples = model.sample_boards(is_built_in).map(|source| source.text().to_owned());
     let made_up = std::iter::once_with(|| match format::needs_input(model) {
         true => Some(
             Generator::new(model, None, &Portfolio::default(), &Options::default()).mock_up()?.0,
@@ -134,30 +136,30 @@ fn choose_board(
 
 impl Table {
     fn records(&mut self) -> Records {
-        self.seat.with_dependent_mut(|_, player| player.records())
+        self.player.with_dependent_mut(|_, player| player.records())
     }
 
     fn frame(&mut self) -> Value {
-        self.seat.with_dependent_mut(|_, player| frame(player, &mut self.window))
+        self.player.with_dependent_mut(|_, player| frame(player, &mut self.window))
     }
 
-    fn obey(&mut self, order: Order) -> Reply {
-        let Self { seat, window, question } = self;
-        seat.with_dependent_mut(|puzzles, player| {
-            match order {
-                Order::Records => return Ok(json!(player.records())),
-                Order::Answer => return Ok(player.answer()?.into()),
-                Order::Press { key } => {
+    fn answer(&mut self, request: GameRequest) -> Reply {
+        let Self { player, window, question } = self;
+        player.with_dependent_mut(|puzzles, player| {
+            match request {
+                GameRequest::Records => return Ok(json!(player.records())),
+                GameRequest::Answer => return Ok(player.answer()?.into()),
+                GameRequest::Press { key } => {
                     if let Some(play::Request::Solve(puzzle)) = player.press(key.into()) {
                         *question = Some(puzzle);
                     }
                 }
-                Order::Tick => drop(player.tick()),
-                Order::Advise { counsel } => question
+                GameRequest::Tick => drop(player.tick()),
+                GameRequest::Advise { advice } => question
                     .take()
                     .into_iter()
-                    .for_each(|puzzle| player.advise(counsel.advice(&puzzle))),
-                Order::Replay { answer } => {
+                    .for_each(|puzzle| player.advise(advice.advice(&puzzle))),
+                GameRequest::Replay { answer } => {
                     let mut cases = judge::moves(puzzles, &Source::new("answer", answer))?;
                     let moves = cases.swap_remove(player.game().puzzle.case - 1);
                     player.replay(

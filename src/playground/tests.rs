@@ -66,8 +66,8 @@ fn advice_crosses_from_one_core_to_another() {
     assert_eq!(ask(table, "play.press", json!({ "key": { "char": "s" } }))["activity"], "thinking");
     let records = ask(table, "play.records", json!({}));
     let job = json!({ "project": project, "records": records, "seconds": 60, "optimal": false });
-    let counsel = ask(solver, "solve.advise", job);
-    let frame = ask(table, "play.advise", json!({ "counsel": counsel }));
+    let advice = ask(solver, "solve.advise", job);
+    let frame = ask(table, "play.advise", json!({ "advice": advice }));
     let frame = ask(table, "play.press", json!({ "key": { "seek": frame["ahead"] } }));
     assert_eq!(frame["news"]["tone"], "won");
 }
@@ -91,6 +91,14 @@ fn moves_that_do_not_fit_are_dropped() {
             made
         );
     }
+}
+
+#[test]
+fn the_sample_of_a_built_in_spec_is_that_of_the_gallery() {
+    let core = &mut Playground::new(drop);
+    let exhibit = ask(core, "gallery.exhibit", json!({ "name": "sokoban" }));
+    let opened = ask(core, "play.open", json!({ "rules": exhibit["rules"], "mayYield": true }));
+    assert_eq!(opened["board"], exhibit["board"]);
 }
 
 #[test]
@@ -125,9 +133,9 @@ fn resizing_keeps_what_is_there() {
 fn a_generated_board_keeps_its_size_unless_asked() {
     for (condition, size) in [("", "3 4"), ("length == 4", "3 4"), ("n == 2 and cols == 5", "2 5")]
     {
-        let wish = json!({ "condition": condition, "isAlike": false, "effort": 0, "seed": 1 });
+        let options = json!({ "condition": condition, "isAlike": false, "effort": 0, "seed": 1 });
         let project = project("maze", "3 4  A... .... ...B");
-        let fields = json!({ "project": project, "case": 0, "wish": wish });
+        let fields = json!({ "project": project, "case": 0, "options": options });
         let board = ask(&mut Playground::new(drop), "board.generate", fields);
         assert_eq!(board.as_str().unwrap().lines().next(), Some(size));
     }

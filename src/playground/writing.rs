@@ -37,27 +37,27 @@ enum Question {
 }
 
 /// The rules that were last asked about.
-pub struct Manuscript {
+pub struct CheckedRules {
     rules: String,
     buffer: Buffer,
     document: Document,
 }
 
 impl Request {
-    pub fn answer(self, last: &mut Option<Manuscript>) -> Reply {
+    pub fn answer(self, last: &mut Option<CheckedRules>) -> Reply {
         last.take_if(|it| it.rules != self.rules);
-        let manuscript = last.get_or_insert_with(|| Manuscript::new(self.rules));
+        let checked = last.get_or_insert_with(|| CheckedRules::new(self.rules));
         Ok(match self.question {
-            Question::Check => manuscript.check(),
-            Question::Examples => manuscript.examples(),
-            Question::Format => manuscript.format()?,
-            Question::Hover { at } => manuscript.hover(at),
-            Question::Complete { at } => manuscript.complete(at),
+            Question::Check => checked.check(),
+            Question::Examples => checked.examples(),
+            Question::Format => checked.format()?,
+            Question::Hover { at } => checked.hover(at),
+            Question::Complete { at } => checked.complete(at),
         })
     }
 }
 
-impl Manuscript {
+impl CheckedRules {
     fn new(rules: String) -> Self {
         let buffer = Buffer::new(RULES, rules.clone());
         Self { document: Document::new(&buffer.source, &Disk), buffer, rules }

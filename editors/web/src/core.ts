@@ -3,6 +3,9 @@
 import { textOf } from "./dom";
 import type { Fault, Message, Requests } from "./protocol";
 
+/** Seconds for a request that has no stop button. */
+export const PATIENCE = 10;
+
 export class Failure extends Error {
   override readonly cause: Fault["cause"];
   readonly report: string;

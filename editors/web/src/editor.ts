@@ -14,7 +14,7 @@ import {
   keymap,
   lineNumbers,
 } from "@codemirror/view";
-import { Core, Failure } from "./core";
+import { Core, Failure, PATIENCE } from "./core";
 import { h, prose, refill, sentence } from "./dom";
 import { changes, language, recolour, span } from "./language";
 import type { Edit, Problem } from "./protocol";
@@ -27,7 +27,7 @@ const MAX_LISTED = 50;
 
 export class Editor {
   private readonly view = new EditorView();
-  private readonly core = new Core(10);
+  private readonly core = new Core(PATIENCE);
   /** Examples may take seconds, and are stopped by the next key. */
   private readonly examiner = new Core();
   private readonly status = h("span", { role: "status" });

@@ -4,7 +4,7 @@ import { Core } from "./core";
 import { h } from "./dom";
 import { PictureView } from "./picture";
 import type { Exhibit } from "./protocol";
-import * as shelf from "./shelf";
+import * as storage from "./storage";
 import { button, dialog, icon, iconButton, named, section } from "./widgets";
 
 const FOLDERS: Partial<Record<string, string>> = {
@@ -20,33 +20,33 @@ export class Gallery {
   private shown?: HTMLDialogElement;
 
   constructor(
-    private readonly current: () => shelf.Work,
-    private readonly onChoice: (work: shelf.Work, isToWrite: boolean) => void,
+    private readonly current: () => storage.Work,
+    private readonly onChoice: (work: storage.Work, isToWrite: boolean) => void,
   ) {}
 
   async show(): Promise<void> {
     const fresh = button(
       "primary",
       async () => {
-        this.choose(shelf.newWork({ rules: await this.core.ask("gallery.starter", {}) }), true);
+        this.choose(storage.newWork({ rules: await this.core.ask("gallery.starter", {}) }), true);
       },
       icon("plus"),
       "New puzzle",
     );
     const own = section(
       "Your work",
-      h("div", "works", fresh, ...shelf.ownWorks().map(this.saved.bind(this))),
+      h("div", "works", fresh, ...storage.ownWorks().map(this.saved.bind(this))),
     );
     this.shown = dialog("Gallery", "wide gallery", own);
     own.after(...(await (this.exhibits ??= this.sections())));
   }
 
-  private choose(work: shelf.Work, isToWrite: boolean): void {
+  private choose(work: storage.Work, isToWrite: boolean): void {
     this.shown?.close();
     this.onChoice(work, isToWrite);
   }
 
-  private saved(work: shelf.Work): HTMLElement {
+  private saved(work: storage.Work): HTMLElement {
     const time = new Date(work.savedAt).toLocaleString(undefined, {
       dateStyle: "medium",
       timeStyle: "short",
@@ -59,7 +59,7 @@ export class Gallery {
     );
     const discard = iconButton("close", `Delete ${work.title}`, () => {
       if (!confirm(`Delete “${work.title}” for good?`)) return;
-      shelf.discard(work);
+      storage.discard(work);
       element.remove();
     });
     const element = h("div", "work", open, work.id !== this.current().id && discard);
@@ -101,7 +101,7 @@ export class Gallery {
       "extend",
       async () => {
         const { variant, board } = await exhibit;
-        this.choose(shelf.newWork({ rules: variant, board }), true);
+        this.choose(storage.newWork({ rules: variant, board }), true);
       },
       "Extend",
     );
@@ -115,7 +115,7 @@ export class Gallery {
 }
 
 /** With the moves that were last made in it. */
-export function builtIn(name: string, { title, rules, board }: Exhibit): shelf.Work {
-  const id = shelf.builtInId(name);
-  return shelf.newWork({ id, title, rules, board, records: shelf.find(id)?.records ?? null });
+export function builtIn(name: string, { title, rules, board }: Exhibit): storage.Work {
+  const id = storage.builtInId(name);
+  return storage.newWork({ id, title, rules, board, records: storage.find(id)?.records ?? null });
 }

@@ -1,10 +1,8 @@
 // The game, which a worker holds. It outlives that worker.
 
-import { Core, Failure } from "./core";
+import { Core, Failure, PATIENCE } from "./core";
 import type { Frame, Opened, Opening, Press, Project, Records, Requests } from "./protocol";
 
-/** Seconds that rules may take over one key. */
-const PATIENCE = 10;
 /** Milliseconds between the moves of a plan. */
 const TICK = 260;
 

@@ -5,7 +5,7 @@ import type { Game } from "./game";
 import type { Frame } from "./protocol";
 import { button, icon, section } from "./widgets";
 
-const KEYS: [keys: string[], deed: string][] = [
+const KEYS: [keys: string[], effect: string][] = [
   [["←", "↑", "↓", "→"], "Move, or move the cursor"],
   [["Enter"], "Pick the cell at the cursor"],
   [["PgDn"], "Next piece, or next cell within reach"],
@@ -18,9 +18,9 @@ const KEYS: [keys: string[], deed: string][] = [
 
 export function guide(game: Game, ...moreKeys: typeof KEYS): HTMLElement {
   const [notes, moves] = [h("div"), h("div")];
-  const keys = [...KEYS, ...moreKeys].flatMap(([keys, deed]) => [
+  const keys = [...KEYS, ...moreKeys].flatMap(([keys, effect]) => [
     h("dt", {}, ...keys.map((key) => h("kbd", {}, key))),
-    h("dd", {}, deed),
+    h("dd", {}, effect),
   ]);
   game.listen((frame) => {
     const legend = frame.legend.map(([name, drawing]) => h("li", {}, swatch(drawing), name));

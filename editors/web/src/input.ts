@@ -22,7 +22,6 @@ const NAMED: Partial<Record<string, Press>> = {
   PageDown: "tab",
   Delete: "erase",
   Backspace: { char: "u" },
-  z: { char: "u" },
 };
 
 /** Keys play wherever the focus is, unless they mean something there. The `ignored` letters never do. */

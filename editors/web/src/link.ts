@@ -4,7 +4,7 @@
 import { unpack } from "./bytes";
 import type { Project, Records } from "./protocol";
 
-export interface Shared extends Project {
+interface Shared extends Project {
   moves: Records;
 }
 
@@ -32,7 +32,7 @@ export async function decode(fragment: string): Promise<Shared> {
   if (fragment.length > MAX_FRAGMENT) throw new BadLink(OVERSIZED);
   try {
     const bytes = unpack(data.replaceAll("-", "+").replaceAll("_", "/"), "deflate");
-    const { rules, board, moves } = JSON.parse(await textOf(bytes)) as Record<string, unknown>;
+    const { rules, board, moves } = JSON.parse(await boundedText(bytes)) as Record<string, unknown>;
     if (version === "1" && typeof rules === "string" && typeof board === "string" && isRecords(moves))
       return { rules, board, moves };
   } catch (error) {
@@ -47,7 +47,7 @@ function isRecords(moves: unknown): moves is Records {
 }
 
 /** A few bytes can stand for gigabytes. */
-async function textOf(bytes: ReadableStream<Uint8Array<ArrayBuffer>>): Promise<string> {
+async function boundedText(bytes: ReadableStream<Uint8Array<ArrayBuffer>>): Promise<string> {
   const reader = bytes.getReader();
   const chunks = [];
   for (let size = 0, next = await reader.read(); !next.done; next = await reader.read()) {

@@ -9,32 +9,32 @@ import { takeKeys } from "./input";
 import { Jobs } from "./jobs";
 import { BadLink, DAMAGED, decode } from "./link";
 import { share } from "./share";
-import * as shelf from "./shelf";
+import * as storage from "./storage";
 import { Solving } from "./solving";
 import { Table } from "./table";
 import { button, dialog, icon, notice, tabs } from "./widgets";
-import { Workshop } from "./workshop";
+import { Workspace } from "./workspace";
 
 /** What a first visit shows. */
 const FIRST_SPEC = "sokoban";
 /** Where the rules and the game do not fit side by side. The style sheet agrees. */
 const narrow = matchMedia("(max-width: 860px)");
 
-const workshop = new Workshop();
-const { game } = workshop;
+const workspace = new Workspace();
+const { game } = workspace;
 const jobs = new Jobs();
 const table = new Table(game);
 const rules = h("section", { className: "rules", ariaLabel: "Rules" });
 /** It is slow to set up, so the game is drawn first. */
 const editor = new Promise((drawn) => {
-  workshop.listen(() => requestAnimationFrame(() => setTimeout(drawn)));
+  workspace.listen(() => requestAnimationFrame(() => setTimeout(drawn)));
 })
   .then(() => import("./editor"))
-  .then(({ Editor }) => new Editor(rules, workshop.setRules.bind(workshop)));
-const boards = new Boards(workshop, jobs);
+  .then(({ Editor }) => new Editor(rules, workspace.setRules.bind(workspace)));
+const boards = new Boards(workspace, jobs);
 const solving = new Solving(game, jobs);
 const gallery = new Gallery(
-  () => workshop.work,
+  () => workspace.work,
   (work, isToWrite) => void load(work, isToWrite),
 );
 const side = tabs(
@@ -63,12 +63,12 @@ function showRules(shows: boolean): void {
   main.classList.toggle("shows-rules", shows);
 }
 
-async function load(work: shelf.Work, isToWrite = false): Promise<void> {
-  const loaded = workshop.load(work);
+async function load(work: storage.Work, isToWrite = false): Promise<void> {
+  const loaded = workspace.load(work);
   side.turnTo(0);
   if (isToWrite || narrow.matches) showRules(isToWrite);
   const ready = await editor;
-  if (work !== workshop.work) return;
+  if (work !== workspace.work) return;
   ready.load(work.rules);
   await loaded;
   if (isToWrite) ready.focus();
@@ -77,7 +77,7 @@ async function load(work: shelf.Work, isToWrite = false): Promise<void> {
 
 /** Says why the game is not that of the work. */
 function showStanding(): void {
-  const { failure, isKept, work } = workshop;
+  const { failure, isKept, work } = workspace;
   document.title = `${work.title} · qimen`;
   main.classList.toggle("is-empty", !game.project);
   const old = game.project ? " This is the last good game." : "";
@@ -94,7 +94,7 @@ function showStanding(): void {
     failure?.cause === "board" && button("", side.turnTo.bind(null, 1), "See the board"),
     failure?.cause === "board" &&
       work.isOwnBoard &&
-      button("", () => workshop.setBoard(null), "Use the sample"),
+      button("", () => workspace.setBoard(null), "Use the sample"),
   );
   const unkept = "This browser does not keep your work. Share or download it before you leave.";
   refill(table.slots.above, failure && remedy, !isKept && notice("bad", unkept));
@@ -109,9 +109,9 @@ async function openLink(): Promise<boolean> {
   try {
     const { rules, board, moves: records } = await decode(fragment);
     await jobs.core.ask("play.vet", { records }).catch(() => Promise.reject(new BadLink(DAMAGED)));
-    const contents = (work: Partial<shelf.Work>) => JSON.stringify([work.rules, work.board, work.records]);
-    const work = shelf.newWork({ rules, board, isOwnBoard: true, records });
-    await load(shelf.ownWorks().find((it) => contents(it) === contents(work)) ?? work);
+    const contents = (work: Partial<storage.Work>) => JSON.stringify([work.rules, work.board, work.records]);
+    const work = storage.newWork({ rules, board, isOwnBoard: true, records });
+    await load(storage.ownWorks().find((it) => contents(it) === contents(work)) ?? work);
     return true;
   } catch (error) {
     dialog(
@@ -127,12 +127,12 @@ async function openLink(): Promise<boolean> {
 async function start(): Promise<void> {
   if (!(await openLink())) {
     const first = async () => builtIn(FIRST_SPEC, await game.ask("gallery.exhibit", { name: FIRST_SPEC }));
-    await load(shelf.current() ?? (await first()));
+    await load(storage.current() ?? (await first()));
   }
   await jobs.core.start();
 }
 
-table.slots.stages.append(boards.easel.stage.element);
+table.slots.stages.append(boards.painter.stage.element);
 table.slots.tools.append(solving.tools);
 table.slots.news.append(jobs.element);
 document.body.append(
@@ -142,14 +142,14 @@ document.body.append(
     h("span", "brand", h("span", "logo"), "qimen"),
     button("", () => gallery.show(), icon("gallery"), "Gallery"),
     rulesSwitch,
-    button("primary", () => share(workshop), icon("share"), "Share"),
+    button("primary", () => share(workspace), icon("share"), "Share"),
   ),
   main,
 );
 void game.core.start();
 showRules(!narrow.matches);
 takeKeys(game, table.stage, "?");
-workshop.listen(showStanding);
+workspace.listen(showStanding);
 addEventListener("hashchange", () => void openLink());
 start().catch((error: unknown) => {
   table.slots.above.append(notice("bad", sentence(Failure.of(error).message)));

@@ -123,7 +123,7 @@ export interface Opened {
   frame: Frame;
 }
 
-export interface Counsel {
+export interface SentAdvice {
   verdict: "solved" | "impossible" | "undecided";
   words: string;
 }
@@ -171,7 +171,7 @@ export interface Survey {
   isResizable: [rows: boolean, cols: boolean];
 }
 
-export interface Wish {
+export interface GenerateOptions {
   condition: string;
   isAlike: boolean;
   effort: number;
@@ -203,14 +203,14 @@ export interface Requests {
   "play.vet": [{ records: Records }, null];
   "play.press": [{ key: Press }, Frame];
   "play.tick": [object, Frame];
-  "play.advise": [{ counsel: Counsel }, Frame];
+  "play.advise": [{ advice: SentAdvice }, Frame];
   "play.replay": [{ answer: string }, Frame];
   "play.records": [object, Records];
   "play.answer": [object, string];
   "board.survey": [{ project: Project; case: number; focus: Cell }, Survey];
   "board.edit": [{ project: Project; case: number; edit: BoardEdit }, string];
-  "board.generate": [{ project: Project; case: number; wish: Wish }, string];
-  "solve.advise": [Limits & { records: Records }, Counsel];
+  "board.generate": [{ project: Project; case: number; options: GenerateOptions }, string];
+  "solve.advise": [Limits & { records: Records }, SentAdvice];
   "solve.run": [Limits, string];
   "solve.judge": [Limits & { answer: string }, { verdict: string; why: Remark }];
   "solve.explain": [Limits & { case: number }, string];

@@ -4,12 +4,12 @@ import { h, textOf } from "./dom";
 import { encode } from "./link";
 import type { Project } from "./protocol";
 import { button, dialog, enable, notice, section } from "./widgets";
-import { type Workshop, noMoves } from "./workshop";
+import { type Workspace, noMoves } from "./workspace";
 
 /** Some chats and mail programs cut a longer link. */
 const SAFE_LENGTH = 4000;
 
-export async function share({ game, work, failure, boardText }: Workshop): Promise<void> {
+export async function share({ game, work, failure, boardText }: Workspace): Promise<void> {
   const { project } = game;
   const moves = project ? await game.records().catch(() => noMoves(0)) : noMoves(0);
   const fragment = await encode({ rules: work.rules, board: boardText, moves });

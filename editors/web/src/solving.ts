@@ -4,7 +4,7 @@ import { Failure } from "./core";
 import { type Child, h, refill, sentence } from "./dom";
 import type { Game } from "./game";
 import type { Jobs } from "./jobs";
-import type { Counsel, Frame, Limits } from "./protocol";
+import type { SentAdvice, Frame, Limits } from "./protocol";
 import { button, complaint, dialog, enable, field, icon, notice, section, select, textArea } from "./widgets";
 
 const SOLVING: [string, string] = ["Solving", "positions"];
@@ -102,19 +102,19 @@ export class Solving {
     const made = this.game.frame?.made ?? 0;
     this.isAdvising = true;
     try {
-      const counsel = await this.jobs.run(SOLVING, "solve.advise", {
+      const advice = await this.jobs.run(SOLVING, "solve.advise", {
         ...limits,
         records: await this.game.records(),
       });
-      await this.game.order("play.advise", { counsel });
-      return verdict(counsel, made);
+      await this.game.order("play.advise", { advice });
+      return verdict(advice, made);
     } catch (error) {
       const { cause, message } = Failure.of(error);
-      const counsel: Counsel = {
+      const advice: SentAdvice = {
         verdict: "undecided",
         words: cause === "stopped" ? "it was stopped" : message,
       };
-      if (this.game.frame?.activity === "thinking") await this.game.order("play.advise", { counsel });
+      if (this.game.frame?.activity === "thinking") await this.game.order("play.advise", { advice });
       throw error;
     } finally {
       this.isAdvising = false;
@@ -156,7 +156,7 @@ export class Solving {
   }
 }
 
-function verdict({ verdict, words }: Counsel, made: number): HTMLElement {
+function verdict({ verdict, words }: SentAdvice, made: number): HTMLElement {
   const start = made > 0 ? `After move ${made}: ` : "";
   if (verdict === "solved") return notice("good", start + words);
   return verdict === "impossible"

@@ -24,7 +24,7 @@ const ICONS = {
 };
 
 type Icon = keyof typeof ICONS;
-type Deed = () => unknown;
+type OnClick = () => unknown;
 
 export function icon(name: Icon): SVGSVGElement {
   return svg(
@@ -34,17 +34,17 @@ export function icon(name: Icon): SVGSVGElement {
   );
 }
 
-export function button(className: string, deed: Deed, ...children: Child[]): HTMLButtonElement {
+export function button(className: string, onClick: OnClick, ...children: Child[]): HTMLButtonElement {
   const element = h("button", { type: "button", className }, ...children);
   element.onclick = () => {
-    if (element.ariaDisabled !== "true") deed();
+    if (element.ariaDisabled !== "true") onClick();
   };
   return element;
 }
 
 /** A button whose name is only heard, or shown on hover. */
-export function iconButton(name: Icon, label: string, deed: Deed): HTMLButtonElement {
-  return named(button("square", deed, icon(name)), label);
+export function iconButton(name: Icon, label: string, onClick: OnClick): HTMLButtonElement {
+  return named(button("square", onClick, icon(name)), label);
 }
 
 export function named<E extends HTMLElement>(element: E, label: string): E {

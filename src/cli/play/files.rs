@@ -83,13 +83,8 @@ impl<'a> Files<'a> {
         }
     }
 
-    /// The first example's board, or the one that ships with the spec or with one that it extends.
     fn sample(&self, model: &Model) -> Result<Source> {
-        let shipped = model.shipped_board().map(|(board, _)| board);
-        let example = model.example_board();
-        let board =
-            if self.spec.spec.is_file() { example.or(shipped) } else { shipped.or(example) };
-        board.ok_or_else(|| {
+        model.sample_boards(!self.spec.spec.is_file()).next().ok_or_else(|| {
             Diagnostic::error(Code::MissingInput, "there is no board to play")
                 .help("name an input file after the spec, or give the spec an `example`")
         })

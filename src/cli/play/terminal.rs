@@ -125,7 +125,7 @@ fn keystroke(key: KeyEvent) -> Option<Key> {
         KeyCode::Esc => Key::Escape,
         KeyCode::Tab => Key::Tab,
         KeyCode::Delete => Key::Erase,
-        KeyCode::Backspace | KeyCode::Char('z') => Key::Char('u'),
+        KeyCode::Backspace => Key::Char('u'),
         KeyCode::Char(letter) if is_plain => Key::Char(letter),
         _ => return None,
     })

@@ -9,7 +9,7 @@ use crate::model::{Action, ActionId, Form, Model, Type, Value, Verb};
 use crate::view::figure::Figure;
 use crate::view::move_summary::named_cells;
 
-use super::controls::Deed;
+use super::controls::Command;
 
 /// How many moves are tried, to learn whether arrow keys alone can play a puzzle.
 const TRIAL_MOVES: usize = 40;
@@ -24,7 +24,7 @@ pub struct Choice {
     /// The arrow key that makes it, once its piece is known.
     pub arrow: Option<Dir>,
     /// What a steady key for it would stand for.
-    pub deed: Option<Deed>,
+    pub command: Option<Command>,
 }
 
 impl Choice {
@@ -86,8 +86,8 @@ impl Choice {
     /// `grip` leads from the first cell of a body to the one by which it is held.
     fn new(model: &Model, chosen: Move, grip: Dir) -> Self {
         let path = named_cells(&chosen).map(|cell| cell + grip).collect();
-        let deed = Deed::new(model, chosen.action, &chosen.args);
-        Self { arrow: arrow(model.action(chosen.action), &chosen), deed, path, chosen }
+        let command = Command::new(model, chosen.action, &chosen.args);
+        Self { arrow: arrow(model.action(chosen.action), &chosen), command, path, chosen }
     }
 }
 
@@ -128,15 +128,15 @@ pub fn is_steered(puzzle: &Puzzle) -> Result<bool> {
     for turn in 0..TRIAL_MOVES {
         let choices = Choice::all(&mut game)?;
         // Each key, with the cells that it must settle by itself.
-        let keys = choices.iter().map(|it| match (it.arrow, &it.deed) {
-            (None, Some(deed @ Deed::Action(..))) => (None, Some(deed), &it.path[..]),
-            (arrow, deed) => (arrow, deed.as_ref(), &it.path[..it.path.len().min(1)]),
+        let keys = choices.iter().map(|it| match (it.arrow, &it.command) {
+            (None, Some(command @ Command::Action(..))) => (None, Some(command), &it.path[..]),
+            (arrow, command) => (arrow, command.as_ref(), &it.path[..it.path.len().min(1)]),
         });
-        let keys = keys.unique().map(|(arrow, deed, _)| (arrow, deed)).collect_vec();
+        let keys = keys.unique().map(|(arrow, command, _)| (arrow, command)).collect_vec();
         if keys.contains(&(None, None)) || !keys.iter().all_unique() {
             return Ok(false);
         }
-        uses_arrows |= keys.iter().any(|it| !matches!(it, (None, Some(Deed::Action(..)))));
+        uses_arrows |= keys.iter().any(|it| !matches!(it, (None, Some(Command::Action(..)))));
         match choices.get(turn * turn / 3 % choices.len().max(1)) {
             Some(choice) => drop(game.make(&choice.chosen)),
             None => while game.undo() {},

@@ -23,7 +23,7 @@ const DIAGONALS: [(Dir, char); 4] = [
 
 /// What one key stands for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Deed {
+pub enum Command {
     /// Whichever action goes that way.
     Diagonal(Dir),
     /// With its arguments but for the cells.
@@ -32,7 +32,7 @@ pub enum Deed {
 
 #[derive(Clone)]
 pub struct Control {
-    pub deed: Deed,
+    pub command: Command,
     /// None once the keys have run out.
     pub key: Option<char>,
     pub label: String,
@@ -42,7 +42,7 @@ pub struct Control {
     pub edge: Option<(Cell, Dir)>,
 }
 
-impl Deed {
+impl Command {
     /// None for a move that an arrow key makes, or that is aimed at a cell.
     pub fn new(model: &Model, id: ActionId, args: &[Value]) -> Option<Self> {
         let action = model.action(id);
@@ -66,19 +66,20 @@ impl Control {
     pub fn all(puzzle: &Puzzle, steers: bool) -> Vec<Self> {
         let model = &puzzle.model;
         let ids = model.action_ids().filter(|&id| steers || !names_a_cell(model.action(id)));
-        let deeds = ids.flat_map(|id| {
+        let commands = ids.flat_map(|id| {
             let all = arguments(puzzle, model.action(id)).unwrap_or_default();
-            all.into_iter().filter_map(move |args| Deed::new(model, id, &args))
+            all.into_iter().filter_map(move |args| Command::new(model, id, &args))
         });
-        let mut controls = deeds.unique().map(|deed| Self::new(puzzle, deed)).collect_vec();
+        let mut controls =
+            commands.unique().map(|command| Self::new(puzzle, command)).collect_vec();
         deal_keys(model, &mut controls, steers);
         controls
     }
 
-    fn new(puzzle: &Puzzle, deed: Deed) -> Self {
-        let (label, tile, edge) = match &deed {
-            Deed::Diagonal(dir) => (words::direction(*dir), None, None),
-            Deed::Action(id, args) => {
+    fn new(puzzle: &Puzzle, command: Command) -> Self {
+        let (label, tile, edge) = match &command {
+            Command::Diagonal(dir) => (words::direction(*dir), None, None),
+            Command::Action(id, args) => {
                 let (model, action) = (&puzzle.model, puzzle.model.action(*id));
                 let told = others(action)
                     .zip(args)
@@ -88,22 +89,22 @@ impl Control {
                 (label, tile, edge(puzzle, action, args))
             }
         };
-        Self { deed, key: None, label, tile, edge }
+        Self { command, key: None, label, tile, edge }
     }
 
     pub fn makes(&self, choice: &Choice, steers: bool) -> bool {
-        choice.deed.as_ref() == Some(&self.deed) && (steers || choice.path.is_empty())
+        choice.command.as_ref() == Some(&self.command) && (steers || choice.path.is_empty())
     }
 
     /// The keys that would be easiest to remember.
     fn natural_keys(&self, model: &Model) -> String {
         let both_cases =
             |text: &str| text.chars().flat_map(|it| [it, it.to_ascii_uppercase()]).collect();
-        match &self.deed {
-            Deed::Diagonal(dir) => {
+        match &self.command {
+            Command::Diagonal(dir) => {
                 DIAGONALS.iter().filter(|it| it.0 == *dir).map(|it| it.1).collect()
             }
-            Deed::Action(id, args) => match args[..] {
+            Command::Action(id, args) => match args[..] {
                 [] => both_cases(&model.action(*id).name.text().to_lowercase()),
                 [Value::Number(digit @ 0..=9)] => digit.to_string(),
                 [Value::Tile(tile)]
@@ -152,7 +153,7 @@ fn edge(puzzle: &Puzzle, action: &Action, args: &[Value]) -> Option<(Cell, Dir)>
 
 /// Natural keys go first, and then the alphabet. Beside a cursor, digits and glyphs have other work.
 fn deal_keys(model: &Model, controls: &mut [Control], steers: bool) {
-    let mut taken = format!("{COMMANDS}qzR ");
+    let mut taken = format!("{COMMANDS}R ");
     if !steers {
         taken.extend('0'..='9');
         taken.extend(

@@ -4,6 +4,7 @@ mod advice;
 mod choice;
 mod controls;
 mod layout;
+mod news;
 mod picker;
 mod player;
 mod records;
@@ -15,5 +16,5 @@ mod tests;
 mod typing;
 
 pub use player::{Key, Player, Request};
-pub use records::{Noted, Records};
+pub use records::{Records, SavedMove};
 pub use scene::{Button, Entry};

@@ -6,7 +6,7 @@ use crate::grid::{Cell, Dir};
 use crate::view::move_summary::MoveSummary;
 
 use super::choice::{Choice, is_steered, possible_starts};
-use super::controls::{Control, Deed};
+use super::controls::{Command, Control};
 
 /// The most cells that are tried in one search for a piece that can move.
 const MAX_SCANNED: usize = 100_000;
@@ -123,7 +123,7 @@ impl Picker {
         let unit = Dir::new(way.rows.signum(), way.cols.signum());
         let is_slanted =
             way.rows.abs().min(way.cols.abs()) * 2 > way.rows.abs().max(way.cols.abs());
-        let slanted = self.controls.iter().position(|it| it.deed == Deed::Diagonal(unit));
+        let slanted = self.controls.iter().position(|it| it.command == Command::Diagonal(unit));
         if let Some(place) = slanted.filter(|_| is_slanted) {
             return self.operate(game, place);
         }

@@ -10,10 +10,10 @@ use crate::view::diagram::Diagram;
 use crate::view::looks::Looks;
 
 use super::layout::Layout;
+use super::news::{News, Tone};
 use super::picker::Picker;
-use super::records::{Noted, Records};
+use super::records::{Records, SavedMove};
 use super::round::Round;
-use super::scene::{News, Tone};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
@@ -37,7 +37,7 @@ pub enum Key {
 }
 
 /// These keys are never taken for glyphs. Their capitals are.
-pub(super) const COMMANDS: &str = "hmnprsuw?";
+pub(super) const COMMANDS: &str = "hmnpqrsuwz?";
 
 /// What the player cannot do by itself.
 pub enum Request {
@@ -139,7 +139,7 @@ impl<'p> Player<'p> {
         let typed = std::mem::take(&mut self.typed);
         match key {
             Key::Char(key) if !COMMANDS.contains(key) && self.type_glyph(typed, key)? => {}
-            Key::Char('u') => self.undo(1)?,
+            Key::Char('u' | 'z') => self.undo(1)?,
             Key::Char('R') => self.undo(self.round.made.len())?,
             Key::Char('r') => self.redo()?,
             Key::Char('h') if before == Activity::Hinting => self.redo()?,
@@ -248,10 +248,10 @@ impl<'p> Player<'p> {
     }
 
     fn record(&mut self) {
-        let noted = |(chosen, _): &(Move, _)| Noted::new(&self.round.game.puzzle.model, chosen);
+        let saved = |(chosen, _): &(Move, _)| SavedMove::new(&self.round.game.puzzle.model, chosen);
         let Records { current, cases } = &mut self.records;
         cases.resize(cases.len().max(*current + 1), Vec::new());
-        cases[*current] = self.round.made.iter().map(noted).collect();
+        cases[*current] = self.round.made.iter().map(saved).collect();
     }
 
     fn turn_to(&mut self, place: usize) {

@@ -15,12 +15,12 @@ use crate::model::{ActionId, Model, Type, Value};
 pub struct Records {
     /// The case in play.
     pub current: usize,
-    pub cases: Vec<Vec<Noted>>,
+    pub cases: Vec<Vec<SavedMove>>,
 }
 
 /// The name of an action, which line of that name it is, and its arguments.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Noted(String, usize, Vec<Argument>);
+pub struct SavedMove(String, usize, Vec<Argument>);
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -34,7 +34,7 @@ enum Argument {
     Tile(String),
 }
 
-impl Noted {
+impl SavedMove {
     pub fn new(model: &Model, chosen: &Move) -> Self {
         let name = model.action(chosen.action).name.text();
         let line = lines_of(model, name).position(|id| id == chosen.action).unwrap_or(0);

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::diagnostic::counted;
-use crate::engine::{Evaluator, Game};
+use crate::engine::{Evaluator, Game, Move};
 use crate::grid::{Cell, Dir, KindSet, Tile};
 use crate::model::Type;
 use crate::view::clues::Clue;
@@ -16,7 +16,8 @@ use crate::view::move_summary::named_cells;
 use crate::view::words;
 
 use super::choice::{Choice, goes_by_direction, possible_starts};
-use super::controls::{Control, Deed};
+use super::controls::{Command, Control};
+use super::news::News;
 use super::player::{Activity, Player};
 use super::typing::is_number;
 
@@ -96,43 +97,10 @@ pub struct Entry {
     pub has_control: bool,
 }
 
-/// The one line that even the smallest screen shows.
-#[derive(Clone, Default, Serialize)]
-pub struct News {
-    pub text: String,
-    pub tone: Tone,
-    /// What to press, for a screen without buttons.
-    #[serde(skip)]
-    pub keys: &'static str,
-}
-
-#[derive(Clone, Copy, Default, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Tone {
-    #[default]
-    Plain,
-    Notice,
-    Good,
-    Bad,
-    Won,
-    /// No move helps.
-    Lost,
-}
-
 impl Scene {
     /// The cells to keep in view. The last matters most.
     pub fn focus(&self) -> impl Iterator<Item = Cell> {
         self.hint.first().copied().into_iter().chain([self.cursor])
-    }
-}
-
-impl News {
-    pub(super) fn new(text: impl Into<String>, tone: Tone) -> Self {
-        Self { text: text.into(), tone, keys: "" }
-    }
-
-    pub(super) fn dead_end(text: impl Into<String>) -> Self {
-        Self { keys: " Press u to undo, or R to restart.", ..Self::new(text, Tone::Lost) }
     }
 }
 
@@ -141,6 +109,7 @@ impl<'p> Player<'p> {
     pub fn scene(&mut self, listed: usize) -> Scene {
         let news = self.news();
         let (picker, round) = (&self.picker, &self.round);
+        let actions = &round.game.puzzle.model.actions;
         let steered = || picker.choices.iter().filter(|_| picker.steers);
         Scene {
             title: words::title(&round.game.puzzle.model),
@@ -156,12 +125,8 @@ impl<'p> Player<'p> {
                 .unique()
                 .collect(),
             arrows: picker.steers.then(|| steered().filter_map(|it| it.arrow).unique().collect()),
-            has_arrows: round.game.puzzle.model.actions.iter().any(goes_by_direction),
-            has_paths: round
-                .game
-                .puzzle
-                .model
-                .actions
+            has_arrows: actions.iter().any(goes_by_direction),
+            has_paths: actions
                 .iter()
                 .any(|it| it.parameters.iter().filter(|it| it.ty == Type::Cell).count() > 1),
             can_erase: self.erased().is_some(),
@@ -277,9 +242,12 @@ impl<'p> Player<'p> {
         emphases
     }
 
+    fn hinted_move(&self) -> Option<&Move> {
+        self.round.ahead.last().filter(|_| self.activity == Activity::Hinting)
+    }
+
     fn hinted(&self) -> Vec<Cell> {
-        let next = self.round.ahead.last().filter(|_| self.activity == Activity::Hinting);
-        next.into_iter().flat_map(named_cells).collect()
+        self.hinted_move().into_iter().flat_map(named_cells).collect()
     }
 
     fn buttons(&mut self) -> Vec<Button> {
@@ -289,12 +257,12 @@ impl<'p> Player<'p> {
         }
         // What the player holds has narrowed the picker's own choices.
         let choices = picker.all_choices(game).unwrap_or_default();
-        let hinted = self.round.ahead.last().filter(|_| self.activity == Activity::Hinting);
+        let hinted = self.hinted_move();
         let button = |control: &Control| Button {
             is_hinted: choices
                 .iter()
                 .any(|it| Some(&it.chosen) == hinted && control.makes(it, picker.steers)),
-            diagonal: if let Deed::Diagonal(dir) = control.deed { Some(dir) } else { None },
+            diagonal: if let Command::Diagonal(dir) = control.command { Some(dir) } else { None },
             is_legal: choices.iter().any(|choice| control.makes(choice, picker.steers)),
             control: control.clone(),
         };
@@ -337,42 +305,5 @@ impl<'p> Player<'p> {
             menu: picker.menu,
             is_typed: glyphs.is_some(),
         }
-    }
-
-    fn news(&mut self) -> News {
-        let puzzle = self.round.game.puzzle;
-        if let Some(loss) = self.attempt(|player| player.round.game.loss()).flatten() {
-            let words = Aims::new(puzzle).condition(loss);
-            return News::dead_end(format!("Lost: {}.", words.trim_end_matches('.')));
-        }
-        // With no goal, every position would be a win.
-        let is_won = !puzzle.model.goals.is_empty()
-            && self.attempt(|player| player.round.is_won()).unwrap_or(false);
-        let made = self.round.made.len();
-        match (&self.message, self.activity) {
-            (Some(message), _) => message.clone(),
-            (_, Activity::Thinking { .. }) => {
-                News { keys: " Esc stops.", ..News::new("Thinking…", Tone::Notice) }
-            }
-            (_, Activity::Hinting) => News::new(self.hint(), Tone::Notice),
-            _ if is_won => News {
-                keys: if self.puzzles.len() > 1 { " Press n for the next case." } else { "" },
-                ..News::new(format!("Solved in {}!", counted(made, "move")), Tone::Won)
-            },
-            _ => self.round.last_summary().map_or_else(News::default, |summary| {
-                News::new(format!("{made}. {}", summary.words()), Tone::Plain)
-            }),
-        }
-    }
-
-    fn hint(&mut self) -> String {
-        let next = self.round.ahead.last().cloned();
-        let words = next.map(|chosen| self.round.preview(&chosen, None)).unwrap_or_default();
-        let end = match self.round.is_forced {
-            Some(true) => "This is forced.".into(),
-            Some(false) => "No move is forced; this is one way.".into(),
-            None => format!("{} to go.", counted(self.round.ahead.len(), "move")),
-        };
-        format!("Hint: {words}. {end}")
     }
 }

@@ -5,8 +5,9 @@ use itertools::Itertools;
 use crate::view::text::{GAP, Line, Style, beside, widest, wrap};
 
 use super::layout::Layout;
+use super::news::{News, Tone};
 use super::player::{Activity, Player};
-use super::scene::{Entry, List, News, Scene, Tone};
+use super::scene::{Entry, List, Scene};
 
 /// Below this height, only the board and the message are shown.
 const ROOMY_HEIGHT: usize = 10;

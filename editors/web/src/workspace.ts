@@ -1,23 +1,23 @@
-// The work at hand. The game follows its rules and its board, and the shelf keeps it.
+// The work at hand. The game follows its rules and its board, and the browser keeps it.
 
 import { Failure } from "./core";
 import { Game } from "./game";
 import type { Records, Remark } from "./protocol";
-import * as shelf from "./shelf";
+import * as storage from "./storage";
 
 /** Milliseconds that play must rest for its moves to be saved. */
 const REST = 120;
 
-export class Workshop {
+export class Workspace {
   readonly game = new Game();
-  work = shelf.newWork({ rules: "" });
+  work = storage.newWork({ rules: "" });
   /** Why the game is not that of the work. */
   failure?: Failure;
   /** About the board. */
   warnings: Remark[] = [];
   isKept = true;
   private readonly listeners: (() => void)[] = [];
-  private earlierBoards: Pick<shelf.Work, "board" | "isOwnBoard">[] = [];
+  private earlierBoards: Pick<storage.Work, "board" | "isOwnBoard">[] = [];
   /** The moves with which the game opens next, if not with those that it has. */
   private freshRecords: Records | null = null;
   private turn = Promise.resolve();
@@ -43,7 +43,7 @@ export class Workshop {
     return this.earlierBoards.length > 0;
   }
 
-  load(work: shelf.Work): Promise<void> {
+  load(work: storage.Work): Promise<void> {
     [this.work, this.earlierBoards, this.freshRecords] = [work, [], work.records ?? noMoves(0)];
     this.game.close();
     return this.refresh();
@@ -65,20 +65,20 @@ export class Workshop {
     return this.changeBoard(this.earlierBoards.pop() ?? {}, true);
   }
 
-  private changeBoard(board: Partial<shelf.Work>, keepsCase: boolean): Promise<void> {
+  private changeBoard(board: Partial<storage.Work>, keepsCase: boolean): Promise<void> {
     this.freshRecords = noMoves(keepsCase ? (this.game.frame?.case[0] ?? 0) : 0);
     this.change({ ...board, records: this.freshRecords });
     return this.refresh();
   }
 
   /** A built-in spec becomes the user's own work with its first change. */
-  private change(fields: Partial<shelf.Work>): void {
-    Object.assign(this.work, fields, shelf.isOwn(this.work) ? {} : { id: shelf.newId() });
+  private change(fields: Partial<storage.Work>): void {
+    Object.assign(this.work, fields, storage.isOwn(this.work) ? {} : { id: storage.newId() });
     this.keep();
   }
 
   private keep(): void {
-    this.isKept = shelf.keep(this.work);
+    this.isKept = storage.keep(this.work);
   }
 
   private async saveMoves(): Promise<void> {
@@ -105,7 +105,7 @@ export class Workshop {
     }));
   }
 
-  private async open(work: shelf.Work, rules: string): Promise<Failure | undefined> {
+  private async open(work: storage.Work, rules: string): Promise<Failure | undefined> {
     const records = this.freshRecords;
     try {
       const { warnings, frame } = await this.game.open({

@@ -6,7 +6,7 @@ import type { PictureView } from "./picture";
 import type { Cell, Survey } from "./protocol";
 import { StageView } from "./stage";
 
-export class Easel {
+export class Painter {
   readonly stage = new StageView("Board to paint. The arrow keys move, Enter paints and Delete erases.");
   /** The cell that the keys paint. */
   focus: Cell = [1, 1];
@@ -20,7 +20,7 @@ export class Easel {
     private readonly look: () => void,
   ) {
     const { element } = this.stage;
-    element.classList.add("easel");
+    element.classList.add("painter");
     element.onkeydown = this.press.bind(this);
     element.oncontextmenu = () => false;
     element.onpointerdown = (event) => {
