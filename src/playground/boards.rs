@@ -14,11 +14,11 @@ use crate::grid::{Axis, Cell, Tile};
 use crate::model::{Marking, Model, Node, Read};
 use crate::solve::{Options, Portfolio};
 use crate::view::svg::swatch;
-use crate::view::{Looks, Thing, Window};
+use crate::view::{Looks, Thing};
 
 use super::Reply;
 use super::failure::Failure;
-use super::frame::stage;
+use super::frame::{stage, window_at};
 use super::project::Project;
 
 #[derive(Deserialize)]
@@ -29,11 +29,11 @@ pub enum Request {
         case: usize,
         options: GenerateOptions,
     },
-    /// The start of a case around one cell, with what it may be painted with.
+    /// The start of a case from one cell on, with what it may be painted with.
     Survey {
         project: Project,
         case: usize,
-        focus: [i32; 2],
+        corner: [i32; 2],
     },
     Edit {
         project: Project,
@@ -79,8 +79,8 @@ impl Request {
             Self::Edit { project, case, edit } => on_canvas(&project, case, |canvas, puzzle| {
                 Ok(edit.apply(canvas, &puzzle.model)?.into())
             }),
-            Self::Survey { project, case, focus } => {
-                on_canvas(&project, case, |canvas, puzzle| Ok(survey(canvas, puzzle, cell(focus))))
+            Self::Survey { project, case, corner } => {
+                on_canvas(&project, case, |canvas, puzzle| Ok(survey(canvas, puzzle, corner)))
             }
         }
     }
@@ -136,10 +136,6 @@ fn on_canvas(
     work(&Canvas::new(&generator, &sketch, case)?, puzzle)
 }
 
-fn cell([row, col]: [i32; 2]) -> Cell {
-    Cell::new(row, col)
-}
-
 impl Edit {
     fn apply(self, canvas: &Canvas, model: &Model) -> Result<String> {
         match self {
@@ -148,7 +144,8 @@ impl Edit {
                     model.grids.iter().position(|it| Some(it.name.text()) == target.as_deref());
                 let member = brush
                     .and_then(|(place, value)| Some((canvas.paints().get(place)?.family, value)));
-                canvas.painted(named, &cells.into_iter().map(cell).collect_vec(), member)
+                let cells = cells.into_iter().map(|[row, col]| Cell::new(row, col)).collect_vec();
+                canvas.painted(named, &cells, member)
             }
             Self::Rows { count } => canvas.resized(Axis::Row, count.max(1)),
             Self::Cols { count } => canvas.resized(Axis::Col, count.max(1)),
@@ -156,7 +153,7 @@ impl Edit {
     }
 }
 
-fn survey(canvas: &Canvas, puzzle: &Puzzle, focus: Cell) -> Value {
+fn survey(canvas: &Canvas, puzzle: &Puzzle, corner: [i32; 2]) -> Value {
     let (looks, model) = (Looks::new(puzzle), &puzzle.model);
     let brush = |family, value| {
         let (name, thing) = match family {
@@ -181,9 +178,8 @@ fn survey(canvas: &Canvas, puzzle: &Puzzle, focus: Cell) -> Value {
         })
     });
     json!({
-        "stage": stage(&looks, &Game::new(puzzle), &mut Window::default(), [focus]),
+        "stage": stage(&looks, &Game::new(puzzle), window_at(puzzle, corner)),
         "paints": paints.collect_vec(),
-        "size": [puzzle.rows(), puzzle.cols()],
         "isResizable": ([Axis::Row, Axis::Col].map(|axis| canvas.is_resizable(axis))),
     })
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use crate::engine::Game;
+use crate::engine::{Game, Puzzle};
 use crate::grid::{Cell, Dir, Tile};
 use crate::view::play::{Button, Entry, Player};
 use crate::view::svg::{Picture, swatch};
@@ -13,8 +13,15 @@ use crate::view::{Looks, Thing, Window};
 const MAX_SIDE: usize = 60;
 const MAX_LISTED: usize = 40;
 
-pub fn frame(player: &mut Player, window: &mut Window) -> Value {
-    let scene = player.scene(MAX_LISTED);
+/// The window follows the play, unless it is put at a `corner`.
+pub fn frame(player: &mut Player, window: &mut Window, corner: Option<[i32; 2]>) -> Value {
+    let (scene, puzzle) = (player.scene(MAX_LISTED), player.game().puzzle);
+    match corner {
+        Some(corner) => *window = window_at(puzzle, corner),
+        None => {
+            scene.focus().for_each(|it| window.follow(puzzle.geometry(), MAX_SIDE, MAX_SIDE, it))
+        }
+    }
     let (movable, filled) = (player.movable(), player.filled());
     let (looks, list) = (player.looks(), &scene.list);
     let emphases = scene.emphases.iter().sorted_by_key(|it| it.0);
@@ -24,7 +31,7 @@ pub fn frame(player: &mut Player, window: &mut Window) -> Value {
         "case": scene.case,
         "made": scene.made,
         "ahead": scene.ahead,
-        "stage": stage(looks, player.game(), window, scene.focus()),
+        "stage": stage(looks, player.game(), *window),
         "motion": scene.motion.iter().map(|ends| ends.map(cell)).collect_vec(),
         "emphases": emphases.map(|(&at, why)| (cell(at), why)).collect_vec(),
         "movable": movable.into_iter().map(cell).collect_vec(),
@@ -51,19 +58,18 @@ pub fn frame(player: &mut Player, window: &mut Window) -> Value {
     })
 }
 
-/// The board and its targets, around some cells.
-pub fn stage(
-    looks: &Looks,
-    game: &Game,
-    window: &mut Window,
-    focus: impl IntoIterator<Item = Cell>,
-) -> Value {
+pub fn window_at(puzzle: &Puzzle, [row, col]: [i32; 2]) -> Window {
+    Window::at(puzzle.geometry(), MAX_SIDE as i32, Cell::new(row, col))
+}
+
+/// The board and its targets.
+pub fn stage(looks: &Looks, game: &Game, window: Window) -> Value {
     let geometry = game.puzzle.geometry();
-    focus.into_iter().for_each(|cell| window.follow(geometry, MAX_SIDE, MAX_SIDE, cell));
-    let target = |(name, tiles)| (name, Picture::of_target(looks, tiles, *window));
+    let target = |(name, tiles)| (name, Picture::of_target(looks, tiles, window));
     json!({
-        "board": Picture::of_position(looks, game, *window),
+        "board": Picture::of_position(looks, game, window),
         "targets": looks.targets().into_iter().map(target).collect_vec(),
+        "size": [geometry.rows, geometry.cols],
         "part": window.caption(geometry),
     })
 }

@@ -8,13 +8,12 @@ use serde_json::json;
 
 use crate::editor::starter;
 use crate::engine::Game;
-use crate::grid::Cell;
 use crate::model::{BuiltIn, Model};
-use crate::view::{Looks, Window, title};
+use crate::view::{Looks, title};
 
 use super::Reply;
 use super::failure::{Cause, Failure};
-use super::frame::stage;
+use super::frame::{stage, window_at};
 use super::project::read;
 
 #[derive(Deserialize)]
@@ -53,6 +52,6 @@ fn exhibit(name: &str) -> Reply {
         "rules": source.text(),
         "variant": starter::variant(&format!("My {}", title(&model)), name, &model),
         "board": board.text(),
-        "stage": stage(&Looks::new(puzzle), &Game::new(puzzle), &mut Window::default(), [Cell::new(1, 1)]),
+        "stage": stage(&Looks::new(puzzle), &Game::new(puzzle), window_at(puzzle, [1, 1])),
     }))
 }

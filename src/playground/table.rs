@@ -43,6 +43,7 @@ pub enum Request {
 pub enum GameRequest {
     Press { key: Press },
     Tick,
+    Pan { corner: [i32; 2] },
     Advise { advice: SentAdvice },
     Replay { answer: String },
     Records,
@@ -140,7 +141,7 @@ impl Table {
     }
 
     fn frame(&mut self) -> Value {
-        self.player.with_dependent_mut(|_, player| frame(player, &mut self.window))
+        self.player.with_dependent_mut(|_, player| frame(player, &mut self.window, None))
     }
 
     fn answer(&mut self, request: GameRequest) -> Reply {
@@ -149,6 +150,7 @@ impl Table {
             match request {
                 GameRequest::Records => return Ok(json!(player.records())),
                 GameRequest::Answer => return Ok(player.answer()?.into()),
+                GameRequest::Pan { corner } => return Ok(frame(player, window, Some(corner))),
                 GameRequest::Press { key } => {
                     if let Some(play::Request::Solve(puzzle)) = player.press(key.into()) {
                         *question = Some(puzzle);
@@ -167,7 +169,7 @@ impl Table {
                     );
                 }
             }
-            Ok(frame(player, window))
+            Ok(frame(player, window, None))
         })
     }
 }

@@ -43,7 +43,7 @@ fn every_built_in_spec_opens_is_extended_and_takes_every_brush() {
             project(exhibit["variant"].as_str().unwrap(), exhibit["board"].as_str().unwrap());
         assert_eq!(open(core, project.clone(), Value::Null)["stage"], exhibit["stage"], "{name}");
         let survey =
-            ask(core, "board.survey", json!({ "project": project, "case": 0, "focus": [1, 1] }));
+            ask(core, "board.survey", json!({ "project": project, "case": 0, "corner": [1, 1] }));
         for (place, paint) in survey["paints"].as_array().unwrap().iter().enumerate() {
             let edit = json!({ "type": "paint", "cells": [[2, 2]], "brush": [place, paint["brushes"][0]["value"]] });
             let board =
@@ -157,12 +157,27 @@ fn goals_are_put_in_a_players_words() {
         ("count(Animal) == 1", "The board has exactly 1 Animal"),
         ("some Fox & column(cols)", "Fox is in column 3"),
         ("no Fox & Hen + orthogonal", "No Fox is next to Hen"),
-        ("Fox == Den", "Fox is exactly on Den"),
+        ("Fox == Den", "Every Fox is on Den, and nothing else is"),
+        ("Animal == Den", "Every Animal is on Den, and nothing else is"),
+        ("no Animal & ~Den", "Every Animal is on Den"),
+        ("at(1, 1) is not Fox | Hen", "No Fox or Hen is at (1, 1)"),
+        ("no Fox & ~Den | Hen", "Every Fox is on Den, and no Hen is left"),
+        ("region(at(1, 1), orthogonal) == cells", "The patch at (1, 1) covers the board"),
+        ("count(Hen) - eggs_left < cols", "The count of Hen - eggs left is less than 3"),
+        (
+            "no Hen and (no Fox or at(1, 2) is Fox)",
+            "No Hen is left, and (no Fox is left, or Fox is at (1, 2))",
+        ),
+        ("not (some Hen and some Fox)", "No Hen is left, or no Fox is left"),
+        (
+            "if eggs_left == 1 then no Hen else no Fox",
+            "If eggs left is 1, then no Hen is left; if not, no Fox is left",
+        ),
         ("eggs_left == rows - 1", "Eggs left is 0"),
         ("not connected(Fox, Hen, Floor, orthogonal)", "No path of Floor leads from Fox to Hen"),
         (
-            "all c in Fox: c.col == c.row * 2",
-            "For every c (any cell that holds Fox), c’s col is c’s row × 2",
+            "all c in Fox: c.col == (c.row + 1) * (cols - 1)",
+            "For every Fox, its column is (its row + 1) × 2",
         ),
     ] {
         let project = project(&format!("{spec}goal {goal}"), "fdh");

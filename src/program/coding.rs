@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::analysis::Likeness;
 use crate::engine::{Evaluator, Frame, Puzzle};
 use crate::grid::{Content, Dir, Kind, KindSet, Part, Shapes, Tile};
-use crate::meter::Meter;
+use crate::meter::{Exhausted, Meter};
 use crate::model::{self, Members, OneTile};
 
 use super::cover::{Cover, Stretch};
@@ -54,9 +54,16 @@ struct KindCodes {
 
 impl Coding {
     /// The kinds that are `changing` get the lowest codes, and the commonest of them 0.
-    pub fn new(puzzle: &Puzzle, likeness: Likeness, changing: KindSet, meter: &Meter) -> Self {
+    pub fn new(
+        puzzle: &Puzzle,
+        likeness: Likeness,
+        changing: KindSet,
+        meter: &Meter,
+    ) -> Result<Self, Exhausted> {
         let (model, board) = (&puzzle.model, &puzzle.start.board);
         let by_kind = contents(puzzle, &likeness, meter);
+        // A list that was cut short may even be empty.
+        meter.is_running()?;
         let size = |kind: Kind| by_kind[kind.index()].iter().map(|run| run.1).sum::<u32>();
         let order = |&kind: &Kind| (!changing.contains(kind), !board.count(KindSet::of(kind)));
         let kinds = model.all_kinds().iter().sorted_by_key(order).collect_vec();
@@ -88,7 +95,7 @@ impl Coding {
             coding.table = (0..1 << coding.planes).map(|code| coding.look_up(code)).collect();
         }
         coding.learn_bodies(&puzzle.shapes);
-        coding
+        Ok(coding)
     }
 
     fn learn_bodies(&mut self, shapes: &Shapes) {

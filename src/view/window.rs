@@ -15,6 +15,14 @@ impl Window {
         Self { skipped: Dir::ZERO, size: Dir::new(geometry.rows, geometry.cols) }
     }
 
+    /// With at most `side` rows and columns, as near to this first cell as the board allows.
+    pub fn at(geometry: Geometry, side: i32, corner: Cell) -> Self {
+        let size = Dir::new(side.min(geometry.rows), side.min(geometry.cols));
+        let skip = |first: i32, spare: i32| first.clamp(1, spare + 1) - 1;
+        let (rows, cols) = (geometry.rows - size.rows, geometry.cols - size.cols);
+        Self { skipped: Dir::new(skip(corner.row, rows), skip(corner.col, cols)), size }
+    }
+
     pub fn cells(self) -> impl Iterator<Item = Cell> {
         self.rows().flat_map(move |row| self.cols().map(move |col| Cell::new(row, col)))
     }

@@ -150,3 +150,16 @@ fn spaces_at_the_ends_of_lines_do_not_matter_to_like() {
         .map(|it| folder.generated("sokoban", &format!("--like {it} --seed 1"), &[]));
     assert_eq!(plain, spaced);
 }
+
+#[test]
+fn work_may_run_out_before_a_board_of_numbers_is_read() {
+    let rules = "board 4 by 4; tile Number 1..16
+        action turn(c: cells & ~row(4) & ~column(4)) {
+          swap c, c + down; swap c + down, c + down + right; swap c + down + right, c + right
+        }
+        goal all c in cells: c.value == (c.row - 1) * 4 + c.col
+        input { grid spaced }";
+    let run = Folder::of(&[("turn.rules", rules)])
+        .qimen("generate turn.rules --hardest --effort 8 --seed 1");
+    assert!([0, 3].contains(&run.status), "{}", run.stderr);
+}

@@ -18,14 +18,16 @@ import {
   select,
   textArea,
 } from "./widgets";
-import type { Workspace } from "./workspace";
+import type { Origin, Workspace } from "./workspace";
 
 /** Milliseconds that typing must rest for the board to be read. */
 const REST = 250;
+const UNREAD =
+  "This is the last good board, and painting it would overwrite your text. Mend that, or undo it.";
 
 export class Boards {
   readonly element: HTMLElement;
-  readonly painter = new Painter(this.paint.bind(this), () => void this.survey());
+  readonly painter = new Painter(this.paint.bind(this), (corner) => void this.survey(corner));
   private readonly core = new Core(PATIENCE);
   private readonly palette = new Palette();
   private readonly sizes = h("div");
@@ -51,7 +53,7 @@ export class Boards {
     private readonly jobs: Jobs,
   ) {
     const { outlets, options } = this;
-    const sample = button("", () => workspace.setBoard(null), "Use the sample");
+    const sample = button("", () => workspace.setBoard(null, "made"), "Use the sample");
     this.element = h(
       "div",
       "panel",
@@ -62,17 +64,18 @@ export class Boards {
         field("Condition", options.condition),
         field("With these walls and pieces", options.isAlike),
         button("primary", this.generate.bind(this), "Generate"),
+        h("p", "faint", "It replaces every case. Undo brings them back."),
         outlets.generate,
       ),
       section("As text", this.text, outlets.text),
     );
     this.text.oninput = () => {
       clearTimeout(this.typing);
-      this.typing = window.setTimeout(() => {
-        this.typing = undefined;
-        void workspace.setBoard(this.text.value);
-      }, REST);
+      this.typing = window.setTimeout(this.readText.bind(this), REST);
     };
+    addEventListener("pagehide", () => {
+      if (this.typing !== undefined) this.readText();
+    });
     workspace.listen(this.follow.bind(this));
     let shownCase = 0;
     workspace.game.listen(({ case: [place] }) => {
@@ -86,6 +89,11 @@ export class Boards {
     void this.survey();
   }
 
+  private readText(): void {
+    this.typing = undefined;
+    void this.workspace.setBoard(this.text.value, "typed");
+  }
+
   private follow(): void {
     const { boardText, failure, warnings } = this.workspace;
     if (this.typing === undefined && this.text.value !== boardText) this.text.value = boardText;
@@ -94,6 +102,7 @@ export class Boards {
         ? [complaint(failure)]
         : warnings.map((it) => notice("warning", sentence(it.message), it.report));
     refill(this.outlets.text, ...remarks);
+    this.outlets.paint.replaceChildren();
     enable(this.undo, this.workspace.canTakeBoardBack);
     void this.survey();
   }
@@ -107,11 +116,11 @@ export class Boards {
     return project && frame && { project, case: frame.case[0] };
   }
 
-  private async survey(): Promise<void> {
+  private async survey(corner = this.painter.stage.corner): Promise<void> {
     if (!this.isOpen || !this.subject) return;
     try {
-      const survey = await this.core.ask("board.survey", { ...this.subject, focus: this.painter.focus });
-      this.painter.show(survey);
+      const survey = await this.core.ask("board.survey", { ...this.subject, corner });
+      this.painter.show(survey.stage);
       this.palette.show(survey.paints);
       refill(this.sizes, this.stepper(survey, 0), this.stepper(survey, 1));
     } catch (error) {
@@ -119,7 +128,7 @@ export class Boards {
     }
   }
 
-  private stepper({ size, isResizable }: Survey, axis: 0 | 1): Child {
+  private stepper({ stage: { size }, isResizable }: Survey, axis: 0 | 1): Child {
     const [type, noun] = axis === 0 ? (["rows", "Rows"] as const) : (["cols", "Columns"] as const);
     const step = (name: "minus" | "plus", label: string, count: number) =>
       enable(
@@ -142,11 +151,19 @@ export class Boards {
   }
 
   private async edit(edit: BoardEdit): Promise<void> {
+    if (this.workspace.boardText !== this.workspace.game.project?.board && this.queue.length === 0) {
+      refill(this.outlets.paint, notice("warning", UNREAD));
+      return;
+    }
     if (this.queue.push(edit) > 1) return;
     for (let next = this.queue[0]; next; this.queue.shift(), next = this.queue[0]) {
       const { subject } = this;
       if (subject)
-        await this.adopt(this.outlets.paint, this.core.ask("board.edit", { ...subject, edit: next }), true);
+        await this.adopt(
+          this.outlets.paint,
+          this.core.ask("board.edit", { ...subject, edit: next }),
+          "painted",
+        );
     }
   }
 
@@ -163,14 +180,14 @@ export class Boards {
       await this.adopt(
         this.outlets.generate,
         this.jobs.run(["Generating", "boards"], "board.generate", { ...subject, options }),
-        false,
+        "made",
       );
   }
 
-  private async adopt(outlet: Element, board: Promise<string>, keepsCase: boolean): Promise<void> {
+  private async adopt(outlet: Element, board: Promise<string>, origin: Origin): Promise<void> {
     outlet.replaceChildren();
     try {
-      await this.workspace.setBoard(await board, keepsCase);
+      await this.workspace.setBoard(await board, origin);
     } catch (error) {
       refill(outlet, complaint(Failure.of(error)));
     }

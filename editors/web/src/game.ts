@@ -6,7 +6,7 @@ import type { Frame, Opened, Opening, Press, Project, Records, Requests } from "
 /** Milliseconds between the moves of a plan. */
 const TICK = 260;
 
-type Order = "play.press" | "play.tick" | "play.advise" | "play.replay";
+type Order = "play.press" | "play.pan" | "play.tick" | "play.advise" | "play.replay";
 
 export class Game {
   /** What is being played. */

@@ -37,7 +37,13 @@ export function guide(game: Game, ...moreKeys: typeof KEYS): HTMLElement {
 }
 
 function aims({ notes }: Frame): HTMLElement[] {
-  const titles = { Goal: "Goal", Best: "Best score", Lose: "Game over", Clue: "Clues here" };
+  const titles = {
+    Goal: "Goal",
+    Best: "Best score",
+    Lose: "Game over",
+    Never: "Never allowed",
+    Clue: "Clues here",
+  };
   return Object.entries(titles).flatMap(([label, title]) => {
     const items = notes
       .filter((note) => note.label === label)

@@ -40,6 +40,8 @@ export function takeKeys(game: Game, stage: StageView, ignored: string): void {
     if (!press || isTaken || event.ctrlKey || event.metaKey || event.altKey || !stage.element.offsetParent)
       return;
     event.preventDefault();
+    // Enter must then mean the cursor, and not the button that was last clicked.
+    if (arrow) stage.element.focus({ preventScroll: true });
     // A key that is held down must not run ahead of slow rules.
     if (!(event.repeat && game.core.isBusy)) game.press(press);
   });

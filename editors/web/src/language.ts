@@ -1,8 +1,8 @@
 // What the core knows of the language, as extensions of CodeMirror.
 
-import { autocompletion } from "@codemirror/autocomplete";
+import { acceptCompletion, autocompletion, moveCompletionSelection } from "@codemirror/autocomplete";
 import { type ChangeSpec, type Extension, StateEffect, StateField, type Text } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView, hoverTooltip } from "@codemirror/view";
+import { Decoration, type DecorationSet, EditorView, hoverTooltip, keymap } from "@codemirror/view";
 import type { Core } from "./core";
 import { h, prose } from "./dom";
 import type { Edit, Passage, Place, Range } from "./protocol";
@@ -46,6 +46,10 @@ function passage({ kind, text }: Passage): HTMLElement {
   return kind === "markdown" ? prose(text) : h("pre", {}, text);
 }
 
+function acceptFirst(view: EditorView): boolean {
+  return acceptCompletion(view) || (moveCompletionSelection(true)(view) && acceptCompletion(view));
+}
+
 export function language(core: Core): Extension {
   const question = (doc: Text, at: number) => ({ rules: doc.toString(), at: place(doc, at) });
   const hover = hoverTooltip(async ({ state: { doc } }, at) => {
@@ -56,6 +60,8 @@ export function language(core: Core): Extension {
   });
   const completion = autocompletion({
     icons: false,
+    // Enter at the end of a word is a new line, unless an offer has been chosen.
+    selectOnOpen: false,
     optionClass: ({ type = "" }) => `is-${type}`,
     override: [
       async (context) => {
@@ -79,5 +85,5 @@ export function language(core: Core): Extension {
       },
     ],
   });
-  return [colours, hover, completion];
+  return [colours, hover, completion, keymap.of([{ key: "Tab", run: acceptFirst }])];
 }

@@ -27,7 +27,8 @@ export async function encode(shared: Shared): Promise<string | null> {
 }
 
 export async function decode(fragment: string): Promise<Shared> {
-  const [, version, data = ""] = /^v(\d+)=(.*)$/.exec(fragment) ?? [];
+  // A chat may take the bracket or full stop after a link for a part of it.
+  const [, version, data = ""] = /^v(\d+)=([\w-]*)/.exec(fragment) ?? [];
   if (Number(version) > 1) throw new BadLink("This link was made by a newer playground than this one.");
   if (fragment.length > MAX_FRAGMENT) throw new BadLink(OVERSIZED);
   try {

@@ -9,10 +9,11 @@ export function overlay(frame: Frame, board: PictureView): SVGElement[] {
   const { emphases, news, activity, hint, movable, steps } = frame;
   const isQuiet = news.tone === "won" || news.tone === "lost" || activity === "playing";
   const showsMoves = !isQuiet && activity !== "hinting";
-  const shown = { changed: false, reachable: showsMoves, cursor: !isQuiet, held: !isQuiet, hinted: true };
+  const shown = { changed: false, reachable: showsMoves, cursor: !isQuiet, held: !isQuiet, hinted: false };
   const pointed = [
     ...frame.filled.map((cell) => [cell, "filled"] as const),
-    ...emphases.filter(([, why]) => shown[why]),
+    ...emphases.filter(([cell, why]) => shown[why] && !hint.some((it) => String(it) === String(cell))),
+    ...hint.map((cell) => [cell, "hinted"] as const),
   ].filter(([cell]) => board.has(cell));
   const pip = (cell: Cell) => at(cell, svg("circle", { class: "pip", cx: 14, cy: -14, r: 3 }));
   return [

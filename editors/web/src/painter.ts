@@ -3,22 +3,26 @@
 import { ARROWS } from "./input";
 import { pointer } from "./overlay";
 import type { PictureView } from "./picture";
-import type { Cell, Survey } from "./protocol";
+import type { Cell, Stage } from "./protocol";
 import { StageView } from "./stage";
 
+/** The lines that are shown before the focus, when it has left the view. */
+const NEAR = 30;
+
 export class Painter {
-  readonly stage = new StageView("Board to paint. The arrow keys move, Enter paints and Delete erases.");
+  readonly stage: StageView;
   /** The cell that the keys paint. */
-  focus: Cell = [1, 1];
+  private focus: Cell = [1, 1];
   /** The grid that it is in. Null is the board. */
   private target: string | null = null;
   private size: Cell = [1, 1];
 
-  /** `look` is called when the focus has gone beyond the part of the board that is shown. */
+  /** `pan` is to show another part of a large board. */
   constructor(
     private readonly paint: (target: string | null, cells: Cell[], erases: boolean) => void,
-    private readonly look: () => void,
+    private readonly pan: (corner: Cell) => void,
   ) {
+    this.stage = new StageView("Board to paint. The arrow keys move, Enter paints and Delete erases.", pan);
     const { element } = this.stage;
     element.classList.add("painter");
     element.onkeydown = this.press.bind(this);
@@ -40,9 +44,9 @@ export class Painter {
     element.onlostpointercapture = () => (element.onpointermove = null);
   }
 
-  show({ stage, size }: Survey): void {
+  show(stage: Stage): void {
     this.stage.show(stage);
-    this.size = size;
+    this.size = stage.size;
     this.point(this.stage.targets.has(this.target ?? "") ? this.target : null, this.focus);
   }
 
@@ -54,11 +58,14 @@ export class Painter {
     const clamp = (line: number, most: number) => Math.max(1, Math.min(line, most));
     [this.target, this.focus] = [target, [clamp(row, this.size[0]), clamp(col, this.size[1])]];
     for (const [name, view] of this.views()) {
-      view.overlay.replaceChildren(...(name === target ? [pointer(this.focus, "cursor")] : []));
+      view.overlay.replaceChildren(
+        ...(name === target && view.has(this.focus) ? [pointer(this.focus, "cursor")] : []),
+      );
     }
   }
 
   private press(event: KeyboardEvent): void {
+    if (event.target !== this.stage.element) return;
     const [dir, [row, col]] = [ARROWS[event.key], this.focus];
     if (dir) {
       // Going off the side leads to the grid beside it.
@@ -66,7 +73,7 @@ export class Painter {
       const beside = isOff && this.views()[this.views().findIndex(([name]) => name === this.target) + dir[1]];
       if (beside) this.point(beside[0], [row, dir[1] > 0 ? 1 : this.size[1]]);
       else this.point(this.target, [row + dir[0], col + dir[1]]);
-      if (!this.stage.board.has(this.focus)) this.look();
+      if (!this.stage.board.has(this.focus)) this.pan([this.focus[0] - NEAR, this.focus[1] - NEAR]);
     } else if (["Enter", " ", "Delete", "Backspace"].includes(event.key)) {
       this.paint(this.target, [this.focus], event.key === "Delete" || event.key === "Backspace");
     } else {

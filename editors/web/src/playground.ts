@@ -94,7 +94,7 @@ function showStanding(): void {
     failure?.cause === "board" && button("", side.turnTo.bind(null, 1), "See the board"),
     failure?.cause === "board" &&
       work.isOwnBoard &&
-      button("", () => workspace.setBoard(null), "Use the sample"),
+      button("", () => workspace.setBoard(null, "made"), "Use the sample"),
   );
   const unkept = "This browser does not keep your work. Share or download it before you leave.";
   refill(table.slots.above, failure && remedy, !isKept && notice("bad", unkept));
@@ -110,7 +110,7 @@ async function openLink(): Promise<boolean> {
     const { rules, board, moves: records } = await decode(fragment);
     await jobs.core.ask("play.vet", { records }).catch(() => Promise.reject(new BadLink(DAMAGED)));
     const contents = (work: Partial<storage.Work>) => JSON.stringify([work.rules, work.board, work.records]);
-    const work = storage.newWork({ rules, board, isOwnBoard: true, records });
+    const work = storage.newWork({ rules, board, handmade: board, isOwnBoard: true, records });
     await load(storage.ownWorks().find((it) => contents(it) === contents(work)) ?? work);
     return true;
   } catch (error) {
@@ -150,6 +150,10 @@ void game.core.start();
 showRules(!narrow.matches);
 takeKeys(game, table.stage, "?");
 workspace.listen(showStanding);
+addEventListener("focus", () => {
+  const newer = storage.newer(workspace.work);
+  if (newer) void load(newer, main.classList.contains("shows-rules"));
+});
 addEventListener("hashchange", () => void openLink());
 start().catch((error: unknown) => {
   table.slots.above.append(notice("bad", sentence(Failure.of(error).message)));

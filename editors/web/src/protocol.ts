@@ -6,8 +6,13 @@ export type Dir = [rows: number, cols: number];
 export type Motion = [from: Cell, to: Cell][];
 /** SVG from the core, centred on the origin. Every text in it is escaped. */
 export type Drawing = string & { readonly isDrawing: true };
-/** The moves made in each case. The page only keeps them. */
-export type Records = object;
+
+export interface Records {
+  /** The case in play, from 0. */
+  current: number;
+  /** The moves made in each. The page only keeps them. */
+  cases: unknown[][];
+}
 
 export interface Project {
   rules: string;
@@ -40,6 +45,7 @@ export interface Picture {
 export interface Stage {
   board: Picture;
   targets: [name: string, Picture][];
+  size: [rows: number, cols: number];
   /** Which part of a large board is shown. */
   part: string | null;
 }
@@ -167,7 +173,6 @@ export type BoardEdit =
 export interface Survey {
   stage: Stage;
   paints: Paint[];
-  size: [rows: number, cols: number];
   isResizable: [rows: boolean, cols: boolean];
 }
 
@@ -202,12 +207,13 @@ export interface Requests {
   /** Fails if the records are not of their form. */
   "play.vet": [{ records: Records }, null];
   "play.press": [{ key: Press }, Frame];
+  "play.pan": [{ corner: Cell }, Frame];
   "play.tick": [object, Frame];
   "play.advise": [{ advice: SentAdvice }, Frame];
   "play.replay": [{ answer: string }, Frame];
   "play.records": [object, Records];
   "play.answer": [object, string];
-  "board.survey": [{ project: Project; case: number; focus: Cell }, Survey];
+  "board.survey": [{ project: Project; case: number; corner: Cell }, Survey];
   "board.edit": [{ project: Project; case: number; edit: BoardEdit }, string];
   "board.generate": [{ project: Project; case: number; options: GenerateOptions }, string];
   "solve.advise": [Limits & { records: Records }, SentAdvice];

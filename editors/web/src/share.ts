@@ -4,14 +4,14 @@ import { h, textOf } from "./dom";
 import { encode } from "./link";
 import type { Project } from "./protocol";
 import { button, dialog, enable, notice, section } from "./widgets";
-import { type Workspace, noMoves } from "./workspace";
+import { type Workspace, NO_MOVES } from "./workspace";
 
 /** Some chats and mail programs cut a longer link. */
 const SAFE_LENGTH = 4000;
 
 export async function share({ game, work, failure, boardText }: Workspace): Promise<void> {
   const { project } = game;
-  const moves = project ? await game.records().catch(() => noMoves(0)) : noMoves(0);
+  const moves = project ? await game.records().catch(() => NO_MOVES) : NO_MOVES;
   const fragment = await encode({ rules: work.rules, board: boardText, moves });
   const name =
     work.title

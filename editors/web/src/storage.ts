@@ -16,6 +16,8 @@ export interface Work {
   board: string | null;
   /** Whether the user made the board, so that it must not give way to another. */
   isOwnBoard: boolean;
+  /** The last board that was typed or painted, so that a generated one cannot lose it. */
+  handmade: string | null;
   records: Records | null;
   savedAt: number;
 }
@@ -26,6 +28,7 @@ export function newWork(fields: Pick<Work, "rules"> & Partial<Work>): Work {
     playable: fields.rules,
     board: null,
     isOwnBoard: false,
+    handmade: null,
     records: null,
   };
   return { id: newId(), ...defaults, savedAt: 0, ...fields };
@@ -70,11 +73,16 @@ export function ownWorks(): Work[] {
   return works.filter(isOwn).sort((a, b) => b.savedAt - a.savedAt);
 }
 
-/** Returns whether it is kept. If another tab has saved it meanwhile, both are, and this one gets a new id. */
-export function keep(work: Work): boolean {
+/** What another tab has saved of it meanwhile, if that has other rules or another board. */
+export function newer(work: Work): Work | undefined {
   const other = find(work.id);
   const differs = other && (other.rules !== work.rules || other.board !== work.board);
-  if (differs && other.savedAt !== work.savedAt && isOwn(work)) work.id = newId();
+  return differs && other.savedAt !== work.savedAt && isOwn(work) ? other : undefined;
+}
+
+/** Returns whether it is kept. If there is a newer one, both are, and this one gets a new id. */
+export function keep(work: Work): boolean {
+  if (newer(work)) work.id = newId();
   const savedAt = Date.now();
   const store = () => {
     localStorage.setItem(PREFIX + work.id, JSON.stringify({ ...work, savedAt }));

@@ -13,7 +13,9 @@ import { button, enable, icon, iconButton, notice } from "./widgets";
 const EDGE_MARGIN = 16;
 
 export class Table {
-  readonly stage = new StageView("Board. The arrow keys and Enter play.");
+  readonly stage = new StageView("Board. The arrow keys and Enter play.", (corner) => {
+    this.game.send("play.pan", { corner });
+  });
   readonly element: HTMLElement;
   /** What the playground adds: notices above the board, another stage, and buttons and progress below. */
   readonly slots = {
@@ -27,6 +29,7 @@ export class Table {
   private readonly next = h("span");
   private readonly trouble = h("div", "above");
   private readonly tray = h("div", { role: "group", ariaLabel: "Moves" });
+  private readonly trayRoom = h("div", "tray", this.tray);
   private readonly history = h("div", "tools");
   private readonly slider = h("input", { type: "range", min: "0", ariaLabel: "Moves made" });
   private shown?: Frame;
@@ -39,7 +42,7 @@ export class Table {
     const controls = h(
       "div",
       "controls",
-      h("div", "tray", this.tray),
+      this.trayRoom,
       h("div", "toolbar", this.history, this.slider, tools),
     );
     this.element = h("div", "table", this.heading, stages, news, controls);
@@ -70,7 +73,7 @@ export class Table {
       this.cases(frame),
     );
     refill(this.trouble, trouble && notice("bad", "", trouble));
-    refill(this.tray, ...tray(this.game, frame));
+    this.showTray(frame, isNew);
     const seeker = (name: "undo" | "redo" | "restart", label: string, to: number) =>
       enable(
         iconButton(name, label, this.game.press.bind(this.game, { seek: to })),
@@ -93,6 +96,14 @@ export class Table {
       news.tone === "won" && place + 1 < cases && button("primary", goOn, "Next case", icon("next")),
     );
     this.shown = frame;
+  }
+
+  /** The room for it only grows, so that the board does not jump with each move. */
+  private showTray(frame: Frame, isNew: boolean): void {
+    refill(this.tray, ...tray(this.game, frame));
+    if (isNew) this.trayRoom.style.minHeight = "";
+    if (frame.list.menu === null)
+      this.trayRoom.style.minHeight = `${Math.max(this.tray.offsetHeight, this.trayRoom.offsetHeight)}px`;
   }
 
   private showStage(frame: Frame, before?: Frame): void {

@@ -7,6 +7,10 @@ import * as storage from "./storage";
 
 /** Milliseconds that play must rest for its moves to be saved. */
 const REST = 120;
+export const NO_MOVES: Records = { current: 0, cases: [] };
+
+/** Where a board comes from. A sample or a generated one is "made". */
+export type Origin = "typed" | "painted" | "made";
 
 export class Workspace {
   readonly game = new Game();
@@ -44,7 +48,9 @@ export class Workspace {
   }
 
   load(work: storage.Work): Promise<void> {
-    [this.work, this.earlierBoards, this.freshRecords] = [work, [], work.records ?? noMoves(0)];
+    const { handmade: board } = work;
+    [this.work, this.freshRecords] = [work, work.records ?? NO_MOVES];
+    this.earlierBoards = board === null || board === work.board ? [] : [{ board, isOwnBoard: true }];
     this.game.close();
     return this.refresh();
   }
@@ -55,18 +61,22 @@ export class Workspace {
   }
 
   /** Null is the spec's own. */
-  setBoard(board: string | null, keepsCase = false): Promise<void> {
+  setBoard(board: string | null, origin: Origin): Promise<void> {
     if (board === this.boardText) return Promise.resolve();
     this.earlierBoards.push({ board: this.work.board, isOwnBoard: this.work.isOwnBoard });
-    return this.changeBoard({ board, isOwnBoard: board !== null }, keepsCase);
+    const handmade = origin === "made" ? this.work.handmade : board;
+    return this.changeBoard({ board, isOwnBoard: board !== null, handmade }, origin === "painted");
   }
 
   takeBoardBack(): Promise<void> {
     return this.changeBoard(this.earlierBoards.pop() ?? {}, true);
   }
 
-  private changeBoard(board: Partial<storage.Work>, keepsCase: boolean): Promise<void> {
-    this.freshRecords = noMoves(keepsCase ? (this.game.frame?.case[0] ?? 0) : 0);
+  /** If only the case in play has changed, the others keep their moves. */
+  private changeBoard(board: Partial<storage.Work>, isOneCase: boolean): Promise<void> {
+    const current = isOneCase ? (this.game.frame?.case[0] ?? 0) : 0;
+    const cases = isOneCase ? (this.work.records?.cases ?? []) : [];
+    this.freshRecords = { current, cases: cases.map((moves, place) => (place === current ? [] : moves)) };
     this.change({ ...board, records: this.freshRecords });
     return this.refresh();
   }
@@ -74,11 +84,12 @@ export class Workspace {
   /** A built-in spec becomes the user's own work with its first change. */
   private change(fields: Partial<storage.Work>): void {
     Object.assign(this.work, fields, storage.isOwn(this.work) ? {} : { id: storage.newId() });
-    this.keep();
+    this.isKept = storage.keep(this.work);
   }
 
+  /** Moves alone are not worth a second version beside that of another tab. */
   private keep(): void {
-    this.isKept = storage.keep(this.work);
+    if (!storage.newer(this.work)) this.isKept = storage.keep(this.work);
   }
 
   private async saveMoves(): Promise<void> {
@@ -121,8 +132,4 @@ export class Workspace {
       return Failure.of(error);
     }
   }
-}
-
-export function noMoves(current: number): Records {
-  return { current, cases: [] };
 }

@@ -47,6 +47,39 @@ test("a board that cannot be read is pointed at, and the game goes on", async ()
   await sees(page, ".table .notice", "This is the last good game.");
   await click(page, "See the board");
   await sees(page, ".panel .notice", "board:2:2");
+  await clickCell(page, [1, 2]);
+  await sees(page, ".panel .notice", "would overwrite your text");
+  assert.equal(await text(page), "1 3\nA?B");
+});
+
+test("a typed board outlives a reload at once, and a generated one", async () => {
+  const [page, mine] = [await visit(), "######\n#@$ .#\n#    #\n######\n"];
+  await turnTo(page, "Board");
+  await page.getByLabel("Board as text").fill(mine);
+  await page.reload();
+  await turnTo(page, "Board");
+  await until(() => text(page), mine);
+  await click(page, "Generate");
+  await until(async () => (await text(page)) !== mine, true);
+  await page.reload();
+  await turnTo(page, "Board");
+  await page.locator("aside").getByRole("button", { name: "Undo" }).click();
+  await until(() => text(page), mine);
+});
+
+test("the far end of a large board is reached by mouse", async () => {
+  const page = await visit();
+  await openBuiltIn(page, "lights");
+  await paste(page, "0".repeat(79) + "1");
+  await click(page, "Look right");
+  await clickCell(page, [1, 70]);
+  await sees(page, ".news", "(1, 70)");
+  await turnTo(page, "Board");
+  await click(page, "Look right");
+  await sees(page, ".painter .part", "columns 21–80");
+  await clickCell(page, [1, 30]);
+  await until(async () => (await text(page)).indexOf("1"), 29);
+  await sees(page, ".painter .part", "columns 21–80");
 });
 
 test("a generated board meets its condition", async () => {

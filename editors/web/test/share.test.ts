@@ -45,7 +45,7 @@ test("a link holds the rules, the board, the case and the moves", async () => {
   await openBuiltIn(page, "dominoes");
   await press(page, "n", "1");
   await sees(page, ".facts", "1 move");
-  const friend = await visit(await linkOf(page));
+  const friend = await visit(`${await linkOf(page)}).`);
   await sees(friend, ".table header", /Domino Swap1 move .*Case 2 of 6/);
   assert.equal(await rulesOf(friend), await rulesOf(page));
 });

@@ -24,6 +24,8 @@ test("the game follows each edit, and keeps the last good rules", async () => {
   await write(page, FROG.replace("leap right", "leap right * 2"));
   await sees(page, ".news", "Took back 2 moves that the rules now forbid.");
   await sees(page, ".problems", "Line 6");
+  await write(page, FROG);
+  await sees(page, ".facts", "2 moves");
 });
 
 test("an error comes with its fix, also after wide characters", async () => {
@@ -39,12 +41,24 @@ test("hover, completion and formatting", async () => {
   const page = await visit();
   await write(page, FROG + "never   some ");
   await page.keyboard.type("Po");
-  await sees(page, ".cm-tooltip-autocomplete [aria-selected]", "Pond");
-  await page.locator(".cm-tooltip-autocomplete [aria-selected]").click();
+  await sees(page, ".cm-tooltip-autocomplete", "Pond");
+  // The list takes no key in its first moments.
+  await page.waitForTimeout(200);
+  await page.keyboard.press("Tab");
   await click(page, "Format");
   await until(async () => (await rulesOf(page)).endsWith("\nnever some Pond\n"), true);
   await page.locator(".is-tile", { hasText: "Frog" }).first().hover();
   await sees(page, ".hover", "piece Frog { leap right }");
+});
+
+test("Enter after a word is a new line", async () => {
+  const page = await visit();
+  await write(page, FROG + "never some ");
+  await page.keyboard.type("Pond");
+  await sees(page, ".cm-tooltip-autocomplete", "Pond");
+  await page.waitForTimeout(200);
+  await page.keyboard.press("Enter");
+  assert.equal(await rulesOf(page), FROG + "never some Pond\n");
 });
 
 test("the gallery has a picture of every built-in spec, and each can be extended", async () => {
@@ -85,6 +99,12 @@ test("two tabs that change one piece of work keep both versions", async () => {
   await sees(other, "h1", "Frog");
   await write(other, FROG.replace('"Frog"', '"Toad"'));
   await sees(other, "h1", "Toad");
+  await press(page, "ArrowRight");
+  await page.waitForTimeout(400);
+  assert.equal(
+    await page.evaluate(() => Object.values(localStorage).filter((it) => it.includes("Pond")).length),
+    1,
+  );
   await write(page, FROG.replace('"Frog"', '"Newt"'));
   await sees(page, "h1", "Newt");
   await click(page, "Gallery");

@@ -77,8 +77,7 @@ pub fn compile<'p>(
     meter: &Meter,
 ) -> Result<Program<'p>, Exhausted> {
     let (geometry, (footprint, _)) = (puzzle.geometry(), Footprint::of_puzzle(puzzle));
-    let coding = Coding::new(puzzle, likeness, footprint.kinds(), meter);
-    meter.is_running()?;
+    let coding = Coding::new(puzzle, likeness, footprint.kinds(), meter)?;
     let marks = MarkPlanes::all(puzzle)?;
     let mark_planes = marks.last().map_or(0, |last| last.planes.end);
     let changing = changing_span(puzzle, &footprint, &marks);

@@ -3,17 +3,19 @@
 
 use itertools::Itertools;
 
-use crate::engine::{Evaluator, Game, Puzzle};
+use crate::engine::Puzzle;
 use crate::grid::{Axis, Dir};
-use crate::model::{Cells, Condition, Expr, Node, Number, Objective, Part, Slot};
-use crate::view::coordinates::Coordinates;
+use crate::model::{Cells, Condition, Expr, Node, Slot};
 use crate::view::words::spoken;
 
 use super::phrase::{Phrases, compared_sets};
 
+/// More letters than this tell a player nothing.
+const MAX_LENGTH: usize = 280;
+
 pub struct Aims<'p> {
-    phrases: Phrases<'p>,
-    puzzle: &'p Puzzle,
+    pub(super) phrases: Phrases<'p>,
+    pub(super) puzzle: &'p Puzzle,
 }
 
 impl<'p> Aims<'p> {
@@ -24,35 +26,13 @@ impl<'p> Aims<'p> {
     /// The spec's own words for it, if it gives any.
     pub fn condition(&self, condition: &Expr<Condition>) -> String {
         let caption = self.puzzle.model.captions.get(&condition.span);
-        caption.cloned().unwrap_or_else(|| sentence(&self.claim(condition, true)))
-    }
-
-    /// "Fewest push moves".
-    pub fn objective(&self, objective: &Objective) -> String {
-        let is_counted = objective.value.as_local().is_some_and(|it| it != Slot::COST);
-        let degree = match (objective.is_maximized, is_counted) {
-            (false, true) => "fewest",
-            (true, true) => "most",
-            (false, false) => "least",
-            (true, false) => "greatest",
-        };
-        sentence(&format!("{degree} {}", self.measure(&objective.value)))
-    }
-
-    /// What a number counts: "push moves", "gold".
-    pub fn measure(&self, number: &Expr<Number>) -> String {
-        let model = &self.puzzle.model;
-        let tally = model.tallies.iter().find(|it| number.as_local() == Some(it.slot));
-        match tally.map(|it| (it.slot, &it.counted)) {
-            Some((Slot::LENGTH, _)) => "moves".into(),
-            Some((_, Some(actions)))
-                if let Some(first) = model.actions.get(actions.start as usize) =>
-            {
-                format!("{} moves", spoken(first.name.text()))
-            }
-            Some(_) => "cost".into(),
-            None => plain(self.phrases.value(number).trim_start_matches("the ")),
-        }
+        caption.cloned().unwrap_or_else(|| match sentence(&self.claim(condition, true)) {
+            words if words.chars().count() <= MAX_LENGTH => words,
+            _ => format!(
+                "Line {} of the rules, which is too long to put in words",
+                condition.span.position().0
+            ),
+        })
     }
 
     fn claim(&self, condition: &Expr<Condition>, holds: bool) -> String {
@@ -64,17 +44,41 @@ impl<'p> Aims<'p> {
         let is = either("is", "is not");
         Some(match condition.form() {
             Condition::Not { condition } => self.claim(condition, !holds),
-            Condition::And { .. } if holds => {
-                let mut parts = condition.conjuncts().into_iter().map(|part| match part.form() {
-                    Condition::Or { .. } => format!("({})", self.claim(part, true)),
-                    _ => self.claim(part, true),
-                });
-                parts.join(", and ")
+            Condition::And { left, right } => {
+                join([left, right].map(|it| self.claim(it, holds)), either("and", "or"))
+            }
+            Condition::Or { left, right } => {
+                join([left, right].map(|it| self.claim(it, holds)), either("or", "and"))
+            }
+            Condition::If(it) => {
+                let [then, otherwise] = [&it.then, &it.otherwise].map(|it| self.claim(it, holds));
+                format!("if {}, then {then}; if not, {otherwise}", self.claim(&it.test, true))
+            }
+            Condition::All { slot, domain, body } => {
+                let (which, noun) = (either("every", "some"), self.noun_or_cell(domain.cells()?)?);
+                let words = self.claim(body, holds);
+                match self.of_it(*slot, &words) {
+                    Some(words) => format!("for {which} {noun}, {words}"),
+                    None => format!("for {which} {noun} {}, {words}", self.phrases.local(*slot)),
+                }
             }
             Condition::Some { set } => self.presence(set, holds)?,
             Condition::Is { .. } => {
                 let (cell, set) = condition.membership()?;
-                format!("{} {is} at {}", self.noun(set)?, self.value(cell.part()))
+                let (cell, noun) = (self.value(cell.part()), self.noun(set)?);
+                if holds {
+                    format!("{noun} is at {cell}")
+                } else {
+                    format!("no {noun} is at {cell}")
+                }
+            }
+            Condition::Less { left, right } if left.is_fixed() => {
+                let sign = either("more than", "at most");
+                format!("{} is {sign} {}", self.value(right.part()), self.value(left.part()))
+            }
+            Condition::Less { left, right } => {
+                let sign = either("less than", "at least");
+                format!("{} is {sign} {}", self.value(left.part()), self.value(right.part()))
             }
             Condition::Equal { left, right }
                 if holds
@@ -106,8 +110,12 @@ impl<'p> Aims<'p> {
 
     /// That a set has a cell, or that it has none.
     fn presence(&self, set: &Expr<Cells>, holds: bool) -> Option<String> {
-        if let Some([a, b]) = compared_sets(set).filter(|_| !holds) {
-            return Some(format!("{} is exactly {}", self.noun(a)?, self.place(b)?));
+        if let Some([a, b]) = compared_sets(set) {
+            return self.sameness(a, b).or_else(|| self.sameness(b, a)).filter(|_| !holds);
+        }
+        if let (Cells::Union { left, right }, None) = (set.form(), self.noun(set)) {
+            let clauses = [self.presence(left, holds)?, self.presence(right, holds)?];
+            return Some(join(clauses, if holds { "or" } else { "and" }));
         }
         let Cells::Intersection { left, right } = set.form() else {
             let noun = self.noun(set)?;
@@ -136,6 +144,38 @@ impl<'p> Aims<'p> {
         })
     }
 
+    /// That two sets have the same cells.
+    fn sameness(&self, a: &Expr<Cells>, b: &Expr<Cells>) -> Option<String> {
+        if let Cells::Region { cell, .. } = a.form()
+            && self.is_whole_board(b)
+        {
+            return Some(format!("the patch at {} covers the board", self.value(cell.part())));
+        }
+        let (noun, place) = (self.noun(a)?, self.place(b)?);
+        Some(format!("every {noun} is {place}, and nothing else is"))
+    }
+
+    fn is_whole_board(&self, set: &Expr<Cells>) -> bool {
+        set.kinds() == Some(self.puzzle.model.all_kinds())
+    }
+
+    /// The words with "it" for a name, unless other names would make that unclear.
+    pub(super) fn of_it(&self, slot: Slot, words: &str) -> Option<String> {
+        let (name, words) = (self.phrases.name(slot)?, words.replace('`', "").replace('.', "’s "));
+        let is_letter = |it: char| it.is_alphanumeric() || it == '_';
+        let runs = words.chars().chunk_by(|&it| is_letter(it));
+        let runs = runs.into_iter().map(|run| String::from_iter(run.1)).collect_vec();
+        if runs.iter().any(|run| run == "for" || run == "it" || run == "its") {
+            return None;
+        }
+        let words = runs.iter().map(|run| if run == name { "it" } else { run }).join("");
+        Some(words.replace("it’s ", "its "))
+    }
+
+    pub(super) fn noun_or_cell(&self, set: &Expr<Cells>) -> Option<String> {
+        if self.is_whole_board(set) { Some("cell".into()) } else { self.noun(set) }
+    }
+
     /// The one kind that a set leaves out.
     fn only_other(&self, set: &Expr<Cells>) -> Option<&str> {
         let model = &self.puzzle.model;
@@ -144,12 +184,19 @@ impl<'p> Aims<'p> {
             .filter(|_| model.blank.is_none_or(|it| it.kind() != kind))
     }
 
-    /// The name of some tiles or of a mark.
-    fn noun(&self, set: &Expr<Cells>) -> Option<String> {
-        let model = &self.puzzle.model;
+    /// The name of some tiles or of a mark. A `let` may have given several tiles one name.
+    pub(super) fn noun(&self, set: &Expr<Cells>) -> Option<String> {
+        let (model, text) = (&self.puzzle.model, set.span.text());
+        // A name in lower case is likely to be a parameter's.
+        let is_name =
+            text.starts_with(char::is_uppercase) && text.chars().all(char::is_alphanumeric);
         match set.form() {
-            _ if set.kinds().is_some_and(|kinds| kinds != model.all_kinds()) => {
-                Some(self.phrases.briefly(set))
+            _ if let Some(kinds) = set.kinds().filter(|&it| it != model.all_kinds()) => {
+                Some(if is_name && kinds.iter().count() > 1 {
+                    text.into()
+                } else {
+                    self.phrases.briefly(set)
+                })
             }
             Cells::Mark(mark) => Some(model.marks[mark.index].name.text().into()),
             Cells::Marked { mark, value } => Some(self.phrases.marking(*mark, value)),
@@ -171,44 +218,34 @@ impl<'p> Aims<'p> {
             _ => format!("on {}", self.noun(set)?),
         })
     }
+}
 
-    /// What a `count` counts. A `let` may have given several tiles one name.
-    fn counted(&self, part: Part) -> Option<String> {
-        let Part::Number(number) = part else { return None };
-        let Number::Count { set } = number.form() else { return None };
-        let (noun, text) = (self.noun(set)?, set.span.text());
-        // A name in lower case is likely to be a parameter's.
-        let is_name =
-            text.starts_with(char::is_uppercase) && text.chars().all(char::is_alphanumeric);
-        Some(if is_name && set.kinds().is_some_and(|it| it.iter().count() > 1) {
-            text.into()
-        } else {
-            noun
-        })
-    }
-
-    fn value(&self, part: Part) -> String {
-        let mut game = Game::new(self.puzzle);
-        let brief = match part {
-            Part::Number(it) if it.is_fixed() => {
-                game.scope().number(it).ok().map(|it| it.to_string())
-            }
-            Part::Cell(it) if it.is_fixed() => {
-                game.scope().cell(it).ok().map(|cell| Coordinates::of(self.puzzle).cell(cell))
-            }
-            _ => self.counted(part).map(|noun| format!("the count of {noun}")),
-        };
-        brief.unwrap_or_else(|| self.phrases.value(&part))
-    }
+/// A clause that has a comma is put in brackets, unless it is such a run itself.
+fn join(clauses: [String; 2], word: &str) -> String {
+    let link = format!(", {word} ");
+    let is_plain = |text: &str| {
+        let mut rests = text.split(&link).flat_map(|part| part.split(", ").skip(1));
+        // The comma in a cell does not count.
+        rests.all(|rest| rest.starts_with(|it: char| it.is_ascii_digit() || it.is_uppercase()))
+    };
+    clauses.map(|it| if is_plain(&it) { it } else { format!("({it})") }).join(&link)
 }
 
 /// What is left of formulas, without the signs that only a programmer reads.
-fn plain(text: &str) -> String {
-    let signs = [("`", ""), (" * ", " × "), (" % ", " mod "), ("..", " to "), (".", "’s ")];
+pub(super) fn plain(text: &str) -> String {
+    let signs = [
+        (" (stepping up, left, right or down)", ""),
+        ("`at(", "("),
+        ("`", ""),
+        (" * ", " × "),
+        (" % ", " mod "),
+        ("..", " to "),
+        (".", "’s "),
+    ];
     spoken(&signs.iter().fold(text.to_owned(), |text, (sign, word)| text.replace(sign, word)))
 }
 
-fn sentence(text: &str) -> String {
+pub(super) fn sentence(text: &str) -> String {
     let text = plain(text);
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()

@@ -144,7 +144,7 @@ enum Notation<'e> {
 }
 
 /// The operands, the operator's symbol, and how tightly it binds.
-fn infix(expr: Part<'_>) -> Option<(Part<'_>, &'static str, Part<'_>, u8)> {
+pub(super) fn infix(expr: Part<'_>) -> Option<(Part<'_>, &'static str, Part<'_>, u8)> {
     let arithmetic = |operator: &Arithmetic| match operator {
         Arithmetic::Add => Some((" + ", SUM)),
         Arithmetic::Subtract => Some((" - ", SUM)),

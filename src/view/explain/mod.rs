@@ -2,6 +2,7 @@
 //! understood: variants merged, constants set and `let`s written out.
 
 mod aims;
+mod amounts;
 mod diagram;
 mod directions;
 mod effects;

@@ -130,6 +130,9 @@ pub fn is_steered(puzzle: &Puzzle) -> Result<bool> {
         // Each key, with the cells that it must settle by itself.
         let keys = choices.iter().map(|it| match (it.arrow, &it.command) {
             (None, Some(command @ Command::Action(..))) => (None, Some(command), &it.path[..]),
+            (arrow, command) if puzzle.model.action(it.chosen.action).form == Form::General => {
+                (arrow, command.as_ref(), &it.path[..])
+            }
             (arrow, command) => (arrow, command.as_ref(), &it.path[..it.path.len().min(1)]),
         });
         let keys = keys.unique().map(|(arrow, command, _)| (arrow, command)).collect_vec();
@@ -153,12 +156,10 @@ fn first_cell(action: &Action) -> Option<usize> {
     action.parameters.iter().position(|parameter| parameter.ty == Type::Cell)
 }
 
-/// Whether a start and a direction settle where a move ends. A slide may stop anywhere.
+/// Whether its cells and a direction settle where a move ends. A slide may stop anywhere.
 pub fn goes_by_direction(action: &Action) -> bool {
-    let count = |ty| action.parameters.iter().filter(|parameter| parameter.ty == ty).count();
-
     match action.form {
-        Form::General => count(Type::Dir) == 1 && count(Type::Cell) <= 1,
+        Form::General => action.parameters.iter().filter(|it| it.ty == Type::Dir).count() == 1,
         _ => !action.landings().is_some_and(|it| matches!(it.verb, Verb::Slide | Verb::Hop)),
     }
 }

@@ -247,7 +247,11 @@ impl<'p> Player<'p> {
         self.attempt(|player| player.catch_up(false));
     }
 
+    /// Moves that the rules forbid are kept until play goes on, since the next edit may allow them again.
     fn record(&mut self) {
+        if self.round.is_untouched {
+            return;
+        }
         let saved = |(chosen, _): &(Move, _)| SavedMove::new(&self.round.game.puzzle.model, chosen);
         let Records { current, cases } = &mut self.records;
         cases.resize(cases.len().max(*current + 1), Vec::new());

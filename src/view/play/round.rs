@@ -21,6 +21,8 @@ pub struct Round<'p> {
     pub is_advised: bool,
     /// Where cells are filled in: whether the next of them is the same in every solution.
     pub is_forced: Option<bool>,
+    /// Whether no move has been made or taken back since it was resumed.
+    pub is_untouched: bool,
     /// Where each figure went from and to, as the last move was made or taken back.
     pub motion: Vec<[Cell; 2]>,
 }
@@ -33,6 +35,7 @@ impl<'p> Round<'p> {
             ahead: Vec::new(),
             is_advised: false,
             is_forced: None,
+            is_untouched: false,
             motion: Vec::new(),
         }
     }
@@ -47,6 +50,7 @@ impl<'p> Round<'p> {
                 _ => break,
             }
         }
+        self.is_untouched = true;
         Ok(moves.len() - self.made.len())
     }
 
@@ -63,6 +67,7 @@ impl<'p> Round<'p> {
         self.forget_forced();
         self.motion = self.journeys(&summary).collect();
         self.made.push((chosen, summary));
+        self.is_untouched = false;
         Ok(())
     }
 
@@ -97,6 +102,7 @@ impl<'p> Round<'p> {
         self.game.undo();
         self.motion = self.journeys(&summary).map(|[from, to]| [to, from]).collect();
         self.ahead.push(chosen);
+        self.is_untouched = false;
         self.forget_forced();
         Some(summary)
     }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::diagnostic::counted;
+use crate::diagnostic::{Span, counted};
 use crate::engine::{Evaluator, Game, Move};
 use crate::grid::{Cell, Dir, KindSet, Tile};
 use crate::model::Type;
@@ -57,7 +57,7 @@ pub struct Scene {
     pub trouble: Option<String>,
 }
 
-/// A clue, a goal, an objective or a loss.
+/// A clue, a goal, an objective, a loss or a `never`.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Note {
@@ -211,8 +211,9 @@ impl<'p> Player<'p> {
         }));
         let best = model.ranking.objectives.iter().filter(|_| model.ranking.is_elaborate());
         notes.extend(best.map(|objective| note("Best", aims.objective(objective))));
-        let losses = model.nevers.iter().filter(|it| model.losses.contains(&it.span));
-        notes.extend(losses.map(|loss| note("Lose", aims.condition(loss))));
+        let label = |it: &Span| if model.losses.contains(it) { "Lose" } else { "Never" };
+        let nevers = model.nevers.iter().map(|it| note(label(&it.span), aims.condition(it)));
+        notes.extend(nevers.sorted_by_key(|it| it.label));
         notes
     }
 

@@ -233,6 +233,9 @@ fn new_rules_keep_the_moves_that_they_allow() {
     let mut player = Player::new(&after, player.records());
     assert_shows(&mut player, "Took back 2 moves that the rules now forbid.");
     assert_eq!(press(&mut player, "w"), "1\npaint (1, 1) b\n");
+    assert_shows(&mut Player::new(&before, player.records()), "3 moves");
+    press(&mut player, "u");
+    assert_shows(&mut Player::new(&before, player.records()), "0 moves");
 }
 
 #[test]
@@ -391,4 +394,17 @@ fn each_line_to_shift_has_a_key() {
 #[test]
 fn picking_a_filled_cell_again_empties_it() {
     assert_eq!(answer("queens", "2", "⏎→↓⏎←↑⏎"), "..\n.Q\n");
+}
+
+#[test]
+fn arrows_make_a_move_whose_cells_follow_from_the_way() {
+    let spec = r#"
+        tile Floor "." blank; tile Log "L"
+        action roll(a: Log, b: Log & (a + right), d: up | down) if a + d is Floor { move a, a + d; move b, b + d }
+        goal no Log & row(1)
+    "#;
+    let puzzles = read(spec, "LL\n..");
+    let mut player = start(&puzzles);
+    press(&mut player, "↓");
+    assert_shows(&mut player, "Solved in 1 move!");
 }
