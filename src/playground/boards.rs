@@ -88,25 +88,31 @@ impl Request {
 
 impl GenerateOptions {
     /// The board keeps its size, unless the condition speaks of that or of the input's values.
-    fn model(&self, project: &Project, case: usize) -> Result<Arc<Model>, Failure> {
+    fn generate(self, project: &Project, case: usize, on_progress: fn(u64)) -> Reply {
         let condition = Some(self.condition.trim()).filter(|it| !it.is_empty());
         let mut conditions = Vec::from_iter(condition.map(|it| Source::new("condition", it)));
         let model = project.model(&conditions)?;
         let is_size = |read: Read| matches!(read, Read::Size | Read::Input(_));
         if self.is_alike || model.query.conditions.iter().any(|it| it.reads(&is_size)) {
-            return Ok(model);
+            return self.find(&model, project, on_progress);
         }
         let puzzle = project.case(case)?;
         let size = format!("rows == {} and cols == {}", puzzle.rows(), puzzle.cols());
         conditions.push(Source::new("size", size));
-        project.model(&conditions)
+        let sheets = format::sketch(&model, &project.source())?.sheets;
+        match self.find(&project.model(&conditions)?, project, on_progress) {
+            // With no grid, the size may be all that can differ.
+            Err(_) if sheets.iter().all(|it| it.grids.is_empty()) => {
+                self.find(&model, project, on_progress)
+            }
+            found => found,
+        }
     }
 
-    fn generate(self, project: &Project, case: usize, on_progress: fn(u64)) -> Reply {
-        let model = self.model(project, case)?;
-        let like = self.is_alike.then(|| format::sketch(&model, &project.source())).transpose()?;
+    fn find(&self, model: &Arc<Model>, project: &Project, on_progress: fn(u64)) -> Reply {
+        let like = self.is_alike.then(|| format::sketch(model, &project.source())).transpose()?;
         let (portfolio, options) = (Portfolio::default(), Options::default());
-        let generator = Generator::new(&model, like, &portfolio, &options);
+        let generator = Generator::new(model, like, &portfolio, &options);
         // A board to play has one case, and is not the largest that the spec allows.
         let scale = if self.is_alike { Scale::Same } else { Scale::Usual { growth: 0 } };
         let is_free = model.query.conditions.iter().all(|it| !it.uses(model.query.solvable));

@@ -131,14 +131,40 @@ fn resizing_keeps_what_is_there() {
 
 #[test]
 fn a_generated_board_keeps_its_size_unless_asked() {
+    let first_line = |spec, board, condition| {
+        let options = json!({ "condition": condition, "isAlike": false, "effort": 0, "seed": 1 });
+        let fields = json!({ "project": project(spec, board), "case": 0, "options": options });
+        let board = ask(&mut Playground::new(drop), "board.generate", fields);
+        board.as_str().unwrap().lines().next().unwrap().to_owned()
+    };
     for (condition, size) in [("", "3 4"), ("length == 4", "3 4"), ("n == 2 and cols == 5", "2 5")]
     {
-        let options = json!({ "condition": condition, "isAlike": false, "effort": 0, "seed": 1 });
-        let project = project("maze", "3 4  A... .... ...B");
-        let fields = json!({ "project": project, "case": 0, "options": options });
-        let board = ask(&mut Playground::new(drop), "board.generate", fields);
-        assert_eq!(board.as_str().unwrap().lines().next(), Some(size));
+        assert_eq!(first_line("maze", "3 4  A... .... ...B", condition), size);
     }
+    assert_ne!(first_line("queens", "8\n", ""), "8");
+}
+
+#[test]
+fn objectives_and_prohibitions_are_told_too() {
+    let spec = r#"
+        tile Floor "." blank; tile Fox "f"; tile Hen "1".."3"
+        piece Fox { leap orthogonal }
+        never some Fox & Hen + orthogonal
+        minimize cost
+        minimize count(Hen)
+        maximize sum c in Hen: c.value
+    "#;
+    let frame = open(&mut Playground::new(drop), project(spec, "f.1"), Value::Null);
+    let texts = frame["notes"].as_array().unwrap().iter().map(|it| it["text"].as_str().unwrap());
+    assert_eq!(
+        texts.collect::<Vec<_>>(),
+        [
+            "Least cost",
+            "Fewest Hen",
+            "Total value of every Hen, as high as can be",
+            "Fox is next to Hen"
+        ]
+    );
 }
 
 #[test]

@@ -15,7 +15,12 @@ impl Aims<'_> {
         let either = |more, less| if *is_maximized { more } else { less };
         sentence(&match self.counted(value.part()) {
             Some(noun) => format!("{} {noun}", either("most", "fewest")),
-            None if value.as_local().is_some_and(|it| it != Slot::COST) => {
+            None if value.as_local() == Some(Slot::COST)
+                || matches!(value.form(), Number::Var(_)) =>
+            {
+                format!("{} {}", either("greatest", "least"), self.measure(value))
+            }
+            None if value.as_local().is_some() => {
                 format!("{} {}", either("most", "fewest"), self.measure(value))
             }
             None => format!("{}, as {} as can be", self.measure(value), either("high", "low")),
