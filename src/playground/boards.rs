@@ -144,6 +144,10 @@ fn on_canvas(
 
 impl Edit {
     fn apply(self, canvas: &Canvas, model: &Model) -> Result<String> {
+        let resized = |axis, side, count: i32| {
+            let advice = format!("generate a new board, with the condition `{side} == {count}`");
+            canvas.resized(axis, count.max(1)).map_err(|error| error.help(advice))
+        };
         match self {
             Self::Paint { target, cells, brush } => {
                 let named =
@@ -153,8 +157,8 @@ impl Edit {
                 let cells = cells.into_iter().map(|[row, col]| Cell::new(row, col)).collect_vec();
                 canvas.painted(named, &cells, member)
             }
-            Self::Rows { count } => canvas.resized(Axis::Row, count.max(1)),
-            Self::Cols { count } => canvas.resized(Axis::Col, count.max(1)),
+            Self::Rows { count } => resized(Axis::Row, "rows", count),
+            Self::Cols { count } => resized(Axis::Col, "cols", count),
         }
     }
 }

@@ -215,14 +215,14 @@ impl Appearance {
     }
 }
 
-/// The marks that cover the board for good, and of whose members the rules speak `each`.
+/// The marks that cover most of the board for good, and of whose members the rules speak `each`.
 fn areas(puzzle: &Puzzle) -> Vec<usize> {
     let mut marks = Vec::new();
     puzzle.model.visit_rules(&mut |part| {
         if let Part::Sets(sets) = part
             && let Sets::Each(mark) = sets.form()
             && !mark.changes
-            && puzzle.start.marks[mark.index].iter().count() == puzzle.geometry().area()
+            && 2 * puzzle.start.marks[mark.index].iter().count() > puzzle.geometry().area()
         {
             marks.push(mark.index);
         }

@@ -66,7 +66,7 @@ export class Editor {
         ...searchKeymap,
       ]),
       EditorState.languageData.of(() => [
-        { commentTokens: { line: "#" }, closeBrackets: { brackets: ["(", "{"] } },
+        { commentTokens: { line: "#" }, closeBrackets: { brackets: ["("] }, indentOnInput: /^\s*\}$/ },
       ]),
       EditorView.contentAttributes.of({ "aria-label": "Rules" }),
       EditorView.lineWrapping,

@@ -1,6 +1,7 @@
 // What the core knows of the language, as extensions of CodeMirror.
 
 import { acceptCompletion, autocompletion, moveCompletionSelection } from "@codemirror/autocomplete";
+import { indentOnInput, indentService } from "@codemirror/language";
 import { type ChangeSpec, type Extension, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, hoverTooltip, keymap } from "@codemirror/view";
 import type { Core } from "./core";
@@ -46,6 +47,14 @@ function passage({ kind, text }: Passage): HTMLElement {
   return kind === "markdown" ? prose(text) : h("pre", {}, text);
 }
 
+/** As the line before, and a step more within its braces. */
+const indentation = indentService.of((context, at) => {
+  const { from, text } = context.lineAt(at);
+  const before = context.lineAt(context.simulatedBreak === from ? from : Math.max(from - 1, 0), -1);
+  const steps = Number(before.text.trimEnd().endsWith("{")) - Number(text.trimStart().startsWith("}"));
+  return Math.max(0, context.lineIndent(before.from, -1) + steps * context.unit);
+});
+
 function acceptFirst(view: EditorView): boolean {
   return acceptCompletion(view) || (moveCompletionSelection(true)(view) && acceptCompletion(view));
 }
@@ -85,5 +94,12 @@ export function language(core: Core): Extension {
       },
     ],
   });
-  return [colours, hover, completion, keymap.of([{ key: "Tab", run: acceptFirst }])];
+  return [
+    colours,
+    hover,
+    completion,
+    indentation,
+    indentOnInput(),
+    keymap.of([{ key: "Tab", run: acceptFirst }]),
+  ];
 }

@@ -142,6 +142,7 @@ export class Solving {
   }
 
   private async replay(): Promise<Child> {
+    if (this.answer.value.trim() === "") return notice("warning", "Paste an answer first.");
     await this.game.order("play.replay", { answer: this.answer.value });
     return null;
   }

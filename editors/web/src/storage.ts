@@ -84,13 +84,14 @@ export function newer(work: Work): Work | undefined {
 export function keep(work: Work): boolean {
   if (newer(work)) work.id = newId();
   const savedAt = Date.now();
-  const store = () => {
-    localStorage.setItem(PREFIX + work.id, JSON.stringify({ ...work, savedAt }));
+  const store = (records: Records | null) => () => {
+    localStorage.setItem(PREFIX + work.id, JSON.stringify({ ...work, records, savedAt }));
     work.savedAt = savedAt;
     for (const storage of [localStorage, sessionStorage]) storage.setItem(CURRENT, work.id);
     return true;
   };
-  return attempt(store) ?? false;
+  // A very long plan must not take the room of the rules and the board.
+  return attempt(store(work.records)) ?? attempt(store(null)) ?? false;
 }
 
 export function discard({ id }: Work): void {

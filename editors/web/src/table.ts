@@ -27,7 +27,7 @@ export class Table {
   private readonly heading = h("header");
   private readonly news = h("p", { role: "status" });
   private readonly next = h("span");
-  private readonly trouble = h("div", "above");
+  private readonly trouble = h("div", "above trouble");
   private readonly tray = h("div", { role: "group", ariaLabel: "Moves" });
   private readonly trayRoom = h("div", "tray", this.tray);
   private readonly history = h("div", "tools");

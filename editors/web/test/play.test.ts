@@ -75,7 +75,7 @@ test("a wait and a diagonal have a key and a button", async () => {
   const page = await visit();
   await write(page, HERMIT);
   await sees(page, ".aims", "Hermit is at (2, 2), and days is 1");
-  await press(page, "3", "W");
+  await press(page, "3", "a");
   await sees(page, ".news", "Solved in 2 moves!");
   await press(page, "R");
   await click(page, "wait");

@@ -61,6 +61,13 @@ test("Enter after a word is a new line", async () => {
   assert.equal(await rulesOf(page), FROG + "never some Pond\n");
 });
 
+test("a block that is typed is indented, and closed once", async () => {
+  const page = await visit();
+  await write(page, FROG);
+  await page.keyboard.type("input {\ncases {\ngrid\n}\n}\noptimal");
+  assert.equal(await rulesOf(page), FROG + "input {\n  cases {\n    grid\n  }\n}\noptimal");
+});
+
 test("the gallery has a picture of every built-in spec, and each can be extended", async () => {
   const page = await visit();
   await click(page, "Gallery");

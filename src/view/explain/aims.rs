@@ -65,8 +65,13 @@ impl<'p> Aims<'p> {
             Condition::Some { set } => self.presence(set, holds)?,
             Condition::Is { .. } => {
                 let (cell, set) = condition.membership()?;
-                let (cell, noun) = (self.value(cell.part()), self.noun(set)?);
-                if holds {
+                let (is_fixed, cell, noun) =
+                    (cell.is_fixed(), self.value(cell.part()), self.noun(set)?);
+                if !is_fixed && set.kinds().is_some() {
+                    format!("{cell} {} {noun}", either("holds", "holds no"))
+                } else if !is_fixed {
+                    format!("{cell} {is} {}", self.place(set)?)
+                } else if holds {
                     format!("{noun} is at {cell}")
                 } else {
                     format!("no {noun} is at {cell}")
@@ -134,14 +139,28 @@ impl<'p> Aims<'p> {
             _ => Some(format!("is {}", self.place(place)?)),
         };
         Some(match (place.form(), holds) {
+            (Cells::Complement { set }, false) if let Cells::Complement { set } = set.form() => {
+                format!("no {noun} {}", verb(set)?)
+            }
+            (Cells::Complement { set }, true) => format!(
+                "{} is not {}",
+                self.one(thing)?,
+                self.place(set).filter(|it| !it.contains(" or "))?
+            ),
             (Cells::Complement { set }, false) => format!("every {noun} {}", verb(set)?),
             // The complement of some kinds has been folded into the others.
             (_, false) if is_floor && let Some(kind) = self.only_other(place) => {
                 format!("every {noun} has {kind} on it")
             }
             (_, false) => format!("no {noun} {}", verb(place)?),
-            (_, true) => format!("{noun} {}", verb(place)?),
+            (_, true) => format!("{} {}", self.one(thing)?, verb(place)?),
         })
+    }
+
+    /// "Some Box", or "Hero" if the board starts with one alone.
+    fn one(&self, set: &Expr<Cells>) -> Option<String> {
+        let is_alone = set.kinds().is_some_and(|kinds| self.puzzle.start.board.count(kinds) == 1);
+        Some(format!("{}{}", if is_alone { "" } else { "some " }, self.noun(set)?))
     }
 
     /// That two sets have the same cells.
@@ -215,18 +234,23 @@ impl<'p> Aims<'p> {
             Cells::Spread { set, dirs } if dirs.constant() == Some(&Dir::ORTHOGONAL) => {
                 format!("next to {}", self.noun(set)?)
             }
+            Cells::Union { left, right } if self.noun(set).is_none() => {
+                format!("{} or {}", self.place(left)?, self.place(right)?)
+            }
             _ => format!("on {}", self.noun(set)?),
         })
     }
 }
 
-/// A clause that has a comma is put in brackets, unless it is such a run itself.
+/// A clause that has a comma or a quantifier is put in brackets, unless it is such a run itself.
 fn join(clauses: [String; 2], word: &str) -> String {
     let link = format!(", {word} ");
     let is_plain = |text: &str| {
         let mut rests = text.split(&link).flat_map(|part| part.split(", ").skip(1));
         // The comma in a cell does not count.
-        rests.all(|rest| rest.starts_with(|it: char| it.is_ascii_digit() || it.is_uppercase()))
+        !text.starts_with("for ")
+            && rests
+                .all(|rest| rest.starts_with(|it: char| it.is_ascii_digit() || it.is_uppercase()))
     };
     clauses.map(|it| if is_plain(&it) { it } else { format!("({it})") }).join(&link)
 }
@@ -235,6 +259,7 @@ fn join(clauses: [String; 2], word: &str) -> String {
 pub(super) fn plain(text: &str) -> String {
     let signs = [
         (" (stepping up, left, right or down)", ""),
+        ("from any cell", "from some cell"),
         ("`at(", "("),
         ("`", ""),
         (" * ", " × "),

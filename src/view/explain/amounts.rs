@@ -2,9 +2,9 @@
 
 use crate::engine::{Evaluator, Game};
 use crate::grid::Axis;
-use crate::model::{Arithmetic, Expr, Node, Number, Objective, Part, Slot};
+use crate::model::{Arithmetic, Expr, Node, Number, Objective, OneCell, Part, Slot};
 use crate::view::coordinates::Coordinates;
-use crate::view::words::spoken;
+use crate::view::words::{direction, spoken};
 
 use super::aims::{Aims, plain, sentence};
 use super::formula::infix;
@@ -53,6 +53,11 @@ impl Aims<'_> {
     pub(super) fn value(&self, part: Part) -> String {
         let brief = self.settled(part).or_else(|| match part {
             Part::Number(number) => self.amount(number),
+            Part::Cell(cell) if let OneCell::Shift { cell, dir } = cell.form() => Some(format!(
+                "the cell {} from {}",
+                direction(dir.constant()?),
+                self.value(cell.part())
+            )),
             _ => None,
         });
         brief.unwrap_or_else(|| self.phrases.value(&part))

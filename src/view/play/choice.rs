@@ -13,6 +13,8 @@ use super::controls::Command;
 
 /// How many moves are tried, to learn whether arrow keys alone can play a puzzle.
 const TRIAL_MOVES: usize = 40;
+/// Beside a walker, a key may open a menu of so many cells, such as the characters to switch to.
+const MAX_MENU: usize = 4;
 /// With more places to start than this, listing every move after each key would be slow.
 const MAX_STEERED_STARTS: usize = 10_000;
 
@@ -136,7 +138,12 @@ pub fn is_steered(puzzle: &Puzzle) -> Result<bool> {
             (arrow, command) => (arrow, command.as_ref(), &it.path[..it.path.len().min(1)]),
         });
         let keys = keys.unique().map(|(arrow, command, _)| (arrow, command)).collect_vec();
-        if keys.contains(&(None, None)) || !keys.iter().all_unique() {
+        let is_unclear = |(key, count)| match key {
+            (None, None) => true,
+            (None, Some(&Command::Action(..))) => count > MAX_MENU,
+            _ => count > 1,
+        };
+        if keys.iter().copied().counts().into_iter().any(is_unclear) {
             return Ok(false);
         }
         uses_arrows |= keys.iter().any(|it| !matches!(it, (None, Some(Command::Action(..)))));

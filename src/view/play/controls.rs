@@ -96,21 +96,19 @@ impl Control {
         choice.command.as_ref() == Some(&self.command) && (steers || choice.path.is_empty())
     }
 
-    /// The keys that would be easiest to remember.
-    fn natural_keys(&self, model: &Model) -> String {
-        let both_cases =
-            |text: &str| text.chars().flat_map(|it| [it, it.to_ascii_uppercase()]).collect();
+    /// The keys that would be easiest to remember. No capitals, since a missed Shift would be a command.
+    fn natural_keys(&self, model: &Model, has_digits: bool) -> String {
         match &self.command {
             Command::Diagonal(dir) => {
                 DIAGONALS.iter().filter(|it| it.0 == *dir).map(|it| it.1).collect()
             }
             Command::Action(id, args) => match args[..] {
-                [] => both_cases(&model.action(*id).name.text().to_lowercase()),
-                [Value::Number(digit @ 0..=9)] => digit.to_string(),
+                [] => model.action(*id).name.text().to_lowercase(),
+                [Value::Number(digit @ 0..=9)] if has_digits => digit.to_string(),
                 [Value::Tile(tile)]
                     if let Ok(glyph) = model.glyph(tile, &[]).chars().exactly_one() =>
                 {
-                    both_cases(&glyph.to_lowercase().to_string())
+                    glyph.to_lowercase().to_string()
                 }
                 _ => String::new(),
             },
@@ -160,10 +158,17 @@ fn deal_keys(model: &Model, controls: &mut [Control], steers: bool) {
             model.glyphs.iter().flat_map(|it| [it.text.to_lowercase(), it.text.to_uppercase()]),
         );
     }
+    // Digits can stand for the numbers of only one action.
+    let numbered = controls.iter().filter_map(|it| match &it.command {
+        Command::Action(id, args) if matches!(args[..], [Value::Number(_)]) => Some(*id),
+        _ => None,
+    });
+    let has_digits = numbered.dedup().count() == 1;
     let alphabet: String = ('a'..='z').chain('A'..='Z').collect();
     for is_natural in [true, false] {
         for control in controls.iter_mut().filter(|it| it.key.is_none()) {
-            let keys = if is_natural { control.natural_keys(model) } else { alphabet.clone() };
+            let keys =
+                if is_natural { control.natural_keys(model, has_digits) } else { alphabet.clone() };
             control.key = keys.chars().find(|&key| key.is_ascii_graphic() && !taken.contains(key));
             taken.extend(control.key);
         }

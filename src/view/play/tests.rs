@@ -378,9 +378,9 @@ fn a_walker_has_keys_for_diagonals_and_for_its_other_actions() {
         goal no Coin
         output { move Monk "{to}"; move grab "grab"; move wait "wait" }
     "#;
-    assert_eq!(answer(spec, "m..\n..o", "g3Wg9←"), "5\n2 2\nwait\ngrab\n1 3\n1 2\n");
+    assert_eq!(answer(spec, "m..\n..o", "g3ag9←"), "5\n2 2\nwait\ngrab\n1 3\n1 2\n");
     let puzzles = read(spec, "m..\n..o");
-    assert_shows(&mut start(&puzzles), "W wait");
+    assert_shows(&mut start(&puzzles), "a wait");
 }
 
 #[test]
@@ -407,4 +407,18 @@ fn arrows_make_a_move_whose_cells_follow_from_the_way() {
     let mut player = start(&puzzles);
     press(&mut player, "↓");
     assert_shows(&mut player, "Solved in 1 move!");
+}
+
+#[test]
+fn a_walker_keeps_the_arrows_beside_a_few_to_switch_to() {
+    let spec = r#"
+        tile Floor "." blank; tile Hero "@"; tile Pal "p"
+        piece Hero { leap orthogonal }
+        action switch(c: Pal) { Hero becomes Pal; c becomes Hero }
+        goal at(2, 2) is Hero
+    "#;
+    let puzzles = read(spec, "@.p\np..");
+    let mut player = start(&puzzles);
+    press(&mut player, "i2→");
+    assert_shows(&mut player, "Solved in 2 moves!");
 }
