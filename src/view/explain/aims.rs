@@ -8,7 +8,7 @@ use crate::grid::{Axis, Dir};
 use crate::model::{Cells, Condition, Expr, Node, Slot};
 use crate::view::words::spoken;
 
-use super::phrase::{Phrases, compared_sets};
+use super::phrase::{Phrases, compared_sets, inequality};
 
 /// More letters than this tell a player nothing.
 const MAX_LENGTH: usize = 280;
@@ -77,13 +77,8 @@ impl<'p> Aims<'p> {
                     format!("no {noun} is at {cell}")
                 }
             }
-            Condition::Less { left, right } if left.is_fixed() => {
-                let sign = either("more than", "at most");
-                format!("{} is {sign} {}", self.value(right.part()), self.value(left.part()))
-            }
             Condition::Less { left, right } => {
-                let sign = either("less than", "at least");
-                format!("{} is {sign} {}", self.value(left.part()), self.value(right.part()))
+                inequality([left, right].map(|it| self.value(it.part())), left.is_fixed(), holds)
             }
             Condition::Equal { left, right }
                 if holds

@@ -66,21 +66,8 @@ impl<'m> Phrases<'m> {
             Condition::Equal { left, right } => {
                 format!("{} {} {}", self.value(left), verbs.be(), self.value(right))
             }
-            Condition::Less { left, right } if left.constant().is_some() => {
-                format!(
-                    "{} is {} {}",
-                    self.value(right),
-                    either("more than", "at most"),
-                    self.value(left)
-                )
-            }
             Condition::Less { left, right } => {
-                format!(
-                    "{} is {} {}",
-                    self.value(left),
-                    either("less than", "at least"),
-                    self.value(right)
-                )
+                inequality([left, right].map(|it| self.value(it)), left.constant().is_some(), holds)
             }
             Condition::KindIn { tile, kinds } => {
                 format!("{} {} {}", self.value(tile), verbs.be(), self.kinds(*kinds))
@@ -310,6 +297,16 @@ impl<'m> Phrases<'m> {
             (Part::Cells(set), _) => self.all_of(set),
             _ => self.formula(&expr),
         }
+    }
+}
+
+/// `less < more`, or its opposite. A bound is told last.
+pub fn inequality([less, more]: [String; 2], is_lower_bound: bool, holds: bool) -> String {
+    match (is_lower_bound, holds) {
+        (true, true) => format!("{more} is more than {less}"),
+        (true, false) => format!("{more} is at most {less}"),
+        (false, true) => format!("{less} is less than {more}"),
+        (false, false) => format!("{less} is at least {more}"),
     }
 }
 

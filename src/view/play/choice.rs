@@ -129,13 +129,12 @@ pub fn is_steered(puzzle: &Puzzle) -> Result<bool> {
     let mut uses_arrows = false;
     for turn in 0..TRIAL_MOVES {
         let choices = Choice::all(&mut game)?;
-        // Each key, with the cells that it must settle by itself.
-        let keys = choices.iter().map(|it| match (it.arrow, &it.command) {
-            (None, Some(command @ Command::Action(..))) => (None, Some(command), &it.path[..]),
-            (arrow, command) if puzzle.model.action(it.chosen.action).form == Form::General => {
-                (arrow, command.as_ref(), &it.path[..])
-            }
-            (arrow, command) => (arrow, command.as_ref(), &it.path[..it.path.len().min(1)]),
+        // Each key, with the cells that it must settle by itself. A piece's end follows from its start and its way.
+        let keys = choices.iter().map(|it| {
+            let is_free = puzzle.model.action(it.chosen.action).form == Form::General
+                || matches!(it.command, Some(Command::Action(..)));
+            let cells = if is_free { it.path.len() } else { it.path.len().min(1) };
+            (it.arrow, it.command.as_ref(), &it.path[..cells])
         });
         let keys = keys.unique().map(|(arrow, command, _)| (arrow, command)).collect_vec();
         let is_unclear = |(key, count)| match key {
