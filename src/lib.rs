@@ -1,8 +1,14 @@
 //! Write a grid puzzle's rules once; get a solver, a judge and a playable board.
 //!
 #![doc = include_str!("../docs/library.md")]
-// What only the command line calls is dead without it.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// What only the command line or the playground calls is dead without it.
+#![cfg_attr(not(all(feature = "cli", feature = "playground")), allow(dead_code, unused_imports))]
+
+// It comes first, for its macro.
+#[cfg(feature = "unit-tests")]
+#[doc(hidden)]
+#[macro_use]
+pub mod unit_tests;
 
 mod analysis;
 mod check;
@@ -16,9 +22,11 @@ mod generate;
 mod grid;
 mod meter;
 mod model;
+#[cfg(feature = "playground")]
 mod playground;
 mod program;
 mod solve;
+mod sorting;
 mod spec;
 mod syntax;
 mod view;
@@ -32,6 +40,7 @@ pub use engine::{Game, Move, Plan, Puzzle, State, Verdict};
 pub use format::Input;
 pub use grid::{Cell, Dir, Tile};
 pub use model::Value;
+#[cfg(feature = "playground")]
 #[doc(hidden)]
 pub use playground::Playground;
 pub use solve::{Attempt, Options, Portfolio, Solution, Solver, Task};

@@ -9,6 +9,8 @@ mod judging;
 mod manual;
 mod program;
 mod project;
+#[cfg(unix)]
+mod saving;
 mod setting;
 mod solvers;
 mod view;

@@ -7,6 +7,7 @@ use crate::diagnostic::Span;
 use crate::engine::Puzzle;
 use crate::grid::{Dir, Geometry};
 use crate::meter::{Held, Meter};
+use crate::sorting::Order as _;
 
 use super::trace::{Stencils, Tracer};
 use super::{
@@ -82,7 +83,7 @@ impl<'p> Compiled<'p> {
         drop_twins(&mut stencils);
         stencils
             .iter_mut()
-            .for_each(|stencil| stencil.touches.sort_by_key(|touch| touch.map.is_identity()));
+            .for_each(|stencil| stencil.touches.order_by(|touch| touch.map.is_identity()));
         let (growing, shrinking) = trends(&stencils, meter);
         let none = || Requirement::new(alphabet.len(), start.len());
         let goal = none();

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use crate::grid::{Cell, Dir};
 use crate::meter::{Exhausted, Held, STEPS_PER_LOOK};
+use crate::sorting::Order as _;
 
 use super::{Compiled, Layout, OFF, Placement, Stencil, Symbol, SymbolSet, Touch};
 
@@ -90,7 +91,7 @@ impl<'c> Matcher<'c> {
                     (compiled.geometry.shortest(touch.offset - pivot.offset), touch.allowed)
                 })
                 .collect();
-            tests.sort_by_key(|&(offset, _)| (offset.length(), offset));
+            tests.order_by(|&(offset, _)| (offset.length(), offset));
             let work = (1 + tests.len()) * STEPS_PER_NODE;
             for symbol in compiled.meter.paced(work, pivot.allowed.iter()) {
                 let root = matcher.root(symbol);

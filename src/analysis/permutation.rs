@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::diagnostic::Result;
 use crate::engine::{Collection, Evaluator, Frame, Puzzle, Scope, Selection};
 use crate::grid::CellSet;
+use crate::sorting::Ordered;
 
 use crate::model::{Action, Any, Effect, Expr, Node, OneCell, OneTile, Read, Scalar, Slot};
 
@@ -117,7 +118,7 @@ impl Copier<'_> {
         let cost =
             self.fixed(&action.cost, |scope| scope.number(&action.cost)).unwrap_or(0).max(0) as u64;
         self.found.push(Permutation { images, cost });
-        self.sources.values().sorted().eq(self.sources.keys()).then_some(())
+        self.sources.values().ordered().eq(self.sources.keys()).then_some(())
     }
 
     /// Returns whether the move may be legal.

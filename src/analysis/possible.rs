@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use itertools::Itertools;
 
 use crate::grid::CellSet;
+use crate::sorting::Ordered;
 
 use super::{Compiled, Placement, Stencil, Symbol, SymbolSet};
 
@@ -49,7 +50,7 @@ impl Possible {
         if area > MAX_FINE_CELLS || area * touches().count() > MAX_FINE_WORK {
             return Self::coarse(compiled);
         }
-        let offsets = touches().map(|touch| touch.offset).sorted().dedup().collect_vec();
+        let offsets = touches().map(|touch| touch.offset).ordered().dedup().collect_vec();
         let mut possible = Self::Fine(compiled.start.iter().copied().map(SymbolSet::of).collect());
         let (mut anchors, mut queued) = (VecDeque::from_iter(0..area), CellSet::full(area));
         while let Some(anchor) = anchors.pop_front()

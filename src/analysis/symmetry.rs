@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use crate::grid::{Cell, Dir};
 use crate::meter::Held;
+use crate::sorting::Ordered;
 
 use super::{Compiled, Counter, Map, Possible, Requirement, Stencil, SymbolSet};
 
@@ -32,7 +33,7 @@ pub fn symmetries(compiled: &Compiled) -> Vec<Vec<u32>> {
             )
         });
         let Stencil { cost, counters, .. } = compiled.stencil(placement);
-        ((*cost, counters.as_slice()), touches.sorted().collect_vec())
+        ((*cost, counters.as_slice()), touches.ordered().collect_vec())
     };
     let (mut deeds, mut held) = (FxHashSet::<Deed>::default(), Held::new(&compiled.meter));
     for deed in compiled.placements(possible).map(deed) {
@@ -47,7 +48,7 @@ pub fn symmetries(compiled: &Compiled) -> Vec<Vec<u32>> {
         };
         deeds.iter().all(|(terms, touches)| {
             compiled.meter.spend(16 * touches.len()).is_ok()
-                && deeds.contains(&(*terms, touches.iter().map(moved).sorted().collect()))
+                && deeds.contains(&(*terms, touches.iter().map(moved).ordered().collect()))
         })
     };
     let keeps_conditions = |image: &[u32]| {

@@ -7,6 +7,7 @@ use crate::engine::{Game, Plan, Puzzle};
 use crate::format::Writer;
 use crate::meter::Exhausted;
 use crate::solve::{Options, Solutions, solutions};
+use crate::sorting::Ordered;
 
 use super::judge::picture;
 
@@ -31,7 +32,7 @@ pub fn uniqueness(puzzle: &Puzzle, options: &Options) -> Result<Uniqueness> {
             let answer = |plan: &Plan| Writer::new(puzzle).solved(plan.moves(), &plan.record);
             let answers: Vec<_> = plans.iter().map(answer).try_collect()?;
             let is_reordered =
-                plans.iter().map(|it| it.moves().iter().sorted().collect_vec()).all_equal();
+                plans.iter().map(|it| it.moves().iter().ordered().collect_vec()).all_equal();
             let advice = if is_reordered {
                 "\nto count boards and not orders, write `output { solved \"{board}\" }`"
             } else {

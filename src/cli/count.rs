@@ -5,7 +5,7 @@ use clap::Args;
 use crate::program::Halt;
 use crate::solve::{self, Options};
 
-use super::console::{Outcome, Status, note, print};
+use super::console::{Outcome, Status, note, print, usage};
 use super::solving::{Interrupt, Solving, watched};
 use super::spec::{SpecArg, read_puzzles};
 
@@ -29,6 +29,12 @@ pub struct Count {
 
 impl Count {
     pub fn execute(self) -> Outcome {
+        if self.solving.solver.as_ref().is_some_and(|name| name != solve::SEARCH) {
+            return Err(usage(format!(
+                "`qimen count` takes no other solver than `{}`",
+                solve::SEARCH
+            )));
+        }
         let puzzles = read_puzzles(&self.spec.load()?, self.input.as_deref())?;
         let options = Options {
             time_limit: self.solving.time_limit.filter(|limit| !limit.is_zero()),

@@ -1,3 +1,4 @@
+use std::cell::OnceCell;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
@@ -10,6 +11,7 @@ use crate::view::visible;
 
 use super::console::{Failure, Outcome, Status, note, print};
 use super::saving::rewrite_file;
+use super::solving::Interrupt;
 use super::spec::{STANDARD_INPUT, file_path, standard_input};
 
 /// Format specs in place
@@ -26,20 +28,23 @@ pub struct Fmt {
 
 impl Fmt {
     pub fn execute(self) -> Outcome {
-        let mut status = Status::DONE;
-        for path in self
-            .specs
-            .iter()
-            .flat_map(|it| if it.is_dir() { specs_under(it, usize::MAX) } else { vec![it.clone()] })
-        {
-            if self.format(file_path(Some(&path))).unwrap_or_else(Failure::report) != Status::DONE {
+        let (mut status, interrupt) = (Status::DONE, OnceCell::new());
+        let specs =
+            |it: &PathBuf| if it.is_dir() { specs_under(it, usize::MAX) } else { vec![it.clone()] };
+        for path in self.specs.iter().flat_map(specs) {
+            let outcome = self.format(file_path(Some(&path)), &interrupt);
+            if outcome.unwrap_or_else(Failure::report) != Status::DONE {
                 status = Status::MISTAKE;
+            }
+            if interrupt.get().is_some_and(Interrupt::has_come) {
+                return Ok(Interrupt::STATUS);
             }
         }
         Ok(status)
     }
 
-    fn format(&self, path: Option<&Path>) -> Outcome {
+    /// From the first file that is rewritten, Ctrl-C waits for the one at hand.
+    fn format(&self, path: Option<&Path>, interrupt: &OnceCell<Interrupt>) -> Outcome {
         let name = path.map_or(STANDARD_INPUT.into(), Path::to_string_lossy);
         let buffer = Buffer::new(
             &name,
@@ -55,7 +60,10 @@ impl Fmt {
                 note(&format!("{}:{line}: not formatted", visible(&name)));
                 return Ok(Status::MISTAKE);
             }
-            (Some(path), Some(_)) => rewrite_file(path, &buffer.edited(&edits))?,
+            (Some(path), Some(_)) => {
+                interrupt.get_or_init(Interrupt::put_off);
+                rewrite_file(path, buffer.edited(&edits).as_bytes())?;
+            }
             (None, _) if !self.check => print(&buffer.edited(&edits))?,
             _ => {}
         }

@@ -8,7 +8,7 @@ use crate::generate::{Dice, Order};
 
 use super::console::{Failure, Outcome, Status, note, print};
 use super::generating::{Generating, Workshop};
-use super::saving::{create_file, create_folder, expect_absent};
+use super::saving::{NewFiles, expect_absent};
 use super::solving::{Interrupt, Solving};
 use super::spec::SpecArg;
 
@@ -40,9 +40,16 @@ impl Generate {
     pub fn execute(self) -> Outcome {
         let workshop = self.generating.open(&self.spec, &self.solving)?;
         let mut dice = Dice::new(self.generating.seed.unwrap_or_else(new_seed));
-        let interrupt = Interrupt::catch(&workshop.options);
+        let mut interrupt = Interrupt::catch(&workshop.options);
         if let Some(folder) = &self.output {
-            self.write(folder, &workshop, &mut dice, &interrupt)?;
+            interrupt = interrupt.and_termination();
+            let mut files = NewFiles::default();
+            let written = self.write(folder, &mut files, &workshop, &mut dice, &interrupt);
+            // The inputs so far are worth having if no more are found, but not if the disk fails.
+            if !matches!(written, Err(Failure::Mistakes(_))) {
+                files.keep();
+            }
+            written?;
         } else {
             let generator = workshop.generator();
             let found = generator.find(
@@ -60,6 +67,7 @@ impl Generate {
     fn write(
         &self,
         folder: &Path,
+        files: &mut NewFiles,
         workshop: &Workshop,
         dice: &mut Dice,
         interrupt: &Interrupt,
@@ -92,9 +100,9 @@ impl Generate {
                 return Err(Failure::Refusal(Status::UNDECIDED, why));
             };
             workshop.remark(&specimen);
-            create_folder(folder)?;
+            files.folder(folder)?;
             for (path, text) in paths(number).iter().zip([&specimen.text, &answer]) {
-                create_file(path, text.as_bytes())?;
+                files.file(path, text.as_bytes())?;
             }
             order.excluded.insert(specimen.text);
             if interrupt.has_come() {

@@ -2,6 +2,7 @@ use clap::Args;
 use itertools::Itertools;
 
 use crate::model::BuiltIn;
+use crate::sorting::Ordered;
 
 use super::console::{Outcome, Status, print};
 
@@ -12,7 +13,7 @@ pub struct List {}
 
 impl List {
     pub fn execute(self) -> Outcome {
-        let specs = BuiltIn::all().sorted().collect_vec();
+        let specs = BuiltIn::all().ordered().collect_vec();
         let width = specs.iter().map(|(_, name, _)| name.len()).max().unwrap_or(0);
         let mut folders = specs.chunk_by(|a, b| a.0 == b.0).map(|folder| {
             folder

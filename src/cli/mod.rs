@@ -21,6 +21,7 @@ mod solving;
 mod spec;
 mod stress;
 mod test;
+mod testlib_logs;
 mod validate;
 mod verify;
 

@@ -7,7 +7,8 @@ use crate::editor::starter;
 use crate::model::Model;
 
 use super::console::{Outcome, Status, print};
-use super::saving::create_file;
+use super::saving::NewFiles;
+use super::solving::Interrupt;
 use super::spec::spec_source;
 
 /// Write a commented starter spec, or the start of a variant
@@ -29,7 +30,9 @@ impl New {
             Some(base) => variant(&title, base, &path)?,
             None => starter::spec(&title),
         };
-        create_file(&path, text.as_bytes())?;
+        let (mut files, _interrupt) = (NewFiles::default(), Interrupt::put_off());
+        files.file(&path, text.as_bytes())?;
+        files.keep();
         print(&format!("Wrote {0}. Try `qimen explain {0}`.\n", path.display()))?;
         Ok(Status::DONE)
     }

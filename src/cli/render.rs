@@ -8,8 +8,8 @@ use crate::engine::{Move, Puzzle, Verdict};
 use crate::view::svg;
 
 use super::console::{Failure, Outcome, Status, print, usage};
-use super::saving::replace_file;
-use super::solving::Solving;
+use super::saving::{FileKind, expect_unread};
+use super::solving::{Interrupt, Solving};
 use super::spec::{SpecArg, file_path, input_source, read_puzzles};
 
 /// The endings of files that would be taken for a picture, and could not be opened as one.
@@ -57,13 +57,22 @@ impl Render {
             return Err(usage("the input and the answer cannot both come from standard input"));
         }
         let model = self.spec.load()?;
-        let picture = self.picture(&read_puzzles(&model, self.input.as_deref())?)?;
-        if self.output == Path::new("-") {
-            print(&picture)?;
-        } else {
+        let is_named_svg = self.output.extension().is_some_and(|it| it.eq_ignore_ascii_case("svg"));
+        let kind =
+            FileKind { name: "an SVG picture", fits: &|bytes| is_named_svg || is_svg(bytes) };
+        let path = file_path(Some(&self.output));
+        if let Some(path) = path {
             let specs = model.sources.iter().map(|source| Path::new(source.name()));
-            let read = specs.chain(self.input.as_deref()).chain(self.answer.as_deref());
-            replace_file(&self.output, &picture, read)?;
+            expect_unread(path, specs.chain(self.input.as_deref()).chain(self.answer.as_deref()))?;
+            kind.expect_replaceable(path)?;
+        }
+        let picture = self.picture(&read_puzzles(&model, self.input.as_deref())?)?;
+        match path {
+            Some(path) => {
+                Interrupt::put_off();
+                kind.save(path, picture.as_bytes())?;
+            }
+            None => print(&picture)?,
         }
         Ok(Status::DONE)
     }
@@ -123,4 +132,10 @@ impl Render {
 fn speed(text: &str) -> Result<f64, &'static str> {
     let speed = text.parse().ok().filter(|speed| (0.01..=1000.0).contains(speed));
     speed.ok_or("give a number from 0.01 to 1000")
+}
+
+fn is_svg(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    let text = text.trim_start_matches('\u{feff}').trim();
+    text.starts_with('<') && text.ends_with("</svg>")
 }

@@ -1,3 +1,4 @@
+use std::io::{IsTerminal, stderr};
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
@@ -7,7 +8,7 @@ use crate::diagnostic::{Result, counted};
 use crate::engine::{Puzzle, Verdict};
 use crate::format::Writer;
 use crate::solve::{Options, Solution, Solutions, solutions};
-use crate::view::walk_through;
+use crate::view::{visible, walk_through};
 
 use super::console::{Failure, Outcome, Status, note, print, stdout_has_colour};
 use super::solving::{Interrupt, Solving, watched};
@@ -42,7 +43,8 @@ pub struct Run {
 impl Run {
     pub fn execute(self) -> Outcome {
         let puzzles = read_puzzles(&self.spec.load()?, self.input.as_deref())?;
-        let options = Options { wants_reason: self.json || self.show, ..self.solving.options() };
+        let wants_reason = self.json || self.show || stderr().is_terminal();
+        let options = Options { wants_reason, ..self.solving.options() };
         let portfolio = self.solving.portfolio();
         let interrupt = Interrupt::catch(&options);
         let mut status = Status::DONE;
@@ -112,11 +114,14 @@ impl Run {
         let emit = |text: &str| {
             if interrupt.has_come() { Ok(()) } else { print(text).map_err(Failure::from) }
         };
-        if self.show {
-            walk_through(puzzle, &solution.verdict, stdout_has_colour(), emit)
-        } else {
-            Ok(())
+        match &solution.verdict {
+            verdict if self.show => walk_through(puzzle, verdict, stdout_has_colour(), emit)?,
+            Verdict::Impossible(proof) if stderr().is_terminal() => {
+                note(&format!("case {} is impossible: {}", puzzle.case, visible(proof)))
+            }
+            _ => {}
         }
+        Ok(())
     }
 }
 

@@ -1,7 +1,8 @@
 //! The options of every command that solves or counts.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::{Mutex, atomic::Ordering::Relaxed, mpsc};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
 use clap::{Args, builder::PossibleValuesParser, value_parser};
@@ -62,29 +63,40 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 /// Ctrl-C. The first ends the case at hand as undecided; a second ends the program at once.
-pub struct Interrupt<'o>(&'o Options);
+pub struct Interrupt(Arc<AtomicBool>);
 
-impl<'o> Interrupt<'o> {
+impl Interrupt {
     /// What shells expect of a program that was interrupted.
     pub const STATUS: Status = Status(130);
 
-    pub fn catch(options: &'o Options) -> Self {
-        // If it cannot be caught it ends the program, which still keeps what has been printed.
-        let _ = flag::register_conditional_default(SIGINT, options.cancel.clone())
-            .and_then(|_| flag::register(SIGINT, options.cancel.clone()));
-        Self(options)
+    pub fn catch(options: &Options) -> Self {
+        Self::setting(options.cancel.clone())
     }
 
-    /// Takes a request to end for Ctrl-C too, for a command that has cleaning up to do.
+    /// For a command that is about to write files, and must not end with one half made.
+    pub fn put_off() -> Self {
+        Self::setting(Arc::default()).and_termination()
+    }
+
+    fn setting(has_come: Arc<AtomicBool>) -> Self {
+        // If it cannot be caught it ends the program, which still keeps what has been printed.
+        let _ = flag::register_conditional_default(SIGINT, has_come.clone())
+            .and_then(|_| flag::register(SIGINT, has_come.clone()));
+        Self(has_come)
+    }
+
+    /// Takes a request to end for Ctrl-C too, for a command that has cleaning up to do. A write past
+    /// the limit on a file's size then fails like any other.
     pub fn and_termination(self) -> Self {
         #[cfg(unix)]
-        let _ = flag::register(signal_hook::consts::SIGHUP, self.0.cancel.clone());
-        let _ = flag::register(SIGTERM, self.0.cancel.clone());
+        let _ = flag::register(signal_hook::consts::SIGHUP, self.0.clone())
+            .and_then(|_| flag::register(signal_hook::consts::SIGXFSZ, Arc::default()));
+        let _ = flag::register(SIGTERM, self.0.clone());
         self
     }
 
     pub fn has_come(&self) -> bool {
-        self.0.cancel.load(Relaxed)
+        self.0.load(Relaxed)
     }
 }
 

@@ -1,13 +1,13 @@
 use std::ffi::OsString;
 use std::io::{self, Read};
-use std::{fs::File, path::Path, path::PathBuf, sync::Arc};
+use std::{fs::File, path::Path, sync::Arc};
 
 use clap::Args;
 
 use crate::check::uniqueness::{Uniqueness, uniqueness};
 use crate::diagnostic::{Code, Diagnostic, Result, Source, Span, counted};
 use crate::engine::Puzzle;
-use crate::format;
+use crate::format::{self, Input};
 use crate::model::Model;
 use crate::solve::Options;
 
@@ -15,6 +15,7 @@ use super::console::{Failure, Outcome, Status, note, print, show, usage};
 use super::protocol::{Protocol, TestPlace};
 use super::solving::Solving;
 use super::spec::{STANDARD_INPUT, SpecArg, file_path, standard_input};
+use super::testlib_logs::TestlibLogs;
 
 /// Hold an input strictly to the spec's format, to its `require` bounds, and to `unique`
 #[derive(Args)]
@@ -33,9 +34,8 @@ pub struct Validate {
     /// Take arguments, and report, as a contest system's validator does
     #[arg(long)]
     protocol: Option<Protocol>,
-    /// Where testlib lists the bounds that a valid test reaches
-    #[arg(long = "testOverviewLogFileName", hide = true, requires = "protocol")]
-    overview: Option<PathBuf>,
+    #[command(flatten)]
+    logs: TestlibLogs,
     #[command(flatten)]
     _place: TestPlace,
     #[command(flatten)]
@@ -57,8 +57,18 @@ impl Validate {
         let (input, flags) = self.arguments()?;
         let model = self.spec.load_with(&flags)?;
         match (check(&model, input, &self.solving.options()), self.protocol) {
-            (Ok(summary), None) => print(&summary).map(|()| Status::DONE).map_err(Failure::from),
-            (Ok(_), Some(Protocol::Testlib)) => self.write_overview(),
+            (Ok((source, input)), None) => {
+                let cases = counted(input.puzzles.len(), "case");
+                print(&format!("{} is valid: {cases}\n", source.name()))?;
+                Ok(Status::DONE)
+            }
+            (Ok((source, input)), Some(Protocol::Testlib)) => self
+                .logs
+                .write(source.text(), &input.starts)
+                .map(|()| Status::DONE)
+                .map_err(|error| {
+                    Failure::Refusal(TESTLIB_INVALID, format!("{} {error}", Protocol::TESTLIB_FAIL))
+                }),
             (Ok(_), Some(Protocol::Kattis)) => Ok(Protocol::KATTIS_YES),
             (Err(error), None) if error.kind() == Code::CannotJudge => {
                 show(&[error]);
@@ -94,15 +104,6 @@ impl Validate {
             _ => Err(usage("`qimen validate` takes one input file at a time")),
         }
     }
-
-    /// A spec names no bounds or features, so the list is empty.
-    fn write_overview(&self) -> Outcome {
-        let Some(path) = &self.overview else { return Ok(Status::DONE) };
-        File::create(path).map(|_| Status::DONE).map_err(|error| {
-            let why = format!("cannot write {}: {}", path.display(), error.kind());
-            Failure::Refusal(TESTLIB_INVALID, format!("{} {why}", Protocol::TESTLIB_FAIL))
-        })
-    }
 }
 
 fn is_option(word: &OsString) -> bool {
@@ -116,8 +117,8 @@ fn is_file_name(word: &OsString) -> bool {
     text == "-" || Path::new(word).is_file() || is_like_a_path && !text.contains('=')
 }
 
-/// What to say of a valid input.
-fn check(model: &Arc<Model>, input: Option<&Path>, options: &Options) -> Result<String> {
+/// The text and the cases of a valid input.
+fn check(model: &Arc<Model>, input: Option<&Path>, options: &Options) -> Result<(Source, Input)> {
     let mut bytes = Vec::new();
     let source = match file_path(input) {
         None if input.is_none() && !format::needs_input(model) => Source::new(STANDARD_INPUT, ""),
@@ -126,9 +127,9 @@ fn check(model: &Arc<Model>, input: Option<&Path>, options: &Options) -> Result<
     };
     let cases = format::validate(model, &source, &bytes)?;
     if let Some(rule) = &model.unique {
-        cases.iter().try_for_each(|puzzle| expect_unique(puzzle, rule, options))?;
+        cases.puzzles.iter().try_for_each(|puzzle| expect_unique(puzzle, rule, options))?;
     }
-    Ok(format!("{} is valid: {}\n", source.name(), counted(cases.len(), "case")))
+    Ok((source, cases))
 }
 
 fn expect_unique(puzzle: &Puzzle, rule: &Span, options: &Options) -> Result<()> {

@@ -1,6 +1,10 @@
+use std::fmt;
+
+use serde::Serialize;
+
 /// The stable name of a kind of mistake. `docs/errors.md` describes each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumIter)]
-#[strum(serialize_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Code {
     // Files.
     Unreadable,
@@ -62,4 +66,10 @@ pub enum Code {
     WrongAnswer,
     CannotJudge,
     FailedExample,
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(f)
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::{fs::File, io, io::Read, path::Path};
 
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::UTF_8;
 
 use super::{Code, Diagnostic, Result, Source, Span};
 
@@ -10,27 +10,21 @@ impl Source {
     /// The largest file that is read, in bytes.
     pub(crate) const MAX_BYTES: usize = 256 << 20;
 
-    /// Reads a file in UTF-8 or UTF-16.
+    /// Reads a file in UTF-8, or in UTF-16 with a byte-order mark.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let name = path.as_ref().display().to_string();
         let file = File::open(&path).map_err(|error| unreadable(&name, &error))?;
         Self::read(name, file)
     }
 
-    /// Reads a stream in UTF-8 or UTF-16 to its end. A stray byte is an error only later, and
+    /// Reads a stream to its end, as `open` does. A stray byte is an error only later, and
     /// only if it lies outside a comment.
     pub fn read(name: impl Into<String>, reader: impl Read) -> Result<Self> {
         let name = name.into();
         let bytes = read_bytes(&name, reader)?;
-        // A byte-order mark overrides this.
-        let encoding = match bytes[..] {
-            [1..=0x7f, 0, ..] => UTF_16LE,
-            [0, 1..=0x7f, ..] => UTF_16BE,
-            _ => UTF_8,
-        };
-        let (text, _, has_stray_bytes) = encoding.decode(&bytes);
-        if text.contains('\0') || has_stray_bytes && encoding != UTF_8 {
-            return Err(not_text(format!("{name} is not a text file")));
+        let (text, _, has_stray_bytes) = UTF_8.decode(&bytes);
+        if text.contains('\0') {
+            return Err(not_text(format!("{name} is not text in UTF-8")));
         }
         Ok(Self::decoded(name, text.into(), has_stray_bytes))
     }

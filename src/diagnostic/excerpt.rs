@@ -3,9 +3,8 @@
 //! miette panics on a very long line, drops a label at the end of a file, counts columns in
 //! bytes and passes control characters through, so it is given this copy and not the source.
 
-use std::collections::BTreeMap;
-
 use miette::{LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
+use rustc_hash::FxHashMap;
 
 use super::Span;
 
@@ -31,7 +30,7 @@ impl Excerpt {
         let source = &labels.first()?.0.source;
         let places: Vec<_> = labels.iter().map(|(span, _)| place(span)).collect();
         // The first column shown of each line; the first label on a line decides it.
-        let mut shown = BTreeMap::new();
+        let mut shown = FxHashMap::default();
         for &(line, column) in &places {
             shown.entry(line).or_insert(if column < WIDTH - 10 { 0 } else { column - LEAD });
         }
@@ -48,7 +47,7 @@ impl Excerpt {
             columns: Vec::new(),
         };
         let whole = source.text().strip_suffix('\n').unwrap_or(source.text());
-        for (line, text) in whole.split('\n').enumerate().take(shown.keys().last()? + 1) {
+        for (line, text) in whole.split('\n').enumerate().take(shown.keys().max()? + 1) {
             let Some(&first) = shown.get(&line) else { continue };
             let offsets = excerpt.push_line(line, text, first);
             let here = places.iter().enumerate().filter(|(_, place)| place.0 == line);

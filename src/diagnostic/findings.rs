@@ -1,3 +1,5 @@
+use crate::sorting::Order as _;
+
 use super::{Code, Diagnostic, Error, Source};
 
 /// The most places shown for one unknown name.
@@ -51,7 +53,7 @@ impl Findings {
     pub fn sorted(self, files: &[Source]) -> Vec<Diagnostic> {
         let mut found = self.0;
         let excess = found.split_off(found.len().min(Self::MAX));
-        found.sort_by_key(|diagnostic| {
+        found.order_by(|diagnostic| {
             let span = diagnostic.span()?;
             Some((files.iter().position(|file| *file == span.source), span.range().start))
         });

@@ -34,6 +34,8 @@ struct Report {
     code: Code,
     message: String,
     help: Option<String>,
+    /// What may be said of it to someone who must not see the input or the spec.
+    brief: Option<String>,
     /// All in one file, the main one first.
     labels: Vec<(Span, String)>,
     /// Labels in other files, since miette shows one file per diagnostic.
@@ -49,6 +51,7 @@ impl Diagnostic {
             code,
             message: printable(message.as_ref()),
             help: None,
+            brief: None,
             labels: Vec::new(),
             notes: Vec::new(),
             fixes: Vec::new(),
@@ -58,6 +61,24 @@ impl Diagnostic {
 
     pub(crate) fn warning(code: Code, message: impl AsRef<str>) -> Self {
         Self::error(code, message).with_severity(Severity::Warning)
+    }
+
+    /// Gives it words that quote neither the input nor the spec.
+    pub(crate) fn in_brief(mut self, brief: impl Into<String>) -> Self {
+        self.0.brief = Some(brief.into());
+        self
+    }
+
+    /// One line that quotes neither the input nor the spec.
+    pub(crate) fn brief(&self) -> String {
+        match (&self.0.brief, self.location()) {
+            (Some(brief), _) => brief.clone(),
+            (None, Some(Location { file, line, column })) => {
+                format!("{} at {}:{line}:{column}", self.0.code, printable(file))
+            }
+            // With no place, it is about a file as a whole or about the arguments.
+            (None, None) => self.to_string(),
+        }
     }
 
     fn with_severity(mut self, severity: Severity) -> Self {

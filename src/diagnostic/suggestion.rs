@@ -4,6 +4,8 @@ use std::fmt::Display;
 
 use itertools::Itertools;
 
+use crate::sorting::Ordered;
+
 /// The most characters of a name that are quoted, or compared with others.
 const LONGEST: usize = 40;
 
@@ -23,7 +25,7 @@ pub fn near<'a>(
         |name: &&str| length <= LONGEST && name.chars().count().abs_diff(length) <= tolerance;
     let distance = |name: &str| strsim::osa_distance(&typed, &name.to_lowercase());
     let ranked = candidates.into_iter().filter(is_comparable).map(|name| (distance(name), name));
-    let close = ranked.filter(|&(distance, _)| distance <= tolerance).sorted();
+    let close = ranked.filter(|&(distance, _)| distance <= tolerance).ordered();
     close.map(|(_, name)| name).collect_vec().into_iter()
 }
 

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Error, Source, Span};
 use crate::model::{FIELDS, Files, Model, Survey, Type, Use, function_names};
+use crate::sorting::Ordered;
 use crate::syntax::ast::{Declaration, Item};
 use crate::syntax::{Lexeme, Role};
 
@@ -40,8 +41,7 @@ impl Document {
     pub fn new(source: &Source, files: &dyn Files) -> Self {
         let Survey { merged, lexemes, uses, model } = Survey::new(source, files);
         // `grid NAME` declares nothing if that is a mark, so the input comes last.
-        let lines =
-            merged.declarations.iter().sorted_by_key(|it| matches!(it.item, Item::Input(_)));
+        let lines = merged.declarations.iter().ordered_by(|it| matches!(it.item, Item::Input(_)));
         let symbols = lines
             .flat_map(Symbol::declared_by)
             .filter(|it| !it.name.text().is_empty())
@@ -114,7 +114,7 @@ impl Document {
     /// The known types that lowering has found for the name in this place.
     pub(super) fn types(&self, place: &Span) -> Vec<Type> {
         let types = self.uses.get(place).into_iter().flatten().map(|it| it.ty);
-        types.filter(|&it| it != Type::Unknown).sorted().dedup().collect()
+        types.filter(|&it| it != Type::Unknown).ordered().dedup().collect()
     }
 
     /// A `let` has the types of its uses.
@@ -126,7 +126,7 @@ impl Document {
             self.uses.iter().filter(|it| it.0.text() == symbol.name.text()).flat_map(|it| it.1);
         uses.filter(|it| it.local.is_none() && it.ty != Type::Unknown)
             .map(|it| it.ty)
-            .sorted()
+            .ordered()
             .dedup()
             .collect()
     }
@@ -143,7 +143,7 @@ impl Document {
             Role::Action => self.move_called(name),
             Role::Value if let Some(uses) = self.uses.get(span) => {
                 let meanings = uses.iter().map(|it| it.local.clone()).unique();
-                let meanings = meanings.sorted_by_key(|it| it.as_ref().map(|it| it.range().start));
+                let meanings = meanings.ordered_by(|it| it.as_ref().map(|it| it.range().start));
                 return meanings.map(|it| it.map_or(value.clone(), Meaning::Local)).collect();
             }
             Role::Value | Role::Unparsed => self.binder_before(at).map_or(value, Meaning::Local),

@@ -15,8 +15,8 @@ mod references;
 mod rename;
 pub mod starter;
 mod symbol;
-#[cfg(test)]
-mod tests;
+#[cfg(feature = "unit-tests")]
+pub mod tests;
 
 pub use buffer::{Buffer, Position};
 pub use document::Document;

@@ -2,6 +2,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use crate::sorting::Ordered;
 use crate::syntax::ast::{Declaration, Item};
 
 use super::document::Document;
@@ -25,7 +26,7 @@ impl Document {
     pub fn outline(&self) -> Vec<Heading> {
         let is_minor = |it: &Declaration| matches!(it.item, Item::Look(..) | Item::Glyph { .. });
         let own = self.declarations.iter().filter(|it| self.is_own(&it.span) && !is_minor(it));
-        own.sorted_by_key(|it| it.span.range().start).map(|it| self.heading(it)).collect()
+        own.ordered_by(|it| it.span.range().start).map(|it| self.heading(it)).collect()
     }
 
     fn heading(&self, line: &Declaration) -> Heading {

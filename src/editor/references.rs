@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Source, Span};
 use crate::model::{BUILT_IN, Expectation, Files};
+use crate::sorting::Ordered;
 use crate::syntax::ast::{Item, Text};
 use crate::syntax::words;
 
@@ -136,7 +137,7 @@ impl Family {
             }
         }
         let all = mentions.into_iter().flatten().filter(|it| found.contains(&site(&it.span)));
-        let all = all.sorted_by_key(|it| {
+        let all = all.ordered_by(|it| {
             (it.span.source.name().to_owned(), it.span.range().start, !it.is_declaration)
         });
         all.unique_by(|it| site(&it.span))

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Diagnostic, Result, Source, Span, quoted};
 use crate::model::{BuiltIn, Files};
+use crate::sorting::Ordered;
 use crate::syntax::{Role, is_name};
 
 use super::document::Document;
@@ -52,7 +53,7 @@ impl Document {
         let places = references.into_iter().map(|it| it.span).collect_vec();
         let renamed = Renamed::new(&places, new, files);
         // What is wrong in a base is wrong in its variants too, so bases come first.
-        for before in family.0.iter().sorted_by_key(|it| it.sources.len()) {
+        for before in family.0.iter().ordered_by(|it| it.sources.len()) {
             let after = Document::new(&renamed.source(before.source()), &renamed);
             let file = Path::new(before.source().name()).file_name().unwrap_or_default().display();
             let is_new = |it: &&Diagnostic| {
@@ -77,7 +78,7 @@ impl Document {
         let own = self.lexemes.iter().enumerate().filter(|(_, it)| names.contains(&it.span.text()));
         let places: FxHashMap<_, _> = own.clone().map(|(at, it)| (&it.span, at)).collect();
         let origins =
-            |at| self.origins(at).iter().map(|it| places.get(it).copied()).sorted().collect();
+            |at| self.origins(at).iter().map(|it| places.get(it).copied()).ordered().collect();
         own.map(|(at, it)| (at, it.role, origins(at))).collect()
     }
 }

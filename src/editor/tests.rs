@@ -74,7 +74,6 @@ fn substance(name: &str, text: &str) -> (Option<String>, Vec<String>) {
     (model, kept.map(|it| it.span.text().to_owned()).collect())
 }
 
-#[test]
 fn formatting_settles_at_once_and_changes_nothing_but_the_gaps() {
     let (mut random, mut count) = (Rng::with_seed(17), 0);
     for spec in specs() {
@@ -92,7 +91,6 @@ fn formatting_settles_at_once_and_changes_nothing_but_the_gaps() {
     assert!(count > 60, "{count}");
 }
 
-#[test]
 fn every_word_of_every_spec_has_a_hover_and_a_colour_and_is_offered_where_it_stands() {
     for spec in specs().filter(|it| it.name().starts_with("specs")) {
         let document = Document::new(&spec, &Disk);
@@ -116,7 +114,6 @@ fn every_word_of_every_spec_has_a_hover_and_a_colour_and_is_offered_where_it_sta
     }
 }
 
-#[test]
 fn every_name_of_every_spec_can_be_renamed_or_belongs_to_something_built_in() {
     for spec in specs().filter(|it| it.name().starts_with("specs")) {
         let document = Document::new(&spec, &Disk);
@@ -134,7 +131,6 @@ fn grammar_words() -> BTreeSet<&'static str> {
     strings.filter(|it| it.len() > 1 && it.bytes().all(|it| it.is_ascii_lowercase())).collect()
 }
 
-#[test]
 fn the_manual_explains_every_built_in_word() {
     let keywords = grammar_words().into_iter().map(|it| (it, Usage::Keyword(Home::Declarations)));
     let values = BUILT_IN
@@ -155,7 +151,6 @@ fn the_manual_explains_every_built_in_word() {
     }
 }
 
-#[test]
 fn the_textmate_grammar_has_the_keywords_of_the_pest_grammar_and_the_built_in_names() {
     fn gather<'a>(rule: &'a serde_json::Value, scope: &str, found: &mut BTreeSet<&'a str>) {
         if let Some(pattern) = rule["match"]
@@ -182,3 +177,11 @@ fn the_textmate_grammar_has_the_keywords_of_the_pest_grammar_and_the_built_in_na
     assert!(keywords.iter().all(|it| is_keyword(it)));
     assert_eq!(names, BUILT_IN.into());
 }
+
+unit_tests![
+    formatting_settles_at_once_and_changes_nothing_but_the_gaps,
+    every_word_of_every_spec_has_a_hover_and_a_colour_and_is_offered_where_it_stands,
+    every_name_of_every_spec_can_be_renamed_or_belongs_to_something_built_in,
+    the_manual_explains_every_built_in_word,
+    the_textmate_grammar_has_the_keywords_of_the_pest_grammar_and_the_built_in_names,
+];

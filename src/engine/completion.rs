@@ -9,9 +9,9 @@ use super::{Evaluator, Move, Scope};
 
 /// The most moves that are listed for one position.
 pub const MAX_MOVES: usize = 2_000_000;
-/// Moves of more arguments than this are counted before they are listed, since too many of them
-/// would take gigabytes.
-const FEW_ARGUMENTS: usize = 6;
+/// Moves beyond so many bytes are counted before they are listed, since too many of them would take
+/// gigabytes.
+const FEW_BYTES: usize = 8 << 20;
 
 /// What is known of the move that is sought.
 pub trait Hints {
@@ -31,31 +31,41 @@ impl Hints for &[Option<Value>] {
 }
 
 pub struct Completion<'a, H> {
-    pub id: ActionId,
-    pub action: &'a Action,
-    pub hints: &'a H,
-    pub found: &'a mut Vec<Move>,
-    /// While moves are only counted: how many there are.
-    pub unlisted: Option<usize>,
+    id: ActionId,
+    action: &'a Action,
+    hints: &'a H,
+    found: &'a mut Vec<Move>,
+    /// The most moves that are listed, and how many more have been counted.
+    room: usize,
+    unlisted: usize,
 }
 
-impl<H: Hints> Completion<'_, H> {
+impl<'a, H: Hints> Completion<'a, H> {
     /// Adds every move.
     #[inline(always)]
-    pub fn list(mut self, scope: &mut Scope) -> Result<()> {
-        if self.action.parameters.len() > FEW_ARGUMENTS {
-            self.count(scope)?;
-        }
-        self.complete(scope, 0)
+    pub fn list(
+        id: ActionId,
+        hints: &'a H,
+        found: &'a mut Vec<Move>,
+        scope: &mut Scope<'a>,
+    ) -> Result<()> {
+        let (action, earlier) = (scope.puzzle.model.action(id), found.len());
+        let room = FEW_BYTES >> bytes_per_move(action).ilog2();
+        let mut completion = Self { id, action, hints, found, room, unlisted: 0 };
+        completion.complete(scope, 0)?;
+        if completion.unlisted == 0 { Ok(()) } else { completion.list_again(scope, earlier) }
     }
 
     #[cold]
-    fn count(&mut self, scope: &mut Scope) -> Result<()> {
-        self.unlisted = Some(0);
-        self.complete(scope, 0)?;
-        self.unlisted = None;
+    fn list_again(&mut self, scope: &mut Scope, earlier: usize) -> Result<()> {
+        let count = self.found.len() + std::mem::take(&mut self.unlisted);
+        scope.frame.expect_room(count.saturating_mul(bytes_per_move(self.action)));
         scope.frame.reset();
-        Ok(())
+        scope.pay(&self.action.span)?;
+        self.found.truncate(earlier);
+        self.found.reserve_exact(count - earlier);
+        self.room = count;
+        self.complete(scope, 0)
     }
 
     /// Adds every move that starts with the first `bound` arguments in the scope. It may leave
@@ -76,11 +86,11 @@ impl<H: Hints> Completion<'_, H> {
             }
         }
         if self.hints.allow(scope, parameters.len()) && scope.truth(&self.action.guard)? {
-            if self.found.len() + self.unlisted.unwrap_or(0) == MAX_MOVES {
+            if self.found.len() + self.unlisted == MAX_MOVES {
                 return Err(too_many_moves(self.action));
             }
-            if let Some(count) = &mut self.unlisted {
-                *count += 1;
+            if self.found.len() >= self.room {
+                self.unlisted += 1;
                 return Ok(());
             }
             let found = self.found.push_mut(Move { action: self.id, args: SmallVec::new() });
@@ -100,6 +110,12 @@ impl<H: Hints> Completion<'_, H> {
             self.complete(scope, place + 1)
         })
     }
+}
+
+#[inline]
+fn bytes_per_move(action: &Action) -> usize {
+    let spilled = if action.parameters.len() > 3 { 2 * action.parameters.len() } else { 0 };
+    size_of::<Move>() + spilled * size_of::<Value>()
 }
 
 #[cold]

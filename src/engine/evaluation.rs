@@ -132,7 +132,7 @@ impl<'a> Scope<'a> {
             Number::Input(input) => {
                 Ok(checked(self.puzzle.inputs[*input].ok_or_else(unread)?.as_number()))
             }
-            Number::Entry { entry, place } => Ok(self.entry(entry, &expr.span)?[*place]),
+            Number::Entry { entry, reading } => reading.of(self.entry(entry, &expr.span)?),
             Number::Var(var) => Ok(*self.position.vars.get(*var).ok_or_else(unread)?),
             Number::Side(axis) => Ok(self.geometry().side(*axis).into()),
             Number::Binary { operator, left, right } => {
@@ -281,7 +281,7 @@ impl<'a> Scope<'a> {
     }
 
     #[cold]
-    fn pay(&mut self, span: &Span) -> Result<()> {
+    pub(super) fn pay(&mut self, span: &Span) -> Result<()> {
         let message = match self.frame.pay(Self::most_steps(self.geometry())) {
             Ok(true) => return Ok(()),
             Ok(false) => "this takes too many steps to evaluate".into(),

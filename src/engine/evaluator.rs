@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::grid::{Dir, Kind, Tile};
 use crate::model::{
     Choice, Condition, Dirs, Domain, Entry, Expr, Fault, Number, OneCell, OneDir, OneTile, Range,
-    Slot, Tiles, Value, arithmetic,
+    Reading, Slot, Tiles, Value, arithmetic,
 };
 
 use super::{Collection, Indices, Puzzle};
@@ -164,6 +164,15 @@ pub trait Evaluator<'p> {
         let indices = entry.indices.iter().map(|index| self.number(index));
         let indices = indices.collect::<Result<Indices, _>>()?;
         Ok(self.puzzle().entry(entry.input, indices, span)?)
+    }
+
+    fn entry_number(
+        &mut self,
+        entry: &Entry,
+        reading: Reading,
+        span: &Span,
+    ) -> Result<i64, Self::Error> {
+        Ok(reading.of(self.entry(entry, span)?).map_err(|fault| fault.at(span))?)
     }
 
     /// The value with which a mark is gained.

@@ -42,6 +42,11 @@ impl Frame {
         Ok(self.steps() <= most)
     }
 
+    /// Stops the meter unless it has room for so many bytes.
+    pub(super) fn expect_room(&self, bytes: usize) {
+        self.meter.iter().filter(|meter| meter.room() < bytes).for_each(Meter::run_out_of_memory);
+    }
+
     /// Starts a new evaluation.
     #[inline]
     pub fn reset(&mut self) {

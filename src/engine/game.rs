@@ -185,8 +185,7 @@ impl<'p> Game<'p> {
         hints: &impl Hints,
         found: &mut Vec<Move>,
     ) -> Result<()> {
-        let action = self.puzzle.model.action(id);
-        Completion { id, action, hints, found, unlisted: None }.list(&mut self.scope())
+        Completion::list(id, hints, found, &mut self.scope())
     }
 
     /// Makes a move and returns its cost. If the move is illegal, nothing changes and the error

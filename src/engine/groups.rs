@@ -6,6 +6,7 @@ use itertools::Itertools;
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::grid::{Cell, CellSet, Geometry};
 use crate::model::{Cells, Dirs, Expr, List, Number, Sets};
+use crate::sorting::Ordered;
 
 use super::{Collection, Evaluator, Scope, Selection, checked};
 
@@ -29,7 +30,7 @@ impl Scope<'_> {
             }
             Sets::Each(mark) => {
                 let marks = &self.position.marks[mark.index];
-                let values = marks.iter().map(|(_, value)| value).sorted().dedup();
+                let values = marks.iter().map(|(_, value)| value).ordered().dedup();
                 values.map(|value| Selection::Few(marks.with_value(value).into())).collect()
             }
             Sets::Union { left, right } => [self.sets(left)?, self.sets(right)?].concat(),
@@ -47,7 +48,7 @@ impl Scope<'_> {
     pub fn repeats(&mut self, set: &Expr<Cells>) -> Result<Vec<usize>> {
         let (cells, tiles) = (self.cells(set)?, self.position.board.tiles());
         self.charge(cells.len(), &set.span)?;
-        let cells = cells.iter().sorted_by_key(|&index| tiles[index]).collect_vec();
+        let cells = cells.iter().ordered_by(|&index| tiles[index]).collect_vec();
         let alike = cells.chunk_by(|&a, &b| tiles[a] == tiles[b]).filter(|alike| alike.len() > 1);
         Ok(alike.flatten().copied().collect())
     }

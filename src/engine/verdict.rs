@@ -74,6 +74,14 @@ impl Plan {
         })
     }
 
+    /// What it keeps on the heap.
+    pub(crate) fn bytes(&self) -> usize {
+        let spilled = self.moves.iter().filter(|it| it.args.spilled());
+        self.moves.capacity() * size_of::<Move>()
+            + spilled.map(|it| 2 * size_of_val(&it.args[..])).sum::<usize>()
+            + size_of_val(&self.record.ties[..])
+    }
+
     /// The moves, in order.
     pub fn moves(&self) -> &[Move] {
         &self.moves

@@ -48,6 +48,11 @@ impl<'a> Cursor<'a> {
         self.span(read.rsplit('\n').next().unwrap_or(read).trim_start())
     }
 
+    /// The word that has just been read.
+    pub fn last_word(&self) -> &'a str {
+        self.text[..self.offset].rsplit(char::is_whitespace).next().unwrap_or_default()
+    }
+
     pub fn skip_space(&mut self) {
         self.offset = self.text.len() - self.rest().trim_start().len();
     }

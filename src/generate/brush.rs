@@ -5,6 +5,7 @@ use itertools::Itertools;
 use crate::format::{Family, Grid, Legend, Square};
 use crate::grid::Dir;
 use crate::model::Layer;
+use crate::sorting::Order as _;
 
 use super::compose::dealing::{any_value, families};
 use super::compose::pieces::{self, bodies};
@@ -124,7 +125,9 @@ impl<'a> Brush<'a> {
     fn is_plentiful(&self, family: Family) -> bool {
         let precedents = &self.generator.precedents;
         let Some(kind) = family.kind() else {
-            return self.liberty == Liberty::All && !precedents.regions.contains(&family);
+            return self.liberty == Liberty::All
+                && !precedents.regions.contains(&family)
+                && !precedents.placed.contains(&family);
         };
         let is_ground = self.generator.model.blank.is_some_and(|it| it.kind() == kind);
         let is_open = self.liberty == Liberty::All || precedents.scenery.contains(kind);
@@ -218,7 +221,7 @@ impl<'a> Brush<'a> {
         let fits = |index, square: &Square| fit.holds(index, square, layer, model) == is_wanted;
         let wrong = (0..self.grid.squares.len()).filter(|&it| !fits(it, &self.grid.squares[it]));
         let mut wrong = self.dice.shuffled(wrong.collect_vec());
-        wrong.sort_by_key(|it| {
+        wrong.order_by(|it| {
             (self.free.binary_search(it).is_err(), self.grid.squares[*it] != self.legend.ground())
         });
         let (named, mut changed) = (fit.named(), Vec::new());

@@ -1,10 +1,10 @@
 use std::ops::RangeInclusive;
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use chacha20::ChaCha8Rng;
+use chacha20::rand_core::{Rng, SeedableRng};
 
 /// Random choices. They use whole numbers of 64 bits only, so a seed gives the same ones on every machine.
-#[derive(Clone)]
+
 pub struct Dice(ChaCha8Rng);
 
 impl Dice {

@@ -195,7 +195,9 @@ impl<'a> Gauge<'a> {
         match number.form() {
             Number::Count { set } => self.cells(set, by)?,
             Number::Input(input) => self.value(*input, Indices::new(), Some(vec![value])),
-            Number::Entry { entry, .. } if self.scope.entry(entry, &number.span)?.len() == 1 => {
+            Number::Entry { entry, reading: Reading::Place(_) }
+                if self.scope.entry(entry, &number.span)?.len() == 1 =>
+            {
                 self.entry(entry, Some(vec![value]))?
             }
             Number::Marked { mark, cell } => {

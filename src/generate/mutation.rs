@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 
 use crate::engine::{Game, Position, Puzzle};
-use crate::format::{Grid, Sheet, Sketch};
+use crate::format::{Family, Grid, Sheet, Sketch};
 use crate::model::{Condition, Expr, Layer, Node, Part};
 use crate::solve::{Task, farthest};
 
@@ -148,17 +148,26 @@ impl<'g> Worker<'g> {
     }
 
     /// Returns whether it could, which takes a grid of the board, and a right to change what is on it.
+    /// A tile that `input` places must not be in the grid as well, or there would be two.
     fn start_at(&self, position: &Position, sheet: &mut Sheet, liberty: Liberty) -> bool {
-        let model = self.generator.model;
-        let stock = |grid: &Grid| grid.squares.iter().flat_map(|it| it.members()).counts();
-        let is_allowed = |grid: &Grid| {
-            liberty == Liberty::All || stock(&Grid::of(grid.layer, model, position)) == stock(grid)
+        let (model, placed) = (self.generator.model, &self.generator.precedents.placed);
+        let grid_at = |old: &Grid| {
+            let mut grid = Grid::of(old.layer, model, position);
+            for square in &mut grid.squares {
+                square.marks.retain(|it| !placed.contains(&Family::Marks(it.mark)));
+            }
+            grid
         };
-        let is_taken = sheet.grids.iter().any(|it| it.layer == Layer::Board && is_allowed(it));
+        let stock = |grid: &Grid| grid.squares.iter().flat_map(|it| it.members()).counts();
+        let is_allowed =
+            |grid: &Grid| liberty == Liberty::All || stock(&grid_at(grid)) == stock(grid);
+        let is_taken = position.board.count(placed.iter().filter_map(|it| it.kind()).collect())
+            == 0
+            && sheet.grids.iter().any(|it| it.layer == Layer::Board && is_allowed(it));
         for grid in
             sheet.grids.iter_mut().filter(|it| is_taken && !matches!(it.layer, Layer::Named(_)))
         {
-            *grid = Grid::of(grid.layer, model, position);
+            *grid = grid_at(grid);
         }
         is_taken
     }

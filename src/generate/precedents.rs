@@ -9,6 +9,7 @@ use crate::analysis::Footprint;
 use crate::format::{self, Family, Grid, Sketch, Square};
 use crate::grid::{Kind, KindSet};
 use crate::model::{Effect, Model, Part, Sets, Step};
+use crate::sorting::Ordered;
 
 use super::compose::pieces;
 
@@ -23,6 +24,8 @@ pub struct Precedents {
     pub singular: KindSet,
     /// The kinds that boards have. Those of a variant count, if it has only its base's board.
     pub usual: KindSet,
+    /// The families that `input` puts on the board by itself, and that no grid has.
+    pub placed: FxHashSet<Family>,
     /// Those that some grid has.
     pub families: FxHashSet<Family>,
     /// The families whose members each cover one connected part of a board.
@@ -54,18 +57,17 @@ impl Precedents {
                 regions.insert(Family::Marks(mark.index));
             }
         });
+        let squares = grids.iter().flat_map(|it| &it.squares);
+        let families: FxHashSet<_> = squares.flat_map(Square::members).map(|it| it.0).collect();
+        let placed = &placed(model) - &families;
         Self {
             scenery: model.all_kinds().without(footprint.kinds()),
             answers: footprint.written.without(ground),
             singular: kinds(|most| most == Some(1)),
             usual: (kinds(|most| most != Some(0)) | unseen)
-                .without(placed(model).without(kinds(|most| most > Some(0)))),
-            families: grids
-                .iter()
-                .flat_map(|it| &it.squares)
-                .flat_map(Square::members)
-                .map(|it| it.0)
-                .collect(),
+                .without(placed.iter().filter_map(|it| it.kind()).collect()),
+            placed,
+            families,
             regions,
             sketches,
         }
@@ -76,7 +78,7 @@ impl Precedents {
 fn of_spec(model: &Arc<Model>) -> (Vec<Sketch>, KindSet) {
     let examples =
         model.examples.iter().filter_map(|it| format::sketch(model, &it.input.source()).ok());
-    let mut sketches = examples.sorted_by_key(|it| std::cmp::Reverse(area(it))).collect_vec();
+    let mut sketches = examples.ordered_by(|it| std::cmp::Reverse(area(it))).collect_vec();
     let mut unseen = KindSet::default();
     if let Some((board, owner)) = model.shipped_board()
         && let Ok(sample) = format::sketch(model, &board)
@@ -90,17 +92,22 @@ fn of_spec(model: &Arc<Model>) -> (Vec<Sketch>, KindSet) {
     (sketches, unseen)
 }
 
-/// The kinds that `input` puts on the board by itself.
-fn placed(model: &Model) -> KindSet {
-    let mut kinds = KindSet::default();
-    Step::walk(&model.input, &mut |step| {
-        if let Step::Effect(Effect::Becomes { tile, .. }) = step
-            && let Some(tile) = tile.constant().filter(|_| model.blank.is_some())
-        {
-            kinds = kinds | KindSet::of(tile.kind());
+/// The families that `input` puts on the board by itself.
+fn placed(model: &Model) -> FxHashSet<Family> {
+    let mut families = FxHashSet::default();
+    Step::walk(&model.input, &mut |step| match step {
+        Step::Effect(Effect::Becomes { tile, .. }) if model.blank.is_some() => {
+            let tile = tile.constant().filter(|&it| Some(it) != model.blank);
+            families.extend(tile.map(|it| Family::Tiles(it.kind())));
         }
+        Step::Effect(Effect::Mark { mark, value: Some(_), .. })
+            if !model.marks[mark.index].has_own_grid =>
+        {
+            families.insert(Family::Marks(mark.index));
+        }
+        _ => {}
     });
-    kinds
+    families
 }
 
 fn area(sketch: &Sketch) -> usize {

@@ -2,6 +2,7 @@
 
 use crate::format::Sketch;
 use crate::model::Layer;
+use crate::sorting::Order as _;
 
 use super::brush::{Brush, Liberty};
 use super::compose::bounds::Role;
@@ -87,7 +88,7 @@ impl<'g> Worker<'g> {
             chosen.truncate(self.dice.skewed(1..=chosen.len() as i64) as usize);
         }
         // Cells that must lose what they hold are the best to be given something else.
-        chosen.sort_by_key(|it| matches!(it.change, Change::Cells { is_wanted: true, .. }));
+        chosen.order_by(|it| matches!(it.change, Change::Cells { is_wanted: true, .. }));
         let mut cleared = Vec::new();
         for wish in chosen {
             self.grant_one(wish, old, sketch, is_whole, &mut cleared);

@@ -49,6 +49,19 @@ impl Generator<'_> {
         }
     }
 
+    /// The names of the numbers that have no upper bound.
+    pub fn unbounded(&self) -> impl Iterator<Item = &str> {
+        self.bounds.unbounded(self.model).into_iter().map(|it| self.name(it))
+    }
+
+    fn name(&self, variable: Variable) -> &str {
+        match variable {
+            Variable::Input(input) => self.model.inputs[input].text(),
+            Variable::Side(Axis::Row) => "rows",
+            Variable::Side(Axis::Col) => "cols",
+        }
+    }
+
     /// Small tests, those at each bound, large ones, impossible ones and the hardest. All keep to the
     /// `usual` order where that leaves no choice.
     pub fn suite(&self, usual: &Order) -> Vec<Test> {
@@ -69,11 +82,7 @@ impl Generator<'_> {
         let small = |most| if is_free { Scale::Small { most } } else { plain.scale };
         let mut tests = SMALL.map(|most| test("small", small(most), any)).into_iter().collect_vec();
         for (variable, end) in self.bounds.stated().filter(|_| plain.scale != Scale::Same) {
-            let name = match variable {
-                Variable::Input(input) => self.model.inputs[input].text(),
-                Variable::Side(Axis::Row) => "rows",
-                Variable::Side(Axis::Col) => "cols",
-            };
+            let name = self.name(variable);
             let name = format!("{}-{name}", if end == End::Low { "min" } else { "max" });
             tests.push(test(&name, Scale::Extreme { variable, end }, any));
         }

@@ -80,6 +80,6 @@ fn spread(board: &Board, start: usize, seen: &mut CellSet) -> Vec<Dir> {
             }
         }
     }
-    steps.sort();
+    steps.sort_unstable();
     steps
 }

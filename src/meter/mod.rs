@@ -8,6 +8,7 @@
 mod held;
 
 use std::cell::Cell;
+use std::fmt;
 use std::sync::Arc;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
@@ -31,14 +32,21 @@ pub struct Limits {
 }
 
 /// What a solver ran out of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exhausted {
-    #[strum(to_string = "out of time")]
     Time,
-    #[strum(to_string = "out of memory")]
     Memory,
-    #[strum(to_string = "interrupted")]
     Interrupted,
+}
+
+impl fmt::Display for Exhausted {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Time => "out of time",
+            Self::Memory => "out of memory",
+            Self::Interrupted => "interrupted",
+        })
+    }
 }
 
 /// Its clones share one account.
@@ -135,6 +143,12 @@ impl Meter {
             Relaxed,
         );
         self.is_running()
+    }
+
+    /// Stops for good, where no method could do without what there is no room for.
+    pub fn run_out_of_memory(&self) {
+        self.0.stop.get_or_init(|| Exhausted::Memory);
+        let _ = self.look();
     }
 
     /// Fails if it has told anyone to stop. Only then can work have been cut short.

@@ -27,7 +27,7 @@ pub use arithmetic::{Arithmetic, Fault};
 pub use effect::{Carry, Effect, Pass, Shift};
 pub use expr::{
     Any, Cells, Choice, Condition, Dirs, Domain, Entry, Expr, Landings, List, Node, Number,
-    OneCell, OneDir, OneTile, Part, Range, Read, Scalar, Sets, Tiles, Typed,
+    OneCell, OneDir, OneTile, Part, Range, Read, Reading, Scalar, Sets, Tiles, Typed,
 };
 pub use input::{Cases, Datum, GridStyle, Layer, Step};
 pub use loader::{BuiltIn, Disk, Files, standalone};

@@ -5,6 +5,8 @@ use serde_json::{Value, json};
 
 use crate::engine::{Game, Puzzle};
 use crate::grid::{Cell, Dir, Tile};
+use crate::sorting::Ordered;
+use crate::view::play::Activity;
 use crate::view::play::{Button, Entry, Player};
 use crate::view::svg::{Picture, swatch};
 use crate::view::{Looks, Thing, Window};
@@ -24,7 +26,7 @@ pub fn frame(player: &mut Player, window: &mut Window, corner: Option<[i32; 2]>)
     }
     let (movable, filled) = (player.movable(), player.filled());
     let (looks, list) = (player.looks(), &scene.list);
-    let emphases = scene.emphases.iter().sorted_by_key(|it| it.0);
+    let emphases = scene.emphases.iter().ordered_by(|it| it.0);
     json!({
         "title": scene.title,
         "facts": scene.facts,
@@ -52,7 +54,13 @@ pub fn frame(player: &mut Player, window: &mut Window, corner: Option<[i32; 2]>)
         "canErase": scene.can_erase,
         "notes": scene.notes,
         "legend": legend(looks),
-        "activity": <&str>::from(scene.activity),
+        "activity": match scene.activity {
+            Activity::Waiting => "waiting",
+            Activity::Thinking { .. } => "thinking",
+            Activity::Hinting => "hinting",
+            Activity::Playing(_) => "playing",
+            Activity::Helping => "helping",
+        },
         "news": scene.news,
         "trouble": scene.trouble,
     })

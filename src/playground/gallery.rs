@@ -9,6 +9,7 @@ use serde_json::json;
 use crate::editor::starter;
 use crate::engine::Game;
 use crate::model::{BuiltIn, Model};
+use crate::sorting::Ordered;
 use crate::view::{Looks, title};
 
 use super::Reply;
@@ -28,7 +29,7 @@ impl Request {
     pub fn answer(self) -> Reply {
         match self {
             Self::List => {
-                let specs = BuiltIn::all().sorted();
+                let specs = BuiltIn::all().ordered();
                 Ok(specs.map(|(folder, name, text)| json!({ "folder": folder, "name": name, "gist": BuiltIn::gist(text) })).collect())
             }
             Self::Exhibit { name } => exhibit(&name),

@@ -8,8 +8,8 @@ mod gallery;
 mod project;
 mod solving;
 mod table;
-#[cfg(test)]
-mod tests;
+#[cfg(feature = "unit-tests")]
+pub mod tests;
 mod writing;
 
 use serde::Deserialize;

@@ -34,7 +34,6 @@ fn edited(spec: &str, board: &str, edit: Value) -> Value {
     ask(&mut Playground::new(drop), "board.edit", fields)
 }
 
-#[test]
 fn every_built_in_spec_opens_is_extended_and_takes_every_brush() {
     let core = &mut Playground::new(drop);
     for (_, name, _) in BuiltIn::all() {
@@ -58,7 +57,6 @@ fn every_built_in_spec_opens_is_extended_and_takes_every_brush() {
     }
 }
 
-#[test]
 fn advice_crosses_from_one_core_to_another() {
     let (table, solver) = (&mut Playground::new(drop), &mut Playground::new(drop));
     let project = project("sudoku", BuiltIn::board("sudoku").unwrap().text());
@@ -72,7 +70,6 @@ fn advice_crosses_from_one_core_to_another() {
     assert_eq!(frame["news"]["tone"], "won");
 }
 
-#[test]
 fn moves_that_do_not_fit_are_dropped() {
     let far = json!({ "cell": [i32::MAX, i32::MIN] });
     let step =
@@ -93,7 +90,6 @@ fn moves_that_do_not_fit_are_dropped() {
     }
 }
 
-#[test]
 fn the_sample_of_a_built_in_spec_is_that_of_the_gallery() {
     let core = &mut Playground::new(drop);
     let exhibit = ask(core, "gallery.exhibit", json!({ "name": "sokoban" }));
@@ -101,7 +97,6 @@ fn the_sample_of_a_built_in_spec_is_that_of_the_gallery() {
     assert_eq!(opened["board"], exhibit["board"]);
 }
 
-#[test]
 fn a_spec_without_a_board_gets_one_made_up() {
     let rules = r#"tile Off "0"; tile On "1"; action press(c: On) { c becomes Off }; goal no On"#;
     let core = &mut Playground::new(drop);
@@ -110,14 +105,12 @@ fn a_spec_without_a_board_gets_one_made_up() {
     assert!(ask(core, "play.open", opening(true))["board"].as_str().unwrap().contains('1'));
 }
 
-#[test]
 fn the_only_walker_moves_when_another_is_painted() {
     let paint = |place: usize| json!({ "type": "paint", "cells": [[1, 2]], "brush": [place, 0] });
     assert_eq!(edited("maze", "1 3 A.B", paint(2)), "1 3\n.AB\n");
     assert_eq!(edited("solitaire-chess", "K..", paint(1)), "KK.\n");
 }
 
-#[test]
 fn resizing_keeps_what_is_there() {
     let to = |side: &str, count: i32| json!({ "type": side, "count": count });
     assert_eq!(edited("sokoban", "@$.", to("cols", 4)), "@$.-\n");
@@ -129,7 +122,6 @@ fn resizing_keeps_what_is_there() {
     assert_eq!(edited("toll-road", "2 2  1 2  3 4", to("cols", 1)), "2 1\n1\n3\n");
 }
 
-#[test]
 fn a_generated_board_keeps_its_size_unless_asked() {
     let first_line = |spec, board, condition| {
         let options = json!({ "condition": condition, "isAlike": false, "effort": 0, "seed": 1 });
@@ -144,7 +136,6 @@ fn a_generated_board_keeps_its_size_unless_asked() {
     assert_ne!(first_line("queens", "8\n", ""), "8");
 }
 
-#[test]
 fn objectives_and_prohibitions_are_told_too() {
     let spec = r#"
         tile Floor "." blank; tile Fox "f"; tile Hen "1".."3"
@@ -167,7 +158,6 @@ fn objectives_and_prohibitions_are_told_too() {
     );
 }
 
-#[test]
 fn goals_are_put_in_a_players_words() {
     let spec = r#"
         tile Floor "." blank; tile Fox "f"; tile Hen "h"; mark Den; glyph "d" = Floor on Den
@@ -218,3 +208,16 @@ fn goals_are_put_in_a_players_words() {
         );
     }
 }
+
+unit_tests![
+    every_built_in_spec_opens_is_extended_and_takes_every_brush,
+    advice_crosses_from_one_core_to_another,
+    moves_that_do_not_fit_are_dropped,
+    the_sample_of_a_built_in_spec_is_that_of_the_gallery,
+    a_spec_without_a_board_gets_one_made_up,
+    the_only_walker_moves_when_another_is_painted,
+    resizing_keeps_what_is_there,
+    a_generated_board_keeps_its_size_unless_asked,
+    objectives_and_prohibitions_are_told_too,
+    goals_are_put_in_a_players_words,
+];

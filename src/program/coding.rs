@@ -11,6 +11,7 @@ use crate::engine::{Evaluator, Frame, Puzzle};
 use crate::grid::{Content, Dir, Kind, KindSet, Part, Shapes, Tile};
 use crate::meter::{Exhausted, Meter};
 use crate::model::{self, Members, OneTile};
+use crate::sorting::Ordered;
 
 use super::cover::{Cover, Stretch};
 
@@ -66,7 +67,7 @@ impl Coding {
         meter.is_running()?;
         let size = |kind: Kind| by_kind[kind.index()].iter().map(|run| run.1).sum::<u32>();
         let order = |&kind: &Kind| (!changing.contains(kind), !board.count(KindSet::of(kind)));
-        let kinds = model.all_kinds().iter().sorted_by_key(order).collect_vec();
+        let kinds = model.all_kinds().iter().ordered_by(order).collect_vec();
         let (moving, fixed) = kinds.split_at(changing.iter().count());
         let (stretches, live_planes) = allot(
             [moving, fixed].map(|kinds| kinds.iter().map(|&kind| size(kind)).collect_vec()),

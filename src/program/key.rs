@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use crate::engine::Move;
-use crate::grid::Geometry;
+use crate::meter::Exhausted;
 
 use super::Program;
 
@@ -95,22 +95,28 @@ impl KeyFormat {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PlaneBit(pub u32);
 
-impl PlaneBit {
-    const INDEX_BITS: u32 = Geometry::MAX_CELLS.ilog2() + 1;
+/// Numbers the `PlaneBit`s of one board. The smaller it is, the more planes it may have.
+#[derive(Clone, Copy)]
+pub struct PlaneBits {
+    index_bits: u32,
+}
 
-    #[inline]
-    pub fn new(plane: usize, index: usize) -> Self {
-        Self(((plane + 1) << Self::INDEX_BITS | index) as u32)
+impl PlaneBits {
+    /// It fails where one position would take a quarter of a gigabyte or more.
+    pub fn new(area: usize, planes: usize) -> Result<Self, Exhausted> {
+        let index_bits = area.next_power_of_two().ilog2();
+        let fits = (planes as u64 + 1) << index_bits <= 1 << u32::BITS;
+        fits.then_some(Self { index_bits }).ok_or(Exhausted::Memory)
     }
 
     #[inline]
-    pub fn plane(self) -> usize {
-        (self.0 >> Self::INDEX_BITS) as usize - 1
+    pub fn of(self, plane: usize, index: usize) -> PlaneBit {
+        PlaneBit(((plane + 1) << self.index_bits | index) as u32)
     }
 
     #[inline]
-    pub fn index(self) -> usize {
-        self.0 as usize % (1 << Self::INDEX_BITS)
+    pub fn plane_and_index(self, PlaneBit(bit): PlaneBit) -> (usize, usize) {
+        ((bit >> self.index_bits) as usize - 1, bit as usize & ((1 << self.index_bits) - 1))
     }
 }
 

@@ -4,11 +4,8 @@ use std::ops::{Range, RangeInclusive};
 
 use crate::engine::{Evaluator, Frame, Puzzle};
 use crate::grid::CellSet;
-use crate::meter::Exhausted;
-use crate::model::Effect;
 
-/// A key's list of differences can name this many planes besides those of the tiles.
-const MAX_PLANES: usize = 94;
+use crate::model::Effect;
 
 /// Where one mark is kept: a plane for the cells that have it, and then the bits of its values.
 #[derive(Clone)]
@@ -21,7 +18,7 @@ pub struct MarkPlanes {
 
 impl MarkPlanes {
     /// For each mark of a puzzle.
-    pub fn all(puzzle: &Puzzle) -> Result<Vec<Self>, Exhausted> {
+    pub fn all(puzzle: &Puzzle) -> Vec<Self> {
         let (model, mut next) = (&puzzle.model, 0);
         let all = model.marks.iter().enumerate().map(|(index, declared)| {
             let gains = |it: &Effect| matches!(it, Effect::Mark { mark, value: Some(_), .. } if mark.index == index);
@@ -33,8 +30,7 @@ impl MarkPlanes {
             next += usize::from(declared.changes) + bits as usize;
             Self { planes: first..next, values }
         });
-        let all = all.collect();
-        if next <= MAX_PLANES { Ok(all) } else { Err(Exhausted::Memory) }
+        all.collect()
     }
 
     /// The bits of a cell in its planes.

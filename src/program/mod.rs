@@ -37,6 +37,7 @@ pub struct Program<'p> {
     marks: Vec<MarkPlanes>,
     /// How many planes the marks take.
     mark_planes: usize,
+    plane_bits: key::PlaneBits,
     moves: Moves,
     ops: Vec<Op>,
     /// What the registers hold at first. The `var`s come first among the numbers, and the planes

@@ -5,7 +5,7 @@ mod cut;
 mod flow;
 mod hint;
 mod linear;
-mod modular;
+pub mod modular;
 mod path;
 mod portfolio;
 mod push;
@@ -14,8 +14,8 @@ mod sat;
 mod search;
 mod solutions;
 mod solver;
-#[cfg(test)]
-mod soundness;
+#[cfg(feature = "unit-tests")]
+pub mod soundness;
 mod sweep;
 mod task;
 
@@ -25,6 +25,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use itertools::Itertools;
 
 use crate::grid::mix;
+use crate::sorting::Ordered;
 pub use hint::Advice;
 pub use portfolio::{Portfolio, Solution};
 pub use sat::{Ending, Halt, ending, random_solution};
@@ -38,23 +39,26 @@ fn in_parallel<J: Send, R: Send>(
     jobs: impl Iterator<Item = J>,
     work: impl Fn(J) -> R + Sync,
 ) -> Vec<R> {
-    let mut jobs: Vec<J> = jobs.collect();
-    let last = jobs.pop();
+    let slots = jobs.map(|job| Mutex::new((Some(job), None))).collect_vec();
+    on_threads(slots.len(), &|place| {
+        let (job, result) = &mut *slots[place].lock().expect("each job has one thread");
+        *result = job.take().map(&work);
+    });
+    slots.into_iter().filter_map(|slot| slot.into_inner().ok()?.1).collect()
+}
+
+/// It is not generic, so that the code that starts a thread is compiled once.
+fn on_threads(count: usize, work: &(dyn Fn(usize) + Sync)) {
+    let Some(last) = count.checked_sub(1) else { return };
     std::thread::scope(|scope| {
-        let work = &work;
-        let start = |(job, lane)| {
+        for place in 0..last {
             scope.spawn(move || {
-                crate::meter::take_lane(lane);
-                work(job)
-            })
-        };
-        let threads: Vec<_> = jobs.into_iter().zip(1..).map(start).collect();
-        let last = last.map(work);
-        let joined = threads
-            .into_iter()
-            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        joined.chain(last).collect()
-    })
+                crate::meter::take_lane(place + 1);
+                work(place);
+            });
+        }
+        work(last);
+    });
 }
 
 /// Gives each rival a turn, on at most so many threads. Returns the results in order, at least as far
@@ -77,5 +81,5 @@ pub fn side_by_side<S: Send, R: Send>(
         (place, result)
     };
     let results = in_parallel(0..threads, |_| std::iter::from_fn(next).map(play).collect_vec());
-    results.into_iter().flatten().sorted_by_key(|it| it.0).map(|it| it.1).collect()
+    results.into_iter().flatten().ordered_by(|it| it.0).map(|it| it.1).collect()
 }

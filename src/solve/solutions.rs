@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::diagnostic::Result;
 use crate::engine::{Plan, Puzzle, Verdict};
-use crate::meter::Exhausted;
+use crate::meter::{Exhausted, Held};
 
 use super::{Options, Portfolio, Task, sat, search};
 
@@ -20,6 +20,23 @@ pub struct Solutions {
     pub has_more: bool,
     /// Why that is not known.
     pub stop: Option<Exhausted>,
+}
+
+impl Solutions {
+    /// Adds a plan and charges for it, unless there are `most` already.
+    pub(super) fn add(
+        &mut self,
+        plan: Plan,
+        most: usize,
+        held: &mut Held,
+    ) -> Result<(), Exhausted> {
+        self.has_more = self.plans.len() == most;
+        if !self.has_more {
+            held.add(2 * size_of::<Plan>() + plan.bytes())?;
+            self.plans.push(plan);
+        }
+        Ok(())
+    }
 }
 
 /// Up to `most` solutions. With no objective, the best plans are the cheapest.

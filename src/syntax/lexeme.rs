@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use itertools::Itertools;
-
 use super::grammar::{Pair, Rule};
 use super::home::Home;
 use super::token::{self, Token, is_keyword, tokens};
 use crate::diagnostic::{Source, Span};
+use crate::sorting::Ordered;
 
 #[derive(Clone, Debug)]
 pub struct Lexeme {
@@ -130,7 +129,7 @@ pub fn guesses(source: &Source, part: Range<usize>) -> impl Iterator<Item = Lexe
 pub fn in_order(lexemes: Vec<Lexeme>) -> Vec<Lexeme> {
     let typed = lexemes.into_iter().filter(|it| !it.span.text().trim().is_empty());
     let mut sorted = Vec::<Lexeme>::new();
-    for lexeme in typed.sorted_by_key(|it| (it.span.range().start, it.role != Role::Text)) {
+    for lexeme in typed.ordered_by(|it| (it.span.range().start, it.role != Role::Text)) {
         let inner = lexeme.span.range();
         match sorted.pop_if(|last| inner.start < last.span.range().end) {
             Some(Lexeme { span, role: Role::Text }) if span.contains(&lexeme.span) => {

@@ -3,6 +3,7 @@ use smallvec::SmallVec;
 
 use crate::engine::Game;
 use crate::grid::{Cell, Dir, Tile};
+use crate::sorting::Ordered;
 
 /// One thing that stands on the board: a tile, or a whole rigid body.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -42,7 +43,7 @@ impl Figure {
                 figures.push(figure);
             }
         }
-        figures.into_iter().sorted().collect()
+        figures.into_iter().ordered().collect()
     }
 
     pub fn cells(&self) -> impl Iterator<Item = Cell> + '_ {

@@ -9,6 +9,7 @@ use crate::analysis::Footprint;
 use crate::engine::{Evaluator, Game, Puzzle};
 use crate::grid::{KindSet, Tile};
 use crate::model::{Colour, Look, Marking, Members, Model, Node, Part, Read, Sets};
+use crate::sorting::Ordered;
 
 const PALETTE: [&str; 9] =
     ["blue", "orange", "green", "purple", "red", "cyan", "pink", "yellow", "brown"];
@@ -274,6 +275,6 @@ fn extreme_marks(puzzle: &Puzzle, mark: usize) -> Vec<Marking> {
     let values = values.chain(range.into_iter().flat_map(|it| [*it.start(), *it.end()]));
     let values = values.chain(declared.range.is_none().then_some(0)).minmax().into_option();
     let singled_out = declared.looks.members.iter().map(|member| member.0);
-    let values = values.into_iter().flat_map(<[_; 2]>::from).chain(singled_out).sorted();
+    let values = values.into_iter().flat_map(<[_; 2]>::from).chain(singled_out).ordered();
     values.map(|value| Marking { mark, value }).collect()
 }

@@ -3,15 +3,15 @@
 //! The engine knows only which cells changed. Which figure went where is worked out here: first
 //! from the move's own `move` or `swap`, then by pairing what left with what arrived.
 
-use std::collections::BTreeMap;
-
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::engine::{Change, Evaluator, Game, Move, Stop};
 use crate::grid::{Cell, Dir};
 use crate::model::{Action, Carry, Effect, Form, Marking, Members, Model, Shift, Value};
+use crate::sorting::Ordered;
 
 use super::figure::Figure;
 use super::words;
@@ -62,7 +62,7 @@ impl MoveSummary {
         let changed = changed_cells(game)
             .into_iter()
             .chain(marks.iter().map(|it| it.0))
-            .sorted()
+            .ordered()
             .dedup()
             .collect_vec();
         game.undo();
@@ -123,13 +123,13 @@ impl MoveSummary {
 
     /// Where as many like figures left as arrived, each went to the nearest place in line with it.
     fn pair_the_rest(&mut self) {
-        let mut groups = BTreeMap::<_, [Vec<Figure>; 2]>::new();
+        let mut groups = FxHashMap::<_, [Vec<Figure>; 2]>::default();
         for (side, figures) in [&mut self.gone, &mut self.come].into_iter().enumerate() {
             for figure in figures.drain(..) {
                 groups.entry(figure.outline.clone()).or_default()[side].push(figure);
             }
         }
-        for [gone, mut come] in groups.into_values() {
+        for (_, [gone, mut come]) in groups.into_iter().ordered_by(|it| it.0.clone()) {
             if gone.len() != come.len() || gone.len() > MAX_PAIRED {
                 self.gone.extend(gone);
                 self.come.extend(come);
@@ -188,7 +188,7 @@ fn marks_told(model: &Model, changes: &[(Cell, Marking, bool)]) -> Vec<String> {
     // A value that replaces another is told once.
     let laid: FxHashSet<_> = changes.iter().filter(|it| it.2).map(|it| (it.0, it.1.mark)).collect();
     let told = changes.iter().filter(|it| it.2 || !laid.contains(&(it.0, it.1.mark)));
-    let told = told.map(|&(_, marking, is_gained)| (is_gained, marking)).sorted().collect_vec();
+    let told = told.map(|&(_, marking, is_gained)| (is_gained, marking)).ordered().collect_vec();
     let groups = told.chunk_by(|a, b| (a.0, a.1.mark) == (b.0, b.1.mark)).map(|group| {
         let (verb, mark) =
             (if group[0].0 { "lays" } else { "clears" }, &model.marks[group[0].1.mark]);
@@ -207,7 +207,7 @@ fn tally<'f>(
     figures: impl Iterator<Item = &'f Figure>,
 ) -> Option<String> {
     let tiles = figures.map(|figure| figure.outline.tile);
-    let tiles = tiles.sorted_by_key(|tile| tile.kind()).collect_vec();
+    let tiles = tiles.ordered_by(|tile| tile.kind()).collect_vec();
     let mut groups = tiles.chunk_by(|a, b| a.kind() == b.kind()).map(|group| match group {
         [only] => model.tile_name(*only),
         [first, ..]
@@ -261,7 +261,7 @@ fn routes(game: &mut Game, chosen: &Move) -> Result<Vec<Route>> {
 
 /// The cells that the last move left different.
 fn changed_cells(game: &Game) -> Vec<Cell> {
-    let mut before = BTreeMap::new();
+    let mut before = FxHashMap::default();
     for change in game.last_changes() {
         if let Change::Cell { index, old, .. } = *change {
             before.entry(index).or_insert(old);
@@ -269,17 +269,17 @@ fn changed_cells(game: &Game) -> Vec<Cell> {
     }
     let board = game.board();
     before.retain(|&index, old| board.content(index) != *old);
-    before.into_keys().map(|index| board.geometry().cell(index)).collect()
+    before.into_keys().ordered().map(|index| board.geometry().cell(index)).collect()
 }
 
 fn changed_marks(game: &Game) -> Vec<(Cell, Marking, bool)> {
-    let mut before = BTreeMap::new();
+    let mut before = FxHashMap::default();
     for change in game.last_changes() {
         if let Change::Mark { mark, index, old, .. } = *change {
             before.entry((index as usize, mark as usize)).or_insert(old);
         }
     }
-    let changes = before.into_iter().flat_map(|((index, mark), old)| {
+    let changes = before.into_iter().ordered().flat_map(|((index, mark), old)| {
         let (cell, new) =
             (game.puzzle.geometry().cell(index), game.position.marks[mark].get(index));
         let ends = [(old, false), (new, true)].into_iter().filter(move |_| old != new);

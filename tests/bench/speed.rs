@@ -1,4 +1,7 @@
 //! Times whole `qimen` processes: `cargo bench`, or `cargo bench -- WORD` for the rows that have it.
+//!
+//! `QIMEN_BESIDE` lists other builds, as `PATH` does. They are run in turn with this one, and each row
+//! then says how many times as long as each of them this one takes.
 
 #[path = "../solvers/boards.rs"]
 mod boards;
@@ -7,26 +10,50 @@ mod boards;
 mod client;
 
 use std::io::{Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use fastrand::Rng;
 use wait4::Wait4;
 
+#[derive(Default)]
 struct Timing {
     milliseconds: f64,
     megabytes: u64,
     output: String,
+    /// The milliseconds of each other build.
+    beside: Vec<f64>,
+}
+
+/// This build, and the others.
+fn programs() -> Vec<PathBuf> {
+    let others = std::env::var_os("QIMEN_BESIDE");
+    let others = others.iter().flat_map(std::env::split_paths);
+    [env!("CARGO_BIN_EXE_qimen").into()].into_iter().chain(others).collect()
+}
+
+/// The median of some rounds, in each of which every build has one run.
+fn median(rounds: Vec<Vec<Timing>>) -> Timing {
+    let mut builds = Vec::from_iter(rounds[0].iter().map(|_| Vec::new()));
+    for round in rounds {
+        builds.iter_mut().zip(round).for_each(|(runs, run)| runs.push(run));
+    }
+    let mut medians = builds.into_iter().map(|mut runs| {
+        runs.sort_by(|a, b| a.milliseconds.total_cmp(&b.milliseconds));
+        runs.swap_remove(runs.len() / 2)
+    });
+    let own = medians.next().unwrap();
+    Timing { beside: medians.map(|it| it.milliseconds).collect(), ..own }
 }
 
 /// The median of several runs, or of one if it is long.
 fn time(command: &str, input: &str) -> Timing {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(input.as_bytes()).unwrap();
-    let run = || {
+    let run = |program| {
         let (began, mut output) = (Instant::now(), String::new());
-        let mut qimen = Command::new(env!("CARGO_BIN_EXE_qimen"));
+        let mut qimen = Command::new(program);
         qimen
             .args(command.split(' '))
             .stdin(file.reopen().unwrap())
@@ -35,12 +62,13 @@ fn time(command: &str, input: &str) -> Timing {
         let mut child = qimen.spawn().unwrap();
         child.stdout.take().unwrap().read_to_string(&mut output).unwrap();
         let megabytes = child.wait4().unwrap().rusage.maxrss >> 20;
-        Timing { milliseconds: began.elapsed().as_secs_f64() * 1e3, megabytes, output }
+        let milliseconds = began.elapsed().as_secs_f64() * 1e3;
+        Timing { milliseconds, megabytes, output, beside: Vec::new() }
     };
-    let mut runs = vec![run()];
-    runs.extend((0..(1000.0 / runs[0].milliseconds).min(8.0) as usize).map(|_| run()));
-    runs.sort_by(|a, b| a.milliseconds.total_cmp(&b.milliseconds));
-    runs.swap_remove(runs.len() / 2)
+    let round = || Vec::from_iter(programs().into_iter().map(run));
+    let mut rounds = vec![round()];
+    rounds.extend((0..(1000.0 / rounds[0][0].milliseconds).min(8.0) as usize).map(|_| round()));
+    median(rounds)
 }
 
 fn is_wanted(name: &str) -> bool {
@@ -61,7 +89,10 @@ fn report(name: &str, runs: &[Timing], note: &str) {
     let mean = times().sum::<f64>() / runs.len() as f64;
     let worst = times().fold(0.0, f64::max);
     let megabytes = runs.iter().map(|run| run.megabytes).max().unwrap();
-    println!("{name:34} {mean:9.1} {worst:9.1} {megabytes:6}  {note}");
+    let ratio = |other| times().sum::<f64>() / runs.iter().map(|it| it.beside[other]).sum::<f64>();
+    let ratios =
+        String::from_iter((0..runs[0].beside.len()).map(|it| format!(" {:5.2}", ratio(it))));
+    println!("{name:34} {mean:9.1} {worst:9.1} {megabytes:6}{ratios}  {note}");
 }
 
 fn first_lines(runs: &[Timing]) -> String {
@@ -247,21 +278,23 @@ fn editing() {
     }
     let (folder, (before, after)) =
         (tempfile::tempdir().unwrap(), spec.split_once("tile P15").unwrap());
-    let mut client = client::Client::start(folder.path());
-    client.open("long.rules", &spec);
-    assert!(client.diagnostics("long.rules").iter().all(|it| it["severity"] != 1));
+    let start = |program: &PathBuf| {
+        let mut client = client::Client::of(program, folder.path()).introduced();
+        client.open("long.rules", &spec);
+        assert!(client.diagnostics("long.rules").iter().all(|it| it["severity"] != 1));
+        client
+    };
+    let mut clients = Vec::from_iter(programs().iter().map(start));
     let line =
         "action hide(from: P1, to: Empty) if near1(to) == 0 { move from, to } # out of sight";
-    let mut time = |typed: usize| {
+    let time = |client: &mut client::Client, typed: usize| {
         let began = Instant::now();
         client.change("long.rules", &format!("{before}{}\ntile P15{after}", &line[..typed]));
         client.receive();
-        began.elapsed().as_secs_f64() * 1e3
+        Timing { milliseconds: began.elapsed().as_secs_f64() * 1e3, ..Timing::default() }
     };
     let runs = (0..=line.len()).map(|typed| {
-        let mut times = [(); 5].map(|()| time(typed));
-        times.sort_by(f64::total_cmp);
-        Timing { milliseconds: times[2], megabytes: 0, output: String::new() }
+        median((0..5).map(|_| clients.iter_mut().map(|it| time(it, typed)).collect()).collect())
     });
     report(name, &runs.collect::<Vec<_>>(), &format!("{} changes", line.len() + 1));
 }

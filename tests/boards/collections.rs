@@ -109,3 +109,47 @@ fn a_shipped_spec_reads_database_lines() {
     let line = "01 ooooooooooooAAoooooooooooooooooooooo 5\n";
     assert_eq!(answers("rush-hour-database", &line.repeat(2)), "1 A+4\n1 A+4\n");
 }
+
+#[test]
+fn separators_are_no_levels() {
+    for line in
+        ["***\n\n", "* * *\n\n", "#####\n\n", "--- 3 ---\n", "=== Level 3 ===\n", "*** 3 ***\n"]
+    {
+        assert_eq!(answers("sokoban", &format!("{line}{LEVEL}\n{line}{LEVEL}")), "rR\nrR\n");
+    }
+    // With no `require` to break, it is a level that is won already.
+    let spec = "extends \"sokoban\"\nreplace input { cases { skip; grid } }";
+    let ending = with_files(spec, format!("***\n\n{LEVEL}"), &["run", "a.rules", "a.txt"]);
+    assert_eq!(ending.success(), "\nrR\n");
+}
+
+#[test]
+fn a_level_of_one_row_is_not_taken_for_its_label() {
+    for (line, status) in
+        [("#@$.# easy one", 1), ("#@ $.# (the first)", 1), ("Level three: #@$.#", 0)]
+    {
+        let ending = run("sokoban", &format!("{LEVEL}\n{line}\n\n{LEVEL}"));
+        assert!(ending.status == status && ending.stderr.contains("a.txt:5:"), "{ending:?}");
+    }
+}
+
+#[test]
+fn clues_that_cannot_fit_draw_a_warning() {
+    for (input, broken) in
+        [("3 2\n1 1\n3\n2\n1\n2\n", "<= width"), ("1 2\n1\n1\n1\n", "sum(top(c))")]
+    {
+        let ending = run("nonogram", input);
+        assert_eq!(ending.stdout, "impossible\n");
+        assert!(
+            ending.stderr.contains("unmet-requirement") && ending.stderr.contains(broken),
+            "{ending:?}"
+        );
+    }
+}
+
+#[test]
+fn the_keyword_format_is_named() {
+    let ending =
+        run("nonogram", "title \"t\"\nwidth 3\nheight 2\n\nrows\n1,1\n3\n\ncolumns\n2\n1\n2\n");
+    assert!(ending.mistake().contains("keyword format of `.non` files"));
+}

@@ -65,3 +65,12 @@ fn in_a_spec_and_in_an_answer() {
         assert_not_utf8(&folder.qimen("verify sokoban a.txt answer"), 2, "answer:1:");
     }
 }
+
+#[test]
+fn utf_16_needs_its_byte_order_mark() {
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let input = Vec::from_iter("1 2\nAB\n".encode_utf16().flat_map(bytes));
+        let error = with_files("", input, &["run", "maze", "a.txt"]).mistake();
+        assert!(error.contains("save it as plain text in UTF-8"), "{error}");
+    }
+}

@@ -13,4 +13,5 @@ mod shipped;
 mod skipping;
 mod spaces;
 mod spares;
+mod sudoku;
 mod validate;

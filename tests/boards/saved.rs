@@ -70,7 +70,7 @@ fn encodings() {
     };
     assert_same(all, "", |text| format!("\u{feff}{text}"));
     assert_same(all, "", |text| utf16(&format!("\u{feff}{text}"), u16::to_le_bytes));
-    assert_same(all, "", |text| utf16(text, u16::to_be_bytes));
+    assert_same(all, "", |text| utf16(&format!("\u{feff}{text}"), u16::to_be_bytes));
     assert_same(all, "", |text| text.replace(' ', "\u{a0}"));
 }
 

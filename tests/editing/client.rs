@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
-use lsp_types::Url;
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 use serde_json::{Value, json};
 
 pub struct Client {
@@ -21,8 +21,11 @@ pub struct Client {
 
 impl Client {
     pub fn unintroduced(folder: &Path) -> Self {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_qimen"));
-        let mut server = command
+        Self::of(env!("CARGO_BIN_EXE_qimen").as_ref(), folder)
+    }
+
+    pub fn of(program: &Path, folder: &Path) -> Self {
+        let mut server = Command::new(program)
             .arg("lsp")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -42,29 +45,35 @@ impl Client {
     }
 
     pub fn start(folder: &Path) -> Self {
-        let mut client = Self::unintroduced(folder);
+        Self::unintroduced(folder).introduced()
+    }
+
+    pub fn introduced(mut self) -> Self {
         let capabilities = json!({"textDocument": {"documentSymbol": {"hierarchicalDocumentSymbolSupport": true}}});
-        client
-            .request("initialize", json!({"capabilities": capabilities, "rootUri": client.uri("")}))
+        self.request("initialize", json!({"capabilities": capabilities, "rootUri": self.uri("")}))
             .unwrap();
-        client.notify("initialized", json!({}));
-        client
+        self.notify("initialized", json!({}));
+        self
     }
 
     pub fn uri(&self, file: &str) -> String {
         if file.contains(':') {
             file.into()
         } else {
-            Url::from_file_path(self.folder.join(file)).unwrap().into()
+            const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'#').add(b'%').add(b'?');
+            let path = self.folder.join(file);
+            format!("file://{}", utf8_percent_encode(path.to_str().unwrap(), ESCAPED))
         }
     }
 
     fn send(&mut self, mut message: Value) {
         message["jsonrpc"] = "2.0".into();
-        let (text, input) = (message.to_string(), self.server.stdin.as_mut().unwrap());
-        input
-            .write_all(format!("Content-Length: {}\r\n\r\n{text}", text.len()).as_bytes())
-            .unwrap();
+        self.send_text(&message.to_string());
+    }
+
+    pub fn send_text(&mut self, text: &str) {
+        let frame = format!("Content-Length: {}\r\n\r\n{text}", text.len());
+        self.server.stdin.as_mut().unwrap().write_all(frame.as_bytes()).unwrap();
     }
 
     /// Waits for the next message.
@@ -170,8 +179,9 @@ impl Client {
 
     pub fn text(&self, file: &str) -> String {
         let saved = || {
-            std::fs::read_to_string(Url::parse(&self.uri(file)).unwrap().to_file_path().unwrap())
-                .unwrap()
+            let uri = self.uri(file);
+            let path = percent_decode_str(&uri["file://".len()..]).decode_utf8().unwrap();
+            std::fs::read_to_string(&*path).unwrap()
         };
         self.texts.get(&self.uri(file)).cloned().unwrap_or_else(saved)
     }

@@ -128,3 +128,70 @@ fn the_outline_has_the_declarations_and_what_is_read() {
     );
     assert_eq!(names(&outline[1]["children"]), ["n", "m"]);
 }
+
+#[test]
+fn values_of_a_later_protocol_are_passed_over() {
+    let mut client = Client::unintroduced(Folder::new().path());
+    let capabilities = json!({"textDocument": {"hover": {"contentFormat": ["rich", "markdown"]}}});
+    client
+        .request("initialize", json!({"trace": "compact", "capabilities": capabilities}))
+        .unwrap();
+    client.open("a.rules", "extends \"maze\"\nlimit 3");
+    let hover =
+        client.ask("hover", "a.rules", json!({"position": position("extends \"maze\"\nl")}));
+    assert_eq!(hover.unwrap()["contents"]["kind"], "markdown");
+}
+
+#[test]
+fn a_malformed_message_gets_an_error_and_the_text_stays_in_step() {
+    let (mut client, _folder) = session(&[("a.rules", "extends \"maze\"")]);
+    assert_eq!(client.diagnostics("a.rules").len(), 0);
+    for (text, id, code) in [
+        ("{", Value::Null, -32700),
+        ("[]", Value::Null, -32600),
+        (r#"{"id": 77, "method": "\ud83d"}"#, json!(77), -32700),
+    ] {
+        client.send_text(text);
+        let reply = client.receive();
+        assert_eq!((&reply["id"], &reply["error"]["code"]), (&id, &json!(code)), "{text}");
+    }
+    let changes = json!([{"text": "extends \"maze\" # HALF\nlimit far"}]);
+    let params = json!({"textDocument": {"uri": client.uri("a.rules"), "version": 9}, "contentChanges": changes});
+    let change = json!({"method": "textDocument/didChange", "params": params});
+    client.send_text(&change.to_string().replace("HALF", r"\ud83d"));
+    assert_eq!(client.receive()["error"]["code"], -32700);
+    assert_eq!(client.diagnostics("a.rules")[0]["code"], "unknown-name");
+}
+
+#[test]
+fn it_asks_to_be_told_of_files_and_follows_the_folders() {
+    let folder = Folder::of(&[
+        ("base/a.rules", PORTER),
+        ("more ä/b.rules", "extends \"../base/a.rules\"\nlimit count(家)"),
+    ]);
+    let mut client = Client::unintroduced(folder.path());
+    let capabilities =
+        json!({"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": true}}});
+    client
+        .request("initialize", json!({"capabilities": capabilities, "rootUri": client.uri("base")}))
+        .unwrap();
+    client.notify("initialized", json!({}));
+    let request = client.receive();
+    assert_eq!(request["method"], "client/registerCapability");
+    assert_eq!(
+        request["params"]["registrations"][0]["registerOptions"]["watchers"][0]["globPattern"],
+        "**/*.rules"
+    );
+    client.send_text(&json!({"id": request["id"], "result": null}).to_string());
+    client.open("base/a.rules", PORTER);
+    let more = json!([{"uri": client.uri("more ä"), "name": "more"}]);
+    let rename =
+        json!({"position": position(&PORTER[..PORTER.find('家').unwrap()]), "newName": "Home"});
+    for (event, files) in
+        [(json!({"added": more, "removed": []}), 2), (json!({"added": [], "removed": more}), 1)]
+    {
+        client.notify("workspace/didChangeWorkspaceFolders", json!({"event": event}));
+        let edit = client.ask("rename", "base/a.rules", rename.clone()).unwrap();
+        assert_eq!(edit["changes"].as_object().unwrap().len(), files);
+    }
+}

@@ -217,3 +217,44 @@ fn a_fault_of_the_setup_is_never_the_contestants() {
         MALFORMED
     );
 }
+
+#[test]
+fn a_message_is_one_line_and_gives_nothing_of_the_test_away() {
+    let input = "2 4\nA#..\n...B\n";
+    for (jury, output, message) in [
+        ("YES 4 DRRR", "YES 1 R", "case 1, move 1: the move is not right"),
+        ("YES 4 DRRR", "YES 1 D", "case 1: the plan does not reach the goal"),
+        ("YES 4 DRRR", "YES 6 DRRURD", "case 1: there is a better plan"),
+        ("", "NO", "case 1: the answer says that it is impossible, but it can be won"),
+        ("", "YES\nsix", "case 1: the answer is not in the format, at `six` on line 2"),
+        ("YES 1 R", "NO", "the jury's answer is at fault: case 1, move 1: the move is not right"),
+    ] {
+        let folder = Folder::problem("maze", input).with("jury", jury).with("output", output);
+        let testlib = folder.qimen(&format!("{TESTLIB} input output jury")).stderr;
+        fed(&folder, "verify --protocol kattis spec.rules input jury .", "output");
+        for text in [testlib, folder.read("judgemessage.txt")] {
+            assert!(
+                text.ends_with(&format!(" {message}\n")) && text.lines().count() == 1,
+                "{text}"
+            );
+        }
+    }
+    let folder = Folder::problem("maze", "1 3\nA?B\n").with("jury", "NO").with("output", "NO");
+    let ran = folder.qimen(&format!("{TESTLIB} input output jury"));
+    assert_eq!(ran.stderr, "FAIL unknown-glyph at input:2:2\n");
+}
+
+#[test]
+fn a_testlib_validator_marks_its_cases_and_copies_one_out() {
+    let folder = Folder::of(&[("input", "2\n1 1\n.\n#\n1 2\n..\n##\n")]);
+    let validate = |options: &str| {
+        fed(&folder, &format!("validate dominoes --protocol testlib {options}"), "input").success()
+    };
+    assert_eq!(validate("--testOverviewLogFileName stdout --testMarkupFileName markup"), "");
+    assert!(!folder.path().join("stdout").exists());
+    let markup = std::fs::read(folder.path().join("markup")).unwrap();
+    assert_eq!(markup, b"MU\xf3\x012\n!c1;1 1\n.\n#\n!c2;1 2\n..\n##\n");
+    assert_eq!(validate("--testCase 2"), "1 2\n..\n##\n");
+    assert_eq!(validate("--testCase 1 --testCaseFileName case"), "");
+    assert_eq!(folder.read("case"), "1 1\n.\n#\n");
+}

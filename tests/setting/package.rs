@@ -117,3 +117,32 @@ fn nothing_is_overwritten_and_a_failure_leaves_nothing() {
     assert_eq!(folder.asking("package maze -o q", &["count(Wall) < 0"]).status, 3);
     assert!(!folder.path().join("q").exists());
 }
+
+#[test]
+fn what_the_input_places_is_in_no_grid_and_a_missing_bound_is_told() {
+    let spec = r##"
+        board h by w
+        tile Ground "." blank; tile Wall "#"; tile Me "@"; mark Exit; glyph "x" = Ground on Exit
+        piece Me { leap orthogonal }
+        goal all Me on Exit
+        optimal
+        input { read h, w; require 2 <= h <= 6; grid; at(1, 1) becomes Me; at(h, w) becomes Exit }
+    "##;
+    let folder = Folder::of(&[("a.rules", spec)]);
+    let run = folder.qimen("package a.rules --effort 300 -o walk");
+    assert!(
+        run.status == 0 && run.stderr.contains("`w` an upper bound") && !run.stderr.contains("`h`"),
+        "{run:?}"
+    );
+    let tests = crate::project::project_files(folder.path().join("walk/data"), "in");
+    assert!(tests.len() > 8);
+    for test in tests {
+        assert!(!std::fs::read_to_string(&test).unwrap().contains(['@', 'x']), "{test:?}");
+    }
+    for bound in ["h * w <= 30", "cols <= 5", "w <= h", "w == 3"] {
+        folder.write("b.rules", spec.replace("grid;", &format!("grid; require {bound};")));
+        let run =
+            folder.qimen(&format!("package b.rules --effort 5 -o p{}", bound.replace(' ', "")));
+        assert!(!run.stderr.contains("upper bound"), "{bound}: {run:?}");
+    }
+}

@@ -1,7 +1,7 @@
 //! Running out of something is never an answer.
 
 use super::boards;
-use crate::program::Folder;
+use crate::program::{Folder, PROGRAM, Run};
 use crate::{qimen, solve};
 
 const HARD: &str = "5 5  0 24 23 22 21  20 19 18 17 16  15 14 13 12 11  10 9 8 7 6  5 4 3 2 1";
@@ -68,4 +68,54 @@ fn a_position_with_too_many_moves_is_refused() {
     let run = Folder::of(&[("a.rules", &spec), ("input", "a..")])
         .qimen("run a.rules input --time-limit 0 --memory-limit 200");
     assert!(run.status == 1 && run.stderr.contains("more than 2000000 moves"), "{}", run.stderr);
+}
+
+/// Runs a command under a memory limit, and returns its status. The system ends it if it asks for
+/// more than that and the documented allowance.
+#[cfg(unix)]
+#[track_caller]
+fn status_within(megabytes: usize, command: &str, spec: &str, input: &str) -> i32 {
+    let folder = Folder::of(&[("a.rules", spec), ("input", input)]);
+    let kilobytes = ((megabytes + 64) << 10) + 200 * input.len() / 1024;
+    let script = format!(
+        "ulimit -d {kilobytes}; exec \"$0\" {command} a.rules input --threads 1 --memory-limit {megabytes}"
+    );
+    let mut shell = std::process::Command::new("sh");
+    Run::of(shell.args(["-c", &script, PROGRAM]).current_dir(folder.path())).status
+}
+
+#[cfg(unix)]
+#[test]
+fn compiling_a_move_along_a_long_row_keeps_to_the_limit() {
+    let row = format!("@${}", ".".repeat(7000));
+    for moves in [
+        "action push along right { P B* E -> E P B* }",
+        "piece P { glide right through E | B onto E }",
+    ] {
+        let spec =
+            format!(r#"tile E "." blank; tile P "@"; tile B "$"; goal at(1, 3) is P; {moves}"#);
+        assert!([0, 3].contains(&status_within(50, "run --time-limit 1", &spec, &row)));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_list_of_solutions_keeps_to_the_limit() {
+    let maze = boards::maze(30, |_, _| true);
+    assert_eq!(status_within(16, "run --all --most 35000", "extends \"maze\"", &maze), 3);
+}
+
+#[cfg(unix)]
+#[test]
+fn too_many_moves_are_refused_within_the_limit() {
+    let spec = r#"tile E "." blank; tile A "a"; goal no E
+        action both(a: cells, b: cells) { a becomes A; b becomes A }"#;
+    assert_eq!(status_within(100, "run", spec, &boards::grid(100, 100, |_, _| '.')), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_vast_formula_keeps_to_the_limit() {
+    let board = boards::grid(490, 490, |_, _| '.');
+    assert_eq!(status_within(100, "run --time-limit 0", "extends \"slitherlink\"", &board), 0);
 }

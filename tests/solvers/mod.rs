@@ -2,6 +2,7 @@
 
 mod boards;
 mod classics;
+mod counts;
 mod layers;
 mod limits;
 mod linear;
@@ -9,6 +10,7 @@ mod logic;
 mod oracles;
 mod plans;
 mod programs;
+mod proofs;
 mod pushing;
 mod rewordings;
 mod variants;

@@ -23,13 +23,17 @@ impl Sitting {
     }
 
     fn run(script: &str, spec: &str, files: &[(&str, &str)]) -> Self {
+        let mut sitting = Self::spawn(script, spec, files);
+        sitting.wait_for("q quit");
+        sitting
+    }
+
+    fn spawn(script: &str, spec: &str, files: &[(&str, &str)]) -> Self {
         let (folder, (terminal, device)) = (Folder::of(files), blocking::open().unwrap());
         terminal.resize(pty_process::Size::new(24, 100)).unwrap();
         let command = blocking::Command::new("sh").args(["-c", script, PROGRAM, spec]);
         let shell = command.current_dir(folder.path()).env("NO_COLOR", "1").spawn(device).unwrap();
-        let mut sitting = Self { folder, terminal, shell };
-        sitting.wait_for("q quit");
-        sitting
+        Self { folder, terminal, shell }
     }
 
     /// Fails if the program ends first.
@@ -149,4 +153,19 @@ fn a_spec_with_no_input_is_played_saved_and_reloaded() {
     assert!(sitting.folder.qimen("render stroll.rules -o -").success().contains("1 / 1"));
     sitting.press("q");
     sitting.assert_restored();
+}
+
+#[test]
+fn moves_are_never_saved_over_another_kind_of_file() {
+    let files = [("in", "1 2 AB"), ("notes", "Dear diary"), ("answer", "YES 1 R")];
+    let script = r#""$0" play maze in -o "$1""#;
+    Sitting::spawn(script, "notes", &files).wait_for("notes exists, and is not an answer");
+    Sitting::run(script, "answer", &files).press("q");
+}
+
+#[test]
+fn run_says_why_a_case_is_impossible() {
+    let mut sitting = Sitting::spawn(r#""$0" run "$1" in > out"#, "maze", &[("in", "1 3 A#B")]);
+    sitting.wait_for("case 1 is impossible: ");
+    assert_eq!(sitting.folder.read("out"), "NO\n");
 }

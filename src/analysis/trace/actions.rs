@@ -35,7 +35,7 @@ pub struct Stencils {
 impl<'a> Tracer<'a> {
     /// Fails with the gap that leaves nothing to go by.
     pub fn stencils(mut self) -> Result<Stencils, Gap> {
-        let (actions, (footprint, inference)) =
+        let (actions, (_, inference)) =
             (&self.puzzle.model.actions, Footprint::of_puzzle(self.puzzle));
         let lones = actions.iter().map(|action| self.lone_piece(action)).collect_vec();
         let is_lone = lones.iter().any(|lone| !lone.is_empty());
@@ -49,12 +49,7 @@ impl<'a> Tracer<'a> {
             drop(traced);
             traced = self.all_actions(&vec![SymbolSet::default(); actions.len()], &inference);
         }
-        // Tracing takes bodies to be whole.
-        let breaks_bodies = footprint.breaks_bodies && !self.puzzle.shapes.is_empty();
         let mut traced = traced?;
-        if let Some(gap) = traced.gaps.first().filter(|_| breaks_bodies) {
-            return Err(gap.clone());
-        }
         let model = &self.puzzle.model;
         traced.gaps.splice(..0, model.action_ids().filter_map(|id| mark_gap(id, model.action(id))));
         Ok(traced)

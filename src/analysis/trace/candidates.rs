@@ -5,6 +5,7 @@ use itertools::{Itertools, iproduct};
 use crate::engine::{Collection, Evaluator};
 use crate::grid::{Axis, Cell, Dir};
 use crate::model::{Cells, Domain, Expr, Number, OneCell, Value, Verb};
+use crate::sorting::Order as _;
 
 use super::term::Term;
 use super::{MAY_FAIL, TOO_MANY_CASES, Traced, Tracer, WHOLE_BOARD};
@@ -170,7 +171,7 @@ impl Tracer<'_> {
     }
 
     fn in_order(&self, mut offsets: Vec<Dir>) -> impl Iterator<Item = Dir> + use<> {
-        offsets.sort_unstable_by_key(|&offset| (self.cell_at(offset).ok(), offset));
+        offsets.order_by(|&offset| (self.cell_at(offset).ok(), offset));
         offsets.into_iter().dedup()
     }
 }

@@ -36,6 +36,7 @@ use world::World;
 
 /// Bounds past which a program does better than stencils would.
 const MAX_WORLDS: usize = 2000;
+const MAX_FORKED_BYTES: usize = 32 << 20;
 const MAX_STEPS: usize = 20_000_000;
 const STEPS_PER_CELL: usize = 30_000;
 
@@ -73,6 +74,9 @@ pub struct Tracer<'a> {
     world: World,
     /// The worlds that have forked from `world` and are yet to be run.
     forks: Vec<World>,
+    /// For the worlds of the test at hand, and why there was no room for one.
+    forked: Held,
+    overflow: Option<Halt>,
     /// An earlier state of `world`, while a set is read as it was then.
     view: Option<Rc<World>>,
     /// The cells of a moving body, which count as blank to it.
@@ -114,6 +118,8 @@ impl<'a> Tracer<'a> {
             lone: SymbolSet::default(),
             world: World::default(),
             forks: Vec::new(),
+            forked: Held::new(meter),
+            overflow: None,
             view: None,
             lifted: Vec::new(),
             guessed: 0,
@@ -177,11 +183,13 @@ impl<'a> Tracer<'a> {
         mut run: impl FnMut(&mut Self) -> Traced<T>,
     ) -> Traced<Vec<(World, T)>> {
         let mut outcomes = Vec::new();
+        (self.forked, self.overflow) = (Held::new(self.meter), None);
         self.forks.push(world);
         while let Some(world) = self.forks.pop() {
             (self.world, self.guessed) = (world, 0);
             self.spend(1 + self.world.touches.len())?;
             let outcome = run(self)?;
+            self.overflow.take().map_or(Ok(()), Err)?;
             self.world.guesses.clear();
             outcomes.push((std::mem::take(&mut self.world), outcome));
             if outcomes.len() > MAX_WORLDS {
@@ -204,7 +212,8 @@ impl<'a> Tracer<'a> {
     }
 
     fn merge(&mut self, worlds: Vec<World>) -> Traced<Vec<World>> {
-        self.spend(worlds.len() * worlds.len() / 4)?;
+        let size = worlds.iter().map(|world| world.touches.len()).min().unwrap_or(0);
+        self.spend(worlds.len() * worlds.len() / 4 * (1 + size / 64))?;
         let merged = World::merge(worlds, self.unknown());
         if merged.len() > MAX_WORLDS / 4 { Err(TOO_MANY_CASES) } else { Ok(merged) }
     }
@@ -261,13 +270,23 @@ impl<'a> Tracer<'a> {
         let passing = self.sources(offset, initial, symbols);
         let failing = initial - passing;
         if !passing.is_empty() && !failing.is_empty() {
-            let mut other = self.world.clone();
-            other.restrict(offset, failing);
-            self.forks.push(other);
+            if let Some(other) = self.branch_off() {
+                other.restrict(offset, failing);
+            }
             self.world.restrict(offset, passing);
         }
         self.steps += 1 + self.world.touches.len() / 16;
         !passing.is_empty()
+    }
+
+    /// A copy of the world, to be run later. Without room for it, the test at hand fails when it ends.
+    fn branch_off(&mut self) -> Option<&mut World> {
+        let bytes = size_of_val(&self.world.touches[..]);
+        self.overflow = self.overflow.or_else(|| match self.forked.add(bytes) {
+            Err(_) => Some(TOO_LARGE),
+            Ok(()) => (self.forked.bytes() > MAX_FORKED_BYTES).then_some(TOO_MANY_CASES),
+        });
+        self.overflow.is_none().then(|| self.forks.push_mut(self.world.clone()))
     }
 
     /// Answers a question about a changing mark both ways, since symbols do not hold marks. That
@@ -277,9 +296,9 @@ impl<'a> Tracer<'a> {
             return Err(CHANGING_MARK);
         }
         if self.guessed == self.world.guesses.len() {
-            let mut other = self.world.clone();
-            other.guesses.push(false);
-            self.forks.push(other);
+            if let Some(other) = self.branch_off() {
+                other.guesses.push(false);
+            }
             self.world.guesses.push(true);
         }
         self.guessed += 1;

@@ -79,7 +79,8 @@ impl Relaxation {
 
 impl Tracer<'_> {
     /// For what the tail of an action may do: free moves that turn any tile that it may remove into
-    /// any that it may write. None if symbols cannot say what it does.
+    /// any that it may write. None if symbols cannot say what it does, or if it may break a body,
+    /// since tracing takes bodies to be whole.
     pub(super) fn loose_stencils(
         &self,
         id: ActionId,
@@ -101,6 +102,7 @@ impl Tracer<'_> {
             is_loose: true,
         };
         let stencils = self.alphabet.of_kinds(footprint.written).iter().map(stencil);
-        (!restores).then(|| stencils.filter(Stencil::has_effect).collect())
+        let breaks_bodies = footprint.breaks_bodies && !self.puzzle.shapes.is_empty();
+        (!restores && !breaks_bodies).then(|| stencils.filter(Stencil::has_effect).collect())
     }
 }

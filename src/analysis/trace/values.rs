@@ -152,7 +152,9 @@ impl Tracer<'_> {
             Number::Local(slot) => self.local_term(*slot),
             Number::If(choice) => self.branch(choice).and_then(|it| self.amount(it))?,
             Number::Input(input) => Term::Known(self.puzzle.inputs[*input].ok_or(MAY_FAIL)?),
-            Number::Entry { entry, place } => Term::number(self.entry(entry, &expr.span)?[*place]),
+            Number::Entry { entry, reading } => {
+                Term::number(self.entry_number(entry, *reading, &expr.span)?)
+            }
             Number::Var(var) => self.var(*var)?,
             Number::Side(axis) => Term::number(self.geometry.side(*axis).into()),
             Number::Binary { operator, left, right } => {

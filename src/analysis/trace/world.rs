@@ -110,8 +110,13 @@ impl World {
 
     fn sole_difference(&self, other: &Self) -> Option<usize> {
         self.is_like(other).then_some(())?;
-        let pairs = self.touches.iter().zip(&other.touches).enumerate();
-        let (place, (a, b)) = pairs.filter(|(_, (a, b))| a != b).exactly_one().ok()?;
-        (a.offset == b.offset && (a.allowed & b.allowed).is_empty()).then_some(place)
+        let mut sole = None;
+        for (place, (a, b)) in self.touches.iter().zip(&other.touches).enumerate() {
+            let is_twin = || a.offset == b.offset && (a.allowed & b.allowed).is_empty();
+            if a != b && (sole.replace(place).is_some() || !is_twin()) {
+                return None;
+            }
+        }
+        sole
     }
 }

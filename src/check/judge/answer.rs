@@ -8,6 +8,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, Source};
 use crate::engine::Puzzle;
 use crate::format::answer::{AnswerFormat, MoveReader};
 use crate::solve::Options;
+use crate::sorting::Ordered;
 
 use super::farthest::Rejections;
 use super::reader::{CaseReader, Setting};
@@ -58,7 +59,7 @@ impl<'a> Answer<'a> {
             };
             let statements =
                 CaseReader::new(setting, puzzle, &moves, &mut rejections).read(&starts)?;
-            starts = statements.iter().map(|statement| statement.end).sorted().dedup().collect();
+            starts = statements.iter().map(|statement| statement.end).ordered().dedup().collect();
             if starts.is_empty() {
                 return Err(rejections.farthest());
             }
@@ -72,7 +73,7 @@ impl<'a> Answer<'a> {
     fn drop_dead_ends(&mut self, mut ends: Vec<usize>) {
         for statements in self.cases.iter_mut().rev() {
             statements.retain(|statement| ends.binary_search(&statement.end).is_ok());
-            ends = statements.iter().map(|statement| statement.start).sorted().collect();
+            ends = statements.iter().map(|statement| statement.start).ordered().collect();
         }
     }
 }

@@ -19,7 +19,7 @@ mod statement;
 mod summary;
 mod witness;
 
-use crate::diagnostic::{Code, Diagnostic, Result, Source};
+use crate::diagnostic::{Code, Diagnostic, Result, Source, quoted};
 use crate::engine::{Move, Puzzle};
 use crate::solve::{Options, Portfolio};
 
@@ -69,7 +69,7 @@ impl Judge {
         let Err(why) = self.check(puzzles, answer) else { return Judgement::Accepted };
         match why.kind() {
             Code::WrongAnswer => Judgement::Wrong(why),
-            Code::MalformedAnswer | Code::NotText => Judgement::Malformed(why),
+            Code::MalformedAnswer | Code::NotText => Judgement::Malformed(quoting(why, answer)),
             _ => Judgement::CannotJudge(why),
         }
     }
@@ -90,6 +90,17 @@ impl Judge {
         }
         undecided.map_or(Ok(()), Err)
     }
+}
+
+/// Adds the place to what a contestant is told. Their own text gives nothing away.
+fn quoting(why: Diagnostic, answer: &Source) -> Diagnostic {
+    let Some(place) = why.span().filter(|it| it.source == *answer) else { return why };
+    let found = match answer.text()[place.range().start..].lines().next() {
+        Some(rest) => format!("at {} on line {}", quoted(rest), place.position().0),
+        None => "where it ends".into(),
+    };
+    let brief = format!("{}, {found}", why.brief());
+    why.in_brief(brief)
 }
 
 /// The moves that an answer gives for each case, which are legal but need not win. A case has

@@ -47,8 +47,8 @@ impl<'a> Place<'_, 'a> {
                 let fact =
                     format!("over the limit of {}", counted(puzzle.limit.unwrap_or(0), "move"));
                 let error = about(Code::WrongAnswer, puzzle, None, &format!("the plan is {fact}"));
-                let error =
-                    error.label(&trimmed(self.source, range), format!("this makes {length}"));
+                let error = disclosing(error, puzzle, "the plan has too many moves")
+                    .label(&trimmed(self.source, range), format!("this makes {length}"));
                 puzzle
                     .model
                     .limit
@@ -162,7 +162,8 @@ impl<'a> Place<'_, 'a> {
         } else {
             self.source.span(text.len() - 1..text.len())
         };
-        Ok(about(Code::WrongAnswer, puzzle, None, &fact)
+        let error = about(Code::WrongAnswer, puzzle, None, &fact);
+        Ok(disclosing(error, puzzle, "the plan does not reach the goal")
             .label(&end, "the plan ends here")
             .label(&goal.span, "the goal")
             .help(picture("the board at the end", self.game, &cells)))
@@ -172,7 +173,19 @@ impl<'a> Place<'_, 'a> {
 /// A diagnostic that names a case, and a move if it has a `number`.
 pub fn about(code: Code, puzzle: &Puzzle, number: Option<u64>, fact: &str) -> Diagnostic {
     let which = number.map(|number| format!(", move {number}")).unwrap_or_default();
-    Diagnostic::error(code, format!("case {}{which}: {fact}", puzzle.case))
+    let brief = match (code, number) {
+        (Code::MalformedAnswer, _) => "the answer is not in the format",
+        (Code::WrongAnswer, Some(_)) => "the move is not right",
+        (Code::WrongAnswer, None) => "the answer is not right",
+        _ => "the answer could not be checked",
+    };
+    let error = Diagnostic::error(code, format!("case {}{which}: {fact}", puzzle.case));
+    error.in_brief(format!("case {}{which}: {brief}", puzzle.case))
+}
+
+/// Has a diagnostic about a case tell a contestant this, which must give nothing of the test away.
+pub fn disclosing(error: Diagnostic, puzzle: &Puzzle, fact: &str) -> Diagnostic {
+    error.in_brief(format!("case {}: {fact}", puzzle.case))
 }
 
 pub fn mismatch(
@@ -200,7 +213,9 @@ pub fn other_form(puzzle: &Puzzle, line: usize, place: &Span) -> Diagnostic {
 }
 
 pub fn left_over(source: &Source, at: usize) -> Diagnostic {
-    Diagnostic::error(Code::MalformedAnswer, "text is left over after the last case")
+    let fact = "text is left over after the last case";
+    Diagnostic::error(Code::MalformedAnswer, fact)
+        .in_brief(fact)
         .label(&word(source, at), "expected the end of the answer")
 }
 
@@ -215,7 +230,8 @@ pub fn too_many_readings(case: usize) -> Diagnostic {
 /// What is wrong with the jury's answer is never held against the one being judged.
 pub fn bad_jury(why: Diagnostic) -> Diagnostic {
     let error =
-        Diagnostic::error(Code::CannotJudge, format!("the jury's answer is at fault: {why}"));
+        Diagnostic::error(Code::CannotJudge, format!("the jury's answer is at fault: {why}"))
+            .in_brief(format!("the jury's answer is at fault: {}", why.brief()));
     why.span()
         .into_iter()
         .fold(error, |error, span| error.label(span, "here"))

@@ -1,15 +1,14 @@
 //! Settles what replaying cannot: by the jury's answer if there is one, and otherwise by solving.
 
-use itertools::Itertools;
-
 use crate::diagnostic::{Code, Diagnostic, Result, Span, counted};
 use crate::engine::{Game, Plan, Puzzle, Score, Verdict};
 use crate::solve::Options;
+use crate::sorting::Ordered;
 
 use super::Judge;
 use super::answer::Answer;
 use super::comparison::difference;
-use super::rejection::{self, about, trimmed};
+use super::rejection::{self, about, disclosing, trimmed};
 use super::statement::{Claim, Statement};
 
 /// The judging of one case.
@@ -43,7 +42,7 @@ impl<'a> Ruling<'a> {
         let mut unsure = Vec::new();
         let mut doubt = None;
         let mut wrong = None;
-        for statement in statements.sorted_by_key(|statement| statement.end) {
+        for statement in statements.ordered_by(|statement| statement.end) {
             match self.check(statement) {
                 Ok(()) => sure.push(statement.end),
                 Err(why) if why.kind() == Code::WrongAnswer => wrong = wrong.or(Some(why)),
@@ -74,8 +73,8 @@ impl<'a> Ruling<'a> {
         let is_elaborate = model.ranking.is_elaborate();
         let (best, whose) = match self.jury_claim() {
             Some(Claim::Impossible) => {
-                return Err(self
-                    .failure(place, "this plan wins, but the jury's answer says that none does"));
+                let fact = "this plan wins, but the jury's answer says that none does";
+                return Err(disclosing(self.failure(place, fact), self.puzzle, fact));
             }
             _ if !self.wants_best() => return Ok(()),
             Some(Claim::Plan { score, .. }) => (score.clone(), "the jury's"),
@@ -118,11 +117,16 @@ impl<'a> Ruling<'a> {
         }
         let model = &self.puzzle.model;
         let (fact, rule) = difference(model, self.judge.options.optimal, [score, best], whose);
+        let worse = || disclosing(self.wrong(place, &fact), self.puzzle, "there is a better plan");
         Err(match rule {
-            _ if score < best => self.failure(place, &fact),
+            _ if score < best => disclosing(
+                self.failure(place, &fact),
+                self.puzzle,
+                &format!("the plan is better than {whose}"),
+            ),
             _ if self.answer.is_partial => rejection::too_many_readings(self.puzzle.case),
-            Some(rule) => self.wrong(place, &fact).label(rule, "only a best plan is right"),
-            None => self.wrong(place, &fact).help("under `optimal`, only a cheapest plan is right"),
+            Some(rule) => worse().label(rule, "only a best plan is right"),
+            None => worse().help("under `optimal`, only a cheapest plan is right"),
         })
     }
 
@@ -140,7 +144,10 @@ impl<'a> Ruling<'a> {
                 None => return Ok(()),
             },
         };
-        Err(self.wrong(place, &format!("the answer says that it is impossible, but {proof}")))
+        let claim = "the answer says that it is impossible";
+        let error = self.wrong(place, &format!("{claim}, but {proof}"));
+        let brief = if self.jury.is_some() { &proof } else { "it can be won" };
+        Err(disclosing(error, self.puzzle, &format!("{claim}, but {brief}")))
     }
 
     /// The best plan that the jury's answer can be read as, or else its other claim.
@@ -185,10 +192,8 @@ impl<'a> Ruling<'a> {
     }
 
     pub(super) fn undecided(&self, place: &Span, why: &str) -> Diagnostic {
-        self.failure(
-            place,
-            &format!("only solving can check this answer, and that is undecided: {why}"),
-        )
-        .help("raise `--time-limit`, or give the jury's answer")
+        let fact = "only solving can check this answer, and that is undecided";
+        disclosing(self.failure(place, &format!("{fact}: {why}")), self.puzzle, fact)
+            .help("raise `--time-limit`, or give the jury's answer")
     }
 }

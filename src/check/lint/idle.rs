@@ -1,14 +1,14 @@
 //! Moves that can never be made, reactions that never run, marks that no cell has, and lines that
 //! are never written.
 
-use std::collections::BTreeMap;
-
+use rustc_hash::FxHashMap;
 use rustc_hash::FxHashSet;
 
 use crate::analysis::Inference;
 use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::grid::KindSet;
 use crate::model::{Action, Condition, Effect, Expr, Form, Model, Node, Part, Segment, Step, Verb};
+use crate::sorting::Ordered;
 
 use super::bounds::{is_empty, literal, truth};
 use super::constant::fixed_size;
@@ -92,7 +92,7 @@ fn too_far<'m>(model: &Model, action: &'m Action) -> Option<Obstacle<'m>> {
 /// Reactions to the capture of what nothing lands on.
 pub fn reactions(bounds: &Inference) -> impl Iterator<Item = Diagnostic> {
     let blank: KindSet = bounds.model.blank.iter().map(|tile| tile.kind()).collect();
-    let mut sets = BTreeMap::new();
+    let mut sets = FxHashMap::default();
     for action in &bounds.model.actions {
         Effect::walk(&action.effects, &mut |effect| {
             let Some(triggers) = effect.triggers() else { return };
@@ -106,7 +106,7 @@ pub fn reactions(bounds: &Inference) -> impl Iterator<Item = Diagnostic> {
             }
         });
     }
-    sets.into_values().filter(|&(_, runs)| !runs).map(|(set, _)| {
+    sets.into_iter().ordered_by(|it| it.0).filter(|(_, (_, runs))| !runs).map(|(_, (set, _))| {
         Diagnostic::warning(Code::NeverApplies, "this reaction never runs")
             .label(&set.span, "no move captures this")
             .help("a piece captures what it lands on, unless that is blank; allow it with `onto`")

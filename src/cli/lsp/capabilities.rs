@@ -1,68 +1,56 @@
-use lsp_types::*;
+use serde_json::{Value, json};
 
-use super::translation::{TOKEN_MODIFIERS, TOKEN_TYPES};
+use super::message::items;
+use super::translation::{QUICK_FIX, TOKEN_MODIFIERS, TOKEN_TYPES};
 
 /// What the client can take.
-#[derive(Default)]
 pub struct Client {
     pub reads_markdown: bool,
     pub nests_symbols: bool,
+    /// Whether it can be asked to tell of changes to files.
+    pub watches_files: bool,
 }
 
 impl Client {
-    pub fn new(capabilities: &ClientCapabilities) -> Self {
-        let documents = capabilities.text_document.as_ref();
-        let formats = documents.and_then(|it| it.hover.as_ref()?.content_format.as_ref());
-        let nests = documents
-            .and_then(|it| it.document_symbol.as_ref()?.hierarchical_document_symbol_support);
+    pub fn new(capabilities: &Value) -> Self {
+        let (documents, workspace) = (&capabilities["textDocument"], &capabilities["workspace"]);
+        let formats = &documents["hover"]["contentFormat"];
         Self {
-            reads_markdown: formats.is_none_or(|it| it.contains(&MarkupKind::Markdown)),
-            nests_symbols: nests == Some(true),
+            reads_markdown: formats.is_null() || items(formats).contains(&"markdown".into()),
+            nests_symbols: documents["documentSymbol"]["hierarchicalDocumentSymbolSupport"] == true,
+            watches_files: workspace["didChangeWatchedFiles"]["dynamicRegistration"] == true,
         }
     }
 }
 
-pub fn introduction() -> InitializeResult {
-    let sync = TextDocumentSyncOptions {
-        open_close: Some(true),
-        change: Some(TextDocumentSyncKind::INCREMENTAL),
-        save: Some(TextDocumentSyncSaveOptions::Supported(true)),
-        ..Default::default()
-    };
-    let tokens = SemanticTokensOptions {
-        legend: SemanticTokensLegend {
-            token_types: TOKEN_TYPES.into(),
-            token_modifiers: TOKEN_MODIFIERS.into(),
+pub fn introduction() -> Value {
+    const INCREMENTAL: u8 = 2;
+    let legend = json!({"tokenTypes": TOKEN_TYPES, "tokenModifiers": TOKEN_MODIFIERS});
+    json!({
+        "capabilities": {
+            "textDocumentSync": {"openClose": true, "change": INCREMENTAL, "save": true},
+            "hoverProvider": true,
+            "completionProvider": {"triggerCharacters": [".", "\"", "{"]},
+            "definitionProvider": true,
+            "referencesProvider": true,
+            "renameProvider": {"prepareProvider": true},
+            "documentSymbolProvider": true,
+            "codeActionProvider": {"codeActionKinds": [QUICK_FIX]},
+            "documentFormattingProvider": true,
+            "semanticTokensProvider": {"legend": legend, "full": true},
+            "workspace": {"workspaceFolders": {"supported": true, "changeNotifications": true}},
         },
-        full: Some(SemanticTokensFullOptions::Bool(true)),
-        ..Default::default()
-    };
-    let triggers = Some([".", "\"", "{"].map(String::from).into());
-    let rename = RenameOptions {
-        prepare_provider: Some(true),
-        work_done_progress_options: Default::default(),
-    };
-    let actions = CodeActionOptions {
-        code_action_kinds: Some(vec![CodeActionKind::QUICKFIX]),
-        ..Default::default()
-    };
-    let capabilities = ServerCapabilities {
-        text_document_sync: Some(sync.into()),
-        hover_provider: Some(true.into()),
-        completion_provider: Some(CompletionOptions {
-            trigger_characters: triggers,
-            ..Default::default()
-        }),
-        definition_provider: Some(OneOf::Left(true)),
-        references_provider: Some(OneOf::Left(true)),
-        rename_provider: Some(OneOf::Right(rename)),
-        document_symbol_provider: Some(OneOf::Left(true)),
-        code_action_provider: Some(actions.into()),
-        document_formatting_provider: Some(OneOf::Left(true)),
-        semantic_tokens_provider: Some(tokens.into()),
-        ..Default::default()
-    };
-    let server_info =
-        Some(ServerInfo { name: "qimen".into(), version: Some(env!("CARGO_PKG_VERSION").into()) });
-    InitializeResult { capabilities, server_info }
+        "serverInfo": {"name": "qimen", "version": env!("CARGO_PKG_VERSION")},
+    })
+}
+
+/// Asks the client to tell of each change to a spec on disk, since it may be the base of an open one.
+pub fn watch_request() -> Value {
+    let registration = json!({
+        "id": "specs",
+        "method": "workspace/didChangeWatchedFiles",
+        "registerOptions": {"watchers": [{"globPattern": "**/*.rules"}]},
+    });
+    let params = json!({"registrations": [registration]});
+    json!({"id": "watch", "method": "client/registerCapability", "params": params})
 }

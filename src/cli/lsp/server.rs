@@ -1,21 +1,22 @@
 //! The course of a session: its start and end, what changes, and what is published.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::Sender;
 use std::{io, thread};
 
-use lsp_server::{ErrorCode, Message, Notification, Request, Response};
-use lsp_types::notification::{self as notes, Notification as Note};
-use lsp_types::*;
+use serde_json::{Value, json};
 
 use crate::editor::{Buffer, Problem};
 use crate::solve::Options;
 
-use super::answers::{Refusal, answer};
-use super::capabilities::{Client, introduction};
+use super::answers::answer;
+use super::capabilities::{Client, introduction, watch_request};
+use super::message::{ErrorCode, Message, Refusal, items, parameter, send};
 use super::translation::{Translator, position};
+use super::uri;
 use super::workspace::{OpenFile, Workspace};
 
 /// Examples run beside the editor and all else that the author has open, on one thread.
@@ -23,7 +24,8 @@ const EXAMPLE_MEMORY: usize = 1 << 30;
 const STACK: usize = 8 << 20;
 
 pub enum Event {
-    Read(io::Result<Option<Message>>),
+    Read(Message),
+    End(io::Result<()>),
     Failed(Box<FailedExample>),
 }
 
@@ -38,7 +40,7 @@ pub struct Server {
     stage: Stage,
     workspace: Workspace,
     /// Their diagnostics are yet to be taken back.
-    closed: Vec<Url>,
+    closed: Vec<String>,
     events: Sender<Event>,
 }
 
@@ -57,10 +59,9 @@ impl Server {
         matches!(self.stage, Stage::ShutDown)
     }
 
-    pub fn answer(&mut self, Request { id, method, params }: Request) -> io::Result<()> {
-        self.publish()?;
-        let result = match (&self.stage, method.as_str()) {
-            (Stage::New, "initialize") => self.start(params),
+    pub fn answer(&mut self, method: &str, params: &Value) -> Result<Value, Refusal> {
+        match (&self.stage, method) {
+            (Stage::New, "initialize") => Ok(self.start(params)),
             (Stage::New, _) => {
                 Err(Refusal(ErrorCode::ServerNotInitialized, "send `initialize` first".into()))
             }
@@ -69,96 +70,93 @@ impl Server {
             }
             (_, "shutdown") => {
                 self.stage = Stage::ShutDown;
-                Ok(().into())
+                Ok(Value::Null)
             }
             (Stage::Running(client), _) => {
-                guarded(|| answer(&self.workspace, client, &method, params))
+                guarded(|| answer(&self.workspace, client, method, params))
                     .unwrap_or(Err(Refusal(ErrorCode::InternalError, "qimen has a fault".into())))
             }
-        };
-        send(match result {
-            Ok(value) => Response::new_ok(id, value),
-            Err(Refusal(code, why)) => Response::new_err(id, code as i32, why),
-        })
+        }
     }
 
-    fn start(&mut self, params: serde_json::Value) -> Result<serde_json::Value, Refusal> {
-        #[expect(deprecated, reason = "some clients name no folder but the root")]
-        let InitializeParams { capabilities, workspace_folders, root_uri, .. } =
-            serde_json::from_value(params)?;
-        let folders = workspace_folders
-            .map_or(Vec::from_iter(root_uri), |it| it.into_iter().map(|it| it.uri).collect());
-        self.workspace.folders = folders.iter().filter_map(|it| it.to_file_path().ok()).collect();
-        self.stage = Stage::Running(Client::new(&capabilities));
-        Ok(serde_json::to_value(introduction())?)
+    fn start(&mut self, params: &Value) -> Value {
+        // Some clients name no folder but the root.
+        self.workspace.folders = match &params["workspaceFolders"] {
+            Value::Null => Vec::from_iter(params["rootUri"].as_str().and_then(uri::to_path)),
+            list => folders(list),
+        };
+        self.stage = Stage::Running(Client::new(&params["capabilities"]));
+        introduction()
     }
 
     /// One that is unknown or malformed is passed over, since there is no way to reply.
-    pub fn hear(&mut self, Notification { method, params }: Notification) {
-        let _ = match method.as_str() {
-            _ if !matches!(self.stage, Stage::Running(_)) => Ok(()),
-            notes::DidOpenTextDocument::METHOD => {
-                serde_json::from_value(params).map(|it| self.open(it))
-            }
-            notes::DidChangeTextDocument::METHOD => {
-                serde_json::from_value(params).map(|it| self.change(it))
-            }
-            notes::DidSaveTextDocument::METHOD => {
-                serde_json::from_value(params).map(|it| self.save(it))
-            }
-            notes::DidCloseTextDocument::METHOD => {
-                serde_json::from_value(params).map(|it| self.close(it))
-            }
-            notes::DidChangeWatchedFiles::METHOD => {
-                serde_json::from_value(params).map(|it| self.reread(it))
-            }
-            _ => Ok(()),
-        };
-    }
-
-    fn open(
-        &mut self,
-        DidOpenTextDocumentParams { text_document: file }: DidOpenTextDocumentParams,
-    ) {
-        let name = self.workspace.name(&file.uri);
-        self.workspace.touch(&name);
-        let buffer = Buffer::new(&name, file.text);
-        self.workspace.open.insert(name, OpenFile::new(file.uri, file.version, buffer));
-    }
-
-    fn change(&mut self, params: DidChangeTextDocumentParams) {
-        let name = self.workspace.name(&params.text_document.uri);
-        let Some(file) = self.workspace.open.get_mut(&name) else { return };
-        for TextDocumentContentChangeEvent { range, text, .. } in params.content_changes {
-            let retyped =
-                range.map(|it| file.buffer.retyped(position(it.start), position(it.end), &text));
-            file.buffer = Buffer::new(&name, retyped.unwrap_or(text));
+    pub fn hear(&mut self, method: &str, params: &Value) -> io::Result<()> {
+        let Stage::Running(client) = &self.stage else { return Ok(()) };
+        match (method, params["textDocument"]["uri"].as_str()) {
+            ("initialized", _) if client.watches_files => send(watch_request())?,
+            ("textDocument/didOpen", Some(uri)) => drop(self.open(uri, params)),
+            ("textDocument/didChange", Some(uri)) => drop(self.change(uri, params)),
+            ("textDocument/didSave", Some(uri)) => self.save(uri),
+            ("textDocument/didClose", Some(uri)) => self.close(uri),
+            ("workspace/didChangeWatchedFiles", _) => self.reread(&params["changes"]),
+            ("workspace/didChangeWorkspaceFolders", _) => self.change_folders(&params["event"]),
+            _ => {}
         }
-        file.version = params.text_document.version;
-        self.workspace.touch(&name);
+        Ok(())
     }
 
-    fn save(&mut self, params: DidSaveTextDocumentParams) {
-        let name = self.workspace.name(&params.text_document.uri);
+    fn open(&mut self, uri: &str, params: &Value) -> Result<(), Refusal> {
+        let name = self.workspace.name(uri);
+        let buffer = Buffer::new(&name, parameter(params, "/textDocument/text")?);
+        let file = OpenFile::new(uri.into(), parameter(params, "/textDocument/version")?, buffer);
+        self.workspace.touch(&name);
+        self.workspace.open.insert(name, file);
+        Ok(())
+    }
+
+    fn change(&mut self, uri: &str, params: &Value) -> Result<(), Refusal> {
+        let name = self.workspace.name(uri);
+        self.workspace.touch(&name);
+        let Some(file) = self.workspace.open.get_mut(&name) else { return Ok(()) };
+        for change in items(&params["contentChanges"]) {
+            let mut text: String = parameter(change, "/text")?;
+            if !change["range"].is_null() {
+                let [start, end] = ["/range/start", "/range/end"].map(|it| position(change, it));
+                text = file.buffer.retyped(start?, end?, &text);
+            }
+            file.buffer = Buffer::new(&name, text);
+        }
+        file.version = parameter(params, "/textDocument/version")?;
+        Ok(())
+    }
+
+    fn save(&mut self, uri: &str) {
+        let name = self.workspace.name(uri);
         for name in self.workspace.touch(&name) {
             guarded(|| self.run_examples(name));
         }
     }
 
-    fn close(&mut self, params: DidCloseTextDocumentParams) {
-        let name = self.workspace.name(&params.text_document.uri);
+    fn close(&mut self, uri: &str) {
+        let name = self.workspace.name(uri);
         self.workspace.touch(&name);
         self.closed.extend(self.workspace.open.remove(&name).map(|it| it.uri));
     }
 
     /// What becomes of an open file on disk does not matter.
-    fn reread(&mut self, params: DidChangeWatchedFilesParams) {
-        for change in params.changes {
-            let name = self.workspace.name(&change.uri);
+    fn reread(&mut self, changes: &Value) {
+        for uri in items(changes).iter().filter_map(|change| change["uri"].as_str()) {
+            let name = self.workspace.name(uri);
             if !self.workspace.open.contains_key(&name) {
                 self.workspace.touch(&name);
             }
         }
+    }
+
+    fn change_folders(&mut self, event: &Value) {
+        let removed = folders(&event["removed"]);
+        self.workspace.folders.retain(|folder| !removed.contains(folder));
+        self.workspace.folders.extend(folders(&event["added"]));
     }
 
     fn run_examples(&self, name: String) {
@@ -192,29 +190,26 @@ impl Server {
     /// Sends the diagnostics that have changed.
     pub fn publish(&mut self) -> io::Result<()> {
         let publish =
-            |params| send(Notification::new(notes::PublishDiagnostics::METHOD.into(), params));
+            |params| send(json!({"method": "textDocument/publishDiagnostics", "params": params}));
         for uri in self.closed.drain(..) {
-            publish(PublishDiagnosticsParams { uri, diagnostics: Vec::new(), version: None })?;
+            publish(json!({"uri": uri, "diagnostics": []}))?;
         }
         let workspace = &self.workspace;
         for file in workspace.open.values().filter(|it| !it.is_published) {
             let translator = Translator::new(workspace, file);
             let diagnostics =
                 guarded(|| file.problems(workspace).map(|it| translator.diagnostic(it)).collect());
-            let (uri, version) = (file.uri.clone(), Some(file.version));
-            publish(PublishDiagnosticsParams {
-                uri,
-                diagnostics: diagnostics.unwrap_or_default(),
-                version,
-            })?;
+            let mut params = json!({"uri": file.uri, "version": file.version});
+            params["diagnostics"] = Value::Array(diagnostics.unwrap_or_default());
+            publish(params)?;
         }
         self.workspace.open.values_mut().for_each(|it| it.is_published = true);
         Ok(())
     }
 }
 
-fn send(message: impl Into<Message>) -> io::Result<()> {
-    message.into().write(&mut io::stdout().lock())
+fn folders(list: &Value) -> Vec<PathBuf> {
+    items(list).iter().filter_map(|folder| uri::to_path(folder["uri"].as_str()?)).collect()
 }
 
 /// A fault on one text must not take the server from all the others.

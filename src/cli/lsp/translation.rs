@@ -2,32 +2,35 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::ops::Range as Offsets;
+use std::ops::Range;
 
 use itertools::Itertools;
-use lsp_types::*;
+use serde_json::{Value, json};
 
 use crate::diagnostic::{Code, Source, Span};
-use crate::editor::{self, Buffer, Passage, Problem, Severity, Sort};
+use crate::editor::{Buffer, Passage, Position, Problem, Severity, Sort};
 
+use super::message::{Refusal, parameter};
 use super::workspace::{OpenFile, Workspace};
 
-pub const TOKEN_TYPES: [SemanticTokenType; 12] = [
-    SemanticTokenType::KEYWORD,
-    SemanticTokenType::COMMENT,
-    SemanticTokenType::NUMBER,
-    SemanticTokenType::STRING,
-    SemanticTokenType::OPERATOR,
-    SemanticTokenType::TYPE,
-    SemanticTokenType::INTERFACE,
-    SemanticTokenType::ENUM_MEMBER,
-    SemanticTokenType::VARIABLE,
-    SemanticTokenType::FUNCTION,
-    SemanticTokenType::PARAMETER,
-    SemanticTokenType::PROPERTY,
+pub const TOKEN_TYPES: [&str; 12] = [
+    "keyword",
+    "comment",
+    "number",
+    "string",
+    "operator",
+    "type",
+    "interface",
+    "enumMember",
+    "variable",
+    "function",
+    "parameter",
+    "property",
 ];
-pub const TOKEN_MODIFIERS: [SemanticTokenModifier; 2] =
-    [SemanticTokenModifier::DECLARATION, SemanticTokenModifier::DEFAULT_LIBRARY];
+pub const TOKEN_MODIFIERS: [&str; 2] = ["declaration", "defaultLibrary"];
+pub const QUICK_FIX: &str = "quickfix";
+/// The tag of a diagnostic whose text is shown faded.
+const UNNECESSARY: u8 = 1;
 
 /// For one open file.
 pub struct Translator<'w> {
@@ -37,14 +40,18 @@ pub struct Translator<'w> {
     buffers: RefCell<HashMap<Source, Buffer>>,
 }
 
-pub fn position(Position { line, character }: Position) -> editor::Position {
-    editor::Position { line: line as usize, column: character as usize }
+/// The position that some parameters have at this path.
+pub fn position(params: &Value, path: &str) -> Result<Position, Refusal> {
+    let part = |name| parameter(params, &format!("{path}/{name}"));
+    Ok(Position { line: part("line")?, column: part("character")? })
 }
 
-fn range_in(buffer: &Buffer, offsets: Offsets<usize>) -> Range {
-    let [start, end] = [offsets.start, offsets.end].map(|it| buffer.position(it));
-    let [start, end] = [start, end].map(|it| Position::new(it.line as u32, it.column as u32));
-    Range { start, end }
+fn range_in(buffer: &Buffer, offsets: Range<usize>) -> Value {
+    let place = |offset| {
+        let Position { line, column } = buffer.position(offset);
+        json!({"line": line, "character": column})
+    };
+    json!({"start": place(offsets.start), "end": place(offsets.end)})
 }
 
 impl<'w> Translator<'w> {
@@ -52,20 +59,16 @@ impl<'w> Translator<'w> {
         Self { workspace, file, buffers: RefCell::default() }
     }
 
-    pub fn offset(&self, place: Position) -> usize {
-        self.file.buffer.offset(position(place))
-    }
-
-    pub fn range(&self, offsets: Offsets<usize>) -> Range {
+    pub fn range(&self, offsets: Range<usize>) -> Value {
         range_in(&self.file.buffer, offsets)
     }
 
-    pub fn edit(&self, offsets: Offsets<usize>, new: &str) -> TextEdit {
-        TextEdit::new(self.range(offsets), self.file.buffer.with_own_line_ends(new))
+    pub fn edit(&self, offsets: Range<usize>, new: &str) -> Value {
+        json!({"range": self.range(offsets), "newText": self.file.buffer.with_own_line_ends(new)})
     }
 
     /// In any file.
-    pub fn location(&self, span: &Span) -> Option<Location> {
+    pub fn location(&self, span: &Span) -> Option<Value> {
         let (source, mut buffers) = (&span.source, self.buffers.borrow_mut());
         let buffer = match self.workspace.open.get(source.name()) {
             Some(file) => &file.buffer,
@@ -73,33 +76,34 @@ impl<'w> Translator<'w> {
                 .entry(source.clone())
                 .or_insert_with(|| Buffer::new("", source.text().into())),
         };
-        Some(Location::new(self.workspace.uri(source)?, range_in(buffer, span.range())))
+        Some(json!({"uri": self.workspace.uri(source)?, "range": range_in(buffer, span.range())}))
     }
 
-    pub fn diagnostic(&self, problem: &Problem) -> Diagnostic {
-        let related = problem.related.iter().filter_map(|(span, label)| {
-            Some(DiagnosticRelatedInformation {
-                location: self.location(span)?,
-                message: label.clone(),
-            })
+    pub fn diagnostic(&self, problem: &Problem) -> Value {
+        let mut diagnostic = json!({
+            "range": self.range(problem.range.clone()),
+            "severity": match problem.severity {
+                Severity::Error => 1,
+                Severity::Warning => 2,
+            },
+            "code": problem.code.to_string(),
+            "source": "qimen",
+            "message": problem.message,
         });
-        Diagnostic {
-            range: self.range(problem.range.clone()),
-            severity: Some(match problem.severity {
-                Severity::Error => DiagnosticSeverity::ERROR,
-                Severity::Warning => DiagnosticSeverity::WARNING,
-            }),
-            code: Some(NumberOrString::String(problem.code.to_string())),
-            source: Some("qimen".into()),
-            message: problem.message.clone(),
-            related_information: Some(related.collect_vec()).filter(|it| !it.is_empty()),
-            tags: (problem.code == Code::Unused).then(|| vec![DiagnosticTag::UNNECESSARY]),
-            ..Default::default()
+        let related = problem.related.iter().filter_map(|(span, label)| {
+            Some(json!({"location": self.location(span)?, "message": label}))
+        });
+        if let related @ [_, ..] = &related.collect_vec()[..] {
+            diagnostic["relatedInformation"] = related.into();
         }
+        if problem.code == Code::Unused {
+            diagnostic["tags"] = json!([UNNECESSARY]);
+        }
+        diagnostic
     }
 }
 
-pub fn markup(passages: &[Passage], is_markdown: bool) -> MarkupContent {
+pub fn markup(passages: &[Passage], is_markdown: bool) -> Value {
     // A fence that is longer than any run of backticks within it keeps the user's text as text.
     let fenced = |language: &str, text: &str| {
         let fence =
@@ -111,28 +115,35 @@ pub fn markup(passages: &[Passage], is_markdown: bool) -> MarkupContent {
         Passage::Drawing(text) if is_markdown => fenced("text", text),
         Passage::Markdown(text) | Passage::Rules(text) | Passage::Drawing(text) => text.clone(),
     };
-    let kind = if is_markdown { MarkupKind::Markdown } else { MarkupKind::PlainText };
-    MarkupContent { kind, value: passages.iter().map(text).join("\n\n") }
+    let kind = if is_markdown { "markdown" } else { "plaintext" };
+    json!({"kind": kind, "value": passages.iter().map(text).join("\n\n")})
 }
 
-pub fn kinds(sort: Sort) -> (SemanticTokenType, CompletionItemKind, SymbolKind) {
-    use {CompletionItemKind as Item, SemanticTokenType as Token, SymbolKind as Symbol};
-    match sort {
-        Sort::Keyword => (Token::KEYWORD, Item::KEYWORD, Symbol::KEY),
-        Sort::Comment => (Token::COMMENT, Item::TEXT, Symbol::STRING),
-        Sort::Number => (Token::NUMBER, Item::VALUE, Symbol::NUMBER),
-        Sort::Text => (Token::STRING, Item::TEXT, Symbol::STRING),
-        Sort::Operator => (Token::OPERATOR, Item::OPERATOR, Symbol::OPERATOR),
-        Sort::Tile => (Token::TYPE, Item::CLASS, Symbol::CLASS),
-        Sort::Mark => (Token::INTERFACE, Item::INTERFACE, Symbol::INTERFACE),
-        Sort::Constant => (Token::ENUM_MEMBER, Item::CONSTANT, Symbol::CONSTANT),
-        Sort::Variable => (Token::VARIABLE, Item::VARIABLE, Symbol::VARIABLE),
-        Sort::Grid => (Token::VARIABLE, Item::VARIABLE, Symbol::ARRAY),
-        Sort::Function => (Token::FUNCTION, Item::FUNCTION, Symbol::FUNCTION),
-        Sort::Action => (Token::FUNCTION, Item::METHOD, Symbol::METHOD),
-        Sort::Local => (Token::PARAMETER, Item::VARIABLE, Symbol::VARIABLE),
-        Sort::Field => (Token::PROPERTY, Item::FIELD, Symbol::FIELD),
-        Sort::Colour => (Token::ENUM_MEMBER, Item::COLOR, Symbol::CONSTANT),
-        Sort::File => (Token::STRING, Item::FILE, Symbol::FILE),
-    }
+/// What the protocol calls a sort: as a token, as a `CompletionItemKind`, and as a `SymbolKind`.
+pub struct Kinds {
+    pub token: &'static str,
+    pub item: u8,
+    pub symbol: u8,
+}
+
+pub fn kinds(sort: Sort) -> Kinds {
+    let (token, item, symbol) = match sort {
+        Sort::Keyword => ("keyword", 14, 20),     // Keyword, Key
+        Sort::Comment => ("comment", 1, 15),      // Text, String
+        Sort::Number => ("number", 12, 16),       // Value, Number
+        Sort::Text => ("string", 1, 15),          // Text, String
+        Sort::Operator => ("operator", 24, 25),   // Operator
+        Sort::Tile => ("type", 7, 5),             // Class
+        Sort::Mark => ("interface", 8, 11),       // Interface
+        Sort::Constant => ("enumMember", 21, 14), // Constant
+        Sort::Variable => ("variable", 6, 13),    // Variable
+        Sort::Grid => ("variable", 6, 18),        // Variable, Array
+        Sort::Function => ("function", 3, 12),    // Function
+        Sort::Action => ("function", 2, 6),       // Method
+        Sort::Local => ("parameter", 6, 13),      // Variable
+        Sort::Field => ("property", 5, 8),        // Field
+        Sort::Colour => ("enumMember", 16, 14),   // Color, Constant
+        Sort::File => ("string", 17, 1),          // File
+    };
+    Kinds { token, item, symbol }
 }

@@ -8,13 +8,16 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use itertools::Itertools;
-use lsp_types::Url;
+
 use tempfile::TempDir;
 
 use crate::cli::fmt::specs_under;
 use crate::diagnostic::{Result, Source};
 use crate::editor::{Buffer, Document, Problem};
 use crate::model::{BuiltIn, Disk, Files};
+use crate::sorting::Ordered;
+
+use super::uri;
 
 /// The most entries of a folder that are searched for variants, since it may be a whole disk.
 const MAX_ENTRIES: usize = 200_000;
@@ -29,8 +32,8 @@ pub struct Workspace {
 }
 
 pub struct OpenFile {
-    pub uri: Url,
-    pub version: i32,
+    pub uri: String,
+    pub version: i64,
     pub buffer: Buffer,
     /// Worked out when it is first needed after a change.
     study: OnceCell<(Arc<Document>, Vec<Problem>)>,
@@ -41,7 +44,7 @@ pub struct OpenFile {
 }
 
 impl OpenFile {
-    pub fn new(uri: Url, version: i32, buffer: Buffer) -> Self {
+    pub fn new(uri: String, version: i64, buffer: Buffer) -> Self {
         Self {
             uri,
             version,
@@ -83,8 +86,8 @@ impl OpenFile {
 
 impl Workspace {
     /// That of the source of a file, which need not be on disk.
-    pub fn name(&self, uri: &Url) -> String {
-        let Some(path) = uri.to_file_path().ok().filter(|_| uri.scheme() == "file") else {
+    pub fn name(&self, uri: &str) -> String {
+        let Some(path) = uri::to_path(uri) else {
             return uri.to_string();
         };
         let copies = self
@@ -99,11 +102,11 @@ impl Workspace {
         built_in.map_or(path.to_string_lossy().into(), |it| it.name().into())
     }
 
-    pub fn uri(&self, source: &Source) -> Option<Url> {
+    pub fn uri(&self, source: &Source) -> Option<String> {
         match (self.open.get(source.name()), BuiltIn::name_of(source)) {
             (Some(file), _) => Some(file.uri.clone()),
-            (_, Some(name)) => Url::from_file_path(self.copy(name, source.text())?).ok(),
-            _ => Url::from_file_path(source.name()).ok(),
+            (_, Some(name)) => uri::of_path(&self.copy(name, source.text())?),
+            _ => uri::of_path(Path::new(source.name())),
         }
     }
 
@@ -164,7 +167,7 @@ impl Files for Workspace {
         names
             .filter_map(|it| it.file_name().into_string().ok())
             .filter(|it| it.ends_with(".rules"))
-            .sorted()
+            .ordered()
             .collect()
     }
 

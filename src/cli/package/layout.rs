@@ -7,7 +7,7 @@ use std::{env, fs, io};
 use itertools::Itertools;
 
 use crate::cli::generating::Workshop;
-use crate::cli::saving::{create_file, create_folder, create_program, uncreated};
+use crate::cli::saving::{NewFiles, unwritten};
 use crate::diagnostic::Result;
 use crate::engine::Puzzle;
 use crate::generate::{Dice, Specimen};
@@ -38,19 +38,23 @@ pub struct Problem<'a> {
 }
 
 impl Problem<'_> {
+    /// It leaves nothing behind if it fails.
     pub fn write(&self, root: &Path) -> Result<()> {
-        let folder = |name: &str| create_folder(&root.join(name)).map(|()| root.join(name));
-        self.statement(&folder("problem_statement")?)?;
-        create_file(&root.join("problem.yaml"), self.metadata().as_bytes())?;
-        data(&folder("data/sample")?, &self.samples)?;
-        data(&folder("data/secret")?, &self.secrets)?;
+        let files = &mut NewFiles::default();
+        self.statement(files, &root.join("problem_statement"))?;
+        files.file(&root.join("problem.yaml"), self.metadata().as_bytes())?;
+        data(files, &root.join("data/sample"), &self.samples)?;
+        data(files, &root.join("data/secret"), &self.secrets)?;
         let optimal = if self.workshop.options.optimal { " --optimal" } else { "" };
-        self.program(&folder("input_validators/qimen")?, "validate --protocol kattis")?;
-        self.program(
-            &folder("output_validators/qimen")?,
-            &format!("verify --protocol kattis{optimal}"),
-        )?;
-        self.program(&folder("submissions/accepted/qimen")?, &format!("run{optimal}"))
+        for (folder, command) in [
+            ("input_validators", "validate --protocol kattis".into()),
+            ("output_validators", format!("verify --protocol kattis{optimal}")),
+            ("submissions/accepted", format!("run{optimal}")),
+        ] {
+            self.program(files, &root.join(folder).join("qimen"), &command)?;
+        }
+        files.keep();
+        Ok(())
     }
 
     fn metadata(&self) -> String {
@@ -81,7 +85,8 @@ impl Problem<'_> {
         "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx".chars().map(digit).collect()
     }
 
-    fn statement(&self, folder: &Path) -> Result<()> {
+    fn statement(&self, files: &mut NewFiles, folder: &Path) -> Result<()> {
+        files.folder(folder)?;
         let mut model = Model::clone(&self.workshop.model);
         model.ranking.is_cheapest |= self.workshop.options.optimal;
         let first = self.samples.first().and_then(|it| it.specimen.puzzles.first());
@@ -90,37 +95,39 @@ impl Problem<'_> {
         puzzle.model = Arc::new(model);
         let is_drawn = first.is_some_and(|it| it.geometry().area() <= MOST_CELLS);
         if is_drawn {
-            create_file(&folder.join(PICTURE), &pdf::picture(&puzzle))?;
-            create_file(&folder.join("board.svg"), svg::still(&puzzle, &[], 0, true)?.as_bytes())?;
+            files.file(&folder.join(PICTURE), &pdf::picture(&puzzle))?;
+            files.file(&folder.join("board.svg"), svg::still(&puzzle, &[], 0, true)?.as_bytes())?;
         }
         let text = explain::statement(&puzzle, is_drawn.then_some(PICTURE));
-        create_file(&folder.join("problem.en.tex"), text.as_bytes())
+        files.file(&folder.join("problem.en.tex"), text.as_bytes())
     }
 
     /// A contest system copies each such folder by itself, so each has the spec and qimen.
-    fn program(&self, folder: &Path, command: &str) -> Result<()> {
+    fn program(&self, files: &mut NewFiles, folder: &Path, command: &str) -> Result<()> {
+        files.folder(folder)?;
         for (name, text) in standalone(&self.workshop.model.sources, SPEC) {
-            create_file(&folder.join(name), text.as_bytes())?;
+            files.file(&folder.join(name), text.as_bytes())?;
         }
         let settings =
             self.constants.iter().map(|(name, value)| format!(" --set '{name}={value}'")).join("");
         let run = format!(
             "#!/bin/sh\nhere=$(dirname \"$0\")\nexec \"$here/qimen\" {command}{settings} \"$here/{SPEC}.rules\" \"$@\"\n"
         );
-        create_program(&folder.join("run"), run.as_bytes())?;
+        files.program(&folder.join("run"), run.as_bytes())?;
         // An archive may lose the right to run a file.
-        create_program(
+        files.program(
             &folder.join("build"),
             b"#!/bin/sh\ncd \"$(dirname \"$0\")\" && chmod +x qimen run\n",
         )?;
         let (path, own): (_, io::Result<_>) =
             (folder.join("qimen"), env::current_exe().and_then(fs::read));
-        create_program(&path, &own.map_err(|error| uncreated(&path, error.kind()))?)
+        files.program(&path, &own.map_err(|error| unwritten(&path, error.kind()))?)
     }
 }
 
 /// Tests are run in the order of their names.
-fn data(folder: &Path, cases: &[Case]) -> Result<()> {
+fn data(files: &mut NewFiles, folder: &Path, cases: &[Case]) -> Result<()> {
+    files.folder(folder)?;
     let width = cases.len().to_string().len().max(2);
     for (case, number) in cases.iter().zip(1..) {
         let words =
@@ -128,7 +135,7 @@ fn data(folder: &Path, cases: &[Case]) -> Result<()> {
         let name: String = words.flat_map(|it| ["-", it]).flat_map(str::chars).take(60).collect();
         for (ending, text) in [("in", &case.specimen.text), ("ans", &case.answer)] {
             let name = format!("{number:0width$}{}.{ending}", name.trim_end_matches('-'));
-            create_file(&folder.join(name), text.as_bytes())?;
+            files.file(&folder.join(name), text.as_bytes())?;
         }
     }
     Ok(())

@@ -51,7 +51,13 @@ impl Package {
             expect_absent(&self.output)?;
         }
         let workshop = &self.generating.open(&self.spec, &self.solving)?;
-        let (generator, interrupt) = (&workshop.generator(), Interrupt::catch(&workshop.options));
+        let (generator, interrupt) =
+            (&workshop.generator(), Interrupt::catch(&workshop.options).and_termination());
+        for name in generator.unbounded() {
+            note(&format!(
+                "warning: no `require` gives `{name}` an upper bound, so the statement has none, and the validator takes any."
+            ));
+        }
         let dice = self.generating.dice();
         let mut setter = Setter {
             workshop,

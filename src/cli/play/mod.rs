@@ -11,11 +11,13 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 
+use crate::check::judge;
+use crate::diagnostic::Source;
 use crate::engine::Puzzle;
 use crate::view::play::{Player, Records, Request};
 
 use super::console::{Outcome, Status, usage};
-use super::saving::replace_file;
+use super::saving::{FileKind, expect_unread, rewrite_file};
 use super::solving::Solving;
 use super::spec::SpecArg;
 use consultation::Consultation;
@@ -54,6 +56,13 @@ impl Play {
         if !io::stdout().is_terminal() {
             let instead = "`qimen run --show` prints a solution move by move";
             return Err(usage(format!("`qimen play` needs a terminal; {instead}")));
+        }
+        if let Some(path) = &self.output {
+            expect_unread(path, files.paths())?;
+            let fits = |bytes: &[u8]| {
+                Source::read("", bytes).is_ok_and(|it| judge::moves(&puzzles, &it).is_ok())
+            };
+            FileKind { name: "an answer to this input", fits: &fits }.expect_replaceable(path)?;
         }
         let terminal = Terminal::enter()?;
         let mut sitting = Sitting { files, terminal, solving: &self.solving, output: self.output };
@@ -115,7 +124,9 @@ impl Sitting<'_> {
 
     fn save(&mut self, player: &mut Player, answer: &str) {
         let path = self.output.get_or_insert_with(unused_name);
-        match replace_file(path, answer, self.files.paths()) {
+        // The watchdog takes this before it ends the program.
+        let _screen = io::stdout().lock();
+        match rewrite_file(path, answer.as_bytes()) {
             Ok(()) => player.inform(format!("Wrote {}.", path.display())),
             Err(error) => player.warn(error.to_string()),
         }

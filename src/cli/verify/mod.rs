@@ -12,6 +12,7 @@ use crate::format;
 
 use super::console::{Outcome, note, print_verdict, show};
 use super::protocol::{Protocol, TestPlace};
+use super::saving::{FileKind, rewrite_file, unwritten};
 use super::solving::Solving;
 use super::spec::{SpecArg, input_source};
 use report::Report;
@@ -71,27 +72,33 @@ impl Verify {
         let Err(error) = self.deliver(&report, path.as_deref()) else {
             return Ok(report.status(self.protocol));
         };
-        let place = path.map_or("the output".into(), |path| path.display().to_string());
-        let message = format!("cannot write {place}: {}", error.kind());
-        let lost = Diagnostic::error(Code::Unwritable, message)
-            .help(format!("the verdict was: {}", report.summary()));
-        let lost = Report::cannot_judge(lost);
-        note(lost.text(self.protocol).trim_end());
+        let lost = Report::cannot_judge(error);
+        note(&format!(
+            "{}; the verdict was: {}",
+            lost.text(self.protocol).trim_end(),
+            report.name()
+        ));
         Ok(lost.status(self.protocol))
     }
 
-    fn deliver(&self, report: &Report, path: Option<&Path>) -> io::Result<()> {
-        match (self.protocol, path) {
+    fn deliver(&self, report: &Report, path: Option<&Path>) -> Result<()> {
+        let printed = match (self.protocol, path) {
             (None, _) => {
                 show(&report.reasons);
                 print_verdict(&format!("{}\n", report.summary()))
             }
-            (Some(Protocol::Testlib), Some(path)) if self.appes => {
-                std::fs::write(path, report.xml())
+            (_, None) => io::stderr().write_all(report.text(self.protocol).as_bytes()),
+            // The protocol names the file, so whatever it holds is an earlier message.
+            (Some(Protocol::Kattis), Some(path)) => {
+                return rewrite_file(path, report.text(self.protocol).as_bytes());
             }
-            (protocol, Some(path)) => std::fs::write(path, report.text(protocol)),
-            (protocol, None) => io::stderr().write_all(report.text(protocol).as_bytes()),
-        }
+            (Some(Protocol::Testlib), Some(path)) => {
+                let text = if self.appes { report.xml() } else { report.text(self.protocol) };
+                return FileKind { name: "a checker's report", fits: &Report::is_in }
+                    .save(path, text.as_bytes());
+            }
+        };
+        printed.map_err(|error| unwritten(Path::new("the output"), error.kind()))
     }
 
     fn files(&self) -> Result<Files<'_>> {

@@ -1,7 +1,5 @@
 //! The verdict on an answer, in the words and forms that each reader expects.
 
-use itertools::Itertools;
-
 use crate::check::judge::Judgement;
 use crate::cli::console::Status;
 use crate::cli::protocol::Protocol;
@@ -77,6 +75,10 @@ impl Report {
         if protocol == Some(Protocol::Kattis) { self.kind.kattis } else { self.kind.status }
     }
 
+    pub fn name(&self) -> &str {
+        self.kind.name
+    }
+
     pub fn summary(&self) -> String {
         format!("{}: {}", self.kind.name, self.gist)
     }
@@ -106,10 +108,16 @@ impl Report {
         )
     }
 
-    /// It quotes the answer, which must not start a line: Hydro obeys one such as `score(100)`.
+    /// Some systems show it to contestants, so it is one line and gives nothing of the test away.
     fn message(&self) -> String {
-        let reasons = self.reasons.iter().map(|reason| reason.render(false));
-        let text = [self.gist.clone()].into_iter().chain(reasons).join("\n\n");
-        text.trim_end().lines().map(visible).join("\n")
+        visible(&self.reasons.first().map_or(self.gist.clone(), Diagnostic::brief))
+    }
+
+    /// Whether a file holds a report.
+    pub fn is_in(bytes: &[u8]) -> bool {
+        let kinds = [ACCEPTED, WRONG, MALFORMED, CANNOT_JUDGE];
+        let text = String::from_utf8_lossy(bytes);
+        kinds.iter().any(|kind| text.starts_with(&format!("{} ", kind.testlib)))
+            || text.starts_with("<?xml") && text.contains("<result outcome")
     }
 }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::grid::{KindSet, Tile};
 use crate::model::{Cells, Glyph, Layer, Members, Model, Part};
+use crate::sorting::Ordered;
 
 /// Asks for the emoji form of the character before it. Some keyboards add it and some do not.
 pub const EMOJI_SELECTOR: char = '\u{fe0f}';
@@ -147,7 +148,7 @@ impl Table {
         let entries: FxHashMap<_, _> = entries.filter(|(text, _)| !text.is_empty()).collect();
         let mut lengths = vec![Vec::new(); 256];
         let starts = entries.keys().map(|text| (text.len(), text.as_bytes()[0]));
-        for (length, first) in starts.sorted().rev().dedup() {
+        for (length, first) in starts.ordered().rev().dedup() {
             lengths[usize::from(first)].push(length);
         }
         Self { entries, lengths }

@@ -2,15 +2,18 @@
 //!
 //! A grid of known size is read word by word (`sized`), or line by line where a space is a glyph
 //! (`padded`). One of unknown size is `measured` first. `prose` tells rows from titles, and
-//! `notation` tells titles from levels that are written in another way.
+//! `notation` tells titles from levels that are written in another way. `frames` and `one_line` tell
+//! cells from what is drawn or noted beside them.
 
 mod cells;
+mod frames;
 mod glyphs;
 mod legend;
 mod margins;
 mod measured;
 mod mistake;
 mod notation;
+mod one_line;
 mod padded;
 mod prose;
 mod sized;
@@ -102,6 +105,11 @@ impl GridReader<'_> {
     /// Reads a grid whose size is known.
     pub fn sized<'a>(&self, cursor: &mut Cursor<'a>, size: Size) -> Result<Cells<'a>> {
         if self.keeps_spaces() { self.padded(cursor, size) } else { self.words(cursor, size) }
+    }
+
+    /// Whether a character is a cell by itself.
+    fn is_glyph(&self, sign: char) -> bool {
+        self.legend.word(sign.encode_utf8(&mut [0; 4])).is_some()
     }
 
     /// How many cells a line has, if it is made only of glyphs.

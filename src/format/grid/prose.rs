@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Cells, GridReader};
+use super::{Cells, GridReader, Size};
 
 /// How many characters of a line are enough to judge it by.
 const SAMPLE: usize = 400;
@@ -72,17 +72,69 @@ impl GridReader<'_> {
     }
 
     /// Judges a line that `skip` meets, given whether there is a row right `above` it, and the
-    /// `next` line. `None` if it starts a grid.
-    pub fn skipped(&self, line: &str, above: bool, next: &str) -> Option<Stray> {
+    /// `next` line. `None` if it starts a grid, whose `size` may be known.
+    pub fn skipped(
+        &self,
+        line: &str,
+        above: bool,
+        next: &str,
+        size: Option<Size>,
+    ) -> Option<Stray> {
         let below = self.is_row(next);
+        match size {
+            Some(size)
+                if self.is_frame_line(line, size.cols)
+                    && !self.is_whole_grid(line.trim(), size) =>
+            {
+                return Some(Stray::Prose);
+            }
+            Some(size) if !self.is_row(line) && self.is_framed_row(line, size.cols) => return None,
+            _ => {}
+        }
         if self.is_row(line) {
             return (self.is_rule(line) && !above && !below).then_some(Stray::Prose);
         }
         Some(match self.stray(line, above, below) {
+            _ if is_banner(line) && !(above && below) => Stray::Prose,
             _ if self.is_run_length(line, above || !next.trim().is_empty()) => Stray::DamagedRow,
             Stray::Prose if !below && self.is_other_level(line, next) => Stray::Doubtful,
+            Stray::Prose if size.is_some_and(|size| self.holds_grid(line, size)) => Stray::Doubtful,
+            Stray::Prose if size.is_none() => self.labelled_row(line),
             stray => stray,
         })
+    }
+
+    /// Judges prose by its words that are all glyphs: with three different ones, as in `#@$.# easy`,
+    /// they may be a level of one row.
+    fn labelled_row(&self, line: &str) -> Stray {
+        if self.starts_comment(line.trim_start()) {
+            return Stray::Prose;
+        }
+        let words = sample(line).split_whitespace().collect_vec();
+        let is_cells = |word: &str| self.is_row(word) && word.parse::<f64>().is_err();
+        let runs = words.chunk_by(|a, b| is_cells(a) == is_cells(b)).enumerate();
+        let mut verdicts = runs.filter(|(_, run)| is_cells(run[0])).filter_map(|(place, run)| {
+            let glyphs = run.iter().flat_map(|word| word.chars()).unique().collect_vec();
+            match (place, glyphs.iter().filter(|it| !it.is_alphanumeric()).count()) {
+                (0, 3..) => Some(Stray::DamagedRow),
+                (0, 1..) if glyphs.len() >= 3 => Some(Stray::Doubtful),
+                (_, 3..) => Some(Stray::Doubtful),
+                _ => None,
+            }
+        });
+        verdicts.next().unwrap_or(Stray::Prose)
+    }
+
+    /// Whether a line starts with a comment sign that is no glyph. Other puzzles have `#` for a wall,
+    /// so that needs a space or a letter after it.
+    fn starts_comment(&self, line: &str) -> bool {
+        let mut signs = line.chars();
+        match signs.next().filter(|&it| !self.is_glyph(it)) {
+            Some('#') => {
+                signs.next().is_some_and(|it| it == ' ' || it.is_alphabetic() && !self.is_glyph(it))
+            }
+            first => first.is_some_and(|it| COMMENT_SIGNS.contains(&it)),
+        }
     }
 
     /// Judges a line that is no row, given whether there are rows right `above` and `below` it.
@@ -96,7 +148,7 @@ impl GridReader<'_> {
         {
             return Stray::Prose;
         }
-        if leading == 0 && line.starts_with(COMMENT_SIGNS) {
+        if leading == 0 && self.starts_comment(line) {
             return match touches && unknown == 1 && known > 0 {
                 true if above && below => Stray::DamagedRow,
                 true => Stray::Doubtful,
@@ -171,4 +223,11 @@ fn is_numbered(line: &str) -> bool {
             && has_word(words)
             && words.chars().all(|c| c.is_alphabetic() || c == ' ')
     })
+}
+
+/// Whether a line is a number or words between two strokes, such as `--- 3 ---`.
+fn is_banner(line: &str) -> bool {
+    let inner = line.trim().trim_matches(['-', '_', '=', '*', '~']);
+    let is_title = inner.trim().parse::<u32>().is_ok() || has_word(inner);
+    inner.starts_with(' ') && inner.ends_with(' ') && is_title
 }

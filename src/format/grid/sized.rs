@@ -10,6 +10,7 @@ impl GridReader<'_> {
         let mut cells = Cells::default();
         // A header alone must not be able to claim memory.
         cells.tiles.reserve(size.area().min(cursor.rest().len()));
+        let mut is_boxed = false;
         while cells.len() < size.area() {
             cursor.skip_space();
             let (start, row) = (*cursor, cells.len() / size.cols);
@@ -25,10 +26,25 @@ impl GridReader<'_> {
             if let Err(error) = read {
                 cells.truncate(row * size.cols);
                 *cursor = start;
+                if self.pass_frame_line(cursor, size) {
+                    is_boxed |= row == 0;
+                    continue;
+                }
                 self.whole_line(cursor, size, &mut cells).unwrap_or(Err(error))?;
             }
         }
+        let mut below = *cursor;
+        below.finish_line();
+        if is_boxed && self.pass_frame_line(&mut below, size) {
+            *cursor = below;
+        }
         Ok(cells)
+    }
+
+    fn pass_frame_line(&self, cursor: &mut Cursor, size: Size) -> bool {
+        let is_frame =
+            cursor.indentation().is_some() && self.is_frame_line(cursor.peek_line(), size.cols);
+        is_frame && cursor.line().is_some()
     }
 
     /// Appends a row written as one word, or the whole grid written so.
@@ -87,7 +103,7 @@ impl GridReader<'_> {
         Ok(cursor)
     }
 
-    /// A last look at a row that starts its line: it may be in groups, as `123 456 789`, or be
+    /// A last look at a row that starts its line: it may be in groups, as `123 456|789`, or be
     /// the start of whatever comes after the grid. `None` if the line tells nothing more.
     fn whole_line<'a>(
         &self,
@@ -102,13 +118,10 @@ impl GridReader<'_> {
         if row > 0 && self.survey(line).known == 0 && !has_row_shape {
             return Some(Err(self.missing_row(&cursor.span(line), row, size.rows)));
         }
-        if self.is_apart(line) {
-            return None;
-        }
-        self.push_line(line, cells).ok()?;
+        self.push_framed(line, cells)?;
         match cells.len() - before {
             length if length == size.cols => Some(Ok(())),
-            length if length <= size.cols + 1 => {
+            length if length <= size.cols + 1 && !self.is_apart(line) => {
                 Some(Err(self.bad_row(&cursor.span(line), row, length, size.cols)))
             }
             _ => None,

@@ -50,6 +50,7 @@ impl<'m> Reader<'m> {
                 return Err(error.label(span, "here").help("put a `read` or a `grid` inside"));
             }
             self.puzzles.push(puzzle);
+            self.starts.push(start.offset());
         }
         (self.is_past_cases, self.sheet) = (true, 0);
         Ok(())

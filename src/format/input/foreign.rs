@@ -1,6 +1,7 @@
 //! Errors whose true cause is that the file is in another encoding or another format.
 
 use crate::diagnostic::{Code, Diagnostic, Source};
+use crate::format::cursor::Cursor;
 
 use super::reader::Reader;
 use super::skipping::first_style;
@@ -15,7 +16,7 @@ impl Reader<'_> {
             return cause;
         }
         let is_unread = self.last_grid.is_none() && code != Code::TooLarge;
-        if is_unread && let Some(cause) = xml(&source, code) {
+        if is_unread && let Some(cause) = xml(&source, code).or_else(|| keywords(&source, code)) {
             return cause;
         }
         let reader = self.grid_reader(first_style(&self.draft.model.input));
@@ -40,4 +41,20 @@ fn xml(source: &Source, code: Code) -> Option<Diagnostic> {
             .label(&source.span(start..start + 1), "expected plain text")
             .help("export it as plain text, with each row on a line of its own")
     })
+}
+
+/// A format in which a line names each size, as `width 10`.
+fn keywords(source: &Source, code: Code) -> Option<Diagnostic> {
+    let start_of = |keyword: &str| {
+        let names = |line: &&str| {
+            line.strip_prefix(keyword).is_some_and(|it| it.trim().parse::<u32>().is_ok())
+        };
+        source.text().lines().find(names).map(|line| Cursor::new(source).span(line))
+    };
+    let (width, _) = start_of("width ").zip(start_of("height "))?;
+    let message =
+        format!("{} is in the keyword format of `.non` files, which is not read", source.name());
+    Some(Diagnostic::error(code, message).label(&width, "expected numbers alone").help(
+        "leave the keywords out, and give the numbers in the order that `qimen explain` lists",
+    ))
 }

@@ -39,6 +39,8 @@ impl<'m> Reader<'m> {
                 style,
                 surroundings: self.surroundings,
             };
+            end.style.inline |=
+                self.is_collection() && reader.is_whole_grid(start.peek_line(), end.size);
             end.cursor = exact::grid(start, &reader, &end)?;
             self.cursor = exact::after_grid(&end);
         }

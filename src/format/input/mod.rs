@@ -40,6 +40,8 @@ pub struct Input {
     /// What was read all the same but may not be meant: a title line, letters in the other case,
     /// a `require` that does not hold.
     pub warnings: Vec<Diagnostic>,
+    /// Where in the text each case starts, if the format has `cases`.
+    pub(crate) starts: Vec<usize>,
     sketch: Option<Sketch>,
 }
 
@@ -69,7 +71,8 @@ fn read_keeping(model: &Arc<Model>, source: &Source, sketch: Option<&Sketch>) ->
     };
     match (plain, read_with(model, &spares, source, sketch)) {
         (Ok(less), Ok(more))
-            if more.puzzles.len() > less.puzzles.len() && more.warnings.is_empty() =>
+            if more.puzzles.len() > less.puzzles.len()
+                && more.warnings.len() < less.warnings.len() =>
         {
             Ok(more)
         }
@@ -102,10 +105,10 @@ fn read_with(
 
 /// Reads an input that must keep to the format byte for byte, and to every `require`.
 /// `source` is what `bytes` decode to.
-pub fn validate(model: &Arc<Model>, source: &Source, bytes: &[u8]) -> Result<Vec<Puzzle>> {
+pub fn validate(model: &Arc<Model>, source: &Source, bytes: &[u8]) -> Result<Input> {
     exact::encoding(source, bytes)?;
     let glyphs = Glyphs::new(model);
-    Ok(Reader::new(model, &glyphs, source, Rigour::Exact, BlankLines::All).read()?.puzzles)
+    Reader::new(model, &glyphs, source, Rigour::Exact, BlankLines::All).read()
 }
 
 /// Whether a spec reads any text, as one that builds its board from a layout may not.

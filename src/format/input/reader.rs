@@ -22,6 +22,8 @@ pub struct Reader<'m> {
     pub last_grid: Option<GridEnd<'m>>,
     /// The cases that are finished.
     pub puzzles: Vec<Puzzle>,
+    /// Where in the text each of `cases` starts.
+    pub starts: Vec<usize>,
     /// Whether `cases` has run to its end, so that the draft is no case.
     pub is_past_cases: bool,
     /// Whether this is within `line { }`, which checks the form of its text as a whole.
@@ -53,11 +55,27 @@ impl<'m> Reader<'m> {
             surroundings: Surroundings { blank_lines, indent: 0, closing },
             last_grid: None,
             puzzles: Vec::new(),
+            starts: Vec::new(),
             is_past_cases: false,
             is_in_line: false,
             totals: FxHashMap::default(),
             sketch: None,
             sheet: 0,
+        }
+    }
+
+    /// A lenient reader at the same place, with which to try the next case out.
+    pub fn trial(&self) -> Self {
+        let mut draft = self.draft.clone();
+        draft.begin_case(self.puzzles.len() + 1);
+        Self {
+            draft,
+            warnings: Warnings::new(Rigour::Lenient),
+            puzzles: Vec::new(),
+            starts: Vec::new(),
+            totals: FxHashMap::default(),
+            sketch: None,
+            ..*self
         }
     }
 
@@ -76,18 +94,27 @@ impl<'m> Reader<'m> {
         if !self.is_past_cases {
             self.puzzles.push(self.draft.finish(&self.cursor.end())?);
         }
-        Ok(Input { puzzles: self.puzzles, warnings: self.warnings.into_vec(), sketch: self.sketch })
+        Ok(Input {
+            puzzles: self.puzzles,
+            warnings: self.warnings.into_vec(),
+            starts: self.starts,
+            sketch: self.sketch,
+        })
     }
 
     fn whole_input(&mut self) -> Result<()> {
-        let steps = &self.draft.model.input;
-        self.steps(steps)?;
+        self.steps(&self.draft.model.input)?;
         // A format that has comments above its levels has them below the last one too.
-        if Step::find(steps, |step| matches!(step, Step::Skip)).is_some() {
+        if self.is_collection() {
             self.skip(&[])?;
         }
         expect_end(&mut self.cursor.clone())?;
         if self.warnings.rigour == Rigour::Exact { exact::end(self.cursor) } else { Ok(()) }
+    }
+
+    /// Whether the format has a `skip`, and so is that of files which people keep, and not of tests.
+    pub fn is_collection(&self) -> bool {
+        Step::find(&self.draft.model.input, |step| matches!(step, Step::Skip)).is_some()
     }
 
     pub fn steps(&mut self, steps: &'m [Step]) -> Result<()> {

@@ -1,7 +1,9 @@
 //! Text that is no data: a title above an input, and what `skip` passes over.
 
+use itertools::Itertools;
+
 use crate::diagnostic::{Code, Result, Span};
-use crate::format::grid::Stray;
+use crate::format::grid::{GridReader, Size, Stray};
 use crate::model::{GridStyle, Step};
 
 use super::reader::Reader;
@@ -49,11 +51,11 @@ impl<'m> Reader<'m> {
             Some(Step::Grid { style, .. }) => *style,
             _ => first_style(steps),
         });
+        let size = matches!(next, Some(Step::Grid { .. }))
+            .then(|| self.draft.geometry().ok()?.map(Size::from))
+            .flatten();
         self.cursor.finish_line();
-        // Looking at the whole of a line for each of its cases would take quadratic time.
-        if !self.cursor.at_line_start()
-            && self.cursor.clone().word().is_some_and(|word| reader.is_row(word) || is_value(word))
-        {
+        if !self.cursor.at_line_start() && self.is_at_data(&reader, size) {
             return Ok(());
         }
         let mut is_below_row = self.last_grid.is_some()
@@ -70,10 +72,17 @@ impl<'m> Reader<'m> {
             {
                 break;
             }
+            let mut beyond = self.cursor;
+            if size.and_then(|size| reader.pass_remarks(&mut beyond, size)) == Some(true) {
+                self.cursor = beyond;
+                break;
+            }
             if line.trim_start().is_empty() {
                 is_reported = false;
             } else {
-                match reader.skipped(line, is_below_row, ahead.peek_line()) {
+                match reader.skipped(line, is_below_row, ahead.peek_line(), size) {
+                    None if !is_below_row
+                        && self.is_separator(line, case.map_or(steps, |it| it)) => {}
                     None => break,
                     Some(Stray::DamagedRow) => return Err(reader.damaged_row(&ahead, line)),
                     Some(Stray::Doubtful) if !is_reported => {
@@ -86,6 +95,33 @@ impl<'m> Reader<'m> {
             (self.cursor, is_below_row) = (ahead, false);
         }
         Ok(())
+    }
+
+    /// Whether the line that is partly read goes on with data. Remarks after a whole grid are passed.
+    fn is_at_data(&mut self, reader: &GridReader, size: Option<Size>) -> bool {
+        let mut ahead = self.cursor;
+        if let Some(size) = size.filter(|&size| reader.is_whole_grid(ahead.last_word(), size))
+            && let Some(is_grid) = reader.pass_remarks(&mut ahead, size)
+        {
+            self.cursor = ahead;
+            return is_grid;
+        }
+        // Looking at the whole of a line for each of its cases would take quadratic time.
+        self.cursor.clone().word().is_some_and(|word| reader.is_row(word) || is_value(word))
+    }
+
+    /// Whether the line at hand is one sign repeated, as `* * *`, and would make a whole case that
+    /// breaks a `require`. Without one to break, it may well be meant as a puzzle.
+    fn is_separator(&self, line: &str, case: &'m [Step]) -> bool {
+        let signs = || line.chars().filter(|sign| !sign.is_whitespace());
+        let [Step::Skip, steps @ ..] = case else { return false };
+        if signs().count() < 3 || !signs().all_equal() || signs().any(char::is_alphanumeric) {
+            return false;
+        }
+        let mut trial = self.trial();
+        trial.steps(steps).is_ok()
+            && trial.cursor.since(&self.cursor).text() == line.trim()
+            && trial.warnings.into_vec().iter().any(|it| it.kind() == Code::UnmetRequirement)
     }
 }
 

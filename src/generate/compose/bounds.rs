@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::diagnostic::Span;
 use crate::grid::Axis;
 use crate::model::*;
+use crate::sorting::Ordered;
 
 /// Stands for no bound. The sum of two cannot overflow.
 pub const FAR: i64 = 1 << 61;
@@ -182,8 +183,7 @@ impl Bounds {
         let own = known
             .iter()
             .filter(|it| is_numeric(&it.condition, slots) && it.condition.reads(&bears));
-        let own =
-            own.cloned().sorted_by_key(|it| (it.authority, it.condition.part().measure().size));
+        let own = own.cloned().ordered_by(|it| (it.authority, it.condition.part().measure().size));
         let own = own.collect_vec();
         let mut ends = [None, None];
         for (end, value) in own.iter().filter_map(|it| plain_end(&it.condition, variable)) {
@@ -195,6 +195,40 @@ impl Bounds {
         self.limits.entry(variable).or_insert(own);
     }
 
+    /// The sizes and the other single numbers that nothing in the spec or the query keeps from growing.
+    pub fn unbounded(&self, model: &Model) -> Vec<Variable> {
+        let is_measured = model.size.is_none() && model.grids.iter().all(|it| it.layout.is_none());
+        let sides = [Axis::Row, Axis::Col].map(Variable::Side).into_iter().filter(|_| is_measured);
+        let is_open = |variable: &Variable| {
+            let limits = self.limits.get(variable);
+            limits.is_some_and(|limits| !limits.iter().any(|it| self.caps(it, *variable, model)))
+        };
+        self.numbers.iter().map(|&it| Variable::Input(it)).chain(sides).filter(is_open).collect()
+    }
+
+    /// Whether a limit keeps a number from growing, by itself or in a product or a total.
+    fn caps(&self, limit: &Limit, variable: Variable, model: &Model) -> bool {
+        let is_own = |number: &Expr<Number>| match (number.form(), &model.size) {
+            (Number::Side(axis), Some(size)) => {
+                mentions(if *axis == Axis::Row { &size.rows } else { &size.cols }, &|it| {
+                    is_just(it, variable)
+                })
+            }
+            _ => is_just(number, variable),
+        };
+        let is_in_total = |number: &Expr<Number>| {
+            self.totals.iter().any(|(total, term)| {
+                is_just(number, Variable::Input(*total)) && mentions(term, &is_own)
+            })
+        };
+        let lesser = match limit.condition.form() {
+            Condition::Equal { left: Scalar::Number(a), right: Scalar::Number(b) } => vec![a, b],
+            _ => Vec::from_iter(sides(&limit.condition).map(|([lesser, _], _)| lesser)),
+        };
+        limit.authority != Authority::Prudent
+            && lesser.iter().any(|side| mentions(side, &|it| is_own(it) || is_in_total(it)))
+    }
+
     /// Each end of a number's range that the spec states.
     pub fn stated(&self) -> impl Iterator<Item = (Variable, End)> {
         let variables = (0..self.roles.len()).map(Variable::Input);
@@ -204,9 +238,7 @@ impl Bounds {
             let stated = limits.filter(|it| it.authority == Authority::Stated);
             let mut own =
                 stated.filter_map(|it| Some(sides(&it.condition)?.0[usize::from(end == End::Low)]));
-            own.any(|side| {
-                side.part().any(&|it| matches!(it, Part::Number(it) if is_just(it, variable)))
-            })
+            own.any(|side| mentions(side, &|it| is_just(it, variable)))
         })
     }
 }
@@ -301,9 +333,14 @@ pub fn sides(condition: &Expr<Condition>) -> Option<([&Expr<Number>; 2], i64)> {
     }
 }
 
+fn mentions(number: &Expr<Number>, test: &dyn Fn(&Expr<Number>) -> bool) -> bool {
+    number.part().any(&|it| matches!(it, Part::Number(it) if test(it)))
+}
+
 pub fn is_just(number: &Expr<Number>, variable: Variable) -> bool {
     match *number.form() {
-        Number::Input(input) | Number::Entry { entry: Entry { input, .. }, .. } => {
+        Number::Input(input)
+        | Number::Entry { entry: Entry { input, .. }, reading: Reading::Place(_) } => {
             variable == Variable::Input(input)
         }
         Number::Side(axis) => variable == Variable::Side(axis),

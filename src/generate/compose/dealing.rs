@@ -6,6 +6,7 @@ use crate::format::{Family, Grid, Legend, Square};
 use crate::generate::{Dice, Precedents};
 use crate::grid::{Dir, Geometry, Tile};
 use crate::model::{Layer, Model, Node, Read};
+use crate::sorting::{Order as _, Ordered};
 
 use super::pieces::{self, Body};
 
@@ -46,7 +47,7 @@ pub fn families(legend: &Legend) -> Vec<Family> {
     let squares = glyph_squares(legend).collect_vec();
     let families = squares.iter().flat_map(Square::members).map(|(family, _)| family);
     let numbers = legend.numbers.iter().filter(|it| !it.1.is_empty()).map(|it| it.0);
-    families.chain(numbers).sorted().dedup().collect()
+    families.chain(numbers).ordered().dedup().collect()
 }
 
 fn glyph_squares(legend: &Legend) -> impl Iterator<Item = Square> {
@@ -97,8 +98,11 @@ impl Dealer<'_> {
 
     /// Whether to deal a family that the precedent lacks.
     fn is_missed(&mut self, family: Family, precedent: Option<&Grid>) -> bool {
-        let is_usual =
-            family.kind().map_or(precedent.is_none(), |it| self.precedents.usual.contains(it));
+        let is_usual = family
+            .kind()
+            .map_or(precedent.is_none() && !self.precedents.placed.contains(&family), |it| {
+                self.precedents.usual.contains(it)
+            });
         match self.precedents.families.contains(&family) {
             // Without a blank tile, a board of one colour says little.
             true => {
@@ -129,7 +133,7 @@ impl Dealer<'_> {
             let own = bodies.iter().filter(|it| family.kind() == Some(it.tile.kind()));
             Lot { family, values, bodies: own.cloned().collect() }
         };
-        members.into_group_map().into_iter().sorted().map(lot).collect()
+        members.into_group_map().into_iter().ordered().map(lot).collect()
     }
 
     /// A lot for a family that the precedent lacks.
@@ -164,9 +168,7 @@ impl Dealer<'_> {
         let is_played =
             |lot: &Lot| lot.family.kind().is_some_and(|it| self.precedents.answers.contains(it));
         lots.retain(|lot| Some(lot.family) != blank && !(self.is_unplayed && is_played(lot)));
-        lots.sort_by_key(|lot| {
-            (lot.family.kind().is_none(), lot.bodies.is_empty(), lot.values.len())
-        });
+        lots.order_by(|lot| (lot.family.kind().is_none(), lot.bodies.is_empty(), lot.values.len()));
         let last_tiles = lots.iter().rposition(|lot| lot.family.kind().is_some());
         let mut vacant = self.dice.shuffled(table.free.iter().copied());
         for (place, lot) in lots.iter().enumerate() {
@@ -259,7 +261,7 @@ impl Dealer<'_> {
     fn deal_bodies(&mut self, lot: &Lot, table: &mut Table) {
         let count = self.count(lot, lot.bodies.len(), table);
         let bodies = self.dice.shuffled(&lot.bodies).into_iter().cycle().take(count);
-        for body in bodies.sorted_by_key(|body| std::cmp::Reverse(body.steps.len())) {
+        for body in bodies.ordered_by(|body| std::cmp::Reverse(body.steps.len())) {
             body.place(&mut table.grid, &table.free, self.legend, self.dice);
         }
     }

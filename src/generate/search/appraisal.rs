@@ -182,7 +182,8 @@ impl<'g> Worker<'g> {
             self.generator.model,
             &Source::new("the input", text),
             text.as_bytes(),
-        )?;
+        )?
+        .puzzles;
         let is_same = |a: &Puzzle, b: &Puzzle| {
             a.start.state(&a.model) == b.start.state(&b.model) && a.geometry() == b.geometry()
         };

@@ -1,8 +1,7 @@
 //! One line of candidates, each a small change from the last that was kept.
 
-use std::collections::BTreeMap;
-
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use crate::engine::{Game, Puzzle};
 use crate::format::{Sheet, Sketch};
@@ -55,7 +54,7 @@ pub struct Climber<'g> {
     retreats: Toil,
     others: Toil,
     pub candidates: usize,
-    pub failures: BTreeMap<String, usize>,
+    pub failures: FxHashMap<String, usize>,
 }
 
 impl<'g> Climber<'g> {
@@ -77,7 +76,7 @@ impl<'g> Climber<'g> {
             retreats: Toil::default(),
             others: Toil::default(),
             candidates: 0,
-            failures: BTreeMap::new(),
+            failures: FxHashMap::default(),
         }
     }
 

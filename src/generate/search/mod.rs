@@ -6,15 +6,15 @@
 mod appraisal;
 mod climber;
 
-use std::collections::BTreeMap;
-
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::counted;
 use crate::engine::Puzzle;
 use crate::format::Sketch;
 use crate::solve::side_by_side;
+use crate::sorting::Ordered;
 
 use super::brush::Liberty;
 use super::compose::Scale;
@@ -174,8 +174,7 @@ impl Generator<'_> {
         });
         // Go with the winners: the last gives up its line for that of the first.
         let rank = |&place: &usize| climbers[place].current.as_ref().map(|it| it.rank);
-        let ranked =
-            (0..CLIMBERS).filter(|it| rank(it).is_some()).sorted_by_key(rank).collect_vec();
+        let ranked = (0..CLIMBERS).filter(|it| rank(it).is_some()).ordered_by(rank).collect_vec();
         if let [first, .., last] = ranked[..]
             && climbers[last].stale > 100
             && let Some(lead) = climbers[first].current.clone().filter(|it| it.length().is_some())
@@ -208,7 +207,7 @@ impl Generator<'_> {
 }
 
 fn status(climbers: &[Climber], best: Option<&Candidate>) -> Status {
-    let mut failures = BTreeMap::<&String, usize>::new();
+    let mut failures = FxHashMap::<&String, usize>::default();
     for (name, count) in climbers.iter().flat_map(|it| &it.failures) {
         *failures.entry(name).or_default() += count;
     }
@@ -217,7 +216,7 @@ fn status(climbers: &[Climber], best: Option<&Candidate>) -> Status {
         length: best.and_then(Candidate::length),
         obstacle: failures
             .into_iter()
-            .max_by_key(|it| it.1)
+            .max_by_key(|&(name, count)| (count, name))
             .map(|(name, count)| (name.clone(), count)),
     }
 }

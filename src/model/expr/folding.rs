@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::grid::Dir;
 use crate::model::{Arithmetic, Fault, arithmetic};
+use crate::sorting::Ordered;
 
 use super::*;
 
@@ -100,7 +101,7 @@ impl Folding for Dirs {
             }
             _ => return None,
         };
-        Some(Ok(Self::Const(dirs.into_iter().sorted().dedup().collect())))
+        Some(Ok(Self::Const(dirs.into_iter().ordered().dedup().collect())))
     }
 }
 

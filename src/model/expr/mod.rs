@@ -21,7 +21,7 @@ pub use any::{Any, Domain, Scalar};
 pub use domain::{Cells, Dirs, Landings, Range, Sets, Tiles};
 pub use folding::Folding;
 pub use part::{Node, Part};
-pub use scalar::{Condition, Entry, List, Number, OneCell, OneDir, OneTile};
+pub use scalar::{Condition, Entry, List, Number, OneCell, OneDir, OneTile, Reading};
 
 /// A form, and where it is written. Two are equal wherever they are written.
 #[derive(Debug)]

@@ -1,7 +1,7 @@
 //! The forms that have a single value.
 
 use crate::grid::{Axis, Dir, Kind, KindSet, Tile};
-use crate::model::{Arithmetic, MarkId, Slot};
+use crate::model::{Arithmetic, Fault, MarkId, Slot};
 
 use super::{Cells, Choice, Dirs, Domain, Expr, Scalar};
 
@@ -11,10 +11,9 @@ pub enum Number {
     Local(Slot),
     If(Choice<Self>),
     Input(usize),
-    /// One of the numbers of an entry: its only one, or a cell's row or column.
     Entry {
         entry: Entry,
-        place: usize,
+        reading: Reading,
     },
     Var(usize),
     /// `rows` or `cols`.
@@ -142,6 +141,26 @@ pub struct Entry {
     /// Its place in `Model::inputs`.
     pub input: usize,
     pub indices: Vec<Expr<Number>>,
+}
+
+/// Which number is taken from those of an entry.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reading {
+    /// Its only one, or a cell's row or column.
+    Place(usize),
+    /// Of a list.
+    Count,
+    Sum,
+}
+
+impl Reading {
+    pub fn of(self, numbers: &[i64]) -> Result<i64, Fault> {
+        match self {
+            Self::Place(place) => Ok(numbers[place]),
+            Self::Count => Ok(numbers.len() as i64),
+            Self::Sum => numbers.iter().try_fold(0, |sum, &it| Arithmetic::Add.apply(sum, it)),
+        }
+    }
 }
 
 /// Numbers in order. No name is ever bound to one.

@@ -114,6 +114,13 @@ impl<'a> Lowerer<'a> {
             "abs" => form!(Number::Abs { number }).into(),
             "min" => form!(Number::Binary { left, right; operator: Arithmetic::Min }).into(),
             "max" => form!(Number::Binary { left, right; operator: Arithmetic::Max }).into(),
+            "count" | "sum"
+                if let Any::List(list) = &args[0]
+                    && let List::Entry(entry) = list.form() =>
+            {
+                let reading = if function == "sum" { Reading::Sum } else { Reading::Count };
+                Expr::new(Number::Entry { entry: entry.clone(), reading }, span).into()
+            }
             "count" => form!(Number::Count { set }).into(),
             "step" => form!(OneDir::Step { rows, cols }).into(),
             "at" => form!(OneCell::At { row, col }).into(),

@@ -128,7 +128,9 @@ impl<'a> Lowerer<'a> {
         }
         let entry =
             Entry { input, indices: indices.into_iter().map(|it| self.coerce(it)).collect() };
-        let number = |place| Expr::new(Number::Entry { entry: entry.clone(), place }, span);
+        let number = |place| {
+            Expr::new(Number::Entry { entry: entry.clone(), reading: Reading::Place(place) }, span)
+        };
         match (notation, arity) {
             (Notation::Number, 0) => Expr::new(Number::Input(input), span).into(),
             (Notation::Chess, 0) => Expr::new(OneCell::Input(input), span).into(),

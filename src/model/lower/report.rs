@@ -1,6 +1,7 @@
 //! Reports mistakes with the reason that they apply, and keeps lowering within its limits.
 
 use super::*;
+use crate::sorting::Order as _;
 use crate::syntax::words;
 
 /// The most operations that a whole spec is lowered to.
@@ -91,7 +92,7 @@ impl Lowerer<'_> {
             .filter(|(name, _)| !self.used.contains(name) && !name.text().starts_with('_'))
             .map(|(name, advice)| (name.clone(), advice))
             .collect();
-        unused.sort_by_key(|(name, _)| name.range().start);
+        unused.order_by(|(name, _)| name.range().start);
         for (name, advice) in unused {
             let advice = advice.replace("NAME", name.text());
             let warning =

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::pattern::{Rule, parameter, single};
 use super::*;
+use crate::sorting::Ordered;
 use crate::syntax::ast::{Pattern, PatternItem};
 
 /// Each run's length is written out again in the places of all later items.
@@ -227,7 +228,7 @@ impl<'a> Lowerer<'a> {
             let error = Diagnostic::error(Code::BadPattern, "`_` cannot be a run");
             self.report(error.label(&item.span, "here").help("write `cells*` on both sides"));
             return false;
-        } else if !sources.iter().copied().sorted().eq(left.iter().copied().map(Some)) {
+        } else if !sources.iter().copied().ordered().eq(left.iter().copied().map(Some)) {
             (
                 "the two sides of this pattern differ in their runs",
                 "write each run on both sides, as in `A B* C -> C A B*`",
@@ -272,7 +273,7 @@ impl Offset {
 
     /// Whether it is less than `other`, given the numbers of that and of this.
     fn is_before(&self, other: &Self, [theirs, own]: [&Expr<Number>; 2]) -> Expr<Condition> {
-        let is_known = self.runs.iter().sorted().eq(other.runs.iter().sorted());
+        let is_known = self.runs.iter().ordered().eq(other.runs.iter().ordered());
         let less = Condition::Less { left: own.clone(), right: theirs.clone() };
         Expr::new(
             if is_known { Condition::Const(self.cells < other.cells) } else { less },

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::*;
 use crate::grid::{Kind, Tile};
 use crate::model::inheritance::duplicate;
+use crate::sorting::{Order as _, Ordered};
 use crate::syntax::ast::{ExprForm, Glyphs, Infix, Text};
 
 /// The most letters in one family.
@@ -162,11 +163,15 @@ impl<'a> Lowerer<'a> {
         let tile = self.coerce::<OneTile>(tile).constant();
         let marks = marks.iter().filter_map(|expr| {
             let (mark, value) = self.one_member(expr)?;
-            Some((mark.index, Marking { mark: mark.index, value: self.constant_value(&value)? }))
+            Some(Marking { mark: mark.index, value: self.constant_value(&value)? })
         });
-        let marks: std::collections::BTreeMap<_, _> = marks.collect();
+        // Of two in one family, the later counts.
+        let marks = marks
+            .ordered_by(|it| it.mark)
+            .coalesce(|a, b| if a.mark == b.mark { Ok(b) } else { Err((a, b)) })
+            .collect();
         if let Some(tile) = tile {
-            self.add_glyph(glyph.value.clone(), tile, marks.into_values().collect(), &glyph.span);
+            self.add_glyph(glyph.value.clone(), tile, marks, &glyph.span);
         }
     }
 
@@ -197,7 +202,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn check_glyphs(&mut self) {
-        let glyphs = self.model.glyphs.iter().sorted_by_key(|glyph| &glyph.text);
+        let glyphs = self.model.glyphs.iter().ordered_by(|glyph| &glyph.text);
         let twins = glyphs.tuple_windows().filter(|(a, b)| a.text == b.text);
         let mut clashes: Vec<_> =
             twins.map(|(a, b)| (a.text.clone(), [&a.span, &b.span])).collect();
@@ -228,7 +233,7 @@ impl<'a> Lowerer<'a> {
         for (glyph, mut places) in clashes {
             let file =
                 |span: &Span| self.spec.sources.iter().position(|source| *source == span.source);
-            places.sort_by_key(|span| (std::cmp::Reverse(file(span)), span.range().start));
+            places.order_by(|span| (std::cmp::Reverse(file(span)), span.range().start));
             let error = duplicate(&format!("the glyph {}", quoted(&glyph)), places[1], places[0]);
             let is_family = |mark: &&Mark| {
                 mark.range.as_ref().is_some_and(|range| places.contains(&&range.span))

@@ -1,12 +1,11 @@
 //! Collects instructions, and hands out registers and labels.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::FxHashMap;
 
 use crate::grid::{CellSet, Dir, Geometry, Translation};
 use crate::meter::{Held, Meter};
 use crate::program::op::{Branch, Op, Reg, Set, Shift, Source, Target};
+use crate::sorting::Ordered;
 
 /// Until the end, a target is the number of a label.
 pub type Label = Target;
@@ -19,7 +18,7 @@ pub struct Assembler {
     numbers: Bank<i64>,
     sets: Bank<CellSet>,
     /// The swaps of fixed cells that have yet to be written out: for each cell, whose tile it gets.
-    permutation: BTreeMap<usize, usize>,
+    permutation: FxHashMap<usize, usize>,
     pub held: Held,
     pub is_out_of_memory: bool,
 }
@@ -70,7 +69,7 @@ impl Assembler {
             labels: Vec::new(),
             numbers,
             sets,
-            permutation: BTreeMap::new(),
+            permutation: FxHashMap::default(),
             held: Held::new(meter),
             is_out_of_memory: false,
         }
@@ -138,7 +137,7 @@ impl Assembler {
     }
 
     fn write_permutation(&mut self) {
-        let mut by_distance = BTreeMap::<isize, Vec<(usize, usize)>>::new();
+        let mut by_distance = FxHashMap::<isize, Vec<(usize, usize)>>::default();
         for (target, source) in std::mem::take(&mut self.permutation) {
             by_distance
                 .entry(target as isize - source as isize)
@@ -152,7 +151,7 @@ impl Assembler {
             let cells = self.constant_set(CellSet::of(area, pairs.iter().map(|pair| pair.1)));
             (targets, Source::Cells { cells, distance })
         };
-        let writes: Box<[_]> = by_distance.into_iter().map(write).collect();
+        let writes: Box<[_]> = by_distance.into_iter().ordered_by(|it| it.0).map(write).collect();
         self.ops.extend((!writes.is_empty()).then_some(Op::Transfer(writes)));
     }
 

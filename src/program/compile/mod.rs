@@ -29,6 +29,7 @@ use crate::model::{
 };
 
 use super::coding::{Coding, NARROW_WORDS};
+use super::key::PlaneBits;
 use super::op::{Op, Place, Reg, Set};
 use super::{Entries, MarkPlanes, Moves, Program};
 use assembler::{Assembler, Label};
@@ -78,8 +79,9 @@ pub fn compile<'p>(
 ) -> Result<Program<'p>, Exhausted> {
     let (geometry, (footprint, _)) = (puzzle.geometry(), Footprint::of_puzzle(puzzle));
     let coding = Coding::new(puzzle, likeness, footprint.kinds(), meter)?;
-    let marks = MarkPlanes::all(puzzle)?;
+    let marks = MarkPlanes::all(puzzle);
     let mark_planes = marks.last().map_or(0, |last| last.planes.end);
+    let plane_bits = PlaneBits::new(geometry.area(), mark_planes + coding.planes)?;
     let changing = changing_span(puzzle, &footprint, &marks);
     let first_planes = marks.iter().enumerate().flat_map(|(mark, it)| it.start(puzzle, mark));
     let planes = first_planes.chain(planes(puzzle, &coding, meter)).collect();
@@ -114,6 +116,7 @@ pub fn compile<'p>(
         coding,
         marks,
         mark_planes,
+        plane_bits,
         moves,
         ops,
         numbers,

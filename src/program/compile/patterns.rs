@@ -6,6 +6,7 @@ use crate::engine::Evaluator;
 use crate::grid::{Dir, KindSet, Translation};
 use crate::model::{Arithmetic, Cells, Domain, Effect, Expr, Node, Pass, Rewrite, Value, Write};
 use crate::program::op::{Op, Scrutiny, Set, Source};
+use crate::sorting::Ordered;
 
 use super::effects::size;
 use super::{Binding, Compiler};
@@ -44,8 +45,7 @@ impl Compiler<'_> {
             return self.and_not(self.board, self.board);
         }
         let (mut found, mut sets) = (self.board, Vec::<(&Expr<Cells>, Set)>::new());
-        for (item, &step) in
-            pattern.before.iter().zip(&steps).sorted_by_cached_key(|it| self.estimate(it.0))
+        for (item, &step) in pattern.before.iter().zip(&steps).ordered_by(|it| self.estimate(it.0))
         {
             let sources = self.sources(&[-step], found);
             let known = sets.iter().find(|known| known.0 == item).map(|known| known.1);

@@ -1,9 +1,8 @@
 //! Compiles sets of cells. Each is worked out *within* another, so that on a wide board the
 //! smallest operand of an intersection bounds the work on the rest.
 
-use std::collections::BTreeMap;
-
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Span;
 use crate::engine::{Puzzle, checked};
@@ -12,6 +11,7 @@ use crate::model::{Cells, Dirs, Expr};
 use crate::program::Code;
 use crate::program::cover::Cover;
 use crate::program::op::{self, Branch, Listing, NOTHING, Op, Place, Reg, Set};
+use crate::sorting::Ordered;
 
 use super::{Binding, Compiler};
 
@@ -71,7 +71,7 @@ impl Compiler<'_> {
                 return self.or(left, right);
             }
             Cells::Intersection { .. } => {
-                let factors = expr.factors().into_iter().sorted_by_cached_key(|it| self.rank(it));
+                let factors = expr.factors().into_iter().ordered_by(|it| self.rank(it));
                 return factors.fold(within, |within, factor| self.cells_within(factor, within));
             }
             Cells::Complement { set } => {
@@ -285,7 +285,7 @@ impl Compiler<'_> {
         span: &Span,
         content: impl Fn(&Puzzle, usize) -> Option<Content>,
     ) -> Vec<(Reg, Set)> {
-        let (area, mut cells) = (self.geometry.area(), BTreeMap::new());
+        let (area, mut cells) = (self.geometry.area(), FxHashMap::default());
         for index in self.meter.paced(4, 0..area) {
             let code = content(self.puzzle, index).and_then(|it| self.coding.code(it));
             let Some(code) = code.filter(|_| cells.len() < MAX_GRID_CONTENTS) else {
@@ -297,6 +297,6 @@ impl Compiler<'_> {
         let registers = |(code, cells): (Code, _)| {
             (self.asm.constant(code.into()), self.asm.constant_set(CellSet::of(area, cells)))
         };
-        cells.into_iter().map(registers).collect()
+        cells.into_iter().ordered_by(|it| it.0).map(registers).collect()
     }
 }

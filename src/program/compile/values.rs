@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use crate::engine::{Evaluator, checked};
 use crate::grid::{Axis, Cell, Dir, Kind, KindSet};
 use crate::model::{
-    Arithmetic, Cells, Choice, Domain, Entry, Expr, Node, Number, OneCell, OneDir, OneTile, Scalar,
-    Slot, Value,
+    Arithmetic, Cells, Choice, Domain, Entry, Expr, Node, Number, OneCell, OneDir, OneTile,
+    Reading, Scalar, Slot, Value,
 };
 use crate::program::op::{self, Branch, FARTHEST, Op, Place, Reg, Set};
 
@@ -104,7 +104,7 @@ impl Compiler<'_> {
             Number::Const(_) | Number::Input(_) | Number::Side(_) => unreachable!("it is fixed"),
             Number::Local(slot) => self.local(*slot),
             Number::If(choice) => self.choose(choice, Self::number),
-            Number::Entry { entry, place } => self.entry(entry, *place, expr),
+            Number::Entry { entry, reading } => self.entry(entry, *reading, expr),
             Number::Var(var) => Reg(*var as u32),
             Number::Binary { operator, left, right } => {
                 let (left, right) = (self.number(left), self.number(right));
@@ -150,7 +150,7 @@ impl Compiler<'_> {
     fn entry(
         &mut self,
         Entry { input, indices }: &Entry,
-        place: usize,
+        reading: Reading,
         expr: &Expr<Number>,
     ) -> Reg {
         let (puzzle, to, done) = (self.puzzle, self.asm.temporary(), self.asm.label());
@@ -160,12 +160,13 @@ impl Compiler<'_> {
             self.leave_out(&expr.span, "it looks a value up among very many");
         }
         for ((_, key), numbers) in entries.take(MAX_ENTRIES) {
+            let Ok(number) = reading.of(numbers) else { continue };
             let branch = Branch { when: false, to: self.asm.label() };
             for (&left, &index) in indices.iter().zip(key) {
                 let right = self.asm.constant(index);
                 self.asm.emit(Op::Equal { left, right, branch });
             }
-            let from = self.asm.constant(numbers[place]);
+            let from = self.asm.constant(number);
             self.asm.emit(Op::Copy { to, from });
             self.asm.emit(Op::Jump(done));
             self.asm.place(branch.to);

@@ -42,7 +42,7 @@ impl<B: Bits> Core<'_, B> {
         entries.clear();
         self.differences.iter().chain(&self.flips).for_each(|&bit| entries.push(bit));
         for (plane, cells) in &self.journal {
-            entries.extend(cells.iter().map(|index| PlaneBit::new(*plane, index)));
+            entries.extend(cells.iter().map(|index| self.program.plane_bits.of(*plane, index)));
         }
         self.steps += 4 * entries.len();
         entries.sort_unstable();
@@ -98,8 +98,9 @@ impl<B: Bits> Core<'_, B> {
         let entries = (0..room).map(|_| reader.read(u32::BITS) as u32);
         self.scratch.extend(entries.filter(|&entry| entry != 0).map(PlaneBit));
         let mut flip = |bit: PlaneBit| {
-            self.sets[bit.plane()].flip(bit.index());
-            changed.iter_mut().for_each(|changed| changed.push(bit.index()));
+            let (plane, index) = self.program.plane_bits.plane_and_index(bit);
+            self.sets[plane].flip(index);
+            changed.iter_mut().for_each(|changed| changed.push(index));
         };
         // A plane that loses its cells before it gains others never spans the way between them.
         for (bits, kept) in [(&self.differences, &self.scratch), (&self.scratch, &self.differences)]

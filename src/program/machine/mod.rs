@@ -39,6 +39,11 @@ impl Successors {
         Self { moves: Some(Vec::new()), ..Self::default() }
     }
 
+    fn bytes(&self) -> usize {
+        let moves = self.moves.as_deref().map_or(0, size_of_val);
+        8 * (self.keys.len() + self.costs.len() + self.notes.len()) + moves
+    }
+
     pub fn clear(&mut self) {
         self.keys.clear();
         self.costs.clear();
@@ -89,11 +94,11 @@ pub trait Machine<'p>: Send {
     /// Roughly how many things must change for the goal to hold.
     fn shortfall(&mut self) -> u64;
     /// How often the engine has had to stand in.
-    #[cfg(test)]
+    #[cfg(feature = "unit-tests")]
     fn faults(&self) -> usize;
-    #[cfg(test)]
+    #[cfg(feature = "unit-tests")]
     fn vars(&self) -> Vec<i64>;
-    #[cfg(test)]
+    #[cfg(feature = "unit-tests")]
     fn marks_at(&self, index: usize) -> Vec<crate::model::Marking>;
     fn fork(&self) -> Box<dyn Machine<'p> + 'p>;
 }
@@ -267,8 +272,13 @@ impl<'p, B: Bits> Machine<'p> for Core<'p, B> {
     fn expand(&mut self, successors: &mut Successors) -> Result<(), Halt> {
         let (keys, costs, notes) =
             (successors.keys.len(), successors.costs.len(), successors.notes.len());
-        if self.call(self.program.entries.moves, successors)?.is_some() {
-            return Ok(());
+        match self.call(self.program.entries.moves, successors) {
+            Ok(None) => {}
+            // Too many moves are a mistake in the spec, which more memory would not mend.
+            Err(full @ Halt::Exhausted(Exhausted::Memory)) => {
+                return self.refer(|_, game| Ok(game.all_candidates()?)).and(Err(full));
+            }
+            ended => return ended.map(drop),
         }
         successors.keys.truncate(keys);
         successors.costs.truncate(costs);
@@ -314,17 +324,17 @@ impl<'p, B: Bits> Machine<'p> for Core<'p, B> {
         value.ok().flatten().unwrap_or(0) as u64
     }
 
-    #[cfg(test)]
+    #[cfg(feature = "unit-tests")]
     fn faults(&self) -> usize {
         self.faults
     }
 
-    #[cfg(test)]
+    #[cfg(feature = "unit-tests")]
     fn vars(&self) -> Vec<i64> {
         self.loaded_vars.clone()
     }
 
-    #[cfg(test)]
+    #[cfg(feature = "unit-tests")]
     fn marks_at(&self, index: usize) -> Vec<crate::model::Marking> {
         let marking =
             |mark| Some(crate::model::Marking { mark, value: self.mark_at(mark, index)? });

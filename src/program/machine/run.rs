@@ -383,7 +383,7 @@ next = to as usize;
     pub(super) fn hand_in(&mut self, cost: u64, found: &mut Successors) -> Result<(), Stop> {
         self.steps += self.key_words;
         if found.keys.len() > FEW_WORDS {
-            self.program.meter.hold(8 * (found.keys.len() + found.costs.len()))?;
+            self.program.meter.hold(found.bytes())?;
         }
         found.costs.push(cost);
         self.push_key(&mut found.keys).map_err(Stop::Outgrown)?;

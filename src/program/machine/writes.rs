@@ -6,7 +6,7 @@ use crate::grid::mix;
 use crate::program::Code;
 use crate::program::bits::Bits;
 use crate::program::cover::planes;
-use crate::program::key::PlaneBit;
+
 use crate::program::op::{self, Group, GroupMove, Place, Reg, Set, Source};
 
 use super::Core;
@@ -19,7 +19,7 @@ impl<B: Bits> Core<'_, B> {
         if B::IS_WIDE {
             for plane in planes(bits).map(|plane| self.planes.start + plane) {
                 self.sets[plane].flip(index);
-                self.flips.push(PlaneBit::new(plane, index));
+                self.flips.push(self.program.plane_bits.of(plane, index));
             }
             return;
         }
@@ -150,7 +150,8 @@ impl<B: Bits> Core<'_, B> {
             while B::IS_WIDE
                 && let Some(bit) = self.flips.pop()
             {
-                self.sets[bit.plane()].flip(bit.index());
+                let (plane, index) = self.program.plane_bits.plane_and_index(bit);
+                self.sets[plane].flip(index);
             }
             while B::IS_WIDE
                 && let Some((plane, cells)) = self.journal.pop()

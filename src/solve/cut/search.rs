@@ -3,6 +3,7 @@ use itertools::Itertools;
 use crate::analysis::{Compiled, Placement, Stencil, Symbol};
 use crate::solve::Task;
 use crate::solve::solver::NoAnswer;
+use crate::sorting::Ordered;
 
 use super::paths::Paths;
 
@@ -143,7 +144,7 @@ impl<'c> Search<'c> {
             .iter()
             .enumerate()
             .filter_map(change)
-            .sorted_by_key(|&(placement, new)| (new, compiled.stencil(placement).cost))
+            .ordered_by(|&(placement, new)| (new, compiled.stencil(placement).cost))
             .dedup_by(|a, b| a.1 == b.1)
     }
 

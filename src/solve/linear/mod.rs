@@ -12,6 +12,7 @@ use itertools::Itertools;
 use crate::analysis::{Compiled, Placement, Possible};
 use crate::diagnostic::counted;
 use crate::meter::Exhausted;
+use crate::sorting::Ordered;
 
 use super::modular::{Echelon, Equations, Term};
 use super::solver::NoAnswer;
@@ -95,7 +96,7 @@ fn arrange(
     let mut edits = Vec::new();
     let made =
         moves.ways().zip(counts).flat_map(|(ways, count)| std::iter::repeat_n(ways, count.into()));
-    for ways in made.sorted_by_key(|ways| ways[0].anchor) {
+    for ways in made.ordered_by(|ways| ways[0].anchor) {
         let way = *ways
             .iter()
             .find(|&&way| compiled.applies(way, &board))

@@ -6,6 +6,7 @@ use crate::grid::Geometry;
 use crate::meter::Held;
 use crate::solve::modular::{Matrix, Term};
 use crate::solve::solver::NoAnswer;
+use crate::sorting::Order as _;
 
 use super::cycles::Cycles;
 
@@ -74,7 +75,7 @@ impl Moves {
         let advance = |line| self.advances.line(line);
         let cost = |line| compiled.stencil(placements[line]).cost;
         let mut lines: SmallVec<[usize; 16]> = lines.collect();
-        lines.sort_by_key(|&line| (advance(line), cost(line)));
+        lines.order_by(|&line| (advance(line), cost(line)));
         for alike in lines.chunk_by(|&a, &b| advance(a) == advance(b)) {
             compiled.meter.spend(STEPS_PER_TOUCH * alike.len() * advance(alike[0]).len())?;
             self.held.add(size_of::<Alike>() + size_of::<Placement>() * (alike.len() - 1))?;

@@ -8,8 +8,8 @@ mod echelon;
 mod front;
 mod lanes;
 mod matrix;
-#[cfg(test)]
-mod tests;
+#[cfg(feature = "unit-tests")]
+pub mod tests;
 
 use itertools::Itertools;
 

@@ -64,7 +64,6 @@ impl System {
     }
 }
 
-#[test]
 fn elimination_agrees_with_the_plain_method() {
     let (mut random, meter) = (Rng::with_seed(1), Meter::default());
     let mut solved = 0;
@@ -98,7 +97,6 @@ fn elimination_agrees_with_the_plain_method() {
     assert!((300..550).contains(&solved), "{solved} had a solution");
 }
 
-#[test]
 fn elimination_keeps_to_the_meter() {
     let system = System::random(3, [600, 600], 600, 30, &mut Rng::with_seed(2));
     let within = |limits| system.solve(&Meter::new(limits)).err();
@@ -107,3 +105,5 @@ fn elimination_keeps_to_the_meter() {
     let bytes = Some(200_000);
     assert_eq!(within(Limits { bytes, ..Limits::default() }), Some(Exhausted::Memory));
 }
+
+unit_tests![elimination_agrees_with_the_plain_method, elimination_keeps_to_the_meter,];

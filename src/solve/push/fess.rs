@@ -11,6 +11,7 @@ use std::ops::Bound;
 use rustc_hash::FxHashMap;
 
 use crate::meter::{Exhausted, Held, Meter};
+use crate::sorting::Order as _;
 
 use super::dead_ends::DeadEnds;
 use super::features::{Features, Guide, Tally};
@@ -297,7 +298,7 @@ impl<'w> Fess<'w> {
         for advisor in advisors {
             let mut liked: Vec<_> = candidates.iter().filter(|it| advisor(it)).collect();
             self.work += candidates.len() / 2 + 4 * liked.len();
-            liked.sort_by_key(|it| {
+            liked.order_by(|it| {
                 (it.features, Reverse(is_roomy.then_some(it.region.size)), it.shoves)
             });
             let best = liked.into_iter().take(TRIES).find(|it| {

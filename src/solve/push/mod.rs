@@ -20,6 +20,7 @@ use itertools::Itertools;
 
 use crate::analysis::Compiled;
 use crate::meter::Exhausted;
+use crate::sorting::Ordered;
 
 use super::search::Search;
 use super::solver::NoAnswer;
@@ -94,7 +95,7 @@ fn ending(warehouse: &Warehouse) -> Option<Vec<Piece>> {
     warehouse.pieces.iter().all(|&it| matching.add(reach[warehouse.spot(it)])).then_some(())?;
     let squares = warehouse.homes.iter().map(|it| it.square).dedup().collect_vec();
     let ends = warehouse.pieces.iter().zip(matching.places());
-    Some(ends.map(|(piece, place)| piece.at(squares[place])).sorted().collect())
+    Some(ends.map(|(piece, place)| piece.at(squares[place])).ordered().collect())
 }
 
 /// The positions from the start to the end. Two searches go forward and one goes backward to meet them.

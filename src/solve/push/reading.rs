@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use crate::analysis::{Compiled, Placement, SymbolSet};
 use crate::meter::Held;
 use crate::solve::solver::NoAnswer;
+use crate::sorting::Ordered;
 
 use super::matching::MAX_PLACES;
 use super::roles::Roles;
@@ -116,7 +117,7 @@ impl Reader<'_> {
             self.may_end_on(piece.square, roles.colours[usize::from(piece.colour)])
                 && (wanted == 0 || is_wanted(piece.square))
         };
-        let homes = warehouse.all_pieces().filter(is_home).sorted().collect_vec();
+        let homes = warehouse.all_pieces().filter(is_home).ordered().collect_vec();
         let (pieces, places) =
             (warehouse.pieces.len(), homes.iter().map(|it| it.square).dedup().count());
         let is_placement = (1..=MAX_HOMES_EACH * pieces).contains(&places)

@@ -9,6 +9,7 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use crate::analysis::{Compiled, Placement, Symbol, SymbolSet};
+use crate::sorting::Ordered;
 
 /// What a move does to each cell that it changes: the old symbol and the new.
 type Changes = SmallVec<[(Symbol, Symbol); 4]>;
@@ -57,9 +58,8 @@ impl Roles {
         // What it swaps places with is left behind too, but is rarer than the ground.
         let left = steps.iter().filter(|(from, _)| walker.contains(from.0)).map(|(from, _)| from.1);
         let mut ground = SymbolSet::default();
-        let left = left
-            .filter(|&it| !walker.contains(it))
-            .sorted_by_key(|&it| Reverse(compiled.count(it)));
+        let left =
+            left.filter(|&it| !walker.contains(it)).ordered_by(|&it| Reverse(compiled.count(it)));
         left.for_each(|symbol| join(&mut ground, SymbolSet::of(symbol)));
 
         let mut colours = Vec::<SymbolSet>::new();

@@ -8,7 +8,8 @@ use crate::diagnostic::one_of;
 /// The largest board on which the cells that need each tile are counted.
 const MAX_CELLS: usize = 20_000;
 
-/// A cell that can never hold what the goal asks of it.
+/// Claim: a cell can never hold what the goal asks of it. Reason: `possible` has what it holds at
+/// the start, and all that a stencil can make of anything there.
 pub fn stuck_cell(compiled: &Compiled, possible: &Possible) -> Option<String> {
     let is_stuck = |&index: &usize| {
         possible.at(index).iter().all(|symbol| compiled.goal.forbidden.contains(index, symbol))
@@ -28,6 +29,7 @@ pub fn refute(compiled: &Compiled, possible: &Possible) -> Option<String> {
         .or_else(|| compiled.goal.tallies.iter().find_map(|tally| by_tally(compiled, tally)))
 }
 
+/// A win has a tile in each cell that is permitted nothing else, and only in cells that are permitted it.
 fn by_cells(compiled: &Compiled, possible: &Possible) -> Option<String> {
     if compiled.start.len() > MAX_CELLS || compiled.goal.forbidden.symbols().is_empty() {
         return None;
@@ -60,6 +62,8 @@ fn by_tally(compiled: &Compiled, tally: &Tally) -> Option<String> {
     }
 }
 
+/// Claim: the count never comes into the range. Reason: it starts outside, and either no move takes
+/// it toward the range, or the range is one number of the other parity and every move keeps the parity.
 fn out_of_reach(
     compiled: &Compiled,
     symbols: SymbolSet,

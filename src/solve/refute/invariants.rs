@@ -1,6 +1,10 @@
 //! Weighted counts. If the difference between the start and every goal position is no sum of the
 //! moves' changes modulo a prime, then some weighting of (cell, tile) pairs is the same in every
 //! reachable position and different in the goal: a chessboard colouring, or a position class.
+//!
+//! Reason: a plan changes the start by the sum of its moves' changes, each of which is a sum of those
+//! that `changes` lists. So its numbers of moves solve the equations, modulo any prime. The plan of no
+//! moves is the solution 0.
 
 use itertools::Itertools;
 
@@ -9,7 +13,7 @@ use crate::analysis::{Compiled, Placement, Region, Stencil, Symbol, SymbolSet};
 use crate::meter::Exhausted;
 use crate::solve::modular::{Equations, MAX_PRIME, Term};
 
-/// The largest prime stands in for the integers.
+/// The largest prime finds nearly all that the integers would.
 const PRIMES: [u8; 3] = [2, 3, MAX_PRIME];
 /// The most entries in all the matrices for one prime.
 const MAX_ENTRIES: usize = 1_500_000;
@@ -38,10 +42,8 @@ pub fn refute(compiled: &Compiled) -> Result<Option<String>, Exhausted> {
         let reachable =
             goals.iter().map(|goal| has_solution(compiled, prime, &facts, &moves, goal));
         if !reachable.process_results(|mut reachable| reachable.contains(&true))? {
-            let modulus =
-                if prime == MAX_PRIME { String::new() } else { format!(" modulo {prime}") };
             return Ok(Some(format!(
-                "the tiles can be given weights, cell by cell, whose sum{modulus} \
+                "the tiles can be given weights, cell by cell, whose sum modulo {prime} \
                  no move changes; the start and the goal have different sums"
             )));
         }
@@ -87,7 +89,7 @@ fn goals(compiled: &Compiled) -> Vec<Vec<SymbolSet>> {
     places.map(with_it_at).filter(|goal| goal.iter().all(|symbols| !symbols.is_empty())).collect()
 }
 
-/// Whether a region may come to have no member. It cannot if every move leaves one.
+/// Whether a region may come to have no member. It cannot if it starts with one, and every move leaves one.
 fn can_empty(compiled: &Compiled, region: &Region) -> bool {
     let Some(members) = region.whole_symbols() else { return true };
     let leaves_one = |stencil: &Stencil| {

@@ -2,6 +2,9 @@
 //!
 //! Each proof shows that the compiled part of the goal is out of reach even with more moves
 //! allowed, so it stands whatever `once`, `never`, a `var`, a limit or further goals take away.
+//!
+//! They all have one premise: each move of the rules is a stencil, then perhaps some loose ones, or else
+//! changes nothing. Each also allows for the plan of no moves, as its claim says.
 
 mod counts;
 mod invariants;

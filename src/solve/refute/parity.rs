@@ -1,6 +1,10 @@
 //! Permutation parity. When every move exchanges one gap with a tile an odd number of steps away,
 //! and all tiles differ, each move flips both the parity of their order and the gap's colour on a
 //! chessboard.
+//!
+//! So the sum of the two parities never changes, and it is even when every tile is at home. The premises:
+//! each tile that moves is there once and has one home, and the board has a chessboard colouring, which
+//! one that wraps has only if both its sides are even.
 
 use itertools::Itertools;
 

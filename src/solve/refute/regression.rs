@@ -31,7 +31,9 @@ struct Regression<'c> {
     start: Faults,
 }
 
-/// The proof that no move can be the last.
+/// Claim: no move can be the last. Reason: the start has a fault, so a plan has a move that mends the
+/// last one. `before` lists every way to that, and each needs more of some tiles than the start has,
+/// though no move adds one.
 pub fn refute(compiled: &Compiled, possible: &Possible) -> Option<String> {
     let regression = Regression::new(compiled, possible)?;
     let mut nearest_miss: Option<Needs> = None;
@@ -54,7 +56,9 @@ pub fn refute(compiled: &Compiled, possible: &Possible) -> Option<String> {
     })
 }
 
-/// The proof that the start's faults are not among those from which the goal can be reached.
+/// Claim: the start's faults are not among those from which the goal can be reached. Reason: by
+/// induction from a plan's end, the faults of each of its positions are `seen`. The last has none, and
+/// a move either keeps them or is among the ways that `before` lists.
 pub fn refute_to_fixpoint(compiled: &Compiled, possible: &Possible) -> Option<String> {
     let regression = Regression::new(compiled, possible)?;
     let placements = regression.placements().collect_vec();

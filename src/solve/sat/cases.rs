@@ -2,6 +2,8 @@
 
 use smallvec::{SmallVec, smallvec};
 
+use crate::sorting::Order;
+
 use super::circuit::{Circuit, Lit};
 
 /// Each value that something may have, with when it does. Exactly one of the literals holds.
@@ -57,7 +59,7 @@ impl<T: Ord + Clone> Cases<T> {
         if cases.is_sorted_by(|a, b| a.1 < b.1) {
             return Self(cases);
         }
-        cases.sort_by(|a, b| a.1.cmp(&b.1));
+        cases.order_by(|case| case.1.clone());
         let size = cases.len();
         let merge = |alike: &[(Lit, T)]| match size - alike.len() {
             0 => Lit::TRUE,

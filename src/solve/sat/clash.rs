@@ -1,4 +1,7 @@
 //! Says why a puzzle is impossible: a few rules and given cells that have no model by themselves.
+//!
+//! Claim: what is named has no model. Reason: with the given tiles demanded, the freed puzzle is the one
+//! that was refuted, and a demand is left out only once the rest have been refuted without it.
 
 use itertools::Itertools;
 
@@ -7,6 +10,7 @@ use crate::engine::Puzzle;
 use crate::grid::KindSet;
 use crate::meter::Meter;
 use crate::model::View;
+use crate::sorting::Order as _;
 
 use super::Halt;
 use super::cases::Cases;
@@ -76,7 +80,7 @@ fn shrink(filling: &mut Filling, demands: &mut Vec<Demand>, budget: &Budget) -> 
         try_only(demands, demands.iter().filter(|it| it.rule != rule).cloned().collect())?;
     }
     let is_named = |it: &Demand| it.instance.is_some() || matches!(it.rule, Rule::Given(_));
-    demands.sort_by_key(is_named);
+    demands.order_by(is_named);
     let (first, mut size) = (demands.partition_point(|it| !is_named(it)), demands.len());
     while size > 1 {
         size = size.min(demands.len() - first).div_ceil(2);

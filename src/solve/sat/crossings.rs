@@ -1,5 +1,9 @@
 //! Two paths in the plane cannot cross. So if two sets share no cell and each is in one piece, no
 //! square of four cells has one of them on each diagonal. Cuts would take very long to learn that.
+//!
+//! Reason: a path between the cells of one diagonal, with that diagonal, is a closed curve that has one
+//! cell of the other diagonal on each side. Two paths from the rim close round the outside of the board.
+//! The premises are steps to a side only, a board that does not wrap, and no cell open to both.
 
 use itertools::Itertools;
 

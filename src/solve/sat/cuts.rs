@@ -1,6 +1,10 @@
 //! Holds the variables of floods to the truth. That a flood spreads is said at once. That it does
 //! not spring from nothing is said lazily: wherever a model has it so, a clause asks for an opening
 //! in the fence between.
+//!
+//! Claim: each cut holds in every position. Reason: a path from outside an area to a cell inside it has
+//! a first cell in the fence, which is open, and which is met from outside; or it starts at a seed in
+//! the area or in the fence. `exposed` follows every cell that may be open, so it lists that first cell.
 
 use std::rc::Rc;
 
@@ -88,7 +92,8 @@ impl Formula<'_> {
         Ok(cells)
     }
 
-    /// A flood of at most n cells has ended after n - 1 steps.
+    /// Claim: a flood of at most n cells has ended after n - 1 steps. Reason: it starts with a cell,
+    /// and each step before its end adds one.
     pub fn end_small_floods(&mut self) -> Result<(), Exhausted> {
         let bounded = self.circuit.reaches.bounded.iter();
         let small = bounded.filter(|it| it.is_small.iter().any(|&lit| self.fact(lit) == Lit::TRUE));

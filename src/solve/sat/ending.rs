@@ -1,4 +1,10 @@
 //! Finds the plan behind a last position, for the judge.
+//!
+//! | Claim | Reason |
+//! | --- | --- |
+//! | `Stuck` | Every state that a plan can give a cell has a way, and none of this cell's looks so. |
+//! | `Lost` | The board means one position, which does not win; or no model shows it, given `confirm`. |
+//! | `Won` | Each cell has just one unbeaten way to its glyph, or the moves are those of a best model. |
 
 use itertools::Itertools;
 

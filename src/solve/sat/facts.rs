@@ -146,8 +146,9 @@ impl<'c> Formula<'c> {
         open.into_iter().tuple_combinations().try_for_each(|(&a, &b)| self.require(&[!a, !b]))
     }
 
-    /// A count of literals is a count of the cliques that cover them. If it needs every clique,
-    /// another cover may say more: n queens have one in each row, and one in each column.
+    /// Claim: a count of literals is a count of the cliques that cover them. Reason: the facts let at
+    /// most one of a clique hold. If the count needs every clique, another cover may say more: n queens
+    /// have one in each row, and one in each column.
     fn add_count(&mut self, Count { mut lits, least, holds }: Count) -> Result<(), Exhausted> {
         let least = least - lits.iter().filter(|&&lit| self.fixed(lit) == Lit::TRUE).count() as i64;
         lits.retain(|&lit| self.fixed(lit).constant().is_none());
@@ -166,7 +167,9 @@ impl<'c> Formula<'c> {
         self.conflicts.cover(lits, earlier, self.circuit)
     }
 
-    /// Cells that must all differ, and have only as many values as they are, take each of them.
+    /// Claim: cells that must all differ, and have only as many values as they are, take each of them.
+    /// Reason: each cell takes one value, and no value is taken twice. `add_permutation` checks both
+    /// premises, so a wrong guess at a house adds nothing.
     fn add_permutations(&mut self, cells: &[Cases<State>]) -> Result<(), Exhausted> {
         let rivals = self.rival_cells(cells)?;
         let (joins, mut covered) = (|a, b| rivals[&a].contains(&b), FxHashSet::default());

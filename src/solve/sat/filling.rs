@@ -1,11 +1,18 @@
 //! A puzzle read as one of filling in: each move changes one cell, so a plan is a way to go for
 //! each cell by itself.
+//!
+//! Claim: whatever a plan does at one cell is a path along that cell's edges, from its first state.
+//! Reason: by induction on the moves. Each cell starts in state 0. The last round tries every move on
+//! every state of its cell, with the other cells free to be in any of theirs, and finds no new state.
+//! It leaves a move out only if its guard is false whatever they hold, and it declines if what a move
+//! does or costs depends on them.
 
 use itertools::Itertools;
 
 use crate::engine::{Move, Position, Puzzle};
 use crate::model::{Action, Effect, Form, Marking, Model, View};
 use crate::solve::Task;
+use crate::sorting::Ordered;
 
 use super::cases::Cases;
 use super::circuit::Lit;
@@ -166,8 +173,10 @@ fn edges(
                 *left = left.checked_sub(1).ok_or(ORDER_MATTERS)?;
             }
             let to = states.iter().position(|state| *state == after).unwrap_or(states.len());
-            states.extend((to == states.len()).then_some(after));
-            edges.push(Edge { chosen: chosen.clone(), from, to, cost, guard });
+            if to == states.len() {
+                push_doubling(states, after);
+            }
+            push_doubling(edges, Edge { chosen: chosen.clone(), from, to, cost, guard });
             encoder.circuit.owe(states.len() / 4, 2 * size_of::<Edge>());
         }
         if states.len() > MAX_STATES { Err(TOO_MANY_WAYS.into()) } else { Ok(()) }
@@ -176,7 +185,16 @@ fn edges(
     Ok(edges)
 }
 
-/// A move that writes no cell can be left out of every plan, unless it counts or is rewarded.
+/// A list starts with room for four by itself, and most cells need only one or two.
+fn push_doubling<T>(list: &mut Vec<T>, item: T) {
+    if list.len() == list.capacity() {
+        list.reserve_exact(list.len().max(1));
+    }
+    list.push(item);
+}
+
+/// Claim: a move that writes no cell can be left out of every plan, unless it sets a `var` or is
+/// rewarded. Reason: the positions stay the same, and the plan gets no longer and no worse.
 fn check_idle(encoder: &mut Encoder, chosen: &Move, is_monotone: bool) -> Result<(), Halt> {
     let effects = &encoder.puzzle.model.action(chosen.action).effects;
     let is_idle = is_monotone && !Effect::any(effects, |it| matches!(it, Effect::Assign { .. }));
@@ -218,7 +236,7 @@ impl State {
             .marks_at(index)
             .into_iter()
             .filter(|it| !puzzle.model.marks[it.mark].changes);
-        let marks: Vec<Marking> = fixed.chain(self.marks.iter().copied()).sorted().collect();
+        let marks: Vec<Marking> = fixed.chain(self.marks.iter().copied()).ordered().collect();
         puzzle.model.shown(self.tile, &marks, view)
     }
 

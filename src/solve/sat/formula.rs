@@ -1,5 +1,9 @@
 //! Hands a circuit to the SAT solver. A gate gets clauses only for the sense in which it is used
 //! (Plaisted and Greenbaum, 1986).
+//!
+//! Claim: a position that meets the facts gives a model. Reason: give each gate its true value there.
+//! Every clause of a gate then holds, as do those of `facts`, `cuts` and `crossings`, which say why.
+//! So a formula with no model has no such position, whichever of these clauses have been added.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

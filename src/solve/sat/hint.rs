@@ -1,9 +1,13 @@
 //! Finds a cell that is the same in every solution.
+//!
+//! Claim: a cell that is called forced ends in the same state in every right plan. Reason: each has a
+//! model, given `confirm`, and no model has the cell in another state.
 
 use itertools::Itertools;
 
 use crate::engine::Move;
 use crate::solve::Task;
+use crate::sorting::Ordered;
 
 use super::Halt;
 use super::cases::Cases;
@@ -30,7 +34,7 @@ impl Problem<'_> {
         let ways = search.ways().into_iter().enumerate().filter(|(_, way)| way.1.state > 0);
         let changed = ways.map(|(index, way)| (index, search.states[index].0[way.1.state].0));
         // What follows without search is the easiest to see.
-        let mut candidates = changed.sorted_by_key(|it| !is_plain[it.0]).collect_vec();
+        let mut candidates = changed.ordered_by(|it| !is_plain[it.0]).collect_vec();
         while let Some(&(_, lit)) = candidates.first()
             && search.formula.solve(&[!lit])?
         {

@@ -1,4 +1,8 @@
 //! Lists solutions, by ruling out each board that has been found.
+//!
+//! Claim: when no model is left, every board that is wanted has been listed. Reason: each has a model,
+//! given `confirm`, and a clause rules out only the models that show a board already found. Each plan is
+//! replayed, and if one fails the list is left to `search`.
 
 use itertools::Itertools;
 
@@ -100,12 +104,10 @@ impl Listing<'_> {
 
     /// Returns whether more are wanted.
     fn add(&mut self, moves: Vec<Move>) -> Result<bool, Halt> {
-        self.held.add(2 * size_of::<Plan>() + size_of_val(&moves[..]))?;
         let mut plan =
             Plan::replay(self.task.puzzle, moves, &self.task.meter)?.map_err(|_| Halt::Spent)?;
         plan.optimal = self.is_best;
-        self.found.has_more = self.found.plans.len() == self.most;
-        self.found.plans.extend((!self.found.has_more).then_some(plan));
+        self.found.add(plan, self.most, &mut self.held)?;
         Ok(!self.found.has_more)
     }
 }

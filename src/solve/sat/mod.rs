@@ -3,6 +3,10 @@
 //! Where each move changes one cell and order does not matter, a plan is a last position. `filling`
 //! finds the states that each cell can have, `encoder` turns the `rules` into a `circuit` over
 //! them, and `formula` hands that to the solver.
+//!
+//! *Impossible* and *optimal* rest on one claim: every winning plan has a model that scores no worse.
+//! `filling` and `ways` give each cell a way, `rules` shows that the demands hold, and `formula` that
+//! every clause does. The converse is not claimed, and the engine's replay stands in for it.
 
 mod amount;
 mod cases;

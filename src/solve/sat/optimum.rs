@@ -1,10 +1,17 @@
 //! Makes a number as small as it can be, by unsatisfiable cores: the OLL algorithm (Andres,
 //! Kaufmann, Matheis and Schaub, 2012), with the heaviest penalties first.
+//!
+//! Claim: the models that are left are exactly the best ones. Reason: every model pays some penalty of
+//! a core. Taking the core's least weight off each of them, and charging it for the second, third and
+//! further one that is paid, lowers every model's total by that same weight. So when some model pays
+//! nothing, it is a best one, and so is just every other that pays nothing.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use crate::sorting::Ordered;
 
 use super::Halt;
 use super::amount::Amount;
@@ -46,7 +53,7 @@ impl Formula<'_> {
 
     /// Of literals that exclude each other at most one earns its reward, so they share a penalty.
     fn penalties(&mut self, amount: &Amount) -> Result<Vec<Penalty>, Halt> {
-        let mut rewards = BTreeMap::<i64, Vec<Lit>>::new();
+        let mut rewards = FxHashMap::<i64, Vec<Lit>>::default();
         for term in &amount.terms {
             let open = term.iter().filter(|case| self.fixed(case.0) != Lit::FALSE).collect_vec();
             for (low, high) in open.into_iter().map(|case| case.1).tuple_windows() {
@@ -57,7 +64,7 @@ impl Formula<'_> {
             }
         }
         let mut penalties = Vec::new();
-        for (weight, lits) in rewards {
+        for (weight, lits) in rewards.into_iter().ordered_by(|it| it.0) {
             for clique in self.cover(&lits, &[])? {
                 penalties.push(Penalty { lit: !self.circuit.or(clique), weight, count: None });
             }

@@ -121,7 +121,8 @@ impl Circuit {
         cells
     }
 
-    /// A flood without circles, as plain gates.
+    /// A flood without circles, as plain gates. Along one line it goes each way by itself, since a path
+    /// that turns back meets only cells that it has passed. A board that wraps has circles.
     fn one_way_flood(&mut self, reach: &Reach) -> Option<Members> {
         (is_one_way(&reach.dirs) && !self.geometry.wrapping).then_some(())?;
         let (back, on) = reach.dirs.split_at(reach.dirs.partition_point(|&dir| dir < Dir::ZERO));
@@ -130,7 +131,9 @@ impl Circuit {
             let side = Reach { dirs: dirs.into(), ..reach.clone() };
             let mut order: Vec<_> =
                 side.cells(self.geometry, |lit| lit != Lit::FALSE).iter().collect();
-            order.sort_by(|a, b| if is_forward { a.cmp(b) } else { b.cmp(a) });
+            if !is_forward {
+                order.reverse();
+            }
             let mut reached = vec![Lit::FALSE; reach.through.len()];
             for index in order {
                 let is_beside = self.or(side.steps(self.geometry, index, -1).map(|it| reached[it]));
@@ -142,7 +145,8 @@ impl Circuit {
         Some(united(self, cells))
     }
 
-    /// The cells of a flood as long as there are at most `most`, and otherwise more than that.
+    /// The cells of a flood as long as there are at most `most`, and otherwise more than that: each
+    /// step before its end adds a cell to the seeds.
     pub fn small_flood(&mut self, reach: Reach, most: usize) -> Result<Members, Exhausted> {
         if let Some(cells) = self.one_way_flood(&reach) {
             return Ok(cells);

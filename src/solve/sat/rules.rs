@@ -1,8 +1,16 @@
 //! What the rules ask of the last position of a plan.
 //!
-//! `never`, `once`, the ranges of `var`s and whatever else bears on the order of moves only remove
-//! plans, so every plan has a model. A guard that looks at other cells is taken to ask that its move
-//! could be the last; that holds of every plan only if `order_is_free`.
+//! Claim: the last position of every winning plan meets every demand, if `order_is_free`.
+//!
+//! | Demand | Reason |
+//! | --- | --- |
+//! | the goals | The plan wins. |
+//! | the limit | Each cell's way is no longer than the moves that the plan makes there. |
+//! | the ranges of `var`s | They hold at the start, or the input is refused, and after each move. |
+//! | `never` | It does not hold after a move. The start is exempt, so if it holds there the start is allowed. |
+//! | the guards | The induction of `order_is_free`. |
+//!
+//! Nothing is asked of the positions on the way, so a model need not be a plan.
 
 use itertools::Itertools;
 
@@ -14,7 +22,7 @@ use super::Halt;
 use super::amount::Amount;
 use super::cases::Cases;
 use super::circuit::Lit;
-use super::encoder::{Binding, State};
+use super::encoder::{Binding, Encoder, State};
 use super::filling::Filling;
 use super::formula::{Budget, Formula};
 
@@ -138,8 +146,11 @@ impl Filling<'_> {
         Ok(self.encoder.circuit.and(parts))
     }
 
-    /// Proves by induction that every plan meets `Rule::Guards`: no move takes a position that
-    /// does to one that does not.
+    /// Whether it is proved that every position that moves can reach meets `Rule::Guards`.
+    ///
+    /// The proof is by induction on the moves: the start meets it, and no move takes a position
+    /// that does to one that does not. The start is no matter of course, since a way that circles
+    /// back to a cell's first state asks for its guards there.
     pub fn order_is_free(&mut self, budget: Budget) -> Result<bool, Halt> {
         if !self.has_guards() {
             return Ok(true);
@@ -152,9 +163,14 @@ impl Filling<'_> {
             it.encoder.guard(&it.cells[index].edges[edge], index)
         });
         self.encoder.cells = now;
-        let facts = [before, is_legal, !after?];
-        Ok(!Formula::new(&mut self.encoder.circuit, &facts, &self.encoder.cells, budget)?
-            .solve(&[])?)
+        let counterexamples = [vec![self.is_start(), !before], vec![before, is_legal, !after?]];
+        for facts in counterexamples {
+            let Encoder { circuit, cells, .. } = &mut self.encoder;
+            if Formula::new(circuit, &facts, cells, budget.clone())?.solve(&[])? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Chooses one move. Returns whether it can be made, and the position after it.

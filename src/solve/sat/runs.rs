@@ -1,4 +1,8 @@
 //! Whether two lines of cells have the same runs. A list of numbers is a line of constants.
+//!
+//! Claim: the clauses of `placing` can be met exactly where the line has these runs. Reason: push each run
+//! to where it truly lies, and all of them hold. Conversely they put the runs in order with a gap
+//! between, fill their cells, and let no other cell be full.
 
 use std::rc::Rc;
 

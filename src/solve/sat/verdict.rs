@@ -37,7 +37,8 @@ impl Problem<'_> {
         Ok(if is_proved { Attempt::Cheapest(plan) } else { Attempt::Found(plan) })
     }
 
-    /// What it means that there is no model.
+    /// What it means that there is no model. That is a proof only if every plan has one, and if the
+    /// encoder has put junk in place of no value that the engine would have failed to work out.
     pub fn refutation(&mut self) -> Result<Attempt, Halt> {
         // A mistake in the spec must not pass for a proof. The replay reports it.
         if let Some(plan) = self.faulty_plan()? {

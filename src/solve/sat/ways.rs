@@ -1,4 +1,10 @@
 //! The ways that one cell can go, and which of them no other beats.
+//!
+//! Claim: for each path that a plan takes at one cell, some way that is kept ends in the same state,
+//! and is no worse in any tally that matters. Reason: by induction on the path. The empty one is kept
+//! at first. A path is dropped only for one that is as good and has spent no more `once` moves, which
+//! can therefore go on in every way that it can; or for being longer than the limit by itself. Where an
+//! objective may reward a move, "as good" means equal.
 
 use crate::analysis::Criteria;
 use crate::engine::Puzzle;

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use crate::analysis::{Compiled, Counter, Edit, Symbol, SymbolSet};
+use crate::sorting::Ordered;
 
 use crate::meter::Exhausted;
 
@@ -250,7 +251,7 @@ fn choose_listed(compiled: &Compiled, classes: &BTreeMap<SymbolSet, usize>) -> S
     let movers = (compiled.conserved() & compiled.changing())
         .iter()
         .filter(|&symbol| compiled.count(symbol) <= MAX_LISTED);
-    let prefixes = movers.sorted_by_key(|&symbol| compiled.count(symbol)).scan(
+    let prefixes = movers.ordered_by(|&symbol| compiled.count(symbol)).scan(
         SymbolSet::default(),
         |listed, symbol| {
             *listed = listed.with(symbol);

@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
-use crate::meter::Held;
+use crate::meter::{Exhausted, Held};
 use crate::solve::Task;
 
 use super::node_table::{NONE, NodeTable};
@@ -14,6 +14,10 @@ const BYTES_PER_NODE: usize = 48;
 /// The work of adding an edge, and of passing a node in the search for the cheapest way.
 const STEPS_PER_EDGE: usize = 32;
 const STEPS_PER_NODE: usize = 100;
+/// Expanding the positions of one plan may take about a second, in units of `Options::patience`.
+/// What it would take is judged from no fewer than so many of them.
+const MAX_WORK_PER_PLAN: usize = 6000;
+const TRIAL_POSITIONS: u64 = 16;
 
 /// The positions of a plan, from the start on.
 #[derive(Clone)]
@@ -76,10 +80,17 @@ impl<'t> Neighbourhood<'t> {
     }
 
     /// Takes in the positions of a plan. Those that are on the way of one step of the space, as on a
-    /// walk to a push, are passed over.
+    /// walk to a push, are passed over. It fails as soon as it is plain that this takes too much work.
     pub fn add(&mut self, space: &mut impl Space, keys: &[u64]) -> Result<(), Halt> {
         let (mut last, mut next) = (None, Vec::new());
-        for key in keys.chunks_exact(self.words) {
+        let (began, length) = (self.task.meter.own_steps(), (keys.len() / self.words) as u64);
+        let allowance = self.task.after(MAX_WORK_PER_PLAN) - began;
+        for (key, done) in keys.chunks_exact(self.words).zip(0..) {
+            let expected =
+                (self.task.meter.own_steps() - began) * length / TRIAL_POSITIONS.max(done);
+            if expected > allowance {
+                return Err(Exhausted::Time.into());
+            }
             let node = self.node(key)?;
             if last.is_none_or(|last| self.edges_of(last).iter().any(|edge| edge.0 == node)) {
                 self.expand(space, node)?;

@@ -6,8 +6,9 @@ use std::collections::{BTreeSet, BinaryHeap};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::engine::{Game, Move, Puzzle};
+use crate::format::board_text;
 use crate::grid::Content;
-use crate::model::Marking;
+use crate::model::{Marking, View};
 use crate::solve::{Options, Task};
 
 const MAX_POSITIONS: usize = 1500;
@@ -17,6 +18,8 @@ pub struct Truth {
     pub cheapest: Option<u64>,
     /// The positions first reached at each depth.
     pub counts: Vec<usize>,
+    /// The boards that win within the limit.
+    pub boards: BTreeSet<String>,
 }
 
 type Key = (Vec<Content>, (Vec<i64>, Vec<Vec<Marking>>), BTreeSet<Move>);
@@ -53,7 +56,16 @@ impl Truth {
                 counts[*depth] += 1;
             }
         }
-        Some(Self { cheapest: cheapest(&edges, &is_won, puzzle.limit), counts })
+        let wins = games
+            .iter()
+            .zip(&is_won)
+            .filter(|((_, depth), is_won)| **is_won && puzzle.allows(*depth as u64));
+        let boards = wins.map(|((game, _), _)| board_text(puzzle, &game.position, View::Whole));
+        Some(Self {
+            cheapest: cheapest(&edges, &is_won, puzzle.limit),
+            counts,
+            boards: boards.collect(),
+        })
     }
 }
 

@@ -210,6 +210,29 @@ fn case(seed: u64) -> (String, String) {
     )
 }
 
+/// Moves that circle back, under conditions that look at other cells. Objectives may reward moves,
+/// and the start often wins already.
+fn circling_case(seed: u64) -> (String, String) {
+    const GUARD: &str = "[///if some N/if no W/if no N/if count(N) > 1/if some N & row(c.row)/if at(1, 1) is not W/if COND]";
+    let random = &mut Rng::with_seed(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    let (rows, cols) = pick(random, &[(1, 2), (1, 3), (2, 2), (1, 4)]);
+    let lines = [
+        &format!("board {rows} by {cols}"),
+        "action put(c: E) [/once] [//costs 0/costs 2] GUARD { c becomes A }",
+        "action back(c: A) [/once/once] GUARD { c becomes [E/E/E/N(2)] }",
+        "[/action open(c: W) GUARD { c becomes N(1) }/action open(c: W) { c becomes N(1) }]",
+        "[///action shut(c: N) once GUARD { c becomes W }]",
+        "goal [no N/no A and no N/some W/some A/some N/no E/COND]",
+        "[/limit [2/3/4]/limit [2/3/4]]",
+        "[/optimal/maximize [length/cost/uses(back)/length - 2 * count(A)]/[minimize/maximize] NUM\nmaximize length]",
+        "output { solved \"{board}\" }",
+    ];
+    let rules = lines.map(|line| written(random, &line.replace("GUARD", GUARD), 1, 0)).join("\n");
+    let mut grid =
+        || String::from_iter((0..rows * cols).map(|_| pick(random, &['.', '.', '#', 'a'])));
+    (format!("{HEAD}\n{rules}"), format!("{}\n{}\n1\n0\n0\n1\n", grid(), grid()))
+}
+
 /// Each board that a plan ends with, as an answer, and the best score of such a plan if any wins.
 fn endings(puzzle: &Puzzle) -> Option<BTreeMap<String, Option<Score>>> {
     let ranking = &puzzle.model.ranking;
@@ -246,11 +269,24 @@ struct Tally {
     forced: usize,
 }
 
-#[test]
 fn sat_agrees_with_brute_force_on_verdict_cost_and_solutions() {
+    let tally = compare((0..cases() as u64).map(|seed| (seed, case(seed))));
+    let Tally { compared, best, solved, impossible, counted, judged, forced } = tally;
+    assert!(compared > cases() / 2 && best + solved + impossible > compared * 9 / 10, "{tally:?}");
+    assert!(
+        [best, impossible, counted, judged, forced].iter().all(|&it| it > cases() / 50),
+        "{tally:?}"
+    );
+}
+
+fn so_it_does_where_moves_circle_back_and_look_at_other_cells() {
+    let tally = compare((0..cases() as u64 / 2).map(|seed| (seed, circling_case(seed))));
+    assert!([tally.best, tally.impossible].iter().all(|&it| it > cases() / 50), "{tally:?}");
+}
+
+fn compare(cases: impl Iterator<Item = (u64, (String, String))>) -> Tally {
     let mut tally = Tally::default();
-    for seed in 0..cases() as u64 {
-        let (spec, board) = case(seed);
+    for (seed, (spec, board)) in cases {
         // A constant may be out of range for its family.
         if Model::load(&Source::new("spec", &spec), &[]).is_err() {
             continue;
@@ -282,12 +318,7 @@ fn sat_agrees_with_brute_force_on_verdict_cost_and_solutions() {
         }
     }
     println!("{tally:?}");
-    let Tally { compared, best, solved, impossible, counted, judged, forced } = tally;
-    assert!(compared > cases() / 2 && best + solved + impossible > compared * 9 / 10, "{tally:?}");
-    assert!(
-        [best, impossible, counted, judged, forced].iter().all(|&it| it > cases() / 50),
-        "{tally:?}"
-    );
+    tally
 }
 
 fn options() -> Options {
@@ -344,3 +375,8 @@ fn check_solutions(puzzle: &Puzzle, right: &BTreeSet<String>, text: &str, tally:
         tally.forced += 1;
     }
 }
+
+unit_tests![
+    sat_agrees_with_brute_force_on_verdict_cost_and_solutions,
+    so_it_does_where_moves_circle_back_and_look_at_other_cells,
+];

@@ -98,7 +98,6 @@ fn attempt(solver: &str, puzzle: &Puzzle, options: &Options) -> (Option<String>,
     (why, task.meter.steps())
 }
 
-#[test]
 fn every_solver_stops_soon_after_its_steps_are_spent() {
     const STEPS: u64 = 1_000_000;
     for solver in Portfolio::default().names() {
@@ -116,21 +115,20 @@ fn every_solver_stops_soon_after_its_steps_are_spent() {
     }
 }
 
-#[test]
-fn every_solver_keeps_within_its_memory() {
+/// `peak` gives the most bytes that some work takes at once.
+pub fn every_solver_keeps_within_its_memory(peak: fn(&mut dyn FnMut()) -> u64) {
     const BYTES: usize = 2 << 20;
     for solver in Portfolio::default().names() {
         for (puzzle, rules) in heavy() {
             let options = Options { memory_limit: BYTES, ..within(6_000_000) };
-            let taken = allocation_counter::measure(|| drop(attempt(solver, &puzzle, &options)));
+            let taken = peak(&mut || drop(attempt(solver, &puzzle, &options)));
             // The allocator also counts room that a list has reserved and not touched.
             let most = 3 * BYTES + 200 * puzzle.geometry().area();
-            assert!(taken.bytes_max < most as u64, "{solver} took {taken:?} on {rules}");
+            assert!(taken < most as u64, "{solver} took {taken} bytes on {rules}");
         }
     }
 }
 
-#[test]
 fn a_solver_that_is_stopped_anywhere_claims_nothing_false() {
     let mut stopped = 0;
     for (puzzle, text) in puzzles(TINY).take(200) {
@@ -151,7 +149,6 @@ fn a_solver_that_is_stopped_anywhere_claims_nothing_false() {
     assert!(stopped > 500, "only {stopped} were stopped");
 }
 
-#[test]
 fn a_rival_that_runs_out_of_memory_leaves_the_room_to_the_rest() {
     let rules = r#"
         board 4 by 5; tile E "." blank; tile W "a"; tile R "b".."h" rigid; mark G4; mark G2; mark G3
@@ -169,7 +166,6 @@ fn a_rival_that_runs_out_of_memory_leaves_the_room_to_the_rest() {
     assert!(matches!(verdict, Verdict::Impossible(_)), "{verdict:?}");
 }
 
-#[test]
 fn cancelling_is_told_from_running_out_of_time() {
     let options = within(u64::MAX);
     options.cancel.store(true, std::sync::atomic::Ordering::Relaxed);
@@ -181,3 +177,10 @@ fn cancelling_is_told_from_running_out_of_time() {
         );
     }
 }
+
+unit_tests![
+    every_solver_stops_soon_after_its_steps_are_spent,
+    a_solver_that_is_stopped_anywhere_claims_nothing_false,
+    a_rival_that_runs_out_of_memory_leaves_the_room_to_the_rest,
+    cancelling_is_told_from_running_out_of_time,
+];

@@ -2,11 +2,11 @@
 //! force. `QIMEN_CASES` sets how many there are.
 
 mod brute_force;
-mod filling;
+pub mod filling;
 mod generator;
-mod limits;
-mod programs;
-mod ranking;
+pub mod limits;
+pub mod programs;
+pub mod ranking;
 mod themes;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -20,9 +20,9 @@ use crate::diagnostic::Source;
 use crate::engine::{Game, Move, Puzzle, Verdict};
 use crate::format;
 use crate::meter::Meter;
-use crate::model::Model;
+use crate::model::{Model, View};
 
-use super::{Options, Portfolio, Task, farthest};
+use super::{Options, Portfolio, Solutions, Task, farthest};
 use brute_force::Truth;
 use generator::{MID_SIZE, Sizes, TINY};
 
@@ -50,7 +50,6 @@ fn puzzle(spec: &str, board: &str) -> Puzzle {
 /// How many cases a solver found cheapest, solved otherwise, and found impossible.
 type Tally = [usize; 3];
 
-#[test]
 fn every_solver_agrees_with_brute_force() {
     let mut decided = BTreeMap::<String, Tally>::new();
     let mut compared = 0;
@@ -89,10 +88,33 @@ fn every_solver_agrees_with_brute_force() {
 
 /// Every plan in the list is a cheapest one, and none is there twice.
 fn assert_listed(puzzle: &Puzzle, truth: &Truth, text: &str) {
-    let plans = super::solutions(puzzle, &Options::default(), 5).unwrap().plans;
+    let Solutions { plans, proof, .. } = super::solutions(puzzle, &Options::default(), 5).unwrap();
+    assert_eq!(proof.is_some(), truth.cheapest.is_none(), "{text}");
     assert_eq!(plans.is_empty(), truth.cheapest.is_none(), "{text}");
     assert!(plans.iter().all(|plan| Some(plan.cost()) == truth.cheapest), "{text}");
     assert!(plans.iter().map(|plan| plan.moves()).all_unique(), "{text}");
+}
+
+fn where_the_answer_is_a_board_every_winning_board_is_listed() {
+    const MOST: usize = 20;
+    let (mut listed, mut refuted) = (0, 0);
+    for seed in 0..cases() as u64 / 3 {
+        let (spec, board) = generator::case(seed, TINY);
+        let puzzle = puzzle(&format!("{spec}\noutput {{ solved \"{{board}}\" }}"), &board);
+        let Some(Truth { boards, .. }) = Truth::of(&puzzle) else { continue };
+        let found = super::solutions(&puzzle, &Options::default(), MOST).unwrap();
+        let ends = found.plans.iter().map(|plan| Game::after(&puzzle, plan.moves()).unwrap().0);
+        let ends: BTreeSet<_> =
+            ends.map(|game| format::board_text(&puzzle, &game.position, View::Whole)).collect();
+        assert!(ends.is_subset(&boards), "seed {seed}\n{spec}\n{board}");
+        assert_eq!(
+            (ends.len(), found.plans.len(), found.has_more, found.proof.is_some()),
+            (boards.len().min(MOST), ends.len(), boards.len() > MOST, boards.is_empty()),
+            "seed {seed}\n{spec}\n{board}"
+        );
+        *(if boards.is_empty() { &mut refuted } else { &mut listed }) += 1;
+    }
+    assert!(listed.min(refuted) > cases() / 30, "{listed} {refuted}");
 }
 
 /// Each mode of search in turn.
@@ -135,7 +157,6 @@ type Position = (Vec<Symbol>, Vec<i64>);
 /// A move, its cost, and where it leads.
 type Outcome = (Move, u64, Position);
 
-#[test]
 fn stencils_make_the_engines_moves() {
     let mut compared = 0;
     for (puzzle, text) in puzzles(TINY).take(cases()) {
@@ -208,7 +229,6 @@ fn holds(condition: &Requirement, board: &[Symbol]) -> bool {
 }
 
 /// The second board has the cells of the first in reverse, so that its symbols come in another order.
-#[test]
 fn the_farthest_position_is_as_far_with_kept_stencils_as_with_fresh_ones() {
     let mut compared = 0;
     for seed in 0..cases() as u64 / 3 {
@@ -233,3 +253,10 @@ fn the_farthest_position_is_as_far_with_kept_stencils_as_with_fresh_ones() {
     }
     assert!(compared > cases() / 30, "{compared}");
 }
+
+unit_tests![
+    every_solver_agrees_with_brute_force,
+    where_the_answer_is_a_board_every_winning_board_is_listed,
+    stencils_make_the_engines_moves,
+    the_farthest_position_is_as_far_with_kept_stencils_as_with_fresh_ones,
+];

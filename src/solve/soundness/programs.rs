@@ -26,7 +26,6 @@ struct Tally {
     faults: usize,
 }
 
-#[test]
 fn programs_make_the_engines_moves() {
     for (sizes, cases) in [(TINY, cases()), (WORD_BOUNDARIES, cases() / 2)] {
         let mut tally = Tally::default();
@@ -134,3 +133,5 @@ fn of_machine(machine: &dyn Machine, area: usize) -> Position {
         (0..area).map(|it| machine.marks_at(it)).collect(),
     )
 }
+
+unit_tests![programs_make_the_engines_moves,];

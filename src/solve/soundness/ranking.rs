@@ -6,7 +6,7 @@ use itertools::Itertools;
 use crate::diagnostic::{Code, Result, Source};
 use crate::engine::{Game, Puzzle, Record, Score, Verdict};
 use crate::model::Model;
-use crate::solve::{Options, Portfolio, solutions};
+use crate::solve::{Options, Portfolio, Task, solutions};
 
 use super::brute_force::Truth;
 use super::generator::{self, TINY, expand, pick};
@@ -16,6 +16,8 @@ use super::{cases, puzzle};
 /// Plans are listed a length at a time, until they are so many or so long.
 const MAX_PLANS: usize = 1500;
 const MAX_LENGTH: u64 = 8;
+/// IDA* keeps no positions, so it never finds out that there is no plan. This ends it.
+const MAX_STEPS: u64 = 200_000_000;
 
 /// The scores of the plans that win in at most `length` moves, best first.
 struct Census {
@@ -35,7 +37,6 @@ struct Tally {
     listed: usize,
 }
 
-#[test]
 fn best_plans_are_those_of_brute_force() {
     let mut tally = Tally::default();
     for seed in 0..cases() as u64 {
@@ -44,6 +45,7 @@ fn best_plans_are_those_of_brute_force() {
         let mut options =
             Options { optimal: seed % 5 == 0, memory_limit: 1 << 19, ..super::options(2) };
         (options.patience, options.time_limit) = ([0, 1, 1000][seed as usize % 3], None);
+        options.step_limit = Some(MAX_STEPS);
         if let Some((truth, Ok(census))) =
             Truth::of(&puzzle).zip(Some(census(&puzzle, options.optimal)))
         {
@@ -67,7 +69,8 @@ fn compare(
     text: &str,
     tally: &mut Tally,
 ) {
-    match Portfolio::default().solve(puzzle, options).map(|solution| solution.verdict) {
+    let mut task = Task::uncompiled(puzzle, options);
+    match Portfolio::default().solve_task(&mut task).map(|solution| solution.verdict) {
         Ok(Verdict::Solved(plan)) => {
             let (mut game, record) = Game::after(puzzle, plan.moves()).unwrap();
             let score = game.score(&record, options.optimal).unwrap();
@@ -96,6 +99,8 @@ fn compare(
             assert!(truth.cheapest.is_none(), "{text}");
             tally.impossible += 1;
         }
+        Ok(Verdict::Undecided(_))
+            if *task.stage.lock().unwrap() == Some("IDA*") && truth.cheapest.is_none() => {}
         // Only an objective that is no weighted sum can make the positions endless.
         Ok(Verdict::Undecided(why)) => assert!(why.contains("out of memory"), "{why}: {text}"),
         Err(error) => {
@@ -177,3 +182,5 @@ fn ranked_case(seed: u64) -> (String, String) {
         board,
     )
 }
+
+unit_tests![best_plans_are_those_of_brute_force,];

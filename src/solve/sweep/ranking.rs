@@ -7,6 +7,7 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::analysis::{Compiled, Symbol, SymbolSet};
 use crate::grid::{Cell, Dir, Geometry};
+use crate::sorting::Ordered;
 
 use super::Roles;
 
@@ -27,8 +28,8 @@ pub struct Ranks(SmallVec<[u64; 8]>);
 
 impl Ranking {
     fn new<K: Ord>(geometry: Geometry, order: impl Fn(&Cell) -> K) -> Self {
-        let cells = geometry.cells().sorted_by_cached_key(order).collect_vec();
-        let ranks = (0..).zip(cells.iter().copied()).sorted_by_key(|&(_, cell)| cell).collect();
+        let cells = geometry.cells().ordered_by(order).collect_vec();
+        let ranks = (0..).zip(cells.iter().copied()).ordered_by(|&(_, cell)| cell).collect();
         Self { ranks, cells }
     }
 
@@ -46,7 +47,7 @@ impl Ranking {
         };
         let potential =
             |ranking: &Self| ranking.of(&compiled.start, roles).0.into_iter().rev().collect_vec();
-        (0..8).map(zigzag).sorted_by_cached_key(potential).collect()
+        (0..8).map(zigzag).ordered_by(potential).collect()
     }
 
     /// Spirals out of the clearings among the targets, the roomiest first. Pieces that need room
@@ -62,9 +63,8 @@ impl Ranking {
                 .filter(|&step| is_clear(centre + step));
             Reverse(near.map(|step| ROOM_SCALE / (1 + step.length()).pow(2)).sum::<u32>())
         };
-        let centres = std::iter::once(()).flat_map(move |()| {
-            geometry.cells().filter(|&cell| is_clear(cell)).sorted_by_cached_key(room)
-        });
+        let centres = std::iter::once(())
+            .flat_map(move |()| geometry.cells().filter(|&cell| is_clear(cell)).ordered_by(room));
         centres.zip([1, -1].into_iter().cycle()).map(move |(centre, sense)| {
             Self::new(geometry, |&cell| {
                 let step = cell - centre;

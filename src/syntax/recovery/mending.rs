@@ -1,6 +1,7 @@
 use std::ops::Range;
 
 use crate::diagnostic::{Code, Diagnostic, Edit, Findings, Fix, Source};
+use crate::sorting::Order as _;
 
 /// Stands in for a mistake that has been reported and cannot be mended. No line that holds it
 /// parses, and nothing more is said about that line.
@@ -39,7 +40,7 @@ impl<'a> Mending<'a> {
 
     /// The mended text, if it differs.
     pub fn finish(mut self) -> Option<Source> {
-        self.edits.sort_by_key(|(place, _)| (place.start, place.end));
+        self.edits.order_by(|(place, _)| (place.start, place.end));
         let whole = 0..self.source.text().len();
         (!self.edits.is_empty()).then(|| self.source.edited(whole, &self.edits))
     }

@@ -8,6 +8,7 @@ use pest::error::{ErrorVariant, InputLocation};
 
 use super::usage::HOMES;
 use crate::diagnostic::{Code, Source, Span, quoted};
+use crate::sorting::Ordered;
 use crate::syntax::grammar::{Grammar, Rule};
 use crate::syntax::token::{KEYWORDS, Token, tokens};
 
@@ -61,7 +62,7 @@ impl<'a> Mistake<'a> {
     pub fn expectations(&self) -> impl Iterator<Item = String> {
         let rules = self.expected.iter().flatten();
         let is_end = |rule: &&Rule| matches!(rule, Rule::END | Rule::EOI);
-        rules.sorted_by_key(is_end).filter_map(|&rule| self.describe(rule)).unique()
+        rules.ordered_by(is_end).filter_map(|&rule| self.describe(rule)).unique()
     }
 
     /// Where the line would be right, if it is only in the wrong place.

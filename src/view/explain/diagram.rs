@@ -1,14 +1,14 @@
 //! Draws where a piece can go, by asking the engine on a small board.
 
-use std::collections::BTreeMap;
-
 use itertools::{Itertools, iproduct};
+use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
 use crate::engine::{Game, Puzzle};
 use crate::grid::{Board, Cell, Dir, Geometry, Marks, Tile};
 use crate::meter::{Limits, Meter};
 use crate::model::{ActionId, Value, Verb};
+use crate::sorting::Ordered;
 
 use super::sample::one_of_each_tile;
 
@@ -33,7 +33,7 @@ struct Trial<'p> {
 }
 
 /// The tiles that stand on the ground.
-type Scene = BTreeMap<Cell, Tile>;
+type Scene = FxHashMap<Cell, Tile>;
 
 /// A picture of a piece's line; none if it has no move on the boards that are tried.
 pub fn diagram(puzzle: &Puzzle, action: ActionId) -> Option<String> {
@@ -44,7 +44,7 @@ pub fn diagram(puzzle: &Puzzle, action: ActionId) -> Option<String> {
         let centre = trial.centre();
         second
             .chain([Dir::ZERO])
-            .map(move |dir| Scene::from([(centre, tile), (centre + dir, tile)]))
+            .map(move |dir| Scene::from_iter([(centre, tile), (centre + dir, tile)]))
     };
     let mut pieces = trial.tiles.iter().flat_map(bodies).filter(|piece| trial.is_mover(piece));
     pieces.find_map(|piece| trial.picture(&piece)).filter(|_| trial.meter.is_running().is_ok())
@@ -112,7 +112,7 @@ impl<'p> Trial<'p> {
 
     fn picture(&self, piece: &Scene) -> Option<String> {
         let others = self.tiles.iter().filter(|&&tile| tile != self.ground);
-        let obstacles = others.sorted_by_key(|tile| piece.values().contains(tile));
+        let obstacles = others.ordered_by(|tile| piece.values().contains(tile));
         let scenes = obstacles.map(|&tile| self.with_obstacles(piece, tile));
         scenes.chain([piece.clone()]).find_map(|scene| {
             let targets = self.targets(piece, &scene);
@@ -132,8 +132,8 @@ impl<'p> Trial<'p> {
     }
 
     /// The cells that the piece can come to cover, and those that it can only if they hold a tile.
-    fn targets(&self, piece: &Scene, scene: &Scene) -> BTreeMap<Cell, &'static str> {
-        let (geometry, mut targets) = (self.geometry(), BTreeMap::new());
+    fn targets(&self, piece: &Scene, scene: &Scene) -> FxHashMap<Cell, &'static str> {
+        let (geometry, mut targets) = (self.geometry(), FxHashMap::default());
         for (step, &part) in iproduct!(self.steps(scene), piece.keys()) {
             targets.insert(geometry.shift(part, step), LANDING);
         }
@@ -154,7 +154,7 @@ impl<'p> Trial<'p> {
         targets
     }
 
-    fn draw(&self, scene: &Scene, targets: &BTreeMap<Cell, &str>) -> String {
+    fn draw(&self, scene: &Scene, targets: &FxHashMap<Cell, &str>) -> String {
         let symbol = |cell| match scene.get(&cell) {
             Some(&tile) => self.puzzle.model.glyph(tile, &[]),
             None => (*targets.get(&cell).unwrap_or(&GROUND)).to_owned(),

@@ -4,10 +4,11 @@ use itertools::Itertools;
 
 use crate::diagnostic::one_of;
 use crate::grid::Dir;
+use crate::sorting::Ordered;
 
 pub fn directions(dirs: &[Dir]) -> String {
     let is_images_of =
-        |dir: Dir| dir.images().into_iter().sorted().dedup().eq(dirs.iter().copied());
+        |dir: Dir| dir.images().into_iter().ordered().dedup().eq(dirs.iter().copied());
     match *dirs {
         [] => "in no direction".into(),
         _ if is_images_of(Dir::new(1, 1)) => "diagonally".into(),

@@ -6,6 +6,7 @@ use crate::diagnostic::Result;
 use crate::engine::{Game, Move, Puzzle};
 use crate::grid::{Cell, CellSet, Dir};
 use crate::model::{Action, ActionId, Form, Model, Type, Value, Verb};
+use crate::sorting::Order as _;
 use crate::view::figure::Figure;
 use crate::view::move_summary::named_cells;
 
@@ -43,7 +44,7 @@ impl Choice {
         for id in game.puzzle.model.action_ids() {
             choices.extend(Self::of_action(game, id, cell)?);
         }
-        choices.sort_by_key(|choice| choice.path.is_empty());
+        choices.order_by(|choice| choice.path.is_empty());
         Ok(choices)
     }
 

@@ -11,10 +11,10 @@ mod records;
 mod round;
 mod scene;
 mod screen;
-#[cfg(test)]
-mod tests;
+#[cfg(feature = "unit-tests")]
+pub mod tests;
 mod typing;
 
-pub use player::{Key, Player, Request};
+pub use player::{Activity, Key, Player, Request};
 pub use records::{Records, SavedMove};
 pub use scene::{Button, Entry};

@@ -1,6 +1,6 @@
 //! What each key does.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::engine::{Move, Puzzle, Verdict};
@@ -49,8 +49,7 @@ pub enum Request {
 }
 
 /// What goes on between keys. Any key that makes or picks a move ends it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
-#[strum(serialize_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activity {
     Waiting,
     Thinking {
@@ -77,7 +76,7 @@ pub struct Player<'p> {
     pub(super) trouble: Option<String>,
     pub(super) records: Records,
     /// The cases that a solver has proved impossible from the start.
-    pub(super) refuted: BTreeMap<usize, Verdict>,
+    pub(super) refuted: FxHashMap<usize, Verdict>,
 }
 
 impl<'p> Player<'p> {
@@ -97,7 +96,7 @@ impl<'p> Player<'p> {
             message: None,
             trouble: None,
             records: Records { current: place, ..records },
-            refuted: BTreeMap::new(),
+            refuted: FxHashMap::default(),
         };
         if let Ok(dropped @ 1..) = dropped {
             player

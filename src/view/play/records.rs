@@ -9,6 +9,7 @@ use crate::diagnostic::Result;
 use crate::engine::{Game, Move};
 use crate::grid::{Cell, Dir};
 use crate::model::{ActionId, Model, Type, Value};
+use crate::sorting::Ordered;
 
 /// The moves made in each case. Cases count from 0.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -45,7 +46,7 @@ impl SavedMove {
     pub fn find(&self, game: &mut Game) -> Result<Option<Move>> {
         let (Self(name, line, args), model) = (self, &game.puzzle.model);
         let (fixed, mut candidates) = (args.iter().map(Argument::value).collect_vec(), Vec::new());
-        for (_, id) in lines_of(model, name).enumerate().sorted_by_key(|it| it.0 != *line) {
+        for (_, id) in lines_of(model, name).enumerate().ordered_by(|it| it.0 != *line) {
             let types = model.action(id).parameters.iter().map(|parameter| parameter.ty);
             if types.eq(fixed.iter().map(|value| value.map_or(Type::Tile, Value::ty))) {
                 game.candidates(id, &fixed, &mut candidates)?;

@@ -7,6 +7,7 @@ use crate::diagnostic::{Span, counted};
 use crate::engine::{Evaluator, Game, Move};
 use crate::grid::{Cell, Dir, KindSet, Tile};
 use crate::model::Type;
+use crate::sorting::Ordered;
 use crate::view::clues::Clue;
 use crate::view::diagram::{Emphases, Emphasis};
 use crate::view::explain::Aims;
@@ -213,7 +214,7 @@ impl<'p> Player<'p> {
         notes.extend(best.map(|objective| note("Best", aims.objective(objective))));
         let label = |it: &Span| if model.losses.contains(it) { "Lose" } else { "Never" };
         let nevers = model.nevers.iter().map(|it| note(label(&it.span), aims.condition(it)));
-        notes.extend(nevers.sorted_by_key(|it| it.label));
+        notes.extend(nevers.ordered_by(|it| it.label));
         notes
     }
 

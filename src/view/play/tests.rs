@@ -88,7 +88,6 @@ fn assert_shows(player: &mut Player, text: &str) {
     assert!(screen.contains(text), "no {text:?} in\n{screen}");
 }
 
-#[test]
 fn screens() {
     for (name, spec, board, keys) in [
         ("wide_symbols", "slimes", "", "⏎⇥"),
@@ -106,7 +105,6 @@ fn screens() {
     }
 }
 
-#[test]
 fn arrows_steer_only_where_a_move_is_a_direction() {
     let steered = BuiltIn::all().filter(|(_, name, _)| {
         BuiltIn::board(name).is_some() && start(&read(name, "")).picker.steers
@@ -119,7 +117,6 @@ fn arrows_steer_only_where_a_move_is_a_direction() {
     assert_eq!(answer("sliding", "2 2  1 2  0 3", "←"), "1\n3\n");
 }
 
-#[test]
 fn actions_with_no_cell_take_arrows_and_digits() {
     let spec = r#"
         tile Gap "." blank; tile Ball "o"
@@ -130,19 +127,16 @@ fn actions_with_no_cell_take_arrows_and_digits() {
     assert_eq!(answer(spec, "o..\n...", "→5↓"), "3\ntilt right\nrest\ntilt down\n");
 }
 
-#[test]
 fn a_piece_is_picked_and_then_its_landing() {
     assert_eq!(answer("solitaire-chess", "", "⏎↓↓⏎"), "1\nRb4xb2\n");
     assert_eq!(answer("solitaire-chess", "", "⇥⏎⇥⏎"), "1\nNd3xb2\n");
     assert_eq!(answer("solitaire-chess", "", "⏎⎋↓↓⏎"), "0\n");
 }
 
-#[test]
 fn a_body_is_held_by_any_cell_and_arrows_keep_it_moving() {
     assert_eq!(answer("klotski", "AA...\nAA..B", "→↓⏎→→→"), "2\nA right\nA right\n");
 }
 
-#[test]
 fn the_mouse_picks_cells_and_listed_moves() {
     let puzzles = read("solitaire-chess", "");
     let mut player = start(&puzzles);
@@ -154,7 +148,6 @@ fn the_mouse_picks_cells_and_listed_moves() {
     assert_eq!(press(&mut player, "w"), "1\nNd3xb4\n");
 }
 
-#[test]
 fn several_moves_between_two_cells_open_a_menu() {
     let spec = r#"
         tile Gap "." blank; tile Ant "a"; tile Trail "t"
@@ -169,12 +162,10 @@ fn several_moves_between_two_cells_open_a_menu() {
     assert_shows(&mut player, "Solved in 1 move!");
 }
 
-#[test]
 fn the_cursor_and_moves_cross_a_joined_edge() {
     assert_eq!(answer("dominoes-torus", "1  1 4  ....  #..#", "←⏎→"), "1\n1 4 1 1\n");
 }
 
-#[test]
 fn undo_redo_and_restart() {
     let after = |keys| answer("maze", "1 5 A...B", keys);
     assert_eq!(after("→→u"), "YES\n1\nR\n");
@@ -182,7 +173,6 @@ fn undo_redo_and_restart() {
     assert_eq!(after("→→u←r"), "YES\n2\nRL\n");
 }
 
-#[test]
 fn the_limit_binds_the_player_and_the_solver() {
     let puzzles = read(PAINTS, "..");
     let mut player = start(&puzzles);
@@ -193,7 +183,6 @@ fn the_limit_binds_the_player_and_the_solver() {
     assert_shows(&mut player, "No more moves are allowed.");
 }
 
-#[test]
 fn hints_lead_to_a_win() {
     let puzzles = read("sokoban", "#.$ @ #");
     let mut player = start(&puzzles);
@@ -204,7 +193,6 @@ fn hints_lead_to_a_win() {
     assert_shows(&mut player, "Solved in 4 moves!");
 }
 
-#[test]
 fn advice_for_an_earlier_position_is_not_taken() {
     let puzzles = read("solitaire-chess", "");
     let mut player = start(&puzzles);
@@ -217,13 +205,11 @@ fn advice_for_an_earlier_position_is_not_taken() {
     assert!(!player.tick());
 }
 
-#[test]
 fn every_case_keeps_its_moves_and_is_saved() {
     let input = "3  1 2 .. ##  1 1 . #  2 1 . . # #";
     assert_eq!(answer("dominoes", input, "1nhn1n"), "1\n1 1 1 2\n-1\n1\n1 1 2 1\n");
 }
 
-#[test]
 fn new_rules_keep_the_moves_that_they_allow() {
     let before = read(PAINTS, "...");
     let mut player = start(&before);
@@ -238,7 +224,6 @@ fn new_rules_keep_the_moves_that_they_allow() {
     assert_shows(&mut Player::new(&before, player.records()), "0 moves");
 }
 
-#[test]
 fn a_mistake_in_the_rules_is_shown_and_the_game_goes_on() {
     let spec = r#"
         tile Off "0"; tile On "1"
@@ -254,7 +239,6 @@ fn a_mistake_in_the_rules_is_shown_and_the_game_goes_on() {
     assert_eq!(press(&mut player, "w"), "1\npress (1, 2)\n");
 }
 
-#[test]
 fn a_large_board_scrolls_with_the_walker() {
     let rows = vec![".".repeat(120); 119].join("\n");
     let puzzles = read("maze", &format!("120 120\nA{}B\n{rows}", ".".repeat(118)));
@@ -263,13 +247,11 @@ fn a_large_board_scrolls_with_the_walker() {
     snapshot("scrolled", &player.screen(60, 14, false).join("\n"));
 }
 
-#[test]
 fn a_walker_in_the_far_corner_starts_in_view() {
     let puzzles = read("maze", &format!("400 400 B{}A", ".".repeat(400 * 400 - 2)));
     assert_shows(&mut start(&puzzles), "·  ·  ●");
 }
 
-#[test]
 fn random_keys_make_only_legal_moves_and_screens_that_fit() {
     let keys: Vec<_> = "↑↓←→↑↓←→⏎⏎⏎⇥⇥⎋12murRnp?w".chars().collect();
     let shipped = BuiltIn::all().filter(|spec| BuiltIn::board(spec.1).is_some());
@@ -291,7 +273,6 @@ fn random_keys_make_only_legal_moves_and_screens_that_fit() {
     }
 }
 
-#[test]
 fn a_lost_game_waits_for_undo() {
     let puzzles = read("thin-ice", "p1~F");
     let mut player = start(&puzzles);
@@ -310,7 +291,6 @@ fn a_lost_game_waits_for_undo() {
     assert!(!screen(&mut player).contains("Lost"));
 }
 
-#[test]
 fn marks_and_objectives_are_shown_as_they_stand() {
     let puzzles = read("doors", "a@$Ao");
     let mut player = start(&puzzles);
@@ -320,7 +300,6 @@ fn marks_and_objectives_are_shown_as_they_stand() {
     assert!(screen.contains(" ·  ·  @  ■  ○") && screen.contains("push moves = 1"), "{screen}");
 }
 
-#[test]
 fn a_glyph_is_typed_into_the_cell_and_can_be_typed_over() {
     let latin = r#"
         tile Empty "." blank; tile Digit 1..12
@@ -337,7 +316,6 @@ fn a_glyph_is_typed_into_the_cell_and_can_be_typed_over() {
     assert_eq!(answer(PAINTS, "..", "b"), "1\npaint (1, 1) b\n");
 }
 
-#[test]
 fn a_hint_is_a_cell_that_every_solution_has() {
     let puzzles = read("light-up", "..#.\n..##");
     let player = &mut start(&puzzles);
@@ -348,7 +326,6 @@ fn a_hint_is_a_cell_that_every_solution_has() {
     assert!(screen(player).contains("No move is forced"), "{}", screen(player));
 }
 
-#[test]
 fn the_clues_of_the_cell_under_the_cursor_are_shown() {
     let puzzles = read("nonogram", "2 3\n1 1\n0\n1\n0\n1\n");
     let player = &mut start(&puzzles);
@@ -358,7 +335,6 @@ fn the_clues_of_the_cell_under_the_cursor_are_shown() {
     assert!(screen(&mut start(&read("killer", ""))).contains("total 1: 15"));
 }
 
-#[test]
 fn a_colour_keeps_its_key_whichever_are_legal() {
     let flood = r#"
         tile Colour 1..3
@@ -368,7 +344,6 @@ fn a_colour_keeps_its_key_whichever_are_legal() {
     assert_eq!(answer(flood, "1232", "12232"), "3\nfill 2\nfill 3\nfill 2\n");
 }
 
-#[test]
 fn a_walker_has_keys_for_diagonals_and_for_its_other_actions() {
     let spec = r#"
         tile Floor "." blank; tile Monk "m"; tile Coin "o"
@@ -383,7 +358,6 @@ fn a_walker_has_keys_for_diagonals_and_for_its_other_actions() {
     assert_shows(&mut start(&puzzles), "a wait");
 }
 
-#[test]
 fn each_line_to_shift_has_a_key() {
     let puzzles = read("sixteen", "2 2  1 2  3 4");
     let player = &mut start(&puzzles);
@@ -391,12 +365,10 @@ fn each_line_to_shift_has_a_key() {
     assert_eq!(press(player, "ciw"), "2\nL2 D2\n");
 }
 
-#[test]
 fn picking_a_filled_cell_again_empties_it() {
     assert_eq!(answer("queens", "2", "⏎→↓⏎←↑⏎"), "..\n.Q\n");
 }
 
-#[test]
 fn arrows_make_a_move_whose_cells_follow_from_the_way() {
     let spec = r#"
         tile Floor "." blank; tile Log "L"
@@ -409,7 +381,6 @@ fn arrows_make_a_move_whose_cells_follow_from_the_way() {
     assert_shows(&mut player, "Solved in 1 move!");
 }
 
-#[test]
 fn a_walker_keeps_the_arrows_beside_a_few_to_switch_to() {
     let spec = r#"
         tile Floor "." blank; tile Hero "@"; tile Pal "p"
@@ -422,3 +393,35 @@ fn a_walker_keeps_the_arrows_beside_a_few_to_switch_to() {
     press(&mut player, "i2→");
     assert_shows(&mut player, "Solved in 2 moves!");
 }
+
+unit_tests![
+    screens,
+    arrows_steer_only_where_a_move_is_a_direction,
+    actions_with_no_cell_take_arrows_and_digits,
+    a_piece_is_picked_and_then_its_landing,
+    a_body_is_held_by_any_cell_and_arrows_keep_it_moving,
+    the_mouse_picks_cells_and_listed_moves,
+    several_moves_between_two_cells_open_a_menu,
+    the_cursor_and_moves_cross_a_joined_edge,
+    undo_redo_and_restart,
+    the_limit_binds_the_player_and_the_solver,
+    hints_lead_to_a_win,
+    advice_for_an_earlier_position_is_not_taken,
+    every_case_keeps_its_moves_and_is_saved,
+    new_rules_keep_the_moves_that_they_allow,
+    a_mistake_in_the_rules_is_shown_and_the_game_goes_on,
+    a_large_board_scrolls_with_the_walker,
+    a_walker_in_the_far_corner_starts_in_view,
+    random_keys_make_only_legal_moves_and_screens_that_fit,
+    a_lost_game_waits_for_undo,
+    marks_and_objectives_are_shown_as_they_stand,
+    a_glyph_is_typed_into_the_cell_and_can_be_typed_over,
+    a_hint_is_a_cell_that_every_solution_has,
+    the_clues_of_the_cell_under_the_cursor_are_shown,
+    a_colour_keeps_its_key_whichever_are_legal,
+    a_walker_has_keys_for_diagonals_and_for_its_other_actions,
+    each_line_to_shift_has_a_key,
+    picking_a_filled_cell_again_empties_it,
+    arrows_make_a_move_whose_cells_follow_from_the_way,
+    a_walker_keeps_the_arrows_beside_a_few_to_switch_to,
+];

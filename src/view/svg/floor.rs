@@ -1,10 +1,11 @@
 //! The marks of a replay, each with the record of when it shows.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use crate::engine::Game;
 use crate::grid::Cell;
 use crate::model::Marking;
+use crate::sorting::Ordered;
 use crate::view::move_summary::MoveSummary;
 
 use super::artwork::Artwork;
@@ -14,7 +15,7 @@ use super::clock::{Clock, OPACITY, Track};
 const MOMENT: f64 = 0.55;
 
 /// Each track starts with how the mark stands at first.
-pub struct Floor(BTreeMap<(Marking, Cell), Track>);
+pub struct Floor(FxHashMap<(Marking, Cell), Track>);
 
 impl Floor {
     pub fn new(game: &Game) -> Self {
@@ -36,7 +37,7 @@ impl Floor {
     /// The symbols, which tiles hide, and the frames, which go over them.
     pub fn write(&self, artwork: &mut Artwork, clock: Clock) -> [String; 2] {
         let mut layers = [String::new(), String::new()];
-        for (&(marking, cell), track) in &self.0 {
+        for (&(marking, cell), track) in self.0.iter().ordered_by(|it| it.0) {
             for (layer, id) in layers.iter_mut().zip(artwork.mark(marking)) {
                 let placed = Artwork::place(&id, cell);
                 *layer += &match clock.switch(OPACITY, track.clone()) {

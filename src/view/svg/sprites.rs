@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::Game;
 use crate::grid::{Cell, Geometry};
+use crate::sorting::Ordered;
 use crate::view::figure::Figure;
 use crate::view::move_summary::MoveSummary;
 
@@ -96,7 +97,7 @@ impl Sprites {
 
     /// An element for each sprite. Those that travel come last, to pass over the others.
     pub fn write(&self, artwork: &mut Artwork, clock: Clock) -> String {
-        let sprites = self.all.iter().sorted_by_key(|sprite| !sprite.places.is_empty());
+        let sprites = self.all.iter().ordered_by(|sprite| !sprite.places.is_empty());
         sprites.map(|sprite| sprite.write(artwork, clock)).collect()
     }
 }

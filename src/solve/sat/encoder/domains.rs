@@ -1,9 +1,9 @@
 //! What quantifiers and parameters go through.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::engine::{Collection, Evaluator, block_side, checked};
@@ -11,6 +11,7 @@ use crate::model::{Domain, Expr, MarkId, Sets, Value};
 use crate::solve::sat::Halt;
 use crate::solve::sat::cases::{Members, membership};
 use crate::solve::sat::circuit::Lit;
+use crate::sorting::Ordered;
 
 use super::{Binding, Encoder};
 
@@ -44,7 +45,7 @@ impl Encoder<'_> {
                 let members = ways
                     .iter()
                     .flat_map(|(way, all)| all.iter(geometry).map(|value| (value, *way)));
-                let members = members.sorted().collect_vec();
+                let members = members.ordered().collect_vec();
                 self.circuit.pay(members.len())?;
                 let member = |alike: &[(Value, Lit)]| match alike.len() == ways.len() {
                     true => (Lit::TRUE, Binding::Value(alike[0].0)),
@@ -90,7 +91,9 @@ impl Encoder<'_> {
         let fixed = |cells: Vec<usize>| {
             (
                 Lit::TRUE,
-                Rc::new(cells.into_iter().sorted().map(|at| (at as u32, Lit::TRUE)).collect()),
+                Rc::new(
+                    cells.into_iter().sorted_unstable().map(|at| (at as u32, Lit::TRUE)).collect(),
+                ),
             )
         };
         let sets = match expr.form() {
@@ -119,7 +122,7 @@ impl Encoder<'_> {
     }
 
     fn each_value(&mut self, mark: MarkId) -> Family {
-        let mut sets = BTreeMap::<i64, Members>::new();
+        let mut sets = FxHashMap::<i64, Members>::default();
         for index in 0..self.cells.len() as u32 {
             for (lit, value) in self.mark_in(mark, index).0 {
                 value
@@ -127,8 +130,9 @@ impl Encoder<'_> {
                     .for_each(|value| sets.entry(value).or_default().push((index, lit)));
             }
         }
-        sets.into_values()
-            .map(|set| (self.circuit.or(set.iter().map(|it| it.1)), set.into()))
+        sets.into_iter()
+            .ordered_by(|it| it.0)
+            .map(|(_, set)| (self.circuit.or(set.iter().map(|it| it.1)), set.into()))
             .collect()
     }
 

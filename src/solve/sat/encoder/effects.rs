@@ -40,7 +40,9 @@ impl Encoder<'_> {
         let Some(parameter) = parameters.get(partial.args.len()) else {
             return visit(self, partial, is_offered);
         };
-        for (is_member, member) in self.unfailing(|it| it.members(&parameter.domain))? {
+        let members = self.unfailing(|it| it.members(&parameter.domain))?;
+        let _held = self.circuit.meter.hold(size_of_val(&members[..]))?;
+        for (is_member, member) in members {
             partial.args.extend(member.value());
             self.bind(parameter.slot, member);
             let is_offered = self.circuit.and([is_offered, is_member]);

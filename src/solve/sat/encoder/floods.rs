@@ -118,8 +118,11 @@ impl Encoder<'_> {
             (self.cells(start, None)?, self.cells(end, None)?, self.cells(sets[2], None)?);
         let (through, geometry) = (self.everywhere(&through), self.geometry());
         Ok(self.dir_lists(dirs)?.switch(&mut self.circuit, |circuit, dirs| {
-            let dirs =
-                dirs.iter().map(|&dir| if is_backward { -dir } else { dir }).sorted().collect();
+            let dirs = dirs
+                .iter()
+                .map(|&dir| if is_backward { -dir } else { dir })
+                .sorted_unstable()
+                .collect();
             let reach = Reach { seeds: seeds.clone(), through: through.clone(), dirs };
             let reached = circuit.reach(reach.clone());
             let meets = |&(index, is_end): &(u32, Lit)| {
@@ -177,6 +180,7 @@ impl Encoder<'_> {
     }
 
     /// Whether a flood gets to the cells that are `needed`, if that says that they are in one piece.
+    /// It does if every step can be taken back, and the one seed is open and is needed itself.
     fn in_one_piece(
         &mut self,
         flood: &Expr<Cells>,

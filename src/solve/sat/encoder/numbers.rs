@@ -1,7 +1,5 @@
 //! Numbers, as amounts.
 
-use std::collections::BTreeSet;
-
 use itertools::{Itertools, iproduct};
 
 use crate::engine::{Evaluator, checked};
@@ -11,6 +9,7 @@ use crate::solve::sat::Halt;
 use crate::solve::sat::amount::{Amount, Unwieldy};
 use crate::solve::sat::cases::Cases;
 use crate::solve::sat::circuit::Lit;
+use crate::sorting::Ordered;
 
 use super::floods::counted_flood;
 use super::{Binding, Encoder, MAX_FORKS};
@@ -38,8 +37,8 @@ impl Encoder<'_> {
             Number::Input(input) => self.by_cases(|it| {
                 it.puzzle.inputs[*input].and_then(Value::as_number).ok_or(Halt::Fault)
             })?,
-            Number::Entry { entry, place } => {
-                self.by_cases(|it| Ok(it.entry(entry, &expr.span)?[*place]))?
+            Number::Entry { entry, reading } => {
+                self.by_cases(|it| it.entry_number(entry, *reading, &expr.span))?
             }
             Number::Var(var) => self.var(*var)?,
             Number::Side(axis) => i64::from(self.geometry().side(*axis)).into(),
@@ -196,7 +195,8 @@ impl Encoder<'_> {
     /// The greatest of the numbers whose literals hold.
     fn greatest(&mut self, numbers: &[(Lit, Amount)]) -> Result<Amount, Halt> {
         let values = numbers.iter().map(|(_, amount)| amount.values(&mut self.circuit));
-        let values = values.flatten_ok().collect::<Result<BTreeSet<_>, _>>()?;
+        let values: Vec<i64> = values.flatten_ok().try_collect()?;
+        let values = values.into_iter().ordered().dedup().collect_vec();
         let (mut cases, mut is_more) = (Cases(Default::default()), Lit::FALSE);
         for (place, &value) in values.iter().enumerate().rev() {
             let reaches = |(lit, amount): &(Lit, Amount)| {

@@ -2,11 +2,11 @@
 //! among sliding tiles, or a porter among boxes. With all but a few pieces taken off the board,
 //! such a puzzle can be solved from every position at once.
 
-use std::collections::BTreeMap;
-
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use crate::analysis::{Compiled, Symbol, SymbolSet};
+use crate::sorting::Ordered;
 
 use crate::meter::{Exhausted, Held, STEPS_PER_LOOK};
 
@@ -48,7 +48,7 @@ impl Abstraction {
         (cells.len() < 256).then(|| {
             cells.iter().zip(0..=u8::MAX).for_each(|(&index, site)| sites[index] = site)
         })?;
-        let mut merged = BTreeMap::<_, SymbolSet>::new();
+        let mut merged = FxHashMap::<_, SymbolSet>::default();
         for placement in compiled.placements(possible).filter(|&it| !compiled.stencil(it).is_loose)
         {
             let travel = |symbol| {
@@ -63,7 +63,7 @@ impl Abstraction {
             *symbols = *symbols | load.iter().map(|load| load.0).collect();
         }
         let mut steps = Vec::from_iter(cells.iter().map(|_| Vec::new()));
-        for (((agent_from, agent_to), load), symbols) in merged {
+        for (((agent_from, agent_to), load), symbols) in merged.into_iter().ordered() {
             steps[usize::from(agent_to)].push(AbstractMove { agent_from, load, symbols });
         }
         Some(Self { agent, sites, steps })
@@ -92,7 +92,7 @@ impl Abstraction {
                 .collect();
             done += 1;
         }
-        live.into_iter().sorted().collect()
+        live.into_iter().ordered().collect()
     }
 
     fn homes(&self, compiled: &Compiled, symbol: Symbol) -> Vec<u8> {

@@ -7,6 +7,7 @@ use crate::analysis::{Compiled, Layout, Symbol, SymbolSet};
 use crate::grid::Cell;
 use crate::meter::{Exhausted, Held};
 use crate::solve::{Task, in_parallel};
+use crate::sorting::Ordered;
 
 use super::Study;
 use super::abstraction::{Abstraction, LOST};
@@ -162,7 +163,7 @@ fn partitions(
             let strip = (across - 1) / 2;
             (strip, if strip % 2 == 0 { along } else { -along }, across)
         };
-        pieces.iter().sorted_by_key(|&symbol| snake(turn(home(symbol)))).collect_vec()
+        pieces.iter().ordered_by(|&symbol| snake(turn(home(symbol)))).collect_vec()
     };
     let by_columns = in_strips(|cell| (cell.col, cell.row));
     let by_rows = in_strips(|cell| (cell.row, cell.col));

@@ -8,6 +8,7 @@ use crate::analysis::{Compiled, Layout, Placement, Symbol, SymbolSet};
 use crate::grid::Dir;
 use crate::meter::Held;
 use crate::solve::buckets::Buckets;
+use crate::sorting::Ordered;
 
 use super::assignment::{self, FAR};
 
@@ -91,7 +92,7 @@ pub fn additive_carriers(compiled: &Compiled, symbols: SymbolSet) -> Vec<(Symbol
     let carried = pieces.filter_map(|symbol| Some((symbol, carriers(compiled, symbol)?)));
     let carried = compiled.meter.paced(compiled.stencils.len(), carried);
     let mut carried =
-        carried.sorted_by_key(|(symbol, it)| (it.len(), compiled.count(*symbol))).collect_vec();
+        carried.ordered_by(|(symbol, it)| (it.len(), compiled.count(*symbol))).collect_vec();
     let (mut is_charged, mut work) = (vec![false; compiled.stencils.len()], 0);
     carried.retain(|(_, carriers)| {
         work += carriers.len() * compiled.start.len();

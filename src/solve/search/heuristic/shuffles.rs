@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::{Compiled, Layout, Permutation, Region, Symbol, SymbolSet, permutations};
 use crate::meter::{Exhausted, Held};
+use crate::sorting::Ordered;
 
 use super::Study;
 use super::piece_group::choose;
@@ -159,7 +160,7 @@ impl Database {
         let inverse = |it: &Permutation| {
             (0..=u8::MAX)
                 .take(it.images.len())
-                .sorted_by_key(|&cell| it.images[usize::from(cell)])
+                .ordered_by(|&cell| it.images[usize::from(cell)])
                 .collect_vec()
         };
         let inverses = moves.iter().map(inverse).collect_vec();

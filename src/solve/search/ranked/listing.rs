@@ -3,11 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::{Criteria, Likeness};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::engine::{Game, Plan};
 use crate::format::board_text;
+use crate::meter::Held;
 use crate::program::{Moves, Program};
-use crate::solve::{Solutions, Task};
+use crate::solve::{SEARCH, Solutions, Task};
 
 use super::{Halt, Ranked, Step, exhausted, with_program};
 
@@ -29,6 +30,8 @@ struct Listing<'s, 't> {
     search: &'s mut Ranked<'t>,
     found: &'s mut Solutions,
     most: usize,
+    /// For the plans and the boards.
+    held: Held,
     /// The boards so far, if those are what is listed.
     boards: Option<FxHashSet<String>>,
     /// The numbers of the first plan, which a right plan shares.
@@ -52,29 +55,29 @@ pub fn list(task: &Task, most: usize) -> Result<Solutions> {
             with_program(task, &program, |space| {
                 found = Solutions::default();
                 let search = &mut Ranked::new(task, &criteria, space.guided());
-                let Some(first) = search.decide()? else {
-                    found.proof = Some(exhausted(task, search.labels.all.len(), search.met_limit));
-                    return Ok(());
-                };
-                let ties = Game::after(puzzle, &search.moves(&first)?)?.1.ties;
-                let (boards, ties) =
-                    (is_boards.then(FxHashSet::default), model.ranking.ties.as_ref().map(|_| ties));
-                Listing {
-                    search,
-                    found: &mut found,
-                    most,
-                    boards,
-                    ties,
-                    levels: Vec::new(),
-                    met: FxHashMap::default(),
+                if let Some(first) = search.decide()? {
+                    let ties = Game::after(puzzle, &search.moves(&first)?)?.1.ties;
+                    let (boards, ties) = (
+                        is_boards.then(FxHashSet::default),
+                        model.ranking.ties.as_ref().map(|_| ties),
+                    );
+                    let (held, levels, met) =
+                        (Held::new(&task.meter), Vec::new(), FxHashMap::default());
+                    Listing { search, found: &mut found, most, held, boards, ties, levels, met }
+                        .run()?;
                 }
-                .run()
+                // With nothing to rank by, only the walk finds out that no position wins.
+                if found.plans.is_empty() && !found.has_more {
+                    found.proof = Some(exhausted(task, search.labels.all.len(), search.met_limit));
+                }
+                Ok(())
             })
         });
     match task.meter.is_running().map_err(Halt::from).and(listed) {
         Err(Halt::Error(error)) => Err(error),
-        Err(Halt::Exhausted(what)) => Ok(Solutions { stop: Some(what), ..found }),
-        Ok(()) | Err(Halt::Outgrown(_)) => Ok(found),
+        Err(Halt::Exhausted(what)) => Ok(Solutions { stop: Some(what), proof: None, ..found }),
+        Err(Halt::Outgrown(_)) => unreachable!("a search starts again with wider keys"),
+        Ok(()) => Ok(found),
     }
 }
 
@@ -129,16 +132,19 @@ impl Listing<'_, '_> {
         let plan = self.search.moves(&places)?;
         let (game, _) = Game::after(self.search.task.puzzle, &plan)?;
         let board = board_text(game.puzzle, &game.position, game.puzzle.model.output.view());
-        if self.boards.as_mut().is_none_or(|boards| boards.insert(board)) {
-            self.found.has_more = self.found.plans.len() == self.most;
-            let Task { puzzle, meter, .. } = self.search.task;
-            if !self.found.has_more
-                && let Ok(mut plan) = Plan::replay(puzzle, plan, meter)?
-            {
-                plan.optimal = !self.search.criteria.lines.is_empty() || self.ties.is_some();
-                self.found.plans.push(plan);
+        if let Some(boards) = &mut self.boards {
+            if boards.contains(&board) {
+                return Ok(());
             }
+            self.held.add(board.capacity() + BYTES_PER_VISIT)?;
+            boards.insert(board);
         }
-        Ok(())
+        let Task { puzzle, meter, .. } = self.search.task;
+        // To pass such a plan over would turn a fault of the search into a false proof.
+        let mut plan = Plan::replay(puzzle, plan, meter)?.map_err(|flaw| {
+            Diagnostic::error(Code::CannotJudge, format!("the plan that `{SEARCH}` found {flaw}"))
+        })?;
+        plan.optimal = !self.search.criteria.lines.is_empty() || self.ties.is_some();
+        Ok(self.found.add(plan, self.most, &mut self.held)?)
     }
 }

@@ -1,0 +1,37 @@
+//! The tests that need the crate's private parts. They are compiled into the library, and
+//! `tests/unit.rs` runs them: as `#[test]`s they would have the whole crate optimised a second time.
+//!
+//! A test that is left out of a list is dead code, which the compiler reports.
+
+use crate::solve::{modular, soundness};
+use crate::{editor, playground, sorting, view};
+
+pub use soundness::limits::every_solver_keeps_within_its_memory;
+
+/// A test's path, and the test.
+pub type UnitTest = (&'static str, fn());
+
+/// Lists the tests of a module.
+macro_rules! unit_tests {
+    ($($test:ident),* $(,)?) => {
+        pub const TESTS: &[crate::unit_tests::UnitTest] =
+            &[$((concat!(module_path!(), "::", stringify!($test)), $test)),*];
+    };
+}
+
+/// The slowest come first, so that the threads end together.
+pub fn all() -> Vec<UnitTest> {
+    let lists = [
+        soundness::TESTS,
+        soundness::programs::TESTS,
+        soundness::ranking::TESTS,
+        soundness::filling::TESTS,
+        soundness::limits::TESTS,
+        modular::tests::TESTS,
+        editor::tests::TESTS,
+        playground::tests::TESTS,
+        view::play::tests::TESTS,
+        sorting::tests::TESTS,
+    ];
+    lists.concat()
+}
