@@ -1,4 +1,4 @@
-import { commands, window, workspace, type ExtensionContext, type FileSystemWatcher } from "vscode";
+import { commands, window, workspace, type ExtensionContext } from "vscode";
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { LanguageClient } from "vscode-languageclient/node";
@@ -8,14 +8,13 @@ const SETTING = "qimen.path";
 let client: Promise<LanguageClient | undefined> = Promise.resolve(undefined);
 
 export function activate(context: ExtensionContext): void {
-  const files = workspace.createFileSystemWatcher("**/*.rules");
   const restart = (): void => {
-    client = deactivate().then(() => start(files));
+    client = deactivate().then(start);
   };
   const onSettings = workspace.onDidChangeConfiguration((change) => {
     if (change.affectsConfiguration(SETTING)) restart();
   });
-  context.subscriptions.push(files, onSettings);
+  context.subscriptions.push(onSettings);
   restart();
 }
 
@@ -24,7 +23,7 @@ export async function deactivate(): Promise<void> {
   if (running?.isRunning()) await running.dispose();
 }
 
-async function start(files: FileSystemWatcher): Promise<LanguageClient | undefined> {
+async function start(): Promise<LanguageClient | undefined> {
   const command = workspace.getConfiguration().get(SETTING, "qimen");
   try {
     // The client would report a missing program several times over, and not say what to do.
@@ -32,10 +31,7 @@ async function start(files: FileSystemWatcher): Promise<LanguageClient | undefin
     const started = new LanguageClient(
       "qimen",
       { command, args: ["lsp"] },
-      {
-        documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "qimen" })),
-        synchronize: { fileEvents: files },
-      },
+      { documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "qimen" })) },
     );
     await started.start();
     return started;
