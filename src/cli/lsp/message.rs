@@ -38,7 +38,6 @@ pub enum ErrorCode {
     InvalidRequest = -32600,
     MethodNotFound = -32601,
     InvalidParams = -32602,
-    InternalError = -32603,
     ServerNotInitialized = -32002,
     RequestFailed = -32803,
 }

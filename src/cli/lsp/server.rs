@@ -1,6 +1,5 @@
 //! The course of a session: its start and end, what changes, and what is published.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -72,10 +71,7 @@ impl Server {
                 self.stage = Stage::ShutDown;
                 Ok(Value::Null)
             }
-            (Stage::Running(client), _) => {
-                guarded(|| answer(&self.workspace, client, method, params))
-                    .unwrap_or(Err(Refusal(ErrorCode::InternalError, "qimen has a fault".into())))
-            }
+            (Stage::Running(client), _) => answer(&self.workspace, client, method, params),
         }
     }
 
@@ -133,7 +129,7 @@ impl Server {
     fn save(&mut self, uri: &str) {
         let name = self.workspace.name(uri);
         for name in self.workspace.touch(&name) {
-            guarded(|| self.run_examples(name));
+            self.run_examples(name);
         }
     }
 
@@ -197,10 +193,9 @@ impl Server {
         let workspace = &self.workspace;
         for file in workspace.open.values().filter(|it| !it.is_published) {
             let translator = Translator::new(workspace, file);
-            let diagnostics =
-                guarded(|| file.problems(workspace).map(|it| translator.diagnostic(it)).collect());
+            let diagnostics = file.problems(workspace).map(|it| translator.diagnostic(it));
             let mut params = json!({"uri": file.uri, "version": file.version});
-            params["diagnostics"] = Value::Array(diagnostics.unwrap_or_default());
+            params["diagnostics"] = diagnostics.collect();
             publish(params)?;
         }
         self.workspace.open.values_mut().for_each(|it| it.is_published = true);
@@ -210,9 +205,4 @@ impl Server {
 
 fn folders(list: &Value) -> Vec<PathBuf> {
     items(list).iter().filter_map(|folder| uri::to_path(folder["uri"].as_str()?)).collect()
-}
-
-/// A fault on one text must not take the server from all the others.
-fn guarded<T>(work: impl FnOnce() -> T) -> Option<T> {
-    catch_unwind(AssertUnwindSafe(work)).ok()
 }

@@ -174,6 +174,8 @@ struct Core<'p, B> {
     moves: usize,
     referee: Option<Game<'p>>,
     faults: usize,
+    /// Whether the engine has been handed a position for having very many moves.
+    has_asked_count: bool,
     scratch: Vec<PlaneBit>,
 }
 
@@ -211,6 +213,7 @@ impl<'p, B: Bits> Core<'p, B> {
             moves: 0,
             referee: None,
             faults: 0,
+            has_asked_count: false,
             scratch: Vec::new(),
         }
     }

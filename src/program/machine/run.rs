@@ -17,6 +17,8 @@ use super::{Core, Stop, Successors};
 const CARELESS_PASSES: i64 = 16;
 /// So many words for the successors at hand are not worth charging for.
 const FEW_WORDS: usize = 1 << 16;
+/// Successors of more bytes than this may well be too many, which the engine tells without listing them.
+const MANY_BYTES: usize = 16 << 20;
 
 impl<B: Bits> Core<'_, B> {
     pub(super) fn run(&mut self, entry: Target, successors: &mut Successors) -> Result<i64, Stop> {
@@ -366,6 +368,9 @@ next = to as usize;
             return Ok(());
         }
         let cost = u32::try_from(self.number(cost)).map_err(|_| Stop::Fault)?;
+        if found.bytes() > MANY_BYTES && !std::mem::replace(&mut self.has_asked_count, true) {
+            return Err(Stop::Fault);
+        }
         let is_noted = self.program.moves == Moves::All;
         if is_noted {
             found.notes.extend(
