@@ -58,6 +58,20 @@ test("the links of every release still open", async () => {
   }
 });
 
+test("the work that every release saved still opens", async () => {
+  const saved = readFileSync(new URL("../../../tests/frozen/browser-0.1.1.json", import.meta.url), "utf8");
+  const later = await (await visit()).context().newPage();
+  await later.addInitScript(`if (location.protocol === "file:") Object.assign(localStorage, ${saved})`);
+  await later.goto(ADDRESS);
+  await sees(later, ".table header", "Stroll3 moves");
+  assert.match(await rulesOf(later), /^puzzle "Stroll"[^]*goal all Walker on Gate/);
+  await turnTo(later, "Board");
+  assert.equal(await later.getByLabel("Board as text").inputValue(), "@...\n...G\n");
+  await turnTo(later, "Play");
+  await openBuiltIn(later, "maze");
+  await sees(later, ".table header", "Maze1 move");
+});
+
 test("a link replaces no saved work", async () => {
   const page = await visit();
   const link = await linkOf(page);
