@@ -20,6 +20,7 @@ mod engine;
 mod format;
 mod generate;
 mod grid;
+mod ir;
 mod meter;
 mod model;
 #[cfg(feature = "playground")]

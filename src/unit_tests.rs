@@ -4,7 +4,7 @@
 //! A test that is left out of a list is dead code, which the compiler reports.
 
 use crate::solve::{modular, soundness};
-use crate::{editor, playground, sorting, view};
+use crate::{editor, ir, playground, sorting, view};
 
 pub use soundness::limits::every_solver_keeps_within_its_memory;
 
@@ -28,6 +28,7 @@ pub fn all() -> Vec<UnitTest> {
         soundness::filling::TESTS,
         soundness::limits::TESTS,
         modular::tests::TESTS,
+        ir::tests::TESTS,
         editor::tests::TESTS,
         playground::tests::TESTS,
         view::play::tests::TESTS,

@@ -1,6 +1,6 @@
 use rustc_hash::FxHashMap;
 
-use crate::engine::{Evaluator, Frame, Puzzle};
+use crate::engine::{Frame, Puzzle};
 use crate::grid::{Content, KindSet, Part, Tile};
 use crate::meter::Meter;
 use crate::model::{Members, Read};

@@ -1,4 +1,4 @@
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use crate::diagnostic::Span;
 use crate::engine::Puzzle;
 use crate::grid::{Dir, Geometry};
+use crate::ir::Ir;
 use crate::meter::{Held, Meter};
 use crate::sorting::Order as _;
 
@@ -32,6 +33,7 @@ impl From<String> for Refusal {
 /// costs, so their proofs and bounds stand. They ignore `once`, and their `gaps`.
 pub struct Compiled<'p> {
     pub puzzle: &'p Puzzle,
+    pub ir: Arc<Ir>,
     /// What reading it is charged to. Once that has stopped, what is read may be cut short.
     pub meter: Meter,
     pub price: Price,
@@ -57,6 +59,7 @@ impl<'p> Compiled<'p> {
     /// Compiles a puzzle, or says why none of it can be.
     pub fn new(
         puzzle: &'p Puzzle,
+        ir: &Arc<Ir>,
         price: Price,
         traces: Option<&mut Traces>,
         meter: &Meter,
@@ -71,8 +74,8 @@ impl<'p> Compiled<'p> {
         start.iter().for_each(|&symbol| counts[usize::from(symbol)] += 1);
         let refusal = |gap: Gap| Refusal { why: gap.reason(&puzzle.model), span: Some(gap.span) };
         let traced = match traces {
-            Some(traces) => traces.stencils(puzzle, &alphabet, meter),
-            None => Tracer::new(puzzle, &alphabet, meter).stencils(),
+            Some(traces) => traces.stencils(puzzle, ir, &alphabet, meter),
+            None => Tracer::new(puzzle, ir, &alphabet, meter).stencils(),
         };
         let Stencils { mut stencils, gaps, held } = traced.map_err(refusal)?;
         let present = alphabet.all.filter(|symbol| counts[usize::from(symbol)] > 0);
@@ -92,6 +95,7 @@ impl<'p> Compiled<'p> {
         let possible = OnceLock::new();
         let mut compiled = Self {
             puzzle,
+            ir: ir.clone(),
             meter: meter.clone(),
             price,
             geometry,
@@ -109,9 +113,9 @@ impl<'p> Compiled<'p> {
             held,
         };
         let mut held = Held::new(meter);
-        compiled.goal = goals::compile(&compiled, &puzzle.model.goals, true, &mut held);
+        compiled.goal = goals::compile(&compiled, &ir.goals, true, &mut held);
         // Between a stencil and the loose ones that finish its move, `never` may well hold.
-        let nevers = if compiled.loose_gap().is_some() { &[] } else { &puzzle.model.nevers[..] };
+        let nevers = if compiled.loose_gap().is_some() { &[] } else { &ir.nevers[..] };
         compiled.safe = goals::compile(&compiled, nevers, false, &mut held);
         compiled.held.absorb(held);
         meter
@@ -128,6 +132,7 @@ impl<'p> Compiled<'p> {
         Some(Self {
             held: self.meter.hold(bytes).ok()?,
             meter: self.meter.clone(),
+            ir: self.ir.clone(),
             price: self.price.clone(),
             alphabet: self.alphabet.clone(),
             start: self.start.clone(),
@@ -152,20 +157,17 @@ impl<'p> Compiled<'p> {
 
     /// The goals and `never` lines that are not all said by forbidden cells and counts.
     pub fn uncounted(&self) -> Vec<Span> {
-        let model = &self.puzzle.model;
-        let lines = model
-            .goals
-            .iter()
-            .map(|it| (it, true))
-            .chain(model.nevers.iter().map(|it| (it, false)));
-        let mut held = Held::new(&self.meter);
-        let mut has_rest = |line, wanted| {
-            goals::compile(self, std::slice::from_ref(line), wanted, &mut held).has_rest
-        };
-        lines
-            .filter(|&(line, wanted)| has_rest(line, wanted))
-            .map(|(line, _)| line.span.clone())
-            .collect()
+        let (model, mut spans) = (&self.puzzle.model, Vec::new());
+        for (lines, conditions, wanted) in
+            [(&model.goals, &self.ir.goals, true), (&model.nevers, &self.ir.nevers, false)]
+        {
+            for (line, condition) in lines.iter().zip(conditions.chunks(1)) {
+                let requirement =
+                    goals::compile(self, condition, wanted, &mut Held::new(&self.meter));
+                spans.extend(requirement.has_rest.then(|| line.span.clone()));
+            }
+        }
+        spans
     }
 
     /// The starting position, with the cells of these symbols listed.

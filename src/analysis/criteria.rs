@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
-use crate::engine::{Evaluator, Frame, Puzzle};
+use crate::engine::{Frame, Puzzle};
 use crate::model::{ActionId, Arithmetic, Expr, Node, Number, Read, Slot};
 
 /// A factor beyond this makes an objective opaque, so that no weighted sum overflows.

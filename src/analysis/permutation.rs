@@ -6,12 +6,11 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::Result;
-use crate::engine::{Collection, Evaluator, Frame, Puzzle, Scope, Selection};
-use crate::grid::CellSet;
+use crate::grid::{CellSet, Geometry};
+use crate::ir::{Action, Effect, Expr, Op, Parameter, PartialEvaluator};
+use crate::meter::Meter;
+use crate::model::{Slot, Type, Value};
 use crate::sorting::Ordered;
-
-use crate::model::{Action, Any, Effect, Expr, Node, OneCell, OneTile, Read, Scalar, Slot};
 
 use super::{Compiled, Footprint};
 
@@ -29,12 +28,15 @@ pub struct Permutation {
 }
 
 /// Every move, if each only rearranges the tiles.
-pub fn permutations(Compiled { puzzle, price, meter, .. }: &Compiled) -> Option<Vec<Permutation>> {
+pub fn permutations(
+    Compiled { puzzle, ir, price, meter, .. }: &Compiled,
+) -> Option<Vec<Permutation>> {
     (puzzle.geometry().area() <= MAX_CELLS && puzzle.shapes.is_empty()).then_some(())?;
+    let footprint = Footprint::of_puzzle(puzzle).0;
     let mut copier = Copier {
-        puzzle,
-        footprint: Footprint::of_puzzle(puzzle).0,
-        frame: Frame::metered(meter),
+        geometry: puzzle.geometry(),
+        meter,
+        fixed: PartialEvaluator::new(puzzle, meter, move |read| footprint.affects(read)),
         tiles: FxHashMap::default(),
         sources: BTreeMap::new(),
         found: Vec::new(),
@@ -42,7 +44,7 @@ pub fn permutations(Compiled { puzzle, price, meter, .. }: &Compiled) -> Option<
     };
     for id in puzzle.model.action_ids() {
         let known = copier.found.len();
-        copier.parameters(puzzle.model.action(id), 0)?;
+        copier.parameters(ir.action(id), 0)?;
         copier.found[known..].iter_mut().for_each(|it| it.cost = price.of(id, it.cost));
     }
     Some(copier.found.into_iter().unique().collect())
@@ -50,9 +52,9 @@ pub fn permutations(Compiled { puzzle, price, meter, .. }: &Compiled) -> Option<
 
 /// Makes moves on a board whose tiles are the numbers of the cells that they began in.
 struct Copier<'p> {
-    puzzle: &'p Puzzle,
-    footprint: Footprint,
-    frame: Frame,
+    geometry: Geometry,
+    meter: &'p Meter,
+    fixed: PartialEvaluator<'p>,
     /// The local names for tiles that were read from the board.
     tiles: FxHashMap<Slot, usize>,
     /// Of the cells that have been written.
@@ -62,61 +64,37 @@ struct Copier<'p> {
 }
 
 impl Copier<'_> {
-    /// The value of an expression that the position has no bearing on.
-    fn fixed<T>(
-        &mut self,
-        expr: &impl Node,
-        ask: impl FnOnce(&mut Scope) -> Result<T>,
-    ) -> Option<T> {
-        let is_open = |read| {
-            self.footprint.affects(read)
-                || matches!(read, Read::Local(it) if self.tiles.contains_key(&it))
-        };
-        (!expr.reads(&is_open)).then_some(())?;
-        let mut scope = self.puzzle.scope(&mut self.frame);
-        scope
-            .charge(expr.part().measure().size as usize, expr.span())
-            .and_then(|()| ask(&mut scope))
-            .ok()
-    }
-
     fn parameters(&mut self, action: &Action, bound: usize) -> Option<()> {
         self.tries += 1;
         (self.tries <= MAX_MOVES).then_some(())?;
-        let Some(parameter) = action.parameters.get(bound) else { return self.make(action) };
-        let (domain, geometry) = (&parameter.domain, self.puzzle.geometry());
-        let members = match domain.cells() {
-            Some(set) => {
-                let factors = set
-                    .factors()
-                    .into_iter()
-                    .filter_map(|it| self.fixed(it, |scope| scope.cell_set(it)));
-                Collection::Cells(Selection::Many(
-                    factors.fold(CellSet::full(geometry.area()), |a, b| a.intersection(&b)),
-                ))
-            }
-            None => self.fixed(domain, |scope| scope.collection(domain))?,
+        let Some(Parameter { slot, domain, .. }) = action.parameters.get(bound) else {
+            return self.make(action);
         };
-        members.iter(geometry).try_for_each(|member| {
-            self.frame.bind(parameter.slot, member);
+        let members = match domain.ty() {
+            Type::Cells => {
+                let factors = domain.factors().into_iter().filter_map(|it| self.fixed.cell_set(it));
+                let cells =
+                    factors.fold(CellSet::full(self.geometry.area()), |a, b| a.intersection(&b));
+                cells.iter().map(|index| Value::Cell(self.geometry.cell(index))).collect_vec()
+            }
+            _ => self.fixed.collection(domain)?.iter(self.geometry).take(MAX_MOVES + 1).collect(),
+        };
+        members.into_iter().try_for_each(|member| {
+            self.fixed.bind(*slot, member);
             self.parameters(action, bound + 1)
         })
     }
 
     fn make(&mut self, action: &Action) -> Option<()> {
         self.sources.clear();
-        let is_barred = action
-            .guard
-            .conjuncts()
-            .into_iter()
-            .any(|it| self.fixed(it, |scope| scope.truth(it)) == Some(false));
+        let is_barred = action.guards.iter().any(|it| self.fixed.holds(it) == Some(false));
         if is_barred || !self.block(&action.effects)? {
             return Some(());
         }
-        let mut images = (0..=u8::MAX).take(self.puzzle.geometry().area()).collect_vec();
+        let mut images = (0..=u8::MAX).take(self.geometry.area()).collect_vec();
         self.sources.iter().for_each(|(&cell, &source)| images[source] = cell as u8);
         let cost =
-            self.fixed(&action.cost, |scope| scope.number(&action.cost)).unwrap_or(0).max(0) as u64;
+            self.fixed.value(&action.cost).and_then(Value::as_number).unwrap_or(0).max(0) as u64;
         self.found.push(Permutation { images, cost });
         self.sources.values().ordered().eq(self.sources.keys()).then_some(())
     }
@@ -136,70 +114,55 @@ impl Copier<'_> {
                 let (cell, source) = (self.index(cells.single()?)??, self.tile(tile)?);
                 self.sources.insert(cell, source);
             }
-            Effect::Let { slot, value: Any::Scalar(Scalar::Tile(tile)) } => {
-                let source = self.tile(tile)?;
-                self.tiles.insert(*slot, source);
+            Effect::Let(bindings) => {
+                bindings.iter().try_for_each(|(slot, value)| self.remember(*slot, value))?
             }
-            Effect::Let { slot, value: Any::Scalar(value) } => {
-                self.fixed(value, |scope| scope.value(value))
-                    .map(|it| self.frame.bind(*slot, it))?;
-            }
-            Effect::Let { slot, value: Any::Domain(domain) } => {
-                self.fixed(domain, |scope| scope.collection(domain))
-                    .map(|it| self.frame.bind_collection(*slot, it))?;
-            }
-            Effect::Let { value: Any::List(_), .. } => return None,
             Effect::If { condition, then, otherwise } => {
-                let holds = self.fixed(condition, |scope| scope.truth(condition))?;
+                let holds = self.fixed.holds(condition)?;
                 return self.block(if holds { then } else { otherwise });
             }
             Effect::For { slot, domain, body } => {
-                let members = self.fixed(domain, |scope| scope.collection(domain))?;
-                return members.iter(self.puzzle.geometry()).try_fold(true, |is_legal, member| {
-                    self.frame.bind_member(*slot, &members, member);
-                    self.fixed(domain, |_| Ok(()))?;
+                let members = self.fixed.collection(domain)?;
+                return members.iter(self.geometry).try_fold(true, |is_legal, member| {
+                    self.meter.spend(Effect::size(body)).ok()?;
+                    self.fixed.bind_member(*slot, &members, member);
                     Some(is_legal && self.block(body)?)
                 });
             }
-            Effect::Require(condition) => {
-                return Some(self.fixed(condition, |scope| scope.truth(condition)) != Some(false));
-            }
+            Effect::Require(condition) => return Some(self.fixed.holds(condition) != Some(false)),
             Effect::Rotate { cells, dir } => {
-                let (group, dir) = (
-                    self.fixed(cells, |scope| scope.cells(cells))?,
-                    self.fixed(dir, |scope| scope.dir(dir))?,
-                );
-                let next =
-                    |cell| self.puzzle.geometry().next_member(cell, dir, |it| group.contains(it));
+                let (group, dir) = (self.fixed.cell_set(cells)?, self.fixed.value(dir)?.as_dir()?);
+                let next = |cell| self.geometry.next_member(cell, dir, |it| group.contains(it));
                 self.sources
                     .extend(group.iter().map(|cell| (next(cell), self.source(cell))).collect_vec());
             }
             Effect::Assign { .. } | Effect::Mark { .. } => {}
-            Effect::Cycles { .. }
-            | Effect::Move(_)
-            | Effect::Shift(_)
-            | Effect::Repeat { .. }
-            | Effect::Restore { .. }
-            | Effect::Pass(_)
-            | Effect::OnCapture { .. } => return None,
+            _ => return None,
         }
         Some(true)
     }
 
+    fn remember(&mut self, slot: Slot, value: &Expr) -> Option<()> {
+        if value.ty() != Type::Tile {
+            return self.fixed.bind_if_fixed(slot, value).then_some(());
+        }
+        self.tile(value).map(|source| _ = self.tiles.insert(slot, source))
+    }
+
     /// The number of a fixed cell, which is none if it is off the board.
-    fn index(&mut self, cell: &Expr<OneCell>) -> Option<Option<usize>> {
-        self.fixed(cell, |scope| scope.cell(cell)).map(|cell| self.puzzle.geometry().index(cell))
+    fn index(&mut self, cell: &Expr) -> Option<Option<usize>> {
+        Some(self.geometry.index(self.fixed.value(cell)?.as_cell()?))
     }
 
     fn source(&self, cell: usize) -> usize {
         self.sources.get(&cell).copied().unwrap_or(cell)
     }
 
-    fn tile(&mut self, tile: &Expr<OneTile>) -> Option<usize> {
-        match tile.form() {
-            OneTile::At { cell } => self.index(cell)?.map(|cell| self.source(cell)),
-            OneTile::Local(slot) => self.tiles.get(slot).copied(),
-            OneTile::Const(_) | OneTile::If(_) | OneTile::Member { .. } => None,
+    fn tile(&mut self, tile: &Expr) -> Option<usize> {
+        match tile.op() {
+            Op::TileAt(cell) => self.index(cell)?.map(|cell| self.source(cell)),
+            Op::Local(slot, _) => self.tiles.get(slot).copied(),
+            _ => None,
         }
     }
 }

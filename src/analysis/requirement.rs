@@ -29,7 +29,7 @@ pub struct Tally {
     pub range: RangeInclusive<i64>,
 }
 
-/// No path leads from `start` to `end`.
+/// No path leads from a cell of `start` to one of `end`, with all the cells between them in `through`.
 #[derive(Clone, Debug)]
 pub struct Separation {
     pub start: Region,
@@ -41,13 +41,30 @@ pub struct Separation {
 impl Requirement {
     /// The condition that always holds.
     pub fn new(symbols: usize, area: usize) -> Self {
-        let forbidden = Region::new(symbols, |_| CellSet::empty(area));
-        Self {
-            forbidden,
-            tallies: Vec::new(),
-            separations: Vec::new(),
-            alternatives: Vec::new(),
-            has_rest: false,
+        Self::forbidding(Region::new(symbols, |_| CellSet::empty(area)))
+    }
+
+    /// The condition that no cell is in a region.
+    pub fn forbidding(forbidden: Region) -> Self {
+        let (tallies, separations, alternatives) = Default::default();
+        Self { forbidden, tallies, separations, alternatives, has_rest: false }
+    }
+
+    pub fn forbid(&mut self, region: &Region) {
+        self.forbidden =
+            Region(std::mem::take(&mut self.forbidden.0)).joined(region, CellSet::union);
+    }
+
+    /// Both conditions. Only one list of alternatives is kept, and the other is part of the rest.
+    pub fn and(mut self, other: Self) -> Self {
+        self.forbid(&other.forbidden);
+        self.tallies.extend(other.tallies);
+        self.separations.extend(other.separations);
+        self.has_rest |= other.has_rest;
+        if self.alternatives.is_empty() {
+            Self { alternatives: other.alternatives, ..self }
+        } else {
+            self
         }
     }
 

@@ -5,6 +5,7 @@ use itertools::Itertools;
 
 use crate::engine::Puzzle;
 use crate::grid::{Dir, KindSet, Tile};
+use crate::ir::Ir;
 use crate::meter::Meter;
 
 use super::trace::{Stencils, Tracer};
@@ -31,6 +32,7 @@ impl Traces {
     pub(super) fn stencils(
         &mut self,
         puzzle: &Puzzle,
+        ir: &Ir,
         alphabet: &Alphabet,
         meter: &Meter,
     ) -> Result<Stencils, Gap> {
@@ -45,7 +47,7 @@ impl Traces {
         {
             return Ok(Stencils { stencils, gaps: Vec::new(), held });
         }
-        let traced = Tracer::new(puzzle, alphabet, meter).stencils()?;
+        let traced = Tracer::new(puzzle, ir, alphabet, meter).stencils()?;
         if traced.gaps.is_empty() && meter.is_running().is_ok() {
             self.0.drain(..usize::from(self.0.len() == CAPACITY));
             self.0.push(Trace {

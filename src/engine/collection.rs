@@ -19,6 +19,16 @@ pub enum Collection {
 }
 
 impl Collection {
+    /// What it keeps on the heap.
+    pub fn bytes(&self) -> usize {
+        match self {
+            Self::Cells(cells) => cells.bytes(),
+            Self::Range(_) => 0,
+            Self::Values(values) => size_of_val(&values[..]),
+            Self::Sets(sets) => sets.iter().map(|set| size_of::<Selection>() + set.bytes()).sum(),
+        }
+    }
+
     /// A set is no value, so its place stands for it. `Frame::bind_member` takes either.
     pub fn iter(&self, geometry: Geometry) -> impl Iterator<Item = Value> + '_ {
         match self {

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::model::{Action, ActionId, Node, Value};
 
-use super::{Evaluator, Move, Scope};
+use super::{Move, Scope};
 
 /// The most moves that are listed for one position.
 pub const MAX_MOVES: usize = 2_000_000;

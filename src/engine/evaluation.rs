@@ -3,14 +3,14 @@
 use itertools::Itertools;
 
 use crate::diagnostic::{Code, Diagnostic, Result, Span, quoted};
-use crate::grid::{Axis, Cell, Dir, Geometry, Tile};
+use crate::grid::{Axis, Cell, Geometry, Tile};
 use crate::model::{
-    Any, Arithmetic, Cells, Condition, Domain, Expr, Fault, MarkId, Number, OneCell, OneDir,
-    Scalar, Slot, Value, arithmetic,
+    Arithmetic, Cells, Condition, Domain, Expr, Fault, MarkId, Number, OneCell, OneDir, Scalar,
+    Slot, Value, arithmetic,
 };
 
-use super::evaluator::checked;
-use super::{Collection, Evaluator, Frame, Indices, Position, Puzzle};
+use super::checked;
+use super::{Collection, Frame, Indices, Position, Puzzle};
 
 /// An evaluation may take this many steps, and `STEPS_PER_CELL` more for each cell of the board.
 const STEPS: u64 = 10_000_000;
@@ -25,50 +25,39 @@ pub struct Scope<'a> {
     pub frame: &'a mut Frame,
 }
 
-impl<'a> Evaluator<'a> for Scope<'a> {
-    type Error = Diagnostic;
-
-    fn puzzle(&self) -> &'a Puzzle {
-        self.puzzle
-    }
-
+impl<'a> Scope<'a> {
+    /// Counts work, and fails once there has been too much.
     #[inline]
-    fn charge(&mut self, steps: usize, span: &Span) -> Result<()> {
+    pub fn charge(&mut self, steps: usize, span: &Span) -> Result<()> {
         self.frame.steps += steps as u64;
         if self.frame.steps <= self.frame.next_payment { Ok(()) } else { self.pay(span) }
     }
 
     #[inline(always)]
-    fn local(&self, slot: Slot) -> Value {
+    pub fn local(&self, slot: Slot) -> Value {
         self.frame.value(slot)
     }
 
-    fn snapshot(&self, slot: Slot) -> &Collection {
+    pub fn snapshot(&self, slot: Slot) -> &Collection {
         self.frame.collection(slot)
     }
 
     #[inline(always)]
-    fn number(&mut self, number: &Expr<Number>) -> Result<i64> {
+    pub fn number(&mut self, number: &Expr<Number>) -> Result<i64> {
         number.constant().map_or_else(|| self.any_number(number), Ok)
     }
 
     #[inline(always)]
-    fn truth(&mut self, condition: &Expr<Condition>) -> Result<bool> {
+    pub fn truth(&mut self, condition: &Expr<Condition>) -> Result<bool> {
         condition.constant().map_or_else(|| self.any_truth(condition), Ok)
     }
 
-    fn difference(&mut self, to: &Expr<OneCell>, from: &Expr<OneCell>) -> Result<Dir> {
-        Ok(self.cell(to)? - self.cell(from)?)
-    }
-
     #[inline]
-    fn tile_at(&mut self, place: &Expr<OneCell>) -> Result<Tile> {
+    pub fn tile_at(&mut self, place: &Expr<OneCell>) -> Result<Tile> {
         let cell = self.cell(place)?;
         self.position.board.tile(cell).ok_or_else(|| off_board(cell, &place.span))
     }
-}
 
-impl<'a> Scope<'a> {
     #[inline]
     pub fn geometry(&self) -> Geometry {
         self.position.board.geometry()
@@ -90,19 +79,16 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// Evaluates an expression for its mistakes alone.
-    pub fn evaluate(&mut self, expr: &Any) -> Result<()> {
-        match expr {
-            Any::Scalar(scalar) => self.value(scalar).map(drop),
-            Any::Domain(domain) => self.collection(domain).map(drop),
-            Any::List(list) => self.list(list).map(drop),
-        }
-    }
-
     pub fn collection(&mut self, domain: &Domain) -> Result<Collection> {
         Ok(match domain {
             Domain::Cells(set) => Collection::Cells(self.cells(set)?),
-            Domain::Dirs(_) | Domain::Tiles(_) | Domain::Range(_) => self.plain_members(domain)?,
+            Domain::Dirs(dirs) => {
+                Collection::Values(self.dirs(dirs)?.into_iter().map(Value::Dir).collect())
+            }
+            Domain::Tiles(tiles) => {
+                Collection::Values(self.tiles(tiles)?.into_iter().map(Value::Tile).collect())
+            }
+            Domain::Range(range) => Collection::Range(self.range(range)?),
             Domain::Sets(sets) => Collection::Sets(self.sets(sets)?),
         })
     }

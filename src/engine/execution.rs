@@ -12,8 +12,8 @@ use crate::model::{
     Value,
 };
 
-use super::sets::CELLS_PER_STEP;
-use super::{Change, Evaluator, Frame, Illegal, Position, Puzzle, Scope, Selection, Stop};
+use super::selection::CELLS_PER_STEP;
+use super::{Change, Frame, Illegal, Position, Puzzle, Scope, Selection, Stop};
 
 /// All that an effect can see and change.
 pub struct Execution<'a> {

@@ -6,9 +6,7 @@ use crate::meter::Meter;
 use crate::model::{ActionId, Condition, Expr, Value};
 
 use super::completion::Completion;
-use super::{
-    Change, Evaluator, Execution, Frame, Hints, Illegal, Position, Puzzle, Scope, State, Stop,
-};
+use super::{Change, Execution, Frame, Hints, Illegal, Position, Puzzle, Scope, State, Stop};
 
 /// The work of making a move, besides that of its expressions.
 const STEPS_PER_MOVE: usize = 8;

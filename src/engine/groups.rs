@@ -8,40 +8,42 @@ use crate::grid::{Cell, CellSet, Geometry};
 use crate::model::{Cells, Dirs, Expr, List, Number, Sets};
 use crate::sorting::Ordered;
 
-use super::{Collection, Evaluator, Scope, Selection, checked};
+use super::{Collection, Scope, Selection, checked};
 
 impl Scope<'_> {
     /// In the order written, and then by their first cells or their marks' values.
     pub fn sets(&mut self, expr: &Expr<Sets>) -> Result<Vec<Selection>> {
         let geometry = self.geometry();
         self.charge(geometry.area(), &expr.span)?;
-        let mut sets = match expr.form() {
+        let sets = match expr.form() {
             Sets::Local(slot) if let Collection::Sets(sets) = self.snapshot(*slot) => sets.clone(),
             Sets::Local(_) => checked(None),
             Sets::If(choice) => self.branch(choice).and_then(|it| self.sets(it))?,
             Sets::Lines { dirs } => {
                 let dirs = self.dirs(dirs)?;
                 self.charge(dirs.len() * geometry.area(), &expr.span)?;
-                dirs.into_iter().flat_map(|dir| geometry.lines(dir)).map(selected).collect()
+                dirs.into_iter()
+                    .flat_map(|dir| geometry.lines(dir))
+                    .map(Selection::from_iter)
+                    .collect()
             }
             Sets::Blocks { rows, cols } => {
                 let (rows, cols) = (self.block_side(rows)?, self.block_side(cols)?);
-                geometry.blocks(rows, cols).into_iter().map(selected).collect()
+                geometry.blocks(rows, cols).into_iter().map(Selection::from_iter).collect()
             }
-            Sets::Each(mark) => {
-                let marks = &self.position.marks[mark.index];
-                let values = marks.iter().map(|(_, value)| value).ordered().dedup();
-                values.map(|value| Selection::Few(marks.with_value(value).into())).collect()
-            }
+            Sets::Each(mark) => Selection::by_value(&self.position.marks[mark.index]),
             Sets::Union { left, right } => [self.sets(left)?, self.sets(right)?].concat(),
         };
-        let mut seen = rustc_hash::FxHashSet::default();
-        sets.retain(|set| seen.insert(set.iter().collect_vec()));
-        Ok(sets)
+        Ok(Selection::without_repeats(sets))
     }
 
     fn block_side(&mut self, side: &Expr<Number>) -> Result<usize> {
-        self.number(side).and_then(|length| block_side(length, &side.span))
+        let length = self.number(side)?;
+        Geometry::block_side(length).ok_or_else(|| {
+            Diagnostic::error(Code::OutOfRange, format!("a block cannot have a side of {length}"))
+                .label(&side.span, format!("this is {length}"))
+                .help("it needs at least one row and one column")
+        })
     }
 
     /// The cells of a set whose tile is also in another of them.
@@ -57,7 +59,7 @@ impl Scope<'_> {
     pub fn strays(&mut self, set: &Expr<Cells>, dirs: &Expr<Dirs>) -> Result<CellSet> {
         let cells = self.cell_set(set)?;
         let seed = CellSet::of(self.geometry().area(), cells.iter().next());
-        let first = self.flood(seed, dirs, |index| cells.contains(index))?;
+        let first = self.flood(seed, &cells, dirs)?;
         let rest = first.clone().complement().intersection(&cells);
         Ok(std::cmp::min_by_key(rest, first, CellSet::len))
     }
@@ -80,21 +82,6 @@ impl Scope<'_> {
             }
         }
     }
-}
-
-fn selected(cells: Vec<usize>) -> Selection {
-    cells.into_iter().collect()
-}
-
-/// The side of a block, given the value of what is written at `place`.
-pub fn block_side(length: i64, place: &Span) -> Result<usize> {
-    usize::try_from(length.min(Geometry::MAX_CELLS as i64)).ok().filter(|&it| it > 0).ok_or_else(
-        || {
-            Diagnostic::error(Code::OutOfRange, format!("a block cannot have a side of {length}"))
-                .label(place, format!("this is {length}"))
-                .help("it needs at least one row and one column")
-        },
-    )
 }
 
 fn out_of_line([a, b, c]: [Cell; 3], place: &Span) -> Diagnostic {

@@ -6,14 +6,15 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::grid::{Cell, Dir};
 use crate::model::{Cells, Expr, Landings, Verb};
 
-use super::{Evaluator, Scope};
+use super::Scope;
 
 /// A piece setting out in one direction, asked about the place so many steps along.
 pub trait Walk {
     type Error;
+    type Set;
 
     /// Whether the piece is then in `set`, all of it on the board.
-    fn is_in(&mut self, steps: i32, set: &Expr<Cells>) -> Result<bool, Self::Error>;
+    fn is_in(&mut self, steps: i32, set: &Self::Set) -> Result<bool, Self::Error>;
     fn is_on_board(&mut self, steps: i32) -> Result<bool, Self::Error>;
     /// Whether the piece is then where it began.
     fn is_back(&mut self, steps: i32) -> bool;
@@ -22,7 +23,8 @@ pub trait Walk {
 /// The numbers of steps after which the piece may stop, going at most `within`.
 pub fn landings<W: Walk>(
     walk: &mut W,
-    &Landings { verb, ref through, ref onto, .. }: &Landings,
+    verb: Verb,
+    [through, onto]: [&W::Set; 2],
     within: i64,
 ) -> Result<SmallVec<[i32; 8]>, W::Error> {
     let mut stops = SmallVec::new();
@@ -130,6 +132,7 @@ impl BoardWalk<'_, '_> {
 
 impl Walk for BoardWalk<'_, '_> {
     type Error = Diagnostic;
+    type Set = Expr<Cells>;
 
     fn is_in(&mut self, steps: i32, set: &Expr<Cells>) -> Result<bool> {
         Ok(self.outside(steps, set)?.is_none())
@@ -148,7 +151,7 @@ impl Scope<'_> {
     pub(super) fn landings(&mut self, piece: &Landings) -> Result<SmallVec<[Cell; 8]>> {
         let within = self.number(&piece.within)?;
         self.walk(piece, |walk, from| {
-            let stops = landings(walk, piece, within)?;
+            let stops = landings(walk, piece.verb, [&piece.through, &piece.onto], within)?;
             Ok(stops.into_iter().map(|steps| walk.moved(from, steps)).collect())
         })
     }

@@ -5,7 +5,7 @@ use crate::grid::Cell;
 use crate::model::{Action, Cells, Condition, Domain, Expr, Form, Node, Part, Value};
 
 use super::landing::Obstacle;
-use super::{Evaluator, Game, Illegal, Move, Scope};
+use super::{Game, Illegal, Move, Scope};
 
 /// Why a move is illegal, for people.
 #[derive(Debug)]

@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use crate::diagnostic::Result;
 use crate::model::{ActionId, Model, Slot, Value};
 
-use super::{Evaluator, Game, Move, Puzzle, Scope, Stop};
+use super::{Game, Move, Puzzle, Scope, Stop};
 
 /// What the moves so far add up to.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

@@ -1,7 +1,15 @@
-use itertools::Either;
+use itertools::{Either, Itertools};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use crate::grid::CellSet;
+use crate::grid::{CellSet, Dir, Geometry, Marks, Translation};
+use crate::sorting::Ordered;
+
+/// An operation on whole sets covers so many cells in one step. So a kind with less than this share
+/// of the board is quicker to list.
+pub(super) const CELLS_PER_STEP: usize = 256;
+/// The neighbours of fewer cells than this are listed, and not put in a set of the board's size.
+const FEW_CELLS: usize = 64;
 
 /// The value of a set, by cell number. A few cells are listed, so that a move costs what it
 /// touches and not the board's area.
@@ -32,6 +40,50 @@ impl Selection {
             Self::Few(list) => Either::Left(list.iter().copied()),
             Self::Many(set) => Either::Right(set.iter()),
         }
+    }
+
+    /// The steps of one pass over it.
+    pub fn work(&self) -> usize {
+        match self {
+            Self::Few(list) => 1 + list.len(),
+            Self::Many(set) => 1 + u64::BITS as usize * set.words().len() / CELLS_PER_STEP,
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        match self {
+            Self::Few(list) => size_of_val(&list[..]),
+            Self::Many(set) => size_of_val(set.words()),
+        }
+    }
+
+    /// A set for each value that a mark has, rising.
+    pub fn by_value(marks: &Marks) -> Vec<Self> {
+        let values = marks.iter().map(|(_, value)| value).ordered().dedup();
+        values.map(|value| Self::Few(marks.with_value(value).into())).collect()
+    }
+
+    /// Keeps the first of equal sets.
+    pub fn without_repeats(mut sets: Vec<Self>) -> Vec<Self> {
+        let mut seen = FxHashSet::default();
+        sets.retain(|set| seen.insert(set.iter().collect_vec()));
+        sets
+    }
+
+    /// The cells one step from its own.
+    pub fn spread(self, geometry: Geometry, dirs: &[Dir]) -> Self {
+        if self.len() < FEW_CELLS {
+            let steps = |index| {
+                dirs.iter().filter_map(move |&dir| geometry.neighbour(geometry.cell(index), dir))
+            };
+            return self.iter().flat_map(steps).collect();
+        }
+        let (cells, mut reached) =
+            (self.into_set(geometry.area()), CellSet::empty(geometry.area()));
+        for translation in dirs.iter().flat_map(|&dir| Translation::of(geometry, dir)) {
+            reached.add_translated(&cells, &translation);
+        }
+        Self::Many(reached)
     }
 
     pub fn into_set(self, area: usize) -> CellSet {

@@ -3,19 +3,15 @@
 use smallvec::SmallVec;
 
 use crate::diagnostic::Result;
-use crate::grid::{Cell, CellSet, Tile, Translation};
+use crate::grid::{Cell, CellSet, Tile};
 use crate::model::{Cells, Dirs, Expr, OneCell};
 
-use super::evaluator::checked;
-use super::{Collection, Evaluator, Scope, Selection};
+use super::checked;
+use super::selection::CELLS_PER_STEP;
+use super::{Collection, Scope, Selection};
 
-/// An operation on whole sets covers so many cells in one step. So a kind with less than this share
-/// of the board is quicker to list.
-pub(super) const CELLS_PER_STEP: usize = 256;
 /// So many neighbours of cells are looked at in one step.
 const NEIGHBOURS_PER_STEP: usize = 4;
-/// The neighbours of fewer cells than this are listed, and not put in a set of the board's size.
-const FEW_CELLS: usize = 64;
 
 impl Scope<'_> {
     /// Whether a cell is in a set. A cell off the board is in none.
@@ -146,16 +142,11 @@ impl Scope<'_> {
             Cells::Region { cell, dirs } => self.region(cell, dirs)?,
             Cells::Reach { seeds, through, dirs } => {
                 let (seeds, through) = (self.cell_set(seeds)?, self.cell_set(through)?);
-                Selection::Many(self.flood(seeds, dirs, |index| through.contains(index))?)
+                Selection::Many(self.flood(seeds, &through, dirs)?)
             }
             Cells::Holding { .. } | Cells::Leaders => self.filter(0..geometry.area(), set)?,
         };
-        let work = if let Selection::Few(list) = &cells {
-            list.len()
-        } else {
-            geometry.area() / CELLS_PER_STEP
-        };
-        self.charge(1 + work, &set.span)?;
+        self.charge(cells.work(), &set.span)?;
         Ok(cells)
     }
 
@@ -220,28 +211,18 @@ impl Scope<'_> {
     }
 
     fn spread(&mut self, set: &Expr<Cells>, dirs: &Expr<Dirs>) -> Result<Selection> {
-        let (cells, dirs, geometry) = (self.cells(set)?, self.dirs(dirs)?, self.geometry());
-        if cells.len() < FEW_CELLS {
-            self.charge(cells.len() * dirs.len() / NEIGHBOURS_PER_STEP, &set.span)?;
-            let steps = |index| {
-                dirs.iter().filter_map(move |&dir| geometry.neighbour(geometry.cell(index), dir))
-            };
-            return Ok(cells.iter().flat_map(steps).collect());
-        }
-        let (cells, mut reached) =
-            (cells.into_set(geometry.area()), CellSet::empty(geometry.area()));
-        for translation in dirs.into_iter().flat_map(|dir| Translation::of(geometry, dir)) {
-            self.charge(1 + geometry.area() / CELLS_PER_STEP, &set.span)?;
-            reached.add_translated(&cells, &translation);
-        }
-        Ok(Selection::Many(reached))
+        let (cells, dirs) = (self.cells(set)?, self.dirs(dirs)?);
+        self.charge(cells.work() * dirs.len() / NEIGHBOURS_PER_STEP, &set.span)?;
+        Ok(cells.spread(self.geometry(), &dirs))
     }
 
     fn region(&mut self, cell: &Expr<OneCell>, dirs: &Expr<Dirs>) -> Result<Selection> {
         let start = self.geometry().index(self.cell(cell)?);
         let tiles = self.position.board.tiles();
         let (seed, tile) = (CellSet::of(tiles.len(), start), start.map(|index| tiles[index]));
-        Ok(Selection::Many(self.flood(seed, dirs, |index| Some(tiles[index]) == tile)?))
+        let alike =
+            |word, cells| CellSet::filter_word(word, cells, |index| Some(tiles[index]) == tile);
+        Ok(Selection::Many(self.flood_where(seed, dirs, alike)?))
     }
 
     pub(super) fn connected(
@@ -251,35 +232,32 @@ impl Scope<'_> {
     ) -> Result<bool> {
         let (start, end) = (self.cell_set(start)?, self.cell_set(end)?);
         let through = self.cell_set(through)?.union(&end);
-        Ok(!self.flood(start, dirs, |index| through.contains(index))?.intersection(&end).is_empty())
+        Ok(!self.flood(start, &through, dirs)?.intersection(&end).is_empty())
     }
 
-    /// The seeds, and all that can be reached from them over cells that are `open`.
+    /// The seeds, and all that can be reached from them over the cells of `through`.
     pub(super) fn flood(
         &mut self,
-        mut reached: CellSet,
-        steps: &Expr<Dirs>,
-        open: impl Fn(usize) -> bool,
+        seeds: CellSet,
+        through: &CellSet,
+        dirs: &Expr<Dirs>,
     ) -> Result<CellSet> {
-        let (dirs, geometry) = (self.dirs(steps)?, self.geometry());
-        let mut pending: Vec<_> = reached.iter().map(|index| geometry.cell(index)).collect();
-        while let Some(cell) = pending.pop() {
-            self.charge(dirs.len().div_ceil(NEIGHBOURS_PER_STEP), &steps.span)?;
-            for &dir in &dirs {
-                if geometry
-                    .neighbour(cell, dir)
-                    .is_some_and(|index| open(index) && reached.insert(index))
-                {
-                    pending.push(geometry.shift(cell, dir));
-                }
-            }
-        }
-        Ok(reached)
+        self.flood_where(seeds, dirs, |word, cells| cells & through.words()[word])
+    }
+
+    fn flood_where(
+        &mut self,
+        seeds: CellSet,
+        steps: &Expr<Dirs>,
+        open: impl Fn(usize, u64) -> u64,
+    ) -> Result<CellSet> {
+        let dirs = self.dirs(steps)?;
+        seeds.flooded(self.geometry(), &dirs, open, |work| self.charge(work, &steps.span))
     }
 }
 
 /// Whether one cell can be tested without listing the set.
-pub fn is_cheap(set: &Expr<Cells>) -> bool {
+fn is_cheap(set: &Expr<Cells>) -> bool {
     match set.form() {
         Cells::Kinds(_)
         | Cells::Mark(_)

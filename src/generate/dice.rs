@@ -4,7 +4,6 @@ use chacha20::ChaCha8Rng;
 use chacha20::rand_core::{Rng, SeedableRng};
 
 /// Random choices. They use whole numbers of 64 bits only, so a seed gives the same ones on every machine.
-
 pub struct Dice(ChaCha8Rng);
 
 impl Dice {

@@ -1,5 +1,5 @@
 use crate::diagnostic::Result;
-use crate::engine::{Evaluator, Scope};
+use crate::engine::Scope;
 use crate::format::{Family, Square};
 use crate::grid::{CellSet, Geometry, KindSet};
 use crate::model::{Cells, Expr, Layer, Model};

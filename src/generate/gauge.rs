@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::diagnostic::Result;
-use crate::engine::{Evaluator, Indices, Scope};
+use crate::engine::{Indices, Scope};
 use crate::format::{Family, Key, Sketch};
 use crate::grid::CellSet;
 use crate::model::*;

@@ -79,6 +79,18 @@ impl CellSet {
         &self.words
     }
 
+    /// Those of some cells, in the word at this place, that pass a test.
+    #[inline]
+    pub fn filter_word(place: usize, cells: u64, passes: impl Fn(usize) -> bool) -> u64 {
+        members(place, cells)
+            .filter(|&index| passes(index))
+            .fold(0, |word, index| word | 1 << (index % BLOCK))
+    }
+
+    pub(super) fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.words
+    }
+
     /// Adds the cells to which a translation takes those of `other`.
     pub fn add_translated(&mut self, other: &Self, translation: &Translation) {
         for run in translation.targets() {
@@ -95,7 +107,7 @@ impl CellSet {
 
     /// The bits of the cells from this number on.
     #[inline]
-    fn word_from(&self, first: usize) -> u64 {
+    pub(super) fn word_from(&self, first: usize) -> u64 {
         let next = self.words.get(first / BLOCK + 1).copied().unwrap_or(0);
         ((u128::from(next) << BLOCK | u128::from(self.words[first / BLOCK])) >> (first % BLOCK))
             as u64

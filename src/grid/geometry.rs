@@ -64,6 +64,11 @@ impl Geometry {
         self.cells().map(&mut line).filter(|line: &Vec<_>| !line.is_empty()).collect()
     }
 
+    /// The side of a block, unless the length is too small for one.
+    pub fn block_side(length: i64) -> Option<usize> {
+        usize::try_from(length.min(Self::MAX_CELLS as i64)).ok().filter(|&side| side > 0)
+    }
+
     /// The board cut into blocks from its top left. Those at the far edges may be smaller.
     pub fn blocks(self, rows: usize, cols: usize) -> Vec<Vec<usize>> {
         let (width, across) = (self.cols as usize, (self.cols as usize).div_ceil(cols));

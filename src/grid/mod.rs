@@ -5,6 +5,7 @@ mod body;
 mod cell;
 mod cell_set;
 mod content;
+mod flood;
 mod geometry;
 mod holders;
 mod marks;

@@ -2,7 +2,8 @@ use std::ops::Range;
 
 use itertools::iproduct;
 
-use super::{Dir, Geometry};
+use super::cell_set::BLOCK;
+use super::{CellSet, Dir, Geometry};
 
 /// A rectangle of cells to which a step leads, all by the same difference in cell numbers.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -11,6 +12,8 @@ pub struct Translation {
     /// Counted from 0.
     rows: Range<i32>,
     cols: Range<i32>,
+    /// How many columns it goes to the right.
+    right: i32,
     board_cols: i32,
 }
 
@@ -26,8 +29,16 @@ impl Translation {
         let pairs = iproduct!(ways(dir.rows, geometry.rows), ways(dir.cols, geometry.cols));
         pairs.map(move |((down, rows), (right, cols))| {
             let distance = (down * geometry.cols + right) as isize;
-            Self { distance, rows, cols, board_cols: geometry.cols }
+            Self { distance, rows, cols, right, board_cols: geometry.cols }
         })
+    }
+
+    /// The cells in the columns that it leads from, over enough rows that a word can start in any column.
+    pub(super) fn source_columns(&self) -> CellSet {
+        let (width, first) = (self.board_cols as usize, (self.cols.start - self.right) as usize);
+        let rows = BLOCK.div_ceil(width) + 1;
+        let row = |row| (row * width + first..).take(self.cols.len());
+        CellSet::of(rows * width, (0..rows).flat_map(row))
     }
 
     /// The numbers of the cells that it leads to, row by row.

@@ -22,7 +22,7 @@ pub struct Mark {
 }
 
 /// A mark, as an expression names it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MarkId {
     pub index: usize,
     pub changes: bool,

@@ -8,7 +8,6 @@ use super::{Cells, Condition, Dirs, Expr, OneTile, Slot};
 pub struct Rewrite {
     pub from: Slot,
     pub dir: Slot,
-    pub to: Slot,
     pub along: Expr<Dirs>,
     /// The set that each cell of the line must be in, and what then becomes of the cell.
     pub before: Vec<Expr<Cells>>,

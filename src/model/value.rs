@@ -1,4 +1,4 @@
-use crate::grid::{Cell, Dir, Tile};
+use crate::grid::{Axis, Cell, Dir, Tile};
 
 use super::Type;
 
@@ -37,6 +37,12 @@ impl Value {
     /// The tile, if it is one.
     pub fn as_tile(self) -> Option<Tile> {
         if let Self::Tile(tile) = self { Some(tile) } else { None }
+    }
+
+    /// The row or the column of a cell or a direction.
+    pub(crate) fn along(self, axis: Axis) -> Option<i64> {
+        let of_cell = self.as_cell().map(|cell| cell.along(axis));
+        of_cell.or_else(|| self.as_dir().map(|dir| dir.along(axis))).map(i64::from)
     }
 
     pub(crate) fn ty(self) -> Type {

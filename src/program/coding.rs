@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::Likeness;
-use crate::engine::{Evaluator, Frame, Puzzle};
+use crate::engine::{Frame, Puzzle};
 use crate::grid::{Content, Dir, Kind, KindSet, Part, Shapes, Tile};
 use crate::meter::{Exhausted, Meter};
 use crate::model::{self, Members, OneTile};

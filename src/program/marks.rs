@@ -2,7 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use crate::engine::{Evaluator, Frame, Puzzle};
+use crate::engine::{Frame, Puzzle};
 use crate::grid::CellSet;
 
 use crate::model::Effect;

@@ -21,6 +21,7 @@ use crate::analysis::Likeness;
 use crate::diagnostic::Span;
 use crate::engine::Puzzle;
 use crate::grid::CellSet;
+use crate::ir::Ir;
 use crate::meter::{Exhausted, Held, Meter};
 
 pub use coding::Code;
@@ -28,7 +29,7 @@ use coding::Coding;
 pub use key::KeyFormat;
 pub use machine::{Halt, Machine, Successors};
 use marks::MarkPlanes;
-use op::{Op, Reg, Target};
+use op::{Instr, Reg, Target};
 
 pub struct Program<'p> {
     puzzle: &'p Puzzle,
@@ -39,7 +40,7 @@ pub struct Program<'p> {
     mark_planes: usize,
     plane_bits: key::PlaneBits,
     moves: Moves,
-    ops: Vec<Op>,
+    ops: Vec<Instr>,
     /// What the registers hold at first. The `var`s come first among the numbers, and the planes
     /// among the sets.
     numbers: Vec<i64>,
@@ -79,11 +80,12 @@ pub enum Moves {
 impl<'p> Program<'p> {
     pub fn new(
         puzzle: &'p Puzzle,
+        ir: &Ir,
         likeness: Likeness,
         moves: Moves,
         meter: &Meter,
     ) -> Result<Self, Exhausted> {
-        compile::compile(puzzle, likeness, moves, meter)
+        compile::compile(puzzle, ir, likeness, moves, meter)
     }
 
     /// The code of something that a cell can hold.

@@ -92,7 +92,7 @@ pub enum Scrutiny {
 }
 
 #[derive(Debug)]
-pub enum Op {
+pub enum Instr {
     Jump(Target),
     /// Goes back, which is when work is counted.
     Loop(Target),
@@ -391,10 +391,10 @@ pub struct GroupMove {
     pub illegal: Target,
 }
 
-impl Op {
+impl Instr {
     /// Where it may go, other than on.
     pub fn target(&mut self) -> Option<&mut Target> {
-        use Op::*;
+        use Instr::*;
         match self {
             Less { branch, .. }
             | Equal { branch, .. }

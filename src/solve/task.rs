@@ -1,9 +1,10 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use crate::analysis::{Compiled, Criteria, Footprint, Likeness, Placement, Refusal, Traces};
 use crate::engine::{Game, Move, Puzzle};
+use crate::ir::Ir;
 use crate::meter::{Exhausted, Held, Limits, Meter};
 use crate::program::{Moves, Program};
 
@@ -89,6 +90,7 @@ pub struct Task<'p> {
     pub(super) is_postponed: AtomicBool,
     /// How many have been looked at.
     pub(super) positions: Arc<AtomicU64>,
+    ir: OnceLock<Arc<Ir>>,
     compiled: Option<Result<Compiled<'p>, Refusal>>,
 }
 
@@ -109,11 +111,12 @@ impl<'p> Task<'p> {
     }
 
     pub(super) fn compile_reusing(&mut self, traces: Option<&mut Traces>) {
+        let ir = &self.ir().clone();
         let Self { puzzle, options, meter, compiled, .. } = self;
         let price = || Criteria::new(puzzle, options.optimal).price(puzzle);
         compiled.get_or_insert_with(|| {
             let price = options.is_ranked(puzzle).then(price).unwrap_or_default();
-            Compiled::new(puzzle, price, traces, meter)
+            Compiled::new(puzzle, ir, price, traces, meter)
         });
     }
 
@@ -121,6 +124,7 @@ impl<'p> Task<'p> {
         Self {
             puzzle,
             options,
+            ir: OnceLock::new(),
             compiled: None,
             meter,
             is_survey: false,
@@ -151,6 +155,11 @@ impl<'p> Task<'p> {
         Game::metered(self.puzzle, &self.meter)
     }
 
+    /// The rules in their normal form.
+    pub(super) fn ir(&self) -> &Arc<Ir> {
+        self.ir.get_or_init(|| Ir::new(self.puzzle, &self.meter).into())
+    }
+
     /// The compiled form, or why there is none.
     pub(super) fn compiled(&self) -> Result<&Compiled<'p>, &Refusal> {
         self.compiled.as_ref().expect("a task is compiled for those that read stencils").as_ref()
@@ -165,7 +174,7 @@ impl<'p> Task<'p> {
     }
 
     pub(super) fn program(&self) -> Result<Program<'p>, Exhausted> {
-        Program::new(self.puzzle, self.likeness(), Moves::Distinct, &self.meter)
+        Program::new(self.puzzle, self.ir(), self.likeness(), Moves::Distinct, &self.meter)
     }
 
     /// The most moves that a plan may have.

@@ -132,7 +132,7 @@ pub struct Terms {
     pub guard: Option<Expr>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Verb {
     Leap,
     Slide,

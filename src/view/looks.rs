@@ -6,7 +6,7 @@ use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use crate::analysis::Footprint;
-use crate::engine::{Evaluator, Game, Puzzle};
+use crate::engine::{Game, Puzzle};
 use crate::grid::{KindSet, Tile};
 use crate::model::{Colour, Look, Marking, Members, Model, Node, Part, Read, Sets};
 use crate::sorting::Ordered;

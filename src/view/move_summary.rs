@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::engine::{Change, Evaluator, Game, Move, Stop};
+use crate::engine::{Change, Game, Move, Stop};
 use crate::grid::{Cell, Dir};
 use crate::model::{Action, Carry, Effect, Form, Marking, Members, Model, Shift, Value};
 use crate::sorting::Ordered;

@@ -169,11 +169,16 @@ fn cut_allows_for_costs_for_fixed_neighbours_and_for_further_goals() {
 
 #[test]
 fn a_specialist_leaves_time_for_a_small_search() {
-    let spec = "extends \"bricks.rules\"\ndrop limit\nreplace goal not open(Zero | One)";
-    assert_eq!(outcome(spec, &boards::bricks(3, |_, _| false)), "sat impossible");
+    // The first cell of a path is open to one colour or the other, and `cut` would flip it for ever.
+    let spec = r#"extends "bricks.rules"; drop limit
+        replace goal not open(Zero | Wall) and not open(One | Wall)
+        tile Wall "W"
+        replace action invert(cell: Zero | One) { cell cycles Zero, One }"#;
+    let board = "1\n3\nS0W\n0WW\nWWF";
+    assert_eq!(outcome(spec, board), "sat impossible");
     // With this `var`, `sat` declines.
     let spec = format!("{spec}\nvar seen in 0..1 = 0\nreaction look after move {{ seen = 1 }}");
-    assert_eq!(outcome(&spec, &boards::bricks(3, |_, _| false)), "search impossible");
+    assert_eq!(outcome(&spec, board), "search impossible");
 }
 
 #[test]

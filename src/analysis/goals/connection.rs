@@ -1,74 +1,75 @@
-//! Forbidden connections, whether they are worded with `connected` or with `reach`.
+//! Forbidden connections: that a flood does not get to some cells.
 
-use crate::analysis::{Region, Separation};
-use crate::engine::Evaluator;
+use crate::analysis::{Region, Requirement, Separation};
 use crate::grid::{CellSet, Dir};
-use crate::model::{Cells, Dirs, Expr, Node, Part};
+use crate::ir::{Expr, Op};
 
-use super::Builder;
+use super::GoalAnalysis;
 
-impl Builder<'_> {
-    /// That no path leads from `start` to `end`.
-    pub(super) fn separation(
-        &self,
-        [start, end, through]: [&Expr<Cells>; 3],
-        steps: &Expr<Dirs>,
-    ) -> Option<Separation> {
-        Some(Separation {
-            start: self.kept_region(start)?,
-            end: self.kept_region(end)?,
-            through: self.kept_region(through)?,
-            dirs: self.dirs(steps)?,
-        })
+impl GoalAnalysis<'_> {
+    /// That no cell is in all of these sets, if one of them is a flood.
+    pub(super) fn unreached(&mut self, factors: &[&Expr]) -> Option<Requirement> {
+        let (flood, others) = split_flood(factors)?;
+        let end = self.kept_region(&others)?;
+        self.separation(flood, end)
     }
 
-    /// That some cell is in all these sets, or that none is, if one of them is a `reach` and that
-    /// comes to a separation.
-    pub(super) fn unreached(
-        &self,
-        mut sets: Vec<&Expr<Cells>>,
-        is_some: bool,
-    ) -> Option<Separation> {
-        let flood = sets.remove(sets.iter().position(|set| has_reach(set))?);
-        let [end] = sets[..] else { return None };
-        if !is_some {
-            return self.reaching(flood, end);
+    /// That some cell is in all of these sets, if they are one fixed cell and what a flood leaves out.
+    pub(super) fn outside_flood(&mut self, factors: &[&Expr]) -> Option<Requirement> {
+        let (outside, others) = split_flood(factors)?;
+        let (Op::Complement(flood), [only]) = (outside.op(), &others[..]) else { return None };
+        let end = self.fixed.cell_set(only).filter(|cells| cells.len() == 1)?;
+        self.separation(flood, self.by_cell(&end))
+    }
+
+    /// That a fixed cell is in a set or is not, if that is to say that a flood leaves it out.
+    pub(super) fn membership(
+        &mut self,
+        cell: &Expr,
+        set: &Expr,
+        wanted: bool,
+    ) -> Option<Requirement> {
+        let index = self.compiled.geometry.index(self.fixed.value(cell)?.as_cell()?)?;
+        let end = self.by_cell(&CellSet::of(self.area(), [index]));
+        match set.op() {
+            Op::Complement(flood) if wanted => self.separation(flood, end),
+            _ => (!wanted).then(|| self.separation(set, end))?,
         }
-        // For a single cell, lying outside is the same as not lying inside.
-        let Cells::Complement { set: flood } = flood.form() else { return None };
-        (self.fixed(end, |scope| scope.count(end))? == 1).then(|| self.reaching(flood, end))?
     }
 
-    /// That `flood` has no cell of `end`.
-    fn reaching(&self, flood: &Expr<Cells>, end: &Expr<Cells>) -> Option<Separation> {
-        let (flood, end, last_step) = if let Cells::Spread { set, dirs } = flood.form() {
-            (set, end, Some(self.dirs(dirs)?))
-        } else if let Cells::Spread { set, dirs } = end.form() {
-            (flood, set, Some(self.dirs(dirs)?.into_iter().rev().map(|dir| -dir).collect()))
-        } else {
-            (flood, end, None)
+    /// That a flood, or the cells one step from it, have no cell of `end`.
+    fn separation(&mut self, set: &Expr, end: Region) -> Option<Requirement> {
+        let (flood, last_steps) = match set.op() {
+            Op::Spread { set, dirs } => (set, Some(self.fixed.dir_list(dirs)?)),
+            _ => (set, None),
         };
-        let Cells::Reach { seeds, through, dirs } = flood.form() else { return None };
-        let paths = self.separation([seeds, end, through], dirs)?;
-        let Some(last_step) = last_step else {
-            let crossable = paths.through.clone().joined(&paths.start, CellSet::union);
-            return Some(Separation {
-                end: paths.end.joined(&crossable, CellSet::intersection),
-                ..paths
-            });
+        let Op::Flood { seeds, through, dirs } = flood.op() else { return None };
+        let (start, through) = (self.kept_region(&[seeds])?, self.kept_region(&[through])?);
+        let mut dirs = self.fixed.dir_list(dirs)?;
+        dirs.retain(|&dir| dir != Dir::ZERO);
+        let end = match last_steps {
+            None => {
+                end.joined(&through.clone().joined(&start, CellSet::union), CellSet::intersection)
+            }
+            Some(steps) => {
+                // A separation also forbids a path of no steps, which a flood's neighbours do not have.
+                let shared = start.clone().joined(&end, CellSet::intersection).symbols();
+                let may_stay =
+                    steps.contains(&Dir::ZERO) || (shared & self.compiled.live).is_empty();
+                (may_stay && steps.iter().filter(|&&dir| dir != Dir::ZERO).eq(&dirs))
+                    .then_some(end)?
+            }
         };
-        // A path of no steps would count for `connected`, and not here.
-        let shared: Region = paths.start.clone().joined(&paths.end, CellSet::intersection);
-        (last_step == paths.dirs && (shared.symbols() & self.compiled.live).is_empty())
-            .then_some(paths)
-    }
-
-    fn dirs(&self, steps: &Expr<Dirs>) -> Option<Vec<Dir>> {
-        Some(self.fixed(steps, |scope| scope.dirs(steps))?.into_vec())
+        Some(Requirement {
+            separations: vec![Separation { start, end, through, dirs }],
+            ..self.nothing()
+        })
     }
 }
 
-pub fn has_reach(set: &Expr<Cells>) -> bool {
-    set.part()
-        .any(&|part| matches!(part, Part::Cells(it) if matches!(it.form(), Cells::Reach { .. })))
+/// The first set that has a flood in it, and the others.
+fn split_flood<'e>(factors: &[&'e Expr]) -> Option<(&'e Expr, Vec<&'e Expr>)> {
+    let place =
+        factors.iter().position(|set| set.any(&|part| matches!(part.op(), Op::Flood { .. })))?;
+    Some((factors[place], [&factors[..place], &factors[place + 1..]].concat()))
 }

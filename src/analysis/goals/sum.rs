@@ -1,13 +1,14 @@
 use crate::analysis::{Compiled, Region};
-use crate::engine::Evaluator;
-use crate::model::{Arithmetic, Cells, Expr, Number};
+use crate::ir::{Expr, Op};
+use crate::model::Arithmetic;
 
-use super::Builder;
+use super::GoalAnalysis;
 
 /// Weights and constants stay below this, so that no sum overflows.
 const MAX_NUMBER: u64 = 1 << 30;
 
 /// A number that depends on the position only through the sizes of regions.
+#[derive(Default)]
 pub struct Sum {
     /// Each region with its weight.
     pub terms: Vec<(i64, Region)>,
@@ -40,13 +41,14 @@ impl Sum {
     }
 }
 
-impl Builder<'_> {
-    pub(super) fn difference(&self, a: &Expr<Number>, b: &Expr<Number>) -> Option<Sum> {
+impl GoalAnalysis<'_> {
+    pub(super) fn difference(&mut self, a: &Expr, b: &Expr) -> Option<Sum> {
         self.sum(a)?.plus(self.sum(b)?.times(-1)?)
     }
 
-    pub(super) fn size(&self, set: &Expr<Cells>) -> Option<Sum> {
-        let region = self.kept_region(set)?;
+    /// How many cells are in all of these sets.
+    pub(super) fn size(&mut self, factors: &[&Expr]) -> Option<Sum> {
+        let region = self.kept_region(factors)?;
         if self.is_constant(&region) {
             Sum::constant(region.size(&self.compiled.start) as i64)
         } else {
@@ -54,16 +56,18 @@ impl Builder<'_> {
         }
     }
 
-    fn sum(&self, expr: &Expr<Number>) -> Option<Sum> {
-        if let Number::Count { set } = expr.form()
-            && let Some(size) = self.size(set)
+    fn sum(&mut self, expr: &Expr) -> Option<Sum> {
+        if let Op::Count(set) = expr.op()
+            && let Some(size) = self.size(&[set])
         {
             return Some(size);
         }
-        if let Some(number) = self.fixed(expr, |scope| scope.number(expr)) {
+        if let Some(number) =
+            self.has_steps_left().then(|| self.fixed.value(expr)?.as_number()).flatten()
+        {
             return Sum::constant(number);
         }
-        let Number::Binary { operator, left, right } = expr.form() else { return None };
+        let Op::Arithmetic { operator, left, right } = expr.op() else { return None };
         match (operator, self.sum(left)?, self.sum(right)?) {
             (Arithmetic::Add, a, b) => a.plus(b),
             (Arithmetic::Subtract, a, b) => a.plus(b.times(-1)?),

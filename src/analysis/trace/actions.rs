@@ -5,10 +5,11 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::stencil::Argument;
 use crate::analysis::{Footprint, Inference, Stencil, SymbolSet};
-use crate::engine::{Evaluator, MAX_MOVES};
+
 use crate::grid::{Cell, CellSet, Dir};
+use crate::ir::{Action, Expr, Scalars};
 use crate::meter::Held;
-use crate::model::{Action, ActionId, Effect, Read, Type};
+use crate::model::{self, ActionId, Effect, Read, Type};
 
 use super::term::Term;
 use super::world::World;
@@ -35,8 +36,7 @@ pub struct Stencils {
 impl<'a> Tracer<'a> {
     /// Fails with the gap that leaves nothing to go by.
     pub fn stencils(mut self) -> Result<Stencils, Gap> {
-        let (actions, (_, inference)) =
-            (&self.puzzle.model.actions, Footprint::of_puzzle(self.puzzle));
+        let (actions, (_, inference)) = (&self.ir.actions, Footprint::of_puzzle(self.puzzle));
         let lones = actions.iter().map(|action| self.lone_piece(action)).collect_vec();
         let is_lone = lones.iter().any(|lone| !lone.is_empty());
         let (most_steps, mut traced) = (self.most_steps, self.all_actions(&lones, &inference));
@@ -57,16 +57,15 @@ impl<'a> Tracer<'a> {
 
     /// The first tile that an action with no cell names, and of which the board has just one.
     fn lone_piece(&self, action: &Action) -> SymbolSet {
+        let is_lone = |set: &Expr| {
+            set.reads_position()
+                && set.kinds().is_some_and(|it| self.puzzle.start.board.count(it) == 1)
+        };
         let mut found = None;
-        action.visit(&mut |part| {
-            if let (Some(Read::Kinds(kinds)), _) = part.anatomy()
-                && self.puzzle.start.board.count(kinds) == 1
-                && kinds != self.puzzle.model.all_kinds()
-            {
-                found.get_or_insert(self.alphabet.of_kinds(kinds));
-            }
-        });
-        found.filter(|_| !has_cell(action)).unwrap_or_default()
+        for expr in action.exprs().into_iter().filter(|_| !has_cell(action)) {
+            expr.visit(&mut |part| found = found.or(part.kinds().filter(|_| is_lone(part))));
+        }
+        found.map(|kinds| self.alphabet.of_kinds(kinds)).unwrap_or_default()
     }
 
     fn all_actions(&mut self, lones: &[SymbolSet], inference: &Inference) -> Result<Stencils, Gap> {
@@ -89,7 +88,7 @@ impl<'a> Tracer<'a> {
     /// Leaves out one part after another, until the rest can be traced.
     fn relaxed_action(&mut self, id: ActionId, gaps: &mut Vec<Gap>) -> Result<Vec<Stencil>, Gap> {
         let action = self.puzzle.model.action(id);
-        (self.relaxation, self.effects) = (Relaxation::default(), &action.effects);
+        (self.relaxation, self.effects) = (Relaxation::default(), &self.ir.action(id).effects);
         // A reaction that has failed after one action is not tried after the next.
         for stage in (action.own_effects..action.effects.len()).map(Stage::Effect) {
             if let Some(gap) = gaps
@@ -126,7 +125,7 @@ impl<'a> Tracer<'a> {
     fn whole_action(&mut self, id: ActionId) -> Traced<Vec<Stencil>> {
         self.stage = Stage::Cost;
         // A position with too many moves is an error.
-        if self.puzzle.model.action(id).least_candidates() > MAX_MOVES {
+        if self.ir.action(id).has_too_many_moves {
             self.stage = Stage::Parameter(0);
             return Err(MAY_FAIL);
         }
@@ -140,7 +139,7 @@ impl<'a> Tracer<'a> {
     }
 
     fn has_anchor(&self, id: ActionId) -> bool {
-        !self.lone.is_empty() || has_cell(self.puzzle.model.action(id))
+        !self.lone.is_empty() || has_cell(self.ir.action(id))
     }
 
     fn action(&mut self, id: ActionId, anchor: Option<Cell>) -> Traced<Vec<Stencil>> {
@@ -199,7 +198,7 @@ impl<'a> Tracer<'a> {
         world: World,
         stencils: &mut Vec<Stencil>,
     ) -> Traced<()> {
-        let action = self.puzzle.model.action(id);
+        let action = self.ir.action(id);
         let Some(parameter) = action.parameters.get(args.len()) else {
             return self.finish(id, args, world, stencils);
         };
@@ -233,7 +232,7 @@ impl<'a> Tracer<'a> {
         world: World,
         stencils: &mut Vec<Stencil>,
     ) -> Traced<()> {
-        let action = self.puzzle.model.action(id);
+        let action = self.ir.action(id);
         let argument = |&term| {
             if let Term::Near(offset) = term {
                 Ok(Argument::Near(offset))
@@ -279,7 +278,7 @@ impl<'a> Tracer<'a> {
     }
 
     fn guard(&mut self, action: &Action) -> Traced<bool> {
-        for (place, condition) in action.guard.conjuncts().into_iter().enumerate() {
+        for (place, condition) in action.guards.iter().enumerate() {
             self.stage = Stage::Guard(place);
             if !self.relaxation.skips(self.stage) && !self.truth(condition)? {
                 return Ok(false);
@@ -290,7 +289,7 @@ impl<'a> Tracer<'a> {
 }
 
 /// The gap of an action that reads or changes a changing mark, which the tracer passes over.
-fn mark_gap(id: ActionId, action: &Action) -> Option<Gap> {
+fn mark_gap(id: ActionId, action: &model::Action) -> Option<Gap> {
     let mut span = None;
     Effect::walk(&action.effects, &mut |it| {
         span = span.or(it.span().filter(|_| matches!(it, Effect::Mark { .. })))

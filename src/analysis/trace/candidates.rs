@@ -2,13 +2,13 @@
 
 use itertools::{Itertools, iproduct};
 
-use crate::engine::{Collection, Evaluator};
 use crate::grid::{Axis, Cell, Dir};
-use crate::model::{Cells, Domain, Expr, Number, OneCell, Value, Verb};
+use crate::ir::{Expr, Op, Scalars};
+use crate::model::{Type, Value, Verb};
 use crate::sorting::Order as _;
 
 use super::term::Term;
-use super::{MAY_FAIL, TOO_MANY_CASES, Traced, Tracer, WHOLE_BOARD};
+use super::{TOO_MANY_CASES, Traced, Tracer, WHOLE_BOARD};
 
 /// The most candidates of one collection.
 const MAX_CANDIDATES: usize = 50_000;
@@ -19,23 +19,23 @@ const FARTHEST_LINE: i64 = 1 << 20;
 
 impl Tracer<'_> {
     /// The offsets that could be in a set, or `None` if any could.
-    pub(super) fn offsets(&mut self, set: &Expr<Cells>) -> Traced<Option<Vec<Dir>>> {
+    pub(super) fn offsets(&mut self, set: &Expr) -> Traced<Option<Vec<Dir>>> {
         let geometry = self.geometry;
-        let offsets = match set.form() {
-            Cells::Single { cell } => vec![self.offset(cell)?],
-            Cells::Kinds(kinds)
+        let offsets = match set.op() {
+            Op::Single(cell) => vec![self.offset(cell)?],
+            Op::Kinds(kinds)
                 if !self.lone.is_empty() && self.alphabet.of_kinds(*kinds) == self.lone =>
             {
                 // It is where it began, or where it has been put.
                 let worlds = self.view.as_deref().into_iter().chain([&self.world]);
                 worlds.flat_map(|world| &world.touches).map(|touch| touch.offset).collect()
             }
-            Cells::Body { cell } => self.offset(cell).and_then(|cell| self.body(cell))?,
-            Cells::Ray { origin, dir } => {
+            Op::Body(cell) => self.offset(cell).and_then(|cell| self.body(cell))?,
+            Op::Ray { origin, dir } => {
                 let (origin, dir) = (self.offset(origin)?, self.dir(dir)?);
                 self.ray(origin, dir)?
             }
-            Cells::Landings(piece) => {
+            Op::Landings(piece) => {
                 let (origin, dir) = (self.offset(&piece.from)?, self.dir(&piece.dir)?);
                 if piece.verb == Verb::Leap {
                     vec![self.step(origin, dir)?]
@@ -43,9 +43,9 @@ impl Tracer<'_> {
                     self.ray(origin, dir)?
                 }
             }
-            Cells::Between { from, to } => self.between(from, to)?,
-            Cells::Line { axis, number } => return self.line(*axis, number),
-            Cells::Spread { set, dirs } => {
+            Op::Between { from, to } => self.between(from, to)?,
+            Op::Line { axis, number } => return self.line(*axis, number),
+            Op::Spread { set, dirs } => {
                 let Some(sources) = self.offsets(set)? else { return Ok(None) };
                 let dirs = self.dirs(dirs)?;
                 self.spend(sources.len() * dirs.len())?;
@@ -53,20 +53,20 @@ impl Tracer<'_> {
                     .map(|(source, dir)| self.step(source, dir))
                     .try_collect()?
             }
-            Cells::Union { left, right } => {
+            Op::Union(left, right) => {
                 return Ok(self
                     .offsets(left)?
                     .zip(self.offsets(right)?)
                     .map(|(a, b)| [a, b].concat()));
             }
-            Cells::Intersection { left, right } => {
+            Op::Intersection(left, right) => {
                 return self
                     .offsets(left)?
                     .map_or_else(|| self.offsets(right), |found| Ok(Some(found)));
             }
-            Cells::If(choice) => return self.branch(choice).and_then(|it| self.offsets(it)),
-            Cells::Local(slot) => return self.in_snapshot(*slot, Self::offsets),
-            Cells::Mark(mark) | Cells::Marked { mark, .. }
+            Op::If(choice) => return self.branch(choice).and_then(|it| self.offsets(it)),
+            Op::Local(slot, _) => return self.in_snapshot(*slot, Self::offsets),
+            Op::Marked { mark, .. }
                 if let marked = self.puzzle.start.marks[mark.index].cells()
                     && !mark.changes
                     && marked.len() <= FEW_MARKS =>
@@ -75,21 +75,14 @@ impl Tracer<'_> {
                     marked.iter().map(|index| Term::Known(Value::Cell(geometry.cell(index))));
                 return Ok(cells.map(|cell| self.offset_of(cell)).try_collect().ok());
             }
-            Cells::Kinds(_)
-            | Cells::Mark(_)
-            | Cells::Marked { .. }
-            | Cells::Complement { .. }
-            | Cells::Holding { .. }
-            | Cells::Region { .. }
-            | Cells::Reach { .. }
-            | Cells::Leaders => return Ok(None),
+            _ => return Ok(None),
         };
         self.spend(offsets.len())?;
         Ok(Some(offsets))
     }
 
     /// The row or the column with this number, if that is the anchor's own plus a constant.
-    fn line(&mut self, axis: Axis, number: &Expr<Number>) -> Traced<Option<Vec<Dir>>> {
+    fn line(&mut self, axis: Axis, number: &Expr) -> Traced<Option<Vec<Dir>>> {
         let (along, across) =
             if axis == Axis::Row { (Dir::RIGHT, Dir::DOWN) } else { (Dir::DOWN, Dir::RIGHT) };
         let Term::Linear([rows, cols, shift]) = self.amount(number)? else { return Ok(None) };
@@ -120,7 +113,7 @@ impl Tracer<'_> {
         if ray.len() < MAX_CANDIDATES { Ok(ray) } else { Err(TOO_MANY_CASES) }
     }
 
-    fn between(&mut self, a: &Expr<OneCell>, b: &Expr<OneCell>) -> Traced<Vec<Dir>> {
+    fn between(&mut self, a: &Expr, b: &Expr) -> Traced<Vec<Dir>> {
         let (a, b) = (self.place(a)?, self.place(b)?);
         let ((unit, steps), start) = (self.way(b, a)?.reduced(), self.offset_of(a)?);
         self.spend(steps as usize)?;
@@ -128,29 +121,23 @@ impl Tracer<'_> {
     }
 
     /// What could be in a collection, in order, or `None` if any cell could.
-    pub(super) fn candidates(&mut self, domain: &Domain) -> Traced<Option<Vec<Term>>> {
-        if let Domain::Cells(set) = domain {
+    pub(super) fn candidates(&mut self, domain: &Expr) -> Traced<Option<Vec<Term>>> {
+        if domain.ty() == Type::Cells {
             return Ok(self
-                .offsets(set)?
+                .offsets(domain)?
                 .map(|offsets| self.in_order(offsets).map(Term::Near).collect()));
         }
-        let members = self.members(domain)?;
+        if domain.ty() == Type::Sets {
+            return Err(WHOLE_BOARD);
+        }
+        let members = self.plain_members(domain)?;
         let members =
             members.iter(self.geometry).take(MAX_CANDIDATES).map(Term::Known).collect_vec();
         self.spend(members.len())?;
         if members.len() < MAX_CANDIDATES { Ok(Some(members)) } else { Err(TOO_MANY_CASES) }
     }
 
-    /// The members of a collection that is no set of cells.
-    pub(super) fn members(&mut self, domain: &Domain) -> Traced<Collection> {
-        match domain {
-            Domain::Dirs(_) | Domain::Tiles(_) | Domain::Range(_) => self.plain_members(domain),
-            Domain::Cells(_) => Err(MAY_FAIL),
-            Domain::Sets(_) => Err(WHOLE_BOARD),
-        }
-    }
-
-    pub(super) fn bounded_offsets(&mut self, set: &Expr<Cells>) -> Traced<Vec<Dir>> {
+    pub(super) fn bounded_offsets(&mut self, set: &Expr) -> Traced<Vec<Dir>> {
         let offsets = self.offsets(set)?.ok_or(WHOLE_BOARD)?;
         Ok(self.in_order(offsets).collect())
     }

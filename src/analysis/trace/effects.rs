@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use crate::engine::Evaluator;
-use crate::model::{Any, Domain, Effect, Pass, Slot, Value};
+use crate::ir::{Effect, Expr, Pass, Scalars};
+use crate::model::{Slot, Type, Value};
 
 use super::term::Term;
 use super::world::World;
-use super::{Binding, Halt, Stage, Traced, Tracer};
+use super::{Binding, Halt, Stage, Traced, Tracer, WHOLE_BOARD};
 
 impl Tracer<'_> {
     pub(super) fn block(
@@ -29,7 +29,7 @@ impl Tracer<'_> {
                 next.extend(self.effect(effect, rest, world)?);
             }
             worlds = self.merge(next)?;
-            if let Effect::Let { .. } = effect {
+            if let Effect::Let(_) = effect {
                 break;
             }
         }
@@ -44,8 +44,9 @@ impl Tracer<'_> {
             Effect::Becomes { cells, tile } => self.becomes(cells, tile, world),
             Effect::Cycles { cells, tiles } => self.cycles(cells, tiles, world),
             Effect::Swap(a, b) => self.worlds_where(world, |tracer| tracer.swap(a, b)),
-            Effect::Move(carry) => self.worlds_where(world, |tracer| tracer.carry(carry)),
-            Effect::Shift(shift) => self.worlds_where(world, |tracer| tracer.shift(shift)),
+            Effect::Move(transport) => {
+                self.worlds_where(world, |tracer| tracer.transport(transport))
+            }
             Effect::Rotate { .. } => Err(Halt::Unsupported("uses `rotate`")),
 
             Effect::Require(condition) => {
@@ -55,10 +56,12 @@ impl Tracer<'_> {
                 let (passing, failing) = self.split(world, |tracer| tracer.truth(condition))?;
                 Ok([self.block(then, passing)?, self.block(otherwise, failing)?].concat())
             }
-            Effect::Let { slot, value } => self.remember(*slot, value, rest, world),
+            Effect::Let(bindings) => self.remember(bindings, rest, world),
             // On a wrapping board, only the anchor says which cell comes first.
-            Effect::For { domain: Domain::Cells(_), .. } | Effect::Pass(_)
-                if self.geometry.wrapping && self.anchor.is_none() =>
+            Effect::For { .. } | Effect::Pass(_)
+                if self.geometry.wrapping
+                    && self.anchor.is_none()
+                    && effect.exprs().iter().any(|it| it.ty() == Type::Cells) =>
             {
                 Err(Halt::NeedsAnchor)
             }
@@ -68,18 +71,14 @@ impl Tracer<'_> {
                     tracer.block(body, worlds)
                 })
             }
-            Effect::Pass(pass) => self.each(
-                &Domain::Dirs(pass.pattern.along.clone()),
-                world,
-                |tracer, dir, worlds| {
-                    tracer.bind(pass.pattern.dir, Binding::Term(dir));
-                    worlds.into_iter().map(|world| tracer.scan(pass, world)).flatten_ok().collect()
-                },
-            ),
+            Effect::Pass(pass) => self.each(&pass.along, world, |tracer, dir, worlds| {
+                tracer.bind(pass.dir, Binding::Term(dir));
+                worlds.into_iter().map(|world| tracer.scan(pass, world)).flatten_ok().collect()
+            }),
             Effect::OnCapture { reaction, to, captured, body } => {
                 self.react(*reaction, [*to, *captured], body, world)
             }
-            Effect::Repeat { .. } => Err(Halt::Unsupported("uses `repeat`")),
+            Effect::Repeat(_) => Err(Halt::Unsupported("uses `repeat`")),
             Effect::Assign { var, value } => {
                 self.worlds_where(world, |tracer| tracer.assign(*var, value))
             }
@@ -89,37 +88,34 @@ impl Tracer<'_> {
 
     fn remember(
         &mut self,
-        slot: Slot,
-        value: &Any,
+        bindings: &[(Slot, Expr)],
         rest: &[Effect],
         world: World,
     ) -> Traced<Vec<World>> {
-        let go_on = |tracer: &mut Self, world, binding| {
-            tracer.bind(slot, binding);
-            tracer.block(rest, vec![world])
+        let Some(((slot, value), later)) = bindings.split_first() else {
+            return self.block(rest, vec![world]);
         };
-        match value {
-            Any::Scalar(value) => {
-                self.branches(world, |tracer| tracer.term(value).map(Binding::Term), go_on)
-            }
-            Any::Domain(Domain::Cells(set)) => {
-                let snapshot = Binding::Snapshot(set.clone(), Rc::new(world.clone()));
+        let go_on = |tracer: &mut Self, world, binding| {
+            tracer.bind(*slot, binding);
+            tracer.remember(later, rest, world)
+        };
+        match value.ty() {
+            Type::Sets => Err(WHOLE_BOARD),
+            Type::Cells => {
+                let snapshot = Binding::Snapshot(value.clone(), Rc::new(world.clone()));
                 go_on(self, world, snapshot)
             }
-            Any::Domain(domain) => {
-                self.branches(world, |tracer| tracer.members(domain).map(Binding::Members), go_on)
-            }
-            Any::List(_) => crate::engine::checked(None),
+            _ => self.branches(world, |tracer| tracer.term(value).map(Binding::Term), go_on),
         }
     }
 
     fn scan(&mut self, pass: &Pass, world: World) -> Traced<Vec<World>> {
-        let starts = Domain::Cells(pass.starts.clone());
         self.everywhere()?.into_iter().try_fold(vec![world], |worlds, cell| {
             let mut next = Vec::new();
             for world in worlds {
-                let (inside, outside) = self.split(world, |tracer| tracer.is(cell, &starts))?;
-                self.bind(pass.pattern.from, Binding::Term(cell));
+                let (inside, outside) =
+                    self.split(world, |tracer| tracer.is(cell, &pass.starts))?;
+                self.bind(pass.from, Binding::Term(cell));
                 next.extend(self.block(&pass.body, inside)?);
                 next.extend(outside);
             }
@@ -175,7 +171,7 @@ impl Tracer<'_> {
     /// Runs `body` on each member of a domain as it stands now.
     pub(super) fn each(
         &mut self,
-        domain: &Domain,
+        domain: &Expr,
         world: World,
         body: impl Fn(&mut Self, Term, Vec<World>) -> Traced<Vec<World>>,
     ) -> Traced<Vec<World>> {
@@ -201,7 +197,7 @@ impl Tracer<'_> {
 fn is_only_marking(effect: &Effect) -> bool {
     let is_traced = |it: &Effect| {
         it.blocks().iter().all(|block| block.is_empty())
-            && !matches!(it, Effect::Mark { .. } | Effect::Let { .. })
+            && !matches!(it, Effect::Mark { .. } | Effect::Let(_))
     };
     let all = std::slice::from_ref(effect);
     Effect::any(all, |it| matches!(it, Effect::Mark { .. })) && !Effect::any(all, is_traced)

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::engine::{Evaluator, Walk, landings};
+use crate::engine::{Walk, landings};
 use crate::grid::Dir;
-use crate::model::{Cells, Expr, Landings, Verb};
+use crate::ir::{Expr, Landings, Scalars};
+use crate::model::Verb;
 
 use super::{Halt, Traced, Tracer};
 
@@ -27,7 +28,8 @@ impl<'a> Tracer<'a> {
         let within = if verb == Verb::Glide { within } else { within.min(steps.into()) };
         let stops = landings(
             &mut TracedWalk { tracer: self, body, dir, length: path.len() },
-            piece,
+            verb,
+            [&piece.through, &piece.onto],
             within,
         );
         self.lifted.clear();
@@ -61,8 +63,9 @@ impl<'a> TracedWalk<'_, 'a> {
 
 impl Walk for TracedWalk<'_, '_> {
     type Error = Halt;
+    type Set = Expr;
 
-    fn is_in(&mut self, steps: i32, set: &Expr<Cells>) -> Traced<bool> {
+    fn is_in(&mut self, steps: i32, set: &Expr) -> Traced<bool> {
         self.whole(steps, |tracer, cell| tracer.contains(set, cell))
     }
 

@@ -20,14 +20,13 @@ mod writes;
 
 use std::rc::Rc;
 
-use crate::diagnostic::Diagnostic;
-use crate::engine::{Collection, Evaluator, Puzzle};
+use crate::engine::Puzzle;
 use crate::grid::{Cell, Dir, Geometry};
+use crate::ir::{Effect, Expr, Ir, Loop, Scalars, Undefined};
 use crate::meter::{Held, Meter};
-use crate::model::{Cells, Condition, Domain, Effect, Expr, Slot, Value};
+use crate::model::{Slot, Value};
 
 use super::{Alphabet, OFF, Symbol, SymbolSet, Touch};
-
 pub use actions::Stencils;
 pub use relaxation::Gap;
 use relaxation::{Relaxation, Stage};
@@ -48,8 +47,8 @@ pub enum Halt {
     Unsupported(&'static str),
 }
 
-impl From<Diagnostic> for Halt {
-    fn from(_: Diagnostic) -> Self {
+impl From<Undefined> for Halt {
+    fn from(_: Undefined) -> Self {
         MAY_FAIL
     }
 }
@@ -66,6 +65,7 @@ const MAY_FAIL: Halt = Halt::Unsupported("may fail to evaluate");
 
 pub struct Tracer<'a> {
     puzzle: &'a Puzzle,
+    ir: &'a Ir,
     alphabet: &'a Alphabet,
     geometry: Geometry,
     anchor: Option<Cell>,
@@ -99,19 +99,31 @@ pub struct Tracer<'a> {
     held: Held,
 }
 
+/// Something that a goal says of the cells round an anchor.
+#[derive(Clone, Copy)]
+pub enum Claim<'e> {
+    /// A condition holds, or does not.
+    Condition(&'e Expr, bool),
+    /// The anchor is in a set.
+    Inside(&'e Expr),
+    /// The anchor is not in all of these sets.
+    Outside(&'e [&'e Expr]),
+    /// The body holds of the anchor, if that is in the domain.
+    Each(&'e Loop),
+}
+
 #[derive(Clone)]
 enum Binding {
     Term(Term),
-    /// Any collection but a set of cells.
-    Members(Collection),
     /// A set, and the world in which `let` took it.
-    Snapshot(Expr<Cells>, Rc<World>),
+    Snapshot(Expr, Rc<World>),
 }
 
 impl<'a> Tracer<'a> {
-    pub fn new(puzzle: &'a Puzzle, alphabet: &'a Alphabet, meter: &'a Meter) -> Self {
+    pub fn new(puzzle: &'a Puzzle, ir: &'a Ir, alphabet: &'a Alphabet, meter: &'a Meter) -> Self {
         Self {
             puzzle,
+            ir,
             alphabet,
             geometry: puzzle.geometry(),
             anchor: None,
@@ -135,23 +147,22 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// What the cells near `anchor` must hold for `condition` to be `wanted`, if that is a demand
-    /// on each cell by itself. `each` first binds the anchor as a member of a domain, outside
-    /// which nothing is demanded. No demands at all can be met if the inner result is `None`.
-    pub fn demands(
-        &mut self,
-        anchor: Option<Cell>,
-        each: Option<(Slot, &Domain)>,
-        condition: &Expr<Condition>,
-        wanted: bool,
-    ) -> Traced<Option<Vec<Touch>>> {
+    /// What the cells near `anchor` must hold for a claim to be true, if that is a demand on each cell by
+    /// itself. No demands at all can be met if the inner result is `None`.
+    pub fn demands(&mut self, anchor: Option<Cell>, claim: Claim) -> Traced<Option<Vec<Touch>>> {
         self.start(anchor);
-        let (mut world, here) = (World::default(), Term::Near(Dir::ZERO));
+        let mut world = World::default();
         world.restrict(Dir::ZERO, self.alphabet.all);
-        each.into_iter().for_each(|(slot, _)| self.bind(slot, Binding::Term(here)));
-        let mut worlds = self.worlds_where(world, |tracer| {
-            let applies = each.map_or(Ok(true), |(_, domain)| tracer.is(here, domain))?;
-            Ok(!applies || tracer.truth(condition)? == wanted)
+        let mut worlds = self.worlds_where(world, |tracer| match claim {
+            Claim::Condition(condition, wanted) => Ok(tracer.truth(condition)? == wanted),
+            Claim::Inside(set) => tracer.contains(set, Dir::ZERO),
+            Claim::Outside(sets) => sets
+                .iter()
+                .try_fold(false, |is_out, set| Ok(is_out || !tracer.contains(set, Dir::ZERO)?)),
+            Claim::Each(Loop { slot, domain, body }) => {
+                tracer.bind(*slot, Binding::Term(Term::Near(Dir::ZERO)));
+                Ok(!tracer.contains(domain, Dir::ZERO)? || tracer.truth(body)?)
+            }
         })?;
         if worlds.len() > 1 {
             Err(TOO_MANY_CASES)

@@ -3,80 +3,75 @@
 use itertools::Itertools;
 
 use crate::analysis::{Symbol, SymbolSet};
-use crate::engine::{Collection, Evaluator, checked};
 use crate::grid::{Axis, Content, Dir, Part};
-use crate::model::{Cells, Domain, Expr, MarkId, Slot};
+use crate::ir::{Expr, Op, Scalars, mistyped};
+use crate::model::{MarkId, Slot, Type};
 
 use super::term::{Relation, Term};
 use super::{Binding, MAY_FAIL, Traced, Tracer, WHOLE_BOARD};
 
 impl Tracer<'_> {
-    pub(super) fn is(&mut self, value: Term, domain: &Domain) -> Traced<bool> {
-        if let Domain::Cells(set) = domain {
-            return self.contains(set, self.offset_of(value)?);
+    pub(super) fn is(&mut self, value: Term, domain: &Expr) -> Traced<bool> {
+        match domain.ty() {
+            Type::Cells => self.contains(domain, self.offset_of(value)?),
+            _ => self.known(value).and_then(|value| self.is_among(value, domain)),
         }
-        let value = self.known(value)?;
-        Ok(match self.members(domain)? {
-            Collection::Range(range) => range.contains(&checked(value.as_number())),
-            members => members.iter(self.geometry).contains(&value),
-        })
     }
 
-    pub(super) fn contains(&mut self, set: &Expr<Cells>, offset: Dir) -> Traced<bool> {
+    pub(super) fn contains(&mut self, set: &Expr, offset: Dir) -> Traced<bool> {
         let all = self.alphabet.all;
-        let is_in_place = match set.form() {
-            Cells::Kinds(kinds) => {
+        let is_in_place = match set.op() {
+            Op::Kinds(kinds) => {
                 return Ok(self.appears_as(offset, self.alphabet.of_kinds(*kinds)));
             }
-            Cells::Holding { tile } => {
+            Op::Holding(tile) => {
                 let tile = self.tile(tile)?;
                 return Ok(self.appears_as(offset, self.alphabet.of_tile(tile)));
             }
-            Cells::Union { left, right } => {
+            Op::Union(left, right) => {
                 return Ok(self.contains(left, offset)? || self.contains(right, offset)?);
             }
-            Cells::Intersection { left, right } => {
+            Op::Intersection(left, right) => {
                 return Ok(self.contains(left, offset)? && self.contains(right, offset)?);
             }
-            Cells::Complement { set } => {
+            Op::Complement(set) => {
                 return Ok(self.holds(offset, all) && !self.contains(set, offset)?);
             }
-            Cells::If(choice) => {
+            Op::If(choice) => {
                 return self.branch(choice).and_then(|it| self.contains(it, offset));
             }
-            Cells::Local(slot) => {
+            Op::Local(slot, _) => {
                 return self.in_snapshot(*slot, |tracer, set| tracer.contains(set, offset));
             }
-            Cells::Leaders => {
+            Op::Leaders => {
                 let leaders = all.filter(|symbol| self.leads(self.alphabet.content(symbol).part));
                 return Ok(self.holds(offset, leaders));
             }
-            Cells::Landings(piece) => return self.lands(piece, offset),
-            Cells::Mark(mark) | Cells::Marked { mark, .. } if mark.changes => {
+            Op::Landings(piece) => return self.lands(piece, offset),
+            Op::Marked { mark, .. } if mark.changes => {
                 return Ok(self.holds(offset, all) && self.guess()?);
             }
-            Cells::Mark(mark) => self.marking(*mark, offset)?.is_some(),
-            Cells::Marked { mark, value } => {
+            Op::Marked { mark, value: None } => self.marking(*mark, offset)?.is_some(),
+            Op::Marked { mark, value: Some(value) } => {
                 Some(self.number(value)?) == self.marking(*mark, offset)?
             }
-            Cells::Line { axis, number } => {
+            Op::Line { axis, number } => {
                 let (own, wanted) =
                     (self.coordinate(Term::Near(offset), *axis)?, self.amount(number)?);
                 self.relate(Relation::Equal, own, wanted)?
             }
-            Cells::Spread { set, dirs } => {
+            Op::Spread { set, dirs } => {
                 let dirs = self.dirs(dirs)?.into_iter();
                 let sources: Vec<_> = dirs.map(|dir| self.step(offset, -dir)).try_collect()?;
                 self.any(&sources, |tracer, source| tracer.contains(set, source))?
             }
-            Cells::Ray { origin, dir } => {
+            Op::Ray { origin, dir } => {
                 let (origin, dir) = (self.offset(origin)?, self.dir(dir)?);
                 self.lists(set, offset)? && self.holds(self.step(origin, dir)?, all)
             }
-            Cells::Single { .. } | Cells::Between { .. } | Cells::Body { .. } => {
-                self.lists(set, offset)?
-            }
-            Cells::Region { .. } | Cells::Reach { .. } => return Err(WHOLE_BOARD),
+            Op::Single(..) | Op::Between { .. } | Op::Body(..) => self.lists(set, offset)?,
+            Op::Flood { .. } => return Err(WHOLE_BOARD),
+            _ => mistyped(set),
         };
         Ok(is_in_place && self.holds(offset, all))
     }
@@ -99,7 +94,7 @@ impl Tracer<'_> {
     }
 
     /// Membership of a set whose candidates are exactly its cells, but for being on the board.
-    fn lists(&mut self, set: &Expr<Cells>, offset: Dir) -> Traced<bool> {
+    fn lists(&mut self, set: &Expr, offset: Dir) -> Traced<bool> {
         Ok(self.offsets(set)?.ok_or(WHOLE_BOARD)?.contains(&offset))
     }
 
@@ -121,7 +116,7 @@ impl Tracer<'_> {
     pub(super) fn in_snapshot<T>(
         &mut self,
         slot: Slot,
-        inside: impl FnOnce(&mut Self, &Expr<Cells>) -> Traced<T>,
+        inside: impl FnOnce(&mut Self, &Expr) -> Traced<T>,
     ) -> Traced<T> {
         let Binding::Snapshot(set, view) = self.binding(slot).clone() else { return Err(MAY_FAIL) };
         self.viewing(&view, |tracer| inside(tracer, &set))
@@ -146,7 +141,7 @@ impl Tracer<'_> {
     }
 
     /// How many cells a set has, counting no further than `enough`.
-    pub(super) fn count(&mut self, set: &Expr<Cells>, enough: usize) -> Traced<usize> {
+    pub(super) fn count(&mut self, set: &Expr, enough: usize) -> Traced<usize> {
         let mut count = 0;
         for offset in self.bounded_offsets(set)? {
             count += usize::from(count < enough && self.contains(set, offset)?);
@@ -154,7 +149,7 @@ impl Tracer<'_> {
         Ok(count)
     }
 
-    pub(super) fn extent(&mut self, set: &Expr<Cells>, axis: Axis) -> Traced<i64> {
+    pub(super) fn extent(&mut self, set: &Expr, axis: Axis) -> Traced<i64> {
         let mut places = Vec::new();
         for offset in self.bounded_offsets(set)? {
             let place = if self.geometry.wrapping {

@@ -1,12 +1,10 @@
 //! Traces numbers, conditions and cells.
 
 use crate::analysis::OFF;
-use crate::diagnostic::Span;
-use crate::engine::{Collection, Evaluator, Puzzle, checked};
+use crate::engine::{Puzzle, checked};
 use crate::grid::{Axis, Cell, Dir, Tile};
-use crate::model::{
-    Arithmetic, Condition, Domain, Expr, MarkId, Number, OneCell, Scalar, Slot, Value, arithmetic,
-};
+use crate::ir::{Expr, Loop, Op, Scalars, mistyped};
+use crate::model::{Arithmetic, MarkId, Slot, Type, Value, arithmetic};
 
 use super::term::{Relation, Term};
 use super::{Binding, Halt, MAY_FAIL, Traced, Tracer, WHOLE_BOARD};
@@ -21,14 +19,14 @@ const LONGEST_RUN: usize = 40;
 const MARK_VALUE: Halt = Halt::Unsupported("reads the value of a mark");
 const LONG_RUN: Halt = Halt::Unsupported("has a run that may be very long");
 
-impl<'a> Evaluator<'a> for Tracer<'a> {
+impl<'a> Scalars<'a> for Tracer<'a> {
     type Error = Halt;
 
     fn puzzle(&self) -> &'a Puzzle {
         self.puzzle
     }
 
-    fn charge(&mut self, steps: usize, _: &Span) -> Traced<()> {
+    fn charge(&mut self, steps: usize) -> Traced<()> {
         self.spend(steps)
     }
 
@@ -36,42 +34,34 @@ impl<'a> Evaluator<'a> for Tracer<'a> {
         checked(if let Term::Known(value) = self.local_term(slot) { Some(value) } else { None })
     }
 
-    fn snapshot(&self, slot: Slot) -> &Collection {
-        checked(if let Binding::Members(members) = self.binding(slot) {
-            Some(members)
-        } else {
-            None
-        })
-    }
-
-    fn number(&mut self, number: &Expr<Number>) -> Traced<i64> {
+    fn number(&mut self, number: &Expr) -> Traced<i64> {
         let term = self.amount(number)?;
         Ok(checked(self.known(term)?.as_number()))
     }
 
-    fn truth(&mut self, condition: &Expr<Condition>) -> Traced<bool> {
+    fn truth(&mut self, condition: &Expr) -> Traced<bool> {
         self.steps += 1;
-        Ok(match condition.form() {
-            Condition::Const(holds) => *holds,
-            Condition::Local(slot) => self.local(*slot) == Value::Truth(true),
-            Condition::If(choice) => self.branch(choice).and_then(|it| self.truth(it))?,
-            Condition::Not { condition } => !self.truth(condition)?,
-            Condition::And { left, right } => self.truth(left)? && self.truth(right)?,
-            Condition::Or { left, right } => self.truth(left)? || self.truth(right)?,
-            Condition::Less { left, right } => self.compare(Relation::Less, left, right)?,
-            Condition::Equal { left: Scalar::Number(left), right: Scalar::Number(right) } => {
+        Ok(match condition.op() {
+            Op::Const(value) => *value == Value::Truth(true),
+            Op::Local(slot, _) => self.local(*slot) == Value::Truth(true),
+            Op::Fault(_) => return Err(MAY_FAIL),
+            Op::If(choice) => self.branch(choice).and_then(|it| self.truth(it))?,
+            Op::Not(condition) => !self.truth(condition)?,
+            Op::And(left, right) => self.truth(left)? && self.truth(right)?,
+            Op::Less(left, right) => self.compare(Relation::Less, left, right)?,
+            Op::Equal(left, right) if left.ty() == Type::Number => {
                 self.compare(Relation::Equal, left, right)?
             }
-            Condition::Equal { left, right } => match (self.term(left)?, self.term(right)?) {
-                (Term::Near(a), Term::Near(b)) => a == b,
-                (a, b) => self.known(a)? == self.known(b)?,
-            },
-            Condition::KindIn { tile, kinds } => kinds.contains(self.tile(tile)?.kind()),
-            Condition::Is { value, domain } => {
-                self.term(value).and_then(|it| self.is(it, domain))?
+            Op::Equal(left, right) if left.ty() != Type::List => {
+                match (self.term(left)?, self.term(right)?) {
+                    (Term::Near(a), Term::Near(b)) => a == b,
+                    (a, b) => self.known(a)? == self.known(b)?,
+                }
             }
-            Condition::Some { set } => self.count(set, 1)? > 0,
-            Condition::All { slot, domain, body } => {
+            Op::KindIn { tile, kinds } => kinds.contains(self.tile(tile)?.kind()),
+            Op::Is { value, domain } => self.term(value).and_then(|it| self.is(it, domain))?,
+            Op::Some(set) => self.count(set, 1)? > 0,
+            Op::All(Loop { slot, domain, body }) => {
                 for member in self.candidates(domain)?.ok_or(WHOLE_BOARD)? {
                     self.bind(*slot, Binding::Term(member));
                     if self.is(member, domain)? && !self.truth(body)? {
@@ -80,20 +70,16 @@ impl<'a> Evaluator<'a> for Tracer<'a> {
                 }
                 true
             }
-            Condition::Connected { .. }
-            | Condition::Matches { .. }
-            | Condition::Distinct { .. }
-            | Condition::OnePiece { .. }
-            | Condition::SameList { .. } => return Err(WHOLE_BOARD),
+            _ => return Err(WHOLE_BOARD),
         })
     }
 
-    fn difference(&mut self, to: &Expr<OneCell>, from: &Expr<OneCell>) -> Traced<Dir> {
+    fn difference(&mut self, to: &Expr, from: &Expr) -> Traced<Dir> {
         let (to, from) = (self.place(to)?, self.place(from)?);
         self.way(to, from)
     }
 
-    fn tile_at(&mut self, cell: &Expr<OneCell>) -> Traced<Tile> {
+    fn tile_at(&mut self, cell: &Expr) -> Traced<Tile> {
         let offset = self.offset(cell)?;
         if self.anchor.is_none() && self.world.surrounds(offset) {
             self.assume(offset, self.alphabet.all);
@@ -112,14 +98,12 @@ impl Tracer<'_> {
         checked(if let Binding::Term(term) = self.binding(slot) { Some(*term) } else { None })
     }
 
-    pub(super) fn term(&mut self, scalar: &Scalar) -> Traced<Term> {
-        Ok(match scalar {
-            Scalar::Number(number) => self.amount(number)?,
-            Scalar::Cell(cell) => self.place(cell)?,
-            Scalar::Truth(condition) => Term::Known(Value::Truth(self.truth(condition)?)),
-            Scalar::Dir(dir) => Term::Known(Value::Dir(self.dir(dir)?)),
-            Scalar::Tile(tile) => Term::Known(Value::Tile(self.tile(tile)?)),
-        })
+    pub(super) fn term(&mut self, expr: &Expr) -> Traced<Term> {
+        match expr.ty() {
+            Type::Number => self.amount(expr),
+            Type::Cell => self.place(expr),
+            _ => self.scalar(expr).map(Term::Known),
+        }
     }
 
     pub(super) fn known(&mut self, term: Term) -> Traced<Value> {
@@ -145,54 +129,43 @@ impl Tracer<'_> {
     }
 
     /// A number, which may depend on the anchor or on a `var`.
-    pub(super) fn amount(&mut self, expr: &Expr<Number>) -> Traced<Term> {
+    pub(super) fn amount(&mut self, expr: &Expr) -> Traced<Term> {
         self.steps += 1;
-        Ok(match expr.form() {
-            Number::Const(number) => Term::number(*number),
-            Number::Local(slot) => self.local_term(*slot),
-            Number::If(choice) => self.branch(choice).and_then(|it| self.amount(it))?,
-            Number::Input(input) => Term::Known(self.puzzle.inputs[*input].ok_or(MAY_FAIL)?),
-            Number::Entry { entry, reading } => {
-                Term::number(self.entry_number(entry, *reading, &expr.span)?)
-            }
-            Number::Var(var) => self.var(*var)?,
-            Number::Side(axis) => Term::number(self.geometry.side(*axis).into()),
-            Number::Binary { operator, left, right } => {
+        Ok(match expr.op() {
+            Op::Const(value) => Term::Known(*value),
+            Op::Local(slot, _) => self.local_term(*slot),
+            Op::Fault(_) => return Err(MAY_FAIL),
+            Op::If(choice) => self.branch(choice).and_then(|it| self.amount(it))?,
+            Op::Entry { .. } => Term::number(self.entry_number(expr)?),
+            Op::Var(var) => self.var(*var)?,
+            Op::Arithmetic { operator, left, right } => {
                 let (left, right) = (self.amount(left)?, self.amount(right)?);
                 self.apply(*operator, left, right)?
             }
-            Number::Negate { number } => self
-                .amount(number)
-                .and_then(|it| self.apply(Arithmetic::Subtract, Term::number(0), it))?,
-            Number::Abs { number } => {
-                Term::number(self.number(number)?.checked_abs().ok_or(MAY_FAIL)?)
+            Op::Abs(number) => Term::number(self.number(number)?.checked_abs().ok_or(MAY_FAIL)?),
+            Op::Coordinate { axis, of } => {
+                self.term(of).and_then(|it| self.coordinate(it, *axis))?
             }
-            Number::Coordinate { axis, cell } => {
-                self.place(cell).and_then(|it| self.coordinate(it, *axis))?
-            }
-            Number::Component { axis, dir } => Term::number(self.dir(dir)?.along(*axis).into()),
-            Number::ValueOf { tile } => Term::number(self.tile(tile)?.value()),
-            Number::Count { set } => Term::number(self.count(set, usize::MAX)? as i64),
-            Number::Extent { axis, set } => Term::number(self.extent(set, *axis)?),
-            Number::Marked { mark, cell } => Term::number(self.mark_value(*mark, cell)?),
-            Number::Run { origin, dir, set } => {
-                let (origin, dir) = (self.offset(origin)?, self.dir(dir)?);
-                let (line, mut length) = ([vec![origin], self.ray(origin, dir)?].concat(), 0);
-                while length < line.len() && self.contains(set, line[length])? {
-                    length += 1;
-                }
-                if length > LONGEST_RUN {
-                    return Err(LONG_RUN);
-                }
-                Term::number(length as i64)
-            }
-            Number::Fold { operator, slot, domain, body } => {
-                Term::number(self.fold(*operator, *slot, domain, body)?)
-            }
+            Op::ValueOf(tile) => Term::number(self.tile(tile)?.value()),
+            Op::Count(set) => Term::number(self.count(set, usize::MAX)? as i64),
+            Op::Extent { axis, set } => Term::number(self.extent(set, *axis)?),
+            Op::MarkValue { mark, cell } => Term::number(self.mark_value(*mark, cell)?),
+            Op::Run { origin, dir, set } => Term::number(self.run(origin, dir, set)?),
+            Op::Fold(operator, each) => Term::number(self.fold(*operator, each)?),
+            _ => mistyped(expr),
         })
     }
 
-    fn mark_value(&mut self, mark: MarkId, cell: &Expr<OneCell>) -> Traced<i64> {
+    fn run(&mut self, origin: &Expr, dir: &Expr, set: &Expr) -> Traced<i64> {
+        let (origin, dir) = (self.offset(origin)?, self.dir(dir)?);
+        let (line, mut length) = ([vec![origin], self.ray(origin, dir)?].concat(), 0);
+        while length < line.len() && self.contains(set, line[length])? {
+            length += 1;
+        }
+        if length <= LONGEST_RUN { Ok(length as i64) } else { Err(LONG_RUN) }
+    }
+
+    fn mark_value(&mut self, mark: MarkId, cell: &Expr) -> Traced<i64> {
         if mark.changes || self.geometry.area() > MAX_VALUED_CELLS {
             return Err(MARK_VALUE);
         }
@@ -201,16 +174,10 @@ impl Tracer<'_> {
         self.geometry.index(cell).and_then(|index| marks.get(index)).ok_or(MARK_VALUE)
     }
 
-    fn fold(
-        &mut self,
-        operator: Arithmetic,
-        slot: Slot,
-        domain: &Domain,
-        body: &Expr<Number>,
-    ) -> Traced<i64> {
+    fn fold(&mut self, operator: Arithmetic, Loop { slot, domain, body }: &Loop) -> Traced<i64> {
         let mut result = operator.identity();
         for member in self.candidates(domain)?.ok_or(WHOLE_BOARD)? {
-            self.bind(slot, Binding::Term(member));
+            self.bind(*slot, Binding::Term(member));
             if self.is(member, domain)? {
                 result = Some(operator.fold(result, self.number(body)?).map_err(|_| MAY_FAIL)?);
             }
@@ -232,23 +199,17 @@ impl Tracer<'_> {
                 let is_row = i64::from(axis == Axis::Row);
                 Term::Linear([is_row, 1 - is_row, offset.along(axis).into()])
             }
-            _ => Term::number(self.known_cell(cell)?.along(axis).into()),
+            _ => Term::number(checked(self.known(cell)?.along(axis))),
         })
     }
 
-    fn compare(
-        &mut self,
-        relation: Relation,
-        left: &Expr<Number>,
-        right: &Expr<Number>,
-    ) -> Traced<bool> {
-        let mut operand =
-            |own: &Expr<Number>, other: &Expr<Number>| match (own.form(), other.constant()) {
-                (Number::Count { set }, Some(bound @ 0..SMALL_COUNT)) => {
-                    Ok(Term::number(self.count(set, bound as usize + 1)? as i64))
-                }
-                _ => self.amount(own),
-            };
+    fn compare(&mut self, relation: Relation, left: &Expr, right: &Expr) -> Traced<bool> {
+        let mut operand = |own: &Expr, other: &Expr| match (own.op(), other.constant_number()) {
+            (Op::Count(set), Some(bound @ 0..SMALL_COUNT)) => {
+                Ok(Term::number(self.count(set, bound as usize + 1)? as i64))
+            }
+            _ => self.amount(own),
+        };
         let (a, b) = (operand(left, right)?, operand(right, left)?);
         self.relate(relation, a, b)
     }
@@ -261,14 +222,12 @@ impl Tracer<'_> {
     }
 
     /// A cell, which may depend on the anchor.
-    pub(super) fn place(&mut self, expr: &Expr<OneCell>) -> Traced<Term> {
-        let cell = match expr.form() {
-            OneCell::Local(slot) => return Ok(self.local_term(*slot)),
-            OneCell::If(choice) => return self.branch(choice).and_then(|it| self.place(it)),
-            OneCell::Input(input) => {
-                return self.puzzle.inputs[*input].map(Term::Known).ok_or(MAY_FAIL);
-            }
-            OneCell::At { row, col } => match (self.amount(row)?, self.amount(col)?) {
+    pub(super) fn place(&mut self, expr: &Expr) -> Traced<Term> {
+        let cell = match expr.op() {
+            Op::Local(slot, _) => return Ok(self.local_term(*slot)),
+            Op::If(choice) => return self.branch(choice).and_then(|it| self.place(it)),
+
+            Op::At { row, col } => match (self.amount(row)?, self.amount(col)?) {
                 (Term::Linear([1, 0, rows]), Term::Linear([0, 1, cols]))
                     if rows.abs().max(cols.abs()) < i64::from(FARTHEST) =>
                 {
@@ -276,10 +235,11 @@ impl Tracer<'_> {
                 }
                 (row, col) => arithmetic::at(self.known_number(row)?, self.known_number(col)?),
             },
-            OneCell::Shift { cell, dir } => match (self.place(cell)?, self.dir(dir)?) {
+            Op::Shift { cell, dir } => match (self.place(cell)?, self.dir(dir)?) {
                 (Term::Near(offset), dir) => return self.step(offset, dir).map(Term::Near),
                 (cell, dir) => arithmetic::shift(self.known_cell(cell)?, dir),
             },
+            _ => return self.scalar(expr).map(Term::Known),
         };
         Ok(Term::Known(Value::Cell(self.geometry.wrap(cell.map_err(|_| MAY_FAIL)?))))
     }
@@ -293,7 +253,7 @@ impl Tracer<'_> {
     }
 
     /// The step from the anchor to a cell.
-    pub(super) fn offset(&mut self, cell: &Expr<OneCell>) -> Traced<Dir> {
+    pub(super) fn offset(&mut self, cell: &Expr) -> Traced<Dir> {
         self.place(cell).and_then(|term| self.offset_of(term))
     }
 

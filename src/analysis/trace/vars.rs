@@ -3,7 +3,7 @@
 
 use crate::analysis::counter::{Counter, Update};
 use crate::engine::checked;
-use crate::model::{Expr, Number};
+use crate::ir::Expr;
 
 use super::term::{Relation, Term};
 use super::world::World;
@@ -28,7 +28,7 @@ impl Tracer<'_> {
         })
     }
 
-    pub(super) fn assign(&mut self, var: usize, value: &Expr<Number>) -> Traced<bool> {
+    pub(super) fn assign(&mut self, var: usize, value: &Expr) -> Traced<bool> {
         self.world.counters[var].update = match self.amount(value)? {
             Term::Var(same, amount) if same == var => Update::Add(amount),
             other => Update::Set(checked(self.known(other)?.as_number())),

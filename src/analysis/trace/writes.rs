@@ -3,9 +3,8 @@
 use itertools::Itertools;
 
 use crate::analysis::{Map, Symbol, SymbolSet};
-use crate::engine::Evaluator;
 use crate::grid::Dir;
-use crate::model::{Carry, Cells, Domain, Expr, OneCell, OneTile, Shift};
+use crate::ir::{Expr, Load, Scalars, Transport};
 
 use super::world::World;
 use super::{Halt, MAY_FAIL, Traced, Tracer};
@@ -15,8 +14,8 @@ const BREAKS_BODY: Halt = Halt::Unsupported("can break a rigid body");
 impl Tracer<'_> {
     pub(super) fn becomes(
         &mut self,
-        cells: &Expr<Cells>,
-        tile: &Expr<OneTile>,
+        cells: &Expr,
+        tile: &Expr,
         world: World,
     ) -> Traced<Vec<World>> {
         let write = |tracer: &mut Self, world, new| {
@@ -28,8 +27,8 @@ impl Tracer<'_> {
 
     pub(super) fn cycles(
         &mut self,
-        cells: &Expr<Cells>,
-        tiles: &[Expr<OneTile>],
+        cells: &Expr,
+        tiles: &[Expr],
         world: World,
     ) -> Traced<Vec<World>> {
         let cycle = |tracer: &mut Self| tiles.iter().map(|tile| tracer.written(tile)).try_collect();
@@ -46,11 +45,11 @@ impl Tracer<'_> {
 
     fn rewrite(
         &mut self,
-        cells: &Expr<Cells>,
+        cells: &Expr,
         world: World,
         change: &dyn Fn(Symbol) -> Symbol,
     ) -> Traced<Vec<World>> {
-        self.each(&Domain::Cells(cells.clone()), world, |tracer, cell, worlds| {
+        self.each(cells, world, |tracer, cell, worlds| {
             let write = |world| {
                 tracer.world = world;
                 let offset = tracer.offset_of(cell)?;
@@ -73,17 +72,17 @@ impl Tracer<'_> {
         touch.map = Map::new(allowed, |symbol| change(touch.map.apply(symbol)));
     }
 
-    fn written(&mut self, tile: &Expr<OneTile>) -> Traced<Symbol> {
+    fn written(&mut self, tile: &Expr) -> Traced<Symbol> {
         self.tile(tile).and_then(|tile| self.alphabet.symbol(tile.into()).ok_or(MAY_FAIL))
     }
 
     /// The offsets of two cells, if both are on the board.
-    fn ends(&mut self, a: &Expr<OneCell>, b: &Expr<OneCell>) -> Traced<Option<(Dir, Dir)>> {
+    fn ends(&mut self, a: &Expr, b: &Expr) -> Traced<Option<(Dir, Dir)>> {
         let (a, b) = (self.offset(a)?, self.offset(b)?);
         Ok((self.holds(a, self.alphabet.all) && self.holds(b, self.alphabet.all)).then_some((a, b)))
     }
 
-    pub(super) fn swap(&mut self, a: &Expr<OneCell>, b: &Expr<OneCell>) -> Traced<bool> {
+    pub(super) fn swap(&mut self, a: &Expr, b: &Expr) -> Traced<bool> {
         let Some((a, b)) = self.ends(a, b)? else { return Ok(false) };
         let symbols = [self.symbol_at(a), self.symbol_at(b)];
         if symbols.iter().any(|&symbol| self.alphabet.parts.contains(symbol)) {
@@ -94,17 +93,24 @@ impl Tracer<'_> {
         Ok(true)
     }
 
-    pub(super) fn carry(&mut self, Carry { from, to, leaving, triggers }: &Carry) -> Traced<bool> {
-        let Some((from, to)) = self.ends(from, to)? else { return Ok(false) };
-        let (leaving, body) = (self.written(leaving)?, self.body(from)?);
-        self.transfer(body, to - from, leaving, triggers)
+    pub(super) fn transport(
+        &mut self,
+        Transport { load, leaving, triggers }: &Transport,
+    ) -> Traced<bool> {
+        let (group, step) = match load {
+            Load::Cells { cells, dir } => (self.whole_bodies(cells)?, self.dir(dir)?),
+            Load::Body { from, to } => match self.ends(from, to)? {
+                Some((from, to)) => (self.body(from)?, to - from),
+                None => return Ok(false),
+            },
+        };
+        let leaving = self.written(leaving)?;
+        self.transfer(group, step, leaving, triggers)
     }
 
-    pub(super) fn shift(
-        &mut self,
-        Shift { cells, dir, leaving, triggers }: &Shift,
-    ) -> Traced<bool> {
-        let (step, leaving, mut group) = (self.dir(dir)?, self.written(leaving)?, Vec::new());
+    /// The cells of a set, which must have all of each body or none.
+    fn whole_bodies(&mut self, cells: &Expr) -> Traced<Vec<Dir>> {
+        let mut group = Vec::new();
         for offset in self.bounded_offsets(cells)? {
             group.extend(self.contains(cells, offset)?.then_some(offset));
         }
@@ -113,7 +119,7 @@ impl Tracer<'_> {
                 return Err(BREAKS_BODY);
             }
         }
-        self.transfer(group, step, leaving, triggers)
+        Ok(group)
     }
 
     /// Moves the tiles of some cells all at once.
@@ -122,7 +128,7 @@ impl Tracer<'_> {
         body: Vec<Dir>,
         step: Dir,
         leaving: Symbol,
-        triggers: &[(usize, Expr<Cells>)],
+        triggers: &[(usize, Expr)],
     ) -> Traced<bool> {
         let occupied = self.alphabet.all - SymbolSet::from_iter(self.blank());
         let (mut parts, mut captures) = (Vec::new(), Vec::new());

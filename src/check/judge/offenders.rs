@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::diagnostic::Result;
-use crate::engine::{Collection, Evaluator, Game, Scope};
+use crate::engine::{Collection, Game, Scope};
 use crate::grid::Cell;
 use crate::model::{Cells, Condition, Domain, Expr, List, Node, Number, Part, Slot};
 

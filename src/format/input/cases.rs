@@ -1,7 +1,6 @@
 //! The `cases` statement.
 
 use crate::diagnostic::{Code, Diagnostic, Result, Span, counted, quoted};
-use crate::engine::Evaluator;
 use crate::grid::Geometry;
 use crate::model::{Cases, Expr, Node, Number, Step};
 

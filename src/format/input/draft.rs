@@ -5,7 +5,7 @@ use std::{ops::RangeInclusive, sync::Arc};
 use smallvec::SmallVec;
 
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
-use crate::engine::{Evaluator, Frame, Indices, Position, Puzzle, Scope};
+use crate::engine::{Frame, Indices, Position, Puzzle, Scope};
 use crate::format::grid::{Cells, Family, Glyphs, Laid, Legend, too_many_cells};
 use crate::grid::{Board, Cell, Geometry, Kind, Marks, Tile};
 use crate::model::{

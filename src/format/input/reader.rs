@@ -3,7 +3,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Code, Diagnostic, Result, Source};
-use crate::engine::{Evaluator, Puzzle};
+use crate::engine::Puzzle;
 use crate::format::cursor::Cursor;
 use crate::format::grid::{BlankLines, Glyphs, GridEnd, Surroundings};
 use crate::model::{Cases, Domain, Model, Node, Slot, Step};

@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use crate::diagnostic::{Code, Result, quoted};
 
-use crate::engine::Evaluator;
 use crate::model::{Condition, Expr, Node, Number, Part, Read, Value};
 
 use super::reader::Reader;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::engine::{Evaluator, Indices};
+use crate::engine::Indices;
 use crate::format::{Grid, Key, Legend, Sheet, chess_name};
 use crate::generate::Generator;
 use crate::grid::{Axis, Cell, Geometry};

@@ -7,7 +7,7 @@
 use std::ops::RangeInclusive;
 
 use crate::diagnostic::{Code, Result};
-use crate::engine::{Evaluator, Indices, Position, Scope};
+use crate::engine::{Indices, Position, Scope};
 use crate::format::Draft;
 use crate::grid::{Axis, Board, Geometry};
 use crate::model::{Cases, Expr, Node, Notation, Number, Read, Value};

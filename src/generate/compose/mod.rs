@@ -10,7 +10,7 @@ mod scale;
 mod typesetting;
 
 use crate::diagnostic::{Code, Diagnostic, Result, Span, quoted};
-use crate::engine::{Evaluator, Frame, Puzzle};
+use crate::engine::{Frame, Puzzle};
 use crate::format::{Draft, Legend, Sheet, Sketch};
 use crate::model::{Cases, Condition, Expr, Node, Number, Read, Slot, Step, Value};
 

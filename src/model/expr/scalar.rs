@@ -144,7 +144,7 @@ pub struct Entry {
 }
 
 /// Which number is taken from those of an entry.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Reading {
     /// Its only one, or a cell's row or column.
     Place(usize),

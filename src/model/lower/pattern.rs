@@ -52,17 +52,8 @@ impl<'a> Lowerer<'a> {
             (0..pattern.after.len().min(length)).map(|index| self.write(pattern, index)).collect();
         let effects = self.writes(pattern, &after, &cells);
         let (along, span) = (along.clone(), span.clone());
-        let pattern = Some(Rewrite {
-            from,
-            dir,
-            to,
-            along,
-            before,
-            after,
-            has_runs: false,
-            guard: None,
-            span,
-        });
+        let pattern =
+            Some(Rewrite { from, dir, along, before, after, has_runs: false, guard: None, span });
         Rule { parameters, condition, effects, pattern }
     }
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::grid::{CellSet, Dir, Geometry, Translation};
 use crate::meter::{Held, Meter};
-use crate::program::op::{Branch, Op, Reg, Set, Shift, Source, Target};
+use crate::program::op::{Branch, Instr, Reg, Set, Shift, Source, Target};
 use crate::sorting::Ordered;
 
 /// Until the end, a target is the number of a label.
@@ -12,7 +12,7 @@ pub type Label = Target;
 
 pub struct Assembler {
     geometry: Geometry,
-    pub ops: Vec<Op>,
+    pub ops: Vec<Instr>,
     /// For each label, its place, or as yet whether anything goes there.
     labels: Vec<Result<Target, bool>>,
     numbers: Bank<i64>,
@@ -76,20 +76,20 @@ impl Assembler {
     }
 
     /// The instructions, and what the registers hold at first.
-    pub fn finish(&mut self) -> (Vec<Op>, Vec<i64>, Vec<CellSet>) {
-        for target in self.ops.iter_mut().filter_map(Op::target) {
+    pub fn finish(&mut self) -> (Vec<Instr>, Vec<i64>, Vec<CellSet>) {
+        for target in self.ops.iter_mut().filter_map(Instr::target) {
             *target = self.labels[*target as usize].expect("every label that is used is placed");
         }
         use std::mem::take;
         (take(&mut self.ops), take(&mut self.numbers.values), take(&mut self.sets.values))
     }
 
-    pub fn emit(&mut self, mut op: Op) {
+    pub fn emit(&mut self, mut op: Instr) {
         self.write_permutation();
         if let Some(Err(is_used)) = op.target().map(|label| &mut self.labels[*label as usize]) {
             *is_used = true;
         }
-        self.hold(2 * size_of::<Op>());
+        self.hold(2 * size_of::<Instr>());
         self.ops.push(op);
     }
 
@@ -124,7 +124,7 @@ impl Assembler {
     /// Takes a branch whose test is known.
     pub fn decide(&mut self, holds: bool, branch: Branch) {
         if holds == branch.when {
-            self.emit(Op::Jump(branch.to));
+            self.emit(Instr::Jump(branch.to));
         }
     }
 
@@ -152,7 +152,7 @@ impl Assembler {
             (targets, Source::Cells { cells, distance })
         };
         let writes: Box<[_]> = by_distance.into_iter().ordered_by(|it| it.0).map(write).collect();
-        self.ops.extend((!writes.is_empty()).then_some(Op::Transfer(writes)));
+        self.ops.extend((!writes.is_empty()).then_some(Instr::Transfer(writes)));
     }
 
     pub fn constant(&mut self, value: i64) -> Reg {
@@ -188,7 +188,7 @@ impl Assembler {
     }
 
     /// Emits an instruction that gives a number, in a new register.
-    pub fn compute(&mut self, op: impl FnOnce(Reg) -> Op) -> Reg {
+    pub fn compute(&mut self, op: impl FnOnce(Reg) -> Instr) -> Reg {
         let to = self.temporary();
         self.emit(op(to));
         to
@@ -201,7 +201,7 @@ impl Assembler {
         Set(self.sets.temporary())
     }
 
-    pub fn compute_set(&mut self, op: impl FnOnce(Set) -> Op) -> Set {
+    pub fn compute_set(&mut self, op: impl FnOnce(Set) -> Instr) -> Set {
         let to = self.temporary_set();
         self.emit(op(to));
         to

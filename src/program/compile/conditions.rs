@@ -1,12 +1,9 @@
 //! Compiles conditions to branches, and whether one cell is in a set.
 
-use crate::engine::{Evaluator, checked};
 use crate::grid::{CellSet, Dir};
-use crate::model::{
-    Arithmetic, Cells, Choice, Condition, Dirs, Domain, Expr, Node, Scalar, Slot, Type, Typed,
-    Value,
-};
-use crate::program::op::{Branch, Op, Place, Reg, Set};
+use crate::ir::{Choice, Expr, Loop, Op, mistyped};
+use crate::model::{Arithmetic, Type, Value};
+use crate::program::op::{Branch, Instr, Place, Reg, Set};
 
 use super::Compiler;
 
@@ -28,27 +25,19 @@ impl Compiler<'_> {
     }
 
     /// The branch that an `if` always takes.
-    pub(super) fn taken<'e, F>(&mut self, choice: &'e Choice<F>) -> Option<&'e Expr<F>> {
-        self.known(&choice.test, |scope| scope.branch(choice))
+    pub(super) fn taken<'e>(&mut self, choice: &'e Choice) -> Option<&'e Expr> {
+        Some(if self.fixed.holds(&choice.test)? { &choice.then } else { &choice.otherwise })
     }
 
     /// Runs `inside` on whichever branch an `if` takes.
-    pub(super) fn either<F>(
-        &mut self,
-        choice: &Choice<F>,
-        mut inside: impl FnMut(&mut Self, &Expr<F>),
-    ) {
+    pub(super) fn either(&mut self, choice: &Choice, mut inside: impl FnMut(&mut Self, &Expr)) {
         self.if_else(&choice.test, |compiler, holds| {
             inside(compiler, if holds { &choice.then } else { &choice.otherwise })
         })
     }
 
-    pub(super) fn if_else(
-        &mut self,
-        test: &Expr<Condition>,
-        mut inside: impl FnMut(&mut Self, bool),
-    ) {
-        if let Some(holds) = self.known(test, |scope| scope.truth(test)) {
+    pub(super) fn if_else(&mut self, test: &Expr, mut inside: impl FnMut(&mut Self, bool)) {
+        if let Some(holds) = self.fixed.holds(test) {
             return self.scoped(|compiler| inside(compiler, holds));
         }
         let end = self.asm.label();
@@ -57,7 +46,7 @@ impl Compiler<'_> {
             |compiler, branch| compiler.branch(test, branch),
             |compiler| {
                 compiler.scoped(|compiler| inside(compiler, true));
-                compiler.asm.emit(Op::Jump(end));
+                compiler.asm.emit(Instr::Jump(end));
             },
         );
         self.scoped(|compiler| inside(compiler, false));
@@ -90,17 +79,13 @@ impl Compiler<'_> {
     /// 1 if a test holds, and otherwise 0.
     fn as_number(&mut self, test: impl FnOnce(&mut Self, Branch)) -> Reg {
         let [no, yes] = [0, 1].map(|number| self.asm.constant(number));
-        let to = self.asm.compute(|to| Op::Copy { to, from: no });
-        self.only_if(true, test, |compiler| compiler.asm.emit(Op::Copy { to, from: yes }));
+        let to = self.asm.compute(|to| Instr::Copy { to, from: no });
+        self.only_if(true, test, |compiler| compiler.asm.emit(Instr::Copy { to, from: yes }));
         to
     }
 
-    pub(super) fn truth(&mut self, condition: &Expr<Condition>) -> Reg {
-        self.each_is(std::slice::from_ref(condition), true)
-    }
-
     /// Whether each of some conditions is as `wanted`.
-    pub(super) fn each_is(&mut self, conditions: &[Expr<Condition>], wanted: bool) -> Reg {
+    pub(super) fn each_is(&mut self, conditions: &[Expr], wanted: bool) -> Reg {
         self.as_number(|compiler, branch| {
             compiler.connect(false, conditions, branch, |compiler, condition, own| {
                 compiler.branch(condition, if wanted { own } else { own.negated() })
@@ -108,68 +93,65 @@ impl Compiler<'_> {
         })
     }
 
-    pub(super) fn branch(&mut self, expr: &Expr<Condition>, branch: Branch) {
-        if let Some(holds) = self.fixed(expr, |scope| scope.truth(expr)) {
-            return self.asm.decide(holds == Some(true), branch);
+    pub(super) fn branch(&mut self, expr: &Expr, branch: Branch) {
+        if let Some(holds) = self.fixed.holds(expr) {
+            return self.asm.decide(holds, branch);
         }
-        match expr.form() {
-            Condition::Const(holds) => self.asm.decide(*holds, branch),
-            Condition::Local(slot) => {
-                let (left, right) = (self.local(*slot), self.asm.constant(1));
-                self.asm.emit(Op::Equal { left, right, branch });
+        match expr.op() {
+            Op::Local(..) | Op::Fault(_) => {
+                let (left, right) = (self.scalar(expr), self.asm.constant(1));
+                self.asm.emit(Instr::Equal { left, right, branch });
             }
-            Condition::If(choice) => {
-                self.either(choice, |compiler, it| compiler.branch(it, branch))
-            }
-            Condition::Not { condition } => self.branch(condition, branch.negated()),
-            Condition::And { left, right } => {
-                self.connect(false, [left, right], branch, Self::branch)
-            }
-            Condition::Or { left, right } => {
-                self.connect(true, [left, right], branch, Self::branch)
-            }
-            Condition::Less { left, right } => {
-                let (left, right) = (self.number(left), self.number(right));
-                self.asm.emit(Op::Less { left, right, branch });
-            }
-            Condition::Equal { left: Scalar::Cell(left), right: Scalar::Cell(right) } => {
-                let (left, right) = (self.cell(left), self.cell(right));
-                self.is_same(left, right, branch);
-            }
-            Condition::Equal { left, right } => {
+            Op::If(choice) => self.either(choice, |compiler, it| compiler.branch(it, branch)),
+            Op::Not(condition) => self.branch(condition, branch.negated()),
+            Op::And(left, right) => self.connect(false, [left, right], branch, Self::branch),
+            Op::Less(left, right) => {
                 let (left, right) = (self.scalar(left), self.scalar(right));
-                self.asm.emit(Op::Equal { left, right, branch });
+                self.asm.emit(Instr::Less { left, right, branch });
             }
-            Condition::KindIn { tile, kinds } => {
-                let code = self.tile(tile);
-                self.asm.emit(Op::IsCode { code, codes: self.coding.of_kinds(*kinds), branch });
+            Op::Equal(left, right) => self.is_equal(left, right, expr, branch),
+            Op::KindIn { tile, kinds } => {
+                let code = self.scalar(tile);
+                self.asm.emit(Instr::IsCode { code, codes: self.coding.of_kinds(*kinds), branch });
             }
-            Condition::Is { value, domain } => self.is(value, domain, branch),
-            Condition::Some { set } => {
+            Op::Is { value, domain } => self.is(value, domain, branch),
+            Op::Some(set) => {
                 let set = self.cells(set);
                 self.is_empty(set, branch.negated());
             }
-            Condition::All { slot, domain, body } => self.all(*slot, domain, body, branch),
-            Condition::Connected { start, end, through, dirs } => {
-                let [start, end, through] = [start, end, through].map(|set| self.cells(set));
-                let through = self.or(through, end);
-                let reached = self.flood(start, through, dirs);
-                let met = self.and(reached, end);
-                self.is_empty(met, branch.negated());
+            Op::All(Loop { slot, domain, body }) => {
+                self.unless_broken(branch, |compiler, broken| {
+                    compiler
+                        .each(*slot, domain, body.size(), false, &mut |it| it.branch(body, broken))
+                })
             }
-            Condition::Matches { grid } => {
+            Op::Matches { grid } => {
                 let wrong = self.mismatches(*grid, expr);
                 self.is_empty(wrong, branch);
             }
-            Condition::Distinct { set } => {
+            Op::Distinct(set) => {
                 let set = self.cells(set);
                 self.is_distinct(set, branch)
             }
-            Condition::OnePiece { set, dirs } => {
+            Op::OnePiece { set, dirs } => {
                 let set = self.cells(set);
                 self.is_one_piece(set, dirs, branch)
             }
-            Condition::SameList { .. } => self.leave_out(&expr.span, "it compares lists"),
+            _ => mistyped(expr),
+        }
+    }
+
+    fn is_equal(&mut self, left: &Expr, right: &Expr, whole: &Expr, branch: Branch) {
+        match left.ty() {
+            Type::List => self.leave_out(whole.span(), "it compares lists"),
+            Type::Cell => {
+                let (left, right) = (self.cell(left), self.cell(right));
+                self.is_same(left, right, branch);
+            }
+            _ => {
+                let (left, right) = (self.scalar(left), self.scalar(right));
+                self.asm.emit(Instr::Equal { left, right, branch });
+            }
         }
     }
 
@@ -178,16 +160,16 @@ impl Compiler<'_> {
             compiler.scan(
                 |_| set,
                 |compiler, cell| {
-                    let tile = compiler.asm.compute(|to| Op::TileAt { to, cell });
+                    let tile = compiler.asm.compute(|to| Instr::TileAt { to, cell });
                     let alike = compiler.holding(tile, set);
                     let (left, right) = (compiler.asm.constant(1), compiler.size(alike));
-                    compiler.asm.emit(Op::Less { left, right, branch: broken.negated() });
+                    compiler.asm.emit(Instr::Less { left, right, branch: broken.negated() });
                 },
             )
         })
     }
 
-    fn is_one_piece(&mut self, set: Set, dirs: &Expr<Dirs>, branch: Branch) {
+    fn is_one_piece(&mut self, set: Set, dirs: &Expr, branch: Branch) {
         self.unless_broken(branch, |compiler, broken| {
             let done = compiler.asm.label();
             compiler.scan(
@@ -197,7 +179,7 @@ impl Compiler<'_> {
                     let piece = compiler.flood(seed, set, dirs);
                     let rest = compiler.and_not(set, piece);
                     compiler.is_empty(rest, broken);
-                    compiler.asm.emit(Op::Jump(done));
+                    compiler.asm.emit(Instr::Jump(done));
                 },
             );
             compiler.asm.place(done);
@@ -209,7 +191,7 @@ impl Compiler<'_> {
         let failed = if branch.when { self.asm.label() } else { branch.to };
         body(self, Branch { when: false, to: failed });
         if branch.when {
-            self.asm.emit(Op::Jump(branch.to));
+            self.asm.emit(Instr::Jump(branch.to));
             self.asm.place(failed);
         }
     }
@@ -217,7 +199,7 @@ impl Compiler<'_> {
     pub(super) fn is_empty(&mut self, set: Set, branch: Branch) {
         match self.asm.set_value(set).map(CellSet::is_empty) {
             Some(is_empty) => self.asm.decide(is_empty, branch),
-            None => self.asm.emit(Op::IsEmpty { set, branch }),
+            None => self.asm.emit(Instr::IsEmpty { set, branch }),
         }
     }
 
@@ -226,57 +208,44 @@ impl Compiler<'_> {
             return self.asm.decide(self.geometry.shortest(a.step - b.step) == Dir::ZERO, branch);
         }
         let (left, right) = (self.locate(a), self.locate(b));
-        self.asm.emit(Op::Equal { left, right, branch });
+        self.asm.emit(Instr::Equal { left, right, branch });
     }
 
-    pub(super) fn in_range(&mut self, value: Reg, [low, high]: [Reg; 2], branch: Branch) {
-        self.connect(
-            true,
-            [(value, low), (high, value)],
-            branch.negated(),
-            |compiler, (left, right), branch| compiler.asm.emit(Op::Less { left, right, branch }),
-        )
-    }
-
-    fn is(&mut self, value: &Scalar, domain: &Domain, branch: Branch) {
-        let members = match domain {
-            Domain::Cells(set) => {
-                let cell = self.cell(checked(Typed::of(value.part())));
-                return self.contains(set, cell, branch);
-            }
-            Domain::Range(range) => {
-                let (value, ends) = (self.scalar(value), self.range(range));
-                return self.in_range(value, ends, branch);
-            }
-            Domain::Dirs(dirs) => self.dirs(dirs),
-            Domain::Tiles(tiles) => self.tiles(tiles),
-            Domain::Sets(_) => checked(None),
-        };
-        let left = self.scalar(value);
+    fn is(&mut self, value: &Expr, domain: &Expr, branch: Branch) {
+        if domain.ty() == Type::Cells {
+            let cell = self.cell(value);
+            return self.contains(domain, cell, branch);
+        }
+        let value = self.scalar(value);
+        if let Op::Range { low, high } = domain.op() {
+            let beyond = [(value, self.scalar(low)), (self.scalar(high), value)];
+            return self.connect(
+                true,
+                beyond,
+                branch.negated(),
+                |compiler, (left, right), branch| {
+                    compiler.asm.emit(Instr::Less { left, right, branch })
+                },
+            );
+        }
+        let members = self.values(domain);
         self.connect(true, members, branch, |compiler, right, branch| {
-            compiler.asm.emit(Op::Equal { left, right, branch })
-        })
-    }
-
-    fn all(&mut self, slot: Slot, domain: &Domain, body: &Expr<Condition>, branch: Branch) {
-        let size = body.part().measure().size as usize;
-        self.unless_broken(branch, |compiler, broken| {
-            compiler.each(slot, domain, size, false, &mut |it| it.branch(body, broken))
+            compiler.asm.emit(Instr::Equal { left: value, right, branch })
         })
     }
 
     /// The cells whose tiles are not as in a grid.
-    fn mismatches(&mut self, grid: usize, expr: &Expr<Condition>) -> Set {
-        let contents = self.grid_cells(&expr.span, |puzzle, index| {
+    fn mismatches(&mut self, grid: usize, expr: &Expr) -> Set {
+        let contents = self.grid_cells(expr.span(), |puzzle, index| {
             Some(puzzle.grids[grid].as_ref()?[index].into())
         });
         let none = self.and_not(self.board, self.board);
-        let wrong = self.asm.compute_set(|to| Op::CopySet { to, from: none });
+        let wrong = self.asm.compute_set(|to| Instr::CopySet { to, from: none });
         for (tile, cells) in contents {
             self.scoped(|compiler| {
                 let right = compiler.holding(tile, cells);
                 let right = compiler.and_not(cells, right);
-                compiler.asm.emit(Op::Or { to: wrong, left: wrong, right });
+                compiler.asm.emit(Instr::Or { to: wrong, left: wrong, right });
             });
         }
         wrong
@@ -285,7 +254,7 @@ impl Compiler<'_> {
     /// Roughly how many things must change for these conditions to be as `wanted`.
     pub(super) fn shortfalls<'e>(
         &mut self,
-        conditions: impl IntoIterator<Item = &'e Expr<Condition>>,
+        conditions: impl IntoIterator<Item = &'e Expr>,
         wanted: bool,
     ) -> Reg {
         conditions.into_iter().fold(self.asm.constant(0), |sum, condition| {
@@ -294,19 +263,17 @@ impl Compiler<'_> {
         })
     }
 
-    fn shortfall(&mut self, condition: &Expr<Condition>, wanted: bool) -> Reg {
-        match (condition.form(), wanted) {
-            (Condition::Not { condition }, _) => self.shortfall(condition, !wanted),
-            (Condition::And { left, right }, true) | (Condition::Or { left, right }, false) => {
-                self.shortfalls([left, right], wanted)
-            }
-            (Condition::Some { set }, false) => self.count(set),
-            (Condition::Equal { left: Scalar::Number(a), right: Scalar::Number(b) }, true) => {
-                let (a, b) = (self.number(a), self.number(b));
+    fn shortfall(&mut self, condition: &Expr, wanted: bool) -> Reg {
+        match (condition.op(), wanted) {
+            (Op::Not(condition), _) => self.shortfall(condition, !wanted),
+            (Op::And(left, right), true) => self.shortfalls([left, right], wanted),
+            (Op::Some(set), false) => self.count(set),
+            (Op::Equal(a, b), true) if a.ty() == Type::Number => {
+                let (a, b) = (self.scalar(a), self.scalar(b));
                 let gap = self.arithmetic(Arithmetic::Subtract, a, b);
                 self.abs(gap)
             }
-            (Condition::Matches { grid }, true) => {
+            (Op::Matches { grid }, true) => {
                 let wrong = self.mismatches(*grid, condition);
                 self.size(wrong)
             }
@@ -314,8 +281,8 @@ impl Compiler<'_> {
         }
     }
 
-    pub(super) fn contains(&mut self, set: &Expr<Cells>, cell: Place, branch: Branch) {
-        if self.may_fail(set.part()) {
+    pub(super) fn contains(&mut self, set: &Expr, cell: Place, branch: Branch) {
+        if self.fixed.may_fail(set) {
             // As for the engine, nothing is evaluated for a cell off the board.
             return self.on_board_and(cell, branch, |compiler, branch| {
                 compiler.in_whole(set, cell, branch)
@@ -329,13 +296,16 @@ impl Compiler<'_> {
             Some((cells, index)) => {
                 self.asm.decide(index.is_some_and(|it| cells.contains(it)), branch)
             }
-            None => self.asm.emit(Op::Contains { cell, set, branch }),
+            None => self.asm.emit(Instr::Contains { cell, set, branch }),
         }
     }
 
-    fn in_whole(&mut self, set: &Expr<Cells>, cell: Place, branch: Branch) {
-        let within =
-            if self.is_wide() && !self.is_fixed(set) { self.single(cell) } else { self.board };
+    fn in_whole(&mut self, set: &Expr, cell: Place, branch: Branch) {
+        let within = if self.is_wide() && !self.fixed.is_fixed(set) {
+            self.single(cell)
+        } else {
+            self.board
+        };
         let set = self.cells_within(set, within);
         self.is_in(set, cell, branch);
     }
@@ -356,61 +326,53 @@ impl Compiler<'_> {
     }
 
     /// Tests one cell by itself, where the set's form allows that.
-    fn test(&mut self, set: &Expr<Cells>, cell: Place, branch: Branch) {
+    fn test(&mut self, set: &Expr, cell: Place, branch: Branch) {
         let test = |compiler: &mut Self, set, branch| compiler.test(set, cell, branch);
-        match set.form() {
-            _ if self.is_fixed(set) => self.in_whole(set, cell, branch),
-            Cells::Kinds(kinds) => {
-                self.asm.emit(Op::Holds { cell, codes: self.coding.of_kinds(*kinds), branch })
+        match set.op() {
+            _ if self.fixed.is_fixed(set) => self.in_whole(set, cell, branch),
+            Op::Kinds(kinds) => {
+                self.asm.emit(Instr::Holds { cell, codes: self.coding.of_kinds(*kinds), branch })
             }
-            Cells::If(choice) => {
-                self.either(choice, |compiler, set| compiler.test(set, cell, branch))
-            }
-            Cells::Union { left, right } => self.connect(true, [left, right], branch, test),
-            Cells::Intersection { left, right } => self.connect(false, [left, right], branch, test),
-            Cells::Complement { set } => {
+            Op::If(choice) => self.either(choice, |compiler, set| compiler.test(set, cell, branch)),
+            Op::Union(left, right) => self.connect(true, [left, right], branch, test),
+            Op::Intersection(left, right) => self.connect(false, [left, right], branch, test),
+            Op::Complement(set) => {
                 self.on_board_and(cell, branch, |it, own| it.test(set, cell, own.negated()))
             }
-            Cells::Leaders => self.asm.emit(Op::Leads { cell, branch }),
-            Cells::Single { cell: only } => self.on_board_and(cell, branch, |compiler, branch| {
+            Op::Leaders => self.asm.emit(Instr::Leads { cell, branch }),
+            Op::Single(only) => self.on_board_and(cell, branch, |compiler, branch| {
                 let only = compiler.cell(only);
                 compiler.is_same(cell, only, branch);
             }),
-            Cells::Holding { tile } => self.on_board_and(cell, branch, |compiler, branch| {
+            Op::Holding(tile) => self.on_board_and(cell, branch, |compiler, branch| {
                 let (left, right) =
-                    (compiler.tile(tile), compiler.asm.compute(|to| Op::TileAt { to, cell }));
-                compiler.asm.emit(Op::Equal { left, right, branch });
+                    (compiler.scalar(tile), compiler.asm.compute(|to| Instr::TileAt { to, cell }));
+                compiler.asm.emit(Instr::Equal { left, right, branch });
             }),
-            Cells::Line { axis, number } => self.on_board_and(cell, branch, |compiler, branch| {
-                let (left, cell) = (compiler.number(number), compiler.locate(cell));
+            Op::Line { axis, number } => self.on_board_and(cell, branch, |compiler, branch| {
+                let (left, cell) = (compiler.scalar(number), compiler.locate(cell));
                 let right = compiler.coordinate(cell, *axis);
-                compiler.asm.emit(Op::Equal { left, right, branch });
+                compiler.asm.emit(Instr::Equal { left, right, branch });
             }),
-            Cells::Spread { set, dirs }
-                if !set.part().any(&|it| it.ty() == Type::Dirs)
-                    && let Some(dirs) = self.known(dirs, |scope| scope.dirs(dirs))
+            Op::Spread { set, dirs }
+                if !set.any(&|it| it.ty() == Type::Dirs)
+                    && let Some(dirs) = self.fixed.dir_list(dirs)
                     && dirs.len() <= FEW_NEIGHBOURS =>
             {
                 self.on_board_and(cell, branch, |compiler, branch| {
                     compiler.connect(true, &dirs, branch, |compiler, &dir, branch| {
-                        let back = compiler.constant(Some(Value::Dir(-dir)));
+                        let back = compiler.constant(Value::Dir(-dir));
                         let source = compiler.shift(cell, back);
                         compiler.test(set, source, branch);
                     })
                 })
             }
-            Cells::Marked { mark, value } => self.is_marked(*mark, value, cell, branch),
-            Cells::Local(_) | Cells::Mark(_) => {
+            Op::Marked { mark, value: Some(value) } => self.is_marked(*mark, value, cell, branch),
+            Op::Local(..) | Op::Marked { .. } => {
                 let set = self.cells(set);
                 self.is_in(set, cell, branch);
             }
-            Cells::Spread { .. }
-            | Cells::Ray { .. }
-            | Cells::Between { .. }
-            | Cells::Region { .. }
-            | Cells::Reach { .. }
-            | Cells::Body { .. }
-            | Cells::Landings(_) => self.in_whole(set, cell, branch),
+            _ => self.in_whole(set, cell, branch),
         }
     }
 }

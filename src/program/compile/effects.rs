@@ -4,10 +4,11 @@ use itertools::Itertools;
 
 use crate::engine::Puzzle;
 use crate::grid::{CellSet, KindSet, Translation};
-use crate::model::{
-    Any, Carry, Cells, Domain, Effect, Expr, Node, OneCell, OneDir, OneTile, Scalar, Shift, Slot,
+use crate::ir::{Effect, Expr, Load, Transport};
+use crate::model::{Slot, Type};
+use crate::program::op::{
+    self, Branch, Group, GroupMove, Instr, Place, Reg, Scrutiny, Set, Source,
 };
-use crate::program::op::{self, Branch, Group, GroupMove, Op, Reg, Scrutiny, Set, Source};
 
 use super::{Binding, Compiler};
 
@@ -20,7 +21,7 @@ impl Compiler<'_> {
             for effect in effects {
                 // What a `let` takes lasts to the end of the block.
                 match effect {
-                    Effect::Let { .. } => compiler.effect(effect),
+                    Effect::Let(_) => compiler.effect(effect),
                     _ => compiler.scoped(|compiler| compiler.effect(effect)),
                 }
             }
@@ -33,14 +34,13 @@ impl Compiler<'_> {
             Effect::Becomes { cells, tile } => self.becomes(cells, tile),
             Effect::Cycles { cells, tiles } => self.cycles(cells, tiles),
             Effect::Swap(a, b) => self.swap(a, b),
-            Effect::Move(carry) => self.carry(carry),
-            Effect::Shift(shift) => self.shift_cells(shift),
+            Effect::Move(transport) => self.transport(transport),
             Effect::Rotate { cells, dir } => self.rotate(cells, dir),
             Effect::Mark { cells, mark, value } => self.mark(cells, *mark, value.as_ref()),
-            Effect::Repeat { body, .. } => {
+            Effect::Repeat(body) => {
                 // A pass too many would make its captures twice.
                 let captures =
-                    |it: &Effect| it.triggers().is_some_and(|triggers| !triggers.is_empty());
+                    |it: &Effect| matches!(it, Effect::Move(it) if !it.triggers.is_empty());
                 let scrutiny =
                     if Effect::any(body, captures) { Scrutiny::Always } else { Scrutiny::Later };
                 if !self.settle(body) {
@@ -48,18 +48,20 @@ impl Compiler<'_> {
                 }
             }
             Effect::Assign { var, value } => {
-                let value = self.number(value);
-                self.asm.emit(Op::Assign { var: Reg(*var as u32), value });
+                let value = self.scalar(value);
+                self.asm.emit(Instr::Assign { var: Reg(*var as u32), value });
             }
             Effect::Restore { grid, span } => {
-                let cells =
-                    self.grid_cells(span, |puzzle: &Puzzle, index| puzzle.restored(*grid, index));
+                let cells = self
+                    .grid_cells(Some(span), |puzzle: &Puzzle, index| puzzle.restored(*grid, index));
                 let writes = cells.into_iter().map(|(code, cells)| (cells, Source::Code(code)));
-                self.asm.emit(Op::Transfer(writes.collect()));
+                self.asm.emit(Instr::Transfer(writes.collect()));
             }
-            Effect::Let { slot, value } => self.remember(*slot, value),
+            Effect::Let(bindings) => {
+                bindings.iter().for_each(|(slot, value)| self.remember(*slot, value))
+            }
             Effect::If { condition, then, otherwise }
-                if otherwise.is_empty() && !self.is_fixed(condition) =>
+                if otherwise.is_empty() && !self.fixed.is_fixed(condition) =>
             {
                 self.only_if(true, |it, branch| it.branch(condition, branch), |it| it.block(then))
             }
@@ -68,7 +70,7 @@ impl Compiler<'_> {
                     compiler.block(if holds { then } else { otherwise })
                 }),
             Effect::For { slot, domain, body } => {
-                self.each(*slot, domain, size(body), true, &mut |it| it.block(body))
+                self.each(*slot, domain, Effect::size(body), true, &mut |it| it.block(body))
             }
             Effect::Pass(pass) => self.pass(pass),
             Effect::Require(condition) => {
@@ -76,14 +78,12 @@ impl Compiler<'_> {
             }
             Effect::OnCapture { reaction, to, captured, body } => {
                 let zero = self.asm.constant(0);
-                let cursor = self.asm.compute(|to| Op::Copy { to, from: zero });
+                let cursor = self.asm.compute(|to| Instr::Copy { to, from: zero });
                 let [cell, tile] = [(); 2].map(|()| self.asm.temporary());
-                self.locals.extend([
-                    (*to, Binding::Cell(cell.into())),
-                    (*captured, Binding::Scalar(tile)),
-                ]);
+                self.bind(*to, Binding::Cell(cell.into()));
+                self.bind(*captured, Binding::Scalar(tile));
                 self.repeatedly(|compiler, done| {
-                    compiler.asm.emit(Op::NextCapture {
+                    compiler.asm.emit(Instr::NextCapture {
                         cell,
                         tile,
                         cursor,
@@ -98,61 +98,42 @@ impl Compiler<'_> {
 
     pub(super) fn repeat(&mut self, scrutiny: Scrutiny, pass: impl FnOnce(&mut Self)) {
         let state = [(); 3].map(|()| self.asm.temporary());
-        self.asm.emit(Op::Repeat { state, scrutiny });
+        self.asm.emit(Instr::Repeat { state, scrutiny });
         let start = self.asm.here();
         pass(self);
-        self.asm.emit(Op::Again { state, start });
+        self.asm.emit(Instr::Again { state, start });
     }
 
-    fn remember(&mut self, slot: Slot, value: &Any) {
-        let binding = match value {
-            Any::Scalar(value)
-                if let Some(value) = self.known(value, |scope| scope.value(value)) =>
-            {
-                return self.bind_fixed(slot, value);
+    fn remember(&mut self, slot: Slot, value: &Expr) {
+        self.locals.remove(&slot);
+        if self.fixed.bind_if_fixed(slot, value) {
+            return;
+        }
+        let binding = match value.ty() {
+            Type::Sets => return self.leave_out(value.span(), "it keeps sets that change"),
+            Type::Cell => Binding::Cell(self.cell(value)),
+            Type::Cells => {
+                let set = self.cells(value);
+                Binding::Cells(self.snapshot_set(set))
             }
-            Any::Domain(domain)
-                if let Some(members) = self.known(domain, |scope| scope.collection(domain)) =>
-            {
-                self.locals.remove(&slot);
-                return self.frame.bind_collection(slot, members);
-            }
-            Any::Scalar(Scalar::Cell(cell)) => Binding::Cell(self.cell(cell)),
-            Any::Scalar(value) => {
+            _ => {
                 let value = self.scalar(value);
                 Binding::Scalar(self.snapshot(value))
             }
-            Any::Domain(Domain::Cells(set)) => {
-                let set = self.cells(set);
-                Binding::Cells(self.snapshot_set(set))
-            }
-            Any::Domain(Domain::Dirs(dirs)) => Binding::Dirs(self.dirs(dirs)),
-            Any::Domain(Domain::Range(range)) => {
-                let [low, high] = self.range(range);
-                Binding::Range(low, high)
-            }
-            Any::Domain(Domain::Tiles(tiles)) => {
-                self.tiles(tiles);
-                Binding::LeftOut
-            }
-            Any::Domain(Domain::Sets(_)) | Any::List(_) => {
-                self.leave_out(value.span(), "it keeps sets that change");
-                Binding::LeftOut
-            }
         };
-        self.locals.insert(slot, binding);
+        self.bind(slot, binding);
     }
 
-    fn becomes(&mut self, cells: &Expr<Cells>, tile: &Expr<OneTile>) {
-        let tile = self.tile(tile);
+    fn becomes(&mut self, cells: &Expr, tile: &Expr) {
+        let tile = self.scalar(tile);
         if let Some(cell) = cells.single() {
             let cell = self.cell(cell);
-            return self.asm.emit(Op::Put { cell, tile });
+            return self.asm.emit(Instr::Put { cell, tile });
         }
         let cells = self.cells(cells);
         let write = self.fill(cells, tile);
         if !self.is_void(write.0) {
-            self.asm.emit(Op::Transfer([write].into()));
+            self.asm.emit(Instr::Transfer([write].into()));
         }
     }
 
@@ -165,29 +146,29 @@ impl Compiler<'_> {
         (self.snapshot_set(cells), Source::Code(tile))
     }
 
-    fn cycles(&mut self, cells: &Expr<Cells>, tiles: &[Expr<OneTile>]) {
-        let tiles: Vec<_> = tiles.iter().map(|tile| self.tile(tile)).collect();
+    fn cycles(&mut self, cells: &Expr, tiles: &[Expr]) {
+        let tiles: Vec<_> = tiles.iter().map(|tile| self.scalar(tile)).collect();
         let (mut left, mut writes) = (self.cells(cells), Vec::new());
         for (&old, &new) in tiles.iter().zip(tiles.iter().cycle().skip(1)) {
             let turning = self.holding(old, left);
             writes.push(self.fill(turning, new));
             left = self.and_not(left, turning);
         }
-        self.asm.emit(Op::Transfer(writes.into()));
+        self.asm.emit(Instr::Transfer(writes.into()));
     }
 
-    fn swap(&mut self, a: &Expr<OneCell>, b: &Expr<OneCell>) {
+    fn swap(&mut self, a: &Expr, b: &Expr) {
         let (a, b) = (self.cell(a), self.cell(b));
         match self.fixed_index(a).flatten().zip(self.fixed_index(b).flatten()) {
             Some((a, b)) if self.geometry.area() <= MAX_PERMUTED_CELLS => {
                 self.asm.permute([(a, b), (b, a)])
             }
-            _ => self.asm.emit(Op::Swap { a, b, illegal: self.illegal }),
+            _ => self.asm.emit(Instr::Swap { a, b, illegal: self.illegal }),
         }
     }
 
-    fn rotate(&mut self, cells: &Expr<Cells>, dir: &Expr<OneDir>) {
-        let (cells, dir, geometry) = (self.cells(cells), self.dir(dir), self.geometry);
+    fn rotate(&mut self, cells: &Expr, dir: &Expr) {
+        let (cells, dir, geometry) = (self.cells(cells), self.scalar(dir), self.geometry);
         let fixed = self.asm.set_value(cells).cloned().zip(self.asm.value(dir));
         match fixed.filter(|_| geometry.area() <= MAX_PERMUTED_CELLS) {
             Some((cells, dir)) => {
@@ -195,12 +176,25 @@ impl Compiler<'_> {
                     |cell| geometry.next_member(cell, op::unpack(dir), |it| cells.contains(it));
                 self.asm.permute(cells.iter().map(|cell| (next(cell), cell)))
             }
-            None => self.asm.emit(Op::Rotate { cells, dir }),
+            None => self.asm.emit(Instr::Rotate { cells, dir }),
         }
     }
 
-    fn shift_cells(&mut self, Shift { cells, dir, leaving, triggers }: &Shift) {
-        let (cells, dir, leaving) = (self.cells(cells), self.dir(dir), self.tile(leaving));
+    fn transport(&mut self, Transport { load, leaving, triggers }: &Transport) {
+        let leaving = self.scalar(leaving);
+        match load {
+            Load::Body { from, to } => {
+                let (from, to) = (self.cell(from), self.cell(to));
+                self.carry(from, to, leaving, triggers)
+            }
+            Load::Cells { cells, dir } => {
+                let (cells, dir) = (self.cells(cells), self.scalar(dir));
+                self.shift_cells(cells, dir, leaving, triggers)
+            }
+        }
+    }
+
+    fn shift_cells(&mut self, cells: Set, dir: Reg, leaving: Reg, triggers: &[(usize, Expr)]) {
         let step = self.asm.value(dir).map(op::unpack).filter(|_| triggers.is_empty());
         let Some((step, Ok(way))) =
             step.map(|it| (it, Translation::of(self.geometry, it).exactly_one().map_err(drop)))
@@ -216,46 +210,34 @@ impl Compiler<'_> {
         let targets = self.spread(cells, &[step], self.board);
         let left = self.and_not(cells, targets);
         let moved = Source::Cells { cells, distance: way.distance };
-        self.asm.emit(Op::Transfer([(targets, moved), (left, Source::Code(leaving))].into()));
+        self.asm.emit(Instr::Transfer([(targets, moved), (left, Source::Code(leaving))].into()));
     }
 
-    fn carry_group(&mut self, group: Group, leaving: Reg, triggers: &[(usize, Expr<Cells>)]) {
+    fn carry_group(&mut self, group: Group, leaving: Reg, triggers: &[(usize, Expr)]) {
         let triggers =
             triggers.iter().map(|(reaction, set)| (*reaction as u32, self.cells(set))).collect();
-        self.asm.emit(Op::CarryGroup(
+        self.asm.emit(Instr::CarryGroup(
             GroupMove { group, leaving, triggers, illegal: self.illegal }.into(),
         ));
     }
 
-    fn carry(&mut self, Carry { from, to, leaving, triggers }: &Carry) {
-        let (from, to, leaving, illegal) =
-            (self.cell(from), self.cell(to), self.tile(leaving), self.illegal);
+    fn carry(&mut self, from: Place, to: Place, leaving: Reg, triggers: &[(usize, Expr)]) {
         if self.coding.has_bodies {
             return self.carry_group(Group::Body { from, to }, leaving, triggers);
         }
         let blank: KindSet = self.puzzle.model.blank.iter().map(|tile| tile.kind()).collect();
         for (reaction, set) in triggers {
             let spared = Branch { when: true, to: self.asm.label() };
-            self.asm.emit(Op::Holds {
+            self.asm.emit(Instr::Holds {
                 cell: to,
                 codes: self.coding.of_kinds(blank),
                 branch: spared,
             });
             self.is_same(from, to, spared);
             self.contains(set, to, spared.negated());
-            self.asm.emit(Op::Capture { cell: to, reaction: *reaction as u32 });
+            self.asm.emit(Instr::Capture { cell: to, reaction: *reaction as u32 });
             self.asm.place(spared.to);
         }
-        self.asm.emit(Op::Carry { from, to, leaving, illegal });
+        self.asm.emit(Instr::Carry { from, to, leaving, illegal: self.illegal });
     }
-}
-
-/// How many forms some effects have.
-pub fn size(effects: &[Effect]) -> usize {
-    let mut size = 0;
-    Effect::walk(effects, &mut |effect| {
-        size +=
-            1 + effect.exprs().iter().map(|it| it.part().measure().size as usize).sum::<usize>();
-    });
-    size
 }

@@ -1,8 +1,9 @@
 //! Compiles where a piece can stop, step by step as `engine::landings` goes.
 
 use crate::grid::CellSet;
-use crate::model::{Cells, Expr, Landings, Node, Read, Verb};
-use crate::program::op::{Branch, Listing, NOTHING, Op, Place, Reg, Set};
+use crate::ir::{Expr, Landings, Op};
+use crate::model::Verb;
+use crate::program::op::{Branch, Instr, Listing, NOTHING, Place, Reg, Set};
 
 use super::Compiler;
 
@@ -29,7 +30,7 @@ impl Compiler<'_> {
         stop: &mut dyn FnMut(&mut Self, Place),
     ) {
         let (from, dir, within) =
-            (self.cell(&piece.from), self.dir(&piece.dir), self.number(&piece.within));
+            (self.cell(&piece.from), self.scalar(&piece.dir), self.scalar(&piece.within));
         let body = self.coding.has_bodies.then(|| self.lift(from));
         if piece.verb != Verb::Leap {
             let base = self.settled(from, true);
@@ -45,12 +46,12 @@ impl Compiler<'_> {
     }
 
     fn lift(&mut self, cell: Place) -> Body {
-        let cells = self.asm.compute_set(|to| Op::Body { to, cell });
+        let cells = self.asm.compute_set(|to| Instr::Body { to, cell });
         let (size, one) = (self.size(cells), self.asm.constant(1));
-        let lifted = self.asm.compute_set(|to| Op::AndNot { to, left: cells, right: cells });
+        let lifted = self.asm.compute_set(|to| Instr::AndNot { to, left: cells, right: cells });
         let is_large =
-            |it: &mut Self, branch| it.asm.emit(Op::Less { left: one, right: size, branch });
-        self.only_if(true, is_large, |it| it.asm.emit(Op::CopySet { to: lifted, from: cells }));
+            |it: &mut Self, branch| it.asm.emit(Instr::Less { left: one, right: size, branch });
+        self.only_if(true, is_large, |it| it.asm.emit(Instr::CopySet { to: lifted, from: cells }));
         Body { cells, size, lifted }
     }
 
@@ -60,7 +61,7 @@ impl Compiler<'_> {
             Some(dirs) => self.spread(cells, &dirs, self.board),
             None => self.list(Listing::Spread { set: cells, dirs: [dir].into() }),
         };
-        self.asm.emit(Op::CopySet { to: cells, from: moved });
+        self.asm.emit(Instr::CopySet { to: cells, from: moved });
     }
 
     fn slide(
@@ -73,19 +74,19 @@ impl Compiler<'_> {
         let [nothing, no, yes] = [NOTHING, 0, 1].map(|number| self.asm.constant(number));
         let (at, is_hop) = (walk.cell.base, piece.verb == Verb::Hop);
         let [origin, last, must_hop] =
-            [at, nothing, yes].map(|from| self.asm.compute(|to| Op::Copy { to, from }));
+            [at, nothing, yes].map(|from| self.asm.compute(|to| Instr::Copy { to, from }));
         let (blocked, never_stops) = (self.asm.label(), self.asm.label());
         let within = self.snapshot(within);
         self.count_through([yes, within], |compiler, _| {
-            compiler.asm.emit(Op::Locate { to: at, place: walk.cell, by: dir, wraps: true });
+            compiler.asm.emit(Instr::Locate { to: at, place: walk.cell, by: dir, wraps: true });
             compiler.advance_body(&walk, dir);
-            compiler.asm.emit(Op::Equal {
+            compiler.asm.emit(Instr::Equal {
                 left: at,
                 right: origin,
                 branch: Branch { when: true, to: never_stops },
             });
             let has_hopped = |it: &mut Self, branch| match is_hop {
-                true => it.asm.emit(Op::Equal { left: must_hop, right: no, branch }),
+                true => it.asm.emit(Instr::Equal { left: must_hop, right: no, branch }),
                 false => it.asm.decide(true, branch),
             };
             compiler.only_if(true, has_hopped, |compiler| {
@@ -93,7 +94,7 @@ impl Compiler<'_> {
                     true,
                     |it, branch| it.fits(&walk, &piece.onto, branch),
                     |it| match piece.verb {
-                        Verb::Glide => it.asm.emit(Op::Copy { to: last, from: at }),
+                        Verb::Glide => it.asm.emit(Instr::Copy { to: last, from: at }),
                         _ => stop(it, walk.cell),
                     },
                 )
@@ -104,13 +105,13 @@ impl Compiler<'_> {
                 |compiler| {
                     has_hopped(compiler, Branch { when: true, to: blocked });
                     compiler.is_whole(&walk, compiler.board, Branch { when: false, to: blocked });
-                    compiler.asm.emit(Op::Copy { to: must_hop, from: no });
+                    compiler.asm.emit(Instr::Copy { to: must_hop, from: no });
                 },
             );
         });
         self.asm.place(blocked);
         if piece.verb == Verb::Glide {
-            self.asm.emit(Op::Equal {
+            self.asm.emit(Instr::Equal {
                 left: last,
                 right: nothing,
                 branch: Branch { when: true, to: never_stops },
@@ -121,7 +122,7 @@ impl Compiler<'_> {
     }
 
     /// Whether all of the piece is in a set.
-    fn fits(&mut self, walk: &Walk, set: &Expr<Cells>, branch: Branch) {
+    fn fits(&mut self, walk: &Walk, set: &Expr, branch: Branch) {
         let Some(Body { cells, lifted, .. }) = walk.body else {
             return self.contains(set, walk.cell, branch);
         };
@@ -137,50 +138,39 @@ impl Compiler<'_> {
         };
         let inside = self.and(cells, set);
         let left = self.size(inside);
-        self.asm.emit(Op::Equal { left, right: size, branch });
+        self.asm.emit(Instr::Equal { left, right: size, branch });
     }
 
     /// The cells of `within` that would be in a set if they were blank.
-    fn if_blank(&mut self, set: &Expr<Cells>, within: Set) -> Set {
+    fn if_blank(&mut self, set: &Expr, within: Set) -> Set {
         let blank = self.puzzle.model.blank;
         let none = self.asm.constant_set(CellSet::empty(self.geometry.area()));
-        match set.form() {
-            Cells::Kinds(kinds) => {
+        match set.op() {
+            Op::Kinds(kinds) => {
                 if blank.is_some_and(|it| kinds.contains(it.kind())) {
                     within
                 } else {
                     none
                 }
             }
-            Cells::Union { left, right } => {
+            Op::Union(left, right) => {
                 let (left, right) = (self.if_blank(left, within), self.if_blank(right, within));
                 self.or(left, right)
             }
-            Cells::Intersection { left, right } => {
+            Op::Intersection(left, right) => {
                 let within = self.if_blank(left, within);
                 self.if_blank(right, within)
             }
-            Cells::Complement { set } => {
+            Op::Complement(set) => {
                 let others = self.if_blank(set, within);
                 self.and_not(within, others)
             }
-            Cells::If(_)
-            | Cells::Local(_)
-            | Cells::Single { .. }
-            | Cells::Mark(_)
-            | Cells::Marked { .. }
-            | Cells::Holding { .. }
-            | Cells::Spread { .. }
-            | Cells::Line { .. }
-            | Cells::Ray { .. }
-            | Cells::Between { .. }
-            | Cells::Region { .. }
-            | Cells::Reach { .. }
-            | Cells::Body { .. }
-            | Cells::Leaders
-            | Cells::Landings(_) => {
-                if set.reads(&|read| matches!(read, Read::Kinds(_) | Read::Tiles)) {
-                    self.leave_out(&set.span, "a moving body counts as blank to it");
+            _ => {
+                if set.any(&|it| {
+                    matches!(it.op(), Op::Kinds(_) | Op::Holding(_) | Op::TileAt(_))
+                        && it.reads_position()
+                }) {
+                    self.leave_out(set.span(), "a moving body counts as blank to it");
                 }
                 self.cells_within(set, within)
             }

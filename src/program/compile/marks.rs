@@ -1,7 +1,8 @@
 //! Compiles what reads or changes a mark that is not fixed.
 
-use crate::model::{Cells, Expr, MarkId, Number};
-use crate::program::op::{Branch, Op, Place, Set};
+use crate::ir::Expr;
+use crate::model::MarkId;
+use crate::program::op::{Branch, Instr, Place, Set};
 
 use super::Compiler;
 
@@ -16,31 +17,23 @@ impl Compiler<'_> {
     }
 
     /// Whether a cell has a mark with this value.
-    pub(super) fn is_marked(
-        &mut self,
-        mark: MarkId,
-        value: &Expr<Number>,
-        cell: Place,
-        branch: Branch,
-    ) {
+    pub(super) fn is_marked(&mut self, mark: MarkId, value: &Expr, cell: Place, branch: Branch) {
         self.connect(false, [true, false], branch, |compiler, is_first, branch| {
             if is_first {
                 let bearers = compiler.bearers(mark);
                 return compiler.is_in(bearers, cell, branch);
             }
-            let left = compiler.number(value);
-            let right = compiler.asm.compute(|to| Op::MarkValue { to, mark: mark.index, cell });
-            compiler.asm.emit(Op::Equal { left, right, branch });
+            let left = compiler.scalar(value);
+            let right = compiler.asm.compute(|to| Instr::MarkValue { to, mark: mark.index, cell });
+            compiler.asm.emit(Instr::Equal { left, right, branch });
         })
     }
 
-    pub(super) fn mark(&mut self, cells: &Expr<Cells>, mark: MarkId, value: Option<&Expr<Number>>) {
-        let value = value.map(|value| self.number(value));
-        if let Some((value, values)) = value.zip(self.marks[mark.index].values.clone()) {
-            self.expect_within(value, values);
-        }
+    pub(super) fn mark(&mut self, cells: &Expr, mark: MarkId, value: Option<&Expr>) {
+        let value = value.map(|value| self.scalar(value));
+
         let cells = self.cells(cells);
         let cells = self.snapshot_set(cells);
-        self.asm.emit(Op::Mark { cells, mark: mark.index, value });
+        self.asm.emit(Instr::Mark { cells, mark: mark.index, value });
     }
 }

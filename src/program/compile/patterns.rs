@@ -2,13 +2,12 @@
 
 use itertools::{Itertools, iproduct};
 
-use crate::engine::Evaluator;
 use crate::grid::{Dir, KindSet, Translation};
-use crate::model::{Arithmetic, Cells, Domain, Effect, Expr, Node, Pass, Rewrite, Value, Write};
-use crate::program::op::{Op, Scrutiny, Set, Source};
+use crate::ir::{Effect, Expr, Pass, Pattern, Write};
+use crate::model::{Arithmetic, Value};
+use crate::program::op::{Instr, Scrutiny, Set, Source};
 use crate::sorting::Ordered;
 
-use super::effects::size;
 use super::{Binding, Compiler};
 
 /// The most cells in all the patterns of a `repeat`, over all their directions, that are compared
@@ -19,24 +18,20 @@ const FEW_CELLS: usize = 64;
 
 /// A pattern in one direction.
 struct Rule<'r> {
-    pattern: &'r Rewrite,
+    pattern: &'r Pattern,
+    after: &'r [Write],
     dir: Dir,
     /// The kinds that each of its cells may hold.
     kinds: Vec<KindSet>,
 }
 
 impl Compiler<'_> {
-    /// Whether a pattern has one length, and its sets are the same wherever it starts.
-    pub(super) fn is_uniform(pattern: &Rewrite) -> bool {
-        !pattern.has_runs && !pattern.before.iter().any(|set| set.uses(pattern.from))
-    }
-
-    /// The cells from which a uniform pattern matches in a direction, which is bound.
-    pub(super) fn matches(&mut self, pattern: &Rewrite, dir: Dir) -> Set {
+    /// The cells from which a pattern matches in a direction, which is bound.
+    pub(super) fn matches(&mut self, pattern: &Pattern, dir: Dir) -> Set {
         let steps =
             (0..pattern.before.len() as i64).map(|steps| Arithmetic::Multiply.scale(dir, steps));
         let Ok(steps) = steps.collect::<Result<Vec<_>, _>>() else {
-            self.asm.emit(Op::Fault);
+            self.asm.emit(Instr::Fault);
             return self.board;
         };
         if self.geometry.wrapping
@@ -44,7 +39,7 @@ impl Compiler<'_> {
         {
             return self.and_not(self.board, self.board);
         }
-        let (mut found, mut sets) = (self.board, Vec::<(&Expr<Cells>, Set)>::new());
+        let (mut found, mut sets) = (self.board, Vec::<(&Expr, Set)>::new());
         for (item, &step) in pattern.before.iter().zip(&steps).ordered_by(|it| self.estimate(it.0))
         {
             let sources = self.sources(&[-step], found);
@@ -56,20 +51,18 @@ impl Compiler<'_> {
         found
     }
 
-    pub(super) fn pass(&mut self, Pass { pattern, starts, body }: &Pass) {
-        let along = Domain::Dirs(pattern.along.clone());
-        self.each(pattern.dir, &along, size(body), true, &mut |compiler| {
-            let dir = compiler
-                .fixed_dir(pattern)
-                .filter(|_| Self::is_uniform(pattern) && !compiler.is_wide());
+    pub(super) fn pass(&mut self, Pass { from, dir, along, starts, body, pattern }: &Pass) {
+        self.each(*dir, along, Effect::size(body), true, &mut |compiler| {
+            let dir =
+                compiler.fixed.bound(*dir).and_then(Value::as_dir).filter(|_| !compiler.is_wide());
             let is_crowded = compiler.is_wide() && compiler.estimate(starts) > FEW_CELLS;
-            let candidates = |compiler: &mut Self| match dir {
-                Some(dir) => compiler.matches(pattern, dir),
+            let candidates = |compiler: &mut Self| match pattern.as_ref().zip(dir) {
+                Some((pattern, dir)) => compiler.matches(pattern, dir),
                 None if is_crowded => compiler.board,
                 None => compiler.cells(starts),
             };
             compiler.scan(candidates, |compiler, cell| {
-                compiler.locals.insert(pattern.from, Binding::Cell(cell));
+                compiler.bind(*from, Binding::Cell(cell));
                 let is_start = |it: &mut Self, branch| {
                     if is_crowded {
                         it.contains(starts, cell, branch)
@@ -80,12 +73,6 @@ impl Compiler<'_> {
                 compiler.only_if(true, is_start, |compiler| compiler.block(body));
             });
         });
-    }
-
-    /// The pattern's `dir`, if the loop over it is unrolled.
-    fn fixed_dir(&mut self, pattern: &Rewrite) -> Option<Dir> {
-        (!self.locals.contains_key(&pattern.dir))
-            .then(|| self.ask(|scope| Ok(scope.local(pattern.dir)))?.as_dir())?
     }
 
     /// Compiles a `repeat` of patterns no two of whose matches can overlap, as in gravity. They
@@ -108,36 +95,34 @@ impl Compiler<'_> {
         let (mut rules, mut cells) = (Vec::new(), 0);
         for effect in body {
             let Effect::Pass(pass) = effect else { return None };
-            let pattern = &pass.pattern;
-            for dir in self.known(&pattern.along, |scope| scope.dirs(&pattern.along))? {
+            let pattern = pass.pattern.as_ref()?;
+            let after = pattern.after.as_deref()?;
+            self.fixed.unbind(pattern.from);
+            for dir in self.fixed.dir_list(&pass.along)? {
                 cells += pattern.before.len();
                 let is_short = dir != Dir::ZERO && (dir.length() as usize) < self.geometry.area();
-                (cells <= MAX_COMPARED_CELLS
-                    && is_short
-                    && pattern.guard.is_none()
-                    && !pattern.has_runs)
-                    .then_some(())?;
+                (cells <= MAX_COMPARED_CELLS && is_short).then_some(())?;
                 self.bind_fixed(pattern.dir, Value::Dir(dir));
-                self.locals.extend([pattern.from, pattern.to].map(|slot| (slot, Binding::LeftOut)));
-                let is_fixed =
-                    |write: &Write| !matches!(write, Write::Tile(tile) if !self.is_fixed(tile));
-                pattern.after.iter().all(is_fixed).then_some(())?;
+
+                let is_fixed = |write: &Write| !matches!(write, Write::Tile(tile) if !self.fixed.is_fixed(tile));
+                after.iter().all(is_fixed).then_some(())?;
                 let kinds =
                     pattern.before.iter().map(|set| self.own_kinds(set)).collect::<Option<_>>()?;
-                rules.push(Rule { pattern, dir, kinds });
+                rules.push(Rule { pattern, after, dir, kinds });
             }
         }
         Some(rules)
     }
 
     /// The kinds that a set's cells may hold, if nothing else that moves change bears on it.
-    fn own_kinds(&self, set: &Expr<Cells>) -> Option<KindSet> {
+    fn own_kinds(&mut self, set: &Expr) -> Option<KindSet> {
         let all = self.puzzle.model.all_kinds();
-        let kinds = |factor: &Expr<Cells>| factor.kinds().or(self.is_fixed(factor).then_some(all));
+        let mut kinds =
+            |factor: &Expr| factor.kinds().or(self.fixed.is_fixed(factor).then_some(all));
         set.factors().into_iter().try_fold(all, |shared, factor| Some(shared & kinds(factor)?))
     }
 
-    fn rewrite_all(&mut self, &Rule { pattern, dir, .. }: &Rule) {
+    fn rewrite_all(&mut self, &Rule { pattern, after, dir, .. }: &Rule) {
         self.bind_fixed(pattern.dir, Value::Dir(dir));
         let starts = self.matches(pattern, dir);
         let starts = self.snapshot_set(starts);
@@ -145,12 +130,12 @@ impl Compiler<'_> {
             let places = (0..pattern.before.len() as i32)
                 .map(|place| compiler.spread(starts, &[dir * place], compiler.board));
             let places = places.collect_vec();
-            let writes = pattern.after.iter().enumerate().filter_map(|(place, write)| {
+            let writes = after.iter().enumerate().filter_map(|(place, write)| {
                 Some((
                     places[place],
                     match *write {
                         Write::Keep => return None,
-                        Write::Tile(ref tile) => Source::Code(compiler.tile(tile)),
+                        Write::Tile(ref tile) => Source::Code(compiler.scalar(tile)),
                         Write::Copy(source) => {
                             let step = dir * (place as i32 - source as i32);
                             Source::Cells {
@@ -162,7 +147,7 @@ impl Compiler<'_> {
                 ))
             });
             let writes = writes.collect();
-            compiler.asm.emit(Op::Transfer(writes));
+            compiler.asm.emit(Instr::Transfer(writes));
         };
         self.only_if(false, |compiler, branch| compiler.is_empty(starts, branch), rewrite);
     }
@@ -170,7 +155,7 @@ impl Compiler<'_> {
 
 impl Rule<'_> {
     fn cells(&self) -> impl Iterator<Item = (Dir, KindSet, bool)> + Clone {
-        let cells = (0..).zip(self.kinds.iter().zip(&self.pattern.after));
+        let cells = (0..).zip(self.kinds.iter().zip(self.after));
         cells.map(|(place, (&kinds, write))| {
             (self.dir * place, kinds, !matches!(write, Write::Keep))
         })

@@ -5,12 +5,12 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Span;
-use crate::engine::{Puzzle, checked};
+use crate::engine::Puzzle;
 use crate::grid::{CellSet, Content, Dir};
-use crate::model::{Cells, Dirs, Expr};
+use crate::ir::{Expr, Op, mistyped};
 use crate::program::Code;
 use crate::program::cover::Cover;
-use crate::program::op::{self, Branch, Listing, NOTHING, Op, Place, Reg, Set};
+use crate::program::op::{self, Branch, Instr, Listing, NOTHING, Place, Reg, Set};
 use crate::sorting::Ordered;
 
 use super::{Binding, Compiler};
@@ -19,153 +19,141 @@ use super::{Binding, Compiler};
 const MAX_GRID_CONTENTS: usize = 1024;
 
 impl Compiler<'_> {
-    pub(super) fn cells(&mut self, set: &Expr<Cells>) -> Set {
+    pub(super) fn cells(&mut self, set: &Expr) -> Set {
         self.cells_within(set, self.board)
     }
 
     /// A copy, if the register is one that effects change.
     pub(super) fn snapshot_set(&mut self, set: Set) -> Set {
         let is_plane = (set.0 as usize) < self.mark_planes + self.coding.planes;
-        if is_plane { self.asm.compute_set(|to| Op::CopySet { to, from: set }) } else { set }
+        if is_plane { self.asm.compute_set(|to| Instr::CopySet { to, from: set }) } else { set }
     }
 
-    pub(super) fn cells_within(&mut self, expr: &Expr<Cells>, within: Set) -> Set {
-        if let Some(cells) = self.fixed(expr, |scope| scope.cell_set(expr)) {
-            let cells =
-                self.asm.constant_set(cells.unwrap_or(CellSet::empty(self.geometry.area())));
+    pub(super) fn cells_within(&mut self, expr: &Expr, within: Set) -> Set {
+        if let Some(cells) = self.fixed.cell_set(expr) {
+            let cells = self.asm.constant_set(cells);
             return self.and(within, cells);
         }
-        let whole = match expr.form() {
+        let whole = match expr.op() {
             _ if let Some((_, set)) = self.known.as_ref().filter(|known| known.0 == *expr) => *set,
-            Cells::Mark(mark) => self.bearers(*mark),
-            Cells::Marked { mark, value } => {
-                let value = self.number(value);
-                return self.asm.compute_set(|to| Op::Marked {
+            Op::Marked { mark, value: None } => self.bearers(*mark),
+            Op::Marked { mark, value: Some(value) } => {
+                let value = self.scalar(value);
+                return self.asm.compute_set(|to| Instr::Marked {
                     to,
                     mark: mark.index,
                     value,
                     within,
                 });
             }
-            Cells::Local(slot) => {
-                if let Binding::Cells(set) = self.locals[slot] {
-                    set
-                } else {
-                    checked(None)
-                }
+            Op::Local(slot, _) if let Some(&Binding::Cells(set)) = self.locals.get(slot) => set,
+            // What it stands for has been left to the engine.
+            Op::Local(..) => {
+                self.asm.emit(Instr::Fault);
+                within
             }
-            Cells::If(choice) if let Some(branch) = self.taken(choice) => {
+            Op::If(choice) if let Some(branch) = self.taken(choice) => {
                 return self.cells_within(branch, within);
             }
-            Cells::If(choice) => {
+            Op::If(choice) => {
                 let to = self.asm.temporary_set();
                 self.either(choice, |compiler, branch| {
                     let set = compiler.cells_within(branch, within);
-                    compiler.asm.emit(Op::CopySet { to, from: set });
+                    compiler.asm.emit(Instr::CopySet { to, from: set });
                 });
                 return to;
             }
-            Cells::Union { left, right } => {
+            Op::Union(left, right) => {
                 let (left, right) =
                     (self.cells_within(left, within), self.cells_within(right, within));
                 return self.or(left, right);
             }
-            Cells::Intersection { .. } => {
+            Op::Intersection(..) => {
                 let factors = expr.factors().into_iter().ordered_by(|it| self.rank(it));
                 return factors.fold(within, |within, factor| self.cells_within(factor, within));
             }
-            Cells::Complement { set } => {
+            Op::Complement(set) => {
                 // On a narrow board it is no quicker to work out less of a set.
                 let others =
                     self.cells_within(set, if self.is_wide() { within } else { self.board });
                 return self.and_not(within, others);
             }
-            Cells::Kinds(kinds) => return self.select(self.coding.of_kinds(*kinds), within),
-            Cells::Holding { tile } => {
-                let tile = self.tile(tile);
+            Op::Kinds(kinds) => return self.select(self.coding.of_kinds(*kinds), within),
+            Op::Holding(tile) => {
+                let tile = self.scalar(tile);
                 return self.holding(tile, within);
             }
-            Cells::Spread { set, dirs } => return self.spread_of(set, dirs, within),
-            Cells::Leaders if self.coding.has_bodies => {
-                return self.list(Listing::Leaders { within });
+            Op::Spread { set, dirs } => return self.spread_of(set, dirs, within),
+            Op::Leaders => return self.list(Listing::Leaders { within }),
+            Op::Single(cell) => {
+                let cell = self.cell(cell);
+                self.single(cell)
             }
-            Cells::Leaders => return within,
-            Cells::Single { cell } | Cells::Body { cell } => {
-                let (is_body, cell) =
-                    (self.coding.has_bodies && expr.single().is_none(), self.cell(cell));
-                if is_body {
-                    self.asm.compute_set(|to| Op::Body { to, cell })
-                } else {
-                    self.single(cell)
-                }
+            Op::Body(cell) => {
+                let cell = self.cell(cell);
+                self.asm.compute_set(|to| Instr::Body { to, cell })
             }
-            Cells::Line { axis, number } => {
-                let number = self.number(number);
+            Op::Line { axis, number } => {
+                let number = self.scalar(number);
                 self.list(Listing::Line { axis: *axis, number })
             }
-            Cells::Ray { origin, dir } => {
-                let (origin, dir) = (self.cell(origin), self.dir(dir));
+            Op::Ray { origin, dir } => {
+                let (origin, dir) = (self.cell(origin), self.scalar(dir));
                 self.list(Listing::Ray { origin, dir })
             }
-            Cells::Between { from, to } => {
+            Op::Between { from, to } => {
                 let (from, to) = (self.cell(from), self.cell(to));
                 self.list(Listing::Between { from, to })
             }
-            Cells::Region { cell, dirs } => {
-                let cell = self.cell(cell);
-                self.region(cell, dirs)
-            }
-            Cells::Reach { seeds, through, dirs } => {
+
+            Op::Flood { seeds, through, dirs } => {
                 let (seeds, through) = (self.cells(seeds), self.cells(through));
                 self.flood(seeds, through, dirs)
             }
-            Cells::Landings(_) => unreachable!("landings are only gone through"),
+            // Landings are only gone through.
+            _ => mistyped(expr),
         };
         self.and(within, whole)
     }
 
     /// Fixed sets come first, since they fold together; then the smallest.
-    pub(super) fn rank(&self, set: &Expr<Cells>) -> usize {
-        if self.is_fixed(set) { 0 } else { self.estimate(set) }
+    pub(super) fn rank(&mut self, set: &Expr) -> usize {
+        if self.fixed.is_fixed(set) { 0 } else { self.estimate(set) }
     }
 
     /// Roughly how many cells a set has, going by the starting board.
-    pub(super) fn estimate(&self, set: &Expr<Cells>) -> usize {
+    pub(super) fn estimate(&self, set: &Expr) -> usize {
         let (area, side) =
             (self.geometry.area(), self.geometry.rows.max(self.geometry.cols) as usize);
-        match set.form() {
-            Cells::Kinds(kinds) => self.puzzle.start.board.count(*kinds).max(1),
-            Cells::Mark(mark) | Cells::Marked { mark, .. } => {
-                self.puzzle.start.marks[mark.index].cells().len()
+        match set.op() {
+            Op::Kinds(kinds) => self.puzzle.start.board.count(*kinds).max(1),
+            Op::Marked { mark, .. } => self.puzzle.start.marks[mark.index].cells().len(),
+            Op::Single(..) | Op::Body(..) | Op::Local(_, _) => 1,
+            Op::Line { .. } | Op::Ray { .. } | Op::Between { .. } | Op::Landings(_) => side,
+            Op::If(choice) => self.estimate(&choice.then).max(self.estimate(&choice.otherwise)),
+            Op::Union(left, right) => self.estimate(left) + self.estimate(right),
+            Op::Intersection(left, right) => self.estimate(left).min(self.estimate(right)),
+            Op::Spread { set, dirs } => {
+                area.min(self.estimate(set) * dirs.constant_list().map_or(1, <[_]>::len))
             }
-            Cells::Single { .. } | Cells::Body { .. } | Cells::Local(_) => 1,
-            Cells::Line { .. } | Cells::Ray { .. } | Cells::Between { .. } | Cells::Landings(_) => {
-                side
-            }
-            Cells::If(choice) => self.estimate(&choice.then).max(self.estimate(&choice.otherwise)),
-            Cells::Union { left, right } => self.estimate(left) + self.estimate(right),
-            Cells::Intersection { left, right } => self.estimate(left).min(self.estimate(right)),
-            Cells::Spread { set, dirs } => {
-                area.min(self.estimate(set) * dirs.constant().map_or(1, <[_]>::len))
-            }
-            Cells::Holding { .. } | Cells::Region { .. } | Cells::Reach { .. } => area / 2,
-            Cells::Complement { .. } | Cells::Leaders => area,
+            Op::Holding(..) | Op::Flood { .. } => area / 2,
+            _ => area,
         }
     }
 
     pub(super) fn list(&mut self, listing: Listing) -> Set {
-        self.asm.compute_set(|to| Op::List { to, listing: listing.into() })
+        self.asm.compute_set(|to| Instr::List { to, listing: listing.into() })
     }
 
     pub(super) fn single(&mut self, cell: Place) -> Set {
-        self.asm.compute_set(|to| Op::Single { to, cell })
+        self.asm.compute_set(|to| Instr::Single { to, cell })
     }
 
     fn select(&mut self, codes: Cover, within: Set) -> Set {
         match codes.plane() {
             _ if self.is_void(within) => within,
             Some(plane) => self.and(within, self.plane(plane)),
-            None => self.asm.compute_set(|to| Op::Select { to, codes, within }),
+            None => self.asm.compute_set(|to| Instr::Select { to, codes, within }),
         }
     }
 
@@ -174,7 +162,7 @@ impl Compiler<'_> {
             Some(code) if !self.is_stopped() => {
                 self.select(self.coding.of_tile(code as Code), within)
             }
-            _ => self.asm.compute_set(|to| Op::Holding { to, tile, within }),
+            _ => self.asm.compute_set(|to| Instr::Holding { to, tile, within }),
         }
     }
 
@@ -200,7 +188,7 @@ impl Compiler<'_> {
             return left;
         }
         let folded = self.folded(left, right, CellSet::intersection);
-        folded.unwrap_or_else(|| self.asm.compute_set(|to| Op::And { to, left, right }))
+        folded.unwrap_or_else(|| self.asm.compute_set(|to| Instr::And { to, left, right }))
     }
 
     pub(super) fn or(&mut self, left: Set, right: Set) -> Set {
@@ -208,16 +196,16 @@ impl Compiler<'_> {
             return [right, left][void];
         }
         let folded = self.folded(left, right, CellSet::union);
-        folded.unwrap_or_else(|| self.asm.compute_set(|to| Op::Or { to, left, right }))
+        folded.unwrap_or_else(|| self.asm.compute_set(|to| Instr::Or { to, left, right }))
     }
 
     pub(super) fn and_not(&mut self, left: Set, right: Set) -> Set {
         let folded = self.folded(right, left, |right, left| right.complement().intersection(left));
-        folded.unwrap_or_else(|| self.asm.compute_set(|to| Op::AndNot { to, left, right }))
+        folded.unwrap_or_else(|| self.asm.compute_set(|to| Instr::AndNot { to, left, right }))
     }
 
-    fn spread_of(&mut self, set: &Expr<Cells>, dirs: &Expr<Dirs>, within: Set) -> Set {
-        let dirs = self.dirs(dirs);
+    fn spread_of(&mut self, set: &Expr, dirs: &Expr, within: Set) -> Set {
+        let dirs = self.values(dirs);
         let Some(fixed) = self.fixed_dirs(&dirs) else {
             let set = self.cells(set);
             let spread = self.list(Listing::Spread { set, dirs: dirs.into() });
@@ -246,35 +234,24 @@ impl Compiler<'_> {
             return self.and(within, set);
         }
         let shifts = self.asm.shifts(dirs);
-        self.asm.compute_set(|to| Op::Spread { to, set, shifts, within })
+        self.asm.compute_set(|to| Instr::Spread { to, set, shifts, within })
     }
 
-    pub(super) fn region(&mut self, cell: Place, dirs: &Expr<Dirs>) -> Set {
-        let (seed, tile) = (self.single(cell), self.asm.temporary());
-        self.only_if(
-            true,
-            |it, branch| it.is_in(it.board, cell, branch),
-            |it| it.asm.emit(Op::TileAt { to: tile, cell }),
-        );
-        let alike = self.holding(tile, self.board);
-        self.flood(seed, alike, dirs)
-    }
-
-    pub(super) fn flood(&mut self, seeds: Set, through: Set, dirs: &Expr<Dirs>) -> Set {
-        let dirs = self.dirs(dirs);
+    pub(super) fn flood(&mut self, seeds: Set, through: Set, dirs: &Expr) -> Set {
+        let dirs = self.values(dirs);
         if let Some(dirs) = self.fixed_dirs(&dirs) {
             let shifts = self.asm.shifts(&dirs);
-            return self.asm.compute_set(|to| Op::Flood { to, seeds, through, shifts });
+            return self.asm.compute_set(|to| Instr::Flood { to, seeds, through, shifts });
         }
         let [reached, newest] =
-            [(); 2].map(|()| self.asm.compute_set(|to| Op::CopySet { to, from: seeds }));
+            [(); 2].map(|()| self.asm.compute_set(|to| Instr::CopySet { to, from: seeds }));
         let (again, done) = (self.asm.here(), self.asm.label());
         let next = self.list(Listing::Spread { set: newest, dirs: dirs.into() });
         let next = self.and(next, through);
-        self.asm.emit(Op::AndNot { to: newest, left: next, right: reached });
+        self.asm.emit(Instr::AndNot { to: newest, left: next, right: reached });
         self.is_empty(newest, Branch { when: true, to: done });
-        self.asm.emit(Op::Or { to: reached, left: reached, right: newest });
-        self.asm.emit(Op::Loop(again));
+        self.asm.emit(Instr::Or { to: reached, left: reached, right: newest });
+        self.asm.emit(Instr::Loop(again));
         self.asm.place(done);
         reached
     }
@@ -282,7 +259,7 @@ impl Compiler<'_> {
     /// Each code in a grid, with its cells.
     pub(super) fn grid_cells(
         &mut self,
-        span: &Span,
+        span: Option<&Span>,
         content: impl Fn(&Puzzle, usize) -> Option<Content>,
     ) -> Vec<(Reg, Set)> {
         let (area, mut cells) = (self.geometry.area(), FxHashMap::default());

@@ -1,14 +1,9 @@
 //! Compiles numbers, cells, directions and tiles.
 
-use std::ops::RangeInclusive;
-
-use crate::engine::{Evaluator, checked};
-use crate::grid::{Axis, Cell, Dir, Kind, KindSet};
-use crate::model::{
-    Arithmetic, Cells, Choice, Domain, Entry, Expr, Node, Number, OneCell, OneDir, OneTile,
-    Reading, Scalar, Slot, Value,
-};
-use crate::program::op::{self, Branch, FARTHEST, Op, Place, Reg, Set};
+use crate::grid::{Axis, Cell, Dir, KindSet};
+use crate::ir::{Choice, Expr, Loop, Op, mistyped};
+use crate::model::{Arithmetic, Reading, Type, Value};
+use crate::program::op::{self, Branch, FARTHEST, Instr, Place, Reg, Set};
 
 use super::{Binding, Compiler};
 
@@ -19,47 +14,76 @@ const MAX_STEP: u32 = 1 << 26;
 const MAX_ENTRIES: usize = 512;
 
 impl Compiler<'_> {
-    pub(super) fn constant(&mut self, value: Option<Value>) -> Reg {
+    pub(super) fn constant(&mut self, value: Value) -> Reg {
         let is_near = |dir: Dir| dir.rows.unsigned_abs().max(dir.cols.unsigned_abs()) < FARTHEST;
-        let number = value.and_then(|value| match value {
+        let number = match value {
             Value::Number(number) => Some(number),
             Value::Truth(holds) => Some(holds.into()),
             Value::Cell(cell) => is_near(cell - Cell::new(0, 0)).then(|| op::pack_cell(cell)),
             Value::Dir(dir) => is_near(dir).then(|| op::pack(dir)),
             Value::Tile(tile) => self.coding.code(tile.into()).map(i64::from),
-        });
-        if value.is_some() && number.is_none() {
-            self.asm.emit(Op::Fault);
+        };
+        match number {
+            Some(number) => self.asm.constant(number),
+            None => self.fault(),
         }
-        self.asm.constant(number.unwrap_or(0))
     }
 
-    pub(super) fn scalar(&mut self, scalar: &Scalar) -> Reg {
-        match scalar {
-            Scalar::Number(number) => self.number(number),
-            Scalar::Truth(condition) => self.truth(condition),
-            Scalar::Cell(cell) => {
-                let place = self.cell(cell);
+    /// A register that stands in for a value which the program never gets to.
+    fn fault(&mut self) -> Reg {
+        self.asm.emit(Instr::Fault);
+        self.asm.constant(0)
+    }
+
+    /// Any single value, in a register of its own.
+    pub(super) fn scalar(&mut self, expr: &Expr) -> Reg {
+        if let Some(value) = self.fixed.value(expr) {
+            return self.constant(value);
+        }
+        match expr.op() {
+            Op::Fault(_) => self.fault(),
+            Op::Local(slot, _) => match self.locals.get(slot) {
+                Some(&Binding::Scalar(reg)) => reg,
+                Some(&Binding::Cell(place)) => self.locate(place),
+                _ => self.fault(),
+            },
+            Op::If(choice) => self.choose(choice),
+            _ if expr.ty() == Type::Truth => self.each_is(std::slice::from_ref(expr), true),
+            _ if expr.ty() == Type::Number => self.number(expr),
+            Op::Shift { .. } => {
+                let place = self.cell(expr);
                 self.locate(place)
             }
-            Scalar::Dir(dir) => self.dir(dir),
-            Scalar::Tile(tile) => self.tile(tile),
+            Op::At { row: rows, col: cols } | Op::Step { rows, cols } => {
+                let (rows, cols) = (self.scalar(rows), self.scalar(cols));
+                let packed = self.asm.compute(|to| Instr::Pack { to, rows, cols });
+                let wraps = self.geometry.wrapping && expr.ty() == Type::Cell;
+                if wraps { self.settled(packed.into(), true) } else { packed }
+            }
+            Op::Difference { to, from } => self.combine(Arithmetic::Subtract, to, from),
+            Op::Sum(left, right) => self.combine(Arithmetic::Add, left, right),
+            Op::Scale { dir, operator, by } => self.scale(dir, *operator, by),
+            Op::TileAt(cell) => {
+                let cell = self.cell(cell);
+                self.asm.compute(|to| Instr::TileAt { to, cell })
+            }
+            Op::Member { kind, value } => {
+                let value = self.scalar(value);
+                self.asm.compute(|to| Instr::Member { to, kind: *kind, value })
+            }
+            _ => mistyped(expr),
         }
-    }
-
-    pub(super) fn local(&mut self, slot: Slot) -> Reg {
-        if let Binding::Scalar(reg) = self.locals[&slot] { reg } else { checked(None) }
     }
 
     /// The value of the branch that an `if` takes.
-    fn choose<F>(&mut self, choice: &Choice<F>, value: impl Fn(&mut Self, &Expr<F>) -> Reg) -> Reg {
+    fn choose(&mut self, choice: &Choice) -> Reg {
         if let Some(branch) = self.taken(choice) {
-            return value(self, branch);
+            return self.scalar(branch);
         }
         let to = self.asm.temporary();
         self.either(choice, |compiler, branch| {
-            let from = value(compiler, branch);
-            compiler.asm.emit(Op::Copy { to, from });
+            let from = compiler.scalar(branch);
+            compiler.asm.emit(Instr::Copy { to, from });
         });
         to
     }
@@ -69,7 +93,7 @@ impl Compiler<'_> {
         match operands.and_then(|(left, right)| operator.apply(left, right).ok()) {
             Some(value) => self.asm.constant(value),
             None if operator == Arithmetic::Add && self.asm.value(left) == Some(0) => right,
-            None => self.asm.compute(|to| Op::Arithmetic { to, operator, left, right }),
+            None => self.asm.compute(|to| Instr::Arithmetic { to, operator, left, right }),
         }
     }
 
@@ -86,92 +110,74 @@ impl Compiler<'_> {
     pub(super) fn coordinate(&mut self, from: Reg, axis: Axis) -> Reg {
         match self.asm.value(from) {
             Some(packed) => self.asm.constant(op::unpack(packed).along(axis).into()),
-            None => self.asm.compute(|to| Op::Coordinate { to, from, axis }),
+            None => self.asm.compute(|to| Instr::Coordinate { to, from, axis }),
         }
     }
 
     /// A copy, if the register is one that effects change.
     pub(super) fn snapshot(&mut self, from: Reg) -> Reg {
         let is_var = (from.0 as usize) < self.puzzle.var_ranges.len();
-        if is_var { self.asm.compute(|to| Op::Copy { to, from }) } else { from }
+        if is_var { self.asm.compute(|to| Instr::Copy { to, from }) } else { from }
     }
 
-    pub(super) fn number(&mut self, expr: &Expr<Number>) -> Reg {
-        if let Some(number) = self.fixed(expr, |scope| scope.number(expr)) {
-            return self.constant(number.map(Value::Number));
-        }
-        match expr.form() {
-            Number::Const(_) | Number::Input(_) | Number::Side(_) => unreachable!("it is fixed"),
-            Number::Local(slot) => self.local(*slot),
-            Number::If(choice) => self.choose(choice, Self::number),
-            Number::Entry { entry, reading } => self.entry(entry, *reading, expr),
-            Number::Var(var) => Reg(*var as u32),
-            Number::Binary { operator, left, right } => {
-                let (left, right) = (self.number(left), self.number(right));
+    fn number(&mut self, expr: &Expr) -> Reg {
+        match expr.op() {
+            Op::Var(var) => Reg(*var as u32),
+            Op::Entry { input, indices, reading: Some(reading) } => {
+                self.entry(*input, indices, *reading, expr)
+            }
+            Op::Arithmetic { operator, left, right } => {
+                let (left, right) = (self.scalar(left), self.scalar(right));
                 self.arithmetic(*operator, left, right)
             }
-            Number::Negate { number } => {
-                let number = self.number(number);
-                self.negated(number)
-            }
-            Number::Abs { number } => {
-                let number = self.number(number);
+            Op::Abs(number) => {
+                let number = self.scalar(number);
                 self.abs(number)
             }
-            Number::Coordinate { axis, cell } => {
-                let cell = self.scalar(&cell.clone().into());
-                self.coordinate(cell, *axis)
+            Op::Coordinate { axis, of } => {
+                let packed = self.scalar(of);
+                self.coordinate(packed, *axis)
             }
-            Number::Component { axis, dir } => {
-                let dir = self.dir(dir);
-                self.coordinate(dir, *axis)
+            Op::ValueOf(tile) => {
+                let tile = self.scalar(tile);
+                self.asm.compute(|to| Instr::ValueOf { to, tile })
             }
-            Number::ValueOf { tile } => {
-                let tile = self.tile(tile);
-                self.asm.compute(|to| Op::ValueOf { to, tile })
-            }
-            Number::Count { set } => self.count(set),
-            Number::Marked { mark, cell } => {
+            Op::MarkValue { mark, cell } => {
                 let cell = self.cell(cell);
-                self.asm.compute(|to| Op::MarkValue { to, mark: mark.index, cell })
+                self.asm.compute(|to| Instr::MarkValue { to, mark: mark.index, cell })
             }
-            Number::Run { origin, dir, set } => self.run(origin, dir, set),
-            Number::Fold { operator, slot, domain, body } => {
-                self.fold(*operator, *slot, domain, body)
-            }
-            Number::Extent { axis, set } => {
+            Op::Count(set) => self.count(set),
+            Op::Extent { axis, set } => {
                 let set = self.cells(set);
-                self.asm.compute(|to| Op::Extent { to, set, axis: *axis })
+                self.asm.compute(|to| Instr::Extent { to, set, axis: *axis })
             }
+            Op::Run { origin, dir, set } => self.run(origin, dir, set),
+            Op::Fold(operator, each) => self.fold(*operator, each),
+            _ => mistyped(expr),
         }
     }
 
     /// Compares the indices with those of each entry in turn.
-    fn entry(
-        &mut self,
-        Entry { input, indices }: &Entry,
-        reading: Reading,
-        expr: &Expr<Number>,
-    ) -> Reg {
+    fn entry(&mut self, input: usize, indices: &[Expr], reading: Reading, expr: &Expr) -> Reg {
         let (puzzle, to, done) = (self.puzzle, self.asm.temporary(), self.asm.label());
-        let indices: Vec<_> = indices.iter().map(|index| self.number(index)).collect();
-        let entries = puzzle.entries.iter().filter(|(key, _)| key.0 == *input);
+        let indices: Vec<_> = indices.iter().map(|index| self.scalar(index)).collect();
+        let entries = puzzle.entries.iter().filter(|(key, _)| key.0 == input);
         if entries.clone().nth(MAX_ENTRIES).is_some() {
-            self.leave_out(&expr.span, "it looks a value up among very many");
+            self.leave_out(expr.span(), "it looks a value up among very many");
         }
         for ((_, key), numbers) in entries.take(MAX_ENTRIES) {
             let Ok(number) = reading.of(numbers) else { continue };
             let branch = Branch { when: false, to: self.asm.label() };
             for (&left, &index) in indices.iter().zip(key) {
                 let right = self.asm.constant(index);
-                self.asm.emit(Op::Equal { left, right, branch });
+                self.asm.emit(Instr::Equal { left, right, branch });
             }
             let from = self.asm.constant(number);
-            self.asm.emit(Op::Copy { to, from });
-            self.asm.emit(Op::Jump(done));
+            self.asm.emit(Instr::Copy { to, from });
+            self.asm.emit(Instr::Jump(done));
             self.asm.place(branch.to);
         }
-        self.asm.emit(Op::Fault);
+        self.asm.emit(Instr::Fault);
         self.asm.place(done);
         to
     }
@@ -179,24 +185,24 @@ impl Compiler<'_> {
     /// A new register that starts at a number.
     fn counter(&mut self, start: i64) -> Reg {
         let from = self.asm.constant(start);
-        self.asm.compute(|to| Op::Copy { to, from })
+        self.asm.compute(|to| Instr::Copy { to, from })
     }
 
-    fn run(&mut self, origin: &Expr<OneCell>, dir: &Expr<OneDir>, set: &Expr<Cells>) -> Reg {
+    fn run(&mut self, origin: &Expr, dir: &Expr, set: &Expr) -> Reg {
         let (origin, dir, length, one) =
-            (self.cell(origin), self.dir(dir), self.counter(0), self.asm.constant(1));
+            (self.cell(origin), self.scalar(dir), self.counter(0), self.asm.constant(1));
         let first = self.locate(origin);
-        let cell = self.asm.compute(|to| Op::Copy { to, from: first });
+        let cell = self.asm.compute(|to| Instr::Copy { to, from: first });
         self.repeatedly(|compiler, done| {
             compiler.contains(set, cell.into(), Branch { when: false, to: done });
-            compiler.asm.emit(Op::Arithmetic {
+            compiler.asm.emit(Instr::Arithmetic {
                 to: length,
                 operator: Arithmetic::Add,
                 left: length,
                 right: one,
             });
-            compiler.asm.emit(Op::Locate { to: cell, place: cell.into(), by: dir, wraps: true });
-            compiler.asm.emit(Op::Equal {
+            compiler.asm.emit(Instr::Locate { to: cell, place: cell.into(), by: dir, wraps: true });
+            compiler.asm.emit(Instr::Equal {
                 left: cell,
                 right: first,
                 branch: Branch { when: true, to: done },
@@ -205,27 +211,24 @@ impl Compiler<'_> {
         length
     }
 
-    fn fold(
-        &mut self,
-        operator: Arithmetic,
-        slot: Slot,
-        domain: &Domain,
-        body: &Expr<Number>,
-    ) -> Reg {
-        // If the least or the greatest is still this at the end, the engine says why.
+    fn fold(&mut self, operator: Arithmetic, Loop { slot, domain, body }: &Loop) -> Reg {
         let unset = if operator == Arithmetic::Min { i64::MAX } else { i64::MIN };
         let result = self.counter(operator.identity().unwrap_or(unset));
-        self.each(slot, domain, body.part().measure().size as usize, false, &mut |compiler| {
-            let right = compiler.number(body);
-            compiler.asm.emit(Op::Arithmetic { to: result, operator, left: result, right });
+        self.each(*slot, domain, body.size(), false, &mut |compiler| {
+            let right = compiler.scalar(body);
+            compiler.asm.emit(Instr::Arithmetic { to: result, operator, left: result, right });
         });
         if operator.identity().is_none() {
-            self.expect_within(result, i64::MIN + 1..=i64::MAX - 1);
+            // If the least or the greatest is still unset, the engine says why.
+            let right = self.asm.constant(unset);
+            let is_unset =
+                |it: &mut Self, branch| it.asm.emit(Instr::Equal { left: result, right, branch });
+            self.only_if(true, is_unset, |it| it.asm.emit(Instr::Fault));
         }
         result
     }
 
-    pub(super) fn count(&mut self, set: &Expr<Cells>) -> Reg {
+    pub(super) fn count(&mut self, set: &Expr) -> Reg {
         if let Some(count) = set.kinds().filter(|_| self.is_wide()).and_then(|it| self.tally(it)) {
             return count;
         }
@@ -236,7 +239,7 @@ impl Compiler<'_> {
     pub(super) fn size(&mut self, set: Set) -> Reg {
         match self.asm.set_value(set).map(|cells| cells.len()) {
             Some(size) => self.asm.constant(size as i64),
-            None => self.asm.compute(|to| Op::Count { to, set }),
+            None => self.asm.compute(|to| Instr::Count { to, set }),
         }
     }
 
@@ -258,34 +261,17 @@ impl Compiler<'_> {
         }))
     }
 
-    pub(super) fn cell(&mut self, expr: &Expr<OneCell>) -> Place {
-        if let Some(cell) = self.fixed(expr, |scope| scope.cell(expr)) {
-            return self.constant(cell.map(Value::Cell)).into();
-        }
-        match expr.form() {
-            OneCell::Input(_) => unreachable!("it is fixed"),
-            OneCell::Local(slot) => {
-                if let Binding::Cell(place) = self.locals[slot] {
-                    place
-                } else {
-                    checked(None)
-                }
-            }
-            OneCell::If(choice) => match self.taken(choice) {
-                Some(branch) => self.cell(branch),
-                None => self
-                    .choose(choice, |compiler, cell| compiler.scalar(&cell.clone().into()))
-                    .into(),
-            },
-            OneCell::At { row, col } => {
-                let (rows, cols) = (self.number(row), self.number(col));
-                let cell = self.asm.compute(|to| Op::Pack { to, rows, cols });
-                if self.geometry.wrapping { self.settled(cell.into(), true) } else { cell }.into()
-            }
-            OneCell::Shift { cell, dir } => {
-                let (cell, dir) = (self.cell(cell), self.dir(dir));
+    /// A cell, which may be a fixed step from the one in a register.
+    pub(super) fn cell(&mut self, expr: &Expr) -> Place {
+        match expr.op() {
+            _ if self.fixed.value(expr).is_some() => self.scalar(expr).into(),
+            Op::Local(slot, _) if let Some(&Binding::Cell(place)) = self.locals.get(slot) => place,
+            Op::If(choice) if let Some(branch) = self.taken(choice) => self.cell(branch),
+            Op::Shift { cell, dir } => {
+                let (cell, dir) = (self.cell(cell), self.scalar(dir));
                 self.shift(cell, dir)
             }
+            _ => self.scalar(expr).into(),
         }
     }
 
@@ -294,7 +280,7 @@ impl Compiler<'_> {
         if let Some(step) = step.filter(|step| step.length() < MAX_STEP) {
             return Place { step, ..cell };
         }
-        self.asm.compute(|to| Op::Locate { to, place: cell, by: dir, wraps: true }).into()
+        self.asm.compute(|to| Instr::Locate { to, place: cell, by: dir, wraps: true }).into()
     }
 
     /// A cell in a register of its own.
@@ -304,7 +290,7 @@ impl Compiler<'_> {
 
     pub(super) fn settled(&mut self, place: Place, wraps: bool) -> Reg {
         let by = self.asm.constant(0);
-        self.asm.compute(|to| Op::Locate { to, place, by, wraps })
+        self.asm.compute(|to| Instr::Locate { to, place, by, wraps })
     }
 
     /// The number of a fixed cell, which is none if it is off the board.
@@ -313,86 +299,22 @@ impl Compiler<'_> {
         Some(self.geometry.neighbour(Cell::new(0, 0), step))
     }
 
-    pub(super) fn dir(&mut self, expr: &Expr<OneDir>) -> Reg {
-        if let Some(dir) = self.fixed(expr, |scope| scope.dir(expr)) {
-            return self.constant(dir.map(Value::Dir));
-        }
-        match expr.form() {
-            OneDir::Const(_) => unreachable!("it is fixed"),
-            OneDir::Local(slot) => self.local(*slot),
-            OneDir::If(choice) => self.choose(choice, Self::dir),
-            OneDir::Step { rows, cols } => {
-                let (rows, cols) = (self.number(rows), self.number(cols));
-                self.asm.compute(|to| Op::Pack { to, rows, cols })
-            }
-            OneDir::Difference { to, from } => {
-                let [to, from] = [to, from].map(|cell| self.scalar(&cell.clone().into()));
-                self.combine(Arithmetic::Subtract, to, from)
-            }
-            OneDir::Sum { left, right } => {
-                let (left, right) = (self.dir(left), self.dir(right));
-                self.combine(Arithmetic::Add, left, right)
-            }
-            OneDir::Negate { dir } => {
-                let dir = self.dir(dir);
-                self.negated(dir)
-            }
-            OneDir::Scale { dir, operator, by } => {
-                let (dir, by) = (self.dir(dir), self.number(by));
-                self.scale(dir, *operator, by)
-            }
-        }
-    }
-
     /// The sum or the difference of two cells or directions.
-    pub(super) fn combine(&mut self, operator: Arithmetic, left: Reg, right: Reg) -> Reg {
+    fn combine(&mut self, operator: Arithmetic, left: &Expr, right: &Expr) -> Reg {
+        let (left, right) = (self.scalar(left), self.scalar(right));
         let dir = self.arithmetic(operator, left, right);
         self.settled(dir.into(), false)
     }
 
-    pub(super) fn scale(&mut self, dir: Reg, operator: Arithmetic, by: Reg) -> Reg {
+    fn scale(&mut self, dir: &Expr, operator: Arithmetic, by: &Expr) -> Reg {
+        let (dir, by) = (self.scalar(dir), self.scalar(by));
+        if operator == Arithmetic::Multiply && self.asm.value(by) == Some(-1) {
+            return self.negated(dir);
+        }
         let [rows, cols] = [Axis::Row, Axis::Col].map(|axis| {
             let part = self.coordinate(dir, axis);
             self.arithmetic(operator, part, by)
         });
-        self.asm.compute(|to| Op::Pack { to, rows, cols })
-    }
-
-    pub(super) fn tile(&mut self, expr: &Expr<OneTile>) -> Reg {
-        if let Some(tile) = self.fixed(expr, |scope| scope.tile(expr)) {
-            return self.constant(tile.map(Value::Tile));
-        }
-        match expr.form() {
-            OneTile::Const(_) => unreachable!("it is fixed"),
-            OneTile::Local(slot) => self.local(*slot),
-            OneTile::If(choice) => self.choose(choice, Self::tile),
-            OneTile::At { cell } => {
-                let cell = self.cell(cell);
-                self.asm.compute(|to| Op::TileAt { to, cell })
-            }
-            OneTile::Member { kind, value } => {
-                let value = self.number(value);
-                self.member(*kind, value)
-            }
-        }
-    }
-
-    pub(super) fn member(&mut self, kind: Kind, value: Reg) -> Reg {
-        let values = self.ask(|scope| scope.values(kind));
-        self.expect_within(value, values.unwrap_or(RangeInclusive::new(1, 0)));
-        self.asm.compute(|to| Op::Member { to, kind, value })
-    }
-
-    /// Faults unless a number is one of these.
-    pub(super) fn expect_within(&mut self, number: Reg, values: RangeInclusive<i64>) {
-        if self.asm.value(number).is_some_and(|it| values.contains(&it)) {
-            return;
-        }
-        let ends = [values.start(), values.end()].map(|&end| self.asm.constant(end));
-        self.only_if(
-            false,
-            |it, branch| it.in_range(number, ends, branch),
-            |it| it.asm.emit(Op::Fault),
-        );
+        self.asm.compute(|to| Instr::Pack { to, rows, cols })
     }
 }

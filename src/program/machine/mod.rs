@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Evaluator, Game, Move};
+use crate::engine::{Game, Move};
 use crate::meter::Exhausted;
 
 use super::bits::Bits;

@@ -8,7 +8,9 @@ use crate::meter::STEPS_PER_LOOK;
 use crate::model::{ActionId, Parameter, Type, Value};
 use crate::program::bits::Bits;
 use crate::program::key::Outgrown;
-use crate::program::op::{self, Branch, FARTHEST, NOTHING, Op, Place, Reg, Scrutiny, Set, Target};
+use crate::program::op::{
+    self, Branch, FARTHEST, Instr, NOTHING, Place, Reg, Scrutiny, Set, Target,
+};
 use crate::program::{Code, Moves};
 
 use super::{Core, Stop, Successors};
@@ -57,45 +59,45 @@ next = to as usize;
         loop {
             next += 1;
             match &ops[next - 1] {
-                Op::Jump(target) => next = *target as usize,
-                Op::Loop(target) => next = self.go_back(next, *target)?,
-                Op::Return(value) => {
+                Instr::Jump(target) => next = *target as usize,
+                Instr::Loop(target) => next = self.go_back(next, *target)?,
+                Instr::Return(value) => {
                     self.steps += next - entry as usize;
                     return Ok(self.number(*value));
                 }
-                Op::Fault => return Err(Stop::Fault),
+                Instr::Fault => return Err(Stop::Fault),
 
-                Op::Less { left, right, branch } => {
+                Instr::Less { left, right, branch } => {
                     branch!(self.number(*left) < self.number(*right), branch)
                 }
-                Op::Equal { left, right, branch } => {
+                Instr::Equal { left, right, branch } => {
                     branch!(self.number(*left) == self.number(*right), branch)
                 }
-                Op::Holds { cell, codes, branch } => {
+                Instr::Holds { cell, codes, branch } => {
                     branch!(
                         self.index(*cell).is_some_and(|it| codes.contains(self.code(it))),
                         branch
                     )
                 }
-                Op::IsCode { code, codes, branch } => {
+                Instr::IsCode { code, codes, branch } => {
                     branch!(codes.contains(self.number(*code) as Code), branch)
                 }
-                Op::Contains { cell, set, branch } => {
+                Instr::Contains { cell, set, branch } => {
                     branch!(
                         self.index(*cell).is_some_and(|it| self.cells(*set).contains(it)),
                         branch
                     )
                 }
-                Op::Leads { cell, branch } => {
+                Instr::Leads { cell, branch } => {
                     branch!(self.index(*cell).is_some_and(|it| self.leads(it)), branch)
                 }
-                Op::IsEmpty { set, branch } => branch!(self.cells(*set).is_empty(), branch),
+                Instr::IsEmpty { set, branch } => branch!(self.cells(*set).is_empty(), branch),
 
-                Op::Copy { to, from } => number!(to, self.number(*from)),
-                Op::Pick { to, options, place } => {
+                Instr::Copy { to, from } => number!(to, self.number(*from)),
+                Instr::Pick { to, options, place } => {
                     number!(to, self.number(options[self.number(*place) as usize - 1]))
                 }
-                Op::Arithmetic { to, operator, left, right } => {
+                Instr::Arithmetic { to, operator, left, right } => {
                     number!(
                         to,
                         operator
@@ -103,7 +105,7 @@ next = to as usize;
                             .map_err(|_| Stop::Fault)?
                     )
                 }
-                Op::Pack { to, rows, cols } => {
+                Instr::Pack { to, rows, cols } => {
                     let [rows, cols] = [rows, cols].map(|it| i32::try_from(self.number(*it)));
                     number!(
                         to,
@@ -113,16 +115,16 @@ next = to as usize;
                         ))?
                     )
                 }
-                Op::Locate { to, place, by, wraps } => {
+                Instr::Locate { to, place, by, wraps } => {
                     let cell = Cell::new(place.step.rows, place.step.cols)
                         + op::unpack(self.number(place.base) + self.number(*by));
                     let cell = if *wraps { self.geometry.wrap(cell) } else { cell };
                     number!(to, near(cell - Cell::new(0, 0))?)
                 }
-                Op::Coordinate { to, from, axis } => {
+                Instr::Coordinate { to, from, axis } => {
                     number!(to, op::unpack(self.number(*from)).along(*axis).into())
                 }
-                Op::TileAt { to, cell } => {
+                Instr::TileAt { to, cell } => {
                     number!(
                         to,
                         self.program
@@ -131,43 +133,47 @@ next = to as usize;
                             .into()
                     )
                 }
-                Op::ValueOf { to, tile } => number!(to, self.tile(self.number(*tile)).value()),
-                Op::Member { to, kind, value } => {
+                Instr::ValueOf { to, tile } => number!(to, self.tile(self.number(*tile)).value()),
+                Instr::Member { to, kind, value } => {
                     let code =
                         self.program.coding.code(Tile::new(*kind, self.number(*value)).into());
                     number!(to, code.ok_or(Stop::Fault)?.into())
                 }
-                Op::MarkValue { to, mark, cell } => number!(
+                Instr::MarkValue { to, mark, cell } => number!(
                     to,
                     self.index(*cell).and_then(|it| self.mark_at(*mark, it)).ok_or(Stop::Fault)?
                 ),
-                Op::Count { to, set } => number!(to, self.cells(*set).len() as i64),
-                Op::Extent { to, set, axis } => number!(to, self.extent(*set, *axis)),
+                Instr::Count { to, set } => number!(to, self.cells(*set).len() as i64),
+                Instr::Extent { to, set, axis } => number!(to, self.extent(*set, *axis)),
 
-                Op::CopySet { to, from } => self.copy_set(*to, *from),
-                Op::Select { to, codes, within } => set!(to, self.select(codes, *within)),
-                Op::Holding { to, tile, within } => {
+                Instr::CopySet { to, from } => self.copy_set(*to, *from),
+                Instr::Select { to, codes, within } => set!(to, self.select(codes, *within)),
+                Instr::Holding { to, tile, within } => {
                     set!(to, self.holding(self.number(*tile) as Code, *within))
                 }
-                Op::Marked { to, mark, value, within } => {
+                Instr::Marked { to, mark, value, within } => {
                     set!(to, self.marked(*mark, self.number(*value), *within))
                 }
-                Op::And { to, left, right } => set!(to, self.cells(*left).and(self.cells(*right))),
-                Op::AndNot { to, left, right } => {
+                Instr::And { to, left, right } => {
+                    set!(to, self.cells(*left).and(self.cells(*right)))
+                }
+                Instr::AndNot { to, left, right } => {
                     set!(to, self.cells(*left).and_not(self.cells(*right)))
                 }
-                Op::Or { to, left, right } => set!(to, self.cells(*left).or(self.cells(*right))),
-                Op::Single { to, cell } => set!(to, self.index(*cell).map_or_else(B::none, B::of)),
-                Op::Spread { to, set, shifts, within } => {
+                Instr::Or { to, left, right } => set!(to, self.cells(*left).or(self.cells(*right))),
+                Instr::Single { to, cell } => {
+                    set!(to, self.index(*cell).map_or_else(B::none, B::of))
+                }
+                Instr::Spread { to, set, shifts, within } => {
                     set!(to, self.spread(self.cells(*set), shifts).and(self.cells(*within)))
                 }
-                Op::Flood { to, seeds, through, shifts } => {
+                Instr::Flood { to, seeds, through, shifts } => {
                     set!(to, self.flood(*seeds, *through, shifts))
                 }
-                Op::Body { to, cell } => set!(to, self.body_at(*cell)),
-                Op::List { to, listing } => set!(to, self.list(listing)?),
+                Instr::Body { to, cell } => set!(to, self.body_at(*cell)),
+                Instr::List { to, listing } => set!(to, self.list(listing)?),
 
-                Op::NextCell { to, cursor, set, done } => {
+                Instr::NextCell { to, cursor, set, done } => {
                     match self.cells(*set).first_from(self.number(*cursor) as usize) {
                         Some(index) => {
                             number!(cursor, index as i64 + 1);
@@ -176,7 +182,7 @@ next = to as usize;
                         None => next = *done as usize,
                     }
                 }
-                Op::NextDir { to, dirs, done } => {
+                Instr::NextDir { to, dirs, done } => {
                     let later = dirs
                         .iter()
                         .map(|&dir| self.number(dir))
@@ -184,7 +190,7 @@ next = to as usize;
                     number!(to, later.fold(NOTHING, i64::min));
                     unless!(self.number(*to) != NOTHING, done)
                 }
-                Op::NextCapture { cell, tile, cursor, reaction, done } => {
+                Instr::NextCapture { cell, tile, cursor, reaction, done } => {
                     let mut captures =
                         self.captures.iter().enumerate().skip(self.number(*cursor) as usize);
                     match captures.find(|(_, capture)| capture.0 == *reaction) {
@@ -197,25 +203,27 @@ next = to as usize;
                     }
                 }
 
-                Op::Put { cell, tile } => self.put(*cell, self.number(*tile) as Code),
-                Op::Swap { a, b, illegal } => unless!(self.swap(*a, *b).is_some(), illegal),
-                Op::Carry { from, to, leaving, illegal } => {
+                Instr::Put { cell, tile } => self.put(*cell, self.number(*tile) as Code),
+                Instr::Swap { a, b, illegal } => unless!(self.swap(*a, *b).is_some(), illegal),
+                Instr::Carry { from, to, leaving, illegal } => {
                     unless!(self.carry(*from, *to, *leaving).is_some(), illegal)
                 }
-                Op::CarryGroup(group) => unless!(self.carry_group(group).is_some(), &group.illegal),
-                Op::Rotate { cells, dir } => self.rotate(*cells, *dir),
-                Op::Mark { cells, mark, value } => {
+                Instr::CarryGroup(group) => {
+                    unless!(self.carry_group(group).is_some(), &group.illegal)
+                }
+                Instr::Rotate { cells, dir } => self.rotate(*cells, *dir),
+                Instr::Mark { cells, mark, value } => {
                     self.mark(&self.cells(*cells).clone(), *mark, value.map(|it| self.number(it)))
                 }
-                Op::Capture { cell, reaction } => {
+                Instr::Capture { cell, reaction } => {
                     self.index(*cell).into_iter().for_each(|it| self.capture(*reaction, it))
                 }
-                Op::Transfer(writes) => self.transfer(writes),
-                Op::Assign { var, value } => {
+                Instr::Transfer(writes) => self.transfer(writes),
+                Instr::Assign { var, value } => {
                     self.changes += i64::from(self.number(*var) != self.number(*value));
                     number!(var, self.number(*value))
                 }
-                Op::Repeat { state: [changes, passes, print], scrutiny } => {
+                Instr::Repeat { state: [changes, passes, print], scrutiny } => {
                     let (first, hash) = match scrutiny {
                         Scrutiny::Always => (CARELESS_PASSES, self.fingerprint()),
                         Scrutiny::Later => (0, 0),
@@ -225,17 +233,19 @@ next = to as usize;
                     number!(passes, first);
                     number!(print, hash);
                 }
-                Op::Again { state, start } => {
+                Instr::Again { state, start } => {
                     if self.has_pass_changed(*state) {
                         next = self.go_back(next, *start)?;
                     }
                 }
 
-                Op::Spend { action, args, illegal } => unless!(self.spend(*action, args)?, illegal),
-                Op::Emit { action, args, cost, ties } => {
+                Instr::Spend { action, args, illegal } => {
+                    unless!(self.spend(*action, args)?, illegal)
+                }
+                Instr::Emit { action, args, cost, ties } => {
                     self.emit(*action, args, *cost, ties, successors)?
                 }
-                Op::Undo => {
+                Instr::Undo => {
                     self.undo();
                     self.moves += 1;
                     self.paid_steps = 0;

@@ -1,8 +1,9 @@
-//! The paths of one forbidden connection. A path is listed without its two ends.
+//! The paths of one forbidden connection. A path is listed as the cells that must be open for it.
 
 use itertools::Itertools;
 
 use crate::analysis::{Compiled, Possible, Region, Separation, Symbol};
+use crate::engine::Selection;
 use crate::grid::{Cell, CellSet, Dir, Geometry};
 use crate::meter::Meter;
 
@@ -10,12 +11,50 @@ pub struct Paths<'c> {
     geometry: Geometry,
     meter: &'c Meter,
     separation: &'c Separation,
-    starts: CellSet,
-    ends: CellSet,
+    /// The cells with which a path may begin, and those with which it may end.
+    firsts: CellSet,
+    lasts: CellSet,
+    /// Whether there is a path of no cells, which nothing can close.
+    is_joined: bool,
     /// The cells that a path may cross on the board at hand.
     open: CellSet,
     /// The cells from which no step, forward or back, reaches an edge.
     inland: CellSet,
+}
+
+/// The cells at one end of a connection.
+struct End {
+    /// Those that are members whatever they hold, and those that are just while a path may cross them.
+    sure: CellSet,
+    if_open: CellSet,
+}
+
+impl End {
+    /// Unless a move can change it in some other way.
+    fn new(region: &Region, through: &Region, possible: &Possible, area: usize) -> Option<Self> {
+        let mut end = Self { sure: CellSet::empty(area), if_open: CellSet::empty(area) };
+        let cells = region
+            .symbols()
+            .iter()
+            .fold(CellSet::empty(area), |all, it| all.union(region.cells(it)));
+        for index in cells.iter() {
+            let members =
+                |region: &Region| possible.at(index).filter(|it| region.contains(index, it));
+            match members(region) {
+                own if own.is_empty() => continue,
+                own if own == possible.at(index) => end.sure.insert(index),
+                own if own == members(through) => end.if_open.insert(index),
+                _ => return None,
+            };
+        }
+        Some(end)
+    }
+
+    /// Its sure cells, and those one step forward from them or with `sign` -1 back.
+    fn beside(&self, geometry: Geometry, dirs: &[Dir], sign: i32) -> CellSet {
+        let dirs = dirs.iter().map(|&dir| dir * sign).chain([Dir::ZERO]).collect_vec();
+        Selection::Many(self.sure.clone()).spread(geometry, &dirs).into_set(geometry.area())
+    }
 }
 
 impl<'c> Paths<'c> {
@@ -26,18 +65,12 @@ impl<'c> Paths<'c> {
         possible: &Possible,
     ) -> Option<Self> {
         let (geometry, area) = (compiled.geometry, compiled.start.len());
-        let fixed = |region: &Region| {
-            let symbols = region.symbols();
-            let can_be_member = |&index: &usize| {
-                (possible.at(index) & symbols).iter().any(|symbol| region.contains(index, symbol))
-            };
-            let cells =
-                CellSet::of(area, possible.holders(symbols).into_iter().filter(can_be_member));
-            let is_fixed = cells.iter().all(|index| {
-                possible.at(index).iter().all(|symbol| region.contains(index, symbol))
-            });
-            is_fixed.then_some(cells)
-        };
+        let Separation { start, end, through, dirs } = separation;
+        let [start, end] =
+            [End::new(start, through, possible, area)?, End::new(end, through, possible, area)?];
+        let (after, before) = (start.beside(geometry, dirs, 1), end.beside(geometry, dirs, -1));
+        let is_joined = !after.clone().intersection(&end.sure).is_empty();
+        let (firsts, lasts) = (after.union(&start.if_open), before.union(&end.if_open));
         let margin = |along: fn(&Dir) -> i32| {
             separation.dirs.iter().map(|dir| along(dir).abs()).max().unwrap_or(0)
         };
@@ -54,8 +87,9 @@ impl<'c> Paths<'c> {
             geometry,
             meter: &compiled.meter,
             separation,
-            starts: fixed(&separation.start)?,
-            ends: fixed(&separation.end)?,
+            firsts,
+            lasts,
+            is_joined,
             open,
             inland,
         })
@@ -91,18 +125,19 @@ impl<'c> Paths<'c> {
 
     /// A shortest path that keeps off `avoided`.
     pub fn shortest(&self, avoided: &[usize]) -> Option<Vec<usize>> {
-        let mut unseen = self.open.clone().union(&self.ends);
-        avoided
-            .iter()
-            .filter(|&&index| !self.ends.contains(index))
-            .for_each(|&index| unseen.remove(index));
-        self.starts.iter().for_each(|index| unseen.remove(index));
+        if self.is_joined {
+            return Some(Vec::new());
+        }
+        let mut unseen = self.open.clone();
+        avoided.iter().for_each(|&index| unseen.remove(index));
+        let firsts = self.firsts.clone().intersection(&unseen);
+        firsts.iter().for_each(|index| unseen.remove(index));
         // Each cell, and the place in this list of the one before it.
         let mut reached: Vec<(u32, u32)> =
-            self.starts.iter().map(|index| (index as u32, u32::MAX)).collect();
+            firsts.iter().map(|index| (index as u32, u32::MAX)).collect();
         let mut place = 0;
         while let index = reached.get(place)?.0 as usize
-            && !self.ends.contains(index)
+            && !self.lasts.contains(index)
         {
             self.steps(index, 1, |next| {
                 if unseen.contains(next) {
@@ -113,29 +148,27 @@ impl<'c> Paths<'c> {
             place += 1;
         }
         let back = std::iter::successors(reached.get(place), |cell| reached.get(cell.1 as usize));
-        let inner = back.skip(1).filter(|cell| cell.1 != u32::MAX);
-        Some(inner.map(|cell| cell.0 as usize).collect_vec().into_iter().rev().collect())
+        Some(back.map(|cell| cell.0 as usize).collect_vec().into_iter().rev().collect())
     }
 
     /// The cells of a path that every path crosses: those that nothing before them leads past.
     pub fn bottlenecks(&self, path: &[usize]) -> CellSet {
         let area = self.geometry.area();
         let on_path = CellSet::of(area, path.iter().copied());
-        let mut seen = self.starts.clone();
+        let mut seen = self.firsts.clone();
         let mut found = CellSet::empty(area);
         // `ahead` counts the cells of the path that have been met and not yet passed.
-        let mut pending = self.starts.iter().collect_vec();
-        let mut ahead = 0;
+        let open = self.firsts.iter().filter(|&index| self.open.contains(index));
+        let (met, mut pending): (Vec<_>, Vec<_>) = open.partition(|&index| on_path.contains(index));
+        let mut ahead = met.len();
         for &next_on_path in path {
             while let Some(index) = pending.pop() {
-                if self.ends.contains(index) {
+                if self.lasts.contains(index) {
                     return found;
                 }
                 self.steps(index, 1, |next| match seen.insert(next) {
                     true if on_path.contains(next) => ahead += 1,
-                    true if self.open.contains(next) || self.ends.contains(next) => {
-                        pending.push(next)
-                    }
+                    true if self.open.contains(next) => pending.push(next),
                     _ => {}
                 });
             }
@@ -148,9 +181,9 @@ impl<'c> Paths<'c> {
 
     /// While there is no path: the cells of which opening one would make a path.
     pub fn gaps(&self) -> CellSet {
-        let [near_start, near_end] = [(&self.starts, 1), (&self.ends, -1)].map(|(seeds, sign)| {
+        let [near_start, near_end] = [(&self.firsts, 1), (&self.lasts, -1)].map(|(seeds, sign)| {
             let mut near = seeds.clone();
-            let mut pending = seeds.iter().collect_vec();
+            let mut pending = seeds.iter().filter(|&index| self.open.contains(index)).collect_vec();
             while let Some(index) = pending.pop() {
                 self.steps(index, sign, |next| {
                     if near.insert(next) && self.open.contains(next) {

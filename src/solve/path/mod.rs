@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Result, counted};
-use crate::engine::{Change, Evaluator, Game, Move};
+use crate::engine::{Change, Game, Move};
 use crate::meter::Held;
 use crate::model::{ActionId, Value};
 use crate::program::Halt;

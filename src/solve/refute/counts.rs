@@ -50,7 +50,7 @@ fn by_cells(compiled: &Compiled, possible: &Possible) -> Option<String> {
 fn by_tally(compiled: &Compiled, tally: &Tally) -> Option<String> {
     match tally.terms.as_slice() {
         [] if tally.gap(0) > 0 => {
-            Some("the goal compares numbers that no move changes, and they are wrong".into())
+            Some("a part of the goal is false, and no move changes that".into())
         }
         [(1, region)] => out_of_reach(
             compiled,

@@ -53,7 +53,8 @@ impl Problem<'_> {
             let others = any.iter().copied().filter(|_| is_given(states));
             states.iter().map(|case| &case.1).chain(others).unique().cloned().collect_vec()
         });
-        let mut filling = self.filling.on(Encoder::new(puzzle, &states.collect_vec(), meter)?)?;
+        let mut filling =
+            self.filling.on(Encoder::new(puzzle, encoder.ir, &states.collect_vec(), meter)?)?;
         let mut demands = filling.demands(self.task)?;
         for index in encoder.cells.iter().positions(is_given) {
             let lit = filling.encoder.cells[index].0[0].0;

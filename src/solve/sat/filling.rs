@@ -10,7 +10,8 @@
 use itertools::Itertools;
 
 use crate::engine::{Move, Position, Puzzle};
-use crate::model::{Action, Effect, Form, Marking, Model, View};
+use crate::ir::{Action, Effect};
+use crate::model::{Marking, Model, View};
 use crate::solve::Task;
 use crate::sorting::Ordered;
 
@@ -47,14 +48,14 @@ pub struct Filling<'p> {
 
 impl<'p> Filling<'p> {
     /// States are added until no move leads to a new one.
-    pub fn of(task: &Task<'p>, until: u64) -> Result<Self, Halt> {
+    pub fn of(task: &'p Task<'p>, until: u64) -> Result<Self, Halt> {
         let (puzzle, merits) = (task.puzzle, Merits::of(task));
-        check_form(puzzle)?;
+        check_form(task)?;
         let at_start = |index| vec![State::at_start(puzzle, index)];
         let mut states = (0..puzzle.geometry().area()).map(at_start).collect_vec();
         let mut openings = None;
         for _ in 0..MAX_ROUNDS {
-            let mut encoder = Encoder::new(puzzle, &states, &task.meter)?;
+            let mut encoder = Encoder::new(puzzle, task.ir(), &states, &task.meter)?;
             encoder.circuit.until = until;
             let edges = edges(&mut encoder, &mut states, openings.as_deref(), merits.is_monotone)?;
             openings.get_or_insert_with(|| edges.iter().map(Vec::len).collect_vec());
@@ -97,24 +98,20 @@ impl Choices {
 }
 
 /// What can be seen without a look at the board.
-pub fn check_form(puzzle: &Puzzle) -> Result<(), Halt> {
-    let is_other = |effect: &Effect| match effect {
-        Effect::Becomes { .. }
-        | Effect::Cycles { .. }
-        | Effect::Mark { .. }
-        | Effect::Assign { .. }
-        | Effect::Let { .. }
-        | Effect::If { .. }
-        | Effect::For { .. }
-        | Effect::Require(_) => false,
-        Effect::Swap(..)
-        | Effect::Move(_)
-        | Effect::Shift(_)
-        | Effect::Rotate { .. }
-        | Effect::Repeat { .. }
-        | Effect::Restore { .. }
-        | Effect::Pass(_)
-        | Effect::OnCapture { .. } => true,
+pub fn check_form(task: &Task) -> Result<(), Halt> {
+    use Effect::{Move, OnCapture, Pass, Repeat, Restore, Rotate, Swap};
+    let puzzle = task.puzzle;
+    let is_other = |it: &Effect| {
+        matches!(
+            it,
+            Swap(..)
+                | Move(_)
+                | Rotate { .. }
+                | Repeat(_)
+                | Restore { .. }
+                | Pass(_)
+                | OnCapture { .. }
+        )
     };
     let sets_var = |effect: &Effect| matches!(effect, Effect::Assign { var, value } if counting(*var, value).is_none());
     // The commonest case is settled here, since the rest takes a pass over the board.
@@ -123,9 +120,9 @@ pub fn check_form(puzzle: &Puzzle) -> Result<(), Halt> {
             Effect::Becomes { cells, .. } => cells.single(),
             _ => None,
         });
-        action.form == Form::Piece || action.form == Form::Rewrite && !sets.all_equal()
+        !sets.all_equal()
     };
-    let actions = || puzzle.model.actions.iter();
+    let actions = || task.ir().actions.iter();
     let fault = match () {
         _ if actions().any(|it| writes_several(it) || Effect::any(&it.effects, is_other)) => {
             SEVERAL_CELLS
@@ -196,7 +193,7 @@ fn push_doubling<T>(list: &mut Vec<T>, item: T) {
 /// Claim: a move that writes no cell can be left out of every plan, unless it sets a `var` or is
 /// rewarded. Reason: the positions stay the same, and the plan gets no longer and no worse.
 fn check_idle(encoder: &mut Encoder, chosen: &Move, is_monotone: bool) -> Result<(), Halt> {
-    let effects = &encoder.puzzle.model.action(chosen.action).effects;
+    let effects = &encoder.ir.action(chosen.action).effects;
     let is_idle = is_monotone && !Effect::any(effects, |it| matches!(it, Effect::Assign { .. }));
     if encoder.may_be_made(chosen)? && !is_idle {
         Err("a move may change no cell".into())

@@ -104,8 +104,9 @@ impl Listing<'_> {
 
     /// Returns whether more are wanted.
     fn add(&mut self, moves: Vec<Move>) -> Result<bool, Halt> {
-        let mut plan =
-            Plan::replay(self.task.puzzle, moves, &self.task.meter)?.map_err(|_| Halt::Spent)?;
+        let mut plan = Plan::replay(self.task.puzzle, moves, &self.task.meter)
+            .or(Err(Halt::Fault))?
+            .or(Err(Halt::Spent))?;
         plan.optimal = self.is_best;
         self.found.add(plan, self.most, &mut self.held)?;
         Ok(!self.found.has_more)

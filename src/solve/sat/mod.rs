@@ -34,7 +34,7 @@ mod turns;
 mod verdict;
 mod ways;
 
-use crate::diagnostic::Diagnostic;
+use crate::ir::Undefined;
 use crate::meter::Exhausted;
 use crate::model::Fault;
 
@@ -58,8 +58,8 @@ pub enum Halt {
     Spent,
 }
 
-impl From<Diagnostic> for Halt {
-    fn from(_: Diagnostic) -> Self {
+impl From<Undefined> for Halt {
+    fn from(_: Undefined) -> Self {
         Self::Fault
     }
 }

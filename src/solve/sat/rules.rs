@@ -15,7 +15,8 @@
 use itertools::Itertools;
 
 use crate::diagnostic::Span;
-use crate::model::{Condition, Expr, Slot, Value};
+use crate::ir::{Expr, Op};
+use crate::model::{self, Condition, Slot, Value};
 use crate::solve::Task;
 
 use super::Halt;
@@ -73,28 +74,40 @@ impl Filling<'_> {
         // The start is exempt from `never`.
         let is_exempt = !matches!(task.game().broken_never(), Ok(None));
         let is_start = if is_exempt { self.is_start() } else { Lit::FALSE };
-        for never in &puzzle.model.nevers {
-            let holds = self.encoder.condition(never)?;
+        for (never, condition) in puzzle.model.nevers.iter().zip(&task.ir().nevers) {
+            let holds = self.encoder.condition(condition)?;
             demands.push(plain(
                 self.encoder.circuit.or([is_start, !holds]),
                 Rule::Never(never.span.clone()),
             ));
         }
-        for goal in &puzzle.model.goals {
+        for (line, goal) in puzzle.model.goals.iter().zip(&task.ir().goals) {
             self.encoder.presume(demands.iter().map(|demand| demand.lit));
-            demands.extend(self.goal(goal)?);
+            demands.extend(self.goal(line, goal)?);
         }
         demands.retain(|demand| demand.lit != Lit::TRUE);
         Ok(demands)
     }
 
-    fn goal(&mut self, goal: &Expr<Condition>) -> Result<Vec<Demand>, Halt> {
-        let demand = |lit, instance| Demand { lit, rule: Rule::Goal(goal.span.clone()), instance };
-        let Condition::All { slot, domain, body } = goal.form() else {
-            return Ok(vec![demand(self.encoder.condition(goal)?, None)]);
+    /// A line that is written with `all` makes a demand for each member, so that a proof can name them.
+    fn goal(&mut self, line: &model::Expr<Condition>, goal: &Expr) -> Result<Vec<Demand>, Halt> {
+        let slot = if let Condition::All { slot, .. } = line.form() { Some(*slot) } else { None };
+        let instances = match goal.op() {
+            Op::All(each) if slot == Some(each.slot) => self.encoder.instances(each)?,
+            Op::Not(some)
+                if let Op::Some(set) = some.op()
+                    && slot.is_some() =>
+            {
+                self.encoder.vacancies(set)?
+            }
+            _ => vec![(None, self.encoder.condition(goal)?)],
         };
-        let instances = self.encoder.instances(*slot, domain, body)?.into_iter();
-        Ok(instances.map(|(value, lit)| demand(lit, value.map(|value| (*slot, value)))).collect())
+        let demand = |(value, lit)| Demand {
+            lit,
+            rule: Rule::Goal(line.span.clone()),
+            instance: slot.zip(value),
+        };
+        Ok(instances.into_iter().map(demand).collect())
     }
 
     fn is_start(&mut self) -> Lit {
@@ -121,8 +134,10 @@ impl Filling<'_> {
             let sum = self.tally(place)?;
             self.encoder.bind(tally.slot, Binding::Amount(sum));
         }
-        let lines = model.ranking.objectives.iter();
-        lines.map(|line| Ok(self.encoder.amount(&line.value)?.times(line.sign() as i64)?)).collect()
+        let lines = model.ranking.objectives.iter().zip(&task.ir().objectives);
+        lines
+            .map(|(line, value)| Ok(self.encoder.amount(value)?.times(line.sign() as i64)?))
+            .collect()
     }
 
     /// Whether the moves of each cell could be the last. `guard` gives that of an edge.

@@ -68,7 +68,7 @@ impl Solver for Sat {
 
 impl Sat {
     fn attempt(self, task: &Task) -> Result<Attempt, Halt> {
-        check_form(task.puzzle)?;
+        check_form(task)?;
         if self == if is_about_paths(task) { Self::First } else { Self::Second } {
             return Err("this is not its turn".into());
         }

@@ -26,7 +26,7 @@ use super::{Options, Portfolio, Solutions, Task, farthest};
 use brute_force::Truth;
 use generator::{MID_SIZE, Sizes, TINY};
 
-fn cases() -> usize {
+pub fn cases() -> usize {
     std::env::var("QIMEN_CASES").map_or(1500, |cases| cases.parse().unwrap())
 }
 
@@ -161,7 +161,9 @@ fn stencils_make_the_engines_moves() {
     let mut compared = 0;
     for (puzzle, text) in puzzles(TINY).take(cases()) {
         let has_once = puzzle.model.actions.iter().any(|action| action.once.is_some());
-        let compiled = Compiled::new(&puzzle, Default::default(), None, &Meter::default()).ok();
+        let ir = crate::ir::Ir::new(&puzzle, &Meter::default()).into();
+        let compiled =
+            Compiled::new(&puzzle, &ir, Default::default(), None, &Meter::default()).ok();
         let Some(compiled) =
             compiled.filter(|it| !has_once && it.gaps.is_empty() && it.safe.is_countable())
         else {

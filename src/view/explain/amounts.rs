@@ -1,6 +1,6 @@
 //! The numbers and cells in goals and objectives, as a player is told them.
 
-use crate::engine::{Evaluator, Game};
+use crate::engine::Game;
 use crate::grid::Axis;
 use crate::model::{Arithmetic, Expr, Node, Number, Objective, OneCell, Part, Slot};
 use crate::view::coordinates::Coordinates;

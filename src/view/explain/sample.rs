@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::check::example;
-use crate::engine::{Evaluator, Game, Puzzle};
+use crate::engine::{Game, Puzzle};
 use crate::generate::Generator;
 use crate::grid::Tile;
 use crate::model::Model;

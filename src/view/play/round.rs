@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::diagnostic::Result;
-use crate::engine::{Evaluator, Game, Move, Puzzle, Record};
+use crate::engine::{Game, Move, Puzzle, Record};
 use crate::grid::Cell;
 use crate::model::{Node, Number, Slot};
 use crate::view::explain::Aims;

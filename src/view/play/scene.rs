@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::diagnostic::{Span, counted};
-use crate::engine::{Evaluator, Game, Move};
+use crate::engine::{Game, Move};
 use crate::grid::{Cell, Dir, KindSet, Tile};
 use crate::model::Type;
 use crate::sorting::Ordered;

@@ -4,7 +4,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::engine::{Evaluator, Game, Puzzle};
+use crate::engine::{Game, Puzzle};
 use crate::grid::{Axis, Cell, Dir};
 use crate::model::{Cells, Condition, Node, Part, Read, Sets};
 use crate::view::clues::{Clue, Index};

@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use crate::engine::{Evaluator, checked};
 use crate::grid::{Cell, Tile};
-use crate::model::{Cells, Condition, Domain, Expr, List, Range, Scalar, Slot, Value};
+use crate::ir::{Expr, Loop, Op, Scalars, mistyped};
+use crate::model::{Type, Value};
 use crate::solve::sat::Halt;
 use crate::solve::sat::amount::Amount;
 use crate::solve::sat::cases::membership;
@@ -26,81 +26,92 @@ enum Listed<'p> {
 }
 
 impl<'p> Encoder<'p> {
-    pub fn condition(&mut self, expr: &Expr<Condition>) -> Result<Lit, Halt> {
+    pub fn condition(&mut self, expr: &Expr) -> Result<Lit, Halt> {
         self.circuit.pay(2)?;
-        if let Some(holds) = self.fixed(expr, |scope, expr| scope.truth(expr)) {
+        if let Some(holds) = self.fixed.holds(expr) {
             return Ok(holds.into());
         }
-        Ok(match expr.form() {
-            Condition::Const(holds) => (*holds).into(),
-            Condition::Local(slot) => (self.local(*slot) == Value::Truth(true)).into(),
-            Condition::If(choice) => {
+        Ok(match expr.op() {
+            Op::Local(slot, _) => (self.local(*slot) == Value::Truth(true)).into(),
+            Op::Fault(_) => {
+                self.fault(Lit::TRUE);
+                Lit::FALSE
+            }
+            Op::If(choice) => {
                 let test = self.condition(&choice.test)?;
                 let then = self.assuming(test, |it| it.condition(&choice.then))?;
                 let otherwise = self.assuming(!test, |it| it.condition(&choice.otherwise))?;
                 self.circuit.choose(test, then, otherwise)
             }
-            Condition::Not { condition } => !self.condition(condition)?,
-            Condition::And { left, right } => self.each_is([left, right], true)?,
-            Condition::Or { left, right } => !self.each_is([left, right], false)?,
-            Condition::Less { left, right } => {
+            Op::Not(condition) => !self.condition(condition)?,
+            Op::And(left, right) => self.each_is([left, right], true)?,
+            Op::Less(left, right) => {
                 let (left, right) = self.operands(left, right)?;
                 left.less_than(&mut self.circuit, right)?
             }
-            Condition::Equal { left: Scalar::Number(left), right: Scalar::Number(right) } => {
-                if let Some(is_whole) = self.counts_all(left, right)? {
-                    return Ok(is_whole);
-                }
-                let (left, right) = self.operands(left, right)?;
-                left.equals(&mut self.circuit, right)?
-            }
-            Condition::Equal { left, right } => {
-                let (left, right) = (self.values_of(left)?, self.values_of(right)?);
-                left.equals(&mut self.circuit, &right)
-            }
-            Condition::KindIn { tile, kinds } => {
+            Op::Equal(left, right) => self.equal(left, right)?,
+            Op::KindIn { tile, kinds } => {
                 self.tile_cases(tile)?.test(&mut self.circuit, |tile| kinds.contains(tile.kind()))
             }
-            Condition::Is { value, domain } => self.is(value, domain)?,
-            Condition::Some { set } if let Some(is_empty) = self.covering(set)? => !is_empty,
-            Condition::Some { set } => {
-                let cells = self.cells(set, None)?;
-                self.circuit.or(cells.into_iter().map(|member| member.1))
+            Op::Is { value, domain } => self.is(value, domain)?,
+            Op::Some(set) => {
+                let each = self.vacancies(set)?;
+                !self.circuit.and(each.into_iter().map(|instance| instance.1))
             }
-            Condition::All { slot, domain, body } => {
-                let each = self.instances(*slot, domain, body)?;
+            Op::All(each) => {
+                let each = self.instances(each)?;
                 self.circuit.and(each.into_iter().map(|instance| instance.1))
             }
-            Condition::Connected { start, end, through, dirs } => {
-                self.connected([start, end, through], dirs)?
-            }
-            Condition::Matches { grid } => {
-                let grid = self
-                    .split(&[][..], |it| it.puzzle.grids[*grid].as_deref().ok_or(Halt::Fault))?
-                    .0[0]
-                    .1;
+            Op::Matches { grid } => {
+                let grid = self.puzzle.grids[*grid].iter().flat_map(|tiles| tiles.iter());
                 let each = (0..)
                     .zip(grid)
                     .map(|(index, &tile)| self.state_is(index, |it| it.tile == tile));
                 let each = each.collect_vec();
                 self.circuit.and(each)
             }
-            Condition::Distinct { set } => self.distinct(set)?,
-            Condition::OnePiece { set, dirs } => self.one_piece(set, dirs)?,
-            Condition::SameList { left, right } => {
+            Op::Distinct(set) => self.distinct(set)?,
+            Op::OnePiece { set, dirs } => self.one_piece(set, dirs)?,
+            _ => mistyped(expr),
+        })
+    }
+
+    fn equal(&mut self, left: &Expr, right: &Expr) -> Result<Lit, Halt> {
+        Ok(match left.ty() {
+            Type::Number if let Some(is_whole) = self.counts_all(left, right)? => is_whole,
+            Type::Number => {
+                let (left, right) = self.operands(left, right)?;
+                left.equals(&mut self.circuit, right)?
+            }
+            Type::List => {
                 let same = self.split(Lit::FALSE, |it| {
-                    let lists = [it.list(left)?, it.list(right)?];
+                    let lists = [it.numbers(left)?, it.numbers(right)?];
                     Ok(it.same_list(lists))
                 })?;
                 self.circuit.switch(same.0)
             }
+            _ => {
+                let (left, right) = (self.values_of(left)?, self.values_of(right)?);
+                left.equals(&mut self.circuit, &right)
+            }
         })
+    }
+
+    /// What it takes for a set to be empty: that each cell which may be in it is not.
+    pub fn vacancies(&mut self, set: &Expr) -> Result<Vec<(Option<Value>, Lit)>, Halt> {
+        if let Some(is_empty) = self.covering(set)? {
+            return Ok(vec![(None, is_empty)]);
+        }
+        let geometry = self.geometry();
+        let vacancy =
+            |(index, lit): (u32, Lit)| (Some(Value::Cell(geometry.cell(index as usize))), !lit);
+        Ok(self.cells(set, None)?.into_iter().map(vacancy).collect())
     }
 
     /// Whether each of some conditions is as wanted. None is evaluated after one that is not.
     pub fn each_is<'e>(
         &mut self,
-        conditions: impl IntoIterator<Item = &'e Expr<Condition>>,
+        conditions: impl IntoIterator<Item = &'e Expr>,
         wanted: bool,
     ) -> Result<Lit, Halt> {
         let depth = self.path.len();
@@ -116,14 +127,12 @@ impl<'p> Encoder<'p> {
     /// What `all` asks of each member that may be in its domain, with the member if it is a value.
     pub fn instances(
         &mut self,
-        slot: Slot,
-        domain: &Domain,
-        body: &Expr<Condition>,
+        Loop { slot, domain, body }: &Loop,
     ) -> Result<Vec<(Option<Value>, Lit)>, Halt> {
         let (depth, mut instances) = (self.path.len(), Vec::new());
         for (is_member, binding) in self.members(domain)? {
             let value = binding.value();
-            self.bind(slot, binding);
+            self.bind(*slot, binding);
             let holds = self.assuming(is_member, |it| it.condition(body))?;
             let is_met = self.circuit.or([!is_member, holds]);
             if is_met != Lit::TRUE {
@@ -138,39 +147,34 @@ impl<'p> Encoder<'p> {
         Ok(instances)
     }
 
-    fn is(&mut self, value: &Scalar, domain: &Domain) -> Result<Lit, Halt> {
-        let arms = match (value, domain) {
-            (Scalar::Number(number), Domain::Range(range)) => {
-                let amount = self.amount(number)?;
-                self.split(Lit::FALSE, |it| it.is_in_range(&amount, range))?
+    fn is(&mut self, value: &Expr, domain: &Expr) -> Result<Lit, Halt> {
+        let arms = match domain.ty() {
+            Type::Range => {
+                let amount = self.amount(value)?;
+                self.split(Lit::FALSE, |it| it.is_in_range(&amount, domain))?
             }
             _ => self.split(Lit::FALSE, |it| {
-                it.value(value).and_then(|value| it.contains(domain, value))
+                it.scalar(value).and_then(|value| it.contains(domain, value))
             })?,
         };
         Ok(self.circuit.switch(arms.0))
     }
 
-    fn is_in_range(&mut self, amount: &Amount, range: &Expr<Range>) -> Result<Lit, Halt> {
+    fn is_in_range(&mut self, amount: &Amount, range: &Expr) -> Result<Lit, Halt> {
         let (low, high) = self.range(range)?.into_inner();
         Ok(amount.is_within(&mut self.circuit, low.into(), high.into()))
     }
 
     /// Within `split`: whether a value is in a domain of its type.
-    pub(super) fn contains(&mut self, domain: &Domain, value: Value) -> Result<Lit, Halt> {
-        Ok(match domain {
-            Domain::Cells(set) => match self.geometry().index(checked(value.as_cell())) {
-                Some(index) => membership(&self.cells(set, Some(&[index as u32]))?, index as u32),
-                None => Lit::FALSE,
-            },
-            Domain::Dirs(dirs) => self.dirs(dirs)?.contains(&checked(value.as_dir())).into(),
-            Domain::Tiles(tiles) => self.tiles(tiles)?.contains(&checked(value.as_tile())).into(),
-            Domain::Range(range) => self.range(range)?.contains(&checked(value.as_number())).into(),
-            Domain::Sets(_) => checked(None),
+    pub(super) fn contains(&mut self, domain: &Expr, value: Value) -> Result<Lit, Halt> {
+        let Value::Cell(cell) = value else { return self.is_among(value, domain).map(Lit::from) };
+        Ok(match self.geometry().index(cell) {
+            Some(index) => membership(&self.cells(domain, Some(&[index as u32]))?, index as u32),
+            None => Lit::FALSE,
         })
     }
 
-    fn distinct(&mut self, set: &Expr<Cells>) -> Result<Lit, Halt> {
+    fn distinct(&mut self, set: &Expr) -> Result<Lit, Halt> {
         let mut holders = BTreeMap::<Tile, Vec<Lit>>::new();
         for (index, is_member) in self.cells(set, None)? {
             for (holds, tile) in self.tile_in(index).0 {
@@ -184,12 +188,14 @@ impl<'p> Encoder<'p> {
     }
 
     /// Within `split`.
-    fn list(&mut self, expr: &Expr<List>) -> Result<Listed<'p>, Halt> {
-        let set = match expr.form() {
-            List::Local(_) => checked(None),
-            List::If(choice) => return self.branch(choice).and_then(|it| self.list(it)),
-            List::Entry(entry) => return self.entry(entry, &expr.span).map(Listed::Numbers),
-            List::Runs { set } => self.cells(set, None)?,
+    fn numbers(&mut self, expr: &Expr) -> Result<Listed<'p>, Halt> {
+        let set = match expr.op() {
+            Op::If(choice) => return self.branch(choice).and_then(|it| self.numbers(it)),
+            Op::Entry { input, indices, .. } => {
+                return self.entry(*input, indices).map(Listed::Numbers);
+            }
+            Op::Runs(set) => self.cells(set, None)?,
+            _ => mistyped(expr),
         };
         let cells = set.iter().map(|member| self.geometry().cell(member.0 as usize)).collect_vec();
         if cells.len() > LONGEST_LINE {

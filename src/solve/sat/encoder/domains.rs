@@ -6,8 +6,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::engine::{Collection, Evaluator, block_side, checked};
-use crate::model::{Domain, Expr, MarkId, Sets, Value};
+use crate::engine::Collection;
+use crate::grid::Geometry;
+use crate::ir::{Expr, Op, Scalars, mistyped};
+use crate::model::{MarkId, Type, Value};
 use crate::solve::sat::Halt;
 use crate::solve::sat::cases::{Members, membership};
 use crate::solve::sat::circuit::Lit;
@@ -29,17 +31,22 @@ impl Binding {
 
 impl Encoder<'_> {
     /// What may be in a domain, in order, each with when it is.
-    pub fn members(&mut self, domain: &Domain) -> Result<Vec<(Lit, Binding)>, Halt> {
+    pub fn members(&mut self, domain: &Expr) -> Result<Vec<(Lit, Binding)>, Halt> {
         let geometry = self.geometry();
-        Ok(match domain {
-            Domain::Cells(set) => {
+        Ok(match domain.ty() {
+            Type::Cells => {
                 let cell = |index: u32| Binding::Value(Value::Cell(geometry.cell(index as usize)));
-                self.cells(set, None)?.into_iter().map(|(index, lit)| (lit, cell(index))).collect()
+                self.cells(domain, None)?
+                    .into_iter()
+                    .map(|(index, lit)| (lit, cell(index)))
+                    .collect()
             }
-            Domain::Sets(sets) => {
-                self.sets(sets)?.into_iter().map(|(lit, set)| (lit, Binding::Cells(set))).collect()
-            }
-            Domain::Dirs(_) | Domain::Tiles(_) | Domain::Range(_) => {
+            Type::Sets => self
+                .sets(domain)?
+                .into_iter()
+                .map(|(lit, set)| (lit, Binding::Cells(set)))
+                .collect(),
+            _ => {
                 let ways =
                     self.split(Collection::Values(SmallVec::new()), |it| it.collection(domain))?;
                 let members = ways
@@ -59,7 +66,7 @@ impl Encoder<'_> {
     }
 
     /// Within `split`: the members of a domain that has no cells in it.
-    fn collection(&mut self, domain: &Domain) -> Result<Collection, Halt> {
+    fn collection(&mut self, domain: &Expr) -> Result<Collection, Halt> {
         match self.plain_members(domain)? {
             Collection::Range(range) if range.size_hint().0 > MAX_RANGE => {
                 Err("a range is too long to write out".into())
@@ -68,25 +75,23 @@ impl Encoder<'_> {
         }
     }
 
-    /// Within `split`: a domain as it is now.
-    pub(super) fn snapshot_of(&mut self, domain: &Domain) -> Result<Binding, Halt> {
-        Ok(match domain {
-            Domain::Cells(set) => Binding::Cells(self.cells(set, None)?.into()),
-            Domain::Sets(sets) => Binding::Sets(self.sets(sets)?),
-            Domain::Dirs(_) | Domain::Tiles(_) | Domain::Range(_) => {
-                Binding::Members(self.collection(domain)?)
-            }
+    /// Within `split`: a value as it is now.
+    pub(super) fn snapshot(&mut self, value: &Expr) -> Result<Binding, Halt> {
+        Ok(match value.ty() {
+            Type::Cells => Binding::Cells(self.cells(value, None)?.into()),
+            Type::Sets => Binding::Sets(self.sets(value)?),
+            _ => Binding::Value(self.scalar(value)?),
         })
     }
 
-    fn sets(&mut self, expr: &Expr<Sets>) -> Result<Family, Halt> {
+    fn sets(&mut self, expr: &Expr) -> Result<Family, Halt> {
         let ways = self.split(Family::new(), |it| it.family(expr))?;
         let sets = ways.iter().flat_map(|(way, sets)| sets.iter().map(move |set| (*way, set)));
         Ok(sets.map(|(way, (lit, set))| (self.circuit.and([way, *lit]), set.clone())).collect())
     }
 
     /// Within `split`.
-    fn family(&mut self, expr: &Expr<Sets>) -> Result<Family, Halt> {
+    fn family(&mut self, expr: &Expr) -> Result<Family, Halt> {
         let geometry = self.geometry();
         let fixed = |cells: Vec<usize>| {
             (
@@ -96,27 +101,26 @@ impl Encoder<'_> {
                 ),
             )
         };
-        let sets = match expr.form() {
-            Sets::Local(slot) if let Binding::Sets(sets) = &self.locals[slot.index()] => {
+        let sets = match expr.op() {
+            Op::Local(slot, _) if let Binding::Sets(sets) = &self.locals[slot.index()] => {
                 sets.clone()
             }
-            Sets::Local(_) => checked(None),
-            Sets::If(choice) => self.branch(choice).and_then(|it| self.family(it))?,
-            Sets::Lines { dirs } => self
+
+            Op::If(choice) => self.branch(choice).and_then(|it| self.family(it))?,
+            Op::Lines { dirs } => self
                 .dirs(dirs)?
                 .into_iter()
                 .flat_map(|dir| geometry.lines(dir))
                 .map(fixed)
                 .collect(),
-            Sets::Blocks { rows, cols } => {
-                let (rows, cols) = (
-                    block_side(self.number(rows)?, &rows.span)?,
-                    block_side(self.number(cols)?, &cols.span)?,
-                );
-                geometry.blocks(rows, cols).into_iter().map(fixed).collect()
+            Op::Blocks { rows, cols } => {
+                let mut side =
+                    |length| Geometry::block_side(self.number(length)?).ok_or(Halt::Fault);
+                geometry.blocks(side(rows)?, side(cols)?).into_iter().map(fixed).collect()
             }
-            Sets::Each(mark) => return Ok(self.each_value(*mark)),
-            Sets::Union { left, right } => [self.family(left)?, self.family(right)?].concat(),
+            Op::ByValue(mark) => return Ok(self.each_value(*mark)),
+            Op::Union(left, right) => [self.family(left)?, self.family(right)?].concat(),
+            _ => mistyped(expr),
         };
         self.without_repeats(sets)
     }

@@ -2,10 +2,9 @@
 
 use smallvec::SmallVec;
 
-use crate::engine::{Evaluator, Move, checked};
-use crate::model::{
-    Action, ActionId, Any, Arithmetic, Cells, Effect, Expr, Marking, Node, Number, Read,
-};
+use crate::engine::Move;
+use crate::ir::{Action, Effect, Expr, Op, Scalars};
+use crate::model::{ActionId, Arithmetic, Marking};
 use crate::solve::sat::Halt;
 use crate::solve::sat::cases::Cases;
 use crate::solve::sat::circuit::Lit;
@@ -36,7 +35,7 @@ impl Encoder<'_> {
     }
 
     fn complete(&mut self, partial: &mut Move, is_offered: Lit, visit: Visit) -> Result<(), Halt> {
-        let parameters = &self.puzzle.model.action(partial.action).parameters;
+        let parameters = &self.ir.action(partial.action).parameters;
         let Some(parameter) = parameters.get(partial.args.len()) else {
             return visit(self, partial, is_offered);
         };
@@ -62,7 +61,7 @@ impl Encoder<'_> {
     }
 
     fn bind_arguments(&mut self, chosen: &Move) {
-        let parameters = &self.puzzle.model.action(chosen.action).parameters;
+        let parameters = &self.ir.action(chosen.action).parameters;
         parameters
             .iter()
             .zip(&chosen.args)
@@ -71,7 +70,7 @@ impl Encoder<'_> {
 
     /// The cell that a move writes, if it can be made and writes any.
     pub fn target(&mut self, chosen: &Move) -> Result<Option<u32>, Halt> {
-        let (action, mut ways) = (self.puzzle.model.action(chosen.action), 0);
+        let (action, mut ways) = (self.ir.action(chosen.action), 0);
         let guard = self.unfailing(|it| it.allows(action))?;
         let mut first_writes = |it: &mut Self| {
             it.split(None, |it| {
@@ -92,7 +91,7 @@ impl Encoder<'_> {
 
     /// Whether the guard of a move that writes no cell may hold, now that its arguments are bound.
     pub fn may_be_made(&mut self, chosen: &Move) -> Result<bool, Halt> {
-        let action = self.puzzle.model.action(chosen.action);
+        let action = self.ir.action(chosen.action);
         let guard = self.allows(action)?;
         let cost = self.unfailing(|it| it.assuming(guard, |it| it.amount(&action.cost)))?;
         let is_cost = |end: i128| u32::try_from(end).is_ok();
@@ -106,13 +105,13 @@ impl Encoder<'_> {
     /// The guard, but for what it asks of `var`s, which is left to the replay.
     fn allows(&mut self, action: &Action) -> Result<Lit, Halt> {
         let (mut reached, mut guard) = (Lit::TRUE, Lit::TRUE);
-        for part in action.guard.conjuncts() {
+        for part in &action.guards {
             self.path.push(reached);
             let holds = if reached == Lit::FALSE { Ok(reached) } else { self.condition(part) };
             self.path.pop();
             let holds = holds?;
             reached = self.circuit.and([reached, holds]);
-            if holds == Lit::FALSE || !part.reads(&|read| matches!(read, Read::Var(_))) {
+            if holds == Lit::FALSE || !part.any(&|it| matches!(it.op(), Op::Var(_))) {
                 guard = self.circuit.and([guard, holds]);
             }
         }
@@ -136,7 +135,7 @@ impl Encoder<'_> {
         Ok(first)
     }
 
-    fn written(&mut self, set: &Expr<Cells>) -> Result<Option<(u32, Lit)>, Halt> {
+    fn written(&mut self, set: &Expr) -> Result<Option<(u32, Lit)>, Halt> {
         let cells = self.cells(set, None)?;
         if cells.len() > 1 { Err(SEVERAL_CELLS.into()) } else { Ok(cells.first().copied()) }
     }
@@ -150,13 +149,11 @@ impl Encoder<'_> {
     ) -> Result<bool, Halt> {
         for effect in effects {
             let goes_on = match effect {
-                Effect::Let { slot, value } => {
-                    let binding = match value {
-                        Any::Scalar(scalar) => Binding::Value(self.value(scalar)?),
-                        Any::Domain(domain) => self.snapshot_of(domain)?,
-                        Any::List(_) => checked(None),
-                    };
-                    self.bind(*slot, binding);
+                Effect::Let(bindings) => {
+                    for (slot, value) in bindings {
+                        let binding = self.snapshot(value)?;
+                        self.bind(*slot, binding);
+                    }
                     true
                 }
                 Effect::If { condition, then, otherwise } => {
@@ -196,7 +193,7 @@ impl Encoder<'_> {
     }
 
     fn pinned_change(&mut self, chosen: &Move) -> Result<Option<Change>, Halt> {
-        let (action, mut guard) = (self.puzzle.model.action(chosen.action), Lit::TRUE);
+        let (action, mut guard) = (self.ir.action(chosen.action), Lit::TRUE);
         for (parameter, &arg) in action.parameters.iter().zip(&chosen.args) {
             let ways = self.split(Lit::FALSE, |it| it.contains(&parameter.domain, arg))?;
             let is_member = self.circuit.switch(ways.0);
@@ -210,7 +207,8 @@ impl Encoder<'_> {
         if guard == Lit::FALSE {
             return Ok(None);
         }
-        let cost = action.checked_cost(self.amount(&action.cost)?.constant().ok_or(OTHER_CELLS)?);
+        let cost =
+            u32::try_from(self.amount(&action.cost)?.constant().ok_or(OTHER_CELLS)?).map(u64::from);
         self.split((), |it| {
             it.run(&action.effects, &mut |it, effect| it.apply(effect, &mut guard))?;
             if it.forks.taken.is_empty() { Ok(()) } else { Err(OTHER_CELLS.into()) }
@@ -238,8 +236,7 @@ impl Encoder<'_> {
                 self.write(cells, |state| state.tile = next(state.tile).unwrap_or(state.tile))?
             }
             Effect::Mark { cells, mark, value } => {
-                let value =
-                    value.as_ref().map(|value| self.member(mark.index, value)).transpose()?;
+                let value = value.as_ref().map(|value| self.number(value)).transpose()?;
                 self.write(cells, |State { marks, .. }| {
                     marks.retain(|it| it.mark != mark.index);
                     marks.extend(value.map(|value| Marking { mark: mark.index, value }));
@@ -261,7 +258,7 @@ impl Encoder<'_> {
         Ok(*guard != Lit::FALSE)
     }
 
-    fn write(&mut self, set: &Expr<Cells>, change: impl FnOnce(&mut State)) -> Result<(), Halt> {
+    fn write(&mut self, set: &Expr, change: impl FnOnce(&mut State)) -> Result<(), Halt> {
         match self.written(set)? {
             Some((index, _)) if self.pinned.as_ref().is_none_or(|it| it.0 != index) => {
                 Err(SEVERAL_CELLS.into())
@@ -277,13 +274,13 @@ impl Encoder<'_> {
 }
 
 /// The operator and the step, if a `var`'s new value is its old one plus or minus something.
-pub fn counting(var: usize, value: &Expr<Number>) -> Option<(Arithmetic, &Expr<Number>)> {
-    let Number::Binary { operator, left, right } = value.form() else { return None };
+pub fn counting(var: usize, value: &Expr) -> Option<(Arithmetic, &Expr)> {
+    let Op::Arithmetic { operator, left, right } = value.op() else { return None };
     match operator {
-        Arithmetic::Add | Arithmetic::Subtract if *left.form() == Number::Var(var) => {
+        Arithmetic::Add | Arithmetic::Subtract if *left.op() == Op::Var(var) => {
             Some((*operator, right))
         }
-        Arithmetic::Add if *right.form() == Number::Var(var) => Some((*operator, left)),
+        Arithmetic::Add if *right.op() == Op::Var(var) => Some((*operator, left)),
         _ => None,
     }
 }

@@ -1,12 +1,11 @@
-//! `reach`, `region` and `connected`.
+//! Floods, and sets that must be in one piece.
 
 use std::rc::Rc;
 
 use itertools::Itertools;
 
-use crate::engine::{Evaluator, checked, is_cheap};
 use crate::grid::{CellSet, Dir};
-use crate::model::{Cells, Dirs, Expr, Number};
+use crate::ir::{Expr, Op, Scalars, mistyped};
 use crate::solve::sat::Halt;
 use crate::solve::sat::amount::Amount;
 use crate::solve::sat::cases::{Cases, Members, membership};
@@ -15,32 +14,28 @@ use crate::solve::sat::reach::{Reach, is_one_way};
 
 use super::Encoder;
 
-pub fn is_flood(set: &Expr<Cells>) -> bool {
-    matches!(set.form(), Cells::Reach { .. } | Cells::Region { .. })
+pub fn is_flood(set: &Expr) -> bool {
+    matches!(set.op(), Op::Flood { .. })
 }
 
 /// The flood whose cells a number counts.
-pub fn counted_flood(number: &Expr<Number>) -> Option<&Expr<Cells>> {
-    if let Number::Count { set } = number.form() {
-        Some(set).filter(|it| is_flood(it))
-    } else {
-        None
-    }
+pub fn counted_flood(number: &Expr) -> Option<&Expr> {
+    if let Op::Count(set) = number.op() { Some(set).filter(|it| is_flood(it)) } else { None }
 }
 
 /// The floods that are joined into a set by `&`, `|` and `~`.
-fn floods_in(set: &Expr<Cells>) -> Vec<&Expr<Cells>> {
-    match set.form() {
-        Cells::Union { left, right } | Cells::Intersection { left, right } => {
+fn floods_in(set: &Expr) -> Vec<&Expr> {
+    match set.op() {
+        Op::Union(left, right) | Op::Intersection(left, right) => {
             [floods_in(left), floods_in(right)].concat()
         }
-        Cells::Complement { set } => floods_in(set),
+        Op::Complement(set) => floods_in(set),
         _ => Vec::from_iter(is_flood(set).then_some(set)),
     }
 }
 
 impl Encoder<'_> {
-    fn dir_lists(&mut self, dirs: &Expr<Dirs>) -> Result<Cases<Vec<Dir>>, Halt> {
+    fn dir_lists(&mut self, dirs: &Expr) -> Result<Cases<Vec<Dir>>, Halt> {
         self.split(Vec::new(), |it| Ok(it.dirs(dirs)?.to_vec()))
     }
 
@@ -52,36 +47,21 @@ impl Encoder<'_> {
         lits.into()
     }
 
-    /// Within `split`: what a `reach` or a `region` is made of.
-    pub(super) fn flood(&mut self, set: &Expr<Cells>) -> Result<Reach, Halt> {
-        let (seeds, through, dirs) = match set.form() {
-            Cells::Reach { seeds, through, dirs } => {
-                let (seeds, dirs) = (self.cells(seeds, None)?, self.dirs(dirs)?.to_vec());
-                let is_narrow = seeds.len() == 1 && is_one_way(&dirs) && is_cheap(through);
-                let through = if is_narrow {
-                    self.ahead(seeds[0].0, through, &dirs)
-                } else {
-                    self.cells(through, None)
-                };
-                (seeds, through?, dirs)
+    /// Within `split`: what a flood is made of.
+    pub(super) fn flood(&mut self, set: &Expr) -> Result<Reach, Halt> {
+        let Op::Flood { seeds, through, dirs } = set.op() else { mistyped(set) };
+        let (seeds, dirs) = (self.cells(seeds, None)?, self.dirs(dirs)?.to_vec());
+        let through = match seeds[..] {
+            [(seed, _)] if is_one_way(&dirs) && through.is_testable() => {
+                self.ahead(seed, through, &dirs)?
             }
-            Cells::Region { cell, dirs } => {
-                let seed = self.index(cell)?;
-                let tiles = seed.map(|index| self.tile_in(index));
-                let through = tiles.map_or_else(Members::new, |tiles| self.holding(&tiles, None));
-                (
-                    Vec::from_iter(seed.map(|index| (index, Lit::TRUE))),
-                    through,
-                    self.dirs(dirs)?.to_vec(),
-                )
-            }
-            _ => checked(None),
+            _ => self.cells(through, None)?,
         };
         Ok(Reach { seeds, through: self.everywhere(&through), dirs })
     }
 
     /// The part of a set that a flood may get to, which is found without a look at the rest.
-    fn ahead(&mut self, seed: u32, through: &Expr<Cells>, dirs: &[Dir]) -> Result<Members, Halt> {
+    fn ahead(&mut self, seed: u32, through: &Expr, dirs: &[Dir]) -> Result<Members, Halt> {
         let (geometry, mut seen) = (self.geometry(), CellSet::empty(self.cells.len()));
         let (mut pending, mut cells) = (vec![seed], Members::new());
         while let Some(index) = pending.pop() {
@@ -98,7 +78,7 @@ impl Encoder<'_> {
     }
 
     /// The size of a flood as long as that is at most `most`, and otherwise some greater number.
-    pub(super) fn flood_size(&mut self, set: &Expr<Cells>, most: usize) -> Result<Amount, Halt> {
+    pub(super) fn flood_size(&mut self, set: &Expr, most: usize) -> Result<Amount, Halt> {
         let cells = self.by_ways(|it| {
             let reach = it.flood(set)?;
             Ok(it.circuit.small_flood(reach, most)?)
@@ -106,38 +86,7 @@ impl Encoder<'_> {
         Ok(Amount::count(cells.into_iter().map(|member| member.1)))
     }
 
-    /// One flood serves for any `end`. If it is the start that varies, the flood goes backward.
-    pub(super) fn connected(
-        &mut self,
-        sets: [&Expr<Cells>; 3],
-        dirs: &Expr<Dirs>,
-    ) -> Result<Lit, Halt> {
-        let is_backward = sets[0].single().is_some() && sets[1].single().is_none();
-        let [start, end] = if is_backward { [sets[1], sets[0]] } else { [sets[0], sets[1]] };
-        let (seeds, end, through) =
-            (self.cells(start, None)?, self.cells(end, None)?, self.cells(sets[2], None)?);
-        let (through, geometry) = (self.everywhere(&through), self.geometry());
-        Ok(self.dir_lists(dirs)?.switch(&mut self.circuit, |circuit, dirs| {
-            let dirs = dirs
-                .iter()
-                .map(|&dir| if is_backward { -dir } else { dir })
-                .sorted_unstable()
-                .collect();
-            let reach = Reach { seeds: seeds.clone(), through: through.clone(), dirs };
-            let reached = circuit.reach(reach.clone());
-            let meets = |&(index, is_end): &(u32, Lit)| {
-                let before = reach
-                    .steps(geometry, index as usize, -1)
-                    .map(|it| membership(&reached, it as u32));
-                let is_met = circuit.or(before.chain([membership(&seeds, index)]));
-                circuit.and([is_end, is_met])
-            };
-            let ways = end.iter().map(meets).collect_vec();
-            circuit.or(ways)
-        }))
-    }
-
-    pub(super) fn one_piece(&mut self, set: &Expr<Cells>, dirs: &Expr<Dirs>) -> Result<Lit, Halt> {
+    pub(super) fn one_piece(&mut self, set: &Expr, dirs: &Expr) -> Result<Lit, Halt> {
         let seeds = self.cells(set, None)?;
         let through = self.everywhere(&seeds);
         Ok(self.dir_lists(dirs)?.switch(&mut self.circuit, |circuit, dirs| {
@@ -151,7 +100,7 @@ impl Encoder<'_> {
 
     /// Whether a set is empty, if that asks a flood from one cell to cover some cells of which it
     /// is one. They are then in one piece, and it is the same gate whichever of them it starts from.
-    pub(super) fn covering(&mut self, set: &Expr<Cells>) -> Result<Option<Lit>, Halt> {
+    pub(super) fn covering(&mut self, set: &Expr) -> Result<Option<Lit>, Halt> {
         let Ok(flood) = floods_in(set).into_iter().all_equal_value() else { return Ok(None) };
         self.in_one_piece(flood, |it, reach| {
             let (inside, needed) = (it.with_flood(set, true)?, it.with_flood(set, false)?);
@@ -163,13 +112,9 @@ impl Encoder<'_> {
     }
 
     /// The same, for a flood that is as large as all that it may pass.
-    pub(super) fn counts_all(
-        &mut self,
-        a: &Expr<Number>,
-        b: &Expr<Number>,
-    ) -> Result<Option<Lit>, Halt> {
-        let sides = [(a, b), (b, a)].into_iter().find_map(|(own, other)| match other.form() {
-            Number::Count { set } => Some((counted_flood(own)?, set)),
+    pub(super) fn counts_all(&mut self, a: &Expr, b: &Expr) -> Result<Option<Lit>, Halt> {
+        let sides = [(a, b), (b, a)].into_iter().find_map(|(own, other)| match other.op() {
+            Op::Count(set) => Some((counted_flood(own)?, set)),
             _ => None,
         });
         let Some((flood, set)) = sides else { return Ok(None) };
@@ -183,7 +128,7 @@ impl Encoder<'_> {
     /// It does if every step can be taken back, and the one seed is open and is needed itself.
     fn in_one_piece(
         &mut self,
-        flood: &Expr<Cells>,
+        flood: &Expr,
         mut needed: impl FnMut(&mut Self, &Reach) -> Result<Option<Members>, Halt>,
     ) -> Result<Option<Lit>, Halt> {
         let ways = self.split(None, |it| {
@@ -225,15 +170,15 @@ impl Encoder<'_> {
     }
 
     /// A set, if its flood were the whole board, or else nothing.
-    fn with_flood(&mut self, set: &Expr<Cells>, is_full: bool) -> Result<Members, Halt> {
-        let (a, b, is_union) = match set.form() {
-            Cells::Union { left, right } => {
+    fn with_flood(&mut self, set: &Expr, is_full: bool) -> Result<Members, Halt> {
+        let (a, b, is_union) = match set.op() {
+            Op::Union(left, right) => {
                 (self.with_flood(left, is_full)?, self.with_flood(right, is_full)?, true)
             }
-            Cells::Intersection { left, right } => {
+            Op::Intersection(left, right) => {
                 (self.with_flood(left, is_full)?, self.with_flood(right, is_full)?, false)
             }
-            Cells::Complement { set } => {
+            Op::Complement(set) => {
                 let others = self.with_flood(set, is_full)?;
                 return Ok(self.each_cell(None, |_, index| !membership(&others, index)));
             }

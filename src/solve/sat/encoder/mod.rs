@@ -1,7 +1,7 @@
 //! Evaluates expressions on a position of which each cell has several possible states.
 //!
 //! Conditions, numbers and sets of cells become gates. Whatever else depends on the position is
-//! worked out once for each way that it may go, by the walk that the engine has.
+//! worked out once for each way that it may go, by the walk of `ir::Scalars`.
 
 mod conditions;
 mod domains;
@@ -12,22 +12,19 @@ mod sets;
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use crate::diagnostic::{Result, Span};
-use crate::engine::{Collection, Evaluator, Frame, Puzzle, Scope, checked};
-use crate::grid::{Cell, Dir, Geometry, Tile};
+use crate::engine::{Puzzle, checked};
+use crate::grid::{Geometry, Tile};
+use crate::ir::{Expr, Ir, Op, PartialEvaluator, Scalars};
 use crate::meter::Meter;
-use crate::model::{
-    Condition, Expr, Marking, Node, Number, OneCell, OneTile, Read, Scalar, Slot, Typed, Value,
-    arithmetic,
-};
+use crate::model::{Marking, Read, Slot, Type, Value};
 
 use super::Halt;
 use super::amount::Amount;
 use super::cases::{Cases, Members};
 use super::circuit::{Circuit, Lit};
+
 pub use effects::{Change, SEVERAL_CELLS, counting};
 
 /// The most ways that one evaluation may go.
@@ -49,11 +46,11 @@ pub enum Binding {
     Amount(Amount),
     Cells(Rc<Members>),
     Sets(Vec<(Lit, Rc<Members>)>),
-    Members(Collection),
 }
 
 pub struct Encoder<'p> {
     pub puzzle: &'p Puzzle,
+    pub ir: &'p Ir,
     pub circuit: Circuit,
     pub cells: Rc<[Cases<State>]>,
     /// Each holds where the engine might meet a mistake in the spec.
@@ -61,10 +58,7 @@ pub struct Encoder<'p> {
     /// One cell whose state is taken to be known.
     pinned: Option<(u32, Cases<State>)>,
     locals: Vec<Binding>,
-    /// For what does not depend on the position: the engine's copy of the names that have values,
-    /// and whether each expression that has been met is such.
-    frame: Frame,
-    is_fixed: FxHashMap<*const (), bool>,
+    fixed: PartialEvaluator<'p>,
     /// What holds wherever the expression at hand is evaluated, and the part of that which says
     /// what the members of its domains are.
     path: Vec<Lit>,
@@ -115,7 +109,12 @@ impl State {
 
 impl<'p> Encoder<'p> {
     /// On a position with a variable for each of the states that are listed for each cell.
-    pub fn new(puzzle: &'p Puzzle, states: &[Vec<State>], meter: &Meter) -> Result<Self, Halt> {
+    pub fn new(
+        puzzle: &'p Puzzle,
+        ir: &'p Ir,
+        states: &[Vec<State>],
+        meter: &Meter,
+    ) -> Result<Self, Halt> {
         let mut circuit = Circuit::new(puzzle.geometry(), meter);
         let mut cases = |states: &Vec<State>| {
             circuit.owe(8 * states.len(), 2 * size_of::<Cases<State>>() * states.len());
@@ -123,43 +122,19 @@ impl<'p> Encoder<'p> {
             circuit.pay(0).map(|()| Cases(cases.collect()))
         };
         let cells = states.iter().map(&mut cases).collect::<Result<_, _>>()?;
-        let locals = vec![Binding::Value(Value::Number(0)); puzzle.model.locals.len()];
-        let ((faults, is_fixed, path, given, forks), frame) =
-            (Default::default(), Frame::metered(meter));
-        Ok(Self {
-            puzzle,
-            circuit,
-            cells,
-            faults,
-            pinned: None,
-            locals,
-            frame,
-            is_fixed,
-            path,
-            given,
-            forks,
-        })
+        let (faults, pinned, locals, path, given, forks) = Default::default();
+        let fixed = PartialEvaluator::new(puzzle, meter, Read::is_position);
+        Ok(Self { puzzle, ir, circuit, cells, faults, pinned, locals, fixed, path, given, forks })
     }
 
     pub fn bind(&mut self, slot: Slot, binding: Binding) {
-        binding.value().into_iter().for_each(|value| self.frame.bind(slot, value));
+        match binding.value() {
+            Some(value) => self.fixed.bind(slot, value),
+            None => self.fixed.unbind(slot),
+        }
+        self.locals
+            .resize(self.locals.len().max(slot.index() + 1), Binding::Value(Value::Number(0)));
         self.locals[slot.index()] = binding;
-    }
-
-    /// What the engine makes of an expression, if that is the same in every position.
-    fn fixed<F: Typed, T>(
-        &mut self,
-        expr: &Expr<F>,
-        ask: impl FnOnce(&mut Scope, &Expr<F>) -> Result<T>,
-    ) -> Option<T> {
-        let varies = |read: Read| match read {
-            Read::Local(slot) => self.locals[slot.index()].value().is_none(),
-            other => other.is_position(),
-        };
-        let key = std::ptr::from_ref(expr.form()).cast();
-        (*self.is_fixed.entry(key).or_insert_with(|| !expr.reads(&varies))).then_some(())?;
-        self.frame.reset();
-        ask(&mut self.puzzle.scope(&mut self.frame), expr).ok()
     }
 
     fn geometry(&self) -> Geometry {
@@ -254,49 +229,24 @@ impl<'p> Encoder<'p> {
         lit.constant().unwrap_or_else(|| self.fork(&Cases([(lit, true), (!lit, false)].into())))
     }
 
-    /// Within `split`.
-    fn cell(&mut self, expr: &Expr<OneCell>) -> Result<Cell, Halt> {
-        let cell = match expr.form() {
-            OneCell::Local(slot) => return Ok(checked(self.local(*slot).as_cell())),
-            OneCell::If(choice) => return self.branch(choice).and_then(|it| self.cell(it)),
-            OneCell::Input(input) => {
-                return self.puzzle.inputs[*input].and_then(Value::as_cell).ok_or(Halt::Fault);
-            }
-            OneCell::At { row, col } => arithmetic::at(self.number(row)?, self.number(col)?),
-            OneCell::Shift { cell, dir } => arithmetic::shift(self.cell(cell)?, self.dir(dir)?),
-        };
-        Ok(self.geometry().wrap(cell?))
-    }
-
     /// Within `split`: the number of a cell, if it is on the board.
-    fn index(&mut self, cell: &Expr<OneCell>) -> Result<Option<u32>, Halt> {
+    fn index(&mut self, cell: &Expr) -> Result<Option<u32>, Halt> {
         Ok(self.geometry().index(self.cell(cell)?).map(|index| index as u32))
     }
 
-    /// Within `split`.
-    fn value(&mut self, scalar: &Scalar) -> Result<Value, Halt> {
-        match scalar {
-            Scalar::Number(number) => self.number(number).map(Value::Number),
-            Scalar::Truth(condition) => self.truth(condition).map(Value::Truth),
-            Scalar::Cell(cell) => self.cell(cell).map(Value::Cell),
-            Scalar::Dir(dir) => self.dir(dir).map(Value::Dir),
-            Scalar::Tile(tile) => self.tile(tile).map(Value::Tile),
-        }
-    }
-
-    fn values_of(&mut self, scalar: &Scalar) -> Result<Cases<Value>, Halt> {
-        let values = match scalar {
-            Scalar::Tile(tile) => {
-                return Ok(self.tile_cases(tile)?.map(&mut self.circuit, |&it| Value::Tile(it)));
+    fn values_of(&mut self, scalar: &Expr) -> Result<Cases<Value>, Halt> {
+        let values = match scalar.ty() {
+            Type::Tile => {
+                return Ok(self.tile_cases(scalar)?.map(&mut self.circuit, |&it| Value::Tile(it)));
             }
-            _ => self.split(Value::Truth(false), |it| it.value(scalar))?,
+            _ => self.split(Value::Truth(false), |it| it.scalar(scalar))?,
         };
         Ok(Cases::merged(&mut self.circuit, values.0))
     }
 
-    fn tile_cases(&mut self, expr: &Expr<OneTile>) -> Result<Cases<Tile>, Halt> {
+    fn tile_cases(&mut self, expr: &Expr) -> Result<Cases<Tile>, Halt> {
         // Most tiles are those in a known cell, and need no forks.
-        if let OneTile::At { cell } = expr.form()
+        if let Op::TileAt(cell) = expr.op()
             && let [(_, Some(index))] = self.split(None, |it| it.index(cell))?.0[..]
         {
             return Ok(self.tile_in(index));
@@ -307,14 +257,14 @@ impl<'p> Encoder<'p> {
 }
 
 /// What these give holds for one way through a `split`.
-impl<'p> Evaluator<'p> for Encoder<'p> {
+impl<'p> Scalars<'p> for Encoder<'p> {
     type Error = Halt;
 
     fn puzzle(&self) -> &'p Puzzle {
         self.puzzle
     }
 
-    fn charge(&mut self, steps: usize, _: &Span) -> Result<(), Halt> {
+    fn charge(&mut self, steps: usize) -> Result<(), Halt> {
         Ok(self.circuit.pay(steps)?)
     }
 
@@ -322,29 +272,17 @@ impl<'p> Evaluator<'p> for Encoder<'p> {
         if let Binding::Value(value) = self.locals[slot.index()] { value } else { checked(None) }
     }
 
-    fn snapshot(&self, slot: Slot) -> &Collection {
-        if let Binding::Members(members) = &self.locals[slot.index()] {
-            members
-        } else {
-            checked(None)
-        }
-    }
-
-    fn number(&mut self, number: &Expr<Number>) -> Result<i64, Halt> {
+    fn number(&mut self, number: &Expr) -> Result<i64, Halt> {
         let cases = self.amount(number)?.cases(&mut self.circuit)?;
         Ok(self.fork(&cases))
     }
 
-    fn truth(&mut self, condition: &Expr<Condition>) -> Result<bool, Halt> {
+    fn truth(&mut self, condition: &Expr) -> Result<bool, Halt> {
         let holds = self.condition(condition)?;
         Ok(self.fork_on(holds))
     }
 
-    fn difference(&mut self, to: &Expr<OneCell>, from: &Expr<OneCell>) -> Result<Dir, Halt> {
-        Ok(self.cell(to)? - self.cell(from)?)
-    }
-
-    fn tile_at(&mut self, cell: &Expr<OneCell>) -> Result<Tile, Halt> {
+    fn tile_at(&mut self, cell: &Expr) -> Result<Tile, Halt> {
         let index = self.index(cell)?.ok_or(Halt::Fault)?;
         let tiles = self.tile_in(index);
         Ok(self.fork(&tiles))

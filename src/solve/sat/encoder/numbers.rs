@@ -2,9 +2,10 @@
 
 use itertools::{Itertools, iproduct};
 
-use crate::engine::{Evaluator, checked};
+use crate::engine::checked;
 use crate::grid::Axis;
-use crate::model::{Arithmetic, Cells, Domain, Expr, Fault, MarkId, Number, OneCell, Slot, Value};
+use crate::ir::{Expr, Loop, Op, Scalars, mistyped};
+use crate::model::{Arithmetic, Fault, MarkId, Value};
 use crate::solve::sat::Halt;
 use crate::solve::sat::amount::{Amount, Unwieldy};
 use crate::solve::sat::cases::Cases;
@@ -18,68 +19,51 @@ use super::{Binding, Encoder, MAX_FORKS};
 const SMALL_FLOOD: i128 = 40;
 
 impl Encoder<'_> {
-    pub fn amount(&mut self, expr: &Expr<Number>) -> Result<Amount, Halt> {
-        if let Some(number) = self.fixed(expr, |scope, expr| scope.number(expr)) {
+    pub fn amount(&mut self, expr: &Expr) -> Result<Amount, Halt> {
+        if let Some(Value::Number(number)) = self.fixed.value(expr) {
             return Ok(number.into());
         }
-        let amount = match expr.form() {
-            Number::Const(number) => return Ok((*number).into()),
-            Number::Local(slot) if let Binding::Amount(tally) = &self.locals[slot.index()] => {
-                tally.clone()
-            }
-            Number::Local(slot) => checked(self.local(*slot).as_number()).into(),
-            Number::If(choice) => {
+        let amount = match expr.op() {
+            Op::Local(slot, _) => match &self.locals[slot.index()] {
+                Binding::Amount(tally) => tally.clone(),
+                other => checked(other.value().and_then(Value::as_number)).into(),
+            },
+            Op::Fault(_) => self.by_cases(|_| Err(Halt::Fault))?,
+            Op::If(choice) => {
                 let test = self.condition(&choice.test)?;
                 let then = self.assuming(test, |it| it.amount(&choice.then))?;
                 let otherwise = self.assuming(!test, |it| it.amount(&choice.otherwise))?;
                 self.either(test, then, otherwise)?
             }
-            Number::Input(input) => self.by_cases(|it| {
-                it.puzzle.inputs[*input].and_then(Value::as_number).ok_or(Halt::Fault)
-            })?,
-            Number::Entry { entry, reading } => {
-                self.by_cases(|it| it.entry_number(entry, *reading, &expr.span))?
-            }
-            Number::Var(var) => self.var(*var)?,
-            Number::Side(axis) => i64::from(self.geometry().side(*axis)).into(),
-            Number::Binary { operator, left, right } => {
+            Op::Entry { .. } => self.by_cases(|it| it.entry_number(expr))?,
+            Op::Var(var) => self.var(*var)?,
+            Op::Arithmetic { operator, left, right } => {
                 let (left, right) = (self.amount(left)?, self.amount(right)?);
                 self.arithmetic(*operator, left, right)?
             }
-            Number::Negate { number } => self.amount(number)?.times(-1)?,
-            Number::Abs { number } => {
+            Op::Abs(number) => {
                 let number = self.amount(number)?;
                 self.pairwise(number, 0.into(), |it, _| it.checked_abs().ok_or(Fault::Overflow))?
             }
-            Number::Coordinate { axis, cell } => {
-                self.by_cases(|it| Ok(it.cell(cell)?.along(*axis).into()))?
+            Op::Coordinate { axis, of } => {
+                self.by_cases(|it| Ok(checked(it.scalar(of)?.along(*axis))))?
             }
-            Number::Component { axis, dir } => {
-                self.by_cases(|it| Ok(it.dir(dir)?.along(*axis).into()))?
-            }
-            Number::ValueOf { tile } => {
+            Op::ValueOf(tile) => {
                 Amount::of(self.tile_cases(tile)?.map(&mut self.circuit, |it| it.value()))?
             }
-            Number::Count { set } => {
-                Amount::count(self.cells(set, None)?.into_iter().map(|it| it.1))
-            }
-            Number::Marked { mark, cell } => self.by_cases(|it| it.mark_value(*mark, cell))?,
-            Number::Run { .. } => return Err("a move takes a whole run of cells".into()),
-            Number::Fold { operator, slot, domain, body } => {
-                self.fold(*operator, *slot, domain, body)?
-            }
-            Number::Extent { axis, set } => self.extent(set, *axis)?,
+            Op::Count(set) => Amount::count(self.cells(set, None)?.into_iter().map(|it| it.1)),
+            Op::MarkValue { mark, cell } => self.by_cases(|it| it.mark_value(*mark, cell))?,
+            Op::Run { .. } => return Err("a move takes a whole run of cells".into()),
+            Op::Fold(operator, each) => self.fold(*operator, each)?,
+            Op::Extent { axis, set } => self.extent(set, *axis)?,
+            _ => mistyped(expr),
         };
         self.circuit.pay(1 + amount.terms.len())?;
         if amount.is_in_range() { Ok(amount) } else { Err("a number may overflow".into()) }
     }
 
     /// The two sides of a comparison. The size of a flood matters only as far as the other side goes.
-    pub(super) fn operands(
-        &mut self,
-        left: &Expr<Number>,
-        right: &Expr<Number>,
-    ) -> Result<(Amount, Amount), Halt> {
+    pub(super) fn operands(&mut self, left: &Expr, right: &Expr) -> Result<(Amount, Amount), Halt> {
         let mut beside = |own, other| {
             let other = self.amount(other)?;
             Ok::<_, Halt>(match counted_flood(own).filter(|_| other.most() <= SMALL_FLOOD) {
@@ -124,7 +108,7 @@ impl Encoder<'_> {
     }
 
     /// Within `split`.
-    fn mark_value(&mut self, mark: MarkId, cell: &Expr<OneCell>) -> Result<i64, Halt> {
+    fn mark_value(&mut self, mark: MarkId, cell: &Expr) -> Result<i64, Halt> {
         let index = self.index(cell)?.ok_or(Halt::Fault)?;
         let values = self.mark_in(mark, index);
         self.fork(&values).ok_or(Halt::Fault)
@@ -171,13 +155,11 @@ impl Encoder<'_> {
     fn fold(
         &mut self,
         operator: Arithmetic,
-        slot: Slot,
-        domain: &Domain,
-        body: &Expr<Number>,
+        Loop { slot, domain, body }: &Loop,
     ) -> Result<Amount, Halt> {
         let mut each = Vec::new();
         for (is_member, binding) in self.members(domain)? {
-            self.bind(slot, binding);
+            self.bind(*slot, binding);
             each.push((is_member, self.assuming(is_member, |it| it.amount(body))?));
         }
         if operator == Arithmetic::Add {
@@ -217,7 +199,7 @@ impl Encoder<'_> {
     }
 
     /// How many rows or columns have a cell of the set both at or before them and at or after.
-    fn extent(&mut self, set: &Expr<Cells>, axis: Axis) -> Result<Amount, Halt> {
+    fn extent(&mut self, set: &Expr, axis: Axis) -> Result<Amount, Halt> {
         let (cells, geometry) = (self.cells(set, None)?, self.geometry());
         let mut lines = vec![Vec::new(); geometry.side(axis) as usize];
         cells.iter().for_each(|&(at, lit)| {

@@ -2,9 +2,8 @@
 
 use itertools::{Either, Itertools};
 
-use crate::engine::{Evaluator, checked};
 use crate::grid::{Cell, Tile};
-use crate::model::{Cells, Dirs, Expr};
+use crate::ir::{Expr, Op, Scalars};
 use crate::solve::sat::Halt;
 use crate::solve::sat::cases::{Cases, Members, membership, united};
 use crate::solve::sat::circuit::Lit;
@@ -15,39 +14,39 @@ use super::{Binding, Encoder};
 type Within<'w> = Option<&'w [u32]>;
 
 impl Encoder<'_> {
-    pub(super) fn cells(&mut self, set: &Expr<Cells>, within: Within) -> Result<Members, Halt> {
+    pub(super) fn cells(&mut self, set: &Expr, within: Within) -> Result<Members, Halt> {
         let geometry = self.geometry();
         let listed = |cells: &mut dyn Iterator<Item = Cell>| {
             let cells = cells.filter_map(|cell| geometry.index(cell)).sorted_unstable().dedup();
             cells.map(|index| (index as u32, Lit::TRUE)).collect()
         };
-        let mut cells = match set.form() {
-            Cells::Local(slot) if let Binding::Cells(cells) = &self.locals[slot.index()] => {
+        let mut cells = match set.op() {
+            Op::Local(slot, _) if let Binding::Cells(cells) = &self.locals[slot.index()] => {
                 cells.to_vec()
             }
-            Cells::Local(_) => checked(None),
-            Cells::If(choice) => {
+
+            Op::If(choice) => {
                 self.by_ways(|it| it.branch(choice).and_then(|set| it.cells(set, within)))?
             }
-            Cells::Single { cell } | Cells::Body { cell } => self.by_ways(|it| {
+            Op::Single(cell) => self.by_ways(|it| {
                 Ok(it.index(cell)?.map(|index| (index, Lit::TRUE)).into_iter().collect())
             })?,
-            Cells::Union { left, right } => {
+            Op::Union(left, right) => {
                 let cells = [self.cells(left, within)?, self.cells(right, within)?].concat();
                 united(&mut self.circuit, cells)
             }
-            Cells::Intersection { left, right } => self.intersection([left, right], within)?,
-            Cells::Complement { set } => {
+            Op::Intersection(left, right) => self.intersection([left, right], within)?,
+            Op::Complement(set) => {
                 let others = self.cells(set, within)?;
                 self.each_cell(within, |_, index| !membership(&others, index))
             }
-            Cells::Kinds(kinds) => self.each_cell(within, |it, index| {
+            Op::Kinds(kinds) => self.each_cell(within, |it, index| {
                 it.state_is(index, |state| kinds.contains(state.tile.kind()))
             }),
-            Cells::Mark(mark) => self.each_cell(within, |it, index| {
+            Op::Marked { mark, value: None } => self.each_cell(within, |it, index| {
                 it.mark_in(*mark, index).test(&mut it.circuit, Option::is_some)
             }),
-            Cells::Marked { mark, value } => {
+            Op::Marked { mark, value: Some(value) } => {
                 let wanted = self
                     .amount(value)?
                     .cases(&mut self.circuit)?
@@ -56,31 +55,30 @@ impl Encoder<'_> {
                     it.mark_in(*mark, index).equals(&mut it.circuit, &wanted)
                 })
             }
-            Cells::Holding { tile } => {
+            Op::Holding(tile) => {
                 let tiles = self.tile_cases(tile)?;
                 self.holding(&tiles, within)
             }
-            Cells::Spread { set, dirs } => self.by_ways(|it| it.spread(set, dirs, within))?,
-            Cells::Line { axis, number } => self.by_ways(|it| {
+            Op::Spread { set, dirs } => self.by_ways(|it| it.spread(set, dirs, within))?,
+            Op::Line { axis, number } => self.by_ways(|it| {
                 Ok(geometry
                     .line(*axis, it.number(number)?)
                     .map(|index| (index as u32, Lit::TRUE))
                     .collect())
             })?,
-            Cells::Ray { origin, dir } => {
+            Op::Ray { origin, dir } => {
                 self.by_ways(|it| Ok(listed(&mut geometry.ray(it.cell(origin)?, it.dir(dir)?))))?
             }
-            Cells::Between { from, to } => self.by_ways(|it| {
+            Op::Between { from, to } => self.by_ways(|it| {
                 let (from, to) = (it.cell(from)?, it.cell(to)?);
                 it.circuit.pay((to - from).reduced().1 as usize)?;
                 Ok(listed(&mut from.between(to)))
             })?,
-            Cells::Region { .. } | Cells::Reach { .. } => self.by_ways(|it| {
+            Op::Flood { .. } => self.by_ways(|it| {
                 let reach = it.flood(set)?;
                 Ok(it.circuit.reach(reach).to_vec())
             })?,
-            Cells::Leaders => self.each_cell(within, |_, _| Lit::TRUE),
-            Cells::Landings(_) => return Err("a piece moves".into()),
+            _ => return Err("a piece moves".into()),
         };
         self.circuit.pay(1 + cells.len())?;
         if let Some(within) = within {
@@ -127,8 +125,8 @@ impl Encoder<'_> {
         })
     }
 
-    fn intersection(&mut self, [a, b]: [&Expr<Cells>; 2], within: Within) -> Result<Members, Halt> {
-        let (few, other) = if is_sparse(a) || !is_sparse(b) { (a, b) } else { (b, a) };
+    fn intersection(&mut self, [a, b]: [&Expr; 2], within: Within) -> Result<Members, Halt> {
+        let (few, other) = if a.is_sparse() || !b.is_sparse() { (a, b) } else { (b, a) };
         let few = self.cells(few, within)?;
         let mut cells =
             self.cells(other, Some(&few.iter().map(|member| member.0).collect_vec()))?;
@@ -156,18 +154,13 @@ impl Encoder<'_> {
     }
 
     /// Within `split`.
-    fn spread(
-        &mut self,
-        set: &Expr<Cells>,
-        dirs: &Expr<Dirs>,
-        within: Within,
-    ) -> Result<Members, Halt> {
+    fn spread(&mut self, set: &Expr, dirs: &Expr, within: Within) -> Result<Members, Halt> {
         let (dirs, geometry) = (&self.dirs(dirs)?, self.geometry());
         let steps = |index: u32, sign: i32| {
             let cell = geometry.cell(index as usize);
             dirs.iter().filter_map(move |&dir| Some(geometry.neighbour(cell, dir * sign)? as u32))
         };
-        let sources = within.filter(|_| !is_sparse(set));
+        let sources = within.filter(|_| !set.is_sparse());
         let sources = sources.map(|it| {
             it.iter().flat_map(|&at| steps(at, -1)).sorted_unstable().dedup().collect_vec()
         });
@@ -178,23 +171,5 @@ impl Encoder<'_> {
         let next =
             next.filter(|member| within.is_none_or(|it| it.binary_search(&member.0).is_ok()));
         Ok(united(&mut self.circuit, next.collect()))
-    }
-}
-
-/// Whether a set has far fewer cells than the board, or is worked out whole in any case.
-fn is_sparse(set: &Expr<Cells>) -> bool {
-    match set.form() {
-        Cells::Local(_)
-        | Cells::Single { .. }
-        | Cells::Body { .. }
-        | Cells::Line { .. }
-        | Cells::Ray { .. }
-        | Cells::Between { .. }
-        | Cells::Region { .. }
-        | Cells::Reach { .. } => true,
-        Cells::Spread { set, .. } => is_sparse(set),
-        Cells::Union { left, right } => is_sparse(left) && is_sparse(right),
-        Cells::Intersection { left, right } => is_sparse(left) || is_sparse(right),
-        _ => false,
     }
 }

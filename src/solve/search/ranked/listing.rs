@@ -49,7 +49,7 @@ pub fn list(task: &Task, most: usize) -> Result<Solutions> {
     let mut criteria = Criteria::new(puzzle, options.optimal);
     criteria.lines.retain(|_| !is_boards || options.optimal || model.ranking.is_asked());
     let likeness = if is_boards { Likeness::default() } else { task.likeness() };
-    let listed = Program::new(puzzle, likeness, Moves::All, &task.meter)
+    let listed = Program::new(puzzle, task.ir(), likeness, Moves::All, &task.meter)
         .map_err(Halt::from)
         .and_then(|program| {
             with_program(task, &program, |space| {

@@ -62,7 +62,7 @@ struct Step {
 
 pub fn solve(task: &Task, extent: &Search) -> Result<Attempt, Halt> {
     let criteria = Criteria::new(task.puzzle, task.options.optimal);
-    let program = Program::new(task.puzzle, task.likeness(), Moves::All, &task.meter)?;
+    let program = Program::new(task.puzzle, task.ir(), task.likeness(), Moves::All, &task.meter)?;
     with_program(task, &program, |space| {
         let mut search = Ranked::new(task, &criteria, space.guided());
         if let Search::Glance = extent {

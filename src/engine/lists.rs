@@ -1,65 +1,50 @@
-//! The walk that the engine and the tracer share. Directions, tiles, and collections of those and
-//! of numbers mean the same whether the board is known or not.
+//! Evaluates directions, tiles, and collections of those and of numbers.
 
 use std::ops::RangeInclusive;
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Result, Span};
 use crate::grid::{Dir, Kind, Tile};
 use crate::model::{
-    Choice, Condition, Dirs, Domain, Entry, Expr, Fault, Number, OneCell, OneDir, OneTile, Range,
-    Reading, Slot, Tiles, Value, arithmetic,
+    Choice, Dirs, Entry, Expr, Fault, Number, OneDir, OneTile, Range, Slot, Tiles, Value,
+    arithmetic,
 };
 
-use super::{Collection, Indices, Puzzle};
+use super::{Collection, Indices, Scope};
 
 pub type DirList = SmallVec<[Dir; 8]>;
 
-pub trait Evaluator<'p> {
-    type Error: From<Diagnostic>;
-
-    fn puzzle(&self) -> &'p Puzzle;
-    /// Counts work, and fails once there has been too much.
-    fn charge(&mut self, steps: usize, span: &Span) -> Result<(), Self::Error>;
-    /// The value of a local name for a direction or a tile.
-    fn local(&self, slot: Slot) -> Value;
-    /// The members of a local name for a collection of anything but cells.
-    fn snapshot(&self, slot: Slot) -> &Collection;
-    fn number(&mut self, number: &Expr<Number>) -> Result<i64, Self::Error>;
-    fn truth(&mut self, condition: &Expr<Condition>) -> Result<bool, Self::Error>;
-    fn difference(&mut self, to: &Expr<OneCell>, from: &Expr<OneCell>) -> Result<Dir, Self::Error>;
-    fn tile_at(&mut self, cell: &Expr<OneCell>) -> Result<Tile, Self::Error>;
-
+impl<'a> Scope<'a> {
     /// The branch that an `if` takes.
-    fn branch<'e, F>(&mut self, choice: &'e Choice<F>) -> Result<&'e Expr<F>, Self::Error> {
+    pub fn branch<'e, F>(&mut self, choice: &'e Choice<F>) -> Result<&'e Expr<F>> {
         Ok(if self.truth(&choice.test)? { &choice.then } else { &choice.otherwise })
     }
 
     #[inline(always)]
-    fn dir(&mut self, expr: &Expr<OneDir>) -> Result<Dir, Self::Error> {
+    pub fn dir(&mut self, expr: &Expr<OneDir>) -> Result<Dir> {
         match expr.form() {
             OneDir::Local(slot) if let Value::Dir(dir) = self.local(*slot) => Ok(dir),
             _ => self.any_dir(expr),
         }
     }
 
-    fn any_dir(&mut self, expr: &Expr<OneDir>) -> Result<Dir, Self::Error> {
+    fn any_dir(&mut self, expr: &Expr<OneDir>) -> Result<Dir> {
         let dir = match expr.form() {
             OneDir::Const(dir) => Ok(*dir),
             OneDir::Local(slot) => Ok(checked(self.local(*slot).as_dir())),
             OneDir::If(choice) => return self.branch(choice).and_then(|it| self.dir(it)),
             OneDir::Step { rows, cols } => arithmetic::step(self.number(rows)?, self.number(cols)?),
-            OneDir::Difference { to, from } => arithmetic::near(self.difference(to, from)?),
+            OneDir::Difference { to, from } => arithmetic::near(self.cell(to)? - self.cell(from)?),
             OneDir::Sum { left, right } => arithmetic::near(self.dir(left)? + self.dir(right)?),
             OneDir::Negate { dir } => Ok(-self.dir(dir)?),
             OneDir::Scale { dir, operator, by } => operator.scale(self.dir(dir)?, self.number(by)?),
         };
-        Ok(dir.map_err(|fault| fault.at(&expr.span))?)
+        dir.map_err(|fault| fault.at(&expr.span))
     }
 
     #[inline]
-    fn tile(&mut self, expr: &Expr<OneTile>) -> Result<Tile, Self::Error> {
+    pub fn tile(&mut self, expr: &Expr<OneTile>) -> Result<Tile> {
         match expr.form() {
             OneTile::Const(tile) => Ok(*tile),
             OneTile::Local(slot) => Ok(checked(self.local(*slot).as_tile())),
@@ -70,20 +55,20 @@ pub trait Evaluator<'p> {
                 if values.contains(&number) {
                     return Ok(Tile::new(*kind, number));
                 }
-                Err(self.puzzle().model.kind(*kind).no_member(number, &value.span, &values).into())
+                Err(self.puzzle.model.kind(*kind).no_member(number, &value.span, &values))
             }
         }
     }
 
     /// In reading order.
-    fn dirs(&mut self, expr: &Expr<Dirs>) -> Result<DirList, Self::Error> {
+    pub fn dirs(&mut self, expr: &Expr<Dirs>) -> Result<DirList> {
         let each = |dirs: DirList, change: &dyn Fn(Dir) -> Result<Dir, Fault>| {
             let changed = dirs.into_iter().map(change).collect::<Result<DirList, _>>();
             changed.map_err(|fault| fault.at(&expr.span))
         };
         let mut dirs: DirList = match expr.form() {
             Dirs::Const(dirs) => return Ok(SmallVec::from_slice(dirs)),
-            Dirs::Local(slot) => members(self, *slot, Value::as_dir),
+            Dirs::Local(slot) => self.members(*slot, Value::as_dir),
             Dirs::If(choice) => self.branch(choice).and_then(|it| self.dirs(it))?,
             Dirs::Single { dir } => smallvec![self.dir(dir)?],
             Dirs::Symmetric { dir } => self.dir(dir)?.images().into(),
@@ -109,10 +94,10 @@ pub trait Evaluator<'p> {
     }
 
     /// In order.
-    fn tiles(&mut self, expr: &Expr<Tiles>) -> Result<SmallVec<[Tile; 8]>, Self::Error> {
+    pub fn tiles(&mut self, expr: &Expr<Tiles>) -> Result<SmallVec<[Tile; 8]>> {
         let mut tiles = SmallVec::new();
         match expr.form() {
-            Tiles::Local(slot) => tiles = members(self, *slot, Value::as_tile),
+            Tiles::Local(slot) => tiles = self.members(*slot, Value::as_tile),
             Tiles::If(choice) => tiles = self.branch(choice).and_then(|it| self.tiles(it))?,
             Tiles::Kinds(kinds) => {
                 for kind in kinds.iter() {
@@ -133,7 +118,7 @@ pub trait Evaluator<'p> {
         Ok(tiles)
     }
 
-    fn range(&mut self, expr: &Expr<Range>) -> Result<RangeInclusive<i64>, Self::Error> {
+    pub fn range(&mut self, expr: &Expr<Range>) -> Result<RangeInclusive<i64>> {
         match expr.form() {
             Range::Ends { low, high } => Ok(self.number(low)?..=self.number(high)?),
             Range::If(choice) => self.branch(choice).and_then(|it| self.range(it)),
@@ -144,51 +129,32 @@ pub trait Evaluator<'p> {
         }
     }
 
-    /// The members of a domain that has no cells in it.
-    #[inline]
-    fn plain_members(&mut self, domain: &Domain) -> Result<Collection, Self::Error> {
-        Ok(match domain {
-            Domain::Dirs(dirs) => {
-                Collection::Values(self.dirs(dirs)?.into_iter().map(Value::Dir).collect())
-            }
-            Domain::Tiles(tiles) => {
-                Collection::Values(self.tiles(tiles)?.into_iter().map(Value::Tile).collect())
-            }
-            Domain::Range(range) => Collection::Range(self.range(range)?),
-            Domain::Cells(_) | Domain::Sets(_) => checked(None),
-        })
-    }
-
     /// The numbers that were read for an entry.
-    fn entry(&mut self, entry: &Entry, span: &Span) -> Result<&'p [i64], Self::Error> {
+    pub fn entry(&mut self, entry: &Entry, span: &Span) -> Result<&'a [i64]> {
         let indices = entry.indices.iter().map(|index| self.number(index));
         let indices = indices.collect::<Result<Indices, _>>()?;
-        Ok(self.puzzle().entry(entry.input, indices, span)?)
-    }
-
-    fn entry_number(
-        &mut self,
-        entry: &Entry,
-        reading: Reading,
-        span: &Span,
-    ) -> Result<i64, Self::Error> {
-        Ok(reading.of(self.entry(entry, span)?).map_err(|fault| fault.at(span))?)
+        self.puzzle.entry(entry.input, indices, span)
     }
 
     /// The value with which a mark is gained.
-    fn member(&mut self, mark: usize, value: &Expr<Number>) -> Result<i64, Self::Error> {
-        let (mark, number) = (&self.puzzle().model.marks[mark], self.number(value)?);
+    pub fn member(&mut self, mark: usize, value: &Expr<Number>) -> Result<i64> {
+        let (mark, number) = (&self.puzzle.model.marks[mark], self.number(value)?);
         match mark.range.as_ref().map(|range| self.range(range)).transpose()? {
             Some(values) if !values.contains(&number) => {
-                Err(mark.no_member(number, &value.span, &values).into())
+                Err(mark.no_member(number, &value.span, &values))
             }
             _ => Ok(number),
         }
     }
 
+    /// The members of a local name for directions or tiles.
+    fn members<T>(&self, slot: Slot, typed: fn(Value) -> Option<T>) -> SmallVec<[T; 8]> {
+        self.snapshot(slot).iter(self.geometry()).filter_map(typed).collect()
+    }
+
     /// The values of the tiles of a kind.
-    fn values(&mut self, kind: Kind) -> Result<RangeInclusive<i64>, Self::Error> {
-        self.puzzle().model.kind(kind).values(|range| self.range(range))
+    pub fn values(&mut self, kind: Kind) -> Result<RangeInclusive<i64>> {
+        self.puzzle.model.kind(kind).values(|range| self.range(range))
     }
 }
 
@@ -196,14 +162,6 @@ pub trait Evaluator<'p> {
 #[inline(always)]
 pub fn checked<T>(value: Option<T>) -> T {
     value.expect("lowering checks types")
-}
-
-fn members<'p, T>(
-    evaluator: &(impl Evaluator<'p> + ?Sized),
-    slot: Slot,
-    typed: fn(Value) -> Option<T>,
-) -> SmallVec<[T; 8]> {
-    evaluator.snapshot(slot).iter(evaluator.puzzle().geometry()).filter_map(typed).collect()
 }
 
 /// The members of `list` that are also among the rising `others`, or those that are not.
