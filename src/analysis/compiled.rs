@@ -124,6 +124,13 @@ impl<'p> Compiled<'p> {
             .map_err(|what| format!("{what} while compiling").into())
     }
 
+    /// The same, with its memory and all further work charged to this meter.
+    pub fn charged_to(self, meter: &Meter) -> Result<Self, Refusal> {
+        let bytes = { self.held }.bytes();
+        let held = meter.hold(bytes).map_err(|what| format!("{what} while compiling"))?;
+        Ok(Self { meter: meter.clone(), held, ..self })
+    }
+
     /// The same puzzle from its end to its start, if every move can be undone. Only its positions, its
     /// moves and its goal mean anything.
     pub fn reversed(&self) -> Option<Self> {

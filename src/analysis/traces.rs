@@ -86,8 +86,6 @@ impl Trace {
 /// Of the board, tracing asks only whether a kind has no tile, one or more.
 fn is_alike(a: &Puzzle, b: &Puzzle) -> bool {
     let count = |puzzle: &Puzzle, kind| puzzle.start.board.count(KindSet::of(kind)).min(2);
-    (a.geometry(), &a.inputs, &a.entries, &a.grids, &a.var_ranges)
-        == (b.geometry(), &b.inputs, &b.entries, &b.grids, &b.var_ranges)
+    a.differs_only_in_tiles(b)
         && a.model.all_kinds().iter().all(|kind| count(a, kind) == count(b, kind))
-        && a.start.marks.iter().zip(&b.start.marks).all(|(a, b)| a.iter().eq(b.iter()))
 }

@@ -14,6 +14,9 @@ use super::console::{Failure, Outcome, Status, note, print, stdout_has_colour};
 use super::solving::{Interrupt, Solving, watched};
 use super::spec::{SpecArg, read_puzzles};
 
+/// The most cases that share any work. Their answers wait for each other.
+const CASES_AT_ONCE: usize = 250;
+
 /// Solve every case of an input, and print the answers in the spec's format
 #[derive(Args)]
 #[command(
@@ -48,11 +51,17 @@ impl Run {
         let portfolio = self.solving.portfolio();
         let interrupt = Interrupt::catch(&options);
         let mut status = Status::DONE;
-        for puzzle in &puzzles {
+        let together = |cases: &[Puzzle]| match self.all {
+            true => vec![None; cases.len()],
+            false => portfolio.solve_together(cases, &options),
+        };
+        for (puzzle, known) in puzzles.iter().zip(puzzles.chunks(CASES_AT_ONCE).flat_map(together))
+        {
             let is_decided = if self.all {
                 self.list(puzzle, &options, &interrupt)?
             } else {
-                let solution = watched(&options, puzzle, |_| portfolio.solve(puzzle, &options))?;
+                let solve = || watched(&options, puzzle, |_| portfolio.solve(puzzle, &options));
+                let solution = known.map_or_else(solve, Ok)?;
                 self.answer(puzzle, &solution, &[], &interrupt)?;
                 !matches!(solution.verdict, Verdict::Undecided(_))
             };

@@ -136,6 +136,14 @@ impl Puzzle {
         self.start.board.geometry()
     }
 
+    /// Whether another case of the same spec has the same size, values, grids and marks.
+    pub(crate) fn differs_only_in_tiles(&self, other: &Self) -> bool {
+        let [a, b] = [self, other]
+            .map(|it| (it.geometry(), &it.inputs, &it.entries, &it.grids, &it.var_ranges));
+        a == b
+            && self.start.marks.iter().zip(&other.start.marks).all(|(a, b)| a.iter().eq(b.iter()))
+    }
+
     /// Whether a plan of this many moves is within the limit.
     pub(crate) fn allows(&self, length: u64) -> bool {
         self.limit.is_none_or(|limit| length <= limit)

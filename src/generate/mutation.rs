@@ -138,8 +138,8 @@ impl<'g> Worker<'g> {
         steps: u64,
     ) -> Option<(u64, bool)> {
         let (puzzle, options) = (&old.puzzles[case], self.generator.options(steps));
-        let mut task = Task::uncompiled(puzzle, &options);
-        let found = farthest(&mut task, &mut self.traces, moves);
+        let task = Task::new(puzzle, &options);
+        let found = farthest(&task, &mut self.traces, moves);
         self.steps += task.steps();
         let Some(found) = found.ok()? else { return Some((0, false)) };
         let (game, _) = Game::after(puzzle, &found.moves).ok()?;

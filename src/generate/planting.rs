@@ -75,7 +75,7 @@ impl<'g> Planting<'_, 'g> {
             let mut puzzle = self.composition.puzzles[self.case].clone();
             puzzle.model = generator.unclued.clone();
             let options = generator.options(self.area() * STEPS_FOR_RIVALS);
-            let task = Task::uncompiled(&puzzle, &options);
+            let task = Task::new(&puzzle, &options);
             let found = random_solution(&task, |count| self.worker.dice.below(count));
             self.worker.steps += task.steps();
             match found {
@@ -194,8 +194,8 @@ impl<'g> Planting<'_, 'g> {
     /// Another solution, if there is one. It fails if that is not found out.
     fn rival(&mut self, composition: &Composition) -> Result<Option<Vec<Move>>, Obstacle> {
         let options = self.worker.generator.options(self.area() * STEPS_PER_CALL);
-        let mut task = Task::uncompiled(&composition.puzzles[self.case], &options);
-        let found = solutions_of(&mut task, 2);
+        let task = Task::new(&composition.puzzles[self.case], &options);
+        let found = solutions_of(&task, 2);
         self.worker.steps += task.steps();
         let found = found?;
         let is_other =

@@ -15,7 +15,7 @@ pub struct Advice {
 impl Portfolio {
     /// Solves a puzzle, by a plan that starts at a forced cell if it can find one.
     pub(crate) fn advise(&self, puzzle: &Puzzle, options: &Options) -> Result<Advice> {
-        let (solution, task) = (self.solve(puzzle, options)?, Task::uncompiled(puzzle, options));
+        let (solution, task) = (self.solve(puzzle, options)?, Task::new(puzzle, options));
         if solution.solver == sat::NAME
             && matches!(&solution.verdict, Verdict::Solved(plan) if !plan.moves().is_empty())
             && let Some((moves, is_forced)) = sat::hint(&task)

@@ -1,4 +1,4 @@
-//! The `Solver` trait, the portfolio that tries solvers in turn, and the built-in solvers.
+//! The `Solver` trait, the portfolio that shares the work among solvers, and the built-in solvers.
 
 mod buckets;
 mod cut;
@@ -6,18 +6,22 @@ mod flow;
 mod hint;
 mod linear;
 pub mod modular;
+mod options;
 mod path;
 mod portfolio;
 mod push;
 mod refute;
 mod sat;
+mod schedule;
 mod search;
 mod solutions;
 mod solver;
 #[cfg(feature = "unit-tests")]
 pub mod soundness;
 mod sweep;
+mod table;
 mod task;
+mod turn;
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -27,12 +31,13 @@ use itertools::Itertools;
 use crate::grid::mix;
 use crate::sorting::Ordered;
 pub use hint::Advice;
+pub use options::Options;
 pub use portfolio::{Portfolio, Solution};
 pub use sat::{Ending, Halt, ending, random_solution};
 pub use search::{Mechanism, SEARCH, count, farthest, mechanism};
 pub use solutions::{Solutions, solutions, solutions_of};
 pub use solver::{Attempt, Solver};
-pub use task::{Options, Task};
+pub use task::Task;
 
 /// Does each job on a thread of its own, the last on this one, and returns the results in order.
 fn in_parallel<J: Send, R: Send>(

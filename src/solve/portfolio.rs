@@ -1,40 +1,27 @@
 use std::{fmt, sync::atomic::Ordering::Relaxed, time::Duration};
 
-use itertools::Itertools;
-
 use crate::diagnostic::Result;
-use crate::engine::{Plan, Puzzle, Verdict};
+use crate::engine::{Move, Plan, Puzzle, Verdict};
 
-use super::path::Path;
-use super::sat::Sat;
-use super::search::{Effort, Search, shorten};
-use super::solver::Specialist;
-use super::{Attempt, Options, Solver, Task, cut, flow, linear, push, refute, sat, sweep};
+use super::schedule::{Run, Schedule};
+use super::search::{Effort, shorten};
+use super::solver::{NoAnswer, Outcome};
+use super::table::{BuiltIn, SOLVERS, Work};
+use super::turn::finish;
+use super::{Attempt, Options, Solver, Task};
 
 /// How long past the limit a plan that came in time may take to replay.
 const REPLAY_GRACE: Duration = Duration::from_millis(100);
 
-/// Solvers that are tried in turn: cheap proofs, then the specialists, then general search.
+/// Solvers that share the work on a puzzle, until one of them decides it.
 pub struct Portfolio {
-    turns: Vec<Turn>,
+    members: Vec<Member>,
 }
 
-struct Turn {
-    solver: Box<dyn Solver>,
-    /// For shortening the plans that it finds.
-    effort: Option<Effort>,
-    reads_stencils: bool,
-}
-
-impl Turn {
-    fn new(solver: impl Solver + 'static, effort: Effort) -> Self {
-        Self { solver: Box::new(solver), effort: Some(effort), reads_stencils: true }
-    }
-
-    /// It makes its own plans cheaper.
-    fn sat(turn: Sat) -> Self {
-        Self { solver: Box::new(turn), effort: None, reads_stencils: turn == Sat::Second }
-    }
+enum Member {
+    BuiltIn(BuiltIn),
+    /// It cannot be paused, so its first turn lasts until it ends.
+    Custom(Box<dyn Solver>),
 }
 
 /// A verdict, and the solver that reached it.
@@ -49,36 +36,43 @@ pub struct Solution {
     pub positions: u64,
 }
 
+impl Member {
+    fn name(&self) -> &str {
+        match self {
+            Self::BuiltIn(solver) => solver.name,
+            Self::Custom(solver) => solver.name(),
+        }
+    }
+
+    fn start<'t>(&'t self, task: &'t Task<'t>) -> Work<'t> {
+        match self {
+            Self::BuiltIn(solver) => (solver.start)(task),
+            Self::Custom(solver) => Box::pin(async { solver.solve(task).map_err(NoAnswer::Error) }),
+        }
+    }
+
+    fn shortening(&self) -> Option<Effort> {
+        if let Self::BuiltIn(solver) = self { solver.shortening } else { Some(Effort::Thorough) }
+    }
+
+    fn attempt(&self, outcome: Outcome, task: &Task) -> Result<Attempt> {
+        let stopped = |what| Ok(Attempt::GaveUp(format!("{what} in `{}`", self.name())));
+        match (outcome, task.meter.is_running()) {
+            (Ok(attempt), _) if matches!(self, Self::Custom(_)) => Ok(attempt),
+            (Err(NoAnswer::GaveUp(why)), _) => Ok(Attempt::GaveUp(why)),
+            // What it read may have been cut short, so after a stop not even a proof counts.
+            (_, Err(what)) | (Err(NoAnswer::Exhausted(what)), _) => stopped(what),
+            (Ok(attempt), _) => Ok(attempt),
+            (Err(NoAnswer::Declined(why)), _) => Ok(Attempt::Declined(why)),
+            (Err(NoAnswer::Error(error)), _) => Err(error),
+        }
+    }
+}
+
 impl Default for Portfolio {
-    /// The built-in solvers. Those that can take long have a short turn first.
+    /// The built-in solvers.
     fn default() -> Self {
-        use Effort::{Brief, Slight, Thorough};
-        let specialist = |name, method, effort| {
-            Turn::new(Specialist { name, method, makes_plans: true }, effort)
-        };
-        let refuter =
-            |method| Turn::new(Specialist { name: "refute", method, makes_plans: false }, Slight);
-        let turns = vec![
-            Turn { reads_stencils: false, ..Turn::new(Path, Brief) },
-            Turn::sat(Sat::First),
-            refuter(refute::quickly),
-            specialist("flow", flow::solve, Brief),
-            specialist("cut", cut::briefly, Brief),
-            specialist("linear", linear::solve, Brief),
-            Turn::sat(Sat::Second),
-            specialist("sweep", sweep::briefly, Slight),
-            refuter(refute::thoroughly),
-            Turn::new(Search::Glance, Thorough),
-            specialist("ferry", flow::ferry::solve, Brief),
-            specialist("cut", cut::thoroughly, Brief),
-            specialist("sweep", sweep::doggedly, Slight),
-            Turn::new(push::Opening, Thorough),
-            specialist("push", push::solve, Thorough),
-            Turn::new(sat::Opening, Thorough),
-            Turn::sat(Sat::Last),
-            Turn::new(Search::Full, Thorough),
-        ];
-        Self { turns }
+        Self { members: SOLVERS.into_iter().map(Member::BuiltIn).collect() }
     }
 }
 
@@ -91,91 +85,122 @@ impl fmt::Debug for Portfolio {
 impl Portfolio {
     /// Adds a solver, to be tried before all the others.
     pub fn with(mut self, solver: impl Solver + 'static) -> Self {
-        self.turns.insert(0, Turn::new(solver, Effort::Thorough));
+        self.members.insert(0, Member::Custom(Box::new(solver)));
         self
     }
 
     /// Keeps only the solver with this name, if there is one.
     pub fn only(mut self, name: &str) -> Option<Self> {
-        self.turns.retain(|turn| turn.solver.name() == name);
-        (!self.turns.is_empty()).then_some(self)
+        self.members.retain(|member| member.name() == name);
+        (!self.members.is_empty()).then_some(self)
     }
 
-    /// The solvers' names, in the order in which they are tried.
+    /// The solvers' names, in the order in which they take their turns.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.turns.iter().map(|turn| turn.solver.name()).unique()
+        self.members.iter().map(Member::name)
     }
 
-    /// Each solver's name and, if none of its turns takes the puzzle, why the last does not.
+    /// Each solver's name and, if it does not take the puzzle, why not.
     pub(crate) fn survey(&self, puzzle: &Puzzle) -> Result<Vec<(&str, Option<String>)>> {
         let options = Options::default();
         let task = Task::new(puzzle, &options).survey();
-        let objection = |name| {
-            let mut last = None;
-            for turn in self.turns.iter().filter(|turn| turn.solver.name() == name) {
-                let Attempt::Declined(why) = turn.solver.solve(&task)? else { return Ok(None) };
-                last = Some(why);
-            }
-            Ok(last)
+        let objection = |member: &Member| -> Result<_> {
+            Ok(match member.attempt(finish(member.start(&task)), &task)? {
+                Attempt::Declined(why) => Some(why),
+                _ => None,
+            })
         };
-        self.names().map(|name| objection(name).map(|why| (name, why))).collect()
+        self.members.iter().map(|member| Ok((member.name(), objection(member)?))).collect()
     }
 
     /// Solves a puzzle. An error is a mistake in the spec, met while evaluating it.
     pub fn solve(&self, puzzle: &Puzzle, options: &Options) -> Result<Solution> {
-        self.solve_task(&mut Task::uncompiled(puzzle, options))
+        self.solve_task(&Task::new(puzzle, options))
     }
 
-    pub(crate) fn solve_task(&self, task: &mut Task) -> Result<Solution> {
-        let mut solution = Solution {
-            verdict: Verdict::Undecided("there is no solver".into()),
-            solver: String::new(),
-            positions: 0,
-        };
-        let (mut last_effort, mut has_any_tried) = (None, false);
-        for Turn { solver, effort, reads_stencils } in &self.turns {
-            last_effort = *effort;
-            if *reads_stencils {
-                task.compile();
-            }
-            let attempt = solver.solve(task)?;
-            // The one that ran out of time has the last word.
-            let has_tried = !matches!(attempt, Attempt::Declined(_));
-            if has_tried || !has_any_tried {
-                has_any_tried = has_tried;
-                solution = Solution {
-                    verdict: judge(attempt, solver.name(), task)?,
-                    solver: solver.name().into(),
-                    positions: 0,
-                };
-            }
-            let Verdict::Undecided(why) = &mut solution.verdict else { break };
-            if has_tried && let Err(what) = task.meter.look() {
-                if !why.contains(&what.to_string()) {
-                    *why = format!("{what} in `{}`", solver.name());
+    /// The solutions of those of some cases that are quicker to solve together than one by one.
+    pub(crate) fn solve_together(
+        &self,
+        puzzles: &[Puzzle],
+        options: &Options,
+    ) -> Vec<Option<Solution>> {
+        let mut solutions = vec![None; puzzles.len()];
+        for member in &self.members {
+            let Member::BuiltIn(BuiltIn { name, solve_together, .. }) = member else { break };
+            let attempts = solve_together.iter().flat_map(|solve| solve(puzzles, options));
+            for ((attempt, puzzle), solution) in attempts.zip(puzzles).zip(&mut solutions) {
+                let verdict = attempt.map(|it| judge(it, name, &Task::new(puzzle, options)));
+                if let Some(Ok(verdict @ Verdict::Solved(_))) = verdict {
+                    *solution = Some(Solution { verdict, solver: (*name).into(), positions: 0 });
                 }
-                break;
             }
         }
-        solution.positions = task.positions.load(Relaxed);
-        if let Verdict::Solved(plan) = &mut solution.verdict
+        solutions
+    }
+
+    pub(crate) fn solve_task(&self, task: &Task) -> Result<Solution> {
+        let (mut verdict, Some(member)) = self.decide(task)? else {
+            let verdict = Verdict::Undecided("there is no solver".into());
+            return Ok(Solution { verdict, solver: String::new(), positions: 0 });
+        };
+        let positions = task.positions.load(Relaxed);
+        if let Verdict::Solved(plan) = &mut verdict
             && !plan.optimal
             && !task.options.any_plan
-            && let Some(attempt) = last_effort.and_then(|effort| {
-                task.compile();
-                shorten(task, plan, effort)
-            })
-            && let Ok(Verdict::Solved(better)) = judge(attempt, &solution.solver, task)
+            && let Some(attempt) =
+                member.shortening().and_then(|effort| shorten(task, plan, effort))
+            && let Ok(Verdict::Solved(better)) = judge(attempt, member.name(), task)
             && (better.cost(), better.moves().len()) <= (plan.cost(), plan.moves().len())
         {
             *plan = better;
         }
-        Ok(solution)
+        Ok(Solution { verdict, solver: member.name().into(), positions })
+    }
+
+    /// The first verdict, or else the last word of a solver that took the puzzle if any did.
+    fn decide(&self, task: &Task) -> Result<(Verdict, Option<&Member>)> {
+        let runs = self.members.iter().enumerate().map(|(place, member)| {
+            let reads_stencils = matches!(member, Member::BuiltIn(it) if it.reads_stencils);
+            Run::new(place, member.start(task), reads_stencils)
+        });
+        let (mut last, mut has_any_tried) = ((Verdict::Undecided(String::new()), None), false);
+        for (place, outcome) in Schedule::new(task, runs.collect()) {
+            let member = &self.members[place];
+            let attempt = member.attempt(outcome, task)?;
+            let has_tried = !matches!(attempt, Attempt::Declined(_));
+            if has_tried || !has_any_tried {
+                (last, has_any_tried) =
+                    ((judge(attempt, member.name(), task)?, Some(member)), has_tried);
+            }
+            let Verdict::Undecided(why) = &mut last.0 else { break };
+            if has_tried
+                && let Err(what) = task.meter.look()
+                && !why.contains(&what.to_string())
+            {
+                *why = format!("{what} in `{}`", member.name());
+            }
+        }
+        Ok(last)
+    }
+}
+
+impl Task<'_> {
+    /// A plan for another puzzle, if the built-in solvers find one within so many units of this task's work.
+    pub(super) fn solve_sequel(&self, puzzle: &Puzzle, work: usize) -> Option<Vec<Move>> {
+        let options = Options { any_plan: true, wants_reason: false, ..self.options.clone() };
+        let sequel = Task::metered(puzzle, &options, self.meter.part(self.steps_of(work)));
+        let solution = Portfolio::default().solve_task(&sequel);
+        self.meter.spend(sequel.steps() as usize).ok()?;
+        if let Verdict::Solved(plan) = solution.ok()?.verdict {
+            Some(plan.moves().into())
+        } else {
+            None
+        }
     }
 }
 
 /// No plan is believed until the engine has replayed it.
-pub(super) fn judge(attempt: Attempt, solver: &str, task: &Task) -> Result<Verdict> {
+fn judge(attempt: Attempt, solver: &str, task: &Task) -> Result<Verdict> {
     let (moves, is_cheapest, is_best) = match attempt {
         Attempt::Declined(why) => {
             return Ok(Verdict::Undecided(format!("`{solver}` declines: {why}")));

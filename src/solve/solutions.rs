@@ -7,7 +7,7 @@ use crate::diagnostic::Result;
 use crate::engine::{Plan, Puzzle, Verdict};
 use crate::meter::{Exhausted, Held};
 
-use super::{Options, Portfolio, Task, sat, search};
+use super::{Options, Portfolio, Task, refute, sat, search};
 
 #[derive(Default)]
 pub struct Solutions {
@@ -41,10 +41,10 @@ impl Solutions {
 
 /// Up to `most` solutions. With no objective, the best plans are the cheapest.
 pub fn solutions(puzzle: &Puzzle, options: &Options, most: usize) -> Result<Solutions> {
-    solutions_of(&mut Task::uncompiled(puzzle, options), most)
+    solutions_of(&Task::new(puzzle, options), most)
 }
 
-pub fn solutions_of(task: &mut Task, most: usize) -> Result<Solutions> {
+pub fn solutions_of(task: &Task, most: usize) -> Result<Solutions> {
     let found = match sat::list(task, most)? {
         Some(found) => found,
         None => Solutions { solver: search::SEARCH, ..searched(task, most)? },
@@ -52,8 +52,8 @@ pub fn solutions_of(task: &mut Task, most: usize) -> Result<Solutions> {
     Ok(Solutions { positions: task.positions.load(Relaxed), ..found })
 }
 
-fn searched(task: &mut Task, most: usize) -> Result<Solutions> {
-    let refuter = Portfolio::default().only("refute").unwrap_or_default();
+fn searched(task: &Task, most: usize) -> Result<Solutions> {
+    let refuter = Portfolio::default().only(refute::NAME).unwrap_or_default();
     match refuter.solve_task(task)?.verdict {
         Verdict::Impossible(proof) => Ok(Solutions { proof: Some(proof), ..Solutions::default() }),
         _ => search::list(task, most),

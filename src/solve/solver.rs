@@ -1,9 +1,10 @@
 use crate::analysis::{Compiled, Placement};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Game, Move};
+use crate::meter::Exhausted;
+use crate::program::Halt;
 
 use super::Task;
-use crate::meter::Exhausted;
 
 /// A way to solve some puzzles. It looks at the rules, and either takes the puzzle or declines.
 pub trait Solver: Send + Sync {
@@ -58,21 +59,16 @@ impl Attempt {
     }
 }
 
-pub(super) const BY_COST_ALONE: &str = "it ranks plans by their cost alone";
+/// What a built-in solver ends with.
+pub(super) type Outcome = Result<Attempt, NoAnswer>;
 
-/// A solver that reads only the compiled form.
-pub(super) struct Specialist {
-    pub name: &'static str,
-    /// Whether it makes plans, which loose stencils cannot be part of.
-    pub makes_plans: bool,
-    pub method: fn(&Compiled, &Task) -> Result<Attempt, NoAnswer>,
-}
-
-/// Why a specialist has no answer.
+/// Why a built-in solver has no answer.
 pub(super) enum NoAnswer {
     Declined(String),
     GaveUp(String),
     Exhausted(Exhausted),
+    /// A mistake in the spec.
+    Error(Diagnostic),
 }
 
 impl From<&str> for NoAnswer {
@@ -93,28 +89,30 @@ impl From<Exhausted> for NoAnswer {
     }
 }
 
-impl Solver for Specialist {
-    fn name(&self) -> &str {
-        self.name
+impl From<Halt> for NoAnswer {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::Exhausted(what) => Self::Exhausted(what),
+            Halt::Error(error) => Self::Error(error),
+            Halt::Outgrown(_) => unreachable!("a search starts again with wider keys"),
+        }
+    }
+}
+
+impl Task<'_> {
+    /// For a solver that knows of no other objective than a plan's cost.
+    pub(super) fn check_is_by_cost(&self) -> Result<(), NoAnswer> {
+        if self.is_ranked() { Err("it ranks plans by their cost alone".into()) } else { Ok(()) }
     }
 
-    fn solve(&self, task: &Task) -> Result<Attempt> {
-        if self.makes_plans && task.is_ranked() {
-            return Ok(Attempt::Declined(BY_COST_ALONE.into()));
-        }
-        let compiled =
-            task.compiled().map_err(|refusal| refusal.why.clone()).and_then(|compiled| {
-                let gap = compiled.loose_gap().filter(|_| self.makes_plans);
-                gap.map_or(Ok(compiled), |gap| Err(gap.reason(&task.puzzle.model)))
-            });
-        let compiled = compiled.map_err(NoAnswer::from);
-        let outcome = compiled.and_then(|compiled| (self.method)(compiled, task));
-        // What it read may have been cut short, so after a stop not even a proof counts.
-        Ok(match task.meter.is_running().map_err(NoAnswer::from).and(outcome) {
-            Ok(attempt) => attempt,
-            Err(NoAnswer::Declined(why)) => Attempt::Declined(why),
-            Err(NoAnswer::GaveUp(why)) => Attempt::GaveUp(why),
-            Err(NoAnswer::Exhausted(what)) => Attempt::GaveUp(format!("{what} in `{}`", self.name)),
-        })
+    /// The stencils, for a solver that only proves.
+    pub(super) fn relaxed_stencils(&self) -> Result<&Compiled<'_>, NoAnswer> {
+        Ok(self.compiled().map_err(|refusal| refusal.why.clone())?)
+    }
+
+    /// The stencils, for a solver that makes plans of them. Loose ones cannot be part of a plan.
+    pub(super) fn plan_stencils(&self) -> Result<&Compiled<'_>, NoAnswer> {
+        let compiled = self.check_is_by_cost().and_then(|()| self.relaxed_stencils())?;
+        compiled.loose_gap().map_or(Ok(compiled), |gap| Err(gap.reason(&self.puzzle.model).into()))
     }
 }

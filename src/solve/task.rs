@@ -1,81 +1,17 @@
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
-use std::time::Duration;
 
 use crate::analysis::{Compiled, Criteria, Footprint, Likeness, Placement, Refusal, Traces};
 use crate::engine::{Game, Move, Puzzle};
 use crate::ir::Ir;
-use crate::meter::{Exhausted, Held, Limits, Meter};
+use crate::meter::{Exhausted, Held, Meter};
 use crate::program::{Moves, Program};
+
+use super::Options;
+use super::turn::Turn;
 
 /// What one move costs a search on a small compiled board.
 const STEPS_PER_MOVE: usize = 50;
-
-/// What solving may spend, and what it must deliver.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Options {
-    /// Accept only a plan that is proved cheapest, even if the spec does not say `optimal`. It has no
-    /// effect on a spec with objectives of its own.
-    pub optimal: bool,
-    /// Accept any plan, whatever the spec says is best.
-    pub(crate) any_plan: bool,
-    /// Whether the reason for *impossible* is read, and so is worth some work.
-    pub(crate) wants_reason: bool,
-    /// A unit of work, in moves on a small board. Solvers change their method after so many units. Tests lower
-    /// it, to reach every method on tiny boards.
-    pub(crate) patience: usize,
-    /// For each puzzle; 10 s by default.
-    pub time_limit: Option<Duration>,
-    /// The same in steps of work, which is the same on every machine.
-    pub(crate) step_limit: Option<u64>,
-    /// In bytes, for all that solving keeps besides a few copies of the board. By default 4 GB, or
-    /// 1 GB where addresses have 32 bits.
-    pub memory_limit: usize,
-    /// Every core by default. Answers never depend on it.
-    pub threads: usize,
-    /// Set this from another thread to stop early.
-    pub cancel: Arc<AtomicBool>,
-    /// How many positions have been looked at, for another thread to show.
-    pub progress: Arc<AtomicU64>,
-    /// Is told the same, where there is no other thread.
-    pub(crate) on_progress: fn(u64),
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            optimal: false,
-            any_plan: false,
-            wants_reason: true,
-            patience: 1000,
-            time_limit: Some(Duration::from_secs(10)),
-            step_limit: None,
-            memory_limit: usize::try_from(4u64 << 30).unwrap_or(1 << 30),
-            threads: std::thread::available_parallelism().map_or(1, usize::from),
-            cancel: Arc::default(),
-            progress: Arc::default(),
-            on_progress: drop,
-        }
-    }
-}
-
-impl Options {
-    /// Whether a plan must be best by something else than its cost.
-    fn is_ranked(&self, puzzle: &Puzzle) -> bool {
-        !self.any_plan && puzzle.model.ranking.is_elaborate()
-    }
-
-    /// A meter of these limits, whose time starts now.
-    pub(crate) fn meter(&self) -> Meter {
-        Meter::new(Limits {
-            time: self.time_limit,
-            steps: self.step_limit,
-            bytes: Some(self.memory_limit),
-            cancel: self.cancel.clone(),
-        })
-    }
-}
 
 /// One puzzle to solve, with the time that is left for it.
 pub struct Task<'p> {
@@ -86,63 +22,74 @@ pub struct Task<'p> {
     is_survey: bool,
     /// The stage that a solver has got to, for the soundness test to count.
     pub(super) stage: Mutex<Option<&'static str>>,
-    /// Whether `sat` took it, and its turn was too short.
-    pub(super) is_postponed: AtomicBool,
+    pub(super) turn: Turn,
     /// How many have been looked at.
     pub(super) positions: Arc<AtomicU64>,
     ir: OnceLock<Arc<Ir>>,
-    compiled: Option<Result<Compiled<'p>, Refusal>>,
+    footprint: OnceLock<Footprint>,
+    stencils: Box<dyn Stencils + 'p>,
+}
+
+/// The stencils of a task, once they are traced. Behind a trait, the cell that holds them does not make the
+/// task's lifetime invariant.
+trait Stencils: Send + Sync {
+    fn get(&self) -> Option<&Result<Compiled<'_>, Refusal>>;
+
+    /// Traces them on some meter. If it is not the task's own and stops, they are not kept.
+    fn trace(&self, task: &Task, traces: Option<&mut Traces>, part: Option<&Meter>);
+}
+
+impl<'p> Stencils for (&'p Puzzle, OnceLock<Result<Compiled<'p>, Refusal>>) {
+    fn get(&self) -> Option<&Result<Compiled<'_>, Refusal>> {
+        self.1.get()
+    }
+
+    fn trace(&self, task: &Task, traces: Option<&mut Traces>, part: Option<&Meter>) {
+        let (puzzle, meter) = (self.0, part.unwrap_or(&task.meter));
+        let price =
+            task.is_ranked().then(|| Criteria::new(puzzle, task.options.optimal).price(puzzle));
+        let compiled = Compiled::new(puzzle, task.ir(), price.unwrap_or_default(), traces, meter);
+        if part.is_none_or(|part| part.is_running().is_ok()) {
+            let _ = self.1.set(compiled.and_then(|it| it.charged_to(&task.meter)));
+        }
+    }
 }
 
 impl<'p> Task<'p> {
-    pub(super) fn new(puzzle: &'p Puzzle, options: &'p Options) -> Self {
-        let mut task = Self::uncompiled(puzzle, options);
-        task.compile();
-        task
-    }
-
-    /// For solvers that read no stencils, which may take longer to make than they need in all.
-    pub(crate) fn uncompiled(puzzle: &'p Puzzle, options: &'p Options) -> Self {
+    pub(crate) fn new(puzzle: &'p Puzzle, options: &'p Options) -> Self {
         Self::metered(puzzle, options, options.meter())
     }
 
-    pub(super) fn compile(&mut self) {
-        self.compile_reusing(None);
+    pub(super) fn has_stencils(&self) -> bool {
+        self.stencils.get().is_some()
     }
 
-    pub(super) fn compile_reusing(&mut self, traces: Option<&mut Traces>) {
-        let ir = &self.ir().clone();
-        let Self { puzzle, options, meter, compiled, .. } = self;
-        let price = || Criteria::new(puzzle, options.optimal).price(puzzle);
-        compiled.get_or_insert_with(|| {
-            let price = options.is_ranked(puzzle).then(price).unwrap_or_default();
-            Compiled::new(puzzle, ir, price, traces, meter)
-        });
+    /// Takes the stencils from those of earlier boards if it can.
+    pub(super) fn compile_reusing(&self, traces: &mut Traces) {
+        self.stencils.trace(self, Some(traces), None);
     }
 
-    fn metered(puzzle: &'p Puzzle, options: &'p Options, meter: Meter) -> Self {
+    /// Returns whether so many steps were enough to trace the stencils.
+    pub(super) fn compile_within(&self, steps: u64) -> bool {
+        let part = self.meter.part(steps);
+        self.stencils.trace(self, None, Some(&part));
+        let _ = self.meter.spend(part.steps() as usize);
+        self.has_stencils()
+    }
+
+    pub(super) fn metered(puzzle: &'p Puzzle, options: &'p Options, meter: Meter) -> Self {
         Self {
             puzzle,
             options,
             ir: OnceLock::new(),
-            compiled: None,
+            footprint: OnceLock::new(),
+            stencils: Box::new((puzzle, OnceLock::new())),
             meter,
             is_survey: false,
             stage: Mutex::default(),
-            is_postponed: AtomicBool::default(),
+            turn: Turn::default(),
             positions: Arc::default(),
         }
-    }
-
-    /// Another puzzle, to be solved with what is left of this one's time and memory.
-    pub(super) fn sequel<'q>(&self, puzzle: &'q Puzzle) -> Task<'q>
-    where
-        'p: 'q,
-    {
-        let mut task = Task::metered(puzzle, self.options, self.meter.clone());
-        task.positions = self.positions.clone();
-        task.compile();
-        task
     }
 
     /// The same task with time only to look at the rules.
@@ -160,15 +107,23 @@ impl<'p> Task<'p> {
         self.ir.get_or_init(|| Ir::new(self.puzzle, &self.meter).into())
     }
 
-    /// The compiled form, or why there is none.
-    pub(super) fn compiled(&self) -> Result<&Compiled<'p>, &Refusal> {
-        self.compiled.as_ref().expect("a task is compiled for those that read stencils").as_ref()
+    /// All that moves can change.
+    pub(super) fn footprint(&self) -> &Footprint {
+        self.footprint.get_or_init(|| Footprint::of_puzzle(self.puzzle).0)
+    }
+
+    /// The compiled form, or why there is none. It is made when it is first asked for.
+    pub(super) fn compiled(&self) -> Result<&Compiled<'_>, &Refusal> {
+        if !self.has_stencils() {
+            self.stencils.trace(self, None, None);
+        }
+        self.stencils.get().expect("it has just been traced").as_ref()
     }
 
     /// Which rigid bodies are interchangeable.
     pub(super) fn likeness(&self) -> Likeness {
         self.compiled().map_or_else(
-            |_| Likeness::unless_breakable(self.puzzle, &Footprint::of_puzzle(self.puzzle).0),
+            |_| Likeness::unless_breakable(self.puzzle, self.footprint()),
             |compiled| compiled.alphabet.likeness.clone(),
         )
     }
@@ -189,9 +144,18 @@ impl<'p> Task<'p> {
 
     /// What this thread's steps will be after so many more units of work.
     pub(super) fn after(&self, work: usize) -> u64 {
-        self.meter
-            .own_steps()
-            .saturating_add(work.saturating_mul(STEPS_PER_MOVE * self.options.patience) as u64)
+        self.meter.own_steps().saturating_add(self.steps_of(work))
+    }
+
+    /// The steps in so many units of work.
+    pub(super) fn steps_of(&self, work: usize) -> u64 {
+        (work as u64).saturating_mul((STEPS_PER_MOVE * self.options.patience) as u64)
+    }
+
+    /// Waits until the others have had some milliseconds. Easy puzzles then get their answer from a solver that
+    /// proves it cheapest, and not from this one.
+    pub(super) async fn defer(&self, work: usize) {
+        self.wait_for(self.steps_of(work)).await
     }
 
     pub(super) fn enter(&self, stage: &'static str) {

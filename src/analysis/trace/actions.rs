@@ -21,8 +21,12 @@ use super::{
 const MAX_STENCILS: usize = 200_000;
 /// The largest board on which an action is traced anchor by anchor.
 const MAX_ANCHORS: usize = 250_000;
-/// After so many anchors, it gives up if the rest would take far more steps than are left.
-const TRIAL_ANCHORS: usize = 2_000;
+/// That may take so many steps, and so many more for each anchor. An action that takes more looks at much of the board
+/// from each, and a program is then quicker.
+const ANCHORED_STEPS: usize = 300_000;
+const STEPS_PER_ANCHOR: usize = 3_000;
+/// After so many steps, it gives up as soon as the rest would take far more than are left.
+const TRIAL_STEPS: usize = 100_000;
 /// Once a part has been left out, stencils only give bounds, and each try gets so many steps.
 const STEPS_WHEN_RELAXED: usize = 100_000;
 
@@ -160,11 +164,16 @@ impl<'a> Tracer<'a> {
         let (geometry, mut places) = (self.geometry, FxHashMap::default());
         let anchors = if self.has_anchor(id) { geometry.area() } else { 1 };
         let mut stencils: Vec<Stencil> = Vec::new();
-        let (first_step, room) = (self.steps, self.most_steps.saturating_sub(self.steps));
+        let (first_step, room) = (
+            self.steps,
+            self.most_steps
+                .saturating_sub(self.steps)
+                .min(ANCHORED_STEPS + STEPS_PER_ANCHOR * anchors),
+        );
         for index in 0..anchors {
             let expected = (self.steps - first_step) * anchors / index.max(1);
             if anchors > MAX_ANCHORS
-                || index.is_multiple_of(TRIAL_ANCHORS) && expected > 2 * room
+                || self.steps - first_step > TRIAL_STEPS && expected > 2 * room
                 || self.steps + anchors - index > self.most_steps
             {
                 return Err(Halt::NeedsAnchor);

@@ -60,7 +60,7 @@ impl<'a> ShownBoard<'a> {
         let is_written = |index: usize, glyph: &str| {
             text.folded(&text.0[self.cells[index].clone()]) == text.folded(glyph)
         };
-        match ending(&Task::uncompiled(self.puzzle, options), self.view, is_written) {
+        match ending(&Task::new(self.puzzle, options), self.view, is_written) {
             Some(Ending::Won(moves)) => {
                 Ok(Plan::replay(self.puzzle, moves, &Meter::default())?.ok())
             }

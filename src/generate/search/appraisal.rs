@@ -307,8 +307,8 @@ impl<'g> Worker<'g> {
             });
         }
         if let Some(most) = demands.most_solutions {
-            let mut task = Task::uncompiled(puzzle, &options);
-            let found = solutions_of(&mut task, most);
+            let task = Task::new(puzzle, &options);
+            let found = solutions_of(&task, most);
             self.steps += task.steps();
             let Solutions { plans, has_more, stop, .. } = found?;
             finding.is_out_of_steps = stop.is_some();
@@ -328,10 +328,10 @@ impl<'g> Worker<'g> {
             (Options { optimal: !any_plan, any_plan, ..options }, puzzle.clone());
         let shallow = demands.most_moves.filter(|&it| allowance.is_shallow && puzzle.allows(it));
         puzzle.limit = shallow.or(puzzle.limit);
-        let mut task = Task::uncompiled(&puzzle, &options);
+        let task = Task::new(&puzzle, &options);
         let is_searched = was_searched && demands.needs_length || shallow.is_some();
         let search = self.generator.search.as_ref().filter(|_| is_searched);
-        let solution = search.unwrap_or(self.generator.portfolio).solve_task(&mut task);
+        let solution = search.unwrap_or(self.generator.portfolio).solve_task(&task);
         self.steps += task.steps();
         let Solution { verdict, solver, .. } = solution?;
         match verdict {

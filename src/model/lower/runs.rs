@@ -80,7 +80,6 @@ impl<'a> Lowerer<'a> {
         let shape = Rewrite {
             from: from_slot,
             dir: dir_slot,
-            to,
             along,
             before,
             after,

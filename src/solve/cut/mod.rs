@@ -10,27 +10,30 @@ mod search;
 use crate::analysis::{Compiled, Possible, Stencil, Touch};
 use crate::diagnostic::counted;
 
-use super::solver::NoAnswer;
+use super::solver::{NoAnswer, Outcome};
 use super::{Attempt, Task};
 use paths::Paths;
 use search::Search;
 
 /// The most changes that are tried.
 const MAX_DEPTH: u64 = 16;
-/// The most branches of the brief turn.
-const BRIEF_BRANCHES: usize = 20_000;
+/// The units of work of its first try.
+const FIRST_TRY: usize = 100;
 
-/// Where there is no plan it may go on and on, so at first it stops early.
-pub fn briefly(compiled: &Compiled, task: &Task) -> Result<Attempt, NoAnswer> {
-    solve(compiled, task, BRIEF_BRANCHES)
+pub async fn solve(task: &Task<'_>) -> Outcome {
+    let compiled = task.plan_stencils()?;
+    let paths = paths(compiled)?;
+    task.set_confident(true).await;
+    let deepen =
+        |until| match deepen(compiled, task, Search::new(compiled, task, paths.clone(), until)) {
+            Err(NoAnswer::Exhausted(_)) if task.begin().is_ok() => None,
+            outcome => Some(outcome),
+        };
+    task.with_restarts(task.steps_of(FIRST_TRY).max(1), deepen).await
 }
 
-pub fn thoroughly(compiled: &Compiled, task: &Task) -> Result<Attempt, NoAnswer> {
-    solve(compiled, task, usize::MAX)
-}
-
-fn solve(compiled: &Compiled, task: &Task, branches: usize) -> Result<Attempt, NoAnswer> {
-    let mut search = Search::new(compiled, task, paths(compiled)?, branches);
+/// Allows one more change at a time.
+fn deepen(compiled: &Compiled, task: &Task, mut search: Search) -> Outcome {
     let is_uniform = compiled.uniform_cost().is_some();
     let (mut best, mut budget) = (None, 0);
     let is_exhaustive = loop {

@@ -7,6 +7,7 @@ use crate::engine::Selection;
 use crate::grid::{Cell, CellSet, Dir, Geometry};
 use crate::meter::Meter;
 
+#[derive(Clone)]
 pub struct Paths<'c> {
     geometry: Geometry,
     meter: &'c Meter,

@@ -1,6 +1,7 @@
 use itertools::Itertools;
 
 use crate::analysis::{Compiled, Placement, Stencil, Symbol};
+use crate::meter::Exhausted;
 use crate::solve::Task;
 use crate::solve::solver::NoAnswer;
 use crate::sorting::Ordered;
@@ -18,18 +19,14 @@ pub struct Search<'c> {
     pub needs_more: bool,
     /// The most that the rest of the plan may cost.
     allowance: u64,
-    branches_left: usize,
+    /// This thread's steps at which to stop.
+    until: u64,
     /// The open paths at the start.
     first_paths: Vec<Option<Vec<usize>>>,
 }
 
 impl<'c> Search<'c> {
-    pub fn new(
-        compiled: &'c Compiled,
-        task: &'c Task,
-        paths: Vec<Paths<'c>>,
-        branches_left: usize,
-    ) -> Self {
+    pub fn new(compiled: &'c Compiled, task: &'c Task, paths: Vec<Paths<'c>>, until: u64) -> Self {
         Self {
             compiled,
             task,
@@ -39,7 +36,7 @@ impl<'c> Search<'c> {
             plan: Vec::new(),
             needs_more: false,
             allowance: u64::MAX,
-            branches_left,
+            until,
         }
     }
 
@@ -70,10 +67,9 @@ impl<'c> Search<'c> {
     fn within(&mut self, budget: u64, open: &[Option<Vec<usize>>]) -> Result<bool, NoAnswer> {
         self.task.begin()?;
         self.task.note(1);
-        self.branches_left = self
-            .branches_left
-            .checked_sub(1)
-            .ok_or_else(|| NoAnswer::GaveUp("`cut` found no plan".into()))?;
+        if self.task.meter.own_steps() > self.until {
+            return Err(Exhausted::Time.into());
+        }
         // A cell that the goal forbids must be changed, as a path of one cell must.
         let fault = self.compiled.goal.forbidden.members(&self.board).next().map(|cell| vec![cell]);
         let Some(path) = fault.as_ref().or(open.iter().flatten().min_by_key(|path| path.len()))

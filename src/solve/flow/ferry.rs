@@ -4,7 +4,7 @@
 //! seams in pairs until the numbers are right, and a flow does the rest. The plan is not cheapest.
 
 use crate::analysis::{Compiled, Placement};
-use crate::solve::solver::NoAnswer;
+use crate::solve::solver::{NoAnswer, Outcome};
 use crate::solve::{Attempt, Task};
 
 use super::exchanges::{Exchanges, Link};
@@ -18,8 +18,13 @@ struct Ferry {
     plan: Vec<Placement>,
 }
 
-pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, NoAnswer> {
+/// The units of work that it leaves to the others first.
+const DEFERRAL: usize = 35;
+
+pub async fn solve(task: &Task<'_>) -> Outcome {
+    let compiled = task.plan_stencils()?;
     let mut ferry = Ferry::new(compiled)?;
+    task.defer(DEFERRAL).await;
     while let supply = ferry.exchanges.supply()
         && let Some((cell, surplus)) = ferry.network.imbalance(&supply)
     {

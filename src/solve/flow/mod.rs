@@ -11,13 +11,14 @@ mod transport;
 use crate::analysis::{Compiled, Placement};
 use crate::diagnostic::counted;
 
-use super::solver::NoAnswer;
+use super::solver::{NoAnswer, Outcome};
 use super::{Attempt, Task};
 use crate::meter::Meter;
 use exchanges::Exchanges;
 use transport::Network;
 
-pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, NoAnswer> {
+pub fn solve(task: &Task) -> Outcome {
+    let compiled = task.plan_stencils()?;
     let exchanges = Exchanges::find(compiled)?;
     if !exchanges.seams.is_empty() {
         return Err("the moves form an odd cycle, round which tokens are not conserved".into());

@@ -15,7 +15,7 @@ use crate::meter::Exhausted;
 use crate::sorting::Ordered;
 
 use super::modular::{Echelon, Equations, Term};
-use super::solver::NoAnswer;
+use super::solver::{NoAnswer, Outcome};
 use super::{Attempt, Task};
 use choice::Choice;
 use cycles::Cycles;
@@ -24,7 +24,8 @@ use moves::{Moves, rank};
 /// The work of putting one move into the plan, for each cell that it touches.
 const STEPS_PER_EDIT: usize = 4;
 
-pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, NoAnswer> {
+pub fn solve(task: &Task) -> Outcome {
+    let compiled = task.plan_stencils()?;
     let possible = Possible::coarse(compiled);
     // A piece that travels is no cell going round a cycle.
     let has_pieces = !(compiled.conserved() & compiled.changing()).is_empty();

@@ -14,14 +14,12 @@ use crate::meter::Held;
 use crate::model::{ActionId, Value};
 use crate::program::Halt;
 
-use super::solver::BY_COST_ALONE;
-use super::{Attempt, Solver, Task};
+use super::solver::Outcome;
+use super::{Attempt, Task};
 use walker::{Gait, NOT_ALONE, Walker};
 
 /// For each cell: its cost, where it is reached from, and its place in the queue.
 const BYTES_PER_CELL: usize = 28;
-
-pub struct Path;
 
 struct Walk<'t> {
     task: &'t Task<'t>,
@@ -35,40 +33,13 @@ struct Walk<'t> {
     candidates: Vec<Move>,
 }
 
-impl Solver for Path {
-    fn name(&self) -> &str {
-        "path"
-    }
-
-    fn solve(&self, task: &Task) -> Result<Attempt> {
-        if let Err(what) = task.meter.is_running() {
-            return Ok(Attempt::GaveUp(format!("{what} before `path` could start")));
-        }
-        let walker = match Walker::of(task.puzzle) {
-            Err(why) => return Ok(Attempt::Declined(why.into())),
-            Ok(_) if task.is_ranked() => return Ok(Attempt::Declined(BY_COST_ALONE.into())),
-            Ok(walker) => walker,
-        };
-        let gaits =
-            task.puzzle.model.actions.iter().map(|action| Gait::of(action, &walker)).collect();
-        let (game, cell) = (task.game(), walker.start);
-        let mut walk = Walk {
-            task,
-            walker,
-            gaits,
-            game,
-            cell,
-            hubs: FxHashSet::default(),
-            candidates: Vec::new(),
-        };
-        let attempt = task.begin().map_err(Halt::from).and_then(|()| walk.run());
-        match task.meter.is_running().map_err(Halt::from).and(attempt) {
-            Err(Halt::Error(error)) => Err(error),
-            Err(Halt::Exhausted(what)) => Ok(Attempt::GaveUp(format!("{what} in `path`"))),
-            Err(Halt::Outgrown(_)) => unreachable!("it has no keys"),
-            Ok(attempt) => Ok(attempt),
-        }
-    }
+pub fn solve(task: &Task) -> Outcome {
+    let walker = Walker::of(task)?;
+    task.check_is_by_cost()?;
+    task.begin()?;
+    let gaits = task.puzzle.model.actions.iter().map(|action| Gait::of(action, &walker)).collect();
+    let (game, cell, hubs) = (task.game(), walker.start, FxHashSet::default());
+    Ok(Walk { task, walker, gaits, game, cell, hubs, candidates: Vec::new() }.run()?)
 }
 
 impl Walk<'_> {

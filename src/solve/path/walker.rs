@@ -1,11 +1,10 @@
 //! Tells from the rules whether they only move one piece about.
 
-use crate::analysis::Footprint;
-use crate::engine::Puzzle;
 use crate::grid::{KindSet, Tile};
 use crate::model::{
     Action, Cells, Condition, Effect, Expr, MarkId, Node, Number, Part, Read, Scalar, Slot,
 };
+use crate::solve::Task;
 
 /// The one tile that moves, and leaves blanks.
 pub struct Walker {
@@ -23,13 +22,14 @@ pub struct Gait {
 }
 
 impl Walker {
-    pub fn of(puzzle: &Puzzle) -> Result<Self, &'static str> {
+    pub fn of(task: &Task) -> Result<Self, &'static str> {
+        let puzzle = task.puzzle;
         let (model, board) = (&puzzle.model, &puzzle.start.board);
         let mut reads_values = false;
         model.visit_rules(&mut |part| reads_values |= reads_value(part));
         reads_values.then_some(()).ok_or("no rule reads the value of a mark")?;
         let (footprint, has_once) =
-            (Footprint::of_puzzle(puzzle).0, model.actions.iter().any(|it| it.once.is_some()));
+            (task.footprint(), model.actions.iter().any(|it| it.once.is_some()));
         let is_only_tiles = footprint.vars.is_empty() && footprint.marks.is_empty() && !has_once;
         let blank =
             model.blank.filter(|_| is_only_tiles && puzzle.shapes.is_empty()).ok_or(NOT_ALONE)?;

@@ -18,13 +18,11 @@ mod warehouse;
 
 use itertools::Itertools;
 
-use crate::analysis::Compiled;
 use crate::meter::Exhausted;
 use crate::sorting::Ordered;
 
-use super::search::Search;
 use super::solver::NoAnswer;
-use super::{Attempt, Solver, Task, side_by_side};
+use super::{Attempt, Task, side_by_side};
 use features::Guide;
 use fess::{Fess, Outcome, Style};
 use floor::Floor;
@@ -36,45 +34,28 @@ use warehouse::{Piece, Position, Warehouse};
 const TURN: usize = 500;
 /// Of each rival. They keep two cores busy.
 const SHARES: [usize; 3] = [2, 1, 1];
-/// It leaves the rest of the time to `search` after so many rounds, where that stands a chance: where
-/// there are rules that a warehouse leaves out, or the pieces can stand in few ways.
+/// It gives up after so many rounds where more are unlikely to help: where there are rules that a warehouse leaves out, or the pieces can stand in few ways.
 const BRIEF_ROUNDS: usize = 50;
 const FEW_ARRANGEMENTS: f64 = 5e7;
 
-/// The start of `search`, ahead of `push`: small levels get a cheapest plan, or a proof.
-pub struct Opening;
+/// The units of work that it leaves to the others first. Small levels then get a cheapest plan, or a proof.
+const DEFERRAL: usize = 250;
 
-impl Solver for Opening {
-    fn name(&self) -> &str {
-        Search::Opening.name()
-    }
-
-    fn solve(&self, task: &Task) -> crate::diagnostic::Result<Attempt> {
-        match task.compiled() {
-            Ok(compiled) if !task.is_ranked() && read(compiled, task).is_ok() => {
-                Search::Opening.solve(task)
-            }
-            _ => Ok(Attempt::Declined("an opening is for the puzzles that `push` takes".into())),
-        }
-    }
-}
-
-fn read(compiled: &Compiled, task: &Task) -> Result<Reading, NoAnswer> {
+pub async fn solve(task: &Task<'_>) -> Result<Attempt, NoAnswer> {
+    let compiled = task.plan_stencils()?;
     if task.wants_cheapest() {
         return Err("it does not prove a plan cheapest".into());
     }
-    Reading::new(compiled)
-}
-
-pub fn solve(compiled: &Compiled, task: &Task) -> Result<Attempt, NoAnswer> {
-    let Reading { warehouse, is_whole, held: _held } = read(compiled, task)?;
+    let Reading { warehouse, is_whole, held: _held } = Reading::new(compiled)?;
     task.begin()?;
+    task.defer(DEFERRAL).await;
+    task.set_confident(true).await;
     task.enter("pushing");
     let is_brief = !is_whole || warehouse.arrangements() < FEW_ARRANGEMENTS;
     let way = match ending(&warehouse) {
         Some(ending) => {
             let rounds = if is_brief { BRIEF_ROUNDS } else { usize::MAX };
-            search(&warehouse, &warehouse.reversed(ending), task, rounds)?
+            search(&warehouse, &warehouse.reversed(ending), task, rounds).await?
         }
         None => None,
     };
@@ -99,10 +80,10 @@ fn ending(warehouse: &Warehouse) -> Option<Vec<Piece>> {
 }
 
 /// The positions from the start to the end. Two searches go forward and one goes backward to meet them.
-fn search(
+async fn search(
     warehouse: &Warehouse,
     reversed: &Warehouse,
-    task: &Task,
+    task: &Task<'_>,
     rounds: usize,
 ) -> Result<Option<Vec<Position>>, Exhausted> {
     let meter = &task.meter;
@@ -116,6 +97,7 @@ fn search(
         Fess::new(reversed, warehouse, &back_guide, Style::Roomy, meter),
     ];
     for _ in 0..rounds {
+        task.pause().await;
         let steps = TURN * task.options.patience.max(1);
         let turn = |(rival, share): (&mut Fess, usize)| rival.run(share * steps, meter);
         let outcomes =

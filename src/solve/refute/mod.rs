@@ -12,28 +12,39 @@ mod parity;
 mod regression;
 
 use crate::analysis::{Compiled, Possible};
+use crate::meter::Exhausted;
 
-use super::solver::NoAnswer;
+use super::solver::{NoAnswer, Outcome};
 use super::{Attempt, Task};
 
-/// The proofs that cost little, to be tried before any other solver.
-pub fn quickly(compiled: &Compiled, _: &Task) -> Result<Attempt, NoAnswer> {
-    let possible = Possible::coarse(compiled);
-    conclude(by_cells(compiled, &possible).or_else(|| parity::refute(compiled)))
+pub const NAME: &str = "refute";
+/// The units of work that the costlier proofs are expected to take.
+const COSTLY_PROOFS: usize = 12;
+
+pub async fn solve(task: &Task<'_>) -> Outcome {
+    let compiled = task.relaxed_stencils()?;
+    let mut proof =
+        by_cells(compiled, &Possible::coarse(compiled)).or_else(|| parity::refute(compiled));
+    if proof.is_none() {
+        task.defer(COSTLY_PROOFS).await;
+        task.begin()?;
+        proof = costly_proof(compiled)?;
+    }
+    let failure = || NoAnswer::GaveUp("`refute` found no proof that there is no plan".into());
+    proof.map(Attempt::Impossible).ok_or_else(failure)
 }
 
-/// The proofs that are worth their cost only once the specialists have failed.
-pub fn thoroughly(compiled: &Compiled, task: &Task) -> Result<Attempt, NoAnswer> {
-    if let Possible::Coarse { .. } = compiled.possible() {
-        return conclude(None);
-    }
-    task.begin()?;
+/// These need to know closely what each cell can hold, which is affordable only on a small board.
+fn costly_proof(compiled: &Compiled) -> Result<Option<String>, Exhausted> {
     let possible = compiled.possible();
+    if let Possible::Coarse { .. } = possible {
+        return Ok(None);
+    }
     match by_cells(compiled, possible)
         .or_else(|| regression::refute_to_fixpoint(compiled, possible))
     {
-        Some(proof) => conclude(Some(proof)),
-        None => conclude(invariants::refute(compiled)?),
+        None => invariants::refute(compiled),
+        proof => Ok(proof),
     }
 }
 
@@ -41,9 +52,4 @@ fn by_cells(compiled: &Compiled, possible: &Possible) -> Option<String> {
     counts::stuck_cell(compiled, possible)
         .or_else(|| regression::refute(compiled, possible))
         .or_else(|| counts::refute(compiled, possible))
-}
-
-fn conclude(proof: Option<String>) -> Result<Attempt, NoAnswer> {
-    let failure = || NoAnswer::GaveUp("`refute` found no proof that there is no plan".into());
-    proof.map(Attempt::Impossible).ok_or_else(failure)
 }

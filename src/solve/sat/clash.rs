@@ -40,7 +40,7 @@ impl Problem<'_> {
 
     /// The same puzzle, in which each tile that moves could have written is there only by a demand.
     fn with_givens_free(&self, meter: &Meter) -> Result<(Filling<'_>, Vec<Demand>), Halt> {
-        let (Filling { encoder, .. }, puzzle) = (&self.filling, self.task.puzzle);
+        let encoder = &self.filling.encoder;
         let open = || encoder.cells.iter().filter(|states| states.len() > 1).flat_map(Cases::iter);
         let written: KindSet =
             encoder.cells.iter().flat_map(|it| &it.0[1..]).map(|it| it.1.tile.kind()).collect();
@@ -54,7 +54,7 @@ impl Problem<'_> {
             states.iter().map(|case| &case.1).chain(others).unique().cloned().collect_vec()
         });
         let mut filling =
-            self.filling.on(Encoder::new(puzzle, encoder.ir, &states.collect_vec(), meter)?)?;
+            self.filling.on(Encoder::new(self.task, &states.collect_vec(), meter)?)?;
         let mut demands = filling.demands(self.task)?;
         for index in encoder.cells.iter().positions(is_given) {
             let lit = filling.encoder.cells[index].0[0].0;

@@ -12,6 +12,7 @@ use crate::engine::{Game, Move, Position};
 use crate::grid::Cell;
 use crate::model::View;
 use crate::solve::Task;
+use crate::solve::turn::finish;
 
 use super::Halt;
 use super::circuit::Lit;
@@ -61,7 +62,7 @@ pub fn ending(task: &Task, view: View, is_written: impl Fn(usize, &str) -> bool)
             return Some(Ending::Won(plan));
         }
         if let Some(plan) =
-            Problem::new(task, filling, u64::MAX).and_then(|mut it| it.best_with(&facts)).ok()?
+            Problem::new(task, filling).and_then(|mut it| it.best_with(&facts)).ok()?
         {
             return Some(Ending::Won(plan));
         }
@@ -73,9 +74,11 @@ impl Problem<'_> {
     /// A best plan of which some facts hold, unless it is proved that there is none.
     fn best_with(&mut self, facts: &[Lit]) -> Result<Option<Vec<Move>>, Halt> {
         let mut search = self.search(facts)?;
-        let plan =
-            search.formula.solve(&[])?.then(|| search.optimize().and_then(|()| search.plan()));
+        let plan = search
+            .formula
+            .solve(&[])?
+            .then(|| finish(search.optimize()).and_then(|()| search.plan()));
         drop(search);
-        self.confirm().and(plan.transpose())
+        finish(self.confirm()).and(plan.transpose())
     }
 }

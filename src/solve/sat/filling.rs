@@ -55,7 +55,7 @@ impl<'p> Filling<'p> {
         let mut states = (0..puzzle.geometry().area()).map(at_start).collect_vec();
         let mut openings = None;
         for _ in 0..MAX_ROUNDS {
-            let mut encoder = Encoder::new(puzzle, task.ir(), &states, &task.meter)?;
+            let mut encoder = Encoder::new(task, &states, &task.meter)?;
             encoder.circuit.until = until;
             let edges = edges(&mut encoder, &mut states, openings.as_deref(), merits.is_monotone)?;
             openings.get_or_insert_with(|| edges.iter().map(Vec::len).collect_vec());

@@ -12,6 +12,8 @@ use batsat::{Callbacks, ClauseKind, SolverInterface, SolverOpts, lbool};
 
 use crate::meter::{Exhausted, Held, Meter};
 
+use crate::solve::Task;
+
 use super::Halt;
 use super::circuit::{Circuit, Gate, Lit};
 use super::conflicts::Conflicts;
@@ -20,6 +22,8 @@ use super::cuts::Connections;
 const STEPS_PER_CONFLICT: usize = 3000;
 const STEPS_PER_DECISION: usize = 60;
 const STEPS_PER_CLAUSE: usize = 20;
+/// The solver restarts after each pause, so a turn must allow for some conflicts.
+const LEAST_TURN: u64 = 100_000;
 const BYTES_PER_VARIABLE: usize = 160;
 const BYTES_PER_CLAUSE: usize = 40;
 
@@ -223,6 +227,9 @@ impl<'c> Formula<'c> {
 
     /// Whether there is a model in which these literals hold.
     pub fn solve(&mut self, assumptions: &[Lit]) -> Result<bool, Halt> {
+        if assumptions.contains(&Lit::FALSE) {
+            return Ok(false);
+        }
         self.define_all()?;
         // From here on, the turn's own end is the only one.
         self.circuit.until = u64::MAX;
@@ -242,10 +249,27 @@ impl<'c> Formula<'c> {
         }
     }
 
+    /// The same, with a pause whenever the task's turn ends. What the solver has learnt is kept.
+    pub async fn solve_in_turns(
+        &mut self,
+        task: &Task<'_>,
+        assumptions: &[Lit],
+    ) -> Result<bool, Halt> {
+        loop {
+            task.wait_for(LEAST_TURN).await;
+            let outer = self.shorten_turn(task.steps_left());
+            let outcome = self.solve(assumptions);
+            self.restore_turn(outer);
+            if !matches!(outcome, Err(Halt::Spent)) || task.meter.own_steps() > outer {
+                return outcome;
+            }
+        }
+    }
+
     /// Ends the turn after at most so many more steps, and returns when it was to end.
     pub fn shorten_turn(&mut self, steps: u64) -> u64 {
         let Pace { budget, meter, .. } = self.solver.cb_mut();
-        let end = budget.until.min(meter.own_steps() + steps);
+        let end = budget.until.min(meter.own_steps().saturating_add(steps));
         std::mem::replace(&mut budget.until, end)
     }
 
@@ -263,6 +287,9 @@ impl<'c> Formula<'c> {
 
     /// Those of the last assumptions that cannot all hold.
     pub fn core(&self, assumptions: &[Lit]) -> Vec<Lit> {
+        if assumptions.contains(&Lit::FALSE) {
+            return vec![Lit::FALSE];
+        }
         let is_in =
             |&lit: &Lit| self.known(lit).is_some_and(|it| self.solver.unsat_core_contains_lit(!it));
         assumptions.iter().copied().filter(is_in).collect()

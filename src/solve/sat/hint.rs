@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use crate::engine::Move;
 use crate::solve::Task;
+use crate::solve::turn::finish;
 use crate::sorting::Ordered;
 
 use super::Halt;
@@ -19,7 +20,7 @@ impl Problem<'_> {
     /// A plan, and whether all others change its first cell as it does.
     fn forced_first(&mut self) -> Result<Option<(Vec<Move>, bool)>, Halt> {
         let task = self.task;
-        self.confirm()?;
+        finish(self.confirm())?;
         let mut search = self.search(&[])?;
         search.formula.propagate()?;
         let is_plain =
@@ -28,7 +29,7 @@ impl Problem<'_> {
         if !search.formula.solve(&[])? {
             return Ok(None);
         } else if task.is_ranked() || task.wants_cheapest() {
-            search.optimize()?;
+            finish(search.optimize())?;
         }
         let mut moves = search.moves();
         let ways = search.ways().into_iter().enumerate().filter(|(_, way)| way.1.state > 0);

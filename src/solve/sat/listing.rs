@@ -9,6 +9,7 @@ use itertools::Itertools;
 use crate::diagnostic::Result;
 use crate::engine::{Move, Plan};
 use crate::meter::Held;
+use crate::solve::turn::finish;
 use crate::solve::{Attempt, Solutions, Task};
 
 use super::cases::Cases;
@@ -46,14 +47,14 @@ impl Listing<'_> {
     /// If there is no solution, it returns what that means.
     fn run(&mut self, mut problem: Problem) -> Result<Option<Attempt>, Halt> {
         if self.is_best {
-            problem.confirm()?;
+            finish(problem.confirm())?;
         }
         let mut search = problem.search(&[])?;
         if !search.formula.solve(&[])? {
             drop(search);
-            return problem.refutation().map(Some);
+            return finish(problem.refutation()).map(Some);
         } else if self.is_best {
-            search.optimize()?;
+            finish(search.optimize())?;
         }
         if self.task.puzzle.model.output.is_only_board() {
             self.boards(search)?
@@ -61,7 +62,7 @@ impl Listing<'_> {
             self.orders(search)?
         }
         if !self.is_best && !self.found.has_more {
-            problem.confirm()?;
+            finish(problem.confirm())?;
         }
         Ok(None)
     }

@@ -27,10 +27,11 @@ mod order;
 mod random;
 mod reach;
 mod rules;
+mod run;
 mod runs;
 mod search;
 mod sum;
-mod turns;
+mod together;
 mod verdict;
 mod ways;
 
@@ -43,7 +44,8 @@ pub use ending::{Ending, ending};
 pub use hint::hint;
 pub use listing::list;
 pub use random::random_solution;
-pub use turns::{Opening, Sat};
+pub use run::solve;
+pub use together::solve_together;
 
 pub const NAME: &str = "sat";
 const ORDER_MATTERS: &str = "the order of the moves matters";
@@ -54,7 +56,7 @@ pub enum Halt {
     Fault,
     Declined(&'static str),
     Exhausted(Exhausted),
-    /// The turn is over.
+    /// The steps for this piece of work are spent.
     Spent,
 }
 

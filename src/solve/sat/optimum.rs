@@ -11,6 +11,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use crate::solve::Task;
 use crate::sorting::Ordered;
 
 use super::Halt;
@@ -31,14 +32,14 @@ struct Penalty {
 
 impl Formula<'_> {
     /// Keeps only the models in which a number is least, and finds one. There must be some model.
-    pub fn minimize(&mut self, amount: &Amount) -> Result<(), Halt> {
+    pub async fn minimize(&mut self, task: &Task<'_>, amount: &Amount) -> Result<(), Halt> {
         let mut penalties = self.penalties(amount)?;
         let mut floor = penalties.iter().map(|it| it.weight).max().unwrap_or(0);
         loop {
             penalties.retain(|it| it.weight > 0 && self.fixed(it.lit) != Lit::FALSE);
             let avoided =
                 penalties.iter().filter(|it| it.weight >= floor).map(|it| !it.lit).collect_vec();
-            if !self.solve(&avoided)? {
+            if !self.solve_in_turns(task, &avoided).await? {
                 let core = self.trimmed(self.core(&avoided))?;
                 self.relax(&mut penalties, &core)?;
             } else if let Some(next) =

@@ -166,7 +166,7 @@ impl Filling<'_> {
     /// The proof is by induction on the moves: the start meets it, and no move takes a position
     /// that does to one that does not. The start is no matter of course, since a way that circles
     /// back to a cell's first state asks for its guards there.
-    pub fn order_is_free(&mut self, budget: Budget) -> Result<bool, Halt> {
+    pub async fn order_is_free(&mut self, task: &Task<'_>, budget: Budget) -> Result<bool, Halt> {
         if !self.has_guards() {
             return Ok(true);
         }
@@ -181,7 +181,10 @@ impl Filling<'_> {
         let counterexamples = [vec![self.is_start(), !before], vec![before, is_legal, !after?]];
         for facts in counterexamples {
             let Encoder { circuit, cells, .. } = &mut self.encoder;
-            if Formula::new(circuit, &facts, cells, budget.clone())?.solve(&[])? {
+            if Formula::new(circuit, &facts, cells, budget.clone())?
+                .solve_in_turns(task, &[])
+                .await?
+            {
                 return Ok(false);
             }
         }

@@ -30,23 +30,26 @@ pub struct Search<'s> {
     task: &'s Task<'s>,
     pub formula: Formula<'s>,
     pub states: &'s [Cases<State>],
-    cells: &'s [Choices],
+    pub cells: &'s [Choices],
     objectives: &'s [Amount],
 }
 
 impl<'t> Problem<'t> {
     /// With all the time that the task has.
     pub fn of(task: &'t Task<'t>) -> Result<Self, Halt> {
-        Self::new(task, Filling::of(task, u64::MAX)?, u64::MAX)
+        Self::new(task, Filling::of(task, u64::MAX)?)
     }
 
-    pub fn new(task: &'t Task<'t>, mut filling: Filling<'t>, until: u64) -> Result<Self, Halt> {
+    pub fn new(task: &'t Task<'t>, mut filling: Filling<'t>) -> Result<Self, Halt> {
         let demands = filling.demands(task)?;
         filling.encoder.presume(demands.iter().map(|demand| demand.lit));
         let objectives = filling.objectives(task)?;
         filling.encoder.presume([]);
-        let budget =
-            Budget { until, positions: [task.positions.clone(), task.options.progress.clone()] };
+        filling.encoder.circuit.until = u64::MAX;
+        let budget = Budget {
+            until: u64::MAX,
+            positions: [task.positions.clone(), task.options.progress.clone()],
+        };
         Ok(Self { task, filling, demands, objectives, budget })
     }
 
@@ -76,29 +79,36 @@ impl<'t> Problem<'t> {
     }
 
     /// Fails unless every plan has a model, so that what is true of all models is proved.
-    pub fn confirm(&mut self) -> Result<(), Halt> {
-        match self.filling.order_is_free(self.budget.clone())? {
+    pub async fn confirm(&mut self) -> Result<(), Halt> {
+        match self.filling.order_is_free(self.task, self.budget.clone()).await? {
             true => Ok(()),
             false => Err(ORDER_MATTERS.into()),
         }
     }
 
     /// Moves after which the engine may well meet a mistake in the spec, if there are any.
-    pub fn faulty_plan(&mut self) -> Result<Option<Vec<Move>>, Halt> {
+    pub async fn faulty_plan(&mut self) -> Result<Option<Vec<Move>>, Halt> {
         let encoder = &mut self.filling.encoder;
         let fault = encoder.circuit.or(encoder.faults.iter().copied());
         if fault == Lit::FALSE {
             return Ok(None);
         }
         let mut search = self.search_for(&[fault])?;
-        search.formula.solve(&[])?.then(|| search.plan()).transpose()
+        search.is_satisfiable().await?.then(|| search.plan()).transpose()
     }
 }
 
 impl Search<'_> {
+    pub async fn is_satisfiable(&mut self) -> Result<bool, Halt> {
+        self.formula.solve_in_turns(self.task, &[]).await
+    }
+
     /// Keeps only the best models, and finds one. There must be some model.
-    pub fn optimize(&mut self) -> Result<(), Halt> {
-        self.objectives.iter().try_for_each(|objective| self.formula.minimize(objective))
+    pub async fn optimize(&mut self) -> Result<(), Halt> {
+        for objective in self.objectives {
+            self.formula.minimize(self.task, objective).await?;
+        }
+        Ok(())
     }
 
     /// The way of each cell in the last model.
@@ -119,15 +129,14 @@ impl Search<'_> {
 
     /// Spends some steps on a cheaper plan than that of the last model, and returns whether there
     /// is none cheaper still.
-    pub fn polish(&mut self, plan: &mut Vec<Move>, steps: u64) -> bool {
-        let mut briefly = |work: &mut dyn FnMut(&mut Self) -> Result<(), Halt>| {
-            let outer = self.formula.shorten_turn(steps);
-            let is_done = work(self).is_ok();
-            self.formula.restore_turn(outer);
-            is_done
-        };
-        briefly(&mut |it| it.thin_out(plan));
-        briefly(&mut |it| it.optimize().and_then(|()| it.plan()).map(|best| *plan = best))
+    pub async fn polish(&mut self, plan: &mut Vec<Move>, steps: u64) -> bool {
+        let outer = self.formula.shorten_turn(steps);
+        let _ = self.thin_out(plan);
+        self.formula.restore_turn(outer);
+        self.formula.shorten_turn(steps);
+        let best = self.optimize().await.and_then(|()| self.plan());
+        self.formula.restore_turn(outer);
+        best.map(|best| *plan = best).is_ok()
     }
 
     /// Leaves out moves for as long as some model makes only a part of those of the last.

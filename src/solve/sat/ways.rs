@@ -114,6 +114,10 @@ impl Way {
         Self { state, edges: Vec::new(), tallies: vec![0; model.tallies.len()] }
     }
 
+    pub fn cost(&self) -> u64 {
+        self.tallies[Slot::COST.index()]
+    }
+
     fn then(&self, model: &Model, number: usize, edge: &Edge) -> Self {
         let gains = model.tallies.iter().map(|tally| tally.gain(edge.chosen.action.0, edge.cost));
         let tallies = gains.zip(&self.tallies).map(|(gain, sum)| gain + sum).collect();

@@ -50,7 +50,10 @@ impl<'c> Backward<'c> {
         task: &Task,
         work: usize,
     ) -> Result<Outcome, Halt> {
-        let is_over = !matches!(self.search.explore(&mut self.space, task, work)?, Outcome::Paused);
+        let is_over = !matches!(
+            self.search.explore(&mut self.space, task, task.after(work))?,
+            Outcome::Paused
+        );
         let (back, sizes) = (&self.search, [forward.positions(), self.search.positions()]);
         let [there, here] = std::mem::replace(&mut self.compared, sizes);
         let fresh = (there..sizes[0]).map(|it| forward.key(it as u32));

@@ -192,14 +192,9 @@ impl BestFirst {
         way
     }
 
-    /// Goes on for so much more work. If memory runs out, it can go on once there is room.
-    pub fn run(
-        &mut self,
-        space: &mut impl Space,
-        task: &Task,
-        work: usize,
-    ) -> Result<Outcome, Halt> {
-        Ok(match self.explore(space, task, work)? {
+    /// Goes on until this thread's steps come to `end`. If memory runs out, it can go on once there is room.
+    pub fn run(&mut self, space: &mut impl Space, task: &Task, end: u64) -> Result<Outcome, Halt> {
+        Ok(match self.explore(space, task, end)? {
             Outcome::Won(node) => Outcome::Won(retrace(space, self.way(node).into_iter().skip(1))?),
             Outcome::Exhausted { is_proof } => Outcome::Exhausted { is_proof },
             Outcome::Paused => Outcome::Paused,
@@ -211,9 +206,9 @@ impl BestFirst {
         &mut self,
         space: &mut impl Space,
         task: &Task,
-        work: usize,
+        end: u64,
     ) -> Result<Outcome<u32>, Halt> {
-        let (words, step_cost, end) = (self.words, self.step_cost, task.after(work));
+        let (words, step_cost) = (self.words, self.step_cost);
         while task.meter.own_steps() < end {
             task.meter.spend(words)?;
             let Some((priority, id)) = self.next() else {

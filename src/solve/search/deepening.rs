@@ -6,13 +6,15 @@ use crate::solve::Task;
 
 use super::space::{Estimate, Halt, Space, Successors, retrace};
 
-/// How many positions are shown as progress at a time.
-const NOTED_TOGETHER: usize = 1024;
+/// How many positions are looked at between two chances to pause.
+const POSITIONS_PER_ADVANCE: usize = 1024;
 
 pub struct Deepening {
     /// No plan costs less.
     pub bound: u64,
     pub positions: usize,
+    /// The least total that this pass has cut off.
+    next_bound: u64,
     /// The keys of the path, and the branches not yet taken from it, each with its key.
     path: Vec<u64>,
     branches: Vec<Branch>,
@@ -28,36 +30,54 @@ struct Branch {
 
 impl Deepening {
     pub fn new(bound: u64) -> Self {
-        Self { bound, positions: 0, path: Vec::new(), branches: Vec::new(), keys: Vec::new() }
+        Self {
+            bound,
+            positions: 0,
+            next_bound: u64::MAX,
+            path: Vec::new(),
+            branches: Vec::new(),
+            keys: Vec::new(),
+        }
     }
 
     /// A cheapest plan, unless there is none within the limit. Every move must cost `step_cost`.
-    pub fn run(
+    pub async fn run(
         &mut self,
         space: &mut impl Space,
-        task: &Task,
+        task: &Task<'_>,
         step_cost: u64,
     ) -> Result<Option<Vec<Move>>, Halt> {
+        let mut held = Held::new(&task.meter);
         while self.bound / step_cost <= task.limit() && self.bound < u64::MAX {
-            if self.pass(space, task)? {
-                return retrace(space, self.path.chunks_exact(space.words()).skip(1)).map(Some);
+            (self.keys, self.next_bound) = (space.start(), u64::MAX);
+            self.branches.extend(space.estimate().map(|it| Branch {
+                length: 0,
+                cost: 0,
+                bound: it.bound,
+            }));
+            while !self.branches.is_empty() {
+                task.pause().await;
+                if self.advance(space, task, &mut held)? {
+                    return retrace(space, self.path.chunks_exact(space.words()).skip(1)).map(Some);
+                }
             }
+            self.bound = self.next_bound;
         }
         Ok(None)
     }
 
-    /// Returns whether the path ends in a win; if not, the bound has risen.
-    fn pass(&mut self, space: &mut impl Space, task: &Task) -> Result<bool, Halt> {
-        let words = space.words();
-        let mut successors = Successors::default();
-        let (mut next_bound, mut held) = (u64::MAX, Held::new(&task.meter));
-        self.keys = space.start();
-        self.branches.extend(space.estimate().map(|estimate| Branch {
-            length: 0,
-            cost: 0,
-            bound: estimate.bound,
-        }));
-        while let Some(branch) = self.branches.pop() {
+    /// Goes on with the pass for a few positions, and returns whether the path then ends in a win.
+    fn advance(
+        &mut self,
+        space: &mut impl Space,
+        task: &Task,
+        held: &mut Held,
+    ) -> Result<bool, Halt> {
+        let (words, mut successors, before) =
+            (space.words(), Successors::default(), self.positions);
+        while self.positions < before + POSITIONS_PER_ADVANCE
+            && let Some(branch) = self.branches.pop()
+        {
             self.path.truncate(branch.length * words);
             self.path.extend(self.keys.drain(self.branches.len() * words..));
             space.load(&self.path[branch.length * words..]);
@@ -65,18 +85,16 @@ impl Deepening {
                 return Ok(true);
             }
             self.positions += 1;
-            if self.positions.is_multiple_of(NOTED_TOGETHER) {
-                task.note(NOTED_TOGETHER);
-            }
+
             successors.clear();
             space.expand(&mut successors)?;
             let most = 8 * (self.path.len() + self.keys.len() + successors.keys.len())
                 + size_of::<Branch>() * (self.branches.len() + successors.costs.len());
             held.set(most.max(held.bytes()))?;
             task.meter.spend(words + successors.keys.len())?;
-            next_bound = next_bound.min(self.sprout(branch, &successors, space));
+            self.next_bound = self.next_bound.min(self.sprout(branch, &successors, space));
         }
-        self.bound = next_bound;
+        task.note(self.positions - before);
         Ok(false)
     }
 

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use crate::analysis::Traces;
 use crate::engine::Move;
 use crate::solve::Task;
+use crate::solve::turn::finish;
 
 use super::mechanism::{Purpose, Spaces, masked, with_space};
 use super::node_table::{NONE, NodeTable};
@@ -37,18 +38,18 @@ pub struct Farthest {
 /// A position from which the shortest win is as long as can be, up to the end of `moves`. There is none
 /// if the puzzle cannot be won, and none is looked for if it is won in fewer moves than they start with.
 pub fn farthest(
-    task: &mut Task,
+    task: &Task,
     traces: &mut Traces,
     moves: RangeInclusive<u64>,
 ) -> Result<Option<Farthest>, Halt> {
     let (least, most) = moves.into_inner();
-    task.compile_reusing(Some(traces));
+    task.compile_reusing(traces);
     let found = match masked(task)? {
         Some(space) => search(space, task, least, most),
-        None => with_space(task, Purpose::Solve, |space| match space {
+        None => finish(with_space(task, Purpose::Solve, async |space: Spaces<'_>| match space {
             Spaces::Stencils(space) => search(*space, task, least, most),
             Spaces::Program(space) => search(*space, task, least, most),
-        }),
+        })),
     };
     task.meter.is_running().map_err(Halt::from).and(found)
 }

@@ -28,10 +28,10 @@ pub enum Purpose {
 }
 
 /// Does some work on the positions of a task, and starts it again whenever they outgrow their keys.
-pub fn with_space<T>(
-    task: &Task,
+pub async fn with_space<T>(
+    task: &Task<'_>,
     purpose: Purpose,
-    mut work: impl FnMut(Spaces) -> Result<T, Halt>,
+    mut work: impl AsyncFnMut(Spaces<'_>) -> Result<T, Halt>,
 ) -> Result<T, Halt> {
     let program = match stencils(task)? {
         None => task.program()?,
@@ -48,24 +48,27 @@ pub fn with_space<T>(
                     && KeyFormat::new(program).dense_words() <= space.words()
             };
             if !program.as_ref().is_some_and(is_quicker) {
-                return work(Spaces::Stencils(space.into()));
+                return work(Spaces::Stencils(space.into())).await;
             }
             drop(space);
             program.expect("it is the quicker")
         }
     };
-    with_program(task, &program, |space| work(Spaces::Program(space.into())))
+    with_program(task, &program, async |space: ProgramSpace<'_>| {
+        work(Spaces::Program(space.into())).await
+    })
+    .await
 }
 
 /// The same on the positions of a program.
-pub fn with_program<'t, T>(
+pub async fn with_program<'t, T>(
     task: &'t Task<'t>,
     program: &'t Program<'t>,
-    mut work: impl FnMut(ProgramSpace<'t>) -> Result<T, Halt>,
+    mut work: impl AsyncFnMut(ProgramSpace<'t>) -> Result<T, Halt>,
 ) -> Result<T, Halt> {
     let mut format = KeyFormat::new(program);
     loop {
-        match work(ProgramSpace::new(task, program, format.clone())?) {
+        match work(ProgramSpace::new(task, program, format.clone())?).await {
             Err(Halt::Outgrown(part)) => format = format.wider(part),
             outcome => return outcome,
         }

@@ -28,11 +28,12 @@ mod space;
 mod stencil_space;
 mod strategy;
 
-use crate::diagnostic::Result;
 use crate::engine::Puzzle;
 use crate::program::Halt;
 
-use super::{Attempt, Options, Solver, Task};
+use super::solver::{NoAnswer, Outcome};
+use super::turn::finish;
+use super::{Attempt, Options, Task};
 pub use farthest::farthest;
 pub use mechanism::{Mechanism, mechanism};
 use mechanism::{Purpose, Spaces, with_space};
@@ -40,45 +41,30 @@ pub use ranked::list;
 pub use shortening::{Effort, shorten};
 
 pub const SEARCH: &str = "search";
-/// The largest board that is worth a glance. Setting up for a larger one takes too long.
-const MAX_GLANCED_CELLS: usize = 400;
+/// The units of work that setting up is expected to take, and so many steps more for each cell.
+const SETUP: usize = 12;
+const SETUP_PER_CELL: u64 = 50;
 
-pub enum Search {
-    /// A few milliseconds, so that no specialist spends all the time on an easy puzzle.
-    Glance,
-    /// A* for a moment, with all that a quick study finds.
-    Opening,
-    Full,
-}
-
-impl Solver for Search {
-    fn name(&self) -> &str {
-        SEARCH
-    }
-
-    fn solve(&self, task: &Task) -> Result<Attempt> {
-        let is_small = task.puzzle.geometry().area() <= MAX_GLANCED_CELLS;
-        if matches!(self, Self::Glance)
-            && !task.is_ranked()
-            && !(is_small && task.compiled().is_ok_and(|it| it.loose_gap().is_none()))
-        {
-            return Ok(Attempt::Declined("a glance is for small puzzles that compile".into()));
+pub async fn solve(task: &Task<'_>) -> Outcome {
+    task.wait_for(task.steps_of(SETUP) + SETUP_PER_CELL * task.puzzle.geometry().area() as u64)
+        .await;
+    let searched = async {
+        task.begin()?;
+        if task.is_ranked() {
+            return ranked::solve(task).await;
         }
-        let solved = task.begin().map_err(Halt::from).and_then(|()| {
-            if task.is_ranked() {
-                return ranked::solve(task, self);
-            }
-            with_space(task, Purpose::Solve, |space| match space {
-                Spaces::Stencils(space) => strategy::solve(*space, task, self),
-                Spaces::Program(space) => strategy::solve(space.guided(), task, self),
-            })
-        });
-        match solved {
-            Ok(attempt) => Ok(attempt),
-            Err(Halt::Error(error)) => Err(error),
-            Err(Halt::Exhausted(what)) => Ok(strategy::unstarted(what)),
-            Err(Halt::Outgrown(_)) => unreachable!("a search starts again with wider keys"),
+        let solve = async |space: Spaces<'_>| match space {
+            Spaces::Stencils(space) => strategy::solve(*space, task).await,
+            Spaces::Program(space) => strategy::solve(space.guided(), task).await,
+        };
+        with_space(task, Purpose::Solve, solve).await
+    };
+    match searched.await {
+        Ok(Attempt::GaveUp(why)) => Err(NoAnswer::GaveUp(why)),
+        Err(Halt::Exhausted(what)) => {
+            Err(NoAnswer::GaveUp(format!("{what} before the search could start")))
         }
+        outcome => Ok(outcome?),
     }
 }
 
@@ -90,7 +76,7 @@ pub fn count(
     mut report: impl FnMut(usize) -> bool,
 ) -> Result<(), Halt> {
     let (task, mut reported) = (Task::new(puzzle, options), 0);
-    let counted = with_space(&task, Purpose::Count, |space| {
+    let counted = with_space(&task, Purpose::Count, async |space: Spaces<'_>| {
         let mut depths = 0;
         // After a new start, the first depths are known.
         let report = |count| {
@@ -105,5 +91,6 @@ pub fn count(
             Spaces::Program(space) => census::count(*space, &task, report),
         }
     });
+    let counted = finish(counted);
     task.meter.is_running().map_err(Halt::from).and(counted)
 }

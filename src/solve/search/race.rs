@@ -52,7 +52,7 @@ impl<S: Space> Rival<'_, S> {
         let is_lasting = *last_round == usize::MAX;
         let work =
             TURN * if is_lasting { round.div_ceil(ROUNDS_PER_TURN).min(*turns) } else { *turns };
-        match (search.run(space, task, work)?, backward) {
+        match (search.run(space, task, task.after(work))?, backward) {
             (Outcome::Paused, Some(backward)) => backward.run(search, space, task, work),
             (outcome, _) => Ok(outcome),
         }
@@ -111,18 +111,23 @@ impl<'c, S: Space> Race<'c, S> {
         &self.rivals[self.rivals.len() - 1].search
     }
 
+    pub fn search(&self, place: usize) -> &BestFirst {
+        &self.rivals[place].search
+    }
+
     pub fn into_exact(mut self) -> BestFirst {
         self.rivals.swap_remove(self.rivals.len() - 1).search
     }
 
-    /// Goes on until a search ends with a plan or a proof, and returns it. When memory runs out the
+    /// Goes on until a search ends with a plan or a proof, and returns that with the search's place. When memory runs out the
     /// largest leaves its room to the rest, until only A* is left.
-    pub fn run(
+    pub async fn run(
         &mut self,
-        task: &Task,
+        task: &Task<'_>,
         rounds: usize,
-    ) -> Result<Option<(Outcome, &BestFirst)>, Halt> {
+    ) -> Result<Option<(Outcome, usize)>, Halt> {
         for round in (1..=rounds).take_while(|_| task.options.patience > 0) {
+            task.wait_for(task.steps_of(TURN * self.rivals.len())).await;
             let mut is_full = false;
             for (place, outcome) in self.round(round, task).into_iter().enumerate() {
                 let Rival { search, last_round, .. } = &mut self.rivals[place];
@@ -132,7 +137,7 @@ impl<'c, S: Space> Race<'c, S> {
                     Ok(Outcome::Paused) => {}
                     Ok(Outcome::Exhausted { is_proof: false }) => *last_round = round,
                     Ok(outcome) => {
-                        return Ok(Some((outcome, &self.rivals[place].search)));
+                        return Ok(Some((outcome, place)));
                     }
                     Err(Halt::Exhausted(Exhausted::Memory)) => is_full = true,
                     Err(halt) => return Err(halt),

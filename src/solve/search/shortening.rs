@@ -1,6 +1,7 @@
-//! Shortens a plan that is not proved cheapest, with a fixed amount of work.
+//! Shortens a plan that is not proved cheapest, with work in proportion to what finding it took.
 
 use crate::engine::{Move, Plan};
+use crate::solve::turn::finish;
 use crate::solve::{Attempt, Task};
 
 use super::best_first::{BestFirst, Order, Outcome};
@@ -13,6 +14,9 @@ use super::space::{Halt, Space, Study, retrace};
 const FIRST_ROUND: usize = 4;
 const NEIGHBOURHOOD: usize = 1500;
 const FRESH_SEARCH: usize = 600;
+/// All of it takes at most so many times the steps that the task has had so far, and so many units more.
+const SEARCHES_WORTH: u64 = 10;
+const LEAST_WORK: usize = 100;
 /// For A*, after a specialist.
 const BRIEF_SEARCH: usize = 15;
 /// After a specialist, the work goes on only while a round takes this share off the cost.
@@ -30,6 +34,8 @@ struct Shortening<'t, 'b, S> {
     /// It outlives a stop.
     best: &'b mut Option<Attempt>,
     cost: u64,
+    /// This thread's steps at which to stop.
+    end: u64,
 }
 
 /// How much work a plan deserves.
@@ -58,17 +64,17 @@ pub fn shorten(task: &Task, plan: &Plan, effort: Effort) -> Option<Attempt> {
         return None;
     }
     let mut best = None;
-    let _ = with_space(task, Purpose::Solve, |space| {
+    let end = task.meter.own_steps() + SEARCHES_WORTH * task.steps() + task.steps_of(LEAST_WORK);
+    let _ = finish(with_space(task, Purpose::Solve, async |space: Spaces<'_>| {
         let (best, cost) = (&mut best, plan.cost());
         match space {
             Spaces::Stencils(space) => {
-                Shortening { task, space: *space, best, cost }.run(plan.moves(), effort)
+                Shortening { task, space: *space, best, cost, end }.run(plan.moves(), effort)
             }
-            Spaces::Program(space) => {
-                Shortening { task, space: space.guided(), best, cost }.run(plan.moves(), effort)
-            }
+            Spaces::Program(space) => Shortening { task, space: space.guided(), best, cost, end }
+                .run(plan.moves(), effort),
         }
-    });
+    }));
     best
 }
 
@@ -87,7 +93,7 @@ impl<S: Space> Shortening<'_, '_, S> {
         for &order in orders {
             let mut search = BestFirst::new(&[order], &mut self.space, &self.task.meter)?;
             search.ceiling = self.cost;
-            match search.run(&mut self.space, self.task, work)? {
+            match search.run(&mut self.space, self.task, self.task.after(work).min(self.end))? {
                 Outcome::Won(moves) if order == Order::Cheapest => {
                     self.keep(Attempt::Cheapest(moves))?
                 }
@@ -122,8 +128,10 @@ impl<S: Space> Shortening<'_, '_, S> {
 
     /// Looks for short cuts ever further from a plan, and follows those that it finds.
     fn polish(&mut self, moves: &[Move], is_thorough: bool, most: usize) -> Result<(), Halt> {
-        let (mut graph, end) =
-            (Neighbourhood::new(self.task, self.space.words()), self.task.after(most));
+        let (mut graph, end) = (
+            Neighbourhood::new(self.task, self.space.words()),
+            self.task.after(most).min(self.end),
+        );
         let keys = self.keys(moves)?;
         graph.add(&mut self.space, &keys)?;
         let (mut step, mut has_more) = (FIRST_ROUND, true);

@@ -1,5 +1,13 @@
-//! Chooses how to search. Turns are counted in steps and not in seconds, so that the answer is the
-//! same on every machine.
+//! The stages of a search for a plan. Each is dearer to start than the last, and is entered only once the earlier
+//! ones have spent about as much without an answer.
+//!
+//! | Stage | Ends the search if |
+//! | --- | --- |
+//! | Descent | the lower bound is exact |
+//! | A* | the puzzle is tiny |
+//! | A* with small databases, symmetries and macro moves | it is small |
+//! | A race of greedy searches, unless the plan must be cheapest | any of them finds a plan |
+//! | A* or IDA* with large databases | there is time |
 
 use crate::analysis::Compiled;
 use crate::diagnostic::counted;
@@ -7,27 +15,24 @@ use crate::engine::Move;
 use crate::meter::Exhausted;
 use crate::solve::{Attempt, Task};
 
-use super::Search;
 use super::best_first::{BestFirst, Order, Outcome};
 use super::deepening::Deepening;
 use super::race::Race;
 use super::space::{Halt, Space, Study, Successors};
 
-/// Amounts of work, in units of `Options::patience`: for A* before a quick study, for all of
-/// `Search::Glance`, and for A* before anything else is tried.
-const PRELUDE: usize = 3;
-const BRIEF_TURN: usize = 30;
-const OPENING: usize = 200;
-/// The most openings that A* gets while it is narrow: then it often ends before a race would,
-/// unless every win is equally deep.
-const NARROW_OPENINGS: usize = 4;
-/// The rounds of a race after which a cheapest plan is left to A*.
-const FUSSY_ROUNDS: usize = 60;
-/// With more positions than this, in the same units, A* would soon fill the memory.
+/// The units of work for the first A*: about what the small databases take to build.
+const FIRST_A_STAR: usize = 3;
+/// The same for the second: about one round of a race.
+const SECOND_A_STAR: usize = 200;
+/// While few new positions turn up, A* is likely to run out of them soon, and goes on up to so many times as long.
+const NARROW_EXTENSIONS: usize = 4;
+/// The rounds of a race for a plan that must be cheapest. It counts only if it meets the lower bound.
+const ROUNDS_FOR_CHEAPEST: usize = 60;
+/// With more positions than this, in units of `Options::patience`, A* would soon fill the memory.
 const VAST: u64 = 50_000;
 
 /// A search in progress, and what it has shown so far.
-struct SearchRun<'t, S> {
+struct Stages<'t, S> {
     space: S,
     task: &'t Task<'t>,
     positions: usize,
@@ -37,109 +42,61 @@ struct SearchRun<'t, S> {
     has_filled_memory: bool,
 }
 
-pub fn solve(space: impl Space, task: &Task, extent: &Search) -> Result<Attempt, Halt> {
-    let mut run = SearchRun { space, task, positions: 0, bound: 0, has_filled_memory: false };
-    let outcome = run.decide(extent);
-    // An evaluation that the meter stops ends in an error, and a study is cut short.
+pub async fn solve(space: impl Space, task: &Task<'_>) -> Result<Attempt, Halt> {
+    let mut stages = Stages { space, task, positions: 0, bound: 0, has_filled_memory: false };
+    let outcome = stages.run().await;
+    // An evaluation that the meter stops ends in an error, and a database is cut short.
     match task.meter.is_running().map_err(Halt::from).and(outcome) {
-        Err(Halt::Exhausted(what)) => {
-            let SearchRun { positions, bound, has_filled_memory, .. } = run;
-            let (what, then) = match what {
-                Exhausted::Time if has_filled_memory => {
-                    (Exhausted::Memory, ", and then out of time")
-                }
-                _ => (what, ""),
-            };
-            if positions == 0 {
-                return Ok(unstarted(what));
-            }
-            Ok(Attempt::GaveUp(format!(
-                "{what}{then} after {}; no plan costs less than {bound}",
-                counted(positions, "position")
-            )))
+        Err(Halt::Exhausted(what)) if stages.positions > 0 => {
+            Ok(Attempt::GaveUp(stages.progress(what)))
         }
         other => other,
     }
 }
 
-pub fn unstarted(what: Exhausted) -> Attempt {
-    Attempt::GaveUp(format!("{what} before the search could start"))
-}
-
-impl<S: Space> SearchRun<'_, S> {
-    fn decide(&mut self, extent: &Search) -> Result<Attempt, Halt> {
+impl<S: Space> Stages<'_, S> {
+    async fn run(&mut self) -> Result<Attempt, Halt> {
         self.task.enter("descent");
         if let Some(plan) = self.descend()? {
             return Ok(Attempt::Cheapest(plan));
         }
-        self.positions = 0;
         self.task.enter("first A*");
-        let mut exact = self.search(Order::Cheapest)?;
-        if let Some(attempt) = self.turn(&mut exact, PRELUDE)? {
+        self.positions = 0;
+        let mut a_star = self.new_a_star()?;
+        if let Some(attempt) = self.advance(&mut a_star, FIRST_A_STAR).await? {
             return Ok(attempt);
         }
-        if let Search::Glance = extent {
-            let attempt = self.turn(&mut exact, BRIEF_TURN)?;
-            return Ok(attempt.unwrap_or_else(|| Attempt::GaveUp("a glance found no plan".into())));
-        }
         self.task.enter("studied A*");
-        let unstudied = self.space.clone();
-        self.study(Study::Quick, &mut exact)?;
-        let is_graded = self.space.traits().is_graded;
-        for _ in 0..NARROW_OPENINGS {
-            if let Some(attempt) = unless_full(self.turn(&mut exact, OPENING))? {
-                return Ok(attempt);
-            } else if is_graded || !exact.is_narrow() {
-                break;
-            }
+        let plain_space = self.space.clone();
+        self.study(Study::Quick, &mut a_star)?;
+        if let Some(attempt) = self.second_a_star(&mut a_star).await? {
+            return Ok(attempt);
         }
-        if let Search::Opening = extent {
-            return Ok(Attempt::GaveUp("a short search found no plan".into()));
-        }
-        // Where the depth of a win is all but fixed, any plan is likely to meet the bound.
-        let is_fussy = self.task.wants_cheapest();
-        if !is_fussy || is_graded {
-            let reversed = self
-                .task
-                .compiled()
-                .ok()
-                .filter(|_| unstudied.traits().has_stencils)
-                .and_then(Compiled::reversed);
-            let mut race = Race::new(exact, &self.space, self.task)?;
-            if let Some(reversed) = &reversed {
-                unless_full(race.add_both_ends(unstudied, reversed, self.task))?;
+        // Where every win is equally deep, any plan is likely to meet the bound.
+        if !self.task.wants_cheapest() || self.space.traits().is_graded {
+            match self.race(a_star, plain_space).await? {
+                Ok(attempt) => return Ok(attempt),
+                Err(unfinished) => a_star = unfinished,
             }
-            match self.race(&mut race, if is_fussy { FUSSY_ROUNDS } else { usize::MAX })? {
-                Some(Attempt::Found(_)) if is_fussy => {}
-                Some(attempt) => return Ok(attempt),
-                None => {}
-            }
-            exact = race.into_exact();
         }
         self.task.enter("last A*");
-        self.study(Study::Thorough, &mut exact)?;
-        self.conclude(exact)
+        self.study(Study::Thorough, &mut a_star)?;
+        self.conclude(a_star).await
     }
 
-    /// A* to the end, or IDA* where that would not fit in memory.
-    fn conclude(&mut self, mut exact: BestFirst) -> Result<Attempt, Halt> {
-        let traits = self.space.traits();
-        let is_vast = traits.step_cost.is_some()
-            && traits.arrangements > Some(VAST * self.task.options.patience as u64);
-        let attempt = if is_vast { Ok(None) } else { self.turn(&mut exact, usize::MAX) };
-        drop(exact);
-        match (attempt, traits.step_cost) {
-            (Ok(Some(attempt)), _) => Ok(attempt),
-            (Ok(None), Some(step_cost)) => self.deepen(step_cost),
-            // Without a clock, IDA* might never end where there is no plan.
-            (Err(Halt::Exhausted(Exhausted::Memory)), Some(step_cost))
-                if self.task.options.time_limit.is_some() && self.bound_grows() =>
-            {
-                self.has_filled_memory = true;
-                self.deepen(step_cost)
+    /// Why there is no answer, and how far the search has got.
+    fn progress(&self, what: Exhausted) -> String {
+        let what = match what {
+            Exhausted::Time if self.has_filled_memory => {
+                format!("{}, and then {what}", Exhausted::Memory)
             }
-            (other, _) => Err(other.err().unwrap_or(Exhausted::Memory.into())),
-        }
+            _ => what.to_string(),
+        };
+        format!(
+            "{what} after {}; no plan costs less than {}",
+            counted(self.positions, "position"),
+            self.bound
+        )
     }
 
     /// Makes only moves that lower the bound by their whole cost. Where the bound is exact, as it
@@ -173,71 +130,127 @@ impl<S: Space> SearchRun<'_, S> {
         Ok((bound == 0 && space.is_won()?).then_some(plan))
     }
 
-    fn study(&mut self, depth: Study, exact: &mut BestFirst) -> Result<(), Halt> {
-        // A study for which there is no room is done without.
+    fn new_a_star(&mut self) -> Result<BestFirst, Halt> {
+        BestFirst::new(&[Order::Cheapest], &mut self.space, &self.task.meter)
+    }
+
+    /// Better estimates change the keys, so A* then starts again. Those for which there is no room are done without.
+    fn study(&mut self, depth: Study, a_star: &mut BestFirst) -> Result<(), Halt> {
         if unless_full(self.space.study(depth, self.task).map_err(Halt::from))? {
-            *exact = self.search(Order::Cheapest)?;
+            *a_star = self.new_a_star()?;
         }
         Ok(())
     }
 
-    fn search(&mut self, order: Order) -> Result<BestFirst, Halt> {
-        BestFirst::new(&[order], &mut self.space, &self.task.meter)
+    /// Lets A* do so many units of work, over as many turns as that takes.
+    async fn advance(
+        &mut self,
+        a_star: &mut BestFirst,
+        work: usize,
+    ) -> Result<Option<Attempt>, Halt> {
+        let (task, mut steps) = (self.task, self.task.steps_of(work));
+        while steps > 0 {
+            task.pause().await;
+            let began = task.meter.own_steps();
+            let outcome =
+                a_star.run(&mut self.space, task, task.turn_end().min(began.saturating_add(steps)));
+            steps = steps.saturating_sub(task.meter.own_steps() - began);
+            task.note(std::mem::take(&mut a_star.looked_at));
+            (self.positions, self.bound) =
+                (self.positions.max(a_star.positions()), self.bound.max(a_star.bound()));
+            match outcome? {
+                Outcome::Paused => {}
+                outcome => return Ok(self.attempt(outcome, a_star)),
+            }
+        }
+        Ok(None)
     }
 
-    fn bound_grows(&mut self) -> bool {
+    async fn second_a_star(&mut self, a_star: &mut BestFirst) -> Result<Option<Attempt>, Halt> {
+        for _ in 0..NARROW_EXTENSIONS {
+            let attempt = unless_full(self.advance(a_star, SECOND_A_STAR).await)?;
+            if attempt.is_some() || self.space.traits().is_graded || !a_star.is_narrow() {
+                return Ok(attempt);
+            }
+        }
+        Ok(None)
+    }
+
+    /// An answer, or else A* as far as it has got. The search from both ends needs a space that has not been studied.
+    async fn race(
+        &mut self,
+        a_star: BestFirst,
+        plain_space: S,
+    ) -> Result<Result<Attempt, BestFirst>, Halt> {
+        let (task, wants_cheapest) = (self.task, self.task.wants_cheapest());
+        task.enter("race");
+        let reversed = task
+            .compiled()
+            .ok()
+            .filter(|_| plain_space.traits().has_stencils)
+            .and_then(Compiled::reversed);
+        let mut race = Race::new(a_star, &self.space, task)?;
+        if let Some(reversed) = &reversed {
+            unless_full(race.add_both_ends(plain_space, reversed, task))?;
+        }
+        let ended =
+            race.run(task, if wants_cheapest { ROUNDS_FOR_CHEAPEST } else { usize::MAX }).await;
+        (self.positions, self.bound) =
+            (self.positions.max(race.positions), self.bound.max(race.exact().bound()));
+        Ok(match ended?.and_then(|(outcome, rival)| self.attempt(outcome, race.search(rival))) {
+            Some(attempt) if !(wants_cheapest && matches!(attempt, Attempt::Found(_))) => {
+                Ok(attempt)
+            }
+            _ => Err(race.into_exact()),
+        })
+    }
+
+    /// A* to the end, or IDA* where that would not fit in memory.
+    async fn conclude(&mut self, mut a_star: BestFirst) -> Result<Attempt, Halt> {
+        let (traits, options) = (self.space.traits(), self.task.options);
+        let is_vast = traits.step_cost.is_some()
+            && traits.arrangements > Some(VAST * options.patience as u64);
+        let attempt = if is_vast { Ok(None) } else { self.advance(&mut a_star, usize::MAX).await };
+        drop(a_star);
+        match (attempt, traits.step_cost) {
+            (Ok(Some(attempt)), _) => Ok(attempt),
+            (Ok(None), Some(step_cost)) => self.deepen(step_cost).await,
+            // Without a clock, IDA* might never end where there is no plan.
+            (Err(Halt::Exhausted(Exhausted::Memory)), Some(step_cost))
+                if options.time_limit.is_some() && self.has_bound() =>
+            {
+                self.has_filled_memory = true;
+                self.deepen(step_cost).await
+            }
+            (other, _) => Err(other.err().unwrap_or(Exhausted::Memory.into())),
+        }
+    }
+
+    fn has_bound(&mut self) -> bool {
         self.space.start();
         self.space.estimate().is_some_and(|estimate| estimate.bound > 1)
     }
 
-    fn race(&mut self, race: &mut Race<S>, rounds: usize) -> Result<Option<Attempt>, Halt> {
-        self.task.enter("race");
-        let ended = race.run(self.task, rounds).map(|it| {
-            it.map(|(outcome, search)| {
-                (outcome, search.is_exact(), search.positions(), search.met_limit)
-            })
-        });
-        (self.positions, self.bound) =
-            (self.positions.max(race.positions), self.bound.max(race.exact().bound()));
-        Ok(ended?.and_then(|(outcome, is_exact, positions, met_limit)| {
-            self.attempt(outcome, is_exact, positions, met_limit)
-        }))
-    }
-
-    /// Lets a search do some work.
-    fn turn(&mut self, search: &mut BestFirst, work: usize) -> Result<Option<Attempt>, Halt> {
-        let outcome = search.run(&mut self.space, self.task, work);
-
-        self.task.note(std::mem::take(&mut search.looked_at));
-        self.positions = self.positions.max(search.positions());
-        self.bound = self.bound.max(search.bound());
-        Ok(self.attempt(outcome?, search.is_exact(), search.positions(), search.met_limit))
-    }
-
-    fn attempt(
-        &self,
-        outcome: Outcome,
-        is_exact: bool,
-        positions: usize,
-        met_limit: bool,
-    ) -> Option<Attempt> {
+    fn attempt(&self, outcome: Outcome, search: &BestFirst) -> Option<Attempt> {
         match outcome {
             Outcome::Won(moves) => {
                 let cost = self.space.traits().step_cost.map(|cost| cost * moves.len() as u64);
-                let is_cheapest = is_exact || cost == Some(self.bound);
+                let is_cheapest = search.is_exact() || cost == Some(self.bound);
                 Some(if is_cheapest { Attempt::Cheapest(moves) } else { Attempt::Found(moves) })
             }
-            Outcome::Exhausted { is_proof: true } => {
-                Some(Attempt::Impossible(exhausted(self.task, positions, met_limit)))
-            }
+            Outcome::Exhausted { is_proof: true } => Some(Attempt::Impossible(exhausted(
+                self.task,
+                search.positions(),
+                search.met_limit,
+            ))),
             Outcome::Exhausted { is_proof: false } | Outcome::Paused => None,
         }
     }
 
-    fn deepen(&mut self, step_cost: u64) -> Result<Attempt, Halt> {
+    async fn deepen(&mut self, step_cost: u64) -> Result<Attempt, Halt> {
         self.task.enter("IDA*");
         let mut search = Deepening::new(self.bound);
-        let outcome = search.run(&mut self.space, self.task, step_cost);
+        let outcome = search.run(&mut self.space, self.task, step_cost).await;
         (self.positions, self.bound) = (self.positions + search.positions, search.bound);
         Ok(outcome?.map_or_else(
             || Attempt::Impossible(exhausted(self.task, self.positions, search.bound < u64::MAX)),

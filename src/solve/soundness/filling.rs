@@ -355,7 +355,7 @@ fn check_verdict(
 /// The list is that of the right answers, and they all share a cell that is called forced.
 fn check_solutions(puzzle: &Puzzle, right: &BTreeSet<String>, text: &str, tally: &mut Tally) {
     let options = options();
-    let task = Task::uncompiled(puzzle, &options);
+    let task = Task::new(puzzle, &options);
     let Some(listed) = sat::list(&task, MAX_NODES).unwrap() else { return };
     let answers = listed
         .plans

@@ -90,10 +90,16 @@ fn within(steps: u64) -> Options {
     Options { step_limit: Some(steps), time_limit: None, threads: 1, ..Options::default() }
 }
 
+fn compiling_steps(puzzle: &Puzzle, options: &Options) -> u64 {
+    let task = Task::new(puzzle, options);
+    let _ = task.compiled();
+    task.steps()
+}
+
 /// The reason for no verdict, and the steps that were spent.
 fn attempt(solver: &str, puzzle: &Puzzle, options: &Options) -> (Option<String>, u64) {
-    let mut task = Task::new(puzzle, options);
-    let solution = Portfolio::default().only(solver).unwrap().solve_task(&mut task).unwrap();
+    let task = Task::new(puzzle, options);
+    let solution = Portfolio::default().only(solver).unwrap().solve_task(&task).unwrap();
     let why = if let Verdict::Undecided(why) = solution.verdict { Some(why) } else { None };
     (why, task.meter.steps())
 }
@@ -104,7 +110,7 @@ fn every_solver_stops_soon_after_its_steps_are_spent() {
         let mut stops = 0;
         for (puzzle, rules) in heavy() {
             let options = within(STEPS);
-            let compiling = Task::new(&puzzle, &options).meter.steps();
+            let compiling = compiling_steps(&puzzle, &options);
             let (why, steps) = attempt(solver, &puzzle, &options);
             assert!(steps < 2 * STEPS, "{solver} took {steps} steps on {rules}");
             let is_stopped = why.as_ref().is_some_and(|why| why.starts_with("out of time"));
@@ -134,7 +140,7 @@ fn a_solver_that_is_stopped_anywhere_claims_nothing_false() {
     for (puzzle, text) in puzzles(TINY).take(200) {
         let Some(truth) = Truth::of(&puzzle) else { continue };
         for solver in Portfolio::default().names() {
-            let compiling = Task::new(&puzzle, &within(u64::MAX)).meter.steps();
+            let compiling = compiling_steps(&puzzle, &within(u64::MAX));
             let all = attempt(solver, &puzzle, &within(100_000)).1;
             for steps in [compiling / 2, (3 * compiling + all) / 4, (compiling + 3 * all) / 4] {
                 let only = Portfolio::default().only(solver).unwrap();

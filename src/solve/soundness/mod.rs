@@ -59,8 +59,8 @@ fn every_solver_agrees_with_brute_force() {
         let options = options(compared);
         for name in Portfolio::default().names() {
             let solver = Portfolio::default().only(name).unwrap();
-            let mut task = Task::new(&puzzle, &options);
-            let verdict = solver.solve_task(&mut task).unwrap().verdict;
+            let task = Task::new(&puzzle, &options);
+            let verdict = solver.solve_task(&task).unwrap().verdict;
             if let Verdict::Undecided(why) = &verdict {
                 // The stencils of a few specs alone fill the little memory that they get here.
                 let is_excused = options.patience == 0 || why.starts_with("out of memory before");
@@ -244,7 +244,7 @@ fn the_farthest_position_is_as_far_with_kept_stencils_as_with_fresh_ones() {
         for puzzle in [first].iter().chain(&others) {
             let options = Options { threads: 1, step_limit: Some(5_000_000), ..Options::default() };
             let [kept, fresh] = [&mut traces, &mut Traces::default()].map(|traces| {
-                let found = farthest(&mut Task::new(puzzle, &options), traces, 0..=u64::MAX);
+                let found = farthest(&Task::new(puzzle, &options), traces, 0..=u64::MAX);
                 found.ok().map(|found| found.map(|it| it.distance))
             });
             if let (Some(kept), Some(fresh)) = (kept, fresh) {

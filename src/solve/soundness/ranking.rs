@@ -69,8 +69,8 @@ fn compare(
     text: &str,
     tally: &mut Tally,
 ) {
-    let mut task = Task::uncompiled(puzzle, options);
-    match Portfolio::default().solve_task(&mut task).map(|solution| solution.verdict) {
+    let task = Task::new(puzzle, options);
+    match Portfolio::default().solve_task(&task).map(|solution| solution.verdict) {
         Ok(Verdict::Solved(plan)) => {
             let (mut game, record) = Game::after(puzzle, plan.moves()).unwrap();
             let score = game.score(&record, options.optimal).unwrap();

@@ -13,75 +13,75 @@ mod style;
 
 use itertools::Itertools;
 
-use crate::analysis::{Compiled, Matcher, Placement};
+use crate::analysis::{Compiled, Placement};
 use crate::engine::{Move, Stop};
 
-use super::search::Search;
-use super::solver::NoAnswer;
-use super::{Attempt, Solver, Task};
+use super::solver::{NoAnswer, Outcome};
+use super::{Attempt, Task};
 use beam::Beam;
 use ranking::Ranking;
 use roles::Roles;
 use style::Style;
 
-/// The rounds of the brief turn, which are few because other solvers wait for it.
-const BRIEF_ROUNDS: usize = 4;
-/// The rounds of both turns. The last beam holds some 600 positions; then `search` is due.
+/// The first few rounds win nearly every board that can be won.
+const NARROW_ROUNDS: usize = 4;
+/// The last beam holds some 600 positions.
 const ROUNDS: usize = 28;
-/// On a board of so few cells `search` is quick, and proves what it finds.
-const SEARCHABLE_CELLS: usize = 16;
+/// On a board of so few cells, a wider beam would be a search of every position that proves nothing.
+const SMALL_BOARD: usize = 16;
+/// The units of work that it leaves to the others before its wide beams, at its own share.
+const DEFERRAL: usize = 400;
+/// The units of work for the moves that follow the clearing.
+const COMPLETION: usize = 100;
 
-/// The first few tries, which win nearly every board that can be won.
-pub fn briefly(compiled: &Compiled, task: &Task) -> Result<Attempt, NoAnswer> {
+pub async fn solve(task: &Task<'_>) -> Outcome {
+    let compiled = task.plan_stencils()?;
     let roles = Roles::new(compiled)?;
-    if roles.zone.is_some() {
-        return Err("the goal leaves targets on part of the board".into());
-    }
-    task.begin()?;
+    let rounds = rounds(compiled, roles)?;
     let matcher = roles.matcher(compiled)?;
-    if let Some(plan) = short_win::find(compiled, &matcher, roles, task)? {
-        return Ok(Attempt::plan(compiled, plan, compiled.uniform_cost().is_some()));
+    if roles.zone.is_none() {
+        task.begin()?;
+        if let Some(plan) = short_win::find(compiled, &matcher, roles, task)? {
+            return Ok(Attempt::plan(compiled, plan, compiled.uniform_cost().is_some()));
+        }
     }
-    rounds(compiled, &matcher, roles, 0..BRIEF_ROUNDS, task)
-}
-
-/// Ever wider beams, for targets that multiply. Others are left to `search`.
-pub fn doggedly(compiled: &Compiled, task: &Task) -> Result<Attempt, NoAnswer> {
-    let roles = Roles::new(compiled)?;
-    if (roles.targets & compiled.growing).is_empty() || compiled.start.len() <= SEARCHABLE_CELLS {
-        return Err("the board is small, or its targets never multiply".into());
-    }
-    rounds(compiled, &roles.matcher(compiled)?, roles, BRIEF_ROUNDS..ROUNDS, task)
-}
-
-/// Each round takes the next ranking, and a wider and freer beam.
-fn rounds(
-    compiled: &Compiled,
-    matcher: &Matcher,
-    roles: Roles,
-    rounds: std::ops::Range<usize>,
-    task: &Task,
-) -> Result<Attempt, NoAnswer> {
     if task.wants_cheapest() {
         return Err("it cannot prove a long plan cheapest".into());
     }
     task.begin()?;
+    task.set_confident(true).await;
+    // Each round takes the next ranking, and a wider and freer beam.
     let corners = || Ranking::toward_corners(compiled, roles);
     let later = std::iter::repeat_with(corners)
         .flatten()
         .skip(1)
         .interleave(Ranking::from_clearings(compiled, roles.targets));
-    for (round, ranking) in
-        corners().into_iter().take(1).chain(later).enumerate().take(rounds.end).skip(rounds.start)
-    {
-        let style = Style::of_round(round);
-        if let Some(plan) = Beam::new(compiled, matcher, roles, &ranking, style).run(task)?
+    let rankings = corners().into_iter().take(1).chain(later).enumerate();
+    for (round, ranking) in rankings.take(rounds.end).skip(rounds.start) {
+        match round {
+            NARROW_ROUNDS => task.defer(DEFERRAL).await,
+            _ => task.pause().await,
+        }
+        if let Some(plan) =
+            Beam::new(compiled, &matcher, roles, &ranking, Style::of_round(round)).run(task)?
             && let Some(moves) = completed(compiled, &plan, task)
         {
             return Ok(Attempt::Found(moves));
         }
     }
     Err(NoAnswer::GaveUp("`sweep` found no plan".into()))
+}
+
+/// Narrow beams suit a board that is cleared whole, and wide ones pay only where targets multiply.
+fn rounds(compiled: &Compiled, roles: Roles) -> Result<std::ops::Range<usize>, &'static str> {
+    let multiply =
+        !(roles.targets & compiled.growing).is_empty() && compiled.start.len() > SMALL_BOARD;
+    match (roles.zone, multiply) {
+        (None, false) => Ok(0..NARROW_ROUNDS),
+        (None, true) => Ok(0..ROUNDS),
+        (Some(_), true) => Ok(NARROW_ROUNDS..ROUNDS),
+        (Some(_), false) => Err("the board is small, or its targets never multiply"),
+    }
 }
 
 /// A plan that clears the board, and then a few moves for whatever else the goal asks. A mistake in
@@ -92,10 +92,8 @@ fn completed(compiled: &Compiled, plan: &[Placement], task: &Task) -> Option<Vec
     match moves.iter().try_for_each(|chosen| game.make(chosen).map(drop)) {
         Err(Stop::Illegal(_)) => None,
         Ok(()) if matches!(game.is_won(), Ok(false)) => {
-            match Search::Glance.solve(&task.sequel(&game.remainder(moves.len()))).ok()? {
-                Attempt::Cheapest(rest) | Attempt::Found(rest) => Some([moves, rest].concat()),
-                _ => None,
-            }
+            let rest = task.solve_sequel(&game.remainder(moves.len()), COMPLETION)?;
+            Some([moves, rest].concat())
         }
         _ => Some(moves),
     }

@@ -18,7 +18,8 @@ use crate::engine::{Puzzle, checked};
 use crate::grid::{Geometry, Tile};
 use crate::ir::{Expr, Ir, Op, PartialEvaluator, Scalars};
 use crate::meter::Meter;
-use crate::model::{Marking, Read, Slot, Type, Value};
+use crate::model::{Marking, Slot, Type, Value};
+use crate::solve::Task;
 
 use super::Halt;
 use super::amount::Amount;
@@ -109,12 +110,8 @@ impl State {
 
 impl<'p> Encoder<'p> {
     /// On a position with a variable for each of the states that are listed for each cell.
-    pub fn new(
-        puzzle: &'p Puzzle,
-        ir: &'p Ir,
-        states: &[Vec<State>],
-        meter: &Meter,
-    ) -> Result<Self, Halt> {
+    pub fn new(task: &'p Task, states: &[Vec<State>], meter: &Meter) -> Result<Self, Halt> {
+        let (puzzle, ir) = (task.puzzle, &**task.ir());
         let mut circuit = Circuit::new(puzzle.geometry(), meter);
         let mut cases = |states: &Vec<State>| {
             circuit.owe(8 * states.len(), 2 * size_of::<Cases<State>>() * states.len());
@@ -123,7 +120,7 @@ impl<'p> Encoder<'p> {
         };
         let cells = states.iter().map(&mut cases).collect::<Result<_, _>>()?;
         let (faults, pinned, locals, path, given, forks) = Default::default();
-        let fixed = PartialEvaluator::new(puzzle, meter, Read::is_position);
+        let fixed = PartialEvaluator::new(puzzle, meter, |read| task.footprint().affects(read));
         Ok(Self { puzzle, ir, circuit, cells, faults, pinned, locals, fixed, path, given, forks })
     }
 

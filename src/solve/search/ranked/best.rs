@@ -7,7 +7,7 @@ use super::{FINITE, Halt, Label, NONE, Ranked, Space, Tallies, unbounded};
 impl Ranked<'_> {
     /// Sets the `score`, and returns the label at which a plan ends that has it. With no objective
     /// it is the start, whether or not any plan wins.
-    pub(super) fn best(&mut self) -> Result<Option<u32>, Halt> {
+    pub(super) async fn best(&mut self) -> Result<Option<u32>, Halt> {
         let Some(start) = self.start()? else { return Ok(None) };
         if self.criteria.lines.is_empty() {
             return Ok(Some(start));
@@ -15,6 +15,7 @@ impl Ranked<'_> {
         let (mut open, mut steps, mut last) = (Buckets::new(), Vec::new(), None);
         open.push(self.priority(start), start);
         while let Some((_, id)) = open.pop() {
+            self.task.pause().await;
             self.task.meter.spend(4)?;
             let Label { bound, is_closed, .. } = self.labels.all[id as usize];
             let is_hopeless = |search: &Self| {

@@ -34,11 +34,12 @@ struct Member {
 type Branch = (SmallVec<[i64; 2]>, Member);
 
 impl Ranked<'_> {
-    pub(super) fn first(&mut self, ties: &Span) -> Result<Option<Vec<u32>>, Halt> {
+    pub(super) async fn first(&mut self, ties: &Span) -> Result<Option<Vec<u32>>, Halt> {
         let (mut levels, mut depths) =
             (Vec::<Level>::new(), FxHashMap::<Vec<u32>, usize>::default());
         let (mut members, mut pending) = (vec![Member { label: 0, parent: 0, place: 0 }], 0);
         loop {
+            self.task.pause().await;
             members.retain(|member| !self.labels.all[member.label as usize].is_closed);
             if let Some(&depth) = depths.get(&labels(&members)) {
                 levels[depth].is_on_circle = true;

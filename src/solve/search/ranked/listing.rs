@@ -8,9 +8,10 @@ use crate::engine::{Game, Plan};
 use crate::format::board_text;
 use crate::meter::Held;
 use crate::program::{Moves, Program};
+use crate::solve::turn::finish;
 use crate::solve::{SEARCH, Solutions, Task};
 
-use super::{Halt, Ranked, Step, exhausted, with_program};
+use super::{Halt, ProgramSpace, Ranked, Step, exhausted, with_program};
 
 /// What is kept for each label that has been met.
 const BYTES_PER_VISIT: usize = 96;
@@ -52,10 +53,10 @@ pub fn list(task: &Task, most: usize) -> Result<Solutions> {
     let listed = Program::new(puzzle, task.ir(), likeness, Moves::All, &task.meter)
         .map_err(Halt::from)
         .and_then(|program| {
-            with_program(task, &program, |space| {
+            finish(with_program(task, &program, async |space: ProgramSpace<'_>| {
                 found = Solutions::default();
                 let search = &mut Ranked::new(task, &criteria, space.guided());
-                if let Some(first) = search.decide()? {
+                if let Some(first) = search.decide().await? {
                     let ties = Game::after(puzzle, &search.moves(&first)?)?.1.ties;
                     let (boards, ties) = (
                         is_boards.then(FxHashSet::default),
@@ -71,7 +72,7 @@ pub fn list(task: &Task, most: usize) -> Result<Solutions> {
                     found.proof = Some(exhausted(task, search.labels.all.len(), search.met_limit));
                 }
                 Ok(())
-            })
+            }))
         });
     match task.meter.is_running().map_err(Halt::from).and(listed) {
         Err(Halt::Error(error)) => Err(error),

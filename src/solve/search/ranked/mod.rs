@@ -13,11 +13,9 @@ use smallvec::SmallVec;
 use crate::analysis::{Criteria, Criterion};
 use crate::diagnostic::{Code, Diagnostic, Span, counted};
 use crate::engine::Move;
-use crate::meter::Exhausted;
 use crate::program::{Moves, Program};
 use crate::solve::{Attempt, Task};
 
-use super::Search;
 use super::mechanism::with_program;
 use super::node_table::NONE;
 use super::program_space::ProgramSpace;
@@ -28,10 +26,6 @@ pub use listing::list;
 
 /// The work, in units of `Options::patience`, after which each study is made.
 const STUDIES: [(usize, Study); 2] = [(3, Study::Quick), (200, Study::Thorough)];
-
-/// The work of a glance in the same units, and in moves for each cell: enough for a lone piece.
-const GLANCE: usize = 30;
-const GLANCE_PER_CELL: usize = 30;
 
 /// The lines of a `Score`.
 type Lines = SmallVec<[i128; 2]>;
@@ -50,7 +44,6 @@ struct Ranked<'t> {
     dearest: u64,
     met_limit: bool,
     work: usize,
-    work_left: usize,
     studies: &'static [(usize, Study)],
 }
 
@@ -60,18 +53,13 @@ struct Step {
     place: u32,
 }
 
-pub fn solve(task: &Task, extent: &Search) -> Result<Attempt, Halt> {
+pub async fn solve(task: &Task<'_>) -> Result<Attempt, Halt> {
     let criteria = Criteria::new(task.puzzle, task.options.optimal);
     let program = Program::new(task.puzzle, task.ir(), task.likeness(), Moves::All, &task.meter)?;
-    with_program(task, &program, |space| {
+    with_program(task, &program, async |space: ProgramSpace<'_>| {
         let mut search = Ranked::new(task, &criteria, space.guided());
-        if let Search::Glance = extent {
-            let most_work =
-                GLANCE_PER_CELL * task.puzzle.geometry().area() + GLANCE * task.options.patience;
-            (search.work_left, search.studies) = (most_work, &STUDIES[..1]);
-        }
         let plan =
-            search.decide().and_then(|places| places.map(|it| search.moves(&it)).transpose());
+            search.decide().await.and_then(|places| places.map(|it| search.moves(&it)).transpose());
         let positions = search.labels.all.len();
         match task.meter.is_running().map_err(Halt::from).and(plan) {
             Ok(Some(moves)) => Ok(Attempt::Best(moves)),
@@ -90,6 +78,7 @@ pub fn solve(task: &Task, extent: &Search) -> Result<Attempt, Halt> {
             Err(halt) => Err(halt),
         }
     })
+    .await
 }
 
 impl<'t> Ranked<'t> {
@@ -110,17 +99,16 @@ impl<'t> Ranked<'t> {
             dearest: model.action_ids().map(price).fold(1, u64::max),
             met_limit: false,
             work: 0,
-            work_left: usize::MAX,
             studies: &STUDIES,
         }
     }
 
     /// A best plan, as the place of each move among the successors.
-    fn decide(&mut self) -> Result<Option<Vec<u32>>, Halt> {
+    async fn decide(&mut self) -> Result<Option<Vec<u32>>, Halt> {
         self.task.enter("ranked");
-        let last = self.best()?;
+        let last = self.best().await?;
         match &self.task.puzzle.model.ranking.ties {
-            Some(ties) if last.is_some() => self.first(ties),
+            Some(ties) if last.is_some() => self.first(ties).await,
             _ => Ok(last.map(|last| self.labels.places(last))),
         }
     }
@@ -178,7 +166,7 @@ impl<'t> Ranked<'t> {
         let count = self.successors.costs.len();
         let work = (1 + count) * self.space.effort();
         self.work += work;
-        self.work_left = self.work_left.checked_sub(work).ok_or(Exhausted::Time)?;
+
         self.task.note(count);
         self.labels.reserve(count, bytes)?;
         for place in 0..count as u32 {

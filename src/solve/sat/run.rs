@@ -1,0 +1,81 @@
+//! `sat` in the portfolio. It is confident unless plans are few. For a goal that forbids a path, which clauses express
+//! poorly, it waits for its share before it writes the formula.
+
+use crate::ir::{Expr, Op};
+use crate::meter::Exhausted;
+use crate::solve::solver::{NoAnswer, Outcome};
+use crate::solve::{Attempt, Task};
+
+use super::Halt;
+use super::filling::{Filling, check_form};
+use super::search::Problem;
+
+/// The steps that writing the formula is expected to take for each cell.
+const WRITING_PER_CELL: u64 = 2_000;
+/// Where it is confident, its first try at writing may take so many times that, and so many units of work more.
+const OVERRUN: u64 = 10;
+const LEAST_WRITING: usize = 200;
+/// Where it is not, it leaves so many units of work to the others first.
+const DEFERRAL: usize = 5;
+/// Plans are few if there are no more sets of moves than this.
+const FEW_PLANS: u64 = 2_000_000;
+
+pub async fn solve(task: &Task<'_>) -> Outcome {
+    attempt(task).await.map_err(|halt| match halt {
+        Halt::Declined(why) => why.into(),
+        Halt::Fault => "the rules may fail to evaluate".into(),
+        Halt::Exhausted(what) => NoAnswer::Exhausted(what),
+        Halt::Spent => NoAnswer::Exhausted(Exhausted::Time),
+    })
+}
+
+async fn attempt(task: &Task<'_>) -> Result<Attempt, Halt> {
+    check_form(task)?;
+    let expected = WRITING_PER_CELL * task.puzzle.geometry().area() as u64;
+    let is_suited = !is_about_paths(task);
+    let steps = if is_suited {
+        OVERRUN * expected + task.steps_of(LEAST_WRITING)
+    } else {
+        expected + task.steps_of(DEFERRAL)
+    };
+    match is_suited {
+        true => task.set_confident(true).await,
+        false => task.wait_for(steps).await,
+    }
+    let write =
+        |until| match Filling::of(task, until).and_then(|filling| Problem::new(task, filling)) {
+            Err(Halt::Spent | Halt::Exhausted(Exhausted::Time)) if task.begin().is_ok() => None,
+            written => Some(written),
+        };
+    let mut problem = task.with_restarts(steps, write).await?;
+    task.begin()?;
+    task.set_confident(!has_few_plans(task, &problem.filling)).await;
+    problem.attempt().await
+}
+
+/// Whether the `limit` leaves few ways to choose among the moves.
+fn has_few_plans(task: &Task, filling: &Filling) -> bool {
+    let moves: usize = filling.cells.iter().map(|cell| cell.edges.len()).sum();
+    let grow = |sets: u64, size| {
+        Some(sets * (moves as u64 + 1 - size) / size).filter(|&it| it <= FEW_PLANS)
+    };
+    task.puzzle.limit.is_some_and(|limit| (1..=limit.min(moves as u64)).try_fold(1, grow).is_some())
+}
+
+/// Whether some goal forbids a path outright, and not for each member of a loop.
+fn is_about_paths(task: &Task) -> bool {
+    task.ir().goals.iter().any(|goal| forbids_path(goal, true))
+}
+
+fn forbids_path(condition: &Expr, wanted: bool) -> bool {
+    let is_flood = |set: &Expr| matches!(set.op(), Op::Flood { .. });
+    match condition.op() {
+        Op::Not(inner) => forbids_path(inner, !wanted),
+        Op::And(left, right) => forbids_path(left, wanted) || forbids_path(right, wanted),
+        Op::Some(set) | Op::Is { domain: set, .. } => {
+            let is_outside = |set: &Expr| matches!(set.op(), Op::Complement(_));
+            set.factors().into_iter().any(|it| it.any(&is_flood) && is_outside(it) == wanted)
+        }
+        _ => false,
+    }
+}

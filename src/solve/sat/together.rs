@@ -1,0 +1,106 @@
+//! Cases that differ only in which cells are filled in already, as in a collection of puzzles of one size.
+//!
+//! One formula is written, for the board on which each cell that differs is blank. A case is then that formula
+//! with its given tiles assumed, and what the solver learns on one case serves the next. No case is called
+//! impossible here: whatever gets no plan is left to be solved by itself.
+
+use itertools::Itertools;
+
+use crate::engine::Puzzle;
+use crate::solve::{Attempt, Options, Task};
+
+use super::Halt;
+use super::circuit::Lit;
+use super::filling::Filling;
+use super::search::{Problem, Search};
+
+/// Fewer cases do not repay the larger formula.
+const FEWEST_CASES: usize = 8;
+/// The steps for writing the formula and for solving, for each case.
+const STEPS_PER_CASE: u64 = 3_000_000;
+
+/// An attempt for each case, or none at all.
+pub fn solve_together(puzzles: &[Puzzle], options: &Options) -> Vec<Option<Attempt>> {
+    let Some(template) = template(puzzles) else { return Vec::new() };
+    let (task, mut attempts) = (Task::new(&template, options), Vec::new());
+    // Such an answer is a board alone, so it does not matter which plan leads to it.
+    if template.model.output.is_only_board() && !task.is_ranked() && !task.wants_cheapest() {
+        let _ = solve_each(&task, puzzles, &mut attempts);
+    }
+    attempts
+}
+
+/// The board that all the cases can be reached from, if nothing but its tiles bears on their plans.
+fn template(puzzles: &[Puzzle]) -> Option<Puzzle> {
+    let (first, model) = puzzles
+        .first()
+        .map(|first| (first, &first.model))
+        .filter(|_| puzzles.len() >= FEWEST_CASES)?;
+    let has_history = first.limit.is_some()
+        || !model.vars.is_empty()
+        || model.actions.iter().any(|it| it.once.is_some());
+    let is_alike =
+        puzzles.iter().all(|other| other.limit.is_none() && other.differs_only_in_tiles(first));
+    let blank = model.blank.filter(|_| is_alike && !has_history && model.nevers.is_empty())?;
+    let mut template = first.clone();
+    for (index, tile) in first.start.board.tiles().iter().enumerate() {
+        if puzzles.iter().any(|other| other.start.board.tiles()[index] != *tile) {
+            template.start.board.set(index, blank.into());
+        }
+    }
+    Some(template)
+}
+
+fn solve_each(
+    task: &Task,
+    puzzles: &[Puzzle],
+    attempts: &mut Vec<Option<Attempt>>,
+) -> Result<(), Halt> {
+    let filling = Filling::of(task, STEPS_PER_CASE * puzzles.len() as u64)?;
+    if filling.has_guards() {
+        return Ok(());
+    }
+    let mut problem = Problem::new(task, filling)?;
+    let mut search = problem.search(&[])?;
+    for puzzle in puzzles {
+        let outer = search.formula.shorten_turn(STEPS_PER_CASE);
+        attempts.push(search.attempt_from(task.puzzle, puzzle));
+        search.formula.restore_turn(outer);
+        task.meter.is_running()?;
+    }
+    Ok(())
+}
+
+impl Search<'_> {
+    /// A plan for a case of the template.
+    ///
+    /// Claim: it is cheapest if each cell's way costs no more than any that a model may take there. Reason: no move
+    /// has a guard or changes a given cell. So a plan of the case, after the moves that fill in the given cells, is
+    /// one of the template, and has a model.
+    fn attempt_from(&mut self, template: &Puzzle, puzzle: &Puzzle) -> Option<Attempt> {
+        let [own, blank] = [puzzle, template].map(|it| it.start.board.tiles());
+        let given = |index: usize| {
+            let (states, edges) = (&self.states[index].0, &self.cells[index].edges);
+            let state = states
+                .iter()
+                .position(|it| it.1.tile == own[index] && it.1.marks == states[0].1.marks)?;
+            edges.iter().all(|edge| edge.from != state).then_some(states[state].0)
+        };
+        let givens = (0..own.len()).filter(|&index| own[index] != blank[index]).map(given);
+        self.formula.solve(&givens.collect::<Option<Vec<_>>>()?).ok()?.then_some(())?;
+        let open = self
+            .cells
+            .iter()
+            .zip(self.ways())
+            .enumerate()
+            .filter(|&(index, _)| own[index] == blank[index]);
+        let open = open.map(|(_, (cell, (_, way)))| (cell, way)).collect_vec();
+        let is_cheapest = open.iter().all(|(cell, way)| {
+            let mut possible =
+                cell.ways.iter().filter(|other| self.formula.fixed(other.0) != Lit::FALSE);
+            possible.all(|other| other.1.cost() >= way.cost())
+        });
+        let plan = open.iter().flat_map(|(cell, way)| cell.moves(way)).collect();
+        Some(if is_cheapest { Attempt::Cheapest(plan) } else { Attempt::Found(plan) })
+    }
+}
