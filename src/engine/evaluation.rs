@@ -15,6 +15,8 @@ use super::{Collection, Frame, Indices, Position, Puzzle};
 /// An evaluation may take this many steps, and `STEPS_PER_CELL` more for each cell of the board.
 const STEPS: u64 = 10_000_000;
 const STEPS_PER_CELL: u64 = 16;
+/// It may also take one for each pair of cells, up to so many pairs. That allows a flood for each cell of 100×100.
+const MOST_PAIRS: u64 = 50_000_000;
 /// So many cells are compared with a grid in one step.
 const CELLS_MATCHED_PER_STEP: usize = 16;
 
@@ -65,7 +67,8 @@ impl<'a> Scope<'a> {
 
     /// The most steps in one evaluation on a board.
     pub fn most_steps(geometry: Geometry) -> u64 {
-        STEPS + STEPS_PER_CELL * geometry.area() as u64
+        let area = geometry.area() as u64;
+        STEPS + STEPS_PER_CELL * area + (area * area / 2).min(MOST_PAIRS)
     }
 
     #[inline]

@@ -105,6 +105,16 @@ impl CellSet {
         }
     }
 
+    /// Adds a run of cells.
+    pub(super) fn fill(&mut self, run: std::ops::Range<usize>) {
+        for word in run.start / BLOCK..run.end.div_ceil(BLOCK) {
+            let below = |end: usize| {
+                u64::MAX.unbounded_shr(((word + 1) * BLOCK).saturating_sub(end) as u32)
+            };
+            self.words[word] |= below(run.end) & !below(run.start);
+        }
+    }
+
     /// The bits of the cells from this number on.
     #[inline]
     pub(super) fn word_from(&self, first: usize) -> u64 {

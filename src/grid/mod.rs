@@ -17,6 +17,7 @@ pub use body::Shapes;
 pub use cell::{Axis, Cell, Dir};
 pub use cell_set::CellSet;
 pub use content::{Content, Part};
+pub use flood::flood;
 pub use geometry::Geometry;
 pub use marks::Marks;
 pub use tile::{Kind, KindSet, Tile};

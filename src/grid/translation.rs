@@ -12,8 +12,6 @@ pub struct Translation {
     /// Counted from 0.
     rows: Range<i32>,
     cols: Range<i32>,
-    /// How many columns it goes to the right.
-    right: i32,
     board_cols: i32,
 }
 
@@ -29,16 +27,18 @@ impl Translation {
         let pairs = iproduct!(ways(dir.rows, geometry.rows), ways(dir.cols, geometry.cols));
         pairs.map(move |((down, rows), (right, cols))| {
             let distance = (down * geometry.cols + right) as isize;
-            Self { distance, rows, cols, right, board_cols: geometry.cols }
+            Self { distance, rows, cols, board_cols: geometry.cols }
         })
     }
 
-    /// The cells in the columns that it leads from, over enough rows that a word can start in any column.
-    pub(super) fn source_columns(&self) -> CellSet {
-        let (width, first) = (self.board_cols as usize, (self.cols.start - self.right) as usize);
+    /// The cells in the columns that it leads to, over enough rows that a word can start in any column.
+    pub(super) fn target_columns(&self) -> CellSet {
+        let (width, first) = (self.board_cols as usize, self.cols.start as usize);
         let rows = BLOCK.div_ceil(width) + 1;
-        let row = |row| (row * width + first..).take(self.cols.len());
-        CellSet::of(rows * width, (0..rows).flat_map(row))
+        let mut cells = CellSet::empty(rows * width);
+        (0..rows)
+            .for_each(|row| cells.fill(row * width + first..row * width + first + self.cols.len()));
+        cells
     }
 
     /// The numbers of the cells that it leads to, row by row.

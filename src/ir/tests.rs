@@ -45,7 +45,7 @@ fn random(kind: char, depth: usize, rng: &mut Rng) -> String {
         ('d', true) => "(-$d)/($d + $d)/($C - $C)/step($N, $N)",
         ('D', false) => "orthogonal/(right | down)/around",
         _ => {
-            "orthogonal/(-$D)/($D | $d)/($D & ~$D)/symmetric($d)/($D * $N)/(if $T then $D else $D)/($D + $d)"
+            "orthogonal/(-$D)/($D | $d)/($D & ~$D)/symmetric($N, $N)/($D * $N)/(if $T then $D else $D)/($D + $d)"
         }
     };
     let form = rng.choice(Vec::from_iter(forms.split('/'))).unwrap();

@@ -187,8 +187,12 @@ fn odd_cycles_are_ferried_at_full_size() {
     let blank = boards::grid(49, 49, |_, _| '.');
     let all_but_one = boards::grid(49, 49, |row, col| if row + col == 0 { '.' } else { '#' });
     for spec in [king, "dominoes-torus"] {
-        assert_eq!(outcome(spec, &format!("1 49 49\n{blank}{all_but_one}")), "ferry solved");
-        assert_eq!(outcome(spec, &format!("1 49 49\n{all_but_one}{blank}")), "ferry solved");
+        for input in
+            [format!("1 49 49\n{blank}{all_but_one}"), format!("1 49 49\n{all_but_one}{blank}")]
+        {
+            assert_eq!(solve("--solver ferry", spec, &input)["verdict"], "solved");
+            assert_eq!(solve("", spec, &input)["verdict"], "solved");
+        }
         assert_eq!(
             outcome(spec, &format!("1 49 49\n{blank}{}", blank.replace('.', "#"))),
             "refute impossible"

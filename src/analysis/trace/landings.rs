@@ -26,12 +26,10 @@ impl<'a> Tracer<'a> {
         let body = self.body(from)?;
         self.lifted = if body.len() > 1 { body.clone() } else { Vec::new() };
         let within = if verb == Verb::Glide { within } else { within.min(steps.into()) };
-        let stops = landings(
-            &mut TracedWalk { tracer: self, body, dir, length: path.len() },
-            verb,
-            [&piece.through, &piece.onto],
-            within,
-        );
+        let length = path.len();
+        let mut walk =
+            TracedWalk { tracer: self, piece, body, dir, length, target: steps, is_past: false };
+        let stops = landings(&mut walk, verb, [&Ground::Through, &Ground::Onto], within);
         self.lifted.clear();
         Ok(stops?.contains(&steps))
     }
@@ -39,10 +37,19 @@ impl<'a> Tracer<'a> {
 
 struct TracedWalk<'t, 'a> {
     tracer: &'t mut Tracer<'a>,
+    piece: &'t Landings,
     body: Vec<Dir>,
     dir: Dir,
     /// After more steps than this, the piece is off the board or back where it began.
     length: usize,
+    /// The steps to the stop that is asked about, and whether the piece has found a later one.
+    target: i32,
+    is_past: bool,
+}
+
+enum Ground {
+    Through,
+    Onto,
 }
 
 impl<'a> TracedWalk<'_, 'a> {
@@ -63,10 +70,21 @@ impl<'a> TracedWalk<'_, 'a> {
 
 impl Walk for TracedWalk<'_, '_> {
     type Error = Halt;
-    type Set = Expr;
+    type Set = Ground;
 
-    fn is_in(&mut self, steps: i32, set: &Expr) -> Traced<bool> {
-        self.whole(steps, |tracer, cell| tracer.contains(set, cell))
+    /// Each test doubles the cases, so it makes none that cannot change whether the piece stops at the target.
+    fn is_in(&mut self, steps: i32, ground: &Ground) -> Traced<bool> {
+        let Landings { through, onto, .. } = self.piece;
+        let (set, is_idle) = match ground {
+            Ground::Through => (through, self.is_past),
+            Ground::Onto => (onto, steps < self.target),
+        };
+        if is_idle && !through.may_fail() && !onto.may_fail() {
+            return Ok(false);
+        }
+        let is_in = self.whole(steps, |tracer, cell| tracer.contains(set, cell))?;
+        self.is_past |= is_in && matches!(ground, Ground::Onto) && steps > self.target;
+        Ok(is_in)
     }
 
     fn is_on_board(&mut self, steps: i32) -> Traced<bool> {

@@ -1,9 +1,11 @@
 //! The instructions that work out sets.
 
+use std::convert::Infallible;
+
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use crate::grid::{Axis, Cell};
+use crate::grid::{Axis, Cell, flood};
 use crate::program::Code;
 use crate::program::bits::Bits;
 use crate::program::cover::{Cover, Cube, planes};
@@ -61,7 +63,7 @@ impl<B: Bits> Core<'_, B> {
     #[inline(never)]
     pub(super) fn flood(&mut self, seeds: Set, through: Set, shifts: &[Shift]) -> B {
         if B::IS_WIDE {
-            return self.flood_cell_by_cell(seeds, through, shifts);
+            return self.flood_word_by_word(seeds, through, shifts);
         }
         let mut reached = self.cells(seeds).clone();
         loop {
@@ -75,26 +77,20 @@ impl<B: Bits> Core<'_, B> {
     }
 
     /// On a wide board, a pass over the set for each step would be quadratic.
-    fn flood_cell_by_cell(&mut self, seeds: Set, through: Set, shifts: &[Shift]) -> B {
-        let mut reached = vec![0u64; self.geometry.area().div_ceil(64)];
-        let mut is_new = |index: usize| {
-            let (word, bit) = (&mut reached[index / 64], 1 << (index % 64));
-            std::mem::replace(word, *word | bit) & bit == 0
+    fn flood_word_by_word(&mut self, seeds: Set, through: Set, shifts: &[Shift]) -> B {
+        let mut reached = (0..self.geometry.area().div_ceil(64))
+            .map(|word| self.cells(seeds).word(word))
+            .collect_vec();
+        let (distances, mut steps) =
+            (shifts.iter().map(|shift| shift.distance).collect_vec(), reached.len());
+        let open = |step: usize, word, cells: u64| {
+            cells & self.cells(through).word(word) & self.cells(shifts[step].mask).word(word)
         };
-        let mut pending = self.cells(seeds).iter().filter(|&index| is_new(index)).collect_vec();
-        while let Some(index) = pending.pop() {
-            self.steps += shifts.len();
-            for shift in shifts {
-                let next = index.wrapping_add_signed(shift.distance);
-                if self.cells(through).contains(next)
-                    && self.cells(shift.mask).contains(next)
-                    && is_new(next)
-                {
-                    pending.push(next);
-                }
-            }
-        }
-        self.steps += reached.len();
+        let Ok(()) = flood::<Infallible>(&mut reached, &distances, open, |_| {
+            steps += shifts.len();
+            Ok(())
+        });
+        self.steps += steps;
         B::from_words(&reached)
     }
 

@@ -133,7 +133,11 @@ impl BestFirst {
             met_limit: false,
             ceiling: u64::MAX,
             looked_at: 0,
-            novelty: Novelty::default(),
+            novelty: if orders.contains(&Order::Novel) {
+                Novelty::new(meter.room())
+            } else {
+                Novelty::default()
+            },
         };
         for key in starts {
             space.load(&key);

@@ -5,9 +5,10 @@ use smallvec::SmallVec;
 
 use crate::grid::mix;
 
-/// The atoms and pairs that have been met share a table of so many bits. One that is taken for
-/// another only loses its turn.
-const BITS: u32 = 25;
+/// The atoms and pairs that have been met share a table of bits, of at most so many bytes and this share of the
+/// memory. One that is taken for another only loses its turn.
+const MOST_BYTES: usize = 4 << 20;
+const MEMORY_SHARE: usize = 16;
 /// Pairs are made with at most so many of the other atoms.
 const MAX_PARTNERS: usize = 48;
 
@@ -15,6 +16,10 @@ const MAX_PARTNERS: usize = 48;
 pub struct Novelty(Vec<u64>);
 
 impl Novelty {
+    pub fn new(room: usize) -> Self {
+        Self(vec![0; 1 << ((room / MEMORY_SHARE).clamp(64, MOST_BYTES) / 8).ilog2()])
+    }
+
     pub fn bytes(&self) -> usize {
         size_of_val(self.0.as_slice())
     }
@@ -22,7 +27,6 @@ impl Novelty {
     /// 0 for a key with a new atom, 1 for one with a new pair, and otherwise 2. Only what differs
     /// from its parent is asked about.
     pub fn note(&mut self, parent: &[u64], key: &[u64], kind: u64) -> u64 {
-        self.0.resize(1 << (BITS - 6), 0);
         let (mut changed, mut atoms) =
             (SmallVec::<[u64; 8]>::new(), SmallVec::<[u64; MAX_PARTNERS]>::new());
         let bytes = |key| <[u64]>::iter(key).flat_map(|word| word.to_le_bytes());
@@ -41,7 +45,8 @@ impl Novelty {
 
     #[inline]
     fn insert(&mut self, hash: u64) -> bool {
-        let (word, bit) = (&mut self.0[(hash >> (70 - BITS)) as usize], 1 << (hash % 64));
+        let place = (hash >> (64 - self.0.len().trailing_zeros())) as usize;
+        let (word, bit) = (&mut self.0[place], 1 << (hash % 64));
         std::mem::replace(word, *word | bit) & bit == 0
     }
 }
