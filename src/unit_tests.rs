@@ -27,6 +27,7 @@ pub fn all() -> Vec<UnitTest> {
         soundness::ranking::TESTS,
         soundness::filling::TESTS,
         soundness::limits::TESTS,
+        soundness::fairness::TESTS,
         modular::tests::TESTS,
         ir::tests::TESTS,
         editor::tests::TESTS,

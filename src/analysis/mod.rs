@@ -14,6 +14,7 @@ mod inference;
 
 mod layout;
 mod likeness;
+mod lone_piece;
 mod matcher;
 mod permutation;
 mod placement;
@@ -37,6 +38,7 @@ pub use requirement::{Region, Requirement, Separation, Tally};
 
 pub use layout::{Edit, Layout};
 pub use likeness::Likeness;
+pub use lone_piece::lone_piece;
 pub use matcher::Matcher;
 pub use permutation::{Permutation, permutations};
 pub use placement::{Grounded, Placement};

@@ -15,7 +15,7 @@ use super::solving::{Interrupt, Solving, watched};
 use super::spec::{SpecArg, read_puzzles};
 
 /// The most cases that share any work. Their answers wait for each other.
-const CASES_AT_ONCE: usize = 250;
+const CASES_AT_ONCE: usize = 1000;
 
 /// Solve every case of an input, and print the answers in the spec's format
 #[derive(Args)]

@@ -10,7 +10,7 @@ use crate::format::{Family, Key, Sketch};
 use crate::grid::CellSet;
 use crate::model::*;
 
-use super::compose::bounds::Role;
+use super::bounds::Role;
 use super::fit::Fit;
 
 /// The gap of what is said of a plan that is not known. It is more than any other is likely to be.

@@ -11,6 +11,7 @@
 //!
 //! No text is handed out until `format::validate` has read it.
 
+mod bounds;
 mod brush;
 mod canvas;
 mod clues;
@@ -36,10 +37,11 @@ use crate::format::{Glyphs, Sketch};
 use crate::model::{Condition, Expr, Model, Node};
 use crate::solve::{Options, Portfolio, SEARCH};
 
+use bounds::Bounds;
 use brush::Liberty;
 pub use canvas::Canvas;
 pub use compose::Scale;
-use compose::{Style, bounds::Bounds};
+use compose::Style;
 pub use dice::Dice;
 use precedents::Precedents;
 pub use search::{Order, Specimen, Status};

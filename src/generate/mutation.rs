@@ -10,8 +10,8 @@ use crate::model::{Condition, Expr, Layer, Node, Part};
 use crate::solve::{Task, farthest};
 
 use super::Worker;
+use super::bounds::Role;
 use super::brush::{Brush, Liberty};
-use super::compose::bounds::Role;
 use super::compose::{Composition, Style};
 use super::gauge::{Change, Gauge};
 

@@ -4,8 +4,8 @@ use crate::format::Sketch;
 use crate::model::Layer;
 use crate::sorting::Order as _;
 
+use super::bounds::Role;
 use super::brush::{Brush, Liberty};
-use super::compose::bounds::Role;
 use super::compose::{Composition, Style};
 use super::fit::layer_of;
 use super::gauge::{Change, Wish};

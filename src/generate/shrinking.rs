@@ -8,7 +8,7 @@ use crate::format::{Grid, Legend, Sheet, Sketch, Square};
 use crate::grid::{Axis, Geometry};
 use crate::model::{Node, Read};
 
-use super::compose::bounds::Role;
+use super::bounds::Role;
 use super::compose::{Composition, Style};
 use super::search::{Allowance, Demands, Order, Specimen};
 use super::{Dice, Generator, Worker};

@@ -5,8 +5,8 @@ use itertools::Itertools;
 use crate::format::{self, Sketch};
 use crate::grid::Axis;
 
+use super::bounds::{End, Variable};
 use super::compose::Style;
-use super::compose::bounds::{End, Variable};
 use super::search::{Allowance, BUDGET, Demands};
 use super::{Dice, Generator, Obstacle, Order, Scale, Specimen, Worker};
 

@@ -1,6 +1,9 @@
 //! Styled lines for a terminal, measured in columns.
 
+use std::borrow::Cow;
+
 use itertools::{EitherOrBoth, Itertools};
+use textwrap::{WordSeparator, WordSplitter};
 use unicode_width::UnicodeWidthStr;
 
 use crate::model::Colour;
@@ -30,13 +33,10 @@ impl Style {
     }
 
     fn escape(self) -> String {
-        let colour = |layer, colour: Option<Colour>| {
-            colour
-                .map(|colour| format!(";{layer};5;{}", nearest_of_256(colour)))
-                .unwrap_or_default()
-        };
-        let weight = if self.bold { ";1" } else { "" };
-        format!("\x1b[0{weight}{}{}m", colour(38, self.ink), colour(48, self.paper))
+        let [ink, paper] =
+            [self.ink, self.paper].map(|colour| colour.map(|it| nearest_of_256(it).into()));
+        let style = anstyle::Style::new().fg_color(ink).bg_color(paper);
+        format!("{}{}", anstyle::Reset, if self.bold { style.bold() } else { style })
     }
 }
 
@@ -132,16 +132,16 @@ pub fn clip(text: &str, width: usize) -> String {
     kept.map(|start| format!("{start}…")).unwrap_or_default()
 }
 
-/// The words of a text, in lines of at most `width` columns unless one word is longer.
-pub fn wrap(text: &str, width: usize) -> Vec<String> {
-    let join = |line: String, word: String| {
-        if line.width() + word.width() < width {
-            Ok(format!("{line} {word}"))
-        } else {
-            Err((line, word))
-        }
-    };
-    text.split_whitespace().map(String::from).coalesce(join).collect()
+/// The words of a text, in lines of at most `width` columns unless one word is longer. Lines after the first start
+/// with `indent`.
+pub fn wrap<'t>(text: &'t str, width: usize, indent: &'t str) -> Vec<Cow<'t, str>> {
+    let options = textwrap::Options::new(width).subsequent_indent(indent).break_words(false);
+    textwrap::wrap(
+        text,
+        options
+            .word_separator(WordSeparator::AsciiSpace)
+            .word_splitter(WordSplitter::NoHyphenation),
+    )
 }
 
 /// A text in the middle of `width` columns.

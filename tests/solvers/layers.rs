@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 17] = [
+const LAYERS: [&str; 18] = [
     "sorting",
     "diagnostic",
     "meter",
@@ -11,6 +11,7 @@ const LAYERS: [&str; 17] = [
     "model",
     "engine",
     "format",
+    "ir",
     "analysis",
     "program",
     "solve",

@@ -4,10 +4,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::stencil::Argument;
-use crate::analysis::{Footprint, Inference, Stencil, SymbolSet};
+use crate::analysis::{Footprint, Inference, Stencil, SymbolSet, lone_piece};
 
 use crate::grid::{Cell, CellSet, Dir};
-use crate::ir::{Action, Expr, Scalars};
+use crate::ir::{Action, Scalars};
 use crate::meter::Held;
 use crate::model::{self, ActionId, Effect, Read, Type};
 
@@ -40,8 +40,15 @@ pub struct Stencils {
 impl<'a> Tracer<'a> {
     /// Fails with the gap that leaves nothing to go by.
     pub fn stencils(mut self) -> Result<Stencils, Gap> {
-        let (actions, (_, inference)) = (&self.ir.actions, Footprint::of_puzzle(self.puzzle));
-        let lones = actions.iter().map(|action| self.lone_piece(action)).collect_vec();
+        let (actions, (footprint, inference)) =
+            (&self.ir.actions, Footprint::of_puzzle(self.puzzle));
+        let lone = |action: &[Action]| {
+            lone_piece(self.puzzle, action, footprint.kinds()).filter(|_| !has_cell(&action[0]))
+        };
+        let lones = actions
+            .chunks(1)
+            .map(|action| self.alphabet.of_kinds(lone(action).unwrap_or_default()))
+            .collect_vec();
         let is_lone = lones.iter().any(|lone| !lone.is_empty());
         let (most_steps, mut traced) = (self.most_steps, self.all_actions(&lones, &inference));
         // What was traced for one such piece holds if every move keeps it at one.
@@ -57,19 +64,6 @@ impl<'a> Tracer<'a> {
         let model = &self.puzzle.model;
         traced.gaps.splice(..0, model.action_ids().filter_map(|id| mark_gap(id, model.action(id))));
         Ok(traced)
-    }
-
-    /// The first tile that an action with no cell names, and of which the board has just one.
-    fn lone_piece(&self, action: &Action) -> SymbolSet {
-        let is_lone = |set: &Expr| {
-            set.reads_position()
-                && set.kinds().is_some_and(|it| self.puzzle.start.board.count(it) == 1)
-        };
-        let mut found = None;
-        for expr in action.exprs().into_iter().filter(|_| !has_cell(action)) {
-            expr.visit(&mut |part| found = found.or(part.kinds().filter(|_| is_lone(part))));
-        }
-        found.map(|kinds| self.alphabet.of_kinds(kinds)).unwrap_or_default()
     }
 
     fn all_actions(&mut self, lones: &[SymbolSet], inference: &Inference) -> Result<Stencils, Gap> {

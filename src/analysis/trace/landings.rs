@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::engine::{Walk, landings};
 use crate::grid::Dir;
-use crate::ir::{Expr, Landings, Scalars};
+use crate::ir::{Landings, Scalars};
 use crate::model::Verb;
 
 use super::{Halt, Traced, Tracer};

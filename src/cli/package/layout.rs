@@ -75,14 +75,12 @@ impl Problem<'_> {
     }
 
     /// It depends on the spec and the seed alone.
-    fn uuid(&self) -> String {
+    fn uuid(&self) -> uuid::Uuid {
         let bytes = self.workshop.model.sources.iter().flat_map(|it| it.text().bytes());
         let mut dice = Dice::new(
             bytes.fold(self.seed, |sum, it| sum.wrapping_mul(257).wrapping_add(it.into())),
         );
-        let digit =
-            |it| if it == 'x' { char::from(b"0123456789abcdef"[dice.below(16)]) } else { it };
-        "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx".chars().map(digit).collect()
+        uuid::Builder::from_random_bytes(std::array::from_fn(|_| dice.below(256) as u8)).into_uuid()
     }
 
     fn statement(&self, files: &mut NewFiles, folder: &Path) -> Result<()> {

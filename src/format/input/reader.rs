@@ -9,9 +9,15 @@ use crate::format::grid::{BlankLines, Glyphs, GridEnd, Surroundings};
 use crate::model::{Cases, Domain, Model, Node, Slot, Step};
 
 use super::draft::Draft;
-use super::requirement::Total;
 use super::warnings::{Rigour, Warnings};
 use super::{Input, Sketch, exact};
+
+/// A `total` over the first so many cases.
+#[derive(Clone, Copy, Default)]
+pub struct Total {
+    pub cases: usize,
+    pub sum: i64,
+}
 
 /// One pass through an input. Each kind of statement has a file of its own.
 pub struct Reader<'m> {

@@ -6,14 +6,7 @@ use crate::diagnostic::{Code, Result, quoted};
 
 use crate::model::{Condition, Expr, Node, Number, Part, Read, Value};
 
-use super::reader::Reader;
-
-/// A `total` over the first so many cases.
-#[derive(Clone, Copy, Default)]
-pub struct Total {
-    cases: usize,
-    sum: i64,
-}
+use super::reader::{Reader, Total};
 
 impl Reader<'_> {
     pub fn require(

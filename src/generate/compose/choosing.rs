@@ -9,10 +9,10 @@ use crate::generate::Generator;
 use crate::grid::{Axis, Cell, Geometry};
 use crate::model::{Datum, GridStyle, Layer, Notation, Step};
 
-use super::bounds::{End, Role, Variable};
 use super::dealing::Dealer;
 use super::lookahead::Lookahead;
 use super::{Composer, Scale, Style};
+use crate::generate::bounds::{End, Role, Variable};
 
 /// The draws for one `read`, for each cell of the board and at most. They find the last free cell.
 const DRAWS_PER_CELL: usize = 16;
@@ -117,9 +117,14 @@ impl<'a, 'g> Composer<'a, 'g> {
         let bounds = &self.generator.bounds;
         let role =
             if let Variable::Input(input) = variable { bounds.roles[input] } else { Role::Size };
-        let mut lookahead =
-            Lookahead::new(bounds, &self.ledger, &mut self.draft, variable, indices);
-        lookahead.rows = rows;
+        let mut lookahead = Lookahead {
+            bounds,
+            ledger: &self.ledger,
+            draft: &mut self.draft,
+            variable,
+            indices,
+            rows,
+        };
         let interval = lookahead.interval();
         let value = match self.style.scale {
             Scale::Extreme { variable: own, end }

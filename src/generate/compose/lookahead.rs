@@ -12,7 +12,7 @@ use crate::format::Draft;
 use crate::grid::{Axis, Board, Geometry};
 use crate::model::{Cases, Expr, Node, Notation, Number, Read, Value};
 
-use super::bounds::{Authority, Bounds, End, FAR, Limit, Variable, is_just, sides};
+use crate::generate::bounds::{Authority, Bounds, End, FAR, Limit, Variable, is_just, sides};
 
 pub struct Interval {
     pub range: RangeInclusive<i64>,
@@ -35,31 +35,26 @@ pub struct Ledger<'m> {
     pub weight: i64,
 }
 
-/// It writes its guesses into the draft, and takes them out when it is dropped.
+/// Tries values for one variable. Those that are read after it are each supposed to be at an end of their range.
 pub struct Lookahead<'a, 'm> {
-    bounds: &'a Bounds,
-    ledger: &'a Ledger<'m>,
-    draft: &'a mut Draft<'m>,
-    variable: Variable,
-    indices: Indices,
+    pub bounds: &'a Bounds,
+    pub ledger: &'a Ledger<'m>,
+    pub draft: &'a mut Draft<'m>,
+    pub variable: Variable,
+    pub indices: Indices,
     /// Those of a grid whose rows have been chosen.
     pub rows: Option<i64>,
-    saved: Vec<Option<Value>>,
 }
 
-impl<'a, 'm> Lookahead<'a, 'm> {
-    pub fn new(
-        bounds: &'a Bounds,
-        ledger: &'a Ledger<'m>,
-        draft: &'a mut Draft<'m>,
-        variable: Variable,
-        indices: Indices,
-    ) -> Self {
-        let saved = draft.puzzle.inputs.clone();
-        draft.puzzle.inputs.push(None);
-        Self { bounds, ledger, draft, variable, indices, rows: None, saved }
-    }
+/// One guess at the input as a whole.
+#[derive(Clone, Copy)]
+struct Hypothesis {
+    /// Of the variable. Without one, every number of its case is at the `end`.
+    value: Option<i64>,
+    end: End,
+}
 
+impl<'a> Lookahead<'a, '_> {
     fn limits(&self) -> &'a [Limit] {
         self.bounds.limits.get(&self.variable).map_or(&[], Vec::as_slice)
     }
@@ -133,59 +128,81 @@ impl<'a, 'm> Lookahead<'a, 'm> {
     /// Whether it does with all that is not yet read at one end or the other.
     fn holds(&mut self, limit: &Limit, value: i64) -> bool {
         [End::Low, End::High].into_iter().any(|end| {
-            self.test(limit, value, end).unwrap_or_else(|error| error.kind() == Code::NotYetRead)
+            let holds = self.test(limit, Hypothesis { value: Some(value), end });
+            holds.unwrap_or_else(|error| error.kind() == Code::NotYetRead)
         })
     }
 
-    fn test(&mut self, limit: &Limit, value: i64, end: End) -> Result<bool> {
-        let totals = self.bounds.totals.iter().zip(&self.ledger.sums);
-        for ((input, term), &sum) in
-            totals.filter(|it| limit.condition.reads(&|read| read == Read::Input(it.0.0)))
-        {
-            let total = self.total(term, value, end)?.saturating_add(sum);
-            self.draft.puzzle.inputs[*input] = Some(Value::Number(total));
+    fn test(&mut self, limit: &Limit, hypothesis: Hypothesis) -> Result<bool> {
+        let mut inputs = self.inputs(hypothesis);
+        for ((input, term), &sum) in self.bounds.totals.iter().zip(&self.ledger.sums) {
+            if limit.condition.reads(&|read| read == Read::Input(*input)) {
+                inputs[*input] =
+                    Some(Value::Number(self.total(term, hypothesis)?.saturating_add(sum)));
+            }
         }
-        let position = self.suppose(Some(value), end)?;
-        self.scope(&position).truth(&limit.condition)
+        self.evaluate(inputs, hypothesis, |scope| scope.truth(&limit.condition))
     }
 
     /// Over the cases that are not done.
-    fn total(&mut self, term: &Expr<Number>, value: i64, end: End) -> Result<i64> {
-        let position = self.suppose(Some(value), end)?;
-        let own = self.scope(&position).number(term)?;
-        let count = match self.ledger.until {
-            Some(Cases::Counted(count))
-                if count.constant().is_some()
-                    || !count.reads(&|it| !matches!(it, Read::Input(_))) =>
-            {
-                self.scope(&position).number(count)?
-            }
-            _ => self.ledger.planned,
+    fn total(&mut self, term: &Expr<Number>, hypothesis: Hypothesis) -> Result<i64> {
+        let ledger = self.ledger;
+        let mut number = |number, hypothesis| {
+            self.evaluate(self.inputs(hypothesis), hypothesis, |scope| scope.number(number))
         };
-        let left = (count - self.ledger.done).max(1);
-        let weight = if self.ledger.weight == 0 { left } else { self.ledger.weight.min(left) };
-        let position = self.suppose(None, End::Low)?;
-        let least = self.scope(&position).number(term)?;
+        let count = match ledger.until {
+            Some(Cases::Counted(count)) if !count.reads(&|it| !matches!(it, Read::Input(_))) => {
+                number(count, hypothesis)?
+            }
+            _ => ledger.planned,
+        };
+        let left = (count - ledger.done).max(1);
+        let weight = if ledger.weight == 0 { left } else { ledger.weight.min(left) };
+        let (own, least) =
+            (number(term, hypothesis)?, number(term, Hypothesis { value: None, end: End::Low })?);
         Ok(own.saturating_mul(weight).saturating_add(least.saturating_mul(left - weight)))
     }
 
-    /// Gives the variable a value, and what follows it an end. With no value, so does all of its case.
-    /// Returns a position of the right size.
-    fn suppose(&mut self, value: Option<i64>, end: End) -> Result<Position> {
-        let guess = |variable| self.bounds.ends.get(&variable).map_or(1, |ends| ends[end as usize]);
+    fn guess(&self, variable: Variable, end: End) -> i64 {
+        self.bounds.ends.get(&variable).map_or(1, |ends| ends[end as usize])
+    }
+
+    /// The values of the input under a hypothesis, with one more place for a `total` that the bounds add.
+    fn inputs(&self, Hypothesis { value, end }: Hypothesis) -> Vec<Option<Value>> {
         let own = if let Variable::Input(input) = self.variable { input } else { usize::MAX };
-        let first = if value.is_some() { own } else { own.min(self.bounds.first_of_case) };
+        let first_unknown = if value.is_some() { own } else { own.min(self.bounds.first_of_case) };
+        let mut inputs = [&self.draft.puzzle.inputs[..], &[None]].concat();
         for &input in &self.bounds.numbers {
-            let known = self.saved[input].filter(|_| input < first);
-            self.draft.puzzle.inputs[input] =
-                known.or(Some(Value::Number(guess(Variable::Input(input)))));
+            let known = inputs[input].filter(|_| input < first_unknown);
+            inputs[input] = known.or(Some(Value::Number(self.guess(Variable::Input(input), end))));
         }
-        if let (Variable::Input(input), Some(value)) = (self.variable, value) {
+        inputs
+    }
+
+    /// Evaluates something with these values in place of the draft's, on an empty board of the supposed size.
+    fn evaluate<T>(
+        &mut self,
+        inputs: Vec<Option<Value>>,
+        hypothesis: Hypothesis,
+        evaluate: impl FnOnce(&mut Scope) -> Result<T>,
+    ) -> Result<T> {
+        let known = std::mem::replace(&mut self.draft.puzzle.inputs, inputs);
+        if let (Variable::Input(input), Some(value)) = (self.variable, hypothesis.value) {
             self.draft.set_value(input, self.indices.clone(), Notation::Number, &[value]);
         }
-        let side = |axis| value.filter(|_| self.variable == Variable::Side(axis));
+        let result =
+            self.position(hypothesis).and_then(|position| evaluate(&mut self.scope(&position)));
+        self.draft.puzzle.inputs = known;
+        result
+    }
+
+    fn position(&mut self, Hypothesis { value, end }: Hypothesis) -> Result<Position> {
         let mut position = Position::default();
-        let [rows, cols] = match &self.draft.model.size {
+        let side = |axis, chosen: Option<i64>| {
+            let own = value.filter(|_| self.variable == Variable::Side(axis));
+            own.or(value.and(chosen)).unwrap_or(self.guess(Variable::Side(axis), end))
+        };
+        let sides = match &self.draft.model.size {
             Some(size) => [
                 self.scope(&position).number(&size.rows)?,
                 self.scope(&position).number(&size.cols)?,
@@ -193,14 +210,9 @@ impl<'a, 'm> Lookahead<'a, 'm> {
             None if self.draft.has_board() => {
                 [self.draft.puzzle.rows(), self.draft.puzzle.cols()].map(i64::from)
             }
-            None => [
-                side(Axis::Row)
-                    .or(value.and(self.rows))
-                    .unwrap_or(guess(Variable::Side(Axis::Row))),
-                side(Axis::Col).unwrap_or(guess(Variable::Side(Axis::Col))),
-            ],
+            None => [side(Axis::Row, self.rows), side(Axis::Col, None)],
         };
-        let [rows, cols] = [rows, cols].map(|side| side.clamp(0, i32::MAX.into()) as i32);
+        let [rows, cols] = sides.map(|side| side.clamp(0, i32::MAX.into()) as i32);
         position.board = Board::new(Geometry { rows, cols, wrapping: false }, 0, Vec::new());
         Ok(position)
     }
@@ -208,11 +220,5 @@ impl<'a, 'm> Lookahead<'a, 'm> {
     fn scope<'s>(&'s mut self, position: &'s Position) -> Scope<'s> {
         self.draft.frame.rest();
         Scope { puzzle: &self.draft.puzzle, position, frame: &mut self.draft.frame }
-    }
-}
-
-impl Drop for Lookahead<'_, '_> {
-    fn drop(&mut self) {
-        self.draft.puzzle.inputs = std::mem::take(&mut self.saved);
     }
 }

@@ -1,7 +1,6 @@
 //! Runs a spec's `input` backwards. Each `read` and `grid` takes what a sketch has for it, or else makes
 //! something up, and writes it. Each `require` that does not hold says how the sketch might be mended.
 
-pub mod bounds;
 mod choosing;
 pub mod dealing;
 mod lookahead;

@@ -2,8 +2,8 @@
 
 use crate::generate::Dice;
 
-use super::bounds::{End, Role, Variable};
 use super::lookahead::Interval;
+use crate::generate::bounds::{End, Role, Variable};
 
 /// With nothing to go by, a size is this, and any other number is at most twice that.
 const SMALL: i64 = 4;

@@ -7,7 +7,8 @@ use itertools::Itertools;
 use crate::diagnostic::{Source, quoted};
 use crate::engine::{Game, Puzzle, Record, Verdict};
 use crate::format;
-use crate::generate::compose::{Composition, bounds::sides};
+use crate::generate::bounds::sides;
+use crate::generate::compose::Composition;
 use crate::generate::gauge::{Gauge, UNKNOWN, Wish};
 use crate::generate::{Obstacle, Worker};
 use crate::model::{Condition, Expr, Node, Number, Part, Scalar, Slot, Value};
@@ -46,7 +47,7 @@ pub struct Allowance {
 }
 
 impl Allowance {
-    pub fn of(steps: u64) -> Self {
+    pub const fn of(steps: u64) -> Self {
         Self { steps, is_shallow: false, presumed: None }
     }
 }

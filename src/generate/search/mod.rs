@@ -5,6 +5,9 @@
 
 mod appraisal;
 mod climber;
+mod effort;
+mod neighbour;
+mod restart;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -31,6 +34,9 @@ pub const BUDGET: u64 = 3_000_000_000;
 const EFFORT: usize = 3_000;
 /// The search ends once so many candidates have all broken conditions that need no solving.
 const HOPELESS: usize = 400;
+
+/// The last climber joins the first once it has had so many candidates without progress.
+const STALE_CLIMB: usize = 100;
 
 /// What is wanted of one input, beside the conditions of the query.
 #[derive(Clone)]
@@ -176,7 +182,7 @@ impl Generator<'_> {
         let rank = |&place: &usize| climbers[place].current.as_ref().map(|it| it.rank);
         let ranked = (0..CLIMBERS).filter(|it| rank(it).is_some()).ordered_by(rank).collect_vec();
         if let [first, .., last] = ranked[..]
-            && climbers[last].stale > 100
+            && climbers[last].climb.stale > STALE_CLIMB
             && let Some(lead) = climbers[first].current.clone().filter(|it| it.length().is_some())
         {
             climbers[last].join(lead);

@@ -55,10 +55,7 @@ impl Exchanges {
         if compiled.stencils.iter().any(|stencil| stencil.writes().count() != 2) {
             return Err("some move does not change exactly two cells".into());
         }
-        let has_lone_mover = (compiled.conserved() & compiled.changing())
-            .iter()
-            .any(|symbol| compiled.count(symbol) == 1);
-        if has_lone_mover && compiled.start.len() > LARGE_BOARD {
+        if !compiled.lone_movers().is_empty() && compiled.start.len() > LARGE_BOARD {
             return Err("one piece on a large board is a plain search".into());
         }
         let possible = Possible::coarse(compiled);

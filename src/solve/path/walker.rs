@@ -1,5 +1,6 @@
 //! Tells from the rules whether they only move one piece about.
 
+use crate::analysis::lone_piece;
 use crate::grid::{KindSet, Tile};
 use crate::model::{
     Action, Cells, Condition, Effect, Expr, MarkId, Node, Number, Part, Read, Scalar, Slot,
@@ -33,14 +34,8 @@ impl Walker {
         let is_only_tiles = footprint.vars.is_empty() && footprint.marks.is_empty() && !has_once;
         let blank =
             model.blank.filter(|_| is_only_tiles && puzzle.shapes.is_empty()).ok_or(NOT_ALONE)?;
-        let firsts =
-            model.actions.iter().filter_map(|action| action.parameters.first()?.domain.cells());
-        let named = firsts
-            .flat_map(Expr::factors)
-            .filter_map(Expr::kinds)
-            .fold(KindSet::default(), |all, it| all | it);
-        let kinds = [footprint.kinds(), named].map(|it| it.without(KindSet::of(blank.kind())));
-        let kinds = kinds.into_iter().find(|&it| board.count(it) == 1).ok_or(NOT_ALONE)?;
+        let moved = footprint.kinds().without(KindSet::of(blank.kind()));
+        let kinds = lone_piece(puzzle, &task.ir().actions, moved).ok_or(NOT_ALONE)?;
         let start = board.find(kinds).next().ok_or(NOT_ALONE)?;
         Ok(Self { tile: board.tiles()[start], start, blank })
     }

@@ -47,7 +47,7 @@ impl Reading {
             return Err(TOO_LARGE.into());
         }
         let mut outcome = Err(NO_WALKER.into());
-        if compiled.changing().iter().all(|symbol| compiled.count(symbol) != 1) {
+        if compiled.lone_pieces().is_empty() {
             return outcome;
         }
         let possible = compiled.possible();

@@ -32,8 +32,8 @@ impl Roles {
             compiled.meter.paced(8, placements.iter()).filter_map(changes).unique().collect();
         let cells =
             (0..compiled.start.len()).map(|index| possible.at(index)).unique().collect_vec();
-        let loners = compiled.changing().filter(|symbol| compiled.count(symbol) == 1);
-        let loners = compiled.meter.paced(moves.len() * cells.len(), loners.iter());
+
+        let loners = compiled.meter.paced(moves.len() * cells.len(), compiled.lone_pieces().iter());
         loners.filter_map(|walker| Self::new(compiled, walker, &moves, &cells)).collect()
     }
 

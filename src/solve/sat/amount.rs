@@ -2,16 +2,14 @@
 
 use smallvec::smallvec;
 
-use super::cases::Cases;
-use super::circuit::{Circuit, Lit};
+use super::circuit::Circuit;
+use super::gate::Term;
+use super::lit::{Cases, Lit};
 
 /// The most that the terms may add up to, so that no sum of two amounts overflows.
 const MAX_SPREAD: i128 = 1 << 60;
 /// The most values that are listed.
 const MAX_VALUES: usize = 4096;
-
-/// Its cases are in order, and the first is 0.
-pub type Term = Cases<i64>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Amount {

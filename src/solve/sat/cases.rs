@@ -4,14 +4,8 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::sorting::Order;
 
-use super::circuit::{Circuit, Lit};
-
-/// Each value that something may have, with when it does. Exactly one of the literals holds.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Cases<T>(pub SmallVec<[(Lit, T); 2]>);
-
-/// The cells that a set may have, rising, each with when it does.
-pub type Members = Vec<(u32, Lit)>;
+use super::circuit::Circuit;
+use super::lit::{Cases, Lit, Members};
 
 impl<T> Cases<T> {
     pub fn one(value: T) -> Self {

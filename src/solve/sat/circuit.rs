@@ -1,7 +1,6 @@
 //! A Boolean circuit over the last position. Gates are shared, and constants fold away.
 
 use std::ops::Not;
-use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -9,36 +8,13 @@ use smallvec::SmallVec;
 use crate::grid::Geometry;
 use crate::meter::{Exhausted, Held, Meter};
 
-use super::reach::{Reach, ReachId, Reaches};
-use super::sum::{SumId, Sums};
+use super::gate::{Gate, Reaches, Sums};
+use super::lit::Lit;
 
 /// What a gate takes, in its list and in the table that finds it, and what each input adds.
 const BYTES_PER_GATE: usize = 96;
 const BYTES_PER_INPUT: usize = 8;
 const STEPS_PER_GATE: usize = 20;
-
-/// The output of a gate, or its opposite.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Lit(u32);
-
-/// Literals of which one must hold.
-pub type Clause = SmallVec<[Lit; 4]>;
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Gate {
-    /// A variable, which the solver chooses.
-    Free,
-    And(Rc<[Lit]>),
-    /// The second of whichever pair's first holds. Exactly one does.
-    Switch(Rc<[(Lit, Lit)]>),
-    AtLeast(SumId, i64),
-    /// Whether a flood gets to this cell.
-    Reached(ReachId, u32),
-    /// Whether the seeds of a flood are all in one piece of what it may pass.
-    OnePiece(Rc<Reach>),
-    /// Whether two lines of cells have the same runs.
-    SameRuns(Rc<[Lit]>, Rc<[Lit]>),
-}
 
 pub struct Circuit {
     pub geometry: Geometry,
@@ -55,54 +31,6 @@ pub struct Circuit {
     /// What has not been charged to the meter yet.
     steps: usize,
     bytes: usize,
-}
-
-impl Lit {
-    pub const TRUE: Self = Self(0);
-    pub const FALSE: Self = Self(1);
-
-    pub fn is_positive(self) -> bool {
-        self.0 & 1 == 0
-    }
-
-    pub fn constant(self) -> Option<bool> {
-        (self.gate() == 0).then_some(self == Self::TRUE)
-    }
-
-    /// Itself, or else its opposite.
-    pub fn signed(self, is_kept: bool) -> Self {
-        Self(self.0 ^ u32::from(!is_kept))
-    }
-
-    /// The number of its gate.
-    pub fn gate(self) -> usize {
-        self.index() / 2
-    }
-
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-/// What is never evaluated may as well be false.
-impl Default for Lit {
-    fn default() -> Self {
-        Self::FALSE
-    }
-}
-
-impl From<bool> for Lit {
-    fn from(holds: bool) -> Self {
-        Self::TRUE.signed(holds)
-    }
-}
-
-impl Not for Lit {
-    type Output = Self;
-
-    fn not(self) -> Self {
-        self.signed(false)
-    }
 }
 
 impl Circuit {
@@ -152,7 +80,7 @@ impl Circuit {
     fn push(&mut self, gate: Gate, inputs: usize) -> Lit {
         self.owe(STEPS_PER_GATE, BYTES_PER_GATE + BYTES_PER_INPUT * inputs);
         self.gates.push(gate);
-        Lit(2 * (self.gates.len() as u32 - 1))
+        Lit::of_gate(self.gates.len() - 1)
     }
 
     /// The one gate like this, which has so many inputs.
@@ -163,25 +91,6 @@ impl Circuit {
             self.known.insert(gate, lit);
             lit
         })
-    }
-
-    /// So many new literals, of which exactly one holds. The first does until the solver has cause.
-    pub fn one_hot(&mut self, count: usize) -> Vec<Lit> {
-        match count {
-            1 => vec![Lit::TRUE],
-            2 => {
-                let second = self.variable();
-                vec![!second, second]
-            }
-            _ => {
-                let lits: Vec<_> =
-                    (0..count).map(|place| self.variable().signed(place > 0)).collect();
-                let (some, several) =
-                    (self.count_at_least(&lits, 1), self.count_at_least(&lits, 2));
-                self.axioms.extend([some, !several]);
-                lits
-            }
-        }
     }
 
     pub fn and(&mut self, lits: impl IntoIterator<Item = Lit>) -> Lit {
@@ -230,27 +139,5 @@ impl Circuit {
             }
         }
         self.share(Gate::Switch(arms[..].into()), 2 * arms.len())
-    }
-
-    /// Clauses that can be met exactly where a literal holds, unless it is a variable or stands
-    /// for a connection.
-    pub fn clauses(&mut self, lit: Lit) -> Option<Vec<Clause>> {
-        let (holds, unit) = (lit.is_positive(), |lit| Clause::from_slice(&[lit]));
-        Some(match self.gate(lit).clone() {
-            Gate::Free | Gate::Reached(..) => return None,
-            Gate::OnePiece(_) if holds => return None,
-            Gate::OnePiece(pieces) => vec![unit(!self.all_from_first(&pieces))],
-            Gate::And(inputs) if holds => inputs.iter().copied().map(unit).collect(),
-            Gate::And(inputs) => vec![inputs.iter().map(|&input| !input).collect()],
-            Gate::Switch(arms) => {
-                let arms = arms.iter().map(|&(test, lit)| (test, lit.signed(holds)));
-                let open = arms.clone().filter(|arm| arm.1 != Lit::FALSE).map(|arm| arm.0);
-                // This follows from the rest, but unit propagation would not see it.
-                let support = Some(Clause::from_iter(open)).filter(|it| it.len() < arms.len());
-                arms.map(|(test, lit)| Clause::from_slice(&[!test, lit])).chain(support).collect()
-            }
-            Gate::AtLeast(sum, least) => self.totalizer(sum, least, holds),
-            Gate::SameRuns(a, b) => self.runs_clauses(&a, &b, holds),
-        })
     }
 }

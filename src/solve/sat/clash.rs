@@ -13,10 +13,10 @@ use crate::model::View;
 use crate::sorting::Order as _;
 
 use super::Halt;
-use super::cases::Cases;
 use super::encoder::{Encoder, State};
 use super::filling::Filling;
 use super::formula::{Budget, Formula};
+use super::lit::Cases;
 use super::rules::{Demand, Rule};
 use super::search::Problem;
 

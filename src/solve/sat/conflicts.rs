@@ -6,7 +6,8 @@ use smallvec::SmallVec;
 
 use crate::meter::Exhausted;
 
-use super::circuit::{Circuit, Lit};
+use super::circuit::Circuit;
+use super::lit::Lit;
 
 #[derive(Default)]
 pub struct Conflicts {

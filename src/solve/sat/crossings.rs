@@ -10,10 +10,10 @@ use itertools::Itertools;
 use crate::grid::{Cell, Dir};
 use crate::meter::Exhausted;
 
-use super::cases::{Members, membership};
-use super::circuit::Lit;
+use super::cases::membership;
 use super::formula::Formula;
-use super::reach::Reach;
+use super::gate::Reach;
+use super::lit::{Lit, Members};
 
 /// Where `whole` holds, any two of the `cells` are joined by what the flood passes.
 struct Joined<'j> {

@@ -9,30 +9,18 @@
 use std::rc::Rc;
 
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::grid::{CellSet, Geometry};
 use crate::meter::Exhausted;
 
-use super::cases::{Members, membership, united};
-use super::circuit::{Clause, Lit};
+use super::cases::{membership, united};
 use super::formula::Formula;
-use super::reach::{Reach, ReachId};
+use super::gate::{Reach, ReachId};
+use super::lit::{Clause, Lit, Members};
 
 /// A claim, and the clause that it implies.
 type Cut = (Lit, Clause);
-
-/// The connections that a formula speaks of.
-#[derive(Default)]
-pub struct Connections {
-    /// Each flood that may be claimed to get somewhere, and each set that may be claimed whole.
-    pub floods: Vec<ReachId>,
-    pub pieces: Vec<(Lit, Rc<Reach>)>,
-    /// Each flood with the sense, true or false, in which it has been met.
-    met: FxHashSet<(ReachId, bool)>,
-    /// The cells of those floods that are written out.
-    written: FxHashMap<ReachId, Option<Rc<Members>>>,
-}
 
 impl Formula<'_> {
     /// Says what it means that a flood gets to a cell, or that it does not.

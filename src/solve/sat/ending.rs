@@ -15,8 +15,8 @@ use crate::solve::Task;
 use crate::solve::turn::finish;
 
 use super::Halt;
-use super::circuit::Lit;
 use super::filling::Filling;
+use super::lit::Lit;
 use super::order::ordered;
 use super::search::Problem;
 use super::ways::Way;

@@ -8,11 +8,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::meter::Exhausted;
 
-use super::cases::Cases;
-use super::circuit::{Circuit, Clause, Gate, Lit};
+use super::circuit::Circuit;
 use super::conflicts::{Conflicts, grown};
 use super::encoder::State;
 use super::formula::{Budget, Formula};
+use super::gate::Gate;
+use super::lit::{Cases, Clause, Lit};
 
 /// A fact is multiplied out through so many gates, while its clauses have at most so many literals.
 const DEPTH: usize = 8;

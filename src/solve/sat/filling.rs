@@ -15,25 +15,15 @@ use crate::model::{Marking, Model, View};
 use crate::solve::Task;
 use crate::sorting::Ordered;
 
-use super::cases::Cases;
-use super::circuit::Lit;
 use super::encoder::{Change, Encoder, SEVERAL_CELLS, State, counting};
-use super::ways::{Merits, TOO_MANY_WAYS, Way};
+use super::lit::{Cases, Lit};
+use super::ways::{Edge, Merits, TOO_MANY_WAYS, Way};
 use super::{Halt, ORDER_MATTERS};
 
 const MAX_CELLS: usize = 250_000;
 /// The most states of one cell, and the most moves in a row that it takes to reach one.
 const MAX_STATES: usize = 1024;
 const MAX_ROUNDS: usize = 32;
-
-/// A move from one state of its cell to another. States are numbered as in `Encoder::cells`.
-pub struct Edge {
-    pub chosen: Move,
-    pub from: usize,
-    pub to: usize,
-    pub cost: u64,
-    pub guard: Lit,
-}
 
 /// The moves at one cell, and those ways to go that no other beats.
 pub struct Choices {

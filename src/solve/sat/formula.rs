@@ -5,19 +5,22 @@
 //! Every clause of a gate then holds, as do those of `facts`, `cuts` and `crossings`, which say why.
 //! So a formula with no model has no such position, whichever of these clauses have been added.
 
+use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use batsat::{Callbacks, ClauseKind, SolverInterface, SolverOpts, lbool};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::meter::{Exhausted, Held, Meter};
 
 use crate::solve::Task;
 
 use super::Halt;
-use super::circuit::{Circuit, Gate, Lit};
+use super::circuit::Circuit;
 use super::conflicts::Conflicts;
-use super::cuts::Connections;
+use super::gate::{Gate, Reach, ReachId};
+use super::lit::{Lit, Members};
 
 const STEPS_PER_CONFLICT: usize = 3000;
 const STEPS_PER_DECISION: usize = 60;
@@ -47,6 +50,18 @@ struct Use {
     is_fact: bool,
 }
 
+/// The connections that a formula speaks of.
+#[derive(Default)]
+pub struct Connections {
+    /// Each flood that may be claimed to get somewhere, and each set that may be claimed whole.
+    pub floods: Vec<ReachId>,
+    pub pieces: Vec<(Lit, Rc<Reach>)>,
+    /// Each flood with the sense, true or false, in which it has been met.
+    pub met: FxHashSet<(ReachId, bool)>,
+    /// The cells of those floods that are written out.
+    pub written: FxHashMap<ReachId, Option<Rc<Members>>>,
+}
+
 /// How long a solver may go on.
 #[derive(Clone)]
 pub struct Budget {
@@ -54,6 +69,9 @@ pub struct Budget {
     pub until: u64,
     /// Counts decisions, each of which is a position looked at.
     pub positions: [Arc<AtomicU64>; 2],
+    /// Whether it solves many short problems in a row. What it learns from one is of little use for the next, so it
+    /// soon forgets which clauses and variables mattered.
+    pub is_series: bool,
 }
 
 /// Charges the solver's work to the meter.
@@ -91,12 +109,21 @@ fn bytes(clause: &[batsat::Lit]) -> usize {
 impl<'c> Formula<'c> {
     pub fn empty(circuit: &'c mut Circuit, budget: Budget) -> Self {
         let meter = circuit.meter.clone();
+        let options = match budget.is_series {
+            true => SolverOpts {
+                var_decay: 0.5,
+                learntsize_factor: f64::EPSILON,
+                min_learnts_lim: 20,
+                ..SolverOpts::default()
+            },
+            false => SolverOpts::default(),
+        };
         let pace = Pace { held: Held::new(&meter), meter, budget, is_full: false };
         Self {
             circuit,
             connections: Connections::default(),
             conflicts: Conflicts::default(),
-            solver: batsat::Solver::new(SolverOpts::default(), pace),
+            solver: batsat::Solver::new(options, pace),
             variables: Vec::new(),
             uses: Vec::new(),
             undefined: Vec::new(),

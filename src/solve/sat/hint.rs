@@ -11,8 +11,7 @@ use crate::solve::turn::finish;
 use crate::sorting::Ordered;
 
 use super::Halt;
-use super::cases::Cases;
-use super::circuit::Lit;
+use super::lit::{Cases, Lit};
 use super::order::ordered;
 use super::search::Problem;
 

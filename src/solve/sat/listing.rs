@@ -12,7 +12,7 @@ use crate::meter::Held;
 use crate::solve::turn::finish;
 use crate::solve::{Attempt, Solutions, Task};
 
-use super::cases::Cases;
+use super::lit::Cases;
 use super::search::{Problem, Search};
 use super::{Halt, NAME};
 

@@ -16,8 +16,8 @@ use crate::sorting::Ordered;
 
 use super::Halt;
 use super::amount::Amount;
-use super::circuit::Lit;
 use super::formula::Formula;
+use super::lit::Lit;
 
 /// The steps for each try at leaving one penalty out of a core.
 const TRIMMING: u64 = 1_000_000;

@@ -4,43 +4,15 @@
 use std::rc::Rc;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 use crate::grid::{CellSet, Dir, Geometry};
 use crate::meter::Exhausted;
 
 use super::amount::Amount;
-use super::cases::{Members, membership, united};
-use super::circuit::{Circuit, Gate, Lit};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ReachId(u32);
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Reach {
-    pub seeds: Members,
-    /// For every cell.
-    pub through: Rc<[Lit]>,
-    pub dirs: Vec<Dir>,
-}
-
-/// A flood whose size is compared with a small number.
-pub struct Bounded {
-    pub reach: Reach,
-    /// If any of these holds, it is small enough to end within `last`.
-    pub is_small: [Lit; 2],
-    pub last: Members,
-    /// Where it is one step before, which is then the same.
-    pub earlier: Members,
-}
-
-#[derive(Default)]
-pub struct Reaches {
-    /// Each with its cells.
-    all: Vec<(Rc<Reach>, Rc<Members>)>,
-    known: FxHashMap<Rc<Reach>, ReachId>,
-    pub bounded: Vec<Bounded>,
-}
+use super::cases::{membership, united};
+use super::circuit::Circuit;
+use super::gate::{Bounded, Gate, Reach, ReachId, Reaches};
+use super::lit::{Lit, Members};
 
 impl Reaches {
     pub fn get(&self, id: ReachId) -> (Rc<Reach>, Rc<Members>) {

@@ -21,11 +21,10 @@ use crate::solve::Task;
 
 use super::Halt;
 use super::amount::Amount;
-use super::cases::Cases;
-use super::circuit::Lit;
 use super::encoder::{Binding, Encoder, State};
 use super::filling::Filling;
 use super::formula::{Budget, Formula};
+use super::lit::{Cases, Lit};
 
 /// One thing that must hold.
 #[derive(Clone)]

@@ -9,7 +9,9 @@ use std::rc::Rc;
 use itertools::Itertools;
 use smallvec::smallvec;
 
-use super::circuit::{Circuit, Clause, Gate, Lit};
+use super::circuit::Circuit;
+use super::gate::Gate;
+use super::lit::{Clause, Lit};
 
 /// The lengths of a line's runs, if they are known.
 pub fn lengths(line: &[Lit]) -> Option<Vec<usize>> {

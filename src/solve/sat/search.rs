@@ -6,11 +6,10 @@ use crate::engine::Move;
 use crate::solve::Task;
 
 use super::amount::Amount;
-use super::cases::Cases;
-use super::circuit::Lit;
 use super::encoder::State;
 use super::filling::{Choices, Filling};
 use super::formula::{Budget, Formula};
+use super::lit::{Cases, Lit};
 use super::order::ordered;
 use super::rules::Demand;
 use super::ways::Way;
@@ -49,6 +48,7 @@ impl<'t> Problem<'t> {
         let budget = Budget {
             until: u64::MAX,
             positions: [task.positions.clone(), task.options.progress.clone()],
+            is_series: false,
         };
         Ok(Self { task, filling, demands, objectives, budget })
     }

@@ -5,36 +5,16 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use itertools::{Itertools, iproduct};
-use rustc_hash::FxHashMap;
 
-use super::amount::{Amount, Term};
-use super::circuit::{Circuit, Clause, Gate, Lit};
+use super::amount::Amount;
+use super::circuit::Circuit;
+use super::gate::{Gate, Sum, SumId, Sums, Term};
+use super::lit::{Clause, Lit};
 
 /// The most pairs of values that are added up to list those of a sum.
 const MAX_PAIRS: usize = 1 << 16;
 /// Roughly the most clauses in one totalizer.
 const MAX_CLAUSES: usize = 1 << 20;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct SumId(u32);
-
-#[derive(Default)]
-pub struct Sums {
-    all: Vec<Sum>,
-    known: FxHashMap<Rc<[Term]>, SumId>,
-}
-
-struct Sum {
-    terms: Rc<[Term]>,
-    /// Rising, unless there are too many.
-    values: Option<Rc<[i64]>>,
-    /// The least that it exceeds 0 by, and that it falls short of its most by.
-    steps: [i64; 2],
-    most: i64,
-    halves: Option<[SumId; 2]>,
-    /// Its binary digits, from the lowest.
-    digits: Option<Rc<[Lit]>>,
-}
 
 fn most(term: &Term) -> i64 {
     term.0[term.len() - 1].1
@@ -53,6 +33,25 @@ impl Sums {
 }
 
 impl Circuit {
+    /// So many new literals, of which exactly one holds. The first does until the solver has cause.
+    pub fn one_hot(&mut self, count: usize) -> Vec<Lit> {
+        match count {
+            1 => vec![Lit::TRUE],
+            2 => {
+                let second = self.variable();
+                vec![!second, second]
+            }
+            _ => {
+                let lits: Vec<_> =
+                    (0..count).map(|place| self.variable().signed(place > 0)).collect();
+                let (some, several) =
+                    (self.count_at_least(&lits, 1), self.count_at_least(&lits, 2));
+                self.axioms.extend([some, !several]);
+                lits
+            }
+        }
+    }
+
     pub fn count_at_least(&mut self, lits: &[Lit], least: i64) -> Lit {
         Amount::count(lits.iter().copied()).at_least(self, least.into())
     }

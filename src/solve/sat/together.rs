@@ -1,7 +1,7 @@
 //! Cases that differ only in which cells are filled in already, as in a collection of puzzles of one size.
 //!
 //! One formula is written, for the board on which each cell that differs is blank. A case is then that formula
-//! with its given tiles assumed, and what the solver learns on one case serves the next. No case is called
+//! with its given tiles assumed. No case is called
 //! impossible here: whatever gets no plan is left to be solved by itself.
 
 use itertools::Itertools;
@@ -10,8 +10,8 @@ use crate::engine::Puzzle;
 use crate::solve::{Attempt, Options, Task};
 
 use super::Halt;
-use super::circuit::Lit;
 use super::filling::Filling;
+use super::lit::Lit;
 use super::search::{Problem, Search};
 
 /// Fewer cases do not repay the larger formula.
@@ -61,6 +61,7 @@ fn solve_each(
         return Ok(());
     }
     let mut problem = Problem::new(task, filling)?;
+    problem.budget.is_series = true;
     let mut search = problem.search(&[])?;
     for puzzle in puzzles {
         let outer = search.formula.shorten_turn(STEPS_PER_CASE);
@@ -96,9 +97,8 @@ impl Search<'_> {
             .filter(|&(index, _)| own[index] == blank[index]);
         let open = open.map(|(_, (cell, (_, way)))| (cell, way)).collect_vec();
         let is_cheapest = open.iter().all(|(cell, way)| {
-            let mut possible =
-                cell.ways.iter().filter(|other| self.formula.fixed(other.0) != Lit::FALSE);
-            possible.all(|other| other.1.cost() >= way.cost())
+            let mut cheaper = cell.ways.iter().filter(|other| other.1.cost() < way.cost());
+            cheaper.all(|other| self.formula.fixed(other.0) == Lit::FALSE)
         });
         let plan = open.iter().flat_map(|(cell, way)| cell.moves(way)).collect();
         Some(if is_cheapest { Attempt::Cheapest(plan) } else { Attempt::Found(plan) })

@@ -7,17 +7,26 @@
 //! objective may reward a move, "as good" means equal.
 
 use crate::analysis::Criteria;
-use crate::engine::Puzzle;
+use crate::engine::{Move, Puzzle};
 use crate::model::{Model, Node, Slot};
 use crate::solve::Task;
 
 use super::Halt;
 use super::circuit::Circuit;
-use super::filling::Edge;
+use super::lit::Lit;
 
 /// The most ways that are compared for one cell.
 const MAX_WAYS: usize = 4096;
 pub const TOO_MANY_WAYS: &str = "one cell can be changed in too many ways";
+
+/// A move from one state of its cell to another. States are numbered as in `Encoder::cells`.
+pub struct Edge {
+    pub chosen: Move,
+    pub from: usize,
+    pub to: usize,
+    pub cost: u64,
+    pub guard: Lit,
+}
 
 /// Some moves at one cell, one after another.
 #[derive(Clone)]

@@ -53,8 +53,9 @@ impl MacroMoves {
             && compiled.uniform_cost() > Some(0);
         (is_plain && compiled.start.len() * compiled.stencils.len() <= MAX_PLACEMENTS)
             .then_some(())?;
-        let loners = compiled.conserved().iter().filter(|&symbol| compiled.count(symbol) == 1);
-        loners
+        compiled
+            .lone_movers()
+            .iter()
             .cartesian_product(compiled.live.iter())
             .find_map(|(walker, ground)| Self::of(compiled, walker, ground))
     }

@@ -5,49 +5,15 @@ use std::ops::Range;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use crate::syntax::grammar::{Pair, Rule};
+use crate::syntax::grammar::Rule;
 
-use super::item::Item;
+use super::item::{Column, Item};
 use super::spacing::Gap;
 
 /// A line that would push a column farther than this from the shortest is left to stick out.
 const MAX_PADDING: usize = 12;
 /// Comments are read apart from their code, so they may stand farther off.
 const MAX_COMMENT_PADDING: usize = 40;
-
-/// What starts a column.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Column {
-    Glyphs,
-    Look,
-    /// A block on one line, which belongs to a line of this rule.
-    Block(Rule),
-    Directions,
-    Clauses,
-    Arrow,
-    Template {
-        is_named: bool,
-    },
-}
-
-impl Column {
-    /// The one that starts with the last of these children of a rule.
-    pub fn of(parent: Rule, children: &[Pair]) -> Option<Self> {
-        match (parent, children.len(), children.last()?.as_rule()) {
-            (Rule::tile | Rule::mark, 3, _) => Some(Self::Glyphs),
-            (Rule::look, 3, _) => Some(Self::Look),
-            (Rule::movement, 2, _) => Some(Self::Directions),
-            (Rule::movement, 3, _) => Some(Self::Clauses),
-            (Rule::pattern, _, Rule::ARROW) => Some(Self::Arrow),
-            (Rule::wording, place, Rule::string) => Some(Self::Template { is_named: place > 2 }),
-            _ => None,
-        }
-    }
-
-    pub fn block(owner: Rule) -> Self {
-        Self::Block(if owner == Rule::output { Rule::input } else { owner })
-    }
-}
 
 /// The items of a line that has code on it.
 struct Line {

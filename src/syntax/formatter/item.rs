@@ -5,8 +5,6 @@ use itertools::Itertools;
 use crate::syntax::grammar::{Pair, Rule};
 use crate::syntax::token::{Token, comments};
 
-use super::columns::Column;
-
 pub struct Item<'t> {
     pub token: Token<'t>,
     pub rule: Rule,
@@ -16,6 +14,40 @@ pub struct Item<'t> {
     /// Of a brace: whether its block has more than one line.
     pub is_spread: bool,
     pub column: Option<Column>,
+}
+
+/// What starts a column.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Column {
+    Glyphs,
+    Look,
+    /// A block on one line, which belongs to a line of this rule.
+    Block(Rule),
+    Directions,
+    Clauses,
+    Arrow,
+    Template {
+        is_named: bool,
+    },
+}
+
+impl Column {
+    /// The one that starts with the last of these children of a rule.
+    pub fn of(parent: Rule, children: &[Pair]) -> Option<Self> {
+        match (parent, children.len(), children.last()?.as_rule()) {
+            (Rule::tile | Rule::mark, 3, _) => Some(Self::Glyphs),
+            (Rule::look, 3, _) => Some(Self::Look),
+            (Rule::movement, 2, _) => Some(Self::Directions),
+            (Rule::movement, 3, _) => Some(Self::Clauses),
+            (Rule::pattern, _, Rule::ARROW) => Some(Self::Arrow),
+            (Rule::wording, place, Rule::string) => Some(Self::Template { is_named: place > 2 }),
+            _ => None,
+        }
+    }
+
+    pub fn block(owner: Rule) -> Self {
+        Self::Block(if owner == Rule::output { Rule::input } else { owner })
+    }
 }
 
 impl<'t> Item<'t> {

@@ -84,7 +84,7 @@ fn grid_format(model: &Model, layer: Layer, style: GridStyle) -> String {
 }
 
 pub fn answer(model: &Model) -> Outline {
-    let words = Phrases { model };
+    let words = Phrases::new(model);
     let mut outline = Outline::default();
     let mut add = |heading: String, text: &str| {
         let mut inner = Outline::default();

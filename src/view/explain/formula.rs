@@ -28,11 +28,10 @@ impl Phrases<'_> {
     pub fn code(&self, expr: &impl Node) -> String {
         let expr = expr.part();
         let (read, parts) = expr.anatomy();
-        if let Some((a, symbol, b, level)) = infix(expr) {
+        if let Some(text) = self.settled(expr) {
+            return text;
+        } else if let Some((a, symbol, b, level)) = infix(expr) {
             return format!("{}{symbol}{}", self.operand(a, level), self.operand(b, level + 1));
-        }
-        if let Some(value) = expr.to_any().constant() {
-            return self.model.value_name(value);
         }
         match (read, self.notation(expr)) {
             (Some(Read::Input(input)), _) => self.indexed(input, &parts),
@@ -130,7 +129,10 @@ impl Phrases<'_> {
     fn operand(&self, expr: Part, level: u8) -> String {
         let is_list = matches!(expr, Part::Cells(_) | Part::Dirs(_)) && expr.anatomy().1.is_empty();
         let code = self.code(&expr);
-        let own = infix(expr).map(|it| it.3).or((is_list && code.contains('|')).then_some(UNION));
+        let own = infix(expr)
+            .filter(|_| self.settled(expr).is_none())
+            .map(|it| it.3)
+            .or((is_list && code.contains('|')).then_some(UNION));
         if own.is_some_and(|own| own < level) { format!("({code})") } else { code }
     }
 }

@@ -2,7 +2,7 @@
 //! understood: variants merged, constants set and `let`s written out.
 
 mod aims;
-mod amounts;
+mod claims;
 mod diagram;
 mod directions;
 mod effects;
@@ -17,10 +17,11 @@ mod sample;
 mod solvers;
 #[cfg(feature = "cli")]
 mod statement;
+mod values;
 
-pub use aims::Aims;
 pub use mechanism::mechanism;
 pub use moves::moves_of;
+pub use phrase::Phrases;
 pub use rules::rules;
 pub use sample::Sample;
 pub use solvers::{survey, verdict};

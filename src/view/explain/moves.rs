@@ -24,7 +24,7 @@ pub fn moves(puzzle: &Puzzle) -> Outline {
             inner.say("A plan may not make the same choice twice.");
         }
         let reactions = &first.effects[first.own_effects..];
-        let sequel = || Phrases { model }.effects(reactions);
+        let sequel = || Phrases::new(model).effects(reactions);
         match told.iter().find(|earlier| earlier.0 == sequel()) {
             _ if reactions.is_empty() => {}
             Some((_, name)) => inner.say(format!("Then as after {name}.")),
@@ -46,7 +46,7 @@ pub fn moves_of(puzzle: &Puzzle, name: &str) -> String {
 
 fn line(puzzle: &Puzzle, id: ActionId) -> Outline {
     let action = puzzle.model.action(id);
-    let words = Phrases { model: &puzzle.model };
+    let words = Phrases::new(&puzzle.model);
     let mut outline = Outline::default();
     match (action.form, action.parameters.as_slice()) {
         (Form::Piece, [from, dir, _])

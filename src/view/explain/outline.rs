@@ -1,6 +1,6 @@
 use std::fmt;
 
-use unicode_width::UnicodeWidthStr;
+use crate::view::text::wrap;
 
 const WIDTH: usize = 92;
 
@@ -53,23 +53,10 @@ impl fmt::Display for Outline {
             let indent = "  ".repeat(*depth);
             let text = text.replace(char::is_control, " ");
             let room = if *is_prose { WIDTH.saturating_sub(indent.len()) } else { usize::MAX };
-            for row in wrap(&text, room) {
+            for row in wrap(&text, room, "  ") {
                 writeln!(f, "{}", format!("{indent}{row}").trim_end())?;
             }
         }
         Ok(())
     }
-}
-
-/// Rows after the first hang by two columns.
-fn wrap(text: &str, room: usize) -> Vec<String> {
-    let (mut rows, mut row) = (Vec::new(), String::new());
-    for word in text.split_inclusive(' ') {
-        if row.width() + word.trim_end().width() > room && !row.trim().is_empty() {
-            rows.push(std::mem::replace(&mut row, "  ".into()));
-        }
-        row.push_str(word);
-    }
-    rows.push(row);
-    rows
 }

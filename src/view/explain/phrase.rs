@@ -1,11 +1,13 @@
-//! Expressions in words. A set of cells is put as what is true of a cell in it, since such
+//! Sets and other collections in words. A set of cells with no name is put as what is true of a cell in it, since such
 //! phrases join with "and", "or" and "not" as sets do.
 
+use std::mem::discriminant;
+
 use crate::diagnostic::one_of;
-use crate::grid::{Axis, KindSet};
+use crate::engine::Puzzle;
+use crate::grid::{Axis, Dir, KindSet};
 use crate::model::{
-    Arithmetic, Cells, Condition, Dirs, Domain, Expr, MarkId, Model, Node, Number, OneTile, Part,
-    Range, Sets, Slot, Tiles, Typed,
+    Cells, Dirs, Expr, MarkId, Model, Node, Number, Part, Range, Sets, Slot, Tiles,
 };
 
 use super::directions::directions;
@@ -13,17 +15,19 @@ use super::directions::directions;
 /// Puts the expressions of a model into words.
 pub struct Phrases<'m> {
     pub model: &'m Model,
+    /// For a player, the board at hand. Whatever it settles is then worked out.
+    pub puzzle: Option<&'m Puzzle>,
 }
 
 /// The forms that a set's verbs take.
 #[derive(Clone, Copy)]
-struct Verbs {
-    plural: bool,
-    holds: bool,
+pub struct Verbs {
+    pub plural: bool,
+    pub holds: bool,
 }
 
 impl Verbs {
-    const ONE: Self = Self { plural: false, holds: true };
+    pub const ONE: Self = Self { plural: false, holds: true };
 
     fn be(self) -> String {
         format!(
@@ -37,13 +41,21 @@ impl Verbs {
         match (self.plural, self.holds) {
             (false, true) => "holds",
             (true, true) => "hold",
-            (false, false) => "does not hold",
-            (true, false) => "do not hold",
+            (false, false) => "holds no",
+            (true, false) => "hold no",
         }
     }
 }
 
 impl<'m> Phrases<'m> {
+    pub fn new(model: &'m Model) -> Self {
+        Self { model, puzzle: None }
+    }
+
+    pub fn for_player(puzzle: &'m Puzzle) -> Self {
+        Self { model: &puzzle.model, puzzle: Some(puzzle) }
+    }
+
     /// What the spec calls a local name.
     pub fn name(&self, slot: Slot) -> Option<&'m str> {
         Some(&*self.model.locals[slot.index()]).filter(|name| !name.is_empty())
@@ -51,87 +63,6 @@ impl<'m> Phrases<'m> {
 
     pub fn local(&self, slot: Slot) -> String {
         format!("`{}`", self.name(slot).unwrap_or_default())
-    }
-
-    /// A condition, or its opposite.
-    pub fn claim(&self, expr: &Expr<Condition>, holds: bool) -> String {
-        let verbs = Verbs { plural: false, holds };
-        let either = |yes, no| if holds { yes } else { no };
-        match expr.form() {
-            Condition::Const(truth) => if *truth == holds { "always" } else { "never" }.into(),
-            Condition::Not { condition } => self.claim(condition, !holds),
-            Condition::And { .. } | Condition::Or { .. } => {
-                joined(expr, holds, |part| self.claim(part, holds))
-            }
-            Condition::Equal { left, right } => {
-                format!("{} {} {}", self.value(left), verbs.be(), self.value(right))
-            }
-            Condition::Less { left, right } => {
-                inequality([left, right].map(|it| self.value(it)), left.constant().is_some(), holds)
-            }
-            Condition::KindIn { tile, kinds } => {
-                format!("{} {} {}", self.value(tile), verbs.be(), self.kinds(*kinds))
-            }
-            Condition::Is { value, domain } => match domain.cells() {
-                Some(set) => format!("{} {}", self.value(value), self.predicate(set, verbs)),
-                None => format!("{} {} {}", self.value(value), verbs.be(), self.member(domain)),
-            },
-            Condition::Some { set } if let Some([a, b]) = compared_sets(set) => {
-                format!(
-                    "{} {} {}",
-                    self.all_of(a),
-                    either("differ from", "are the same as"),
-                    self.all_of(b)
-                )
-            }
-            Condition::Some { set } if holds => {
-                format!("some cell {}", self.predicate(set, Verbs::ONE))
-            }
-            Condition::Some { set } => self.emptiness(set),
-            Condition::All { slot, domain, body } => {
-                let (name, domain, body) =
-                    (self.local(*slot), self.member(domain), self.claim(body, holds));
-                format!("for {} {name} ({domain}), {body}", either("every", "some"))
-            }
-            Condition::Connected { start, end, through, dirs } => {
-                let [start, end, through] = [start, end, through].map(|set| self.briefly(set));
-                let (path, dirs) = (either("a path", "no path"), self.member(dirs));
-                format!("{path} leads from {start} to {end} over {through} (stepping {dirs})")
-            }
-            Condition::Matches { grid } => {
-                format!(
-                    "the board {} the same as `{}`",
-                    verbs.be(),
-                    self.model.grids[*grid].name.text()
-                )
-            }
-            Condition::Distinct { set } => {
-                format!(
-                    "{} of {} hold the same tile",
-                    either("no two", "some two"),
-                    self.all_of(set)
-                )
-            }
-            Condition::OnePiece { set, dirs } => {
-                let verb = Verbs { plural: true, holds }.be();
-                format!("{} {verb} in one piece (stepping {})", self.all_of(set), self.member(dirs))
-            }
-            Condition::SameList { left, right } => {
-                format!("{} {} {}", self.value(left), verbs.be(), self.value(right))
-            }
-            Condition::Local(_) | Condition::If(_) => {
-                format!("{} {} true", self.formula(expr), verbs.be())
-            }
-        }
-    }
-
-    fn emptiness(&self, set: &Expr<Cells>) -> String {
-        match set.form() {
-            Cells::Intersection { left, right } if let Cells::Complement { set } = right.form() => {
-                format!("{} {}", self.each(left), self.predicate(set, Verbs::ONE))
-            }
-            _ => format!("no cell {}", self.predicate(set, Verbs::ONE)),
-        }
     }
 
     /// Any one member of a collection.
@@ -174,11 +105,11 @@ impl<'m> Phrases<'m> {
     pub fn briefly(&self, set: &Expr<Cells>) -> String {
         match set.kinds() {
             Some(kinds) if kinds != self.model.all_kinds() => self.kinds(kinds),
-            _ => self.member(set),
+            _ => self.noun(set).unwrap_or_else(|| self.member(set)),
         }
     }
 
-    fn such(&self, noun: &str, set: &Expr<Cells>, plural: bool) -> String {
+    pub fn such(&self, noun: &str, set: &Expr<Cells>, plural: bool) -> String {
         match set.form() {
             Cells::Single { cell } => self.value(cell),
             Cells::Kinds(kinds) if *kinds == self.model.all_kinds() => noun.into(),
@@ -187,7 +118,7 @@ impl<'m> Phrases<'m> {
     }
 
     /// What is true of a cell in the set.
-    fn predicate(&self, set: &Expr<Cells>, verbs: Verbs) -> String {
+    pub fn predicate(&self, set: &Expr<Cells>, verbs: Verbs) -> String {
         let place = match set.form() {
             Cells::Kinds(kinds) if *kinds == self.model.all_kinds() => "on the board".into(),
             Cells::Kinds(kinds) => return format!("{} {}", verbs.hold(), self.kinds(*kinds)),
@@ -196,7 +127,7 @@ impl<'m> Phrases<'m> {
                 return self.predicate(set, Verbs { holds: !verbs.holds, ..verbs });
             }
             Cells::Union { .. } | Cells::Intersection { .. } => {
-                return joined(set, verbs.holds, |part| self.predicate(part, verbs));
+                return self.joined(set, verbs);
             }
             Cells::Single { cell } => self.value(cell),
             Cells::Mark(mark) => format!("on {}", self.model.marks[mark.index].name.text()),
@@ -231,6 +162,74 @@ impl<'m> Phrases<'m> {
         format!("{} {place}", verbs.be())
     }
 
+    /// What is true of a cell in a run of unions or of intersections. Negation exchanges "and" with "or".
+    fn joined(&self, set: &Expr<Cells>, verbs: Verbs) -> String {
+        let (Cells::Union { left, right } | Cells::Intersection { left, right }) = set.form()
+        else {
+            return self.predicate(set, verbs);
+        };
+        let operand = |part: &Expr<Cells>| match discriminant(part.form())
+            != discriminant(set.form())
+            && is_compound(part)
+        {
+            true => format!("({})", self.predicate(part, verbs)),
+            false => self.predicate(part, verbs),
+        };
+        let is_conjunction = matches!(set.form(), Cells::Intersection { .. }) == verbs.holds;
+        format!(
+            "{} {} {}",
+            operand(left),
+            if is_conjunction { "and" } else { "or" },
+            operand(right)
+        )
+    }
+
+    pub fn is_whole_board(&self, set: &Expr<Cells>) -> bool {
+        set.kinds() == Some(self.model.all_kinds())
+    }
+
+    pub fn noun_or_cell(&self, set: &Expr<Cells>) -> Option<String> {
+        if self.is_whole_board(set) { Some("cell".into()) } else { self.noun(set) }
+    }
+
+    /// The name of some tiles or of a mark. A `let` may have given several tiles one name.
+    pub fn noun(&self, set: &Expr<Cells>) -> Option<String> {
+        let (model, text) = (self.model, set.span.text());
+        // A name in lower case is likely to be a parameter's.
+        let is_name =
+            text.starts_with(char::is_uppercase) && text.chars().all(char::is_alphanumeric);
+        match set.form() {
+            _ if let Some(kinds) = set.kinds().filter(|&it| it != model.all_kinds()) => {
+                Some(if is_name && kinds.iter().count() > 1 {
+                    text.into()
+                } else {
+                    self.kinds(kinds)
+                })
+            }
+            Cells::Mark(mark) => Some(model.marks[mark.index].name.text().into()),
+            Cells::Marked { mark, value } => Some(self.marking(*mark, value)),
+            Cells::Holding { tile } => Some(self.value(tile)),
+            _ => None,
+        }
+    }
+
+    pub fn place(&self, set: &Expr<Cells>) -> Option<String> {
+        Some(match set.form() {
+            Cells::Single { cell } => format!("at {}", self.value(cell)),
+            Cells::Line { axis, number } => {
+                let line = if *axis == Axis::Row { "row" } else { "column" };
+                format!("in {line} {}", self.value(number))
+            }
+            Cells::Spread { set, dirs } if dirs.constant() == Some(&Dir::ORTHOGONAL) => {
+                format!("next to {}", self.noun(set)?)
+            }
+            Cells::Union { left, right } if self.noun(set).is_none() => {
+                format!("{} or {}", self.place(left)?, self.place(right)?)
+            }
+            _ => format!("on {}", self.noun(set)?),
+        })
+    }
+
     /// "Door", or "Gate b" for one of a family.
     pub fn marking(&self, mark: MarkId, value: &Expr<Number>) -> String {
         let mark = &self.model.marks[mark.index];
@@ -240,120 +239,15 @@ impl<'m> Phrases<'m> {
         )
     }
 
-    fn fold(
-        &self,
-        operator: Arithmetic,
-        slot: Slot,
-        domain: &Domain,
-        body: &Expr<Number>,
-    ) -> String {
-        let (name, domain) = (self.local(slot), self.member(domain));
-        match (operator, body.form()) {
-            (Arithmetic::Add, Number::If(it))
-                if [it.then.constant(), it.otherwise.constant()] == [Some(1), Some(0)] =>
-            {
-                format!("the number of {name} ({domain}) for which {}", self.claim(&it.test, true))
-            }
-            (Arithmetic::Add, _) if self.name(slot).is_none() => {
-                format!("the sum of the values in {}", domain.replacen("any", "every", 1))
-            }
-            _ => {
-                let what = match operator {
-                    Arithmetic::Min => "least",
-                    Arithmetic::Max => "greatest",
-                    _ => "sum of",
-                };
-                format!("the {what} {} over every {name} ({domain})", self.value(body))
-            }
-        }
-    }
-
-    fn kinds(&self, kinds: KindSet) -> String {
+    pub fn kinds(&self, kinds: KindSet) -> String {
         let names = kinds.iter().map(|kind| self.model.kind(kind).name.text());
         if kinds.is_empty() { "no tile at all".into() } else { one_of(names) }
     }
-
-    /// An expression of any type, as a noun.
-    pub fn value(&self, expr: &impl Node) -> String {
-        let expr = expr.part();
-        match (expr, &expr.anatomy().1[..]) {
-            _ if let Some(value) = expr.to_any().constant() => self.model.value_name(value),
-            (_, [Part::Truth(test), then, otherwise]) => {
-                let (then, otherwise) = (self.value(then), self.value(otherwise));
-                format!("({then} if {}, or else {otherwise})", self.claim(test, true))
-            }
-            (Part::Number(number), _) if let Number::Count { set } = number.form() => {
-                format!("the number of {}", self.such("cells", set, true))
-            }
-            (Part::Number(number), _)
-                if let Number::Fold { operator, slot, domain, body } = number.form() =>
-            {
-                self.fold(*operator, *slot, domain, body)
-            }
-            (Part::Tile(tile), _) if let OneTile::At { cell } = tile.form() => {
-                format!("the tile at {}", self.value(cell))
-            }
-            (Part::Truth(condition), _) => format!("whether {}", self.claim(condition, true)),
-            (Part::Cells(set), _) => self.all_of(set),
-            _ => self.formula(&expr),
-        }
-    }
 }
 
-/// `less < more`, or its opposite. A bound is told last.
-pub fn inequality([less, more]: [String; 2], is_lower_bound: bool, holds: bool) -> String {
-    match (is_lower_bound, holds) {
-        (true, true) => format!("{more} is more than {less}"),
-        (true, false) => format!("{more} is at most {less}"),
-        (false, true) => format!("{less} is less than {more}"),
-        (false, false) => format!("{less} is at least {more}"),
+fn is_compound(set: &Expr<Cells>) -> bool {
+    match set.form() {
+        Cells::Complement { set } => is_compound(set),
+        form => matches!(form, Cells::Union { .. } | Cells::Intersection { .. }),
     }
-}
-
-/// The operands of a run of one connective. Negation exchanges "and" with "or".
-fn joined<F: Typed>(expr: &Expr<F>, holds: bool, words: impl Fn(&Expr<F>) -> String) -> String {
-    let is_conjunction = is_conjunction(expr.part());
-    let (mut pending, mut operands) = (vec![expr.part()], Vec::new());
-    while let Some(part) = pending.pop() {
-        if self::is_conjunction(part) == is_conjunction {
-            pending.extend(part.anatomy().1.into_iter().rev());
-        } else if let Some(operand) = F::of(part) {
-            operands.push(if is_compound(part) {
-                format!("({})", words(operand))
-            } else {
-                words(operand)
-            });
-        }
-    }
-    operands.join(if is_conjunction == Some(holds) { " and " } else { " or " })
-}
-
-/// Whether it means "and" or "or", if it means one of them.
-fn is_conjunction(part: Part) -> Option<bool> {
-    match part {
-        Part::Truth(it) if let Condition::And { .. } = it.form() => Some(true),
-        Part::Truth(it) if let Condition::Or { .. } = it.form() => Some(false),
-        Part::Cells(it) if let Cells::Intersection { .. } = it.form() => Some(true),
-        Part::Cells(it) if let Cells::Union { .. } = it.form() => Some(false),
-        _ => None,
-    }
-}
-
-fn is_compound(part: Part) -> bool {
-    match part {
-        Part::Truth(it) if let Condition::Not { condition } = it.form() => {
-            is_compound(condition.part())
-        }
-        Part::Cells(it) if let Cells::Complement { set } = it.form() => is_compound(set.part()),
-        Part::Truth(it) if let Condition::All { .. } = it.form() => true,
-        _ => is_conjunction(part).is_some(),
-    }
-}
-
-/// The two sides of an `==` between sets, which was lowered to the cells in only one of them.
-pub fn compared_sets(differences: &Expr<Cells>) -> Option<[&Expr<Cells>; 2]> {
-    let Cells::Union { left: first, right: second } = differences.form() else { return None };
-    let Cells::Intersection { left: a, right: not_b } = first.form() else { return None };
-    let Cells::Intersection { left: b, right: not_a } = second.form() else { return None };
-    (a.span == not_a.span && b.span == not_b.span).then_some([a, b])
 }

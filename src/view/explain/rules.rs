@@ -25,7 +25,7 @@ pub fn rules(puzzle: &Puzzle) -> String {
 }
 
 pub(super) fn sections(puzzle: &Puzzle) -> [(&'static str, Outline); 5] {
-    let words = Phrases { model: &puzzle.model };
+    let words = Phrases::new(&puzzle.model);
     [
         ("Board", board(&words)),
         ("Moves", moves::moves(puzzle)),

@@ -10,8 +10,6 @@ use crate::sorting::Order as _;
 use crate::view::figure::Figure;
 use crate::view::move_summary::named_cells;
 
-use super::controls::Command;
-
 /// How many moves are tried, to learn whether arrow keys alone can play a puzzle.
 const TRIAL_MOVES: usize = 40;
 /// Beside a walker, a key may open a menu of so many cells, such as the characters to switch to.
@@ -28,6 +26,42 @@ pub struct Choice {
     pub arrow: Option<Dir>,
     /// What a steady key for it would stand for.
     pub command: Option<Command>,
+}
+
+/// What one key stands for.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Command {
+    /// Whichever action goes that way.
+    Diagonal(Dir),
+    /// With its arguments but for the cells.
+    Action(ActionId, Vec<Value>),
+}
+
+/// The diagonals, and where they are on a number pad.
+pub const DIAGONALS: [(Dir, char); 4] = [
+    (Dir::new(-1, -1), '7'),
+    (Dir::new(-1, 1), '9'),
+    (Dir::new(1, -1), '1'),
+    (Dir::new(1, 1), '3'),
+];
+
+impl Command {
+    /// None for a move that an arrow key makes, or that is aimed at a cell.
+    pub fn new(model: &Model, id: ActionId, args: &[Value]) -> Option<Self> {
+        let action = model.action(id);
+        let args = args.iter().copied().filter(|arg| arg.as_cell().is_none()).collect_vec();
+        let unit = args.iter().find_map(|arg| arg.as_dir()).map(|dir| dir.reduced().0);
+        let is_bare = args.len() == 1 && goes_by_direction(action);
+        match unit {
+            Some(unit) if is_bare && DIAGONALS.iter().any(|it| it.0 == unit) => {
+                Some(Self::Diagonal(unit))
+            }
+            Some(unit) if is_bare && Dir::ORTHOGONAL.contains(&unit) || names_a_cell(action) => {
+                None
+            }
+            _ => Some(Self::Action(id, args)),
+        }
+    }
 }
 
 impl Choice {

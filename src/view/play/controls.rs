@@ -5,30 +5,14 @@ use itertools::Itertools;
 
 use crate::engine::{Game, Puzzle};
 use crate::grid::{Axis, Cell, Dir, Tile};
-use crate::model::{Action, ActionId, Model, Node, Parameter, Read, Type, Value};
+use crate::model::{Action, Model, Node, Parameter, Read, Type, Value};
 use crate::view::words;
 
-use super::choice::{Choice, goes_by_direction, names_a_cell};
-use super::player::COMMANDS;
+use super::choice::{Choice, Command, DIAGONALS, names_a_cell};
+use super::key::COMMANDS;
 
 /// An action with more choices than this has its moves listed instead.
 const MAX_PER_ACTION: usize = 64;
-/// Where they are on a number pad.
-const DIAGONALS: [(Dir, char); 4] = [
-    (Dir::new(-1, -1), '7'),
-    (Dir::new(-1, 1), '9'),
-    (Dir::new(1, -1), '1'),
-    (Dir::new(1, 1), '3'),
-];
-
-/// What one key stands for.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Command {
-    /// Whichever action goes that way.
-    Diagonal(Dir),
-    /// With its arguments but for the cells.
-    Action(ActionId, Vec<Value>),
-}
 
 #[derive(Clone)]
 pub struct Control {
@@ -40,25 +24,6 @@ pub struct Control {
     pub tile: Option<Tile>,
     /// Of a line that is shifted: the cell off the board that it goes towards, and the way.
     pub edge: Option<(Cell, Dir)>,
-}
-
-impl Command {
-    /// None for a move that an arrow key makes, or that is aimed at a cell.
-    pub fn new(model: &Model, id: ActionId, args: &[Value]) -> Option<Self> {
-        let action = model.action(id);
-        let args = args.iter().copied().filter(|arg| arg.as_cell().is_none()).collect_vec();
-        let unit = args.iter().find_map(|arg| arg.as_dir()).map(|dir| dir.reduced().0);
-        let is_bare = args.len() == 1 && goes_by_direction(action);
-        match unit {
-            Some(unit) if is_bare && DIAGONALS.iter().any(|it| it.0 == unit) => {
-                Some(Self::Diagonal(unit))
-            }
-            Some(unit) if is_bare && Dir::ORTHOGONAL.contains(&unit) || names_a_cell(action) => {
-                None
-            }
-            _ => Some(Self::Action(id, args)),
-        }
-    }
 }
 
 impl Control {

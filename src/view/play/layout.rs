@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use crate::view::diagram::Diagram;
 
-use super::player::Key;
+use super::key::Key;
 
 /// Where things were last drawn in the terminal, to tell what a click means.
 #[derive(Default)]

@@ -3,6 +3,8 @@
 mod advice;
 mod choice;
 mod controls;
+mod headline;
+mod key;
 mod layout;
 mod news;
 mod picker;
@@ -15,6 +17,7 @@ mod screen;
 pub mod tests;
 mod typing;
 
-pub use player::{Activity, Key, Player, Request};
+pub use key::Key;
+pub use player::{Activity, Player, Request};
 pub use records::{Records, SavedMove};
 pub use scene::{Button, Entry};

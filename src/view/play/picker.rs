@@ -5,8 +5,8 @@ use crate::engine::{Game, Move};
 use crate::grid::{Cell, Dir};
 use crate::view::move_summary::MoveSummary;
 
-use super::choice::{Choice, is_steered, possible_starts};
-use super::controls::{Command, Control};
+use super::choice::{Choice, Command, is_steered, possible_starts};
+use super::controls::Control;
 
 /// The most cells that are tried in one search for a piece that can move.
 const MAX_SCANNED: usize = 100_000;

@@ -5,39 +5,15 @@ use rustc_hash::FxHashMap;
 use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::engine::{Move, Puzzle, Verdict};
 use crate::format::Writer;
-use crate::grid::{Cell, Dir};
 use crate::view::diagram::Diagram;
 use crate::view::looks::Looks;
 
+use super::key::{COMMANDS, Key};
 use super::layout::Layout;
 use super::news::{News, Tone};
 use super::picker::Picker;
 use super::records::{Records, SavedMove};
 use super::round::Round;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Key {
-    Arrow(Dir),
-    Enter,
-    Escape,
-    Tab,
-    Char(char),
-    /// A line and a column of the screen, from 0.
-    Click(usize, usize),
-    Cell(Cell),
-    Drag(Cell, Cell),
-    /// A place in the list of moves, among the controls, or among the cases.
-    Listed(usize),
-    Control(usize),
-    Case(usize),
-    /// Takes back the moves that filled the cell at the cursor.
-    Erase,
-    /// Undoes or redoes until so many moves are made.
-    Seek(usize),
-}
-
-/// These keys are never taken for glyphs. Their capitals are.
-pub(super) const COMMANDS: &str = "hmnpqrsuwz?";
 
 /// What the player cannot do by itself.
 pub enum Request {

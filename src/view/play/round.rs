@@ -6,7 +6,7 @@ use crate::diagnostic::Result;
 use crate::engine::{Game, Move, Puzzle, Record};
 use crate::grid::Cell;
 use crate::model::{Node, Number, Slot};
-use crate::view::explain::Aims;
+use crate::view::explain::Phrases;
 use crate::view::move_summary::MoveSummary;
 use crate::view::words;
 
@@ -142,7 +142,7 @@ impl<'p> Round<'p> {
     /// "push moves = 3", for each objective that is no plain length or cost and has a value here.
     pub fn standing(&mut self) -> Vec<String> {
         let (record, model) = (self.record(), &self.game.puzzle.model);
-        let aims = Aims::new(self.game.puzzle);
+        let aims = Phrases::for_player(self.game.puzzle);
         let mut scope = self.game.answer_scope(&record);
         let values = model.ranking.objectives.iter().map(|line| &line.value);
         let values = values.filter(|it| !matches!(it.as_local(), Some(Slot::LENGTH | Slot::COST)));

@@ -10,14 +10,14 @@ use crate::model::Type;
 use crate::sorting::Ordered;
 use crate::view::clues::Clue;
 use crate::view::diagram::{Emphases, Emphasis};
-use crate::view::explain::Aims;
+use crate::view::explain::Phrases;
 use crate::view::figure::Figure;
 use crate::view::looks::Looks;
 use crate::view::move_summary::named_cells;
 use crate::view::words;
 
-use super::choice::{Choice, goes_by_direction, possible_starts};
-use super::controls::{Command, Control};
+use super::choice::{Choice, Command, goes_by_direction, possible_starts};
+use super::controls::Control;
 use super::news::News;
 use super::player::{Activity, Player};
 use super::typing::is_number;
@@ -201,7 +201,7 @@ impl<'p> Player<'p> {
 
     fn notes(&mut self) -> Vec<Note> {
         let game = &mut self.round.game;
-        let (model, aims) = (&game.puzzle.model, Aims::new(game.puzzle));
+        let (model, aims) = (&game.puzzle.model, Phrases::for_player(game.puzzle));
         let note = |label, text| Note { label, text, is_met: false };
         let clues =
             Clue::all(model).into_iter().filter_map(|it| it.words(game, self.picker.cursor));

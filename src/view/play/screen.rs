@@ -161,7 +161,8 @@ fn heading(Scene { title, facts, case: (place, cases), .. }: &Scene) -> Line {
 
 fn notes(scene: &Scene, width: usize) -> Vec<Line> {
     let lines = scene.notes.chunk_by(|a, b| a.label == b.label).flat_map(|notes| {
-        let texts = notes.iter().flat_map(|it| wrap(&it.text, width.saturating_sub(LABEL_WIDTH)));
+        let texts =
+            notes.iter().flat_map(|it| wrap(&it.text, width.saturating_sub(LABEL_WIDTH), ""));
         let labels = [notes[0].label].into_iter().chain(std::iter::repeat(""));
         labels.zip(texts).map(|(label, text)| {
             Line::new(format!("{label:LABEL_WIDTH$}"), Style::BOLD).with(text, Style::PLAIN)

@@ -11,7 +11,7 @@ use crate::model::{Type, Value};
 use crate::solve::sat::Halt;
 use crate::solve::sat::amount::Amount;
 use crate::solve::sat::cases::membership;
-use crate::solve::sat::circuit::Lit;
+use crate::solve::sat::lit::Lit;
 
 use super::Encoder;
 

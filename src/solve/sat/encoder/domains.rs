@@ -11,8 +11,8 @@ use crate::grid::Geometry;
 use crate::ir::{Expr, Op, Scalars, mistyped};
 use crate::model::{MarkId, Type, Value};
 use crate::solve::sat::Halt;
-use crate::solve::sat::cases::{Members, membership};
-use crate::solve::sat::circuit::Lit;
+use crate::solve::sat::cases::membership;
+use crate::solve::sat::lit::{Lit, Members};
 use crate::sorting::Ordered;
 
 use super::{Binding, Encoder};

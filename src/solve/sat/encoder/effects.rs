@@ -6,8 +6,7 @@ use crate::engine::Move;
 use crate::ir::{Action, Effect, Expr, Op, Scalars};
 use crate::model::{ActionId, Arithmetic, Marking};
 use crate::solve::sat::Halt;
-use crate::solve::sat::cases::Cases;
-use crate::solve::sat::circuit::Lit;
+use crate::solve::sat::lit::{Cases, Lit};
 
 use super::{Binding, Encoder, State};
 

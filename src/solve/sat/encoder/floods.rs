@@ -8,9 +8,10 @@ use crate::grid::{CellSet, Dir};
 use crate::ir::{Expr, Op, Scalars, mistyped};
 use crate::solve::sat::Halt;
 use crate::solve::sat::amount::Amount;
-use crate::solve::sat::cases::{Cases, Members, membership};
-use crate::solve::sat::circuit::Lit;
-use crate::solve::sat::reach::{Reach, is_one_way};
+use crate::solve::sat::cases::membership;
+use crate::solve::sat::gate::Reach;
+use crate::solve::sat::lit::{Cases, Lit, Members};
+use crate::solve::sat::reach::is_one_way;
 
 use super::Encoder;
 

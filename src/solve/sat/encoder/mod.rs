@@ -23,8 +23,8 @@ use crate::solve::Task;
 
 use super::Halt;
 use super::amount::Amount;
-use super::cases::{Cases, Members};
-use super::circuit::{Circuit, Lit};
+use super::circuit::Circuit;
+use super::lit::{Cases, Lit, Members};
 
 pub use effects::{Change, SEVERAL_CELLS, counting};
 

@@ -8,8 +8,7 @@ use crate::ir::{Expr, Loop, Op, Scalars, mistyped};
 use crate::model::{Arithmetic, Fault, MarkId, Value};
 use crate::solve::sat::Halt;
 use crate::solve::sat::amount::{Amount, Unwieldy};
-use crate::solve::sat::cases::Cases;
-use crate::solve::sat::circuit::Lit;
+use crate::solve::sat::lit::{Cases, Lit};
 use crate::sorting::Ordered;
 
 use super::floods::counted_flood;

@@ -5,8 +5,8 @@ use itertools::{Either, Itertools};
 use crate::grid::{Cell, Tile};
 use crate::ir::{Expr, Op, Scalars};
 use crate::solve::sat::Halt;
-use crate::solve::sat::cases::{Cases, Members, membership, united};
-use crate::solve::sat::circuit::Lit;
+use crate::solve::sat::cases::{membership, united};
+use crate::solve::sat::lit::{Cases, Lit, Members};
 
 use super::{Binding, Encoder};
 

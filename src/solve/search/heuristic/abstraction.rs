@@ -8,13 +8,11 @@ use rustc_hash::FxHashMap;
 use crate::analysis::{Compiled, Symbol, SymbolSet};
 use crate::sorting::Ordered;
 
-use crate::meter::{Exhausted, Held, STEPS_PER_LOOK};
+use crate::meter::{Exhausted, Held};
 
 use super::distances::homes;
+use super::pattern_database::{self, LOST, Table};
 use super::piece_group::{MAX_PIECES, PieceGroup};
-
-/// In a table, the entry of a position from which the pieces cannot get home.
-pub const LOST: u8 = u8::MAX;
 
 pub struct Abstraction {
     pub agent: Symbol,
@@ -36,13 +34,12 @@ impl Abstraction {
         let geometry = compiled.geometry;
         let possible = compiled.possible();
         let is_agent = |&symbol: &Symbol| {
-            compiled.count(symbol) == 1
-                && compiled
-                    .stencils
-                    .iter()
-                    .all(|stencil| stencil.is_loose || stencil.travel(symbol)[0].len() == 1)
+            compiled
+                .stencils
+                .iter()
+                .all(|stencil| stencil.is_loose || stencil.travel(symbol)[0].len() == 1)
         };
-        let agent = (compiled.conserved() - pieces).iter().find(is_agent)?;
+        let agent = (compiled.lone_movers() - pieces).iter().find(is_agent)?;
         let cells = possible.holders(pieces.with(agent));
         let mut sites = vec![0; geometry.area()];
         (cells.len() < 256).then(|| {
@@ -99,57 +96,29 @@ impl Abstraction {
         homes(compiled, symbol).into_iter().map(|cell| self.sites[cell]).collect()
     }
 
-    /// For each placing of a pattern and each site of the agent, the fewest moves that bring those
-    /// pieces home. It searches backward, the free moves of each level first.
+    /// For each placing of a pattern and each site of the agent, the fewest moves that bring those pieces home.
     pub fn solve(
         &self,
         compiled: &Compiled,
         pattern: &PieceGroup,
     ) -> Result<(Vec<u8>, Held), Exhausted> {
-        let pieces = pattern.symbols.len();
-        let entry = |sites: &Sites| {
-            pattern.place(&sites[..pieces]) * self.size() + usize::from(sites[pieces])
-        };
-        let mut held = compiled.meter.hold(pattern.placings * self.size())?;
-        let mut table = vec![LOST; pattern.placings * self.size()];
-        let mut level = self.goals(compiled, pattern);
-        let mut next = Vec::new();
-        level.iter().for_each(|sites| table[entry(sites)] = 0);
+        let entries = pattern.placings * self.size();
+        drop(compiled.meter.hold(entries)?);
+        let mut table = Dense { pattern, sites: self.size(), moves: vec![LOST; entries] };
         let others = compiled.live.filter(|symbol| {
             compiled.count(symbol) > pattern.symbols.iter().filter(|&&own| own == symbol).count()
         });
-        let mut moves: u8 = 0;
-        while !level.is_empty() {
-            let further = (moves + 1).min(LOST - 1);
-            let mut steps = 0;
-            while let Some(sites) = level.pop() {
-                steps += 4 * self.steps[usize::from(sites[pieces])].len();
-                // Threads that build tables side by side would slow each other at the meter.
-                if steps > STEPS_PER_LOOK as usize {
-                    compiled.meter.spend(std::mem::take(&mut steps))?;
-                    held.set(table.len() + size_of::<Sites>() * (level.len() + next.len()))?;
-                }
-                for step in &self.steps[usize::from(sites[pieces])] {
-                    let Some((before, is_carried)) = step.undo(sites, pattern, others) else {
-                        continue;
-                    };
-                    let (cost, queue) = if is_carried || pattern.is_alike {
-                        (further, &mut next)
-                    } else {
-                        (moves, &mut level)
-                    };
-                    let known = &mut table[entry(&before)];
-                    if cost < *known {
-                        *known = cost;
-                        queue.push(before);
-                    }
-                }
-            }
-            next.retain(|sites| table[entry(sites)] == further);
-            (moves, level, next) = (further, next, level);
-        }
-        held.set(table.len())?;
-        Ok((table, held))
+        let predecessors = |sites: Sites| {
+            let steps = self.steps[usize::from(sites[pattern.symbols.len()])].iter();
+            steps.filter_map(move |step| step.undo(sites, pattern, others))
+        };
+        pattern_database::build(
+            &mut table,
+            self.goals(compiled, pattern),
+            predecessors,
+            &compiled.meter,
+        )?;
+        Ok((table.moves, compiled.meter.hold(entries)?))
     }
 
     fn goals(&self, compiled: &Compiled, pattern: &PieceGroup) -> Vec<Sites> {
@@ -183,8 +152,31 @@ impl Abstraction {
 /// The site of each piece of a pattern, and then the agent's.
 type Sites = [u8; MAX_PIECES + 2];
 
+/// An entry for every position.
+struct Dense<'p> {
+    pattern: &'p PieceGroup,
+    sites: usize,
+    moves: Vec<u8>,
+}
+
+impl Table for Dense<'_> {
+    type Position = Sites;
+    const STEPS: usize = 5;
+
+    #[inline]
+    fn entry(&mut self, sites: &Sites) -> &mut u8 {
+        let pieces = self.pattern.symbols.len();
+        &mut self.moves
+            [self.pattern.place(&sites[..pieces]) * self.sites + usize::from(sites[pieces])]
+    }
+
+    fn bytes(&self) -> usize {
+        self.moves.len()
+    }
+}
+
 impl AbstractMove {
-    /// The position before this step, and whether it carried one of the pattern's pieces.
+    /// The position before this step, and whether the pattern's table counts the step.
     #[inline]
     fn undo(
         &self,
@@ -206,6 +198,8 @@ impl AbstractMove {
             }
         }
         sites[pieces] = self.agent_from;
-        holder(&sites, self.agent_from).is_none().then_some((sites, carried.is_some()))
+        holder(&sites, self.agent_from)
+            .is_none()
+            .then_some((sites, carried.is_some() || pattern.is_alike))
     }
 }

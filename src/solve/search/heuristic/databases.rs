@@ -10,8 +10,9 @@ use crate::solve::{Task, in_parallel};
 use crate::sorting::Ordered;
 
 use super::Study;
-use super::abstraction::{Abstraction, LOST};
+use super::abstraction::Abstraction;
 use super::distances::homes;
+use super::pattern_database::LOST;
 use super::piece_group::{MAX_PIECES, PieceGroup, choose};
 
 /// The most entries in one table of distinct pieces, and in one of like pieces after each study.

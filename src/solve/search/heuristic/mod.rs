@@ -5,6 +5,7 @@ mod assignment;
 mod databases;
 mod destinations;
 mod distances;
+mod pattern_database;
 mod piece_group;
 mod repairs;
 mod shuffles;

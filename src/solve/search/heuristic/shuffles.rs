@@ -9,6 +9,7 @@ use crate::meter::{Exhausted, Held};
 use crate::sorting::Ordered;
 
 use super::Study;
+use super::pattern_database::{self, LOST, Table};
 use super::piece_group::choose;
 
 /// The most moves that are tried in building all the databases, after each study.
@@ -37,9 +38,32 @@ struct Goal {
 struct Database {
     symbols: Vec<Symbol>,
     moves: FxHashMap<u128, u8>,
-    /// For the positions that it does not have, unless it has all that can be won.
-    beyond: Option<u8>,
+    /// For the positions that it does not have.
+    beyond: u8,
     _held: Held,
+}
+
+/// Room for so many `entries`, which go to the positions nearest to the goal.
+struct Sparse {
+    moves: FxHashMap<u128, u8>,
+    entries: usize,
+}
+
+impl Table for Sparse {
+    type Position = u128;
+    const STEPS: usize = MAX_TILES;
+
+    fn entry(&mut self, cells: &u128) -> &mut u8 {
+        self.moves.entry(*cells).or_insert(LOST)
+    }
+
+    fn bytes(&self) -> usize {
+        BYTES_PER_ENTRY * self.moves.len()
+    }
+
+    fn is_full(&self) -> bool {
+        self.moves.len() > self.entries
+    }
 }
 
 impl Shuffles {
@@ -150,7 +174,6 @@ impl Shuffles {
 }
 
 impl Database {
-    /// Searches backward from the homes, a whole depth at a time, until it has so many `entries`.
     fn new(
         compiled: &Compiled,
         group: &[(Symbol, Vec<u8>)],
@@ -165,34 +188,21 @@ impl Database {
         };
         let inverses = moves.iter().map(inverse).collect_vec();
         let home = key(group.iter().flat_map(|(_, homes)| homes).copied());
-        let (mut table, mut level, mut depth) = (FxHashMap::from_iter([(home, 0)]), vec![home], 0);
-        let _held = compiled.meter.hold(BYTES_PER_ENTRY * (entries + moves.len()))?;
-        'search: while !level.is_empty() && depth < u8::MAX - 1 {
-            for cells in std::mem::take(&mut level) {
-                compiled.meter.spend(MAX_TILES * moves.len())?;
-                for earlier in inverses.iter().map(|inverse| moved(cells, group, inverse)) {
-                    table.entry(earlier).or_insert_with(|| {
-                        level.push(earlier);
-                        depth + 1
-                    });
-                }
-                if table.len() > entries {
-                    level.push(cells);
-                    break 'search;
-                }
-            }
-            depth += 1;
-        }
-        let (symbols, beyond) =
-            (group.iter().map(|it| it.0).collect(), (!level.is_empty()).then_some(depth + 1));
-        Ok(Self { symbols, moves: table, beyond, _held })
+        let predecessors =
+            |cells| inverses.iter().map(move |inverse| (moved(cells, group, inverse), true));
+        let mut table = Sparse { moves: FxHashMap::default(), entries };
+        let beyond =
+            pattern_database::build(&mut table, vec![home], predecessors, &compiled.meter)?;
+        let (symbols, _held) =
+            (group.iter().map(|it| it.0).collect(), compiled.meter.hold(table.bytes())?);
+        Ok(Self { symbols, moves: table.moves, beyond, _held })
     }
 
     #[inline]
     fn look_up(&self, layout: &Layout) -> Option<u8> {
         let cells =
             self.symbols.iter().flat_map(|&symbol| layout.cells(symbol)).map(|&cell| cell as u8);
-        self.moves.get(&key(cells)).copied().or(self.beyond)
+        Some(*self.moves.get(&key(cells)).unwrap_or(&self.beyond)).filter(|&moves| moves != LOST)
     }
 }
 

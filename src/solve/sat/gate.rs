@@ -1,0 +1,78 @@
+//! The gates of a circuit, and the sums and floods that some of them speak of.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::grid::Dir;
+
+use super::lit::{Cases, Lit, Members};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Gate {
+    /// A variable, which the solver chooses.
+    Free,
+    And(Rc<[Lit]>),
+    /// The second of whichever pair's first holds. Exactly one does.
+    Switch(Rc<[(Lit, Lit)]>),
+    AtLeast(SumId, i64),
+    /// Whether a flood gets to this cell.
+    Reached(ReachId, u32),
+    /// Whether the seeds of a flood are all in one piece of what it may pass.
+    OnePiece(Rc<Reach>),
+    /// Whether two lines of cells have the same runs.
+    SameRuns(Rc<[Lit]>, Rc<[Lit]>),
+}
+
+/// One term of a sum. Its cases are in order, and the first is 0.
+pub type Term = Cases<i64>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SumId(pub u32);
+
+#[derive(Default)]
+pub struct Sums {
+    pub all: Vec<Sum>,
+    pub known: FxHashMap<Rc<[Term]>, SumId>,
+}
+
+pub struct Sum {
+    pub terms: Rc<[Term]>,
+    /// Rising, unless there are too many.
+    pub values: Option<Rc<[i64]>>,
+    /// The least that it exceeds 0 by, and that it falls short of its most by.
+    pub steps: [i64; 2],
+    pub most: i64,
+    pub halves: Option<[SumId; 2]>,
+    /// Its binary digits, from the lowest.
+    pub digits: Option<Rc<[Lit]>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ReachId(pub u32);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Reach {
+    pub seeds: Members,
+    /// For every cell.
+    pub through: Rc<[Lit]>,
+    pub dirs: Vec<Dir>,
+}
+
+/// A flood whose size is compared with a small number.
+pub struct Bounded {
+    pub reach: Reach,
+    /// If any of these holds, it is small enough to end within `last`.
+    pub is_small: [Lit; 2],
+    pub last: Members,
+    /// Where it is one step before, which is then the same.
+    pub earlier: Members,
+}
+
+#[derive(Default)]
+pub struct Reaches {
+    /// Each with its cells.
+    pub all: Vec<(Rc<Reach>, Rc<Members>)>,
+    pub known: FxHashMap<Rc<Reach>, ReachId>,
+    pub bounded: Vec<Bounded>,
+}

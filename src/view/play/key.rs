@@ -1,0 +1,27 @@
+//! What a person can press.
+
+use crate::grid::{Cell, Dir};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    Arrow(Dir),
+    Enter,
+    Escape,
+    Tab,
+    Char(char),
+    /// A line and a column of the screen, from 0.
+    Click(usize, usize),
+    Cell(Cell),
+    Drag(Cell, Cell),
+    /// A place in the list of moves, among the controls, or among the cases.
+    Listed(usize),
+    Control(usize),
+    Case(usize),
+    /// Takes back the moves that filled the cell at the cursor.
+    Erase,
+    /// Undoes or redoes until so many moves are made.
+    Seek(usize),
+}
+
+/// These keys are never taken for glyphs. Their capitals are.
+pub(super) const COMMANDS: &str = "hmnpqrsuwz?";
