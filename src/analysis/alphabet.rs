@@ -5,13 +5,13 @@ use crate::grid::{Content, KindSet, Part, Tile};
 use crate::meter::Meter;
 use crate::model::{Members, Read};
 
-use super::{Likeness, OFF, Symbol, SymbolSet};
+use super::{OFF, Symbol, SymbolSet, TileEquivalence};
 
 /// Numbers everything that a cell of one puzzle can hold. Each part of a rigid body is a symbol
 /// of its own, so a body's move is a stencil like any other, and like bodies are the same.
 #[derive(Clone, Debug)]
 pub struct Alphabet {
-    pub likeness: Likeness,
+    pub equivalence: TileEquivalence,
     contents: Vec<Content>,
     symbols: FxHashMap<Content, Symbol>,
     by_kind: Vec<SymbolSet>,
@@ -27,7 +27,7 @@ impl Alphabet {
         let board = &puzzle.start.board;
         let none = SymbolSet::default();
         let mut alphabet = Self {
-            likeness: Likeness::new(puzzle),
+            equivalence: TileEquivalence::new(puzzle),
             contents: Vec::new(),
             symbols: FxHashMap::default(),
             by_kind: vec![none; model.kinds.len()],
@@ -36,7 +36,7 @@ impl Alphabet {
         };
         let mut named = KindSet::default();
         model.visit_rules(&mut |part| {
-            if let (Some(Read::Members(kinds)), _) = part.anatomy() {
+            if let (Some(Read::Members(kinds)), _) = part.operands() {
                 named = named | kinds;
             }
         });
@@ -66,7 +66,7 @@ impl Alphabet {
         if let Some(known) = self.symbol(content) {
             return Some(known);
         }
-        let content = self.likeness.typical(content);
+        let content = self.equivalence.typical(content);
         let symbol = Some(self.contents.len() as Symbol).filter(|&next| next != OFF)?;
         self.contents.push(content);
         self.symbols.insert(content, symbol);
@@ -84,7 +84,7 @@ impl Alphabet {
     }
 
     pub fn symbol(&self, content: Content) -> Option<Symbol> {
-        self.symbols.get(&self.likeness.typical(content)).copied()
+        self.symbols.get(&self.equivalence.typical(content)).copied()
     }
 
     pub fn content(&self, symbol: Symbol) -> Content {

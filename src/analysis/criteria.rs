@@ -15,11 +15,11 @@ const ANY_NUMBER: RangeInclusive<i128> = i64::MIN as i128..=i64::MAX as i128;
 /// One for each line of a `Score`.
 pub struct Criteria {
     pub lines: Vec<Criterion>,
-    /// The tallies of objectives that are no weighted sums. They count as part of the position.
+    /// The metrics of objectives that are no weighted sums. They count as part of the position.
     pub opaque: Vec<usize>,
 }
 
-/// A weighted sum of the tallies, and a rest. Less is better.
+/// A weighted sum of the metrics, and a rest. Less is better.
 #[derive(Clone)]
 pub struct Criterion {
     weights: Vec<i128>,
@@ -39,13 +39,13 @@ impl Criteria {
     pub fn new(puzzle: &Puzzle, optimal: bool) -> Self {
         let (model, mut opaque) = (&puzzle.model, Vec::new());
         if model.ranking.is_by_cost(optimal) {
-            return Self { lines: vec![Criterion::tally(puzzle, Slot::COST)], opaque };
+            return Self { lines: vec![Criterion::metric(puzzle, Slot::COST)], opaque };
         }
         let lines = model.ranking.objectives.iter().map(|line| {
             Criterion::of(puzzle, &line.value).and_then(|it| it.times(line.sign())).unwrap_or_else(
                 || {
                     opaque.extend(
-                        model.tallies.iter().positions(|tally| line.value.uses(tally.slot)),
+                        model.metrics.iter().positions(|metric| line.value.uses(metric.slot)),
                     );
                     Criterion::rest(puzzle, ANY_NUMBER)
                 },
@@ -63,10 +63,11 @@ impl Criteria {
 
     /// That of the `bounded` line, or else 1 for each move.
     pub fn price(&self, puzzle: &Puzzle) -> Price {
-        let length = Criterion::tally(puzzle, Slot::LENGTH);
+        let length = Criterion::metric(puzzle, Slot::LENGTH);
         let (line, model) = (self.bounded().unwrap_or(&length), &puzzle.model);
         let price = |action: ActionId, cost| {
-            let gains = model.tallies.iter().map(|tally| tally.gain(action.0, cost)).collect_vec();
+            let gains =
+                model.metrics.iter().map(|metric| metric.gain(action.0, cost)).collect_vec();
             line.weigh(&gains) as u64
         };
         let per_cost = line.weights[Slot::COST.index()] as u64;
@@ -83,8 +84,8 @@ impl Criteria {
 
 impl Criterion {
     #[inline]
-    pub fn weigh(&self, tallies: &[u64]) -> i128 {
-        self.weights.iter().zip(tallies).map(|(weight, &sum)| weight * i128::from(sum)).sum()
+    pub fn weigh(&self, metrics: &[u64]) -> i128 {
+        self.weights.iter().zip(metrics).map(|(weight, &sum)| weight * i128::from(sum)).sum()
     }
 
     /// Whether no move lowers the weighted sum.
@@ -94,18 +95,18 @@ impl Criterion {
     }
 
     fn rest(puzzle: &Puzzle, rest: RangeInclusive<i128>) -> Self {
-        Self { weights: vec![0; puzzle.model.tallies.len()], rest }
+        Self { weights: vec![0; puzzle.model.metrics.len()], rest }
     }
 
-    fn tally(puzzle: &Puzzle, slot: Slot) -> Self {
+    fn metric(puzzle: &Puzzle, slot: Slot) -> Self {
         Self {
-            weights: puzzle.model.tallies.iter().map(|it| (it.slot == slot).into()).collect(),
+            weights: puzzle.model.metrics.iter().map(|it| (it.slot == slot).into()).collect(),
             rest: 0..=0,
         }
     }
 
     fn of(puzzle: &Puzzle, expr: &Expr<Number>) -> Option<Self> {
-        let is_tally = |read| puzzle.model.tallies.iter().any(|it| read == Read::Local(it.slot));
+        let is_tally = |read| puzzle.model.metrics.iter().any(|it| read == Read::Local(it.slot));
         let rest = |low: i64, high: i64| Some(Self::rest(puzzle, low.into()..=high.into()));
         let of = |expr| Self::of(puzzle, expr);
         if !expr.reads(&is_tally) && !expr.reads_position() {
@@ -116,7 +117,7 @@ impl Criterion {
                 .and_then(|it| rest(it, it));
         }
         match expr.form() {
-            Number::Local(slot) => Some(Self::tally(puzzle, *slot)),
+            Number::Local(slot) => Some(Self::metric(puzzle, *slot)),
             Number::Negate { number } => of(number)?.times(-1),
             Number::Binary { operator: Arithmetic::Add, left, right } => {
                 Some(of(left)?.plus(of(right)?))

@@ -4,7 +4,7 @@ use crate::engine::Puzzle;
 use crate::grid::KindSet;
 use crate::ir::{Action, Expr};
 
-use super::{Compiled, SymbolSet};
+use super::{PlanningTask, SymbolSet};
 
 /// Before there are stencils: the first tiles that these actions name, that are among those that `moved`, and that
 /// the start has just one of.
@@ -18,7 +18,7 @@ pub fn lone_piece(puzzle: &Puzzle, actions: &[Action], moved: KindSet) -> Option
     found
 }
 
-impl Compiled<'_> {
+impl PlanningTask<'_> {
     /// The symbols that moves change, and that the start has just once.
     pub fn lone_pieces(&self) -> SymbolSet {
         self.changing().filter(|symbol| self.count(symbol) == 1)

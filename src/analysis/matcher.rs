@@ -5,25 +5,25 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::grid::{Cell, Dir};
-use crate::meter::{Exhausted, Held, STEPS_PER_LOOK};
+use crate::meter::{Exhausted, Reservation, STEPS_PER_LOOK};
 use crate::sorting::Order as _;
 
-use super::{Compiled, Layout, OFF, Placement, Stencil, Symbol, SymbolSet, Touch};
+use super::{CellEffect, GroundOperator, Layout, OFF, PlanningTask, Stencil, Symbol, SymbolSet};
 
 /// A node with more probes than this for one rare symbol asks where that symbol is instead.
 const FAN_WIDTH: usize = 16;
 /// The work of finding or adding a node.
 const STEPS_PER_NODE: usize = 8;
-/// What a solver keeps for each move that is found: its placement, its edits and its cost.
+/// What a solver keeps for each move that is found: its operator, its edits and its cost.
 const BYTES_PER_MOVE: usize = 96;
 
 pub struct Matcher<'c> {
-    compiled: &'c Compiled<'c>,
+    planning: &'c PlanningTask<'c>,
     roots: Vec<(Symbol, NodeId)>,
     nodes: Vec<Node>,
     /// The symbols whose cells a `Layout` must list.
     pub listed: SymbolSet,
-    held: Held,
+    memory: Reservation,
 }
 
 type NodeId = u32;
@@ -51,61 +51,61 @@ struct Fan {
 }
 
 impl<'c> Matcher<'c> {
-    pub fn new(compiled: &'c Compiled<'c>) -> Result<Self, Exhausted> {
+    pub fn new(planning: &'c PlanningTask<'c>) -> Result<Self, Exhausted> {
         // Nothing is known of how common a growing symbol will be.
         let rarity = |symbol| {
-            if compiled.growing.contains(symbol) {
-                compiled.start.len() / 2 + compiled.count(symbol)
+            if planning.growing.contains(symbol) {
+                planning.start.len() / 2 + planning.count(symbol)
             } else {
-                compiled.count(symbol)
+                planning.count(symbol)
             }
         };
-        Self::of(compiled, |_| true, rarity)
+        Self::of(planning, |_| true, rarity)
     }
 
     /// A matcher of some stencils. `rarity` says how many cells a symbol is likely to have.
     pub fn of(
-        compiled: &'c Compiled<'c>,
+        planning: &'c PlanningTask<'c>,
         wanted: impl Fn(&Stencil) -> bool,
         rarity: impl Fn(Symbol) -> usize,
     ) -> Result<Self, Exhausted> {
-        let (listed, held) = (SymbolSet::default(), Held::new(&compiled.meter));
-        let mut matcher = Self { compiled, roots: Vec::new(), nodes: Vec::new(), listed, held };
+        let (listed, memory) = (SymbolSet::default(), Reservation::new(&planning.meter));
+        let mut matcher = Self { planning, roots: Vec::new(), nodes: Vec::new(), listed, memory };
         let mut places = FxHashMap::default();
         for (id, stencil) in
-            compiled.stencils.iter().enumerate().filter(|(_, stencil)| wanted(stencil))
+            planning.stencils.iter().enumerate().filter(|(_, stencil)| wanted(stencil))
         {
             let anchor =
-                Touch { offset: Dir::ZERO, allowed: compiled.live, map: Default::default() };
-            let firm = stencil.touches.iter().filter(|touch| touch.is_firm());
+                CellEffect { offset: Dir::ZERO, allowed: planning.live, map: Default::default() };
+            let firm = stencil.effects.iter().filter(|effect| effect.is_firm());
             let pivot = firm
-                .min_by_key(|touch| {
-                    (touch.allowed.iter().map(&rarity).sum::<usize>(), touch.offset.length())
+                .min_by_key(|effect| {
+                    (effect.allowed.iter().map(&rarity).sum::<usize>(), effect.offset.length())
                 })
                 .unwrap_or(&anchor);
-            let tests = stencil.touches.iter().filter(|touch| {
-                !std::ptr::eq(*touch, pivot) && touch.allowed != compiled.live.with(OFF)
+            let tests = stencil.effects.iter().filter(|effect| {
+                !std::ptr::eq(*effect, pivot) && effect.allowed != planning.live.with(OFF)
             });
             let mut tests: SmallVec<[_; 4]> = tests
-                .map(|touch| {
-                    (compiled.geometry.shortest(touch.offset - pivot.offset), touch.allowed)
+                .map(|effect| {
+                    (planning.geometry.shortest(effect.offset - pivot.offset), effect.allowed)
                 })
                 .collect();
             tests.order_by(|&(offset, _)| (offset.length(), offset));
             let work = (1 + tests.len()) * STEPS_PER_NODE;
-            for symbol in compiled.meter.paced(work, pivot.allowed.iter()) {
+            for symbol in planning.meter.paced(work, pivot.allowed.iter()) {
                 let root = matcher.root(symbol);
                 let leaf = tests.iter().fold(root, |node, &(offset, allowed)| {
                     matcher.child(node, offset, allowed, &mut places)
                 });
                 matcher.nodes[leaf as usize].matches.push((id as u32, -pivot.offset));
                 matcher
-                    .held
+                    .memory
                     .set(matcher.nodes.len() * (size_of::<Node>() + size_of::<Probe>()) * 2)?;
             }
         }
         (0..matcher.nodes.len()).try_for_each(|node| matcher.gather_fans(node, &rarity))?;
-        compiled.meter.is_running().map(|()| matcher)
+        planning.meter.is_running().map(|()| matcher)
     }
 
     fn add_node(&mut self) -> NodeId {
@@ -154,16 +154,16 @@ impl<'c> Matcher<'c> {
             return Ok(());
         }
         let mut probes = std::mem::take(&mut self.nodes[node].probes);
-        for symbol in self.compiled.live.iter() {
+        for symbol in self.planning.live.iter() {
             let seeks = |branch: &(SymbolSet, NodeId)| branch.0 == SymbolSet::of(symbol);
-            self.compiled.meter.spend(probes.len())?;
+            self.planning.meter.spend(probes.len())?;
             let seeking = probes.iter().filter(|probe| probe.branches.iter().any(seeks)).count();
-            if seeking <= FAN_WIDTH.max(rarity(symbol)) || self.compiled.start.len() > 16 * seeking
+            if seeking <= FAN_WIDTH.max(rarity(symbol)) || self.planning.start.len() > 16 * seeking
             {
                 continue;
             }
-            self.held.add(4 * self.compiled.start.len() * size_of::<NodeId>())?;
-            let mut children = vec![0; 4 * self.compiled.start.len()];
+            self.memory.add(4 * self.planning.start.len() * size_of::<NodeId>())?;
+            let mut children = vec![0; 4 * self.planning.start.len()];
             for probe in &mut probes {
                 let slot = self.slot(probe.offset).filter(|_| probe.any.contains(symbol));
                 if let Some((slot, at)) = slot.zip(probe.branches.iter().position(seeks)) {
@@ -185,27 +185,27 @@ impl<'c> Matcher<'c> {
     /// Numbers the steps between two cells of the board.
     #[inline]
     fn slot(&self, offset: Dir) -> Option<usize> {
-        let geometry = self.compiled.geometry;
+        let geometry = self.planning.geometry;
         let row = offset.rows + geometry.rows;
         let col = offset.cols + geometry.cols;
         ((0..2 * geometry.rows).contains(&row) && (0..2 * geometry.cols).contains(&col))
             .then(|| (row * 2 * geometry.cols + col) as usize)
     }
 
-    /// Appends every placement that applies.
-    pub fn find(&self, layout: &Layout, found: &mut Vec<Placement>) -> Result<(), Exhausted> {
+    /// Appends every operator that applies.
+    pub fn find(&self, layout: &Layout, found: &mut Vec<GroundOperator>) -> Result<(), Exhausted> {
         let mut steps = 0;
         for &(symbol, root) in &self.roots {
             for &index in layout.cells(symbol) {
-                let pivot = self.compiled.geometry.cell(index as usize);
+                let pivot = self.planning.geometry.cell(index as usize);
                 steps += self.descend(root, pivot, layout, found);
                 if steps > STEPS_PER_LOOK as usize {
-                    self.compiled.meter.spend(std::mem::take(&mut steps))?;
-                    self.compiled.meter.hold(found.len() * BYTES_PER_MOVE)?;
+                    self.planning.meter.spend(std::mem::take(&mut steps))?;
+                    self.planning.meter.reserve(found.len() * BYTES_PER_MOVE)?;
                 }
             }
         }
-        self.compiled.meter.spend(steps)
+        self.planning.meter.spend(steps)
     }
 
     /// Returns the work that it took.
@@ -214,17 +214,17 @@ impl<'c> Matcher<'c> {
         node: NodeId,
         pivot: Cell,
         layout: &Layout,
-        found: &mut Vec<Placement>,
+        found: &mut Vec<GroundOperator>,
     ) -> usize {
         let node = &self.nodes[node as usize];
         let mut steps = 1 + node.matches.len() + node.probes.len();
-        let geometry = self.compiled.geometry;
+        let geometry = self.planning.geometry;
         for &(stencil, step) in &node.matches {
-            let placement = Placement::new(stencil as usize, geometry.shift(pivot, step));
-            if self.compiled.is_anchored(placement)
-                && self.compiled.stencil(placement).admits(&layout.vars)
+            let operator = GroundOperator::new(stencil as usize, geometry.shift(pivot, step));
+            if self.planning.is_anchored(operator)
+                && self.planning.stencil(operator).admits(&layout.vars)
             {
-                found.push(placement);
+                found.push(operator);
             }
         }
         for probe in &node.probes {

@@ -5,20 +5,20 @@
 //! stencils and never the spec, so they cannot tell two wordings of one rule apart.
 
 mod alphabet;
-mod compiled;
 mod counter;
 mod criteria;
-mod footprint;
 mod goals;
 mod inference;
+mod planning_task;
+mod write_set;
 
+mod equivalence;
 mod layout;
-mod likeness;
 mod lone_piece;
 mod matcher;
+mod operator;
 mod permutation;
-mod placement;
-mod possible;
+mod reachable;
 mod requirement;
 mod reversal;
 mod stencil;
@@ -29,21 +29,21 @@ mod trace;
 mod traces;
 
 use alphabet::Alphabet;
-pub use compiled::{Compiled, Refusal};
 pub use counter::{Counter, Vars};
 pub use criteria::{Criteria, Criterion, Price};
-pub use footprint::Footprint;
 pub use inference::Inference;
-pub use requirement::{Region, Requirement, Separation, Tally};
+pub use planning_task::{PlanningTask, Refusal};
+pub use requirement::{LinearConstraint, Region, Requirement, Separation};
+pub use write_set::WriteSet;
 
+pub use equivalence::TileEquivalence;
 pub use layout::{Edit, Layout};
-pub use likeness::Likeness;
 pub use lone_piece::lone_piece;
 pub use matcher::Matcher;
+pub use operator::{GroundEffect, GroundOperator};
 pub use permutation::{Permutation, permutations};
-pub use placement::{Grounded, Placement};
-pub use possible::Possible;
-pub use stencil::{Stencil, Touch};
+pub use reachable::RelaxedReachability;
+pub use stencil::{CellEffect, Stencil};
 pub use symbol::{Map, OFF, Symbol, SymbolSet};
 pub use symmetry::symmetries;
 pub use trace::Gap;

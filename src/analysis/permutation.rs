@@ -12,7 +12,7 @@ use crate::meter::Meter;
 use crate::model::{Slot, Type, Value};
 use crate::sorting::Ordered;
 
-use super::{Compiled, Footprint};
+use super::{PlanningTask, WriteSet};
 
 /// The largest board, and the most moves that are tried on it.
 const MAX_CELLS: usize = 256;
@@ -29,14 +29,14 @@ pub struct Permutation {
 
 /// Every move, if each only rearranges the tiles.
 pub fn permutations(
-    Compiled { puzzle, ir, price, meter, .. }: &Compiled,
+    PlanningTask { puzzle, ir, price, meter, .. }: &PlanningTask,
 ) -> Option<Vec<Permutation>> {
     (puzzle.geometry().area() <= MAX_CELLS && puzzle.shapes.is_empty()).then_some(())?;
-    let footprint = Footprint::of_puzzle(puzzle).0;
+    let write_set = WriteSet::of_puzzle(puzzle).0;
     let mut copier = Copier {
         geometry: puzzle.geometry(),
         meter,
-        fixed: PartialEvaluator::new(puzzle, meter, move |read| footprint.affects(read)),
+        fixed: PartialEvaluator::new(puzzle, meter, move |read| write_set.affects(read)),
         tiles: FxHashMap::default(),
         sources: BTreeMap::new(),
         found: Vec::new(),

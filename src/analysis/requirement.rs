@@ -9,7 +9,7 @@ use super::{Symbol, SymbolSet};
 pub struct Requirement {
     /// No cell is in this.
     pub forbidden: Region,
-    pub tallies: Vec<Tally>,
+    pub constraints: Vec<LinearConstraint>,
     pub separations: Vec<Separation>,
     /// If there are any, no cell is in one of these either. They are part of the rest.
     pub alternatives: Vec<Region>,
@@ -24,7 +24,7 @@ pub struct Region(Vec<CellSet>);
 
 /// A weighted sum of the sizes of regions lies in a range.
 #[derive(Clone, Debug)]
-pub struct Tally {
+pub struct LinearConstraint {
     pub terms: Vec<(i64, Region)>,
     pub range: RangeInclusive<i64>,
 }
@@ -46,8 +46,8 @@ impl Requirement {
 
     /// The condition that no cell is in a region.
     pub fn forbidding(forbidden: Region) -> Self {
-        let (tallies, separations, alternatives) = Default::default();
-        Self { forbidden, tallies, separations, alternatives, has_rest: false }
+        let (constraints, separations, alternatives) = Default::default();
+        Self { forbidden, constraints, separations, alternatives, has_rest: false }
     }
 
     pub fn forbid(&mut self, region: &Region) {
@@ -58,7 +58,7 @@ impl Requirement {
     /// Both conditions. Only one list of alternatives is kept, and the other is part of the rest.
     pub fn and(mut self, other: Self) -> Self {
         self.forbid(&other.forbidden);
-        self.tallies.extend(other.tallies);
+        self.constraints.extend(other.constraints);
         self.separations.extend(other.separations);
         self.has_rest |= other.has_rest;
         if self.alternatives.is_empty() {
@@ -68,7 +68,7 @@ impl Requirement {
         }
     }
 
-    /// Whether `forbidden` and `tallies` say it all.
+    /// Whether `forbidden` and `constraints` say it all.
     pub fn is_countable(&self) -> bool {
         !self.has_rest && self.separations.is_empty()
     }
@@ -138,7 +138,7 @@ impl Region {
     }
 }
 
-impl Tally {
+impl LinearConstraint {
     /// What one cell adds to the sum.
     #[inline]
     pub fn weight(&self, index: usize, symbol: Symbol) -> i64 {

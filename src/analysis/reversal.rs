@@ -4,12 +4,14 @@ use itertools::Itertools;
 
 use crate::grid::CellSet;
 
-use super::{Compiled, Map, Placement, Region, Requirement, Stencil, Symbol, SymbolSet, Touch};
+use super::{
+    CellEffect, GroundOperator, Map, PlanningTask, Region, Requirement, Stencil, Symbol, SymbolSet,
+};
 
-/// The most placements that are worth going through.
-const MAX_PLACEMENTS: usize = 2_000_000;
+/// The most operators that are worth going through.
+const MAX_OPERATORS: usize = 2_000_000;
 
-impl Compiled<'_> {
+impl PlanningTask<'_> {
     /// The positions that the goal can mean, if each of its cases leaves only one. They may still
     /// fail what the goal asks besides.
     pub fn endings(&self) -> Option<Vec<Vec<Symbol>>> {
@@ -23,7 +25,7 @@ impl Compiled<'_> {
     /// The inner option is empty for a case that no position meets.
     fn ending(&self, forbidden: &Region) -> Option<Option<Vec<Symbol>>> {
         let permitted =
-            |index| self.possible().at(index).filter(|it| !forbidden.contains(index, it));
+            |index| self.reachable().at(index).filter(|it| !forbidden.contains(index, it));
         let cells = (0..self.start.len()).map(permitted).collect_vec();
         let placed = cells.iter().filter_map(|cell| cell.only()).counts();
         let used_up = self
@@ -50,29 +52,29 @@ impl Compiled<'_> {
         let area = self.start.len();
         (self.puzzle.model.vars.is_empty()
             && self.safe.is_countable()
-            && area * self.stencils.len() <= MAX_PLACEMENTS)
+            && area * self.stencils.len() <= MAX_OPERATORS)
             .then_some(())?;
-        let undo = |touch: &Touch| {
-            if touch.map.is_identity() {
-                return Some(touch.clone());
+        let undo = |effect: &CellEffect| {
+            if effect.map.is_identity() {
+                return Some(effect.clone());
             }
-            let (old, allowed) = (touch.allowed.only()?, touch.map.image(touch.allowed));
-            Some(Touch { offset: touch.offset, allowed, map: Map::new(allowed, |_| old) })
+            let (old, allowed) = (effect.allowed.only()?, effect.map.image(effect.allowed));
+            Some(CellEffect { offset: effect.offset, allowed, map: Map::new(allowed, |_| old) })
         };
         let stencils = self.stencils.iter().enumerate().map(|(id, stencil)| {
             // Elsewhere it would write what the cell can never hold.
             let mut anchors = CellSet::empty(area);
             for index in (0..area).filter(|&it| {
-                self.fits(Placement::new(id, self.geometry.cell(it)), self.possible())
+                self.fits(GroundOperator::new(id, self.geometry.cell(it)), self.reachable())
             }) {
                 anchors.insert(index);
             }
-            let touches = stencil.touches.iter().map(undo).collect::<Option<_>>()?;
-            Some(Stencil { touches, anchors: Some(anchors), ..stencil.clone() })
+            let effects = stencil.effects.iter().map(undo).collect::<Option<_>>()?;
+            Some(Stencil { effects, anchors: Some(anchors), ..stencil.clone() })
         });
         let mut goal = Requirement::new(self.alphabet.len(), area);
         for (index, &own) in self.start.iter().enumerate() {
-            (self.possible().at(index) - SymbolSet::of(own))
+            (self.reachable().at(index) - SymbolSet::of(own))
                 .iter()
                 .for_each(|it| goal.forbidden.insert(index, it));
         }

@@ -15,7 +15,7 @@ pub struct Stencil {
     pub cost: u64,
     /// Those that can change their cells come first. Cells that it neither tests nor changes are
     /// left out.
-    pub touches: Vec<Touch>,
+    pub effects: Vec<CellEffect>,
     /// The `var`s that it tests or changes. They only rule the stencil out, so a proof or a bound
     /// that ignores them stands.
     pub counters: Vec<Counter>,
@@ -34,14 +34,14 @@ pub enum Argument {
 
 /// What one cell must hold, and what it becomes. No cell's fate depends on another's.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Touch {
+pub struct CellEffect {
     pub offset: Dir,
     /// With `OFF`, the cell need not be on the board.
     pub allowed: SymbolSet,
     pub map: Map,
 }
 
-impl Touch {
+impl CellEffect {
     /// The symbols that it changes.
     pub fn changed(&self) -> SymbolSet {
         self.allowed.filter(|symbol| self.map.apply(symbol) != symbol)
@@ -66,30 +66,30 @@ impl Touch {
 }
 
 impl Stencil {
-    /// The touches that can change their cells.
+    /// The effects that can change their cells.
     #[inline]
-    pub fn writes(&self) -> impl Iterator<Item = &Touch> + Clone {
-        self.touches.iter().take_while(|touch| !touch.map.is_identity())
+    pub fn writes(&self) -> impl Iterator<Item = &CellEffect> + Clone {
+        self.effects.iter().take_while(|effect| !effect.map.is_identity())
     }
 
     /// The memory that it takes, but for its anchors.
     pub fn bytes(&self) -> usize {
         size_of::<Self>()
             + size_of_val(self.args.as_slice())
-            + size_of::<Touch>() * self.touches.capacity()
+            + size_of::<CellEffect>() * self.effects.capacity()
             + size_of::<Counter>() * self.counters.capacity()
     }
 
     /// Whether it can change a cell or a `var`.
     pub fn has_effect(&self) -> bool {
-        self.touches.iter().any(|touch| !touch.map.is_identity())
+        self.effects.iter().any(|effect| !effect.map.is_identity())
             || self.counters.iter().any(Counter::is_write)
     }
 
     /// The symbols that it can take from a cell, or put in one.
     pub fn involved(&self) -> SymbolSet {
-        let changed = |touch: &Touch| touch.changed() | touch.map.image(touch.changed());
-        self.writes().fold(SymbolSet::default(), |all, touch| all | changed(touch))
+        let changed = |effect: &CellEffect| effect.changed() | effect.map.image(effect.changed());
+        self.writes().fold(SymbolSet::default(), |all, effect| all | changed(effect))
     }
 
     /// Whether the `var`s allow it.
@@ -108,10 +108,10 @@ impl Stencil {
     /// By how much it can change the number of cells that hold one of `symbols`.
     pub fn gain(&self, symbols: SymbolSet) -> RangeInclusive<i64> {
         let gains = self
-            .touches
+            .effects
             .iter()
-            .filter(|touch| !touch.map.is_identity())
-            .map(|touch| touch.gain(symbols));
+            .filter(|effect| !effect.map.is_identity())
+            .map(|effect| effect.gain(symbols));
         let (least, most) = gains.fold((0, 0), |sum, gain| (sum.0 + gain.0, sum.1 + gain.1));
         least..=most
     }
@@ -119,8 +119,8 @@ impl Stencil {
     /// The offsets that a conserved symbol leaves and those that it arrives at.
     pub fn travel(&self, symbol: Symbol) -> [SmallVec<[Dir; 2]>; 2] {
         let with_gain = |gain| {
-            self.writes().filter(move |touch| touch.gain(SymbolSet::of(symbol)) == (gain, gain))
+            self.writes().filter(move |effect| effect.gain(SymbolSet::of(symbol)) == (gain, gain))
         };
-        [-1, 1].map(|gain| with_gain(gain).map(|touch| touch.offset).collect())
+        [-1, 1].map(|gain| with_gain(gain).map(|effect| effect.offset).collect())
     }
 }

@@ -4,76 +4,77 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::grid::{Cell, Dir};
-use crate::meter::Held;
+use crate::meter::Reservation;
 use crate::sorting::Ordered;
 
-use super::{Compiled, Counter, Map, Possible, Requirement, Stencil, SymbolSet};
+use super::{Counter, Map, PlanningTask, RelaxedReachability, Requirement, Stencil, SymbolSet};
 
-/// The most placements that are compared.
-const MAX_PLACEMENTS: usize = 50_000;
+/// The most operators that are compared.
+const MAX_OPERATORS: usize = 50_000;
 
 /// A move, by what it does.
-type Deed<'c> = ((u64, &'c [Counter]), Vec<(u32, SymbolSet, Map)>);
+type Signature<'c> = ((u64, &'c [Counter]), Vec<(u32, SymbolSet, Map)>);
 
 /// Each symmetry but the identity, as the cell that each cell goes to.
-pub fn symmetries(compiled: &Compiled) -> Vec<Vec<u32>> {
-    if !compiled.goal.is_countable()
-        || !compiled.safe.is_countable()
-        || compiled.start.len() * compiled.stencils.len() > 8 * MAX_PLACEMENTS
+pub fn symmetries(planning: &PlanningTask) -> Vec<Vec<u32>> {
+    if !planning.goal.is_countable()
+        || !planning.safe.is_countable()
+        || planning.start.len() * planning.stencils.len() > 8 * MAX_OPERATORS
     {
         return Vec::new();
     }
-    let possible = compiled.possible();
-    let deed = |placement| {
-        let touches = compiled.grounded(placement, possible).map(|touch| {
+    let reachable = planning.reachable();
+    let signature = |operator| {
+        let effects = planning.grounded(operator, reachable).map(|effect| {
             (
-                touch.index as u32,
-                touch.before,
-                Map::new(touch.before, |symbol| touch.map.apply(symbol)),
+                effect.index as u32,
+                effect.before,
+                Map::new(effect.before, |symbol| effect.map.apply(symbol)),
             )
         });
-        let Stencil { cost, counters, .. } = compiled.stencil(placement);
-        ((*cost, counters.as_slice()), touches.ordered().collect_vec())
+        let Stencil { cost, counters, .. } = planning.stencil(operator);
+        ((*cost, counters.as_slice()), effects.ordered().collect_vec())
     };
-    let (mut deeds, mut held) = (FxHashSet::<Deed>::default(), Held::new(&compiled.meter));
-    for deed in compiled.placements(possible).map(deed) {
-        if held.add(2 * size_of::<Deed>() + size_of_val(deed.1.as_slice())).is_err() {
+    let (mut signatures, mut memory) =
+        (FxHashSet::<Signature>::default(), Reservation::new(&planning.meter));
+    for signature in planning.operators(reachable).map(signature) {
+        if memory.add(2 * size_of::<Signature>() + size_of_val(signature.1.as_slice())).is_err() {
             return Vec::new();
         }
-        deeds.insert(deed);
+        signatures.insert(signature);
     }
     let keeps_moves = |image: &[u32]| {
         let moved = |(index, before, map): &(u32, SymbolSet, Map)| {
             (image[*index as usize], *before, map.clone())
         };
-        deeds.iter().all(|(terms, touches)| {
-            compiled.meter.spend(16 * touches.len()).is_ok()
-                && deeds.contains(&(*terms, touches.iter().map(moved).ordered().collect()))
+        signatures.iter().all(|(terms, effects)| {
+            planning.meter.spend(16 * effects.len()).is_ok()
+                && signatures.contains(&(*terms, effects.iter().map(moved).ordered().collect()))
         })
     };
     let keeps_conditions = |image: &[u32]| {
-        [&compiled.goal, &compiled.safe].iter().all(|it| keeps(it, possible, image))
+        [&planning.goal, &planning.safe].iter().all(|it| keeps(it, reachable, image))
     };
-    let images = (1..8).filter_map(|turn| image(compiled, turn));
+    let images = (1..8).filter_map(|turn| image(planning, turn));
     images.filter(|image| keeps_conditions(image) && keeps_moves(image)).collect()
 }
 
 /// Whether a condition asks the same of each cell as of its image.
-fn keeps(condition: &Requirement, possible: &Possible, image: &[u32]) -> bool {
-    let Requirement { forbidden, tallies, .. } = condition;
+fn keeps(condition: &Requirement, reachable: &RelaxedReachability, image: &[u32]) -> bool {
+    let Requirement { forbidden, constraints, .. } = condition;
     image.iter().map(|&other| other as usize).enumerate().all(|(index, other)| {
-        possible.at(index).iter().all(|symbol| {
+        reachable.at(index).iter().all(|symbol| {
             forbidden.contains(index, symbol) == forbidden.contains(other, symbol)
-                && tallies.iter().all(|it| it.weight(index, symbol) == it.weight(other, symbol))
+                && constraints.iter().all(|it| it.weight(index, symbol) == it.weight(other, symbol))
         })
     })
 }
 
 /// Turns the cells that can change about their own middle, if each lands on one like itself.
-fn image(compiled: &Compiled, turn: usize) -> Option<Vec<u32>> {
-    let geometry = compiled.geometry;
-    let possible = compiled.possible();
-    let changing = || (0..geometry.area()).filter(|&index| possible.at(index).len() > 1);
+fn image(planning: &PlanningTask, turn: usize) -> Option<Vec<u32>> {
+    let geometry = planning.geometry;
+    let reachable = planning.reachable();
+    let changing = || (0..geometry.area()).filter(|&index| reachable.at(index).len() > 1);
     let middle = |coordinate: fn(Cell) -> i32| {
         changing()
             .map(|index| coordinate(geometry.cell(index)))
@@ -90,7 +91,7 @@ fn image(compiled: &Compiled, turn: usize) -> Option<Vec<u32>> {
         let other = geometry
             .index(Cell::new(turned.row / 2, turned.col / 2))
             .filter(|_| (turned.row | turned.col) % 2 == 0);
-        image[index] = other.filter(|&other| possible.at(other) == possible.at(index))? as u32;
+        image[index] = other.filter(|&other| reachable.at(other) == reachable.at(index))? as u32;
     }
     Some(image)
 }

@@ -38,14 +38,15 @@ impl Traces {
     ) -> Result<Stencils, Gap> {
         let meaning = |symbol| -> Meaning {
             let content = alphabet.content(symbol);
-            let tile = alphabet.likeness.signature(content.tile).map(Vec::from).ok_or(content.tile);
+            let tile =
+                alphabet.equivalence.signature(content.tile).map(Vec::from).ok_or(content.tile);
             (tile, puzzle.shapes.fellows(content.part).map(|it| it.1).collect())
         };
         let symbols = alphabet.all.iter().map(meaning).collect_vec();
         if let Some(stencils) = self.0.iter().rev().find_map(|it| it.reused(puzzle, &symbols))
-            && let Ok(held) = meter.hold(stencils.iter().map(Stencil::bytes).sum())
+            && let Ok(memory) = meter.reserve(stencils.iter().map(Stencil::bytes).sum())
         {
-            return Ok(Stencils { stencils, gaps: Vec::new(), held });
+            return Ok(Stencils { stencils, gaps: Vec::new(), memory });
         }
         let traced = Tracer::new(puzzle, ir, alphabet, meter).stencils()?;
         if traced.gaps.is_empty() && meter.is_running().is_ok() {
@@ -74,10 +75,10 @@ impl Trace {
             if symbol == OFF { OFF } else { places[usize::from(symbol)] }
         };
         let mut stencils = self.stencils.clone();
-        for touch in stencils.iter_mut().flat_map(|it| &mut it.touches) {
-            touch.allowed =
-                touch.allowed.iter().fold(SymbolSet::default(), |all, it| all.with(by(&new, it)));
-            touch.map = Map::new(touch.allowed, |it| by(&new, touch.map.apply(by(&old, it))));
+        for effect in stencils.iter_mut().flat_map(|it| &mut it.effects) {
+            effect.allowed =
+                effect.allowed.iter().fold(SymbolSet::default(), |all, it| all.with(by(&new, it)));
+            effect.map = Map::new(effect.allowed, |it| by(&new, effect.map.apply(by(&old, it))));
         }
         Some(stencils)
     }

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use clap::{Args, value_parser};
 
 use crate::diagnostic::counted;
-use crate::generate::{Dice, Order};
+use crate::generate::{Order, Rng};
 
 use super::console::{Failure, Outcome, Status, note, print};
-use super::generating::{Generating, Workshop};
+use super::generating::{Generating, GeneratorSetup};
 use super::saving::{NewFiles, expect_absent};
 use super::solving::{Interrupt, Solving};
 use super::spec::SpecArg;
@@ -38,27 +38,24 @@ pub struct Generate {
 
 impl Generate {
     pub fn execute(self) -> Outcome {
-        let workshop = self.generating.open(&self.spec, &self.solving)?;
-        let mut dice = Dice::new(self.generating.seed.unwrap_or_else(new_seed));
-        let mut interrupt = Interrupt::catch(&workshop.options);
+        let setup = self.generating.open(&self.spec, &self.solving)?;
+        let mut rng = Rng::new(self.generating.seed.unwrap_or_else(new_seed));
+        let mut interrupt = Interrupt::catch(&setup.options);
         if let Some(folder) = &self.output {
             interrupt = interrupt.and_termination();
             let mut files = NewFiles::default();
-            let written = self.write(folder, &mut files, &workshop, &mut dice, &interrupt);
+            let written = self.write(folder, &mut files, &setup, &mut rng, &interrupt);
             // The inputs so far are worth having if no more are found, but not if the disk fails.
             if !matches!(written, Err(Failure::Mistakes(_))) {
                 files.keep();
             }
             written?;
         } else {
-            let generator = workshop.generator();
-            let found = generator.find(
-                &self.generating.order(&generator),
-                &mut dice,
-                &workshop.watcher(""),
-            );
-            let specimen = found.map_err(|search| workshop.shortfall(&search, &interrupt))?;
-            workshop.remark(&specimen);
+            let generator = setup.generator();
+            let found =
+                generator.find(&self.generating.order(&generator), &mut rng, &setup.watcher(""));
+            let specimen = found.map_err(|search| setup.shortfall(&search, &interrupt))?;
+            setup.remark(&specimen);
             print(&specimen.text)?;
         }
         Ok(if interrupt.has_come() { Interrupt::STATUS } else { Status::DONE })
@@ -68,8 +65,8 @@ impl Generate {
         &self,
         folder: &Path,
         files: &mut NewFiles,
-        workshop: &Workshop,
-        dice: &mut Dice,
+        setup: &GeneratorSetup,
+        rng: &mut Rng,
         interrupt: &Interrupt,
     ) -> Result<(), Failure> {
         let count = self.count.unwrap_or(1) as usize;
@@ -78,28 +75,28 @@ impl Generate {
             ["in", "ans"].map(|ending| folder.join(format!("{number:0width$}.{ending}")))
         };
         (1..=count).flat_map(paths).try_for_each(|path| expect_absent(&path))?;
-        let generator = workshop.generator();
+        let generator = setup.generator();
         let mut order = Order { needs_answer: true, ..self.generating.order(&generator) };
         for number in 1..=count {
             let name = format!("input {number} of {count}: ");
-            workshop.show(&name);
-            let found = generator.find(&order, dice, &workshop.watcher(&name));
+            setup.show(&name);
+            let found = generator.find(&order, rng, &setup.watcher(&name));
             if found.is_err() && number > 1 {
-                workshop.progress.clear();
+                setup.progress.clear();
                 note(&format!(
                     "Wrote only {} to {}.",
                     counted(number - 1, "input"),
                     folder.display()
                 ));
             }
-            let specimen = found.map_err(|search| workshop.shortfall(&search, interrupt))?;
-            let Some(answer) = workshop.answer(&specimen)? else {
+            let specimen = found.map_err(|search| setup.shortfall(&search, interrupt))?;
+            let Some(answer) = setup.answer(&specimen)? else {
                 let why = format!(
                     "input {number} is undecided within the time limit; raise `--time-limit`"
                 );
                 return Err(Failure::Refusal(Status::UNDECIDED, why));
             };
-            workshop.remark(&specimen);
+            setup.remark(&specimen);
             files.folder(folder)?;
             for (path, text) in paths(number).iter().zip([&specimen.text, &answer]) {
                 files.file(path, text.as_bytes())?;

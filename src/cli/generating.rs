@@ -9,7 +9,7 @@ use clap::{Args, value_parser};
 use crate::diagnostic::{Diagnostic, Error, Source, counted};
 use crate::engine::Verdict;
 use crate::format::{self, Sketch, Writer};
-use crate::generate::{Dice, Generator, Order, Specimen, Status as Search};
+use crate::generate::{GeneratedInput, Generator, Order, Rng, Status as Search};
 use crate::model::Model;
 use crate::solve::{Options, Portfolio};
 
@@ -41,7 +41,7 @@ pub struct Generating {
 }
 
 /// What a generator borrows.
-pub struct Workshop {
+pub struct GeneratorSetup {
     pub model: Arc<Model>,
     like: Option<Sketch>,
     pub portfolio: Portfolio,
@@ -51,10 +51,10 @@ pub struct Workshop {
 }
 
 impl Generating {
-    pub fn open(&self, spec: &SpecArg, solving: &Solving) -> Result<Workshop, Error> {
+    pub fn open(&self, spec: &SpecArg, solving: &Solving) -> Result<GeneratorSetup, Error> {
         let model = spec.load_with_query(&self.conditions)?;
         let like = self.like.as_deref().map(|path| read_like(&model, path));
-        Ok(Workshop {
+        Ok(GeneratorSetup {
             like: like.transpose()?,
             model,
             portfolio: solving.portfolio(),
@@ -68,8 +68,8 @@ impl Generating {
         self.seed.unwrap_or(1)
     }
 
-    pub fn dice(&self) -> Dice {
-        Dice::new(self.seed())
+    pub fn rng(&self) -> Rng {
+        Rng::new(self.seed())
     }
 
     pub fn order(&self, generator: &Generator) -> Order {
@@ -86,7 +86,7 @@ fn read_like(model: &Arc<Model>, path: &Path) -> Result<Sketch, Diagnostic> {
     format::sketch(model, &Source::new(source.name(), lines.collect::<Vec<_>>().join("\n")))
 }
 
-impl Workshop {
+impl GeneratorSetup {
     pub fn generator(&self) -> Generator<'_> {
         Generator::new(&self.model, self.like.clone(), &self.portfolio, &self.options)
     }
@@ -111,7 +111,7 @@ impl Workshop {
     }
 
     /// What `run` prints for an input, unless some case is undecided.
-    pub fn answer(&self, specimen: &Specimen) -> Result<Option<String>, Failure> {
+    pub fn answer(&self, specimen: &GeneratedInput) -> Result<Option<String>, Failure> {
         // The best so far is answered even after Ctrl-C.
         let (mut text, options) =
             (String::new(), Options { cancel: Arc::default(), ..self.options.clone() });
@@ -125,7 +125,7 @@ impl Workshop {
     }
 
     /// Tells the user where an input is not all that was asked for.
-    pub fn remark(&self, specimen: &Specimen) {
+    pub fn remark(&self, specimen: &GeneratedInput) {
         self.progress.clear();
         if specimen.has_new_scenery {
             note(

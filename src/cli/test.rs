@@ -24,7 +24,7 @@ pub struct Test {
 
 /// How many examples came out each way. A spec with errors counts as one failure.
 #[derive(Default)]
-struct Tally {
+struct ExampleCounts {
     passed: usize,
     failed: usize,
     undecided: usize,
@@ -32,22 +32,27 @@ struct Tally {
 
 impl Test {
     pub fn execute(self) -> Outcome {
-        let mut tally = Tally::default();
+        let mut counts = ExampleCounts::default();
         for spec in &self.specs {
             let name = spec.display().to_string();
             match self.settings.load(spec) {
-                Ok(model) => self.test_spec(&name, &model, &mut tally)?,
+                Ok(model) => self.test_spec(&name, &model, &mut counts)?,
                 Err(error) => {
                     show(error.diagnostics());
-                    tally.failed += 1;
+                    counts.failed += 1;
                 }
             }
         }
-        print_verdict(&tally.summary())?;
-        Ok(tally.status())
+        print_verdict(&counts.summary())?;
+        Ok(counts.status())
     }
 
-    fn test_spec(&self, name: &str, model: &Arc<Model>, tally: &mut Tally) -> Result<(), Failure> {
+    fn test_spec(
+        &self,
+        name: &str,
+        model: &Arc<Model>,
+        counts: &mut ExampleCounts,
+    ) -> Result<(), Failure> {
         if model.examples.is_empty() {
             note(&format!(
                 "{name} has no examples; add one: example \"NAME\" {{ input \"…\"; expect solved }}"
@@ -55,9 +60,9 @@ impl Test {
         }
         for example in &model.examples {
             let (word, count, report) = match self.attempt(model, example) {
-                Trial::Passed => ("ok", &mut tally.passed, None),
-                Trial::Undecided(why) => ("undecided", &mut tally.undecided, Some(why)),
-                Trial::Failed(why) => ("FAILED", &mut tally.failed, Some(why)),
+                Trial::Passed => ("ok", &mut counts.passed, None),
+                Trial::Undecided(why) => ("undecided", &mut counts.undecided, Some(why)),
+                Trial::Failed(why) => ("FAILED", &mut counts.failed, Some(why)),
             };
             *count += 1;
             print_verdict(&format!(
@@ -79,7 +84,7 @@ impl Test {
     }
 }
 
-impl Tally {
+impl ExampleCounts {
     fn summary(&self) -> String {
         let mut text = format!("{} passed", self.passed);
         for (count, word) in [(self.failed, "failed"), (self.undecided, "undecided")] {

@@ -12,7 +12,7 @@ use super::{Game, Move, Puzzle, Scope, Stop};
 pub struct Record {
     pub length: u64,
     pub cost: u64,
-    /// Each `uses(action)` among the model's tallies, once a move has been made.
+    /// Each `uses(action)` among the model's metrics, once a move has been made.
     uses: SmallVec<[u64; 2]>,
     /// The numbers of `ties by`, move after move.
     pub ties: Vec<i64>,
@@ -31,7 +31,7 @@ impl Record {
     #[inline]
     pub fn add(&mut self, model: &Model, action: ActionId, cost: u64) {
         (self.length, self.cost) = (self.length + 1, self.cost + cost);
-        if let [_, _, uses @ ..] = &model.tallies[..]
+        if let [_, _, uses @ ..] = &model.metrics[..]
             && !uses.is_empty()
         {
             self.uses.resize(uses.len(), 0);
@@ -39,8 +39,8 @@ impl Record {
         }
     }
 
-    /// One number for each of the model's tallies, and then zeros.
-    pub fn tallies(&self) -> impl Iterator<Item = u64> + '_ {
+    /// One number for each of the model's metrics, and then zeros.
+    pub fn metrics(&self) -> impl Iterator<Item = u64> + '_ {
         [self.length, self.cost]
             .into_iter()
             .chain(self.uses.iter().copied())
@@ -84,13 +84,13 @@ impl<'p> Game<'p> {
 
     /// The scope of objectives, and of the holes in `solved` and `impossible`.
     pub(crate) fn answer_scope(&mut self, record: &Record) -> Scope<'_> {
-        self.tally_scope(record.tallies())
+        self.tally_scope(record.metrics())
     }
 
     pub(crate) fn tally_scope(&mut self, sums: impl Iterator<Item = u64>) -> Scope<'_> {
         let (puzzle, scope) = (self.puzzle, self.scope());
-        let tallies = puzzle.model.tallies.iter().map(|tally| tally.slot).zip(sums);
-        for (slot, number) in tallies.chain([(Slot::CASE, puzzle.case as u64)]) {
+        let metrics = puzzle.model.metrics.iter().map(|metric| metric.slot).zip(sums);
+        for (slot, number) in metrics.chain([(Slot::CASE, puzzle.case as u64)]) {
             scope.frame.bind(slot, Value::Number(number as i64));
         }
         scope

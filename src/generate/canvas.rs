@@ -11,7 +11,7 @@ use crate::model::{Layer, Number};
 
 use super::compose::dealing::{families, values};
 use super::compose::{Composition, Scale, Style};
-use super::{Dice, Generator};
+use super::{Generator, Rng};
 
 /// The most members of one family that are offered by themselves.
 const MAX_OFFERED: usize = 36;
@@ -88,7 +88,7 @@ impl<'g> Canvas<'g> {
         }
         let added = compose(self.generator, &sketch)?;
         let is_alone = |family: &Family| {
-            family.kind().is_some_and(|it| self.generator.precedents.singular.contains(it))
+            family.kind().is_some_and(|it| self.generator.samples.singular.contains(it))
         };
         let Some(family) =
             member.map(|it| it.0).filter(is_alone).filter(|_| added.gap > self.old.gap)
@@ -146,7 +146,7 @@ impl<'g> Canvas<'g> {
 }
 
 fn compose<'g>(generator: &'g Generator<'g>, sketch: &Sketch) -> Result<Composition<'g>> {
-    generator.compose(sketch, Style::of(Scale::Same), &mut Dice::new(0))
+    generator.compose(sketch, Style::of(Scale::Same), &mut Rng::new(0))
 }
 
 fn shows(grid: &Grid, legend: &Legend, family: Family) -> bool {

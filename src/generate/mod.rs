@@ -3,7 +3,7 @@
 //! | Step | Does |
 //! | --- | --- |
 //! | `compose` | Runs `input` backwards, from a `Sketch` to a text. |
-//! | `gauge`, `repair` | Measure how far each condition is from holding, and change the sketch until it does. |
+//! | `violation`, `repair` | Measure how far each condition is from holding, and change the sketch until it does. |
 //! | `search` | Varies a sketch by `mutation`, with the solver as the judge. |
 //! | `planting` | Builds a puzzle with one solution round that solution. |
 //! | `shrinking` | Makes a sketch smaller. |
@@ -16,17 +16,17 @@ mod brush;
 mod canvas;
 mod clues;
 mod compose;
-mod dice;
 mod fit;
-mod gauge;
 mod mutation;
 mod planting;
-mod precedents;
 mod repair;
+mod rng;
+mod samples;
 mod search;
 mod shrinking;
 mod suite;
 mod trials;
+mod violation;
 
 use std::sync::{Arc, atomic::Ordering::Relaxed};
 
@@ -38,13 +38,13 @@ use crate::model::{Condition, Expr, Model, Node};
 use crate::solve::{Options, Portfolio, SEARCH};
 
 use bounds::Bounds;
-use brush::Liberty;
+use brush::Freedom;
 pub use canvas::Canvas;
 pub use compose::Scale;
 use compose::Style;
-pub use dice::Dice;
-use precedents::Precedents;
-pub use search::{Order, Specimen, Status};
+pub use rng::Rng;
+use samples::Samples;
+pub use search::{GeneratedInput, Order, Status};
 pub use shrinking::Reply;
 pub use suite::Test;
 pub use trials::Trials;
@@ -59,8 +59,8 @@ pub struct Generator<'m> {
     unclued: Arc<Model>,
     glyphs: Glyphs<'m>,
     bounds: Bounds,
-    precedents: Precedents,
-    liberty: Liberty,
+    samples: Samples,
+    freedom: Freedom,
     /// The conditions of the query that need no solving, and those that do.
     plain: Vec<Expr<Condition>>,
     solved: Vec<Expr<Condition>>,
@@ -73,7 +73,7 @@ pub struct Generator<'m> {
 /// One thread's share of the work.
 struct Worker<'g> {
     generator: &'g Generator<'g>,
-    dice: Dice,
+    rng: Rng,
     steps: u64,
     traces: Traces,
 }
@@ -91,22 +91,22 @@ impl<'m> Generator<'m> {
         options: &'m Options,
     ) -> Self {
         let query = &model.query;
-        let slots = model.tallies.iter().map(|it| it.slot).chain([query.solvable, query.solutions]);
+        let slots = model.metrics.iter().map(|it| it.slot).chain([query.solvable, query.solutions]);
         let parts = query.conditions.iter().flat_map(|it| {
             let is_mixed = slots.clone().any(|slot| it.uses(slot));
             if is_mixed { it.conjuncts() } else { vec![it] }
         });
         let (solved, plain) =
             parts.cloned().partition(|it| slots.clone().any(|slot| it.uses(slot)));
-        let liberty = if like.is_some() { Liberty::Pieces } else { Liberty::All };
-        let precedents = Precedents::new(model, like);
+        let freedom = if like.is_some() { Freedom::Pieces } else { Freedom::All };
+        let samples = Samples::new(model, like);
         Self {
             model,
-            unclued: clues::without_clues(model, precedents.scenery).into(),
+            unclued: clues::without_clues(model, samples.scenery).into(),
             glyphs: Glyphs::new(model),
             bounds: Bounds::new(model),
-            precedents,
-            liberty,
+            samples,
+            freedom,
             plain,
             solved,
             portfolio,
@@ -124,10 +124,10 @@ impl<'m> Generator<'m> {
             return None;
         }
         let style = Style::of(Scale::Usual { growth: 0 });
-        let mut worker = Worker::new(self, Dice::new(0));
+        let mut worker = Worker::new(self, Rng::new(0));
         let sound = worker.repair(&Sketch::default(), style).ok();
         let made =
-            sound.or_else(|| self.compose(&Sketch::default(), style, &mut worker.dice).ok())?;
+            sound.or_else(|| self.compose(&Sketch::default(), style, &mut worker.rng).ok())?;
         Some((made.text, made.puzzles.into_iter().next()?))
     }
 
@@ -157,8 +157,8 @@ impl<'m> Generator<'m> {
 }
 
 impl<'g> Worker<'g> {
-    fn new(generator: &'g Generator<'g>, dice: Dice) -> Self {
-        Self { generator, dice, steps: 0, traces: Traces::default() }
+    fn new(generator: &'g Generator<'g>, rng: Rng) -> Self {
+        Self { generator, rng, steps: 0, traces: Traces::default() }
     }
 }
 

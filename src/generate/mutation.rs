@@ -11,9 +11,9 @@ use crate::solve::{Task, farthest};
 
 use super::Worker;
 use super::bounds::Role;
-use super::brush::{Brush, Liberty};
+use super::brush::{Brush, Freedom};
 use super::compose::{Composition, Style};
-use super::gauge::{Change, Gauge};
+use super::violation::{Change, Violation};
 
 /// Random play stops after so many steps. A move that is listed takes about so many.
 const MOST_PLAY: u64 = 20_000_000;
@@ -26,28 +26,28 @@ impl<'g> Worker<'g> {
         old: &Composition,
         sketch: &mut Sketch,
         sheet: usize,
-        liberty: Liberty,
+        freedom: Freedom,
     ) {
         let roles = &self.generator.bounds.roles;
         let is_free = |input: usize| {
-            roles[input] == Role::Item || roles[input] == Role::Parameter && liberty == Liberty::All
+            roles[input] == Role::Item || roles[input] == Role::Parameter && freedom == Freedom::All
         };
         let Sheet { values, grids } = &mut sketch.sheets[sheet];
         let keys = values.keys().filter(|key| is_free(key.0)).cloned().collect_vec();
-        if !keys.is_empty() && (grids.is_empty() || self.dice.one_in(4)) {
-            values.remove(&keys[self.dice.below(keys.len())]);
+        if !keys.is_empty() && (grids.is_empty() || self.rng.one_in(4)) {
+            values.remove(&keys[self.rng.below(keys.len())]);
         } else if !grids.is_empty() {
-            let place = self.dice.below(grids.len());
+            let place = self.rng.below(grids.len());
             Brush::new(
                 self.generator,
                 &mut grids[place],
                 &old.legends[sheet][place],
-                liberty,
-                &mut self.dice,
+                freedom,
+                &mut self.rng,
             )
             .stroke();
         } else if sheet > 0 {
-            self.mutate(old, sketch, 0, liberty);
+            self.mutate(old, sketch, 0, freedom);
         }
     }
 
@@ -63,11 +63,11 @@ impl<'g> Worker<'g> {
                 .zip(old.legends.iter().flatten())
             {
                 let mut brush =
-                    Brush::new(self.generator, grid, legend, Liberty::Pieces, &mut self.dice);
+                    Brush::new(self.generator, grid, legend, Freedom::Pieces, &mut self.rng);
                 (0..brush.free.len().div_ceil(share)).for_each(|_| brush.stroke());
             }
             match self.sound(&sketch, style) {
-                Some(new) if share == 1 && self.dice.one_in(2) => return new,
+                Some(new) if share == 1 && self.rng.one_in(2) => return new,
                 Some(new) => old = new,
                 None => share *= 2,
             }
@@ -79,7 +79,7 @@ impl<'g> Worker<'g> {
     fn wander(&mut self, puzzle: &Puzzle, mut moves: usize) -> Position {
         let (mut game, end) = (Game::new(puzzle), self.steps + MOST_PLAY);
         while moves > 0 && self.steps < end {
-            let candidates = self.dice.shuffled(game.all_candidates().unwrap_or_default());
+            let candidates = self.rng.shuffled(game.all_candidates().unwrap_or_default());
             self.steps +=
                 STEPS_PER_MOVE * candidates.len() as u64 + 10 * puzzle.geometry().area() as u64;
             // Most of one list are still legal after a few of them are made.
@@ -99,11 +99,11 @@ impl<'g> Worker<'g> {
         old: &Composition,
         sketch: &mut Sketch,
         case: usize,
-        liberty: Liberty,
+        freedom: Freedom,
     ) {
-        let moves = self.dice.skewed(1..=8) as usize;
+        let moves = self.rng.skewed(1..=8) as usize;
         let position = self.wander(&old.puzzles[case], moves);
-        self.start_at(&position, &mut sketch.sheets[old.sheet_of(case)], liberty);
+        self.start_at(&position, &mut sketch.sheets[old.sheet_of(case)], freedom);
     }
 
     /// Makes the second grids and the lists of a case say what its board becomes in play, so that they can be reached.
@@ -111,18 +111,18 @@ impl<'g> Worker<'g> {
         let (puzzle, grids) = (&old.puzzles[case], &mut sketch.sheets[old.sheet_of(case)].grids);
         for grid in grids.iter_mut().filter(|it| matches!(it.layer, Layer::Named(_))) {
             let most = puzzle.limit.unwrap_or(u64::MAX).min(4 * grid.squares.len() as u64) as i64;
-            let moves = self.dice.within(most / 8..=most) as usize;
+            let moves = self.rng.within(most / 8..=most) as usize;
             *grid = Grid::of(grid.layer, &puzzle.model, &self.wander(puzzle, moves));
         }
         let has_lists = |goal: &Expr<Condition>| goal.part().any(&|it| matches!(it, Part::List(_)));
         if puzzle.model.goals.iter().any(has_lists) {
             let (area, mut game) = (puzzle.geometry().area() as i64, Game::new(puzzle));
-            let moves = self.dice.within(area / 4..=area * 3 / 4) as u64;
+            let moves = self.rng.within(area / 4..=area * 3 / 4) as u64;
             game.position = self.wander(puzzle, moves.min(puzzle.limit.unwrap_or(moves)) as usize);
-            let gauge = Gauge::new(game.scope(), &old.sketch, old.sheet_of(case));
-            let wishes = gauge.goals(&self.generator.bounds.roles).1.into_iter();
-            let clues = wishes.filter(|it| matches!(it.change, Change::Value { to: Some(_), .. }));
-            clues.for_each(|wish| self.generator.assign(&wish, sketch));
+            let violation = Violation::new(game.scope(), &old.sketch, old.sheet_of(case));
+            let repairs = violation.goals(&self.generator.bounds.roles).1.into_iter();
+            let clues = repairs.filter(|it| matches!(it.change, Change::Value { to: Some(_), .. }));
+            clues.for_each(|hint| self.generator.assign(&hint, sketch));
         }
     }
 
@@ -144,13 +144,13 @@ impl<'g> Worker<'g> {
         let Some(found) = found.ok()? else { return Some((0, false)) };
         let (game, _) = Game::after(puzzle, &found.moves).ok()?;
         let sheet = &mut sketch.sheets[old.sheet_of(case)];
-        Some((found.distance, self.start_at(&game.position, sheet, self.generator.liberty)))
+        Some((found.distance, self.start_at(&game.position, sheet, self.generator.freedom)))
     }
 
     /// Returns whether it could, which takes a grid of the board, and a right to change what is on it.
     /// A tile that `input` places must not be in the grid as well, or there would be two.
-    fn start_at(&self, position: &Position, sheet: &mut Sheet, liberty: Liberty) -> bool {
-        let (model, placed) = (self.generator.model, &self.generator.precedents.placed);
+    fn start_at(&self, position: &Position, sheet: &mut Sheet, freedom: Freedom) -> bool {
+        let (model, placed) = (self.generator.model, &self.generator.samples.placed);
         let grid_at = |old: &Grid| {
             let mut grid = Grid::of(old.layer, model, position);
             for square in &mut grid.squares {
@@ -160,7 +160,7 @@ impl<'g> Worker<'g> {
         };
         let stock = |grid: &Grid| grid.squares.iter().flat_map(|it| it.members()).counts();
         let is_allowed =
-            |grid: &Grid| liberty == Liberty::All || stock(&grid_at(grid)) == stock(grid);
+            |grid: &Grid| freedom == Freedom::All || stock(&grid_at(grid)) == stock(grid);
         let is_taken = position.board.count(placed.iter().filter_map(|it| it.kind()).collect())
             == 0
             && sheet.grids.iter().any(|it| it.layer == Layer::Board && is_allowed(it));

@@ -11,9 +11,9 @@ use crate::format::{Family, Grid, Sketch, Square};
 use crate::model::{Layer, Members};
 use crate::solve::{Halt, Task, random_solution, solutions_of};
 
-use super::brush::{Brush, Liberty};
+use super::brush::{Brush, Freedom};
 use super::compose::{Composition, Style};
-use super::gauge::{Change, Gauge, Wish};
+use super::violation::{Change, Repair, Violation};
 use super::{Obstacle, Worker};
 
 /// The steps for each cell of a case: in one call of the solver, and in felling all the rivals.
@@ -76,7 +76,7 @@ impl<'g> Planting<'_, 'g> {
             puzzle.model = generator.unclued.clone();
             let options = generator.options(self.area() * STEPS_FOR_RIVALS);
             let task = Task::new(&puzzle, &options);
-            let found = random_solution(&task, |count| self.worker.dice.below(count));
+            let found = random_solution(&task, |count| self.worker.rng.below(count));
             self.worker.steps += task.steps();
             match found {
                 Ok(Some(solution)) => {
@@ -93,12 +93,12 @@ impl<'g> Planting<'_, 'g> {
 
     /// Returns whether the start has come nearer to the goal.
     fn approach(&mut self) -> bool {
-        let (first, mut wishes) = self.faults(&self.composition, &[]);
+        let (first, mut repairs) = self.faults(&self.composition, &[]);
         let (mut least, mut idle) = (first, 0..MOST_TRIES / 4);
         while idle.next().is_some() {
             let mut sketch = self.composition.sketch.clone();
-            let wish = Vec::from_iter(self.worker.dice.pick(&wishes).cloned());
-            self.worker.grant(&wish, &self.composition, &mut sketch, Liberty::All);
+            let hint = Vec::from_iter(self.worker.rng.pick(&repairs).cloned());
+            self.worker.apply_repairs(&hint, &self.composition, &mut sketch, Freedom::All);
             let Some(new) =
                 self.worker.sound(&sketch, self.style).filter(|it| self.is_unplayed(it))
             else {
@@ -107,7 +107,7 @@ impl<'g> Planting<'_, 'g> {
             let (gap, rest) = self.faults(&new, &[]);
             idle = if gap < least { 0..MOST_TRIES } else { idle };
             if gap <= least {
-                (least, wishes, self.composition) = (gap, rest, new);
+                (least, repairs, self.composition) = (gap, rest, new);
             }
             if least + first / 8 < first {
                 break;
@@ -117,34 +117,33 @@ impl<'g> Planting<'_, 'g> {
     }
 
     fn is_unplayed(&self, composition: &Composition) -> bool {
-        composition.puzzles[self.case].start.board.count(self.worker.generator.precedents.answers)
-            == 0
+        composition.puzzles[self.case].start.board.count(self.worker.generator.samples.answers) == 0
     }
 
     /// How far the goals are from holding after those of the moves that are legal.
-    fn faults(&self, composition: &Composition, moves: &[Move]) -> (u64, Vec<Wish>) {
+    fn faults(&self, composition: &Composition, moves: &[Move]) -> (u64, Vec<Repair>) {
         let puzzle = &composition.puzzles[self.case];
         let (mut game, made) = played(puzzle, moves);
-        let gauge = Gauge::new(game.scope(), &composition.sketch, self.sheet());
-        let (gap, wishes) = gauge.goals(&self.worker.generator.bounds.roles);
-        (gap.saturating_add(u64::from(!puzzle.allows(made))), wishes)
+        let violation = Violation::new(game.scope(), &composition.sketch, self.sheet());
+        let (gap, repairs) = violation.goals(&self.worker.generator.bounds.roles);
+        (gap.saturating_add(u64::from(!puzzle.allows(made))), repairs)
     }
 
     /// The input with the clues that make these moves win, if any do.
     fn with_clues(&mut self, sketch: &Sketch, moves: &[Move]) -> Option<Composition<'g>> {
         let generator = self.worker.generator;
         let first = self.worker.compose(sketch, self.style).ok()?;
-        let (gap, wishes) = self.faults(&first, moves);
+        let (gap, repairs) = self.faults(&first, moves);
         self.worker.steps += 20 * first.steps();
-        let is_clue = |wish: &&Wish| match &wish.change {
+        let is_clue = |hint: &&Repair| match &hint.change {
             Change::Value { to, .. } => to.is_some(),
             Change::Member { family, .. } => {
-                family.kind().is_none_or(|it| generator.precedents.scenery.contains(it))
+                family.kind().is_none_or(|it| generator.samples.scenery.contains(it))
             }
             Change::Cells { .. } => false,
         };
         let mut sketch = first.sketch.clone();
-        wishes.iter().filter(is_clue).for_each(|wish| generator.assign(wish, &mut sketch));
+        repairs.iter().filter(is_clue).for_each(|hint| generator.assign(hint, &mut sketch));
         if gap == 0 || sketch == first.sketch {
             return (gap == 0 && first.gap == 0).then_some(first);
         }
@@ -160,7 +159,7 @@ impl<'g> Planting<'_, 'g> {
     /// Writes the whole solution into the input, if inputs hold what moves write.
     fn give_away(&mut self) {
         let generator = self.worker.generator;
-        if (generator.precedents.answers & generator.precedents.usual).is_empty() {
+        if (generator.samples.answers & generator.samples.usual).is_empty() {
             return;
         }
         let (mut sketch, sheet) = (self.composition.sketch.clone(), self.sheet());
@@ -224,26 +223,26 @@ impl<'g> Planting<'_, 'g> {
     fn fell(&mut self, rival: &[Move], cells: &[usize]) -> Option<()> {
         let (mut sketch, mut solution, sheet) =
             (self.composition.sketch.clone(), self.solution.clone(), self.sheet());
-        let (generator, dice) = (self.worker.generator, &mut self.worker.dice);
+        let (generator, rng) = (self.worker.generator, &mut self.worker.rng);
         let grids = sketch.sheets[sheet].grids.iter_mut().zip(&self.composition.legends[sheet]);
-        match dice.shuffled(grids.filter(|it| !matches!(it.0.layer, Layer::Named(_)))).pop() {
-            Some((grid, legend)) if dice.below(3) > 0 => {
-                let index = *dice.pick(cells)?;
-                let mut brush = Brush::new(generator, grid, legend, Liberty::All, dice);
-                let index = if brush.dice.one_in(2) { index } else { brush.near(index)? };
+        match rng.shuffled(grids.filter(|it| !matches!(it.0.layer, Layer::Named(_)))).pop() {
+            Some((grid, legend)) if rng.below(3) > 0 => {
+                let index = *rng.pick(cells)?;
+                let mut brush = Brush::new(generator, grid, legend, Freedom::All, rng);
+                let index = if brush.rng.one_in(2) { index } else { brush.near(index)? };
                 brush.stroke_at(index)?;
             }
             _ => {
                 let own = rival.iter().filter(|it| !solution.contains(it)).collect_vec();
-                match dice.pick(&own) {
+                match rng.pick(&own) {
                     Some(&chosen) => solution.insert(0, chosen.clone()),
-                    None => solution.retain(|it| rival.contains(it) || dice.one_in(2)),
+                    None => solution.retain(|it| rival.contains(it) || rng.one_in(2)),
                 }
             }
         }
         let new = self.with_clues(&sketch, &solution)?;
         let is_felled = self.faults(&new, rival).0 > 0 && new.sketch != self.composition.sketch;
-        let may_give = !(generator.precedents.answers & generator.precedents.usual).is_empty();
+        let may_give = !(generator.samples.answers & generator.samples.usual).is_empty();
         (is_felled && (may_give || self.is_unplayed(&new)))
             .then(|| (self.composition, self.solution) = (new, solution))
     }
@@ -258,7 +257,7 @@ impl<'g> Planting<'_, 'g> {
         else {
             return;
         };
-        for (place, index) in self.worker.dice.shuffled(places.collect_vec()) {
+        for (place, index) in self.worker.rng.shuffled(places.collect_vec()) {
             let mut sketch = self.composition.sketch.clone();
             let square = &mut sketch.sheets[sheet].grids[place].squares[index];
             let Some(plainer) = self.plainer(square) else { continue };
@@ -276,20 +275,20 @@ impl<'g> Planting<'_, 'g> {
 
     /// What a cell says without its clue. A number that is scenery leaves a wall, if there are walls.
     fn plainer(&self, square: &Square) -> Option<Square> {
-        let (model, precedents) = (self.worker.generator.model, &self.worker.generator.precedents);
+        let (model, samples) = (self.worker.generator.model, &self.worker.generator.samples);
         let kind = square.tile.kind();
         if let Some(clue) =
-            square.marks.iter().find(|it| !precedents.regions.contains(&Family::Marks(it.mark)))
+            square.marks.iter().find(|it| !samples.regions.contains(&Family::Marks(it.mark)))
         {
             return Some(square.without(clue.mark));
         }
         let plain = |kind| {
             if let Members::One(tile) = model.kind(kind).members { Some(tile) } else { None }
         };
-        let wall = (precedents.scenery & precedents.usual).iter().find_map(plain);
+        let wall = (samples.scenery & samples.usual).iter().find_map(plain);
         let tile = match plain(kind) {
-            _ if precedents.answers.contains(kind) => model.blank?,
-            None if precedents.scenery.contains(kind) => wall.or(model.blank)?,
+            _ if samples.answers.contains(kind) => model.blank?,
+            None if samples.scenery.contains(kind) => wall.or(model.blank)?,
             _ => return None,
         };
         Some(Square { tile, ..square.clone() })

@@ -5,10 +5,10 @@ use crate::model::Layer;
 use crate::sorting::Order as _;
 
 use super::bounds::Role;
-use super::brush::{Brush, Liberty};
+use super::brush::{Brush, Freedom};
 use super::compose::{Composition, Style};
 use super::fit::layer_of;
-use super::gauge::{Change, Wish};
+use super::violation::{Change, Repair};
 use super::{Obstacle, Worker};
 
 /// The steps that may go by without any progress, and the fewest tries in them.
@@ -23,7 +23,7 @@ impl<'g> Worker<'g> {
         sketch: &Sketch,
         style: Style<'g>,
     ) -> Result<Composition<'g>, Obstacle> {
-        let composition = self.generator.compose(sketch, style, &mut self.dice);
+        let composition = self.generator.compose(sketch, style, &mut self.rng);
         self.steps += composition.as_ref().map_or(PATIENCE / 100, Composition::steps);
         Ok(composition?)
     }
@@ -49,7 +49,7 @@ impl<'g> Worker<'g> {
                 return Err(best.obstacle());
             }
             let mut sketch = best.sketch.clone();
-            self.grant(&best.wishes, &best, &mut sketch, self.generator.liberty);
+            self.apply_repairs(&best.repairs, &best, &mut sketch, self.generator.freedom);
             tries += 1;
             if let Some(next) = self.compose(&sketch, style).ok().filter(|it| it.gap <= best.gap) {
                 if next.gap < best.gap {
@@ -61,60 +61,61 @@ impl<'g> Worker<'g> {
         Ok(best)
     }
 
-    /// Grants some of the wishes, in part. Several may ask for the same thing, or for opposite things.
-    pub fn grant(
+    /// Grants some of the repairs, in part. Several may ask for the same thing, or for opposite things.
+    pub fn apply_repairs(
         &mut self,
-        wishes: &[Wish],
+        repairs: &[Repair],
         old: &Composition,
         sketch: &mut Sketch,
-        liberty: Liberty,
+        freedom: Freedom,
     ) {
         let roles = &self.generator.bounds.roles;
-        let is_size = |it: &&Wish| matches!(&it.change, Change::Value { key, .. } if matches!(roles[key.0], Role::Size | Role::Cases));
-        let is_idle = |it: &&Wish| {
+        let is_size = |it: &&Repair| matches!(&it.change, Change::Value { key, .. } if matches!(roles[key.0], Role::Size | Role::Cases));
+        let is_idle = |it: &&Repair| {
             !matches!(it.change, Change::Value { .. })
                 && old.sketch.sheets.iter().all(|it| it.grids.is_empty())
         };
-        let keeps_sizes = self.dice.below(8) > 0;
+        let keeps_sizes = self.rng.below(8) > 0;
         let mut chosen = self
-            .dice
-            .shuffled(wishes.iter().filter(|it| !(is_idle(it) || keeps_sizes && is_size(it))));
-        if chosen.is_empty() || self.dice.one_in(8) {
-            let sheet = self.dice.pick(wishes).map_or(0, |it| it.sheet);
-            return self.mutate(old, sketch, sheet, liberty);
+            .rng
+            .shuffled(repairs.iter().filter(|it| !(is_idle(it) || keeps_sizes && is_size(it))));
+        if chosen.is_empty() || self.rng.one_in(8) {
+            let sheet = self.rng.pick(repairs).map_or(0, |it| it.sheet);
+            return self.mutate(old, sketch, sheet, freedom);
         }
-        let is_whole = self.dice.one_in(2);
+        let is_whole = self.rng.one_in(2);
         if !is_whole {
-            chosen.truncate(self.dice.skewed(1..=chosen.len() as i64) as usize);
+            chosen.truncate(self.rng.skewed(1..=chosen.len() as i64) as usize);
         }
         // Cells that must lose what they hold are the best to be given something else.
         chosen.order_by(|it| matches!(it.change, Change::Cells { is_wanted: true, .. }));
         let mut cleared = Vec::new();
-        for wish in chosen {
-            self.grant_one(wish, old, sketch, is_whole, &mut cleared);
+        for hint in chosen {
+            self.grant_one(hint, old, sketch, is_whole, &mut cleared);
         }
     }
 
     fn grant_one(
         &mut self,
-        wish: &Wish,
+        hint: &Repair,
         old: &Composition,
         sketch: &mut Sketch,
         is_whole: bool,
         cleared: &mut Vec<usize>,
     ) {
-        let Change::Cells { fit, is_wanted, amount } = &wish.change else {
-            return self.generator.assign(wish, sketch);
+        let Change::Cells { fit, is_wanted, amount } = &hint.change else {
+            return self.generator.assign(hint, sketch);
         };
-        let sheet = if sketch.sheets[wish.sheet].grids.is_empty() { 0 } else { wish.sheet };
+        let sheet = if sketch.sheets[hint.sheet].grids.is_empty() { 0 } else { hint.sheet };
         let grids = sketch.sheets[sheet].grids.iter_mut().zip(&old.legends[sheet]);
-        let grids = self.dice.shuffled(grids.filter(|it| !matches!(it.0.layer, Layer::Named(_))));
+        let grids = self.rng.shuffled(grids.filter(|it| !matches!(it.0.layer, Layer::Named(_))));
         let Some((grid, legend)) = grids.into_iter().next() else { return };
         self.steps += 20 * grid.squares.len() as u64;
         cleared.retain(|&index| index < grid.squares.len());
-        let amount = if is_whole { *amount } else { self.dice.skewed(1..=*amount as i64) as usize };
-        let mut brush = Brush::new(self.generator, grid, legend, Liberty::All, &mut self.dice);
-        let changed = brush.grant(fit, *is_wanted, amount, if *is_wanted { cleared } else { &[] });
+        let amount = if is_whole { *amount } else { self.rng.skewed(1..=*amount as i64) as usize };
+        let mut brush = Brush::new(self.generator, grid, legend, Freedom::All, &mut self.rng);
+        let changed =
+            brush.apply_repairs(fit, *is_wanted, amount, if *is_wanted { cleared } else { &[] });
         if *is_wanted {
             cleared.retain(|it| !changed.contains(it))
         } else {
@@ -124,8 +125,8 @@ impl<'g> Worker<'g> {
 }
 
 impl super::Generator<'_> {
-    /// Grants a wish for one value or one cell.
-    pub(super) fn assign(&self, Wish { sheet, change }: &Wish, sketch: &mut Sketch) {
+    /// Grants a repair for one value or one cell.
+    pub(super) fn assign(&self, Repair { sheet, change }: &Repair, sketch: &mut Sketch) {
         let sheet = &mut sketch.sheets[*sheet];
         match *change {
             Change::Value { ref key, to: Some(ref to) } => {

@@ -10,8 +10,8 @@ use crate::model::{Node, Read};
 
 use super::bounds::Role;
 use super::compose::{Composition, Style};
-use super::search::{Allowance, Demands, Order, Specimen};
-use super::{Dice, Generator, Worker};
+use super::search::{Allowance, Demands, GeneratedInput, Order};
+use super::{Generator, Rng, Worker};
 
 /// The steps for solving a case, where a condition needs that.
 const ALLOWANCE: u64 = 100_000_000;
@@ -29,7 +29,7 @@ struct Shrinker<'t, 'g> {
     style: Style<'g>,
     demands: Demands,
     least: Composition<'g>,
-    test: &'t mut dyn FnMut(Specimen) -> Reply,
+    test: &'t mut dyn FnMut(GeneratedInput) -> Reply,
     is_over: bool,
 }
 
@@ -37,12 +37,12 @@ impl Generator<'_> {
     /// `test` sees only valid inputs that fit the query, each smaller than the last that it kept.
     pub fn shrink(
         &self,
-        specimen: &Specimen,
-        dice: &mut Dice,
-        test: &mut dyn FnMut(Specimen) -> Reply,
+        specimen: &GeneratedInput,
+        rng: &mut Rng,
+        test: &mut dyn FnMut(GeneratedInput) -> Reply,
     ) {
         let (mut worker, order) =
-            (Worker::new(self, dice.fork()), Order { needs_answer: false, ..self.order() });
+            (Worker::new(self, rng.fork()), Order { needs_answer: false, ..self.order() });
         let style = Style::of(order.scale);
         let Some(least) = worker.sound(&specimen.sketch, style) else { return };
         let mut shrinker = Shrinker {
@@ -274,7 +274,7 @@ impl Shrinker<'_, '_> {
                     let squares = grid.squares.iter_mut().skip(cells.start).take(cells.len());
                     // A piece of which there is one would only have to be put back.
                     let is_singular = |it: &Square| {
-                        this.worker.generator.precedents.singular.contains(it.tile.kind())
+                        this.worker.generator.samples.singular.contains(it.tile.kind())
                     };
                     for square in squares.filter(|it| cells.len() == 1 || !is_singular(it)) {
                         let new = change(square, legend);

@@ -8,7 +8,7 @@ use crate::grid::Axis;
 use super::bounds::{End, Variable};
 use super::compose::Style;
 use super::search::{Allowance, BUDGET, Demands};
-use super::{Dice, Generator, Obstacle, Order, Scale, Specimen, Worker};
+use super::{GeneratedInput, Generator, Obstacle, Order, Rng, Scale, Worker};
 
 /// How far the sizes of each small test may lie above the least.
 const SMALL: [i64; 4] = [1, 2, 4, 8];
@@ -24,7 +24,7 @@ pub struct Test {
 impl Generator<'_> {
     /// The inputs of the examples, written as `validate` wants them. One that breaks a condition has the
     /// names of those in its place.
-    pub fn samples(&self) -> Vec<(&str, Result<Specimen, Vec<String>>)> {
+    pub fn samples(&self) -> Vec<(&str, Result<GeneratedInput, Vec<String>>)> {
         let examples = self.model.examples.iter().map(|example| {
             let sketch = format::sketch(self.model, &example.input.source());
             let exact = sketch.map_err(Into::into).and_then(|it| self.exact(&it));
@@ -33,10 +33,10 @@ impl Generator<'_> {
         examples.collect()
     }
 
-    fn exact(&self, sketch: &Sketch) -> Result<Specimen, Obstacle> {
-        let mut worker = Worker::new(self, Dice::new(0));
+    fn exact(&self, sketch: &Sketch) -> Result<GeneratedInput, Obstacle> {
+        let mut worker = Worker::new(self, Rng::new(0));
         let style = Style::of(Scale::Same);
-        let composition = self.compose(sketch, style, &mut worker.dice)?;
+        let composition = self.compose(sketch, style, &mut worker.rng)?;
         if composition.gap > 0 {
             return Err(composition.obstacle());
         }

@@ -1,6 +1,6 @@
 //! The inputs of a stress test: all different, growing, and as often impossible as not.
 
-use super::{Dice, Generator, Order, Scale, Specimen, Status};
+use super::{GeneratedInput, Generator, Order, Rng, Scale, Status};
 
 /// Whether each input in turn is to be solvable.
 const MIX: [Option<bool>; 4] = [Some(true), Some(false), Some(true), None];
@@ -18,12 +18,12 @@ pub struct Trials<'g> {
     order: Order,
     tests: usize,
     /// For each of the `MIX`.
-    droughts: [Drought; 4],
+    droughts: [Backoff; 4],
 }
 
 /// A kind of input that is not found is asked for ever more rarely. Larger sizes may yet have it.
 #[derive(Clone, Copy, Default)]
-struct Drought {
+struct Backoff {
     length: usize,
     end: usize,
 }
@@ -37,15 +37,19 @@ impl<'g> Trials<'g> {
     }
 
     /// It fails if no input is found that has not come before.
-    pub fn next(&mut self, dice: &mut Dice, report: &dyn Fn(&Status)) -> Result<Specimen, Status> {
+    pub fn next(
+        &mut self,
+        rng: &mut Rng,
+        report: &dyn Fn(&Status),
+    ) -> Result<GeneratedInput, Status> {
         let number = self.order.excluded.len();
-        let found = self.planned(number, dice, report).map_or_else(
+        let found = self.planned(number, rng, report).map_or_else(
             || {
                 let Order { scale, budget, .. } = self.usual;
                 let scale = if scale == Scale::Full { Scale::Usual { growth: 0 } } else { scale };
                 (self.order.scale, self.order.budget, self.order.is_solvable) =
                     (scale, budget, None);
-                self.generator.find(&self.order, dice, report)
+                self.generator.find(&self.order, rng, report)
             },
             Ok,
         )?;
@@ -56,9 +60,9 @@ impl<'g> Trials<'g> {
     fn planned(
         &mut self,
         number: usize,
-        dice: &mut Dice,
+        rng: &mut Rng,
         report: &dyn Fn(&Status),
-    ) -> Option<Specimen> {
+    ) -> Option<GeneratedInput> {
         let turn = number % MIX.len();
         let is_free = self.generator.is_verdict_free() && !self.usual.is_hardest;
         self.order.is_solvable = MIX[turn].filter(|_| is_free);
@@ -69,9 +73,9 @@ impl<'g> Trials<'g> {
             Scale::Full if 10 * number >= 9 * self.tests => (Scale::Full, FULL_BUDGET),
             _ => (Scale::Small { most: (1 + GROWTH * number / self.tests) as i64 }, SMALL_BUDGET),
         };
-        let found = self.generator.find(&self.order, dice, report).ok();
+        let found = self.generator.find(&self.order, rng, report).ok();
         let length = if found.is_some() { 0 } else { 2 * self.droughts[turn].length + MIX.len() };
-        self.droughts[turn] = Drought { length, end: number + length };
+        self.droughts[turn] = Backoff { length, end: number + length };
         found
     }
 }

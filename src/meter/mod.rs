@@ -5,7 +5,7 @@
 //! the list of placements. Once time is up the meter stays stopped, those lists end early, and
 //! whatever is then worked out from them is thrown away.
 
-mod held;
+mod reservation;
 
 use std::cell::Cell;
 use std::fmt;
@@ -16,7 +16,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-pub use held::Held;
+pub use reservation::Reservation;
 
 /// The steps between two looks at the clock: at most about a millisecond.
 pub const STEPS_PER_LOOK: u64 = 1 << 14;
@@ -177,9 +177,9 @@ impl Meter {
     }
 
     /// Charges for memory, before it is taken and until the result is dropped.
-    pub fn hold(&self, bytes: usize) -> Result<Held, Exhausted> {
-        let mut held = Held::new(self);
-        held.set(bytes).map(|()| held)
+    pub fn reserve(&self, bytes: usize) -> Result<Reservation, Exhausted> {
+        let mut memory = Reservation::new(self);
+        memory.set(bytes).map(|()| memory)
     }
 
     /// The bytes that may still be held.

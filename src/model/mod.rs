@@ -36,7 +36,7 @@ pub use lower::{BUILT_IN, FIELDS, function_names};
 pub use mark::{Mark, MarkId, Marking};
 pub use output::{Output, Segment, Solved, Spelling, Template, View};
 pub use query::Query;
-pub use ranking::{Objective, Ranking, Tally};
+pub use ranking::{Metric, Objective, Ranking};
 pub use rewrite::{Rewrite, Write};
 pub use rules::{Example, Model, NamedGrid, Size, Var};
 pub use slot::Slot;

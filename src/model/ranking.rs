@@ -24,7 +24,7 @@ pub struct Objective {
 
 /// A number that adds up over the moves of a plan, and the name by which expressions read it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Tally {
+pub struct Metric {
     pub slot: Slot,
     /// The actions whose moves it counts. Otherwise it adds their costs.
     pub counted: Option<Range<u32>>,
@@ -54,7 +54,7 @@ impl Objective {
     }
 }
 
-impl Tally {
+impl Metric {
     /// What a move of this action and cost adds.
     #[inline]
     pub fn gain(&self, action: u32, cost: u64) -> u64 {

@@ -42,7 +42,7 @@ pub struct Model {
     /// The `unique` line.
     pub unique: Option<Span>,
     /// `length`, `cost`, and each `uses(action)` that is asked for.
-    pub tallies: Vec<Tally>,
+    pub metrics: Vec<Metric>,
     pub input: Vec<Step>,
     pub output: Output,
     pub examples: Vec<Example>,

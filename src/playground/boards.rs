@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::diagnostic::{Result, Source};
 use crate::engine::{Game, Puzzle};
 use crate::format::{self, Family};
-use crate::generate::{Canvas, Dice, Generator, Order, Scale, Status};
+use crate::generate::{Canvas, Generator, Order, Rng, Scale, Status};
 use crate::grid::{Axis, Cell, Tile};
 use crate::model::{Marking, Model, Node, Read};
 use crate::solve::{Options, Portfolio};
@@ -122,10 +122,10 @@ impl GenerateOptions {
         // Where there is one solution, a longer plan is no harder.
         let hard = Order { budget: any.budget / 100 * self.effort, ..any.clone().hardest() };
         let hard = Some(hard).filter(|_| self.effort > 0 && model.unique.is_none());
-        let (mut dice, report) =
-            (Dice::new(self.seed), |status: &Status| on_progress(status.candidates as u64));
-        let found = hard.and_then(|order| generator.find(&order, &mut dice, &report).ok());
-        let found = found.map_or_else(|| generator.find(&any, &mut dice, &report), Ok);
+        let (mut rng, report) =
+            (Rng::new(self.seed), |status: &Status| on_progress(status.candidates as u64));
+        let found = hard.and_then(|order| generator.find(&order, &mut rng, &report).ok());
+        let found = found.map_or_else(|| generator.find(&any, &mut rng, &report), Ok);
         Ok(found.map_err(|status| Failure::plain(status.shortfall()))?.text.into())
     }
 }

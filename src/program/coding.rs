@@ -6,7 +6,7 @@ use std::ops::Range;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::Likeness;
+use crate::analysis::TileEquivalence;
 use crate::engine::{Frame, Puzzle};
 use crate::grid::{Content, Dir, Kind, KindSet, Part, Shapes, Tile};
 use crate::meter::{Exhausted, Meter};
@@ -25,7 +25,7 @@ const MAX_SPARSE_PLANES: u32 = 16;
 const MAX_TABULATED: Code = 1 << 12;
 
 pub struct Coding {
-    likeness: Likeness,
+    equivalence: TileEquivalence,
     /// By code, and by kind.
     runs: Vec<Run>,
     kinds: Vec<KindCodes>,
@@ -57,12 +57,12 @@ impl Coding {
     /// The kinds that are `changing` get the lowest codes, and the commonest of them 0.
     pub fn new(
         puzzle: &Puzzle,
-        likeness: Likeness,
+        equivalence: TileEquivalence,
         changing: KindSet,
         meter: &Meter,
     ) -> Result<Self, Exhausted> {
         let (model, board) = (&puzzle.model, &puzzle.start.board);
-        let by_kind = contents(puzzle, &likeness, meter);
+        let by_kind = contents(puzzle, &equivalence, meter);
         // A list that was cut short may even be empty.
         meter.is_running()?;
         let size = |kind: Kind| by_kind[kind.index()].iter().map(|run| run.1).sum::<u32>();
@@ -74,7 +74,7 @@ impl Coding {
             puzzle.geometry().area() > 64 * NARROW_WORDS,
         );
         let mut coding = Self {
-            likeness,
+            equivalence,
             runs: Vec::new(),
             kinds: vec![KindCodes { codes: stretches[0], runs: 0..0 }; kinds.len()],
             table: Vec::new(),
@@ -148,7 +148,7 @@ impl Coding {
     }
 
     pub fn code(&self, content: Content) -> Option<Code> {
-        let content = self.likeness.typical(content);
+        let content = self.equivalence.typical(content);
         let runs = &self.runs[self.kinds[content.tile.kind().index()].runs.clone()];
         let run = runs[..runs.partition_point(|run| run.content <= content)].last()?;
         let steps = (content.tile.value() - run.content.tile.value()) as u32;
@@ -230,7 +230,11 @@ fn allot([moving, fixed]: [Vec<u32>; 2], is_wide: bool) -> (Vec<Stretch>, u32) {
 
 /// For each kind, in order, what a cell can hold or a rule can name: a content, and how many tiles
 /// with the next values follow it.
-fn contents(puzzle: &Puzzle, likeness: &Likeness, meter: &Meter) -> Vec<Vec<(Content, u32)>> {
+fn contents(
+    puzzle: &Puzzle,
+    equivalence: &TileEquivalence,
+    meter: &Meter,
+) -> Vec<Vec<(Content, u32)>> {
     let model = &puzzle.model;
     let mut seen = FxHashSet::default();
     for board in puzzle.boards() {
@@ -261,7 +265,7 @@ fn contents(puzzle: &Puzzle, likeness: &Likeness, meter: &Meter) -> Vec<Vec<(Con
         _ => {}
     });
     let mut by_kind = vec![BTreeSet::new(); model.kinds.len()];
-    for content in seen.into_iter().map(|content| likeness.typical(content)) {
+    for content in seen.into_iter().map(|content| equivalence.typical(content)) {
         by_kind[content.tile.kind().index()].extend([content, content.tile.into()]);
     }
     let runs = |(kind, mut contents): (Kind, BTreeSet<Content>)| {
@@ -277,7 +281,7 @@ fn contents(puzzle: &Puzzle, likeness: &Likeness, meter: &Meter) -> Vec<Vec<(Con
                 return vec![(tile(*values.start()), (values.end() - values.start()) as u32 + 1)];
             }
             values => contents
-                .extend(values.into_iter().flatten().map(|value| likeness.typical(tile(value)))),
+                .extend(values.into_iter().flatten().map(|value| equivalence.typical(tile(value)))),
         }
         contents.into_iter().map(|content| (content, 1)).collect()
     };

@@ -17,12 +17,12 @@ mod marks;
 mod op;
 mod wide;
 
-use crate::analysis::Likeness;
+use crate::analysis::TileEquivalence;
 use crate::diagnostic::Span;
 use crate::engine::Puzzle;
 use crate::grid::CellSet;
 use crate::ir::Ir;
-use crate::meter::{Exhausted, Held, Meter};
+use crate::meter::{Exhausted, Meter, Reservation};
 
 pub use coding::Code;
 use coding::Coding;
@@ -51,7 +51,7 @@ pub struct Program<'p> {
     span: op::Set,
     /// The parts of the rules that are left to the engine, each with the reason.
     pub left_out: Vec<(Span, &'static str)>,
-    _held: Held,
+    _memory: Reservation,
 }
 
 /// Where each routine starts.
@@ -63,9 +63,9 @@ struct Entries {
     won: Target,
     /// Roughly how many things must change for the goal to hold.
     shortfall: Target,
-    /// The value of each objective, given the tallies in these registers.
+    /// The value of each objective, given the metrics in these registers.
     objectives: Vec<Target>,
-    tallies: Vec<Reg>,
+    metrics: Vec<Reg>,
 }
 
 /// Which moves a program gives.
@@ -81,11 +81,11 @@ impl<'p> Program<'p> {
     pub fn new(
         puzzle: &'p Puzzle,
         ir: &Ir,
-        likeness: Likeness,
+        equivalence: TileEquivalence,
         moves: Moves,
         meter: &Meter,
     ) -> Result<Self, Exhausted> {
-        compile::compile(puzzle, ir, likeness, moves, meter)
+        compile::compile(puzzle, ir, equivalence, moves, meter)
     }
 
     /// The code of something that a cell can hold.

@@ -85,7 +85,7 @@ impl Branch {
 /// When a `repeat` looks for a pass whose writes come to nothing, which takes a hash of the
 /// position. Otherwise it only asks whether anything was written.
 #[derive(Clone, Copy, Debug)]
-pub enum Scrutiny {
+pub enum CycleCheck {
     Always,
     Later,
     Never,
@@ -321,7 +321,7 @@ pub enum Instr {
     /// Starts a `repeat`, whose state is in three registers.
     Repeat {
         state: [Reg; 3],
-        scrutiny: Scrutiny,
+        cycle_check: CycleCheck,
     },
     /// Ends a pass of it, and goes back unless the pass changed nothing.
     Again {

@@ -80,7 +80,7 @@ impl<'t> Schedule<'t> {
     /// can do without them it is given up when it takes too long, and tried again in a later round.
     fn trace(&mut self) -> bool {
         if self.task.has_stencils() || self.runs.iter().all(|run| run.reads_stencils) {
-            let _ = self.task.compiled();
+            let _ = self.task.planning();
             return true;
         } else if self.allowance < self.tracing {
             return false;

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::diagnostic::Result;
 use crate::engine::{Plan, Puzzle, Verdict};
-use crate::meter::{Exhausted, Held};
+use crate::meter::{Exhausted, Reservation};
 
 use super::{Options, Portfolio, Task, refute, sat, search};
 
@@ -28,11 +28,11 @@ impl Solutions {
         &mut self,
         plan: Plan,
         most: usize,
-        held: &mut Held,
+        memory: &mut Reservation,
     ) -> Result<(), Exhausted> {
         self.has_more = self.plans.len() == most;
         if !self.has_more {
-            held.add(2 * size_of::<Plan>() + plan.bytes())?;
+            memory.add(2 * size_of::<Plan>() + plan.bytes())?;
             self.plans.push(plan);
         }
         Ok(())

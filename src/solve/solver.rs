@@ -1,4 +1,4 @@
-use crate::analysis::{Compiled, Placement};
+use crate::analysis::{GroundOperator, PlanningTask};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Game, Move};
 use crate::meter::Exhausted;
@@ -36,20 +36,24 @@ pub enum Attempt {
 }
 
 impl Attempt {
-    pub(super) fn plan(compiled: &Compiled, plan: Vec<Placement>, is_cheapest: bool) -> Self {
-        let moves = plan.iter().map(|&placement| compiled.to_move(placement));
-        let moves: Vec<_> = compiled.meter.paced(8, moves).collect();
+    pub(super) fn plan(
+        planning: &PlanningTask,
+        plan: Vec<GroundOperator>,
+        is_cheapest: bool,
+    ) -> Self {
+        let moves = plan.iter().map(|&operator| planning.to_move(operator));
+        let moves: Vec<_> = planning.meter.paced(8, moves).collect();
         // With other values in the `var`s than its stencil has, or through a gap, a move may cost something else.
         let costs_as_planned = || {
-            let mut game = Game::metered(compiled.puzzle, &compiled.meter);
-            let costs = plan.iter().map(|&placement| compiled.stencil(placement).cost);
+            let mut game = Game::metered(planning.puzzle, &planning.meter);
+            let costs = plan.iter().map(|&operator| planning.stencil(operator).cost);
             moves.iter().zip(costs).all(|(chosen, cost)| {
                 game.forget_history();
                 game.play(chosen).ok() == Some(cost)
             })
         };
         if is_cheapest
-            && (compiled.puzzle.model.vars.is_empty() && compiled.gaps.is_empty()
+            && (planning.puzzle.model.vars.is_empty() && planning.gaps.is_empty()
                 || costs_as_planned())
         {
             Self::Cheapest(moves)
@@ -106,13 +110,13 @@ impl Task<'_> {
     }
 
     /// The stencils, for a solver that only proves.
-    pub(super) fn relaxed_stencils(&self) -> Result<&Compiled<'_>, NoAnswer> {
-        Ok(self.compiled().map_err(|refusal| refusal.why.clone())?)
+    pub(super) fn relaxed_stencils(&self) -> Result<&PlanningTask<'_>, NoAnswer> {
+        Ok(self.planning().map_err(|refusal| refusal.why.clone())?)
     }
 
     /// The stencils, for a solver that makes plans of them. Loose ones cannot be part of a plan.
-    pub(super) fn plan_stencils(&self) -> Result<&Compiled<'_>, NoAnswer> {
-        let compiled = self.check_is_by_cost().and_then(|()| self.relaxed_stencils())?;
-        compiled.loose_gap().map_or(Ok(compiled), |gap| Err(gap.reason(&self.puzzle.model).into()))
+    pub(super) fn plan_stencils(&self) -> Result<&PlanningTask<'_>, NoAnswer> {
+        let planning = self.check_is_by_cost().and_then(|()| self.relaxed_stencils())?;
+        planning.loose_gap().map_or(Ok(planning), |gap| Err(gap.reason(&self.puzzle.model).into()))
     }
 }

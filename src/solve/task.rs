@@ -1,10 +1,12 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use crate::analysis::{Compiled, Criteria, Footprint, Likeness, Placement, Refusal, Traces};
+use crate::analysis::{
+    Criteria, GroundOperator, PlanningTask, Refusal, TileEquivalence, Traces, WriteSet,
+};
 use crate::engine::{Game, Move, Puzzle};
 use crate::ir::Ir;
-use crate::meter::{Exhausted, Held, Meter};
+use crate::meter::{Exhausted, Meter, Reservation};
 use crate::program::{Moves, Program};
 
 use super::Options;
@@ -26,21 +28,21 @@ pub struct Task<'p> {
     /// How many have been looked at.
     pub(super) positions: Arc<AtomicU64>,
     ir: OnceLock<Arc<Ir>>,
-    footprint: OnceLock<Footprint>,
+    write_set: OnceLock<WriteSet>,
     stencils: Box<dyn Stencils + 'p>,
 }
 
 /// The stencils of a task, once they are traced. Behind a trait, the cell that holds them does not make the
 /// task's lifetime invariant.
 trait Stencils: Send + Sync {
-    fn get(&self) -> Option<&Result<Compiled<'_>, Refusal>>;
+    fn get(&self) -> Option<&Result<PlanningTask<'_>, Refusal>>;
 
     /// Traces them on some meter. If it is not the task's own and stops, they are not kept.
     fn trace(&self, task: &Task, traces: Option<&mut Traces>, part: Option<&Meter>);
 }
 
-impl<'p> Stencils for (&'p Puzzle, OnceLock<Result<Compiled<'p>, Refusal>>) {
-    fn get(&self) -> Option<&Result<Compiled<'_>, Refusal>> {
+impl<'p> Stencils for (&'p Puzzle, OnceLock<Result<PlanningTask<'p>, Refusal>>) {
+    fn get(&self) -> Option<&Result<PlanningTask<'_>, Refusal>> {
         self.1.get()
     }
 
@@ -48,9 +50,10 @@ impl<'p> Stencils for (&'p Puzzle, OnceLock<Result<Compiled<'p>, Refusal>>) {
         let (puzzle, meter) = (self.0, part.unwrap_or(&task.meter));
         let price =
             task.is_ranked().then(|| Criteria::new(puzzle, task.options.optimal).price(puzzle));
-        let compiled = Compiled::new(puzzle, task.ir(), price.unwrap_or_default(), traces, meter);
+        let planning =
+            PlanningTask::new(puzzle, task.ir(), price.unwrap_or_default(), traces, meter);
         if part.is_none_or(|part| part.is_running().is_ok()) {
-            let _ = self.1.set(compiled.and_then(|it| it.charged_to(&task.meter)));
+            let _ = self.1.set(planning.and_then(|it| it.charged_to(&task.meter)));
         }
     }
 }
@@ -82,7 +85,7 @@ impl<'p> Task<'p> {
             puzzle,
             options,
             ir: OnceLock::new(),
-            footprint: OnceLock::new(),
+            write_set: OnceLock::new(),
             stencils: Box::new((puzzle, OnceLock::new())),
             meter,
             is_survey: false,
@@ -108,12 +111,12 @@ impl<'p> Task<'p> {
     }
 
     /// All that moves can change.
-    pub(super) fn footprint(&self) -> &Footprint {
-        self.footprint.get_or_init(|| Footprint::of_puzzle(self.puzzle).0)
+    pub(super) fn write_set(&self) -> &WriteSet {
+        self.write_set.get_or_init(|| WriteSet::of_puzzle(self.puzzle).0)
     }
 
     /// The compiled form, or why there is none. It is made when it is first asked for.
-    pub(super) fn compiled(&self) -> Result<&Compiled<'_>, &Refusal> {
+    pub(super) fn planning(&self) -> Result<&PlanningTask<'_>, &Refusal> {
         if !self.has_stencils() {
             self.stencils.trace(self, None, None);
         }
@@ -121,15 +124,15 @@ impl<'p> Task<'p> {
     }
 
     /// Which rigid bodies are interchangeable.
-    pub(super) fn likeness(&self) -> Likeness {
-        self.compiled().map_or_else(
-            |_| Likeness::unless_breakable(self.puzzle, self.footprint()),
-            |compiled| compiled.alphabet.likeness.clone(),
+    pub(super) fn equivalence(&self) -> TileEquivalence {
+        self.planning().map_or_else(
+            |_| TileEquivalence::unless_breakable(self.puzzle, self.write_set()),
+            |planning| planning.alphabet.equivalence.clone(),
         )
     }
 
     pub(super) fn program(&self) -> Result<Program<'p>, Exhausted> {
-        Program::new(self.puzzle, self.ir(), self.likeness(), Moves::Distinct, &self.meter)
+        Program::new(self.puzzle, self.ir(), self.equivalence(), Moves::Distinct, &self.meter)
     }
 
     /// The most moves that a plan may have.
@@ -170,9 +173,9 @@ impl<'p> Task<'p> {
     }
 
     /// Room for a plan of so many moves. The board's allowance covers one for each cell.
-    pub(super) fn hold_plan(&self, length: usize) -> Result<Held, Exhausted> {
+    pub(super) fn reserve_plan(&self, length: usize) -> Result<Reservation, Exhausted> {
         let beyond = length.saturating_sub(self.puzzle.geometry().area());
-        self.meter.hold(beyond.saturating_mul(size_of::<Move>() + size_of::<Placement>()))
+        self.meter.reserve(beyond.saturating_mul(size_of::<Move>() + size_of::<GroundOperator>()))
     }
 
     /// The work so far. On one thread it is the same on every machine.

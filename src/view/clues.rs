@@ -23,7 +23,7 @@ pub enum Index {
 impl Clue {
     pub fn all(model: &Model) -> Vec<Self> {
         let (mut meanings, mut entries) = (Vec::<(Slot, Index)>::new(), Vec::new());
-        let mut visit = |part: Part| match (part, part.anatomy()) {
+        let mut visit = |part: Part| match (part, part.operands()) {
             (Part::Cells(set), _) => meanings.extend(index_of(set.form())),
             (_, (Some(Read::Input(input)), indices)) if !indices.is_empty() => {
                 entries.push((input, indices.iter().map(Node::as_local).collect_vec()))

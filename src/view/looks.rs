@@ -5,7 +5,7 @@
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use crate::analysis::Footprint;
+use crate::analysis::WriteSet;
 use crate::engine::{Game, Puzzle};
 use crate::grid::{KindSet, Tile};
 use crate::model::{Colour, Look, Marking, Members, Model, Node, Part, Read, Sets};
@@ -79,7 +79,7 @@ impl<'p> Looks<'p> {
         if palette.iter().any(|&colour| !chosen.contains(&Some(colour))) {
             palette.retain(|&colour| !chosen.contains(&Some(colour)));
         }
-        let fixed = model.all_kinds().without(Footprint::of_model(model).kinds());
+        let fixed = model.all_kinds().without(WriteSet::of_model(model).kinds());
         let scenery = scenery(model, fixed);
         let mut looks =
             Self { puzzle, width: 1, fixed, scenery, palette, chosen, areas: areas(puzzle) };

@@ -2,15 +2,15 @@
 
 use std::ops::RangeInclusive;
 
-use crate::analysis::{Region, Requirement, SymbolSet, Tally};
+use crate::analysis::{LinearConstraint, Region, Requirement, SymbolSet};
 use crate::grid::CellSet;
 
 use super::GoalAnalysis;
 use super::sum::Sum;
 
 impl GoalAnalysis<'_> {
-    /// A tally that is at one of its extremes becomes a demand on each cell.
-    pub(super) fn tally(
+    /// A constraint that is at one of its extremes becomes a demand on each cell.
+    pub(super) fn constraint(
         &self,
         Sum { mut terms, constant }: Sum,
         range: RangeInclusive<i64>,
@@ -29,12 +29,12 @@ impl GoalAnalysis<'_> {
         if let [(1, region)] = terms.as_slice() {
             self.fill(&mut requirement, region, *range.start());
         }
-        Requirement { tallies: vec![Tally { terms, range }], ..requirement }
+        Requirement { constraints: vec![LinearConstraint { terms, range }], ..requirement }
     }
 
     /// Forbids what would leave a region with fewer than `needed` members.
     fn fill(&self, requirement: &mut Requirement, region: &Region, needed: i64) {
-        let (symbols, area) = (region.symbols() & self.compiled.live, self.area());
+        let (symbols, area) = (region.symbols() & self.planning.live, self.area());
         let cells = symbols
             .iter()
             .fold(CellSet::empty(area), |all, symbol| all.union(region.cells(symbol)));
@@ -43,13 +43,13 @@ impl GoalAnalysis<'_> {
                 &region.clone().map(|_, members| members.complement().intersection(&cells)),
             );
         }
-        let conserved = self.compiled.conserved() - symbols;
-        let taken: usize = conserved.iter().map(|symbol| self.compiled.count(symbol)).sum();
+        let conserved = self.planning.conserved() - symbols;
+        let taken: usize = conserved.iter().map(|symbol| self.planning.count(symbol)).sum();
         if region.whole_symbols().is_some() && (area - taken) as i64 == needed {
-            requirement.forbid(&self.by_symbol(self.compiled.live - symbols - conserved));
+            requirement.forbid(&self.by_symbol(self.planning.live - symbols - conserved));
         }
-        let supply: usize = symbols.iter().map(|symbol| self.compiled.count(symbol)).sum();
-        if (symbols & self.compiled.growing).is_empty() && supply as i64 == needed {
+        let supply: usize = symbols.iter().map(|symbol| self.planning.count(symbol)).sum();
+        if (symbols & self.planning.growing).is_empty() && supply as i64 == needed {
             requirement.forbid(&region.clone().map(|symbol, members| {
                 if symbols.contains(symbol) { members.complement() } else { CellSet::empty(area) }
             }));
@@ -58,9 +58,9 @@ impl GoalAnalysis<'_> {
 
     /// Adds what follows from several parts together.
     pub(super) fn with_conclusions(&self, mut requirement: Requirement) -> Requirement {
-        for tally in requirement.tallies.clone() {
-            if let [(1, region)] = tally.terms.as_slice() {
-                self.cap(&mut requirement, region, *tally.range.end());
+        for constraint in requirement.constraints.clone() {
+            if let [(1, region)] = constraint.terms.as_slice() {
+                self.cap(&mut requirement, region, *constraint.range.end());
             }
         }
         self.place_conserved(&mut requirement);
@@ -69,7 +69,7 @@ impl GoalAnalysis<'_> {
 
     /// A region that must have as many members as it may can have no others.
     fn cap(&self, requirement: &mut Requirement, region: &Region, most: i64) {
-        let sure = self.compiled.live.iter().fold(CellSet::full(self.area()), |sure, symbol| {
+        let sure = self.planning.live.iter().fold(CellSet::full(self.area()), |sure, symbol| {
             sure.intersection(
                 &region.cells(symbol).clone().union(requirement.forbidden.cells(symbol)),
             )
@@ -83,20 +83,20 @@ impl GoalAnalysis<'_> {
     /// A conserved symbol with just enough room must fill it, and one that is needed in as many
     /// cells as there are of it can be nowhere else.
     fn place_conserved(&self, requirement: &mut Requirement) {
-        let (compiled, area) = (self.compiled, self.area());
-        let movers = compiled.conserved() & compiled.changing();
-        for symbol in compiled.meter.paced(4 * self.region_words(), movers.iter()) {
+        let (planning, area) = (self.planning, self.area());
+        let movers = planning.conserved() & planning.changing();
+        for symbol in planning.meter.paced(4 * self.region_words(), movers.iter()) {
             let (forbidden, others) =
-                (&requirement.forbidden, compiled.live - SymbolSet::of(symbol));
+                (&requirement.forbidden, planning.live - SymbolSet::of(symbol));
             let needed = others.iter().fold(CellSet::full(area), |cells, other| {
                 cells.intersection(forbidden.cells(other))
             });
             for cells in [needed, forbidden.cells(symbol).clone().complement()] {
-                if cells.len() == compiled.count(symbol) {
+                if cells.len() == planning.count(symbol) {
                     let misplaced = |other| {
                         if other == symbol { cells.clone().complement() } else { cells.clone() }
                     };
-                    requirement.forbid(&Region::new(compiled.alphabet.len(), misplaced));
+                    requirement.forbid(&Region::new(planning.alphabet.len(), misplaced));
                 }
             }
         }

@@ -29,7 +29,7 @@ impl GoalAnalysis<'_> {
         set: &Expr,
         wanted: bool,
     ) -> Option<Requirement> {
-        let index = self.compiled.geometry.index(self.fixed.value(cell)?.as_cell()?)?;
+        let index = self.planning.geometry.index(self.fixed.value(cell)?.as_cell()?)?;
         let end = self.by_cell(&CellSet::of(self.area(), [index]));
         match set.op() {
             Op::Complement(flood) if wanted => self.separation(flood, end),
@@ -55,7 +55,7 @@ impl GoalAnalysis<'_> {
                 // A separation also forbids a path of no steps, which a flood's neighbours do not have.
                 let shared = start.clone().joined(&end, CellSet::intersection).symbols();
                 let may_stay =
-                    steps.contains(&Dir::ZERO) || (shared & self.compiled.live).is_empty();
+                    steps.contains(&Dir::ZERO) || (shared & self.planning.live).is_empty();
                 (may_stay && steps.iter().filter(|&&dir| dir != Dir::ZERO).eq(&dirs))
                     .then_some(end)?
             }

@@ -1,7 +1,7 @@
 //! Conditions on a few cells at a time, which are traced as moves are.
 
 use crate::analysis::trace::{Claim, Halt, Tracer};
-use crate::analysis::{Compiled, Region, Requirement, SymbolSet, Touch};
+use crate::analysis::{CellEffect, PlanningTask, Region, Requirement, SymbolSet};
 use crate::grid::{Cell, Dir};
 
 use super::GoalAnalysis;
@@ -18,7 +18,7 @@ impl GoalAnalysis<'_> {
     /// other claims are made of every cell.
     pub(super) fn traced(&mut self, claim: Claim) -> Option<Requirement> {
         let anchors = if let Claim::Condition(..) = claim { 1 } else { usize::MAX };
-        let breaches = self.breaches(claim, self.compiled.geometry.cells().take(anchors))?;
+        let breaches = self.breaches(claim, self.planning.geometry.cells().take(anchors))?;
         Some(Requirement::forbidding(breaches.region))
     }
 
@@ -28,7 +28,7 @@ impl GoalAnalysis<'_> {
         anchors: impl IntoIterator<Item = Cell>,
     ) -> Option<Breaches> {
         self.has_steps_left().then_some(())?;
-        let Compiled { puzzle, ir, alphabet, meter, .. } = self.compiled;
+        let PlanningTask { puzzle, ir, alphabet, meter, .. } = self.planning;
         let mut tracer = Tracer::new(puzzle, ir, alphabet, meter);
         self.bound.iter().for_each(|&(slot, value)| tracer.assume_value(slot, value));
         let breaches = self.trace(&mut tracer, claim, &mut anchors.into_iter());
@@ -46,8 +46,11 @@ impl GoalAnalysis<'_> {
             Err(Halt::NeedsAnchor) => None,
             other => Some(other.ok()?),
         };
-        let never =
-            [Touch { offset: Dir::ZERO, allowed: SymbolSet::default(), map: Default::default() }];
+        let never = [CellEffect {
+            offset: Dir::ZERO,
+            allowed: SymbolSet::default(),
+            map: Default::default(),
+        }];
         let mut breaches =
             Breaches { region: self.by_symbol(SymbolSet::default()), is_cell_by_cell: true };
         for anchor in anchors {
@@ -55,18 +58,18 @@ impl GoalAnalysis<'_> {
                 Some(demands) => demands,
                 None => &tracer.demands(Some(anchor), claim).ok()?,
             };
-            for touch in demands.as_deref().unwrap_or(&never) {
-                self.compiled.meter.spend(self.compiled.alphabet.len()).ok()?;
-                breaches.is_cell_by_cell &= touch.offset == Dir::ZERO;
-                self.note(&mut breaches.region, anchor, touch);
+            for effect in demands.as_deref().unwrap_or(&never) {
+                self.planning.meter.spend(self.planning.alphabet.len()).ok()?;
+                breaches.is_cell_by_cell &= effect.offset == Dir::ZERO;
+                self.note(&mut breaches.region, anchor, effect);
             }
         }
         Some(breaches)
     }
 
-    fn note(&self, breaches: &mut Region, anchor: Cell, demand: &Touch) {
-        let all = self.compiled.alphabet.all;
-        let (index, symbols) = match self.compiled.geometry.neighbour(anchor, demand.offset) {
+    fn note(&self, breaches: &mut Region, anchor: Cell, demand: &CellEffect) {
+        let all = self.planning.alphabet.all;
+        let (index, symbols) = match self.planning.geometry.neighbour(anchor, demand.offset) {
             Some(index) => (index, all - demand.allowed),
             None if demand.is_firm() => (0, all),
             None => return,

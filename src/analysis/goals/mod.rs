@@ -11,11 +11,11 @@ mod regions;
 mod sum;
 
 use crate::ir::{Choice, Expr, Op, PartialEvaluator};
-use crate::meter::Held;
+use crate::meter::Reservation;
 use crate::model::{Read, Slot, Type, Value};
 
 use super::trace::Claim;
-use super::{Compiled, Requirement, SymbolSet};
+use super::{PlanningTask, Requirement, SymbolSet};
 use sum::Sum;
 
 const UNBOUNDED: i64 = 1 << 62;
@@ -24,32 +24,32 @@ const MAX_STEPS: u64 = 20_000_000;
 /// Conditions are written out only until their regions take so many words.
 const MAX_WORDS: usize = 5_000_000;
 
-/// The requirement that each of `conditions` is as `wanted`. `held` pays for the regions that it keeps.
+/// The requirement that each of `conditions` is as `wanted`. `memory` pays for the regions that it keeps.
 pub fn compile(
-    compiled: &Compiled,
+    planning: &PlanningTask,
     conditions: &[Expr],
     wanted: bool,
-    held: &mut Held,
+    memory: &mut Reservation,
 ) -> Requirement {
-    let mut requirement = Requirement::new(compiled.alphabet.len(), compiled.start.len());
+    let mut requirement = Requirement::new(planning.alphabet.len(), planning.start.len());
     if conditions.is_empty() {
         return requirement;
     }
-    let unsettled = compiled.unsettled();
+    let unsettled = planning.unsettled();
     let may_change = move |read| match read {
         Read::Kinds(kinds) => ![SymbolSet::default(), unsettled]
-            .contains(&(compiled.alphabet.of_kinds(kinds) & unsettled)),
+            .contains(&(planning.alphabet.of_kinds(kinds) & unsettled)),
         _ => true,
     };
-    let fixed = PartialEvaluator::new(compiled.puzzle, &compiled.meter, may_change);
+    let fixed = PartialEvaluator::new(planning.puzzle, &planning.meter, may_change);
     let mut analysis = GoalAnalysis {
-        compiled,
+        planning,
         fixed,
         unsettled,
         words_left: MAX_WORDS,
         bound: Vec::new(),
         traced_steps: 0,
-        held,
+        memory,
     };
     for condition in conditions {
         requirement = requirement.and(analysis.requirement(condition, wanted));
@@ -58,24 +58,24 @@ pub fn compile(
 }
 
 struct GoalAnalysis<'c> {
-    compiled: &'c Compiled<'c>,
+    planning: &'c PlanningTask<'c>,
     fixed: PartialEvaluator<'c>,
     unsettled: SymbolSet,
     words_left: usize,
     /// The members at hand of the quantifiers that are being written out.
     bound: Vec<(Slot, Value)>,
     traced_steps: u64,
-    held: &'c mut Held,
+    memory: &'c mut Reservation,
 }
 
 impl GoalAnalysis<'_> {
     fn area(&self) -> usize {
-        self.compiled.start.len()
+        self.planning.start.len()
     }
 
     fn has_steps_left(&self) -> bool {
         self.traced_steps + self.fixed.steps() < MAX_STEPS
-            && self.compiled.meter.is_running().is_ok()
+            && self.planning.meter.is_running().is_ok()
     }
 
     fn holds(&mut self, condition: &Expr) -> Option<bool> {
@@ -84,7 +84,7 @@ impl GoalAnalysis<'_> {
 
     /// The requirement that always holds.
     fn nothing(&self) -> Requirement {
-        Requirement::new(self.compiled.alphabet.len(), self.area())
+        Requirement::new(self.planning.alphabet.len(), self.area())
     }
 
     /// The requirement for a condition of which nothing can be said.
@@ -102,7 +102,7 @@ impl GoalAnalysis<'_> {
             (_, holds) => match self.by_form(condition, wanted) {
                 whole if !whole.has_rest => whole,
                 _ if let Some(whole) = self.traced(Claim::Condition(condition, wanted)) => whole,
-                _ if holds.is_some() => self.tally(Sum::default(), 1..=1),
+                _ if holds.is_some() => self.constraint(Sum::default(), 1..=1),
                 partial => partial,
             },
         }
@@ -120,10 +120,10 @@ impl GoalAnalysis<'_> {
             }
             Op::Less(left, right) => {
                 let range = if wanted { -UNBOUNDED..=-1 } else { 0..=UNBOUNDED };
-                self.difference(left, right).map(|sum| self.tally(sum, range))
+                self.difference(left, right).map(|sum| self.constraint(sum, range))
             }
             Op::Equal(left, right) if wanted && left.ty() == Type::Number => {
-                self.difference(left, right).map(|sum| self.tally(sum, 0..=0))
+                self.difference(left, right).map(|sum| self.constraint(sum, 0..=0))
             }
             Op::Matches { grid } if wanted => self.mismatches(*grid).map(Requirement::forbidding),
             _ => None,
@@ -156,7 +156,7 @@ impl GoalAnalysis<'_> {
     fn occupied(&mut self, set: &Expr) -> Requirement {
         let factors = set.factors();
         match self.size(&factors) {
-            Some(size) => self.tally(size, 1..=UNBOUNDED),
+            Some(size) => self.constraint(size, 1..=UNBOUNDED),
             None => self.outside_flood(&factors).unwrap_or_else(|| self.somewhere(&factors, None)),
         }
     }
@@ -164,7 +164,7 @@ impl GoalAnalysis<'_> {
     /// That no cell is in all of these sets.
     fn vacant(&mut self, factors: &[&Expr]) -> Requirement {
         if let Some(size) = self.size(factors) {
-            return self.tally(size, 0..=0);
+            return self.constraint(size, 0..=0);
         }
         let whole = self.unreached(factors).or_else(|| self.traced(Claim::Outside(factors)));
         whole.or_else(|| self.each_side_vacant(factors)).unwrap_or_else(|| self.rest())

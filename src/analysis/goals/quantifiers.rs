@@ -10,7 +10,7 @@ use crate::model::{Slot, Type, Value};
 use super::sum::Sum;
 use super::{GoalAnalysis, UNBOUNDED};
 
-/// A quantifier is written out only until its tallies and separations are so many.
+/// A quantifier is written out only until its constraints and separations are so many.
 const MAX_PARTS: usize = 64;
 /// The most cases of a goal that can be met in several ways, and the largest board for them.
 const MAX_CASES: usize = 1024;
@@ -19,13 +19,13 @@ const MAX_AREA_OF_CASES: usize = 1024;
 impl GoalAnalysis<'_> {
     /// Cell by cell if it can be, and otherwise written out for each member of a fixed domain.
     pub(super) fn quantified(&mut self, each: &Loop, wanted: bool) -> Requirement {
-        let (Loop { slot, domain, body }, geometry) = (each, self.compiled.geometry);
+        let (Loop { slot, domain, body }, geometry) = (each, self.planning.geometry);
         let breaches = (domain.ty() == Type::Cells)
             .then(|| self.breaches(Claim::Each(each), geometry.cells()));
         match breaches.flatten() {
             Some(it) if wanted => return Requirement::forbidding(it.region),
             Some(it) if it.is_cell_by_cell => {
-                return self.tally(Sum::size(it.region), 1..=UNBOUNDED);
+                return self.constraint(Sum::size(it.region), 1..=UNBOUNDED);
             }
             _ => {}
         }
@@ -62,7 +62,7 @@ impl GoalAnalysis<'_> {
         let (words, mut all) = (each.body.size() * self.region_words(), self.nothing());
         for member in members {
             if self.words_left < words
-                || all.tallies.len() + all.separations.len() >= MAX_PARTS
+                || all.constraints.len() + all.separations.len() >= MAX_PARTS
                 || !self.has_steps_left()
             {
                 return Requirement { has_rest: true, ..all };
@@ -75,7 +75,7 @@ impl GoalAnalysis<'_> {
 
     /// That some cell is in all of these sets, and fails the body of a loop if there is one.
     pub(super) fn somewhere(&mut self, factors: &[&Expr], failing: Option<&Loop>) -> Requirement {
-        let geometry = self.compiled.geometry;
+        let geometry = self.planning.geometry;
         self.one_of(geometry.cells(), |analysis, cell| {
             let mut case = analysis.nothing();
             for set in factors {
@@ -111,7 +111,7 @@ impl GoalAnalysis<'_> {
             let case = requirement(self, case);
             alternatives.extend(case.cases().filter(|it| self.may_avoid(it)));
         }
-        match self.held.add(8 * self.region_words() * alternatives.len()) {
+        match self.memory.add(8 * self.region_words() * alternatives.len()) {
             Ok(()) => Requirement { alternatives, ..self.rest() },
             Err(_) => self.rest(),
         }
@@ -119,7 +119,7 @@ impl GoalAnalysis<'_> {
 
     /// Whether each cell may come to hold something that is not in a region.
     fn may_avoid(&self, forbidden: &Region) -> bool {
-        self.compiled.start.iter().enumerate().all(|(index, &own)| {
+        self.planning.start.iter().enumerate().all(|(index, &own)| {
             let symbols =
                 if self.unsettled.contains(own) { self.unsettled } else { SymbolSet::of(own) };
             symbols.iter().any(|symbol| !forbidden.contains(index, symbol))

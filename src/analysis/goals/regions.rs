@@ -9,7 +9,7 @@ use super::GoalAnalysis;
 impl GoalAnalysis<'_> {
     /// The words in one region.
     pub(super) fn region_words(&self) -> usize {
-        self.compiled.alphabet.len() * (4 + self.area() / 64)
+        self.planning.alphabet.len() * (4 + self.area() / 64)
     }
 
     /// The intersection of some sets as a region that the requirement may keep, if there is room for one more.
@@ -18,7 +18,7 @@ impl GoalAnalysis<'_> {
         let first = regions.next().flatten()?;
         let region =
             regions.try_fold(first, |all, more| Some(all.joined(&more?, CellSet::intersection)))?;
-        self.held.add(8 * self.region_words()).ok().map(|()| region)
+        self.memory.add(8 * self.region_words()).ok().map(|()| region)
     }
 
     pub(super) fn by_symbol(&self, members: SymbolSet) -> Region {
@@ -29,17 +29,17 @@ impl GoalAnalysis<'_> {
                 CellSet::empty(self.area())
             }
         };
-        Region::new(self.compiled.alphabet.len(), cells)
+        Region::new(self.planning.alphabet.len(), cells)
     }
 
     /// The region of these cells, whatever they hold.
     pub(super) fn by_cell(&self, cells: &CellSet) -> Region {
-        Region::new(self.compiled.alphabet.len(), |_| cells.clone())
+        Region::new(self.planning.alphabet.len(), |_| cells.clone())
     }
 
     fn region(&mut self, set: &Expr) -> Option<Region> {
-        self.compiled.meter.spend(self.region_words()).ok()?;
-        let alphabet = &self.compiled.alphabet;
+        self.planning.meter.spend(self.region_words()).ok()?;
+        let alphabet = &self.planning.alphabet;
         Some(match set.op() {
             Op::Kinds(kinds) => self.by_symbol(alphabet.of_kinds(*kinds)),
             Op::Holding(tile) => {
@@ -67,9 +67,9 @@ impl GoalAnalysis<'_> {
     /// The cells whose tiles are not as in a grid.
     pub(super) fn mismatches(&self, grid: usize) -> Option<Region> {
         let (target, alphabet) =
-            (self.compiled.puzzle.grids[grid].as_deref()?, &self.compiled.alphabet);
+            (self.planning.puzzle.grids[grid].as_deref()?, &self.planning.alphabet);
         let differs = |symbol| {
-            let cells = self.compiled.meter.paced(1, 0..target.len());
+            let cells = self.planning.meter.paced(1, 0..target.len());
             cells.filter(move |&index| target[index] != alphabet.content(symbol).tile)
         };
         Some(Region::new(alphabet.len(), |symbol| CellSet::of(target.len(), differs(symbol))))

@@ -1,4 +1,4 @@
-use crate::analysis::{Compiled, Region};
+use crate::analysis::{PlanningTask, Region};
 use crate::ir::{Expr, Op};
 use crate::model::Arithmetic;
 
@@ -50,7 +50,7 @@ impl GoalAnalysis<'_> {
     pub(super) fn size(&mut self, factors: &[&Expr]) -> Option<Sum> {
         let region = self.kept_region(factors)?;
         if self.is_constant(&region) {
-            Sum::constant(region.size(&self.compiled.start) as i64)
+            Sum::constant(region.size(&self.planning.start) as i64)
         } else {
             Some(Sum::size(region))
         }
@@ -83,11 +83,11 @@ impl GoalAnalysis<'_> {
     /// Whether no move changes the size of a region: it is fixed, or it is all cells of some
     /// tiles that are together conserved.
     fn is_constant(&self, region: &Region) -> bool {
-        let Compiled { live, .. } = *self.compiled;
+        let PlanningTask { live, .. } = *self.planning;
         let is_plain = |symbol| [0, self.area()].contains(&region.cells(symbol).len());
         let members = region.symbols();
         live.iter().all(|symbol| region.cells(symbol) == region.cells(live.first().unwrap_or(0)))
             || live.iter().all(is_plain)
-                && self.compiled.stencils.iter().all(|stencil| stencil.gain(members) == (0..=0))
+                && self.planning.stencils.iter().all(|stencil| stencil.gain(members) == (0..=0))
     }
 }

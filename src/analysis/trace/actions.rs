@@ -4,15 +4,15 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::stencil::Argument;
-use crate::analysis::{Footprint, Inference, Stencil, SymbolSet, lone_piece};
+use crate::analysis::{Inference, Stencil, SymbolSet, WriteSet, lone_piece};
 
 use crate::grid::{Cell, CellSet, Dir};
 use crate::ir::{Action, Scalars};
-use crate::meter::Held;
+use crate::meter::Reservation;
 use crate::model::{self, ActionId, Effect, Read, Type};
 
+use super::state::SymbolicState;
 use super::term::Term;
-use super::world::World;
 use super::{
     Binding, CHANGES_MARKS, Gap, Halt, MAY_FAIL, Relaxation, Stage, TOO_LARGE, TOO_LONG,
     TOO_MANY_CASES, Traced, Tracer,
@@ -34,16 +34,16 @@ const STEPS_WHEN_RELAXED: usize = 100_000;
 pub struct Stencils {
     pub stencils: Vec<Stencil>,
     pub gaps: Vec<Gap>,
-    pub held: Held,
+    pub memory: Reservation,
 }
 
 impl<'a> Tracer<'a> {
     /// Fails with the gap that leaves nothing to go by.
     pub fn stencils(mut self) -> Result<Stencils, Gap> {
-        let (actions, (footprint, inference)) =
-            (&self.ir.actions, Footprint::of_puzzle(self.puzzle));
+        let (actions, (write_set, inference)) =
+            (&self.ir.actions, WriteSet::of_puzzle(self.puzzle));
         let lone = |action: &[Action]| {
-            lone_piece(self.puzzle, action, footprint.kinds()).filter(|_| !has_cell(&action[0]))
+            lone_piece(self.puzzle, action, write_set.kinds()).filter(|_| !has_cell(&action[0]))
         };
         let lones = actions
             .chunks(1)
@@ -79,7 +79,7 @@ impl<'a> Tracer<'a> {
         Ok(Stencils {
             stencils,
             gaps,
-            held: std::mem::replace(&mut self.held, Held::new(self.meter)),
+            memory: std::mem::replace(&mut self.memory, Reservation::new(self.meter)),
         })
     }
 
@@ -99,7 +99,7 @@ impl<'a> Tracer<'a> {
             }
         }
         while !self.relaxation.is_whole {
-            let kept = self.held.bytes();
+            let kept = self.memory.bytes();
             let why = match self.whole_action(id) {
                 Ok(stencils) => return Ok(stencils),
                 Err(Halt::NeedsAnchor) => "depends on its place, on a large board",
@@ -109,7 +109,7 @@ impl<'a> Tracer<'a> {
                 Gap { action: id, span: self.stage.span(action).clone(), why, stage: self.stage };
             // A mistake in the spec must be met, and not proved out of reach.
             if [MAY_FAIL, TOO_LONG].contains(&Halt::Unsupported(why))
-                || self.held.set(kept).is_err()
+                || self.memory.set(kept).is_err()
             {
                 return Err(gap);
             }
@@ -145,11 +145,11 @@ impl<'a> Tracer<'a> {
             return Err(Halt::NeedsAnchor);
         }
         self.start(anchor);
-        let (mut world, mut stencils) = (self.beginning(), Vec::new());
+        let (mut state, mut stencils) = (self.beginning(), Vec::new());
         if !self.lone.is_empty() {
-            world.restrict(Dir::ZERO, self.lone);
+            state.restrict(Dir::ZERO, self.lone);
         }
-        self.parameters(id, &mut Vec::new(), world, &mut stencils)?;
+        self.parameters(id, &mut Vec::new(), state, &mut stencils)?;
         Ok(stencils)
     }
 
@@ -172,14 +172,14 @@ impl<'a> Tracer<'a> {
             {
                 return Err(Halt::NeedsAnchor);
             }
-            let kept = self.held.bytes();
+            let kept = self.memory.bytes();
             let traced = self.action(id, Some(geometry.cell(index)))?;
-            self.held.set(kept).map_err(|_| TOO_LARGE)?;
+            self.memory.set(kept).map_err(|_| TOO_LARGE)?;
             for stencil in traced {
                 let place = *places.entry(stencil.clone()).or_insert(stencils.len());
                 if place == stencils.len() {
                     self.spend(geometry.area() / 64)?;
-                    self.held
+                    self.memory
                         .add(2 * stencil.bytes() + geometry.area() / 8)
                         .map_err(|_| TOO_LARGE)?;
                     stencils.push(stencil);
@@ -198,12 +198,12 @@ impl<'a> Tracer<'a> {
         &mut self,
         id: ActionId,
         args: &mut Vec<Term>,
-        world: World,
+        state: SymbolicState,
         stencils: &mut Vec<Stencil>,
     ) -> Traced<()> {
         let action = self.ir.action(id);
         let Some(parameter) = action.parameters.get(args.len()) else {
-            return self.finish(id, args, world, stencils);
+            return self.finish(id, args, state, stencils);
         };
         self.stage = Stage::Parameter(args.len());
         let is_anchor =
@@ -212,15 +212,15 @@ impl<'a> Tracer<'a> {
             true => Ok(vec![Term::Near(Dir::ZERO)]),
             false => tracer.candidates(&parameter.domain)?.map_or_else(|| tracer.everywhere(), Ok),
         };
-        for (world, candidates) in self.fork(world, candidates)? {
+        for (state, candidates) in self.fork(state, candidates)? {
             for candidate in candidates {
                 self.stage = Stage::Parameter(args.len());
-                for world in self
-                    .worlds_where(world.clone(), |tracer| tracer.is(candidate, &parameter.domain))?
+                for state in self
+                    .states_where(state.clone(), |tracer| tracer.is(candidate, &parameter.domain))?
                 {
                     args.push(candidate);
                     self.bind(parameter.slot, Binding::Term(candidate));
-                    self.parameters(id, args, world, stencils)?;
+                    self.parameters(id, args, state, stencils)?;
                     args.pop();
                 }
             }
@@ -232,7 +232,7 @@ impl<'a> Tracer<'a> {
         &mut self,
         id: ActionId,
         args: &[Term],
-        world: World,
+        state: SymbolicState,
         stencils: &mut Vec<Stencil>,
     ) -> Traced<()> {
         let action = self.ir.action(id);
@@ -245,33 +245,33 @@ impl<'a> Tracer<'a> {
         };
         let args: smallvec::SmallVec<_> = args.iter().map(argument).collect::<Traced<_>>()?;
         let effects = &action.effects[..self.relaxation.tail.unwrap_or(action.effects.len())];
-        for world in self.worlds_where(world, |tracer| tracer.guard(action))? {
+        for state in self.states_where(state, |tracer| tracer.guard(action))? {
             self.stage = Stage::Cost;
             let is_free = self.relaxation.skips(Stage::Cost);
-            for (world, cost) in self
-                .fork(world, |tracer| if is_free { Ok(0) } else { tracer.number(&action.cost) })?
+            for (state, cost) in self
+                .fork(state, |tracer| if is_free { Ok(0) } else { tracer.number(&action.cost) })?
             {
-                let mut worlds = self.block(effects, vec![world])?;
-                if worlds.iter().any(|world| !world.captures.is_empty()) {
-                    worlds.iter_mut().for_each(|world| world.captures.clear());
-                    worlds = self.merge(worlds)?;
+                let mut states = self.block(effects, vec![state])?;
+                if states.iter().any(|state| !state.captures.is_empty()) {
+                    states.iter_mut().for_each(|state| state.captures.clear());
+                    states = self.merge(states)?;
                 }
-                worlds.retain(|world| world.fits(self.geometry));
-                for world in worlds {
-                    let Some(counters) = self.settle(world.counters) else { continue };
+                states.retain(|state| state.fits(self.geometry));
+                for state in states {
+                    let Some(counters) = self.settle(state.counters) else { continue };
                     let cost = u32::try_from(cost).map_err(|_| MAY_FAIL)?.into();
                     let stencil = Stencil {
                         action: id,
                         args: args.clone(),
                         cost,
-                        touches: world.touches,
+                        effects: state.effects,
                         counters,
                         anchors: None,
                         is_loose: false,
                     };
                     self.spend(args.len())?;
                     if stencil.has_effect() {
-                        self.held.add(stencil.bytes()).map_err(|_| TOO_LARGE)?;
+                        self.memory.add(stencil.bytes()).map_err(|_| TOO_LARGE)?;
                         stencils.push(stencil);
                     }
                 }
@@ -298,7 +298,7 @@ fn mark_gap(id: ActionId, action: &model::Action) -> Option<Gap> {
         span = span.or(it.span().filter(|_| matches!(it, Effect::Mark { .. })))
     });
     action.visit(&mut |part| {
-        if let (Some(Read::ChangingMark(_)), _) = part.anatomy() {
+        if let (Some(Read::ChangingMark(_)), _) = part.operands() {
             span.get_or_insert(part.span());
         }
     });

@@ -27,8 +27,8 @@ impl Tracer<'_> {
                 if !self.lone.is_empty() && self.alphabet.of_kinds(*kinds) == self.lone =>
             {
                 // It is where it began, or where it has been put.
-                let worlds = self.view.as_deref().into_iter().chain([&self.world]);
-                worlds.flat_map(|world| &world.touches).map(|touch| touch.offset).collect()
+                let states = self.view.as_deref().into_iter().chain([&self.state]);
+                states.flat_map(|state| &state.effects).map(|effect| effect.offset).collect()
             }
             Op::Body(cell) => self.offset(cell).and_then(|cell| self.body(cell))?,
             Op::Ray { origin, dir } => {

@@ -1,4 +1,4 @@
-//! Traces effects. A world in which the move is illegal is dropped.
+//! Traces effects. A state in which the move is illegal is dropped.
 
 use std::rc::Rc;
 
@@ -7,16 +7,16 @@ use itertools::Itertools;
 use crate::ir::{Effect, Expr, Pass, Scalars};
 use crate::model::{Slot, Type, Value};
 
+use super::state::SymbolicState;
 use super::term::Term;
-use super::world::World;
 use super::{Binding, Halt, Stage, Traced, Tracer, WHOLE_BOARD};
 
 impl Tracer<'_> {
     pub(super) fn block(
         &mut self,
         effects: &[Effect],
-        mut worlds: Vec<World>,
-    ) -> Traced<Vec<World>> {
+        mut states: Vec<SymbolicState>,
+    ) -> Traced<Vec<SymbolicState>> {
         for (at, effect) in effects.iter().enumerate() {
             let (rest, mut next) = (&effects[at + 1..], Vec::new());
             if let Some(place) = self.effects.element_offset(effect) {
@@ -25,38 +25,43 @@ impl Tracer<'_> {
                     continue;
                 }
             }
-            for world in worlds {
-                next.extend(self.effect(effect, rest, world)?);
+            for state in states {
+                next.extend(self.effect(effect, rest, state)?);
             }
-            worlds = self.merge(next)?;
+            states = self.merge(next)?;
             if let Effect::Let(_) = effect {
                 break;
             }
         }
-        Ok(worlds)
+        Ok(states)
     }
 
     /// A `let` also runs the `rest` of its block, once for each value that it may take.
-    fn effect(&mut self, effect: &Effect, rest: &[Effect], world: World) -> Traced<Vec<World>> {
+    fn effect(
+        &mut self,
+        effect: &Effect,
+        rest: &[Effect],
+        state: SymbolicState,
+    ) -> Traced<Vec<SymbolicState>> {
         match effect {
-            Effect::Mark { .. } => Ok(vec![world]),
-            _ if is_only_marking(effect) => Ok(vec![world]),
-            Effect::Becomes { cells, tile } => self.becomes(cells, tile, world),
-            Effect::Cycles { cells, tiles } => self.cycles(cells, tiles, world),
-            Effect::Swap(a, b) => self.worlds_where(world, |tracer| tracer.swap(a, b)),
+            Effect::Mark { .. } => Ok(vec![state]),
+            _ if is_only_marking(effect) => Ok(vec![state]),
+            Effect::Becomes { cells, tile } => self.becomes(cells, tile, state),
+            Effect::Cycles { cells, tiles } => self.cycles(cells, tiles, state),
+            Effect::Swap(a, b) => self.states_where(state, |tracer| tracer.swap(a, b)),
             Effect::Move(transport) => {
-                self.worlds_where(world, |tracer| tracer.transport(transport))
+                self.states_where(state, |tracer| tracer.transport(transport))
             }
             Effect::Rotate { .. } => Err(Halt::Unsupported("uses `rotate`")),
 
             Effect::Require(condition) => {
-                self.worlds_where(world, |tracer| tracer.truth(condition))
+                self.states_where(state, |tracer| tracer.truth(condition))
             }
             Effect::If { condition, then, otherwise } => {
-                let (passing, failing) = self.split(world, |tracer| tracer.truth(condition))?;
+                let (passing, failing) = self.split(state, |tracer| tracer.truth(condition))?;
                 Ok([self.block(then, passing)?, self.block(otherwise, failing)?].concat())
             }
-            Effect::Let(bindings) => self.remember(bindings, rest, world),
+            Effect::Let(bindings) => self.remember(bindings, rest, state),
             // On a wrapping board, only the anchor says which cell comes first.
             Effect::For { .. } | Effect::Pass(_)
                 if self.geometry.wrapping
@@ -66,21 +71,21 @@ impl Tracer<'_> {
                 Err(Halt::NeedsAnchor)
             }
             Effect::For { slot, domain, body } => {
-                self.each(domain, world, |tracer, member, worlds| {
+                self.each(domain, state, |tracer, member, states| {
                     tracer.bind(*slot, Binding::Term(member));
-                    tracer.block(body, worlds)
+                    tracer.block(body, states)
                 })
             }
-            Effect::Pass(pass) => self.each(&pass.along, world, |tracer, dir, worlds| {
+            Effect::Pass(pass) => self.each(&pass.along, state, |tracer, dir, states| {
                 tracer.bind(pass.dir, Binding::Term(dir));
-                worlds.into_iter().map(|world| tracer.scan(pass, world)).flatten_ok().collect()
+                states.into_iter().map(|state| tracer.scan(pass, state)).flatten_ok().collect()
             }),
             Effect::OnCapture { reaction, to, captured, body } => {
-                self.react(*reaction, [*to, *captured], body, world)
+                self.react(*reaction, [*to, *captured], body, state)
             }
             Effect::Repeat(_) => Err(Halt::Unsupported("uses `repeat`")),
             Effect::Assign { var, value } => {
-                self.worlds_where(world, |tracer| tracer.assign(*var, value))
+                self.states_where(state, |tracer| tracer.assign(*var, value))
             }
             Effect::Restore { .. } => Err(Halt::Unsupported("replaces the whole board")),
         }
@@ -90,31 +95,31 @@ impl Tracer<'_> {
         &mut self,
         bindings: &[(Slot, Expr)],
         rest: &[Effect],
-        world: World,
-    ) -> Traced<Vec<World>> {
+        state: SymbolicState,
+    ) -> Traced<Vec<SymbolicState>> {
         let Some(((slot, value), later)) = bindings.split_first() else {
-            return self.block(rest, vec![world]);
+            return self.block(rest, vec![state]);
         };
-        let go_on = |tracer: &mut Self, world, binding| {
+        let go_on = |tracer: &mut Self, state, binding| {
             tracer.bind(*slot, binding);
-            tracer.remember(later, rest, world)
+            tracer.remember(later, rest, state)
         };
         match value.ty() {
             Type::Sets => Err(WHOLE_BOARD),
             Type::Cells => {
-                let snapshot = Binding::Snapshot(value.clone(), Rc::new(world.clone()));
-                go_on(self, world, snapshot)
+                let snapshot = Binding::Snapshot(value.clone(), Rc::new(state.clone()));
+                go_on(self, state, snapshot)
             }
-            _ => self.branches(world, |tracer| tracer.term(value).map(Binding::Term), go_on),
+            _ => self.branches(state, |tracer| tracer.term(value).map(Binding::Term), go_on),
         }
     }
 
-    fn scan(&mut self, pass: &Pass, world: World) -> Traced<Vec<World>> {
-        self.everywhere()?.into_iter().try_fold(vec![world], |worlds, cell| {
+    fn scan(&mut self, pass: &Pass, state: SymbolicState) -> Traced<Vec<SymbolicState>> {
+        self.everywhere()?.into_iter().try_fold(vec![state], |states, cell| {
             let mut next = Vec::new();
-            for world in worlds {
+            for state in states {
                 let (inside, outside) =
-                    self.split(world, |tracer| tracer.is(cell, &pass.starts))?;
+                    self.split(state, |tracer| tracer.is(cell, &pass.starts))?;
                 self.bind(pass.from, Binding::Term(cell));
                 next.extend(self.block(&pass.body, inside)?);
                 next.extend(outside);
@@ -129,42 +134,42 @@ impl Tracer<'_> {
         reaction: usize,
         [to, captured]: [Slot; 2],
         body: &[Effect],
-        world: World,
-    ) -> Traced<Vec<World>> {
-        let mut captures = world.captures.clone();
+        state: SymbolicState,
+    ) -> Traced<Vec<SymbolicState>> {
+        let mut captures = state.captures.clone();
         captures.retain(|capture| capture.0 == reaction);
-        captures.into_iter().try_fold(vec![world], |worlds, (_, cell, symbol)| {
+        captures.into_iter().try_fold(vec![state], |states, (_, cell, symbol)| {
             let tile = Term::Known(Value::Tile(self.alphabet.content(symbol).tile));
             self.bind(to, Binding::Term(Term::Near(cell)));
             self.bind(captured, Binding::Term(tile));
-            self.block(body, worlds)
+            self.block(body, states)
         })
     }
 
     /// Runs `then` for each answer that `question` may have.
     pub(super) fn branches<T>(
         &mut self,
-        world: World,
+        state: SymbolicState,
         question: impl FnMut(&mut Self) -> Traced<T>,
-        then: impl Fn(&mut Self, World, T) -> Traced<Vec<World>>,
-    ) -> Traced<Vec<World>> {
-        self.fork(world, question)?
+        then: impl Fn(&mut Self, SymbolicState, T) -> Traced<Vec<SymbolicState>>,
+    ) -> Traced<Vec<SymbolicState>> {
+        self.fork(state, question)?
             .into_iter()
-            .map(|(world, answer)| then(self, world, answer))
+            .map(|(state, answer)| then(self, state, answer))
             .flatten_ok()
             .collect()
     }
 
-    /// The worlds in which a test passes, and those in which it fails.
+    /// The states in which a test passes, and those in which it fails.
     fn split(
         &mut self,
-        world: World,
+        state: SymbolicState,
         test: impl FnMut(&mut Self) -> Traced<bool>,
-    ) -> Traced<(Vec<World>, Vec<World>)> {
-        let side = |(world, passes)| {
-            if passes { itertools::Either::Left(world) } else { itertools::Either::Right(world) }
+    ) -> Traced<(Vec<SymbolicState>, Vec<SymbolicState>)> {
+        let side = |(state, passes)| {
+            if passes { itertools::Either::Left(state) } else { itertools::Either::Right(state) }
         };
-        let (passing, failing) = self.fork(world, test)?.into_iter().partition_map(side);
+        let (passing, failing) = self.fork(state, test)?.into_iter().partition_map(side);
         Ok((self.merge(passing)?, self.merge(failing)?))
     }
 
@@ -172,17 +177,17 @@ impl Tracer<'_> {
     pub(super) fn each(
         &mut self,
         domain: &Expr,
-        world: World,
-        body: impl Fn(&mut Self, Term, Vec<World>) -> Traced<Vec<World>>,
-    ) -> Traced<Vec<World>> {
-        let view = Rc::new(world.clone());
+        state: SymbolicState,
+        body: impl Fn(&mut Self, Term, Vec<SymbolicState>) -> Traced<Vec<SymbolicState>>,
+    ) -> Traced<Vec<SymbolicState>> {
+        let view = Rc::new(state.clone());
         let candidates =
             |tracer: &mut Self| tracer.candidates(domain)?.map_or_else(|| tracer.everywhere(), Ok);
-        self.branches(world, candidates, |tracer, world, members| {
-            members.into_iter().try_fold(vec![world], |worlds, member| {
+        self.branches(state, candidates, |tracer, state, members| {
+            members.into_iter().try_fold(vec![state], |states, member| {
                 let mut next = Vec::new();
-                for world in worlds {
-                    let (inside, outside) = tracer.split(world, |tracer| {
+                for state in states {
+                    let (inside, outside) = tracer.split(state, |tracer| {
                         tracer.viewing(&view, |tracer| tracer.is(member, domain))
                     })?;
                     next.extend(body(tracer, member, inside)?.into_iter().chain(outside));

@@ -1,5 +1,5 @@
 //! Runs the rules on an unknown board. Whenever the answer to a test is open, the run forks into
-//! two *worlds*; after each effect, worlds that differ in one cell are merged again. Each world
+//! two *states*; after each effect, states that differ in one cell are merged again. Each state
 //! that reaches the end of an action is a stencil.
 //!
 //! An action is first traced once, for every anchor at a time. Only if it depends on the place,
@@ -12,10 +12,10 @@ mod effects;
 mod landings;
 mod relaxation;
 mod sets;
+mod state;
 mod term;
 mod values;
 mod vars;
-mod world;
 mod writes;
 
 use std::rc::Rc;
@@ -23,18 +23,18 @@ use std::rc::Rc;
 use crate::engine::Puzzle;
 use crate::grid::{Cell, Dir, Geometry};
 use crate::ir::{Effect, Expr, Ir, Loop, Scalars, Undefined};
-use crate::meter::{Held, Meter};
+use crate::meter::{Meter, Reservation};
 use crate::model::{Slot, Value};
 
-use super::{Alphabet, OFF, Symbol, SymbolSet, Touch};
+use super::{Alphabet, CellEffect, OFF, Symbol, SymbolSet};
 pub use actions::Stencils;
 pub use relaxation::Gap;
 use relaxation::{Relaxation, Stage};
+use state::SymbolicState;
 use term::Term;
-use world::World;
 
 /// Bounds past which a program does better than stencils would.
-const MAX_WORLDS: usize = 2000;
+const MAX_STATES: usize = 2000;
 const MAX_FORKED_BYTES: usize = 32 << 20;
 const MAX_STEPS: usize = 20_000_000;
 const STEPS_PER_CELL: usize = 30_000;
@@ -71,17 +71,17 @@ pub struct Tracer<'a> {
     anchor: Option<Cell>,
     /// Symbols of which the only one on the board is at the anchor when the move begins.
     lone: SymbolSet,
-    world: World,
-    /// The worlds that have forked from `world` and are yet to be run.
-    forks: Vec<World>,
-    /// For the worlds of the test at hand, and why there was no room for one.
-    forked: Held,
+    state: SymbolicState,
+    /// The states that have forked from `state` and are yet to be run.
+    forks: Vec<SymbolicState>,
+    /// For the states of the test at hand, and why there was no room for one.
+    forked: Reservation,
     overflow: Option<Halt>,
-    /// An earlier state of `world`, while a set is read as it was then.
-    view: Option<Rc<World>>,
+    /// An earlier state of `state`, while a set is read as it was then.
+    view: Option<Rc<SymbolicState>>,
     /// The cells of a moving body, which count as blank to it.
     lifted: Vec<Dir>,
-    /// How many of the world's `guesses` the test at hand has used.
+    /// How many of the state's `guesses` the test at hand has used.
     guessed: usize,
     /// By slot.
     locals: Vec<Option<Binding>>,
@@ -96,7 +96,7 @@ pub struct Tracer<'a> {
     paid_steps: usize,
     meter: &'a Meter,
     /// For the stencils so far.
-    held: Held,
+    memory: Reservation,
 }
 
 /// Something that a goal says of the cells round an anchor.
@@ -115,8 +115,8 @@ pub enum Claim<'e> {
 #[derive(Clone)]
 enum Binding {
     Term(Term),
-    /// A set, and the world in which `let` took it.
-    Snapshot(Expr, Rc<World>),
+    /// A set, and the state in which `let` took it.
+    Snapshot(Expr, Rc<SymbolicState>),
 }
 
 impl<'a> Tracer<'a> {
@@ -128,9 +128,9 @@ impl<'a> Tracer<'a> {
             geometry: puzzle.geometry(),
             anchor: None,
             lone: SymbolSet::default(),
-            world: World::default(),
+            state: SymbolicState::default(),
             forks: Vec::new(),
-            forked: Held::new(meter),
+            forked: Reservation::new(meter),
             overflow: None,
             view: None,
             lifted: Vec::new(),
@@ -143,17 +143,21 @@ impl<'a> Tracer<'a> {
             most_steps: MAX_STEPS.min(STEPS_PER_CELL * (10 + puzzle.geometry().area())),
             paid_steps: 0,
             meter,
-            held: Held::new(meter),
+            memory: Reservation::new(meter),
         }
     }
 
     /// What the cells near `anchor` must hold for a claim to be true, if that is a demand on each cell by
     /// itself. No demands at all can be met if the inner result is `None`.
-    pub fn demands(&mut self, anchor: Option<Cell>, claim: Claim) -> Traced<Option<Vec<Touch>>> {
+    pub fn demands(
+        &mut self,
+        anchor: Option<Cell>,
+        claim: Claim,
+    ) -> Traced<Option<Vec<CellEffect>>> {
         self.start(anchor);
-        let mut world = World::default();
-        world.restrict(Dir::ZERO, self.alphabet.all);
-        let mut worlds = self.worlds_where(world, |tracer| match claim {
+        let mut state = SymbolicState::default();
+        state.restrict(Dir::ZERO, self.alphabet.all);
+        let mut states = self.states_where(state, |tracer| match claim {
             Claim::Condition(condition, wanted) => Ok(tracer.truth(condition)? == wanted),
             Claim::Inside(set) => tracer.contains(set, Dir::ZERO),
             Claim::Outside(sets) => sets
@@ -164,10 +168,10 @@ impl<'a> Tracer<'a> {
                 Ok(!tracer.contains(domain, Dir::ZERO)? || tracer.truth(body)?)
             }
         })?;
-        if worlds.len() > 1 {
+        if states.len() > 1 {
             Err(TOO_MANY_CASES)
         } else {
-            Ok(worlds.pop().map(|world| world.touches))
+            Ok(states.pop().map(|state| state.effects))
         }
     }
 
@@ -187,46 +191,46 @@ impl<'a> Tracer<'a> {
         self.lifted.clear();
     }
 
-    /// Runs `run` in every world that `world` forks into. It must not write before its last test.
+    /// Runs `run` in every state that `state` forks into. It must not write before its last test.
     fn fork<T>(
         &mut self,
-        world: World,
+        state: SymbolicState,
         mut run: impl FnMut(&mut Self) -> Traced<T>,
-    ) -> Traced<Vec<(World, T)>> {
+    ) -> Traced<Vec<(SymbolicState, T)>> {
         let mut outcomes = Vec::new();
-        (self.forked, self.overflow) = (Held::new(self.meter), None);
-        self.forks.push(world);
-        while let Some(world) = self.forks.pop() {
-            (self.world, self.guessed) = (world, 0);
-            self.spend(1 + self.world.touches.len())?;
+        (self.forked, self.overflow) = (Reservation::new(self.meter), None);
+        self.forks.push(state);
+        while let Some(state) = self.forks.pop() {
+            (self.state, self.guessed) = (state, 0);
+            self.spend(1 + self.state.effects.len())?;
             let outcome = run(self)?;
             self.overflow.take().map_or(Ok(()), Err)?;
-            self.world.guesses.clear();
-            outcomes.push((std::mem::take(&mut self.world), outcome));
-            if outcomes.len() > MAX_WORLDS {
+            self.state.guesses.clear();
+            outcomes.push((std::mem::take(&mut self.state), outcome));
+            if outcomes.len() > MAX_STATES {
                 return Err(TOO_MANY_CASES);
             }
         }
         Ok(outcomes)
     }
 
-    fn worlds_where(
+    fn states_where(
         &mut self,
-        world: World,
+        state: SymbolicState,
         holds: impl FnMut(&mut Self) -> Traced<bool>,
-    ) -> Traced<Vec<World>> {
-        let worlds = self
-            .fork(world, holds)?
+    ) -> Traced<Vec<SymbolicState>> {
+        let states = self
+            .fork(state, holds)?
             .into_iter()
-            .filter_map(|(world, holds)| holds.then_some(world));
-        self.merge(worlds.collect())
+            .filter_map(|(state, holds)| holds.then_some(state));
+        self.merge(states.collect())
     }
 
-    fn merge(&mut self, worlds: Vec<World>) -> Traced<Vec<World>> {
-        let size = worlds.iter().map(|world| world.touches.len()).min().unwrap_or(0);
-        self.spend(worlds.len() * worlds.len() / 4 * (1 + size / 64))?;
-        let merged = World::merge(worlds, self.unknown());
-        if merged.len() > MAX_WORLDS / 4 { Err(TOO_MANY_CASES) } else { Ok(merged) }
+    fn merge(&mut self, states: Vec<SymbolicState>) -> Traced<Vec<SymbolicState>> {
+        let size = states.iter().map(|state| state.effects.len()).min().unwrap_or(0);
+        self.spend(states.len() * states.len() / 4 * (1 + size / 64))?;
+        let merged = SymbolicState::merge(states, self.unknown());
+        if merged.len() > MAX_STATES / 4 { Err(TOO_MANY_CASES) } else { Ok(merged) }
     }
 
     fn spend(&mut self, steps: usize) -> Traced<()> {
@@ -255,15 +259,15 @@ impl<'a> Tracer<'a> {
     fn initial(&self, offset: Dir) -> SymbolSet {
         match self.anchor {
             Some(anchor) if self.geometry.neighbour(anchor, offset).is_none() => SymbolSet::of(OFF),
-            _ => self.world.touch(offset).map_or(self.unknown(), |touch| touch.allowed),
+            _ => self.state.effect(offset).map_or(self.unknown(), |effect| effect.allowed),
         }
     }
 
     /// Those `initial` symbols of a cell under which it now holds one of `symbols`.
     fn sources(&self, offset: Dir, initial: SymbolSet, symbols: SymbolSet) -> SymbolSet {
-        match self.view.as_deref().unwrap_or(&self.world).touch(offset) {
-            Some(touch) if !touch.map.is_identity() => {
-                initial.filter(|symbol| symbols.contains(touch.map.apply(symbol)))
+        match self.view.as_deref().unwrap_or(&self.state).effect(offset) {
+            Some(effect) if !effect.map.is_identity() => {
+                initial.filter(|symbol| symbols.contains(effect.map.apply(symbol)))
             }
             _ => initial & symbols,
         }
@@ -271,8 +275,8 @@ impl<'a> Tracer<'a> {
 
     /// What the cell may hold now.
     fn current(&self, offset: Dir) -> SymbolSet {
-        let touch = self.view.as_deref().unwrap_or(&self.world).touch(offset);
-        touch.map_or(self.initial(offset), |touch| touch.map.image(self.initial(offset)))
+        let effect = self.view.as_deref().unwrap_or(&self.state).effect(offset);
+        effect.map_or(self.initial(offset), |effect| effect.map.image(self.initial(offset)))
     }
 
     /// Whether the cell holds one of `symbols`. If that is open, it does here and not in a fork.
@@ -284,20 +288,20 @@ impl<'a> Tracer<'a> {
             if let Some(other) = self.branch_off() {
                 other.restrict(offset, failing);
             }
-            self.world.restrict(offset, passing);
+            self.state.restrict(offset, passing);
         }
-        self.steps += 1 + self.world.touches.len() / 16;
+        self.steps += 1 + self.state.effects.len() / 16;
         !passing.is_empty()
     }
 
-    /// A copy of the world, to be run later. Without room for it, the test at hand fails when it ends.
-    fn branch_off(&mut self) -> Option<&mut World> {
-        let bytes = size_of_val(&self.world.touches[..]);
+    /// A copy of the state, to be run later. Without room for it, the test at hand fails when it ends.
+    fn branch_off(&mut self) -> Option<&mut SymbolicState> {
+        let bytes = size_of_val(&self.state.effects[..]);
         self.overflow = self.overflow.or_else(|| match self.forked.add(bytes) {
             Err(_) => Some(TOO_LARGE),
             Ok(()) => (self.forked.bytes() > MAX_FORKED_BYTES).then_some(TOO_MANY_CASES),
         });
-        self.overflow.is_none().then(|| self.forks.push_mut(self.world.clone()))
+        self.overflow.is_none().then(|| self.forks.push_mut(self.state.clone()))
     }
 
     /// Answers a question about a changing mark both ways, since symbols do not hold marks. That
@@ -306,20 +310,20 @@ impl<'a> Tracer<'a> {
         if self.effects.is_empty() {
             return Err(CHANGING_MARK);
         }
-        if self.guessed == self.world.guesses.len() {
+        if self.guessed == self.state.guesses.len() {
             if let Some(other) = self.branch_off() {
                 other.guesses.push(false);
             }
-            self.world.guesses.push(true);
+            self.state.guesses.push(true);
         }
         self.guessed += 1;
-        Ok(self.world.guesses[self.guessed - 1])
+        Ok(self.state.guesses[self.guessed - 1])
     }
 
-    /// Rules out every world in which the cell holds none of `symbols`.
+    /// Rules out every state in which the cell holds none of `symbols`.
     fn assume(&mut self, offset: Dir, symbols: SymbolSet) -> bool {
         let passing = self.sources(offset, self.initial(offset), symbols);
-        self.world.restrict(offset, passing);
+        self.state.restrict(offset, passing);
         !passing.is_empty()
     }
 
@@ -335,7 +339,7 @@ impl<'a> Tracer<'a> {
         self.locals[slot.index()] = Some(binding);
     }
 
-    fn viewing<T>(&mut self, view: &Rc<World>, inside: impl FnOnce(&mut Self) -> T) -> T {
+    fn viewing<T>(&mut self, view: &Rc<SymbolicState>, inside: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.view.replace(view.clone());
         let result = inside(self);
         self.view = outer;

@@ -1,7 +1,7 @@
 //! Leaves out the parts of an action that cannot be traced, so that its stencils allow every move
 //! that it does, and more.
 
-use crate::analysis::{Footprint, Inference, Map, Stencil, Touch};
+use crate::analysis::{CellEffect, Inference, Map, Stencil, WriteSet};
 use crate::diagnostic::Span;
 use crate::grid::Dir;
 use crate::model::{Action, ActionId, Effect, Model, Node};
@@ -35,7 +35,7 @@ pub struct Gap {
 pub struct Relaxation {
     /// Conditions that are taken to hold, and a cost that is taken for 0.
     skipped: Vec<Stage>,
-    /// The first of the effects that are known only by their footprint.
+    /// The first of the effects that are known only by their write set.
     pub tail: Option<usize>,
     /// Whether even its parameters cannot be traced.
     pub is_whole: bool,
@@ -88,21 +88,25 @@ impl Tracer<'_> {
     ) -> Option<Vec<Stencil>> {
         let Some(first) = self.relaxation.tail else { return Some(Vec::new()) };
         let action = self.puzzle.model.action(id);
-        let footprint = Footprint::of_effects(inference, action, first);
+        let write_set = WriteSet::of_effects(inference, action, first);
         let restores =
             Effect::any(&action.effects[first..], |it| matches!(it, Effect::Restore { .. }));
-        let allowed = self.alphabet.of_kinds(footprint.removed);
+        let allowed = self.alphabet.of_kinds(write_set.removed);
         let stencil = |new| Stencil {
             action: id,
             args: Default::default(),
             cost: 0,
-            touches: vec![Touch { offset: Dir::ZERO, allowed, map: Map::new(allowed, |_| new) }],
+            effects: vec![CellEffect {
+                offset: Dir::ZERO,
+                allowed,
+                map: Map::new(allowed, |_| new),
+            }],
             counters: Vec::new(),
             anchors: None,
             is_loose: true,
         };
-        let stencils = self.alphabet.of_kinds(footprint.written).iter().map(stencil);
-        let breaks_bodies = footprint.breaks_bodies && !self.puzzle.shapes.is_empty();
+        let stencils = self.alphabet.of_kinds(write_set.written).iter().map(stencil);
+        let breaks_bodies = write_set.breaks_bodies && !self.puzzle.shapes.is_empty();
         (!restores && !breaks_bodies).then(|| stencils.filter(Stencil::has_effect).collect())
     }
 }

@@ -81,12 +81,12 @@ impl<'a> Scalars<'a> for Tracer<'a> {
 
     fn tile_at(&mut self, cell: &Expr) -> Traced<Tile> {
         let offset = self.offset(cell)?;
-        if self.anchor.is_none() && self.world.surrounds(offset) {
+        if self.anchor.is_none() && self.state.surrounds(offset) {
             self.assume(offset, self.alphabet.all);
         }
         match self.symbol_at(offset) {
-            // Whatever is found in a world that cannot be is thrown away with it.
-            OFF if self.world.is_impossible() => Ok(self.alphabet.content(0).tile),
+            // Whatever is found in a state that cannot be is thrown away with it.
+            OFF if self.state.is_impossible() => Ok(self.alphabet.content(0).tile),
             OFF => Err(self.anchor.map_or(Halt::NeedsAnchor, |_| MAY_FAIL)),
             symbol => Ok(self.alphabet.content(symbol).tile),
         }

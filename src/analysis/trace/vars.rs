@@ -1,35 +1,35 @@
-//! Traces `var`s. A world knows a range for the value of each before the move, and a test splits
+//! Traces `var`s. A state knows a range for the value of each before the move, and a test splits
 //! that range in two, so a `var` that only counts costs the same however far it goes.
 
 use crate::analysis::counter::{Counter, Update};
 use crate::engine::checked;
 use crate::ir::Expr;
 
+use super::state::SymbolicState;
 use super::term::{Relation, Term};
-use super::world::World;
 use super::{Traced, Tracer, WHOLE_BOARD};
 
 impl Tracer<'_> {
-    /// The world before a move, of which nothing is known.
-    pub(super) fn beginning(&self) -> World {
+    /// The state before a move, of which nothing is known.
+    pub(super) fn beginning(&self) -> SymbolicState {
         let ranges = self.puzzle.var_ranges.iter().enumerate();
-        World {
+        SymbolicState {
             counters: ranges.map(|(var, range)| Counter::idle(var, range)).collect(),
-            ..World::default()
+            ..SymbolicState::default()
         }
     }
 
-    /// Only a move's worlds have `var`s, so a goal on one is left to the engine.
+    /// Only a move's states have `var`s, so a goal on one is left to the engine.
     pub(super) fn var(&self, var: usize) -> Traced<Term> {
-        let world = self.view.as_deref().unwrap_or(&self.world);
-        Ok(match world.counters.get(var).ok_or(WHOLE_BOARD)?.update {
+        let state = self.view.as_deref().unwrap_or(&self.state);
+        Ok(match state.counters.get(var).ok_or(WHOLE_BOARD)?.update {
             Update::Add(amount) => Term::Var(var, amount),
             Update::Set(value) => Term::number(value),
         })
     }
 
     pub(super) fn assign(&mut self, var: usize, value: &Expr) -> Traced<bool> {
-        self.world.counters[var].update = match self.amount(value)? {
+        self.state.counters[var].update = match self.amount(value)? {
             Term::Var(same, amount) if same == var => Update::Add(amount),
             other => Update::Set(checked(self.known(other)?.as_number())),
         };
@@ -52,19 +52,19 @@ impl Tracer<'_> {
 
     /// The value of a `var` before the move, forking once for each that it may have had.
     pub(super) fn first_value(&mut self, var: usize) -> i64 {
-        let lowest = *self.world.counters[var].allowed.start();
+        let lowest = *self.state.counters[var].allowed.start();
         self.started_below(var, lowest + 1);
         lowest
     }
 
     /// If that is open, it did here and not in a fork.
     fn started_below(&mut self, var: usize, bound: i64) -> bool {
-        let (low, high) = self.world.counters[var].allowed.clone().into_inner();
+        let (low, high) = self.state.counters[var].allowed.clone().into_inner();
         if low < bound && bound <= high {
-            let mut other = self.world.clone();
+            let mut other = self.state.clone();
             other.counters[var].allowed = bound..=high;
             self.forks.push(other);
-            self.world.counters[var].allowed = low..=bound - 1;
+            self.state.counters[var].allowed = low..=bound - 1;
         }
         low < bound
     }

@@ -6,7 +6,7 @@ use crate::analysis::{Map, Symbol, SymbolSet};
 use crate::grid::Dir;
 use crate::ir::{Expr, Load, Scalars, Transport};
 
-use super::world::World;
+use super::state::SymbolicState;
 use super::{Halt, MAY_FAIL, Traced, Tracer};
 
 const BREAKS_BODY: Halt = Halt::Unsupported("can break a rigid body");
@@ -16,42 +16,42 @@ impl Tracer<'_> {
         &mut self,
         cells: &Expr,
         tile: &Expr,
-        world: World,
-    ) -> Traced<Vec<World>> {
-        let write = |tracer: &mut Self, world, new| {
+        state: SymbolicState,
+    ) -> Traced<Vec<SymbolicState>> {
+        let write = |tracer: &mut Self, state, new| {
             let kept = tracer.alphabet.of_tile(tracer.alphabet.content(new).tile);
-            tracer.rewrite(cells, world, &|old| if kept.contains(old) { old } else { new })
+            tracer.rewrite(cells, state, &|old| if kept.contains(old) { old } else { new })
         };
-        self.branches(world, |tracer| tracer.written(tile), write)
+        self.branches(state, |tracer| tracer.written(tile), write)
     }
 
     pub(super) fn cycles(
         &mut self,
         cells: &Expr,
         tiles: &[Expr],
-        world: World,
-    ) -> Traced<Vec<World>> {
+        state: SymbolicState,
+    ) -> Traced<Vec<SymbolicState>> {
         let cycle = |tracer: &mut Self| tiles.iter().map(|tile| tracer.written(tile)).try_collect();
-        self.branches(world, cycle, |tracer, world, cycle: Vec<Symbol>| {
+        self.branches(state, cycle, |tracer, state, cycle: Vec<Symbol>| {
             let tile = |symbol| tracer.alphabet.content(symbol).tile;
             let next = |old| {
                 let place = cycle.iter().position(|&symbol| tile(symbol) == tile(old))?;
                 Some(cycle[(place + 1) % cycle.len()]).filter(|&new| tile(new) != tile(old))
             };
             let map = Map::new(tracer.alphabet.all, |old| next(old).unwrap_or(old));
-            tracer.rewrite(cells, world, &|old| map.apply(old))
+            tracer.rewrite(cells, state, &|old| map.apply(old))
         })
     }
 
     fn rewrite(
         &mut self,
         cells: &Expr,
-        world: World,
+        state: SymbolicState,
         change: &dyn Fn(Symbol) -> Symbol,
-    ) -> Traced<Vec<World>> {
-        self.each(cells, world, |tracer, cell, worlds| {
-            let write = |world| {
-                tracer.world = world;
+    ) -> Traced<Vec<SymbolicState>> {
+        self.each(cells, state, |tracer, cell, states| {
+            let write = |state| {
+                tracer.state = state;
                 let offset = tracer.offset_of(cell)?;
                 if (tracer.current(offset) & tracer.alphabet.parts)
                     .iter()
@@ -60,16 +60,16 @@ impl Tracer<'_> {
                     return Err(BREAKS_BODY);
                 }
                 tracer.write(offset, change);
-                Ok(std::mem::take(&mut tracer.world))
+                Ok(std::mem::take(&mut tracer.state))
             };
-            worlds.into_iter().map(write).collect()
+            states.into_iter().map(write).collect()
         })
     }
 
     fn write(&mut self, offset: Dir, change: impl Fn(Symbol) -> Symbol) {
         let allowed = self.initial(offset);
-        let touch = self.world.restrict(offset, allowed);
-        touch.map = Map::new(allowed, |symbol| change(touch.map.apply(symbol)));
+        let effect = self.state.restrict(offset, allowed);
+        effect.map = Map::new(allowed, |symbol| change(effect.map.apply(symbol)));
     }
 
     fn written(&mut self, tile: &Expr) -> Traced<Symbol> {
@@ -134,7 +134,7 @@ impl Tracer<'_> {
         let (mut parts, mut captures) = (Vec::new(), Vec::new());
         for &cell in &body {
             let landing = self.step(cell, step)?;
-            if self.world.is_impossible() || !self.holds(landing, self.alphabet.all) {
+            if self.state.is_impossible() || !self.holds(landing, self.alphabet.all) {
                 return Ok(false);
             }
             parts.push((landing, self.symbol_at(cell)));
@@ -150,7 +150,7 @@ impl Tracer<'_> {
                 }
             }
         }
-        self.world.captures.extend(captures);
+        self.state.captures.extend(captures);
         body.into_iter().for_each(|cell| self.write(cell, |_| leaving));
         parts.into_iter().for_each(|(landing, symbol)| self.write(landing, |_| symbol));
         Ok(true)

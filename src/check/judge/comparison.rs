@@ -3,7 +3,7 @@
 use crate::diagnostic::{Span, quoted};
 use crate::engine::Score;
 use crate::format::answer::Form;
-use crate::model::{Model, Node, Part, Read, Slot, Tally, Template};
+use crate::model::{Metric, Model, Node, Part, Read, Slot, Template};
 
 /// The first difference between two scores in words, and the line that it is by. `whose` names the
 /// other plan.
@@ -54,10 +54,10 @@ pub fn is_settled(model: &Model, form: Form) -> bool {
 
 /// Whether an expression has one value for all the best plans.
 fn is_fixed(model: &Model, part: Part) -> bool {
-    let (read, parts) = part.anatomy();
+    let (read, parts) = part.operands();
     let is_open = |read| match read {
         Read::Local(slot) => {
-            model.tallies.iter().any(|it| it.slot == slot) && !is_ranked(model, slot)
+            model.metrics.iter().any(|it| it.slot == slot) && !is_ranked(model, slot)
         }
         other => other.is_position(),
     };
@@ -65,23 +65,25 @@ fn is_fixed(model: &Model, part: Part) -> bool {
         || !read.is_some_and(is_open) && parts.into_iter().all(|part| is_fixed(model, part))
 }
 
-fn is_ranked(model: &Model, tally: Slot) -> bool {
+fn is_ranked(model: &Model, metric: Slot) -> bool {
     let mut ranked =
         model.ranking.objectives.iter().map(|it| it.value.as_local()).collect::<Vec<_>>();
     ranked.extend((!model.ranking.is_elaborate()).then_some(Some(Slot::COST)));
     let is_measure = |slot| [Some(Slot::LENGTH), Some(Slot::COST)].contains(&slot);
-    ranked.contains(&Some(tally))
-        || model.has_uniform_cost() && is_measure(Some(tally)) && ranked.into_iter().any(is_measure)
+    ranked.contains(&Some(metric))
+        || model.has_uniform_cost()
+            && is_measure(Some(metric))
+            && ranked.into_iter().any(is_measure)
 }
 
 /// Whether the best plans that end with one board are all written alike.
 pub fn shows_all(model: &Model) -> bool {
-    let is_open = |tally: &Tally| {
+    let is_open = |metric: &Metric| {
         let mut conditions =
             model.output.solved.iter().flat_map(|line| &line.condition).map(Node::part);
         let mut holes = model.output.solved_templates().flat_map(Template::exprs).map(Node::part);
-        conditions.any(|it| it.uses(tally.slot))
-            || holes.any(|it| it.uses(tally.slot)) && !is_ranked(model, tally.slot)
+        conditions.any(|it| it.uses(metric.slot))
+            || holes.any(|it| it.uses(metric.slot)) && !is_ranked(model, metric.slot)
     };
-    model.vars.is_empty() && !model.has_changing_marks() && !model.tallies.iter().any(is_open)
+    model.vars.is_empty() && !model.has_changing_marks() && !model.metrics.iter().any(is_open)
 }

@@ -79,6 +79,6 @@ fn measured(scope: &mut Scope, part: Part) -> Result<Vec<usize>> {
     match set {
         Some(set) => Ok(scope.cells(set)?.iter().take(MOST).collect()),
         None if part.is_conditional() => Ok(Vec::new()),
-        None => part.anatomy().1.into_iter().map(|it| measured(scope, it)).flatten_ok().collect(),
+        None => part.operands().1.into_iter().map(|it| measured(scope, it)).flatten_ok().collect(),
     }
 }

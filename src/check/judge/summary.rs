@@ -29,7 +29,7 @@ impl<'a> Ruling<'a> {
         let read = self.plan_behind(self.answer, line, fields)?;
         if let Some(plan) = &read
             && witness.fault_of(plan)?.is_none()
-            && (self.wants_best() || !model.tallies.iter().any(|it| pattern.mentions(it.slot)))
+            && (self.wants_best() || !model.metrics.iter().any(|it| pattern.mentions(it.slot)))
         {
             return self.check_plan(&self.score(plan)?, place);
         }
@@ -80,7 +80,7 @@ impl<'a> Ruling<'a> {
         let Some(mut fault) = witness.fault_of(&plan)? else { return Ok(()) };
         let mut best = None;
         if self.wants_best()
-            || self.puzzle.model.tallies.iter().any(|it| witness.pattern.mentions(it.slot))
+            || self.puzzle.model.metrics.iter().any(|it| witness.pattern.mentions(it.slot))
         {
             let plan =
                 if plan.is_optimal() { plan } else { self.plan(true, place)?.unwrap_or(plan) };

@@ -59,7 +59,7 @@ impl<'m> Witness<'m, '_> {
         let (model, area) = (&self.puzzle.model, self.puzzle.geometry().area());
         let room = meter.room() / (BYTES_PER_POSITION + BYTES_PER_CELL * area);
         let matters =
-            model.tallies.iter().map(|it| self.depends_on(it.slot, best.is_some())).collect_vec();
+            model.metrics.iter().map(|it| self.depends_on(it.slot, best.is_some())).collect_vec();
         let mut queue =
             BTreeMap::from([((0, 0), (Game::metered(self.puzzle, meter), Record::default()))]);
         let (mut fewest_moves, mut met) = (FxHashMap::default(), 0);
@@ -82,9 +82,9 @@ impl<'m> Witness<'m, '_> {
                 {
                     return Ok(None);
                 }
-                let tallies =
-                    record.tallies().zip(&matters).map(|(sum, &matters)| sum * u64::from(matters));
-                let key = (game.state(), tallies.collect_vec(), best.map(|_| record.ties.len()));
+                let metrics =
+                    record.metrics().zip(&matters).map(|(sum, &matters)| sum * u64::from(matters));
+                let key = (game.state(), metrics.collect_vec(), best.map(|_| record.ties.len()));
                 // Under a limit, a position is worth more when it is reached sooner.
                 let worth = if self.puzzle.limit.is_some() { record.length } else { 0 };
                 let known = fewest_moves.entry(key).or_insert(u64::MAX);
@@ -99,25 +99,25 @@ impl<'m> Witness<'m, '_> {
         Ok(Some(false))
     }
 
-    /// Whether a tally bears on what is printed, or on whether a plan is a best one.
-    fn depends_on(&self, tally: Slot, is_ranked: bool) -> bool {
+    /// Whether a metric bears on what is printed, or on whether a plan is a best one.
+    fn depends_on(&self, metric: Slot, is_ranked: bool) -> bool {
         let Model { output, ranking, .. } = &*self.puzzle.model;
-        self.pattern.mentions(tally)
-            || output.solved.iter().flat_map(|line| &line.condition).any(|it| it.uses(tally))
+        self.pattern.mentions(metric)
+            || output.solved.iter().flat_map(|line| &line.condition).any(|it| it.uses(metric))
             || is_ranked
-                && (tally == Slot::COST && ranking.is_by_cost(true)
-                    || ranking.objectives.iter().any(|it| it.value.uses(tally)))
+                && (metric == Slot::COST && ranking.is_by_cost(true)
+                    || ranking.objectives.iter().any(|it| it.value.uses(metric)))
     }
 
     /// Whether a plan that starts like this may be as good as the best.
     fn may_match(&self, record: &Record, best: &Score, optimal: bool) -> bool {
-        let Model { ranking, tallies, .. } = &*self.puzzle.model;
+        let Model { ranking, metrics, .. } = &*self.puzzle.model;
         let slots = ranking.objectives.iter().map(|it| it.value.as_local());
         let slots =
             if ranking.is_by_cost(optimal) { vec![Some(Slot::COST)] } else { slots.collect() };
         let is_within = |(slot, line): (Option<Slot>, &i128)| {
-            let mut sums = tallies.iter().zip(record.tallies());
-            sums.all(|(tally, sum)| Some(tally.slot) != slot || i128::from(sum) <= line.abs())
+            let mut sums = metrics.iter().zip(record.metrics());
+            sums.all(|(metric, sum)| Some(metric.slot) != slot || i128::from(sum) <= line.abs())
         };
         best.ties.starts_with(&record.ties) && slots.into_iter().zip(&best.lines).all(is_within)
     }

@@ -157,7 +157,7 @@ fn is_a_choice(bounds: &Inference, action: &Action, parameter: &Parameter, shown
         Domain::Range(range) if let Range::Ends { low, high } = range.form() => {
             low != high && !range.reads(&|read| matches!(read, Read::Local(_)))
         }
-        Domain::Tiles(tiles) => tiles.part().anatomy().1.is_empty(),
+        Domain::Tiles(tiles) => tiles.part().operands().1.is_empty(),
         _ => look_alike(domain.constant_dirs()),
     }
 }
@@ -194,7 +194,7 @@ impl Usage {
     }
 
     fn note(&mut self, slot: Slot, expr: Part) {
-        let parts = expr.anatomy().1;
+        let parts = expr.operands().1;
         match expr {
             Part::Number(number)
                 if let Number::Coordinate { axis, .. } | Number::Component { axis, .. } =

@@ -49,7 +49,7 @@ fn unconditional(model: &Model) -> Vec<Part<'_>> {
 fn evaluation_faults(model: &Model, expr: Part, faults: &mut Vec<Diagnostic>) {
     faults.extend(expr.fault().or_else(|| no_member(model, expr)));
     let sure =
-        expr.anatomy().1.into_iter().take(if expr.is_conditional() { 1 } else { usize::MAX });
+        expr.operands().1.into_iter().take(if expr.is_conditional() { 1 } else { usize::MAX });
     sure.for_each(|part| evaluation_faults(model, part, faults));
 }
 

@@ -1,6 +1,6 @@
 //! Goals that no move brings nearer.
 
-use crate::analysis::{Footprint, Inference};
+use crate::analysis::{Inference, WriteSet};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::Node;
 
@@ -10,10 +10,10 @@ const ONE_TILE: &str =
     "a cell holds exactly one tile; for what lies under the tiles, declare a `mark`";
 
 pub fn goals(inference: &Inference) -> impl Iterator<Item = Diagnostic> {
-    let footprint = Footprint::of_rules(inference);
+    let write_set = WriteSet::of_rules(inference);
     inference.model.goals.iter().filter_map(move |goal| {
         // A constant is a goal that a `const` has turned on or off.
-        let is_static = goal.constant().is_none() && !goal.reads(&|read| footprint.affects(read));
+        let is_static = goal.constant().is_none() && !goal.reads(&|read| write_set.affects(read));
         let (message, label, help) = match truth(inference, goal) {
             Some(false) => ("this goal can never be reached", "this never holds", ONE_TILE),
             Some(true) => ("this goal is always met", "this always holds", ONE_TILE),

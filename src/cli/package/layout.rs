@@ -6,11 +6,11 @@ use std::{env, fs, io};
 
 use itertools::Itertools;
 
-use crate::cli::generating::Workshop;
+use crate::cli::generating::GeneratorSetup;
 use crate::cli::saving::{NewFiles, unwritten};
 use crate::diagnostic::Result;
 use crate::engine::Puzzle;
-use crate::generate::{Dice, Specimen};
+use crate::generate::{GeneratedInput, Rng};
 use crate::model::{Model, standalone};
 use crate::view::{explain, pdf, svg, title, visible};
 
@@ -24,12 +24,12 @@ const OUTPUT_LIMIT: usize = 8;
 #[derive(Clone)]
 pub struct Case {
     pub name: String,
-    pub specimen: Specimen,
+    pub specimen: GeneratedInput,
     pub answer: String,
 }
 
 pub struct Problem<'a> {
-    pub workshop: &'a Workshop,
+    pub setup: &'a GeneratorSetup,
     /// Those that `--set` has changed.
     pub constants: Vec<(String, i64)>,
     pub seed: u64,
@@ -45,7 +45,7 @@ impl Problem<'_> {
         files.file(&root.join("problem.yaml"), self.metadata().as_bytes())?;
         data(files, &root.join("data/sample"), &self.samples)?;
         data(files, &root.join("data/secret"), &self.secrets)?;
-        let optimal = if self.workshop.options.optimal { " --optimal" } else { "" };
+        let optimal = if self.setup.options.optimal { " --optimal" } else { "" };
         for (folder, command) in [
             ("input_validators", "validate --protocol kattis".into()),
             ("output_validators", format!("verify --protocol kattis{optimal}")),
@@ -59,7 +59,7 @@ impl Problem<'_> {
 
     fn metadata(&self) -> String {
         // A string of JSON is one of YAML.
-        let name = serde_json::Value::from(visible(&title(&self.workshop.model)));
+        let name = serde_json::Value::from(visible(&title(&self.setup.model)));
         let mut text = format!(
             "# Written by `qimen package --seed {}`.\nname: {name}\nuuid: {}\nvalidation: custom\n",
             self.seed,
@@ -76,20 +76,19 @@ impl Problem<'_> {
 
     /// It depends on the spec and the seed alone.
     fn uuid(&self) -> uuid::Uuid {
-        let bytes = self.workshop.model.sources.iter().flat_map(|it| it.text().bytes());
-        let mut dice = Dice::new(
+        let bytes = self.setup.model.sources.iter().flat_map(|it| it.text().bytes());
+        let mut rng = Rng::new(
             bytes.fold(self.seed, |sum, it| sum.wrapping_mul(257).wrapping_add(it.into())),
         );
-        uuid::Builder::from_random_bytes(std::array::from_fn(|_| dice.below(256) as u8)).into_uuid()
+        uuid::Builder::from_random_bytes(std::array::from_fn(|_| rng.below(256) as u8)).into_uuid()
     }
 
     fn statement(&self, files: &mut NewFiles, folder: &Path) -> Result<()> {
         files.folder(folder)?;
-        let mut model = Model::clone(&self.workshop.model);
-        model.ranking.is_cheapest |= self.workshop.options.optimal;
+        let mut model = Model::clone(&self.setup.model);
+        model.ranking.is_cheapest |= self.setup.options.optimal;
         let first = self.samples.first().and_then(|it| it.specimen.puzzles.first());
-        let mut puzzle =
-            first.cloned().unwrap_or_else(|| Puzzle::unread(self.workshop.model.clone()));
+        let mut puzzle = first.cloned().unwrap_or_else(|| Puzzle::unread(self.setup.model.clone()));
         puzzle.model = Arc::new(model);
         let is_drawn = first.is_some_and(|it| it.geometry().area() <= MOST_CELLS);
         if is_drawn {
@@ -103,7 +102,7 @@ impl Problem<'_> {
     /// A contest system copies each such folder by itself, so each has the spec and qimen.
     fn program(&self, files: &mut NewFiles, folder: &Path, command: &str) -> Result<()> {
         files.folder(folder)?;
-        for (name, text) in standalone(&self.workshop.model.sources, SPEC) {
+        for (name, text) in standalone(&self.setup.model.sources, SPEC) {
             files.file(&folder.join(name), text.as_bytes())?;
         }
         let settings =

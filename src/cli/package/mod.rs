@@ -7,10 +7,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{counted, quoted};
-use crate::generate::{Dice, Generator, Order, Specimen, Status as Search, Test};
+use crate::generate::{GeneratedInput, Generator, Order, Rng, Status as Search, Test};
 
 use super::console::{Failure, Outcome, Status, note, print};
-use super::generating::{Generating, Workshop};
+use super::generating::{Generating, GeneratorSetup};
 use super::saving::expect_absent;
 use super::solving::{Interrupt, Solving};
 use super::spec::SpecArg;
@@ -37,9 +37,9 @@ pub struct Package {
 
 /// Gathers tests that all differ.
 struct Setter<'a> {
-    workshop: &'a Workshop,
+    setup: &'a GeneratorSetup,
     generator: &'a Generator<'a>,
-    dice: Dice,
+    rng: Rng,
     texts: FxHashSet<String>,
     /// How the last search failed.
     failure: Search,
@@ -50,26 +50,26 @@ impl Package {
         if !self.output.read_dir().is_ok_and(|mut files| files.next().is_none()) {
             expect_absent(&self.output)?;
         }
-        let workshop = &self.generating.open(&self.spec, &self.solving)?;
+        let setup = &self.generating.open(&self.spec, &self.solving)?;
         let (generator, interrupt) =
-            (&workshop.generator(), Interrupt::catch(&workshop.options).and_termination());
+            (&setup.generator(), Interrupt::catch(&setup.options).and_termination());
         for name in generator.unbounded() {
             note(&format!(
                 "warning: no `require` gives `{name}` an upper bound, so the statement has none, and the validator takes any."
             ));
         }
-        let dice = self.generating.dice();
+        let rng = self.generating.rng();
         let mut setter = Setter {
-            workshop,
+            setup,
             generator,
-            dice,
+            rng,
             texts: FxHashSet::default(),
             failure: Search::default(),
         };
         let mut samples = setter.samples()?;
         let (mut secrets, missing) =
             setter.secrets(&generator.suite(&self.generating.order(generator)))?;
-        workshop.progress.clear();
+        setup.progress.clear();
         if interrupt.has_come() {
             return Err(Failure::Refusal(
                 Interrupt::STATUS,
@@ -78,18 +78,17 @@ impl Package {
         }
         // The format needs tests of both kinds, and a spec may have only one input.
         match (samples.first(), secrets.first()) {
-            (None, None) => return Err(workshop.shortfall(&setter.failure, &interrupt)),
-            (Some(_), None) if workshop.model.query.conditions.is_empty() => {
+            (None, None) => return Err(setup.shortfall(&setter.failure, &interrupt)),
+            (Some(_), None) if setup.model.query.conditions.is_empty() => {
                 secrets.clone_from(&samples)
             }
-            (Some(_), None) => return Err(workshop.shortfall(&setter.failure, &interrupt)),
+            (Some(_), None) => return Err(setup.shortfall(&setter.failure, &interrupt)),
             (None, Some(_)) if secrets.len() > 1 => samples.push(secrets.remove(0)),
             (None, Some(_)) => samples.clone_from(&secrets),
             (Some(_), Some(_)) => {}
         }
-        let constants = self.spec.split_settings(&workshop.model.sources[0]).0;
-        let problem =
-            Problem { workshop, constants, seed: self.generating.seed(), samples, secrets };
+        let constants = self.spec.split_settings(&setup.model.sources[0]).0;
+        let problem = Problem { setup, constants, seed: self.generating.seed(), samples, secrets };
         problem.write(&self.output)?;
         self.conclude(&problem, &missing)
     }
@@ -141,7 +140,7 @@ impl Setter<'_> {
         let mut cases = Vec::new();
         for (place, test) in tests.iter().enumerate() {
             let name = format!("test {} of {}, {}: ", place + 1, tests.len(), test.name);
-            self.workshop.show(&name);
+            self.setup.show(&name);
             let Some(specimen) = test.orders.iter().find_map(|order| self.find(order, &name))
             else {
                 continue;
@@ -160,26 +159,22 @@ impl Setter<'_> {
     fn is_covered(&mut self, test: &Test) -> bool {
         test.orders.last().is_some_and(|order| {
             let brief = Order { budget: order.budget / 16, effort: None, ..order.clone() };
-            let found = self.generator.find(&brief, &mut self.dice, &|_| {});
+            let found = self.generator.find(&brief, &mut self.rng, &|_| {});
             found.is_ok_and(|it| self.texts.contains(&it.text))
         })
     }
 
-    fn find(&mut self, order: &Order, name: &str) -> Option<Specimen> {
+    fn find(&mut self, order: &Order, name: &str) -> Option<GeneratedInput> {
         let order = Order { excluded: self.texts.clone(), ..order.clone() };
-        let found = self.generator.find(&order, &mut self.dice, &self.workshop.watcher(name));
+        let found = self.generator.find(&order, &mut self.rng, &self.setup.watcher(name));
         found
             .map_err(|search| self.failure = search)
             .ok()
             .filter(|_| !self.generator.is_cancelled())
     }
 
-    fn answer(&mut self, name: &str, specimen: Specimen) -> Result<Option<Case>, Failure> {
+    fn answer(&mut self, name: &str, specimen: GeneratedInput) -> Result<Option<Case>, Failure> {
         self.texts.insert(specimen.text.clone());
-        Ok(self.workshop.answer(&specimen)?.map(|answer| Case {
-            name: name.into(),
-            specimen,
-            answer,
-        }))
+        Ok(self.setup.answer(&specimen)?.map(|answer| Case { name: name.into(), specimen, answer }))
     }
 }

@@ -1,6 +1,6 @@
 //! The loop that joins the player to a terminal, to files and to the solvers.
 
-mod consultation;
+mod background;
 mod files;
 mod terminal;
 mod watchdog;
@@ -20,7 +20,7 @@ use super::console::{Outcome, Status, usage};
 use super::saving::{FileKind, expect_unread, rewrite_file};
 use super::solving::Solving;
 use super::spec::SpecArg;
-use consultation::Consultation;
+use background::BackgroundSolver;
 use files::Files;
 use terminal::{Input, Terminal};
 
@@ -43,7 +43,7 @@ pub struct Play {
 }
 
 /// All that lasts from one version of the rules to the next.
-struct Sitting<'a> {
+struct Session<'a> {
     files: Files<'a>,
     terminal: Terminal,
     solving: &'a Solving,
@@ -65,7 +65,7 @@ impl Play {
             FileKind { name: "an answer to this input", fits: &fits }.expect_replaceable(path)?;
         }
         let terminal = Terminal::enter()?;
-        let mut sitting = Sitting { files, terminal, solving: &self.solving, output: self.output };
+        let mut session = Session { files, terminal, solving: &self.solving, output: self.output };
         let mut records = None;
         loop {
             let is_reloaded = records.is_some();
@@ -73,17 +73,17 @@ impl Play {
             if is_reloaded {
                 player.inform("Reloaded.");
             }
-            let Some(reloaded) = sitting.play(&mut player)? else { return Ok(Status::DONE) };
+            let Some(reloaded) = session.play(&mut player)? else { return Ok(Status::DONE) };
             records = Some(player.records());
             puzzles = reloaded;
         }
     }
 }
 
-impl Sitting<'_> {
+impl Session<'_> {
     /// Plays until the user quits, or the files change and give new puzzles.
     fn play(&mut self, player: &mut Player) -> io::Result<Option<Vec<Puzzle>>> {
-        let mut consultation = None;
+        let mut background = None;
         let mut next_tick = Instant::now() + TICK;
         self.terminal.draw(player)?;
         loop {
@@ -98,12 +98,12 @@ impl Sitting<'_> {
                 Some(Request::Quit) => return Ok(None),
                 Some(Request::Save(answer)) => self.save(player, &answer),
                 Some(Request::Solve(puzzle)) => {
-                    consultation = Some(Consultation::start(*puzzle, self.solving));
+                    background = Some(BackgroundSolver::start(*puzzle, self.solving));
                 }
                 None => {}
             }
-            consultation.take_if(|_| !player.is_thinking());
-            if let Some(verdict) = consultation.as_ref().and_then(Consultation::verdict) {
+            background.take_if(|_| !player.is_thinking());
+            if let Some(verdict) = background.as_ref().and_then(BackgroundSolver::verdict) {
                 player.advise(verdict);
                 has_news = true;
             }

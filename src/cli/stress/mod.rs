@@ -1,5 +1,5 @@
 mod fault;
-mod offspring;
+mod process_group;
 mod program;
 
 use std::ffi::OsString;
@@ -10,11 +10,11 @@ use clap::{Args, value_parser};
 
 use crate::check::judge::{Judge, Judgement};
 use crate::diagnostic::{Source, counted, quoted};
-use crate::generate::{Dice, Generator, Reply, Specimen, Trials};
+use crate::generate::{GeneratedInput, Generator, Reply, Rng, Trials};
 use crate::solve::Options;
 
 use super::console::{Failure, Outcome, Status, note, print_verdict, usage};
-use super::generating::{Generating, Workshop};
+use super::generating::{Generating, GeneratorSetup};
 use super::solving::{Interrupt, Solving};
 use super::spec::SpecArg;
 use fault::Fault;
@@ -52,8 +52,8 @@ pub struct Stress {
 }
 
 /// Runs the program and judges it.
-struct Bench<'a> {
-    workshop: &'a Workshop,
+struct Harness<'a> {
+    setup: &'a GeneratorSetup,
     program: Program<'a>,
     judge: Judge,
 }
@@ -66,26 +66,26 @@ enum Finding {
 
 impl Stress {
     pub fn execute(self) -> Outcome {
-        let workshop = &self.generating.open(&self.spec, &self.solving)?;
-        let interrupt = Interrupt::catch(&workshop.options).and_termination();
-        let (generator, bench) = (workshop.generator(), self.bench(workshop));
-        let (tests, dice) = (self.tests as usize, &mut self.generating.dice());
+        let setup = &self.generating.open(&self.spec, &self.solving)?;
+        let interrupt = Interrupt::catch(&setup.options).and_termination();
+        let (generator, harness) = (setup.generator(), self.harness(setup));
+        let (tests, rng) = (self.tests as usize, &mut self.generating.rng());
         let mut trials = Trials::new(&generator, self.generating.order(&generator), tests);
         let (mut right, mut unjudged) = (0, 0);
         for number in 1..=tests {
             let name = format!("test {number} of {tests}");
-            workshop.show(&name);
-            let specimen = match trials.next(dice, &workshop.watcher(&format!("{name}: "))) {
+            setup.show(&name);
+            let specimen = match trials.next(rng, &setup.watcher(&format!("{name}: "))) {
                 Ok(specimen) if !interrupt.has_come() => specimen,
-                Err(search) if number == 1 => return Err(workshop.shortfall(&search, &interrupt)),
+                Err(search) if number == 1 => return Err(setup.shortfall(&search, &interrupt)),
                 _ => break,
             };
-            match bench.test(&specimen)? {
+            match harness.test(&specimen)? {
                 Finding::Right => right += 1,
                 Finding::Unjudged => unjudged += usize::from(!interrupt.has_come()),
                 Finding::Faulty(fault) => {
-                    let (least, fault) = bench.shrink(&generator, specimen.clone(), fault, dice);
-                    workshop.progress.clear();
+                    let (least, fault) = harness.shrink(&generator, specimen.clone(), fault, rng);
+                    setup.progress.clear();
 
                     note(&format!(
                         "Test {number} failed. This is the smallest such input that was found:"
@@ -96,19 +96,19 @@ impl Stress {
                 }
             }
         }
-        workshop.progress.clear();
+        setup.progress.clear();
         Ok(self.conclude(right, unjudged, &interrupt))
     }
 
-    fn bench<'a>(&'a self, workshop: &'a Workshop) -> Bench<'a> {
+    fn harness<'a>(&'a self, setup: &'a GeneratorSetup) -> Harness<'a> {
         let time_limit =
             Some(self.solving.time_limit.unwrap_or(TIME_LIMIT)).filter(|it| !it.is_zero());
         // A tight limit on the program must not leave the judge undecided.
         let for_judge = time_limit.map(|it| it.max(Options::default().time_limit.unwrap_or(it)));
-        let options = Options { time_limit: for_judge, ..workshop.options.clone() };
-        Bench {
-            workshop,
-            program: Program { words: &self.program, time_limit, cancel: &workshop.options.cancel },
+        let options = Options { time_limit: for_judge, ..setup.options.clone() };
+        Harness {
+            setup,
+            program: Program { words: &self.program, time_limit, cancel: &setup.options.cancel },
             judge: Judge::new(self.solving.portfolio(), options),
         }
     }
@@ -128,8 +128,8 @@ impl Stress {
     }
 }
 
-impl Bench<'_> {
-    fn test(&self, specimen: &Specimen) -> Result<Finding, Failure> {
+impl Harness<'_> {
+    fn test(&self, specimen: &GeneratedInput) -> Result<Finding, Failure> {
         let ending = self.program.run(&specimen.text).map_err(|error| self.unstarted(&error))?;
         Ok(Finding::Faulty(match ending {
             Ending::Finished(output) => {
@@ -151,7 +151,7 @@ impl Bench<'_> {
     }
 
     fn unstarted(&self, error: &std::io::Error) -> Failure {
-        self.workshop.progress.clear();
+        self.setup.progress.clear();
         let name = self.program.words[0].to_string_lossy();
         usage(format!(
             "cannot start {}: {}\n\
@@ -165,18 +165,18 @@ impl Bench<'_> {
     fn shrink(
         &self,
         generator: &Generator,
-        specimen: Specimen,
+        specimen: GeneratedInput,
         fault: Fault,
-        dice: &mut Dice,
-    ) -> (Specimen, Fault) {
+        rng: &mut Rng,
+    ) -> (GeneratedInput, Fault) {
         let (mut least, mut runs, began) = ((specimen.clone(), fault), 0, Instant::now());
-        generator.shrink(&specimen, dice, &mut |smaller| {
+        generator.shrink(&specimen, rng, &mut |smaller| {
             runs += 1;
             let is_late = matches!(least.1, Fault::TimeOut(limit) if began.elapsed() / MOST_TIME_OUTS > limit);
             if runs > MOST_RUNS || is_late {
                 return Reply::Enough;
             }
-            self.workshop.show(&format!("shrinking: {}", counted(least.0.text.len(), "byte")));
+            self.setup.show(&format!("shrinking: {}", counted(least.0.text.len(), "byte")));
             match self.test(&smaller) {
                 Ok(Finding::Faulty(fault)) if discriminant(&fault) == discriminant(&least.1) => {
                     least = (smaller, fault);

@@ -7,7 +7,7 @@ use std::process::{Child, Command, ExitStatus};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::offspring::Offspring;
+use super::process_group::ProcessGroup;
 
 /// The most that a program may write, in megabytes.
 pub const MOST_OUTPUT: u64 = 64;
@@ -45,7 +45,7 @@ impl Program<'_> {
             .stdin(stdin)
             .stdout(stdout.try_clone()?)
             .stderr(stderr.try_clone()?);
-        self.watch(&mut Offspring::start(&mut command)?.child, stdout, stderr)
+        self.watch(&mut ProcessGroup::start(&mut command)?.child, stdout, stderr)
     }
 
     fn watch(&self, child: &mut Child, mut stdout: File, stderr: File) -> io::Result<Ending> {

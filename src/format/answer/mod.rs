@@ -66,7 +66,7 @@ impl<'m> Form<'m> {
                 ),
                 None => (Pattern::new(solved, output.ended.is_empty()), None),
             };
-        let has_count = model.tallies.iter().any(|tally| opening.mentions(tally.slot));
+        let has_count = model.metrics.iter().any(|metric| opening.mentions(metric.slot));
         let has_lines = output.joined.contains('\n')
             || model.actions.iter().any(|action| has_newline(&action.template));
         let ends_at_newline = closing.is_some_and(Pattern::is_blank)

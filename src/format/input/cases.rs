@@ -6,7 +6,7 @@ use crate::model::{Cases, Expr, Node, Number, Step};
 
 use super::exact;
 use super::reader::Reader;
-use super::warnings::Rigour;
+use super::warnings::Strictness;
 
 /// The most cases in one input, and the most cells in all their grids.
 const MAX_CASES: usize = 250_000;
@@ -105,9 +105,9 @@ impl<'m> Reader<'m> {
         if !closing.split_whitespace().all(|word| ahead.word() == Some(word)) {
             return Ok(false);
         }
-        self.cursor = match self.warnings.rigour {
-            Rigour::Lenient => ahead,
-            Rigour::Exact => exact::closing(self.cursor, closing)?,
+        self.cursor = match self.warnings.strictness {
+            Strictness::Lenient => ahead,
+            Strictness::Exact => exact::closing(self.cursor, closing)?,
         };
         Ok(true)
     }

@@ -8,7 +8,7 @@ use crate::model::{GridStyle, Layer, Node};
 
 use super::draft::Draft;
 use super::reader::Reader;
-use super::warnings::Rigour;
+use super::warnings::Strictness;
 use super::{Grid, Square, exact};
 
 impl<'m> Reader<'m> {
@@ -33,7 +33,7 @@ impl<'m> Reader<'m> {
             style,
             is_measured: known.is_none(),
         };
-        if self.warnings.rigour == Rigour::Exact && !self.is_in_line {
+        if self.warnings.strictness == Strictness::Exact && !self.is_in_line {
             let reader = GridReader {
                 legend: self.draft.legend(geometry, layer)?,
                 style,

@@ -145,6 +145,6 @@ fn is_in_rules(model: &Model, grid: usize) -> bool {
     let restores =
         |effect: &Effect| matches!(*effect, Effect::Restore { grid: it, .. } if it == grid);
     let mut is_matched = false;
-    model.visit_rules(&mut |part| is_matched |= part.anatomy().0 == Some(Read::Grid(grid)));
+    model.visit_rules(&mut |part| is_matched |= part.operands().0 == Some(Read::Grid(grid)));
     is_matched || model.actions.iter().any(|action| Effect::any(&action.effects, restores))
 }

@@ -29,7 +29,7 @@ pub use layout::{check_layouts, read_position};
 pub use sketch::{Grid, Key, Sheet, Sketch, Square};
 
 use reader::Reader;
-use warnings::Rigour;
+use warnings::Strictness;
 
 /// All that an input holds.
 #[derive(Debug)]
@@ -92,7 +92,7 @@ fn read_with(
         source.expect_utf8()?;
     }
     let attempt = |blank_lines| {
-        let reader = Reader::new(model, glyphs, source, Rigour::Lenient, blank_lines);
+        let reader = Reader::new(model, glyphs, source, Strictness::Lenient, blank_lines);
         Reader { sketch: sketch.cloned(), ..reader }.read()
     };
     let [likeliest, others @ ..] = BlankLines::LIKELIEST_FIRST;
@@ -108,7 +108,7 @@ fn read_with(
 pub fn validate(model: &Arc<Model>, source: &Source, bytes: &[u8]) -> Result<Input> {
     exact::encoding(source, bytes)?;
     let glyphs = Glyphs::new(model);
-    Reader::new(model, &glyphs, source, Rigour::Exact, BlankLines::All).read()
+    Reader::new(model, &glyphs, source, Strictness::Exact, BlankLines::All).read()
 }
 
 /// Whether a spec reads any text, as one that builds its board from a layout may not.

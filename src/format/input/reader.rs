@@ -9,7 +9,7 @@ use crate::format::grid::{BlankLines, Glyphs, GridEnd, Surroundings};
 use crate::model::{Cases, Domain, Model, Node, Slot, Step};
 
 use super::draft::Draft;
-use super::warnings::{Rigour, Warnings};
+use super::warnings::{Strictness, Warnings};
 use super::{Input, Sketch, exact};
 
 /// A `total` over the first so many cases.
@@ -47,7 +47,7 @@ impl<'m> Reader<'m> {
         model: &'m Arc<Model>,
         glyphs: &'m Glyphs<'m>,
         source: &'m Source,
-        rigour: Rigour,
+        strictness: Strictness,
         blank_lines: BlankLines,
     ) -> Self {
         let closing = model.input.iter().find_map(|step| match step {
@@ -57,7 +57,7 @@ impl<'m> Reader<'m> {
         Self {
             cursor: Cursor::new(source),
             draft: Draft::new(model, glyphs),
-            warnings: Warnings::new(rigour),
+            warnings: Warnings::new(strictness),
             surroundings: Surroundings { blank_lines, indent: 0, closing },
             last_grid: None,
             puzzles: Vec::new(),
@@ -76,7 +76,7 @@ impl<'m> Reader<'m> {
         draft.begin_case(self.puzzles.len() + 1);
         Self {
             draft,
-            warnings: Warnings::new(Rigour::Lenient),
+            warnings: Warnings::new(Strictness::Lenient),
             puzzles: Vec::new(),
             starts: Vec::new(),
             totals: FxHashMap::default(),
@@ -115,7 +115,7 @@ impl<'m> Reader<'m> {
             self.skip(&[])?;
         }
         expect_end(&mut self.cursor.clone())?;
-        if self.warnings.rigour == Rigour::Exact { exact::end(self.cursor) } else { Ok(()) }
+        if self.warnings.strictness == Strictness::Exact { exact::end(self.cursor) } else { Ok(()) }
     }
 
     /// Whether the format has a `skip`, and so is that of files which people keep, and not of tests.
@@ -150,7 +150,7 @@ impl<'m> Reader<'m> {
         self.is_in_line = true;
         self.steps(body)?;
         self.is_in_line = false;
-        if self.warnings.rigour == Rigour::Exact {
+        if self.warnings.strictness == Strictness::Exact {
             self.cursor = match self.cursor.since(&start).text().split_whitespace().count() {
                 0 => exact::empty_line(start, self.last_grid.take())?,
                 count => exact::words(start, count, "all that a `line { }` reads is one line")?,

@@ -10,7 +10,7 @@ use crate::model::{Datum, Notation, Value};
 
 use super::exact;
 use super::reader::Reader;
-use super::warnings::Rigour;
+use super::warnings::Strictness;
 
 impl Reader<'_> {
     pub fn values(&mut self, values: &[Datum]) -> Result<()> {
@@ -20,7 +20,7 @@ impl Reader<'_> {
             self.surroundings.indent = indentation.len();
         }
         values.iter().try_for_each(|datum| self.datum(datum))?;
-        if self.warnings.rigour == Rigour::Exact {
+        if self.warnings.strictness == Strictness::Exact {
             let read = self.cursor;
             let mut words = start.rest()[..read.offset() - start.offset()].split_whitespace();
             if !self.is_in_line {

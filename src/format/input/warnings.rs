@@ -1,7 +1,7 @@
 use crate::diagnostic::{Code, Diagnostic, Findings, Result, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Rigour {
+pub enum Strictness {
     /// Takes boards as people save them.
     Lenient,
     /// Takes the format and nothing else.
@@ -10,7 +10,7 @@ pub enum Rigour {
 
 /// What can be read but may not be meant: warnings to a lenient reader, errors to an exact one.
 pub struct Warnings {
-    pub rigour: Rigour,
+    pub strictness: Strictness,
     others: Vec<Diagnostic>,
     skipped: Findings,
     /// The first line that was skipped although it looks like a row.
@@ -18,8 +18,8 @@ pub struct Warnings {
 }
 
 impl Warnings {
-    pub fn new(rigour: Rigour) -> Self {
-        Self { rigour, others: Vec::new(), skipped: Findings::default(), first_skipped: None }
+    pub fn new(strictness: Strictness) -> Self {
+        Self { strictness, others: Vec::new(), skipped: Findings::default(), first_skipped: None }
     }
 
     pub fn into_vec(self) -> Vec<Diagnostic> {
@@ -28,7 +28,7 @@ impl Warnings {
 
     /// Warns of a skipped line. Each may be a lost level, so each has its own warning.
     pub fn skipped(&mut self, line: Span) -> Result<()> {
-        let is_exact = self.rigour == Rigour::Exact;
+        let is_exact = self.strictness == Strictness::Exact;
         let report = if is_exact { Diagnostic::error } else { Diagnostic::warning };
         let warning = report(Code::TitleLine, "a line that looks like a row was skipped")
             .label(&line, "taken for a comment")
@@ -48,7 +48,7 @@ impl Warnings {
         message: &str,
         explain: impl FnOnce(Diagnostic) -> Diagnostic,
     ) -> Result<()> {
-        if self.rigour == Rigour::Exact {
+        if self.strictness == Strictness::Exact {
             return Err(explain(Diagnostic::error(code, message)));
         }
         let warning = Diagnostic::warning(code, message);

@@ -55,9 +55,9 @@ impl<'a, 'g> Composer<'a, 'g> {
         self.old.sheets.get(self.sheet)
     }
 
-    /// The cases of the precedent serve in turn, starting with its largest unless they are copied.
+    /// The cases of the sample serve in turn, starting with its largest unless they are copied.
     fn model_sheet(&self) -> Option<&'g Sheet> {
-        let (outer, cases) = self.style.precedent?.sheets.split_first()?;
+        let (outer, cases) = self.style.sample?.sheets.split_first()?;
         let area = |&place: &usize| cases[place].grids.first().map(|it| it.squares.len());
         let first = (0..cases.len()).max_by_key(area).filter(|_| self.style.scale != Scale::Same);
         match self.sheet {
@@ -87,11 +87,11 @@ impl<'a, 'g> Composer<'a, 'g> {
                 let old = old
                     .map(|it| Cell::new(it[0] as i32, it[1] as i32))
                     .filter(|&it| geometry.contains(it));
-                let cell = old.unwrap_or_else(|| geometry.cell(self.dice.below(geometry.area())));
+                let cell = old.unwrap_or_else(|| geometry.cell(self.rng.below(geometry.area())));
                 (vec![cell.row.into(), cell.col.into()], chess_name(cell, geometry))
             }
             Notation::List => {
-                let list = old.or(seen.cloned()).unwrap_or_else(|| vec![self.dice.within(1..=3)]);
+                let list = old.or(seen.cloned()).unwrap_or_else(|| vec![self.rng.within(1..=3)]);
                 let text = if list.is_empty() { "0".into() } else { list.iter().join(" ") };
                 (list, text)
             }
@@ -101,10 +101,10 @@ impl<'a, 'g> Composer<'a, 'g> {
         Ok((key, text))
     }
 
-    /// The precedent's value, or any of its values where there are many.
+    /// The sample's value, or any of its values where there are many.
     fn seen(&mut self, key: &Key) -> Option<&'g Vec<i64>> {
         let values = self.model_sheet()?.values_of(key.0).take(1000).collect_vec();
-        self.dice.pick(&values).map(|it| it.1)
+        self.rng.pick(&values).map(|it| it.1)
     }
 
     fn number(
@@ -132,7 +132,7 @@ impl<'a, 'g> Composer<'a, 'g> {
             {
                 *if end == End::Low { interval.range.start() } else { interval.range.end() }
             }
-            scale => scale.choose(role, &interval, seen, self.dice),
+            scale => scale.choose(role, &interval, seen, self.rng),
         };
         lookahead.nearest(value, &interval.range)
     }
@@ -182,10 +182,10 @@ impl<'a, 'g> Composer<'a, 'g> {
         seen: Option<&Grid>,
     ) -> Grid {
         let Style { scale, is_varied, is_unplayed, .. } = self.style;
-        let Generator { model, precedents, .. } = self.generator;
+        let Generator { model, samples, .. } = self.generator;
         let is_wide = matches!(scale, Scale::Full | Scale::Extreme { .. });
         let mut dealer =
-            Dealer { model, precedents, legend, dice: self.dice, is_varied, is_wide, is_unplayed };
+            Dealer { model, samples, legend, rng: self.rng, is_varied, is_wide, is_unplayed };
         dealer.deal(layer, geometry, seen)
     }
 }

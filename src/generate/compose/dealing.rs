@@ -3,22 +3,22 @@
 use itertools::Itertools;
 
 use crate::format::{Family, Grid, Legend, Square};
-use crate::generate::{Dice, Precedents};
+use crate::generate::{Rng, Samples};
 use crate::grid::{Dir, Geometry, Tile};
 use crate::model::{Layer, Model, Node, Read};
 use crate::sorting::{Order as _, Ordered};
 
 use super::pieces::{self, Body};
 
-/// Without a precedent, a family of numbers goes this far above its least.
+/// Without a sample, a family of numbers goes this far above its least.
 const SMALL_NUMBERS: i64 = 9;
 
 pub struct Dealer<'a> {
     pub model: &'a Model,
-    pub precedents: &'a Precedents,
+    pub samples: &'a Samples,
     pub legend: &'a Legend<'a>,
-    pub dice: &'a mut Dice,
-    /// Whether each family may be far rarer or commoner than in the precedent.
+    pub rng: &'a mut Rng,
+    /// Whether each family may be far rarer or commoner than in the sample.
     pub is_varied: bool,
     /// Whether numbers come from the whole of their range.
     pub is_wide: bool,
@@ -26,7 +26,7 @@ pub struct Dealer<'a> {
     pub is_unplayed: bool,
 }
 
-/// What a precedent has of one family.
+/// What a sample has of one family.
 struct Lot {
     family: Family,
     values: Vec<i64>,
@@ -37,7 +37,7 @@ struct Lot {
 struct Table {
     grid: Grid,
     free: Vec<usize>,
-    /// Those of the precedent.
+    /// Those of the sample.
     old_area: usize,
     old_rows: i32,
 }
@@ -65,20 +65,20 @@ pub fn values(legend: &Legend, family: Family, most: usize) -> Vec<i64> {
 }
 
 /// Any value of a family, though seldom a large one.
-pub fn any_value(legend: &Legend, family: Family, dice: &mut Dice) -> Option<i64> {
+pub fn any_value(legend: &Legend, family: Family, rng: &mut Rng) -> Option<i64> {
     match legend.numbers.iter().find(|it| it.0 == family) {
         Some((_, range)) if range.end().abs_diff(*range.start()) > 99 => {
-            Some(dice.skewed(range.clone()))
+            Some(rng.skewed(range.clone()))
         }
-        Some((_, range)) => Some(dice.within(range.clone())),
-        None => dice
+        Some((_, range)) => Some(rng.within(range.clone())),
+        None => rng
             .pick(&glyph_squares(legend).filter_map(|it| it.value(family)).collect_vec())
             .copied(),
     }
 }
 
 impl Dealer<'_> {
-    pub fn deal(&mut self, layer: Layer, geometry: Geometry, precedent: Option<&Grid>) -> Grid {
+    pub fn deal(&mut self, layer: Layer, geometry: Geometry, sample: Option<&Grid>) -> Grid {
         let squares = vec![self.legend.ground(); geometry.area()];
         let mut table = Table {
             grid: Grid { layer, geometry, squares },
@@ -86,37 +86,37 @@ impl Dealer<'_> {
             old_area: geometry.area(),
             old_rows: geometry.rows,
         };
-        let mut lots = precedent.map(|it| self.follow(it, &mut table)).unwrap_or_default();
+        let mut lots = sample.map(|it| self.follow(it, &mut table)).unwrap_or_default();
         for family in families(self.legend) {
-            if lots.iter().all(|lot| lot.family != family) && self.is_missed(family, precedent) {
-                lots.push(self.invent(family, table.old_area, precedent.is_none()));
+            if lots.iter().all(|lot| lot.family != family) && self.is_missed(family, sample) {
+                lots.push(self.invent(family, table.old_area, sample.is_none()));
             }
         }
         self.fill(lots, &mut table);
         table.grid
     }
 
-    /// Whether to deal a family that the precedent lacks.
-    fn is_missed(&mut self, family: Family, precedent: Option<&Grid>) -> bool {
+    /// Whether to deal a family that the sample lacks.
+    fn is_missed(&mut self, family: Family, sample: Option<&Grid>) -> bool {
         let is_usual = family
             .kind()
-            .map_or(precedent.is_none() && !self.precedents.placed.contains(&family), |it| {
-                self.precedents.usual.contains(it)
+            .map_or(sample.is_none() && !self.samples.placed.contains(&family), |it| {
+                self.samples.usual.contains(it)
             });
-        match self.precedents.families.contains(&family) {
+        match self.samples.families.contains(&family) {
             // Without a blank tile, a board of one colour says little.
             true => {
-                precedent.is_none()
+                sample.is_none()
                     || self.model.blank.is_none()
-                    || self.is_varied && self.dice.one_in(2)
+                    || self.is_varied && self.rng.one_in(2)
             }
             false => is_usual,
         }
     }
 
-    /// Copies the outline of a precedent, and takes stock of what is within it.
+    /// Copies the outline of a sample, and takes stock of what is within it.
     fn follow(&mut self, old: &Grid, table: &mut Table) -> Vec<Lot> {
-        let (inner, wall) = pieces::interior(old, self.precedents.scenery, self.legend);
+        let (inner, wall) = pieces::interior(old, self.samples.scenery, self.legend);
         let (geometry, squares) = (table.grid.geometry, &mut table.grid.squares);
         if let Some(wall) = wall.filter(|_| geometry.rows > 2 && geometry.cols > 2) {
             table.free.retain(|&it| pieces::neighbours(geometry, it).count() == 4);
@@ -136,25 +136,25 @@ impl Dealer<'_> {
         members.into_group_map().into_iter().ordered().map(lot).collect()
     }
 
-    /// A lot for a family that the precedent lacks.
+    /// A lot for a family that the sample lacks.
     fn invent(&mut self, family: Family, area: usize, is_alone: bool) -> Lot {
         let is_number = self.legend.numbers.iter().any(|it| it.0 == family);
         let kinds = self.model.kinds.len();
         let count = match family {
             // Rules that read a number mostly take every cell to have one.
-            Family::Marks(_) if is_number || self.precedents.regions.contains(&family) => area,
+            Family::Marks(_) if is_number || self.samples.regions.contains(&family) => area,
             Family::Tiles(kind)
-                if self.model.blank.is_none() && !self.precedents.scenery.contains(kind) =>
+                if self.model.blank.is_none() && !self.samples.scenery.contains(kind) =>
             {
                 area.div_ceil(kinds)
             }
-            _ => self.dice.skewed(1..=(area / if is_alone { kinds } else { 8 }) as i64) as usize,
+            _ => self.rng.skewed(1..=(area / if is_alone { kinds } else { 8 }) as i64) as usize,
         };
         let few = values(self.legend, family, SMALL_NUMBERS as usize + 1);
-        let values = (0..count).filter_map(|_| self.dice.pick(&few).copied()).collect_vec();
+        let values = (0..count).filter_map(|_| self.rng.pick(&few).copied()).collect_vec();
         let rigid = family.kind().filter(|&kind| self.model.kind(kind).rigid);
         let mut bar = |tile| {
-            let along = if self.dice.one_in(2) { Dir::DOWN } else { Dir::RIGHT };
+            let along = if self.rng.one_in(2) { Dir::DOWN } else { Dir::RIGHT };
             Body { tile, cells: Vec::new(), steps: vec![Dir::ZERO, along] }
         };
         let tiles =
@@ -166,14 +166,14 @@ impl Dealer<'_> {
     fn fill(&mut self, mut lots: Vec<Lot>, table: &mut Table) {
         let blank = self.model.blank.map(|it| Family::Tiles(it.kind()));
         let is_played =
-            |lot: &Lot| lot.family.kind().is_some_and(|it| self.precedents.answers.contains(it));
+            |lot: &Lot| lot.family.kind().is_some_and(|it| self.samples.answers.contains(it));
         lots.retain(|lot| Some(lot.family) != blank && !(self.is_unplayed && is_played(lot)));
         lots.order_by(|lot| (lot.family.kind().is_none(), lot.bodies.is_empty(), lot.values.len()));
         let last_tiles = lots.iter().rposition(|lot| lot.family.kind().is_some());
-        let mut vacant = self.dice.shuffled(table.free.iter().copied());
+        let mut vacant = self.rng.shuffled(table.free.iter().copied());
         for (place, lot) in lots.iter().enumerate() {
             let is_filler = blank.is_none() && Some(place) == last_tiles;
-            if self.precedents.regions.contains(&lot.family) {
+            if self.samples.regions.contains(&lot.family) {
                 self.partition(lot, table);
             } else if !lot.bodies.is_empty() {
                 self.deal_bodies(lot, table);
@@ -184,17 +184,17 @@ impl Dealer<'_> {
                 let cells = vacant.split_off(vacant.len().saturating_sub(count));
                 self.lay(lot, cells, count, table);
             } else {
-                let cells = self.dice.shuffled(table.free.iter().copied());
+                let cells = self.rng.shuffled(table.free.iter().copied());
                 let count = self.count(lot, lot.values.len(), table);
                 self.lay(lot, cells, count, table);
             }
         }
     }
 
-    /// How many stand for so many in the precedent.
+    /// How many stand for so many in the sample.
     fn count(&mut self, lot: &Lot, old: usize, table: &Table) -> usize {
         let is_singular =
-            lot.family.kind().map_or(old == 1, |it| self.precedents.singular.contains(it));
+            lot.family.kind().map_or(old == 1, |it| self.samples.singular.contains(it));
         let (area, old_area) = (table.free.len() as u64, table.old_area as u64);
         let count = ((old as u64 * area + old_area / 2) / old_area).max(1) as i64;
         let is_whole = old >= table.old_area || self.is_permutation(lot, table);
@@ -203,10 +203,10 @@ impl Dealer<'_> {
             _ if self.is_permutation(lot, table) => {
                 table.free.len().saturating_sub(table.old_area - old)
             }
-            _ if self.is_varied && !is_whole && self.dice.one_in(4) => {
-                self.dice.skewed(0..=area as i64) as usize
+            _ if self.is_varied && !is_whole && self.rng.one_in(4) => {
+                self.rng.skewed(0..=area as i64) as usize
             }
-            _ if self.is_varied && !is_whole => self.dice.skewed(0..=2 * count) as usize,
+            _ if self.is_varied && !is_whole => self.rng.skewed(0..=2 * count) as usize,
             _ => count as usize,
         }
     }
@@ -236,17 +236,17 @@ impl Dealer<'_> {
         let is_resized = table.free.len() != table.old_area && self.varies_with_size(lot.family);
         let pool = match range {
             Some(range) if self.is_wide && !self.varies_with_size(lot.family) => {
-                (0..count).map(|_| self.dice.within(range.clone())).collect()
+                (0..count).map(|_| self.rng.within(range.clone())).collect()
             }
             Some(range) if is_resized || !lot.values.iter().all(|it| range.contains(it)) => {
                 match self.is_permutation(lot, table) {
                     true => range.take(count).collect(),
-                    false => (0..count).map(|_| self.dice.within(range.clone())).collect(),
+                    false => (0..count).map(|_| self.rng.within(range.clone())).collect(),
                 }
             }
             _ => lot.values.clone(),
         };
-        self.dice.shuffled(pool).into_iter().cycle().take(count).collect()
+        self.rng.shuffled(pool).into_iter().cycle().take(count).collect()
     }
 
     fn varies_with_size(&self, family: Family) -> bool {
@@ -260,9 +260,9 @@ impl Dealer<'_> {
     /// The largest go first, while there is room.
     fn deal_bodies(&mut self, lot: &Lot, table: &mut Table) {
         let count = self.count(lot, lot.bodies.len(), table);
-        let bodies = self.dice.shuffled(&lot.bodies).into_iter().cycle().take(count);
+        let bodies = self.rng.shuffled(&lot.bodies).into_iter().cycle().take(count);
         for body in bodies.ordered_by(|body| std::cmp::Reverse(body.steps.len())) {
-            body.place(&mut table.grid, &table.free, self.legend, self.dice);
+            body.place(&mut table.grid, &table.free, self.legend, self.rng);
         }
     }
 
@@ -271,19 +271,19 @@ impl Dealer<'_> {
         let (geometry, old) = (table.grid.geometry, lot.values.iter().unique().count());
         let count = match () {
             _ if self.varies_with_size(lot.family) => geometry.area(),
-            _ if old == table.old_rows as usize || self.precedents.sketches.is_empty() => {
+            _ if old == table.old_rows as usize || self.samples.sketches.is_empty() => {
                 geometry.rows as usize
             }
             _ => (old * geometry.area()).div_ceil(table.old_area),
         };
-        let seeds = self.dice.shuffled(0..geometry.area()).into_iter().map(|seed| vec![seed]);
+        let seeds = self.rng.shuffled(0..geometry.area()).into_iter().map(|seed| vec![seed]);
         let mut fronts =
             values(self.legend, lot.family, count).into_iter().zip(seeds).collect_vec();
         let mut is_taken = vec![false; geometry.area()];
         while !fronts.is_empty() {
             fronts.retain_mut(|(value, front)| {
                 front.retain(|&index| !is_taken[index]);
-                let Some(&index) = self.dice.pick(front) else { return false };
+                let Some(&index) = self.rng.pick(front) else { return false };
                 is_taken[index] = true;
                 table.grid.squares[index] = table.grid.squares[index].with(lot.family, *value);
                 front.extend(pieces::neighbours(geometry, index));

@@ -13,8 +13,8 @@ use crate::engine::{Frame, Puzzle};
 use crate::format::{Draft, Legend, Sheet, Sketch};
 use crate::model::{Cases, Condition, Expr, Node, Number, Read, Slot, Step, Value};
 
-use super::gauge::{Gauge, Wish};
-use super::{Dice, Generator, Obstacle};
+use super::violation::{Repair, Violation};
+use super::{Generator, Obstacle, Rng};
 use lookahead::Ledger;
 pub use scale::Scale;
 use typesetting::Page;
@@ -25,9 +25,9 @@ const MAX_WORK: usize = 5_000_000;
 /// How what a sketch lacks is made up.
 #[derive(Clone, Copy)]
 pub struct Style<'g> {
-    pub precedent: Option<&'g Sketch>,
+    pub sample: Option<&'g Sketch>,
     pub scale: Scale,
-    /// Whether proportions may stray far from the precedent's.
+    /// Whether proportions may stray far from the sample's.
     pub is_varied: bool,
     /// Whether the clues are yet to be chosen, so that the user's conditions on them must wait.
     pub is_unplayed: bool,
@@ -44,7 +44,7 @@ pub struct Composition<'g> {
     /// How far the conditions that need no solving are from holding, and those that do not.
     pub gap: u64,
     pub broken: Vec<Span>,
-    pub wishes: Vec<Wish>,
+    pub repairs: Vec<Repair>,
     /// How many values were made up, those that were thrown away among them.
     draws: u64,
 }
@@ -53,7 +53,7 @@ struct Composer<'a, 'g> {
     generator: &'g Generator<'g>,
     old: &'a Sketch,
     style: Style<'g>,
-    dice: &'a mut Dice,
+    rng: &'a mut Rng,
     draft: Draft<'g>,
     /// The number of the sheet at hand.
     sheet: usize,
@@ -67,7 +67,7 @@ struct Composer<'a, 'g> {
 
 impl Style<'_> {
     pub fn of(scale: Scale) -> Self {
-        Self { precedent: None, scale, is_varied: false, is_unplayed: false }
+        Self { sample: None, scale, is_varied: false, is_unplayed: false }
     }
 }
 
@@ -76,7 +76,7 @@ impl<'g> Generator<'g> {
         &'g self,
         old: &Sketch,
         style: Style<'g>,
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> Result<Composition<'g>> {
         let until = self
             .model
@@ -87,7 +87,7 @@ impl<'g> Generator<'g> {
             generator: self,
             old,
             style,
-            dice,
+            rng,
             draft: Draft::new(self.model, &self.glyphs),
             sheet: 0,
             ledger: Ledger {
@@ -106,7 +106,7 @@ impl<'g> Generator<'g> {
                 puzzles: Vec::new(),
                 gap: 0,
                 broken: Vec::new(),
-                wishes: Vec::new(),
+                repairs: Vec::new(),
                 draws: 0,
             },
         };
@@ -174,18 +174,18 @@ impl<'a, 'g> Composer<'a, 'g> {
     }
 
     fn cases(&mut self, until: &'g Cases, body: &'g [Step]) -> Result<()> {
-        let seen = self.style.precedent.map_or(1, |it| it.sheets.len() - 1);
+        let seen = self.style.sample.map_or(1, |it| it.sheets.len() - 1);
         self.ledger.planned = match until {
             Cases::Counted(count) => self.draft.scope(count)?.number(count)?,
             _ if self.old.sheets.len() > 1 => self.old.sheets.len() as i64 - 1,
-            _ => self.style.scale.cases(seen, matches!(until, Cases::Until(_)), self.dice) as i64,
+            _ => self.style.scale.cases(seen, matches!(until, Cases::Until(_)), self.rng) as i64,
         };
         let outer = self.draft.clone();
         for left in (1..=self.ledger.planned).rev() {
             self.sheet = self.new.sketch.sheets.len();
             self.new.sketch.sheets.push(Sheet::default());
             self.new.legends.push(Vec::new());
-            self.ledger.weight = self.dice.within(left / 2 + 1..=left);
+            self.ledger.weight = self.rng.within(left / 2 + 1..=left);
             self.draft.begin_case(self.sheet);
             self.steps(body)?;
             self.finish_case(outer.clone())?;
@@ -215,9 +215,10 @@ impl<'a, 'g> Composer<'a, 'g> {
             it.reads(&|read| read.is_position() || matches!(read, Read::Mark(_)))
         };
         for condition in plain.iter().filter(|it| !(self.style.is_unplayed && is_on_clues(it))) {
-            let mut gauge = Gauge::new(puzzle.scope(&mut frame), &self.new.sketch, self.sheet);
-            let (gap, wishes) = (gauge.gap(condition)?, gauge.wishes);
-            self.new.note(condition, gap, wishes);
+            let mut violation =
+                Violation::new(puzzle.scope(&mut frame), &self.new.sketch, self.sheet);
+            let (gap, repairs) = (violation.gap(condition)?, violation.repairs);
+            self.new.note(condition, gap, repairs);
         }
         self.ledger.done += 1;
         self.new.puzzles.push(puzzle);
@@ -237,20 +238,21 @@ impl<'a, 'g> Composer<'a, 'g> {
             }
             self.draft.puzzle.inputs[*input] = Some(Value::Number(sum));
         }
-        let mut gauge = Gauge::new(self.draft.scope(condition)?, &self.new.sketch, self.sheet);
-        let (gap, wishes) = (gauge.gap(condition)?, gauge.wishes);
-        self.new.note(condition, gap, wishes);
+        let mut violation =
+            Violation::new(self.draft.scope(condition)?, &self.new.sketch, self.sheet);
+        let (gap, repairs) = (violation.gap(condition)?, violation.repairs);
+        self.new.note(condition, gap, repairs);
         Ok(())
     }
 }
 
 impl Composition<'_> {
-    fn note(&mut self, condition: &Expr<Condition>, gap: u64, wishes: Vec<Wish>) {
+    fn note(&mut self, condition: &Expr<Condition>, gap: u64, repairs: Vec<Repair>) {
         if gap > 0 {
             self.gap = self.gap.saturating_add(gap);
             self.broken
                 .extend((!self.broken.contains(&condition.span)).then(|| condition.span.clone()));
-            self.wishes.extend(wishes);
+            self.repairs.extend(repairs);
         }
     }
 }

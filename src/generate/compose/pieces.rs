@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::format::{Family, Grid, Legend};
-use crate::generate::Dice;
+use crate::generate::Rng;
 use crate::grid::{Dir, Geometry, Kind, KindSet, Tile};
 use crate::model::Model;
 
@@ -70,7 +70,7 @@ impl Body {
         grid: &mut Grid,
         free: &[usize],
         legend: &Legend,
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> Option<()> {
         let (geometry, kind, squares) = (grid.geometry, self.tile.kind(), &grid.squares);
         let tiles = legend.glyphs.all.iter().map(|it| it.tile).filter(|it| it.kind() == kind);
@@ -92,7 +92,7 @@ impl Body {
             self.steps.iter().map(cell).collect::<Option<Vec<_>>>()
         };
         let places = free.iter().filter_map(cells).collect_vec();
-        dice.pick(&places)?.iter().for_each(|&index| grid.squares[index].tile = tile);
+        rng.pick(&places)?.iter().for_each(|&index| grid.squares[index].tile = tile);
         Some(())
     }
 }

@@ -1,6 +1,6 @@
 //! How large the numbers of a new input are.
 
-use crate::generate::Dice;
+use crate::generate::Rng;
 
 use super::lookahead::Interval;
 use crate::generate::bounds::{End, Role, Variable};
@@ -14,9 +14,9 @@ const SEVERAL_CASES: i64 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scale {
-    /// As in the precedent, of which each grid is copied.
+    /// As in the sample, of which each grid is copied.
     Same,
-    /// One case, whose sizes are so much above the precedent's.
+    /// One case, whose sizes are so much above the sample's.
     Usual { growth: i64 },
     /// Sizes at most so far above the least.
     Small { most: i64 },
@@ -27,34 +27,28 @@ pub enum Scale {
 }
 
 impl Scale {
-    /// `seen` is the number in the precedent.
-    pub fn choose(
-        self,
-        role: Role,
-        interval: &Interval,
-        seen: Option<i64>,
-        dice: &mut Dice,
-    ) -> i64 {
+    /// `seen` is the number in the sample.
+    pub fn choose(self, role: Role, interval: &Interval, seen: Option<i64>, rng: &mut Rng) -> i64 {
         let (low, high) = (*interval.range.start(), *interval.range.end());
         let near = |most: i64| low..=high.min(low.saturating_add(most));
         let value = match (role, self) {
-            (Role::Cases, Self::Small { most }) => dice.skewed(near(most.min(FEW_CASES - 1))),
-            (Role::Cases, Self::Full) if interval.is_bounded => match dice.below(6) {
+            (Role::Cases, Self::Small { most }) => rng.skewed(near(most.min(FEW_CASES - 1))),
+            (Role::Cases, Self::Full) if interval.is_bounded => match rng.below(6) {
                 0..3 => low,
                 3 => high,
-                _ => dice.skewed(low..=high),
+                _ => rng.skewed(low..=high),
             },
             (Role::Cases, Self::Same) => seen.unwrap_or(low),
             (Role::Cases, _) => low,
-            (Role::Size, Self::Small { most }) => dice.within(near(most)),
+            (Role::Size, Self::Small { most }) => rng.within(near(most)),
             (Role::Size, Self::Extreme { end: End::Low, .. }) if interval.is_bounded => {
-                dice.within(near(SMALL))
+                rng.within(near(SMALL))
             }
             (Role::Size, Self::Full)
-                if interval.is_bounded && !interval.is_shared && dice.one_in(2) =>
+                if interval.is_bounded && !interval.is_shared && rng.one_in(2) =>
             {
                 // Under a bound on the area, a first side that is always long would leave only strips.
-                if dice.one_in(2) { dice.within(low..=high) } else { dice.skewed(low..=high) }
+                if rng.one_in(2) { rng.within(low..=high) } else { rng.skewed(low..=high) }
             }
             (Role::Size, Self::Full | Self::Extreme { .. }) if interval.is_bounded => high,
             (Role::Size, Self::Usual { growth }) => seen.unwrap_or(SMALL) + growth,
@@ -62,26 +56,26 @@ impl Scale {
             (Role::Parameter, Self::Same | Self::Usual { growth: 0 }) if let Some(seen) = seen => {
                 seen
             }
-            (_, Self::Small { .. }) if interval.is_bounded && dice.one_in(2) => {
-                dice.within(near(2 * SMALL))
+            (_, Self::Small { .. }) if interval.is_bounded && rng.one_in(2) => {
+                rng.within(near(2 * SMALL))
             }
-            _ if interval.is_bounded => dice.within(low..=high),
+            _ if interval.is_bounded => rng.within(low..=high),
             (Role::Parameter, Self::Full | Self::Extreme { .. }) if let Some(seen) = seen => seen,
             (_, _) => match seen {
-                Some(seen) if dice.one_in(2) => seen,
-                _ => dice.within(low..=seen.unwrap_or(2 * SMALL).max(low + 1)),
+                Some(seen) if rng.one_in(2) => seen,
+                _ => rng.within(low..=seen.unwrap_or(2 * SMALL).max(low + 1)),
             },
         };
         value.clamp(low, high)
     }
 
     /// Where a spec does not count its cases. A closing line says that a full input has several.
-    pub fn cases(self, seen: usize, is_closed: bool, dice: &mut Dice) -> usize {
+    pub fn cases(self, seen: usize, is_closed: bool, rng: &mut Rng) -> usize {
         match self {
             Self::Same => seen.max(1),
-            Self::Small { most } => dice.skewed(1..=FEW_CASES.min(1 + most)) as usize,
+            Self::Small { most } => rng.skewed(1..=FEW_CASES.min(1 + most)) as usize,
             Self::Full | Self::Extreme { .. } if is_closed => {
-                dice.within(2..=SEVERAL_CASES) as usize
+                rng.within(2..=SEVERAL_CASES) as usize
             }
             _ => 1,
         }

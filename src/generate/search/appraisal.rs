@@ -9,7 +9,7 @@ use crate::engine::{Game, Puzzle, Record, Verdict};
 use crate::format;
 use crate::generate::bounds::sides;
 use crate::generate::compose::Composition;
-use crate::generate::gauge::{Gauge, UNKNOWN, Wish};
+use crate::generate::violation::{Repair, UNKNOWN, Violation};
 use crate::generate::{Obstacle, Worker};
 use crate::model::{Condition, Expr, Node, Number, Part, Scalar, Slot, Value};
 use crate::solve::{Options, SEARCH, Solution, Solutions, Task, solutions_of};
@@ -65,7 +65,7 @@ pub struct Finding {
     was_searched: bool,
     pub gap: u64,
     /// Towards a start that is nearer to the goal, for a case without a plan.
-    pub wishes: Arc<[Wish]>,
+    pub repairs: Arc<[Repair]>,
     remoteness: u64,
     broken: Vec<String>,
 }
@@ -107,7 +107,7 @@ impl Demands {
             conditions.push((Expr::new(Condition::Equal { left, right }, span), "`unique`".into()));
         }
         let uses = |slot: Slot| conditions.iter().any(|it| it.0.uses(slot));
-        let needs_length = order.is_hardest || model.tallies.iter().any(|it| uses(it.slot));
+        let needs_length = order.is_hardest || model.metrics.iter().any(|it| uses(it.slot));
         let counted = conditions.iter().filter(|it| it.0.uses(query.solutions));
         let most_solutions = counted.map(|it| enough(&it.0, query.solutions)).max();
         let is_by_length = model.has_uniform_cost() && !model.ranking.is_elaborate();
@@ -120,7 +120,7 @@ impl Demands {
             needs_length,
             most_solutions,
             most_moves,
-            is_by_length: is_by_length && most_solutions.is_none() && model.tallies.len() == 2,
+            is_by_length: is_by_length && most_solutions.is_none() && model.metrics.len() == 2,
             is_hardest: order.is_hardest,
             conditions,
         }
@@ -250,7 +250,7 @@ impl<'g> Worker<'g> {
         let (model, mut game) = (&puzzle.model, Game::new(puzzle));
         let (sketch, sheet) = (&composition.sketch, composition.sheet_of(puzzle.case - 1));
         let mut unknown = Vec::from_iter(
-            model.tallies.iter().map(|it| it.slot).filter(|_| finding.plan.is_none()),
+            model.metrics.iter().map(|it| it.slot).filter(|_| finding.plan.is_none()),
         );
         unknown.extend(finding.is_solvable.is_none().then_some(model.query.solvable));
         unknown.extend(finding.solutions.is_none().then_some(model.query.solutions));
@@ -264,10 +264,10 @@ impl<'g> Worker<'g> {
                     .frame
                     .bind(model.query.solvable, Value::Truth(finding.is_solvable == Some(true)));
                 scope.frame.bind(model.query.solutions, Value::Number(count));
-                let mut gauge = Gauge::new(scope, sketch, sheet);
-                gauge.unknown = &unknown;
+                let mut violation = Violation::new(scope, sketch, sheet);
+                violation.unknown = &unknown;
                 gap = if gap == 0 {
-                    gauge.gap(condition)?.min(if count == 1 << 24 { 1 } else { u64::MAX })
+                    violation.gap(condition)?.min(if count == 1 << 24 { 1 } else { u64::MAX })
                 } else {
                     gap
                 };
@@ -280,9 +280,9 @@ impl<'g> Worker<'g> {
             finding.broken = vec!["a verdict in the time that a candidate has".into()];
         }
         if finding.gap > 0 && finding.is_solvable != Some(true) {
-            let (gap, wishes) =
-                Gauge::new(game.scope(), sketch, sheet).goals(&self.generator.bounds.roles);
-            (finding.remoteness, finding.wishes) = (gap, wishes.into());
+            let (gap, repairs) =
+                Violation::new(game.scope(), sketch, sheet).goals(&self.generator.bounds.roles);
+            (finding.remoteness, finding.repairs) = (gap, repairs.into());
         }
         Ok(finding)
     }

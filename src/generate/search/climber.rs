@@ -5,9 +5,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::generate::brush::Liberty;
+use crate::generate::brush::Freedom;
 use crate::generate::compose::Style;
-use crate::generate::gauge::UNKNOWN;
+use crate::generate::violation::UNKNOWN;
 use crate::generate::{Obstacle, Worker};
 
 use super::Order;
@@ -31,7 +31,7 @@ pub struct Climber<'g> {
     pub order: &'g Order,
     pub demands: &'g Demands,
     pub style: Style<'g>,
-    pub liberty: Liberty,
+    pub freedom: Freedom,
     pub current: Option<Candidate<'g>>,
     pub best: Option<Candidate<'g>>,
     pub climb: Climb,
@@ -56,7 +56,7 @@ impl<'g> Climber<'g> {
     pub fn new(worker: Worker<'g>, order: &'g Order, demands: &'g Demands) -> Self {
         Self {
             style: Style::of(order.scale),
-            liberty: worker.generator.liberty,
+            freedom: worker.generator.freedom,
             worker,
             order,
             demands,
@@ -109,7 +109,7 @@ impl<'g> Climber<'g> {
     }
 
     fn draws_restart(&mut self) -> bool {
-        self.worker.generator.is_planted() || self.worker.dice.one_in(RESTART_ODDS)
+        self.worker.generator.is_planted() || self.worker.rng.one_in(RESTART_ODDS)
     }
 
     fn consider(&mut self, new: Candidate<'g>) {
@@ -144,6 +144,6 @@ impl<'g> Climber<'g> {
         new.gap < UNKNOWN
             && new.remoteness == 0
             && units <= MOST_LOSS
-            && (0..units).all(|_| self.worker.dice.one_in(ANNEALING_ODDS))
+            && (0..units).all(|_| self.worker.rng.one_in(ANNEALING_ODDS))
     }
 }

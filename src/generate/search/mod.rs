@@ -1,6 +1,6 @@
 //! Looks for an input that fits, with the solver as the judge.
 //!
-//! A few climbers work side by side, in rounds. Each has dice of its own and counts its work in steps, so
+//! A few climbers work side by side, in rounds. Each has random numbers of its own and counts its work in steps, so
 //! neither the threads nor the clock change what is found.
 
 mod appraisal;
@@ -19,9 +19,9 @@ use crate::format::Sketch;
 use crate::solve::side_by_side;
 use crate::sorting::Ordered;
 
-use super::brush::Liberty;
+use super::brush::Freedom;
 use super::compose::Scale;
-use super::{Dice, Generator, Worker};
+use super::{Generator, Rng, Worker};
 pub use appraisal::{Allowance, Candidate, Demands};
 use climber::Climber;
 
@@ -57,7 +57,7 @@ pub struct Order {
 
 /// An input that `validate` accepts, but for `unique` if it does not fit.
 #[derive(Clone)]
-pub struct Specimen {
+pub struct GeneratedInput {
     pub text: String,
     pub sketch: Sketch,
     pub puzzles: Vec<Puzzle>,
@@ -105,7 +105,7 @@ impl Generator<'_> {
     /// The order that is placed when the user asks for nothing more than the query.
     pub fn order(&self) -> Order {
         let scale = match () {
-            _ if self.liberty < Liberty::All => Scale::Same,
+            _ if self.freedom < Freedom::All => Scale::Same,
             _ if self.is_verdict_free() => Scale::Full,
             _ => Scale::Usual { growth: 0 },
         };
@@ -125,10 +125,10 @@ impl Generator<'_> {
     pub fn find(
         &self,
         order: &Order,
-        dice: &mut Dice,
+        rng: &mut Rng,
         report: &dyn Fn(&Status),
-    ) -> Result<Specimen, Status> {
-        let workers = [(); CLIMBERS].map(|()| Worker::new(self, dice.fork()));
+    ) -> Result<GeneratedInput, Status> {
+        let workers = [(); CLIMBERS].map(|()| Worker::new(self, rng.fork()));
         let demands = Demands::new(&workers[0], order);
         let mut climbers = workers.map(|worker| Climber::new(worker, order, &demands));
         let effort = order.effort.or(order.is_hardest.then_some(EFFORT)).unwrap_or(usize::MAX);
@@ -139,7 +139,7 @@ impl Generator<'_> {
                 .iter()
                 .filter(|it| it.best.is_some())
                 .min_by_key(|it| it.best.as_ref().map(|it| it.rank)));
-            let best = best.and_then(|it| Some((it.best.as_ref()?, it.liberty)));
+            let best = best.and_then(|it| Some((it.best.as_ref()?, it.freedom)));
             let status = status(&climbers, best.map(|it| it.0).filter(|_| demands.needs_length));
             let steps: u64 = climbers.iter().map(|it| it.worker.steps).sum();
             let is_spent = status.candidates
@@ -157,7 +157,7 @@ impl Generator<'_> {
                 _ => report(&status),
             }
             if steps > order.budget / 8 && best.is_none_or(|it| it.0.rank.gap > 0) {
-                climbers.iter_mut().for_each(|it| it.liberty = it.liberty.max(Liberty::Scenery));
+                climbers.iter_mut().for_each(|it| it.freedom = it.freedom.max(Freedom::Scenery));
             }
             self.round(&mut climbers, effort - status.candidates, order.budget);
         }
@@ -189,19 +189,19 @@ impl Generator<'_> {
         }
     }
 
-    pub(super) fn specimen(&self, candidate: &Candidate) -> Specimen {
+    pub(super) fn specimen(&self, candidate: &Candidate) -> GeneratedInput {
         let sketch = &candidate.composition.sketch;
         let scenery = |sketch: &Sketch| {
             let squares = sketch.sheets.iter().flat_map(|it| &it.grids).flat_map(|it| &it.squares);
             let is_wall = |kind| {
-                self.precedents.scenery.contains(kind)
+                self.samples.scenery.contains(kind)
                     && self.model.blank.is_none_or(|it| it.kind() != kind)
             };
             squares.map(|it| is_wall(it.tile.kind())).collect_vec()
         };
         let like =
-            self.precedents.sketches.first().filter(|_| self.liberty < Liberty::All).map(scenery);
-        Specimen {
+            self.samples.sketches.first().filter(|_| self.freedom < Freedom::All).map(scenery);
+        GeneratedInput {
             text: candidate.composition.text.clone(),
             has_new_scenery: like
                 .is_some_and(|like| like.contains(&true) && like != scenery(sketch)),

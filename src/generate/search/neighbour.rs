@@ -5,7 +5,7 @@
 
 use crate::engine::{Game, Puzzle};
 use crate::generate::Obstacle;
-use crate::generate::brush::Liberty;
+use crate::generate::brush::Freedom;
 use crate::generate::compose::Composition;
 
 use super::appraisal::{Allowance, Candidate};
@@ -25,7 +25,7 @@ impl<'g> Climber<'g> {
     pub fn neighbour(&mut self, parent: &Candidate<'g>) -> Result<Candidate<'g>, Obstacle> {
         let cases = (0..parent.findings.len())
             .filter(|&it| parent.rank.gap == 0 || parent.findings[it].gap > 0);
-        let case = self.worker.dice.shuffled(cases).first().copied().unwrap_or(0);
+        let case = self.worker.rng.shuffled(cases).first().copied().unwrap_or(0);
         let (before, retreats) = (self.worker.steps, self.is_time_to_retreat());
         let changed = (0..TRIES).find_map(|_| {
             let changed = self.change(parent, case, retreats)?;
@@ -48,7 +48,7 @@ impl<'g> Climber<'g> {
     fn is_time_to_retreat(&mut self) -> bool {
         let is_cheap = self.climb.has_retreated
             && self.retreats.are_cheap()
-            && !self.worker.dice.one_in(PLAIN_ODDS);
+            && !self.worker.rng.one_in(PLAIN_ODDS);
         let is_shallow = self.effort.has_run_out && self.demands.most_moves.is_some();
         self.demands.needs_length && !is_shallow && (is_cheap || self.retreats.are_due())
     }
@@ -59,24 +59,24 @@ impl<'g> Climber<'g> {
         case: usize,
         retreats: bool,
     ) -> Option<Composition<'g>> {
-        let (old, worker, wishes) =
-            (&parent.composition, &mut self.worker, &parent.findings[case].wishes);
+        let (old, worker, repairs) =
+            (&parent.composition, &mut self.worker, &parent.findings[case].repairs);
         let mut sketch = old.sketch.clone();
-        if !wishes.is_empty() && self.liberty == Liberty::All && worker.dice.one_in(REPAIR_ODDS) {
-            worker.grant(wishes, old, &mut sketch, self.liberty);
-        } else if !retreats && worker.dice.one_in(PLAY_ODDS) {
-            worker.play_on(old, &mut sketch, case, self.liberty);
+        if !repairs.is_empty() && self.freedom == Freedom::All && worker.rng.one_in(REPAIR_ODDS) {
+            worker.apply_repairs(repairs, old, &mut sketch, self.freedom);
+        } else if !retreats && worker.rng.one_in(PLAY_ODDS) {
+            worker.play_on(old, &mut sketch, case, self.freedom);
         }
-        let strokes = if sketch == old.sketch { worker.dice.skewed(1..=3) } else { 0 };
+        let strokes = if sketch == old.sketch { worker.rng.skewed(1..=3) } else { 0 };
         (0..strokes)
-            .for_each(|_| worker.mutate(old, &mut sketch, old.sheet_of(case), self.liberty));
-        let new = match self.liberty {
-            Liberty::All => worker.repair(&sketch, self.style).ok(),
+            .for_each(|_| worker.mutate(old, &mut sketch, old.sheet_of(case), self.freedom));
+        let new = match self.freedom {
+            Freedom::All => worker.repair(&sketch, self.style).ok(),
             _ => worker.sound(&sketch, self.style),
         };
         // A goal is met most easily by doing away with the piece that it is about.
         let singular = |it: &Composition| {
-            Some(it.puzzles.get(case)?.start.board.count(worker.generator.precedents.singular))
+            Some(it.puzzles.get(case)?.start.board.count(worker.generator.samples.singular))
         };
         new.filter(|new| new.text != old.text && singular(new) == singular(old))
     }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::format::{Sheet, Sketch};
 use crate::generate::Obstacle;
-use crate::generate::brush::Liberty;
+use crate::generate::brush::Freedom;
 use crate::generate::compose::{Composition, Scale};
 
 use super::appraisal::{Candidate, Finding};
@@ -42,17 +42,17 @@ impl<'g> Climber<'g> {
     }
 
     fn choose_style(&mut self) {
-        let (generator, dice) = (self.worker.generator, &mut self.worker.dice);
-        let sketches = &generator.precedents.sketches;
-        let is_free = self.liberty == Liberty::All && (self.starts > 0 || self.order.is_varied);
+        let (generator, rng) = (self.worker.generator, &mut self.worker.rng);
+        let sketches = &generator.samples.sketches;
+        let is_free = self.freedom == Freedom::All && (self.starts > 0 || self.order.is_varied);
         // Once plans are found, longer ones are likeliest on boards like the most typical one.
         let is_lengthening =
             self.demands.needs_length && self.best.as_ref().is_some_and(|it| it.length().is_some());
-        let is_other = is_free && !is_lengthening && dice.one_in(OTHER_SAMPLE_ODDS);
-        self.style.precedent = if is_other { dice.pick(sketches) } else { sketches.first() };
+        let is_other = is_free && !is_lengthening && rng.one_in(OTHER_SAMPLE_ODDS);
+        self.style.sample = if is_other { rng.pick(sketches) } else { sketches.first() };
         self.style.is_varied =
-            is_free && !generator.is_planted() && dice.one_in(EXCEPTION_ODDS) == is_lengthening;
-        let growth = dice.skewed(0..=(self.starts / STARTS_PER_GROWTH) as i64);
+            is_free && !generator.is_planted() && rng.one_in(EXCEPTION_ODDS) == is_lengthening;
+        let growth = rng.skewed(0..=(self.starts / STARTS_PER_GROWTH) as i64);
         self.style.scale = match self.order.scale {
             Scale::Usual { .. } if !self.order.is_hardest || self.best.is_none() => {
                 Scale::Usual { growth }
@@ -60,7 +60,7 @@ impl<'g> Climber<'g> {
             Scale::Small { most } => Scale::Small { most: most + growth },
             // The sizes that are read first may leave no room for the rest.
             Scale::Full if self.best.is_none() && self.starts > STARTS_PER_GROWTH => {
-                Scale::Small { most: dice.skewed(0..=self.starts as i64) }
+                Scale::Small { most: rng.skewed(0..=self.starts as i64) }
             }
             scale => scale,
         };
@@ -72,7 +72,7 @@ impl<'g> Climber<'g> {
             // A puzzle that is known to be good may be the only way to others, and the hardest is no easier.
             let is_kept = match self.starts {
                 1 => self.order.is_hardest,
-                _ => self.demands.needs_solving() && self.worker.dice.one_in(EXCEPTION_ODDS),
+                _ => self.demands.needs_solving() && self.worker.rng.one_in(EXCEPTION_ODDS),
             };
             return Ok(if is_kept {
                 composition
@@ -87,10 +87,7 @@ impl<'g> Climber<'g> {
                 .get(composition.sheet_of(case))
                 .is_none_or(|it| *it == Sheet::default());
             if is_new
-                && self
-                    .order
-                    .is_solvable
-                    .unwrap_or_else(|| !self.worker.dice.one_in(EXCEPTION_ODDS))
+                && self.order.is_solvable.unwrap_or_else(|| !self.worker.rng.one_in(EXCEPTION_ODDS))
             {
                 self.worker.plant_targets(&composition, &mut sketch, case);
             }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::{Collection, Puzzle, Scope, checked};
 use crate::grid::{CellSet, Dir};
-use crate::meter::{Held, Meter};
+use crate::meter::{Meter, Reservation};
 use crate::model::{Read, Slot, Type, Value};
 
 use super::{Expr, Op, Scalars, Undefined};
@@ -27,7 +27,7 @@ pub struct PartialEvaluator<'p> {
     locals: Vec<Option<Known>>,
     /// What expressions without local names have come to, so that no loop works one out twice.
     closed: FxHashMap<Expr, Option<Known>>,
-    held: Held,
+    memory: Reservation,
     /// All the steps so far, and those at which the question at hand is given up.
     steps: u64,
     last_step: u64,
@@ -48,7 +48,7 @@ impl<'p> PartialEvaluator<'p> {
             is_changing: Vec::new(),
             locals: Vec::new(),
             closed: FxHashMap::default(),
-            held: Held::new(meter),
+            memory: Reservation::new(meter),
             steps: 0,
             last_step: 0,
         }
@@ -172,7 +172,7 @@ impl<'p> PartialEvaluator<'p> {
         }
         let known = self.evaluate(expr).ok();
         let bytes = if let Some(Known::Members(members)) = &known { members.bytes() } else { 0 };
-        if self.held.add(bytes).is_ok() {
+        if self.memory.add(bytes).is_ok() {
             self.closed.insert(expr.clone(), known.clone());
         }
         known.ok_or(Undefined)

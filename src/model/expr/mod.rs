@@ -4,10 +4,10 @@
 //! The engine and the compilers match every form by name, so a new one does not compile until
 //! each of them handles it.
 
-mod anatomy;
 mod any;
 mod domain;
 mod folding;
+mod operands;
 mod part;
 mod scalar;
 
@@ -16,10 +16,10 @@ use std::sync::Arc;
 use crate::diagnostic::Span;
 
 use super::{Slot, Type};
-pub use anatomy::{Anatomy, Read};
 pub use any::{Any, Domain, Scalar};
 pub use domain::{Cells, Dirs, Landings, Range, Sets, Tiles};
 pub use folding::Folding;
+pub use operands::{Operands, Read};
 pub use part::{Node, Part};
 pub use scalar::{Condition, Entry, List, Number, OneCell, OneDir, OneTile, Reading};
 
@@ -49,7 +49,7 @@ pub struct Choice<F> {
 }
 
 /// The forms of one type.
-pub trait Typed: Anatomy + Folding {
+pub trait Typed: Operands + Folding {
     const TYPE: Type;
 
     fn local(slot: Slot) -> Self;

@@ -4,7 +4,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::grid::{KindSet, Tile};
 use crate::model::{Slot, Type};
 
-use super::anatomy::Parts;
+use super::operands::Parts;
 use super::*;
 
 /// Ties each enum of forms to its type and its variant of `Part`.
@@ -51,10 +51,10 @@ macro_rules! types {
             }
 
             /// What it reads by itself, and its parts.
-            pub fn anatomy(self) -> (Option<Read>, Parts<'e>) {
+            pub fn operands(self) -> (Option<Read>, Parts<'e>) {
                 match self {
                     _ if self.measure().is_broken => (None, Parts::new()),
-                    $(Self::$ty(expr) => expr.form().anatomy()),*
+                    $(Self::$ty(expr) => expr.form().operands()),*
                 }
             }
 
@@ -115,12 +115,12 @@ impl<'e> Part<'e> {
     /// Visits it and all that is in it.
     pub fn visit(self, visit: &mut impl FnMut(Self)) {
         visit(self);
-        self.anatomy().1.into_iter().for_each(|part| part.visit(visit));
+        self.operands().1.into_iter().for_each(|part| part.visit(visit));
     }
 
     /// The kinds that this form names by itself.
     pub fn named_kinds(self) -> KindSet {
-        match (self, self.anatomy().0) {
+        match (self, self.operands().0) {
             (_, Some(Read::Kinds(kinds) | Read::Members(kinds))) => kinds,
             (Self::Truth(test), _) if let Condition::KindIn { kinds, .. } = test.form() => *kinds,
             (Self::Tile(tile), _) => tile.constant().map(Tile::kind).into_iter().collect(),
@@ -130,7 +130,7 @@ impl<'e> Part<'e> {
 
     /// Whether it or anything in it passes `test`.
     pub fn any(self, test: &impl Fn(Self) -> bool) -> bool {
-        test(self) || self.anatomy().1.into_iter().any(|part| part.any(test))
+        test(self) || self.operands().1.into_iter().any(|part| part.any(test))
     }
 }
 
@@ -149,7 +149,7 @@ pub trait Node {
 
     /// Whether anything that it reads passes `test`.
     fn reads(&self, test: &impl Fn(Read) -> bool) -> bool {
-        let (read, parts) = self.part().anatomy();
+        let (read, parts) = self.part().operands();
         read.is_some_and(test) || parts.iter().any(|part| part.reads(test))
     }
 
@@ -170,7 +170,7 @@ pub trait Node {
 
     /// The local name, if it is just that.
     fn as_local(&self) -> Option<Slot> {
-        if let Some(Read::Local(slot)) = self.part().anatomy().0 { Some(slot) } else { None }
+        if let Some(Read::Local(slot)) = self.part().operands().0 { Some(slot) } else { None }
     }
 }
 

@@ -127,7 +127,7 @@ fn advice(found: &Any, wanted: Type) -> String {
         ),
         (Type::Dir, Type::Number) => format!("write `{text}.row` or `{text}.col`"),
         (Type::Cells, Type::Tile)
-            if matches!(found.part().anatomy().0, Some(Read::Mark(_) | Read::ChangingMark(_))) =>
+            if matches!(found.part().operands().0, Some(Read::Mark(_) | Read::ChangingMark(_))) =>
         {
             format!("name a tile; to lay a mark, write `SET gains {text}`")
         }

@@ -9,9 +9,9 @@ impl<'a> Lowerer<'a> {
     /// It comes after the actions, which `uses` names.
     pub fn ranking(&mut self) {
         let all = Some(0..self.model.actions.len() as u32);
-        self.model.tallies = vec![
-            Tally { slot: Slot::LENGTH, counted: all },
-            Tally { slot: Slot::COST, counted: None },
+        self.model.metrics = vec![
+            Metric { slot: Slot::LENGTH, counted: all },
+            Metric { slot: Slot::COST, counted: None },
         ];
         for Declaration { item, span, .. } in &self.spec.declarations {
             let (value, is_maximized) = match item {
@@ -112,11 +112,11 @@ impl<'a> Lowerer<'a> {
             return Any::unknown(span);
         };
         let counted = Some(first as u32..last as u32 + 1);
-        let known = self.model.tallies.iter().skip(2).find(|tally| tally.counted == counted);
-        let slot = known.map(|tally| tally.slot).unwrap_or_else(|| {
+        let known = self.model.metrics.iter().skip(2).find(|metric| metric.counted == counted);
+        let slot = known.map(|metric| metric.slot).unwrap_or_else(|| {
             let slot = Slot(self.model.locals.len() as u32);
             self.model.locals.push(format!("uses({})", action.text()).into());
-            self.model.tallies.push(Tally { slot, counted });
+            self.model.metrics.push(Metric { slot, counted });
             slot
         });
         Any::local(slot, Type::Number, span)

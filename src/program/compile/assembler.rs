@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::grid::{CellSet, Dir, Geometry, Translation};
-use crate::meter::{Held, Meter};
+use crate::meter::{Meter, Reservation};
 use crate::program::op::{Branch, Instr, Reg, Set, Shift, Source, Target};
 use crate::sorting::Ordered;
 
@@ -19,7 +19,7 @@ pub struct Assembler {
     sets: Bank<CellSet>,
     /// The swaps of fixed cells that have yet to be written out: for each cell, whose tile it gets.
     permutation: FxHashMap<usize, usize>,
-    pub held: Held,
+    pub memory: Reservation,
     pub is_out_of_memory: bool,
 }
 
@@ -70,7 +70,7 @@ impl Assembler {
             numbers,
             sets,
             permutation: FxHashMap::default(),
-            held: Held::new(meter),
+            memory: Reservation::new(meter),
             is_out_of_memory: false,
         }
     }
@@ -89,12 +89,12 @@ impl Assembler {
         if let Some(Err(is_used)) = op.target().map(|label| &mut self.labels[*label as usize]) {
             *is_used = true;
         }
-        self.hold(2 * size_of::<Instr>());
+        self.reserve(2 * size_of::<Instr>());
         self.ops.push(op);
     }
 
-    fn hold(&mut self, bytes: usize) {
-        self.is_out_of_memory |= self.held.add(bytes).is_err();
+    fn reserve(&mut self, bytes: usize) {
+        self.is_out_of_memory |= self.memory.add(bytes).is_err();
     }
 
     /// A label for a later place.
@@ -162,7 +162,7 @@ impl Assembler {
     pub fn constant_set(&mut self, mut cells: CellSet) -> Set {
         if !self.sets.constants.contains_key(&cells) {
             // One copy is the key here, and a machine has another.
-            self.hold(3 * size_of_val(cells.words()));
+            self.reserve(3 * size_of_val(cells.words()));
         }
         if self.is_out_of_memory {
             cells = CellSet::empty(self.geometry.area());
@@ -196,7 +196,7 @@ impl Assembler {
 
     pub fn temporary_set(&mut self) -> Set {
         if self.sets.free.is_empty() {
-            self.hold(self.geometry.area() / 8);
+            self.reserve(self.geometry.area() / 8);
         }
         Set(self.sets.temporary())
     }

@@ -7,7 +7,7 @@ use crate::grid::{CellSet, KindSet, Translation};
 use crate::ir::{Effect, Expr, Load, Transport};
 use crate::model::{Slot, Type};
 use crate::program::op::{
-    self, Branch, Group, GroupMove, Instr, Place, Reg, Scrutiny, Set, Source,
+    self, Branch, CycleCheck, Group, GroupMove, Instr, Place, Reg, Set, Source,
 };
 
 use super::{Binding, Compiler};
@@ -41,10 +41,13 @@ impl Compiler<'_> {
                 // A pass too many would make its captures twice.
                 let captures =
                     |it: &Effect| matches!(it, Effect::Move(it) if !it.triggers.is_empty());
-                let scrutiny =
-                    if Effect::any(body, captures) { Scrutiny::Always } else { Scrutiny::Later };
+                let cycle_check = if Effect::any(body, captures) {
+                    CycleCheck::Always
+                } else {
+                    CycleCheck::Later
+                };
                 if !self.settle(body) {
-                    self.repeat(scrutiny, |compiler| compiler.block(body));
+                    self.repeat(cycle_check, |compiler| compiler.block(body));
                 }
             }
             Effect::Assign { var, value } => {
@@ -96,9 +99,9 @@ impl Compiler<'_> {
         }
     }
 
-    pub(super) fn repeat(&mut self, scrutiny: Scrutiny, pass: impl FnOnce(&mut Self)) {
+    pub(super) fn repeat(&mut self, cycle_check: CycleCheck, pass: impl FnOnce(&mut Self)) {
         let state = [(); 3].map(|()| self.asm.temporary());
-        self.asm.emit(Instr::Repeat { state, scrutiny });
+        self.asm.emit(Instr::Repeat { state, cycle_check });
         let start = self.asm.here();
         pass(self);
         self.asm.emit(Instr::Again { state, start });

@@ -19,12 +19,12 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::{Footprint, Likeness};
+use crate::analysis::{TileEquivalence, WriteSet};
 use crate::diagnostic::Span;
 use crate::engine::Puzzle;
 use crate::grid::{CellSet, Geometry};
 use crate::ir::{Expr, Ir, PartialEvaluator};
-use crate::meter::{Exhausted, Held, Meter};
+use crate::meter::{Exhausted, Meter, Reservation};
 use crate::model::{Slot, Value};
 
 use super::coding::{Coding, NARROW_WORDS};
@@ -50,7 +50,7 @@ struct Compiler<'p> {
     marks: &'p [MarkPlanes],
     mark_planes: usize,
     listed: Moves,
-    footprint: &'p Footprint,
+    write_set: &'p WriteSet,
     asm: Assembler,
     /// The set of all cells.
     board: Set,
@@ -69,16 +69,16 @@ struct Compiler<'p> {
 pub fn compile<'p>(
     puzzle: &'p Puzzle,
     ir: &Ir,
-    likeness: Likeness,
+    equivalence: TileEquivalence,
     moves: Moves,
     meter: &Meter,
 ) -> Result<Program<'p>, Exhausted> {
-    let (geometry, (footprint, _)) = (puzzle.geometry(), Footprint::of_puzzle(puzzle));
-    let coding = Coding::new(puzzle, likeness, footprint.kinds(), meter)?;
+    let (geometry, (write_set, _)) = (puzzle.geometry(), WriteSet::of_puzzle(puzzle));
+    let coding = Coding::new(puzzle, equivalence, write_set.kinds(), meter)?;
     let marks = MarkPlanes::all(puzzle);
     let mark_planes = marks.last().map_or(0, |last| last.planes.end);
     let plane_bits = PlaneBits::new(geometry.area(), mark_planes + coding.planes)?;
-    let changing = changing_span(puzzle, &footprint, &marks);
+    let changing = changing_span(puzzle, &write_set, &marks);
     let first_planes = marks.iter().enumerate().flat_map(|(mark, it)| it.start(puzzle, mark));
     let planes = first_planes.chain(planes(puzzle, &coding, meter)).collect();
     let mut asm = Assembler::new(geometry, &puzzle.start.vars, planes, meter);
@@ -92,11 +92,11 @@ pub fn compile<'p>(
         marks: &marks,
         mark_planes,
         listed: moves,
-        footprint: &footprint,
+        write_set: &write_set,
         board: asm.constant_set(CellSet::full(geometry.area())),
         illegal: asm.label(),
         asm,
-        fixed: PartialEvaluator::new(puzzle, meter, |read| footprint.affects(read)),
+        fixed: PartialEvaluator::new(puzzle, meter, |read| write_set.affects(read)),
         locals: FxHashMap::default(),
         copies: 1,
         known: None,
@@ -106,7 +106,8 @@ pub fn compile<'p>(
     let Compiler { mut asm, left_out, .. } = { compiler };
     meter.is_running().and(if asm.is_out_of_memory { Err(Exhausted::Memory) } else { Ok(()) })?;
     let (ops, numbers, sets) = asm.finish();
-    let (meter, _held) = (meter.clone(), std::mem::replace(&mut asm.held, Held::new(meter)));
+    let (meter, _memory) =
+        (meter.clone(), std::mem::replace(&mut asm.memory, Reservation::new(meter)));
     Ok(Program {
         puzzle,
         meter,
@@ -122,13 +123,13 @@ pub fn compile<'p>(
         changing,
         span,
         left_out,
-        _held,
+        _memory,
     })
 }
 
 /// The numbers of the cells from the first that can change to the last.
-fn changing_span(puzzle: &Puzzle, footprint: &Footprint, marks: &[MarkPlanes]) -> Range<usize> {
-    let mut cells = puzzle.start.board.holding(footprint.kinds());
+fn changing_span(puzzle: &Puzzle, write_set: &WriteSet, marks: &[MarkPlanes]) -> Range<usize> {
+    let mut cells = puzzle.start.board.holding(write_set.kinds());
     for (planes, start) in marks.iter().zip(&puzzle.start.marks) {
         if planes.values.is_some() {
             return 0..puzzle.geometry().area();
@@ -153,15 +154,15 @@ fn planes(puzzle: &Puzzle, coding: &Coding, meter: &Meter) -> Vec<CellSet> {
 impl Compiler<'_> {
     fn routines(&mut self) -> Entries {
         let (model, ir) = (&self.puzzle.model, self.ir);
-        let tallies: Vec<_> = model.tallies.iter().map(|_| self.asm.variable()).collect();
+        let metrics: Vec<_> = model.metrics.iter().map(|_| self.asm.variable()).collect();
         model
-            .tallies
+            .metrics
             .iter()
-            .zip(&tallies)
+            .zip(&metrics)
             .for_each(|(it, &reg)| self.bind(it.slot, Binding::Scalar(reg)));
         let objectives = if self.listed == Moves::All { &ir.objectives[..] } else { &[] };
         Entries {
-            tallies,
+            metrics,
             objectives: objectives.iter().map(|line| self.routine(|it| it.scalar(line))).collect(),
             moves: self.routine(Self::moves),
             safe: (!ir.nevers.is_empty()).then(|| self.routine(|it| it.each_is(&ir.nevers, false))),

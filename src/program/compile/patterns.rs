@@ -5,7 +5,7 @@ use itertools::{Itertools, iproduct};
 use crate::grid::{Dir, KindSet, Translation};
 use crate::ir::{Effect, Expr, Pass, Pattern, Write};
 use crate::model::{Arithmetic, Value};
-use crate::program::op::{Instr, Scrutiny, Set, Source};
+use crate::program::op::{CycleCheck, Instr, Set, Source};
 use crate::sorting::Ordered;
 
 use super::{Binding, Compiler};
@@ -83,7 +83,7 @@ impl Compiler<'_> {
         else {
             return false;
         };
-        self.repeat(Scrutiny::Never, |compiler| {
+        self.repeat(CycleCheck::Never, |compiler| {
             rules.iter().for_each(|rule| compiler.scoped(|compiler| compiler.rewrite_all(rule)))
         });
         true

@@ -229,7 +229,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn count(&mut self, set: &Expr) -> Reg {
-        if let Some(count) = set.kinds().filter(|_| self.is_wide()).and_then(|it| self.tally(it)) {
+        if let Some(count) = set.kinds().filter(|_| self.is_wide()).and_then(|it| self.metric(it)) {
             return count;
         }
         let set = self.cells(set);
@@ -244,8 +244,8 @@ impl Compiler<'_> {
     }
 
     /// How many cells hold these kinds, from the counts that the planes of a wide board keep.
-    fn tally(&mut self, kinds: KindSet) -> Option<Reg> {
-        let (changing, board) = (self.footprint.kinds(), &self.puzzle.start.board);
+    fn metric(&mut self, kinds: KindSet) -> Option<Reg> {
+        let (changing, board) = (self.write_set.kinds(), &self.puzzle.start.board);
         let planes = |kinds: KindSet| {
             let plane = |kind| self.coding.of_kinds(KindSet::of(kind)).plane();
             kinds.iter().map(plane).collect::<Option<Vec<_>>>()

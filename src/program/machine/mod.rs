@@ -89,8 +89,8 @@ pub trait Machine<'p>: Send {
     fn expand(&mut self, successors: &mut Successors) -> Result<(), Halt>;
     fn is_safe(&mut self) -> Result<bool, Halt>;
     fn is_won(&mut self) -> Result<bool, Halt>;
-    /// The value of an objective, for a plan that ends here with these tallies.
-    fn objective(&mut self, line: usize, tallies: &[u64]) -> Result<i64, Halt>;
+    /// The value of an objective, for a plan that ends here with these metrics.
+    fn objective(&mut self, line: usize, metrics: &[u64]) -> Result<i64, Halt>;
     /// Roughly how many things must change for the goal to hold.
     fn shortfall(&mut self) -> u64;
     /// How often the engine has had to stand in.
@@ -305,17 +305,17 @@ impl<'p, B: Bits> Machine<'p> for Core<'p, B> {
         }
     }
 
-    fn objective(&mut self, line: usize, tallies: &[u64]) -> Result<i64, Halt> {
+    fn objective(&mut self, line: usize, metrics: &[u64]) -> Result<i64, Halt> {
         let Program { entries, puzzle, .. } = self.program;
         entries
-            .tallies
+            .metrics
             .iter()
-            .zip(tallies)
+            .zip(metrics)
             .for_each(|(reg, &sum)| self.numbers[reg.0 as usize] = sum as i64);
         match self.call(entries.objectives[line], &mut Successors::default())? {
             Some(value) => Ok(value),
             None => self.refer(|_, game| {
-                let mut scope = game.tally_scope(tallies.iter().copied());
+                let mut scope = game.tally_scope(metrics.iter().copied());
                 Ok(scope.number(&puzzle.model.ranking.objectives[line].value)?)
             }),
         }

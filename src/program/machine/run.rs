@@ -9,7 +9,7 @@ use crate::model::{ActionId, Parameter, Type, Value};
 use crate::program::bits::Bits;
 use crate::program::key::Outgrown;
 use crate::program::op::{
-    self, Branch, FARTHEST, Instr, NOTHING, Place, Reg, Scrutiny, Set, Target,
+    self, Branch, CycleCheck, FARTHEST, Instr, NOTHING, Place, Reg, Set, Target,
 };
 use crate::program::{Code, Moves};
 
@@ -223,11 +223,11 @@ next = to as usize;
                     self.changes += i64::from(self.number(*var) != self.number(*value));
                     number!(var, self.number(*value))
                 }
-                Instr::Repeat { state: [changes, passes, print], scrutiny } => {
-                    let (first, hash) = match scrutiny {
-                        Scrutiny::Always => (CARELESS_PASSES, self.fingerprint()),
-                        Scrutiny::Later => (0, 0),
-                        Scrutiny::Never => (i64::MIN, 0),
+                Instr::Repeat { state: [changes, passes, print], cycle_check } => {
+                    let (first, hash) = match cycle_check {
+                        CycleCheck::Always => (CARELESS_PASSES, self.fingerprint()),
+                        CycleCheck::Later => (0, 0),
+                        CycleCheck::Never => (i64::MIN, 0),
                     };
                     number!(changes, self.changes);
                     number!(passes, first);
@@ -398,7 +398,7 @@ next = to as usize;
     pub(super) fn hand_in(&mut self, cost: u64, found: &mut Successors) -> Result<(), Stop> {
         self.steps += self.key_words;
         if found.keys.len() > FEW_WORDS {
-            self.program.meter.hold(found.bytes())?;
+            self.program.meter.reserve(found.bytes())?;
         }
         found.costs.push(cost);
         self.push_key(&mut found.keys).map_err(Stop::Outgrown)?;

@@ -7,7 +7,7 @@
 mod paths;
 mod search;
 
-use crate::analysis::{Compiled, Possible, Stencil, Touch};
+use crate::analysis::{CellEffect, PlanningTask, RelaxedReachability, Stencil};
 use crate::diagnostic::counted;
 
 use super::solver::{NoAnswer, Outcome};
@@ -21,11 +21,11 @@ const MAX_DEPTH: u64 = 16;
 const FIRST_TRY: usize = 100;
 
 pub async fn solve(task: &Task<'_>) -> Outcome {
-    let compiled = task.plan_stencils()?;
-    let paths = paths(compiled)?;
+    let planning = task.plan_stencils()?;
+    let paths = paths(planning)?;
     task.set_confident(true).await;
     let deepen =
-        |until| match deepen(compiled, task, Search::new(compiled, task, paths.clone(), until)) {
+        |until| match deepen(planning, task, Search::new(planning, task, paths.clone(), until)) {
             Err(NoAnswer::Exhausted(_)) if task.begin().is_ok() => None,
             outcome => Some(outcome),
         };
@@ -33,13 +33,13 @@ pub async fn solve(task: &Task<'_>) -> Outcome {
 }
 
 /// Allows one more change at a time.
-fn deepen(compiled: &Compiled, task: &Task, mut search: Search) -> Outcome {
-    let is_uniform = compiled.uniform_cost().is_some();
+fn deepen(planning: &PlanningTask, task: &Task, mut search: Search) -> Outcome {
+    let is_uniform = planning.uniform_cost().is_some();
     let (mut best, mut budget) = (None, 0);
     let is_exhaustive = loop {
         match search.plan_within(budget)? {
             Some(plan) if is_uniform || !task.wants_cheapest() => {
-                return Ok(Attempt::plan(compiled, plan, is_uniform));
+                return Ok(Attempt::plan(planning, plan, is_uniform));
             }
             Some(plan) => {
                 let is_free = !search.undercut(&plan);
@@ -54,12 +54,12 @@ fn deepen(compiled: &Compiled, task: &Task, mut search: Search) -> Outcome {
         }
     };
     Ok(match best {
-        Some(plan) => Attempt::plan(compiled, plan, is_exhaustive),
+        Some(plan) => Attempt::plan(planning, plan, is_exhaustive),
         None if !is_exhaustive => {
             return Err(NoAnswer::GaveUp(format!("no plan has {MAX_DEPTH} moves or fewer")));
         }
         None => {
-            let has_demands = !compiled.goal.forbidden.symbols().is_empty();
+            let has_demands = !planning.goal.forbidden.symbols().is_empty();
             let fault = if has_demands {
                 "a cell is wrong or a forbidden path is open"
             } else {
@@ -73,26 +73,26 @@ fn deepen(compiled: &Compiled, task: &Task, mut search: Search) -> Outcome {
 }
 
 /// The paths of each forbidden connection, if the puzzle is one of cutting them.
-fn paths<'c>(compiled: &'c Compiled) -> Result<Vec<Paths<'c>>, &'static str> {
-    if compiled.goal.separations.is_empty() {
+fn paths<'c>(planning: &'c PlanningTask) -> Result<Vec<Paths<'c>>, &'static str> {
+    if planning.goal.separations.is_empty() {
         return Err("the goal is not that one fixed set of cells is cut off from another");
     }
-    let (possible, unsettled) = (Possible::coarse(compiled), compiled.unsettled());
+    let (reachable, unsettled) = (RelaxedReachability::coarse(planning), planning.unsettled());
     // A test for what never changes, such as a wall, comes out the same at any time.
-    let is_timeless = |touch: &Touch| {
-        touch.map.is_identity()
-            && [Default::default(), unsettled].contains(&(touch.allowed & unsettled))
+    let is_timeless = |effect: &CellEffect| {
+        effect.map.is_identity()
+            && [Default::default(), unsettled].contains(&(effect.allowed & unsettled))
     };
     let is_local = |stencil: &Stencil| {
-        stencil.touches.iter().filter(|touch| !is_timeless(touch)).count() == 1
+        stencil.effects.iter().filter(|effect| !is_timeless(effect)).count() == 1
             && stencil.writes().count() == 1
     };
-    if !compiled.stencils.iter().all(is_local) {
+    if !planning.stencils.iter().all(is_local) {
         return Err("some move does not involve exactly one cell");
     }
-    let paths = compiled
+    let paths = planning
         .meter
-        .paced(compiled.start.len(), &compiled.goal.separations)
-        .map(|it| Paths::new(compiled, it, &possible));
+        .paced(planning.start.len(), &planning.goal.separations)
+        .map(|it| Paths::new(planning, it, &reachable));
     paths.collect::<Option<_>>().ok_or("a move can change the ends of a forbidden connection")
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::analysis::{Compiled, Possible, Region, Separation, Symbol};
+use crate::analysis::{PlanningTask, Region, RelaxedReachability, Separation, Symbol};
 use crate::engine::Selection;
 use crate::grid::{Cell, CellSet, Dir, Geometry};
 use crate::meter::Meter;
@@ -32,7 +32,12 @@ struct End {
 
 impl End {
     /// Unless a move can change it in some other way.
-    fn new(region: &Region, through: &Region, possible: &Possible, area: usize) -> Option<Self> {
+    fn new(
+        region: &Region,
+        through: &Region,
+        reachable: &RelaxedReachability,
+        area: usize,
+    ) -> Option<Self> {
         let mut end = Self { sure: CellSet::empty(area), if_open: CellSet::empty(area) };
         let cells = region
             .symbols()
@@ -40,10 +45,10 @@ impl End {
             .fold(CellSet::empty(area), |all, it| all.union(region.cells(it)));
         for index in cells.iter() {
             let members =
-                |region: &Region| possible.at(index).filter(|it| region.contains(index, it));
+                |region: &Region| reachable.at(index).filter(|it| region.contains(index, it));
             match members(region) {
                 own if own.is_empty() => continue,
-                own if own == possible.at(index) => end.sure.insert(index),
+                own if own == reachable.at(index) => end.sure.insert(index),
                 own if own == members(through) => end.if_open.insert(index),
                 _ => return None,
             };
@@ -61,14 +66,14 @@ impl End {
 impl<'c> Paths<'c> {
     /// Unless a move can change which cells are the ends.
     pub fn new(
-        compiled: &'c Compiled,
+        planning: &'c PlanningTask,
         separation: &'c Separation,
-        possible: &Possible,
+        reachable: &RelaxedReachability,
     ) -> Option<Self> {
-        let (geometry, area) = (compiled.geometry, compiled.start.len());
+        let (geometry, area) = (planning.geometry, planning.start.len());
         let Separation { start, end, through, dirs } = separation;
         let [start, end] =
-            [End::new(start, through, possible, area)?, End::new(end, through, possible, area)?];
+            [End::new(start, through, reachable, area)?, End::new(end, through, reachable, area)?];
         let (after, before) = (start.beside(geometry, dirs, 1), end.beside(geometry, dirs, -1));
         let is_joined = !after.clone().intersection(&end.sure).is_empty();
         let (firsts, lasts) = (after.union(&start.if_open), before.union(&end.if_open));
@@ -83,10 +88,10 @@ impl<'c> Paths<'c> {
         {
             inland.extend((first..).take((geometry.cols - 2 * cols).max(0) as usize));
         }
-        let open = CellSet::of(area, separation.through.members(&compiled.start));
+        let open = CellSet::of(area, separation.through.members(&planning.start));
         Some(Self {
             geometry,
-            meter: &compiled.meter,
+            meter: &planning.meter,
             separation,
             firsts,
             lasts,

@@ -1,6 +1,6 @@
 use itertools::Itertools;
 
-use crate::analysis::{Compiled, Placement, Stencil, Symbol};
+use crate::analysis::{GroundOperator, PlanningTask, Stencil, Symbol};
 use crate::meter::Exhausted;
 use crate::solve::Task;
 use crate::solve::solver::NoAnswer;
@@ -10,11 +10,11 @@ use super::paths::Paths;
 
 /// A depth-first search for the changes that close every forbidden path.
 pub struct Search<'c> {
-    compiled: &'c Compiled<'c>,
+    planning: &'c PlanningTask<'c>,
     task: &'c Task<'c>,
     paths: Vec<Paths<'c>>,
     board: Vec<Symbol>,
-    plan: Vec<Placement>,
+    plan: Vec<GroundOperator>,
     /// Whether a larger budget could do better.
     pub needs_more: bool,
     /// The most that the rest of the plan may cost.
@@ -26,13 +26,18 @@ pub struct Search<'c> {
 }
 
 impl<'c> Search<'c> {
-    pub fn new(compiled: &'c Compiled, task: &'c Task, paths: Vec<Paths<'c>>, until: u64) -> Self {
+    pub fn new(
+        planning: &'c PlanningTask,
+        task: &'c Task,
+        paths: Vec<Paths<'c>>,
+        until: u64,
+    ) -> Self {
         Self {
-            compiled,
+            planning,
             task,
             first_paths: paths.iter().map(|paths| paths.shortest(&[])).collect(),
             paths,
-            board: compiled.start.clone(),
+            board: planning.start.clone(),
             plan: Vec::new(),
             needs_more: false,
             allowance: u64::MAX,
@@ -41,15 +46,15 @@ impl<'c> Search<'c> {
     }
 
     /// A plan of at most so many changes.
-    pub fn plan_within(&mut self, budget: u64) -> Result<Option<Vec<Placement>>, NoAnswer> {
+    pub fn plan_within(&mut self, budget: u64) -> Result<Option<Vec<GroundOperator>>, NoAnswer> {
         self.needs_more = false;
         let is_found = self.within(budget, &self.first_paths.clone())?;
         Ok(is_found.then(|| std::mem::take(&mut self.plan)))
     }
 
     /// From now on seeks only plans that cost less than this one, and returns whether any can.
-    pub fn undercut(&mut self, plan: &[Placement]) -> bool {
-        let cost: u64 = plan.iter().map(|&placement| self.compiled.stencil(placement).cost).sum();
+    pub fn undercut(&mut self, plan: &[GroundOperator]) -> bool {
+        let cost: u64 = plan.iter().map(|&operator| self.planning.stencil(operator).cost).sum();
         cost.checked_sub(1).map(|less| self.allowance = less).is_some()
     }
 
@@ -71,7 +76,7 @@ impl<'c> Search<'c> {
             return Err(Exhausted::Time.into());
         }
         // A cell that the goal forbids must be changed, as a path of one cell must.
-        let fault = self.compiled.goal.forbidden.members(&self.board).next().map(|cell| vec![cell]);
+        let fault = self.planning.goal.forbidden.members(&self.board).next().map(|cell| vec![cell]);
         let Some(path) = fault.as_ref().or(open.iter().flatten().min_by_key(|path| path.len()))
         else {
             return Ok(true);
@@ -79,7 +84,7 @@ impl<'c> Search<'c> {
         if self
             .task
             .meter
-            .paced(self.compiled.stencils.len(), path)
+            .paced(self.planning.stencils.len(), path)
             .all(|&cell| self.changes(cell).next().is_none())
         {
             return Ok(false);
@@ -107,9 +112,9 @@ impl<'c> Search<'c> {
 
     /// The same, where the next change is to this cell.
     fn starting_with(&mut self, cell: usize, budget: u64) -> Result<bool, NoAnswer> {
-        for (placement, new) in self.changes(cell).collect_vec() {
-            let (old, cost) = (self.write(cell, new), self.compiled.stencil(placement).cost);
-            self.plan.push(placement);
+        for (operator, new) in self.changes(cell).collect_vec() {
+            let (old, cost) = (self.write(cell, new), self.planning.stencil(operator).cost);
+            self.plan.push(operator);
             self.allowance -= cost;
             let is_found = self.within(budget - 1, &self.open_paths())?;
             self.allowance += cost;
@@ -123,24 +128,24 @@ impl<'c> Search<'c> {
     }
 
     /// The cheapest move for each symbol that the cell can become, within the allowance.
-    fn changes(&self, index: usize) -> impl Iterator<Item = (Placement, Symbol)> {
-        let (compiled, old) = (self.compiled, self.board[index]);
+    fn changes(&self, index: usize) -> impl Iterator<Item = (GroundOperator, Symbol)> {
+        let (planning, old) = (self.planning, self.board[index]);
         let change = move |(id, stencil): (usize, &Stencil)| {
-            let touch = stencil.writes().next()?;
-            let placement = Placement::new(
+            let effect = stencil.writes().next()?;
+            let operator = GroundOperator::new(
                 id,
-                compiled.geometry.shift(compiled.geometry.cell(index), -touch.offset),
+                planning.geometry.shift(planning.geometry.cell(index), -effect.offset),
             );
-            Some((placement, touch.map.apply(old)))
-                .filter(|&(_, new)| new != old && compiled.applies(placement, &self.board))
+            Some((operator, effect.map.apply(old)))
+                .filter(|&(_, new)| new != old && planning.applies(operator, &self.board))
                 .filter(|_| stencil.cost <= self.allowance)
         };
-        compiled
+        planning
             .stencils
             .iter()
             .enumerate()
             .filter_map(change)
-            .ordered_by(|&(placement, new)| (new, compiled.stencil(placement).cost))
+            .ordered_by(|&(operator, new)| (new, planning.stencil(operator).cost))
             .dedup_by(|a, b| a.1 == b.1)
     }
 
@@ -160,7 +165,7 @@ impl<'c> Search<'c> {
     }
 
     /// One change that closes each path that is `open`, and opens none of the others.
-    fn last_change(&self, open: &[Option<Vec<usize>>]) -> Option<Placement> {
+    fn last_change(&self, open: &[Option<Vec<usize>>]) -> Option<GroundOperator> {
         let sides = || self.paths.iter().zip(open);
         let bottlenecks =
             sides().filter_map(|(paths, path)| Some(paths.bottlenecks(path.as_ref()?)));
@@ -169,7 +174,7 @@ impl<'c> Search<'c> {
             .filter(|cells| !cells.is_empty())?;
         let gaps = sides().map(|(paths, path)| path.is_none().then(|| paths.gaps())).collect_vec();
         let closes = |cell, new| {
-            !self.compiled.goal.forbidden.contains(cell, new)
+            !self.planning.goal.forbidden.contains(cell, new)
                 && self.paths.iter().zip(&gaps).all(|(paths, gaps)| {
                     !paths.admits(cell, new)
                         || gaps.as_ref().is_some_and(|gaps| !gaps.contains(cell))
@@ -177,8 +182,8 @@ impl<'c> Search<'c> {
         };
         self.task
             .meter
-            .paced(self.compiled.stencils.len(), cells.iter())
+            .paced(self.planning.stencils.len(), cells.iter())
             .find_map(|cell| self.changes(cell).find(|&(_, new)| closes(cell, new)))
-            .map(|(placement, _)| placement)
+            .map(|(operator, _)| operator)
     }
 }

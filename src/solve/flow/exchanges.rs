@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use crate::analysis::{Compiled, Grounded, Placement, Possible, Symbol};
-use crate::meter::Held;
+use crate::analysis::{GroundEffect, GroundOperator, PlanningTask, RelaxedReachability, Symbol};
+use crate::meter::Reservation;
 use crate::solve::solver::NoAnswer;
 
 /// With one token the plan is a shortest path, which on a board this large `search` finds in less
@@ -22,14 +22,14 @@ pub struct Exchanges {
     pub links: Vec<Link>,
     /// The links that close odd cycles. Their moves make two tokens, or remove two.
     pub seams: Vec<Link>,
-    _held: Held,
+    _memory: Reservation,
 }
 
 #[derive(Clone, Copy)]
 pub struct Link {
     pub ends: [usize; 2],
     /// The move for when the first end has a token, and for when it has none.
-    pub moves: [Placement; 2],
+    pub moves: [GroundOperator; 2],
 }
 
 /// The moves between two cells, while it is not yet known what a token is.
@@ -38,7 +38,7 @@ struct Pair {
     /// Whether the moves find the cells in different states.
     is_mixed: bool,
     /// The cheapest move for each state of the first cell.
-    moves: [Option<Placement>; 2],
+    moves: [Option<GroundOperator>; 2],
 }
 
 impl Exchanges {
@@ -51,26 +51,26 @@ impl Exchanges {
             .collect()
     }
 
-    pub fn find(compiled: &Compiled) -> Result<Self, NoAnswer> {
-        if compiled.stencils.iter().any(|stencil| stencil.writes().count() != 2) {
+    pub fn find(planning: &PlanningTask) -> Result<Self, NoAnswer> {
+        if planning.stencils.iter().any(|stencil| stencil.writes().count() != 2) {
             return Err("some move does not change exactly two cells".into());
         }
-        if !compiled.lone_movers().is_empty() && compiled.start.len() > LARGE_BOARD {
+        if !planning.lone_movers().is_empty() && planning.start.len() > LARGE_BOARD {
             return Err("one piece on a large board is a plain search".into());
         }
-        let possible = Possible::coarse(compiled);
-        compiled.meter.spend(4 * compiled.start.len())?;
-        let target = target(compiled, &possible)?;
-        let mut held = Held::new(&compiled.meter);
-        let (pairs, at_cell) = pairs(compiled, &possible, &mut held)?;
-        compiled.meter.is_running()?;
+        let reachable = RelaxedReachability::coarse(planning);
+        planning.meter.spend(4 * planning.start.len())?;
+        let target = target(planning, &reachable)?;
+        let mut memory = Reservation::new(&planning.meter);
+        let (pairs, at_cell) = pairs(planning, &reachable, &mut memory)?;
+        planning.meter.is_running()?;
         let inverted = colour(&pairs, &at_cell);
-        let [tokens, wanted] = [&compiled.start, &target].map(|board| {
-            let is_token = |index| state(&possible, index, board[index]) != inverted[index];
+        let [tokens, wanted] = [&planning.start, &target].map(|board| {
+            let is_token = |index| state(&reachable, index, board[index]) != inverted[index];
             (0..board.len()).map(is_token).collect()
         });
         let link = |Pair { ends, moves, .. }: Pair| match moves {
-            [Some(a), Some(b)] if compiled.stencil(a).cost == compiled.stencil(b).cost => {
+            [Some(a), Some(b)] if planning.stencil(a).cost == planning.stencil(b).cost => {
                 Ok(Link {
                     ends: ends.map(|end| end as usize),
                     moves: if inverted[ends[0] as usize] { [a, b] } else { [b, a] },
@@ -83,54 +83,57 @@ impl Exchanges {
             (a == b) != pair.is_mixed
         });
         let all = |pairs: Vec<Pair>| pairs.into_iter().map(link).collect::<Result<_, _>>();
-        Ok(Self { tokens, wanted, links: all(links)?, seams: all(seams)?, _held: held })
+        Ok(Self { tokens, wanted, links: all(links)?, seams: all(seams)?, _memory: memory })
     }
 }
 
 /// Which of its two symbols a cell holds.
-fn state(possible: &Possible, index: usize, symbol: Symbol) -> bool {
-    possible.at(index).first() != Some(symbol)
+fn state(reachable: &RelaxedReachability, index: usize, symbol: Symbol) -> bool {
+    reachable.at(index).first() != Some(symbol)
 }
 
 /// The one board that meets the goal.
-fn target(compiled: &Compiled, possible: &Possible) -> Result<Vec<Symbol>, &'static str> {
-    let symbol = |index| match possible.at(index) {
+fn target(
+    planning: &PlanningTask,
+    reachable: &RelaxedReachability,
+) -> Result<Vec<Symbol>, &'static str> {
+    let symbol = |index| match reachable.at(index) {
         symbols if symbols.len() > 2 => Err("some cell can hold more than two different tiles"),
         symbols => {
-            compiled.goal.permitted(index, symbols).only().ok_or("the goal is not one fixed grid")
+            planning.goal.permitted(index, symbols).only().ok_or("the goal is not one fixed grid")
         }
     };
-    (0..compiled.start.len()).map(symbol).collect()
+    (0..planning.start.len()).map(symbol).collect()
 }
 
 type PairsAtCell = Vec<SmallVec<[u32; 4]>>;
 
 fn pairs(
-    compiled: &Compiled,
-    possible: &Possible,
-    held: &mut Held,
+    planning: &PlanningTask,
+    reachable: &RelaxedReachability,
+    memory: &mut Reservation,
 ) -> Result<(Vec<Pair>, PairsAtCell), NoAnswer> {
     let mut pairs = Vec::<Pair>::new();
-    let mut at_cell = vec![SmallVec::new(); compiled.start.len()];
+    let mut at_cell = vec![SmallVec::new(); planning.start.len()];
     // The state that a move needs a cell in, if it then turns the cell over.
-    let needs = |touch: Grounded| {
-        let symbol = touch.before.only().filter(|&symbol| touch.map.apply(symbol) != symbol)?;
-        Some((touch.index as u32, state(possible, touch.index, symbol)))
+    let needs = |effect: GroundEffect| {
+        let symbol = effect.before.only().filter(|&symbol| effect.map.apply(symbol) != symbol)?;
+        Some((effect.index as u32, state(reachable, effect.index, symbol)))
     };
-    for placement in compiled.placements(possible) {
+    for operator in planning.operators(reachable) {
         let Some((Some(a), Some(b))) =
-            compiled.grounded(placement, possible).map(needs).collect_tuple()
+            planning.grounded(operator, reachable).map(needs).collect_tuple()
         else {
             return Err("some move is not just an exchange between two cells".into());
         };
         let ((first, own_state), (second, other_state)) = (a.min(b), a.max(b));
         let is_mixed = own_state != other_state;
-        compiled.meter.spend(at_cell[first as usize].len())?;
+        planning.meter.spend(at_cell[first as usize].len())?;
         let known = at_cell[first as usize]
             .iter()
             .copied()
             .find(|&pair| pairs[pair as usize].ends == [first, second]);
-        held.add(if known.is_none() { BYTES_PER_PAIR } else { 0 })?;
+        memory.add(if known.is_none() { BYTES_PER_PAIR } else { 0 })?;
         let pair = known.unwrap_or_else(|| {
             [first, second]
                 .into_iter()
@@ -144,9 +147,9 @@ fn pairs(
         }
         let cheapest = &mut pair.moves[usize::from(own_state)];
         if cheapest
-            .is_none_or(|known| compiled.stencil(placement).cost < compiled.stencil(known).cost)
+            .is_none_or(|known| planning.stencil(operator).cost < planning.stencil(known).cost)
         {
-            *cheapest = Some(placement);
+            *cheapest = Some(operator);
         }
     }
     Ok((pairs, at_cell))

@@ -3,7 +3,7 @@
 //! A move on a *seam* makes two tokens or removes two. Spare tokens, or holes, are carried to the
 //! seams in pairs until the numbers are right, and a flow does the rest. The plan is not cheapest.
 
-use crate::analysis::{Compiled, Placement};
+use crate::analysis::{GroundOperator, PlanningTask};
 use crate::solve::solver::{NoAnswer, Outcome};
 use crate::solve::{Attempt, Task};
 
@@ -15,29 +15,29 @@ struct Ferry {
     network: Network,
     /// A seam that ends at each cell, if any does.
     seams: Vec<Option<Link>>,
-    plan: Vec<Placement>,
+    plan: Vec<GroundOperator>,
 }
 
 /// The units of work that it leaves to the others first.
 const DEFERRAL: usize = 35;
 
 pub async fn solve(task: &Task<'_>) -> Outcome {
-    let compiled = task.plan_stencils()?;
-    let mut ferry = Ferry::new(compiled)?;
+    let planning = task.plan_stencils()?;
+    let mut ferry = Ferry::new(planning)?;
     task.defer(DEFERRAL).await;
     while let supply = ferry.exchanges.supply()
         && let Some((cell, surplus)) = ferry.network.imbalance(&supply)
     {
         task.begin()?;
         task.meter.spend(16 * supply.len())?;
-        task.hold_plan(ferry.plan.len())?;
+        task.reserve_plan(ferry.plan.len())?;
         task.note(1);
         let spare = ferry.nearest(cell, |cell| supply[cell] == surplus.signum());
         let seam = spare.and_then(|spare| {
             ferry.seams[ferry.nearest(spare, |cell| ferry.seams[cell].is_some())?]
         });
         let Some(seam) = seam.filter(|_| surplus % 2 == 0) else {
-            let place = compiled.geometry.cell(cell);
+            let place = planning.geometry.cell(cell);
             return Ok(Attempt::Impossible(format!(
                 "no moves give the part of the board around {place} the number of tokens that it needs"
             )));
@@ -47,23 +47,23 @@ pub async fn solve(task: &Task<'_>) -> Outcome {
     let Ferry { exchanges, mut network, mut plan, .. } = ferry;
     task.begin()?;
     let length = network.route(&exchanges.supply(), &task.meter)?;
-    let _plan = task.hold_plan(plan.len() + length as usize)?;
+    let _plan = task.reserve_plan(plan.len() + length as usize)?;
     plan.extend(super::moves(network, exchanges, &task.meter));
-    Ok(Attempt::plan(compiled, plan, false))
+    Ok(Attempt::plan(planning, plan, false))
 }
 
 impl Ferry {
-    fn new(compiled: &Compiled) -> Result<Self, NoAnswer> {
-        let exchanges = Exchanges::find(compiled)?;
+    fn new(planning: &PlanningTask) -> Result<Self, NoAnswer> {
+        let exchanges = Exchanges::find(planning)?;
         if exchanges.seams.is_empty() {
             return Err("the moves form no odd cycle, so `flow` does better".into());
         }
-        let mut seams = vec![None; compiled.start.len()];
+        let mut seams = vec![None; planning.start.len()];
         for &seam in &exchanges.seams {
             seam.ends.into_iter().for_each(|end| seams[end] = Some(seam));
         }
         Ok(Self {
-            network: super::network(compiled, &exchanges)?,
+            network: super::network(planning, &exchanges)?,
             exchanges,
             seams,
             plan: Vec::new(),

@@ -8,7 +8,7 @@ mod exchanges;
 pub mod ferry;
 mod transport;
 
-use crate::analysis::{Compiled, Placement};
+use crate::analysis::{GroundOperator, PlanningTask};
 use crate::diagnostic::counted;
 
 use super::solver::{NoAnswer, Outcome};
@@ -18,15 +18,15 @@ use exchanges::Exchanges;
 use transport::Network;
 
 pub fn solve(task: &Task) -> Outcome {
-    let compiled = task.plan_stencils()?;
-    let exchanges = Exchanges::find(compiled)?;
+    let planning = task.plan_stencils()?;
+    let exchanges = Exchanges::find(planning)?;
     if !exchanges.seams.is_empty() {
         return Err("the moves form an odd cycle, round which tokens are not conserved".into());
     }
-    let mut network = network(compiled, &exchanges)?;
+    let mut network = network(planning, &exchanges)?;
     let supply = exchanges.supply();
     if let Some((cell, surplus)) = network.imbalance(&supply) {
-        let place = compiled.geometry.cell(cell);
+        let place = planning.geometry.cell(cell);
         let count = counted(surplus.abs(), "token");
         let fault = if surplus > 0 { "many" } else { "few" };
         return Ok(Attempt::Impossible(format!(
@@ -37,10 +37,10 @@ pub fn solve(task: &Task) -> Outcome {
     task.begin()?;
     Ok(match network.route(&supply, &task.meter)? {
         length if length <= task.limit() => {
-            let _plan = task.hold_plan(length as usize)?;
-            Attempt::plan(compiled, moves(network, exchanges, &task.meter), true)
+            let _plan = task.reserve_plan(length as usize)?;
+            Attempt::plan(planning, moves(network, exchanges, &task.meter), true)
         }
-        length if compiled.uniform_cost().is_some() => Attempt::Impossible(format!(
+        length if planning.uniform_cost().is_some() => Attempt::Impossible(format!(
             "it takes at least {}, and the limit is {}",
             counted(length, "move"),
             task.limit()
@@ -51,14 +51,14 @@ pub fn solve(task: &Task) -> Outcome {
 
 /// Where costs differ, each also counts a fraction of a unit, so that no token strays on free
 /// moves.
-fn network(compiled: &Compiled, exchanges: &Exchanges) -> Result<Network, NoAnswer> {
-    let area = compiled.start.len() as u64;
-    let scale = if compiled.uniform_cost().is_some() { 0 } else { area };
-    if compiled.stencils.iter().any(|stencil| stencil.cost.saturating_mul(scale * area) > 1 << 60) {
+fn network(planning: &PlanningTask, exchanges: &Exchanges) -> Result<Network, NoAnswer> {
+    let area = planning.start.len() as u64;
+    let scale = if planning.uniform_cost().is_some() { 0 } else { area };
+    if planning.stencils.iter().any(|stencil| stencil.cost.saturating_mul(scale * area) > 1 << 60) {
         return Err("the costs are too large for a board of this size".into());
     }
-    compiled.meter.spend(8 * exchanges.links.len())?;
-    let weight = |placement| (compiled.stencil(placement).cost * scale + 1) as i64;
+    planning.meter.spend(8 * exchanges.links.len())?;
+    let weight = |operator| (planning.stencil(operator).cost * scale + 1) as i64;
     Ok(Network::new(
         area as usize,
         exchanges.links.iter().map(|link| (link.ends, weight(link.moves[0]))),
@@ -67,7 +67,7 @@ fn network(compiled: &Compiled, exchanges: &Exchanges) -> Result<Network, NoAnsw
 
 /// Sends one token along each path of the flow. The tokens already on a path move up, the last
 /// first, which leaves the cells between its ends as they were.
-fn moves(mut network: Network, exchanges: Exchanges, meter: &Meter) -> Vec<Placement> {
+fn moves(mut network: Network, exchanges: Exchanges, meter: &Meter) -> Vec<GroundOperator> {
     let (mut supply, mut plan) = (exchanges.supply(), Vec::new());
     let Exchanges { mut tokens, links, .. } = exchanges;
     while let Some(path) = network.take_path(&mut supply)

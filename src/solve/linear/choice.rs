@@ -5,7 +5,7 @@
 
 use itertools::Itertools;
 
-use crate::meter::{Exhausted, Held};
+use crate::meter::{Exhausted, Reservation};
 use crate::solve::Task;
 use crate::solve::modular::{self, BYTES_PER_STEP, Echelon};
 
@@ -37,7 +37,7 @@ struct Comparison<'a> {
     echelon: &'a Echelon,
     /// Empty until a pass needs it.
     null_space: Vec<Vec<u8>>,
-    held: Held,
+    memory: Reservation,
     prime: u8,
     costs: &'a [u64],
     least_cost: u64,
@@ -53,7 +53,7 @@ impl Choice {
         prime: u8,
         task: &Task,
     ) -> Result<Self, Exhausted> {
-        let held = task.meter.hold(2 * costs.len())?;
+        let memory = task.meter.reserve(2 * costs.len())?;
         let particular = echelon.particular(&task.meter)?;
         let least_cost = costs.iter().copied().min().unwrap_or(0);
         let is_uniform = costs.iter().all_equal();
@@ -61,7 +61,7 @@ impl Choice {
             task,
             echelon,
             null_space: Vec::new(),
-            held,
+            memory,
             prime,
             costs,
             least_cost,
@@ -76,7 +76,7 @@ impl Choice {
             if is_exhaustive || !comparison.can_afford(most) || !comparison.prepare(most)? {
                 break;
             }
-            let _scratch = task.meter.hold(most * particular.len())?;
+            let _scratch = task.meter.reserve(most * particular.len())?;
             comparison.extend(&particular, 0, 0, &mut vec![particular.clone(); most])?;
             is_exhaustive = most >= comparison.useful_vectors() && !comparison.has_had_enough();
         }
@@ -114,7 +114,7 @@ impl Comparison<'_> {
         }
         let most = if self.is_content() { ENOUGH_NULL_SPACE_STEPS } else { MAX_NULL_SPACE_STEPS };
         let is_affordable = self.echelon.null_space_steps() <= most
-            && self.held.add(self.echelon.dimensions() * self.costs.len()).is_ok();
+            && self.memory.add(self.echelon.dimensions() * self.costs.len()).is_ok();
         if is_affordable {
             self.null_space = self.echelon.null_space(&self.task.meter)?;
         }

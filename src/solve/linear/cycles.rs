@@ -1,6 +1,6 @@
 use itertools::Itertools;
 
-use crate::analysis::{Compiled, Possible, Symbol, SymbolSet};
+use crate::analysis::{PlanningTask, RelaxedReachability, Symbol, SymbolSet};
 use crate::solve::modular::MAX_PRIME;
 
 /// The cycles that cells go round.
@@ -11,25 +11,25 @@ pub struct Cycles {
 }
 
 impl Cycles {
-    pub fn new(compiled: &Compiled, possible: &Possible) -> Option<Self> {
-        let cycles = compiled
+    pub fn new(planning: &PlanningTask, reachable: &RelaxedReachability) -> Option<Self> {
+        let cycles = planning
             .live
             .iter()
-            .filter_map(|symbol| compiled.start.iter().position(|&own| own == symbol))
-            .map(|index| possible.at(index));
+            .filter_map(|symbol| planning.start.iter().position(|&own| own == symbol))
+            .map(|index| reachable.at(index));
         let cycles = cycles.filter(|cycle| cycle.len() > 1).unique().collect_vec();
         let length = cycles.iter().map(|cycle| cycle.len()).all_equal_value().ok()?;
         let prime = u8::try_from(length).ok().filter(|&length| {
             length <= MAX_PRIME && (2..length).all(|divisor| length % divisor != 0)
         })?;
-        let mut places = vec![0; compiled.alphabet.len()];
+        let mut places = vec![0; planning.alphabet.len()];
         cycles.iter().tuple_combinations().all(|(a, b)| (*a & *b).is_empty()).then_some(())?;
         for cycle in cycles {
             let next = |symbol: &Symbol| {
-                let mut writes = compiled.stencils.iter().flat_map(|stencil| stencil.writes());
+                let mut writes = planning.stencils.iter().flat_map(|stencil| stencil.writes());
                 writes
-                    .find(|touch| touch.changed().contains(*symbol))
-                    .map(|touch| touch.map.apply(*symbol))
+                    .find(|effect| effect.changed().contains(*symbol))
+                    .map(|effect| effect.map.apply(*symbol))
             };
             let round = std::iter::successors(cycle.first(), next).take(length + 1).collect_vec();
             (round.len() > length

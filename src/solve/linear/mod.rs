@@ -9,7 +9,7 @@ mod moves;
 
 use itertools::Itertools;
 
-use crate::analysis::{Compiled, Placement, Possible};
+use crate::analysis::{GroundOperator, PlanningTask, RelaxedReachability};
 use crate::diagnostic::counted;
 use crate::meter::Exhausted;
 use crate::sorting::Ordered;
@@ -25,16 +25,16 @@ use moves::{Moves, rank};
 const STEPS_PER_EDIT: usize = 4;
 
 pub fn solve(task: &Task) -> Outcome {
-    let compiled = task.plan_stencils()?;
-    let possible = Possible::coarse(compiled);
+    let planning = task.plan_stencils()?;
+    let reachable = RelaxedReachability::coarse(planning);
     // A piece that travels is no cell going round a cycle.
-    let has_pieces = !(compiled.conserved() & compiled.changing()).is_empty();
-    let cycles = Cycles::new(compiled, &possible)
+    let has_pieces = !(planning.conserved() & planning.changing()).is_empty();
+    let cycles = Cycles::new(planning, &reachable)
         .filter(|_| !has_pieces)
         .ok_or("the moves do not turn cells round cycles of one prime length")?;
-    let wanted = wanted(compiled, &possible, &cycles)
+    let wanted = wanted(planning, &reachable, &cycles)
         .ok_or("the goal does not ask one tile of each cell that it cares about")?;
-    let moves = Moves::new(compiled, &possible, &cycles)?;
+    let moves = Moves::new(planning, &reachable, &cycles)?;
     task.begin()?;
     let Some(echelon) = eliminate(&moves, &wanted, cycles.prime, task)? else {
         return Ok(Attempt::Impossible(format!(
@@ -42,13 +42,13 @@ pub fn solve(task: &Task) -> Outcome {
             cycles.prime
         )));
     };
-    let _costs = task.meter.hold(size_of::<u64>() * moves.ways().count())?;
-    let costs = moves.ways().map(|ways| compiled.stencil(ways[0]).cost).collect_vec();
+    let _costs = task.meter.reserve(size_of::<u64>() * moves.ways().count())?;
+    let costs = moves.ways().map(|ways| planning.stencil(ways[0]).cost).collect_vec();
     let choice = Choice::among(&echelon, &costs, cycles.prime, task)?;
     match choice.best {
         Some(counts) => {
-            let _plan = task.hold_plan(counts.iter().copied().map(usize::from).sum())?;
-            Ok(Attempt::plan(compiled, arrange(compiled, &moves, counts)?, choice.is_exhaustive))
+            let _plan = task.reserve_plan(counts.iter().copied().map(usize::from).sum())?;
+            Ok(Attempt::plan(planning, arrange(planning, &moves, counts)?, choice.is_exhaustive))
         }
         None if choice.is_exhaustive => Ok(Attempt::Impossible(format!(
             "the order of moves does not matter, and every way to the goal has more than {}",
@@ -59,12 +59,16 @@ pub fn solve(task: &Task) -> Outcome {
 }
 
 /// How far each cell must advance, by `rank`, unless the goal leaves it free.
-fn wanted(compiled: &Compiled, possible: &Possible, cycles: &Cycles) -> Option<Vec<Option<u8>>> {
-    let mut wanted = vec![None; compiled.start.len()];
-    for (index, &start) in compiled.meter.paced(1, compiled.start.iter().enumerate()) {
-        let permitted = compiled.goal.permitted(index, possible.at(index));
-        if permitted != possible.at(index) {
-            wanted[rank(compiled.geometry, index)] =
+fn wanted(
+    planning: &PlanningTask,
+    reachable: &RelaxedReachability,
+    cycles: &Cycles,
+) -> Option<Vec<Option<u8>>> {
+    let mut wanted = vec![None; planning.start.len()];
+    for (index, &start) in planning.meter.paced(1, planning.start.iter().enumerate()) {
+        let permitted = planning.goal.permitted(index, reachable.at(index));
+        if permitted != reachable.at(index) {
+            wanted[rank(planning.geometry, index)] =
                 Some(cycles.distance(start, permitted.only()?));
         }
     }
@@ -86,13 +90,13 @@ fn eliminate(
     equations.solve(terms, &task.meter)
 }
 
-/// Makes each move so many times, by whichever of its placements applies at that moment.
+/// Makes each move so many times, by whichever of its operators applies at that moment.
 fn arrange(
-    compiled: &Compiled,
+    planning: &PlanningTask,
     moves: &Moves,
     counts: Vec<u8>,
-) -> Result<Vec<Placement>, NoAnswer> {
-    let mut board = compiled.start.clone();
+) -> Result<Vec<GroundOperator>, NoAnswer> {
+    let mut board = planning.start.clone();
     let mut plan = Vec::new();
     let mut edits = Vec::new();
     let made =
@@ -100,10 +104,10 @@ fn arrange(
     for ways in made.ordered_by(|ways| ways[0].anchor) {
         let way = *ways
             .iter()
-            .find(|&&way| compiled.applies(way, &board))
+            .find(|&&way| planning.applies(way, &board))
             .ok_or("a move cannot be made")?;
-        compiled.edits(way, &board, &mut edits);
-        compiled.meter.spend(STEPS_PER_EDIT * edits.len())?;
+        planning.edits(way, &board, &mut edits);
+        planning.meter.spend(STEPS_PER_EDIT * edits.len())?;
         edits.drain(..).for_each(|edit| board[edit.index as usize] = edit.new);
         plan.push(way);
     }

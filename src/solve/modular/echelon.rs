@@ -1,4 +1,4 @@
-use crate::meter::{Exhausted, Held, Meter};
+use crate::meter::{Exhausted, Meter, Reservation};
 
 use super::front::Front;
 use super::lanes::Lanes;
@@ -19,7 +19,7 @@ pub struct Echelon {
     rank: usize,
     /// The terms of all pivots.
     terms: usize,
-    _held: Held,
+    _memory: Reservation,
 }
 
 impl Echelon {
@@ -30,9 +30,10 @@ impl Echelon {
         prime: u8,
         meter: &Meter,
     ) -> Result<Option<Self>, Exhausted> {
-        let held = meter.hold(size_of::<usize>() * (unknowns + rows.len()))?;
+        let memory = meter.reserve(size_of::<usize>() * (unknowns + rows.len()))?;
         let pivots = vec![None; unknowns + 1];
-        let mut echelon = Self { prime, unknowns, rows, pivots, rank: 0, terms: 0, _held: held };
+        let mut echelon =
+            Self { prime, unknowns, rows, pivots, rank: 0, terms: 0, _memory: memory };
         let mut rest = Vec::new();
         for row in 0..echelon.rows.len() {
             meter.spend(1 + echelon.rows.line(row).len())?;

@@ -1,7 +1,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::meter::{Exhausted, Held, Meter};
+use crate::meter::{Exhausted, Meter, Reservation};
 
 use super::Term;
 use super::lanes::Lanes;
@@ -16,12 +16,13 @@ pub struct Front {
     is_live: Vec<bool>,
     /// A column times each residue.
     multiples: Vec<Lanes>,
-    _held: Held,
+    _memory: Reservation,
 }
 
 impl Front {
     pub fn new(columns: usize, prime: u8, meter: &Meter) -> Result<Self, Exhausted> {
-        let held = meter.hold(columns * size_of::<(u32, bool)>() + columns * size_of::<Lanes>())?;
+        let memory =
+            meter.reserve(columns * size_of::<(u32, bool)>() + columns * size_of::<Lanes>())?;
         meter.spend(columns)?;
         Ok(Self {
             prime,
@@ -29,7 +30,7 @@ impl Front {
             live: BinaryHeap::new(),
             is_live: vec![false; columns],
             multiples: vec![Lanes::ZERO; prime.into()],
-            _held: held,
+            _memory: memory,
         })
     }
 

@@ -1,4 +1,4 @@
-use crate::meter::{Exhausted, Held, Meter};
+use crate::meter::{Exhausted, Meter, Reservation};
 
 /// An entry in a line of a matrix. Packed, since these are most of the memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,7 +14,7 @@ pub struct Matrix {
     /// Line `n` runs from `bounds[n]` to `bounds[n + 1]`.
     bounds: Vec<usize>,
     meter: Meter,
-    held: Held,
+    memory: Reservation,
 }
 
 impl Term {
@@ -31,7 +31,12 @@ impl Term {
 
 impl Matrix {
     pub fn new(meter: &Meter) -> Self {
-        Self { terms: Vec::new(), bounds: vec![0], meter: meter.clone(), held: Held::new(meter) }
+        Self {
+            terms: Vec::new(),
+            bounds: vec![0],
+            meter: meter.clone(),
+            memory: Reservation::new(meter),
+        }
     }
 
     /// The number of lines.
@@ -53,14 +58,15 @@ impl Matrix {
         let before = self.terms.len();
         self.terms.extend(terms);
         self.bounds.push(self.terms.len());
-        self.held.add(size_of::<usize>() + size_of_val(&self.terms[before..]))?;
+        self.memory.add(size_of::<usize>() + size_of_val(&self.terms[before..]))?;
         self.meter.spend(1 + self.terms.len() - before)
     }
 
     /// A line for each index below `width`, with its terms in order.
     pub fn transposed(self, width: usize) -> Result<Self, Exhausted> {
         let meter = self.meter.clone();
-        let held = meter.hold(size_of::<usize>() * width + size_of_val(self.terms.as_slice()))?;
+        let memory =
+            meter.reserve(size_of::<usize>() * width + size_of_val(self.terms.as_slice()))?;
         let mut bounds = vec![0; width + 1];
         self.terms.iter().for_each(|term| bounds[term.index()] += 1);
         (0..width).for_each(|index| bounds[index + 1] += bounds[index]);
@@ -73,6 +79,6 @@ impl Matrix {
                 terms[bounds[term.index()]] = Term::new(line, term.amount);
             }
         }
-        Ok(Self { terms, bounds, meter, held })
+        Ok(Self { terms, bounds, meter, memory })
     }
 }

@@ -10,13 +10,13 @@ use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Result, counted};
 use crate::engine::{Change, Game, Move};
-use crate::meter::Held;
+use crate::meter::Reservation;
 use crate::model::{ActionId, Value};
 use crate::program::Halt;
 
 use super::solver::Outcome;
 use super::{Attempt, Task};
-use walker::{Gait, NOT_ALONE, Walker};
+use walker::{ActionSummary, NOT_ALONE, Walker};
 
 /// For each cell: its cost, where it is reached from, and its place in the queue.
 const BYTES_PER_CELL: usize = 28;
@@ -24,7 +24,7 @@ const BYTES_PER_CELL: usize = 28;
 struct Walk<'t> {
     task: &'t Task<'t>,
     walker: Walker,
-    gaits: Vec<Gait>,
+    summaries: Vec<ActionSummary>,
     game: Game<'t>,
     /// Where the piece stands in the game.
     cell: usize,
@@ -37,15 +37,17 @@ pub fn solve(task: &Task) -> Outcome {
     let walker = Walker::of(task)?;
     task.check_is_by_cost()?;
     task.begin()?;
-    let gaits = task.puzzle.model.actions.iter().map(|action| Gait::of(action, &walker)).collect();
+    let summaries =
+        task.puzzle.model.actions.iter().map(|action| ActionSummary::of(action, &walker)).collect();
     let (game, cell, hubs) = (task.game(), walker.start, FxHashSet::default());
-    Ok(Walk { task, walker, gaits, game, cell, hubs, candidates: Vec::new() }.run()?)
+    Ok(Walk { task, walker, summaries, game, cell, hubs, candidates: Vec::new() }.run()?)
 }
 
 impl Walk<'_> {
     fn run(&mut self) -> Result<Attempt, Halt> {
-        let (area, mut held) = (self.task.puzzle.geometry().area(), Held::new(&self.task.meter));
-        held.set(area * BYTES_PER_CELL)?;
+        let (area, mut memory) =
+            (self.task.puzzle.geometry().area(), Reservation::new(&self.task.meter));
+        memory.set(area * BYTES_PER_CELL)?;
         let (mut costs, mut origins) = (vec![u64::MAX; area], vec![u32::MAX; area]);
         let (mut open, mut reached) = (BinaryHeap::from([Reverse((0, self.cell))]), 0);
         costs[self.cell] = 0;
@@ -69,7 +71,7 @@ impl Walk<'_> {
             if !is_alone {
                 return Ok(Attempt::Declined(NOT_ALONE.into()));
             }
-            held.set(area.max(open.len()) * BYTES_PER_CELL + 64 * self.hubs.len())?;
+            memory.set(area.max(open.len()) * BYTES_PER_CELL + 64 * self.hubs.len())?;
         }
         let piece = self.task.puzzle.model.tile_name(self.walker.tile);
         Ok(Attempt::Impossible(format!(
@@ -91,7 +93,7 @@ impl Walk<'_> {
         let (here, mut candidates) =
             (Value::Cell(geometry.cell(self.cell)), std::mem::take(&mut self.candidates));
         for id in model.action_ids() {
-            let (action, is_plain) = (model.action(id), self.gaits[id.0 as usize].is_plain);
+            let (action, is_plain) = (model.action(id), self.summaries[id.0 as usize].is_plain);
             if !self.is_first_at_hub(id, here)? {
                 continue;
             }
@@ -125,7 +127,7 @@ impl Walk<'_> {
 
     /// Whether an action may offer something from here that it has not from a cheaper cell.
     fn is_first_at_hub(&mut self, id: ActionId, here: Value) -> Result<bool> {
-        let Some(marks) = &self.gaits[id.0 as usize].hub else { return Ok(true) };
+        let Some(marks) = &self.summaries[id.0 as usize].hub else { return Ok(true) };
         let values =
             marks.iter().map(|mark| self.game.position.marks[mark.index].get(self.cell)).collect();
         let from = &self.task.puzzle.model.action(id).parameters[0];

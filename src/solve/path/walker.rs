@@ -15,7 +15,7 @@ pub struct Walker {
 }
 
 /// What is known of an action before it is tried.
-pub struct Gait {
+pub struct ActionSummary {
     /// Whether it only takes the piece from its first argument to its last.
     pub is_plain: bool,
     /// If it offers the same moves from all cells that agree in the values of some marks: those.
@@ -29,12 +29,12 @@ impl Walker {
         let mut reads_values = false;
         model.visit_rules(&mut |part| reads_values |= reads_value(part));
         reads_values.then_some(()).ok_or("no rule reads the value of a mark")?;
-        let (footprint, has_once) =
-            (task.footprint(), model.actions.iter().any(|it| it.once.is_some()));
-        let is_only_tiles = footprint.vars.is_empty() && footprint.marks.is_empty() && !has_once;
+        let (write_set, has_once) =
+            (task.write_set(), model.actions.iter().any(|it| it.once.is_some()));
+        let is_only_tiles = write_set.vars.is_empty() && write_set.marks.is_empty() && !has_once;
         let blank =
             model.blank.filter(|_| is_only_tiles && puzzle.shapes.is_empty()).ok_or(NOT_ALONE)?;
-        let moved = footprint.kinds().without(KindSet::of(blank.kind()));
+        let moved = write_set.kinds().without(KindSet::of(blank.kind()));
         let kinds = lone_piece(puzzle, &task.ir().actions, moved).ok_or(NOT_ALONE)?;
         let start = board.find(kinds).next().ok_or(NOT_ALONE)?;
         Ok(Self { tile: board.tiles()[start], start, blank })
@@ -48,7 +48,7 @@ fn reads_value(part: Part) -> bool {
         || matches!(part, Part::Cells(it) if matches!(it.form(), Cells::Marked { .. }))
 }
 
-impl Gait {
+impl ActionSummary {
     pub fn of(action: &Action, walker: &Walker) -> Self {
         let ends = action.parameters.first().zip(action.parameters.last());
         let is_plain = match (&action.effects[..], ends) {
@@ -99,7 +99,7 @@ fn goes_by_marks(part: Part, slot: Slot, marks: &mut Vec<MarkId>) -> bool {
         marks.push(*mark);
         return true;
     }
-    let (read, parts) = part.anatomy();
+    let (read, parts) = part.operands();
     !read.is_some_and(|read| read.is_position() || read == Read::Local(slot))
         && parts.into_iter().all(|part| goes_by_marks(part, slot, marks))
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use crate::meter::{Exhausted, Held, Meter};
+use crate::meter::{Exhausted, Meter, Reservation};
 
 use super::floor::{Floor, STEPS_PER_SQUARE};
 use super::journeys::{FAR, Journeys};
@@ -40,11 +40,11 @@ pub struct Guide<'w> {
     members: Vec<Stages>,
     /// For each spot, those with which a piece on it makes a hindrance.
     hindrances: Vec<Vec<u32>>,
-    held: Held,
+    memory: Reservation,
 }
 
 /// A position with one piece lifted.
-pub struct Tally<'g> {
+pub struct PartialFeatures<'g> {
     guide: &'g Guide<'g>,
 
     /// For each stage, how many of its pieces are there, and how many of those that the next adds.
@@ -71,7 +71,7 @@ impl<'w> Guide<'w> {
             stages: Vec::new(),
             members: vec![0; warehouse.spots()],
             hindrances: vec![Vec::new(); warehouse.spots()],
-            held: Held::new(meter),
+            memory: Reservation::new(meter),
         };
         let mut packed = 0;
         for (at, pieces) in order.iter().enumerate() {
@@ -100,7 +100,7 @@ impl<'w> Guide<'w> {
             let others =
                 live.clone().filter(|it| it.square != piece.square).map(|it| warehouse.spot(it));
             for other in others.filter(|&it| hindered[it] > free[it] + MAX_DETOUR) {
-                self.held.add(2 * size_of::<u32>())?;
+                self.memory.add(2 * size_of::<u32>())?;
                 self.hindrances[spot].push(other as u32);
                 self.hindrances[other].push(spot as u32);
             }
@@ -109,9 +109,9 @@ impl<'w> Guide<'w> {
     }
 }
 
-impl<'g> Tally<'g> {
+impl<'g> PartialFeatures<'g> {
     pub fn new(guide: &'g Guide<'g>, pieces: &[Piece]) -> Self {
-        let mut tally = Self {
+        let mut partial = Self {
             guide,
 
             present: vec![(0, 0); guide.stages.len()],
@@ -120,8 +120,8 @@ impl<'g> Tally<'g> {
             hindrances: vec![0; guide.members.len()],
             total: 0,
         };
-        pieces.iter().for_each(|&piece| tally.put(piece));
-        tally
+        pieces.iter().for_each(|&piece| partial.put(piece));
+        partial
     }
 
     pub fn put(&mut self, piece: Piece) {

@@ -10,11 +10,11 @@ use std::ops::Bound;
 
 use rustc_hash::FxHashMap;
 
-use crate::meter::{Exhausted, Held, Meter};
+use crate::meter::{Exhausted, Meter, Reservation};
 use crate::sorting::Order as _;
 
 use super::dead_ends::DeadEnds;
-use super::features::{Features, Guide, Tally};
+use super::features::{Features, Guide, PartialFeatures};
 use super::floor::{Flood, Floor, Region, STEPS_PER_SQUARE};
 use super::journeys::Journeys;
 use super::warehouse::{Piece, Position, Square, Warehouse, key};
@@ -108,7 +108,7 @@ pub struct Fess<'w> {
     entries: usize,
     candidates: Vec<Candidate>,
     won: Option<u32>,
-    held: Held,
+    memory: Reservation,
     work: usize,
     style: Style,
 }
@@ -141,16 +141,16 @@ impl<'w> Fess<'w> {
             entries: 0,
             candidates: Vec::new(),
             won: None,
-            held: Held::new(meter),
+            memory: Reservation::new(meter),
             work: 0,
             style,
         };
         let pieces = &warehouse.pieces;
         search.floor.place(pieces);
         search.floor.survey();
-        let mut tally = Tally::new(guide, pieces);
-        tally.lift(pieces[0]);
-        let features = tally.features(pieces[0], search.floor.regions);
+        let mut partial = PartialFeatures::new(guide, pieces);
+        partial.lift(pieces[0]);
+        let features = partial.features(pieces[0], search.floor.regions);
         for walker in search.floor.one_of_each(&warehouse.entries) {
             let key = key(pieces).wrapping_add(search.floor.region(walker).key);
             search.add(
@@ -216,7 +216,7 @@ impl<'w> Fess<'w> {
                 + std::mem::take(&mut self.dead_ends.work);
             done += work;
             meter.spend(work)?;
-            self.held.set(
+            self.memory.set(
                 size_of_val(self.nodes.as_slice())
                     + size_of_val(self.pieces.as_slice())
                     + BYTES_PER_KEY * self.seen.len()
@@ -327,12 +327,12 @@ impl<'w> Fess<'w> {
     /// Finds the candidates of a node, and returns the size of its walker's region.
     fn list(&mut self, node: u32) -> usize {
         let (pieces, walker) = (self.pieces(node).to_vec(), self.nodes[node as usize].walker);
-        let (mut tally, all) = (Tally::new(self.guide, &pieces), key(&pieces));
+        let (mut partial, all) = (PartialFeatures::new(self.guide, &pieces), key(&pieces));
         let movable = self.movable(&pieces, walker);
         self.candidates.clear();
         for &place in &movable {
             let piece = pieces[place];
-            tally.lift(piece);
+            partial.lift(piece);
             self.floor.set(piece.square, false);
             self.floor.survey();
             self.journeys.find(&self.floor, [(piece, walker)], |spot| self.dead_ends.is_live[spot]);
@@ -345,11 +345,11 @@ impl<'w> Fess<'w> {
                     key: others.wrapping_add(it.piece.key()).wrapping_add(it.region.key),
                 },
                 region: it.region,
-                features: tally.features(it.piece, self.floor.regions_beside(it.piece.square)),
+                features: partial.features(it.piece, self.floor.regions_beside(it.piece.square)),
                 shoves: it.shoves,
             }));
             self.floor.set(piece.square, true);
-            tally.put(piece);
+            partial.put(piece);
         }
         self.work += STEPS_PER_SQUARE * self.warehouse.squares() * (2 + 2 * movable.len())
             + STEPS_PER_CANDIDATE * self.candidates.len();

@@ -42,11 +42,11 @@ const FEW_ARRANGEMENTS: f64 = 5e7;
 const DEFERRAL: usize = 250;
 
 pub async fn solve(task: &Task<'_>) -> Result<Attempt, NoAnswer> {
-    let compiled = task.plan_stencils()?;
+    let planning = task.plan_stencils()?;
     if task.wants_cheapest() {
         return Err("it does not prove a plan cheapest".into());
     }
-    let Reading { warehouse, is_whole, held: _held } = Reading::new(compiled)?;
+    let Reading { warehouse, is_whole, memory: _memory } = Reading::new(planning)?;
     task.begin()?;
     task.defer(DEFERRAL).await;
     task.set_confident(true).await;
@@ -64,7 +64,7 @@ pub async fn solve(task: &Task<'_>) -> Result<Attempt, NoAnswer> {
         .transpose()?
         .flatten();
     let plan = plan.ok_or(NoAnswer::GaveUp("`push` found no plan".into()))?;
-    Ok(Attempt::plan(compiled, plan, false))
+    Ok(Attempt::plan(planning, plan, false))
 }
 
 /// A home for each piece that it can get to.

@@ -10,7 +10,7 @@ use std::collections::BinaryHeap;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::meter::{Exhausted, Held, Meter};
+use crate::meter::{Exhausted, Meter, Reservation};
 
 use super::floor::{Floor, STEPS_PER_SQUARE};
 use super::journeys::{FAR, Journeys};
@@ -54,7 +54,7 @@ pub fn stages(
     meter: &Meter,
 ) -> Result<Vec<Vec<Piece>>, Exhausted> {
     let mut unpacking = Unpacking::new(warehouse, reversed);
-    let (mut best, mut held, mut work) = (0, Held::new(meter), 0);
+    let (mut best, mut memory, mut work) = (0, Reservation::new(meter), 0);
     while let Some(Reverse((_, node))) = unpacking.open.pop() {
         let left = |node: usize| unpacking.nodes[node].pieces.len();
         best = if left(node) < left(best) { node } else { best };
@@ -65,7 +65,7 @@ pub fn stages(
         work += steps;
         meter.spend(steps)?;
         unpacking.expand(node);
-        held.set(
+        memory.set(
             unpacking.nodes.len()
                 * (2 * size_of::<Unpacked>()
                     + (size_of::<Piece>() + 2 * size_of::<Places>()) * reversed.pieces.len()),

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use crate::analysis::{Compiled, Placement, Symbol, SymbolSet};
+use crate::analysis::{GroundOperator, PlanningTask, Symbol, SymbolSet};
 use crate::sorting::Ordered;
 
 /// What a move does to each cell that it changes: the old symbol and the new.
@@ -22,23 +22,23 @@ pub struct Roles {
 
 impl Roles {
     /// With each symbol that the start has just once as the walker in turn, if it walks.
-    pub fn candidates(compiled: &Compiled, placements: &[Placement]) -> Vec<Self> {
-        let possible = compiled.possible();
-        let changes = |&placement: &Placement| {
-            let writes = compiled.grounded(placement, possible).filter(|touch| touch.is_write());
-            writes.map(|touch| Some((touch.before.only()?, touch.after().only()?))).collect()
+    pub fn candidates(planning: &PlanningTask, operators: &[GroundOperator]) -> Vec<Self> {
+        let reachable = planning.reachable();
+        let changes = |&operator: &GroundOperator| {
+            let writes = planning.grounded(operator, reachable).filter(|effect| effect.is_write());
+            writes.map(|effect| Some((effect.before.only()?, effect.after().only()?))).collect()
         };
         let moves: Vec<Changes> =
-            compiled.meter.paced(8, placements.iter()).filter_map(changes).unique().collect();
+            planning.meter.paced(8, operators.iter()).filter_map(changes).unique().collect();
         let cells =
-            (0..compiled.start.len()).map(|index| possible.at(index)).unique().collect_vec();
+            (0..planning.start.len()).map(|index| reachable.at(index)).unique().collect_vec();
 
-        let loners = compiled.meter.paced(moves.len() * cells.len(), compiled.lone_pieces().iter());
-        loners.filter_map(|walker| Self::new(compiled, walker, &moves, &cells)).collect()
+        let loners = planning.meter.paced(moves.len() * cells.len(), planning.lone_pieces().iter());
+        loners.filter_map(|walker| Self::new(planning, walker, &moves, &cells)).collect()
     }
 
     fn new(
-        compiled: &Compiled,
+        planning: &PlanningTask,
         first: Symbol,
         moves: &[Changes],
         cells: &[SymbolSet],
@@ -59,7 +59,7 @@ impl Roles {
         let left = steps.iter().filter(|(from, _)| walker.contains(from.0)).map(|(from, _)| from.1);
         let mut ground = SymbolSet::default();
         let left =
-            left.filter(|&it| !walker.contains(it)).ordered_by(|&it| Reverse(compiled.count(it)));
+            left.filter(|&it| !walker.contains(it)).ordered_by(|&it| Reverse(planning.count(it)));
         left.for_each(|symbol| join(&mut ground, SymbolSet::of(symbol)));
 
         let mut colours = Vec::<SymbolSet>::new();
@@ -78,7 +78,7 @@ impl Roles {
             join(&mut colour, other);
             colours.extend([colour, other - colour].into_iter().filter(|it| !it.is_empty()));
         }
-        let is_alone = walker.iter().map(|symbol| compiled.count(symbol)).sum::<usize>() == 1;
+        let is_alone = walker.iter().map(|symbol| planning.count(symbol)).sum::<usize>() == 1;
         (is_alone && !ground.is_empty() && !colours.is_empty()).then_some(Self {
             walker,
             ground,

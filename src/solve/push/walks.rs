@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::Placement;
+use crate::analysis::GroundOperator;
 use crate::meter::{Exhausted, Meter};
 
 use super::floor::{Flood, Floor};
@@ -19,7 +19,7 @@ pub fn plan(
     floor: &mut Floor,
     way: &[Position],
     meter: &Meter,
-) -> Result<Option<Vec<Placement>>, Exhausted> {
+) -> Result<Option<Vec<GroundOperator>>, Exhausted> {
     let warehouse = floor.warehouse;
     let (mut plan, mut walker, mut flood) =
         (Vec::new(), warehouse.entries[0], Flood::new(warehouse));
@@ -64,7 +64,7 @@ fn shortest(
     start: (Piece, Square),
     is_end: impl Fn((Piece, Square)) -> bool,
     meter: &Meter,
-) -> Result<Option<(Vec<Placement>, Square)>, Exhausted> {
+) -> Result<Option<(Vec<GroundOperator>, Square)>, Exhausted> {
     let (mut open, mut parents) = (VecDeque::from([start]), FxHashMap::from_iter([(start, None)]));
     while let Some(state @ (piece, walker)) = open.pop_front() {
         meter.spend(STEPS_PER_STATE)?;
@@ -81,12 +81,12 @@ fn shortest(
             .shoves(piece)
             .iter()
             .filter(|it| it.stance == walker && floor.has_room(it));
-        let steps = steps.map(|(to, placement)| ((piece, to), placement));
-        for (next, placement) in
-            steps.chain(shoves.map(|it| ((piece.at(it.to), it.landing), it.placement)))
+        let steps = steps.map(|(to, operator)| ((piece, to), operator));
+        for (next, operator) in
+            steps.chain(shoves.map(|it| ((piece.at(it.to), it.landing), it.operator)))
         {
             if let Entry::Vacant(entry) = parents.entry(next) {
-                entry.insert(Some((state, placement)));
+                entry.insert(Some((state, operator)));
                 open.push_back(next);
             }
         }

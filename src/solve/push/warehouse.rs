@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use crate::analysis::Placement;
+use crate::analysis::GroundOperator;
 use crate::grid::mix;
 
 /// A cell that the walker or a piece can be in, numbered densely.
@@ -47,14 +47,14 @@ pub struct Shove {
     pub landing: Square,
     /// The squares that must be free of other pieces, those above among them.
     pub clear: SmallVec<[Square; 4]>,
-    pub placement: Placement,
+    pub operator: GroundOperator,
 }
 
 pub struct Warehouse {
     /// Where the walker can step from each square. Every step can be taken back.
     pub steps: Vec<SmallVec<[Square; 8]>>,
     /// The move for each of those.
-    placements: Vec<Vec<Placement>>,
+    operators: Vec<Vec<GroundOperator>>,
     /// By `spot`.
     shoves: Vec<Vec<Shove>>,
     colours: usize,
@@ -68,16 +68,20 @@ pub struct Warehouse {
 
 impl Warehouse {
     /// One with no pieces yet, and those of the steps that can be taken back.
-    pub fn new(steps: &[Vec<(Square, Placement)>], colours: usize, shoves: Vec<Shove>) -> Self {
+    pub fn new(
+        steps: &[Vec<(Square, GroundOperator)>],
+        colours: usize,
+        shoves: Vec<Shove>,
+    ) -> Self {
         let two_way = (0..).zip(steps).map(|(from, own)| {
             let leads_back = |to: Square| steps[usize::from(to)].iter().any(|it| it.0 == from);
             own.iter().copied().filter(|it| leads_back(it.0)).unzip()
         });
-        let (steps, placements): (Vec<_>, _) = two_way.unzip();
+        let (steps, operators): (Vec<_>, _) = two_way.unzip();
         let mut warehouse = Self {
             shoves: vec![Vec::new(); steps.len() * colours],
             steps,
-            placements,
+            operators,
             colours,
             pieces: Vec::new(),
             homes: Vec::new(),
@@ -121,9 +125,9 @@ impl Warehouse {
     }
 
     /// The walker's steps from a square, with their moves.
-    pub fn moves(&self, from: Square) -> impl Iterator<Item = (Square, Placement)> {
+    pub fn moves(&self, from: Square) -> impl Iterator<Item = (Square, GroundOperator)> {
         let at = usize::from(from);
-        self.steps[at].iter().copied().zip(self.placements[at].iter().copied())
+        self.steps[at].iter().copied().zip(self.operators[at].iter().copied())
     }
 
     pub fn squares(&self) -> usize {

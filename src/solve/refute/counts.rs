@@ -2,61 +2,62 @@
 
 use itertools::Itertools;
 
-use crate::analysis::{Compiled, Possible, SymbolSet, Tally};
+use crate::analysis::{LinearConstraint, PlanningTask, RelaxedReachability, SymbolSet};
 use crate::diagnostic::one_of;
 
 /// The largest board on which the cells that need each tile are counted.
 const MAX_CELLS: usize = 20_000;
 
-/// Claim: a cell can never hold what the goal asks of it. Reason: `possible` has what it holds at
+/// Claim: a cell can never hold what the goal asks of it. Reason: `reachable` has what it holds at
 /// the start, and all that a stencil can make of anything there.
-pub fn stuck_cell(compiled: &Compiled, possible: &Possible) -> Option<String> {
+pub fn stuck_cell(planning: &PlanningTask, reachable: &RelaxedReachability) -> Option<String> {
     let is_stuck = |&index: &usize| {
-        possible.at(index).iter().all(|symbol| compiled.goal.forbidden.contains(index, symbol))
+        reachable.at(index).iter().all(|symbol| planning.goal.forbidden.contains(index, symbol))
     };
     let index =
-        compiled.meter.paced(2, compiled.goal.forbidden.members(&compiled.start)).find(is_stuck)?;
-    let held = one_of(possible.at(index).iter().map(|symbol| compiled.name(symbol)).unique());
+        planning.meter.paced(2, planning.goal.forbidden.members(&planning.start)).find(is_stuck)?;
+    let memory = one_of(reachable.at(index).iter().map(|symbol| planning.name(symbol)).unique());
     Some(format!(
-        "the cell {} can only ever hold {held}, and the goal does not allow that there",
-        compiled.geometry.cell(index)
+        "the cell {} can only ever hold {memory}, and the goal does not allow that there",
+        planning.geometry.cell(index)
     ))
 }
 
 /// A tile whose number cannot come to be what the goal needs.
-pub fn refute(compiled: &Compiled, possible: &Possible) -> Option<String> {
-    by_cells(compiled, possible)
-        .or_else(|| compiled.goal.tallies.iter().find_map(|tally| by_tally(compiled, tally)))
-}
-
-/// A win has a tile in each cell that is permitted nothing else, and only in cells that are permitted it.
-fn by_cells(compiled: &Compiled, possible: &Possible) -> Option<String> {
-    if compiled.start.len() > MAX_CELLS || compiled.goal.forbidden.symbols().is_empty() {
-        return None;
-    }
-    let mut needed = vec![0; compiled.alphabet.len()];
-    let mut room = vec![0; compiled.alphabet.len()];
-    for index in compiled.meter.paced(compiled.live.len(), 0..compiled.start.len()) {
-        let permitted = compiled.goal.permitted(index, possible.at(index));
-        permitted.iter().for_each(|symbol| room[usize::from(symbol)] += 1);
-        permitted.only().into_iter().for_each(|symbol| needed[usize::from(symbol)] += 1);
-    }
-    compiled.meter.paced(compiled.stencils.len(), compiled.live.iter()).find_map(|symbol| {
-        let range = needed[usize::from(symbol)]..=room[usize::from(symbol)];
-        out_of_reach(compiled, SymbolSet::of(symbol), compiled.count(symbol) as i64, range)
+pub fn refute(planning: &PlanningTask, reachable: &RelaxedReachability) -> Option<String> {
+    by_cells(planning, reachable).or_else(|| {
+        planning.goal.constraints.iter().find_map(|constraint| by_tally(planning, constraint))
     })
 }
 
-fn by_tally(compiled: &Compiled, tally: &Tally) -> Option<String> {
-    match tally.terms.as_slice() {
-        [] if tally.gap(0) > 0 => {
+/// A win has a tile in each cell that is permitted nothing else, and only in cells that are permitted it.
+fn by_cells(planning: &PlanningTask, reachable: &RelaxedReachability) -> Option<String> {
+    if planning.start.len() > MAX_CELLS || planning.goal.forbidden.symbols().is_empty() {
+        return None;
+    }
+    let mut needed = vec![0; planning.alphabet.len()];
+    let mut room = vec![0; planning.alphabet.len()];
+    for index in planning.meter.paced(planning.live.len(), 0..planning.start.len()) {
+        let permitted = planning.goal.permitted(index, reachable.at(index));
+        permitted.iter().for_each(|symbol| room[usize::from(symbol)] += 1);
+        permitted.only().into_iter().for_each(|symbol| needed[usize::from(symbol)] += 1);
+    }
+    planning.meter.paced(planning.stencils.len(), planning.live.iter()).find_map(|symbol| {
+        let range = needed[usize::from(symbol)]..=room[usize::from(symbol)];
+        out_of_reach(planning, SymbolSet::of(symbol), planning.count(symbol) as i64, range)
+    })
+}
+
+fn by_tally(planning: &PlanningTask, constraint: &LinearConstraint) -> Option<String> {
+    match constraint.terms.as_slice() {
+        [] if constraint.gap(0) > 0 => {
             Some("a part of the goal is false, and no move changes that".into())
         }
         [(1, region)] => out_of_reach(
-            compiled,
+            planning,
             region.whole_symbols()?,
-            tally.sum(&compiled.start),
-            tally.range.clone(),
+            constraint.sum(&planning.start),
+            constraint.range.clone(),
         ),
         _ => None,
     }
@@ -65,7 +66,7 @@ fn by_tally(compiled: &Compiled, tally: &Tally) -> Option<String> {
 /// Claim: the count never comes into the range. Reason: it starts outside, and either no move takes
 /// it toward the range, or the range is one number of the other parity and every move keeps the parity.
 fn out_of_reach(
-    compiled: &Compiled,
+    planning: &PlanningTask,
     symbols: SymbolSet,
     count: i64,
     wanted: std::ops::RangeInclusive<i64>,
@@ -74,8 +75,8 @@ fn out_of_reach(
         return None;
     }
     let (low, high) = wanted.into_inner();
-    let gains = || compiled.stencils.iter().map(|stencil| stencil.gain(symbols));
-    let names = one_of(symbols.iter().map(|symbol| compiled.name(symbol)).unique());
+    let gains = || planning.stencils.iter().map(|stencil| stencil.gain(symbols));
+    let names = one_of(symbols.iter().map(|symbol| planning.name(symbol)).unique());
     let (bound, change) = if count < low {
         (format!("at least {low}"), "adds")
     } else {

@@ -8,7 +8,7 @@
 
 use itertools::Itertools;
 
-use crate::analysis::{Compiled, Placement, Region, Stencil, Symbol, SymbolSet};
+use crate::analysis::{GroundOperator, PlanningTask, Region, Stencil, Symbol, SymbolSet};
 
 use crate::meter::Exhausted;
 use crate::solve::modular::{Equations, MAX_PRIME, Term};
@@ -21,17 +21,17 @@ const MAX_ENTRIES: usize = 1_500_000;
 /// Cells that turn from one symbol to another.
 type Difference = Vec<(usize, Symbol, Symbol)>;
 
-pub fn refute(compiled: &Compiled) -> Result<Option<String>, Exhausted> {
-    let possible = compiled.possible();
-    let facts = (0..compiled.start.len())
-        .flat_map(|index| possible.at(index).iter().skip(1).map(move |symbol| (index, symbol)))
+pub fn refute(planning: &PlanningTask) -> Result<Option<String>, Exhausted> {
+    let reachable = planning.reachable();
+    let facts = (0..planning.start.len())
+        .flat_map(|index| reachable.at(index).iter().skip(1).map(move |symbol| (index, symbol)))
         .collect_vec();
-    let goals = goals(compiled);
+    let goals = goals(planning);
     let most = MAX_ENTRIES / facts.len().max(1);
-    let moves = compiled
-        .placements(possible)
-        .flat_map(|placement| changes(compiled, placement))
-        .take_while(|difference| compiled.meter.spend(4 * difference.len()).is_ok())
+    let moves = planning
+        .operators(reachable)
+        .flat_map(|operator| changes(planning, operator))
+        .take_while(|difference| planning.meter.spend(4 * difference.len()).is_ok())
         .unique()
         .take(most + 1)
         .collect_vec();
@@ -40,7 +40,7 @@ pub fn refute(compiled: &Compiled) -> Result<Option<String>, Exhausted> {
     }
     for prime in PRIMES {
         let reachable =
-            goals.iter().map(|goal| has_solution(compiled, prime, &facts, &moves, goal));
+            goals.iter().map(|goal| has_solution(planning, prime, &facts, &moves, goal));
         if !reachable.process_results(|mut reachable| reachable.contains(&true))? {
             return Ok(Some(format!(
                 "the tiles can be given weights, cell by cell, whose sum modulo {prime} \
@@ -51,12 +51,12 @@ pub fn refute(compiled: &Compiled) -> Result<Option<String>, Exhausted> {
     Ok(None)
 }
 
-/// Differences whose sums include all that a placement can do: one way in which it turns out, and
+/// Differences whose sums include all that an operator can do: one way in which it turns out, and
 /// what another symbol in one cell changes about that.
-fn changes(compiled: &Compiled, placement: Placement) -> Vec<Difference> {
+fn changes(planning: &PlanningTask, operator: GroundOperator) -> Vec<Difference> {
     let (mut first, mut others) = (Difference::new(), Vec::new());
-    for touch in compiled.grounded(placement, compiled.possible()).filter(|it| it.is_write()) {
-        let mut ways = touch.before.iter().map(|old| (touch.index, old, touch.map.apply(old)));
+    for effect in planning.grounded(operator, planning.reachable()).filter(|it| it.is_write()) {
+        let mut ways = effect.before.iter().map(|old| (effect.index, old, effect.map.apply(old)));
         let Some(way @ (index, old, new)) = ways.next() else { continue };
         first.extend((old != new).then_some(way));
         others.extend(ways.map(|other| vec![other, (index, new, old)]));
@@ -68,16 +68,17 @@ fn changes(compiled: &Compiled, placement: Placement) -> Vec<Difference> {
 
 /// Sets of goal positions that cover them all, each as what every cell may hold. A goal of exactly
 /// one of some tile is taken place by place.
-fn goals(compiled: &Compiled) -> Vec<Vec<SymbolSet>> {
-    let cells = (0..compiled.start.len())
-        .map(|index| compiled.goal.permitted(index, compiled.possible().at(index)))
+fn goals(planning: &PlanningTask) -> Vec<Vec<SymbolSet>> {
+    let cells = (0..planning.start.len())
+        .map(|index| planning.goal.permitted(index, planning.reachable().at(index)))
         .collect_vec();
-    let lone = compiled.goal.tallies.iter().find_map(|tally| match tally.terms.as_slice() {
-        [(1, region)] if *tally.range.end() == 1 && cells.len() <= 1000 => {
-            Some((region, tally.range.contains(&0) && can_empty(compiled, region)))
-        }
-        _ => None,
-    });
+    let lone =
+        planning.goal.constraints.iter().find_map(|constraint| match constraint.terms.as_slice() {
+            [(1, region)] if *constraint.range.end() == 1 && cells.len() <= 1000 => {
+                Some((region, constraint.range.contains(&0) && can_empty(planning, region)))
+            }
+            _ => None,
+        });
     let Some((region, may_be_none)) = lone else { return vec![cells] };
     let with_it_at = |place: Option<usize>| {
         let cell = |(index, symbols): (usize, &SymbolSet)| {
@@ -90,17 +91,17 @@ fn goals(compiled: &Compiled) -> Vec<Vec<SymbolSet>> {
 }
 
 /// Whether a region may come to have no member. It cannot if it starts with one, and every move leaves one.
-fn can_empty(compiled: &Compiled, region: &Region) -> bool {
+fn can_empty(planning: &PlanningTask, region: &Region) -> bool {
     let Some(members) = region.whole_symbols() else { return true };
     let leaves_one = |stencil: &Stencil| {
-        stencil.touches.iter().any(|touch| (touch.map.image(touch.allowed) - members).is_empty())
+        stencil.effects.iter().any(|effect| (effect.map.image(effect.allowed) - members).is_empty())
     };
-    region.size(&compiled.start) == 0 || !compiled.stencils.iter().all(leaves_one)
+    region.size(&planning.start) == 0 || !planning.stencils.iter().all(leaves_one)
 }
 
 /// One equation for each fact. The unknowns are the moves, and the choices that the goal leaves.
 fn has_solution(
-    compiled: &Compiled,
+    planning: &PlanningTask,
     prime: u8,
     facts: &[(usize, Symbol)],
     moves: &[Difference],
@@ -117,12 +118,12 @@ fn has_solution(
         })
         .collect_vec();
     let wanted =
-        firsts().map(|(index, first, _)| (index, compiled.start[index], first)).collect_vec();
-    let mut equations = Equations::new(prime, facts.len(), &compiled.meter);
+        firsts().map(|(index, first, _)| (index, planning.start[index], first)).collect_vec();
+    let mut equations = Equations::new(prime, facts.len(), &planning.meter);
     for difference in moves.iter().chain(&choices) {
         equations.push(terms(difference, facts, prime))?;
     }
-    Ok(equations.solve(terms(&wanted, facts, prime), &compiled.meter)?.is_some())
+    Ok(equations.solve(terms(&wanted, facts, prime), &planning.meter)?.is_some())
 }
 
 /// The facts that a difference takes away and adds.

@@ -11,7 +11,7 @@ mod invariants;
 mod parity;
 mod regression;
 
-use crate::analysis::{Compiled, Possible};
+use crate::analysis::{PlanningTask, RelaxedReachability};
 use crate::meter::Exhausted;
 
 use super::solver::{NoAnswer, Outcome};
@@ -22,34 +22,34 @@ pub const NAME: &str = "refute";
 const COSTLY_PROOFS: usize = 12;
 
 pub async fn solve(task: &Task<'_>) -> Outcome {
-    let compiled = task.relaxed_stencils()?;
-    let mut proof =
-        by_cells(compiled, &Possible::coarse(compiled)).or_else(|| parity::refute(compiled));
+    let planning = task.relaxed_stencils()?;
+    let mut proof = by_cells(planning, &RelaxedReachability::coarse(planning))
+        .or_else(|| parity::refute(planning));
     if proof.is_none() {
         task.defer(COSTLY_PROOFS).await;
         task.begin()?;
-        proof = costly_proof(compiled)?;
+        proof = costly_proof(planning)?;
     }
     let failure = || NoAnswer::GaveUp("`refute` found no proof that there is no plan".into());
     proof.map(Attempt::Impossible).ok_or_else(failure)
 }
 
 /// These need to know closely what each cell can hold, which is affordable only on a small board.
-fn costly_proof(compiled: &Compiled) -> Result<Option<String>, Exhausted> {
-    let possible = compiled.possible();
-    if let Possible::Coarse { .. } = possible {
+fn costly_proof(planning: &PlanningTask) -> Result<Option<String>, Exhausted> {
+    let reachable = planning.reachable();
+    if let RelaxedReachability::Coarse { .. } = reachable {
         return Ok(None);
     }
-    match by_cells(compiled, possible)
-        .or_else(|| regression::refute_to_fixpoint(compiled, possible))
+    match by_cells(planning, reachable)
+        .or_else(|| regression::refute_to_fixpoint(planning, reachable))
     {
-        None => invariants::refute(compiled),
+        None => invariants::refute(planning),
         proof => Ok(proof),
     }
 }
 
-fn by_cells(compiled: &Compiled, possible: &Possible) -> Option<String> {
-    counts::stuck_cell(compiled, possible)
-        .or_else(|| regression::refute(compiled, possible))
-        .or_else(|| counts::refute(compiled, possible))
+fn by_cells(planning: &PlanningTask, reachable: &RelaxedReachability) -> Option<String> {
+    counts::stuck_cell(planning, reachable)
+        .or_else(|| regression::refute(planning, reachable))
+        .or_else(|| counts::refute(planning, reachable))
 }

@@ -8,22 +8,22 @@
 
 use itertools::Itertools;
 
-use crate::analysis::{Compiled, Stencil, Symbol};
+use crate::analysis::{PlanningTask, Stencil, Symbol};
 
-pub fn refute(compiled: &Compiled) -> Option<String> {
-    let (movers, geometry) = (compiled.changing(), compiled.geometry);
+pub fn refute(planning: &PlanningTask) -> Option<String> {
+    let (movers, geometry) = (planning.changing(), planning.geometry);
     let is_bipartite = !geometry.wrapping || geometry.rows % 2 == 0 && geometry.cols % 2 == 0;
-    if !is_bipartite || movers.iter().any(|symbol| compiled.count(symbol) != 1) {
+    if !is_bipartite || movers.iter().any(|symbol| planning.count(symbol) != 1) {
         return None;
     }
-    let exchanges: Vec<_> = compiled.stencils.iter().map(exchange).collect::<Option<_>>()?;
+    let exchanges: Vec<_> = planning.stencils.iter().map(exchange).collect::<Option<_>>()?;
     let gap = movers.iter().find(|symbol| exchanges.iter().all(|pair| pair.contains(symbol)))?;
-    let cells = compiled.start.iter().positions(|&symbol| movers.contains(symbol)).collect_vec();
+    let cells = planning.start.iter().positions(|&symbol| movers.contains(symbol)).collect_vec();
     // For each of those cells, the place among them of the cell where its tile must end.
     let home = |&cell: &usize| {
         cells
             .iter()
-            .positions(|&other| !compiled.goal.forbidden.contains(other, compiled.start[cell]))
+            .positions(|&other| !planning.goal.forbidden.contains(other, planning.start[cell]))
             .exactly_one()
             .ok()
     };
@@ -32,7 +32,7 @@ pub fn refute(compiled: &Compiled) -> Option<String> {
         .map(home)
         .collect::<Option<_>>()
         .filter(|homes: &Vec<_>| homes.iter().all_unique())?;
-    let start = cells.iter().position(|&cell| compiled.start[cell] == gap)?;
+    let start = cells.iter().position(|&cell| planning.start[cell] == gap)?;
     let mut flips = (geometry.cell(cells[start]) - geometry.cell(cells[homes[start]])).length();
     for place in 0..homes.len() {
         while homes[place] != place {
@@ -45,7 +45,7 @@ pub fn refute(compiled: &Compiled) -> Option<String> {
         format!(
             "each move exchanges {} with a neighbour, so it can be home only after \
                  an even number of exchanges among the rest; this board needs an odd number",
-            compiled.name(gap)
+            planning.name(gap)
         )
     })
 }

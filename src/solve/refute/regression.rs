@@ -7,13 +7,15 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use crate::analysis::{Compiled, Placement, Possible, Stencil, Symbol, SymbolSet, Touch};
+use crate::analysis::{
+    CellEffect, GroundOperator, PlanningTask, RelaxedReachability, Stencil, Symbol, SymbolSet,
+};
 use crate::diagnostic::{counted, one_of};
 use crate::grid::Cell;
 
-/// The most placements that are looked at, over all sets of faults.
+/// The most operators that are looked at, over all sets of faults.
 const MAX_WORK: usize = 2_000_000;
-/// The most sets of faults before one placement, and the work on each.
+/// The most sets of faults before one operator, and the work on each.
 const MAX_WAYS: usize = 256;
 const STEPS_PER_WAY: usize = 8;
 
@@ -24,8 +26,8 @@ type Faults = SmallVec<[usize; 8]>;
 type Needs = SmallVec<[SymbolSet; 4]>;
 
 struct Regression<'c> {
-    compiled: &'c Compiled<'c>,
-    possible: &'c Possible,
+    planning: &'c PlanningTask<'c>,
+    reachable: &'c RelaxedReachability,
     /// The stencils that can mend a fault or make one.
     stencils: Vec<usize>,
     start: Faults,
@@ -34,12 +36,12 @@ struct Regression<'c> {
 /// Claim: no move can be the last. Reason: the start has a fault, so a plan has a move that mends the
 /// last one. `before` lists every way to that, and each needs more of some tiles than the start has,
 /// though no move adds one.
-pub fn refute(compiled: &Compiled, possible: &Possible) -> Option<String> {
-    let regression = Regression::new(compiled, possible)?;
+pub fn refute(planning: &PlanningTask, reachable: &RelaxedReachability) -> Option<String> {
+    let regression = Regression::new(planning, reachable)?;
     let mut nearest_miss: Option<Needs> = None;
-    for placement in regression.placements() {
-        for (_, needs) in regression.before(placement, &[]) {
-            if can_cover(compiled, &needs) {
+    for operator in regression.operators() {
+        for (_, needs) in regression.before(operator, &[]) {
+            if can_cover(planning, &needs) {
                 return None;
             }
             if nearest_miss.as_ref().is_none_or(|fewest| needs.len() < fewest.len()) {
@@ -52,25 +54,28 @@ pub fn refute(compiled: &Compiled, possible: &Possible) -> Option<String> {
             "no move can be the last: each that puts a {} right leaves another cell wrong",
             regression.offenders()
         ),
-        Some(needs) => shortage(compiled, &needs),
+        Some(needs) => shortage(planning, &needs),
     })
 }
 
 /// Claim: the start's faults are not among those from which the goal can be reached. Reason: by
 /// induction from a plan's end, the faults of each of its positions are `seen`. The last has none, and
 /// a move either keeps them or is among the ways that `before` lists.
-pub fn refute_to_fixpoint(compiled: &Compiled, possible: &Possible) -> Option<String> {
-    let regression = Regression::new(compiled, possible)?;
-    let placements = regression.placements().collect_vec();
+pub fn refute_to_fixpoint(
+    planning: &PlanningTask,
+    reachable: &RelaxedReachability,
+) -> Option<String> {
+    let regression = Regression::new(planning, reachable)?;
+    let operators = regression.operators().collect_vec();
     let mut pending = vec![Faults::new()];
     let mut seen = FxHashSet::from_iter([Faults::new()]);
     while let Some(faults) = pending.pop() {
-        let tried = compiled.meter.paced(STEPS_PER_WAY, &placements);
-        let earlier = tried.flat_map(|&placement| regression.before(placement, &faults));
-        let room = MAX_WORK / 4 / placements.len().max(1);
+        let tried = planning.meter.paced(STEPS_PER_WAY, &operators);
+        let earlier = tried.flat_map(|&operator| regression.before(operator, &faults));
+        let room = MAX_WORK / 4 / operators.len().max(1);
         pending.extend(
             earlier
-                .filter(|(faults, needs)| can_cover(compiled, needs) && seen.insert(faults.clone()))
+                .filter(|(faults, needs)| can_cover(planning, needs) && seen.insert(faults.clone()))
                 .map(|(faults, _)| faults)
                 .take(room + 1),
         );
@@ -87,21 +92,21 @@ pub fn refute_to_fixpoint(compiled: &Compiled, possible: &Possible) -> Option<St
 }
 
 impl<'c> Regression<'c> {
-    fn new(compiled: &'c Compiled, possible: &'c Possible) -> Option<Self> {
-        let forbidden = &compiled.goal.forbidden;
-        let offenders = compiled.goal.forbidden.symbols();
-        (!offenders.is_empty() && compiled.start.len() * compiled.stencils.len() <= MAX_WORK)
+    fn new(planning: &'c PlanningTask, reachable: &'c RelaxedReachability) -> Option<Self> {
+        let forbidden = &planning.goal.forbidden;
+        let offenders = planning.goal.forbidden.symbols();
+        (!offenders.is_empty() && planning.start.len() * planning.stencils.len() <= MAX_WORK)
             .then_some(())?;
         let matters = |stencil: &Stencil| !(stencil.involved() & offenders).is_empty();
-        let stencils = compiled.stencils.iter().positions(matters).collect();
-        let start: Faults = forbidden.members(&compiled.start).collect();
-        (!start.is_empty()).then_some(Self { compiled, possible, stencils, start })
+        let stencils = planning.stencils.iter().positions(matters).collect();
+        let start: Faults = forbidden.members(&planning.start).collect();
+        (!start.is_empty()).then_some(Self { planning, reachable, stencils, start })
     }
 
-    fn placements(&self) -> impl Iterator<Item = Placement> {
-        let Compiled { geometry, goal, stencils, .. } = self.compiled;
+    fn operators(&self) -> impl Iterator<Item = GroundOperator> {
+        let PlanningTask { geometry, goal, stencils, .. } = self.planning;
         let everywhere = move |&stencil: &usize| {
-            let involved = |it: &Touch| (it.offset, it.changed() | it.map.image(it.changed()));
+            let involved = |it: &CellEffect| (it.offset, it.changed() | it.map.image(it.changed()));
             let writes = stencils[stencil].writes().map(involved).collect_vec();
             let bears_on_faults = move |&anchor: &Cell| {
                 writes.iter().any(|&(offset, symbols)| {
@@ -110,34 +115,34 @@ impl<'c> Regression<'c> {
                     })
                 })
             };
-            self.compiled
+            self.planning
                 .meter
                 .paced(1, geometry.cells())
                 .filter(bears_on_faults)
-                .map(move |anchor| Placement::new(stencil, anchor))
+                .map(move |anchor| GroundOperator::new(stencil, anchor))
         };
         self.stencils
             .iter()
             .flat_map(everywhere)
-            .filter(|&placement| self.compiled.fits(placement, self.possible))
+            .filter(|&operator| self.planning.fits(operator, self.reachable))
     }
 
-    /// The other sets of faults from which a placement leads to `after`.
-    fn before(&self, placement: Placement, after: &[usize]) -> Vec<(Faults, Needs)> {
-        let Compiled { goal, growing, .. } = self.compiled;
-        let touches = self.compiled.grounded(placement, self.possible).map(|touch| {
+    /// The other sets of faults from which an operator leads to `after`.
+    fn before(&self, operator: GroundOperator, after: &[usize]) -> Vec<(Faults, Needs)> {
+        let PlanningTask { goal, growing, .. } = self.planning;
+        let effects = self.planning.grounded(operator, self.reachable).map(|effect| {
             let ends_so = |symbol| {
-                goal.forbidden.contains(touch.index, touch.map.apply(symbol))
-                    == after.contains(&touch.index)
+                goal.forbidden.contains(effect.index, effect.map.apply(symbol))
+                    == after.contains(&effect.index)
             };
-            Some((touch.index, touch.before.filter(ends_so)))
+            Some((effect.index, effect.before.filter(ends_so)))
                 .filter(|(_, before)| !before.is_empty())
         });
-        let Some(touches) = touches.collect::<Option<SmallVec<[_; 8]>>>() else {
+        let Some(effects) = effects.collect::<Option<SmallVec<[_; 8]>>>() else {
             return Vec::new();
         };
         let mut ways = vec![(Faults::from_slice(after), Needs::new())];
-        for (index, before) in touches {
+        for (index, before) in effects {
             let fine = goal.permitted(index, before);
             let cases = [(fine, false), (before - fine, true)]
                 .into_iter()
@@ -154,7 +159,7 @@ impl<'c> Regression<'c> {
             ways = ways.into_iter().cartesian_product(cases).map(extend).collect();
             // So many ways prove nothing; pretending that the start is one says so.
             if ways.len() > MAX_WAYS
-                || self.compiled.meter.spend(STEPS_PER_WAY * ways.len()).is_err()
+                || self.planning.meter.spend(STEPS_PER_WAY * ways.len()).is_err()
             {
                 return vec![(self.start.clone(), Needs::new())];
             }
@@ -165,15 +170,15 @@ impl<'c> Regression<'c> {
     }
 
     fn offenders(&self) -> String {
-        let symbols = self.compiled.goal.forbidden.symbols() & self.compiled.live;
-        one_of(symbols.iter().map(|symbol| self.compiled.name(symbol)).unique().take(4))
+        let symbols = self.planning.goal.forbidden.symbols() & self.planning.live;
+        one_of(symbols.iter().map(|symbol| self.planning.name(symbol)).unique().take(4))
     }
 }
 
 /// Whether the pieces at the start can be shared out so as to meet every need: a matching.
-fn can_cover(compiled: &Compiled, needs: &[SymbolSet]) -> bool {
+fn can_cover(planning: &PlanningTask, needs: &[SymbolSet]) -> bool {
     fn serve(
-        compiled: &Compiled,
+        planning: &PlanningTask,
         needs: &[SymbolSet],
         need: usize,
         given: &mut [Option<Symbol>],
@@ -185,8 +190,8 @@ fn can_cover(compiled: &Compiled, needs: &[SymbolSet]) -> bool {
                 .iter()
                 .positions(|&given| given == Some(symbol))
                 .collect::<smallvec::SmallVec<[_; 8]>>();
-            if holders.len() < compiled.count(symbol)
-                || holders.into_iter().any(|other| serve(compiled, needs, other, given, tried))
+            if holders.len() < planning.count(symbol)
+                || holders.into_iter().any(|other| serve(planning, needs, other, given, tried))
             {
                 given[need] = Some(symbol);
                 return true;
@@ -195,13 +200,13 @@ fn can_cover(compiled: &Compiled, needs: &[SymbolSet]) -> bool {
         false
     }
     let mut given = smallvec::SmallVec::<[_; 8]>::from_elem(None, needs.len());
-    (0..needs.len()).all(|need| serve(compiled, needs, need, &mut given, &mut SymbolSet::default()))
+    (0..needs.len()).all(|need| serve(planning, needs, need, &mut given, &mut SymbolSet::default()))
 }
 
-fn shortage(compiled: &Compiled, needs: &[SymbolSet]) -> String {
+fn shortage(planning: &PlanningTask, needs: &[SymbolSet]) -> String {
     let pieces = needs.iter().fold(SymbolSet::default(), |all, &need| all | need);
-    let present: usize = pieces.iter().map(|symbol| compiled.count(symbol)).sum();
-    let names = one_of(pieces.iter().map(|symbol| compiled.name(symbol)).unique());
+    let present: usize = pieces.iter().map(|symbol| planning.count(symbol)).sum();
+    let names = one_of(pieces.iter().map(|symbol| planning.name(symbol)).unique());
     let lack = match present {
         _ if present >= needs.len() => "those on the board are of the wrong kinds".into(),
         1 => "there is 1".into(),

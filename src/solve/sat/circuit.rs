@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::grid::Geometry;
-use crate::meter::{Exhausted, Held, Meter};
+use crate::meter::{Exhausted, Meter, Reservation};
 
 use super::gate::{Gate, Reaches, Sums};
 use super::lit::Lit;
@@ -27,7 +27,7 @@ pub struct Circuit {
     pub axioms: Vec<Lit>,
     gates: Vec<Gate>,
     known: FxHashMap<Gate, Lit>,
-    held: Held,
+    memory: Reservation,
     /// What has not been charged to the meter yet.
     steps: usize,
     bytes: usize,
@@ -44,7 +44,7 @@ impl Circuit {
             axioms: Vec::new(),
             gates: vec![Gate::And([].into())],
             known: FxHashMap::default(),
-            held: Held::new(meter),
+            memory: Reservation::new(meter),
             steps: 0,
             bytes: 0,
         }
@@ -62,7 +62,7 @@ impl Circuit {
     /// Charges the meter for so many steps, and for what has been built since the last time.
     #[inline]
     pub fn pay(&mut self, steps: usize) -> Result<(), Exhausted> {
-        self.held.add(std::mem::take(&mut self.bytes))?;
+        self.memory.add(std::mem::take(&mut self.bytes))?;
         let owed = std::mem::take(&mut self.steps);
         self.spend(steps + owed)
     }

@@ -15,11 +15,11 @@ use crate::solve::Task;
 use crate::solve::turn::finish;
 
 use super::Halt;
-use super::filling::Filling;
+use super::domains::CellDomains;
 use super::lit::Lit;
 use super::order::ordered;
+use super::pareto_front::Way;
 use super::search::Problem;
-use super::ways::Way;
 
 /// Whether a plan ends with some board.
 pub enum Ending {
@@ -34,10 +34,10 @@ pub enum Ending {
 /// Whether a plan ends with a board, given whether each cell of it is written with some glyph.
 /// It gives nothing if `sat` cannot say.
 pub fn ending(task: &Task, view: View, is_written: impl Fn(usize, &str) -> bool) -> Option<Ending> {
-    let (puzzle, mut filling) = (task.puzzle, Filling::of(task, u64::MAX).ok()?);
+    let (puzzle, mut domains) = (task.puzzle, CellDomains::of(task, u64::MAX).ok()?);
     let (mut position, mut moves, mut facts) = (puzzle.start.clone(), Vec::new(), Vec::new());
     let (mut is_one_position, mut is_one_way) = (true, true);
-    for (index, (cell, states)) in filling.cells.iter().zip(&*filling.encoder.cells).enumerate() {
+    for (index, (cell, states)) in domains.cells.iter().zip(&*domains.encoder.cells).enumerate() {
         let fits = |way: &&(Lit, Way)| {
             is_written(index, &states.0[way.1.state].1.shown(puzzle, index, view))
         };
@@ -47,7 +47,7 @@ pub fn ending(task: &Task, view: View, is_written: impl Fn(usize, &str) -> bool)
         };
         states.0[first.state].1.write(&puzzle.model, &mut position, index);
         moves.push(cell.moves(first));
-        facts.push(filling.encoder.circuit.or(ways.iter().map(|way| way.0)));
+        facts.push(domains.encoder.circuit.or(ways.iter().map(|way| way.0)));
         is_one_position &= ways.iter().all(|way| way.1.state == first.state);
         is_one_way &= ways.len() == 1;
     }
@@ -62,7 +62,7 @@ pub fn ending(task: &Task, view: View, is_written: impl Fn(usize, &str) -> bool)
             return Some(Ending::Won(plan));
         }
         if let Some(plan) =
-            Problem::new(task, filling).and_then(|mut it| it.best_with(&facts)).ok()?
+            Problem::new(task, domains).and_then(|mut it| it.best_with(&facts)).ok()?
         {
             return Some(Ending::Won(plan));
         }

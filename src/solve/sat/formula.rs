@@ -2,7 +2,7 @@
 //! (Plaisted and Greenbaum, 1986).
 //!
 //! Claim: a position that meets the facts gives a model. Reason: give each gate its true value there.
-//! Every clause of a gate then holds, as do those of `facts`, `cuts` and `crossings`, which say why.
+//! Every clause of a gate then holds, as do those of `preprocess`, `cuts` and `crossings`, which say why.
 //! So a formula with no model has no such position, whichever of these clauses have been added.
 
 use std::rc::Rc;
@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use batsat::{Callbacks, ClauseKind, SolverInterface, SolverOpts, lbool};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::meter::{Exhausted, Held, Meter};
+use crate::meter::{Exhausted, Meter, Reservation};
 
 use crate::solve::Task;
 
@@ -34,7 +34,7 @@ pub struct Formula<'c> {
     pub circuit: &'c mut Circuit,
     pub connections: Connections,
     pub conflicts: Conflicts,
-    solver: batsat::Solver<Pace>,
+    solver: batsat::Solver<Metering>,
     /// By gate.
     variables: Vec<Option<batsat::Lit>>,
     /// By literal.
@@ -75,21 +75,21 @@ pub struct Budget {
 }
 
 /// Charges the solver's work to the meter.
-struct Pace {
+struct Metering {
     meter: Meter,
-    held: Held,
+    memory: Reservation,
     budget: Budget,
     is_full: bool,
 }
 
-impl Callbacks for Pace {
+impl Callbacks for Metering {
     fn on_new_clause(&mut self, clause: &[batsat::Lit], _: ClauseKind) {
         let _ = self.meter.spend(STEPS_PER_CONFLICT);
-        self.is_full |= self.held.add(bytes(clause)).is_err();
+        self.is_full |= self.memory.add(bytes(clause)).is_err();
     }
 
     fn on_delete_clause(&mut self, clause: &[batsat::Lit]) {
-        let _ = self.held.set(self.held.bytes().saturating_sub(bytes(clause)));
+        let _ = self.memory.set(self.memory.bytes().saturating_sub(bytes(clause)));
     }
 
     fn stop(&self) -> bool {
@@ -118,12 +118,12 @@ impl<'c> Formula<'c> {
             },
             false => SolverOpts::default(),
         };
-        let pace = Pace { held: Held::new(&meter), meter, budget, is_full: false };
+        let metering = Metering { memory: Reservation::new(&meter), meter, budget, is_full: false };
         Self {
             circuit,
             connections: Connections::default(),
             conflicts: Conflicts::default(),
-            solver: batsat::Solver::new(options, pace),
+            solver: batsat::Solver::new(options, metering),
             variables: Vec::new(),
             uses: Vec::new(),
             undefined: Vec::new(),
@@ -175,8 +175,8 @@ impl<'c> Formula<'c> {
             self.variables[lit.gate()] =
                 Some(batsat::Lit::new(self.solver.new_var_default(), true));
             self.circuit.owe(STEPS_PER_CLAUSE, 0);
-            let pace = self.solver.cb_mut();
-            pace.is_full |= pace.held.add(BYTES_PER_VARIABLE).is_err();
+            let metering = self.solver.cb_mut();
+            metering.is_full |= metering.memory.add(BYTES_PER_VARIABLE).is_err();
             self.variable(lit)
         })
     }
@@ -225,7 +225,7 @@ impl<'c> Formula<'c> {
         for &lit in clause {
             buffer.extend((self.fact(lit) != Lit::FALSE).then(|| self.used(lit)));
         }
-        self.solver.cb_mut().held.add(bytes(&buffer))?;
+        self.solver.cb_mut().memory.add(bytes(&buffer))?;
         self.solver.add_clause_reuse(&mut buffer);
         self.buffer = buffer;
         self.circuit.pay(STEPS_PER_CLAUSE + clause.len())
@@ -295,7 +295,7 @@ impl<'c> Formula<'c> {
 
     /// Ends the turn after at most so many more steps, and returns when it was to end.
     pub fn shorten_turn(&mut self, steps: u64) -> u64 {
-        let Pace { budget, meter, .. } = self.solver.cb_mut();
+        let Metering { budget, meter, .. } = self.solver.cb_mut();
         let end = budget.until.min(meter.own_steps().saturating_add(steps));
         std::mem::replace(&mut budget.until, end)
     }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use crate::diagnostic::Result;
 use crate::engine::{Move, Plan};
-use crate::meter::Held;
+use crate::meter::Reservation;
 use crate::solve::turn::finish;
 use crate::solve::{Attempt, Solutions, Task};
 
@@ -21,7 +21,7 @@ struct Listing<'t> {
     most: usize,
     is_best: bool,
     found: Solutions,
-    held: Held,
+    memory: Reservation,
 }
 
 /// Up to `most` solutions, unless `sat` cannot list them.
@@ -29,7 +29,7 @@ pub fn list(task: &Task, most: usize) -> Result<Option<Solutions>> {
     let is_best =
         !task.puzzle.model.output.is_only_board() || task.is_ranked() || task.wants_cheapest();
     let found = Solutions { solver: NAME, ..Solutions::default() };
-    let mut listing = Listing { task, most, is_best, found, held: Held::new(&task.meter) };
+    let mut listing = Listing { task, most, is_best, found, memory: Reservation::new(&task.meter) };
     let outcome = Problem::of(task).and_then(|problem| listing.run(problem));
     let found = listing.found;
     Ok(match task.meter.is_running().map_err(Halt::from).and(outcome) {
@@ -109,7 +109,7 @@ impl Listing<'_> {
             .or(Err(Halt::Fault))?
             .or(Err(Halt::Spent))?;
         plan.optimal = self.is_best;
-        self.found.add(plan, self.most, &mut self.held)?;
+        self.found.add(plan, self.most, &mut self.memory)?;
         Ok(!self.found.has_more)
     }
 }

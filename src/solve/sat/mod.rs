@@ -1,32 +1,32 @@
 //! Puzzles that are filled in, by a SAT solver.
 //!
-//! Where each move changes one cell and order does not matter, a plan is a last position. `filling`
+//! Where each move changes one cell and order does not matter, a plan is a last position. `domains`
 //! finds the states that each cell can have, `encoder` turns the `rules` into a `circuit` over
 //! them, and `formula` hands that to the solver.
 //!
 //! *Impossible* and *optimal* rest on one claim: every winning plan has a model that scores no worse.
-//! `filling` and `ways` give each cell a way, `rules` shows that the demands hold, and `formula` that
+//! `domains` and `pareto_front` give each cell a way, `rules` shows that the demands hold, and `formula` that
 //! every clause does. The converse is not claimed, and the engine's replay stands in for it.
 
-mod amount;
 mod cases;
 mod circuit;
-mod clash;
 mod clauses;
 mod conflicts;
 mod crossings;
 mod cuts;
+mod domains;
 mod encoder;
 mod ending;
-mod facts;
-mod filling;
 mod formula;
 mod gate;
 mod hint;
+mod linear_expr;
 mod listing;
 mod lit;
 mod optimum;
 mod order;
+mod pareto_front;
+mod preprocess;
 mod random;
 mod reach;
 mod rules;
@@ -35,16 +35,16 @@ mod runs;
 mod search;
 mod sum;
 mod together;
+mod unsat_core;
 mod verdict;
-mod ways;
 
 use crate::ir::Undefined;
 use crate::meter::Exhausted;
 use crate::model::Fault;
 
-use amount::Unwieldy;
 pub use ending::{Ending, ending};
 pub use hint::hint;
+use linear_expr::TooManyValues;
 pub use listing::list;
 pub use random::random_solution;
 pub use run::solve;
@@ -81,8 +81,8 @@ impl From<&'static str> for Halt {
     }
 }
 
-impl From<Unwieldy> for Halt {
-    fn from(_: Unwieldy) -> Self {
+impl From<TooManyValues> for Halt {
+    fn from(_: TooManyValues) -> Self {
         Self::Declined("a number that depends on the board has too many values")
     }
 }

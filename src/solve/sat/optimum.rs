@@ -15,8 +15,8 @@ use crate::solve::Task;
 use crate::sorting::Ordered;
 
 use super::Halt;
-use super::amount::Amount;
 use super::formula::Formula;
+use super::linear_expr::LinearExpr;
 use super::lit::Lit;
 
 /// The steps for each try at leaving one penalty out of a core.
@@ -32,7 +32,7 @@ struct Penalty {
 
 impl Formula<'_> {
     /// Keeps only the models in which a number is least, and finds one. There must be some model.
-    pub async fn minimize(&mut self, task: &Task<'_>, amount: &Amount) -> Result<(), Halt> {
+    pub async fn minimize(&mut self, task: &Task<'_>, amount: &LinearExpr) -> Result<(), Halt> {
         let mut penalties = self.penalties(amount)?;
         let mut floor = penalties.iter().map(|it| it.weight).max().unwrap_or(0);
         loop {
@@ -53,7 +53,7 @@ impl Formula<'_> {
     }
 
     /// Of literals that exclude each other at most one earns its reward, so they share a penalty.
-    fn penalties(&mut self, amount: &Amount) -> Result<Vec<Penalty>, Halt> {
+    fn penalties(&mut self, amount: &LinearExpr) -> Result<Vec<Penalty>, Halt> {
         let mut rewards = FxHashMap::<i64, Vec<Lit>>::default();
         for term in &amount.terms {
             let open = term.iter().filter(|case| self.fixed(case.0) != Lit::FALSE).collect_vec();

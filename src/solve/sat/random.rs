@@ -18,7 +18,7 @@ pub fn random_solution(
     mut pick: impl FnMut(usize) -> usize,
 ) -> Result<Option<Vec<Move>>, Halt> {
     let mut problem = Problem::of(task)?;
-    let ways = problem.filling.cells.iter().map(|cell| cell.ways.iter().map(|way| way.0));
+    let ways = problem.domains.cells.iter().map(|cell| cell.ways.iter().map(|way| way.0));
     let mut cells = ways.map(Itertools::collect_vec).filter(|ways| ways.len() > 1).collect_vec();
     let mut search = problem.search(&[])?;
     if !search.formula.solve(&[])? {

@@ -8,10 +8,10 @@ use itertools::Itertools;
 use crate::grid::{CellSet, Dir, Geometry};
 use crate::meter::Exhausted;
 
-use super::amount::Amount;
 use super::cases::{membership, united};
 use super::circuit::Circuit;
 use super::gate::{Bounded, Gate, Reach, ReachId, Reaches};
+use super::linear_expr::LinearExpr;
 use super::lit::{Lit, Members};
 
 impl Reaches {
@@ -129,7 +129,7 @@ impl Circuit {
             last = self.flood_on(&reach, &earlier);
             self.pay(last.len() * reach.dirs.len())?;
         }
-        let size = Amount::count(last.iter().map(|member| member.1));
+        let size = LinearExpr::count(last.iter().map(|member| member.1));
         let is_small = [0, 1].map(|more| !size.at_least(self, most as i128 + more));
         self.owe(0, 4 * reach.through.len() + 16 * last.len());
         self.reaches.bounded.push(Bounded { reach, is_small, last: last.clone(), earlier });

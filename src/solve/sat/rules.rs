@@ -20,10 +20,10 @@ use crate::model::{self, Condition, Slot, Value};
 use crate::solve::Task;
 
 use super::Halt;
-use super::amount::Amount;
+use super::domains::CellDomains;
 use super::encoder::{Binding, Encoder, State};
-use super::filling::Filling;
 use super::formula::{Budget, Formula};
+use super::linear_expr::LinearExpr;
 use super::lit::{Cases, Lit};
 
 /// One thing that must hold.
@@ -47,13 +47,13 @@ pub enum Rule {
     Given(usize),
 }
 
-impl Filling<'_> {
+impl CellDomains<'_> {
     pub fn demands(&mut self, task: &Task) -> Result<Vec<Demand>, Halt> {
         let (puzzle, mut demands) = (task.puzzle, Vec::new());
         let plain = |lit, rule| Demand { lit, rule, instance: None };
         if let Some(limit) = puzzle.limit {
             let is_over = self
-                .tally(Slot::LENGTH.index())?
+                .metric(Slot::LENGTH.index())?
                 .at_least(&mut self.encoder.circuit, i128::from(limit) + 1);
             demands.push(plain(!is_over, Rule::Limit));
         }
@@ -113,25 +113,25 @@ impl Filling<'_> {
         self.encoder.circuit.and(self.encoder.cells.iter().map(|states| states.0[0].0))
     }
 
-    /// The sum over all cells of the tally in this place.
-    pub fn tally(&mut self, place: usize) -> Result<Amount, Halt> {
+    /// The sum over all cells of the metric in this place.
+    pub fn metric(&mut self, place: usize) -> Result<LinearExpr, Halt> {
         let circuit = &mut self.encoder.circuit;
-        self.cells.iter().try_fold(Amount::default(), |sum, cell| {
-            Ok(sum.plus(Amount::of(cell.ways.map(circuit, |way| way.tallies[place] as i64))?)?)
+        self.cells.iter().try_fold(LinearExpr::default(), |sum, cell| {
+            Ok(sum.plus(LinearExpr::of(cell.ways.map(circuit, |way| way.metrics[place] as i64))?)?)
         })
     }
 
     /// The numbers that a best plan makes least, in turn. With no objective, that is its cost.
-    pub fn objectives(&mut self, task: &Task) -> Result<Vec<Amount>, Halt> {
+    pub fn objectives(&mut self, task: &Task) -> Result<Vec<LinearExpr>, Halt> {
         let model = &task.puzzle.model;
         if !task.is_ranked() {
-            return Ok(vec![self.tally(Slot::COST.index())?]);
+            return Ok(vec![self.metric(Slot::COST.index())?]);
         } else if model.ranking.ties.is_some() {
             return Err("it does not order moves by `ties by`".into());
         }
-        for (place, tally) in model.tallies.iter().enumerate() {
-            let sum = self.tally(place)?;
-            self.encoder.bind(tally.slot, Binding::Amount(sum));
+        for (place, metric) in model.metrics.iter().enumerate() {
+            let sum = self.metric(place)?;
+            self.encoder.bind(metric.slot, Binding::LinearExpr(sum));
         }
         let lines = model.ranking.objectives.iter().zip(&task.ir().objectives);
         lines

@@ -7,7 +7,7 @@ use crate::solve::solver::{NoAnswer, Outcome};
 use crate::solve::{Attempt, Task};
 
 use super::Halt;
-use super::filling::{Filling, check_form};
+use super::domains::{CellDomains, check_form};
 use super::search::Problem;
 
 /// The steps that writing the formula is expected to take for each cell.
@@ -42,20 +42,21 @@ async fn attempt(task: &Task<'_>) -> Result<Attempt, Halt> {
         true => task.set_confident(true).await,
         false => task.wait_for(steps).await,
     }
-    let write =
-        |until| match Filling::of(task, until).and_then(|filling| Problem::new(task, filling)) {
-            Err(Halt::Spent | Halt::Exhausted(Exhausted::Time)) if task.begin().is_ok() => None,
-            written => Some(written),
-        };
+    let write = |until| match CellDomains::of(task, until)
+        .and_then(|domains| Problem::new(task, domains))
+    {
+        Err(Halt::Spent | Halt::Exhausted(Exhausted::Time)) if task.begin().is_ok() => None,
+        written => Some(written),
+    };
     let mut problem = task.with_restarts(steps, write).await?;
     task.begin()?;
-    task.set_confident(!has_few_plans(task, &problem.filling)).await;
+    task.set_confident(!has_few_plans(task, &problem.domains)).await;
     problem.attempt().await
 }
 
 /// Whether the `limit` leaves few ways to choose among the moves.
-fn has_few_plans(task: &Task, filling: &Filling) -> bool {
-    let moves: usize = filling.cells.iter().map(|cell| cell.edges.len()).sum();
+fn has_few_plans(task: &Task, domains: &CellDomains) -> bool {
+    let moves: usize = domains.cells.iter().map(|cell| cell.edges.len()).sum();
     let grow = |sets: u64, size| {
         Some(sets * (moves as u64 + 1 - size) / size).filter(|&it| it <= FEW_PLANS)
     };

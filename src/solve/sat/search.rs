@@ -5,22 +5,22 @@ use itertools::Itertools;
 use crate::engine::Move;
 use crate::solve::Task;
 
-use super::amount::Amount;
+use super::domains::{CellDomains, Choices};
 use super::encoder::State;
-use super::filling::{Choices, Filling};
 use super::formula::{Budget, Formula};
+use super::linear_expr::LinearExpr;
 use super::lit::{Cases, Lit};
 use super::order::ordered;
+use super::pareto_front::Way;
 use super::rules::Demand;
-use super::ways::Way;
 use super::{Halt, ORDER_MATTERS};
 
 /// A puzzle as a circuit.
 pub struct Problem<'t> {
     pub task: &'t Task<'t>,
-    pub filling: Filling<'t>,
+    pub domains: CellDomains<'t>,
     pub demands: Vec<Demand>,
-    objectives: Vec<Amount>,
+    objectives: Vec<LinearExpr>,
     pub budget: Budget,
 }
 
@@ -30,32 +30,32 @@ pub struct Search<'s> {
     pub formula: Formula<'s>,
     pub states: &'s [Cases<State>],
     pub cells: &'s [Choices],
-    objectives: &'s [Amount],
+    objectives: &'s [LinearExpr],
 }
 
 impl<'t> Problem<'t> {
     /// With all the time that the task has.
     pub fn of(task: &'t Task<'t>) -> Result<Self, Halt> {
-        Self::new(task, Filling::of(task, u64::MAX)?)
+        Self::new(task, CellDomains::of(task, u64::MAX)?)
     }
 
-    pub fn new(task: &'t Task<'t>, mut filling: Filling<'t>) -> Result<Self, Halt> {
-        let demands = filling.demands(task)?;
-        filling.encoder.presume(demands.iter().map(|demand| demand.lit));
-        let objectives = filling.objectives(task)?;
-        filling.encoder.presume([]);
-        filling.encoder.circuit.until = u64::MAX;
+    pub fn new(task: &'t Task<'t>, mut domains: CellDomains<'t>) -> Result<Self, Halt> {
+        let demands = domains.demands(task)?;
+        domains.encoder.presume(demands.iter().map(|demand| demand.lit));
+        let objectives = domains.objectives(task)?;
+        domains.encoder.presume([]);
+        domains.encoder.circuit.until = u64::MAX;
         let budget = Budget {
             until: u64::MAX,
             positions: [task.positions.clone(), task.options.progress.clone()],
             is_series: false,
         };
-        Ok(Self { task, filling, demands, objectives, budget })
+        Ok(Self { task, domains, demands, objectives, budget })
     }
 
     /// Sets the steps of this thread at which both building and solving stop.
     pub fn end_turn_at(&mut self, until: u64) {
-        (self.budget.until, self.filling.encoder.circuit.until) = (until, until);
+        (self.budget.until, self.domains.encoder.circuit.until) = (until, until);
     }
 
     /// A search for the models of the rules and of some `more` facts.
@@ -65,7 +65,7 @@ impl<'t> Problem<'t> {
     }
 
     fn search_for(&mut self, facts: &[Lit]) -> Result<Search<'_>, Halt> {
-        let Filling { encoder, cells } = &mut self.filling;
+        let CellDomains { encoder, cells } = &mut self.domains;
         let mut formula =
             Formula::new(&mut encoder.circuit, facts, &encoder.cells, self.budget.clone())?;
         formula.watch(cells.iter().flat_map(|cell| cell.ways.iter().map(|way| way.0)));
@@ -80,7 +80,7 @@ impl<'t> Problem<'t> {
 
     /// Fails unless every plan has a model, so that what is true of all models is proved.
     pub async fn confirm(&mut self) -> Result<(), Halt> {
-        match self.filling.order_is_free(self.task, self.budget.clone()).await? {
+        match self.domains.order_is_free(self.task, self.budget.clone()).await? {
             true => Ok(()),
             false => Err(ORDER_MATTERS.into()),
         }
@@ -88,7 +88,7 @@ impl<'t> Problem<'t> {
 
     /// Moves after which the engine may well meet a mistake in the spec, if there are any.
     pub async fn faulty_plan(&mut self) -> Result<Option<Vec<Move>>, Halt> {
-        let encoder = &mut self.filling.encoder;
+        let encoder = &mut self.domains.encoder;
         let fault = encoder.circuit.or(encoder.faults.iter().copied());
         if fault == Lit::FALSE {
             return Ok(None);

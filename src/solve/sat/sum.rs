@@ -6,9 +6,9 @@ use std::rc::Rc;
 
 use itertools::{Itertools, iproduct};
 
-use super::amount::Amount;
 use super::circuit::Circuit;
 use super::gate::{Gate, Sum, SumId, Sums, Term};
+use super::linear_expr::LinearExpr;
 use super::lit::{Clause, Lit};
 
 /// The most pairs of values that are added up to list those of a sum.
@@ -53,7 +53,7 @@ impl Circuit {
     }
 
     pub fn count_at_least(&mut self, lits: &[Lit], least: i64) -> Lit {
-        Amount::count(lits.iter().copied()).at_least(self, least.into())
+        LinearExpr::count(lits.iter().copied()).at_least(self, least.into())
     }
 
     pub fn at_least(&mut self, terms: &[Term], least: i64) -> Lit {

@@ -10,7 +10,7 @@ use crate::engine::Puzzle;
 use crate::solve::{Attempt, Options, Task};
 
 use super::Halt;
-use super::filling::Filling;
+use super::domains::CellDomains;
 use super::lit::Lit;
 use super::search::{Problem, Search};
 
@@ -56,11 +56,11 @@ fn solve_each(
     puzzles: &[Puzzle],
     attempts: &mut Vec<Option<Attempt>>,
 ) -> Result<(), Halt> {
-    let filling = Filling::of(task, STEPS_PER_CASE * puzzles.len() as u64)?;
-    if filling.has_guards() {
+    let domains = CellDomains::of(task, STEPS_PER_CASE * puzzles.len() as u64)?;
+    if domains.has_guards() {
         return Ok(());
     }
-    let mut problem = Problem::new(task, filling)?;
+    let mut problem = Problem::new(task, domains)?;
     problem.budget.is_series = true;
     let mut search = problem.search(&[])?;
     for puzzle in puzzles {

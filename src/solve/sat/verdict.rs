@@ -54,6 +54,6 @@ impl Problem<'_> {
             return Ok(Attempt::Found(plan));
         }
         self.confirm().await?;
-        Ok(Attempt::Impossible(self.clash()))
+        Ok(Attempt::Impossible(self.unsat_core()))
     }
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::analysis::Compiled;
+use crate::analysis::PlanningTask;
 use crate::solve::Task;
 
 use super::best_first::{BestFirst, Order, Outcome};
@@ -21,13 +21,13 @@ impl<'c> Backward<'c> {
     /// `forward` is a space of the same stencils that has not been studied, so that the keys agree.
     pub fn new(
         order: Order,
-        reversed: &'c Compiled<'c>,
+        reversed: &'c PlanningTask<'c>,
         forward: &mut impl Space,
         task: &Task,
     ) -> Result<Option<Self>, Halt> {
-        let Ok(compiled) = task.compiled() else { return Ok(None) };
-        let (codec, mut keys) = (Codec::new(compiled)?, Vec::new());
-        for board in compiled.endings().unwrap_or_default() {
+        let Ok(planning) = task.planning() else { return Ok(None) };
+        let (codec, mut keys) = (Codec::new(planning)?, Vec::new());
+        for board in planning.endings().unwrap_or_default() {
             let key = codec.encode(&board, &[]);
             forward.load(&key);
             if forward.is_won()? {

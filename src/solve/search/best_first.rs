@@ -3,7 +3,7 @@
 //! so that each goes on from what the others find (Röger and Helmert, 2010). It can be paused.
 
 use crate::engine::Move;
-use crate::meter::{Exhausted, Held, Meter};
+use crate::meter::{Exhausted, Meter, Reservation};
 use crate::solve::Task;
 use crate::solve::buckets::Buckets;
 
@@ -53,7 +53,7 @@ pub struct BestFirst {
     words: usize,
     /// The latest node of each position.
     table: NodeTable,
-    held: Held,
+    memory: Reservation,
     successors: Successors,
     /// Of their keys.
     hashes: Vec<u64>,
@@ -127,7 +127,7 @@ impl BestFirst {
             words: space.words(),
             table: NodeTable::new(),
             hashes: Vec::new(),
-            held: Held::new(meter),
+            memory: Reservation::new(meter),
             successors: Successors::default(),
             step_cost: space.traits().step_cost,
             met_limit: false,
@@ -171,7 +171,7 @@ impl BestFirst {
     }
 
     pub fn memory(&self) -> usize {
-        self.held.bytes()
+        self.memory.bytes()
     }
 
     pub fn key(&self, node: u32) -> &[u64] {
@@ -265,7 +265,7 @@ impl BestFirst {
         if nodes >= NONE as usize {
             return Err(Exhausted::Memory.into());
         }
-        Ok(self.held.set(
+        Ok(self.memory.set(
             nodes * (size_of::<Node>() + BYTES_PER_PLACE * self.queues.len())
                 + 8 * words
                 + self.table.bytes()

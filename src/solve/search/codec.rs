@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use crate::analysis::{Compiled, Counter, Edit, Symbol, SymbolSet};
+use crate::analysis::{Counter, Edit, PlanningTask, Symbol, SymbolSet};
 use crate::sorting::Ordered;
 
 use crate::meter::Exhausted;
@@ -38,12 +38,12 @@ struct Palette {
 }
 
 impl Palette {
-    fn new(possible: SymbolSet, listed: SymbolSet, alphabet: usize) -> Self {
+    fn new(reachable: SymbolSet, listed: SymbolSet, alphabet: usize) -> Self {
         // A cell that only listed symbols can reach shows any of them until the true one is put
         // there.
-        let symbols = Some(possible - listed)
+        let symbols = Some(reachable - listed)
             .filter(|dense| !dense.is_empty())
-            .map_or(Vec::from_iter(possible.first()), |dense| dense.iter().collect());
+            .map_or(Vec::from_iter(reachable.first()), |dense| dense.iter().collect());
         let mut codes = vec![0; alphabet];
         symbols.iter().zip(0..).for_each(|(&symbol, code)| codes[usize::from(symbol)] = code);
         Self { symbols, codes }
@@ -51,28 +51,28 @@ impl Palette {
 }
 
 impl Codec {
-    pub fn new(compiled: &Compiled) -> Result<Self, Exhausted> {
-        Self::listing(compiled, |classes| choose_listed(compiled, classes))
+    pub fn new(planning: &PlanningTask) -> Result<Self, Exhausted> {
+        Self::listing(planning, |classes| choose_listed(planning, classes))
     }
 
     /// One that lists nothing.
-    pub fn dense(compiled: &Compiled) -> Result<Self, Exhausted> {
-        Self::listing(compiled, |_| SymbolSet::default())
+    pub fn dense(planning: &PlanningTask) -> Result<Self, Exhausted> {
+        Self::listing(planning, |_| SymbolSet::default())
     }
 
     fn listing(
-        compiled: &Compiled,
+        planning: &PlanningTask,
         choose: impl Fn(&BTreeMap<SymbolSet, usize>) -> SymbolSet,
     ) -> Result<Self, Exhausted> {
-        let (possible, area) = (compiled.possible(), compiled.start.len());
+        let (reachable, area) = (planning.reachable(), planning.start.len());
         // Cells that can hold the same symbols are a class, and share a palette.
         let runs =
-            || compiled.meter.paced(2, 0..area).map(|index| possible.at(index)).dedup_with_count();
+            || planning.meter.paced(2, 0..area).map(|index| reachable.at(index)).dedup_with_count();
         let mut sizes = BTreeMap::new();
         runs().for_each(|(count, class)| *sizes.entry(class).or_insert(0) += count);
         let listed = choose(&sizes);
         let classes = sizes.into_keys().collect_vec();
-        let palette = |&class| Palette::new(class, listed, compiled.alphabet.len());
+        let palette = |&class| Palette::new(class, listed, planning.alphabet.len());
         let palettes = classes.iter().map(palette).collect_vec();
 
         let (mut used, mut cells) = (0, Vec::with_capacity(area));
@@ -81,13 +81,13 @@ impl Codec {
             let options = palettes[palette].symbols.len();
             cells.extend((0..count).map(|_| (Field::allot(&mut used, options), palette as u32)));
         }
-        compiled.meter.is_running()?;
-        let mut lists = vec![SmallVec::new(); compiled.alphabet.len()];
+        planning.meter.is_running()?;
+        let mut lists = vec![SmallVec::new(); planning.alphabet.len()];
         for symbol in listed.iter() {
             lists[usize::from(symbol)]
-                .resize_with(compiled.count(symbol), || Field::allot(&mut used, area));
+                .resize_with(planning.count(symbol), || Field::allot(&mut used, area));
         }
-        let ranges = compiled.puzzle.var_ranges.iter().map(|range| range.clone().into_inner());
+        let ranges = planning.puzzle.var_ranges.iter().map(|range| range.clone().into_inner());
         let vars = ranges
             .map(|(low, high)| (Field::allot(&mut used, (high - low) as usize + 1), low))
             .collect();
@@ -238,20 +238,20 @@ fn relist(fields: &[Field], key: &mut [u64], old: u32, new: u32) {
 }
 
 /// Lists the rarest few conserved symbols, as many as make the key shortest.
-fn choose_listed(compiled: &Compiled, classes: &BTreeMap<SymbolSet, usize>) -> SymbolSet {
+fn choose_listed(planning: &PlanningTask, classes: &BTreeMap<SymbolSet, usize>) -> SymbolSet {
     let bits = |listed: &SymbolSet| {
         let lists: usize =
-            listed.iter().map(|symbol| compiled.count(symbol) * width(compiled.start.len())).sum();
+            listed.iter().map(|symbol| planning.count(symbol) * width(planning.start.len())).sum();
         lists
             + classes
                 .iter()
                 .map(|(&class, cells)| cells * width((class - *listed).len()))
                 .sum::<usize>()
     };
-    let movers = (compiled.conserved() & compiled.changing())
+    let movers = (planning.conserved() & planning.changing())
         .iter()
-        .filter(|&symbol| compiled.count(symbol) <= MAX_LISTED);
-    let prefixes = movers.ordered_by(|&symbol| compiled.count(symbol)).scan(
+        .filter(|&symbol| planning.count(symbol) <= MAX_LISTED);
+    let prefixes = movers.ordered_by(|&symbol| planning.count(symbol)).scan(
         SymbolSet::default(),
         |listed, symbol| {
             *listed = listed.with(symbol);

@@ -1,4 +1,4 @@
-use crate::meter::{Exhausted, Held, Meter};
+use crate::meter::{Exhausted, Meter, Reservation};
 
 use super::space::hash;
 
@@ -10,7 +10,7 @@ pub struct KeySet<const WORDS: usize> {
     /// The key of all zeros marks an empty slot, so it is kept apart.
     has_zero: bool,
     meter: Meter,
-    held: Held,
+    memory: Reservation,
 }
 
 /// How many look-ups have their slots fetched together.
@@ -25,7 +25,7 @@ impl<const WORDS: usize> KeySet<WORDS> {
             len: 0,
             has_zero: false,
             meter: meter.clone(),
-            held: Held::new(meter),
+            memory: Reservation::new(meter),
         }
     }
 
@@ -33,7 +33,7 @@ impl<const WORDS: usize> KeySet<WORDS> {
     pub fn clear(&mut self, expected: usize, words: usize) {
         let size = (8 * expected / 5).next_power_of_two().max(2 * BATCH) * words;
         self.slots.fill(0);
-        if size > self.slots.len() && self.held.set(8 * size).is_ok() {
+        if size > self.slots.len() && self.memory.set(8 * size).is_ok() {
             self.slots.resize(size, 0);
         }
         (self.len, self.has_zero) = (0, false);
@@ -95,7 +95,7 @@ impl<const WORDS: usize> KeySet<WORDS> {
 
     fn grow(&mut self, words: usize) -> Result<(), Exhausted> {
         let size = (2 * self.slots.len() / words).max(2 * BATCH);
-        self.held.set(8 * size * words)?;
+        self.memory.set(8 * size * words)?;
         self.meter.spend(size * words)?;
         let old = std::mem::replace(&mut self.slots, vec![0; size * words]);
         self.len = 0;

@@ -5,26 +5,26 @@
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use crate::analysis::{Compiled, Edit, Grounded, Placement, Symbol, SymbolSet};
+use crate::analysis::{Edit, GroundEffect, GroundOperator, PlanningTask, Symbol, SymbolSet};
 use crate::engine::Game;
-use crate::meter::Held;
+use crate::meter::Reservation;
 use crate::model::{Node, Read};
 
-/// The most placements that are tabulated.
-const MAX_PLACEMENTS: usize = 1_000_000;
+/// The most operators that are tabulated.
+const MAX_OPERATORS: usize = 1_000_000;
 
 pub struct MacroMoves {
     pub walker: Symbol,
     /// What it walks over.
     ground: Symbol,
     /// By the walker's cell: where it can step to, and what else it can do.
-    steps: Vec<SmallVec<[(u32, Placement); 4]>>,
-    deeds: Vec<Vec<Deed>>,
-    held: Held,
+    steps: Vec<SmallVec<[(u32, GroundOperator); 4]>>,
+    endings: Vec<Vec<MacroMove>>,
+    memory: Reservation,
 }
 
-struct Deed {
-    placement: Placement,
+struct MacroMove {
+    operator: GroundOperator,
     /// Each other cell that it involves: what that must hold, and what it becomes.
     edits: SmallVec<[Edit; 3]>,
     /// What the walker's own cell becomes.
@@ -46,66 +46,69 @@ impl Walks {
 }
 
 impl MacroMoves {
-    pub fn new(compiled: &Compiled) -> Option<Self> {
-        let is_plain = compiled.goal.is_countable()
-            && matches!(Game::metered(compiled.puzzle, &compiled.meter).broken_never(), Ok(None))
-            && compiled.puzzle.model.vars.is_empty()
-            && compiled.uniform_cost() > Some(0);
-        (is_plain && compiled.start.len() * compiled.stencils.len() <= MAX_PLACEMENTS)
+    pub fn new(planning: &PlanningTask) -> Option<Self> {
+        let is_plain = planning.goal.is_countable()
+            && matches!(Game::metered(planning.puzzle, &planning.meter).broken_never(), Ok(None))
+            && planning.puzzle.model.vars.is_empty()
+            && planning.uniform_cost() > Some(0);
+        (is_plain && planning.start.len() * planning.stencils.len() <= MAX_OPERATORS)
             .then_some(())?;
-        compiled
+        planning
             .lone_movers()
             .iter()
-            .cartesian_product(compiled.live.iter())
-            .find_map(|(walker, ground)| Self::of(compiled, walker, ground))
+            .cartesian_product(planning.live.iter())
+            .find_map(|(walker, ground)| Self::of(planning, walker, ground))
     }
 
-    fn of(compiled: &Compiled, walker: Symbol, ground: Symbol) -> Option<Self> {
-        let goal = &compiled.goal;
-        let possible = compiled.possible();
-        let area = compiled.start.len();
+    fn of(planning: &PlanningTask, walker: Symbol, ground: Symbol) -> Option<Self> {
+        let goal = &planning.goal;
+        let reachable = planning.reachable();
+        let area = planning.start.len();
         let regions = goal
-            .tallies
+            .constraints
             .iter()
-            .flat_map(|tally| &tally.terms)
+            .flat_map(|constraint| &constraint.terms)
             .map(|term| &term.1)
             .chain([&goal.forbidden]);
         // A walk from a position that `never` allows must stay among those.
-        let kinds = [walker, ground].map(|symbol| compiled.alphabet.content(symbol).tile.kind());
+        let kinds = [walker, ground].map(|symbol| planning.alphabet.content(symbol).tile.kind());
         let sees_walker = |read| match read {
             Read::Kinds(seen) => seen.contains(kinds[0]) != seen.contains(kinds[1]),
             other => other.is_position(),
         };
         (walker != ground
-            && !compiled.puzzle.model.nevers.iter().any(|never| never.reads(&sees_walker))
+            && !planning.puzzle.model.nevers.iter().any(|never| never.reads(&sees_walker))
             && regions.into_iter().all(|region| region.cells(walker) == region.cells(ground)))
         .then_some(())?;
         let mut macro_moves = Self {
             walker,
             ground,
             steps: vec![SmallVec::new(); area],
-            deeds: (0..area).map(|_| Vec::new()).collect(),
-            held: Held::new(&compiled.meter),
+            endings: (0..area).map(|_| Vec::new()).collect(),
+            memory: Reservation::new(&planning.meter),
         };
-        for placement in compiled.placements(possible) {
-            let (own, others): (Vec<_>, Vec<_>) = compiled
-                .grounded(placement, possible)
-                .partition(|touch| touch.before == SymbolSet::of(walker));
-            let (own, edit) = (own.into_iter().exactly_one().ok()?, |touch: &Grounded, old| Edit {
-                index: touch.index as u32,
-                old,
-                new: touch.map.apply(old),
-            });
+        for operator in planning.operators(reachable) {
+            let (own, others): (Vec<_>, Vec<_>) = planning
+                .grounded(operator, reachable)
+                .partition(|effect| effect.before == SymbolSet::of(walker));
+            let (own, edit) =
+                (own.into_iter().exactly_one().ok()?, |effect: &GroundEffect, old| Edit {
+                    index: effect.index as u32,
+                    old,
+                    new: effect.map.apply(old),
+                });
             let edits: SmallVec<[Edit; 3]> = others
                 .iter()
-                .map(|touch| Some(edit(touch, touch.before.only()?)))
+                .map(|effect| Some(edit(effect, effect.before.only()?)))
                 .collect::<Option<_>>()?;
-            macro_moves.held.add(size_of::<Deed>()).ok()?;
+            macro_moves.memory.add(size_of::<MacroMove>()).ok()?;
             match (own.map.apply(walker), edits.as_slice()) {
                 (left, [step]) if left == ground && step.old == ground => {
-                    macro_moves.steps[own.index].push((step.index, placement))
+                    macro_moves.steps[own.index].push((step.index, operator))
                 }
-                (left, _) => macro_moves.deeds[own.index].push(Deed { placement, edits, left }),
+                (left, _) => {
+                    macro_moves.endings[own.index].push(MacroMove { operator, edits, left })
+                }
             }
         }
         macro_moves.steps.iter().any(|steps| !steps.is_empty()).then_some(macro_moves)
@@ -119,7 +122,7 @@ impl MacroMoves {
         board: &[Symbol],
         start: u32,
         walks: &mut Walks,
-        mut found: impl FnMut(Placement, u32, u64, &[Edit]),
+        mut found: impl FnMut(GroundOperator, u32, u64, &[Edit]),
     ) {
         walks.is_reached.resize(board.len(), false);
         walks.reached.drain(..).for_each(|(cell, ..)| walks.is_reached[cell as usize] = false);
@@ -134,30 +137,30 @@ impl MacroMoves {
                     walks.reached.push((next, steps + 1, place));
                 }
             }
-            for deed in self.deeds[cell as usize]
-                .iter()
-                .filter(|deed| deed.edits.iter().all(|edit| seen(edit.index) == edit.old))
-            {
-                let is_vacated = cell != start && deed.edits.iter().all(|edit| edit.index != start);
-                let writes = deed
+            for macro_move in self.endings[cell as usize].iter().filter(|macro_move| {
+                macro_move.edits.iter().all(|edit| seen(edit.index) == edit.old)
+            }) {
+                let is_vacated =
+                    cell != start && macro_move.edits.iter().all(|edit| edit.index != start);
+                let writes = macro_move
                     .edits
                     .iter()
                     .map(|edit| (edit.index, edit.new))
-                    .chain([(cell, deed.left)])
+                    .chain([(cell, macro_move.left)])
                     .chain(is_vacated.then_some((start, self.ground)));
                 edits.clear();
                 writes
                     .map(|(index, new)| Edit { index, old: board[index as usize], new })
                     .filter(|edit| edit.old != edit.new)
                     .for_each(|edit| edits.push(edit));
-                found(deed.placement, place, u64::from(steps) + 1, &edits);
+                found(macro_move.operator, place, u64::from(steps) + 1, &edits);
             }
             place += 1;
         }
     }
 
     /// The steps of the walk to a place.
-    pub fn walk(&self, walks: &Walks, place: u32) -> Vec<Placement> {
+    pub fn walk(&self, walks: &Walks, place: u32) -> Vec<GroundOperator> {
         let places = std::iter::successors(Some(place), |&place| {
             (place > 0).then(|| walks.reached[place as usize].2)
         })

@@ -4,7 +4,7 @@ use std::iter::zip;
 
 use itertools::Itertools;
 
-use crate::analysis::Compiled;
+use crate::analysis::PlanningTask;
 use crate::meter::{Exhausted, Meter};
 use crate::model::Model;
 
@@ -37,22 +37,23 @@ struct Mask {
 }
 
 impl Masks {
-    pub fn new(compiled: &Compiled, codec: &Codec) -> Option<Self> {
-        let (Model { nevers, vars, .. }, words) = (&*compiled.puzzle.model, codec.words);
+    pub fn new(planning: &PlanningTask, codec: &Codec) -> Option<Self> {
+        let (Model { nevers, vars, .. }, words) = (&*planning.puzzle.model, codec.words);
         if words > MAX_WORDS || !codec.listed.is_empty() || !nevers.is_empty() || !vars.is_empty() {
             return None;
         }
-        let (possible, most, mut all) = (compiled.possible(), MAX_MASKS * words, Vec::new());
-        for placement in compiled.placements(possible) {
+        let (reachable, most, mut all) = (planning.reachable(), MAX_MASKS * words, Vec::new());
+        for operator in planning.operators(reachable) {
             let mut masks = vec![Mask::default()];
-            for touch in compiled.grounded(placement, possible) {
-                let index = touch.index as u32;
+            for effect in planning.grounded(operator, reachable) {
+                let index = effect.index as u32;
                 let field = codec.field(index);
                 let word = field.word as usize;
-                let flip =
-                    |symbol| codec.bits(index, symbol) ^ codec.bits(index, touch.map.apply(symbol));
-                match touch.before.iter().map(flip).all_equal_value() {
-                    Ok(flip) if !touch.is_test => {
+                let flip = |symbol| {
+                    codec.bits(index, symbol) ^ codec.bits(index, effect.map.apply(symbol))
+                };
+                match effect.before.iter().map(flip).all_equal_value() {
+                    Ok(flip) if !effect.is_test => {
                         masks.iter_mut().for_each(|it| it.flipped[word] |= flip)
                     }
                     _ => {
@@ -64,7 +65,7 @@ impl Masks {
                         };
                         masks = masks
                             .into_iter()
-                            .cartesian_product(touch.before.iter())
+                            .cartesian_product(effect.before.iter())
                             .map(case)
                             .collect();
                     }

@@ -1,6 +1,6 @@
 //! Chooses what makes the moves of a search.
 
-use crate::analysis::{Compiled, Gap, Refusal};
+use crate::analysis::{Gap, PlanningTask, Refusal};
 use crate::diagnostic::Span;
 use crate::engine::Puzzle;
 use crate::meter::Exhausted;
@@ -35,12 +35,12 @@ pub async fn with_space<T>(
 ) -> Result<T, Halt> {
     let program = match stencils(task)? {
         None => task.program()?,
-        Some((compiled, codec)) => {
-            let has_residue = !compiled.goal.is_countable() || !compiled.safe.is_countable();
+        Some((planning, codec)) => {
+            let has_residual = !planning.goal.is_countable() || !planning.safe.is_countable();
             let program =
-                (has_residue || purpose == Purpose::Count).then(|| task.program()).transpose()?;
+                (has_residual || purpose == Purpose::Count).then(|| task.program()).transpose()?;
             let space =
-                StencilSpace::new(compiled, codec, program.as_ref().filter(|_| has_residue))?;
+                StencilSpace::new(planning, codec, program.as_ref().filter(|_| has_residual))?;
             // Without a heuristic to keep up, a program is the quicker, unless its keys are longer.
             let is_quicker = |program: &Program| {
                 purpose == Purpose::Count
@@ -77,25 +77,25 @@ pub async fn with_program<'t, T>(
 
 /// A space that spreads by masks, if longer keys than the shortest allow that.
 pub fn masked<'t>(task: &'t Task) -> Result<Option<StencilSpace<'t>>, Exhausted> {
-    let Some(compiled) = exact(task).filter(|it| it.goal.is_countable() && it.safe.is_countable())
+    let Some(planning) = exact(task).filter(|it| it.goal.is_countable() && it.safe.is_countable())
     else {
         return Ok(None);
     };
-    Ok(Some(StencilSpace::new(compiled, Codec::dense(compiled)?, None)?)
+    Ok(Some(StencilSpace::new(planning, Codec::dense(planning)?, None)?)
         .filter(StencilSpace::has_masks))
 }
 
 /// The stencils, if they are the moves exactly.
-fn exact<'t>(task: &'t Task) -> Option<&'t Compiled<'t>> {
+fn exact<'t>(task: &'t Task) -> Option<&'t PlanningTask<'t>> {
     let has_once = task.puzzle.model.actions.iter().any(|action| action.once.is_some());
-    task.compiled().ok().filter(|it| it.gaps.is_empty() && !has_once)
+    task.planning().ok().filter(|it| it.gaps.is_empty() && !has_once)
 }
 
 /// The exact stencils, if their keys are short.
-fn stencils<'t>(task: &'t Task) -> Result<Option<(&'t Compiled<'t>, Codec)>, Exhausted> {
-    let Some(compiled) = exact(task) else { return Ok(None) };
-    let codec = Codec::new(compiled)?;
-    Ok((codec.words <= MAX_KEY_WORDS).then_some((compiled, codec)))
+fn stencils<'t>(task: &'t Task) -> Result<Option<(&'t PlanningTask<'t>, Codec)>, Exhausted> {
+    let Some(planning) = exact(task) else { return Ok(None) };
+    let codec = Codec::new(planning)?;
+    Ok((codec.words <= MAX_KEY_WORDS).then_some((planning, codec)))
 }
 
 /// How a puzzle's rules run, for `explain`.
@@ -115,16 +115,16 @@ pub struct Mechanism {
 
 pub fn mechanism(puzzle: &Puzzle, options: &Options) -> Mechanism {
     let task = Task::new(puzzle, options);
-    let gaps = |compiled: &Compiled| {
+    let gaps = |planning: &PlanningTask| {
         let is_loose =
-            |gap: &Gap| compiled.stencils.iter().any(|it| it.is_loose && it.action == gap.action);
-        compiled.gaps.iter().map(|gap| (gap.clone(), is_loose(gap))).collect()
+            |gap: &Gap| planning.stencils.iter().any(|it| it.is_loose && it.action == gap.action);
+        planning.gaps.iter().map(|gap| (gap.clone(), is_loose(gap))).collect()
     };
     Mechanism {
         uses_stencils: !task.is_ranked() && matches!(stencils(&task), Ok(Some(_))),
-        gaps: task.compiled().map(gaps).map_err(Refusal::clone),
-        uncounted: task.compiled().map(Compiled::uncounted).unwrap_or_default(),
+        gaps: task.planning().map(gaps).map_err(Refusal::clone),
+        uncounted: task.planning().map(PlanningTask::uncounted).unwrap_or_default(),
         slow: task.program().map(|program| program.left_out).unwrap_or_default(),
-        bounds: task.compiled().map(|it| Heuristic::new(it).sources(it)).unwrap_or_default(),
+        bounds: task.planning().map(|it| Heuristic::new(it).sources(it)).unwrap_or_default(),
     }
 }

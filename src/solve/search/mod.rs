@@ -5,13 +5,14 @@
 
 mod backward;
 mod best_first;
-mod census;
 mod codec;
-mod deepening;
 mod farthest;
 mod field;
+mod goal_counters;
 mod heuristic;
+mod ida_star;
 mod key_set;
+mod layered_bfs;
 mod macro_moves;
 mod masks;
 mod mechanism;
@@ -21,8 +22,7 @@ mod novelty;
 mod program_space;
 mod race;
 mod ranked;
-mod residue;
-mod scorecard;
+mod residual;
 mod shortening;
 mod space;
 mod stencil_space;
@@ -87,8 +87,8 @@ pub fn count(
             }
         };
         match space {
-            Spaces::Stencils(space) => census::count(*space, &task, report),
-            Spaces::Program(space) => census::count(*space, &task, report),
+            Spaces::Stencils(space) => layered_bfs::count(*space, &task, report),
+            Spaces::Program(space) => layered_bfs::count(*space, &task, report),
         }
     });
     let counted = finish(counted);

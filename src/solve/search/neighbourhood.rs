@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
-use crate::meter::{Exhausted, Held};
+use crate::meter::{Exhausted, Reservation};
 use crate::solve::Task;
 
 use super::node_table::{NONE, NodeTable};
@@ -41,7 +41,7 @@ pub struct Neighbourhood<'t> {
     waiting: VecDeque<u32>,
     is_met: Vec<bool>,
     successors: Successors,
-    held: Held,
+    memory: Reservation,
 }
 
 impl<'t> Neighbourhood<'t> {
@@ -57,7 +57,7 @@ impl<'t> Neighbourhood<'t> {
             waiting: VecDeque::new(),
             is_met: Vec::new(),
             successors: Successors::default(),
-            held: Held::new(&task.meter),
+            memory: Reservation::new(&task.meter),
         }
     }
 
@@ -140,7 +140,7 @@ impl<'t> Neighbourhood<'t> {
         }
         let count = successors.costs.len();
         self.task.meter.spend((STEPS_PER_EDGE + self.words) * (1 + count))?;
-        self.held.set(
+        self.memory.set(
             (self.leaving.len() + count) * (BYTES_PER_NODE + 8 * self.words)
                 + 8 * self.edges.len()
                 + self.table.bytes(),

@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::analysis::{Compiled, Edit, Layout};
+use crate::analysis::{Edit, Layout, PlanningTask};
 use crate::engine::{Game, Move};
 use crate::meter::Exhausted;
 use crate::program::{Halt, KeyFormat, Machine, Program, Successors};
 use crate::solve::Task;
 
+use super::goal_counters::GoalCounters;
 use super::heuristic::Heuristic;
-use super::scorecard::Scorecard;
-use super::space::{Estimate, Space, Study, Traits, hash};
+use super::space::{Estimate, Precomputation, Space, Traits, hash};
 
 /// Where a position has more moves than this, counting each successor's own takes too long.
 const FEW_MOVES: usize = 16;
@@ -21,7 +21,7 @@ const FEW_MOVES: usize = 16;
 #[derive(Clone)]
 pub struct ProgramSpace<'p> {
     program: &'p Program<'p>,
-    compiled: Option<&'p Compiled<'p>>,
+    planning: Option<&'p PlanningTask<'p>>,
     machine: Box<dyn Machine<'p> + 'p>,
     start: Vec<u64>,
     step_cost: Option<u64>,
@@ -36,7 +36,7 @@ pub struct ProgramSpace<'p> {
 struct Guide<'p> {
     heuristic: Arc<Heuristic>,
     layout: Layout,
-    goal: Scorecard<'p>,
+    goal: GoalCounters<'p>,
     changed: Vec<usize>,
 }
 
@@ -51,11 +51,11 @@ impl<'p> ProgramSpace<'p> {
         let step_cost = costs.dedup().exactly_one().ok().flatten().filter(|&cost| cost > 0);
         Ok(Self {
             program,
-            compiled: task.compiled().ok(),
+            planning: task.planning().ok(),
             start: machine.key()?,
             machine,
             step_cost: step_cost.map(|cost| cost as u64),
-            is_graded: task.compiled().is_ok_and(Compiled::is_graded),
+            is_graded: task.planning().is_ok_and(PlanningTask::is_graded),
             moves: 0,
             guide: None,
         })
@@ -64,22 +64,22 @@ impl<'p> ProgramSpace<'p> {
     /// Takes up a heuristic, if it can tell anything, and goes to the start.
     fn follow_heuristic(&mut self, heuristic: Heuristic) {
         self.start();
-        self.guide = self.compiled.filter(|_| !heuristic.is_blind()).map(|compiled| Guide {
-            layout: compiled.layout(heuristic.listed),
+        self.guide = self.planning.filter(|_| !heuristic.is_blind()).map(|planning| Guide {
+            layout: planning.layout(heuristic.listed),
             heuristic: Arc::new(heuristic),
-            goal: Scorecard::new(&compiled.goal, &compiled.start),
+            goal: GoalCounters::new(&planning.goal, &planning.start),
             changed: Vec::new(),
         });
     }
 
-    /// The value of an objective, for a plan that ends at the loaded position with these tallies.
-    pub fn objective(&mut self, line: usize, tallies: &[u64]) -> Result<i64, Halt> {
-        self.machine.objective(line, tallies)
+    /// The value of an objective, for a plan that ends at the loaded position with these metrics.
+    pub fn objective(&mut self, line: usize, metrics: &[u64]) -> Result<i64, Halt> {
+        self.machine.objective(line, metrics)
     }
 
-    /// With the heuristic that needs no study.
+    /// With the heuristic that needs no precomputation.
     pub fn guided(mut self) -> Self {
-        self.compiled.into_iter().for_each(|it| self.follow_heuristic(Heuristic::new(it)));
+        self.planning.into_iter().for_each(|it| self.follow_heuristic(Heuristic::new(it)));
         self
     }
 }
@@ -99,10 +99,10 @@ impl Space for ProgramSpace<'_> {
     #[inline]
     fn load(&mut self, key: &[u64]) {
         self.machine.load(key, self.guide.as_mut().map(|guide| &mut guide.changed));
-        let Some((guide, compiled)) = self.guide.as_mut().zip(self.compiled) else { return };
-        for index in compiled.meter.paced(4, guide.changed.drain(..)) {
+        let Some((guide, planning)) = self.guide.as_mut().zip(self.planning) else { return };
+        for index in planning.meter.paced(4, guide.changed.drain(..)) {
             let content = self.program.content(self.machine.code_at(index));
-            let new = compiled.alphabet.symbol(content).expect("all that rules write has a symbol");
+            let new = planning.alphabet.symbol(content).expect("all that rules write has a symbol");
             guide.goal.record(Edit {
                 index: index as u32,
                 old: guide.layout.set(index as u32, new),
@@ -134,12 +134,12 @@ impl Space for ProgramSpace<'_> {
     }
 
     fn estimate(&mut self) -> Option<Estimate> {
-        let Some((guide, compiled)) = self.guide.as_ref().zip(self.compiled) else {
+        let Some((guide, planning)) = self.guide.as_ref().zip(self.planning) else {
             return Some(Estimate { bound: 0, guess: self.machine.shortfall() });
         };
-        compiled.meter.spend(guide.heuristic.steps).ok()?;
+        planning.meter.spend(guide.heuristic.steps).ok()?;
         let Estimate { bound, guess } = guide.heuristic.estimate(&guide.layout, &guide.goal)?;
-        let rest = if compiled.goal.is_countable() { 0 } else { self.machine.shortfall() };
+        let rest = if planning.goal.is_countable() { 0 } else { self.machine.shortfall() };
         Some(Estimate { bound, guess: guess.saturating_add(rest) })
     }
 
@@ -158,7 +158,7 @@ impl Space for ProgramSpace<'_> {
         self.machine.expand(&mut onward).map(|()| onward.costs.len() as u64)
     }
 
-    /// A graded census relies on every move changing the position, and a program's writes may cancel.
+    /// A graded count relies on every move changing the position, and a program's writes may cancel.
     fn spread(&mut self, keys: &[u64], successors: &mut Successors) -> Result<(), Halt> {
         let words = self.words();
         keys.chunks_exact(words).try_for_each(|key| {
@@ -194,8 +194,9 @@ impl Space for ProgramSpace<'_> {
         }
     }
 
-    fn study(&mut self, depth: Study, task: &Task) -> Result<bool, Exhausted> {
-        let deeper = self.compiled.map_or(Ok(None), |it| Heuristic::studied(it, depth, task))?;
+    fn precompute(&mut self, depth: Precomputation, task: &Task) -> Result<bool, Exhausted> {
+        let deeper =
+            self.planning.map_or(Ok(None), |it| Heuristic::precomputed(it, depth, task))?;
         Ok(deeper.map(|heuristic| self.follow_heuristic(heuristic)).is_some())
     }
 }

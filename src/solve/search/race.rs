@@ -4,7 +4,7 @@
 
 use itertools::Itertools;
 
-use crate::analysis::Compiled;
+use crate::analysis::PlanningTask;
 use crate::meter::Exhausted;
 use crate::solve::{Task, side_by_side};
 
@@ -95,7 +95,7 @@ impl<'c, S: Space> Race<'c, S> {
     pub fn add_both_ends(
         &mut self,
         mut space: S,
-        reversed: &'c Compiled<'c>,
+        reversed: &'c PlanningTask<'c>,
         task: &Task,
     ) -> Result<(), Halt> {
         let (order, turns) = BOTH_ENDS;

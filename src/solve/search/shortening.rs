@@ -7,7 +7,7 @@ use crate::solve::{Attempt, Task};
 use super::best_first::{BestFirst, Order, Outcome};
 use super::mechanism::{Purpose, Spaces, with_space};
 use super::neighbourhood::{Neighbourhood, Path};
-use super::space::{Halt, Space, Study, retrace};
+use super::space::{Halt, Precomputation, Space, retrace};
 
 /// Amounts of work, in units of `Options::patience`. The neighbourhood gets the first at once and
 /// half as much again in each round, until it has had the second in all. Each search for another plan gets the third.
@@ -51,7 +51,7 @@ pub enum Effort {
 /// A plan that is no worse, or the same with a proof. What goes wrong on the way loses no plan.
 pub fn shorten(task: &Task, plan: &Plan, effort: Effort) -> Option<Attempt> {
     // Then every plan costs the same, or nearly.
-    let is_fixed = task.compiled().is_ok_and(|it| {
+    let is_fixed = task.planning().is_ok_and(|it| {
         it.is_graded()
             && it.uniform_cost().is_some()
             && it.goal.is_countable()
@@ -82,7 +82,7 @@ impl<S: Space> Shortening<'_, '_, S> {
     fn run(mut self, moves: &[Move], effort: Effort) -> Result<(), Halt> {
         let is_thorough = effort == Effort::Thorough && !self.is_plain(moves);
         if is_thorough {
-            self.space.study(Study::Quick, self.task)?;
+            self.space.precompute(Precomputation::Quick, self.task)?;
         }
         self.polish(moves, is_thorough, NEIGHBOURHOOD)?;
         let (orders, work) = match is_thorough {
@@ -165,7 +165,7 @@ impl<S: Space> Shortening<'_, '_, S> {
 
     fn keys(&mut self, moves: &[Move]) -> Result<Vec<u64>, Halt> {
         let (mut game, mut keys) = (self.task.game(), self.space.start());
-        let _held = self.task.meter.hold(8 * keys.len() * moves.len())?;
+        let _memory = self.task.meter.reserve(8 * keys.len() * moves.len())?;
         for chosen in moves {
             game.forget_history();
             game.apply(chosen)?;

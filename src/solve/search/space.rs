@@ -44,7 +44,7 @@ pub trait Space: Clone + Send {
 
     /// Works out better estimates and pruning, which a short search would not repay. Returns
     /// whether it found any; if so, keys from before mean nothing.
-    fn study(&mut self, depth: Study, task: &Task) -> Result<bool, Exhausted>;
+    fn precompute(&mut self, depth: Precomputation, task: &Task) -> Result<bool, Exhausted>;
 }
 
 pub fn spread_by_expanding(
@@ -78,9 +78,9 @@ pub fn retrace<'k>(
     Ok(plan)
 }
 
-/// How much a study may cost: milliseconds, or seconds.
+/// How much a precomputation may cost: milliseconds, or seconds.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Study {
+pub enum Precomputation {
     Quick,
     Thorough,
 }

@@ -2,19 +2,23 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::analysis::{Compiled, Edit, Layout, Matcher, Placement, SymbolSet, Vars, symmetries};
+use crate::analysis::{
+    Edit, GroundOperator, Layout, Matcher, PlanningTask, SymbolSet, Vars, symmetries,
+};
 use crate::engine::{Game, Move};
 use crate::meter::Exhausted;
 use crate::program::Program;
 use crate::solve::Task;
 
 use super::codec::Codec;
+use super::goal_counters::GoalCounters;
 use super::heuristic::Heuristic;
 use super::macro_moves::{MacroMoves, Walks};
 use super::masks::Masks;
-use super::residue::Residue;
-use super::scorecard::Scorecard;
-use super::space::{Estimate, Halt, Space, Study, Successors, Traits, spread_by_expanding};
+use super::residual::ResidualGoal;
+use super::space::{
+    Estimate, Halt, Precomputation, Space, Successors, Traits, spread_by_expanding,
+};
 
 /// So many words for the successors at hand are not worth charging for.
 const FEW_WORDS: usize = 1 << 14;
@@ -23,7 +27,7 @@ const STEPS_PER_WALK: usize = 10;
 
 #[derive(Clone)]
 pub struct StencilSpace<'c> {
-    compiled: &'c Compiled<'c>,
+    planning: &'c PlanningTask<'c>,
     tools: Arc<Tools<'c>>,
 
     heuristic: Option<Arc<Heuristic>>,
@@ -35,20 +39,20 @@ pub struct StencilSpace<'c> {
     key: Vec<u64>,
     /// The key of the loaded position under each symmetry.
     images: Vec<u64>,
-    goal: Scorecard<'c>,
-    safe: Option<Scorecard<'c>>,
-    residue: Option<Residue<'c>>,
+    goal: GoalCounters<'c>,
+    safe: Option<GoalCounters<'c>>,
+    residual: Option<ResidualGoal<'c>>,
 
     /// The successors of the last expansion, with all their edits.
     successors: Vec<Successor>,
     edits: Vec<Edit>,
     walks: Walks,
-    placements: Vec<Placement>,
+    operators: Vec<GroundOperator>,
 }
 
 #[derive(Clone)]
 struct Successor {
-    placement: Placement,
+    operator: GroundOperator,
     /// Its place in `walks` if a walk comes first, and otherwise 0.
     walk: u32,
     cost: u64,
@@ -64,31 +68,31 @@ struct Tools<'c> {
 impl<'c> StencilSpace<'c> {
     /// The program is needed if the goal or `never` has more to it than can be counted.
     pub fn new(
-        compiled: &'c Compiled<'c>,
+        planning: &'c PlanningTask<'c>,
         codec: Codec,
         program: Option<&'c Program<'c>>,
     ) -> Result<Self, Exhausted> {
-        let (model, matcher) = (&compiled.puzzle.model, Matcher::new(compiled)?);
+        let (model, matcher) = (&planning.puzzle.model, Matcher::new(planning)?);
         let space = Self {
-            compiled,
+            planning,
 
             heuristic: None,
             symmetries: Vec::new(),
-            layout: compiled.layout(matcher.listed),
-            key: codec.encode(&compiled.start, &compiled.puzzle.start.vars),
+            layout: planning.layout(matcher.listed),
+            key: codec.encode(&planning.start, &planning.puzzle.start.vars),
             images: Vec::new(),
-            goal: Scorecard::new(&compiled.goal, &compiled.start),
+            goal: GoalCounters::new(&planning.goal, &planning.start),
             safe: (!model.nevers.is_empty())
-                .then(|| Scorecard::new(&compiled.safe, &compiled.start)),
-            residue: program.map(|program| Residue::new(compiled, program)),
+                .then(|| GoalCounters::new(&planning.safe, &planning.start)),
+            residual: program.map(|program| ResidualGoal::new(planning, program)),
             tools: Arc::new(Tools { masks: OnceLock::new(), matcher, codec }),
             macro_moves: None,
             successors: Vec::new(),
             edits: Vec::new(),
             walks: Walks::default(),
-            placements: Vec::new(),
+            operators: Vec::new(),
         };
-        compiled.meter.look().map(|()| space)
+        planning.meter.look().map(|()| space)
     }
 
     pub fn has_masks(&self) -> bool {
@@ -96,7 +100,7 @@ impl<'c> StencilSpace<'c> {
     }
 
     fn masks(&self) -> Option<&Masks> {
-        self.tools.masks.get_or_init(|| Masks::new(self.compiled, &self.tools.codec)).as_ref()
+        self.tools.masks.get_or_init(|| Masks::new(self.planning, &self.tools.codec)).as_ref()
     }
 
     fn list(&mut self, symbols: SymbolSet) {
@@ -111,18 +115,18 @@ impl<'c> StencilSpace<'c> {
 
     fn find_successors(&mut self) -> Result<(), Halt> {
         self.find_moves()?;
-        let Self { compiled, layout, successors, edits, safe: Some(safe), residue, .. } = self
+        let Self { planning, layout, successors, edits, safe: Some(safe), residual, .. } = self
         else {
             return Ok(());
         };
-        let (mut residue, mut kept) =
-            (residue.as_mut().filter(|_| !compiled.safe.is_countable()), 0);
+        let (mut residual, mut kept) =
+            (residual.as_mut().filter(|_| !planning.safe.is_countable()), 0);
         for place in 0..successors.len() {
             let (edits, mut vars) =
                 (&edits[successors[place].edits.clone()], Vars::from_slice(&layout.vars));
-            compiled.stencil(successors[place].placement).update(&mut vars);
+            planning.stencil(successors[place].operator).update(&mut vars);
             if safe.after(edits).is_clean()
-                && residue.as_mut().map_or(Ok(true), |it| it.is_safe_after(edits, &vars))?
+                && residual.as_mut().map_or(Ok(true), |it| it.is_safe_after(edits, &vars))?
             {
                 successors.swap(kept, place);
                 kept += 1;
@@ -134,7 +138,7 @@ impl<'c> StencilSpace<'c> {
 
     /// The successors, whatever `never` says of them.
     fn find_moves(&mut self) -> Result<(), Exhausted> {
-        let Self { compiled, layout, successors, edits, placements, .. } = self;
+        let Self { planning, layout, successors, edits, operators, .. } = self;
         successors.clear();
         edits.clear();
         if let Some(macro_moves) = &self.macro_moves {
@@ -143,10 +147,10 @@ impl<'c> StencilSpace<'c> {
                 layout.symbols(),
                 start,
                 &mut self.walks,
-                |placement, walk, moves, own| {
-                    let cost = moves * compiled.stencil(placement).cost;
+                |operator, walk, moves, own| {
+                    let cost = moves * planning.stencil(operator).cost;
                     successors.push(Successor {
-                        placement,
+                        operator,
                         walk,
                         cost,
                         edits: edits.len()..edits.len() + own.len(),
@@ -154,21 +158,21 @@ impl<'c> StencilSpace<'c> {
                     edits.extend(own.iter().copied());
                 },
             );
-            return compiled.meter.spend(STEPS_PER_WALK * self.walks.len());
+            return planning.meter.spend(STEPS_PER_WALK * self.walks.len());
         }
-        placements.clear();
-        self.tools.matcher.find(layout, placements)?;
-        for &placement in placements.iter() {
+        operators.clear();
+        self.tools.matcher.find(layout, operators)?;
+        for &operator in operators.iter() {
             let start = edits.len();
-            compiled.edits(placement, layout.symbols(), edits);
+            planning.edits(operator, layout.symbols(), edits);
             if edits.len() > FEW_WORDS {
-                compiled.meter.spend(edits.len() - start)?;
-                compiled.meter.hold(size_of_val(edits.as_slice()))?;
+                planning.meter.spend(edits.len() - start)?;
+                planning.meter.reserve(size_of_val(edits.as_slice()))?;
             }
-            let stencil = compiled.stencil(placement);
+            let stencil = planning.stencil(operator);
             if edits.len() > start || !stencil.counters.is_empty() {
                 successors.push(Successor {
-                    placement,
+                    operator,
                     walk: 0,
                     cost: stencil.cost,
                     edits: start..edits.len(),
@@ -203,24 +207,24 @@ impl Space for StencilSpace<'_> {
     }
 
     fn start(&mut self) -> Vec<u64> {
-        self.load(&self.tools.codec.encode(&self.compiled.start, &self.compiled.puzzle.start.vars));
+        self.load(&self.tools.codec.encode(&self.planning.start, &self.planning.puzzle.start.vars));
         let mut key = Vec::new();
         self.push_key(&[], &mut key);
         key
     }
 
     fn load(&mut self, key: &[u64]) {
-        let Self { compiled, tools, layout, goal, safe, residue, .. } = self;
+        let Self { planning, tools, layout, goal, safe, residual, .. } = self;
         let mut changes = 0;
         tools.codec.differences(&self.key, key, |index, new| {
             let edit = Edit { index, old: layout.set(index, new), new };
             changes += 1;
             goal.record(edit);
             safe.iter_mut().for_each(|safe| safe.record(edit));
-            residue.iter_mut().for_each(|residue| residue.write(index, new));
+            residual.iter_mut().for_each(|residual| residual.write(index, new));
         });
         // Whoever reads the position next meets the stop.
-        let _ = compiled.meter.spend(changes + 16 * key.len() * self.symmetries.len());
+        let _ = planning.meter.spend(changes + 16 * key.len() * self.symmetries.len());
         tools.codec.read_vars(key, &mut layout.vars);
         self.key.iter_mut().zip(key).for_each(|(own, word)| *own = *word);
         self.images.clear();
@@ -232,9 +236,9 @@ impl Space for StencilSpace<'_> {
 
     #[inline]
     fn is_won(&mut self) -> Result<bool, Halt> {
-        match &mut self.residue {
-            Some(residue) if self.goal.is_clean() && !self.compiled.goal.is_countable() => {
-                residue.is_won(&self.layout.vars)
+        match &mut self.residual {
+            Some(residual) if self.goal.is_clean() && !self.planning.goal.is_countable() => {
+                residual.is_won(&self.layout.vars)
             }
             _ => Ok(self.goal.is_clean()),
         }
@@ -242,47 +246,47 @@ impl Space for StencilSpace<'_> {
 
     fn expand(&mut self, found: &mut Successors) -> Result<(), Halt> {
         self.find_successors()?;
-        let (meter, words) = (&self.compiled.meter, self.words());
+        let (meter, words) = (&self.planning.meter, self.words());
         let total = found.keys.len() + self.successors.len() * words;
-        let _keys = (total > FEW_WORDS).then(|| meter.hold(8 * total)).transpose()?;
+        let _keys = (total > FEW_WORDS).then(|| meter.reserve(8 * total)).transpose()?;
         for successor in &self.successors {
             meter.spend((successor.edits.len() + words / 4) * (1 + self.symmetries.len()))?;
             self.push_key(&self.edits[successor.edits.clone()], &mut found.keys);
             let key = found.keys.len() - self.words()..;
             self.tools
                 .codec
-                .update(&mut found.keys[key], &self.compiled.stencil(successor.placement).counters);
+                .update(&mut found.keys[key], &self.planning.stencil(successor.operator).counters);
             found.costs.push(successor.cost);
         }
         Ok(())
     }
 
     fn follow(&mut self, _: &Successors, successor: usize, plan: &mut Vec<Move>) {
-        let Successor { placement, walk, edits, .. } = self.successors[successor].clone();
+        let Successor { operator, walk, edits, .. } = self.successors[successor].clone();
         if let Some(macro_moves) = &self.macro_moves {
             plan.extend(
                 macro_moves
                     .walk(&self.walks, walk)
                     .into_iter()
-                    .map(|step| self.compiled.to_move(step)),
+                    .map(|step| self.planning.to_move(step)),
             );
         }
-        plan.push(self.compiled.to_move(placement));
+        plan.push(self.planning.to_move(operator));
         let mut key = smallvec::SmallVec::<[u64; 4]>::from_slice(&self.key);
         self.tools.codec.edit(&mut key, &self.edits[edits], |cell| cell);
-        self.tools.codec.update(&mut key, &self.compiled.stencil(placement).counters);
+        self.tools.codec.update(&mut key, &self.planning.stencil(operator).counters);
         self.load(&key);
     }
 
     fn mirror(&mut self, game: &Game) -> Result<Vec<u64>, Halt> {
         let symbol = |index| {
-            self.compiled
+            self.planning
                 .alphabet
                 .symbol(game.board().content(index))
                 .expect("all that rules write has a symbol")
         };
-        let board = (0..self.compiled.start.len()).map(symbol).collect::<Vec<_>>();
-        self.compiled.meter.spend(2 * board.len())?;
+        let board = (0..self.planning.start.len()).map(symbol).collect::<Vec<_>>();
+        self.planning.meter.spend(2 * board.len())?;
         self.load(&self.tools.codec.encode(&board, &game.position.vars));
         let mut key = Vec::new();
         self.push_key(&[], &mut key);
@@ -293,9 +297,9 @@ impl Space for StencilSpace<'_> {
         let heuristic = self
             .heuristic
             .clone()
-            .unwrap_or_else(|| self.use_heuristic(Heuristic::new(self.compiled)));
+            .unwrap_or_else(|| self.use_heuristic(Heuristic::new(self.planning)));
         // Whoever goes on from here meets the stop.
-        let _ = self.compiled.meter.spend(heuristic.steps);
+        let _ = self.planning.meter.spend(heuristic.steps);
         heuristic.estimate(&self.layout, &self.goal)
     }
 
@@ -303,11 +307,11 @@ impl Space for StencilSpace<'_> {
     fn estimate_after(&mut self, successor: usize, _: &[u64], bound: u64) -> Option<Estimate> {
         let heuristic = self.heuristic.as_deref()?;
         let edits = &self.edits[self.successors[successor].edits.clone()];
-        let Successor { placement, walk, .. } = self.successors[successor];
-        if walk == 0 && heuristic.ignores(placement) {
+        let Successor { operator, walk, .. } = self.successors[successor];
+        if walk == 0 && heuristic.ignores(operator) {
             return Some(heuristic.of_bound(bound));
         }
-        self.compiled.meter.spend(heuristic.steps + edits.len()).ok()?;
+        self.planning.meter.spend(heuristic.steps + edits.len()).ok()?;
         self.layout.apply(edits);
         let estimate = heuristic.estimate(&self.layout, &self.goal.after(edits));
         self.layout.revert(edits);
@@ -317,44 +321,44 @@ impl Space for StencilSpace<'_> {
     fn mobility_after(&mut self, successor: usize, _: &[u64]) -> Result<u64, Halt> {
         let edits = &self.edits[self.successors[successor].edits.clone()];
         self.layout.apply(edits);
-        self.placements.clear();
-        let found = self.tools.matcher.find(&self.layout, &mut self.placements);
+        self.operators.clear();
+        let found = self.tools.matcher.find(&self.layout, &mut self.operators);
         self.layout.revert(edits);
         found?;
-        Ok(self.placements.len() as u64)
+        Ok(self.operators.len() as u64)
     }
 
     fn spread(&mut self, keys: &[u64], successors: &mut Successors) -> Result<(), Halt> {
         let Some(masks) = self.masks() else {
             return spread_by_expanding(self, keys, successors);
         };
-        Ok(masks.spread(keys, &mut successors.keys, &self.compiled.meter)?)
+        Ok(masks.spread(keys, &mut successors.keys, &self.planning.meter)?)
     }
 
     #[inline]
     fn effort(&self) -> usize {
         1 + self.words() / 16
-            + if self.compiled.goal.is_countable() { 0 } else { self.layout.symbols().len() / 64 }
+            + if self.planning.goal.is_countable() { 0 } else { self.layout.symbols().len() / 64 }
     }
 
     fn traits(&self) -> Traits {
-        let compiled = self.compiled;
+        let planning = self.planning;
         Traits {
-            step_cost: compiled.uniform_cost().filter(|&cost| cost > 0),
-            is_graded: compiled.is_graded(),
+            step_cost: planning.uniform_cost().filter(|&cost| cost > 0),
+            is_graded: planning.is_graded(),
             has_stencils: true,
             arrangements: self.heuristic.as_ref().and_then(|heuristic| heuristic.arrangements()),
         }
     }
 
-    fn study(&mut self, depth: Study, task: &Task) -> Result<bool, Exhausted> {
-        let deeper = Heuristic::studied(self.compiled, depth, task)?
+    fn precompute(&mut self, depth: Precomputation, task: &Task) -> Result<bool, Exhausted> {
+        let deeper = Heuristic::precomputed(self.planning, depth, task)?
             .map(|heuristic| self.use_heuristic(heuristic));
-        if depth == Study::Thorough {
+        if depth == Precomputation::Thorough {
             return Ok(deeper.is_some());
         }
-        self.symmetries = symmetries(self.compiled);
-        self.macro_moves = MacroMoves::new(self.compiled).map(Arc::new);
+        self.symmetries = symmetries(self.planning);
+        self.macro_moves = MacroMoves::new(self.planning).map(Arc::new);
         self.list(self.macro_moves.iter().map(|macro_moves| macro_moves.walker).collect());
         Ok(deeper.is_some() || self.macro_moves.is_some() || !self.symmetries.is_empty())
     }

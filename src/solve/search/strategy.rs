@@ -9,16 +9,16 @@
 //! | A race of greedy searches, unless the plan must be cheapest | any of them finds a plan |
 //! | A* or IDA* with large databases | there is time |
 
-use crate::analysis::Compiled;
+use crate::analysis::PlanningTask;
 use crate::diagnostic::counted;
 use crate::engine::Move;
 use crate::meter::Exhausted;
 use crate::solve::{Attempt, Task};
 
 use super::best_first::{BestFirst, Order, Outcome};
-use super::deepening::Deepening;
+use super::ida_star::IdaStar;
 use super::race::Race;
-use super::space::{Halt, Space, Study, Successors};
+use super::space::{Halt, Precomputation, Space, Successors};
 
 /// The units of work for the first A*: about what the small databases take to build.
 const FIRST_A_STAR: usize = 3;
@@ -66,9 +66,9 @@ impl<S: Space> Stages<'_, S> {
         if let Some(attempt) = self.advance(&mut a_star, FIRST_A_STAR).await? {
             return Ok(attempt);
         }
-        self.task.enter("studied A*");
+        self.task.enter("informed A*");
         let plain_space = self.space.clone();
-        self.study(Study::Quick, &mut a_star)?;
+        self.precompute(Precomputation::Quick, &mut a_star)?;
         if let Some(attempt) = self.second_a_star(&mut a_star).await? {
             return Ok(attempt);
         }
@@ -80,7 +80,7 @@ impl<S: Space> Stages<'_, S> {
             }
         }
         self.task.enter("last A*");
-        self.study(Study::Thorough, &mut a_star)?;
+        self.precompute(Precomputation::Thorough, &mut a_star)?;
         self.conclude(a_star).await
     }
 
@@ -112,7 +112,7 @@ impl<S: Space> Stages<'_, S> {
             self.task.meter.spend(space.words())?;
             self.positions += 1;
             self.task.note(1);
-            self.task.hold_plan(plan.len())?;
+            self.task.reserve_plan(plan.len())?;
             successors.clear();
             space.expand(&mut successors)?;
             let is_exact = |&(place, &cost): &(usize, &u64)| {
@@ -135,8 +135,8 @@ impl<S: Space> Stages<'_, S> {
     }
 
     /// Better estimates change the keys, so A* then starts again. Those for which there is no room are done without.
-    fn study(&mut self, depth: Study, a_star: &mut BestFirst) -> Result<(), Halt> {
-        if unless_full(self.space.study(depth, self.task).map_err(Halt::from))? {
+    fn precompute(&mut self, depth: Precomputation, a_star: &mut BestFirst) -> Result<(), Halt> {
+        if unless_full(self.space.precompute(depth, self.task).map_err(Halt::from))? {
             *a_star = self.new_a_star()?;
         }
         Ok(())
@@ -185,10 +185,10 @@ impl<S: Space> Stages<'_, S> {
         let (task, wants_cheapest) = (self.task, self.task.wants_cheapest());
         task.enter("race");
         let reversed = task
-            .compiled()
+            .planning()
             .ok()
             .filter(|_| plain_space.traits().has_stencils)
-            .and_then(Compiled::reversed);
+            .and_then(PlanningTask::reversed);
         let mut race = Race::new(a_star, &self.space, task)?;
         if let Some(reversed) = &reversed {
             unless_full(race.add_both_ends(plain_space, reversed, task))?;
@@ -249,7 +249,7 @@ impl<S: Space> Stages<'_, S> {
 
     async fn deepen(&mut self, step_cost: u64) -> Result<Attempt, Halt> {
         self.task.enter("IDA*");
-        let mut search = Deepening::new(self.bound);
+        let mut search = IdaStar::new(self.bound);
         let outcome = search.run(&mut self.space, self.task, step_cost).await;
         (self.positions, self.bound) = (self.positions + search.positions, search.bound);
         Ok(outcome?.map_or_else(

@@ -42,13 +42,13 @@ impl Truth {
             is_won.push(game.is_won().ok()?);
             (games.len() <= MAX_POSITIONS).then_some(())?;
         }
-        let likeness = Task::new(puzzle, &Options::default()).likeness();
+        let equivalence = Task::new(puzzle, &Options::default()).equivalence();
         let mut seen = FxHashSet::default();
         let mut counts = Vec::new();
         for (game, depth) in &games {
             let (board, vars, spent) = key(game);
             if seen.insert((
-                Vec::from_iter(board.into_iter().map(|content| likeness.typical(content))),
+                Vec::from_iter(board.into_iter().map(|content| equivalence.typical(content))),
                 vars,
                 spent,
             )) {

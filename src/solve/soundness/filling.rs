@@ -259,7 +259,7 @@ fn endings(puzzle: &Puzzle) -> Option<BTreeMap<String, Option<Score>>> {
 }
 
 #[derive(Debug, Default)]
-struct Tally {
+struct FillingCounts {
     compared: usize,
     best: usize,
     solved: usize,
@@ -271,7 +271,7 @@ struct Tally {
 
 fn sat_agrees_with_brute_force_on_verdict_cost_and_solutions() {
     let tally = compare((0..cases() as u64).map(|seed| (seed, case(seed))));
-    let Tally { compared, best, solved, impossible, counted, judged, forced } = tally;
+    let FillingCounts { compared, best, solved, impossible, counted, judged, forced } = tally;
     assert!(compared > cases() / 2 && best + solved + impossible > compared * 9 / 10, "{tally:?}");
     assert!(
         [best, impossible, counted, judged, forced].iter().all(|&it| it > cases() / 50),
@@ -284,8 +284,8 @@ fn so_it_does_where_moves_circle_back_and_look_at_other_cells() {
     assert!([tally.best, tally.impossible].iter().all(|&it| it > cases() / 50), "{tally:?}");
 }
 
-fn compare(cases: impl Iterator<Item = (u64, (String, String))>) -> Tally {
-    let mut tally = Tally::default();
+fn compare(cases: impl Iterator<Item = (u64, (String, String))>) -> FillingCounts {
+    let mut tally = FillingCounts::default();
     for (seed, (spec, board)) in cases {
         // A constant may be out of range for its family.
         if Model::load(&Source::new("spec", &spec), &[]).is_err() {
@@ -301,7 +301,7 @@ fn compare(cases: impl Iterator<Item = (u64, (String, String))>) -> Tally {
             endings.iter().filter(|it| is_right(it.1)).map(|it| format!("{}\n", it.0)).collect();
         tally.compared += 1;
         check_verdict("sat", &puzzle, best, &text, &mut tally);
-        check_verdict("search", &puzzle, best, &text, &mut Tally::default());
+        check_verdict("search", &puzzle, best, &text, &mut FillingCounts::default());
         check_solutions(&puzzle, &right, &text, &mut tally);
         let random = &mut Rng::with_seed(seed);
         let wrong = random.choice(endings.keys().collect::<Vec<_>>()).map(|it| format!("{it}\n"));
@@ -330,7 +330,7 @@ fn check_verdict(
     puzzle: &Puzzle,
     best: Option<&Score>,
     text: &str,
-    tally: &mut Tally,
+    tally: &mut FillingCounts,
 ) {
     let solution = Portfolio::default().only(solver).unwrap().solve(puzzle, &options());
     // Positions beyond the limit, or behind a `never`, may fail to evaluate.
@@ -353,7 +353,12 @@ fn check_verdict(
 }
 
 /// The list is that of the right answers, and they all share a cell that is called forced.
-fn check_solutions(puzzle: &Puzzle, right: &BTreeSet<String>, text: &str, tally: &mut Tally) {
+fn check_solutions(
+    puzzle: &Puzzle,
+    right: &BTreeSet<String>,
+    text: &str,
+    tally: &mut FillingCounts,
+) {
     let options = options();
     let task = Task::new(puzzle, &options);
     let Some(listed) = sat::list(&task, MAX_NODES).unwrap() else { return };

@@ -5,7 +5,7 @@ use crate::solve::{Options, Portfolio, Task};
 
 use super::brute_force::Truth;
 use super::generator::TINY;
-use super::{Tally, agrees, puzzle, puzzles};
+use super::{Decided, agrees, puzzle, puzzles};
 
 const TILES: &str = r#"board n by n; tile E "." blank; tile A "a"; tile B "b"; mark G"#;
 
@@ -92,7 +92,7 @@ fn within(steps: u64) -> Options {
 
 fn compiling_steps(puzzle: &Puzzle, options: &Options) -> u64 {
     let task = Task::new(puzzle, options);
-    let _ = task.compiled();
+    let _ = task.planning();
     task.steps()
 }
 
@@ -145,7 +145,7 @@ fn a_solver_that_is_stopped_anywhere_claims_nothing_false() {
             for steps in [compiling / 2, (3 * compiling + all) / 4, (compiling + 3 * all) / 4] {
                 let only = Portfolio::default().only(solver).unwrap();
                 let verdict = only.solve(&puzzle, &within(steps)).unwrap().verdict;
-                assert!(agrees(&verdict, &truth, &mut Tally::default()), "{solver}: {text}");
+                assert!(agrees(&verdict, &truth, &mut Decided::default()), "{solver}: {text}");
                 stopped += usize::from(
                     matches!(verdict, Verdict::Undecided(why) if why.contains("out of time")),
                 );

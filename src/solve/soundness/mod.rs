@@ -16,7 +16,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use crate::analysis::{Compiled, Layout, Matcher, Requirement, Symbol, Traces};
+use crate::analysis::{Layout, Matcher, PlanningTask, Requirement, Symbol, Traces};
 use crate::diagnostic::Source;
 use crate::engine::{Game, Move, Puzzle, Verdict};
 use crate::format;
@@ -49,10 +49,10 @@ fn puzzle(spec: &str, board: &str) -> Puzzle {
 }
 
 /// How many cases a solver found cheapest, solved otherwise, and found impossible.
-type Tally = [usize; 3];
+type Decided = [usize; 3];
 
 fn every_solver_agrees_with_brute_force() {
-    let mut decided = BTreeMap::<String, Tally>::new();
+    let mut decided = BTreeMap::<String, Decided>::new();
     let mut compared = 0;
     for (puzzle, text) in puzzles(TINY).take(cases()).chain(puzzles(MID_SIZE).take(cases() / 8)) {
         let Some(truth) = Truth::of(&puzzle) else { continue };
@@ -83,7 +83,7 @@ fn every_solver_agrees_with_brute_force() {
         tallies.flat_map(|(_, tally)| tally).sum::<usize>() > compared / 500
     };
     let portfolio = Portfolio::default();
-    let stages = ["descent", "first A*", "studied A*", "race", "IDA*"];
+    let stages = ["descent", "first A*", "informed A*", "race", "IDA*"];
     assert!(portfolio.names().chain(stages).all(is_busy), "{decided:?}");
 }
 
@@ -132,7 +132,7 @@ fn options(turn: usize) -> Options {
     }
 }
 
-fn agrees(verdict: &Verdict, Truth { cheapest, .. }: &Truth, tally: &mut Tally) -> bool {
+fn agrees(verdict: &Verdict, Truth { cheapest, .. }: &Truth, tally: &mut Decided) -> bool {
     let (column, is_right) = match verdict {
         Verdict::Solved(plan) if plan.is_optimal() => (0, *cheapest == Some(plan.cost())),
         Verdict::Solved(plan) => (1, cheapest.is_some_and(|least| least <= plan.cost())),
@@ -163,20 +163,20 @@ fn stencils_make_the_engines_moves() {
     for (puzzle, text) in puzzles(TINY).take(cases()) {
         let has_once = puzzle.model.actions.iter().any(|action| action.once.is_some());
         let ir = crate::ir::Ir::new(&puzzle, &Meter::default()).into();
-        let compiled =
-            Compiled::new(&puzzle, &ir, Default::default(), None, &Meter::default()).ok();
-        let Some(compiled) =
-            compiled.filter(|it| !has_once && it.gaps.is_empty() && it.safe.is_countable())
+        let planning =
+            PlanningTask::new(&puzzle, &ir, Default::default(), None, &Meter::default()).ok();
+        let Some(planning) =
+            planning.filter(|it| !has_once && it.gaps.is_empty() && it.safe.is_countable())
         else {
             continue;
         };
-        let matcher = Matcher::new(&compiled).unwrap();
+        let matcher = Matcher::new(&planning).unwrap();
         let (mut game, mut random) = (Game::new(&puzzle), fastrand::Rng::with_seed(1));
         compared += 1;
         for _ in 0..12 {
-            let now = position(&compiled, &game);
-            let by_engine = engine_moves(&compiled, &mut game);
-            let by_stencils = stencil_moves(&compiled, &matcher, &now);
+            let now = position(&planning, &game);
+            let by_engine = engine_moves(&planning, &mut game);
+            let by_stencils = stencil_moves(&planning, &matcher, &now);
             // Of two moves that do the same, only one is compiled.
             let is_covered = |(_, cost, after): &Outcome| {
                 by_stencils.iter().any(|other| (&other.1, &other.2) == (cost, after))
@@ -184,12 +184,12 @@ fn stencils_make_the_engines_moves() {
             let is_same = by_stencils.is_subset(&by_engine) && by_engine.iter().all(is_covered);
             assert!(is_same, "{now:?}: {text}");
             let Ok(is_won) = game.is_won() else {
-                assert!(!compiled.goal.is_countable(), "a goal that can fail is compiled: {text}");
+                assert!(!planning.goal.is_countable(), "a goal that can fail is compiled: {text}");
                 break;
             };
-            let seems_won = holds(&compiled.goal, &now.0);
+            let seems_won = holds(&planning.goal, &now.0);
             assert!(
-                is_won == seems_won || seems_won && !compiled.goal.is_countable(),
+                is_won == seems_won || seems_won && !planning.goal.is_countable(),
                 "{now:?}: {text}"
             );
             let Some((chosen, ..)) = random.choice(&by_engine) else { break };
@@ -200,35 +200,35 @@ fn stencils_make_the_engines_moves() {
 }
 
 /// The moves that change something.
-fn engine_moves(compiled: &Compiled, game: &mut Game) -> BTreeSet<Outcome> {
-    let (now, mut moves) = (position(compiled, game), BTreeSet::new());
-    game.each_move(|after, chosen, cost| moves.extend([(chosen, cost, position(compiled, after))]))
+fn engine_moves(planning: &PlanningTask, game: &mut Game) -> BTreeSet<Outcome> {
+    let (now, mut moves) = (position(planning, game), BTreeSet::new());
+    game.each_move(|after, chosen, cost| moves.extend([(chosen, cost, position(planning, after))]))
         .unwrap();
     moves.retain(|(.., after)| *after != now);
     moves
 }
 
-fn stencil_moves(compiled: &Compiled, matcher: &Matcher, now: &Position) -> BTreeSet<Outcome> {
-    let (layout, mut placements) = (Layout::new(&now.0, &now.1, matcher.listed), Vec::new());
-    matcher.find(&layout, &mut placements).unwrap();
-    let moves = placements.into_iter().map(|placement| {
+fn stencil_moves(planning: &PlanningTask, matcher: &Matcher, now: &Position) -> BTreeSet<Outcome> {
+    let (layout, mut operators) = (Layout::new(&now.0, &now.1, matcher.listed), Vec::new());
+    matcher.find(&layout, &mut operators).unwrap();
+    let moves = operators.into_iter().map(|operator| {
         let (mut after, mut edits) = (now.clone(), Vec::new());
-        compiled.edits(placement, &now.0, &mut edits);
+        planning.edits(operator, &now.0, &mut edits);
         edits.iter().for_each(|edit| after.0[edit.index as usize] = edit.new);
-        compiled.stencil(placement).update(&mut after.1);
-        (compiled.to_move(placement), compiled.stencil(placement).cost, after)
+        planning.stencil(operator).update(&mut after.1);
+        (planning.to_move(operator), planning.stencil(operator).cost, after)
     });
-    moves.filter(|(.., after)| after != now && holds(&compiled.safe, &after.0)).collect()
+    moves.filter(|(.., after)| after != now && holds(&planning.safe, &after.0)).collect()
 }
 
-fn position(compiled: &Compiled, game: &Game) -> Position {
-    let symbol = |index| compiled.alphabet.symbol(game.board().content(index)).unwrap();
-    ((0..compiled.start.len()).map(symbol).collect(), game.position.vars.clone())
+fn position(planning: &PlanningTask, game: &Game) -> Position {
+    let symbol = |index| planning.alphabet.symbol(game.board().content(index)).unwrap();
+    ((0..planning.start.len()).map(symbol).collect(), game.position.vars.clone())
 }
 
 fn holds(condition: &Requirement, board: &[Symbol]) -> bool {
     condition.forbidden.size(board) == 0
-        && condition.tallies.iter().all(|tally| tally.gap(tally.sum(board)) == 0)
+        && condition.constraints.iter().all(|it| it.gap(it.sum(board)) == 0)
 }
 
 /// The second board has the cells of the first in reverse, so that its symbols come in another order.

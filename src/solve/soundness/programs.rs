@@ -19,7 +19,7 @@ const WALK: usize = 6;
 type Position = (Vec<Code>, Vec<i64>, Vec<Vec<Marking>>);
 
 #[derive(Debug, Default)]
-struct Tally {
+struct Comparisons {
     positions: usize,
     errors: usize,
     /// The positions without an error that the program handed to the engine.
@@ -28,7 +28,7 @@ struct Tally {
 
 fn programs_make_the_engines_moves() {
     for (sizes, cases) in [(TINY, cases()), (WORD_BOUNDARIES, cases() / 2)] {
-        let mut tally = Tally::default();
+        let mut tally = Comparisons::default();
         puzzles(sizes).take(cases).for_each(|(puzzle, text)| compare(&puzzle, &text, &mut tally));
         println!("{tally:?}");
         assert!(tally.positions > cases && tally.errors > cases / 200, "{tally:?}");
@@ -36,7 +36,7 @@ fn programs_make_the_engines_moves() {
     }
 }
 
-fn compare(puzzle: &Puzzle, text: &str, tally: &mut Tally) {
+fn compare(puzzle: &Puzzle, text: &str, tally: &mut Comparisons) {
     let options = Options::default();
     let program = Task::new(puzzle, &options).program().unwrap();
     let mut format = KeyFormat::new(&program);
@@ -52,7 +52,7 @@ fn walk(
     format: &KeyFormat,
     mut game: Game,
     text: &str,
-    tally: &mut Tally,
+    tally: &mut Comparisons,
 ) -> Result<(), Halt> {
     let (mut machine, mut random) = (program.machine(format.clone()), fastrand::Rng::with_seed(1));
     for _ in 0..WALK {

@@ -28,7 +28,7 @@ struct Census {
 }
 
 #[derive(Debug, Default)]
-struct Tally {
+struct RankingCounts {
     exact: usize,
     with_ties: usize,
     bounded: usize,
@@ -38,7 +38,7 @@ struct Tally {
 }
 
 fn best_plans_are_those_of_brute_force() {
-    let mut tally = Tally::default();
+    let mut tally = RankingCounts::default();
     for seed in 0..cases() as u64 {
         let (spec, board) = ranked_case(seed);
         let (puzzle, text) = (puzzle(&spec, &board), format!("seed {seed}\n{spec}\n{board}"));
@@ -53,7 +53,7 @@ fn best_plans_are_those_of_brute_force() {
         }
     }
     println!("{tally:?}");
-    let Tally { exact, with_ties, bounded, impossible, unbounded, listed } = tally;
+    let RankingCounts { exact, with_ties, bounded, impossible, unbounded, listed } = tally;
     assert!(
         [exact, with_ties, bounded, impossible, unbounded, listed]
             .iter()
@@ -67,7 +67,7 @@ fn compare(
     options: &Options,
     (truth, census): (&Truth, &Census),
     text: &str,
-    tally: &mut Tally,
+    tally: &mut RankingCounts,
 ) {
     let task = Task::new(puzzle, options);
     match Portfolio::default().solve_task(&task).map(|solution| solution.verdict) {

@@ -4,9 +4,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use crate::analysis::{Compiled, Edit, Layout, Matcher, Placement, Stencil, Symbol, Vars};
+use crate::analysis::{Edit, GroundOperator, Layout, Matcher, PlanningTask, Stencil, Symbol, Vars};
 use crate::grid::{Cell, Dir};
-use crate::meter::{Exhausted, Held};
+use crate::meter::{Exhausted, Reservation};
 use crate::solve::{Task, mix};
 
 use super::nearest_pieces::NearestPieces;
@@ -33,29 +33,29 @@ const CELLS_PER_WORK: usize = 4;
 const BYTES_PER_POSITION: usize = 40;
 
 pub struct Beam<'b> {
-    compiled: &'b Compiled<'b>,
+    planning: &'b PlanningTask<'b>,
     matcher: &'b Matcher<'b>,
     roles: Roles<'b>,
     ranking: &'b Ranking,
     style: Style,
     layout: Layout,
     nearest: Vec<NearestPieces>,
-    trips: Vec<Option<Trip>>,
+    displacements: Vec<Option<Displacement>>,
     /// Each position that has been in the beam: the one before it, and the move from there.
-    history: Vec<(u32, Placement)>,
+    history: Vec<(u32, GroundOperator)>,
     seen: FxHashSet<u64>,
     candidates: Vec<Candidate>,
     /// No candidate with a higher score is kept.
     cutoff: u64,
     /// How far it lies above the best score, at most.
     margin: u64,
-    placements: Vec<Placement>,
+    operators: Vec<GroundOperator>,
     edits: Vec<Edit>,
 }
 
 /// Of a stencil that moves just one piece: the offsets that it leaves and arrives at.
 #[derive(Clone, Copy)]
-struct Trip {
+struct Displacement {
     from: Dir,
     to: Dir,
     /// Whether it leaves the targets alone.
@@ -78,50 +78,54 @@ struct Candidate {
     /// Two positions are taken for one when their focus and guards are the same.
     signature: u64,
     parent: u32,
-    placement: Placement,
+    operator: GroundOperator,
 }
 
 impl<'b> Beam<'b> {
     pub fn new(
-        compiled: &'b Compiled,
+        planning: &'b PlanningTask,
         matcher: &'b Matcher,
         roles: Roles<'b>,
         ranking: &'b Ranking,
         style: Style,
     ) -> Self {
         Self {
-            compiled,
+            planning,
             matcher,
             roles,
             ranking,
             style,
-            layout: compiled.layout(matcher.listed | roles.pieces),
+            layout: planning.layout(matcher.listed | roles.pieces),
             nearest: roles.pieces.iter().map(NearestPieces::new).collect(),
-            trips: compiled.stencils.iter().map(|stencil| trip(stencil, roles)).collect(),
+            displacements: planning
+                .stencils
+                .iter()
+                .map(|stencil| displacement(stencil, roles))
+                .collect(),
             history: Vec::new(),
             seen: FxHashSet::default(),
             candidates: Vec::new(),
             cutoff: u64::MAX,
             margin: style.catch_up.map_or(u64::MAX, |steps| RANK_WEIGHT - steps * STEP_WEIGHT),
-            placements: Vec::new(),
+            operators: Vec::new(),
             edits: Vec::new(),
         }
     }
 
     /// Gives up when the focus has stood still for too long.
-    pub fn run(mut self, task: &Task) -> Result<Option<Vec<Placement>>, Exhausted> {
-        let board = SmallVec::from_slice(&self.compiled.start);
-        let geometry = self.compiled.geometry;
+    pub fn run(mut self, task: &Task) -> Result<Option<Vec<GroundOperator>>, Exhausted> {
+        let board = SmallVec::from_slice(&self.planning.start);
+        let geometry = self.planning.geometry;
         let targets = self.ranking.of(&board, self.roles);
         let mut level =
             vec![Node { board, vars: self.layout.vars.clone(), targets, score: 0, id: u32::MAX }];
-        let mut held = Held::new(&task.meter);
+        let mut memory = Reservation::new(&task.meter);
         let (mut lowest_focus, mut stalled) = (usize::MAX, 0);
         for _ in 0..task.limit() {
             task.note(self.candidates.len());
             let remembered = self.history.len() * BYTES_PER_POSITION;
             // This level and the next are held at once.
-            held.set(
+            memory.set(
                 remembered + 2 * level.len() * geometry.area() + size_of_val(&self.candidates[..]),
             )?;
             self.candidates.clear();
@@ -143,35 +147,39 @@ impl<'b> Beam<'b> {
     }
 
     /// Adds a position's successors to the candidates, unless a move wins.
-    fn expand(&mut self, parent: u32, node: &mut Node) -> Result<Option<Placement>, Exhausted> {
+    fn expand(
+        &mut self,
+        parent: u32,
+        node: &mut Node,
+    ) -> Result<Option<GroundOperator>, Exhausted> {
         let Some(old_top @ (old_rank, _)) = node.targets.top() else { return Ok(None) };
         self.layout.load(&node.board);
         self.layout.vars.copy_from_slice(&node.vars);
         self.nearest.iter_mut().for_each(|pieces| {
             pieces.pick(&mut self.layout, self.ranking, old_rank, self.style.movers)
         });
-        let has_nevers = !self.compiled.puzzle.model.nevers.is_empty();
+        let has_nevers = !self.planning.puzzle.model.nevers.is_empty();
         let focus = self.ranking.cell(old_rank);
-        self.placements.clear();
-        self.matcher.find(&self.layout, &mut self.placements)?;
-        self.compiled.meter.spend(
-            node.board.len() / CELLS_PER_WORK + self.placements.len() * self.nearest.len(),
-        )?;
-        for &placement in &self.placements {
-            if self.is_hopeless(placement, focus, node.score) {
+        self.operators.clear();
+        self.matcher.find(&self.layout, &mut self.operators)?;
+        self.planning
+            .meter
+            .spend(node.board.len() / CELLS_PER_WORK + self.operators.len() * self.nearest.len())?;
+        for &operator in &self.operators {
+            if self.is_hopeless(operator, focus, node.score) {
                 continue;
             }
             self.edits.clear();
-            self.compiled.edits(placement, &node.board, &mut self.edits);
+            self.planning.edits(operator, &node.board, &mut self.edits);
             if has_nevers
                 && self.edits.iter().any(|edit| {
-                    self.compiled.safe.forbidden.contains(edit.index as usize, edit.new)
+                    self.planning.safe.forbidden.contains(edit.index as usize, edit.new)
                 })
             {
                 continue;
             }
             let Some((rank, below)) = self.top_after(&mut node.targets, old_top) else {
-                return Ok(Some(placement));
+                return Ok(Some(operator));
             };
             let mut score = RANK_WEIGHT * rank as u64 + u64::from(below);
             if rank > old_rank + self.style.retreat || score > self.cutoff {
@@ -185,7 +193,7 @@ impl<'b> Beam<'b> {
             }
             if score <= self.cutoff && !self.seen.contains(&signature) {
                 self.cutoff = self.cutoff.min(score.saturating_add(self.margin));
-                self.candidates.push(Candidate { score, signature, parent, placement });
+                self.candidates.push(Candidate { score, signature, parent, operator });
             }
         }
         self.thin();
@@ -194,9 +202,9 @@ impl<'b> Beam<'b> {
 
     /// Whether a lone piece strays, or makes a position so much worse that it has no chance.
     #[inline]
-    fn is_hopeless(&self, placement: Placement, focus: Cell, score: u64) -> bool {
-        self.trips[placement.stencil()].is_some_and(|Trip { from, to, is_quiet }| {
-            let anchor = placement.anchor - focus;
+    fn is_hopeless(&self, operator: GroundOperator, focus: Cell, score: u64) -> bool {
+        self.displacements[operator.stencil()].is_some_and(|Displacement { from, to, is_quiet }| {
+            let anchor = operator.anchor - focus;
             let (before, after) = ((anchor + from).length(), (anchor + to).length());
             after > before.max(self.style.leash)
                 || is_quiet
@@ -258,7 +266,7 @@ impl<'b> Beam<'b> {
         next
     }
 
-    fn advance(&mut self, parent: &Node, &Candidate { placement, score, .. }: &Candidate) -> Node {
+    fn advance(&mut self, parent: &Node, &Candidate { operator, score, .. }: &Candidate) -> Node {
         let mut node = Node {
             board: SmallVec::from_slice(&parent.board),
             vars: parent.vars.clone(),
@@ -266,31 +274,31 @@ impl<'b> Beam<'b> {
             score,
             id: self.history.len() as u32,
         };
-        self.history.push((parent.id, placement));
+        self.history.push((parent.id, operator));
         self.edits.clear();
-        self.compiled.edits(placement, &parent.board, &mut self.edits);
-        self.compiled.stencil(placement).update(&mut node.vars);
+        self.planning.edits(operator, &parent.board, &mut self.edits);
+        self.planning.stencil(operator).update(&mut node.vars);
         self.flips().for_each(|rank| node.targets.flip(rank));
         self.edits.iter().for_each(|edit| node.board[edit.index as usize] = edit.new);
         node
     }
 
-    fn plan(&self, id: u32, last: Placement) -> Vec<Placement> {
+    fn plan(&self, id: u32, last: GroundOperator) -> Vec<GroundOperator> {
         let steps = std::iter::successors(Some((id, last)), |&(id, _)| {
             self.history.get(id as usize).copied()
         });
-        let mut plan: Vec<_> = steps.map(|(_, placement)| placement).collect();
+        let mut plan: Vec<_> = steps.map(|(_, operator)| operator).collect();
         plan.reverse();
         plan
     }
 }
 
-fn trip(stencil: &Stencil, roles: Roles) -> Option<Trip> {
+fn displacement(stencil: &Stencil, roles: Roles) -> Option<Displacement> {
     let with_gain =
-        |gain| stencil.writes().filter(move |touch| touch.gain(roles.pieces) == (gain, gain));
-    Some(Trip {
+        |gain| stencil.writes().filter(move |effect| effect.gain(roles.pieces) == (gain, gain));
+    Some(Displacement {
         from: with_gain(-1).exactly_one().ok()?.offset,
         to: with_gain(1).exactly_one().ok()?.offset,
-        is_quiet: stencil.writes().all(|touch| touch.gain(roles.targets) == (0, 0)),
+        is_quiet: stencil.writes().all(|effect| effect.gain(roles.targets) == (0, 0)),
     })
 }

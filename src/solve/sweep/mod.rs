@@ -13,7 +13,7 @@ mod style;
 
 use itertools::Itertools;
 
-use crate::analysis::{Compiled, Placement};
+use crate::analysis::{GroundOperator, PlanningTask};
 use crate::engine::{Move, Stop};
 
 use super::solver::{NoAnswer, Outcome};
@@ -35,14 +35,14 @@ const DEFERRAL: usize = 400;
 const COMPLETION: usize = 100;
 
 pub async fn solve(task: &Task<'_>) -> Outcome {
-    let compiled = task.plan_stencils()?;
-    let roles = Roles::new(compiled)?;
-    let rounds = rounds(compiled, roles)?;
-    let matcher = roles.matcher(compiled)?;
+    let planning = task.plan_stencils()?;
+    let roles = Roles::new(planning)?;
+    let rounds = rounds(planning, roles)?;
+    let matcher = roles.matcher(planning)?;
     if roles.zone.is_none() {
         task.begin()?;
-        if let Some(plan) = short_win::find(compiled, &matcher, roles, task)? {
-            return Ok(Attempt::plan(compiled, plan, compiled.uniform_cost().is_some()));
+        if let Some(plan) = short_win::find(planning, &matcher, roles, task)? {
+            return Ok(Attempt::plan(planning, plan, planning.uniform_cost().is_some()));
         }
     }
     if task.wants_cheapest() {
@@ -51,11 +51,11 @@ pub async fn solve(task: &Task<'_>) -> Outcome {
     task.begin()?;
     task.set_confident(true).await;
     // Each round takes the next ranking, and a wider and freer beam.
-    let corners = || Ranking::toward_corners(compiled, roles);
+    let corners = || Ranking::toward_corners(planning, roles);
     let later = std::iter::repeat_with(corners)
         .flatten()
         .skip(1)
-        .interleave(Ranking::from_clearings(compiled, roles.targets));
+        .interleave(Ranking::from_clearings(planning, roles.targets));
     let rankings = corners().into_iter().take(1).chain(later).enumerate();
     for (round, ranking) in rankings.take(rounds.end).skip(rounds.start) {
         match round {
@@ -63,8 +63,8 @@ pub async fn solve(task: &Task<'_>) -> Outcome {
             _ => task.pause().await,
         }
         if let Some(plan) =
-            Beam::new(compiled, &matcher, roles, &ranking, Style::of_round(round)).run(task)?
-            && let Some(moves) = completed(compiled, &plan, task)
+            Beam::new(planning, &matcher, roles, &ranking, Style::of_round(round)).run(task)?
+            && let Some(moves) = completed(planning, &plan, task)
         {
             return Ok(Attempt::Found(moves));
         }
@@ -73,9 +73,9 @@ pub async fn solve(task: &Task<'_>) -> Outcome {
 }
 
 /// Narrow beams suit a board that is cleared whole, and wide ones pay only where targets multiply.
-fn rounds(compiled: &Compiled, roles: Roles) -> Result<std::ops::Range<usize>, &'static str> {
+fn rounds(planning: &PlanningTask, roles: Roles) -> Result<std::ops::Range<usize>, &'static str> {
     let multiply =
-        !(roles.targets & compiled.growing).is_empty() && compiled.start.len() > SMALL_BOARD;
+        !(roles.targets & planning.growing).is_empty() && planning.start.len() > SMALL_BOARD;
     match (roles.zone, multiply) {
         (None, false) => Ok(0..NARROW_ROUNDS),
         (None, true) => Ok(0..ROUNDS),
@@ -86,8 +86,8 @@ fn rounds(compiled: &Compiled, roles: Roles) -> Result<std::ops::Range<usize>, &
 
 /// A plan that clears the board, and then a few moves for whatever else the goal asks. A mistake in
 /// the spec is left for the replay to report.
-fn completed(compiled: &Compiled, plan: &[Placement], task: &Task) -> Option<Vec<Move>> {
-    let moves = plan.iter().map(|&placement| compiled.to_move(placement)).collect_vec();
+fn completed(planning: &PlanningTask, plan: &[GroundOperator], task: &Task) -> Option<Vec<Move>> {
+    let moves = plan.iter().map(|&operator| planning.to_move(operator)).collect_vec();
     let mut game = task.game();
     match moves.iter().try_for_each(|chosen| game.make(chosen).map(drop)) {
         Err(Stop::Illegal(_)) => None,

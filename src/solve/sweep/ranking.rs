@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use itertools::{Itertools, iproduct};
 use smallvec::{SmallVec, smallvec};
 
-use crate::analysis::{Compiled, Symbol, SymbolSet};
+use crate::analysis::{PlanningTask, Symbol, SymbolSet};
 use crate::grid::{Cell, Dir, Geometry};
 use crate::sorting::Ordered;
 
@@ -35,8 +35,8 @@ impl Ranking {
 
     /// The eight zigzags along diagonals into a corner, starting with the corner that the targets
     /// are nearest to. These give the shortest plans.
-    pub fn toward_corners(compiled: &Compiled, roles: Roles) -> Vec<Self> {
-        let geometry = compiled.geometry;
+    pub fn toward_corners(planning: &PlanningTask, roles: Roles) -> Vec<Self> {
+        let geometry = planning.geometry;
         let zigzag = |turn: usize| {
             let turned = |cell: Cell| Dir::images(cell - Cell::new(1, 1))[turn];
             let far = turned(Cell::new(geometry.rows, geometry.cols));
@@ -46,16 +46,19 @@ impl Ranking {
             })
         };
         let potential =
-            |ranking: &Self| ranking.of(&compiled.start, roles).0.into_iter().rev().collect_vec();
+            |ranking: &Self| ranking.of(&planning.start, roles).0.into_iter().rev().collect_vec();
         (0..8).map(zigzag).ordered_by(potential).collect()
     }
 
     /// Spirals out of the clearings among the targets, the roomiest first. Pieces that need room
     /// to move cannot start in a crowded corner.
-    pub fn from_clearings(compiled: &Compiled, targets: SymbolSet) -> impl Iterator<Item = Self> {
-        let geometry = compiled.geometry;
+    pub fn from_clearings(
+        planning: &PlanningTask,
+        targets: SymbolSet,
+    ) -> impl Iterator<Item = Self> {
+        let geometry = planning.geometry;
         let is_clear = move |cell| {
-            geometry.index(cell).is_some_and(|index| !targets.contains(compiled.start[index]))
+            geometry.index(cell).is_some_and(|index| !targets.contains(planning.start[index]))
         };
         let room = move |&centre: &Cell| {
             let near = iproduct!(-ROOM_RADIUS..=ROOM_RADIUS, -ROOM_RADIUS..=ROOM_RADIUS)

@@ -1,4 +1,4 @@
-use crate::analysis::{Compiled, Matcher, Region, Symbol, SymbolSet};
+use crate::analysis::{Matcher, PlanningTask, Region, Symbol, SymbolSet};
 use crate::meter::Exhausted;
 
 /// The largest board: each position in the beam is a whole copy.
@@ -17,10 +17,10 @@ pub struct Roles<'c> {
 }
 
 impl<'c> Roles<'c> {
-    pub fn new(compiled: &'c Compiled) -> Result<Self, &'static str> {
-        let roles = Self::targets(compiled).ok_or("the goal is not that some tiles vanish")?;
-        let pieces = compiled.changing() - compiled.growing - roles.targets;
-        match compiled.start.len() {
+    pub fn new(planning: &'c PlanningTask) -> Result<Self, &'static str> {
+        let roles = Self::targets(planning).ok_or("the goal is not that some tiles vanish")?;
+        let pieces = planning.changing() - planning.growing - roles.targets;
+        match planning.start.len() {
             _ if pieces.is_empty() => Err("there are no pieces to clear the board with"),
             ..=MAX_CELLS => Ok(Self { pieces, ..roles }),
             _ => Err("the board is too large for a beam"),
@@ -28,10 +28,10 @@ impl<'c> Roles<'c> {
     }
 
     /// What must all go; or else all but a few; or else, of what multiplies, all in some cells.
-    fn targets(compiled: &'c Compiled) -> Option<Self> {
-        let (goal, area) = (&compiled.goal, compiled.start.len());
+    fn targets(planning: &'c PlanningTask) -> Option<Self> {
+        let (goal, area) = (&planning.goal, planning.start.len());
         let roles = |targets: SymbolSet, zone, spared| {
-            let targets = targets & compiled.live;
+            let targets = targets & planning.live;
             (!targets.is_empty()).then_some(Self {
                 targets,
                 zone,
@@ -40,14 +40,15 @@ impl<'c> Roles<'c> {
             })
         };
         let offenders = goal.forbidden.symbols();
-        let few_left = goal.tallies.iter().find_map(|tally| {
-            let [(1, region)] = tally.terms.as_slice() else { return None };
-            let spared = usize::try_from(*tally.range.end()).ok().filter(|&most| most < area)?;
+        let few_left = goal.constraints.iter().find_map(|constraint| {
+            let [(1, region)] = constraint.terms.as_slice() else { return None };
+            let spared =
+                usize::try_from(*constraint.range.end()).ok().filter(|&most| most < area)?;
             roles(region.whole_symbols()?, None, spared)
         });
         roles(offenders.filter(|symbol| goal.forbidden.cells(symbol).len() == area), None, 0)
             .or(few_left)
-            .or(roles(offenders & compiled.growing, Some(&goal.forbidden), 0))
+            .or(roles(offenders & planning.growing, Some(&goal.forbidden), 0))
     }
 
     #[inline]
@@ -55,8 +56,8 @@ impl<'c> Roles<'c> {
         self.targets.contains(symbol) && self.zone.is_none_or(|zone| zone.contains(index, symbol))
     }
 
-    pub fn matcher(self, compiled: &'c Compiled) -> Result<Matcher<'c>, Exhausted> {
-        let rarity = |symbol| if self.pieces.contains(symbol) { 1 } else { compiled.start.len() };
-        Matcher::of(compiled, |_| true, rarity)
+    pub fn matcher(self, planning: &'c PlanningTask) -> Result<Matcher<'c>, Exhausted> {
+        let rarity = |symbol| if self.pieces.contains(symbol) { 1 } else { planning.start.len() };
+        Matcher::of(planning, |_| true, rarity)
     }
 }

@@ -1,6 +1,6 @@
 //! Wins in at most two moves, which a beam that aims at a corner could miss.
 
-use crate::analysis::{Compiled, Edit, Layout, Matcher, Placement, SymbolSet};
+use crate::analysis::{Edit, GroundOperator, Layout, Matcher, PlanningTask, SymbolSet};
 use crate::meter::Exhausted;
 use crate::solve::Task;
 
@@ -12,20 +12,20 @@ const MAX_FIRST_MOVES: usize = 20_000;
 
 /// The shortest plan that leaves few enough targets, if it has at most two moves.
 pub fn find(
-    compiled: &Compiled,
+    planning: &PlanningTask,
     matcher: &Matcher,
     Roles { targets, spared, .. }: Roles,
     task: &Task,
-) -> Result<Option<Vec<Placement>>, Exhausted> {
+) -> Result<Option<Vec<GroundOperator>>, Exhausted> {
     let left =
-        targets.iter().map(|symbol| compiled.count(symbol) as i64).sum::<i64>() - spared as i64;
+        targets.iter().map(|symbol| planning.count(symbol) as i64).sum::<i64>() - spared as i64;
     let most =
-        compiled.stencils.iter().map(|stencil| -stencil.gain(targets).start()).max().unwrap_or(0);
+        planning.stencils.iter().map(|stencil| -stencil.gain(targets).start()).max().unwrap_or(0);
     if left <= 0 || left > 2 * most {
         return Ok((left <= 0).then(Vec::new));
     }
-    let mut finisher = Finisher::new(compiled, targets)?;
-    let mut layout = compiled.layout(matcher.listed | finisher.matcher.listed);
+    let mut finisher = Finisher::new(planning, targets)?;
+    let mut layout = planning.layout(matcher.listed | finisher.matcher.listed);
     if let Some(only) = finisher.find(&layout, left)? {
         return Ok(Some(vec![only]));
     }
@@ -33,45 +33,45 @@ pub fn find(
     matcher.find(&layout, &mut firsts)?;
     for first in firsts.into_iter().take(if task.limit() < 2 { 0 } else { MAX_FIRST_MOVES }) {
         edits.clear();
-        compiled.edits(first, layout.symbols(), &mut edits);
+        planning.edits(first, layout.symbols(), &mut edits);
         let left = left + gain(&edits, targets);
         if left > most {
             continue;
         }
         layout.apply(&edits);
-        compiled.stencil(first).update(&mut layout.vars);
+        planning.stencil(first).update(&mut layout.vars);
         if let Some(last) = finisher.find(&layout, left)? {
             return Ok(Some(vec![first, last]));
         }
         layout.revert(&edits);
-        layout.vars.copy_from_slice(&compiled.puzzle.start.vars);
+        layout.vars.copy_from_slice(&planning.puzzle.start.vars);
     }
     Ok(None)
 }
 
 /// Finds last moves, starting from the targets, of which few are left.
 struct Finisher<'c> {
-    compiled: &'c Compiled<'c>,
+    planning: &'c PlanningTask<'c>,
     targets: SymbolSet,
     matcher: Matcher<'c>,
-    placements: Vec<Placement>,
+    operators: Vec<GroundOperator>,
     edits: Vec<Edit>,
 }
 
 impl<'c> Finisher<'c> {
-    fn new(compiled: &'c Compiled, targets: SymbolSet) -> Result<Self, Exhausted> {
-        let rarity = |symbol| if targets.contains(symbol) { 0 } else { compiled.start.len() };
-        let matcher = Matcher::of(compiled, |stencil| *stencil.gain(targets).start() < 0, rarity)?;
-        Ok(Self { compiled, targets, matcher, placements: Vec::new(), edits: Vec::new() })
+    fn new(planning: &'c PlanningTask, targets: SymbolSet) -> Result<Self, Exhausted> {
+        let rarity = |symbol| if targets.contains(symbol) { 0 } else { planning.start.len() };
+        let matcher = Matcher::of(planning, |stencil| *stencil.gain(targets).start() < 0, rarity)?;
+        Ok(Self { planning, targets, matcher, operators: Vec::new(), edits: Vec::new() })
     }
 
     /// A move that removes so many targets.
-    fn find(&mut self, layout: &Layout, left: i64) -> Result<Option<Placement>, Exhausted> {
-        self.placements.clear();
-        self.matcher.find(layout, &mut self.placements)?;
-        Ok(self.placements.iter().copied().find(|&last| {
+    fn find(&mut self, layout: &Layout, left: i64) -> Result<Option<GroundOperator>, Exhausted> {
+        self.operators.clear();
+        self.matcher.find(layout, &mut self.operators)?;
+        Ok(self.operators.iter().copied().find(|&last| {
             self.edits.clear();
-            self.compiled.edits(last, layout.symbols(), &mut self.edits);
+            self.planning.edits(last, layout.symbols(), &mut self.edits);
             left + gain(&self.edits, self.targets) <= 0
         }))
     }

@@ -41,8 +41,8 @@ impl Phrases<'_> {
     /// What a number counts: "push moves", "gold".
     pub fn measure(&self, number: &Expr<Number>) -> String {
         let model = self.model;
-        let tally = model.tallies.iter().find(|it| number.as_local() == Some(it.slot));
-        match tally.map(|it| (it.slot, &it.counted)) {
+        let metric = model.metrics.iter().find(|it| number.as_local() == Some(it.slot));
+        match metric.map(|it| (it.slot, &it.counted)) {
             Some((Slot::LENGTH, _)) => "moves".into(),
             Some((_, Some(actions)))
                 if let Some(first) = model.actions.get(actions.start as usize) =>

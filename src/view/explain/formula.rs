@@ -27,7 +27,7 @@ impl Phrases<'_> {
     /// It is rebuilt where it can be, since the text of a `let` has other names in it.
     pub fn code(&self, expr: &impl Node) -> String {
         let expr = expr.part();
-        let (read, parts) = expr.anatomy();
+        let (read, parts) = expr.operands();
         if let Some(text) = self.settled(expr) {
             return text;
         } else if let Some((a, symbol, b, level)) = infix(expr) {
@@ -127,7 +127,8 @@ impl Phrases<'_> {
 
     /// In brackets if it binds less tightly than `level`.
     fn operand(&self, expr: Part, level: u8) -> String {
-        let is_list = matches!(expr, Part::Cells(_) | Part::Dirs(_)) && expr.anatomy().1.is_empty();
+        let is_list =
+            matches!(expr, Part::Cells(_) | Part::Dirs(_)) && expr.operands().1.is_empty();
         let code = self.code(&expr);
         let own = infix(expr)
             .filter(|_| self.settled(expr).is_none())
@@ -172,7 +173,7 @@ pub(super) fn infix(expr: Part<'_>) -> Option<(Part<'_>, &'static str, Part<'_>,
         Part::Range(it) if let Range::Ends { .. } = it.form() => ("..", RANGE),
         _ => return None,
     };
-    let [a, b] = expr.anatomy().1[..] else { return None };
+    let [a, b] = expr.operands().1[..] else { return None };
     Some(match b {
         Part::Dir(back)
             if symbol == " + "

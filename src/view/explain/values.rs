@@ -12,7 +12,7 @@ impl Phrases<'_> {
     /// An expression of any type, as a noun.
     pub fn value(&self, expr: &impl Node) -> String {
         let expr = expr.part();
-        match (expr, &expr.anatomy().1[..]) {
+        match (expr, &expr.operands().1[..]) {
             _ if let Some(text) = self.settled(expr) => text,
             (_, [Part::Truth(test), then, otherwise]) => {
                 let (then, otherwise) = (self.value(then), self.value(otherwise));

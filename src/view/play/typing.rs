@@ -11,7 +11,7 @@ use super::player::Player;
 use super::round::Round;
 
 /// What one move makes of a cell, by the glyph of its tile and by that which shows its marks too.
-struct Filling {
+struct CellEntry {
     glyphs: [String; 2],
     /// None for the cell as it is.
     chosen: Option<Move>,
@@ -105,19 +105,19 @@ pub fn is_number(glyph: &str) -> bool {
 }
 
 /// The cell as it is, and then each move that changes it alone.
-fn fillings(round: &mut Round, cell: Cell) -> Result<Vec<Filling>> {
+fn fillings(round: &mut Round, cell: Cell) -> Result<Vec<CellEntry>> {
     let game = &mut round.game;
     let (choices, same) =
-        (Choice::from(game, cell)?, Filling { glyphs: glyphs(game, cell), chosen: None });
+        (Choice::from(game, cell)?, CellEntry { glyphs: glyphs(game, cell), chosen: None });
     Ok([same]
         .into_iter()
         .chain(choices.iter().filter_map(|it| filling(game, &it.chosen, cell)))
         .collect())
 }
 
-fn filling(game: &mut Game, chosen: &Move, cell: Cell) -> Option<Filling> {
+fn filling(game: &mut Game, chosen: &Move, cell: Cell) -> Option<CellEntry> {
     let is_alone = MoveSummary::make(game, chosen).ok()?.changed == [cell];
-    let filling = Filling { glyphs: glyphs(game, cell), chosen: Some(chosen.clone()) };
+    let filling = CellEntry { glyphs: glyphs(game, cell), chosen: Some(chosen.clone()) };
     game.undo();
     is_alone.then_some(filling)
 }

@@ -9,8 +9,8 @@ use crate::grid::{Cell, Tile};
 use crate::ir::{Expr, Loop, Op, Scalars, mistyped};
 use crate::model::{Type, Value};
 use crate::solve::sat::Halt;
-use crate::solve::sat::amount::Amount;
 use crate::solve::sat::cases::membership;
+use crate::solve::sat::linear_expr::LinearExpr;
 use crate::solve::sat::lit::Lit;
 
 use super::Encoder;
@@ -160,7 +160,7 @@ impl<'p> Encoder<'p> {
         Ok(self.circuit.switch(arms.0))
     }
 
-    fn is_in_range(&mut self, amount: &Amount, range: &Expr) -> Result<Lit, Halt> {
+    fn is_in_range(&mut self, amount: &LinearExpr, range: &Expr) -> Result<Lit, Halt> {
         let (low, high) = self.range(range)?.into_inner();
         Ok(amount.is_within(&mut self.circuit, low.into(), high.into()))
     }

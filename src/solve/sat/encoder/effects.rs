@@ -39,7 +39,7 @@ impl Encoder<'_> {
             return visit(self, partial, is_offered);
         };
         let members = self.unfailing(|it| it.members(&parameter.domain))?;
-        let _held = self.circuit.meter.hold(size_of_val(&members[..]))?;
+        let _memory = self.circuit.meter.reserve(size_of_val(&members[..]))?;
         for (is_member, member) in members {
             partial.args.extend(member.value());
             self.bind(parameter.slot, member);

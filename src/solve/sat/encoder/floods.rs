@@ -7,9 +7,9 @@ use itertools::Itertools;
 use crate::grid::{CellSet, Dir};
 use crate::ir::{Expr, Op, Scalars, mistyped};
 use crate::solve::sat::Halt;
-use crate::solve::sat::amount::Amount;
 use crate::solve::sat::cases::membership;
 use crate::solve::sat::gate::Reach;
+use crate::solve::sat::linear_expr::LinearExpr;
 use crate::solve::sat::lit::{Cases, Lit, Members};
 use crate::solve::sat::reach::is_one_way;
 
@@ -79,12 +79,12 @@ impl Encoder<'_> {
     }
 
     /// The size of a flood as long as that is at most `most`, and otherwise some greater number.
-    pub(super) fn flood_size(&mut self, set: &Expr, most: usize) -> Result<Amount, Halt> {
+    pub(super) fn flood_size(&mut self, set: &Expr, most: usize) -> Result<LinearExpr, Halt> {
         let cells = self.by_ways(|it| {
             let reach = it.flood(set)?;
             Ok(it.circuit.small_flood(reach, most)?)
         })?;
-        Ok(Amount::count(cells.into_iter().map(|member| member.1)))
+        Ok(LinearExpr::count(cells.into_iter().map(|member| member.1)))
     }
 
     pub(super) fn one_piece(&mut self, set: &Expr, dirs: &Expr) -> Result<Lit, Halt> {

@@ -22,8 +22,8 @@ use crate::model::{Marking, Slot, Type, Value};
 use crate::solve::Task;
 
 use super::Halt;
-use super::amount::Amount;
 use super::circuit::Circuit;
+use super::linear_expr::LinearExpr;
 use super::lit::{Cases, Lit, Members};
 
 pub use effects::{Change, SEVERAL_CELLS, counting};
@@ -44,7 +44,7 @@ pub struct State {
 #[derive(Clone)]
 pub enum Binding {
     Value(Value),
-    Amount(Amount),
+    LinearExpr(LinearExpr),
     Cells(Rc<Members>),
     Sets(Vec<(Lit, Rc<Members>)>),
 }
@@ -120,7 +120,7 @@ impl<'p> Encoder<'p> {
         };
         let cells = states.iter().map(&mut cases).collect::<Result<_, _>>()?;
         let (faults, pinned, locals, path, given, forks) = Default::default();
-        let fixed = PartialEvaluator::new(puzzle, meter, |read| task.footprint().affects(read));
+        let fixed = PartialEvaluator::new(puzzle, meter, |read| task.write_set().affects(read));
         Ok(Self { puzzle, ir, circuit, cells, faults, pinned, locals, fixed, path, given, forks })
     }
 

@@ -7,7 +7,7 @@ use crate::grid::Axis;
 use crate::ir::{Expr, Loop, Op, Scalars, mistyped};
 use crate::model::{Arithmetic, Fault, MarkId, Value};
 use crate::solve::sat::Halt;
-use crate::solve::sat::amount::{Amount, Unwieldy};
+use crate::solve::sat::linear_expr::{LinearExpr, TooManyValues};
 use crate::solve::sat::lit::{Cases, Lit};
 use crate::sorting::Ordered;
 
@@ -18,13 +18,13 @@ use super::{Binding, Encoder, MAX_FORKS};
 const SMALL_FLOOD: i128 = 40;
 
 impl Encoder<'_> {
-    pub fn amount(&mut self, expr: &Expr) -> Result<Amount, Halt> {
+    pub fn amount(&mut self, expr: &Expr) -> Result<LinearExpr, Halt> {
         if let Some(Value::Number(number)) = self.fixed.value(expr) {
             return Ok(number.into());
         }
         let amount = match expr.op() {
             Op::Local(slot, _) => match &self.locals[slot.index()] {
-                Binding::Amount(tally) => tally.clone(),
+                Binding::LinearExpr(metric) => metric.clone(),
                 other => checked(other.value().and_then(Value::as_number)).into(),
             },
             Op::Fault(_) => self.by_cases(|_| Err(Halt::Fault))?,
@@ -48,9 +48,9 @@ impl Encoder<'_> {
                 self.by_cases(|it| Ok(checked(it.scalar(of)?.along(*axis))))?
             }
             Op::ValueOf(tile) => {
-                Amount::of(self.tile_cases(tile)?.map(&mut self.circuit, |it| it.value()))?
+                LinearExpr::of(self.tile_cases(tile)?.map(&mut self.circuit, |it| it.value()))?
             }
-            Op::Count(set) => Amount::count(self.cells(set, None)?.into_iter().map(|it| it.1)),
+            Op::Count(set) => LinearExpr::count(self.cells(set, None)?.into_iter().map(|it| it.1)),
             Op::MarkValue { mark, cell } => self.by_cases(|it| it.mark_value(*mark, cell))?,
             Op::Run { .. } => return Err("a move takes a whole run of cells".into()),
             Op::Fold(operator, each) => self.fold(*operator, each)?,
@@ -62,7 +62,11 @@ impl Encoder<'_> {
     }
 
     /// The two sides of a comparison. The size of a flood matters only as far as the other side goes.
-    pub(super) fn operands(&mut self, left: &Expr, right: &Expr) -> Result<(Amount, Amount), Halt> {
+    pub(super) fn operands(
+        &mut self,
+        left: &Expr,
+        right: &Expr,
+    ) -> Result<(LinearExpr, LinearExpr), Halt> {
         let mut beside = |own, other| {
             let other = self.amount(other)?;
             Ok::<_, Halt>(match counted_flood(own).filter(|_| other.most() <= SMALL_FLOOD) {
@@ -80,12 +84,17 @@ impl Encoder<'_> {
     fn by_cases(
         &mut self,
         number: impl FnMut(&mut Self) -> Result<i64, Halt>,
-    ) -> Result<Amount, Halt> {
+    ) -> Result<LinearExpr, Halt> {
         let cases = self.split(0, number)?;
-        Ok(Amount::of(Cases::merged(&mut self.circuit, cases.0))?)
+        Ok(LinearExpr::of(Cases::merged(&mut self.circuit, cases.0))?)
     }
 
-    fn either(&mut self, test: Lit, then: Amount, otherwise: Amount) -> Result<Amount, Halt> {
+    fn either(
+        &mut self,
+        test: Lit,
+        then: LinearExpr,
+        otherwise: LinearExpr,
+    ) -> Result<LinearExpr, Halt> {
         let circuit = &mut self.circuit;
         if then.terms.len().max(otherwise.terms.len()) > 1 || test.constant().is_some() {
             return Ok(then.only_if(circuit, test)?.plus(otherwise.only_if(circuit, !test)?)?);
@@ -94,14 +103,14 @@ impl Encoder<'_> {
         let cases =
             sides.iter().flat_map(|(test, cases)| cases.iter().map(move |case| (*test, case)));
         let cases = cases.map(|(test, &(lit, value))| (circuit.and([test, lit]), value)).collect();
-        Ok(Amount::of(Cases::merged(circuit, cases))?)
+        Ok(LinearExpr::of(Cases::merged(circuit, cases))?)
     }
 
-    pub fn var(&mut self, var: usize) -> Result<Amount, Halt> {
-        let mut sum = Amount::from(self.puzzle.start.vars[var]);
+    pub fn var(&mut self, var: usize) -> Result<LinearExpr, Halt> {
+        let mut sum = LinearExpr::from(self.puzzle.start.vars[var]);
         for index in 0..self.cells.len() as u32 {
             let (states, circuit) = self.states(index);
-            sum = sum.plus(Amount::of(states.map(circuit, |state| state.added[var]))?)?;
+            sum = sum.plus(LinearExpr::of(states.map(circuit, |state| state.added[var]))?)?;
         }
         Ok(sum)
     }
@@ -121,7 +130,12 @@ impl Encoder<'_> {
         states.map(circuit, |state| state.mark(mark.index))
     }
 
-    fn arithmetic(&mut self, operator: Arithmetic, a: Amount, b: Amount) -> Result<Amount, Halt> {
+    fn arithmetic(
+        &mut self,
+        operator: Arithmetic,
+        a: LinearExpr,
+        b: LinearExpr,
+    ) -> Result<LinearExpr, Halt> {
         Ok(match (operator, a.constant(), b.constant()) {
             (_, Some(a), Some(b)) if let Ok(result) = operator.apply(a, b) => result.into(),
             (Arithmetic::Add, None, _) | (Arithmetic::Add, _, None) => a.plus(b)?,
@@ -135,34 +149,34 @@ impl Encoder<'_> {
     /// Works out an operation for every pair of values.
     fn pairwise(
         &mut self,
-        a: Amount,
-        b: Amount,
+        a: LinearExpr,
+        b: LinearExpr,
         apply: impl Fn(i64, i64) -> Result<i64, Fault>,
-    ) -> Result<Amount, Halt> {
+    ) -> Result<LinearExpr, Halt> {
         let (a, b) = (a.cases(&mut self.circuit)?, b.cases(&mut self.circuit)?);
         if a.len() * b.len() > MAX_FORKS {
-            return Err(Unwieldy.into());
+            return Err(TooManyValues.into());
         }
         let case = |(&(x, a), &(y, b)): (&(Lit, i64), &(Lit, i64))| {
             let both = self.circuit.and([x, y]);
             (both, apply(a, b).inspect_err(|_| self.fault(both)).unwrap_or(0))
         };
         let cases = iproduct!(a.iter(), b.iter()).map(case).collect();
-        Ok(Amount::of(Cases::merged(&mut self.circuit, cases))?)
+        Ok(LinearExpr::of(Cases::merged(&mut self.circuit, cases))?)
     }
 
     fn fold(
         &mut self,
         operator: Arithmetic,
         Loop { slot, domain, body }: &Loop,
-    ) -> Result<Amount, Halt> {
+    ) -> Result<LinearExpr, Halt> {
         let mut each = Vec::new();
         for (is_member, binding) in self.members(domain)? {
             self.bind(*slot, binding);
             each.push((is_member, self.assuming(is_member, |it| it.amount(body))?));
         }
         if operator == Arithmetic::Add {
-            return each.into_iter().try_fold(Amount::default(), |sum, (is_member, amount)| {
+            return each.into_iter().try_fold(LinearExpr::default(), |sum, (is_member, amount)| {
                 Ok(sum.plus(amount.only_if(&mut self.circuit, is_member)?)?)
             });
         }
@@ -174,13 +188,13 @@ impl Encoder<'_> {
     }
 
     /// The greatest of the numbers whose literals hold.
-    fn greatest(&mut self, numbers: &[(Lit, Amount)]) -> Result<Amount, Halt> {
+    fn greatest(&mut self, numbers: &[(Lit, LinearExpr)]) -> Result<LinearExpr, Halt> {
         let values = numbers.iter().map(|(_, amount)| amount.values(&mut self.circuit));
         let values: Vec<i64> = values.flatten_ok().try_collect()?;
         let values = values.into_iter().ordered().dedup().collect_vec();
         let (mut cases, mut is_more) = (Cases(Default::default()), Lit::FALSE);
         for (place, &value) in values.iter().enumerate().rev() {
-            let reaches = |(lit, amount): &(Lit, Amount)| {
+            let reaches = |(lit, amount): &(Lit, LinearExpr)| {
                 let is_enough = amount.at_least(&mut self.circuit, value.into());
                 self.circuit.and([*lit, is_enough])
             };
@@ -191,14 +205,14 @@ impl Encoder<'_> {
             self.circuit.pay(numbers.len())?;
         }
         Ok(if values.is_empty() {
-            Amount::default()
+            LinearExpr::default()
         } else {
-            Amount::of(Cases::merged(&mut self.circuit, cases.0))?
+            LinearExpr::of(Cases::merged(&mut self.circuit, cases.0))?
         })
     }
 
     /// How many rows or columns have a cell of the set both at or before them and at or after.
-    fn extent(&mut self, set: &Expr, axis: Axis) -> Result<Amount, Halt> {
+    fn extent(&mut self, set: &Expr, axis: Axis) -> Result<LinearExpr, Halt> {
         let (cells, geometry) = (self.cells(set, None)?, self.geometry());
         let mut lines = vec![Vec::new(); geometry.side(axis) as usize];
         cells.iter().for_each(|&(at, lit)| {
@@ -210,6 +224,6 @@ impl Encoder<'_> {
                 .map(|side| self.circuit.or(side.iter().copied()));
             self.circuit.and(sides)
         };
-        Ok(Amount::count((0..lines.len()).map(is_spanned)))
+        Ok(LinearExpr::count((0..lines.len()).map(is_spanned)))
     }
 }

@@ -5,10 +5,10 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::analysis::{Compiled, Symbol, SymbolSet};
+use crate::analysis::{PlanningTask, Symbol, SymbolSet};
 use crate::sorting::Ordered;
 
-use crate::meter::{Exhausted, Held};
+use crate::meter::{Exhausted, Reservation};
 
 use super::distances::homes;
 use super::pattern_database::{self, LOST, Table};
@@ -30,29 +30,28 @@ struct AbstractMove {
 }
 
 impl Abstraction {
-    pub fn new(compiled: &Compiled, pieces: SymbolSet) -> Option<Self> {
-        let geometry = compiled.geometry;
-        let possible = compiled.possible();
+    pub fn new(planning: &PlanningTask, pieces: SymbolSet) -> Option<Self> {
+        let geometry = planning.geometry;
+        let reachable = planning.reachable();
         let is_agent = |&symbol: &Symbol| {
-            compiled
+            planning
                 .stencils
                 .iter()
                 .all(|stencil| stencil.is_loose || stencil.travel(symbol)[0].len() == 1)
         };
-        let agent = (compiled.lone_movers() - pieces).iter().find(is_agent)?;
-        let cells = possible.holders(pieces.with(agent));
+        let agent = (planning.lone_movers() - pieces).iter().find(is_agent)?;
+        let cells = reachable.holders(pieces.with(agent));
         let mut sites = vec![0; geometry.area()];
         (cells.len() < 256).then(|| {
             cells.iter().zip(0..=u8::MAX).for_each(|(&index, site)| sites[index] = site)
         })?;
         let mut merged = FxHashMap::<_, SymbolSet>::default();
-        for placement in compiled.placements(possible).filter(|&it| !compiled.stencil(it).is_loose)
-        {
+        for operator in planning.operators(reachable).filter(|&it| !planning.stencil(it).is_loose) {
             let travel = |symbol| {
-                let [from, to] = compiled
-                    .stencil(placement)
+                let [from, to] = planning
+                    .stencil(operator)
                     .travel(symbol)
-                    .map(|offsets| geometry.neighbour(placement.anchor, *offsets.first()?));
+                    .map(|offsets| geometry.neighbour(operator.anchor, *offsets.first()?));
                 Some((sites[from?], sites[to?]))
             };
             let load = pieces.iter().find_map(|symbol| Some((symbol, travel(symbol)?)));
@@ -72,7 +71,7 @@ impl Abstraction {
     }
 
     /// The sites from which a piece of this symbol can get home, rising.
-    pub fn live_sites(&self, compiled: &Compiled, symbol: Symbol) -> Vec<u8> {
+    pub fn live_sites(&self, planning: &PlanningTask, symbol: Symbol) -> Vec<u8> {
         let loads = self
             .steps
             .iter()
@@ -80,7 +79,7 @@ impl Abstraction {
             .filter(|step| step.symbols.contains(symbol))
             .filter_map(|step| step.load)
             .collect_vec();
-        let (mut live, mut done) = (self.homes(compiled, symbol), 0);
+        let (mut live, mut done) = (self.homes(planning, symbol), 0);
         while let Some(&site) = live.get(done) {
             live = live
                 .into_iter()
@@ -92,21 +91,21 @@ impl Abstraction {
         live.into_iter().ordered().collect()
     }
 
-    fn homes(&self, compiled: &Compiled, symbol: Symbol) -> Vec<u8> {
-        homes(compiled, symbol).into_iter().map(|cell| self.sites[cell]).collect()
+    fn homes(&self, planning: &PlanningTask, symbol: Symbol) -> Vec<u8> {
+        homes(planning, symbol).into_iter().map(|cell| self.sites[cell]).collect()
     }
 
     /// For each placing of a pattern and each site of the agent, the fewest moves that bring those pieces home.
     pub fn solve(
         &self,
-        compiled: &Compiled,
+        planning: &PlanningTask,
         pattern: &PieceGroup,
-    ) -> Result<(Vec<u8>, Held), Exhausted> {
+    ) -> Result<(Vec<u8>, Reservation), Exhausted> {
         let entries = pattern.placings * self.size();
-        drop(compiled.meter.hold(entries)?);
+        drop(planning.meter.reserve(entries)?);
         let mut table = Dense { pattern, sites: self.size(), moves: vec![LOST; entries] };
-        let others = compiled.live.filter(|symbol| {
-            compiled.count(symbol) > pattern.symbols.iter().filter(|&&own| own == symbol).count()
+        let others = planning.live.filter(|symbol| {
+            planning.count(symbol) > pattern.symbols.iter().filter(|&&own| own == symbol).count()
         });
         let predecessors = |sites: Sites| {
             let steps = self.steps[usize::from(sites[pattern.symbols.len()])].iter();
@@ -114,33 +113,33 @@ impl Abstraction {
         };
         pattern_database::build(
             &mut table,
-            self.goals(compiled, pattern),
+            self.goals(planning, pattern),
             predecessors,
-            &compiled.meter,
+            &planning.meter,
         )?;
-        Ok((table.moves, compiled.meter.hold(entries)?))
+        Ok((table.moves, planning.meter.reserve(entries)?))
     }
 
-    fn goals(&self, compiled: &Compiled, pattern: &PieceGroup) -> Vec<Sites> {
+    fn goals(&self, planning: &PlanningTask, pattern: &PieceGroup) -> Vec<Sites> {
         let placings = match pattern.symbols.as_slice() {
             [first, ..] if pattern.is_alike => self
-                .homes(compiled, *first)
+                .homes(planning, *first)
                 .into_iter()
                 .combinations(pattern.symbols.len())
-                .take_while(|_| compiled.meter.spend(8).is_ok())
+                .take_while(|_| planning.meter.spend(8).is_ok())
                 .collect_vec(),
             symbols => symbols
                 .iter()
-                .map(|&symbol| self.homes(compiled, symbol))
+                .map(|&symbol| self.homes(planning, symbol))
                 .multi_cartesian_product()
-                .take_while(|_| compiled.meter.spend(8).is_ok())
+                .take_while(|_| planning.meter.spend(8).is_ok())
                 .collect(),
         };
         let with_agent = placings
             .into_iter()
-            .cartesian_product(self.homes(compiled, self.agent))
+            .cartesian_product(self.homes(planning, self.agent))
             .map(|(sites, agent)| [sites, vec![agent]].concat());
-        compiled
+        planning
             .meter
             .paced(16, with_agent)
             .filter(|sites| sites.iter().all_unique())

@@ -3,19 +3,19 @@
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use crate::analysis::{Compiled, Layout, Symbol, SymbolSet};
+use crate::analysis::{Layout, PlanningTask, Symbol, SymbolSet};
 use crate::grid::Cell;
-use crate::meter::{Exhausted, Held};
+use crate::meter::{Exhausted, Reservation};
 use crate::solve::{Task, in_parallel};
 use crate::sorting::Ordered;
 
-use super::Study;
+use super::Precomputation;
 use super::abstraction::Abstraction;
 use super::distances::homes;
 use super::pattern_database::LOST;
 use super::piece_group::{MAX_PIECES, PieceGroup, choose};
 
-/// The most entries in one table of distinct pieces, and in one of like pieces after each study.
+/// The most entries in one table of distinct pieces, and in one of like pieces after each precomputation.
 const DISTINCT_ENTRIES: usize = 1 << 24;
 const ALIKE_ENTRIES: [usize; 2] = [60_000, 8_000_000];
 /// The most subsets of like pieces that are looked up for one position.
@@ -32,31 +32,32 @@ pub struct Databases {
 struct Database {
     pattern: PieceGroup,
     moves: Vec<u8>,
-    _held: Held,
+    _memory: Reservation,
 }
 
 impl Databases {
     /// For `pieces`, of which no move carries two.
     pub fn new(
-        compiled: &Compiled,
+        planning: &PlanningTask,
         pieces: SymbolSet,
-        depth: Study,
+        depth: Precomputation,
         task: &Task,
     ) -> Result<Option<Self>, Exhausted> {
         let Some(abstraction) =
-            Abstraction::new(compiled, pieces).filter(|abstraction| abstraction.size() > 1)
+            Abstraction::new(planning, pieces).filter(|abstraction| abstraction.size() > 1)
         else {
             return Ok(None);
         };
         let is_distinct =
-            pieces.len() > 1 && pieces.iter().all(|symbol| compiled.count(symbol) == 1);
-        let is_split = depth == Study::Thorough && is_distinct && compiled.uniform_cost().is_some();
+            pieces.len() > 1 && pieces.iter().all(|symbol| planning.count(symbol) == 1);
+        let is_split =
+            depth == Precomputation::Thorough && is_distinct && planning.uniform_cost().is_some();
         let partitions =
-            if is_split { partitions(compiled, &abstraction, pieces, task)? } else { Vec::new() };
+            if is_split { partitions(planning, &abstraction, pieces, task)? } else { Vec::new() };
         let mut subsets = Vec::new();
         for symbol in pieces.iter() {
-            let live = abstraction.live_sites(compiled, symbol);
-            let count = compiled.count(symbol);
+            let live = abstraction.live_sites(planning, symbol);
+            let count = planning.count(symbol);
             let entries = ALIKE_ENTRIES[depth as usize].min(task.options.memory_limit / 16);
             let fits = |&size: &usize| {
                 choose(live.len(), size).saturating_mul(abstraction.size()) <= entries
@@ -64,8 +65,8 @@ impl Databases {
             };
             if let Some(size) = (2..=count.min(MAX_PIECES)).rfind(fits) {
                 let pattern = PieceGroup::alike(symbol, size, &live);
-                let (moves, _held) = abstraction.solve(compiled, &pattern)?;
-                subsets.push(Database { moves, pattern, _held });
+                let (moves, _memory) = abstraction.solve(planning, &pattern)?;
+                subsets.push(Database { moves, pattern, _memory });
             }
         }
         Ok((is_split || !subsets.is_empty()).then_some(Self { abstraction, partitions, subsets }))
@@ -146,7 +147,7 @@ fn worst_subset(
 
 /// Groups pieces whose homes are close, once in strips of columns and once in strips of rows.
 fn partitions(
-    compiled: &Compiled,
+    planning: &PlanningTask,
     abstraction: &Abstraction,
     pieces: SymbolSet,
     task: &Task,
@@ -155,9 +156,9 @@ fn partitions(
         DISTINCT_ENTRIES.min(task.options.memory_limit / 16).max(abstraction.size().pow(2));
     let most = (entries.ilog(abstraction.size()) as usize - 1).min(MAX_PIECES);
     let home = |symbol| {
-        homes(compiled, symbol)
+        homes(planning, symbol)
             .first()
-            .map_or(Cell::new(1, 1), |&index| compiled.geometry.cell(index))
+            .map_or(Cell::new(1, 1), |&index| planning.geometry.cell(index))
     };
     let in_strips = |turn: fn(Cell) -> (i32, i32)| {
         let snake = |(across, along): (i32, i32)| {
@@ -171,11 +172,11 @@ fn partitions(
     let groups = by_columns.chunks(most).chain(by_rows.chunks(most)).collect_vec();
     let solve = |symbols: &&[Symbol]| {
         let pattern = PieceGroup::distinct(symbols, abstraction.size());
-        let (table, mut _held) = abstraction.solve(compiled, &pattern)?;
+        let (table, mut _memory) = abstraction.solve(planning, &pattern)?;
         let least = |by_agent: &[u8]| by_agent.iter().copied().fold(LOST, u8::min);
         let moves = table.chunks(abstraction.size()).map(least).collect_vec();
-        _held.set(moves.len())?;
-        Ok(Database { pattern, moves, _held })
+        _memory.set(moves.len())?;
+        Ok(Database { pattern, moves, _memory })
     };
     let shares = groups.chunks(groups.len().div_ceil(task.options.threads.max(1)));
     let mut first: Vec<Database> =

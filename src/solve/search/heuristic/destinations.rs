@@ -4,8 +4,8 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::analysis::{Compiled, Layout, Region, Symbol, SymbolSet};
-use crate::meter::Held;
+use crate::analysis::{Layout, PlanningTask, Region, Symbol, SymbolSet};
+use crate::meter::Reservation;
 
 use super::distances::{additive_carriers, to_nearest};
 
@@ -16,27 +16,27 @@ const MAX_ENTRIES: usize = 1 << 24;
 
 pub struct Destinations {
     cases: usize,
-    needs: Vec<Need>,
-    _held: Held,
+    needs: Vec<Demand>,
+    _memory: Reservation,
 }
 
 /// One cell of each case that needs a piece of a symbol.
-struct Need {
+struct Demand {
     symbol: Symbol,
     /// By the piece's cell, and then by case; 0 for a case that has no such need.
     distances: Vec<u16>,
 }
 
 impl Destinations {
-    pub fn new(compiled: &Compiled) -> Option<Self> {
-        (!compiled.goal.alternatives.is_empty()).then_some(())?;
-        let (cases, area) = (compiled.goal.cases().collect_vec(), compiled.start.len());
-        let wanted = cases.iter().map(|case| sole_symbols(compiled, case)).collect_vec();
+    pub fn new(planning: &PlanningTask) -> Option<Self> {
+        (!planning.goal.alternatives.is_empty()).then_some(())?;
+        let (cases, area) = (planning.goal.cases().collect_vec(), planning.start.len());
+        let wanted = cases.iter().map(|case| sole_symbols(planning, case)).collect_vec();
         let symbols = wanted.iter().flatten().map(|need| need.1).collect();
-        let (mut needs, mut _held) = (Vec::new(), Held::new(&compiled.meter));
-        for (symbol, carriers) in additive_carriers(compiled, symbols) {
+        let (mut needs, mut _memory) = (Vec::new(), Reservation::new(&planning.meter));
+        for (symbol, carriers) in additive_carriers(planning, symbols) {
             let mut tables = FxHashMap::default();
-            for place in 0..compiled.count(symbol) {
+            for place in 0..planning.count(symbol) {
                 let homes = wanted
                     .iter()
                     .map(|case| Some(case.iter().filter(|it| it.1 == symbol).nth(place)?.0))
@@ -46,21 +46,21 @@ impl Destinations {
                 {
                     break;
                 }
-                _held.add(size_of::<u16>() * area * cases.len()).ok()?;
+                _memory.add(size_of::<u16>() * area * cases.len()).ok()?;
                 for &home in homes.iter().flatten() {
                     tables
                         .entry(home)
-                        .or_insert_with(|| to_nearest(compiled, symbol, &carriers, &[home]));
+                        .or_insert_with(|| to_nearest(planning, symbol, &carriers, &[home]));
                 }
                 let distance = |cell: usize, home: &Option<usize>| {
                     home.map_or(0, |home| narrowed(tables[&home][cell]))
                 };
                 let distances =
                     (0..area).cartesian_product(&homes).map(|(cell, home)| distance(cell, home));
-                needs.push(Need { symbol, distances: distances.collect() });
+                needs.push(Demand { symbol, distances: distances.collect() });
             }
         }
-        (!needs.is_empty()).then_some(Self { cases: cases.len(), needs, _held })
+        (!needs.is_empty()).then_some(Self { cases: cases.len(), needs, _memory })
     }
 
     pub fn symbols(&self) -> SymbolSet {
@@ -79,7 +79,7 @@ impl Destinations {
         let mut least = u32::MAX;
         for first in (0..self.cases).step_by(LANES) {
             let (count, mut sums) = (LANES.min(self.cases - first), [0u32; LANES]);
-            for Need { symbol, distances } in &self.needs {
+            for Demand { symbol, distances } in &self.needs {
                 let mut nearest = [FAR; LANES];
                 for &cell in layout.cells(*symbol) {
                     let row = &distances[cell as usize * self.cases + first..][..count];
@@ -104,12 +104,12 @@ fn narrowed(distance: u32) -> u16 {
 }
 
 /// The cells that may hold only one symbol, each with that.
-fn sole_symbols(compiled: &Compiled, forbidden: &Region) -> Vec<(usize, Symbol)> {
+fn sole_symbols(planning: &PlanningTask, forbidden: &Region) -> Vec<(usize, Symbol)> {
     let sole =
-        |index| compiled.possible().at(index).filter(|it| !forbidden.contains(index, it)).only();
-    compiled
+        |index| planning.reachable().at(index).filter(|it| !forbidden.contains(index, it)).only();
+    planning
         .meter
-        .paced(4, 0..compiled.start.len())
+        .paced(4, 0..planning.start.len())
         .filter_map(|index| Some((index, sole(index)?)))
         .collect()
 }

@@ -4,9 +4,9 @@
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use crate::analysis::{Compiled, Layout, Placement, Symbol, SymbolSet};
+use crate::analysis::{GroundOperator, Layout, PlanningTask, Symbol, SymbolSet};
 use crate::grid::Dir;
-use crate::meter::Held;
+use crate::meter::Reservation;
 use crate::solve::buckets::Buckets;
 use crate::sorting::Ordered;
 
@@ -21,7 +21,7 @@ pub struct Distances {
     /// How many distances each cell has: one to each home, or just one to the nearest.
     homes: usize,
     table: Vec<u32>,
-    _held: Held,
+    _memory: Reservation,
 }
 
 /// A stencil that carries a piece, with the offsets that the piece leaves and arrives at.
@@ -29,32 +29,32 @@ pub type Carrier = (usize, Dir, Dir);
 
 impl Distances {
     /// For the pieces that the goal does not allow everywhere.
-    pub fn additive(compiled: &Compiled) -> Vec<Self> {
-        let carried = additive_carriers(compiled, compiled.goal.forbidden.symbols()).into_iter();
-        carried.filter_map(|(symbol, carriers)| Self::new(compiled, symbol, &carriers)).collect()
+    pub fn additive(planning: &PlanningTask) -> Vec<Self> {
+        let carried = additive_carriers(planning, planning.goal.forbidden.symbols()).into_iter();
+        carried.filter_map(|(symbol, carriers)| Self::new(planning, symbol, &carriers)).collect()
     }
 
     /// Unless there is no room for the table.
-    fn new(compiled: &Compiled, symbol: Symbol, carriers: &[Carrier]) -> Option<Self> {
-        let (homes, area) = (homes(compiled, symbol), compiled.start.len());
+    fn new(planning: &PlanningTask, symbol: Symbol, carriers: &[Carrier]) -> Option<Self> {
+        let (homes, area) = (homes(planning, symbol), planning.start.len());
         let is_affordable = homes.len() * area * carriers.len() <= MAX_WORK / 10;
         let is_matched =
-            compiled.count(symbol) > 1 && (1..=MAX_HOMES).contains(&homes.len()) && is_affordable;
+            planning.count(symbol) > 1 && (1..=MAX_HOMES).contains(&homes.len()) && is_affordable;
         if !is_matched {
-            let _held = compiled.meter.hold(size_of::<u32>() * area).ok()?;
-            let table = to_nearest(compiled, symbol, carriers, &homes);
-            return Some(Self { symbol, homes: 1, table, _held });
+            let _memory = planning.meter.reserve(size_of::<u32>() * area).ok()?;
+            let table = to_nearest(planning, symbol, carriers, &homes);
+            return Some(Self { symbol, homes: 1, table, _memory });
         }
-        let _held = compiled.meter.hold(2 * size_of::<u32>() * area * homes.len()).ok()?;
+        let _memory = planning.meter.reserve(2 * size_of::<u32>() * area * homes.len()).ok()?;
         let tables =
-            homes.iter().map(|&home| to_nearest(compiled, symbol, carriers, &[home])).collect_vec();
+            homes.iter().map(|&home| to_nearest(planning, symbol, carriers, &[home])).collect_vec();
         let table = (0..area).flat_map(|index| tables.iter().map(move |table| table[index]));
-        Some(Self { symbol, homes: homes.len(), table: table.collect(), _held })
+        Some(Self { symbol, homes: homes.len(), table: table.collect(), _memory })
     }
 
     /// The work of one `bound`.
-    pub fn steps(&self, compiled: &Compiled) -> usize {
-        let count = compiled.count(self.symbol);
+    pub fn steps(&self, planning: &PlanningTask) -> usize {
+        let count = planning.count(self.symbol);
         if self.homes == 1 { count } else { count * self.homes * (2 + count / 4) }
     }
 
@@ -76,26 +76,29 @@ impl Distances {
 }
 
 /// The cells where a piece of this symbol can be when the goal is met.
-pub fn homes(compiled: &Compiled, symbol: Symbol) -> Vec<usize> {
-    let permitted = compiled.goal.forbidden.cells(symbol).clone().complement();
-    compiled
+pub fn homes(planning: &PlanningTask, symbol: Symbol) -> Vec<usize> {
+    let permitted = planning.goal.forbidden.cells(symbol).clone().complement();
+    planning
         .meter
         .paced(1, permitted.iter())
-        .filter(|&index| compiled.possible().at(index).contains(symbol))
+        .filter(|&index| planning.reachable().at(index).contains(symbol))
         .collect()
 }
 
 /// As many of the conserved `symbols` as can be had with no stencil carrying two. Those that few
 /// stencils carry come first, so a gap does not crowd out the tiles.
-pub fn additive_carriers(compiled: &Compiled, symbols: SymbolSet) -> Vec<(Symbol, Vec<Carrier>)> {
-    let pieces = (compiled.conserved() & compiled.changing() & symbols).iter();
-    let carried = pieces.filter_map(|symbol| Some((symbol, carriers(compiled, symbol)?)));
-    let carried = compiled.meter.paced(compiled.stencils.len(), carried);
+pub fn additive_carriers(
+    planning: &PlanningTask,
+    symbols: SymbolSet,
+) -> Vec<(Symbol, Vec<Carrier>)> {
+    let pieces = (planning.conserved() & planning.changing() & symbols).iter();
+    let carried = pieces.filter_map(|symbol| Some((symbol, carriers(planning, symbol)?)));
+    let carried = planning.meter.paced(planning.stencils.len(), carried);
     let mut carried =
-        carried.ordered_by(|(symbol, it)| (it.len(), compiled.count(*symbol))).collect_vec();
-    let (mut is_charged, mut work) = (vec![false; compiled.stencils.len()], 0);
+        carried.ordered_by(|(symbol, it)| (it.len(), planning.count(*symbol))).collect_vec();
+    let (mut is_charged, mut work) = (vec![false; planning.stencils.len()], 0);
     carried.retain(|(_, carriers)| {
-        work += carriers.len() * compiled.start.len();
+        work += carriers.len() * planning.start.len();
         let is_free = work <= MAX_WORK && carriers.iter().all(|carrier| !is_charged[carrier.0]);
         carriers.iter().for_each(|carrier| is_charged[carrier.0] |= is_free);
         is_free
@@ -104,8 +107,8 @@ pub fn additive_carriers(compiled: &Compiled, symbols: SymbolSet) -> Vec<(Symbol
 }
 
 /// The stencils that carry a symbol, unless one carries several.
-fn carriers(compiled: &Compiled, symbol: Symbol) -> Option<Vec<Carrier>> {
-    let travels = compiled.stencils.iter().map(|stencil| stencil.travel(symbol)).enumerate();
+fn carriers(planning: &PlanningTask, symbol: Symbol) -> Option<Vec<Carrier>> {
+    let travels = planning.stencils.iter().map(|stencil| stencil.travel(symbol)).enumerate();
     let carrier = |(id, [from, to]): (usize, [SmallVec<[Dir; 2]>; 2])| {
         (from.len() == 1).then(|| (id, from[0], to[0]))
     };
@@ -114,31 +117,31 @@ fn carriers(compiled: &Compiled, symbol: Symbol) -> Option<Vec<Carrier>> {
 
 /// Dijkstra's algorithm, backward from the homes.
 pub fn to_nearest(
-    compiled: &Compiled,
+    planning: &PlanningTask,
     symbol: Symbol,
     carriers: &[Carrier],
     homes: &[usize],
 ) -> Vec<u32> {
-    let geometry = compiled.geometry;
-    let possible = compiled.possible();
+    let geometry = planning.geometry;
+    let reachable = planning.reachable();
     let mut queue = Buckets::new();
-    let mut distances = vec![FAR; compiled.start.len()];
+    let mut distances = vec![FAR; planning.start.len()];
     for &home in homes {
         distances[home] = 0;
         queue.push(0, home as u32);
     }
     while let Some((distance, index)) = queue.pop()
-        && compiled.meter.spend(carriers.len()).is_ok()
+        && planning.meter.spend(carriers.len()).is_ok()
     {
         let cell = geometry.cell(index as usize);
         for &(stencil, from, to) in carriers {
-            let placement = Placement::new(stencil, geometry.shift(cell, -to));
-            let further = (u64::from(distance) + compiled.stencil(placement).cost)
+            let operator = GroundOperator::new(stencil, geometry.shift(cell, -to));
+            let further = (u64::from(distance) + planning.stencil(operator).cost)
                 .min(u64::from(FAR) - 1) as u32;
-            let Some(source) = geometry.neighbour(placement.anchor, from) else { continue };
+            let Some(source) = geometry.neighbour(operator.anchor, from) else { continue };
             if further < distances[source]
-                && possible.at(source).contains(symbol)
-                && compiled.fits(placement, possible)
+                && reachable.at(source).contains(symbol)
+                && planning.fits(operator, reachable)
             {
                 distances[source] = further;
                 queue.push(further, source as u32);

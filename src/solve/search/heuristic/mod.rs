@@ -5,24 +5,24 @@ mod assignment;
 mod databases;
 mod destinations;
 mod distances;
+mod goal_count;
 mod pattern_database;
+mod permutation_pdb;
 mod piece_group;
-mod repairs;
-mod shuffles;
 
 use itertools::Itertools;
 
-use crate::analysis::{Compiled, Layout, Placement, Stencil, SymbolSet};
+use crate::analysis::{GroundOperator, Layout, PlanningTask, Stencil, SymbolSet};
 use crate::meter::Exhausted;
 use crate::solve::Task;
 
-use super::scorecard::Scorecard;
-use super::space::{Estimate, Study};
+use super::goal_counters::GoalCounters;
+use super::space::{Estimate, Precomputation};
 use databases::Databases;
 use destinations::Destinations;
 use distances::Distances;
-use repairs::Repairs;
-use shuffles::Shuffles;
+use goal_count::GoalCount;
+use permutation_pdb::PermutationPdb;
 
 pub struct Heuristic {
     /// For symbols of which no move carries two, so that their distances add.
@@ -32,8 +32,8 @@ pub struct Heuristic {
     /// The symbols whose cells a `Layout` must list.
     pub listed: SymbolSet,
     /// None where the goal is only to bring pieces home: their distances then say it all.
-    repairs: Option<Repairs>,
-    shuffles: Option<Shuffles>,
+    goal_count: Option<GoalCount>,
+    permutation_pdb: Option<PermutationPdb>,
     /// Of the stencils that are moves.
     least_cost: u64,
     /// For each stencil, whether it leaves every estimate as it is.
@@ -43,22 +43,22 @@ pub struct Heuristic {
 }
 
 impl Heuristic {
-    pub fn new(compiled: &Compiled) -> Self {
-        let distances = Distances::additive(compiled);
+    pub fn new(planning: &PlanningTask) -> Self {
+        let distances = Distances::additive(planning);
         let listed: SymbolSet = distances.iter().map(|distances| distances.symbol).collect();
-        let destinations = Destinations::new(compiled);
+        let destinations = Destinations::new(planning);
         let is_placement =
-            compiled.goal.tallies.is_empty() && !distances.is_empty() && destinations.is_none();
+            planning.goal.constraints.is_empty() && !distances.is_empty() && destinations.is_none();
         let is_idle = |stencil: &Stencil| {
-            is_placement && stencil.writes().all(|touch| (touch.changed() & listed).is_empty())
+            is_placement && stencil.writes().all(|effect| (effect.changed() & listed).is_empty())
         };
-        let shuffles = compiled.loose_gap().and_then(|_| Shuffles::new(compiled));
+        let permutation_pdb = planning.loose_gap().and_then(|_| PermutationPdb::new(planning));
         let steps = distances
             .iter()
-            .map(|it| it.steps(compiled))
-            .chain(shuffles.as_ref().map(Shuffles::steps))
+            .map(|it| it.steps(planning))
+            .chain(permutation_pdb.as_ref().map(PermutationPdb::steps))
             .chain(destinations.as_ref().map(Destinations::steps));
-        let costs = compiled
+        let costs = planning
             .stencils
             .iter()
             .filter(|stencil| !stencil.is_loose)
@@ -66,10 +66,10 @@ impl Heuristic {
         Self {
             databases: None,
             steps: steps.sum(),
-            shuffles,
-            repairs: (!is_placement).then(|| Repairs::new(compiled)),
+            permutation_pdb,
+            goal_count: (!is_placement).then(|| GoalCount::new(planning)),
             least_cost: costs.min().unwrap_or(0),
-            is_idle: compiled.stencils.iter().map(is_idle).collect(),
+            is_idle: planning.stencils.iter().map(is_idle).collect(),
             distances,
             listed: listed | destinations.as_ref().map(Destinations::symbols).unwrap_or_default(),
             destinations,
@@ -77,27 +77,27 @@ impl Heuristic {
     }
 
     /// With pattern databases too, if the puzzle has any.
-    pub fn studied(
-        compiled: &Compiled,
-        depth: Study,
+    pub fn precomputed(
+        planning: &PlanningTask,
+        depth: Precomputation,
         task: &Task,
     ) -> Result<Option<Self>, Exhausted> {
-        let mut plain = Self::new(compiled);
-        if let Some(shuffles) = &mut plain.shuffles {
-            let listed = shuffles.study(compiled, depth)?;
+        let mut plain = Self::new(planning);
+        if let Some(permutation_pdb) = &mut plain.permutation_pdb {
+            let listed = permutation_pdb.precompute(planning, depth)?;
             return Ok(
                 (!listed.is_empty()).then(|| Self { listed: plain.listed | listed, ..plain })
             );
         }
         Ok(Databases::new(
-            compiled,
+            planning,
             plain.distances.iter().map(|it| it.symbol).collect(),
             depth,
             task,
         )?
         .map(|databases| Self {
             listed: plain.listed.with(databases.agent()),
-            is_idle: vec![false; compiled.stencils.len()],
+            is_idle: vec![false; planning.stencils.len()],
             steps: plain.steps + databases.steps(),
             databases: Some(databases),
             ..plain
@@ -107,22 +107,24 @@ impl Heuristic {
     /// Whether every bound is 0.
     pub fn is_blind(&self) -> bool {
         self.distances.is_empty()
-            && self.shuffles.is_none()
+            && self.permutation_pdb.is_none()
             && self.destinations.is_none()
-            && self.repairs.as_ref().is_none_or(Repairs::is_blind)
+            && self.goal_count.as_ref().is_none_or(GoalCount::is_blind)
     }
 
     /// What it goes by, in words.
-    pub fn sources(&self, compiled: &Compiled) -> Vec<String> {
+    pub fn sources(&self, planning: &PlanningTask) -> Vec<String> {
         let pieces = self.distances.iter().map(|it| {
-            compiled.puzzle.model.kind(compiled.alphabet.content(it.symbol).tile.kind()).name.text()
+            planning.puzzle.model.kind(planning.alphabet.content(it.symbol).tile.kind()).name.text()
         });
         let distances = pieces.unique().map(|name| format!("how far each {name} is from home"));
-        let mends = self.repairs.as_ref().is_some_and(|it| !it.is_blind()) && self.least_cost > 0;
-        let shuffles = self.shuffles.as_ref().map(|_| "how the moves permute the cells".to_owned());
+        let mends =
+            self.goal_count.as_ref().is_some_and(|it| !it.is_blind()) && self.least_cost > 0;
+        let permutation_pdb =
+            self.permutation_pdb.as_ref().map(|_| "how the moves permute the cells".to_owned());
         distances
             .chain(mends.then(|| "how much one move can mend".into()))
-            .chain(shuffles)
+            .chain(permutation_pdb)
             .chain(
                 self.destinations
                     .iter()
@@ -145,8 +147,8 @@ impl Heuristic {
 
     /// Whether a move leaves the estimate as it is.
     #[inline]
-    pub fn ignores(&self, placement: Placement) -> bool {
-        self.is_idle[placement.stencil()]
+    pub fn ignores(&self, operator: GroundOperator) -> bool {
+        self.is_idle[operator.stencil()]
     }
 
     #[inline]
@@ -155,16 +157,16 @@ impl Heuristic {
     }
 
     #[inline]
-    pub fn estimate(&self, layout: &Layout, goal: &Scorecard) -> Option<Estimate> {
-        if let Some(shuffles) = &self.shuffles {
-            return shuffles
+    pub fn estimate(&self, layout: &Layout, goal: &GoalCounters) -> Option<Estimate> {
+        if let Some(permutation_pdb) = &self.permutation_pdb {
+            return permutation_pdb
                 .bound(layout)
                 .map(|(bound, wrong)| Estimate { bound, guess: bound.saturating_add(wrong) });
         }
         let travel = self.travel(layout)?;
-        let Some(repairs) = &self.repairs else { return Some(self.of_bound(travel)) };
+        let Some(goal_count) = &self.goal_count else { return Some(self.of_bound(travel)) };
         Some(Estimate {
-            bound: travel.max(repairs.fewest_moves(goal).saturating_mul(self.least_cost)),
+            bound: travel.max(goal_count.fewest_moves(goal).saturating_mul(self.least_cost)),
             guess: self.of_bound(travel).guess + goal.faults as u64 + goal.gaps().sum::<u64>(),
         })
     }

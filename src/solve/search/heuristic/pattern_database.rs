@@ -1,7 +1,7 @@
 //! Builds pattern databases (Culberson and Schaeffer, 1998): the exact distance to the goal in a smaller puzzle that
 //! keeps only a few of the pieces. That is a lower bound on the distance in the whole puzzle.
 
-use crate::meter::{Exhausted, Held, Meter, STEPS_PER_LOOK};
+use crate::meter::{Exhausted, Meter, Reservation, STEPS_PER_LOOK};
 
 /// The distance of a position from which the search has found no way to the goal.
 pub const LOST: u8 = u8::MAX;
@@ -32,7 +32,7 @@ pub fn build<T: Table, I: Iterator<Item = (T::Position, bool)>>(
     predecessors: impl Fn(T::Position) -> I,
     meter: &Meter,
 ) -> Result<u8, Exhausted> {
-    let (mut level, mut next, mut held) = (goals, Vec::new(), Held::new(meter));
+    let (mut level, mut next, mut memory) = (goals, Vec::new(), Reservation::new(meter));
     let (mut distance, mut steps) = (0, 0);
     level.iter().for_each(|goal| *table.entry(goal) = 0);
     while !level.is_empty() {
@@ -41,7 +41,8 @@ pub fn build<T: Table, I: Iterator<Item = (T::Position, bool)>>(
             // Threads that build tables side by side would slow each other at the meter.
             if steps > STEPS_PER_LOOK as usize {
                 meter.spend(std::mem::take(&mut steps))?;
-                held.set(table.bytes() + size_of::<T::Position>() * (level.len() + next.len()))?;
+                memory
+                    .set(table.bytes() + size_of::<T::Position>() * (level.len() + next.len()))?;
             }
             if table.is_full() {
                 return Ok(further);

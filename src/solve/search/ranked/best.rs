@@ -2,7 +2,7 @@
 
 use crate::solve::buckets::Buckets;
 
-use super::{FINITE, Halt, Label, NONE, Ranked, Space, Tallies, unbounded};
+use super::{FINITE, Halt, Label, Metrics, NONE, Ranked, Space, unbounded};
 
 impl Ranked<'_> {
     /// Sets the `score`, and returns the label at which a plan ends that has it. With no objective
@@ -22,7 +22,7 @@ impl Ranked<'_> {
                 search
                     .score
                     .as_ref()
-                    .is_some_and(|score| search.floor(search.labels.tallies(id), bound) >= *score)
+                    .is_some_and(|score| search.floor(search.labels.metrics(id), bound) >= *score)
             };
             if is_closed || is_hopeless(self) {
                 continue;
@@ -47,8 +47,8 @@ impl Ranked<'_> {
     }
 
     fn start(&mut self) -> Result<Option<u32>, Halt> {
-        let (key, tallies) =
-            (self.space.start(), Tallies::from_elem(0, self.task.puzzle.model.tallies.len()));
+        let (key, metrics) =
+            (self.space.start(), Metrics::from_elem(0, self.task.puzzle.model.metrics.len()));
         let start = Label {
             parent: NONE,
             place: 0,
@@ -57,22 +57,22 @@ impl Ranked<'_> {
             endless: FINITE,
             is_closed: false,
         };
-        let add = |_| self.labels.add(&key, &tallies, start, &self.task.meter);
+        let add = |_| self.labels.add(&key, &metrics, start, &self.task.meter);
         Ok(self.space.estimate().map(add).transpose()?)
     }
 
     /// By the first lines, as long as moves only worsen them. Then, where the first win is surely a
     /// best one, nearest to the goal first. Otherwise shortest first, which reopens few labels.
     fn priority(&self, id: u32) -> [u64; 3] {
-        let (lines, tallies) = (&self.criteria.lines, self.labels.tallies(id));
+        let (lines, metrics) = (&self.criteria.lines, self.labels.metrics(id));
         let bound = self.labels.all[id as usize].bound.into();
         let sums =
-            lines.iter().take_while(|line| line.is_monotone()).map(|line| line.weigh(tallies));
+            lines.iter().take_while(|line| line.is_monotone()).map(|line| line.weigh(metrics));
         let mut sums = sums.map(|sum| u64::try_from(sum).unwrap_or(u64::MAX));
         let [first, second] = [(); 2].map(|()| sums.next().unwrap_or(0));
         let is_plain =
             lines.iter().all(|line| line.is_monotone() && line.rest.start() == line.rest.end());
         let first = self.criteria.bounded().map_or(first, |_| first.saturating_add(bound));
-        [first, second, if is_plain { bound } else { tallies[0] }]
+        [first, second, if is_plain { bound } else { metrics[0] }]
     }
 }

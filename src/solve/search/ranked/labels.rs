@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::analysis::Criteria;
-use crate::meter::{Exhausted, Held, Meter};
+use crate::meter::{Exhausted, Meter, Reservation};
 use crate::solve::search::node_table::{NONE, NodeTable};
 use crate::solve::search::space::hash;
 
@@ -43,32 +43,32 @@ pub struct Labels<'c> {
     /// Whether a worse way is worth keeping for being shorter.
     has_limit: bool,
     pub all: Vec<Label>,
-    /// For each label: its key, and then its tallies.
+    /// For each label: its key, and then its metrics.
     records: Vec<u64>,
     words: usize,
     stride: usize,
     /// The latest label of each position.
     table: NodeTable,
-    held: Held,
+    memory: Reservation,
 }
 
 impl<'c> Labels<'c> {
     pub fn new(
         criteria: &'c Criteria,
         has_limit: bool,
-        [words, tallies]: [usize; 2],
+        [words, metrics]: [usize; 2],
         meter: &Meter,
     ) -> Self {
-        let (table, held) = (NodeTable::new(), Held::new(meter));
+        let (table, memory) = (NodeTable::new(), Reservation::new(meter));
         Self {
             criteria,
             has_limit,
             all: Vec::new(),
             records: Vec::new(),
             words,
-            stride: words + tallies,
+            stride: words + metrics,
             table,
-            held,
+            memory,
         }
     }
 
@@ -83,36 +83,36 @@ impl<'c> Labels<'c> {
     }
 
     #[inline]
-    pub fn tallies(&self, id: u32) -> &[u64] {
+    pub fn metrics(&self, id: u32) -> &[u64] {
         &self.record(id)[self.words..]
     }
 
     #[inline]
     pub fn length(&self, id: u32) -> u64 {
-        self.tallies(id)[0]
+        self.metrics(id)[0]
     }
 
     /// Charges for so many labels more, and for so many bytes beside them.
     pub fn reserve(&mut self, more: usize, bytes: usize) -> Result<(), Exhausted> {
         let count = self.all.len() + more;
         (count < NONE as usize).then_some(()).ok_or(Exhausted::Memory)?;
-        self.held.set(count * (BYTES_PER_LABEL + 8 * self.stride) + self.table.bytes() + bytes)
+        self.memory.set(count * (BYTES_PER_LABEL + 8 * self.stride) + self.table.bytes() + bytes)
     }
 
     #[inline]
-    fn entry(&self, key: &[u64], tallies: &[u64]) -> crate::solve::search::node_table::Entry {
+    fn entry(&self, key: &[u64], metrics: &[u64]) -> crate::solve::search::node_table::Entry {
         let opaque = &self.criteria.opaque;
-        let hash = opaque.iter().fold(hash(key), |all, &tally| hash(&[all, tallies[tally]]));
+        let hash = opaque.iter().fold(hash(key), |all, &metric| hash(&[all, metrics[metric]]));
         self.table.entry(hash, |id| {
             self.key(id).iter().zip(key).all(|(a, b)| a == b)
-                && opaque.iter().all(|&it| self.tallies(id)[it] == tallies[it])
+                && opaque.iter().all(|&it| self.metrics(id)[it] == metrics[it])
         })
     }
 
     /// The latest label of a position, or `NONE`.
     #[inline]
-    pub fn latest(&self, key: &[u64], tallies: &[u64]) -> u32 {
-        self.entry(key, tallies).node
+    pub fn latest(&self, key: &[u64], metrics: &[u64]) -> u32 {
+        self.entry(key, metrics).node
     }
 
     fn ways(&self, latest: u32) -> impl Iterator<Item = u32> + '_ {
@@ -122,24 +122,24 @@ impl<'c> Labels<'c> {
 
     /// The first line in which a label differs from a new way, and whether it is less there.
     #[inline]
-    fn difference(&self, id: u32, tallies: &[u64], endless: u8) -> (usize, Ordering) {
-        let own = (self.tallies(id), self.all[id as usize].endless);
+    fn difference(&self, id: u32, metrics: &[u64], endless: u8) -> (usize, Ordering) {
+        let own = (self.metrics(id), self.all[id as usize].endless);
         let orders = self.criteria.lines.iter().enumerate().map(|(place, line)| {
-            let weight = |(tallies, endless): (&[u64], u8)| {
-                (endless == FINITE || place < endless.into()).then(|| line.weigh(tallies))
+            let weight = |(metrics, endless): (&[u64], u8)| {
+                (endless == FINITE || place < endless.into()).then(|| line.weigh(metrics))
             };
-            (place, weight(own).cmp(&weight((tallies, endless))))
+            (place, weight(own).cmp(&weight((metrics, endless))))
         });
         orders.into_iter().find(|(_, order)| order.is_ne()).unwrap_or((0, Ordering::Equal))
     }
 
     #[inline]
-    pub fn standing(&self, latest: u32, tallies: &[u64], endless: u8) -> Standing {
+    pub fn standing(&self, latest: u32, metrics: &[u64], endless: u8) -> Standing {
         let mut standing = Standing::New;
         for id in self.ways(latest) {
             let by_length =
-                if self.has_limit { self.length(id).cmp(&tallies[0]) } else { Ordering::Equal };
-            match (self.difference(id, tallies, endless).1, by_length) {
+                if self.has_limit { self.length(id).cmp(&metrics[0]) } else { Ordering::Equal };
+            match (self.difference(id, metrics, endless).1, by_length) {
                 (Ordering::Greater, _) | (_, Ordering::Greater) => {}
                 (Ordering::Less, _) => return Standing::Worse,
                 (_, Ordering::Equal) => standing = Standing::Same(id),
@@ -151,7 +151,7 @@ impl<'c> Labels<'c> {
     }
 
     /// The line in which a new way is better than its own earlier visit to the same position.
-    pub fn circle(&self, label: &Label, tallies: &[u64]) -> Option<u8> {
+    pub fn circle(&self, label: &Label, metrics: &[u64]) -> Option<u8> {
         let mut ancestor = label.parent;
         let mut visits: Vec<_> = self.ways(label.older).collect();
         visits.sort_unstable_by_key(|&id| !self.length(id));
@@ -161,28 +161,28 @@ impl<'c> Labels<'c> {
             }
             ancestor == id
         })?;
-        Some(self.difference(visit, tallies, label.endless).0 as u8)
+        Some(self.difference(visit, metrics, label.endless).0 as u8)
     }
 
     /// Adds a label, and closes those that it is better than.
     pub fn add(
         &mut self,
         key: &[u64],
-        tallies: &[u64],
+        metrics: &[u64],
         label: Label,
         meter: &Meter,
     ) -> Result<u32, Exhausted> {
         let (id, mut old) = (self.all.len() as u32, label.older);
         while old != NONE {
-            let is_outdone = self.difference(old, tallies, label.endless).1.is_gt()
-                && (!self.has_limit || self.length(old) >= tallies[0]);
+            let is_outdone = self.difference(old, metrics, label.endless).1.is_gt()
+                && (!self.has_limit || self.length(old) >= metrics[0]);
             self.all[old as usize].is_closed |= is_outdone;
             old = self.all[old as usize].older;
             meter.spend(4)?;
         }
-        self.table.set(self.entry(key, tallies), id, meter)?;
+        self.table.set(self.entry(key, metrics), id, meter)?;
         self.all.push(label);
-        self.records.extend(key.iter().chain(tallies));
+        self.records.extend(key.iter().chain(metrics));
         Ok(id)
     }
 

@@ -2,11 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::{Criteria, Likeness};
+use crate::analysis::{Criteria, TileEquivalence};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::engine::{Game, Plan};
 use crate::format::board_text;
-use crate::meter::Held;
+use crate::meter::Reservation;
 use crate::program::{Moves, Program};
 use crate::solve::turn::finish;
 use crate::solve::{SEARCH, Solutions, Task};
@@ -32,7 +32,7 @@ struct Listing<'s, 't> {
     found: &'s mut Solutions,
     most: usize,
     /// For the plans and the boards.
-    held: Held,
+    memory: Reservation,
     /// The boards so far, if those are what is listed.
     boards: Option<FxHashSet<String>>,
     /// The numbers of the first plan, which a right plan shares.
@@ -49,8 +49,8 @@ pub fn list(task: &Task, most: usize) -> Result<Solutions> {
     let is_boards = model.output.is_only_board();
     let mut criteria = Criteria::new(puzzle, options.optimal);
     criteria.lines.retain(|_| !is_boards || options.optimal || model.ranking.is_asked());
-    let likeness = if is_boards { Likeness::default() } else { task.likeness() };
-    let listed = Program::new(puzzle, task.ir(), likeness, Moves::All, &task.meter)
+    let equivalence = if is_boards { TileEquivalence::default() } else { task.equivalence() };
+    let listed = Program::new(puzzle, task.ir(), equivalence, Moves::All, &task.meter)
         .map_err(Halt::from)
         .and_then(|program| {
             finish(with_program(task, &program, async |space: ProgramSpace<'_>| {
@@ -62,9 +62,9 @@ pub fn list(task: &Task, most: usize) -> Result<Solutions> {
                         is_boards.then(FxHashSet::default),
                         model.ranking.ties.as_ref().map(|_| ties),
                     );
-                    let (held, levels, met) =
-                        (Held::new(&task.meter), Vec::new(), FxHashMap::default());
-                    Listing { search, found: &mut found, most, held, boards, ties, levels, met }
+                    let (memory, levels, met) =
+                        (Reservation::new(&task.meter), Vec::new(), FxHashMap::default());
+                    Listing { search, found: &mut found, most, memory, boards, ties, levels, met }
                         .run()?;
                 }
                 // With nothing to rank by, only the walk finds out that no position wins.
@@ -137,7 +137,7 @@ impl Listing<'_, '_> {
             if boards.contains(&board) {
                 return Ok(());
             }
-            self.held.add(board.capacity() + BYTES_PER_VISIT)?;
+            self.memory.add(board.capacity() + BYTES_PER_VISIT)?;
             boards.insert(board);
         }
         let Task { puzzle, meter, .. } = self.search.task;
@@ -146,6 +146,6 @@ impl Listing<'_, '_> {
             Diagnostic::error(Code::CannotJudge, format!("the plan that `{SEARCH}` found {flaw}"))
         })?;
         plan.optimal = !self.search.criteria.lines.is_empty() || self.ties.is_some();
-        Ok(self.found.add(plan, self.most, &mut self.held)?)
+        Ok(self.found.add(plan, self.most, &mut self.memory)?)
     }
 }

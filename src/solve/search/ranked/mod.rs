@@ -19,17 +19,18 @@ use crate::solve::{Attempt, Task};
 use super::mechanism::with_program;
 use super::node_table::NONE;
 use super::program_space::ProgramSpace;
-use super::space::{Halt, Space, Study, Successors};
+use super::space::{Halt, Precomputation, Space, Successors};
 use super::strategy::{exhausted, unless_full};
 use labels::{FINITE, Label, Labels, Standing};
 pub use listing::list;
 
-/// The work, in units of `Options::patience`, after which each study is made.
-const STUDIES: [(usize, Study); 2] = [(3, Study::Quick), (200, Study::Thorough)];
+/// The work, in units of `Options::patience`, after which each precomputation is made.
+const STUDIES: [(usize, Precomputation); 2] =
+    [(3, Precomputation::Quick), (200, Precomputation::Thorough)];
 
 /// The lines of a `Score`.
 type Lines = SmallVec<[i128; 2]>;
-type Tallies = SmallVec<[u64; 4]>;
+type Metrics = SmallVec<[u64; 4]>;
 
 struct Ranked<'t> {
     task: &'t Task<'t>,
@@ -44,7 +45,7 @@ struct Ranked<'t> {
     dearest: u64,
     met_limit: bool,
     work: usize,
-    studies: &'static [(usize, Study)],
+    studies: &'static [(usize, Precomputation)],
 }
 
 /// A move from the label that was expanded last.
@@ -55,7 +56,8 @@ struct Step {
 
 pub async fn solve(task: &Task<'_>) -> Result<Attempt, Halt> {
     let criteria = Criteria::new(task.puzzle, task.options.optimal);
-    let program = Program::new(task.puzzle, task.ir(), task.likeness(), Moves::All, &task.meter)?;
+    let program =
+        Program::new(task.puzzle, task.ir(), task.equivalence(), Moves::All, &task.meter)?;
     with_program(task, &program, async |space: ProgramSpace<'_>| {
         let mut search = Ranked::new(task, &criteria, space.guided());
         let plan =
@@ -86,9 +88,9 @@ impl<'t> Ranked<'t> {
         let model = &task.puzzle.model;
         let price = |id| {
             let cost = model.action(id).cost.constant().map_or(u64::MAX, |cost| cost as u64);
-            task.compiled().map_or(u64::MAX, |compiled| compiled.price.of(id, cost))
+            task.planning().map_or(u64::MAX, |planning| planning.price.of(id, cost))
         };
-        let sizes = [space.words(), model.tallies.len()];
+        let sizes = [space.words(), model.metrics.len()];
         Self {
             task,
             criteria,
@@ -119,29 +121,29 @@ impl<'t> Ranked<'t> {
             && self.work >= work * self.task.options.patience
         {
             self.studies = later;
-            unless_full(self.space.study(depth, self.task).map_err(Halt::from))?;
+            unless_full(self.space.precompute(depth, self.task).map_err(Halt::from))?;
         }
         self.space.load(self.labels.key(id));
         if !self.space.is_won()? {
             return Ok(None);
         }
-        let (ranking, tallies) = (&self.task.puzzle.model.ranking, self.labels.tallies(id));
+        let (ranking, metrics) = (&self.task.puzzle.model.ranking, self.labels.metrics(id));
         let endless = self.labels.all[id as usize].endless;
         let lines =
             self.criteria.lines.iter().enumerate().map(|(place, line)| match line.rest.start() {
                 _ if endless != FINITE && place >= endless.into() => Ok(i128::MIN),
-                rest if rest == line.rest.end() => Ok(rest + line.weigh(tallies)),
+                rest if rest == line.rest.end() => Ok(rest + line.weigh(metrics)),
                 _ => Ok(ranking.objectives[place].sign()
-                    * i128::from(self.space.objective(place, tallies)?)),
+                    * i128::from(self.space.objective(place, metrics)?)),
             });
         lines.collect::<Result<_, _>>().map(Some)
     }
 
-    /// No plan that goes on from these tallies has a lower score.
-    fn floor(&self, tallies: &[u64], bound: u32) -> Lines {
+    /// No plan that goes on from these metrics has a lower score.
+    fn floor(&self, metrics: &[u64], bound: u32) -> Lines {
         let mut to_come = if self.criteria.bounded().is_some() { bound.into() } else { 0 };
         let floor = |line: &Criterion| match line.is_monotone() {
-            true => line.rest.start() + line.weigh(tallies) + std::mem::take(&mut to_come),
+            true => line.rest.start() + line.weigh(metrics) + std::mem::take(&mut to_come),
             false => i128::MIN,
         };
         self.criteria.lines.iter().map(floor).collect()
@@ -183,11 +185,12 @@ impl<'t> Ranked<'t> {
             self.successors.costs[place as usize],
         );
         let key = &self.successors.keys[place as usize * words..][..words];
-        let tallies = self.task.puzzle.model.tallies.iter().zip(self.labels.tallies(parent));
-        let tallies: Tallies = tallies.map(|(tally, sum)| sum + tally.gain(action, cost)).collect();
+        let metrics = self.task.puzzle.model.metrics.iter().zip(self.labels.metrics(parent));
+        let metrics: Metrics =
+            metrics.map(|(metric, sum)| sum + metric.gain(action, cost)).collect();
         let (older, endless) =
-            (self.labels.latest(key, &tallies), self.labels.all[parent as usize].endless);
-        match self.labels.standing(older, &tallies, endless) {
+            (self.labels.latest(key, &metrics), self.labels.all[parent as usize].endless);
+        match self.labels.standing(older, &metrics, endless) {
             Standing::Same(label) if keeps_equals => return Ok(Some(Step { label, place })),
             Standing::Longer if keeps_equals => {}
             Standing::New => {}
@@ -195,17 +198,17 @@ impl<'t> Ranked<'t> {
         }
         let Some(estimate) = self.space.estimate_after(0, key, 0) else { return Ok(None) };
         let bound = estimate.bound.min(u32::MAX.into()) as u32;
-        if tallies[0] + u64::from(bound).div_ceil(self.dearest) > self.task.limit() {
+        if metrics[0] + u64::from(bound).div_ceil(self.dearest) > self.task.limit() {
             self.met_limit = true;
             return Ok(None);
-        } else if self.score.as_ref().is_some_and(|score| self.floor(&tallies, bound) > *score) {
+        } else if self.score.as_ref().is_some_and(|score| self.floor(&metrics, bound) > *score) {
             return Ok(None);
         }
         let mut label = Label { parent, place, older, bound, endless, is_closed: false };
         if older != NONE && self.task.puzzle.limit.is_none() && self.criteria.may_reward_circles() {
-            label.endless = self.labels.circle(&label, &tallies).unwrap_or(endless).min(endless);
+            label.endless = self.labels.circle(&label, &metrics).unwrap_or(endless).min(endless);
         }
-        let label = self.labels.add(key, &tallies, label, &self.task.meter)?;
+        let label = self.labels.add(key, &metrics, label, &self.task.meter)?;
         Ok(Some(Step { label, place }))
     }
 
@@ -216,7 +219,7 @@ impl<'t> Ranked<'t> {
     }
 
     fn moves(&mut self, places: &[u32]) -> Result<Vec<Move>, Halt> {
-        let _held = self.task.hold_plan(places.len())?;
+        let _memory = self.task.reserve_plan(places.len())?;
         let (mut plan, mut successors) = (Vec::new(), Successors::with_moves());
         self.space.start();
         for &place in places {

@@ -1,7 +1,7 @@
 //! IDA*: depth-first search under a rising bound on cost. It remembers only the path it is on.
 
 use crate::engine::Move;
-use crate::meter::Held;
+use crate::meter::Reservation;
 use crate::solve::Task;
 
 use super::space::{Estimate, Halt, Space, Successors, retrace};
@@ -9,7 +9,7 @@ use super::space::{Estimate, Halt, Space, Successors, retrace};
 /// How many positions are looked at between two chances to pause.
 const POSITIONS_PER_ADVANCE: usize = 1024;
 
-pub struct Deepening {
+pub struct IdaStar {
     /// No plan costs less.
     pub bound: u64,
     pub positions: usize,
@@ -28,7 +28,7 @@ struct Branch {
     bound: u64,
 }
 
-impl Deepening {
+impl IdaStar {
     pub fn new(bound: u64) -> Self {
         Self {
             bound,
@@ -47,7 +47,7 @@ impl Deepening {
         task: &Task<'_>,
         step_cost: u64,
     ) -> Result<Option<Vec<Move>>, Halt> {
-        let mut held = Held::new(&task.meter);
+        let mut memory = Reservation::new(&task.meter);
         while self.bound / step_cost <= task.limit() && self.bound < u64::MAX {
             (self.keys, self.next_bound) = (space.start(), u64::MAX);
             self.branches.extend(space.estimate().map(|it| Branch {
@@ -57,7 +57,7 @@ impl Deepening {
             }));
             while !self.branches.is_empty() {
                 task.pause().await;
-                if self.advance(space, task, &mut held)? {
+                if self.advance(space, task, &mut memory)? {
                     return retrace(space, self.path.chunks_exact(space.words()).skip(1)).map(Some);
                 }
             }
@@ -71,7 +71,7 @@ impl Deepening {
         &mut self,
         space: &mut impl Space,
         task: &Task,
-        held: &mut Held,
+        memory: &mut Reservation,
     ) -> Result<bool, Halt> {
         let (words, mut successors, before) =
             (space.words(), Successors::default(), self.positions);
@@ -90,7 +90,7 @@ impl Deepening {
             space.expand(&mut successors)?;
             let most = 8 * (self.path.len() + self.keys.len() + successors.keys.len())
                 + size_of::<Branch>() * (self.branches.len() + successors.costs.len());
-            held.set(most.max(held.bytes()))?;
+            memory.set(most.max(memory.bytes()))?;
             task.meter.spend(words + successors.keys.len())?;
             self.next_bound = self.next_bound.min(self.sprout(branch, &successors, space));
         }

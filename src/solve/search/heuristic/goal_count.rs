@@ -1,51 +1,54 @@
 //! A bound from how much is wrong, and the most that one move can put right.
 
-use crate::analysis::{Compiled, Region, Stencil, Tally};
-use crate::solve::search::scorecard::Scorecard;
+use crate::analysis::{LinearConstraint, PlanningTask, Region, Stencil};
+use crate::solve::search::goal_counters::GoalCounters;
 
 const ANY: u64 = u64::MAX;
 
-pub struct Repairs {
-    /// The most faults that one move mends, and the most by which one changes each tally. Through a
+pub struct GoalCount {
+    /// The most faults that one move mends, and the most by which one changes each constraint. Through a
     /// loose stencil, or where there is nothing to mend, that is `ANY`.
     faults: u64,
-    tallies: Vec<u64>,
+    constraints: Vec<u64>,
 }
 
-impl Repairs {
-    pub fn new(compiled: &Compiled) -> Self {
+impl GoalCount {
+    pub fn new(planning: &PlanningTask) -> Self {
         let most = |reach: &dyn Fn(&Stencil) -> u64| {
-            let each = compiled.stencils.iter().map(|it| (reach(it), it.is_loose));
+            let each = planning.stencils.iter().map(|it| (reach(it), it.is_loose));
             each.map(|(reach, is_loose)| if is_loose && reach > 0 { ANY } else { reach })
                 .fold(1, u64::max)
         };
-        let offenders = compiled.goal.forbidden.symbols();
+        let offenders = planning.goal.forbidden.symbols();
         let mended = |stencil: &Stencil| {
-            stencil.writes().filter(|touch| !(touch.changed() & offenders).is_empty()).count()
+            stencil.writes().filter(|effect| !(effect.changed() & offenders).is_empty()).count()
                 as u64
         };
-        let change = |tally: &Tally, stencil: &Stencil| {
-            tally
+        let change = |constraint: &LinearConstraint, stencil: &Stencil| {
+            constraint
                 .terms
                 .iter()
                 .map(|(weight, region)| weight.unsigned_abs() * swing(stencil, region))
                 .sum()
         };
-        let tallies =
-            compiled.goal.tallies.iter().map(|tally| most(&|stencil| change(tally, stencil)));
+        let constraints = planning
+            .goal
+            .constraints
+            .iter()
+            .map(|constraint| most(&|stencil| change(constraint, stencil)));
         Self {
             faults: if offenders.is_empty() { ANY } else { most(&mended) },
-            tallies: tallies.collect(),
+            constraints: constraints.collect(),
         }
     }
 
     pub fn is_blind(&self) -> bool {
-        self.tallies.iter().chain([&self.faults]).all(|&most| most == ANY)
+        self.constraints.iter().chain([&self.faults]).all(|&most| most == ANY)
     }
 
     #[inline]
-    pub fn fewest_moves(&self, goal: &Scorecard) -> u64 {
-        let gaps = goal.gaps().zip(&self.tallies).chain([(goal.faults as u64, &self.faults)]);
+    pub fn fewest_moves(&self, goal: &GoalCounters) -> u64 {
+        let gaps = goal.gaps().zip(&self.constraints).chain([(goal.faults as u64, &self.faults)]);
         gaps.map(|(gap, &most)| if most == ANY { 0 } else { gap.div_ceil(most) }).fold(0, u64::max)
     }
 }

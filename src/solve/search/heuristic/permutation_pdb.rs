@@ -4,22 +4,22 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::analysis::{Compiled, Layout, Permutation, Region, Symbol, SymbolSet, permutations};
-use crate::meter::{Exhausted, Held};
+use crate::analysis::{Layout, Permutation, PlanningTask, Region, Symbol, SymbolSet, permutations};
+use crate::meter::{Exhausted, Reservation};
 use crate::sorting::Ordered;
 
-use super::Study;
+use super::Precomputation;
 use super::pattern_database::{self, LOST, Table};
 use super::piece_group::choose;
 
-/// The most moves that are tried in building all the databases, after each study.
+/// The most moves that are tried in building all the databases, after each precomputation.
 const DATABASE_MOVES: [usize; 2] = [600_000, 24_000_000];
 /// The most tiles in one database, whose cells fill its key; and the most databases for one goal.
 const MAX_TILES: usize = size_of::<u128>();
 const MAX_GROUPS: usize = 4;
 const BYTES_PER_ENTRY: usize = 80;
 
-pub struct Shuffles {
+pub struct PermutationPdb {
     moves: Vec<Permutation>,
     /// The cells that some move changes.
     cells: Vec<usize>,
@@ -40,7 +40,7 @@ struct Database {
     moves: FxHashMap<u128, u8>,
     /// For the positions that it does not have.
     beyond: u8,
-    _held: Held,
+    _memory: Reservation,
 }
 
 /// Room for so many `entries`, which go to the positions nearest to the goal.
@@ -66,12 +66,12 @@ impl Table for Sparse {
     }
 }
 
-impl Shuffles {
-    pub fn new(compiled: &Compiled) -> Option<Self> {
-        let moves = permutations(compiled)?;
+impl PermutationPdb {
+    pub fn new(planning: &PlanningTask) -> Option<Self> {
+        let moves = permutations(planning)?;
         let is_moved = |&cell: &usize| moves.iter().any(|it| usize::from(it.images[cell]) != cell);
-        let cells = (0..compiled.start.len()).filter(is_moved).collect_vec();
-        let present: SymbolSet = cells.iter().map(|&cell| compiled.start[cell]).collect();
+        let cells = (0..planning.start.len()).filter(is_moved).collect_vec();
+        let present: SymbolSet = cells.iter().map(|&cell| planning.start[cell]).collect();
         let goal = |forbidden: Region| {
             let mends = |from, to| {
                 present.iter().any(|it| forbidden.contains(from, it) && !forbidden.contains(to, it))
@@ -83,23 +83,27 @@ impl Shuffles {
                     .count()
             };
             let most_mended =
-                compiled.meter.paced(cells.len(), &moves).map(mended).fold(1, usize::max);
+                planning.meter.paced(cells.len(), &moves).map(mended).fold(1, usize::max);
             Goal { forbidden, most_mended, databases: Vec::new() }
         };
-        let goals = compiled.goal.cases().map(goal).collect();
+        let goals = planning.goal.cases().map(goal).collect();
         Some(Self { least_cost: moves.iter().map(|it| it.cost).min()?, moves, cells, goals })
     }
 
     /// Builds the databases, and returns the symbols that they look at.
-    pub fn study(&mut self, compiled: &Compiled, depth: Study) -> Result<SymbolSet, Exhausted> {
-        let room = compiled.meter.room() / 4 / BYTES_PER_ENTRY;
+    pub fn precompute(
+        &mut self,
+        planning: &PlanningTask,
+        depth: Precomputation,
+    ) -> Result<SymbolSet, Exhausted> {
+        let room = planning.meter.room() / 4 / BYTES_PER_ENTRY;
         let entries =
             (DATABASE_MOVES[depth as usize] / self.moves.len()).min(room) / self.goals.len();
         let mut listed = SymbolSet::default();
         for place in 0..self.goals.len() {
-            let groups = self.groups(compiled, &self.goals[place].forbidden, entries);
+            let groups = self.groups(planning, &self.goals[place].forbidden, entries);
             for group in &groups {
-                let database = Database::new(compiled, group, &self.moves, entries / groups.len())?;
+                let database = Database::new(planning, group, &self.moves, entries / groups.len())?;
                 listed = listed | database.symbols.iter().copied().collect();
                 self.goals[place].databases.push(database);
             }
@@ -110,15 +114,15 @@ impl Shuffles {
     /// The symbols whose cells the goal settles, each with those cells, a database's worth at a time.
     fn groups(
         &self,
-        compiled: &Compiled,
+        planning: &PlanningTask,
         forbidden: &Region,
         entries: usize,
     ) -> Vec<Vec<(Symbol, Vec<u8>)>> {
-        let present = compiled.live.filter(|symbol| compiled.count(symbol) > 0);
+        let present = planning.live.filter(|symbol| planning.count(symbol) > 0);
         let permitted = |cell| present.filter(|symbol| !forbidden.contains(cell, symbol));
         let homes = |symbol| {
             let cells = |test: &dyn Fn(SymbolSet) -> bool| {
-                (0..compiled.start.len())
+                (0..planning.start.len())
                     .filter(|&it| test(permitted(it)))
                     .map(|it| it as u8)
                     .collect_vec()
@@ -129,13 +133,13 @@ impl Shuffles {
                 symbol,
                 choices
                     .into_iter()
-                    .find(|it| it.len() == compiled.count(symbol) && it.len() <= MAX_TILES)?,
+                    .find(|it| it.len() == planning.count(symbol) && it.len() <= MAX_TILES)?,
             ))
         };
         let (mut groups, mut placings, mut tiles) = (Vec::<Vec<_>>::new(), usize::MAX, 0);
-        for (symbol, homes) in compiled
+        for (symbol, homes) in planning
             .meter
-            .paced(compiled.start.len() * present.len(), present.iter())
+            .paced(planning.start.len() * present.len(), present.iter())
             .filter_map(homes)
         {
             if placings >= entries / MAX_GROUPS || tiles + homes.len() > MAX_TILES {
@@ -175,7 +179,7 @@ impl Shuffles {
 
 impl Database {
     fn new(
-        compiled: &Compiled,
+        planning: &PlanningTask,
         group: &[(Symbol, Vec<u8>)],
         moves: &[Permutation],
         entries: usize,
@@ -192,10 +196,10 @@ impl Database {
             |cells| inverses.iter().map(move |inverse| (moved(cells, group, inverse), true));
         let mut table = Sparse { moves: FxHashMap::default(), entries };
         let beyond =
-            pattern_database::build(&mut table, vec![home], predecessors, &compiled.meter)?;
-        let (symbols, _held) =
-            (group.iter().map(|it| it.0).collect(), compiled.meter.hold(table.bytes())?);
-        Ok(Self { symbols, moves: table.moves, beyond, _held })
+            pattern_database::build(&mut table, vec![home], predecessors, &planning.meter)?;
+        let (symbols, _memory) =
+            (group.iter().map(|it| it.0).collect(), planning.meter.reserve(table.bytes())?);
+        Ok(Self { symbols, moves: table.moves, beyond, _memory })
     }
 
     #[inline]

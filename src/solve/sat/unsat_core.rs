@@ -13,8 +13,8 @@ use crate::model::View;
 use crate::sorting::Order as _;
 
 use super::Halt;
+use super::domains::CellDomains;
 use super::encoder::{Encoder, State};
-use super::filling::Filling;
 use super::formula::{Budget, Formula};
 use super::lit::Cases;
 use super::rules::{Demand, Rule};
@@ -28,19 +28,19 @@ const LISTED: usize = 24;
 
 impl Problem<'_> {
     /// It has a meter of its own, so that no proof is lost for want of words.
-    pub fn clash(&mut self) -> String {
+    pub fn unsat_core(&mut self) -> String {
         let (task, mut demands) = (self.task, self.demands.clone());
         let meter = task.meter.part(if task.options.wants_reason { STEPS } else { 0 });
-        let _ = self.with_givens_free(&meter).and_then(|(mut filling, all)| {
+        let _ = self.with_givens_free(&meter).and_then(|(mut domains, all)| {
             demands = all;
-            shrink(&mut filling, &mut demands, &self.budget)
+            shrink(&mut domains, &mut demands, &self.budget)
         });
         words(task.puzzle, &demands)
     }
 
     /// The same puzzle, in which each tile that moves could have written is there only by a demand.
-    fn with_givens_free(&self, meter: &Meter) -> Result<(Filling<'_>, Vec<Demand>), Halt> {
-        let encoder = &self.filling.encoder;
+    fn with_givens_free(&self, meter: &Meter) -> Result<(CellDomains<'_>, Vec<Demand>), Halt> {
+        let encoder = &self.domains.encoder;
         let open = || encoder.cells.iter().filter(|states| states.len() > 1).flat_map(Cases::iter);
         let written: KindSet =
             encoder.cells.iter().flat_map(|it| &it.0[1..]).map(|it| it.1.tile.kind()).collect();
@@ -53,21 +53,25 @@ impl Problem<'_> {
             let others = any.iter().copied().filter(|_| is_given(states));
             states.iter().map(|case| &case.1).chain(others).unique().cloned().collect_vec()
         });
-        let mut filling =
-            self.filling.on(Encoder::new(self.task, &states.collect_vec(), meter)?)?;
-        let mut demands = filling.demands(self.task)?;
+        let mut domains =
+            self.domains.on(Encoder::new(self.task, &states.collect_vec(), meter)?)?;
+        let mut demands = domains.demands(self.task)?;
         for index in encoder.cells.iter().positions(is_given) {
-            let lit = filling.encoder.cells[index].0[0].0;
+            let lit = domains.encoder.cells[index].0[0].0;
             demands.push(Demand { lit, rule: Rule::Given(index), instance: None });
         }
-        Ok((filling, demands))
+        Ok((domains, demands))
     }
 }
 
 /// Leaves out whole rules, and then ever smaller parts of the rest, while what is left has no model.
-fn shrink(filling: &mut Filling, demands: &mut Vec<Demand>, budget: &Budget) -> Result<(), Halt> {
+fn shrink(
+    domains: &mut CellDomains,
+    demands: &mut Vec<Demand>,
+    budget: &Budget,
+) -> Result<(), Halt> {
     let mut try_only = |demands: &mut Vec<Demand>, rest: Vec<Demand>| {
-        let (encoder, facts) = (&mut filling.encoder, rest.iter().map(|it| it.lit).collect_vec());
+        let (encoder, facts) = (&mut domains.encoder, rest.iter().map(|it| it.lit).collect_vec());
         let budget = Budget { until: u64::MAX, ..budget.clone() };
         let is_enough = Formula::new(&mut encoder.circuit, &facts, &encoder.cells, budget)?
             .refutes(&[], STEPS_PER_TRY)?;

@@ -7,14 +7,14 @@ use itertools::Itertools;
 use crate::grid::CellSet;
 use crate::sorting::Ordered;
 
-use super::{Compiled, Placement, Stencil, Symbol, SymbolSet};
+use super::{GroundOperator, PlanningTask, Stencil, Symbol, SymbolSet};
 
-/// The most cells, and touches over all anchors, for which each cell is worked out by itself.
+/// The most cells, and effects over all anchors, for which each cell is worked out by itself.
 const MAX_FINE_CELLS: usize = 50_000;
 const MAX_FINE_WORK: usize = 2_000_000;
 
 #[derive(Clone, Debug)]
-pub enum Possible {
+pub enum RelaxedReachability {
     /// By the symbol that the cell starts with.
     Coarse {
         start: Vec<Symbol>,
@@ -23,43 +23,43 @@ pub enum Possible {
     Fine(Vec<SymbolSet>),
 }
 
-impl Possible {
+impl RelaxedReachability {
     /// Follows what each symbol can become, wherever it is.
-    pub fn coarse(compiled: &Compiled) -> Self {
-        let mut by_symbol: Vec<_> = compiled.alphabet.all.iter().map(SymbolSet::of).collect();
-        for touch in compiled.stencils.iter().flat_map(Stencil::writes) {
-            for symbol in touch.changed().iter() {
+    pub fn coarse(planning: &PlanningTask) -> Self {
+        let mut by_symbol: Vec<_> = planning.alphabet.all.iter().map(SymbolSet::of).collect();
+        for effect in planning.stencils.iter().flat_map(Stencil::writes) {
+            for symbol in effect.changed().iter() {
                 by_symbol[usize::from(symbol)] =
-                    by_symbol[usize::from(symbol)].with(touch.map.apply(symbol));
+                    by_symbol[usize::from(symbol)].with(effect.map.apply(symbol));
             }
         }
-        for middle in compiled.alphabet.all.iter() {
+        for middle in planning.alphabet.all.iter() {
             let onward = by_symbol[usize::from(middle)];
             by_symbol
                 .iter_mut()
                 .filter(|set| set.contains(middle))
                 .for_each(|set| *set = *set | onward);
         }
-        Self::Coarse { start: compiled.start.clone(), by_symbol }
+        Self::Coarse { start: planning.start.clone(), by_symbol }
     }
 
     /// Follows each cell, unless the board is too large for that.
-    pub(super) fn fine(compiled: &Compiled) -> Self {
-        let (geometry, area) = (compiled.geometry, compiled.start.len());
-        let touches = || compiled.stencils.iter().flat_map(|stencil| &stencil.touches);
-        if area > MAX_FINE_CELLS || area * touches().count() > MAX_FINE_WORK {
-            return Self::coarse(compiled);
+    pub(super) fn fine(planning: &PlanningTask) -> Self {
+        let (geometry, area) = (planning.geometry, planning.start.len());
+        let effects = || planning.stencils.iter().flat_map(|stencil| &stencil.effects);
+        if area > MAX_FINE_CELLS || area * effects().count() > MAX_FINE_WORK {
+            return Self::coarse(planning);
         }
-        let offsets = touches().map(|touch| touch.offset).ordered().dedup().collect_vec();
-        let mut possible = Self::Fine(compiled.start.iter().copied().map(SymbolSet::of).collect());
+        let offsets = effects().map(|effect| effect.offset).ordered().dedup().collect_vec();
+        let mut reachable = Self::Fine(planning.start.iter().copied().map(SymbolSet::of).collect());
         let (mut anchors, mut queued) = (VecDeque::from_iter(0..area), CellSet::full(area));
         while let Some(anchor) = anchors.pop_front()
-            && compiled.meter.spend(offsets.len()).is_ok()
+            && planning.meter.spend(offsets.len()).is_ok()
         {
             queued.remove(anchor);
-            for stencil in 0..compiled.stencils.len() {
+            for stencil in 0..planning.stencils.len() {
                 for index in
-                    possible.widen(compiled, Placement::new(stencil, geometry.cell(anchor)))
+                    reachable.widen(planning, GroundOperator::new(stencil, geometry.cell(anchor)))
                 {
                     let affected = offsets
                         .iter()
@@ -68,16 +68,16 @@ impl Possible {
                 }
             }
         }
-        possible
+        reachable
     }
 
-    /// Adds what a placement can write, and returns the cells to which that is new.
+    /// Adds what an operator can write, and returns the cells to which that is new.
     #[inline]
-    fn widen(&mut self, compiled: &Compiled, placement: Placement) -> Vec<usize> {
-        if !compiled.fits(placement, self) {
+    fn widen(&mut self, planning: &PlanningTask, operator: GroundOperator) -> Vec<usize> {
+        if !planning.fits(operator, self) {
             return Vec::new();
         }
-        let afters = compiled.grounded(placement, self).map(|touch| (touch.index, touch.after()));
+        let afters = planning.grounded(operator, self).map(|effect| (effect.index, effect.after()));
         let gains =
             afters.filter(|&(index, after)| !(after - self.at(index)).is_empty()).collect_vec();
         if let Self::Fine(cells) = self {
@@ -88,7 +88,7 @@ impl Possible {
 
     /// The cells that can hold one of `symbols`.
     pub fn holders(&self, symbols: SymbolSet) -> Vec<usize> {
-        let meets = |possible: &SymbolSet| !(*possible & symbols).is_empty();
+        let meets = |reachable: &SymbolSet| !(*reachable & symbols).is_empty();
         match self {
             Self::Fine(cells) => cells.iter().positions(meets).collect(),
             Self::Coarse { start, by_symbol } => {

@@ -7,13 +7,13 @@ use crate::diagnostic::Span;
 use crate::engine::Puzzle;
 use crate::grid::{Dir, Geometry};
 use crate::ir::Ir;
-use crate::meter::{Held, Meter};
+use crate::meter::{Meter, Reservation};
 use crate::sorting::Order as _;
 
 use super::trace::{Stencils, Tracer};
 use super::{
-    Alphabet, Counter, Gap, Layout, Map, OFF, Possible, Price, Requirement, Stencil, Symbol,
-    SymbolSet, Touch, Traces, goals,
+    Alphabet, CellEffect, Counter, Gap, Layout, Map, OFF, Price, RelaxedReachability, Requirement,
+    Stencil, Symbol, SymbolSet, Traces, goals,
 };
 
 /// Why a puzzle has no stencils at all.
@@ -31,7 +31,7 @@ impl From<String> for Refusal {
 
 /// A puzzle as stencils over symbols. They allow every plan that the rules do, for no more than it
 /// costs, so their proofs and bounds stand. They ignore `once`, and their `gaps`.
-pub struct Compiled<'p> {
+pub struct PlanningTask<'p> {
     pub puzzle: &'p Puzzle,
     pub ir: Arc<Ir>,
     /// What reading it is charged to. Once that has stopped, what is read may be cut short.
@@ -51,11 +51,11 @@ pub struct Compiled<'p> {
     pub growing: SymbolSet,
     pub shrinking: SymbolSet,
     counts: Vec<usize>,
-    possible: OnceLock<Possible>,
-    held: Held,
+    reachable: OnceLock<RelaxedReachability>,
+    memory: Reservation,
 }
 
-impl<'p> Compiled<'p> {
+impl<'p> PlanningTask<'p> {
     /// Compiles a puzzle, or says why none of it can be.
     pub fn new(
         puzzle: &'p Puzzle,
@@ -77,7 +77,7 @@ impl<'p> Compiled<'p> {
             Some(traces) => traces.stencils(puzzle, ir, &alphabet, meter),
             None => Tracer::new(puzzle, ir, &alphabet, meter).stencils(),
         };
-        let Stencils { mut stencils, gaps, held } = traced.map_err(refusal)?;
+        let Stencils { mut stencils, gaps, memory } = traced.map_err(refusal)?;
         let present = alphabet.all.filter(|symbol| counts[usize::from(symbol)] > 0);
         let live = prune(&mut stencils, present, meter);
         for stencil in stencils.iter_mut().filter(|stencil| !stencil.is_loose) {
@@ -86,14 +86,14 @@ impl<'p> Compiled<'p> {
         drop_twins(&mut stencils);
         stencils
             .iter_mut()
-            .for_each(|stencil| stencil.touches.order_by(|touch| touch.map.is_identity()));
+            .for_each(|stencil| stencil.effects.order_by(|effect| effect.map.is_identity()));
         let (growing, shrinking) = trends(&stencils, meter);
         let none = || Requirement::new(alphabet.len(), start.len());
         let goal = none();
         let safe = none();
         let geometry = puzzle.geometry();
-        let possible = OnceLock::new();
-        let mut compiled = Self {
+        let reachable = OnceLock::new();
+        let mut planning = Self {
             puzzle,
             ir: ir.clone(),
             meter: meter.clone(),
@@ -109,26 +109,26 @@ impl<'p> Compiled<'p> {
             growing,
             shrinking,
             counts,
-            possible,
-            held,
+            reachable,
+            memory,
         };
-        let mut held = Held::new(meter);
-        compiled.goal = goals::compile(&compiled, &ir.goals, true, &mut held);
+        let mut memory = Reservation::new(meter);
+        planning.goal = goals::compile(&planning, &ir.goals, true, &mut memory);
         // Between a stencil and the loose ones that finish its move, `never` may well hold.
-        let nevers = if compiled.loose_gap().is_some() { &[] } else { &ir.nevers[..] };
-        compiled.safe = goals::compile(&compiled, nevers, false, &mut held);
-        compiled.held.absorb(held);
+        let nevers = if planning.loose_gap().is_some() { &[] } else { &ir.nevers[..] };
+        planning.safe = goals::compile(&planning, nevers, false, &mut memory);
+        planning.memory.absorb(memory);
         meter
             .is_running()
-            .map(|()| compiled)
+            .map(|()| planning)
             .map_err(|what| format!("{what} while compiling").into())
     }
 
     /// The same, with its memory and all further work charged to this meter.
     pub fn charged_to(self, meter: &Meter) -> Result<Self, Refusal> {
-        let bytes = { self.held }.bytes();
-        let held = meter.hold(bytes).map_err(|what| format!("{what} while compiling"))?;
-        Ok(Self { meter: meter.clone(), held, ..self })
+        let bytes = { self.memory }.bytes();
+        let memory = meter.reserve(bytes).map_err(|what| format!("{what} while compiling"))?;
+        Ok(Self { meter: meter.clone(), memory, ..self })
     }
 
     /// The same puzzle from its end to its start, if every move can be undone. Only its positions, its
@@ -137,7 +137,7 @@ impl<'p> Compiled<'p> {
         let (stencils, goal) = self.undoing()?;
         let bytes = stencils.iter().map(|it| it.bytes() + self.start.len() / 8).sum();
         Some(Self {
-            held: self.meter.hold(bytes).ok()?,
+            memory: self.meter.reserve(bytes).ok()?,
             meter: self.meter.clone(),
             ir: self.ir.clone(),
             price: self.price.clone(),
@@ -150,7 +150,7 @@ impl<'p> Compiled<'p> {
             growing: self.shrinking,
             shrinking: self.growing,
             counts: self.counts.clone(),
-            possible: self.possible().clone().into(),
+            reachable: self.reachable().clone().into(),
             ..*self
         })
     }
@@ -170,7 +170,7 @@ impl<'p> Compiled<'p> {
         {
             for (line, condition) in lines.iter().zip(conditions.chunks(1)) {
                 let requirement =
-                    goals::compile(self, condition, wanted, &mut Held::new(&self.meter));
+                    goals::compile(self, condition, wanted, &mut Reservation::new(&self.meter));
                 spans.extend(requirement.has_rest.then(|| line.span.clone()));
             }
         }
@@ -197,7 +197,7 @@ impl<'p> Compiled<'p> {
         self.stencils
             .iter()
             .flat_map(Stencil::writes)
-            .fold(SymbolSet::default(), |symbols, touch| symbols | touch.changed())
+            .fold(SymbolSet::default(), |symbols, effect| symbols | effect.changed())
     }
 
     /// The symbols that a cell can gain or lose.
@@ -232,8 +232,8 @@ impl<'p> Compiled<'p> {
     }
 
     /// What each cell can ever hold, as closely as is affordable.
-    pub fn possible(&self) -> &Possible {
-        self.possible.get_or_init(|| Possible::fine(self))
+    pub fn reachable(&self) -> &RelaxedReachability {
+        self.reachable.get_or_init(|| RelaxedReachability::fine(self))
     }
 
     /// What a symbol is called in a sentence.
@@ -247,19 +247,21 @@ fn prune(stencils: &mut Vec<Stencil>, present: SymbolSet, meter: &Meter) -> Symb
     let mut live = present.with(OFF);
     let mut known = SymbolSet::default();
     let applies = |stencil: &Stencil, live: SymbolSet| {
-        stencil.touches.iter().all(|touch| !(touch.allowed & live).is_empty())
+        stencil.effects.iter().all(|effect| !(effect.allowed & live).is_empty())
     };
     while std::mem::replace(&mut known, live) != live {
         let applying = stencils.iter().filter(|stencil| applies(stencil, known));
-        let writes = meter.paced(known.len(), applying.flat_map(|stencil| &stencil.touches));
-        live = writes.fold(live, |live, touch| live | touch.map.image(touch.allowed & live));
+        let writes = meter.paced(known.len(), applying.flat_map(|stencil| &stencil.effects));
+        live = writes.fold(live, |live, effect| live | effect.map.image(effect.allowed & live));
     }
     stencils.retain_mut(|stencil| {
-        for touch in stencil.touches.iter_mut().filter(|touch| !(touch.allowed - live).is_empty()) {
-            touch.allowed = touch.allowed & live;
-            touch.map = Map::new(touch.allowed, |symbol| touch.map.apply(symbol));
+        for effect in
+            stencil.effects.iter_mut().filter(|effect| !(effect.allowed - live).is_empty())
+        {
+            effect.allowed = effect.allowed & live;
+            effect.map = Map::new(effect.allowed, |symbol| effect.map.apply(symbol));
         }
-        stencil.touches.retain(|touch| touch.allowed != live || !touch.map.is_identity());
+        stencil.effects.retain(|effect| effect.allowed != live || !effect.map.is_identity());
         applies(stencil, live) && stencil.has_effect()
     });
     live - SymbolSet::of(OFF)
@@ -269,13 +271,15 @@ fn prune(stencils: &mut Vec<Stencil>, present: SymbolSet, meter: &Meter) -> Symb
 /// do.
 fn drop_twins(stencils: &mut Vec<Stencil>) {
     let mut seen = FxHashSet::default();
-    stencils.retain(|Stencil { touches, counters, cost, anchors, is_loose, .. }| {
+    stencils.retain(|Stencil { effects, counters, cost, anchors, is_loose, .. }| {
         let is_free = !is_loose
             && anchors.is_none()
-            && touches.iter().any(|touch| touch.offset == Dir::ZERO && touch.is_firm());
-        let moved =
-            |touch: &Touch| Touch { offset: touch.offset - touches[0].offset, ..touch.clone() };
-        !is_free || seen.insert((*cost, counters.clone(), touches.iter().map(moved).collect_vec()))
+            && effects.iter().any(|effect| effect.offset == Dir::ZERO && effect.is_firm());
+        let moved = |effect: &CellEffect| CellEffect {
+            offset: effect.offset - effects[0].offset,
+            ..effect.clone()
+        };
+        !is_free || seen.insert((*cost, counters.clone(), effects.iter().map(moved).collect_vec()))
     });
 }
 
@@ -284,7 +288,7 @@ fn trends(stencils: &[Stencil], meter: &Meter) -> (SymbolSet, SymbolSet) {
     let mut shrinking = SymbolSet::default();
     for stencil in stencils {
         let involved = stencil.involved();
-        for symbol in meter.paced(stencil.touches.len() * involved.len(), involved.iter()) {
+        for symbol in meter.paced(stencil.effects.len() * involved.len(), involved.iter()) {
             let gain = stencil.gain(SymbolSet::of(symbol));
             growing = if *gain.end() > 0 { growing.with(symbol) } else { growing };
             shrinking = if *gain.start() < 0 { shrinking.with(symbol) } else { shrinking };

@@ -1,7 +1,7 @@
 //! The ways that one cell can go, and which of them no other beats.
 //!
 //! Claim: for each path that a plan takes at one cell, some way that is kept ends in the same state,
-//! and is no worse in any tally that matters. Reason: by induction on the path. The empty one is kept
+//! and is no worse in any metric that matters. Reason: by induction on the path. The empty one is kept
 //! at first. A path is dropped only for one that is as good and has spent no more `once` moves, which
 //! can therefore go on in every way that it can; or for being longer than the limit by itself. Where an
 //! objective may reward a move, "as good" means equal.
@@ -34,17 +34,17 @@ pub struct Way {
     pub state: usize,
     pub edges: Vec<usize>,
     /// One for each of the model's.
-    pub tallies: Vec<u64>,
+    pub metrics: Vec<u64>,
 }
 
-/// Which tallies can make one way better than another.
-pub struct Merits {
+/// Which metrics can make one way better than another.
+pub struct Dominance {
     matters: Vec<bool>,
     /// Whether less of each is never worse.
     pub is_monotone: bool,
 }
 
-impl Merits {
+impl Dominance {
     pub fn of(task: &Task) -> Self {
         let (Puzzle { model, limit, .. }, criteria) =
             (task.puzzle, Criteria::new(task.puzzle, false));
@@ -57,7 +57,7 @@ impl Merits {
                 || slot == Slot::LENGTH && limit.is_some()
         };
         Self {
-            matters: model.tallies.iter().map(|tally| matters(tally.slot)).collect(),
+            matters: model.metrics.iter().map(|metric| matters(metric.slot)).collect(),
             is_monotone: !is_ranked
                 || criteria.opaque.is_empty() && criteria.lines.iter().all(|it| it.is_monotone()),
         }
@@ -65,9 +65,9 @@ impl Merits {
 
     /// Whether one way ends as another does, and is no worse.
     fn covers(&self, own: &Way, other: &Way) -> bool {
-        let tallies = own.tallies.iter().zip(&other.tallies).zip(&self.matters);
+        let metrics = own.metrics.iter().zip(&other.metrics).zip(&self.matters);
         own.state == other.state
-            && tallies.filter(|it| *it.1).all(|((a, b), _)| a == b || self.is_monotone && a < b)
+            && metrics.filter(|it| *it.1).all(|((a, b), _)| a == b || self.is_monotone && a < b)
     }
 
     /// The ways of one cell, breadth first.
@@ -120,16 +120,16 @@ impl Merits {
 
 impl Way {
     pub fn staying(model: &Model, state: usize) -> Self {
-        Self { state, edges: Vec::new(), tallies: vec![0; model.tallies.len()] }
+        Self { state, edges: Vec::new(), metrics: vec![0; model.metrics.len()] }
     }
 
     pub fn cost(&self) -> u64 {
-        self.tallies[Slot::COST.index()]
+        self.metrics[Slot::COST.index()]
     }
 
     fn then(&self, model: &Model, number: usize, edge: &Edge) -> Self {
-        let gains = model.tallies.iter().map(|tally| tally.gain(edge.chosen.action.0, edge.cost));
-        let tallies = gains.zip(&self.tallies).map(|(gain, sum)| gain + sum).collect();
-        Self { state: edge.to, edges: [&self.edges[..], &[number]].concat(), tallies }
+        let gains = model.metrics.iter().map(|metric| metric.gain(edge.chosen.action.0, edge.cost));
+        let metrics = gains.zip(&self.metrics).map(|(gain, sum)| gain + sum).collect();
+        Self { state: edge.to, edges: [&self.edges[..], &[number]].concat(), metrics }
     }
 }

@@ -9,7 +9,7 @@ use crate::model::{Action, Carry, Effect, Model, Node, Part, Read, Shift};
 use super::Inference;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Footprint {
+pub struct WriteSet {
     /// The kinds that a cell may lose, and those that it may gain.
     pub removed: KindSet,
     pub written: KindSet,
@@ -22,12 +22,12 @@ pub struct Footprint {
 /// Follows one action's effects.
 struct Survey<'a> {
     action: &'a Action,
-    footprint: Footprint,
+    write_set: WriteSet,
     /// All that the action writes, which a loop may have done before any of its turns.
     written: KindSet,
 }
 
-impl Footprint {
+impl WriteSet {
     /// Of every action, where the board holds only the kinds that `inference` allows.
     pub fn of_rules(inference: &Inference) -> Self {
         let actions = inference.model.actions.iter();
@@ -47,28 +47,28 @@ impl Footprint {
             model.all_kinds().iter().filter(|&it| board.count(KindSet::of(it)) > 0).collect();
         loop {
             let inference = Inference::new(model, present);
-            let footprint = Self::of_rules(&inference);
-            if std::mem::replace(&mut present, inference.present | footprint.written) == present {
-                return (footprint, inference);
+            let write_set = Self::of_rules(&inference);
+            if std::mem::replace(&mut present, inference.present | write_set.written) == present {
+                return (write_set, inference);
             }
         }
     }
 
     /// Of an action's effects from this one on.
     pub fn of_effects(inference: &Inference, action: &Action, first: usize) -> Self {
-        let mut survey = Survey { action, footprint: Self::default(), written: KindSet::default() };
+        let mut survey = Survey { action, write_set: Self::default(), written: KindSet::default() };
         let is_void =
             |domain: Part| matches!(domain, Part::Cells(_)) && inference.kinds(domain).is_empty();
         if action.parameters.iter().any(|parameter| is_void(parameter.domain.part())) {
-            return survey.footprint;
+            return survey.write_set;
         }
         loop {
             let (mut inference, written) = (inference.within(action), survey.written);
             survey.block(&action.effects[..first], &mut inference);
-            survey.footprint = Self::default();
+            survey.write_set = Self::default();
             survey.block(&action.effects[first..], &mut inference);
             if survey.written == written {
-                return survey.footprint;
+                return survey.write_set;
             }
         }
     }
@@ -127,11 +127,11 @@ impl Survey<'_> {
             Effect::Rotate { cells, .. } => {
                 self.write(kinds(cells.part()), kinds(cells.part()), inference)
             }
-            Effect::Mark { mark, .. } => self.footprint.marks.extend([mark.index]),
+            Effect::Mark { mark, .. } => self.write_set.marks.extend([mark.index]),
             Effect::Restore { .. } => {
                 self.write(inference.present, inference.model.all_kinds(), inference)
             }
-            Effect::Assign { var, .. } => self.footprint.vars.extend([*var]),
+            Effect::Assign { var, .. } => self.write_set.vars.extend([*var]),
             Effect::Let { slot, value } => inference.learn_copy(*slot, value.part()),
             Effect::Require(condition) => inference.assume(condition),
             Effect::If { condition, then, otherwise } => {
@@ -182,7 +182,7 @@ impl Survey<'_> {
             _ if !(moved & inference.model.rigid_kinds()).is_empty() => inference.present,
             _ => inference.kinds(carry.to.part()),
         };
-        self.footprint.removed = self.footprint.removed | moved;
+        self.write_set.removed = self.write_set.removed | moved;
         self.note(under, moved | leaving, inference);
     }
 
@@ -194,10 +194,10 @@ impl Survey<'_> {
     }
 
     fn note(&mut self, removed: KindSet, written: KindSet, inference: &mut Inference) {
-        let footprint = &mut self.footprint;
-        (footprint.removed, footprint.written) =
-            (footprint.removed | removed, footprint.written | written);
-        footprint.breaks_bodies |= !(removed & inference.model.rigid_kinds()).is_empty();
+        let write_set = &mut self.write_set;
+        (write_set.removed, write_set.written) =
+            (write_set.removed | removed, write_set.written | written);
+        write_set.breaks_bodies |= !(removed & inference.model.rigid_kinds()).is_empty();
         self.written = self.written | written;
         inference.overwrite(written);
     }

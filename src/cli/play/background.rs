@@ -7,12 +7,12 @@ use crate::engine::{Puzzle, Verdict};
 use crate::solve::Advice;
 
 /// The solvers at work on another thread. Dropping it stops them, without waiting.
-pub struct Consultation {
+pub struct BackgroundSolver {
     verdict: mpsc::Receiver<Result<Advice>>,
     cancel: Arc<AtomicBool>,
 }
 
-impl Consultation {
+impl BackgroundSolver {
     pub fn start(puzzle: Puzzle, solving: &Solving) -> Self {
         let portfolio = solving.portfolio();
         let mut options = solving.options();
@@ -38,7 +38,7 @@ impl Consultation {
     }
 }
 
-impl Drop for Consultation {
+impl Drop for BackgroundSolver {
     fn drop(&mut self) {
         self.cancel.store(true, Relaxed);
     }

@@ -15,11 +15,11 @@ use super::fit::Fit;
 
 /// The gap of what is said of a plan that is not known. It is more than any other is likely to be.
 pub const UNKNOWN: u64 = 1 << 40;
-/// The most wishes for one condition.
-const MAX_WISHES: usize = 4096;
+/// The most repairs for one condition.
+const MAX_REPAIRS: usize = 4096;
 
 #[derive(Clone)]
-pub struct Wish {
+pub struct Repair {
     pub sheet: usize,
     pub change: Change,
 }
@@ -34,29 +34,29 @@ pub enum Change {
     Value { key: Key, to: Option<Vec<i64>> },
 }
 
-pub struct Gauge<'a> {
+pub struct Violation<'a> {
     scope: Scope<'a>,
     sketch: &'a Sketch,
     sheet: usize,
     /// The names that have no value. Nothing that is said of them holds, and nor does its opposite.
     pub unknown: &'a [Slot],
-    pub wishes: Vec<Wish>,
+    pub repairs: Vec<Repair>,
 }
 
-impl<'a> Gauge<'a> {
+impl<'a> Violation<'a> {
     pub fn new(scope: Scope<'a>, sketch: &'a Sketch, sheet: usize) -> Self {
-        Self { scope, sketch, sheet, unknown: &[], wishes: Vec::new() }
+        Self { scope, sketch, sheet, unknown: &[], repairs: Vec::new() }
     }
 
-    /// How far the goals are from holding. The wishes are for the board, and for values of which there
+    /// How far the goals are from holding. The repairs are for the board, and for values of which there
     /// are many.
-    pub fn goals(mut self, roles: &[Role]) -> (u64, Vec<Wish>) {
+    pub fn goals(mut self, roles: &[Role]) -> (u64, Vec<Repair>) {
         let goals = self.scope.puzzle.model.goals.iter();
         let gap = goals.map(|goal| self.gap(goal).unwrap_or(1)).fold(0, u64::saturating_add);
-        self.wishes.retain(
+        self.repairs.retain(
             |it| !matches!(&it.change, Change::Value { key, .. } if roles[key.0] != Role::Item),
         );
-        (gap, self.wishes)
+        (gap, self.repairs)
     }
 
     /// It is 0 if and only if the condition holds.
@@ -93,10 +93,10 @@ impl<'a> Gauge<'a> {
         if first == 0 {
             return if needs_both { self.towards(right, wanted) } else { Ok(0) };
         }
-        let before = self.wishes.len();
+        let before = self.repairs.len();
         let second = self.towards(right, wanted).unwrap_or(1);
         if !needs_both && second == 0 {
-            self.wishes.truncate(before);
+            self.repairs.truncate(before);
         }
         Ok(if needs_both { first.saturating_add(second) } else { first.min(second) })
     }
@@ -147,7 +147,7 @@ impl<'a> Gauge<'a> {
             Condition::Is { value: Scalar::Cell(cell), domain: Domain::Cells(set) } => {
                 let index = self.scope.geometry().index(self.scope.cell(cell)?);
                 let fit = Fit::of(set, &mut self.scope)?.only_at(index, self.scope.geometry());
-                self.wish(
+                self.hint(
                     self.sheet,
                     Change::Cells { fit: fit.into(), is_wanted: wanted, amount: 1 },
                 );
@@ -165,7 +165,7 @@ impl<'a> Gauge<'a> {
                 for &index in &wrong {
                     let (family, value) =
                         (Family::Tiles(target[index].kind()), target[index].value());
-                    self.wish(self.sheet, Change::Member { index, family, value });
+                    self.hint(self.sheet, Change::Member { index, family, value });
                 }
                 Ok(wrong.len() as u64)
             }
@@ -189,7 +189,7 @@ impl<'a> Gauge<'a> {
         Ok(excess.unsigned_abs().min(UNKNOWN / 1024))
     }
 
-    /// Wishes a number larger by so much.
+    /// Repairs a number larger by so much.
     fn push(&mut self, number: &Expr<Number>, by: i64) -> Result<()> {
         let value = self.scope.number(number)?.saturating_add(by);
         match number.form() {
@@ -224,9 +224,9 @@ impl<'a> Gauge<'a> {
     }
 
     fn cells(&mut self, set: &Expr<Cells>, by: i64) -> Result<()> {
-        if self.wishes.len() < MAX_WISHES {
+        if self.repairs.len() < MAX_REPAIRS {
             let (fit, amount) = (Fit::of(set, &mut self.scope)?.into(), by.unsigned_abs() as usize);
-            self.wish(self.sheet, Change::Cells { fit, is_wanted: by > 0, amount });
+            self.hint(self.sheet, Change::Cells { fit, is_wanted: by > 0, amount });
         }
         self.blame(set.part()).map(drop)
     }
@@ -235,7 +235,7 @@ impl<'a> Gauge<'a> {
         let (cells, tiles) = (self.scope.cell_set(set)?, self.scope.position.board.tiles());
         let counts = cells.iter().counts_by(|index| tiles[index]);
         let twins = CellSet::of(tiles.len(), cells.iter().filter(|&it| counts[&tiles[it]] > 1));
-        self.wish(
+        self.hint(
             self.sheet,
             Change::Cells { fit: Fit::Place(twins).into(), is_wanted: false, amount: 1 },
         );
@@ -245,14 +245,14 @@ impl<'a> Gauge<'a> {
     fn member(&mut self, cell: &Expr<OneCell>, family: Option<Family>, value: i64) -> Result<()> {
         if let Some(index) = self.scope.geometry().index(self.scope.cell(cell)?) {
             let own = Family::Tiles(self.scope.position.board.tiles()[index].kind());
-            self.wish(self.sheet, Change::Member { index, family: family.unwrap_or(own), value });
+            self.hint(self.sheet, Change::Member { index, family: family.unwrap_or(own), value });
         }
         Ok(())
     }
 
-    /// Wishes for other values wherever an expression reads the input. Returns the least gap.
+    /// Repairs for other values wherever an expression reads the input. Returns the least gap.
     fn blame(&mut self, expr: Part) -> Result<u64> {
-        match (expr, expr.anatomy()) {
+        match (expr, expr.operands()) {
             (Part::Number(number), _) if let Number::Entry { entry, .. } = number.form() => {
                 self.entry(entry, None)?
             }
@@ -284,11 +284,11 @@ impl<'a> Gauge<'a> {
             Some((number, last.or(sheet.values.get_key_value(&key))?.0.clone()))
         };
         if let Some((sheet, key)) = find(self.sheet).or_else(|| find(0)) {
-            self.wish(sheet, Change::Value { key, to });
+            self.hint(sheet, Change::Value { key, to });
         }
     }
 
-    fn wish(&mut self, sheet: usize, change: Change) {
-        self.wishes.extend((self.wishes.len() < MAX_WISHES).then_some(Wish { sheet, change }));
+    fn hint(&mut self, sheet: usize, change: Change) {
+        self.repairs.extend((self.repairs.len() < MAX_REPAIRS).then_some(Repair { sheet, change }));
     }
 }

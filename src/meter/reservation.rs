@@ -5,12 +5,12 @@ use super::{Exhausted, Meter};
 /// Memory that is charged to a meter until this is dropped. Being refused does not stop the
 /// meter, so one method can run out and leave the room to the next.
 #[derive(Debug)]
-pub struct Held {
+pub struct Reservation {
     meter: Meter,
     bytes: usize,
 }
 
-impl Held {
+impl Reservation {
     /// Nothing as yet.
     pub fn new(meter: &Meter) -> Self {
         Self { meter: meter.clone(), bytes: 0 }
@@ -47,7 +47,7 @@ impl Held {
     }
 }
 
-impl Drop for Held {
+impl Drop for Reservation {
     fn drop(&mut self) {
         self.meter.0.bytes.fetch_sub(self.bytes, Relaxed);
     }

@@ -6,7 +6,7 @@ use rustix::process::{self, Pid, Signal, WaitOptions};
 
 /// A child process, which is ended when this is dropped. On Unix so is its process group, and on Linux all
 /// else that it has started.
-pub struct Offspring {
+pub struct ProcessGroup {
     pub child: Child,
     /// The children that this process had before, as it may when a shell has replaced itself with it.
     #[cfg(unix)]
@@ -14,7 +14,7 @@ pub struct Offspring {
 }
 
 #[cfg(unix)]
-impl Offspring {
+impl ProcessGroup {
     pub fn start(command: &mut Command) -> io::Result<Self> {
         // What leaves the group and outlives its parent then becomes a child of this process.
         #[cfg(target_os = "linux")]
@@ -28,13 +28,13 @@ impl Offspring {
 }
 
 #[cfg(not(unix))]
-impl Offspring {
+impl ProcessGroup {
     pub fn start(command: &mut Command) -> io::Result<Self> {
         Ok(Self { child: command.spawn()? })
     }
 }
 
-impl Drop for Offspring {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         #[cfg(unix)]
         let _ = process::kill_process_group(Pid::from_child(&self.child), Signal::KILL);

@@ -4,16 +4,16 @@ use crate::analysis::{Edit, Requirement, Symbol};
 
 /// The running counts by which a board meets the countable part of a condition, or does not.
 #[derive(Clone)]
-pub struct Scorecard<'c> {
+pub struct GoalCounters<'c> {
     condition: &'c Requirement,
     /// How many cells hold a forbidden symbol.
     pub faults: i64,
     sums: SmallVec<[i64; 2]>,
 }
 
-impl<'c> Scorecard<'c> {
+impl<'c> GoalCounters<'c> {
     pub fn new(condition: &'c Requirement, board: &[Symbol]) -> Self {
-        let sums = condition.tallies.iter().map(|tally| tally.sum(board)).collect();
+        let sums = condition.constraints.iter().map(|constraint| constraint.sum(board)).collect();
         Self { condition, faults: condition.forbidden.size(board) as i64, sums }
     }
 
@@ -23,8 +23,8 @@ impl<'c> Scorecard<'c> {
         let forbidden = &self.condition.forbidden;
         self.faults +=
             i64::from(forbidden.contains(index, new)) - i64::from(forbidden.contains(index, old));
-        for (sum, tally) in self.sums.iter_mut().zip(&self.condition.tallies) {
-            *sum += tally.weight(index, new) - tally.weight(index, old);
+        for (sum, constraint) in self.sums.iter_mut().zip(&self.condition.constraints) {
+            *sum += constraint.weight(index, new) - constraint.weight(index, old);
         }
     }
 
@@ -35,10 +35,13 @@ impl<'c> Scorecard<'c> {
         card
     }
 
-    /// How far each tally is from its range.
+    /// How far each constraint is from its range.
     #[inline]
     pub fn gaps(&self) -> impl Iterator<Item = u64> {
-        self.sums.iter().zip(&self.condition.tallies).map(|(&sum, tally)| tally.gap(sum))
+        self.sums
+            .iter()
+            .zip(&self.condition.constraints)
+            .map(|(&sum, constraint)| constraint.gap(sum))
     }
 
     #[inline]

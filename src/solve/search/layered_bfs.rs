@@ -4,7 +4,7 @@
 //! one for each shard, and then empties each buffer into its shard: no locks are needed, and the
 //! table at hand fits the cache.
 
-use crate::meter::{Exhausted, Held, Meter};
+use crate::meter::{Exhausted, Meter, Reservation};
 use crate::solve::{Task, in_parallel};
 
 use super::key_set::KeySet;
@@ -20,17 +20,17 @@ struct Shard<const WORDS: usize> {
     seen: KeySet<WORDS>,
     /// The keys of the next depth.
     fresh: Vec<u64>,
-    held: Held,
+    memory: Reservation,
 }
 
 impl<const WORDS: usize> Shard<WORDS> {
     fn new(meter: &Meter) -> Self {
-        Self { seen: KeySet::new(meter), fresh: Vec::new(), held: Held::new(meter) }
+        Self { seen: KeySet::new(meter), fresh: Vec::new(), memory: Reservation::new(meter) }
     }
 
     fn extend(&mut self, keys: &[u64], words: usize) -> Result<(), Exhausted> {
         self.seen.extend(keys, words, &mut self.fresh)?;
-        self.held.set(8 * self.fresh.len())
+        self.memory.set(8 * self.fresh.len())
     }
 }
 
@@ -39,7 +39,7 @@ struct Worker<S> {
     /// Its share of the positions of this depth.
     pending: Vec<Vec<u64>>,
     buffers: Vec<Vec<u64>>,
-    held: Held,
+    memory: Reservation,
 }
 
 pub fn count<S: Space>(
@@ -69,7 +69,7 @@ fn count_with<S: Space, const WORDS: usize>(
         space,
         pending: Vec::new(),
         buffers: vec![Vec::new(); SHARDS],
-        held: Held::new(&task.meter),
+        memory: Reservation::new(&task.meter),
     };
     let mut workers: Vec<_> = copies.into_iter().map(worker).collect();
     let mut last_size = words;
@@ -89,7 +89,9 @@ fn count_with<S: Space, const WORDS: usize>(
         {
             let worker = &mut workers[at % threads];
             worker.pending.push(std::mem::take(&mut shard.fresh));
-            worker.held.absorb(std::mem::replace(&mut shard.held, Held::new(&task.meter)));
+            worker
+                .memory
+                .absorb(std::mem::replace(&mut shard.memory, Reservation::new(&task.meter)));
             if is_graded {
                 shard.seen.clear(expected / SHARDS, words);
             }
@@ -141,7 +143,7 @@ impl<S: Space> Worker<S> {
             buffered += successors.keys.len();
         }
         let waiting: usize = self.pending.iter().map(Vec::len).sum();
-        Ok(self.held.set(8 * (waiting + buffered))?)
+        Ok(self.memory.set(8 * (waiting + buffered))?)
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::analysis::Footprint;
+use crate::analysis::WriteSet;
 use crate::format::{self, Family, Grid, Sketch, Square};
 use crate::grid::{Kind, KindSet};
 use crate::model::{Effect, Model, Part, Sets, Step};
@@ -13,7 +13,7 @@ use crate::sorting::Ordered;
 
 use super::compose::pieces;
 
-pub struct Precedents {
+pub struct Samples {
     /// The most typical first.
     pub sketches: Vec<Sketch>,
     /// The kinds that no move changes, such as walls.
@@ -32,7 +32,7 @@ pub struct Precedents {
     pub regions: FxHashSet<Family>,
 }
 
-impl Precedents {
+impl Samples {
     /// `like` takes the place of the spec's examples and its sample board.
     pub fn new(model: &Arc<Model>, like: Option<Sketch>) -> Self {
         let (sketches, unseen) =
@@ -43,8 +43,8 @@ impl Precedents {
         let kinds = |test: fn(Option<usize>) -> bool| -> KindSet {
             model.all_kinds().iter().filter(|&kind| test(most(kind))).collect()
         };
-        let footprint = Footprint::of_model(model);
-        let ground = model.blank.map_or(footprint.removed, |blank| KindSet::of(blank.kind()));
+        let write_set = WriteSet::of_model(model);
+        let ground = model.blank.map_or(write_set.removed, |blank| KindSet::of(blank.kind()));
         let mut regions: FxHashSet<_> =
             grids.first().into_iter().flat_map(|it| regions(it)).collect();
         model.visit_rules(&mut |part| {
@@ -61,8 +61,8 @@ impl Precedents {
         let families: FxHashSet<_> = squares.flat_map(Square::members).map(|it| it.0).collect();
         let placed = &placed(model) - &families;
         Self {
-            scenery: model.all_kinds().without(footprint.kinds()),
-            answers: footprint.written.without(ground),
+            scenery: model.all_kinds().without(write_set.kinds()),
+            answers: write_set.written.without(ground),
             singular: kinds(|most| most == Some(1)),
             usual: (kinds(|most| most != Some(0)) | unseen)
                 .without(placed.iter().filter_map(|it| it.kind()).collect()),

@@ -7,10 +7,10 @@ use crate::engine::Puzzle;
 use crate::grid::{Content, KindSet, Tile};
 use crate::model::{Cells, Condition, Effect, Expr, Model, Number, OneTile, Part, Read, Scalar};
 
-use super::Footprint;
+use super::WriteSet;
 
 #[derive(Clone, Debug, Default)]
-pub struct Likeness {
+pub struct TileEquivalence {
     /// For each rigid tile on the board, the first that is like it.
     typical: FxHashMap<Tile, Tile>,
     /// The first tile with each signature.
@@ -28,7 +28,7 @@ struct Distinctions {
     tells_all_apart: bool,
 }
 
-impl Likeness {
+impl TileEquivalence {
     pub fn new(puzzle: &Puzzle) -> Self {
         let board = &puzzle.start.board;
         let rigid = puzzle.model.rigid_kinds();
@@ -49,8 +49,8 @@ impl Likeness {
 
     /// For rules that are not compiled, and so may break a body. The remains of two like bodies
     /// would pass for one whole, so then none are alike.
-    pub fn unless_breakable(puzzle: &Puzzle, footprint: &Footprint) -> Self {
-        if !footprint.breaks_bodies || puzzle.shapes.is_empty() {
+    pub fn unless_breakable(puzzle: &Puzzle, write_set: &WriteSet) -> Self {
+        if !write_set.breaks_bodies || puzzle.shapes.is_empty() {
             Self::new(puzzle)
         } else {
             Self::default()
@@ -87,7 +87,7 @@ impl Distinctions {
     }
 
     fn note(&mut self, part: Part) {
-        match (part, part.anatomy().0) {
+        match (part, part.operands().0) {
             (_, Some(Read::Kinds(kinds))) => self.kind_sets.push(kinds),
             (Part::Tiles(_), _)
             | (_, Some(Read::Grid(_)))

@@ -1,12 +1,12 @@
 use std::ops::RangeInclusive;
 
 use chacha20::ChaCha8Rng;
-use chacha20::rand_core::{Rng, SeedableRng};
+use chacha20::rand_core::{Rng as _, SeedableRng};
 
 /// Random choices. They use whole numbers of 64 bits only, so a seed gives the same ones on every machine.
-pub struct Dice(ChaCha8Rng);
+pub struct Rng(ChaCha8Rng);
 
-impl Dice {
+impl Rng {
     pub fn new(seed: u64) -> Self {
         Self(ChaCha8Rng::seed_from_u64(seed))
     }

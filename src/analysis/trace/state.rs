@@ -1,13 +1,13 @@
 use itertools::Itertools;
 
-use crate::analysis::{Counter, Map, Symbol, SymbolSet, Touch};
+use crate::analysis::{CellEffect, Counter, Map, Symbol, SymbolSet};
 use crate::grid::{Dir, Geometry};
 
 /// All the boards on which a trace has gone the same way so far, and what it has done to them.
 #[derive(Clone, Debug, Default)]
-pub struct World {
+pub struct SymbolicState {
     /// By offset.
-    pub touches: Vec<Touch>,
+    pub effects: Vec<CellEffect>,
     /// One for each `var`.
     pub counters: Vec<Counter>,
     /// For each capture: the reaction that it triggers, the cell, and what was there.
@@ -16,38 +16,40 @@ pub struct World {
     pub guesses: Vec<bool>,
 }
 
-impl World {
+impl SymbolicState {
     #[inline]
-    pub fn touch(&self, offset: Dir) -> Option<&Touch> {
-        self.touches
-            .binary_search_by_key(&offset, |touch| touch.offset)
+    pub fn effect(&self, offset: Dir) -> Option<&CellEffect> {
+        self.effects
+            .binary_search_by_key(&offset, |effect| effect.offset)
             .ok()
-            .map(|at| &self.touches[at])
+            .map(|at| &self.effects[at])
     }
 
     /// Narrows what the cell held at first.
-    pub fn restrict(&mut self, offset: Dir, allowed: SymbolSet) -> &mut Touch {
-        let at =
-            self.touches.binary_search_by_key(&offset, |touch| touch.offset).unwrap_or_else(|at| {
-                self.touches.insert(at, Touch { offset, allowed, map: Map::default() });
+    pub fn restrict(&mut self, offset: Dir, allowed: SymbolSet) -> &mut CellEffect {
+        let at = self.effects.binary_search_by_key(&offset, |effect| effect.offset).unwrap_or_else(
+            |at| {
+                self.effects.insert(at, CellEffect { offset, allowed, map: Map::default() });
                 at
-            });
-        let touch = &mut self.touches[at];
-        if !touch.map.is_identity() {
-            touch.map = Map::new(allowed, |symbol| touch.map.apply(symbol));
+            },
+        );
+        let effect = &mut self.effects[at];
+        if !effect.map.is_identity() {
+            effect.map = Map::new(allowed, |symbol| effect.map.apply(symbol));
         }
-        touch.allowed = allowed;
-        touch
+        effect.allowed = allowed;
+        effect
     }
 
     /// Whether some cell has been assumed to hold nothing at all.
     pub fn is_impossible(&self) -> bool {
-        self.touches.iter().any(|touch| touch.allowed.is_empty())
+        self.effects.iter().any(|effect| effect.allowed.is_empty())
     }
 
     /// Whether the cells that must be on the board are close enough together for that.
     pub fn fits(&self, geometry: Geometry) -> bool {
-        let firm = || self.touches.iter().filter(|touch| touch.is_firm()).map(|touch| touch.offset);
+        let firm =
+            || self.effects.iter().filter(|effect| effect.is_firm()).map(|effect| effect.offset);
         let span = |along: fn(Dir) -> i32| {
             firm().map(along).minmax().into_option().map_or(0, |(low, high)| high - low)
         };
@@ -57,7 +59,10 @@ impl World {
     /// Whether a cell lies among cells that are on the board, and so is on it too.
     pub fn surrounds(&self, offset: Dir) -> bool {
         let firm = || {
-            self.touches.iter().filter(|touch| touch.is_firm()).map(|touch| touch.offset - offset)
+            self.effects
+                .iter()
+                .filter(|effect| effect.is_firm())
+                .map(|effect| effect.offset - offset)
         };
         let spans = |along: fn(Dir) -> i32| {
             firm().any(|step| along(step) <= 0) && firm().any(|step| along(step) >= 0)
@@ -65,45 +70,45 @@ impl World {
         spans(|step| step.rows) && spans(|step| step.cols)
     }
 
-    /// Joins worlds that differ in one cell, until none do. `unknown` is what any cell may hold.
-    pub fn merge(mut worlds: Vec<Self>, unknown: SymbolSet) -> Vec<Self> {
-        let simplify = |world: &mut Self| {
-            world.touches.retain(|touch| touch.allowed != unknown || !touch.map.is_identity())
+    /// Joins states that differ in one cell, until none do. `unknown` is what any cell may hold.
+    pub fn merge(mut states: Vec<Self>, unknown: SymbolSet) -> Vec<Self> {
+        let simplify = |state: &mut Self| {
+            state.effects.retain(|effect| effect.allowed != unknown || !effect.map.is_identity())
         };
-        worlds.retain(|world| !world.is_impossible());
-        if let [only] = worlds.as_mut_slice() {
+        states.retain(|state| !state.is_impossible());
+        if let [only] = states.as_mut_slice() {
             simplify(only);
-            return worlds;
+            return states;
         }
-        let mut merged: Vec<Self> = Vec::with_capacity(worlds.len());
-        'worlds: for mut world in worlds {
+        let mut merged: Vec<Self> = Vec::with_capacity(states.len());
+        'states: for mut state in states {
             loop {
-                simplify(&mut world);
-                if merged.iter().any(|other| world.is_like(other) && world.touches == other.touches)
+                simplify(&mut state);
+                if merged.iter().any(|other| state.is_like(other) && state.effects == other.effects)
                 {
-                    continue 'worlds;
+                    continue 'states;
                 }
                 let twin = merged
                     .iter()
                     .enumerate()
                     .rev()
-                    .find_map(|(at, other)| Some((at, world.sole_difference(other)?)));
+                    .find_map(|(at, other)| Some((at, state.sole_difference(other)?)));
                 let Some((at, place)) = twin else { break };
-                let own = &mut world.touches[place];
-                let other = &merged.remove(at).touches[place];
+                let own = &mut state.effects[place];
+                let other = &merged.remove(at).effects[place];
                 let side =
                     |symbol| if own.allowed.contains(symbol) { &own.map } else { &other.map };
                 own.map =
                     Map::new(own.allowed | other.allowed, |symbol| side(symbol).apply(symbol));
                 own.allowed = own.allowed | other.allowed;
             }
-            merged.push(world);
+            merged.push(state);
         }
         merged
     }
 
     fn is_like(&self, other: &Self) -> bool {
-        self.touches.len() == other.touches.len()
+        self.effects.len() == other.effects.len()
             && self.captures == other.captures
             && self.counters == other.counters
     }
@@ -111,7 +116,7 @@ impl World {
     fn sole_difference(&self, other: &Self) -> Option<usize> {
         self.is_like(other).then_some(())?;
         let mut sole = None;
-        for (place, (a, b)) in self.touches.iter().zip(&other.touches).enumerate() {
+        for (place, (a, b)) in self.effects.iter().zip(&other.effects).enumerate() {
             let is_twin = || a.offset == b.offset && (a.allowed & b.allowed).is_empty();
             if a != b && (sole.replace(place).is_some() || !is_twin()) {
                 return None;

@@ -1,9 +1,9 @@
-use crate::analysis::{Compiled, Edit, Symbol};
+use crate::analysis::{Edit, PlanningTask, Symbol};
 use crate::program::{Code, Halt, KeyFormat, Machine, Program};
 
 /// Tests, by a program, what the compiled goal and `never` leave out.
 #[derive(Clone)]
-pub struct Residue<'p> {
+pub struct ResidualGoal<'p> {
     machine: Box<dyn Machine<'p> + 'p>,
     /// By symbol.
     codes: Vec<Code>,
@@ -14,12 +14,12 @@ pub struct Residue<'p> {
 /// So many writes are put off, since most positions are never asked about.
 const MAX_PENDING: usize = 64;
 
-impl<'p> Residue<'p> {
-    pub fn new(compiled: &Compiled, program: &'p Program<'p>) -> Self {
-        let code = |symbol| program.code(compiled.alphabet.content(symbol)).unwrap_or_default();
+impl<'p> ResidualGoal<'p> {
+    pub fn new(planning: &PlanningTask, program: &'p Program<'p>) -> Self {
+        let code = |symbol| program.code(planning.alphabet.content(symbol)).unwrap_or_default();
         Self {
             machine: program.machine(KeyFormat::new(program)),
-            codes: compiled.alphabet.all.iter().map(code).collect(),
+            codes: planning.alphabet.all.iter().map(code).collect(),
             pending: Vec::new(),
         }
     }

@@ -12,7 +12,7 @@ const MAX_SPREAD: i128 = 1 << 60;
 const MAX_VALUES: usize = 4096;
 
 #[derive(Clone, Debug, Default)]
-pub struct Amount {
+pub struct LinearExpr {
     /// The least that it can be, and how much more.
     pub least: i128,
     spread: i128,
@@ -20,23 +20,23 @@ pub struct Amount {
 }
 
 /// A number has too many values, or too large ones.
-pub struct Unwieldy;
+pub struct TooManyValues;
 
-impl From<i64> for Amount {
+impl From<i64> for LinearExpr {
     fn from(number: i64) -> Self {
         Self { least: number.into(), ..Self::default() }
     }
 }
 
-impl Amount {
+impl LinearExpr {
     /// Of `merged` cases.
-    pub fn of(mut cases: Cases<i64>) -> Result<Self, Unwieldy> {
+    pub fn of(mut cases: Cases<i64>) -> Result<Self, TooManyValues> {
         let (least, most) = (cases.0[0].1, cases.0[cases.len() - 1].1);
         let spread = i128::from(most) - i128::from(least);
         if spread == 0 {
             return Ok(least.into());
         }
-        (spread <= MAX_SPREAD).then_some(()).ok_or(Unwieldy)?;
+        (spread <= MAX_SPREAD).then_some(()).ok_or(TooManyValues)?;
         cases.0.iter_mut().for_each(|case| case.1 -= least);
         Ok(Self { least: least.into(), spread, terms: vec![cases] })
     }
@@ -66,19 +66,19 @@ impl Amount {
         self.least.try_into().ok().filter(|_| self.terms.is_empty())
     }
 
-    pub fn plus(mut self, other: Self) -> Result<Self, Unwieldy> {
+    pub fn plus(mut self, other: Self) -> Result<Self, TooManyValues> {
         (self.least, self.spread) = (self.least + other.least, self.spread + other.spread);
         self.terms.extend(other.terms);
-        if self.spread <= MAX_SPREAD { Ok(self) } else { Err(Unwieldy) }
+        if self.spread <= MAX_SPREAD { Ok(self) } else { Err(TooManyValues) }
     }
 
-    pub fn minus(self, other: Self) -> Result<Self, Unwieldy> {
+    pub fn minus(self, other: Self) -> Result<Self, TooManyValues> {
         self.plus(other.times(-1)?)
     }
 
-    pub fn times(mut self, factor: i64) -> Result<Self, Unwieldy> {
+    pub fn times(mut self, factor: i64) -> Result<Self, TooManyValues> {
         let spread = self.spread * i128::from(factor).abs();
-        (spread <= MAX_SPREAD).then_some(()).ok_or(Unwieldy)?;
+        (spread <= MAX_SPREAD).then_some(()).ok_or(TooManyValues)?;
         let least = if factor < 0 { self.most() } else { self.least } * i128::from(factor);
         self.terms.retain(|_| factor != 0);
         for Cases(cases) in &mut self.terms {
@@ -92,11 +92,11 @@ impl Amount {
     }
 
     /// Itself where a literal holds, and otherwise 0.
-    pub fn only_if(self, circuit: &mut Circuit, test: Lit) -> Result<Self, Unwieldy> {
+    pub fn only_if(self, circuit: &mut Circuit, test: Lit) -> Result<Self, TooManyValues> {
         if let Some(holds) = test.constant() {
             return Ok(if holds { self } else { Self::default() });
         }
-        let least = i64::try_from(self.least).map_err(|_| Unwieldy)?;
+        let least = i64::try_from(self.least).map_err(|_| TooManyValues)?;
         let mut terms = self.terms;
         // The constant goes into the first term, which keeps a single number in one piece.
         terms.extend(terms.is_empty().then(|| Cases::one(0)));
@@ -112,14 +112,14 @@ impl Amount {
         circuit.at_least(&self.terms, (bound - self.least).clamp(0, self.spread + 1) as i64)
     }
 
-    pub fn less_than(self, circuit: &mut Circuit, other: Self) -> Result<Lit, Unwieldy> {
+    pub fn less_than(self, circuit: &mut Circuit, other: Self) -> Result<Lit, TooManyValues> {
         Ok(match other.constant() {
             Some(bound) => !self.at_least(circuit, bound.into()),
             None => other.minus(self)?.at_least(circuit, 1),
         })
     }
 
-    pub fn equals(self, circuit: &mut Circuit, other: Self) -> Result<Lit, Unwieldy> {
+    pub fn equals(self, circuit: &mut Circuit, other: Self) -> Result<Lit, TooManyValues> {
         let gap = if self.terms.is_empty() { other.minus(self) } else { self.minus(other) }?;
         let wanted = (-gap.least).clamp(-1, gap.spread + 1) as i64;
         Ok(match &gap.terms[..] {
@@ -135,13 +135,13 @@ impl Amount {
     }
 
     /// Every value that it may have, rising.
-    pub fn values(&self, circuit: &mut Circuit) -> Result<Vec<i64>, Unwieldy> {
+    pub fn values(&self, circuit: &mut Circuit) -> Result<Vec<i64>, TooManyValues> {
         let values = circuit.values(&self.terms).filter(|it| it.len() <= MAX_VALUES);
-        let values = values.filter(|_| self.is_in_range()).ok_or(Unwieldy)?;
+        let values = values.filter(|_| self.is_in_range()).ok_or(TooManyValues)?;
         Ok(values.iter().map(|value| value + self.least as i64).collect())
     }
 
-    pub fn cases(&self, circuit: &mut Circuit) -> Result<Cases<i64>, Unwieldy> {
+    pub fn cases(&self, circuit: &mut Circuit) -> Result<Cases<i64>, TooManyValues> {
         if let Some(number) = self.constant() {
             return Ok(Cases::one(number));
         }

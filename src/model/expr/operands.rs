@@ -60,12 +60,12 @@ impl Read {
 
 pub type Parts<'e> = SmallVec<[Part<'e>; 4]>;
 
-pub trait Anatomy {
+pub trait Operands {
     /// What it reads by itself, and its parts in the order written.
-    fn anatomy(&self) -> (Option<Read>, Parts<'_>);
+    fn operands(&self) -> (Option<Read>, Parts<'_>);
 
     fn parts(&self) -> Parts<'_> {
-        self.anatomy().1
+        self.operands().1
     }
 }
 
@@ -79,14 +79,14 @@ fn members(kind: Kind) -> Read {
     Read::Members(KindSet::of(kind))
 }
 
-impl Anatomy for Number {
-    fn anatomy(&self) -> (Option<Read>, Parts<'_>) {
+impl Operands for Number {
+    fn operands(&self) -> (Option<Read>, Parts<'_>) {
         match self {
             Self::Const(_) => form!(),
             Self::Local(slot) => form!(Read::Local(*slot);),
             Self::If(choice) => form!(choice.test, choice.then, choice.otherwise),
             Self::Input(input) => form!(Read::Input(*input);),
-            Self::Entry { entry, .. } => entry.anatomy(),
+            Self::Entry { entry, .. } => entry.operands(),
             Self::Var(var) => form!(Read::Var(*var);),
             Self::Side(_) => form!(Read::Size;),
             Self::Binary { left, right, .. } => form!(left, right),
@@ -102,8 +102,8 @@ impl Anatomy for Number {
     }
 }
 
-impl Anatomy for Condition {
-    fn anatomy(&self) -> (Option<Read>, Parts<'_>) {
+impl Operands for Condition {
+    fn operands(&self) -> (Option<Read>, Parts<'_>) {
         match self {
             Self::Const(_) => form!(),
             Self::Local(slot) => form!(Read::Local(*slot);),
@@ -125,8 +125,8 @@ impl Anatomy for Condition {
     }
 }
 
-impl Anatomy for OneCell {
-    fn anatomy(&self) -> (Option<Read>, Parts<'_>) {
+impl Operands for OneCell {
+    fn operands(&self) -> (Option<Read>, Parts<'_>) {
         match self {
             Self::Local(slot) => form!(Read::Local(*slot);),
             Self::If(choice) => form!(choice.test, choice.then, choice.otherwise),
@@ -137,8 +137,8 @@ impl Anatomy for OneCell {
     }
 }
 
-impl Anatomy for OneDir {
-    fn anatomy(&self) -> (Option<Read>, Parts<'_>) {
+impl Operands for OneDir {
+    fn operands(&self) -> (Option<Read>, Parts<'_>) {
         match self {
             Self::Const(_) => form!(),
             Self::Local(slot) => form!(Read::Local(*slot);),
@@ -152,8 +152,8 @@ impl Anatomy for OneDir {
     }
 }
 
-impl Anatomy for OneTile {
-    fn anatomy(&self) -> (Option<Read>, Parts<'_>) {
+impl Operands for OneTile {
+    fn operands(&self) -> (Option<Read>, Parts<'_>) {
         match self {
             Self::Const(_) => form!(),
             Self::Local(slot) => form!(Read::Local(*slot);),
@@ -164,8 +164,8 @@ impl Anatomy for OneTile {
     }
 }
 
-impl Anatomy for Cells {
-    fn anatomy(&self) -> (Option<Read>, Parts<'_>) {
+impl Operands for Cells {
+    fn operands(&self) -> (Option<Read>, Parts<'_>) {
         match self {
             Self::Local(slot) => form!(Read::Local(*slot);),
             Self::If(choice) => form!(choice.test, choice.then, choice.otherwise),
@@ -191,8 +191,8 @@ impl Anatomy for Cells {
     }
 }
 
-impl Anatomy for Dirs {
-    fn anatomy(&self) -> (Option<Read>, Parts<'_>) {
+impl Operands for Dirs {
+    fn operands(&self) -> (Option<Read>, Parts<'_>) {
         match self {
             Self::Const(_) => form!(),
             Self::Local(slot) => form!(Read::Local(*slot);),
@@ -208,8 +208,8 @@ impl Anatomy for Dirs {
     }
 }
 
-impl Anatomy for Tiles {
-    fn anatomy(&self) -> (Option<Read>, Parts<'_>) {
+impl Operands for Tiles {
+    fn operands(&self) -> (Option<Read>, Parts<'_>) {
         match self {
             Self::Local(slot) => form!(Read::Local(*slot);),
             Self::If(choice) => form!(choice.test, choice.then, choice.otherwise),
@@ -219,8 +219,8 @@ impl Anatomy for Tiles {
     }
 }
 
-impl Anatomy for Range {
-    fn anatomy(&self) -> (Option<Read>, Parts<'_>) {
+impl Operands for Range {
+    fn operands(&self) -> (Option<Read>, Parts<'_>) {
         match self {
             Self::Local(slot) => form!(Read::Local(*slot);),
             Self::If(choice) => form!(choice.test, choice.then, choice.otherwise),
@@ -229,8 +229,8 @@ impl Anatomy for Range {
     }
 }
 
-impl Anatomy for Sets {
-    fn anatomy(&self) -> (Option<Read>, Parts<'_>) {
+impl Operands for Sets {
+    fn operands(&self) -> (Option<Read>, Parts<'_>) {
         match self {
             Self::Local(slot) => form!(Read::Local(*slot);),
             Self::If(choice) => form!(choice.test, choice.then, choice.otherwise),
@@ -242,19 +242,19 @@ impl Anatomy for Sets {
     }
 }
 
-impl Anatomy for List {
-    fn anatomy(&self) -> (Option<Read>, Parts<'_>) {
+impl Operands for List {
+    fn operands(&self) -> (Option<Read>, Parts<'_>) {
         match self {
             Self::Local(slot) => form!(Read::Local(*slot);),
             Self::If(choice) => form!(choice.test, choice.then, choice.otherwise),
-            Self::Entry(entry) => entry.anatomy(),
+            Self::Entry(entry) => entry.operands(),
             Self::Runs { set } => form!(set),
         }
     }
 }
 
-impl Anatomy for Entry {
-    fn anatomy(&self) -> (Option<Read>, Parts<'_>) {
+impl Operands for Entry {
+    fn operands(&self) -> (Option<Read>, Parts<'_>) {
         (Some(Read::Input(self.input)), self.indices.iter().map(Node::part).collect())
     }
 }

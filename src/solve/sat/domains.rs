@@ -17,7 +17,7 @@ use crate::sorting::Ordered;
 
 use super::encoder::{Change, Encoder, SEVERAL_CELLS, State, counting};
 use super::lit::{Cases, Lit};
-use super::ways::{Edge, Merits, TOO_MANY_WAYS, Way};
+use super::pareto_front::{Dominance, Edge, TOO_MANY_WAYS, Way};
 use super::{Halt, ORDER_MATTERS};
 
 const MAX_CELLS: usize = 250_000;
@@ -31,15 +31,15 @@ pub struct Choices {
     pub ways: Cases<Way>,
 }
 
-pub struct Filling<'p> {
+pub struct CellDomains<'p> {
     pub encoder: Encoder<'p>,
     pub cells: Vec<Choices>,
 }
 
-impl<'p> Filling<'p> {
+impl<'p> CellDomains<'p> {
     /// States are added until no move leads to a new one.
     pub fn of(task: &'p Task<'p>, until: u64) -> Result<Self, Halt> {
-        let (puzzle, merits) = (task.puzzle, Merits::of(task));
+        let (puzzle, dominance) = (task.puzzle, Dominance::of(task));
         check_form(task)?;
         let at_start = |index| vec![State::at_start(puzzle, index)];
         let mut states = (0..puzzle.geometry().area()).map(at_start).collect_vec();
@@ -47,11 +47,12 @@ impl<'p> Filling<'p> {
         for _ in 0..MAX_ROUNDS {
             let mut encoder = Encoder::new(task, &states, &task.meter)?;
             encoder.circuit.until = until;
-            let edges = edges(&mut encoder, &mut states, openings.as_deref(), merits.is_monotone)?;
+            let edges =
+                edges(&mut encoder, &mut states, openings.as_deref(), dominance.is_monotone)?;
             openings.get_or_insert_with(|| edges.iter().map(Vec::len).collect_vec());
             if states.iter().zip(&*encoder.cells).all(|(now, before)| now.len() == before.len()) {
                 let cells = edges.into_iter().enumerate().map(|(index, edges)| {
-                    let ways = merits.ways(puzzle, &edges, &encoder.circuit)?;
+                    let ways = dominance.ways(puzzle, &edges, &encoder.circuit)?;
                     Ok::<_, Halt>(Choices { ways: choice_of(&mut encoder, index, ways), edges })
                 });
                 return Ok(Self { cells: cells.try_collect()?, encoder });
