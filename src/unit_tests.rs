@@ -37,3 +37,8 @@ pub fn all() -> Vec<UnitTest> {
     ];
     lists.concat()
 }
+
+/// How many seeded cases a property is tested on.
+pub fn cases() -> usize {
+    std::env::var("QIMEN_CASES").map_or(1500, |cases| cases.parse().unwrap())
+}

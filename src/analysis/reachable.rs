@@ -12,6 +12,8 @@ use super::{GroundOperator, PlanningTask, Stencil, Symbol, SymbolSet};
 /// The most cells, and effects over all anchors, for which each cell is worked out by itself.
 const MAX_FINE_CELLS: usize = 50_000;
 const MAX_FINE_WORK: usize = 2_000_000;
+/// Each effect at each anchor is looked at several times over.
+const STEPS_PER_EFFECT: u64 = 8;
 
 #[derive(Clone, Debug)]
 pub enum RelaxedReachability {
@@ -43,14 +45,21 @@ impl RelaxedReachability {
         Self::Coarse { start: planning.start.clone(), by_symbol }
     }
 
+    /// The steps that following each cell is expected to take, unless the board is too large for it.
+    pub fn fine_steps(planning: &PlanningTask) -> Option<u64> {
+        let (area, effects) = (planning.start.len(), planning.stencils.iter().map(|it| it.effects.len()));
+        let work = area * effects.sum::<usize>();
+        (area <= MAX_FINE_CELLS && work <= MAX_FINE_WORK).then_some(STEPS_PER_EFFECT * work as u64)
+    }
+
     /// Follows each cell, unless the board is too large for that.
     pub(super) fn fine(planning: &PlanningTask) -> Self {
         let (geometry, area) = (planning.geometry, planning.start.len());
-        let effects = || planning.stencils.iter().flat_map(|stencil| &stencil.effects);
-        if area > MAX_FINE_CELLS || area * effects().count() > MAX_FINE_WORK {
-            return Self::coarse(planning);
-        }
-        let offsets = effects().map(|effect| effect.offset).ordered().dedup().collect_vec();
+        if Self::fine_steps(planning).is_none() {
+return Self::coarse(planning);
+}
+let effects = planning.stencils.iter().flat_map(|stencil| &stencil.effects);
+let offsets = effects.map(|effect| effect.offset).ordered().dedup().collect_vec();
         let mut reachable = Self::Fine(planning.start.iter().copied().map(SymbolSet::of).collect());
         let (mut anchors, mut queued) = (VecDeque::from_iter(0..area), CellSet::full(area));
         while let Some(anchor) = anchors.pop_front()

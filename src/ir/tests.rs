@@ -103,7 +103,7 @@ fn verify(expr: &Expr, bound: &[Slot]) {
 
 fn a_condition_has_the_engines_value_and_hides_none_of_its_mistakes() {
     let (meter, mut compared, mut mistakes) = (Meter::default(), 0, 0);
-    for seed in 0..crate::solve::soundness::cases() as u64 * 2 {
+    for seed in 0..crate::unit_tests::cases() as u64 * 2 {
         let rng = &mut Rng::with_seed(seed);
         let (size, quantifier) =
             (["", "wrapping"][rng.usize(..4) / 3], ["all", "any"][rng.usize(..2)]);

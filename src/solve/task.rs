@@ -1,7 +1,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use crate::analysis::{
+use crate::analysis::{RelaxedReachability, 
     Criteria, GroundOperator, PlanningTask, Refusal, TileEquivalence, Traces, WriteSet,
 };
 use crate::engine::{Game, Move, Puzzle};
@@ -14,6 +14,8 @@ use super::turn::Turn;
 
 /// What one move costs a search on a small compiled board.
 const STEPS_PER_MOVE: usize = 50;
+/// What setting up costs a solver for each cell of the board.
+const STEPS_PER_CELL: u64 = 50;
 
 /// One puzzle to solve, with the time that is left for it.
 pub struct Task<'p> {
@@ -159,6 +161,12 @@ impl<'p> Task<'p> {
     /// proves it cheapest, and not from this one.
     pub(super) async fn defer(&self, work: usize) {
         self.wait_for(self.steps_of(work)).await
+    }
+
+    /// The same, and for as long as it takes to find out what each cell can hold.
+    pub(super) async fn defer_for_reachability(&self, work: usize) {
+        let steps = self.planning().ok().and_then(RelaxedReachability::fine_steps).unwrap_or(0);
+        self.wait_for(self.steps_of(work) + steps + STEPS_PER_CELL * self.puzzle.geometry().area() as u64).await
     }
 
     pub(super) fn enter(&self, stage: &'static str) {

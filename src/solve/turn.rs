@@ -68,9 +68,9 @@ impl Task<'_> {
         }
     }
 
-    /// Lets this turn last until the solver ends, now that it has an answer.
-    pub(super) fn take_over(&self) {
-        self.turn.end.store(u64::MAX, Relaxed);
+    /// Lets this turn last for at least so many more steps. The others make up for them afterwards.
+    pub(super) fn extend_turn(&self, steps: u64) {
+        self.turn.end.fetch_max(self.meter.steps().saturating_add(steps), Relaxed);
     }
 
     /// Says whether the puzzle is just of the solver's kind. If so, it gets a larger share of the work.

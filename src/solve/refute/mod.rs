@@ -26,7 +26,7 @@ pub async fn solve(task: &Task<'_>) -> Outcome {
     let mut proof = by_cells(planning, &RelaxedReachability::coarse(planning))
         .or_else(|| parity::refute(planning));
     if proof.is_none() {
-        task.defer(COSTLY_PROOFS).await;
+        task.defer_for_reachability(COSTLY_PROOFS).await;
         task.begin()?;
         proof = costly_proof(planning)?;
     }

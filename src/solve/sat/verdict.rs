@@ -38,7 +38,7 @@ impl Problem<'_> {
         };
         let steps = earned.clamp(LEAST_POLISH, MOST_POLISH);
         // With a plan in hand there is no reason to let the others go on.
-        task.take_over();
+        task.extend_turn(u64::MAX);
         let is_cheapest = !task.options.any_plan && search.polish(&mut plan, steps).await;
         drop(search);
         self.end_turn_at(task.meter.own_steps() + steps);

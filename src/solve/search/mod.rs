@@ -41,13 +41,11 @@ pub use ranked::list;
 pub use shortening::{Effort, shorten};
 
 pub const SEARCH: &str = "search";
-/// The units of work that setting up is expected to take, and so many steps more for each cell.
+/// The units of work that setting up is expected to take.
 const SETUP: usize = 12;
-const SETUP_PER_CELL: u64 = 50;
 
 pub async fn solve(task: &Task<'_>) -> Outcome {
-    task.wait_for(task.steps_of(SETUP) + SETUP_PER_CELL * task.puzzle.geometry().area() as u64)
-        .await;
+    task.defer_for_reachability(SETUP).await;
     let searched = async {
         task.begin()?;
         if task.is_ranked() {

@@ -20,8 +20,8 @@ use super::ida_star::IdaStar;
 use super::race::Race;
 use super::space::{Halt, Precomputation, Space, Successors};
 
-/// The units of work for the first A*: about what the small databases take to build.
-const FIRST_A_STAR: usize = 3;
+/// The units of work for the first A*: about what the small databases and the symmetries take to find.
+const FIRST_A_STAR: usize = 35;
 /// The same for the second: about one round of a race.
 const SECOND_A_STAR: usize = 200;
 /// While few new positions turn up, A* is likely to run out of them soon, and goes on up to so many times as long.

@@ -22,14 +22,12 @@ use crate::engine::{Game, Move, Puzzle, Verdict};
 use crate::format;
 use crate::meter::Meter;
 use crate::model::{Model, View};
+use crate::unit_tests::cases;
 
 use super::{Options, Portfolio, Solutions, Task, farthest};
 use brute_force::Truth;
 use generator::{MID_SIZE, Sizes, TINY};
 
-pub fn cases() -> usize {
-    std::env::var("QIMEN_CASES").map_or(1500, |cases| cases.parse().unwrap())
-}
 
 /// Each seed's puzzle, with its text for a failure's message.
 fn puzzles(sizes: Sizes) -> impl Iterator<Item = (Puzzle, String)> {
