@@ -39,11 +39,9 @@ impl End {
         area: usize,
     ) -> Option<Self> {
         let mut end = Self { sure: CellSet::empty(area), if_open: CellSet::empty(area) };
-        let cells = region
-            .symbols()
-            .iter()
-            .fold(CellSet::empty(area), |all, it| all.union(region.cells(it)));
-        for index in cells.iter() {
+        let symbols = region.symbols();
+let cells = symbols.iter().fold(CellSet::empty(area), |all, it| all.union(region.cells(it)));
+for index in reachable.holders(symbols).into_iter().filter(|&index| cells.contains(index)) {
             let members =
                 |region: &Region| reachable.at(index).filter(|it| region.contains(index, it));
             match members(region) {

@@ -46,10 +46,10 @@ pub async fn solve(task: &Task<'_>) -> Result<Attempt, NoAnswer> {
     if task.wants_cheapest() {
         return Err("it does not prove a plan cheapest".into());
     }
-    let Reading { warehouse, is_whole, memory: _memory } = Reading::new(planning)?;
-    task.begin()?;
     task.defer(DEFERRAL).await;
-    task.set_confident(true).await;
+let Reading { warehouse, is_whole, memory: _memory } = Reading::new(planning)?;
+    task.begin()?;
+        task.set_confident(true).await;
     task.enter("pushing");
     let is_brief = !is_whole || warehouse.arrangements() < FEW_ARRANGEMENTS;
     let way = match ending(&warehouse) {

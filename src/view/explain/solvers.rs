@@ -16,7 +16,7 @@ pub fn survey(subject: &str, replies: &[(&str, Option<String>)]) -> String {
             None => format!("`{solver}` takes it."),
         });
     }
-    page.section(format!("Solvers, in the order tried, on {subject}"), lines);
+    page.section(format!("Solvers, on {subject}"), lines);
     page.to_string()
 }
 
