@@ -47,7 +47,8 @@ impl RelaxedReachability {
 
     /// The steps that following each cell is expected to take, unless the board is too large for it.
     pub fn fine_steps(planning: &PlanningTask) -> Option<u64> {
-        let (area, effects) = (planning.start.len(), planning.stencils.iter().map(|it| it.effects.len()));
+        let (area, effects) =
+            (planning.start.len(), planning.stencils.iter().map(|it| it.effects.len()));
         let work = area * effects.sum::<usize>();
         (area <= MAX_FINE_CELLS && work <= MAX_FINE_WORK).then_some(STEPS_PER_EFFECT * work as u64)
     }
@@ -56,10 +57,10 @@ impl RelaxedReachability {
     pub(super) fn fine(planning: &PlanningTask) -> Self {
         let (geometry, area) = (planning.geometry, planning.start.len());
         if Self::fine_steps(planning).is_none() {
-return Self::coarse(planning);
-}
-let effects = planning.stencils.iter().flat_map(|stencil| &stencil.effects);
-let offsets = effects.map(|effect| effect.offset).ordered().dedup().collect_vec();
+            return Self::coarse(planning);
+        }
+        let effects = planning.stencils.iter().flat_map(|stencil| &stencil.effects);
+        let offsets = effects.map(|effect| effect.offset).ordered().dedup().collect_vec();
         let mut reachable = Self::Fine(planning.start.iter().copied().map(SymbolSet::of).collect());
         let (mut anchors, mut queued) = (VecDeque::from_iter(0..area), CellSet::full(area));
         while let Some(anchor) = anchors.pop_front()

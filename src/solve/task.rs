@@ -1,8 +1,9 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use crate::analysis::{RelaxedReachability, 
-    Criteria, GroundOperator, PlanningTask, Refusal, TileEquivalence, Traces, WriteSet,
+use crate::analysis::{
+    Criteria, GroundOperator, PlanningTask, Refusal, RelaxedReachability, TileEquivalence, Traces,
+    WriteSet,
 };
 use crate::engine::{Game, Move, Puzzle};
 use crate::ir::Ir;
@@ -166,7 +167,10 @@ impl<'p> Task<'p> {
     /// The same, and for as long as it takes to find out what each cell can hold.
     pub(super) async fn defer_for_reachability(&self, work: usize) {
         let steps = self.planning().ok().and_then(RelaxedReachability::fine_steps).unwrap_or(0);
-        self.wait_for(self.steps_of(work) + steps + STEPS_PER_CELL * self.puzzle.geometry().area() as u64).await
+        self.wait_for(
+            self.steps_of(work) + steps + STEPS_PER_CELL * self.puzzle.geometry().area() as u64,
+        )
+        .await
     }
 
     pub(super) fn enter(&self, stage: &'static str) {

@@ -40,8 +40,9 @@ impl End {
     ) -> Option<Self> {
         let mut end = Self { sure: CellSet::empty(area), if_open: CellSet::empty(area) };
         let symbols = region.symbols();
-let cells = symbols.iter().fold(CellSet::empty(area), |all, it| all.union(region.cells(it)));
-for index in reachable.holders(symbols).into_iter().filter(|&index| cells.contains(index)) {
+        let cells =
+            symbols.iter().fold(CellSet::empty(area), |all, it| all.union(region.cells(it)));
+        for index in reachable.holders(symbols).into_iter().filter(|&index| cells.contains(index)) {
             let members =
                 |region: &Region| reachable.at(index).filter(|it| region.contains(index, it));
             match members(region) {

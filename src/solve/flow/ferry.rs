@@ -24,7 +24,7 @@ const DEFERRAL: usize = 35;
 pub async fn solve(task: &Task<'_>) -> Outcome {
     let planning = task.plan_stencils()?;
     task.defer(DEFERRAL).await;
-let mut ferry = Ferry::new(planning)?;
+    let mut ferry = Ferry::new(planning)?;
     while let supply = ferry.exchanges.supply()
         && let Some((cell, surplus)) = ferry.network.imbalance(&supply)
     {

@@ -47,9 +47,9 @@ pub async fn solve(task: &Task<'_>) -> Result<Attempt, NoAnswer> {
         return Err("it does not prove a plan cheapest".into());
     }
     task.defer(DEFERRAL).await;
-let Reading { warehouse, is_whole, memory: _memory } = Reading::new(planning)?;
+    let Reading { warehouse, is_whole, memory: _memory } = Reading::new(planning)?;
     task.begin()?;
-        task.set_confident(true).await;
+    task.set_confident(true).await;
     task.enter("pushing");
     let is_brief = !is_whole || warehouse.arrangements() < FEW_ARRANGEMENTS;
     let way = match ending(&warehouse) {

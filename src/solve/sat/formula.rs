@@ -112,7 +112,7 @@ impl<'c> Formula<'c> {
         let options = match budget.is_series {
             true => SolverOpts {
                 var_decay: 0.1,
-garbage_frac: 0.7,
+                garbage_frac: 0.7,
                 learntsize_factor: f64::EPSILON,
                 min_learnts_lim: 20,
                 ..SolverOpts::default()

@@ -51,9 +51,9 @@ async fn attempt(task: &Task<'_>) -> Result<Attempt, Halt> {
     let mut problem = task.with_restarts(steps, write).await?;
     task.begin()?;
     let is_confident = !has_few_plans(task, &problem.domains);
-task.set_confident(is_confident).await;
-// A pause makes the SAT solver restart, which most puzzles should be spared.
-task.extend_turn(if is_confident && is_suited { steps } else { 0 });
+    task.set_confident(is_confident).await;
+    // A pause makes the SAT solver restart, which most puzzles should be spared.
+    task.extend_turn(if is_confident && is_suited { steps } else { 0 });
     problem.attempt().await
 }
 

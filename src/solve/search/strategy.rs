@@ -20,8 +20,10 @@ use super::ida_star::IdaStar;
 use super::race::Race;
 use super::space::{Halt, Precomputation, Space, Successors};
 
-/// The units of work for the first A*: about what the small databases and the symmetries take to find.
-const FIRST_A_STAR: usize = 35;
+/// The units of work for the first A*: about what the small databases take to build, and more where symmetries are
+/// looked for too.
+const FIRST_A_STAR: usize = 3;
+const FIRST_A_STAR_ON_STENCILS: usize = 35;
 /// The same for the second: about one round of a race.
 const SECOND_A_STAR: usize = 200;
 /// While few new positions turn up, A* is likely to run out of them soon, and goes on up to so many times as long.
@@ -63,7 +65,9 @@ impl<S: Space> Stages<'_, S> {
         self.task.enter("first A*");
         self.positions = 0;
         let mut a_star = self.new_a_star()?;
-        if let Some(attempt) = self.advance(&mut a_star, FIRST_A_STAR).await? {
+        let work =
+            if self.space.traits().has_stencils { FIRST_A_STAR_ON_STENCILS } else { FIRST_A_STAR };
+        if let Some(attempt) = self.advance(&mut a_star, work).await? {
             return Ok(attempt);
         }
         self.task.enter("informed A*");

@@ -28,7 +28,6 @@ use super::{Options, Portfolio, Solutions, Task, farthest};
 use brute_force::Truth;
 use generator::{MID_SIZE, Sizes, TINY};
 
-
 /// Each seed's puzzle, with its text for a failure's message.
 fn puzzles(sizes: Sizes) -> impl Iterator<Item = (Puzzle, String)> {
     (0..).map(move |seed| {
