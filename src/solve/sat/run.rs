@@ -3,6 +3,7 @@
 
 use crate::ir::{Expr, Op};
 use crate::meter::Exhausted;
+use crate::model::Type;
 use crate::solve::solver::{NoAnswer, Outcome};
 use crate::solve::{Attempt, Task};
 
@@ -66,7 +67,7 @@ fn has_few_plans(task: &Task, domains: &CellDomains) -> bool {
     task.puzzle.limit.is_some_and(|limit| (1..=limit.min(moves as u64)).try_fold(1, grow).is_some())
 }
 
-/// Whether some goal forbids a path outright, and not for each member of a loop.
+/// Whether some goal forbids a path outright, and not for each of some cells.
 fn is_about_paths(task: &Task) -> bool {
     task.ir().goals.iter().any(|goal| forbids_path(goal, true))
 }
@@ -76,7 +77,8 @@ fn forbids_path(condition: &Expr, wanted: bool) -> bool {
     match condition.op() {
         Op::Not(inner) => forbids_path(inner, !wanted),
         Op::And(left, right) => forbids_path(left, wanted) || forbids_path(right, wanted),
-        Op::Some(set) | Op::Is { domain: set, .. } => {
+        Op::All(each) if !matches!(each.domain.ty(), Type::Cells | Type::Sets) => forbids_path(&each.body, wanted),
+Op::Some(set) | Op::Is { domain: set, .. } => {
             let is_outside = |set: &Expr| matches!(set.op(), Op::Complement(_));
             set.factors().into_iter().any(|it| it.any(&is_flood) && is_outside(it) == wanted)
         }
