@@ -144,6 +144,10 @@ impl Scope<'_> {
                 let (seeds, through) = (self.cell_set(seeds)?, self.cell_set(through)?);
                 Selection::Many(self.flood(seeds, &through, dirs)?)
             }
+            Cells::Holding { tile } if self.frame.lifted.is_empty() => {
+                self.charge(geometry.area() / 16, &set.span)?;
+                Selection::Many(board.holding_tile(self.tile(tile)?))
+            }
             Cells::Holding { .. } | Cells::Leaders => self.filter(0..geometry.area(), set)?,
         };
         self.charge(cells.work(), &set.span)?;

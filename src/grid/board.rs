@@ -65,6 +65,21 @@ impl Board {
         CellSet::from_words(self.tiles.len(), |block| self.holders.word(kinds, block))
     }
 
+    /// The cells that hold one tile.
+    pub fn holding_tile(&self, tile: Tile) -> CellSet {
+        CellSet::from_words(self.tiles.len(), |block| {
+            let tiles = self.tiles[block * BLOCK..].iter().take(BLOCK);
+            // Counting is quick, since it is vectorised, and most blocks have none.
+            let has_any =
+                tiles.clone().fold(0u32, |count, &own| count + u32::from(own == tile)) > 0;
+            if has_any {
+                tiles.rfold(0, |word, &own| word << 1 | u64::from(own == tile))
+            } else {
+                0
+            }
+        })
+    }
+
     /// The first cell from this number on that holds one of `kinds`.
     #[inline]
     pub fn next_holding(&self, kinds: KindSet, first: usize) -> Option<usize> {

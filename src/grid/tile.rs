@@ -34,6 +34,16 @@ impl Tile {
         Kind(self.0 as u8)
     }
 
+    #[inline]
+    pub(crate) fn to_bits(self) -> u32 {
+        self.0.cast_unsigned()
+    }
+
+    #[inline]
+    pub(crate) fn from_bits(bits: u32) -> Self {
+        Self(bits.cast_signed())
+    }
+
     /// What `.value` gives in a spec.
     pub fn value(self) -> i64 {
         (self.0 >> 8).into()

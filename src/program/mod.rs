@@ -30,6 +30,7 @@ pub use key::KeyFormat;
 pub use machine::{Halt, Machine, Successors};
 use marks::MarkPlanes;
 use op::{Instr, Reg, Target};
+pub use op::{pack, pack_cell, unpack, unpack_cell};
 
 pub struct Program<'p> {
     puzzle: &'p Puzzle,

@@ -50,6 +50,11 @@ pub fn pack_cell(cell: Cell) -> i64 {
     pack(cell - Cell::new(0, 0))
 }
 
+#[inline]
+pub fn unpack_cell(packed: i64) -> Cell {
+    Cell::new(0, 0) + unpack(packed)
+}
+
 /// Cell numbers that rise by `distance`, and the cells in which that may end.
 #[derive(Clone, Copy, Debug)]
 pub struct Shift {

@@ -60,6 +60,7 @@ impl<'t> Run<'t> {
             task.turn.end.store(u64::MAX, Relaxed);
             let spent = task.meter.steps() - began;
             (self.spent, self.charged) = (self.spent + spent, self.charged + spent / share);
+            self.reads_stencils |= task.turn.needs_stencils.swap(false, Relaxed);
             let is_confident = task.turn.is_confident.load(Relaxed);
             if std::mem::replace(&mut self.is_confident, is_confident) == is_confident
                 || outcome.is_some()

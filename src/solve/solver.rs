@@ -1,5 +1,5 @@
 use crate::analysis::{GroundOperator, PlanningTask};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::engine::{Game, Move};
 use crate::meter::Exhausted;
 use crate::program::Halt;
@@ -104,6 +104,19 @@ impl From<Halt> for NoAnswer {
 }
 
 impl Task<'_> {
+    /// Why there is no plan, for a solver that has looked at every position.
+    pub(super) fn exhaustion_proof(&self, positions: usize, met_limit: bool) -> String {
+        let within = if met_limit {
+            format!(" within {}", counted(self.limit(), "move"))
+        } else {
+            String::new()
+        };
+        format!(
+            "every line of play{within} has been followed, through {}, and none wins",
+            counted(positions, "position")
+        )
+    }
+
     /// For a solver that knows of no other objective than a plan's cost.
     pub(super) fn check_is_by_cost(&self) -> Result<(), NoAnswer> {
         if self.is_ranked() { Err("it ranks plans by their cost alone".into()) } else { Ok(()) }

@@ -20,11 +20,13 @@ pub(super) struct Turn {
     pub end: AtomicU64,
     /// What the solver has last said of its chances.
     pub is_confident: AtomicBool,
+    /// Whether it has paused until there are stencils.
+    pub needs_stencils: AtomicBool,
 }
 
 impl Default for Turn {
     fn default() -> Self {
-        Self { end: u64::MAX.into(), is_confident: false.into() }
+        Self { end: u64::MAX.into(), is_confident: false.into(), needs_stencils: false.into() }
     }
 }
 
@@ -76,17 +78,25 @@ impl Task<'_> {
     /// Says whether the puzzle is just of the solver's kind. If so, it gets a larger share of the work.
     pub(super) async fn set_confident(&self, is_confident: bool) {
         if self.turn.is_confident.swap(is_confident, Relaxed) != is_confident {
-            // The portfolio works the turn out anew.
-            let mut has_yielded = self.turn.end.load(Relaxed) == u64::MAX;
-            poll_fn(|_| {
-                if std::mem::replace(&mut has_yielded, true) {
-                    Poll::Ready(())
-                } else {
-                    Poll::Pending
-                }
-            })
-            .await
+            self.hand_back().await;
         }
+    }
+
+    /// Waits until the stencils have been traced, which is paid for apart from any solver.
+    pub(super) async fn wait_for_stencils(&self) {
+        if !self.has_stencils() {
+            self.turn.needs_stencils.store(true, Relaxed);
+            self.hand_back().await;
+        }
+    }
+
+    /// Pauses once, so that the portfolio works the turn out anew.
+    async fn hand_back(&self) {
+        let mut is_back = self.turn.end.load(Relaxed) == u64::MAX;
+        poll_fn(
+            |_| if std::mem::replace(&mut is_back, true) { Poll::Ready(()) } else { Poll::Pending },
+        )
+        .await
     }
 }
 

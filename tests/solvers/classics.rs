@@ -73,9 +73,9 @@ fn a_narrow_puzzle_takes_no_more_work_when_any_plan_will_do() {
 
 #[test]
 fn a_large_maze() {
-    assert_eq!(outcome("maze", &boards::maze(400, |_, _| true)), "search solved 798");
+    assert_eq!(outcome("maze", &boards::maze(400, |_, _| true)), "path solved 798");
     let corridor = boards::maze(400, |row, col| boards::is_corridor(400, row, col));
-    assert_eq!(outcome("maze", &corridor), "search solved 80199");
+    assert_eq!(outcome("maze", &corridor), "path solved 80199");
     assert_eq!(solve("", "maze", &boards::maze(400, |row, _| row != 200))["verdict"], "impossible");
 }
 

@@ -3,6 +3,7 @@
 mod boards;
 mod classics;
 mod counts;
+mod large;
 mod layers;
 mod limits;
 mod linear;

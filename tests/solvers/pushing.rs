@@ -128,7 +128,7 @@ fn the_portfolio_gives_one_answer_on_any_number_of_threads() {
 
 #[test]
 fn a_small_level_still_gets_a_cheapest_plan_or_a_proof() {
-    assert_eq!(outcome("sokoban", "######\n#    #\n#.@$ #\n######\n"), "search solved 6");
+    assert_eq!(outcome("sokoban", "######\n#    #\n#.@$ #\n######\n"), "path solved 6");
     let case = solve("", "sokoban", "#######\n#@$$ ..#\n########\n");
     assert_eq!(case["verdict"], "impossible");
 }

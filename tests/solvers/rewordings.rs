@@ -122,7 +122,7 @@ fn walkers() {
         "drop piece Walker\naction go(dir: orthogonal) { for w in Walker { require w + dir is not Wall; move w, w + dir } }",
         "drop piece Walker\naction go(dir: orthogonal) if some (Walker + dir) & Floor { let to = Walker + dir; Walker becomes Floor; to becomes Walker }",
     ];
-    assert_all("maze", &edits, &boards::maze(400, |_, _| true), "search solved 798");
+    assert_all("maze", &edits, &boards::maze(400, |_, _| true), "path solved 798");
 }
 
 #[test]

@@ -2,8 +2,6 @@
 
 use std::rc::Rc;
 
-use itertools::Itertools;
-
 use crate::engine::{Collection, Selection};
 use crate::grid::{Cell, Geometry};
 use crate::ir::{Expr, Op, Scalars, Undefined, mistyped};
@@ -44,7 +42,7 @@ impl PartialEvaluator<'_> {
             Op::Holding(tile) => {
                 let tile = self.tile(tile)?;
                 self.charge(geometry.area() / 8)?;
-                start.board.tiles().iter().positions(|&own| own == tile).collect()
+                Selection::Many(start.board.holding_tile(tile))
             }
             Op::Marked { mark, value: None } => {
                 Selection::Many(start.marks[mark.index].cells().clone())

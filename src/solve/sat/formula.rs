@@ -74,6 +74,17 @@ pub struct Budget {
     pub is_series: bool,
 }
 
+impl Budget {
+    /// All the time that a task has.
+    pub fn of(task: &Task) -> Self {
+        Self {
+            until: u64::MAX,
+            positions: [task.positions.clone(), task.options.progress.clone()],
+            is_series: false,
+        }
+    }
+}
+
 /// Charges the solver's work to the meter.
 struct Metering {
     meter: Meter,

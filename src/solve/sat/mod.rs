@@ -25,6 +25,7 @@ mod listing;
 mod lit;
 mod optimum;
 mod order;
+mod packing;
 mod pareto_front;
 mod preprocess;
 mod random;

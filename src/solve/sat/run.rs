@@ -7,9 +7,10 @@ use crate::model::Type;
 use crate::solve::solver::{NoAnswer, Outcome};
 use crate::solve::{Attempt, Task};
 
-use super::Halt;
 use super::domains::{CellDomains, check_form};
+use super::encoder::SEVERAL_CELLS;
 use super::search::Problem;
+use super::{Halt, packing};
 
 /// The steps that writing the formula is expected to take for each cell.
 const WRITING_PER_CELL: u64 = 2_000;
@@ -22,7 +23,14 @@ const DEFERRAL: usize = 5;
 const FEW_PLANS: u64 = 2_000_000;
 
 pub async fn solve(task: &Task<'_>) -> Outcome {
-    attempt(task).await.map_err(|halt| match halt {
+    let attempt = match attempt(task).await {
+        Err(Halt::Declined(SEVERAL_CELLS)) if packing::may_be_packing(task) => {
+            task.set_confident(false).await;
+            packing::attempt(task).await
+        }
+        other => other,
+    };
+    attempt.map_err(|halt| match halt {
         Halt::Declined(why) => why.into(),
         Halt::Fault => "the rules may fail to evaluate".into(),
         Halt::Exhausted(what) => NoAnswer::Exhausted(what),
@@ -77,8 +85,10 @@ fn forbids_path(condition: &Expr, wanted: bool) -> bool {
     match condition.op() {
         Op::Not(inner) => forbids_path(inner, !wanted),
         Op::And(left, right) => forbids_path(left, wanted) || forbids_path(right, wanted),
-        Op::All(each) if !matches!(each.domain.ty(), Type::Cells | Type::Sets) => forbids_path(&each.body, wanted),
-Op::Some(set) | Op::Is { domain: set, .. } => {
+        Op::All(each) if !matches!(each.domain.ty(), Type::Cells | Type::Sets) => {
+            forbids_path(&each.body, wanted)
+        }
+        Op::Some(set) | Op::Is { domain: set, .. } => {
             let is_outside = |set: &Expr| matches!(set.op(), Op::Complement(_));
             set.factors().into_iter().any(|it| it.any(&is_flood) && is_outside(it) == wanted)
         }

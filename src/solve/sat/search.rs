@@ -45,12 +45,7 @@ impl<'t> Problem<'t> {
         let objectives = domains.objectives(task)?;
         domains.encoder.presume([]);
         domains.encoder.circuit.until = u64::MAX;
-        let budget = Budget {
-            until: u64::MAX,
-            positions: [task.positions.clone(), task.options.progress.clone()],
-            is_series: false,
-        };
-        Ok(Self { task, domains, demands, objectives, budget })
+        Ok(Self { task, domains, demands, objectives, budget: Budget::of(task) })
     }
 
     /// Sets the steps of this thread at which both building and solving stop.

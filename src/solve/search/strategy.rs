@@ -3,6 +3,7 @@
 //!
 //! | Stage | Ends the search if |
 //! | --- | --- |
+//! | Forced moves | no position offers a choice |
 //! | Descent | the lower bound is exact |
 //! | A* | the puzzle is tiny |
 //! | A* with small databases, symmetries and macro moves | it is small |
@@ -58,6 +59,10 @@ pub async fn solve(space: impl Space, task: &Task<'_>) -> Result<Attempt, Halt> 
 
 impl<S: Space> Stages<'_, S> {
     async fn run(&mut self) -> Result<Attempt, Halt> {
+        self.task.enter("forced moves");
+        if let Some(attempt) = self.follow_forced_moves().await? {
+            return Ok(attempt);
+        }
         self.task.enter("descent");
         if let Some(plan) = self.descend()? {
             return Ok(Attempt::Cheapest(plan));
@@ -101,6 +106,34 @@ impl<S: Space> Stages<'_, S> {
             counted(self.positions, "position"),
             self.bound
         )
+    }
+
+    /// Plays on for as long as there is just one move, and stores no position. Brent's method finds a circle.
+    async fn follow_forced_moves(&mut self) -> Result<Option<Attempt>, Halt> {
+        let (task, space) = (self.task, &mut self.space);
+        let (mut plan, mut successors, mut checkpoint) =
+            (Vec::new(), Successors::with_moves(), space.start());
+        loop {
+            if space.is_won()? {
+                return Ok(Some(Attempt::Cheapest(plan)));
+            }
+            task.pause().await;
+            task.meter.spend(space.words())?;
+            task.reserve_plan(plan.len())?;
+            task.note(1);
+            self.positions += 1;
+            successors.clear();
+            space.expand(&mut successors)?;
+            let met_limit = !successors.costs.is_empty() && plan.len() as u64 >= task.limit();
+            if successors.costs.is_empty() || met_limit || successors.keys == checkpoint {
+                return Ok(Some(Attempt::Impossible(exhausted(task, self.positions, met_limit))));
+            } else if successors.costs.len() > 1 {
+                return Ok(None);
+            } else if plan.len().is_power_of_two() {
+                checkpoint.clone_from(&successors.keys);
+            }
+            space.follow(&successors, 0, &mut plan);
+        }
     }
 
     /// Makes only moves that lower the bound by their whole cost. Where the bound is exact, as it
@@ -265,20 +298,12 @@ impl<S: Space> Stages<'_, S> {
 
 /// The proof that a search has, once no position is left.
 pub fn exhausted(task: &Task, positions: usize, met_limit: bool) -> String {
-    let within = if met_limit {
-        format!(" within {}", counted(task.limit(), "move"))
-    } else {
-        String::new()
-    };
     match positions {
         0 => {
             "the pieces cannot all get to where the goal needs them, even with nothing in their way"
                 .into()
         }
-        _ => format!(
-            "every line of play{within} has been followed, through {}, and none wins",
-            counted(positions, "position")
-        ),
+        _ => task.exhaustion_proof(positions, met_limit),
     }
 }
 

@@ -10,7 +10,7 @@ use crate::solve::{Options, Portfolio, Task, solutions};
 
 use super::brute_force::Truth;
 use super::generator::{self, TINY, expand, pick};
-use super::themes::OBJECTIVES;
+use super::themes::{GATHERING, OBJECTIVES};
 use super::{cases, puzzle};
 
 /// Plans are listed a length at a time, until they are so many or so long.
@@ -165,6 +165,7 @@ fn ranked_case(seed: u64) -> (String, String) {
         Vec::from_iter(spec.lines().filter(|line| has_goal || !line.starts_with("goal ")));
     lines.extend(objectives);
     lines.extend((!spec.contains("limit") && random.bool()).then_some("limit [2/3/4]"));
+    lines.extend((random.u8(..4) == 0).then_some(GATHERING));
     let first = puzzle(&spec, &board).model.actions[0].name.text().to_owned();
     let spec = expand(random, &lines.join("\n")).replace("FIRST", &first);
     let mut ties = [

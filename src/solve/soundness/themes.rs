@@ -14,7 +14,40 @@ pub const TILES: &str = "tile E \".\" blank\ntile A \"a\"\ntile B \"b\"\ntile C 
                      tile R \"r\"..\"t\" rigid\ntile H \"h\" rigid\nmark M\nmark G \"d\"..\"f\"\nglyph \"m\" = E on M\nglyph \"x\" = A on M\nlet Body = R | H\n";
 pub const DIRS: &str = "([orthogonal/orthogonal/orthogonal/diagonal/around/symmetric(1, 2)/right | down/left | right/step(0, 2) | up])";
 
-pub const THEMES: [Theme; 19] = [
+pub const THEMES: [Theme; 21] = [
+    Theme {
+        glyphs: "........m#",
+        singles: "",
+        moves: &[
+            "action lay# along DIRS ONCE TERMS { E E -> [A A/A B/B C] }",
+            "action lay# along orthogonal TERMS { E E [E/W] -> A B [C/W] }",
+            "action lay#(from: E) TERMS { require all from + (right | down) on E; from + (right | down) becomes A; from becomes B }",
+        ],
+        goals: &[
+            "no E",
+            "count(E) [==/<=] [1/2]",
+            "all M on A",
+            "no E & row(1) and no A & (A + down)",
+            "count(A) == 4 and connected(A, orthogonal)",
+        ],
+    },
+    Theme {
+        glyphs: "......dm#c",
+        singles: "[b/b/ab]",
+        moves: &[
+            "piece B { [leap/slide/glide/hop] DIRS onto E | C TERMS }\nreaction open# after capture of C { [W/W & (to + around)/A] becomes E }",
+            "action go#(from: B, d: DIRS) TERMS { let ahead = [from + d/ray(from, d) & E/(A | B) + d]; require some E & ahead; for p in E & ahead { for q in B { swap p, q } } }",
+            "action tilt#(d: orthogonal) { repeat { rewrite along d { (A | B) E -> E (A | B) } } }",
+            "action walk#(from: at(fuel + 1, turn + 2) + DIRS) TERMS { require from is not W; fuel = from.row - 1; turn = from.col - 2 }",
+        ],
+        goals: &[
+            "some B & M",
+            "at(rows, cols) is B and no C",
+            "(sum p in A | B: p.row) == 3",
+            "some A & (B + DIRS)",
+            "all p in B: no W & between(p, at(1, 1))",
+        ],
+    },
     Theme {
         glyphs: "....aaaa#",
         singles: "",
@@ -370,3 +403,8 @@ pub const OBJECTIVES: [&str; 8] = [
     "minimize length",
     "optimal",
 ];
+
+/// An objective that reads a `var` which moves only add to.
+pub const GATHERING: &str = "var gold in [0/-2]..[3/9] = 0
+    reaction gather after move { gold = gold [+/+/-] [1/count(B & M)/count(B & row(1))] }
+    [minimize/maximize] [gold/2 * gold - length/gold + count(A)]";

@@ -1,0 +1,189 @@
+//! Turns the rules into closures. They look at cells one at a time, so a move costs the same on a board of any size.
+
+mod code;
+mod effects;
+mod sets;
+mod values;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use crate::engine::{MAX_MOVES, Move};
+use crate::ir::PartialEvaluator;
+use crate::model::{ActionId, Slot, Value};
+use crate::solve::Task;
+
+use super::hub::hub;
+use super::state::{FIRST_VAR, State, ZERO};
+use super::variables::Variables;
+use super::weights::{Line, Weights};
+use code::{Code, unpacked};
+
+/// The most operations that are compiled, counting those of unrolled loops each time.
+const MAX_SIZE: usize = 20_000;
+const UNSUPPORTED: &str = "a rule works on large sets of cells";
+
+type Compiled<T> = Result<T, &'static str>;
+
+pub struct Rules<'t> {
+    pub registers: usize,
+    /// Appends the state's successors.
+    pub moves: Code<'t>,
+    pub is_won: Code<'t>,
+    /// What the last position adds to a score.
+    pub ending: Code<'t>,
+}
+
+struct Compiler<'t> {
+    task: &'t Task<'t>,
+    variables: &'t Variables,
+    weights: &'t Weights,
+    fixed: PartialEvaluator<'t>,
+    locals: FxHashMap<Slot, usize>,
+    registers: usize,
+    size: usize,
+    /// That no `never` holds.
+    is_safe: Code<'t>,
+}
+
+pub fn compile<'t>(
+    task: &'t Task<'t>,
+    variables: &'t Variables,
+    weights: &'t Weights,
+) -> Compiled<Rules<'t>> {
+    let (ir, model) = (task.ir(), &task.puzzle.model);
+    let mut compiler = Compiler {
+        task,
+        variables,
+        weights,
+        fixed: PartialEvaluator::new(task.puzzle, &task.meter, |read| {
+            task.write_set().affects(read)
+        }),
+        locals: FxHashMap::default(),
+        registers: FIRST_VAR + model.vars.len(),
+        size: 0,
+        is_safe: Code::TRUE,
+    };
+    compiler.is_safe =
+        Code::all(compiler.values(&ir.nevers)?.into_iter().map(Code::negated).collect());
+    let moves = Code::all(model.action_ids().map(|id| compiler.parameters(id, 0)).try_collect()?);
+    let (is_won, ending) = (Code::all(compiler.values(&ir.goals)?), compiler.ending()?);
+    let _ = task.meter.spend(20 * compiler.size);
+    Ok(Rules { registers: compiler.registers, moves, is_won, ending })
+}
+
+impl<'t> Compiler<'t> {
+    fn register(&mut self) -> usize {
+        self.registers += 1;
+        self.registers - 1
+    }
+
+    /// Gives a local name a register of its own.
+    fn bind(&mut self, slot: Slot) -> usize {
+        let register = self.register();
+        self.fixed.unbind(slot);
+        self.locals.insert(slot, register);
+        register
+    }
+
+    fn register_of(&self, slot: Slot) -> Compiled<usize> {
+        self.locals.get(&slot).copied().ok_or(UNSUPPORTED)
+    }
+
+    fn local(&self, slot: Slot) -> Compiled<Code<'t>> {
+        match self.fixed.bound(slot) {
+            Some(value) => Ok(Code::Sum(ZERO, code::packed(value))),
+            None => Ok(Code::Sum(self.register_of(slot)?, 0)),
+        }
+    }
+
+    /// Tries every value of an action's parameters from this one on.
+    fn parameters(&mut self, id: ActionId, first: usize) -> Compiled<Code<'t>> {
+        let action = self.task.ir().action(id);
+        let Some(parameter) = action.parameters.get(first) else { return self.attempt(id) };
+        let puzzle = self.task.puzzle;
+        let hub = hub(puzzle.model.action(id), self.variables.pieces, self.variables.ground)
+            .filter(|_| first == 0);
+        self.each(parameter.slot, &parameter.domain, &mut |compiler| {
+            let rest = compiler.parameters(id, first + 1)?;
+            let Some(marks) = hub.clone() else { return Ok(rest) };
+            Ok(Code::truth(move |state| {
+                let values = |index| {
+                    marks.iter().map(|mark| puzzle.start.marks[mark.index].get(index)).collect()
+                };
+                !state.is_first_at_hub(id.0, values) || rest.holds(state)
+            }))
+        })
+    }
+
+    /// Makes the move whose parameters are bound, and takes it back.
+    fn attempt(&mut self, id: ActionId) -> Compiled<Code<'t>> {
+        let action = self.task.ir().action(id);
+        if action.has_too_many_moves {
+            return Err("a position has too many moves");
+        }
+        let args: Vec<_> = action
+            .parameters
+            .iter()
+            .map(|it| Ok((it.ty, self.local(it.slot)?)))
+            .collect::<Compiled<_>>()?;
+        let (guard, cost) = (Code::all(self.values(&action.guards)?), self.value(&action.cost)?);
+        let (effects, is_safe) = (self.block(&action.effects)?, self.is_safe.clone());
+        let (weights, start) = (self.weights, &self.task.puzzle.start.vars);
+        let weigh = move |state: &State, line: &Line, cost: i64| {
+            let mut weight =
+                line.per_cost.checked_mul(cost)?.checked_add(line.per_move[id.0 as usize])?;
+            for (&var, per_unit) in weights.accumulators.iter().zip(&line.per_unit) {
+                let gain = state.registers[FIRST_VAR + var].checked_sub(start[var])?;
+                weight = weight.checked_add(gain.checked_mul(*per_unit)?)?;
+            }
+            Some(weight)
+        };
+        Ok(Code::partial(move |state| {
+            if !guard.holds(state) {
+                return Some(1);
+            }
+            let cost = u32::try_from(cost.value(state)).ok()?.into();
+            if effects.holds(state) && state.end_move() && is_safe.holds(state) {
+                let mut weight = weigh(state, &weights.lines[0], cost)?;
+                if let Some(second) = weights.lines.get(1) {
+                    weight = state.joined(weight, weigh(state, second, cost)?)?;
+                }
+                let rank = state.rank();
+                state.successors.push((rank, weight));
+                if state.moves.is_some() {
+                    let args =
+                        args.iter().map(|(ty, arg)| unpacked(*ty, arg.value(state))).collect();
+                    state.moves.as_mut()?.push(Move { action: id, args });
+                }
+            }
+            state.undo();
+            (state.successors.len() < MAX_MOVES).then_some(1)
+        }))
+    }
+
+    /// The objectives for no moves at all, with every accumulator as it starts.
+    fn ending(&mut self) -> Compiled<Code<'t>> {
+        self.task
+            .puzzle
+            .model
+            .metrics
+            .iter()
+            .for_each(|metric| self.fixed.bind(metric.slot, Value::Number(0)));
+        let mut lines = Vec::new();
+        for (place, line) in self.weights.lines.iter().enumerate() {
+            lines.push(match line.ending {
+                Some(sign) => (sign, self.value(&self.task.ir().objectives[place])?),
+                None => (0, Code::FALSE),
+            });
+        }
+        Ok(Code::partial(move |state| {
+            let mut values =
+                lines.iter().map(|(sign, value)| value.value(state).checked_mul(*sign));
+            match (values.next()??, values.next()) {
+                (first, Some(second)) => state.joined(first, second?),
+                (only, None) => Some(only),
+            }
+        }))
+    }
+}

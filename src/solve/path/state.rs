@@ -1,0 +1,314 @@
+//! The position that compiled rules run on. Each move writes to it, reports its successor, and is taken back.
+
+use std::ops::RangeInclusive;
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use smallvec::SmallVec;
+
+use crate::engine::{Move, Puzzle};
+use crate::grid::{Geometry, Tile};
+use crate::program::{pack_cell, unpack_cell};
+use crate::sorting::Ordered;
+
+use super::ranks::{Rank, Ranks};
+use super::variables::Variables;
+use super::weights::LOW_BITS;
+
+/// The first register is always 0, the next counts the moves, and then come the `var`s.
+pub const ZERO: usize = 0;
+const LENGTH: usize = 1;
+pub const FIRST_VAR: usize = 2;
+/// The most pieces at any moment, since a move may make some.
+const PIECE_ROOM: usize = 6;
+/// Each scenery has a board of its own. There may be so many, with so many cells in all.
+const MAX_SCENERIES: usize = 2048;
+const MAX_SCENERY_CELLS: usize = 32 << 20;
+/// The most steps for one position, and so many more for each cell. Rules that take more are better run on planes.
+const MOST_STEPS: usize = 100_000;
+const MOST_STEPS_PER_CELL: usize = 16;
+
+type MarkValues = SmallVec<[Option<i64>; 2]>;
+
+/// The cells of the pieces.
+#[derive(Clone, Copy, Default)]
+pub struct Pieces {
+    cells: [u32; PIECE_ROOM],
+    count: usize,
+}
+
+pub struct State<'t> {
+    puzzle: &'t Puzzle,
+    variables: &'t Variables,
+    pub geometry: Geometry,
+    pub registers: Vec<i64>,
+    pub board: Vec<Tile>,
+    pub pieces: Pieces,
+    pub ranks: Ranks,
+    /// The registers that are part of the position, with their ranges.
+    vars: Vec<(usize, RangeInclusive<i64>)>,
+    counts_length: bool,
+    /// Each scenery as the cells in which it differs from the start, and its board unless that is the loaded one.
+    sceneries: IndexSet<Vec<(u32, Tile)>, FxBuildHasher>,
+    boards: Vec<Vec<Tile>>,
+    loaded: Loaded,
+    /// Of the move at hand: each write with the old tile, and each capture's reaction, cell and tile.
+    pub log: Vec<(u32, Tile)>,
+    pub captures: Vec<(usize, i64, Tile)>,
+    changes_scenery: bool,
+    /// The members of the loops that are under way.
+    pub stack: Vec<i64>,
+    /// By register: the cells of each set that a `let` has named.
+    pub snapshots: Vec<Vec<i64>>,
+    /// With their weights, and the moves themselves if there is a list for them.
+    pub successors: Vec<(Rank, i64)>,
+    pub moves: Option<Vec<Move>>,
+    /// If hubs are tried only once: the class and the `var`s, the action and the values of each that has been.
+    pub hubs: Option<FxHashSet<(Rank, u32, MarkValues)>>,
+    /// The largest weight of the second objective so far.
+    pub most_second: u64,
+    pub steps: usize,
+    /// Whether the engine might report a mistake here, or something has outgrown its room. All results are then void.
+    pub has_failed: bool,
+}
+
+#[derive(Default)]
+struct Loaded {
+    rank: Rank,
+    scenery: usize,
+    pieces: Pieces,
+    /// Up to the last `var`.
+    registers: Vec<i64>,
+}
+
+impl Pieces {
+    #[inline]
+    pub fn cells(&self) -> &[u32] {
+        &self.cells[..self.count]
+    }
+
+    /// Keeps them rising, and returns whether there was room.
+    #[inline]
+    fn insert(&mut self, cell: u32) -> bool {
+        let mut place = self.count;
+        if place >= PIECE_ROOM {
+            return false;
+        }
+        while place > 0 && self.cells[place - 1] > cell {
+            self.cells[place] = self.cells[place - 1];
+            place -= 1;
+        }
+        (self.cells[place], self.count) = (cell, self.count + 1);
+        true
+    }
+
+    #[inline]
+    fn remove(&mut self, cell: u32) {
+        for place in 1..self.count {
+            if self.cells[place - 1] >= cell {
+                self.cells[place - 1] = self.cells[place];
+            }
+        }
+        self.count = self.count.saturating_sub(1);
+    }
+}
+
+impl<'t> State<'t> {
+    /// The start, with so many registers. The `accumulators` are left out of the position.
+    pub fn new(
+        puzzle: &'t Puzzle,
+        variables: &'t Variables,
+        registers: usize,
+        accumulators: &[usize],
+        counts_length: bool,
+    ) -> Self {
+        let (start, area) = (&puzzle.start, puzzle.geometry().area());
+        let own = puzzle
+            .var_ranges
+            .iter()
+            .cloned()
+            .enumerate()
+            .filter(|(var, _)| !accumulators.contains(var));
+        let length = puzzle
+            .limit
+            .filter(|_| counts_length)
+            .map(|limit| (LENGTH, 0..=limit.min(i64::MAX as u64) as i64));
+        let vars = own.map(|(var, range)| (FIRST_VAR + var, range)).chain(length).collect_vec();
+        let first = [&[0; FIRST_VAR], &start.vars[..]].concat();
+        // A `var` may start outside its range.
+        let values = vars.iter().map(|(register, range)| {
+            (*register, first[*register].min(*range.start())..=first[*register].max(*range.end()))
+        });
+        let mut pieces = Pieces::default();
+        start.board.find(variables.pieces).for_each(|index| _ = pieces.insert(index as u32));
+        Self {
+            puzzle,
+            variables,
+            geometry: puzzle.geometry(),
+            registers: first.iter().copied().pad_using(registers, |_| 0).collect(),
+            board: start.board.tiles().to_vec(),
+            pieces,
+            ranks: Ranks::new(if pieces.count == 0 { 1 } else { area }, area, values),
+            vars,
+            counts_length,
+            sceneries: IndexSet::from_iter([Vec::new()]),
+            boards: vec![Vec::new()],
+            loaded: Loaded { pieces, registers: first, ..Loaded::default() },
+            log: Vec::new(),
+            captures: Vec::new(),
+            changes_scenery: false,
+            stack: Vec::new(),
+            snapshots: vec![Vec::new(); registers],
+            successors: Vec::new(),
+            moves: None,
+            hubs: None,
+            most_second: 0,
+            steps: 0,
+            has_failed: false,
+        }
+    }
+
+    pub fn sceneries(&self) -> usize {
+        self.boards.len()
+    }
+
+    /// The value of something that has none.
+    #[cold]
+    pub fn fail(&mut self) -> i64 {
+        self.has_failed = true;
+        0
+    }
+
+    /// Counts the work of a loop, and returns whether it may go on.
+    #[inline]
+    pub fn tick(&mut self, steps: usize) -> bool {
+        self.steps += steps;
+        self.has_failed |= self.steps > MOST_STEPS + MOST_STEPS_PER_CELL * self.board.len();
+        !self.has_failed
+    }
+
+    /// The number of a packed cell, if it is on the board.
+    #[inline(always)]
+    pub fn index(&self, cell: i64) -> Option<usize> {
+        self.geometry.index(unpack_cell(cell))
+    }
+
+    #[inline(always)]
+    pub fn cell(&self, index: usize) -> i64 {
+        pack_cell(self.geometry.cell(index))
+    }
+
+    #[inline(always)]
+    pub fn write(&mut self, index: usize, new: Tile) {
+        let old = std::mem::replace(&mut self.board[index], new);
+        if old == new {
+            return;
+        }
+        self.log.push((index as u32, old));
+        let (variables, cell) = (self.variables, index as u32);
+        match (variables.is_piece(old), variables.is_piece(new)) {
+            (true, true) => {}
+            (true, false) => {
+                self.pieces.remove(cell);
+                self.changes_scenery |= new != variables.ground;
+            }
+            (false, true) => {
+                self.has_failed |= !self.pieces.insert(cell);
+                self.changes_scenery |= old != variables.ground;
+            }
+            (false, false) => self.changes_scenery = true,
+        }
+    }
+
+    /// Goes back to the loaded position.
+    #[inline(always)]
+    pub fn undo(&mut self) {
+        while let Some((index, old)) = self.log.pop() {
+            self.board[index as usize] = old;
+        }
+        for register in LENGTH..self.loaded.registers.len() {
+            self.registers[register] = self.loaded.registers[register];
+        }
+        (self.pieces, self.changes_scenery) = (self.loaded.pieces, false);
+        self.captures.clear();
+    }
+
+    #[inline]
+    pub fn load(&mut self, rank: Rank) {
+        self.pieces
+            .cells()
+            .iter()
+            .for_each(|&cell| self.board[cell as usize] = self.variables.ground);
+        let (scenery, pieces) = self.ranks.unrank(rank, &mut self.loaded.registers);
+        if scenery != self.loaded.scenery {
+            let board = std::mem::take(&mut self.boards[scenery]);
+            self.boards[self.loaded.scenery] = std::mem::replace(&mut self.board, board);
+        }
+        let mut own = Pieces::default();
+        for (cell, tile) in pieces {
+            (self.board[cell as usize], own.cells[own.count]) = (tile, cell);
+            own.count += 1;
+        }
+        (self.loaded.rank, self.loaded.scenery, self.loaded.pieces) = (rank, scenery, own);
+        self.undo();
+    }
+
+    /// Ends a move, and returns whether every `var` is in its range.
+    #[inline(always)]
+    pub fn end_move(&mut self) -> bool {
+        self.registers[LENGTH] += i64::from(self.counts_length);
+        self.vars.iter().all(|(register, range)| {
+            (*range.start()..=*range.end()).contains(&self.registers[*register])
+        })
+    }
+
+    /// That of the position as it stands.
+    #[inline(always)]
+    pub fn rank(&mut self) -> Rank {
+        let scenery = if self.changes_scenery { self.scenery() } else { self.loaded.scenery };
+        let rank = self.ranks.rank(scenery, self.pieces.cells(), &self.board, &self.registers);
+        rank.unwrap_or_else(|| self.fail() as Rank)
+    }
+
+    #[inline(never)]
+    fn scenery(&mut self) -> usize {
+        let (variables, start) = (self.variables, self.puzzle.start.board.tiles());
+        let cells = self.sceneries[self.loaded.scenery]
+            .iter()
+            .chain(&self.log)
+            .map(|it| it.0)
+            .ordered()
+            .dedup();
+        let tiles = cells.map(|cell| (cell, variables.scenery(self.board[cell as usize])));
+        let changes = tiles
+            .filter(|&(cell, tile)| tile != variables.scenery(start[cell as usize]))
+            .collect_vec();
+        self.steps += 20 + 4 * changes.len();
+        let (scenery, is_new) = self.sceneries.insert_full(changes);
+        if is_new && (scenery >= MAX_SCENERIES || scenery * start.len() > MAX_SCENERY_CELLS) {
+            return self.fail() as usize;
+        } else if is_new {
+            self.boards.push(self.board.iter().map(|&tile| variables.scenery(tile)).collect());
+            self.steps += start.len() / 2;
+        }
+        scenery
+    }
+
+    /// The weights of two objectives as one.
+    #[inline]
+    pub fn joined(&mut self, first: i64, second: i64) -> Option<i64> {
+        self.most_second = self.most_second.max(second.unsigned_abs());
+        first.checked_mul(1 << LOW_BITS)?.checked_add(second)
+    }
+
+    /// Whether a hub may offer something from here that it has not from a cheaper cell.
+    pub fn is_first_at_hub(
+        &mut self,
+        action: u32,
+        values: impl FnOnce(usize) -> MarkValues,
+    ) -> bool {
+        let (Some(hubs), &[cell]) = (&mut self.hubs, self.pieces.cells()) else { return true };
+        hubs.insert((self.loaded.rank - cell, action, values(cell as usize)))
+    }
+}

@@ -1,0 +1,188 @@
+//! Tilings and packings: each move uses up some cells that no other has. A plan is then a set of moves that do not
+//! overlap, in any order, and each move is a variable.
+//!
+//! Claim: every plan has a model that scores no worse. Reason: a move changes a cell only from the tile that it starts
+//! with, and to another. So no cell is changed twice, and the moves that change anything do not overlap.
+
+use itertools::Itertools;
+
+use crate::analysis::{Criteria, GroundOperator, PlanningTask, SymbolSet};
+use crate::grid::Tile;
+use crate::ir::Effect;
+use crate::model::{Node, Slot};
+use crate::solve::{Attempt, Task};
+
+use super::Halt;
+use super::encoder::{Binding, Encoder, SEVERAL_CELLS, State};
+use super::formula::{Budget, Formula};
+use super::linear_expr::LinearExpr;
+use super::lit::Lit;
+
+/// The units of work that it leaves to the others first, in which a search ends on a small board.
+const DEFERRAL: usize = 60;
+const MAX_OPERATORS: usize = 1_000_000;
+const BYTES_PER_WRITE: usize = 64;
+
+/// A move, and what it puts in each of its cells.
+struct Placement {
+    operator: GroundOperator,
+    writes: Vec<(usize, Tile)>,
+}
+
+/// Whether moves only put tiles down.
+pub fn may_be_packing(task: &Task) -> bool {
+    use Effect::{Becomes, For, If, Let, Require};
+    let (model, writes) = (&task.puzzle.model, task.write_set());
+    let is_other = |effect: &Effect| {
+        !matches!(effect, Becomes { .. } | If { .. } | For { .. } | Let(_) | Require(_))
+    };
+    !task.ir().actions.iter().any(|action| Effect::any(&action.effects, is_other))
+        && (model.vars.is_empty() && model.nevers.is_empty() && writes.marks.is_empty())
+        && model.rigid_kinds().is_empty()
+}
+
+pub async fn attempt(task: &Task<'_>) -> Result<Attempt, Halt> {
+    task.wait_for_stencils().await;
+    let planning = task
+        .planning()
+        .ok()
+        .filter(|it| it.loose_gap().is_none() && uses_up_cells(it))
+        .ok_or(SEVERAL_CELLS)?;
+    check_objectives(task)?;
+    task.defer_for_reachability(DEFERRAL).await;
+    let placements = placements(planning)?;
+    let _memory = task.meter.reserve(
+        BYTES_PER_WRITE * placements.iter().map(|it| 1 + it.writes.len()).sum::<usize>(),
+    )?;
+    task.begin()?;
+    let mut encoder = Encoder::new(task, &states(task, &placements), &task.meter)?;
+    let lits = placements.iter().map(|_| encoder.circuit.variable()).collect_vec();
+    let mut facts = links(&mut encoder, &placements, &lits)?;
+    let length = LinearExpr::count(lits.iter().copied());
+    facts.extend(
+        task.puzzle
+            .limit
+            .map(|limit| !length.at_least(&mut encoder.circuit, i128::from(limit) + 1)),
+    );
+    for goal in &task.ir().goals {
+        facts.push(encoder.condition(goal)?);
+    }
+    encoder.bind(Slot::LENGTH, Binding::LinearExpr(length));
+    let objectives = objectives(task, planning, &mut encoder, &placements, &lits)?;
+    if encoder.faults.iter().any(|&fault| fault != Lit::FALSE) {
+        return Err(Halt::Fault);
+    }
+    let mut formula = Formula::new(&mut encoder.circuit, &facts, &encoder.cells, Budget::of(task))?;
+    formula.watch(lits.iter().copied());
+    if !formula.solve_in_turns(task, &[]).await? {
+        return Ok(Attempt::Impossible(
+            "no set of moves that do not overlap meets the goal".into(),
+        ));
+    }
+    for objective in &objectives {
+        formula.minimize(task, objective).await?;
+    }
+    let chosen = placements
+        .iter()
+        .zip(&lits)
+        .filter(|(_, lit)| formula.holds(**lit))
+        .map(|(it, _)| it.operator);
+    Ok(match task.is_ranked() {
+        true => Attempt::Best(chosen.map(|operator| planning.to_move(operator)).collect()),
+        false => Attempt::plan(planning, chosen.collect(), task.wants_cheapest()),
+    })
+}
+
+/// Whether no move changes a tile that a move can write. It is a quick test, which `placements` makes exact.
+fn uses_up_cells(planning: &PlanningTask) -> bool {
+    let writes = planning.stencils.iter().flat_map(|stencil| stencil.writes());
+    let written = writes.fold(SymbolSet::default(), |all, it| all | it.map.image(it.changed()));
+    (written & planning.changing()).is_empty()
+}
+
+/// Stencils leave out moves that change nothing, and tell moves apart only by what they change and by their price.
+fn check_objectives(task: &Task) -> Result<(), &'static str> {
+    let (model, criteria) = (&task.puzzle.model, Criteria::new(task.puzzle, false));
+    let is_read = |slot| model.ranking.objectives.iter().any(|it| it.value.uses(slot));
+    let is_plain = model.ranking.ties.is_none()
+        && criteria.opaque.is_empty()
+        && criteria.lines.iter().all(|line| line.is_monotone())
+        && model.metrics.iter().all(|it| it.slot == Slot::LENGTH || !is_read(it.slot));
+    (is_plain || !task.is_ranked())
+        .then_some(())
+        .ok_or("it ranks tilings only by their last position, or by fewest moves")
+}
+
+fn placements(planning: &PlanningTask) -> Result<Vec<Placement>, Halt> {
+    if planning.start.len() * planning.stencils.len() > MAX_OPERATORS {
+        return Err("the board is too large".into());
+    }
+    let reachable = planning.reachable();
+    let placement = |operator| {
+        let writes = planning.grounded(operator, reachable).map(|effect| {
+            let start = planning.start[effect.index];
+            let is_used_up = effect.before == SymbolSet::of(start) && effect.is_write();
+            is_used_up
+                .then(|| (effect.index, planning.alphabet.content(effect.map.apply(start)).tile))
+        });
+        Ok(Placement { operator, writes: writes.collect::<Option<_>>().ok_or(SEVERAL_CELLS)? })
+    };
+    planning.operators(reachable).map(placement).collect()
+}
+
+/// What each cell can come to hold, its own tile first.
+fn states(task: &Task, placements: &[Placement]) -> Vec<Vec<State>> {
+    let mut states = (0..task.puzzle.geometry().area())
+        .map(|index| vec![State::at_start(task.puzzle, index)])
+        .collect_vec();
+    for &(index, tile) in placements.iter().flat_map(|it| &it.writes) {
+        if states[index].iter().all(|state| state.tile != tile) {
+            states[index].push(State { tile, ..State::at_start(task.puzzle, index) });
+        }
+    }
+    states
+}
+
+/// That at most one move changes each cell, and that the cell holds what that move writes.
+fn links(encoder: &mut Encoder, placements: &[Placement], lits: &[Lit]) -> Result<Vec<Lit>, Halt> {
+    let (Encoder { circuit, cells, .. }, mut facts) = (encoder, Vec::new());
+    let mut writers = vec![Vec::new(); cells.len()];
+    for (placement, &lit) in placements.iter().zip(lits) {
+        placement.writes.iter().for_each(|&(index, tile)| writers[index].push((lit, tile)));
+    }
+    for (states, writers) in cells.iter().zip(&writers) {
+        circuit.pay(states.len() * writers.len())?;
+        facts.push(!circuit.count_at_least(&writers.iter().map(|it| it.0).collect_vec(), 2));
+        for (holds, state) in states.iter().skip(1) {
+            let own = writers.iter().filter(|it| it.1 == state.tile).map(|it| it.0);
+            facts.extend(own.clone().map(|lit| circuit.or([!lit, *holds])));
+            facts.push(circuit.or(own.chain([!*holds])));
+        }
+    }
+    Ok(facts)
+}
+
+/// The numbers that a plan must make least, in turn.
+fn objectives(
+    task: &Task,
+    planning: &PlanningTask,
+    encoder: &mut Encoder,
+    placements: &[Placement],
+    lits: &[Lit],
+) -> Result<Vec<LinearExpr>, Halt> {
+    if task.is_ranked() {
+        let lines = task.puzzle.model.ranking.objectives.iter().zip(&task.ir().objectives);
+        return lines
+            .map(|(line, value)| Ok(encoder.amount(value)?.times(line.sign() as i64)?))
+            .collect();
+    } else if !task.wants_cheapest() {
+        return Ok(Vec::new());
+    }
+    let mut total = LinearExpr::default();
+    for (placement, &lit) in placements.iter().zip(lits) {
+        total = total.plus(
+            LinearExpr::count([lit]).times(planning.stencil(placement.operator).cost as i64)?,
+        )?;
+    }
+    Ok(vec![total])
+}
