@@ -93,16 +93,16 @@ impl CellSet {
 
     /// Adds the cells to which a translation takes those of `other`.
     pub fn add_translated(&mut self, other: &Self, translation: &Translation) {
-        for run in translation.targets() {
-            let mut first = run.start;
-            while first < run.end {
-                let length = (BLOCK - first % BLOCK).min(run.end - first);
-                let bits = other.word_from(first.wrapping_add_signed(-translation.distance));
-                self.words[first / BLOCK] |=
-                    (bits & u64::MAX >> (BLOCK - length)) << (first % BLOCK);
-                first += length;
+        let (columns, cols) = (translation.target_columns(), translation.board_cols as usize);
+        let (words, last) = (&mut self.words[..], self.area.next_multiple_of(BLOCK) - self.area);
+        for (place, &cells) in other.words.iter().enumerate().filter(|(_, cells)| **cells != 0) {
+            for (next, cells) in moved(place, cells, translation.distance) {
+                if let Some(word) = words.get_mut(next) {
+                    *word |= cells & columns.word_from(next * BLOCK % cols);
+                }
             }
         }
+        words.last_mut().into_iter().for_each(|word| *word &= u64::MAX >> last);
     }
 
     /// Adds a run of cells.
@@ -148,4 +148,12 @@ pub(super) fn members(block: usize, mut word: u64) -> impl Iterator<Item = usize
         word &= word - 1;
         Some(block * BLOCK + bit as usize)
     })
+}
+
+/// The two words, each with its place, that the cells of one go to when their numbers rise by `distance`.
+#[inline]
+pub(super) fn moved(place: usize, cells: u64, distance: isize) -> [(usize, u64); 2] {
+    let (moved, first) =
+        (u128::from(cells) << (distance & 63), place.wrapping_add_signed(distance >> 6));
+    [(first, moved as u64), (first.wrapping_add(1), (moved >> BLOCK) as u64)]
 }

@@ -1,6 +1,6 @@
 //! Floods that go a word of cells at a time.
 
-use super::cell_set::BLOCK;
+use super::cell_set::{BLOCK, moved};
 use super::{CellSet, Dir, Geometry, Translation};
 
 /// Spreading one word in so many directions is one step of work.
@@ -25,11 +25,7 @@ pub fn flood<E>(
         while let cells @ 1.. = std::mem::take(&mut fresh[word]) {
             charge(distances.len().div_ceil(DIRS_PER_STEP))?;
             for (step, distance) in distances.iter().enumerate() {
-                let moved = u128::from(cells) << (distance & 63);
-                let first = word.wrapping_add_signed(distance >> 6);
-                for (next, cells) in
-                    [(first, moved as u64), (first.wrapping_add(1), (moved >> BLOCK) as u64)]
-                {
+                for (next, cells) in moved(word, cells, *distance) {
                     let Some(known) = reached.get_mut(next).filter(|known| cells & !**known != 0)
                     else {
                         continue;

@@ -12,7 +12,7 @@ pub struct Translation {
     /// Counted from 0.
     rows: Range<i32>,
     cols: Range<i32>,
-    board_cols: i32,
+    pub(super) board_cols: i32,
 }
 
 impl Translation {

@@ -4,7 +4,7 @@ use crate::diagnostic::Result;
 use crate::engine::{Plan, Puzzle, Verdict};
 use crate::meter::Meter;
 
-use super::{Options, Portfolio, Task, sat};
+use super::{Options, Portfolio, SEARCH, Task, sat};
 
 pub struct Advice {
     pub verdict: Verdict,
@@ -16,7 +16,7 @@ impl Portfolio {
     /// Solves a puzzle, by a plan that starts at a forced cell if it can find one.
     pub(crate) fn advise(&self, puzzle: &Puzzle, options: &Options) -> Result<Advice> {
         let (solution, task) = (self.solve(puzzle, options)?, Task::new(puzzle, options));
-        if solution.solver == sat::NAME
+        if [sat::NAME, SEARCH].contains(&&*solution.solver)
             && matches!(&solution.verdict, Verdict::Solved(plan) if !plan.moves().is_empty())
             && let Some((moves, is_forced)) = sat::hint(&task)
             && let Ok(plan) = Plan::replay(puzzle, moves, &Meter::default())?

@@ -4,7 +4,7 @@ use crate::diagnostic::Result;
 use crate::engine::{Move, Plan, Puzzle, Verdict};
 
 use super::schedule::{Run, Schedule};
-use super::search::{Effort, shorten};
+use super::search::{Effort, SEARCH, shorten};
 use super::solver::{NoAnswer, Outcome};
 use super::table::{BuiltIn, SOLVERS, Work};
 use super::turn::finish;
@@ -163,14 +163,21 @@ impl Portfolio {
             let reads_stencils = matches!(member, Member::BuiltIn(it) if it.reads_stencils);
             Run::new(place, member.start(task), reads_stencils)
         });
-        let (mut last, mut has_any_tried) = ((Verdict::Undecided(String::new()), None), false);
+        let (mut last, mut has_any_tried) =
+            ((Verdict::Undecided(String::new()), None::<&Member>), false);
         for (place, outcome) in Schedule::new(task, runs.collect()) {
             let member = &self.members[place];
             let attempt = member.attempt(outcome, task)?;
             let has_tried = !matches!(attempt, Attempt::Declined(_));
-            if has_tried || !has_any_tried {
-                (last, has_any_tried) =
-                    ((judge(attempt, member.name(), task)?, Some(member)), has_tried);
+            let verdict = judge(attempt, member.name(), task)?;
+            // A search says how far it got, which tells more than why another solver gave up.
+            let has_searched = has_any_tried
+                && last.1.is_some_and(|it| it.name() == SEARCH)
+                && task.meter.is_running().is_ok();
+            if !matches!(verdict, Verdict::Undecided(_))
+                || !has_searched && (has_tried || !has_any_tried)
+            {
+                (last, has_any_tried) = ((verdict, Some(member)), has_tried);
             }
             let Verdict::Undecided(why) = &mut last.0 else { break };
             if has_tried

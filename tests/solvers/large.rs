@@ -60,6 +60,22 @@ fn gains_under_a_long_limit() {
 }
 
 #[test]
+fn the_longest_way_downhill() {
+    let spec = r#"
+        tile Snow "." blank; tile Ski "S"; mark Height 0..9999
+        piece Ski { leap orthogonal if to.Height < from.Height }
+        maximize length
+        input { grid Height spaced; at(1, 1) becomes Ski }
+        output { solved "{length}" }"#;
+    // The heights fall along a snake through every cell, and each row is a short cut to the next.
+    let height =
+        |row: usize, col| 9999 - 60 * row - if row.is_multiple_of(2) { col } else { 59 - col };
+    let input: String =
+        (0..60).map(|row| (0..60).map(|col| height(row, col)).join(" ") + "\n").collect();
+    assert_eq!(answer("path", spec, &input), "3599");
+}
+
+#[test]
 fn keys_and_doors() {
     let spec = r##"
         tile Floor "." blank; tile Wall "#"; tile Me "@"; tile Key "a".."d"; tile Door "A".."D"

@@ -175,7 +175,8 @@ fn a_specialist_leaves_time_for_a_small_search() {
         tile Wall "W"
         replace action invert(cell: Zero | One) { cell cycles Zero, One }"#;
     let board = "1\n3\nS0W\n0WW\nWWF";
-    assert_eq!(outcome(spec, board), "sat impossible");
+    assert_eq!(solve("--solver sat", spec, board)["verdict"], "impossible");
+    assert_eq!(solve("", spec, board)["verdict"], "impossible");
     // With this `var`, `sat` declines.
     let spec = format!("{spec}\nvar seen in 0..1 = 0\nreaction look after move {{ seen = 1 }}");
     assert_eq!(outcome(&spec, board), "search impossible");

@@ -187,7 +187,7 @@ impl<'p> Compiler<'p> {
         });
     }
 
-    fn each_cell(
+    pub(super) fn each_cell(
         &mut self,
         set: &Expr,
         size: usize,
@@ -231,7 +231,7 @@ impl<'p> Compiler<'p> {
     }
 
     /// A cell and a few steps from it, in reading order, if that is what a set is.
-    fn neighbours<'e>(&mut self, set: &'e Expr) -> Option<(&'e Expr, Vec<Dir>)> {
+    pub(super) fn neighbours<'e>(&mut self, set: &'e Expr) -> Option<(&'e Expr, Vec<Dir>)> {
         let Op::Spread { set, dirs } = set.op() else {
             return Some((set.single()?, vec![Dir::ZERO]));
         };

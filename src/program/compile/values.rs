@@ -229,8 +229,17 @@ impl Compiler<'_> {
     }
 
     pub(super) fn count(&mut self, set: &Expr) -> Reg {
-        if let Some(count) = set.kinds().filter(|_| self.is_wide()).and_then(|it| self.metric(it)) {
+        if let Some(count) =
+            set.kinds().filter(|_| self.is_wide()).and_then(|it| self.kept_count(it))
+        {
             return count;
+        }
+        if self.is_wide() && set.factors().into_iter().any(|it| self.neighbours(it).is_some()) {
+            // On a wide board, a few cells are tested more quickly than a set of them is made.
+            let (to, right) = (self.counter(0), self.asm.constant(1));
+            let add = || Instr::Arithmetic { to, operator: Arithmetic::Add, left: to, right };
+            self.scoped(|it| it.each_cell(set, 1, false, &mut |it, _| it.asm.emit(add())));
+            return to;
         }
         let set = self.cells(set);
         self.size(set)
@@ -244,7 +253,7 @@ impl Compiler<'_> {
     }
 
     /// How many cells hold these kinds, from the counts that the planes of a wide board keep.
-    fn metric(&mut self, kinds: KindSet) -> Option<Reg> {
+    fn kept_count(&mut self, kinds: KindSet) -> Option<Reg> {
         let (changing, board) = (self.write_set.kinds(), &self.puzzle.start.board);
         let planes = |kinds: KindSet| {
             let plane = |kind| self.coding.of_kinds(KindSet::of(kind)).plane();

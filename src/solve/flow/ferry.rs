@@ -18,12 +18,14 @@ struct Ferry {
     plan: Vec<GroundOperator>,
 }
 
-/// The units of work that it leaves to the others first.
+/// The units of work that it leaves to the others first, if a cheaper plan from them would be welcome.
 const DEFERRAL: usize = 35;
 
 pub async fn solve(task: &Task<'_>) -> Outcome {
     let planning = task.plan_stencils()?;
-    task.defer(DEFERRAL).await;
+    if !task.options.any_plan && !task.wants_cheapest() {
+        task.defer(DEFERRAL).await;
+    }
     let mut ferry = Ferry::new(planning)?;
     while let supply = ferry.exchanges.supply()
         && let Some((cell, surplus)) = ferry.network.imbalance(&supply)

@@ -1,10 +1,11 @@
 //! The best score of each position: by breadth-first search where all moves weigh the same, by Dijkstra's algorithm
-//! where none is a gain, and otherwise by the Bellman-Ford algorithm, which takes one pass if moves only go forward.
+//! where none is a gain, and otherwise by the Bellman-Ford algorithm, or in topological order if moves only go forward.
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use radix_heap::RadixHeapMap;
+use rustc_hash::FxHashMap;
 
 use crate::engine::Move;
 use crate::grid::Tile;
@@ -32,7 +33,12 @@ const SPARSE: usize = 64;
 const FEW_FORMATIONS: usize = 256;
 /// With more sceneries than this, a search with a lower bound may well do better.
 const FEW_SCENERIES: usize = 128;
-/// If positions are improved so many times each, some circle of moves is likely to be a gain.
+/// Rules that take more steps than this for each position, and a few passes over the board, are quicker on planes.
+const MOST_STEPS_PER_VISIT: usize = 2_000;
+const SPARE_STEPS_PER_CELL: usize = 4;
+/// Once positions are improved so many times each, it puts them in order. After the second number, some circle of
+/// moves is likely to be a gain.
+const FEW_PASSES: usize = 2;
 const MOST_PASSES: usize = 8;
 
 #[derive(Clone, Copy)]
@@ -61,6 +67,8 @@ type Entry = [u32; 3];
 enum Queue {
     InOrder(VecDeque<(i64, Rank)>),
     ByScore(RadixHeapMap<Reverse<i64>, Rank>),
+    /// Every position, each after all that it leads to. They are taken from the end.
+    Topological(Vec<Rank>),
 }
 
 pub struct Search<'t> {
@@ -78,6 +86,8 @@ pub struct Search<'t> {
     best: Option<(i64, Rank)>,
     positions: usize,
     visits: usize,
+    /// The steps of the rules that the moves they found do not account for.
+    idle_steps: usize,
     met_limit: bool,
     memory: Reservation,
 }
@@ -88,14 +98,17 @@ impl Queue {
         match self {
             Self::InOrder(queue) => queue.push_back((score, rank)),
             Self::ByScore(heap) => heap.push(Reverse(score), rank),
+            Self::Topological(_) => {}
         }
     }
 
+    /// With the score that it was queued with.
     #[inline]
-    fn pop(&mut self) -> Option<(i64, Rank)> {
+    fn pop(&mut self) -> Option<(Option<i64>, Rank)> {
         match self {
-            Self::InOrder(queue) => queue.pop_front(),
-            Self::ByScore(heap) => heap.pop().map(|(score, rank)| (score.0, rank)),
+            Self::InOrder(queue) => queue.pop_front().map(|(score, rank)| (Some(score), rank)),
+            Self::ByScore(heap) => heap.pop().map(|(score, rank)| (Some(score.0), rank)),
+            Self::Topological(ranks) => ranks.pop().map(|rank| (None, rank)),
         }
     }
 
@@ -103,6 +116,7 @@ impl Queue {
         let length = match self {
             Self::InOrder(queue) => queue.len(),
             Self::ByScore(heap) => heap.len(),
+            Self::Topological(ranks) => ranks.len(),
         };
         2 * length * size_of::<(i64, Rank)>()
     }
@@ -152,6 +166,7 @@ impl<'t> Search<'t> {
             best: None,
             positions: 0,
             visits: 0,
+            idle_steps: 0,
             met_limit: method.counts_length,
             memory: Reservation::new(&task.meter),
         })
@@ -161,6 +176,7 @@ impl<'t> Search<'t> {
         let start = self.state.rank();
         self.add_classes()?;
         self.improve(start, 0, start);
+        let mut may_sort = self.method.has_gains;
         loop {
             self.task.set_confident(self.state.sceneries() <= FEW_SCENERIES).await;
             self.task.pause().await;
@@ -168,19 +184,62 @@ impl<'t> Search<'t> {
             self.task.note(self.positions - before);
             if let Some(end) = end {
                 return Ok(end);
+            } else if self.visits > FEW_PASSES * self.positions && std::mem::take(&mut may_sort) {
+                if let Some(ranks) = self.topological_order(start).await? {
+                    (self.queue, self.visits) = (Queue::Topological(ranks), 0);
+                }
             } else if self.visits > MOST_PASSES * self.positions + STEPS_PER_BATCH {
                 return Err(gave_up("plans may get better for ever"));
+            } else if self.idle_steps
+                > MOST_STEPS_PER_VISIT * (self.visits + FEW_CLASSES)
+                    + self.state.board.len() * SPARE_STEPS_PER_CELL
+            {
+                return Err(gave_up("its moves look at much of the board"));
             }
             self.reserve()?;
         }
     }
 
+    /// Every position in post-order, by depth-first search, unless moves can go round in a circle.
+    async fn topological_order(&mut self, start: Rank) -> Result<Option<Vec<Rank>>, NoAnswer> {
+        let (mut is_finished, mut order) = (FxHashMap::default(), Vec::new());
+        let (mut pending, mut memory) = (vec![(start, false)], Reservation::new(&self.task.meter));
+        while let Some((rank, is_leaving)) = pending.pop() {
+            match is_finished.get(&rank) {
+                _ if is_leaving => order.push(rank),
+                Some(true) => continue,
+                Some(false) => return Ok(None),
+                None => {
+                    self.find_successors(rank)?;
+                    pending.push((rank, true));
+                    pending.extend(self.state.successors.iter().map(|it| (it.0, false)));
+                    memory.set(32 * is_finished.len() + 16 * pending.len())?;
+                    self.task.pause().await;
+                }
+            }
+            is_finished.insert(rank, is_leaving);
+        }
+        self.add_classes().map(|()| Some(order))
+    }
+
+    fn find_successors(&mut self, rank: Rank) -> Result<(), NoAnswer> {
+        self.state.load(rank);
+        self.state.successors.clear();
+        self.rules.moves.holds(&mut self.state);
+        let moves = STEPS_PER_MOVE * self.state.successors.len();
+        self.task
+            .meter
+            .spend(STEPS_PER_POSITION + moves + std::mem::take(&mut self.state.steps))?;
+        self.check()
+    }
+
     fn batch(&mut self) -> Result<Option<End>, NoAnswer> {
         let mut steps = 0;
         while steps < STEPS_PER_BATCH {
-            let Some((score, rank)) = self.queue.pop() else { return self.end(steps) };
+            let Some((queued, rank)) = self.queue.pop() else { return self.end(steps) };
             steps += STEPS_PER_POSITION;
-            if score != score_of(self.entry(rank)) {
+            let score = score_of(self.entry(rank));
+            if queued.is_some_and(|it| it != score) {
                 continue;
             }
             self.visits += 1;
@@ -192,8 +251,12 @@ impl<'t> Search<'t> {
             } else if !self.expand(score, rank)? {
                 return Ok(Some(End::MetGain));
             }
-            steps += std::mem::take(&mut self.state.steps)
-                + STEPS_PER_MOVE * self.state.successors.len();
+            let (own, moves) = (
+                std::mem::take(&mut self.state.steps),
+                STEPS_PER_MOVE * self.state.successors.len(),
+            );
+            (steps, self.idle_steps) =
+                (steps + own + moves, self.idle_steps + own.saturating_sub(2 * moves));
         }
         Ok(self.task.meter.spend(steps).map(|()| None)?)
     }
@@ -302,10 +365,7 @@ impl<'t> Search<'t> {
         let mut plan = Vec::with_capacity(ranks.len());
         (self.state.hubs, self.state.moves) = (None, Some(Vec::new()));
         for &[next, rank] in ranks.array_windows().rev() {
-            self.state.load(rank);
-            self.state.successors.clear();
-            self.rules.moves.holds(&mut self.state);
-            self.task.meter.spend(STEPS_PER_POSITION + std::mem::take(&mut self.state.steps))?;
+            self.find_successors(rank)?;
             let moves = self
                 .state
                 .successors
@@ -315,7 +375,7 @@ impl<'t> Search<'t> {
                 moves.filter(|(it, _)| it.0 == next).min_by_key(|(it, _)| it.1).map(|it| it.1),
             );
         }
-        self.check().map(|()| plan)
+        Ok(plan)
     }
 }
 

@@ -75,7 +75,7 @@ fn has_few_plans(task: &Task, domains: &CellDomains) -> bool {
     task.puzzle.limit.is_some_and(|limit| (1..=limit.min(moves as u64)).try_fold(1, grow).is_some())
 }
 
-/// Whether some goal forbids a path outright, and not for each of some cells.
+/// Whether some goal forbids a path outright, and not for each of some cells or directions, which makes short or straight floods.
 fn is_about_paths(task: &Task) -> bool {
     task.ir().goals.iter().any(|goal| forbids_path(goal, true))
 }
@@ -85,7 +85,7 @@ fn forbids_path(condition: &Expr, wanted: bool) -> bool {
     match condition.op() {
         Op::Not(inner) => forbids_path(inner, !wanted),
         Op::And(left, right) => forbids_path(left, wanted) || forbids_path(right, wanted),
-        Op::All(each) if !matches!(each.domain.ty(), Type::Cells | Type::Sets) => {
+        Op::All(each) if matches!(each.domain.ty(), Type::Tiles | Type::Range) => {
             forbids_path(&each.body, wanted)
         }
         Op::Some(set) | Op::Is { domain: set, .. } => {

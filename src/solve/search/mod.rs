@@ -42,7 +42,7 @@ pub use shortening::{Effort, shorten};
 
 pub const SEARCH: &str = "search";
 /// The units of work that setting up is expected to take.
-const SETUP: usize = 12;
+const SETUP: usize = 1;
 
 pub async fn solve(task: &Task<'_>) -> Outcome {
     task.defer_for_reachability(SETUP).await;

@@ -1,5 +1,3 @@
-use std::rc::Rc;
-
 use crate::grid::{KindSet, Tile};
 use crate::model::{Type, Value};
 use crate::program::{pack, pack_cell, unpack, unpack_cell};
@@ -7,19 +5,17 @@ use crate::solve::path::state::{State, ZERO};
 
 /// Works out a value, which is packed into a number. Code for effects gives whether the move is still legal, and
 /// code for the body of a loop whether to go on.
-#[derive(Clone)]
 pub enum Code<'t> {
     /// A register plus a constant, which needs no call. Packed cells add as numbers do.
     Sum(usize, i64),
-    Call(Rc<dyn Fn(&mut State) -> i64 + 't>),
+    Call(Box<dyn Fn(&mut State) -> i64 + 't>),
 }
 
 /// Tells whether a cell of the board is in a set, given its number and the packed cell.
-#[derive(Clone)]
 pub enum Test<'t> {
     Always,
     Kinds(KindSet),
-    Call(Rc<TestFn<'t>>),
+    Call(Box<TestFn<'t>>),
 }
 
 type TestFn<'t> = dyn Fn(&mut State, usize, i64) -> bool + 't;
@@ -29,7 +25,7 @@ impl<'t> Code<'t> {
     pub const FALSE: Self = Self::Sum(ZERO, 0);
 
     pub fn new(run: impl Fn(&mut State) -> i64 + 't) -> Self {
-        Self::Call(Rc::new(run))
+        Self::Call(Box::new(run))
     }
 
     pub fn truth(run: impl Fn(&mut State) -> bool + 't) -> Self {
@@ -76,6 +72,10 @@ impl<'t> Code<'t> {
         match parts.len() {
             0 => Self::TRUE,
             1 => parts.remove(0),
+            2 => {
+                let (second, first) = (parts.remove(1), parts.remove(0));
+                Self::truth(move |state| first.holds(state) && second.holds(state))
+            }
             _ => Self::truth(move |state| parts.iter().all(|part| part.holds(state))),
         }
     }
@@ -97,7 +97,7 @@ impl<'t> Code<'t> {
 
 impl<'t> Test<'t> {
     pub fn new(run: impl Fn(&mut State, usize, i64) -> bool + 't) -> Self {
-        Self::Call(Rc::new(run))
+        Self::Call(Box::new(run))
     }
 
     #[inline(always)]

@@ -5,6 +5,8 @@ mod effects;
 mod sets;
 mod values;
 
+use std::rc::Rc;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -43,7 +45,7 @@ struct Compiler<'t> {
     registers: usize,
     size: usize,
     /// That no `never` holds.
-    is_safe: Code<'t>,
+    is_safe: Rc<Code<'t>>,
 }
 
 pub fn compile<'t>(
@@ -62,10 +64,10 @@ pub fn compile<'t>(
         locals: FxHashMap::default(),
         registers: FIRST_VAR + model.vars.len(),
         size: 0,
-        is_safe: Code::TRUE,
+        is_safe: Code::TRUE.into(),
     };
     compiler.is_safe =
-        Code::all(compiler.values(&ir.nevers)?.into_iter().map(Code::negated).collect());
+        Code::all(compiler.values(&ir.nevers)?.into_iter().map(Code::negated).collect()).into();
     let moves = Code::all(model.action_ids().map(|id| compiler.parameters(id, 0)).try_collect()?);
     let (is_won, ending) = (Code::all(compiler.values(&ir.goals)?), compiler.ending()?);
     let _ = task.meter.spend(20 * compiler.size);

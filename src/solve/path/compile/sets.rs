@@ -2,6 +2,7 @@
 
 use std::convert::Infallible;
 use std::marker::PhantomData;
+use std::rc::Rc;
 
 use itertools::Itertools;
 
@@ -20,7 +21,6 @@ const FEW_DIRS: usize = 8;
 const MAX_LISTED: usize = 1 << 12;
 
 /// Runs the body of a loop for those cells that pass a test.
-#[derive(Clone)]
 struct Visitor<'t> {
     register: usize,
     filter: Test<'t>,
@@ -28,6 +28,15 @@ struct Visitor<'t> {
 }
 
 impl Visitor<'_> {
+    /// Two that do the same.
+    fn doubled(self) -> [Self; 2] {
+        let (register, shared) = (self.register, Rc::new(self));
+        [shared.clone(), shared].map(|it| {
+            let body = Code::truth(move |state| it.visit(state, state.registers[register]));
+            Self { register, filter: Test::Always, body }
+        })
+    }
+
     /// Returns whether to go on.
     #[inline(always)]
     fn visit(&self, state: &mut State, cell: i64) -> bool {
@@ -257,12 +266,14 @@ impl<'t> Compiler<'t> {
                 })
             }
             Op::Union(left, right) if self.spread_of(set) < 4 => {
-                Code::all(vec![self.cells(left, visitor.clone())?, self.cells(right, visitor)?])
+                let [first, second] = visitor.doubled();
+                Code::all(vec![self.cells(left, first)?, self.cells(right, second)?])
             }
-            Op::If(it) => self.value(&it.test)?.choice(
-                self.cells(&it.then, visitor.clone())?,
-                self.cells(&it.otherwise, visitor)?,
-            ),
+            Op::If(it) => {
+                let [then, otherwise] = visitor.doubled();
+                self.value(&it.test)?
+                    .choice(self.cells(&it.then, then)?, self.cells(&it.otherwise, otherwise)?)
+            }
             Op::Spread { set, dirs } => {
                 let (register, dirs) =
                     (self.register(), self.fixed.dir_list(dirs).ok_or(UNSUPPORTED)?);
