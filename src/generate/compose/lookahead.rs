@@ -146,20 +146,21 @@ impl<'a> Lookahead<'a, '_> {
 
     /// Over the cases that are not done.
     fn total(&mut self, term: &Expr<Number>, hypothesis: Hypothesis) -> Result<i64> {
-        let ledger = self.ledger;
-        let mut number = |number, hypothesis| {
-            self.evaluate(self.inputs(hypothesis), hypothesis, |scope| scope.number(number))
-        };
-        let count = match ledger.until {
-            Some(Cases::Counted(count)) if !count.reads(&|it| !matches!(it, Read::Input(_))) => {
-                number(count, hypothesis)?
-            }
-            _ => ledger.planned,
-        };
+        let (ledger, smallest) = (self.ledger, Hypothesis { value: None, end: End::Low });
+        let (own, count) = self.evaluate(self.inputs(hypothesis), hypothesis, |scope| {
+            let count = match ledger.until {
+                Some(Cases::Counted(count))
+                    if !count.reads(&|it| !matches!(it, Read::Input(_))) =>
+                {
+                    scope.number(count)?
+                }
+                _ => ledger.planned,
+            };
+            Ok((scope.number(term)?, count))
+        })?;
+        let least = self.evaluate(self.inputs(smallest), smallest, |scope| scope.number(term))?;
         let left = (count - ledger.done).max(1);
         let weight = if ledger.weight == 0 { left } else { ledger.weight.min(left) };
-        let (own, least) =
-            (number(term, hypothesis)?, number(term, Hypothesis { value: None, end: End::Low })?);
         Ok(own.saturating_mul(weight).saturating_add(least.saturating_mul(left - weight)))
     }
 

@@ -263,6 +263,15 @@ impl<'t> State<'t> {
         })
     }
 
+    /// The rank after a lone piece goes to an empty cell, which is known without making the move.
+    #[inline(always)]
+    pub fn rank_after_step(&self, from: usize, to: usize) -> Option<Rank> {
+        let is_plain = self.pieces.cells() == [from as u32]
+            && self.board[to] == self.variables.ground
+            && !self.counts_length;
+        is_plain.then(|| self.loaded.rank - from as Rank + to as Rank)
+    }
+
     /// That of the position as it stands.
     #[inline(always)]
     pub fn rank(&mut self) -> Rank {

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::engine::{MAX_MOVES, Move};
-use crate::ir::PartialEvaluator;
+use crate::ir::{Effect, Load, PartialEvaluator, Transport};
 use crate::model::{ActionId, Slot, Value};
 use crate::solve::Task;
 
@@ -131,6 +131,7 @@ impl<'t> Compiler<'t> {
             .collect::<Compiled<_>>()?;
         let (guard, cost) = (Code::all(self.values(&action.guards)?), self.value(&action.cost)?);
         let (effects, is_safe) = (self.block(&action.effects)?, self.is_safe.clone());
+        let step = self.plain_step(id)?;
         let (weights, start) = (self.weights, &self.task.puzzle.start.vars);
         let weigh = move |state: &State, line: &Line, cost: i64| {
             let mut weight =
@@ -146,12 +147,16 @@ impl<'t> Compiler<'t> {
                 return Some(1);
             }
             let cost = u32::try_from(cost.value(state)).ok()?.into();
-            if effects.holds(state) && state.end_move() && is_safe.holds(state) {
+            let known = step.as_ref().and_then(|[from, to]| {
+                let (from, to) = (from.index(state)?, to.index(state)?);
+                state.rank_after_step(from, to)
+            });
+            if known.is_some() || effects.holds(state) && state.end_move() && is_safe.holds(state) {
                 let mut weight = weigh(state, &weights.lines[0], cost)?;
                 if let Some(second) = weights.lines.get(1) {
                     weight = state.joined(weight, weigh(state, second, cost)?)?;
                 }
-                let rank = state.rank();
+                let rank = known.unwrap_or_else(|| state.rank());
                 state.successors.push((rank, weight));
                 if state.moves.is_some() {
                     let args =
@@ -159,9 +164,25 @@ impl<'t> Compiler<'t> {
                     state.moves.as_mut()?.push(Move { action: id, args });
                 }
             }
-            state.undo();
+            if known.is_none() {
+                state.undo();
+            }
             (state.successors.len() < MAX_MOVES).then_some(1)
         }))
+    }
+
+    /// The two cells of an action that only carries a tile and leaves ground, where no `never` need be tested.
+    fn plain_step(&mut self, id: ActionId) -> Compiled<Option<[Code<'t>; 2]>> {
+        let ir = self.task.ir();
+        match &ir.action(id).effects[..] {
+            [Effect::Move(Transport { load: Load::Body { from, to }, leaving, .. })]
+                if ir.nevers.is_empty()
+                    && leaving.constant() == Some(Value::Tile(self.variables.ground)) =>
+            {
+                Ok(Some([self.value(from)?, self.value(to)?]))
+            }
+            _ => Ok(None),
+        }
     }
 
     /// The objectives for no moves at all, with every accumulator as it starts.
