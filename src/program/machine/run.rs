@@ -15,7 +15,7 @@ use crate::program::{Code, Moves};
 
 use super::{Core, Stop, Successors};
 
-/// The pass of a `repeat` from which its scrutiny starts, if that is `Later`.
+/// The pass of a `repeat` from which its check for a cycle starts, if that is `Later`.
 const CARELESS_PASSES: i64 = 16;
 /// So many words for the successors at hand are not worth charging for.
 const FEW_WORDS: usize = 1 << 16;

@@ -18,7 +18,7 @@ pub struct Backward<'c> {
 }
 
 impl<'c> Backward<'c> {
-    /// `forward` is a space of the same stencils that has not been studied, so that the keys agree.
+    /// `forward` is a space of the same stencils without precomputation, so that the keys agree.
     pub fn new(
         order: Order,
         reversed: &'c PlanningTask<'c>,

@@ -1,6 +1,6 @@
 //! Where one piece mostly just walks, and the goal does not care where it ends, a walk matters
-//! only for the move that follows it. So a successor is a shortest walk and one other move, a
-//! *deed*, and the positions on the way are never stored.
+//! only for the move that follows it. So a successor is a shortest walk and one other move,
+//! and the positions on the way are never stored.
 
 use itertools::Itertools;
 use smallvec::SmallVec;
@@ -114,7 +114,7 @@ impl MacroMoves {
         macro_moves.steps.iter().any(|steps| !steps.is_empty()).then_some(macro_moves)
     }
 
-    /// Tells `found` of each deed that the walker can reach from `start`: the place in `walks` of
+    /// Tells `found` of each other move that the walker can reach from `start`: the place in `walks` of
     /// the cell where it is done, the number of moves, and their edits together.
     #[inline]
     pub fn find(

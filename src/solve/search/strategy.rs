@@ -213,7 +213,7 @@ impl<S: Space> Stages<'_, S> {
         Ok(None)
     }
 
-    /// An answer, or else A* as far as it has got. The search from both ends needs a space that has not been studied.
+    /// An answer, or else A* as far as it has got. The search from both ends needs a space without precomputation.
     async fn race(
         &mut self,
         a_star: BestFirst,
