@@ -55,6 +55,20 @@ pub enum Authority {
 pub struct Limit {
     pub condition: Expr<Condition>,
     pub authority: Authority,
+    /// The values of the input that it reads.
+    pub inputs: Vec<usize>,
+}
+
+impl Limit {
+    fn new(condition: Expr<Condition>, authority: Authority) -> Self {
+        let mut inputs = Vec::new();
+        condition.part().visit(&mut |part| {
+            if let (Some(Read::Input(input)), _) = part.operands() {
+                inputs.push(input);
+            }
+        });
+        Self { condition, authority, inputs }
+    }
 }
 
 pub struct Bounds {
@@ -278,7 +292,7 @@ fn constant(number: i64, span: &Span) -> Expr<Number> {
 fn between(low: i64, number: &Expr<Number>, high: i64) -> Vec<Limit> {
     let [low, high] = [low, high].map(|end| constant(end, &number.span));
     let conditions = [at_most(&low, number), at_most(number, &high)];
-    conditions.map(|condition| Limit { condition, authority: Authority::Prudent }).into()
+    conditions.map(|condition| Limit::new(condition, Authority::Prudent)).into()
 }
 
 fn coordinates(part: Part) -> Vec<Limit> {
@@ -290,7 +304,7 @@ fn coordinates(part: Part) -> Vec<Limit> {
         let side = Expr::new(Number::Side(axis), &cell.span);
         [at_most(&constant(1, &cell.span), number), at_most(number, &side)]
     });
-    conditions.map(|condition| Limit { condition, authority: Authority::Implied }).collect()
+    conditions.map(|condition| Limit::new(condition, Authority::Implied)).collect()
 }
 
 /// The parts of a condition, with each equation and range as two comparisons.
@@ -308,7 +322,7 @@ fn limits(condition: &Expr<Condition>, authority: Authority) -> Vec<Limit> {
         _ => vec![part.clone()],
     };
     let parts = condition.conjuncts().into_iter().flat_map(halves);
-    parts.map(|condition| Limit { condition, authority }).collect()
+    parts.map(|condition| Limit::new(condition, authority)).collect()
 }
 
 fn is_remainder(part: Part) -> bool {

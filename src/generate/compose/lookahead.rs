@@ -61,11 +61,11 @@ impl<'a> Lookahead<'a, '_> {
 
     pub fn interval(&mut self) -> Interval {
         let least = self.bounds.ends.get(&self.variable).map_or(1, |ends| ends[0]);
-        let is_total = |read| self.bounds.totals.iter().any(|it| read == Read::Input(it.0));
+        let is_total = |input: &usize| self.bounds.totals.iter().any(|it| it.0 == *input);
         let is_shared = self
             .limits()
             .iter()
-            .any(|it| it.authority == Authority::Stated && it.condition.reads(&is_total));
+            .any(|it| it.authority == Authority::Stated && it.inputs.iter().any(is_total));
         let mut interval = Interval { range: -FAR..=FAR, is_bounded: false, is_shared };
         let variable = self.variable;
         let is_direct = |it: &Limit| {
@@ -136,7 +136,7 @@ impl<'a> Lookahead<'a, '_> {
     fn test(&mut self, limit: &Limit, hypothesis: Hypothesis) -> Result<bool> {
         let mut inputs = self.inputs(hypothesis);
         for ((input, term), &sum) in self.bounds.totals.iter().zip(&self.ledger.sums) {
-            if limit.condition.reads(&|read| read == Read::Input(*input)) {
+            if limit.inputs.contains(input) {
                 inputs[*input] =
                     Some(Value::Number(self.total(term, hypothesis)?.saturating_add(sum)));
             }
@@ -174,8 +174,9 @@ impl<'a> Lookahead<'a, '_> {
         let first_unknown = if value.is_some() { own } else { own.min(self.bounds.first_of_case) };
         let mut inputs = [&self.draft.puzzle.inputs[..], &[None]].concat();
         for &input in &self.bounds.numbers {
-            let known = inputs[input].filter(|_| input < first_unknown);
-            inputs[input] = known.or(Some(Value::Number(self.guess(Variable::Input(input), end))));
+            if input >= first_unknown || inputs[input].is_none() {
+                inputs[input] = Some(Value::Number(self.guess(Variable::Input(input), end)));
+            }
         }
         inputs
     }

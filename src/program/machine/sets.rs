@@ -28,9 +28,12 @@ impl<B: Bits> Core<'_, B> {
     #[inline(always)]
     pub(super) fn select(&self, codes: &Cover, within: Set) -> B {
         let within = self.cells(within);
-        let mut cubes = codes.cubes.iter().map(|&cube| self.in_cube(cube, within));
-        let first = cubes.next().unwrap_or_else(B::none);
-        let cells = cubes.fold(first, |all, more| all.or(&more));
+        // Plain loops are inlined for certain, where the closures of a `fold` may not be.
+        let mut cells = B::none();
+        for (place, &cube) in codes.cubes.iter().enumerate() {
+            let more = self.in_cube(cube, within);
+            cells = if B::IS_WIDE && place == 0 { more } else { cells.or(&more) };
+        }
         if codes.is_inverted { within.and_not(&cells) } else { cells }
     }
 
@@ -55,9 +58,12 @@ impl<B: Bits> Core<'_, B> {
 
     #[inline(always)]
     pub(super) fn spread(&self, set: &B, shifts: &[Shift]) -> B {
-        let mut moved = shifts.iter().map(|it| set.shifted(it.distance).and(self.cells(it.mask)));
-        let first = moved.next().unwrap_or_else(B::none);
-        moved.fold(first, |all, more| all.or(&more))
+        let mut cells = B::none();
+        for (place, shift) in shifts.iter().enumerate() {
+            let more = set.shifted(shift.distance).and(self.cells(shift.mask));
+            cells = if B::IS_WIDE && place == 0 { more } else { cells.or(&more) };
+        }
+        cells
     }
 
     #[inline(never)]
