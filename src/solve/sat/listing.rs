@@ -38,6 +38,10 @@ pub fn list(task: &Task, most: usize) -> Result<Option<Solutions>> {
         Ok(Some(Attempt::Found(faulty))) => {
             Plan::replay(task.puzzle, faulty, &task.meter).map(|_| None)?
         }
+        // A search may need less room than the formula does.
+        Err(Halt::Exhausted(_)) if found.plans.is_empty() && task.meter.is_running().is_ok() => {
+            None
+        }
         Err(Halt::Exhausted(what)) => Some(Solutions { stop: Some(what), ..found }),
         Ok(Some(_)) | Err(_) => None,
     })

@@ -16,7 +16,9 @@ use super::{Halt, packing};
 const WRITING_PER_CELL: u64 = 2_000;
 /// Where it is confident, its first try at writing may take so many times that, and so many units of work more.
 const OVERRUN: u64 = 10;
-const LEAST_WRITING: usize = 200;
+const LEAST_WRITING: usize = 4;
+/// Its first turn at solving may then take as long again, and so many units of work more.
+const LEAST_SOLVING: usize = 200;
 /// Where it is not, it leaves so many units of work to the others first.
 const DEFERRAL: usize = 5;
 /// Plans are few if there are no more sets of moves than this.
@@ -62,7 +64,11 @@ async fn attempt(task: &Task<'_>) -> Result<Attempt, Halt> {
     let is_confident = !has_few_plans(task, &problem.domains);
     task.set_confident(is_confident).await;
     // A pause makes the SAT solver restart, which most puzzles should be spared.
-    task.extend_turn(if is_confident && is_suited { steps } else { 0 });
+    task.extend_turn(if is_confident && is_suited {
+        steps + task.steps_of(LEAST_SOLVING)
+    } else {
+        0
+    });
     problem.attempt().await
 }
 
