@@ -86,7 +86,9 @@ fn compare(
             tally.with_ties += usize::from(!score.ties.is_empty());
             if census.is_whole && puzzle.model.ranking.is_elaborate() {
                 let best = census.scores.iter().filter(|it| **it == score).count();
-                let listed = solutions(puzzle, options, 5).unwrap();
+                // Listing needs stencils, for which a solver that does without them may have had no room.
+                let roomy = Options { memory_limit: 1 << 24, ..options.clone() };
+                let listed = solutions(puzzle, &roomy, 5).unwrap();
                 assert_eq!(
                     (listed.plans.len(), listed.has_more),
                     (best.min(5), best > 5),
