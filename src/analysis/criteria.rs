@@ -106,10 +106,10 @@ impl Criterion {
     }
 
     fn of(puzzle: &Puzzle, expr: &Expr<Number>) -> Option<Self> {
-        let is_tally = |read| puzzle.model.metrics.iter().any(|it| read == Read::Local(it.slot));
+        let is_metric = |read| puzzle.model.metrics.iter().any(|it| read == Read::Local(it.slot));
         let rest = |low: i64, high: i64| Some(Self::rest(puzzle, low.into()..=high.into()));
         let of = |expr| Self::of(puzzle, expr);
-        if !expr.reads(&is_tally) && !expr.reads_position() {
+        if !expr.reads(&is_metric) && !expr.reads_position() {
             return puzzle
                 .scope(&mut Frame::default())
                 .number(expr)
@@ -130,7 +130,7 @@ impl Criterion {
             {
                 Some(product)
             }
-            _ if expr.reads(&is_tally) => None,
+            _ if expr.reads(&is_metric) => None,
             Number::Count { .. } => rest(0, puzzle.geometry().area() as i64),
             Number::Var(var) => {
                 let (range, start) = (&puzzle.var_ranges[*var], puzzle.start.vars[*var]);

@@ -84,10 +84,10 @@ impl<'p> Game<'p> {
 
     /// The scope of objectives, and of the holes in `solved` and `impossible`.
     pub(crate) fn answer_scope(&mut self, record: &Record) -> Scope<'_> {
-        self.tally_scope(record.metrics())
+        self.metric_scope(record.metrics())
     }
 
-    pub(crate) fn tally_scope(&mut self, sums: impl Iterator<Item = u64>) -> Scope<'_> {
+    pub(crate) fn metric_scope(&mut self, sums: impl Iterator<Item = u64>) -> Scope<'_> {
         let (puzzle, scope) = (self.puzzle, self.scope());
         let metrics = puzzle.model.metrics.iter().map(|metric| metric.slot).zip(sums);
         for (slot, number) in metrics.chain([(Slot::CASE, puzzle.case as u64)]) {

@@ -77,7 +77,7 @@ pub struct Tracer<'a> {
     /// For the states of the test at hand, and why there was no room for one.
     forked: Reservation,
     overflow: Option<Halt>,
-    /// An earlier state of `state`, while a set is read as it was then.
+    /// What `state` was earlier, while a set is read as it was then.
     view: Option<Rc<SymbolicState>>,
     /// The cells of a moving body, which count as blank to it.
     lifted: Vec<Dir>,

@@ -315,7 +315,7 @@ impl<'p, B: Bits> Machine<'p> for Core<'p, B> {
         match self.call(entries.objectives[line], &mut Successors::default())? {
             Some(value) => Ok(value),
             None => self.refer(|_, game| {
-                let mut scope = game.tally_scope(metrics.iter().copied());
+                let mut scope = game.metric_scope(metrics.iter().copied());
                 Ok(scope.number(&puzzle.model.ranking.objectives[line].value)?)
             }),
         }

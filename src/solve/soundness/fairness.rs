@@ -91,7 +91,7 @@ fn rewordings_cost_about_the_same() {
         };
         let costs = wordings(rules).iter().map(cost).collect_vec();
         let (least, most) = costs.iter().minmax().into_option().unwrap();
-        assert!(*most <= 2 * least + SETTING_UP / 2, "{costs:?}: {rules}\n{board}");
+        assert!(*most <= 2 * least + SETTING_UP / 4, "{costs:?}: {rules}\n{board}");
     }
 }
 

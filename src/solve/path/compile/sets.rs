@@ -212,18 +212,18 @@ impl<'t> Compiler<'t> {
     }
 
     /// How dear it is to go through a set, from 0 up.
-    fn spread_of(&mut self, set: &Expr) -> u8 {
+    fn listing_cost(&mut self, set: &Expr) -> u8 {
         match set.op() {
             Op::Single(_) | Op::Body(_) | Op::Landings(_) => 0,
             Op::Kinds(kinds) if kinds.without(self.variables.pieces).is_empty() => 1,
-            Op::Spread { set, .. } => self.spread_of(set).max(2),
+            Op::Spread { set, .. } => self.listing_cost(set).max(2),
             Op::Local(..)
             | Op::Ray { .. }
             | Op::Between { .. }
             | Op::Line { .. }
             | Op::Marked { value: Some(_), .. } => 3,
-            Op::Union(left, right) => self.spread_of(left).max(self.spread_of(right)),
-            Op::Intersection(left, right) => self.spread_of(left).min(self.spread_of(right)),
+            Op::Union(left, right) => self.listing_cost(left).max(self.listing_cost(right)),
+            Op::Intersection(left, right) => self.listing_cost(left).min(self.listing_cost(right)),
             _ => 5 - u8::from(self.fixed.is_fixed(set)),
         }
     }
@@ -233,7 +233,7 @@ impl<'t> Compiler<'t> {
         let puzzle = self.task.puzzle;
         Ok(match set.op() {
             Op::Intersection(left, right) => {
-                let (few, other) = if self.spread_of(left) <= self.spread_of(right) {
+                let (few, other) = if self.listing_cost(left) <= self.listing_cost(right) {
                     (left, right)
                 } else {
                     (right, left)
@@ -265,7 +265,7 @@ impl<'t> Compiler<'t> {
                     })
                 })
             }
-            Op::Union(left, right) if self.spread_of(set) < 4 => {
+            Op::Union(left, right) if self.listing_cost(set) < 4 => {
                 let [first, second] = visitor.doubled();
                 Code::all(vec![self.cells(left, first)?, self.cells(right, second)?])
             }

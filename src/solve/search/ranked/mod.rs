@@ -25,7 +25,7 @@ use labels::{FINITE, Label, Labels, Standing};
 pub use listing::list;
 
 /// The work, in units of `Options::patience`, after which each precomputation is made.
-const STUDIES: [(usize, Precomputation); 2] =
+const PRECOMPUTATIONS: [(usize, Precomputation); 2] =
     [(3, Precomputation::Quick), (200, Precomputation::Thorough)];
 
 /// The lines of a `Score`.
@@ -45,7 +45,7 @@ struct Ranked<'t> {
     dearest: u64,
     met_limit: bool,
     work: usize,
-    studies: &'static [(usize, Precomputation)],
+    precomputations: &'static [(usize, Precomputation)],
 }
 
 /// A move from the label that was expanded last.
@@ -101,7 +101,7 @@ impl<'t> Ranked<'t> {
             dearest: model.action_ids().map(price).fold(1, u64::max),
             met_limit: false,
             work: 0,
-            studies: &STUDIES,
+            precomputations: &PRECOMPUTATIONS,
         }
     }
 
@@ -117,10 +117,10 @@ impl<'t> Ranked<'t> {
 
     /// Loads a label's position, and returns the score of a plan that wins there.
     fn visit(&mut self, id: u32) -> Result<Option<Lines>, Halt> {
-        if let Some((&(work, depth), later)) = self.studies.split_first()
+        if let Some((&(work, depth), later)) = self.precomputations.split_first()
             && self.work >= work * self.task.options.patience
         {
-            self.studies = later;
+            self.precomputations = later;
             unless_full(self.space.precompute(depth, self.task).map_err(Halt::from))?;
         }
         self.space.load(self.labels.key(id));
