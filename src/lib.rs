@@ -23,6 +23,7 @@ mod grid;
 mod ir;
 mod meter;
 mod model;
+mod packing;
 #[cfg(feature = "playground")]
 mod playground;
 mod program;

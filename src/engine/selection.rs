@@ -21,6 +21,15 @@ pub enum Selection {
 }
 
 impl Selection {
+    #[inline]
+    fn listed(mut list: SmallVec<[usize; 8]>) -> Self {
+        if !list.is_sorted_by(|a, b| a < b) {
+            list.sort_unstable();
+            list.dedup();
+        }
+        Self::Few(list)
+    }
+
     pub fn contains(&self, index: usize) -> bool {
         match self {
             Self::Few(list) => list.binary_search(&index).is_ok(),
@@ -73,10 +82,14 @@ impl Selection {
     /// The cells one step from its own.
     pub fn spread(self, geometry: Geometry, dirs: &[Dir]) -> Self {
         if self.len() < FEW_CELLS {
-            let steps = |index| {
-                dirs.iter().filter_map(move |&dir| geometry.neighbour(geometry.cell(index), dir))
-            };
-            return self.iter().flat_map(steps).collect();
+            let mut reached = SmallVec::new();
+            self.iter().for_each(|index| {
+                let cell = geometry.cell(index);
+                dirs.iter()
+                    .filter_map(|&dir| geometry.neighbour(cell, dir))
+                    .for_each(|it| reached.push(it));
+            });
+            return Self::listed(reached);
         }
         let (cells, mut reached) =
             (self.into_set(geometry.area()), CellSet::empty(geometry.area()));
@@ -112,11 +125,6 @@ impl Selection {
 
 impl FromIterator<usize> for Selection {
     fn from_iter<I: IntoIterator<Item = usize>>(indices: I) -> Self {
-        let mut list: SmallVec<_> = indices.into_iter().collect();
-        if list.len() > 1 {
-            list.sort_unstable();
-            list.dedup();
-        }
-        Self::Few(list)
+        Self::listed(indices.into_iter().collect())
     }
 }

@@ -92,10 +92,37 @@ impl Scope<'_> {
     }
 
     pub fn count(&mut self, set: &Expr<Cells>) -> Result<usize> {
-        match set.kinds() {
-            Some(kinds) => Ok(self.position.board.count(kinds)),
-            None => Ok(self.cells(set)?.len()),
+        if let Some(kinds) = set.kinds() {
+            return Ok(self.position.board.count(kinds));
+        } else if let Cells::Intersection { left, right } = set.form() {
+            for (around, other) in [(left, right), (right, left)] {
+                if let Cells::Spread { set: centre, dirs } = around.form()
+                    && let Some(centre) = centre.single()
+                    && is_cheap(other)
+                    && !self.geometry().wrapping
+                {
+                    return self.count_neighbours(centre, dirs, other);
+                }
+            }
         }
+        Ok(self.cells(set)?.len())
+    }
+
+    /// Cellular automata do little else, so no list is made.
+    fn count_neighbours(
+        &mut self,
+        centre: &Expr<OneCell>,
+        steps: &Expr<Dirs>,
+        set: &Expr<Cells>,
+    ) -> Result<usize> {
+        let (centre, dirs, mut count) = (self.cell(centre)?, self.dirs(steps)?, 0);
+        self.charge(1 + dirs.len(), &steps.span)?;
+        if self.geometry().contains(centre) {
+            for &dir in &dirs {
+                count += usize::from(self.contains(set, centre + dir)?);
+            }
+        }
+        Ok(count)
     }
 
     pub fn cell_set(&mut self, set: &Expr<Cells>) -> Result<CellSet> {

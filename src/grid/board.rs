@@ -62,7 +62,12 @@ impl Board {
 
     /// The cells that hold one of `kinds`.
     pub fn holding(&self, kinds: KindSet) -> CellSet {
-        CellSet::from_words(self.tiles.len(), |block| self.holders.word(kinds, block))
+        let mut cells = CellSet::empty(self.tiles.len());
+        for kind in kinds.iter() {
+            let words = cells.words_mut().iter_mut().zip(self.holders.words(kind));
+            words.for_each(|(word, own)| *word |= own);
+        }
+        cells
     }
 
     /// The cells that hold one tile.

@@ -93,25 +93,38 @@ impl CellSet {
 
     /// Adds the cells to which a translation takes those of `other`.
     pub fn add_translated(&mut self, other: &Self, translation: &Translation) {
-        let (columns, cols) = (translation.target_columns(), translation.board_cols as usize);
-        let (words, last) = (&mut self.words[..], self.area.next_multiple_of(BLOCK) - self.area);
-        for (place, &cells) in other.words.iter().enumerate().filter(|(_, cells)| **cells != 0) {
-            for (next, cells) in moved(place, cells, translation.distance) {
-                if let Some(word) = words.get_mut(next) {
-                    *word |= cells & columns.word_from(next * BLOCK % cols);
-                }
-            }
+        let (length, distance) = (other.words.len() as isize, translation.distance);
+        // Each word is made of two, which for all but the ends lie side by side.
+        let word = |place: isize| other.words.get(place as usize).copied().unwrap_or(0);
+        let (offset, mut moved) = (distance >> 6, Self::empty(self.area));
+        let pairs = other.words.array_windows().skip((-offset - 1).max(0) as usize);
+        for (word, &[low, high]) in
+            moved.words.iter_mut().skip((offset + 1).max(0) as usize).zip(pairs)
+        {
+            *word = funnel(high, low, distance);
         }
-        words.last_mut().into_iter().for_each(|word| *word &= u64::MAX >> last);
+        for place in [offset, offset + length].into_iter().filter(|it| (0..length).contains(it)) {
+            moved.words[place as usize] =
+                funnel(word(place - offset), word(place - offset - 1), distance);
+        }
+        let mut gap = 0;
+        for targets in translation.targets() {
+            moved.set_run(gap..targets.start, false);
+            gap = targets.end;
+        }
+        moved.set_run(gap..BLOCK * other.words.len(), false);
+        self.words.iter_mut().zip(&moved.words).for_each(|(word, moved)| *word |= moved);
     }
 
-    /// Adds a run of cells.
-    pub(super) fn fill(&mut self, run: std::ops::Range<usize>) {
-        for word in run.start / BLOCK..run.end.div_ceil(BLOCK) {
+    /// Adds a run of cells, or removes it.
+    #[inline]
+    pub(super) fn set_run(&mut self, run: std::ops::Range<usize>, is_in: bool) {
+        for place in run.start / BLOCK..run.end.div_ceil(BLOCK) {
             let below = |end: usize| {
-                u64::MAX.unbounded_shr(((word + 1) * BLOCK).saturating_sub(end) as u32)
+                u64::MAX.unbounded_shr(((place + 1) * BLOCK).saturating_sub(end) as u32)
             };
-            self.words[word] |= below(run.end) & !below(run.start);
+            let (word, cells) = (&mut self.words[place], below(run.end) & !below(run.start));
+            *word = if is_in { *word | cells } else { *word & !cells };
         }
     }
 
@@ -156,4 +169,11 @@ pub(super) fn moved(place: usize, cells: u64, distance: isize) -> [(usize, u64);
     let (moved, first) =
         (u128::from(cells) << (distance & 63), place.wrapping_add_signed(distance >> 6));
     [(first, moved as u64), (first.wrapping_add(1), (moved >> BLOCK) as u64)]
+}
+
+/// The high word, once a pair has moved up by what `distance` has over whole words.
+#[inline(always)]
+pub fn funnel(high: u64, low: u64, distance: isize) -> u64 {
+    // In two steps, since a shift by 64 is undefined; and not through `u128`, so that loops vectorise.
+    high << (distance & 63) | low >> 1 >> (!distance & 63)
 }

@@ -63,6 +63,11 @@ impl Holders {
         kinds.iter().fold(0, |word, kind| word | words[kind.index()])
     }
 
+    /// A bit for each cell that holds a kind.
+    pub fn words(&self, kind: Kind) -> impl Iterator<Item = u64> + '_ {
+        self.cells.chunks_exact(self.counts.len()).map(move |block| block[kind.index()])
+    }
+
     /// The cells of a kind, rising, passing over the blocks that have none.
     pub fn find(&self, kind: Kind) -> impl Iterator<Item = usize> + '_ {
         let summaries = self.blocks.iter().skip(kind.index()).step_by(self.counts.len());

@@ -15,7 +15,7 @@ mod translation;
 pub use board::Board;
 pub use body::Shapes;
 pub use cell::{Axis, Cell, Dir};
-pub use cell_set::CellSet;
+pub use cell_set::{CellSet, funnel};
 pub use content::{Content, Part};
 pub use flood::flood;
 pub use geometry::Geometry;

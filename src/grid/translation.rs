@@ -12,7 +12,7 @@ pub struct Translation {
     /// Counted from 0.
     rows: Range<i32>,
     cols: Range<i32>,
-    pub(super) board_cols: i32,
+    board_cols: i32,
 }
 
 impl Translation {
@@ -36,8 +36,9 @@ impl Translation {
         let (width, first) = (self.board_cols as usize, self.cols.start as usize);
         let rows = BLOCK.div_ceil(width) + 1;
         let mut cells = CellSet::empty(rows * width);
-        (0..rows)
-            .for_each(|row| cells.fill(row * width + first..row * width + first + self.cols.len()));
+        (0..rows).for_each(|row| {
+            cells.set_run(row * width + first..row * width + first + self.cols.len(), true)
+        });
         cells
     }
 

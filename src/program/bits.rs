@@ -1,3 +1,5 @@
+use crate::grid::funnel;
+
 /// A set of cells in a register, a bit for each cell number.
 pub trait Bits: Clone + Send + 'static {
     /// Whether the work on a set depends on how far apart its cells are.
@@ -139,11 +141,4 @@ impl<const N: usize> Bits for [u64; N] {
     fn of(index: usize) -> Self {
         std::array::from_fn(|at| u64::from(at == index / 64) << (index % 64))
     }
-}
-
-/// The high word, once a pair has moved up by what `distance` has over whole words.
-#[inline(always)]
-pub fn funnel(high: u64, low: u64, distance: isize) -> u64 {
-    // In two steps, since a shift by 64 is undefined; and not through `u128`, so that loops vectorise.
-    high << (distance & 63) | low >> 1 >> (!distance & 63)
 }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::Move;
 use crate::meter::Exhausted;
+use crate::packing::{Packer, SplitField, VarFields};
 
 use super::Program;
 
@@ -20,15 +21,14 @@ const GROWTH: usize = 3;
 /// with a `wider` format.
 #[derive(Clone)]
 pub struct KeyFormat {
-    /// The numbers of the cells from the first that can change to the last.
-    pub(super) span: Range<usize>,
-    dense_bits: usize,
-    /// The words that list the bits which differ from the start, two to a word; or else every live
-    /// plane is kept over its span.
-    pub(super) sparse_words: Option<usize>,
-    /// For each `var`, its lowest value and its bits.
-    pub(super) vars: Vec<(i64, u32)>,
+    pub words: usize,
+    /// The first words have a bit for each `once` move.
     pub(super) spent_words: usize,
+    /// The words that list the bits which differ from the start, two to a word. If there are none, it has `planes`.
+    pub(super) differences: Range<usize>,
+    /// For each live plane, from the first cell that can change to the last: its whole words, and the rest.
+    pub(super) planes: Vec<(Range<usize>, SplitField)>,
+    pub(super) vars: VarFields,
     /// Numbers the `once` moves in the order in which any thread meets them.
     ledger: Arc<Mutex<FxHashMap<Move, usize>>>,
 }
@@ -42,45 +42,44 @@ pub enum Outgrown {
 
 impl KeyFormat {
     pub fn new(program: &Program) -> Self {
-        let (puzzle, span) = (program.puzzle, program.changing.clone());
-        let dense_bits = span.len() * (program.mark_planes + program.coding.live_planes);
-        let bits = |range: &std::ops::RangeInclusive<i64>| {
-            (*range.start(), u64::BITS - range.end().abs_diff(*range.start()).leading_zeros())
-        };
-        let has_once = puzzle.model.actions.iter().any(|action| action.once.is_some());
-        let is_wide = puzzle.geometry().area() > 64 * super::coding::NARROW_WORDS;
+        let is_wide = program.puzzle.geometry().area() > 64 * super::coding::NARROW_WORDS;
+        let is_sparse = is_wide && program.dense_bits() > 64 * MAX_DENSE_WORDS;
+        let has_once = program.puzzle.model.actions.iter().any(|action| action.once.is_some());
+        Self::with(program, has_once.into(), if is_sparse { FIRST_SPARSE_WORDS } else { 0 })
+    }
+
+    fn with(program: &Program, spent_words: usize, sparse_words: usize) -> Self {
+        let (mut packer, span) = (Packer::default(), program.changing.len());
+        packer.whole_words(spent_words);
+        let differences = packer.whole_words(sparse_words);
+        let planes = if sparse_words == 0 { program.live_planes() } else { 0 };
+        let words = Vec::from_iter((0..planes).map(|_| packer.whole_words(span / 64)));
+        let planes = words.into_iter().map(|it| (it, packer.split_field(span % 64))).collect();
+        let vars = packer.vars(&program.puzzle.var_ranges);
         Self {
-            span,
-            dense_bits,
-            sparse_words: (is_wide && dense_bits > 64 * MAX_DENSE_WORDS)
-                .then_some(FIRST_SPARSE_WORDS),
-            vars: puzzle.var_ranges.iter().map(bits).collect(),
-            spent_words: has_once.into(),
+            words: packer.words(),
+            spent_words,
+            differences,
+            planes,
+            vars,
             ledger: Arc::default(),
         }
     }
 
-    pub fn wider(mut self, part: Outgrown) -> Self {
-        match part {
-            Outgrown::Spent => self.spent_words *= GROWTH,
-            // Listing differences is slower than copying words, so it must save a good deal.
-            Outgrown::Board => {
-                let words = self.sparse_words.map(|words| words * GROWTH);
-                self.sparse_words = words.filter(|words| 64 * words * GROWTH < self.dense_bits);
-            }
-        }
-        self
+    pub fn wider(self, program: &Program, part: Outgrown) -> Self {
+        let (spent, sparse) = (self.spent_words, self.differences.len());
+        // Listing differences is slower than copying words, so it must save a good deal.
+        let saves = 64 * sparse * GROWTH * GROWTH < program.dense_bits();
+        let (spent, sparse) = match part {
+            Outgrown::Spent => (spent * GROWTH, sparse),
+            Outgrown::Board => (spent, if saves { sparse * GROWTH } else { 0 }),
+        };
+        Self { ledger: self.ledger, ..Self::with(program, spent, sparse) }
     }
 
     /// The words that it can grow to, but for spent moves.
-    pub fn dense_words(&self) -> usize {
-        Self { sparse_words: None, ..self.clone() }.words()
-    }
-
-    pub fn words(&self) -> usize {
-        let board = self.sparse_words.map_or(self.dense_bits, |words| 64 * words);
-        let vars: usize = self.vars.iter().map(|&(_, bits)| bits as usize).sum();
-        self.spent_words + (board + vars).div_ceil(64).max(1)
+    pub fn dense_words(program: &Program) -> usize {
+        Self::with(program, 0, 0).words
     }
 
     /// The bit of a `once` move.
@@ -118,62 +117,4 @@ impl PlaneBits {
     pub fn plane_and_index(self, PlaneBit(bit): PlaneBit) -> (usize, usize) {
         ((bit >> self.index_bits) as usize - 1, bit as usize & ((1 << self.index_bits) - 1))
     }
-}
-
-/// Appends fields of up to 64 bits to a list of words.
-pub struct Writer<'k> {
-    words: &'k mut Vec<u64>,
-    pending: u64,
-    used: u32,
-}
-
-impl<'k> Writer<'k> {
-    #[inline]
-    pub fn new(words: &'k mut Vec<u64>) -> Self {
-        Self { words, pending: 0, used: 0 }
-    }
-
-    #[inline]
-    pub fn write(&mut self, field: u64, bits: u32) {
-        let joined = u128::from(field & mask(bits)) << self.used | u128::from(self.pending);
-        (self.pending, self.used) = (joined as u64, self.used + bits);
-        if self.used >= 64 {
-            self.words.push(self.pending);
-            (self.pending, self.used) = ((joined >> 64) as u64, self.used - 64);
-        }
-    }
-
-    /// Fills the list up to this length.
-    #[inline]
-    pub fn finish(self, length: usize) {
-        if self.words.len() < length {
-            self.words.push(self.pending);
-        }
-    }
-}
-
-/// Takes the same fields back.
-pub struct Reader<'k> {
-    words: &'k [u64],
-    bit: usize,
-}
-
-impl<'k> Reader<'k> {
-    #[inline]
-    pub fn new(words: &'k [u64]) -> Self {
-        Self { words, bit: 0 }
-    }
-
-    #[inline]
-    pub fn read(&mut self, bits: u32) -> u64 {
-        let word = |at: usize| u128::from(self.words.get(at).copied().unwrap_or(0));
-        let field = (word(self.bit / 64 + 1) << 64 | word(self.bit / 64)) >> (self.bit % 64);
-        self.bit += bits as usize;
-        field as u64 & mask(bits)
-    }
-}
-
-#[inline]
-fn mask(bits: u32) -> u64 {
-    u64::MAX.checked_shr(64 - bits).unwrap_or(0)
 }

@@ -89,6 +89,15 @@ impl<'p> Program<'p> {
         compile::compile(puzzle, ir, equivalence, moves, meter)
     }
 
+    /// How many planes of marks and tiles can change.
+    fn live_planes(&self) -> usize {
+        self.mark_planes + self.coding.live_planes
+    }
+
+    fn dense_bits(&self) -> usize {
+        self.changing.len() * self.live_planes()
+    }
+
     /// The code of something that a cell can hold.
     pub fn code(&self, content: crate::grid::Content) -> Option<Code> {
         self.coding.code(content)

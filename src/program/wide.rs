@@ -2,7 +2,9 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::bits::{Bits, funnel};
+use crate::grid::funnel;
+
+use super::bits::Bits;
 
 /// A set of the cells of a large board. Work on it goes only from its first cell's word to its
 /// last's, so a move costs what it touches, and not the board's area.

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::program::bits::Bits;
-use crate::program::key::{Outgrown, PlaneBit, Reader, Writer};
+use crate::program::key::{Outgrown, PlaneBit};
 
 use super::Core;
 
@@ -11,33 +11,35 @@ impl<B: Bits> Core<'_, B> {
     #[inline]
     pub(super) fn push_key(&mut self, keys: &mut Vec<u64>) -> Result<(), Outgrown> {
         let start = keys.len();
+        if B::IS_WIDE {
+            keys.resize(start + self.format.words, 0);
+        } else {
+            // For a few words this is quicker than a call to fill them.
+            (0..self.format.words).for_each(|_| keys.push(0));
+        }
+        let key = &mut keys[start..];
         if !self.spent.is_empty() {
-            keys.extend_from_slice(&self.spent);
-            self.spending.into_iter().for_each(|bit| keys[start + bit / 64] |= 1 << (bit % 64));
+            key[..self.spent.len()].copy_from_slice(&self.spent);
+            self.spending.into_iter().for_each(|bit| key[bit / 64] |= 1 << (bit % 64));
         }
-        let mut writer = Writer::new(keys);
-        match self.format.sparse_words.filter(|_| B::IS_WIDE) {
-            Some(words) => self.write_differences(2 * words, &mut writer)?,
-            None => self.write_planes(&mut writer),
+        self.format.vars.write(key, &self.numbers);
+        if self.lists_differences() {
+            return self.write_differences(&mut key[self.format.differences.clone()]);
         }
-        for (&(lowest, bits), value) in self.format.vars.iter().zip(&self.numbers) {
-            writer.write(value.wrapping_sub(lowest) as u64, bits);
+        for (plane, (words, rest)) in self.sets.iter().zip(&self.format.planes) {
+            let plane = plane.shifted(-(self.program.changing.start as isize));
+            key[words.clone()].iter_mut().zip(0..).for_each(|(word, at)| *word = plane.word(at));
+            rest.set(key, plane.word(words.len()));
         }
-        writer.finish(start + self.key_words);
         Ok(())
     }
 
-    #[inline(always)]
-    fn write_planes(&self, writer: &mut Writer) {
-        let span = &self.format.span;
-        for plane in &self.sets[..self.live_planes] {
-            let plane = plane.shifted(-(span.start as isize));
-            (0..span.len() / 64).for_each(|place| writer.write(plane.word(place), 64));
-            writer.write(plane.word(span.len() / 64), span.len() as u32 % 64);
-        }
+    #[inline]
+    fn lists_differences(&self) -> bool {
+        B::IS_WIDE && !self.format.differences.is_empty()
     }
 
-    fn write_differences(&mut self, room: usize, writer: &mut Writer) -> Result<(), Outgrown> {
+    fn write_differences(&mut self, words: &mut [u64]) -> Result<(), Outgrown> {
         let entries = &mut self.scratch;
         entries.clear();
         self.differences.iter().chain(&self.flips).for_each(|&bit| entries.push(bit));
@@ -46,38 +48,33 @@ impl<B: Bits> Core<'_, B> {
         }
         self.steps += 4 * entries.len();
         entries.sort_unstable();
-        let mut written = 0;
-        for same in entries.chunk_by(PlaneBit::eq).filter(|same| same.len() % 2 == 1) {
-            written += 1;
-            writer.write(same[0].0.into(), u32::BITS);
+        let odd = entries.chunk_by(PlaneBit::eq).filter(|same| same.len() % 2 == 1);
+        for (place, same) in odd.enumerate() {
+            *words.get_mut(place / 2).ok_or(Outgrown::Board)? |=
+                u64::from(same[0].0) << (place % 2 * 32);
         }
-        (written..room).for_each(|_| writer.write(0, u32::BITS));
-        if written <= room { Ok(()) } else { Err(Outgrown::Board) }
+        Ok(())
     }
 
     #[inline]
     pub(super) fn read_key(&mut self, key: &[u64], changed: Option<&mut Vec<usize>>) {
-        let (spent, rest) = key.split_at(self.spent.len());
-        self.spent.iter_mut().zip(spent).for_each(|(own, word)| *own = *word);
-        let mut reader = Reader::new(rest);
-        match self.format.sparse_words.filter(|_| B::IS_WIDE) {
-            Some(words) => self.read_differences(2 * words, &mut reader, changed),
-            None => self.read_planes(&mut reader, changed),
+        self.spent.iter_mut().zip(key).for_each(|(own, word)| *own = *word);
+        if self.lists_differences() {
+            self.read_differences(&key[self.format.differences.clone()], changed);
+        } else {
+            self.read_planes(key, changed);
         }
-        for (&(lowest, bits), var) in self.format.vars.iter().zip(&mut self.numbers) {
-            *var = lowest.wrapping_add(reader.read(bits) as i64);
-        }
+        self.format.vars.read(key, &mut self.numbers);
         self.steps += key.len();
     }
 
     #[inline(always)]
-    fn read_planes(&mut self, reader: &mut Reader, changed: Option<&mut Vec<usize>>) {
-        let (span, mut differing) = (&self.format.span, B::none());
+    fn read_planes(&mut self, key: &[u64], changed: Option<&mut Vec<usize>>) {
+        let (span, mut differing) = (&self.program.changing, B::none());
         let mut words = SmallVec::<[u64; 8]>::from_elem(0, span.len() / 64 + 1);
-        for plane in 0..self.live_planes {
-            for (place, word) in words.iter_mut().enumerate() {
-                *word = reader.read((span.len() - 64 * place).min(64) as u32);
-            }
+        for (plane, (whole, rest)) in self.format.planes.iter().enumerate() {
+            words.iter_mut().zip(&key[whole.clone()]).for_each(|(own, word)| *own = *word);
+            words[whole.len()] = rest.get(key);
             let mut toggled = B::from_words(&words).shifted(span.start as isize);
             toggled.toggle(&self.sets[plane].and(self.cells(self.program.span)));
             self.sets[plane].toggle(&toggled);
@@ -88,14 +85,9 @@ impl<B: Bits> Core<'_, B> {
         changed.into_iter().for_each(|changed| changed.extend(differing.iter()));
     }
 
-    fn read_differences(
-        &mut self,
-        room: usize,
-        reader: &mut Reader,
-        mut changed: Option<&mut Vec<usize>>,
-    ) {
+    fn read_differences(&mut self, words: &[u64], mut changed: Option<&mut Vec<usize>>) {
         self.scratch.clear();
-        let entries = (0..room).map(|_| reader.read(u32::BITS) as u32);
+        let entries = words.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]);
         self.scratch.extend(entries.filter(|&entry| entry != 0).map(PlaneBit));
         let mut flip = |bit: PlaneBit| {
             let (plane, index) = self.program.plane_bits.plane_and_index(bit);

@@ -143,7 +143,6 @@ struct Core<'p, B> {
     planes: Range<usize>,
     live_planes: usize,
     format: KeyFormat,
-    key_words: usize,
     numbers: Vec<i64>,
     sets: Vec<B>,
 
@@ -182,8 +181,7 @@ struct Core<'p, B> {
 impl<'p, B: Bits> Core<'p, B> {
     fn new(program: &'p Program<'p>, format: KeyFormat) -> Self {
         let first = program.mark_planes;
-        let (planes, live_planes) =
-            (first..first + program.coding.planes, first + program.coding.live_planes);
+        let (planes, live_planes) = (first..first + program.coding.planes, program.live_planes());
         let mut sets: Vec<_> = program.sets.iter().map(|set| B::from_words(set.words())).collect();
         let words = program.puzzle.geometry().area().div_ceil(64);
         sets[..planes.end].iter_mut().for_each(|plane| plane.become_plane(words));
@@ -192,7 +190,6 @@ impl<'p, B: Bits> Core<'p, B> {
             geometry: program.puzzle.geometry(),
             planes,
             live_planes,
-            key_words: format.words(),
             numbers: program.numbers.clone(),
             start: sets[..live_planes].to_vec(),
             loaded_vars: program.puzzle.start.vars.clone(),
@@ -223,7 +220,7 @@ impl<'p, B: Bits> Core<'p, B> {
     fn call(&mut self, entry: Target, successors: &mut Successors) -> Result<Option<i64>, Halt> {
         (self.paid_steps, self.moves) = (0, 0);
         let outcome = self.run(entry, successors);
-        self.steps += self.key_words;
+        self.steps += self.format.words;
         match outcome.and_then(|value| self.tick().map(|()| value)) {
             Ok(value) => Ok(Some(value)),
             Err(stop) => {

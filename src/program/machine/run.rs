@@ -396,7 +396,7 @@ next = to as usize;
 
     #[inline]
     pub(super) fn hand_in(&mut self, cost: u64, found: &mut Successors) -> Result<(), Stop> {
-        self.steps += self.key_words;
+        self.steps += self.format.words;
         if found.keys.len() > FEW_WORDS {
             self.program.meter.reserve(found.bytes())?;
         }

@@ -2,18 +2,16 @@
 //!
 //! It takes a few pieces on a large fixed board, with a few `var`s and a few things that they can pick up or
 //! switch. `variables` finds those, `ranks` numbers the positions, `compile` turns the rules into closures that run on
-//! a `state`, and `search` fills in the best score of each rank.
+//! a `state`, `memo` remembers what they did, and `search` fills in the best score of each rank.
 
 mod compile;
 mod hub;
+mod memo;
 mod ranks;
 mod search;
 mod state;
 mod variables;
 mod weights;
-
-use crate::engine::Puzzle;
-use crate::model::{Action, Verb};
 
 use super::solver::{NoAnswer, Outcome};
 use super::{Attempt, Task};
@@ -21,14 +19,8 @@ use search::{End, Method, Search};
 use variables::Variables;
 use weights::Weights;
 
-/// On a larger board, its arrays no longer fit the processor's caches.
-const CACHED_CELLS: usize = 500_000;
-
 pub async fn solve(task: &Task<'_>) -> Outcome {
     let variables = Variables::of(task)?;
-    if is_vast_maze(task) {
-        return Err("on so large a board, a table of distances is quicker for plain leaps".into());
-    }
     let weights = Weights::of(task)?;
     let rules = compile::compile(task, &variables, &weights)?;
     task.begin()?;
@@ -47,22 +39,6 @@ pub async fn solve(task: &Task<'_>) -> Outcome {
             }
         }
     }
-}
-
-/// Whether a lone piece just leaps about, so that stencils tell its exact distance from the goal.
-fn is_vast_maze(task: &Task) -> bool {
-    let (Puzzle { model, start, .. }, writes) = (task.puzzle, task.write_set());
-    let is_leap = |action: &Action| {
-        action.landings().is_some_and(|it| it.verb == Verb::Leap)
-            && action.effects.len() == 1
-            && action.guard.constant().is_some()
-    };
-    let pieces = writes.kinds().without(model.blank.iter().map(|it| it.kind()).collect());
-    task.puzzle.geometry().area() > CACHED_CELLS
-        && start.board.count(pieces) == 1
-        && model.has_uniform_cost()
-        && model.actions.iter().all(is_leap)
-        && !task.is_ranked()
 }
 
 fn gave_up(why: &str) -> NoAnswer {

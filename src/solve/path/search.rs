@@ -15,6 +15,7 @@ use crate::solve::solver::NoAnswer;
 
 use super::compile::Rules;
 use super::gave_up;
+use super::memo::Memo;
 use super::ranks::Rank;
 use super::state::State;
 use super::variables::Variables;
@@ -75,6 +76,7 @@ pub struct Search<'t> {
     task: &'t Task<'t>,
     rules: &'t Rules<'t>,
     state: State<'t>,
+    memo: Option<Memo<'t>>,
     /// By class and place.
     entries: Vec<Vec<Entry>>,
     queue: Queue,
@@ -154,6 +156,7 @@ impl<'t> Search<'t> {
             task,
             rules,
             state,
+            memo: rules.fixed_sets.as_ref().and_then(|sets| Memo::new(sets, area)),
             entries: Vec::new(),
             queue: if is_in_order {
                 Queue::InOrder(VecDeque::new())
@@ -222,10 +225,20 @@ impl<'t> Search<'t> {
         self.add_classes().map(|()| Some(order))
     }
 
+    /// Lists the successors of the loaded position.
+    #[inline]
+    fn run_moves(&mut self, rank: Rank) {
+        let run = |state: &mut State| _ = self.rules.moves.holds(state);
+        self.state.successors.clear();
+        match &mut self.memo {
+            Some(memo) if memo.is_useful() => memo.expand(&mut self.state, rank, run),
+            _ => run(&mut self.state),
+        }
+    }
+
     fn find_successors(&mut self, rank: Rank) -> Result<(), NoAnswer> {
         self.state.load(rank);
-        self.state.successors.clear();
-        self.rules.moves.holds(&mut self.state);
+        self.run_moves(rank);
         let moves = STEPS_PER_MOVE * self.state.successors.len();
         self.task
             .meter
@@ -277,8 +290,7 @@ impl<'t> Search<'t> {
     /// Returns whether the method allows for all the moves from the loaded position.
     #[inline]
     fn expand(&mut self, score: i64, rank: Rank) -> Result<bool, NoAnswer> {
-        self.state.successors.clear();
-        self.rules.moves.holds(&mut self.state);
+        self.run_moves(rank);
         self.check()?;
         if self.entries.len() < self.state.ranks.classes() {
             self.add_classes()?;
@@ -343,7 +355,13 @@ impl<'t> Search<'t> {
         let sceneries =
             self.state.sceneries() * (board.len() * size_of::<Tile>() + BYTES_PER_CLASS);
         let hubs = hubs.as_ref().map_or(0, |it| BYTES_PER_CLASS * it.len());
-        Ok(self.memory.set(classes + sceneries + hubs + self.queue.bytes())?)
+        Ok(self.memory.set(
+            classes
+                + sceneries
+                + hubs
+                + self.memo.as_ref().map_or(0, Memo::bytes)
+                + self.queue.bytes(),
+        )?)
     }
 
     fn end(&mut self, steps: usize) -> Result<Option<End>, NoAnswer> {
@@ -363,7 +381,7 @@ impl<'t> Search<'t> {
         let ranks = Vec::from_iter(std::iter::successors(Some(last), parent));
         let _memory = self.task.reserve_plan(ranks.len())?;
         let mut plan = Vec::with_capacity(ranks.len());
-        (self.state.hubs, self.state.moves) = (None, Some(Vec::new()));
+        (self.memo, self.state.hubs, self.state.moves) = (None, None, Some(Vec::new()));
         for &[next, rank] in ranks.array_windows().rev() {
             self.find_successors(rank)?;
             let moves = self

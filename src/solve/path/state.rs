@@ -39,8 +39,8 @@ pub struct Pieces {
 }
 
 pub struct State<'t> {
-    puzzle: &'t Puzzle,
-    variables: &'t Variables,
+    pub puzzle: &'t Puzzle,
+    pub variables: &'t Variables,
     pub geometry: Geometry,
     pub registers: Vec<i64>,
     pub board: Vec<Tile>,
@@ -66,6 +66,8 @@ pub struct State<'t> {
     pub moves: Option<Vec<Move>>,
     /// If hubs are tried only once: the class and the `var`s, the action and the values of each that has been.
     pub hubs: Option<FxHashSet<(Rank, u32, MarkValues)>>,
+    /// If there is a list for them: the cells that the rules have read. It is dropped if a move would not be alike elsewhere.
+    pub reads: Option<Vec<i64>>,
     /// The largest weight of the second objective so far.
     pub most_second: u64,
     pub steps: usize,
@@ -163,6 +165,7 @@ impl<'t> State<'t> {
             successors: Vec::new(),
             moves: None,
             hubs: None,
+            reads: None,
             most_second: 0,
             steps: 0,
             has_failed: false,
@@ -188,9 +191,13 @@ impl<'t> State<'t> {
         !self.has_failed
     }
 
-    /// The number of a packed cell, if it is on the board.
+    /// The number of a packed cell, if it is on the board. Rules read no cell but through this.
     #[inline(always)]
-    pub fn index(&self, cell: i64) -> Option<usize> {
+    pub fn index(&mut self, cell: i64) -> Option<usize> {
+        if let Some(reads) = &mut self.reads {
+            std::hint::cold_path();
+            reads.push(cell);
+        }
         self.geometry.index(unpack_cell(cell))
     }
 
@@ -263,18 +270,18 @@ impl<'t> State<'t> {
         })
     }
 
-    /// The rank after a lone piece goes to an empty cell, which is known without making the move.
-    #[inline(always)]
-    pub fn rank_after_step(&self, from: usize, to: usize) -> Option<Rank> {
-        let is_plain = self.pieces.cells() == [from as u32]
-            && self.board[to] == self.variables.ground
-            && !self.counts_length;
-        is_plain.then(|| self.loaded.rank - from as Rank + to as Rank)
+    /// The cell of the first piece, if there is one and the scenery is that of the start.
+    #[inline]
+    pub fn anchor(&self) -> Option<u32> {
+        self.pieces.cells().first().copied().filter(|_| self.loaded.scenery == 0)
     }
 
     /// That of the position as it stands.
     #[inline(always)]
     pub fn rank(&mut self) -> Rank {
+        if self.changes_scenery || self.pieces.count == 0 {
+            self.reads = None;
+        }
         let scenery = if self.changes_scenery { self.scenery() } else { self.loaded.scenery };
         let rank = self.ranks.rank(scenery, self.pieces.cells(), &self.board, &self.registers);
         rank.unwrap_or_else(|| self.fail() as Rank)

@@ -10,8 +10,7 @@ use crate::analysis::{Counter, Edit, PlanningTask, Symbol, SymbolSet};
 use crate::sorting::Ordered;
 
 use crate::meter::Exhausted;
-
-use super::field::{Field, width};
+use crate::packing::{Field, Packer, VarFields, width};
 
 /// The most cells in one list.
 const MAX_LISTED: usize = 64;
@@ -24,8 +23,7 @@ pub struct Codec {
     /// For each symbol, the fields of its list, if it has one.
     lists: Vec<SmallVec<[Field; 2]>>,
     pub listed: SymbolSet,
-    /// For each `var`, its field and its lowest value.
-    vars: Vec<(Field, i64)>,
+    pub vars: VarFields,
     /// For each bit of a key, the cell whose dense field it is in.
     owners: Vec<u32>,
     dense_bits: Vec<u64>,
@@ -75,23 +73,20 @@ impl Codec {
         let palette = |&class| Palette::new(class, listed, planning.alphabet.len());
         let palettes = classes.iter().map(palette).collect_vec();
 
-        let (mut used, mut cells) = (0, Vec::with_capacity(area));
+        let (mut packer, mut cells) = (Packer::default(), Vec::with_capacity(area));
         for (count, class) in runs() {
             let palette = classes.binary_search(&class).unwrap_or(0);
             let options = palettes[palette].symbols.len();
-            cells.extend((0..count).map(|_| (Field::allot(&mut used, options), palette as u32)));
+            cells.extend((0..count).map(|_| (packer.field(width(options)), palette as u32)));
         }
         planning.meter.is_running()?;
         let mut lists = vec![SmallVec::new(); planning.alphabet.len()];
         for symbol in listed.iter() {
             lists[usize::from(symbol)]
-                .resize_with(planning.count(symbol), || Field::allot(&mut used, area));
+                .resize_with(planning.count(symbol), || packer.field(width(area)));
         }
-        let ranges = planning.puzzle.var_ranges.iter().map(|range| range.clone().into_inner());
-        let vars = ranges
-            .map(|(low, high)| (Field::allot(&mut used, (high - low) as usize + 1), low))
-            .collect();
-        let words = used.div_ceil(64).max(1);
+        let vars = packer.vars(&planning.puzzle.var_ranges);
+        let words = packer.words();
         let (owners, dense_bits) = (vec![0; 64 * words], vec![0; words]);
         Ok(Self { words, cells, palettes, lists, listed, vars, owners, dense_bits }.with_owners())
     }
@@ -107,23 +102,21 @@ impl Codec {
 
     pub fn encode(&self, board: &[Symbol], vars: &[i64]) -> Vec<u64> {
         let mut key = vec![0; self.words];
-        for (&(field, lowest), value) in self.vars.iter().zip(vars) {
-            field.set(&mut key, (value - lowest) as u32);
-        }
+        self.vars.write(&mut key, vars);
         let mut lists = self.lists.iter().map(|fields| fields.iter()).collect_vec();
         for (index, &symbol) in (0..).zip(board) {
             key[self.field(index).word as usize] |= self.bits(index, symbol);
             lists[usize::from(symbol)]
                 .next()
                 .into_iter()
-                .for_each(|field| field.set(&mut key, index));
+                .for_each(|field| field.set(&mut key, index.into()));
         }
         key
     }
 
     /// Writes, over zeros, the key of the same board with each cell moved to its `image`.
     pub fn turn(&self, key: &[u64], image: &[u32], turned: &mut [u64]) {
-        self.vars.iter().for_each(|(field, _)| field.set(turned, field.get(key)));
+        self.vars.copy(key, turned);
         self.each_dense(
             |word| key[word],
             |index| self.field(image[index as usize]).set(turned, self.field(index).get(key)),
@@ -132,7 +125,7 @@ impl Codec {
             let mut cells: SmallVec<[u32; 16]> =
                 fields.iter().map(|field| image[field.get(key) as usize]).collect();
             cells.sort_unstable();
-            fields.iter().zip(cells).for_each(|(field, cell)| field.set(turned, cell));
+            fields.iter().zip(cells).for_each(|(field, cell)| field.set(turned, cell.into()));
         }
     }
 
@@ -170,14 +163,14 @@ impl Codec {
                 self.bits(index, edit.old) ^ self.bits(index, edit.new);
             match self.lists[usize::from(edit.new)].as_slice() {
                 [] => {}
-                [only] => only.set(key, index),
+                [only] => only.set(key, index.into()),
                 fields => {
                     // As many leave as arrive; the order in which they pair up does not matter.
                     let mut arrivals = edits.iter().filter(|other| other.new == edit.new);
                     let mut leavers = edits.iter().filter(|other| other.old == edit.new);
                     let turn = arrivals.position(|other| other.index == edit.index);
                     if let Some(left) = turn.and_then(|turn| leavers.nth(turn)) {
-                        relist(fields, key, place(left.index), index);
+                        relist(fields, key, place(left.index).into(), index.into());
                     }
                 }
             }
@@ -188,15 +181,7 @@ impl Codec {
     #[inline]
     pub fn update(&self, key: &mut [u64], counters: &[Counter]) {
         for counter in counters {
-            let (field, lowest) = self.vars[counter.var];
-            field.set(key, (counter.after(lowest + i64::from(field.get(key))) - lowest) as u32);
-        }
-    }
-
-    #[inline]
-    pub fn read_vars(&self, key: &[u64], vars: &mut [i64]) {
-        for (&(field, lowest), value) in self.vars.iter().zip(vars) {
-            *value = lowest + i64::from(field.get(key));
+            self.vars.set(key, counter.var, counter.after(self.vars.get(key, counter.var)));
         }
     }
 
@@ -212,7 +197,7 @@ impl Codec {
         });
         let moved: SmallVec<[Symbol; 16]> = moved.collect();
         let cells = |symbol: Symbol, key| {
-            self.lists[usize::from(symbol)].iter().map(move |field| field.get(key))
+            self.lists[usize::from(symbol)].iter().map(move |field| field.get(key) as u32)
         };
         moved
             .iter()
@@ -224,7 +209,7 @@ impl Codec {
 }
 
 /// Replaces one cell of a list, and keeps it sorted.
-fn relist(fields: &[Field], key: &mut [u64], old: u32, new: u32) {
+fn relist(fields: &[Field], key: &mut [u64], old: u64, new: u64) {
     let mut at = fields.iter().position(|field| field.get(key) == old).unwrap_or(0);
     while let Some(next) = [at.wrapping_sub(1), at + 1]
         .into_iter()

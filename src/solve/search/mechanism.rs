@@ -8,7 +8,7 @@ use crate::program::{Halt, KeyFormat, Program};
 use crate::solve::{Options, Task};
 
 use super::codec::Codec;
-use super::heuristic::Heuristic;
+use super::heuristic::{Flooding, Heuristic};
 use super::program_space::ProgramSpace;
 use super::space::Space;
 use super::stencil_space::StencilSpace;
@@ -45,7 +45,7 @@ pub async fn with_space<T>(
             let is_quicker = |program: &Program| {
                 purpose == Purpose::Count
                     && !space.has_masks()
-                    && KeyFormat::new(program).dense_words() <= space.words()
+                    && KeyFormat::dense_words(program) <= space.words()
             };
             if !program.as_ref().is_some_and(is_quicker) {
                 return work(Spaces::Stencils(space.into())).await;
@@ -69,7 +69,7 @@ pub async fn with_program<'t, T>(
     let mut format = KeyFormat::new(program);
     loop {
         match work(ProgramSpace::new(task, program, format.clone())?).await {
-            Err(Halt::Outgrown(part)) => format = format.wider(part),
+            Err(Halt::Outgrown(part)) => format = format.wider(program, part),
             outcome => return outcome,
         }
     }
@@ -125,6 +125,11 @@ pub fn mechanism(puzzle: &Puzzle, options: &Options) -> Mechanism {
         gaps: task.planning().map(gaps).map_err(Refusal::clone),
         uncounted: task.planning().map(PlanningTask::uncounted).unwrap_or_default(),
         slow: task.program().map(|program| program.left_out).unwrap_or_default(),
-        bounds: task.planning().map(|it| Heuristic::new(it).sources(it)).unwrap_or_default(),
+        bounds: match Flooding::new(&task) {
+            Some(_) => {
+                vec!["the colours that are left, and how far each is from the region".into()]
+            }
+            None => task.planning().map(|it| Heuristic::new(it).sources(it)).unwrap_or_default(),
+        },
     }
 }

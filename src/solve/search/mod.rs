@@ -7,7 +7,6 @@ mod backward;
 mod best_first;
 mod codec;
 mod farthest;
-mod field;
 mod goal_counters;
 mod heuristic;
 mod ida_star;

@@ -12,7 +12,7 @@ use crate::program::{Halt, KeyFormat, Machine, Program, Successors};
 use crate::solve::Task;
 
 use super::goal_counters::GoalCounters;
-use super::heuristic::Heuristic;
+use super::heuristic::{Flooding, Heuristic};
 use super::space::{Estimate, Precomputation, Space, Traits, hash};
 
 /// Where a position has more moves than this, counting each successor's own takes too long.
@@ -29,6 +29,8 @@ pub struct ProgramSpace<'p> {
     /// How many successors the last expansion had.
     moves: usize,
     guide: Option<Guide<'p>>,
+    flooding: Option<Flooding>,
+    task: &'p Task<'p>,
 }
 
 /// The machine's position as symbols, for a heuristic to read.
@@ -58,6 +60,8 @@ impl<'p> ProgramSpace<'p> {
             is_graded: task.planning().is_ok_and(PlanningTask::is_graded),
             moves: 0,
             guide: None,
+            flooding: None,
+            task,
         })
     }
 
@@ -79,6 +83,7 @@ impl<'p> ProgramSpace<'p> {
 
     /// With the heuristic that needs no precomputation.
     pub fn guided(mut self) -> Self {
+        self.flooding = Flooding::new(self.task);
         self.planning.into_iter().for_each(|it| self.follow_heuristic(Heuristic::new(it)));
         self
     }
@@ -134,6 +139,11 @@ impl Space for ProgramSpace<'_> {
     }
 
     fn estimate(&mut self) -> Option<Estimate> {
+        if let Some(flooding) = &mut self.flooding {
+            self.task.meter.spend(flooding.steps()).ok()?;
+            let bound = flooding.bound(|index| self.machine.code_at(index));
+            return Some(Estimate { bound, guess: bound.saturating_add(self.machine.shortfall()) });
+        }
         let Some((guide, planning)) = self.guide.as_ref().zip(self.planning) else {
             return Some(Estimate { bound: 0, guess: self.machine.shortfall() });
         };

@@ -225,7 +225,7 @@ impl Space for StencilSpace<'_> {
         });
         // Whoever reads the position next meets the stop.
         let _ = planning.meter.spend(changes + 16 * key.len() * self.symmetries.len());
-        tools.codec.read_vars(key, &mut layout.vars);
+        tools.codec.vars.read(key, &mut layout.vars);
         self.key.iter_mut().zip(key).for_each(|(own, word)| *own = *word);
         self.images.clear();
         self.images.resize(self.symmetries.len() * key.len(), 0);

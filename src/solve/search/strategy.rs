@@ -19,8 +19,10 @@ use crate::solve::{Attempt, Task};
 use super::best_first::{BestFirst, Order, Outcome};
 use super::ida_star::IdaStar;
 use super::race::Race;
-use super::space::{Halt, Precomputation, Space, Successors};
+use super::space::{Halt, Precomputation, Space, Successors, hash};
 
+/// Where every win is equally deep, so many descents may be tried.
+const DESCENTS: u64 = 16;
 /// The units of work for the first A*: about what the small databases take to build, and more where symmetries are
 /// looked for too.
 const FIRST_A_STAR: usize = 3;
@@ -45,6 +47,13 @@ struct Stages<'t, S> {
     has_filled_memory: bool,
 }
 
+enum Descent {
+    Won(Vec<Move>),
+    /// It got three quarters of the way.
+    Nearly,
+    Stuck,
+}
+
 pub async fn solve(space: impl Space, task: &Task<'_>) -> Result<Attempt, Halt> {
     let mut stages = Stages { space, task, positions: 0, bound: 0, has_filled_memory: false };
     let outcome = stages.run().await;
@@ -64,8 +73,12 @@ impl<S: Space> Stages<'_, S> {
             return Ok(attempt);
         }
         self.task.enter("descent");
-        if let Some(plan) = self.descend()? {
-            return Ok(Attempt::Cheapest(plan));
+        for attempt in 0..DESCENTS {
+            match self.descend(attempt)? {
+                Descent::Won(plan) => return Ok(Attempt::Cheapest(plan)),
+                Descent::Nearly if self.space.traits().is_graded => self.task.pause().await,
+                _ => break,
+            }
         }
         self.task.enter("first A*");
         self.positions = 0;
@@ -137,8 +150,9 @@ impl<S: Space> Stages<'_, S> {
     }
 
     /// Makes only moves that lower the bound by their whole cost. Where the bound is exact, as it
-    /// is for a lone piece, that reaches the goal by a cheapest plan and stores no position.
-    fn descend(&mut self) -> Result<Option<Vec<Move>>, Halt> {
+    /// is for a lone piece, that reaches the goal by a cheapest plan and stores no position. The first attempt takes the
+    /// first such move each time, and later ones scatter their choices.
+    fn descend(&mut self, attempt: u64) -> Result<Descent, Halt> {
         let space = &mut self.space;
         let (mut plan, words) = (Vec::new(), space.words());
         let mut successors = Successors::with_moves();
@@ -158,13 +172,18 @@ impl<S: Space> Stages<'_, S> {
                         .estimate_after(place, &successors.keys[place * words..][..words], bound)
                         .is_some_and(|after| after.bound + cost == bound)
             };
-            let Some((place, cost)) = successors.costs.iter().enumerate().find(is_exact) else {
-                return Ok(None);
+            let moves = successors.costs.iter().enumerate();
+            let scatter = if attempt == 0 { 0 } else { hash(&[attempt, bound]) as usize };
+            let first = scatter.checked_rem(moves.len()).unwrap_or(0);
+            let Some((place, cost)) =
+                moves.clone().skip(first).chain(moves.take(first)).find(is_exact)
+            else {
+                return Ok(if 4 * bound <= self.bound { Descent::Nearly } else { Descent::Stuck });
             };
             bound -= cost;
             space.follow(&successors, place, &mut plan);
         }
-        Ok((bound == 0 && space.is_won()?).then_some(plan))
+        Ok(if bound == 0 && space.is_won()? { Descent::Won(plan) } else { Descent::Stuck })
     }
 
     fn new_a_star(&mut self) -> Result<BestFirst, Halt> {

@@ -42,7 +42,7 @@ fn compare(puzzle: &Puzzle, text: &str, tally: &mut Comparisons) {
     let mut format = KeyFormat::new(&program);
     while let Err(halt) = walk(&program, &format, Game::new(puzzle), text, tally) {
         let Halt::Outgrown(part) = halt else { panic!("{halt:?}: {text}") };
-        format = format.wider(part);
+        format = format.wider(&program, part);
     }
 }
 
@@ -78,7 +78,7 @@ fn walk(
         tally.positions += 1;
         tally.faults += usize::from(machine.faults() > faults);
 
-        let keys = Vec::from_iter(successors.keys.chunks_exact(format.words()));
+        let keys = Vec::from_iter(successors.keys.chunks_exact(format.words));
         let moves = successors.moves.as_deref().unwrap_or_default();
         let mut reached = BTreeSet::new();
         for ((key, chosen), &cost) in keys.iter().zip(moves).zip(&successors.costs) {

@@ -11,7 +11,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::engine::{MAX_MOVES, Move};
-use crate::ir::{Effect, Load, PartialEvaluator, Transport};
+use crate::grid::CellSet;
+use crate::ir::PartialEvaluator;
 use crate::model::{ActionId, Slot, Value};
 use crate::solve::Task;
 
@@ -31,6 +32,8 @@ pub struct Rules<'t> {
     pub registers: usize,
     /// Appends the state's successors.
     pub moves: Code<'t>,
+    /// If the moves never ask where on the board they are: the fixed sets that they read.
+    pub fixed_sets: Option<Vec<CellSet>>,
     pub is_won: Code<'t>,
     /// What the last position adds to a score.
     pub ending: Code<'t>,
@@ -44,6 +47,8 @@ struct Compiler<'t> {
     locals: FxHashMap<Slot, usize>,
     registers: usize,
     size: usize,
+    /// As in the `Rules`, for all that has been compiled so far.
+    fixed_sets: Option<Vec<CellSet>>,
     /// That no `never` holds.
     is_safe: Rc<Code<'t>>,
 }
@@ -64,14 +69,16 @@ pub fn compile<'t>(
         locals: FxHashMap::default(),
         registers: FIRST_VAR + model.vars.len(),
         size: 0,
+        fixed_sets: (!task.puzzle.geometry().wrapping).then(Vec::new),
         is_safe: Code::TRUE.into(),
     };
     compiler.is_safe =
         Code::all(compiler.values(&ir.nevers)?.into_iter().map(Code::negated).collect()).into();
     let moves = Code::all(model.action_ids().map(|id| compiler.parameters(id, 0)).try_collect()?);
+    let fixed_sets = compiler.fixed_sets.take();
     let (is_won, ending) = (Code::all(compiler.values(&ir.goals)?), compiler.ending()?);
     let _ = task.meter.spend(20 * compiler.size);
-    Ok(Rules { registers: compiler.registers, moves, is_won, ending })
+    Ok(Rules { registers: compiler.registers, moves, fixed_sets, is_won, ending })
 }
 
 impl<'t> Compiler<'t> {
@@ -88,13 +95,25 @@ impl<'t> Compiler<'t> {
         register
     }
 
+    /// Notes that the rules ask where on the board they are.
+    fn anchor(&mut self) {
+        self.fixed_sets = None;
+    }
+
+    fn constant(&mut self, value: Value) -> Code<'t> {
+        if matches!(value, Value::Cell(_)) {
+            self.anchor();
+        }
+        Code::Sum(ZERO, code::packed(value))
+    }
+
     fn register_of(&self, slot: Slot) -> Compiled<usize> {
         self.locals.get(&slot).copied().ok_or(UNSUPPORTED)
     }
 
-    fn local(&self, slot: Slot) -> Compiled<Code<'t>> {
+    fn local(&mut self, slot: Slot) -> Compiled<Code<'t>> {
         match self.fixed.bound(slot) {
-            Some(value) => Ok(Code::Sum(ZERO, code::packed(value))),
+            Some(value) => Ok(self.constant(value)),
             None => Ok(Code::Sum(self.register_of(slot)?, 0)),
         }
     }
@@ -109,6 +128,7 @@ impl<'t> Compiler<'t> {
         self.each(parameter.slot, &parameter.domain, &mut |compiler| {
             let rest = compiler.parameters(id, first + 1)?;
             let Some(marks) = hub.clone() else { return Ok(rest) };
+            compiler.anchor();
             Ok(Code::truth(move |state| {
                 let values = |index| {
                     marks.iter().map(|mark| puzzle.start.marks[mark.index].get(index)).collect()
@@ -131,7 +151,7 @@ impl<'t> Compiler<'t> {
             .collect::<Compiled<_>>()?;
         let (guard, cost) = (Code::all(self.values(&action.guards)?), self.value(&action.cost)?);
         let (effects, is_safe) = (self.block(&action.effects)?, self.is_safe.clone());
-        let step = self.plain_step(id)?;
+
         let (weights, start) = (self.weights, &self.task.puzzle.start.vars);
         let weigh = move |state: &State, line: &Line, cost: i64| {
             let mut weight =
@@ -147,16 +167,12 @@ impl<'t> Compiler<'t> {
                 return Some(1);
             }
             let cost = u32::try_from(cost.value(state)).ok()?.into();
-            let known = step.as_ref().and_then(|[from, to]| {
-                let (from, to) = (from.index(state)?, to.index(state)?);
-                state.rank_after_step(from, to)
-            });
-            if known.is_some() || effects.holds(state) && state.end_move() && is_safe.holds(state) {
+            if effects.holds(state) && state.end_move() && is_safe.holds(state) {
                 let mut weight = weigh(state, &weights.lines[0], cost)?;
                 if let Some(second) = weights.lines.get(1) {
                     weight = state.joined(weight, weigh(state, second, cost)?)?;
                 }
-                let rank = known.unwrap_or_else(|| state.rank());
+                let rank = state.rank();
                 state.successors.push((rank, weight));
                 if state.moves.is_some() {
                     let args =
@@ -164,25 +180,9 @@ impl<'t> Compiler<'t> {
                     state.moves.as_mut()?.push(Move { action: id, args });
                 }
             }
-            if known.is_none() {
-                state.undo();
-            }
+            state.undo();
             (state.successors.len() < MAX_MOVES).then_some(1)
         }))
-    }
-
-    /// The two cells of an action that only carries a tile and leaves ground, where no `never` need be tested.
-    fn plain_step(&mut self, id: ActionId) -> Compiled<Option<[Code<'t>; 2]>> {
-        let ir = self.task.ir();
-        match &ir.action(id).effects[..] {
-            [Effect::Move(Transport { load: Load::Body { from, to }, leaving, .. })]
-                if ir.nevers.is_empty()
-                    && leaving.constant() == Some(Value::Tile(self.variables.ground)) =>
-            {
-                Ok(Some([self.value(from)?, self.value(to)?]))
-            }
-            _ => Ok(None),
-        }
     }
 
     /// The objectives for no moves at all, with every accumulator as it starts.

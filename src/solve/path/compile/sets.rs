@@ -65,6 +65,9 @@ impl<'t> Compiler<'t> {
                 Test::new(move |state, _, cell| only.value(state) == cell)
             }
             _ if let Some(cells) = self.fixed.cell_set(set) => {
+                if let Some(sets) = self.fixed_sets.as_mut().filter(|it| !it.contains(&cells)) {
+                    sets.push(cells.clone());
+                }
                 Test::new(move |_, index, _| cells.contains(index))
             }
             Op::Local(slot, _) => {
@@ -82,6 +85,7 @@ impl<'t> Compiler<'t> {
                 Test::new(move |state, index, _| Some(value.value(state)) == marks.get(index))
             }
             Op::Line { axis, number } => {
+                self.anchor();
                 let number = self.value(number)?;
                 Test::new(move |state, _, cell| {
                     number.value(state) == i64::from(unpack(cell).along(*axis))
@@ -254,9 +258,13 @@ impl<'t> Compiler<'t> {
                     })
                 })
             }
-            _ if let Some(cells) = self.fixed_members(set) => Code::truth(move |state| {
-                state.tick(2 * cells.len()) && cells.iter().all(|&cell| visitor.visit(state, cell))
-            }),
+            _ if let Some(cells) = self.fixed_members(set) => {
+                self.anchor();
+                Code::truth(move |state| {
+                    state.tick(2 * cells.len())
+                        && cells.iter().all(|&cell| visitor.visit(state, cell))
+                })
+            }
             Op::Local(slot, _) if !self.fixed.is_fixed(set) => {
                 let register = self.register_of(*slot)?;
                 Code::truth(move |state| {
@@ -286,12 +294,14 @@ impl<'t> Compiler<'t> {
             }
             Op::Marked { mark, value: Some(value) } => {
                 let (marks, value) = (&puzzle.start.marks[mark.index], self.value(value)?);
+                self.anchor();
                 Code::truth(move |state| {
                     let cells = marks.with_value(value.value(state));
                     visitor.visit_all(state, cells.iter().copied())
                 })
             }
             Op::Line { axis, number } => {
+                self.anchor();
                 let number = self.value(number)?;
                 Code::truth(move |state| {
                     let cells = puzzle.geometry().line(*axis, number.value(state));
@@ -301,6 +311,8 @@ impl<'t> Compiler<'t> {
             Op::Ray { origin: a, dir: b } | Op::Between { from: a, to: b } => {
                 let ([a, b], is_ray) =
                     ([self.value(a)?, self.value(b)?], matches!(set.op(), Op::Ray { .. }));
+                // A ray ends at the edge without reading the cell beyond.
+                self.anchor();
                 Code::truth(move |state| {
                     let (origin, other) = (unpack_cell(a.value(state)), b.value(state));
                     let visit = |cell: Cell| state.tick(2) && visitor.visit(state, pack_cell(cell));
@@ -312,6 +324,7 @@ impl<'t> Compiler<'t> {
                 })
             }
             _ => {
+                self.anchor();
                 visitor.filter = self.test(set)?.and(visitor.filter);
                 match kinds(set).filter(|&it| (it & self.task.write_set().written).is_empty()) {
                     // What no move writes can only be where it began.

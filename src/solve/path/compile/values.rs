@@ -6,9 +6,9 @@ use crate::grid::{Cell, Dir, Tile};
 use crate::ir::{Expr, Loop, Op};
 use crate::model::{Arithmetic, Type, arithmetic};
 use crate::program::{pack, pack_cell, unpack, unpack_cell};
-use crate::solve::path::state::{FIRST_VAR, ZERO};
+use crate::solve::path::state::FIRST_VAR;
 
-use super::code::{Code, packed};
+use super::code::Code;
 use super::{Compiled, Compiler, MAX_SIZE, UNSUPPORTED};
 
 /// A cell that is moved no farther than this cannot leave the range of cells.
@@ -27,7 +27,7 @@ impl<'t> Compiler<'t> {
     pub(super) fn value(&mut self, expr: &'t Expr) -> Compiled<Code<'t>> {
         self.grow()?;
         if let Some(value) = self.fixed.value(expr) {
-            return Ok(Code::Sum(ZERO, packed(value)));
+            return Ok(self.constant(value));
         }
         match (expr.op(), expr.ty()) {
             (Op::Local(slot, _), _) => self.local(*slot),
@@ -69,6 +69,9 @@ impl<'t> Compiler<'t> {
             }
             Op::Abs(number) => self.unary(number, i64::checked_abs),
             Op::Coordinate { axis, of } => {
+                if of.ty() == Type::Cell {
+                    self.anchor();
+                }
                 self.unary(of, |it| Some(unpack(it).along(*axis).into()))
             }
             Op::ValueOf(tile) => self.unary(tile, |it| Some(Tile::from_bits(it as u32).value())),
@@ -175,6 +178,7 @@ impl<'t> Compiler<'t> {
         let dir = |dir: Result<Dir, _>| dir.ok().map(pack);
         match expr.op() {
             Op::At { row, col } => {
+                self.anchor();
                 self.binary(row, col, move |row, col| cell(arithmetic::at(row, col)))
             }
             Op::Shift { cell, dir } => {

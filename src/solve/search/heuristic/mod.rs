@@ -1,10 +1,11 @@
-//! Lower bounds on the cost still to pay, and dead ends, all derived from the stencils.
+//! Lower bounds on the cost still to pay, and dead ends, nearly all derived from the stencils.
 
 mod abstraction;
 mod assignment;
 mod databases;
 mod destinations;
 mod distances;
+mod flooding;
 mod goal_count;
 mod pattern_database;
 mod permutation_pdb;
@@ -21,6 +22,7 @@ use super::space::{Estimate, Precomputation};
 use databases::Databases;
 use destinations::Destinations;
 use distances::Distances;
+pub use flooding::Flooding;
 use goal_count::GoalCount;
 use permutation_pdb::PermutationPdb;
 
