@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::runs::Line;
 use super::*;
 use crate::diagnostic::counted;
 use crate::syntax::ast::{ExprForm, Pattern, PatternItem};
@@ -26,58 +27,54 @@ impl<'a> Lowerer<'a> {
         let has_runs =
             pattern.before.iter().chain(&pattern.after).any(|it| it.length != Length::One);
         self.work += 10 * length;
-        if has_runs && self.check_runs(pattern) && self.check_length(pattern) {
-            return self.pattern_with_runs(along, pattern);
-        } else if !has_runs {
-            self.check_length(pattern);
-        }
+        let is_sound = (!has_runs || self.check_runs(pattern)) && self.check_length(pattern);
         let (from, first) = self.bind_typed("from", span);
         let (dir, way) = self.bind_typed("dir", span);
-        let cells: Vec<_> = (0..length as i64).map(|steps| step(&first, &way, steps)).collect();
-        let before: Vec<_> = pattern.before[..length].iter().map(|item| self.item(item)).collect();
+        let before = pattern.before[..length].iter().map(|item| self.item(item)).collect_vec();
         let to = self.bind("to", Type::Cell, span);
+        let after =
+            (0..pattern.after.len().min(length)).map(|it| self.write(pattern, it)).collect_vec();
+
+        // After a mistake, the first item stands in for the whole pattern.
+        let last = if is_sound { length - 1 } else { 0 };
+        let items = &pattern.before[..=last];
+        let line = Line::new(first, way, items, &before);
 
         // The first item is the domain of `from`, unless it needs the later parameters.
-        let is_free = !before[0].uses(from) && !before[0].uses(dir);
+        let is_free =
+            items[0].length != Length::Any && !before[0].uses(from) && !before[0].uses(dir);
         let starts = if is_free { before[0].clone() } else { self.everywhere(span) };
-        let (left, right) = (single(&cells[length - 1]), before[length - 1].clone());
-        let end = Expr::new(Cells::Intersection { left, right }, &before[length - 1].span);
+        let ends_with_cell = items[last].length == Length::One;
+        let right = if ends_with_cell { before[last].clone() } else { self.everywhere(span) };
+        let (left, place) =
+            (single(&line.cell(line.steps())), if has_runs { span } else { &before[last].span });
         let parameters = vec![
             parameter("from", from, starts),
             parameter("dir", dir, along.clone()),
-            parameter("to", to, end),
+            parameter("to", to, Expr::new(Cells::Intersection { left, right }, place)),
         ];
-        let condition = self.middle(&cells, &before, is_free);
-        let after: Vec<_> =
-            (0..pattern.after.len().min(length)).map(|index| self.write(pattern, index)).collect();
-        let effects = self.writes(pattern, &after, &cells);
-        let (along, span) = (along.clone(), span.clone());
-        let pattern =
-            Some(Rewrite { from, dir, along, before, after, has_runs: false, guard: None, span });
-        Rule { parameters, condition, effects, pattern }
-    }
 
-    /// That the cells differ, and that those which no domain tests are in their sets.
-    fn middle(
-        &self,
-        cells: &[Expr<OneCell>],
-        items: &[Expr<Cells>],
-        is_free: bool,
-    ) -> Expr<Condition> {
-        let span = &cells[0].span;
-        let mut condition = Expr::new(Condition::Const(true), span);
-        for (index, (cell, item)) in cells.iter().zip(items).enumerate() {
-            if index > 0 && self.model.wrapping() {
-                let (left, right) = (cell.clone().into(), cells[0].clone().into());
-                condition =
-                    condition.and(Expr::new(Condition::Equal { left, right }, span).negated());
+        // The cells must differ, and those that no domain tests must be in their sets.
+        let wraps = self.model.wrapping();
+        let mut condition = match wraps && has_runs {
+            true => self.all_apart(&line),
+            false => Expr::new(Condition::Const(true), span),
+        };
+        for (index, (item, set)) in items.iter().zip(&before).enumerate() {
+            if index > 0 && wraps && !has_runs {
+                condition = condition.and(line.differs_from_first(line.start(index)));
             }
-            if (index > 0 || !is_free) && index + 1 < cells.len() {
-                let (value, domain) = (cell.clone().into(), item.clone().into());
-                condition = condition.and(Expr::new(Condition::Is { value, domain }, &item.span));
+            let is_in_domain = index == 0 && is_free || index == last && ends_with_cell;
+            if item.length != Length::Any && !is_in_domain {
+                let (value, domain) = (line.start(index).into(), set.clone().into());
+                condition = condition.and(Expr::new(Condition::Is { value, domain }, &set.span));
             }
         }
-        condition
+        let effects = if is_sound { self.writes(pattern, &line, &after) } else { Vec::new() };
+        let (along, span) = (along.clone(), span.clone());
+        let pattern =
+            Some(Rewrite { from, dir, along, before, after, has_runs, guard: None, span });
+        Rule { parameters, condition, effects, pattern }
     }
 
     fn check_length(&mut self, Pattern { before, after, span, .. }: &Pattern) -> bool {
@@ -112,30 +109,8 @@ impl<'a> Lowerer<'a> {
         if set.span.text() == "_" { self.everywhere(&set.span) } else { self.typed(set) }
     }
 
-    /// Every tile is noted before any is written.
-    fn writes(
-        &mut self,
-        pattern: &Pattern,
-        after: &[Write],
-        cells: &[Expr<OneCell>],
-    ) -> Vec<Effect> {
-        let (mut snapshots, mut writes) = (Vec::new(), Vec::new());
-        for ((write, cell), item) in after.iter().zip(cells).zip(&pattern.after) {
-            let tile = match write {
-                Write::Keep => continue,
-                Write::Tile(tile) => tile.clone(),
-                Write::Copy(source) => {
-                    Expr::new(OneTile::At { cell: cells[*source].clone() }, &item.span)
-                }
-            };
-            let tile = self.remember(tile, &mut snapshots);
-            writes.push(Effect::Becomes { cells: single(cell), tile });
-        }
-        snapshots.into_iter().chain(writes).collect()
-    }
-
     /// The tile that an item on the right names, or else the one that it carries from the left.
-    pub fn write(&mut self, pattern: &'a Pattern, index: usize) -> Write {
+    fn write(&mut self, pattern: &'a Pattern, index: usize) -> Write {
         let item = &pattern.after[index].set;
         if item.span.text() == "_" {
             return Write::Keep;
@@ -196,19 +171,6 @@ pub fn parameter(name: &str, slot: Slot, domain: impl Into<Domain>) -> Parameter
 
 pub fn single(cell: &Expr<OneCell>) -> Expr<Cells> {
     Expr::new(Cells::Single { cell: cell.clone() }, &cell.span)
-}
-
-fn step(from: &Expr<OneCell>, dir: &Expr<OneDir>, steps: i64) -> Expr<OneCell> {
-    let (span, dir) = (&from.span, dir.clone());
-    let dir = match steps {
-        0 => return from.clone(),
-        1 => dir,
-        _ => {
-            let by = Expr::new(Number::Const(steps), span);
-            Expr::new(OneDir::Scale { dir, operator: Arithmetic::Multiply, by }, span)
-        }
-    };
-    Expr::new(OneCell::Shift { cell: from.clone(), dir }, span)
 }
 
 /// The place on the left of the item that one on the right repeats. Repeated items pair up in order.

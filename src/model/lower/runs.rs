@@ -1,8 +1,9 @@
-//! Lowers patterns with runs, as in `Player Box* Floor`, whose cells are known only in play.
+//! Where the items of a pattern lie, and how they are written. With runs, as in `Player Box* Floor`,
+//! that is known only in play.
 
 use itertools::Itertools;
 
-use super::pattern::{Rule, parameter, single};
+use super::pattern::single;
 use super::*;
 use crate::sorting::Ordered;
 use crate::syntax::ast::{Pattern, PatternItem};
@@ -11,9 +12,13 @@ use crate::syntax::ast::{Pattern, PatternItem};
 const MAX_RUNS: usize = 4;
 
 /// The line of cells that a pattern is matched on.
-struct Line {
+pub struct Line {
     from: Expr<OneCell>,
     dir: Expr<OneDir>,
+    /// Where each item on the left starts, and where the last ends.
+    starts: Vec<Offset>,
+    /// How many cells each takes.
+    lengths: Vec<Expr<Number>>,
 }
 
 /// How far along the line something is: so many cells, and these runs, by their places on the left.
@@ -24,103 +29,30 @@ struct Offset {
 }
 
 impl<'a> Lowerer<'a> {
-    pub fn pattern_with_runs(&mut self, along: &Expr<Dirs>, pattern: &'a Pattern) -> Rule {
-        let span = &pattern.span;
-        let ((from_slot, from), (dir_slot, dir)) =
-            (self.bind_typed("from", span), self.bind_typed("dir", span));
-        let line = Line { from, dir };
-        let before = pattern.before.iter().map(|item| self.item(item)).collect_vec();
-        let to = self.bind("to", Type::Cell, span);
-        let after = (0..pattern.after.len()).map(|index| self.write(pattern, index)).collect_vec();
-        let starts = offsets(pattern.before.iter().enumerate());
-        let mut lengths = Vec::new();
-        for ((item, set), start) in pattern.before.iter().zip(&before).zip(&starts) {
-            let run = Number::Run {
-                origin: line.cell(start.number(&lengths, span)),
-                dir: line.dir.clone(),
-                set: set.clone(),
-            };
-            lengths.push(if item.length == Length::One {
-                constant(1, span)
-            } else {
-                Expr::new(run, &item.span)
-            });
-        }
-        let end = starts[before.len()].clone();
-        let last = Offset { cells: end.cells - 1, ..end }.number(&lengths, span);
-        let is_free = pattern.before[0].length != Length::Any
-            && !before[0].uses(from_slot)
-            && !before[0].uses(dir_slot);
-        let ends_with_cell = pattern.before[before.len() - 1].length == Length::One;
-        let right =
-            if ends_with_cell { before[before.len() - 1].clone() } else { self.everywhere(span) };
-        let landing =
-            Expr::new(Cells::Intersection { left: single(&line.cell(last.clone())), right }, span);
-        let parameters = vec![
-            parameter(
-                "from",
-                from_slot,
-                if is_free { before[0].clone() } else { self.everywhere(span) },
-            ),
-            parameter("dir", dir_slot, along.clone()),
-            parameter("to", to, landing),
-        ];
-        let is_tested = |&place: &usize| {
-            let is_in_domain = place == 0 && is_free || place + 1 == before.len() && ends_with_cell;
-            pattern.before[place].length != Length::Any && !is_in_domain
-        };
-        let condition =
-            (0..before.len()).filter(is_tested).fold(self.all_apart(&line, last), |all, place| {
-                let (value, set) =
-                    (line.cell(starts[place].number(&lengths, span)).into(), &before[place]);
-                all.and(Expr::new(Condition::Is { value, domain: set.clone().into() }, &set.span))
-            });
-        let effects = self.write_runs(pattern, &line, &after, lengths);
-        let (along, span) = (along.clone(), span.clone());
-        let shape = Rewrite {
-            from: from_slot,
-            dir: dir_slot,
-            along,
-            before,
-            after,
-            has_runs: true,
-            guard: None,
-            span,
-        };
-        Rule { parameters, condition, effects, pattern: Some(shape) }
-    }
-
-    /// That a line of so many steps does not come round to its start.
-    fn all_apart(&mut self, line: &Line, last: Expr<Number>) -> Expr<Condition> {
+    /// That a line with runs does not come round to its start.
+    pub fn all_apart(&mut self, line: &Line) -> Expr<Condition> {
         let span = &line.from.span;
-        if !self.model.wrapping() {
-            return Expr::new(Condition::Const(true), span);
-        }
         let (slot, steps) = self.bind_typed("", span);
-        let (left, right) = (line.cell(steps).into(), line.from.clone().into());
-        let body = Expr::new(Condition::Equal { left, right }, span).negated();
-        let domain = Expr::new(Range::Ends { low: constant(1, span), high: last }, span).into();
+        let body = line.differs_from_first(line.cell(steps));
+        let domain =
+            Expr::new(Range::Ends { low: constant(1, span), high: line.steps() }, span).into();
         Expr::new(Condition::All { slot, domain, body }, span)
     }
 
     /// Lengths and single tiles are noted first. Then runs of several tiles are copied, each before
     /// another can overwrite it, and then all else is written.
-    fn write_runs(
-        &mut self,
-        pattern: &Pattern,
-        line: &Line,
-        after: &[Write],
-        mut lengths: Vec<Expr<Number>>,
-    ) -> Vec<Effect> {
-        let (span, mut effects) = (&pattern.span, Vec::new());
+    pub fn writes(&mut self, pattern: &Pattern, line: &Line, after: &[Write]) -> Vec<Effect> {
+        let (span, mut effects, mut lengths) = (&pattern.span, Vec::new(), line.lengths.clone());
         for length in lengths.iter_mut().filter(|length| length.constant().is_none()) {
             let (slot, snapshot) = self.bind_typed("", span);
             effects.push(Effect::Let { slot, value: std::mem::replace(length, snapshot).into() });
         }
-        let sources = (0..after.len())
-            .map(|place| pattern::source(pattern, place).unwrap_or(0))
-            .collect_vec();
-        let old = offsets(pattern.before.iter().enumerate());
+        let source = |place: usize| match (&after[place], pattern.after[place].length) {
+            (&Write::Copy(source), _) => source,
+            (_, Length::One) => 0,
+            _ => pattern::source(pattern, place).unwrap_or(0),
+        };
+        let (sources, old) = ((0..after.len()).map(source).collect_vec(), &line.starts);
         let new = offsets(sources.iter().copied().zip(&pattern.after));
         let (mut backward, mut forward, mut writes) = (Vec::new(), Vec::new(), Vec::new());
         for (((write, item), &source), start) in
@@ -131,21 +63,11 @@ impl<'a> Lowerer<'a> {
             let tile = match write {
                 Write::Keep => continue,
                 Write::Copy(_) if item.length != Length::One => {
-                    let ends = [&origin, &target];
-                    backward.extend(self.copy_run(
-                        line,
-                        ends,
-                        &lengths[source],
-                        start.is_before(&old[source], ends),
-                        false,
-                    ));
-                    forward.extend(self.copy_run(
-                        line,
-                        ends,
-                        &lengths[source],
-                        old[source].is_before(start, [&target, &origin]),
-                        true,
-                    ));
+                    let (ends, length) = ([&origin, &target], &lengths[source]);
+                    let goes_back = start.is_before(&old[source], ends);
+                    let goes_on = old[source].is_before(start, [&target, &origin]);
+                    backward.extend(self.copy_run(line, ends, length, goes_back, false));
+                    forward.extend(self.copy_run(line, ends, length, goes_on, true));
                     continue;
                 }
                 Write::Copy(_) => Expr::new(OneTile::At { cell: line.cell(origin) }, &item.span),
@@ -218,12 +140,9 @@ impl<'a> Lowerer<'a> {
             });
             self.named_tile(&set).is_none()
         };
-        let (message, help) = if let Some(item) = pattern
-            .before
-            .iter()
-            .chain(&pattern.after)
-            .find(|it| it.length != Length::One && it.set.span.text() == "_")
-        {
+        let mut items = pattern.before.iter().chain(&pattern.after);
+        let wild = items.find(|it| it.length != Length::One && it.set.span.text() == "_");
+        let (message, help) = if let Some(item) = wild {
             let error = Diagnostic::error(Code::BadPattern, "`_` cannot be a run");
             self.report(error.label(&item.span, "here").help("write `cells*` on both sides"));
             return false;
@@ -252,7 +171,42 @@ impl<'a> Lowerer<'a> {
 }
 
 impl Line {
-    fn cell(&self, steps: Expr<Number>) -> Expr<OneCell> {
+    pub fn new(
+        from: Expr<OneCell>,
+        dir: Expr<OneDir>,
+        items: &[PatternItem],
+        sets: &[Expr<Cells>],
+    ) -> Self {
+        let starts = offsets(items.iter().enumerate());
+        let mut line = Self { from, dir, starts, lengths: Vec::new() };
+        for (place, (item, set)) in items.iter().zip(sets).enumerate() {
+            line.lengths.push(if item.length == Length::One {
+                constant(1, &line.from.span)
+            } else {
+                let (origin, dir, set) = (line.start(place), line.dir.clone(), set.clone());
+                Expr::new(Number::Run { origin, dir, set }, &item.span)
+            });
+        }
+        line
+    }
+
+    /// The first cell of the item in this place.
+    pub fn start(&self, place: usize) -> Expr<OneCell> {
+        self.cell(self.starts[place].number(&self.lengths, &self.from.span))
+    }
+
+    /// How many steps lead to its last cell.
+    pub fn steps(&self) -> Expr<Number> {
+        let end = self.starts[self.lengths.len()].clone();
+        Offset { cells: end.cells - 1, ..end }.number(&self.lengths, &self.from.span)
+    }
+
+    pub fn differs_from_first(&self, cell: Expr<OneCell>) -> Expr<Condition> {
+        let (left, right) = (cell.into(), self.from.clone().into());
+        Expr::new(Condition::Equal { left, right }, &self.from.span).negated()
+    }
+
+    pub fn cell(&self, steps: Expr<Number>) -> Expr<OneCell> {
         let (span, dir) = (&self.from.span, self.dir.clone());
         let dir = match steps.constant() {
             Some(0) => return self.from.clone(),
