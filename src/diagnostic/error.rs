@@ -6,18 +6,9 @@ use super::Diagnostic;
 
 /// Everything that is wrong with a spec or an input: one diagnostic or more.
 #[derive(Clone, Debug)]
-pub struct Error(Vec<Diagnostic>);
+pub struct Error(pub(super) Vec<Diagnostic>);
 
 impl Error {
-    /// Fails if any of `diagnostics` is an error, and otherwise hands the warnings back.
-    pub(crate) fn check(diagnostics: Vec<Diagnostic>) -> Result<Vec<Diagnostic>, Self> {
-        if diagnostics.iter().any(Diagnostic::is_error) {
-            Err(Self(diagnostics))
-        } else {
-            Ok(diagnostics)
-        }
-    }
-
     /// Each mistake, in the order of the text.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0

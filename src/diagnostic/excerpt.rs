@@ -13,7 +13,7 @@ const WIDTH: usize = 100;
 /// How many of them come before a label on a clipped line.
 const LEAD: usize = 60;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Excerpt {
     name: String,
     /// The labelled lines and their neighbours; an empty line stands for each gap.
@@ -39,13 +39,7 @@ impl Excerpt {
             shown.entry(line.saturating_sub(1)).or_insert(first);
             shown.entry(line + 1).or_insert(first);
         }
-        let mut excerpt = Self {
-            name: printable(source.name()),
-            text: String::new(),
-            lines: Vec::new(),
-            labels: Vec::new(),
-            columns: Vec::new(),
-        };
+        let mut excerpt = Self { name: printable(source.name()), ..Self::default() };
         let whole = source.text().strip_suffix('\n').unwrap_or(source.text());
         for (line, text) in whole.split('\n').enumerate().take(shown.keys().max()? + 1) {
             let Some(&first) = shown.get(&line) else { continue };
@@ -105,15 +99,8 @@ impl SourceCode for Excerpt {
         let label = self.labels.iter().position(|label| label.inner() == span);
         let column = label.filter(|_| before == 0).map_or(0, |label| self.columns[label]);
         let line = self.lines[part.line().min(self.lines.len() - 1)];
-        let (name, count) = (self.name.clone(), part.line_count());
-        Ok(Box::new(MietteSpanContents::new_named(
-            name,
-            part.data(),
-            *part.span(),
-            line,
-            column,
-            count,
-        )))
+        let (name, data, count) = (self.name.clone(), part.data(), part.line_count());
+        Ok(Box::new(MietteSpanContents::new_named(name, data, *part.span(), line, column, count)))
     }
 }
 

@@ -76,7 +76,8 @@ impl Findings {
             self.0
                 .retain(|found| found.kind() != Code::WrongType || !mended.contains(&line(found)));
         }
-        Error::check(self.sorted(files)).map(drop)
+        let found = self.sorted(files);
+        if found.iter().any(Diagnostic::is_error) { Err(Error(found)) } else { Ok(()) }
     }
 }
 

@@ -97,6 +97,11 @@ impl Diagnostic {
         self
     }
 
+    /// The same, if there is such a place.
+    pub(crate) fn label_if(self, span: Option<&Span>, text: impl AsRef<str>) -> Self {
+        if let Some(span) = span { self.label(span, text) } else { self }
+    }
+
     /// Adds another place of the same mistake. The earliest is the main one.
     pub(super) fn also_at(&mut self, span: &Span, text: &str) {
         let mut span = span.clone();

@@ -71,10 +71,7 @@ impl Source {
         if let Some((source, origin)) = &self.0.origin {
             return source.span(origin.range(range.start..range.end.min(self.text().len())));
         }
-        let boundary = |offset: usize| {
-            let before = (0..=offset.min(self.text().len())).rev();
-            before.into_iter().find(|&at| self.text().is_char_boundary(at)).unwrap_or(0) as u32
-        };
+        let boundary = |offset| self.text().floor_char_boundary(offset) as u32;
         Span { source: self.clone(), start: boundary(range.start), end: boundary(range.end) }
     }
 }

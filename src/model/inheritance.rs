@@ -136,22 +136,15 @@ impl Merged {
         findings.extend(drops.iter().filter_map(|line| self.drop_inherited(line)));
         findings.extend(replacements.into_iter().filter_map(|line| self.replace(line)));
         self.declarations.retain(|line| !is_stale_spare(line, &self.removed[edited..]));
-        let mut known: FxHashMap<_, _> = self
-            .declarations
-            .iter()
-            .filter_map(|line| Some((identity(line)?, place(line).clone())))
-            .collect();
+        let entry = |line| Some((identity(line)?, place(line).clone()));
+        let mut known: FxHashMap<_, _> = self.declarations.iter().filter_map(entry).collect();
         for line in additions {
-            match identity(&line).and_then(|identity| known.insert(identity, place(&line).clone()))
-            {
-                // A variant may retitle itself without `replace`.
-                Some(earlier)
-                    if earlier.source == line.span.source
-                        || !matches!(line.item, Item::Title(_)) =>
-                {
-                    findings.push(clash(&line, &earlier));
-                }
-                _ => self.declarations.push(line),
+            let earlier = identity(&line).and_then(|it| known.insert(it, place(&line).clone()));
+            // A variant may retitle itself without `replace`.
+            let is_title = matches!(line.item, Item::Title(_));
+            match earlier.filter(|it| !is_title || it.source == line.span.source) {
+                Some(earlier) => findings.push(clash(&line, &earlier)),
+                None => self.declarations.push(line),
             }
         }
     }
@@ -220,42 +213,37 @@ impl Merged {
         let dropped =
             if let Item::Drop(keyword) = &line.item { &keyword.span } else { place(line) };
         let slip = self.misspelt(keyword, line).map(|near| (place(line), near));
-        let (help, fix) = match (namesake, slip.or(near_keyword.map(|near| (dropped, near)))) {
-            _ if self.sources.last() == Some(&line.span.source) => (
-                format!("`{verb}` edits another spec; name that with `extends \"file.rules\"`"),
-                None,
-            ),
-            (Some(other), _) if verb == "replace" => (
-                format!(
-                    "to make it another kind of thing, write `drop {} {}` and leave out `replace`",
-                    other.keyword.value,
-                    text(&other.name)
-                ),
-                None,
-            ),
-            (Some(Declaration { keyword, name, .. }), _) => (
-                format!("write `drop {} {}`", keyword.value, text(name)),
-                Some(Fix::replace(dropped, &keyword.value)),
-            ),
+        let what = quoted(format!("{keyword} {}", text(&line.name)).trim_end());
+        let error = Diagnostic::error(Code::NothingToEdit, format!("there is no {what} to {verb}"))
+            .label(place(line), "not inherited");
+        let drop =
+            |other: &Declaration| format!("`drop {} {}`", other.keyword.value, text(&other.name));
+        let error = match (namesake, slip.or(near_keyword.map(|near| (dropped, near)))) {
+            _ if self.sources.last() == Some(&line.span.source) => error.help(format!(
+                "`{verb}` edits another spec; name that with `extends \"file.rules\"`"
+            )),
+            (Some(other), _) if verb == "replace" => error.help(format!(
+                "to make it another kind of thing, write {} and leave out `replace`",
+                drop(other)
+            )),
+            (Some(other), _) => error
+                .help(format!("write {}", drop(other)))
+                .fixed_by([Fix::replace(dropped, &other.keyword.value)]),
             (_, Some((place, near))) => {
-                (format!("did you mean `{near}`?"), Some(Fix::replace(place, near)))
+                error.help(format!("did you mean `{near}`?")).fixed_by([Fix::replace(place, near)])
             }
             _ if let Some(other) =
-                self.declarations.iter().find(|other| text(&other.name) == keyword) =>
+                self.declarations.iter().find(|it| text(&it.name) == keyword) =>
             {
-                let both = format!("{} {keyword}", other.keyword.value);
-                (format!("say what it is: `drop {both}`"), Some(Fix::replace(dropped, both)))
+                let fix = Fix::replace(dropped, format!("{} {keyword}", other.keyword.value));
+                error.help(format!("say what it is: {}", drop(other))).fixed_by([fix])
             }
-            _ if verb == "drop" => (
-                "remove this line".into(),
-                Some(Fix::remove([&line.span], "Remove this line".into())),
-            ),
-            _ => ("to add it, leave out `replace`".into(), without_replace(line)),
+            _ if verb == "drop" => error
+                .help("remove this line")
+                .fixed_by([Fix::remove([&line.span], "Remove this line".into())]),
+            _ => error.help("to add it, leave out `replace`").fixed_by(without_replace(line)),
         };
-        let what = quoted(format!("{keyword} {}", text(&line.name)).trim_end());
-        let error = Diagnostic::error(Code::NothingToEdit, format!("there is no {what} to {verb}"));
-        (!self.may_declare(keyword))
-            .then(|| error.label(place(line), "not inherited").help(help).fixed_by(fix))
+        (!self.may_declare(keyword)).then_some(error)
     }
 }
 

@@ -104,10 +104,8 @@ impl Model {
 
     /// The names that a spec's settings may have.
     pub fn constants(source: &Source) -> Vec<String> {
-        let all = inheritance::merge(source, &Disk, &mut Findings::default(), parse)
-            .declarations
-            .into_iter();
-        let constants = all.filter(|declaration| declaration.keyword.value == "const");
+        let merged = inheritance::merge(source, &Disk, &mut Findings::default(), parse);
+        let constants = merged.declarations.into_iter().filter(|it| it.keyword.value == "const");
         constants.filter_map(|declaration| Some(declaration.name?.text().into())).collect()
     }
 
@@ -166,18 +164,15 @@ impl Model {
 
     /// The families of marks whose numbers stand in the board's grid, each with its range.
     pub fn numbered_marks(&self) -> impl Iterator<Item = (usize, &Expr<Range>)> {
-        let marks = self
-            .marks
-            .iter()
-            .enumerate()
-            .filter(|(_, mark)| !mark.has_own_grid && self.blank.is_some());
+        let is_in_board = |mark: &Mark| !mark.has_own_grid && self.blank.is_some();
+        let marks = self.marks.iter().enumerate().filter(move |(_, mark)| is_in_board(mark));
         marks.filter_map(|(index, mark)| Some((index, mark.numbers()?)))
     }
 
     /// Whether all moves cost the same, and something.
     pub fn has_uniform_cost(&self) -> bool {
-        let mut costs = self.actions.iter().map(|action| action.cost.constant());
-        costs.next().is_some_and(|first| first > Some(0) && costs.all(|cost| cost == first))
+        let costs = self.actions.iter().map(|action| action.cost.constant()).all_equal_value();
+        costs.is_ok_and(|cost| cost > Some(0))
     }
 
     pub fn has_changing_marks(&self) -> bool {

@@ -3,7 +3,7 @@ use std::ops::RangeInclusive;
 use crate::diagnostic::{Code, Diagnostic, Result, Span, quoted};
 use crate::grid::Tile;
 
-use super::{Expr, Looks, Marking, Range};
+use super::{Expr, Looks, Marking, Number, Range};
 
 /// One `tile` declaration.
 #[derive(Clone, Debug)]
@@ -42,6 +42,12 @@ impl TileKind {
         Diagnostic::error(Code::OutOfRange, message)
             .label(place, format!("this is {number}"))
             .help(format!("its values are {}..{}", values.start(), values.end()))
+    }
+
+    /// The same, if neither the `value` nor the family's range depends on the input.
+    pub fn no_constant_member(&self, value: &Expr<Number>) -> Option<Diagnostic> {
+        let (number, values) = (value.constant()?, self.range()?.constant()?);
+        (!values.contains(&number)).then(|| self.no_member(number, &value.span, &values))
     }
 
     /// A family's range.

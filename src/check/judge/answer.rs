@@ -50,13 +50,8 @@ impl<'a> Answer<'a> {
         let mut rejections = Rejections::default();
         let mut starts = vec![0];
         for (case, puzzle) in puzzles.iter().enumerate() {
-            let setting = Setting {
-                format: &format,
-                source,
-                options,
-                purpose,
-                is_last: case + 1 == puzzles.len(),
-            };
+            let is_last = case + 1 == puzzles.len();
+            let setting = Setting { format: &format, source, options, purpose, is_last };
             let statements =
                 CaseReader::new(setting, puzzle, &moves, &mut rejections).read(&starts)?;
             starts = statements.iter().map(|statement| statement.end).ordered().dedup().collect();

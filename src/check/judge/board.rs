@@ -125,16 +125,15 @@ impl<'a> ShownBoard<'a> {
         let refusal = moves.iter().find_map(|chosen| Some((chosen, game.apply(chosen).err()?)));
         let Some((chosen, why)) = refusal else {
             let fact = format!("this board takes {} moves, which is over the limit", moves.len());
-            let limit = self.puzzle.model.limit.iter();
+            let limit = self.puzzle.model.limit.as_ref().map(|it| &it.span);
             let error = self.wrong(&fact).label(&self.whole, "this board");
-            return Ok(limit.fold(error, |error, limit| error.label(&limit.span, "the limit")));
+            return Ok(error.label_if(limit, "the limit"));
         };
         let error = self.wrong(&format!("no legal moves end with this board: {why}"));
         let cell =
             chosen.args.iter().find_map(|arg| arg.as_cell()).filter(|&it| game.tile(it).is_some());
-        let error = error
-            .label(&cell.map_or(self.whole.clone(), |cell| self.place(cell)), "in writing this");
-        Ok(why.span().into_iter().fold(error, |error, rule| error.label(rule, "the rule")))
+        let place = cell.map_or(self.whole.clone(), |cell| self.place(cell));
+        Ok(error.label(&place, "in writing this").label_if(why.span(), "the rule"))
     }
 
     /// The error for a goal that does not hold, or a `never` that does.

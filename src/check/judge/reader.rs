@@ -251,11 +251,8 @@ impl<'r, 'a> CaseReader<'r, 'a> {
                 return Ok(true);
             }
             let mut next = reading.clone();
-            if !next.make(
-                &self.matches.moves[place],
-                self.matches.ends[place],
-                self.setting.purpose,
-            )? {
+            let (chosen, end) = (&self.matches.moves[place], self.matches.ends[place]);
+            if !next.make(chosen, end, self.setting.purpose)? {
                 continue;
             }
             is_legal = true;
@@ -330,12 +327,8 @@ impl<'r, 'a> CaseReader<'r, 'a> {
         // An objective need not have a value where no plan ends.
         let score =
             if self.setting.purpose == Purpose::Judge { score? } else { score.unwrap_or_default() };
-        self.state(
-            opening.start,
-            last.end,
-            Some(form),
-            Claim::Plan { score, moves: reading.moves.clone() },
-        );
+        let claim = Claim::Plan { score, moves: reading.moves.clone() };
+        self.state(opening.start, last.end, Some(form), claim);
         Ok(())
     }
 
@@ -347,11 +340,8 @@ impl<'r, 'a> CaseReader<'r, 'a> {
             self.statements.drain(..MAX_READINGS);
             self.rejections.doubt(self.puzzle, Doubt::TooManyReadings);
         }
-        self.statements.push(Statement {
-            start,
-            end: line.unwrap_or_else(|| self.text.skip_space(end)),
-            claim,
-        });
+        let end = line.unwrap_or_else(|| self.text.skip_space(end));
+        self.statements.push(Statement { start, end, claim });
     }
 
     fn is_late(&mut self) -> bool {

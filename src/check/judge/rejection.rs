@@ -47,21 +47,16 @@ impl<'a> Place<'_, 'a> {
                 let fact =
                     format!("over the limit of {}", counted(puzzle.limit.unwrap_or(0), "move"));
                 let error = about(Code::WrongAnswer, puzzle, None, &format!("the plan is {fact}"));
-                let error = disclosing(error, puzzle, "the plan has too many moves")
-                    .label(&trimmed(self.source, range), format!("this makes {length}"));
-                puzzle
-                    .model
-                    .limit
-                    .iter()
-                    .fold(error, |error, limit| error.label(&limit.span, "the limit"))
+                disclosing(error, puzzle, "the plan has too many moves")
+                    .label(&trimmed(self.source, range), format!("this makes {length}"))
+                    .label_if(puzzle.model.limit.as_ref().map(Node::span), "the limit")
             }
             Fault::Illegal(range) => self.illegal(range),
             Fault::GoalUnmet(goal, _) => self.goal_unmet(goal)?,
-            Fault::OtherForm(line, end) => other_form(
-                puzzle,
-                line,
-                &trimmed(self.source, self.source.text()[..end].rfind('\n').unwrap_or(0)..end),
-            ),
+            Fault::OtherForm(line, end) => {
+                let start = self.source.text()[..end].rfind('\n').unwrap_or(0);
+                other_form(puzzle, line, &trimmed(self.source, start..end))
+            }
             Fault::Mismatch(mismatch, _) => {
                 let is_board = mismatch.hole.view().is_some();
                 let error = self::mismatch(puzzle, self.source, mismatch);
@@ -134,10 +129,7 @@ impl<'a> Place<'_, 'a> {
         if is_one_of_many && first.stage > Stage::LaterArgument {
             fact = format!("{none_legal}: in one reading, {fact}");
         }
-        let mut error = about(&fact);
-        if let Some(rule) = &first.rule {
-            error = error.label(rule, "the rule");
-        }
+        let error = about(&fact).label_if(first.rule.as_ref(), "the rule");
         let from = chosen.args.iter().find_map(|arg| arg.as_cell());
         error.help(picture(title, self.game, &first.cell.into_iter().chain(from).collect_vec()))
     }
@@ -207,9 +199,9 @@ pub fn mismatch(
 
 pub fn other_form(puzzle: &Puzzle, line: usize, place: &Span) -> Diagnostic {
     let fact = "the plan calls for another of the `solved` lines";
-    let error = about(Code::WrongAnswer, puzzle, None, fact).label(place, "this answer");
-    let rule = &puzzle.model.output.solved[line].template.span;
-    rule.iter().fold(error, |error, rule| error.label(rule, "this is the one"))
+    about(Code::WrongAnswer, puzzle, None, fact)
+        .label(place, "this answer")
+        .label_if(puzzle.model.output.solved[line].template.span.as_ref(), "this is the one")
 }
 
 pub fn left_over(source: &Source, at: usize) -> Diagnostic {
@@ -220,21 +212,16 @@ pub fn left_over(source: &Source, at: usize) -> Diagnostic {
 }
 
 pub fn too_many_readings(case: usize) -> Diagnostic {
-    Diagnostic::error(
-        Code::CannotJudge,
-        format!("case {case}: the answer can be read in too many ways"),
-    )
-    .help("make the `move` template say more of each move, and put `{length}` in `solved`")
+    let message = format!("case {case}: the answer can be read in too many ways");
+    Diagnostic::error(Code::CannotJudge, message)
+        .help("make the `move` template say more of each move, and put `{length}` in `solved`")
 }
 
 /// What is wrong with the jury's answer is never held against the one being judged.
 pub fn bad_jury(why: Diagnostic) -> Diagnostic {
-    let error =
-        Diagnostic::error(Code::CannotJudge, format!("the jury's answer is at fault: {why}"))
-            .in_brief(format!("the jury's answer is at fault: {}", why.brief()));
-    why.span()
-        .into_iter()
-        .fold(error, |error, span| error.label(span, "here"))
+    Diagnostic::error(Code::CannotJudge, format!("the jury's answer is at fault: {why}"))
+        .in_brief(format!("the jury's answer is at fault: {}", why.brief()))
+        .label_if(why.span(), "here")
         .help("`qimen verify` on the jury's answer says more")
 }
 

@@ -163,23 +163,16 @@ fn is_a_choice(bounds: &Inference, action: &Action, parameter: &Parameter, shown
 }
 
 /// Two actions that are always possible with the same arguments.
-fn twins(earlier: &Action, action: &Action) -> Option<Confusion> {
+fn twins<'a>(earlier: &'a Action, action: &'a Action) -> Option<Confusion> {
     let is_open = |action: &Action| action.guard.conjuncts().is_empty() && !has_requirement(action);
-    let text =
-        |action: &'_ Action| action.template.span.as_ref().map(|span| span.text().to_owned());
-    let same_domains = earlier.parameters.len() == action.parameters.len()
-        && earlier
-            .parameters
-            .iter()
-            .zip(&action.parameters)
-            .all(|(a, b)| a.name == b.name && a.domain == b.domain);
-    (same_domains && is_open(earlier) && is_open(action) && text(earlier) == text(action)).then(
-        || {
-            let [earlier, name] = [earlier, action].map(|action| action.name.text());
-            let label = format!("{} and {} read the same", quoted(earlier), quoted(name));
-            (label, format!("give each a template of its own: `move {name} \"…\"`"))
-        },
-    )
+    let text = |action: &'a Action| action.template.span.as_ref().map(|span| span.text());
+    let domains = |action: &'a Action| action.parameters.iter().map(|it| (&it.name, &it.domain));
+    let are_alike = domains(earlier).eq(domains(action)) && text(earlier) == text(action);
+    (are_alike && is_open(earlier) && is_open(action)).then(|| {
+        let [earlier, name] = [earlier, action].map(|action| action.name.text());
+        let label = format!("{} and {} read the same", quoted(earlier), quoted(name));
+        (label, format!("give each a template of its own: `move {name} \"…\"`"))
+    })
 }
 
 fn has_requirement(action: &Action) -> bool {

@@ -10,15 +10,20 @@ use crate::model::{
 pub fn on_any_board(model: &Model) -> Inference<'_> {
     let anything = Inference::new(model, model.all_kinds());
     let mut present = KindSet::of(model.blank.map_or(Kind(0), |blank| blank.kind()));
-    let mut note = |effect: &Effect| present = present | written(&anything, effect);
-    let mut reads_board = false;
-    model.actions.iter().for_each(|action| Effect::walk(&action.effects, &mut note));
-    Step::walk(&model.input, &mut |step| match step {
-        Step::Grid { layer: Layer::Board, .. } => reads_board = true,
-        Step::Effect(effect) => Effect::walk(std::slice::from_ref(effect), &mut note),
-        _ => {}
+    visit_effects(model, |effect| present = present | written(&anything, effect));
+    let reads_board =
+        Step::find(&model.input, |it| matches!(it, Step::Grid { layer: Layer::Board, .. }));
+    if reads_board.is_some() { anything } else { Inference::new(model, present) }
+}
+
+/// Visits every effect of the moves and of the input.
+pub fn visit_effects<'m>(model: &'m Model, mut visit: impl FnMut(&'m Effect)) {
+    model.actions.iter().for_each(|action| Effect::walk(&action.effects, &mut visit));
+    Step::walk(&model.input, &mut |step| {
+        if let Step::Effect(effect) = step {
+            Effect::walk(std::slice::from_ref(effect), &mut visit);
+        }
     });
-    if reads_board { anything } else { Inference::new(model, present) }
 }
 
 /// The kinds that an effect can bring onto the board.

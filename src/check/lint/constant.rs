@@ -56,9 +56,7 @@ fn evaluation_faults(model: &Model, expr: Part, faults: &mut Vec<Diagnostic>) {
 fn no_member(model: &Model, expr: Part) -> Option<Diagnostic> {
     let Part::Tile(tile) = expr else { return None };
     let OneTile::Member { kind, value } = tile.form() else { return None };
-    let family = model.kind(*kind);
-    let (number, values) = (value.constant()?, family.range()?.constant()?);
-    (!values.contains(&number)).then(|| family.no_member(number, &value.span, &values))
+    model.kind(*kind).no_constant_member(value)
 }
 
 fn bad_limit(limit: &Expr<Number>) -> Option<Diagnostic> {
@@ -75,10 +73,10 @@ fn bad_size(model: &Model) -> Option<Diagnostic> {
     if rows < 1 || cols < 1 {
         let (side, length) = if rows < 1 { (&size.rows, rows) } else { (&size.cols, cols) };
         let error =
-            Diagnostic::error(Code::BadSize, "a board needs at least one row and one column");
-        return Some(
-            error.label(&side.span, format!("this is {length}")).help("make it 1 or more"),
-        );
+            Diagnostic::error(Code::BadSize, "a board needs at least one row and one column")
+                .label(&side.span, format!("this is {length}"))
+                .help("make it 1 or more");
+        return Some(error);
     }
     (rows.saturating_mul(cols) > Geometry::MAX_CELLS as i64).then(|| {
         Diagnostic::error(Code::TooLarge, "this board is too large")
@@ -106,12 +104,10 @@ fn bad_start(var: &Var) -> Option<Diagnostic> {
     let range = var.range.constant()?;
     let start = var.start.constant()?;
     (!range.contains(&start)).then(|| {
-        Diagnostic::error(
-            Code::OutOfRange,
-            format!("{} starts out of its range", quoted(var.name.text())),
-        )
-        .label(&var.start.span, format!("{start} is not in {}..{}", range.start(), range.end()))
-        .help("widen the range, or start within it")
+        let message = format!("{} starts out of its range", quoted(var.name.text()));
+        Diagnostic::error(Code::OutOfRange, message)
+            .label(&var.start.span, format!("{start} is not in {}..{}", range.start(), range.end()))
+            .help("widen the range, or start within it")
     })
 }
 

@@ -1,16 +1,15 @@
 //! Moves that can never be made, reactions that never run, marks that no cell has, and lines that
 //! are never written.
 
-use rustc_hash::FxHashMap;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::Inference;
 use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::grid::KindSet;
-use crate::model::{Action, Condition, Effect, Expr, Form, Model, Node, Part, Segment, Step, Verb};
+use crate::model::{Action, Condition, Effect, Expr, Form, Model, Node, Part, Segment, Verb};
 use crate::sorting::Ordered;
 
-use super::bounds::{is_empty, literal, truth};
+use super::bounds::{is_empty, literal, truth, visit_effects};
 use super::constant::fixed_size;
 
 /// Where a move is ruled out, what is wrong there, and what to do.
@@ -35,19 +34,15 @@ fn empty_domain<'m>(bounds: &Inference, action: &'m Action) -> Option<Obstacle<'
     let empty = domains.find(|domain| is_empty(bounds, domain))?;
     let landings = action.landings().filter(|_| std::ptr::eq(empty, &action.parameters[2].domain));
     let set = landings.map_or(empty.part(), |landings| landings.onto.part());
-    Some(match set {
+    let (label, help) = match set {
         Part::Cells(cells) if cells.kinds().is_some_and(|kinds| !kinds.is_empty()) => (
-            set.span(),
-            "no board holds this".into(),
+            "no board holds this",
             "read a `grid` in `input`, or put the tile on the board there with `becomes`",
         ),
-        Part::Range(_) => (set.span(), "this range is empty".into(), "write its lower end first"),
-        _ => (
-            set.span(),
-            "this is always empty".into(),
-            "`&` keeps what is in both sets; for either, write `|`",
-        ),
-    })
+        Part::Range(_) => ("this range is empty", "write its lower end first"),
+        _ => ("this is always empty", "`&` keeps what is in both sets; for either, write `|`"),
+    };
+    Some((set.span(), label.into(), help))
 }
 
 fn false_condition<'m>(bounds: &Inference, action: &'m Action) -> Option<Obstacle<'m>> {
@@ -68,11 +63,8 @@ fn too_far<'m>(model: &Model, action: &'m Action) -> Option<Obstacle<'m>> {
         (Some(landings), _) => {
             let fewest = if landings.verb == Verb::Hop { 2 } else { 1 };
             if literal(&landings.within).is_some_and(|most| most < fewest) {
-                return Some((
-                    &landings.within.span,
-                    "too few steps".into(),
-                    "allow more, or leave out `within`",
-                ));
+                let help = "allow more, or leave out `within`";
+                return Some((&landings.within.span, "too few steps".into(), help));
             }
             fewest
         }
@@ -80,11 +72,8 @@ fn too_far<'m>(model: &Model, action: &'m Action) -> Option<Obstacle<'m>> {
     };
     let (rows, cols) = fixed_size(model)?;
     let fits = |step: i32, side: i64| i64::from(step).abs() * steps < side;
-    let any_fits = action.parameters[1]
-        .domain
-        .constant_dirs()?
-        .iter()
-        .any(|dir| fits(dir.rows, rows) && fits(dir.cols, cols));
+    let dirs = action.parameters[1].domain.constant_dirs()?;
+    let any_fits = dirs.iter().any(|dir| fits(dir.rows, rows) && fits(dir.cols, cols));
     let label = format!("this does not fit a board of {rows} by {cols}");
     (!any_fits).then_some((&action.span, label, "shorten it, or make the board larger"))
 }
@@ -114,31 +103,17 @@ pub fn reactions(bounds: &Inference) -> impl Iterator<Item = Diagnostic> {
 }
 
 pub fn marks(model: &Model) -> impl Iterator<Item = Diagnostic> {
-    let mut laid: FxHashSet<usize> = model
-        .glyphs
-        .iter()
-        .chain(&model.spare_glyphs)
-        .flat_map(|glyph| &glyph.marks)
-        .map(|marking| marking.mark)
-        .collect();
-    let mut note = |effect: &Effect| {
+    let glyphs = model.glyphs.iter().chain(&model.spare_glyphs);
+    let mut laid: FxHashSet<_> = glyphs.flat_map(|it| &it.marks).map(|it| it.mark).collect();
+    visit_effects(model, |effect| {
         if let Effect::Mark { mark, value: Some(_), .. } = effect {
             laid.insert(mark.index);
-        }
-    };
-    model.actions.iter().for_each(|action| Effect::walk(&action.effects, &mut note));
-    Step::walk(&model.input, &mut |step| {
-        if let Step::Effect(effect) = step {
-            Effect::walk(std::slice::from_ref(effect), &mut note);
         }
     });
     laid.extend(model.numbered_marks().map(|(mark, _)| mark));
     let is_unused = |name| model.warnings.iter().any(|warning| warning.span() == Some(name));
-    let missing = model
-        .marks
-        .iter()
-        .enumerate()
-        .filter(move |(index, it)| !laid.contains(index) && !it.has_own_grid);
+    let marks = model.marks.iter().enumerate();
+    let missing = marks.filter(move |(index, it)| !laid.contains(index) && !it.has_own_grid);
     missing.map(|(_, mark)| &mark.name).filter(move |name| !is_unused(name)).map(|name| {
         Diagnostic::warning(Code::NeverApplies, format!("no cell ever has {}", quoted(name.text())))
             .label(name, "no glyph shows this mark")

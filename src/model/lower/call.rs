@@ -204,16 +204,11 @@ impl<'a> Lowerer<'a> {
         let mut slots = self.locals.iter().filter_map(|local| local.value.as_local());
         let is_local = slots.any(|slot| term.uses(slot));
         let Some(totals) = self.totals.as_mut().filter(|_| !is_local) else {
-            let error = Diagnostic::error(
-                Code::Misplaced,
-                "`total` sums values over the cases of an input",
-            );
-            return self.fail(
-                error
-                    .label(span, "not possible here")
-                    .help("use it in a `require` of `input`, on values from `read`"),
-                span,
-            );
+            let message = "`total` sums values over the cases of an input";
+            let error = Diagnostic::error(Code::Misplaced, message)
+                .label(span, "not possible here")
+                .help("use it in a `require` of `input`, on values from `read`");
+            return self.fail(error, span);
         };
         totals.push((input, term));
         self.model.inputs.push(span.clone());

@@ -79,12 +79,9 @@ impl<'a> Lowerer<'a> {
                 let (then, otherwise) = (self.named_tile(then)?, self.named_tile(otherwise)?);
                 Some(Expr::choice(Choice { test: test.clone(), then, otherwise }, &set.span))
             }
-            Cells::Local(slot) => self
-                .locals
-                .iter()
-                .find(|local| local.value.as_local() == Some(*slot))?
-                .origin
-                .clone(),
+            Cells::Local(slot) => {
+                self.locals.iter().find(|it| it.value.as_local() == Some(*slot))?.origin.clone()
+            }
             _ => None,
         }
     }

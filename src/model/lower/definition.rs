@@ -15,11 +15,9 @@ impl<'a> Lowerer<'a> {
             let error = Diagnostic::error(Code::WrongType, "a `const` must be a fixed number")
                 .label(&body.span, "this depends on the board or the input")
                 .help("write `let` in place of `const`");
-            let line = self
-                .spec
-                .declarations
-                .iter()
-                .find(|line| matches!(&line.item, Item::Const(own) if own.span == body.span));
+            let is_own =
+                |line: &&Declaration| matches!(&line.item, Item::Const(it) if it.span == body.span);
+            let line = self.spec.declarations.iter().find(is_own);
             let error = error.fixed_by(line.map(|line| Fix::replace(&line.keyword.span, "let")));
             return self.fail(fault.unwrap_or(error), name);
         }
@@ -73,19 +71,12 @@ impl<'a> Lowerer<'a> {
         };
         let circle = &self.expanding[start..];
         self.recursive.extend(circle.iter().map(|member| member.text().to_owned()));
-        let error = Diagnostic::error(
-            Code::Recursive,
-            format!("{} is defined by itself", quoted(name.text())),
-        )
-        .label(name, "used here, within its own definition");
-        let error = match circle.get(1) {
-            Some(next) => {
-                error.label(next, format!("{} starts the circle here", quoted(name.text())))
-            }
-            None => error,
-        };
-        let help = "break the circle; for what spreads from cell to cell, use `reach`";
-        self.findings.push(error.help(help));
+        let subject = quoted(name.text());
+        let error = Diagnostic::error(Code::Recursive, format!("{subject} is defined by itself"))
+            .label(name, "used here, within its own definition")
+            .label_if(circle.get(1), format!("{subject} starts the circle here"))
+            .help("break the circle; for what spreads from cell to cell, use `reach`");
+        self.findings.push(error);
         true
     }
 

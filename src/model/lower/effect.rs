@@ -39,12 +39,8 @@ impl<'a> Lowerer<'a> {
                 Effect::Rotate { cells: self.written_cells(cells), dir: self.typed(dir) }
             }
             StatementForm::Rotate(cells) => return self.rotation(cells),
-            StatementForm::Gains(cells, mark) => {
-                return self.gains(cells, mark).into_iter().collect();
-            }
-            StatementForm::Loses(cells, mark) => {
-                return self.loses(cells, mark).into_iter().collect();
-            }
+            StatementForm::Gains(cells, mark) => return Vec::from_iter(self.gains(cells, mark)),
+            StatementForm::Loses(cells, mark) => return Vec::from_iter(self.loses(cells, mark)),
             StatementForm::Rewrite(along, patterns) => return self.rewrite_pass(along, patterns),
             StatementForm::Repeat(body) => {
                 Effect::Repeat { body: self.effects(body), span: span.clone() }
@@ -90,15 +86,11 @@ impl<'a> Lowerer<'a> {
         let ExprForm::Field(cell, field) = &cells.form else {
             return self.typed(cells);
         };
-        let error = Diagnostic::error(
-            Code::WrongType,
-            format!("{} cannot be written", quoted(&format!(".{}", field.text()))),
-        )
-        .label(&cells.span, "expected a cell or a set of cells")
-        .help(format!(
-            "write the cell itself: {}",
-            quoted(&format!("{} becomes …", cell.span.text()))
-        ));
+        let name = quoted(&format!(".{}", field.text()));
+        let meant = quoted(&format!("{} becomes …", cell.span.text()));
+        let error = Diagnostic::error(Code::WrongType, format!("{name} cannot be written"))
+            .label(&cells.span, "expected a cell or a set of cells")
+            .help(format!("write the cell itself: {meant}"));
         self.fail(error, &cells.span)
     }
 
@@ -152,10 +144,8 @@ impl<'a> Lowerer<'a> {
             return Some(Effect::Restore { grid: self.grid(&value.span)?, span: span.clone() });
         }
         if self.local(name.text()).is_some() {
-            let error = Diagnostic::error(
-                Code::WrongType,
-                format!("{} cannot be changed", quoted(name.text())),
-            );
+            let message = format!("{} cannot be changed", quoted(name.text()));
+            let error = Diagnostic::error(Code::WrongType, message);
             let help =
                 format!("only a `var` can; to write a cell, use `{} becomes Tile`", name.text());
             self.report(error.label(name, "not a `var`").help(help));

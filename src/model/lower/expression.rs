@@ -79,14 +79,12 @@ impl<'a> Lowerer<'a> {
             }
             Prefix::Not => match self.expr(operand) {
                 set if set.ty() == Type::Cells => {
+                    let fix =
+                        span.text().starts_with("not").then(|| Fix::replace(&span.start(3), "no"));
                     let error = Diagnostic::error(Code::WrongType, "`not` takes a condition")
                         .label(set.span(), "this is a set of cells")
                         .help("write `no SET` for \"it is empty\", or `~SET` for other cells")
-                        .fixed_by(
-                            span.text()
-                                .starts_with("not")
-                                .then(|| Fix::replace(&span.start(3), "no")),
-                        );
+                        .fixed_by(fix);
                     self.refuse(error, span)
                 }
                 condition => self.coerce::<Condition>(condition).negated().at(span).into(),
@@ -204,12 +202,8 @@ impl<'a> Lowerer<'a> {
                  a set has `.width`, `.height` and `count(set)`";
                 let families = self.model.marks.iter().filter(|mark| mark.range.is_some());
                 let families: Vec<_> = families.map(|mark| mark.name.clone()).collect();
-                self.unknown(
-                    "field",
-                    field,
-                    FIELDS.into_iter().chain(families.iter().map(Span::text)),
-                    help,
-                );
+                let known = FIELDS.into_iter().chain(families.iter().map(Span::text));
+                self.unknown("field", field, known, help);
                 Any::unknown(span)
             }
         }

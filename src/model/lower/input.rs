@@ -5,11 +5,10 @@ use crate::syntax::ast::{Statement, StatementForm};
 
 impl<'a> Lowerer<'a> {
     pub fn input_block(&self) -> &'a [Statement] {
-        self.items()
-            .find_map(
-                |item| if let Item::Input(block) = item { Some(block.as_slice()) } else { None },
-            )
-            .unwrap_or_default()
+        let block = self
+            .items()
+            .find_map(|it| if let Item::Input(block) = it { Some(block) } else { None });
+        block.map_or(&[], Vec::as_slice)
     }
 
     /// What `input` reads is known to the whole spec. A name may be read in several places.
@@ -47,24 +46,20 @@ impl<'a> Lowerer<'a> {
         });
         let is_outermost =
             |cases: &Statement| block.iter().any(|statement| std::ptr::eq(statement, cases));
-        for (_, statement) in
-            cases.iter().enumerate().filter(|(index, cases)| *index > 0 || !is_outermost(cases))
-        {
+        let is_first_right = cases.first().is_some_and(|first| is_outermost(first));
+        for statement in cases.into_iter().skip(is_first_right.into()) {
             let error =
-                Diagnostic::error(Code::Misplaced, "an input has one `cases`, in no other block");
-            self.report(
-                error
+                Diagnostic::error(Code::Misplaced, "an input has one `cases`, in no other block")
                     .label(&statement.span, "not possible here")
-                    .help("to read several things within a case, use `for`"),
-            );
+                    .help("to read several things within a case, use `for`");
+            self.report(error);
         }
         self.is_in_input = true;
         self.model.input = self.steps(block);
         self.is_in_input = false;
         if self.model.input.iter().all(|step| matches!(step, Step::Require { .. })) {
-            self.model
-                .input
-                .insert(0, Step::Grid { layer: Layer::Board, style: GridStyle::default() });
+            let grid = Step::Grid { layer: Layer::Board, style: GridStyle::default() };
+            self.model.input.insert(0, grid);
         }
     }
 
@@ -83,11 +78,14 @@ impl<'a> Lowerer<'a> {
             },
             StatementForm::Skip => Step::Skip,
             StatementForm::Line(body) => Step::Line(self.line(body)),
-            StatementForm::Cases(until, body) => Step::Cases {
-                until: self.cases(until),
-                body: self.steps(body),
-                span: statement.span.clone(),
-            },
+            StatementForm::Cases(until, body) => {
+                let until = match until {
+                    ast::Cases::Counted(count) => Cases::Counted(self.typed(count)),
+                    ast::Cases::Until(text) => Cases::Until(text.value.clone()),
+                    ast::Cases::ToEnd => Cases::ToEnd,
+                };
+                Step::Cases { until, body: self.steps(body), span: statement.span.clone() }
+            }
             StatementForm::Require(condition) => {
                 self.totals = Some(Vec::new());
                 let condition = self.typed(condition);
@@ -165,12 +163,10 @@ impl<'a> Lowerer<'a> {
     fn line(&mut self, body: &'a [Statement]) -> Vec<Step> {
         Statement::walk(body, &mut |Statement { form, span }| {
             if let StatementForm::Line(_) | StatementForm::Skip = form {
-                let error = Diagnostic::error(Code::Misplaced, "this cannot be part of one line");
-                self.report(
-                    error
-                        .label(span, "it takes lines of its own")
-                        .help("put it outside `line { }`"),
-                );
+                let error = Diagnostic::error(Code::Misplaced, "this cannot be part of one line")
+                    .label(span, "it takes lines of its own")
+                    .help("put it outside `line { }`");
+                self.report(error);
             }
         });
         self.steps(body)
@@ -195,13 +191,5 @@ impl<'a> Lowerer<'a> {
             return self.gains(cells, mark).into_iter().map(Step::Effect).collect();
         }
         self.effect(statement).into_iter().map(Step::Effect).collect()
-    }
-
-    fn cases(&mut self, until: &'a ast::Cases) -> Cases {
-        match until {
-            ast::Cases::Counted(count) => Cases::Counted(self.typed(count)),
-            ast::Cases::Until(text) => Cases::Until(text.value.clone()),
-            ast::Cases::ToEnd => Cases::ToEnd,
-        }
     }
 }

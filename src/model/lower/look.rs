@@ -43,12 +43,8 @@ impl<'a> Lowerer<'a> {
         let ast::ExprForm::Call(..) = subject.form else { return None };
         match self.expr(subject).part() {
             Part::Tile(tile) if let OneTile::Member { kind, value } = tile.form() => {
-                let (family, number) = (*kind, self.constant_value(value)?);
-                let family = self.model.kind(family);
-                let values = family.range()?.constant().filter(|values| !values.contains(&number));
-                self.findings
-                    .extend(values.map(|values| family.no_member(number, &value.span, &values)));
-                Some(number)
+                self.findings.extend(self.model.kind(*kind).no_constant_member(value));
+                self.constant_value(value)
             }
             Part::Cells(set) if let Cells::Marked { value, .. } = set.form() => {
                 self.constant_value(value)

@@ -6,21 +6,14 @@ use crate::syntax::ast::{ExprForm, Glyphs, Statement, StatementForm};
 impl<'a> Lowerer<'a> {
     /// Every expression must know which marks are part of the position, so that is settled first.
     pub fn declare_mark(&mut self, name: &Span) -> Global<'a> {
-        let moves = self.items().filter_map(|item| match item {
-            Item::Action { body, .. } | Item::Reaction { body, .. } => Some(body),
-            _ => None,
+        let changes = self.items().any(|item| match item {
+            Item::Action { body, .. } | Item::Reaction { body, .. } => changes_mark(body, name),
+            _ => false,
         });
-        let changes = moves.into_iter().any(|body| changes_mark(body, name));
-        let (name, looks, index) = (name.clone(), Looks::default(), self.model.marks.len());
-        self.model.marks.push(Mark {
-            name,
-            range: None,
-            glyphs: Vec::new(),
-            changes,
-            has_own_grid: false,
-            looks,
-        });
-        Global::Mark(MarkId { index, changes })
+        let (name, glyphs, looks) = (name.clone(), Vec::new(), Looks::default());
+        let mark = Mark { name, range: None, glyphs, changes, has_own_grid: false, looks };
+        self.model.marks.push(mark);
+        Global::Mark(MarkId { index: self.model.marks.len() - 1, changes })
     }
 
     pub fn mark_families(&mut self) {
@@ -74,12 +67,10 @@ impl<'a> Lowerer<'a> {
     pub fn one_mark(&mut self, expr: &'a ast::Expr) -> Option<(MarkId, Option<Expr<Number>>)> {
         let pick = |global| if let Global::Mark(mark) = global { Some(mark) } else { None };
         if !matches!(expr.form, ExprForm::Name | ExprForm::Call(..)) {
-            let error = Diagnostic::error(Code::WrongType, "expected the name of a mark");
-            self.report(
-                error
-                    .label(&expr.span, "not one mark")
-                    .help("write `Door`, or `Toll(3)` for one of a family"),
-            );
+            let error = Diagnostic::error(Code::WrongType, "expected the name of a mark")
+                .label(&expr.span, "not one mark")
+                .help("write `Door`, or `Toll(3)` for one of a family");
+            self.report(error);
             return None;
         }
         let mark = self.global_as("mark", expr.head(), "declare it with `mark Name`", pick)?;
@@ -108,12 +99,10 @@ impl<'a> Lowerer<'a> {
     /// A value that must be known without a board.
     pub fn constant_value(&mut self, value: &Expr<Number>) -> Option<i64> {
         if value.constant().is_none() && value.ty() != Type::Unknown {
-            let error = Diagnostic::error(Code::WrongType, "this must be a fixed number");
-            self.report(
-                error
-                    .label(&value.span, "it depends on the board or the input")
-                    .help("write a number or a `const`"),
-            );
+            let error = Diagnostic::error(Code::WrongType, "this must be a fixed number")
+                .label(&value.span, "it depends on the board or the input")
+                .help("write a number or a `const`");
+            self.report(error);
         }
         value.constant()
     }
@@ -127,14 +116,12 @@ impl<'a> Lowerer<'a> {
     /// To lose one member of a family, a cell must have that one.
     pub fn loses(&mut self, cells: &'a ast::Expr, lost: &'a ast::Expr) -> Option<Effect> {
         let mut cells = self.written_cells(cells);
-        if let (mark, Some(value)) = self.one_mark(lost)?
-            && let ExprForm::Call(..) = lost.form
-        {
+        let (mark, value) = self.one_mark(lost)?;
+        if let (Some(value), ExprForm::Call(..)) = (value, &lost.form) {
             let (span, right) =
                 (cells.span.clone(), Expr::new(Cells::Marked { mark, value }, &lost.span));
             cells = Expr::new(Cells::Intersection { left: cells, right }, &span);
         }
-        let Global::Mark(mark) = self.global(lost.head().text())? else { return None };
         Some(Effect::Mark { cells, mark, value: None })
     }
 }

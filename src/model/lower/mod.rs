@@ -209,12 +209,10 @@ impl<'a> Lowerer<'a> {
         if !expr.reads(&|read| !matches!(read, Read::Input(_) | Read::Size)) {
             return expr;
         }
-        let error = Diagnostic::error(
-            Code::Misplaced,
-            format!("{what} cannot depend on what is on the board"),
-        )
-        .label(&expr.span, "this needs the board")
-        .help("use numbers, constants and values from `read`");
+        let message = format!("{what} cannot depend on what is on the board");
+        let error = Diagnostic::error(Code::Misplaced, message)
+            .label(&expr.span, "this needs the board")
+            .help("use numbers, constants and values from `read`");
         self.fail(error, &expr.span)
     }
 }

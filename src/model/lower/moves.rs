@@ -48,12 +48,10 @@ impl<'a> Lowerer<'a> {
                 _ => continue,
             }
             if self.model.actions.len() == first.0 as usize {
-                let warning = Diagnostic::warning(
-                    Code::NeverApplies,
-                    format!("{} has no moves", quoted(name.text())),
-                )
-                .label(name, "its block is empty")
-                .help("add a line for each way to move, or remove it");
+                let message = format!("{} has no moves", quoted(name.text()));
+                let warning = Diagnostic::warning(Code::NeverApplies, message)
+                    .label(name, "its block is empty")
+                    .help("add a line for each way to move, or remove it");
                 self.warn(warning);
             }
         }
@@ -76,12 +74,9 @@ impl<'a> Lowerer<'a> {
             let terms = || line.into_iter().chain([header.terms]);
             let guards = terms().filter_map(|terms| terms.guard.as_ref());
             let guard = guards.fold(condition, |all, guard| all.and(lowerer.typed(guard)));
-            let costs: Vec<_> = terms()
-                .filter_map(|terms| terms.cost.as_ref())
-                .map(|cost| lowerer.typed(cost))
-                .collect();
-            let cost =
-                costs.into_iter().next().unwrap_or_else(|| Expr::new(Number::Const(1), span));
+            let costs = terms().filter_map(|terms| terms.cost.as_ref());
+            // A line's own cost counts, but both are checked.
+            let cost = costs.map(|cost| lowerer.typed(cost)).reduce(|own, _| own);
             let captures = Effect::any(&effects, |effect| effect.triggers().is_some());
             let own_effects = effects.len();
             lowerer.applying_to = Some(header.name.clone());
@@ -89,17 +84,14 @@ impl<'a> Lowerer<'a> {
             let ties = lowerer.ties();
             let template = lowerer.move_template(header.name, header.form, &parameters);
             lowerer.applying_to = None;
-            let name = header.name.clone();
-            let form = header.form;
-            let once = header.once;
             Action {
-                name,
-                form,
+                name: header.name.clone(),
+                form: header.form,
                 pattern,
                 parameters,
                 guard,
-                cost,
-                once,
+                cost: cost.unwrap_or_else(|| Expr::new(Number::Const(1), span)),
+                once: header.once,
                 effects,
                 own_effects,
                 ties,
@@ -119,10 +111,8 @@ impl<'a> Lowerer<'a> {
         let mut parameters = Vec::new();
         self.declare_locals(declared.iter().map(|(name, _)| name));
         if let Some((excess, _)) = declared.get(MAX_PARAMETERS) {
-            let error = Diagnostic::error(
-                Code::TooLarge,
-                format!("an action has at most {MAX_PARAMETERS} parameters"),
-            );
+            let message = format!("an action has at most {MAX_PARAMETERS} parameters");
+            let error = Diagnostic::error(Code::TooLarge, message);
             self.report(error.label(excess, "one too many").help("split it into several actions"));
         }
         for (name, domain) in declared {
@@ -135,12 +125,8 @@ impl<'a> Lowerer<'a> {
             }
             parameters.push(parameter(name.text(), self.bind(name.text(), ty, name), domain));
         }
-        Rule {
-            parameters,
-            pattern: None,
-            condition: Expr::new(Condition::Const(true), name),
-            effects: self.effects(body),
-        }
+        let condition = Expr::new(Condition::Const(true), name);
+        Rule { parameters, pattern: None, condition, effects: self.effects(body) }
     }
 
     fn movement(&mut self, piece: &Span, line: &'a Movement) -> Rule {
@@ -167,6 +153,7 @@ impl<'a> Lowerer<'a> {
             Some(tile) => self.typed(tile),
             None => self.blank("a moving piece", span),
         };
+        let carry = Carry { from, to, leaving, triggers: self.triggers.clone() };
         Rule {
             parameters: vec![
                 parameter("from", from_slot, movers),
@@ -175,25 +162,18 @@ impl<'a> Lowerer<'a> {
             ],
             pattern: None,
             condition: Expr::new(Condition::Const(true), span),
-            effects: vec![Effect::Move(Carry {
-                from,
-                to,
-                leaving,
-                triggers: self.triggers.clone(),
-            })],
+            effects: vec![Effect::Move(carry)],
         }
     }
 
     fn check_leap(&mut self, line: &Movement) {
         for (clause, value) in [("within", &line.within), ("through", &line.through)] {
             if let (Verb::Leap, Some(value)) = (line.verb, value) {
-                let warning = Diagnostic::warning(
-                    Code::NoEffect,
-                    format!("`{clause}` does nothing for a `leap`"),
-                )
-                .label(&value.span, "a leap is one step, over anything")
-                .help(format!("remove `{clause}`, or write `slide` in place of `leap`"))
-                .fixed_by([Fix::replace(&line.span.start("leap".len()), "slide")]);
+                let message = format!("`{clause}` does nothing for a `leap`");
+                let warning = Diagnostic::warning(Code::NoEffect, message)
+                    .label(&value.span, "a leap is one step, over anything")
+                    .help(format!("remove `{clause}`, or write `slide` in place of `leap`"))
+                    .fixed_by([Fix::replace(&line.span.start("leap".len()), "slide")]);
                 self.warn(warning);
             }
         }

@@ -157,10 +157,8 @@ impl<'a> Lowerer<'a> {
                 self.input_value(span, (input, notation, arity), Vec::new(), span)
             }
             Some(Global::Grid(_)) => {
-                let error = Diagnostic::error(
-                    Code::WrongType,
-                    format!("{} is a whole grid", quoted(span.text())),
-                );
+                let message = format!("{} is a whole grid", quoted(span.text()));
+                let error = Diagnostic::error(Code::WrongType, message);
                 let help = format!(
                     "write `matches {0}` to compare the board with it, or `board = {0}`",
                     span.text()
@@ -210,20 +208,14 @@ impl<'a> Lowerer<'a> {
         pick: fn(Global<'a>) -> Option<T>,
     ) -> Option<T> {
         let Some(global) = self.global(name.text()) else {
-            let known: Vec<_> = self
-                .globals
-                .iter()
-                .filter(|(_, global)| pick(global.0).is_some())
-                .map(|entry| *entry.0)
-                .collect();
+            let known = self.globals.iter().filter(|(_, global)| pick(global.0).is_some());
+            let known: Vec<_> = known.map(|entry| *entry.0).collect();
             self.unknown(what, name, known, help);
             return None;
         };
         if pick(global).is_none() {
-            let error = Diagnostic::error(
-                Code::WrongType,
-                format!("{} is not a {what}", quoted(name.text())),
-            );
+            let message = format!("{} is not a {what}", quoted(name.text()));
+            let error = Diagnostic::error(Code::WrongType, message);
             self.report(error.label(name, format!("expected a {what}")).help(help));
         }
         pick(global)

@@ -13,11 +13,9 @@ impl<'a> Lowerer<'a> {
     ) -> Any {
         let span = &left.span.to(&right.span);
         let a = self.expr(left);
-        if let (
-            Infix::Intersection,
-            Type::Dir | Type::Dirs,
-            ExprForm::Prefix(Prefix::Complement, others),
-        ) = (infix, a.ty(), &right.form)
+        if infix == Infix::Intersection
+            && let Type::Dir | Type::Dirs = a.ty()
+            && let ExprForm::Prefix(Prefix::Complement, others) = &right.form
         {
             let (left, right) = (self.coerce(a), self.typed(others));
             return Expr::new(Dirs::Except { left, right }, span).into();

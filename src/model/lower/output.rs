@@ -1,5 +1,6 @@
 //! Lowers the `output` block, and supplies what it leaves out.
 
+use super::unknown::HOLES;
 use super::*;
 use crate::grid::Axis;
 use crate::model::inheritance::duplicate;
@@ -24,12 +25,7 @@ impl<'a> Lowerer<'a> {
             // An inherited template may outlive an action that a variant drops.
             let own = action.filter(|name| name.source == self.spec.sources[0]);
             if let Some(name) = own.filter(|name| !actions.contains(name.text())) {
-                self.unknown(
-                    "action",
-                    name,
-                    actions.iter().copied(),
-                    "name a `piece` or an `action`",
-                );
+                self.unknown_action(name, actions.iter().copied());
             }
         }
     }
@@ -61,29 +57,23 @@ impl<'a> Lowerer<'a> {
     }
 
     fn solved(&mut self) -> Vec<Solved> {
-        const HOLES: [&str; 5] = ["length", "cost", "case", "moves", "board"];
         let lines: Vec<_> =
             self.output_lines().filter(|line| line.keyword.value == "solved").collect();
-        let mut forms: Vec<_> = lines
-            .iter()
-            .map(|line| Solved {
-                condition: line
-                    .condition
-                    .as_ref()
-                    .map(|test| self.about_plan(&HOLES, &test.span, |lowerer| lowerer.typed(test))),
-                template: self.template(line, &HOLES),
-            })
-            .collect();
+        let mut forms = Vec::new();
+        for line in &lines {
+            let test = line.condition.as_ref();
+            let condition =
+                test.map(|test| self.about_plan(&HOLES, &test.span, |it| it.typed(test)));
+            forms.push(Solved { condition, template: self.template(line, &HOLES) });
+        }
         match (lines.iter().position(|line| line.condition.is_none()), lines.last()) {
             (_, None) => forms.push(Solved { condition: None, template: self.counted_moves() }),
             (None, Some(last)) if self.spec.lost_words.is_empty() => {
                 let error =
-                    Diagnostic::error(Code::Incomplete, "every `solved` line has a condition");
-                self.report(
-                    error
+                    Diagnostic::error(Code::Incomplete, "every `solved` line has a condition")
                         .label(&last.span, "this is the last")
-                        .help("add one without `if`, for all other plans"),
-                );
+                        .help("add one without `if`, for all other plans");
+                self.report(error);
             }
             (Some(last), _)
                 if let Some(later) = lines[last..].iter().find(|line| line.condition.is_some()) =>
@@ -121,12 +111,10 @@ impl<'a> Lowerer<'a> {
         } else {
             ("after all answers", "solved")
         };
-        let error = Diagnostic::error(Code::BadTemplate, format!("`{keyword}` has no holes"));
-        self.report(
-            error
-                .label(&line.span, format!("this is the same {label}"))
-                .help(format!("put them in `{home}`, or write `{{{{` for a brace")),
-        );
+        let error = Diagnostic::error(Code::BadTemplate, format!("`{keyword}` has no holes"))
+            .label(&line.span, format!("this is the same {label}"))
+            .help(format!("put them in `{home}`, or write `{{{{` for a brace"));
+        self.report(error);
         String::new()
     }
 
@@ -142,30 +130,19 @@ impl<'a> Lowerer<'a> {
         {
             return self.template(line, &["case", "board"]);
         }
-        let mut segments = vec![Segment::Text(name.text().into())];
-        for parameter in parameters
-            .iter()
-            .filter(|parameter| form == Form::General || parameter.ty == Type::Cell)
+        let text = |text: &str| Segment::Text(text.into());
+        let hole = |value| Segment::Hole(value, Spelling::Plain);
+        let mut segments = vec![text(name.text())];
+        for parameter in parameters.iter().filter(|it| form == Form::General || it.ty == Type::Cell)
         {
-            let text = |text: &str| Segment::Text(text.into());
-            let field = |axis| {
-                let cell = Expr::new(OneCell::Local(parameter.slot), name);
-                Segment::Hole(
-                    Expr::new(Number::Coordinate { axis, cell }, name).into(),
-                    Spelling::Plain,
-                )
-            };
             match Any::local(parameter.slot, parameter.ty, name) {
-                Any::Scalar(Scalar::Cell(_)) => segments.extend([
-                    text(" ("),
-                    field(Axis::Row),
-                    text(", "),
-                    field(Axis::Col),
-                    text(")"),
-                ]),
-                value => {
-                    segments.extend([text(" "), Segment::Hole(self.scalar(value), Spelling::Plain)])
+                Any::Scalar(Scalar::Cell(cell)) => {
+                    let field = |axis| Number::Coordinate { axis, cell: cell.clone() };
+                    let [row, col] =
+                        [Axis::Row, Axis::Col].map(|it| hole(Expr::new(field(it), name).into()));
+                    segments.extend([text(" ("), row, text(", "), col, text(")")]);
                 }
+                value => segments.extend([text(" "), hole(self.scalar(value))]),
             }
         }
         Template { segments, span: None }
@@ -202,10 +179,10 @@ impl<'a> Lowerer<'a> {
         match spelling {
             ast::Spelling::Plain => Segment::Hole(value, Spelling::Plain),
             ast::Spelling::Tiles => {
-                let error = Diagnostic::error(Code::BadTemplate, "only the board has `: tiles`");
-                self.report(
-                    error.label(&expr.span, "not the board").help("write `{board: tiles}`"),
-                );
+                let error = Diagnostic::error(Code::BadTemplate, "only the board has `: tiles`")
+                    .label(&expr.span, "not the board")
+                    .help("write `{board: tiles}`");
+                self.report(error);
                 Segment::Hole(value, Spelling::Plain)
             }
             ast::Spelling::Chess => {
@@ -226,12 +203,10 @@ impl<'a> Lowerer<'a> {
         let key = self.coerce_to(key, ty);
         if key.ty() != Type::Unknown && key.constant().is_none() {
             let error =
-                Diagnostic::error(Code::BadTemplate, "only a fixed value can be given a spelling");
-            self.report(
-                error
+                Diagnostic::error(Code::BadTemplate, "only a fixed value can be given a spelling")
                     .label(key.span(), "this is not fixed")
-                    .help("write, for example, `{dir: up=U, down=D}`"),
-            );
+                    .help("write, for example, `{dir: up=U, down=D}`");
+            self.report(error);
         }
         key.constant()
     }

@@ -79,28 +79,22 @@ impl<'a> Lowerer<'a> {
 
     fn check_length(&mut self, Pattern { before, after, span, .. }: &Pattern) -> bool {
         if before.len() > MAX_ITEMS {
-            let error = Diagnostic::error(
-                Code::TooLarge,
-                format!("a pattern has at most {MAX_ITEMS} cells"),
-            );
-            self.report(
-                error.label(span, "too long").help("use `ray` or `between` in a general action"),
-            );
+            let message = format!("a pattern has at most {MAX_ITEMS} cells");
+            let error = Diagnostic::error(Code::TooLarge, message)
+                .label(span, "too long")
+                .help("use `ray` or `between` in a general action");
+            self.report(error);
         } else if before.len() != after.len() {
             let label = format!(
                 "{} before the arrow, {} after",
                 counted(before.len(), "cell"),
                 after.len()
             );
-            let error = Diagnostic::error(
-                Code::BadPattern,
-                "the two sides of this pattern differ in length",
-            );
-            self.report(
-                error
-                    .label(span, label)
-                    .help("give each cell an item on both sides; `_` leaves one alone"),
-            );
+            let message = "the two sides of this pattern differ in length";
+            let error = Diagnostic::error(Code::BadPattern, message)
+                .label(span, label)
+                .help("give each cell an item on both sides; `_` leaves one alone");
+            self.report(error);
         }
         before.len() <= MAX_ITEMS && before.len() == after.len()
     }
@@ -120,10 +114,8 @@ impl<'a> Lowerer<'a> {
             return Write::Tile(self.coerce(tile));
         }
         let Some(source) = source(pattern, index).filter(|&source| source < MAX_ITEMS) else {
-            let error = Diagnostic::error(
-                Code::BadPattern,
-                format!("{} does not say which tile to write", quoted(item.span.text())),
-            );
+            let message = format!("{} does not say which tile to write", quoted(item.span.text()));
+            let error = Diagnostic::error(Code::BadPattern, message);
             let help = "name one tile, or repeat an item from the left to carry its tile over";
             let error = error.label(&item.span, "not one tile, and not on the left").help(help);
             return Write::Tile(self.fail(error, &item.span));
@@ -145,13 +137,11 @@ impl<'a> Lowerer<'a> {
         let guard = pattern.terms.guard.as_ref().map(|guard| self.typed(guard));
         let condition = guard.iter().cloned().fold(condition, Expr::and);
         if let Some(cost) = &pattern.terms.cost {
-            let error = Diagnostic::error(
-                Code::Misplaced,
-                "a `rewrite` within a move has no cost of its own",
-            );
-            self.report(
-                error.label(&cost.span, "not possible here").help("put `costs` on the action"),
-            );
+            let message = "a `rewrite` within a move has no cost of its own";
+            let error = Diagnostic::error(Code::Misplaced, message)
+                .label(&cost.span, "not possible here")
+                .help("put `costs` on the action");
+            self.report(error);
         }
         let (Ok([from, _, to]), Some(shape)) = (<[Parameter; 3]>::try_from(parameters), shape)
         else {

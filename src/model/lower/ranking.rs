@@ -26,11 +26,8 @@ impl<'a> Lowerer<'a> {
                 }
                 _ => continue,
             };
-            self.model.ranking.objectives.push(Objective {
-                value,
-                is_maximized,
-                span: span.clone(),
-            });
+            let span = span.clone();
+            self.model.ranking.objectives.push(Objective { value, is_maximized, span });
         }
         self.model.ranking.is_cheapest = self.asks_for_cheapest();
     }
@@ -65,11 +62,8 @@ impl<'a> Lowerer<'a> {
         let result = self.scoped(|lowerer| {
             for (name, slot) in Slot::OF_ANSWERS {
                 if names.contains(&name) && lowerer.is_free(name) {
-                    lowerer.locals.push(Local::new(
-                        name,
-                        Any::local(slot, Type::Number, span),
-                        span,
-                    ));
+                    let value = Any::local(slot, Type::Number, span);
+                    lowerer.locals.push(Local::new(name, value, span));
                 }
             }
             inside(lowerer)
@@ -85,14 +79,11 @@ impl<'a> Lowerer<'a> {
     /// `uses(action)`.
     pub fn uses(&mut self, name: &Span, args: &[ast::Expr], span: &Span) -> Any {
         let [ast::Expr { form: ExprForm::Name, span: action }] = args else {
-            let error = Diagnostic::error(
-                Code::WrongArguments,
-                format!("`{}` takes the name of one move", name.text()),
-            );
-            return self.refuse(
-                error.label(span, "here").help("write `uses(push)`, for an `action` or a `piece`"),
-                span,
-            );
+            let message = format!("`{}` takes the name of one move", name.text());
+            let error = Diagnostic::error(Code::WrongArguments, message)
+                .label(span, "here")
+                .help("write `uses(push)`, for an `action` or a `piece`");
+            return self.refuse(error, span);
         };
         if !self.sees_plan {
             let error =
@@ -103,12 +94,7 @@ impl<'a> Lowerer<'a> {
         let lines = self.model.actions.iter().positions(|it| it.name.text() == action.text());
         let Some((first, last)) = lines.minmax().into_option() else {
             let names = self.model.actions.iter().map(|it| it.name.clone()).collect_vec();
-            self.unknown(
-                "action",
-                action,
-                names.iter().map(Span::text),
-                "name a `piece` or an `action`",
-            );
+            self.unknown_action(action, names.iter().map(Span::text));
             return Any::unknown(span);
         };
         let counted = Some(first as u32..last as u32 + 1);

@@ -52,27 +52,22 @@ impl Lowerer<'_> {
     pub fn spend(&mut self, work: usize, span: &Span) -> bool {
         self.work += work;
         if self.work > MAX_WORK && self.findings.is_empty() {
-            let error = Diagnostic::error(
-                Code::TooLarge,
-                "these rules are too large once they are written out",
-            )
-            .label(span, format!("more than {MAX_WORK} operations by here"))
-            .help(
-                "a `let` counts wherever it is used, and a reaction once for each move; use fewer",
-            );
-            self.findings.push(error);
+            let message = "these rules are too large once they are written out";
+            let help =
+                "a `let` counts wherever it is used, and a reaction once for each move; use fewer";
+            let error = Diagnostic::error(Code::TooLarge, message)
+                .label(span, format!("more than {MAX_WORK} operations by here"));
+            self.findings.push(error.help(help));
         }
         self.work <= MAX_WORK && !self.findings.is_full()
     }
 
     /// Refuses an expression, and gives up on the rest of the spec.
     pub fn too_large(&mut self, span: &Span, excess: &str) -> Any {
-        let error = Diagnostic::error(
-            Code::TooLarge,
-            "this expression is too large once its `let`s are written out",
-        )
-        .label(self.expanding.first().unwrap_or(span), excess)
-        .help("use fewer layers of `let`, and let each use the one below it once");
+        let message = "this expression is too large once its `let`s are written out";
+        let error = Diagnostic::error(Code::TooLarge, message)
+            .label(self.expanding.first().unwrap_or(span), excess)
+            .help("use fewer layers of `let`, and let each use the one below it once");
         if self.work <= MAX_WORK && !self.findings.has(Code::TooLarge) {
             self.findings.push(error);
         }

@@ -19,27 +19,19 @@ impl<'a> Lowerer<'a> {
         for (name, item) in self.named_items() {
             let Item::Tile { glyphs, blank, rigid } = item else { continue };
             if self.model.kinds.len() == Kind::MAX {
-                let error = Diagnostic::error(
-                    Code::TooLarge,
-                    format!("a spec has at most {} `tile` lines", Kind::MAX),
-                );
-                self.report(
-                    error
-                        .label(name, "one too many")
-                        .help("use a family: `tile Letter \"A\"..\"Z\"`"),
-                );
+                let message = format!("a spec has at most {} `tile` lines", Kind::MAX);
+                let error = Diagnostic::error(Code::TooLarge, message)
+                    .label(name, "one too many")
+                    .help("use a family: `tile Letter \"A\"..\"Z\"`");
+                self.report(error);
                 break;
             }
             let members = self.members(Kind(self.model.kinds.len() as u8), glyphs);
             if let Some(keyword) = blank {
                 self.set_blank(&members, keyword, first_blank.replace(keyword));
             }
-            self.model.kinds.push(TileKind {
-                name: name.clone(),
-                members,
-                rigid: *rigid,
-                looks: Looks::default(),
-            });
+            let (name, looks) = (name.clone(), Looks::default());
+            self.model.kinds.push(TileKind { name, members, rigid: *rigid, looks });
         }
         self.mark_families();
         for item in self.items() {
@@ -112,23 +104,17 @@ impl<'a> Lowerer<'a> {
         meaning: impl Fn(i64) -> (Tile, Vec<Marking>),
     ) -> Expr<Range> {
         let span = &first.span.to(&last.span);
-        let letters = first
-            .value
-            .parse::<char>()
-            .ok()
-            .zip(last.value.parse::<char>().ok())
-            .map(|(first, last)| first..=last);
+        let [start, end] = [first, last].map(|text| text.value.parse::<char>().ok());
+        let letters = start.zip(end).map(|(start, end)| start..=end);
         let Some(letters) =
             letters.filter(|letters| (1..=MAX_LETTERS).contains(&letters.clone().count()))
         else {
             let error = Diagnostic::error(Code::BadGlyph, "this is not a range of letters")
-                .label(span, "expected two single letters in order");
-            return self.fail(
-                error.help(format!(
+                .label(span, "expected two single letters in order")
+                .help(format!(
                     "write single letters, the earlier first, at most {MAX_LETTERS}: `\"A\"..\"Z\"`"
-                )),
-                span,
-            );
+                ));
+            return self.fail(error, span);
         };
         let lowest = letters.start().to_digit(10).map_or(1, i64::from);
         let highest = lowest + letters.clone().count() as i64 - 1;
@@ -148,12 +134,10 @@ impl<'a> Lowerer<'a> {
             );
         }
         let Members::One(tile) = members else {
-            let error = Diagnostic::error(Code::NoBlank, "a family cannot be the blank tile");
-            return self.report(
-                error
-                    .label(keyword, "it stands for several tiles")
-                    .help("give the blank tile a line of its own"),
-            );
+            let error = Diagnostic::error(Code::NoBlank, "a family cannot be the blank tile")
+                .label(keyword, "it stands for several tiles")
+                .help("give the blank tile a line of its own");
+            return self.report(error);
         };
         self.model.blank = Some(*tile);
     }
@@ -180,23 +164,17 @@ impl<'a> Lowerer<'a> {
             || text != " " && text.contains(|c: char| c.is_whitespace() || c.is_control())
         {
             let error =
-                Diagnostic::error(Code::BadGlyph, "a glyph must be visible text or a single space");
-            return self.report(
-                error
+                Diagnostic::error(Code::BadGlyph, "a glyph must be visible text or a single space")
                     .label(span, "this cannot stand in a grid")
-                    .help("write one character, such as `\"#\"`"),
-            );
+                    .help("write one character, such as `\"#\"`");
+            return self.report(error);
         }
         if self.model.glyphs.len() == MAX_GLYPHS {
-            let error = Diagnostic::error(
-                Code::TooLarge,
-                format!("a spec has at most {MAX_GLYPHS} glyphs"),
-            );
-            self.report(
-                error
-                    .label(span, "too many by here")
-                    .help("use a family of numbers: `tile Number 1..n`"),
-            );
+            let message = format!("a spec has at most {MAX_GLYPHS} glyphs");
+            let error = Diagnostic::error(Code::TooLarge, message)
+                .label(span, "too many by here")
+                .help("use a family of numbers: `tile Number 1..n`");
+            self.report(error);
         }
         self.model.glyphs.push(Glyph { text, tile, marks, span: span.clone() });
     }
@@ -207,15 +185,11 @@ impl<'a> Lowerer<'a> {
         let mut clashes: Vec<_> =
             twins.map(|(a, b)| (a.text.clone(), [&a.span, &b.span])).collect();
         // A listed glyph that is a number is as a family of one.
-        let number = |glyph: &Glyph| {
-            glyph.text.parse().ok().filter(|value: &i64| value.to_string() == glyph.text)
-        };
-        let mut numbers: Vec<_> = self
-            .model
-            .glyphs
-            .iter()
-            .filter_map(|glyph| Some((number(glyph)?..=number(glyph)?, &glyph.span)))
-            .collect();
+        let numbers = self.model.glyphs.iter().filter_map(|Glyph { text, span, .. }| {
+            let value = text.parse().ok().filter(|value: &i64| value.to_string() == *text)?;
+            Some((value..=value, span))
+        });
+        let mut numbers = numbers.collect_vec();
         let of_tiles = self.model.kinds.iter().filter_map(|kind| {
             if let Members::Numbers(range) = &kind.members { Some(range) } else { None }
         });

@@ -30,7 +30,7 @@ const SYNONYMS: &[(&str, &str, &str)] = &[
     ("field", "type kind content", "tile"),
 ];
 
-const HOLES: [&str; 5] = ["length", "cost", "moves", "case", "board"];
+pub const HOLES: [&str; 5] = ["length", "cost", "moves", "case", "board"];
 
 impl<'a> Lowerer<'a> {
     pub fn unknown_value(&mut self, span: &Span) -> Any {
@@ -73,10 +73,8 @@ impl<'a> Lowerer<'a> {
             "moves" => "to bound the number of moves, write a line such as `limit 20`",
             _ if self.move_names.contains(name) => return Some(self.not_a_parameter(name)),
             _ => {
-                return Some(format!(
-                    "it is a function: write `{name}({})`",
-                    signature(name)?.join(", ")
-                ));
+                let parameters = signature(name)?.join(", ");
+                return Some(format!("it is a function: write `{name}({parameters})`"));
             }
         };
         Some(help.into())
@@ -87,18 +85,18 @@ impl<'a> Lowerer<'a> {
         let bound = one_of(
             locals.filter(|local| !HOLES.contains(&&*local.name)).map(|local| quoted(&local.name)),
         );
+        let lacks = |action: &Span| format!("{} has no {}", quoted(action.text()), quoted(name));
         match &self.applying_to {
-            Some(action) if self.is_in_template => format!(
-                "{} has no {}; give it a template of its own: `move {} \"…\"`",
-                quoted(action.text()),
-                quoted(name),
-                action.text()
-            ),
-            Some(action) => format!(
-                "{} has no {}, and a reaction or a `ties by` sees only what every move has",
-                quoted(action.text()),
-                quoted(name)
-            ),
+            Some(action) if self.is_in_template => {
+                format!(
+                    "{}; give it a template of its own: `move {} \"…\"`",
+                    lacks(action),
+                    action.text()
+                )
+            }
+            Some(action) => {
+                lacks(action) + ", and a reaction or a `ties by` sees only what every move has"
+            }
             None if name == "to" && self.local("dir").is_some() && self.local("from").is_some() => {
                 "`to` is not chosen yet; test it in an `if` at the end of the line".into()
             }
@@ -120,15 +118,17 @@ impl<'a> Lowerer<'a> {
         let text = name.text();
         if self.globals.contains_key(text) || self.local(text).is_some() || BUILT_IN.contains(&text)
         {
-            let error = Diagnostic::error(
-                Code::WrongArguments,
-                format!("{} takes no arguments", quoted(text)),
-            )
-            .label(name, "not a function")
-            .help("remove the brackets; if they start something else, put a space before them");
+            let message = format!("{} takes no arguments", quoted(text));
+            let error = Diagnostic::error(Code::WrongArguments, message)
+                .label(name, "not a function")
+                .help("remove the brackets; if they start something else, put a space before them");
             return self.report(error);
         }
         self.unknown("function", name, known, "define it with `let name(x) = …`");
+    }
+
+    pub fn unknown_action<'k>(&mut self, name: &Span, known: impl Iterator<Item = &'k str>) {
+        self.unknown("action", name, known, "name a `piece` or an `action`");
     }
 
     /// Reports an unknown name, unless a line that did not parse may have declared it.
