@@ -5,6 +5,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
+use crate::diagnostic::Span;
 use crate::model::{BUILT_IN, BuiltIn, Colour, FIELDS, Files, Type, function_names};
 use crate::syntax::ast::{Declaration, Item};
 use crate::syntax::{Home, Place, Want};
@@ -37,6 +38,10 @@ impl Offer {
     fn new(text: &str, sort: Sort, ty: Type) -> Self {
         let detail = if ty == Type::Unknown { "" } else { ty.describe() };
         Self { text: text.into(), sort, ty, detail: detail.into(), manual: None }
+    }
+
+    fn untyped(text: &str, sort: Sort) -> Self {
+        Self::new(text, sort, Type::Unknown)
     }
 
     fn built_in(text: &str, sort: Sort, usage: Usage) -> Self {
@@ -91,33 +96,30 @@ impl Document {
             (_, [.., "matches"]) => of(&[Sort::Grid]),
             (Home::Declarations, ["drop"]) => self
                 .inherited()
-                .map(|it| Offer::new(&it.keyword.value, Sort::Keyword, Type::Unknown))
+                .map(|it| Offer::untyped(&it.keyword.value, Sort::Keyword))
                 .collect(),
             (Home::Declarations, ["drop" | "replace", keyword]) => {
                 let lines = self.inherited().filter(|it| it.keyword.value == *keyword);
-                let sort =
-                    |line| Symbol::declared_by(line).first().map_or(Sort::Tile, |it| it.sort);
-                lines
-                    .filter_map(|it| {
-                        Some(Offer::new(it.name.as_ref()?.text(), sort(it), Type::Unknown))
-                    })
-                    .collect()
+                let sort = |line: &Declaration| {
+                    Symbol::declared_by(line).first().map_or(Sort::Tile, |it| it.sort)
+                };
+                let offer = |line: &Declaration| {
+                    Some(Offer::untyped(line.name.as_ref()?.text(), sort(line)))
+                };
+                lines.filter_map(offer).collect()
             }
             (Home::Declarations, line) => match line.strip_prefix(&["replace"]).unwrap_or(line) {
                 ["piece"] => self.sets(),
                 ["look"] => of(&[Sort::Tile, Sort::Mark]),
-                ["look", ..] => {
-                    Colour::NAMED.map(|it| Offer::new(it.0, Sort::Colour, Type::Unknown)).into()
-                }
+                ["look", ..] => Colour::NAMED.map(|it| Offer::untyped(it.0, Sort::Colour)).into(),
                 ["glyph", _, "="] => of(&[Sort::Tile]),
                 ["glyph", ..] => of(&[Sort::Mark]),
                 _ => Vec::new(),
             },
-            (Home::Patterns, _) => self
-                .sets()
-                .into_iter()
-                .chain([Offer::built_in("_", Sort::Constant, Usage::Value)])
-                .collect(),
+            (Home::Patterns, _) => {
+                let any = Offer::built_in("_", Sort::Constant, Usage::Value);
+                self.sets().into_iter().chain([any]).collect()
+            }
             (Home::Input, ["grid"]) => {
                 self.offers(|it| it.sort == Sort::Mark && it.takes_arguments)
             }
@@ -146,23 +148,15 @@ impl Document {
     fn bases(&self, files: &dyn Files) -> Vec<Offer> {
         let own = Path::new(self.source().name());
         let beside = own.parent().map(|folder| files.list(folder)).unwrap_or_default();
-        let beside = beside
-            .iter()
-            .filter(|it| own.file_name() != Some(it.as_ref()))
-            .map(|it| (it.as_str(), ""));
-        let all = beside.chain(BuiltIn::all().map(|it| (it.1, "built in")));
-        all.map(|(name, detail)| Offer {
-            detail: detail.into(),
-            ..Offer::new(name, Sort::File, Type::Unknown)
-        })
-        .collect()
+        let beside = beside.iter().filter(|it| own.file_name() != Some(it.as_ref()));
+        let offer = |name| Offer::untyped(name, Sort::File);
+        let built_in = BuiltIn::all().map(|it| Offer { detail: "built in".into(), ..offer(it.1) });
+        beside.map(|it| offer(it)).chain(built_in).collect()
     }
 
     fn fields(&self, place: &Place, owner: &str) -> Vec<Offer> {
-        let known = self
-            .locals(place)
-            .into_iter()
-            .chain(self.offers(|it| it.namespace == Namespace::Values));
+        let values = self.offers(|it| it.namespace == Namespace::Values);
+        let known = self.locals(place).into_iter().chain(values);
         let (names, has_marks): (&[&str], _) =
             match known.into_iter().find(|it| it.text == owner).map(|it| it.ty) {
                 Some(Type::Cell) => (&["row", "col", "tile", "value"], true),
@@ -206,11 +200,8 @@ impl Document {
     fn locals(&self, place: &Place) -> Vec<Offer> {
         let bound = place.locals.iter().rev().map(|range| {
             let name = self.source().span(range.clone());
-            Offer::new(
-                name.text(),
-                Sort::Local,
-                self.types(&name).into_iter().exactly_one().unwrap_or(Type::Unknown),
-            )
+            let ty = self.types(&name).into_iter().exactly_one().unwrap_or(Type::Unknown);
+            Offer::new(name.text(), Sort::Local, ty)
         });
         let unasked = self.bound_unasked(place).into_iter().map(|(name, ty)| Offer {
             manual: Offer::built_in(name, Sort::Local, Usage::Value).manual,
@@ -225,11 +216,8 @@ impl Document {
             |names: &[&'static str]| names.iter().map(|&it| (it, Type::Number)).collect_vec();
         let holes =
             |names: &[&'static str]| names.iter().map(|&it| (it, Type::Unknown)).collect_vec();
-        let mut lines = place
-            .headers
-            .iter()
-            .chain([&place.before])
-            .map(|it| it.strip_prefix(&["replace"]).unwrap_or(it));
+        let lines = place.headers.iter().chain([&place.before]);
+        let mut lines = lines.map(|it| it.strip_prefix(&["replace"]).unwrap_or(it));
         let is_in_hole = place.home == Home::Expression;
         let outer = match (lines.next().unwrap_or_default(), lines.next().unwrap_or_default()) {
             (["piece" | "let", ..] | ["action", _, "along", ..], _) => OF_LINES.into(),
@@ -241,12 +229,10 @@ impl Document {
                 numbers(&["length", "cost"])
             }
             (["input", ..], _) => numbers(&["case"]),
-            (["output", ..], ["move", action @ ..]) => [
-                self.shared_parameters(action.first().copied()),
-                numbers(&["case"]),
-                holes(&["board"]),
-            ]
-            .concat(),
+            (["output", ..], ["move", action @ ..]) => {
+                let parameters = self.shared_parameters(action.first().copied());
+                [parameters, numbers(&["case"]), holes(&["board"])].concat()
+            }
             (["output", ..], ["solved", ..]) if is_in_hole => {
                 [holes(&["moves", "board"]), numbers(&["length", "cost", "case"])].concat()
             }
@@ -259,18 +245,14 @@ impl Document {
 
     /// Those that every move has, or every one of this name.
     fn shared_parameters(&self, action: Option<&str>) -> Vec<(&str, Type)> {
-        let lines = self
-            .declarations
-            .iter()
-            .filter(|it| action.is_none() || it.name.as_ref().map(|it| it.text()) == action);
-        let lists = lines.filter_map(|line| match &line.item {
+        let is_meant =
+            |it: &&Declaration| action.is_none() || it.name.as_ref().map(Span::text) == action;
+        let ty = |name| self.types(name).pop().unwrap_or(Type::Unknown);
+        let lists = self.declarations.iter().filter(is_meant).filter_map(|line| match &line.item {
             Item::Piece { .. } | Item::Rewrite { .. } => Some(OF_LINES.to_vec()),
-            Item::Action { parameters, .. } => Some(
-                parameters
-                    .iter()
-                    .map(|(name, _)| (name.text(), self.types(name).pop().unwrap_or(Type::Unknown)))
-                    .collect(),
-            ),
+            Item::Action { parameters, .. } => {
+                Some(parameters.iter().map(|(name, _)| (name.text(), ty(name))).collect())
+            }
             _ => None,
         });
         let shared = lists.reduce(|all, own| {

@@ -95,11 +95,8 @@ impl Document {
     }
 
     pub(super) fn symbol(&self, namespace: Namespace, name: &str) -> Option<&Symbol> {
-        self.named
-            .get(name)?
-            .iter()
-            .map(|&at| &self.symbols[at])
-            .find(|it| it.namespace == namespace)
+        let mut namesakes = self.named.get(name)?.iter().map(|&at| &self.symbols[at]);
+        namesakes.find(|it| it.namespace == namespace)
     }
 
     pub(super) fn piece(&self, name: &str) -> Option<&Declaration> {
@@ -113,8 +110,7 @@ impl Document {
 
     /// The known types that lowering has found for the name in this place.
     pub(super) fn types(&self, place: &Span) -> Vec<Type> {
-        let types = self.uses.get(place).into_iter().flatten().map(|it| it.ty);
-        types.filter(|&it| it != Type::Unknown).ordered().dedup().collect()
+        known_types(self.uses.get(place).into_iter().flatten())
     }
 
     /// A `let` has the types of its uses.
@@ -124,11 +120,7 @@ impl Document {
         }
         let uses =
             self.uses.iter().filter(|it| it.0.text() == symbol.name.text()).flat_map(|it| it.1);
-        uses.filter(|it| it.local.is_none() && it.ty != Type::Unknown)
-            .map(|it| it.ty)
-            .ordered()
-            .dedup()
-            .collect()
+        known_types(uses.filter(|it| it.local.is_none()))
     }
 
     /// Of one of the lexemes. One that is no name has none, and one in a rule that many moves share may
@@ -173,12 +165,8 @@ impl Document {
         let name = &self.lexemes[at].span;
         let line = &self.declaration_around(name)?.span;
         let mut earlier = self.lexemes[..at].iter().rev().take_while(|it| line.contains(&it.span));
-        Some(
-            earlier
-                .find(|it| it.role == Role::Binder && it.span.text() == name.text())?
-                .span
-                .clone(),
-        )
+        let binder = earlier.find(|it| it.role == Role::Binder && it.span.text() == name.text())?;
+        Some(binder.span.clone())
     }
 
     /// Where what one of the lexemes names is declared or bound.
@@ -197,13 +185,10 @@ impl Document {
     pub fn definitions(&self, offset: usize) -> Vec<Span> {
         let Some(at) = self.word_at(offset) else { return Vec::new() };
         let Lexeme { span, role } = &self.lexemes[at];
-        let removed = self
-            .removed
-            .iter()
-            .filter(|it| it.1.contains(span) && !matches!(it.0.item, Item::Look(..)));
-        let removed = removed
-            .map(|(line, _)| line.name.clone().unwrap_or(line.keyword.span.clone()))
-            .collect_vec();
+        let lines = self.removed.iter().filter(|it| it.1.contains(span)).map(|it| &it.0);
+        let lines = lines.filter(|it| !matches!(it.item, Item::Look(..)));
+        let removed =
+            lines.map(|it| it.name.clone().unwrap_or(it.keyword.span.clone())).collect_vec();
         match (role, self.meanings(at).as_slice()) {
             (Role::Base, _) => Vec::from_iter(self.sources.get(1).map(|base| base.span(0..0))),
             _ if !removed.is_empty() => removed,
@@ -213,4 +198,8 @@ impl Document {
             _ => self.origins(at),
         }
     }
+}
+
+fn known_types<'u>(uses: impl Iterator<Item = &'u Use>) -> Vec<Type> {
+    uses.map(|it| it.ty).filter(|&it| it != Type::Unknown).ordered().dedup().collect()
 }

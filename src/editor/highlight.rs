@@ -24,12 +24,9 @@ impl Document {
             for line in span.text().split('\n') {
                 let range = start..start + line.len();
                 start = range.end + 1;
-                highlights.extend((!line.is_empty()).then_some(Highlight {
-                    range,
-                    sort,
-                    is_built_in,
-                    is_declaration,
-                }));
+                if !line.is_empty() {
+                    highlights.push(Highlight { range, sort, is_built_in, is_declaration });
+                }
             }
         }
         highlights

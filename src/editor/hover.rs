@@ -37,12 +37,9 @@ impl Document {
     pub fn hover(&self, offset: usize, files: &dyn Files) -> Option<Hover> {
         let at = self.word_at(offset)?;
         let (Lexeme { span, role }, meanings) = (&self.lexemes[at], self.meanings(at));
-        let symbol = meanings.iter().find_map(|it| {
-            if let Meaning::Global(namespace) = it {
-                self.symbol(*namespace, span.text())
-            } else {
-                None
-            }
+        let symbol = meanings.iter().find_map(|it| match it {
+            Meaning::Global(namespace) => self.symbol(*namespace, span.text()),
+            _ => None,
         });
         let binders =
             self.origins(at).into_iter().filter(|it| it.text() == span.text()).collect_vec();
@@ -56,20 +53,11 @@ impl Document {
                     Passage::Rules(lines.unique().join("\n")),
                 ]
             }
-            None if *role == Role::Base => self
-                .sources
-                .get(1)
-                .map(|base| {
-                    Passage::Rules(
-                        base.text()
-                            .lines()
-                            .take_while(|it| !it.trim().is_empty())
-                            .take(MAX_LINES)
-                            .join("\n"),
-                    )
-                })
-                .into_iter()
-                .collect(),
+            None if *role == Role::Base => {
+                let opening =
+                    self.sources.get(1)?.text().lines().take_while(|it| !it.trim().is_empty());
+                vec![Passage::Rules(opening.take(MAX_LINES).join("\n"))]
+            }
             None => self.about_built_in(span, *role),
         };
         (!passages.is_empty()).then(|| Hover { range: span.range(), passages })
@@ -77,12 +65,8 @@ impl Document {
 
     fn about_symbol(&self, symbol: &Symbol, files: &dyn Files) -> Vec<Passage> {
         let name = symbol.name.text();
-        let value = self
-            .model
-            .as_ref()
-            .ok()
-            .and_then(|it| it.constants.get(name))
-            .filter(|_| symbol.sort == Sort::Constant);
+        let model = self.model.as_ref().ok().filter(|_| symbol.sort == Sort::Constant);
+        let value = model.and_then(|it| it.constants.get(name));
         let noun = value.map_or(symbol.noun.into(), |value| format!("the constant {value}"));
         let piece = self.piece(name).filter(|_| symbol.namespace == Namespace::Values);
         let definitions = [&symbol.definition].into_iter().chain(piece.map(|it| &it.span));
@@ -106,11 +90,8 @@ impl Document {
     fn quotation(&self, definition: &Span) -> String {
         let source = &definition.source;
         let (start, end) = (definition.line().range().start, definition.range().end);
-        let above = source.text()[..start]
-            .lines()
-            .rev()
-            .map(str::trim)
-            .take_while(|it| it.starts_with('#'));
+        let earlier = source.text()[..start].lines().rev().map(str::trim);
+        let above = earlier.take_while(|it| it.starts_with('#'));
         let mut lines = above.take(MAX_LINES).map(String::from).collect_vec();
         let file = Path::new(source.name()).file_name().unwrap_or_default();
         lines.extend((!self.is_own(definition)).then(|| format!("# in {}", file.display())));

@@ -121,13 +121,8 @@ fn rows(table: &str, section: &'static str) -> impl Iterator<Item = Entry> {
         } else {
             meaning
         };
-        Some(Entry {
-            section,
-            codes: [codes(&form), codes(&meaning)],
-            form: Some(form),
-            meaning,
-            ty,
-        })
+        let codes = [codes(&form), codes(&meaning)];
+        Some(Entry { section, codes, form: Some(form), meaning, ty })
     })
 }
 

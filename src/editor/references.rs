@@ -20,15 +20,10 @@ type Site = (String, Range<usize>);
 pub struct Reference {
     pub span: Span,
     pub is_declaration: bool,
+    meanings: Vec<Meaning>,
 }
 
 pub(super) struct Family(pub Vec<Document>);
-
-struct Mention {
-    span: Span,
-    meanings: Vec<Meaning>,
-    is_declaration: bool,
-}
 
 impl Document {
     /// Those of the name at the cursor. `others` are the specs that may extend this one or its bases.
@@ -61,7 +56,7 @@ impl Document {
     }
 
     /// Without those in lines of a base that it does not inherit, of which only that base can tell.
-    fn mentions(&self, name: &str) -> Vec<Mention> {
+    fn mentions(&self, name: &str) -> Vec<Reference> {
         let is_removed_name =
             |span: &Span| self.removed.iter().any(|it| it.0.name.as_ref() == Some(span));
         let places = self.lexemes.iter().enumerate().filter(|(_, it)| {
@@ -70,17 +65,14 @@ impl Document {
                     || self.declaration_around(&it.span).is_some()
                     || is_removed_name(&it.span))
         });
-        let written = places.map(|(at, it)| Mention {
+        let written = places.map(|(at, it)| Reference {
             span: it.span.clone(),
             meanings: self.meanings(at),
             is_declaration: self.origins(at).contains(&it.span),
         });
         let meanings = vec![self.move_called(name)];
-        let played = self.played(name).into_iter().map(|span| Mention {
-            span,
-            meanings: meanings.clone(),
-            is_declaration: false,
-        });
+        let mention = |span| Reference { span, meanings: meanings.clone(), is_declaration: false };
+        let played = self.played(name).into_iter().map(mention);
         written.chain(played).collect()
     }
 
@@ -140,9 +132,7 @@ impl Family {
         let all = all.ordered_by(|it| {
             (it.span.source.name().to_owned(), it.span.range().start, !it.is_declaration)
         });
-        all.unique_by(|it| site(&it.span))
-            .map(|Mention { span, is_declaration, .. }| Reference { span, is_declaration })
-            .collect()
+        all.unique_by(|it| site(&it.span)).collect()
     }
 }
 

@@ -1,6 +1,6 @@
 use crate::diagnostic::Span;
 use crate::model::{Notation, Type};
-use crate::syntax::ast::{Declaration, Glyphs, Item, Statement, StatementForm};
+use crate::syntax::ast::{Declaration, Glyphs, Item, Reading, Statement, StatementForm};
 
 /// What something is, for its colour or its icon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -75,56 +75,31 @@ impl Symbol {
             _ if sort == Sort::Action => Namespace::Actions,
             _ => Namespace::Values,
         };
-        let symbol = |name| Self {
-            name,
-            namespace,
-            sort,
-            noun,
-            ty,
-            takes_arguments,
-            definition: line.span.clone(),
-        };
-        line.name.clone().map(symbol).into_iter().collect()
+        let Some(name) = line.name.clone() else { return Vec::new() };
+        let definition = line.span.clone();
+        vec![Self { name, namespace, sort, noun, ty, takes_arguments, definition }]
     }
 
     fn read_by(block: &[Statement]) -> Vec<Self> {
         let mut symbols = Vec::new();
         Statement::walk(block, &mut |Statement { form, span }| {
-            let symbol = |name: &Span, sort, noun, ty, takes_arguments| {
-                let (name, definition) = (name.clone(), span.clone());
-                Self {
-                    name,
-                    namespace: Namespace::Values,
-                    sort,
-                    noun,
-                    ty,
-                    takes_arguments,
-                    definition,
-                }
+            let mut add = |name: &Span, sort, noun, ty, takes_arguments| {
+                let (name, namespace, definition) = (name.clone(), Namespace::Values, span.clone());
+                symbols.push(Self { name, namespace, sort, noun, ty, takes_arguments, definition });
             };
             match form {
-                StatementForm::Read(readings) => symbols.extend(readings.iter().map(|it| {
-                    let ty = match it.notation {
-                        Notation::Number => Type::Number,
-                        Notation::Chess => Type::Cell,
-                        Notation::List => Type::List,
-                    };
-                    symbol(
-                        &it.name,
-                        Sort::Variable,
-                        "a value of the input",
-                        ty,
-                        !it.indices.is_empty(),
-                    )
-                })),
+                StatementForm::Read(readings) => {
+                    for Reading { name, indices, notation } in readings {
+                        let ty = match notation {
+                            Notation::Number => Type::Number,
+                            Notation::Chess => Type::Cell,
+                            Notation::List => Type::List,
+                        };
+                        add(name, Sort::Variable, "a value of the input", ty, !indices.is_empty());
+                    }
+                }
                 StatementForm::Grid { name: Some(name), .. } => {
-                    symbols.push(symbol(
-                        name,
-                        Sort::Grid,
-                        "a grid of the input",
-                        Type::Unknown,
-                        false,
-                    ));
+                    add(name, Sort::Grid, "a grid of the input", Type::Unknown, false)
                 }
                 _ => {}
             }

@@ -50,13 +50,8 @@ impl Parser<'_> {
             }
             Rule::glyph => {
                 let named = |it: &Pair| matches!(it.as_rule(), Rule::name | Rule::call);
-                let marks = pair
-                    .clone()
-                    .into_inner()
-                    .filter(named)
-                    .skip(1)
-                    .map(|it| self.primary(it))
-                    .collect();
+                let names = pair.clone().into_inner().filter(named);
+                let marks = names.skip(1).map(|it| self.primary(it)).collect();
                 let (tile, spare) = (self.span(&child(&pair, Rule::name)), has(&pair, Rule::SPARE));
                 Item::Glyph { glyph: self.text_in(&pair), tile, marks, spare }
             }

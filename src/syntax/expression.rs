@@ -16,22 +16,18 @@ const MAX_TERMS: usize = 1000;
 /// Loosest first.
 static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
     let infix = |rule| Op::infix(rule, Left);
-    let comparisons = [
-        Rule::UNEQUAL,
-        Rule::LESS,
-        Rule::AT_MOST,
-        Rule::GREATER,
-        Rule::AT_LEAST,
-        Rule::IS,
-        Rule::is_not,
-    ];
+    let equalities =
+        infix(Rule::EQUAL) | infix(Rule::UNEQUAL) | infix(Rule::IS) | infix(Rule::is_not);
+    let orders =
+        infix(Rule::LESS) | infix(Rule::AT_MOST) | infix(Rule::GREATER) | infix(Rule::AT_LEAST);
+
     PrattParser::new()
         .op(Op::prefix(Rule::quantifier) | Op::prefix(Rule::choice))
         .op(infix(Rule::OR))
         .op(infix(Rule::AND))
         .op(Op::prefix(Rule::NOT))
         .op(Op::prefix(Rule::NO) | Op::prefix(Rule::SOME) | Op::prefix(Rule::all_on))
-        .op(comparisons.into_iter().fold(infix(Rule::EQUAL), |level, rule| level | infix(rule)))
+        .op(equalities | orders)
         .op(infix(Rule::DOTS))
         .op(infix(Rule::BAR))
         .op(infix(Rule::AMPERSAND))
@@ -85,11 +81,8 @@ impl Parser<'_> {
             })
             .map_infix(|left, operator, right| {
                 let span = left.span.to(&right.span);
-                let place = parser.borrow().span(&operator);
-                Expr {
-                    span,
-                    form: Form::Infix(infix(operator.as_rule()), place, left.into(), right.into()),
-                }
+                let (infix, place) = (infix(operator.as_rule()), parser.borrow().span(&operator));
+                Expr { span, form: Form::Infix(infix, place, left.into(), right.into()) }
             })
             .parse(pair.into_inner())
     }

@@ -119,15 +119,8 @@ impl<'t> Place<'t> {
         };
         let locals =
             blocks.iter().enumerate().flat_map(|(depth, it)| it.locals(depth + 1 == blocks.len()));
-        Self {
-            word,
-            home: own.home,
-            want,
-            keywords,
-            before,
-            headers,
-            locals: locals.map(Token::range).collect(),
-        }
+        let locals = locals.map(Token::range).collect();
+        Self { word, home: own.home, want, keywords, before, headers, locals }
     }
 }
 
@@ -196,11 +189,8 @@ impl<'t> Block<'t> {
     fn locals(&self, has_cursor: bool) -> Vec<Token<'t>> {
         let words = self.words();
         let words = words.strip_prefix(&["replace"]).unwrap_or(&words);
-        let head = self
-            .line
-            .iter()
-            .position(|it| it.text == "=")
-            .filter(|_| words.first() == Some(&"let"));
+        let is_let = words.first() == Some(&"let");
+        let head = self.line.iter().position(|it| is_let && it.text == "=");
         let bound = self.line.iter().enumerate().tuple_windows().filter(
             |((_, last), (place, name), (_, next))| {
                 let is_listed = matches!(last.text, "(" | ",") && name.is_word();

@@ -37,12 +37,8 @@ impl<'m> MoveReader<'m> {
         let templates =
             ids.chunk_by(|&a, &b| is_written_alike(model.action(a), model.action(b))).map(|ids| {
                 let pattern = Pattern::new(&model.action(ids[0]).template.segments, is_open);
-                (
-                    pattern,
-                    ids.iter()
-                        .map(|&id| Binding::new(id, model.action(id), model.wrapping()))
-                        .collect(),
-                )
+                let bind = |&id| Binding::new(id, model.action(id), model.wrapping());
+                (pattern, ids.iter().map(bind).collect())
             });
         Self { templates: templates.collect() }
     }
@@ -90,11 +86,8 @@ impl<'m> MoveReader<'m> {
         for (pattern, bindings) in &self.templates {
             scanner.scan(*pattern, at, &mut |fields, _| {
                 for binding in bindings {
-                    let mut search = NearMisses {
-                        evidence: Evidence { binding, fields, text },
-                        game,
-                        found: &mut found,
-                    };
+                    let evidence = Evidence { binding, fields, text };
+                    let mut search = NearMisses { evidence, game, found: &mut found };
                     // An expression may well fail on an illegal move; that one goes unexplained.
                     let _ = search.extend(Move { action: binding.id, args: SmallVec::new() });
                 }

@@ -7,6 +7,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::grid::Geometry;
 
 use super::margins::Margins;
+use super::mistake::bad_row;
 use super::{Cells, Cursor, GridReader, Size, too_many_cells};
 
 /// Where a grid of unknown size lies in the text.
@@ -86,9 +87,9 @@ impl GridReader<'_> {
         let mut lines = extent.text.lines();
         match (lines.next(), lines.nth(1)) {
             (Some(first), Some(third)) if row == 1 && self.width(third) == Some(length) => {
-                self.bad_row(&extent.end.span(first.trim()), 0, extent.size.cols, length)
+                bad_row(&extent.end.span(first.trim()), 0, extent.size.cols, length)
             }
-            _ => self.bad_row(&extent.end.span(line), row, length, extent.size.cols),
+            _ => bad_row(&extent.end.span(line), row, length, extent.size.cols),
         }
     }
 

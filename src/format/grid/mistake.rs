@@ -28,33 +28,6 @@ impl GridReader<'_> {
     }
 
     /// `row` counts from 0.
-    pub(super) fn bad_row(
-        &self,
-        place: &Span,
-        row: usize,
-        length: usize,
-        cols: usize,
-    ) -> Diagnostic {
-        let how = if length < cols { "short" } else { "long" };
-        Diagnostic::error(Code::BadRow, format!("row {} is too {how}", row + 1))
-            .label(place, cell_count(length))
-            .help(format!("every row of this grid has {}", counted(cols, "cell")))
-    }
-
-    /// A whole grid on one line, with too few cells or too many.
-    pub(super) fn bad_run(&self, place: &Span, length: usize, size: Size) -> Diagnostic {
-        let how = if length < size.area() { "short" } else { "long" };
-        Diagnostic::error(Code::BadRow, format!("the grid is too {how}"))
-            .label(place, cell_count(length))
-            .help(format!(
-                "a grid of {} by {} has {}",
-                size.rows,
-                size.cols,
-                counted(size.area(), "cell")
-            ))
-    }
-
-    /// `row` counts from 0.
     pub(super) fn missing_row(&self, place: &Span, row: usize, rows: usize) -> Diagnostic {
         let message = match row {
             0 => "a grid is missing".into(),
@@ -85,18 +58,33 @@ impl GridReader<'_> {
             let error = Diagnostic::error(Code::LeftOver, "there are more rows after the grid");
             Some(error.label(place, "this is not part of it").help(why))
         } else if is_same_line && width < size.cols {
-            Some(self.bad_row(place, size.rows - 1, size.cols + width, size.cols))
+            Some(bad_row(place, size.rows - 1, size.cols + width, size.cols))
         } else if width == size.cols || width < size.cols && self.keeps_spaces() {
-            let error = Diagnostic::error(Code::LeftOver, "the grid has an extra row");
-            Some(
-                error
-                    .label(place, format!("this would be row {}", size.rows + 1))
-                    .help(format!("this grid has {}", counted(size.rows, "row"))),
-            )
+            let error = Diagnostic::error(Code::LeftOver, "the grid has an extra row")
+                .label(place, format!("this would be row {}", size.rows + 1))
+                .help(format!("this grid has {}", counted(size.rows, "row")));
+            Some(error)
         } else {
             None
         }
     }
+}
+
+/// `row` counts from 0.
+pub fn bad_row(place: &Span, row: usize, length: usize, cols: usize) -> Diagnostic {
+    let how = if length < cols { "short" } else { "long" };
+    Diagnostic::error(Code::BadRow, format!("row {} is too {how}", row + 1))
+        .label(place, cell_count(length))
+        .help(format!("every row of this grid has {}", counted(cols, "cell")))
+}
+
+/// A whole grid on one line, with too few cells or too many.
+pub fn bad_run(place: &Span, length: usize, size: Size) -> Diagnostic {
+    let Size { rows, cols } = size;
+    let how = if length < size.area() { "short" } else { "long" };
+    Diagnostic::error(Code::BadRow, format!("the grid is too {how}"))
+        .label(place, cell_count(length))
+        .help(format!("a grid of {rows} by {cols} has {}", counted(size.area(), "cell")))
 }
 
 fn cell_count(length: usize) -> String {

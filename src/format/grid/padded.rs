@@ -3,6 +3,7 @@
 
 use crate::diagnostic::Result;
 
+use super::mistake::{bad_row, bad_run};
 use super::{Cells, Cursor, GridReader, Size, indentation};
 
 /// Which blank lines are rows of spaces.
@@ -86,7 +87,7 @@ impl GridReader<'_> {
             self.push_line(text, &mut cells).map_err(|glyph| self.unknown_glyph(cursor, glyph))?;
             let length = cells.len() - row * size.cols;
             if length > size.cols {
-                return Err(self.bad_row(&cursor.span(text), row, length, size.cols));
+                return Err(bad_row(&cursor.span(text), row, length, size.cols));
             }
             is_filled |= length == size.cols || length + line.len() - text.len() == size.cols;
             self.pad(&mut cells, (row + 1) * size.cols);
@@ -112,7 +113,7 @@ impl GridReader<'_> {
         let is_trimmed =
             self.style.inline && (size.area() - size.cols + 1..size.area()).contains(&cells.len());
         if !is_trimmed {
-            return Err(self.bad_run(&cursor.span(line.trim_end()), cells.len(), size));
+            return Err(bad_run(&cursor.span(line.trim_end()), cells.len(), size));
         }
         self.pad(&mut cells, size.area());
         Ok(cells)

@@ -3,6 +3,7 @@
 
 use crate::diagnostic::Result;
 
+use super::mistake::{bad_row, bad_run};
 use super::{Cells, Cursor, GridReader, Size};
 
 impl GridReader<'_> {
@@ -64,9 +65,9 @@ impl GridReader<'_> {
             Err(glyph) => Err(self.unknown_glyph(cursor, glyph)),
             // Nearer to a whole grid than to a row.
             Ok(()) if before == 0 && size.rows > 2 && 2 * length > size.area() + size.cols => {
-                Err(self.bad_run(&cursor.span(word), length, size))
+                Err(bad_run(&cursor.span(word), length, size))
             }
-            Ok(()) => Err(self.bad_row(&cursor.span(word), before / size.cols, length, size.cols)),
+            Ok(()) => Err(bad_row(&cursor.span(word), before / size.cols, length, size.cols)),
         }
     }
 
@@ -78,16 +79,15 @@ impl GridReader<'_> {
         cells: &mut Cells<'a>,
     ) -> Result<Cursor<'a>> {
         let (mut cursor, row) = (start, cells.len() / size.cols);
-        let bad_row =
-            |end: Cursor, length| self.bad_row(&end.since(&start), row, length, size.cols);
+        let uneven = |end: Cursor, length| bad_row(&end.since(&start), row, length, size.cols);
         for length in 0..size.cols {
             let end = cursor;
-            let word = cursor.word_on_line().ok_or_else(|| bad_row(end, length))?;
+            let word = cursor.word_on_line().ok_or_else(|| uneven(end, length))?;
             match self.legend.word(word) {
                 Some(entry) => cells.push(word, entry),
                 // The next row, as one word.
                 None if !self.style.spaced && self.width(word).is_some() => {
-                    return Err(bad_row(end, length));
+                    return Err(uneven(end, length));
                 }
                 None => return Err(self.unknown_glyph(&cursor, word)),
             }
@@ -97,7 +97,7 @@ impl GridReader<'_> {
             let spare = std::iter::from_fn(|| self.legend.word(end.word_on_line()?));
             let spare = spare.take(size.cols).count();
             if (1..size.cols).contains(&spare) {
-                return Err(bad_row(end, size.cols + spare));
+                return Err(uneven(end, size.cols + spare));
             }
         }
         Ok(cursor)
@@ -122,7 +122,7 @@ impl GridReader<'_> {
         match cells.len() - before {
             length if length == size.cols => Some(Ok(())),
             length if length <= size.cols + 1 && !self.is_apart(line) => {
-                Some(Err(self.bad_row(&cursor.span(line), row, length, size.cols)))
+                Some(Err(bad_row(&cursor.span(line), row, length, size.cols)))
             }
             _ => None,
         }

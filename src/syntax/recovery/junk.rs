@@ -23,9 +23,7 @@ impl<'a> Junk<'a> {
     /// The text with one more mistake mended and reported in each line, if any can be.
     pub fn repair(&self, findings: &mut Findings) -> Option<Source> {
         let mut mending = Mending::new(self.source, findings);
-        self.mistakes()
-            .take(Findings::MAX)
-            .for_each(|mistake| repair::mend(&mistake, &mut mending));
+        self.mistakes().take(Findings::MAX).for_each(|it| repair::mend(&it, &mut mending));
         mending.finish()
     }
 

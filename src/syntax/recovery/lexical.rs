@@ -63,12 +63,8 @@ fn square_brackets(mending: &mut Mending, at: usize) -> usize {
     let before_block = line.split(['{', '}', '#']).next().unwrap_or(line);
     let length = before_block.rfind(']').map_or(1, |end| end + 1);
     let help = "group with `( )`, name a cell as `at(row, col)`, and list tiles as `A | B`";
-    mending.report(
-        at..at + length,
-        ["a spec has no square brackets", "not known here", help],
-        None,
-    );
-    mending.edit(at..at + length, REPORTED);
+    let words = ["a spec has no square brackets", "not known here", help];
+    mending.give_up(at..at + length, words, None);
     at + length
 }
 
@@ -130,15 +126,10 @@ fn other_quotes(mending: &mut Mending, at: usize, marks: &[char]) -> Option<usiz
     let shown = if count == 1 && inside.len() < 30 { inside } else { "…" };
     let escaped = if count == 1 { inside.replace('"', "\\\"") } else { inside.into() };
     let fix = mending.fix(at..at + closing.end, format!("{straight}{escaped}{straight}"));
-    mending.report(
-        at..at + closing.end,
-        [
-            &format!("a string cannot have {kind} quotes"),
-            "expected straight double quotes",
-            &format!("write `{straight}{}{straight}`", shown.replace('"', "\\\"")),
-        ],
-        fix.map(|fix| fix.titled("Use straight double quotes")),
-    );
+    let fix = fix.map(|fix| fix.titled("Use straight double quotes"));
+    let message = format!("a string cannot have {kind} quotes");
+    let help = format!("write `{straight}{}{straight}`", shown.replace('"', "\\\""));
+    mending.report(at..at + closing.end, [&message, "expected straight double quotes", &help], fix);
     if inside.contains('"') || inside.ends_with('\\') {
         mending.edit(at..at + closing.end, REPORTED);
     } else {
@@ -198,11 +189,8 @@ fn invisible(mending: &mut Mending, token: Token) -> Option<usize> {
     (has_no_width && !token.is_word()).then(|| {
         let message = format!("there is an invisible character here, U+{:04X}", character as u32);
         let fix = mending.fix(token.range(), "").map(|fix| fix.titled("Delete it"));
-        mending.report(
-            token.range(),
-            [&message, "here", "delete it, or type the line afresh"],
-            fix,
-        );
+        let help = "delete it, or type the line afresh";
+        mending.report(token.range(), [&message, "here", help], fix);
         mending.edit(token.range(), "");
         token.end()
     })

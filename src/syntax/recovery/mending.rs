@@ -19,14 +19,16 @@ impl<'a> Mending<'a> {
         Self { source, findings, edits: Vec::new() }
     }
 
-    pub fn report(
-        &mut self,
-        place: Range<usize>,
-        [message, label, help]: [&str; 3],
-        fix: Option<Fix>,
-    ) {
+    pub fn report(&mut self, place: Range<usize>, words: [&str; 3], fix: Option<Fix>) {
+        let [message, label, help] = words;
         let error = Diagnostic::error(Code::Syntax, message).label(&self.source.span(place), label);
         self.findings.push(error.help(help).fixed_by(fix));
+    }
+
+    /// Reports a mistake that cannot be mended, and leaves its line out.
+    pub fn give_up(&mut self, place: Range<usize>, words: [&str; 3], fix: Option<Fix>) {
+        self.report(place.clone(), words, fix);
+        self.edit(place, REPORTED);
     }
 
     /// What the author should type. An `edit` need only be good enough to go on with.

@@ -94,17 +94,13 @@ pub fn mend(mistake: &Mistake, mending: &mut Mending) {
         return;
     }
     let suspects = [mistake.found].into_iter().chain(mistake.before.last().copied());
+    let omissions = OMISSIONS.iter().filter(|_| !mistake.found.text.is_empty());
     let repairs = reserved_name(mistake)
         .into_iter()
         .chain(suspects.flat_map(|token| replacements(mistake, token)))
         .chain(spaced_call(mistake))
         .chain(missing_quotes(mistake))
-        .chain(
-            OMISSIONS
-                .iter()
-                .filter(|_| !mistake.found.text.is_empty())
-                .map(|word| insertion(mistake, word)),
-        );
+        .chain(omissions.map(|word| insertion(mistake, word)));
     let tried = repairs.map(|repair| (repair.reach(mistake), repair));
     let believed = tried.filter(|(reach, repair)| *reach >= repair.goal);
     if let Some((_, best)) = believed.min_by_key(|(reach, _)| WHOLE - reach) {

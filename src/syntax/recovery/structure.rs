@@ -90,11 +90,8 @@ impl<'a> Structure<'_, 'a> {
             let has_comment = self.mending.source.text()[gap.clone()].contains('#');
             let fix = self.mending.fix(gap.clone(), " ").filter(|_| !has_comment);
             let fix = fix.map(|fix| fix.titled("Join the lines"));
-            self.mending.report(
-                first.range(),
-                [&message, "the line above has already ended", help],
-                fix,
-            );
+            let words = [&message, "the line above has already ended", help];
+            self.mending.report(first.range(), words, fix);
             return self.mending.edit(gap, " ");
         }
         let is_outside = |block: usize| match first.text {
@@ -133,11 +130,8 @@ impl<'a> Structure<'_, 'a> {
                 true => self.mending.fix(end..end, format!("\n{:indent$}}}", "")),
                 false => self.mending.fix(last.end()..last.end(), " }"),
             };
-            self.mending.report(
-                brace.range(),
-                ["this `{` is never closed", "it opens here", &help],
-                fix,
-            );
+            let words = ["this `{` is never closed", "it opens here", &help];
+            self.mending.report(brace.range(), words, fix);
         }
         self.mending.edit(last.end()..last.end(), "\n}");
         self.excess -= 1;
@@ -154,12 +148,9 @@ impl<'a> Structure<'_, 'a> {
         match header.filter(|&line| line + 1 < earlier.len()).map(|line| earlier[line].1) {
             Some(last) if !matches!(last.text, "{" | "}") => {
                 let place = if last.text == ":" { last.range() } else { last.end()..last.end() };
-                let help = "end this line with `{`";
-                self.mending.report(
-                    place.clone(),
-                    ["this block is never opened", "expected `{`", help],
-                    self.mending.fix(place.clone(), " {"),
-                );
+                let words =
+                    ["this block is never opened", "expected `{`", "end this line with `{`"];
+                self.mending.report(place.clone(), words, self.mending.fix(place.clone(), " {"));
                 self.mending.edit(place, " {");
                 self.excess += 1;
             }
@@ -172,25 +163,17 @@ impl<'a> Structure<'_, 'a> {
         let message = format!("this `{}` closes nothing", closer.text);
         let help = format!("remove it, or add the `{opener}` that it should close");
         let fix = self.mending.fix(closer.range(), "");
-        self.mending.report(
-            closer.range(),
-            [&message, &format!("no `{opener}` is open"), &help],
-            fix,
-        );
-        self.mending.edit(closer.range(), REPORTED);
+        let label = format!("no `{opener}` is open");
+        self.mending.give_up(closer.range(), [&message, &label, &help], fix);
         self.excess += isize::from(closer.text == "}");
     }
 
     /// Round brackets hold no braces, so any that are open at a brace were never closed.
     fn abandon_round_brackets(&mut self) {
         while let Some((bracket, _)) = self.open.pop_if(|(open, _)| open.text == "(") {
-            let help = "add a `)` where it should end";
-            self.mending.report(
-                bracket.range(),
-                ["this `(` is never closed", "it opens here", help],
-                None,
-            );
-            self.mending.edit(bracket.range(), REPORTED);
+            let words =
+                ["this `(` is never closed", "it opens here", "add a `)` where it should end"];
+            self.mending.give_up(bracket.range(), words, None);
         }
     }
 }

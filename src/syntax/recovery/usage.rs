@@ -2,7 +2,7 @@
 
 use crate::syntax::grammar::Rule;
 
-const DECLARATIONS: [(&str, &str); 28] = [
+const DECLARATIONS: [(&str, &str); 30] = [
     ("puzzle", r#"`puzzle "Title"`"#),
     ("extends", r#"`extends "file.rules"`"#),
     ("replace", "`replace` and then a whole declaration, such as `replace limit 20`"),
@@ -40,10 +40,6 @@ const DECLARATIONS: [(&str, &str); 28] = [
     ("optimal", "`optimal` alone on its line"),
     ("unique", "`unique` alone on its line"),
     ("output", r#"`output { move "{from} {to}" }`"#),
-];
-
-/// Declarations too, but `input` also starts a line of an example.
-const BLOCKS: [(&str, &str); 2] = [
     ("input", "`input { read n; grid }`"),
     ("example", r#"`example "name" { input "…"; expect solved }`"#),
 ];
@@ -80,14 +76,14 @@ pub const HOMES: [(Rule, &str); 6] = [
 ];
 
 pub fn starts_declaration(word: &str) -> bool {
-    DECLARATIONS.iter().chain(&BLOCKS).any(|form| form.0 == word)
+    DECLARATIONS.iter().any(|form| form.0 == word)
 }
 
 /// The help for a line that must fit `rule` and starts with `word`.
 pub fn usage(rule: Rule, word: &str) -> String {
     let find = |forms: &[(&str, &'static str)]| Some(forms.iter().find(|form| form.0 == word)?.1);
     let form = match rule {
-        Rule::lone_declaration => find(&DECLARATIONS).or(find(&BLOCKS)).unwrap_or(
+        Rule::lone_declaration => find(&DECLARATIONS).unwrap_or(
             "a declaration, such as `tile`, `piece`, `action`, `goal`, `input` or `output`; \
              `#` starts a comment",
         ),
