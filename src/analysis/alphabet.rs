@@ -1,4 +1,5 @@
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 use crate::engine::{Frame, Puzzle};
 use crate::grid::{Content, KindSet, Part, Tile};
@@ -9,11 +10,10 @@ use super::{OFF, Symbol, SymbolSet, TileEquivalence};
 
 /// Numbers everything that a cell of one puzzle can hold. Each part of a rigid body is a symbol
 /// of its own, so a body's move is a stencil like any other, and like bodies are the same.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Alphabet {
     pub equivalence: TileEquivalence,
-    contents: Vec<Content>,
-    symbols: FxHashMap<Content, Symbol>,
+    contents: IndexSet<Content, FxBuildHasher>,
     by_kind: Vec<SymbolSet>,
     pub all: SymbolSet,
     /// The parts of bodies of several cells.
@@ -25,15 +25,9 @@ impl Alphabet {
     pub fn new(puzzle: &Puzzle, meter: &Meter) -> Option<(Self, Vec<Symbol>)> {
         let model = &puzzle.model;
         let board = &puzzle.start.board;
-        let none = SymbolSet::default();
-        let mut alphabet = Self {
-            equivalence: TileEquivalence::new(puzzle),
-            contents: Vec::new(),
-            symbols: FxHashMap::default(),
-            by_kind: vec![none; model.kinds.len()],
-            all: none,
-            parts: none,
-        };
+        let by_kind = vec![SymbolSet::default(); model.kinds.len()];
+        let mut alphabet =
+            Self { equivalence: TileEquivalence::new(puzzle), by_kind, ..Self::default() };
         let mut named = KindSet::default();
         model.visit_rules(&mut |part| {
             if let (Some(Read::Members(kinds)), _) = part.operands() {
@@ -46,9 +40,9 @@ impl Alphabet {
                 plain[kind.index()] = Some(alphabet.add(tile.into())?);
             } else if named.contains(kind) {
                 let values = puzzle.scope(&mut Frame::default()).values(kind).ok()?;
-                values
-                    .into_iter()
-                    .try_for_each(|value| alphabet.add(Tile::new(kind, value).into()).map(drop))?;
+                for value in values {
+                    alphabet.add(Tile::new(kind, value).into())?;
+                }
             }
         }
         let mut start = vec![0; board.tiles().len()];
@@ -68,13 +62,11 @@ impl Alphabet {
         }
         let content = self.equivalence.typical(content);
         let symbol = Some(self.contents.len() as Symbol).filter(|&next| next != OFF)?;
-        self.contents.push(content);
-        self.symbols.insert(content, symbol);
-        self.all = self.all.with(symbol);
-        self.by_kind[content.tile.kind().index()] =
-            self.by_kind[content.tile.kind().index()].with(symbol);
+        self.contents.insert(content);
+        self.all.insert(symbol);
+        self.by_kind[content.tile.kind().index()].insert(symbol);
         if content.part != Part::LOOSE {
-            self.parts = self.parts.with(symbol);
+            self.parts.insert(symbol);
         }
         Some(symbol)
     }
@@ -84,7 +76,7 @@ impl Alphabet {
     }
 
     pub fn symbol(&self, content: Content) -> Option<Symbol> {
-        self.symbols.get(&self.equivalence.typical(content)).copied()
+        self.contents.get_index_of(&self.equivalence.typical(content)).map(|it| it as Symbol)
     }
 
     pub fn content(&self, symbol: Symbol) -> Content {
@@ -92,9 +84,7 @@ impl Alphabet {
     }
 
     pub fn of_kinds(&self, kinds: KindSet) -> SymbolSet {
-        kinds
-            .iter()
-            .fold(SymbolSet::default(), |symbols, kind| symbols | self.by_kind[kind.index()])
+        kinds.iter().map(|kind| self.by_kind[kind.index()]).collect()
     }
 
     /// The symbols of a tile, whether loose or in a body.

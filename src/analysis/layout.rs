@@ -21,12 +21,8 @@ pub struct Layout {
 impl Layout {
     pub fn new(board: &[Symbol], vars: &[i64], listed: SymbolSet) -> Self {
         let lists = listed.iter().last().map_or(0, |last| usize::from(last) + 1);
-        let mut layout = Self {
-            symbols: board.to_vec(),
-            vars: vars.into(),
-            listed,
-            cells: vec![Vec::new(); lists],
-        };
+        let cells = vec![Vec::new(); lists];
+        let mut layout = Self { symbols: board.to_vec(), vars: vars.into(), listed, cells };
         layout.load(board);
         layout
     }

@@ -75,8 +75,7 @@ impl<'c> Matcher<'c> {
         for (id, stencil) in
             planning.stencils.iter().enumerate().filter(|(_, stencil)| wanted(stencil))
         {
-            let anchor =
-                CellEffect { offset: Dir::ZERO, allowed: planning.live, map: Default::default() };
+            let anchor = CellEffect::test(Dir::ZERO, planning.live);
             let firm = stencil.effects.iter().filter(|effect| effect.is_firm());
             let pivot = firm
                 .min_by_key(|effect| {
@@ -117,7 +116,7 @@ impl<'c> Matcher<'c> {
         self.roots.iter().find(|root| root.0 == symbol).map(|root| root.1).unwrap_or_else(|| {
             let node = self.add_node();
             self.roots.push((symbol, node));
-            self.listed = self.listed.with(symbol);
+            self.listed.insert(symbol);
             node
         })
     }
@@ -168,13 +167,10 @@ impl<'c> Matcher<'c> {
                 let slot = self.slot(probe.offset).filter(|_| probe.any.contains(symbol));
                 if let Some((slot, at)) = slot.zip(probe.branches.iter().position(seeks)) {
                     children[slot] = probe.branches.remove(at).1;
-                    probe.any = probe
-                        .branches
-                        .iter()
-                        .fold(SymbolSet::default(), |any, branch| any | branch.0);
+                    probe.any = probe.branches.iter().map(|branch| branch.0).collect();
                 }
             }
-            self.listed = self.listed.with(symbol);
+            self.listed.insert(symbol);
             self.nodes[node].fans.push(Fan { symbol, children });
         }
         probes.retain(|probe| !probe.branches.is_empty());

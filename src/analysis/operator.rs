@@ -5,7 +5,9 @@ use crate::grid::Cell;
 use crate::model::Value;
 
 use super::stencil::Argument;
-use super::{Edit, Map, OFF, PlanningTask, RelaxedReachability, Stencil, Symbol, SymbolSet};
+use super::{
+    CellEffect, Edit, Map, OFF, PlanningTask, RelaxedReachability, Stencil, Symbol, SymbolSet,
+};
 
 /// A stencil at an anchor: a move, in the compiled form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +54,11 @@ impl PlanningTask<'_> {
         &self.stencils[operator.stencil()]
     }
 
+    #[inline]
+    pub fn cost(&self, operator: GroundOperator) -> u64 {
+        self.stencil(operator).cost
+    }
+
     /// Whether the stencil may be anchored there, whatever is on the board.
     #[inline]
     pub fn is_anchored(&self, operator: GroundOperator) -> bool {
@@ -86,12 +93,8 @@ impl PlanningTask<'_> {
         let symbol = |offset| {
             self.geometry.neighbour(operator.anchor, offset).map_or(OFF, |index| board[index])
         };
-        self.is_anchored(operator)
-            && self
-                .stencil(operator)
-                .effects
-                .iter()
-                .all(|effect| effect.allowed.contains(symbol(effect.offset)))
+        let is_met = |effect: &CellEffect| effect.allowed.contains(symbol(effect.offset));
+        self.is_anchored(operator) && self.stencil(operator).effects.iter().all(is_met)
     }
 
     /// Every operator that fits.
@@ -116,13 +119,9 @@ impl PlanningTask<'_> {
         self.stencil(operator).effects.iter().filter_map(move |effect| {
             let index = self.geometry.neighbour(operator.anchor, effect.offset)?;
             let before = effect.allowed & reachable.at(index);
-            Some(GroundEffect {
-                index,
-                before,
-                map: &effect.map,
-                is_test: before != reachable.at(index),
-            })
-            .filter(|effect| effect.is_test || effect.is_write())
+            let is_test = before != reachable.at(index);
+            let effect = GroundEffect { index, before, map: &effect.map, is_test };
+            (is_test || effect.is_write()).then_some(effect)
         })
     }
 

@@ -3,7 +3,7 @@ use std::sync::{Arc, OnceLock};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::diagnostic::Span;
+use crate::diagnostic::{Span, one_of};
 use crate::engine::Puzzle;
 use crate::grid::{Dir, Geometry};
 use crate::ir::Ir;
@@ -88,28 +88,23 @@ impl<'p> PlanningTask<'p> {
             .iter_mut()
             .for_each(|stencil| stencil.effects.order_by(|effect| effect.map.is_identity()));
         let (growing, shrinking) = trends(&stencils, meter);
-        let none = || Requirement::new(alphabet.len(), start.len());
-        let goal = none();
-        let safe = none();
-        let geometry = puzzle.geometry();
-        let reachable = OnceLock::new();
         let mut planning = Self {
             puzzle,
             ir: ir.clone(),
             meter: meter.clone(),
             price,
-            geometry,
+            geometry: puzzle.geometry(),
+            goal: Requirement::new(alphabet.len(), start.len()),
+            safe: Requirement::new(alphabet.len(), start.len()),
             alphabet,
             start,
             stencils,
             gaps,
-            goal,
-            safe,
             live,
             growing,
             shrinking,
             counts,
-            reachable,
+            reachable: OnceLock::new(),
             memory,
         };
         let mut memory = Reservation::new(meter);
@@ -187,6 +182,11 @@ impl<'p> PlanningTask<'p> {
         self.counts[usize::from(symbol)]
     }
 
+    /// How many cells hold one of `symbols` at the start.
+    pub fn total(&self, symbols: SymbolSet) -> usize {
+        symbols.iter().map(|symbol| self.count(symbol)).sum()
+    }
+
     /// The symbols whose numbers no move changes.
     pub fn conserved(&self) -> SymbolSet {
         self.live - self.growing - self.shrinking
@@ -194,37 +194,26 @@ impl<'p> PlanningTask<'p> {
 
     /// The symbols that some move overwrites.
     pub fn changing(&self) -> SymbolSet {
-        self.stencils
-            .iter()
-            .flat_map(Stencil::writes)
-            .fold(SymbolSet::default(), |symbols, effect| symbols | effect.changed())
+        self.stencils.iter().flat_map(Stencil::writes).map(CellEffect::changed).collect()
     }
 
     /// The symbols that a cell can gain or lose.
     pub fn unsettled(&self) -> SymbolSet {
-        self.stencils.iter().fold(SymbolSet::default(), |all, stencil| all | stencil.involved())
+        self.stencils.iter().map(Stencil::involved).collect()
     }
 
     /// The cost of every move, if they all cost the same.
     pub fn uniform_cost(&self) -> Option<u64> {
-        self.stencils
-            .iter()
-            .map(|stencil| stencil.cost)
-            .dedup()
-            .at_most_one()
-            .ok()
-            .map(|cost| cost.unwrap_or(1))
+        let costs = self.stencils.iter().map(|stencil| stencil.cost);
+        costs.dedup().at_most_one().ok().map(|cost| cost.unwrap_or(1))
     }
 
     /// Whether every way to a position has the same number of moves, since each changes some
     /// symbol's number by the same amount.
     pub fn is_graded(&self) -> bool {
         let grades = |symbol| {
-            let gains = self.stencils.iter().map(|stencil| stencil.gain(SymbolSet::of(symbol)));
-            gains
-                .dedup()
-                .exactly_one()
-                .is_ok_and(|gain| gain.start() == gain.end() && *gain.start() != 0)
+            let mut gains = self.stencils.iter().map(|it| it.gain(SymbolSet::of(symbol)));
+            gains.all_equal_value().is_ok_and(|it| it.start() == it.end() && *it.start() != 0)
         };
         !self.puzzle.model.has_changing_marks()
             && self.loose_gap().is_none()
@@ -236,9 +225,15 @@ impl<'p> PlanningTask<'p> {
         self.reachable.get_or_init(|| RelaxedReachability::fine(self))
     }
 
-    /// What a symbol is called in a sentence.
-    pub fn name(&self, symbol: Symbol) -> String {
-        self.puzzle.model.tile_name(self.alphabet.content(symbol).tile)
+    /// What some symbols are called in a sentence, as "a, b or c".
+    pub fn names(&self, symbols: SymbolSet) -> String {
+        one_of(self.each_name(symbols))
+    }
+
+    /// Each name that one of `symbols` has.
+    pub fn each_name(&self, symbols: SymbolSet) -> impl Iterator<Item = String> {
+        let name = |symbol| self.puzzle.model.tile_name(self.alphabet.content(symbol).tile);
+        symbols.iter().map(name).unique()
     }
 }
 

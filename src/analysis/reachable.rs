@@ -31,8 +31,7 @@ impl RelaxedReachability {
         let mut by_symbol: Vec<_> = planning.alphabet.all.iter().map(SymbolSet::of).collect();
         for effect in planning.stencils.iter().flat_map(Stencil::writes) {
             for symbol in effect.changed().iter() {
-                by_symbol[usize::from(symbol)] =
-                    by_symbol[usize::from(symbol)].with(effect.map.apply(symbol));
+                by_symbol[usize::from(symbol)].insert(effect.map.apply(symbol));
             }
         }
         for middle in planning.alphabet.all.iter() {

@@ -40,11 +40,8 @@ impl PlanningTask<'_> {
         }
         let board: Vec<_> = cells.into_iter().map(SymbolSet::only).collect::<Option<_>>()?;
         let counts = board.iter().copied().counts();
-        let is_whole = self
-            .conserved()
-            .iter()
-            .all(|it| counts.get(&it).copied().unwrap_or(0) == self.count(it));
-        Some(is_whole.then_some(board))
+        let is_all_there = |it| counts.get(&it).copied().unwrap_or(0) == self.count(it);
+        Some(self.conserved().iter().all(is_all_there).then_some(board))
     }
 
     /// Stencils that undo these, and the start as their goal. Each must say what its cells held.
@@ -63,12 +60,9 @@ impl PlanningTask<'_> {
         };
         let stencils = self.stencils.iter().enumerate().map(|(id, stencil)| {
             // Elsewhere it would write what the cell can never hold.
-            let mut anchors = CellSet::empty(area);
-            for index in (0..area).filter(|&it| {
-                self.fits(GroundOperator::new(id, self.geometry.cell(it)), self.reachable())
-            }) {
-                anchors.insert(index);
-            }
+            let operator = |index| GroundOperator::new(id, self.geometry.cell(index));
+            let fitting = (0..area).filter(|&it| self.fits(operator(it), self.reachable()));
+            let anchors = CellSet::of(area, fitting);
             let effects = stencil.effects.iter().map(undo).collect::<Option<_>>()?;
             Some(Stencil { effects, anchors: Some(anchors), ..stencil.clone() })
         });

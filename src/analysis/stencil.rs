@@ -42,9 +42,19 @@ pub struct CellEffect {
 }
 
 impl CellEffect {
+    /// One that changes nothing.
+    pub fn test(offset: Dir, allowed: SymbolSet) -> Self {
+        Self { offset, allowed, map: Map::default() }
+    }
+
     /// The symbols that it changes.
     pub fn changed(&self) -> SymbolSet {
         self.allowed.filter(|symbol| self.map.apply(symbol) != symbol)
+    }
+
+    /// The symbols that it can take from its cell, or put in it.
+    pub fn involved(&self) -> SymbolSet {
+        self.changed() | self.map.image(self.changed())
     }
 
     /// Whether the cell must be on the board.
@@ -88,8 +98,7 @@ impl Stencil {
 
     /// The symbols that it can take from a cell, or put in one.
     pub fn involved(&self) -> SymbolSet {
-        let changed = |effect: &CellEffect| effect.changed() | effect.map.image(effect.changed());
-        self.writes().fold(SymbolSet::default(), |all, effect| all | changed(effect))
+        self.writes().map(CellEffect::involved).collect()
     }
 
     /// Whether the `var`s allow it.
@@ -107,20 +116,19 @@ impl Stencil {
 
     /// By how much it can change the number of cells that hold one of `symbols`.
     pub fn gain(&self, symbols: SymbolSet) -> RangeInclusive<i64> {
-        let gains = self
-            .effects
-            .iter()
-            .filter(|effect| !effect.map.is_identity())
-            .map(|effect| effect.gain(symbols));
+        let writes = self.effects.iter().filter(|effect| !effect.map.is_identity());
+        let gains = writes.map(|effect| effect.gain(symbols));
         let (least, most) = gains.fold((0, 0), |sum, gain| (sum.0 + gain.0, sum.1 + gain.1));
         least..=most
     }
 
     /// The offsets that a conserved symbol leaves and those that it arrives at.
     pub fn travel(&self, symbol: Symbol) -> [SmallVec<[Dir; 2]>; 2] {
-        let with_gain = |gain| {
-            self.writes().filter(move |effect| effect.gain(SymbolSet::of(symbol)) == (gain, gain))
-        };
-        [-1, 1].map(|gain| with_gain(gain).map(|effect| effect.offset).collect())
+        [-1, 1].map(|gain| self.with_gain(SymbolSet::of(symbol), gain).collect())
+    }
+
+    /// The offsets at which it always changes the number of `symbols` by just so much.
+    pub fn with_gain(&self, symbols: SymbolSet, gain: i64) -> impl Iterator<Item = Dir> {
+        self.writes().filter(move |it| it.gain(symbols) == (gain, gain)).map(|it| it.offset)
     }
 }

@@ -27,6 +27,10 @@ impl SymbolSet {
         Self(std::array::from_fn(|word| self.0[word] | bit(word)))
     }
 
+    pub fn insert(&mut self, symbol: Symbol) {
+        *self = self.with(symbol);
+    }
+
     #[inline]
     pub fn contains(&self, symbol: Symbol) -> bool {
         self.0[usize::from(symbol / 64)] >> (symbol % 64) & 1 == 1
@@ -66,6 +70,13 @@ impl SymbolSet {
 impl FromIterator<Symbol> for SymbolSet {
     fn from_iter<I: IntoIterator<Item = Symbol>>(symbols: I) -> Self {
         symbols.into_iter().fold(Self::default(), Self::with)
+    }
+}
+
+/// The union of some sets.
+impl FromIterator<Self> for SymbolSet {
+    fn from_iter<I: IntoIterator<Item = Self>>(sets: I) -> Self {
+        sets.into_iter().fold(Self::default(), |all, set| all | set)
     }
 }
 

@@ -9,7 +9,7 @@ use crate::ir::Ir;
 use crate::meter::Meter;
 
 use super::trace::{Stencils, Tracer};
-use super::{Alphabet, Gap, Map, OFF, Stencil, Symbol, SymbolSet};
+use super::{Alphabet, Gap, Map, OFF, Stencil, Symbol};
 
 /// The most that are kept.
 const CAPACITY: usize = 32;
@@ -76,8 +76,7 @@ impl Trace {
         };
         let mut stencils = self.stencils.clone();
         for effect in stencils.iter_mut().flat_map(|it| &mut it.effects) {
-            effect.allowed =
-                effect.allowed.iter().fold(SymbolSet::default(), |all, it| all.with(by(&new, it)));
+            effect.allowed = effect.allowed.iter().map(|it| by(&new, it)).collect();
             effect.map = Map::new(effect.allowed, |it| by(&new, effect.map.apply(by(&old, it))));
         }
         Some(stencils)

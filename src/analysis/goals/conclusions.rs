@@ -44,11 +44,11 @@ impl GoalAnalysis<'_> {
             );
         }
         let conserved = self.planning.conserved() - symbols;
-        let taken: usize = conserved.iter().map(|symbol| self.planning.count(symbol)).sum();
+        let taken = self.planning.total(conserved);
         if region.whole_symbols().is_some() && (area - taken) as i64 == needed {
             requirement.forbid(&self.by_symbol(self.planning.live - symbols - conserved));
         }
-        let supply: usize = symbols.iter().map(|symbol| self.planning.count(symbol)).sum();
+        let supply = self.planning.total(symbols);
         if (symbols & self.planning.growing).is_empty() && supply as i64 == needed {
             requirement.forbid(&region.clone().map(|symbol, members| {
                 if symbols.contains(symbol) { members.complement() } else { CellSet::empty(area) }

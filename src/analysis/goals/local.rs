@@ -46,11 +46,7 @@ impl GoalAnalysis<'_> {
             Err(Halt::NeedsAnchor) => None,
             other => Some(other.ok()?),
         };
-        let never = [CellEffect {
-            offset: Dir::ZERO,
-            allowed: SymbolSet::default(),
-            map: Default::default(),
-        }];
+        let never = [CellEffect::test(Dir::ZERO, SymbolSet::default())];
         let mut breaches =
             Breaches { region: self.by_symbol(SymbolSet::default()), is_cell_by_cell: true };
         for anchor in anchors {

@@ -1,7 +1,8 @@
 //! Traces whole actions into stencils.
 
+use indexmap::map::{Entry, IndexMap};
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 
 use crate::analysis::stencil::Argument;
 use crate::analysis::{Inference, Stencil, SymbolSet, WriteSet, lone_piece};
@@ -155,15 +156,11 @@ impl<'a> Tracer<'a> {
 
     /// Traces an action at each anchor, and joins the stencils that come out the same.
     fn anchored_action(&mut self, id: ActionId) -> Traced<Vec<Stencil>> {
-        let (geometry, mut places) = (self.geometry, FxHashMap::default());
+        let geometry = self.geometry;
         let anchors = if self.has_anchor(id) { geometry.area() } else { 1 };
-        let mut stencils: Vec<Stencil> = Vec::new();
-        let (first_step, room) = (
-            self.steps,
-            self.most_steps
-                .saturating_sub(self.steps)
-                .min(ANCHORED_STEPS + STEPS_PER_ANCHOR * anchors),
-        );
+        let mut stencils = IndexMap::<Stencil, CellSet, FxBuildHasher>::default();
+        let (first_step, allowance) = (self.steps, ANCHORED_STEPS + STEPS_PER_ANCHOR * anchors);
+        let room = self.most_steps.saturating_sub(self.steps).min(allowance);
         for index in 0..anchors {
             let expected = (self.steps - first_step) * anchors / index.max(1);
             if anchors > MAX_ANCHORS
@@ -176,21 +173,16 @@ impl<'a> Tracer<'a> {
             let traced = self.action(id, Some(geometry.cell(index)))?;
             self.memory.set(kept).map_err(|_| TOO_LARGE)?;
             for stencil in traced {
-                let place = *places.entry(stencil.clone()).or_insert(stencils.len());
-                if place == stencils.len() {
+                let bytes = 2 * stencil.bytes() + geometry.area() / 8;
+                let entry = stencils.entry(stencil);
+                if let Entry::Vacant(_) = entry {
                     self.spend(geometry.area() / 64)?;
-                    self.memory
-                        .add(2 * stencil.bytes() + geometry.area() / 8)
-                        .map_err(|_| TOO_LARGE)?;
-                    stencils.push(stencil);
+                    self.memory.add(bytes).map_err(|_| TOO_LARGE)?;
                 }
-                stencils[place]
-                    .anchors
-                    .get_or_insert_with(|| CellSet::empty(geometry.area()))
-                    .insert(index);
+                entry.or_insert_with(|| CellSet::empty(geometry.area())).insert(index);
             }
         }
-        Ok(stencils)
+        Ok(stencils.into_iter().map(|(it, at)| Stencil { anchors: Some(at), ..it }).collect())
     }
 
     /// Tries each candidate for the next parameter. The first cell among them is the anchor.
@@ -210,7 +202,7 @@ impl<'a> Tracer<'a> {
             parameter.ty == Type::Cell && !args.iter().any(|arg| matches!(arg, Term::Near(_)));
         let candidates = |tracer: &mut Self| match is_anchor {
             true => Ok(vec![Term::Near(Dir::ZERO)]),
-            false => tracer.candidates(&parameter.domain)?.map_or_else(|| tracer.everywhere(), Ok),
+            false => tracer.all_candidates(&parameter.domain),
         };
         for (state, candidates) in self.fork(state, candidates)? {
             for candidate in candidates {
@@ -236,12 +228,9 @@ impl<'a> Tracer<'a> {
         stencils: &mut Vec<Stencil>,
     ) -> Traced<()> {
         let action = self.ir.action(id);
-        let argument = |&term| {
-            if let Term::Near(offset) = term {
-                Ok(Argument::Near(offset))
-            } else {
-                self.known(term).map(Argument::Fixed)
-            }
+        let argument = |&term| match term {
+            Term::Near(offset) => Ok(Argument::Near(offset)),
+            _ => self.known(term).map(Argument::Fixed),
         };
         let args: smallvec::SmallVec<_> = args.iter().map(argument).collect::<Traced<_>>()?;
         let effects = &action.effects[..self.relaxation.tail.unwrap_or(action.effects.len())];

@@ -37,11 +37,7 @@ impl Tracer<'_> {
             }
             Op::Landings(piece) => {
                 let (origin, dir) = (self.offset(&piece.from)?, self.dir(&piece.dir)?);
-                if piece.verb == Verb::Leap {
-                    vec![self.step(origin, dir)?]
-                } else {
-                    self.ray(origin, dir)?
-                }
+                self.course(piece.verb, origin, dir)?
             }
             Op::Between { from, to } => self.between(from, to)?,
             Op::Line { axis, number } => return self.line(*axis, number),
@@ -54,15 +50,11 @@ impl Tracer<'_> {
                     .try_collect()?
             }
             Op::Union(left, right) => {
-                return Ok(self
-                    .offsets(left)?
-                    .zip(self.offsets(right)?)
-                    .map(|(a, b)| [a, b].concat()));
+                let sides = self.offsets(left)?.zip(self.offsets(right)?);
+                return Ok(sides.map(|(a, b)| [a, b].concat()));
             }
             Op::Intersection(left, right) => {
-                return self
-                    .offsets(left)?
-                    .map_or_else(|| self.offsets(right), |found| Ok(Some(found)));
+                return self.offsets(left)?.map_or_else(|| self.offsets(right), |it| Ok(Some(it)));
             }
             Op::If(choice) => return self.branch(choice).and_then(|it| self.offsets(it)),
             Op::Local(slot, _) => return self.in_snapshot(*slot, Self::offsets),
@@ -113,6 +105,11 @@ impl Tracer<'_> {
         if ray.len() < MAX_CANDIDATES { Ok(ray) } else { Err(TOO_MANY_CASES) }
     }
 
+    /// The cells at which a piece could stop.
+    pub(super) fn course(&self, verb: Verb, from: Dir, dir: Dir) -> Traced<Vec<Dir>> {
+        if verb == Verb::Leap { Ok(vec![self.step(from, dir)?]) } else { self.ray(from, dir) }
+    }
+
     fn between(&mut self, a: &Expr, b: &Expr) -> Traced<Vec<Dir>> {
         let (a, b) = (self.place(a)?, self.place(b)?);
         let ((unit, steps), start) = (self.way(b, a)?.reduced(), self.offset_of(a)?);
@@ -135,6 +132,11 @@ impl Tracer<'_> {
             members.iter(self.geometry).take(MAX_CANDIDATES).map(Term::Known).collect_vec();
         self.spend(members.len())?;
         if members.len() < MAX_CANDIDATES { Ok(Some(members)) } else { Err(TOO_MANY_CASES) }
+    }
+
+    /// The same, with every cell if any could be.
+    pub(super) fn all_candidates(&mut self, domain: &Expr) -> Traced<Vec<Term>> {
+        self.candidates(domain)?.map_or_else(|| self.everywhere(), Ok)
     }
 
     pub(super) fn bounded_offsets(&mut self, set: &Expr) -> Traced<Vec<Dir>> {

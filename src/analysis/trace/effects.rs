@@ -7,16 +7,12 @@ use itertools::Itertools;
 use crate::ir::{Effect, Expr, Pass, Scalars};
 use crate::model::{Slot, Type, Value};
 
-use super::state::SymbolicState;
+use super::state::{States, SymbolicState};
 use super::term::Term;
 use super::{Binding, Halt, Stage, Traced, Tracer, WHOLE_BOARD};
 
 impl Tracer<'_> {
-    pub(super) fn block(
-        &mut self,
-        effects: &[Effect],
-        mut states: Vec<SymbolicState>,
-    ) -> Traced<Vec<SymbolicState>> {
+    pub(super) fn block(&mut self, effects: &[Effect], mut states: States) -> Traced<States> {
         for (at, effect) in effects.iter().enumerate() {
             let (rest, mut next) = (&effects[at + 1..], Vec::new());
             if let Some(place) = self.effects.element_offset(effect) {
@@ -37,12 +33,7 @@ impl Tracer<'_> {
     }
 
     /// A `let` also runs the `rest` of its block, once for each value that it may take.
-    fn effect(
-        &mut self,
-        effect: &Effect,
-        rest: &[Effect],
-        state: SymbolicState,
-    ) -> Traced<Vec<SymbolicState>> {
+    fn effect(&mut self, effect: &Effect, rest: &[Effect], state: SymbolicState) -> Traced<States> {
         match effect {
             Effect::Mark { .. } => Ok(vec![state]),
             _ if is_only_marking(effect) => Ok(vec![state]),
@@ -96,7 +87,7 @@ impl Tracer<'_> {
         bindings: &[(Slot, Expr)],
         rest: &[Effect],
         state: SymbolicState,
-    ) -> Traced<Vec<SymbolicState>> {
+    ) -> Traced<States> {
         let Some(((slot, value), later)) = bindings.split_first() else {
             return self.block(rest, vec![state]);
         };
@@ -114,17 +105,11 @@ impl Tracer<'_> {
         }
     }
 
-    fn scan(&mut self, pass: &Pass, state: SymbolicState) -> Traced<Vec<SymbolicState>> {
-        self.everywhere()?.into_iter().try_fold(vec![state], |states, cell| {
-            let mut next = Vec::new();
-            for state in states {
-                let (inside, outside) =
-                    self.split(state, |tracer| tracer.is(cell, &pass.starts))?;
-                self.bind(pass.from, Binding::Term(cell));
-                next.extend(self.block(&pass.body, inside)?);
-                next.extend(outside);
-            }
-            self.merge(next)
+    fn scan(&mut self, pass: &Pass, state: SymbolicState) -> Traced<States> {
+        let is_start = |tracer: &mut Self, cell| tracer.is(cell, &pass.starts);
+        self.in_turn(self.everywhere()?, state, is_start, |tracer, cell, states| {
+            tracer.bind(pass.from, Binding::Term(cell));
+            tracer.block(&pass.body, states)
         })
     }
 
@@ -135,7 +120,7 @@ impl Tracer<'_> {
         [to, captured]: [Slot; 2],
         body: &[Effect],
         state: SymbolicState,
-    ) -> Traced<Vec<SymbolicState>> {
+    ) -> Traced<States> {
         let mut captures = state.captures.clone();
         captures.retain(|capture| capture.0 == reaction);
         captures.into_iter().try_fold(vec![state], |states, (_, cell, symbol)| {
@@ -151,8 +136,8 @@ impl Tracer<'_> {
         &mut self,
         state: SymbolicState,
         question: impl FnMut(&mut Self) -> Traced<T>,
-        then: impl Fn(&mut Self, SymbolicState, T) -> Traced<Vec<SymbolicState>>,
-    ) -> Traced<Vec<SymbolicState>> {
+        then: impl Fn(&mut Self, SymbolicState, T) -> Traced<States>,
+    ) -> Traced<States> {
         self.fork(state, question)?
             .into_iter()
             .map(|(state, answer)| then(self, state, answer))
@@ -165,7 +150,7 @@ impl Tracer<'_> {
         &mut self,
         state: SymbolicState,
         test: impl FnMut(&mut Self) -> Traced<bool>,
-    ) -> Traced<(Vec<SymbolicState>, Vec<SymbolicState>)> {
+    ) -> Traced<(States, States)> {
         let side = |(state, passes)| {
             if passes { itertools::Either::Left(state) } else { itertools::Either::Right(state) }
         };
@@ -178,22 +163,33 @@ impl Tracer<'_> {
         &mut self,
         domain: &Expr,
         state: SymbolicState,
-        body: impl Fn(&mut Self, Term, Vec<SymbolicState>) -> Traced<Vec<SymbolicState>>,
-    ) -> Traced<Vec<SymbolicState>> {
+        body: impl Fn(&mut Self, Term, States) -> Traced<States>,
+    ) -> Traced<States> {
         let view = Rc::new(state.clone());
-        let candidates =
-            |tracer: &mut Self| tracer.candidates(domain)?.map_or_else(|| tracer.everywhere(), Ok);
-        self.branches(state, candidates, |tracer, state, members| {
-            members.into_iter().try_fold(vec![state], |states, member| {
-                let mut next = Vec::new();
-                for state in states {
-                    let (inside, outside) = tracer.split(state, |tracer| {
-                        tracer.viewing(&view, |tracer| tracer.is(member, domain))
-                    })?;
-                    next.extend(body(tracer, member, inside)?.into_iter().chain(outside));
-                }
-                tracer.merge(next)
-            })
+        let is_member =
+            |tracer: &mut Self, it| tracer.viewing(&view, |tracer| tracer.is(it, domain));
+        self.branches(
+            state,
+            |tracer| tracer.all_candidates(domain),
+            |tracer, state, all| tracer.in_turn(all, state, is_member, &body),
+        )
+    }
+
+    /// Runs `body` on each candidate in turn, in the states where it is a member.
+    fn in_turn(
+        &mut self,
+        candidates: Vec<Term>,
+        state: SymbolicState,
+        is_member: impl Fn(&mut Self, Term) -> Traced<bool>,
+        body: impl Fn(&mut Self, Term, States) -> Traced<States>,
+    ) -> Traced<States> {
+        candidates.into_iter().try_fold(vec![state], |states, candidate| {
+            let mut next = Vec::new();
+            for state in states {
+                let (inside, outside) = self.split(state, |tracer| is_member(tracer, candidate))?;
+                next.extend(body(self, candidate, inside)?.into_iter().chain(outside));
+            }
+            self.merge(next)
         })
     }
 }

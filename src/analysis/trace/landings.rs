@@ -16,8 +16,7 @@ impl<'a> Tracer<'a> {
         let from = self.offset(&piece.from)?;
         let dir = self.dir(&piece.dir)?;
         let within = self.number(&piece.within)?;
-        let path =
-            if verb == Verb::Leap { vec![self.step(from, dir)?] } else { self.ray(from, dir)? };
+        let path = self.course(verb, from, dir)?;
         let Some(steps) = path.iter().position(|&cell| cell == offset).map(|at| at as i32 + 1)
         else {
             return Ok(false);

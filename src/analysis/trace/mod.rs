@@ -30,7 +30,7 @@ use super::{Alphabet, CellEffect, OFF, Symbol, SymbolSet};
 pub use actions::Stencils;
 pub use relaxation::Gap;
 use relaxation::{Relaxation, Stage};
-use state::SymbolicState;
+use state::{States, SymbolicState};
 use term::Term;
 
 /// Bounds past which a program does better than stencils would.
@@ -73,7 +73,7 @@ pub struct Tracer<'a> {
     lone: SymbolSet,
     state: SymbolicState,
     /// The states that have forked from `state` and are yet to be run.
-    forks: Vec<SymbolicState>,
+    forks: States,
     /// For the states of the test at hand, and why there was no room for one.
     forked: Reservation,
     overflow: Option<Halt>,
@@ -218,7 +218,7 @@ impl<'a> Tracer<'a> {
         &mut self,
         state: SymbolicState,
         holds: impl FnMut(&mut Self) -> Traced<bool>,
-    ) -> Traced<Vec<SymbolicState>> {
+    ) -> Traced<States> {
         let states = self
             .fork(state, holds)?
             .into_iter()
@@ -226,7 +226,7 @@ impl<'a> Tracer<'a> {
         self.merge(states.collect())
     }
 
-    fn merge(&mut self, states: Vec<SymbolicState>) -> Traced<Vec<SymbolicState>> {
+    fn merge(&mut self, states: States) -> Traced<States> {
         let size = states.iter().map(|state| state.effects.len()).min().unwrap_or(0);
         self.spend(states.len() * states.len() / 4 * (1 + size / 64))?;
         let merged = SymbolicState::merge(states, self.unknown());

@@ -1,7 +1,7 @@
 use itertools::Itertools;
 
 use crate::analysis::{CellEffect, Counter, Map, Symbol, SymbolSet};
-use crate::grid::{Dir, Geometry};
+use crate::grid::{Axis, Dir, Geometry};
 
 /// All the boards on which a trace has gone the same way so far, and what it has done to them.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +16,9 @@ pub struct SymbolicState {
     pub guesses: Vec<bool>,
 }
 
+/// The ways that a trace has gone.
+pub type States = Vec<SymbolicState>;
+
 impl SymbolicState {
     #[inline]
     pub fn effect(&self, offset: Dir) -> Option<&CellEffect> {
@@ -29,7 +32,7 @@ impl SymbolicState {
     pub fn restrict(&mut self, offset: Dir, allowed: SymbolSet) -> &mut CellEffect {
         let at = self.effects.binary_search_by_key(&offset, |effect| effect.offset).unwrap_or_else(
             |at| {
-                self.effects.insert(at, CellEffect { offset, allowed, map: Map::default() });
+                self.effects.insert(at, CellEffect::test(offset, allowed));
                 at
             },
         );
@@ -46,28 +49,23 @@ impl SymbolicState {
         self.effects.iter().any(|effect| effect.allowed.is_empty())
     }
 
+    /// The least and the greatest offset along an axis of the cells that must be on the board.
+    fn span(&self, axis: Axis) -> Option<(i32, i32)> {
+        let firm = self.effects.iter().filter(|effect| effect.is_firm());
+        firm.map(|effect| effect.offset.along(axis)).minmax().into_option()
+    }
+
     /// Whether the cells that must be on the board are close enough together for that.
     pub fn fits(&self, geometry: Geometry) -> bool {
-        let firm =
-            || self.effects.iter().filter(|effect| effect.is_firm()).map(|effect| effect.offset);
-        let span = |along: fn(Dir) -> i32| {
-            firm().map(along).minmax().into_option().map_or(0, |(low, high)| high - low)
-        };
-        span(|offset| offset.rows) < geometry.rows && span(|offset| offset.cols) < geometry.cols
+        let width = |axis| self.span(axis).map_or(0, |(low, high)| high - low);
+        width(Axis::Row) < geometry.rows && width(Axis::Col) < geometry.cols
     }
 
     /// Whether a cell lies among cells that are on the board, and so is on it too.
     pub fn surrounds(&self, offset: Dir) -> bool {
-        let firm = || {
-            self.effects
-                .iter()
-                .filter(|effect| effect.is_firm())
-                .map(|effect| effect.offset - offset)
-        };
-        let spans = |along: fn(Dir) -> i32| {
-            firm().any(|step| along(step) <= 0) && firm().any(|step| along(step) >= 0)
-        };
-        spans(|step| step.rows) && spans(|step| step.cols)
+        [Axis::Row, Axis::Col].into_iter().all(|axis| {
+            self.span(axis).is_some_and(|(low, high)| (low..=high).contains(&offset.along(axis)))
+        })
     }
 
     /// Joins states that differ in one cell, until none do. `unknown` is what any cell may hold.

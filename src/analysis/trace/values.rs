@@ -35,8 +35,7 @@ impl<'a> Scalars<'a> for Tracer<'a> {
     }
 
     fn number(&mut self, number: &Expr) -> Traced<i64> {
-        let term = self.amount(number)?;
-        Ok(checked(self.known(term)?.as_number()))
+        self.amount(number).and_then(|term| self.known_number(term))
     }
 
     fn truth(&mut self, condition: &Expr) -> Traced<bool> {
@@ -120,7 +119,7 @@ impl Tracer<'_> {
         })
     }
 
-    fn known_number(&mut self, term: Term) -> Traced<i64> {
+    pub(super) fn known_number(&mut self, term: Term) -> Traced<i64> {
         Ok(checked(self.known(term)?.as_number()))
     }
 

@@ -2,7 +2,6 @@
 //! that range in two, so a `var` that only counts costs the same however far it goes.
 
 use crate::analysis::counter::{Counter, Update};
-use crate::engine::checked;
 use crate::ir::Expr;
 
 use super::state::SymbolicState;
@@ -31,7 +30,7 @@ impl Tracer<'_> {
     pub(super) fn assign(&mut self, var: usize, value: &Expr) -> Traced<bool> {
         self.state.counters[var].update = match self.amount(value)? {
             Term::Var(same, amount) if same == var => Update::Add(amount),
-            other => Update::Set(checked(self.known(other)?.as_number())),
+            other => Update::Set(self.known_number(other)?),
         };
         Ok(true)
     }

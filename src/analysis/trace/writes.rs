@@ -6,7 +6,7 @@ use crate::analysis::{Map, Symbol, SymbolSet};
 use crate::grid::Dir;
 use crate::ir::{Expr, Load, Scalars, Transport};
 
-use super::state::SymbolicState;
+use super::state::{States, SymbolicState};
 use super::{Halt, MAY_FAIL, Traced, Tracer};
 
 const BREAKS_BODY: Halt = Halt::Unsupported("can break a rigid body");
@@ -17,7 +17,7 @@ impl Tracer<'_> {
         cells: &Expr,
         tile: &Expr,
         state: SymbolicState,
-    ) -> Traced<Vec<SymbolicState>> {
+    ) -> Traced<States> {
         let write = |tracer: &mut Self, state, new| {
             let kept = tracer.alphabet.of_tile(tracer.alphabet.content(new).tile);
             tracer.rewrite(cells, state, &|old| if kept.contains(old) { old } else { new })
@@ -30,7 +30,7 @@ impl Tracer<'_> {
         cells: &Expr,
         tiles: &[Expr],
         state: SymbolicState,
-    ) -> Traced<Vec<SymbolicState>> {
+    ) -> Traced<States> {
         let cycle = |tracer: &mut Self| tiles.iter().map(|tile| tracer.written(tile)).try_collect();
         self.branches(state, cycle, |tracer, state, cycle: Vec<Symbol>| {
             let tile = |symbol| tracer.alphabet.content(symbol).tile;
@@ -48,7 +48,7 @@ impl Tracer<'_> {
         cells: &Expr,
         state: SymbolicState,
         change: &dyn Fn(Symbol) -> Symbol,
-    ) -> Traced<Vec<SymbolicState>> {
+    ) -> Traced<States> {
         self.each(cells, state, |tracer, cell, states| {
             let write = |state| {
                 tracer.state = state;

@@ -25,6 +25,11 @@ pub struct Search<'c> {
     first_paths: Vec<Option<Vec<usize>>>,
 }
 
+/// A shortest path of each connection that has one.
+fn open_paths(paths: &[Paths]) -> Vec<Option<Vec<usize>>> {
+    paths.iter().map(|paths| paths.shortest(&[])).collect()
+}
+
 impl<'c> Search<'c> {
     pub fn new(
         planning: &'c PlanningTask,
@@ -35,7 +40,7 @@ impl<'c> Search<'c> {
         Self {
             planning,
             task,
-            first_paths: paths.iter().map(|paths| paths.shortest(&[])).collect(),
+            first_paths: open_paths(&paths),
             paths,
             board: planning.start.clone(),
             plan: Vec::new(),
@@ -54,13 +59,8 @@ impl<'c> Search<'c> {
 
     /// From now on seeks only plans that cost less than this one, and returns whether any can.
     pub fn undercut(&mut self, plan: &[GroundOperator]) -> bool {
-        let cost: u64 = plan.iter().map(|&operator| self.planning.stencil(operator).cost).sum();
+        let cost: u64 = plan.iter().map(|&operator| self.planning.cost(operator)).sum();
         cost.checked_sub(1).map(|less| self.allowance = less).is_some()
-    }
-
-    /// A shortest path of each connection that has one.
-    fn open_paths(&self) -> Vec<Option<Vec<usize>>> {
-        self.paths.iter().map(|paths| paths.shortest(&[])).collect()
     }
 
     fn write(&mut self, index: usize, symbol: Symbol) -> Symbol {
@@ -81,12 +81,8 @@ impl<'c> Search<'c> {
         else {
             return Ok(true);
         };
-        if self
-            .task
-            .meter
-            .paced(self.planning.stencils.len(), path)
-            .all(|&cell| self.changes(cell).next().is_none())
-        {
+        let is_fixed = |&cell: &usize| self.changes(cell).next().is_none();
+        if self.task.meter.paced(self.planning.stencils.len(), path).all(is_fixed) {
             return Ok(false);
         }
         if budget == 0 || budget == 1 && fault.is_none() {
@@ -113,10 +109,10 @@ impl<'c> Search<'c> {
     /// The same, where the next change is to this cell.
     fn starting_with(&mut self, cell: usize, budget: u64) -> Result<bool, NoAnswer> {
         for (operator, new) in self.changes(cell).collect_vec() {
-            let (old, cost) = (self.write(cell, new), self.planning.stencil(operator).cost);
+            let (old, cost) = (self.write(cell, new), self.planning.cost(operator));
             self.plan.push(operator);
             self.allowance -= cost;
-            let is_found = self.within(budget - 1, &self.open_paths())?;
+            let is_found = self.within(budget - 1, &open_paths(&self.paths))?;
             self.allowance += cost;
             self.write(cell, old);
             if is_found {
@@ -145,7 +141,7 @@ impl<'c> Search<'c> {
             .iter()
             .enumerate()
             .filter_map(change)
-            .ordered_by(|&(operator, new)| (new, planning.stencil(operator).cost))
+            .ordered_by(|&(operator, new)| (new, planning.cost(operator)))
             .dedup_by(|a, b| a.1 == b.1)
     }
 

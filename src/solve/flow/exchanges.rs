@@ -70,12 +70,10 @@ impl Exchanges {
             (0..board.len()).map(is_token).collect()
         });
         let link = |Pair { ends, moves, .. }: Pair| match moves {
-            [Some(a), Some(b)] if planning.stencil(a).cost == planning.stencil(b).cost => {
-                Ok(Link {
-                    ends: ends.map(|end| end as usize),
-                    moves: if inverted[ends[0] as usize] { [a, b] } else { [b, a] },
-                })
-            }
+            [Some(a), Some(b)] if planning.cost(a) == planning.cost(b) => Ok(Link {
+                ends: ends.map(|end| end as usize),
+                moves: if inverted[ends[0] as usize] { [a, b] } else { [b, a] },
+            }),
             _ => Err("some move cannot be taken back at the same cost"),
         };
         let (seams, links): (Vec<_>, Vec<_>) = pairs.into_iter().partition(|pair| {
@@ -146,9 +144,7 @@ fn pairs(
             return Err("two cells can be turned over whether they are alike or not".into());
         }
         let cheapest = &mut pair.moves[usize::from(own_state)];
-        if cheapest
-            .is_none_or(|known| planning.stencil(operator).cost < planning.stencil(known).cost)
-        {
+        if cheapest.is_none_or(|known| planning.cost(operator) < planning.cost(known)) {
             *cheapest = Some(operator);
         }
     }

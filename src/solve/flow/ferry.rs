@@ -64,12 +64,8 @@ impl Ferry {
         for &seam in &exchanges.seams {
             seam.ends.into_iter().for_each(|end| seams[end] = Some(seam));
         }
-        Ok(Self {
-            network: super::network(planning, &exchanges)?,
-            exchanges,
-            seams,
-            plan: Vec::new(),
-        })
+        let network = super::network(planning, &exchanges)?;
+        Ok(Self { exchanges, network, seams, plan: Vec::new() })
     }
 
     fn nearest(&self, start: usize, is_end: impl Fn(usize) -> bool) -> Option<usize> {

@@ -58,7 +58,7 @@ fn network(planning: &PlanningTask, exchanges: &Exchanges) -> Result<Network, No
         return Err("the costs are too large for a board of this size".into());
     }
     planning.meter.spend(8 * exchanges.links.len())?;
-    let weight = |operator| (planning.stencil(operator).cost * scale + 1) as i64;
+    let weight = |operator| (planning.cost(operator) * scale + 1) as i64;
     Ok(Network::new(
         area as usize,
         exchanges.links.iter().map(|link| (link.ends, weight(link.moves[0]))),

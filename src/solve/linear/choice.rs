@@ -55,8 +55,6 @@ impl Choice {
     ) -> Result<Self, Exhausted> {
         let memory = task.meter.reserve(2 * costs.len())?;
         let particular = echelon.particular(&task.meter)?;
-        let least_cost = costs.iter().copied().min().unwrap_or(0);
-        let is_uniform = costs.iter().all_equal();
         let mut comparison = Comparison {
             task,
             echelon,
@@ -64,8 +62,8 @@ impl Choice {
             memory,
             prime,
             costs,
-            least_cost,
-            is_uniform,
+            least_cost: costs.iter().copied().min().unwrap_or(0),
+            is_uniform: costs.iter().all_equal(),
             best: None,
             compared: 0,
         };

@@ -43,7 +43,7 @@ pub fn solve(task: &Task) -> Outcome {
         )));
     };
     let _costs = task.meter.reserve(size_of::<u64>() * moves.ways().count())?;
-    let costs = moves.ways().map(|ways| planning.stencil(ways[0]).cost).collect_vec();
+    let costs = moves.ways().map(|ways| planning.cost(ways[0])).collect_vec();
     let choice = Choice::among(&echelon, &costs, cycles.prime, task)?;
     match choice.best {
         Some(counts) => {

@@ -76,7 +76,7 @@ impl Moves {
         reachable: &RelaxedReachability,
     ) -> Result<(), NoAnswer> {
         let advance = |line| self.advances.line(line);
-        let cost = |line| planning.stencil(operators[line]).cost;
+        let cost = |line| planning.cost(operators[line]);
         let mut lines: SmallVec<[usize; 16]> = lines.collect();
         lines.order_by(|&line| (advance(line), cost(line)));
         for alike in lines.chunk_by(|&a, &b| advance(a) == advance(b)) {

@@ -1,9 +1,6 @@
 //! Proofs from what single cells can hold, and from how many there are of each tile.
 
-use itertools::Itertools;
-
 use crate::analysis::{LinearConstraint, PlanningTask, RelaxedReachability, SymbolSet};
-use crate::diagnostic::one_of;
 
 /// The largest board on which the cells that need each tile are counted.
 const MAX_CELLS: usize = 20_000;
@@ -16,9 +13,9 @@ pub fn stuck_cell(planning: &PlanningTask, reachable: &RelaxedReachability) -> O
     };
     let index =
         planning.meter.paced(2, planning.goal.forbidden.members(&planning.start)).find(is_stuck)?;
-    let memory = one_of(reachable.at(index).iter().map(|symbol| planning.name(symbol)).unique());
+    let tiles = planning.names(reachable.at(index));
     Some(format!(
-        "the cell {} can only ever hold {memory}, and the goal does not allow that there",
+        "the cell {} can only ever hold {tiles}, and the goal does not allow that there",
         planning.geometry.cell(index)
     ))
 }
@@ -76,7 +73,7 @@ fn out_of_reach(
     }
     let (low, high) = wanted.into_inner();
     let gains = || planning.stencils.iter().map(|stencil| stencil.gain(symbols));
-    let names = one_of(symbols.iter().map(|symbol| planning.name(symbol)).unique());
+    let names = planning.names(symbols);
     let (bound, change) = if count < low {
         (format!("at least {low}"), "adds")
     } else {

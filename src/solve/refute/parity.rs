@@ -8,7 +8,7 @@
 
 use itertools::Itertools;
 
-use crate::analysis::{PlanningTask, Stencil, Symbol};
+use crate::analysis::{PlanningTask, Stencil, Symbol, SymbolSet};
 
 pub fn refute(planning: &PlanningTask) -> Option<String> {
     let (movers, geometry) = (planning.changing(), planning.geometry);
@@ -45,7 +45,7 @@ pub fn refute(planning: &PlanningTask) -> Option<String> {
         format!(
             "each move exchanges {} with a neighbour, so it can be home only after \
                  an even number of exchanges among the rest; this board needs an odd number",
-            planning.name(gap)
+            planning.names(SymbolSet::of(gap))
         )
     })
 }

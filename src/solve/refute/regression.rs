@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use crate::analysis::{
-    CellEffect, GroundOperator, PlanningTask, RelaxedReachability, Stencil, Symbol, SymbolSet,
+    GroundOperator, PlanningTask, RelaxedReachability, Stencil, Symbol, SymbolSet,
 };
 use crate::diagnostic::{counted, one_of};
 use crate::grid::Cell;
@@ -106,8 +106,8 @@ impl<'c> Regression<'c> {
     fn operators(&self) -> impl Iterator<Item = GroundOperator> {
         let PlanningTask { geometry, goal, stencils, .. } = self.planning;
         let everywhere = move |&stencil: &usize| {
-            let involved = |it: &CellEffect| (it.offset, it.changed() | it.map.image(it.changed()));
-            let writes = stencils[stencil].writes().map(involved).collect_vec();
+            let writes =
+                stencils[stencil].writes().map(|it| (it.offset, it.involved())).collect_vec();
             let bears_on_faults = move |&anchor: &Cell| {
                 writes.iter().any(|&(offset, symbols)| {
                     geometry.neighbour(anchor, offset).is_some_and(|it| {
@@ -147,16 +147,14 @@ impl<'c> Regression<'c> {
             let cases = [(fine, false), (before - fine, true)]
                 .into_iter()
                 .filter(|case| !case.0.is_empty());
-            let extend = |((mut faults, mut needs), (symbols, is_fault)): (
-                (Faults, Needs),
-                (SymbolSet, bool),
-            )| {
+            let earlier = ways.into_iter().cartesian_product(cases);
+            let earlier = earlier.map(|((mut faults, mut needs), (symbols, is_fault))| {
                 faults.retain(|fault| *fault != index);
                 faults.extend(is_fault.then_some(index));
                 needs.extend((symbols & *growing).is_empty().then_some(symbols));
                 (faults, needs)
-            };
-            ways = ways.into_iter().cartesian_product(cases).map(extend).collect();
+            });
+            ways = earlier.collect();
             // So many ways prove nothing; pretending that the start is one says so.
             if ways.len() > MAX_WAYS
                 || self.planning.meter.spend(STEPS_PER_WAY * ways.len()).is_err()
@@ -171,7 +169,7 @@ impl<'c> Regression<'c> {
 
     fn offenders(&self) -> String {
         let symbols = self.planning.goal.forbidden.symbols() & self.planning.live;
-        one_of(symbols.iter().map(|symbol| self.planning.name(symbol)).unique().take(4))
+        one_of(self.planning.each_name(symbols).take(4))
     }
 }
 
@@ -185,11 +183,9 @@ fn can_cover(planning: &PlanningTask, needs: &[SymbolSet]) -> bool {
         tried: &mut SymbolSet,
     ) -> bool {
         for symbol in (needs[need] - *tried).iter() {
-            *tried = tried.with(symbol);
-            let holders = given
-                .iter()
-                .positions(|&given| given == Some(symbol))
-                .collect::<smallvec::SmallVec<[_; 8]>>();
+            tried.insert(symbol);
+            let holders: SmallVec<[_; 8]> =
+                given.iter().positions(|&it| it == Some(symbol)).collect();
             if holders.len() < planning.count(symbol)
                 || holders.into_iter().any(|other| serve(planning, needs, other, given, tried))
             {
@@ -199,14 +195,13 @@ fn can_cover(planning: &PlanningTask, needs: &[SymbolSet]) -> bool {
         }
         false
     }
-    let mut given = smallvec::SmallVec::<[_; 8]>::from_elem(None, needs.len());
+    let mut given = SmallVec::<[_; 8]>::from_elem(None, needs.len());
     (0..needs.len()).all(|need| serve(planning, needs, need, &mut given, &mut SymbolSet::default()))
 }
 
 fn shortage(planning: &PlanningTask, needs: &[SymbolSet]) -> String {
-    let pieces = needs.iter().fold(SymbolSet::default(), |all, &need| all | need);
-    let present: usize = pieces.iter().map(|symbol| planning.count(symbol)).sum();
-    let names = one_of(pieces.iter().map(|symbol| planning.name(symbol)).unique());
+    let pieces: SymbolSet = needs.iter().copied().collect();
+    let (present, names) = (planning.total(pieces), planning.names(pieces));
     let lack = match present {
         _ if present >= needs.len() => "those on the board are of the wrong kinds".into(),
         1 => "there is 1".into(),

@@ -97,11 +97,7 @@ impl<'b> Beam<'b> {
             style,
             layout: planning.layout(matcher.listed | roles.pieces),
             nearest: roles.pieces.iter().map(NearestPieces::new).collect(),
-            displacements: planning
-                .stencils
-                .iter()
-                .map(|stencil| displacement(stencil, roles))
-                .collect(),
+            displacements: planning.stencils.iter().map(|it| displacement(it, roles)).collect(),
             history: Vec::new(),
             seen: FxHashSet::default(),
             candidates: Vec::new(),
@@ -294,11 +290,9 @@ impl<'b> Beam<'b> {
 }
 
 fn displacement(stencil: &Stencil, roles: Roles) -> Option<Displacement> {
-    let with_gain =
-        |gain| stencil.writes().filter(move |effect| effect.gain(roles.pieces) == (gain, gain));
     Some(Displacement {
-        from: with_gain(-1).exactly_one().ok()?.offset,
-        to: with_gain(1).exactly_one().ok()?.offset,
+        from: stencil.with_gain(roles.pieces, -1).exactly_one().ok()?,
+        to: stencil.with_gain(roles.pieces, 1).exactly_one().ok()?,
         is_quiet: stencil.writes().all(|effect| effect.gain(roles.targets) == (0, 0)),
     })
 }

@@ -32,12 +32,8 @@ impl<'c> Roles<'c> {
         let (goal, area) = (&planning.goal, planning.start.len());
         let roles = |targets: SymbolSet, zone, spared| {
             let targets = targets & planning.live;
-            (!targets.is_empty()).then_some(Self {
-                targets,
-                zone,
-                spared,
-                pieces: SymbolSet::default(),
-            })
+            let pieces = SymbolSet::default();
+            (!targets.is_empty()).then_some(Self { targets, zone, spared, pieces })
         };
         let offenders = goal.forbidden.symbols();
         let few_left = goal.constraints.iter().find_map(|constraint| {

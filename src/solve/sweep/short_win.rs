@@ -17,16 +17,27 @@ pub fn find(
     Roles { targets, spared, .. }: Roles,
     task: &Task,
 ) -> Result<Option<Vec<GroundOperator>>, Exhausted> {
-    let left =
-        targets.iter().map(|symbol| planning.count(symbol) as i64).sum::<i64>() - spared as i64;
+    let left = planning.total(targets) as i64 - spared as i64;
     let most =
         planning.stencils.iter().map(|stencil| -stencil.gain(targets).start()).max().unwrap_or(0);
     if left <= 0 || left > 2 * most {
         return Ok((left <= 0).then(Vec::new));
     }
-    let mut finisher = Finisher::new(planning, targets)?;
-    let mut layout = planning.layout(matcher.listed | finisher.matcher.listed);
-    if let Some(only) = finisher.find(&layout, left)? {
+    // Last moves are found starting from the targets, of which few are left.
+    let rarity = |symbol| if targets.contains(symbol) { 0 } else { planning.start.len() };
+    let finisher = Matcher::of(planning, |stencil| *stencil.gain(targets).start() < 0, rarity)?;
+    let (mut lasts, mut edits) = (Vec::new(), Vec::new());
+    let mut last_move = |layout: &Layout, left: i64| {
+        lasts.clear();
+        finisher.find(layout, &mut lasts)?;
+        Ok(lasts.iter().copied().find(|&last| {
+            edits.clear();
+            planning.edits(last, layout.symbols(), &mut edits);
+            left + gain(&edits, targets) <= 0
+        }))
+    };
+    let mut layout = planning.layout(matcher.listed | finisher.listed);
+    if let Some(only) = last_move(&layout, left)? {
         return Ok(Some(vec![only]));
     }
     let (mut firsts, mut edits) = (Vec::new(), Vec::new());
@@ -40,41 +51,13 @@ pub fn find(
         }
         layout.apply(&edits);
         planning.stencil(first).update(&mut layout.vars);
-        if let Some(last) = finisher.find(&layout, left)? {
+        if let Some(last) = last_move(&layout, left)? {
             return Ok(Some(vec![first, last]));
         }
         layout.revert(&edits);
         layout.vars.copy_from_slice(&planning.puzzle.start.vars);
     }
     Ok(None)
-}
-
-/// Finds last moves, starting from the targets, of which few are left.
-struct Finisher<'c> {
-    planning: &'c PlanningTask<'c>,
-    targets: SymbolSet,
-    matcher: Matcher<'c>,
-    operators: Vec<GroundOperator>,
-    edits: Vec<Edit>,
-}
-
-impl<'c> Finisher<'c> {
-    fn new(planning: &'c PlanningTask, targets: SymbolSet) -> Result<Self, Exhausted> {
-        let rarity = |symbol| if targets.contains(symbol) { 0 } else { planning.start.len() };
-        let matcher = Matcher::of(planning, |stencil| *stencil.gain(targets).start() < 0, rarity)?;
-        Ok(Self { planning, targets, matcher, operators: Vec::new(), edits: Vec::new() })
-    }
-
-    /// A move that removes so many targets.
-    fn find(&mut self, layout: &Layout, left: i64) -> Result<Option<GroundOperator>, Exhausted> {
-        self.operators.clear();
-        self.matcher.find(layout, &mut self.operators)?;
-        Ok(self.operators.iter().copied().find(|&last| {
-            self.edits.clear();
-            self.planning.edits(last, layout.symbols(), &mut self.edits);
-            left + gain(&self.edits, self.targets) <= 0
-        }))
-    }
 }
 
 /// By how much some edits raise the number of targets.
