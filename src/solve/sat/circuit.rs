@@ -1,15 +1,17 @@
 //! A Boolean circuit over the last position. Gates are shared, and constants fold away.
 
 use std::ops::Not;
+use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use crate::grid::Geometry;
 use crate::meter::{Exhausted, Meter, Reservation};
 
-use super::gate::{Gate, Reaches, Sums};
-use super::lit::Lit;
+use super::gate::{Bounded, Gate, Reach, Sum, Term};
+use super::lit::{Lit, Members};
 
 /// What a gate takes, in its list and in the table that finds it, and what each input adds.
 const BYTES_PER_GATE: usize = 96;
@@ -21,8 +23,10 @@ pub struct Circuit {
     pub meter: Meter,
     /// The steps of this thread after which there is no more time to build.
     pub until: u64,
-    pub sums: Sums,
-    pub reaches: Reaches,
+    pub sums: IndexMap<Rc<[Term]>, Sum, FxBuildHasher>,
+    /// Each with its cells.
+    pub floods: IndexMap<Rc<Reach>, Rc<Members>, FxBuildHasher>,
+    pub small_floods: Vec<Bounded>,
     /// What holds by the making of the variables.
     pub axioms: Vec<Lit>,
     gates: Vec<Gate>,
@@ -39,8 +43,9 @@ impl Circuit {
             geometry,
             meter: meter.clone(),
             until: u64::MAX,
-            sums: Sums::default(),
-            reaches: Reaches::default(),
+            sums: IndexMap::default(),
+            floods: IndexMap::default(),
+            small_floods: Vec::new(),
             axioms: Vec::new(),
             gates: vec![Gate::And([].into())],
             known: FxHashMap::default(),

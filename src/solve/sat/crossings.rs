@@ -30,7 +30,7 @@ impl Formula<'_> {
             Dir::ORTHOGONAL.iter().any(|&dir| !geometry.contains(cell + dir))
         };
         let (pieces, floods) = (self.connections.pieces.clone(), &self.connections.floods);
-        let floods = floods.iter().map(|&id| self.circuit.reaches.get(id)).collect_vec();
+        let floods = floods.iter().map(|&id| self.circuit.flood(id)).collect_vec();
         let pieces = pieces.iter().map(|(whole, reach)| Joined {
             whole: *whole,
             cells: &reach.seeds,

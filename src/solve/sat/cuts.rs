@@ -25,7 +25,7 @@ type Cut = (Lit, Clause);
 impl Formula<'_> {
     /// Says what it means that a flood gets to a cell, or that it does not.
     pub fn define_reached(&mut self, lit: Lit, id: ReachId, index: u32) -> Result<(), Exhausted> {
-        let ((reach, cells), holds) = (self.circuit.reaches.get(id), lit.is_positive());
+        let ((reach, cells), holds) = (self.circuit.flood(id), lit.is_positive());
         if let Some(written) = self.written_out(id, &reach)? {
             return self.implication(&[lit], &[membership(&written, index).signed(holds)]);
         }
@@ -66,7 +66,7 @@ impl Formula<'_> {
         if let Some(known) = self.connections.written.get(&id) {
             return Ok(known.clone());
         }
-        let parts = self.circuit.reaches.bounded.iter().filter(|part| {
+        let parts = self.circuit.small_floods.iter().filter(|part| {
             part.is_small.iter().any(|&lit| self.fact(lit) == Lit::TRUE)
                 && part.reach.seeds.iter().all(|seed| reach.seeds.binary_search(seed).is_ok())
                 && (&part.reach.through, &part.reach.dirs) == (&reach.through, &reach.dirs)
@@ -76,14 +76,14 @@ impl Formula<'_> {
             .then(|| parts.flat_map(|part| part.last.iter().copied()).collect());
         let cells = cells.map(|cells| Rc::new(united(self.circuit, cells)));
         self.connections.written.insert(id, cells.clone());
-        self.circuit.pay(self.circuit.reaches.bounded.len())?;
+        self.circuit.pay(self.circuit.small_floods.len())?;
         Ok(cells)
     }
 
     /// Claim: a flood of at most n cells has ended after n - 1 steps. Reason: it starts with a cell,
     /// and each step before its end adds one.
     pub fn end_small_floods(&mut self) -> Result<(), Exhausted> {
-        let bounded = self.circuit.reaches.bounded.iter();
+        let bounded = self.circuit.small_floods.iter();
         let small = bounded.filter(|it| it.is_small.iter().any(|&lit| self.fact(lit) == Lit::TRUE));
         let ends = small
             .flat_map(|it| it.last.iter().map(|&(at, lit)| [!lit, membership(&it.earlier, at)]));
@@ -109,7 +109,7 @@ impl Formula<'_> {
 
     /// Where a flood is claimed to get to an area that it does not, that area must open.
     fn flood_cuts(&mut self, id: ReachId, cuts: &mut Vec<Cut>) -> Result<(), Exhausted> {
-        let ((reach, cells), geometry) = (self.circuit.reaches.get(id), self.circuit.geometry);
+        let ((reach, cells), geometry) = (self.circuit.flood(id), self.circuit.geometry);
         let reached = reach.cells(geometry, |lit| self.holds(lit));
         let is_false = |it: &&(u32, Lit)| self.is_claimed(it.1) && !reached.contains(it.0 as usize);
         let mut claims = cells.iter().filter(is_false).copied().collect_vec();

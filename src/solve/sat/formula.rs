@@ -288,7 +288,15 @@ impl<'c> Formula<'c> {
         }
     }
 
-    /// The same, with a pause whenever the task's turn ends. What the solver has learnt is kept.
+    /// The same, in at most so many steps.
+    pub fn solve_within(&mut self, assumptions: &[Lit], steps: u64) -> Result<bool, Halt> {
+        let outer = self.shorten_turn(steps);
+        let outcome = self.solve(assumptions);
+        self.restore_turn(outer);
+        outcome
+    }
+
+    /// As `solve`, with a pause whenever the task's turn ends. What the solver has learnt is kept.
     pub async fn solve_in_turns(
         &mut self,
         task: &Task<'_>,
@@ -296,10 +304,9 @@ impl<'c> Formula<'c> {
     ) -> Result<bool, Halt> {
         loop {
             task.wait_for(LEAST_TURN).await;
-            let outer = self.shorten_turn(task.steps_left());
-            let outcome = self.solve(assumptions);
-            self.restore_turn(outer);
-            if !matches!(outcome, Err(Halt::Spent)) || task.meter.own_steps() > outer {
+            let outcome = self.solve_within(assumptions, task.steps_left());
+            let is_over = task.meter.own_steps() > self.solver.cb().budget.until;
+            if is_over || !matches!(outcome, Err(Halt::Spent)) {
                 return outcome;
             }
         }
@@ -318,9 +325,7 @@ impl<'c> Formula<'c> {
 
     /// Whether at most so many steps show that these literals cannot all hold.
     pub fn refutes(&mut self, assumptions: &[Lit], steps: u64) -> Result<bool, Halt> {
-        let outer = self.shorten_turn(steps);
-        let outcome = self.solve(assumptions);
-        self.restore_turn(outer);
+        let outcome = self.solve_within(assumptions, steps);
         if let Err(Halt::Spent) = outcome { Ok(false) } else { Ok(!outcome?) }
     }
 

@@ -2,8 +2,6 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
 use crate::grid::Dir;
 
 use super::lit::{Cases, Lit, Members};
@@ -27,14 +25,8 @@ pub enum Gate {
 /// One term of a sum. Its cases are in order, and the first is 0.
 pub type Term = Cases<i64>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct SumId(pub u32);
-
-#[derive(Default)]
-pub struct Sums {
-    pub all: Vec<Sum>,
-    pub known: FxHashMap<Rc<[Term]>, SumId>,
-}
+/// A place among the circuit's `sums`.
+pub type SumId = usize;
 
 pub struct Sum {
     pub terms: Rc<[Term]>,
@@ -48,8 +40,8 @@ pub struct Sum {
     pub digits: Option<Rc<[Lit]>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ReachId(pub u32);
+/// A place among the circuit's `floods`.
+pub type ReachId = usize;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Reach {
@@ -67,12 +59,4 @@ pub struct Bounded {
     pub last: Members,
     /// Where it is one step before, which is then the same.
     pub earlier: Members,
-}
-
-#[derive(Default)]
-pub struct Reaches {
-    /// Each with its cells.
-    pub all: Vec<(Rc<Reach>, Rc<Members>)>,
-    pub known: FxHashMap<Rc<Reach>, ReachId>,
-    pub bounded: Vec<Bounded>,
 }

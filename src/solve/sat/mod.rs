@@ -45,7 +45,6 @@ use crate::model::Fault;
 
 pub use ending::{Ending, ending};
 pub use hint::hint;
-use linear_expr::TooManyValues;
 pub use listing::list;
 pub use random::random_solution;
 pub use run::solve;
@@ -79,12 +78,6 @@ impl From<Fault> for Halt {
 impl From<&'static str> for Halt {
     fn from(why: &'static str) -> Self {
         Self::Declined(why)
-    }
-}
-
-impl From<TooManyValues> for Halt {
-    fn from(_: TooManyValues) -> Self {
-        Self::Declined("a number that depends on the board has too many values")
     }
 }
 

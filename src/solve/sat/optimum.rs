@@ -6,13 +6,12 @@
 //! further one that is paid, lowers every model's total by that same weight. So when some model pays
 //! nothing, it is a best one, and so is just every other that pays nothing.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 use crate::solve::Task;
-use crate::sorting::Ordered;
 
 use super::Halt;
 use super::formula::Formula;
@@ -54,7 +53,7 @@ impl Formula<'_> {
 
     /// Of literals that exclude each other at most one earns its reward, so they share a penalty.
     fn penalties(&mut self, amount: &LinearExpr) -> Result<Vec<Penalty>, Halt> {
-        let mut rewards = FxHashMap::<i64, Vec<Lit>>::default();
+        let mut rewards = BTreeMap::<i64, Vec<Lit>>::default();
         for term in &amount.terms {
             let open = term.iter().filter(|case| self.fixed(case.0) != Lit::FALSE).collect_vec();
             for (low, high) in open.into_iter().map(|case| case.1).tuple_windows() {
@@ -65,7 +64,7 @@ impl Formula<'_> {
             }
         }
         let mut penalties = Vec::new();
-        for (weight, lits) in rewards.into_iter().ordered_by(|it| it.0) {
+        for (weight, lits) in rewards {
             for clique in self.cover(&lits, &[])? {
                 penalties.push(Penalty { lit: !self.circuit.or(clique), weight, count: None });
             }

@@ -6,10 +6,10 @@
 
 use itertools::Itertools;
 
-use crate::analysis::{Criteria, GroundOperator, PlanningTask, SymbolSet};
+use crate::analysis::{GroundOperator, PlanningTask, SymbolSet};
 use crate::grid::Tile;
 use crate::ir::Effect;
-use crate::model::{Node, Slot};
+use crate::model::Slot;
 use crate::solve::{Attempt, Task};
 
 use super::Halt;
@@ -17,6 +17,7 @@ use super::encoder::{Binding, Encoder, SEVERAL_CELLS, State};
 use super::formula::{Budget, Formula};
 use super::linear_expr::LinearExpr;
 use super::lit::Lit;
+use super::pareto_front::Dominance;
 
 /// The units of work that it leaves to the others first, in which a search ends on a small board.
 const DEFERRAL: usize = 60;
@@ -59,16 +60,16 @@ pub async fn attempt(task: &Task<'_>) -> Result<Attempt, Halt> {
     let lits = placements.iter().map(|_| encoder.circuit.variable()).collect_vec();
     let mut facts = links(&mut encoder, &placements, &lits)?;
     let length = LinearExpr::count(lits.iter().copied());
-    facts.extend(
-        task.puzzle
-            .limit
-            .map(|limit| !length.at_least(&mut encoder.circuit, i128::from(limit) + 1)),
-    );
+    facts.extend(task.puzzle.limit.map(|it| length.at_most(&mut encoder.circuit, it.into())));
     for goal in &task.ir().goals {
         facts.push(encoder.condition(goal)?);
     }
     encoder.bind(Slot::LENGTH, Binding::LinearExpr(length));
-    let objectives = objectives(task, planning, &mut encoder, &placements, &lits)?;
+    let objectives = match (task.is_ranked(), task.wants_cheapest()) {
+        (true, _) => encoder.objectives()?,
+        (_, true) => vec![cost(planning, &placements, &lits)?],
+        _ => Vec::new(),
+    };
     if encoder.faults.iter().any(|&fault| fault != Lit::FALSE) {
         return Err(Halt::Fault);
     }
@@ -96,18 +97,15 @@ pub async fn attempt(task: &Task<'_>) -> Result<Attempt, Halt> {
 /// Whether no move changes a tile that a move can write. It is a quick test, which `placements` makes exact.
 fn uses_up_cells(planning: &PlanningTask) -> bool {
     let writes = planning.stencils.iter().flat_map(|stencil| stencil.writes());
-    let written = writes.fold(SymbolSet::default(), |all, it| all | it.map.image(it.changed()));
+    let written: SymbolSet = writes.map(|it| it.map.image(it.changed())).collect();
     (written & planning.changing()).is_empty()
 }
 
 /// Stencils leave out moves that change nothing, and tell moves apart only by what they change and by their price.
 fn check_objectives(task: &Task) -> Result<(), &'static str> {
-    let (model, criteria) = (&task.puzzle.model, Criteria::new(task.puzzle, false));
-    let is_read = |slot| model.ranking.objectives.iter().any(|it| it.value.uses(slot));
-    let is_plain = model.ranking.ties.is_none()
-        && criteria.opaque.is_empty()
-        && criteria.lines.iter().all(|line| line.is_monotone())
-        && model.metrics.iter().all(|it| it.slot == Slot::LENGTH || !is_read(it.slot));
+    let (model, Dominance { matters, is_monotone }) = (&task.puzzle.model, Dominance::of(task));
+    let mut read = model.metrics.iter().zip(matters).filter(|it| it.1).map(|it| it.0.slot);
+    let is_plain = model.ranking.ties.is_none() && is_monotone && read.all(|it| it == Slot::LENGTH);
     (is_plain || !task.is_ranked())
         .then_some(())
         .ok_or("it ranks tilings only by their last position, or by fewest moves")
@@ -162,27 +160,9 @@ fn links(encoder: &mut Encoder, placements: &[Placement], lits: &[Lit]) -> Resul
     Ok(facts)
 }
 
-/// The numbers that a plan must make least, in turn.
-fn objectives(
-    task: &Task,
-    planning: &PlanningTask,
-    encoder: &mut Encoder,
-    placements: &[Placement],
-    lits: &[Lit],
-) -> Result<Vec<LinearExpr>, Halt> {
-    if task.is_ranked() {
-        let lines = task.puzzle.model.ranking.objectives.iter().zip(&task.ir().objectives);
-        return lines
-            .map(|(line, value)| Ok(encoder.amount(value)?.times(line.sign() as i64)?))
-            .collect();
-    } else if !task.wants_cheapest() {
-        return Ok(Vec::new());
-    }
-    let mut total = LinearExpr::default();
-    for (placement, &lit) in placements.iter().zip(lits) {
-        total = total.plus(
-            LinearExpr::count([lit]).times(planning.stencil(placement.operator).cost as i64)?,
-        )?;
-    }
-    Ok(vec![total])
+/// What the moves cost whose literals hold.
+fn cost(planning: &PlanningTask, moves: &[Placement], lits: &[Lit]) -> Result<LinearExpr, Halt> {
+    moves.iter().zip(lits).try_fold(LinearExpr::default(), |total, (it, &lit)| {
+        total.plus(LinearExpr::count([lit]).times(planning.cost(it.operator) as i64)?)
+    })
 }

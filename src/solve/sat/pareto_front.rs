@@ -39,7 +39,8 @@ pub struct Way {
 
 /// Which metrics can make one way better than another.
 pub struct Dominance {
-    matters: Vec<bool>,
+    /// For each of the model's.
+    pub matters: Vec<bool>,
     /// Whether less of each is never worse.
     pub is_monotone: bool,
 }

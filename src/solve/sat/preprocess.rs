@@ -76,7 +76,7 @@ impl<'c> Formula<'c> {
 
     fn count(&self, lit: Lit) -> Option<Count> {
         let Gate::AtLeast(sum, least) = *self.circuit.gate(lit) else { return None };
-        Some(Count { lits: self.circuit.sums.counted(sum)?, least, holds: lit.is_positive() })
+        Some(Count { lits: self.circuit.counted(sum)?, least, holds: lit.is_positive() })
     }
 
     fn is_compound(&self, lit: Lit) -> bool {

@@ -28,9 +28,7 @@ pub fn random_solution(
     while !cells.is_empty() {
         let ways = cells.swap_remove(pick(cells.len()));
         chosen.push(ways[pick(ways.len())]);
-        let outer = search.formula.shorten_turn(PROBE);
-        let is_allowed = matches!(search.formula.solve(&chosen), Ok(true));
-        search.formula.restore_turn(outer);
+        let is_allowed = matches!(search.formula.solve_within(&chosen, PROBE), Ok(true));
         task.meter.is_running()?;
         if is_allowed { plan = search.plan()? } else { chosen.truncate(chosen.len() - 1) }
     }

@@ -10,15 +10,9 @@ use crate::meter::Exhausted;
 
 use super::cases::{membership, united};
 use super::circuit::Circuit;
-use super::gate::{Bounded, Gate, Reach, ReachId, Reaches};
+use super::gate::{Bounded, Gate, Reach, ReachId};
 use super::linear_expr::LinearExpr;
 use super::lit::{Lit, Members};
-
-impl Reaches {
-    pub fn get(&self, id: ReachId) -> (Rc<Reach>, Rc<Members>) {
-        self.all[id.0 as usize].clone()
-    }
-}
 
 impl Reach {
     /// The cells one step on, or with a `sign` of -1 one step back.
@@ -71,15 +65,20 @@ pub fn is_one_way(dirs: &[Dir]) -> bool {
 }
 
 impl Circuit {
+    /// A flood and its cells.
+    pub fn flood(&self, id: ReachId) -> (Rc<Reach>, Rc<Members>) {
+        (self.floods.keys()[id].clone(), self.floods[id].clone())
+    }
+
     pub fn reach(&mut self, reach: Reach) -> Rc<Members> {
         self.owe(reach.through.len() / 8, 0);
         if let Some(cells) = self.one_way_flood(&reach) {
             return cells.into();
         }
-        if let Some(&id) = self.reaches.known.get(&reach) {
-            return self.reaches.get(id).1;
+        if let Some(cells) = self.floods.get(&reach) {
+            return cells.clone();
         }
-        let (reach, id) = (Rc::new(reach), ReachId(self.reaches.all.len() as u32));
+        let id = self.floods.len();
         let sure = reach.cells(self.geometry, |lit| lit == Lit::TRUE);
         let possible = reach.cells(self.geometry, |lit| lit != Lit::FALSE);
         self.owe(2 * reach.work(), 20 * reach.through.len());
@@ -88,8 +87,7 @@ impl Circuit {
             false => (index as u32, self.share(Gate::Reached(id, index as u32), 0)),
         };
         let cells = Rc::new(possible.iter().map(member).collect::<Members>());
-        self.reaches.known.insert(reach.clone(), id);
-        self.reaches.all.push((reach, cells.clone()));
+        self.floods.insert(reach.into(), cells.clone());
         cells
     }
 
@@ -132,7 +130,7 @@ impl Circuit {
         let size = LinearExpr::count(last.iter().map(|member| member.1));
         let is_small = [0, 1].map(|more| !size.at_least(self, most as i128 + more));
         self.owe(0, 4 * reach.through.len() + 16 * last.len());
-        self.reaches.bounded.push(Bounded { reach, is_small, last: last.clone(), earlier });
+        self.small_floods.push(Bounded { reach, is_small, last: last.clone(), earlier });
         Ok(last)
     }
 

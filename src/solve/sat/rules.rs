@@ -25,6 +25,7 @@ use super::encoder::{Binding, Encoder, State};
 use super::formula::{Budget, Formula};
 use super::linear_expr::LinearExpr;
 use super::lit::{Cases, Lit};
+use super::pareto_front::Edge;
 
 /// One thing that must hold.
 #[derive(Clone)]
@@ -47,29 +48,20 @@ pub enum Rule {
     Given(usize),
 }
 
-impl CellDomains<'_> {
+impl<'p> CellDomains<'p> {
     pub fn demands(&mut self, task: &Task) -> Result<Vec<Demand>, Halt> {
         let (puzzle, mut demands) = (task.puzzle, Vec::new());
         let plain = |lit, rule| Demand { lit, rule, instance: None };
         if let Some(limit) = puzzle.limit {
-            let is_over = self
-                .metric(Slot::LENGTH.index())?
-                .at_least(&mut self.encoder.circuit, i128::from(limit) + 1);
-            demands.push(plain(!is_over, Rule::Limit));
+            let length = self.metric(Slot::LENGTH.index())?;
+            let is_short = length.at_most(&mut self.encoder.circuit, limit.into());
+            demands.push(plain(is_short, Rule::Limit));
         }
         for (var, range) in puzzle.var_ranges.iter().enumerate() {
-            let (low, high) = range.clone().into_inner();
-            let is_within = self.encoder.var(var)?.is_within(
-                &mut self.encoder.circuit,
-                low.into(),
-                high.into(),
-            );
+            let is_within = self.encoder.var(var)?.is_within(&mut self.encoder.circuit, range);
             demands.push(plain(is_within, Rule::Range(var)));
         }
-        demands.push(plain(
-            self.could_be_last(|it, (index, edge)| Ok(it.cells[index].edges[edge].guard))?,
-            Rule::Guards,
-        ));
+        demands.push(plain(self.could_be_last(|_, edge, _| Ok(edge.guard))?, Rule::Guards));
         // The start is exempt from `never`.
         let is_exempt = !matches!(task.game().broken_never(), Ok(None));
         let is_start = if is_exempt { self.is_start() } else { Lit::FALSE };
@@ -117,7 +109,7 @@ impl CellDomains<'_> {
     pub fn metric(&mut self, place: usize) -> Result<LinearExpr, Halt> {
         let circuit = &mut self.encoder.circuit;
         self.cells.iter().try_fold(LinearExpr::default(), |sum, cell| {
-            Ok(sum.plus(LinearExpr::of(cell.ways.map(circuit, |way| way.metrics[place] as i64))?)?)
+            sum.plus(LinearExpr::of(cell.ways.map(circuit, |way| way.metrics[place] as i64))?)
         })
     }
 
@@ -133,31 +125,25 @@ impl CellDomains<'_> {
             let sum = self.metric(place)?;
             self.encoder.bind(metric.slot, Binding::LinearExpr(sum));
         }
-        let lines = model.ranking.objectives.iter().zip(&task.ir().objectives);
-        lines
-            .map(|(line, value)| Ok(self.encoder.amount(value)?.times(line.sign() as i64)?))
-            .collect()
+        self.encoder.objectives()
     }
 
-    /// Whether the moves of each cell could be the last. `guard` gives that of an edge.
+    /// Whether the moves of each cell could be the last. `guard` gives that of an edge of a cell.
     fn could_be_last(
         &mut self,
-        mut guard: impl FnMut(&mut Self, (usize, usize)) -> Result<Lit, Halt>,
+        guard: impl Fn(&mut Encoder<'p>, &Edge, usize) -> Result<Lit, Halt>,
     ) -> Result<Lit, Halt> {
-        let mut parts = Vec::new();
-        for index in 0..self.cells.len() {
-            let steps = self.cells[index]
-                .ways
-                .iter()
-                .flat_map(|(_, way)| way.edges.iter().map(|&edge| (way.state, edge)));
-            for (state, edge) in steps.collect_vec() {
-                let is_allowed = guard(self, (index, edge))?;
-                parts.push(
-                    self.encoder.circuit.or([!self.encoder.cells[index].0[state].0, is_allowed]),
-                );
+        let (encoder, mut parts) = (&mut self.encoder, Vec::new());
+        for (index, cell) in self.cells.iter().enumerate() {
+            for (_, way) in cell.ways.iter() {
+                let ends_there = encoder.cells[index].0[way.state].0;
+                for &edge in &way.edges {
+                    let is_allowed = guard(encoder, &cell.edges[edge], index)?;
+                    parts.push(encoder.circuit.or([!ends_there, is_allowed]));
+                }
             }
         }
-        Ok(self.encoder.circuit.and(parts))
+        Ok(encoder.circuit.and(parts))
     }
 
     /// Whether it is proved that every position that moves can reach meets `Rule::Guards`.
@@ -169,13 +155,10 @@ impl CellDomains<'_> {
         if !self.has_guards() {
             return Ok(true);
         }
-        let before =
-            self.could_be_last(|it, (index, edge)| Ok(it.cells[index].edges[edge].guard))?;
+        let before = self.could_be_last(|_, edge, _| Ok(edge.guard))?;
         let (is_legal, next) = self.any_move();
         let now = std::mem::replace(&mut self.encoder.cells, next.into());
-        let after = self.could_be_last(|it, (index, edge)| {
-            it.encoder.guard(&it.cells[index].edges[edge], index)
-        });
+        let after = self.could_be_last(Encoder::guard);
         self.encoder.cells = now;
         let counterexamples = [vec![self.is_start(), !before], vec![before, is_legal, !after?]];
         for facts in counterexamples {

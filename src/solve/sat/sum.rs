@@ -7,7 +7,7 @@ use std::rc::Rc;
 use itertools::{Itertools, iproduct};
 
 use super::circuit::Circuit;
-use super::gate::{Gate, Sum, SumId, Sums, Term};
+use super::gate::{Gate, Sum, SumId, Term};
 use super::linear_expr::LinearExpr;
 use super::lit::{Clause, Lit};
 
@@ -20,19 +20,13 @@ fn most(term: &Term) -> i64 {
     term.0[term.len() - 1].1
 }
 
-impl Sums {
-    fn get(&self, id: SumId) -> &Sum {
-        &self.all[id.0 as usize]
-    }
-
+impl Circuit {
     /// The literals that a sum counts, if that is all that it does.
     pub fn counted(&self, id: SumId) -> Option<Vec<Lit>> {
-        let Sum { terms, most, .. } = self.get(id);
+        let Sum { terms, most, .. } = &self.sums[id];
         (*most == terms.len() as i64).then(|| terms.iter().map(|term| term.0[1].0).collect())
     }
-}
 
-impl Circuit {
     /// So many new literals, of which exactly one holds. The first does until the solver has cause.
     pub fn one_hot(&mut self, count: usize) -> Vec<Lit> {
         match count {
@@ -70,24 +64,23 @@ impl Circuit {
     /// Those that a sum may have, unless there are too many.
     pub fn values(&mut self, terms: &[Term]) -> Option<Rc<[i64]>> {
         let sum = self.sum(terms);
-        self.sums.get(sum).values.clone()
+        self.sums[sum].values.clone()
     }
 
     fn sum(&mut self, terms: &[Term]) -> SumId {
         let size: usize = terms.iter().map(Term::len).sum();
         self.owe(size, 0);
-        if let Some(&id) = self.sums.known.get(terms) {
+        if let Some(id) = self.sums.get_index_of(terms) {
             return id;
         }
         let values = self.list_values(terms);
         let below_most = |term: &Term| most(term) - term.0[term.len() - 2].1;
         let steps = [terms.iter().map(|it| it.0[1].1).min(), terms.iter().map(below_most).min()];
-        let (terms, id) = (Rc::<[Term]>::from(terms), SumId(self.sums.all.len() as u32));
+        let terms = Rc::<[Term]>::from(terms);
         self.owe(size, 160 + 32 * size + 8 * values.as_ref().map_or(0, |it| it.len()));
-        self.sums.known.insert(terms.clone(), id);
         let (most, steps) = (terms.iter().map(most).sum(), steps.map(|it| it.unwrap_or(1)));
-        self.sums.all.push(Sum { terms, values, steps, most, halves: None, digits: None });
-        id
+        let sum = Sum { terms, values, steps, most, halves: None, digits: None };
+        self.sums.insert_full(sum.terms.clone(), sum).0
     }
 
     fn list_values(&mut self, terms: &[Term]) -> Option<Rc<[i64]>> {
@@ -110,7 +103,7 @@ impl Circuit {
     }
 
     fn output(&mut self, id: SumId, least: i64) -> Lit {
-        let Sum { terms, values, steps, most: total, .. } = self.sums.get(id);
+        let Sum { terms, values, steps, most: total, .. } = &self.sums[id];
         let (terms, [up, down], total) = (terms.clone(), *steps, *total);
         let place = values.as_ref().map(|it| (it.partition_point(|&value| value < least), it));
         let place = place.filter(|(at, it)| it.len() * (*at).min(it.len() - at) <= MAX_CLAUSES);
@@ -135,15 +128,15 @@ impl Circuit {
 
     /// The clauses that say that a sum does, or does not, reach a bound.
     pub fn totalizer(&mut self, id: SumId, least: i64, holds: bool) -> Vec<Clause> {
-        let Sum { terms, halves, .. } = self.sums.get(id);
+        let Sum { terms, halves, .. } = &self.sums[id];
         let terms = terms.clone();
         let [left, right] = halves.unwrap_or_else(|| {
             <[_; 2]>::from(terms.split_at(terms.len() / 2)).map(|half| self.sum(half))
         });
-        self.sums.all[id.0 as usize].halves = Some([left, right]);
-        let values = self.sums.get(left).values.clone().expect("a half has fewer values");
+        self.sums[id].halves = Some([left, right]);
+        let values = self.sums[left].values.clone().expect("a half has fewer values");
         // With less on the left, the right cannot make up for it.
-        let first = values.partition_point(|value| value + self.sums.get(right).most < least);
+        let first = values.partition_point(|value| value + self.sums[right].most < least);
         let last = values.partition_point(|&value| value < least).min(values.len() - 1);
         let clause = |&value: &i64| {
             let enough = self.output(right, least - value);
@@ -154,7 +147,7 @@ impl Circuit {
     }
 
     fn digits(&mut self, id: SumId) -> Rc<[Lit]> {
-        let Sum { terms, digits, most, .. } = self.sums.get(id);
+        let Sum { terms, digits, most, .. } = &self.sums[id];
         if let Some(digits) = digits {
             return digits.clone();
         }
@@ -173,6 +166,6 @@ impl Circuit {
             }
             digits.push(column.pop_front().unwrap_or(Lit::FALSE));
         }
-        self.sums.all[id.0 as usize].digits.insert(digits.into()).clone()
+        self.sums[id].digits.insert(digits.into()).clone()
     }
 }

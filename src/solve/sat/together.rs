@@ -32,10 +32,8 @@ pub fn solve_together(puzzles: &[Puzzle], options: &Options) -> Vec<Option<Attem
 
 /// The board that all the cases can be reached from, if nothing but its tiles bears on their plans.
 fn template(puzzles: &[Puzzle]) -> Option<Puzzle> {
-    let (first, model) = puzzles
-        .first()
-        .map(|first| (first, &first.model))
-        .filter(|_| puzzles.len() >= FEWEST_CASES)?;
+    let first = puzzles.first().filter(|_| puzzles.len() >= FEWEST_CASES)?;
+    let model = &first.model;
     let has_history = first.limit.is_some()
         || !model.vars.is_empty()
         || model.actions.iter().any(|it| it.once.is_some());
@@ -64,9 +62,7 @@ fn solve_each(
     problem.budget.is_series = true;
     let mut search = problem.search(&[])?;
     for puzzle in puzzles {
-        let outer = search.formula.shorten_turn(STEPS_PER_CASE);
         attempts.push(search.attempt_from(task.puzzle, puzzle));
-        search.formula.restore_turn(outer);
         task.meter.is_running()?;
     }
     Ok(())
@@ -88,14 +84,11 @@ impl Search<'_> {
             edges.iter().all(|edge| edge.from != state).then_some(states[state].0)
         };
         let givens = (0..own.len()).filter(|&index| own[index] != blank[index]).map(given);
-        self.formula.solve(&givens.collect::<Option<Vec<_>>>()?).ok()?.then_some(())?;
-        let open = self
-            .cells
-            .iter()
-            .zip(self.ways())
-            .enumerate()
-            .filter(|&(index, _)| own[index] == blank[index]);
-        let open = open.map(|(_, (cell, (_, way)))| (cell, way)).collect_vec();
+        let givens: Vec<_> = givens.collect::<Option<_>>()?;
+        self.formula.solve_within(&givens, STEPS_PER_CASE).ok()?.then_some(())?;
+        let ways = self.ways();
+        let open = (0..own.len()).filter(|&index| own[index] == blank[index]);
+        let open = open.map(|index| (&self.cells[index], &ways[index].1)).collect_vec();
         let is_cheapest = open.iter().all(|(cell, way)| {
             let mut cheaper = cell.ways.iter().filter(|other| other.1.cost() < way.cost());
             cheaper.all(|other| self.formula.fixed(other.0) == Lit::FALSE)

@@ -10,7 +10,6 @@ use crate::ir::{Expr, Loop, Op, Scalars, mistyped};
 use crate::model::{Type, Value};
 use crate::solve::sat::Halt;
 use crate::solve::sat::cases::membership;
-use crate::solve::sat::linear_expr::LinearExpr;
 use crate::solve::sat::lit::Lit;
 
 use super::Encoder;
@@ -151,18 +150,15 @@ impl<'p> Encoder<'p> {
         let arms = match domain.ty() {
             Type::Range => {
                 let amount = self.amount(value)?;
-                self.split(Lit::FALSE, |it| it.is_in_range(&amount, domain))?
+                self.split(Lit::FALSE, |it| {
+                    it.range(domain).map(|range| amount.is_within(&mut it.circuit, &range))
+                })?
             }
             _ => self.split(Lit::FALSE, |it| {
                 it.scalar(value).and_then(|value| it.contains(domain, value))
             })?,
         };
         Ok(self.circuit.switch(arms.0))
-    }
-
-    fn is_in_range(&mut self, amount: &LinearExpr, range: &Expr) -> Result<Lit, Halt> {
-        let (low, high) = self.range(range)?.into_inner();
-        Ok(amount.is_within(&mut self.circuit, low.into(), high.into()))
     }
 
     /// Within `split`: whether a value is in a domain of its type.

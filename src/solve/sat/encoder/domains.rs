@@ -1,9 +1,9 @@
 //! What quantifiers and parameters go through.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::engine::Collection;
@@ -54,11 +54,11 @@ impl Encoder<'_> {
                     .flat_map(|(way, all)| all.iter(geometry).map(|value| (value, *way)));
                 let members = members.ordered().collect_vec();
                 self.circuit.pay(members.len())?;
-                let member = |alike: &[(Value, Lit)]| match alike.len() == ways.len() {
-                    true => (Lit::TRUE, Binding::Value(alike[0].0)),
-                    false => {
-                        (self.circuit.or(alike.iter().map(|it| it.1)), Binding::Value(alike[0].0))
-                    }
+                let member = |alike: &[(Value, Lit)]| {
+                    let own = alike.iter().map(|it| it.1);
+                    let lit =
+                        if own.len() == ways.len() { Lit::TRUE } else { self.circuit.or(own) };
+                    (lit, Binding::Value(alike[0].0))
                 };
                 members.chunk_by(|a, b| a.0 == b.0).map(member).collect()
             }
@@ -94,12 +94,8 @@ impl Encoder<'_> {
     fn family(&mut self, expr: &Expr) -> Result<Family, Halt> {
         let geometry = self.geometry();
         let fixed = |cells: Vec<usize>| {
-            (
-                Lit::TRUE,
-                Rc::new(
-                    cells.into_iter().sorted_unstable().map(|at| (at as u32, Lit::TRUE)).collect(),
-                ),
-            )
+            let members = cells.into_iter().sorted_unstable().map(|at| (at as u32, Lit::TRUE));
+            (Lit::TRUE, Rc::new(members.collect()))
         };
         let sets = match expr.op() {
             Op::Local(slot, _) if let Binding::Sets(sets) = &self.locals[slot.index()] => {
@@ -126,18 +122,16 @@ impl Encoder<'_> {
     }
 
     fn each_value(&mut self, mark: MarkId) -> Family {
-        let mut sets = FxHashMap::<i64, Members>::default();
+        let mut sets = BTreeMap::<i64, Members>::default();
         for index in 0..self.cells.len() as u32 {
             for (lit, value) in self.mark_in(mark, index).0 {
-                value
-                    .into_iter()
-                    .for_each(|value| sets.entry(value).or_default().push((index, lit)));
+                if let Some(value) = value {
+                    sets.entry(value).or_default().push((index, lit));
+                }
             }
         }
-        sets.into_iter()
-            .ordered_by(|it| it.0)
-            .map(|(_, set)| (self.circuit.or(set.iter().map(|it| it.1)), set.into()))
-            .collect()
+        let with_presence = |set: Members| (self.circuit.or(set.iter().map(|it| it.1)), set.into());
+        sets.into_values().map(with_presence).collect()
     }
 
     fn without_repeats(&mut self, sets: Family) -> Result<Family, Halt> {

@@ -10,7 +10,7 @@ use crate::solve::sat::Halt;
 use crate::solve::sat::cases::membership;
 use crate::solve::sat::gate::Reach;
 use crate::solve::sat::linear_expr::LinearExpr;
-use crate::solve::sat::lit::{Cases, Lit, Members};
+use crate::solve::sat::lit::{Lit, Members};
 use crate::solve::sat::reach::is_one_way;
 
 use super::Encoder;
@@ -36,10 +36,6 @@ fn floods_in(set: &Expr) -> Vec<&Expr> {
 }
 
 impl Encoder<'_> {
-    fn dir_lists(&mut self, dirs: &Expr) -> Result<Cases<Vec<Dir>>, Halt> {
-        self.split(Vec::new(), |it| Ok(it.dirs(dirs)?.to_vec()))
-    }
-
     /// A literal for every cell.
     fn everywhere(&mut self, cells: &Members) -> Rc<[Lit]> {
         let mut lits = vec![Lit::FALSE; self.cells.len()];
@@ -90,13 +86,13 @@ impl Encoder<'_> {
     pub(super) fn one_piece(&mut self, set: &Expr, dirs: &Expr) -> Result<Lit, Halt> {
         let seeds = self.cells(set, None)?;
         let through = self.everywhere(&seeds);
-        Ok(self.dir_lists(dirs)?.switch(&mut self.circuit, |circuit, dirs| {
-            circuit.one_piece(Reach {
-                seeds: seeds.clone(),
-                through: through.clone(),
-                dirs: dirs.clone(),
-            })
-        }))
+        let lists = self.split(Vec::new(), |it| Ok(it.dirs(dirs)?.to_vec()))?;
+        let pieces = |dirs: &[Dir]| Reach {
+            seeds: seeds.clone(),
+            through: through.clone(),
+            dirs: dirs.into(),
+        };
+        Ok(lists.switch(&mut self.circuit, |circuit, dirs| circuit.one_piece(pieces(dirs))))
     }
 
     /// Whether a set is empty, if that asks a flood from one cell to cover some cells of which it
@@ -172,23 +168,21 @@ impl Encoder<'_> {
 
     /// A set, if its flood were the whole board, or else nothing.
     fn with_flood(&mut self, set: &Expr, is_full: bool) -> Result<Members, Halt> {
-        let (a, b, is_union) = match set.op() {
-            Op::Union(left, right) => {
-                (self.with_flood(left, is_full)?, self.with_flood(right, is_full)?, true)
-            }
-            Op::Intersection(left, right) => {
-                (self.with_flood(left, is_full)?, self.with_flood(right, is_full)?, false)
+        Ok(match set.op() {
+            Op::Union(left, right) | Op::Intersection(left, right) => {
+                let sides = [&self.with_flood(left, is_full)?, &self.with_flood(right, is_full)?];
+                let sign = matches!(set.op(), Op::Intersection(..));
+                self.each_cell(None, |it, index| {
+                    let lits = sides.map(|cells| membership(cells, index).signed(sign));
+                    it.both(index, lits).signed(sign)
+                })
             }
             Op::Complement(set) => {
                 let others = self.with_flood(set, is_full)?;
-                return Ok(self.each_cell(None, |_, index| !membership(&others, index)));
+                self.each_cell(None, |_, index| !membership(&others, index))
             }
-            _ if is_flood(set) => return Ok(self.each_cell(None, |_, _| is_full.into())),
-            _ => return self.cells(set, None),
-        };
-        Ok(self.each_cell(None, |it, index| {
-            it.both(index, [&a, &b].map(|cells| membership(cells, index).signed(!is_union)))
-                .signed(!is_union)
-        }))
+            Op::Flood { .. } => self.each_cell(None, |_, _| is_full.into()),
+            _ => self.cells(set, None)?,
+        })
     }
 }

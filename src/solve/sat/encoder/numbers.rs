@@ -7,7 +7,7 @@ use crate::grid::Axis;
 use crate::ir::{Expr, Loop, Op, Scalars, mistyped};
 use crate::model::{Arithmetic, Fault, MarkId, Value};
 use crate::solve::sat::Halt;
-use crate::solve::sat::linear_expr::{LinearExpr, TooManyValues};
+use crate::solve::sat::linear_expr::{LinearExpr, TOO_MANY_VALUES};
 use crate::solve::sat::lit::{Cases, Lit};
 use crate::sorting::Ordered;
 
@@ -61,6 +61,12 @@ impl Encoder<'_> {
         if amount.is_in_range() { Ok(amount) } else { Err("a number may overflow".into()) }
     }
 
+    /// The spec's objectives as numbers to make least. The metrics that they read must be bound.
+    pub fn objectives(&mut self) -> Result<Vec<LinearExpr>, Halt> {
+        let lines = self.puzzle.model.ranking.objectives.iter().zip(&self.ir.objectives);
+        lines.map(|(line, value)| self.amount(value)?.times(line.sign() as i64)).collect()
+    }
+
     /// The two sides of a comparison. The size of a flood matters only as far as the other side goes.
     pub(super) fn operands(
         &mut self,
@@ -86,7 +92,7 @@ impl Encoder<'_> {
         number: impl FnMut(&mut Self) -> Result<i64, Halt>,
     ) -> Result<LinearExpr, Halt> {
         let cases = self.split(0, number)?;
-        Ok(LinearExpr::of(Cases::merged(&mut self.circuit, cases.0))?)
+        LinearExpr::of(Cases::merged(&mut self.circuit, cases.0))
     }
 
     fn either(
@@ -97,13 +103,13 @@ impl Encoder<'_> {
     ) -> Result<LinearExpr, Halt> {
         let circuit = &mut self.circuit;
         if then.terms.len().max(otherwise.terms.len()) > 1 || test.constant().is_some() {
-            return Ok(then.only_if(circuit, test)?.plus(otherwise.only_if(circuit, !test)?)?);
+            return then.only_if(circuit, test)?.plus(otherwise.only_if(circuit, !test)?);
         }
         let sides = [(test, then.cases(circuit)?), (!test, otherwise.cases(circuit)?)];
         let cases =
             sides.iter().flat_map(|(test, cases)| cases.iter().map(move |case| (*test, case)));
         let cases = cases.map(|(test, &(lit, value))| (circuit.and([test, lit]), value)).collect();
-        Ok(LinearExpr::of(Cases::merged(circuit, cases))?)
+        LinearExpr::of(Cases::merged(circuit, cases))
     }
 
     pub fn var(&mut self, var: usize) -> Result<LinearExpr, Halt> {
@@ -155,14 +161,14 @@ impl Encoder<'_> {
     ) -> Result<LinearExpr, Halt> {
         let (a, b) = (a.cases(&mut self.circuit)?, b.cases(&mut self.circuit)?);
         if a.len() * b.len() > MAX_FORKS {
-            return Err(TooManyValues.into());
+            return Err(TOO_MANY_VALUES.into());
         }
         let case = |(&(x, a), &(y, b)): (&(Lit, i64), &(Lit, i64))| {
             let both = self.circuit.and([x, y]);
             (both, apply(a, b).inspect_err(|_| self.fault(both)).unwrap_or(0))
         };
         let cases = iproduct!(a.iter(), b.iter()).map(case).collect();
-        Ok(LinearExpr::of(Cases::merged(&mut self.circuit, cases))?)
+        LinearExpr::of(Cases::merged(&mut self.circuit, cases))
     }
 
     fn fold(
@@ -177,14 +183,14 @@ impl Encoder<'_> {
         }
         if operator == Arithmetic::Add {
             return each.into_iter().try_fold(LinearExpr::default(), |sum, (is_member, amount)| {
-                Ok(sum.plus(amount.only_if(&mut self.circuit, is_member)?)?)
+                sum.plus(amount.only_if(&mut self.circuit, is_member)?)
             });
         }
         let is_empty = !self.circuit.or(each.iter().map(|it| it.0));
         self.fault(is_empty);
         let sign = if operator == Arithmetic::Max { 1 } else { -1 };
         let each = each.into_iter().map(|(lit, amount)| Ok((lit, amount.times(sign)?)));
-        Ok(self.greatest(&each.collect::<Result<Vec<_>, Halt>>()?)?.times(sign)?)
+        self.greatest(&each.collect::<Result<Vec<_>, Halt>>()?)?.times(sign)
     }
 
     /// The greatest of the numbers whose literals hold.
@@ -204,11 +210,10 @@ impl Encoder<'_> {
             is_more = is_enough;
             self.circuit.pay(numbers.len())?;
         }
-        Ok(if values.is_empty() {
-            LinearExpr::default()
-        } else {
-            LinearExpr::of(Cases::merged(&mut self.circuit, cases.0))?
-        })
+        match values.is_empty() {
+            true => Ok(LinearExpr::default()),
+            false => LinearExpr::of(Cases::merged(&mut self.circuit, cases.0)),
+        }
     }
 
     /// How many rows or columns have a cell of the set both at or before them and at or after.
