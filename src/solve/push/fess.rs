@@ -82,13 +82,6 @@ enum Work {
     Make(Change),
 }
 
-#[derive(PartialEq)]
-pub enum Outcome {
-    Won,
-    Exhausted,
-    Paused,
-}
-
 pub struct Fess<'w> {
     warehouse: &'w Warehouse,
     guide: &'w Guide<'w>,
@@ -102,7 +95,7 @@ pub struct Fess<'w> {
     /// The node of each position that has been met, or `NONE` for a dead end.
     seen: FxHashMap<u64, u32>,
     /// The keys of the nodes that nobody has been told of.
-    fresh: Vec<u64>,
+    pub fresh: Vec<u64>,
     cells: BTreeMap<Cell, BinaryHeap<Reverse<Entry>>>,
     turn: Option<Cell>,
     entries: usize,
@@ -153,18 +146,10 @@ impl<'w> Fess<'w> {
         let features = partial.features(pieces[0], search.floor.regions);
         for walker in search.floor.one_of_each(&warehouse.entries) {
             let key = key(pieces).wrapping_add(search.floor.region(walker).key);
-            search.add(
-                pieces,
-                Node { parent: NONE, walker, weight: 0, cell: cell(features) },
-                key,
-                features,
-            );
+            let node = Node { parent: NONE, walker, weight: 0, cell: cell(features) };
+            search.add(pieces, node, key, features);
         }
         search
-    }
-
-    pub fn take_fresh(&mut self) -> Vec<u64> {
-        std::mem::take(&mut self.fresh)
     }
 
     pub fn node(&self, key: u64) -> Option<u32> {
@@ -192,11 +177,11 @@ impl<'w> Fess<'w> {
         way
     }
 
-    /// Goes on for about so many steps.
-    pub fn run(&mut self, steps: usize, meter: &Meter) -> Result<Outcome, Exhausted> {
+    /// Goes on for about so many steps, and returns whether it has run out of positions.
+    pub fn run(&mut self, steps: usize, meter: &Meter) -> Result<bool, Exhausted> {
         let mut done = 0;
         while done < steps && self.won.is_none() {
-            let Some(entry) = self.next() else { return Ok(Outcome::Exhausted) };
+            let Some(entry) = self.next() else { return Ok(true) };
             let Reverse(node) = entry.node;
             match entry.work {
                 Work::Advise => self.advise(node, entry.features),
@@ -224,7 +209,7 @@ impl<'w> Fess<'w> {
                     + self.dead_ends.bytes(),
             )?;
         }
-        Ok(if self.won.is_some() { Outcome::Won } else { Outcome::Paused })
+        Ok(false)
     }
 
     fn next(&mut self) -> Option<Entry> {

@@ -1,7 +1,7 @@
 //! Everywhere that one piece can be taken while the others stand still.
 
 use super::floor::{Floor, Region};
-use super::warehouse::{Piece, Square};
+use super::warehouse::{Piece, Square, Warehouse};
 
 const NONE: u32 = u32::MAX;
 /// The distance of what cannot be reached.
@@ -24,6 +24,13 @@ pub struct Journeys {
     pub found: Vec<Journey>,
     /// By spot.
     latest: Vec<u32>,
+}
+
+/// Whether a lone piece can be taken to each spot from one of these.
+pub fn live_spots(warehouse: &Warehouse, sources: &[Piece]) -> Vec<bool> {
+    let mut floor = Floor::new(warehouse);
+    floor.survey();
+    Journeys::default().distances(&floor, sources).iter().map(|&it| it != FAR).collect()
 }
 
 impl Journeys {

@@ -24,7 +24,7 @@ use crate::sorting::Ordered;
 use super::solver::NoAnswer;
 use super::{Attempt, Task, side_by_side};
 use features::Guide;
-use fess::{Fess, Outcome, Style};
+use fess::{Fess, Style};
 use floor::Floor;
 use matching::Matching;
 use reading::Reading;
@@ -52,18 +52,12 @@ pub async fn solve(task: &Task<'_>) -> Result<Attempt, NoAnswer> {
     task.set_confident(true).await;
     task.enter("pushing");
     let is_brief = !is_whole || warehouse.arrangements() < FEW_ARRANGEMENTS;
-    let way = match ending(&warehouse) {
-        Some(ending) => {
-            let rounds = if is_brief { BRIEF_ROUNDS } else { usize::MAX };
-            search(&warehouse, &warehouse.reversed(ending), task, rounds).await?
-        }
-        None => None,
-    };
-    let plan = way
-        .map(|way| walks::plan(&mut Floor::new(&warehouse), &way, &task.meter))
-        .transpose()?
-        .flatten();
-    let plan = plan.ok_or(NoAnswer::GaveUp("`push` found no plan".into()))?;
+    let rounds = if is_brief { BRIEF_ROUNDS } else { usize::MAX };
+    let failure = || NoAnswer::GaveUp("`push` found no plan".into());
+    let ending = ending(&warehouse).ok_or_else(failure)?;
+    let way = search(&warehouse, &warehouse.reversed(ending), task, rounds).await?;
+    let plan = walks::plan(&warehouse, &way.ok_or_else(failure)?, &task.meter)?;
+    let plan = plan.ok_or_else(failure)?;
     Ok(Attempt::plan(planning, plan, false))
 }
 
@@ -102,9 +96,9 @@ async fn search(
         let turn = |(rival, share): (&mut Fess, usize)| rival.run(share * steps, meter);
         let outcomes =
             side_by_side(rivals.iter_mut().zip(SHARES), task.options.threads, turn, |_| false);
-        let fresh = rivals.each_mut().map(Fess::take_fresh);
+        let fresh = rivals.each_mut().map(|it| std::mem::take(&mut it.fresh));
         task.note(fresh.iter().map(Vec::len).sum());
-        let outcomes: Vec<_> = outcomes.into_iter().try_collect()?;
+        let are_out: Vec<_> = outcomes.into_iter().try_collect()?;
         let [forward @ .., backward] = &rivals;
         let ways = forward.iter().zip(&fresh).map(|(forward, own)| {
             forward.won().or_else(|| meet(forward, backward, own.iter().chain(&fresh[2])))
@@ -115,7 +109,7 @@ async fn search(
         }
         // With homes to spare, the backward search has started from only one of the endings.
         let is_only_ending = warehouse.homes.len() == warehouse.pieces.len();
-        if outcomes[..2 + usize::from(is_only_ending)].contains(&Outcome::Exhausted) {
+        if are_out[..2 + usize::from(is_only_ending)].contains(&true) {
             break;
         }
     }
@@ -130,11 +124,6 @@ fn meet<'k>(
 ) -> Option<Vec<Position>> {
     let mut shared = keys.filter_map(|&key| Some((forward.node(key)?, backward.node(key)?)));
     let (there, back) = shared.next()?;
-    Some(
-        forward
-            .way(there)
-            .into_iter()
-            .chain(backward.way(back).into_iter().rev().skip(1))
-            .collect(),
-    )
+    let rest = backward.way(back).into_iter().rev().skip(1);
+    Some(forward.way(there).into_iter().chain(rest).collect())
 }

@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 use crate::meter::{Exhausted, Meter, Reservation};
 
 use super::floor::{Floor, STEPS_PER_SQUARE};
-use super::journeys::{FAR, Journeys};
+use super::journeys::{Journeys, live_spots};
 use super::matching::{Matching, Places};
 
 use super::warehouse::{Piece, Square, Warehouse, key};
@@ -88,16 +88,12 @@ impl<'w> Unpacking<'w> {
                 starts[reversed.spot(*start)] = 1 << place;
             }
         }
-        let (mut journeys, mut forward) = (Journeys::default(), Floor::new(warehouse));
-        forward.survey();
-        let is_live =
-            journeys.distances(&forward, &reversed.homes).iter().map(|&it| it != FAR).collect();
         let mut unpacking = Self {
             floor: Floor::new(reversed),
-            journeys,
+            journeys: Journeys::default(),
             starts,
             inner_starts,
-            is_live,
+            is_live: live_spots(warehouse, &reversed.homes),
             nodes: Vec::new(),
             open: BinaryHeap::new(),
             seen: FxHashSet::default(),
@@ -158,11 +154,9 @@ impl<'w> Unpacking<'w> {
             let mut pieces = pieces.clone();
             pieces[place] = journey.piece;
             if self.seen.insert(key(&pieces).wrapping_add(journey.region.key)) {
-                let (walker, matching) = (journey.walker, before.clone());
-                self.add(
-                    Unpacked { pieces, walker, matching, parent: Some(parent), asides: asides + 1 },
-                    regions,
-                );
+                let (walker, matching, asides) = (journey.walker, before.clone(), asides + 1);
+                let node = Unpacked { pieces, walker, matching, parent: Some(parent), asides };
+                self.add(node, regions);
             }
         }
     }

@@ -78,12 +78,8 @@ impl Roles {
             join(&mut colour, other);
             colours.extend([colour, other - colour].into_iter().filter(|it| !it.is_empty()));
         }
-        let is_alone = walker.iter().map(|symbol| planning.count(symbol)).sum::<usize>() == 1;
-        (is_alone && !ground.is_empty() && !colours.is_empty()).then_some(Self {
-            walker,
-            ground,
-            colours,
-        })
+        let is_whole = planning.total(walker) == 1 && !ground.is_empty() && !colours.is_empty();
+        is_whole.then_some(Self { walker, ground, colours })
     }
 
     pub fn colour(&self, symbol: Symbol) -> Option<u16> {

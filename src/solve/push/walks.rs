@@ -9,18 +9,18 @@ use crate::analysis::GroundOperator;
 use crate::meter::{Exhausted, Meter};
 
 use super::floor::{Flood, Floor};
-use super::warehouse::{Piece, Position, Square};
+use super::warehouse::{Piece, Position, Square, Warehouse};
 
 /// The work of looking at one place of the piece and the walker.
 const STEPS_PER_STATE: usize = 16;
 
 /// The moves through positions that are one journey apart, and then to an exit.
 pub fn plan(
-    floor: &mut Floor,
+    warehouse: &Warehouse,
     way: &[Position],
     meter: &Meter,
 ) -> Result<Option<Vec<GroundOperator>>, Exhausted> {
-    let warehouse = floor.warehouse;
+    let floor = &mut Floor::new(warehouse);
     let (mut plan, mut walker, mut flood) =
         (Vec::new(), warehouse.entries[0], Flood::new(warehouse));
     for (at, now) in way.iter().enumerate() {
@@ -41,12 +41,7 @@ pub fn plan(
         for (piece, end) in ends {
             floor.place(&now.pieces);
             floor.set(piece.square, false);
-            found = shortest(
-                floor,
-                (piece, walker),
-                |state| state.0 == end && is_there(state.1),
-                meter,
-            )?;
+            found = shortest(floor, (piece, walker), |it| it.0 == end && is_there(it.1), meter)?;
             if found.is_some() {
                 break;
             }
@@ -72,15 +67,9 @@ fn shortest(
             let back = std::iter::successors(parents[&state], |(before, _)| parents[before]);
             return Ok(Some((back.map(|it| it.1).collect(), walker)));
         }
-        let steps = floor
-            .warehouse
-            .moves(walker)
-            .filter(|&(to, _)| to != piece.square && floor.is_free(to));
-        let shoves = floor
-            .warehouse
-            .shoves(piece)
-            .iter()
-            .filter(|it| it.stance == walker && floor.has_room(it));
+        let (steps, shoves) = (floor.warehouse.moves(walker), floor.warehouse.shoves(piece));
+        let steps = steps.filter(|&(to, _)| to != piece.square && floor.is_free(to));
+        let shoves = shoves.iter().filter(|it| it.stance == walker && floor.has_room(it));
         let steps = steps.map(|(to, operator)| ((piece, to), operator));
         for (next, operator) in
             steps.chain(shoves.map(|it| ((piece.at(it.to), it.landing), it.operator)))

@@ -50,6 +50,7 @@ pub struct Shove {
     pub operator: GroundOperator,
 }
 
+#[derive(Default)]
 pub struct Warehouse {
     /// Where the walker can step from each square. Every step can be taken back.
     pub steps: Vec<SmallVec<[Square; 8]>>,
@@ -78,16 +79,8 @@ impl Warehouse {
             own.iter().copied().filter(|it| leads_back(it.0)).unzip()
         });
         let (steps, operators): (Vec<_>, _) = two_way.unzip();
-        let mut warehouse = Self {
-            shoves: vec![Vec::new(); steps.len() * colours],
-            steps,
-            operators,
-            colours,
-            pieces: Vec::new(),
-            homes: Vec::new(),
-            entries: Vec::new(),
-            exits: Vec::new(),
-        };
+        let by_spot = vec![Vec::new(); steps.len() * colours];
+        let mut warehouse = Self { steps, operators, shoves: by_spot, colours, ..Self::default() };
         for shove in shoves {
             let spot = warehouse.spot(shove.piece);
             warehouse.shoves[spot].push(shove);
@@ -154,12 +147,5 @@ impl Warehouse {
     #[inline]
     pub fn shoves(&self, piece: Piece) -> &[Shove] {
         &self.shoves[self.spot(piece)]
-    }
-
-    /// Whether each spot is one of these.
-    pub fn flags(&self, pieces: &[Piece]) -> Vec<bool> {
-        let mut flags = vec![false; self.spots()];
-        pieces.iter().for_each(|&piece| flags[self.spot(piece)] = true);
-        flags
     }
 }

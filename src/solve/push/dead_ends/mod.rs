@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::floor::{Flood, Floor, STEPS_PER_SQUARE};
-use super::journeys::{FAR, Journeys};
+use super::journeys::{FAR, Journeys, live_spots};
 use super::matching::{Matching, Places};
 
 use super::warehouse::{Piece, Shove, Square, Warehouse, key};
@@ -45,16 +45,15 @@ pub fn reach(backward: &Floor, homes: &[Piece]) -> Vec<Places> {
 
 impl<'w> DeadEnds<'w> {
     pub fn new(warehouse: &'w Warehouse, reversed: &'w Warehouse) -> Self {
-        let mut backward = Floor::new(reversed);
-        backward.survey();
-        let distances = Journeys::default().distances(&backward, &warehouse.homes);
+        let mut is_home = vec![false; warehouse.spots()];
+        warehouse.homes.iter().for_each(|&home| is_home[warehouse.spot(home)] = true);
         Self {
             floor: Floor::new(warehouse),
-            backward,
+            backward: Floor::new(reversed),
             flood: Flood::new(warehouse),
             inside: Flood::new(warehouse),
-            is_home: warehouse.flags(&warehouse.homes),
-            is_live: distances.iter().map(|&it| it != FAR).collect(),
+            is_home,
+            is_live: live_spots(reversed, &warehouse.homes),
             reaches: FxHashMap::default(),
             corrals: FxHashMap::default(),
             work: 0,
