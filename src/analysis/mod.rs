@@ -29,7 +29,7 @@ mod trace;
 mod traces;
 
 use alphabet::Alphabet;
-pub use counter::{Counter, Vars};
+pub use counter::{Counter, Update, Vars};
 pub use criteria::{Criteria, Criterion, Price};
 pub use inference::Inference;
 pub use planning_task::{PlanningTask, Refusal};

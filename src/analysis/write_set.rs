@@ -1,6 +1,7 @@
 //! All that effects may change, however they go.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use crate::engine::Puzzle;
 use crate::grid::KindSet;
@@ -30,9 +31,8 @@ struct Survey<'a> {
 impl WriteSet {
     /// Of every action, where the board holds only the kinds that `inference` allows.
     pub fn of_rules(inference: &Inference) -> Self {
-        let actions = inference.model.actions.iter();
-        actions
-            .fold(Self::default(), |all, action| all.union(Self::of_effects(inference, action, 0)))
+        let of_action = |it: &Action| Self::of_effects(inference, it, 0..it.effects.len());
+        inference.model.actions.iter().map(of_action).fold(Self::default(), Self::union)
     }
 
     /// Of every action on any board.
@@ -54,8 +54,8 @@ impl WriteSet {
         }
     }
 
-    /// Of an action's effects from this one on.
-    pub fn of_effects(inference: &Inference, action: &Action, first: usize) -> Self {
+    /// Of the effects of an action in these places.
+    pub fn of_effects(inference: &Inference, action: &Action, places: Range<usize>) -> Self {
         let mut survey = Survey { action, write_set: Self::default(), written: KindSet::default() };
         let is_void =
             |domain: Part| matches!(domain, Part::Cells(_)) && inference.kinds(domain).is_empty();
@@ -64,9 +64,9 @@ impl WriteSet {
         }
         loop {
             let (mut inference, written) = (inference.within(action), survey.written);
-            survey.block(&action.effects[..first], &mut inference);
+            survey.block(&action.effects[..places.start], &mut inference);
             survey.write_set = Self::default();
-            survey.block(&action.effects[first..], &mut inference);
+            survey.block(&action.effects[places.clone()], &mut inference);
             if survey.written == written {
                 return survey.write_set;
             }
@@ -90,7 +90,7 @@ impl WriteSet {
         }
     }
 
-    fn union(mut self, other: Self) -> Self {
+    pub fn union(mut self, other: Self) -> Self {
         (self.removed, self.written) = (self.removed | other.removed, self.written | other.written);
         self.vars.extend(other.vars);
         self.marks.extend(other.marks);

@@ -14,9 +14,6 @@ use super::console::{Failure, Outcome, Status, note, print, stdout_has_colour};
 use super::solving::{Interrupt, Solving, watched};
 use super::spec::{SpecArg, read_puzzles};
 
-/// The most cases that share any work. Their answers wait for each other.
-const CASES_AT_ONCE: usize = 1000;
-
 /// Solve every case of an input, and print the answers in the spec's format
 #[derive(Args)]
 #[command(
@@ -51,12 +48,8 @@ impl Run {
         let portfolio = self.solving.portfolio();
         let interrupt = Interrupt::catch(&options);
         let mut status = Status::DONE;
-        let together = |cases: &[Puzzle]| match self.all {
-            true => vec![None; cases.len()],
-            false => portfolio.solve_together(cases, &options),
-        };
-        for (puzzle, known) in puzzles.iter().zip(puzzles.chunks(CASES_AT_ONCE).flat_map(together))
-        {
+        let known = portfolio.solve_together(if self.all { &[] } else { &puzzles }, &options);
+        for (puzzle, known) in puzzles.iter().zip(known.chain(std::iter::repeat(None))) {
             let is_decided = if self.all {
                 self.list(puzzle, &options, &interrupt)?
             } else {

@@ -10,6 +10,8 @@ use super::table::{BuiltIn, SOLVERS, Work};
 use super::turn::finish;
 use super::{Attempt, Options, Solver, Task};
 
+/// The most cases that share any work. Their answers wait for each other.
+const CASES_AT_ONCE: usize = 1000;
 /// How long past the limit a plan that came in time may take to replay.
 const REPLAY_GRACE: Duration = Duration::from_millis(100);
 
@@ -123,14 +125,21 @@ impl Portfolio {
         &self,
         puzzles: &[Puzzle],
         options: &Options,
-    ) -> Vec<Option<Solution>> {
+    ) -> impl Iterator<Item = Option<Solution>> {
+        puzzles.chunks(CASES_AT_ONCE).flat_map(|cases| self.solve_batch(cases, options))
+    }
+
+    fn solve_batch(&self, puzzles: &[Puzzle], options: &Options) -> Vec<Option<Solution>> {
         let mut solutions = vec![None; puzzles.len()];
         for member in &self.members {
+            if solutions.iter().any(Option::is_some) {
+                break;
+            }
             let Member::BuiltIn(BuiltIn { name, solve_together, .. }) = member else { break };
             let attempts = solve_together.iter().flat_map(|solve| solve(puzzles, options));
             for ((attempt, puzzle), solution) in attempts.zip(puzzles).zip(&mut solutions) {
                 let verdict = attempt.map(|it| judge(it, name, &Task::new(puzzle, options)));
-                if let Some(Ok(verdict @ Verdict::Solved(_))) = verdict {
+                if let Some(Ok(verdict @ (Verdict::Solved(_) | Verdict::Impossible(_)))) = verdict {
                     *solution = Some(Solution { verdict, solver: (*name).into(), positions: 0 });
                 }
             }

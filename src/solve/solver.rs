@@ -119,7 +119,7 @@ impl Task<'_> {
 
     /// For a solver that knows of no other objective than a plan's cost.
     pub(super) fn check_is_by_cost(&self) -> Result<(), NoAnswer> {
-        if self.is_ranked() { Err("it ranks plans by their cost alone".into()) } else { Ok(()) }
+        if self.is_ranked() { Err("it can rank plans only by their cost".into()) } else { Ok(()) }
     }
 
     /// The stencils, for a solver that only proves.

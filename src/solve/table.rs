@@ -56,7 +56,10 @@ pub const SOLVERS: [BuiltIn; 10] = [
     on_stencils("cut", |task| Box::pin(cut::solve(task)), Brief),
     on_stencils("linear", |task| Box::pin(async { linear::solve(task) }), Brief),
     on_stencils("sweep", |task| Box::pin(sweep::solve(task)), Slight),
-    on_stencils(search::SEARCH, |task| Box::pin(search::solve(task)), Thorough),
+    BuiltIn {
+        solve_together: Some(search::solve_together),
+        ..on_stencils(search::SEARCH, |task| Box::pin(search::solve(task)), Thorough)
+    },
     on_stencils("ferry", |task| Box::pin(flow::ferry::solve(task)), Brief),
     on_stencils("push", |task| Box::pin(push::solve(task)), Thorough),
 ];

@@ -88,7 +88,7 @@ impl Tracer<'_> {
     ) -> Option<Vec<Stencil>> {
         let Some(first) = self.relaxation.tail else { return Some(Vec::new()) };
         let action = self.puzzle.model.action(id);
-        let write_set = WriteSet::of_effects(inference, action, first);
+        let write_set = WriteSet::of_effects(inference, action, first..action.effects.len());
         let restores =
             Effect::any(&action.effects[first..], |it| matches!(it, Effect::Restore { .. }));
         let allowed = self.alphabet.of_kinds(write_set.removed);

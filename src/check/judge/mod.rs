@@ -74,16 +74,26 @@ impl Judge {
         }
     }
 
+    fn wants_best(&self, puzzle: &Puzzle) -> bool {
+        self.options.optimal || puzzle.model.ranking.is_asked()
+    }
+
     fn check(&self, puzzles: &[Puzzle], source: &Source) -> Result<()> {
         let read = |source| Answer::read(puzzles, source, &self.options, Purpose::Judge);
         let jury = self.jury.as_ref().map(read).transpose().map_err(rejection::bad_jury)?;
         let answer = read(source)?;
         let (mut starts, mut undecided) = (vec![0], None);
-        for (case, puzzle) in puzzles.iter().enumerate() {
+        let is_solving = jury.is_none() && puzzles.first().is_some_and(|it| self.wants_best(it));
+        let known =
+            self.portfolio.solve_together(if is_solving { puzzles } else { &[] }, &self.options);
+        for ((case, puzzle), known) in
+            puzzles.iter().enumerate().zip(known.chain(std::iter::repeat(None)))
+        {
             let statements = answer.cases[case]
                 .iter()
                 .filter(|statement| starts.binary_search(&statement.start).is_ok());
-            let ruling = Ruling::new(self, puzzle, &answer, jury.as_ref().map(|jury| (jury, case)));
+            let ruling = Ruling::new(self, puzzle, &answer, jury.as_ref().map(|jury| (jury, case)))
+                .knowing(known);
             let (ends, doubt) = ruling.settle(statements)?;
             // A later case may still be plainly wrong.
             (starts, undecided) = (ends, undecided.or(doubt));

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Code, Diagnostic, Result, Span, counted};
 use crate::engine::{Game, Plan, Puzzle, Score, Verdict};
-use crate::solve::Options;
+use crate::solve::{Options, Solution};
 use crate::sorting::Ordered;
 
 use super::Judge;
@@ -30,6 +30,12 @@ impl<'a> Ruling<'a> {
         jury: Option<(&'a Answer, usize)>,
     ) -> Self {
         Self { judge, puzzle, answer, jury, verdicts: [None, None] }
+    }
+
+    /// With a best plan or a proof, if solving has given one already.
+    pub fn knowing(self, solution: Option<Solution>) -> Self {
+        let verdict = solution.map(|it| it.verdict);
+        Self { verdicts: [verdict.clone(), verdict], ..self }
     }
 
     /// Where the statements end that are true, in order. If none is but some may be, where those
@@ -157,7 +163,7 @@ impl<'a> Ruling<'a> {
     }
 
     pub(super) fn wants_best(&self) -> bool {
-        self.judge.options.optimal || self.puzzle.model.ranking.is_asked()
+        self.judge.wants_best(self.puzzle)
     }
 
     /// A plan, or none if it is proved that there is none.

@@ -22,8 +22,6 @@ const OTHER: usize = LOOKS - 1;
 const MAX_DEPTH: usize = 32;
 /// It is given up once it has missed more often than it has hit, by more than one in so many cells of the board.
 const CELLS_PER_MISS: usize = 8;
-/// On a smaller board too few neighbourhoods are alike.
-const LEAST_AREA: usize = 1024;
 
 pub struct Memo<'t> {
     sets: &'t [CellSet],
@@ -51,16 +49,16 @@ enum Node {
 
 impl<'t> Memo<'t> {
     /// For rules that read these fixed sets.
-    pub fn new(sets: &'t [CellSet], area: usize) -> Option<Self> {
-        (area >= LEAST_AREA).then(|| Self {
+    pub fn new(sets: &'t [CellSet], area: usize) -> Self {
+        Self {
             sets,
             looks: vec![0; area],
             meanings: Vec::new(),
             roots: FxHashMap::default(),
             nodes: Vec::new(),
             successors: Vec::new(),
-            credit: area / CELLS_PER_MISS,
-        })
+            credit: LOOKS + area / CELLS_PER_MISS,
+        }
     }
 
     pub fn bytes(&self) -> usize {

@@ -8,6 +8,8 @@ mod compile;
 mod hub;
 mod memo;
 mod ranks;
+mod sceneries;
+mod scenic;
 mod search;
 mod state;
 mod variables;

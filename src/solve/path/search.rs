@@ -8,7 +8,6 @@ use radix_heap::RadixHeapMap;
 use rustc_hash::FxHashMap;
 
 use crate::engine::Move;
-use crate::grid::Tile;
 use crate::meter::Reservation;
 use crate::solve::Task;
 use crate::solve::solver::NoAnswer;
@@ -156,7 +155,12 @@ impl<'t> Search<'t> {
             task,
             rules,
             state,
-            memo: rules.fixed_sets.as_ref().and_then(|sets| Memo::new(sets, area)),
+            // On a small board too few neighbourhoods are alike.
+            memo: rules
+                .fixed_sets
+                .as_ref()
+                .filter(|_| area >= task.options.patience)
+                .map(|sets| Memo::new(sets, area)),
             entries: Vec::new(),
             queue: if is_in_order {
                 Queue::InOrder(VecDeque::new())
@@ -181,7 +185,7 @@ impl<'t> Search<'t> {
         self.improve(start, 0, start);
         let mut may_sort = self.method.has_gains;
         loop {
-            self.task.set_confident(self.state.sceneries() <= FEW_SCENERIES).await;
+            self.task.set_confident(self.state.sceneries.varied <= FEW_SCENERIES).await;
             self.task.pause().await;
             let (before, end) = (self.positions, self.batch()?);
             self.task.note(self.positions - before);
@@ -240,9 +244,7 @@ impl<'t> Search<'t> {
         self.state.load(rank);
         self.run_moves(rank);
         let moves = STEPS_PER_MOVE * self.state.successors.len();
-        self.task
-            .meter
-            .spend(STEPS_PER_POSITION + moves + std::mem::take(&mut self.state.steps))?;
+        self.task.meter.spend(STEPS_PER_POSITION + moves + self.state.take_steps())?;
         self.check()
     }
 
@@ -264,12 +266,9 @@ impl<'t> Search<'t> {
             } else if !self.expand(score, rank)? {
                 return Ok(Some(End::MetGain));
             }
-            let (own, moves) = (
-                std::mem::take(&mut self.state.steps),
-                STEPS_PER_MOVE * self.state.successors.len(),
-            );
-            (steps, self.idle_steps) =
-                (steps + own + moves, self.idle_steps + own.saturating_sub(2 * moves));
+            let moves = STEPS_PER_MOVE * self.state.successors.len();
+            self.idle_steps += self.state.steps.saturating_sub(2 * moves);
+            steps += self.state.take_steps() + moves;
         }
         Ok(self.task.meter.spend(steps).map(|()| None)?)
     }
@@ -343,21 +342,20 @@ impl<'t> Search<'t> {
             return Err(gave_up("the positions are too varied for it"));
         }
         self.reserve()?;
-        self.state.steps += (classes - self.entries.len()) * (40 + places / 8);
+        self.state.sceneries.steps += (classes - self.entries.len()) * (40 + places / 8);
         self.entries.resize_with(classes, || vec![[0; 3]; places]);
         Ok(())
     }
 
     fn reserve(&mut self) -> Result<(), NoAnswer> {
         const BYTES_PER_CLASS: usize = 128;
-        let State { ranks, board, hubs, .. } = &self.state;
+        let State { ranks, sceneries, hubs, .. } = &self.state;
         let classes = ranks.classes() * (ranks.places * size_of::<Entry>() + BYTES_PER_CLASS);
-        let sceneries =
-            self.state.sceneries() * (board.len() * size_of::<Tile>() + BYTES_PER_CLASS);
+
         let hubs = hubs.as_ref().map_or(0, |it| BYTES_PER_CLASS * it.len());
         Ok(self.memory.set(
             classes
-                + sceneries
+                + sceneries.bytes
                 + hubs
                 + self.memo.as_ref().map_or(0, Memo::bytes)
                 + self.queue.bytes(),

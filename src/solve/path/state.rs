@@ -2,17 +2,17 @@
 
 use std::ops::RangeInclusive;
 
-use indexmap::IndexSet;
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use crate::engine::{Move, Puzzle};
 use crate::grid::{Geometry, Tile};
+use crate::model::{ActionId, MarkId};
 use crate::program::{pack_cell, unpack_cell};
-use crate::sorting::Ordered;
 
 use super::ranks::{Rank, Ranks};
+use super::sceneries::Sceneries;
 use super::variables::Variables;
 use super::weights::LOW_BITS;
 
@@ -22,9 +22,6 @@ const LENGTH: usize = 1;
 pub const FIRST_VAR: usize = 2;
 /// The most pieces at any moment, since a move may make some.
 const PIECE_ROOM: usize = 6;
-/// Each scenery has a board of its own. There may be so many, with so many cells in all.
-const MAX_SCENERIES: usize = 2048;
-const MAX_SCENERY_CELLS: usize = 32 << 20;
 /// The most steps for one position, and so many more for each cell. Rules that take more are better run on planes.
 const MOST_STEPS: usize = 100_000;
 const MOST_STEPS_PER_CELL: usize = 16;
@@ -49,14 +46,16 @@ pub struct State<'t> {
     /// The registers that are part of the position, with their ranges.
     vars: Vec<(usize, RangeInclusive<i64>)>,
     counts_length: bool,
-    /// Each scenery as the cells in which it differs from the start, and its board unless that is the loaded one.
-    sceneries: IndexSet<Vec<(u32, Tile)>, FxBuildHasher>,
-    boards: Vec<Vec<Tile>>,
+    pub sceneries: Sceneries<'t>,
+    /// The one whose board this is.
+    scenery: usize,
     loaded: Loaded,
     /// Of the move at hand: each write with the old tile, and each capture's reaction, cell and tile.
     pub log: Vec<(u32, Tile)>,
     pub captures: Vec<(usize, i64, Tile)>,
     changes_scenery: bool,
+    /// Whether the move has gone on to another board, so that the log cannot take it back.
+    has_left: bool,
     /// The members of the loops that are under way.
     pub stack: Vec<i64>,
     /// By register: the cells of each set that a `let` has named.
@@ -78,7 +77,6 @@ pub struct State<'t> {
 #[derive(Default)]
 struct Loaded {
     rank: Rank,
-    scenery: usize,
     pieces: Pieces,
     /// Up to the last `var`.
     registers: Vec<i64>,
@@ -151,15 +149,16 @@ impl<'t> State<'t> {
             registers: first.iter().copied().pad_using(registers, |_| 0).collect(),
             board: start.board.tiles().to_vec(),
             pieces,
-            ranks: Ranks::new(if pieces.count == 0 { 1 } else { area }, area, values),
+            ranks: Ranks::new(if variables.pieces.is_empty() { 1 } else { area }, area, values),
             vars,
             counts_length,
-            sceneries: IndexSet::from_iter([Vec::new()]),
-            boards: vec![Vec::new()],
+            sceneries: Sceneries::new(puzzle, variables),
+            scenery: 0,
             loaded: Loaded { pieces, registers: first, ..Loaded::default() },
             log: Vec::new(),
             captures: Vec::new(),
             changes_scenery: false,
+            has_left: false,
             stack: Vec::new(),
             snapshots: vec![Vec::new(); registers],
             successors: Vec::new(),
@@ -172,8 +171,14 @@ impl<'t> State<'t> {
         }
     }
 
-    pub fn sceneries(&self) -> usize {
-        self.boards.len()
+    #[inline]
+    pub fn mark(&self, mark: MarkId, index: usize) -> Option<i64> {
+        let marks = if mark.changes {
+            self.sceneries.marks(self.scenery)
+        } else {
+            &self.puzzle.start.marks
+        };
+        marks[mark.index].get(index)
     }
 
     /// The value of something that has none.
@@ -231,34 +236,80 @@ impl<'t> State<'t> {
     /// Goes back to the loaded position.
     #[inline(always)]
     pub fn undo(&mut self) {
+        if self.has_left {
+            return self.load(self.loaded.rank);
+        }
+        self.undo_writes();
+        self.begin_move();
+    }
+
+    #[inline(always)]
+    fn undo_writes(&mut self) {
         while let Some((index, old)) = self.log.pop() {
             self.board[index as usize] = old;
         }
+        (self.pieces, self.changes_scenery) = (self.loaded.pieces, false);
+    }
+
+    #[inline(always)]
+    fn begin_move(&mut self) {
         for register in LENGTH..self.loaded.registers.len() {
             self.registers[register] = self.loaded.registers[register];
         }
-        (self.pieces, self.changes_scenery) = (self.loaded.pieces, false);
         self.captures.clear();
     }
 
     #[inline]
     pub fn load(&mut self, rank: Rank) {
+        self.lift_pieces();
+        let (scenery, pieces) = self.ranks.unrank(rank, &mut self.loaded.registers);
+        if scenery != self.scenery {
+            self.sceneries.exchange(
+                &mut self.board,
+                std::mem::replace(&mut self.scenery, scenery),
+                scenery,
+            );
+        }
+        for (cell, tile) in pieces {
+            (self.board[cell as usize], self.pieces.cells[self.pieces.count]) = (tile, cell);
+            self.pieces.count += 1;
+        }
+        (self.loaded.rank, self.loaded.pieces, self.has_left) = (rank, self.pieces, false);
+        self.begin_move();
+    }
+
+    #[inline(always)]
+    fn lift_pieces(&mut self) {
         self.pieces
             .cells()
             .iter()
             .for_each(|&cell| self.board[cell as usize] = self.variables.ground);
-        let (scenery, pieces) = self.ranks.unrank(rank, &mut self.loaded.registers);
-        if scenery != self.loaded.scenery {
-            let board = std::mem::take(&mut self.boards[scenery]);
-            self.boards[self.loaded.scenery] = std::mem::replace(&mut self.board, board);
+        self.pieces.count = 0;
+    }
+
+    /// Makes the scenic effects of an action, which end its move.
+    pub fn go_on_to_sequel(&mut self, action: ActionId) -> Option<()> {
+        let before = self.current_scenery()?;
+        let (after, written) = self.sceneries.sequel(before, action, &self.board)?;
+        let left = self.pieces.cells().iter().filter(|&&cell| !written.contains(cell as usize));
+        let left: SmallVec<[_; PIECE_ROOM]> =
+            left.map(|&cell| (cell, self.board[cell as usize])).collect();
+        let after = *after;
+        self.undo_writes();
+        self.lift_pieces();
+        if after != self.scenery {
+            self.sceneries.exchange(
+                &mut self.board,
+                std::mem::replace(&mut self.scenery, after),
+                after,
+            );
         }
-        let mut own = Pieces::default();
-        for (cell, tile) in pieces {
-            (self.board[cell as usize], own.cells[own.count]) = (tile, cell);
-            own.count += 1;
+        for (cell, tile) in left {
+            self.board[cell as usize] = tile;
+            self.pieces.insert(cell);
         }
-        (self.loaded.rank, self.loaded.scenery, self.loaded.pieces) = (rank, scenery, own);
-        self.undo();
+        (self.has_left, self.reads) = (true, None);
+        Some(())
     }
 
     /// Ends a move, and returns whether every `var` is in its range.
@@ -273,7 +324,7 @@ impl<'t> State<'t> {
     /// The cell of the first piece, if there is one and the scenery is that of the start.
     #[inline]
     pub fn anchor(&self) -> Option<u32> {
-        self.pieces.cells().first().copied().filter(|_| self.loaded.scenery == 0)
+        self.pieces.cells().first().copied().filter(|_| self.scenery == 0)
     }
 
     /// That of the position as it stands.
@@ -282,33 +333,24 @@ impl<'t> State<'t> {
         if self.changes_scenery || self.pieces.count == 0 {
             self.reads = None;
         }
-        let scenery = if self.changes_scenery { self.scenery() } else { self.loaded.scenery };
-        let rank = self.ranks.rank(scenery, self.pieces.cells(), &self.board, &self.registers);
+        let rank = self
+            .current_scenery()
+            .and_then(|it| self.ranks.rank(it, self.pieces.cells(), &self.board, &self.registers));
         rank.unwrap_or_else(|| self.fail() as Rank)
     }
 
-    #[inline(never)]
-    fn scenery(&mut self) -> usize {
-        let (variables, start) = (self.variables, self.puzzle.start.board.tiles());
-        let cells = self.sceneries[self.loaded.scenery]
-            .iter()
-            .chain(&self.log)
-            .map(|it| it.0)
-            .ordered()
-            .dedup();
-        let tiles = cells.map(|cell| (cell, variables.scenery(self.board[cell as usize])));
-        let changes = tiles
-            .filter(|&(cell, tile)| tile != variables.scenery(start[cell as usize]))
-            .collect_vec();
-        self.steps += 20 + 4 * changes.len();
-        let (scenery, is_new) = self.sceneries.insert_full(changes);
-        if is_new && (scenery >= MAX_SCENERIES || scenery * start.len() > MAX_SCENERY_CELLS) {
-            return self.fail() as usize;
-        } else if is_new {
-            self.boards.push(self.board.iter().map(|&tile| variables.scenery(tile)).collect());
-            self.steps += start.len() / 2;
+    #[inline(always)]
+    fn current_scenery(&mut self) -> Option<usize> {
+        if !self.changes_scenery {
+            return Some(self.scenery);
         }
-        scenery
+        self.sceneries.edited(self.scenery, &self.board, self.log.iter().map(|it| it.0))
+    }
+
+    /// The work since it was last asked.
+    #[inline]
+    pub fn take_steps(&mut self) -> usize {
+        std::mem::take(&mut self.steps) + std::mem::take(&mut self.sceneries.steps)
     }
 
     /// The weights of two objectives as one.
@@ -319,12 +361,9 @@ impl<'t> State<'t> {
     }
 
     /// Whether a hub may offer something from here that it has not from a cheaper cell.
-    pub fn is_first_at_hub(
-        &mut self,
-        action: u32,
-        values: impl FnOnce(usize) -> MarkValues,
-    ) -> bool {
-        let (Some(hubs), &[cell]) = (&mut self.hubs, self.pieces.cells()) else { return true };
-        hubs.insert((self.loaded.rank - cell, action, values(cell as usize)))
+    pub fn is_first_at_hub(&mut self, action: u32, marks: &[MarkId]) -> bool {
+        let &[cell] = self.pieces.cells() else { return true };
+        let values = marks.iter().map(|&mark| self.mark(mark, cell as usize)).collect();
+        self.hubs.as_mut().is_none_or(|hubs| hubs.insert((self.loaded.rank - cell, action, values)))
     }
 }

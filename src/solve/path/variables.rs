@@ -1,34 +1,65 @@
 //! What a position is made of.
 
+use itertools::Itertools;
+
+use crate::analysis::WriteSet;
 use crate::grid::{Kind, KindSet, Tile};
+use crate::ir::{Effect, Op};
 use crate::solve::Task;
 use crate::sorting::Ordered;
+
+use super::scenic;
 
 /// With more pieces there are too many positions to look at without a lower bound.
 const MAX_PIECES: usize = 4;
 const TOO_MANY_PIECES: &str = "more than four pieces can move";
 
-/// A position is the cells of its *pieces*, its `var`s, and its *scenery*: the board with ground in place of the pieces.
+/// A position is the cells of its *pieces*, its `var`s, and its *scenery*: the marks, and the board with ground in
+/// place of the pieces.
 pub struct Variables {
     pub pieces: KindSet,
     pub ground: Tile,
+    /// By action: how many of its effects come before the [`scenic`] ones.
+    pub own_effects: Vec<usize>,
 }
 
 impl Variables {
     pub fn of(task: &Task) -> Result<Self, &'static str> {
-        let (model, board, writes) =
-            (&task.puzzle.model, &task.puzzle.start.board, task.write_set());
-        if !writes.marks.is_empty() {
-            return Err("moves change marks");
-        } else if board.count(model.rigid_kinds()) > 0
-            || !(writes.written & model.rigid_kinds()).is_empty()
+        let (model, board) = (&task.puzzle.model, &task.puzzle.start.board);
+        if board.count(model.rigid_kinds()) > 0
+            || !(task.write_set().written & model.rigid_kinds()).is_empty()
         {
             return Err("it does not move rigid bodies");
         } else if model.actions.iter().any(|action| action.once.is_some()) {
             return Err("it does not remember which `once` moves are spent");
         }
+        let [all, own] = [|it: &[_]| it.len(), scenic::start]
+            .map(|count| model.actions.iter().map(|it| count(&it.effects)).collect_vec());
+        if own != all {
+            let inference = WriteSet::of_puzzle(task.puzzle).1;
+            let writes = model
+                .actions
+                .iter()
+                .zip(&own)
+                .map(|(it, &own)| WriteSet::of_effects(&inference, it, 0..own));
+            let variables =
+                Self::with(task, &writes.fold(WriteSet::default(), WriteSet::union), own);
+            if variables.as_ref().is_ok_and(|it| scenic::are_blind(model, it)) {
+                return variables;
+            }
+        }
+        Self::with(task, task.write_set(), all)
+    }
+
+    fn with(task: &Task, writes: &WriteSet, own_effects: Vec<usize>) -> Result<Self, &'static str> {
+        let (model, board) = (&task.puzzle.model, &task.puzzle.start.board);
+        if !writes.marks.is_empty() {
+            return Err("the marks that moves change depend on the pieces");
+        }
         let count = |kind: &Kind| board.count(KindSet::of(*kind));
-        let moving = (writes.written & writes.removed).iter().filter(|kind| count(kind) > 0);
+        let may_appear = only_carries(task, &own_effects);
+        let moving =
+            (writes.written & writes.removed).iter().filter(|kind| may_appear || count(kind) > 0);
         let blank = model.blank.filter(|it| writes.written.contains(it.kind()));
         let mut moving = Vec::from_iter(
             moving.filter(|&kind| Some(kind) != blank.map(Tile::kind)).ordered_by(count),
@@ -36,13 +67,12 @@ impl Variables {
         // Where moves leave no blanks, the commonest tile stands in for them.
         let ground =
             blank.or_else(|| Some(board.tiles()[board.find(KindSet::of(moving.pop()?)).next()?]));
-        let variables =
-            Self { pieces: moving.iter().copied().collect(), ground: ground.unwrap_or_default() };
-        match moving.iter().map(count).sum() {
-            0 if writes.vars.is_empty() => Err("no piece moves about, and no `var` changes"),
-            0..=MAX_PIECES => Ok(variables),
-            _ => Err(TOO_MANY_PIECES),
+        let pieces: KindSet = moving.into_iter().collect();
+        if pieces.is_empty() && writes.vars.is_empty() {
+            return Err("no piece moves about, and no `var` changes");
         }
+        (board.count(pieces) <= MAX_PIECES).then_some(()).ok_or(TOO_MANY_PIECES)?;
+        Ok(Self { pieces, ground: ground.unwrap_or_default(), own_effects })
     }
 
     #[inline]
@@ -54,4 +84,23 @@ impl Variables {
     pub fn scenery(&self, tile: Tile) -> Tile {
         if self.is_piece(tile) { self.ground } else { tile }
     }
+}
+
+/// Whether moves carry something about, and write one cell at a time. A kind that comes and goes is then likely to be a
+/// piece even if the board starts without it, as when a walker enters or turns into another tile.
+fn only_carries(task: &Task, own_effects: &[usize]) -> bool {
+    let any = |test: fn(&Effect) -> bool| {
+        task.ir()
+            .actions
+            .iter()
+            .zip(own_effects)
+            .any(|(it, &own)| Effect::any(&it.effects[..own], test))
+    };
+    any(|it| matches!(it, Effect::Move(_)))
+        && !any(|it| match it {
+            Effect::Becomes { cells, .. } | Effect::Cycles { cells, .. } => {
+                !matches!(cells.op(), Op::Single(_))
+            }
+            _ => false,
+        })
 }

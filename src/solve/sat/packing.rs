@@ -4,10 +4,11 @@
 //! Claim: every plan has a model that scores no worse. Reason: a move changes a cell only from the tile that it starts
 //! with, and to another. So no cell is changed twice, and the moves that change anything do not overlap.
 
+use std::ops::RangeInclusive;
+
 use itertools::Itertools;
 
-use crate::analysis::{GroundOperator, PlanningTask, SymbolSet};
-use crate::grid::Tile;
+use crate::analysis::{Counter, GroundOperator, PlanningTask, SymbolSet, Update};
 use crate::ir::Effect;
 use crate::model::Slot;
 use crate::solve::{Attempt, Task};
@@ -24,21 +25,24 @@ const DEFERRAL: usize = 60;
 const MAX_OPERATORS: usize = 1_000_000;
 const BYTES_PER_WRITE: usize = 64;
 
-/// A move, and what it puts in each of its cells.
+/// A move, and what it makes of each of its cells. The first of them stands for what it adds to the `var`s.
 struct Placement {
     operator: GroundOperator,
-    writes: Vec<(usize, Tile)>,
+    writes: Vec<(usize, State)>,
 }
 
-/// Whether moves only put tiles down.
+/// Whether moves only put tiles down, and count them.
 pub fn may_be_packing(task: &Task) -> bool {
-    use Effect::{Becomes, For, If, Let, Require};
+    use Effect::{Assign, Becomes, For, If, Let, Require};
     let (model, writes) = (&task.puzzle.model, task.write_set());
     let is_other = |effect: &Effect| {
-        !matches!(effect, Becomes { .. } | If { .. } | For { .. } | Let(_) | Require(_))
+        !matches!(
+            effect,
+            Assign { .. } | Becomes { .. } | If { .. } | For { .. } | Let(_) | Require(_)
+        )
     };
     !task.ir().actions.iter().any(|action| Effect::any(&action.effects, is_other))
-        && (model.vars.is_empty() && model.nevers.is_empty() && writes.marks.is_empty())
+        && (model.nevers.is_empty() && writes.marks.is_empty())
         && model.rigid_kinds().is_empty()
 }
 
@@ -50,6 +54,7 @@ pub async fn attempt(task: &Task<'_>) -> Result<Attempt, Halt> {
         .filter(|it| it.loose_gap().is_none() && uses_up_cells(it))
         .ok_or(SEVERAL_CELLS)?;
     check_objectives(task)?;
+    check_vars(task, planning)?;
     task.defer_for_reachability(DEFERRAL).await;
     let placements = placements(planning)?;
     let _memory = task.meter.reserve(
@@ -61,6 +66,9 @@ pub async fn attempt(task: &Task<'_>) -> Result<Attempt, Halt> {
     let mut facts = links(&mut encoder, &placements, &lits)?;
     let length = LinearExpr::count(lits.iter().copied());
     facts.extend(task.puzzle.limit.map(|it| length.at_most(&mut encoder.circuit, it.into())));
+    for var in 0..task.puzzle.start.vars.len() {
+        facts.push(encoder.var(var)?.is_within(&mut encoder.circuit, &last_values(planning, var)));
+    }
     for goal in &task.ir().goals {
         facts.push(encoder.condition(goal)?);
     }
@@ -111,6 +119,31 @@ fn check_objectives(task: &Task) -> Result<(), &'static str> {
         .ok_or("it ranks tilings only by their last position, or by fewest moves")
 }
 
+/// The clauses know the `var`s only as sums. Where moves test them, that allows too much. The plan is then still
+/// cheapest if it costs what was thought, but nothing shows that it has the objectives that were thought.
+fn check_vars(task: &Task, planning: &PlanningTask) -> Result<(), &'static str> {
+    let is_plain = |counter: &Counter| {
+        let range = &task.puzzle.var_ranges[counter.var];
+        let mut untested = Counter { allowed: range.clone(), ..*counter };
+        untested.confine(range);
+        matches!(counter.update, Update::Add(_)) && (untested == *counter || !task.is_ranked())
+    };
+    let is_traced = task.puzzle.start.vars.is_empty() || planning.gaps.is_empty();
+    (is_traced && planning.stencils.iter().flat_map(|it| &it.counters).all(is_plain))
+        .then_some(())
+        .ok_or("in a tiling, moves may only add to the `var`s")
+}
+
+/// A `var` ends as it starts, or as some move can leave it.
+fn last_values(planning: &PlanningTask, var: usize) -> RangeInclusive<i64> {
+    let counters = planning.stencils.iter().flat_map(|it| &it.counters);
+    let writes = counters.filter(|it| it.var == var && it.is_write());
+    let ends =
+        writes.flat_map(|it| [it.allowed.start(), it.allowed.end()].map(|&end| it.after(end)));
+    let start = planning.puzzle.start.vars[var];
+    ends.fold(start..=start, |all, end| end.min(*all.start())..=end.max(*all.end()))
+}
+
 fn placements(planning: &PlanningTask) -> Result<Vec<Placement>, Halt> {
     if planning.start.len() * planning.stencils.len() > MAX_OPERATORS {
         return Err("the board is too large".into());
@@ -120,10 +153,16 @@ fn placements(planning: &PlanningTask) -> Result<Vec<Placement>, Halt> {
         let writes = planning.grounded(operator, reachable).map(|effect| {
             let start = planning.start[effect.index];
             let is_used_up = effect.before == SymbolSet::of(start) && effect.is_write();
-            is_used_up
-                .then(|| (effect.index, planning.alphabet.content(effect.map.apply(start)).tile))
+            let tile = planning.alphabet.content(effect.map.apply(start)).tile;
+            is_used_up.then(|| {
+                (effect.index, State { tile, ..State::at_start(planning.puzzle, effect.index) })
+            })
         });
-        Ok(Placement { operator, writes: writes.collect::<Option<_>>().ok_or(SEVERAL_CELLS)? })
+        let mut writes: Vec<_> = writes.collect::<Option<_>>().ok_or(SEVERAL_CELLS)?;
+        for counter in &planning.stencil(operator).counters {
+            writes.first_mut().ok_or(SEVERAL_CELLS)?.1.added[counter.var] = counter.after(0);
+        }
+        Ok(Placement { operator, writes })
     };
     planning.operators(reachable).map(placement).collect()
 }
@@ -133,9 +172,9 @@ fn states(task: &Task, placements: &[Placement]) -> Vec<Vec<State>> {
     let mut states = (0..task.puzzle.geometry().area())
         .map(|index| vec![State::at_start(task.puzzle, index)])
         .collect_vec();
-    for &(index, tile) in placements.iter().flat_map(|it| &it.writes) {
-        if states[index].iter().all(|state| state.tile != tile) {
-            states[index].push(State { tile, ..State::at_start(task.puzzle, index) });
+    for (index, state) in placements.iter().flat_map(|it| &it.writes) {
+        if !states[*index].contains(state) {
+            states[*index].push(state.clone());
         }
     }
     states
@@ -146,13 +185,13 @@ fn links(encoder: &mut Encoder, placements: &[Placement], lits: &[Lit]) -> Resul
     let (Encoder { circuit, cells, .. }, mut facts) = (encoder, Vec::new());
     let mut writers = vec![Vec::new(); cells.len()];
     for (placement, &lit) in placements.iter().zip(lits) {
-        placement.writes.iter().for_each(|&(index, tile)| writers[index].push((lit, tile)));
+        placement.writes.iter().for_each(|(index, state)| writers[*index].push((lit, state)));
     }
     for (states, writers) in cells.iter().zip(&writers) {
         circuit.pay(states.len() * writers.len())?;
         facts.push(!circuit.count_at_least(&writers.iter().map(|it| it.0).collect_vec(), 2));
         for (holds, state) in states.iter().skip(1) {
-            let own = writers.iter().filter(|it| it.1 == state.tile).map(|it| it.0);
+            let own = writers.iter().filter(|it| it.1 == state).map(|it| it.0);
             facts.extend(own.clone().map(|lit| circuit.or([!lit, *holds])));
             facts.push(circuit.or(own.chain([!*holds])));
         }

@@ -26,6 +26,7 @@ mod shortening;
 mod space;
 mod stencil_space;
 mod strategy;
+mod together;
 
 use crate::engine::Puzzle;
 use crate::program::Halt;
@@ -38,6 +39,7 @@ pub use mechanism::{Mechanism, mechanism};
 use mechanism::{Purpose, Spaces, with_space};
 pub use ranked::list;
 pub use shortening::{Effort, shorten};
+pub use together::solve_together;
 
 pub const SEARCH: &str = "search";
 /// The units of work that setting up is expected to take.

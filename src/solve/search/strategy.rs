@@ -6,6 +6,7 @@
 //! | Forced moves | no position offers a choice |
 //! | Descent | the lower bound is exact |
 //! | A* | the puzzle is tiny |
+//! | Descent by the guess, if there is no bound | each move puts one thing right, and few are traps |
 //! | A* with small databases, symmetries and macro moves | it is small |
 //! | A race of greedy searches, unless the plan must be cheapest | any of them finds a plan |
 //! | A* or IDA* with large databases | there is time |
@@ -19,10 +20,12 @@ use crate::solve::{Attempt, Task};
 use super::best_first::{BestFirst, Order, Outcome};
 use super::ida_star::IdaStar;
 use super::race::Race;
-use super::space::{Halt, Precomputation, Space, Successors, hash};
+use super::space::{Estimate, Halt, Precomputation, Space, Successors, hash};
 
-/// Where every win is equally deep, so many descents may be tried.
+/// So many descents may be tried, while each gets nearly to the goal.
 const DESCENTS: u64 = 16;
+/// A descent by the guess compares so many moves.
+const SAMPLED_MOVES: usize = 8;
 /// The units of work for the first A*: about what the small databases take to build, and more where symmetries are
 /// looked for too.
 const FIRST_A_STAR: usize = 3;
@@ -45,6 +48,18 @@ struct Stages<'t, S> {
     bound: u64,
     /// Whether it went on without remembering positions, for want of memory.
     has_filled_memory: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Measure {
+    Bound,
+    Guess,
+}
+
+impl Measure {
+    fn of(self, estimate: Estimate) -> u64 {
+        if self == Self::Bound { estimate.bound } else { estimate.guess }
+    }
 }
 
 enum Descent {
@@ -73,12 +88,8 @@ impl<S: Space> Stages<'_, S> {
             return Ok(attempt);
         }
         self.task.enter("descent");
-        for attempt in 0..DESCENTS {
-            match self.descend(attempt)? {
-                Descent::Won(plan) => return Ok(Attempt::Cheapest(plan)),
-                Descent::Nearly if self.space.traits().is_graded => self.task.pause().await,
-                _ => break,
-            }
+        if let Some(plan) = self.descend_repeatedly(Measure::Bound).await? {
+            return Ok(Attempt::Cheapest(plan));
         }
         self.task.enter("first A*");
         self.positions = 0;
@@ -87,6 +98,12 @@ impl<S: Space> Stages<'_, S> {
             if self.space.traits().has_stencils { FIRST_A_STAR_ON_STENCILS } else { FIRST_A_STAR };
         if let Some(attempt) = self.advance(&mut a_star, work).await? {
             return Ok(attempt);
+        }
+        if !self.task.wants_cheapest() && !self.has_bound() {
+            self.task.enter("dive");
+            if let Some(plan) = self.descend_repeatedly(Measure::Guess).await? {
+                return Ok(Attempt::Found(plan));
+            }
         }
         self.task.enter("informed A*");
         let plain_space = self.space.clone();
@@ -149,41 +166,66 @@ impl<S: Space> Stages<'_, S> {
         }
     }
 
-    /// Makes only moves that lower the bound by their whole cost. Where the bound is exact, as it
-    /// is for a lone piece, that reaches the goal by a cheapest plan and stores no position. The first attempt takes the
-    /// first such move each time, and later ones scatter their choices.
-    fn descend(&mut self, attempt: u64) -> Result<Descent, Halt> {
-        let space = &mut self.space;
-        let (mut plan, words) = (Vec::new(), space.words());
-        let mut successors = Successors::with_moves();
-        space.start();
-        let mut bound = space.estimate().map_or(0, |estimate| estimate.bound);
-        self.bound = bound;
-        while bound > 0 && (plan.len() as u64) < self.task.limit() {
-            self.task.meter.spend(space.words())?;
+    /// The first attempt takes the first move that will do each time, and later ones scatter their choices.
+    async fn descend_repeatedly(&mut self, measure: Measure) -> Result<Option<Vec<Move>>, Halt> {
+        let may_retry = measure == Measure::Guess || self.space.traits().is_graded;
+        for attempt in 0..DESCENTS {
+            match self.descend(measure, attempt)? {
+                Descent::Won(plan) => return Ok(Some(plan)),
+                Descent::Nearly if may_retry => self.task.pause().await,
+                _ => break,
+            }
+        }
+        Ok(None)
+    }
+
+    /// Makes only moves that lower the bound by their whole cost, or else the guess by 1. Where the bound is exact, as it
+    /// is for a lone piece, that reaches the goal by a cheapest plan and stores no position.
+    fn descend(&mut self, measure: Measure, attempt: u64) -> Result<Descent, Halt> {
+        let (mut plan, mut successors) = (Vec::new(), Successors::with_moves());
+        self.space.start();
+        let estimate = self.space.estimate().unwrap_or_default();
+        let (first, mut left) = (measure.of(estimate), measure.of(estimate));
+        self.bound = self.bound.max(estimate.bound);
+        while left > 0 && (plan.len() as u64) < self.task.limit() {
+            self.task.meter.spend(self.space.words())?;
             self.positions += 1;
             self.task.note(1);
             self.task.reserve_plan(plan.len())?;
             successors.clear();
-            space.expand(&mut successors)?;
-            let is_exact = |&(place, &cost): &(usize, &u64)| {
-                cost > 0
-                    && space
-                        .estimate_after(place, &successors.keys[place * words..][..words], bound)
-                        .is_some_and(|after| after.bound + cost == bound)
+            self.space.expand(&mut successors)?;
+            let scatter = if attempt == 0 { 0 } else { hash(&[attempt, left]) as usize };
+            let Some((place, after)) = self.step_down(measure, left, &successors, scatter) else {
+                return Ok(if 4 * left <= first { Descent::Nearly } else { Descent::Stuck });
             };
-            let moves = successors.costs.iter().enumerate();
-            let scatter = if attempt == 0 { 0 } else { hash(&[attempt, bound]) as usize };
-            let first = scatter.checked_rem(moves.len()).unwrap_or(0);
-            let Some((place, cost)) =
-                moves.clone().skip(first).chain(moves.take(first)).find(is_exact)
-            else {
-                return Ok(if 4 * bound <= self.bound { Descent::Nearly } else { Descent::Stuck });
-            };
-            bound -= cost;
-            space.follow(&successors, place, &mut plan);
+            left = after;
+            self.space.follow(&successors, place, &mut plan);
         }
-        Ok(if bound == 0 && space.is_won()? { Descent::Won(plan) } else { Descent::Stuck })
+        Ok(if left == 0 && self.space.is_won()? { Descent::Won(plan) } else { Descent::Stuck })
+    }
+
+    /// The place of a successor to descend to, looking from some place on, and what is left there.
+    fn step_down(
+        &mut self,
+        measure: Measure,
+        left: u64,
+        successors: &Successors,
+        first: usize,
+    ) -> Option<(usize, u64)> {
+        let (words, count) = (self.space.words(), successors.costs.len());
+        let mut onward =
+            (0..count).map(|turn| (first % count + turn) % count).filter_map(|place| {
+                let key = &successors.keys[place * words..][..words];
+                let bound = if measure == Measure::Bound { left } else { 0 };
+                Some((place, measure.of(self.space.estimate_after(place, key, bound)?)))
+            });
+        if measure == Measure::Bound {
+            return onward
+                .find(|&(place, after)| after < left && after + successors.costs[place] == left);
+        }
+        // Where some moves put more right than others, a search finds a shorter plan.
+        let best = onward.filter(|it| it.1 < left).take(SAMPLED_MOVES).min_by_key(|it| it.1);
+        best.filter(|it| it.1 + 1 == left)
     }
 
     fn new_a_star(&mut self) -> Result<BestFirst, Halt> {

@@ -47,9 +47,9 @@ fn moves(model: &Model, gaps: &[(Gap, bool)], lines: &mut Outline) {
     for (gap, is_loose) in gaps.iter().unique_by(|(gap, _)| (name(gap), &gap.span)) {
         let mut cost = quote(&gap.span);
         cost.say(if *is_loose {
-            "That leaves only `refute` and `search`, and no distances for the tiles that it changes."
+            "The solvers that need stencils therefore decline, and a search has no distances for the tiles that it changes."
         } else {
-            "Solvers plan as if it were not there, and keep their proofs and bounds."
+            "Proofs and lower bounds still hold, but they leave this part out, and so may be weak."
         });
         lines.nest(format!("`{}` runs as a program, since it {}:", name(gap), gap.why), cost);
     }
@@ -57,7 +57,7 @@ fn moves(model: &Model, gaps: &[(Gap, bool)], lines: &mut Outline) {
 
 fn refused(Refusal { why, span }: &Refusal, lines: &mut Outline) {
     let mut cost = span.as_ref().map(quote).unwrap_or_default();
-    cost.say("That leaves only `search`.");
+    cost.say("The solvers that need stencils therefore decline.");
     lines.nest(format!("Every rule runs as a program, since {why}:"), cost);
 }
 

@@ -129,12 +129,7 @@ impl<'t> Compiler<'t> {
             let rest = compiler.parameters(id, first + 1)?;
             let Some(marks) = hub.clone() else { return Ok(rest) };
             compiler.anchor();
-            Ok(Code::truth(move |state| {
-                let values = |index| {
-                    marks.iter().map(|mark| puzzle.start.marks[mark.index].get(index)).collect()
-                };
-                !state.is_first_at_hub(id.0, values) || rest.holds(state)
-            }))
+            Ok(Code::truth(move |state| !state.is_first_at_hub(id.0, &marks) || rest.holds(state)))
         })
     }
 
@@ -150,7 +145,7 @@ impl<'t> Compiler<'t> {
             .map(|it| Ok((it.ty, self.local(it.slot)?)))
             .collect::<Compiled<_>>()?;
         let (guard, cost) = (Code::all(self.values(&action.guards)?), self.value(&action.cost)?);
-        let (effects, is_safe) = (self.block(&action.effects)?, self.is_safe.clone());
+        let (effects, is_safe) = (self.effects(id)?, self.is_safe.clone());
 
         let (weights, start) = (self.weights, &self.task.puzzle.start.vars);
         let weigh = move |state: &State, line: &Line, cost: i64| {
@@ -183,6 +178,13 @@ impl<'t> Compiler<'t> {
             state.undo();
             (state.successors.len() < MAX_MOVES).then_some(1)
         }))
+    }
+
+    fn effects(&mut self, id: ActionId) -> Compiled<Code<'t>> {
+        let effects = &self.task.ir().action(id).effects;
+        let (own, scenic) = effects.split_at(self.variables.own_effects[id.0 as usize]);
+        let sequel = Code::partial(move |state| state.go_on_to_sequel(id).map(|()| 1));
+        Ok(Code::all(vec![self.block(own)?, if scenic.is_empty() { Code::TRUE } else { sequel }]))
     }
 
     /// The objectives for no moves at all, with every accumulator as it starts.

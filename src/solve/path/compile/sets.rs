@@ -81,8 +81,13 @@ impl<'t> Compiler<'t> {
                 Test::new(move |state, index, _| tile.tile(state) == state.board[index])
             }
             Op::Marked { mark, value: Some(value) } => {
-                let (marks, value) = (&puzzle.start.marks[mark.index], self.value(value)?);
-                Test::new(move |state, index, _| Some(value.value(state)) == marks.get(index))
+                let value = self.value(value)?;
+                Test::new(move |state, index, _| {
+                    Some(value.value(state)) == state.mark(*mark, index)
+                })
+            }
+            Op::Marked { mark, .. } => {
+                Test::new(move |state, index, _| state.mark(*mark, index).is_some())
             }
             Op::Line { axis, number } => {
                 self.anchor();
@@ -221,11 +226,8 @@ impl<'t> Compiler<'t> {
             Op::Single(_) | Op::Body(_) | Op::Landings(_) => 0,
             Op::Kinds(kinds) if kinds.without(self.variables.pieces).is_empty() => 1,
             Op::Spread { set, .. } => self.listing_cost(set).max(2),
-            Op::Local(..)
-            | Op::Ray { .. }
-            | Op::Between { .. }
-            | Op::Line { .. }
-            | Op::Marked { value: Some(_), .. } => 3,
+            Op::Local(..) | Op::Ray { .. } | Op::Between { .. } | Op::Line { .. } => 3,
+            Op::Marked { mark, value: Some(_) } if !mark.changes => 3,
             Op::Union(left, right) => self.listing_cost(left).max(self.listing_cost(right)),
             Op::Intersection(left, right) => self.listing_cost(left).min(self.listing_cost(right)),
             _ => 5 - u8::from(self.fixed.is_fixed(set)),
@@ -292,7 +294,7 @@ impl<'t> Compiler<'t> {
                 });
                 self.members(set, register, around)?
             }
-            Op::Marked { mark, value: Some(value) } => {
+            Op::Marked { mark, value: Some(value) } if !mark.changes => {
                 let (marks, value) = (&puzzle.start.marks[mark.index], self.value(value)?);
                 self.anchor();
                 Code::truth(move |state| {

@@ -76,8 +76,10 @@ impl<'t> Compiler<'t> {
             }
             Op::ValueOf(tile) => self.unary(tile, |it| Some(Tile::from_bits(it as u32).value())),
             Op::MarkValue { mark, cell } => {
-                let (marks, cell) = (&puzzle.start.marks[mark.index], self.value(cell)?);
-                Ok(Code::partial(move |state| marks.get(cell.index(state)?)))
+                let cell = self.value(cell)?;
+                Ok(Code::partial(move |state| {
+                    cell.index(state).and_then(|it| state.mark(*mark, it))
+                }))
             }
             Op::Entry { input, indices, reading: Some(reading) } => {
                 let indices = self.values(indices)?;

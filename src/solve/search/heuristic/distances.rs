@@ -2,10 +2,11 @@
 //! if nothing that can move is in their way. From a cell with no distance, a piece is lost.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::analysis::{GroundOperator, Layout, PlanningTask, Symbol, SymbolSet};
-use crate::grid::Dir;
+use crate::grid::{Cell, Dir};
 use crate::meter::Reservation;
 use crate::solve::buckets::Buckets;
 use crate::sorting::Ordered;
@@ -130,11 +131,12 @@ pub fn to_nearest(
         distances[home] = 0;
         queue.push(0, home as u32);
     }
+    let (anywhere, placed) = by_arrival(planning, carriers);
     while let Some((distance, index)) = queue.pop()
-        && planning.meter.spend(carriers.len()).is_ok()
+        && planning.meter.spend(1 + anywhere.len()).is_ok()
     {
         let cell = geometry.cell(index as usize);
-        for &(stencil, from, to) in carriers {
+        for &(stencil, from, to) in anywhere.iter().chain(placed.get(&cell).into_iter().flatten()) {
             let operator = GroundOperator::new(stencil, geometry.shift(cell, -to));
             let further = (u64::from(distance) + planning.stencil(operator).cost)
                 .min(u64::from(FAR) - 1) as u32;
@@ -149,4 +151,26 @@ pub fn to_nearest(
         }
     }
     distances
+}
+
+/// The carriers that have many anchors, and the others by the cell that they bring a piece to.
+fn by_arrival(
+    planning: &PlanningTask,
+    carriers: &[Carrier],
+) -> (Vec<Carrier>, FxHashMap<Cell, Vec<Carrier>>) {
+    let (mut anywhere, mut placed) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());
+    for &carrier in carriers {
+        match planning.stencils[carrier.0]
+            .anchors
+            .as_ref()
+            .and_then(|it| it.iter().exactly_one().ok())
+        {
+            Some(anchor) => {
+                let arrival = planning.geometry.shift(planning.geometry.cell(anchor), carrier.2);
+                placed.entry(arrival).or_default().push(carrier)
+            }
+            None => anywhere.push(carrier),
+        }
+    }
+    (anywhere, placed)
 }
