@@ -6,6 +6,9 @@ use crate::grid::funnel;
 
 use super::bits::Bits;
 
+/// So many words need no allocation.
+const INLINE: usize = 4;
+
 /// A set of the cells of a large board. Work on it goes only from its first cell's word to its
 /// last's, so a move costs what it touches, and not the board's area.
 #[derive(Clone, Debug, Default)]
@@ -13,7 +16,7 @@ pub struct Wide {
     /// The places of the words from the first that is not 0 to the last, or a few more.
     places: Range<usize>,
     /// Those words, and perhaps zeros round them, from the place `base` on.
-    storage: SmallVec<[u64; 4]>,
+    storage: SmallVec<[u64; INLINE]>,
     base: usize,
     /// The number of cells, where that is kept up.
     count: Option<usize>,
@@ -21,7 +24,7 @@ pub struct Wide {
 
 impl Wide {
     #[inline]
-    fn new(base: usize, storage: SmallVec<[u64; 4]>) -> Self {
+    fn new(base: usize, storage: SmallVec<[u64; INLINE]>) -> Self {
         let mut set = Self { places: base..base + storage.len(), storage, base, count: None };
         set.trim();
         set
@@ -100,9 +103,12 @@ impl Bits for Wide {
     #[inline]
     fn and(&self, other: &Self) -> Self {
         let shared = self.shared(other);
-        let mut words = SmallVec::from_slice(self.slice(&shared));
-        words.iter_mut().zip(other.slice(&shared)).for_each(|(a, b)| *a &= b);
-        Self::new(shared.start, words)
+        let words = self.slice(&shared).iter().zip(other.slice(&shared)).map(|(a, b)| a & b);
+        // A `Vec` is filled many words at a time.
+        Self::new(
+            shared.start,
+            if words.len() > INLINE { Vec::from_iter(words).into() } else { words.collect() },
+        )
     }
 
     fn and_not(&self, other: &Self) -> Self {

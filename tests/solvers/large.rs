@@ -140,3 +140,119 @@ fn moves_that_use_up_their_cells_are_a_tiling() {
     });
     assert_eq!(solve("--solver sat", &tiling, &ring)["verdict"], "impossible");
 }
+
+#[test]
+fn inventory_counts_are_part_of_a_tiling() {
+    let spec = r#"
+        tile Bare "."; tile Laid "x"
+        var small in 0..SMALL = 0
+        action tiny(p: Bare) { p becomes Laid; small = small + 1 }
+        action lay(p: Bare) if p + right is Bare and p + down is Bare and p + down + right is Bare {
+          p | p + right | p + down | p + down + right becomes Laid
+        }
+        goal no Bare; optimal"#;
+    let board = boards::grid(7, 7, |_, _| '.');
+    assert_eq!(solve("--solver sat", &spec.replace("SMALL", "13"), &board)["length"], 9 + 13);
+    assert_eq!(
+        solve("--solver sat", &spec.replace("SMALL", "12"), &board)["verdict"],
+        "impossible"
+    );
+}
+
+#[test]
+fn a_walker_among_marks_that_drift() {
+    let spec = r#"
+        board 20 by 60 wrapping
+        tile Ground "." blank; tile Me "@"; mark Wind; glyph "<" = Ground on Wind
+        action go(p: Me, d: right | down) if p.row + d.row <= 20 and p.col + d.col <= 60 { move p, p + d }
+        action wait { }
+        reaction blow after move { let next = Wind + left; cells loses Wind; next gains Wind }
+        never some Me & Wind
+        goal at(20, 60) is Me; optimal
+        input { grid; at(1, 1) becomes Me }
+        output { solved "{length}"; impossible "-1" }"#;
+    let rng = &mut Rng::with_seed(4);
+    let wind = (0..1200).map(|cell| cell > 0 && rng.u8(..3) == 0).collect_vec();
+    let (mut here, mut time) = (HashSet::from([(0, 0)]), 0);
+    while !here.contains(&(19, 59)) {
+        time += 1;
+        let steps =
+            here.iter().flat_map(|&(row, col)| [(row, col), (row + 1, col), (row, col + 1)]);
+        here = steps
+            .filter(|&(row, col)| row < 20 && col < 60 && !wind[row * 60 + (col + time) % 60])
+            .collect();
+        assert!(!here.is_empty());
+    }
+    let input = boards::grid(20, 60, |row, col| if wind[row * 60 + col] { '<' } else { '.' });
+    assert_eq!(answer("path", spec, &input), time.to_string());
+}
+
+#[test]
+fn neighbourhoods_that_look_alike_have_the_same_moves() {
+    let spec = r#"
+        tile Floor "0" blank; tile Me "@"; mark Wall; glyph "1" = Floor on Wall
+        var broken in 0..2 = 0
+        piece Me { leap orthogonal | step(2, 1) }
+        reaction smash after move { if to is Wall { broken = broken + 1 } }
+        goal at(rows, cols) is Me; optimal
+        input { grid; at(1, 1) becomes Me }
+        output { solved "{length}"; impossible "-1" }"#;
+    let rng = &mut Rng::with_seed(5);
+    for _ in 0..4 {
+        let walls = (0..2500).map(|_| rng.bool()).collect_vec();
+        let input = boards::grid(50, 50, |row, col| if walls[row * 50 + col] { '1' } else { '0' });
+        assert_eq!(answer("path", spec, &input), answer("search", spec, &input));
+    }
+}
+
+#[test]
+fn flooding_has_a_lower_bound() {
+    let spec = r#"
+        tile Colour 0..5
+        action flood(k: tiles(Colour)) { region(at(1, 1), orthogonal) becomes k }
+        goal GOAL; optimal"#;
+    let rng = &mut Rng::with_seed(6);
+    let colours = (0..49).map(|_| rng.char('0'..='5')).collect_vec();
+    let input = boards::grid(7, 7, |row, col| colours[row * 7 + col]);
+    let [bounded, blind] =
+        ["any k in tiles(Colour): all cells on k", "all c in cells: c.value == at(1, 1).value"]
+            .map(|goal| solve("", &spec.replace("GOAL", goal), &input));
+    assert_eq!(bounded["length"], blind["length"]);
+    assert!(bounded["positions"].as_u64().unwrap() * 10 < blind["positions"].as_u64().unwrap());
+}
+
+#[test]
+fn cases_of_one_small_puzzle_get_the_answers_that_they_get_alone() {
+    let spec = r#"
+        board 2 by 4
+        tile Digit 1..8
+        action turn(k: 1..3) {
+          if k == 1 { for c in row(1) { swap c, c + down } }
+          if k == 2 { rotate cells by right }
+          if k == 3 { swap at(1, 2), at(1, 3); swap at(1, 2), at(2, 3); swap at(1, 2), at(2, 2) }
+        }
+        goal all c in cells: c.value == (c.row - 1) * 4 + c.col
+        optimal; ties by k
+        input { cases { grid } }
+        output { move "{k}"; joined ""; solved "={moves}" }"#;
+    let (rng, mut digits) = (&mut Rng::with_seed(7), *b"12345678");
+    let case = |_| {
+        rng.shuffle(&mut digits);
+        boards::grid(2, 4, |row, col| digits[row * 4 + col].into()) + "\n"
+    };
+    let cases = (0..40).map(case).collect_vec();
+    let alone: String = cases.iter().map(|case| qimen("run", spec, case).1).collect();
+    assert_eq!(qimen("run", spec, &cases.concat()).1, alone);
+    assert_eq!(solve("", spec, &cases.concat())["positions"], 0, "none is searched by itself");
+}
+
+#[test]
+fn a_tour_with_few_traps_is_found_by_descent() {
+    let spec = r#"
+        tile Fresh "." blank; tile Seen "x"; tile Ship "S"
+        action jump(p: Fresh) if all s in Ship: s.row != p.row and s.col != p.col { Ship becomes Seen; p becomes Ship }
+        goal no Fresh"#;
+    let result = solve("", spec, &boards::grid(20, 20, |_, _| '.'));
+    assert_eq!(result["length"], 400);
+    assert!(result["positions"].as_u64().unwrap() < 20_000);
+}

@@ -6,8 +6,8 @@
 
 use std::ops::Range;
 
-use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::grid::{Cell, CellSet, Dir};
 use crate::program::unpack_cell;
@@ -86,27 +86,30 @@ impl<'t> Memo<'t> {
             state.successors.extend(known.iter().map(|it| (it.0.wrapping_add(anchor), it.1)));
             self.credit += 1;
         } else {
-            state.reads = Some(Vec::new());
+            state.reads = Some(Vec::with_capacity(2 * MAX_DEPTH));
             run(state);
-            self.learn(state, root, anchor);
-            self.credit -= 1;
+            let price = if self.learn(state, root, anchor).is_some() { 1 } else { LOOKS };
+            self.credit = self.credit.saturating_sub(price);
         }
     }
 
+    /// Adds a leaf for the moves that have just been found, if they would be alike elsewhere and there is room.
     #[inline(never)]
-    fn learn(&mut self, state: &mut State, root: usize, anchor: u32) {
-        let Some(reads) = state.reads.take() else { return };
+    fn learn(&mut self, state: &mut State, root: usize, anchor: u32) -> Option<()> {
         let (cell, mut node) = (state.geometry.cell(anchor as usize), root);
-        for (depth, read) in reads.into_iter().unique().map(unpack_cell).enumerate() {
-            let look = self.look(state, read);
-            if look == OTHER || depth == MAX_DEPTH {
-                return;
-            }
+        let mut asked = SmallVec::<[Cell; MAX_DEPTH]>::new();
+        for read in state.reads.take()?.into_iter().map(unpack_cell) {
+            (asked.len() < MAX_DEPTH).then_some(())?;
+            asked.extend((!asked.contains(&read)).then_some(read));
+        }
+        for read in asked {
+            let look = Some(self.look(state, read)).filter(|&look| look != OTHER)?;
             node = look + self.children(node, read - cell);
         }
         let first = self.successors.len() as u32;
         self.successors.extend(state.successors.iter().map(|it| (it.0.wrapping_sub(anchor), it.1)));
         self.nodes[node] = Node::Leaf(first..self.successors.len() as u32);
+        Some(())
     }
 
     fn children(&mut self, node: usize, step: Dir) -> usize {

@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::engine::{Change, Execution, Frame, Puzzle};
+use crate::engine::{Change, Execution, Frame, Position, Puzzle};
 use crate::grid::{Board, CellSet, Marks, Tile};
 use crate::model::ActionId;
 use crate::sorting::Ordered;
@@ -18,6 +18,9 @@ const MAX_SCENERIES: usize = 2048;
 const MAX_CELLS: usize = 32 << 20;
 const BYTES_PER_ENTRY: usize = 128;
 
+/// Those of one mark, each with its value.
+type MarkedCells = Vec<(usize, i64)>;
+
 pub struct Sceneries<'t> {
     puzzle: &'t Puzzle,
     variables: &'t Variables,
@@ -26,7 +29,7 @@ pub struct Sceneries<'t> {
     /// That of the scenery at hand is lent out.
     boards: Vec<Vec<Tile>>,
     /// By the cells and values of those that change.
-    marks: IndexMap<Vec<Vec<(usize, i64)>>, Vec<Arc<Marks>>, FxBuildHasher>,
+    marks: IndexMap<Vec<MarkedCells>, Vec<Arc<Marks>>, FxBuildHasher>,
     /// What an action's scenic effects make of a scenery, and the cells that they write.
     sequels: FxHashMap<(usize, ActionId), (usize, CellSet)>,
     /// How many have come of what the pieces did.
@@ -101,7 +104,7 @@ impl<'t> Sceneries<'t> {
         board: &[Tile],
     ) -> Option<(usize, CellSet)> {
         let (puzzle, mut frame) = (self.puzzle, Frame::default());
-        let mut position = crate::engine::Position::default();
+        let mut position = Position::default();
         let tiles = board.iter().map(|&tile| self.variables.scenery(tile)).collect();
         position.board = Board::new(puzzle.geometry(), puzzle.model.kinds.len(), tiles);
         position.marks = self.marks(scenery).to_vec();

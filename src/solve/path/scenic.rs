@@ -8,12 +8,9 @@ use super::variables::Variables;
 
 /// The place from which some effects may be scenic.
 pub fn start(effects: &[Effect]) -> usize {
-    let is_large = |effect: &Effect| match effect {
-        Effect::Becomes { cells, .. } => cells.single().is_none(),
-        _ => matches!(effect, Effect::Mark { .. }),
-    };
+    let is_write = |effect: &Effect| matches!(effect, Effect::Becomes { .. } | Effect::Mark { .. });
     let may_be = |&first: &usize| {
-        Effect::any(&effects[first..], is_large)
+        Effect::any(&effects[first..], is_write)
             && Check { variables: None, names: Vec::new() }.block(&effects[first..])
     };
     (0..effects.len()).find(may_be).unwrap_or(effects.len())
@@ -49,7 +46,8 @@ impl Check<'_> {
             // Ground that is written over a piece would leave no trace in the scenery.
             Effect::Becomes { cells, tile } if let Some(tile) = tile.constant() => {
                 let spares = |kinds: KindSet| (kinds & self.underfoot()).is_empty();
-                self.is_blind(cells.part())
+                cells.single().is_none()
+                    && self.is_blind(cells.part())
                     && self.variables.is_none_or(|it| !it.is_piece(tile))
                     && (spares(KindSet::of(tile.kind()))
                         || cells.factors().iter().any(|it| it.kinds().is_some_and(spares)))

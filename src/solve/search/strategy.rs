@@ -24,7 +24,8 @@ use super::space::{Estimate, Halt, Precomputation, Space, Successors, hash};
 
 /// So many descents may be tried, while each gets nearly to the goal.
 const DESCENTS: u64 = 16;
-/// A descent by the guess compares so many moves.
+/// A descent by the guess is for plans too long for a blind A*, and compares so many moves.
+const LEAST_DIVE: u64 = 12;
 const SAMPLED_MOVES: usize = 8;
 /// The units of work for the first A*: about what the small databases take to build, and more where symmetries are
 /// looked for too.
@@ -99,7 +100,8 @@ impl<S: Space> Stages<'_, S> {
         if let Some(attempt) = self.advance(&mut a_star, work).await? {
             return Ok(attempt);
         }
-        if !self.task.wants_cheapest() && !self.has_bound() {
+        let start = self.estimate_at_start();
+        if !self.task.wants_cheapest() && start.bound <= 1 && start.guess >= LEAST_DIVE {
             self.task.enter("dive");
             if let Some(plan) = self.descend_repeatedly(Measure::Guess).await? {
                 return Ok(Attempt::Found(plan));
@@ -183,8 +185,7 @@ impl<S: Space> Stages<'_, S> {
     /// is for a lone piece, that reaches the goal by a cheapest plan and stores no position.
     fn descend(&mut self, measure: Measure, attempt: u64) -> Result<Descent, Halt> {
         let (mut plan, mut successors) = (Vec::new(), Successors::with_moves());
-        self.space.start();
-        let estimate = self.space.estimate().unwrap_or_default();
+        let estimate = self.estimate_at_start();
         let (first, mut left) = (measure.of(estimate), measure.of(estimate));
         self.bound = self.bound.max(estimate.bound);
         while left > 0 && (plan.len() as u64) < self.task.limit() {
@@ -315,7 +316,7 @@ impl<S: Space> Stages<'_, S> {
             (Ok(None), Some(step_cost)) => self.deepen(step_cost).await,
             // Without a clock, IDA* might never end where there is no plan.
             (Err(Halt::Exhausted(Exhausted::Memory)), Some(step_cost))
-                if options.time_limit.is_some() && self.has_bound() =>
+                if options.time_limit.is_some() && self.estimate_at_start().bound > 1 =>
             {
                 self.has_filled_memory = true;
                 self.deepen(step_cost).await
@@ -324,9 +325,9 @@ impl<S: Space> Stages<'_, S> {
         }
     }
 
-    fn has_bound(&mut self) -> bool {
+    fn estimate_at_start(&mut self) -> Estimate {
         self.space.start();
-        self.space.estimate().is_some_and(|estimate| estimate.bound > 1)
+        self.space.estimate().unwrap_or_default()
     }
 
     fn attempt(&self, outcome: Outcome, search: &BestFirst) -> Option<Attempt> {

@@ -14,12 +14,36 @@ pub const TILES: &str = "tile E \".\" blank\ntile A \"a\"\ntile B \"b\"\ntile C 
                      tile R \"r\"..\"t\" rigid\ntile H \"h\" rigid\nmark M\nmark G \"d\"..\"f\"\nglyph \"m\" = E on M\nglyph \"x\" = A on M\nlet Body = R | H\n";
 pub const DIRS: &str = "([orthogonal/orthogonal/orthogonal/diagonal/around/symmetric(1, 2)/right | down/left | right/step(0, 2) | up])";
 
-pub const THEMES: [Theme; 21] = [
+pub const THEMES: [Theme; 23] = [
+    Theme {
+        glyphs: "......mm#c",
+        singles: "[b/b/bb/]",
+        moves: &[
+            "piece B { leap DIRS [/onto E | C] TERMS }\nreaction burn# after move { [(C + DIRS) & ~W/(C + down) & (E | B)/(C + up) & E/W] becomes [C/C/E] }",
+            "piece B { leap DIRS }\naction wait#() { }\nreaction blow# after move { let next = M + DIRS; cells loses M; next gains M }\n[/never some B & M]",
+            "action enter#() if no B { at(1, 1) becomes B }\naction go#(from: B, d: DIRS) { move from, from + d; [/if some C { M & ~W becomes C; C & row(1) becomes E }] }",
+        ],
+        goals: &["at(rows, cols) is B", "some B & M", "no B", "some B & row(1) and count(C) > 1"],
+    },
+    Theme {
+        glyphs: "..aabc",
+        singles: "",
+        moves: &[
+            "action fill#(t: tiles(E | A | B | C)) [/costs 2] { region(at(1, [1/2]), DIRS) becomes t }",
+        ],
+        goals: &[
+            "region(at(1, 1), orthogonal) == cells",
+            "any t in tiles(E | A | B): all cells on t",
+            "count(A) == rows * cols",
+            "all cells on B or no A",
+        ],
+    },
     Theme {
         glyphs: "........m#",
         singles: "",
         moves: &[
             "action lay# along DIRS ONCE TERMS { E E -> [A A/A B/B C] }",
+            "action lay#(from: E, d: right | down) [/if turn < 1] { require from + d is E; from | from + d becomes A; [turn = turn + 1/fuel = fuel - 1] }",
             "action lay# along orthogonal TERMS { E E [E/W] -> A B [C/W] }",
             "action lay#(from: E) TERMS { require all from + (right | down) on E; from + (right | down) becomes A; from becomes B }",
         ],
