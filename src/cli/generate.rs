@@ -1,4 +1,3 @@
-use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
@@ -11,6 +10,7 @@ use super::generating::{Generating, GeneratorSetup};
 use super::saving::{NewFiles, expect_absent};
 use super::solving::{Interrupt, Solving};
 use super::spec::SpecArg;
+use super::submission::Submission;
 
 /// Print a new input in the spec's format
 #[derive(Args)]
@@ -30,6 +30,9 @@ pub struct Generate {
     /// The folder for them
     #[arg(short, long, value_name = "FOLDER")]
     output: Option<PathBuf>,
+    /// Your own solution, to answer what qimen cannot: a program, or C++ or Python source
+    #[arg(long, value_name = "FILE")]
+    solution: Option<PathBuf>,
     #[command(flatten)]
     generating: Generating,
     #[command(flatten)]
@@ -39,14 +42,17 @@ pub struct Generate {
 impl Generate {
     pub fn execute(self) -> Outcome {
         let setup = self.generating.open(&self.spec, &self.solving)?;
-        let mut rng = Rng::new(self.generating.seed.unwrap_or_else(new_seed));
+        let solution = self.solution.as_deref().map(Submission::open).transpose()?;
+        let mut rng = Rng::new(self.generating.fresh_seed());
         let mut interrupt = Interrupt::catch(&setup.options);
         if let Some(folder) = &self.output {
             interrupt = interrupt.and_termination();
             let mut files = NewFiles::default();
-            let written = self.write(folder, &mut files, &setup, &mut rng, &interrupt);
-            // The inputs so far are worth having if no more are found, but not if the disk fails.
-            if !matches!(written, Err(Failure::Mistakes(_))) {
+            let written =
+                self.write(folder, &mut files, &setup, solution.as_ref(), &mut rng, &interrupt);
+            // The inputs so far are worth having if no more are found, but not if the disk or the solution fails.
+            if !matches!(written, Err(Failure::Mistakes(_) | Failure::Refusal(Status::MISTAKE, _)))
+            {
                 files.keep();
             }
             written?;
@@ -55,6 +61,9 @@ impl Generate {
             let found =
                 generator.find(&self.generating.order(&generator), &mut rng, &setup.watcher(""));
             let specimen = found.map_err(|search| setup.shortfall(&search, &interrupt))?;
+            if solution.is_some() {
+                setup.answer("the new input", &specimen, solution.as_ref())?;
+            }
             setup.remark(&specimen);
             print(&specimen.text)?;
         }
@@ -66,6 +75,7 @@ impl Generate {
         folder: &Path,
         files: &mut NewFiles,
         setup: &GeneratorSetup,
+        solution: Option<&Submission>,
         rng: &mut Rng,
         interrupt: &Interrupt,
     ) -> Result<(), Failure> {
@@ -76,7 +86,8 @@ impl Generate {
         };
         (1..=count).flat_map(paths).try_for_each(|path| expect_absent(&path))?;
         let generator = setup.generator();
-        let mut order = Order { needs_answer: true, ..self.generating.order(&generator) };
+        let mut order =
+            Order { needs_answer: solution.is_none(), ..self.generating.order(&generator) };
         for number in 1..=count {
             let name = format!("input {number} of {count}: ");
             setup.show(&name);
@@ -90,15 +101,16 @@ impl Generate {
                 ));
             }
             let specimen = found.map_err(|search| setup.shortfall(&search, interrupt))?;
-            let Some(answer) = setup.answer(&specimen)? else {
+            let Some(answer) = setup.answer(&format!("input {number}"), &specimen, solution)?
+            else {
                 let why = format!(
-                    "input {number} is undecided within the time limit; raise `--time-limit`"
+                    "input {number} is undecided within the time limit; raise `--time-limit`, or give `--solution`"
                 );
                 return Err(Failure::Refusal(Status::UNDECIDED, why));
             };
             setup.remark(&specimen);
             files.folder(folder)?;
-            for (path, text) in paths(number).iter().zip([&specimen.text, &answer]) {
+            for (path, text) in paths(number).iter().zip([&specimen.text, &answer.text]) {
                 files.file(path, text.as_bytes())?;
             }
             order.excluded.insert(specimen.text);
@@ -108,11 +120,4 @@ impl Generate {
         }
         Ok(print(&format!("Wrote {} to {}.\n", counted(count, "input"), folder.display()))?)
     }
-}
-
-/// It is told, so that a lucky input can be had again.
-fn new_seed() -> u64 {
-    let seed = RandomState::new().hash_one(()) % 1_000_000_000;
-    note(&format!("--seed {seed}"));
-    seed
 }

@@ -1,7 +1,8 @@
 //! The options of every command that makes inputs.
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, atomic::Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use clap::{Args, value_parser};
@@ -16,14 +17,17 @@ use crate::solve::{Options, Portfolio};
 use super::console::{Failure, Status, note};
 use super::solving::{Interrupt, Progress, Solving};
 use super::spec::{SpecArg, input_source};
+use super::submission::{Answer, Submission};
 
+/// The steps for a case that the setter's solution can answer as well: a fraction of a second.
+const SHORT_TRY: u64 = 50_000_000;
 /// A search shows its progress once it has taken this long.
 const QUIET: Duration = Duration::from_millis(300);
 
 #[derive(Args)]
 #[command(next_help_heading = "Inputs")]
 pub struct Generating {
-    /// The same seed gives the same inputs [default: 1, and a new one each time for `generate`]
+    /// The same seed gives the same inputs [default: a new one, which is printed; 1 for `stress`]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     /// Start from this input: its size, its scenery, and as many of each tile
@@ -44,6 +48,7 @@ pub struct Generating {
 pub struct GeneratorSetup {
     pub model: Arc<Model>,
     like: Option<Sketch>,
+    pub solving: Solving,
     pub portfolio: Portfolio,
     pub options: Options,
     pub progress: Progress,
@@ -57,6 +62,7 @@ impl Generating {
         Ok(GeneratorSetup {
             like: like.transpose()?,
             model,
+            solving: solving.clone(),
             portfolio: solving.portfolio(),
             options: Options { wants_reason: false, ..solving.options() },
             progress: Progress::new(),
@@ -64,12 +70,17 @@ impl Generating {
         })
     }
 
-    pub fn seed(&self) -> u64 {
-        self.seed.unwrap_or(1)
+    /// A new one is told, so that the same inputs can be had again.
+    pub fn fresh_seed(&self) -> u64 {
+        self.seed.unwrap_or_else(|| {
+            let seed = RandomState::new().hash_one(()) % 1_000_000_000_000;
+            note(&format!("--seed {seed}"));
+            seed
+        })
     }
 
     pub fn rng(&self) -> Rng {
-        Rng::new(self.seed())
+        Rng::new(self.seed.unwrap_or(1))
     }
 
     pub fn order(&self, generator: &Generator) -> Order {
@@ -110,18 +121,44 @@ impl GeneratorSetup {
         }
     }
 
-    /// What `run` prints for an input, unless some case is undecided.
-    pub fn answer(&self, specimen: &GeneratedInput) -> Result<Option<String>, Failure> {
+    pub fn is_cancelled(&self) -> bool {
+        self.options.cancel.load(Relaxed)
+    }
+
+    /// What `run` prints for an input or, if some case is undecided, what the setter's solution does.
+    pub fn answer(
+        &self,
+        name: &str,
+        input: &GeneratedInput,
+        solution: Option<&Submission>,
+    ) -> Result<Option<Answer>, Failure> {
+        // With a solution at hand, an input that the solvers have not answered yet gets only a short try.
+        let is_doubtful =
+            solution.is_some() && input.findings.iter().any(|it| it.is_solvable.is_none());
+        let own = self.solved(input, is_doubtful.then_some(SHORT_TRY))?;
+        match solution {
+            Some(solution) => solution.answer(self, name, input, own).map(Some),
+            None => Ok(own),
+        }
+    }
+
+    fn solved(
+        &self,
+        input: &GeneratedInput,
+        step_limit: Option<u64>,
+    ) -> Result<Option<Answer>, Failure> {
         // The best so far is answered even after Ctrl-C.
-        let (mut text, options) =
-            (String::new(), Options { cancel: Arc::default(), ..self.options.clone() });
-        for puzzle in &specimen.puzzles {
-            match self.portfolio.solve(puzzle, &options)?.verdict {
+        let options = Options { cancel: Arc::default(), step_limit, ..self.options.clone() };
+        let (mut text, began) = (String::new(), Instant::now());
+        for (puzzle, known) in
+            input.puzzles.iter().zip(self.portfolio.solve_together(&input.puzzles, &options))
+        {
+            match known.map_or_else(|| self.portfolio.solve(puzzle, &options), Ok)?.verdict {
                 Verdict::Undecided(_) => return Ok(None),
                 verdict => text += &Writer::new(puzzle).answer(&verdict)?,
             }
         }
-        Ok(Some(text))
+        Ok(Some(Answer { text, time: began.elapsed(), is_solved: true }))
     }
 
     /// Tells the user where an input is not all that was asked for.

@@ -14,7 +14,7 @@ use super::console::Status;
 use crate::engine::Puzzle;
 use crate::solve::{Options, Portfolio};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Solving")]
 pub struct Solving {
     /// Accept only plans that are proved cheapest

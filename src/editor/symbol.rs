@@ -89,11 +89,12 @@ impl Symbol {
             };
             match form {
                 StatementForm::Read(readings) => {
-                    for Reading { name, indices, notation } in readings {
+                    for Reading { name, indices, notation, .. } in readings {
                         let ty = match notation {
                             Notation::Number => Type::Number,
                             Notation::Chess => Type::Cell,
                             Notation::List => Type::List,
+                            Notation::Word => Type::Unknown,
                         };
                         add(name, Sort::Variable, "a value of the input", ty, !indices.is_empty());
                     }

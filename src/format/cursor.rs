@@ -53,6 +53,13 @@ impl<'a> Cursor<'a> {
         self.text[..self.offset].rsplit(char::is_whitespace).next().unwrap_or_default()
     }
 
+    /// Passes so many bytes, and returns them.
+    pub fn take(&mut self, length: usize) -> &'a str {
+        let text = &self.rest()[..length];
+        self.offset += length;
+        text
+    }
+
     pub fn skip_space(&mut self) {
         self.offset = self.text.len() - self.rest().trim_start().len();
     }

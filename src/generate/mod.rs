@@ -7,7 +7,7 @@
 //! | `search` | Varies a sketch by `mutation`, with the solver as the judge. |
 //! | `planting` | Builds a puzzle with one solution round that solution. |
 //! | `shrinking` | Makes a sketch smaller. |
-//! | `trials`, `suite` | Say which inputs a stress test and a problem package need. |
+//! | `trials`, `suite` | Choose the inputs of a stress test and of a problem package. |
 //!
 //! No text is handed out until `format::validate` has read it.
 
@@ -46,7 +46,7 @@ pub use rng::Rng;
 use samples::Samples;
 pub use search::{GeneratedInput, Order, Status};
 pub use shrinking::Reply;
-pub use suite::Test;
+pub use suite::{Brief, Suite, Test};
 pub use trials::Trials;
 
 /// The most cells of a board that is made up only to have one.

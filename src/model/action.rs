@@ -23,6 +23,8 @@ pub struct Action {
     pub effects: Vec<Effect>,
     /// How many of those are its own.
     pub own_effects: usize,
+    /// The name of each reaction, with the places of its effects.
+    pub reactions: Vec<(Span, std::ops::Range<usize>)>,
     /// The numbers of `ties by`, taken before the move.
     pub ties: Vec<Expr<Number>>,
     pub template: Template,

@@ -38,7 +38,7 @@ pub use output::{Output, Segment, Solved, Spelling, Template, View};
 pub use query::Query;
 pub use ranking::{Metric, Objective, Ranking};
 pub use rewrite::{Rewrite, Write};
-pub use rules::{Example, Model, NamedGrid, Size, Var};
+pub use rules::{Example, Model, NamedGrid, Size, Var, Wording};
 pub use slot::Slot;
 pub use survey::{Survey, Use, salvage};
 pub use tile::{Glyph, Members, TileKind};

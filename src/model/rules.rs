@@ -5,7 +5,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Diagnostic, Error, Findings, Source, Span};
 use crate::grid::{Kind, KindSet, Tile};
-use crate::syntax::{ast::Text, parse, parse_condition};
+use crate::syntax::{
+    ast::{Declaration, Text},
+    parse, parse_condition,
+};
 
 use super::*;
 
@@ -27,6 +30,8 @@ pub struct Model {
     pub constants: FxHashMap<String, i64>,
     /// Where each value of the input is first named.
     pub inputs: Vec<Span>,
+    /// By input, for those that are read as words: each value with its spelling.
+    pub words: FxHashMap<usize, Vec<(Value, String)>>,
     pub grids: Vec<NamedGrid>,
     /// The name of each slot. Those that lowering adds have none.
     pub locals: Vec<Arc<str>>,
@@ -37,6 +42,7 @@ pub struct Model {
     /// By the spans of their conditions: the `lose` lines, and the words for players.
     pub losses: FxHashSet<Span>,
     pub captions: FxHashMap<Span, String>,
+    pub wordings: Vec<Wording>,
     pub limit: Option<Expr<Number>>,
     pub ranking: Ranking,
     /// The `unique` line.
@@ -51,6 +57,14 @@ pub struct Model {
     pub sources: Vec<Source>,
     /// Those that only lowering can see. `check::lint` adds the rest.
     pub warnings: Vec<Diagnostic>,
+}
+
+/// What the `##` lines above a declaration say.
+#[derive(Clone, Debug)]
+pub struct Wording {
+    pub keyword: String,
+    pub span: Span,
+    pub text: String,
 }
 
 #[derive(Clone, Debug)]
@@ -100,6 +114,24 @@ impl Model {
         let conditions = conditions.iter().filter_map(|it| parse_condition(it, &mut findings));
         let model = lower::lower(&merged, settings, &conditions.collect_vec(), &mut findings, None);
         findings.into_result(&merged.sources).map(|()| model)
+    }
+
+    /// As they were written, less those that a variant has taken away.
+    pub fn declarations(&self) -> Vec<Declaration> {
+        inheritance::merge(&self.sources[0], &Disk, &mut Findings::default(), parse).declarations
+    }
+
+    /// The same spec with some text of one of its files changed, unless it then has errors.
+    pub fn edited(&self, settings: &[(String, i64)], span: &Span, text: &str) -> Option<Self> {
+        let mut edited = span.source.text().to_owned();
+        edited.replace_range(span.range(), text);
+        let (edited, mut findings) = (Source::new(span.source.name(), edited), Findings::default());
+        let parse = |source: &Source, findings: &mut Findings| {
+            parse(if source.name() == edited.name() { &edited } else { source }, findings)
+        };
+        let merged = inheritance::merge(&self.sources[0], &Disk, &mut findings, parse);
+        let model = lower::lower(&merged, settings, &[], &mut findings, None);
+        findings.into_result(&merged.sources).ok().map(|()| model)
     }
 
     /// The names that a spec's settings may have.
@@ -177,6 +209,31 @@ impl Model {
 
     pub fn has_changing_marks(&self) -> bool {
         self.marks.iter().any(|mark| mark.changes)
+    }
+
+    /// The author's words for the declaration that a span is in.
+    pub fn wording_at(&self, span: &Span) -> Option<&str> {
+        let covers = |it: &&Wording| {
+            it.span.source == span.source && it.span.range().contains(&span.range().start)
+        };
+        self.wordings.iter().find(covers).map(|it| it.text.as_str())
+    }
+
+    /// Those for the declarations with a keyword.
+    pub fn wordings_of(&self, keyword: &str) -> impl Iterator<Item = &str> {
+        self.wordings.iter().filter(move |it| it.keyword == keyword).map(|it| it.text.as_str())
+    }
+
+    /// Whether the turns of a loop each read one letter, so that together they are one word.
+    pub fn reads_letters(&self, body: &[Step]) -> bool {
+        let is_letter = |datum: &Datum| {
+            self.words
+                .get(&datum.entry.input)
+                .is_some_and(|it| it.iter().all(|it| it.1.chars().count() == 1))
+        };
+        let mut texts =
+            body.iter().filter(|it| !matches!(it, Step::Require { .. } | Step::Effect(_)));
+        matches!((texts.next(), texts.next()), (Some(Step::Read(data)), None) if data.len() == 1 && is_letter(&data[0]))
     }
 
     /// What players are told of a goal or a loss.

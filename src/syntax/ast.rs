@@ -29,6 +29,8 @@ pub struct Declaration {
     /// What tells it from others with that keyword: a name, or a quoted glyph or title.
     pub name: Option<Name>,
     pub item: Item,
+    /// The `##` lines directly above it.
+    pub wording: Option<String>,
     pub span: Span,
 }
 
@@ -234,6 +236,8 @@ pub struct Reading {
     pub name: Name,
     pub indices: Vec<Expr>,
     pub notation: Notation,
+    /// Each value with its spelling, under `Notation::Word`.
+    pub words: Vec<(Expr, Text)>,
 }
 
 /// How a value of the input is written.
@@ -242,6 +246,8 @@ pub enum Notation {
     Number,
     Chess,
     List,
+    /// In the spec's own spelling. What is kept is the word's place in its table.
+    Word,
 }
 
 #[derive(Debug)]

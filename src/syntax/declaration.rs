@@ -20,6 +20,7 @@ impl Parser<'_> {
             name: name.map(|name| self.span(&name)),
             span: self.span(&pair),
             item: self.item(pair),
+            wording: None,
         }
     }
 

@@ -69,7 +69,7 @@ fn role(token: &Pair, parent: Rule, before: &[Pair], home: Home) -> Role {
     let is_first_name = || before.iter().all(|it| !matches!(it.as_rule(), Rule::name | Rule::call));
     match (token.as_rule(), parent) {
         (Rule::string, Rule::extends) => Role::Base,
-        (Rule::string | Rule::spelt, _) => Role::Text,
+        (Rule::string | Rule::spelt | Rule::worded, _) => Role::Text,
         (Rule::number, _) => Role::Number,
         (Rule::word, Rule::field) => Role::Field,
         (Rule::name, Rule::drop) => match before.last().map(Pair::as_str) {

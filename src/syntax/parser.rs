@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use pest::Parser as _;
 
-use super::ast::{Ast, Expr, Item, Outcome};
+use super::ast::{Ast, Declaration, Expr, Item, Outcome};
 use super::grammar::{Grammar, Pair, Rule};
 use super::lexeme::{self, Lexeme};
 use super::nesting::{MAX_NESTING, too_deep};
@@ -51,9 +51,28 @@ fn read(source: &Source, findings: &mut Findings, lexemes: Option<&mut Vec<Lexem
     let declarations = prepared.ok().and_then(|text| parser.part(Rule::file, text, build));
     Ast {
         is_unread: declarations.is_none(),
-        declarations: declarations.unwrap_or_default(),
+        declarations: with_wordings(declarations.unwrap_or_default()),
         junk: parser.junk,
     }
+}
+
+/// A line of more than two `#` is a rule across the page, and no wording.
+fn with_wordings(mut declarations: Vec<Declaration>) -> Vec<Declaration> {
+    let mut end = 0;
+    for Declaration { span, wording, .. } in &mut declarations {
+        let gap = span.source.text().get(end..span.range().start).unwrap_or_default();
+        // The first line may end the declaration before, and the last starts this one.
+        let lines = Vec::from_iter(gap.split('\n').skip(usize::from(end > 0)));
+        let words = |line: &&str| {
+            let text = line.trim().strip_prefix("##").filter(|it| !it.starts_with('#'))?;
+            Some(text.strip_prefix(' ').unwrap_or(text).to_owned())
+        };
+        let mut above = Vec::from_iter(lines.iter().rev().skip(1).map_while(words));
+        above.reverse();
+        *wording = Some(above.join("\n").trim_matches('\n').to_owned()).filter(|it| !it.is_empty());
+        end = span.range().start + span.text().trim_end().len();
+    }
+    declarations
 }
 
 /// Parses a text that is one condition, within the limits of a line of a spec.

@@ -100,13 +100,16 @@ impl Parser<'_> {
         let notation = match () {
             _ if has(pair, Rule::CHESS) => Notation::Chess,
             _ if has(pair, Rule::LIST) => Notation::List,
+            _ if has(pair, Rule::wordage) => Notation::Word,
             _ => Notation::Number,
         };
         let (name, indices) = match first(pair) {
             call if call.as_rule() == Rule::call => (first(&call), self.all_exprs_in(&call)),
             name => (name, Vec::new()),
         };
-        Reading { name: self.span(&name), indices, notation }
+        let word = |entry: Pair| (self.expr_in(&entry), self.worded(&child(&entry, Rule::worded)));
+        let words = children(pair, Rule::wordage).map(word).collect();
+        Reading { name: self.span(&name), indices, notation, words }
     }
 
     fn cases(&mut self, pair: &Pair) -> Cases {

@@ -54,6 +54,14 @@ impl Parser<'_> {
     }
 
     /// The text after an `=` in a table of spellings.
+    /// What follows the `=` of a word of the input.
+    pub fn worded(&mut self, pair: &Pair) -> Text {
+        let whole = self.span(pair);
+        let start = whole.range().end - pair.as_str()[1..].trim_start().len();
+        let span = whole.source.span(start..whole.range().end);
+        Text { value: decode(&whole.source, span.range(), self.findings).text().into(), span }
+    }
+
     fn spelt(&mut self, pair: &Pair) -> String {
         let text = pair.as_str()[1..].trim();
         if text

@@ -57,7 +57,7 @@ impl<'m> Draft<'m> {
     ) {
         let Puzzle { inputs, entries, .. } = &mut self.puzzle;
         match (notation, numbers) {
-            (Notation::Number, &[number]) if indices.is_empty() => {
+            (Notation::Number | Notation::Word, &[number]) if indices.is_empty() => {
                 inputs[input] = Some(Value::Number(number))
             }
             (Notation::Chess, &[row, col]) if indices.is_empty() => {

@@ -44,6 +44,21 @@ pub fn words<'a>(mut cursor: Cursor<'a>, count: usize, help: &str) -> Result<Cur
     Ok(cursor)
 }
 
+/// A line of just these letters, with no spaces.
+pub fn letters<'a>(mut cursor: Cursor<'a>, letters: &str) -> Result<Cursor<'a>> {
+    let line = line(&mut cursor)?;
+    if line != letters || line.contains(char::is_whitespace) {
+        let count = counted(letters.chars().filter(|it| !it.is_whitespace()).count(), "letter");
+        let error = loose(
+            &format!("this line should hold {count} and nothing else"),
+            &cursor.span(line),
+            "here",
+        );
+        return Err(error.help("the letters that a loop reads stand on one line, with no spaces"));
+    }
+    Ok(cursor)
+}
+
 /// It may be the one that parts the last grid from what follows.
 pub fn empty_line<'a>(mut cursor: Cursor<'a>, grid: Option<GridEnd<'a>>) -> Result<Cursor<'a>> {
     if let Some(grid) = grid.filter(|grid| after_grid(grid).offset() == cursor.offset()) {

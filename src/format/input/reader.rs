@@ -136,6 +136,11 @@ impl<'m> Reader<'m> {
                     let holds = self.draft.scope(condition)?.truth(condition)?;
                     self.steps(if holds { then } else { otherwise })?;
                 }
+                Step::For { slot, domain, body }
+                    if !self.is_in_line && self.draft.model.reads_letters(body) =>
+                {
+                    self.letters(*slot, domain, body)?
+                }
                 Step::For { slot, domain, body } => self.each(*slot, domain, body)?,
 
                 Step::Effect(effect) => self.build(effect)?,
@@ -155,6 +160,18 @@ impl<'m> Reader<'m> {
                 0 => exact::empty_line(start, self.last_grid.take())?,
                 count => exact::words(start, count, "all that a `line { }` reads is one line")?,
             };
+        }
+        Ok(())
+    }
+
+    /// A loop that reads a letter in each turn. They stand on one line, with no spaces.
+    fn letters(&mut self, slot: Slot, domain: &Domain, body: &'m [Step]) -> Result<()> {
+        let start = self.cursor;
+        self.is_in_line = true;
+        self.each(slot, domain, body)?;
+        self.is_in_line = false;
+        if self.warnings.strictness == Strictness::Exact && self.cursor.offset() > start.offset() {
+            self.cursor = exact::letters(start, self.cursor.since(&start).text())?;
         }
         Ok(())
     }

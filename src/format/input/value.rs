@@ -4,7 +4,7 @@ use std::num::{IntErrorKind, ParseIntError};
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::diagnostic::{Code, Diagnostic, Result, quoted};
+use crate::diagnostic::{Code, Diagnostic, Result, one_of, quoted};
 use crate::grid::{Cell, Geometry};
 use crate::model::{Datum, Notation, Value};
 
@@ -22,11 +22,15 @@ impl Reader<'_> {
         values.iter().try_for_each(|datum| self.datum(datum))?;
         if self.warnings.strictness == Strictness::Exact {
             let read = self.cursor;
-            let mut words = start.rest()[..read.offset() - start.offset()].split_whitespace();
+            let words = start.rest()[..read.offset() - start.offset()].split_whitespace();
             if !self.is_in_line {
                 self.cursor = exact::words(start, words.clone().count(), exact::ONE_LINE_EACH)?;
             }
-            words.try_for_each(|word| exact::plain_value(&start, word))?;
+            let model = self.draft.model;
+            let spellings =
+                || values.iter().filter_map(|it| model.words.get(&it.entry.input)).flatten();
+            let is_number = |word: &&str| !spellings().any(|it| word.starts_with(&it.1));
+            words.filter(is_number).try_for_each(|word| exact::plain_value(&start, word))?;
         }
         // A loop that keeps reading is bounded by the size of the input.
         self.draft.frame.rest();
@@ -57,10 +61,38 @@ impl Reader<'_> {
         Ok(if numbers == [0] { Vec::new() } else { numbers })
     }
 
+    /// The place in its table of the longest word that comes next.
+    fn spelt_value(&mut self, input: usize, name: &str) -> Result<Value> {
+        let words = &self.draft.model.words[&input];
+        let wanted = || format!("expected {}", one_of(words.iter().map(|it| quoted(&it.1))));
+        self.cursor.skip_space();
+        let rest = self.cursor.rest();
+        let fitting = words.iter().enumerate().filter(|(_, word)| rest.starts_with(&word.1));
+        let Some((place, (_, word))) = fitting.max_by_key(|(_, word)| word.1.len()) else {
+            return Err(match self.cursor.word() {
+                Some(found) => Diagnostic::error(
+                    Code::BadValue,
+                    format!("cannot read `{name}` from {}", quoted(found)),
+                )
+                .label(&self.cursor.span(found), wanted())
+                .help("write one of those words, with the same capitals"),
+                None => {
+                    Diagnostic::error(Code::MissingInput, format!("the input ends before `{name}`"))
+                        .label(&self.cursor.end(), wanted())
+                        .help("add it, or check the counts above it")
+                }
+            });
+        };
+        let text = self.cursor.take(word.len());
+        self.draft.places[input] = Some(self.cursor.span(text));
+        Ok(Value::Number(place as i64))
+    }
+
     fn value(&mut self, input: usize, name: &str, notation: Notation) -> Result<Value> {
         let wanted = match notation {
             Notation::Number => "expected a whole number",
             Notation::Chess => "expected a cell such as `e4`",
+            Notation::Word => return self.spelt_value(input, name),
             Notation::List => "expected a line of numbers, or `0` for none",
         };
         let word = self.cursor.word().ok_or_else(|| {

@@ -90,6 +90,12 @@ impl<'a, 'g> Composer<'a, 'g> {
                 let cell = old.unwrap_or_else(|| geometry.cell(self.rng.below(geometry.area())));
                 (vec![cell.row.into(), cell.col.into()], chess_name(cell, geometry))
             }
+            Notation::Word => {
+                let words = &self.generator.model.words[&input];
+                let old = old.map(|it| it[0]).filter(|it| (0..words.len() as i64).contains(it));
+                let place = old.unwrap_or_else(|| self.rng.below(words.len()) as i64);
+                (vec![place], words[place as usize].1.clone())
+            }
             Notation::List => {
                 let list = old.or(seen.cloned()).unwrap_or_else(|| vec![self.rng.within(1..=3)]);
                 let text = if list.is_empty() { "0".into() } else { list.iter().join(" ") };
@@ -181,11 +187,22 @@ impl<'a, 'g> Composer<'a, 'g> {
         legend: &Legend,
         seen: Option<&Grid>,
     ) -> Grid {
-        let Style { scale, is_varied, is_unplayed, .. } = self.style;
+        let Style { scale, shape, is_varied, is_unplayed, .. } = self.style;
         let Generator { model, samples, .. } = self.generator;
-        let is_wide = matches!(scale, Scale::Full | Scale::Extreme { .. });
-        let mut dealer =
-            Dealer { model, samples, legend, rng: self.rng, is_varied, is_wide, is_unplayed };
+        let is_wide = matches!(scale, Scale::Full | Scale::Largest { .. } | Scale::Extreme { .. });
+        // On a board like the sample, the sample's own walls are the better guide.
+        let shape = shape
+            .filter(|_| is_wide || seen.is_none_or(|it| geometry.area() >= 2 * it.squares.len()));
+        let mut dealer = Dealer {
+            model,
+            samples,
+            legend,
+            rng: self.rng,
+            shape,
+            is_varied,
+            is_wide,
+            is_unplayed,
+        };
         dealer.deal(layer, geometry, seen)
     }
 }

@@ -8,6 +8,7 @@ use crate::grid::{Dir, Geometry, Tile};
 use crate::model::{Layer, Model, Node, Read};
 use crate::sorting::{Order as _, Ordered};
 
+use super::Shape;
 use super::pieces::{self, Body};
 
 /// Without a sample, a family of numbers goes this far above its least.
@@ -18,6 +19,7 @@ pub struct Dealer<'a> {
     pub samples: &'a Samples,
     pub legend: &'a Legend<'a>,
     pub rng: &'a mut Rng,
+    pub shape: Option<Shape>,
     /// Whether each family may be far rarer or commoner than in the sample.
     pub is_varied: bool,
     /// Whether numbers come from the whole of their range.
@@ -169,6 +171,7 @@ impl Dealer<'_> {
             |lot: &Lot| lot.family.kind().is_some_and(|it| self.samples.answers.contains(it));
         lots.retain(|lot| Some(lot.family) != blank && !(self.is_unplayed && is_played(lot)));
         lots.order_by(|lot| (lot.family.kind().is_none(), lot.bodies.is_empty(), lot.values.len()));
+        self.shape.into_iter().for_each(|shape| self.lay_walls(shape, &mut lots, table));
         let last_tiles = lots.iter().rposition(|lot| lot.family.kind().is_some());
         let mut vacant = self.rng.shuffled(table.free.iter().copied());
         for (place, lot) in lots.iter().enumerate() {
@@ -188,6 +191,53 @@ impl Dealer<'_> {
                 let count = self.count(lot, lot.values.len(), table);
                 self.lay(lot, cells, count, table);
             }
+        }
+    }
+
+    /// Lays one family in a shape, and leaves few of the others, which would only block it. Of a family that covers
+    /// the board, the high values take the shape.
+    fn lay_walls(&mut self, shape: Shape, lots: &mut Vec<Lot>, table: &mut Table) {
+        let is_plain = |lot: &Lot| {
+            let is_singular =
+                lot.family.kind().is_some_and(|it| self.samples.singular.contains(it));
+            lot.bodies.is_empty() && !is_singular && !self.samples.regions.contains(&lot.family)
+        };
+        let is_scenery =
+            |lot: &Lot| lot.family.kind().is_some_and(|it| self.samples.scenery.contains(it));
+        let candidates = self.rng.shuffled(lots.iter().positions(is_plain));
+        let Some(place) =
+            candidates.into_iter().max_by_key(|&it| (is_scenery(&lots[it]), lots[it].values.len()))
+        else {
+            return;
+        };
+        let (geometry, lot) = (table.grid.geometry, lots.remove(place));
+        let walls = shape.walls(
+            geometry,
+            geometry.cell(table.free.first().copied().unwrap_or(0)),
+            self.rng,
+        );
+        let (mut cells, open): (Vec<_>, Vec<_>) =
+            self.rng.shuffled(table.free.iter().copied()).into_iter().partition(|&it| walls[it]);
+        let covers =
+            lot.values.len() >= table.old_area || lots.is_empty() && self.model.blank.is_none();
+        cells.extend(open.iter().filter(|_| covers));
+        let values = self
+            .members(&lot, cells.len(), table)
+            .into_iter()
+            .ordered_by(|&it| std::cmp::Reverse(it));
+        for (&index, value) in cells.iter().zip(values) {
+            let square = table.grid.squares[index].with(lot.family, value);
+            if self.legend.spell(&square, true).is_some() {
+                table.grid.squares[index] = square;
+            }
+        }
+        if lot.family.kind().is_some() {
+            table.free.retain(|&index| !covers && !walls[index]);
+        }
+        for lot in
+            lots.iter_mut().filter(|lot| lot.values.len() < table.old_area && lot.bodies.is_empty())
+        {
+            lot.values.truncate(self.rng.skewed(1..=lot.values.len() as i64) as usize);
         }
     }
 

@@ -6,6 +6,7 @@ pub mod dealing;
 mod lookahead;
 pub mod pieces;
 mod scale;
+mod shape;
 mod typesetting;
 
 use crate::diagnostic::{Code, Diagnostic, Result, Span, quoted};
@@ -17,6 +18,7 @@ use super::violation::{Repair, Violation};
 use super::{Generator, Obstacle, Rng};
 use lookahead::Ledger;
 pub use scale::Scale;
+pub use shape::Shape;
 use typesetting::Page;
 
 /// The most values and turns of loops in one input.
@@ -27,6 +29,8 @@ const MAX_WORK: usize = 5_000_000;
 pub struct Style<'g> {
     pub sample: Option<&'g Sketch>,
     pub scale: Scale,
+    /// How the walls are to lie, if not by chance.
+    pub shape: Option<Shape>,
     /// Whether proportions may stray far from the sample's.
     pub is_varied: bool,
     /// Whether the clues are yet to be chosen, so that the user's conditions on them must wait.
@@ -67,7 +71,7 @@ struct Composer<'a, 'g> {
 
 impl Style<'_> {
     pub fn of(scale: Scale) -> Self {
-        Self { sample: None, scale, is_varied: false, is_unplayed: false }
+        Self { sample: None, scale, shape: None, is_varied: false, is_unplayed: false }
     }
 }
 
@@ -163,9 +167,13 @@ impl<'a, 'g> Composer<'a, 'g> {
             }
             Step::For { slot, domain, body } => {
                 let members = self.draft.scope(domain)?.collection(domain)?;
+                let is_word = self.generator.model.reads_letters(body) && self.page.open_word();
                 for member in members.iter(self.draft.puzzle.geometry()).take(MAX_WORK) {
                     self.draft.frame.bind_member(*slot, &members, member);
                     self.steps(body)?;
+                }
+                if is_word {
+                    self.page.close_word();
                 }
             }
             Step::Effect(effect) => self.draft.build(effect)?,

@@ -20,6 +20,12 @@ pub enum Scale {
     Usual { growth: i64 },
     /// Sizes at most so far above the least.
     Small { most: i64 },
+    /// One case, with sizes at most so far above the least.
+    Modest { most: i64 },
+    /// Every number at its least.
+    Least,
+    /// One case, with each size at its bound, or at `most` if that is less.
+    Largest { most: i64 },
     /// Up to the stated bounds, and often at them.
     Full,
     /// With this number of the input at one end of its range.
@@ -39,7 +45,13 @@ impl Scale {
                 _ => rng.skewed(low..=high),
             },
             (Role::Cases, Self::Same) => seen.unwrap_or(low),
-            (Role::Cases, _) => low,
+            (Role::Cases, _) | (_, Self::Least) => low,
+            (Role::Size, Self::Modest { most }) => {
+                rng.within(near(most)).min(rng.within(near(most))).max(rng.within(near(SMALL)))
+            }
+            (Role::Size, Self::Largest { most }) if interval.is_bounded => high.min(most),
+            (Role::Parameter, Self::Largest { .. }) if interval.is_bounded && rng.one_in(2) => high,
+            (Role::Parameter, Self::Modest { .. }) if interval.is_bounded => rng.skewed(low..=high),
             (Role::Size, Self::Small { most }) => rng.within(near(most)),
             (Role::Size, Self::Extreme { end: End::Low, .. }) if interval.is_bounded => {
                 rng.within(near(SMALL))
@@ -56,11 +68,17 @@ impl Scale {
             (Role::Parameter, Self::Same | Self::Usual { growth: 0 }) if let Some(seen) = seen => {
                 seen
             }
-            (_, Self::Small { .. }) if interval.is_bounded && rng.one_in(2) => {
+            (_, Self::Small { .. } | Self::Modest { .. })
+                if interval.is_bounded && rng.one_in(2) =>
+            {
                 rng.within(near(2 * SMALL))
             }
             _ if interval.is_bounded => rng.within(low..=high),
-            (Role::Parameter, Self::Full | Self::Extreme { .. }) if let Some(seen) = seen => seen,
+            (Role::Parameter, Self::Full | Self::Largest { .. } | Self::Extreme { .. })
+                if let Some(seen) = seen =>
+            {
+                seen
+            }
             (_, _) => match seen {
                 Some(seen) if rng.one_in(2) => seen,
                 _ => rng.within(low..=seen.unwrap_or(2 * SMALL).max(low + 1)),

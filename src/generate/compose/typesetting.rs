@@ -8,6 +8,8 @@ pub struct Page {
     pub text: String,
     /// Within `line { }`: where that began.
     line_start: Option<usize>,
+    /// Whether that line is one word, of letters that a loop reads.
+    is_in_word: bool,
     /// Whether an empty line must end the last grid, if anything follows it.
     owes_gap: bool,
 }
@@ -16,7 +18,7 @@ impl Page {
     /// Writes what is a line by itself, unless it is within `line { }`.
     pub fn line(&mut self, line: &str) {
         self.pay_gap();
-        if self.line_start.is_some_and(|start| start < self.text.len()) {
+        if !self.is_in_word && self.line_start.is_some_and(|start| start < self.text.len()) {
             self.text.push(' ');
         }
         self.text += line;
@@ -30,6 +32,22 @@ impl Page {
     pub fn close_line(&mut self) {
         (self.line_start, self.owes_gap) = (None, false);
         self.text.push('\n');
+    }
+
+    /// Returns whether it could, which within `line { }` it cannot.
+    pub fn open_word(&mut self) -> bool {
+        self.is_in_word = self.line_start.is_none();
+        if self.is_in_word {
+            self.open_line();
+        }
+        self.is_in_word
+    }
+
+    /// A word of no letters takes no line.
+    pub fn close_word(&mut self) {
+        let has_letters = self.line_start.take().is_some_and(|start| start < self.text.len());
+        self.text.extend(has_letters.then_some('\n'));
+        self.is_in_word = false;
     }
 
     fn pay_gap(&mut self) {

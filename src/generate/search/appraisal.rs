@@ -57,6 +57,9 @@ impl Allowance {
 pub struct Finding {
     pub is_solvable: Option<bool>,
     pub plan: Option<Record>,
+    /// Unless it is undecided, or taken on trust; and the positions that were looked at.
+    pub verdict: Option<Arc<Verdict>>,
+    pub positions: u64,
     /// With whether there may be more.
     solutions: Option<(usize, bool)>,
     pub steps: u64,
@@ -85,7 +88,7 @@ pub struct Rank {
     pub gap: u64,
     /// How far the goals are from holding at the start, where there is no plan to go by.
     pub remoteness: u64,
-    /// The length of the plans, negated, if the hardest is wanted.
+    /// If the hardest is wanted: the length of the plans or the positions of the proofs, negated.
     pub ease: i64,
 }
 
@@ -107,13 +110,14 @@ impl Demands {
             conditions.push((Expr::new(Condition::Equal { left, right }, span), "`unique`".into()));
         }
         let uses = |slot: Slot| conditions.iter().any(|it| it.0.uses(slot));
-        let needs_length = order.is_hardest || model.metrics.iter().any(|it| uses(it.slot));
+        let needs_length = order.needs_length || model.metrics.iter().any(|it| uses(it.slot));
         let counted = conditions.iter().filter(|it| it.0.uses(query.solutions));
         let most_solutions = counted.map(|it| enough(&it.0, query.solutions)).max();
         let is_by_length = model.has_uniform_cost() && !model.ranking.is_elaborate();
         let most_moves =
             conditions.iter().filter_map(|it| most_moves(&it.0)).min().filter(|_| is_by_length);
-        let needs_verdict = needs_length || order.needs_answer || uses(query.solvable);
+        let needs_verdict =
+            needs_length || order.is_hardest || order.needs_answer || uses(query.solvable);
         Self {
             needs_verdict,
             needs_answer: order.needs_answer,
@@ -227,7 +231,9 @@ impl<'g> Worker<'g> {
         let sum =
             |part: fn(&Finding) -> u64| findings.iter().map(part).fold(0, u64::saturating_add);
         let length = if demands.is_hardest {
-            sum(|it| it.plan.as_ref().map_or(0, |it| it.length))
+            sum(|it| {
+                it.plan.as_ref().map_or(if it.gap == 0 { it.positions } else { 0 }, |it| it.length)
+            })
         } else {
             0
         };
@@ -334,15 +340,17 @@ impl<'g> Worker<'g> {
         let search = self.generator.search.as_ref().filter(|_| is_searched);
         let solution = search.unwrap_or(self.generator.portfolio).solve_task(&task);
         self.steps += task.steps();
-        let Solution { verdict, solver, .. } = solution?;
-        match verdict {
+        let Solution { verdict, solver, positions } = solution?;
+        match &verdict {
             Verdict::Solved(plan) => {
-                (finding.is_solvable, finding.plan) = (Some(true), Some(plan.record));
+                (finding.is_solvable, finding.plan) = (Some(true), Some(plan.record.clone()));
                 finding.was_searched = solver == SEARCH;
             }
             Verdict::Impossible(_) => finding.is_solvable = shallow.is_none().then_some(false),
             Verdict::Undecided(_) => (finding.is_solvable, finding.is_out_of_steps) = (None, true),
         }
+        (finding.verdict, finding.positions) =
+            (finding.is_solvable.map(|_| verdict.into()), positions);
         Ok(finding)
     }
 }

@@ -18,6 +18,8 @@ use super::effort::{RetreatShare, SolvingEffort};
 /// it, so it ends sooner.
 const PATIENCE: usize = 250;
 const BLIND_PATIENCE: usize = 40;
+/// A climb towards a long plan begins from the best of so many starts.
+const FIRST_STARTS: usize = 4;
 /// Without such a plan, one candidate in so many is a new start, since that is as likely to have one as a neighbour is.
 const RESTART_ODDS: usize = 4;
 /// A worse candidate is kept one time in so many for each unit that it loses, and never if it loses more units than
@@ -63,7 +65,7 @@ impl<'g> Climber<'g> {
             current: None,
             best: None,
             climb: Climb::default(),
-            effort: SolvingEffort::default(),
+            effort: SolvingEffort::new(order.allowance),
             retreats: RetreatShare::default(),
             starts: 0,
             candidates: 0,
@@ -99,7 +101,10 @@ impl<'g> Climber<'g> {
             let kept = parent.filter(|_| !self.draws_restart());
             return self.restart(kept.as_ref(), false);
         }
-        let restarts = self.worker.generator.is_planted() || !has_plan && self.draws_restart();
+        let is_early =
+            (self.demands.needs_length || self.order.is_hardest) && self.starts < FIRST_STARTS;
+        let restarts =
+            is_early || self.worker.generator.is_planted() || !has_plan && self.draws_restart();
         let tried = match &parent {
             Some(parent) if !restarts && !parent.puzzles.is_empty() => self.neighbour(parent),
             _ => self.restart(parent.as_ref(), self.demands.needs_length),

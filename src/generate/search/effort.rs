@@ -21,6 +21,7 @@ const CHEAP_RETREAT: u64 = 16;
 /// What solving a candidate may take, which grows while candidates run out of steps.
 #[derive(Default)]
 pub struct SolvingEffort {
+    least: u64,
     /// How many in a row have run out, and whether several ever have.
     undecided: u32,
     pub has_run_out: bool,
@@ -42,6 +43,10 @@ struct Spent {
 impl SolvingEffort {
     pub const UTMOST: Allowance = Allowance::of(LAST_ALLOWANCE);
 
+    pub fn new(least: u64) -> Self {
+        Self { least, ..Self::default() }
+    }
+
     pub fn note(&mut self, candidate: &Candidate) {
         let has_run_out = candidate.findings.iter().any(|it| it.is_out_of_steps);
         self.undecided = if has_run_out { self.undecided + 1 } else { 0 };
@@ -62,7 +67,7 @@ impl SolvingEffort {
         let doublings = self.undecided / UNDECIDED_RUN
             + if demands.needs_length { 0 } else { PATIENT_DOUBLINGS };
         let most = LAST_ALLOWANCE.max(first << PATIENT_DOUBLINGS);
-        let steps = (first << doublings.min(MOST_DOUBLINGS)).max(earned).min(most);
+        let steps = (first << doublings.min(MOST_DOUBLINGS)).max(earned).min(most).max(self.least);
         Allowance { steps, is_shallow: self.has_run_out, presumed: None }
     }
 }

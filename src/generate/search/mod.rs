@@ -20,10 +20,10 @@ use crate::solve::side_by_side;
 use crate::sorting::Ordered;
 
 use super::brush::Freedom;
-use super::compose::Scale;
+use super::compose::{Scale, Shape};
 use super::{Generator, Rng, Worker};
-pub use appraisal::{Allowance, Candidate, Demands};
-use climber::Climber;
+pub use appraisal::{Allowance, Candidate, Demands, Finding};
+pub use climber::Climber;
 
 const CLIMBERS: usize = 4;
 /// The steps of each climber in a round.
@@ -32,7 +32,7 @@ const ROUND: u64 = 20_000_000;
 pub const BUDGET: u64 = 3_000_000_000;
 /// The candidates for the hardest input, unless the user says.
 const EFFORT: usize = 3_000;
-/// The search ends once so many candidates have all broken conditions that need no solving.
+/// Unless the user gives the effort, the search ends once so many candidates have all broken conditions that need no solving.
 const HOPELESS: usize = 400;
 
 /// The last climber joins the first once it has had so many candidates without progress.
@@ -42,12 +42,18 @@ const STALE_CLIMB: usize = 100;
 #[derive(Clone)]
 pub struct Order {
     pub scale: Scale,
+    pub shape: Option<Shape>,
     /// Whether proportions may stray from the start.
     pub is_varied: bool,
     pub is_solvable: Option<bool>,
     /// Whether the solver must be able to answer it.
     pub needs_answer: bool,
+    /// Whether to climb towards a long plan or, without one, a wide search.
     pub is_hardest: bool,
+    /// Whether its plan must be a cheapest one, so that its length means something.
+    pub needs_length: bool,
+    /// The steps that solving a case may take in any event.
+    pub allowance: u64,
     /// The most candidates. If it is given, there is no limit on steps.
     pub effort: Option<usize>,
     pub budget: u64,
@@ -61,6 +67,8 @@ pub struct GeneratedInput {
     pub text: String,
     pub sketch: Sketch,
     pub puzzles: Vec<Puzzle>,
+    /// What solving has shown of each case.
+    pub findings: Vec<Finding>,
     /// The conditions that it breaks, by name. Only a search that is cancelled gives such an input.
     pub unmet: Vec<String>,
     /// Whether walls had to move, though they were to stay.
@@ -97,7 +105,7 @@ impl Order {
     pub fn hardest(self) -> Self {
         let scale =
             if self.scale == Scale::Same { Scale::Same } else { Scale::Usual { growth: 0 } };
-        Self { is_hardest: true, scale, ..self }
+        Self { is_hardest: true, needs_length: true, scale, ..self }
     }
 }
 
@@ -115,6 +123,9 @@ impl Generator<'_> {
             is_solvable: None,
             needs_answer: false,
             is_hardest: false,
+            needs_length: false,
+            allowance: 0,
+            shape: None,
             effort: None,
             budget: BUDGET,
             excluded: FxHashSet::default(),
@@ -143,7 +154,11 @@ impl Generator<'_> {
             let status = status(&climbers, best.map(|it| it.0).filter(|_| demands.needs_length));
             let steps: u64 = climbers.iter().map(|it| it.worker.steps).sum();
             let is_spent = status.candidates
-                >= if best.is_some() { effort } else { effort.min(HOPELESS) }
+                >= if best.is_some() || order.effort.is_some() {
+                    effort
+                } else {
+                    effort.min(HOPELESS)
+                }
                 || steps >= order.budget && order.effort.is_none();
             match best {
                 Some((best, _))
@@ -207,6 +222,7 @@ impl Generator<'_> {
                 .is_some_and(|like| like.contains(&true) && like != scenery(sketch)),
             sketch: sketch.clone(),
             puzzles: candidate.puzzles.clone(),
+            findings: candidate.findings.clone(),
             unmet: candidate.obstacle().0,
         }
     }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::format::{Sheet, Sketch};
 use crate::generate::Obstacle;
 use crate::generate::brush::Freedom;
-use crate::generate::compose::{Composition, Scale};
+use crate::generate::compose::{Composition, Scale, Shape};
 
 use super::appraisal::{Candidate, Finding};
 use super::climber::Climber;
@@ -52,6 +52,9 @@ impl<'g> Climber<'g> {
         self.style.sample = if is_other { rng.pick(sketches) } else { sketches.first() };
         self.style.is_varied =
             is_free && !generator.is_planted() && rng.one_in(EXCEPTION_ODDS) == is_lengthening;
+        let may_wind = self.demands.needs_length && is_free && self.starts % 2 == 1;
+        self.style.shape =
+            self.order.shape.or_else(|| rng.pick(&Shape::WINDING).copied().filter(|_| may_wind));
         let growth = rng.skewed(0..=(self.starts / STARTS_PER_GROWTH) as i64);
         self.style.scale = match self.order.scale {
             Scale::Usual { .. } if !self.order.is_hardest || self.best.is_none() => {

@@ -15,13 +15,14 @@ impl<'a> Lowerer<'a> {
     pub fn declare_inputs(&mut self) {
         Statement::walk(self.input_block(), &mut |statement| match &statement.form {
             StatementForm::Read(readings) => {
-                for ast::Reading { name, indices, notation } in readings {
+                for ast::Reading { name, indices, notation, words } in readings {
                     let shape = (*notation, indices.len());
                     let known = self.globals.get(name.text()).map(|global| global.0);
                     if !matches!(known, Some(Global::Input(_, a, b)) if (a, b) == shape) {
                         let input = self.model.inputs.len();
                         self.declare(name, Global::Input(input, shape.0, shape.1));
                         self.model.inputs.push(name.clone());
+                        self.word_tables.extend((!words.is_empty()).then_some((input, &words[..])));
                     }
                 }
             }
@@ -110,6 +111,9 @@ impl<'a> Lowerer<'a> {
         let &(Global::Input(input, ..), _) = self.globals.get(reading.name.text())? else {
             return None;
         };
+        if reading.notation == Notation::Word {
+            self.expect_same_words(input, reading);
+        }
         Some(Datum { entry: Entry { input, indices }, notation: reading.notation })
     }
 
@@ -136,6 +140,8 @@ impl<'a> Lowerer<'a> {
             (Notation::Chess, _) => {
                 Expr::new(OneCell::At { row: number(0), col: number(1) }, span).into()
             }
+            (Notation::Word, 0) => self.word_value(input, Expr::new(Number::Input(input), span)),
+            (Notation::Word, _) => self.word_value(input, number(0)),
             (Notation::List, _) => Expr::new(List::Entry(entry), span).into(),
         }
     }

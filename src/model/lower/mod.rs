@@ -26,6 +26,7 @@ mod report;
 mod runs;
 mod tiles;
 mod unknown;
+mod words;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -77,6 +78,8 @@ struct Lowerer<'a> {
     depth: u32,
     /// What a `move` in the effects at hand may trigger.
     triggers: Vec<(usize, Expr<Cells>)>,
+    /// By input: the words that have yet to be lowered.
+    word_tables: FxHashMap<usize, &'a [(ast::Expr, ast::Text)]>,
     /// The sums over cases in the `require` at hand, where those are allowed.
     totals: Option<Vec<(usize, Expr<Number>)>>,
 }
@@ -117,6 +120,7 @@ pub fn lower(
         work: 0,
         depth: 0,
         triggers: Vec::new(),
+        word_tables: FxHashMap::default(),
         totals: None,
     };
     lowerer.declare_globals();
@@ -153,6 +157,11 @@ impl<'a> Lowerer<'a> {
     }
 
     fn declaration(&mut self, declaration: &'a Declaration) {
+        self.model.wordings.extend(declaration.wording.iter().map(|text| Wording {
+            keyword: declaration.keyword.value.clone(),
+            span: declaration.span.clone(),
+            text: text.clone(),
+        }));
         match (&declaration.item, &declaration.name) {
             (Item::Title(title), _) => self.model.title = Some(title.value.clone()),
             (Item::Board { rows, cols, wrapping }, _) => {
@@ -165,11 +174,11 @@ impl<'a> Lowerer<'a> {
                 self.model.vars.push(Var { name: name.clone(), range, start });
             }
             (Item::Goal(goal), _) => {
-                let goal = self.outcome(goal);
+                let goal = self.outcome(goal, declaration);
                 self.model.goals.push(goal);
             }
             (Item::Never(never) | Item::Lose(never), _) => {
-                let never = self.outcome(never);
+                let never = self.outcome(never, declaration);
                 self.model
                     .losses
                     .extend(matches!(declaration.item, Item::Lose(_)).then(|| never.span.clone()));
@@ -184,11 +193,12 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn outcome(&mut self, ast::Outcome { words, condition }: &'a ast::Outcome) -> Expr<Condition> {
-        let condition = self.typed(condition);
-        self.model
-            .captions
-            .extend(words.iter().map(|words| (condition.span.clone(), words.value.clone())));
+    fn outcome(&mut self, outcome: &'a ast::Outcome, declaration: &Declaration) -> Expr<Condition> {
+        let condition = self.typed(&outcome.condition);
+        let wording =
+            declaration.wording.as_ref().map(|it| it.trim_end_matches('.').replace('\n', " "));
+        let caption = outcome.words.as_ref().map(|it| it.value.clone()).or(wording);
+        self.model.captions.extend(caption.map(|it| (condition.span.clone(), it)));
         condition
     }
 

@@ -80,7 +80,11 @@ impl<'a> Lowerer<'a> {
             let captures = Effect::any(&effects, |effect| effect.triggers().is_some());
             let own_effects = effects.len();
             lowerer.applying_to = Some(header.name.clone());
-            effects.extend(lowerer.react(captures));
+            let mut reactions = Vec::new();
+            for (name, own) in lowerer.react(captures) {
+                reactions.push((name, effects.len()..effects.len() + own.len()));
+                effects.extend(own);
+            }
             let ties = lowerer.ties();
             let template = lowerer.move_template(header.name, header.form, &parameters);
             lowerer.applying_to = None;
@@ -94,6 +98,7 @@ impl<'a> Lowerer<'a> {
                 once: header.once,
                 effects,
                 own_effects,
+                reactions,
                 ties,
                 template,
                 span: span.clone(),

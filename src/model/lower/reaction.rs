@@ -22,18 +22,26 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The reactions to the action whose parameters are in scope. They trigger no others.
-    pub fn react(&mut self, can_capture: bool) -> Vec<Effect> {
+    pub fn react(&mut self, can_capture: bool) -> Vec<(Span, Vec<Effect>)> {
         let triggers = std::mem::take(&mut self.triggers);
         let mut effects = Vec::new();
-        for (reaction, Reaction { captures, body, .. }) in
+        for (reaction, Reaction { name, captures, body, .. }) in
             self.reactions.clone().into_iter().enumerate()
         {
             match captures {
-                None => effects.extend(self.effects(body)),
+                None => effects.push((name.clone(), self.effects(body))),
                 Some(set) if can_capture => effects.push(self.scoped(|lowerer| {
                     let to = lowerer.bind("to", Type::Cell, &set.span);
                     let captured = lowerer.bind("captured", Type::Tile, &set.span);
-                    Effect::OnCapture { reaction, to, captured, body: lowerer.effects(body) }
+                    (
+                        name.clone(),
+                        vec![Effect::OnCapture {
+                            reaction,
+                            to,
+                            captured,
+                            body: lowerer.effects(body),
+                        }],
+                    )
                 })),
                 Some(_) => {}
             }

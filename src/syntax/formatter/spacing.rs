@@ -76,7 +76,7 @@ fn within_line(last: &Item, next: &Item) -> Gap {
         (_, COMMENT, _) => Gap::Spaces(BEFORE_COMMENT),
         _ if next.is_first && last.rule != LBRACE => Gap::Semicolon,
         (OPEN | DOT | DOTS | NEGATE | TILDE, ..)
-        | (_, CLOSE | COMMA | COLON | DOT | DOTS, _)
+        | (_, CLOSE | COMMA | COLON | DOT | DOTS | worded, _)
         | (_, OPEN, call | definition | action)
         | (_, STAR | PLUS, item) => Gap::Spaces(0),
         _ => Gap::Spaces(1),

@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 
-use crate::model::{Carry, Cells, Effect, Expr, Shift};
+use crate::model::{Arithmetic, Carry, Cells, Effect, Expr, Number, Shift};
 
 use super::formula::as_written;
 use super::outline::Outline;
+use super::pattern::Line;
 use super::phrase::Phrases;
 
 impl Phrases<'_> {
@@ -59,7 +60,17 @@ impl Phrases<'_> {
             }
             Effect::Assign { var, value } => {
                 let name = self.model.vars[*var].name.text();
-                outline.say(format!("Set `{name}` to {}.", self.value(value)));
+                outline.say(match value.form() {
+                    Number::Binary {
+                        operator: way @ (Arithmetic::Add | Arithmetic::Subtract),
+                        left,
+                        right,
+                    } if *left.form() == Number::Var(*var) => {
+                        let verb = if *way == Arithmetic::Add { "Increase" } else { "Decrease" };
+                        format!("{verb} `{name}` by {}.", self.value(right))
+                    }
+                    _ => format!("Set `{name}` to {}.", self.value(value)),
+                });
             }
             Effect::Restore { grid, .. } => {
                 outline.say(format!("Set the board to `{}`.", self.model.grids[*grid].name.text()));
@@ -85,6 +96,15 @@ impl Phrases<'_> {
             Effect::For { slot, domain, body } => {
                 let (name, members) = (self.local(*slot), self.member(domain));
                 outline.nest(format!("For each {name} ({members}):"), self.effects(body));
+            }
+            Effect::Pass(pass) if self.is_for_contestant() => {
+                let line = Line::of(&pass.pattern.span);
+                let terms =
+                    line.terms.as_ref().map(|it| format!(", {}", it.text())).unwrap_or_default();
+                outline.say(format!(
+                    "Wherever {}{terms}.",
+                    line.in_words(&self.member(&pass.pattern.along))
+                ));
             }
             Effect::Pass(pass) => {
                 let (pattern, dirs) =

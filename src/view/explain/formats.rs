@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::model::{
-    Cases, Datum, GridStyle, Layer, Model, Notation, Segment, Spelling, Step, Template, View,
+    Cases, Datum, GridStyle, Layer, Model, Notation, Segment, Spelling, Step, Template, Value, View,
 };
 
 use super::formula::as_written;
@@ -25,11 +25,7 @@ fn input_step(words: &Phrases, step: &Step, is_in_line: bool, outline: &mut Outl
     match step {
         Step::Read(values) => {
             let value = |Datum { entry, notation }: &Datum| {
-                let kind = match notation {
-                    Notation::Number => "",
-                    Notation::Chess => " (a cell such as e4)",
-                    Notation::List => " (numbers to the end of the line, or 0 for none)",
-                };
+                let kind = notation_words(model, entry.input, *notation);
                 format!("`{}`{kind}", words.entry(entry))
             };
             let lead = if is_in_line { "Next," } else { "A line with" };
@@ -60,6 +56,13 @@ fn input_step(words: &Phrases, step: &Step, is_in_line: bool, outline: &mut Outl
                 outline.nest("Otherwise:", input(words, otherwise));
             }
         }
+        Step::For { slot, domain, body } if !is_in_line && model.reads_letters(body) => {
+            let (name, members) = (words.local(*slot), words.member(domain));
+            outline.nest(
+                format!("One line without spaces, with for each {name} ({members}):"),
+                steps(words, body, true),
+            );
+        }
         Step::For { slot, domain, body } => {
             let name = words.local(*slot);
             let members = words.member(domain);
@@ -68,6 +71,23 @@ fn input_step(words: &Phrases, step: &Step, is_in_line: bool, outline: &mut Outl
 
         Step::Effect(effect) => words.effect(effect, outline),
     }
+}
+
+/// How a value is written, in brackets, unless it is a plain number.
+pub fn notation_words(model: &Model, input: usize, notation: Notation) -> String {
+    match notation {
+        Notation::Number => String::new(),
+        Notation::Chess => " (a cell such as e4)".into(),
+        Notation::List => " (numbers to the end of the line, or 0 for none)".into(),
+        Notation::Word => format!(" ({})", spellings(model, &model.words[&input])),
+    }
+}
+
+pub fn spellings(model: &Model, table: &[(Value, String)]) -> String {
+    table
+        .iter()
+        .map(|(value, word)| format!("`{word}` for {}", model.value_name(*value)))
+        .join(", ")
 }
 
 fn grid_format(model: &Model, layer: Layer, style: GridStyle) -> String {

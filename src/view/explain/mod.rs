@@ -11,6 +11,7 @@ mod formula;
 mod mechanism;
 mod moves;
 mod outline;
+mod pattern;
 mod phrase;
 mod rules;
 mod sample;
@@ -26,4 +27,4 @@ pub use rules::rules;
 pub use sample::Sample;
 pub use solvers::{survey, verdict};
 #[cfg(feature = "cli")]
-pub use statement::statement;
+pub use statement::{Sample as StatementSample, Statement};

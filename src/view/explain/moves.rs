@@ -9,31 +9,56 @@ use crate::model::{
 use super::diagram::diagram;
 use super::formula::as_written;
 use super::outline::Outline;
+use super::pattern::Line;
 use super::phrase::Phrases;
 
 /// Each declaration of a move. Pieces are drawn with the input values of `puzzle`.
-pub fn moves(puzzle: &Puzzle) -> Outline {
-    let (model, mut outline) = (&puzzle.model, Outline::default());
+pub fn moves(words: &Phrases, puzzle: &Puzzle) -> Outline {
+    let (model, mut outline) = (words.model, Outline::default());
     let ids: Vec<_> = model.action_ids().collect();
     let mut told: Vec<(Outline, &str)> = Vec::new();
     for lines in ids.chunk_by(|&a, &b| model.action(a).name == model.action(b).name) {
         let first = model.action(lines[0]);
-        let mut inner = Outline::default();
-        lines.iter().for_each(|&id| inner.append(line(puzzle, id)));
-        if first.once.is_some() {
-            inner.say("A plan may not make the same choice twice.");
-        }
-        let reactions = &first.effects[first.own_effects..];
-        let sequel = || Phrases::new(model).effects(reactions);
-        match told.iter().find(|earlier| earlier.0 == sequel()) {
-            _ if reactions.is_empty() => {}
+        let wording = model.wording_at(&first.name);
+        let mut inner = words.told(wording, || declaration(words, puzzle, lines));
+        let sequel = reactions(words, first);
+        match told.iter().find(|earlier| earlier.0 == sequel) {
+            _ if sequel.is_empty() => {}
             Some((_, name)) => inner.say(format!("Then as after {name}.")),
             None => {
-                inner.nest("Then:", sequel());
-                told.push((sequel(), first.name.text()));
+                inner.nest("Then:", reactions(words, first));
+                told.push((sequel, first.name.text()));
             }
         }
-        outline.nest(first.name.text(), inner);
+        match wording.filter(|_| words.is_for_contestant()) {
+            Some(_) => outline.append(inner),
+            None => outline.nest(first.name.text(), inner),
+        }
+    }
+    model
+        .wordings_of("reaction")
+        .filter(|_| words.is_for_contestant())
+        .for_each(|it| outline.tell(it));
+    outline
+}
+
+fn declaration(words: &Phrases, puzzle: &Puzzle, lines: &[ActionId]) -> Outline {
+    let mut outline = Outline::default();
+    lines.iter().for_each(|&id| outline.append(line(words, puzzle, id)));
+    if words.model.action(lines[0]).once.is_some() {
+        outline.say("A plan may not make the same choice twice.");
+    }
+    outline
+}
+
+/// A contestant is told those that have the author's words just once, after all the moves.
+fn reactions(words: &Phrases, action: &Action) -> Outline {
+    let mut outline = Outline::default();
+    for (name, places) in &action.reactions {
+        let wording = words.model.wording_at(name);
+        if wording.is_none() || !words.is_for_contestant() {
+            outline.append(words.told(wording, || words.effects(&action.effects[places.clone()])));
+        }
     }
     outline
 }
@@ -41,19 +66,26 @@ pub fn moves(puzzle: &Puzzle) -> Outline {
 /// The lines of one piece or action, without their reactions.
 pub fn moves_of(puzzle: &Puzzle, name: &str) -> String {
     let own = puzzle.model.action_ids().filter(|&id| puzzle.model.action(id).name.text() == name);
-    own.map(|id| line(puzzle, id).to_string()).collect()
+    own.map(|id| line(&Phrases::new(&puzzle.model), puzzle, id).to_string()).collect()
 }
 
-fn line(puzzle: &Puzzle, id: ActionId) -> Outline {
+fn line(words: &Phrases, puzzle: &Puzzle, id: ActionId) -> Outline {
     let action = puzzle.model.action(id);
-    let words = Phrases::new(&puzzle.model);
     let mut outline = Outline::default();
     match (action.form, action.parameters.as_slice()) {
         (Form::Piece, [from, dir, _])
             if let Some((movers, landings)) = from.domain.cells().zip(action.landings()) =>
         {
-            outline.say(movement(&words, movers, &dir.domain, landings));
-            outline.append(leaving(&words, action));
+            outline.say(movement(words, movers, &dir.domain, landings));
+            outline.append(leaving(words, action));
+        }
+        (Form::Rewrite, [_, dir, _]) if words.is_for_contestant() => {
+            outline.say(format!(
+                "Choose a place where {}.",
+                Line::of(&action.span)
+                    .in_words(&words.member(&dir.domain))
+                    .replace(", they come", ". They come")
+            ));
         }
         (Form::Rewrite, [_, dir, _]) => {
             let pattern = as_written(&action.span);
@@ -68,8 +100,9 @@ fn line(puzzle: &Puzzle, id: ActionId) -> Outline {
             ));
         }),
     }
-    outline.append(terms(&words, action));
+    outline.append(terms(words, action));
     match action.form {
+        Form::Piece if words.is_for_contestant() => {}
         Form::Piece => diagram(puzzle, id).iter().for_each(|picture| outline.show(picture)),
         Form::General if action.own_effects == 0 => outline.say("It changes nothing by itself."),
         Form::General => outline.append(words.effects(&action.effects[..action.own_effects])),
@@ -114,19 +147,20 @@ fn leaving(words: &Phrases, action: &Action) -> Outline {
 fn terms(words: &Phrases, action: &Action) -> Outline {
     let mut outline = Outline::default();
     for condition in action.guard.conjuncts() {
-        if !in_pattern(condition, action) {
+        if !in_pattern(words, condition, action) {
             outline.say(format!("Only if {}.", words.claim(condition, true)));
         }
     }
-    if action.cost.constant() != Some(1) && !in_pattern(&action.cost, action) {
+    if action.cost.constant() != Some(1) && !in_pattern(words, &action.cost, action) {
         outline.say(format!("It costs {}.", words.value(&action.cost)));
     }
     outline
 }
 
-fn in_pattern(expr: &impl Node, action: &Action) -> bool {
+fn in_pattern(words: &Phrases, expr: &impl Node, action: &Action) -> bool {
     let covers = |line: &Span| {
         line.source == expr.span().source && line.range().contains(&expr.span().range().start)
     };
-    action.form == Form::Rewrite && covers(&action.span)
+    let terms = || Line::of(&action.span).terms.filter(|_| words.is_for_contestant());
+    action.form == Form::Rewrite && covers(&action.span) && !terms().is_some_and(|it| covers(&it))
 }

@@ -1,5 +1,7 @@
 use std::fmt;
 
+use unicode_width::UnicodeWidthChar;
+
 use crate::view::text::wrap;
 
 const WIDTH: usize = 92;
@@ -16,6 +18,12 @@ pub struct Line {
 }
 
 impl Outline {
+    pub fn of(sentence: impl Into<String>) -> Self {
+        let mut outline = Self::default();
+        outline.say(sentence);
+        outline
+    }
+
     pub fn lines(&self) -> &[Line] {
         &self.0
     }
@@ -23,6 +31,22 @@ impl Outline {
     /// Adds prose, which is wrapped.
     pub fn say(&mut self, text: impl Into<String>) {
         self.0.push(Line { depth: 0, text: text.into(), is_prose: true });
+    }
+
+    /// Adds an author's text. An empty line ends a paragraph, and indented lines keep their shape.
+    pub fn tell(&mut self, text: &str) {
+        let lines = Vec::from_iter(text.lines());
+        for lines in lines.chunk_by(|a, b| [a, b].iter().all(|it| it.starts_with(|c| c != ' '))) {
+            match lines {
+                [""] => {}
+                [line] if line.starts_with(' ') => self.show(line),
+                _ => self.say(lines.iter().fold(String::new(), |text, line| joined(text, line))),
+            }
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// Adds lines that keep their shape.
@@ -59,4 +83,16 @@ impl fmt::Display for Outline {
         }
         Ok(())
     }
+}
+
+/// Scripts with wide letters put no space between words, and so none where a line was broken.
+fn joined(text: String, line: &str) -> String {
+    let is_wide = |letter: Option<char>| letter.is_none_or(|it| it.width() == Some(2));
+    let space =
+        if text.is_empty() || is_wide(text.chars().next_back()) && is_wide(line.chars().next()) {
+            ""
+        } else {
+            " "
+        };
+    text + space + line
 }

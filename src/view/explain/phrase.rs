@@ -3,20 +3,26 @@
 
 use std::mem::discriminant;
 
+use rustc_hash::FxHashSet;
+
 use crate::diagnostic::one_of;
 use crate::engine::Puzzle;
+use crate::format::Family;
 use crate::grid::{Axis, Dir, KindSet};
 use crate::model::{
     Cells, Dirs, Expr, MarkId, Model, Node, Number, Part, Range, Sets, Slot, Tiles,
 };
 
 use super::directions::directions;
+use super::outline::Outline;
 
 /// Puts the expressions of a model into words.
 pub struct Phrases<'m> {
     pub model: &'m Model,
     /// For a player, the board at hand. Whatever it settles is then worked out.
     pub puzzle: Option<&'m Puzzle>,
+    /// For a contestant, who has not seen the spec: the tiles and marks that inputs have.
+    pub inputs: Option<&'m FxHashSet<Family>>,
 }
 
 /// The forms that a set's verbs take.
@@ -49,11 +55,29 @@ impl Verbs {
 
 impl<'m> Phrases<'m> {
     pub fn new(model: &'m Model) -> Self {
-        Self { model, puzzle: None }
+        Self { model, puzzle: None, inputs: None }
     }
 
     pub fn for_player(puzzle: &'m Puzzle) -> Self {
-        Self { model: &puzzle.model, puzzle: Some(puzzle) }
+        Self { model: &puzzle.model, puzzle: Some(puzzle), inputs: None }
+    }
+
+    pub fn is_for_contestant(&self) -> bool {
+        self.inputs.is_some()
+    }
+
+    /// The author's words for something, if there are any, and these. A contestant is told only one of the two.
+    pub fn told<'t>(
+        &self,
+        wordings: impl IntoIterator<Item = &'t str>,
+        own: impl FnOnce() -> Outline,
+    ) -> Outline {
+        let mut outline = Outline::default();
+        wordings.into_iter().for_each(|text| outline.tell(text));
+        if outline.is_empty() || !self.is_for_contestant() {
+            outline.append(own());
+        }
+        outline
     }
 
     /// What the spec calls a local name.

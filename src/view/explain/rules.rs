@@ -4,8 +4,9 @@ use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use crate::engine::Puzzle;
+use crate::format::Family;
 use crate::grid::Kind;
-use crate::model::{Glyph, Members, Model};
+use crate::model::{Glyph, Members};
 
 use super::outline::Outline;
 use super::phrase::Phrases;
@@ -20,38 +21,29 @@ pub fn rules(puzzle: &Puzzle) -> String {
     {
         page.say(format!("It extends {}.", bases.iter().map(|base| base.name()).join(" and ")));
     }
-    sections(puzzle).into_iter().for_each(|(heading, outline)| page.section(heading, outline));
+    model.wordings_of("puzzle").for_each(|story| page.tell(story));
+    let words = &Phrases::new(model);
+    page.section("Board", board(words));
+    page.section("Moves", moves::moves(words, puzzle));
+    page.section("To win", winning(words));
+    page.section(
+        "Input",
+        words.told(model.wordings_of("input"), || formats::input(words, &model.input)),
+    );
+    page.section("Answer", words.told(model.wordings_of("output"), || formats::answer(model)));
     page.to_string()
 }
 
-pub(super) fn sections(puzzle: &Puzzle) -> [(&'static str, Outline); 5] {
-    let words = Phrases::new(&puzzle.model);
-    [
-        ("Board", board(&words)),
-        ("Moves", moves::moves(puzzle)),
-        ("To win", winning(&words)),
-        ("Input", formats::input(&words, &words.model.input)),
-        ("Answer", formats::answer(words.model)),
-    ]
-}
-
-fn board(words: &Phrases) -> Outline {
-    let (model, mut outline) = (words.model, Outline::default());
-    outline.say(match &model.size {
-        None => "It has the size of its grid as typed.".into(),
-        Some(size) => {
-            let edges = if size.wrapping { ", and its opposite edges are joined" } else { "" };
-            let rows = words.value(&size.rows);
-            let cols = words.value(&size.cols);
-            let cells = if rows == "1" { "cell" } else { "cells" };
-            format!("It is {rows} {cells} high and {cols} wide{edges}.")
-        }
-    });
+pub(super) fn board(words: &Phrases) -> Outline {
+    let model = words.model;
+    let mut outline = words.told(model.wordings_of("board"), || Outline::of(size(words)));
     let legend = legend(words);
     let width = legend.iter().map(|(glyphs, _)| glyphs.width()).max().unwrap_or(0);
     for (glyphs, meaning) in legend {
         outline.show(&format!("  {glyphs}{}  {meaning}", " ".repeat(width - glyphs.width())));
     }
+    let others = ["tile", "glyph", "const", "let", "layout"];
+    others.into_iter().flat_map(|it| model.wordings_of(it)).for_each(|text| outline.tell(text));
     for mark in &model.marks {
         let what = if mark.range.is_some() {
             "a family of marks, of which one can lie"
@@ -61,12 +53,15 @@ fn board(words: &Phrases) -> Outline {
             "a mark, which stays"
         };
         let changes = if mark.changes { " Moves change it." } else { "" };
-        outline.say(format!("{} is {what} under the tiles.{changes}", mark.name.text()));
+        let own =
+            || Outline::of(format!("{} is {what} under the tiles.{changes}", mark.name.text()));
+        outline.append(words.told(model.wording_at(&mark.name), own));
     }
     for var in &model.vars {
-        let (name, range) = (var.name.text(), words.member(&var.range));
-        outline
-            .say(format!("`{name}` must stay {range}, and starts at {}.", words.value(&var.start)));
+        let (name, range, start) =
+            (var.name.text(), words.member(&var.range), words.value(&var.start));
+        let own = || Outline::of(format!("`{name}` must stay {range}, and starts at {start}."));
+        outline.append(words.told(model.wording_at(&var.name), own));
     }
     for (name, layout) in
         model.grids.iter().filter_map(|grid| Some((&grid.name, grid.layout.as_ref()?)))
@@ -78,36 +73,68 @@ fn board(words: &Phrases) -> Outline {
     outline
 }
 
-/// Glyphs, and what they stand for.
+fn size(words: &Phrases) -> String {
+    let Some(size) = &words.model.size else {
+        return if words.is_for_contestant() {
+            "The board is a grid of cells."
+        } else {
+            "It has the size of its grid as typed."
+        }
+        .into();
+    };
+    let edges = if size.wrapping { ", and its opposite edges are joined" } else { "" };
+    let (rows, cols) = (words.value(&size.rows), words.value(&size.cols));
+    let cells = if rows == "1" { "cell" } else { "cells" };
+    match words.is_for_contestant() {
+        true => format!(
+            "The board is {rows} {cells} high and {cols} wide{edges}. A cell is named by its row and its column, and the top left one is (1, 1)."
+        ),
+        false => format!("It is {rows} {cells} high and {cols} wide{edges}."),
+    }
+}
+
+/// Glyphs, and what they stand for. A contestant is shown only those that inputs or answers have.
 fn legend(words: &Phrases) -> Vec<(String, String)> {
     let model = words.model;
-    let tiles = model.all_kinds().iter().map(|kind| (glyphs(words, kind), meaning(model, kind)));
+    let shows_board = model.output.solved_templates().any(|it| it.has_board());
+    let is_seen = |family| shows_board || words.inputs.is_none_or(|it| it.contains(&family));
+    let tiles = model.all_kinds().iter().filter(|&kind| is_seen(Family::Tiles(kind)));
+    let tiles = tiles.map(|kind| (glyphs(words, kind), meaning(words, kind)));
+    let is_possible = |glyph: &&Glyph| {
+        is_seen(Family::Tiles(glyph.tile.kind()))
+            && glyph.marks.iter().all(|it| is_seen(Family::Marks(it.mark)))
+    };
     let is_of_family = |glyph: &Glyph| {
         model.marks.iter().flat_map(|mark| &mark.glyphs).any(|it| it.span == glyph.span)
     };
-    let families = model.marks.iter().filter_map(|mark| {
-        let glyphs = match &mark.glyphs[..] {
-            [first, .., last] => format!("{}..{}", first.text, last.text),
-            [only] => only.text.clone(),
-            [] => words.code(mark.range.as_ref()?),
-        };
-        let ground = model
-            .blank
-            .filter(|_| !mark.has_own_grid)
-            .map(|blank| format!("{} on ", model.tile_name(blank)));
-        Some((glyphs, ground.unwrap_or_default() + mark.name.text()))
-    });
-    let marked =
-        model.glyphs.iter().filter(|glyph| !glyph.marks.is_empty() && !is_of_family(glyph)).map(
-            |glyph| {
-                let marks = glyph
-                    .marks
-                    .iter()
-                    .map(|it| model.marks[it.mark].member_name(it.value))
-                    .join(" and ");
-                (visible(&glyph.text).into(), format!("{} on {marks}", model.tile_name(glyph.tile)))
+    let families =
+        model.marks.iter().enumerate().filter(|it| is_seen(Family::Marks(it.0))).filter_map(
+            |(_, mark)| {
+                let glyphs = match &mark.glyphs[..] {
+                    [first, .., last] => format!("{}..{}", first.text, last.text),
+                    [only] => only.text.clone(),
+                    [] => words.code(mark.range.as_ref()?),
+                };
+                let ground = model
+                    .blank
+                    .filter(|_| !mark.has_own_grid)
+                    .map(|blank| format!("{} on ", model.tile_name(blank)));
+                Some((glyphs, ground.unwrap_or_default() + mark.name.text()))
             },
         );
+    let marked = model
+        .glyphs
+        .iter()
+        .filter(is_possible)
+        .filter(|glyph| !glyph.marks.is_empty() && !is_of_family(glyph))
+        .map(|glyph| {
+            let marks = glyph
+                .marks
+                .iter()
+                .map(|it| model.marks[it.mark].member_name(it.value))
+                .join(" and ");
+            (visible(&glyph.text).into(), format!("{} on {marks}", model.tile_name(glyph.tile)))
+        });
     tiles.chain(families).chain(marked).collect()
 }
 
@@ -125,32 +152,36 @@ fn visible(glyph: &str) -> &str {
     if glyph == " " { "(space)" } else { glyph }
 }
 
-fn meaning(model: &Model, kind: Kind) -> String {
-    let tile = model.kind(kind);
+fn meaning(words: &Phrases, kind: Kind) -> String {
+    let (model, tile) = (words.model, words.model.kind(kind));
     let notes = [
         (!matches!(tile.members, Members::One(_)), ", a family of distinct tiles"),
-        (model.blank.is_some_and(|blank| blank.kind() == kind), ", the blank tile"),
+        (
+            model.blank.is_some_and(|blank| blank.kind() == kind) && !words.is_for_contestant(),
+            ", the blank tile",
+        ),
         (tile.rigid, "; touching cells with one glyph move as a body"),
     ];
     let notes = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note));
     [tile.name.text()].into_iter().chain(notes).collect()
 }
 
-fn winning(words: &Phrases) -> Outline {
+pub(super) fn winning(words: &Phrases) -> Outline {
     let (model, mut outline) = (words.model, Outline::default());
     let caption = |span| {
-        model.captions.get(span).map(|it| format!(" Players are told: {it}")).unwrap_or_default()
+        let own = model.captions.get(span).filter(|_| model.wording_at(span).is_none());
+        let lead = if words.is_for_contestant() { "That is:" } else { "Players are told:" };
+        own.map(|it| format!(" {lead} {it}")).unwrap_or_default()
     };
     for goal in &model.goals {
         let parts =
             Some(goal.conjuncts()).filter(|it| !it.is_empty() && caption(&goal.span).is_empty());
-        for part in parts.unwrap_or(vec![goal]) {
-            outline.say(format!(
-                "When the plan ends, {}.{}",
-                words.claim(part, true),
-                caption(&goal.span)
-            ));
-        }
+        let sentence = |part| {
+            format!("When the plan ends, {}.{}", words.claim(part, true), caption(&goal.span))
+        };
+        let mut own = Outline::default();
+        parts.unwrap_or(vec![goal]).into_iter().for_each(|part| own.say(sentence(part)));
+        outline.append(words.told(model.wording_at(&goal.span), || own));
     }
     if model.goals.is_empty() {
         outline.say("A plan may end anywhere.");
@@ -158,18 +189,25 @@ fn winning(words: &Phrases) -> Outline {
     for never in &model.nevers {
         let verdict =
             if model.losses.contains(&never.span) { "loses the game" } else { "is illegal" };
-        outline.say(format!(
+        let own = format!(
             "A move {verdict} if afterwards {}.{}",
             words.claim(never, true),
             caption(&never.span)
-        ));
+        );
+        outline.append(words.told(model.wording_at(&never.span), || Outline::of(own)));
     }
     if let Some(limit) = &model.limit {
-        outline.say(format!("The number of moves is at most {}.", words.value(limit)));
+        let own = || Outline::of(format!("The number of moves is at most {}.", words.value(limit)));
+        outline.append(words.told(model.wordings_of("limit"), own));
     }
-    outline.append(ranking(words));
+    let lines = ["optimal", "minimize", "maximize", "ties"]
+        .into_iter()
+        .flat_map(|it| model.wordings_of(it));
+    outline.append(words.told(lines, || ranking(words)));
     if model.unique.is_some() {
-        outline.say("A valid input has exactly one solution.");
+        outline.append(words.told(model.wordings_of("unique"), || {
+            Outline::of("A valid input has exactly one solution.")
+        }));
     }
     outline
 }
@@ -177,10 +215,14 @@ fn winning(words: &Phrases) -> Outline {
 fn ranking(words: &Phrases) -> Outline {
     let (ranking, mut outline) = (&words.model.ranking, Outline::default());
     if !ranking.is_elaborate() {
-        outline.say(if ranking.is_cheapest {
-            "Only a cheapest plan is a right answer."
-        } else {
-            "Any such plan is a right answer."
+        outline.say(match (ranking.is_cheapest, words.is_for_contestant()) {
+            (true, true) if words.model.has_uniform_cost() => "Find a plan with the fewest moves.",
+            (true, true) => {
+                "Find a plan of the least total cost. A move costs 1 unless another cost is given."
+            }
+            (true, false) => "Only a cheapest plan is a right answer.",
+            (false, true) if words.model.wordings_of("output").next().is_some() => return outline,
+            (false, _) => "Any such plan is a right answer.",
         });
         return outline;
     }

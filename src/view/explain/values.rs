@@ -1,7 +1,10 @@
 //! Numbers, cells and other single values in words.
 
 use crate::engine::Game;
-use crate::model::{Arithmetic, Domain, Expr, Node, Number, OneCell, OneTile, Part, Slot};
+use crate::grid::Axis;
+use crate::model::{
+    Arithmetic, Condition, Domain, Expr, Node, Number, OneCell, OneTile, Part, Slot,
+};
 use crate::view::coordinates::Coordinates;
 use crate::view::words::direction;
 
@@ -14,6 +17,12 @@ impl Phrases<'_> {
         let expr = expr.part();
         match (expr, &expr.operands().1[..]) {
             _ if let Some(text) = self.settled(expr) => text,
+            (_, [Part::Truth(test), ..]) if let Some(word) = self.word_of_input(test) => word,
+            _ if self.is_for_contestant()
+                && let Some(text) = self.without_code(expr) =>
+            {
+                text
+            }
             (_, [Part::Truth(test), then, otherwise]) => {
                 let (then, otherwise) = (self.value(then), self.value(otherwise));
                 format!("({then} if {}, or else {otherwise})", self.claim(test, true))
@@ -32,6 +41,63 @@ impl Phrases<'_> {
             (Part::Cells(set), _) => self.all_of(set),
             _ => self.formula(&expr),
         }
+    }
+
+    /// A word of the input is a choice whose test has the same span as the word's place.
+    fn word_of_input(&self, test: &Expr<Condition>) -> Option<String> {
+        let Condition::Less { left, .. } = test.form() else { return None };
+        (left.span == test.span).then(|| self.formula(left))
+    }
+
+    /// For the forms that mean nothing to someone who does not know the language.
+    fn without_code(&self, expr: Part) -> Option<String> {
+        let line = |axis| if axis == Axis::Row { "row" } else { "column" };
+        Some(match expr {
+            Part::Cell(cell) => match cell.form() {
+                OneCell::At { row, col } => {
+                    format!("the cell ({}, {})", self.value(row), self.value(col))
+                }
+                OneCell::Shift { cell, dir } if dir.constant().is_none() => {
+                    format!("the cell one step {} from {}", self.value(dir), self.value(cell))
+                }
+                _ => return None,
+            },
+            Part::Number(number) => match number.form() {
+                Number::Coordinate { axis, cell } => {
+                    format!("the {} of {}", line(*axis), self.value(cell))
+                }
+                Number::Side(axis) => format!("the number of {}s", line(*axis)),
+                Number::ValueOf { tile } => format!("the value of {}", self.value(tile)),
+                Number::Marked { mark, cell } => {
+                    format!(
+                        "the {} of {}",
+                        self.model.marks[mark.index].name.text(),
+                        self.value(cell)
+                    )
+                }
+                _ => self.sum_in_words(expr)?,
+            },
+            _ => return None,
+        })
+    }
+
+    /// Arithmetic on plain numbers stays a formula.
+    fn sum_in_words(&self, sum: Part) -> Option<String> {
+        let (left, symbol, right, level) = infix(sum)?;
+        sum.any(&|it| !matches!(it, Part::Number(_))).then_some(())?;
+        let operand = |part, level| match infix(part) {
+            Some((.., own)) if own < level => format!("({})", self.value(&part)),
+            _ => self.value(&part),
+        };
+        let word = match symbol.trim() {
+            "+" => "plus",
+            "-" => "minus",
+            "*" => "times",
+            "/" => "divided (and rounded) by",
+            "%" => "modulo",
+            other => other,
+        };
+        Some(format!("{} {word} {}", operand(left, level), operand(right, level + 1)))
     }
 
     /// A constant or, for a player, a number or a cell that is the same throughout the game.

@@ -215,6 +215,9 @@ impl<'p> Player<'p> {
         let label = |it: &Span| if model.losses.contains(it) { "Lose" } else { "Never" };
         let nevers = model.nevers.iter().map(|it| note(label(&it.span), aims.condition(it)));
         notes.extend(nevers.ordered_by(|it| it.label));
+        let rules =
+            ["piece", "action", "reaction"].into_iter().flat_map(|it| model.wordings_of(it));
+        notes.extend(rules.map(|text| note("Rule", text.replace('\n', " "))));
         notes
     }
 

@@ -1,7 +1,7 @@
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use crate::cli::console::{note, show};
+use super::console::{note, show};
 use crate::diagnostic::Diagnostic;
 use crate::view::visible;
 

@@ -1,0 +1,226 @@
+//! The usual kinds of test.
+
+use itertools::Itertools;
+
+use crate::generate::bounds::{End, FAR};
+use crate::generate::compose::{Shape, Style};
+use crate::generate::search::{BUDGET, Candidate, Climber, Demands};
+use crate::generate::{GeneratedInput, Generator, Order, Rng, Scale, Worker};
+use crate::solve::side_by_side;
+
+use super::{Brief, Suite, Test};
+
+/// How far the sizes of each small test may lie above the least.
+const SMALL: [i64; 3] = [1, 3, 8];
+/// The steps for a test that there may be none of, such as an impossible one.
+const TRIAL_BUDGET: u64 = BUDGET / 32;
+/// The steps for solving one large case: a second or two.
+const LARGE_ALLOWANCE: u64 = 250_000_000;
+/// The solvers reach a size if they answer at least half of so many inputs of that size.
+const PROBES: usize = 4;
+
+/// One test, as the orders for it from the most wanted to the least.
+struct Kind {
+    name: String,
+    orders: Vec<Order>,
+}
+
+impl Generator<'_> {
+    pub(super) fn usual_tests(&self, brief: &mut Brief, rng: &mut Rng) -> Suite {
+        (brief.progress)("how large an input can be answered");
+        let full = self.full_side(rng);
+        let reach = self.reach(full, rng);
+        let mut suite = Suite { is_beyond_solvers: reach < full, ..Suite::default() };
+        let kinds = self.kinds(brief, full, reach);
+        for (place, Kind { name, orders }) in kinds.iter().enumerate() {
+            let mut is_covered = false;
+            let found = orders.iter().find_map(|order| {
+                let report = |_: &_| {
+                    (brief.progress)(&format!("test {} of {}, {name}", place + 1, kinds.len()))
+                };
+                report(&suite.failure);
+                let found =
+                    self.find(order, rng, &report).map_err(|status| suite.failure = status).ok();
+                let found = found.filter(|it| !self.is_cancelled() && !is_trivial(order, it))?;
+                is_covered = !brief.taken.insert(found.text.clone());
+                (!is_covered).then_some(found)
+            });
+            suite.missing.extend((found.is_none() && !is_covered).then(|| name.clone()));
+            suite.tests.extend(found.map(|input| Test { name: name.clone(), input }));
+        }
+        suite.missing = suite
+            .missing
+            .iter()
+            .unique()
+            .filter(|name| suite.tests.iter().all(|it| it.name != **name))
+            .cloned()
+            .collect();
+        suite
+    }
+
+    /// The side of the largest board. Under a bound on the area, it is that of a square and not of a strip.
+    fn full_side(&self, rng: &mut Rng) -> i64 {
+        let mut sides = |most| {
+            let made =
+                self.compose(&Default::default(), Style::of(Scale::Largest { most }), rng).ok()?;
+            made.puzzles
+                .first()
+                .map(|it| (it.geometry().area() as i64, i64::from(it.rows().max(it.cols()))))
+        };
+        let Some((area, _)) = sides(FAR) else { return FAR };
+        match sides(area.isqrt()) {
+            Some((square, _))
+                if 10 * square >= 9 * area
+                    && sides(FAR).is_some_and(|it| it.1 > 2 * area.isqrt()) =>
+            {
+                area.isqrt()
+            }
+            _ => FAR,
+        }
+    }
+
+    /// The largest side at which the solvers answer inputs that are dealt as usual.
+    fn reach(&self, full: i64, rng: &mut Rng) -> i64 {
+        let (mut most, order) =
+            (full, Order { needs_answer: true, is_solvable: None, ..self.order() });
+        while order.scale == Scale::Full && !self.is_cancelled() {
+            let probe = Order {
+                scale: Scale::Largest { most },
+                allowance: LARGE_ALLOWANCE,
+                ..order.clone()
+            };
+            let (decided, side) = self.probe(&probe, rng);
+            let next = side.min(most) * 2 / 3;
+            // A board whose size is fixed stays as it is.
+            if 2 * decided >= PROBES || next == 0 || side > most {
+                return if side > most { 0 } else { most };
+            }
+            most = next;
+        }
+        most
+    }
+
+    /// How many of a few inputs the solvers answer, and their longest side.
+    fn probe(&self, order: &Order, rng: &mut Rng) -> (usize, i64) {
+        let workers = [(); PROBES].map(|()| Worker::new(self, rng.fork()));
+        let demands = Demands::new(&workers[0], order);
+        let deal = |worker| Climber::new(worker, order, &demands).restart(None, false).ok();
+        let dealt = side_by_side(workers, self.options.threads, deal, |_| false);
+        let sides =
+            dealt.iter().flatten().flat_map(|it| &it.puzzles).map(|it| it.rows().max(it.cols()));
+        // One that could not even be dealt says nothing against the solvers.
+        let is_answered = |it: &&Option<Candidate>| {
+            it.as_ref().is_none_or(|it| it.findings.iter().all(|it| !it.is_out_of_steps))
+        };
+        (dealt.iter().filter(is_answered).count(), sides.max().unwrap_or(0).into())
+    }
+
+    fn kinds(&self, brief: &Brief, full: i64, reach: i64) -> Vec<Kind> {
+        let is_free = self.is_verdict_free();
+        let plain = Order {
+            needs_answer: true,
+            is_varied: !self.is_planted(),
+            budget: if is_free { TRIAL_BUDGET } else { BUDGET / 2 },
+            ..self.order()
+        };
+        let is_sized = plain.scale == Scale::Full;
+        let kind = |name: &str, order: Order, verdicts: &[Option<bool>]| {
+            let scale = if is_sized || matches!(order.scale, Scale::Extreme { .. }) {
+                order.scale
+            } else {
+                plain.scale
+            };
+            let verdicts = if is_free { verdicts } else { &[None] };
+            let orders =
+                verdicts.iter().map(|&is_solvable| Order { scale, is_solvable, ..order.clone() });
+            Kind { name: name.into(), orders: orders.collect() }
+        };
+        let at = |scale| Order { scale, ..plain.clone() };
+        // Of a few candidates the hardest is taken, so that a large test is no trivial one.
+        let large = |scale, shape, is_beyond: bool| match is_beyond {
+            true => Order { needs_answer: false, is_varied: false, shape, ..at(scale) },
+            false => Order {
+                is_hardest: is_free,
+                is_varied: false,
+                allowance: LARGE_ALLOWANCE,
+                shape,
+                ..at(scale)
+            },
+        };
+        let (any, impossible, unknown) =
+            (&[Some(true), Some(false)][..], &[Some(false)][..], &[None][..]);
+        let (largest, is_beyond) = (Scale::Largest { most: reach }, reach < full);
+        let mut kinds =
+            Vec::from_iter(is_sized.then(|| kind("smallest", at(Scale::Least), unknown)));
+        kinds.extend(SMALL.map(|most| kind("small", at(Scale::Small { most }), any)));
+        for (variable, end) in self.bounds.stated().filter(|_| plain.scale != Scale::Same) {
+            let (name, scale) = (self.name(variable), Scale::Extreme { variable, end });
+            kinds.push(match end {
+                End::Low => kind(
+                    &format!("min-{name}"),
+                    Order {
+                        is_hardest: is_free,
+                        effort: Some(16).filter(|_| is_free),
+                        ..at(scale)
+                    },
+                    any,
+                ),
+                End::High if is_beyond && !brief.has_solution => {
+                    Kind { name: format!("max-{name}"), orders: Vec::new() }
+                }
+                End::High => kind(
+                    &format!("max-{name}"),
+                    large(scale, None, is_beyond),
+                    if is_beyond { unknown } else { any },
+                ),
+            });
+        }
+        let shapes =
+            [Shape::Empty, Shape::Crowded].into_iter().chain(Shape::WINDING).filter(|_| is_sized);
+        for shape in [None; 2].into_iter().chain(shapes.map(Some)) {
+            let name = shape.map_or("large".into(), |it| format!("large-{}", it.name()));
+            kinds.push(kind(&name, large(largest, shape, false), any));
+            if is_beyond && brief.has_solution {
+                kinds.push(kind(
+                    &name.replace("large", "full"),
+                    large(Scale::Largest { most: full }, shape, true),
+                    unknown,
+                ));
+            }
+        }
+        if is_free && !self.model.goals.is_empty() {
+            kinds.push(kind("impossible", at(Scale::Small { most: SMALL[1] }), impossible));
+            kinds.extend(
+                [None, Some(Shape::Barrier)]
+                    .map(|it| kind("impossible", large(largest, it, false), impossible)),
+            );
+        }
+        let (count, budget) = if brief.usual.is_hardest { (3, BUDGET) } else { (1, BUDGET / 8) };
+        let hardest =
+            Order { effort: brief.usual.effort, budget, is_varied: false, ..plain.clone() }
+                .hardest();
+        let at_full = is_sized.then(|| Order {
+            scale: largest,
+            needs_length: self.wants_best(),
+            allowance: LARGE_ALLOWANCE,
+            ..hardest.clone()
+        });
+        kinds.extend((0..count).map(|_| Kind {
+            name: "hardest".into(),
+            orders: at_full.iter().chain([&hardest]).cloned().collect(),
+        }));
+        kinds
+    }
+
+    pub(super) fn wants_best(&self) -> bool {
+        self.options.optimal || self.model.ranking.is_asked()
+    }
+}
+
+/// Whether the hardest that was found is won at the start.
+fn is_trivial(order: &Order, input: &GeneratedInput) -> bool {
+    let is_large = !matches!(order.scale, Scale::Extreme { end: End::Low, .. });
+    order.is_hardest
+        && is_large
+        && input.findings.iter().all(|it| it.plan.as_ref().is_some_and(|it| it.length == 0))
+}

@@ -1,0 +1,102 @@
+//! Turns what the pool has found into tests. Where an input holds many cases, small ones share a test.
+
+use itertools::Itertools;
+
+use crate::format::{Sheet, Sketch};
+use crate::generate::bounds::{Role, Variable};
+use crate::generate::{GeneratedInput, Generator};
+use crate::model::{Cases, Step};
+
+use super::Test;
+use super::pool::{Found, Niche};
+
+/// The most cases in one test, and the most where the spec gives no bound.
+const MOST_CASES: usize = 1_000;
+const UNBOUNDED_CASES: usize = 20;
+/// The most tests with a spread of answers.
+const VARIED_TESTS: usize = 8;
+
+impl Generator<'_> {
+    pub(super) fn cases_per_test(&self) -> usize {
+        let count = self.bounds.roles.iter().position(|&it| it == Role::Cases).map(Variable::Input);
+        match Step::find(&self.model.input, |it| matches!(it, Step::Cases { .. })) {
+            Some(Step::Cases { until: Cases::Counted(_), .. }) => {
+                match count.filter(|it| !self.bounds.unbounded(self.model).contains(it)) {
+                    Some(count) => self
+                        .bounds
+                        .ends
+                        .get(&count)
+                        .map_or(1, |it| it[1].clamp(1, MOST_CASES as i64) as usize),
+                    None => count.map_or(1, |_| UNBOUNDED_CASES),
+                }
+            }
+            Some(_) => UNBOUNDED_CASES,
+            None => 1,
+        }
+    }
+
+    pub(super) fn pack(&self, Found { witnesses, elites }: Found) -> Vec<Test> {
+        let room = self.cases_per_test();
+        // Every niche gives its hardest input before any gives its second.
+        let ranked = elites.iter().filter(|it| room > 1 || matches!(it.0, Niche::Answer(..)));
+        let ranked =
+            ranked.flat_map(|(_, inputs)| inputs.iter().rev().enumerate()).sorted_by_key(|it| it.0);
+        let ranked = ranked
+            .filter(|it| room > 1 || it.0 == 0)
+            .map(|it| &**it.1)
+            .unique_by(|it| &it.text)
+            .collect_vec();
+        let varied = match room {
+            1 => ranked
+                .iter()
+                .rev()
+                .step_by(ranked.len().div_ceil(VARIED_TESTS).max(1))
+                .rev()
+                .copied()
+                .collect_vec(),
+            _ => ranked.into_iter().take(VARIED_TESTS * room).collect(),
+        };
+        let named = |name: &str, inputs: Vec<&GeneratedInput>| {
+            let (tests, name) = (inputs.len().div_ceil(room), name.to_owned());
+            // Neighbours are alike, so they go to different tests.
+            let groups = (0..tests)
+                .map(|first| inputs.iter().skip(first).step_by(tests).copied().collect_vec());
+            groups
+                .flat_map(|it| self.joined(&it))
+                .map(|input| Test { name: name.clone(), input })
+                .collect_vec()
+        };
+        named("tricky", witnesses.iter().collect())
+            .into_iter()
+            .chain(named("varied", varied))
+            .collect()
+    }
+
+    /// As few inputs as hold all their cases within the bounds.
+    fn joined(&self, inputs: &[&GeneratedInput]) -> Vec<GeneratedInput> {
+        match inputs {
+            [] => Vec::new(),
+            [only] => vec![GeneratedInput::clone(only)],
+            _ if let Some(whole) = self.as_one(inputs) => vec![whole],
+            _ => {
+                inputs.chunks(inputs.len().div_ceil(2)).flat_map(|half| self.joined(half)).collect()
+            }
+        }
+    }
+
+    /// It fails unless they agree in all that is read outside the cases.
+    fn as_one(&self, inputs: &[&GeneratedInput]) -> Option<GeneratedInput> {
+        let cases = inputs.iter().flat_map(|it| &it.sketch.sheets[1..]).cloned().collect_vec();
+        let outer = |input: &&GeneratedInput| {
+            let mut sheet: Sheet = input.sketch.sheets[0].clone();
+            let counts =
+                sheet.values.iter_mut().filter(|(key, _)| self.bounds.roles[key.0] == Role::Cases);
+            counts.for_each(|(_, count)| *count = vec![cases.len() as i64]);
+            sheet
+        };
+        let outer = inputs.iter().map(outer).all_equal_value().ok()?;
+        let whole = self.exact(&Sketch { sheets: [vec![outer], cases].concat() }).ok()?;
+        let findings = inputs.iter().flat_map(|it| it.findings.iter().cloned()).collect_vec();
+        (findings.len() == whole.puzzles.len()).then_some(GeneratedInput { findings, ..whole })
+    }
+}
