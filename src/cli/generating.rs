@@ -84,7 +84,8 @@ impl Generating {
     }
 
     pub fn order(&self, generator: &Generator) -> Order {
-        let order = Order { effort: self.effort.map(|it| it as usize), ..generator.order() };
+        let effort = self.effort.map(|it| it as usize);
+        let order = Order { effort, is_patient: effort.is_some(), ..generator.order() };
         if self.hardest { order.hardest() } else { order }
     }
 }

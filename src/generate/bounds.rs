@@ -12,7 +12,7 @@ use crate::sorting::Ordered;
 /// Stands for no bound. The sum of two cannot overflow.
 pub const FAR: i64 = 1 << 61;
 /// A number that is not yet read and has no bound is taken to go this high.
-const LARGE: i64 = 1 << 20;
+pub const LARGE: i64 = 1 << 20;
 /// Unless a bound demands more: the cells of all cases, and the turns of a loop.
 const MOST_CELLS: i64 = 4_000_000;
 const MOST_TURNS: i64 = 200_000;

@@ -13,7 +13,7 @@ use super::fit::Fit;
 use super::{Generator, Rng};
 
 /// How often a change is tried before it is given up.
-const TRIES: usize = 12;
+pub const TRIES: usize = 12;
 
 /// What may change.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,20 +4,23 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
-use crate::engine::{Game, Position, Puzzle};
+use crate::engine::{self, Game, Plan, Position, Puzzle, Verdict};
 use crate::format::{Family, Grid, Sheet, Sketch};
+use crate::grid::CellSet;
 use crate::model::{Condition, Expr, Layer, Node, Part};
-use crate::solve::{Task, farthest};
+use crate::solve::{Options, Task, farthest};
 
 use super::Worker;
 use super::bounds::Role;
-use super::brush::{Brush, Freedom};
+use super::brush::{Brush, Freedom, TRIES};
 use super::compose::{Composition, Style};
 use super::violation::{Change, Violation};
 
 /// Random play stops after so many steps. A move that is listed takes about so many.
 const MOST_PLAY: u64 = 20_000_000;
 const STEPS_PER_MOVE: u64 = 100;
+/// The most random moves at the start of a detour.
+const LONGEST_DETOUR: i64 = 10;
 
 impl<'g> Worker<'g> {
     /// Makes one small change to a sheet, or to the one outside the cases if it has nothing to change.
@@ -49,6 +52,75 @@ impl<'g> Worker<'g> {
         } else if sheet > 0 {
             self.mutate(old, sketch, 0, freedom);
         }
+    }
+
+    /// Changes a cell that a plan uses, which is far likelier than any other change to force a longer or stranger one.
+    pub fn obstruct(
+        &mut self,
+        old: &Composition,
+        sketch: &mut Sketch,
+        case: usize,
+        plan: &Plan,
+    ) -> Option<()> {
+        let (sheet, geometry) = (old.sheet_of(case), old.puzzles[case].geometry());
+        let cells =
+            self.rng.pick(plan.moves())?.args.iter().filter_map(|it| it.as_cell()).collect_vec();
+        let index = geometry.index(*self.rng.pick(&cells)?)?;
+        let place = self.rng.below(sketch.sheets[sheet].grids.len());
+        let (grid, legend) =
+            (sketch.sheets[sheet].grids.get_mut(place)?, &old.legends[sheet][place]);
+        let mut brush = Brush::new(self.generator, grid, legend, Freedom::All, &mut self.rng);
+        brush.free.binary_search(&index).ok()?;
+        (0..TRIES).find_map(|_| brush.repaint(index))
+    }
+
+    /// Wins a case by way of some random moves, and fills in the cells that this plan does not touch. Moves that no
+    /// sensible plan would make may then be the only way.
+    pub fn enclose(
+        &mut self,
+        old: &Composition,
+        sketch: &mut Sketch,
+        case: usize,
+        steps: u64,
+    ) -> Option<()> {
+        let (puzzle, sheet) = (&old.puzzles[case], old.sheet_of(case));
+        let game = self.detour(puzzle, steps)?;
+        let written = game.position.log().iter().filter_map(|it| match it {
+            engine::Change::Cell { index, .. } => Some(*index),
+            _ => None,
+        });
+        let touched = CellSet::of(puzzle.geometry().area(), written);
+        let place = self.rng.below(sketch.sheets[sheet].grids.len());
+        let (grid, legend) =
+            (sketch.sheets[sheet].grids.get_mut(place)?, &old.legends[sheet][place]);
+        let mut brush = Brush::new(self.generator, grid, legend, Freedom::All, &mut self.rng);
+        let is_idle = |&index: &usize| {
+            !touched.contains(index) && brush.grid.squares[index] == legend.ground()
+        };
+        let idle = brush.free.iter().copied().filter(is_idle).collect_vec();
+        (0..TRIES).find_map(|_| brush.repaint(*idle.first()?))?;
+        let filling = brush.grid.squares[idle[0]].clone();
+        idle.into_iter().for_each(|index| brush.grid.squares[index] = filling.clone());
+        Some(())
+    }
+
+    /// A game that is won after a few random moves.
+    fn detour<'p>(&mut self, puzzle: &'p Puzzle, steps: u64) -> Option<Game<'p>> {
+        let (mut game, length) = (Game::new(puzzle), self.rng.within(1..=LONGEST_DETOUR) as usize);
+        let mut made = 0;
+        while made < length && puzzle.allows(made as u64 + 1) {
+            let candidates = self.rng.shuffled(game.all_candidates().ok()?);
+            self.steps += STEPS_PER_MOVE * candidates.len() as u64;
+            candidates.iter().find(|it| game.play(it).is_ok())?;
+            made += 1;
+        }
+        let (rest, options) =
+            (game.remainder(made), Options { any_plan: true, ..self.generator.options(steps) });
+        let task = Task::new(&rest, &options);
+        let solution = self.generator.portfolio.solve_task(&task);
+        self.steps += task.steps();
+        let Verdict::Solved(plan) = solution.ok()?.verdict else { return None };
+        plan.moves().iter().try_for_each(|it| game.play(it).ok().map(drop)).map(|()| game)
     }
 
     /// Shuffles the pieces, in batches that are halved whenever one breaks a condition.

@@ -32,7 +32,7 @@ impl<'g> Trials<'g> {
     /// Each is as the `usual` order has it, but for its size and its verdict.
     pub fn new(generator: &'g Generator<'g>, usual: Order, tests: usize) -> Self {
         let effort = usual.effort.or(usual.is_hardest.then_some(EFFORT));
-        let usual = Order { needs_answer: true, effort, ..usual };
+        let usual = Order { needs_answer: true, effort, is_patient: effort.is_some(), ..usual };
         Self { generator, order: usual.clone(), usual, tests, droughts: Default::default() }
     }
 

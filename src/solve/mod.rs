@@ -75,7 +75,7 @@ pub fn side_by_side<S: Send, R: Send>(
     wins: impl Fn(&R) -> bool + Sync,
 ) -> Vec<R> {
     let rivals = rivals.into_iter();
-    let threads = threads.clamp(1, rivals.len());
+    let threads = threads.min(rivals.len()).max(1);
     let (waiting, winner) = (Mutex::new(rivals.enumerate()), AtomicUsize::new(usize::MAX));
     let next = || waiting.lock().ok()?.next().filter(|(place, _)| *place < winner.load(Relaxed));
     let play = |(place, rival)| {

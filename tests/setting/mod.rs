@@ -6,6 +6,7 @@ mod generate;
 mod package;
 #[cfg(unix)]
 mod stress;
+mod words;
 
 use serde_json::Value;
 

@@ -63,8 +63,8 @@ fn table(problem: &Problem, names: &[String]) -> Vec<String> {
     let row = |(case, name): (&Case, &String)| {
         let boards = case.input.puzzles.iter().map(|it| it.geometry());
         let board = boards.max_by_key(|it| it.area()).map(|it| format!("{}x{}", it.rows, it.cols));
-        let name = if name.starts_with("data/") {
-            last_part(name).into()
+        let name = if let Some(name) = name.strip_prefix("data/") {
+            name.trim_start_matches("secret/").into()
         } else {
             format!("{} {}", last_part(name), visible(&case.name))
         };
@@ -95,7 +95,16 @@ fn answer(case: &Case) -> String {
         let lengths =
             findings.iter().filter_map(|it| Some(it.plan.as_ref()?.length)).minmax().into_option();
         let impossible = findings.iter().filter(|it| it.is_solvable == Some(false)).count();
-        let parts = lengths.map(|(low, high)| format!("{low} to {high} moves")).into_iter();
+        let parts =
+            lengths
+                .map(|(low, high)| {
+                    if low == high {
+                        counted(low, "move")
+                    } else {
+                        format!("{low} to {high} moves")
+                    }
+                })
+                .into_iter();
         return parts
             .chain((impossible > 0).then(|| format!("{impossible} impossible")))
             .join(", ");

@@ -133,7 +133,7 @@ impl<'a, 'g> Composer<'a, 'g> {
         };
         let interval = lookahead.interval();
         let value = match self.style.scale {
-            Scale::Extreme { variable: own, end }
+            Scale::Extreme { variable: own, end, .. }
                 if variable == own && (end == End::Low || interval.is_bounded) =>
             {
                 *if end == End::Low { interval.range.start() } else { interval.range.end() }

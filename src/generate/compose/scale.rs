@@ -28,8 +28,8 @@ pub enum Scale {
     Largest { most: i64 },
     /// Up to the stated bounds, and often at them.
     Full,
-    /// With this number of the input at one end of its range.
-    Extreme { variable: Variable, end: End },
+    /// With this number of the input at one end of its range, and the other sizes at most `most`.
+    Extreme { variable: Variable, end: End, most: i64 },
 }
 
 impl Scale {
@@ -49,7 +49,7 @@ impl Scale {
             (Role::Size, Self::Modest { most }) => {
                 rng.within(near(most)).min(rng.within(near(most))).max(rng.within(near(SMALL)))
             }
-            (Role::Size, Self::Largest { most }) if interval.is_bounded => high.min(most),
+
             (Role::Parameter, Self::Largest { .. }) if interval.is_bounded && rng.one_in(2) => high,
             (Role::Parameter, Self::Modest { .. }) if interval.is_bounded => rng.skewed(low..=high),
             (Role::Size, Self::Small { most }) => rng.within(near(most)),
@@ -62,7 +62,12 @@ impl Scale {
                 // Under a bound on the area, a first side that is always long would leave only strips.
                 if rng.one_in(2) { rng.within(low..=high) } else { rng.skewed(low..=high) }
             }
-            (Role::Size, Self::Full | Self::Extreme { .. }) if interval.is_bounded => high,
+            (Role::Size, Self::Largest { most } | Self::Extreme { most, .. })
+                if interval.is_bounded =>
+            {
+                high.min(most)
+            }
+            (Role::Size, Self::Full) if interval.is_bounded => high,
             (Role::Size, Self::Usual { growth }) => seen.unwrap_or(SMALL) + growth,
             (Role::Size, _) => seen.unwrap_or(SMALL),
             (Role::Parameter, Self::Same | Self::Usual { growth: 0 }) if let Some(seen) = seen => {

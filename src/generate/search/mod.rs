@@ -54,9 +54,11 @@ pub struct Order {
     pub needs_length: bool,
     /// The steps that solving a case may take in any event.
     pub allowance: u64,
-    /// The most candidates. If it is given, there is no limit on steps.
+    /// The most candidates, and the most steps.
     pub effort: Option<usize>,
     pub budget: u64,
+    /// Whether it goes on to that many candidates whatever they cost.
+    pub is_patient: bool,
     /// The texts that it must differ from.
     pub excluded: FxHashSet<String>,
 }
@@ -128,6 +130,7 @@ impl Generator<'_> {
             shape: None,
             effort: None,
             budget: BUDGET,
+            is_patient: false,
             excluded: FxHashSet::default(),
         }
     }
@@ -154,12 +157,8 @@ impl Generator<'_> {
             let status = status(&climbers, best.map(|it| it.0).filter(|_| demands.needs_length));
             let steps: u64 = climbers.iter().map(|it| it.worker.steps).sum();
             let is_spent = status.candidates
-                >= if best.is_some() || order.effort.is_some() {
-                    effort
-                } else {
-                    effort.min(HOPELESS)
-                }
-                || steps >= order.budget && order.effort.is_none();
+                >= if best.is_some() || order.is_patient { effort } else { effort.min(HOPELESS) }
+                || steps >= order.budget && !order.is_patient;
             match best {
                 Some((best, _))
                     if winner.is_some()

@@ -3,7 +3,7 @@
 //! A *retreat* follows a change by listing all that play leads to from there, and takes the position that is
 //! farthest from a win. One search thus weighs thousands of puzzles.
 
-use crate::engine::{Game, Puzzle};
+use crate::engine::{Game, Puzzle, Verdict};
 use crate::generate::Obstacle;
 use crate::generate::brush::Freedom;
 use crate::generate::compose::Composition;
@@ -16,6 +16,8 @@ const TRIES: usize = 8;
 /// One change in so many follows the hints of a broken condition, and one in so many makes some legal moves.
 const REPAIR_ODDS: usize = 2;
 const PLAY_ODDS: usize = 8;
+/// One in so many gets in the way of the plan.
+const OBSTRUCTION_ODDS: usize = 2;
 /// Even where retreats are cheap, one neighbour in so many is plain, which keeps the cost of those up to date.
 const PLAIN_ODDS: usize = 16;
 /// A retreat, and the check of what it found, may take so many times the steps of solving.
@@ -44,6 +46,15 @@ impl<'g> Climber<'g> {
         tried
     }
 
+    /// Its first case, with little room but for one odd plan.
+    pub fn enclosure(&mut self, parent: &Candidate<'g>) -> Result<Candidate<'g>, Obstacle> {
+        let (old, mut sketch) = (&parent.composition, parent.composition.sketch.clone());
+        let allowance = self.effort.allowance(old, Some(parent), self.demands);
+        self.worker.enclose(old, &mut sketch, 0, allowance.steps).ok_or_else(Obstacle::default)?;
+        let enclosed = self.worker.repair(&sketch, self.style)?;
+        self.worker.appraise(enclosed, Some(parent), self.demands, allowance)
+    }
+
     /// Retreats get most of the candidates if they have worked on this climb and are cheap, and otherwise their share of the steps.
     fn is_time_to_retreat(&mut self) -> bool {
         let is_cheap = self.climb.has_retreated
@@ -67,7 +78,17 @@ impl<'g> Climber<'g> {
         } else if !retreats && worker.rng.one_in(PLAY_ODDS) {
             worker.play_on(old, &mut sketch, case, self.freedom);
         }
-        let strokes = if sketch == old.sketch { worker.rng.skewed(1..=3) } else { 0 };
+        let is_unchanged = sketch == old.sketch;
+        if let Some(Verdict::Solved(plan)) = parent.findings[case].verdict.as_deref()
+            && is_unchanged
+            && self.freedom == Freedom::All
+            && worker.rng.one_in(OBSTRUCTION_ODDS)
+        {
+            worker.obstruct(old, &mut sketch, case, plan);
+        }
+        // Where one way is shut, another often needs opening.
+        let least = i64::from(sketch == old.sketch);
+        let strokes = if is_unchanged { worker.rng.skewed(least..=3) } else { 0 };
         (0..strokes)
             .for_each(|_| worker.mutate(old, &mut sketch, old.sheet_of(case), self.freedom));
         let new = match self.freedom {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::generate::bounds::{End, FAR};
+use crate::generate::bounds::{End, FAR, Role, Variable};
 use crate::generate::compose::{Shape, Style};
 use crate::generate::search::{BUDGET, Candidate, Climber, Demands};
 use crate::generate::{GeneratedInput, Generator, Order, Rng, Scale, Worker};
@@ -14,6 +14,8 @@ use super::{Brief, Suite, Test};
 const SMALL: [i64; 3] = [1, 3, 8];
 /// The steps for a test that there may be none of, such as an impossible one.
 const TRIAL_BUDGET: u64 = BUDGET / 32;
+/// A test at a bound or of full size is the hardest of so many candidates, or of as many as those steps allow.
+const BEST_OF: usize = 100;
 /// The steps for solving one large case: a second or two.
 const LARGE_ALLOWANCE: u64 = 250_000_000;
 /// The solvers reach a size if they answer at least half of so many inputs of that size.
@@ -119,6 +121,7 @@ impl Generator<'_> {
         let is_free = self.is_verdict_free();
         let plain = Order {
             needs_answer: true,
+            effort: brief.usual.effort,
             is_varied: !self.is_planted(),
             budget: if is_free { TRIAL_BUDGET } else { BUDGET / 2 },
             ..self.order()
@@ -135,11 +138,13 @@ impl Generator<'_> {
                 verdicts.iter().map(|&is_solvable| Order { scale, is_solvable, ..order.clone() });
             Kind { name: name.into(), orders: orders.collect() }
         };
+        let brief_climb =
+            if is_free { plain.effort.into_iter().chain([BEST_OF]).min() } else { plain.effort };
         let at = |scale| Order { scale, ..plain.clone() };
-        // Of a few candidates the hardest is taken, so that a large test is no trivial one.
         let large = |scale, shape, is_beyond: bool| match is_beyond {
             true => Order { needs_answer: false, is_varied: false, shape, ..at(scale) },
             false => Order {
+                effort: brief_climb,
                 is_hardest: is_free,
                 is_varied: false,
                 allowance: LARGE_ALLOWANCE,
@@ -154,15 +159,15 @@ impl Generator<'_> {
             Vec::from_iter(is_sized.then(|| kind("smallest", at(Scale::Least), unknown)));
         kinds.extend(SMALL.map(|most| kind("small", at(Scale::Small { most }), any)));
         for (variable, end) in self.bounds.stated().filter(|_| plain.scale != Scale::Same) {
-            let (name, scale) = (self.name(variable), Scale::Extreme { variable, end });
+            let is_size =
+                !matches!(variable, Variable::Input(it) if self.bounds.roles[it] != Role::Size);
+            let is_beyond = is_beyond && (is_size || brief.has_solution);
+            let most = if is_beyond || is_size { FAR } else { reach };
+            let (name, scale) = (self.name(variable), Scale::Extreme { variable, end, most });
             kinds.push(match end {
                 End::Low => kind(
                     &format!("min-{name}"),
-                    Order {
-                        is_hardest: is_free,
-                        effort: Some(16).filter(|_| is_free),
-                        ..at(scale)
-                    },
+                    Order { is_hardest: is_free, effort: brief_climb, ..at(scale) },
                     any,
                 ),
                 End::High if is_beyond && !brief.has_solution => {
@@ -197,7 +202,7 @@ impl Generator<'_> {
         }
         let (count, budget) = if brief.usual.is_hardest { (3, BUDGET) } else { (1, BUDGET / 8) };
         let hardest =
-            Order { effort: brief.usual.effort, budget, is_varied: false, ..plain.clone() }
+            Order { is_patient: brief.usual.is_patient, budget, is_varied: false, ..plain.clone() }
                 .hardest();
         let at_full = is_sized.then(|| Order {
             scale: largest,

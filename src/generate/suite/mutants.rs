@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use crate::diagnostic::Span;
 use crate::generate::Generator;
-use crate::generate::bounds::{End, Variable};
+use crate::generate::bounds::{End, LARGE, Variable};
 use crate::grid::Dir;
 use crate::model::{Cells, Condition, Expr, Node, Number, Part, Scalar};
 use crate::syntax::ast::{Declaration, Item, Statement, StatementForm};
@@ -115,6 +115,7 @@ impl Edits {
         if let Number::Input(input) = *number.form()
             && generator.bounds.stated().contains(&(Variable::Input(input), End::High))
             && let Some(&[_, most]) = generator.bounds.ends.get(&Variable::Input(input))
+            && most < LARGE
         {
             let text = format!("min({}, {})", number.span.text(), most - 1);
             self.renumber(&number.span, text, format!("is at most {}", most - 1));

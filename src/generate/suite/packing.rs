@@ -46,15 +46,10 @@ impl Generator<'_> {
             .map(|it| &**it.1)
             .unique_by(|it| &it.text)
             .collect_vec();
-        let varied = match room {
-            1 => ranked
-                .iter()
-                .rev()
-                .step_by(ranked.len().div_ceil(VARIED_TESTS).max(1))
-                .rev()
-                .copied()
-                .collect_vec(),
-            _ => ranked.into_iter().take(VARIED_TESTS * room).collect(),
+        let varied = if room == 1 {
+            spread(ranked)
+        } else {
+            ranked.into_iter().take(VARIED_TESTS * room).collect()
         };
         let named = |name: &str, inputs: Vec<&GeneratedInput>| {
             let (tests, name) = (inputs.len().div_ceil(room), name.to_owned());
@@ -68,7 +63,7 @@ impl Generator<'_> {
         };
         named("tricky", witnesses.iter().collect())
             .into_iter()
-            .chain(named("varied", varied))
+            .chain(spread(named("varied", varied)))
             .collect()
     }
 
@@ -99,4 +94,10 @@ impl Generator<'_> {
         let findings = inputs.iter().flat_map(|it| it.findings.iter().cloned()).collect_vec();
         (findings.len() == whole.puzzles.len()).then_some(GeneratedInput { findings, ..whole })
     }
+}
+
+/// A few at even intervals, the last among them.
+fn spread<T>(items: Vec<T>) -> Vec<T> {
+    let interval = items.len().div_ceil(VARIED_TESTS).max(1);
+    items.into_iter().rev().step_by(interval).rev().collect()
 }

@@ -10,6 +10,7 @@ use itertools::Itertools;
 
 use crate::diagnostic::counted;
 use crate::engine::{Game, Move, Verdict};
+use crate::generate::brush::Freedom;
 use crate::generate::search::{Allowance, BUDGET, Candidate, Climber, Demands};
 use crate::generate::{GeneratedInput, Generator, Order, Rng, Scale, Worker};
 use crate::grid::Dir;
@@ -22,10 +23,18 @@ const BREEDERS: usize = 4;
 /// The steps of all breeders together, and the rounds in which they share what they have found.
 const POOL_BUDGET: u64 = BUDGET / 2;
 const ROUNDS: u64 = 60;
+/// It ends sooner once it has found nothing for so many rounds, and for as long as it took until then.
+const IDLE_ROUNDS: u64 = 2;
+/// Under `--effort`, which is for one input, each breeder may try the candidates of so many.
+const INPUTS_PER_BREEDER: usize = 4;
+/// What even a candidate costs that comes to nothing.
+const STEPS_PER_CANDIDATE: u64 = 1_000;
 /// How far sizes may lie above the least.
 const MODEST: i64 = 12;
-/// One candidate in so many is dealt anew.
+/// One candidate in so many is dealt anew, and one in so many of the rest is built round a detour.
 const FRESH_ODDS: usize = 5;
+const ENCLOSURE_ODDS: usize = 4;
+const MOST_STARTS: usize = 32;
 /// Smaller answers each have a niche of their own.
 const EXACT_ANSWERS: u128 = 12;
 /// A contestant's slip is not quite a rival's, so each rival should fail on several inputs. Where one test holds many
@@ -79,7 +88,13 @@ impl Generator<'_> {
             climbers.map(|climber| Breeder { climber, rival_steps: 0 }).collect_vec();
         let wanted = if self.cases_per_test() > 1 { PACKED_WITNESSES } else { WITNESSES };
         let (mut archive, mut found) = (Archive::new(), Found::default());
+        let mut last_find = 0;
+        let most =
+            brief.usual.effort.map_or(usize::MAX, |it| it.saturating_mul(INPUTS_PER_BREEDER));
         for round in (1..=ROUNDS).take_while(|_| !self.is_cancelled()) {
+            if round > last_find + IDLE_ROUNDS.max(last_find) {
+                break;
+            }
             let live = rivals.all.iter().positions(|it| it.failures < wanted).collect_vec();
             (brief.progress)(&format!(
                 "{} of the rules left to tell apart",
@@ -89,7 +104,7 @@ impl Generator<'_> {
             let litters = side_by_side(
                 &mut breeders,
                 self.options.threads,
-                |it| it.breed(&archive, rivals, &live, end),
+                |it| it.breed(&archive, rivals, &live, end, most),
                 |_| false,
             );
             for Offspring { candidate, niches, fooled } in litters.into_iter().flatten() {
@@ -98,11 +113,13 @@ impl Generator<'_> {
                 if is_new && fooled.iter().any(|&it| rivals.all[it].failures < wanted) {
                     fooled.iter().for_each(|&it| rivals.all[it].failures += 1);
                     found.witnesses.push(GeneratedInput::clone(&input));
+                    last_find = round;
                 }
                 for (niche, hardness) in niches {
                     let old = archive.get(&niche).map(|it| it.0);
                     if old < Some(hardness) {
                         found.elites.entry(niche).or_default().push(input.clone());
+                        last_find = round;
                     }
                     if old <= Some(hardness) {
                         archive.insert(niche, (hardness, candidate.clone()));
@@ -110,7 +127,24 @@ impl Generator<'_> {
                 }
             }
         }
+        if wanted == WITNESSES {
+            found.witnesses = self.fewest(found.witnesses, rivals);
+        }
         found
+    }
+
+    /// Those that are needed to fail each rival as often. The later ones were found for the rivals that are harder to fail.
+    fn fewest(&self, mut witnesses: Vec<GeneratedInput>, rivals: &Rivals) -> Vec<GeneratedInput> {
+        let mut wanted = rivals.all.iter().map(|it| it.failures.min(WITNESSES)).collect_vec();
+        witnesses.reverse();
+        witnesses.retain(|input| {
+            let open = wanted
+                .iter_mut()
+                .enumerate()
+                .filter(|(rival, left)| **left > 0 && rivals.fails(*rival, input, self).0);
+            open.map(|(_, left)| *left -= 1).count() > 0
+        });
+        witnesses
     }
 
     /// Where any plan will do, half the breeders go by cheapest plans, which tell more but may be out of reach.
@@ -127,18 +161,22 @@ impl Generator<'_> {
 }
 
 impl<'g> Breeder<'g> {
-    /// Goes on until it has taken so many steps in all.
+    /// Goes on until it has taken so many steps in all, or tried so many candidates.
     fn breed(
         &mut self,
         archive: &Archive<'g>,
         rivals: &Rivals,
         live: &[usize],
         end: u64,
+        most: usize,
     ) -> Vec<Offspring<'g>> {
         let (generator, mut litter, mut live) =
             (self.climber.worker.generator, Vec::new(), live.to_vec());
         let mut parents = archive.clone();
-        while self.climber.worker.steps + self.rival_steps < end && !generator.is_cancelled() {
+        while self.climber.worker.steps + self.rival_steps < end
+            && self.climber.candidates < most
+            && !generator.is_cancelled()
+        {
             let Some(candidate) = self.candidate(&parents) else { continue };
             let mut niches = niches(&candidate);
             niches
@@ -159,11 +197,24 @@ impl<'g> Breeder<'g> {
     /// One that fits, with a verdict for each case.
     fn candidate(&mut self, parents: &Archive<'g>) -> Option<Candidate<'g>> {
         let climber = &mut self.climber;
-        climber.worker.steps += 1_000;
+        climber.worker.steps += STEPS_PER_CANDIDATE;
+        climber.candidates += 1;
         let rng = &mut climber.worker.rng;
-        let parent =
-            parents.values().nth(rng.below(parents.len())).filter(|_| !rng.one_in(FRESH_ODDS));
+        // Of two parents the cheaper is taken, since small inputs give the most candidates for the work.
+        let drawn = [(); 2].map(|()| parents.values().nth(rng.below(parents.len())));
+        let parent = drawn
+            .into_iter()
+            .flatten()
+            .min_by_key(|it| it.1.findings[0].steps)
+            .filter(|_| !rng.one_in(FRESH_ODDS));
+        // A climber lets sizes grow with its starts, and here they are to stay small.
+        climber.starts %= MOST_STARTS;
         let mut new = match parent {
+            Some((_, parent))
+                if climber.freedom == Freedom::All && climber.worker.rng.one_in(ENCLOSURE_ODDS) =>
+            {
+                climber.enclosure(parent)
+            }
             Some((_, parent)) => climber.neighbour(parent),
             None => climber.restart(None, false),
         }

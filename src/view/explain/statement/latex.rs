@@ -18,11 +18,10 @@ const ROOM: (f32, f32) = (460.0, 200.0);
 impl Statement {
     /// With a puzzle from the first sample and the name of the file that shows it, if there is one.
     pub fn latex(&self, picture: Option<(&Puzzle, &str)>) -> String {
-        let mut text = format!(
-            "\\problemname{{{}}}\n{}",
-            escape(&self.title, " ").replace(BREAK, ""),
-            paragraphs(&self.story)
-        );
+        let (plain, title) = (visible(&self.title), escape(&self.title, " ").replace(BREAK, ""));
+        let mut text = format!("\\problemname{{{title}}}\n");
+        text.extend((title != plain).then(|| format!("%% plainproblemname: {plain}\n")));
+        text += &paragraphs(&self.story);
         text.extend(picture.map(|(puzzle, file)| figure(puzzle, file, self.headings.picture)));
         for (heading, outline) in
             [(self.headings.input, &self.input), (self.headings.output, &self.output)]
@@ -46,7 +45,8 @@ fn font(text: &str) -> Option<&'static str> {
     Some(if others.any(|it| it.width() == Some(2)) { "Noto Serif CJK SC" } else { "FreeSerif" })
 }
 
-/// A statement cannot load packages, so this needs none. The converters to HTML pass over it.
+/// A statement cannot load packages, so this needs none. The converters to HTML pass over it. BAPCtools switches
+/// encodings for its samples, which LuaLaTeX would refuse.
 fn font_switch(font: &str) -> String {
     let shapes = ["m", "b", "bx"].iter().cartesian_product(["n", "it", "sl", "sc"]);
     let shapes = shapes.map(|(weight, shape)| {
@@ -58,7 +58,7 @@ fn font_switch(font: &str) -> String {
     format!(
         "% This needs LuaLaTeX and the font {font}.\n\\ifdefined\\directlua\n\\DeclareFontFamily{{TU}}{{script}}{{}}\n{}\
          \\def\\encodingdefault{{TU}}\\def\\rmdefault{{script}}\\def\\sfdefault{{script}}\\def\\ttdefault{{script}}\n\
-         \\normalfont\\raggedright\n\\fi\n",
+         \\def\\inputencoding#1{{}}\\normalfont\\raggedright\n\\fi\n",
         shapes.format("")
     )
 }
