@@ -5,7 +5,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Span;
-use crate::grid::Axis;
+use crate::grid::{Axis, Cell};
 use crate::model::*;
 use crate::sorting::Ordered;
 
@@ -76,6 +76,8 @@ pub struct Bounds {
     /// The ends that are plain numbers.
     pub ends: FxHashMap<Variable, [i64; 2]>,
     pub roles: Vec<Role>,
+    /// The numbers that a list gives as rows, or as columns.
+    pub axes: FxHashMap<usize, Axis>,
     /// The plain numbers among the inputs, and the first that is read for each case.
     pub numbers: Vec<usize>,
     pub first_of_case: usize,
@@ -89,12 +91,15 @@ impl Bounds {
             limits: FxHashMap::default(),
             ends: FxHashMap::default(),
             roles: vec![Role::Parameter; model.inputs.len()],
+            axes: FxHashMap::default(),
             numbers: Vec::new(),
             first_of_case: usize::MAX,
             totals: Vec::new(),
         };
         Step::walk(&model.input, &mut |step| {
-            if let Step::Require { totals, .. } = step {
+            if let Step::Require { condition, totals } = step {
+                let counts = totals.iter().filter(|it| it.1.constant() == Some(1));
+                counts.for_each(|it| bounds.count_cases(it.0, condition));
                 bounds.totals.extend(totals.iter().filter(|it| is_numeric(&it.1, &[])).cloned());
             }
         });
@@ -115,6 +120,27 @@ impl Bounds {
         model.visit_rules(&mut |part| known.extend(coordinates(part)));
         bounds.survey(model, &model.input, known, &[Slot::CASE]);
         bounds
+    }
+
+    /// Takes note of a bound on `total(1)`.
+    fn count_cases(&mut self, total: usize, condition: &Expr<Condition>) {
+        for limit in limits(condition, Authority::Stated) {
+            if let Some((End::High, most)) = plain_end(&limit.condition, Variable::Input(total)) {
+                self.roles[total] = Role::Cases;
+                self.ends.insert(Variable::Input(total), [1, most.clamp(1, MOST_TURNS)]);
+                self.limits.insert(Variable::Input(total), vec![limit]);
+            }
+        }
+    }
+
+    pub fn case_count(&self) -> Option<Variable> {
+        self.roles.iter().position(|&it| it == Role::Cases).map(Variable::Input)
+    }
+
+    /// How a list writes the row or the column of a cell, if that is what it gives in this number.
+    pub fn coordinate(&self, input: usize, cell: Cell) -> Option<i64> {
+        let own = if *self.axes.get(&input)? == Axis::Row { cell.row } else { cell.col };
+        Some(i64::from(own) - i64::from(self.ends.get(&Variable::Input(input))?[0] < 1))
     }
 
     /// Gives each number that these steps read the limits that hold there.
@@ -175,6 +201,14 @@ impl Bounds {
             || known.iter().any(is_place)
         {
             self.roles[input] = Role::Item;
+        }
+        let is_listed = slots.len() > 1 && *notation == Notation::Number;
+        for limit in known.iter().filter(|it| is_listed && is_place(it)) {
+            if let Some(([_, end], _)) = sides(&limit.condition)
+                && let Number::Side(axis) = end.form()
+            {
+                self.axes.insert(input, *axis);
+            }
         }
         if *notation == Notation::Number && entry.indices.is_empty() {
             self.numbers.push(input);
@@ -245,7 +279,9 @@ impl Bounds {
 
     /// Each end of a number's range that the spec states.
     pub fn stated(&self) -> impl Iterator<Item = (Variable, End)> {
-        let variables = (0..self.roles.len()).map(Variable::Input);
+        // A whole list in one row would test nothing, and the cells of any long list reach both ends.
+        let variables = (0..self.roles.len()).filter(|it| !self.axes.contains_key(it));
+        let variables = variables.map(Variable::Input);
         let variables = variables.chain([Axis::Row, Axis::Col].map(Variable::Side));
         variables.cartesian_product([End::Low, End::High]).filter(|&(variable, end)| {
             let limits = self.limits.get(&variable).into_iter().flatten();

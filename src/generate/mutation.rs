@@ -85,11 +85,7 @@ impl<'g> Worker<'g> {
     ) -> Option<()> {
         let (puzzle, sheet) = (&old.puzzles[case], old.sheet_of(case));
         let game = self.detour(puzzle, steps)?;
-        let written = game.position.log().iter().filter_map(|it| match it {
-            engine::Change::Cell { index, .. } => Some(*index),
-            _ => None,
-        });
-        let touched = CellSet::of(puzzle.geometry().area(), written);
+        let touched = touched(&game);
         let place = self.rng.below(sketch.sheets[sheet].grids.len());
         let (grid, legend) =
             (sketch.sheets[sheet].grids.get_mut(place)?, &old.legends[sheet][place]);
@@ -111,7 +107,19 @@ impl<'g> Worker<'g> {
         while made < length && puzzle.allows(made as u64 + 1) {
             let candidates = self.rng.shuffled(game.all_candidates().ok()?);
             self.steps += STEPS_PER_MOVE * candidates.len() as u64;
-            candidates.iter().find(|it| game.play(it).is_ok())?;
+            // One that doubles back would leave a short cut.
+            let before = touched(&game);
+            let mut is_onward = |candidate| {
+                let is_made = game.play(candidate).is_ok();
+                let is_onward = is_made && touched(&game) != before;
+                if is_made && !is_onward {
+                    game.undo();
+                }
+                is_onward
+            };
+            if !candidates.iter().any(&mut is_onward) {
+                break;
+            }
             made += 1;
         }
         let (rest, options) =
@@ -243,4 +251,13 @@ impl<'g> Worker<'g> {
         }
         is_taken
     }
+}
+
+/// The cells that the moves so far have written.
+fn touched(game: &Game) -> CellSet {
+    let written = game.position.log().iter().filter_map(|it| match it {
+        engine::Change::Cell { index, .. } => Some(*index),
+        _ => None,
+    });
+    CellSet::of(game.puzzle.geometry().area(), written)
 }

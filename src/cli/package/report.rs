@@ -27,7 +27,7 @@ pub fn report(problem: &Problem, suite: &Suite, layout: Layout, output: &Path) -
         let rest = if suite.survivors.is_empty() {
             "."
         } else {
-            ". These pass, perhaps because they are right on every input:"
+            ". These pass. Some may be right on every input; `--add` a test for each that is not:"
         };
         lines.push(format!(
             "The tests catch {caught} of {} of the rules{rest}",
@@ -40,7 +40,7 @@ pub fn report(problem: &Problem, suite: &Suite, layout: Layout, output: &Path) -
             .cases()
             .position(|it| it.input.text == *input)
             .map_or("", |it| last_part(&names[it]));
-        lines.push(format!("{} fails on {test}.", wrong.name()));
+        lines.push(format!("{} fails on the test {test}.", wrong.name()));
     }
     lines.extend(warnings(problem, suite, layout, output));
     let whose = problem.solution.as_ref().map_or("qimen".into(), |it| it.name());
@@ -150,7 +150,7 @@ fn warnings(problem: &Problem, suite: &Suite, layout: Layout, output: &Path) -> 
         ),
         (
             is_kattis && !is_short,
-            "this judge wants a name that has only the letters a-z and digits.",
+            "this judge wants the folder's name to have only the letters a-z and digits.",
         ),
         (
             layout == Layout::Hydro && 2 * problem.cases().count() + 4 > HYDRO_FILES,

@@ -10,8 +10,9 @@ use crate::generate::{GeneratedInput, Generator, Rng, Trials};
 
 use super::problem::{Case, Problem};
 
-/// So many new inputs are tried on one that passes every test.
-const TRIALS: usize = 2_000;
+/// One that passes every test is given so many stress tests, each of so many inputs from small to large.
+const ROUNDS: usize = 10;
+const TRIALS: usize = 200;
 
 impl Problem<'_> {
     pub fn catch(
@@ -60,19 +61,19 @@ impl Problem<'_> {
         generator: &Generator,
         rng: &mut Rng,
     ) -> Result<(Case, Fault), Failure> {
-        let mut trials = Trials::new(generator, generator.order(), TRIALS);
         let name = format!("against-{}", wrong.path.file_stem().unwrap_or_default().display());
         let mut tried = 0;
-        while tried < TRIALS
-            && !self.setup.is_cancelled()
-            && let Ok(input) = trials.next(rng, &|_| {})
-        {
-            tried += 1;
-            self.setup.show(&format!("{} on new input {tried} of {TRIALS}", wrong.name()));
-            if let Some((input, fault)) = counterexample(harness, generator, input, rng)?
-                && let Some(case) = self.case(&name, input)?
-            {
-                return Ok((case, fault));
+        for _ in 0..ROUNDS {
+            let mut trials = Trials::new(generator, generator.order(), TRIALS);
+            for _ in (0..TRIALS).take_while(|_| !self.setup.is_cancelled()) {
+                let Ok(input) = trials.next(rng, &|_| {}) else { break };
+                tried += 1;
+                self.setup.show(&format!("{} on new input {tried}", wrong.name()));
+                if let Some((input, fault)) = counterexample(harness, generator, input, rng)?
+                    && let Some(case) = self.case(&name, input)?
+                {
+                    return Ok((case, fault));
+                }
             }
         }
         let why = format!(

@@ -26,8 +26,9 @@ impl<'a, 'g> Composer<'a, 'g> {
         let is_list = data.iter().all(is_item) && self.draft.has_board();
         let mut draws = 0..(DRAWS_PER_CELL * self.draft.puzzle.geometry().area()).min(MOST_DRAWS);
         loop {
+            let cell = if self.is_one_cell(data) { self.listed.pop() } else { None };
             let (keys, words): (Vec<_>, Vec<_>) =
-                data.iter().map(|it| self.datum(it)).collect::<Result<_>>()?;
+                data.iter().map(|it| self.datum(it, cell)).collect::<Result<_>>()?;
             let is_new = keys
                 .iter()
                 .any(|key| self.old_sheet().is_none_or(|it| !it.values.contains_key(key)));
@@ -51,7 +52,7 @@ impl<'a, 'g> Composer<'a, 'g> {
             .all(|it| self.draft.scope(it).and_then(|mut scope| scope.truth(it)).unwrap_or(false))
     }
 
-    fn old_sheet(&self) -> Option<&'a Sheet> {
+    pub(super) fn old_sheet(&self) -> Option<&'a Sheet> {
         self.old.sheets.get(self.sheet)
     }
 
@@ -66,8 +67,12 @@ impl<'a, 'g> Composer<'a, 'g> {
         }
     }
 
-    /// Returns its key and its text.
-    fn datum(&mut self, Datum { entry, notation }: &Datum) -> Result<(Key, String)> {
+    /// Returns its key and its text. If it names a cell, or its row or column, that is the `listed` one.
+    fn datum(
+        &mut self,
+        Datum { entry, notation }: &Datum,
+        listed: Option<Cell>,
+    ) -> Result<(Key, String)> {
         let (input, indices) = (entry.input, self.draft.indices(entry)?);
         let key = self.new.sketch.sheets[self.sheet].next_key(input, &indices);
         let old = self.old_sheet().and_then(|sheet| sheet.values.get(&key)).cloned();
@@ -75,10 +80,11 @@ impl<'a, 'g> Composer<'a, 'g> {
         self.new.draws += u64::from(old.is_none());
         let (numbers, text) = match notation {
             Notation::Number => {
+                let placed = listed.and_then(|it| self.generator.bounds.coordinate(input, it));
                 let choose = || {
                     self.number(Variable::Input(input), indices.clone(), None, seen.map(|it| it[0]))
                 };
-                let number = old.map_or_else(choose, |it| it[0]);
+                let number = old.map(|it| it[0]).or(placed).unwrap_or_else(choose);
                 (vec![number], number.to_string())
             }
             Notation::Chess => {
@@ -87,7 +93,9 @@ impl<'a, 'g> Composer<'a, 'g> {
                 let old = old
                     .map(|it| Cell::new(it[0] as i32, it[1] as i32))
                     .filter(|&it| geometry.contains(it));
-                let cell = old.unwrap_or_else(|| geometry.cell(self.rng.below(geometry.area())));
+                let cell = old
+                    .or(listed)
+                    .unwrap_or_else(|| geometry.cell(self.rng.below(geometry.area())));
                 (vec![cell.row.into(), cell.col.into()], chess_name(cell, geometry))
             }
             Notation::Word => {

@@ -3,6 +3,7 @@
 
 mod choosing;
 pub mod dealing;
+mod listing;
 mod lookahead;
 pub mod pieces;
 mod scale;
@@ -12,6 +13,7 @@ mod typesetting;
 use crate::diagnostic::{Code, Diagnostic, Result, Span, quoted};
 use crate::engine::{Frame, Puzzle};
 use crate::format::{Draft, Legend, Sheet, Sketch};
+use crate::grid::Cell;
 use crate::model::{Cases, Condition, Expr, Node, Number, Read, Slot, Step, Value};
 
 use super::violation::{Repair, Violation};
@@ -66,6 +68,8 @@ struct Composer<'a, 'g> {
     work: usize,
     /// Whether a `read` has been drawn again and again in vain.
     is_hopeless: bool,
+    /// What the list at hand has yet to name.
+    listed: Vec<Cell>,
     new: Composition<'g>,
 }
 
@@ -103,6 +107,7 @@ impl<'g> Generator<'g> {
             page: Page::default(),
             work: 0,
             is_hopeless: false,
+            listed: Vec::new(),
             new: Composition {
                 sketch: Sketch { sheets: vec![Sheet::default()] },
                 legends: vec![Vec::new()],
@@ -167,6 +172,8 @@ impl<'a, 'g> Composer<'a, 'g> {
             }
             Step::For { slot, domain, body } => {
                 let members = self.draft.scope(domain)?.collection(domain)?;
+                let turns = members.iter(self.draft.puzzle.geometry()).take(MAX_WORK).count();
+                self.listed = self.arrangement(body, turns)?;
                 let is_word = self.generator.model.reads_letters(body) && self.page.open_word();
                 for member in members.iter(self.draft.puzzle.geometry()).take(MAX_WORK) {
                     self.draft.frame.bind_member(*slot, &members, member);
@@ -186,6 +193,11 @@ impl<'a, 'g> Composer<'a, 'g> {
         self.ledger.planned = match until {
             Cases::Counted(count) => self.draft.scope(count)?.number(count)?,
             _ if self.old.sheets.len() > 1 => self.old.sheets.len() as i64 - 1,
+            _ if let Scale::Extreme { variable, .. } = self.style.scale
+                && Some(variable) == self.generator.bounds.case_count() =>
+            {
+                self.generator.bounds.ends[&variable][1]
+            }
             _ => self.style.scale.cases(seen, matches!(until, Cases::Until(_)), self.rng) as i64,
         };
         let outer = self.draft.clone();

@@ -57,6 +57,11 @@ impl Generator<'_> {
             .filter(|name| suite.tests.iter().all(|it| it.name != **name))
             .cloned()
             .collect();
+        let large = suite.tests.iter().filter(|it| it.name.starts_with("large"));
+        let mut findings = large.flat_map(|it| &it.input.findings).peekable();
+        if findings.peek().is_some() && findings.all(|it| it.is_solvable == Some(false)) {
+            suite.missing.push("large with a plan".into());
+        }
         suite
     }
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::format::{Sheet, Sketch};
-use crate::generate::bounds::{Role, Variable};
+use crate::generate::bounds::Role;
 use crate::generate::{GeneratedInput, Generator};
 use crate::model::{Cases, Step};
 
@@ -18,18 +18,13 @@ const VARIED_TESTS: usize = 8;
 
 impl Generator<'_> {
     pub(super) fn cases_per_test(&self) -> usize {
-        let count = self.bounds.roles.iter().position(|&it| it == Role::Cases).map(Variable::Input);
+        let count = self.bounds.case_count();
         match Step::find(&self.model.input, |it| matches!(it, Step::Cases { .. })) {
-            Some(Step::Cases { until: Cases::Counted(_), .. }) => {
-                match count.filter(|it| !self.bounds.unbounded(self.model).contains(it)) {
-                    Some(count) => self
-                        .bounds
-                        .ends
-                        .get(&count)
-                        .map_or(1, |it| it[1].clamp(1, MOST_CASES as i64) as usize),
-                    None => count.map_or(1, |_| UNBOUNDED_CASES),
-                }
+            Some(_) if count.is_some_and(|it| !self.bounds.unbounded(self.model).contains(&it)) => {
+                let ends = count.and_then(|it| self.bounds.ends.get(&it));
+                ends.map_or(1, |it| it[1].clamp(1, MOST_CASES as i64) as usize)
             }
+            Some(Step::Cases { until: Cases::Counted(_), .. }) if count.is_none() => 1,
             Some(_) => UNBOUNDED_CASES,
             None => 1,
         }

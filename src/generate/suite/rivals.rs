@@ -51,7 +51,8 @@ impl Rivals {
                 model: model.edited(settings, span, text)?.into(),
                 is_numeric: *is_numeric,
             };
-            let place = format!("{}:{}", span.source.name(), span.position().0);
+            let (line, column) = span.position();
+            let place = format!("{}:{line}:{column}", span.source.name());
             Some((kind, format!("{place}: {} {change}", quoted(span.text()))))
         };
         let mutants = edits.iter().step_by(1 + edits.len() / MAX_MUTANTS).filter_map(mutant);

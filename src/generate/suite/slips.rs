@@ -57,7 +57,7 @@ impl Slip {
             Self::ForgetsTiles(kind) => forgets(model.kind(kind).name.text()),
             Self::ForgetsMark(mark) => forgets(model.marks[mark].name.text()),
             Self::KeepsFirstWay => "a search that keeps the first way to each position".into(),
-            Self::SkipsStart => "a search that does not test the start".into(),
+            Self::SkipsStart => "a search that misses a win in no moves".into(),
         }
     }
 

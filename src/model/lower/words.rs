@@ -54,7 +54,8 @@ impl<'a> Lowerer<'a> {
         let (mut table, mut ty) = (Table::new(), None);
         for (key, word) in words {
             let value = self.expr(key);
-            let value = match ty {
+            // The name of a tile is a set of cells, unless a tile is wanted.
+            let value = match ty.or((value.ty() == Type::Cells).then_some(Type::Tile)) {
                 Some(ty) => self.coerce_to(value, ty),
                 None => Any::Scalar(self.scalar(value)),
             };

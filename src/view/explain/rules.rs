@@ -39,6 +39,12 @@ pub(super) fn board(words: &Phrases) -> Outline {
     let mut outline = words.told(model.wordings_of("board"), || Outline::of(size(words)));
     let legend = legend(words);
     let width = legend.iter().map(|(glyphs, _)| glyphs.width()).max().unwrap_or(0);
+    if words.is_for_contestant()
+        && !legend.is_empty()
+        && model.wordings_of("board").next().is_none()
+    {
+        outline.say("A cell is written as one of these:");
+    }
     for (glyphs, meaning) in legend {
         outline.show(&format!("  {glyphs}{}  {meaning}", " ".repeat(width - glyphs.width())));
     }
@@ -52,9 +58,19 @@ pub(super) fn board(words: &Phrases) -> Outline {
         } else {
             "a mark, which stays"
         };
-        let changes = if mark.changes { " Moves change it." } else { "" };
-        let own =
-            || Outline::of(format!("{} is {what} under the tiles.{changes}", mark.name.text()));
+        let (name, changes) =
+            (mark.name.text(), if mark.changes { " Moves change it." } else { "" });
+        let own = || {
+            Outline::of(match &mark.range {
+                _ if !words.is_for_contestant() => {
+                    format!("{name} is {what} under the tiles.{changes}")
+                }
+                Some(_) => format!(
+                    "A cell may have a {name}, which is a number, whatever else is on it.{changes}"
+                ),
+                None => format!("A cell may be marked {name}, whatever else is on it.{changes}"),
+            })
+        };
         outline.append(words.told(model.wording_at(&mark.name), own));
     }
     for var in &model.vars {
@@ -217,9 +233,10 @@ fn ranking(words: &Phrases) -> Outline {
     if !ranking.is_elaborate() {
         outline.say(match (ranking.is_cheapest, words.is_for_contestant()) {
             (true, true) if words.model.has_uniform_cost() => "Find a plan with the fewest moves.",
-            (true, true) => {
+            (true, true) if words.model.actions.iter().any(|it| it.cost.constant() == Some(1)) => {
                 "Find a plan of the least total cost. A move costs 1 unless another cost is given."
             }
+            (true, true) => "Find a plan of the least total cost.",
             (true, false) => "Only a cheapest plan is a right answer.",
             (false, true) if words.model.wordings_of("output").next().is_some() => return outline,
             (false, _) => "Any such plan is a right answer.",

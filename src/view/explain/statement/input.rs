@@ -32,7 +32,16 @@ pub fn section(words: &Phrases) -> Outline {
 
 fn steps(words: &Phrases, block: &[Step], is_in_line: bool) -> Outline {
     let mut outline = Outline::default();
-    block.iter().for_each(|it| step(words, it, is_in_line, &mut outline));
+    for (place, own) in block.iter().enumerate() {
+        // What is said of the board just before it is changed would read as a contradiction.
+        let is_set_later = block[place..].iter().any(|it| matches!(it, Step::Effect(_)));
+        match own {
+            Step::Require { condition, totals } => {
+                guarantee(words, condition, totals, is_set_later, &mut outline)
+            }
+            _ => step(words, own, is_in_line, &mut outline),
+        }
+    }
     outline
 }
 
@@ -48,28 +57,16 @@ fn step(words: &Phrases, step: &Step, is_in_line: bool, outline: &mut Outline) {
         Step::Line(body) if body.is_empty() => outline.say("An empty line follows."),
         Step::Line(body) => outline
             .nest("One line holds all of this, with spaces between:", steps(words, body, true)),
-        Step::Skip => {}
+        Step::Skip | Step::Require { .. } => {}
         Step::Cases { until, body, .. } => {
             let cases = match until {
                 Cases::Counted(count) => format!("Then {} test cases follow.", words.value(count)),
                 Cases::Until(end) => {
-                    format!("Test cases follow until `{}`, which is no case.", end.trim())
+                    format!("Test cases follow, and after the last of them `{}`.", end.trim())
                 }
                 Cases::ToEnd => "Test cases follow until the end of the input.".into(),
             };
-            outline.nest(cases + " In each of them:", inner(body));
-        }
-        Step::Require { condition, totals } => {
-            let (mut claims, others) = bounds(words, condition, totals);
-            claims.extend(
-                others
-                    .into_iter()
-                    .filter(|it| !is_about_unseen(words, it))
-                    .map(|it| words.claim(it, true)),
-            );
-            if !claims.is_empty() {
-                outline.say(format!("It is guaranteed that {}.", listed(claims)));
-            }
+            outline.nest(cases + " In each case:", inner(body));
         }
         Step::If { condition, then, otherwise } => {
             outline.nest(format!("If {}:", words.claim(condition, true)), inner(then));
@@ -90,6 +87,22 @@ fn step(words: &Phrases, step: &Step, is_in_line: bool, outline: &mut Outline) {
         Step::Effect(effect) => {
             outline.nest("Before the first move:", words.effects(std::slice::from_ref(effect)))
         }
+    }
+}
+
+fn guarantee(
+    words: &Phrases,
+    condition: &Expr<Condition>,
+    totals: &Totals,
+    is_early: bool,
+    outline: &mut Outline,
+) {
+    let (mut claims, mut others) = bounds(words, condition, totals);
+    others.retain(|it| !is_about_unseen(words, it));
+    let when = if is_early && !others.is_empty() { "So far, it" } else { "It" };
+    claims.extend(others.into_iter().map(|it| words.claim(it, true)));
+    if !claims.is_empty() {
+        outline.say(format!("{when} is guaranteed that {}.", listed(claims)));
     }
 }
 
@@ -190,6 +203,10 @@ fn links(condition: &Expr<Condition>) -> Option<Vec<Link<'_>>> {
 
 fn term(words: &Phrases, number: &Expr<Number>, totals: &Totals) -> String {
     let total = totals.iter().find(|it| *number.form() == Number::Input(it.0));
-    let text = total.map_or_else(|| words.code(number), |it| format!("Σ {}", words.code(&it.1)));
+    let text = match total {
+        Some((_, term)) if term.constant() == Some(1) => "the number of cases".into(),
+        Some((_, term)) => format!("Σ {}", words.code(term)),
+        None => words.code(number),
+    };
     text.split(" * ").join(" · ")
 }

@@ -64,7 +64,8 @@ impl Statement {
         story.append(rules::winning(words));
         let letters = || model.wordings.iter().flat_map(|it| it.text.chars());
         // Japanese has the same characters, but never without its own.
-        let is_chinese = letters().any(|it| ('\u{4e00}'..='\u{9fff}').contains(&it))
+        let characters = letters().filter(|it| ('\u{4e00}'..='\u{9fff}').contains(it)).count();
+        let is_chinese = characters > letters().filter(char::is_ascii_alphabetic).count() / 2
             && !letters().any(|it| ('\u{3040}'..='\u{30ff}').contains(&it));
         Self {
             title: words::title(model),
