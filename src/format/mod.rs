@@ -8,5 +8,5 @@ mod output;
 
 pub use grid::{Family, Glyphs, Legend};
 pub use input::{Draft, Grid, Input, Key, Sheet, Sketch, Square};
-pub use input::{check_layouts, needs_input, read, read_position, sketch, validate};
+pub use input::{check_layouts, needs_input, read, read_position, revise, sketch, validate};
 pub use output::{Writer, board_text, chess_name};

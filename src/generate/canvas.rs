@@ -5,10 +5,11 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::format::{Family, Grid, Legend, Sketch, Square};
+use crate::format::{Family, Grid, Legend, Sheet, Sketch, Square};
 use crate::grid::{Axis, Cell, Geometry};
 use crate::model::{Layer, Number};
 
+use super::bounds::Role;
 use super::compose::dealing::{families, values};
 use super::compose::{Composition, Scale, Style};
 use super::{Generator, Rng};
@@ -142,6 +143,27 @@ impl<'g> Canvas<'g> {
             sketch.sheets[sheet].grids[place] = Grid { layer: old.layer, geometry, squares };
         }
         Ok(compose(self.generator, &sketch)?.text)
+    }
+}
+
+impl Generator<'_> {
+    /// All their cases in one. It fails unless they have cases, and agree in all that is read outside those.
+    pub fn merged<'s>(&self, sketches: impl Iterator<Item = &'s Sketch> + Clone) -> Option<Sketch> {
+        let cases = sketches.clone().flat_map(|it| &it.sheets[1..]).cloned().collect_vec();
+        let outer = |sketch: &Sketch| {
+            let mut sheet: Sheet = sketch.sheets[0].clone();
+            let counts =
+                sheet.values.iter_mut().filter(|(key, _)| self.bounds.roles[key.0] == Role::Cases);
+            counts.for_each(|(_, count)| *count = vec![cases.len() as i64]);
+            sheet
+        };
+        let outer = sketches.map(outer).all_equal_value().ok().filter(|_| !cases.is_empty())?;
+        Some(Sketch { sheets: [vec![outer], cases].concat() })
+    }
+
+    /// The text of a sketch, whether or not it keeps to the spec's conditions.
+    pub fn written(&self, sketch: &Sketch) -> Result<String> {
+        Ok(compose(self, sketch)?.text)
     }
 }
 

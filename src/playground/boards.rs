@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use crate::diagnostic::{Result, Source};
 use crate::engine::{Game, Puzzle};
-use crate::format::{self, Family};
-use crate::generate::{Canvas, Generator, Order, Rng, Scale, Status};
+use crate::format::{self, Family, Sketch};
+use crate::generate::{Canvas, GeneratedInput, Generator, Order, Rng, Scale, Status};
 use crate::grid::{Axis, Cell, Tile};
 use crate::model::{Marking, Model, Node, Read};
 use crate::solve::{Options, Portfolio};
@@ -77,7 +77,8 @@ impl Request {
                 options.generate(&project, case, on_progress)
             }
             Self::Edit { project, case, edit } => on_canvas(&project, case, |canvas, puzzle| {
-                Ok(edit.apply(canvas, &puzzle.model)?.into())
+                let edited = edit.apply(canvas, &puzzle.model)?;
+                Ok(format::revise(&puzzle.model, &project.source(), &edited).into())
             }),
             Self::Survey { project, case, corner } => {
                 on_canvas(&project, case, |canvas, puzzle| Ok(survey(canvas, puzzle, corner)))
@@ -87,34 +88,69 @@ impl Request {
 }
 
 impl GenerateOptions {
-    /// The board keeps its size, unless the condition speaks of that or of the input's values.
+    /// A new level comes after the others, where the format has room for it. The reply has its place.
     fn generate(self, project: &Project, case: usize, on_progress: fn(u64)) -> Reply {
+        let (model, portfolio, options) =
+            (project.model(&[])?, Portfolio::default(), Options::default());
+        let generator = Generator::new(&model, None, &portfolio, &options);
+        let old = format::sketch(&model, &project.source()).ok();
+        let level = old.as_ref().map(|Sketch { sheets }| {
+            let own = Sketch {
+                sheets: sheets[..1].iter().chain(sheets.get(case + 1)).cloned().collect(),
+            };
+            generator.merged([&own].into_iter()).unwrap_or(own)
+        });
+        let new = self.like(project, level.map(|it| (case, it)), on_progress)?;
+        let (board, cases) =
+            match old.and_then(|old| generator.merged([&old, &new.sketch].into_iter())) {
+                Some(all) => (generator.written(&all)?, all.sheets.len() - 1),
+                None => (new.text, 1),
+            };
+        Ok(json!({ "board": format::revise(&model, &project.source(), &board), "case": cases - 1 }))
+    }
+
+    /// It has the size of the level on show, unless the rules cannot read that, or the condition speaks of the size or of the
+    /// input's values.
+    fn like(
+        &self,
+        project: &Project,
+        level: Option<(usize, Sketch)>,
+        on_progress: fn(u64),
+    ) -> Result<GeneratedInput, Failure> {
         let condition = Some(self.condition.trim()).filter(|it| !it.is_empty());
         let mut conditions = Vec::from_iter(condition.map(|it| Source::new("condition", it)));
         let model = project.model(&conditions)?;
         let is_size = |read: Read| matches!(read, Read::Size | Read::Input(_));
-        if self.is_alike || model.query.conditions.iter().any(|it| it.reads(&is_size)) {
-            return self.find(&model, project, on_progress);
-        }
+        let (case, level) = match level {
+            Some((_, level)) if self.is_alike => {
+                return self.find(&model, project, Some(level), on_progress);
+            }
+            Some(level) if !model.query.conditions.iter().any(|it| it.reads(&is_size)) => level,
+            _ => return self.find(&model, project, None, on_progress),
+        };
         let puzzle = project.case(case)?;
         let size = format!("rows == {} and cols == {}", puzzle.rows(), puzzle.cols());
         conditions.push(Source::new("size", size));
-        let sheets = format::sketch(&model, &project.source())?.sheets;
-        match self.find(&project.model(&conditions)?, project, on_progress) {
+        match self.find(&project.model(&conditions)?, project, None, on_progress) {
             // With no grid, the size may be all that can differ.
-            Err(_) if sheets.iter().all(|it| it.grids.is_empty()) => {
-                self.find(&model, project, on_progress)
+            Err(_) if level.sheets.iter().all(|it| it.grids.is_empty()) => {
+                self.find(&model, project, None, on_progress)
             }
             found => found,
         }
     }
 
-    fn find(&self, model: &Arc<Model>, project: &Project, on_progress: fn(u64)) -> Reply {
-        let like = self.is_alike.then(|| format::sketch(model, &project.source())).transpose()?;
+    fn find(
+        &self,
+        model: &Arc<Model>,
+        project: &Project,
+        like: Option<Sketch>,
+        on_progress: fn(u64),
+    ) -> Result<GeneratedInput, Failure> {
+        // A board to play has one case, and is not the largest that the spec allows.
+        let scale = if like.is_some() { Scale::Same } else { Scale::Usual { growth: 0 } };
         let (portfolio, options) = (Portfolio::default(), Options::default());
         let generator = Generator::new(model, like, &portfolio, &options);
-        // A board to play has one case, and is not the largest that the spec allows.
-        let scale = if self.is_alike { Scale::Same } else { Scale::Usual { growth: 0 } };
         let is_free = model.query.conditions.iter().all(|it| !it.uses(model.query.solvable));
         let excluded = [project.board.clone()].into_iter().collect();
         let any =
@@ -126,7 +162,7 @@ impl GenerateOptions {
             (Rng::new(self.seed), |status: &Status| on_progress(status.candidates as u64));
         let found = hard.and_then(|order| generator.find(&order, &mut rng, &report).ok());
         let found = found.map_or_else(|| generator.find(&any, &mut rng, &report), Ok);
-        Ok(found.map_err(|status| Failure::plain(status.shortfall()))?.text.into())
+        found.map_err(|status| Failure::plain(status.shortfall()))
     }
 }
 

@@ -19,11 +19,11 @@ pub enum Cause {
     Other,
 }
 
-/// A diagnostic, in two parts.
+/// A diagnostic, in two parts. The message has the advice on a further line.
 #[derive(Default, Serialize)]
 pub struct Remark {
     pub message: String,
-    /// What the command line shows below the message.
+    /// The lines of the text that it is about.
     pub report: String,
 }
 
@@ -51,9 +51,33 @@ impl From<Diagnostic> for Failure {
 
 impl Remark {
     pub fn new(diagnostic: &Diagnostic) -> Self {
-        let is_below =
-            |line: &&str| ["╭", "help:"].iter().any(|it| line.trim_start().starts_with(it));
-        let report = diagnostic.render(false).lines().skip_while(|line| !is_below(line)).join("\n");
-        Self { message: diagnostic.to_string(), report }
+        let rendered = diagnostic.render(false);
+        let lines = rendered.lines().skip_while(|it| !it.trim_start().starts_with('╭'));
+        let report = lines.take_while_inclusive(|it| !it.trim_start().starts_with('╰')).join("\n");
+        let advice = diagnostic.advice().unwrap_or_default();
+        // Advice of several lines is a picture.
+        match advice.contains('\n') {
+            true => Self { message: diagnostic.to_string(), report: format!("{report}\n{advice}") },
+            false => Self { message: for_page(&format!("{diagnostic}\n{advice}")), report },
+        }
     }
+}
+
+/// What advice for the command line names, and what the page has in its place.
+const CONTROLS: [(&str, &str); 3] = [
+    ("`qimen explain`", "Explain, in the Solve tab,"),
+    ("raise `--time-limit`, or give the jury's answer", "raise the time for a case"),
+    ("`qimen list`", "the gallery"),
+];
+
+/// A message with the page's controls in place of commands and options. Advice that has none is left out.
+pub fn for_page(message: &str) -> String {
+    let message =
+        CONTROLS.iter().fold(message.to_owned(), |text, (old, new)| text.replace(old, new));
+    let is_usable = |clause: &&str| !clause.contains("`qimen ") && !clause.contains("`--");
+    let mut lines = message.lines();
+    let fact = lines.next().map(String::from);
+    let advice =
+        lines.map(|it| it.trim_start_matches("help: ").split("; ").filter(is_usable).join("; "));
+    fact.into_iter().chain(advice).filter(|it| !it.is_empty()).join("\n")
 }

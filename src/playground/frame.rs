@@ -11,6 +11,8 @@ use crate::view::play::{Button, Entry, Player};
 use crate::view::svg::{Picture, swatch};
 use crate::view::{Looks, Thing, Window};
 
+use super::failure::Remark;
+
 /// A larger board scrolls, since a page stalls on many more drawings.
 const MAX_SIDE: usize = 60;
 const MAX_LISTED: usize = 40;
@@ -62,7 +64,10 @@ pub fn frame(player: &mut Player, window: &mut Window, corner: Option<[i32; 2]>)
             Activity::Helping => "helping",
         },
         "news": scene.news,
-        "trouble": scene.trouble,
+        "trouble": scene.trouble.first().map(Remark::new),
+        "paper": scene.paper.map(|(is_painted, is_jotting)| json!({ "isPainted": is_painted, "isJotting": is_jotting })),
+        "jottings": scene.jottings.iter().map(|(at, text)| (cell(*at), text)).collect_vec(),
+        "clashes": scene.clashes.iter().copied().map(cell).collect_vec(),
     })
 }
 

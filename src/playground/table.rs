@@ -26,9 +26,7 @@ use super::solving::SentAdvice;
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase", rename_all_fields = "camelCase")]
 pub enum Request {
-    /// With no `records`, it takes over the moves of the game before. A board that `may_yield` gives way
-    /// to the spec's own if the rules cannot read it, and so does none.
-    Open { rules: String, board: Option<String>, may_yield: bool, records: Option<Records> },
+    Open(Opening),
     /// Only records of the right form get this far.
     Vet {
         #[serde(rename = "records")]
@@ -36,6 +34,21 @@ pub enum Request {
     },
     #[serde(untagged)]
     Other(GameRequest),
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Opening {
+    rules: String,
+    board: Option<String>,
+    /// Whether the board gives way to the spec's own if the rules cannot read it, as none does.
+    may_yield: bool,
+    records: Option<Records>,
+    /// The board on which those moves were made, if it was another.
+    played_on: Option<String>,
+    /// Whether it is another version of the game before, so that what is picked stays picked.
+    #[serde(default)]
+    goes_on: bool,
 }
 
 #[derive(Deserialize)]
@@ -48,6 +61,7 @@ pub enum GameRequest {
     Replay { answer: String },
     Records,
     Answer,
+    Picture,
 }
 
 /// A `Key`, in JSON.
@@ -59,8 +73,11 @@ pub enum Press {
     Escape,
     Tab,
     Erase,
+    Restart,
     Char(char),
     Cell(i32, i32),
+    Cross(i32, i32),
+    Sweep(i32, i32),
     Drag([i32; 2], [i32; 2]),
     Listed(usize),
     Control(usize),
@@ -78,6 +95,10 @@ self_cell::self_cell!(
 
 pub struct Table {
     player: OwnedPlayer,
+    project: Project,
+    warnings: Vec<Remark>,
+    /// The moves and jottings as the page last had them.
+    told: Records,
     window: Window,
     /// What the player last asked to have solved.
     question: Option<Box<Puzzle>>,
@@ -90,20 +111,61 @@ impl Request {
                 table.as_mut().ok_or(Failure::plain("no game is open"))?.answer(request)
             }
             Self::Vet { .. } => Ok(Value::Null),
-            Self::Open { rules, board, may_yield, records } => {
-                let model = Project { rules, board: String::new() }.model(&[])?;
-                let (board, input) = choose_board(&model, board, may_yield)?;
-                let records =
-                    records.or_else(|| table.as_mut().map(Table::records)).unwrap_or_default();
-                let player =
-                    OwnedPlayer::new(input.puzzles, |puzzles| Player::new(puzzles, records));
-                let table =
-                    table.insert(Table { player, window: Window::default(), question: None });
-                let warnings = input.warnings.iter().map(Remark::new).collect_vec();
-                Ok(json!({ "board": board, "warnings": warnings, "frame": table.frame() }))
-            }
+            Self::Open(opening) => opening.open(table),
         }
     }
+}
+
+impl Opening {
+    fn open(self, table: &mut Option<Table>) -> Reply {
+        let Self { rules, board, may_yield, records, played_on, goes_on } = self;
+        let mut records = records.unwrap_or_default();
+        let carry = |records: Records, model: &Arc<Model>, board: &str| {
+            let places =
+                played_on.filter(|it| it != board).and_then(|it| former_places(model, &it, board));
+            places.map_or(records.clone(), |places| records.rearranged(&places))
+        };
+        let mut old = table.as_mut().filter(|_| goes_on);
+        let is_same = |it: &&mut Table| {
+            it.project.rules == rules && Some(&it.project.board) == board.as_ref()
+        };
+        if let Some(Table { player, project, .. }) = old.take_if(|it| is_same(it)) {
+            player.with_dependent_mut(|cases, it| {
+                it.restore(carry(records, &cases[0].model, &project.board))
+            });
+            return Ok(table.as_mut().map(|it| it.opened(false)).into());
+        }
+        let mut project = Project { rules, board: String::new() };
+        let model = project.model(&[])?;
+        let input;
+        (project.board, input) = choose_board(&model, board, may_yield)?;
+        records.focus = old
+            .map(Table::records)
+            .filter(|it| it.current == records.current)
+            .and_then(|it| it.focus);
+        let records = carry(records, &model, &project.board);
+        let fresh = Table {
+            player: OwnedPlayer::new(input.puzzles, |puzzles| Player::new(puzzles, records)),
+            project,
+            warnings: input.warnings.iter().map(Remark::new).collect(),
+            told: Records::default(),
+            window: Window::default(),
+            question: None,
+        };
+        Ok(table.insert(fresh).opened(true))
+    }
+}
+
+/// For each level of a board, its place in an earlier version, if it was there.
+fn former_places(model: &Arc<Model>, old: &str, new: &str) -> Option<Vec<Option<usize>>> {
+    let levels = |text| {
+        let sheets = format::sketch(model, &Source::new("board", text)).ok()?.sheets;
+        let outer = usize::from(sheets.len() > 1);
+        Some(sheets.into_iter().skip(outer))
+    };
+    let mut places =
+        levels(old)?.enumerate().rev().map(|(place, level)| (level, place)).into_group_map();
+    Some(levels(new)?.map(|level| places.get_mut(&level)?.pop()).collect())
 }
 
 fn choose_board(
@@ -140,16 +202,32 @@ impl Table {
         self.player.with_dependent_mut(|_, player| player.records())
     }
 
-    fn frame(&mut self) -> Value {
-        self.player.with_dependent_mut(|_, player| frame(player, &mut self.window, None))
+    fn opened(&mut self, is_new: bool) -> Value {
+        self.told = self.records();
+        let frame =
+            self.player.with_dependent_mut(|_, player| frame(player, &mut self.window, None));
+        json!({ "board": self.project.board, "warnings": self.warnings, "frame": frame, "isNew": is_new })
     }
 
+    /// A frame has the records if they have changed, but a plan that is played out is one change.
     fn answer(&mut self, request: GameRequest) -> Reply {
-        let Self { player, window, question } = self;
+        let mut reply = self.obey(request)?;
+        if reply.get("activity").is_some_and(|it| it != "playing") {
+            let now = self.records();
+            if (&now.cases, &now.jottings) != (&self.told.cases, &self.told.jottings) {
+                (reply["records"], self.told) = (json!(now), now);
+            }
+        }
+        Ok(reply)
+    }
+
+    fn obey(&mut self, request: GameRequest) -> Reply {
+        let Self { player, window, question, .. } = self;
         player.with_dependent_mut(|puzzles, player| {
             match request {
                 GameRequest::Records => return Ok(json!(player.records())),
                 GameRequest::Answer => return Ok(player.answer()?.into()),
+                GameRequest::Picture => return Ok(player.picture()?.into()),
                 GameRequest::Pan { corner } => return Ok(frame(player, window, Some(corner))),
                 GameRequest::Press { key } => {
                     if let Some(play::Request::Solve(puzzle)) = player.press(key.into()) {
@@ -182,9 +260,12 @@ impl From<Press> for Key {
             Press::Enter => Self::Enter,
             Press::Escape => Self::Escape,
             Press::Tab => Self::Tab,
+            Press::Restart => Self::Restart,
             Press::Erase => Self::Erase,
             Press::Char(letter) => Self::Char(letter),
             Press::Cell(row, col) => Self::Cell(Cell::new(row, col)),
+            Press::Cross(row, col) => Self::Cross(Cell::new(row, col)),
+            Press::Sweep(row, col) => Self::Sweep(Cell::new(row, col)),
             Press::Drag(from, to) => Self::Drag(cell(from), cell(to)),
             Press::Listed(place) => Self::Listed(place),
             Press::Control(place) => Self::Control(place),

@@ -107,33 +107,124 @@ fn a_spec_without_a_board_gets_one_made_up() {
 
 fn the_only_walker_moves_when_another_is_painted() {
     let paint = |place: usize| json!({ "type": "paint", "cells": [[1, 2]], "brush": [place, 0] });
-    assert_eq!(edited("maze", "1 3 A.B", paint(2)), "1 3\n.AB\n");
-    assert_eq!(edited("solitaire-chess", "K..", paint(1)), "KK.\n");
+    assert_eq!(edited("maze", "1 3 A.B", paint(2)), "1 3 .AB");
+    assert_eq!(edited("solitaire-chess", "K..", paint(1)), "KK.");
 }
 
 fn resizing_keeps_what_is_there() {
     let to = |side: &str, count: i32| json!({ "type": side, "count": count });
-    assert_eq!(edited("sokoban", "@$.", to("cols", 4)), "@$.-\n");
-    assert_eq!(edited("queens", "8", to("rows", 9)), "9\n");
-    assert_eq!(
-        edited("bricks", "1 3 S10 101 01F", to("rows", 4)),
-        "1\n4\nS100\n1010\n01F0\n0000\n"
-    );
-    assert_eq!(edited("toll-road", "2 2  1 2  3 4", to("cols", 1)), "2 1\n1\n3\n");
+    assert_eq!(edited("sokoban", "@$.", to("cols", 4)), "@$.-");
+    assert_eq!(edited("queens", "8", to("rows", 9)), "9");
+    assert_eq!(edited("bricks", "1 3 S10 101 01F", to("rows", 4)), "1 4 S100\n1010\n01F0\n0000");
+    assert_eq!(edited("toll-road", "2 2  1 2  3 4", to("cols", 1)), "2 1  1\n3");
 }
 
 fn a_generated_board_keeps_its_size_unless_asked() {
-    let first_line = |spec, board, condition| {
+    let size_of = |spec, board, condition| {
         let options = json!({ "condition": condition, "isAlike": false, "effort": 0, "seed": 1 });
         let fields = json!({ "project": project(spec, board), "case": 0, "options": options });
         let board = ask(&mut Playground::new(drop), "board.generate", fields);
-        board.as_str().unwrap().lines().next().unwrap().to_owned()
+        let words = board["board"].as_str().unwrap().split_whitespace();
+        words.take(2).collect::<Vec<_>>().join(" ")
     };
     for (condition, size) in [("", "3 4"), ("length == 4", "3 4"), ("n == 2 and cols == 5", "2 5")]
     {
-        assert_eq!(first_line("maze", "3 4  A... .... ...B", condition), size);
+        assert_eq!(size_of("maze", "3 4  A... .... ...B", condition), size);
     }
-    assert_ne!(first_line("queens", "8\n", ""), "8");
+    assert_ne!(size_of("queens", "8\n", ""), "8");
+}
+
+const LEVELS: &str = "; One\n\n  #####\n  #@$.#\n  #####\nTitle: one\n\n; Two\n####\n#@ ###\n# $ .#\n######\nTitle: two\n";
+
+fn painting_changes_one_cell_of_the_text() {
+    let boxed = "+-----+-----+\n| 1 . | . . |\n| . . | . . |\n+-----+-----+\n| . . | . . |\n| . . | . 2 |\n+-----+-----+\n";
+    let small = r#"extends "sudoku"; replace const box = 2"#;
+    for (spec, board, case, cell, brush, old, new) in [
+        ("sokoban", LEVELS, 0, [2, 4], json!(null), "#@$.#", "#@$ #"),
+        ("sokoban", LEVELS, 1, [1, 6], json!([1, 0]), "Two\n####\n", "Two\n#### #\n"),
+        (small, boxed, 0, [4, 3], json!([1, 4]), "| . 2", "| 4 2"),
+        (small, "Easy\n1000000000000002\n", 0, [1, 1], json!(null), "\n1", "\n0"),
+        ("sliding", "2  2\n  1   2\n  0   3\n", 0, [1, 2], json!([1, 3]), "1   2", "1   3"),
+        ("dominoes", "2\n1 2  .. ##\n\n1 2  .. ..\n", 1, [1, 2], json!([1, 0]), ".. ..", ".# .."),
+    ] {
+        let edit = json!({ "type": "paint", "cells": [cell], "brush": brush });
+        let fields = json!({ "project": project(spec, board), "case": case, "edit": edit });
+        assert_eq!(
+            ask(&mut Playground::new(drop), "board.edit", fields),
+            board.replacen(old, new, 1)
+        );
+    }
+}
+
+fn a_generated_level_comes_after_the_others() {
+    for (spec, board, start, case, is_alike) in [
+        ("sokoban", LEVELS, LEVELS, 2, false),
+        (
+            "sokoban",
+            "; Big\n######\n#    #\n#@$ .#\n#    #\n######",
+            "; Big\n######\n#    #\n#@$ .#\n#    #\n######\n",
+            1,
+            true,
+        ),
+        ("dominoes", "1\n1 2  .. ##\n", "2\n1 2  .. ##\n", 1, false),
+        (r#"extends "sudoku"; replace const box = 2"#, &".".repeat(81), "", 0, false),
+    ] {
+        let options = json!({ "condition": "", "isAlike": is_alike, "effort": 0, "seed": 1 });
+        let fields = json!({ "project": project(spec, board), "case": 0, "options": options });
+        let core = &mut Playground::new(drop);
+        let made = ask(core, "board.generate", fields);
+        let text = made["board"].as_str().unwrap();
+        assert!(text.starts_with(start) && made["case"] == case, "{made}");
+        assert_eq!(open(core, project(spec, text), Value::Null)["case"][1], case + 1);
+    }
+}
+
+fn a_level_keeps_its_moves_while_its_grid_stays() {
+    let core = &mut Playground::new(drop);
+    open(core, project("sokoban", LEVELS), json!({ "current": 1, "cases": [] }));
+    let mut records =
+        ask(core, "play.press", json!({ "key": { "arrow": [1, 0] } }))["records"].take();
+    for (board, case, made) in [
+        (LEVELS.replace("Two", "Two!"), 1, 1),
+        (format!("#@$ .#\n\n{LEVELS}"), 2, 1),
+        (format!("#@$ .#\n\n{LEVELS}"), 1, 0),
+        (LEVELS.replace("# $ .#", "#  $.#"), 1, 0),
+    ] {
+        let mut opening = project("sokoban", &board);
+        (opening["playedOn"], records["current"]) = (LEVELS.into(), case.into());
+        assert_eq!(open(core, opening, records.clone())["made"], made, "{board}");
+    }
+}
+
+fn advice_names_no_command_and_no_option() {
+    let core = &mut Playground::new(drop);
+    let job = json!({ "project": project("maze", "1 2 AB"), "seconds": 9, "optimal": false, "answer": "MAYBE" });
+    let told = [
+        ask(core, "solve.judge", job),
+        ask(core, "write.check", json!({ "rules": "" })),
+        ask(core, "write.check", json!({ "rules": "extends \"zzzzzz\"" })),
+        ask(
+            core,
+            "write.examples",
+            json!({ "rules": "extends \"maze\"\nexample \"a\" { input \"1 2 AB\"; expect impossible }" }),
+        ),
+    ];
+    for text in told.map(|it| it.to_string()) {
+        assert!(
+            text.contains("message") && !text.contains("qimen") && !text.contains("`--"),
+            "{text}"
+        );
+    }
+}
+
+fn a_misspelt_declaration_is_mended_where_it_is() {
+    let rules =
+        "tile Pond \".\" blank\ntile Forg \"F\"\npiece Frog { leap right }\ngoal at(1, 2) is Frog";
+    let checked = ask(&mut Playground::new(drop), "write.check", json!({ "rules": rules }));
+    assert_eq!(
+        checked["problems"][0]["fixes"],
+        json!([{ "title": "Declare it as `Frog`", "edits": [[[[1, 5], [1, 9]], "Frog"]] }])
+    );
 }
 
 fn objectives_and_prohibitions_are_told_too() {
@@ -218,6 +309,11 @@ unit_tests![
     the_only_walker_moves_when_another_is_painted,
     resizing_keeps_what_is_there,
     a_generated_board_keeps_its_size_unless_asked,
+    painting_changes_one_cell_of_the_text,
+    a_generated_level_comes_after_the_others,
+    a_level_keeps_its_moves_while_its_grid_stays,
+    advice_names_no_command_and_no_option,
+    a_misspelt_declaration_is_mended_where_it_is,
     objectives_and_prohibitions_are_told_too,
     goals_are_put_in_a_players_words,
 ];

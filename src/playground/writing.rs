@@ -13,7 +13,7 @@ use crate::solve::Options;
 use crate::syntax;
 
 use super::Reply;
-use super::failure::{Cause, Failure};
+use super::failure::{Cause, Failure, for_page};
 use super::project::RULES;
 
 /// An example that needs longer is reported as undecided.
@@ -100,7 +100,7 @@ impl CheckedRules {
             let edits = fix.edits.iter().map(|(span, new)| json!([self.range(span.range()), new]));
             json!({ "title": fix.title, "edits": edits.collect_vec() })
         });
-        json!({ "range": self.range(range), "severity": severity, "message": message, "fixes": fixes.collect_vec() })
+        json!({ "range": self.range(range), "severity": severity, "message": for_page(&message), "fixes": fixes.collect_vec() })
     }
 
     fn offset(&self, [line, column]: [usize; 2]) -> usize {

@@ -19,6 +19,7 @@ use super::window::Window;
 #[serde(rename_all = "lowercase")]
 pub enum Emphasis {
     Changed,
+    Clash,
     Reachable,
     Hinted,
     Held,
@@ -31,6 +32,7 @@ impl Emphasis {
     fn brackets(self) -> (&'static str, &'static str, Style) {
         match self {
             Self::Changed => ("*", "*", Style::ACCENT),
+            Self::Clash => ("?", "?", Style::BAD),
             Self::Reachable => ("(", ")", Style::GOOD),
             Self::Hinted => ("!", "!", Style::BAD),
             Self::Held => ("<", ">", Style::ACCENT),
@@ -44,11 +46,18 @@ pub struct Diagram<'p> {
     pub looks: Looks<'p>,
     coordinates: Coordinates,
     pub window: Window,
+    /// What a player has noted in open cells, as one sign for each.
+    pub signs: FxHashMap<Cell, &'static str>,
 }
 
 impl<'p> Diagram<'p> {
     pub fn new(looks: Looks<'p>) -> Self {
-        Self { coordinates: Coordinates::of(looks.puzzle), looks, window: Window::default() }
+        Self {
+            coordinates: Coordinates::of(looks.puzzle),
+            looks,
+            window: Window::default(),
+            signs: FxHashMap::default(),
+        }
     }
 
     fn cell_width(&self) -> usize {
@@ -137,7 +146,8 @@ impl<'p> Diagram<'p> {
         let Some(index) = puzzle.geometry().index(cell) else { return Line::default() };
         let mut mark = under.marks_at(index).first().map(|&mark| self.looks.mark(mark));
         let is_bare = puzzle.model.blank == Some(tiles[index]);
-        let look = mark.take_if(|_| is_bare).unwrap_or_else(|| self.looks.tile(tiles[index]));
+        let mut look = mark.take_if(|_| is_bare).unwrap_or_else(|| self.looks.tile(tiles[index]));
+        self.signs.get(&cell).into_iter().for_each(|&sign| look.symbol = sign.into());
         let inner = style(&look);
         let (left, right, mut outer) = match (emphasis, mark) {
             // The last move must not hide that it has reached a mark.

@@ -182,6 +182,17 @@ impl<'p> Looks<'p> {
             let mut grey = self.scenery.iter().chain(model.blank.map(Tile::kind));
             grey.any(|kind| kind.index() == earlier)
         };
+        // Families whose letters differ only in case belong together, as keys and doors do.
+        let initial = |place: usize| {
+            let glyph = match place.checked_sub(model.kinds.len()) {
+                Some(mark) => model.marks[mark].glyphs.first(),
+                None if matches!(model.kinds[place].members, Members::One(_)) => None,
+                None => model.glyphs.iter().find(|it| it.tile.kind().index() == place),
+            };
+            glyph.map(|it| it.text.to_lowercase())
+        };
+        let own = initial(place);
+        let place = (0..place).find(|&it| own.is_some() && initial(it) == own).unwrap_or(place);
         let dealt = (0..place).filter(|&at| self.chosen[at].is_none() && !is_grey(at)).count();
         self.palette[(dealt as i64 + member).rem_euclid(self.palette.len() as i64) as usize]
     }

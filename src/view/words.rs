@@ -1,11 +1,16 @@
 //! Moves and positions in words, made from the names in the spec.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 
 use crate::diagnostic::counted;
 use crate::engine::{Game, Move, Plan, Puzzle};
 use crate::grid::{Axis, Cell, Dir};
+use crate::model::Read;
 use crate::model::{Action, Cells, Form, Model, Node, OneCell, Parameter, Part, Value};
+use crate::sorting::Ordered;
+use crate::syntax::words;
 
 use super::coordinates::Coordinates;
 use super::figure::Figure;
@@ -98,6 +103,28 @@ pub fn axis_of(action: &Action, parameter: &Parameter) -> Option<Axis> {
 pub fn vars<'g>(game: &'g Game) -> impl Iterator<Item = String> + 'g {
     let vars = game.puzzle.model.vars.iter().zip(&game.position.vars);
     vars.map(|(var, value)| format!("{} = {value}", spoken(var.name.text())))
+}
+
+/// "stars = 2", for each number that the rules depend on and that a player would not see otherwise.
+pub fn parameters(puzzle: &Puzzle) -> Vec<String> {
+    let (model, mut inputs) = (&puzzle.model, BTreeSet::new());
+    let mut visit = |part: Part| {
+        if let (Some(Read::Input(input)), _) = part.operands() {
+            inputs.insert(input);
+        }
+    };
+    model.visit_rules(&mut visit);
+    model.vars.iter().for_each(|it| it.range.part().visit(&mut visit));
+    let given = inputs
+        .into_iter()
+        .filter_map(|it| Some((model.inputs[it].text(), puzzle.inputs[it]?.as_number()?)));
+    // A caption hides what its condition says.
+    let hidden = model.captions.keys().flat_map(|it| words(it.text())).ordered().dedup();
+    let constants = hidden.filter_map(|name| Some((name, *model.constants.get(name)?)));
+    let sides = model.size.iter().flat_map(|it| [&it.rows, &it.cols]);
+    let shown = sides.flat_map(|it| words(it.span.text())).collect_vec();
+    let unseen = given.chain(constants).filter(|it| !shown.contains(&it.0));
+    unseen.map(|(name, value)| format!("{} = {value}", spoken(name))).collect()
 }
 
 /// "Box on Goal (3, 4)".

@@ -6,22 +6,10 @@ import { Painter } from "./painter";
 import type { Jobs } from "./jobs";
 import { Palette } from "./palette";
 import type { BoardEdit, Cell, Survey } from "./protocol";
-import {
-  button,
-  complaint,
-  enable,
-  field,
-  icon,
-  iconButton,
-  notice,
-  section,
-  select,
-  textArea,
-} from "./widgets";
-import type { Origin, Workspace } from "./workspace";
+import { button, complaint, enable, field, iconButton, notice, section, select, textArea } from "./widgets";
+import { undoButtons } from "./undo";
+import type { Workspace } from "./workspace";
 
-/** Milliseconds that typing must rest for the board to be read. */
-const REST = 250;
 const UNREAD =
   "This is the last good board, and painting it would overwrite your text. Mend that, or undo it.";
 
@@ -32,7 +20,6 @@ export class Boards {
   private readonly palette = new Palette();
   private readonly sizes = h("div");
   private readonly text = textArea("Board as text", 8);
-  private readonly undo = button("", this.takeBack.bind(this), icon("undo"), "Undo");
   private readonly outlets = { paint: h("div"), text: h("div"), generate: h("div") };
   private readonly options = {
     effort: select([
@@ -44,37 +31,42 @@ export class Boards {
     isAlike: h("input", { type: "checkbox" }),
   };
   /** Edits wait for each other, since each starts from the board that the last has left. */
-  private queue: BoardEdit[] = [];
+  private queue: [BoardEdit, stroke?: unknown][] = [];
   private isOpen = false;
-  private typing?: number;
 
   constructor(
     private readonly workspace: Workspace,
     private readonly jobs: Jobs,
   ) {
     const { outlets, options } = this;
-    const sample = button("", () => workspace.setBoard(null, "made"), "Use the sample");
+    const sample = button("", () => workspace.setBoard(null), "Use the sample");
     this.element = h(
       "div",
       "panel",
-      section("Paint", this.palette.element, this.sizes, outlets.paint, h("div", "row", this.undo, sample)),
+      section(
+        "Paint",
+        this.palette.element,
+        this.sizes,
+        outlets.paint,
+        h("div", "row", undoButtons(workspace), sample),
+      ),
       section(
         "Generate",
         field("Difficulty", options.effort),
         field("Condition", options.condition),
         field("With these walls and pieces", options.isAlike),
         button("primary", this.generate.bind(this), "Generate"),
-        h("p", "faint", "It replaces every case. Undo brings them back."),
+        h("p", "faint", "It adds a level or, if the input holds only one, replaces that."),
         outlets.generate,
       ),
       section("As text", this.text, outlets.text),
     );
     this.text.oninput = () => {
-      clearTimeout(this.typing);
-      this.typing = window.setTimeout(this.readText.bind(this), REST);
+      workspace.type("board", this.text.value);
     };
-    addEventListener("pagehide", () => {
-      if (this.typing !== undefined) this.readText();
+    workspace.watch((changed) => {
+      if (changed.includes("rules") || changed.includes("board")) this.outlets.generate.replaceChildren();
+      if (this.text.value !== workspace.boardText) this.text.value = workspace.boardText;
     });
     workspace.listen(this.follow.bind(this));
     let shownCase = 0;
@@ -89,26 +81,15 @@ export class Boards {
     void this.survey();
   }
 
-  private readText(): void {
-    this.typing = undefined;
-    void this.workspace.setBoard(this.text.value, "typed");
-  }
-
   private follow(): void {
-    const { boardText, failure, warnings } = this.workspace;
-    if (this.typing === undefined && this.text.value !== boardText) this.text.value = boardText;
+    const { failure, warnings } = this.workspace;
     const remarks =
       failure?.cause === "board"
         ? [complaint(failure)]
         : warnings.map((it) => notice("warning", sentence(it.message), it.report));
     refill(this.outlets.text, ...remarks);
     this.outlets.paint.replaceChildren();
-    enable(this.undo, this.workspace.canTakeBoardBack);
     void this.survey();
-  }
-
-  private takeBack(): void {
-    void this.workspace.takeBoardBack();
   }
 
   private get subject() {
@@ -143,31 +124,30 @@ export class Boards {
     return isResizable[axis] && h("div", "field", h("span", {}, noun), h("div", "stepper", ...steps));
   }
 
-  private paint(target: string | null, cells: Cell[], erases: boolean): void {
-    const [brush, waiting] = [erases ? null : this.palette.brush, this.queue.slice(1).at(-1)];
-    if (waiting?.type === "paint" && waiting.target === target && waiting.brush === brush)
-      waiting.cells.push(...cells);
-    else void this.edit({ type: "paint", target, cells, brush });
+  private paint(target: string | null, cells: Cell[], erases: boolean, stroke: unknown): void {
+    const [waiting, itsStroke] = this.queue.slice(1).at(-1) ?? [];
+    if (waiting?.type === "paint" && itsStroke === stroke) waiting.cells.push(...cells);
+    else void this.edit({ type: "paint", target, cells, brush: erases ? null : this.palette.brush }, stroke);
   }
 
-  private async edit(edit: BoardEdit): Promise<void> {
-    if (this.workspace.boardText !== this.workspace.game.project?.board && this.queue.length === 0) {
-      refill(this.outlets.paint, notice("warning", UNREAD));
-      return;
-    }
-    if (this.queue.push(edit) > 1) return;
-    for (let next = this.queue[0]; next; this.queue.shift(), next = this.queue[0]) {
-      const { subject } = this;
-      if (subject)
-        await this.adopt(
-          this.outlets.paint,
-          this.core.ask("board.edit", { ...subject, edit: next }),
-          "painted",
-        );
-    }
+  private async edit(edit: BoardEdit, stroke?: unknown): Promise<void> {
+    if (this.queue.push([edit, stroke]) > 1) return;
+    for (let next = this.queue[0]; next; this.queue.shift(), next = this.queue[0]) await this.apply(...next);
+  }
+
+  private async apply(edit: BoardEdit, stroke?: unknown): Promise<void> {
+    const { workspace, outlets } = this;
+    await workspace.settle();
+    const { subject } = this;
+    if (subject?.project.board !== workspace.boardText) refill(outlets.paint, notice("warning", UNREAD));
+    else
+      await this.adopt(outlets.paint, this.core.ask("board.edit", { ...subject, edit }), (board) =>
+        workspace.setBoard(board, stroke),
+      );
   }
 
   private async generate(): Promise<void> {
+    const { workspace } = this;
     const { effort, condition, isAlike } = this.options;
     const options = {
       condition: condition.value,
@@ -175,19 +155,29 @@ export class Boards {
       effort: Number(effort.value),
       seed: Math.floor(Math.random() * 2 ** 32),
     };
-    const { subject } = this;
-    if (subject)
-      await this.adopt(
-        this.outlets.generate,
-        this.jobs.run(["Generating", "boards"], "board.generate", { ...subject, options }),
-        "made",
-      );
+    await workspace.settle();
+    const project = { rules: workspace.texts.rules, board: workspace.boardText };
+    const subject = { project, case: workspace.game.frame?.case[0] ?? 0, options };
+    const making = this.jobs.run(["Generating", "boards"], "board.generate", subject);
+    await this.adopt(this.outlets.generate, making, async (made) => {
+      await workspace.setBoard(made.board);
+      if (made.case !== workspace.game.frame?.case[0]) workspace.game.press({ case: made.case });
+    });
   }
 
-  private async adopt(outlet: Element, board: Promise<string>, origin: Origin): Promise<void> {
+  /** A board belongs to the texts that it was made for. */
+  private async adopt<Made>(
+    outlet: Element,
+    making: Promise<Made>,
+    take: (made: Made) => Promise<void>,
+  ): Promise<void> {
+    const { workspace } = this;
+    const subject = () => [workspace.work, workspace.texts.rules, workspace.boardText];
+    const before = subject();
     outlet.replaceChildren();
     try {
-      await this.workspace.setBoard(await board, origin);
+      const made = await making;
+      if (subject().every((it, place) => it === before[place])) await take(made);
     } catch (error) {
       refill(outlet, complaint(Failure.of(error)));
     }

@@ -1,7 +1,7 @@
 // The editor of the rules, with their problems listed below it.
 
 import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap } from "@codemirror/commands";
 import { setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState, type Text } from "@codemirror/state";
@@ -16,6 +16,9 @@ import {
 } from "@codemirror/view";
 import { Core, Failure, PATIENCE } from "./core";
 import { h, prose, refill, sentence } from "./dom";
+import { splice } from "./history";
+import { undoButtons } from "./undo";
+import type { Workspace } from "./workspace";
 import { changes, language, recolour, span } from "./language";
 import type { Edit, Problem } from "./protocol";
 import { button, icon } from "./widgets";
@@ -36,45 +39,49 @@ export class Editor {
 
   constructor(
     parent: HTMLElement,
-    private readonly onEdit: (rules: string) => void,
+    private readonly workspace: Workspace,
   ) {
     const format = button("quiet", this.format.bind(this), "Format");
-    const header = h("header", {}, h("h2", {}, "Rules"), this.status, format);
+    const header = h("header", {}, h("h2", {}, "Rules"), this.status, undoButtons(workspace), format);
     parent.append(header, this.view.dom, this.problems);
+    let { work } = workspace;
+    this.load(workspace.texts.rules);
+    workspace.watch((changed) => {
+      if (work !== workspace.work) this.load(workspace.texts.rules);
+      else if (changed.includes("rules")) this.follow(workspace.texts.rules);
+      work = workspace.work;
+    });
   }
 
-  /** Starts afresh, so that undo does not lead to other work. */
-  load(doc: string): void {
+  /** Shows what Undo or Redo has made of the rules, with the cursor at the change. */
+  private follow(rules: string): void {
+    const [from, removed, insert] = splice(this.view.state.doc.toString(), rules);
+    if (!removed && !insert) return;
+    const changes = { from, to: from + removed.length, insert };
+    this.view.dispatch({ changes, selection: { anchor: from + insert.length }, scrollIntoView: true });
+  }
+
+  private load(doc: string): void {
     const describe = (view: EditorView) => {
       activateHover(view, view.state.selection.main.head, 1);
       return true;
     };
     const extensions = [
-      [
-        lineNumbers(),
-        highlightActiveLine(),
-        highlightSpecialChars(),
-        drawSelection(),
-        history(),
-        closeBrackets(),
-      ],
-      keymap.of([
-        { key: "F1", run: describe },
-        ...closeBracketsKeymap,
-        ...defaultKeymap,
-        ...historyKeymap,
-        ...searchKeymap,
-      ]),
+      [lineNumbers(), highlightActiveLine(), highlightSpecialChars(), drawSelection(), closeBrackets()],
+      keymap.of([{ key: "F1", run: describe }, ...closeBracketsKeymap, ...defaultKeymap, ...searchKeymap]),
       EditorState.languageData.of(() => [
         { commentTokens: { line: "#" }, closeBrackets: { brackets: ["("] }, indentOnInput: /^\s*\}$/ },
       ]),
       EditorView.contentAttributes.of({ "aria-label": "Rules" }),
       EditorView.lineWrapping,
+      // Its text must be that of the history, letter for letter.
+      EditorState.lineSeparator.of("\n"),
+      EditorView.clipboardInputFilter.of((text) => text.replace(/\r\n?/g, "\n")),
       language(this.core),
       EditorView.updateListener.of(({ docChanged, state }) => {
         if (!docChanged) return;
         this.schedule(CHECK_REST, this.check);
-        this.onEdit(state.doc.toString());
+        this.workspace.type("rules", state.doc.toString());
       }),
     ];
     this.view.setState(EditorState.create({ doc, extensions }));

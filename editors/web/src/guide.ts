@@ -1,6 +1,6 @@
 // What a player needs to know: the goal, what is on the board, the moves at hand and the keys.
 
-import { h, refill, swatch } from "./dom";
+import { h, refill, runs, swatch } from "./dom";
 import type { Game } from "./game";
 import type { Frame } from "./protocol";
 import { button, icon, section } from "./widgets";
@@ -12,13 +12,15 @@ const KEYS: [keys: string[], effect: string][] = [
   [["Esc"], "Let go, or stop"],
   [["m"], "Choose from all the moves"],
   [["Del"], "Empty a cell that you filled"],
+  [["x", ","], "Cross a cell out; pen or pencil"],
   [["u", "r", "R"], "Undo, redo, restart"],
+  [["h", "s"], "Hint, solve"],
   [["n", "p"], "Next and previous case"],
 ];
 
-export function guide(game: Game, ...moreKeys: typeof KEYS): HTMLElement {
+export function guide(game: Game): HTMLElement {
   const [notes, moves] = [h("div"), h("div")];
-  const keys = [...KEYS, ...moreKeys].flatMap(([keys, effect]) => [
+  const keys = KEYS.flatMap(([keys, effect]) => [
     h("dt", {}, ...keys.map((key) => h("kbd", {}, key))),
     h("dd", {}, effect),
   ]);
@@ -40,9 +42,10 @@ function aims({ notes }: Frame): HTMLElement[] {
   const titles = {
     Goal: "Goal",
     Best: "Best score",
-    Lose: "Game over",
+    Lose: "You lose if",
     Never: "Never allowed",
     Clue: "Clues here",
+    Rule: "Rules",
   };
   return Object.entries(titles).flatMap(([label, title]) => {
     const items = notes
@@ -53,7 +56,7 @@ function aims({ notes }: Frame): HTMLElement[] {
           { className: "tick", role: "img", ariaLabel: isMet ? "met" : "not met" },
           isMet && icon("check"),
         );
-        return h("li", isMet ? "met" : "", label === "Goal" && tick, h("span", {}, text));
+        return h("li", isMet ? "met" : "", label === "Goal" && tick, h("span", {}, ...runs(text)));
       });
     return items.length > 0 ? [section(title, h("ul", "aims", ...items))] : [];
   });

@@ -1,8 +1,12 @@
 // Keys, clicks and swipes, as the presses that the core understands.
 
 import type { Game } from "./game";
+import type { Way } from "./history";
+import type { PictureView } from "./picture";
 import type { Cell, Dir, Press } from "./protocol";
 import type { StageView } from "./stage";
+import { takeUndoKeys } from "./undo";
+import type { Workspace } from "./workspace";
 
 /** A pointer that goes fewer pixels than this has tapped. */
 const TAP = 14;
@@ -21,38 +25,49 @@ const NAMED: Partial<Record<string, Press>> = {
   Escape: "escape",
   PageDown: "tab",
   Delete: "erase",
-  Backspace: { char: "u" },
 };
+const CROSSING: Partial<Record<string, Way>> = { u: "undo", z: "undo", Backspace: "undo", r: "redo" };
 
-/** Keys play wherever the focus is, unless they mean something there. The `ignored` letters never do. */
-export function takeKeys(game: Game, stage: StageView, ignored: string): void {
+/** Keys play wherever the focus is, unless they mean something there. */
+export function takeKeys(workspace: Workspace, stage: StageView): void {
+  const { game } = workspace;
+  takeUndoKeys(workspace);
   document.addEventListener("keydown", (event) => {
     const { key, target } = event;
     const isWithin = (selector: string) => target instanceof Element && target.closest(selector) !== null;
-    const arrow = ARROWS[key];
-    const isLetter = /^.$/u.test(key) && !ignored.includes(key);
+    const [arrow, way] = [ARROWS[key], CROSSING[key]];
+    const isLetter = /^.$/u.test(key) && key !== "?";
     const press = arrow ? { arrow } : (NAMED[key] ?? (isLetter && { char: key }));
     const isTaken =
       event.defaultPrevented ||
       isWithin("input:not([type=range]), textarea, select, pre, dialog, .rules") ||
       (press === "enter" && isWithin("button, summary, a")) ||
       ((arrow !== undefined || press === "tab") && isWithin("input"));
-    if (!press || isTaken || event.ctrlKey || event.metaKey || event.altKey || !stage.element.offsetParent)
-      return;
+    const isMeant = way ?? (press && stage.element.offsetParent);
+    if (!isMeant || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     // Enter must then mean the cursor, and not the button that was last clicked.
     if (arrow) stage.element.focus({ preventScroll: true });
     // A key that is held down must not run ahead of slow rules.
-    if (!(event.repeat && game.core.isBusy)) game.press(press);
+    if (event.repeat && game.core.isBusy) return;
+    if (way) workspace.cross(way);
+    else if (press) game.press(press);
   });
 }
 
 export function takePointer(game: Game, stage: StageView): void {
   const { board, element } = stage;
   let start: [PointerEvent, Cell] | undefined;
+  element.oncontextmenu = () => !game.frame?.paper;
   element.onpointerdown = (event) => {
-    start = event.isPrimary && event.button === 0 ? [event, board.cellAt(event)] : undefined;
+    const [cell, paper] = [board.cellAt(event), game.frame?.paper];
+    start = event.isPrimary && event.button === 0 && !paper ? [event, cell] : undefined;
     element.setPointerCapture(event.pointerId);
+    if (!paper || !event.isPrimary || !board.has(cell)) return;
+    game.press(event.button === 2 ? { cross: cell } : { cell }, event);
+    followStroke(element, board, cell, (cells) => {
+      for (const sweep of paper.isPainted ? cells : []) game.press({ sweep }, event);
+    });
   };
   element.onpointerup = (event) => {
     if (!start) return;
@@ -67,4 +82,28 @@ export function takePointer(game: Game, stage: StageView): void {
       game.press({ drag: [from, String(to) === String(from) ? [from[0] + rows, from[1] + cols] : to] });
     }
   };
+}
+
+/** Tells of the further cells that a captured pointer goes through, until it is lifted. */
+export function followStroke(
+  element: HTMLElement,
+  view: PictureView,
+  first: Cell,
+  onCells: (cells: Cell[]) => void,
+): void {
+  let last = first;
+  element.onpointermove = (event) => {
+    const cells = line(last, view.cellAt(event)).filter((cell) => view.has(cell));
+    last = cells.at(-1) ?? last;
+    if (cells.length > 0) onCells(cells);
+  };
+  element.onlostpointercapture = () => (element.onpointermove = null);
+}
+
+/** The cells after `from`, as far as `to`. A fast pointer skips some. */
+function line(from: Cell, to: Cell): Cell[] {
+  const [rows, cols] = [to[0] - from[0], to[1] - from[1]];
+  const length = Math.max(Math.abs(rows), Math.abs(cols));
+  const along = (step: number, way: number) => Math.round((way * (step + 1)) / length);
+  return Array.from({ length }, (_, step) => [from[0] + along(step, rows), from[1] + along(step, cols)]);
 }

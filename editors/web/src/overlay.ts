@@ -9,19 +9,50 @@ export function overlay(frame: Frame, board: PictureView): SVGElement[] {
   const { emphases, news, activity, hint, movable, steps } = frame;
   const isQuiet = news.tone === "won" || news.tone === "lost" || activity === "playing";
   const showsMoves = !isQuiet && activity !== "hinting";
-  const shown = { changed: false, reachable: showsMoves, cursor: !isQuiet, held: !isQuiet, hinted: false };
+  const shown = {
+    changed: false,
+    clash: false,
+    reachable: showsMoves,
+    cursor: !isQuiet,
+    held: !isQuiet,
+    hinted: false,
+  };
   const pointed = [
     ...frame.filled.map((cell) => [cell, "filled"] as const),
+    ...frame.clashes.map((cell) => [cell, "clash"] as const),
     ...emphases.filter(([cell, why]) => shown[why] && !hint.some((it) => String(it) === String(cell))),
     ...hint.map((cell) => [cell, "hinted"] as const),
   ].filter(([cell]) => board.has(cell));
   const pip = (cell: Cell) => at(cell, svg("circle", { class: "pip", cx: 14, cy: -14, r: 3 }));
   return [
     ...pointed.map(([cell, why]) => pointer(cell, why)),
+    ...jottings(frame.jottings.filter(([cell]) => board.has(cell))),
     ...(showsMoves ? [...movable.filter((cell) => board.has(cell)).map(pip), ...steps.map(step)] : []),
     ...hint.slice(1).map((to, place) => arrow(hint[place] ?? to, to)),
     ...frame.buttons.flatMap(edgeButton),
   ];
+}
+
+/** A cross fills its cell. A digit has its own place, as on a telephone, where all are digits. */
+function jottings(all: Frame["jottings"]): SVGGElement[] {
+  const cells = new Map<string, [Cell, string[]]>();
+  for (const [cell, text] of all)
+    cells.set(String(cell), [cell, [...(cells.get(String(cell))?.[1] ?? []), text]]);
+  return [...cells.values()].map(([cell, texts]) => {
+    if (texts.includes("×")) return at(cell, svg("path", { class: "cross", d: "M-8-8 8 8M8-8-8 8" }));
+    const isKeypad = texts.every((it) => /^[1-9]$/.test(it));
+    const side = Math.max(3, Math.ceil(Math.sqrt(texts.length)));
+    const marks = texts
+      .sort((a, b) => a.localeCompare(b, "en", { numeric: true }))
+      .map((text, order) => {
+        const place = isKeypad ? Number(text) - 1 : order;
+        const [x = 0, y = 0] = [place % side, Math.floor(place / side)].map(
+          (it) => ((it + 0.5) / side - 0.5) * 35,
+        );
+        return svg("text", { class: "pencil", x, y, dy: ".35em", "font-size": 33 / side }, text);
+      });
+    return at(cell, ...marks);
+  });
 }
 
 export function pointer(cell: Cell, why: string): SVGGElement {

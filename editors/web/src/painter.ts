@@ -1,6 +1,6 @@
 // The starting board, to be painted by pointer or by keys.
 
-import { ARROWS } from "./input";
+import { ARROWS, followStroke } from "./input";
 import { pointer } from "./overlay";
 import type { PictureView } from "./picture";
 import type { Cell, Stage } from "./protocol";
@@ -17,9 +17,9 @@ export class Painter {
   private target: string | null = null;
   private size: Cell = [1, 1];
 
-  /** `pan` is to show another part of a large board. */
+  /** What is painted with one `stroke` is one step. `pan` is to show another part of a large board. */
   constructor(
-    private readonly paint: (target: string | null, cells: Cell[], erases: boolean) => void,
+    private readonly paint: (target: string | null, cells: Cell[], erases: boolean, stroke: unknown) => void,
     private readonly pan: (corner: Cell) => void,
   ) {
     this.stage = new StageView("Board to paint. The arrow keys move, Enter paints and Delete erases.", pan);
@@ -33,15 +33,13 @@ export class Painter {
       const [target, view] = hit;
       const erases = event.button === 2;
       this.point(target, view.cellAt(event));
-      paint(target, [this.focus], erases);
+      paint(target, [this.focus], erases, event);
       element.setPointerCapture(event.pointerId);
-      element.onpointermove = (next) => {
-        const cells = line(this.focus, view.cellAt(next)).filter((cell) => view.has(cell));
+      followStroke(element, view, this.focus, (cells) => {
         this.point(target, cells.at(-1) ?? this.focus);
-        if (cells.length > 0) paint(target, cells, erases);
-      };
+        paint(target, cells, erases, event);
+      });
     };
-    element.onlostpointercapture = () => (element.onpointermove = null);
   }
 
   show(stage: Stage): void {
@@ -75,18 +73,10 @@ export class Painter {
       else this.point(this.target, [row + dir[0], col + dir[1]]);
       if (!this.stage.board.has(this.focus)) this.pan([this.focus[0] - NEAR, this.focus[1] - NEAR]);
     } else if (["Enter", " ", "Delete", "Backspace"].includes(event.key)) {
-      this.paint(this.target, [this.focus], event.key === "Delete" || event.key === "Backspace");
+      this.paint(this.target, [this.focus], event.key === "Delete" || event.key === "Backspace", event);
     } else {
       return;
     }
     event.preventDefault();
   }
-}
-
-/** The cells after `from`, as far as `to`. A fast pointer skips some. */
-function line(from: Cell, to: Cell): Cell[] {
-  const [rows, cols] = [to[0] - from[0], to[1] - from[1]];
-  const length = Math.max(Math.abs(rows), Math.abs(cols));
-  const along = (step: number, way: number) => Math.round((way * (step + 1)) / length);
-  return Array.from({ length }, (_, step) => [from[0] + along(step, rows), from[1] + along(step, cols)]);
 }

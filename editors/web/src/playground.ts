@@ -1,13 +1,16 @@
 // The page: rules on the left, the game on the right.
 
+import { Advisor } from "./advisor";
 import { Boards } from "./boards";
 import { Failure } from "./core";
-import { h, refill, sentence } from "./dom";
+import { h, prose, refill, sentence } from "./dom";
+import { openButton, takeDrops } from "./files";
 import { Gallery, builtIn } from "./gallery";
 import { guide } from "./guide";
 import { takeKeys } from "./input";
 import { Jobs } from "./jobs";
 import { BadLink, DAMAGED, decode } from "./link";
+import type { Project } from "./protocol";
 import { share } from "./share";
 import * as storage from "./storage";
 import { Solving } from "./solving";
@@ -23,23 +26,24 @@ const narrow = matchMedia("(max-width: 860px)");
 const workspace = new Workspace();
 const { game } = workspace;
 const jobs = new Jobs();
-const table = new Table(game);
+const advisor = new Advisor(workspace, jobs);
+const table = new Table(workspace, advisor.tools, jobs.element);
 const rules = h("section", { className: "rules", ariaLabel: "Rules" });
 /** It is slow to set up, so the game is drawn first. */
 const editor = new Promise((drawn) => {
   workspace.listen(() => requestAnimationFrame(() => setTimeout(drawn)));
 })
   .then(() => import("./editor"))
-  .then(({ Editor }) => new Editor(rules, workspace.setRules.bind(workspace)));
+  .then(({ Editor }) => new Editor(rules, workspace));
 const boards = new Boards(workspace, jobs);
-const solving = new Solving(game, jobs);
+const solving = new Solving(workspace, advisor, jobs);
 const gallery = new Gallery(
   () => workspace.work,
   (work, isToWrite) => void load(work, isToWrite),
 );
 const side = tabs(
   [
-    ["Play", guide(game, [["h", "s"], "Hint, solve"])],
+    ["Play", guide(game)],
     ["Board", boards.element],
     ["Solve", solving.element],
   ],
@@ -64,15 +68,22 @@ function showRules(shows: boolean): void {
 }
 
 async function load(work: storage.Work, isToWrite = false): Promise<void> {
+  const question = `This browser could not keep your changes to “${workspace.work.title}”. Leave them for good?`;
+  if (work !== workspace.work && workspace.isAtRisk && !confirm(question)) return;
   const loaded = workspace.load(work);
   side.turnTo(0);
   if (isToWrite || narrow.matches) showRules(isToWrite);
-  const ready = await editor;
-  if (work !== workspace.work) return;
-  ready.load(work.rules);
   await loaded;
-  if (isToWrite) ready.focus();
+  if (work !== workspace.work) return;
+  if (!game.project && workspace.failure?.cause === "rules") showRules(true);
+  if (isToWrite) (await editor).focus();
   else if (!main.contains(document.activeElement)) table.stage.element.focus({ preventScroll: true });
+}
+
+/** Rules become a new piece of work, and a board alone is a step of the one at hand. */
+function openFiles({ rules, board }: Partial<Project>): void {
+  const own = board === undefined ? {} : { board, boardKind: "own" };
+  void (rules === undefined ? workspace.change(own) : load(storage.newWork({ rules, ...own })));
 }
 
 /** Says why the game is not that of the work. */
@@ -84,17 +95,15 @@ function showStanding(): void {
   const remedy = h(
     "div",
     "notice warning row",
-    h(
-      "p",
-      {},
+    prose(
       failure?.cause === "rules"
         ? `The rules have an error.${old}`
-        : sentence(failure?.message.replaceAll("`", "") ?? "") + old,
+        : sentence(failure?.message.split("\n")[0] ?? "") + old,
     ),
     failure?.cause === "board" && button("", side.turnTo.bind(null, 1), "See the board"),
     failure?.cause === "board" &&
-      work.isOwnBoard &&
-      button("", () => workspace.setBoard(null, "made"), "Use the sample"),
+      workspace.texts.boardKind === "own" &&
+      button("", () => workspace.setBoard(null), "Use the sample"),
   );
   const unkept = "This browser does not keep your work. Share or download it before you leave.";
   refill(table.slots.above, failure && remedy, !isKept && notice("bad", unkept));
@@ -107,10 +116,15 @@ async function openLink(): Promise<boolean> {
   // Once it is gone, a reload shows the work as it is by then.
   history.replaceState(null, "", location.href.replace(/#.*/, ""));
   try {
-    const { rules, board, moves: records } = await decode(fragment);
-    await jobs.core.ask("play.vet", { records }).catch(() => Promise.reject(new BadLink(DAMAGED)));
-    const contents = (work: Partial<storage.Work>) => JSON.stringify([work.rules, work.board, work.records]);
-    const work = storage.newWork({ rules, board, handmade: board, isOwnBoard: true, records });
+    const { rules, board, moves: records, playable = rules } = await decode(fragment);
+    await game.core.ask("play.vet", { records }).catch((error: unknown) => {
+      if (!Failure.of(error).isFatal) throw new BadLink(DAMAGED);
+    });
+    const work = storage.newWork(
+      { rules, board, boardKind: "own", ...storage.play(records, board) },
+      { origin: "link", case: records.current, playable: { rules: playable, board } },
+    );
+    const contents = (it: storage.Work) => JSON.stringify([it.origin, it.history, it.case]);
     await load(storage.ownWorks().find((it) => contents(it) === contents(work)) ?? work);
     return true;
   } catch (error) {
@@ -133,14 +147,13 @@ async function start(): Promise<void> {
 }
 
 table.slots.stages.append(boards.painter.stage.element);
-table.slots.tools.append(solving.tools);
-table.slots.news.append(jobs.element);
 document.body.append(
   h(
     "nav",
     {},
     h("span", "brand", h("span", "logo"), "qimen"),
     button("", () => gallery.show(), icon("gallery"), "Gallery"),
+    openButton(openFiles),
     rulesSwitch,
     button("primary", () => share(workspace), icon("share"), "Share"),
   ),
@@ -148,12 +161,9 @@ document.body.append(
 );
 void game.core.start();
 showRules(!narrow.matches);
-takeKeys(game, table.stage, "?");
-workspace.listen(showStanding);
-addEventListener("focus", () => {
-  const newer = storage.newer(workspace.work);
-  if (newer) void load(newer, main.classList.contains("shows-rules"));
-});
+takeKeys(workspace, table.stage);
+takeDrops(openFiles);
+workspace.watch(showStanding);
 addEventListener("hashchange", () => void openLink());
 start().catch((error: unknown) => {
   table.slots.above.append(notice("bad", sentence(Failure.of(error).message)));

@@ -12,6 +12,7 @@ export interface Records {
   current: number;
   /** The moves made in each. The page only keeps them. */
   cases: unknown[][];
+  jottings?: unknown[][];
 }
 
 export interface Project {
@@ -55,9 +56,12 @@ export type Press =
   | "escape"
   | "tab"
   | "erase"
+  | "restart"
   | { arrow: Dir }
   | { char: string }
   | { cell: Cell }
+  | { cross: Cell }
+  | { sweep: Cell }
   | { drag: [Cell, Cell] }
   | { listed: number }
   | { control: number }
@@ -90,7 +94,7 @@ export interface Frame {
   ahead: number;
   stage: Stage;
   motion: Motion;
-  emphases: [Cell, "changed" | "reachable" | "hinted" | "held" | "cursor"][];
+  emphases: [Cell, "changed" | "clash" | "reachable" | "hinted" | "held" | "cursor"][];
   /** The cells that can be picked, where not all can. */
   movable: Cell[];
   /** The cells that the player has filled, where they could be taken for clues. */
@@ -110,7 +114,14 @@ export interface Frame {
   legend: [name: string, Drawing][];
   activity: "waiting" | "thinking" | "hinting" | "playing" | "helping";
   news: { text: string; tone: "plain" | "notice" | "good" | "bad" | "won" | "lost" };
-  trouble: string | null;
+  trouble: Remark | null;
+  /** Where cells are filled in: whether a drag paints them, and whether the player only jots. */
+  paper: { isPainted: boolean; isJotting: boolean } | null;
+  /** Crosses and pencil marks. */
+  jottings: [Cell, string][];
+  clashes: Cell[];
+  /** Only if the order has changed them. */
+  records?: Records;
 }
 
 export interface Opening {
@@ -119,14 +130,19 @@ export interface Opening {
   board: string | null;
   /** Whether the spec's own board may stand in for one that cannot be read. */
   mayYield: boolean;
-  /** Null to go on with the moves made so far. */
-  records: Records | null;
+  records?: Records;
+  /** The board on which those were made. */
+  playedOn?: string | null;
+  /** Whether it is another version of the game before. */
+  goesOn?: boolean;
 }
 
 export interface Opened {
   board: string;
   warnings: Remark[];
   frame: Frame;
+  /** Whether more than the moves have changed. */
+  isNew: boolean;
 }
 
 export interface SentAdvice {
@@ -213,9 +229,13 @@ export interface Requests {
   "play.replay": [{ answer: string }, Frame];
   "play.records": [object, Records];
   "play.answer": [object, string];
+  "play.picture": [object, string];
   "board.survey": [{ project: Project; case: number; corner: Cell }, Survey];
   "board.edit": [{ project: Project; case: number; edit: BoardEdit }, string];
-  "board.generate": [{ project: Project; case: number; options: GenerateOptions }, string];
+  "board.generate": [
+    { project: Project; case: number; options: GenerateOptions },
+    { board: string; case: number },
+  ];
   "solve.advise": [Limits & { records: Records }, SentAdvice];
   "solve.run": [Limits, string];
   "solve.judge": [Limits & { answer: string }, { verdict: string; why: Remark }];

@@ -1,26 +1,39 @@
 // The link to the work, and the files that can be made of it.
 
+import { Failure } from "./core";
 import { h, textOf } from "./dom";
 import { encode } from "./link";
 import type { Project } from "./protocol";
-import { button, dialog, enable, notice, section } from "./widgets";
-import { type Workspace, NO_MOVES } from "./workspace";
+import { button, complaint, dialog, enable, notice, section } from "./widgets";
+import { newId } from "./storage";
+import type { Workspace } from "./workspace";
 
 /** Some chats and mail programs cut a longer link. */
 const SAFE_LENGTH = 4000;
+const NO_MOVES = { current: 0, cases: [] };
 
-export async function share({ game, work, failure, boardText }: Workspace): Promise<void> {
-  const { project } = game;
-  const moves = project ? await game.records().catch(() => NO_MOVES) : NO_MOVES;
-  const fragment = await encode({ rules: work.rules, board: boardText, moves });
+export async function share(workspace: Workspace): Promise<void> {
+  await workspace.settle();
+  const { game, work, failure, boardText } = workspace;
+  const [{ project }, { rules }] = [game, workspace.texts];
+  const moves = project ? await game.ask("play.records", {}).catch(() => NO_MOVES) : NO_MOVES;
+  const playable = project?.rules === rules ? undefined : project?.rules;
+  const fragment = await encode({ rules, board: boardText, moves, playable });
   const name =
     work.title
-      .replace(/[^\p{L}\p{N}]+/gu, "-")
+      .replace(/[^\p{L}\p{M}\p{N}]+/gu, "-")
       .replace(/^-|-$/g, "")
       .toLowerCase()
       .slice(0, 60) || "puzzle";
   const saveGame = () => {
     if (project) download(`${name}.html`, gamePage(work.title, project));
+  };
+  const savePicture = async () => {
+    try {
+      download(`${name}.svg`, await game.ask("play.picture", {}));
+    } catch (error) {
+      dialog("The picture cannot be drawn", "", complaint(Failure.of(error)));
+    }
   };
   dialog(
     "Share",
@@ -38,13 +51,14 @@ export async function share({ game, work, failure, boardText }: Workspace): Prom
     ),
     section(
       "Files",
-      h("p", "faint", "The game is one page that only plays. It needs no network."),
+      h("p", "faint", "The game is one page that plays and gives hints. It needs no network."),
       h(
         "div",
         "row",
         enable(button("", saveGame, "Download game"), project !== undefined),
-        button("", download.bind(null, `${name}.rules`, work.rules), "Download rules"),
+        button("", download.bind(null, `${name}.rules`, rules), "Download rules"),
         button("", download.bind(null, `${name}.txt`, boardText), "Download board"),
+        enable(button("", savePicture, "Download picture"), project !== undefined),
       ),
     ),
   );
@@ -86,7 +100,7 @@ function gamePage(title: string, project: Project): string {
   const page = document.implementation.createHTMLDocument();
   const copies = (selector: string) =>
     [...document.querySelectorAll(selector)].map((it) => it.cloneNode(true));
-  const data = JSON.stringify(project).replaceAll("<", "\\u003c");
+  const data = JSON.stringify({ ...project, name: newId() }).replaceAll("<", "\\u003c");
   page.documentElement.lang = "en";
   page.head.append(...copies("meta, link, #style"), h("title", {}, title));
   page.body.append(

@@ -44,6 +44,8 @@ export class StageView {
     const { board, targets, part } = stage;
     this.corner = [board.rows[0], board.cols[0]];
     this.board.show(board, motion, margin);
+    const [, , width, height] = board.viewBox;
+    this.element.style.setProperty("--aspect", String((width / height) * (targets.length > 0 ? 8 / 5 : 1)));
     refill(this.part, part, ...(part ? WAYS.map((way) => this.panner(stage, ...way)) : []));
     if (String(targets.map(([name]) => name)) !== String([...this.targets.keys()])) {
       this.targets.clear();

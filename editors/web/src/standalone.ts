@@ -1,26 +1,34 @@
-// The script of a downloaded game, which only plays.
+// The script of a downloaded game, which plays, gives hints and keeps its moves.
 
-import { Failure } from "./core";
-import { h, textOf } from "./dom";
-import { Game } from "./game";
+import { Advisor } from "./advisor";
+import { h, refill, sentence, textOf } from "./dom";
 import { guide } from "./guide";
 import { takeKeys } from "./input";
+import { Jobs } from "./jobs";
 import type { Project } from "./protocol";
+import * as storage from "./storage";
 import { Table } from "./table";
 import { notice } from "./widgets";
+import { Workspace } from "./workspace";
 
-const game = new Game();
-const table = new Table(game);
+const workspace = new Workspace(false);
+const jobs = new Jobs();
+const table = new Table(workspace, new Advisor(workspace, jobs).tools, jobs.element);
 const credit = h("p", "credit faint", "Made with qimen");
-document.body.append(
-  h("main", "alone", h("div", "game", table.element, h("aside", {}, guide(game), credit))),
-);
-takeKeys(game, table.stage, "hs?");
-game.open({ ...(JSON.parse(textOf("project")) as Project), mayYield: false, records: null }).then(
-  () => {
+const side = h("aside", {}, guide(workspace.game), credit);
+document.body.append(h("main", "alone", h("div", "game", table.element, side)));
+takeKeys(workspace, table.stage);
+workspace.listen(() => {
+  const { failure } = workspace;
+  refill(
+    table.slots.above,
+    failure && notice("bad", sentence(`this game cannot be opened: ${failure.message}`)),
+  );
+});
+const { name, rules, board } = JSON.parse(textOf("project")) as Project & { name: string };
+const id = storage.playedId(name);
+void workspace
+  .load(storage.find(id) ?? storage.newWork({ rules, board, boardKind: "own" }, { id }))
+  .then(() => {
     table.stage.element.focus();
-  },
-  (error: unknown) => {
-    table.slots.above.append(notice("bad", `This game cannot be opened: ${Failure.of(error).message}.`));
-  },
-);
+  });

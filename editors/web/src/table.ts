@@ -1,12 +1,14 @@
 // The game as it is seen: its heading, the board, the news, and the buttons that play it.
 
-import { type Child, h, refill } from "./dom";
+import { type Child, h, refill, runs, sentence } from "./dom";
 import type { Game } from "./game";
 import { takePointer } from "./input";
 import { overlay } from "./overlay";
 import type { Frame } from "./protocol";
 import { StageView } from "./stage";
 import { tray } from "./tray";
+import { undoButtons } from "./undo";
+import type { Workspace } from "./workspace";
 import { button, enable, icon, iconButton, notice } from "./widgets";
 
 /** The further room round a board that has buttons at its edge. */
@@ -17,35 +19,37 @@ export class Table {
     this.game.send("play.pan", { corner });
   });
   readonly element: HTMLElement;
-  /** What the playground adds: notices above the board, another stage, and buttons and progress below. */
-  readonly slots = {
-    above: h("div", "above"),
-    stages: h("div", "stages"),
-    tools: h("div", "tools"),
-    news: h("div", "news"),
-  };
+  /** For notices, and for another stage. */
+  readonly slots = { above: h("div", "above"), stages: h("div", "stages") };
+  private readonly game: Game;
   private readonly heading = h("header");
   private readonly news = h("p", { role: "status" });
   private readonly next = h("span");
   private readonly trouble = h("div", "above trouble");
   private readonly tray = h("div", { role: "group", ariaLabel: "Moves" });
   private readonly trayRoom = h("div", "tray", this.tray);
-  private readonly history = h("div", "tools");
+  private readonly restart = iconButton("restart", "Restart", () => {
+    this.game.press("restart");
+  });
   private readonly slider = h("input", { type: "range", min: "0", ariaLabel: "Moves made" });
   private shown?: Frame;
   private isSeeking = false;
 
-  constructor(private readonly game: Game) {
-    const { above, stages, tools, news } = this.slots;
-    stages.append(this.stage.element, h("div", "notices", above, this.trouble));
-    news.append(this.news, this.next);
-    const controls = h(
+  /** `tools` go beside its own buttons, and `progress` over the news. */
+  constructor(workspace: Workspace, tools: HTMLElement, progress: HTMLElement) {
+    const game = (this.game = workspace.game);
+    const { above, stages } = this.slots;
+    stages.append(this.stage.element);
+    const history = h("div", "tools", this.restart, undoButtons(workspace));
+    this.element = h(
       "div",
-      "controls",
-      this.trayRoom,
-      h("div", "toolbar", this.history, this.slider, tools),
+      "table",
+      this.heading,
+      h("div", "notices", above, this.trouble),
+      stages,
+      h("div", "news", this.news, this.next, progress),
+      h("div", "controls", this.trayRoom, h("div", "toolbar", history, this.slider, tools)),
     );
-    this.element = h("div", "table", this.heading, stages, news, controls);
     this.slider.oninput = () => void this.seek();
     takePointer(game, this.stage);
     game.listen(this.show.bind(this));
@@ -57,7 +61,7 @@ export class Table {
     this.isSeeking = true;
     for (let asked = -1; asked !== this.slider.valueAsNumber;) {
       asked = this.slider.valueAsNumber;
-      await this.game.order("play.press", { key: { seek: asked } }).catch(() => undefined);
+      await this.game.order("play.press", { key: { seek: asked } }, this.slider).catch(() => undefined);
     }
     this.isSeeking = false;
   }
@@ -72,23 +76,13 @@ export class Table {
       h("ul", "facts", ...frame.facts.map((it) => h("li", {}, it))),
       this.cases(frame),
     );
-    refill(this.trouble, trouble && notice("bad", "", trouble));
+    refill(this.trouble, trouble && notice("bad", sentence(trouble.message), trouble.report));
     this.showTray(frame, isNew);
-    const seeker = (name: "undo" | "redo" | "restart", label: string, to: number) =>
-      enable(
-        iconButton(name, label, this.game.press.bind(this.game, { seek: to })),
-        to !== made && 0 <= to && to <= made + ahead,
-      );
-    refill(
-      this.history,
-      seeker("restart", "Restart", 0),
-      seeker("undo", "Undo", made - 1),
-      seeker("redo", "Redo", made + 1),
-    );
+    enable(this.restart, made + frame.jottings.length > 0);
     this.slider.max = String(made + ahead);
     this.slider.disabled = made + ahead === 0;
     if (!this.isSeeking) this.slider.value = String(made);
-    this.news.textContent = news.text;
+    refill(this.news, ...runs(news.text));
     this.element.dataset.tone = news.tone;
     const goOn = this.game.press.bind(this.game, { case: place + 1 });
     refill(

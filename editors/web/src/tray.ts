@@ -8,7 +8,7 @@ import type { Control, Dir, Entry, Frame } from "./protocol";
 import { button, enable, icon, named } from "./widgets";
 
 export function tray(game: Game, frame: Frame): Child[] {
-  const { list, arrows, buttons, canErase } = frame;
+  const { list, arrows, buttons, canErase, paper } = frame;
   if (list.menu !== null) return list.entries.map((entry) => chip(game, entry, entry.place === list.menu));
   const hasEdges = buttons.some(({ edge }) => edge);
   const steers = arrows && frame.hasArrows && !hasEdges;
@@ -16,16 +16,24 @@ export function tray(game: Game, frame: Frame): Child[] {
     ...(steers ? Object.entries(ARROWS).map(([key, dir = [0, 0]]) => arrow(game, frame, key, dir)) : []),
     ...buttons.map((it, place) => !it.edge && control(game, it, place)),
     ...list.entries.map(
-      (it) => (arrows ? !it.hasControl : list.isTyped && it.drawing) && chip(game, it, false),
+      (it) =>
+        (arrows ? !it.hasControl : list.isTyped && it.drawing && !paper?.isPainted) && chip(game, it, false),
     ),
-    canErase && button("", game.press.bind(game, "erase"), icon("erase"), "Erase"),
+    paper && pencil(game, paper),
+    canErase && !paper?.isPainted && button("", game.press.bind(game, "erase"), icon("erase"), "Erase"),
   ];
   return children.some(Boolean) ? children : [h("p", "faint", advice(frame))];
 }
 
+function pencil(game: Game, { isPainted, isJotting }: NonNullable<Frame["paper"]>): HTMLElement {
+  const face = isPainted ? [icon("close"), "Crosses"] : [icon("pencil"), "Pencil"];
+  const element = button(isJotting ? "chosen" : "", game.press.bind(game, { char: "," }), ...face);
+  return Object.assign(element, { ariaPressed: String(isJotting) });
+}
+
 function advice({ arrows, buttons, emphases, hasPaths, news }: Frame): string {
   if (news.tone === "won" || news.tone === "lost") return "";
-  if (arrows) return buttons.length > 0 ? "Swipe a line, or pick an arrow at the edge." : "No move is left.";
+  if (arrows) return buttons.length > 0 ? "Swipe a line, or pick an arrow at the edge." : "";
   if (emphases.some(([, why]) => why === "held")) return "Now pick where it goes.";
   return hasPaths ? "Pick a cell and then another, or drag." : "Pick a cell.";
 }

@@ -14,6 +14,8 @@ const ICONS = {
   hint: "M9 17c0-3-3-4-3-8a6 6 0 0112 0c0 4-3 5-3 8zM10 21h4",
   minus: "M6 12h12",
   next: "M9 6l6 6-6 6",
+  open: "M3 19V5h6l2 3h10v11z",
+  pencil: "M4 20l1-5L16 4l4 4L9 19zM14 6l4 4",
   plus: "M6 12h12M12 6v12",
   redo: "M15 5l5 5-5 5M20 10H9a5 5 0 000 10h3",
   restart: "M4 4v5h5M4.6 9A8 8 0 114 13",
@@ -94,9 +96,11 @@ export function dialog(title: string, className: string, ...children: Child[]): 
   element.onclose = () => {
     element.remove();
   };
-  element.onpointerdown = (event) => {
-    if (event.target === element) close();
+  // The second half of a double click neither closes it nor opens another.
+  element.onmousedown = (event) => {
+    if (event.target === element && event.detail < 2) close();
   };
+  for (const other of document.querySelectorAll("dialog")) if (other.ariaLabel === title) other.remove();
   document.body.append(element);
   element.showModal();
   return element;

@@ -1,132 +1,188 @@
-// The work at hand. The game follows its rules and its board, and the browser keeps it.
+// The work at hand. Every change to it is a step of its history; the game follows that, and the browser keeps it.
 
 import { Failure } from "./core";
 import { Game } from "./game";
-import type { Records, Remark } from "./protocol";
+import { type Field, type Texts, type Way, splice } from "./history";
+import type { Frame, Records, Remark } from "./protocol";
 import * as storage from "./storage";
 
-/** Milliseconds that play must rest for its moves to be saved. */
-const REST = 120;
-export const NO_MOVES: Records = { current: 0, cases: [] };
-
-/** Where a board comes from. A sample or a generated one is "made". */
-export type Origin = "typed" | "painted" | "made";
+/** Milliseconds without a key that end a step of typing. */
+const PAUSE = 1000;
+/** Milliseconds that typing must rest for the board to be read. */
+const REST = 250;
+/** The gesture of taking back a move that is older than the history. */
+const BEFORE_HISTORY = Symbol();
 
 export class Workspace {
-  readonly game = new Game();
+  readonly game = new Game(this.catchUp.bind(this));
   work = storage.newWork({ rules: "" });
   /** Why the game is not that of the work. */
   failure?: Failure;
   /** About the board. */
   warnings: Remark[] = [];
   isKept = true;
+  private readonly watchers: ((changed: Field[]) => void)[] = [];
   private readonly listeners: (() => void)[] = [];
-  private earlierBoards: Pick<storage.Work, "board" | "isOwnBoard">[] = [];
-  /** The moves with which the game opens next, if not with those that it has. */
-  private freshRecords: Records | null = null;
-  private turn = Promise.resolve();
-  private isWaiting = false;
-  private saver?: number;
+  /** Whether the game lags behind the texts. */
+  private isStale = false;
+  private typing = { burst: 0, at: 0 };
+  private resting?: number;
 
-  constructor() {
-    this.game.listen(() => {
-      clearTimeout(this.saver);
-      this.saver = window.setTimeout(() => void this.saveMoves(), REST);
+  /** The work of a downloaded game does not lead: it is not what the playground opens next. */
+  constructor(private readonly leads = true) {
+    this.game.onOrder = this.notePlay.bind(this);
+    addEventListener("storage", (event) => {
+      const { work } = this;
+      const hasOwn = storage.isOwn(work) || work.history.steps.length > 0;
+      if (storage.isAbout(event, work) && hasOwn && storage.isSuperseded(work)) this.announce([], false);
+    });
+    addEventListener("beforeunload", (event) => {
+      if (this.isAtRisk) event.preventDefault();
     });
   }
 
+  /** Hears of each change to the texts at once. */
+  watch(watcher: (changed: Field[]) => void): void {
+    this.watchers.push(watcher);
+  }
+
+  /** Hears when the game has followed. */
   listen(listener: () => void): void {
     this.listeners.push(listener);
   }
 
-  get boardText(): string {
-    return (this.work.isOwnBoard ? this.work.board : this.game.project?.board) ?? "";
+  get texts(): Texts {
+    return this.work.history.texts;
   }
 
-  get canTakeBoardBack(): boolean {
-    return this.earlierBoards.length > 0;
+  get boardText(): string {
+    return this.texts.boardKind === "own" ? this.texts.board : (this.game.project?.board ?? "");
+  }
+
+  /** Whether leaving would lose something. */
+  get isAtRisk(): boolean {
+    return !this.isKept && this.work.history.steps.length > 0;
   }
 
   load(work: storage.Work): Promise<void> {
-    const { handmade: board } = work;
-    [this.work, this.freshRecords] = [work, work.records ?? NO_MOVES];
-    this.earlierBoards = board === null || board === work.board ? [] : [{ board, isOwnBoard: true }];
+    this.isKept ||= work !== this.work;
+    [this.work, this.failure] = [work, undefined];
     this.game.close();
-    return this.refresh();
+    return this.follow(Object.keys(this.texts) as Field[], false);
   }
 
-  setRules(rules: string): void {
-    this.change({ rules });
-    void this.refresh();
+  /** Keys that follow each other are one step, as long as they all add to a line or all remove. */
+  type(field: "rules" | "board" | "answer", text: string): void {
+    const [, removed, added] = splice(field === "board" ? this.boardText : this.texts[field], text);
+    const isPause = performance.now() - this.typing.at > PAUSE || added.includes("\n");
+    this.typing = { burst: this.typing.burst + Number(isPause), at: performance.now() };
+    const gesture = removed && added ? undefined : [field, this.typing.burst, added === ""].join();
+    const change = { [field]: text, ...(field === "board" && { boardKind: "own" }) };
+    void this.change(change, gesture, field === "board" ? REST : 0);
   }
 
   /** Null is the spec's own. */
-  setBoard(board: string | null, origin: Origin): Promise<void> {
+  setBoard(board: string | null, gesture?: unknown): Promise<void> {
     if (board === this.boardText) return Promise.resolve();
-    this.earlierBoards.push({ board: this.work.board, isOwnBoard: this.work.isOwnBoard });
-    const handmade = origin === "made" ? this.work.handmade : board;
-    return this.changeBoard({ board, isOwnBoard: board !== null, handmade }, origin === "painted");
+    return this.change({ board: board ?? "", boardKind: board === null ? "" : "own" }, gesture);
   }
 
-  takeBoardBack(): Promise<void> {
-    return this.changeBoard(this.earlierBoards.pop() ?? {}, true);
-  }
-
-  /** If only the case in play has changed, the others keep their moves. */
-  private changeBoard(board: Partial<storage.Work>, isOneCase: boolean): Promise<void> {
-    const current = isOneCase ? (this.game.frame?.case[0] ?? 0) : 0;
-    const cases = isOneCase ? (this.work.records?.cases ?? []) : [];
-    this.freshRecords = { current, cases: cases.map((moves, place) => (place === current ? [] : moves)) };
-    this.change({ ...board, records: this.freshRecords });
-    return this.refresh();
-  }
-
-  /** A built-in spec becomes the user's own work with its first change. */
-  private change(fields: Partial<storage.Work>): void {
-    Object.assign(this.work, fields, storage.isOwn(this.work) ? {} : { id: storage.newId() });
-    this.isKept = storage.keep(this.work);
-  }
-
-  /** Moves alone are not worth a second version beside that of another tab. */
-  private keep(): void {
-    if (!storage.newer(this.work)) this.isKept = storage.keep(this.work);
-  }
-
-  private async saveMoves(): Promise<void> {
+  change(change: Partial<Texts>, gesture?: unknown, rest = 0): Promise<void> {
     const { work } = this;
-    const records = await this.game.records().catch(() => null);
-    if (!records || work !== this.work || this.freshRecords || !this.game.project) return;
-    work.records = records;
-    this.keep();
+    if (!work.history.record(change, work.case, gesture)) return Promise.resolve();
+    // A built-in spec becomes the user's own work with its first edit.
+    if (!storage.isOwn(work) && ("rules" in change || "board" in change)) work.id = storage.newId();
+    return this.follow(Object.keys(change) as Field[], true, rest);
   }
 
-  /** Of the changes that come while the game is opening, only the last is played. */
-  private refresh(): Promise<void> {
-    if (this.isWaiting) return this.turn;
-    this.isWaiting = true;
-    return (this.turn = this.turn.then(async () => {
-      this.isWaiting = false;
-      const { work } = this;
-      this.failure = await this.open(work, work.rules);
-      const isStale = this.freshRecords !== null || !this.game.project;
-      if (this.failure && isStale && work.playable !== work.rules) await this.open(work, work.playable);
-      if (work !== this.work) this.game.close();
-      this.keep();
-      for (const listener of this.listeners) listener();
-    }));
+  /** Waits until the game has followed every change. */
+  settle(): Promise<void> {
+    return this.game.inTurn(this.catchUp.bind(this));
   }
 
-  private async open(work: storage.Work, rules: string): Promise<Failure | undefined> {
-    const records = this.freshRecords;
+  canCross(way: Way): boolean {
+    const moves = this.game.frame?.[way === "undo" ? "made" : "ahead"] ?? 0;
+    return this.work.history.next(way) !== undefined || moves > 0;
+  }
+
+  /** It waits for the moves that are on their way. Beyond the history lie the moves of a link, or of a plan. */
+  cross(way: Way): void {
+    const { game, work } = this;
+    if (game.frame?.activity === "playing") game.press("escape");
+    void game.inTurn(async () => {
+      if (work !== this.work) return;
+      const step = work.history.cross(way);
+      if (step) {
+        work.case = step.case;
+        void this.follow(Object.keys(step.splices) as Field[], true);
+        return;
+      }
+      await this.catchUp();
+      const seek = (game.frame?.made ?? 0) + (way === "undo" ? -1 : 1);
+      if (this.canCross(way))
+        await game.obey("play.press", { key: { seek } }, way === "undo" ? BEFORE_HISTORY : undefined);
+    });
+  }
+
+  private notePlay({ records, case: [place] }: Frame, gesture: unknown): void {
+    const { work } = this;
+    const play = records && storage.play(records, this.game.project?.board ?? "");
+    if (!play && place === work.case) return;
+    work.case = place;
+    if (play && gesture === BEFORE_HISTORY) work.history.precede(play, place);
+    else if (play) work.history.record(play, place, gesture);
+    this.announce(play ? ["moves"] : [], play !== undefined);
+  }
+
+  private announce(changed: Field[], isStep: boolean): void {
+    this.isKept = storage.keep(this.work, isStep) ?? this.isKept;
+    if (this.leads) storage.makeCurrent(this.work);
+    for (const watcher of this.watchers) watcher(changed);
+  }
+
+  private follow(changed: Field[], isStep: boolean, rest = 0): Promise<void> {
+    this.isStale ||= changed.some((it) => it !== "answer");
+    this.announce(changed, isStep);
+    clearTimeout(this.resting);
+    if (rest === 0) return this.settle();
+    this.resting = window.setTimeout(() => void this.settle(), rest);
+    return Promise.resolve();
+  }
+
+  /** Of the changes that have come meanwhile, only the last is played. While that fails, the last good game is. */
+  private async catchUp(): Promise<void> {
+    if (!this.isStale && !this.game.isLost) return;
+    this.isStale = false;
+    const { work, texts } = this;
+    const board = texts.boardKind === "" ? null : texts.board;
+    const { rules: goodRules, board: goodBoard } = work.playable;
+    const failure = await this.open(work, texts, texts.rules, board);
+    const isOpen =
+      !failure || (goodRules !== texts.rules && !(await this.open(work, texts, goodRules, board)));
+    if (!isOpen && goodBoard !== board) await this.open(work, texts, goodRules, goodBoard);
+    if (work !== this.work) return;
+    this.failure = failure;
+    this.announce([], false);
+    for (const listener of this.listeners) listener();
+  }
+
+  private async open(
+    work: storage.Work,
+    texts: Texts,
+    rules: string,
+    board: string | null,
+  ): Promise<Failure | undefined> {
+    if (work !== this.work) return undefined;
     try {
-      const { warnings, frame } = await this.game.open({
-        rules,
-        board: work.board,
-        mayYield: !work.isOwnBoard,
-        records,
-      });
-      if (this.freshRecords === records) this.freshRecords = null;
-      [work.playable, work.title, this.warnings] = [rules, frame.title, warnings];
+      const records = {
+        cases: [],
+        ...(JSON.parse(texts.moves || "{}") as Partial<Records>),
+        current: work.case,
+      };
+      const [mayYield, playedOn] = [texts.boardKind !== "own", texts.playedOn || null];
+      const opened = await this.game.open({ rules, board, mayYield, records, playedOn });
+      [work.playable, work.title] = [{ rules, board: opened.board }, opened.frame.title];
+      this.warnings = opened.warnings;
       return undefined;
     } catch (error) {
       return Failure.of(error);

@@ -8,6 +8,8 @@ import type { BrowserContextOptions, Page } from "playwright-core";
 import { ADDRESS, launch } from "./browser";
 
 export { ADDRESS };
+/** Milliseconds for which a button is held down, as by a hand. */
+export const PRESS = 40;
 const browser = await launch();
 const mishaps: string[] = [];
 
@@ -47,7 +49,7 @@ export async function until(read: () => Promise<unknown>, expected: unknown) {
 }
 
 export function click(page: Page, name: string) {
-  return page.getByRole("button", { name, exact: true }).click();
+  return page.getByRole("button", { name, exact: true }).click({ delay: PRESS });
 }
 
 export function turnTo(page: Page, name: string) {
@@ -88,6 +90,26 @@ export async function paste(page: Page, board: string) {
   await turnTo(page, "Play");
 }
 
+export const boardOf = (page: Page) => page.getByLabel("Board as text").inputValue();
+
+export async function linkOf(page: Page) {
+  await click(page, "Share");
+  const link = await page.getByLabel("Link", { exact: true }).inputValue();
+  await click(page, "Close");
+  return link;
+}
+
+/** Another tab of the same browser. */
+export async function beside(page: Page, address = ADDRESS) {
+  const other = await page.context().newPage();
+  await other.goto(address);
+  await other.locator(".table h1").waitFor();
+  return other;
+}
+
+export const LEVELS =
+  "; One\n#####\n#@$.#\n#####\n\n; Two\n#######\n#@ $ .#\n#######\n\n; Three\n######\n#@ $.#\n######\n";
+
 /** The middle of a cell on the screen. */
 export function point(page: Page, [row, col]: number[], picture = ".main .art") {
   return page.locator(`.stage:visible ${picture}`).evaluate(
@@ -116,3 +138,13 @@ export function qimen(args: string[], input = "") {
   const program = process.env.QIMEN ?? resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "debug/qimen");
   return execFileSync(program, args, { input, encoding: "utf8", stdio: "pipe" });
 }
+
+/** No search ends on it, and no proof applies. */
+export const ENDLESS = `tile Off "0" blank
+var a in 0..1000000006 = 1
+var b in 0..1000000006 = 1
+action square() { a = (a * a + b) % 1000000007 }
+action mix() { b = (a * b + 1) % 1000000007 }
+goal a == 5 and b == 7
+example "one" { input "0"; expect solved }
+`;

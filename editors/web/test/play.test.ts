@@ -100,14 +100,52 @@ test("a cell is filled from the keypad and emptied again", async () => {
   await sees(page, ".news", "1. fill: (1, 3), Digit 7");
   await click(page, "Erase");
   await sees(page, ".facts", "0 moves");
+  await click(page, "Undo");
+  await sees(page, ".facts", "1 move");
+});
+
+test("pencil marks and clashes are drawn, and outlive a reload", async () => {
+  const page = await visit();
+  await openBuiltIn(page, "sudoku");
+  await paste(page, `5${".".repeat(80)}`);
+  await clickCell(page, [1, 2]);
+  await click(page, "Pencil");
+  await press(page, "1", "2", ",", "ArrowRight", "5");
+  await until(() => page.locator(".overlay .clash").count(), 2);
+  await page.reload();
+  await until(async () => String(await page.locator(".overlay .pencil").allTextContents()), "1,2");
+});
+
+test("a drag paints or crosses, and is one step", async () => {
+  const page = await visit();
+  await openBuiltIn(page, "nonogram");
+  await page.mouse.click(...(await point(page, [1, 2])), { button: "right" });
+  await drag(page, [1, 1], [1, 4]);
+  await sees(page, ".facts", "3 moves");
+  await press(page, "ControlOrMeta+z");
+  await sees(page, ".facts", "0 moves");
+  await click(page, "Crosses");
+  await drag(page, [2, 1], [2, 3]);
+  await until(() => page.locator(".overlay .cross").count(), 4);
+});
+
+test("a car that is dragged too far goes as far as it can", async () => {
+  const page = await visit();
+  await openBuiltIn(page, "rush-hour");
+  await paste(page, "oooooo".repeat(2) + "AAoooB" + "oooooB" + "oooooo".repeat(2));
+  await drag(page, [3, 1], [3, 6]);
+  await sees(page, ".news", "1. Red (3, 1) to (3, 4)");
+  await drag(page, [3, 4], [1, 4]);
+  await sees(page, ".news", "Red (3, 4) cannot go up");
 });
 
 test("on a phone, swipes and taps play, and nothing is wider than the screen", async () => {
   const page = await visit(ADDRESS, {
-    viewport: { width: 360, height: 700 },
+    viewport: { width: 360, height: 600 },
     hasTouch: true,
     isMobile: true,
   });
+  assert.ok((await page.locator(".stage:visible .art").boundingBox())!.width > 340);
   const [[x, y], touch] = [await point(page, [2, 2]), await page.context().newCDPSession(page)];
   await touch.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x, y }] });
   await touch.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [{ x: x + 90, y: y + 9 }] });

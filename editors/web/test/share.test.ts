@@ -1,12 +1,25 @@
 import assert from "node:assert/strict";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { deflateSync } from "node:zlib";
 import type { Page } from "playwright-core";
-import { ADDRESS, click, openBuiltIn, press, rulesOf, sees, turnTo, visit, write } from "./page";
+import {
+  ADDRESS,
+  ENDLESS,
+  click,
+  linkOf,
+  openBuiltIn,
+  press,
+  rulesOf,
+  sees,
+  turnTo,
+  until,
+  visit,
+  write,
+} from "./page";
 
 const MARKUP = "</script><!--<script><img src=x onerror=alert(1)>$&{{core}}";
 const PRANK = `puzzle "${MARKUP}"
@@ -18,13 +31,6 @@ look Imp "<b"
 look Floor "&>"
 example "${MARKUP}" { input "<."; expect impossible }
 `;
-
-async function linkOf(page: Page) {
-  await click(page, "Share");
-  const link = await page.getByLabel("Link", { exact: true }).inputValue();
-  await click(page, "Close");
-  return link;
-}
 
 function linkTo(contents: unknown) {
   return `${ADDRESS}#v1=${deflateSync(JSON.stringify(contents)).toString("base64url")}`;
@@ -101,12 +107,72 @@ test("a link that cannot be opened says why", async () => {
   }
 });
 
-test("a downloaded game only plays", async () => {
-  const game = await downloadedGame(await visit());
-  await press(game, "ArrowRight", "s");
+test("a downloaded game plays, gives hints and keeps its moves, and has no editor", async () => {
+  const page = await visit();
+  await click(page, "Share");
+  const [download] = await Promise.all([page.waitForEvent("download"), click(page, "Download game")]);
+  const file = join(mkdtempSync(join(tmpdir(), "qimen-")), "game.html");
+  await download.saveAs(file);
+  const game = await visit(pathToFileURL(file).href);
+  await press(game, "ArrowRight");
   await sees(game, ".news", "1. push: Player (4, 4) right");
+  await game.reload();
+  await sees(game, ".facts", "1 move");
+  await press(game, "u", "h");
+  await sees(game, ".news", "Hint: ");
   assert.equal(await game.title(), "Sokoban");
   assert.equal(await game.locator(".cm-editor, [role=tab], nav").count(), 0);
+  await click(page, "Close");
+  await openBuiltIn(page, "maze");
+  await page.locator("input[type=file]").setInputFiles(file);
+  await sees(page, "h1", "Sokoban");
+  rmSync(dirname(file), { recursive: true });
+});
+
+test("a link opens during a solve, with its sign escaped, and with an error in its rules", async () => {
+  const page = await visit();
+  await write(page, PRANK.replace(MARKUP, "Mine"));
+  await sees(page, "h1", "Mine");
+  await page.keyboard.insertText("oops");
+  await sees(page, ".table .notice", "last good game");
+  const link = await linkOf(page);
+  const friend = await visit();
+  await write(friend, ENDLESS);
+  await sees(friend, ".facts", "a = 1");
+  await click(friend, "Solve");
+  await sees(friend, ".progress", "Solving");
+  await friend.goto(link.replace("#v1=", "#v1%3D"));
+  await sees(friend, "h1", "Mine");
+  await sees(friend, ".table .notice", "The rules have an error");
+});
+
+test("files are downloaded under their title, and opened or dropped again", async () => {
+  const page = await visit();
+  const rules = PRANK.replace(MARKUP, "हिंदी");
+  await write(page, rules);
+  await sees(page, "h1", "हिंदी");
+  await page.getByRole("button", { name: "Share" }).dblclick();
+  const [picture] = await Promise.all([page.waitForEvent("download"), click(page, "Download picture")]);
+  assert.equal(picture.suggestedFilename(), "हिंदी.svg");
+  assert.match(readFileSync(await picture.path(), "utf8"), /<svg[^]*हिंदी/);
+  await click(page, "Close");
+  assert.equal(await page.locator("dialog").count(), 0);
+  const buffer = Buffer.from("\uFEFF<..\r\n...\r\n", "utf16le");
+  await page.locator("input[type=file]").setInputFiles({ name: "a.txt", mimeType: "text/plain", buffer });
+  await until(() => page.locator(".stage:visible .floor > g").count(), 6);
+  const dataTransfer = await page.evaluateHandle(
+    (text) => {
+      const files = new DataTransfer();
+      files.items.add(new File([text], "b.rules"));
+      return files;
+    },
+    PRANK.replace(MARKUP, "Dropped"),
+  );
+  await page.locator(".cm-content").dispatchEvent("drop", { dataTransfer });
+  await sees(page, "h1", "Dropped");
+  assert.equal(await rulesOf(page), PRANK.replace(MARKUP, "Dropped"));
+  await click(page, "Gallery");
+  await sees(page, ".works", "हिंदी");
 });
 
 test("nothing in a spec becomes markup", async () => {

@@ -1,16 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { click, openBuiltIn, paste, press, qimen, sees, turnTo, until, visit, write } from "./page";
-
-/** No search ends on it, and no proof applies. */
-const ENDLESS = `tile Off "0" blank
-var a in 0..1000000006 = 1
-var b in 0..1000000006 = 1
-action square() { a = (a * a + b) % 1000000007 }
-action mix() { b = (a * b + 1) % 1000000007 }
-goal a == 5 and b == 7
-example "one" { input "0"; expect solved }
-`;
+import { ENDLESS, click, openBuiltIn, paste, press, qimen, sees, turnTo, until, visit, write } from "./page";
 
 test("a hint is shown and then made", async () => {
   const page = await visit();
@@ -81,11 +71,16 @@ test("an answer is judged, replayed, and written from the player's moves", async
     await click(page, "Judge");
     await sees(page, "[aria-label=Ruling]", ruling);
   }
+  await answer.fill("YES 4 DRRU ");
+  await until(() => page.getByLabel("Ruling").innerText(), "");
+  await press(page, "ArrowDown");
   await click(page, "Replay");
   await sees(page, ".news", "Solved in 4 moves!");
   await press(page, "u");
   await click(page, "My moves");
-  await until(() => answer.inputValue(), "YES\n3\nDRR\n");
+  await until(() => answer.inputValue(), "YES\n1\nD\n");
+  await click(page, "Undo");
+  await until(() => answer.inputValue(), "YES 4 DRRU ");
 });
 
 test("every built-in spec's sample has the command line's answer", async () => {
@@ -111,4 +106,26 @@ test("every built-in spec's sample has the command line's answer", async () => {
     actuals.filter(([, actual, expected]) => actual !== expected),
     [],
   );
+});
+
+test("Pause is not missed by a press that lasts over a move", async () => {
+  const page = await visit();
+  await openBuiltIn(page, "maze");
+  await paste(page, `1 50 A${".".repeat(48)}B`);
+  await click(page, "Solve");
+  const box = (await page
+    .getByRole("button", { name: "Pause" })
+    .evaluate((it) => it.parentElement!.getBoundingClientRect().toJSON())) as DOMRect;
+  await page.mouse.click(box.right - 20, box.top + 12, { delay: 600 });
+  await page.getByRole("button", { name: "Solve", exact: true }).waitFor({ timeout: 3000 });
+  assert.doesNotMatch(await page.locator(".news").innerText(), /Solved/);
+});
+
+test("a hint leaves the moves that were undone", async () => {
+  const page = await visit();
+  await paste(page, "#.$ @ #");
+  await press(page, "ArrowRight", "u", "h");
+  await sees(page, ".news", "Hint: ");
+  await click(page, "Redo");
+  await sees(page, ".news", "1. walk: Player (1, 5) right");
 });

@@ -1,6 +1,19 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { click, openBuiltIn, press, qimen, rulesOf, sees, until, visit, write } from "./page";
+import {
+  boardOf,
+  click,
+  clickCell,
+  openBuiltIn,
+  paste,
+  press,
+  qimen,
+  rulesOf,
+  sees,
+  until,
+  visit,
+  write,
+} from "./page";
 
 const FROG = `puzzle "Frog"
 tile Pond "." blank
@@ -86,7 +99,7 @@ test("work survives a reload, an error and a visit to the gallery", async () => 
   await sees(page, "h1", "Frog");
   await press(page, "ArrowRight");
   await write(page, FROG + "oops");
-  await page.waitForFunction(() => Object.values(localStorage).some((it) => it.includes('["Frog",0')));
+  await sees(page, ".table .notice", "last good game");
   await page.reload();
   await sees(page, ".facts", "1 move");
   assert.equal(await rulesOf(page), FROG + "oops");
@@ -97,24 +110,33 @@ test("work survives a reload, an error and a visit to the gallery", async () => 
   assert.equal(await rulesOf(page), FROG + "oops");
 });
 
-test("two tabs that change one piece of work keep both versions", async () => {
+test("a piece stays picked while its moves are edited", async () => {
   const page = await visit();
-  await write(page, FROG);
-  await sees(page, "h1", "Frog");
-  const other = await page.context().newPage();
-  await other.goto(page.url());
-  await sees(other, "h1", "Frog");
-  await write(other, FROG.replace('"Frog"', '"Toad"'));
-  await sees(other, "h1", "Toad");
-  await press(page, "ArrowRight");
-  await page.waitForTimeout(400);
-  assert.equal(
-    await page.evaluate(() => Object.values(localStorage).filter((it) => it.includes("Pond")).length),
-    1,
-  );
-  await write(page, FROG.replace('"Frog"', '"Newt"'));
-  await sees(page, "h1", "Newt");
+  const rules = `tile Gap "." blank; tile Rook "R"; tile Pony "P"
+piece Rook { slide down }
+piece Pony { leap down }
+goal no Rook
+example "a" { input "R.P ... ..."; expect impossible }
+`;
+  await write(page, rules);
+  await sees(page, ".aims", "Rook");
+  await clickCell(page, [1, 3]);
+  await until(() => page.locator(".overlay .held").count(), 1);
+  await write(page, rules.replace("leap down", "leap around"));
+  await until(() => page.locator(".overlay .reachable").count(), 3);
+});
+
+test("the gallery has one entry for a version of a built-in spec, and its card opens that", async () => {
+  const page = await visit();
+  for (const board of ["#@$.#", "#@ $.#"]) {
+    await paste(page, board);
+    await openBuiltIn(page, "maze");
+    await click(page, "Gallery");
+    await until(() => page.locator(".works .thumbnail:has(.floor > g)").count(), 1);
+    await click(page, "Open sokoban");
+    await until(() => boardOf(page), board);
+  }
   await click(page, "Gallery");
-  await sees(page, ".works", "Toad");
-  await sees(page, ".works", "Newt");
+  await click(page, "Original sokoban");
+  await until(async () => (await boardOf(page)).startsWith("; A first room"), true);
 });

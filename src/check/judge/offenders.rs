@@ -1,18 +1,32 @@
 //! Finds the cells that keep a condition from being as it should.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 
 use crate::diagnostic::Result;
 use crate::engine::{Collection, Game, Scope};
 use crate::grid::Cell;
 use crate::model::{Cells, Condition, Domain, Expr, List, Node, Number, Part, Slot};
+use crate::sorting::Order as _;
 
 const MOST: usize = 400;
 
 /// Some such cells, if the condition is of a kind that has any.
 pub fn offenders(game: &mut Game, condition: &Expr<Condition>, wanted: bool) -> Result<Vec<Cell>> {
     let mut scope = game.scope();
-    let indices = blame(&mut scope, condition, wanted)?.into_iter().unique().take(MOST);
+    let mut breaches = match condition.form() {
+        Condition::All { slot, domain, body } if wanted => {
+            failures(&mut scope, *slot, domain, body, MOST)?
+        }
+        _ => vec![blame(&mut scope, condition, wanted)?],
+    };
+    // One slip breaks a rule in several places, and is the cell that those share.
+    let counts = breaches.iter().flat_map(|it| it.iter().copied().unique()).counts();
+    breaches.iter_mut().for_each(|cells| cells.order_by(|it| Reverse(counts[it])));
+    let worst =
+        breaches.into_iter().min_by_key(|cells| Reverse(cells.first().map(|it| counts[it])));
+    let indices = worst.into_iter().flatten().unique().take(MOST);
     Ok(indices.map(|index| scope.geometry().cell(index)).collect())
 }
 
@@ -29,7 +43,9 @@ fn blame(scope: &mut Scope, condition: &Expr<Condition>, wanted: bool) -> Result
         (Condition::And { left, right } | Condition::Or { left, right }, _) => {
             [blame(scope, left, wanted)?, blame(scope, right, wanted)?].concat()
         }
-        (Condition::All { slot, domain, body }, true) => first_failure(scope, *slot, domain, body)?,
+        (Condition::All { slot, domain, body }, true) => {
+            failures(scope, *slot, domain, body, 1)?.concat()
+        }
         (Condition::Some { set }, false) => scope.cells(set)?.iter().take(MOST).collect(),
         (Condition::Distinct { set }, true) => scope.repeats(set)?,
         (Condition::OnePiece { set, dirs }, true) => scope.strays(set, dirs)?.iter().collect(),
@@ -45,26 +61,34 @@ fn blame(scope: &mut Scope, condition: &Expr<Condition>, wanted: bool) -> Result
     })
 }
 
-/// The first member that fails if it is a cell, and what it fails by; or else all of a set.
-fn first_failure(
+/// For each of the first so many members that fail: itself if it is a cell, and what it fails by; or else all of a set.
+fn failures(
     scope: &mut Scope,
     slot: Slot,
     domain: &Domain,
     body: &Expr<Condition>,
-) -> Result<Vec<usize>> {
-    let members = scope.collection(domain)?;
+    most: usize,
+) -> Result<Vec<Vec<usize>>> {
+    let (members, mut found) = (scope.collection(domain)?, Vec::new());
     for (place, member) in members.iter(scope.geometry()).enumerate() {
         scope.frame.bind_member(slot, &members, member);
-        if !scope.truth(body)? {
+        // The engine stops at the first that fails, so a later one may have no value.
+        let holds = scope
+            .truth(body)
+            .or_else(|error| if found.is_empty() { Err(error) } else { Ok(true) })?;
+        if !holds {
             let own = member.as_cell().and_then(|cell| scope.geometry().index(cell));
             let cells = own.into_iter().chain(blame(scope, body, true)?).collect_vec();
-            return Ok(match &members {
+            found.push(match &members {
                 Collection::Sets(sets) if cells.is_empty() => sets[place].iter().collect(),
                 _ => cells,
             });
         }
+        if found.len() == most {
+            break;
+        }
     }
-    Ok(Vec::new())
+    Ok(found)
 }
 
 /// The cells that a comparison counts, adds up or reads.

@@ -79,6 +79,9 @@ impl Terminal {
                 Event::Mouse(mouse) if mouse.kind == MouseEventKind::Down(MouseButton::Left) => {
                     Some(Key::Click(mouse.row.into(), mouse.column.into()))
                 }
+                Event::Mouse(mouse) if mouse.kind == MouseEventKind::Drag(MouseButton::Left) => {
+                    Some(Key::Glide(mouse.row.into(), mouse.column.into()))
+                }
                 Event::Resize(..) => {
                     self.shown.clear();
                     return Ok(Some(Input::Resized));

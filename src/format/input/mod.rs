@@ -11,11 +11,13 @@ mod grids;
 mod layout;
 mod reader;
 mod requirement;
+mod revision;
 mod sketch;
 mod skipping;
 mod value;
 mod warnings;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostic, Result, Source};
@@ -26,6 +28,7 @@ use super::grid::{BlankLines, Glyphs};
 
 pub use draft::Draft;
 pub use layout::{check_layouts, read_position};
+pub use revision::revise;
 pub use sketch::{Grid, Key, Sheet, Sketch, Square};
 
 use reader::Reader;
@@ -43,6 +46,16 @@ pub struct Input {
     /// Where in the text each case starts, if the format has `cases`.
     pub(crate) starts: Vec<usize>,
     sketch: Option<Sketch>,
+    passages: Vec<Passage>,
+}
+
+/// Where one `read` or one `grid` stands in the text. These are kept along with a sketch.
+#[derive(Clone, Debug)]
+struct Passage {
+    sheet: usize,
+    range: Range<usize>,
+    /// Its place among the grids of its sheet, if it is one.
+    grid: Option<usize>,
 }
 
 /// Reads every case of an input, however it was saved.

@@ -10,7 +10,7 @@ use crate::model::{Cases, Domain, Model, Node, Slot, Step};
 
 use super::draft::Draft;
 use super::warnings::{Strictness, Warnings};
-use super::{Input, Sketch, exact};
+use super::{Input, Passage, Sketch, exact};
 
 /// A `total` over the first so many cases.
 #[derive(Clone, Copy, Default)]
@@ -38,6 +38,7 @@ pub struct Reader<'m> {
     pub totals: FxHashMap<usize, Total>,
     /// All that has been read, if that is kept.
     pub sketch: Option<Sketch>,
+    pub(super) passages: Vec<Passage>,
     /// The number of its sheet at hand.
     pub sheet: usize,
 }
@@ -66,6 +67,7 @@ impl<'m> Reader<'m> {
             is_in_line: false,
             totals: FxHashMap::default(),
             sketch: None,
+            passages: Vec::new(),
             sheet: 0,
         }
     }
@@ -81,6 +83,7 @@ impl<'m> Reader<'m> {
             starts: Vec::new(),
             totals: FxHashMap::default(),
             sketch: None,
+            passages: Vec::new(),
             ..*self
         }
     }
@@ -105,6 +108,7 @@ impl<'m> Reader<'m> {
             warnings: self.warnings.into_vec(),
             starts: self.starts,
             sketch: self.sketch,
+            passages: self.passages,
         })
     }
 
@@ -126,8 +130,8 @@ impl<'m> Reader<'m> {
     pub fn steps(&mut self, steps: &'m [Step]) -> Result<()> {
         for (index, step) in steps.iter().enumerate() {
             match step {
-                Step::Read(values) => self.values(values)?,
-                Step::Grid { layer, style } => self.grid(*layer, *style)?,
+                Step::Read(values) => self.passage(false, |it| it.values(values))?,
+                Step::Grid { layer, style } => self.passage(true, |it| it.grid(*layer, *style))?,
                 Step::Line(body) => self.line(body)?,
                 Step::Skip => self.skip(&steps[index..])?,
                 Step::Cases { until, body, span } => self.cases(until, body, span)?,
@@ -147,6 +151,21 @@ impl<'m> Reader<'m> {
             }
         }
 
+        Ok(())
+    }
+
+    /// Reads something, and notes where it stood. The spaces with which a grid's line starts may be cells.
+    fn passage(&mut self, is_grid: bool, read: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let start = self.cursor;
+        read(self)?;
+        let Some(sketch) = &mut self.sketch else { return Ok(()) };
+        let text = start.rest()[..self.cursor.offset() - start.offset()].trim_end();
+        let space = &text[..text.len() - text.trim_start().len()];
+        let line = space.rfind('\n').map(|it| it + 1).or(start.at_line_start().then_some(0));
+        let skipped = line.filter(|_| is_grid).unwrap_or(space.len());
+        let grid = sketch.sheet(self.sheet).grids.len().checked_sub(1).filter(|_| is_grid);
+        let range = start.offset() + skipped..start.offset() + text.len();
+        self.passages.push(Passage { sheet: self.sheet, range, grid });
         Ok(())
     }
 

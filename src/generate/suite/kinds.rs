@@ -178,11 +178,15 @@ impl Generator<'_> {
                 End::High if is_beyond && !brief.has_solution => {
                     Kind { name: format!("max-{name}"), orders: Vec::new() }
                 }
-                End::High => kind(
-                    &format!("max-{name}"),
-                    large(scale, None, is_beyond),
-                    if is_beyond { unknown } else { any },
-                ),
+                End::High => {
+                    let order = large(scale, None, is_beyond);
+                    let easy = Order { is_hardest: false, effort: plain.effort, ..order.clone() };
+                    // So many cases cannot all be given one verdict.
+                    let is_mixed = is_beyond || name == "cases";
+                    let name = format!("max-{name}");
+                    let hard = kind(&name, order, any).orders.into_iter().filter(|_| !is_mixed);
+                    Kind { orders: hard.chain(kind(&name, easy, unknown).orders).collect(), name }
+                }
             });
         }
         let shapes =

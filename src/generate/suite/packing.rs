@@ -2,8 +2,6 @@
 
 use itertools::Itertools;
 
-use crate::format::{Sheet, Sketch};
-use crate::generate::bounds::Role;
 use crate::generate::{GeneratedInput, Generator};
 use crate::model::{Cases, Step};
 
@@ -74,18 +72,8 @@ impl Generator<'_> {
         }
     }
 
-    /// It fails unless they agree in all that is read outside the cases.
     fn as_one(&self, inputs: &[&GeneratedInput]) -> Option<GeneratedInput> {
-        let cases = inputs.iter().flat_map(|it| &it.sketch.sheets[1..]).cloned().collect_vec();
-        let outer = |input: &&GeneratedInput| {
-            let mut sheet: Sheet = input.sketch.sheets[0].clone();
-            let counts =
-                sheet.values.iter_mut().filter(|(key, _)| self.bounds.roles[key.0] == Role::Cases);
-            counts.for_each(|(_, count)| *count = vec![cases.len() as i64]);
-            sheet
-        };
-        let outer = inputs.iter().map(outer).all_equal_value().ok()?;
-        let whole = self.exact(&Sketch { sheets: [vec![outer], cases].concat() }).ok()?;
+        let whole = self.exact(&self.merged(inputs.iter().map(|it| &it.sketch))?).ok()?;
         let findings = inputs.iter().flat_map(|it| it.findings.iter().cloned()).collect_vec();
         (findings.len() == whole.puzzles.len()).then_some(GeneratedInput { findings, ..whole })
     }

@@ -156,8 +156,32 @@ impl<'a> Lowerer<'a> {
             .find(|entry| entry.0 == sort && entry.1.split(' ').any(|word| word == text));
         let near = closest(text, known.into_iter().filter(|known| *known != text));
         let meant = synonym.map(|entry| entry.2).or(near);
+        let misspelt =
+            near.filter(|_| synonym.is_none()).and_then(|it| self.unused_declaration(it));
+        let renaming = misspelt
+            .map(|it| Fix::replace(it, text).titled(format!("Declare it as {}", quoted(text))));
+        if let Some(declared) = misspelt.filter(|_| self.mentions(text) > 1) {
+            let help = format!("did you mean to declare {} as `{text}`?", quoted(declared.text()));
+            return self.report(error.help(help).fixed_by(renaming));
+        }
         let help = meant.map_or(help.into(), |meant| format!("did you mean `{meant}`?"));
-        self.report(error.help(help).fixed_by(meant.map(|meant| respelling(name, meant))));
+        self.report(
+            error
+                .help(help)
+                .fixed_by(meant.map(|meant| respelling(name, meant)))
+                .fixed_by(renaming),
+        );
+    }
+
+    /// Where a name is declared, if nothing uses it.
+    fn unused_declaration(&self, name: &str) -> Option<&'a Span> {
+        let mut names = self.spec.declarations.iter().filter_map(|it| it.name.as_ref());
+        names.find(|it| it.text() == name).filter(|_| self.mentions(name) == 1)
+    }
+
+    fn mentions(&self, name: &str) -> usize {
+        let lines = self.spec.declarations.iter().flat_map(|it| words(it.span.text()));
+        lines.filter(|it| *it == name).count()
     }
 
     /// The `drop` or `replace` that took a name away.

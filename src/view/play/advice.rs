@@ -3,6 +3,7 @@
 use crate::diagnostic::Result;
 use crate::engine::Verdict;
 use crate::solve::Advice;
+use crate::view::move_summary::named_cells;
 
 use super::player::{Activity, Player, Request};
 
@@ -56,6 +57,11 @@ impl Player<'_> {
         let pace = self.round.ahead.len().div_ceil(MAX_TICKS);
         self.activity = if plays { Activity::Playing(pace) } else { Activity::Hinting };
         self.message = None;
+        // What is typed or picked next must go where the hint points.
+        let start = self.round.ahead.last().and_then(|it| named_cells(it).next());
+        if let Some(cell) = start.filter(|_| !plays && !self.picker.steers) {
+            self.attempt(|it| it.picker.refocus(&mut it.round.game, cell, false));
+        }
     }
 
     /// Lets a moment pass, and returns whether anything happened.

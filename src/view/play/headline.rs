@@ -13,10 +13,8 @@ impl Player<'_> {
             let words = Phrases::for_player(puzzle).condition(loss);
             return News::dead_end(format!("Lost: {}.", words.trim_end_matches('.')));
         }
-        // With no goal, every position would be a win.
-        let is_won = !puzzle.model.goals.is_empty()
-            && self.attempt(|player| player.round.is_won()).unwrap_or(false);
-        let made = self.round.made.len();
+        let (is_won, made) = (self.has_won(), self.round.made.len());
+        let is_stuck = !is_won && self.is_stuck();
         match (&self.message, self.activity) {
             (Some(message), _) => message.clone(),
             (_, Activity::Thinking { .. }) => {
@@ -27,10 +25,29 @@ impl Player<'_> {
                 keys: if self.puzzles.len() > 1 { " Press n for the next case." } else { "" },
                 ..News::new(format!("Solved in {}!", counted(made, "move")), Tone::Won)
             },
+            _ if is_stuck && puzzle.model.goals.is_empty() => {
+                News::new("No move is left.", Tone::Notice)
+            }
+            // The player must still be able to pick the cell that is wrong.
+            _ if is_stuck && self.paper.is_some() => {
+                News::new("No move is left, and a goal is not met.", Tone::Bad)
+            }
+            _ if is_stuck => News::dead_end("No move is left."),
             _ => self.round.last_summary().map_or_else(News::default, |summary| {
                 News::new(format!("{made}. {}", summary.words()), Tone::Plain)
             }),
         }
+    }
+
+    /// With no goal, every position would be a win.
+    pub(super) fn has_won(&mut self) -> bool {
+        !self.round.game.puzzle.model.goals.is_empty()
+            && self.attempt(|player| player.round.is_won()).unwrap_or(false)
+    }
+
+    /// A mistake in the rules is shown when the player meets it, and not when this does.
+    pub(super) fn is_stuck(&mut self) -> bool {
+        !self.round.has_moves_left() || self.picker.is_stuck(&mut self.round.game).unwrap_or(false)
     }
 
     fn hint(&mut self) -> String {

@@ -11,7 +11,13 @@ pub enum Key {
     Char(char),
     /// A line and a column of the screen, from 0.
     Click(usize, usize),
+    /// The same, reached with the button held down.
+    Glide(usize, usize),
     Cell(Cell),
+    /// A click with the other button.
+    Cross(Cell),
+    /// A further cell of the stroke that one of those two began.
+    Sweep(Cell),
     Drag(Cell, Cell),
     /// A place in the list of moves, among the controls, or among the cases.
     Listed(usize),
@@ -19,6 +25,8 @@ pub enum Key {
     Case(usize),
     /// Takes back the moves that filled the cell at the cursor.
     Erase,
+    /// What `R` does, unless that is a glyph.
+    Restart,
     /// Undoes or redoes until so many moves are made.
     Seek(usize),
 }

@@ -15,7 +15,20 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn key_at(&self, diagram: &Diagram, line: usize, column: usize) -> Option<Key> {
+    /// What a key means that names a place on the screen.
+    pub fn resolve(&self, diagram: &Diagram, key: Key) -> Key {
+        match key {
+            Key::Click(line, column) => self.key_at(diagram, line, column).unwrap_or(key),
+            Key::Glide(line, column)
+                if let Some(Key::Cell(cell)) = self.key_at(diagram, line, column) =>
+            {
+                Key::Sweep(cell)
+            }
+            _ => key,
+        }
+    }
+
+    fn key_at(&self, diagram: &Diagram, line: usize, column: usize) -> Option<Key> {
         let cell = line.checked_sub(self.board_top).and_then(|line| diagram.cell_at(line, column));
         cell.map(Key::Cell).or_else(|| {
             let place = self.listed.clone().nth(line.checked_sub(self.list_top)?);

@@ -2,14 +2,18 @@
 
 mod advice;
 mod choice;
+mod clashes;
 mod controls;
+mod gestures;
 mod headline;
 mod key;
 mod layout;
 mod news;
+mod paper;
 mod picker;
 mod player;
 mod records;
+mod revisions;
 mod round;
 mod scene;
 mod screen;

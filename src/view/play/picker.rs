@@ -41,6 +41,24 @@ impl Picker {
         Ok(())
     }
 
+    /// Puts the cursor in a cell, which is picked if it `is_held`.
+    pub fn refocus(&mut self, game: &mut Game, cell: Cell, is_held: bool) -> Result<()> {
+        self.held.clear();
+        self.point(game, cell)?;
+        self.release(game)?;
+        if is_held {
+            self.hold(cell);
+        }
+        Ok(())
+    }
+
+    /// Whether it is certain that no move is legal.
+    pub fn is_stuck(&self, game: &mut Game) -> Result<bool> {
+        Ok(self.choices.is_empty()
+            && (self.steers
+                || possible_starts(game)?.len() <= MAX_SCANNED && next_start(game, 0)?.is_none()))
+    }
+
     /// The moves at the cursor, whatever is held.
     pub fn all_choices(&self, game: &mut Game) -> Result<Vec<Choice>> {
         if self.steers { Choice::all(game) } else { Choice::from(game, self.cursor) }
@@ -127,11 +145,7 @@ impl Picker {
         if let Some(place) = slanted.filter(|_| is_slanted) {
             return self.operate(game, place);
         }
-        let dir = if way.rows.abs() > way.cols.abs() {
-            Dir::new(unit.rows, 0)
-        } else {
-            Dir::new(0, unit.cols)
-        };
+        let dir = axis_of(way);
         // A swipe over a line that can be shifted means that line.
         let is_its_edge = |it: &Control| {
             it.edge.is_some_and(|(edge, way)| way == dir && (edge - from).reduced().0 == dir)
@@ -238,6 +252,14 @@ impl Picker {
         self.choices.retain(fits);
         self.open_menu();
         None
+    }
+}
+
+/// The orthogonal direction that is nearest to a way.
+pub fn axis_of(way: Dir) -> Dir {
+    match way.rows.abs() > way.cols.abs() {
+        true => Dir::new(way.rows.signum(), 0),
+        false => Dir::new(0, way.cols.signum()),
     }
 }
 

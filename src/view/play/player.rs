@@ -5,14 +5,19 @@ use rustc_hash::FxHashMap;
 use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::engine::{Move, Puzzle, Verdict};
 use crate::format::Writer;
+use crate::grid::Cell;
+use crate::model::Node;
 use crate::view::diagram::Diagram;
 use crate::view::looks::Looks;
+use crate::view::svg;
 
 use super::key::{COMMANDS, Key};
 use super::layout::Layout;
 use super::news::{News, Tone};
+use super::paper::{CROSS, Jottings, Paper};
 use super::picker::Picker;
-use super::records::{Records, SavedMove};
+use super::records::Records;
+use super::revisions::Revisions;
 use super::round::Round;
 
 /// What the player cannot do by itself.
@@ -48,8 +53,11 @@ pub struct Player<'p> {
     pub(super) typed: String,
     /// Shown until the next key.
     pub(super) message: Option<News>,
-    /// The report of a mistake in the spec, shown until it is dismissed.
-    pub(super) trouble: Option<String>,
+    /// Mistakes in the spec, shown until they are dismissed.
+    pub(super) trouble: Vec<Diagnostic>,
+    pub(super) paper: Option<Paper>,
+    pub(super) jottings: Jottings,
+    pub(super) revisions: Revisions,
     pub(super) records: Records,
     /// The cases that a solver has proved impossible from the start.
     pub(super) refuted: FxHashMap<usize, Verdict>,
@@ -70,40 +78,71 @@ impl<'p> Player<'p> {
             activity: Activity::Waiting,
             typed: String::new(),
             message: None,
-            trouble: None,
+            trouble: Vec::new(),
+            paper: Paper::of(&puzzles[place].model),
+            jottings: Jottings::new(),
+            revisions: Revisions::default(),
             records: Records { current: place, ..records },
             refuted: FxHashMap::default(),
         };
-        if let Ok(dropped @ 1..) = dropped {
-            player
-                .warn(format!("Took back {} that the rules now forbid.", counted(dropped, "move")));
-        }
-        player.attempt(|player| player.catch_up(false).and(dropped));
+        player.take_up(dropped);
         player
+    }
+
+    /// Goes on from other records of the same cases.
+    pub fn restore(&mut self, records: Records) {
+        if records.current != self.records.current {
+            return *self = Self::new(self.puzzles, records);
+        }
+        let dropped = self.round.resume(&records, records.current);
+        (self.records, self.revisions) = (records, Revisions::default());
+        (self.activity, self.message) = (Activity::Waiting, None);
+        self.take_up(dropped);
+    }
+
+    /// Sets all but the moves as the records have them.
+    fn take_up(&mut self, dropped: Result<usize>) {
+        if let Ok(dropped @ 1..) = dropped {
+            self.warn(format!("Took back {} that the rules now forbid.", counted(dropped, "move")));
+        }
+        let jottings = self.records.jottings.get(self.records.current).into_iter().flatten();
+        self.jottings =
+            jottings.map(|(row, col, text)| (Cell::new(*row, *col), text.clone())).collect();
+        self.attempt(|player| player.catch_up(false).and(dropped));
+        if let Some((cell, is_held)) = self.records.focus.take() {
+            self.attempt(|it| it.picker.refocus(&mut it.round.game, cell, is_held));
+        }
     }
 
     /// The moves made so far, for a player under other rules.
     pub fn records(&mut self) -> Records {
         self.record();
-        self.records.clone()
+        let held = self.picker.held.first().copied();
+        let focus = Some((held.unwrap_or(self.picker.cursor), held.is_some()));
+        Records { focus, ..self.records.clone() }.trimmed()
     }
 
     pub fn press(&mut self, key: Key) -> Option<Request> {
+        let key = self.layout.resolve(&self.diagram, key);
+        if matches!(key, Key::Glide(..)) || matches!(key, Key::Sweep(_)) && !self.is_painted() {
+            return None;
+        }
         self.message = None;
         let before = std::mem::replace(&mut self.activity, Activity::Waiting);
         match (before, key) {
             (_, Key::Char('q')) => return Some(Request::Quit),
-            (_, Key::Seek(_) | Key::Case(_)) => {}
+            (_, Key::Seek(_) | Key::Case(_) | Key::Restart) => {}
             (Activity::Helping | Activity::Playing(_), _) => return None,
             (Activity::Thinking { .. } | Activity::Hinting, Key::Escape) => return None,
             _ => {}
         }
-        let place = (self.records.current, self.round.made.len());
+        let (case, revision) = (self.records.current, self.revision());
         let request = self.attempt(|player| player.obey(key, before)).flatten();
+        let is_changed = case != self.records.current || self.note_change(revision, key);
         // Advice still holds while the player only looks around.
         if self.activity == Activity::Waiting
             && !matches!(before, Activity::Playing(_))
-            && place == (self.records.current, self.round.made.len())
+            && !is_changed
         {
             self.activity = before;
         }
@@ -114,9 +153,12 @@ impl<'p> Player<'p> {
         let typed = std::mem::take(&mut self.typed);
         match key {
             Key::Char(key) if !COMMANDS.contains(key) && self.type_glyph(typed, key)? => {}
+            Key::Char(way @ ('u' | 'z' | 'r')) if self.revise(way != 'r')? => {}
             Key::Char('u' | 'z') => self.undo(1)?,
-            Key::Char('R') => self.undo(self.round.made.len())?,
+            Key::Char('R') | Key::Restart => self.restart()?,
             Key::Char('r') => self.redo()?,
+            Key::Char('x') if self.paper.is_some() => self.jot(self.picker.cursor, CROSS),
+            Key::Char(',') => self.toggle_jotting(),
             Key::Char('h') if before == Activity::Hinting => self.redo()?,
             Key::Char('h') => return self.consult(false),
             Key::Char('s') => return self.consult(true),
@@ -128,21 +170,23 @@ impl<'p> Player<'p> {
             Key::Case(place) => self.turn_to(place),
             Key::Seek(made) => self.seek(made)?,
             Key::Erase => self.erase()?,
-            Key::Click(line, column) => {
-                if let Some(key) = self.layout.key_at(&self.diagram, line, column) {
-                    return self.obey(key, before);
-                }
+            Key::Cell(cell) => self.tap(cell)?,
+            Key::Cross(cell) if self.paper.is_some() => self.begin_stroke(cell, true)?,
+            Key::Sweep(cell) => self.sweep(cell)?,
+            Key::Drag(from, to) => self.drag(from, to)?,
+            Key::Arrow(dir) => self.arrow(dir)?,
+            Key::Enter if self.is_painted() && self.picker.menu.is_none() => {
+                self.tap(self.picker.cursor)?
             }
-            Key::Cell(cell) if self.toggles_off(cell)? => {}
             Key::Enter if self.toggles_off(self.picker.cursor)? => {}
             Key::Tab => self.picker.skip(&mut self.round.game)?,
             Key::Escape => {
-                self.trouble = None;
+                self.trouble.clear();
                 self.picker.release(&mut self.round.game)?;
             }
             _ => {
                 if let Some(chosen) = self.pick(key)? {
-                    self.make(chosen, matches!(key, Key::Arrow(_)))?;
+                    self.play(chosen, false)?;
                 }
             }
         }
@@ -153,7 +197,6 @@ impl<'p> Player<'p> {
         let (picker, game) = (&mut self.picker, &mut self.round.game);
         let listed = |place: usize| picker.choices.get(place).map(|choice| choice.chosen.clone());
         match key {
-            Key::Arrow(dir) => picker.arrow(game, dir),
             Key::Enter => picker.enter(game),
             Key::Char(key)
                 if let Some(place) = picker.controls.iter().position(|it| it.key == Some(key)) =>
@@ -165,13 +208,32 @@ impl<'p> Player<'p> {
             }
             Key::Listed(place) => Ok(listed(place)),
             Key::Control(place) => picker.operate(game, place),
-            Key::Cell(cell) => picker.click(game, cell),
-            Key::Drag(from, to) => picker.drag(game, from, to),
             _ => Ok(None),
         }
     }
 
-    pub(super) fn make(&mut self, chosen: Move, keep_hold: bool) -> Result<()> {
+    /// Makes a move of the player's own choosing. A win stands, unless further moves could better it.
+    pub(super) fn play(&mut self, chosen: Move, keep_hold: bool) -> Result<()> {
+        let is_over = !self.round.made.is_empty()
+            && !self
+                .round
+                .game
+                .puzzle
+                .model
+                .ranking
+                .objectives
+                .iter()
+                .any(|it| it.value.as_local().is_none())
+            && self.has_won();
+        if self.is_jotting() {
+            self.pencil(&chosen);
+        } else if !is_over {
+            return self.make(chosen, keep_hold);
+        }
+        self.picker.release(&mut self.round.game)
+    }
+
+    fn make(&mut self, chosen: Move, keep_hold: bool) -> Result<()> {
         if !self.round.has_moves_left() {
             self.message = Some(News::dead_end("No more moves are allowed."));
             return self.picker.release(&mut self.round.game);
@@ -198,6 +260,13 @@ impl<'p> Player<'p> {
         self.picker.release(&mut self.round.game)
     }
 
+    fn restart(&mut self) -> Result<()> {
+        match (std::mem::take(&mut self.jottings).len(), self.round.made.len()) {
+            (1.., 0) => Ok(()),
+            (_, made) => self.undo(made),
+        }
+    }
+
     pub(super) fn redo(&mut self) -> Result<()> {
         let Some(chosen) = self.round.ahead.last().cloned() else {
             self.warn("There is no move to make again.");
@@ -207,7 +276,7 @@ impl<'p> Player<'p> {
     }
 
     fn seek(&mut self, made: usize) -> Result<()> {
-        while self.round.made.len() > made && self.round.undo().is_some() {}
+        self.round.rewind(made);
         while let Some(next) = self.round.ahead.last().filter(|_| self.round.made.len() < made) {
             self.round.make(next.clone())?;
         }
@@ -224,24 +293,27 @@ impl<'p> Player<'p> {
 
     /// Moves that the rules forbid are kept until play goes on, since the next edit may allow them again.
     fn record(&mut self) {
-        if self.round.is_untouched {
-            return;
+        let Records { current, cases, jottings, .. } = &mut self.records;
+        jottings.resize(jottings.len().max(*current + 1), Vec::new());
+        jottings[*current] =
+            self.jottings.iter().map(|(at, text)| (at.row, at.col, text.clone())).collect();
+        if !self.round.is_untouched {
+            cases.resize(cases.len().max(*current + 1), Vec::new());
+            cases[*current] = self.round.saved().collect();
         }
-        let saved = |(chosen, _): &(Move, _)| SavedMove::new(&self.round.game.puzzle.model, chosen);
-        let Records { current, cases } = &mut self.records;
-        cases.resize(cases.len().max(*current + 1), Vec::new());
-        cases[*current] = self.round.made.iter().map(saved).collect();
     }
 
     fn turn_to(&mut self, place: usize) {
         if self.puzzles.len() == 1 {
             return self.warn("There is no other case.");
         }
-        let records = Records { current: place % self.puzzles.len(), ..self.records() };
+        let records =
+            Records { current: place % self.puzzles.len(), focus: None, ..self.records() };
         let refuted = std::mem::take(&mut self.refuted);
-        let trouble = self.trouble.take();
+        let trouble = std::mem::take(&mut self.trouble);
         let fresh = Self::new(self.puzzles, records);
-        *self = Self { refuted, trouble: fresh.trouble.clone().or(trouble), ..fresh };
+        let trouble = if fresh.trouble.is_empty() { trouble } else { fresh.trouble.clone() };
+        *self = Self { refuted, trouble, ..fresh };
     }
 
     /// The answer to every case, in the spec's format.
@@ -258,6 +330,11 @@ impl<'p> Player<'p> {
         self.puzzles.iter().enumerate().map(answer).collect()
     }
 
+    /// The position, as SVG.
+    pub fn picture(&self) -> Result<String> {
+        svg::still(self.round.game.puzzle, &self.round.moves(), self.round.made.len(), false)
+    }
+
     /// Shows good news, unless there is other news already.
     pub fn inform(&mut self, text: impl AsRef<str>) {
         self.message.get_or_insert_with(|| News::new(text.as_ref(), Tone::Good));
@@ -269,8 +346,7 @@ impl<'p> Player<'p> {
 
     /// Shows mistakes in the spec. The game goes on.
     pub fn report(&mut self, mistakes: &[Diagnostic]) {
-        let errors = mistakes.iter().filter(|mistake| mistake.is_error());
-        self.trouble = Some(errors.map(|error| error.render(false)).collect());
+        self.trouble = mistakes.iter().filter(|it| it.is_error()).cloned().collect();
     }
 
     pub(super) fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {

@@ -17,10 +17,36 @@ pub struct Records {
     /// The case in play.
     pub current: usize,
     pub cases: Vec<Vec<SavedMove>>,
+    /// The crosses and pencil marks of each case, each with its row and column.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub jottings: Vec<Vec<(i32, i32, String)>>,
+    /// The cell of the cursor, and whether it is picked.
+    #[serde(skip)]
+    pub focus: Option<(Cell, bool)>,
+}
+
+impl Records {
+    /// For other cases, given the place that each of them had among these.
+    pub fn rearranged(self, places: &[Option<usize>]) -> Self {
+        fn moved<T: Clone>(old: &[Vec<T>], places: &[Option<usize>]) -> Vec<Vec<T>> {
+            places
+                .iter()
+                .map(|it| it.and_then(|it| old.get(it).cloned()).unwrap_or_default())
+                .collect()
+        }
+        Self { cases: moved(&self.cases, places), jottings: moved(&self.jottings, places), ..self }
+    }
+
+    /// Without the last cases that have nothing, so that records of the same play are equal.
+    pub fn trimmed(mut self) -> Self {
+        while self.cases.pop_if(|it| it.is_empty()).is_some() {}
+        while self.jottings.pop_if(|it| it.is_empty()).is_some() {}
+        self
+    }
 }
 
 /// The name of an action, which line of that name it is, and its arguments.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct SavedMove(String, usize, Vec<Argument>);
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

@@ -10,7 +10,7 @@ use crate::view::explain::Phrases;
 use crate::view::move_summary::MoveSummary;
 use crate::view::words;
 
-use super::records::Records;
+use super::records::{Records, SavedMove};
 
 pub struct Round<'p> {
     pub game: Game<'p>,
@@ -40,11 +40,13 @@ impl<'p> Round<'p> {
         }
     }
 
-    /// Makes as many of the recorded moves of a case as its rules now allow, and returns how many
+    /// Goes to as many of the recorded moves of a case as its rules now allow, and returns how many
     /// are left over.
     pub fn resume(&mut self, records: &Records, place: usize) -> Result<usize> {
-        let Some(moves) = records.cases.get(place) else { return Ok(0) };
-        for old in moves {
+        let moves = records.cases.get(place).map_or(&[][..], Vec::as_slice);
+        let shared = self.saved().zip(moves).take_while(|(own, wanted)| own == *wanted).count();
+        self.rewind(shared);
+        for old in &moves[shared..] {
             match old.find(&mut self.game)? {
                 Some(chosen) if self.has_moves_left() => self.make(chosen)?,
                 _ => break,
@@ -52,6 +54,15 @@ impl<'p> Round<'p> {
         }
         self.is_untouched = true;
         Ok(moves.len() - self.made.len())
+    }
+
+    pub fn saved(&self) -> impl Iterator<Item = SavedMove> {
+        self.made.iter().map(|(chosen, _)| SavedMove::new(&self.game.puzzle.model, chosen))
+    }
+
+    /// Takes back all but so many moves.
+    pub fn rewind(&mut self, made: usize) {
+        while self.made.len() > made && self.undo().is_some() {}
     }
 
     pub fn has_moves_left(&self) -> bool {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::diagnostic::{Span, counted};
+use crate::diagnostic::{Diagnostic, Span, counted};
 use crate::engine::{Game, Move};
 use crate::grid::{Cell, Dir, KindSet, Tile};
 use crate::model::Type;
@@ -17,6 +17,7 @@ use crate::view::move_summary::named_cells;
 use crate::view::words;
 
 use super::choice::{Choice, Command, goes_by_direction, possible_starts};
+use super::clashes::clashes;
 use super::controls::Control;
 use super::news::News;
 use super::player::{Activity, Player};
@@ -54,8 +55,13 @@ pub struct Scene {
     pub can_erase: bool,
     pub activity: Activity,
     pub news: News,
-    /// The report of a mistake in the rules.
-    pub trouble: Option<String>,
+    /// Mistakes in the rules.
+    pub trouble: Vec<Diagnostic>,
+    /// Where cells are filled in: whether a drag paints them, and whether the player only jots.
+    pub paper: Option<(bool, bool)>,
+    pub jottings: Vec<(Cell, String)>,
+    /// The cells that break a goal for good.
+    pub clashes: Vec<Cell>,
 }
 
 /// A clue, a goal, an objective, a loss or a `never`.
@@ -92,7 +98,7 @@ pub struct Entry {
     pub place: usize,
     pub key: Option<String>,
     pub words: String,
-    /// The one tile that the move names.
+    /// The one tile that the move names, or writes.
     pub tile: Option<Tile>,
     /// Whether an arrow or a button makes it.
     pub has_control: bool,
@@ -108,7 +114,9 @@ impl Scene {
 impl<'p> Player<'p> {
     /// It lists at most so many moves.
     pub fn scene(&mut self, listed: usize) -> Scene {
-        let news = self.news();
+        let (news, jottings) = (self.news(), self.open_jottings());
+        let clashes =
+            self.paper.iter().flat_map(|it| clashes(&mut self.round.game, &it.writes)).concat();
         let (picker, round) = (&self.picker, &self.round);
         let actions = &round.game.puzzle.model.actions;
         let steered = || picker.choices.iter().filter(|_| picker.steers);
@@ -118,7 +126,8 @@ impl<'p> Player<'p> {
             made: round.made.len(),
             ahead: round.ahead.len(),
             motion: round.motion.clone(),
-            emphases: self.emphases(),
+            emphases: self.emphases(&clashes),
+            clashes,
             cursor: picker.cursor,
             hint: self.hinted(),
             steps: steered()
@@ -130,7 +139,9 @@ impl<'p> Player<'p> {
             has_paths: actions
                 .iter()
                 .any(|it| it.parameters.iter().filter(|it| it.ty == Type::Cell).count() > 1),
-            can_erase: self.erased().is_some(),
+            can_erase: self.erased().is_some() || jottings.iter().any(|it| it.0 == picker.cursor),
+            paper: self.paper.as_ref().map(|it| (it.is_painted, it.is_jotting)),
+            jottings,
             activity: self.activity,
             trouble: self.trouble.clone(),
             news,
@@ -196,7 +207,13 @@ impl<'p> Player<'p> {
         let limit = limit.map(|limit| format!(" of at most {limit}")).unwrap_or_default();
         let moves = counted(round.made.len(), "move") + &limit;
         let cost = (cost != round.made.len() as u64).then(|| format!("cost {cost}"));
-        [moves].into_iter().chain(cost).chain(words::vars(&round.game)).chain(standing).collect()
+        [moves]
+            .into_iter()
+            .chain(cost)
+            .chain(words::parameters(round.game.puzzle))
+            .chain(words::vars(&round.game))
+            .chain(standing)
+            .collect()
     }
 
     fn notes(&mut self) -> Vec<Note> {
@@ -222,7 +239,7 @@ impl<'p> Player<'p> {
     }
 
     /// Later entries replace earlier ones.
-    fn emphases(&self) -> Emphases {
+    fn emphases(&self, clashes: &[Cell]) -> Emphases {
         let (picker, game) = (&self.picker, &self.round.game);
         let mut emphases = Emphases::default();
         let mut add = |cells: &[Cell], why| emphases.extend(cells.iter().map(|&cell| (cell, why)));
@@ -231,6 +248,7 @@ impl<'p> Player<'p> {
         {
             add(&summary.changed, Emphasis::Changed);
         }
+        add(clashes, Emphasis::Clash);
         let bodies = Figure::covering(game, picker.held.iter().copied());
         add(&bodies.iter().flat_map(Figure::cells).collect_vec(), Emphasis::Held);
         let is_picking = !picker.steers && !matches!(self.activity, Activity::Playing(_));
@@ -275,14 +293,14 @@ impl<'p> Player<'p> {
     }
 
     fn list(&mut self, most: usize) -> List {
-        let glyphs = self.listed_glyphs();
-        let digits = glyphs.as_ref().filter(|glyphs| glyphs.iter().any(|it| is_number(it)));
+        let typed = self.listed_entries();
+        let digits = typed.as_ref().filter(|typed| typed.iter().any(|it| is_number(&it.glyphs[0])));
         let (picker, round) = (&self.picker, &mut self.round);
         let first = picker.menu.map_or(0, |place| (place + 1).saturating_sub(most));
         let entry = |(place, choice): (usize, &Choice)| {
             let number = (place < 9 && picker.numbers_choices()).then(|| (place + 1).to_string());
             let key = digits
-                .map(|glyphs| glyphs[place].clone())
+                .map(|typed| typed[place].glyphs[0].clone())
                 .or(picker.key_of(choice).map(String::from));
             let tiles = choice.chosen.args.iter().filter_map(|arg| arg.as_tile());
             let is_keyed = picker.controls.iter().any(|it| it.makes(choice, picker.steers));
@@ -294,7 +312,7 @@ impl<'p> Player<'p> {
                     &choice.chosen,
                     named_cells(&choice.chosen).next().filter(|_| !picker.steers),
                 ),
-                tile: tiles.exactly_one().ok(),
+                tile: tiles.exactly_one().ok().or(typed.as_ref().and_then(|it| it[place].tile)),
                 has_control: is_keyed || picker.steers && choice.arrow.is_some(),
             }
         };
@@ -308,7 +326,7 @@ impl<'p> Player<'p> {
             entries,
             count: picker.choices.len(),
             menu: picker.menu,
-            is_typed: glyphs.is_some(),
+            is_typed: typed.is_some(),
         }
     }
 }

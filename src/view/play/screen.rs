@@ -6,6 +6,7 @@ use crate::view::text::{GAP, Line, Style, beside, widest, wrap};
 
 use super::layout::Layout;
 use super::news::{News, Tone};
+use super::paper::CROSS;
 use super::player::{Activity, Player};
 use super::scene::{Entry, List, Scene};
 
@@ -24,15 +25,15 @@ const HELP: [(&str, &str); 16] = [
     ("Esc", "let go; stop the solver; hide an error"),
     ("1, a…, m", "make the listed move that has this key; choose from the whole list"),
     ("a glyph", "write it at the cursor (a capital for a letter below); Del erases"),
+    ("x  ,", "cross a cell out; switch between pen and pencil"),
     ("u, r, R", "undo, redo, restart"),
     ("h, s", "show a hint; solve from here"),
     ("n, p", "next case, previous case"),
-    ("w", "write the moves to a file, as an answer"),
-    ("q", "quit"),
+    ("w, q", "write the moves to a file, as an answer; quit"),
     ("", ""),
     ("[ ] < >", "the cursor; a cell that is picked"),
     ("( ) ! !", "a cell within reach; a hint"),
-    ("* *", "changed by the last move"),
+    ("* * ? ?", "changed by the last move; a clash"),
     ("_ _", "standing on a mark"),
 ];
 
@@ -72,6 +73,8 @@ impl Player<'_> {
         for focus in scene.focus() {
             self.diagram.window.follow(geometry, rows, cols, focus);
         }
+        let sign = |(cell, text): &(_, String)| (*cell, if text == CROSS { CROSS } else { "…" });
+        self.diagram.signs = scene.jottings.iter().map(sign).collect();
         let board = self.diagram.board(&self.round.game.position, &scene.emphases);
         let mut lines = self.diagram.with_targets(board);
         let caption = self.diagram.window.caption(geometry).map(|part| format!(" {part}"));
@@ -110,6 +113,9 @@ impl Player<'_> {
         height: usize,
     ) -> Vec<Line> {
         let mut lines = notes(scene, width - left);
+        let jotted = scene.jottings.iter().filter(|it| it.0 == scene.cursor && it.1 != CROSS);
+        let jotted = Some(jotted.map(|it| &it.1).join(" ")).filter(|it| !it.is_empty());
+        lines.splice(..0, jotted.map(|it| Line::new("Maybe ", Style::BOLD).with(it, Style::PLAIN)));
         let legend = self.diagram.legend().into_iter().chunks(3);
         let spaced = |row: Line, entry| row.with("  ", Style::PLAIN).then(entry);
         lines.extend(legend.into_iter().filter_map(|row| row.reduce(spaced)));
@@ -137,6 +143,7 @@ impl Player<'_> {
             Activity::Playing(_) => return Line::new(" Any key stops.", Style::FAINT),
             _ if picker.menu.is_some() => "↑↓ choose · Enter move · Esc back",
             Activity::Hinting => "h make this move",
+            _ if self.is_jotting() => "pencil: type a glyph, or Enter · , pen",
             _ if picker.steers && picker.choices.is_empty() => "R restart",
             _ if picker.steers && picker.choices.iter().all(|it| it.arrow.is_none()) => {
                 "a listed key moves"
@@ -179,9 +186,9 @@ fn entry(list: &List, Entry { place, key, words, .. }: &Entry) -> Line {
 }
 
 fn trouble(scene: &Scene, most: usize) -> Vec<Line> {
-    let report = scene.trouble.iter().flat_map(|report| report.lines());
+    let report: String = scene.trouble.iter().map(|it| it.render(false)).collect();
     // The first line of a report is its code, which says least.
-    let lines = report.skip(1).filter(|line| !line.trim().is_empty()).take(most);
+    let lines = report.lines().skip(1).filter(|line| !line.trim().is_empty()).take(most);
     let style = |place| if place == 0 { Style::BAD } else { Style::PLAIN };
     lines.enumerate().map(|(place, line)| Line::new(line, style(place))).collect()
 }

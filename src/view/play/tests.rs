@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::diagnostic::Source;
 use crate::engine::{Game, Puzzle};
 use crate::format;
-use crate::grid::Dir;
+use crate::grid::{Cell, Dir};
 use crate::model::{BuiltIn, Model};
 use crate::solve::{Options, Portfolio};
 
@@ -47,6 +47,7 @@ fn press(player: &mut Player, keys: &str) -> String {
             '⏎' => Key::Enter,
             '⇥' => Key::Tab,
             '⎋' => Key::Escape,
+            '⌦' => Key::Erase,
             letter => Key::Char(letter),
         }) {
             Some(Request::Save(answer)) => saved = answer,
@@ -253,7 +254,7 @@ fn a_walker_in_the_far_corner_starts_in_view() {
 }
 
 fn random_keys_make_only_legal_moves_and_screens_that_fit() {
-    let keys: Vec<_> = "↑↓←→↑↓←→⏎⏎⏎⇥⇥⎋12murRnp?w".chars().collect();
+    let keys: Vec<_> = "↑↓←→↑↓←→⏎⏎⏎⇥⇥⎋12muurRnp?w⌦x,".chars().collect();
     let shipped = BuiltIn::all().filter(|spec| BuiltIn::board(spec.1).is_some());
     let mut random = fastrand::Rng::with_seed(7);
     for puzzles in shipped.map(|spec| read(spec.1, "")).chain([read(PAINTS, "...")]) {
@@ -265,8 +266,11 @@ fn random_keys_make_only_legal_moves_and_screens_that_fit() {
             assert_eq!(lines.len(), height);
             assert!(lines.iter().all(|line| line.width() <= width && !line.contains('\x1b')));
             player.press(Key::Click(random.usize(..14), random.usize(..60)));
+            player.press(Key::Glide(random.usize(..14), random.usize(..60)));
+            let [from, to] = [(); 2].map(|()| Cell::new(random.i32(0..9), random.i32(0..9)));
+            player.press(Key::Drag(from, to));
         }
-        assert_eq!(player.trouble, None);
+        assert!(player.trouble.is_empty());
         let mut referee = Game::new(player.round.game.puzzle);
         assert!(player.round.moves().iter().all(|chosen| referee.play(chosen).is_ok()));
         assert_eq!(referee.board().tiles(), player.round.game.board().tiles());
@@ -350,7 +354,7 @@ fn a_walker_has_keys_for_diagonals_and_for_its_other_actions() {
         piece Monk { leap around }
         action grab(monk: Monk) if some Coin & monk + orthogonal { Coin & monk + orthogonal becomes Floor }
         action wait() { }
-        goal no Coin
+        goal no Coin and at(1, 2) is Monk
         output { move Monk "{to}"; move grab "grab"; move wait "wait" }
     "#;
     assert_eq!(answer(spec, "m..\n..o", "g3ag9←"), "5\n2 2\nwait\ngrab\n1 3\n1 2\n");
@@ -394,7 +398,148 @@ fn a_walker_keeps_the_arrows_beside_a_few_to_switch_to() {
     assert_shows(&mut player, "Solved in 2 moves!");
 }
 
+const SMALL_SUDOKU: &str = r#"extends "sudoku"; replace const box = 2"#;
+
+/// The answer after some gestures. One from a cell to itself is a tap.
+fn after_gestures(spec: &str, board: &str, gestures: &[[i32; 4]]) -> (String, String) {
+    let puzzles = read(spec, board);
+    let player = &mut start(&puzzles);
+    for &[a, b, c, d] in gestures {
+        let (from, to) = (Cell::new(a, b), Cell::new(c, d));
+        player.press(if from == to { Key::Cell(from) } else { Key::Drag(from, to) });
+    }
+    let tiles =
+        crate::format::board_text(&puzzles[0], &player.game().position, crate::model::View::Tiles);
+    (tiles.split_whitespace().collect::<Vec<_>>().join(" "), player.news().text)
+}
+
+fn a_gesture_does_the_nearest_legal_thing_or_says_why_not() {
+    let cars = r#"tile Gap "." blank; tile Car "A".."B" rigid; piece Car { slide left | right }; goal no Car"#;
+    let blocks = &cars.replace("slide left | right", "leap orthogonal");
+    for spec in [cars, blocks] {
+        let after = |gestures: &[_]| after_gestures(spec, "AA...B.\n.......", gestures).0;
+        assert_eq!(after(&[[1, 1, 1, 1], [1, 5, 1, 5]]), "...AAB. .......");
+        assert_eq!(after(&[[1, 2, 1, 2], [1, 7, 1, 7]]), "...AAB. .......");
+        assert_eq!(after(&[[1, 1, 2, 9]]), "...AAB. .......");
+        assert_eq!(after(&[[1, 2, 1, 4]]), "..AA.B. .......");
+    }
+    assert_eq!(after_gestures(cars, "AA.\n...", &[[1, 1, 2, 1]]).1, "Car A (1, 1) cannot go down.");
+    assert_eq!(after_gestures(cars, "AAB.", &[[1, 1, 1, 1]]).1, "No move starts at Car A (1, 1).");
+    let tired = r#"
+        tile Gap "." blank; tile Me "@"; var breath in 0..1 = 0
+        action run(c: Me, d: orthogonal) if c + d is Gap { move c, c + d; breath = breath + d.col }
+        goal no Me
+    "#;
+    let news = after_gestures(tired, ".@", &[[1, 2, 1, 1]]).1;
+    assert_eq!(news, "No move is left.");
+    let news = after_gestures(tired, ".@.", &[[1, 2, 1, 1]]).1;
+    assert_eq!(news, "No move goes left: `breath` would be -1, outside 0..1.");
+}
+
+fn a_win_stands_and_a_dead_end_is_told() {
+    let puzzles = read("sokoban", "# @$. #");
+    let player = &mut start(&puzzles);
+    press(player, "→→←");
+    assert_shows(player, "Solved in 1 move!");
+    let jumps = r#"
+        tile Hole "." blank; tile Peg "o"
+        action jump along orthogonal { Peg Peg Hole -> Hole Hole Peg }
+        goal count(Peg) == 1
+    "#;
+    assert_eq!(after_gestures(jumps, "oo..o", &[[1, 1, 1, 3]]).1, "No move is left.");
+}
+
+fn an_erasure_is_a_step_that_can_be_undone() {
+    let after = |keys: &str| {
+        answer(SMALL_SUDOKU, &".".repeat(16), &format!("1→2→3←←{keys}"))[..4].to_owned()
+    };
+    for (keys, row) in [
+        ("⌦", ".23."),
+        ("⌦u", "123."),
+        ("⌦ur", ".23."),
+        ("⌦uu", "12.."),
+        ("⌦uurr", ".23."),
+        ("4u", "123."),
+        ("Ru", "123."),
+        ("←4", "1234"),
+    ] {
+        assert_eq!(after(keys), row, "{keys}");
+    }
+}
+
+fn a_stroke_paints_erases_or_crosses_and_is_one_step() {
+    let puzzles = read("nonogram", "2 4\n1\n1\n1\n1\n0\n0\n");
+    let player = &mut start(&puzzles);
+    let stroke = |player: &mut Player, first: fn(Cell) -> Key, cols: &[i32]| {
+        player.press(first(Cell::new(1, cols[0])));
+        cols[1..].iter().for_each(|&col| drop(player.press(Key::Sweep(Cell::new(1, col)))));
+        press(player, "w")[..4].to_owned()
+    };
+    assert_eq!(stroke(player, Key::Cross, &[3]), "....");
+    assert_eq!(stroke(player, Key::Cell, &[1, 2, 3, 4]), "##.#");
+    assert_shows(player, "×");
+    assert_eq!(stroke(player, Key::Cell, &[2, 1]), "...#");
+    assert_eq!(&press(player, "uw")[..4], "##.#");
+    assert_eq!(&press(player, "uw")[..4], "....");
+    assert_eq!(player.records().jottings, [[(1, 3, "×".to_owned())]]);
+    press(player, "u");
+    assert!(player.records().jottings.is_empty());
+}
+
+fn pencil_marks_are_no_moves_and_typing_follows_a_hint() {
+    let puzzles = read(SMALL_SUDOKU, "..34341221434321");
+    let player = &mut start(&puzzles);
+    press(player, ",1233,");
+    assert_shows(player, "Maybe 1 2");
+    assert_shows(player, "0 moves");
+    press(player, "1↓↓h2");
+    assert_shows(player, "Solved in 2 moves!");
+}
+
+fn clashes_are_marked_as_soon_as_no_filling_could_mend_them() {
+    for (spec, board, keys, cells) in [
+        (SMALL_SUDOKU, "...1............", "2", &[][..]),
+        (SMALL_SUDOKU, "...1............", "1", &[(1, 1), (1, 4)]),
+        ("light-up", "..#.\n1...", "⏎", &[]),
+        ("light-up", "..#.\n1...", "⏎→↓⏎", &[(1, 1), (2, 2)]),
+        ("nonogram", "2 3\n1 1\n0\n1\n0\n1\n", "⏎", &[]),
+        ("nonogram", "2 3\n1 1\n0\n1\n0\n1\n", "↓⏎", &[(2, 1)]),
+        ("queens", "3", "⏎→→⏎", &[(1, 1), (1, 3)]),
+    ] {
+        let puzzles = read(spec, board);
+        let player = &mut start(&puzzles);
+        press(player, keys);
+        let clashes = player.scene(0).clashes.into_iter().map(|it| (it.row, it.col));
+        assert_eq!(clashes.collect::<Vec<_>>(), cells, "{spec} {keys}");
+    }
+}
+
+fn the_numbers_that_rules_depend_on_are_shown() {
+    assert_shows(&mut start(&read("star-battle", "")), "stars = ");
+    let spec = r#"
+        const quota = 2; tile Off "." blank; tile On "o"
+        action light(c: Off) { c becomes On }
+        goal "Light enough" count(On) == quota
+    "#;
+    assert_shows(&mut start(&read(spec, "...")), "quota = 2");
+}
+
+fn what_is_picked_stays_picked_under_new_rules() {
+    let puzzles = read("solitaire-chess", "");
+    let player = &mut start(&puzzles);
+    press(player, "⇥⏎");
+    assert_eq!(Player::new(&puzzles, player.records()).picker.held, player.picker.held);
+}
+
 unit_tests![
+    a_gesture_does_the_nearest_legal_thing_or_says_why_not,
+    a_win_stands_and_a_dead_end_is_told,
+    an_erasure_is_a_step_that_can_be_undone,
+    a_stroke_paints_erases_or_crosses_and_is_one_step,
+    pencil_marks_are_no_moves_and_typing_follows_a_hint,
+    clashes_are_marked_as_soon_as_no_filling_could_mend_them,
+    the_numbers_that_rules_depend_on_are_shown,
+    what_is_picked_stays_picked_under_new_rules,
     screens,
     arrows_steer_only_where_a_move_is_a_direction,
     actions_with_no_cell_take_arrows_and_digits,

@@ -2,29 +2,35 @@
 
 use crate::diagnostic::{Result, quoted};
 use crate::engine::{Game, Move};
-use crate::grid::Cell;
+use crate::grid::{Cell, Tile};
 use crate::model::View;
-use crate::view::move_summary::MoveSummary;
+use crate::view::move_summary::{MoveSummary, named_cells};
 
 use super::choice::Choice;
 use super::player::Player;
 use super::round::Round;
 
 /// What one move makes of a cell, by the glyph of its tile and by that which shows its marks too.
-struct CellEntry {
-    glyphs: [String; 2],
+pub struct CellEntry {
+    pub tile: Option<Tile>,
+    pub glyphs: [String; 2],
     /// None for the cell as it is.
     chosen: Option<Move>,
 }
 
 impl<'p> Player<'p> {
-    /// The glyph that each of the listed moves writes at the cursor, if they all do just that.
-    pub(super) fn listed_glyphs(&mut self) -> Option<Vec<String>> {
+    /// What each of the listed moves writes at the cursor, if they all do just that.
+    pub(super) fn listed_entries(&mut self) -> Option<Vec<CellEntry>> {
         let (game, picker) = (&mut self.round.game, &self.picker);
         (!picker.steers && !picker.choices.is_empty()).then_some(())?;
-        let glyph =
-            |choice: &Choice| Some(filling(game, &choice.chosen, picker.cursor)?.glyphs[0].clone());
-        picker.choices.iter().map(glyph).collect()
+        picker.choices.iter().map(|it| filling(game, &it.chosen, picker.cursor)).collect()
+    }
+
+    /// Jots down what a move would write.
+    pub(super) fn pencil(&mut self, chosen: &Move) {
+        let Some(cell) = named_cells(chosen).next() else { return };
+        let entry = filling(&mut self.round.game, chosen, cell);
+        entry.into_iter().for_each(|it| self.jot(cell, &it.glyphs[0]));
     }
 
     /// Returns whether the key was taken for a glyph, or for a part of one. It goes on from what
@@ -35,7 +41,7 @@ impl<'p> Player<'p> {
         }
         let cell = self.picker.cursor;
         let (mut erased, here) =
-            (self.round.without_moves_at(cell), fillings(&mut self.round, cell)?);
+            (self.erased().filter(|_| !self.is_jotting()), fillings(&mut self.round, cell)?);
         let anew =
             erased.as_mut().map(|round| fillings(round, cell)).transpose()?.unwrap_or_default();
         // The cell as it is counts only where the player could change it.
@@ -48,6 +54,11 @@ impl<'p> Player<'p> {
             if let Some(&(is_anew, filling)) = has(&|glyph| glyph == text).first() {
                 if let Some(round) = erased.filter(|_| is_anew) {
                     self.round = round;
+                }
+                // The first digit of a longer number was jotted down by itself.
+                let is_longer = !typed.is_empty() && text.len() > key.len_utf8();
+                if self.is_jotting() && is_longer && !has(&|glyph| glyph == typed).is_empty() {
+                    self.jot(cell, &typed);
                 }
                 self.typed = text;
                 return self.fill(filling.chosen.clone()).map(|()| true);
@@ -71,8 +82,9 @@ impl<'p> Player<'p> {
     }
 
     pub(super) fn erase(&mut self) -> Result<()> {
-        if let Some(round) = self.erased() {
-            self.round = round;
+        match self.erased() {
+            Some(round) => self.round = round,
+            None => self.jottings.retain(|it| it.0 != self.picker.cursor),
         }
         self.picker.release(&mut self.round.game)
     }
@@ -94,7 +106,7 @@ impl<'p> Player<'p> {
 
     fn fill(&mut self, chosen: Option<Move>) -> Result<()> {
         match chosen {
-            Some(chosen) => self.make(chosen, false),
+            Some(chosen) => self.play(chosen, false),
             None => self.picker.release(&mut self.round.game),
         }
     }
@@ -107,8 +119,7 @@ pub fn is_number(glyph: &str) -> bool {
 /// The cell as it is, and then each move that changes it alone.
 fn fillings(round: &mut Round, cell: Cell) -> Result<Vec<CellEntry>> {
     let game = &mut round.game;
-    let (choices, same) =
-        (Choice::from(game, cell)?, CellEntry { glyphs: glyphs(game, cell), chosen: None });
+    let (choices, same) = (Choice::from(game, cell)?, CellEntry::new(game, cell, None));
     Ok([same]
         .into_iter()
         .chain(choices.iter().filter_map(|it| filling(game, &it.chosen, cell)))
@@ -117,12 +128,16 @@ fn fillings(round: &mut Round, cell: Cell) -> Result<Vec<CellEntry>> {
 
 fn filling(game: &mut Game, chosen: &Move, cell: Cell) -> Option<CellEntry> {
     let is_alone = MoveSummary::make(game, chosen).ok()?.changed == [cell];
-    let filling = CellEntry { glyphs: glyphs(game, cell), chosen: Some(chosen.clone()) };
+    let filling = CellEntry::new(game, cell, Some(chosen.clone()));
     game.undo();
     is_alone.then_some(filling)
 }
 
-fn glyphs(game: &Game, cell: Cell) -> [String; 2] {
-    let index = game.puzzle.geometry().index(cell).unwrap_or_default();
-    [View::Tiles, View::Whole].map(|view| game.position.shown(&game.puzzle.model, index, view))
+impl CellEntry {
+    fn new(game: &Game, cell: Cell, chosen: Option<Move>) -> Self {
+        let index = game.puzzle.geometry().index(cell).unwrap_or_default();
+        let glyphs = [View::Tiles, View::Whole]
+            .map(|view| game.position.shown(&game.puzzle.model, index, view));
+        Self { tile: game.tile(cell), glyphs, chosen }
+    }
 }
