@@ -62,11 +62,12 @@ pub enum Edit {
         cells: Vec<[i32; 2]>,
         brush: Option<(usize, i64)>,
     },
+    /// So many more, or fewer.
     Rows {
-        count: i32,
+        by: i32,
     },
     Cols {
-        count: i32,
+        by: i32,
     },
 }
 
@@ -77,7 +78,7 @@ impl Request {
                 options.generate(&project, case, on_progress)
             }
             Self::Edit { project, case, edit } => on_canvas(&project, case, |canvas, puzzle| {
-                let edited = edit.apply(canvas, &puzzle.model)?;
+                let edited = edit.apply(canvas, puzzle)?;
                 Ok(format::revise(&puzzle.model, &project.source(), &edited).into())
             }),
             Self::Survey { project, case, corner } => {
@@ -179,8 +180,10 @@ fn on_canvas(
 }
 
 impl Edit {
-    fn apply(self, canvas: &Canvas, model: &Model) -> Result<String> {
-        let resized = |axis, side, count: i32| {
+    fn apply(self, canvas: &Canvas, puzzle: &Puzzle) -> Result<String> {
+        let model = &puzzle.model;
+        let resized = |axis, side, by: i32| {
+            let count = puzzle.geometry().side(axis).saturating_add(by);
             let advice = format!("generate a new board, with the condition `{side} == {count}`");
             canvas.resized(axis, count.max(1)).map_err(|error| error.help(advice))
         };
@@ -193,8 +196,8 @@ impl Edit {
                 let cells = cells.into_iter().map(|[row, col]| Cell::new(row, col)).collect_vec();
                 canvas.painted(named, &cells, member)
             }
-            Self::Rows { count } => resized(Axis::Row, "rows", count),
-            Self::Cols { count } => resized(Axis::Col, "cols", count),
+            Self::Rows { by } => resized(Axis::Row, "rows", by),
+            Self::Cols { by } => resized(Axis::Col, "cols", by),
         }
     }
 }

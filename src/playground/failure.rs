@@ -52,8 +52,13 @@ impl From<Diagnostic> for Failure {
 impl Remark {
     pub fn new(diagnostic: &Diagnostic) -> Self {
         let rendered = diagnostic.render(false);
-        let lines = rendered.lines().skip_while(|it| !it.trim_start().starts_with('╭'));
-        let report = lines.take_while_inclusive(|it| !it.trim_start().starts_with('╰')).join("\n");
+        let mut is_within = false;
+        let is_excerpt = |line: &&str| {
+            let is_shown = is_within || line.trim_start().starts_with('╭');
+            is_within = is_shown && !line.trim_start().starts_with('╰');
+            is_shown
+        };
+        let report = rendered.lines().filter(is_excerpt).join("\n");
         let advice = diagnostic.advice().unwrap_or_default();
         // Advice of several lines is a picture.
         match advice.contains('\n') {

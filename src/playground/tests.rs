@@ -112,11 +112,11 @@ fn the_only_walker_moves_when_another_is_painted() {
 }
 
 fn resizing_keeps_what_is_there() {
-    let to = |side: &str, count: i32| json!({ "type": side, "count": count });
-    assert_eq!(edited("sokoban", "@$.", to("cols", 4)), "@$.-");
-    assert_eq!(edited("queens", "8", to("rows", 9)), "9");
-    assert_eq!(edited("bricks", "1 3 S10 101 01F", to("rows", 4)), "1 4 S100\n1010\n01F0\n0000");
-    assert_eq!(edited("toll-road", "2 2  1 2  3 4", to("cols", 1)), "2 1  1\n3");
+    let by = |side: &str, by: i32| json!({ "type": side, "by": by });
+    assert_eq!(edited("sokoban", "@$.", by("cols", 1)), "@$.-");
+    assert_eq!(edited("queens", "8", by("rows", 1)), "9");
+    assert_eq!(edited("bricks", "1 3 S10 101 01F", by("rows", 1)), "1 4 S100\n1010\n01F0\n0000");
+    assert_eq!(edited("toll-road", "2 2  1 2  3 4", by("cols", -1)), "2 1  1\n3");
 }
 
 fn a_generated_board_keeps_its_size_unless_asked() {
@@ -140,7 +140,7 @@ fn painting_changes_one_cell_of_the_text() {
     let boxed = "+-----+-----+\n| 1 . | . . |\n| . . | . . |\n+-----+-----+\n| . . | . . |\n| . . | . 2 |\n+-----+-----+\n";
     let small = r#"extends "sudoku"; replace const box = 2"#;
     for (spec, board, case, cell, brush, old, new) in [
-        ("sokoban", LEVELS, 0, [2, 4], json!(null), "#@$.#", "#@$ #"),
+        ("sokoban", LEVELS, 0, [2, 6], json!(null), "#@$.#", "#@$ #"),
         ("sokoban", LEVELS, 1, [1, 6], json!([1, 0]), "Two\n####\n", "Two\n#### #\n"),
         (small, boxed, 0, [4, 3], json!([1, 4]), "| . 2", "| 4 2"),
         (small, "Easy\n1000000000000002\n", 0, [1, 1], json!(null), "\n1", "\n0"),

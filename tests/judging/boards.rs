@@ -117,3 +117,16 @@ fn what_run_prints_is_right_where_the_order_of_moves_counts() {
         action dear(c: E) costs 5 { c becomes A; c gains M }";
     says(&format!("{tiles}{first_is_cheap}"), "..", &[("aa", "accepted: 1 case")]);
 }
+
+#[test]
+fn the_cell_of_a_slip_is_named_first() {
+    let rows = ["1234", "3412", "2143", "4321"];
+    for (row, col) in [(3, 2), (4, 1), (2, 4)] {
+        let mut answer = rows.map(String::from);
+        let other = if &rows[row - 1][col - 1..col] == "3" { "1" } else { "3" };
+        answer[row - 1].replace_range(col - 1..col, other);
+        let spec = "extends \"sudoku\"; replace const box = 2; drop unique";
+        let report = Folder::problem(spec, &"....\n".repeat(4)).verify(&answer.join("\n")).stdout;
+        assert!(report.contains(&format!("at ({row}, {col}), ")), "{report}");
+    }
+}

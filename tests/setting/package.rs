@@ -278,7 +278,7 @@ fn the_tests_catch_slips_that_they_were_not_shown() {
     let secrets = inputs(&folder, "secret");
     for (right, wrong) in [
         ("leap orthogonal", "leap right | down"),
-        ("d: orthogonal", "d: right | down | up"),
+        ("d: orthogonal", "d: right | left | up"),
         ("0..k", "0..k + 1"),
         ("0..k", "0..min(k, 2)"),
         ("p + d * 2 is Ground", "p + d * 2 is Ground and p + d is Wall"),

@@ -111,16 +111,12 @@ export class Boards {
 
   private stepper({ stage: { size }, isResizable }: Survey, axis: 0 | 1): Child {
     const [type, noun] = axis === 0 ? (["rows", "Rows"] as const) : (["cols", "Columns"] as const);
-    const step = (name: "minus" | "plus", label: string, count: number) =>
+    const step = (name: "minus" | "plus", label: string, by: number) =>
       enable(
-        iconButton(name, `${label} ${noun.toLowerCase()}`, () => this.edit({ type, count })),
-        count > 0,
+        iconButton(name, `${label} ${noun.toLowerCase()}`, () => this.edit({ type, by })),
+        size[axis] + by > 0,
       );
-    const steps = [
-      step("minus", "Fewer", size[axis] - 1),
-      h("span", {}, String(size[axis])),
-      step("plus", "More", size[axis] + 1),
-    ];
+    const steps = [step("minus", "Fewer", -1), h("span", {}, String(size[axis])), step("plus", "More", 1)];
     return isResizable[axis] && h("div", "field", h("span", {}, noun), h("div", "stepper", ...steps));
   }
 

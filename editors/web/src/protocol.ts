@@ -184,7 +184,7 @@ export type Brush = [paint: number, value: number];
 
 export type BoardEdit =
   | { type: "paint"; target: string | null; cells: Cell[]; brush: Brush | null }
-  | { type: "rows" | "cols"; count: number };
+  | { type: "rows" | "cols"; by: number };
 
 export interface Survey {
   stage: Stage;

@@ -9,13 +9,16 @@ import { firefox } from "playwright-core";
 import { ADDRESS, program } from "./browser";
 import { LEVELS, boardOf, click, clickCell, linkOf, paste, press, sees, turnTo, until, write } from "./page";
 
+/** A stock Firefox lacks the command that would set these. */
+const UNEMULATED = { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null };
+
 test("Firefox plays, solves, paints, generates, edits and shares", async (t) => {
   const browser = await firefox.launch({
     channel: "moz-firefox",
     executablePath: program("firefox-esr", "firefox"),
   });
   t.after(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
+  const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, ...UNEMULATED });
   await page.goto(ADDRESS);
   await paste(page, LEVELS);
   await press(page, "n", "ArrowRight");

@@ -162,7 +162,8 @@ for (let seed of [1, 2, 3]) {
     const deeds = [
       (turn: number) => write(page, rulesCalled(fresh(`Title ${turn}!`))),
       (turn: number) => write(page, `${rulesCalled("Broken")}${fresh(`oops${turn}x`)}`),
-      (turn: number) => box("Board", "Board as text", fresh(`F${".".repeat(turn + 6)}\n`)),
+      (turn: number) =>
+        box("Board", "Board as text", fresh(`${".".repeat(turn)}F${".".repeat(40 - turn)}\n`)),
       (turn: number) => box("Board", "Board as text", fresh(`?${turn}?`)),
       (turn: number) => box("Solve", "Answer", fresh(`answer ${turn}.`)),
       () => press(page, "ArrowRight", "ArrowLeft"),

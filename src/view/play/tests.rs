@@ -135,7 +135,7 @@ fn a_piece_is_picked_and_then_its_landing() {
 }
 
 fn a_body_is_held_by_any_cell_and_arrows_keep_it_moving() {
-    assert_eq!(answer("klotski", "AA...\nAA..B", "→↓⏎→→→"), "2\nA right\nA right\n");
+    assert_eq!(answer("klotski", "AA...\nAA..B\n.....", "→↓⏎→→→"), "2\nA right\nA right\n");
 }
 
 fn the_mouse_picks_cells_and_listed_moves() {
@@ -271,7 +271,7 @@ fn random_keys_make_only_legal_moves_and_screens_that_fit() {
             player.press(Key::Drag(from, to));
         }
         assert!(player.trouble.is_empty());
-        let mut referee = Game::new(player.round.game.puzzle);
+        let mut referee = Game::losable(player.round.game.puzzle);
         assert!(player.round.moves().iter().all(|chosen| referee.play(chosen).is_ok()));
         assert_eq!(referee.board().tiles(), player.round.game.board().tiles());
     }

@@ -13,6 +13,8 @@ use crate::view::text::visible;
 
 /// The side of a cell.
 pub const CELL: i32 = 40;
+/// The dark theme makes such a colour blacker, since its cells are about as dark.
+const NEAR_BLACK: u8 = 70;
 const CELL_PAINT: &str = r#"class="cell""#;
 const SHADOW: &str = r#"opacity=".25" transform="translate(0 1.6)""#;
 /// It darkens the cell of either theme.
@@ -228,7 +230,12 @@ fn raised(paint: &str, shape: impl Fn(&str) -> String) -> String {
 
 /// A colour near black or white gets an edge, since one theme's board is nearly the same.
 fn paint(look: &Appearance) -> String {
-    let edge = if look.is_faint() { r#" class="edged""# } else { "" };
+    let Colour(red, green, blue) = look.colour;
+    let edge = match look.is_faint() {
+        true if red.max(green).max(blue) < NEAR_BLACK => r#" class="edged black""#,
+        true => r#" class="edged""#,
+        false => "",
+    };
     format!(r#"fill="{}"{edge}"#, hex(look.colour))
 }
 

@@ -24,7 +24,7 @@ text{font-family:system-ui,-apple-system,'Segoe UI',Helvetica,Arial,sans-serif;t
 .start{text-anchor:start}.end{text-anchor:end}.edged{stroke:#858b94;stroke-width:1}
 .card{fill:#fdfcfa}.cell{fill:#eeebe4}.ink{fill:#24292f}.faint{fill:#6e7681}.rim{stroke:#d8d5cd}.border{stroke:#57606a}
 @media(prefers-color-scheme:dark){
-.card{fill:#161b22}.cell{fill:#343d4a}.ink{fill:#e6edf3}.faint{fill:#8b949e}.rim{stroke:#363d47}.border{stroke:#9aa4af}}
+.card{fill:#161b22}.cell{fill:#343d4a}.black{fill:#05070a}.ink{fill:#e6edf3}.faint{fill:#8b949e}.rim{stroke:#363d47}.border{stroke:#9aa4af}}
 </style>\n";
 const ACCENT: &str = "#e9a820";
 const QUIET: &str = "#7d8590";
