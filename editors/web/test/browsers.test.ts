@@ -1,45 +1,67 @@
-// The main jobs in Firefox, and the start in WebKit, which only WebDriver can drive.
+// The main jobs in Firefox, and the start in WebKit. Playwright drives only its own builds of these.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
 import { test } from "node:test";
-import { firefox } from "playwright-core";
+import puppeteer from "puppeteer-core";
 import { ADDRESS, program } from "./browser";
-import { LEVELS, boardOf, click, clickCell, linkOf, paste, press, sees, turnTo, until, write } from "./page";
-
-/** A stock Firefox lacks the command that would set these. */
-const UNEMULATED = { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null };
+import { LEVELS, PRESS, until } from "./page";
 
 test("Firefox plays, solves, paints, generates, edits and shares", async (t) => {
-  const browser = await firefox.launch({
-    channel: "moz-firefox",
-    executablePath: program("firefox-esr", "firefox"),
-  });
+  const executablePath = program("firefox-esr", "firefox");
+  const defaultViewport = { width: 1366, height: 768 };
+  const browser = await puppeteer.launch({ browser: "firefox", executablePath, defaultViewport });
   t.after(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, ...UNEMULATED });
+  const page = await browser.newPage();
+  const read = (selector: string, field: string) => () =>
+    page.evaluate(`document.querySelector(${JSON.stringify(selector)})?.${field}`);
+  const [heading, board] = [
+    read(".table header", "textContent"),
+    read("[aria-label='Board as text']", "value"),
+  ];
+  const click = (selector: string) => page.locator(selector).click({ delay: PRESS });
+  const control = async (key: "a" | "z") => {
+    await page.keyboard.down("Control");
+    await page.keyboard.press(key);
+    await page.keyboard.up("Control");
+  };
+  const replace = async (selector: string, text: string) => {
+    await click(selector);
+    await control("a");
+    await page.keyboard.type(text);
+  };
   await page.goto(ADDRESS);
-  await paste(page, LEVELS);
-  await press(page, "n", "ArrowRight");
-  await sees(page, ".facts", "1 move");
-  await click(page, "Solve");
-  await sees(page, ".news", "Solved in 3 moves!");
-  const link = await linkOf(page);
-  await turnTo(page, "Board");
-  await click(page, "Wall");
-  await clickCell(page, [2, 3]);
-  await until(() => boardOf(page), LEVELS.replace("#@ $ .#", "#@#$ .#"));
-  await click(page, "Generate");
-  await sees(page, ".table header", "Case 4 of 4");
-  await write(page, 'extends "sokoban"\nreplace puzzle "Mine"\n');
-  await sees(page, "h1", "Mine");
+  await until(heading, "Sokoban0 moves");
+  await click("[role=tab]:nth-child(2)");
+  await replace("[aria-label='Board as text']", LEVELS);
+  await until(heading, "Sokoban0 movesCase 1 of 3");
+  await click("[role=tab]:nth-child(1)");
+  await page.keyboard.type("n1");
+  await until(heading, "Sokoban1 moveCase 2 of 3");
+  await click(".toolbar .primary");
+  await until(read(".news p", "textContent"), "Solved in 3 moves!");
+  await click("nav .primary");
+  await page.waitForSelector(".link input");
+  const link = await read(".link input", "value")();
+  await click("[aria-label=Close]");
+  await click("[role=tab]:nth-child(2)");
+  await click(".palette [aria-label=Wall]");
+  await page.focus(".painter");
+  for (const key of ["ArrowDown", "ArrowRight", "ArrowRight", "Enter"] as const)
+    await page.keyboard.press(key);
+  await until(board, LEVELS.replace("#@ $ .#", "#@#$ .#"));
+  await click(".panel .primary");
+  await until(heading, "Sokoban0 movesCase 4 of 4");
+  await replace(".cm-content", 'extends "sokoban"; replace puzzle "Mine"');
+  await until(heading, "Mine0 movesCase 4 of 4");
   await page.reload();
-  await sees(page, "h1", "Mine");
-  await page.locator(".cm-content").press("Control+z");
-  await sees(page, "h1", "Sokoban");
-  await page.goto(link);
-  await sees(page, ".table header", /3 moves.*Case 2 of 3/);
+  await until(heading, "Mine0 movesCase 4 of 4");
+  await control("z");
+  await until(async () => String(await read(".cm-content", "textContent")()).includes("Mine"), false);
+  await page.evaluate(`location.href = ${JSON.stringify(link)}`);
+  await until(heading, "Sokoban3 movesCase 2 of 3");
 });
 
 async function freePort() {
