@@ -21,6 +21,9 @@ use super::failure::Failure;
 use super::frame::{stage, window_at};
 use super::project::Project;
 
+/// The first board that can be solved is often won already.
+const FEW: usize = 24;
+
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub enum Request {
@@ -48,7 +51,7 @@ pub struct GenerateOptions {
     condition: String,
     /// Whether to start from the project's board.
     is_alike: bool,
-    /// The per cent of the usual work that goes into making it hard. With 0, any that can be solved will do.
+    /// The per cent of the usual work that goes into making it hard. With 0, it is the best of a few.
     effort: u64,
     seed: u64,
 }
@@ -132,6 +135,16 @@ impl GenerateOptions {
         let puzzle = project.case(case)?;
         let size = format!("rows == {} and cols == {}", puzzle.rows(), puzzle.cols());
         conditions.push(Source::new("size", size));
+        // What is read outside the cases must suit the levels that are there.
+        for ((input, _), values) in level.sheets[0].values.iter().filter(|_| level.sheets.len() > 1)
+        {
+            let is_number = puzzle.inputs[*input].is_some_and(|it| it.as_number().is_some());
+            let same = || format!("{} == {}", model.inputs[*input].text(), values[0]);
+            conditions.extend(
+                (is_number && !model.words.contains_key(input))
+                    .then(|| Source::new("levels", same())),
+            );
+        }
         match self.find(&project.model(&conditions)?, project, None, on_progress) {
             // With no grid, the size may be all that can differ.
             Err(_) if level.sheets.iter().all(|it| it.grids.is_empty()) => {
@@ -157,8 +170,10 @@ impl GenerateOptions {
         let any =
             Order { scale, is_solvable: is_free.then_some(true), excluded, ..generator.order() };
         // Where there is one solution, a longer plan is no harder.
-        let hard = Order { budget: any.budget / 100 * self.effort, ..any.clone().hardest() };
-        let hard = Some(hard).filter(|_| self.effort > 0 && model.unique.is_none());
+        let (budget, effort) =
+            (any.budget / 100 * self.effort.max(1), (self.effort == 0).then_some(FEW));
+        let hard = Order { budget, effort, ..any.clone().hardest() };
+        let hard = Some(hard).filter(|_| model.unique.is_none());
         let (mut rng, report) =
             (Rng::new(self.seed), |status: &Status| on_progress(status.candidates as u64));
         let found = hard.and_then(|order| generator.find(&order, &mut rng, &report).ok());

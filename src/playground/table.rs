@@ -120,10 +120,11 @@ impl Opening {
     fn open(self, table: &mut Option<Table>) -> Reply {
         let Self { rules, board, may_yield, records, played_on, goes_on } = self;
         let mut records = records.unwrap_or_default();
-        let carry = |records: Records, model: &Arc<Model>, board: &str| {
-            let places =
-                played_on.filter(|it| it != board).and_then(|it| former_places(model, &it, board));
-            places.map_or(records.clone(), |places| records.rearranged(&places))
+        let carry = |records: Records, model: &Arc<Model>, board: &str| match played_on
+            .filter(|it| it != board)
+        {
+            Some(old) => records.rearranged(&former_places(model, &old, board).unwrap_or_default()),
+            None => records,
         };
         let mut old = table.as_mut().filter(|_| goes_on);
         let is_same = |it: &&mut Table| {
@@ -139,10 +140,18 @@ impl Opening {
         let model = project.model(&[])?;
         let input;
         (project.board, input) = choose_board(&model, board, may_yield)?;
-        records.focus = old
-            .map(Table::records)
-            .filter(|it| it.current == records.current)
-            .and_then(|it| it.focus);
+        if let Some(old) = old
+            && let Records { current, focus, .. } = old.records()
+            && current == records.current
+        {
+            // The level on show stays on show, wherever it now is.
+            let is_edited = input.puzzles.len() > 1 && old.project.board != project.board;
+            let places =
+                is_edited.then(|| former_places(&model, &old.project.board, &project.board));
+            let place =
+                places.flatten().and_then(|it| it.iter().position(|it| *it == Some(current)));
+            (records.current, records.focus) = (place.unwrap_or(current), focus);
+        }
         let records = carry(records, &model, &project.board);
         let fresh = Table {
             player: OwnedPlayer::new(input.puzzles, |puzzles| Player::new(puzzles, records)),

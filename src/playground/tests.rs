@@ -156,6 +156,13 @@ fn painting_changes_one_cell_of_the_text() {
     }
 }
 
+const SHARED_LIMIT: &str = r#"
+    tile Off "0"; tile On "1"; board 1 by 4
+    action press(c: On) { c becomes Off }
+    goal no On; limit k
+    input { read k, t; require 1 <= k <= 99; cases t { grid } }
+"#;
+
 fn a_generated_level_comes_after_the_others() {
     for (spec, board, start, case, is_alike) in [
         ("sokoban", LEVELS, LEVELS, 2, false),
@@ -166,6 +173,7 @@ fn a_generated_level_comes_after_the_others() {
             1,
             true,
         ),
+        (SHARED_LIMIT, "7 1\n0110\n", "7 2\n0110\n", 1, false),
         ("dominoes", "1\n1 2  .. ##\n", "2\n1 2  .. ##\n", 1, false),
         (r#"extends "sudoku"; replace const box = 2"#, &".".repeat(81), "", 0, false),
     ] {
@@ -194,6 +202,23 @@ fn a_level_keeps_its_moves_while_its_grid_stays() {
         (opening["playedOn"], records["current"]) = (LEVELS.into(), case.into());
         assert_eq!(open(core, opening, records.clone())["made"], made, "{board}");
     }
+}
+
+fn an_answer_that_is_a_board_is_replayed() {
+    let core = &mut Playground::new(drop);
+    for (answer, moves) in [(".Q..\n...Q\nQ...\n..Q.\n", 4), (".Q..\n....\nQ...\n....\n", 2)] {
+        open(core, project("queens", "4"), Value::Null);
+        assert_eq!(ask(core, "play.replay", json!({ "answer": answer }))["ahead"], moves);
+    }
+}
+
+fn the_level_on_show_stays_on_show() {
+    let core = &mut Playground::new(drop);
+    let records = json!({ "current": 1, "cases": [] });
+    open(core, project("sokoban", LEVELS), records.clone());
+    let mut opening = project("sokoban", &format!("#@$ .#\n\n{LEVELS}"));
+    opening["goesOn"] = true.into();
+    assert_eq!(open(core, opening, records)["case"], json!([2, 3]));
 }
 
 fn advice_names_no_command_and_no_option() {
@@ -312,6 +337,8 @@ unit_tests![
     painting_changes_one_cell_of_the_text,
     a_generated_level_comes_after_the_others,
     a_level_keeps_its_moves_while_its_grid_stays,
+    an_answer_that_is_a_board_is_replayed,
+    the_level_on_show_stays_on_show,
     advice_names_no_command_and_no_option,
     a_misspelt_declaration_is_mended_where_it_is,
     objectives_and_prohibitions_are_told_too,

@@ -126,7 +126,7 @@ fn the_cell_of_a_slip_is_named_first() {
         let other = if &rows[row - 1][col - 1..col] == "3" { "1" } else { "3" };
         answer[row - 1].replace_range(col - 1..col, other);
         let spec = "extends \"sudoku\"; replace const box = 2; drop unique";
-        let report = Folder::problem(spec, &"....\n".repeat(4)).verify(&answer.join("\n")).stdout;
+        let report = Folder::problem(spec, &"....\n".repeat(4)).verify(answer.join("\n")).stdout;
         assert!(report.contains(&format!("at ({row}, {col}), ")), "{report}");
     }
 }

@@ -11,7 +11,7 @@ import { undoButtons } from "./undo";
 import type { Workspace } from "./workspace";
 
 const UNREAD =
-  "This is the last good board, and painting it would overwrite your text. Mend that, or undo it.";
+  "This is the last good board, and changing it would overwrite your text. Mend that, or undo it.";
 
 export class Boards {
   readonly element: HTMLElement;
@@ -152,6 +152,10 @@ export class Boards {
       seed: Math.floor(Math.random() * 2 ** 32),
     };
     await workspace.settle();
+    if (workspace.boardText.trim() && workspace.boardText !== workspace.game.project?.board) {
+      refill(this.outlets.generate, notice("warning", UNREAD));
+      return;
+    }
     const project = { rules: workspace.texts.rules, board: workspace.boardText };
     const subject = { project, case: workspace.game.frame?.case[0] ?? 0, options };
     const making = this.jobs.run(["Generating", "boards"], "board.generate", subject);

@@ -96,7 +96,11 @@ export class Gallery {
     const exhibit = this.exhibits.get(name) ?? this.core.ask("gallery.exhibit", { name });
     this.exhibits.set(name, exhibit);
     const [picture, title, about] = [new PictureView(), h("strong", {}, name), h("small", {}, gist)];
-    const version = exhibit.then(({ title }) => works.find((it) => it.origin === name && it.title === title));
+    const version = exhibit.then(({ title, rules }) => {
+      const isEdited = ({ history: { texts } }: storage.Work) =>
+        texts.rules !== rules || texts.boardKind === "own";
+      return works.find((it) => it.origin === name && it.title === title && isEdited(it));
+    });
     const opener = (isOriginal: boolean) => async () => {
       const own = isOriginal ? undefined : await version;
       this.choose((own && storage.find(own.id)) ?? builtIn(name, await exhibit), false);

@@ -52,8 +52,9 @@ function crossed(texts: Texts, step: Step, way: Way): Texts {
   return next;
 }
 
-function hasText(step: Step): boolean {
-  return entries(step).some(([field]) => !PLAY.includes(field));
+/** Whether it is nothing but play in this case. */
+export function isPlayIn(step: Step, place: number): boolean {
+  return step.case === place && entries(step).every(([field]) => PLAY.includes(field));
 }
 
 export class History {
@@ -83,8 +84,9 @@ export class History {
   /** Changes that follow each other with one `gesture` are one step. Returns whether it is a change. */
   record(change: Partial<Texts>, place: number, gesture?: unknown): boolean {
     const now = { ...this.texts, ...change };
-    if (entries(between(this.texts, now, place)).length === 0) return false;
-    this.closeFuture(place);
+    const step = between(this.texts, now, place);
+    if (entries(step).length === 0) return false;
+    this.closeFuture(step);
     if (gesture !== undefined && gesture === this.#gesture) {
       this.cross("undo");
       this.steps.pop();
@@ -108,13 +110,14 @@ export class History {
     return copy;
   }
 
-  /** Moves that were undone go, as in any game. Text that was undone stays within reach: its undoing becomes a step. */
-  private closeFuture(place: number): void {
-    const { texts } = this;
-    if (!this.steps.slice(this.done).some(hasText)) {
+  /** A move replaces those that were undone, as in any game. All else stays within reach: its undoing becomes a step. */
+  private closeFuture(next: Step): void {
+    const [{ texts }, place] = [this, next.case];
+    if ([next, ...this.steps.slice(this.done)].every((step) => isPlayIn(step, place))) {
       this.steps.length = this.done;
       return;
     }
+    if (!this.next("redo")) return;
     while (this.cross("redo"));
     this.add(texts, place);
   }

@@ -33,7 +33,8 @@ export function takeKeys(workspace: Workspace, stage: StageView): void {
   const { game } = workspace;
   takeUndoKeys(workspace);
   document.addEventListener("keydown", (event) => {
-    const { key, target } = event;
+    const { target } = event;
+    const key = event.key === "Backspace" && game.frame?.paper ? "Delete" : event.key;
     const isWithin = (selector: string) => target instanceof Element && target.closest(selector) !== null;
     const [arrow, way] = [ARROWS[key], CROSSING[key]];
     const isLetter = /^.$/u.test(key) && key !== "?";
@@ -50,7 +51,7 @@ export function takeKeys(workspace: Workspace, stage: StageView): void {
     if (arrow) stage.element.focus({ preventScroll: true });
     // A key that is held down must not run ahead of slow rules.
     if (event.repeat && game.core.isBusy) return;
-    if (way) workspace.cross(way);
+    if (way) workspace.cross(way, event.repeat);
     else if (press) game.press(press);
   });
 }

@@ -7,7 +7,11 @@ import type { Workspace } from "./workspace";
 
 export function undoButtons(workspace: Workspace): HTMLElement {
   const buttons = (["undo", "redo"] as const).map((way) => {
-    const element = iconButton(way, way === "undo" ? "Undo" : "Redo", workspace.cross.bind(workspace, way));
+    const element = iconButton(
+      way,
+      way === "undo" ? "Undo" : "Redo",
+      workspace.cross.bind(workspace, way, false),
+    );
     const update = () => enable(element, workspace.canCross(way));
     workspace.watch(update);
     workspace.game.listen(update);

@@ -2,7 +2,7 @@
 
 import { Failure } from "./core";
 import { Game } from "./game";
-import { type Field, type Texts, type Way, splice } from "./history";
+import { type Field, type Texts, type Way, isPlayIn, splice } from "./history";
 import type { Frame, Records, Remark } from "./protocol";
 import * as storage from "./storage";
 
@@ -106,11 +106,12 @@ export class Workspace {
   }
 
   /** It waits for the moves that are on their way. Beyond the history lie the moves of a link, or of a plan. */
-  cross(way: Way): void {
+  cross(way: Way, staysInLevel = false): void {
     const { game, work } = this;
     if (game.frame?.activity === "playing") game.press("escape");
     void game.inTurn(async () => {
-      if (work !== this.work) return;
+      const next = work.history.next(way);
+      if (work !== this.work || (staysInLevel && next && !isPlayIn(next, work.case))) return;
       const step = work.history.cross(way);
       if (step) {
         work.case = step.case;
@@ -182,6 +183,7 @@ export class Workspace {
       const [mayYield, playedOn] = [texts.boardKind !== "own", texts.playedOn || null];
       const opened = await this.game.open({ rules, board, mayYield, records, playedOn });
       [work.playable, work.title] = [{ rules, board: opened.board }, opened.frame.title];
+      if (work.case === records.current) work.case = opened.frame.case[0];
       this.warnings = opened.warnings;
       return undefined;
     } catch (error) {

@@ -61,6 +61,8 @@ test("a board that cannot be read is pointed at, and the game goes on", async ()
   await sees(page, ".panel .notice", "board:2:2");
   await clickCell(page, [1, 2]);
   await sees(page, ".panel .notice", "would overwrite your text");
+  await click(page, "Generate");
+  await until(() => page.getByText("would overwrite your text").count(), 2);
   assert.equal(await boardOf(page), "1 3\nA?B");
 });
 

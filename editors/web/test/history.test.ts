@@ -48,6 +48,16 @@ test("one Undo crosses moves, boards and rules, also after a reload", async () =
   assert.deepEqual([await rulesOf(page), await boardOf(page)], [rulesCalled("Frog"), "F.."]);
 });
 
+test("the moves of another level outlive an Undo too many", async () => {
+  const page = await visit();
+  await paste(page, LEVELS);
+  await press(page, "ArrowRight", "n", "ArrowRight", "u", "u");
+  await sees(page, ".table header", /0 moves.*Case 1 of 3/);
+  await press(page, "n", "ArrowRight", "u", "u", "u");
+  await press(page, "p");
+  await sees(page, ".table header", /1 move.*Case 1 of 3/);
+});
+
 test("two tabs each keep their own version, with its moves and its history", async () => {
   const page = await visit();
   await paste(page, LEVELS);

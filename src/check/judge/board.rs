@@ -56,11 +56,7 @@ impl<'a> ShownBoard<'a> {
     /// A best plan that ends with it, if one is found without a search through positions. It is an
     /// error if none can.
     pub fn plan(&self, options: &Options) -> Result<Option<Plan>> {
-        let text = Text::of(self.source.text(), &self.puzzle.model);
-        let is_written = |index: usize, glyph: &str| {
-            text.folded(&text.0[self.cells[index].clone()]) == text.folded(glyph)
-        };
-        match ending(&Task::new(self.puzzle, options), self.view, is_written) {
+        match self.ending(options) {
             Some(Ending::Won(moves)) => {
                 Ok(Plan::replay(self.puzzle, moves, &Meter::default())?.ok())
             }
@@ -70,6 +66,24 @@ impl<'a> ShownBoard<'a> {
                 self.position().map_or(Ok(None), |it| self.unmet_goal(it))?.map_or(Ok(None), Err)
             }
         }
+    }
+
+    /// Legal moves that end with it, whether or not they win.
+    pub fn moves(&self) -> Option<Vec<Move>> {
+        let (Ending::Won(moves) | Ending::Lost(_, moves)) = self.ending(&Options::default())?
+        else {
+            return None;
+        };
+        let mut game = Game::new(self.puzzle);
+        moves.iter().all(|it| game.apply(it).is_ok()).then_some(moves)
+    }
+
+    fn ending(&self, options: &Options) -> Option<Ending> {
+        let text = Text::of(self.source.text(), &self.puzzle.model);
+        let is_written = |index: usize, glyph: &str| {
+            text.folded(&text.0[self.cells[index].clone()]) == text.folded(glyph)
+        };
+        ending(&Task::new(self.puzzle, options), self.view, is_written)
     }
 
     /// The position, where its tiles are all that there is to it.

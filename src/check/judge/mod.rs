@@ -21,9 +21,11 @@ mod witness;
 
 use crate::diagnostic::{Code, Diagnostic, Result, Source, quoted};
 use crate::engine::{Move, Puzzle};
+use crate::format::answer::Form;
 use crate::solve::{Options, Portfolio};
 
 use answer::Answer;
+use board::ShownBoard;
 pub use picture::picture;
 use reading::Purpose;
 use ruling::Ruling;
@@ -113,18 +115,27 @@ fn quoting(why: Diagnostic, answer: &Source) -> Diagnostic {
     why.in_brief(brief)
 }
 
-/// The moves that an answer gives for each case, which are legal but need not win. A case has
+/// The moves that an answer gives for each case, or that lead to the board that it shows.
+/// They are legal but need not win. A case has
 /// none if its answer is *impossible*, or a bare length; such claims are not checked.
 pub fn moves(puzzles: &[Puzzle], answer: &Source) -> Result<Vec<Option<Vec<Move>>>> {
     let mut start = 0;
     let read = |purpose| Answer::read(puzzles, answer, &Options::default(), purpose);
     let cases = read(Purpose::List).or_else(|_| read(Purpose::ListUnfinished))?.cases.into_iter();
     Ok(cases
-        .map(|statements| {
+        .zip(puzzles)
+        .map(|(statements, puzzle)| {
             let here = statements.into_iter().filter(|statement| statement.start == start);
             let statement = here.min_by(|a, b| a.claim.rank().cmp(&b.claim.rank()))?;
             start = statement.end;
-            if let Claim::Plan { moves, .. } = statement.claim { Some(moves) } else { None }
+            match statement.claim {
+                Claim::Plan { moves, .. } => Some(moves),
+                Claim::Summary(line, fields) => {
+                    let pattern = Form::new(&puzzle.model, line).opening;
+                    ShownBoard::find(puzzle, answer, pattern, &fields)?.moves()
+                }
+                Claim::Impossible => None,
+            }
         })
         .collect())
 }

@@ -91,18 +91,16 @@ impl Player<'_> {
     }
 
     pub(super) fn begin_stroke(&mut self, cell: Cell, crosses: bool) -> Result<()> {
-        let stroke = match (self.is_open(cell), self.is_crossed(cell)) {
-            (true, true) => Some(Stroke::Uncross),
-            (true, false) if crosses || self.is_jotting() => Some(Stroke::Cross),
-            (true, false) => Some(Stroke::Fill),
-            (false, _) => self.round.without_moves_at(cell).map(|_| Stroke::Erase),
+        let crosses = crosses || self.is_jotting();
+        let stroke = match self.is_open(cell) {
+            true if self.is_crossed(cell) => Some(Stroke::Uncross),
+            _ if crosses => Some(Stroke::Cross),
+            _ if Choice::starts_at(&mut self.round.game, cell)? => Some(Stroke::Fill),
+            _ => self.round.without_moves_at(cell).map(|_| Stroke::Erase),
         };
         self.paper.iter_mut().for_each(|it| it.stroke = stroke);
         self.sweep(cell)?;
-        if stroke.is_none() || matches!(stroke, Some(Stroke::Fill)) && self.is_open(cell) {
-            self.refuse(cell, None)?;
-        }
-        Ok(())
+        if stroke.is_none() { self.refuse(cell, None) } else { Ok(()) }
     }
 
     pub(super) fn sweep(&mut self, cell: Cell) -> Result<()> {
@@ -110,7 +108,7 @@ impl Player<'_> {
         self.picker.point(&mut self.round.game, cell)?;
         match (paper.stroke, self.is_crossed(cell)) {
             (Some(Stroke::Cross), false) | (Some(Stroke::Uncross), true) => self.jot(cell, CROSS),
-            (Some(Stroke::Erase), _) if !self.is_open(cell) => self.erase()?,
+            (Some(Stroke::Erase), _) if self.erased().is_some() => self.erase()?,
             (Some(Stroke::Fill), false) => {
                 let choices = Choice::from(&mut self.round.game, cell)?;
                 if let Ok(only) = choices.into_iter().exactly_one() {

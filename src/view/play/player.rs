@@ -16,7 +16,7 @@ use super::layout::Layout;
 use super::news::{News, Tone};
 use super::paper::{CROSS, Jottings, Paper};
 use super::picker::Picker;
-use super::records::Records;
+use super::records::{Focus, Records};
 use super::revisions::Revisions;
 use super::round::Round;
 
@@ -109,7 +109,8 @@ impl<'p> Player<'p> {
         self.jottings =
             jottings.map(|(row, col, text)| (Cell::new(*row, *col), text.clone())).collect();
         self.attempt(|player| player.catch_up(false).and(dropped));
-        if let Some((cell, is_held)) = self.records.focus.take() {
+        if let Some(Focus { cell, is_held, is_jotting }) = self.records.focus.take() {
+            self.paper.iter_mut().for_each(|it| it.is_jotting = is_jotting);
             self.attempt(|it| it.picker.refocus(&mut it.round.game, cell, is_held));
         }
     }
@@ -118,7 +119,8 @@ impl<'p> Player<'p> {
     pub fn records(&mut self) -> Records {
         self.record();
         let held = self.picker.held.first().copied();
-        let focus = Some((held.unwrap_or(self.picker.cursor), held.is_some()));
+        let cell = held.unwrap_or(self.picker.cursor);
+        let focus = Some(Focus { cell, is_held: held.is_some(), is_jotting: self.is_jotting() });
         Records { focus, ..self.records.clone() }.trimmed()
     }
 

@@ -20,9 +20,16 @@ pub struct Records {
     /// The crosses and pencil marks of each case, each with its row and column.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub jottings: Vec<Vec<(i32, i32, String)>>,
-    /// The cell of the cursor, and whether it is picked.
     #[serde(skip)]
-    pub focus: Option<(Cell, bool)>,
+    pub focus: Option<Focus>,
+}
+
+/// What the player is about, which outlives an edit and is not saved.
+#[derive(Clone, Copy)]
+pub struct Focus {
+    pub cell: Cell,
+    pub is_held: bool,
+    pub is_jotting: bool,
 }
 
 impl Records {

@@ -449,6 +449,15 @@ fn a_win_stands_and_a_dead_end_is_told() {
     assert_eq!(after_gestures(jumps, "oo..o", &[[1, 1, 1, 3]]).1, "No move is left.");
 }
 
+fn a_tap_works_a_tile_that_stays() {
+    let spec = r#"
+        tile Gap "." blank; tile Lever "L"; tile Weed "w"
+        action pull(c: Lever) { Weed & row(c.row) becomes Gap }
+        goal no Weed
+    "#;
+    assert_eq!(after_gestures(spec, "Lww", &[[1, 1, 1, 1]]).0, "L..");
+}
+
 fn an_erasure_is_a_step_that_can_be_undone() {
     let after = |keys: &str| {
         answer(SMALL_SUDOKU, &".".repeat(16), &format!("1→2→3←←{keys}"))[..4].to_owned()
@@ -478,6 +487,7 @@ fn a_stroke_paints_erases_or_crosses_and_is_one_step() {
     assert_eq!(stroke(player, Key::Cross, &[3]), "....");
     assert_eq!(stroke(player, Key::Cell, &[1, 2, 3, 4]), "##.#");
     assert_shows(player, "×");
+    assert_eq!(stroke(player, Key::Cross, &[2, 1]), "##.#");
     assert_eq!(stroke(player, Key::Cell, &[2, 1]), "...#");
     assert_eq!(&press(player, "uw")[..4], "##.#");
     assert_eq!(&press(player, "uw")[..4], "....");
@@ -534,6 +544,7 @@ fn what_is_picked_stays_picked_under_new_rules() {
 unit_tests![
     a_gesture_does_the_nearest_legal_thing_or_says_why_not,
     a_win_stands_and_a_dead_end_is_told,
+    a_tap_works_a_tile_that_stays,
     an_erasure_is_a_step_that_can_be_undone,
     a_stroke_paints_erases_or_crosses_and_is_one_step,
     pencil_marks_are_no_moves_and_typing_follows_a_hint,
