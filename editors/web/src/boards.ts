@@ -76,9 +76,16 @@ export class Boards {
     });
   }
 
-  setOpen(isOpen: boolean): void {
+  /** What it last showed may be an older board, which must not be painted. */
+  async setOpen(isOpen: boolean): Promise<void> {
     this.isOpen = isOpen;
-    void this.survey();
+    if (!isOpen) return;
+    this.element.ariaBusy = "true";
+    this.painter.stage.element.inert = true;
+    await this.workspace.settle();
+    await this.survey();
+    this.element.ariaBusy = "false";
+    this.painter.stage.element.inert = false;
   }
 
   private follow(): void {

@@ -49,7 +49,7 @@ const side = tabs(
   ],
   (page) => {
     table.element.classList.toggle("painting", page === boards.element);
-    boards.setOpen(page === boards.element);
+    void boards.setOpen(page === boards.element);
   },
 );
 const main = h("main", {}, rules, h("div", "room", h("div", "game", table.element, side.element)));

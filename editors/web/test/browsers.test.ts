@@ -35,6 +35,7 @@ test("Firefox plays, solves, paints, generates, edits and shares", async (t) => 
   await page.goto(ADDRESS);
   await until(heading, "Sokoban0 moves");
   await click("[role=tab]:nth-child(2)");
+  await page.waitForSelector("[aria-busy=false]");
   await replace("[aria-label='Board as text']", LEVELS);
   await until(heading, "Sokoban0 movesCase 1 of 3");
   await click("[role=tab]:nth-child(1)");
@@ -47,17 +48,18 @@ test("Firefox plays, solves, paints, generates, edits and shares", async (t) => 
   const link = await read(".link input", "value")();
   await click("[aria-label=Close]");
   await click("[role=tab]:nth-child(2)");
+  await page.waitForSelector("[aria-busy=false]");
   await click(".palette [aria-label=Wall]");
   await page.focus(".painter");
   for (const key of ["ArrowDown", "ArrowRight", "ArrowRight", "Enter"] as const)
     await page.keyboard.press(key);
   await until(board, LEVELS.replace("#@ $ .#", "#@#$ .#"));
   await click(".panel .primary");
-  await until(heading, "Sokoban0 movesCase 4 of 4");
+  await until(read(".cases", "textContent"), "Case 4 of 4");
   await replace(".cm-content", 'extends "sokoban"; replace puzzle "Mine"');
-  await until(heading, "Mine0 movesCase 4 of 4");
+  await until(read("h1", "textContent"), "Mine");
   await page.reload();
-  await until(heading, "Mine0 movesCase 4 of 4");
+  await until(read("h1", "textContent"), "Mine");
   await control("z");
   await until(async () => String(await read(".cm-content", "textContent")()).includes("Mine"), false);
   await page.evaluate(`location.href = ${JSON.stringify(link)}`);

@@ -52,8 +52,10 @@ export function click(page: Page, name: string) {
   return page.getByRole("button", { name, exact: true }).click({ delay: PRESS });
 }
 
-export function turnTo(page: Page, name: string) {
-  return page.getByRole("tab", { name }).click();
+export async function turnTo(page: Page, name: string) {
+  await page.locator(".table h1").waitFor({ state: "attached" });
+  await page.getByRole("tab", { name }).click();
+  await page.locator("[aria-busy=true]").waitFor({ state: "detached" });
 }
 
 export async function press(page: Page, ...keys: string[]) {
