@@ -130,8 +130,9 @@ export function isSuperseded({ id, savedAt }: Work): boolean {
  * short, as much as fits is. If another tab has saved a version, both are kept, and this one gets a new id.
  */
 export function keep(work: Work, isChanged: boolean): boolean | undefined {
-  if (isSuperseded(work) && find(work.id)) work.id = newId();
-  const isThere = !isChanged && work.savedAt > 0 && !isSuperseded(work);
+  const storedAt = find(work.id)?.savedAt;
+  if (storedAt !== undefined && storedAt !== work.savedAt) work.id = newId();
+  const isThere = !isChanged && storedAt === work.savedAt;
   const savedAt = isThere ? work.savedAt : Date.now() + Math.random();
   const store = (history: History) =>
     attempt(() => {
