@@ -222,6 +222,19 @@ fn flooding_has_a_lower_bound() {
 }
 
 #[test]
+fn a_flood_that_is_dear_still_fits_its_limit_under_objectives() {
+    for objectives in ["maximize cost", "minimize length; maximize cost", "ties by count(Colour)"] {
+        let spec = format!(
+            "tile Colour 0..2
+            action flood(k: tiles(Colour)) costs 2 {{ region(at(1, 2), orthogonal) becomes k }}
+            goal any k in tiles(Colour): all cells on k
+            limit 2; {objectives}"
+        );
+        assert_eq!(solve("", &spec, "200\n120\n")["length"], 2, "{objectives}");
+    }
+}
+
+#[test]
 fn cases_of_one_small_puzzle_get_the_answers_that_they_get_alone() {
     let spec = r#"
         board 2 by 4

@@ -32,6 +32,8 @@ const MAX_CELLS: usize = 4096;
 
 impl Flooding {
     pub fn new(task: &Task) -> Option<Self> {
+        // A search for a best plan takes bounds in the units of its first objective, and this one is a cost.
+        (!task.puzzle.model.ranking.is_elaborate()).then_some(())?;
         let (ir, geometry) = (task.ir(), task.puzzle.geometry());
         let regions = ir.actions.iter().map(|action| recoloured(&action.effects));
         let region = regions.dedup().exactly_one().ok()??;
