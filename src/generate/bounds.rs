@@ -133,6 +133,11 @@ impl Bounds {
         }
     }
 
+    /// Whether it is a sum over the cases, and no number that the input has.
+    pub fn is_total(&self, variable: Variable) -> bool {
+        self.totals.iter().any(|it| Variable::Input(it.0) == variable)
+    }
+
     pub fn case_count(&self) -> Option<Variable> {
         self.roles.iter().position(|&it| it == Role::Cases).map(Variable::Input)
     }

@@ -61,7 +61,7 @@ impl<'a> Lookahead<'a, '_> {
 
     pub fn interval(&mut self) -> Interval {
         let least = self.bounds.ends.get(&self.variable).map_or(1, |ends| ends[0]);
-        let is_total = |input: &usize| self.bounds.totals.iter().any(|it| it.0 == *input);
+        let is_total = |input: &usize| self.bounds.is_total(Variable::Input(*input));
         let is_shared = self
             .limits()
             .iter()

@@ -182,7 +182,7 @@ impl Generator<'_> {
                     let order = large(scale, None, is_beyond);
                     let easy = Order { is_hardest: false, effort: plain.effort, ..order.clone() };
                     // So many cases cannot all be given one verdict.
-                    let is_mixed = is_beyond || name == "cases";
+                    let is_mixed = is_beyond || self.bounds.is_total(variable);
                     let name = format!("max-{name}");
                     let hard = kind(&name, order, any).orders.into_iter().filter(|_| !is_mixed);
                     Kind { orders: hard.chain(kind(&name, easy, unknown).orders).collect(), name }

@@ -88,7 +88,7 @@ impl Generator<'_> {
 
     fn name(&self, variable: Variable) -> &str {
         match variable {
-            Variable::Input(input) if self.bounds.totals.iter().any(|it| it.0 == input) => "cases",
+            _ if self.bounds.is_total(variable) => "cases",
             Variable::Input(input) => self.model.inputs[input].text(),
             Variable::Side(Axis::Row) => "rows",
             Variable::Side(Axis::Col) => "cols",

@@ -64,7 +64,7 @@ pub struct Scene {
     pub clashes: Vec<Cell>,
 }
 
-/// A clue, a goal, an objective, a loss or a `never`.
+/// A clue, a goal, an objective, a loss, a `never`, or a rule in its author's words.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Note {
