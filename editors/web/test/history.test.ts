@@ -108,7 +108,7 @@ test("with storage full, nothing replaces the work without a question", async ()
   ]);
   assert.match(question.message(), /could not keep your changes to “Frog”/);
   await question.dismiss();
-  assert.equal(await rulesOf(page), rulesCalled("Frog"));
+  await until(() => rulesOf(page), rulesCalled("Frog"));
   const [farewell] = await Promise.all([page.waitForEvent("dialog"), page.close({ runBeforeUnload: true })]);
   assert.equal(farewell.type(), "beforeunload");
   await farewell.accept();

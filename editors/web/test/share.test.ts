@@ -156,7 +156,7 @@ test("files are downloaded under their title, and opened or dropped again", asyn
   assert.equal(picture.suggestedFilename(), "हिंदी.svg");
   assert.match(readFileSync(await picture.path(), "utf8"), /<svg[^]*हिंदी/);
   await click(page, "Close");
-  assert.equal(await page.locator("dialog").count(), 0);
+  await until(() => page.locator("dialog").count(), 0);
   const buffer = Buffer.from("\uFEFF<..\r\n...\r\n", "utf16le");
   await page.locator("input[type=file]").setInputFiles({ name: "a.txt", mimeType: "text/plain", buffer });
   await until(() => page.locator(".stage:visible .floor > g").count(), 6);
@@ -170,7 +170,7 @@ test("files are downloaded under their title, and opened or dropped again", asyn
   );
   await page.locator(".cm-content").dispatchEvent("drop", { dataTransfer });
   await sees(page, "h1", "Dropped");
-  assert.equal(await rulesOf(page), PRANK.replace(MARKUP, "Dropped"));
+  await until(() => rulesOf(page), PRANK.replace(MARKUP, "Dropped"));
   await click(page, "Gallery");
   await sees(page, ".works", "हिंदी");
 });

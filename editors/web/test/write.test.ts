@@ -71,14 +71,14 @@ test("Enter after a word is a new line", async () => {
   await sees(page, ".cm-tooltip-autocomplete", "Pond");
   await page.waitForTimeout(200);
   await page.keyboard.press("Enter");
-  assert.equal(await rulesOf(page), FROG + "never some Pond\n");
+  await until(() => rulesOf(page), FROG + "never some Pond\n");
 });
 
 test("a block that is typed is indented, and closed once", async () => {
   const page = await visit();
   await write(page, FROG);
   await page.keyboard.type("input {\ncases {\ngrid\n}\n}\noptimal");
-  assert.equal(await rulesOf(page), FROG + "input {\n  cases {\n    grid\n  }\n}\noptimal");
+  await until(() => rulesOf(page), FROG + "input {\n  cases {\n    grid\n  }\n}\noptimal");
 });
 
 test("the gallery has a picture of every built-in spec, and each can be extended", async () => {
@@ -102,12 +102,12 @@ test("work survives a reload, an error and a visit to the gallery", async () => 
   await sees(page, ".table .notice", "last good game");
   await page.reload();
   await sees(page, ".facts", "1 move");
-  assert.equal(await rulesOf(page), FROG + "oops");
+  await until(() => rulesOf(page), FROG + "oops");
   await openBuiltIn(page, "pegs");
   await click(page, "Gallery");
   await page.getByRole("button", { name: /^Frog/ }).click();
   await sees(page, "h1", "Frog");
-  assert.equal(await rulesOf(page), FROG + "oops");
+  await until(() => rulesOf(page), FROG + "oops");
 });
 
 test("a piece stays picked while its moves are edited", async () => {
