@@ -91,7 +91,7 @@ impl Distinctions {
             (_, Some(Read::Kinds(kinds))) => self.kind_sets.push(kinds),
             (Part::Tiles(_), _)
             | (_, Some(Read::Grid(_)))
-            | (Part::Truth(_), Some(Read::Tiles)) => self.tells_all_apart = true,
+            | (Part::Truth(_) | Part::Sets(_), Some(Read::Tiles)) => self.tells_all_apart = true,
             (Part::Tile(tile), _) => match tile.form() {
                 OneTile::Const(tile) => self.tiles.push(*tile),
                 OneTile::Member { kind, value } => match value.constant() {
@@ -113,7 +113,8 @@ impl Distinctions {
                 | Part::Dirs(_)
                 | Part::Range(_)
                 | Part::Sets(_)
-                | Part::List(_),
+                | Part::List(_)
+                | Part::Tuple(_),
                 _,
             ) => {}
         }

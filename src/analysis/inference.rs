@@ -114,7 +114,8 @@ impl<'m> Inference<'m> {
             | Part::Dirs(_)
             | Part::Range(_)
             | Part::Sets(_)
-            | Part::List(_) => self.present,
+            | Part::List(_)
+            | Part::Tuple(_) => self.present,
         };
         let facts = self.facts.iter().filter(|(value, _)| value.part() == expr);
         facts.fold(kinds, |kinds, &(_, known)| kinds & known)
@@ -149,6 +150,7 @@ impl<'m> Inference<'m> {
             | Cells::Line { .. }
             | Cells::Ray { .. }
             | Cells::Between { .. }
+            | Cells::Gather { .. }
             | Cells::Leaders => self.present,
         }
     }

@@ -125,7 +125,16 @@ impl Claim<'_> {
             if expected.position.marks_at(index).is_empty() {
                 marks.retain(|it| model.marks[it.mark].changes);
             }
-            tile != expected.board().tiles()[index]
+            let edges = |it: &Game| {
+                let marks = it.position.marks_at(index).into_iter();
+                marks
+                    .filter(|it| {
+                        model.marks[it.mark].side().is_some() && model.marks[it.mark].changes
+                    })
+                    .collect_vec()
+            };
+            edges(&game) != edges(&expected)
+                || tile != expected.board().tiles()[index]
                 || model.glyph(tile, &marks) != expected.position.shown(model, index, View::Whole)
         };
         let geometry = puzzle.geometry();

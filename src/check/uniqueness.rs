@@ -56,7 +56,13 @@ fn two_boards(puzzle: &Puzzle, plans: [&Plan; 2]) -> Result<Uniqueness> {
     let [one, other] = plans.map(|plan| Game::after(puzzle, plan.moves()).map(|it| it.0));
     let (games, model, geometry) = ([one?, other?], &puzzle.model, puzzle.geometry());
     let differs = |&index: &usize| {
-        let shown = |game: &Game| game.position.shown(model, index, model.output.view());
+        let (view, sides) = (model.output.view(), model.lattice.sides().iter());
+        let shown = |game: &Game| {
+            let edges = sides
+                .clone()
+                .map(|&side| model.shown_side(side, &game.position.marks_at(index), view));
+            (game.position.shown(model, index, view), edges.collect_vec())
+        };
         shown(&games[0]) != shown(&games[1])
     };
     let cells =

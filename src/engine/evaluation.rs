@@ -212,6 +212,7 @@ impl<'a> Scope<'a> {
             }
             Condition::Distinct { set } => self.repeats(set)?.is_empty(),
             Condition::OnePiece { set, dirs } => self.strays(set, dirs)?.is_empty(),
+            Condition::JoinedEdges { planes } => self.stray_edges(planes)?.is_empty(),
             Condition::SameList { left, right } => self.list(left)? == self.list(right)?,
         })
     }

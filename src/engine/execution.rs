@@ -69,7 +69,7 @@ impl Execution<'_> {
                 let value = self.scope().value(value)?;
                 self.frame.bind(*slot, value);
             }
-            Effect::Let { value: Any::List(_), .. } => super::checked(None),
+            Effect::Let { value: Any::List(_) | Any::Tuple(_), .. } => super::checked(None),
             Effect::If { condition, then, otherwise } => {
                 let holds = self.scope().truth(condition)?;
                 self.block(if holds { then } else { otherwise })?;

@@ -2,10 +2,11 @@
 //! `connected` and `runs`.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
-use crate::grid::{Cell, CellSet, Geometry};
-use crate::model::{Cells, Dirs, Expr, List, Number, Sets};
+use crate::grid::{Cell, CellSet, Edge, Geometry};
+use crate::model::{Cells, Dirs, EdgeMark, Expr, List, Number, Sets};
 use crate::sorting::Ordered;
 
 use super::{Collection, Scope, Selection, checked};
@@ -32,6 +33,16 @@ impl Scope<'_> {
                 geometry.blocks(rows, cols).into_iter().map(Selection::from_iter).collect()
             }
             Sets::Each(mark) => Selection::by_value(&self.position.marks[mark.index]),
+            Sets::Alike(kinds) => Selection::by_tile(&self.position.board, *kinds),
+            Sets::Regions { set, dirs } => {
+                let (set, steps) = (self.cell_set(set)?, self.dirs(dirs)?);
+                self.charge(set.len() * steps.len(), &expr.span)?;
+                self.gates(dirs)?
+                    .regions(geometry, set, &steps)
+                    .into_iter()
+                    .map(Selection::from_iter)
+                    .collect()
+            }
             Sets::Union { left, right } => [self.sets(left)?, self.sets(right)?].concat(),
         };
         Ok(Selection::without_repeats(sets))
@@ -64,11 +75,61 @@ impl Scope<'_> {
         Ok(std::cmp::min_by_key(rest, first, CellSet::len))
     }
 
+    /// The edges of a set, from its plane for each side.
+    pub fn edges(&mut self, planes: &[Expr<Cells>]) -> Result<Vec<Edge>> {
+        let (geometry, mut edges) = (self.geometry(), Vec::new());
+        for (plane, &side) in planes.iter().zip(geometry.lattice.sides()) {
+            let cells = self.cells(plane)?;
+            self.charge(cells.len(), &plane.span)?;
+            let own = cells.iter().map(|index| Edge { cell: geometry.cell(index), side });
+            edges.extend(own.filter(|it| geometry.edge(it.cell, side) == Some(*it)));
+        }
+        Ok(edges.into_iter().ordered().collect())
+    }
+
+    /// Those that have a mark, each with its value.
+    pub fn marked_edges(&mut self, mark: &EdgeMark) -> Result<Vec<(Edge, i64)>> {
+        let (geometry, marks) = (self.geometry(), &self.position.marks);
+        let value = |edge: Edge| {
+            marks[mark.mark(geometry.lattice, edge.side)?].get(geometry.index(edge.cell)?)
+        };
+        Ok(self
+            .edges(&mark.planes)?
+            .into_iter()
+            .map(|edge| (edge, value(edge).unwrap_or(0)))
+            .collect())
+    }
+
+    /// If edges are in pieces: the piece with the first or all the rest, whichever is less.
+    pub fn stray_edges(&mut self, planes: &[Expr<Cells>]) -> Result<Vec<Edge>> {
+        let (geometry, edges) = (self.geometry(), self.edges(planes)?);
+        let ends = edges.iter().flat_map(|&edge| edge.corners(geometry).map(move |it| (it, edge)));
+        let (mut meeting, mut joined) = (ends.into_group_map(), FxHashSet::default());
+        let mut pending = Vec::from_iter(edges.first().copied());
+        while let Some(edge) = pending.pop() {
+            joined.insert(edge);
+            pending.extend(edge.corners(geometry).filter_map(|it| meeting.remove(&it)).flatten());
+        }
+        let (first, rest) = edges.into_iter().partition(|edge| joined.contains(edge));
+        Ok(std::cmp::min_by_key(rest, first, Vec::len))
+    }
+
     pub fn list(&mut self, expr: &Expr<List>) -> Result<Vec<i64>> {
         match expr.form() {
             List::Local(_) => checked(None),
             List::If(choice) => self.branch(choice).and_then(|it| self.list(it)),
             List::Entry(entry) => Ok(self.entry(entry, &expr.span)?.into()),
+            List::Shape { set } => {
+                let geometry = self.geometry();
+                let cells = self.cells(set)?.iter().map(|it| geometry.cell(it)).collect_vec();
+                self.charge(8 * cells.len(), &set.span)?;
+                Ok(geometry
+                    .lattice
+                    .shape(&cells)
+                    .iter()
+                    .flat_map(|it| [it.rows, it.cols].map(i64::from))
+                    .collect())
+            }
             List::Runs { set } => {
                 let geometry = self.geometry();
                 let cells = self.cells(set)?.iter().map(|it| geometry.cell(it)).collect_vec();

@@ -77,6 +77,7 @@ impl<'a> Scope<'a> {
             }
             Dirs::Intersection { left, right } => sifted(self.dirs(right)?, self.dirs(left)?, true),
             Dirs::Except { left, right } => sifted(self.dirs(right)?, self.dirs(left)?, false),
+            Dirs::Gated { dirs, .. } => return self.dirs(dirs),
             Dirs::Negate { dirs } => self.dirs(dirs)?.into_iter().map(|dir| -dir).collect(),
             Dirs::Shift { dirs, by } => {
                 let by = self.dir(by)?;

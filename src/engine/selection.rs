@@ -2,7 +2,7 @@ use itertools::{Either, Itertools};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use crate::grid::{CellSet, Dir, Geometry, Marks, Translation};
+use crate::grid::{Board, CellSet, Dir, Geometry, KindSet, Marks, Translation};
 use crate::sorting::Ordered;
 
 /// An operation on whole sets covers so many cells in one step. So a kind with less than this share
@@ -70,6 +70,16 @@ impl Selection {
     pub fn by_value(marks: &Marks) -> Vec<Self> {
         let values = marks.iter().map(|(_, value)| value).ordered().dedup();
         values.map(|value| Self::Few(marks.with_value(value).into())).collect()
+    }
+
+    /// A set for each tile of these kinds that a board has, rising.
+    pub fn by_tile(board: &Board, kinds: KindSet) -> Vec<Self> {
+        let tiles = board.tiles();
+        let cells = board.find(kinds).ordered_by(|&index| tiles[index]).collect_vec();
+        cells
+            .chunk_by(|&a, &b| tiles[a] == tiles[b])
+            .map(|alike| alike.iter().copied().collect())
+            .collect()
     }
 
     /// Keeps the first of equal sets.

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use crate::diagnostic::Result;
-use crate::grid::{Cell, CellSet, Tile};
-use crate::model::{Cells, Dirs, Expr, OneCell};
+use crate::grid::{Cell, CellSet, Gates, Tile};
+use crate::model::{Cells, Dirs, Domain, Expr, Node, OneCell, Slot};
 
 use super::checked;
 use super::selection::CELLS_PER_STEP;
@@ -64,7 +64,8 @@ impl Scope<'_> {
                 }
                 false
             }
-            Cells::If(_)
+            Cells::If(choice) => self.branch(choice).and_then(|it| self.holds(it, cell, index))?,
+            Cells::Gather { .. }
             | Cells::Spread { .. }
             | Cells::Ray { .. }
             | Cells::Between { .. }
@@ -84,7 +85,7 @@ impl Scope<'_> {
         }
     }
 
-    fn selection(&self, slot: crate::model::Slot) -> &Selection {
+    fn selection(&self, slot: Slot) -> &Selection {
         match self.snapshot(slot) {
             Collection::Cells(cells) => cells,
             Collection::Range(_) | Collection::Values(_) | Collection::Sets(_) => checked(None),
@@ -166,6 +167,7 @@ impl Scope<'_> {
             }
             Cells::Body { cell } => listed(&mut self.puzzle.shapes.body(board, self.cell(cell)?)),
             Cells::Landings(landings) => listed(&mut self.landings(landings)?.into_iter()),
+            Cells::Gather { slot, domain, body } => self.gather(*slot, domain, body)?,
             Cells::Region { cell, dirs } => self.region(cell, dirs)?,
             Cells::Reach { seeds, through, dirs } => {
                 let (seeds, through) = (self.cell_set(seeds)?, self.cell_set(through)?);
@@ -216,7 +218,8 @@ impl Scope<'_> {
             Cells::Spread { set, .. } => self.is_sparse(set),
             Cells::Union { left, right } => self.is_sparse(left) && self.is_sparse(right),
             Cells::Intersection { left, right } => self.is_sparse(left) || self.is_sparse(right),
-            Cells::If(_)
+            Cells::If(choice) => self.is_sparse(&choice.then) && self.is_sparse(&choice.otherwise),
+            Cells::Gather { .. }
             | Cells::Complement { .. }
             | Cells::Mark(_)
             | Cells::Holding { .. }
@@ -245,6 +248,16 @@ impl Scope<'_> {
         let (cells, dirs) = (self.cells(set)?, self.dirs(dirs)?);
         self.charge(cells.work() * dirs.len() / NEIGHBOURS_PER_STEP, &set.span)?;
         Ok(cells.spread(self.geometry(), &dirs))
+    }
+
+    fn gather(&mut self, slot: Slot, domain: &Domain, body: &Expr<Cells>) -> Result<Selection> {
+        let (members, mut cells) =
+            (self.collection(domain)?, CellSet::empty(self.geometry().area()));
+        for member in members.iter(self.geometry()) {
+            self.frame.bind_member(slot, &members, member);
+            cells.extend(self.cells(body)?.iter());
+        }
+        Ok(Selection::Many(cells))
     }
 
     fn region(&mut self, cell: &Expr<OneCell>, dirs: &Expr<Dirs>) -> Result<Selection> {
@@ -282,8 +295,18 @@ impl Scope<'_> {
         steps: &Expr<Dirs>,
         open: impl Fn(usize, u64) -> u64,
     ) -> Result<CellSet> {
-        let dirs = self.dirs(steps)?;
+        let (dirs, gates) = (self.dirs(steps)?, self.gates(steps)?);
+        let open = |dir, word, cells: u64| open(word, cells & gates.word(dir, word));
         seeds.flooded(self.geometry(), &dirs, open, |work| self.charge(work, &steps.span))
+    }
+
+    pub(super) fn gates(&mut self, steps: &Expr<Dirs>) -> Result<Gates> {
+        let Dirs::Gated { gates, .. } = steps.form() else { return Ok(Gates::default()) };
+        gates
+            .iter()
+            .map(|(dir, set)| Ok((*dir, self.cell_set(set)?)))
+            .collect::<Result<_>>()
+            .map(Gates)
     }
 }
 
@@ -302,7 +325,10 @@ fn is_cheap(set: &Expr<Cells>) -> bool {
             is_cheap(left) && is_cheap(right)
         }
         Cells::Complement { set } | Cells::Spread { set, .. } => is_cheap(set),
-        Cells::If(_)
+        Cells::If(choice) => {
+            is_cheap(&choice.then) && is_cheap(&choice.otherwise) && !choice.test.reads_position()
+        }
+        Cells::Gather { .. }
         | Cells::Ray { .. }
         | Cells::Between { .. }
         | Cells::Region { .. }

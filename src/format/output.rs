@@ -1,13 +1,20 @@
 //! Writes moves and answers through the spec's templates.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use itertools::Itertools;
 
-use crate::diagnostic::Result;
-use crate::engine::{Game, Illegal, Move, Position, Puzzle, Record, Scope, Stop, Verdict};
-use crate::grid::{Cell, Geometry};
-use crate::model::{Node, Output, Segment, Slot, Spelling, Template, Value, View};
+use crate::diagnostic::{Result, Source};
+use crate::engine::{Frame, Game, Illegal, Move, Position, Puzzle, Record, Scope, Stop, Verdict};
+use crate::grid::{Cell, Geometry, Lattice};
+use crate::model::{
+    GridStyle, Layer, Node, Output, Segment, Slot, Spelling, Template, Value, View,
+};
+
+use super::Draft;
+use super::cursor::Cursor;
+use super::grid::{Drawing, Glyphs, GridReader, is_framed};
 
 /// Writes the text of one case.
 pub struct Writer<'p> {
@@ -150,6 +157,9 @@ fn write_segment(scope: &mut Scope, segment: &Segment, text: &mut String) -> Res
     match segment {
         Segment::Text(words) => text.push_str(words),
         Segment::Hole(expr, spelling) => spell(scope.value(expr)?, spelling, scope.puzzle, text),
+        Segment::Board(View::Drawn) => {
+            text.push_str(&drawing(scope)?.text(true, is_framed(&scope.puzzle.model)))
+        }
         Segment::Board(view) => text.push_str(&board_text(scope.puzzle, scope.position, *view)),
         Segment::Moves => {}
     }
@@ -168,7 +178,7 @@ pub fn spell(value: Value, spelling: &Spelling, puzzle: &Puzzle, text: &mut Stri
         (Value::Cell(cell), _) => text.push_str(&format!("{} {}", cell.row, cell.col)),
         (Value::Number(number), _) => text.push_str(itoa::Buffer::new().format(number)),
         (Value::Truth(holds), _) => text.push_str(&holds.to_string()),
-        (Value::Dir(dir), _) => text.push_str(&dir.to_string()),
+        (Value::Dir(dir), _) => text.push_str(&puzzle.model.lattice.name(dir)),
         (Value::Tile(tile), _) => text.push_str(&puzzle.model.glyph(tile, &[])),
     }
 }
@@ -186,7 +196,67 @@ pub fn chess_name(cell: Cell, geometry: Geometry) -> String {
 /// The position in the spec's glyphs, spaced if the input is or if its numbers need that.
 pub fn board_text(puzzle: &Puzzle, position: &Position, view: View) -> String {
     let model = &puzzle.model;
+    if view == View::Drawn || model.lattice == Lattice::Hex {
+        // An edge that cannot be worked out is an error in an answer. Here it is left out.
+        let mut frame = Frame::default();
+        let drawn = (view == View::Drawn)
+            .then(|| drawing(&mut Scope { puzzle, position, frame: &mut frame }).ok());
+        let drawing = drawn.flatten().unwrap_or_else(|| bare_drawing(puzzle, position, view));
+        return drawing.text(view == View::Drawn, view == View::Drawn && is_framed(model));
+    }
     let gap = if model.is_spaced() || model.has_long_numbers() { " " } else { "" };
     let glyphs = (0..puzzle.geometry().area()).map(|index| position.shown(model, index, view));
     glyphs.chunks(puzzle.cols() as usize).into_iter().map(|mut row| row.join(gap)).join("\n")
+}
+
+fn bare_drawing(puzzle: &Puzzle, position: &Position, view: View) -> Drawing<String> {
+    let geometry = puzzle.geometry();
+    let cells =
+        (0..geometry.area()).map(|index| position.shown(&puzzle.model, index, view)).collect();
+    Drawing { geometry, cells, edges: BTreeMap::new() }
+}
+
+/// The position with its edges. Of several marks on one edge, it shows that which is declared first.
+pub fn drawing(scope: &mut Scope) -> Result<Drawing<String>> {
+    let (model, position) = (&scope.puzzle.model, scope.position);
+    let mut drawing = bare_drawing(scope.puzzle, position, View::Whole);
+    for mark in model.edges.iter().rev() {
+        let edges = scope.marked_edges(mark)?.into_iter();
+        drawing
+            .edges
+            .extend(edges.map(|(edge, value)| (edge, mark.glyph(model.lattice, edge.side, value))));
+    }
+    if let Some(rooms) = GridReader::rooms_in(model, Layer::Board) {
+        drawing.add_walls(|index| position.marks[rooms].get(index), String::from);
+    }
+    Ok(drawing)
+}
+
+/// The drawn board of an answer at this place in its text, and where it ends.
+pub fn read_drawing<'t>(
+    puzzle: &Puzzle,
+    text: &'t str,
+    start: usize,
+) -> Result<(Drawing<&'t str>, usize)> {
+    let (glyphs, margin) = (Glyphs::new(&puzzle.model), text[..start].trim_end_matches(' '));
+    let start = if margin.is_empty() || margin.ends_with('\n') { margin.len() } else { start };
+    let lines = text[start..].split_inclusive('\n').take(2 * puzzle.rows() as usize + 3);
+    let source = Source::new("", lines.collect::<String>());
+    let mut draft = Draft { puzzle: puzzle.clone(), ..Draft::new(&puzzle.model, &glyphs) };
+    let style = GridStyle { drawn: true, ..GridStyle::default() };
+    let (reader, mut cursor) =
+        (draft.reader(None, Layer::Board, style, Default::default())?, Cursor::new(&source));
+    let Drawing { geometry, cells, edges } =
+        reader.picture(&mut cursor, Some(puzzle.geometry().into()))?;
+    let own = |part: &str| {
+        &text[start..][part.as_ptr().addr() - source.text().as_ptr().addr()..][..part.len()]
+    };
+    let (cells, edges) = (
+        cells.into_iter().map(own).collect(),
+        edges.into_iter().map(|(edge, it)| (edge, own(it))).collect(),
+    );
+    Ok((
+        Drawing { geometry, cells, edges },
+        start + source.text()[..cursor.offset()].trim_end().len(),
+    ))
 }

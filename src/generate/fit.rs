@@ -89,7 +89,7 @@ impl Test {
 /// The grid that shows a family.
 pub fn layer_of(family: Family, model: &Model) -> Layer {
     match family {
-        Family::Marks(mark) if model.marks[mark].has_own_grid => Layer::Mark(mark),
+        Family::Marks(mark) if model.marks[mark].has_own_grid() => Layer::Mark(mark),
         _ => Layer::Board,
     }
 }

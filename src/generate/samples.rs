@@ -101,7 +101,7 @@ fn placed(model: &Model) -> FxHashSet<Family> {
             families.extend(tile.map(|it| Family::Tiles(it.kind())));
         }
         Step::Effect(Effect::Mark { mark, value: Some(_), .. })
-            if !model.marks[mark.index].has_own_grid =>
+            if !model.marks[mark.index].has_own_grid() =>
         {
             families.insert(Family::Marks(mark.index));
         }

@@ -73,7 +73,7 @@ fn spread(board: &Board, start: usize, seen: &mut CellSet) -> Vec<Dir> {
     let mut done = 0;
     while let Some(&step) = steps.get(done) {
         done += 1;
-        for next in Dir::ORTHOGONAL.map(|dir| step + dir) {
+        for next in geometry.lattice.sides().iter().map(|&dir| step + dir) {
             let index = geometry.neighbour(geometry.cell(start), next);
             if index.is_some_and(|index| board.tiles()[index] == tile && seen.insert(index)) {
                 steps.push(next);

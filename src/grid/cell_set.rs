@@ -50,6 +50,13 @@ impl CellSet {
         self.words[index / BLOCK] &= !(1 << (index % BLOCK));
     }
 
+    /// Removes a cell, and returns whether it was there.
+    pub fn take(&mut self, index: usize) -> bool {
+        let was_there = self.contains(index);
+        self.remove(index);
+        was_there
+    }
+
     pub fn len(&self) -> usize {
         self.words.iter().map(|word| word.count_ones() as usize).sum()
     }

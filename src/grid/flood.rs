@@ -44,24 +44,56 @@ pub fn flood<E>(
 }
 
 impl CellSet {
-    /// These cells, and all that steps in `dirs` get to. Given the place of a word and some of its cells,
-    /// `open` returns those that may be entered.
+    /// These cells, and all that steps in `dirs` get to. Given a direction, the place of a word and some of its
+    /// cells, `open` returns those that may be entered by that step.
     pub fn flooded<E>(
         mut self,
         geometry: Geometry,
         dirs: &[Dir],
-        open: impl Fn(usize, u64) -> u64,
+        open: impl Fn(Dir, usize, u64) -> u64,
         mut charge: impl FnMut(usize) -> Result<(), E>,
     ) -> Result<Self, E> {
         let (cols, area) = (geometry.cols as usize, geometry.area());
         charge(dirs.len() * (1 + cols / BLOCK))?;
-        let steps = dirs.iter().flat_map(|&dir| Translation::of(geometry, dir));
-        let (distances, columns): (Vec<_>, Vec<_>) =
-            steps.map(|step| (step.distance, step.target_columns())).unzip();
+        let steps =
+            dirs.iter().flat_map(|&dir| Translation::of(geometry, dir).map(move |it| (dir, it)));
+        let (distances, steps): (Vec<_>, Vec<_>) =
+            steps.map(|(dir, step)| (step.distance, (dir, step.target_columns()))).unzip();
         let open = |step: usize, word: usize, cells: u64| {
             let on_board = u64::MAX >> BLOCK.saturating_sub(area - word * BLOCK);
-            open(word, cells & on_board & columns[step].word_from(word * BLOCK % cols))
+            let (dir, columns) = &steps[step];
+            open(*dir, word, cells & on_board & columns.word_from(word * BLOCK % cols))
         };
         flood(self.words_mut(), &distances, open, charge).map(|()| self)
+    }
+}
+
+/// The cells that steps in some directions may enter. Steps in any other direction are free.
+#[derive(Default)]
+pub struct Gates(pub Vec<(Dir, CellSet)>);
+
+impl Gates {
+    /// Those of a word of cells that a step may enter.
+    #[inline]
+    pub fn word(&self, dir: Dir, place: usize) -> u64 {
+        self.0.iter().find(|gate| gate.0 == dir).map_or(u64::MAX, |gate| gate.1.words()[place])
+    }
+
+    /// The pieces into which these steps part a set, in the order of their first cells. Each step must have its opposite.
+    pub fn regions(&self, geometry: Geometry, mut set: CellSet, dirs: &[Dir]) -> Vec<Vec<usize>> {
+        let mut regions = Vec::new();
+        for first in set.clone().iter() {
+            let (mut region, mut done) = (Vec::from_iter(set.take(first).then_some(first)), 0);
+            while let Some(&index) = region.get(done) {
+                done += 1;
+                let enters = |&dir: &Dir| {
+                    let next = geometry.neighbour(geometry.cell(index), dir)?;
+                    (self.word(dir, next / BLOCK) >> (next % BLOCK) & 1 == 1).then_some(next)
+                };
+                region.extend(dirs.iter().filter_map(enters).filter(|&next| set.take(next)));
+            }
+            regions.extend((done > 0).then_some(region));
+        }
+        regions
     }
 }

@@ -1,11 +1,12 @@
-use super::{Axis, Cell, Dir};
+use super::{Axis, Cell, Dir, Lattice};
 
-/// The size of a board and whether its edges join. It numbers the cells in reading order.
+/// The size of a board, the shape of its cells, and whether its edges join. It numbers the cells in reading order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Geometry {
     pub rows: i32,
     pub cols: i32,
     pub wrapping: bool,
+    pub lattice: Lattice,
 }
 
 impl Geometry {

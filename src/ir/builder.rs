@@ -55,7 +55,7 @@ impl<'p> Builder<'p> {
         let mut locals =
             if let Op::Local(slot, _) = op { smallvec![slot] } else { SmallVec::new() };
         operands.iter().for_each(|operand| locals.extend_from_slice(&operand.node().locals));
-        if let Op::All(each) | Op::Fold(_, each) = &op {
+        if let Op::All(each) | Op::Fold(_, each) | Op::Gather(each) = &op {
             locals.retain(|slot| *slot != each.slot);
         }
         locals.sort_unstable();
@@ -83,7 +83,7 @@ impl<'p> Builder<'p> {
             Op::Kinds(kinds) if !kinds.is_empty() && kinds != self.all_kinds() => {
                 Read::Kinds(kinds)
             }
-            Op::TileAt(_) | Op::Holding(_) | Op::Distinct(_) => Read::Tiles,
+            Op::TileAt(_) | Op::Holding(_) | Op::Distinct(_) | Op::ByTile(_) => Read::Tiles,
             Op::Matches { grid } => Read::Grid(grid),
             Op::Body(_) | Op::Leaders | Op::Landings(_) => Read::Bodies,
             _ => return None,
@@ -109,7 +109,7 @@ impl<'p> Builder<'p> {
     /// moves them about the board, and they may be large.
     fn folded(&mut self, expr: &Expr) -> Option<Op> {
         match (expr.op(), expr.ty()) {
-            (Op::Const(_) | Op::ConstList(..), _) => None,
+            (Op::Const(_) | Op::ConstList(..) | Op::Gated { .. }, _) => None,
             (_, Type::Cells | Type::Sets | Type::Range | Type::List) => None,
             (_, ty @ (Type::Dirs | Type::Tiles)) => match &*self.constants.collection(expr)? {
                 Collection::Values(values) => Some(Op::ConstList(ty, values[..].into())),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use crate::diagnostic::Span;
-use crate::grid::KindSet;
+use crate::grid::{Dir, KindSet};
 use crate::model::{Read, Slot, Type, Value};
 
 use super::Op;
@@ -123,6 +123,11 @@ impl Expr {
         if let Op::Single(cell) = self.op() { Some(cell) } else { None }
     }
 
+    /// Of the directions of a flood: the plain list, and the gates.
+    pub fn ungated(&self) -> (&Self, &[(Dir, Self)]) {
+        if let Op::Gated { dirs, gates } = self.op() { (dirs, gates) } else { (self, &[]) }
+    }
+
     /// The sets of which it is the intersection; itself, if it is none.
     pub fn factors(&self) -> Vec<&Self> {
         match self.op() {
@@ -136,6 +141,8 @@ impl Expr {
         match self.op() {
             Op::Local(..) | Op::Single(_) | Op::Body(_) | Op::Flood { .. } => true,
             Op::Line { .. } | Op::Ray { .. } | Op::Between { .. } => true,
+            Op::Kinds(kinds) => kinds.is_empty(),
+            Op::If(choice) => choice.then.is_sparse() && choice.otherwise.is_sparse(),
             Op::Spread { set, .. } => set.is_sparse(),
             Op::Union(left, right) => left.is_sparse() && right.is_sparse(),
             Op::Intersection(left, right) => left.is_sparse() || right.is_sparse(),

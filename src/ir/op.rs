@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::grid::{Axis, Kind, KindSet};
+use crate::grid::{Axis, Dir, Kind, KindSet};
 use crate::model::{Arithmetic, MarkId, Reading, Slot, Type, Value, Verb};
 
 use super::Expr;
@@ -31,7 +31,7 @@ pub enum Op {
     Extent { axis: Axis, set: Expr },
     /// How many cells in a line, from `origin` on, are in the set.
     Run { origin: Expr, dir: Expr, set: Expr },
-    /// The sum, the least or the greatest.
+    /// The sum, the product, the least or the greatest.
     Fold(Arithmetic, Loop),
 
     // Truths
@@ -48,6 +48,8 @@ pub enum Op {
     Distinct(Expr),
     /// The directions come with their opposites.
     OnePiece { set: Expr, dirs: Expr },
+    /// Whether edges are in one piece. They are a plane for each side.
+    JoinedEdges(Box<[Expr]>),
 
     // Cells, directions and tiles
     At { row: Expr, col: Expr },
@@ -76,6 +78,8 @@ pub enum Op {
     Between { from: Expr, to: Expr },
     /// The seeds, and all that steps over cells of `through` get to.
     Flood { seeds: Expr, through: Expr, dirs: Expr },
+    /// The union of the body.
+    Gather(Loop),
     Body(Expr),
     /// The first cell of each body, and every cell in none.
     Leaders,
@@ -91,7 +95,15 @@ pub enum Op {
     Blocks { rows: Expr, cols: Expr },
     /// A set of cells for each value that a mark has.
     ByValue(MarkId),
+    /// One for each tile of these kinds that the board has.
+    ByTile(KindSet),
+    /// The directions come with their opposites.
+    Regions { set: Expr, dirs: Expr },
+    /// The directions of a flood, whose steps to a side may enter only the cells that are listed with that side.
+    /// As a plain list it is undefined, so a back end that knows nothing of gates leaves the flood to the engine.
+    Gated { dirs: Expr, gates: Box<[(Dir, Expr)]> },
     Runs(Expr),
+    Shape(Expr),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -125,7 +137,12 @@ impl Op {
         use Op::*;
         match self {
             Const(_) | Local(..) | Fault(_) | Var(_) | Matches { .. } => smallvec![],
-            Kinds(_) | Leaders | ConstList(..) | ByValue(_) => smallvec![],
+            Kinds(_) | Leaders | ConstList(..) | ByValue(_) | ByTile(_) => smallvec![],
+            Shape(set) => smallvec![set],
+            JoinedEdges(planes) => planes.iter_mut().collect(),
+            Gated { dirs, gates } => {
+                [dirs].into_iter().chain(gates.iter_mut().map(|it| &mut it.1)).collect()
+            }
             Abs(a) | ValueOf(a) | Count(a) | Not(a) | Some(a) | Distinct(a) => smallvec![a],
             TileAt(a) | Single(a) | Complement(a) | Holding(a) | Body(a) | Runs(a) => smallvec![a],
             Coordinate { of: a, .. } | MarkValue { cell: a, .. } => smallvec![a],
@@ -135,7 +152,9 @@ impl Op {
             Union(a, b) | Intersection(a, b) => smallvec![a, b],
             Arithmetic { left, right, .. } => smallvec![left, right],
             Is { value, domain } => smallvec![value, domain],
-            OnePiece { set, dirs } | Spread { set, dirs } => smallvec![set, dirs],
+            OnePiece { set, dirs } | Regions { set, dirs } | Spread { set, dirs } => {
+                smallvec![set, dirs]
+            }
             At { row, col } => smallvec![row, col],
             Shift { cell: origin, dir } | Ray { origin, dir } => smallvec![origin, dir],
             Step { rows, cols } | Blocks { rows, cols } => smallvec![rows, cols],
@@ -145,7 +164,7 @@ impl Op {
             Run { origin, dir, set } => smallvec![origin, dir, set],
             Flood { seeds, through, dirs } => smallvec![seeds, through, dirs],
             If(Choice { test, then, otherwise }) => smallvec![test, then, otherwise],
-            Fold(_, each) | All(each) => smallvec![&mut each.domain, &mut each.body],
+            Fold(_, each) | All(each) | Gather(each) => smallvec![&mut each.domain, &mut each.body],
             Marked { value, .. } => value.iter_mut().collect(),
             Entry { indices, .. } => indices.iter_mut().collect(),
             GuardedList(_, items) => items.iter_mut().flat_map(|(a, b)| [a, b]).collect(),
@@ -162,7 +181,10 @@ impl Op {
             Const(value) => value.ty(),
             Local(_, ty) | Fault(ty) | ConstList(ty, _) | GuardedList(ty, _) => *ty,
             If(Choice { then: like, .. }) | Union(like, _) => like.ty(),
-            Entry { reading: None, .. } | Runs(_) => Type::List,
+            Entry { reading: None, .. } | Runs(_) | Shape(_) => Type::List,
+            JoinedEdges(_) => Type::Truth,
+            Gather(_) => Type::Cells,
+            Gated { .. } => Type::Dirs,
             Var(_) | Arithmetic { .. } | Abs(_) | Coordinate { .. } | ValueOf(_) => Type::Number,
             MarkValue { .. } | Entry { .. } | Count(_) | Extent { .. } => Type::Number,
             Run { .. } | Fold(..) => Type::Number,
@@ -175,7 +197,7 @@ impl Op {
             Marked { .. } | Spread { .. } | Line { .. } | Ray { .. } => Type::Cells,
             Between { .. } | Flood { .. } | Body(_) | Leaders | Landings(_) => Type::Cells,
             Range { .. } => Type::Range,
-            Lines { .. } | Blocks { .. } | ByValue(_) => Type::Sets,
+            Lines { .. } | Blocks { .. } | ByValue(_) | ByTile(_) | Regions { .. } => Type::Sets,
         }
     }
 }

@@ -125,7 +125,9 @@ impl Builder<'_> {
                 self.preimage(slot, set, sources)
             }
             // One flood backward from the target stands for one from each cell.
-            Op::Flood { seeds, through, dirs } if !through.uses(slot) && !dirs.uses(slot) => {
+            Op::Flood { seeds, through, dirs }
+                if !through.uses(slot) && !dirs.uses(slot) && dirs.ungated().1.is_empty() =>
+            {
                 let back = self.each_dir(dirs, Self::opposite);
                 let entered = self.intersection(target.clone(), through.clone());
                 let leading = self.flood_and_rim(entered, through.clone(), back);

@@ -49,6 +49,8 @@ pub struct Parameter {
     pub ty: Type,
     /// May use the parameters before it.
     pub domain: Domain,
+    /// Whether it is a side of the cell before it. The two were written as one parameter, an edge.
+    pub is_side: bool,
 }
 
 impl Action {

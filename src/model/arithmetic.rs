@@ -43,7 +43,11 @@ impl Arithmetic {
 
     /// What a fold gives over nothing. Of the least and the greatest there is none.
     pub fn identity(self) -> Option<i64> {
-        (self == Self::Add).then_some(0)
+        match self {
+            Self::Add => Some(0),
+            Self::Multiply => Some(1),
+            _ => None,
+        }
     }
 
     /// Takes one more number into a fold.

@@ -5,7 +5,7 @@ use std::path::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Code, Diagnostic, Findings, Fix, Result, Source, Span, closest, quoted};
-use crate::syntax::ast::{Ast, Declaration, Expr, Item, Text};
+use crate::syntax::ast::{Ast, Declaration, Item, Text};
 use crate::syntax::{starts_declaration, words};
 
 use super::loader::{BuiltIn, Files, find_base};
@@ -133,6 +133,9 @@ impl Merged {
         let (replacements, additions): (Vec<_>, Vec<_>) =
             rest.into_iter().partition(|line| line.replace);
         let edited = self.removed.len();
+        for line in &additions {
+            self.remove(line, |other| restyles(line, other));
+        }
         findings.extend(drops.iter().filter_map(|line| self.drop_inherited(line)));
         findings.extend(replacements.into_iter().filter_map(|line| self.replace(line)));
         self.declarations.retain(|line| !is_stale_spare(line, &self.removed[edited..]));
@@ -155,12 +158,7 @@ impl Merged {
         if !self.declarations.iter().any(targeted) {
             return self.nothing_to_edit("drop", &keyword.value, line);
         }
-        let has_look = matches!(keyword.value.as_str(), "tile" | "mark");
-        self.remove(line, |other| {
-            let is_its = |subject: &Expr| subject.head().text() == text(&line.name);
-            has_look && matches!(&other.item, Item::Look(subject, _) if is_its(subject))
-                || targeted(other)
-        });
+        self.remove(line, targeted);
         None
     }
 
@@ -266,6 +264,18 @@ fn is_target(line: &Declaration, keyword: &str, name: Option<&Span>) -> bool {
     line.keyword.value == keyword && name.is_none_or(|name| name.text() == text(&line.name))
 }
 
+/// Whether a line takes the place of an inherited one without `replace`, as a `look` and `clues` do.
+fn restyles(line: &Declaration, inherited: &Declaration) -> bool {
+    match (&line.item, &inherited.item) {
+        // The names of a value's indices do not matter.
+        (Item::Look(new), Item::Look(old)) if new.place.is_some() && old.place.is_some() => {
+            new.subject.head().text() == old.subject.head().text()
+        }
+        (Item::Look(_), Item::Look(_)) => text(&line.name) == text(&inherited.name),
+        (new, old) => matches!([new, old], [Item::Clues { .. }, Item::Clues { .. }]),
+    }
+}
+
 /// Whether a line is an inherited spare glyph whose tile or mark is among the `removed`.
 fn is_stale_spare(line: &Declaration, removed: &[(Declaration, Span)]) -> bool {
     let Item::Glyph { tile, marks, spare: true, .. } = &line.item else { return false };
@@ -281,7 +291,8 @@ fn identity(line: &Declaration) -> Option<(String, String)> {
     let namespace = match line.keyword.value.as_str() {
         "goal" | "never" | "lose" | "minimize" | "maximize" | "example" | "extends" => return None,
         _ if matches!(line.item, Item::Glyph { spare: true, .. }) => return None,
-        "const" | "tile" | "mark" | "var" | "let" | "layout" => "value",
+        _ if matches!(&line.item, Item::Look(look) if look.place.is_some()) => return None,
+        "const" | "tile" | "mark" | "edge" | "var" | "let" | "layout" => "value",
         "piece" => "action",
         other => other,
     };

@@ -87,6 +87,7 @@ pub struct Datum {
 pub struct GridStyle {
     pub spaced: bool,
     pub inline: bool,
+    pub drawn: bool,
 }
 
 /// When the cases end.

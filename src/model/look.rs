@@ -1,8 +1,45 @@
-/// How a tile or a mark is drawn. What is left out gets a default from whoever draws it.
+use crate::grid::Dir;
+
+use super::{Cells, Condition, Expr, Slot};
+
+/// A `look` that says where a value of the input is drawn.
+#[derive(Clone, Debug)]
+pub struct Label {
+    /// Its place in `Model::inputs`.
+    pub input: usize,
+    /// They are bound to the indices of each value in turn.
+    pub indices: Vec<Slot>,
+    pub place: Place,
+    pub condition: Option<Expr<Condition>>,
+    pub colour: Option<Colour>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Place {
+    /// Outside the board on this side, at the row or the column that its index gives.
+    Outside(Dir),
+    /// In the first of these cells.
+    Inside(Expr<Cells>),
+}
+
+/// A `look` that draws a line round some areas.
+#[derive(Clone, Debug)]
+pub struct Outline {
+    /// For each side, the cells that have the line there.
+    pub planes: Vec<Expr<Cells>>,
+    pub is_dashed: bool,
+    pub colour: Option<Colour>,
+    /// The mark whose values it shows, so that they need not be written.
+    pub mark: Option<usize>,
+}
+
+/// How a tile, a mark or an edge is drawn. What is left out gets a default from whoever draws it.
 #[derive(Clone, Debug, Default)]
 pub struct Look {
     pub symbol: Option<String>,
     pub colour: Option<Colour>,
+    /// The step from the middle of its cell toward the side or the corner where it is written small.
+    pub corner: Option<Dir>,
 }
 
 /// The look of a tile or a mark, and of single members of its family, by value.
@@ -17,9 +54,17 @@ impl Looks {
     pub fn of(&self, value: i64) -> Look {
         let own =
             self.members.iter().rfind(|member| member.0 == value).map_or(&self.common, |it| &it.1);
-        Look {
-            symbol: own.symbol.clone().or(self.common.symbol.clone()),
-            colour: own.colour.or(self.common.colour),
+        own.clone().or(&self.common)
+    }
+}
+
+impl Look {
+    /// Itself, with what it leaves out taken from another.
+    pub fn or(self, other: &Self) -> Self {
+        Self {
+            symbol: self.symbol.or(other.symbol.clone()),
+            colour: self.colour.or(other.colour),
+            corner: self.corner.or(other.corner),
         }
     }
 }

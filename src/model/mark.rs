@@ -2,11 +2,11 @@ use std::ops::RangeInclusive;
 
 use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 
-use crate::grid::Cell;
+use crate::grid::{Cell, Dir};
 
 use super::{Expr, Glyph, Looks, Range, Read};
 
-/// One `mark` declaration.
+/// One `mark` declaration, or one side of an `edge`.
 #[derive(Clone, Debug)]
 pub struct Mark {
     pub name: Span,
@@ -16,9 +16,22 @@ pub struct Mark {
     pub glyphs: Vec<Glyph>,
     /// Whether some move gains or loses it.
     pub changes: bool,
-    /// Whether `input` reads it by itself, and so not in the board's grid.
-    pub has_own_grid: bool,
+    pub home: Home,
     pub looks: Looks,
+}
+
+/// Where a mark is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Home {
+    /// In the board's grid, by a glyph or as its number.
+    Board,
+    /// In a hole of a glyph.
+    Hole,
+    OwnGrid,
+    /// As the walls of a drawn board.
+    Rooms,
+    /// On this side of its cell, as a part of the edge mark in this place of `Model::edges`.
+    Side(usize, Dir),
 }
 
 /// A mark, as an expression names it.
@@ -42,6 +55,20 @@ impl MarkId {
 }
 
 impl Mark {
+    pub fn has_own_grid(&self) -> bool {
+        self.home == Home::OwnGrid
+    }
+
+    /// The side of its cell on which it lies, if it is a part of an edge mark.
+    pub fn side(&self) -> Option<Dir> {
+        if let Home::Side(_, side) = self.home { Some(side) } else { None }
+    }
+
+    /// Whether the text of a cell of the board can show it.
+    pub fn is_in_cell(&self) -> bool {
+        matches!(self.home, Home::Board | Home::Hole)
+    }
+
     /// The range of a family of numbers.
     pub fn numbers(&self) -> Option<&Expr<Range>> {
         self.range.as_ref().filter(|_| self.glyphs.is_empty())

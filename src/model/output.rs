@@ -96,6 +96,8 @@ pub enum View {
     Tiles,
     /// The tiles, and what marks their glyphs can show.
     Whole,
+    /// Those, and the edges between them.
+    Drawn,
 }
 
 #[derive(Clone, Debug)]

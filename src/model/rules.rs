@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Diagnostic, Error, Findings, Source, Span};
-use crate::grid::{Kind, KindSet, Tile};
+use crate::grid::{Dir, Geometry, Kind, KindSet, Lattice, Tile};
 use crate::syntax::{
     ast::{Declaration, Text},
     parse, parse_condition,
@@ -18,13 +18,19 @@ pub struct Model {
     pub title: Option<String>,
     /// Left out, a board has the size of its grid as typed.
     pub size: Option<Size>,
+    pub lattice: Lattice,
     pub kinds: Vec<TileKind>,
     pub blank: Option<Tile>,
     pub marks: Vec<Mark>,
+    pub edges: Vec<EdgeMark>,
     /// Every glyph except those of numeric families, whose ranges depend on the input.
     pub glyphs: Vec<Glyph>,
     /// Never written, and read only in an input that needs them.
     pub spare_glyphs: Vec<Glyph>,
+    pub glyph_patterns: Vec<GlyphPattern>,
+    pub labels: Vec<Label>,
+    pub outlines: Vec<Outline>,
+    pub clues: Option<Clues>,
     pub vars: Vec<Var>,
     /// Expressions hold the values themselves. These are for telling people.
     pub constants: FxHashMap<String, i64>,
@@ -191,12 +197,14 @@ impl Model {
             range.constant().is_some_and(|it| *it.start() >= 0 && *it.end() <= 9)
         };
         let is_long = |kind: &TileKind| matches!(&kind.members, Members::Numbers(range) if !are_digits(range));
-        self.kinds.iter().any(is_long) || self.numbered_marks().any(|(_, range)| !are_digits(range))
+        !self.glyph_patterns.is_empty()
+            || self.kinds.iter().any(is_long)
+            || self.numbered_marks().any(|(_, range)| !are_digits(range))
     }
 
     /// The families of marks whose numbers stand in the board's grid, each with its range.
     pub fn numbered_marks(&self) -> impl Iterator<Item = (usize, &Expr<Range>)> {
-        let is_in_board = |mark: &Mark| !mark.has_own_grid && self.blank.is_some();
+        let is_in_board = |mark: &Mark| mark.home == Home::Board && self.blank.is_some();
         let marks = self.marks.iter().enumerate().filter(move |(_, mark)| is_in_board(mark));
         marks.filter_map(|(index, mark)| Some((index, mark.numbers()?)))
     }
@@ -247,8 +255,23 @@ impl Model {
             .is_some()
     }
 
+    /// Whether the input or the answer has a drawn grid.
+    pub fn is_drawn(&self) -> bool {
+        self.output.view() == View::Drawn
+            || Step::find(
+                &self.input,
+                |step| matches!(step, Step::Grid { style, .. } if style.drawn),
+            )
+            .is_some()
+    }
+
     pub fn wrapping(&self) -> bool {
         self.size.as_ref().is_some_and(|size| size.wrapping)
+    }
+
+    /// That of a board of this size.
+    pub fn geometry(&self, rows: i32, cols: i32) -> Geometry {
+        Geometry { rows, cols, wrapping: self.wrapping(), lattice: self.lattice }
     }
 
     /// How a tile is written, together with exactly these marks if some glyph says so.
@@ -256,14 +279,17 @@ impl Model {
     pub fn glyph(&self, tile: Tile, marks: &[Marking]) -> String {
         let find = |marks: &[Marking]| {
             let glyph = self.glyphs.iter().find(|glyph| glyph.tile == tile && glyph.marks == marks);
-            glyph.map(|glyph| glyph.text.clone())
+            let patterns = self.glyph_patterns.iter().filter(|_| !marks.is_empty());
+            let spelt = || patterns.clone().find_map(|it| it.spell(tile, marks, &self.marks));
+            glyph.map(|glyph| glyph.text.clone()).or_else(spelt)
         };
         let family = |marking: &Marking| {
             let mark = &self.marks[marking.mark];
-            mark.glyph(marking.value).filter(|_| self.blank == Some(tile) && !mark.has_own_grid)
+            mark.glyph(marking.value)
+                .filter(|_| self.blank == Some(tile) && mark.home == Home::Board)
         };
         let in_board = || {
-            marks.iter().copied().filter(|it| !self.marks[it.mark].has_own_grid).collect::<Vec<_>>()
+            marks.iter().copied().filter(|it| self.marks[it.mark].is_in_cell()).collect::<Vec<_>>()
         };
         find(marks)
             .or_else(|| find(&in_board()))
@@ -275,6 +301,17 @@ impl Model {
     /// How a cell is written in a `{board}`.
     pub fn shown(&self, tile: Tile, marks: &[Marking], view: View) -> String {
         self.glyph(tile, if view == View::Tiles { &[] } else { marks })
+    }
+
+    /// How one side of a cell with these marks is written in a `{board}`.
+    pub fn shown_side(&self, side: Dir, marks: &[Marking], view: View) -> String {
+        let glyph = |marking: &Marking| match self.marks[marking.mark].home {
+            Home::Side(edge, own) if own == side => {
+                Some(self.edges[edge].glyph(self.lattice, side, marking.value))
+            }
+            _ => None,
+        };
+        marks.iter().filter(|_| view == View::Drawn).find_map(glyph).unwrap_or_default()
     }
 
     /// "n", or "side(3)".
@@ -291,7 +328,7 @@ impl Model {
             Value::Number(number) => number.to_string(),
             Value::Truth(truth) => truth.to_string(),
             Value::Cell(cell) => cell.to_string(),
-            Value::Dir(dir) => dir.to_string(),
+            Value::Dir(dir) => self.lattice.name(dir).into(),
             Value::Tile(tile) => self.tile_name(tile),
         }
     }
@@ -303,6 +340,13 @@ impl Model {
             Members::One(_) => kind.name.text().to_owned(),
             _ => format!("{} {}", kind.name.text(), self.glyph(tile, &[])),
         }
+    }
+
+    /// Whether the rules have an expression like this.
+    pub fn rules_have(&self, wanted: Part) -> bool {
+        let mut is_found = false;
+        self.visit_rules(&mut |part| is_found |= part == wanted);
+        is_found
     }
 
     /// Visits every expression that bears on what is legal, what wins and what is best.

@@ -3,7 +3,7 @@ use std::ops::RangeInclusive;
 use crate::diagnostic::{Code, Diagnostic, Result, Span, quoted};
 use crate::grid::Tile;
 
-use super::{Expr, Looks, Marking, Number, Range};
+use super::{Expr, Looks, Mark, Marking, Number, Range};
 
 /// One `tile` declaration.
 #[derive(Clone, Debug)]
@@ -76,4 +76,32 @@ pub struct Glyph {
     /// Rising.
     pub marks: Vec<Marking>,
     pub span: Span,
+}
+
+/// A glyph with holes for the values of marks, as `{Down}\{Across}`.
+#[derive(Clone, Debug)]
+pub struct GlyphPattern {
+    /// With the marks that it always lays. Its text is as it was written.
+    pub glyph: Glyph,
+    /// The mark of each hole, with the text before it.
+    pub holes: Vec<(String, usize)>,
+    pub ending: String,
+}
+
+impl GlyphPattern {
+    pub const MAX_HOLES: usize = 4;
+
+    /// How it writes a cell, if it shows exactly these marks.
+    pub fn spell(&self, tile: Tile, marks: &[Marking], declared: &[Mark]) -> Option<String> {
+        let has_hole = |marking: &Marking| self.holes.iter().any(|hole| hole.1 == marking.mark);
+        let others = marks.iter().filter(|it| !has_hole(it));
+        (self.glyph.tile == tile && others.eq(&self.glyph.marks)).then_some(())?;
+        let filling =
+            |mark: usize| declared[mark].glyph(marks.iter().find(|it| it.mark == mark)?.value);
+        let holes = self
+            .holes
+            .iter()
+            .map(|(text, mark)| text.clone() + &filling(*mark).unwrap_or_default());
+        Some(holes.collect::<String>() + &self.ending).filter(|text| !text.is_empty())
+    }
 }

@@ -11,6 +11,11 @@ pub enum Type {
     Range,
     Sets,
     List,
+    /// The types of tuples, which lowering writes out in terms of the others.
+    Edge,
+    Edges,
+    Corners,
+    Steps,
     /// Stands in after a mistake, so that nothing more is said about it. No `Model` has it.
     Unknown,
 }
@@ -24,6 +29,8 @@ impl Type {
             Self::Tiles => Some(Self::Tile),
             Self::Range => Some(Self::Number),
             Self::Sets => Some(Self::Cells),
+            Self::Edges => Some(Self::Edge),
+            Self::Corners => Some(Self::Edges),
             _ => None,
         }
     }
@@ -41,6 +48,10 @@ impl Type {
             Self::Range => "a range",
             Self::Sets => "several sets of cells",
             Self::List => "a list",
+            Self::Edge => "an edge",
+            Self::Edges => "a set of edges",
+            Self::Corners => "several sets of edges",
+            Self::Steps => "directions across edges",
             Self::Unknown => "a value",
         }
     }

@@ -41,9 +41,10 @@ pub enum Item {
     Drop(Text),
     Title(Text),
     Board {
-        rows: Expr,
-        cols: Expr,
+        /// The rows and the columns.
+        size: Option<[Expr; 2]>,
         wrapping: bool,
+        hex: bool,
     },
     Const(Expr),
     Tile {
@@ -53,6 +54,12 @@ pub enum Item {
     },
     /// With the glyphs of a family.
     Mark(Option<Glyphs>),
+    Edge {
+        glyphs: Glyphs,
+        style: EdgeStyle,
+        /// Of one that is worked out from the position.
+        value: Option<Expr>,
+    },
     Glyph {
         glyph: Text,
         tile: Name,
@@ -60,8 +67,11 @@ pub enum Item {
         marks: Vec<Expr>,
         spare: bool,
     },
-    /// A name or a member of a family; and a symbol, a colour or both.
-    Look(Expr, Vec<Text>),
+    Look(Look),
+    Clues {
+        names: Expr,
+        symmetric: bool,
+    },
     Var {
         range: Expr,
         start: Expr,
@@ -111,6 +121,33 @@ pub enum Item {
         play: Option<Text>,
         expect: Vec<(Expectation, Span)>,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EdgeStyle {
+    /// It is drawn along the side of a cell.
+    Plain,
+    /// It is drawn from centre to centre.
+    Linking,
+    /// The rim has it, and in a won position it parts two regions.
+    Parting,
+}
+
+#[derive(Debug)]
+pub struct Look {
+    pub subject: Expr,
+    /// A symbol or a kind of outline, and a colour.
+    pub traits: Vec<Text>,
+    pub place: Option<Place>,
+}
+
+/// What follows the `at` of a `look`.
+#[derive(Debug)]
+pub struct Place {
+    /// A set of cells, or a word such as `top`.
+    pub first: Expr,
+    pub second: Option<Name>,
+    pub condition: Option<Expr>,
 }
 
 /// A condition that wins or loses, with its words for players.
@@ -225,7 +262,7 @@ pub enum StatementForm {
     For(Name, Expr, Block),
     Require(Expr),
     Read(Vec<Reading>),
-    Grid { name: Option<Name>, spaced: bool, inline: bool },
+    Grid { name: Option<Name>, spaced: bool, inline: bool, drawn: bool },
     Skip,
     Line(Block),
     Cases(Cases, Block),
@@ -279,6 +316,8 @@ pub enum Spelling {
     Chess,
     /// Of a board: without its marks.
     Tiles,
+    /// Of a board: with its edges.
+    Drawn,
     Table(Vec<(Expr, String)>),
 }
 
@@ -336,6 +375,7 @@ pub enum Quantifier {
     All,
     Any,
     Sum,
+    Product,
     Min,
     Max,
     Count,
@@ -359,6 +399,7 @@ pub enum Infix {
     Remainder,
     Intersection,
     Union,
+    Across,
     Range,
     Compare(Comparison),
     Is,

@@ -36,9 +36,14 @@ impl Parser<'_> {
             Rule::extends => Item::Extends(self.text_in(&pair)),
             Rule::drop => Item::Drop(self.keyword(&child(&pair, Rule::word))),
             Rule::title => Item::Title(self.text_in(&pair)),
-            Rule::board => {
-                let [rows, cols] = self.exprs_in(&pair);
-                Item::Board { rows, cols, wrapping: has(&pair, Rule::WRAPPING) }
+            Rule::board => Item::Board {
+                size: has(&pair, Rule::BY).then(|| self.exprs_in(&pair)),
+                wrapping: has(&pair, Rule::WRAPPING),
+                hex: has(&pair, Rule::HEX),
+            },
+            Rule::edge => self.edge(&pair),
+            Rule::clues => {
+                Item::Clues { names: self.expr_in(&pair), symmetric: has(&pair, Rule::SYMMETRIC) }
             }
             Rule::constant => Item::Const(self.expr_in(&pair)),
             Rule::tile => Item::Tile {
@@ -56,11 +61,7 @@ impl Parser<'_> {
                 let (tile, spare) = (self.span(&child(&pair, Rule::name)), has(&pair, Rule::SPARE));
                 Item::Glyph { glyph: self.text_in(&pair), tile, marks, spare }
             }
-            Rule::look => {
-                let mut parts = pair.into_inner().skip(1);
-                let subject = self.primary(parts.next().expect("the grammar requires this part"));
-                Item::Look(subject, parts.map(|part| self.text(&part)).collect())
-            }
+            Rule::look => Item::Look(self.look(&pair)),
             Rule::var => {
                 let [range, start] = self.exprs_in(&pair);
                 Item::Var { range, start }
@@ -93,6 +94,34 @@ impl Parser<'_> {
             Rule::output => Item::Output(self.lines(pair, Rule::wording, Self::wording)),
             _ => self.example(pair),
         }
+    }
+
+    fn edge(&mut self, pair: &Pair) -> Item {
+        let texts: Vec<_> = children(pair, Rule::string).map(|glyph| self.text(&glyph)).collect();
+        let glyphs = if texts.is_empty() {
+            Glyphs::Numbers(self.expr_in(pair))
+        } else {
+            Glyphs::Listed(texts)
+        };
+        let style = match () {
+            _ if has(pair, Rule::LINKING) => EdgeStyle::Linking,
+            _ if has(pair, Rule::PARTING) => EdgeStyle::Parting,
+            _ => EdgeStyle::Plain,
+        };
+        Item::Edge { glyphs, style, value: self.expr_after(pair, Rule::ASSIGN) }
+    }
+
+    fn look(&mut self, pair: &Pair) -> Look {
+        let mut parts = pair.clone().into_inner().skip(1);
+        let subject = self.primary(parts.next().expect("the grammar requires this part"));
+        let traits =
+            parts.filter(|it| it.as_rule() != Rule::place).map(|it| self.text(&it)).collect();
+        let place = find(pair, Rule::place).map(|place| Place {
+            first: self.expr_in(&place),
+            second: self.names(&place).pop(),
+            condition: self.expr_after(&place, Rule::IF),
+        });
+        Look { subject, traits, place }
     }
 
     fn outcome(&mut self, line: &Pair) -> Outcome {

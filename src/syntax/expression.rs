@@ -29,6 +29,7 @@ static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
         .op(Op::prefix(Rule::NO) | Op::prefix(Rule::SOME) | Op::prefix(Rule::all_on))
         .op(equalities | orders)
         .op(infix(Rule::DOTS))
+        .op(infix(Rule::ACROSS))
         .op(infix(Rule::BAR))
         .op(infix(Rule::AMPERSAND))
         .op(infix(Rule::PLUS) | infix(Rule::MINUS))
@@ -138,6 +139,7 @@ fn quantifier(rule: Rule) -> Quantifier {
     match rule {
         Rule::ALL => Quantifier::All,
         Rule::SUM => Quantifier::Sum,
+        Rule::PRODUCT => Quantifier::Product,
         Rule::MIN => Quantifier::Min,
         Rule::MAX => Quantifier::Max,
         Rule::COUNT => Quantifier::Count,
@@ -154,6 +156,7 @@ fn infix(rule: Rule) -> Infix {
         Rule::PERCENT => Infix::Remainder,
         Rule::AMPERSAND => Infix::Intersection,
         Rule::BAR => Infix::Union,
+        Rule::ACROSS => Infix::Across,
         Rule::DOTS => Infix::Range,
         Rule::EQUAL => Infix::Compare(Comparison::Equal),
         Rule::UNEQUAL => Infix::Compare(Comparison::Unequal),

@@ -24,4 +24,4 @@ pub use lexeme::{Lexeme, Role};
 pub use parser::{parse, parse_condition, parse_with_lexemes};
 pub use place::{Place, Want};
 pub use recovery::starts_declaration;
-pub use token::{is_keyword, is_name, words};
+pub use token::{is_keyword, is_name, tokens, words};

@@ -54,6 +54,7 @@ impl Parser<'_> {
                 name: self.names(&pair).pop(),
                 spaced: has(&pair, Rule::SPACED),
                 inline: has(&pair, Rule::INLINE),
+                drawn: has(&pair, Rule::DRAWN),
             },
             Rule::skip => Form::Skip,
             Rule::cases => Form::Cases(self.cases(&pair), self.block_in(&pair)),

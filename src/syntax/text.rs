@@ -53,7 +53,6 @@ impl Parser<'_> {
         parts
     }
 
-    /// The text after an `=` in a table of spellings.
     /// What follows the `=` of a word of the input.
     pub fn worded(&mut self, pair: &Pair) -> Text {
         let whole = self.span(pair);
@@ -62,6 +61,7 @@ impl Parser<'_> {
         Text { value: decode(&whole.source, span.range(), self.findings).text().into(), span }
     }
 
+    /// The text after an `=` in a table of spellings.
     fn spelt(&mut self, pair: &Pair) -> String {
         let text = pair.as_str()[1..].trim();
         if text
@@ -84,6 +84,7 @@ impl Parser<'_> {
             let spelling = match () {
                 _ if has(&hole, Rule::CHESS) => Spelling::Chess,
                 _ if has(&hole, Rule::TILES) => Spelling::Tiles,
+                _ if has(&hole, Rule::DRAWN) => Spelling::Drawn,
                 _ if table.is_empty() => Spelling::Plain,
                 _ => Spelling::Table(table),
             };

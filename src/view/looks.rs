@@ -104,7 +104,7 @@ impl<'p> Looks<'p> {
             None => model.glyph(tile, &[]),
         };
         let shape = match look {
-            Look { symbol: None, colour: None } if is_blank => Shape::Ground,
+            Look { symbol: None, colour: None, .. } if is_blank => Shape::Ground,
             Look { colour: None, .. } if symbol == " " => Shape::Void,
             _ if kind.rigid => Shape::Body,
             _ if symbol == " " || SHADES.contains(&symbol.as_str()) => Shape::Fill,
@@ -125,7 +125,7 @@ impl<'p> Looks<'p> {
     pub fn mark(&self, Marking { mark, value }: Marking) -> Appearance {
         let model = &self.puzzle.model;
         let (declared, place) = (&model.marks[mark], model.kinds.len() + mark);
-        let Look { symbol, colour } = declared.looks.of(value);
+        let Look { symbol, colour, .. } = declared.looks.of(value);
         let default = || MARK_SYMBOLS.get(mark).map_or((mark + 1).to_string(), |&it| it.into());
         // Letters name things that differ, and numbers mostly measure one thing.
         let member = if declared.glyphs.is_empty() { 0 } else { value };

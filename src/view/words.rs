@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::diagnostic::counted;
 use crate::engine::{Game, Move, Plan, Puzzle};
-use crate::grid::{Axis, Cell, Dir};
+use crate::grid::{Axis, Cell, Dir, Lattice};
 use crate::model::Read;
 use crate::model::{Action, Cells, Form, Model, Node, OneCell, Parameter, Part, Value};
 use crate::sorting::Ordered;
@@ -39,8 +39,11 @@ pub fn opening(game: &Game, chosen: &Move, known: Option<Cell>) -> String {
             return phrase(from, format!("to {}", place(to)));
         }
         (Form::Rewrite, &[Value::Cell(from), Value::Dir(dir), Value::Cell(to)]) => {
-            let is_named = Dir::ORTHOGONAL.contains(&dir);
-            phrase(from, if is_named { dir.to_string() } else { format!("to {}", place(to)) })
+            let is_named = model.lattice.sides().contains(&dir);
+            phrase(
+                from,
+                if is_named { model.lattice.name(dir).into() } else { format!("to {}", place(to)) },
+            )
         }
         (_, args) => {
             let told =
@@ -60,7 +63,15 @@ pub fn spoken(name: &str) -> String {
 }
 
 /// "left", "up-right", "2 down and 1 left".
-pub fn direction(dir: Dir) -> String {
+pub fn direction(lattice: Lattice, dir: Dir) -> String {
+    match dir.reduced() {
+        (_, 0) => {}
+        (unit, steps @ 2..) if lattice == Lattice::Hex => {
+            return format!("{steps} {}", lattice.name(unit));
+        }
+        _ if lattice == Lattice::Hex => return lattice.name(dir).into(),
+        _ => {}
+    }
     let parts = [Dir::new(dir.rows, 0), Dir::new(0, dir.cols)].map(Dir::reduced);
     let parts = parts.iter().filter(|part| part.1 > 0);
     match dir.rows.abs().max(dir.cols.abs()) {
@@ -73,7 +84,7 @@ pub fn direction(dir: Dir) -> String {
 /// "Colour 3", "row 2". A parameter's name is told only if it is a word.
 pub fn argument(model: &Model, action: &Action, parameter: &Parameter, arg: Value) -> String {
     let name = match (arg, axis_of(action, parameter)) {
-        (Value::Dir(dir), _) => return direction(dir),
+        (Value::Dir(dir), _) => return direction(model.lattice, dir),
         (Value::Tile(_) | Value::Cell(_), _) => return model.value_name(arg),
         (_, Some(Axis::Row)) => "row ".into(),
         (_, Some(Axis::Col)) => "column ".into(),

@@ -70,7 +70,7 @@ impl Tracer<'_> {
                 self.lists(set, offset)? && self.holds(self.step(origin, dir)?, all)
             }
             Op::Single(..) | Op::Between { .. } | Op::Body(..) => self.lists(set, offset)?,
-            Op::Flood { .. } => return Err(WHOLE_BOARD),
+            Op::Flood { .. } | Op::Gather(_) => return Err(WHOLE_BOARD),
             _ => mistyped(set),
         };
         Ok(is_in_place && self.holds(offset, all))

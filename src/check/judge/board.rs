@@ -1,5 +1,6 @@
 //! Judges an answer that shows the last position, by reading it.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use itertools::Itertools;
@@ -7,8 +8,8 @@ use itertools::Itertools;
 use crate::diagnostic::{Code, Diagnostic, Result, Source, Span, quoted};
 use crate::engine::{Game, Move, Plan, Position, Puzzle};
 use crate::format::answer::{Field, Pattern, Text};
-use crate::format::{board_text, read_position};
-use crate::grid::Cell;
+use crate::format::{board_text, read_drawing, read_position, sign_of};
+use crate::grid::{Cell, Edge, Site};
 use crate::meter::Meter;
 use crate::model::{Condition, Expr, View};
 use crate::solve::{Ending, Options, Task, ending};
@@ -29,6 +30,8 @@ pub struct ShownBoard<'a> {
     whole: Span,
     /// Where each cell is written.
     cells: Vec<Range<usize>>,
+    /// The glyph of each edge that it draws.
+    edges: BTreeMap<Edge, char>,
 }
 
 impl<'a> ShownBoard<'a> {
@@ -42,6 +45,19 @@ impl<'a> ShownBoard<'a> {
         let boards = pattern.holes().zip(fields).filter_map(|(hole, it)| Some((hole.view()?, it)));
         let ((view, field), text) =
             (boards.max_by_key(|it| it.0)?, Text::of(source.text(), &puzzle.model));
+        let whole = trimmed(source, field.range.clone());
+        if view == View::Drawn {
+            let (drawing, _) =
+                read_drawing(puzzle, text.0, text.skip_space(field.range.start)).ok()?;
+            let start = |part: &str| part.as_ptr().addr() - text.0.as_ptr().addr();
+            let cells = drawing.cells.iter().map(|it| start(it)..start(it) + it.len()).collect();
+            let edges = drawing
+                .edges
+                .iter()
+                .filter_map(|(edge, text)| Some((*edge, sign_of(text)?)))
+                .collect();
+            return Some(Self { puzzle, source, view, whole, cells, edges });
+        }
         let ends = std::iter::successors(Some(field.range.start), |&at| text.cell_end(at, puzzle));
         let ends = ends.take(puzzle.geometry().area() + 1).collect_vec();
         let cells =
@@ -49,8 +65,7 @@ impl<'a> ShownBoard<'a> {
         let has_spaces =
             puzzle.model.glyphs.iter().any(|glyph| glyph.text.contains(char::is_whitespace));
         let is_whole = cells.len() == puzzle.geometry().area() && !has_spaces;
-        let whole = trimmed(source, field.range.clone());
-        is_whole.then_some(Self { puzzle, source, view, whole, cells })
+        is_whole.then_some(Self { puzzle, source, view, whole, cells, edges: BTreeMap::new() })
     }
 
     /// A best plan that ends with it, if one is found without a search through positions. It is an
@@ -80,10 +95,27 @@ impl<'a> ShownBoard<'a> {
 
     fn ending(&self, options: &Options) -> Option<Ending> {
         let text = Text::of(self.source.text(), &self.puzzle.model);
-        let is_written = |index: usize, glyph: &str| {
-            text.folded(&text.0[self.cells[index].clone()]) == text.folded(glyph)
+        let is_written = |Site { index, side }, glyph: &str| match side {
+            None => text.folded(&text.0[self.cells[index].clone()]) == text.folded(glyph.trim()),
+            Some(side) => {
+                self.stored_edge(Edge { cell: self.puzzle.geometry().cell(index), side })
+                    == sign_of(glyph)
+            }
         };
         ending(&Task::new(self.puzzle, options), self.view, is_written)
+    }
+
+    /// The glyph on an edge, unless it is that of one which is only worked out.
+    fn stored_edge(&self, edge: Edge) -> Option<char> {
+        let model = &self.puzzle.model;
+        let is_stored = |&sign: &char| {
+            let mut stored = model.edges.iter().filter(|it| it.first_mark.is_some());
+            stored.any(|it| {
+                sign_of(&it.glyph(model.lattice, edge.side, sign.to_digit(10).unwrap_or(0).into()))
+                    == Some(sign)
+            })
+        };
+        self.edges.get(&edge).copied().filter(is_stored)
     }
 
     /// The position, where its tiles are all that there is to it.

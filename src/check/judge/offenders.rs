@@ -49,6 +49,11 @@ fn blame(scope: &mut Scope, condition: &Expr<Condition>, wanted: bool) -> Result
         (Condition::Some { set }, false) => scope.cells(set)?.iter().take(MOST).collect(),
         (Condition::Distinct { set }, true) => scope.repeats(set)?,
         (Condition::OnePiece { set, dirs }, true) => scope.strays(set, dirs)?.iter().collect(),
+        (Condition::JoinedEdges { planes }, true) => scope
+            .stray_edges(planes)?
+            .iter()
+            .filter_map(|edge| scope.geometry().index(edge.cell))
+            .collect(),
         (Condition::Matches { grid }, true) => {
             let pairs =
                 scope.grid(*grid, &condition.span)?.iter().zip(scope.position.board.tiles());

@@ -6,7 +6,8 @@ use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use crate::engine::Game;
-use crate::grid::Cell;
+use crate::format::board_text;
+use crate::grid::{Cell, Lattice};
 use crate::model::View;
 
 const MAX_ROWS: i32 = 16;
@@ -16,6 +17,19 @@ const MAX_COLS: i32 = 16;
 /// large board it shows the part around the first of them.
 pub fn picture(title: &str, game: &Game, marked: &[Cell]) -> String {
     let puzzle = game.puzzle;
+    // Edges and hexagons do not fit a table, so a small board of those is drawn as an answer would be.
+    let has_edges = !puzzle.model.edges.is_empty();
+    if (has_edges || puzzle.model.lattice == Lattice::Hex)
+        && puzzle.rows() <= MAX_ROWS
+        && puzzle.cols() <= MAX_COLS
+    {
+        let board =
+            board_text(puzzle, &game.position, if has_edges { View::Drawn } else { View::Whole });
+        return format!(
+            "{title}:{}",
+            board.lines().map(|line| format!("\n│ {line}").trim_end().to_owned()).join("")
+        );
+    }
     let centre = marked.first().copied().unwrap_or(Cell::new(1, 1));
     let rows = window(centre.row, MAX_ROWS, puzzle.rows());
     let cols = window(centre.col, MAX_COLS, puzzle.cols());

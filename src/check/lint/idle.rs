@@ -113,7 +113,7 @@ pub fn marks(model: &Model) -> impl Iterator<Item = Diagnostic> {
     laid.extend(model.numbered_marks().map(|(mark, _)| mark));
     let is_unused = |name| model.warnings.iter().any(|warning| warning.span() == Some(name));
     let marks = model.marks.iter().enumerate();
-    let missing = marks.filter(move |(index, it)| !laid.contains(index) && !it.has_own_grid);
+    let missing = marks.filter(move |(index, it)| !laid.contains(index) && !it.has_own_grid());
     missing.map(|(_, mark)| &mark.name).filter(move |name| !is_unused(name)).map(|name| {
         Diagnostic::warning(Code::NeverApplies, format!("no cell ever has {}", quoted(name.text())))
             .label(name, "no glyph shows this mark")

@@ -25,6 +25,8 @@ enum Clue {
     Cell(Coordinates),
     /// The direction that leads from one cell to the other in so many steps.
     Between(Coordinates, Coordinates, i32),
+    /// The cell that names an edge, from the fields of the cells on its two sides.
+    Beside([usize; 2]),
 }
 
 /// The fields of a cell's row and column, each with what the template adds to it.
@@ -69,7 +71,9 @@ impl<'m> Binding<'m> {
 impl Evidence<'_> {
     /// The argument in this place, if the text spells it out.
     pub fn stated(&self, place: usize) -> Option<Value> {
-        self.given(place).filter(|_| !matches!(self.binding.clues[place], Some(Clue::Between(..))))
+        self.given(place).filter(|_| {
+            !matches!(self.binding.clues[place], Some(Clue::Between(..) | Clue::Beside(_)))
+        })
     }
 
     #[inline(always)]
@@ -88,6 +92,13 @@ impl Hints for Evidence<'_> {
         match *self.binding.clues[place].as_ref()? {
             Clue::Whole(field) => self.fields[field].value,
             Clue::Cell(cell) => Some(Value::Cell(self.cell(cell))),
+            Clue::Beside(fields) => {
+                let [first, second] = fields.map(|field| self.fields[field].value?.as_cell());
+                // On a hex board the first may be past the last column, which the text cannot tell.
+                let (first, second) =
+                    first.zip(second).filter(|(first, second)| first.col <= second.col)?;
+                Some(Value::Cell(if first.row.min(first.col) > 0 { first } else { second }))
+            }
             Clue::Between(from, to, steps) => {
                 let way = self.cell(to) - self.cell(from);
                 Some(Value::Dir(if steps == 1 {
@@ -124,7 +135,19 @@ impl Clue {
                 (*axis == wanted && cell.as_local() == Some(slot)).then_some((field, added))
             })
         };
+        let is_end = |expr: &Scalar| {
+            let edge =
+                expr.part().written().filter(|it| it.word == "end").map(|it| &it.operands[0]);
+            edge.is_some_and(|edge| {
+                edge.part().written().is_some_and(|it| it.word == "name")
+                    && edge.parts()[0].as_local() == Some(slot)
+            })
+        };
+        let mut ends = exprs().filter(|it| is_end(it.1)).map(|it| it.0);
         Some(match exprs().find(|(_, expr)| expr.as_local() == Some(slot)) {
+            _ if let Some((first, second)) = ends.next().zip(ends.next()) => {
+                Self::Beside([first, second])
+            }
             Some((field, _)) => Self::Whole(field),
             None => Self::Cell(Coordinates([coordinate(Axis::Row)?, coordinate(Axis::Col)?])),
         })
@@ -134,7 +157,7 @@ impl Clue {
         match self {
             Self::Whole(own) => own == field,
             Self::Cell(Coordinates(parts)) => parts.iter().any(|part| part.0 == field),
-            Self::Between(..) => false,
+            Self::Between(..) | Self::Beside(_) => false,
         }
     }
 }

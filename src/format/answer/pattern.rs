@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use crate::diagnostic::Result;
 use crate::engine::Scope;
-use crate::format::output::{board_text, spell};
+use crate::format::output::{board_text, drawing, read_drawing, spell};
 use crate::model::{Node, Segment, Slot, Spelling, Type, Value, View};
 
 use super::Text;
@@ -113,6 +113,11 @@ impl Field {
     pub(super) fn agrees(&self, hole: &Segment, text: Text, scope: &mut Scope) -> Result<bool> {
         if let Segment::Hole(expr, _) = hole {
             return Ok(self.value == Some(scope.value(expr)?));
+        }
+        if hole.view() == Some(View::Drawn) {
+            let (own, start) = (drawing(scope)?, text.skip_space(self.range.start));
+            return Ok(read_drawing(scope.puzzle, text.0, start)
+                .is_ok_and(|(given, _)| own.is_like(&given)));
         }
         let board = board_text(scope.puzzle, scope.position, hole.view().unwrap_or(View::Whole));
         let texts = [&text.0[self.range.clone()], &board].map(|it| text.folded(it));

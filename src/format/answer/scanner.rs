@@ -5,7 +5,8 @@ use itertools::Itertools;
 use crate::diagnostic::{one_of, quoted};
 use crate::engine::Puzzle;
 
-use crate::model::{Node, Number, Scalar, Segment, Spelling, Value};
+use crate::format::read_drawing;
+use crate::model::{Node, Number, Scalar, Segment, Spelling, Value, View};
 
 use super::text::{MAX_DIGITS, Readings, is_digit};
 use super::{Field, Pattern, Shape, Text};
@@ -128,7 +129,7 @@ impl<'a> Scanner<'a> {
 
     fn readings(&self, hole: &Segment, rest: Pattern, at: usize) -> Readings<Option<Value>> {
         let Segment::Hole(expr, spelling) = hole else {
-            return self.board_ends(at).into_iter().map(|end| (None, end)).collect();
+            return self.board_ends(at, hole.view()).into_iter().map(|end| (None, end)).collect();
         };
         let split = if may_start_with_digit(rest) { self.most_digits(expr) } else { 0 };
         let values = self.text.values(at, expr.ty(), spelling, split, self.puzzle);
@@ -152,7 +153,12 @@ impl<'a> Scanner<'a> {
     }
 
     /// Where a board could end. If a glyph is a space, that may be after any line.
-    fn board_ends(&self, mut at: usize) -> Vec<usize> {
+    fn board_ends(&self, mut at: usize, view: Option<View>) -> Vec<usize> {
+        if view == Some(View::Drawn) {
+            return Vec::from_iter(
+                read_drawing(self.puzzle, self.text.0, self.text.skip_space(at)).map(|it| it.1),
+            );
+        }
         let has_spaces = self.puzzle.model.glyphs.iter().any(|glyph| glyph.text.trim().is_empty());
         let mut ends = Vec::new();
         for _ in 0..self.puzzle.geometry().area() {

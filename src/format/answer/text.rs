@@ -213,8 +213,10 @@ impl<'a> Text<'a> {
             }
             Type::Cell => self.cells(at, split).unwrap_or_default(),
             Type::Dir => {
-                let mut dirs =
-                    self.among(at, Dir::NAMED.map(|(name, dir)| (Value::Dir(dir), name)));
+                let mut dirs = self.among(
+                    at,
+                    puzzle.model.lattice.named().iter().map(|&(name, dir)| (Value::Dir(dir), name)),
+                );
                 dirs.extend(self.step(at));
                 dirs
             }
@@ -277,6 +279,9 @@ impl<'a> Text<'a> {
 
     /// The end of the next cell of a board.
     pub fn cell_end(self, at: usize, puzzle: &Puzzle) -> Option<usize> {
+        if !puzzle.model.glyph_patterns.is_empty() {
+            return Some(self.skip_space(at) + self.word(at).len()).filter(|_| !self.is_done(at));
+        }
         let marks = puzzle
             .model
             .numbered_marks()

@@ -4,13 +4,16 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::grid::{KindSet, Tile};
-use crate::model::{Cells, Glyph, Layer, Members, Model, Part};
+use crate::model::{Cells, Glyph, GlyphPattern, Layer, Members, Model, Part};
 use crate::sorting::Ordered;
 
 /// Asks for the emoji form of the character before it. Some keyboards add it and some do not.
 pub const EMOJI_SELECTOR: char = '\u{fe0f}';
 
 pub struct Glyphs<'m> {
+    pub model: &'m Model,
+    /// Whether these are for a grid of one family of marks.
+    pub is_of_marks: bool,
     pub all: Vec<&'m Glyph>,
     /// The bytes that are a whole glyph, and start no longer one.
     pub bytes: [Option<Entry>; 256],
@@ -44,6 +47,12 @@ pub enum Laid {
         mark: u32,
         value: i64,
     },
+    /// Those of the pattern in this place of `Model::glyph_patterns`, with what is in each hole.
+    Pattern(u16, [i32; GlyphPattern::MAX_HOLES]),
+}
+
+impl Laid {
+    pub const EMPTY_HOLE: i32 = i32::MIN;
 }
 
 pub struct Table {
@@ -73,7 +82,7 @@ impl<'m> Glyphs<'m> {
     }
 
     fn of_board(model: &'m Model, all: Vec<&'m Glyph>) -> Self {
-        let marks = model.marks.iter().enumerate().filter(|(_, mark)| mark.has_own_grid);
+        let marks = model.marks.iter().enumerate().filter(|(_, mark)| mark.has_own_grid());
         let of_marks = marks.map(|(index, mark)| {
             // The blank's glyph stands for a cell without the mark, unless a value is written so.
             let is_gap = |it: &&Glyph| {
@@ -81,10 +90,8 @@ impl<'m> Glyphs<'m> {
                     && it.marks.is_empty()
                     && it.text.parse::<i64>().is_err()
             };
-            (
-                index,
-                Self::of(model, model.glyphs.iter().filter(is_gap).chain(&mark.glyphs).collect()),
-            )
+            let own = model.glyphs.iter().filter(is_gap).chain(&mark.glyphs).collect();
+            (index, Self { is_of_marks: true, ..Self::of(model, own) })
         });
         Self { of_marks: of_marks.collect(), ..Self::of(model, all) }
     }
@@ -97,7 +104,7 @@ impl<'m> Glyphs<'m> {
             .map_or(self, |own| &own.1)
     }
 
-    fn of(model: &Model, all: Vec<&'m Glyph>) -> Self {
+    fn of(model: &'m Model, all: Vec<&'m Glyph>) -> Self {
         let entries = || {
             all.iter().zip(0..).map(|(glyph, place)| {
                 let laid = if glyph.marks.is_empty() { Laid::Nothing } else { Laid::Glyph(place) };
@@ -124,6 +131,8 @@ impl<'m> Glyphs<'m> {
         let scenery = model.all_kinds().without(kinds_in_rules(model));
         let is_ascii = entries().all(|(text, _)| text.is_ascii());
         Self {
+            model,
+            is_of_marks: false,
             all,
             bytes,
             has_marks,
@@ -134,6 +143,10 @@ impl<'m> Glyphs<'m> {
             scenery,
             of_marks: Vec::new(),
         }
+    }
+
+    pub fn patterns(&self) -> &'m [GlyphPattern] {
+        if self.is_of_marks { &[] } else { &self.model.glyph_patterns }
     }
 
     /// Whether the spec declares exactly this glyph.

@@ -16,6 +16,8 @@ const LISTED: usize = 20;
 pub struct Legend<'g> {
     pub glyphs: &'g Glyphs<'g>,
     pub numbers: SmallVec<[(Family, RangeInclusive<i64>); 2]>,
+    /// The values that each mark in a hole may have.
+    pub holes: Vec<(usize, RangeInclusive<i64>)>,
 }
 
 /// The tiles of one kind, or the marks of one declaration.
@@ -32,16 +34,49 @@ impl Family {
 }
 
 impl Legend<'_> {
-    /// Whether some number is more than a digit, so that only spaces can part the cells.
+    /// Whether some number is more than a digit, or stands in a hole, so that only spaces can part the cells.
     pub fn has_long_numbers(&self) -> bool {
-        self.numbers.iter().any(|(_, values)| *values.start() < 0 || *values.end() > 9)
+        !self.holes.is_empty()
+            || self.numbers.iter().any(|(_, values)| *values.start() < 0 || *values.end() > 9)
     }
 
     /// The cell that a whole word stands for.
-    pub(super) fn word(&self, word: &str) -> Option<Entry> {
+    pub fn word(&self, word: &str) -> Option<Entry> {
         let Glyphs { exact, recased, .. } = self.glyphs;
         let word = word.trim_end_matches(EMOJI_SELECTOR);
-        exact.get(word).or_else(|| self.number(word)).or_else(|| recased.get(word))
+        let known = exact.get(word).or_else(|| self.number(word));
+        known.or_else(|| self.patterned(word)).or_else(|| recased.get(word))
+    }
+
+    fn patterned(&self, word: &str) -> Option<Entry> {
+        self.glyphs.patterns().iter().zip(0..).find_map(|(pattern, place)| {
+            let (mut rest, mut values) = (word, [Laid::EMPTY_HOLE; _]);
+            for ((before, mark), value) in pattern.holes.iter().zip(&mut values) {
+                rest = rest.strip_prefix(before)?;
+                (*value, rest) = self.filling(*mark, rest).unwrap_or((*value, rest));
+            }
+            let entry = Entry {
+                tile: pattern.glyph.tile,
+                laid: Laid::Pattern(place, values),
+                is_recased: false,
+            };
+            (rest == pattern.ending).then_some(entry)
+        })
+    }
+
+    /// The value of a mark that some text starts with, and the rest of the text.
+    fn filling<'t>(&self, mark: usize, text: &'t str) -> Option<(i32, &'t str)> {
+        let (letters, values) =
+            (&self.glyphs.model.marks[mark].glyphs, self.holes.iter().find(|it| it.0 == mark)?);
+        if !letters.is_empty() {
+            return letters
+                .iter()
+                .find_map(|it| Some((it.marks[0].value as i32, text.strip_prefix(&it.text)?)));
+        }
+        let digits = text.strip_prefix('-').filter(|_| *values.1.start() < 0).unwrap_or(text);
+        let rest = digits.trim_start_matches(|it: char| it.is_ascii_digit());
+        let value: i32 = text[..text.len() - rest.len()].parse().ok()?;
+        (values.1.contains(&value.into()) && value != Laid::EMPTY_HOLE).then_some((value, rest))
     }
 
     /// Long numbers may be padded with zeros, to line up in columns.
@@ -74,7 +109,8 @@ impl Legend<'_> {
     /// The first glyph of a run, what it stands for, and the rest of the run.
     pub(super) fn first<'t>(&self, run: &'t str) -> Option<(&'t str, Option<Entry>, &'t str)> {
         let character = &run[..run.chars().next()?.len_utf8()];
-        let known = (self.glyphs.exact.first(run))
+        let known = (self.patterned(run).map(|entry| (run, entry)))
+            .or_else(|| self.glyphs.exact.first(run))
             .or_else(|| Some((character, self.number(character)?)))
             .or_else(|| self.glyphs.recased.first(run));
         let glyph = known.map_or(character, |(glyph, _)| glyph);
@@ -97,7 +133,12 @@ impl Legend<'_> {
                 false => format!("`{}` to `{}`", values.start(), values.end()),
             }
         });
-        let mut all = written.chain(numbers);
+        let patterns = self.glyphs.patterns().iter().map(|it| quoted(&it.glyph.text));
+        let holes = self.holes.iter().map(|(mark, values)| {
+            let name = self.glyphs.model.marks[*mark].name.text();
+            format!("with {name} from {} to {}", values.start(), values.end())
+        });
+        let mut all = written.chain(numbers).chain(patterns).chain(holes);
         let listed = all.by_ref().take(LISTED).join(", ");
         if all.next().is_some() { listed + ", …" } else { listed }
     }

@@ -3,9 +3,10 @@
 //! A grid of known size is read word by word (`sized`), or line by line where a space is a glyph
 //! (`padded`). One of unknown size is `measured` first. `prose` tells rows from titles, and
 //! `notation` tells titles from levels that are written in another way. `frames` and `one_line` tell
-//! cells from what is drawn or noted beside them.
+//! cells from what is drawn or noted beside them. A drawn or a hexagonal grid is a `picture`.
 
 mod cells;
+mod drawing;
 mod frames;
 mod glyphs;
 mod legend;
@@ -15,16 +16,18 @@ mod mistake;
 mod notation;
 mod one_line;
 mod padded;
+mod picture;
 mod prose;
 mod sized;
 
 use crate::diagnostic::Result;
 use crate::grid::Geometry;
-use crate::model::GridStyle;
+use crate::model::{GridStyle, Model};
 
 use super::cursor::Cursor;
 
 pub use cells::Cells;
+pub use drawing::{Drawing, is_framed, sign_of};
 pub use glyphs::{Glyphs, Laid};
 pub use legend::{Family, Legend};
 pub use mistake::too_many_cells;
@@ -37,6 +40,8 @@ pub struct GridReader<'g> {
     pub legend: Legend<'g>,
     pub style: GridStyle,
     pub surroundings: Surroundings<'g>,
+    /// The mark that numbers the rooms of a drawn grid.
+    pub rooms: Option<usize>,
 }
 
 /// What the rest of the input says about how its grids are laid out.
@@ -86,7 +91,15 @@ impl From<Geometry> for Size {
     }
 }
 
-impl GridReader<'_> {
+impl<'g> GridReader<'g> {
+    pub fn new(legend: Legend<'g>, style: GridStyle, surroundings: Surroundings<'g>) -> Self {
+        Self { legend, style, surroundings, rooms: None }
+    }
+
+    fn model(&self) -> &'g Model {
+        self.legend.glyphs.model
+    }
+
     /// The tile whose glyph is a space, if the spaces in a row are cells.
     fn space(&self) -> Option<Entry> {
         self.legend.glyphs.bytes[usize::from(b' ')].filter(|_| !self.style.spaced)

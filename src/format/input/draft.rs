@@ -9,7 +9,8 @@ use crate::engine::{Frame, Indices, Position, Puzzle, Scope};
 use crate::format::grid::{Cells, Family, Glyphs, Laid, Legend, too_many_cells};
 use crate::grid::{Board, Cell, Geometry, Kind, Marks, Tile};
 use crate::model::{
-    Entry, Expr, Layer, Members, Model, Node, Notation, Number, Part, Range, Read, Slot, Value,
+    Entry, Expr, Home, Layer, Members, Model, Node, Notation, Number, Part, Range, Read, Slot,
+    Value,
 };
 
 #[derive(Clone)]
@@ -127,11 +128,7 @@ impl<'m> Draft<'m> {
         } else if rows.saturating_mul(cols) > Geometry::MAX_CELLS as i64 {
             too_many_cells(&format!("a board of {rows} by {cols}"))
         } else {
-            return Ok(Some(Geometry {
-                rows: rows as i32,
-                cols: cols as i32,
-                wrapping: size.wrapping,
-            }));
+            return Ok(Some(self.model.geometry(rows as i32, cols as i32)));
         };
         let error = self.blame(error, &[size.rows.part(), size.cols.part()]);
         Err(error.label(&size.rows.span.to(&size.cols.span), "the board's size"))
@@ -181,13 +178,20 @@ impl<'m> Draft<'m> {
                     glyphs[glyph as usize].marks.iter().for_each(|it| lay(it.mark, it.value))
                 }
                 Laid::Number { mark, value } => lay(mark as usize, value),
+                Laid::Pattern(place, values) => {
+                    let pattern = &self.model.glyph_patterns[usize::from(place)];
+                    pattern.glyph.marks.iter().for_each(|it| lay(it.mark, it.value));
+                    let filled =
+                        pattern.holes.iter().zip(values).filter(|it| it.1 != Laid::EMPTY_HOLE);
+                    filled.for_each(|(hole, value)| lay(hole.1, value.into()));
+                }
                 Laid::Nothing => {}
             }
         }
     }
 
     /// The values of a family, on a board of this size that may not exist yet.
-    fn values(&mut self, family: Family, geometry: Geometry) -> Result<RangeInclusive<i64>> {
+    pub fn values(&mut self, family: Family, geometry: Geometry) -> Result<RangeInclusive<i64>> {
         let mut position = Position::default();
         position.board = Board::new(geometry, 0, Vec::new());
         let mut scope = Scope { puzzle: &self.puzzle, position: &position, frame: &mut self.frame };
@@ -218,22 +222,45 @@ impl<'m> Draft<'m> {
             .collect()
     }
 
+    /// The families that stand in the holes of a grid's glyphs.
+    fn hole_families(
+        &self,
+        layer: Layer,
+    ) -> impl Iterator<Item = (usize, &'m Expr<Range>)> + use<'m> {
+        let marks = self.model.marks.iter().enumerate();
+        let marks =
+            marks.filter(move |it| it.1.home == Home::Hole && !matches!(layer, Layer::Mark(_)));
+        marks.filter_map(|(index, mark)| Some((index, mark.range.as_ref()?)))
+    }
+
     pub fn legend(&mut self, geometry: Geometry, layer: Layer) -> Result<Legend<'m>> {
         let families = self.number_families(layer).into_iter();
         let numbers = families.map(|(family, _)| Ok((family, self.values(family, geometry)?)));
-        Ok(Legend { numbers: numbers.collect::<Result<_>>()?, glyphs: self.glyphs.of_layer(layer) })
+        let (numbers, holes) = (numbers.collect::<Result<_>>()?, self.hole_families(layer));
+        let holes = holes.map(|(mark, _)| Ok((mark, self.values(Family::Marks(mark), geometry)?)));
+        Ok(Legend {
+            numbers,
+            holes: holes.collect::<Result<_>>()?,
+            glyphs: self.glyphs.of_layer(layer),
+        })
     }
 
     /// A legend in which a family takes any number, if its range depends on the case.
     pub fn open_legend(&mut self, layer: Layer) -> Legend<'m> {
-        let numbers = self.number_families(layer).into_iter().map(|(family, range)| {
+        let (numbers, holes) = (self.number_families(layer), self.hole_families(layer));
+        let mut open = |family, range: &Expr<Range>| {
             let is_open = range.reads(&|read| matches!(read, Read::Size | Read::Input(_)));
             let values = self.values(family, Geometry::default()).ok().filter(|_| !is_open);
-            let any =
-                if let Family::Tiles(_) = family { Tile::VALUES } else { i64::MIN..=i64::MAX };
-            (family, values.unwrap_or(any))
-        });
-        Legend { numbers: numbers.collect(), glyphs: self.glyphs.of_layer(layer) }
+            values.unwrap_or(if let Family::Tiles(_) = family {
+                Tile::VALUES
+            } else {
+                i64::MIN..=i64::MAX
+            })
+        };
+        let numbers =
+            numbers.into_iter().map(|(family, range)| (family, open(family, range))).collect();
+        let holes = holes.map(|(mark, range)| (mark, open(Family::Marks(mark), range))).collect();
+        Legend { numbers, holes, glyphs: self.glyphs.of_layer(layer) }
     }
 
     pub fn start_vars(&mut self) -> Result<()> {

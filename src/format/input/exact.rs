@@ -83,6 +83,28 @@ pub fn closing<'a>(mut cursor: Cursor<'a>, closing: &str) -> Result<Cursor<'a>> 
     Ok(cursor)
 }
 
+/// A drawn or a hexagonal grid must be laid out as qimen lays it out.
+pub fn picture<'a>(
+    mut cursor: Cursor<'a>,
+    reader: &GridReader,
+    grid: &GridEnd,
+) -> Result<Cursor<'a>> {
+    let drawing = reader.picture(&mut cursor.clone(), Some(grid.size))?;
+    let wanted = drawing.text(grid.style.drawn, cursor.peek_line().starts_with('+'));
+    for wanted in wanted.lines() {
+        let line = if wanted.is_empty() {
+            cursor.line().unwrap_or(cursor.rest())
+        } else {
+            line(&mut cursor)?
+        };
+        if line != wanted {
+            let error = loose("this line is laid out loosely", &cursor.span(line), "here");
+            return Err(error.help(format!("write exactly `{wanted}`")));
+        }
+    }
+    Ok(cursor)
+}
+
 pub fn grid<'a>(mut cursor: Cursor<'a>, reader: &GridReader, grid: &GridEnd) -> Result<Cursor<'a>> {
     let size = grid.size;
     let (lines, cells) = if grid.style.inline { (1, size.area()) } else { (size.rows, size.cols) };

@@ -2,8 +2,8 @@
 
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::format::cursor::Cursor;
-use crate::format::grid::{Cells, GridEnd, GridReader, Laid, Surroundings};
-use crate::grid::Geometry;
+use crate::format::grid::{Cells, Family, GridEnd, GridReader, Laid, Size, Surroundings};
+use crate::grid::{Geometry, Lattice};
 use crate::model::{GridStyle, Layer, Node};
 
 use super::draft::Draft;
@@ -34,14 +34,16 @@ impl<'m> Reader<'m> {
             is_measured: known.is_none(),
         };
         if self.warnings.strictness == Strictness::Exact && !self.is_in_line {
-            let reader = GridReader {
-                legend: self.draft.legend(geometry, layer)?,
-                style,
-                surroundings: self.surroundings,
-            };
+            let reader = self.draft.reader(Some(geometry), layer, style, self.surroundings)?;
             end.style.inline |=
                 self.is_collection() && reader.is_whole_grid(start.peek_line(), end.size);
-            end.cursor = exact::grid(start, &reader, &end)?;
+            end.cursor = match reader.is_pictorial().then(|| exact::picture(start, &reader, &end)) {
+                Some(Err(error)) => exact::grid(start, &reader, &end)
+                    .ok()
+                    .filter(|_| !style.drawn && known.is_some())
+                    .ok_or(error)?,
+                checked => checked.unwrap_or_else(|| exact::grid(start, &reader, &end))?,
+            };
             self.cursor = exact::after_grid(&end);
         }
         self.last_grid = Some(end);
@@ -58,11 +60,7 @@ impl<'m> Reader<'m> {
     }
 
     pub fn grid_reader(&mut self, style: GridStyle) -> GridReader<'m> {
-        GridReader {
-            legend: self.draft.open_legend(Layer::Board),
-            style,
-            surroundings: self.surroundings,
-        }
+        GridReader::new(self.draft.open_legend(Layer::Board), style, self.surroundings)
     }
 
     /// Adds to an error about the shape of a grid where its size came from.
@@ -127,7 +125,26 @@ impl<'m> Draft<'m> {
         self.set_grid(*layer, *geometry, Cells { tiles, marked, recased: None })
     }
 
-    /// Reads a grid with this case's legend, measuring it unless its size is `known`.
+    /// With this case's legend, or with an open one while the size is unknown.
+    pub fn reader(
+        &mut self,
+        size: Option<Geometry>,
+        layer: Layer,
+        style: GridStyle,
+        surroundings: Surroundings<'m>,
+    ) -> Result<GridReader<'m>> {
+        // The cells of a picture of rooms are written as those of the board.
+        let glyphs = if style.drawn { Layer::Board } else { layer };
+        let legend = match size {
+            Some(geometry) => self.legend(geometry, glyphs)?,
+            None => self.open_legend(glyphs),
+        };
+        let rooms = GridReader::rooms_in(self.model, layer).filter(|_| style.drawn);
+        Ok(GridReader { legend, style, surroundings, rooms })
+    }
+
+    /// Reads a grid, measuring it unless its size is `known`. A drawn one without edges may be typed as plain rows,
+    /// and so may a hexagonal one whose size is known.
     pub fn grid<'a>(
         &mut self,
         cursor: &mut Cursor<'a>,
@@ -136,7 +153,59 @@ impl<'m> Draft<'m> {
         surroundings: Surroundings<'m>,
         known: Option<Geometry>,
     ) -> Result<(Geometry, Cells<'a>)> {
-        let reader = |legend| GridReader { legend, style, surroundings };
+        let (reader, start) = (self.reader(known, layer, style, surroundings)?, *cursor);
+        if !reader.is_pictorial() {
+            return self.rows(cursor, layer, style, surroundings, known);
+        }
+        let error = match reader.picture(cursor, known.map(Size::from)) {
+            Ok(drawing) => {
+                let reader = self.reader(Some(drawing.geometry), layer, style, surroundings)?;
+                let cells = reader.pictured(cursor, &drawing, layer)?;
+                self.expect_rooms(&cells, &reader, drawing.geometry, &cursor.since(&start))?;
+                return Ok((drawing.geometry, cells));
+            }
+            Err(error) => error,
+        };
+        *cursor = start;
+        let is_rhombus =
+            self.model.lattice == Lattice::Square || known.is_some() && !reader.keeps_spaces();
+        let rows = (is_rhombus && reader.rooms.is_none())
+            .then(|| self.rows(cursor, layer, style, surroundings, known));
+        let is_past = |end: &Cursor| {
+            error.span().is_none_or(|it| it.range().start <= end.since(&start).range().end)
+        };
+        rows.and_then(Result::ok).filter(|_| known.is_some() || is_past(cursor)).ok_or(error)
+    }
+
+    fn expect_rooms(
+        &mut self,
+        cells: &Cells,
+        reader: &GridReader,
+        geometry: Geometry,
+        place: &Span,
+    ) -> Result<()> {
+        let Some(rooms) = reader.rooms else { return Ok(()) };
+        let (values, family) =
+            (self.values(Family::Marks(rooms), geometry)?, &self.model.marks[rooms]);
+        let numbers = cells.marked.iter().filter_map(|it| match it.1 {
+            Laid::Number { mark, value } if mark as usize == rooms => Some(value),
+            _ => None,
+        });
+        numbers
+            .into_iter()
+            .find(|it| !values.contains(it))
+            .map_or(Ok(()), |it| Err(family.no_member(it, place, &values)))
+    }
+
+    fn rows<'a>(
+        &mut self,
+        cursor: &mut Cursor<'a>,
+        layer: Layer,
+        style: GridStyle,
+        surroundings: Surroundings<'m>,
+        known: Option<Geometry>,
+    ) -> Result<(Geometry, Cells<'a>)> {
+        let reader = |legend| GridReader::new(legend, style, surroundings);
         if let Some(geometry) = known {
             return Ok((
                 geometry,
@@ -146,7 +215,7 @@ impl<'m> Draft<'m> {
         let open = reader(self.open_legend(layer));
         let extent = open.measure(*cursor)?;
         let (size, end) = (extent.size, extent.end);
-        let geometry = Geometry { rows: size.rows as i32, cols: size.cols as i32, wrapping: false };
+        let geometry = self.model.geometry(size.rows as i32, size.cols as i32);
         *cursor = end;
         let cells = reader(self.legend(geometry, layer)?).measured(extent).map_err(|error| {
             // A damaged row cuts the grid short, and may thereby narrow the range of a family.

@@ -30,6 +30,9 @@ pub fn check_layouts(model: &Arc<Model>) -> Vec<Diagnostic> {
         let source = layout.source();
         let mut cursor = Cursor::new(&source);
         let read = match geometry {
+            _ if reader.is_pictorial() => {
+                return reader.picture(&mut cursor, geometry.map(Into::into)).err();
+            }
             Some(geometry) => reader.sized(&mut cursor, geometry.into()),
             None => reader.measure(cursor).and_then(|extent| reader.measured(extent)),
         };
@@ -117,11 +120,12 @@ impl<'m> Draft<'m> {
     fn layout_reader(&mut self, layout: &Text) -> GridReader<'m> {
         let spaced = self.model.is_spaced() && layout.value.trim().contains(' ');
         let surroundings = Surroundings { blank_lines: BlankLines::All, ..Surroundings::default() };
-        GridReader {
-            legend: self.open_legend(Layer::Board),
-            style: GridStyle { spaced, inline: false },
+        let drawn = !self.model.edges.is_empty() && self.model.is_drawn();
+        GridReader::new(
+            self.open_legend(Layer::Board),
+            GridStyle { spaced, inline: false, drawn },
             surroundings,
-        }
+        )
     }
 
     fn misfit(&self, grid: usize, own: Geometry, board: Geometry) -> Diagnostic {

@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use smallvec::SmallVec;
 
 use crate::engine::{Indices, Position};
-use crate::format::grid::{Family, Legend};
-use crate::grid::{Geometry, Tile};
-use crate::model::{Layer, Marking, Model};
+use crate::format::grid::{Drawing, Family, GridReader, Legend, is_framed};
+use crate::grid::{Edge, Geometry, Tile};
+use crate::model::{Home, Layer, Marking, Model};
 
 /// A sheet for what stands outside the cases, and then one for each case.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -73,7 +73,7 @@ impl Grid {
     /// As much of a position as a grid of this layer shows.
     pub fn of(layer: Layer, model: &Model, position: &Position) -> Self {
         let is_shown = |marking: &Marking| match layer {
-            Layer::Board => !model.marks[marking.mark].has_own_grid,
+            Layer::Board => !model.marks[marking.mark].has_own_grid(),
             Layer::Mark(mark) => marking.mark == mark,
             Layer::Named(_) => false,
         };
@@ -125,19 +125,62 @@ impl Square {
 }
 
 impl<'g> Legend<'g> {
-    /// How a square is written, if it can be. A space serves only if `may_be_space`.
+    /// How a square is written, if it can be. A space serves only if `may_be_space`. Its edges are left out.
     pub fn spell(&self, square: &Square, may_be_space: bool) -> Option<Cow<'g, str>> {
+        let declared = &self.glyphs.model.marks;
+        let is_drawn =
+            |it: &Marking| matches!(declared[it.mark].home, Home::Side(..) | Home::Rooms);
+        if square.marks.iter().any(is_drawn) {
+            let marks = square.marks.iter().copied().filter(|it| !is_drawn(it)).collect();
+            return self.spell(&Square { marks, ..*square }, may_be_space);
+        }
         let glyph = self.glyphs.all.iter().find(|glyph| {
             glyph.tile == square.tile
                 && glyph.marks[..] == square.marks[..]
                 && (may_be_space || glyph.text != " ")
         });
-        glyph.map(|glyph| glyph.text.as_str().into()).or_else(|| {
+        let number = || {
             let (family, value) = square.members().last()?;
             let is_in_range = self.numbers.iter().any(|it| it.0 == family && it.1.contains(&value));
-            (is_in_range && *square == self.ground().with(family, value))
-                .then(|| value.to_string().into())
-        })
+            (is_in_range && *square == self.ground().with(family, value)).then(|| value.to_string())
+        };
+        let patterns = self.glyphs.patterns().iter();
+        let patterned = || {
+            patterns
+                .filter_map(|it| it.spell(square.tile, &square.marks, declared))
+                .find(|it| self.word(it).is_some())
+        };
+        glyph
+            .map(|glyph| glyph.text.as_str().into())
+            .or_else(|| Some(number().or_else(patterned)?.into()))
+    }
+
+    /// A drawn or a hexagonal grid, unless some cell has no glyph.
+    pub fn picture(&self, grid: &Grid, is_drawn: bool) -> Option<String> {
+        let (model, geometry) = (self.glyphs.model, grid.geometry);
+        let rooms = GridReader::rooms_in(model, grid.layer).filter(|_| is_drawn);
+        let cell = |square: &Square| match rooms {
+            Some(mark) => self.spell(&square.without(mark), true),
+            None => self.spell(square, true),
+        };
+        let cells = grid.squares.iter().map(cell).collect::<Option<_>>()?;
+        let edges = geometry.cells().zip(&grid.squares).flat_map(|(cell, square)| {
+            square.marks.iter().filter_map(move |marking| {
+                let Home::Side(edge, side) = model.marks[marking.mark].home else { return None };
+                Some((
+                    Edge { cell, side },
+                    model.edges[edge].glyph(model.lattice, side, marking.value).into(),
+                ))
+            })
+        });
+        let mut drawing = Drawing { geometry, cells, edges: edges.filter(|_| is_drawn).collect() };
+        if let Some(mark) = rooms {
+            drawing.add_walls(
+                |index| grid.squares[index].value(Family::Marks(mark)),
+                |wall| wall.into(),
+            );
+        }
+        Some(drawing.text(is_drawn, rooms.is_some() || is_drawn && is_framed(model)))
     }
 
     /// What a number of a family of marks is laid on.

@@ -185,7 +185,8 @@ impl<'a, 'g> Composer<'a, 'g> {
             self.number(Variable::Side(axis), Indices::new(), rows, seen).clamp(1, 5_000)
         };
         let rows = side(Axis::Row, None);
-        Geometry { rows: rows as i32, cols: side(Axis::Col, Some(rows)) as i32, wrapping: false }
+        let cols = side(Axis::Col, Some(rows));
+        self.draft.model.geometry(rows as i32, cols as i32)
     }
 
     fn deal(

@@ -215,7 +215,7 @@ impl<'a> Lookahead<'a, '_> {
             None => [side(Axis::Row, self.rows), side(Axis::Col, None)],
         };
         let [rows, cols] = sides.map(|side| side.clamp(0, i32::MAX.into()) as i32);
-        position.board = Board::new(Geometry { rows, cols, wrapping: false }, 0, Vec::new());
+        position.board = Board::new(Geometry { rows, cols, ..Geometry::default() }, 0, Vec::new());
         Ok(position)
     }
 

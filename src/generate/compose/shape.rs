@@ -34,7 +34,7 @@ impl Shape {
         let room = Geometry {
             rows: (geometry.rows - 2 * margin).max(1),
             cols: (geometry.cols - 2 * margin).max(1),
-            wrapping: false,
+            ..Geometry::default()
         };
         let walls = self.in_room(room, rng);
         geometry

@@ -1,6 +1,7 @@
 //! Lays an input out as `validate` wants it.
 
 use crate::format::{Grid, Legend};
+use crate::grid::Lattice;
 use crate::model::GridStyle;
 
 #[derive(Default)]
@@ -62,6 +63,11 @@ impl Page {
         style: GridStyle,
         is_measured: bool,
     ) -> Option<()> {
+        if style.drawn || grid.geometry.lattice == Lattice::Hex && !style.inline {
+            legend.picture(grid, style.drawn)?.lines().for_each(|line| self.line(line));
+            self.owes_gap = is_measured;
+            return Some(());
+        }
         let is_spaced = style.spaced || legend.has_long_numbers();
         let width = if style.inline { grid.squares.len() } else { grid.geometry.cols as usize };
         let is_on_one_line = style.inline || self.line_start.is_some();

@@ -187,7 +187,7 @@ impl<'p> PartialEvaluator<'p> {
             Type::Cells => Collection::Cells(self.any_cells(expr)?),
             Type::Sets => Collection::Sets(self.sets(expr)?),
             Type::Dirs | Type::Tiles | Type::Range => self.plain_members(expr)?,
-            Type::List | Type::Unknown => return Err(Undefined),
+            _ => return Err(Undefined),
         };
         Ok(Known::Members(members.into()))
     }

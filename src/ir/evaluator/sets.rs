@@ -1,9 +1,10 @@
 //! Fixed sets of cells, and sets of those.
 
+use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use crate::engine::{Collection, Selection};
-use crate::grid::{Cell, Geometry};
+use crate::grid::{Cell, CellSet, Gates, Geometry};
 use crate::ir::{Expr, Op, Scalars, Undefined, mistyped};
 
 use super::PartialEvaluator;
@@ -66,13 +67,30 @@ impl PartialEvaluator<'_> {
             }
             Op::Flood { seeds, through, dirs } => {
                 let seeds = self.cells(seeds)?.into_set(geometry.area());
-                let (through, dirs) =
-                    (self.cells(through)?.into_set(geometry.area()), self.dirs(dirs)?);
-                let open = |word: usize, cells: u64| cells & through.words()[word];
+                let through = self.cells(through)?.into_set(geometry.area());
+                let (dirs, gates) = (self.dirs(dirs.ungated().0)?, self.gates(dirs)?);
+                let open = |dir, word: usize, cells: u64| {
+                    cells & through.words()[word] & gates.word(dir, word)
+                };
                 Selection::Many(seeds.flooded(geometry, &dirs, open, |steps| self.charge(steps))?)
+            }
+            Op::Gather(each) => {
+                let mut cells = CellSet::empty(geometry.area());
+                let _ = self.each(each, |it| {
+                    cells.extend(it.cells(&each.body)?.iter());
+                    Ok(ControlFlow::Continue(()))
+                })?;
+                Selection::Many(cells)
             }
             _ => return Err(Undefined),
         })
+    }
+
+    fn gates(&mut self, dirs: &Expr) -> Result<Gates, Undefined> {
+        let area = self.puzzle.geometry().area();
+        let gates =
+            dirs.ungated().1.iter().map(|(dir, set)| Ok((*dir, self.cells(set)?.into_set(area))));
+        gates.collect::<Result<_, _>>().map(Gates)
     }
 
     fn filter(
@@ -95,6 +113,8 @@ impl PartialEvaluator<'_> {
         Ok(match set.op() {
             Op::Kinds(kinds) => kinds.contains(start.board.tiles()[index].kind()),
             Op::Holding(tile) => self.tile(tile)? == start.board.tiles()[index],
+            Op::If(choice) => self.branch(choice).and_then(|it| self.has(it, index))?,
+            Op::Marked { mark, value: None } => start.marks[mark.index].cells().contains(index),
             Op::Complement(set) => !self.has(set, index)?,
             Op::Union(left, right) => self.has(left, index)? | self.has(right, index)?,
             Op::Intersection(left, right) => self.has(left, index)? & self.has(right, index)?,
@@ -126,6 +146,16 @@ impl PartialEvaluator<'_> {
                     .collect()
             }
             Op::ByValue(mark) => Selection::by_value(&self.puzzle.start.marks[mark.index]),
+            Op::ByTile(kinds) => Selection::by_tile(&self.puzzle.start.board, *kinds),
+            Op::Regions { set, dirs } => {
+                let (set, steps) =
+                    (self.cells(set)?.into_set(geometry.area()), self.dirs(dirs.ungated().0)?);
+                self.gates(dirs)?
+                    .regions(geometry, set, &steps)
+                    .into_iter()
+                    .map(Selection::from_iter)
+                    .collect()
+            }
             Op::Local(..) if let Collection::Sets(sets) = &*self.members(expr)? => sets.clone(),
             _ => return Err(Undefined),
         };

@@ -2,6 +2,8 @@
 
 use std::ops::ControlFlow;
 
+use itertools::Itertools;
+
 use crate::engine::{Puzzle, checked};
 use crate::grid::Tile;
 use crate::ir::scalars::defined;
@@ -68,6 +70,11 @@ impl PartialEvaluator<'_> {
             }
             Op::Entry { .. } => self.entry_number(expr),
             Op::Count(set) => Ok(self.cells(set)?.len() as i64),
+            Op::Extent { axis, set } => {
+                let (geometry, cells) = (self.puzzle.geometry(), self.cells(set)?);
+                let ends = cells.iter().map(|index| geometry.cell(index).along(*axis)).minmax();
+                Ok(ends.into_option().map_or(0, |(low, high)| i64::from(high - low + 1)))
+            }
             Op::Fold(operator, each) => {
                 let mut result = operator.identity();
                 self.each(each, |evaluator| {
@@ -107,7 +114,7 @@ impl PartialEvaluator<'_> {
         })
     }
 
-    fn each(
+    pub(super) fn each(
         &mut self,
         Loop { slot, domain, .. }: &Loop,
         mut turn: impl FnMut(&mut Self) -> Result<ControlFlow<()>, Undefined>,

@@ -44,6 +44,7 @@ impl<'p> Lowering<'p> {
                 Op::Flood { seeds, through, dirs: self.expr(dirs) }
             }
             Cells::Body { cell } => Op::Body(self.expr(cell)),
+            Cells::Gather { slot, domain, body } => Op::Gather(self.each(*slot, domain, body)),
             Cells::Leaders => Op::Leaders,
             Cells::Landings(piece) => Op::Landings(Box::new(Landings {
                 verb: piece.verb,
@@ -87,6 +88,10 @@ impl<'p> Lowering<'p> {
                 Op::Blocks { rows: self.expr(rows), cols: self.expr(cols) }
             }
             Sets::Each(mark) => Op::ByValue(*mark),
+            Sets::Alike(kinds) => Op::ByTile(*kinds),
+            Sets::Regions { set, dirs } => {
+                Op::Regions { set: self.expr(set), dirs: self.expr(dirs) }
+            }
             Sets::Union { left, right } => Op::Union(self.expr(left), self.expr(right)),
         };
         self.ir.make(op)
@@ -113,6 +118,11 @@ impl<'p> Lowering<'p> {
             Dirs::Negate { dirs } => {
                 let dirs = self.expr(dirs);
                 self.ir.each_dir(&dirs, Builder::opposite)
+            }
+            Dirs::Gated { dirs, gates } => {
+                let dirs = self.expr(dirs);
+                let gates = gates.iter().map(|(dir, set)| (*dir, self.expr(set))).collect();
+                self.ir.make(Op::Gated { dirs, gates })
             }
             Dirs::Shift { dirs, by } => self.combined(dirs, by, Op::Sum),
             Dirs::Scale { dirs, operator, by } => {

@@ -56,6 +56,7 @@ impl<'p> Lowering<'p> {
             Part::Tiles(tiles) => self.tiles(tiles),
             Part::Range(range) => self.range(range.form()),
             Part::Sets(sets) => self.sets(sets.form()),
+            Part::Tuple(_) => unreachable!("lowering writes tuples out"),
         };
         self.ir.span = outer;
         expr

@@ -59,7 +59,7 @@ impl<'p> Lowering<'p> {
         Op::Entry { input: *input, indices: self.exprs(indices).into(), reading }
     }
 
-    fn each(&mut self, slot: Slot, domain: &'p Domain, body: &'p impl Node) -> Loop {
+    pub(super) fn each(&mut self, slot: Slot, domain: &'p Domain, body: &'p impl Node) -> Loop {
         Loop { slot, domain: self.bind(slot, domain), body: self.expr(body) }
     }
 
@@ -92,6 +92,7 @@ impl<'p> Lowering<'p> {
             }
             Condition::Matches { grid } => Op::Matches { grid: *grid },
             Condition::Distinct { set } => Op::Distinct(self.expr(set)),
+            Condition::JoinedEdges { planes } => Op::JoinedEdges(self.exprs(planes).into()),
             Condition::OnePiece { set, dirs } => {
                 Op::OnePiece { set: self.expr(set), dirs: self.expr(dirs) }
             }
@@ -192,6 +193,7 @@ impl<'p> Lowering<'p> {
             List::Local(slot) => return self.local(*slot, Type::List),
             List::If(choice) => return self.choice(choice),
             List::Entry(entry) => self.entry(entry, None),
+            List::Shape { set } => Op::Shape(self.expr(set)),
             List::Runs { set } => Op::Runs(self.expr(set)),
         };
         self.ir.make(op)

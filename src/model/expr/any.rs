@@ -50,6 +50,7 @@ pub enum Any {
     Scalar(Scalar),
     Domain(Domain),
     List(Expr<List>),
+    Tuple(Expr<Tuple>),
 }
 
 impl From<Expr<List>> for Any {
@@ -64,6 +65,7 @@ impl Node for Any {
             Self::Scalar(scalar) => scalar.part(),
             Self::Domain(domain) => domain.part(),
             Self::List(list) => list.part(),
+            Self::Tuple(tuple) => Part::Tuple(tuple),
         }
     }
 }

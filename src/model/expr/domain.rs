@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use crate::grid::{Axis, Dir, KindSet};
 use crate::model::{Arithmetic, MarkId, Slot, Verb};
 
-use super::{Choice, Expr, Number, OneCell, OneDir, OneTile};
+use super::{Choice, Domain, Expr, Number, OneCell, OneDir, OneTile};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cells {
@@ -65,6 +65,12 @@ pub enum Cells {
     Body {
         cell: Expr<OneCell>,
     },
+    /// The union of `body` over a domain.
+    Gather {
+        slot: Slot,
+        domain: Domain,
+        body: Expr<Self>,
+    },
     /// The first cell of each body, and every cell in none.
     Leaders,
     Landings(Box<Landings>),
@@ -119,6 +125,11 @@ pub enum Dirs {
         operator: Arithmetic,
         by: Expr<Number>,
     },
+    /// Only a flood has these. A step to a side may enter just the cells that are listed with it.
+    Gated {
+        dirs: Expr<Self>,
+        gates: Vec<(Dir, Expr<Cells>)>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -142,10 +153,25 @@ pub enum Range {
 pub enum Sets {
     Local(Slot),
     If(Choice<Self>),
-    Lines { dirs: Expr<Dirs> },
-    Blocks { rows: Expr<Number>, cols: Expr<Number> },
+    Lines {
+        dirs: Expr<Dirs>,
+    },
+    Blocks {
+        rows: Expr<Number>,
+        cols: Expr<Number>,
+    },
     Each(MarkId),
-    Union { left: Expr<Self>, right: Expr<Self> },
+    /// `each` of a family of tiles.
+    Alike(KindSet),
+    /// The directions come with their opposites.
+    Regions {
+        set: Expr<Cells>,
+        dirs: Expr<Dirs>,
+    },
+    Union {
+        left: Expr<Self>,
+        right: Expr<Self>,
+    },
 }
 
 impl Expr<Cells> {

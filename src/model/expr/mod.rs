@@ -10,6 +10,7 @@ mod folding;
 mod operands;
 mod part;
 mod scalar;
+mod tuple;
 
 use std::sync::Arc;
 
@@ -22,6 +23,7 @@ pub use folding::Folding;
 pub use operands::{Operands, Read};
 pub use part::{Node, Part};
 pub use scalar::{Condition, Entry, List, Number, OneCell, OneDir, OneTile, Reading};
+pub use tuple::{Tuple, Written};
 
 /// A form, and where it is written. Two are equal wherever they are written.
 #[derive(Debug)]
@@ -29,6 +31,7 @@ pub struct Expr<F> {
     form: Arc<F>,
     pub span: Span,
     measure: Measure,
+    written: Option<Arc<Written>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +41,18 @@ pub struct Measure {
     pub depth: u32,
     /// It stands in after a mistake, so that nothing more is said about it. No `Model` has one.
     pub is_broken: bool,
+}
+
+impl Measure {
+    /// That of a form with these parts.
+    fn of<'e>(parts: impl IntoIterator<Item = Part<'e>>) -> Self {
+        let alone = Self { size: 1, depth: 1, is_broken: false };
+        parts.into_iter().map(Part::measure).fold(alone, |whole, part| Self {
+            size: whole.size.saturating_add(part.size),
+            depth: whole.depth.max(part.depth + 1),
+            is_broken: whole.is_broken || part.is_broken,
+        })
+    }
 }
 
 /// `if test then … else …`
@@ -78,17 +93,13 @@ impl<F: Typed> Expr<F> {
             return Self::broken(span);
         }
         let form = form.folded().and_then(Result::ok).unwrap_or(form);
-        let mut measure = Measure { size: 1, depth: 1, is_broken: false };
-        for part in form.parts().into_iter().map(Part::measure) {
-            measure.size = measure.size.saturating_add(part.size);
-            measure.depth = measure.depth.max(part.depth + 1);
-        }
-        Self { form: Arc::new(form), span: span.clone(), measure }
+        let measure = Measure::of(form.parts());
+        Self { form: Arc::new(form), span: span.clone(), measure, written: None }
     }
 
     pub(super) fn broken(span: &Span) -> Self {
         let measure = Measure { size: 1, depth: 1, is_broken: true };
-        Self { form: Arc::new(F::local(Slot::LENGTH)), span: span.clone(), measure }
+        Self { form: Arc::new(F::local(Slot::LENGTH)), span: span.clone(), measure, written: None }
     }
 
     pub(super) fn choice(choice: Choice<F>, span: &Span) -> Self {
@@ -103,7 +114,8 @@ impl<F: Typed> Expr<F> {
 
 impl<F> Clone for Expr<F> {
     fn clone(&self) -> Self {
-        Self { form: self.form.clone(), span: self.span.clone(), measure: self.measure }
+        let (form, span, written) = (self.form.clone(), self.span.clone(), self.written.clone());
+        Self { form, span, measure: self.measure, written }
     }
 }
 

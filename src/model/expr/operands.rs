@@ -120,6 +120,7 @@ impl Operands for Condition {
             Self::Matches { grid } => form!(Read::Grid(*grid);),
             Self::Distinct { set } => form!(Read::Tiles; set),
             Self::OnePiece { set, dirs } => form!(set, dirs),
+            Self::JoinedEdges { planes } => (None, planes.iter().map(Node::part).collect()),
             Self::SameList { left, right } => form!(left, right),
         }
     }
@@ -183,6 +184,7 @@ impl Operands for Cells {
             Self::Region { cell, dirs } => form!(Read::Tiles; cell, dirs),
             Self::Reach { seeds, through, dirs } => form!(seeds, through, dirs),
             Self::Body { cell } => form!(Read::Bodies; cell),
+            Self::Gather { domain, body, .. } => form!(Read::Shape; domain, body),
             Self::Leaders => form!(Read::Bodies;),
             Self::Landings(it) => {
                 form!(Read::Bodies; it.from, it.dir, it.within, it.through, it.onto)
@@ -204,6 +206,10 @@ impl Operands for Dirs {
             Self::Negate { dirs } => form!(dirs),
             Self::Shift { dirs, by } => form!(dirs, by),
             Self::Scale { dirs, by, .. } => form!(dirs, by),
+            Self::Gated { dirs, gates } => (
+                None,
+                [dirs.part()].into_iter().chain(gates.iter().map(|it| it.1.part())).collect(),
+            ),
         }
     }
 }
@@ -237,6 +243,8 @@ impl Operands for Sets {
             Self::Lines { dirs } => form!(Read::Shape; dirs),
             Self::Blocks { rows, cols } => form!(Read::Shape; rows, cols),
             Self::Each(mark) => form!(mark.read();),
+            Self::Alike(_) => form!(Read::Tiles;),
+            Self::Regions { set, dirs } => form!(set, dirs),
             Self::Union { left, right } => form!(left, right),
         }
     }
@@ -248,7 +256,7 @@ impl Operands for List {
             Self::Local(slot) => form!(Read::Local(*slot);),
             Self::If(choice) => form!(choice.test, choice.then, choice.otherwise),
             Self::Entry(entry) => entry.operands(),
-            Self::Runs { set } => form!(set),
+            Self::Runs { set } | Self::Shape { set } => form!(set),
         }
     }
 }

@@ -13,7 +13,8 @@ macro_rules! types {
         /// An expression of any type.
         #[derive(Clone, Copy, Debug, PartialEq)]
         pub enum Part<'e> {
-            $($ty(&'e Expr<$forms>)),*
+            $($ty(&'e Expr<$forms>),)*
+            Tuple(&'e Expr<Tuple>),
         }
 
         $(impl Typed for $forms {
@@ -38,29 +39,37 @@ macro_rules! types {
 
         impl<'e> Part<'e> {
             pub fn span(self) -> &'e Span {
-                match self { $(Self::$ty(expr) => &expr.span),* }
+                match self { $(Self::$ty(expr) => &expr.span,)* Self::Tuple(it) => &it.span }
+            }
+
+            pub fn written(self) -> Option<&'e Written> {
+                match self { $(Self::$ty(expr) => expr.written(),)* Self::Tuple(it) => it.written() }
             }
 
             pub fn measure(self) -> Measure {
-                match self { $(Self::$ty(expr) => expr.measure),* }
+                match self { $(Self::$ty(expr) => expr.measure,)* Self::Tuple(it) => it.measure }
             }
 
             #[inline]
             pub fn ty(self) -> Type {
-                match self { $(Self::$ty(expr) => if expr.measure.is_broken { Type::Unknown } else { Type::$ty }),* }
+                match self {
+                    $(Self::$ty(expr) => if expr.measure.is_broken { Type::Unknown } else { Type::$ty },)*
+                    Self::Tuple(it) => it.form().ty,
+                }
             }
 
             /// What it reads by itself, and its parts.
             pub fn operands(self) -> (Option<Read>, Parts<'e>) {
                 match self {
                     _ if self.measure().is_broken => (None, Parts::new()),
-                    $(Self::$ty(expr) => expr.form().operands()),*
+                    $(Self::$ty(expr) => expr.form().operands(),)*
+                    Self::Tuple(it) => (None, it.form().parts.iter().map(Node::part).collect()),
                 }
             }
 
             /// The error that this form meets whenever it is evaluated.
             pub fn fault(self) -> Option<Diagnostic> {
-                let fault = match self { $(Self::$ty(expr) => expr.form().folded()?.err()?),* };
+                let fault = match self { $(Self::$ty(expr) => expr.form().folded()?.err()?,)* Self::Tuple(_) => return None };
                 Some(fault.at(self.span()))
             }
 
@@ -69,22 +78,24 @@ macro_rules! types {
                 use Condition::{All, And, Or};
                 match self {
                     Self::Truth(it) if matches!(it.form(), And { .. } | Or { .. } | All { .. }) => true,
+                    Self::Cells(it) if matches!(it.form(), Cells::Gather { .. }) => true,
                     Self::Number(it) if matches!(it.form(), Number::Fold { .. } | Number::Run { .. }) => true,
-                    $(Self::$ty(expr) => matches!(expr.form(), $forms::If(_))),*
+                    $(Self::$ty(expr) => matches!(expr.form(), $forms::If(_)),)*
+                    Self::Tuple(_) => false,
                 }
             }
 
             pub fn to_any(self) -> Any {
-                match self { $(Self::$ty(expr) => expr.clone().into()),* }
+                match self { $(Self::$ty(expr) => expr.clone().into(),)* Self::Tuple(it) => Any::Tuple(it.clone()) }
             }
         }
 
         impl Any {
-            /// Of the type `Unknown`, it is broken.
+            /// Of the type `Unknown`, or that of a tuple, it is broken.
             pub fn local(slot: Slot, ty: Type, span: &Span) -> Self {
                 match ty {
                     $(Type::$ty => Expr::new($forms::Local(slot), span).into(),)*
-                    Type::Unknown => Self::unknown(span),
+                    _ => Self::unknown(span),
                 }
             }
 
@@ -95,12 +106,27 @@ macro_rules! types {
                         let (then, otherwise) = (then.clone(), otherwise.clone());
                         Expr::choice(Choice { test, then, otherwise }, span).into()
                     })*
+                    (Part::Tuple(_), _) if then.ty() == otherwise.ty() => {
+                        let pairs = then.parts().iter().zip(otherwise.parts());
+                        let parts = pairs.map(|(a, b)| Self::choice(test.clone(), a.clone(), b.clone(), span));
+                        Self::tuple(then.ty(), parts.collect(), span).written_as("if", &[&test.clone().into(), &then, &otherwise])
+                    }
                     _ => Self::unknown(span),
                 }
             }
 
             pub fn at(self, span: &Span) -> Self {
-                match self.part() { $(Part::$ty(expr) => expr.clone().at(span).into()),* }
+                match self.part() {
+                    $(Part::$ty(expr) => expr.clone().at(span).into(),)*
+                    Part::Tuple(it) => Self::Tuple(it.clone().at(span)),
+                }
+            }
+
+            pub fn written_as(self, word: &'static str, operands: &[&Self]) -> Self {
+                match self.part() {
+                    $(Part::$ty(expr) => expr.clone().written_as(word, operands).into(),)*
+                    Part::Tuple(it) => Self::Tuple(it.clone().written_as(word, operands)),
+                }
             }
         }
     };
@@ -123,6 +149,7 @@ impl<'e> Part<'e> {
         match (self, self.operands().0) {
             (_, Some(Read::Kinds(kinds) | Read::Members(kinds))) => kinds,
             (Self::Truth(test), _) if let Condition::KindIn { kinds, .. } = test.form() => *kinds,
+            (Self::Sets(sets), _) if let Sets::Alike(kinds) = sets.form() => *kinds,
             (Self::Tile(tile), _) => tile.constant().map(Tile::kind).into_iter().collect(),
             _ => KindSet::default(),
         }

@@ -56,7 +56,7 @@ pub enum Number {
         dir: Expr<OneDir>,
         set: Expr<Cells>,
     },
-    /// The sum, the least or the greatest of `body` over a domain.
+    /// The sum, the product, the least or the greatest of `body` over a domain.
     Fold {
         operator: Arithmetic,
         slot: Slot,
@@ -129,6 +129,10 @@ pub enum Condition {
         set: Expr<Cells>,
         dirs: Expr<Dirs>,
     },
+    /// `connected(edges)`: a plane for each side, with the cells of which that side is in the set.
+    JoinedEdges {
+        planes: Vec<Expr<Cells>>,
+    },
     SameList {
         left: Expr<List>,
         right: Expr<List>,
@@ -169,7 +173,13 @@ pub enum List {
     Local(Slot),
     If(Choice<Self>),
     Entry(Entry),
-    Runs { set: Expr<Cells> },
+    Runs {
+        set: Expr<Cells>,
+    },
+    /// Numbers that are the same for sets of one shape.
+    Shape {
+        set: Expr<Cells>,
+    },
 }
 
 /// No cell is constant, since only a board says where one wraps to.

@@ -2,10 +2,10 @@
 
 use super::*;
 use crate::diagnostic::counted;
-use crate::grid::Axis;
+use crate::grid::{Axis, Dir, Lattice};
 
 /// The built-in functions, each with its parameters.
-const FUNCTIONS: [(&str, &[&str]); 25] = [
+const FUNCTIONS: [(&str, &[&str]); 32] = [
     ("abs", &["number"]),
     ("min", &["a", "b"]),
     ("max", &["a", "b"]),
@@ -20,6 +20,7 @@ const FUNCTIONS: [(&str, &[&str]); 25] = [
     ("between", &["cell", "cell"]),
     ("region", &["cell", "directions"]),
     ("reach", &["seeds", "through", "directions"]),
+    ("connected", &["edges"]),
     ("connected", &["set", "directions"]),
     ("connected", &["start", "end", "through", "directions"]),
     ("body", &["cell"]),
@@ -31,6 +32,12 @@ const FUNCTIONS: [(&str, &[&str]); 25] = [
     ("each", &["Family"]),
     ("distinct", &["set"]),
     ("runs", &["set"]),
+    ("side", &["cell", "direction"]),
+    ("sides", &["set"]),
+    ("border", &["set"]),
+    ("beside", &["edges"]),
+    ("regions", &["set", "directions"]),
+    ("shape", &["set"]),
 ];
 
 pub fn function_names() -> impl Iterator<Item = &'static str> {
@@ -76,12 +83,16 @@ impl<'a> Lowerer<'a> {
                 [value] => self.marked(mark, value.clone(), span).into(),
                 _ => self.wrong_count(name, &["value"], args.len(), span),
             },
+            _ if let Some(edge) = self.edge_family(name.text()) => match &args[..] {
+                [value] => self.marked_edges(edge, Some(value.clone()), span),
+                _ => self.wrong_count(name, &["value"], args.len(), span),
+            },
             _ => self.function(name, args, span),
         }
     }
 
     fn function(&mut self, name: &Span, mut args: Vec<Any>, span: &Span) -> Any {
-        let Some(usage) = signature(name.text()) else {
+        let Some((function, usage)) = FUNCTIONS.into_iter().rfind(|it| it.0 == name.text()) else {
             self.unknown_function(name);
             return Any::unknown(span);
         };
@@ -94,23 +105,43 @@ impl<'a> Lowerer<'a> {
             };
             args = vec![best(args), best(right)];
         }
-        if signatures(name.text()).all(|usage| usage.len() != args.len()) {
-            let nearest = signatures(name.text()).min_by_key(|it| it.len().abs_diff(args.len()));
+        // Only edges are connected without directions.
+        let suits = |usage: &&[&str]| {
+            function != "connected"
+                || usage.len() > 1
+                || args.iter().any(|it| edges::is_edges(it) || it.ty() == Type::Unknown)
+        };
+        if signatures(function).filter(suits).all(|usage| usage.len() != args.len()) {
+            let nearest =
+                signatures(function).filter(suits).min_by_key(|it| it.len().abs_diff(args.len()));
             return self.wrong_count(name, nearest.unwrap_or(usage), args.len(), span);
         }
-        self.apply(name.text(), &args, span)
+        self.apply(function, &args, span)
     }
 
     /// A built-in function of the right number of arguments.
-    fn apply(&mut self, function: &str, args: &[Any], span: &Span) -> Any {
+    fn apply(&mut self, function: &'static str, args: &[Any], span: &Span) -> Any {
         macro_rules! form {
             ($forms:ident::$form:ident { $($field:ident),* $(; $fixed:ident: $value:expr)? }) => {{
                 let mut args = args.iter().cloned();
                 let mut next = || args.next().unwrap_or_else(|| Any::unknown(span));
-                Expr::new($forms::$form { $($fixed: $value,)? $($field: self.coerce(next())),* }, span)
+                Expr::new($forms::$form { $($field: self.coerce(next()),)* $($fixed: $value)? }, span)
             }};
         }
+        let last = args[args.len() - 1].clone();
         match function {
+            "side" | "sides" | "border" | "beside" => self.edge_function(function, args, span),
+            "count" if edges::is_edges(&last) => self.edge_function(function, args, span),
+            "connected" if args.len() == 1 => self.edge_function(function, args, span),
+            "connected" if let [set, _] = args => {
+                let (set, dirs) = (self.coerce(set.clone()), self.both_ways(last));
+                Expr::new(Condition::OnePiece { set, dirs }, span).into()
+            }
+            "ray" | "lines" | "connected" if last.ty() == Type::Steps => {
+                self.function_across(function, args, span)
+            }
+            "regions" => self.regions(args[0].clone(), last, span).into(),
+            "shape" => form!(List::Shape { set }).into(),
             "abs" => form!(Number::Abs { number }).into(),
             "min" => form!(Number::Binary { left, right; operator: Arithmetic::Min }).into(),
             "max" => form!(Number::Binary { left, right; operator: Arithmetic::Max }).into(),
@@ -128,13 +159,13 @@ impl<'a> Lowerer<'a> {
             "column" => form!(Cells::Line { number; axis: Axis::Col }).into(),
             "ray" => form!(Cells::Ray { origin, dir }).into(),
             "between" => form!(Cells::Between { from, to }).into(),
-            "region" => form!(Cells::Region { cell, dirs }).into(),
-            "reach" => form!(Cells::Reach { seeds, through, dirs }).into(),
-            "connected" if let [set, dirs] = args => self.one_piece(set, dirs, span).into(),
+            "region" => form!(Cells::Region { cell; dirs: self.flood_dirs(last) }).into(),
+            "reach" => form!(Cells::Reach { seeds, through; dirs: self.flood_dirs(last) }).into(),
             "connected" => form!(Condition::Connected { start, end, through, dirs }).into(),
             "body" => form!(Cells::Body { cell }).into(),
             "symmetric" => {
-                Expr::new(Dirs::Symmetric { dir: form!(OneDir::Step { rows, cols }) }, span).into()
+                let dir = form!(OneDir::Step { rows, cols });
+                self.images(dir, span).into()
             }
             "lines" => form!(Sets::Lines { dirs }).into(),
             "blocks" => form!(Sets::Blocks { rows, cols }).into(),
@@ -163,22 +194,38 @@ impl<'a> Lowerer<'a> {
         Expr::new(Number::Fold { operator: Arithmetic::Add, slot, domain, body }, span)
     }
 
-    fn one_piece(&mut self, set: &Any, dirs: &Any, span: &Span) -> Expr<Condition> {
-        let (set, left) = (self.coerce(set.clone()), self.coerce::<Dirs>(dirs.clone()));
-        let (place, dirs) = (left.span.clone(), left.clone());
-        let right = Expr::new(Dirs::Negate { dirs }, &place);
-        let dirs = Expr::new(Dirs::Union { left, right }, &place);
-        Expr::new(Condition::OnePiece { set, dirs }, span)
+    /// A step under each turn and reflection of a cell.
+    fn images(&self, dir: Expr<OneDir>, span: &Span) -> Expr<Dirs> {
+        let planes = self.planes(span);
+        if planes.lattice == Lattice::Square {
+            return planes.new(Dirs::Symmetric { dir });
+        }
+        let scaled = |unit, axis| {
+            let by = planes.new(Number::Component { axis, dir: dir.clone() });
+            planes.new(OneDir::Scale { dir: planes.dir(unit), operator: Arithmetic::Multiply, by })
+        };
+        let units = planes.lattice.images(Dir::DOWN).zip(planes.lattice.images(Dir::RIGHT));
+        units.fold(planes.dirs([]), |left, (down, right)| {
+            let dir = planes.new(OneDir::Sum {
+                left: scaled(down, Axis::Row),
+                right: scaled(right, Axis::Col),
+            });
+            planes.new(Dirs::Union { left, right: planes.new(Dirs::Single { dir }) })
+        })
     }
 
     fn each_value(&mut self, family: &Any, span: &Span) -> Expr<Sets> {
         match family.typed::<Cells>().map(Expr::form) {
             Some(&Cells::Mark(mark)) => Expr::new(Sets::Each(mark), span),
+            Some(&Cells::Kinds(kinds)) => Expr::new(Sets::Alike(kinds), span),
             _ if family.ty() == Type::Unknown => Expr::broken(span),
             _ => {
-                let error = Diagnostic::error(Code::WrongType, "`each` takes a family of marks")
-                    .label(family.span(), "not the name of a mark")
-                    .help("for a family of tiles, write `all t in tiles(Family): …`");
+                let error = Diagnostic::error(
+                    Code::WrongType,
+                    "`each` takes a family of marks or of tiles",
+                )
+                .label(family.span(), "not the name of one")
+                .help("for the pieces of any set, write `regions(SET, orthogonal)`");
                 self.fail(error, span)
             }
         }

@@ -9,8 +9,9 @@ impl<'a> Lowerer<'a> {
     }
 
     /// A collection of any type, and the type of its members.
-    pub fn domain(&mut self, expr: &'a ast::Expr) -> (Domain, Type) {
-        let domain = match self.expr(expr) {
+    pub fn domain(&mut self, collection: Any) -> (Domain, Type) {
+        let domain = match collection {
+            steps if steps.ty() == Type::Steps => self.open_dirs(steps).into(),
             Any::Domain(domain) => domain,
             dir if dir.ty() == Type::Dir => self.coerce::<Dirs>(dir).into(),
             number if number.ty() == Type::Number => self.coerce::<Range>(number).into(),
@@ -23,7 +24,8 @@ impl<'a> Lowerer<'a> {
     /// A single value. No collection serves as one.
     pub fn scalar(&mut self, expr: Any) -> Scalar {
         let wanted = match expr.ty() {
-            Type::Sets | Type::List => Type::Number,
+            Type::Sets | Type::List | Type::Edge | Type::Edges | Type::Corners => Type::Number,
+            Type::Steps => Type::Dir,
             ty => ty.member().unwrap_or(ty),
         };
         match self.coerce_to(expr, wanted) {
@@ -62,6 +64,7 @@ impl<'a> Lowerer<'a> {
             (Part::Tile(tile), Type::Cells) => {
                 Expr::new(Cells::Holding { tile: tile.clone() }, span).into()
             }
+            (_, Type::Edges) if expr.ty() == Type::Edge => self.planes(span).single(expr),
             (Part::Cells(set), Type::Tile) => self.named_tile(set)?.into(),
             _ => return None,
         })
@@ -109,7 +112,24 @@ fn advice(found: &Any, wanted: Type) -> String {
             "a list only compares, by `==` or `!=`, with `runs(SET)` or one from `read name: list`"
                 .into()
         }
-        (Type::Sets, _) => format!("go through them: `all set in {text}: …`"),
+        (Type::Edge | Type::Edges, Type::Cell | Type::Cells) => {
+            format!("for the cells on either side, write `beside({text})`")
+        }
+        (Type::Edges, Type::Truth) => format!("write `some {text}` or `no {text}`"),
+        (Type::Edges, Type::Number) => format!("write `count({text})`"),
+        (Type::Edges, Type::Edge) => {
+            format!("pick one: a parameter `e: {text}`, or `all e in {text}: …`")
+        }
+        (Type::Steps, _) => {
+            "`across` binds loosely, so put it in brackets: `Box + (orthogonal across ~Wall)`"
+                .into()
+        }
+        (Type::Cell | Type::Cells, Type::Edges) => {
+            format!("write `sides({text})` or `border({text})`")
+        }
+        (_, Type::Edge) => "write `side(cell, direction)`, or a parameter `e: edges`".into(),
+        (_, Type::Edges) => "write the name of an `edge`, `edges` or `sides(cell)`".into(),
+        (Type::Sets | Type::Corners, _) => format!("go through them: `all set in {text}: …`"),
         (_, Type::Sets) => "write `lines(right)`, `blocks(3, 3)` or `each(Family)`".into(),
         (_, Type::List) => "write `runs(SET)`, or a name from `read name: list`".into(),
         (Type::Number, Type::Truth) => format!("compare it: `{text} > 0`"),

@@ -12,7 +12,7 @@ impl Lowerer<'_> {
         let shared = if keeps_first { types } else { [types[1], types[0]] };
         let unified = shared
             .into_iter()
-            .chain([Type::Cells])
+            .chain([Type::Cells, Type::Edges])
             .find_map(|ty| self.convert(&a, ty).zip(self.convert(&b, ty)));
         unified.unwrap_or_else(|| match types[1] {
             Type::Number => (self.coerce_to(a, Type::Number), b),
@@ -21,6 +21,13 @@ impl Lowerer<'_> {
     }
 
     pub fn is(&mut self, value: Any, collection: Any, span: &Span) -> Expr<Condition> {
+        if value.ty() == Type::Edge {
+            let edges = self.coerce_to(collection, Type::Edges);
+            return self
+                .planes(span)
+                .contains(&edges, &value)
+                .written_as("is edge", &[&value, &edges]);
+        }
         let kinds = collection.typed::<Cells>().and_then(Expr::kinds);
         let (value, domain) = match (value.ty(), kinds) {
             (Type::Tile, Some(kinds)) => {
@@ -83,6 +90,22 @@ impl Lowerer<'_> {
                 let (left, right) = (self.without(a.clone(), b.clone()), self.without(b, a));
                 some(Expr::new(Cells::Union { left, right }, span), span).negated()
             }
+            (a, b) if edges::is_edges(&a) => {
+                let both = self.edges_within(a.clone(), &b, span).and(self.edges_within(
+                    b.clone(),
+                    &a,
+                    span,
+                ));
+                both.at(span).written_as("same edges", &[&a, &b])
+            }
+            (Any::List(a), Any::List(b)) if is_shape(&a) != is_shape(&b) => {
+                let error =
+                    Diagnostic::error(Code::WrongType, "a shape compares only with another shape");
+                self.fail(
+                    error.label(span, "one side is a list").help("write `shape(A) == shape(B)`"),
+                    span,
+                )
+            }
             (Any::List(left), Any::List(right)) => {
                 Expr::new(Condition::SameList { left, right }, span)
             }
@@ -106,4 +129,11 @@ fn membership(cell: &Span, set: &Span) -> Option<Fix> {
         _ => return None,
     };
     Some(Fix::write(&cell.source.span(between), word))
+}
+
+fn is_shape(list: &Expr<List>) -> bool {
+    match list.form() {
+        List::If(choice) => is_shape(&choice.then),
+        form => matches!(form, List::Shape { .. }),
+    }
 }

@@ -39,6 +39,12 @@ impl<'a> Lowerer<'a> {
                 Effect::Rotate { cells: self.written_cells(cells), dir: self.typed(dir) }
             }
             StatementForm::Rotate(cells) => return self.rotation(cells),
+            StatementForm::Gains(edges, mark) | StatementForm::Loses(edges, mark)
+                if let Some(effects) =
+                    self.edge_change(edges, mark, matches!(form, StatementForm::Gains(..))) =>
+            {
+                return effects;
+            }
             StatementForm::Gains(cells, mark) => return Vec::from_iter(self.gains(cells, mark)),
             StatementForm::Loses(cells, mark) => return Vec::from_iter(self.loses(cells, mark)),
             StatementForm::Rewrite(along, patterns) => return self.rewrite_pass(along, patterns),
@@ -55,8 +61,14 @@ impl<'a> Lowerer<'a> {
                 otherwise: self.effects(otherwise),
             },
             StatementForm::For(name, domain, body) => {
-                let (slot, domain, body) = self.each(name, domain, |lowerer| lowerer.effects(body));
-                Effect::For { slot, domain, body }
+                let (mut effects, domain) = self.domain_at_start(domain);
+                let (loops, body) = self.each(name, domain, |lowerer| lowerer.effects(body));
+                effects.extend(
+                    loops.rev().fold(body, |body, (slot, domain)| {
+                        vec![Effect::For { slot, domain, body }]
+                    }),
+                );
+                return effects;
             }
             StatementForm::Require(condition) => Effect::Require(self.typed(condition)),
             StatementForm::Read(_)
@@ -71,14 +83,32 @@ impl<'a> Lowerer<'a> {
         vec![effect]
     }
 
+    /// Lowers the body of a loop. Returns it with the loops that go round it, the outermost first.
     pub fn each<T>(
         &mut self,
         name: &Span,
-        domain: &'a ast::Expr,
+        domain: Any,
         body: impl FnOnce(&mut Self) -> T,
-    ) -> (Slot, Domain, T) {
-        let (domain, member) = self.domain(domain);
-        self.scoped(|lowerer| (lowerer.bind(name.text(), member, name), domain, body(lowerer)))
+    ) -> (std::vec::IntoIter<(Slot, Domain)>, T) {
+        self.scoped(|lowerer| (lowerer.bind_each(name, domain).into_iter(), body(lowerer)))
+    }
+
+    /// Binds a name to each member of a collection in turn.
+    pub fn bind_each(&mut self, name: &Span, collection: Any) -> Vec<(Slot, Domain)> {
+        if matches!(collection.ty(), Type::Edge | Type::Edges | Type::Corners) {
+            return self.bind_edges(name, &collection);
+        }
+        let (domain, member) = self.domain(collection);
+        vec![(self.bind(name.text(), member, name), domain)]
+    }
+
+    /// The domain of a `for`. Edges take two loops, and the inner one must not see what the body has done.
+    pub fn domain_at_start(&mut self, domain: &'a ast::Expr) -> (Vec<Effect>, Any) {
+        let (mut effects, mut domain) = (Vec::new(), self.expr(domain));
+        if domain.ty() == Type::Edges {
+            domain = self.remember_tuple("", &domain, &mut effects);
+        }
+        (effects, domain)
     }
 
     /// `cell.tile` would stand for every cell with that tile, which nobody means to write.
@@ -115,6 +145,12 @@ impl<'a> Lowerer<'a> {
         let (mut value, mut effects) = (self.expr(value), Vec::new());
         if let Any::List(_) = value {
             value = self.coerce_to(value, Type::Number);
+        }
+        if let Any::Tuple(_) = value {
+            let kept = self.remember_tuple(name.text(), &value, &mut effects);
+            self.declared_locals.insert(name.clone());
+            self.bind_tuple(name, kept);
+            return effects;
         }
         // A set that names one tile also serves as that tile, as it was chosen here.
         let tile = value.typed().and_then(|set| self.named_tile(set));

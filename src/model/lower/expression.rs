@@ -73,10 +73,13 @@ impl<'a> Lowerer<'a> {
                 let operand = self.expr(operand);
                 self.negate(operand, span)
             }
-            Prefix::Complement => {
-                let set = self.typed(operand);
-                self.complement(set).at(span).into()
-            }
+            Prefix::Complement => match self.expr(operand) {
+                edges if edges::is_edges(&edges) => self.edge_complement(&edges, span),
+                set => {
+                    let set = self.coerce(set);
+                    self.complement(set).at(span).into()
+                }
+            },
             Prefix::Not => match self.expr(operand) {
                 set if set.ty() == Type::Cells => {
                     let fix =
@@ -89,14 +92,22 @@ impl<'a> Lowerer<'a> {
                 }
                 condition => self.coerce::<Condition>(condition).negated().at(span).into(),
             },
-            Prefix::No => some(self.typed(operand), span).negated().into(),
-            Prefix::Some => some(self.typed(operand), span).into(),
+            Prefix::No | Prefix::Some => {
+                let set = self.expr(operand);
+                let is_some = if edges::is_edges(&set) {
+                    self.some_edge(set, span)
+                } else {
+                    some(self.coerce(set), span)
+                };
+                if prefix == Prefix::No { is_some.negated() } else { is_some }.into()
+            }
         }
     }
 
     pub fn negate(&mut self, operand: Any, span: &Span) -> Any {
         match operand.ty() {
             Type::Dir => Expr::new(OneDir::Negate { dir: self.coerce(operand) }, span).into(),
+            Type::Steps => self.reversed_steps(operand, span),
             Type::Dirs => Expr::new(Dirs::Negate { dirs: self.coerce(operand) }, span).into(),
             _ => Expr::new(Number::Negate { number: self.coerce(operand) }, span).into(),
         }
@@ -118,7 +129,11 @@ impl<'a> Lowerer<'a> {
         outer: &'a ast::Expr,
         span: &Span,
     ) -> Expr<Condition> {
-        let (inner, outer) = (self.typed::<Cells>(inner), self.typed::<Cells>(outer));
+        let (inner, outer) = (self.expr(inner), self.expr(outer));
+        if edges::is_edges(&inner) {
+            return self.edges_within(inner, &outer, span);
+        }
+        let (inner, outer) = (self.coerce::<Cells>(inner), self.coerce::<Cells>(outer));
         if let Some((a, b)) = inner.kinds().zip(outer.kinds())
             && (a & b).is_empty()
         {
@@ -141,14 +156,17 @@ impl<'a> Lowerer<'a> {
         body: &'a ast::Expr,
         span: &Span,
     ) -> Any {
-        let (slot, domain, body) = self.each(name, domain, |lowerer| lowerer.expr(body));
+        let domain = self.expr(domain);
+        let (loops, body) = self.each(name, domain, |lowerer| lowerer.expr(body));
         let (operator, body) = match quantifier {
             Quantifier::All | Quantifier::Any => {
                 let flip = |it: Expr<Condition>| {
                     if quantifier == Quantifier::All { it } else { it.negated() }
                 };
                 let body = flip(self.coerce(body));
-                return flip(Expr::new(Condition::All { slot, domain, body }, span)).into();
+                let all =
+                    |body, (slot, domain)| Expr::new(Condition::All { slot, domain, body }, span);
+                return flip(loops.rev().fold(body, all)).into();
             }
             Quantifier::Count => {
                 let [otherwise, then] = [0, 1].map(|it| Expr::new(Number::Const(it), body.span()));
@@ -164,10 +182,13 @@ impl<'a> Lowerer<'a> {
                 return self.refuse(error.help(help), span);
             }
             Quantifier::Sum => (Arithmetic::Add, self.coerce(body)),
+            Quantifier::Product => (Arithmetic::Multiply, self.coerce(body)),
             Quantifier::Min => (Arithmetic::Min, self.coerce(body)),
             Quantifier::Max => (Arithmetic::Max, self.coerce(body)),
         };
-        Expr::new(Number::Fold { operator, slot, domain, body }, span).into()
+        let fold =
+            |body, (slot, domain)| Expr::new(Number::Fold { operator, slot, domain, body }, span);
+        loops.rev().fold(body, fold).into()
     }
 
     fn field(&mut self, owner: &'a ast::Expr, field: &Span, span: &Span) -> Any {
@@ -188,6 +209,9 @@ impl<'a> Lowerer<'a> {
                 number(Number::ValueOf { tile })
             }
             "width" | "height" => number(Number::Extent { axis, set: self.coerce(owner) }),
+            name if let Some(family) = self.edge_family(name) => {
+                self.edge_value(family, owner, span)
+            }
             name if let Some(mark) = self.mark_family(name) => {
                 number(Number::Marked { mark, cell: self.coerce(owner) })
             }

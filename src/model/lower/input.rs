@@ -1,5 +1,7 @@
 //! Lowers the `input` block.
 
+use itertools::Itertools;
+
 use super::*;
 use crate::syntax::ast::{Statement, StatementForm};
 
@@ -26,11 +28,12 @@ impl<'a> Lowerer<'a> {
                     }
                 }
             }
-            StatementForm::Grid { name: Some(name), .. } => {
+            StatementForm::Grid { name: Some(name), drawn, .. } if !self.is_drawn_keyword(name) => {
                 let known = self.globals.get(name.text()).map(|global| global.0);
                 let is_read = |grid: usize| self.model.grids[grid].layout.is_none();
                 if let Some(Global::Mark(mark)) = known {
-                    self.model.marks[mark.index].has_own_grid = true;
+                    self.model.marks[mark.index].home =
+                        if *drawn && !self.reads_board() { Home::Rooms } else { Home::OwnGrid };
                 } else if !matches!(known, Some(Global::Grid(grid)) if is_read(grid)) {
                     self.declare(name, Global::Grid(self.model.grids.len()));
                     self.model.grids.push(NamedGrid { name: name.clone(), layout: None });
@@ -73,10 +76,12 @@ impl<'a> Lowerer<'a> {
             StatementForm::Read(readings) => {
                 Step::Read(readings.iter().filter_map(|it| self.datum(it)).collect())
             }
-            StatementForm::Grid { name, spaced, inline } => Step::Grid {
-                layer: name.as_ref().map_or(Layer::Board, |name| self.layer(name)),
-                style: GridStyle { spaced: *spaced, inline: *inline },
-            },
+            StatementForm::Grid { name, spaced, inline, drawn } => {
+                let drawn = *drawn || name.as_ref().is_some_and(|name| self.is_drawn_keyword(name));
+                let name = name.as_ref().filter(|name| !self.is_drawn_keyword(name));
+                let style = GridStyle { spaced: *spaced, inline: *inline, drawn };
+                self.grid_step(name, style, &statement.span)
+            }
             StatementForm::Skip => Step::Skip,
             StatementForm::Line(body) => Step::Line(self.line(body)),
             StatementForm::Cases(until, body) => {
@@ -98,12 +103,72 @@ impl<'a> Lowerer<'a> {
                 otherwise: self.steps(otherwise),
             },
             StatementForm::For(name, domain, body) => {
-                let (slot, domain, body) = self.each(name, domain, |lowerer| lowerer.steps(body));
-                Step::For { slot, domain, body }
+                let (effects, domain) = self.domain_at_start(domain);
+                let (loops, body) = self.each(name, domain, |lowerer| lowerer.steps(body));
+                let body = loops
+                    .rev()
+                    .fold(body, |body, (slot, domain)| vec![Step::For { slot, domain, body }]);
+                return effects.into_iter().map(Step::Effect).chain(body).collect();
             }
             _ => return self.building(statement),
         };
         vec![step]
+    }
+
+    /// In `grid drawn` the word names a second grid only if the spec uses it so.
+    fn is_drawn_keyword(&self, name: &Span) -> bool {
+        let names_it = |source: &crate::diagnostic::Source| {
+            let tokens = crate::syntax::tokens(source.text()).map(|token| token.text);
+            tokens.tuple_windows().any(|pair| matches!(pair, ("matches" | "=" | "mark", "drawn")))
+        };
+        name.text() == "drawn" && !self.spec.sources.iter().any(names_it)
+    }
+
+    fn reads_board(&self) -> bool {
+        let mut reads = false;
+        Statement::walk(
+            self.input_block(),
+            &mut |it| reads |= matches!(&it.form, StatementForm::Grid { name, .. } if name.iter().all(|it| self.is_drawn_keyword(it))),
+        );
+        reads
+    }
+
+    /// A picture of rooms is the board too, unless another grid is.
+    fn grid_step(&mut self, name: Option<&Span>, style: GridStyle, span: &Span) -> Step {
+        let mut layer = name.map_or(Layer::Board, |name| self.layer(name));
+        let message = match layer {
+            _ if !style.drawn => None,
+            _ if style.inline => Some("a drawn grid cannot be on one line"),
+            Layer::Mark(mark) if self.model.marks[mark].glyphs.is_empty() => {
+                layer = if self.reads_board() { layer } else { Layer::Board };
+                None
+            }
+            Layer::Board => None,
+            _ => Some("only the board, or a family of numbered rooms, can be drawn"),
+        };
+        if let Some(message) = message {
+            let help = "write `grid drawn`, or `grid Room drawn` with `mark Room 1..rows * cols`";
+            self.report(Diagnostic::error(Code::WrongType, message).label(span, "here").help(help));
+        }
+        if style.drawn {
+            self.expect_drawable(span);
+        }
+        Step::Grid { layer, style }
+    }
+
+    /// A picture has one character for each edge.
+    pub fn expect_drawable(&mut self, span: &Span) {
+        let is_long = |range: &&Expr<Range>| {
+            range.constant().is_none_or(|it| *it.start() < 0 || *it.end() > 9)
+        };
+        if let Some(range) = self.model.edges.iter().flat_map(|edge| &edge.range).find(is_long) {
+            let error =
+                Diagnostic::error(Code::BadGlyph, "a drawn grid has one character for each edge")
+                    .label(&range.span, "these may be longer")
+                    .label(span, "drawn here")
+                    .help("keep the family within `0..9`");
+            self.report(error);
+        }
     }
 
     fn datum(&mut self, reading: &'a ast::Reading) -> Option<Datum> {
@@ -195,6 +260,11 @@ impl<'a> Lowerer<'a> {
                 (self.local(mark.head().text()), self.globals.get(mark.head().text()))
         {
             return self.gains(cells, mark).into_iter().map(Step::Effect).collect();
+        }
+        if let StatementForm::Becomes(edges, mark) = &statement.form
+            && let Some(effects) = self.edge_change(edges, mark, true)
+        {
+            return effects.into_iter().map(Step::Effect).collect();
         }
         self.effect(statement).into_iter().map(Step::Effect).collect()
     }

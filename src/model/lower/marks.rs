@@ -1,26 +1,47 @@
 //! Lowers families of marks, and what names or changes a mark.
 
+use itertools::Itertools;
+
 use super::*;
 use crate::syntax::ast::{ExprForm, Glyphs, Statement, StatementForm};
 
 impl<'a> Lowerer<'a> {
-    /// Every expression must know which marks are part of the position, so that is settled first.
     pub fn declare_mark(&mut self, name: &Span) -> Global<'a> {
+        let is_in_hole = self.items().any(|item| match item {
+            Item::Glyph { glyph, marks, .. } => {
+                marks.iter().any(|it| it.span.text() == name.text() && self.has_hole(glyph, it))
+            }
+            _ => false,
+        });
+        Global::Mark(self.add_mark(name, if is_in_hole { Home::Hole } else { Home::Board }))
+    }
+
+    /// Whether a glyph has a hole for a mark that it lists. Only a family without a value can have one.
+    pub fn has_hole(&self, glyph: &ast::Text, mark: &ast::Expr) -> bool {
+        let name = mark.span.text();
+        glyph.value.contains(&format!("{{{name}}}"))
+            && self
+                .named_items()
+                .any(|it| it.0.text() == name && matches!(it.1, Item::Mark(Some(_))))
+    }
+
+    /// Every expression must know which marks are part of the position, so that is settled first.
+    pub fn add_mark(&mut self, name: &Span, home: Home) -> MarkId {
         let changes = self.items().any(|item| match item {
             Item::Action { body, .. } | Item::Reaction { body, .. } => changes_mark(body, name),
             _ => false,
         });
         let (name, glyphs, looks) = (name.clone(), Vec::new(), Looks::default());
-        let mark = Mark { name, range: None, glyphs, changes, has_own_grid: false, looks };
-        self.model.marks.push(mark);
-        Global::Mark(MarkId { index: self.model.marks.len() - 1, changes })
+        self.model.marks.push(Mark { name, range: None, glyphs, changes, home, looks });
+        MarkId { index: self.model.marks.len() - 1, changes }
     }
 
     pub fn mark_families(&mut self) {
         let marks = self
             .items()
             .filter_map(|item| if let Item::Mark(glyphs) = item { Some(glyphs) } else { None });
-        for (mark, glyphs) in marks.enumerate() {
+        let places = self.model.marks.iter().positions(|mark| mark.side().is_none()).collect_vec();
+        for (mark, glyphs) in places.into_iter().zip(marks) {
             self.model.marks[mark].range = match glyphs {
                 Some(Glyphs::Letters(first, last)) => Some(self.mark_letters(mark, first, last)),
                 Some(Glyphs::Numbers(range)) => Some(self.fixed(range, "a family's range")),
@@ -33,7 +54,7 @@ impl<'a> Lowerer<'a> {
         let (known, tile) = (self.model.glyphs.len(), self.model.blank.unwrap_or_default());
         let range = self.letters(first, last, |value| (tile, vec![Marking { mark, value }]));
         self.model.marks[mark].glyphs = self.model.glyphs[known..].to_vec();
-        if self.model.marks[mark].has_own_grid || self.model.blank.is_none() {
+        if self.model.marks[mark].home != Home::Board || self.model.blank.is_none() {
             self.model.glyphs.truncate(known);
         }
         range
@@ -87,13 +108,14 @@ impl<'a> Lowerer<'a> {
     /// The same, where a whole family will not do.
     pub fn one_member(&mut self, expr: &'a ast::Expr) -> Option<(MarkId, Expr<Number>)> {
         let (mark, value) = self.one_mark(expr)?;
-        if value.is_none() {
-            let message = format!("{} is a family of marks", quoted(expr.span.text()));
-            let error =
-                Diagnostic::error(Code::WrongType, message).label(&expr.span, "which of them?");
-            self.report(error.help(format!("give a value: `{}(1)`", expr.span.text())));
-        }
-        Some((mark, value?))
+        Some((mark, value.unwrap_or_else(|| self.which_member(expr))))
+    }
+
+    pub fn which_member(&mut self, family: &ast::Expr) -> Expr<Number> {
+        let message = format!("{} is a family of marks", quoted(family.span.text()));
+        let error =
+            Diagnostic::error(Code::WrongType, message).label(&family.span, "which of them?");
+        self.fail(error.help(format!("give a value: `{}(1)`", family.span.text())), &family.span)
     }
 
     /// A value that must be known without a board.

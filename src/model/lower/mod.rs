@@ -8,6 +8,7 @@ mod coercion;
 mod comparison;
 mod completeness;
 mod definition;
+mod edges;
 mod effect;
 mod example;
 mod expression;
@@ -19,11 +20,13 @@ mod name;
 mod operator;
 mod output;
 mod pattern;
+mod planes;
 mod query;
 mod ranking;
 mod reaction;
 mod report;
 mod runs;
+mod steps;
 mod tiles;
 mod unknown;
 mod words;
@@ -51,6 +54,7 @@ struct Lowerer<'a> {
     model: Model,
     globals: FxHashMap<&'a str, (Global<'a>, &'a Span)>,
     all_kinds: KindSet,
+    wraps: bool,
     reactions: Vec<Reaction<'a>>,
     /// The lines of `output`, by keyword and action.
     wordings: FxHashMap<(&'a str, Option<&'a str>), &'a ast::Wording>,
@@ -103,6 +107,7 @@ pub fn lower(
         },
         globals: FxHashMap::default(),
         all_kinds: KindSet::default(),
+        wraps: false,
         reactions: Vec::new(),
         wordings: FxHashMap::default(),
         move_names: FxHashSet::default(),
@@ -132,6 +137,8 @@ pub fn lower(
     lowerer.ranking();
     lowerer.output();
     lowerer.query(conditions);
+    lowerer.edge_planes();
+    lowerer.looks();
     lowerer.check_unused_definitions();
     lowerer.check_settings();
     lowerer.check_complete();
@@ -164,8 +171,8 @@ impl<'a> Lowerer<'a> {
         }));
         match (&declaration.item, &declaration.name) {
             (Item::Title(title), _) => self.model.title = Some(title.value.clone()),
-            (Item::Board { rows, cols, wrapping }, _) => {
-                let [rows, cols] = [rows, cols].map(|side| self.side(side));
+            (Item::Board { size: Some(size), wrapping, .. }, _) => {
+                let [rows, cols] = size.each_ref().map(|side| self.side(side));
                 self.model.size = Some(Size { rows, cols, wrapping: *wrapping });
             }
             (Item::Var { range, start }, Some(name)) => {

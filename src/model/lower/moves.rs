@@ -31,7 +31,7 @@ impl<'a> Lowerer<'a> {
                     }
                 }
                 Item::Rewrite { once, terms, along, patterns } => {
-                    let along = self.typed(along);
+                    let along = self.typed_steps(along);
                     for line in patterns {
                         let rule = |lowerer: &mut Self| lowerer.pattern(&along, line);
                         let header = header(Form::Rewrite, terms, *once);
@@ -121,14 +121,18 @@ impl<'a> Lowerer<'a> {
             self.report(error.label(excess, "one too many").help("split it into several actions"));
         }
         for (name, domain) in declared {
-            let (mut domain, mut ty) = self.domain(domain);
-            if ty == Type::Cells {
+            let mut domain = self.expr(domain);
+            if matches!(domain.ty(), Type::Sets | Type::Corners) {
                 let error = Diagnostic::error(Code::WrongType, "a move cannot name a whole set")
                     .label(domain.span(), "each of these is a set of cells")
                     .help("take a cell or a number, such as `r: 1..rows`, and write `row(r)`");
-                (domain, ty) = (self.fail::<Cells>(error, name).into(), Type::Unknown);
+                domain = self.refuse(error, name);
             }
-            parameters.push(parameter(name.text(), self.bind(name.text(), ty, name), domain));
+            for (place, (slot, domain)) in self.bind_each(name, domain).into_iter().enumerate() {
+                let (is_side, name) = (place > 0, name.text());
+                let name = if is_side { &format!("{name}.side") } else { name };
+                parameters.push(Parameter { is_side, ..parameter(name, slot, domain) });
+            }
         }
         let condition = Expr::new(Condition::Const(true), name);
         Rule { parameters, pattern: None, condition, effects: self.effects(body) }
@@ -144,13 +148,24 @@ impl<'a> Lowerer<'a> {
             movers = Expr::new(Cells::Intersection { left: movers, right }, piece);
         }
         let (from_slot, from) = self.bind_typed("from", span);
-        let directions = self.typed::<Dirs>(&line.directions);
+        let steps = self.typed_steps(&line.directions);
         let (dir_slot, dir) = self.bind_typed("dir", span);
         let within = line.within.as_ref().map(|steps| self.typed(steps));
-        let within = within.unwrap_or_else(|| Expr::new(Number::Const(i64::MAX), span));
+        let mut within = within.unwrap_or_else(|| Expr::new(Number::Const(i64::MAX), span));
         let onto = self.set_or_blank(&line.onto, span);
         let is_needed = line.verb != Verb::Leap || line.through.is_some();
         let through = if is_needed { self.set_or_blank(&line.through, span) } else { onto.clone() };
+        let [through, onto] = [through, onto].map(|set| self.entered(set, &steps, &dir));
+        // An edge stops a hop, which would otherwise take the cell behind it for what it hops over.
+        if line.verb == Verb::Hop && !steps.gates.is_empty() {
+            let origin = Expr::new(OneCell::Shift { cell: from.clone(), dir: dir.clone() }, span);
+            let right = Expr::new(
+                Number::Run { origin, dir: dir.clone(), set: self.gate(&steps, &dir) },
+                span,
+            );
+            let least = Number::Binary { operator: Arithmetic::Min, left: within.clone(), right };
+            within = Expr::new(least, span).written_as("", &[&within.into()]);
+        }
         let landings = Landings { verb: line.verb, from: from.clone(), dir, within, through, onto };
         let landings = Expr::new(Cells::Landings(landings.into()), span);
         let (to_slot, to) = self.bind_typed("to", span);
@@ -162,7 +177,7 @@ impl<'a> Lowerer<'a> {
         Rule {
             parameters: vec![
                 parameter("from", from_slot, movers),
-                parameter("dir", dir_slot, directions),
+                parameter("dir", dir_slot, steps.dirs),
                 parameter("to", to_slot, landings),
             ],
             pattern: None,

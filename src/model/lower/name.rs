@@ -1,7 +1,7 @@
 //! What a name means: a local, one of the spec's own names, or a built-in one, in that order.
 
 use super::*;
-use crate::grid::{Axis, Dir, Kind};
+use crate::grid::{Axis, Dir, Kind, Lattice};
 use crate::model::inheritance::duplicate;
 
 #[derive(Clone, Copy)]
@@ -10,6 +10,8 @@ pub enum Global<'a> {
     Let(&'a [Span], &'a ast::Expr),
     Tile(Kind),
     Mark(MarkId),
+    /// One that is stored. Any other is a `Let`.
+    Edge(usize),
     Var(usize),
     /// With how it is written, and how many indices it takes.
     Input(usize, Notation, usize),
@@ -30,7 +32,7 @@ impl Local {
     }
 }
 
-pub const BUILT_IN: [&str; 11] = [
+pub const BUILT_IN: [&str; 17] = [
     "rows",
     "cols",
     "cells",
@@ -42,6 +44,12 @@ pub const BUILT_IN: [&str; 11] = [
     "orthogonal",
     "diagonal",
     "around",
+    "edges",
+    "corners",
+    "upleft",
+    "upright",
+    "downleft",
+    "downright",
 ];
 /// Bound by pieces, rewrites and reactions.
 pub const BOUND_BY_MOVES: [&str; 4] = ["from", "to", "dir", "captured"];
@@ -49,6 +57,12 @@ pub const BOUND_BY_MOVES: [&str; 4] = ["from", "to", "dir", "captured"];
 impl<'a> Lowerer<'a> {
     pub fn declare_globals(&mut self) {
         let (mut kinds, mut vars) = (0..Kind::MAX, 0..);
+        for item in self.items() {
+            if let Item::Board { wrapping, hex, .. } = *item {
+                (self.wraps, self.model.lattice) =
+                    (wrapping, if hex { Lattice::Hex } else { Lattice::Square });
+            }
+        }
         for (name, item) in self.named_items() {
             let global = match item {
                 Item::Const(value) => Global::Const(value),
@@ -56,6 +70,7 @@ impl<'a> Lowerer<'a> {
                 Item::Tile { .. } => Global::Tile(Kind(kinds.next().unwrap_or(0) as u8)),
                 Item::Var { .. } => Global::Var(vars.next().unwrap_or(0)),
                 Item::Mark(_) => self.declare_mark(name),
+                Item::Edge { style, value, .. } => self.declare_edge(name, *style, value.as_ref()),
                 Item::Layout(text) => {
                     self.model
                         .grids
@@ -152,6 +167,7 @@ impl<'a> Lowerer<'a> {
             }
             Some(Global::Tile(kind)) => Expr::new(Cells::Kinds(KindSet::of(kind)), span).into(),
             Some(Global::Mark(mark)) => Expr::new(Cells::Mark(mark), span).into(),
+            Some(Global::Edge(edge)) => self.marked_edges(edge, None, span),
             Some(Global::Var(var)) => Expr::new(Number::Var(var), span).into(),
             Some(Global::Input(input, notation, arity)) => {
                 self.input_value(span, (input, notation, arity), Vec::new(), span)
@@ -173,7 +189,12 @@ impl<'a> Lowerer<'a> {
         let dir = |dir| Expr::new(OneDir::Const(dir), span);
         let symmetric =
             |rows, cols| Expr::new(Dirs::Symmetric { dir: dir(Dir::new(rows, cols)) }, span);
+        let (planes, is_hex) = (self.planes(span), self.model.lattice == Lattice::Hex);
         Some(match span.text() {
+            "edges" => planes.edges(|_| planes.board()).written_as("edges", &[]),
+            "corners" => Any::tuple(Type::Corners, Vec::new(), span).written_as("corners", &[]),
+            "orthogonal" | "around" if is_hex => planes.dirs(planes.sides()).into(),
+            "diagonal" if is_hex => return None,
             "rows" => Expr::new(Number::Side(Axis::Row), span).into(),
             "cols" => Expr::new(Number::Side(Axis::Col), span).into(),
             "case" if self.is_in_input => Any::local(Slot::CASE, Type::Number, span),
@@ -191,7 +212,7 @@ impl<'a> Lowerer<'a> {
                 self.used.insert(declared);
                 Expr::new(Cells::Body { cell: self.coerce(mover) }, span).into()
             }
-            name => dir(Dir::NAMED.iter().find(|named| named.0 == name)?.1).into(),
+            name => dir(self.model.lattice.named().iter().find(|named| named.0 == name)?.1).into(),
         })
     }
 

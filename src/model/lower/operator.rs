@@ -34,6 +34,19 @@ impl<'a> Lowerer<'a> {
             Infix::And => self.pair(a, b, span, |left, right| Condition::And { left, right }),
             Infix::Or => self.pair(a, b, span, |left, right| Condition::Or { left, right }),
             Infix::Range => self.pair(a, b, span, |low, high| Range::Ends { low, high }),
+            Infix::Across if a.ty() == Type::Cells => {
+                let error = Diagnostic::error(Code::WrongType, "`across` takes directions")
+                    .label(a.span(), "this is a set of cells")
+                    .help("it binds loosely, so put it in brackets: `Box + (orthogonal across ~Wall)`");
+                self.refuse(error, span)
+            }
+            Infix::Across => self.across(a, b, span),
+            Infix::Union | Infix::Intersection if edges::is_edges(&a) => {
+                self.edge_operation(if infix == Infix::Union { "|" } else { "&" }, a, b, span)
+            }
+            Infix::Union if [a.ty(), b.ty()].contains(&Type::Steps) => {
+                self.joined_steps(a, b, span)
+            }
             Infix::Union => self.union(a, b, span),
             Infix::Intersection => self.intersection(a, b, span),
             Infix::Is => self.is(a, b, span).into(),
@@ -89,8 +102,9 @@ impl<'a> Lowerer<'a> {
     fn arithmetic(&mut self, operator: Arithmetic, a: Any, b: Any, span: &Span) -> Any {
         use Arithmetic::{Add, Divide, Multiply, Subtract};
         use Type::{Cell, Dir, Tile};
-        let is_step = matches!(b.ty(), Dir | Type::Dirs);
+        let is_step = matches!(b.ty(), Dir | Type::Dirs | Type::Steps);
         match (operator, a.ty(), b.ty()) {
+            (Add, _, Type::Steps) => self.spread_across(a, b, span),
             (Subtract, Cell, Cell) => {
                 self.pair(a, b, span, |to, from| OneDir::Difference { to, from })
             }

@@ -2,7 +2,7 @@
 
 use super::unknown::HOLES;
 use super::*;
-use crate::grid::Axis;
+use crate::grid::{Axis, Dir};
 use crate::model::inheritance::duplicate;
 use crate::syntax::ast::{TemplatePart, Wording};
 
@@ -133,9 +133,19 @@ impl<'a> Lowerer<'a> {
         let text = |text: &str| Segment::Text(text.into());
         let hole = |value| Segment::Hole(value, Spelling::Plain);
         let mut segments = vec![text(name.text())];
+        let mut values = Vec::<Any>::new();
         for parameter in parameters.iter().filter(|it| form == Form::General || it.ty == Type::Cell)
         {
-            match Any::local(parameter.slot, parameter.ty, name) {
+            let value = Any::local(parameter.slot, parameter.ty, name);
+            match values.pop_if(|_| parameter.is_side) {
+                Some(cell) => {
+                    values.extend(self.ends(&Any::tuple(Type::Edge, vec![cell, value], name)))
+                }
+                None => values.push(value),
+            }
+        }
+        for value in values {
+            match value {
                 Any::Scalar(Scalar::Cell(cell)) => {
                     let field = |axis| Number::Coordinate { axis, cell: cell.clone() };
                     let [row, col] =
@@ -148,6 +158,16 @@ impl<'a> Lowerer<'a> {
         Template { segments, span: None }
     }
 
+    /// The cells on the two sides of an edge, the upper or left first.
+    fn ends(&self, edge: &Any) -> [Any; 2] {
+        let (planes, cell, dir) = (self.planes(edge.span()), edge.nth::<OneCell>(0), edge.nth(1));
+        [Dir::min, Dir::max].map(|pick| {
+            let end = |side| (side, planes.shifted(&cell, pick(side, Dir::ZERO)));
+            Any::from(planes.switch(&dir, planes.sides().map(end), cell.clone()))
+                .written_as("end", &[edge])
+        })
+    }
+
     /// `holes` are the built-in names that this template may use.
     fn template(&mut self, line: &'a Wording, holes: &[&str]) -> Template {
         self.spend(line.span.text().len() / 8, &line.span);
@@ -156,32 +176,46 @@ impl<'a> Lowerer<'a> {
             ["moves", "board"].map(|name| holes.contains(&name) && self.is_free(name));
         let segments = self.about_plan(holes, &line.span, |lowerer| {
             let segment = |part: &'a TemplatePart| match part {
-                TemplatePart::Text(text) => Segment::Text(text.clone()),
+                TemplatePart::Text(text) => vec![Segment::Text(text.clone())],
                 TemplatePart::Hole(expr, _) if has_moves && expr.span.text() == "moves" => {
-                    Segment::Moves
+                    vec![Segment::Moves]
                 }
                 TemplatePart::Hole(expr, spelling) if has_board && expr.span.text() == "board" => {
-                    let is_bare = matches!(spelling, ast::Spelling::Tiles);
-                    Segment::Board(if is_bare { View::Tiles } else { View::Whole })
+                    vec![Segment::Board(match spelling {
+                        ast::Spelling::Tiles => View::Tiles,
+                        ast::Spelling::Drawn => {
+                            lowerer.expect_drawable(&expr.span);
+                            View::Drawn
+                        }
+                        _ => View::Whole,
+                    })]
                 }
-                TemplatePart::Hole(expr, spelling) => lowerer.hole(expr, spelling),
+                TemplatePart::Hole(expr, spelling) => match lowerer.expr(expr) {
+                    edge if edge.ty() == Type::Edge => {
+                        let [first, second] =
+                            lowerer.ends(&edge).map(|end| lowerer.hole(end, spelling));
+                        vec![first, Segment::Text(" ".into()), second]
+                    }
+                    value => vec![lowerer.hole(value, spelling)],
+                },
             };
-            line.parts.iter().map(segment).collect()
+            line.parts.iter().flat_map(segment).collect()
         });
         self.is_in_template = false;
         Template { segments, span: Some(line.span.clone()) }
     }
 
-    fn hole(&mut self, expr: &'a ast::Expr, spelling: &'a ast::Spelling) -> Segment {
-        let value = self.expr(expr);
+    fn hole(&mut self, value: Any, spelling: &'a ast::Spelling) -> Segment {
         let value = self.convert(&value, Type::Tile).unwrap_or(value);
         let value = self.scalar(value);
         match spelling {
             ast::Spelling::Plain => Segment::Hole(value, Spelling::Plain),
-            ast::Spelling::Tiles => {
-                let error = Diagnostic::error(Code::BadTemplate, "only the board has `: tiles`")
-                    .label(&expr.span, "not the board")
-                    .help("write `{board: tiles}`");
+            ast::Spelling::Tiles | ast::Spelling::Drawn => {
+                let word = if matches!(spelling, ast::Spelling::Tiles) { "tiles" } else { "drawn" };
+                let error =
+                    Diagnostic::error(Code::BadTemplate, format!("only the board has `: {word}`"))
+                        .label(value.span(), "not the board")
+                        .help(format!("write `{{board: {word}}}`"));
                 self.report(error);
                 Segment::Hole(value, Spelling::Plain)
             }

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::runs::Line;
+use super::steps::Steps;
 use super::*;
 use crate::diagnostic::counted;
 use crate::syntax::ast::{ExprForm, Pattern, PatternItem};
@@ -21,7 +22,7 @@ pub struct Rule {
 
 impl<'a> Lowerer<'a> {
     /// Lowers a pattern, leaving its names bound.
-    pub fn pattern(&mut self, along: &Expr<Dirs>, pattern: &'a Pattern) -> Rule {
+    pub fn pattern(&mut self, along: &Steps, pattern: &'a Pattern) -> Rule {
         let span = &pattern.span;
         let length = pattern.before.len().min(MAX_ITEMS);
         let has_runs =
@@ -30,7 +31,15 @@ impl<'a> Lowerer<'a> {
         let is_sound = (!has_runs || self.check_runs(pattern)) && self.check_length(pattern);
         let (from, first) = self.bind_typed("from", span);
         let (dir, way) = self.bind_typed("dir", span);
-        let before = pattern.before[..length].iter().map(|item| self.item(item)).collect_vec();
+        let mut before = pattern.before[..length].iter().map(|item| self.item(item)).collect_vec();
+        // Every cell but the first is entered by a step. With runs, any item may have the first.
+        for set in
+            before.iter_mut().skip(usize::from(!has_runs)).filter(|_| !along.gates.is_empty())
+        {
+            let (planes, entered) = (self.planes(span), self.entered(set.clone(), along, &way));
+            let at_first = has_runs.then(|| planes.both(single(&first), set.clone()));
+            *set = planes.either([entered].into_iter().chain(at_first));
+        }
         let to = self.bind("to", Type::Cell, span);
         let after =
             (0..pattern.after.len().min(length)).map(|it| self.write(pattern, it)).collect_vec();
@@ -50,7 +59,7 @@ impl<'a> Lowerer<'a> {
             (single(&line.cell(line.steps())), if has_runs { span } else { &before[last].span });
         let parameters = vec![
             parameter("from", from, starts),
-            parameter("dir", dir, along.clone()),
+            parameter("dir", dir, along.dirs.clone()),
             parameter("to", to, Expr::new(Cells::Intersection { left, right }, place)),
         ];
 
@@ -71,7 +80,7 @@ impl<'a> Lowerer<'a> {
             }
         }
         let effects = if is_sound { self.writes(pattern, &line, &after) } else { Vec::new() };
-        let (along, span) = (along.clone(), span.clone());
+        let (along, span) = (along.dirs.clone(), span.clone());
         let pattern =
             Some(Rewrite { from, dir, along, before, after, has_runs, guard: None, span });
         Rule { parameters, condition, effects, pattern }
@@ -125,14 +134,14 @@ impl<'a> Lowerer<'a> {
 
     /// `rewrite along`: a loop for each pattern, which tests each cell when it gets there.
     pub fn rewrite_pass(&mut self, along: &'a ast::Expr, patterns: &'a [Pattern]) -> Vec<Effect> {
-        let along = self.typed(along);
+        let along = self.typed_steps(along);
         patterns
             .iter()
             .map(|pattern| self.scoped(|lowerer| lowerer.rewrite_loop(&along, pattern)))
             .collect()
     }
 
-    fn rewrite_loop(&mut self, along: &Expr<Dirs>, pattern: &'a Pattern) -> Effect {
+    fn rewrite_loop(&mut self, along: &Steps, pattern: &'a Pattern) -> Effect {
         let Rule { parameters, condition, effects, pattern: shape } = self.pattern(along, pattern);
         let guard = pattern.terms.guard.as_ref().map(|guard| self.typed(guard));
         let condition = guard.iter().cloned().fold(condition, Expr::and);
@@ -156,7 +165,8 @@ impl<'a> Lowerer<'a> {
 
 pub fn parameter(name: &str, slot: Slot, domain: impl Into<Domain>) -> Parameter {
     let domain = domain.into();
-    Parameter { name: name.into(), slot, ty: domain.ty().member().unwrap_or(Type::Unknown), domain }
+    let ty = domain.ty().member().unwrap_or(Type::Unknown);
+    Parameter { name: name.into(), slot, ty, domain, is_side: false }
 }
 
 pub fn single(cell: &Expr<OneCell>) -> Expr<Cells> {

@@ -107,7 +107,7 @@ impl Lowerer<'_> {
             other == name || self.is_declaration(name) && other.text() == name.text()
         };
         let lines = self.spec.declarations.iter().filter_map(|line| match &line.item {
-            Item::Look(subject, _) => Some((line, subject.head())).filter(|it| is_same(it.1)),
+            Item::Look(look) => Some((line, look.subject.head())).filter(|it| is_same(it.1)),
             _ => Some((line, line.name.as_ref().filter(|it| *it == name)?)),
         });
         let (lines, mut names): (Vec<_>, Vec<_>) = lines.unzip();

@@ -34,17 +34,14 @@ impl<'a> Lowerer<'a> {
             self.model.kinds.push(TileKind { name, members, rigid: *rigid, looks });
         }
         self.mark_families();
+        self.edge_glyphs();
         for item in self.items() {
-            match item {
-                Item::Glyph { glyph, tile, marks, spare } => {
-                    let known = self.model.glyphs.len();
-                    self.marked_glyph(glyph, tile, marks);
-                    if *spare {
-                        self.model.spare_glyphs.extend(self.model.glyphs.drain(known..));
-                    }
+            if let Item::Glyph { glyph, tile, marks, spare } = item {
+                let known = self.model.glyphs.len();
+                self.marked_glyph(glyph, tile, marks);
+                if *spare {
+                    self.model.spare_glyphs.extend(self.model.glyphs.drain(known..));
                 }
-                Item::Look(subject, parts) => self.look(subject, parts),
-                _ => {}
             }
         }
         self.check_glyphs();
@@ -145,7 +142,9 @@ impl<'a> Lowerer<'a> {
     fn marked_glyph(&mut self, glyph: &Text, tile: &Span, marks: &'a [ast::Expr]) {
         let tile = self.name(tile);
         let tile = self.coerce::<OneTile>(tile).constant();
-        let marks = marks.iter().filter_map(|expr| {
+        let (holes, marks): (Vec<_>, Vec<_>) =
+            marks.iter().partition(|mark| self.has_hole(glyph, mark));
+        let marks = marks.into_iter().filter_map(|expr| {
             let (mark, value) = self.one_member(expr)?;
             Some(Marking { mark: mark.index, value: self.constant_value(&value)? })
         });
@@ -154,9 +153,47 @@ impl<'a> Lowerer<'a> {
             .ordered_by(|it| it.mark)
             .coalesce(|a, b| if a.mark == b.mark { Ok(b) } else { Err((a, b)) })
             .collect();
+        let known = self.model.glyphs.len();
         if let Some(tile) = tile {
             self.add_glyph(glyph.value.clone(), tile, marks, &glyph.span);
         }
+        if !holes.is_empty()
+            && let Some(glyph) = self.model.glyphs.split_off(known).pop()
+        {
+            self.glyph_pattern(glyph, &holes);
+        }
+    }
+
+    fn glyph_pattern(&mut self, glyph: Glyph, names: &[&ast::Expr]) {
+        let holes = names.iter().filter_map(|name| {
+            let hole = format!("{{{}}}", name.span.text());
+            let start = glyph.text.find(&hole)?;
+            Some((start, start + hole.len(), self.mark_family(name.span.text())?.index))
+        });
+        let (mut done, places) = (0, holes.ordered().dedup().collect_vec());
+        let with_text = |(start, end, mark)| {
+            (glyph.text[std::mem::replace(&mut done, end)..start].to_owned(), mark)
+        };
+        let holes = places.into_iter().map(with_text).collect_vec();
+        let is_number = |hole: &(String, usize)| self.model.marks[hole.1].numbers().is_some();
+        let runs_on = holes
+            .iter()
+            .tuple_windows()
+            .any(|(a, b)| is_number(a) && is_number(b) && b.0.is_empty());
+        if runs_on || holes.len() > GlyphPattern::MAX_HOLES {
+            let message = format!(
+                "a glyph has at most {} holes, with a sign between two numbers",
+                GlyphPattern::MAX_HOLES
+            );
+            let error = Diagnostic::error(Code::BadGlyph, message)
+                .label(&glyph.span, "this could not be read back");
+            return self.report(error.help(r#"write, for example, `"{Down}/{Across}"`"#));
+        }
+        self.model.glyph_patterns.push(GlyphPattern {
+            ending: glyph.text[done..].into(),
+            glyph,
+            holes,
+        });
     }
 
     fn add_glyph(&mut self, text: String, tile: Tile, marks: Vec<Marking>, span: &Span) {

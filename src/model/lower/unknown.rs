@@ -57,6 +57,12 @@ impl<'a> Lowerer<'a> {
         let help = match name {
             "body" => "`body` is the body of the moving cell; elsewhere write `body(cell)`",
             "captured" => "`captured` is known in a `reaction … after capture of …`",
+            "up" | "down" | "diagonal" => {
+                "on a hex board write `left`, `right`, `upleft`, `upright`, `downleft` or `downright`"
+            }
+            "upleft" | "upright" | "downleft" | "downright" => {
+                "only a `board hex` has this; on squares, add two directions: `up + left`"
+            }
             "true" | "false" => {
                 "a condition is a test, such as `1 == 1`; for a flag, use `var f in 0..1 = 0`"
             }

@@ -133,6 +133,9 @@ impl Compiler<'_> {
                 let set = self.cells(set);
                 self.is_distinct(set, branch)
             }
+            Op::JoinedEdges(_) => {
+                self.leave_out(expr.span(), "it asks whether edges are connected")
+            }
             Op::OnePiece { set, dirs } => {
                 let set = self.cells(set);
                 self.is_one_piece(set, dirs, branch)

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::diagnostic::Span;
 use crate::engine::Puzzle;
 use crate::grid::{CellSet, Content, Dir};
-use crate::ir::{Expr, Op, mistyped};
+use crate::ir::{Expr, Loop, Op, mistyped};
 use crate::program::Code;
 use crate::program::cover::Cover;
 use crate::program::op::{self, Branch, Instr, Listing, NOTHING, Place, Reg, Set};
@@ -109,6 +109,15 @@ impl Compiler<'_> {
             Op::Flood { seeds, through, dirs } => {
                 let (seeds, through) = (self.cells(seeds), self.cells(through));
                 self.flood(seeds, through, dirs)
+            }
+            Op::Gather(Loop { slot, domain, body }) => {
+                let none = self.and_not(self.board, self.board);
+                let to = self.asm.compute_set(|to| Instr::CopySet { to, from: none });
+                self.each(*slot, domain, body.size(), false, &mut |compiler| {
+                    let right = compiler.cells(body);
+                    compiler.asm.emit(Instr::Or { to, left: to, right });
+                });
+                to
             }
             // Landings are only gone through.
             _ => mistyped(expr),
@@ -238,15 +247,29 @@ impl Compiler<'_> {
     }
 
     pub(super) fn flood(&mut self, seeds: Set, through: Set, dirs: &Expr) -> Set {
-        let dirs = self.values(dirs);
-        if let Some(dirs) = self.fixed_dirs(&dirs) {
-            let shifts = self.asm.shifts(&dirs);
+        let (plain, gates) = dirs.ungated();
+        // Steps that are gated must be fixed. If not, they are left to the engine here.
+        let values =
+            if self.fixed.is_fixed(plain) { self.values(plain) } else { self.values(dirs) };
+        let fixed = self.fixed_dirs(&values);
+        if let Some(dirs) = fixed.as_ref().filter(|_| gates.is_empty()) {
+            let shifts = self.asm.shifts(dirs);
             return self.asm.compute_set(|to| Instr::Flood { to, seeds, through, shifts });
         }
+        let gates: Vec<_> = gates.iter().map(|(dir, set)| (*dir, self.cells(set))).collect();
         let [reached, newest] =
             [(); 2].map(|()| self.asm.compute_set(|to| Instr::CopySet { to, from: seeds }));
         let (again, done) = (self.asm.here(), self.asm.label());
-        let next = self.list(Listing::Spread { set: newest, dirs: dirs.into() });
+        let none = self.and_not(self.board, self.board);
+        let next = match fixed {
+            Some(dirs) => dirs.into_iter().fold(none, |next, dir| {
+                let gate =
+                    gates.iter().find(|gate| gate.0 == dir).map_or(self.board, |gate| gate.1);
+                let entered = self.spread(newest, &[dir], gate);
+                self.or(next, entered)
+            }),
+            None => self.list(Listing::Spread { set: newest, dirs: values.into() }),
+        };
         let next = self.and(next, through);
         self.asm.emit(Instr::AndNot { to: newest, left: next, right: reached });
         self.is_empty(newest, Branch { when: true, to: done });

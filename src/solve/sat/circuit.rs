@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use crate::grid::Geometry;
 use crate::meter::{Exhausted, Meter, Reservation};
 
+use super::division::Division;
 use super::gate::{Bounded, Gate, Reach, Sum, Term};
 use super::lit::{Lit, Members};
 
@@ -29,6 +30,9 @@ pub struct Circuit {
     pub small_floods: Vec<Bounded>,
     /// What holds by the making of the variables.
     pub axioms: Vec<Lit>,
+    pub divisions: Vec<Rc<Division>>,
+    /// What is likely to hold, the likeliest first. A model is sought with them as well as without.
+    pub guesses: Vec<Lit>,
     gates: Vec<Gate>,
     known: FxHashMap<Gate, Lit>,
     memory: Reservation,
@@ -47,6 +51,8 @@ impl Circuit {
             floods: IndexMap::default(),
             small_floods: Vec::new(),
             axioms: Vec::new(),
+            divisions: Vec::new(),
+            guesses: Vec::new(),
             gates: vec![Gate::And([].into())],
             known: FxHashMap::default(),
             memory: Reservation::new(meter),

@@ -39,8 +39,11 @@ impl Formula<'_> {
         // What is flooded from the rim is joined round the outside of the board.
         let floods = floods.iter().filter(|(reach, _)| reach.seeds.iter().all(is_on_rim));
         let floods = floods.map(|(reach, cells)| Joined { whole: Lit::TRUE, cells, reach });
-        let is_planar =
-            |it: &Joined| !geometry.wrapping && it.reach.dirs.iter().all(|dir| dir.length() == 1);
+        let is_planar = |it: &Joined| {
+            !geometry.wrapping
+                && it.reach.graph.is_none()
+                && it.reach.dirs.iter().all(|dir| dir.length() == 1)
+        };
         let (pieces, floods) =
             (pieces.filter(is_planar).collect_vec(), floods.filter(is_planar).collect_vec());
         for (place, own) in pieces.iter().enumerate() {

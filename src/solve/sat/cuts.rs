@@ -69,7 +69,8 @@ impl Formula<'_> {
         let parts = self.circuit.small_floods.iter().filter(|part| {
             part.is_small.iter().any(|&lit| self.fact(lit) == Lit::TRUE)
                 && part.reach.seeds.iter().all(|seed| reach.seeds.binary_search(seed).is_ok())
-                && (&part.reach.through, &part.reach.dirs) == (&reach.through, &reach.dirs)
+                && (&part.reach.through, &part.reach.dirs, &part.reach.graph)
+                    == (&reach.through, &reach.dirs, &reach.graph)
         });
         let seeds: FxHashSet<_> = parts.clone().flat_map(|part| &part.reach.seeds).collect();
         let cells = (seeds.len() == reach.seeds.len())
@@ -145,7 +146,7 @@ impl Formula<'_> {
         cuts: &mut Vec<Cut>,
     ) -> Result<(), Exhausted> {
         let geometry = self.circuit.geometry;
-        let (mut pieces, mut seen) = (Vec::new(), CellSet::empty(geometry.area()));
+        let (mut pieces, mut seen) = (Vec::new(), CellSet::empty(set.through.len()));
         for &(index, lit) in &set.seeds {
             if self.holds(lit) && !seen.contains(index as usize) {
                 let piece =
@@ -202,5 +203,5 @@ impl Formula<'_> {
 /// The cells outside an area that are one step on from it, or one step back.
 fn fence(reach: &Reach, area: &CellSet, sign: i32, geometry: Geometry) -> CellSet {
     let next = area.iter().flat_map(|index| reach.steps(geometry, index, sign));
-    CellSet::of(geometry.area(), next.filter(|&index| !area.contains(index)))
+    CellSet::of(reach.through.len(), next.filter(|&index| !area.contains(index)))
 }

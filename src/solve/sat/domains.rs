@@ -10,6 +10,7 @@
 use itertools::Itertools;
 
 use crate::engine::{Move, Position, Puzzle};
+use crate::grid::Site;
 use crate::ir::{Action, Effect};
 use crate::model::{Marking, Model, View};
 use crate::solve::Task;
@@ -39,14 +40,21 @@ pub struct CellDomains<'p> {
 impl<'p> CellDomains<'p> {
     /// States are added until no move leads to a new one.
     pub fn of(task: &'p Task<'p>, until: u64) -> Result<Self, Halt> {
+        Self::up_to(task, until, None)
+    }
+
+    /// The same, perhaps without the moves that name a tile of more than some value.
+    pub fn up_to(task: &'p Task<'p>, until: u64, greatest_tile: Option<i64>) -> Result<Self, Halt> {
         let (puzzle, dominance) = (task.puzzle, Dominance::of(task));
         check_form(task)?;
         let at_start = |index| vec![State::at_start(puzzle, index)];
-        let mut states = (0..puzzle.geometry().area()).map(at_start).collect_vec();
+        let has_sides = puzzle.model.marks.iter().any(|mark| mark.changes && mark.side().is_some());
+        let layers = if has_sides { 1 + puzzle.model.lattice.sides().len() } else { 1 };
+        let mut states = (0..layers * puzzle.geometry().area()).map(at_start).collect_vec();
         let mut openings = None;
         for _ in 0..MAX_ROUNDS {
             let mut encoder = Encoder::new(task, &states, &task.meter)?;
-            encoder.circuit.until = until;
+            (encoder.circuit.until, encoder.greatest_tile) = (until, greatest_tile);
             let edges =
                 edges(&mut encoder, &mut states, openings.as_deref(), dominance.is_monotone)?;
             openings.get_or_insert_with(|| edges.iter().map(Vec::len).collect_vec());
@@ -145,9 +153,9 @@ fn edges(
             return check_idle(encoder, chosen, is_monotone);
         };
         let (states, edges) = (&mut states[target as usize], &mut edges[target as usize]);
-        for from in 0..encoder.cells[target as usize].len() {
-            let is_there = encoder.cells[target as usize].0[from].0;
-            if encoder.excludes(target, [is_there, is_offered]) {
+        let own = encoder.cells[target as usize].iter().position(|case| case.0 == is_offered);
+        for from in own.map_or(0..encoder.cells[target as usize].len(), |own| own..own + 1) {
+            if [!encoder.cells[target as usize].0[from].0, Lit::FALSE].contains(&is_offered) {
                 continue;
             }
             let Some(Change { after, cost, guard }) =
@@ -217,21 +225,25 @@ impl Encoder<'_> {
 }
 
 impl State {
-    /// How a cell in this state is written in a `{board}`.
-    pub fn shown(&self, puzzle: &Puzzle, index: usize, view: View) -> String {
-        let fixed = puzzle
-            .start
-            .marks_at(index)
-            .into_iter()
-            .filter(|it| !puzzle.model.marks[it.mark].changes);
+    /// How a site in this state is written in a `{board}`.
+    pub fn shown(&self, puzzle: &Puzzle, site: usize, view: View) -> String {
+        let (model, Site { index, side }) = (&puzzle.model, puzzle.geometry().site(site));
+        let fixed =
+            puzzle.start.marks_at(index).into_iter().filter(|it| !model.marks[it.mark].changes);
         let marks: Vec<Marking> = fixed.chain(self.marks.iter().copied()).ordered().collect();
-        puzzle.model.shown(self.tile, &marks, view)
+        side.map_or_else(
+            || model.shown(self.tile, &marks, view),
+            |side| model.shown_side(side, &marks, view),
+        )
     }
 
-    /// Puts a cell of the starting position in this state.
-    pub fn write(&self, model: &Model, position: &mut Position, index: usize) {
-        position.write(index, self.tile.into());
-        for mark in model.marks.iter().positions(|mark| mark.changes) {
+    /// Puts a site of the starting position in this state.
+    pub fn write(&self, model: &Model, position: &mut Position, site: usize) {
+        let Site { index, side } = position.board.geometry().site(site);
+        if side.is_none() {
+            position.write(index, self.tile.into());
+        }
+        for mark in model.marks.iter().positions(|mark| mark.changes && mark.side() == side) {
             position.mark(mark, index, self.mark(mark));
         }
         position

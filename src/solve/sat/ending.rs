@@ -9,7 +9,7 @@
 use itertools::Itertools;
 
 use crate::engine::{Game, Move, Position};
-use crate::grid::Cell;
+use crate::grid::{Cell, Site};
 use crate::model::View;
 use crate::solve::Task;
 use crate::solve::turn::finish;
@@ -33,17 +33,20 @@ pub enum Ending {
 
 /// Whether a plan ends with a board, given whether each cell of it is written with some glyph.
 /// It gives nothing if `sat` cannot say.
-pub fn ending(task: &Task, view: View, is_written: impl Fn(usize, &str) -> bool) -> Option<Ending> {
+pub fn ending(task: &Task, view: View, is_written: impl Fn(Site, &str) -> bool) -> Option<Ending> {
     let (puzzle, mut domains) = (task.puzzle, CellDomains::of(task, u64::MAX).ok()?);
     let (mut position, mut moves, mut facts) = (puzzle.start.clone(), Vec::new(), Vec::new());
     let (mut is_one_position, mut is_one_way) = (true, true);
     for (index, (cell, states)) in domains.cells.iter().zip(&*domains.encoder.cells).enumerate() {
+        let site = puzzle.geometry().site(index);
+        // An edge that no move changes is compared with the rest of the answer's text.
         let fits = |way: &&(Lit, Way)| {
-            is_written(index, &states.0[way.1.state].1.shown(puzzle, index, view))
+            site.side.is_some() && states.len() == 1
+                || is_written(site, &states.0[way.1.state].1.shown(puzzle, index, view))
         };
         let ways = cell.ways.iter().filter(fits).collect_vec();
         let Some((_, first)) = ways.first() else {
-            return Some(Ending::Stuck(puzzle.geometry().cell(index)));
+            return Some(Ending::Stuck(puzzle.geometry().cell(site.index)));
         };
         states.0[first.state].1.write(&puzzle.model, &mut position, index);
         moves.push(cell.moves(first));

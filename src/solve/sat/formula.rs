@@ -19,6 +19,7 @@ use crate::solve::Task;
 use super::Halt;
 use super::circuit::Circuit;
 use super::conflicts::Conflicts;
+use super::division::Divisions;
 use super::gate::{Gate, Reach, ReachId};
 use super::lit::{Lit, Members};
 
@@ -27,6 +28,8 @@ const STEPS_PER_DECISION: usize = 60;
 const STEPS_PER_CLAUSE: usize = 20;
 /// The solver restarts after each pause, so a turn must allow for some conflicts.
 const LEAST_TURN: u64 = 100_000;
+/// The steps for the first try with guesses.
+const FIRST_GUESS: u64 = 30_000_000;
 const BYTES_PER_VARIABLE: usize = 160;
 const BYTES_PER_CLAUSE: usize = 40;
 
@@ -35,6 +38,7 @@ pub struct Formula<'c> {
     pub connections: Connections,
     pub conflicts: Conflicts,
     solver: batsat::Solver<Metering>,
+    divisions: Divisions,
     /// By gate.
     variables: Vec<Option<batsat::Lit>>,
     /// By literal.
@@ -136,6 +140,7 @@ impl<'c> Formula<'c> {
             connections: Connections::default(),
             conflicts: Conflicts::default(),
             solver: batsat::Solver::new(options, metering),
+            divisions: Divisions::default(),
             variables: Vec::new(),
             uses: Vec::new(),
             undefined: Vec::new(),
@@ -243,6 +248,20 @@ impl<'c> Formula<'c> {
         self.circuit.pay(STEPS_PER_CLAUSE + clause.len())
     }
 
+    /// Has the solver check the circuit's divisions as it goes.
+    pub fn add_divisions(&mut self) {
+        let mut divisions = Divisions::default();
+        for division in self.circuit.divisions.clone() {
+            let truth = batsat::Lit::new(self.solver.new_var_default(), true);
+            self.solver.add_clause_reuse(&mut vec![truth]);
+            divisions.add(&division, self.circuit.geometry, |lit| {
+                self.watch([lit]);
+                self.fact(lit).constant().map_or_else(|| self.variable(lit), |holds| truth ^ !holds)
+            });
+        }
+        self.divisions = divisions;
+    }
+
     fn define_all(&mut self) -> Result<(), Exhausted> {
         while let Some(lit) = self.undefined.pop() {
             match (self.circuit.clauses(lit), self.circuit.gate(lit).clone()) {
@@ -260,7 +279,7 @@ impl<'c> Formula<'c> {
     /// Draws the conclusions that need no search.
     pub fn propagate(&mut self) -> Result<(), Exhausted> {
         self.define_all()?;
-        self.solver.simplify();
+        self.solver.simplify_th(&mut self.divisions);
         Ok(())
     }
 
@@ -276,7 +295,7 @@ impl<'c> Formula<'c> {
         loop {
             self.define_all()?;
             self.circuit.pay(2 * self.solver.num_vars() as usize)?;
-            let outcome = self.solver.solve_limited(&assumed);
+            let outcome = self.solver.solve_limited_th(&mut self.divisions, &assumed);
             self.circuit.meter.is_running()?;
             if self.solver.cb().is_full {
                 return Err(Exhausted::Memory.into());
@@ -310,6 +329,25 @@ impl<'c> Formula<'c> {
                 return outcome;
             }
         }
+    }
+
+    /// Whether there is a model. Each turn is shared between the circuit's guesses, fewer of them, and none.
+    pub async fn solve_with_guesses(&mut self, task: &Task<'_>) -> Result<bool, Halt> {
+        let mut guesses = self.circuit.guesses.clone();
+        while !guesses.is_empty() {
+            task.wait_for(LEAST_TURN).await;
+            let share = task.steps_left().clamp(LEAST_TURN, task.steps().max(FIRST_GUESS));
+            for count in (0..=guesses.len()).rev() {
+                // Each guess fewer is far harder to solve with, so it gets a smaller share.
+                match self.solve_within(&guesses[..count], share >> (2 * (guesses.len() - count))) {
+                    Ok(false) if count > 0 => guesses.truncate(count - 1),
+                    Err(Halt::Spent) if task.meter.own_steps() <= self.solver.cb().budget.until => {
+                    }
+                    outcome => return outcome,
+                }
+            }
+        }
+        self.solve_in_turns(task, &[]).await
     }
 
     /// Ends the turn after at most so many more steps, and returns when it was to end.

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 use crate::grid::Dir;
 
 use super::lit::{Cases, Lit, Members};
@@ -46,9 +48,24 @@ pub type ReachId = usize;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Reach {
     pub seeds: Members,
-    /// For every cell.
+    /// For every node.
     pub through: Rc<[Lit]>,
     pub dirs: Vec<Dir>,
+    /// Without it, the nodes are the cells, and `dirs` lead from one to the next.
+    pub graph: Option<Rc<Graph>>,
+}
+
+/// For each node: those one step on, and those one step back. Where steps have gates, the first nodes are the
+/// cells, and a further node stands on each step.
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
+pub struct Graph(pub Vec<[SmallVec<[u32; 4]>; 2]>);
+
+impl Graph {
+    pub fn link(&mut self, from: usize, to: usize) {
+        self.0.resize_with(self.0.len().max(from.max(to) + 1), Default::default);
+        self.0[from][0].push(to as u32);
+        self.0[to][1].push(from as u32);
+    }
 }
 
 /// A flood whose size is compared with a small number.

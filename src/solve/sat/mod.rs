@@ -14,6 +14,7 @@ mod clauses;
 mod conflicts;
 mod crossings;
 mod cuts;
+mod division;
 mod domains;
 mod encoder;
 mod ending;

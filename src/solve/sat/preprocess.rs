@@ -48,6 +48,7 @@ impl<'c> Formula<'c> {
             }
         }
         formula.end_small_floods()?;
+        formula.add_divisions();
         formula.propagate()?;
         formula.forbid_crossings()?;
         formula.add_permutations(cells)?;

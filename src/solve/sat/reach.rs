@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 
 use crate::grid::{CellSet, Dir, Geometry};
 use crate::meter::Exhausted;
@@ -22,8 +22,28 @@ impl Reach {
         index: usize,
         sign: i32,
     ) -> impl Iterator<Item = usize> {
-        let cell = geometry.cell(index);
-        self.dirs.iter().filter_map(move |&dir| geometry.neighbour(cell, dir * sign))
+        let Some(graph) = &self.graph else {
+            let cell = geometry.cell(index);
+            return Either::Left(
+                self.dirs.iter().filter_map(move |&dir| geometry.neighbour(cell, dir * sign)),
+            );
+        };
+        Either::Right(
+            graph
+                .0
+                .get(index)
+                .into_iter()
+                .flat_map(move |it| &it[usize::from(sign < 0)])
+                .map(|&it| it as usize),
+        )
+    }
+
+    /// The cells one step on from a cell, each with whether its gate is open.
+    pub fn arcs(&self, geometry: Geometry, index: usize) -> impl Iterator<Item = (usize, Lit)> {
+        self.steps(geometry, index, 1).filter_map(move |next| match next < geometry.area() {
+            true => Some((next, Lit::TRUE)),
+            false => Some((self.steps(geometry, next, 1).next()?, self.through[next])),
+        })
     }
 
     /// The seeds, and all that steps over `open` cells get to.
@@ -34,7 +54,7 @@ impl Reach {
         open: impl Fn(usize) -> bool,
     ) -> CellSet {
         let mut pending: Vec<_> = seeds.into_iter().collect();
-        let mut reached = CellSet::of(geometry.area(), pending.iter().copied());
+        let mut reached = CellSet::of(self.through.len(), pending.iter().copied());
         while let Some(index) = pending.pop() {
             let next = self.steps(geometry, index, sign);
             pending.extend(next.filter(|&next| open(next) && reached.insert(next)));
@@ -55,7 +75,7 @@ impl Reach {
 
     /// The work of one flood.
     pub fn work(&self) -> usize {
-        self.through.len() * (1 + self.dirs.len())
+        self.through.len() * if self.graph.is_some() { 3 } else { 1 + self.dirs.len() }
     }
 }
 
@@ -68,6 +88,12 @@ impl Circuit {
     /// A flood and its cells.
     pub fn flood(&self, id: ReachId) -> (Rc<Reach>, Rc<Members>) {
         (self.floods.keys()[id].clone(), self.floods[id].clone())
+    }
+
+    /// Those of its nodes that are cells.
+    pub fn reached_cells(&mut self, reach: Reach) -> Members {
+        let area = self.geometry.area() as u32;
+        self.reach(reach).iter().copied().take_while(|member| member.0 < area).collect()
     }
 
     pub fn reach(&mut self, reach: Reach) -> Rc<Members> {
@@ -94,7 +120,8 @@ impl Circuit {
     /// A flood without circles, as plain gates. Along one line it goes each way by itself, since a path
     /// that turns back meets only cells that it has passed. A board that wraps has circles.
     fn one_way_flood(&mut self, reach: &Reach) -> Option<Members> {
-        (is_one_way(&reach.dirs) && !self.geometry.wrapping).then_some(())?;
+        (reach.graph.is_none() && is_one_way(&reach.dirs) && !self.geometry.wrapping)
+            .then_some(())?;
         let (back, on) = reach.dirs.split_at(reach.dirs.partition_point(|&dir| dir < Dir::ZERO));
         let mut cells = Members::new();
         for (dirs, is_forward) in [(back, false), (on, true)] {
@@ -138,13 +165,14 @@ impl Circuit {
     fn flood_on(&mut self, reach: &Reach, cells: &[(u32, Lit)]) -> Members {
         let geometry = self.geometry;
         let steps = cells.iter().flat_map(|&(index, lit)| {
-            reach.steps(geometry, index as usize, 1).map(move |next| (next as u32, lit))
+            reach.arcs(geometry, index as usize).map(move |(next, gate)| (next as u32, [lit, gate]))
         });
-        let is_open = |step: &(u32, Lit)| {
+        let is_open = |step: &(u32, [Lit; 2])| {
             reach.through[step.0 as usize] != Lit::FALSE
                 && membership(&reach.seeds, step.0) != Lit::TRUE
         };
-        let mut cells = united(self, steps.filter(is_open).collect());
+        let steps = steps.filter(is_open).map(|(next, lits)| (next, self.and(lits))).collect();
+        let mut cells = united(self, steps);
         cells.iter_mut().for_each(|it| it.1 = self.and([it.1, reach.through[it.0 as usize]]));
         cells.extend(&reach.seeds);
         united(self, cells)

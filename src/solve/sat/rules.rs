@@ -15,17 +15,21 @@
 use itertools::Itertools;
 
 use crate::diagnostic::Span;
-use crate::ir::{Expr, Op};
+use crate::ir::{Expr, Loop, Op};
 use crate::model::{self, Condition, Slot, Value};
 use crate::solve::Task;
+use crate::sorting::Ordered;
 
 use super::Halt;
 use super::domains::CellDomains;
-use super::encoder::{Binding, Encoder, State};
+use super::encoder::{Binding, Encoder, Paths, State, each_region, sizes_regions};
 use super::formula::{Budget, Formula};
 use super::linear_expr::LinearExpr;
 use super::lit::{Cases, Lit};
 use super::pareto_front::Edge;
+
+/// The steps for each cell in which it must be proved that regions are paths.
+const LEMMA_PER_CELL: u64 = 200_000;
 
 /// One thing that must hold.
 #[derive(Clone)]
@@ -72,12 +76,58 @@ impl<'p> CellDomains<'p> {
                 Rule::Never(never.span.clone()),
             ));
         }
-        for (line, goal) in puzzle.model.goals.iter().zip(&task.ir().goals) {
-            self.encoder.presume(demands.iter().map(|demand| demand.lit));
-            demands.extend(self.goal(line, goal)?);
-        }
+        self.goals(task, &mut demands)?;
         demands.retain(|demand| demand.lit != Lit::TRUE);
         Ok(demands)
+    }
+
+    /// The goals about regions come last, since what the others say may make them simpler. Each is evaluated only where
+    /// the demands before it in the spec hold.
+    fn goals(&mut self, task: &Task, demands: &mut Vec<Demand>) -> Result<(), Halt> {
+        let goals = &task.ir().goals;
+        let mut lines: Vec<Vec<Demand>> = vec![Vec::new(); goals.len()];
+        let order = (0..goals.len()).ordered_by(|&place| each_region(&goals[place]).is_some());
+        for place in order {
+            let (line, earlier) =
+                (&task.puzzle.model.goals[place], lines[..place].iter().flatten());
+            self.encoder.presume(demands.iter().chain(earlier).map(|demand| demand.lit));
+            let whole = |lit| Demand { lit, rule: Rule::Goal(line.span.clone()), instance: None };
+            lines[place] = match each_region(&goals[place]) {
+                _ if let Some((cells, dirs)) = sizes_regions(&goals[place]) => {
+                    vec![whole(self.encoder.division(cells, dirs)?)]
+                }
+                Some(each) if let Some(paths) = self.paths(task, each, &lines)? => {
+                    vec![whole(self.encoder.labelled(&paths)?)]
+                }
+                Some(each) if !self.encoder.listed.contains_key(&each.domain) => {
+                    let alike =
+                        goals.iter().filter_map(each_region).filter(|it| it.domain == each.domain);
+                    let is_covered = self.encoder.list_regions(&alike.collect_vec())?;
+                    [vec![whole(is_covered)], self.goal(line, &goals[place])?].concat()
+                }
+                _ => self.goal(line, &goals[place])?,
+            };
+        }
+        self.encoder.listed.clear();
+        demands.extend(lines.into_iter().flatten());
+        Ok(())
+    }
+
+    /// The regions of a goal, if the other goals prove that they are paths.
+    fn paths(
+        &mut self,
+        task: &Task,
+        each: &Loop,
+        others: &[Vec<Demand>],
+    ) -> Result<Option<Paths>, Halt> {
+        let Some(paths) = self.encoder.paths(each)? else { return Ok(None) };
+        let facts = others.iter().flatten().map(|demand| demand.lit).collect_vec();
+        let Encoder { circuit, cells, .. } = &mut self.encoder;
+        let (steps, until) = (LEMMA_PER_CELL * circuit.geometry.area() as u64, circuit.until);
+        let is_proved = Formula::new(circuit, &facts, cells, Budget::of(task))?
+            .refutes(&[paths.is_tangled], steps)?;
+        circuit.until = until;
+        Ok(is_proved.then_some(paths))
     }
 
     /// A line that is written with `all` makes a demand for each member, so that a proof can name them.

@@ -8,7 +8,7 @@ use crate::solve::solver::{NoAnswer, Outcome};
 use crate::solve::{Attempt, Task};
 
 use super::domains::{CellDomains, check_form};
-use super::encoder::SEVERAL_CELLS;
+use super::encoder::{SEVERAL_CELLS, sizes_regions};
 use super::search::Problem;
 use super::{Halt, packing};
 
@@ -53,13 +53,15 @@ async fn attempt(task: &Task<'_>) -> Result<Attempt, Halt> {
         true => task.set_confident(true).await,
         false => task.wait_for(steps).await,
     }
-    let write = |until| match CellDomains::of(task, until)
-        .and_then(|domains| Problem::new(task, domains))
-    {
-        Err(Halt::Spent | Halt::Exhausted(Exhausted::Time)) if task.begin().is_ok() => None,
-        written => Some(written),
-    };
-    let mut problem = task.with_restarts(steps, write).await?;
+    for greatest_tile in likely_sizes(task) {
+        let mut problem = write(task, steps, Some(greatest_tile)).await?;
+        task.begin()?;
+        let mut search = problem.search(&[])?;
+        if search.is_satisfiable().await? {
+            return Ok(Attempt::Found(search.plan()?));
+        }
+    }
+    let mut problem = write(task, steps, None).await?;
     task.begin()?;
     let is_confident = !has_few_plans(task, &problem.domains);
     task.set_confident(is_confident).await;
@@ -70,6 +72,34 @@ async fn attempt(task: &Task<'_>) -> Result<Attempt, Halt> {
         0
     });
     problem.attempt().await
+}
+
+async fn write<'t>(
+    task: &'t Task<'t>,
+    steps: u64,
+    greatest_tile: Option<i64>,
+) -> Result<Problem<'t>, Halt> {
+    let write = |until| match CellDomains::up_to(task, until, greatest_tile)
+        .and_then(|it| Problem::new(task, it))
+    {
+        Err(Halt::Spent | Halt::Exhausted(Exhausted::Time)) if task.begin().is_ok() => None,
+        written => Some(written),
+    };
+    task.with_restarts(steps, write).await
+}
+
+/// Where numbers are the sizes of regions, they may go up to the board's area, and seldom pass the greatest that is given.
+/// So any plan is sought first up to that, then up to twice that, and so on.
+fn likely_sizes(task: &Task) -> impl Iterator<Item = i64> + use<> {
+    let (tiles, goals) = (task.puzzle.start.board.tiles(), &task.ir().goals);
+    let is_wanted = !task.is_ranked()
+        && !task.wants_cheapest()
+        && goals.iter().any(|it| sizes_regions(it).is_some());
+    let (given, area) = (
+        tiles.iter().map(|tile| tile.value().max(2)).max().filter(|_| is_wanted),
+        tiles.len() as i64,
+    );
+    std::iter::successors(given, |size| Some(2 * size)).take_while(move |&size| 2 * size < area)
 }
 
 /// Whether the `limit` leaves few ways to choose among the moves.

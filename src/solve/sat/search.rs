@@ -95,7 +95,7 @@ impl<'t> Problem<'t> {
 
 impl Search<'_> {
     pub async fn is_satisfiable(&mut self) -> Result<bool, Halt> {
-        self.formula.solve_in_turns(self.task, &[]).await
+        self.formula.solve_with_guesses(self.task).await
     }
 
     /// Keeps only the best models, and finds one. There must be some model.

@@ -87,7 +87,7 @@ impl Search<'_> {
         let givens: Vec<_> = givens.collect::<Option<_>>()?;
         self.formula.solve_within(&givens, STEPS_PER_CASE).ok()?.then_some(())?;
         let ways = self.ways();
-        let open = (0..own.len()).filter(|&index| own[index] == blank[index]);
+        let open = (0..ways.len()).filter(|&site| own.get(site) == blank.get(site));
         let open = open.map(|index| (&self.cells[index], &ways[index].1)).collect_vec();
         let is_cheapest = open.iter().all(|(cell, way)| {
             let mut cheaper = cell.ways.iter().filter(|other| other.1.cost() < way.cost());

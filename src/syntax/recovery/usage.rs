@@ -2,12 +2,12 @@
 
 use crate::syntax::grammar::Rule;
 
-const DECLARATIONS: [(&str, &str); 30] = [
+const DECLARATIONS: [(&str, &str); 32] = [
     ("puzzle", r#"`puzzle "Title"`"#),
     ("extends", r#"`extends "file.rules"`"#),
     ("replace", "`replace` and then a whole declaration, such as `replace limit 20`"),
     ("drop", "`drop KIND NAME`, such as `drop action jump`, or `drop limit`"),
-    ("board", "`board ROWS by COLS`, such as `board 8 by 8`; `wrapping` may follow"),
+    ("board", "`board ROWS by COLS`, such as `board 8 by 8`; `wrapping` or `hex` may follow"),
     ("const", "`const size = 3`"),
     (
         "tile",
@@ -18,7 +18,15 @@ const DECLARATIONS: [(&str, &str); 30] = [
         r#"`mark Name`, which `glyph "x" = Floor on Name` puts on boards; or a family, `mark Name "a".."z"` or `mark Name 0..9`"#,
     ),
     ("glyph", r#"`glyph "*" = Tile on Mark`"#),
-    ("look", r#"`look Name "●" red`, with a symbol, a colour or both"#),
+    (
+        "edge",
+        r#"`edge Name "|" "-"` or `edge Name 1..2`; `linking`, `parting` or `= EDGES` may follow"#,
+    ),
+    (
+        "look",
+        r#"`look Name "●" red`, with a symbol, a colour or both; `look Room border`; or `look side(r) at left`"#,
+    ),
+    ("clues", "`clues Name`, or `clues A | B`; `symmetric` may follow"),
     ("var", "`var keys in 0..4 = 0`, with its range and its first value"),
     ("let", "`let name = VALUE`"),
     ("layout", r#"`layout name """`, the rows, and then `"""`"#),
@@ -60,7 +68,10 @@ const STATEMENTS: [(&str, &str); 18] = [
     ("repeat", "`repeat { … }`, which goes on until nothing changes"),
     ("require", "`require CONDITION`"),
     ("read", "`read n, m`, `read start: chess` for a cell such as e4, or `read side(r): list`"),
-    ("grid", "`grid` for the board or `grid NAME` for another; `spaced` or `inline` may follow"),
+    (
+        "grid",
+        "`grid` for the board or `grid NAME` for another; `spaced`, `inline` or `drawn` may follow",
+    ),
     ("skip", "`skip` alone on its line"),
     ("cases", r#"`cases COUNT { … }`, `cases until "0 0" { … }` or `cases { … }`"#),
 ];

@@ -12,6 +12,7 @@ impl Phrases<'_> {
         let either = |yes, no| if holds { yes } else { no };
         let is = either("is", "is not");
         match condition.form() {
+            _ if let Some(words) = self.as_written(condition.part(), holds) => words,
             Condition::Const(truth) => if *truth == holds { "always" } else { "never" }.into(),
             Condition::Not { condition } => self.claim(condition, !holds),
             Condition::And { left, right } => {
@@ -51,6 +52,10 @@ impl Phrases<'_> {
                 self.presence(set, holds).unwrap_or_else(|| self.presence_of_cells(set, holds))
             }
             Condition::All { slot, domain, body } => {
+                let body = match body.form() {
+                    Condition::All { body, .. } if Self::goes_through_edges(domain) => body,
+                    _ => body,
+                };
                 let (which, name, words) =
                     (either("every", "some"), self.local(*slot), self.claim(body, holds));
                 match (
@@ -87,7 +92,9 @@ impl Phrases<'_> {
                     self.member(dirs)
                 )
             }
-            Condition::Local(_) => format!("{} {is} true", self.formula(condition)),
+            Condition::Local(_) | Condition::JoinedEdges { .. } => {
+                format!("{} {is} true", self.formula(condition))
+            }
         }
     }
 
@@ -106,6 +113,7 @@ impl Phrases<'_> {
 
     /// That a set has a cell, or that it has none, if names can say so.
     fn presence(&self, set: &Expr<Cells>, holds: bool) -> Option<String> {
+        set.written().is_none().then_some(())?;
         if let Some([a, b]) = compared_sets(set) {
             return self.sameness(a, b).or_else(|| self.sameness(b, a)).filter(|_| !holds);
         }
@@ -156,7 +164,10 @@ impl Phrases<'_> {
                 format!("{} {verb} {}", self.all_of(a), self.all_of(b))
             }
             _ if holds => format!("some cell {}", self.predicate(set, Verbs::ONE)),
-            Cells::Intersection { left, right } if let Cells::Complement { set } = right.form() => {
+            Cells::Intersection { left, right }
+                if set.written().is_none()
+                    && let Cells::Complement { set } = right.form() =>
+            {
                 format!("{} {}", self.each(left), self.predicate(set, Verbs::ONE))
             }
             _ => format!("no cell {}", self.predicate(set, Verbs::ONE)),

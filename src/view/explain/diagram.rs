@@ -66,7 +66,7 @@ impl<'p> Trial<'p> {
 
     fn geometry(&self) -> Geometry {
         let side = 2 * self.radius + 1;
-        Geometry { rows: side, cols: side, wrapping: self.puzzle.model.wrapping() }
+        self.puzzle.model.geometry(side, side)
     }
 
     fn centre(&self) -> Cell {

@@ -3,14 +3,18 @@
 use itertools::Itertools;
 
 use crate::diagnostic::one_of;
-use crate::grid::Dir;
+use crate::grid::{Dir, Lattice};
 use crate::sorting::Ordered;
 
-pub fn directions(dirs: &[Dir]) -> String {
+pub fn directions(lattice: Lattice, dirs: &[Dir]) -> String {
     let is_images_of =
         |dir: Dir| dir.images().into_iter().ordered().dedup().eq(dirs.iter().copied());
     match *dirs {
         [] => "in no direction".into(),
+        _ if lattice == Lattice::Hex && dirs == lattice.sides() => "to any of the six sides".into(),
+        _ if lattice == Lattice::Hex => {
+            one_of(dirs.iter().map(|&dir| lattice.name(dir).into_owned()))
+        }
         _ if is_images_of(Dir::new(1, 1)) => "diagonally".into(),
         [.., last] if last.length() > 1 && is_images_of(last) => {
             format!("{} by {} cells, in any orientation", last.cols.abs(), last.rows.abs())

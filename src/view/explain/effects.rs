@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::model::{Arithmetic, Carry, Cells, Effect, Expr, Number, Shift};
+use crate::grid::Dir;
+use crate::model::{Arithmetic, Carry, Cells, Effect, Expr, Home, Number, Shift};
 
 use super::formula::as_written;
 use super::outline::Outline;
@@ -43,6 +44,19 @@ impl Phrases<'_> {
             Effect::Rotate { cells, dir } => {
                 let (cells, dir) = (self.all_of(cells), self.value(dir));
                 outline.say(format!("Pass each tile in {cells} on to the next of them ({dir}), and the last of a line to the first."));
+            }
+            // An edge is written side by side, and told once.
+            Effect::Mark { cells, mark, value }
+                if let Home::Side(_, side) = self.model.marks[mark.index].home =>
+            {
+                let (edges, name) = (self.value(cells), self.model.marks[mark.index].name.text());
+                match value {
+                    _ if side != Dir::DOWN => {}
+                    Some(value) => {
+                        outline.say(format!("Put {} on {edges}.", self.marking(*mark, value)))
+                    }
+                    None => outline.say(format!("Clear {name} from {edges}.")),
+                }
             }
             Effect::Mark { cells, mark, value: Some(value) } => {
                 outline.say(format!(
@@ -95,6 +109,8 @@ impl Phrases<'_> {
             }
             Effect::For { slot, domain, body } => {
                 let (name, members) = (self.local(*slot), self.member(domain));
+                let body =
+                    if Self::goes_through_edges(domain) { body[0].blocks()[0] } else { body };
                 outline.nest(format!("For each {name} ({members}):"), self.effects(body));
             }
             Effect::Pass(pass) if self.is_for_contestant() => {

@@ -2,6 +2,8 @@
 
 use itertools::Itertools;
 
+use crate::format::is_framed;
+use crate::grid::Lattice;
 use crate::model::{
     Cases, Datum, GridStyle, Layer, Model, Notation, Segment, Spelling, Step, Template, Value, View,
 };
@@ -96,6 +98,9 @@ fn grid_format(model: &Model, layer: Layer, style: GridStyle) -> String {
         Layer::Named(grid) => format!("The grid `{}`", model.grids[grid].name.text()),
         Layer::Mark(mark) => format!("The {} of each cell", model.marks[mark].name.text()),
     };
+    if style.drawn || model.lattice == Lattice::Hex && !style.inline {
+        return format!("{name}, {}.", picture_format(model, style));
+    }
     format!(
         "{name}, {}{}.",
         if style.inline { "all on one line" } else { "a line of glyphs for each row" },
@@ -154,6 +159,7 @@ fn template(words: &Phrases, template: &Template) -> String {
     let segment = |segment: &Segment| match segment {
         Segment::Text(text) => text.clone(),
         Segment::Moves => "<moves>".into(),
+        Segment::Board(View::Drawn) => "<board, drawn with its edges>".into(),
         Segment::Board(View::Whole) => "<board>".into(),
         Segment::Board(View::Tiles) => "<board, without marks>".into(),
         Segment::Hole(expr, Spelling::Plain) => format!("<{}>", words.code(expr)),
@@ -165,4 +171,20 @@ fn template(words: &Phrases, template: &Template) -> String {
         }
     };
     template.segments.iter().map(segment).collect()
+}
+
+/// How a drawn or a hexagonal grid is laid out.
+pub fn picture_format(model: &Model, style: GridStyle) -> &'static str {
+    match (model.lattice, style.drawn) {
+        (Lattice::Hex, false) => {
+            "with a space between cells, and each row half a cell from the one above"
+        }
+        (Lattice::Hex, true) => {
+            "drawn with staggered rows, and with each edge between the cells that it parts"
+        }
+        _ if is_framed(model) => {
+            "drawn with `+` at each corner, and with each edge between the cells that it parts"
+        }
+        _ => "drawn with a space or an edge between cells, and a line of edges between rows",
+    }
 }

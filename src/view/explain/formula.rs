@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::diagnostic::Span;
-use crate::grid::Axis;
+use crate::grid::{Axis, Dir, Lattice};
 use crate::model::{
     Arithmetic, Cells, Dirs, Entry, Expr, List, Node, Number, OneCell, OneDir, OneTile, Part,
     Range, Read, Type,
@@ -28,7 +28,7 @@ impl Phrases<'_> {
     pub fn code(&self, expr: &impl Node) -> String {
         let expr = expr.part();
         let (read, parts) = expr.operands();
-        if let Some(text) = self.settled(expr) {
+        if let Some(text) = self.settled(expr).or_else(|| self.code_as_written(expr)) {
             return text;
         } else if let Some((a, symbol, b, level)) = infix(expr) {
             return format!("{}{symbol}{}", self.operand(a, level), self.operand(b, level + 1));
@@ -103,8 +103,9 @@ impl Phrases<'_> {
             }
             Part::Dirs(dirs) if let Dirs::Single { .. } = dirs.form() => Prefix(""),
             Part::Dirs(dirs) if let Dirs::Negate { .. } = dirs.form() => Prefix("-"),
-            Part::Dirs(dirs) => Word(dirs.constant().and_then(dirs_code)?),
+            Part::Dirs(dirs) => Word(dirs_code(self.model.lattice, dirs.constant()?)?),
             Part::List(list) if let List::Runs { .. } = list.form() => Call("runs"),
+            Part::List(list) if let List::Shape { .. } = list.form() => Call("shape"),
             Part::Cells(set) => match set.form() {
                 Cells::Kinds(kinds) => {
                     Word(kinds.iter().map(|it| self.model.kind(it).name.text()).join(" | "))
@@ -157,6 +158,7 @@ pub(super) fn infix(expr: Part<'_>) -> Option<(Part<'_>, &'static str, Part<'_>,
         Arithmetic::Min | Arithmetic::Max => None,
     };
     let (symbol, level) = match expr {
+        _ if expr.written().is_some() => return None,
         Part::Number(it) if let Number::Binary { operator, .. } = it.form() => {
             arithmetic(operator)?
         }
@@ -186,11 +188,11 @@ pub(super) fn infix(expr: Part<'_>) -> Option<(Part<'_>, &'static str, Part<'_>,
 }
 
 /// A fixed set of directions, if it is short.
-fn dirs_code(dirs: &[crate::grid::Dir]) -> Option<String> {
-    if dirs == crate::grid::Dir::ORTHOGONAL {
+fn dirs_code(lattice: Lattice, dirs: &[Dir]) -> Option<String> {
+    if dirs == lattice.sides() {
         return Some("orthogonal".into());
     }
-    (1..=3).contains(&dirs.len()).then(|| dirs.iter().join(" | "))
+    (1..=3).contains(&dirs.len()).then(|| dirs.iter().map(|&it| lattice.name(it)).join(" | "))
 }
 
 /// A piece of the spec, on one line.

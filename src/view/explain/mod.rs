@@ -19,6 +19,7 @@ mod solvers;
 #[cfg(feature = "cli")]
 mod statement;
 mod values;
+mod written;
 
 pub use mechanism::mechanism;
 pub use moves::moves_of;

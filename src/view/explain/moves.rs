@@ -92,7 +92,7 @@ fn line(words: &Phrases, puzzle: &Puzzle, id: ActionId) -> Outline {
             let along = words.member(&dir.domain);
             outline.say(format!("Rewrite `{pattern}` on cells in a line ({along})."));
         }
-        (_, parameters) => parameters.iter().for_each(|parameter| {
+        (_, parameters) => parameters.iter().filter(|it| !it.is_side).for_each(|parameter| {
             outline.say(format!(
                 "Choose `{}`: {}.",
                 parameter.name,

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::diagnostic::one_of;
 use crate::engine::Puzzle;
 use crate::format::Family;
-use crate::grid::{Axis, Dir, KindSet};
+use crate::grid::{Axis, KindSet};
 use crate::model::{
     Cells, Dirs, Expr, MarkId, Model, Node, Number, Part, Range, Sets, Slot, Tiles,
 };
@@ -92,9 +92,12 @@ impl<'m> Phrases<'m> {
     /// Any one member of a collection.
     pub fn member(&self, collection: &impl Node) -> String {
         match collection.part() {
+            part if let Some(words) = self.member_as_written(part) => words,
             Part::Cells(set) => self.such("any cell", set, false),
             Part::Dirs(dirs) if let Dirs::Single { dir } = dirs.form() => self.value(dir),
-            Part::Dirs(dirs) if let Some(dirs) = dirs.constant() => directions(dirs),
+            Part::Dirs(dirs) if let Some(dirs) = dirs.constant() => {
+                directions(self.model.lattice, dirs)
+            }
             Part::Tiles(tiles) if let Tiles::Kinds(kinds) = tiles.form() => {
                 format!("a tile of {}", self.kinds(*kinds))
             }
@@ -109,6 +112,12 @@ impl<'m> Phrases<'m> {
             }
             Part::Sets(sets) if let Sets::Each(mark) = sets.form() => {
                 format!("the cells of one {}", self.model.marks[mark.index].name.text())
+            }
+            Part::Sets(sets) if let Sets::Alike(kinds) = sets.form() => {
+                format!("the cells of one {}", self.kinds(*kinds))
+            }
+            Part::Sets(sets) if let Sets::Regions { set, dirs } = sets.form() => {
+                format!("one piece of {}, stepping {}", self.all_of(set), self.member(dirs))
             }
             Part::Sets(sets) if let Sets::Union { left, right } = sets.form() => {
                 format!("{}, or {}", self.member(left), self.member(right))
@@ -127,6 +136,7 @@ impl<'m> Phrases<'m> {
 
     /// A cell of a set, by the names of its tiles alone if that says it all.
     pub fn briefly(&self, set: &Expr<Cells>) -> String {
+        let set = unglossed(set);
         match set.kinds() {
             Some(kinds) if kinds != self.model.all_kinds() => self.kinds(kinds),
             _ => self.noun(set).unwrap_or_else(|| self.member(set)),
@@ -135,6 +145,10 @@ impl<'m> Phrases<'m> {
 
     pub fn such(&self, noun: &str, set: &Expr<Cells>, plural: bool) -> String {
         match set.form() {
+            _ if let Some(words) = self.as_written(set.part(), true) => match plural {
+                true => words,
+                false => format!("{noun} among {words}"),
+            },
             Cells::Single { cell } => self.value(cell),
             Cells::Kinds(kinds) if *kinds == self.model.all_kinds() => noun.into(),
             _ => format!("{noun} that {}", self.predicate(set, Verbs { plural, holds: true })),
@@ -144,6 +158,7 @@ impl<'m> Phrases<'m> {
     /// What is true of a cell in the set.
     pub fn predicate(&self, set: &Expr<Cells>, verbs: Verbs) -> String {
         let place = match set.form() {
+            _ if let Some(words) = self.as_written(set.part(), true) => format!("among {words}"),
             Cells::Kinds(kinds) if *kinds == self.model.all_kinds() => "on the board".into(),
             Cells::Kinds(kinds) => return format!("{} {}", verbs.hold(), self.kinds(*kinds)),
             Cells::Holding { tile } => return format!("{} {}", verbs.hold(), self.value(tile)),
@@ -179,7 +194,11 @@ impl<'m> Phrases<'m> {
                 format!("reached from {seeds} over {through} (stepping {})", self.member(dirs))
             }
             Cells::Body { cell } => format!("in the body at {}", self.value(cell)),
-            Cells::Local(_) | Cells::If(_) | Cells::Leaders | Cells::Landings(_) => {
+            Cells::Local(_)
+            | Cells::If(_)
+            | Cells::Gather { .. }
+            | Cells::Leaders
+            | Cells::Landings(_) => {
                 format!("in {}", self.formula(set))
             }
         };
@@ -223,6 +242,7 @@ impl<'m> Phrases<'m> {
         let is_name =
             text.starts_with(char::is_uppercase) && text.chars().all(char::is_alphanumeric);
         match set.form() {
+            _ if set.written().is_some() => None,
             _ if let Some(kinds) = set.kinds().filter(|&it| it != model.all_kinds()) => {
                 Some(if is_name && kinds.iter().count() > 1 {
                     text.into()
@@ -239,12 +259,13 @@ impl<'m> Phrases<'m> {
 
     pub fn place(&self, set: &Expr<Cells>) -> Option<String> {
         Some(match set.form() {
+            _ if set.written().is_some() => return None,
             Cells::Single { cell } => format!("at {}", self.value(cell)),
             Cells::Line { axis, number } => {
                 let line = if *axis == Axis::Row { "row" } else { "column" };
                 format!("in {line} {}", self.value(number))
             }
-            Cells::Spread { set, dirs } if dirs.constant() == Some(&Dir::ORTHOGONAL) => {
+            Cells::Spread { set, dirs } if dirs.constant() == Some(self.model.lattice.sides()) => {
                 format!("next to {}", self.noun(set)?)
             }
             Cells::Union { left, right } if self.noun(set).is_none() => {
@@ -274,4 +295,12 @@ fn is_compound(set: &Expr<Cells>) -> bool {
         Cells::Complement { set } => is_compound(set),
         form => matches!(form, Cells::Union { .. } | Cells::Intersection { .. }),
     }
+}
+
+/// A set as it was written, without the gates that `across` has added.
+pub fn unglossed(set: &Expr<Cells>) -> &Expr<Cells> {
+    set.written()
+        .filter(|it| it.word.is_empty())
+        .and_then(|it| it.operands[0].typed())
+        .unwrap_or(set)
 }

@@ -3,10 +3,12 @@
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
+use crate::diagnostic::one_of;
 use crate::engine::Puzzle;
 use crate::format::Family;
 use crate::grid::Kind;
-use crate::model::{Glyph, Members};
+use crate::grid::Lattice;
+use crate::model::{EdgeStyle, Glyph, GlyphPattern, Home, Members};
 
 use super::outline::Outline;
 use super::phrase::Phrases;
@@ -50,7 +52,26 @@ pub(super) fn board(words: &Phrases) -> Outline {
     }
     let others = ["tile", "glyph", "const", "let", "layout"];
     others.into_iter().flat_map(|it| model.wordings_of(it)).for_each(|text| outline.tell(text));
-    for mark in &model.marks {
+    for edge in &model.edges {
+        let (name, style) = (edge.name.text(), edge.style);
+        let glyphs = edge.range.as_ref().map_or_else(
+            || one_of(edge.glyphs.iter().unique().map(|it| format!("`{it}`"))),
+            |it| words.member(it),
+        );
+        let what = if style == EdgeStyle::Linking {
+            "links the middles of two neighbouring cells"
+        } else {
+            "lies along the side of a cell"
+        };
+        let how = match (edge.first_mark, style) {
+            (None, _) => " It follows from the position.",
+            (_, EdgeStyle::Parting) => " The rim of the board always has it.",
+            _ => "",
+        };
+        let own = || Outline::of(format!("{name} {what}, and is written as {glyphs}.{how}"));
+        outline.append(words.told(model.wording_at(&edge.name), own));
+    }
+    for mark in model.marks.iter().filter(|mark| mark.side().is_none()) {
         let what = if mark.range.is_some() {
             "a family of marks, of which one can lie"
         } else if mark.changes {
@@ -90,6 +111,11 @@ pub(super) fn board(words: &Phrases) -> Outline {
 }
 
 fn size(words: &Phrases) -> String {
+    let hexagons = " Its cells are hexagons, and its columns slant down to the right.";
+    extent(words) + if words.model.lattice == Lattice::Hex { hexagons } else { "" }
+}
+
+fn extent(words: &Phrases) -> String {
     let Some(size) = &words.model.size else {
         return if words.is_for_contestant() {
             "The board is a grid of cells."
@@ -123,21 +149,25 @@ fn legend(words: &Phrases) -> Vec<(String, String)> {
     let is_of_family = |glyph: &Glyph| {
         model.marks.iter().flat_map(|mark| &mark.glyphs).any(|it| it.span == glyph.span)
     };
-    let families =
-        model.marks.iter().enumerate().filter(|it| is_seen(Family::Marks(it.0))).filter_map(
-            |(_, mark)| {
-                let glyphs = match &mark.glyphs[..] {
-                    [first, .., last] => format!("{}..{}", first.text, last.text),
-                    [only] => only.text.clone(),
-                    [] => words.code(mark.range.as_ref()?),
-                };
-                let ground = model
-                    .blank
-                    .filter(|_| !mark.has_own_grid)
-                    .map(|blank| format!("{} on ", model.tile_name(blank)));
-                Some((glyphs, ground.unwrap_or_default() + mark.name.text()))
-            },
-        );
+    let families = model
+        .marks
+        .iter()
+        .enumerate()
+        .filter(|it| {
+            is_seen(Family::Marks(it.0)) && matches!(it.1.home, Home::Board | Home::OwnGrid)
+        })
+        .filter_map(|(_, mark)| {
+            let glyphs = match &mark.glyphs[..] {
+                [first, .., last] => format!("{}..{}", first.text, last.text),
+                [only] => only.text.clone(),
+                [] => words.code(mark.range.as_ref()?),
+            };
+            let ground = model
+                .blank
+                .filter(|_| !mark.has_own_grid())
+                .map(|blank| format!("{} on ", model.tile_name(blank)));
+            Some((glyphs, ground.unwrap_or_default() + mark.name.text()))
+        });
     let marked = model
         .glyphs
         .iter()
@@ -151,7 +181,22 @@ fn legend(words: &Phrases) -> Vec<(String, String)> {
                 .join(" and ");
             (visible(&glyph.text).into(), format!("{} on {marks}", model.tile_name(glyph.tile)))
         });
-    tiles.chain(families).chain(marked).collect()
+    let patterns = model.glyph_patterns.iter().map(|GlyphPattern { glyph, holes, .. }| {
+        let fixed = glyph.marks.iter().map(|it| model.marks[it.mark].member_name(it.value));
+        let marks = holes
+            .iter()
+            .map(|hole| model.marks[hole.1].name.text().to_owned())
+            .chain(fixed)
+            .join(" and ");
+        (
+            glyph.text.clone(),
+            format!(
+                "{} on {marks}; a value that is left out is not there",
+                model.tile_name(glyph.tile)
+            ),
+        )
+    });
+    tiles.chain(families).chain(marked).chain(patterns).collect()
 }
 
 fn glyphs(words: &Phrases, kind: Kind) -> String {

@@ -17,6 +17,10 @@ impl Phrases<'_> {
         let expr = expr.part();
         match (expr, &expr.operands().1[..]) {
             _ if let Some(text) = self.settled(expr) => text,
+            (Part::Truth(condition), _) if expr.written().is_some() => {
+                format!("whether {}", self.claim(condition, true))
+            }
+            _ if let Some(words) = self.as_written(expr, true) => words,
             (_, [Part::Truth(test), ..]) if let Some(word) = self.word_of_input(test) => word,
             _ if self.is_for_contestant()
                 && let Some(text) = self.without_code(expr) =>
@@ -32,7 +36,7 @@ impl Phrases<'_> {
                 if let OneCell::Shift { cell, dir } = cell.form()
                     && let Some(dir) = dir.constant() =>
             {
-                format!("the cell {} from {}", direction(dir), self.value(cell))
+                format!("the cell {} from {}", direction(self.model.lattice, dir), self.value(cell))
             }
             (Part::Tile(tile), _) if let OneTile::At { cell } = tile.form() => {
                 format!("the tile at {}", self.value(cell))
@@ -139,7 +143,7 @@ impl Phrases<'_> {
     pub fn counted(&self, part: Part) -> Option<String> {
         let Part::Number(number) = part else { return None };
         let Number::Count { set } = number.form() else { return None };
-        self.noun(set)
+        self.noun(set).filter(|_| number.written().is_none())
     }
 
     fn fold(
@@ -150,6 +154,10 @@ impl Phrases<'_> {
         body: &Expr<Number>,
     ) -> String {
         let (name, members) = (self.local(slot), self.member(domain));
+        let body = match body.form() {
+            Number::Fold { body, .. } if Self::goes_through_edges(domain) => body,
+            _ => body,
+        };
         match (operator, body.form()) {
             (Arithmetic::Add, Number::If(it))
                 if [it.then.constant(), it.otherwise.constant()] == [Some(1), Some(0)] =>
@@ -164,6 +172,7 @@ impl Phrases<'_> {
                 let what = match operator {
                     Arithmetic::Min => "least",
                     Arithmetic::Max => "greatest",
+                    Arithmetic::Multiply => "product of",
                     _ => "sum of",
                 };
                 format!("the {what} {} over every {name} ({members})", self.value(body))
@@ -182,7 +191,8 @@ impl Phrases<'_> {
         let (degree, which) = match operator {
             Arithmetic::Min => ("lowest", "any"),
             Arithmetic::Max => ("highest", "any"),
-            _ => ("total", "every"),
+            Arithmetic::Add => ("total", "every"),
+            _ => return None,
         };
         let code = self.code(body);
         let field = code

@@ -43,7 +43,7 @@ impl Control {
 
     fn new(puzzle: &Puzzle, command: Command) -> Self {
         let (label, tile, edge) = match &command {
-            Command::Diagonal(dir) => (words::direction(*dir), None, None),
+            Command::Diagonal(dir) => (words::direction(puzzle.model.lattice, *dir), None, None),
             Command::Action(id, args) => {
                 let (model, action) = (&puzzle.model, puzzle.model.action(*id));
                 let told = others(action)

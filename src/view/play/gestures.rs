@@ -132,9 +132,15 @@ impl Player<'_> {
         }
         let (unit, what) = (way.map(|it| it.reduced().0), words::contents(&self.round.game, cell));
         let fact = match unit {
-            Some(unit) if self.picker.steers => format!("No move goes {}", words::direction(unit)),
+            Some(unit) if self.picker.steers => format!(
+                "No move goes {}",
+                words::direction(self.round.game.puzzle.model.lattice, unit)
+            ),
             None if self.picker.steers => format!("No move leads to {what}"),
-            Some(unit) => format!("{what} cannot go {}", words::direction(unit)),
+            Some(unit) => format!(
+                "{what} cannot go {}",
+                words::direction(self.round.game.puzzle.model.lattice, unit)
+            ),
             None if self.paper.is_some() => format!("{what} cannot be changed"),
             None => format!("No move starts at {what}"),
         };

@@ -10,7 +10,7 @@ use crate::ir::{Expr, Loop, Op, Scalars, mistyped};
 use crate::model::{Type, Value};
 use crate::solve::sat::Halt;
 use crate::solve::sat::cases::membership;
-use crate::solve::sat::lit::Lit;
+use crate::solve::sat::lit::{Lit, Members};
 
 use super::Encoder;
 
@@ -22,6 +22,7 @@ const LONGEST_LINE: usize = 300;
 enum Listed<'p> {
     Numbers(&'p [i64]),
     Runs(Rc<[Lit]>),
+    Shape(Members),
 }
 
 impl<'p> Encoder<'p> {
@@ -71,6 +72,7 @@ impl<'p> Encoder<'p> {
             }
             Op::Distinct(set) => self.distinct(set)?,
             Op::OnePiece { set, dirs } => self.one_piece(set, dirs)?,
+            Op::JoinedEdges(planes) => self.joined_edges(planes)?,
             _ => mistyped(expr),
         })
     }
@@ -85,7 +87,7 @@ impl<'p> Encoder<'p> {
             Type::List => {
                 let same = self.split(Lit::FALSE, |it| {
                     let lists = [it.numbers(left)?, it.numbers(right)?];
-                    Ok(it.same_list(lists))
+                    it.same_list(lists)
                 })?;
                 self.circuit.switch(same.0)
             }
@@ -190,6 +192,7 @@ impl<'p> Encoder<'p> {
             Op::Entry { input, indices, .. } => {
                 return self.entry(*input, indices).map(Listed::Numbers);
             }
+            Op::Shape(set) => return self.cells(set, None).map(Listed::Shape),
             Op::Runs(set) => self.cells(set, None)?,
             _ => mistyped(expr),
         };
@@ -206,21 +209,25 @@ impl<'p> Encoder<'p> {
         Ok(Listed::Runs(set.iter().enumerate().flat_map(with_gap).collect()))
     }
 
-    fn same_list(&mut self, lists: [Listed; 2]) -> Lit {
-        match lists {
+    fn same_list(&mut self, lists: [Listed; 2]) -> Result<Lit, Halt> {
+        Ok(match lists {
+            [Listed::Shape(a), Listed::Shape(b)] => self.same_shape(&a, &b)?,
+            [Listed::Shape(_), _] | [_, Listed::Shape(_)] => {
+                return Err("a shape is compared with a list".into());
+            }
             [Listed::Numbers(a), Listed::Numbers(b)] => (a == b).into(),
             [Listed::Runs(a), Listed::Runs(b)] => self.circuit.same_runs(a, b),
             [Listed::Runs(line), Listed::Numbers(lengths)]
             | [Listed::Numbers(lengths), Listed::Runs(line)] => {
                 let needed: i128 = lengths.iter().map(|&length| i128::from(length)).sum();
                 if lengths.iter().any(|&length| length < 1) || needed > line.len() as i128 {
-                    return Lit::FALSE;
+                    return Ok(Lit::FALSE);
                 }
                 let run = |&length: &i64| {
                     std::iter::repeat_n(Lit::TRUE, length as usize).chain([Lit::FALSE])
                 };
                 self.circuit.same_runs(line, lengths.iter().flat_map(run).collect())
             }
-        }
+        })
     }
 }

@@ -7,21 +7,18 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use crate::engine::Collection;
-use crate::grid::Geometry;
+use crate::grid::{Geometry, Tile};
 use crate::ir::{Expr, Op, Scalars, mistyped};
-use crate::model::{MarkId, Type, Value};
+use crate::model::{Type, Value};
 use crate::solve::sat::Halt;
 use crate::solve::sat::cases::membership;
-use crate::solve::sat::lit::{Lit, Members};
+use crate::solve::sat::lit::{Cases, Lit, Members};
 use crate::sorting::Ordered;
 
-use super::{Binding, Encoder};
+use super::{Binding, Encoder, Family};
 
 /// The most numbers in a range that is gone through.
 const MAX_RANGE: usize = 1 << 20;
-
-/// Sets, each with when it is among them.
-type Family = Vec<(Lit, Rc<Members>)>;
 
 impl Binding {
     pub fn value(&self) -> Option<Value> {
@@ -114,17 +111,25 @@ impl Encoder<'_> {
                     |length| Geometry::block_side(self.number(length)?).ok_or(Halt::Fault);
                 geometry.blocks(side(rows)?, side(cols)?).into_iter().map(fixed).collect()
             }
-            Op::ByValue(mark) => return Ok(self.each_value(*mark)),
+            Op::ByValue(mark) => return Ok(self.each_value(|it, index| it.mark_in(*mark, index))),
+            Op::ByTile(kinds) => {
+                let key = |tile: &Tile| kinds.contains(tile.kind()).then_some(*tile);
+                return Ok(self.each_value(|it, index| it.tile_in(index).map(&mut it.circuit, key)));
+            }
+            Op::Regions { .. } => return self.regions(expr),
             Op::Union(left, right) => [self.family(left)?, self.family(right)?].concat(),
             _ => mistyped(expr),
         };
         self.without_repeats(sets)
     }
 
-    fn each_value(&mut self, mark: MarkId) -> Family {
-        let mut sets = BTreeMap::<i64, Members>::default();
-        for index in 0..self.cells.len() as u32 {
-            for (lit, value) in self.mark_in(mark, index).0 {
+    fn each_value<T: Ord>(
+        &mut self,
+        values: impl Fn(&mut Self, u32) -> Cases<Option<T>>,
+    ) -> Family {
+        let mut sets = BTreeMap::<T, Members>::default();
+        for index in 0..self.geometry().area() as u32 {
+            for (lit, value) in values(self, index).0 {
                 if let Some(value) = value {
                     sets.entry(value).or_default().push((index, lit));
                 }

@@ -38,7 +38,14 @@ impl Encoder<'_> {
         let Some(parameter) = parameters.get(partial.args.len()) else {
             return visit(self, partial, is_offered);
         };
-        let members = self.unfailing(|it| it.members(&parameter.domain))?;
+        let members = match (self.greatest_tile, parameter.domain.constant_list()) {
+            (Some(most), Some(values)) => {
+                let kept =
+                    values.iter().filter(|it| it.as_tile().is_none_or(|tile| tile.value() <= most));
+                kept.map(|&value| (Lit::TRUE, Binding::Value(value))).collect()
+            }
+            _ => self.unfailing(|it| it.members(&parameter.domain))?,
+        };
         let _memory = self.circuit.meter.reserve(size_of_val(&members[..]))?;
         for (is_member, member) in members {
             partial.args.extend(member.value());
@@ -121,11 +128,8 @@ impl Encoder<'_> {
     fn first_write(&mut self, effects: &[Effect]) -> Result<Option<u32>, Halt> {
         let mut first = None;
         self.run(effects, &mut |it, effect| {
-            if let Effect::Becomes { cells, .. }
-            | Effect::Cycles { cells, .. }
-            | Effect::Mark { cells, .. } = effect
-            {
-                first = it.written(cells)?.map(|member| member.0);
+            if let Effect::Becomes { .. } | Effect::Cycles { .. } | Effect::Mark { .. } = effect {
+                first = it.written(effect)?.map(|member| member.0);
             } else if let Effect::Require(condition) = effect {
                 it.condition(condition)?;
             }
@@ -134,9 +138,21 @@ impl Encoder<'_> {
         Ok(first)
     }
 
-    fn written(&mut self, set: &Expr) -> Result<Option<(u32, Lit)>, Halt> {
-        let cells = self.cells(set, None)?;
-        if cells.len() > 1 { Err(SEVERAL_CELLS.into()) } else { Ok(cells.first().copied()) }
+    /// The site that an effect may write, and when it does.
+    fn written(&mut self, effect: &Effect) -> Result<Option<(u32, Lit)>, Halt> {
+        let (Effect::Becomes { cells, .. }
+        | Effect::Cycles { cells, .. }
+        | Effect::Mark { cells, .. }) = effect
+        else {
+            return Ok(None);
+        };
+        match (&self.cells(cells, None)?[..], effect) {
+            ([_, _, ..], _) => Err(SEVERAL_CELLS.into()),
+            (&[(index, lit)], Effect::Mark { mark, .. }) => {
+                Ok(Some((self.site(index, mark.index), lit)))
+            }
+            (cells, _) => Ok(cells.first().copied()),
+        }
     }
 
     /// Within `split`: goes through effects, and hands each plain one to `apply` while that says
@@ -223,20 +239,20 @@ impl Encoder<'_> {
     /// Within `split`: returns whether the move may still be legal.
     fn apply(&mut self, effect: &Effect, guard: &mut Lit) -> Result<bool, Halt> {
         match effect {
-            Effect::Becomes { cells, tile } => {
+            Effect::Becomes { tile, .. } => {
                 let tile = self.tile(tile)?;
-                self.write(cells, |state| state.tile = tile)?
+                self.write(effect, |state| state.tile = tile)?
             }
-            Effect::Cycles { cells, tiles } => {
+            Effect::Cycles { tiles, .. } => {
                 let tiles =
                     tiles.iter().map(|tile| self.tile(tile)).collect::<Result<Vec<_>, _>>()?;
                 let next =
                     |old| Some(tiles[(tiles.iter().position(|&it| it == old)? + 1) % tiles.len()]);
-                self.write(cells, |state| state.tile = next(state.tile).unwrap_or(state.tile))?
+                self.write(effect, |state| state.tile = next(state.tile).unwrap_or(state.tile))?
             }
-            Effect::Mark { cells, mark, value } => {
+            Effect::Mark { mark, value, .. } => {
                 let value = value.as_ref().map(|value| self.number(value)).transpose()?;
-                self.write(cells, |State { marks, .. }| {
+                self.write(effect, |State { marks, .. }| {
                     marks.retain(|it| it.mark != mark.index);
                     marks.extend(value.map(|value| Marking { mark: mark.index, value }));
                     marks.sort_unstable();
@@ -257,8 +273,8 @@ impl Encoder<'_> {
         Ok(*guard != Lit::FALSE)
     }
 
-    fn write(&mut self, set: &Expr, change: impl FnOnce(&mut State)) -> Result<(), Halt> {
-        match self.written(set)? {
+    fn write(&mut self, effect: &Effect, change: impl FnOnce(&mut State)) -> Result<(), Halt> {
+        match self.written(effect)? {
             Some((index, _)) if self.pinned.as_ref().is_none_or(|it| it.0 != index) => {
                 Err(SEVERAL_CELLS.into())
             }

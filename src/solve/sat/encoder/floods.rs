@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
+use indexmap::IndexSet;
 use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
 
-use crate::grid::{CellSet, Dir};
+use crate::grid::{CellSet, Dir, Edge};
 use crate::ir::{Expr, Op, Scalars, mistyped};
 use crate::solve::sat::Halt;
 use crate::solve::sat::cases::membership;
-use crate::solve::sat::gate::Reach;
+use crate::solve::sat::gate::{Graph, Reach};
 use crate::solve::sat::linear_expr::LinearExpr;
 use crate::solve::sat::lit::{Lit, Members};
 use crate::solve::sat::reach::is_one_way;
@@ -37,8 +39,8 @@ fn floods_in(set: &Expr) -> Vec<&Expr> {
 
 impl Encoder<'_> {
     /// A literal for every cell.
-    fn everywhere(&mut self, cells: &Members) -> Rc<[Lit]> {
-        let mut lits = vec![Lit::FALSE; self.cells.len()];
+    pub(super) fn everywhere(&mut self, cells: &Members) -> Rc<[Lit]> {
+        let mut lits = vec![Lit::FALSE; self.geometry().area()];
         cells.iter().for_each(|&(index, lit)| lits[index as usize] = lit);
         self.circuit.owe(lits.len() / 8, 0);
         lits.into()
@@ -46,20 +48,54 @@ impl Encoder<'_> {
 
     /// Within `split`: what a flood is made of.
     pub(super) fn flood(&mut self, set: &Expr) -> Result<Reach, Halt> {
-        let Op::Flood { seeds, through, dirs } = set.op() else { mistyped(set) };
-        let (seeds, dirs) = (self.cells(seeds, None)?, self.dirs(dirs)?.to_vec());
+        let Op::Flood { seeds, through, dirs: steps } = set.op() else { mistyped(set) };
+        let (seeds, dirs) = (self.cells(seeds, None)?, self.dirs(steps.ungated().0)?);
         let through = match seeds[..] {
             [(seed, _)] if is_one_way(&dirs) && through.is_testable() => {
                 self.ahead(seed, through, &dirs)?
             }
             _ => self.cells(through, None)?,
         };
-        Ok(Reach { seeds, through: self.everywhere(&through), dirs })
+        self.reach_over(seeds, &through, steps)
+    }
+
+    /// Within `split`. A step whose gate may be shut is a node of its own.
+    pub(super) fn reach_over(
+        &mut self,
+        seeds: Members,
+        cells: &Members,
+        steps: &Expr,
+    ) -> Result<Reach, Halt> {
+        let (geometry, (dirs, gates)) = (self.geometry(), steps.ungated());
+        let (dirs, through) = (self.dirs(dirs)?.to_vec(), self.everywhere(cells));
+        if gates.is_empty() {
+            return Ok(Reach { seeds, through, dirs, graph: None });
+        }
+        let (mut graph, mut through) = (Graph::default(), through.to_vec());
+        let indices = cells.iter().map(|member| member.0).collect_vec();
+        for &dir in &dirs {
+            let open = match gates.iter().find(|gate| gate.0 == dir) {
+                Some((_, gate)) => self.cells(gate, Some(&indices))?,
+                None => indices.iter().map(|&index| (index, Lit::TRUE)).collect(),
+            };
+            for (to, gate) in open {
+                let Some(mut from) = geometry.neighbour(geometry.cell(to as usize), -dir) else {
+                    continue;
+                };
+                if gate != Lit::TRUE {
+                    graph.link(std::mem::replace(&mut from, through.len()), through.len());
+                    through.push(gate);
+                }
+                graph.link(from, to as usize);
+            }
+        }
+        self.circuit.owe(8 * through.len(), 48 * through.len());
+        Ok(Reach { seeds, through: through.into(), dirs, graph: Some(graph.into()) })
     }
 
     /// The part of a set that a flood may get to, which is found without a look at the rest.
     fn ahead(&mut self, seed: u32, through: &Expr, dirs: &[Dir]) -> Result<Members, Halt> {
-        let (geometry, mut seen) = (self.geometry(), CellSet::empty(self.cells.len()));
+        let (geometry, mut seen) = (self.geometry(), CellSet::empty(self.geometry().area()));
         let (mut pending, mut cells) = (vec![seed], Members::new());
         while let Some(index) = pending.pop() {
             let next = dirs
@@ -85,14 +121,38 @@ impl Encoder<'_> {
 
     pub(super) fn one_piece(&mut self, set: &Expr, dirs: &Expr) -> Result<Lit, Halt> {
         let seeds = self.cells(set, None)?;
-        let through = self.everywhere(&seeds);
-        let lists = self.split(Vec::new(), |it| Ok(it.dirs(dirs)?.to_vec()))?;
-        let pieces = |dirs: &[Dir]| Reach {
-            seeds: seeds.clone(),
-            through: through.clone(),
-            dirs: dirs.into(),
-        };
-        Ok(lists.switch(&mut self.circuit, |circuit, dirs| circuit.one_piece(pieces(dirs))))
+        let ways = self.split(Lit::FALSE, |it| {
+            let pieces = it.reach_over(seeds.clone(), &seeds, dirs)?;
+            Ok(it.circuit.one_piece(pieces))
+        })?;
+        Ok(self.circuit.switch(ways.0))
+    }
+
+    /// Whether edges are in one piece. The nodes are the edges, and then the corners, which are always open.
+    pub(super) fn joined_edges(&mut self, planes: &[Expr]) -> Result<Lit, Halt> {
+        let (geometry, mut edges) = (self.geometry(), Vec::new());
+        for (plane, &side) in planes.iter().zip(geometry.lattice.sides()) {
+            let own = self.cells(plane, None)?.into_iter();
+            let own =
+                own.map(|(index, lit)| (Edge { cell: geometry.cell(index as usize), side }, lit));
+            edges.extend(own.filter(|(edge, _)| geometry.edge(edge.cell, side) == Some(*edge)));
+        }
+        let (mut graph, mut corners) = (Graph::default(), IndexSet::<_, FxBuildHasher>::default());
+        for (node, (edge, _)) in edges.iter().enumerate() {
+            for corner in edge.corners(geometry).map(|it| edges.len() + corners.insert_full(it).0) {
+                graph.link(node, corner);
+                graph.link(corner, node);
+            }
+        }
+        self.circuit.owe(40 * edges.len(), 100 * edges.len());
+        let lits = edges.iter().map(|edge| edge.1);
+        let through = lits.clone().chain(corners.iter().map(|_| Lit::TRUE)).collect();
+        Ok(self.circuit.one_piece(Reach {
+            seeds: (0..).zip(lits).collect(),
+            through,
+            dirs: Vec::new(),
+            graph: Some(graph.into()),
+        }))
     }
 
     /// Whether a set is empty, if that asks a flood from one cell to cover some cells of which it
@@ -130,7 +190,8 @@ impl Encoder<'_> {
     ) -> Result<Option<Lit>, Halt> {
         let ways = self.split(None, |it| {
             let reach = it.flood(flood)?;
-            let is_two_way = reach.dirs.iter().all(|&dir| reach.dirs.contains(&-dir))
+            let is_two_way = reach.graph.is_none()
+                && reach.dirs.iter().all(|&dir| reach.dirs.contains(&-dir))
                 && !is_one_way(&reach.dirs);
             let seed = match reach.seeds[..] {
                 [(seed, Lit::TRUE)]

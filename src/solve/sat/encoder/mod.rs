@@ -3,19 +3,25 @@
 //! Conditions, numbers and sets of cells become gates. Whatever else depends on the position is
 //! worked out once for each way that it may go, by the walk of `ir::Scalars`.
 
+mod candidates;
 mod conditions;
 mod domains;
 mod effects;
 mod floods;
 mod numbers;
+mod paths;
+mod premises;
+mod regions;
 mod sets;
+mod shapes;
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use crate::engine::{Puzzle, checked};
-use crate::grid::{Geometry, Tile};
+use crate::grid::{Geometry, Site, Tile};
 use crate::ir::{Expr, Ir, Op, PartialEvaluator, Scalars};
 use crate::meter::Meter;
 use crate::model::{Marking, Slot, Type, Value};
@@ -27,11 +33,13 @@ use super::linear_expr::LinearExpr;
 use super::lit::{Cases, Lit, Members};
 
 pub use effects::{Change, SEVERAL_CELLS, counting};
+pub use paths::Paths;
+pub use regions::{each_region, sizes_regions};
 
 /// The most ways that one evaluation may go.
 const MAX_FORKS: usize = 1 << 16;
 
-/// All that moves can change about one cell.
+/// All that moves can change about one cell. Where they change edges, each side of a cell counts as a cell of its own.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct State {
     pub tile: Tile,
@@ -46,8 +54,11 @@ pub enum Binding {
     Value(Value),
     LinearExpr(LinearExpr),
     Cells(Rc<Members>),
-    Sets(Vec<(Lit, Rc<Members>)>),
+    Sets(Family),
 }
+
+/// Sets, each with when it is among them.
+pub type Family = Vec<(Lit, Rc<Members>)>;
 
 pub struct Encoder<'p> {
     pub puzzle: &'p Puzzle,
@@ -56,6 +67,10 @@ pub struct Encoder<'p> {
     pub cells: Rc<[Cases<State>]>,
     /// Each holds where the engine might meet a mistake in the spec.
     pub faults: Vec<Lit>,
+    /// Moves that name a tile of a greater value are left out, so that no proof holds.
+    pub greatest_tile: Option<i64>,
+    /// The regions that a won position may have, while the goals are evaluated.
+    pub listed: FxHashMap<Expr, Family>,
     /// One cell whose state is taken to be known.
     pinned: Option<(u32, Cases<State>)>,
     locals: Vec<Binding>,
@@ -93,9 +108,11 @@ impl Forks {
 }
 
 impl State {
-    pub fn at_start(puzzle: &Puzzle, index: usize) -> Self {
+    /// That of the site with this number.
+    pub fn at_start(puzzle: &Puzzle, site: usize) -> Self {
+        let (Site { index, side }, declared) = (puzzle.geometry().site(site), &puzzle.model.marks);
         let mut marks = puzzle.start.marks_at(index);
-        marks.retain(|it| puzzle.model.marks[it.mark].changes);
+        marks.retain(|it| declared[it.mark].changes && declared[it.mark].side() == side);
         Self {
             tile: puzzle.start.board.tiles()[index],
             marks,
@@ -119,9 +136,24 @@ impl<'p> Encoder<'p> {
             circuit.pay(0).map(|()| Cases(cases.collect()))
         };
         let cells = states.iter().map(&mut cases).collect::<Result<_, _>>()?;
-        let (faults, pinned, locals, path, given, forks) = Default::default();
+        let (faults, greatest_tile, listed, pinned, locals, path, given, forks) =
+            Default::default();
         let fixed = PartialEvaluator::new(puzzle, meter, |read| task.write_set().affects(read));
-        Ok(Self { puzzle, ir, circuit, cells, faults, pinned, locals, fixed, path, given, forks })
+        Ok(Self {
+            puzzle,
+            ir,
+            circuit,
+            cells,
+            faults,
+            greatest_tile,
+            listed,
+            pinned,
+            locals,
+            fixed,
+            path,
+            given,
+            forks,
+        })
     }
 
     pub fn bind(&mut self, slot: Slot, binding: Binding) {
@@ -136,6 +168,12 @@ impl<'p> Encoder<'p> {
 
     fn geometry(&self) -> Geometry {
         self.circuit.geometry
+    }
+
+    /// The number of the site at which a cell has a mark.
+    fn site(&self, index: u32, mark: usize) -> u32 {
+        let site = Site { index: index as usize, side: self.puzzle.model.marks[mark].side() };
+        self.geometry().site_number(site) as u32
     }
 
     /// Whether a cell's state passes a test.

@@ -15,7 +15,7 @@ use super::floods::counted_flood;
 use super::{Binding, Encoder, MAX_FORKS};
 
 /// A flood whose size is compared with no more than this is written out step by step.
-const SMALL_FLOOD: i128 = 40;
+pub(super) const SMALL_FLOOD: i128 = 40;
 
 impl Encoder<'_> {
     pub fn amount(&mut self, expr: &Expr) -> Result<LinearExpr, Halt> {
@@ -132,7 +132,7 @@ impl Encoder<'_> {
         if !mark.changes {
             return Cases::one(self.puzzle.start.marks[mark.index].get(index as usize));
         }
-        let (states, circuit) = self.states(index);
+        let (states, circuit) = self.states(self.site(index, mark.index));
         states.map(circuit, |state| state.mark(mark.index))
     }
 
@@ -184,6 +184,12 @@ impl Encoder<'_> {
         if operator == Arithmetic::Add {
             return each.into_iter().try_fold(LinearExpr::default(), |sum, (is_member, amount)| {
                 sum.plus(amount.only_if(&mut self.circuit, is_member)?)
+            });
+        }
+        if operator == Arithmetic::Multiply {
+            return each.into_iter().try_fold(1.into(), |product, (is_member, amount)| {
+                let factor = self.either(is_member, amount, 1.into())?;
+                self.arithmetic(operator, product, factor)
             });
         }
         let is_empty = !self.circuit.or(each.iter().map(|it| it.0));

@@ -25,6 +25,10 @@ impl Encoder<'_> {
                 cells.to_vec()
             }
 
+            Op::Kinds(kinds) if kinds.is_empty() => Members::new(),
+            Op::If(choice) if let Some(holds) = self.fixed.holds(&choice.test) => {
+                return self.cells(if holds { &choice.then } else { &choice.otherwise }, within);
+            }
             Op::If(choice) => {
                 self.by_ways(|it| it.branch(choice).and_then(|set| it.cells(set, within)))?
             }
@@ -76,8 +80,20 @@ impl Encoder<'_> {
             })?,
             Op::Flood { .. } => self.by_ways(|it| {
                 let reach = it.flood(set)?;
-                Ok(it.circuit.reach(reach).to_vec())
+                Ok(it.circuit.reached_cells(reach))
             })?,
+            Op::Gather(each) => {
+                let mut cells = Members::new();
+                for (is_member, binding) in self.members(&each.domain)? {
+                    self.bind(each.slot, binding);
+                    let own = self.assuming(is_member, |it| it.cells(&each.body, within))?;
+                    cells.extend(
+                        own.into_iter()
+                            .map(|(index, lit)| (index, self.circuit.and([is_member, lit]))),
+                    );
+                }
+                united(&mut self.circuit, cells)
+            }
             _ => return Err("a piece moves".into()),
         };
         self.circuit.pay(1 + cells.len())?;
@@ -92,7 +108,7 @@ impl Encoder<'_> {
         within: Within,
         mut test: impl FnMut(&mut Self, u32) -> Lit,
     ) -> Members {
-        let indices = within.map_or(Either::Left(0..self.cells.len() as u32), |it| {
+        let indices = within.map_or(Either::Left(0..self.geometry().area() as u32), |it| {
             Either::Right(it.iter().copied())
         });
         self.circuit.owe(2 * indices.len(), 0);

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::format::Family;
+use crate::grid::Lattice;
 use crate::model::{
     Cases, Condition, Datum, Domain, Expr, GridStyle, Layer, Node, Notation, Number, Part, Range,
     Scalar, Step,
@@ -128,6 +129,12 @@ fn grid(words: &Phrases, layer: Layer, style: GridStyle, is_in_line: bool) -> St
     let is_spaced = style.spaced || model.has_long_numbers();
     let cells = if is_spaced { "values with spaces between" } else { "characters" };
     match &model.size {
+        _ if style.drawn || model.lattice == Lattice::Hex && !style.inline => {
+            format!(
+                "The next lines give {what}, {}.",
+                super::super::formats::picture_format(model, style)
+            )
+        }
         _ if style.inline || is_in_line => {
             format!("One line of {cells} gives {what}, row after row from the top.")
         }

@@ -53,6 +53,13 @@ fn print(words: &Phrases, lead: &str, template: &Template, is_line: bool, outlin
                 continue;
             }
             Segment::Moves => moves(words),
+            Segment::Board(View::Drawn) => {
+                let style = crate::model::GridStyle { drawn: true, ..Default::default() };
+                format!(
+                    "the board at the end, {}",
+                    super::super::formats::picture_format(words.model, style)
+                )
+            }
             Segment::Board(View::Whole) => "the board at the end, written as in the input".into(),
             Segment::Board(View::Tiles) => "the board at the end, without its marks".into(),
             Segment::Hole(value, spelling) => hole(words, value, spelling, is_line),
