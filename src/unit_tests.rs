@@ -26,6 +26,7 @@ pub fn all() -> Vec<UnitTest> {
         soundness::programs::TESTS,
         soundness::ranking::TESTS,
         soundness::filling::TESTS,
+        soundness::edges::TESTS,
         soundness::limits::TESTS,
         soundness::fairness::TESTS,
         modular::tests::TESTS,

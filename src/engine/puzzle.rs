@@ -30,6 +30,23 @@ pub struct Puzzle {
 }
 
 impl Puzzle {
+    pub(crate) fn starting_at(&self, start: Position) -> Self {
+        Self { start, ..self.clone() }
+    }
+
+    /// The cells that a move names. For one on an edge, they are those on its two sides.
+    pub(crate) fn cells_of(&self, chosen: &super::Move) -> Vec<Cell> {
+        let geometry = self.geometry();
+        let mut cells: Vec<_> = match self.model.action(chosen.action).edge(&chosen.args) {
+            Some(edge) => {
+                edge.cells(geometry).into_iter().filter(|&it| geometry.contains(it)).collect()
+            }
+            None => chosen.args.iter().filter_map(|arg| arg.as_cell()).collect(),
+        };
+        cells.dedup();
+        cells
+    }
+
     /// The number of rows.
     pub fn rows(&self) -> i32 {
         self.geometry().rows

@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::format::{Family, Grid, Legend, Sheet, Sketch, Square};
-use crate::grid::{Axis, Cell, Geometry};
-use crate::model::{Layer, Number};
+use crate::grid::{Axis, Cell, Dir, Geometry};
+use crate::model::{EdgeMark, Layer, Marking, Number};
 
 use super::bounds::Role;
 use super::compose::dealing::{families, values};
@@ -57,7 +57,39 @@ impl<'g> Canvas<'g> {
                 Paint { family, offered: values(legend, family, most), range }
             })
         });
-        paints.unique_by(|it| it.family).collect()
+        paints.chain(self.edge_paints()).unique_by(|it| it.family).collect()
+    }
+
+    /// Each edge that a drawn board can have, as the first of its marks.
+    fn edge_paints(&self) -> impl Iterator<Item = Paint> {
+        let model = self.generator.model;
+        model.edges.iter().filter(|_| model.reads_edges()).filter_map(|edge| {
+            let offered =
+                edge.range.as_ref().map_or(Some(0..=0), |it| it.constant())?.take(10).collect();
+            Some(Paint { family: Family::Marks(edge.first_mark?), offered, range: None })
+        })
+    }
+
+    /// The input with an edge on some sides of cells, or else with none there.
+    pub fn ruled(&self, sides: &[(Cell, Dir)], member: Option<(Family, i64)>) -> Result<String> {
+        let (model, mut sketch) = (self.generator.model, self.old.sketch.clone());
+        let boards = self.grids().filter(|it| it.1.layer == Layer::Board);
+        for (([sheet, place], old, _), &(cell, side)) in
+            boards.collect_vec().into_iter().cartesian_product(sides)
+        {
+            let Some(edge) = old.geometry.edge(cell, side) else { continue };
+            let square = &mut sketch.sheets[sheet].grids[place].squares
+                [old.geometry.index(edge.cell).unwrap_or_default()];
+            let is_meant =
+                |it: &&EdgeMark| member.map(|it| it.0) == it.first_mark.map(Family::Marks);
+            let mark =
+                model.edges.iter().find(is_meant).and_then(|it| it.mark(model.lattice, edge.side));
+            let new = mark.zip(member).map(|(mark, (_, value))| Marking { mark, value });
+            square.marks.retain(|it| model.marks[it.mark].side() != Some(edge.side));
+            square.marks.extend(new);
+            square.marks.sort_unstable();
+        }
+        Ok(compose(self.generator, &sketch)?.text)
     }
 
     /// The input with a tile or a mark put in some cells, of the board or else of a grid with a name.
@@ -84,7 +116,14 @@ impl<'g> Canvas<'g> {
             // What cannot share a glyph with the cell's other contents replaces them.
             let over = |square: &Square| member.map(|(family, value)| square.with(family, value));
             let shared = over(&old.squares[index]).filter(|it| legend.spell(it, true).is_some());
-            let square = shared.or(over(&legend.ground())).unwrap_or(legend.ground());
+            let mut square = shared.or(over(&legend.ground())).unwrap_or(legend.ground());
+            for kept in old.squares[index]
+                .marks
+                .iter()
+                .filter(|it| self.generator.model.marks[it.mark].side().is_some())
+            {
+                square = square.with(Family::Marks(kept.mark), kept.value);
+            }
             sketch.sheets[sheet].grids[place].squares[index] = square;
         }
         let added = compose(self.generator, &sketch)?;

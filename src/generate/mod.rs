@@ -5,7 +5,7 @@
 //! | `compose` | Runs `input` backwards, from a `Sketch` to a text. |
 //! | `violation`, `repair` | Measure how far each condition is from holding, and change the sketch until it does. |
 //! | `search` | Varies a sketch by `mutation`, with the solver as the judge. |
-//! | `planting` | Builds a puzzle with one solution round that solution. |
+//! | `setting`, `planting` | Build a puzzle with one solution round that solution: with the `clues` of the spec, or without. |
 //! | `shrinking` | Makes a sketch smaller. |
 //! | `trials`, `suite` | Choose the inputs of a stress test and of a problem package. |
 //!
@@ -23,6 +23,7 @@ mod repair;
 mod rng;
 mod samples;
 mod search;
+mod setting;
 mod shrinking;
 mod suite;
 mod trials;
@@ -91,7 +92,7 @@ impl<'m> Generator<'m> {
         options: &'m Options,
     ) -> Self {
         let query = &model.query;
-        let slots = model.metrics.iter().map(|it| it.slot).chain([query.solvable, query.solutions]);
+        let slots = model.metrics.iter().map(|it| it.slot).chain(query.slots());
         let parts = query.conditions.iter().flat_map(|it| {
             let is_mixed = slots.clone().any(|slot| it.uses(slot));
             if is_mixed { it.conjuncts() } else { vec![it] }
@@ -148,11 +149,11 @@ impl<'m> Generator<'m> {
 
     /// Whether neither the user nor the spec has a say in what solving finds.
     fn is_verdict_free(&self) -> bool {
-        self.solved.is_empty() && self.model.unique.is_none()
+        self.solved.is_empty() && !self.model.is_unique_wanted()
     }
 
     fn is_planted(&self) -> bool {
-        self.model.unique.is_some() && self.model.output.is_only_board()
+        self.model.is_unique_wanted() && self.model.output.is_only_board()
     }
 }
 

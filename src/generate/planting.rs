@@ -8,11 +8,11 @@ use itertools::Itertools;
 
 use crate::engine::{Game, Move, Position, Puzzle};
 use crate::format::{Family, Grid, Sketch, Square};
-use crate::model::{Layer, Members};
-use crate::solve::{Halt, Task, random_solution, solutions_of};
+use crate::model::{Layer, Members, Node, Read};
+use crate::solve::{Halt, Narrowing, Task, random_solution, solutions_of};
 
 use super::brush::{Brush, Freedom};
-use super::compose::{Composition, Style};
+use super::compose::{Composition, Scale, Style};
 use super::violation::{Change, Repair, Violation};
 use super::{Obstacle, Worker};
 
@@ -32,7 +32,7 @@ struct Planting<'w, 'g> {
     solution: Vec<Move>,
 }
 
-fn no_solution() -> Obstacle {
+pub fn no_solution() -> Obstacle {
     Obstacle(vec!["`unique`".into()])
 }
 
@@ -40,9 +40,15 @@ impl<'g> Worker<'g> {
     /// There is none if the rules are not of this kind.
     pub fn plant(&mut self, style: Style<'g>) -> Result<Option<Composition<'g>>, Obstacle> {
         let style = Style { is_unplayed: true, ..style };
-        let mut composition = self.repair(&Sketch::default(), style)?;
-        let cases = composition.puzzles.len();
+        let start = self.scaled_regions(style)?;
+        let mut composition = self.repair(&start, style)?;
+        let (cases, generator) = (composition.puzzles.len(), self.generator);
         for case in 0..cases {
+            if let Some(clues) = &generator.model.clues {
+                let Some(set) = self.set(clues, composition, case, style)? else { return Ok(None) };
+                composition = set;
+                continue;
+            }
             let mut planting =
                 Planting { worker: self, style, case, composition, solution: Vec::new() };
             if !planting.choose_solution()? {
@@ -56,6 +62,45 @@ impl<'g> Worker<'g> {
         let composition =
             self.compose(&composition.sketch, Style { is_unplayed: false, ..style })?;
         if composition.gap > 0 { Err(composition.obstacle()) } else { Ok(Some(composition)) }
+    }
+
+    /// The single values of an input in which regions that it counts are as large as the sample's, whatever the board's size.
+    fn scaled_regions(&mut self, style: Style<'g>) -> Result<Sketch, Obstacle> {
+        let (model, samples) = (self.generator.model, &self.generator.samples);
+        let sample = style.sample.iter().flat_map(|it| &it.sheets).flat_map(|it| &it.grids);
+        let counts = sample.cartesian_product(0..model.marks.len()).filter_map(|(grid, mark)| {
+            let family = Some(Family::Marks(mark))
+                .filter(|&it| samples.regions.contains(&it) && grid.is_covered_by(it))?;
+            let mut inputs = Vec::new();
+            model.marks[mark].numbers()?.part().visit(&mut |part| inputs.extend(part.operands().0));
+            let [Read::Input(input)] = inputs[..] else { return None };
+            let is_side =
+                model.size.iter().any(|it| it.rows.reads(&|read| read == Read::Input(input)));
+            (!is_side).then(|| {
+                (
+                    input,
+                    grid.squares.iter().map(|it| it.value(family)).unique().count(),
+                    grid.squares.len(),
+                )
+            })
+        });
+        let counts = counts.collect_vec();
+        if counts.is_empty() || style.scale == Scale::Same {
+            return Ok(Sketch::default());
+        }
+        let Composition { mut sketch, puzzles, .. } = self.repair(&Sketch::default(), style)?;
+        for (sheet, puzzle) in sketch.sheets.iter_mut().rev().zip(puzzles.iter().rev()) {
+            sheet.grids.clear();
+            sheet.values.retain(|key, _| puzzle.inputs[key.0].is_some());
+            for ((_, value), &(_, regions, area)) in sheet
+                .values
+                .iter_mut()
+                .flat_map(|it| counts.iter().find(|own| own.0 == it.0.0).map(|own| (it, own)))
+            {
+                *value = vec![(regions * puzzle.geometry().area()).div_ceil(area) as i64];
+            }
+        }
+        Ok(sketch)
     }
 }
 
@@ -76,7 +121,8 @@ impl<'g> Planting<'_, 'g> {
             puzzle.model = generator.unclued.clone();
             let options = generator.options(self.area() * STEPS_FOR_RIVALS);
             let task = Task::new(&puzzle, &options);
-            let found = random_solution(&task, |count| self.worker.rng.below(count));
+            let found =
+                random_solution(&task, &Narrowing::default(), |count| self.worker.rng.below(count));
             self.worker.steps += task.steps();
             match found {
                 Ok(Some(solution)) => {
@@ -278,7 +324,7 @@ impl<'g> Planting<'_, 'g> {
         let (model, samples) = (self.worker.generator.model, &self.worker.generator.samples);
         let kind = square.tile.kind();
         if let Some(clue) =
-            square.marks.iter().find(|it| !samples.regions.contains(&Family::Marks(it.mark)))
+            square.marks.iter().find(|it| !samples.is_everywhere(Family::Marks(it.mark)))
         {
             return Some(square.without(clue.mark));
         }
@@ -296,7 +342,7 @@ impl<'g> Planting<'_, 'g> {
 }
 
 /// The game after those of the moves that are legal, and their number.
-fn played<'p>(puzzle: &'p Puzzle, moves: &[Move]) -> (Game<'p>, u64) {
+pub fn played<'p>(puzzle: &'p Puzzle, moves: &[Move]) -> (Game<'p>, u64) {
     let mut game = Game::new(puzzle);
     let made = moves.iter().filter(|chosen| game.play(chosen).is_ok()).count();
     (game, made as u64)

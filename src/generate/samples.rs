@@ -72,6 +72,16 @@ impl Samples {
             sketches,
         }
     }
+
+    /// Whether every cell has a member of a family, so that none may be taken away.
+    pub fn is_everywhere(&self, family: Family) -> bool {
+        let grids = self.sketches.iter().flat_map(|it| &it.sheets).flat_map(|it| &it.grids);
+        let mut grids = grids
+            .filter(|grid| grid.squares.iter().any(|it| it.value(family).is_some()))
+            .peekable();
+        self.regions.contains(&family)
+            || grids.peek().is_some() && grids.all(|it| it.is_covered_by(family))
+    }
 }
 
 /// With the kinds that they cannot have, being older than those.

@@ -1,4 +1,5 @@
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
+use crate::grid::Edge;
 
 use super::*;
 
@@ -54,6 +55,17 @@ pub struct Parameter {
 }
 
 impl Action {
+    /// The place of the cell among the two parameters that stand for its first edge.
+    pub fn edge_place(&self) -> Option<usize> {
+        Some(self.parameters.iter().position(|it| it.is_side)? - 1)
+    }
+
+    /// The first edge among a move's arguments.
+    pub fn edge(&self, args: &[Value]) -> Option<Edge> {
+        let place = self.edge_place()?;
+        Some(Edge { cell: args[place].as_cell()?, side: args[place + 1].as_dir()? })
+    }
+
     /// What a move costs, given the `value` of its `cost`.
     #[inline]
     pub fn checked_cost(&self, value: i64) -> Result<u64> {

@@ -1,5 +1,6 @@
-use crate::diagnostic::Span;
 use crate::grid::KindSet;
+
+use super::{Node, Read};
 
 /// The `clues` line: what `generate` lays and takes away.
 #[derive(Clone, Debug)]
@@ -11,5 +12,22 @@ pub struct Clues {
     pub inputs: Vec<usize>,
     /// Whether they lie as they do after a half turn.
     pub is_symmetric: bool,
-    pub span: Span,
+}
+
+impl Clues {
+    /// Whether an expression speaks of a tile that is a clue, or of one that a clue takes the place of.
+    pub fn are_named_by(&self, expr: &impl Node, blank: KindSet) -> bool {
+        let mut named = KindSet::default();
+        expr.part().visit(&mut |part| named = named | part.named_kinds());
+        !self.kinds.is_empty() && !(named & (self.kinds | blank)).is_empty()
+    }
+
+    /// Whether an expression depends on a mark or a value that is a clue.
+    pub fn are_read_by(&self, expr: &impl Node) -> bool {
+        expr.reads(&|read| match read {
+            Read::Mark(mark) => self.marks.contains(&mark),
+            Read::Input(input) => self.inputs.contains(&input),
+            _ => false,
+        })
+    }
 }

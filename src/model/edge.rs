@@ -26,14 +26,13 @@ impl EdgeMark {
         Some(self.first_mark? + lattice.side_number(side)?)
     }
 
+    /// Whether one of its glyphs is two lines.
+    pub fn is_double(&self) -> bool {
+        self.glyphs.iter().any(|it| it == "=")
+    }
+
     pub fn glyph(&self, lattice: Lattice, side: Dir, value: i64) -> String {
         let place = lattice.forward_sides().iter().position(|&it| it == side.max(-side));
         place.and_then(|it| self.glyphs.get(it)).map_or_else(|| value.to_string(), String::clone)
-    }
-
-    /// What it is called in a sentence: "Wall", or "Bridge 2" for one of a family.
-    pub fn member_name(&self, value: i64) -> String {
-        let name = self.name.text();
-        if self.range.is_some() { format!("{name} {value}") } else { name.into() }
     }
 }

@@ -271,7 +271,9 @@ fn restyles(line: &Declaration, inherited: &Declaration) -> bool {
         (Item::Look(new), Item::Look(old)) if new.place.is_some() && old.place.is_some() => {
             new.subject.head().text() == old.subject.head().text()
         }
-        (Item::Look(_), Item::Look(_)) => text(&line.name) == text(&inherited.name),
+        (Item::Look(new), Item::Look(old)) => {
+            new.is_outline() == old.is_outline() && text(&line.name) == text(&inherited.name)
+        }
         (new, old) => matches!([new, old], [Item::Clues { .. }, Item::Clues { .. }]),
     }
 }
@@ -291,7 +293,9 @@ fn identity(line: &Declaration) -> Option<(String, String)> {
     let namespace = match line.keyword.value.as_str() {
         "goal" | "never" | "lose" | "minimize" | "maximize" | "example" | "extends" => return None,
         _ if matches!(line.item, Item::Glyph { spare: true, .. }) => return None,
-        _ if matches!(&line.item, Item::Look(look) if look.place.is_some()) => return None,
+        _ if matches!(&line.item, Item::Look(look) if look.place.is_some() || look.is_outline()) => {
+            return None;
+        }
         "const" | "tile" | "mark" | "edge" | "var" | "let" | "layout" => "value",
         "piece" => "action",
         other => other,

@@ -1,4 +1,4 @@
-use crate::grid::Dir;
+use crate::grid::{Dir, KindSet};
 
 use super::{Cells, Condition, Expr, Slot};
 
@@ -31,6 +31,8 @@ pub struct Outline {
     pub colour: Option<Colour>,
     /// The mark whose values it shows, so that they need not be written.
     pub mark: Option<usize>,
+    /// The plain tiles that it goes round, so that a book need not print them.
+    pub kinds: KindSet,
 }
 
 /// How a tile, a mark or an edge is drawn. What is left out gets a default from whoever draws it.
@@ -89,6 +91,12 @@ impl Colour {
         ("black", Self(0x30, 0x34, 0x3b)),
         ("white", Self(0xf4, 0xf1, 0xea)),
     ];
+
+    /// From 0 for black to 255 for white.
+    pub fn brightness(self) -> u32 {
+        let Self(red, green, blue) = self;
+        (3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue)) / 10
+    }
 
     /// A colour's name, or `#rrggbb`.
     pub fn parse(text: &str) -> Option<Self> {

@@ -257,11 +257,17 @@ impl Model {
 
     /// Whether the input or the answer has a drawn grid.
     pub fn is_drawn(&self) -> bool {
-        self.output.view() == View::Drawn
-            || Step::find(
-                &self.input,
-                |step| matches!(step, Step::Grid { style, .. } if style.drawn),
-            )
+        self.output.view() == View::Drawn || self.reads_edges()
+    }
+
+    /// Whether a board that is generated must have just one solution.
+    pub fn is_unique_wanted(&self) -> bool {
+        self.unique.is_some() || self.clues.is_some()
+    }
+
+    /// Whether the input has a drawn grid.
+    pub fn reads_edges(&self) -> bool {
+        Step::find(&self.input, |step| matches!(step, Step::Grid { style, .. } if style.drawn))
             .is_some()
     }
 

@@ -10,7 +10,7 @@ use crate::diagnostic::{Result, Source};
 use crate::engine::{Game, Puzzle};
 use crate::format::{self, Family, Sketch};
 use crate::generate::{Canvas, GeneratedInput, Generator, Order, Rng, Scale, Status};
-use crate::grid::{Axis, Cell, Tile};
+use crate::grid::{Axis, Cell, Dir, Tile};
 use crate::model::{Marking, Model, Node, Read};
 use crate::solve::{Options, Portfolio};
 use crate::view::svg::swatch;
@@ -63,6 +63,9 @@ pub enum Edit {
     Paint {
         target: Option<String>,
         cells: Vec<[i32; 2]>,
+        /// For a brush of edges: each cell with one of its sides.
+        #[serde(default)]
+        sides: Vec<[[i32; 2]; 2]>,
         brush: Option<(usize, i64)>,
     },
     /// So many more, or fewer.
@@ -203,13 +206,21 @@ impl Edit {
             canvas.resized(axis, count.max(1)).map_err(|error| error.help(advice))
         };
         match self {
-            Self::Paint { target, cells, brush } => {
+            Self::Paint { target, cells, sides, brush } => {
                 let named =
                     model.grids.iter().position(|it| Some(it.name.text()) == target.as_deref());
                 let member = brush
                     .and_then(|(place, value)| Some((canvas.paints().get(place)?.family, value)));
                 let cells = cells.into_iter().map(|[row, col]| Cell::new(row, col)).collect_vec();
-                canvas.painted(named, &cells, member)
+                let sides = sides
+                    .into_iter()
+                    .map(|[at, way]| (Cell::new(at[0], at[1]), Dir::new(way[0], way[1])))
+                    .collect_vec();
+                if sides.is_empty() {
+                    canvas.painted(named, &cells, member)
+                } else {
+                    canvas.ruled(&sides, member)
+                }
             }
             Self::Rows { by } => resized(Axis::Row, "rows", by),
             Self::Cols { by } => resized(Axis::Col, "cols", by),
@@ -237,6 +248,7 @@ fn survey(canvas: &Canvas, puzzle: &Puzzle, corner: [i32; 2]) -> Value {
         };
         json!({
             "name": name.text(),
+            "isEdge": matches!(paint.family, Family::Marks(mark) if model.marks[mark].side().is_some()),
             "brushes": paint.offered.iter().map(|&value| brush(paint.family, value)).collect_vec(),
             "range": paint.range.map(|it| it.into_inner()),
         })

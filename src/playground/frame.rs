@@ -43,6 +43,7 @@ pub fn frame(player: &mut Player, window: &mut Window, corner: Option<[i32; 2]>)
         "hint": scene.hint.iter().copied().map(cell).collect_vec(),
         "steps": scene.steps.iter().map(|ends| ends.map(cell)).collect_vec(),
         "hasPaths": scene.has_paths,
+        "hasSides": scene.has_sides,
         "arrows": scene.arrows.map(|arrows| arrows.into_iter().map(dir).collect_vec()),
         "hasArrows": scene.has_arrows,
         "buttons": scene.buttons.iter().map(|it| button(looks, it)).collect_vec(),
@@ -87,12 +88,8 @@ pub fn stage(looks: &Looks, game: &Game, window: Window) -> Value {
     })
 }
 
-/// An area is drawn as a border, which needs no name.
 fn legend<'p>(looks: &Looks<'p>) -> Vec<(&'p str, String)> {
-    let entries = looks.legend().into_iter().map(|(name, ends)| (name, ends[0]));
-    let entries =
-        entries.filter(|entry| !matches!(entry.1, Thing::Mark(it) if looks.is_area(it.mark)));
-    entries.map(|(name, thing)| (name, swatch(looks, thing))).collect()
+    looks.legend().into_iter().map(|(name, ends)| (name, swatch(looks, ends[0]))).collect()
 }
 
 fn button(looks: &Looks, Button { control, diagonal, is_legal, is_hinted }: &Button) -> Value {

@@ -141,6 +141,14 @@ pub struct Look {
     pub place: Option<Place>,
 }
 
+impl Look {
+    pub const OUTLINES: [&str; 2] = ["border", "dashed"];
+
+    pub fn is_outline(&self) -> bool {
+        self.traits.first().is_some_and(|it| Self::OUTLINES.contains(&it.span.text()))
+    }
+}
+
 /// What follows the `at` of a `look`.
 #[derive(Debug)]
 pub struct Place {

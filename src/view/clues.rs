@@ -1,67 +1,175 @@
-//! The values of the input that bear on some cells, and that the board does not show.
+//! The values of the input that the board does not show. A `look` says where one is drawn, and any other that the rules
+//! read is listed beside the board.
+
+use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
 use crate::engine::{Game, Puzzle};
-use crate::grid::{Axis, Cell};
-use crate::model::{Cells, Model, Node, Part, Read, Slot};
+use crate::grid::{Cell, Dir};
+use crate::model::{Colour, Label, Model, Node, Part, Place, Read, Value};
+use crate::sorting::Ordered;
+use crate::syntax::words;
 
-/// An indexed value that a goal reads together with rows, columns or the members of a mark.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Clue {
-    input: usize,
-    pub indices: Vec<Index>,
+use super::words::spoken;
+
+#[derive(Default)]
+pub struct Clues {
+    pub placed: Vec<Clue>,
+    /// "side 3: 2 1", for each list and indexed value that has no place.
+    pub listed: Vec<String>,
+    /// "stars = 2", for each single value that has none.
+    pub parameters: Vec<String>,
 }
 
-/// What an index counts.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Index {
-    Line(Axis),
-    Mark(usize),
+pub struct Clue {
+    /// With its indices.
+    name: String,
+    pub values: Vec<String>,
+    pub spot: Spot,
+    pub colour: Option<Colour>,
+}
+
+pub enum Spot {
+    /// On this side of the board, at a row or a column.
+    Outside(Dir, i32),
+    /// It is written in the first of these cells.
+    Inside(Vec<Cell>),
+}
+
+impl Clues {
+    pub fn of(puzzle: &Puzzle) -> Self {
+        let (model, mut clues) = (&puzzle.model, Self::default());
+        let (read, mut game) = (read_inputs(model), None);
+        let labelled = model.labels.iter().map(|label| label.input);
+        for input in read.iter().copied().chain(labelled).ordered().dedup() {
+            for (indices, values) in given(puzzle, input) {
+                let name =
+                    format!("{} {}", spoken(model.inputs[input].text()), indices.iter().join(", "));
+                let (name, labels) =
+                    (name.trim_end(), model.labels.iter().filter(|it| it.input == input));
+                let spots = labels.map(|label| {
+                    Some((
+                        spot(game.get_or_insert_with(|| Game::new(puzzle)), label, indices)?,
+                        label.colour,
+                    ))
+                });
+                match spots.collect::<Option<Vec<_>>>().filter(|it| !it.is_empty()) {
+                    Some(spots) => {
+                        clues.placed.extend(spots.into_iter().filter_map(|(spot, colour)| {
+                            Some(Clue {
+                                name: name.into(),
+                                values: values.clone(),
+                                spot: spot?,
+                                colour,
+                            })
+                        }))
+                    }
+                    None if !read.contains(&input) => {}
+                    None if puzzle.inputs[input].is_some() => {
+                        clues.parameters.push(format!("{name} = {}", values[0]))
+                    }
+                    None => clues.listed.push(format!("{name}: {}", values.join(" "))),
+                }
+            }
+        }
+        clues
+    }
+
+    /// Each cell in which something is written, with that text. A sign follows a number with no space.
+    pub fn inside(&self) -> Vec<(Cell, String, Option<Colour>)> {
+        let inside = self.placed.iter().filter_map(|clue| match &clue.spot {
+            Spot::Inside(cells) => Some((cells[0], clue.values.join(" "), clue.colour)),
+            Spot::Outside(..) => None,
+        });
+        let joined = inside.ordered_by(|it| it.0).coalesce(|first, next| {
+            let gap = if next.1.starts_with(char::is_alphanumeric) && next.1.len() > 1
+                || next.1.parse::<u8>().is_ok()
+            {
+                " "
+            } else {
+                ""
+            };
+            if first.0 == next.0 {
+                Ok((first.0, [first.1, next.1].join(gap), first.2))
+            } else {
+                Err((first, next))
+            }
+        });
+        joined.collect()
+    }
 }
 
 impl Clue {
-    pub fn all(model: &Model) -> Vec<Self> {
-        let (mut meanings, mut entries) = (Vec::<(Slot, Index)>::new(), Vec::new());
-        let mut visit = |part: Part| match (part, part.operands()) {
-            (Part::Cells(set), _) => meanings.extend(index_of(set.form())),
-            (_, (Some(Read::Input(input)), indices)) if !indices.is_empty() => {
-                entries.push((input, indices.iter().map(Node::as_local).collect_vec()))
-            }
-            _ => {}
-        };
-        model.goals.iter().for_each(|goal| goal.part().visit(&mut visit));
-        let meaning = |slot| Some(meanings.iter().find(|it| Some(it.0) == slot)?.1);
-        let clue = |(input, slots): (usize, Vec<Option<Slot>>)| {
-            Some(Self { input, indices: slots.into_iter().map(meaning).collect::<Option<_>>()? })
-        };
-        entries.into_iter().filter_map(clue).unique().collect()
+    /// "side 3: 2 1".
+    pub fn words(&self) -> String {
+        format!("{}: {}", self.name, self.values.join(" "))
     }
 
-    /// An empty list is told as 0.
-    pub fn values<'p>(&self, puzzle: &'p Puzzle, numbers: &[i64]) -> Option<&'p [i64]> {
-        let values = puzzle.entries.get(&(self.input, numbers.into()))?;
-        Some(if values.is_empty() { &[0] } else { values })
-    }
-
-    /// "side 3: 2 1", if it says anything of the cell.
-    pub fn words(&self, game: &Game, cell: Cell) -> Option<String> {
-        let number = |index: &Index| match *index {
-            Index::Line(axis) => Some(cell.along(axis).into()),
-            Index::Mark(mark) => game.position.marks[mark].get(game.puzzle.geometry().index(cell)?),
-        };
-        let numbers: Vec<i64> = self.indices.iter().map(number).collect::<Option<_>>()?;
-        let name = super::words::spoken(game.puzzle.model.inputs[self.input].text());
-        let values = self.values(game.puzzle, &numbers)?.iter().join(" ");
-        Some(format!("{name} {}: {values}", numbers.iter().join(", ")))
+    pub fn bears_on(&self, cell: Cell) -> bool {
+        match &self.spot {
+            Spot::Outside(side, line) => *line == if side.rows == 0 { cell.row } else { cell.col },
+            Spot::Inside(cells) => cells.contains(&cell),
+        }
     }
 }
 
-/// The name by which a set is chosen, and what that counts.
-fn index_of(set: &Cells) -> Option<(Slot, Index)> {
-    match set {
-        Cells::Line { axis, number } => Some((number.as_local()?, Index::Line(*axis))),
-        Cells::Marked { mark, value } => Some((value.as_local()?, Index::Mark(mark.index))),
-        _ => None,
+/// The inputs that the rules depend on, but for those that the size of the board shows.
+fn read_inputs(model: &Model) -> BTreeSet<usize> {
+    let mut inputs = BTreeSet::new();
+    let mut visit = |part: Part| {
+        if let (Some(Read::Input(input)), _) = part.operands() {
+            inputs.insert(input);
+        }
+    };
+    model.visit_rules(&mut visit);
+    model.vars.iter().for_each(|it| it.range.part().visit(&mut visit));
+    let sides = model.size.iter().flat_map(|it| [&it.rows, &it.cols]);
+    let shown = sides.flat_map(|it| words(it.span.text())).collect_vec();
+    inputs.retain(|&it| !shown.contains(&model.inputs[it].text()));
+    inputs
+}
+
+/// All that is read under one name, by its indices. An empty list is told as 0.
+fn given(puzzle: &Puzzle, input: usize) -> Vec<(&[i64], Vec<String>)> {
+    let spelled = |value: Value| {
+        let word =
+            puzzle.model.words.get(&input).and_then(|all| all.iter().find(|it| it.0 == value));
+        word.map_or_else(|| puzzle.model.value_name(value), |it| it.1.clone())
+    };
+    if let Some(value) = puzzle.inputs[input] {
+        return vec![(&[], vec![spelled(value)])];
     }
+    let entries =
+        puzzle.entries.iter().filter(|it| it.0.0 == input).map(|((_, indices), values)| {
+            let values = if values.is_empty() { &[0] } else { &values[..] };
+            (&indices[..], values.iter().map(|&it| spelled(Value::Number(it))).collect())
+        });
+    entries.ordered().collect()
+}
+
+/// Where a label puts a value, unless its `if` hides that. It fails if there is no such place on the board.
+fn spot(game: &mut Game, label: &Label, indices: &[i64]) -> Option<Option<Spot>> {
+    let (geometry, mut scope) = (game.puzzle.geometry(), game.scope());
+    label
+        .indices
+        .iter()
+        .zip(indices)
+        .for_each(|(&slot, &it)| scope.frame.bind(slot, Value::Number(it)));
+    if !label.condition.as_ref().map_or(Ok(true), |it| scope.truth(it)).ok()? {
+        return Some(None);
+    }
+    Some(Some(match &label.place {
+        Place::Outside(side) => {
+            let lines = if side.rows == 0 { geometry.rows } else { geometry.cols };
+            Spot::Outside(
+                *side,
+                i32::try_from(indices[0]).ok().filter(|it| (1..=lines).contains(it))?,
+            )
+        }
+        Place::Inside(set) => {
+            let cells = scope.cells(set).ok()?.iter().map(|it| geometry.cell(it)).collect_vec();
+            (!cells.is_empty()).then_some(Spot::Inside(cells))?
+        }
+    }))
 }

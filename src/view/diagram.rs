@@ -6,11 +6,13 @@
 use rustc_hash::FxHashMap;
 
 use crate::engine::Position;
-use crate::grid::{Cell, Tile};
+use crate::grid::{Axis, Cell, Dir, Lattice, Tile};
 use crate::model::Colour;
 
 use super::coordinates::Coordinates;
+use super::lines::Lines;
 use super::looks::{Appearance, Looks, Shape, Thing};
+use super::ruling::{Ruling, Track};
 use super::text::{GAP, Line, Style, beside, centre};
 use super::window::Window;
 
@@ -45,6 +47,7 @@ impl Emphasis {
 pub struct Diagram<'p> {
     pub looks: Looks<'p>,
     coordinates: Coordinates,
+    ruling: Ruling,
     pub window: Window,
     /// What a player has noted in open cells, as one sign for each.
     pub signs: FxHashMap<Cell, &'static str>,
@@ -54,6 +57,7 @@ impl<'p> Diagram<'p> {
     pub fn new(looks: Looks<'p>) -> Self {
         Self {
             coordinates: Coordinates::of(looks.puzzle),
+            ruling: Ruling::new(&looks),
             looks,
             window: Window::default(),
             signs: FxHashMap::default(),
@@ -61,7 +65,8 @@ impl<'p> Diagram<'p> {
     }
 
     fn cell_width(&self) -> usize {
-        self.looks.width + 2
+        // With the gap after it, a hexagon must have an even width.
+        (self.looks.width + 2) | usize::from(self.looks.lattice() == Lattice::Hex)
     }
 
     /// The columns that the row numbers take.
@@ -72,14 +77,49 @@ impl<'p> Diagram<'p> {
     /// How many cells across fit in `width` columns, with the targets beside them.
     pub fn cols_within(&self, width: usize) -> usize {
         let each = (width + GAP) / (1 + self.looks.targets().len());
-        each.saturating_sub(GAP + self.gutter()) / self.cell_width()
+        let room =
+            each.saturating_sub(GAP + self.gutter() + self.indent(*self.window.rows().end()));
+        self.ruling.within(Axis::Col, room, self.cell_width())
     }
 
-    /// The cell that is drawn in this line and column, both from 0.
-    pub fn cell_at(&self, line: usize, column: usize) -> Option<Cell> {
-        let row = self.window.rows().nth(line.checked_sub(1)?)?;
-        let col = self.window.cols().nth(column.checked_sub(self.gutter())? / self.cell_width())?;
-        Some(Cell::new(row, col))
+    pub fn rows_within(&self, height: usize) -> usize {
+        self.ruling.within(Axis::Row, height, 1)
+    }
+
+    /// Each row of hexagons starts half a cell after the one above.
+    fn indent(&self, row: i32) -> usize {
+        let steps = (row - self.window.rows().start()).max(0) as usize;
+        if self.looks.lattice() == Lattice::Hex { steps * (self.cell_width() + 1) / 2 } else { 0 }
+    }
+
+    fn width(&self, track: Track) -> usize {
+        if track.is_gap { 1 } else { self.cell_width() }
+    }
+
+    /// Each track across, with the column where it starts.
+    fn columns(&self) -> impl Iterator<Item = (Track, usize)> {
+        self.ruling.tracks(Axis::Col, self.window).scan(self.gutter(), |end, track| {
+            *end += self.width(track);
+            Some((track, *end - self.width(track)))
+        })
+    }
+
+    /// The cell that is drawn in this line and column, both from 0; or the side of one.
+    pub fn site_at(&self, line: usize, column: usize) -> Option<(Cell, Option<Dir>)> {
+        let row = self.ruling.tracks(Axis::Row, self.window).nth(line.checked_sub(1)?)?;
+        let column = column.checked_sub(self.indent(row.line))?;
+        let (col, start) = self
+            .columns()
+            .find(|&(it, start)| (start..start + self.width(it)).contains(&column))?;
+        let is_left =
+            self.looks.lattice() == Lattice::Hex && 2 * (column - start) < self.cell_width();
+        let side = match (row.is_gap, col.is_gap) {
+            (false, false) => None,
+            (false, true) => Some(Dir::RIGHT),
+            (true, false) => Some(Dir::new(1, -i32::from(is_left))),
+            (true, true) => return None,
+        };
+        Some((Cell::new(row.line, col.line), side))
     }
 
     /// The column numbers, then each row.
@@ -89,13 +129,19 @@ impl<'p> Diagram<'p> {
 
     /// Some tiles, on the marks of a position.
     fn grid(&self, tiles: &[Tile], under: &Position, emphases: &Emphases) -> Vec<Line> {
-        let gutter = self.gutter();
-        let rows = self.window.rows().map(|row| {
+        let (gutter, lines) = (self.gutter(), Lines::of(self.looks.puzzle, under));
+        let rows = self.ruling.tracks(Axis::Row, self.window).map(|row| {
+            let name = if row.is_gap { String::new() } else { self.coordinates.row(row.line) };
             let number =
-                Line::new(format!("{:>1$} ", self.coordinates.row(row), gutter - 1), Style::FAINT);
-            let cells = self.window.cols().map(|col| Cell::new(row, col));
-            cells.fold(number, |line, cell| {
-                line.then(self.cell(tiles, under, cell, emphases.get(&cell)))
+                Line::new(format!("{name:>0$} ", gutter - 1 + self.indent(row.line)), Style::FAINT);
+            self.columns().fold(number, |line, (col, _)| {
+                let cell = Cell::new(row.line, col.line);
+                line.then(match row.is_gap || col.is_gap {
+                    true => {
+                        super::ruling::between(&self.looks, &lines, [row, col], self.width(col))
+                    }
+                    false => self.cell(tiles, under, cell, emphases.get(&cell)),
+                })
             })
         });
         [Line::new(self.column_numbers(), Style::FAINT)].into_iter().chain(rows).collect()
@@ -106,9 +152,8 @@ impl<'p> Diagram<'p> {
         let width = self.cell_width();
         let is_tight = self.window.cols().any(|col| self.coordinates.col(col).len() >= width);
         let mut text = String::new();
-        for (place, col) in self.window.cols().enumerate() {
-            if !is_tight || col % 5 == 0 {
-                let start = self.gutter() + place * width;
+        for (Track { line: col, is_gap }, start) in self.columns() {
+            if !is_gap && (!is_tight || col % 5 == 0) {
                 text = format!("{text:start$}{}", centre(&self.coordinates.col(col), width, " "));
             }
         }
@@ -144,9 +189,19 @@ impl<'p> Diagram<'p> {
     ) -> Line {
         let puzzle = self.looks.puzzle;
         let Some(index) = puzzle.geometry().index(cell) else { return Line::default() };
-        let mut mark = under.marks_at(index).first().map(|&mark| self.looks.mark(mark));
+        let holes = self.looks.with_holes(under, index);
+        let marking =
+            self.looks.marks_in(under, index).pop().map(|it| it.0).filter(|_| holes.is_none());
+        let mut mark = marking.map(|it| self.looks.mark(it));
         let is_bare = puzzle.model.blank == Some(tiles[index]);
         let mut look = mark.take_if(|_| is_bare).unwrap_or_else(|| self.looks.tile(tiles[index]));
+        // Colour over the whole cell leaves room for the value of a mark.
+        let has_value = marking.is_some_and(|it| puzzle.model.marks[it.mark].range.is_some());
+        if let Some(symbol) =
+            holes.or(mark.take_if(|_| has_value && look.shape == Shape::Fill).map(|it| it.symbol))
+        {
+            look = Appearance { symbol, shape: Shape::Body, ..look };
+        }
         self.signs.get(&cell).into_iter().for_each(|&sign| look.symbol = sign.into());
         let inner = style(&look);
         let (left, right, mut outer) = match (emphasis, mark) {
@@ -179,7 +234,7 @@ fn style(look: &Appearance) -> Style {
         Shape::Body => on(look.colour, look.contrast()),
         _ if !look.is_faint() => Style::vivid(look.colour),
         // The terminal's own background may be just as dark, or just as light.
-        _ if look.brightness() < 128 => on(Colour(0xa8, 0xa8, 0xa8), look.colour),
+        _ if look.colour.brightness() < 128 => on(Colour(0xa8, 0xa8, 0xa8), look.colour),
         _ => on(Colour(0x76, 0x76, 0x76), look.colour),
     }
 }

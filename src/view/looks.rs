@@ -6,15 +6,19 @@ use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use crate::analysis::WriteSet;
-use crate::engine::{Game, Puzzle};
-use crate::grid::{KindSet, Tile};
-use crate::model::{Colour, Look, Marking, Members, Model, Node, Part, Read, Sets};
+use crate::engine::{Game, Position, Puzzle};
+use crate::grid::{Dir, KindSet, Lattice, Tile};
+use crate::model::{Colour, Home, Look, Marking, Members, Model, Read};
 use crate::sorting::Ordered;
+
+use super::clues::Clues;
+use super::ink::Point;
+use super::lines::is_dotted;
 
 const PALETTE: [&str; 9] =
     ["blue", "orange", "green", "purple", "red", "cyan", "pink", "yellow", "brown"];
 const MARK_SYMBOLS: [&str; 6] = ["○", "◇", "□", "△", "☆", "▽"];
-const SHADES: [&str; 4] = ["█", "▓", "▒", "░"];
+pub const SHADES: [&str; 4] = ["█", "▓", "▒", "░"];
 pub const GREY: Colour = Colour(0x85, 0x8b, 0x94);
 
 /// How one tile or mark is drawn.
@@ -63,7 +67,10 @@ pub struct Looks<'p> {
     palette: Vec<Colour>,
     /// For each kind and then each mark, the colour that the spec gives it.
     chosen: Vec<Option<Colour>>,
-    areas: Vec<usize>,
+    pub(super) clues: Clues,
+    pub(super) is_dotted: bool,
+    /// The symbols that several tiles have.
+    shared: Vec<(String, bool)>,
 }
 
 impl<'p> Looks<'p> {
@@ -81,13 +88,33 @@ impl<'p> Looks<'p> {
         }
         let fixed = model.all_kinds().without(WriteSet::of_model(model).kinds());
         let scenery = scenery(model, fixed);
-        let mut looks =
-            Self { puzzle, width: 1, fixed, scenery, palette, chosen, areas: areas(puzzle) };
+        let mut looks = Self {
+            puzzle,
+            width: 1,
+            fixed,
+            scenery,
+            palette,
+            chosen,
+            clues: Clues::of(puzzle),
+            is_dotted: is_dotted(model),
+            shared: Vec::new(),
+        };
+        let symbols =
+            extreme_tiles(puzzle).into_iter().unique().map(|tile| looks.tile(tile).in_print());
+        looks.shared = symbols.duplicates().collect();
         let tiles = extreme_tiles(puzzle).into_iter().map(|tile| looks.tile(tile));
         let marks = (0..model.marks.len())
+            .filter(|&mark| looks.is_written(mark))
             .flat_map(|mark| extreme_marks(puzzle, mark))
             .map(|it| looks.mark(it));
-        looks.width = tiles.chain(marks).map(|look| look.symbol.width()).fold(1, usize::max);
+        let holes = (0..puzzle.geometry().area()).filter(|_| !model.glyph_patterns.is_empty());
+        let holes = holes.filter_map(|index| looks.with_holes(&puzzle.start, index));
+        looks.width = tiles
+            .chain(marks)
+            .map(|look| look.symbol)
+            .chain(holes)
+            .map(|it| it.width())
+            .fold(1, usize::max);
         looks
     }
 
@@ -153,12 +180,13 @@ impl<'p> Looks<'p> {
             let members = tiles.iter().filter(|it| it.kind() == kind).map(|&it| Thing::Tile(it));
             (model.kind(kind).name.text(), members.collect_vec())
         });
-        let marks = model.marks.iter().enumerate().map(|(mark, it)| {
-            (
-                it.name.text(),
-                extreme_marks(self.puzzle, mark).into_iter().map(Thing::Mark).collect(),
-            )
-        });
+        let marks =
+            model.marks.iter().enumerate().filter(|it| self.is_written(it.0)).map(|(mark, it)| {
+                (
+                    it.name.text(),
+                    extreme_marks(self.puzzle, mark).into_iter().map(Thing::Mark).collect(),
+                )
+            });
         let entries = kinds.chain(marks).map(|(name, members)| {
             let ends =
                 members.first().into_iter().chain(members.last()).map(|&it| (it, self.of(it)));
@@ -170,9 +198,92 @@ impl<'p> Looks<'p> {
         entries.filter(|entry| !entry.1.is_empty()).collect()
     }
 
-    /// Whether a mark only divides the board into areas, which its borders show.
+    pub(super) fn lattice(&self) -> Lattice {
+        self.puzzle.model.lattice
+    }
+
+    /// Whether an outline shows all that there is to know of a mark. A listed value may be about one of its members.
     pub fn is_area(&self, mark: usize) -> bool {
-        self.areas.contains(&mark)
+        let model = &self.puzzle.model;
+        let is_outlined = model.marks[mark].home == Home::Rooms
+            || model.outlines.iter().any(|it| it.mark == Some(mark));
+        is_outlined && self.clues.listed.is_empty()
+    }
+
+    /// Whether a mark is shown in its cell.
+    fn is_written(&self, mark: usize) -> bool {
+        self.puzzle.model.marks[mark].side().is_none() && !self.is_area(mark)
+    }
+
+    /// Whether another tile differs from it by colour alone.
+    pub(super) fn is_ambiguous(&self, tile: Tile) -> bool {
+        self.shared.contains(&self.tile(tile).in_print())
+    }
+
+    /// Whether a `look` gives a mark its place in the cell.
+    pub(super) fn is_cornered(&self, Marking { mark, value }: Marking) -> bool {
+        self.puzzle.model.marks[mark].looks.of(value).corner.is_some()
+    }
+
+    /// The glyph of a cell, if some mark is written in a hole of that.
+    pub(super) fn with_holes(&self, position: &Position, index: usize) -> Option<String> {
+        let (model, marks) = (&self.puzzle.model, position.marks_at(index));
+        let tile = position.board.tiles()[index];
+        let spelled = model.glyph_patterns.iter().filter(|_| !marks.is_empty());
+        spelled.filter_map(|it| it.spell(tile, &marks, &model.marks)).next()
+    }
+
+    /// The marks that are written in a cell, each with the step toward its place. One may have the middle, unless
+    /// its value would be hidden by the tile or taken for one.
+    pub(super) fn marks_in(&self, position: &Position, index: usize) -> Vec<(Marking, Dir)> {
+        let (model, tile) = (&self.puzzle.model, position.board.tiles()[index]);
+        let marks = position.marks_at(index).into_iter().filter(|it| self.is_written(it.mark));
+        let marks =
+            marks.map(|it| (it, model.marks[it.mark].looks.of(it.value).corner)).collect_vec();
+        let has_numbers = || model.kinds.iter().any(|it| matches!(it.members, Members::Numbers(_)));
+        let fits_middle = |it: &Marking| {
+            let (mark, is_clear) = (
+                &model.marks[it.mark],
+                model.blank == Some(tile) || self.tile(tile).shape == Shape::Fill,
+            );
+            mark.range.is_none() || is_clear && !(mark.numbers().is_some() && has_numbers())
+        };
+        let middle =
+            marks.iter().filter(|it| it.1.is_none()).map(|it| it.0).filter(fits_middle).max_by_key(
+                |it| (model.marks[it.mark].range.is_some(), std::cmp::Reverse(it.mark)),
+            );
+        let corners = [(-1, 1), (1, 1), (-1, -1), (1, -1), (-1, 0), (1, 0), (0, -1), (0, 1)];
+        let corners = corners.map(|(rows, cols)| Dir::new(rows, cols)).into_iter();
+        let mut free =
+            corners.filter(|&corner| marks.iter().all(|it| it.1 != Some(corner))).cycle();
+        let place = |&(marking, corner): &(Marking, Option<Dir>)| {
+            (
+                marking,
+                corner
+                    .or_else(|| free.next().filter(|_| middle != Some(marking)))
+                    .unwrap_or(Dir::ZERO),
+            )
+        };
+        let middle_last = marks.iter().ordered_by(|it| middle == Some(it.0));
+        middle_last.map(place).collect()
+    }
+
+    /// From the middle of a cell to where writing of this size stands, toward a side or a corner.
+    pub(super) fn toward(&self, corner: Dir, size: f32) -> Point {
+        let reach = if self.lattice() == Lattice::Hex { 14.0 } else { 18.0 } - size * 0.6;
+        Point::new(corner.cols as f32, corner.rows as f32) * reach
+    }
+
+    /// The line that parts a cell whose mark has a place in one corner, while another mark has the opposite one.
+    pub(super) fn diagonal(&self, placed: &[(Marking, Dir)]) -> Option<[Point; 2]> {
+        let is_opposed = |corner: Dir| {
+            self.puzzle.model.marks.iter().any(|it| it.looks.common.corner == Some(-corner))
+        };
+        let (_, corner) = placed
+            .iter()
+            .find(|it| self.is_cornered(it.0) && it.1.length() == 2 && is_opposed(it.1))?;
+        let end = self.toward(*corner, 0.0).turned();
+        Some([end, end * -1.0])
     }
 
     /// Deals the palette to the kinds and marks that need a colour, and on through a family.
@@ -197,11 +308,14 @@ impl<'p> Looks<'p> {
         self.palette[(dealt as i64 + member).rem_euclid(self.palette.len() as i64) as usize]
     }
 
-    /// The name and the grid of each `matches` in the goal: a player must see what to build.
+    /// Each grid with a name that the rules read: a player must see what to build.
     pub fn targets(&self) -> Vec<(&'p str, &'p [Tile])> {
         let Puzzle { model, grids, .. } = self.puzzle;
-        let is_wanted =
-            |grid| model.goals.iter().any(|goal| goal.reads(&|read| read == Read::Grid(grid)));
+        let mut reads = Vec::new();
+        model.visit_rules(&mut |part| {
+            reads.extend(part.operands().0.filter(|it| matches!(it, Read::Grid(_))))
+        });
+        let is_wanted = |grid| reads.contains(&Read::Grid(grid));
         (0..grids.len())
             .filter(|&grid| is_wanted(grid))
             .filter_map(|grid| Some((model.grids[grid].name.text(), grids[grid].as_deref()?)))
@@ -210,36 +324,36 @@ impl<'p> Looks<'p> {
 }
 
 impl Appearance {
-    /// From 0 for black to 255 for white.
-    pub fn brightness(&self) -> u32 {
-        let Colour(red, green, blue) = self.colour;
-        (3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue)) / 10
+    pub fn is_black(&self) -> bool {
+        self.colour.brightness() < 70
+    }
+
+    /// All of it that is left in black and white.
+    fn in_print(self) -> (String, bool) {
+        let is_white = self.shape == Shape::Picture && self.is_faint() && !self.is_black();
+        (
+            if self.symbol == " " && self.shape == Shape::Fill {
+                SHADES[0].into()
+            } else {
+                self.symbol
+            },
+            is_white,
+        )
     }
 
     /// Whether it is near black or white, as one theme's background is.
     pub fn is_faint(&self) -> bool {
-        !(70..=215).contains(&self.brightness())
+        !(70..=215).contains(&self.colour.brightness())
     }
 
     /// A colour that can be read on this one.
     pub fn contrast(&self) -> Colour {
-        if self.brightness() > 160 { Colour(0x1c, 0x1e, 0x22) } else { Colour(0xff, 0xff, 0xff) }
-    }
-}
-
-/// The marks that cover most of the board for good, and of whose members the rules speak `each`.
-fn areas(puzzle: &Puzzle) -> Vec<usize> {
-    let mut marks = Vec::new();
-    puzzle.model.visit_rules(&mut |part| {
-        if let Part::Sets(sets) = part
-            && let Sets::Each(mark) = sets.form()
-            && !mark.changes
-            && 2 * puzzle.start.marks[mark.index].iter().count() > puzzle.geometry().area()
-        {
-            marks.push(mark.index);
+        if self.colour.brightness() > 160 {
+            Colour(0x1c, 0x1e, 0x22)
+        } else {
+            Colour(0xff, 0xff, 0xff)
         }
-    });
-    marks
+    }
 }
 
 fn is_picture(symbol: &str) -> bool {

@@ -5,11 +5,16 @@ mod coordinates;
 mod diagram;
 pub mod explain;
 mod figure;
+mod ink;
+mod lines;
 mod looks;
+mod margin;
 mod move_summary;
 #[cfg(feature = "cli")]
 pub mod pdf;
 pub mod play;
+pub mod print;
+mod ruling;
 pub mod svg;
 mod text;
 mod walkthrough;
@@ -17,7 +22,13 @@ mod window;
 mod words;
 
 pub use looks::{Looks, Thing};
+pub use move_summary::make_legal;
 pub use text::visible;
 pub use walkthrough::walk_through;
 pub use window::Window;
 pub use words::{solved, title};
+
+/// Whether the fonts that every reader of PDF has can show a text.
+fn is_latin(text: &str) -> bool {
+    text.chars().all(|it| matches!(it, ' '..='~' | '\u{a1}'..='\u{ff}'))
+}

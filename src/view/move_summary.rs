@@ -74,7 +74,7 @@ impl MoveSummary {
         touched.extend(gone.iter().flat_map(Figure::cells));
         let come = Figure::covering(game, touched);
 
-        let named = named_cells(chosen).collect();
+        let named = game.puzzle.cells_of(chosen);
         let mut summary =
             Self { named, changed, gone, come, marks, cost, opening, ..Self::default() };
         routes.iter().for_each(|route| summary.follow(route));

@@ -1,187 +1,160 @@
-//! A starting board as a PDF, which is the one kind of drawing that every LaTeX can include.
-//!
-//! It uses a font that every reader has, so a symbol beyond ASCII gives way to the glyph of the input.
+//! Plates as PDF, in a font that every reader has.
 
+use pdf_writer::types::{LineCapStyle, LineJoinStyle};
 use pdf_writer::{Content, Finish, Name, Pdf, Rect, Ref, Str};
 
-use crate::engine::Puzzle;
-use crate::grid::{Cell, Dir, Tile};
-use crate::model::{Colour, Marking};
+use crate::model::Colour;
 
-use super::coordinates::Coordinates;
-use super::looks::{Appearance, GREY, Looks, Shape};
+use super::ink::{Form, Ink, Pigment, Point};
+use super::print::Plate;
 
-/// The side of a cell, in points.
-pub const CELL: f32 = 22.0;
-const GROUND: Colour = Colour(0xee, 0xeb, 0xe4);
-const DARK_SQUARE: Colour = Colour(0xbe, 0xb9, 0xb2);
-const FONT: Name = Name(b"F");
-/// Of each letter of the font, as a share of its size.
-const LETTER_WIDTH: f32 = 0.6;
+/// Points for each unit of a plate, which makes a cell 22 points wide in a statement and at most 28 in a book.
+pub const SCALE: f32 = 0.55;
+const BOOK_SCALE: f32 = 0.7;
+/// A plate is made no smaller than this for the sake of having more on a page.
+const PUZZLE_SCALE: f32 = 0.5;
+const SOLUTION_SCALE: f32 = 0.32;
+/// A4, in points, with its margin and the height of a heading.
+const PAPER: Point = Point::new(595.0, 842.0);
+const MARGIN: f32 = 40.0;
+const HEADING: f32 = 24.0;
+const FONTS: [(Name, Name); 2] =
+    [(Name(b"R"), Name(b"Helvetica")), (Name(b"B"), Name(b"Helvetica-Bold"))];
 
-/// Draws in cells, from the top left corner. The middle of a cell has whole coordinates.
-struct Canvas<'p> {
-    looks: Looks<'p>,
-    content: Content,
+/// One plate on a page of its own size.
+pub fn picture(plate: &Plate) -> Vec<u8> {
+    let size = plate.size * SCALE;
+    let mut page = Page::new(size);
+    page.draw(&plate.inks, Point::ZERO, SCALE);
+    document(vec![page], size)
 }
 
-/// The size of the picture in cells, across and down.
-pub fn extent(puzzle: &Puzzle) -> (i32, i32) {
-    let (geometry, targets) = (puzzle.geometry(), Looks::new(puzzle).targets().len() as i32);
-    ((geometry.cols + 2) * (1 + targets), geometry.rows + 1 + targets.min(1))
+/// Numbered puzzles, several to a page, and then their solutions.
+pub fn book(title: &str, puzzles: &[(usize, Plate)], solutions: &[(usize, Plate)]) -> Vec<u8> {
+    let title = if super::is_latin(title) { title } else { "Puzzles" };
+    let mut pages = section(title, puzzles, PUZZLE_SCALE);
+    pages.extend(section("Solutions", solutions, SOLUTION_SCALE));
+    document(pages, PAPER)
 }
 
-/// The board, with each grid that it must match beside it.
-pub fn picture(puzzle: &Puzzle) -> Vec<u8> {
-    let (geometry, (across, down)) = (puzzle.geometry(), extent(puzzle));
-    let mut canvas = Canvas { looks: Looks::new(puzzle), content: Content::new() };
-    canvas.content.transform([CELL, 0.0, 0.0, -CELL, CELL / 2.0, (down as f32 - 0.5) * CELL]);
-    canvas.board(puzzle.start.board.tiles());
-    for (name, tiles) in canvas.looks.targets() {
-        canvas.content.transform([1.0, 0.0, 0.0, 1.0, (geometry.cols + 2) as f32, 0.0]);
-        canvas.board(tiles);
-        canvas.write(
-            name,
-            ((geometry.cols + 1) as f32 / 2.0, (geometry.rows + 1) as f32),
-            0.45,
-            GREY,
-        );
+/// Each page has as many plates as keep the largest of them to the least scale.
+fn section(heading: &str, mut plates: &[(usize, Plate)], least: f32) -> Vec<Page> {
+    let (room, mut pages) = (PAPER - Point::new(2.0 * MARGIN, 2.0 * MARGIN + HEADING), Vec::new());
+    while !plates.is_empty() {
+        let layout = |(across, down): (usize, usize)| {
+            let slot = Point::new(room.x / across as f32, room.y / down as f32);
+            let fits = plates
+                .iter()
+                .take(across * down)
+                .map(|it| (slot.x / it.1.size.x).min((slot.y - 10.0) / it.1.size.y));
+            (across, (across * down).min(plates.len()), slot, fits.fold(BOOK_SCALE, f32::min))
+        };
+        let layouts = [(3, 4), (2, 3), (2, 2), (1, 2)].map(layout);
+        let (across, count, slot, scale) =
+            layouts.into_iter().find(|it| it.3 >= least).unwrap_or(layout((1, 1)));
+        let mut page = Page::new(PAPER);
+        page.draw(&[Pigment::Ink.text(heading, 16.0)], Point::new(PAPER.x / 2.0, MARGIN), 1.0);
+        for (place, (number, plate)) in plates[..count].iter().enumerate() {
+            let (col, row) = ((place % across) as f32, (place / across) as f32);
+            let top = Point::new(MARGIN + slot.x * (col + 0.5), MARGIN + HEADING + slot.y * row);
+            page.draw(&plate.inks, top + Point::new(-plate.size.x * scale / 2.0, 10.0), scale);
+            page.draw(
+                &[Pigment::Ink.text(number.to_string(), 10.0)],
+                top + Point::new(0.0, 6.0),
+                1.0,
+            );
+        }
+        pages.push(page);
+        plates = &plates[count..];
     }
-    document(
-        &canvas.content.finish(),
-        Rect::new(0.0, 0.0, across as f32 * CELL, down as f32 * CELL),
-    )
+    pages
 }
 
-fn document(content: &[u8], paper: Rect) -> Vec<u8> {
-    let ([catalog, pages, page, font, stream], mut pdf) =
-        ([1, 2, 3, 4, 5].map(Ref::new), Pdf::new());
+fn document(pages: Vec<Page>, paper: Point) -> Vec<u8> {
+    let ([catalog, tree, regular, bold], mut pdf) = ([1, 2, 3, 4].map(Ref::new), Pdf::new());
+    let ids = (0..pages.len() as i32).map(|place| [5, 6].map(|first| Ref::new(first + 2 * place)));
     pdf.set_version(1, 4);
-    pdf.catalog(catalog).pages(pages);
-    pdf.pages(pages).kids([page]).count(1);
-    let mut only = pdf.page(page);
-    only.media_box(paper).parent(pages).contents(stream).resources().fonts().pair(FONT, font);
-    only.finish();
-    pdf.type1_font(font)
-        .base_font(Name(b"Courier-Bold"))
-        .encoding_predefined(Name(b"WinAnsiEncoding"));
-    pdf.stream(stream, content);
+    pdf.catalog(catalog).pages(tree);
+    pdf.pages(tree).kids(ids.clone().map(|it| it[0])).count(pages.len() as i32);
+    for (id, (_, font)) in [regular, bold].into_iter().zip(FONTS) {
+        pdf.type1_font(id).base_font(font).encoding_predefined(Name(b"WinAnsiEncoding"));
+    }
+    for ([id, stream], Page(content)) in ids.zip(pages) {
+        let mut page = pdf.page(id);
+        page.media_box(Rect::new(0.0, 0.0, paper.x, paper.y)).parent(tree).contents(stream);
+        page.resources().fonts().pair(FONTS[0].0, regular).pair(FONTS[1].0, bold);
+        page.finish();
+        pdf.stream(stream, &content.finish());
+    }
     pdf.finish()
 }
 
-impl Canvas<'_> {
-    fn board(&mut self, tiles: &[Tile]) {
-        let puzzle = self.looks.puzzle;
-        let (geometry, names) = (puzzle.geometry(), Coordinates::of(puzzle));
-        (1..=geometry.cols)
-            .for_each(|col| self.write(&names.col(col), (col as f32, 0.2), 0.35, GREY));
-        (1..=geometry.rows)
-            .for_each(|row| self.write(&names.row(row), (0.1, row as f32), 0.35, GREY));
-        for cell in geometry.cells() {
-            self.square(
-                cell,
-                Dir::ZERO,
-                0.95,
-                if names.is_dark(cell) { DARK_SQUARE } else { GROUND },
-            );
-        }
-        for (index, cell) in geometry.cells().enumerate() {
-            self.tile(cell, tiles, tiles[index]);
-            let is_bare = puzzle.model.blank == Some(tiles[index]);
-            puzzle.start.marks_at(index).into_iter().for_each(|it| self.mark(cell, it, is_bare));
-        }
+/// Its origin is its top left corner.
+struct Page(Content);
+
+impl Page {
+    fn new(size: Point) -> Self {
+        let mut content = Content::new();
+        content.transform([1.0, 0.0, 0.0, -1.0, 0.0, size.y]);
+        content.set_line_cap(LineCapStyle::RoundCap).set_line_join(LineJoinStyle::RoundJoin);
+        Self(content)
     }
 
-    fn tile(&mut self, cell: Cell, tiles: &[Tile], tile: Tile) {
-        let (puzzle, look) = (self.looks.puzzle, self.looks.tile(tile));
-        match look.shape {
-            Shape::Ground => return,
-            Shape::Void => return self.square(cell, Dir::ZERO, 1.0, Colour(0xff, 0xff, 0xff)),
-            Shape::Fill => self.edged(cell, 0.95, &look),
-            Shape::Picture if puzzle.model.blank == Some(tile) => {
-                return self.disc(cell, 0.15, look.colour);
+    fn draw(&mut self, inks: &[Ink], corner: Point, scale: f32) {
+        self.0.save_state().transform([scale, 0.0, 0.0, scale, corner.x, corner.y]);
+        inks.iter().for_each(|ink| self.ink(ink));
+        self.0.restore_state();
+    }
+
+    fn ink(&mut self, Ink { at, pigment, form }: &Ink) {
+        let Colour(red, green, blue) = pigment.printed();
+        let [red, green, blue] = [red, green, blue].map(|it| f32::from(it) / 255.0);
+        match form {
+            Form::Line { points, width, is_dashed } => {
+                self.0.set_stroke_rgb(red, green, blue).set_line_width(*width);
+                self.0.set_dash_pattern(if *is_dashed { vec![2.0, 3.0] } else { Vec::new() }, 0.0);
+                self.path(*at, points).stroke();
             }
-            Shape::Picture | Shape::Disc => {
-                self.disc(cell, 0.85, if look.is_faint() { GREY } else { look.colour });
-                self.disc(cell, 0.8, look.colour);
+            // A line of no length with round ends.
+            Form::Disc(radius) => self
+                .ink(&pigment.line([Point::ZERO, Point::new(0.01, 0.0)], 2.0 * radius).moved(*at)),
+            Form::Area(points) => {
+                self.0.set_fill_rgb(red, green, blue);
+                self.path(*at, points).fill_nonzero();
             }
-            Shape::Square => self.edged(cell, 0.85, &look),
-            Shape::Body => {
-                let is_own = |dir: &Dir| {
-                    puzzle.geometry().index(cell + *dir).is_some_and(|it| tiles[it] == tile)
-                };
-                let square = [Dir::ZERO, Dir::RIGHT, Dir::DOWN, Dir::new(1, 1)];
-                let spans = if square.iter().all(is_own) { &square[..] } else { &square[..3] };
-                spans
-                    .iter()
-                    .filter(|it| is_own(it))
-                    .for_each(|&it| self.square(cell, it, 0.85, look.colour));
+            Form::Text { text, size, is_bold, is_centred } => {
+                let left = at.x
+                    - if *is_centred {
+                        size * text.chars().map(width).sum::<f32>() / 2.0
+                    } else {
+                        0.0
+                    };
+                let bytes: Vec<u8> =
+                    text.chars().map(|it| u8::try_from(it).unwrap_or(b'?')).collect();
+                self.0
+                    .set_fill_rgb(red, green, blue)
+                    .begin_text()
+                    .set_font(FONTS[usize::from(*is_bold)].0, 1.0);
+                self.0.set_text_matrix([*size, 0.0, 0.0, -size, left, at.y + 0.35 * size]);
+                self.0.show(Str(&bytes)).end_text();
             }
         }
-        let text = if look.symbol.is_ascii() {
-            look.symbol.clone()
-        } else {
-            puzzle.model.glyph(tile, &[])
-        };
-        self.label(cell, &text, look.contrast());
     }
 
-    /// A mark with a value shows that where no tile hides it, and any other is a frame.
-    fn mark(&mut self, cell: Cell, marking: Marking, is_bare: bool) {
-        let (declared, colour) =
-            (&self.looks.puzzle.model.marks[marking.mark], self.looks.mark(marking).colour);
-        if let Some(text) = declared.glyph(marking.value).filter(|_| is_bare) {
-            self.label(cell, &text, colour);
-        }
-        if declared.numbers().is_none() {
-            let (red, green, blue) = shares(colour);
-            self.content.set_stroke_rgb(red, green, blue).set_line_width(0.06);
-            self.content.rect(cell.col as f32 - 0.44, cell.row as f32 - 0.44, 0.88, 0.88).stroke();
-        }
-    }
-
-    fn edged(&mut self, cell: Cell, side: f32, look: &Appearance) {
-        self.square(cell, Dir::ZERO, side, if look.is_faint() { GREY } else { look.colour });
-        self.square(cell, Dir::ZERO, side - 0.05, look.colour);
-    }
-
-    /// It is drawn out as far as `span` leads.
-    fn square(&mut self, cell: Cell, span: Dir, side: f32, colour: Colour) {
-        let (left, top) = (cell.col as f32 - side / 2.0, cell.row as f32 - side / 2.0);
-        self.fill(colour)
-            .rect(left, top, side + span.cols as f32, side + span.rows as f32)
-            .fill_nonzero();
-    }
-
-    /// A line of no length with round ends.
-    fn disc(&mut self, cell: Cell, diameter: f32, colour: Colour) {
-        let ((red, green, blue), x, y) = (shares(colour), cell.col as f32, cell.row as f32);
-        self.content.set_stroke_rgb(red, green, blue).set_line_width(diameter);
-        self.content.set_line_cap(pdf_writer::types::LineCapStyle::RoundCap);
-        self.content.move_to(x, y).line_to(x + 0.001, y).stroke();
-    }
-
-    fn label(&mut self, cell: Cell, text: &str, colour: Colour) {
-        let size = (0.75 / LETTER_WIDTH / text.len().max(1) as f32).min(0.6);
-        self.write(text, (cell.col as f32, cell.row as f32), size, colour);
-    }
-
-    /// Centres a text on a point, if the font has its letters.
-    fn write(&mut self, text: &str, (x, y): (f32, f32), size: f32, colour: Colour) {
-        if text.is_ascii() {
-            let left = x - size * LETTER_WIDTH * text.len() as f32 / 2.0;
-            let content = self.fill(colour).begin_text().set_font(FONT, 1.0);
-            content.set_text_matrix([size, 0.0, 0.0, -size, left, y + 0.3 * size]);
-            content.show(Str(text.as_bytes())).end_text();
-        }
-    }
-
-    fn fill(&mut self, colour: Colour) -> &mut Content {
-        let (red, green, blue) = shares(colour);
-        self.content.set_fill_rgb(red, green, blue)
+    fn path(&mut self, at: Point, points: &[Point]) -> &mut Content {
+        self.0.move_to(at.x + points[0].x, at.y + points[0].y);
+        points[1..]
+            .iter()
+            .fold(&mut self.0, |content, it| content.line_to(at.x + it.x, at.y + it.y))
     }
 }
 
-fn shares(Colour(red, green, blue): Colour) -> (f32, f32, f32) {
-    [red, green, blue].map(|it| f32::from(it) / 255.0).into()
+/// About the width of a letter, as a share of the font's size. That of a digit is exact.
+fn width(letter: char) -> f32 {
+    match letter {
+        'M' | 'W' | 'm' | 'w' | '@' | '%' => 0.88,
+        _ if " Ifijlrt!'()*,-./:;[\\]|".contains(letter) => 0.3,
+        'A'..='Z' => 0.7,
+        _ => 0.556,
+    }
 }

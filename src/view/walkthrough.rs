@@ -51,7 +51,15 @@ fn start(game: &Game, diagram: &mut Diagram) -> Vec<Line> {
     let legend = (diagram.legend().into_iter())
         .reduce(|line, entry| line.with("   ", Style::PLAIN).then(entry));
     let board = board(game, diagram, &MoveSummary::default());
-    [heading].into_iter().chain(legend).chain(diagram.with_targets(board)).collect()
+    let clues = diagram
+        .looks
+        .clues
+        .placed
+        .iter()
+        .map(|it| it.words())
+        .chain(words::listing(&diagram.looks, 80));
+    let clues = clues.map(|it| Line::new(it, Style::PLAIN)).collect_vec();
+    [heading].into_iter().chain(legend).chain(diagram.with_targets(board)).chain(clues).collect()
 }
 
 fn board(game: &Game, diagram: &mut Diagram, summary: &MoveSummary) -> Vec<Line> {

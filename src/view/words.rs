@@ -1,19 +1,18 @@
 //! Moves and positions in words, made from the names in the spec.
 
-use std::collections::BTreeSet;
-
 use itertools::Itertools;
 
 use crate::diagnostic::counted;
 use crate::engine::{Game, Move, Plan, Puzzle};
 use crate::grid::{Axis, Cell, Dir, Lattice};
-use crate::model::Read;
 use crate::model::{Action, Cells, Form, Model, Node, OneCell, Parameter, Part, Value};
 use crate::sorting::Ordered;
 use crate::syntax::words;
 
 use super::coordinates::Coordinates;
 use super::figure::Figure;
+use super::looks::Looks;
+use super::text::wrap;
 
 /// The spec's title, or else the name of its file.
 pub fn title(model: &Model) -> String {
@@ -46,11 +45,36 @@ pub fn opening(game: &Game, chosen: &Move, known: Option<Cell>) -> String {
             )
         }
         (_, args) => {
-            let told =
-                args.iter().zip(&action.parameters).filter_map(|(&arg, parameter)| match arg {
+            let is_side = |place: usize| action.parameters.get(place).is_some_and(|it| it.is_side);
+            let told = args.iter().zip(&action.parameters).enumerate().filter_map(
+                |(at, (&arg, parameter))| match arg {
+                    _ if parameter.is_side => None,
+                    Value::Cell(cell) if is_side(at + 1) => {
+                        let side = args[at + 1].as_dir()?;
+                        let (cell, side) = if known == Some(cell + side) {
+                            (cell + side, -side)
+                        } else {
+                            (cell, side)
+                        };
+                        let side = format!(
+                            "{} side",
+                            model
+                                .lattice
+                                .name(side)
+                                .replace("up", "upper ")
+                                .replace("down", "lower ")
+                                .trim_end()
+                        );
+                        Some(if known == Some(cell) {
+                            side
+                        } else {
+                            format!("{side} of {}", place(cell))
+                        })
+                    }
                     Value::Cell(cell) => subject(cell),
                     _ => Some(argument(model, action, parameter, arg)),
-                });
+                },
+            );
             told.collect_vec().join(", ")
         }
     };
@@ -116,33 +140,50 @@ pub fn vars<'g>(game: &'g Game) -> impl Iterator<Item = String> + 'g {
     vars.map(|(var, value)| format!("{} = {value}", spoken(var.name.text())))
 }
 
-/// "stars = 2", for each number that the rules depend on and that a player would not see otherwise.
-pub fn parameters(puzzle: &Puzzle) -> Vec<String> {
-    let (model, mut inputs) = (&puzzle.model, BTreeSet::new());
-    let mut visit = |part: Part| {
-        if let (Some(Read::Input(input)), _) = part.operands() {
-            inputs.insert(input);
-        }
-    };
-    model.visit_rules(&mut visit);
-    model.vars.iter().for_each(|it| it.range.part().visit(&mut visit));
-    let given = inputs
-        .into_iter()
-        .filter_map(|it| Some((model.inputs[it].text(), puzzle.inputs[it]?.as_number()?)));
+/// "stars = 2", for each value that the rules depend on and that a player would not see otherwise.
+pub fn parameters(looks: &Looks) -> Vec<String> {
+    let model = &looks.puzzle.model;
     // A caption hides what its condition says.
     let hidden = model.captions.keys().flat_map(|it| words(it.text())).ordered().dedup();
-    let constants = hidden.filter_map(|name| Some((name, *model.constants.get(name)?)));
     let sides = model.size.iter().flat_map(|it| [&it.rows, &it.cols]);
     let shown = sides.flat_map(|it| words(it.span.text())).collect_vec();
-    let unseen = given.chain(constants).filter(|it| !shown.contains(&it.0));
-    unseen.map(|(name, value)| format!("{} = {value}", spoken(name))).collect()
+    let constants = hidden
+        .filter(|it| !shown.contains(it))
+        .filter_map(|name| Some(format!("{} = {}", spoken(name), model.constants.get(name)?)));
+    looks.clues.parameters.iter().cloned().chain(constants).collect()
+}
+
+/// What the input gives and the board does not show, as lines that hold as many values as fit in some columns.
+pub fn listing(looks: &Looks, columns: usize) -> Vec<String> {
+    let limit = looks.puzzle.limit.map(|it| format!("at most {}", counted(it as usize, "move")));
+    let all = looks
+        .clues
+        .parameters
+        .iter()
+        .cloned()
+        .chain(limit)
+        .chain(looks.clues.listed.iter().cloned());
+    let lines = all.coalesce(|line, next| {
+        if line.len() + next.len() + 3 <= columns {
+            Ok(format!("{line} · {next}"))
+        } else {
+            Err((line, next))
+        }
+    });
+    lines
+        .flat_map(|line| wrap(&line, columns, "  ").into_iter().map(String::from).collect_vec())
+        .collect()
 }
 
 /// "Box on Goal (3, 4)".
 pub fn contents(game: &Game, cell: Cell) -> String {
     let Puzzle { model, .. } = game.puzzle;
     let Some(index) = game.board().geometry().index(cell) else { return cell.to_string() };
-    let marks = game.position.marks_at(index).into_iter();
+    let marks = game
+        .position
+        .marks_at(index)
+        .into_iter()
+        .filter(|it| model.marks[it.mark].side().is_none());
     let marks =
         marks.map(|it| format!(" on {}", model.marks[it.mark].member_name(it.value))).join("");
     let place = Coordinates::of(game.puzzle).cell(cell);

@@ -5,7 +5,7 @@ import { type Child, h, refill, sentence } from "./dom";
 import { Painter } from "./painter";
 import type { Jobs } from "./jobs";
 import { Palette } from "./palette";
-import type { BoardEdit, Cell, Survey } from "./protocol";
+import type { BoardEdit, Cell, Survey, Side } from "./protocol";
 import { button, complaint, enable, field, iconButton, notice, section, select, textArea } from "./widgets";
 import { undoButtons } from "./undo";
 import type { Workspace } from "./workspace";
@@ -15,7 +15,12 @@ const UNREAD =
 
 export class Boards {
   readonly element: HTMLElement;
-  readonly painter = new Painter(this.paint.bind(this), (corner) => void this.survey(corner));
+  readonly painter = new Painter(this.paint.bind(this), (corner) => void this.survey(corner), {
+    isInHand: () => this.palette.isEdge,
+    rule: (side, erases, stroke) => {
+      this.paint(null, [], erases, stroke, [side]);
+    },
+  });
   private readonly core = new Core(PATIENCE);
   private readonly palette = new Palette();
   private readonly sizes = h("div");
@@ -127,10 +132,23 @@ export class Boards {
     return isResizable[axis] && h("div", "field", h("span", {}, noun), h("div", "stepper", ...steps));
   }
 
-  private paint(target: string | null, cells: Cell[], erases: boolean, stroke: unknown): void {
+  private paint(
+    target: string | null,
+    cells: Cell[],
+    erases: boolean,
+    stroke: unknown,
+    sides: Side[] = [],
+  ): void {
     const [waiting, itsStroke] = this.queue.slice(1).at(-1) ?? [];
-    if (waiting?.type === "paint" && itsStroke === stroke) waiting.cells.push(...cells);
-    else void this.edit({ type: "paint", target, cells, brush: erases ? null : this.palette.brush }, stroke);
+    if (waiting?.type === "paint" && itsStroke === stroke) {
+      waiting.cells.push(...cells);
+      waiting.sides.push(...sides);
+    } else {
+      void this.edit(
+        { type: "paint", target, cells, sides, brush: erases ? null : this.palette.brush },
+        stroke,
+      );
+    }
   }
 
   private async edit(edit: BoardEdit, stroke?: unknown): Promise<void> {

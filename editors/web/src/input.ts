@@ -3,13 +3,15 @@
 import type { Game } from "./game";
 import type { Way } from "./history";
 import type { PictureView } from "./picture";
-import type { Cell, Dir, Press } from "./protocol";
+import type { Cell, Dir, Press, Side } from "./protocol";
 import type { StageView } from "./stage";
 import { takeUndoKeys } from "./undo";
 import type { Workspace } from "./workspace";
 
 /** A pointer that goes fewer pixels than this has tapped. */
 const TAP = 14;
+/** A tap may be so many times as far from a side as a drag. */
+const TAP_SLACK = 1.3;
 
 export const ARROWS: Partial<Record<string, Dir>> = {
   ArrowLeft: [0, -1],
@@ -38,7 +40,8 @@ export function takeKeys(workspace: Workspace, stage: StageView): void {
     const isWithin = (selector: string) => target instanceof Element && target.closest(selector) !== null;
     const [arrow, way] = [ARROWS[key], CROSSING[key]];
     const isLetter = /^.$/u.test(key) && key !== "?";
-    const press = arrow ? { arrow } : (NAMED[key] ?? (isLetter && { char: key }));
+    const aimed = arrow && (event.shiftKey ? { draw: arrow } : { arrow });
+    const press = aimed ?? NAMED[key] ?? (isLetter && { char: key });
     const isTaken =
       event.defaultPrevented ||
       isWithin("input:not([type=range]), textarea, select, pre, dialog, .rules") ||
@@ -64,6 +67,12 @@ export function takePointer(game: Game, stage: StageView): void {
     const [cell, paper] = [board.cellAt(event), game.frame?.paper];
     start = event.isPrimary && event.button === 0 && !paper ? [event, cell] : undefined;
     element.setPointerCapture(event.pointerId);
+    if (start && game.frame?.hasSides) {
+      followSides(element, board, event, (side, isFirst) => {
+        start = undefined;
+        game.press(isFirst ? { side } : { trace: side }, event);
+      });
+    }
     if (!paper || !event.isPrimary || !board.has(cell)) return;
     game.press(event.button === 2 ? { cross: cell } : { cell }, event);
     followStroke(element, board, cell, (cells) => {
@@ -75,7 +84,10 @@ export function takePointer(game: Game, stage: StageView): void {
     const [[{ clientX, clientY }, from], to] = [start, board.cellAt(event)];
     const [across, down] = [event.clientX - clientX, event.clientY - clientY];
     start = undefined;
-    if (Math.hypot(across, down) < TAP) {
+    const side = game.frame?.hasSides ? board.lattice.sideAt(board.pointAt(event), TAP_SLACK) : undefined;
+    if (side && Math.hypot(across, down) < TAP) {
+      game.press({ side });
+    } else if (Math.hypot(across, down) < TAP) {
       const control = game.frame?.buttons.findIndex(({ edge }) => String(edge?.[0]) === String(from)) ?? -1;
       game.press(control >= 0 ? { control } : board.has(from) ? { cell: from } : "escape");
     } else {
@@ -98,6 +110,33 @@ export function followStroke(
     last = cells.at(-1) ?? last;
     if (cells.length > 0) onCells(cells);
   };
+  element.onlostpointercapture = () => (element.onpointermove = null);
+}
+
+/**
+ * Tells of each side whose middle a captured pointer passes, until it is lifted. A drag along the sides of cells passes
+ * those that it follows, and one from cell to cell passes those that it crosses.
+ */
+export function followSides(
+  element: HTMLElement,
+  view: PictureView,
+  first: PointerEvent,
+  onSide: (side: Side, isFirst: boolean) => void,
+): void {
+  let [x, y] = view.pointAt(first);
+  let last: Side | undefined;
+  const follow = (event: PointerEvent) => {
+    const [toX, toY] = view.pointAt(event);
+    const steps = Math.ceil(Math.hypot(toX - x, toY - y) / 4) + 1;
+    for (let step = 1; step <= steps; step++) {
+      const side = view.lattice.sideAt([x + ((toX - x) * step) / steps, y + ((toY - y) * step) / steps]);
+      if (side && String(side) !== String(last)) onSide(side, last === undefined);
+      last = side ?? last;
+    }
+    [x, y] = [toX, toY];
+  };
+  follow(first);
+  element.onpointermove = follow;
   element.onlostpointercapture = () => (element.onpointermove = null);
 }
 

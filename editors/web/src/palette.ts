@@ -1,4 +1,4 @@
-// The tiles and marks that a board can be painted with.
+// The tiles, marks and edges that a board can be painted with.
 
 import { type Child, h, refill, swatch } from "./dom";
 import type { Brush, Paint } from "./protocol";
@@ -9,10 +9,15 @@ export class Palette {
   /** Null is the eraser. */
   brush: Brush | null = [1, 0];
   private shown = "";
+  private paints: Paint[] = [];
+
+  get isEdge(): boolean {
+    return this.brush !== null && this.paints[this.brush[0]]?.isEdge === true;
+  }
 
   show(paints: Paint[]): void {
     if (JSON.stringify(paints) === this.shown) return;
-    this.shown = JSON.stringify(paints);
+    [this.shown, this.paints] = [JSON.stringify(paints), paints];
     const choosers = paints.flatMap(({ brushes }, paint) =>
       brushes.map((it) => this.chooser([paint, it.value], it.name, swatch(it.drawing))),
     );

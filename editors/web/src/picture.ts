@@ -1,20 +1,15 @@
 // Draws a `Picture`, and animates the change from one to the next.
 
 import { draw, svg } from "./dom";
+import { Lattice, type Point } from "./lattice";
 import type { Cell, Drawing, Motion, Picture, Placed } from "./protocol";
 
-/** The side of a cell, as the core draws it. */
-export const CELL = 40;
 /** Beyond so many changes at once, no eye follows them and the browser stalls. */
 const MAX_ANIMATED = 300;
 const SLIDE = { duration: 170, easing: "cubic-bezier(.3, .1, .2, 1)" };
 const GROW = { duration: 190, easing: "cubic-bezier(.3, .8, .4, 1.25)" };
 const SHRINK = { duration: 150, easing: "ease-in" };
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
-
-export function at([row, col]: Cell, ...children: Node[]): SVGGElement {
-  return svg("g", { transform: `translate(${(col - 0.5) * CELL} ${(row - 0.5) * CELL})` }, ...children);
-}
 
 interface Sprite {
   cell: string;
@@ -32,7 +27,7 @@ class Layer {
   }
 
   /** With no `motion`, it changes at once. */
-  show(drawings: Drawing[], placed: Placed[], motion: Motion | null): void {
+  show(lattice: Lattice, drawings: Drawing[], placed: Placed[], motion: Motion | null): void {
     const old = this.sprites;
     const origins = new Map(motion?.map(([from, to]) => [String(to), from]));
     const left = new Set(motion?.map(([from]) => String(from)));
@@ -42,7 +37,7 @@ class Layer {
     for (const [drawing, ...place] of placed) {
       const [cell, markup] = [String(place), drawings[drawing]];
       if (markup === undefined) continue;
-      const key = cell + markup;
+      const key = String(lattice.middle(place)) + markup;
       let sprite = origins.has(cell) || left.has(cell) ? undefined : old.get(key);
       if (sprite) {
         old.delete(key);
@@ -50,7 +45,7 @@ class Layer {
         const template = templates.get(drawing) ?? draw(markup);
         templates.set(drawing, template);
         const art = template.cloneNode(true) as SVGGElement;
-        sprite = { cell, art, element: this.element.appendChild(at(place, art)) };
+        sprite = { cell, art, element: this.element.appendChild(lattice.at(place, art)) };
         fresh.push([sprite, place]);
       }
       this.sprites.set(key, sprite);
@@ -65,7 +60,10 @@ class Layer {
     for (const [{ cell, art }, [row, col]] of animates ? fresh : []) {
       const from = origins.get(cell);
       if (from)
-        art.animate({ translate: [`${(from[1] - col) * CELL}px ${(from[0] - row) * CELL}px`, "0 0"] }, SLIDE);
+        art.animate(
+          { translate: [`${lattice.step([from[0] - row, from[1] - col]).join("px ")}px`, "0 0"] },
+          SLIDE,
+        );
       else art.animate({ scale: [0.4, 1], opacity: [0, 1] }, GROW);
     }
   }
@@ -78,6 +76,7 @@ export class PictureView {
   private readonly layers = [new Layer("floor"), new Layer("figures"), new Layer("frames")] as const;
   private readonly guides = svg("g");
   private picture?: Picture;
+  lattice = Lattice.SQUARE;
 
   constructor() {
     this.element = svg(
@@ -96,18 +95,23 @@ export class PictureView {
     this.element.setAttribute("viewBox", box.join(" "));
     this.element.style.setProperty("--width", String(box[2]));
     this.element.style.setProperty("--height", String(box[3]));
+    this.lattice = picture.isHex ? Lattice.HEX : Lattice.SQUARE;
     const [floor, figures, frames] = this.layers;
-    floor.show(picture.drawings, picture.floor, null);
-    figures.show(picture.drawings, picture.figures, motion);
-    frames.show(picture.drawings, picture.frames, null);
+    floor.show(this.lattice, picture.drawings, picture.floor, null);
+    figures.show(this.lattice, picture.drawings, picture.figures, motion);
+    frames.show(this.lattice, picture.drawings, picture.frames, null);
     if (picture.guides !== this.picture?.guides) this.guides.replaceChildren(draw(picture.guides));
     this.picture = picture;
   }
 
-  /** The cell under a pointer, which may be off the board. */
-  cellAt({ clientX, clientY }: MouseEvent): Cell {
+  pointAt({ clientX, clientY }: MouseEvent): Point {
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.element.getScreenCTM()?.inverse());
-    return [Math.floor(y / CELL) + 1, Math.floor(x / CELL) + 1];
+    return [x, y];
+  }
+
+  /** The cell under a pointer, which may be off the board. */
+  cellAt(event: MouseEvent): Cell {
+    return this.lattice.cellAt(this.pointAt(event));
   }
 
   has([row, col]: Cell): boolean {

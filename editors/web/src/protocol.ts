@@ -32,8 +32,12 @@ export interface Fault extends Remark {
 
 export type Placed = [drawing: number, ...Cell];
 
+/** An edge, by one of its cells and the step across it. */
+export type Side = [Cell, Dir];
+
 export interface Picture {
   viewBox: [x: number, y: number, width: number, height: number];
+  isHex: boolean;
   rows: [first: number, last: number];
   cols: [first: number, last: number];
   drawings: Drawing[];
@@ -62,6 +66,9 @@ export type Press =
   | { cell: Cell }
   | { cross: Cell }
   | { sweep: Cell }
+  | { side: Side }
+  | { trace: Side }
+  | { draw: Dir }
   | { drag: [Cell, Cell] }
   | { listed: number }
   | { control: number }
@@ -115,6 +122,8 @@ export interface Frame {
   activity: "waiting" | "thinking" | "hinting" | "playing" | "helping";
   news: { text: string; tone: "plain" | "notice" | "good" | "bad" | "won" | "lost" };
   trouble: Remark | null;
+  /** Whether some move is made on an edge. */
+  hasSides: boolean;
   /** Where cells are filled in: whether a drag paints them, and whether the player only jots. */
   paper: { isPainted: boolean; isJotting: boolean } | null;
   /** Crosses and pencil marks. */
@@ -176,6 +185,7 @@ export interface Offer {
 
 export interface Paint {
   name: string;
+  isEdge: boolean;
   brushes: { name: string; value: number; drawing: Drawing }[];
   range: [low: number, high: number] | null;
 }
@@ -183,7 +193,7 @@ export interface Paint {
 export type Brush = [paint: number, value: number];
 
 export type BoardEdit =
-  | { type: "paint"; target: string | null; cells: Cell[]; brush: Brush | null }
+  | { type: "paint"; target: string | null; cells: Cell[]; sides: Side[]; brush: Brush | null }
   | { type: "rows" | "cols"; by: number };
 
 export interface Survey {

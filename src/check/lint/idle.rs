@@ -1,12 +1,15 @@
 //! Moves that can never be made, reactions that never run, marks that no cell has, and lines that
 //! are never written.
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::Inference;
 use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::grid::KindSet;
-use crate::model::{Action, Condition, Effect, Expr, Form, Model, Node, Part, Segment, Verb};
+use crate::model::{
+    Action, Condition, EdgeStyle, Effect, Expr, Form, Home, Model, Node, Part, Segment, Verb,
+};
 use crate::sorting::Ordered;
 
 use super::bounds::{is_empty, literal, truth, visit_effects};
@@ -111,13 +114,37 @@ pub fn marks(model: &Model) -> impl Iterator<Item = Diagnostic> {
         }
     });
     laid.extend(model.numbered_marks().map(|(mark, _)| mark));
+    laid.extend(model.marks.iter().positions(|it| matches!(it.home, Home::Hole | Home::Rooms)));
+    for edge in &model.edges {
+        let own = model.lattice.sides().iter().filter_map(|&side| edge.mark(model.lattice, side));
+        if model.reads_edges()
+            || edge.style == EdgeStyle::Parting
+            || own.clone().any(|it| laid.contains(&it))
+        {
+            laid.extend(own);
+        }
+    }
     let is_unused = |name| model.warnings.iter().any(|warning| warning.span() == Some(name));
     let marks = model.marks.iter().enumerate();
     let missing = marks.filter(move |(index, it)| !laid.contains(index) && !it.has_own_grid());
-    missing.map(|(_, mark)| &mark.name).filter(move |name| !is_unused(name)).map(|name| {
-        Diagnostic::warning(Code::NeverApplies, format!("no cell ever has {}", quoted(name.text())))
-            .label(name, "no glyph shows this mark")
-            .help(format!("add a line such as `glyph \"x\" = Floor on {}`", name.text()))
+    let missing = missing.map(|it| it.1).dedup_by(|a, b| a.name == b.name);
+    missing.filter(move |mark| !is_unused(&mark.name)).map(|mark| {
+        let name = mark.name.text();
+        let (noun, label, help) = match mark.side() {
+            Some(_) => (
+                "edge",
+                "no move draws it, and no grid shows it",
+                "read the board with `grid drawn`".into(),
+            ),
+            None => (
+                "cell",
+                "no glyph shows this mark",
+                format!("add a line such as `glyph \"x\" = Floor on {name}`"),
+            ),
+        };
+        Diagnostic::warning(Code::NeverApplies, format!("no {noun} ever has {}", quoted(name)))
+            .label(&mark.name, label)
+            .help(help)
     })
 }
 

@@ -10,6 +10,7 @@ use crate::cli::saving::unwritten;
 use crate::cli::submission::Submission;
 use crate::diagnostic::Result;
 use crate::model::standalone;
+use crate::view::print::{Medium, Plate};
 use crate::view::{pdf, svg, title, visible};
 
 use super::archive::File;
@@ -106,7 +107,10 @@ impl Files<'_> {
         let folder = if is_legacy { "problem_statement" } else { "statement" };
         let picture = self.problem.picture();
         if let Some(puzzle) = &picture {
-            self.add(format!("{folder}/board.pdf"), pdf::picture(puzzle));
+            self.add(
+                format!("{folder}/board.pdf"),
+                pdf::picture(&Plate::new(puzzle, &puzzle.start, Medium::Statement)),
+            );
         }
         let statement =
             self.problem.statement().latex(picture.as_ref().map(|it| (it, "board.pdf")));

@@ -119,11 +119,12 @@ fn is_interrupt(key: KeyEvent) -> bool {
 
 fn keystroke(key: KeyEvent) -> Option<Key> {
     let is_plain = !key.modifiers.contains(KeyModifiers::CONTROL);
+    let arrow = if key.modifiers.contains(KeyModifiers::SHIFT) { Key::Draw } else { Key::Arrow };
     Some(match key.code {
-        KeyCode::Up => Key::Arrow(Dir::UP),
-        KeyCode::Down => Key::Arrow(Dir::DOWN),
-        KeyCode::Left => Key::Arrow(Dir::LEFT),
-        KeyCode::Right => Key::Arrow(Dir::RIGHT),
+        KeyCode::Up => arrow(Dir::UP),
+        KeyCode::Down => arrow(Dir::DOWN),
+        KeyCode::Left => arrow(Dir::LEFT),
+        KeyCode::Right => arrow(Dir::RIGHT),
         KeyCode::Enter | KeyCode::Char(' ') => Key::Enter,
         KeyCode::Esc => Key::Escape,
         KeyCode::Tab => Key::Tab,

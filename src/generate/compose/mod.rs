@@ -35,7 +35,7 @@ pub struct Style<'g> {
     pub shape: Option<Shape>,
     /// Whether proportions may stray far from the sample's.
     pub is_varied: bool,
-    /// Whether the clues are yet to be chosen, so that the user's conditions on them must wait.
+    /// Whether the clues are yet to be chosen, so that conditions on them must wait.
     pub is_unplayed: bool,
 }
 
@@ -165,6 +165,14 @@ impl<'a, 'g> Composer<'a, 'g> {
             }
             Step::Skip => {}
             Step::Cases { until, body, .. } => self.cases(until, body)?,
+            Step::Require { condition, .. }
+                if self.style.is_unplayed
+                    && self
+                        .generator
+                        .model
+                        .clues
+                        .as_ref()
+                        .is_some_and(|it| it.are_read_by(condition)) => {}
             Step::Require { condition, totals } => self.require(condition, totals)?,
             Step::If { condition, then, otherwise } => {
                 let holds = self.draft.scope(condition)?.truth(condition)?;
@@ -231,8 +239,12 @@ impl<'a, 'g> Composer<'a, 'g> {
         for ((_, term), sum) in bounds.totals.iter().zip(&mut self.ledger.sums) {
             *sum = sum.saturating_add(puzzle.scope(&mut frame).number(term)?);
         }
-        let is_on_clues = |it: &Expr<Condition>| {
-            it.reads(&|read| read.is_position() || matches!(read, Read::Mark(_)))
+        let is_on_clues = |it: &Expr<Condition>| match &model.clues {
+            Some(clues) => {
+                clues.are_read_by(it)
+                    || clues.are_named_by(it, model.blank.iter().map(|it| it.kind()).collect())
+            }
+            None => it.reads(&|read| read.is_position() || matches!(read, Read::Mark(_))),
         };
         for condition in plain.iter().filter(|it| !(self.style.is_unplayed && is_on_clues(it))) {
             let mut violation =

@@ -5,14 +5,17 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::diagnostic::{Source, quoted};
-use crate::engine::{Game, Puzzle, Record, Verdict};
+use crate::engine::{Game, Move, Puzzle, Record, Verdict};
 use crate::format;
 use crate::generate::bounds::sides;
 use crate::generate::compose::Composition;
+use crate::generate::planting::played;
 use crate::generate::violation::{Repair, UNKNOWN, Violation};
 use crate::generate::{Obstacle, Worker};
 use crate::model::{Condition, Expr, Node, Number, Part, Scalar, Slot, Value};
-use crate::solve::{Options, SEARCH, Solution, Solutions, Task, solutions_of};
+use crate::solve::{
+    Difficulty, Narrowing, Options, SEARCH, Solution, Solutions, Task, doubts, solutions_of,
+};
 
 use super::Order;
 
@@ -29,6 +32,8 @@ pub struct Demands {
     needs_answer: bool,
     pub needs_length: bool,
     most_solutions: Option<usize>,
+    needs_difficulty: bool,
+    needs_positions: bool,
     /// No longer plan fits.
     pub most_moves: Option<u64>,
     /// Whether the fewest moves are all that there is to find out.
@@ -60,6 +65,7 @@ pub struct Finding {
     /// Unless it is undecided, or taken on trust; and the positions that were looked at.
     pub verdict: Option<Arc<Verdict>>,
     pub positions: u64,
+    difficulty: Option<Difficulty>,
     /// With whether there may be more.
     solutions: Option<(usize, bool)>,
     pub steps: u64,
@@ -104,7 +110,7 @@ impl Demands {
             Some(false) => conditions.push((solvable.negated(), "`not solvable`".into())),
             None => {}
         }
-        if model.unique.is_some() {
+        if model.is_unique_wanted() {
             let [left, right] = [Number::Local(query.solutions), Number::Const(1)]
                 .map(|it| Expr::new(it, span).into());
             conditions.push((Expr::new(Condition::Equal { left, right }, span), "`unique`".into()));
@@ -116,15 +122,25 @@ impl Demands {
         let is_by_length = model.has_uniform_cost() && !model.ranking.is_elaborate();
         let most_moves =
             conditions.iter().filter_map(|it| most_moves(&it.0)).min().filter(|_| is_by_length);
-        let needs_verdict =
-            needs_length || order.is_hardest || order.needs_answer || uses(query.solvable);
+        let needs_verdict = needs_length
+            || order.is_hardest
+            || order.needs_answer
+            || uses(query.solvable)
+            || uses(query.positions)
+            || uses(query.difficulty);
         Self {
+            needs_difficulty: uses(query.difficulty),
+            needs_positions: uses(query.positions),
             needs_verdict,
             needs_answer: order.needs_answer,
             needs_length,
             most_solutions,
             most_moves,
-            is_by_length: is_by_length && most_solutions.is_none() && model.metrics.len() == 2,
+            is_by_length: is_by_length
+                && most_solutions.is_none()
+                && model.metrics.len() == 2
+                && !uses(query.positions)
+                && !uses(query.difficulty),
             is_hardest: order.is_hardest,
             conditions,
         }
@@ -260,6 +276,7 @@ impl<'g> Worker<'g> {
         );
         unknown.extend(finding.is_solvable.is_none().then_some(model.query.solvable));
         unknown.extend(finding.solutions.is_none().then_some(model.query.solutions));
+        unknown.extend(finding.difficulty.is_none().then_some(model.query.difficulty));
         let (count, has_more) = finding.solutions.unwrap_or_default();
         for (condition, name) in &demands.conditions {
             // Where the count was cut short, a condition must hold however far it would have gone.
@@ -270,6 +287,11 @@ impl<'g> Worker<'g> {
                     .frame
                     .bind(model.query.solvable, Value::Truth(finding.is_solvable == Some(true)));
                 scope.frame.bind(model.query.solutions, Value::Number(count));
+                scope.frame.bind(model.query.positions, Value::Number(finding.positions as i64));
+                scope.frame.bind(
+                    model.query.difficulty,
+                    Value::Number(finding.difficulty.map_or(0, |it| it as i64)),
+                );
                 let mut violation = Violation::new(scope, sketch, sheet);
                 violation.unknown = &unknown;
                 gap = if gap == 0 {
@@ -291,6 +313,25 @@ impl<'g> Worker<'g> {
             (finding.remoteness, finding.repairs) = (gap, repairs.into());
         }
         Ok(finding)
+    }
+
+    /// There is none for a puzzle that is not filled in.
+    fn difficulty(
+        &mut self,
+        puzzle: &Puzzle,
+        moves: &[Move],
+        options: &Options,
+    ) -> Option<Difficulty> {
+        let ending = played(puzzle, moves).0.position;
+        for skill in [Difficulty::Propagation, Difficulty::Trials] {
+            let task = Task::new(puzzle, options);
+            let open = doubts(&task, &Narrowing::default(), &ending, skill);
+            self.steps += task.steps();
+            if open.ok()?.is_empty() {
+                return Some(skill);
+            }
+        }
+        Some(Difficulty::Search)
     }
 
     /// Where its parent `was_searched`, the specialists would most likely only lose time again.
@@ -321,7 +362,9 @@ impl<'g> Worker<'g> {
             finding.is_out_of_steps = stop.is_some();
             finding.solutions = stop.is_none().then_some((plans.len(), has_more));
             finding.is_solvable = stop.is_none().then_some(!plans.is_empty());
-            if !demands.needs_length || finding.is_solvable != Some(true) {
+            if !(demands.needs_length || demands.needs_positions || demands.needs_difficulty)
+                || finding.is_solvable != Some(true)
+            {
                 return Ok(finding);
             }
         }
@@ -345,6 +388,9 @@ impl<'g> Worker<'g> {
             Verdict::Solved(plan) => {
                 (finding.is_solvable, finding.plan) = (Some(true), Some(plan.record.clone()));
                 finding.was_searched = solver == SEARCH;
+                if demands.needs_difficulty {
+                    finding.difficulty = self.difficulty(&puzzle, plan.moves(), &options);
+                }
             }
             Verdict::Impossible(_) => finding.is_solvable = shallow.is_none().then_some(false),
             Verdict::Undecided(_) => (finding.is_solvable, finding.is_out_of_steps) = (None, true),

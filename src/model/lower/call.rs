@@ -198,19 +198,19 @@ impl<'a> Lowerer<'a> {
     fn images(&self, dir: Expr<OneDir>, span: &Span) -> Expr<Dirs> {
         let planes = self.planes(span);
         if planes.lattice == Lattice::Square {
-            return planes.new(Dirs::Symmetric { dir });
+            return planes.expr(Dirs::Symmetric { dir });
         }
         let scaled = |unit, axis| {
-            let by = planes.new(Number::Component { axis, dir: dir.clone() });
-            planes.new(OneDir::Scale { dir: planes.dir(unit), operator: Arithmetic::Multiply, by })
+            let by = planes.expr(Number::Component { axis, dir: dir.clone() });
+            planes.expr(OneDir::Scale { dir: planes.dir(unit), operator: Arithmetic::Multiply, by })
         };
         let units = planes.lattice.images(Dir::DOWN).zip(planes.lattice.images(Dir::RIGHT));
         units.fold(planes.dirs([]), |left, (down, right)| {
-            let dir = planes.new(OneDir::Sum {
+            let dir = planes.expr(OneDir::Sum {
                 left: scaled(down, Axis::Row),
                 right: scaled(right, Axis::Col),
             });
-            planes.new(Dirs::Union { left, right: planes.new(Dirs::Single { dir }) })
+            planes.expr(Dirs::Union { left, right: planes.expr(Dirs::Single { dir }) })
         })
     }
 

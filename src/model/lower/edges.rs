@@ -108,7 +108,7 @@ impl<'a> Lowerer<'a> {
             planes.both(inner, planes.plane(walls, side))
         });
         let body = some(planes.either(within), span).negated();
-        planes.new(Condition::All { slot, domain, body }).written_as("parting", &[walls])
+        planes.expr(Condition::All { slot, domain, body }).written_as("parting", &[walls])
     }
 
     fn side_mark(&self, edge: usize, side: Dir) -> MarkId {
@@ -121,17 +121,17 @@ impl<'a> Lowerer<'a> {
         let (planes, first) = (self.planes(span), self.side_mark(edge, Dir::DOWN));
         let whole = match value {
             Some(value) => self.marked(first, value, span),
-            None => planes.new(Cells::Mark(first)),
+            None => planes.expr(Cells::Mark(first)),
         };
         let has_rim = self.model.edges[edge].style == EdgeStyle::Parting;
-        let edges = planes.from_named(|side| {
+        let edges = planes.of_named(|side| {
             let mark = self.side_mark(edge, side);
             match whole.form() {
                 Cells::Marked { value, .. } => {
-                    planes.new(Cells::Marked { mark, value: value.clone() })
+                    planes.expr(Cells::Marked { mark, value: value.clone() })
                 }
-                _ if has_rim => planes.either([planes.new(Cells::Mark(mark)), planes.rim(side)]),
-                _ => planes.new(Cells::Mark(mark)),
+                _ if has_rim => planes.either([planes.expr(Cells::Mark(mark)), planes.rim(side)]),
+                _ => planes.expr(Cells::Mark(mark)),
             }
         });
         edges.written_as("edge mark", &[&whole.into()])
@@ -149,7 +149,7 @@ impl<'a> Lowerer<'a> {
         let (planes, edge) = (self.planes(span), self.coerce_to(edge, Type::Edge));
         let cell = edge.nth(0);
         let value =
-            |cell, side| planes.new(Number::Marked { mark: self.side_mark(family, side), cell });
+            |cell, side| planes.expr(Number::Marked { mark: self.side_mark(family, side), cell });
         let cases = planes.sides().map(|side| {
             let ends = [cell.clone(), planes.shifted(&cell, side)];
             let [first, second] =
@@ -159,11 +159,11 @@ impl<'a> Lowerer<'a> {
             (side, planes.choice(is_named, value(first, forward), value(second, -forward)))
         });
         // No cell has the mark of a step that crosses no edge.
-        let beyond = planes.new(OneCell::At {
-            row: planes.new(Number::Const(0)),
-            col: planes.new(Number::Const(0)),
+        let beyond = planes.expr(OneCell::At {
+            row: planes.expr(Number::Const(0)),
+            col: planes.expr(Number::Const(0)),
         });
-        let name = planes.new(Cells::Mark(self.side_mark(family, Dir::DOWN))).into();
+        let name = planes.expr(Cells::Mark(self.side_mark(family, Dir::DOWN))).into();
         planes
             .switch(&edge.nth(1), cases, value(beyond, Dir::DOWN))
             .written_as("edge value", &[&edge, &name])
@@ -177,7 +177,7 @@ impl<'a> Lowerer<'a> {
             "side" => {
                 let (cell, dir) =
                     (self.coerce::<OneCell>(first), self.coerce::<OneDir>(args[1].clone()));
-                self.expect_sides(&planes.new(Dirs::Single { dir: dir.clone() }));
+                self.expect_sides(&planes.expr(Dirs::Single { dir: dir.clone() }));
                 Any::tuple(Type::Edge, vec![cell.into(), dir.into()], span)
             }
             "sides" => planes.sides_of(&self.coerce(first)),
@@ -190,7 +190,7 @@ impl<'a> Lowerer<'a> {
                         return planes.count(&edges).written_as("count edges", &[&edges]).into();
                     }
                     _ => planes
-                        .new(Condition::JoinedEdges { planes: planes.all_planes(&edges) })
+                        .expr(Condition::JoinedEdges { planes: planes.all_planes(&edges) })
                         .into(),
                 }
             }
@@ -208,7 +208,7 @@ impl<'a> Lowerer<'a> {
         };
         let (slot, set) = self.scoped(|lowerer| lowerer.bind_typed("", span));
         let plane = |side| {
-            planes.new(Cells::Gather {
+            planes.expr(Cells::Gather {
                 slot,
                 domain: domain.clone(),
                 body: planes.border(&set, side),
@@ -294,7 +294,7 @@ impl<'a> Lowerer<'a> {
         let mut value = match member.as_ref().map(Expr::form) {
             Some(Cells::Marked { value, .. }) => value.clone(),
             _ if gains && self.model.edges[edge].range.is_some() => self.which_member(mark),
-            _ => planes.new(Number::Const(0)),
+            _ => planes.expr(Number::Const(0)),
         };
         if !gains && matches!(mark.form, ExprForm::Call(..)) {
             edges = self.edge_operation("&", edges, named, planes.span);

@@ -8,7 +8,6 @@ use crate::syntax::ast::{ExprForm, Infix, Text};
 
 const PLACES: [(&str, Dir); 4] =
     [("top", Dir::UP), ("bottom", Dir::DOWN), ("left", Dir::LEFT), ("right", Dir::RIGHT)];
-const OUTLINES: [&str; 2] = ["border", "dashed"];
 
 impl<'a> Lowerer<'a> {
     /// A variant may have taken away what an inherited line is about. The line then lapses.
@@ -19,7 +18,7 @@ impl<'a> Lowerer<'a> {
             let outer = may_lapse.then(|| std::mem::take(self.findings));
             match &line.item {
                 Item::Look(look) => self.look(look, is_inherited),
-                Item::Clues { names, symmetric } => self.clues(names, *symmetric, &line.span),
+                Item::Clues { names, symmetric } => self.clues(names, *symmetric),
                 _ => {}
             }
             outer.into_iter().for_each(|outer| *self.findings = outer);
@@ -28,7 +27,7 @@ impl<'a> Lowerer<'a> {
 
     fn look(&mut self, line: &'a ast::Look, is_inherited: bool) {
         let (outline, traits) = match &line.traits[..] {
-            [first, rest @ ..] if OUTLINES.contains(&first.span.text()) => (Some(first), rest),
+            [first, rest @ ..] if line.is_outline() => (Some(first), rest),
             traits => (None, traits),
         };
         let mut look = self.traits(traits);
@@ -40,6 +39,16 @@ impl<'a> Lowerer<'a> {
             (_, Some(Global::Input(input, _, arity)), Some(place)) => {
                 let label = self.scoped(|it| it.label(&line.subject, (input, arity), place));
                 self.model.labels.extend(label.map(|label| Label { colour: look.colour, ..label }));
+            }
+            (_, Some(Global::Tile(_) | Global::Edge(_)), Some(place)) => {
+                let error = Diagnostic::error(
+                    Code::WrongType,
+                    "only a mark or a value of the input has a place",
+                );
+                self.report(error.label(
+                    &place.first.span,
+                    "a tile fills its cell, and an edge lies between two",
+                ));
             }
             (_, Some(Global::Input(..)), None) => {
                 let error =
@@ -65,7 +74,12 @@ impl<'a> Lowerer<'a> {
             } else {
                 let names = Colour::NAMED.map(|named| named.0);
                 let help = format!("write `\"#rrggbb\"`, {}", one_of(names));
-                self.unknown("colour", &part.span, names.into_iter().chain(OUTLINES), &help);
+                self.unknown(
+                    "colour",
+                    &part.span,
+                    names.into_iter().chain(ast::Look::OUTLINES),
+                    &help,
+                );
             }
         }
         look
@@ -133,10 +147,9 @@ impl<'a> Lowerer<'a> {
             .try_fold(Dir::ZERO, |sum, side| Some(sum + side?));
         let is_corner = |it: &Dir| it.reduced().1 == 1 && place.condition.is_none();
         corner.filter(is_corner).or_else(|| {
-            let error =
-                Diagnostic::error(Code::WrongType, "a tile or a mark is drawn in its own cell")
-                    .label(&place.first.span, "expected a side or a corner, and nothing after it")
-                    .help("write `at top`, `at bottom left` or the like");
+            let error = Diagnostic::error(Code::WrongType, "a mark is drawn in its own cell")
+                .label(&place.first.span, "expected a side or a corner, and nothing after it")
+                .help("write `at top`, `at bottom left` or the like");
             self.report(error);
             None
         })
@@ -204,6 +217,9 @@ impl<'a> Lowerer<'a> {
                 .get(crate::grid::Kind::index(kind))
                 .is_some_and(|it| it.range().is_some())
         };
+        let plain = |kinds: KindSet| kinds.iter().filter(|&it| !is_family(it)).collect();
+        let kinds = if let Part::Cells(set) = areas.part() { set.kinds().map(plain) } else { None };
+        let kinds = kinds.filter(|it: &KindSet| it.iter().count() == 1).unwrap_or_default();
         match areas.part() {
             Part::Cells(set) if let Cells::Mark(id) = *set.form() => {
                 mark = Some(id.index);
@@ -226,13 +242,13 @@ impl<'a> Lowerer<'a> {
         };
         if edges.ty() != Type::Unknown {
             let planes = self.planes(span).all_planes(&edges);
-            self.model.outlines.push(Outline { planes, is_dashed, colour, mark });
+            self.model.outlines.push(Outline { planes, is_dashed, colour, mark, kinds });
         }
     }
 
-    fn clues(&mut self, names: &'a ast::Expr, is_symmetric: bool, span: &Span) {
+    fn clues(&mut self, names: &'a ast::Expr, is_symmetric: bool) {
         let (kinds, marks, inputs) = Default::default();
-        let mut clues = Clues { kinds, marks, inputs, is_symmetric, span: span.clone() };
+        let mut clues = Clues { kinds, marks, inputs, is_symmetric };
         self.model.clues = self.add_clues(names, &mut clues).map(|()| clues);
     }
 

@@ -25,7 +25,7 @@ impl Lowerer<'_> {
 }
 
 impl Planes<'_> {
-    pub fn new<F: Typed>(self, form: F) -> Expr<F> {
+    pub fn expr<F: Typed>(self, form: F) -> Expr<F> {
         Expr::new(form, self.span)
     }
 
@@ -34,24 +34,24 @@ impl Planes<'_> {
     }
 
     pub fn dir(self, dir: Dir) -> Expr<OneDir> {
-        self.new(OneDir::Const(dir))
+        self.expr(OneDir::Const(dir))
     }
 
     pub fn dirs(self, dirs: impl IntoIterator<Item = Dir>) -> Expr<Dirs> {
-        self.new(Dirs::Const(dirs.into_iter().collect()))
+        self.expr(Dirs::Const(dirs.into_iter().collect()))
     }
 
     pub fn nothing(self) -> Set {
-        self.new(Cells::Kinds(KindSet::default()))
+        self.expr(Cells::Kinds(KindSet::default()))
     }
 
     pub fn board(self) -> Set {
-        self.new(Cells::Kinds(self.kinds))
+        self.expr(Cells::Kinds(self.kinds))
     }
 
     pub fn either(self, sets: impl IntoIterator<Item = Set>) -> Set {
         let sets = sets.into_iter().filter(|set| *set != self.nothing());
-        sets.reduce(|left, right| self.new(Cells::Union { left, right }))
+        sets.reduce(|left, right| self.expr(Cells::Union { left, right }))
             .unwrap_or_else(|| self.nothing())
     }
 
@@ -59,28 +59,28 @@ impl Planes<'_> {
         match () {
             _ if left == self.board() || right == self.nothing() => right,
             _ if right == self.board() || left == self.nothing() => left,
-            _ => self.new(Cells::Intersection { left, right }),
+            _ => self.expr(Cells::Intersection { left, right }),
         }
     }
 
     pub fn others(self, set: Set) -> Set {
-        self.new(
+        self.expr(
             set.kinds()
                 .map_or(Cells::Complement { set }, |it| Cells::Kinds(self.kinds.without(it))),
         )
     }
 
     pub fn moved(self, set: Set, dir: Dir) -> Set {
-        self.new(Cells::Spread { set, dirs: self.dirs([dir]) })
+        self.expr(Cells::Spread { set, dirs: self.dirs([dir]) })
     }
 
     pub fn shifted(self, cell: &Expr<OneCell>, dir: Dir) -> Expr<OneCell> {
-        let shift = || self.new(OneCell::Shift { cell: cell.clone(), dir: self.dir(dir) });
+        let shift = || self.expr(OneCell::Shift { cell: cell.clone(), dir: self.dir(dir) });
         if dir == Dir::ZERO { cell.clone() } else { shift() }
     }
 
     pub fn is_in(self, cell: Expr<OneCell>, set: Set) -> Expr<Condition> {
-        self.new(Condition::Is { value: cell.into(), domain: set.into() })
+        self.expr(Condition::Is { value: cell.into(), domain: set.into() })
     }
 
     pub fn choice<F: Typed>(
@@ -101,7 +101,7 @@ impl Planes<'_> {
     ) -> Expr<F> {
         cases.into_iter().fold(otherwise, |otherwise, (own, then)| {
             let test = Condition::Equal { left: dir.clone().into(), right: self.dir(own).into() };
-            self.choice(self.new(test), then, otherwise)
+            self.choice(self.expr(test), then, otherwise)
         })
     }
 
@@ -109,7 +109,7 @@ impl Planes<'_> {
     pub fn dirs_where(self, dirs: impl IntoIterator<Item = (Dir, Expr<Condition>)>) -> Expr<Dirs> {
         let each =
             dirs.into_iter().map(|(dir, test)| self.choice(test, self.dirs([dir]), self.dirs([])));
-        each.reduce(|left, right| self.new(Dirs::Union { left, right }))
+        each.reduce(|left, right| self.expr(Dirs::Union { left, right }))
             .unwrap_or_else(|| self.dirs([]))
     }
 
@@ -138,7 +138,7 @@ impl Planes<'_> {
     }
 
     /// The reverse: a set of edges from those parts.
-    pub fn from_named(self, named: impl Fn(Dir) -> Set) -> Any {
+    pub fn of_named(self, named: impl Fn(Dir) -> Set) -> Any {
         self.edges(|side| match side > Dir::ZERO {
             true => named(side),
             false => self.either([self.moved(named(-side), -side), named(side)]),
@@ -162,7 +162,7 @@ impl Planes<'_> {
             let far = self.is_in(self.shifted(&cell, side), self.plane(edges, -side));
             (side, self.choice(self.is_in(cell.clone(), self.board()), near, far))
         };
-        self.switch(&edge.nth(1), self.sides().map(has), self.new(Condition::Const(false)))
+        self.switch(&edge.nth(1), self.sides().map(has), self.expr(Condition::Const(false)))
     }
 
     pub fn sides_of(self, set: &Set) -> Any {
@@ -184,9 +184,10 @@ impl Planes<'_> {
     pub fn count(self, edges: &Any) -> Expr<Number> {
         let sets =
             self.sides().map(|side| self.named(edges, side)).filter(|it| *it != self.nothing());
-        let add = |left, right| self.new(Number::Binary { operator: Arithmetic::Add, left, right });
-        let counts = sets.map(|set| self.new(Number::Count { set }));
-        counts.reduce(add).unwrap_or_else(|| self.new(Number::Const(0)))
+        let add =
+            |left, right| self.expr(Number::Binary { operator: Arithmetic::Add, left, right });
+        let counts = sets.map(|set| self.expr(Number::Count { set }));
+        counts.reduce(add).unwrap_or_else(|| self.expr(Number::Const(0)))
     }
 
     /// The domains of two nested loops that go through a set of edges: cells, and then the sides of one.
@@ -201,7 +202,7 @@ impl Planes<'_> {
         self.dirs_where(self.lattice.corners().map(|(toward, ring)| {
             let earlier = ring.into_iter().filter(|&step| step < Dir::ZERO);
             let is_off = |step| self.is_in(self.shifted(cell, step), self.board()).negated();
-            (toward, earlier.map(is_off).fold(self.new(Condition::Const(true)), Expr::and))
+            (toward, earlier.map(is_off).fold(self.expr(Condition::Const(true)), Expr::and))
         }))
     }
 

@@ -13,9 +13,10 @@ impl<'a> Lowerer<'a> {
                 slot
             };
             let solvable = bind("solvable", Type::Truth);
-            let solutions = bind("solutions", Type::Number);
+            let [solutions, difficulty, positions] =
+                ["solutions", "difficulty", "positions"].map(|it| bind(it, Type::Number));
             let conditions = conditions.iter().map(|it| lowerer.typed(it)).collect();
-            Query { conditions, solvable, solutions }
+            Query { conditions, solvable, solutions, difficulty, positions }
         });
     }
 }

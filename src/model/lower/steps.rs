@@ -20,7 +20,7 @@ impl<'a> Lowerer<'a> {
         let gate = |side: Dir| {
             planes.both(self.gate(&steps, &planes.dir(side)), planes.plane(&edges, -side))
         };
-        let sides = planes.new(Dirs::Intersection {
+        let sides = planes.expr(Dirs::Intersection {
             left: steps.dirs.clone(),
             right: planes.dirs(planes.sides()),
         });
@@ -96,7 +96,7 @@ impl<'a> Lowerer<'a> {
     pub fn reversed_steps(&mut self, steps: Any, span: &Span) -> Any {
         let (planes, own) = (self.planes(span), self.steps_of(steps.clone()));
         let gate = |side: Dir| planes.moved(self.gate(&own, &planes.dir(-side)), side);
-        self.tuple_of_steps(planes.new(Dirs::Negate { dirs: own.dirs.clone() }), gate, span)
+        self.tuple_of_steps(planes.expr(Dirs::Negate { dirs: own.dirs.clone() }), gate, span)
             .written_as("-", &[&steps])
     }
 
@@ -112,13 +112,13 @@ impl<'a> Lowerer<'a> {
             }))
         };
         let [left, right] = both.each_ref().map(|steps| steps.dirs.clone());
-        self.tuple_of_steps(planes.new(Dirs::Union { left, right }), gate, span)
+        self.tuple_of_steps(planes.expr(Dirs::Union { left, right }), gate, span)
             .written_as("steps |", &[&a, &b])
     }
 
     fn has_dir(&self, dirs: &Expr<Dirs>, dir: Dir) -> Expr<Condition> {
         let planes = self.planes(&dirs.span);
-        planes.new(match dirs.constant() {
+        planes.expr(match dirs.constant() {
             Some(dirs) => Condition::Const(dirs.contains(&dir)),
             None => Condition::Is { value: planes.dir(dir).into(), domain: dirs.clone().into() },
         })
@@ -153,20 +153,21 @@ impl<'a> Lowerer<'a> {
             (self.planes(span), self.coerce::<Cells>(set.clone()), self.steps_of(steps.clone()));
         let spread = |dirs: Expr<Dirs>| match dirs.constant() {
             Some([]) => planes.nothing(),
-            _ => planes.new(Cells::Spread { set: cells.clone(), dirs }),
+            _ => planes.expr(Cells::Spread { set: cells.clone(), dirs }),
         };
         let free = spread(
-            planes.new(Dirs::Except { left: dirs.clone(), right: planes.dirs(planes.sides()) }),
+            planes.expr(Dirs::Except { left: dirs.clone(), right: planes.dirs(planes.sides()) }),
         );
-        let gated = gates.into_iter().map(|(side, gate)| {
-            planes.both(
-                spread(
-                    planes
-                        .new(Dirs::Intersection { left: dirs.clone(), right: planes.dirs([side]) }),
-                ),
-                gate,
-            )
-        });
+        let gated =
+            gates.into_iter().map(|(side, gate)| {
+                planes.both(
+                    spread(planes.expr(Dirs::Intersection {
+                        left: dirs.clone(),
+                        right: planes.dirs([side]),
+                    })),
+                    gate,
+                )
+            });
         planes.either(gated.chain([free])).written_as("+", &[&set, &steps]).into()
     }
 
@@ -191,7 +192,7 @@ impl<'a> Lowerer<'a> {
             .into_iter()
             .map(|(side, gate)| (side, planes.is_in(planes.shifted(&cell, side), gate).negated()));
         planes
-            .new(Dirs::Except { left: dirs, right: planes.dirs_where(shut) })
+            .expr(Dirs::Except { left: dirs, right: planes.dirs_where(shut) })
             .written_as("", &[&steps])
     }
 
@@ -203,7 +204,7 @@ impl<'a> Lowerer<'a> {
     pub fn function_across(&mut self, function: &'static str, args: &[Any], span: &Span) -> Any {
         let (planes, steps) = (self.planes(span), &args[args.len() - 1]);
         let mut reach = |seeds: &Any, through| {
-            planes.new(Cells::Reach {
+            planes.expr(Cells::Reach {
                 seeds: self.coerce(seeds.clone()),
                 through,
                 dirs: self.flood_dirs(steps.clone()),
@@ -217,7 +218,7 @@ impl<'a> Lowerer<'a> {
             ("connected", [start, end, through, _]) => {
                 let [end, through] = [end, through].map(|it| self.coerce::<Cells>(it.clone()));
                 let (seeds, dirs) = (self.coerce(start.clone()), self.flood_dirs(steps.clone()));
-                let reached = planes.new(Cells::Reach {
+                let reached = planes.expr(Cells::Reach {
                     seeds,
                     through: planes.either([through, end.clone()]),
                     dirs,
@@ -234,14 +235,14 @@ impl<'a> Lowerer<'a> {
     fn lines_across(&mut self, steps: &Any, span: &Span) -> Expr<Sets> {
         let (planes, Steps { dirs, gates }) = (self.planes(span), self.steps_of(steps.clone()));
         let along = |&dir: &Dir| {
-            let dirs = planes.new(Dirs::Gated {
+            let dirs = planes.expr(Dirs::Gated {
                 dirs: planes.dirs([dir.min(-dir), dir.max(-dir)]),
                 gates: gates.clone(),
             });
-            planes.new(Sets::Regions { set: planes.board(), dirs })
+            planes.expr(Sets::Regions { set: planes.board(), dirs })
         };
         let lines = dirs.constant().and_then(|it| {
-            it.iter().map(along).reduce(|left, right| planes.new(Sets::Union { left, right }))
+            it.iter().map(along).reduce(|left, right| planes.expr(Sets::Union { left, right }))
         });
         lines.unwrap_or_else(|| {
             let error =

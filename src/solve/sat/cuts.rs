@@ -131,7 +131,7 @@ impl Formula<'_> {
 
     /// A flood gets into an area only from a seed in it or beside it, or through its fence.
     fn openings(&self, reach: &Reach, inside: &CellSet) -> Clause {
-        let fence = fence(reach, inside, -1, self.circuit.geometry);
+        let fence = fence(reach, inside, self.circuit.geometry);
         let seeds = reach.seeds.iter().map(|&(index, lit)| (index as usize, lit));
         let near = seeds.clone().filter(|it| inside.contains(it.0) || fence.contains(it.0));
         let gates = self.exposed(reach, (inside, &fence), seeds.map(|seed| seed.0));
@@ -150,7 +150,7 @@ impl Formula<'_> {
         for &(index, lit) in &set.seeds {
             if self.holds(lit) && !seen.contains(index as usize) {
                 let piece =
-                    set.flood(geometry, ([index as usize], 1), |it| self.holds(set.through[it]));
+                    set.flood(geometry, ([index as usize], -1), |it| self.holds(set.through[it]));
                 seen = seen.union(&piece);
                 pieces.push(piece);
             }
@@ -171,7 +171,7 @@ impl Formula<'_> {
             return Ok(());
         };
         for piece in pieces {
-            let fence = fence(set, &piece, 1, geometry);
+            let fence = fence(set, &piece, geometry);
             let mut clause = Clause::from(self.exposed(set, (&piece, &fence), [anchor as usize]));
             clause.extend([
                 !self.circuit.or(seeds(&piece).into_iter().map(|seed| seed.1)),
@@ -200,8 +200,8 @@ impl Formula<'_> {
     }
 }
 
-/// The cells outside an area that are one step on from it, or one step back.
-fn fence(reach: &Reach, area: &CellSet, sign: i32, geometry: Geometry) -> CellSet {
-    let next = area.iter().flat_map(|index| reach.steps(geometry, index, sign));
+/// The nodes outside an area from which one step leads into it.
+fn fence(reach: &Reach, area: &CellSet, geometry: Geometry) -> CellSet {
+    let next = area.iter().flat_map(|index| reach.steps(geometry, index, -1));
     CellSet::of(reach.through.len(), next.filter(|&index| !area.contains(index)))
 }

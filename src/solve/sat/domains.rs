@@ -10,7 +10,7 @@
 use itertools::Itertools;
 
 use crate::engine::{Move, Position, Puzzle};
-use crate::grid::Site;
+use crate::grid::{CellSet, Site};
 use crate::ir::{Action, Effect};
 use crate::model::{Marking, Model, View};
 use crate::solve::Task;
@@ -32,6 +32,15 @@ pub struct Choices {
     pub ways: Cases<Way>,
 }
 
+/// Leaves moves out, so what is found with it proves nothing of the whole puzzle.
+#[derive(Clone, Default)]
+pub struct Narrowing {
+    /// No move names a tile of more than this value.
+    pub greatest_tile: Option<i64>,
+    /// No move changes any other cell, or an edge that is named by one.
+    pub cells: Option<CellSet>,
+}
+
 pub struct CellDomains<'p> {
     pub encoder: Encoder<'p>,
     pub cells: Vec<Choices>,
@@ -40,11 +49,10 @@ pub struct CellDomains<'p> {
 impl<'p> CellDomains<'p> {
     /// States are added until no move leads to a new one.
     pub fn of(task: &'p Task<'p>, until: u64) -> Result<Self, Halt> {
-        Self::up_to(task, until, None)
+        Self::within(task, until, &Narrowing::default())
     }
 
-    /// The same, perhaps without the moves that name a tile of more than some value.
-    pub fn up_to(task: &'p Task<'p>, until: u64, greatest_tile: Option<i64>) -> Result<Self, Halt> {
+    pub fn within(task: &'p Task<'p>, until: u64, narrowing: &Narrowing) -> Result<Self, Halt> {
         let (puzzle, dominance) = (task.puzzle, Dominance::of(task));
         check_form(task)?;
         let at_start = |index| vec![State::at_start(puzzle, index)];
@@ -54,7 +62,7 @@ impl<'p> CellDomains<'p> {
         let mut openings = None;
         for _ in 0..MAX_ROUNDS {
             let mut encoder = Encoder::new(task, &states, &task.meter)?;
-            (encoder.circuit.until, encoder.greatest_tile) = (until, greatest_tile);
+            (encoder.circuit.until, encoder.narrowing) = (until, narrowing.clone());
             let edges =
                 edges(&mut encoder, &mut states, openings.as_deref(), dominance.is_monotone)?;
             openings.get_or_insert_with(|| edges.iter().map(Vec::len).collect_vec());
@@ -152,6 +160,10 @@ fn edges(
         let Some(target) = encoder.target(chosen)? else {
             return check_idle(encoder, chosen, is_monotone);
         };
+        let index = encoder.puzzle.geometry().site(target as usize).index;
+        if encoder.narrowing.cells.as_ref().is_some_and(|it| !it.contains(index)) {
+            return Ok(());
+        }
         let (states, edges) = (&mut states[target as usize], &mut edges[target as usize]);
         let own = encoder.cells[target as usize].iter().position(|case| case.0 == is_offered);
         for from in own.map_or(0..encoder.cells[target as usize].len(), |own| own..own + 1) {

@@ -5,6 +5,7 @@
 //! Every clause of a gate then holds, as do those of `preprocess`, `cuts` and `crossings`, which say why.
 //! So a formula with no model has no such position, whichever of these clauses have been added.
 
+use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -95,6 +96,8 @@ struct Metering {
     memory: Reservation,
     budget: Budget,
     is_full: bool,
+    /// How many more decisions it may make.
+    decisions: Cell<u64>,
 }
 
 impl Callbacks for Metering {
@@ -112,6 +115,7 @@ impl Callbacks for Metering {
             count.fetch_add(1, Relaxed);
         }
         self.meter.spend(STEPS_PER_DECISION).is_err()
+            || self.decisions.replace(self.decisions.get().saturating_sub(1)) == 0
             || self.is_full
             || self.meter.own_steps() > self.budget.until
     }
@@ -134,7 +138,13 @@ impl<'c> Formula<'c> {
             },
             false => SolverOpts::default(),
         };
-        let metering = Metering { memory: Reservation::new(&meter), meter, budget, is_full: false };
+        let metering = Metering {
+            memory: Reservation::new(&meter),
+            meter,
+            budget,
+            is_full: false,
+            decisions: u64::MAX.into(),
+        };
         Self {
             circuit,
             connections: Connections::default(),
@@ -280,6 +290,18 @@ impl<'c> Formula<'c> {
     pub fn propagate(&mut self) -> Result<(), Exhausted> {
         self.define_all()?;
         self.solver.simplify_th(&mut self.divisions);
+        Ok(())
+    }
+
+    /// Assumes a literal and draws the conclusions that need no search. If they clash, the solver learns from that.
+    pub fn try_out(&mut self, lit: Lit) -> Result<(), Exhausted> {
+        if self.fixed(lit).constant().is_none() {
+            let assumed = self.used(lit);
+            self.solver.cb().decisions.set(1);
+            self.solver.solve_limited_th(&mut self.divisions, &[assumed]);
+            self.solver.cb().decisions.set(u64::MAX);
+            self.circuit.pay(self.solver.num_vars() as usize / 8)?;
+        }
         Ok(())
     }
 

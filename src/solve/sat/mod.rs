@@ -29,12 +29,12 @@ mod order;
 mod packing;
 mod pareto_front;
 mod preprocess;
-mod random;
 mod reach;
 mod rules;
 mod run;
 mod runs;
 mod search;
+mod setting;
 mod sum;
 mod together;
 mod unsat_core;
@@ -44,11 +44,12 @@ use crate::ir::Undefined;
 use crate::meter::Exhausted;
 use crate::model::Fault;
 
+pub use domains::Narrowing;
 pub use ending::{Ending, ending};
 pub use hint::hint;
 pub use listing::list;
-pub use random::random_solution;
 pub use run::solve;
+pub use setting::{Difficulty, doubts, random_solution};
 pub use together::solve_together;
 
 pub const NAME: &str = "sat";

@@ -7,7 +7,7 @@ use crate::model::Type;
 use crate::solve::solver::{NoAnswer, Outcome};
 use crate::solve::{Attempt, Task};
 
-use super::domains::{CellDomains, check_form};
+use super::domains::{CellDomains, Narrowing, check_form};
 use super::encoder::{SEVERAL_CELLS, sizes_regions};
 use super::search::Problem;
 use super::{Halt, packing};
@@ -79,12 +79,13 @@ async fn write<'t>(
     steps: u64,
     greatest_tile: Option<i64>,
 ) -> Result<Problem<'t>, Halt> {
-    let write = |until| match CellDomains::up_to(task, until, greatest_tile)
-        .and_then(|it| Problem::new(task, it))
-    {
-        Err(Halt::Spent | Halt::Exhausted(Exhausted::Time)) if task.begin().is_ok() => None,
-        written => Some(written),
-    };
+    let write =
+        |until| match CellDomains::within(task, until, &Narrowing { greatest_tile, cells: None })
+            .and_then(|it| Problem::new(task, it))
+        {
+            Err(Halt::Spent | Halt::Exhausted(Exhausted::Time)) if task.begin().is_ok() => None,
+            written => Some(written),
+        };
     task.with_restarts(steps, write).await
 }
 

@@ -60,7 +60,8 @@ impl Truth {
             .iter()
             .zip(&is_won)
             .filter(|((_, depth), is_won)| **is_won && puzzle.allows(*depth as u64));
-        let boards = wins.map(|((game, _), _)| board_text(puzzle, &game.position, View::Whole));
+        let view = if puzzle.model.is_drawn() { View::Drawn } else { View::Whole };
+        let boards = wins.map(|((game, _), _)| board_text(puzzle, &game.position, view));
         Some(Self {
             cheapest: cheapest(&edges, &is_won, puzzle.limit),
             counts,

@@ -2,6 +2,7 @@
 //! force. `QIMEN_CASES` sets how many there are.
 
 mod brute_force;
+pub mod edges;
 pub mod fairness;
 pub mod filling;
 mod generator;

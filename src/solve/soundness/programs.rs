@@ -19,7 +19,7 @@ const WALK: usize = 6;
 type Position = (Vec<Code>, Vec<i64>, Vec<Vec<Marking>>);
 
 #[derive(Debug, Default)]
-struct Comparisons {
+pub(super) struct Comparisons {
     positions: usize,
     errors: usize,
     /// The positions without an error that the program handed to the engine.
@@ -36,8 +36,8 @@ fn programs_make_the_engines_moves() {
     }
 }
 
-fn compare(puzzle: &Puzzle, text: &str, tally: &mut Comparisons) {
-    let options = Options::default();
+pub(super) fn compare(puzzle: &Puzzle, text: &str, tally: &mut Comparisons) {
+    let options = Options { time_limit: None, ..Options::default() };
     let program = Task::new(puzzle, &options).program().unwrap();
     let mut format = KeyFormat::new(&program);
     while let Err(halt) = walk(&program, &format, Game::new(puzzle), text, tally) {

@@ -103,11 +103,23 @@ impl Choice {
             fixed[place] = Some(Value::Cell(start));
         }
         let (mut candidates, mut choices) = (Vec::new(), Vec::new());
-        game.candidates(id, &fixed, &mut candidates)?;
+        let edge_place = action.edge_place().filter(|&it| Some(it) == first_cell(action));
+        if let Some(place) = edge_place {
+            let geometry = game.puzzle.geometry();
+            for edge in geometry.lattice.sides().iter().filter_map(|&it| geometry.edge(cell, it)) {
+                (fixed[place], fixed[place + 1]) =
+                    (Some(Value::Cell(edge.cell)), Some(Value::Dir(edge.side)));
+                game.candidates(id, &fixed, &mut candidates)?;
+            }
+        } else {
+            game.candidates(id, &fixed, &mut candidates)?;
+        }
         for chosen in candidates {
             if game.is_legal(&chosen)? {
                 let mut choice = Self::new(&game.puzzle.model, chosen, cell - start);
                 choice.path.iter_mut().for_each(|it| *it = game.puzzle.geometry().wrap(*it));
+                // An edge is picked by either of its cells.
+                edge_place.into_iter().for_each(|_| choice.path[0] = cell);
                 choices.push(choice);
             }
         }
@@ -200,6 +212,7 @@ fn first_cell(action: &Action) -> Option<usize> {
 /// Whether its cells and a direction settle where a move ends. A slide may stop anywhere.
 pub fn goes_by_direction(action: &Action) -> bool {
     match action.form {
+        Form::General if action.edge_place().is_some() => false,
         Form::General => action.parameters.iter().filter(|it| it.ty == Type::Dir).count() == 1,
         _ => !action.landings().is_some_and(|it| matches!(it.verb, Verb::Slide | Verb::Hop)),
     }

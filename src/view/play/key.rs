@@ -19,6 +19,11 @@ pub enum Key {
     /// A further cell of the stroke that one of those two began.
     Sweep(Cell),
     Drag(Cell, Cell),
+    /// A side of a cell, and a further one of the same stroke.
+    Side(Cell, Dir),
+    Trace(Cell, Dir),
+    /// A side of the cell at the cursor.
+    Draw(Dir),
     /// A place in the list of moves, among the controls, or among the cases.
     Listed(usize),
     Control(usize),

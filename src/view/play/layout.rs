@@ -19,20 +19,22 @@ impl Layout {
     pub fn resolve(&self, diagram: &Diagram, key: Key) -> Key {
         match key {
             Key::Click(line, column) => self.key_at(diagram, line, column).unwrap_or(key),
-            Key::Glide(line, column)
-                if let Some(Key::Cell(cell)) = self.key_at(diagram, line, column) =>
-            {
-                Key::Sweep(cell)
-            }
+            Key::Glide(line, column) => match self.key_at(diagram, line, column) {
+                Some(Key::Cell(cell)) => Key::Sweep(cell),
+                Some(Key::Side(cell, side)) => Key::Trace(cell, side),
+                _ => key,
+            },
             _ => key,
         }
     }
 
     fn key_at(&self, diagram: &Diagram, line: usize, column: usize) -> Option<Key> {
-        let cell = line.checked_sub(self.board_top).and_then(|line| diagram.cell_at(line, column));
-        cell.map(Key::Cell).or_else(|| {
-            let place = self.listed.clone().nth(line.checked_sub(self.list_top)?);
-            place.filter(|_| column >= self.list_left).map(Key::Listed)
-        })
+        let site = line.checked_sub(self.board_top).and_then(|line| diagram.site_at(line, column));
+        site.map(|(cell, side)| side.map_or(Key::Cell(cell), |side| Key::Side(cell, side))).or_else(
+            || {
+                let place = self.listed.clone().nth(line.checked_sub(self.list_top)?);
+                place.filter(|_| column >= self.list_left).map(Key::Listed)
+            },
+        )
     }
 }

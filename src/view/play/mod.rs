@@ -10,6 +10,7 @@ mod key;
 mod layout;
 mod news;
 mod paper;
+mod pen;
 mod picker;
 mod player;
 mod records;

@@ -15,6 +15,7 @@ use super::key::{COMMANDS, Key};
 use super::layout::Layout;
 use super::news::{News, Tone};
 use super::paper::{CROSS, Jottings, Paper};
+use super::pen::Pen;
 use super::picker::Picker;
 use super::records::{Focus, Records};
 use super::revisions::Revisions;
@@ -56,6 +57,7 @@ pub struct Player<'p> {
     /// Mistakes in the spec, shown until they are dismissed.
     pub(super) trouble: Vec<Diagnostic>,
     pub(super) paper: Option<Paper>,
+    pub(super) pen: Pen,
     pub(super) jottings: Jottings,
     pub(super) revisions: Revisions,
     pub(super) records: Records,
@@ -80,6 +82,7 @@ impl<'p> Player<'p> {
             message: None,
             trouble: Vec::new(),
             paper: Paper::of(&puzzles[place].model),
+            pen: Pen::default(),
             jottings: Jottings::new(),
             revisions: Revisions::default(),
             records: Records { current: place, ..records },
@@ -129,6 +132,9 @@ impl<'p> Player<'p> {
         if matches!(key, Key::Glide(..)) || matches!(key, Key::Sweep(_)) && !self.is_painted() {
             return None;
         }
+        if matches!(key, Key::Click(..) | Key::Cell(_)) {
+            self.pen = Pen::default();
+        }
         self.message = None;
         let before = std::mem::replace(&mut self.activity, Activity::Waiting);
         match (before, key) {
@@ -175,6 +181,9 @@ impl<'p> Player<'p> {
             Key::Cell(cell) => self.tap(cell)?,
             Key::Cross(cell) if self.paper.is_some() => self.begin_stroke(cell, true)?,
             Key::Sweep(cell) => self.sweep(cell)?,
+            Key::Side(cell, side) => self.begin_line(cell, side)?,
+            Key::Trace(cell, side) => self.trace(cell, side)?,
+            Key::Draw(side) => self.draw(side)?,
             Key::Drag(from, to) => self.drag(from, to)?,
             Key::Arrow(dir) => self.arrow(dir)?,
             Key::Enter if self.is_painted() && self.picker.menu.is_none() => {

@@ -30,9 +30,10 @@ impl Player<'_> {
 
     /// Keeps a way back to how the case stood before a key. Returns whether the key changed it.
     pub(super) fn note_change(&mut self, before: Revision, key: Key) -> bool {
-        let (now, is_paper) = (self.revision(), self.paper.is_some());
+        let is_paper = self.paper.is_some() || matches!(key, Key::Side(..) | Key::Trace(..));
+        let now = self.revision();
         let Revisions { past, future, is_in_stroke } = &mut self.revisions;
-        *is_in_stroke &= matches!(key, Key::Sweep(_));
+        *is_in_stroke &= matches!(key, Key::Sweep(_) | Key::Trace(..));
         let is_travel = matches!(key, Key::Char('u' | 'z' | 'r') | Key::Seek(_))
             || matches!(key, Key::Char('R') | Key::Restart) && !is_paper;
         if now == before || is_travel {

@@ -97,7 +97,12 @@ impl<'p> Round<'p> {
     /// The game as it would be without the moves that changed just this cell, if there are any
     /// and the rest are still legal.
     pub fn without_moves_at(&self, cell: Cell) -> Option<Self> {
-        let kept = self.made.iter().filter(|(_, summary)| summary.changed != [cell]).collect_vec();
+        self.without(|_, summary| summary.changed == [cell])
+    }
+
+    /// The same, for any kind of move.
+    pub fn without(&self, is_dropped: impl Fn(&Move, &MoveSummary) -> bool) -> Option<Self> {
+        let kept = self.made.iter().filter(|it| !is_dropped(&it.0, &it.1)).collect_vec();
         (kept.len() < self.made.len()).then_some(())?;
         let mut round = Self::new(self.game.puzzle);
         for (chosen, _) in kept {

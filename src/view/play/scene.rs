@@ -8,7 +8,6 @@ use crate::engine::{Game, Move};
 use crate::grid::{Cell, Dir, KindSet, Tile};
 use crate::model::Type;
 use crate::sorting::Ordered;
-use crate::view::clues::Clue;
 use crate::view::diagram::{Emphases, Emphasis};
 use crate::view::explain::Phrases;
 use crate::view::figure::Figure;
@@ -50,6 +49,8 @@ pub struct Scene {
     pub has_arrows: bool,
     /// Whether some move is picked by more than one cell.
     pub has_paths: bool,
+    /// Whether some move is made on an edge.
+    pub has_sides: bool,
     pub buttons: Vec<Button>,
     pub list: List,
     pub can_erase: bool,
@@ -136,6 +137,7 @@ impl<'p> Player<'p> {
                 .collect(),
             arrows: picker.steers.then(|| steered().filter_map(|it| it.arrow).unique().collect()),
             has_arrows: actions.iter().any(goes_by_direction),
+            has_sides: actions.iter().any(|it| it.edge_place().is_some()),
             has_paths: actions
                 .iter()
                 .any(|it| it.parameters.iter().filter(|it| it.ty == Type::Cell).count() > 1),
@@ -210,7 +212,7 @@ impl<'p> Player<'p> {
         [moves]
             .into_iter()
             .chain(cost)
-            .chain(words::parameters(round.game.puzzle))
+            .chain(words::parameters(&self.diagram.looks))
             .chain(words::vars(&round.game))
             .chain(standing)
             .collect()
@@ -220,9 +222,11 @@ impl<'p> Player<'p> {
         let game = &mut self.round.game;
         let (model, aims) = (&game.puzzle.model, Phrases::for_player(game.puzzle));
         let note = |label, text| Note { label, text, is_met: false };
-        let clues =
-            Clue::all(model).into_iter().filter_map(|it| it.words(game, self.picker.cursor));
-        let mut notes = clues.map(|text| note("Clue", text)).collect_vec();
+        let clues = &self.diagram.looks.clues;
+        let placed =
+            clues.placed.iter().filter(|it| it.bears_on(self.picker.cursor)).map(|it| it.words());
+        let listed = Some(clues.listed.join(" · ")).filter(|it| !it.is_empty());
+        let mut notes = placed.chain(listed).map(|text| note("Clue", text)).collect_vec();
         notes.extend(model.goals.iter().map(|goal| Note {
             is_met: game.scope().truth(goal).unwrap_or(false),
             ..note("Goal", aims.condition(goal))
@@ -270,7 +274,7 @@ impl<'p> Player<'p> {
     }
 
     fn hinted(&self) -> Vec<Cell> {
-        self.hinted_move().into_iter().flat_map(named_cells).collect()
+        self.hinted_move().into_iter().flat_map(|it| self.round.game.puzzle.cells_of(it)).collect()
     }
 
     fn buttons(&mut self) -> Vec<Button> {
@@ -310,7 +314,10 @@ impl<'p> Player<'p> {
                 // The heading says where the moves start.
                 words: round.preview(
                     &choice.chosen,
-                    named_cells(&choice.chosen).next().filter(|_| !picker.steers),
+                    match round.game.puzzle.model.action(choice.chosen.action).edge_place() {
+                        Some(_) => Some(picker.cursor),
+                        None => named_cells(&choice.chosen).next().filter(|_| !picker.steers),
+                    },
                 ),
                 tile: tiles.exactly_one().ok().or(typed.as_ref().and_then(|it| it[place].tile)),
                 has_control: is_keyed || picker.steers && choice.arrow.is_some(),

@@ -69,7 +69,7 @@ impl Player<'_> {
         let geometry = self.round.game.puzzle.geometry();
         // The column numbers take a line, and so does the caption of a board that is cut.
         let rows = if height > 3 { height - 2 } else { height.saturating_sub(1) };
-        let cols = self.diagram.cols_within(width);
+        let (rows, cols) = (self.diagram.rows_within(rows), self.diagram.cols_within(width));
         for focus in scene.focus() {
             self.diagram.window.follow(geometry, rows, cols, focus);
         }
@@ -150,6 +150,7 @@ impl Player<'_> {
             }
             _ if picker.steers && !picker.controls.is_empty() => "arrows and listed keys move",
             _ if picker.steers => "arrows move",
+            _ if scene.has_sides => "arrows look · Shift and an arrow, or a click, draws",
             _ if picker.pushes() => "arrows move · Esc let go",
             _ if scene.list.is_typed => "arrows, Tab look · type a glyph, or Enter",
             _ if picker.held.is_empty() => "arrows, Tab look · Enter pick",

@@ -4,15 +4,17 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_width::UnicodeWidthStr;
 
-use crate::grid::{Cell, Dir};
+use crate::grid::{Cell, Dir, Lattice};
 use crate::model::{Colour, Marking};
 use crate::view::coordinates::Coordinates;
 use crate::view::figure::Outline;
+use crate::view::ink::Point;
 use crate::view::looks::{Appearance, GREY, Looks, Shape};
-use crate::view::text::visible;
+
+use super::markup::{escape, hex, path};
 
 /// The side of a cell.
-pub const CELL: i32 = 40;
+const CELL: i32 = crate::view::ink::CELL as i32;
 /// The dark theme makes such a colour blacker, since its cells are about as dark.
 const NEAR_BLACK: u8 = 70;
 const CELL_PAINT: &str = r#"class="cell""#;
@@ -24,7 +26,7 @@ const DARK_SQUARE: &str = r##"fill="#140a00" opacity=".22""##;
 pub struct Artwork<'a> {
     looks: &'a Looks<'a>,
     ids: FxHashMap<Outline, String>,
-    marks: FxHashMap<Marking, usize>,
+    drawings: FxHashMap<String, usize>,
     definitions: String,
 }
 
@@ -33,7 +35,7 @@ impl<'a> Artwork<'a> {
         Self {
             looks,
             ids: FxHashMap::default(),
-            marks: FxHashMap::default(),
+            drawings: FxHashMap::default(),
             definitions: String::new(),
         }
     }
@@ -44,29 +46,42 @@ impl<'a> Artwork<'a> {
             return id.clone();
         }
         let id = format!("t{}", self.ids.len());
-        self.define(&id, &drawing(&self.looks.tile(outline.tile), &outline.steps));
+        self.define(
+            &id,
+            &drawing(self.looks.lattice(), &self.looks.tile(outline.tile), &outline.steps),
+        );
         self.ids.insert(outline.clone(), id.clone());
         id
     }
 
-    /// The ids of a mark's symbol, which tiles hide, and of its frame, which goes over them.
-    pub fn mark(&mut self, marking: Marking) -> [String; 2] {
-        let known = self.marks.len();
-        let number = *self.marks.entry(marking).or_insert(known);
-        let ids = [format!("m{number}"), format!("f{number}")];
-        if number < known {
-            return ids;
+    /// The id of any other drawing.
+    pub fn id(&mut self, drawing: &str) -> String {
+        let known = self.drawings.len();
+        let number = *self.drawings.entry(drawing.into()).or_insert(known);
+        let id = format!("m{number}");
+        if number == known {
+            self.define(&id, drawing);
         }
-        for (id, drawing) in ids.iter().zip(mark(self.looks, marking)) {
-            self.define(id, &drawing);
-        }
-        ids
+        id
     }
 
     /// An element that shows a drawing in a cell.
-    pub fn place(id: &str, cell: Cell) -> String {
-        let (x, y) = middle(cell);
+    pub fn place(&self, id: &str, cell: Cell) -> String {
+        let Point { x, y } = Point::middle(self.looks.lattice(), cell);
         format!("<use href=\"#{id}\" x=\"{x}\" y=\"{y}\"/>\n")
+    }
+
+    /// The empty board. Squares are a pattern, which keeps a large picture small.
+    pub fn ground(&mut self) -> String {
+        let (looks, geometry) = (self.looks, self.looks.puzzle.geometry());
+        if geometry.lattice == Lattice::Square {
+            let (width, height) = (geometry.cols * CELL, geometry.rows * CELL);
+            return format!(
+                "<rect width=\"{width}\" height=\"{height}\" fill=\"url(#ground)\"/>\n"
+            );
+        }
+        let id = self.id(&ground(looks, Cell::new(1, 1)));
+        geometry.cells().filter(|&it| !is_void(looks, it)).map(|it| self.place(&id, it)).collect()
     }
 
     /// The definitions, with the pattern `ground`: empty cells, as the blank tile looks.
@@ -74,8 +89,11 @@ impl<'a> Artwork<'a> {
         let period = if Coordinates::of(self.looks.puzzle).is_chess { 2 } else { 1 };
         let cells = (1..=period).cartesian_product(1..=period).map(|(row, col)| {
             let cell = Cell::new(row, col);
-            let (x, y) = middle(cell);
-            format!("<g transform=\"translate({x} {y})\">{}</g>", ground(self.looks, cell))
+            format!(
+                "<g transform=\"translate({})\">{}</g>",
+                Point::middle(Lattice::Square, cell),
+                ground(self.looks, cell)
+            )
         });
         format!(
             "<defs>\n<pattern id=\"ground\" width=\"{side}\" height=\"{side}\" patternUnits=\"userSpaceOnUse\">\
@@ -91,67 +109,100 @@ impl<'a> Artwork<'a> {
     }
 }
 
-/// The middle of a cell, from the top left corner of its board.
-pub fn middle(cell: Cell) -> (i32, i32) {
-    (cell.col * CELL - CELL / 2, cell.row * CELL - CELL / 2)
-}
-
-/// Text that stays text inside an element.
-pub fn escape(text: &str) -> String {
-    visible(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+/// Whether a hexagon is no part of the board. A square is covered instead.
+pub fn is_void(looks: &Looks, cell: Cell) -> bool {
+    let is_void = |tile| looks.tile(tile).shape == Shape::Void;
+    looks.lattice() == Lattice::Hex && looks.puzzle.start.board.tile(cell).is_some_and(is_void)
 }
 
 /// An empty cell.
 pub fn ground(looks: &Looks, cell: Cell) -> String {
-    let shade = Coordinates::of(looks.puzzle).is_dark(cell).then(|| square(19, 5, DARK_SQUARE));
-    let blank = looks.puzzle.model.blank.map(|tile| drawing(&looks.tile(tile), &[Dir::ZERO]));
-    [Some(square(19, 5, CELL_PAINT)), shade, blank].into_iter().flatten().collect()
+    let lattice = looks.lattice();
+    let shade =
+        Coordinates::of(looks.puzzle).is_dark(cell).then(|| tile(lattice, 19, 5, DARK_SQUARE));
+    let blank =
+        looks.puzzle.model.blank.map(|tile| drawing(lattice, &looks.tile(tile), &[Dir::ZERO]));
+    [Some(tile(lattice, 19, 5, CELL_PAINT)), shade, blank].into_iter().flatten().collect()
+}
+
+/// A wash of a mark's colour. The numbers of areas all have one, which would only be noise.
+pub fn tint(looks: &Looks, marking: Marking) -> String {
+    if looks.is_area(marking.mark) && looks.puzzle.model.marks[marking.mark].numbers().is_some() {
+        return String::new();
+    }
+    tile(
+        looks.lattice(),
+        19,
+        5,
+        &format!(r#"fill="{}" opacity=".18""#, hex(looks.mark(marking).colour)),
+    )
 }
 
 /// A mark's symbol, which tiles hide, and its frame, which goes over them.
 pub fn mark(looks: &Looks, marking: Marking) -> [String; 2] {
-    let look = looks.mark(marking);
-    let tint = square(19, 5, &format!(r#"fill="{}" opacity=".18""#, hex(look.colour)));
-    // A frame round every number would only be noise, and so would one tint for every area.
+    let (look, lattice) = (looks.mark(marking), looks.lattice());
+    // A frame round every number would only be noise.
     let is_number = looks.puzzle.model.marks[marking.mark].numbers().is_some();
-    if looks.is_area(marking.mark) {
-        return [if is_number { String::new() } else { tint }, String::new()];
-    }
-    let frame = (!is_number).then(|| stroked(&look, 2, |line| square(18, 5, &hollow(line))));
+    let frame = (!is_number).then(|| stroked(&look, 2, |line| tile(lattice, 18, 5, &hollow(line))));
     // Its symbol takes the place of the blank tile's.
     let is_busy = looks.puzzle.model.blank.is_some_and(|it| looks.tile(it).shape == Shape::Picture);
-    let clean = if is_busy { square(19, 5, CELL_PAINT) } else { String::new() };
+    let clean = if is_busy { tile(lattice, 19, 5, CELL_PAINT) } else { String::new() };
     [
-        format!(r#"{clean}{tint}<g transform="scale(.7)">{}</g>"#, picture(&look)),
+        format!(
+            r#"{clean}{}<g transform="scale(.7)">{}</g>"#,
+            tint(looks, marking),
+            picture(&look)
+        ),
         frame.unwrap_or_default(),
     ]
 }
 
-/// The symbol of a mark again, to go over a tile that hides it.
-pub fn badge(mark: &Appearance, cover: &Appearance) -> String {
-    if cover.shape == Shape::Fill {
-        return writing(&Appearance { colour: cover.colour, ..mark.clone() });
-    }
+/// The symbol of a mark that does not have the middle of its cell.
+pub fn badge(mark: &Appearance, at: Point) -> String {
     format!(
-        r#"<g transform="translate(12 12) scale(.42)"><circle r="17" {}/>{}</g>"#,
+        r#"<g transform="translate({at}) scale(.42)"><circle r="17" {}/>{}</g>"#,
         paint(mark),
         writing(mark)
     )
 }
 
-pub fn drawing(look: &Appearance, steps: &[Dir]) -> String {
+pub fn drawing(lattice: Lattice, look: &Appearance, steps: &[Dir]) -> String {
     let paint = paint(look);
     match look.shape {
         Shape::Ground => String::new(),
+        Shape::Void if lattice == Lattice::Hex => String::new(),
         Shape::Void => square(20, 0, r#"class="card""#),
-        Shape::Fill => square(19, 4, &paint),
+        Shape::Fill => tile(lattice, 19, 4, &paint),
         Shape::Picture => picture(look),
         Shape::Disc => {
             raised(&paint, |paint| format!(r#"<circle r="17" {paint}/>"#)) + &writing(look)
         }
-        Shape::Square => raised(&paint, |paint| square(17, 6, paint)) + &writing(look),
+        Shape::Square => raised(&paint, |paint| tile(lattice, 17, 6, paint)) + &writing(look),
+        Shape::Body if lattice == Lattice::Hex => hex_body(look, steps),
         Shape::Body => body(look, steps),
     }
+}
+
+/// A shape like a cell's, with half its width and the rounding of a square's corners.
+fn tile(lattice: Lattice, half: i32, corner: i32, paint: &str) -> String {
+    match lattice {
+        Lattice::Square => square(half, corner, paint),
+        Lattice::Hex => format!(
+            r#"<path d="{}z" {paint}/>"#,
+            path(Point::ZERO, &Point::polygon(lattice, half as f32 / 20.0))
+        ),
+    }
+}
+
+/// A thick line from each cell to its neighbours.
+fn hex_body(look: &Appearance, steps: &[Dir]) -> String {
+    let pairs =
+        steps.iter().cartesian_product([&[Dir::ZERO], Lattice::Hex.forward_sides()].concat());
+    let pairs = pairs.map(|(&step, side)| [step, step + side]).filter(|it| steps.contains(&it[1]));
+    let lines: String =
+        pairs.map(|it| path(Point::ZERO, &it.map(|it| Point::step(Lattice::Hex, it)))).collect();
+    stroked(look, 32, |line| format!(r#"<path d="{lines}" {line} stroke-linecap="round"/>"#))
+        + &writing(look)
 }
 
 /// The plainest symbols are drawn, since fonts disagree on their size and place.
@@ -252,8 +303,4 @@ fn stroked(look: &Appearance, width: i32, shape: impl Fn(&str) -> String) -> Str
 
 fn hollow(line: &str) -> String {
     format!(r#"fill="none" {line}"#)
-}
-
-fn hex(Colour(red, green, blue): Colour) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
 }

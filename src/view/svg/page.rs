@@ -5,16 +5,18 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::grid::{Dir, Geometry, Tile};
 use crate::view::figure::Outline;
+use crate::view::ink::{Pigment, Point};
 use crate::view::looks::Looks;
+use crate::view::margin::Margin;
 use crate::view::move_summary::MoveSummary;
 use crate::view::text::clip;
 use crate::view::window::Window;
 use crate::view::words;
 
-use super::artwork::{Artwork, CELL, escape, middle};
+use super::artwork::Artwork;
 use super::clock::{Clock, FILL, OUTLINE, TRANSLATION, Track};
 use super::floor::Floor;
-use super::guides::Guides;
+use super::markup::{escape, markup, path};
 use super::sprites::Sprites;
 
 /// The card has its own background, so it can be read on a page of either theme.
@@ -49,9 +51,9 @@ pub struct Caption {
 }
 
 pub struct Page<'p> {
-    pub looks: Looks<'p>,
+    pub looks: &'p Looks<'p>,
     pub sprites: Sprites,
-    pub floor: Floor,
+    pub floor: Floor<'p>,
     /// One for the start and one for each move; a still picture has one at most.
     pub captions: Vec<Caption>,
     pub clock: Clock,
@@ -63,23 +65,34 @@ pub struct Page<'p> {
 impl Page<'_> {
     pub fn write(&self) -> String {
         let title = clip(&words::title(&self.looks.puzzle.model), MAX_COLUMNS);
-        let (board_width, board_height) = extent(self.geometry());
-        let targets = self.looks.targets();
-        let guides = Guides::new(&self.looks, Window::whole(self.geometry()));
-        let pitch = guides.room.cols + board_width + MARGIN;
+        let (targets, margin) =
+            (self.looks.targets(), Margin::new(self.looks, Window::whole(self.geometry())));
+        let pitch = margin.size().x as i32 + MARGIN;
         let boards_width = pitch * (1 + targets.len() as i32) - MARGIN;
-        let width = boards_width.max(self.text_width(&title)) + 2 * MARGIN;
-        let top = MARGIN + guides.room.rows + if self.is_bare { 0 } else { HEADING };
-        let bottom = top + board_height + if targets.is_empty() { 0 } else { LINE - 6 };
+        let listing = words::listing(self.looks, (boards_width / LETTER).max(40) as usize);
+        let listing_width = listing.iter().map(|it| it.width() as i32 * LETTER).fold(0, i32::max);
+        let width = boards_width.max(self.text_width(&title)).max(listing_width) + 2 * MARGIN;
+        let top = MARGIN + if self.is_bare { 0 } else { HEADING };
+        let is_labelled =
+            !targets.is_empty() || margin.clues.iter().any(|it| it.at.y > margin.high.y);
+        let foot = top + margin.size().y as i32 + if is_labelled { LINE - 6 } else { 0 };
+        let bottom = foot + listing.len() as i32 * (LINE - 6);
         let height = bottom + if self.captions.is_empty() { LINE } else { 2 * LINE };
 
-        let mut artwork = Artwork::new(&self.looks);
+        let mut artwork = Artwork::new(self.looks);
         let mut layers = vec![self.stage(&mut artwork)];
-        layers.extend(targets.iter().map(|(name, tiles)| self.target(&mut artwork, name, tiles)));
+        layers.extend(
+            targets.iter().map(|(name, tiles)| self.target(&mut artwork, &margin, name, tiles)),
+        );
+        let labels = markup(&margin.names) + &markup(&margin.clues);
         let boards = layers.iter().zip(0..).map(|(layer, place)| {
-            let left = (width - boards_width) / 2 + guides.room.cols + place * pitch;
-            let Guides { labels, borders, .. } = &guides;
-            format!("<g transform=\"translate({left} {top})\">\n{labels}\n{layer}{borders}</g>\n")
+            let corner =
+                Point::new(((width - boards_width) / 2 + place * pitch) as f32, top as f32);
+            format!("<g transform=\"translate({})\">\n{labels}\n{layer}</g>\n", corner - margin.low)
+        });
+        let listing = listing.iter().zip(1..).map(|(line, place)| {
+            let at = Point::new(MARGIN as f32, (foot + place * (LINE - 6)) as f32);
+            Pigment::Ink.text(line, 12.0).light().flush_left().moved(at)
         });
 
         let shown_width = width.min(MAX_WIDTH);
@@ -105,6 +118,7 @@ impl Page<'_> {
             ),
             title.iter().map(heading).collect(),
             boards.collect(),
+markup(&listing.collect_vec()),
             self.commentary(width, bottom),
             "</svg>\n".into(),
         ]
@@ -130,30 +144,26 @@ impl Page<'_> {
         let figures = self.sprites.write(artwork, self.clock);
         let trails = self.path(r#"stroke-width="8" stroke-linecap="round" opacity=".45""#, trails);
         let focus = self.path(r#"stroke-width="2.5" stroke-linejoin="round""#, frames_of_move);
-        [self.ground(), symbols, trails, figures, frames, focus].concat()
+        [artwork.ground(), symbols, trails, figures, frames, focus].concat()
     }
 
-    fn target(&self, artwork: &mut Artwork, name: &str, tiles: &[Tile]) -> String {
-        let (width, height) = extent(self.geometry());
+    fn target(&self, artwork: &mut Artwork, margin: &Margin, name: &str, tiles: &[Tile]) -> String {
+        let ground = artwork.ground();
         let cells = self.geometry().cells().zip(tiles);
         let figures = cells.filter(|(_, tile)| Some(**tile) != self.looks.puzzle.model.blank);
         let figures = figures.map(|(cell, &tile)| {
             let outline = Outline { tile, steps: [Dir::ZERO].into_iter().collect() };
-            Artwork::place(&artwork.figure(&outline), cell)
+            let id = artwork.figure(&outline);
+            artwork.place(&id, cell)
         });
         format!(
             "{}{}<text class=\"faint\" x=\"{}\" y=\"{}\" font-size=\"12\">{}</text>\n",
-            self.ground(),
+            ground,
             figures.collect::<String>(),
-            width / 2,
-            height + 16,
+            (margin.low.x + margin.high.x) / 2.0,
+            margin.high.y + 16.0,
             escape(name)
         )
-    }
-
-    fn ground(&self) -> String {
-        let (width, height) = extent(self.geometry());
-        format!("<rect width=\"{width}\" height=\"{height}\" fill=\"url(#ground)\"/>\n")
     }
 
     /// The captions that are shown, each with the time when it comes.
@@ -209,26 +219,23 @@ impl Page<'_> {
     }
 }
 
-fn extent(geometry: Geometry) -> (i32, i32) {
-    (geometry.cols * CELL, geometry.rows * CELL)
-}
-
 /// A line along each journey of a single tile.
 fn trails(summary: &MoveSummary, geometry: Geometry) -> String {
     let straight = summary.travels.iter().filter(|(_, by)| geometry.shortest(*by) == *by);
     let trails =
         straight.filter(|(figure, _)| figure.outline.steps.len() == 1).map(|(figure, by)| {
-            let (x, y) = middle(figure.anchor);
-            format!("M{x} {y}l{} {}", by.cols * CELL, by.rows * CELL)
+            path(
+                Point::middle(geometry.lattice, figure.anchor),
+                &[Point::ZERO, Point::step(geometry.lattice, *by)],
+            )
         });
     trails.collect()
 }
 
 /// A frame round each cell that a move names, where no journey shows what it did.
-fn frames_of_move(summary: &MoveSummary, _: Geometry) -> String {
+fn frames_of_move(summary: &MoveSummary, geometry: Geometry) -> String {
     let frames = summary.named.iter().filter(|_| summary.travels.is_empty()).map(|&cell| {
-        let (x, y) = middle(cell);
-        format!("M{} {}h{CELL}v{CELL}h-{CELL}z", x - CELL / 2, y - CELL / 2)
+        path(Point::middle(geometry.lattice, cell), &Point::polygon(geometry.lattice, 1.0)) + "z"
     });
     frames.collect()
 }

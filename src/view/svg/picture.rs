@@ -4,22 +4,29 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::engine::Game;
-use crate::grid::{Cell, Dir, Tile};
+use crate::grid::{Cell, Dir, Lattice, Tile};
+use crate::model::Home;
+use crate::sorting::Ordered;
 use crate::view::figure::Figure;
+use crate::view::ink::Point;
+use crate::view::lines::{Line, Source};
 use crate::view::looks::{Looks, Thing};
+use crate::view::margin::Margin;
 use crate::view::window::Window;
 
-use super::artwork::{self, CELL};
-use super::guides::Guides;
+use super::artwork;
+use super::floor::{Decorator, Layer};
+use super::markup::markup;
 
 /// The room for the names of rows and columns.
-const MARGIN: i32 = 24;
+const MARGIN: Point = Point::new(24.0, 24.0);
 
 /// Its markup is safe to show: every text in it is escaped.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Picture {
     view_box: [i32; 4],
+    is_hex: bool,
     /// The first and the last that are shown.
     rows: [i32; 2],
     cols: [i32; 2],
@@ -40,24 +47,14 @@ type Placed = (usize, i32, i32);
 impl Picture {
     pub fn of_position(looks: &Looks, game: &Game, window: Window) -> Self {
         let mut picture = Self::of_ground(looks, window);
-        for cell in window.cells() {
-            let index = game.puzzle.geometry().index(cell).unwrap_or_default();
-            for marking in game.position.marks_at(index) {
-                let [symbol, frame] =
-                    artwork::mark(looks, marking).map(|it| picture.place(it, cell));
-                picture.floor.extend(symbol);
-                picture.frames.extend(frame);
-                // A number has no frame to tell of it.
-                let (model, tile) = (&game.puzzle.model, game.board().tiles()[index]);
-                if model.marks[marking.mark].numbers().is_some()
-                    && !looks.is_area(marking.mark)
-                    && Some(tile) != model.blank
-                {
-                    let badge = picture
-                        .place(artwork::badge(&looks.mark(marking), &looks.tile(tile)), cell);
-                    picture.frames.extend(badge);
-                }
-            }
+        let decorator = Decorator::new(looks, &game.position);
+        let all = window.cells().flat_map(|cell| {
+            decorator.of(&game.position, cell).into_iter().map(move |it| (it, cell))
+        });
+        for ((layer, drawing), cell) in all.ordered_by(|it| it.0.0) {
+            let placed = picture.place(drawing, cell);
+            if layer < Layer::Frames { &mut picture.floor } else { &mut picture.frames }
+                .extend(placed);
         }
         for Figure { anchor, outline } in Figure::covering(game, window.cells()) {
             picture.stand(looks, outline.tile, &outline.steps, anchor);
@@ -77,24 +74,26 @@ impl Picture {
     }
 
     fn of_ground(looks: &Looks, window: Window) -> Self {
-        let Guides { room, labels, borders } = Guides::new(looks, window);
+        let margin = Margin::new(looks, window);
         let [rows, cols] = [window.rows(), window.cols()].map(|it| [*it.start(), *it.end()]);
-        let span = |[first, last]: [i32; 2], room| {
-            ((first - 1) * CELL - MARGIN - room, (last - first + 1) * CELL + 2 * MARGIN + room)
-        };
-        let ((x, width), (y, height)) = (span(cols, room.cols), span(rows, room.rows));
+        let (corner, size) = (margin.low - MARGIN, margin.size() + MARGIN * 2.0);
         let mut picture = Self {
-            view_box: [x, y, width, height],
+            view_box: [corner.x, corner.y, size.x, size.y].map(|it| it as i32),
+            is_hex: looks.lattice() == Lattice::Hex,
             rows,
             cols,
             drawings: Vec::new(),
             floor: Vec::new(),
             figures: Vec::new(),
             frames: Vec::new(),
-            guides: labels + &borders,
+            guides: format!(
+                r#"<g class="names">{}</g>{}"#,
+                markup(&margin.names),
+                markup(&margin.clues)
+            ),
             places: FxHashMap::default(),
         };
-        for cell in window.cells() {
+        for cell in window.cells().filter(|&it| !artwork::is_void(looks, it)) {
             let placed = picture.place(artwork::ground(looks, cell), cell);
             picture.floor.extend(placed);
         }
@@ -102,7 +101,8 @@ impl Picture {
     }
 
     fn stand(&mut self, looks: &Looks, tile: Tile, steps: &[Dir], anchor: Cell) {
-        let placed = self.place(artwork::drawing(&looks.tile(tile), steps), anchor);
+        let placed =
+            self.place(artwork::drawing(looks.lattice(), &looks.tile(tile), steps), anchor);
         self.figures.extend(placed);
     }
 
@@ -120,9 +120,21 @@ impl Picture {
 pub fn swatch(looks: &Looks, thing: Thing) -> String {
     artwork::ground(looks, Cell::new(1, 1))
         + &match thing {
+            Thing::Mark(it)
+                if let Home::Side(place, _) = looks.puzzle.model.marks[it.mark].home =>
+            {
+                let (line, model) = (
+                    Line { side: Dir::RIGHT, source: Source::Edge(place, it.value) },
+                    &looks.puzzle.model,
+                );
+                format!(
+                    r#"<g transform="translate(-20 0)">{}</g>"#,
+                    markup(&line.inks(model, line.pigment(model)))
+                )
+            }
             Thing::Mark(marking) if !looks.is_area(marking.mark) => {
                 artwork::mark(looks, marking).concat()
             }
-            _ => artwork::drawing(&looks.of(thing), &[Dir::ZERO]),
+            _ => artwork::drawing(looks.lattice(), &looks.of(thing), &[Dir::ZERO]),
         }
 }

@@ -9,9 +9,10 @@ use crate::engine::Game;
 use crate::grid::{Cell, Geometry};
 use crate::sorting::Ordered;
 use crate::view::figure::Figure;
+use crate::view::ink::Point;
 use crate::view::move_summary::MoveSummary;
 
-use super::artwork::{Artwork, middle};
+use super::artwork::Artwork;
 use super::clock::{Clock, SCALE, TRANSLATION, Track};
 
 /// When things happen within one move.
@@ -66,8 +67,8 @@ impl Sprites {
         let movers = travels.iter().map(|(figure, _)| self.shown.remove(figure)).collect_vec();
         for (sprite, (figure, by)) in movers.into_iter().zip(travels) {
             let Some(sprite) = sprite else { continue };
-            let start = point(figure.anchor);
-            let end = point(figure.anchor + *by);
+            let start = point(self.geometry, figure.anchor);
+            let end = point(self.geometry, figure.anchor + *by);
             change(&mut self.all[sprite].places, during(TRAVEL), &start, &end);
             self.shown.insert(figure.moved(*by), sprite);
         }
@@ -98,7 +99,7 @@ impl Sprites {
     /// An element for each sprite. Those that travel come last, to pass over the others.
     pub fn write(&self, artwork: &mut Artwork, clock: Clock) -> String {
         let sprites = self.all.iter().ordered_by(|sprite| !sprite.places.is_empty());
-        sprites.map(|sprite| sprite.write(artwork, clock)).collect()
+        sprites.map(|sprite| sprite.write(artwork, clock, self.geometry)).collect()
     }
 }
 
@@ -108,14 +109,14 @@ impl Sprite {
     }
 
     /// A viewer that does not animate shows the first position.
-    fn write(&self, artwork: &mut Artwork, clock: Clock) -> String {
+    fn write(&self, artwork: &mut Artwork, clock: Clock, geometry: Geometry) -> String {
         let id = artwork.figure(&self.first.outline);
         if self.places.is_empty() && self.sizes.is_empty() {
-            return Artwork::place(&id, self.first.anchor);
+            return artwork.place(&id, self.first.anchor);
         }
         format!(
             "<g transform=\"translate({})\">{}<use href=\"#{id}\"{}>{}</use></g>\n",
-            point(self.first.anchor),
+            point(geometry, self.first.anchor),
             clock.glide(TRANSLATION, &self.places),
             if self.starts_hidden { r#" transform="scale(0)""# } else { "" },
             clock.glide(SCALE, &self.sizes),
@@ -127,7 +128,6 @@ fn change(track: &mut Track, time: Range<f64>, from: &str, to: &str) {
     track.extend([(time.start, from.into()), (time.end, to.into())]);
 }
 
-fn point(cell: Cell) -> String {
-    let (x, y) = middle(cell);
-    format!("{x} {y}")
+fn point(geometry: Geometry, cell: Cell) -> String {
+    Point::middle(geometry.lattice, cell).to_string()
 }

@@ -38,7 +38,7 @@ impl Encoder<'_> {
         let Some(parameter) = parameters.get(partial.args.len()) else {
             return visit(self, partial, is_offered);
         };
-        let members = match (self.greatest_tile, parameter.domain.constant_list()) {
+        let members = match (self.narrowing.greatest_tile, parameter.domain.constant_list()) {
             (Some(most), Some(values)) => {
                 let kept =
                     values.iter().filter(|it| it.as_tile().is_none_or(|tile| tile.value() <= most));

@@ -67,8 +67,7 @@ pub struct Encoder<'p> {
     pub cells: Rc<[Cases<State>]>,
     /// Each holds where the engine might meet a mistake in the spec.
     pub faults: Vec<Lit>,
-    /// Moves that name a tile of a greater value are left out, so that no proof holds.
-    pub greatest_tile: Option<i64>,
+    pub narrowing: super::Narrowing,
     /// The regions that a won position may have, while the goals are evaluated.
     pub listed: FxHashMap<Expr, Family>,
     /// One cell whose state is taken to be known.
@@ -136,8 +135,7 @@ impl<'p> Encoder<'p> {
             circuit.pay(0).map(|()| Cases(cases.collect()))
         };
         let cells = states.iter().map(&mut cases).collect::<Result<_, _>>()?;
-        let (faults, greatest_tile, listed, pinned, locals, path, given, forks) =
-            Default::default();
+        let (faults, narrowing, listed, pinned, locals, path, given, forks) = Default::default();
         let fixed = PartialEvaluator::new(puzzle, meter, |read| task.write_set().affects(read));
         Ok(Self {
             puzzle,
@@ -145,7 +143,7 @@ impl<'p> Encoder<'p> {
             circuit,
             cells,
             faults,
-            greatest_tile,
+            narrowing,
             listed,
             pinned,
             locals,

@@ -5,6 +5,7 @@ use unicode_width::UnicodeWidthChar;
 
 use crate::engine::Puzzle;
 use crate::view::explain::outline::{Line, Outline};
+use crate::view::print::{Medium, Plate};
 use crate::view::{pdf, visible};
 
 use super::markup::blocks;
@@ -64,12 +65,12 @@ fn font_switch(font: &str) -> String {
 }
 
 fn figure(puzzle: &Puzzle, file: &str, caption: &str) -> String {
-    let (across, down) = pdf::extent(puzzle);
-    let cell = pdf::CELL.min(ROOM.0 / across as f32).min(ROOM.1 / down as f32);
+    let size = Plate::new(puzzle, &puzzle.start, Medium::Statement).size;
+    let scale = pdf::SCALE.min(ROOM.0 / size.x).min(ROOM.1 / size.y);
     format!(
         "\n\\begin{{figure}}[h]\n\\centering\n\\includegraphics[width={:.2}\\textwidth]{{{file}}}\n\
          \\caption{{{caption}}}\n\\end{{figure}}\n",
-        (across as f32 * cell / ROOM.0).max(0.01)
+        (size.x * scale / ROOM.0).max(0.01)
     )
 }
 

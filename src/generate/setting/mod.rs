@@ -1,0 +1,351 @@
+//! Sets a puzzle whose spec says what its `clues` are.
+//!
+//! 1. A solution is chosen at random, for a board with no clues or, if the rules need some, with a few at random places.
+//! 2. Every clue that fits the solution is laid.
+//! 3. Cells in which another solution differs are pinned, until there is no other. Each pin is then pulled out, and the
+//!    board round it is made anew until the solution stands without the pin. So there is always progress to measure.
+//! 4. Clues are taken away for as long as one solution is left.
+//!
+//! Clues that only make sense in pairs go another way, which is in `links`.
+
+mod links;
+mod reading;
+mod shaking;
+mod slots;
+
+use itertools::Itertools;
+
+use crate::engine::{Game, Move, Puzzle};
+use crate::format::Sketch;
+use crate::grid::CellSet;
+use crate::model::{Clues, Node, Value};
+use crate::solve::{Difficulty, Halt, Narrowing, Task, doubts, random_solution};
+
+use super::compose::{Composition, Style};
+use super::planting::{no_solution, played};
+use super::{Obstacle, Worker};
+use slots::Slot;
+
+/// The steps for each cell of a case: in one call of the solver, in pulling out all the pins, and in taking clues away.
+const STEPS_PER_CALL: u64 = 100_000;
+const STEPS_FOR_PINS: u64 = 16_000_000;
+const STEPS_FOR_THINNING: u64 = 2_000_000;
+/// The most tries at a first solution, and at pulling out one pin.
+const MOST_STARTS: usize = 60;
+const MOST_SHAKES: usize = 60;
+const TRIES_BEFORE_SHRINKING: usize = 5;
+
+struct Setter<'w, 'g> {
+    worker: &'w mut Worker<'g>,
+    style: Style<'g>,
+    clues: &'g Clues,
+    case: usize,
+    sheet: usize,
+    orbits: Vec<Vec<Slot>>,
+    /// The most that the user's conditions allow.
+    skill: Difficulty,
+    /// Whether clues must be placed before a solution is sought.
+    is_scattered: bool,
+}
+
+/// A puzzle in the making.
+struct Draft<'g> {
+    /// With only the clues that were placed before the solution.
+    bare: Sketch,
+    full: Composition<'g>,
+    solution: Vec<Move>,
+}
+
+impl<'g> Worker<'g> {
+    /// The input with one case set anew. There is none if the puzzle is not one of filling in.
+    pub(super) fn set(
+        &mut self,
+        clues: &'g Clues,
+        old: Composition<'g>,
+        case: usize,
+        style: Style<'g>,
+    ) -> Result<Option<Composition<'g>>, Obstacle> {
+        let (sheet, generator) = (old.sheet_of(case), self.generator);
+        let orbits = generator.orbits(clues, &old.sketch.sheets[sheet]);
+        let (query, mut game) = (&generator.model.query, Game::new(&old.puzzles[case]));
+        let mut is_allowed = |skill: Difficulty| {
+            let mut scope = game.scope();
+            scope.frame.bind(query.difficulty, Value::Number(skill as i64));
+            let is_own = |slot| slot == query.difficulty;
+            let others = generator
+                .model
+                .metrics
+                .iter()
+                .map(|it| it.slot)
+                .chain(query.slots())
+                .filter(|&it| !is_own(it));
+            let mut own =
+                generator.solved.iter().filter(|it| !others.clone().any(|slot| it.uses(slot)));
+            own.all(|it| scope.truth(it).unwrap_or(true))
+        };
+        let skill =
+            Difficulty::ALL.into_iter().rfind(|&it| is_allowed(it)).unwrap_or(Difficulty::Search);
+        let mut setter =
+            Setter { worker: self, style, clues, case, sheet, orbits, skill, is_scattered: false };
+        let (bare, steps) =
+            (setter.cleared(&old), STEPS_FOR_THINNING * old.puzzles[case].geometry().area() as u64);
+        if let Some(linked) = setter.linked(&bare, 2 * steps) {
+            return Ok(Some(linked));
+        }
+        let draft = match setter.begin(&old, &bare) {
+            Ok(draft) => draft.ok_or_else(no_solution)?,
+            Err(_) => return Ok(None),
+        };
+
+        let draft = setter.unpin(draft).ok_or_else(no_solution)?;
+        let end = setter.worker.steps + steps;
+        Ok(Some(setter.thin(draft, end)))
+    }
+}
+
+impl<'g> Setter<'_, 'g> {
+    /// An input with its scenery alone.
+    fn cleared(&mut self, old: &Composition<'g>) -> Sketch {
+        let (mut bare, samples) = (old.sketch.clone(), &self.worker.generator.samples);
+        let is_loose = |slot: &&Slot| {
+            slot.index().is_some() && !slot.families().iter().any(|&it| self.is_kept(it, samples))
+        };
+        for slot in self.orbits.iter().flatten().filter(is_loose) {
+            slot.put(&mut bare.sheets[self.sheet], &old.legends[self.sheet], None);
+        }
+        for (grid, legend) in bare.sheets[self.sheet].grids.iter_mut().zip(&old.legends[self.sheet])
+        {
+            let answers =
+                grid.squares.iter_mut().filter(|it| samples.answers.contains(it.tile.kind()));
+            answers.for_each(|it| it.tile = legend.ground().tile);
+        }
+        self.choose_words(&mut bare);
+        self.furnish(&mut bare, old);
+        bare
+    }
+
+    /// It fails if `sat` does not take the puzzle.
+    fn begin(&mut self, old: &Composition<'g>, bare: &Sketch) -> Result<Option<Draft<'g>>, Halt> {
+        for start in 0..MOST_STARTS {
+            let mut sketch = bare.clone();
+            if self.is_scattered {
+                self.scatter(&mut sketch, old);
+            }
+            let Ok(bare) = self.worker.compose(&sketch, self.style) else { continue };
+            let solution = self.solve(&bare, &[], None)?.filter(|it| !it.is_empty());
+            let draft = solution.and_then(|it| self.draft(&bare, it, None, &[])); // A solution that allows no clue shows that clues take up room of their own.
+            match draft.filter(|it| {
+                self.orbits
+                    .iter()
+                    .any(|orbit| orbit[0].get(&it.full.sketch.sheets[self.sheet]).is_some())
+            }) {
+                Some(draft) => return Ok(Some(draft)),
+                None if self.clues.kinds.is_empty() && self.clues.marks.is_empty() && start > 2 => {
+                    break;
+                }
+                None => self.is_scattered = true,
+            }
+        }
+        Ok(None)
+    }
+
+    /// With the conditions on clues.
+    fn strictly(&self) -> Style<'g> {
+        Style { is_unplayed: false, ..self.style }
+    }
+
+    /// Brings the clues that are words as near as it can to what the input requires of them.
+    fn choose_words(&mut self, sketch: &mut Sketch) -> Option<()> {
+        let mut best = self.worker.compose(sketch, self.strictly()).ok()?;
+        for slot in
+            self.orbits.iter().flatten().filter(|it| self.is_word(it)).cloned().collect_vec()
+        {
+            for content in self.worker.generator.contents(&slot, &[], &best.puzzles[self.case]) {
+                slot.put(&mut sketch.sheets[self.sheet], &[], content);
+                let new = (best.gap > 0).then(|| self.worker.compose(sketch, self.strictly()).ok());
+                best = new.flatten().filter(|it| it.gap < best.gap).unwrap_or(best);
+                sketch.clone_from(&best.sketch);
+            }
+        }
+        Some(())
+    }
+
+    /// Whether a family is in every cell of the samples, and is not what moves write.
+    fn is_kept(&self, family: crate::format::Family, samples: &super::samples::Samples) -> bool {
+        samples.is_everywhere(family)
+            && family.kind().is_none_or(|it| !samples.answers.contains(it))
+    }
+
+    fn draft(
+        &mut self,
+        bare: &Composition<'g>,
+        solution: Vec<Move>,
+        old: Option<&Sketch>,
+        near: &[usize],
+    ) -> Option<Draft<'g>> {
+        let (bare, full) = self.with_clues(bare, &solution, old, near)?;
+        let full = self.worker.compose(&full, self.strictly()).ok()?;
+        played(&full.puzzles[self.case], &solution).0.is_won().ok()?.then_some(Draft {
+            bare,
+            full,
+            solution,
+        })
+    }
+
+    /// The puzzle after those moves of a solution that are outside the `open` cells, and those moves.
+    fn pinned(
+        &self,
+        of: &Composition,
+        solution: &[Move],
+        open: Option<&CellSet>,
+    ) -> (Puzzle, Vec<Move>) {
+        let puzzle = &of.puzzles[self.case];
+        let cell = |it: &Move| puzzle.geometry().index(it.args.iter().find_map(|it| it.as_cell())?);
+        let is_pinned =
+            |it: &&Move| open.zip(cell(it)).is_some_and(|(open, index)| !open.contains(index));
+        let kept = solution.iter().filter(is_pinned).cloned().collect_vec();
+        (puzzle.starting_at(played(puzzle, &kept).0.position), kept)
+    }
+
+    /// A solution at random, whatever the values of the clues. Outside the `open` cells it is the `old` one.
+    fn solve(
+        &mut self,
+        bare: &Composition,
+        old: &[Move],
+        open: Option<CellSet>,
+    ) -> Result<Option<Vec<Move>>, Halt> {
+        let (generator, (mut puzzle, kept)) =
+            (self.worker.generator, self.pinned(bare, old, open.as_ref()));
+        puzzle.model = generator.unclued.clone();
+        let options = generator.options(10 * STEPS_PER_CALL * puzzle.geometry().area() as u64);
+        // Where numbers may go up to the board's area, one that is chosen freely would be far too large.
+        let greatest_tile = Some(i64::from(puzzle.rows().max(puzzle.cols()).max(9)));
+        let task = Task::new(&puzzle, &options);
+        let mut attempt = |greatest_tile| {
+            random_solution(&task, &Narrowing { greatest_tile, cells: open.clone() }, |count| {
+                self.worker.rng.below(count)
+            })
+        };
+        let is_capped = open.is_none()
+            && generator
+                .samples
+                .answers
+                .iter()
+                .any(|it| generator.model.kind(it).range().is_some());
+        let found = match attempt(greatest_tile) {
+            Ok(None) if is_capped => attempt(None),
+            found => found,
+        };
+        self.worker.steps += task.steps();
+        match found {
+            Err(why @ Halt::Declined(_)) => Err(why),
+            found => Ok(found.ok().flatten().map(|it| [kept, it].concat())),
+        }
+    }
+
+    /// The cells that are not settled, given those that are pinned. It fails if that is not found out.
+    fn doubts(
+        &mut self,
+        of: &Composition,
+        solution: &[Move],
+        pins: &[usize],
+    ) -> Option<Vec<usize>> {
+        let area = of.puzzles[self.case].geometry().area();
+        let open = (!pins.is_empty()).then(|| CellSet::of(area, pins.iter().copied()).complement());
+        let (puzzle, _) = self.pinned(of, solution, open.as_ref());
+        let options = self.worker.generator.options(STEPS_PER_CALL * area as u64);
+        let (task, ending) =
+            (Task::new(&puzzle, &options), played(&of.puzzles[self.case], solution).0.position);
+        let found =
+            doubts(&task, &Narrowing { greatest_tile: None, cells: open }, &ending, self.skill);
+        self.worker.steps += task.steps();
+        found.ok()
+    }
+
+    fn unpin(&mut self, mut draft: Draft<'g>) -> Option<Draft<'g>> {
+        let area = draft.full.puzzles[self.case].geometry().area();
+        let (end, mut pins) = (self.worker.steps + STEPS_FOR_PINS * area as u64, Vec::new());
+        self.pin(&draft, &mut pins);
+        while let Some(pin) = pins.pop() {
+            let open = self.doubts(&draft.full, &draft.solution, &pins).unwrap_or(vec![pin]);
+            for tries in (0..).take_while(|_| !open.is_empty()) {
+                (tries < MOST_SHAKES
+                    && self.worker.steps < end
+                    && !self.worker.generator.is_cancelled())
+                .then_some(())?;
+                let at =
+                    if self.worker.rng.one_in(2) { pin } else { *self.worker.rng.pick(&open)? };
+                let Some(new) = self.shake(&draft, at, tries) else { continue };
+                // A puzzle with less to solve is progress even if it leaves doubts, since that cannot go on for ever.
+                let is_smaller = tries >= TRIES_BEFORE_SHRINKING
+                    && new.solution.len() < draft.solution.len()
+                    && new.bare != draft.bare;
+                if is_smaller
+                    || self.doubts(&new.full, &new.solution, &pins).is_some_and(|it| it.is_empty())
+                {
+                    draft = new;
+                    if is_smaller {
+                        self.pin(&draft, &mut pins);
+                    }
+                    break;
+                }
+            }
+        }
+        Some(draft)
+    }
+
+    /// Adds pins until no doubt is left.
+    fn pin(&mut self, Draft { full, solution, .. }: &Draft<'g>, pins: &mut Vec<usize>) {
+        loop {
+            let all =
+                (0..full.puzzles[self.case].geometry().area()).filter(|it| !pins.contains(it));
+            let open = self.doubts(full, solution, pins).unwrap_or_else(|| all.collect());
+            if open.is_empty() {
+                return;
+            }
+            let count = 1 + open.len() / 12;
+            pins.extend(self.worker.rng.shuffled(open).into_iter().take(count));
+        }
+    }
+
+    /// Several clues go at once for as long as that succeeds. What moves write goes first, so that the other clues matter.
+    /// None goes if the user's conditions would be the worse for it.
+    fn thin(&mut self, Draft { full, solution, .. }: Draft<'g>, end: u64) -> Composition<'g> {
+        let (generator, style, mut best) = (self.worker.generator, self.strictly(), full);
+
+        let is_loose = |orbit: &&Vec<Slot>| {
+            orbit[0].get(&best.sketch.sheets[self.sheet]).is_some()
+                && !self.is_word(&orbit[0])
+                && !orbit[0].families().iter().any(|&it| self.is_kept(it, &generator.samples))
+        };
+        let is_answer = |it: &Vec<Slot>| {
+            it[0]
+                .families()
+                .iter()
+                .any(|it| it.kind().is_some_and(|it| generator.samples.answers.contains(it)))
+        };
+        let loose = self.orbits.iter().filter(is_loose).cloned().collect_vec();
+        let (answers, others): (Vec<_>, Vec<_>) =
+            self.worker.rng.shuffled(loose).into_iter().partition(is_answer);
+        let (all, mut done) = ([answers, others].concat(), 0);
+        let mut count = 1 + all.len() / 8;
+        while done < all.len() && self.worker.steps < end && !generator.is_cancelled() {
+            let (mut sketch, batch) =
+                (best.sketch.clone(), &all[done..all.len().min(done + count)]);
+            let cleared = batch.iter().flatten().try_for_each(|it| {
+                it.put(&mut sketch.sheets[self.sheet], &best.legends[self.sheet], None)
+            });
+            let new = cleared
+                .and_then(|()| self.worker.compose(&sketch, style).ok())
+                .filter(|new| new.gap <= best.gap);
+            let new = new
+                .filter(|it| played(&it.puzzles[self.case], &solution).0.is_won().unwrap_or(false));
+            match new.filter(|it| self.doubts(it, &solution, &[]).is_some_and(|it| it.is_empty())) {
+                Some(new) => (best, done) = (new, done + count),
+                None if count > 1 => count /= 2,
+                None => done += 1,
+            }
+        }
+        best
+    }
+}

@@ -1,0 +1,266 @@
+//! Chance changes to a puzzle in the making: to where its clues are, to its scenery, and to its solution.
+
+use itertools::Itertools;
+
+use crate::format::{Family, Sketch, Square};
+use crate::generate::Generator;
+use crate::generate::brush::{Brush, Freedom, TRIES};
+use crate::generate::compose::Composition;
+use crate::generate::compose::pieces::neighbours;
+use crate::grid::{CellSet, Geometry, Tile};
+use crate::model::Layer;
+
+use super::slots::Slot;
+use super::{Draft, Setter};
+
+/// The least and the most clues that are scattered, for each hundred cells.
+const DENSITY: std::ops::RangeInclusive<i64> = 8..=30;
+/// Two clues that are scattered with one value are at most so many steps apart.
+const PAIR_SPAN: u32 = 6;
+/// The most cells in a hundred that are scenery at first, and the most that are added at once.
+const MOST_SCENERY: usize = 39;
+const MOST_WALLS: usize = 4;
+/// Scenery is added only after so many tries without, since it makes the puzzle smaller.
+const TRIES_BEFORE_SCENERY: usize = 3;
+
+/// The cells that are at most so many rows and columns from one.
+fn around(geometry: Geometry, index: usize, reach: i32) -> impl Iterator<Item = usize> {
+    (0..geometry.area()).filter(move |&it| {
+        let way = geometry.cell(it) - geometry.cell(index);
+        way.rows.abs().max(way.cols.abs()) <= reach
+    })
+}
+
+impl<'g> Setter<'_, 'g> {
+    /// Clues go in pairs with one value, which suits rules that pair them and is of no matter to any other.
+    pub(super) fn scatter(&mut self, sketch: &mut Sketch, of: &Composition<'g>) {
+        let geometry = of.puzzles[self.case].geometry();
+        let clues = geometry.area() * self.worker.rng.within(DENSITY) as usize / 100;
+        for _ in 0..(clues / if self.clues.is_symmetric { 4 } else { 2 }).max(1) {
+            let first = self.worker.rng.below(geometry.area());
+            let near = (0..geometry.area()).filter(|&it| {
+                (2..=PAIR_SPAN).contains(&(geometry.cell(it) - geometry.cell(first)).length())
+            });
+            let second = self.worker.rng.pick(&near.collect_vec()).copied();
+            self.place(sketch, of, &[first].into_iter().chain(second).collect_vec());
+        }
+    }
+
+    /// The slot of a cell that clues are placed in first: its tile, or else a mark.
+    pub(super) fn orbit_at(&self, index: usize) -> Option<Vec<Slot>> {
+        let mut orbit =
+            self.orbits.iter().find(|it| it.iter().any(|it| it.index() == Some(index)))?.clone();
+        if orbit[0].index() != Some(index) {
+            orbit.reverse();
+        }
+        Some(orbit)
+    }
+
+    /// Puts like clues in some empty cells, with a value that no other has if there is one, and their images.
+    fn place(&mut self, sketch: &mut Sketch, of: &Composition<'g>, cells: &[usize]) -> Option<()> {
+        let (generator, legends) = (self.worker.generator, &of.legends[self.sheet]);
+        let orbits = cells.iter().map(|&it| self.orbit_at(it)).collect::<Option<Vec<_>>>()?;
+        let mut sheet = sketch.sheets[self.sheet].clone();
+        for turn in 0..orbits.iter().map(Vec::len).min()? {
+            let contents = generator.contents(&orbits[0][0], legends, &of.puzzles[self.case]);
+            let taken = self.orbits.iter().flatten().map(|it| it.get(&sheet)).collect_vec();
+            let fresh =
+                contents.iter().find(|it| !taken.contains(it)).or(self.worker.rng.pick(&contents));
+            let content = *fresh?;
+            for slot in orbits.iter().map(|it| &it[turn]) {
+                let Slot::Square(grid, index, _) = *slot else { return None };
+                (sheet.grids[grid].squares[index].tile == legends[grid].ground().tile
+                    && slot.get(&sheet).is_none())
+                .then_some(())?;
+                // A clue that needs marks to be written is copied from a sample.
+                if slot.put(&mut sheet, legends, content).is_none() {
+                    sheet.grids[grid].squares[index] = self.sample(content?.0?)?;
+                }
+            }
+        }
+        sketch.sheets[self.sheet] = sheet;
+        Some(())
+    }
+
+    fn sample(&mut self, family: Family) -> Option<Square> {
+        let sheets = self.worker.generator.samples.sketches.iter().flat_map(|it| &it.sheets);
+        let squares = sheets.flat_map(|it| &it.grids).flat_map(|it| &it.squares);
+        self.worker
+            .rng
+            .pick(&squares.filter(|it| it.value(family).is_some()).collect_vec())
+            .copied()
+            .cloned()
+    }
+
+    /// Another puzzle, which differs only round one cell. Later tries reach farther.
+    pub(super) fn shake(
+        &mut self,
+        draft: &Draft<'g>,
+        at: usize,
+        tries: usize,
+    ) -> Option<Draft<'g>> {
+        let (mut sketch, geometry) = (draft.bare.clone(), draft.full.puzzles[self.case].geometry());
+        let mut reach =
+            self.worker.rng.within(i64::from(self.is_scattered)..=2 + tries as i64 / 20) as i32;
+        let mut near = around(geometry, at, reach).collect_vec();
+        if self.is_scattered && self.worker.rng.below(4) > 0 {
+            self.rescatter(&mut sketch, &draft.full, at, &near)?;
+        } else if tries >= TRIES_BEFORE_SCENERY
+            && self.worker.rng.one_in(2)
+            && self.rearrange(&mut sketch, &draft.full, at).is_some()
+            && self.worker.rng.one_in(2)
+        {
+            // The rest of the solution may well stand as it is.
+            (near, reach) = (vec![at], 0);
+        }
+        near.extend(
+            around(geometry, geometry.area() - 1 - at, reach).filter(|_| self.clues.is_symmetric),
+        );
+        let bare = self.worker.sound(&sketch, self.style)?;
+        let grids = [&bare.sketch, &draft.bare].map(|it| &it.sheets[self.sheet].grids);
+        for (new, old) in grids[0].iter().zip(grids[1]) {
+            near.extend(
+                (0..geometry.area()).filter(|&it| new.squares.get(it) != old.squares.get(it)),
+            );
+        }
+        // An edge is named by the cell above it or to its left, which must be open too.
+        let before = near.iter().flat_map(|&it| {
+            geometry
+                .lattice
+                .forward_sides()
+                .iter()
+                .filter_map(move |&side| geometry.neighbour(geometry.cell(it), -side))
+        });
+        let before = before.filter(|_| !self.worker.generator.model.edges.is_empty());
+        let open = CellSet::of(geometry.area(), before.chain(near.iter().copied()));
+        let solution = self.solve(&bare, &draft.solution, Some(open)).ok()??;
+        let is_same = solution.len() == draft.solution.len()
+            && solution.iter().all(|it| draft.solution.contains(it));
+        (!is_same || sketch != draft.bare).then_some(())?;
+        self.draft(&bare, solution, Some(&draft.full.sketch), &near)
+            .filter(|it| it.full.gap <= draft.full.gap)
+    }
+
+    /// Adds scenery until the board has as much as the sample, within reason. Repairs may have taken some away.
+    pub(super) fn furnish(&mut self, sketch: &mut Sketch, of: &Composition<'g>) -> Option<()> {
+        let sheets = self.style.sample?.sheets.iter().flat_map(|it| &it.grids);
+        let sample = &sheets.into_iter().find(|it| it.layer == Layer::Board)?.squares;
+        let wall = sample.iter().map(|it| it.tile).find(|&it| self.is_wall(it))?;
+        let share = (100 * sample.iter().filter(|it| it.tile == wall).count() / sample.len())
+            .min(MOST_SCENERY);
+        for at in self.worker.rng.shuffled(0..of.puzzles[self.case].geometry().area()) {
+            let board = &sketch.sheets[self.sheet]
+                .grids
+                .iter()
+                .find(|it| it.layer == Layer::Board)?
+                .squares;
+            (100 * board.iter().filter(|it| it.tile == wall).count() < share * board.len())
+                .then_some(())?;
+            self.wall_up(sketch, at, wall);
+        }
+        Some(())
+    }
+
+    /// Whether a tile is scenery that stands in some cells only.
+    fn is_wall(&self, tile: Tile) -> bool {
+        let Generator { samples, model, .. } = self.worker.generator;
+        samples.scenery.without(self.clues.kinds).contains(tile.kind())
+            && model.blank.is_some_and(|it| it != tile)
+            && !samples.is_everywhere(Family::Tiles(tile.kind()))
+    }
+
+    /// Puts scenery in a cell, and in those beside it that must follow for the input to keep to what it requires.
+    fn wall_up(&mut self, sketch: &mut Sketch, at: usize, wall: Tile) -> Option<()> {
+        let place =
+            sketch.sheets[self.sheet].grids.iter().position(|it| it.layer == Layer::Board)?;
+        let (mut new, geometry) = (sketch.clone(), sketch.sheets[self.sheet].grids[place].geometry);
+        let mut walled = Vec::new();
+        while walled.len() < MOST_WALLS {
+            let next = walled
+                .iter()
+                .flat_map(|&it| neighbours(geometry, it))
+                .chain(walled.is_empty().then_some(at));
+            let options = next.unique().filter_map(|index| {
+                let mut sketch = new.clone();
+                let squares = &mut sketch.sheets[self.sheet].grids[place].squares;
+                (squares[index].tile != wall).then_some(())?;
+                let image = self.clues.is_symmetric.then(|| squares.len() - 1 - index);
+                [index].into_iter().chain(image).for_each(|it| squares[it] = wall.into());
+                Some((self.worker.compose(&sketch, self.style).ok()?.gap, index, sketch))
+            });
+            let (gap, index, best) = options.min_by_key(|it| it.0)?;
+            new = best;
+            walled.push(index);
+            if gap == 0 {
+                *sketch = new;
+                return Some(());
+            }
+        }
+        None
+    }
+
+    /// Moves a clue that is near to a cell, or adds one or two, or takes one away.
+    fn rescatter(
+        &mut self,
+        sketch: &mut Sketch,
+        of: &Composition<'g>,
+        at: usize,
+        near: &[usize],
+    ) -> Option<()> {
+        let (sheet, legends) = (self.sheet, &of.legends[self.sheet]);
+        let orbits = near.iter().filter_map(|&it| self.orbit_at(it)).collect_vec();
+        let (full, empty): (Vec<_>, Vec<_>) =
+            orbits.into_iter().partition(|it| it[0].get(&sketch.sheets[sheet]).is_some());
+        let rng = &mut self.worker.rng;
+        let target =
+            empty.iter().find(|it| it[0].index() == Some(at) && rng.one_in(2)).or(rng.pick(&empty));
+        let (target, other, source) =
+            (target?.clone(), rng.pick(&empty)?[0].index()?, rng.pick(&full).cloned());
+        match (rng.below(8), source) {
+            (0..4, Some(source)) if source.len() == target.len() => {
+                source.iter().zip(&target).try_for_each(|(from, to)| {
+                    let (&Slot::Square(grid, from, _), to) = (from, to.index()?) else {
+                        return None;
+                    };
+                    let squares = &mut sketch.sheets[sheet].grids[grid].squares;
+                    (squares[to].tile == legends[grid].ground().tile)
+                        .then(|| squares.swap(from, to))
+                })
+            }
+            (4, Some(source)) => {
+                source.iter().try_for_each(|it| it.put(&mut sketch.sheets[sheet], legends, None))
+            }
+            (5 | 0 | 1, _) => self.place(sketch, of, &[target[0].index()?]),
+            _ => self.place(sketch, of, &[target[0].index()?, other]),
+        }
+    }
+
+    /// Changes the scenery at a cell: its regions or marks, or else a tile that no move writes.
+    fn rearrange(&mut self, sketch: &mut Sketch, of: &Composition<'g>, at: usize) -> Option<()> {
+        let walls = of.puzzles[self.case]
+            .start
+            .board
+            .tiles()
+            .iter()
+            .copied()
+            .filter(|&it| self.is_wall(it))
+            .collect_vec();
+        if let Some(&wall) = self.worker.rng.pick(&walls) {
+            return self.wall_up(sketch, at, wall);
+        }
+        let (generator, rng) = (self.worker.generator, &mut self.worker.rng);
+        let is_scenery = |family: Family| {
+            generator.samples.is_everywhere(family)
+                && family
+                    .kind()
+                    .is_none_or(|it| generator.model.blank.is_none_or(|blank| blank.kind() != it))
+                || matches!(family, Family::Marks(mark) if !self.clues.marks.contains(&mark))
+        };
+        let grids = sketch.sheets[self.sheet].grids.iter_mut().zip(&of.legends[self.sheet]);
+        let grids = grids
+            .filter(|it| it.0.squares.iter().flat_map(Square::members).any(|it| is_scenery(it.0)));
+        let (grid, legend) = rng.shuffled(grids).pop()?;
+        let mut brush = Brush::new(generator, grid, legend, Freedom::Scenery, rng);
+        (0..TRIES).find_map(|_| brush.stroke_at(at))
+    }
+}
