@@ -114,7 +114,7 @@ impl Clue {
     }
 }
 
-/// The inputs that the rules depend on, but for those that the size of the board shows.
+/// The inputs that the rules depend on, but for those that the board shows: its size, and how many members its marks have.
 fn read_inputs(model: &Model) -> BTreeSet<usize> {
     let mut inputs = BTreeSet::new();
     let mut visit = |part: Part| {
@@ -125,7 +125,10 @@ fn read_inputs(model: &Model) -> BTreeSet<usize> {
     model.visit_rules(&mut visit);
     model.vars.iter().for_each(|it| it.range.part().visit(&mut visit));
     let sides = model.size.iter().flat_map(|it| [&it.rows, &it.cols]);
-    let shown = sides.flat_map(|it| words(it.span.text())).collect_vec();
+    let counts =
+        model.marks.iter().filter(|it| !it.changes).filter_map(|it| Some(&it.numbers()?.span));
+    let shown =
+        sides.map(|it| &it.span).chain(counts).flat_map(|it| words(it.text())).collect_vec();
     inputs.retain(|&it| !shown.contains(&model.inputs[it].text()));
     inputs
 }
@@ -140,10 +143,19 @@ fn given(puzzle: &Puzzle, input: usize) -> Vec<(&[i64], Vec<String>)> {
     if let Some(value) = puzzle.inputs[input] {
         return vec![(&[], vec![spelled(value)])];
     }
+    // A word is kept as its place among those that may be read.
+    let entry = |it: i64| {
+        puzzle
+            .model
+            .words
+            .get(&input)
+            .and_then(|all| all.get(it as usize))
+            .map_or(it.to_string(), |it| it.1.clone())
+    };
     let entries =
         puzzle.entries.iter().filter(|it| it.0.0 == input).map(|((_, indices), values)| {
             let values = if values.is_empty() { &[0] } else { &values[..] };
-            (&indices[..], values.iter().map(|&it| spelled(Value::Number(it))).collect())
+            (&indices[..], values.iter().map(|&it| entry(it)).collect())
         });
     entries.ordered().collect()
 }

@@ -132,8 +132,10 @@ impl<'p> Diagram<'p> {
         let (gutter, lines) = (self.gutter(), Lines::of(self.looks.puzzle, under));
         let rows = self.ruling.tracks(Axis::Row, self.window).map(|row| {
             let name = if row.is_gap { String::new() } else { self.coordinates.row(row.line) };
-            let number =
-                Line::new(format!("{name:>0$} ", gutter - 1 + self.indent(row.line)), Style::FAINT);
+            let number = Line::new(
+                format!("{name:>0$} ", gutter - 1) + &" ".repeat(self.indent(row.line)),
+                Style::FAINT,
+            );
             self.columns().fold(number, |line, (col, _)| {
                 let cell = Cell::new(row.line, col.line);
                 line.then(match row.is_gap || col.is_gap {

@@ -8,6 +8,7 @@ use crate::grid::{Cell, Dir, Edge, Lattice};
 use crate::model::{EdgeMark, EdgeStyle, Home, Model, Node, Outline};
 
 use super::ink::{Ink, Pigment, Point};
+use super::looks::SHADES;
 
 /// How far within its cells a dashed outline runs.
 const INSET: f32 = 3.5;
@@ -115,7 +116,8 @@ impl Lines {
 pub fn is_sign(edge: &EdgeMark) -> bool {
     let is_stroke = |glyph: &String| "|-/\\=_#│─".contains(glyph.as_str());
     edge.style == EdgeStyle::Plain
-        && (edge.looks.common.symbol.is_some() || !edge.glyphs.iter().any(is_stroke))
+        && (edge.looks.common.symbol.as_deref().is_some_and(|it| !SHADES.contains(&it))
+            || !edge.glyphs.iter().any(is_stroke))
 }
 
 /// Whether players draw along the sides of cells, where a book prints only a dot at each corner.

@@ -19,6 +19,16 @@ const PALETTE: [&str; 9] =
     ["blue", "orange", "green", "purple", "red", "cyan", "pink", "yellow", "brown"];
 const MARK_SYMBOLS: [&str; 6] = ["○", "◇", "□", "△", "☆", "▽"];
 pub const SHADES: [&str; 4] = ["█", "▓", "▒", "░"];
+const CORNERS: [(Dir, &str); 8] = [
+    (Dir::new(-1, 1), "top right"),
+    (Dir::new(1, 1), "bottom right"),
+    (Dir::new(1, -1), "bottom left"),
+    (Dir::new(-1, -1), "top left"),
+    (Dir::UP, "top"),
+    (Dir::DOWN, "bottom"),
+    (Dir::LEFT, "left"),
+    (Dir::RIGHT, "right"),
+];
 pub const GREY: Colour = Colour(0x85, 0x8b, 0x94);
 
 /// How one tile or mark is drawn.
@@ -240,7 +250,10 @@ impl<'p> Looks<'p> {
         let marks = position.marks_at(index).into_iter().filter(|it| self.is_written(it.mark));
         let marks =
             marks.map(|it| (it, model.marks[it.mark].looks.of(it.value).corner)).collect_vec();
-        let has_numbers = || model.kinds.iter().any(|it| matches!(it.members, Members::Numbers(_)));
+        let has_numbers = || {
+            model.kinds.iter().any(|it| matches!(it.members, Members::Numbers(_)))
+                || self.unplaced().filter(|&it| model.marks[it].numbers().is_some()).count() > 1
+        };
         let fits_middle = |it: &Marking| {
             let (mark, is_clear) = (
                 &model.marks[it.mark],
@@ -252,20 +265,39 @@ impl<'p> Looks<'p> {
             marks.iter().filter(|it| it.1.is_none()).map(|it| it.0).filter(fits_middle).max_by_key(
                 |it| (model.marks[it.mark].range.is_some(), std::cmp::Reverse(it.mark)),
             );
-        let corners = [(-1, 1), (1, 1), (-1, -1), (1, -1), (-1, 0), (1, 0), (0, -1), (0, 1)];
-        let corners = corners.map(|(rows, cols)| Dir::new(rows, cols)).into_iter();
-        let mut free =
-            corners.filter(|&corner| marks.iter().all(|it| it.1 != Some(corner))).cycle();
         let place = |&(marking, corner): &(Marking, Option<Dir>)| {
-            (
-                marking,
-                corner
-                    .or_else(|| free.next().filter(|_| middle != Some(marking)))
-                    .unwrap_or(Dir::ZERO),
-            )
+            let own = || {
+                if middle == Some(marking) { Dir::ZERO } else { self.spare_corner(marking.mark).0 }
+            };
+            (marking, corner.unwrap_or_else(own))
         };
-        let middle_last = marks.iter().ordered_by(|it| middle == Some(it.0));
-        middle_last.map(place).collect()
+        marks.iter().ordered_by(|it| middle == Some(it.0)).map(place).collect()
+    }
+
+    /// The marks that are written in their cells at no place that a `look` gives.
+    fn unplaced(&self) -> impl Iterator<Item = usize> {
+        let marks = &self.puzzle.model.marks;
+        (0..marks.len())
+            .filter(|&it| self.is_written(it) && marks[it].looks.common.corner.is_none())
+    }
+
+    /// Where such a mark is written if it does not have the middle. It is the same in every cell.
+    pub(super) fn spare_corner(&self, mark: usize) -> (Dir, &'static str) {
+        let is_free = |it: &(Dir, &str)| {
+            self.puzzle.model.marks.iter().all(|mark| mark.looks.common.corner != Some(it.0))
+        };
+        let place = self.unplaced().position(|it| it == mark).unwrap_or(0);
+        CORNERS.into_iter().filter(is_free).cycle().nth(place).unwrap_or(CORNERS[0])
+    }
+
+    /// "Cage: small at top right", where several marks have numbers that could be taken for each other.
+    pub(super) fn corner_key(&self) -> Vec<String> {
+        let marks = &self.puzzle.model.marks;
+        let numbers = self.unplaced().filter(|&it| marks[it].numbers().is_some()).collect_vec();
+        let entry = |&it: &usize| {
+            format!("{}: small at {}", marks[it].name.text(), self.spare_corner(it).1)
+        };
+        numbers.iter().filter(|_| numbers.len() > 1).map(entry).collect()
     }
 
     /// From the middle of a cell to where writing of this size stands, toward a side or a corner.

@@ -32,7 +32,10 @@ impl Margin {
         let outside = outside.into_group_map();
         let names = Coordinates::of(looks.puzzle);
         for side in Dir::ORTHOGONAL {
-            let is_named = side < Dir::ZERO && outside.keys().all(|it| it.0 != side);
+            // Above a triangle of hexagons, the names of columns would run into those of rows.
+            let named =
+                [Dir::LEFT, if looks.lattice() == Lattice::Hex { Dir::DOWN } else { Dir::UP }];
+            let is_named = named.contains(&side) && outside.keys().all(|it| it.0 != side);
             let (lines, out) = (
                 if side.rows == 0 { window.rows() } else { window.cols() },
                 Point::step(looks.lattice(), side).unit(),

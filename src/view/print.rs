@@ -9,7 +9,7 @@ use crate::grid::{Cell, Dir, Tile};
 use crate::model::{Colour, EdgeStyle, Marking, Members};
 
 use super::ink::{Ink, Pigment, Point};
-use super::lines::Lines;
+use super::lines::{Line, Lines, Source};
 use super::looks::{Appearance, Looks, SHADES, Shape};
 use super::margin::Margin;
 use super::window::Window;
@@ -90,7 +90,12 @@ impl Plate {
 impl Printer<'_> {
     fn board(&self, tiles: &[Tile], position: &Position) -> Vec<Ink> {
         let (puzzle, model) = (self.looks.puzzle, &self.looks.puzzle.model);
-        let (geometry, lines) = (puzzle.geometry(), Lines::of(puzzle, position));
+        let (geometry, mut lines) = (puzzle.geometry(), Lines::of(puzzle, position));
+        // Edges that follow from what is filled in are a part of the solution.
+        if tiles == puzzle.start.board.tiles() && Lines::may_change(model) {
+            let is_derived = |it: &Line| matches!(it.source, Source::Edge(place, _) if model.edges[place].first_mark.is_none());
+            lines.0.values_mut().for_each(|own| own.retain(|it| !is_derived(it)));
+        }
         let inside = self.looks.clues.inside();
         let mut layers: [Vec<Ink>; 5] = Default::default();
         for (index, cell) in geometry.cells().enumerate() {
@@ -256,7 +261,11 @@ impl Printer<'_> {
                 model.blank != Some(tile) && self.looks.tile(tile).shape != Shape::Fill,
             );
             // A plain mark under a tile has only a frame on a screen, and here it has a corner.
-            let corner = if corner == Dir::ZERO && is_covered { Dir::new(1, -1) } else { corner };
+            let corner = if corner == Dir::ZERO && is_covered {
+                self.looks.spare_corner(mark).0
+            } else {
+                corner
+            };
             let size = match (corner, self.looks.is_cornered(marking)) {
                 (Dir::ZERO, _) => 22.0,
                 (_, true) => 14.0,

@@ -162,6 +162,7 @@ pub fn listing(looks: &Looks, columns: usize) -> Vec<String> {
         .iter()
         .cloned()
         .chain(limit)
+        .chain(looks.corner_key())
         .chain(looks.clues.listed.iter().cloned());
     let lines = all.coalesce(|line, next| {
         if line.len() + next.len() + 3 <= columns {

@@ -1,5 +1,6 @@
 //! `generate`, `stress` and `package`.
 
+mod clues;
 mod formats;
 mod generate;
 #[cfg(unix)]

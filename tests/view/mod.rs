@@ -2,6 +2,7 @@
 //! `src/view/play`, and keep their screens in `snapshots/`.
 
 mod picture;
+mod print;
 mod render;
 mod show;
 #[cfg(unix)]

@@ -33,7 +33,7 @@ const STEPS_FOR_THINNING: u64 = 2_000_000;
 /// The most tries at a first solution, and at pulling out one pin.
 const MOST_STARTS: usize = 60;
 const MOST_SHAKES: usize = 60;
-const TRIES_BEFORE_SHRINKING: usize = 5;
+const TRIES_BEFORE_SHRINKING: usize = 24;
 
 struct Setter<'w, 'g> {
     worker: &'w mut Worker<'g>,

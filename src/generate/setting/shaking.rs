@@ -14,14 +14,14 @@ use super::slots::Slot;
 use super::{Draft, Setter};
 
 /// The least and the most clues that are scattered, for each hundred cells.
-const DENSITY: std::ops::RangeInclusive<i64> = 8..=30;
+const DENSITY: std::ops::RangeInclusive<i64> = 14..=30;
 /// Two clues that are scattered with one value are at most so many steps apart.
 const PAIR_SPAN: u32 = 6;
 /// The most cells in a hundred that are scenery at first, and the most that are added at once.
 const MOST_SCENERY: usize = 39;
 const MOST_WALLS: usize = 4;
 /// Scenery is added only after so many tries without, since it makes the puzzle smaller.
-const TRIES_BEFORE_SCENERY: usize = 3;
+const TRIES_BEFORE_SCENERY: usize = 12;
 
 /// The cells that are at most so many rows and columns from one.
 fn around(geometry: Geometry, index: usize, reach: i32) -> impl Iterator<Item = usize> {

@@ -108,11 +108,7 @@ impl Generator<'_> {
         let numbers = |range: std::ops::RangeInclusive<i64>| range.take(MOST_VALUES).collect_vec();
         let Slot::Square(grid, _, families) = slot else {
             let Slot::Value((input, _)) = slot else { return Vec::new() };
-            let words = self
-                .model
-                .words
-                .get(input)
-                .map(|all| all.iter().filter_map(|it| it.0.as_number()).collect());
+            let words = self.model.words.get(input).map(|all| (0..all.len() as i64).collect());
             return words
                 .unwrap_or_else(|| numbers(1..=i64::MAX))
                 .into_iter()

@@ -541,7 +541,35 @@ fn what_is_picked_stays_picked_under_new_rules() {
     assert_eq!(Player::new(&puzzles, player.records()).picker.held, player.picker.held);
 }
 
+fn a_stroke_draws_lines_and_is_undone_at_once() {
+    let puzzles = read("masyu", "*..\n...\n..*");
+    let (mut player, corner) = (start(&puzzles), Cell::new(1, 1));
+    player.press(Key::Side(corner, Dir::RIGHT));
+    player.press(Key::Trace(Cell::new(1, 3), Dir::LEFT));
+    assert!(press(&mut player, "w").starts_with("*-.-.\n"));
+    player.press(Key::Side(Cell::new(1, 2), Dir::LEFT));
+    assert!(press(&mut player, "w").starts_with("* .-.\n"));
+    assert!(press(&mut player, "uuw").starts_with("* . .\n"));
+    player.press(Key::Cell(corner));
+    press(&mut player, "⎋");
+    for side in [Dir::RIGHT, Dir::DOWN, Dir::LEFT, Dir::UP].into_iter().flat_map(|it| [it; 2]) {
+        player.press(Key::Draw(side));
+    }
+    assert!(screen(&mut player).contains("Solved"), "{}", screen(&mut player));
+}
+
+fn each_touch_of_an_edge_makes_its_next_move() {
+    let puzzles = read("hashi", "3.2\n...\n1..");
+    let mut player = start(&puzzles);
+    for row in ["3-. 2\n", "3=. 2\n", "3 . 2\n"] {
+        player.press(Key::Side(Cell::new(1, 1), Dir::RIGHT));
+        assert!(press(&mut player, "w").starts_with(row), "{row}");
+    }
+}
+
 unit_tests![
+    a_stroke_draws_lines_and_is_undone_at_once,
+    each_touch_of_an_edge_makes_its_next_move,
     a_gesture_does_the_nearest_legal_thing_or_says_why_not,
     a_win_stands_and_a_dead_end_is_told,
     a_tap_works_a_tile_that_stays,

@@ -73,8 +73,8 @@ impl Page<'_> {
         let listing_width = listing.iter().map(|it| it.width() as i32 * LETTER).fold(0, i32::max);
         let width = boards_width.max(self.text_width(&title)).max(listing_width) + 2 * MARGIN;
         let top = MARGIN + if self.is_bare { 0 } else { HEADING };
-        let is_labelled =
-            !targets.is_empty() || margin.clues.iter().any(|it| it.at.y > margin.high.y);
+        let is_labelled = !targets.is_empty()
+            || margin.clues.iter().chain(&margin.names).any(|it| it.at.y > margin.high.y);
         let foot = top + margin.size().y as i32 + if is_labelled { LINE - 6 } else { 0 };
         let bottom = foot + listing.len() as i32 * (LINE - 6);
         let height = bottom + if self.captions.is_empty() { LINE } else { 2 * LINE };

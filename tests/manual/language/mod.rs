@@ -3,6 +3,7 @@
 mod actions;
 mod bodies;
 mod declarations;
+mod edges;
 mod effects;
 mod examples;
 mod expressions;
