@@ -7,7 +7,9 @@ use itertools::Itertools;
 
 use crate::diagnostic::Span;
 use crate::model::{BUILT_IN, BuiltIn, Colour, FIELDS, Files, Type, function_names};
+use crate::syntax::ast::Look;
 use crate::syntax::ast::{Declaration, Item};
+use crate::syntax::is_name;
 use crate::syntax::{Home, Place, Want};
 
 use super::document::Document;
@@ -54,6 +56,16 @@ impl Offer {
 
 impl Document {
     pub fn completions(&self, offset: usize, files: &dyn Files) -> Completions {
+        let in_hole = self.word_at(offset).map(|at| &self.lexemes[at].span).filter(|it| {
+            it.line().text().trim_start().starts_with("glyph")
+                && self.source().text()[..it.range().start].ends_with('{')
+        });
+        if let Some(word) = in_hole {
+            return Completions {
+                range: word.range(),
+                offers: self.offers(|it| it.sort == Sort::Mark),
+            };
+        }
         let Some(place) = Place::at(self.source().text(), offset) else {
             return Completions::default();
         };
@@ -110,8 +122,16 @@ impl Document {
             }
             (Home::Declarations, line) => match line.strip_prefix(&["replace"]).unwrap_or(line) {
                 ["piece"] => self.sets(),
-                ["look"] => of(&[Sort::Tile, Sort::Mark]),
-                ["look", ..] => Colour::NAMED.map(|it| Offer::untyped(it.0, Sort::Colour)).into(),
+                ["look"] => {
+                    self.values(place).into_iter().filter(|it| it.sort != Sort::Constant).collect()
+                }
+                ["look", .., "at", _] => {
+                    Look::SIDES.map(|it| Offer::untyped(it.0, Sort::Colour)).into()
+                }
+                ["look", ..] => {
+                    let words = Colour::NAMED.map(|it| it.0).into_iter().chain(Look::OUTLINES);
+                    words.map(|it| Offer::untyped(it, Sort::Colour)).collect()
+                }
                 ["glyph", _, "="] => of(&[Sort::Tile]),
                 ["glyph", ..] => of(&[Sort::Mark]),
                 _ => Vec::new(),
@@ -207,7 +227,16 @@ impl Document {
             manual: Offer::built_in(name, Sort::Local, Usage::Value).manual,
             ..Offer::new(name, Sort::Local, ty)
         });
-        bound.chain(unasked).collect()
+        let indices = place.before.iter().skip_while(|&&it| it != "(").take_while(|&&it| it != ")");
+        let indices = indices.filter(|it| {
+            is_name(it)
+                && place.before.iter().take(2).contains(&"look")
+                && place.before.contains(&"at")
+        });
+        bound
+            .chain(unasked)
+            .chain(indices.map(|it| Offer::new(it, Sort::Local, Type::Number)))
+            .collect()
     }
 
     /// The local names that the lines round a place bind without naming them.
@@ -270,7 +299,7 @@ fn wish(place: &Place) -> Option<fn(&Offer, Home) -> bool> {
             |it, _| matches!(it.ty, Dir | Dirs | Unknown)
         }
         "onto" | "through" | "of" | "no" | "some" | "on" => {
-            |it, _| matches!(it.ty, Cells | Cell | Tile | Unknown)
+            |it, _| matches!(it.ty, Cells | Cell | Tile | Edge | Edges | Unknown)
         }
         "becomes" | "leaving" | "cycles" => |it, home| match it.sort {
             Sort::Mark => home == Home::Input,

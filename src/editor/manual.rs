@@ -151,6 +151,8 @@ fn type_called(name: &str) -> Type {
         "direction" => Type::Dir,
         "directions" => Type::Dirs,
         "tile" => Type::Tile,
+        "edge" => Type::Edge,
+        "edges" => Type::Edges,
         "tiles" => Type::Tiles,
         "range" => Type::Range,
         "sets" => Type::Sets,

@@ -56,6 +56,10 @@ impl Symbol {
             Item::Tile { .. } => (Sort::Tile, "a family of tiles", Type::Cells, true),
             Item::Mark(None) => (Sort::Mark, "a mark", Type::Cells, false),
             Item::Mark(_) => (Sort::Mark, "a family of marks", Type::Cells, true),
+            Item::Edge { glyphs: Glyphs::Listed(_), .. } => {
+                (Sort::Mark, "a mark of edges", Type::Edges, false)
+            }
+            Item::Edge { .. } => (Sort::Mark, "a family of marks of edges", Type::Edges, true),
             Item::Const(_) => (Sort::Constant, "a constant", Type::Number, false),
             Item::Var { .. } => (Sort::Variable, "part of the position", Type::Number, false),
             Item::Let { parameters, .. } if parameters.is_empty() => {

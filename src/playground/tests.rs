@@ -44,7 +44,10 @@ fn every_built_in_spec_opens_is_extended_and_takes_every_brush() {
         let survey =
             ask(core, "board.survey", json!({ "project": project, "case": 0, "corner": [1, 1] }));
         for (place, paint) in survey["paints"].as_array().unwrap().iter().enumerate() {
-            let edit = json!({ "type": "paint", "cells": [[2, 2]], "brush": [place, paint["brushes"][0]["value"]] });
+            let mut edit = json!({ "type": "paint", "cells": [[2, 2]], "brush": [place, paint["brushes"][0]["value"]] });
+            if paint["isEdge"] == true {
+                edit["sides"] = json!([[[2, 2], [0, 1]]]);
+            }
             let board =
                 ask(core, "board.edit", json!({ "project": project, "case": 0, "edit": edit }));
             let frame =

@@ -142,6 +142,8 @@ pub struct Look {
 }
 
 impl Look {
+    pub const SIDES: [(&str, (i32, i32)); 4] =
+        [("top", (-1, 0)), ("bottom", (1, 0)), ("left", (0, -1)), ("right", (0, 1))];
     pub const OUTLINES: [&str; 2] = ["border", "dashed"];
 
     pub fn is_outline(&self) -> bool {

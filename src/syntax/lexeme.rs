@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::ast::Look;
 use super::grammar::{Pair, Rule};
 use super::home::Home;
 use super::token::{self, Token, is_keyword, tokens};
@@ -52,10 +53,36 @@ pub fn of(whole: &Pair, source: &Source) -> Vec<Lexeme> {
             let range = pair.as_span().start()..pair.as_span().end();
             if pair.as_rule() == Rule::junk {
                 lexemes.extend(guesses(source, range));
+            } else if parent.as_rule() == Rule::place
+                && Look::SIDES.iter().any(|it| it.0 == pair.as_str().trim())
+            {
+                lexemes.push(Lexeme {
+                    span: source.span(range.start..range.start + pair.as_str().trim().len()),
+                    role: Role::Colour,
+                });
+            } else if is_label(&pair, &parent) {
+                let words =
+                    guesses(source, range).enumerate().map(|(place, it)| match (place, it.role) {
+                        (0, _) => Lexeme { role: Role::Global, ..it },
+                        (_, Role::Unparsed) => Lexeme { role: Role::Binder, ..it },
+                        _ => it,
+                    });
+                lexemes.extend(words);
             } else if !pair.clone().into_inner().is_empty() {
                 pending.push((pair.clone(), home.within(pair.as_rule(), parent.as_rule())));
             } else {
                 let role = role(&pair, parent.as_rule(), &before, home);
+                let holes =
+                    pair.as_str().match_indices('{').filter(|_| parent.as_rule() == Rule::glyph);
+                let holes =
+                    holes.filter_map(|(at, _)| Some(at + 1..at + pair.as_str()[at..].find('}')?));
+                let holes =
+                    holes.map(|it| source.span(range.start + it.start..range.start + it.end));
+                lexemes.extend(
+                    holes
+                        .filter(|it| super::is_name(it.text()))
+                        .map(|span| Lexeme { span, role: Role::Global }),
+                );
                 lexemes.push(Lexeme { span: source.span(range), role });
             }
             before.push(pair);
@@ -64,9 +91,17 @@ pub fn of(whole: &Pair, source: &Source) -> Vec<Lexeme> {
     lexemes
 }
 
+/// Whether it is the subject of a `look` that places a value, and so binds the names of its indices.
+fn is_label(pair: &Pair, parent: &Pair) -> bool {
+    (pair.as_rule(), parent.as_rule()) == (Rule::call, Rule::look)
+        && parent.clone().into_inner().any(|it| it.as_rule() == Rule::place)
+}
+
 /// `before` are the earlier children of the same parent.
 fn role(token: &Pair, parent: Rule, before: &[Pair], home: Home) -> Role {
-    let is_first_name = || before.iter().all(|it| !matches!(it.as_rule(), Rule::name | Rule::call));
+    let is_first_name = || {
+        before.iter().all(|it| !matches!(it.as_rule(), Rule::name | Rule::call | Rule::bracketed))
+    };
     match (token.as_rule(), parent) {
         (Rule::string, Rule::extends) => Role::Base,
         (Rule::string | Rule::spelt | Rule::worded, _) => Role::Text,

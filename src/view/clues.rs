@@ -20,6 +20,8 @@ pub struct Clues {
     pub listed: Vec<String>,
     /// "stars = 2", for each single value that has none.
     pub parameters: Vec<String>,
+    /// The most moves, if the input gives that.
+    pub limit: Option<u64>,
 }
 
 pub struct Clue {
@@ -40,7 +42,12 @@ pub enum Spot {
 impl Clues {
     pub fn of(puzzle: &Puzzle) -> Self {
         let (model, mut clues) = (&puzzle.model, Self::default());
-        let (read, mut game) = (read_inputs(model), None);
+        let (mut game, mut parts) = (None, Vec::new());
+        model.visit_rules(&mut |part| parts.push(part));
+        model.vars.iter().for_each(|it| it.range.part().visit(&mut |part| parts.push(part)));
+        let read = unseen_inputs(model, parts.drain(..));
+        model.limit.iter().for_each(|it| it.part().visit(&mut |part| parts.push(part)));
+        clues.limit = puzzle.limit.filter(|_| !unseen_inputs(model, parts.into_iter()).is_empty());
         let labelled = model.labels.iter().map(|label| label.input);
         for input in read.iter().copied().chain(labelled).ordered().dedup() {
             for (indices, values) in given(puzzle, input) {
@@ -114,16 +121,12 @@ impl Clue {
     }
 }
 
-/// The inputs that the rules depend on, but for those that the board shows: its size, and how many members its marks have.
-fn read_inputs(model: &Model) -> BTreeSet<usize> {
-    let mut inputs = BTreeSet::new();
-    let mut visit = |part: Part| {
-        if let (Some(Read::Input(input)), _) = part.operands() {
-            inputs.insert(input);
-        }
+/// The inputs that some parts of the rules read, but for those that the board shows: its size, and how many members its marks have.
+fn unseen_inputs<'m>(model: &Model, parts: impl Iterator<Item = Part<'m>>) -> BTreeSet<usize> {
+    let read = |part: Part| {
+        if let (Some(Read::Input(input)), _) = part.operands() { Some(input) } else { None }
     };
-    model.visit_rules(&mut visit);
-    model.vars.iter().for_each(|it| it.range.part().visit(&mut visit));
+    let mut inputs: BTreeSet<_> = parts.filter_map(read).collect();
     let sides = model.size.iter().flat_map(|it| [&it.rows, &it.cols]);
     let counts =
         model.marks.iter().filter(|it| !it.changes).filter_map(|it| Some(&it.numbers()?.span));

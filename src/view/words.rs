@@ -155,7 +155,7 @@ pub fn parameters(looks: &Looks) -> Vec<String> {
 
 /// What the input gives and the board does not show, as lines that hold as many values as fit in some columns.
 pub fn listing(looks: &Looks, columns: usize) -> Vec<String> {
-    let limit = looks.puzzle.limit.map(|it| format!("at most {}", counted(it as usize, "move")));
+    let limit = looks.clues.limit.map(|it| format!("at most {}", counted(it as usize, "move")));
     let all = looks
         .clues
         .parameters

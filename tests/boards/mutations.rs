@@ -104,10 +104,29 @@ fn slips(text: &str) -> impl Iterator<Item = String> {
 fn no_slip_in_a_rectangular_grid_is_read() {
     // Short rows are padded in the first two, and the next has a size but no grid. In the others a
     // slip in a long number makes another number.
-    let numbers =
-        ["sixteen", "toll-road", "killer", "nonogram", "nurikabe", "queens", "star-battle"];
-    let is_exempt =
-        |name: &str| ["pegs", "sokoban", "knights-tour"].contains(&name) || numbers.contains(&name);
+    let numbers = [
+        "sixteen",
+        "toll-road",
+        "killer",
+        "nonogram",
+        "nurikabe",
+        "queens",
+        "star-battle",
+        "fillomino",
+        "numberlink",
+        "shikaku",
+        "kakuro",
+        "kenken",
+        "skyscrapers",
+        "yajilin",
+    ];
+    // A picture is as good with one edge fewer, or one hexagon.
+    let pictures = ["ricochet-walls", "futoshiki", "pegs-triangle"];
+    let is_exempt = |name: &str| {
+        ["pegs", "sokoban", "knights-tour"].contains(&name)
+            || numbers.contains(&name)
+            || pictures.contains(&name)
+    };
     for board in shipped::boards().iter().filter(|board| !is_exempt(&board.name)) {
         let spec = Spec::built_in(&board.name).unwrap();
         for text in slips(&board.text) {

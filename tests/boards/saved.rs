@@ -94,7 +94,9 @@ fn spaces_between_cells() {
     let apart = |line: &str| {
         if is_header(line) { line.into() } else { line.chars().flat_map(|c| [c, ' ']).collect() }
     };
-    let keeps_no_spaces = |name: &str| !["pegs", "sokoban"].contains(&name);
+    let keeps_no_spaces = |name: &str| {
+        !["pegs", "sokoban", "pegs-triangle", "ricochet-walls", "futoshiki"].contains(&name)
+    };
     assert_same(keeps_no_spaces, "", |text| each_line(text, apart));
     assert_same(sized, "", |text| each_line(text, apart).replace('\n', " "));
 }

@@ -58,6 +58,30 @@ fn input(name: &str, rng: &mut Rng) -> Option<String> {
         "maze" => format!("5 5\n{}", scatter(rng, "AB######.................", 5)),
         "pegs" => scatter(rng, "ooooooo.....", 4),
         "ricochet" => scatter(rng, "Ro*###..............", 5),
+        "pegs-triangle" => {
+            let pegs: Vec<_> =
+                scatter(rng, "oooooooo..", 10).trim().chars().map(String::from).collect();
+            (1..=4)
+                .map(|row| {
+                    format!(
+                        "{}{}\n",
+                        " ".repeat(4 - row),
+                        pegs[row * (row - 1) / 2..][..row].join(" ")
+                    )
+                })
+                .collect()
+        }
+        "ricochet-walls" => {
+            let rows: Vec<_> = scatter(rng, "Ro*.........", 4).lines().map(String::from).collect();
+            let mut walled = |row: &String| {
+                let cells: String = row
+                    .chars()
+                    .flat_map(|it| [it, if rng.u8(..4) == 0 { '|' } else { ' ' }])
+                    .collect();
+                format!("|{cells}\n+ +{}+ + +\n", if rng.bool() { '-' } else { ' ' })
+            };
+            rows.iter().fold("+-+-+-+-+\n".to_owned(), |all, row| all + &walled(row))
+        }
         "rush-hour" => (0..3).map(|_| line(&bodies(rng, 6, 12, 9))).collect(),
         "rush-hour-database" => format!("01 {} 5\n", line(&bodies(rng, 6, 12, 9)).trim()),
         "sliding" => (0..3)

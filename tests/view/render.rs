@@ -252,9 +252,12 @@ fn clues_areas_and_the_place_to_reach_are_drawn() {
         Picture::parse(&still("nonogram", "1 3\n1 1\n1\n0\n1\n")).texts(),
         ["1", "0", "1", "1", "1"]
     );
-    // The line between the areas runs down the middle, and none runs across it.
-    let areas = still("star-battle", "2 1\nAB\nAB\n");
-    assert!(areas.contains("M40 40L40 0") && !areas.contains("M40 40L0 40"), "{areas}");
-    let corner = still("toll-road", "1 2\n1 1\n");
-    assert!(corner.contains("M80 40L80 0") && !corner.contains("M0 0L0 40"), "{corner}");
+    // Each board has its rim. Only the line between the two areas runs inside one.
+    let sides = |svg: &str| svg.matches("<use href=\"#m").count();
+    let [halves, whole] =
+        ["2 1\nAB\nAB\n", "2 1\nAA\nAA\n"].map(|it| sides(&still("star-battle", it)));
+    assert_eq!(halves, whole + 2);
+    let corner =
+        Folder::of(&[("in", "1 2\n1 1\n")]).qimen("render toll-road in -o - --print").success();
+    assert_eq!(corner.matches("stroke-dasharray").count(), 4, "{corner}");
 }

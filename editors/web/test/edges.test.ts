@@ -1,12 +1,11 @@
-import test from "node:test";
+import { test } from "node:test";
 import { boardOf, clickCell, drag, openBuiltIn, paste, sees, turnTo, until, visit } from "./page";
 
 test("a drag draws a line, and a click rubs an edge out", async () => {
   const page = await visit();
   await openBuiltIn(page, "masyu");
   await paste(page, "*..\n...\n..*\n");
-  await turnTo(page, "Rules");
-  await drag(page, [1, 1], [1, 3]);
+    await drag(page, [1, 1], [1, 3]);
   await sees(page, ".facts", "2 moves");
   await clickCell(page, [1, 1.5]);
   await sees(page, ".facts", /1 move(?!s)/);
@@ -18,7 +17,7 @@ test("the painter lays walls", async () => {
   const page = await visit();
   await openBuiltIn(page, "ricochet-walls");
   await paste(page, "+-+-+\n|R *|\n+-+-+\n");
-  await turnTo(page, "Paint");
+  await turnTo(page, "Board");
   await page.getByRole("button", { name: "Wall", exact: true }).click();
   await clickCell(page, [1, 1.5]);
   await until(() => boardOf(page), "+-+-+\n|R|*|\n+-+-+\n");

@@ -6,9 +6,6 @@ use super::*;
 use crate::grid::Dir;
 use crate::syntax::ast::{ExprForm, Infix, Text};
 
-const PLACES: [(&str, Dir); 4] =
-    [("top", Dir::UP), ("bottom", Dir::DOWN), ("left", Dir::LEFT), ("right", Dir::RIGHT)];
-
 impl<'a> Lowerer<'a> {
     /// A variant may have taken away what an inherited line is about. The line then lapses.
     pub fn looks(&mut self) {
@@ -291,5 +288,8 @@ impl<'a> Lowerer<'a> {
 }
 
 fn side_named(word: &str) -> Option<Dir> {
-    PLACES.iter().find(|place| place.0 == word).map(|place| place.1)
+    ast::Look::SIDES
+        .iter()
+        .find(|side| side.0 == word)
+        .map(|&(_, (rows, cols))| Dir::new(rows, cols))
 }

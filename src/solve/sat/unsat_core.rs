@@ -41,7 +41,14 @@ impl Problem<'_> {
     /// The same puzzle, in which each tile that moves could have written is there only by a demand.
     fn with_givens_free(&self, meter: &Meter) -> Result<(CellDomains<'_>, Vec<Demand>), Halt> {
         let encoder = &self.domains.encoder;
-        let open = || encoder.cells.iter().filter(|states| states.len() > 1).flat_map(Cases::iter);
+        let open = || {
+            encoder
+                .cells
+                .iter()
+                .take(encoder.puzzle.geometry().area())
+                .filter(|states| states.len() > 1)
+                .flat_map(Cases::iter)
+        };
         let written: KindSet =
             encoder.cells.iter().flat_map(|it| &it.0[1..]).map(|it| it.1.tile.kind()).collect();
         let any: Vec<&State> = open().map(|case| &case.1).unique().collect();
@@ -49,14 +56,15 @@ impl Problem<'_> {
             let tile = states.0[0].1.tile;
             states.len() == 1 && written.contains(tile.kind())
         };
-        let states = encoder.cells.iter().map(|states| {
-            let others = any.iter().copied().filter(|_| is_given(states));
+        let area = encoder.puzzle.geometry().area();
+        let states = encoder.cells.iter().enumerate().map(|(site, states)| {
+            let others = any.iter().copied().filter(|_| site < area && is_given(states));
             states.iter().map(|case| &case.1).chain(others).unique().cloned().collect_vec()
         });
         let mut domains =
             self.domains.on(Encoder::new(self.task, &states.collect_vec(), meter)?)?;
         let mut demands = domains.demands(self.task)?;
-        for index in encoder.cells.iter().positions(is_given) {
+        for index in encoder.cells[..area].iter().positions(is_given) {
             let lit = domains.encoder.cells[index].0[0].0;
             demands.push(Demand { lit, rule: Rule::Given(index), instance: None });
         }

@@ -100,7 +100,7 @@ impl<'a> Mistake<'a> {
             claim => "`input` or `expect`",
             number if !self.has(NEGATE) => "a number",
             OPEN if self.has(ALONG) => "`(`",
-            AND | OR | IS | NOT | NO | SOME | ALL | ANY_WORD | MATCHES => return None,
+            AND | OR | ACROSS | IS | NOT | NO | SOME | ALL | ANY_WORD | MATCHES => return None,
             _ => {
                 return KEYWORDS.iter().find(|known| known.0 == rule).map(|known| quoted(&known.1));
             }
