@@ -97,3 +97,32 @@ fn reads_clue(
     });
     is_found
 }
+
+/// The rules without any test of a clue, so that even where there is none, the solution is free. Such a test may say what
+/// the lack of a clue means.
+pub fn without_tests_of_clues(unclued: &Model) -> Model {
+    fn drop_tests(
+        condition: &Expr<Condition>,
+        is_test: &impl Fn(&Expr<Condition>) -> bool,
+    ) -> Expr<Condition> {
+        let form = match condition.form() {
+            Condition::And { left, right } => {
+                return drop_tests(left, is_test).and(drop_tests(right, is_test));
+            }
+            Condition::All { slot, domain, body } => Condition::All {
+                slot: *slot,
+                domain: domain.clone(),
+                body: drop_tests(body, is_test),
+            },
+            _ if is_test(condition) => Condition::Const(true),
+            _ => return condition.clone(),
+        };
+        Expr::new(form, &condition.span)
+    }
+    let is_test =
+        |it: &Expr<Condition>| unclued.clues.as_ref().is_some_and(|clues| clues.are_read_by(it));
+    Model {
+        goals: unclued.goals.iter().map(|goal| drop_tests(goal, &is_test)).collect(),
+        ..unclued.clone()
+    }
+}

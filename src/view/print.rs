@@ -43,16 +43,17 @@ struct Printer<'p> {
     looks: Looks<'p>,
     medium: Medium,
     writes: WriteSet,
+    has_void: bool,
 }
 
 impl Plate {
     /// With each grid that the board must match beside it, and the values that have no place below.
     pub fn new(puzzle: &Puzzle, position: &Position, medium: Medium) -> Self {
-        let printer = Printer {
-            looks: Looks::new(puzzle),
-            medium,
-            writes: WriteSet::of_model(&puzzle.model),
-        };
+        let looks = Looks::new(puzzle);
+        let has_void =
+            position.board.tiles().iter().unique().any(|&it| looks.tile(it).shape == Shape::Void);
+        let printer =
+            Printer { looks, medium, writes: WriteSet::of_model(&puzzle.model), has_void };
         let margin = Margin::new(&printer.looks, Window::whole(puzzle.geometry()));
         let (border, mut inks) = (Point::new(BORDER, BORDER), Vec::new());
         let pitch = margin.size() + border * 2.0;
@@ -158,7 +159,16 @@ impl Printer<'_> {
                     Some(_) => GRID.line(ends, 0.7),
                 })
             });
-        sides.collect()
+        // Dots alone would not show a hole in the board.
+        let is_holed = self.looks.is_dotted && self.has_void && tile(cell).is_some();
+        let rim = geometry
+            .lattice
+            .sides()
+            .iter()
+            .filter(|&&side| is_holed && tile(cell + side).is_none());
+        rim.map(|&side| GRID.dashes(Point::ends(geometry.lattice, side), 0.6))
+            .chain(sides)
+            .collect()
     }
 
     /// What covers the whole cell. What the solver has shaded is lighter than what was given.

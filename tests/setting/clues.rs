@@ -79,3 +79,22 @@ output { solved "{board: tiles}" }
         assert!(!folder.generated("a.rules", "--seed 1 --like like", &[]).contains('.'));
     }
 }
+
+#[test]
+fn a_clue_whose_lack_means_something_is_laid_wherever_it_holds() {
+    let spec = r#"board 5 by 5
+tile Empty "." blank
+tile Digit 1..5
+edge Dot "o" "o"
+action fill(cell: Empty, digit: tiles(Digit)) { cell becomes digit }
+goal no Empty
+goal all line in lines(right | down): distinct(line)
+goal all c in cells: all d in right | down: c + d is not cells or (side(c, d) is Dot) == (abs(c.value - (c + d).value) == 1)
+unique
+clues Dot | Digit
+input { grid drawn }
+output { solved "{board: tiles}" }
+"#;
+    let input = Folder::of(&[("a.rules", spec)]).generated("a.rules", "--seed 3", &[]);
+    assert!(input.matches('o').count() > 5 && input.lines().count() == 9, "{input}");
+}

@@ -5,11 +5,29 @@ test("a drag draws a line, and a click rubs an edge out", async () => {
   const page = await visit();
   await openBuiltIn(page, "masyu");
   await paste(page, "*..\n...\n..*\n");
-    await drag(page, [1, 1], [1, 3]);
+  await drag(page, [1, 1], [1, 3]);
   await sees(page, ".facts", "2 moves");
   await clickCell(page, [1, 1.5]);
   await sees(page, ".facts", /1 move(?!s)/);
-  for (const [from, to] of [[[1, 1], [1, 2]], [[1, 3], [3, 3]], [[3, 3], [3, 1]], [[3, 1], [1, 1]]]) await drag(page, from, to);
+  for (const [from, to] of [
+    [
+      [1, 1],
+      [1, 2],
+    ],
+    [
+      [1, 3],
+      [3, 3],
+    ],
+    [
+      [3, 3],
+      [3, 1],
+    ],
+    [
+      [3, 1],
+      [1, 1],
+    ],
+  ])
+    await drag(page, from, to);
   await sees(page, ".news", "Solved");
 });
 

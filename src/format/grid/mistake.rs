@@ -35,7 +35,10 @@ impl GridReader<'_> {
         };
         Diagnostic::error(Code::MissingInput, message)
             .label(place, format!("expected row {}", row + 1))
-            .help(format!("rows are made of {}", self.legend.describe()))
+            .help(match self.style.drawn {
+                true => "a drawn grid has a line for edges between each row and the next, even if that is empty".into(),
+                false => format!("rows are made of {}", self.legend.describe()),
+            })
     }
 
     /// What is wrong with the text after a grid, if it was meant as more of that grid.

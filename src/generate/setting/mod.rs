@@ -13,27 +13,32 @@ mod reading;
 mod shaking;
 mod slots;
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use crate::engine::{Game, Move, Puzzle};
 use crate::format::Sketch;
 use crate::grid::CellSet;
-use crate::model::{Clues, Node, Value};
+use crate::model::{Clues, Layer, Model, Node, Value};
 use crate::solve::{Difficulty, Halt, Narrowing, Task, doubts, random_solution};
 
+use super::clues::without_tests_of_clues;
 use super::compose::{Composition, Style};
 use super::planting::{no_solution, played};
 use super::{Obstacle, Worker};
 use slots::Slot;
 
-/// The steps for each cell of a case: in one call of the solver, in pulling out all the pins, and in taking clues away.
+/// The steps for each cell of a case: in one call of the solver, in coming to one solution, and in taking clues away.
 const STEPS_PER_CALL: u64 = 100_000;
 const STEPS_FOR_PINS: u64 = 16_000_000;
 const STEPS_FOR_THINNING: u64 = 2_000_000;
 /// The most tries at a first solution, and at pulling out one pin.
 const MOST_STARTS: usize = 60;
+/// One start in so many is without clues again.
+const RETRY_BARE: usize = 8;
 const MOST_SHAKES: usize = 60;
-const TRIES_BEFORE_SHRINKING: usize = 24;
+const TRIES_BEFORE_SHRINKING: usize = 18;
 
 struct Setter<'w, 'g> {
     worker: &'w mut Worker<'g>,
@@ -46,6 +51,10 @@ struct Setter<'w, 'g> {
     skill: Difficulty,
     /// Whether clues must be placed before a solution is sought.
     is_scattered: bool,
+    /// The rules by which a solution is chosen while they need not.
+    clueless: Arc<Model>,
+    /// The worker's steps at which it gives up.
+    end: u64,
 }
 
 /// A puzzle in the making.
@@ -66,6 +75,7 @@ impl<'g> Worker<'g> {
         style: Style<'g>,
     ) -> Result<Option<Composition<'g>>, Obstacle> {
         let (sheet, generator) = (old.sheet_of(case), self.generator);
+        let end = self.steps + STEPS_FOR_PINS * old.puzzles[case].geometry().area() as u64;
         let orbits = generator.orbits(clues, &old.sketch.sheets[sheet]);
         let (query, mut game) = (&generator.model.query, Game::new(&old.puzzles[case]));
         let mut is_allowed = |skill: Difficulty| {
@@ -85,15 +95,27 @@ impl<'g> Worker<'g> {
         };
         let skill =
             Difficulty::ALL.into_iter().rfind(|&it| is_allowed(it)).unwrap_or(Difficulty::Search);
-        let mut setter =
-            Setter { worker: self, style, clues, case, sheet, orbits, skill, is_scattered: false };
+        let mut setter = Setter {
+            worker: self,
+            style,
+            clues,
+            case,
+            sheet,
+            orbits,
+            skill,
+            is_scattered: false,
+            clueless: without_tests_of_clues(&generator.unclued).into(),
+            end,
+        };
         let (bare, steps) =
             (setter.cleared(&old), STEPS_FOR_THINNING * old.puzzles[case].geometry().area() as u64);
         if let Some(linked) = setter.linked(&bare, 2 * steps) {
             return Ok(Some(linked));
         }
         let draft = match setter.begin(&old, &bare) {
-            Ok(draft) => draft.ok_or_else(no_solution)?,
+            Ok(draft) => draft.ok_or_else(|| {
+                Obstacle(vec!["a first solution, for the scenery that was dealt".into()])
+            })?,
             Err(_) => return Ok(None),
         };
 
@@ -113,11 +135,32 @@ impl<'g> Setter<'_, 'g> {
         for slot in self.orbits.iter().flatten().filter(is_loose) {
             slot.put(&mut bare.sheets[self.sheet], &old.legends[self.sheet], None);
         }
+        let (model, sample) =
+            (self.worker.generator.model, self.style.sample.and_then(|it| it.sheets.last()));
         for (grid, legend) in bare.sheets[self.sheet].grids.iter_mut().zip(&old.legends[self.sheet])
         {
-            let answers =
-                grid.squares.iter_mut().filter(|it| samples.answers.contains(it.tile.kind()));
-            answers.for_each(|it| it.tile = legend.ground().tile);
+            // A tile that is written as a space shapes the board. It stays as in a sample of the same size, or else goes.
+            let like = sample
+                .iter()
+                .flat_map(|it| &it.grids)
+                .find(|it| (it.layer, it.geometry) == (Layer::Board, grid.geometry));
+            let is_void = |tile| model.blank != Some(tile) && model.glyph(tile, &[]) == " ";
+            for (index, square) in
+                grid.squares.iter_mut().enumerate().filter(|_| grid.layer == Layer::Board)
+            {
+                square.marks.retain(|it| {
+                    model.marks[it.mark].side().is_none() || !self.clues.marks.contains(&it.mark)
+                });
+                match like.map(|it| it.squares[index].tile).filter(|&it| is_void(it)) {
+                    Some(void) => *square = void.into(),
+                    None if samples.answers.contains(square.tile.kind())
+                        || is_void(square.tile) =>
+                    {
+                        square.tile = legend.ground().tile
+                    }
+                    None => {}
+                }
+            }
         }
         self.choose_words(&mut bare);
         self.furnish(&mut bare, old);
@@ -126,24 +169,31 @@ impl<'g> Setter<'_, 'g> {
 
     /// It fails if `sat` does not take the puzzle.
     fn begin(&mut self, old: &Composition<'g>, bare: &Sketch) -> Result<Option<Draft<'g>>, Halt> {
-        for start in 0..MOST_STARTS {
+        let (mut bare, answers) = (bare.clone(), self.worker.generator.samples.answers);
+        let can_scatter = !self.clues.kinds.without(answers).is_empty()
+            || !self.clues.marks.is_empty() && self.clues.kinds.is_empty();
+        for start in 0..if can_scatter { MOST_STARTS } else { MOST_STARTS / 6 } {
             let mut sketch = bare.clone();
             if self.is_scattered {
                 self.scatter(&mut sketch, old);
             }
-            let Ok(bare) = self.worker.compose(&sketch, self.style) else { continue };
-            let solution = self.solve(&bare, &[], None)?.filter(|it| !it.is_empty());
-            let draft = solution.and_then(|it| self.draft(&bare, it, None, &[])); // A solution that allows no clue shows that clues take up room of their own.
-            match draft.filter(|it| {
+            let Ok(input) = self.worker.compose(&sketch, self.style) else { continue };
+            let solution = self.solve(&input, &[], None)?.filter(|it| !it.is_empty());
+            let is_solved = solution.is_some();
+            let draft = solution.and_then(|it| self.draft(&input, it, None, &[]));
+            let has_clue = |it: &Draft| {
                 self.orbits
                     .iter()
                     .any(|orbit| orbit[0].get(&it.full.sketch.sheets[self.sheet]).is_some())
-            }) {
+            };
+            match draft.filter(has_clue) {
                 Some(draft) => return Ok(Some(draft)),
-                None if self.clues.kinds.is_empty() && self.clues.marks.is_empty() && start > 2 => {
-                    break;
-                }
-                None => self.is_scattered = true,
+                None if !self.has_time() => break,
+                // If a board without clues has no solution, or none that allows a clue, then clues take up room.
+                None => self.is_scattered = can_scatter && start % RETRY_BARE != RETRY_BARE - 1,
+            }
+            if !is_solved {
+                self.unclutter(&mut bare, old);
             }
         }
         Ok(None)
@@ -216,7 +266,7 @@ impl<'g> Setter<'_, 'g> {
     ) -> Result<Option<Vec<Move>>, Halt> {
         let (generator, (mut puzzle, kept)) =
             (self.worker.generator, self.pinned(bare, old, open.as_ref()));
-        puzzle.model = generator.unclued.clone();
+        puzzle.model = if self.is_scattered { &generator.unclued } else { &self.clueless }.clone();
         let options = generator.options(10 * STEPS_PER_CALL * puzzle.geometry().area() as u64);
         // Where numbers may go up to the board's area, one that is chosen freely would be far too large.
         let greatest_tile = Some(i64::from(puzzle.rows().max(puzzle.cols()).max(9)));
@@ -263,16 +313,12 @@ impl<'g> Setter<'_, 'g> {
     }
 
     fn unpin(&mut self, mut draft: Draft<'g>) -> Option<Draft<'g>> {
-        let area = draft.full.puzzles[self.case].geometry().area();
-        let (end, mut pins) = (self.worker.steps + STEPS_FOR_PINS * area as u64, Vec::new());
-        self.pin(&draft, &mut pins);
+        let mut pins = Vec::new();
+        self.pin(&draft, &mut pins)?;
         while let Some(pin) = pins.pop() {
             let open = self.doubts(&draft.full, &draft.solution, &pins).unwrap_or(vec![pin]);
             for tries in (0..).take_while(|_| !open.is_empty()) {
-                (tries < MOST_SHAKES
-                    && self.worker.steps < end
-                    && !self.worker.generator.is_cancelled())
-                .then_some(())?;
+                (tries < MOST_SHAKES && self.has_time()).then_some(())?;
                 let at =
                     if self.worker.rng.one_in(2) { pin } else { *self.worker.rng.pick(&open)? };
                 let Some(new) = self.shake(&draft, at, tries) else { continue };
@@ -285,7 +331,7 @@ impl<'g> Setter<'_, 'g> {
                 {
                     draft = new;
                     if is_smaller {
-                        self.pin(&draft, &mut pins);
+                        self.pin(&draft, &mut pins)?;
                     }
                     break;
                 }
@@ -295,17 +341,26 @@ impl<'g> Setter<'_, 'g> {
     }
 
     /// Adds pins until no doubt is left.
-    fn pin(&mut self, Draft { full, solution, .. }: &Draft<'g>, pins: &mut Vec<usize>) {
-        loop {
+    fn pin(
+        &mut self,
+        Draft { full, solution, .. }: &Draft<'g>,
+        pins: &mut Vec<usize>,
+    ) -> Option<()> {
+        while self.has_time() {
             let all =
                 (0..full.puzzles[self.case].geometry().area()).filter(|it| !pins.contains(it));
             let open = self.doubts(full, solution, pins).unwrap_or_else(|| all.collect());
             if open.is_empty() {
-                return;
+                return Some(());
             }
             let count = 1 + open.len() / 12;
             pins.extend(self.worker.rng.shuffled(open).into_iter().take(count));
         }
+        None
+    }
+
+    fn has_time(&self) -> bool {
+        self.worker.steps < self.end && !self.worker.generator.is_cancelled()
     }
 
     /// Several clues go at once for as long as that succeeds. What moves write goes first, so that the other clues matter.

@@ -71,11 +71,16 @@ impl<'g> Setter<'_, 'g> {
             .goals(&self.worker.generator.bounds.roles)
     }
 
-    /// Gives the clues that are there the values with which the goals hold. Where a goal says what a value must be, that
+    /// Gives the clues the values with which the goals hold. Where a goal says what a value must be, that
     /// is taken. Otherwise each is tried.
     fn fit(&self, reading: &mut Reading, near: &[usize]) -> Option<()> {
         let slots = self.orbits.iter().flatten();
-        let slots = slots.filter(|it| it.index().is_none() || reading.get(it).is_some());
+        // The lack of a mark may be what is wrong.
+        let is_mark = |slot: &Slot| {
+            !self.is_scattered && slot.families().iter().all(|it| it.kind().is_none())
+        };
+        let slots =
+            slots.filter(|it| it.index().is_none() || reading.get(it).is_some() || is_mark(it));
         let (mut slots, far): (Vec<_>, Vec<_>) =
             slots.partition(|it| it.index().is_some_and(|it| near.contains(&it)));
         slots.extend(far);
@@ -87,11 +92,16 @@ impl<'g> Setter<'_, 'g> {
             }
             let (own, before) = (reading.get(slot), gap);
             let mut best = own;
-            for content in self.worker.generator.contents(
+            let mut contents = self.worker.generator.contents(
                 slot,
                 &reading.of.legends[self.sheet],
                 &reading.ended,
-            ) {
+            );
+            contents.splice(
+                ..0,
+                (is_mark(slot) && slot.index().is_some() && own.is_some()).then_some(None),
+            );
+            for content in contents {
                 if gap == 0 {
                     break;
                 }

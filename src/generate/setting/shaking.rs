@@ -8,7 +8,7 @@ use crate::generate::brush::{Brush, Freedom, TRIES};
 use crate::generate::compose::Composition;
 use crate::generate::compose::pieces::neighbours;
 use crate::grid::{CellSet, Geometry, Tile};
-use crate::model::Layer;
+use crate::model::{Layer, Marking};
 
 use super::slots::Slot;
 use super::{Draft, Setter};
@@ -21,7 +21,7 @@ const PAIR_SPAN: u32 = 6;
 const MOST_SCENERY: usize = 39;
 const MOST_WALLS: usize = 4;
 /// Scenery is added only after so many tries without, since it makes the puzzle smaller.
-const TRIES_BEFORE_SCENERY: usize = 12;
+const TRIES_BEFORE_SCENERY: usize = 9;
 
 /// The cells that are at most so many rows and columns from one.
 fn around(geometry: Geometry, index: usize, reach: i32) -> impl Iterator<Item = usize> {
@@ -161,11 +161,30 @@ impl<'g> Setter<'_, 'g> {
         Some(())
     }
 
+    /// Takes away about a third of the marks that are scenery, unless the input requires them. Too many leave no solution.
+    pub(super) fn unclutter(&mut self, sketch: &mut Sketch, of: &Composition<'g>) {
+        let (mut new, samples) = (sketch.clone(), &self.worker.generator.samples);
+        for (grid, legend) in new.sheets[self.sheet].grids.iter_mut().zip(&of.legends[self.sheet]) {
+            for square in &mut grid.squares {
+                let is_loose = |it: &&Marking| {
+                    !self.clues.marks.contains(&it.mark)
+                        && !samples.is_everywhere(Family::Marks(it.mark))
+                };
+                let plainer = square.marks.iter().find(is_loose).map(|it| square.without(it.mark));
+                let plainer = plainer
+                    .filter(|it| legend.spell(it, true).is_some() && self.worker.rng.one_in(3));
+                plainer.into_iter().for_each(|it| *square = it);
+            }
+        }
+        self.worker.sound(&new, self.style).into_iter().for_each(|it| *sketch = it.sketch);
+    }
+
     /// Whether a tile is scenery that stands in some cells only.
     fn is_wall(&self, tile: Tile) -> bool {
         let Generator { samples, model, .. } = self.worker.generator;
         samples.scenery.without(self.clues.kinds).contains(tile.kind())
             && model.blank.is_some_and(|it| it != tile)
+            && model.glyph(tile, &[]) != " "
             && !samples.is_everywhere(Family::Tiles(tile.kind()))
     }
 

@@ -113,7 +113,9 @@ fn advice(found: &Any, wanted: Type) -> String {
                 .into()
         }
         (Type::Edge | Type::Edges, Type::Cell | Type::Cells) => {
-            format!("for the cells on either side, write `beside({text})`")
+            format!(
+                "edges and cells do not mix: `sides(SET)` is the edges of some cells, and `beside({text})` is the cells beside these"
+            )
         }
         (Type::Edges, Type::Truth) => format!("write `some {text}` or `no {text}`"),
         (Type::Edges, Type::Number) => format!("write `count({text})`"),

@@ -189,9 +189,31 @@ impl<'a> Lowerer<'a> {
                     "count" => {
                         return planes.count(&edges).written_as("count edges", &[&edges]).into();
                     }
-                    _ => planes
-                        .expr(Condition::JoinedEdges { planes: planes.all_planes(&edges) })
-                        .into(),
+                    _ => {
+                        let name = edges.span().text();
+                        if self
+                            .model
+                            .edges
+                            .iter()
+                            .any(|it| it.name.text() == name && it.style == EdgeStyle::Linking)
+                        {
+                            let warning = Diagnostic::warning(
+                                Code::NeverApplies,
+                                "these lines run through cells, and do not meet at corners",
+                            );
+                            let help = format!(
+                                "write `connected(beside({name}), orthogonal across {name})`"
+                            );
+                            self.report(
+                                warning
+                                    .label(span, "this joins edges at the corners of cells")
+                                    .help(help),
+                            );
+                        }
+                        planes
+                            .expr(Condition::JoinedEdges { planes: planes.all_planes(&edges) })
+                            .into()
+                    }
                 }
             }
         };

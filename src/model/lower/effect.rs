@@ -15,6 +15,16 @@ impl<'a> Lowerer<'a> {
             return Vec::new();
         }
         let effect = match form {
+            StatementForm::Becomes(_, tile)
+                if matches!(self.globals.get(tile.head().text()), Some((Global::Edge(_), _))) =>
+            {
+                let error = Diagnostic::error(Code::WrongType, "an edge is a mark, and no tile")
+                    .label(&tile.span, "this is an edge");
+                self.report(
+                    error.help(format!("write `gains {}` in place of `becomes`", tile.span.text())),
+                );
+                return Vec::new();
+            }
             StatementForm::Becomes(cells, tile) => {
                 Effect::Becomes { cells: self.written_cells(cells), tile: self.typed(tile) }
             }

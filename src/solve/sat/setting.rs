@@ -5,14 +5,15 @@ use itertools::Itertools;
 use crate::engine::{Move, Position};
 use crate::solve::Task;
 
-use super::Halt;
 use super::domains::{CellDomains, Narrowing};
 use super::encoder::State;
 use super::lit::{Cases, Lit};
+use super::order::ordered;
 use super::search::{Problem, Search};
+use super::{Halt, ORDER_MATTERS};
 
 /// A way that takes more steps than this to settle is passed over.
-const PROBE: u64 = 1_000_000;
+const PROBE: u64 = 500_000;
 
 /// What it takes to solve a puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,7 +45,7 @@ pub fn random_solution(
     }
     let own = |search: &Search| (search.moves(), search.ways().iter().map(|it| it.0).collect_vec());
     let (mut last, mut chosen) = (own(&search), Vec::new());
-    while !cells.is_empty() {
+    while !cells.is_empty() && task.meter.is_running().is_ok() {
         let ways = cells.swap_remove(pick(cells.len()));
         chosen.push(ways[pick(ways.len())]);
         if !last.1.contains(&chosen[chosen.len() - 1]) {
@@ -53,9 +54,10 @@ pub fn random_solution(
                 _ => chosen.truncate(chosen.len() - 1),
             }
         }
-        task.meter.is_running()?;
     }
-    Ok(Some(super::order::ordered(task, last.0)?.ok_or(super::ORDER_MATTERS)?))
+    // When the steps are spent, the last model serves.
+    let ordered = ordered(&Task::new(task.puzzle, task.options), last.0)?;
+    Ok(Some(ordered.ok_or(ORDER_MATTERS)?))
 }
 
 /// The cells that a solver of some skill cannot settle. With a search, they are those in which some other solution

@@ -76,7 +76,8 @@ fn string(mending: &mut Mending, token: Token) -> Option<usize> {
         }
         "\"" => {
             let line = first_line(&text[at..]);
-            let help = match line.contains("\\\"") {
+            let before = text[..at].rsplit('\n').next().unwrap_or_default();
+            let help = match line.contains("\\\"") || before.contains("\"\\\"") {
                 true => r#"`\"` is a quote within the string; write `\\` for a backslash"#,
                 false => r#"end it with `"` on this line; `\n` in a string is a line break"#,
             };
