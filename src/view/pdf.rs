@@ -8,9 +8,9 @@ use crate::model::Colour;
 use super::ink::{Form, Ink, Pigment, Point};
 use super::print::Plate;
 
-/// Points for each unit of a plate, which makes a cell 22 points wide in a statement and at most 28 in a book.
+/// Points for each unit of a plate, which makes a cell 22 points wide in a statement and at most 36 in a book.
 pub const SCALE: f32 = 0.55;
-const BOOK_SCALE: f32 = 0.7;
+const BOOK_SCALE: f32 = 0.9;
 /// A plate is made no smaller than this for the sake of having more on a page.
 const PUZZLE_SCALE: f32 = 0.5;
 const SOLUTION_SCALE: f32 = 0.32;
@@ -49,9 +49,10 @@ fn section(heading: &str, mut plates: &[(usize, Plate)], least: f32) -> Vec<Page
                 .map(|it| (slot.x / it.1.size.x).min((slot.y - 10.0) / it.1.size.y));
             (across, (across * down).min(plates.len()), slot, fits.fold(BOOK_SCALE, f32::min))
         };
-        let layouts = [(3, 4), (2, 3), (2, 2), (1, 2)].map(layout);
-        let (across, count, slot, scale) =
-            layouts.into_iter().find(|it| it.3 >= least).unwrap_or(layout((1, 1)));
+        let layouts = [(3, 4), (2, 3), (2, 2), (1, 2), (1, 1)].map(layout).into_iter();
+        // Of those that hold as many, the last has the most room for each.
+        let best = layouts.filter(|it| it.3 >= least).max_by_key(|it| it.1);
+        let (across, count, slot, scale) = best.unwrap_or(layout((1, 1)));
         let mut page = Page::new(PAPER);
         page.draw(&[Pigment::Ink.text(heading, 16.0)], Point::new(PAPER.x / 2.0, MARGIN), 1.0);
         for (place, (number, plate)) in plates[..count].iter().enumerate() {
