@@ -226,7 +226,7 @@ pub fn drawing(scope: &mut Scope) -> Result<Drawing<String>> {
             .edges
             .extend(edges.map(|(edge, value)| (edge, mark.glyph(model.lattice, edge.side, value))));
     }
-    if let Some(rooms) = GridReader::rooms_in(model, Layer::Board) {
+    if let Some(rooms) = model.rooms_in(Layer::Board) {
         drawing.add_walls(|index| position.marks[rooms].get(index), String::from);
     }
     Ok(drawing)

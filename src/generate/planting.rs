@@ -9,7 +9,7 @@ use itertools::Itertools;
 use crate::engine::{Game, Move, Position, Puzzle};
 use crate::format::{Family, Grid, Sketch, Square};
 use crate::model::{Layer, Members, Node, Read};
-use crate::solve::{Halt, Narrowing, Task, random_solution, solutions_of};
+use crate::solve::{Halt, Task, random_solution, solutions_of};
 
 use super::brush::{Brush, Freedom};
 use super::compose::{Composition, Scale, Style};
@@ -121,8 +121,7 @@ impl<'g> Planting<'_, 'g> {
             puzzle.model = generator.unclued.clone();
             let options = generator.options(self.area() * STEPS_FOR_RIVALS);
             let task = Task::new(&puzzle, &options);
-            let found =
-                random_solution(&task, &Narrowing::default(), |count| self.worker.rng.below(count));
+            let found = random_solution(&task, None, |count| self.worker.rng.below(count));
             self.worker.steps += task.steps();
             match found {
                 Ok(Some(solution)) => {

@@ -265,6 +265,14 @@ impl Model {
         self.unique.is_some() || self.clues.is_some()
     }
 
+    /// The mark whose values a drawn grid of this layer gives by its walls.
+    pub fn rooms_in(&self, layer: Layer) -> Option<usize> {
+        match layer {
+            Layer::Mark(mark) => Some(mark),
+            _ => self.marks.iter().position(|mark| mark.home == Home::Rooms),
+        }
+    }
+
     /// Whether the input has a drawn grid.
     pub fn reads_edges(&self) -> bool {
         Step::find(&self.input, |step| matches!(step, Step::Grid { style, .. } if style.drawn))

@@ -33,7 +33,9 @@ use crate::sorting::Ordered;
 pub use hint::Advice;
 pub use options::Options;
 pub use portfolio::{Portfolio, Solution};
-pub use sat::{Difficulty, Ending, Halt, Narrowing, doubts, ending, random_solution};
+pub use sat::{
+    Difficulty, Ending, Halt, Narrowing, doubts, ending, near_solution, random_solution,
+};
 pub use search::{Mechanism, SEARCH, count, farthest, mechanism};
 pub use solutions::{Solutions, solutions, solutions_of};
 pub use solver::{Attempt, Solver};

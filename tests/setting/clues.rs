@@ -98,3 +98,26 @@ output { solved "{board: tiles}" }
     let input = Folder::of(&[("a.rules", spec)]).generated("a.rules", "--seed 3", &[]);
     assert!(input.matches('o').count() > 5 && input.lines().count() == 9, "{input}");
 }
+
+#[test]
+fn regions_are_redrawn_until_they_can_be_filled() {
+    let spec = r#"tile Empty "." blank
+tile Digit 1..6
+mark Room 1..99
+action fill(cell: Empty, digit: tiles(Digit)) { cell becomes digit }
+goal no Empty
+goal all room in each(Room): distinct(room) and all c in room: c.value <= count(room)
+goal all c in cells: all other in c + around: other.value != c.value
+unique
+clues Digit
+input { grid Room drawn }
+output { solved "{board: tiles}" }
+example "two rooms" { input "+-+-+-+-+-+\n|. .|. . .|\n+ + +-+ + +\n|. . .|. .|\n+-+-+-+-+-+"; expect solved }
+"#;
+    let input = Folder::of(&[("a.rules", spec)]).generated(
+        "a.rules",
+        "--seed 1",
+        &["rows == 6 and cols == 6"],
+    );
+    assert!(input.contains('.'), "{input}");
+}

@@ -9,7 +9,7 @@ mod board;
 mod comparison;
 mod farthest;
 mod fault;
-mod offenders;
+pub mod offenders;
 mod picture;
 mod reader;
 mod reading;

@@ -401,14 +401,6 @@ impl GridReader<'_> {
             sides,
         )
     }
-
-    /// The mark whose values a drawn grid of this layer gives by its walls.
-    pub fn rooms_in(model: &crate::model::Model, layer: Layer) -> Option<usize> {
-        match layer {
-            Layer::Mark(mark) => Some(mark),
-            _ => model.marks.iter().position(|mark| mark.home == Home::Rooms),
-        }
-    }
 }
 
 fn misshapen(place: &crate::diagnostic::Span, cols: i32, wanted: i32) -> Diagnostic {

@@ -139,7 +139,7 @@ impl<'m> Draft<'m> {
             Some(geometry) => self.legend(geometry, glyphs)?,
             None => self.open_legend(glyphs),
         };
-        let rooms = GridReader::rooms_in(self.model, layer).filter(|_| style.drawn);
+        let rooms = self.model.rooms_in(layer).filter(|_| style.drawn);
         Ok(GridReader { legend, style, surroundings, rooms })
     }
 

@@ -158,7 +158,7 @@ impl<'g> Legend<'g> {
     /// A drawn or a hexagonal grid, unless some cell has no glyph.
     pub fn picture(&self, grid: &Grid, is_drawn: bool) -> Option<String> {
         let (model, geometry) = (self.glyphs.model, grid.geometry);
-        let rooms = GridReader::rooms_in(model, grid.layer).filter(|_| is_drawn);
+        let rooms = model.rooms_in(grid.layer).filter(|_| is_drawn);
         let cell = |square: &Square| match rooms {
             Some(mark) => self.spell(&square.without(mark), true),
             None => self.spell(square, true),

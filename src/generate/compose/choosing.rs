@@ -4,10 +4,11 @@ use itertools::Itertools;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::engine::Indices;
-use crate::format::{Grid, Key, Legend, Sheet, chess_name};
+use crate::format::{Family, Grid, Key, Legend, Sheet, chess_name};
 use crate::generate::Generator;
 use crate::grid::{Axis, Cell, Geometry};
 use crate::model::{Datum, GridStyle, Layer, Notation, Step};
+use crate::sorting::Ordered;
 
 use super::dealing::Dealer;
 use super::lookahead::Lookahead;
@@ -161,10 +162,12 @@ impl<'a, 'g> Composer<'a, 'g> {
         let legend = self.draft.legend(geometry, layer)?;
         let kept =
             old.or(seen.filter(|_| self.style.scale == Scale::Same && !self.style.is_unplayed));
-        let grid = match kept.filter(|it| it.geometry == geometry) {
+        let mut grid = match kept.filter(|it| it.geometry == geometry) {
             Some(kept) => kept.clone(),
             None => self.deal(layer, geometry, &legend, seen.or(old)),
         };
+        let rooms = self.generator.model.rooms_in(layer).filter(|_| style.drawn);
+        rooms.into_iter().for_each(|mark| number_rooms(&mut grid, Family::Marks(mark)));
         self.page.grid(&grid, &legend, style, known.is_none()).ok_or_else(|| {
             Diagnostic::error(
                 Code::UnknownGlyph,
@@ -213,5 +216,14 @@ impl<'a, 'g> Composer<'a, 'g> {
             is_unplayed,
         };
         dealer.deal(layer, geometry, seen)
+    }
+}
+
+/// Numbers the rooms of a drawn grid as they will be read: each piece by itself, in reading order.
+fn number_rooms(grid: &mut Grid, family: Family) {
+    let value = |index: usize| grid.squares[index].value(family);
+    let rooms = super::pieces::components(grid.geometry, |a, b| value(a) == value(b));
+    for (room, number) in rooms.into_iter().ordered_by(|it| it.iter().min().copied()).zip(1..) {
+        room.into_iter().for_each(|it| grid.squares[it] = grid.squares[it].with(family, number));
     }
 }

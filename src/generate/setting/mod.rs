@@ -10,6 +10,7 @@
 
 mod links;
 mod reading;
+mod scenery;
 mod shaking;
 mod slots;
 
@@ -163,6 +164,7 @@ impl<'g> Setter<'_, 'g> {
             }
         }
         self.choose_words(&mut bare);
+        self.mirror(&mut bare);
         self.furnish(&mut bare, old);
         bare
     }
@@ -194,6 +196,9 @@ impl<'g> Setter<'_, 'g> {
             }
             if !is_solved {
                 self.unclutter(&mut bare, old);
+                if !can_scatter {
+                    self.redraw_regions(&mut bare, old);
+                }
             }
         }
         Ok(None)
@@ -268,24 +273,8 @@ impl<'g> Setter<'_, 'g> {
             (self.worker.generator, self.pinned(bare, old, open.as_ref()));
         puzzle.model = if self.is_scattered { &generator.unclued } else { &self.clueless }.clone();
         let options = generator.options(10 * STEPS_PER_CALL * puzzle.geometry().area() as u64);
-        // Where numbers may go up to the board's area, one that is chosen freely would be far too large.
-        let greatest_tile = Some(i64::from(puzzle.rows().max(puzzle.cols()).max(9)));
         let task = Task::new(&puzzle, &options);
-        let mut attempt = |greatest_tile| {
-            random_solution(&task, &Narrowing { greatest_tile, cells: open.clone() }, |count| {
-                self.worker.rng.below(count)
-            })
-        };
-        let is_capped = open.is_none()
-            && generator
-                .samples
-                .answers
-                .iter()
-                .any(|it| generator.model.kind(it).range().is_some());
-        let found = match attempt(greatest_tile) {
-            Ok(None) if is_capped => attempt(None),
-            found => found,
-        };
+        let found = random_solution(&task, open, |count| self.worker.rng.below(count));
         self.worker.steps += task.steps();
         match found {
             Err(why @ Halt::Declined(_)) => Err(why),
@@ -313,7 +302,7 @@ impl<'g> Setter<'_, 'g> {
     }
 
     fn unpin(&mut self, mut draft: Draft<'g>) -> Option<Draft<'g>> {
-        let mut pins = Vec::new();
+        let (mut pins, least) = (Vec::new(), draft.solution.len() / 2);
         self.pin(&draft, &mut pins)?;
         while let Some(pin) = pins.pop() {
             let open = self.doubts(&draft.full, &draft.solution, &pins).unwrap_or(vec![pin]);
@@ -321,7 +310,8 @@ impl<'g> Setter<'_, 'g> {
                 (tries < MOST_SHAKES && self.has_time()).then_some(())?;
                 let at =
                     if self.worker.rng.one_in(2) { pin } else { *self.worker.rng.pick(&open)? };
-                let Some(new) = self.shake(&draft, at, tries) else { continue };
+                let new = self.shake(&draft, at, tries).filter(|it| it.solution.len() >= least);
+                let Some(new) = new else { continue };
                 // A puzzle with less to solve is progress even if it leaves doubts, since that cannot go on for ever.
                 let is_smaller = tries >= TRIES_BEFORE_SHRINKING
                     && new.solution.len() < draft.solution.len()

@@ -77,7 +77,10 @@ impl<'g> Setter<'_, 'g> {
         let slots = self.orbits.iter().flatten();
         // The lack of a mark may be what is wrong.
         let is_mark = |slot: &Slot| {
-            !self.is_scattered && slot.families().iter().all(|it| it.kind().is_none())
+            !self.is_scattered
+                && slot.families().iter().all(|&it| {
+                    it.kind().is_none() && !self.worker.generator.samples.is_everywhere(it)
+                })
         };
         let slots =
             slots.filter(|it| it.index().is_none() || reading.get(it).is_some() || is_mark(it));

@@ -1,14 +1,10 @@
-//! Chance changes to a puzzle in the making: to where its clues are, to its scenery, and to its solution.
+//! Chance changes to a puzzle in the making: to where its clues are, and to its solution.
 
 use itertools::Itertools;
 
 use crate::format::{Family, Sketch, Square};
-use crate::generate::Generator;
-use crate::generate::brush::{Brush, Freedom, TRIES};
 use crate::generate::compose::Composition;
-use crate::generate::compose::pieces::neighbours;
-use crate::grid::{CellSet, Geometry, Tile};
-use crate::model::{Layer, Marking};
+use crate::grid::{CellSet, Geometry};
 
 use super::slots::Slot;
 use super::{Draft, Setter};
@@ -17,9 +13,6 @@ use super::{Draft, Setter};
 const DENSITY: std::ops::RangeInclusive<i64> = 14..=30;
 /// Two clues that are scattered with one value are at most so many steps apart.
 const PAIR_SPAN: u32 = 6;
-/// The most cells in a hundred that are scenery at first, and the most that are added at once.
-const MOST_SCENERY: usize = 39;
-const MOST_WALLS: usize = 4;
 /// Scenery is added only after so many tries without, since it makes the puzzle smaller.
 const TRIES_BEFORE_SCENERY: usize = 9;
 
@@ -141,83 +134,6 @@ impl<'g> Setter<'_, 'g> {
             .filter(|it| it.full.gap <= draft.full.gap)
     }
 
-    /// Adds scenery until the board has as much as the sample, within reason. Repairs may have taken some away.
-    pub(super) fn furnish(&mut self, sketch: &mut Sketch, of: &Composition<'g>) -> Option<()> {
-        let sheets = self.style.sample?.sheets.iter().flat_map(|it| &it.grids);
-        let sample = &sheets.into_iter().find(|it| it.layer == Layer::Board)?.squares;
-        let wall = sample.iter().map(|it| it.tile).find(|&it| self.is_wall(it))?;
-        let share = (100 * sample.iter().filter(|it| it.tile == wall).count() / sample.len())
-            .min(MOST_SCENERY);
-        for at in self.worker.rng.shuffled(0..of.puzzles[self.case].geometry().area()) {
-            let board = &sketch.sheets[self.sheet]
-                .grids
-                .iter()
-                .find(|it| it.layer == Layer::Board)?
-                .squares;
-            (100 * board.iter().filter(|it| it.tile == wall).count() < share * board.len())
-                .then_some(())?;
-            self.wall_up(sketch, at, wall);
-        }
-        Some(())
-    }
-
-    /// Takes away about a third of the marks that are scenery, unless the input requires them. Too many leave no solution.
-    pub(super) fn unclutter(&mut self, sketch: &mut Sketch, of: &Composition<'g>) {
-        let (mut new, samples) = (sketch.clone(), &self.worker.generator.samples);
-        for (grid, legend) in new.sheets[self.sheet].grids.iter_mut().zip(&of.legends[self.sheet]) {
-            for square in &mut grid.squares {
-                let is_loose = |it: &&Marking| {
-                    !self.clues.marks.contains(&it.mark)
-                        && !samples.is_everywhere(Family::Marks(it.mark))
-                };
-                let plainer = square.marks.iter().find(is_loose).map(|it| square.without(it.mark));
-                let plainer = plainer
-                    .filter(|it| legend.spell(it, true).is_some() && self.worker.rng.one_in(3));
-                plainer.into_iter().for_each(|it| *square = it);
-            }
-        }
-        self.worker.sound(&new, self.style).into_iter().for_each(|it| *sketch = it.sketch);
-    }
-
-    /// Whether a tile is scenery that stands in some cells only.
-    fn is_wall(&self, tile: Tile) -> bool {
-        let Generator { samples, model, .. } = self.worker.generator;
-        samples.scenery.without(self.clues.kinds).contains(tile.kind())
-            && model.blank.is_some_and(|it| it != tile)
-            && model.glyph(tile, &[]) != " "
-            && !samples.is_everywhere(Family::Tiles(tile.kind()))
-    }
-
-    /// Puts scenery in a cell, and in those beside it that must follow for the input to keep to what it requires.
-    fn wall_up(&mut self, sketch: &mut Sketch, at: usize, wall: Tile) -> Option<()> {
-        let place =
-            sketch.sheets[self.sheet].grids.iter().position(|it| it.layer == Layer::Board)?;
-        let (mut new, geometry) = (sketch.clone(), sketch.sheets[self.sheet].grids[place].geometry);
-        let mut walled = Vec::new();
-        while walled.len() < MOST_WALLS {
-            let next = walled
-                .iter()
-                .flat_map(|&it| neighbours(geometry, it))
-                .chain(walled.is_empty().then_some(at));
-            let options = next.unique().filter_map(|index| {
-                let mut sketch = new.clone();
-                let squares = &mut sketch.sheets[self.sheet].grids[place].squares;
-                (squares[index].tile != wall).then_some(())?;
-                let image = self.clues.is_symmetric.then(|| squares.len() - 1 - index);
-                [index].into_iter().chain(image).for_each(|it| squares[it] = wall.into());
-                Some((self.worker.compose(&sketch, self.style).ok()?.gap, index, sketch))
-            });
-            let (gap, index, best) = options.min_by_key(|it| it.0)?;
-            new = best;
-            walled.push(index);
-            if gap == 0 {
-                *sketch = new;
-                return Some(());
-            }
-        }
-        None
-    }
-
     /// Moves a clue that is near to a cell, or adds one or two, or takes one away.
     fn rescatter(
         &mut self,
@@ -252,34 +168,5 @@ impl<'g> Setter<'_, 'g> {
             (5 | 0 | 1, _) => self.place(sketch, of, &[target[0].index()?]),
             _ => self.place(sketch, of, &[target[0].index()?, other]),
         }
-    }
-
-    /// Changes the scenery at a cell: its regions or marks, or else a tile that no move writes.
-    fn rearrange(&mut self, sketch: &mut Sketch, of: &Composition<'g>, at: usize) -> Option<()> {
-        let walls = of.puzzles[self.case]
-            .start
-            .board
-            .tiles()
-            .iter()
-            .copied()
-            .filter(|&it| self.is_wall(it))
-            .collect_vec();
-        if let Some(&wall) = self.worker.rng.pick(&walls) {
-            return self.wall_up(sketch, at, wall);
-        }
-        let (generator, rng) = (self.worker.generator, &mut self.worker.rng);
-        let is_scenery = |family: Family| {
-            generator.samples.is_everywhere(family)
-                && family
-                    .kind()
-                    .is_none_or(|it| generator.model.blank.is_none_or(|blank| blank.kind() != it))
-                || matches!(family, Family::Marks(mark) if !self.clues.marks.contains(&mark))
-        };
-        let grids = sketch.sheets[self.sheet].grids.iter_mut().zip(&of.legends[self.sheet]);
-        let grids = grids
-            .filter(|it| it.0.squares.iter().flat_map(Square::members).any(|it| is_scenery(it.0)));
-        let (grid, legend) = rng.shuffled(grids).pop()?;
-        let mut brush = Brush::new(generator, grid, legend, Freedom::Scenery, rng);
-        (0..TRIES).find_map(|_| brush.stroke_at(at))
     }
 }

@@ -41,13 +41,18 @@ impl Generator<'_> {
                 };
                 let image = self
                     .image((place, grid), index, families)
-                    .filter(|it| clues.is_symmetric && *it != own);
+                    .filter(|it| clues.is_symmetric && *it != own && !self.is_in_hole(it));
                 if image.as_ref().is_none_or(|it| it.index() > Some(index)) {
                     orbits.push([own].into_iter().chain(image).collect());
                 }
             }
         }
         orbits
+    }
+
+    /// Such a clue lies wherever its tile does, which is what is symmetric.
+    fn is_in_hole(&self, slot: &Slot) -> bool {
+        matches!(*slot.families(), [Family::Marks(mark)] if self.model.marks[mark].home == Home::Hole)
     }
 
     fn side(&self, family: Family) -> Option<Dir> {

@@ -49,7 +49,7 @@ pub use ending::{Ending, ending};
 pub use hint::hint;
 pub use listing::list;
 pub use run::solve;
-pub use setting::{Difficulty, doubts, random_solution};
+pub use setting::{Difficulty, doubts, near_solution, random_solution};
 pub use together::solve_together;
 
 pub const NAME: &str = "sat";

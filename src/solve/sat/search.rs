@@ -59,7 +59,7 @@ impl<'t> Problem<'t> {
         self.search_for(&facts.collect_vec())
     }
 
-    fn search_for(&mut self, facts: &[Lit]) -> Result<Search<'_>, Halt> {
+    pub fn search_for(&mut self, facts: &[Lit]) -> Result<Search<'_>, Halt> {
         let CellDomains { encoder, cells } = &mut self.domains;
         let mut formula =
             Formula::new(&mut encoder.circuit, facts, &encoder.cells, self.budget.clone())?;

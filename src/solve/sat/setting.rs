@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use crate::engine::{Move, Position};
+use crate::grid::CellSet;
 use crate::solve::Task;
 
 use super::domains::{CellDomains, Narrowing};
-use super::encoder::State;
+use super::encoder::{State, sizes_regions};
 use super::lit::{Cases, Lit};
 use super::order::ordered;
 use super::search::{Problem, Search};
@@ -29,14 +30,18 @@ impl Difficulty {
     pub const ALL: [Self; 3] = [Self::Propagation, Self::Trials, Self::Search];
 }
 
-/// Each cell in turn goes a way that `pick` chooses, if some solution still allows it. `pick` gives a
+/// Each `open` cell in turn goes a way that `pick` chooses, if some solution still allows it. `pick` gives a
 /// number below its argument. There are no moves for a puzzle without a solution.
 pub fn random_solution(
     task: &Task,
-    narrowing: &Narrowing,
+    open: Option<CellSet>,
     mut pick: impl FnMut(usize) -> usize,
 ) -> Result<Option<Vec<Move>>, Halt> {
-    let mut problem = Problem::new(task, CellDomains::within(task, u64::MAX, narrowing)?)?;
+    // Where numbers are the sizes of regions, one that is chosen freely would be far too large.
+    let is_sized = task.ir().goals.iter().any(|it| sizes_regions(it).is_some());
+    let greatest_tile = is_sized.then(|| task.puzzle.rows().max(task.puzzle.cols()).into());
+    let narrowing = Narrowing { greatest_tile, cells: open };
+    let mut problem = Problem::new(task, CellDomains::within(task, u64::MAX, &narrowing)?)?;
     let ways = problem.domains.cells.iter().map(|cell| cell.ways.iter().map(|way| way.0));
     let mut cells = ways.map(Itertools::collect_vec).filter(|ways| ways.len() > 1).collect_vec();
     let mut search = problem.search(&[])?;
@@ -58,6 +63,19 @@ pub fn random_solution(
     // When the steps are spent, the last model serves.
     let ordered = ordered(&Task::new(task.puzzle, task.options), last.0)?;
     Ok(Some(ordered.ok_or(ORDER_MATTERS)?))
+}
+
+/// Moves that meet all but a few of the demands of the rules, and the number of those few.
+pub fn near_solution(task: &Task) -> Result<(Vec<Move>, usize), Halt> {
+    let mut problem = Problem::of(task)?;
+    let mut kept = problem.demands.iter().map(|it| it.lit).collect_vec();
+    let (mut search, all) = (problem.search_for(&[])?, kept.len());
+    while !search.formula.solve(&kept)? {
+        let clash = search.formula.core(&kept).pop().ok_or("the moves clash by themselves")?;
+        let place = kept.iter().rposition(|&it| it == clash).unwrap_or(0);
+        kept.remove(place);
+    }
+    Ok((search.plan()?, all - kept.len()))
 }
 
 /// The cells that a solver of some skill cannot settle. With a search, they are those in which some other solution
