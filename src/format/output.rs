@@ -14,7 +14,7 @@ use crate::model::{
 
 use super::Draft;
 use super::cursor::Cursor;
-use super::grid::{Drawing, Glyphs, GridReader, is_framed};
+use super::grid::{Drawing, Glyphs, is_framed};
 
 /// Writes the text of one case.
 pub struct Writer<'p> {

@@ -76,7 +76,7 @@ impl Legend<'_> {
         let digits = text.strip_prefix('-').filter(|_| *values.1.start() < 0).unwrap_or(text);
         let rest = digits.trim_start_matches(|it: char| it.is_ascii_digit());
         let value: i32 = text[..text.len() - rest.len()].parse().ok()?;
-        (values.1.contains(&value.into()) && value != Laid::EMPTY_HOLE).then_some((value, rest))
+        (values.1.contains(&i64::from(value)) && value != Laid::EMPTY_HOLE).then_some((value, rest))
     }
 
     /// Long numbers may be padded with zeros, to line up in columns.

@@ -8,7 +8,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::diagnostic::{Code, Diagnostic, Result, counted, quoted};
 use crate::grid::{Cell, CellSet, Dir, Gates, Geometry, Lattice};
-use crate::model::{Home, Layer};
+use crate::model::Layer;
 
 use super::drawing::{Drawing, Layout, Slot, sign_of, wall};
 use super::{Cells, Cursor, GridReader, Laid, Size, too_many_cells};

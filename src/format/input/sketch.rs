@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use smallvec::SmallVec;
 
 use crate::engine::{Indices, Position};
-use crate::format::grid::{Drawing, Family, GridReader, Legend, is_framed};
+use crate::format::grid::{Drawing, Family, Legend, is_framed};
 use crate::grid::{Edge, Geometry, Tile};
 use crate::model::{Home, Layer, Marking, Model};
 

@@ -60,6 +60,8 @@ fn glyph_squares(legend: &Legend) -> impl Iterator<Item = Square> {
 pub fn values(legend: &Legend, family: Family, most: usize) -> Vec<i64> {
     match legend.numbers.iter().find(|it| it.0 == family) {
         Some((_, range)) => range.clone().take(most).collect(),
+        // The rooms of a drawn grid are numbered by its walls.
+        None if legend.glyphs.model.rooms_in(Layer::Board).map(Family::Marks) == Some(family) => (1..).take(most).collect(),
         None => {
             glyph_squares(legend).filter_map(|it| it.value(family)).unique().take(most).collect()
         }
