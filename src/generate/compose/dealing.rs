@@ -61,7 +61,9 @@ pub fn values(legend: &Legend, family: Family, most: usize) -> Vec<i64> {
     match legend.numbers.iter().find(|it| it.0 == family) {
         Some((_, range)) => range.clone().take(most).collect(),
         // The rooms of a drawn grid are numbered by its walls.
-        None if legend.glyphs.model.rooms_in(Layer::Board).map(Family::Marks) == Some(family) => (1..).take(most).collect(),
+        None if legend.glyphs.model.rooms_in(Layer::Board).map(Family::Marks) == Some(family) => {
+            (1..).take(most).collect()
+        }
         None => {
             glyph_squares(legend).filter_map(|it| it.value(family)).unique().take(most).collect()
         }
@@ -328,19 +330,32 @@ impl Dealer<'_> {
             }
             _ => (old * geometry.area()).div_ceil(table.old_area),
         };
-        let seeds = self.rng.shuffled(0..geometry.area()).into_iter().map(|seed| vec![seed]);
-        let mut fronts =
-            values(self.legend, lot.family, count).into_iter().zip(seeds).collect_vec();
+        let mut spare = values(self.legend, lot.family, geometry.area()).into_iter();
+        let seeds = self.rng.shuffled(0..geometry.area());
+        let mut fronts = spare
+            .by_ref()
+            .take(count)
+            .zip(&seeds)
+            .map(|(value, &seed)| (value, vec![seed], 0))
+            .collect_vec();
+        // In a puzzle that is being set, a region that outgrew the sample's might have no solution.
+        let is_capped = self.is_unplayed
+            && self.model.clues.is_some()
+            && spare.len() >= count
+            && !self.samples.sketches.is_empty();
+        let most = lot.values.iter().counts().into_values().max().filter(|_| is_capped);
         let mut is_taken = vec![false; geometry.area()];
         while !fronts.is_empty() {
-            fronts.retain_mut(|(value, front)| {
+            fronts.retain_mut(|(value, front, size)| {
                 front.retain(|&index| !is_taken[index]);
                 let Some(&index) = self.rng.pick(front) else { return false };
-                is_taken[index] = true;
+                (is_taken[index], *size) = (true, *size + 1);
                 table.grid.squares[index] = table.grid.squares[index].with(lot.family, *value);
                 front.extend(pieces::neighbours(geometry, index));
-                true
+                most != Some(*size)
             });
+            let left = seeds.iter().filter(|_| fronts.is_empty()).find(|&&it| !is_taken[it]);
+            fronts.extend(left.and_then(|&seed| Some((spare.next()?, vec![seed], 0))));
         }
     }
 }

@@ -78,7 +78,7 @@ impl<'g> Setter<'_, 'g> {
         let mut puzzle = self.worker.sound(sketch, self.style)?.puzzles.swap_remove(self.case);
         puzzle.model = self.clueless.clone();
         let options =
-            self.worker.generator.options(STEPS_PER_CALL * puzzle.geometry().area() as u64);
+            self.worker.generator.options(10 * STEPS_PER_CALL * puzzle.geometry().area() as u64);
         let task = Task::new(&puzzle, &options);
         let found = near_solution(&task);
         self.worker.steps += task.steps();

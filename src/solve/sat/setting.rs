@@ -68,14 +68,20 @@ pub fn random_solution(
 /// Moves that meet all but a few of the demands of the rules, and the number of those few.
 pub fn near_solution(task: &Task) -> Result<(Vec<Move>, usize), Halt> {
     let mut problem = Problem::of(task)?;
-    let mut kept = problem.demands.iter().map(|it| it.lit).collect_vec();
-    let (mut search, all) = (problem.search_for(&[])?, kept.len());
-    while !search.formula.solve(&kept)? {
-        let clash = search.formula.core(&kept).pop().ok_or("the moves clash by themselves")?;
-        let place = kept.iter().rposition(|&it| it == clash).unwrap_or(0);
-        kept.remove(place);
+    let all = problem.demands.iter().map(|it| it.lit).collect_vec();
+    let (mut search, mut kept, mut moves) = (problem.search_for(&[])?, Vec::new(), Vec::new());
+    // A run of demands that cannot all be added is halved.
+    let mut runs = vec![&all[..]];
+    while let Some(run) = runs.pop() {
+        let tried = [&kept[..], run].concat();
+        if matches!(search.formula.solve_within(&tried, PROBE / 2), Ok(true)) {
+            (kept, moves) = (tried, search.moves());
+        } else if run.len() > 1 {
+            runs.extend([&run[run.len() / 2..], &run[..run.len() / 2]]);
+        }
+        task.meter.is_running()?;
     }
-    Ok((search.plan()?, all - kept.len()))
+    Ok((moves.concat(), all.len() - kept.len()))
 }
 
 /// The cells that a solver of some skill cannot settle. With a search, they are those in which some other solution
