@@ -15,11 +15,11 @@ const MAX_BYTES: usize = 2_000;
 /// The grammar allows these in any block.
 const ONLY_IN_INPUT: [&str; 5] = ["read", "grid", "skip", "cases", "line"];
 /// The grammar lets an effect start with these, though none gives cells to write.
-const PREFIXES: [&str; 10] =
-    ["not", "no", "some", "all", "any", "sum", "min", "max", "count", "matches"];
+const PREFIXES: [&str; 11] =
+    ["not", "no", "some", "all", "any", "sum", "product", "min", "max", "count", "matches"];
 /// It also lets a keyword that starts a line be a name, which these could follow.
 const INFIXES: [&str; 7] = ["and", "or", "is", "becomes", "cycles", "gains", "loses"];
-const BINDERS: [&str; 7] = ["for", "all", "any", "sum", "min", "max", "count"];
+const BINDERS: [&str; 8] = ["for", "all", "any", "sum", "product", "min", "max", "count"];
 
 pub struct Place<'t> {
     /// The word at the cursor, which may be empty.

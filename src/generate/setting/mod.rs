@@ -39,7 +39,7 @@ const MOST_STARTS: usize = 60;
 /// One start in so many is without clues again.
 const RETRY_BARE: usize = 8;
 const MOST_SHAKES: usize = 60;
-const TRIES_BEFORE_SHRINKING: usize = 18;
+const TRIES_BEFORE_SHRINKING: usize = 14;
 
 struct Setter<'w, 'g> {
     worker: &'w mut Worker<'g>,

@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use crate::engine::{Game, Move, Puzzle};
-use crate::format::Sketch;
+use crate::format::{Family, Sketch};
 use crate::generate::compose::Composition;
 use crate::generate::planting::played;
 use crate::generate::violation::{Change, Repair, Violation};
+use crate::model::{Node, Read};
 use crate::sorting::Ordered;
 
 use super::Setter;
@@ -36,9 +37,20 @@ impl Reading<'_, '_> {
         Some(())
     }
 
-    fn is_won(&mut self) -> bool {
+    /// Whether the goals still hold after a slot has changed. Only those that read a mark can depend on it.
+    fn is_won(&mut self, slot: &Slot) -> bool {
         self.looks += 1;
-        Game::new(&self.ended).is_won().unwrap_or(false)
+        let may_depend = |read: Read| {
+            slot.families().iter().any(|&it| it.kind().is_some() || matches!(read, Read::Mark(mark) | Read::ChangingMark(mark) if it == Family::Marks(mark)))
+        };
+        let mut goals = self
+            .ended
+            .model
+            .goals
+            .iter()
+            .filter(|it| slot.index().is_none() || it.reads(&may_depend));
+        let mut game = Game::new(&self.ended);
+        goals.all(|it| game.scope().truth(it).unwrap_or(false))
     }
 }
 
@@ -210,7 +222,7 @@ impl<'g> Setter<'_, 'g> {
                 let mut contents = all.into_iter().flatten().ordered_by(change);
                 let before = reading.get(slot);
                 let is_laid =
-                    contents.any(|it| reading.put(slot, it).is_some() && reading.is_won());
+                    contents.any(|it| reading.put(slot, it).is_some() && reading.is_won(slot));
                 if !is_laid && reading.get(slot) != before {
                     reading.put(slot, before);
                 }

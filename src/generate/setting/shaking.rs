@@ -14,7 +14,7 @@ const DENSITY: std::ops::RangeInclusive<i64> = 14..=30;
 /// Two clues that are scattered with one value are at most so many steps apart.
 const PAIR_SPAN: u32 = 6;
 /// Scenery is added only after so many tries without, since it makes the puzzle smaller.
-const TRIES_BEFORE_SCENERY: usize = 9;
+const TRIES_BEFORE_SCENERY: usize = 7;
 
 /// The cells that are at most so many rows and columns from one.
 fn around(geometry: Geometry, index: usize, reach: i32) -> impl Iterator<Item = usize> {
