@@ -1,4 +1,5 @@
-//! Puzzles with one solution, where a solution is a board that has been filled in.
+//! Puzzles with one solution, where a solution is a board that has been filled in. A spec that declares its `clues` is
+//! handed on to `setting`, and the rest of this file is for one that does not.
 //!
 //! A solution is chosen first, and the clues are read off it. While there is a rival, the puzzle is
 //! changed so that the solution stands and the rival falls. Then clues are taken away for as long as none
