@@ -11,6 +11,7 @@
 pub mod unit_tests;
 
 mod analysis;
+mod arena;
 mod check;
 #[cfg(feature = "cli")]
 mod cli;
@@ -41,7 +42,7 @@ pub use diagnostic::{Diagnostic, Error, Location, Source};
 pub use engine::{Game, Move, Plan, Puzzle, State, Verdict};
 pub use format::Input;
 pub use grid::{Cell, Dir, Tile};
-pub use model::Value;
+pub use model::{Outcome, Side, Stipulation, Value};
 #[cfg(feature = "playground")]
 #[doc(hidden)]
 pub use playground::Playground;

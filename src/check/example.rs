@@ -7,7 +7,8 @@ use itertools::Itertools;
 use crate::diagnostic::{Code, Diagnostic, Result, Source, Span, quoted};
 use crate::engine::{Game, Puzzle, Verdict};
 use crate::format::{self, Input};
-use crate::model::{Example, Expectation, Model, View};
+use crate::model::{Example, Expectation, Model, Outcome, View};
+use crate::solve::game::count_paths;
 use crate::solve::{Options, Portfolio};
 use crate::syntax::ast::Text;
 
@@ -64,6 +65,10 @@ impl Claim<'_> {
             Expectation::Board(board) => self.board(&cases[0], board),
             Expectation::Output(output) => self.output(cases, output),
             Expectation::Unique => self.unique(&self.rest(&cases[0])?),
+            Expectation::Perft(counts) => self.perft(&self.rest(&cases[0])?, counts),
+            &Expectation::Outcome(outcome, turns) => {
+                self.outcome(&self.rest(&cases[0])?.asking(None), outcome, turns)
+            }
             Expectation::Solved | Expectation::SolvedIn(_) | Expectation::Impossible => {
                 let optimal =
                     self.options.optimal || matches!(expectation, Expectation::SolvedIn(_));
@@ -173,6 +178,41 @@ impl Claim<'_> {
             Uniqueness::One => Trial::Passed,
             Uniqueness::Lacking(finding, help) => self.failed(&finding, &help),
             Uniqueness::Undecided(what) => self.undecided(&what.to_string()),
+        })
+    }
+
+    fn perft(&self, puzzle: &Puzzle, expected: &[u64]) -> Result<Trial> {
+        let (mut depths, mut wrong) =
+            ((0..).zip([&1].into_iter().chain(expected)).peekable(), None);
+        let counted = count_paths(puzzle, self.options, |paths| {
+            wrong = depths.next().filter(|it| u128::from(*it.1) != paths).map(|it| (it, paths));
+            wrong.is_none() && depths.peek().is_some()
+        })?;
+        Ok(match (counted, wrong) {
+            (Err(what), _) => self.undecided(&what.to_string()),
+            (_, None) => Trial::Passed,
+            (_, Some(((depth, wanted), paths))) => self.failed(
+                &format!("has {paths} paths at depth {depth}, not {wanted}"),
+                "`qimen explain` shows how the rules were understood",
+            ),
+        })
+    }
+
+    /// The `turns` are the winner's, and in a drawn game those of the player to move.
+    fn outcome(&self, puzzle: &Puzzle, expected: Outcome, turns: Option<u64>) -> Result<Trial> {
+        let options =
+            Options { optimal: turns.is_some(), any_plan: turns.is_none(), ..self.options.clone() };
+        let plan = match self.portfolio.solve(puzzle, &options)?.verdict {
+            Verdict::Solved(plan) => plan,
+            Verdict::Undecided(why) | Verdict::Impossible(why) => return Ok(self.undecided(&why)),
+        };
+        let (outcome, own) = (plan.outcome().unwrap_or(Outcome::Drawn), plan.winners_turns());
+        Ok(match turns.filter(|&it| it != own) {
+            _ if outcome != expected => {
+                self.failed(&format!("is {outcome}, not {expected}"), SEE_PLAN)
+            }
+            Some(turns) => self.failed(&format!("is {outcome} in {own}, not {turns}"), SEE_PLAN),
+            None => Trial::Passed,
         })
     }
 

@@ -2,7 +2,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use crate::engine::Puzzle;
 use crate::program::Halt;
+use crate::solve::game::{Answer, count_paths, count_positions};
 use crate::solve::{self, Options};
 
 use super::console::{Outcome, Status, note, print, usage};
@@ -14,7 +16,9 @@ use super::spec::{SpecArg, read_puzzles};
 /// Prints `depth count` lines from depth 0, with an empty line between cases. It goes on past won
 /// positions, and past the spec's limit.
 #[derive(Args)]
-#[command(after_help = "Example:\n  qimen count pegs board.txt --depth 8")]
+#[command(
+    after_help = "Examples:\n  qimen count pegs board.txt --depth 8\n  qimen count chess start.fen --paths --depth 5"
+)]
 pub struct Count {
     #[command(flatten)]
     spec: SpecArg,
@@ -23,6 +27,9 @@ pub struct Count {
     /// Stop after this depth
     #[arg(long, value_name = "N")]
     depth: Option<u64>,
+    /// Count the paths of each length in place of positions, as chess programs do in perft
+    #[arg(long, requires = "depth")]
+    paths: bool,
     #[command(flatten)]
     solving: Solving,
 }
@@ -46,7 +53,7 @@ impl Count {
             let mut depth = 0;
             let mut printed = print(if puzzle.case > 1 { "\n" } else { "" });
             let counted = watched(&options, puzzle, |progress| {
-                solve::count(puzzle, &options, |count| {
+                self.count(puzzle, &options, |count| {
                     progress.clear();
                     printed = print(&format!("{depth} {count}\n"));
                     depth += 1;
@@ -54,19 +61,33 @@ impl Count {
                 })
             });
             printed?;
-            match counted {
-                Ok(()) => {}
-                Err(Halt::Error(error)) => return Err(error.into()),
-                Err(Halt::Outgrown(_)) => unreachable!("a count starts again with wider keys"),
-                Err(Halt::Exhausted(what)) => {
-                    note(&format!("case {}: {what} at depth {depth}", puzzle.case));
-                    status = Status::UNDECIDED;
-                }
+            if let Err(what) = counted? {
+                note(&format!("case {}: {what} at depth {depth}", puzzle.case));
+                status = Status::UNDECIDED;
             }
             if interrupt.has_come() {
                 return Ok(Interrupt::STATUS);
             }
         }
         Ok(status)
+    }
+
+    fn count(
+        &self,
+        puzzle: &Puzzle,
+        options: &Options,
+        mut each: impl FnMut(u128) -> bool,
+    ) -> Answer<()> {
+        if self.paths {
+            return count_paths(puzzle, options, each);
+        } else if puzzle.model.is_game() {
+            return count_positions(puzzle, options, each);
+        }
+        match solve::count(puzzle, options, |count| each(count as u128)) {
+            Ok(()) => Ok(Ok(())),
+            Err(Halt::Error(error)) => Err(error),
+            Err(Halt::Outgrown(_)) => unreachable!("a count starts again with wider keys"),
+            Err(Halt::Exhausted(what)) => Ok(Err(what)),
+        }
     }
 }

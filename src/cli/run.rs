@@ -5,7 +5,7 @@ use clap::{Args, value_parser};
 use serde_json::{Value, json};
 
 use crate::diagnostic::{Result, counted};
-use crate::engine::{Puzzle, Verdict};
+use crate::engine::{Plan, Puzzle, Verdict};
 use crate::format::Writer;
 use crate::solve::{Options, Solution, Solutions, solutions};
 use crate::view::{visible, walk_through};
@@ -44,7 +44,7 @@ impl Run {
     pub fn execute(self) -> Outcome {
         let puzzles = read_puzzles(&self.spec.load()?, self.input.as_deref())?;
         let wants_reason = self.json || self.show || stderr().is_terminal();
-        let options = Options { wants_reason, ..self.solving.options() };
+        let options = Options { wants_reason, wants_line: self.show, ..self.solving.options() };
         let portfolio = self.solving.portfolio();
         let interrupt = Interrupt::catch(&options);
         let mut status = Status::DONE;
@@ -138,17 +138,25 @@ fn to_json(puzzle: &Puzzle, Solution { verdict, solver, positions }: &Solution) 
         })
     };
     Ok(match verdict {
-        Verdict::Solved(plan) => json!({
-            "case": puzzle.case,
-            "verdict": "solved",
-            "solver": solver,
-            "length": plan.moves().len(),
-            "cost": plan.cost(),
-            "optimal": plan.is_optimal(),
-            "moves": Writer::new(puzzle).moves(plan.moves())?,
-            "positions": positions,
-        }),
+        Verdict::Solved(plan) => with_outcome(
+            plan,
+            json!({
+                "case": puzzle.case,
+                "verdict": "solved",
+                "solver": solver,
+                "length": plan.record.length,
+                "cost": plan.cost(),
+                "optimal": plan.is_optimal(),
+                "moves": Writer::new(puzzle).moves(plan.moves())?,
+                "positions": positions,
+            }),
+        ),
         Verdict::Impossible(proof) => unsolved("impossible", proof),
         Verdict::Undecided(why) => unsolved("undecided", why),
     })
+}
+
+fn with_outcome(plan: &Plan, mut object: Value) -> Value {
+    plan.outcome().into_iter().for_each(|outcome| object["outcome"] = outcome.word().into());
+    object
 }

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use crate::diagnostic::{Code, Diagnostic, Error, Result, Source, closest, quoted};
 use crate::engine::Puzzle;
 use crate::format;
-use crate::model::{BuiltIn, Model};
+use crate::model::{BuiltIn, Model, Stipulation};
 
 use super::console;
 
@@ -31,6 +31,9 @@ pub struct Settings {
     /// Give a `const` of the spec another value
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
     values: Vec<Setting>,
+    /// Ask this of every case of a game: `#2` is a win in two turns, `s#2` a selfmate, `h#2` a helpmate
+    #[arg(long, value_name = "STIPULATION")]
+    pub ask: Option<Stipulation>,
 }
 
 type Setting = (String, i64);
@@ -62,7 +65,11 @@ impl SpecArg {
         let fixed = fixed.iter().rev().unique_by(|it| &it.0);
         let fixed = fixed.map(|(name, value)| Source::new("--set", format!("{name} == {value}")));
         let conditions = fixed.chain(conditions.iter().map(|it| Source::new("--where", it)));
-        Settings { values }.apply(&self.spec, &source, &conditions.collect_vec())
+        Settings { values, ask: self.settings.ask }.apply(
+            &self.spec,
+            &source,
+            &conditions.collect_vec(),
+        )
     }
 
     /// Those of constants, and the rest.
@@ -83,14 +90,22 @@ impl Settings {
         source: &Source,
         conditions: &[Source],
     ) -> Result<Arc<Model>, Error> {
-        Model::load_with_query(source, &self.values, conditions).map(Arc::new).map_err(|error| {
+        let model = Model::load_with_query(source, &self.values, conditions).map_err(|error| {
             if is_named_as_spec(spec) || declares_tiles(source) {
                 return error;
             }
             Diagnostic::error(Code::Usage, format!("{} is not a spec", source.name()))
                 .help(SPEC_FIRST)
                 .into()
-        })
+        })?;
+        if self.ask.is_some() && !model.is_game() {
+            let error = Diagnostic::error(
+                Code::Usage,
+                format!("`--ask` needs a game, and {} has no `players`", source.name()),
+            );
+            return Err(error.help("leave `--ask` out").into());
+        }
+        Ok(Arc::new(Model { asked: self.ask, ..model }))
     }
 }
 

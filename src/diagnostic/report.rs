@@ -119,6 +119,14 @@ impl Diagnostic {
         self
     }
 
+    /// The same mistake under another code, if it has this one.
+    pub(crate) fn recoded(mut self, from: Code, to: Code) -> Self {
+        if self.0.code == from {
+            self.0.code = to;
+        }
+        self
+    }
+
     /// Adds ways to mend it, the likeliest first.
     pub(crate) fn fixed_by(mut self, fixes: impl IntoIterator<Item = Fix>) -> Self {
         self.0.fixes.extend(fixes);

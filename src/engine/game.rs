@@ -3,7 +3,7 @@ use smallvec::SmallVec;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::grid::{Board, Cell, Tile};
 use crate::meter::Meter;
-use crate::model::{ActionId, Condition, Expr, Value};
+use crate::model::{ActionId, Condition, Expr, Outcome, Side, Turn, Value};
 
 use super::completion::Completion;
 use super::{Change, Execution, Frame, Hints, Illegal, Position, Puzzle, Scope, State, Stop};
@@ -64,7 +64,7 @@ impl<'p> Game<'p> {
 
     /// The value of the `var` with this name, if there is one.
     pub fn var(&self, name: &str) -> Option<i64> {
-        let var = self.puzzle.model.vars.iter().position(|var| var.name.text() == name)?;
+        let var = self.puzzle.model.own_vars().iter().position(|var| var.name.text() == name)?;
         Some(self.position.vars[var])
     }
 
@@ -101,9 +101,12 @@ impl<'p> Game<'p> {
         Scope { puzzle: self.puzzle, position: &self.position, frame: &mut self.frame }
     }
 
-    /// Whether every goal holds.
+    /// Whether every goal holds. In a game, whether the player who was to move at the start has won.
     pub fn is_won(&mut self) -> Result<bool> {
-        Ok(self.unmet_goal()?.is_none())
+        match self.puzzle.mover() {
+            Some(side) => Ok(self.outcome(side)? == Some(Outcome::Won)),
+            None => Ok(self.unmet_goal()?.is_none()),
+        }
     }
 
     pub(crate) fn unmet_goal(&mut self) -> Result<Option<&'p Expr<Condition>>> {
@@ -157,11 +160,16 @@ impl<'p> Game<'p> {
 
     /// The `candidates` of every action.
     pub(crate) fn all_candidates(&mut self) -> Result<Vec<Move>> {
-        let mut candidates = Vec::new();
+        if self.is_cut_short()? { Ok(Vec::new()) } else { self.all_offers() }
+    }
+
+    /// The same, even if the game is over.
+    pub(crate) fn all_offers(&mut self) -> Result<Vec<Move>> {
+        let mut offers = Vec::new();
         for action in self.puzzle.model.action_ids() {
-            self.candidates(action, &[], &mut candidates)?;
+            self.offers(action, &&[][..], &mut offers)?;
         }
-        Ok(candidates)
+        Ok(offers)
     }
 
     /// Adds the moves of an action that pass its domains and its guard; making one may still
@@ -183,7 +191,22 @@ impl<'p> Game<'p> {
         hints: &impl Hints,
         found: &mut Vec<Move>,
     ) -> Result<()> {
-        Completion::list(id, hints, found, &mut self.scope())
+        if self.is_cut_short()? { Ok(()) } else { self.offers(id, hints, found) }
+    }
+
+    /// The same, even if the game is over.
+    #[inline]
+    pub(crate) fn offers(
+        &mut self,
+        id: ActionId,
+        hints: &impl Hints,
+        found: &mut Vec<Move>,
+    ) -> Result<()> {
+        if self.is_movers(id) {
+            Completion::list(id, hints, found, &mut self.scope())
+        } else {
+            Ok(())
+        }
     }
 
     /// Makes a move and returns its cost. If the move is illegal, nothing changes and the error
@@ -192,7 +215,7 @@ impl<'p> Game<'p> {
         self.play(chosen).map_err(|stop| self.refusal(chosen, stop))
     }
 
-    pub(super) fn refusal(&mut self, chosen: &Move, stop: Stop) -> Diagnostic {
+    pub(crate) fn refusal(&mut self, chosen: &Move, stop: Stop) -> Diagnostic {
         match stop {
             Stop::Illegal(why) => {
                 self.objection(chosen, &why).map_or_else(|error| error, Into::into)
@@ -210,6 +233,11 @@ impl<'p> Game<'p> {
     /// Checks that a move is among the `candidates`.
     pub(crate) fn admit(&mut self, chosen: &Move) -> Result<(), Stop> {
         let action = self.puzzle.action_of(chosen).ok_or(Illegal::Malformed)?;
+        if self.is_cut_short()? {
+            return Err(Illegal::GameOver.into());
+        } else if !self.is_movers(chosen.action) {
+            return Err(Illegal::OutOfTurn.into());
+        }
         let mut scope = self.scope();
         for (place, (parameter, &arg)) in action.parameters.iter().zip(&chosen.args).enumerate() {
             if !scope.is(arg, &parameter.domain)? {
@@ -248,6 +276,9 @@ impl<'p> Game<'p> {
         {
             return Err(Illegal::Spent.into());
         }
+        if let Some((players, side)) = puzzle.model.players.as_ref().zip(action.side) {
+            self.position.assign(players.turn, Turn::of(side.other()).code());
+        }
         Execution { puzzle, position: &mut self.position, frame: &mut self.frame }
             .block(&action.effects)?;
         for (var, (&value, range)) in self.position.vars.iter().zip(&puzzle.var_ranges).enumerate()
@@ -256,7 +287,7 @@ impl<'p> Game<'p> {
                 return Err(Illegal::OutOfRange(var, value).into());
             }
         }
-        if let Some(never) = self.broken_never()? {
+        if let Some(never) = self.never_broken_by(action.side)? {
             return Err(Illegal::Never(never.span.clone()).into());
         }
         Ok(action.checked_cost(cost)?)
@@ -264,8 +295,16 @@ impl<'p> Game<'p> {
 
     /// The first `never` that holds.
     pub(crate) fn broken_never(&mut self) -> Result<Option<&'p Expr<Condition>>> {
+        self.never_broken_by(None)
+    }
+
+    /// The same, for a player of a game.
+    pub(crate) fn never_broken_by(
+        &mut self,
+        side: Option<Side>,
+    ) -> Result<Option<&'p Expr<Condition>>> {
         let model = &self.puzzle.model;
-        for never in &model.nevers {
+        for never in model.nevers_of(side) {
             if !(self.is_losable && model.losses.contains(&never.span))
                 && self.resumed().truth(never)?
             {
@@ -301,6 +340,7 @@ impl<'p> Game<'p> {
         let mut puzzle = self.puzzle.clone();
         puzzle.start = self.position.clone();
         puzzle.start.clear_log();
+        puzzle.stipulation = puzzle.stipulation.filter(|_| made == 0);
         puzzle.limit = puzzle.limit.map(|limit| limit - made as u64);
         puzzle
     }

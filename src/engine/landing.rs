@@ -156,6 +156,16 @@ impl Scope<'_> {
         })
     }
 
+    /// Whether no number of a piece's steps could lead to a cell. It may say no where none does.
+    #[inline]
+    pub(super) fn is_out_of_line(&mut self, piece: &Landings, to: Cell) -> Result<bool> {
+        let (way, dir) = (to - self.cell(&piece.from)?, self.dir(&piece.dir)?);
+        let [a, b, c, d] = [way.rows, way.cols, dir.rows, dir.cols].map(i64::from);
+        let is_in_line =
+            if piece.verb == Verb::Leap { way == dir } else { a * d == b * c && a * c + b * d > 0 };
+        Ok(!is_in_line && !self.geometry().wrapping)
+    }
+
     pub(super) fn obstacle(&mut self, piece: &Landings, to: Cell) -> Result<Obstacle> {
         self.walk(piece, |walk, from| walk.obstacle(piece, from, to))
     }

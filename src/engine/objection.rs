@@ -62,14 +62,22 @@ impl Game<'_> {
         let puzzle = self.puzzle;
         let action = || puzzle.model.action(chosen.action);
         let ruled_out = |rule: &Span, fact| Objection::new(Stage::Effects, rule, fact);
+        let plain = |fact| Objection {
+            fact,
+            wanted: None,
+            rule: None,
+            cell: None,
+            stage: Stage::FirstArgument,
+        };
         Ok(match why {
-            Illegal::Malformed => Objection {
-                fact: "this move belongs to another spec".into(),
-                wanted: None,
-                rule: None,
-                cell: None,
-                stage: Stage::FirstArgument,
-            },
+            Illegal::Malformed => plain("this move belongs to another spec".into()),
+            Illegal::GameOver => {
+                Objection { stage: Stage::Effects, ..plain("the game is over".into()) }
+            }
+            Illegal::OutOfTurn => plain(format!(
+                "it is {}'s turn",
+                puzzle.model.player(self.mover().unwrap_or_default())
+            )),
             Illegal::Argument(place) => {
                 self.scope_of(chosen).bad_argument(action(), &chosen.args, *place)?
             }
@@ -92,6 +100,12 @@ impl Game<'_> {
             Illegal::Never(rule) if puzzle.model.losses.contains(rule) => {
                 let why = puzzle.model.captions.get(rule).cloned().unwrap_or(quoted(rule.text()));
                 ruled_out(rule, format!("it loses the game: {why}"))
+            }
+            Illegal::Never(rule)
+                if let Some(words) =
+                    puzzle.model.captions.get(rule).filter(|_| puzzle.model.is_game()) =>
+            {
+                ruled_out(rule, format!("it is never allowed: {words}"))
             }
             Illegal::Never(rule) => ruled_out(
                 rule,
@@ -149,6 +163,16 @@ impl Scope<'_> {
         let wanted = quoted(set.span.text());
         let first = self.puzzle.shapes.body(&self.position.board, cell).next();
         match set.kinds() {
+            Some(_)
+                if let Some(turn) = self.puzzle.turn(self.position)
+                    && self.puzzle.model.kind(tile.kind()).side == Some(turn.mover.other())
+                    && stage == Stage::FirstArgument =>
+            {
+                objection(format!(
+                    "{cell} holds {name}, and it is {}'s turn",
+                    self.puzzle.model.player(turn.mover)
+                ))
+            }
             Some(_) => {
                 Objection { wanted: Some(wanted), ..objection(format!("{cell} holds {name}")) }
             }
@@ -220,7 +244,7 @@ impl Scope<'_> {
 
 /// Whether the guard of a piece's line depends on where it lands.
 fn looks_ahead(action: &Action) -> bool {
-    action.guard.uses(action.parameters[2].slot)
+    action.parameters[2..].iter().any(|it| action.guard.uses(it.slot))
 }
 
 fn does_not_hold(condition: &Span) -> String {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::grid::{Board, Cell, Content, Geometry, Shapes, Tile};
-use crate::model::{Action, Effect, Model, Value};
+use crate::model::{Action, Effect, Model, Stipulation, Value};
 
 use super::{Frame, Move, Position, Scope};
 
@@ -26,6 +26,7 @@ pub struct Puzzle {
     pub(super) assembled: Vec<(usize, Board)>,
     pub(crate) var_ranges: Vec<RangeInclusive<i64>>,
     pub(crate) limit: Option<u64>,
+    pub(crate) stipulation: Option<Stipulation>,
     pub(crate) start: Position,
 }
 
@@ -108,6 +109,7 @@ impl Puzzle {
             assembled: Vec::new(),
             var_ranges: Vec::new(),
             limit: None,
+            stipulation: None,
             start: Position::default(),
             model,
         }
@@ -115,6 +117,9 @@ impl Puzzle {
 
     /// Fixes the rigid bodies, once the board and the grids have been read.
     pub(crate) fn assemble_bodies(&mut self) {
+        if !self.shapes.is_empty() {
+            return;
+        }
         let rigid = self.model.rigid_kinds();
         let geometry = self.geometry();
         self.shapes.join(&mut self.start.board, rigid);

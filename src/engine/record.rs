@@ -3,19 +3,22 @@
 use smallvec::{SmallVec, smallvec};
 
 use crate::diagnostic::Result;
-use crate::model::{ActionId, Model, Slot, Value};
+use crate::model::{ActionId, Model, Outcome, Slot, Value};
 
 use super::{Game, Move, Puzzle, Scope, Stop};
 
 /// What the moves so far add up to.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Record {
+    /// In a game, the turns.
     pub length: u64,
     pub cost: u64,
     /// Each `uses(action)` among the model's metrics, once a move has been made.
     uses: SmallVec<[u64; 2]>,
     /// The numbers of `ties by`, move after move.
     pub ties: Vec<i64>,
+    /// Of a game without a stipulation: what it comes to for the player who is to move at the start.
+    pub outcome: Option<Outcome>,
 }
 
 /// The better of two plans has the lesser score.
@@ -64,7 +67,7 @@ impl<'p> Game<'p> {
     #[inline]
     pub(crate) fn make_on(&mut self, candidate: &Move, record: &mut Record) -> Result<(), Stop> {
         let model = &self.puzzle.model;
-        let cost = self.make(candidate)?;
+        let (goes_on, cost) = (self.is_mid_turn(), self.make(candidate)?);
         if model.ranking.ties.is_some() {
             // An illegal move's numbers need not make sense.
             self.undo();
@@ -72,6 +75,7 @@ impl<'p> Game<'p> {
             self.make(candidate)?;
         }
         record.add(model, candidate.action, cost);
+        record.length -= u64::from(goes_on);
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::diagnostic::Result;
 use crate::grid::{Cell, CellSet, Gates, Tile};
-use crate::model::{Cells, Dirs, Domain, Expr, Node, OneCell, Slot};
+use crate::model::{Cells, Dirs, Domain, Expr, Node, OneCell, Slot, Value};
 
 use super::checked;
 use super::selection::CELLS_PER_STEP;
@@ -12,6 +12,8 @@ use super::{Collection, Scope, Selection};
 
 /// So many neighbours of cells are looked at in one step.
 const NEIGHBOURS_PER_STEP: usize = 4;
+/// Testing so many cells against a gathered set is quicker than listing it.
+const FEW_TESTS: usize = 4;
 
 impl Scope<'_> {
     /// Whether a cell is in a set. A cell off the board is in none.
@@ -65,8 +67,9 @@ impl Scope<'_> {
                 false
             }
             Cells::If(choice) => self.branch(choice).and_then(|it| self.holds(it, cell, index))?,
-            Cells::Gather { .. }
-            | Cells::Spread { .. }
+            Cells::Gather { slot, domain, body } => self.gathers(*slot, domain, body, cell)?,
+            Cells::Landings(piece) if self.is_out_of_line(piece, cell)? => false,
+            Cells::Spread { .. }
             | Cells::Ray { .. }
             | Cells::Between { .. }
             | Cells::Region { .. }
@@ -192,10 +195,17 @@ impl Scope<'_> {
                 self.geometry().index(cell).filter(|_| is_member).into_iter().collect(),
             ));
         }
-        let (few, other) = if self.is_sparse(a) || !self.is_sparse(b) { (a, b) } else { (b, a) };
+        let is_first = if is_gathered(a) == is_gathered(b) {
+            self.is_sparse(a) || !self.is_sparse(b)
+        } else {
+            is_gathered(b)
+        };
+        let (few, other) = if is_first { (a, b) } else { (b, a) };
         let cells = self.cells(few)?;
         let has_no_bits = matches!(other.form(), Cells::Holding { .. } | Cells::Leaders);
-        if is_cheap(other) && (has_no_bits || self.is_sparse(few)) {
+        if is_cheap(other) && (has_no_bits || self.is_sparse(few))
+            || is_gathered(other) && cells.len() <= FEW_TESTS
+        {
             return self.filter(cells.iter(), other);
         }
         Ok(cells.intersection(self.cells(other)?))
@@ -260,6 +270,35 @@ impl Scope<'_> {
         Ok(Selection::Many(cells))
     }
 
+    /// Whether `body` has a cell for some member of a domain.
+    fn gathers(
+        &mut self,
+        slot: Slot,
+        domain: &Domain,
+        body: &Expr<Cells>,
+        cell: Cell,
+    ) -> Result<bool> {
+        if let Some(dirs) = domain.constant_dirs() {
+            self.charge(dirs.len(), &body.span)?;
+            for &dir in dirs {
+                self.frame.bind(slot, Value::Dir(dir));
+                if self.contains(body, cell)? {
+                    return Ok(true);
+                }
+            }
+            return Ok(false);
+        }
+        let members = self.collection(domain)?;
+        for member in members.iter(self.geometry()) {
+            self.charge(1, &body.span)?;
+            self.frame.bind_member(slot, &members, member);
+            if self.contains(body, cell)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     fn region(&mut self, cell: &Expr<OneCell>, dirs: &Expr<Dirs>) -> Result<Selection> {
         let start = self.geometry().index(self.cell(cell)?);
         let tiles = self.position.board.tiles();
@@ -307,6 +346,14 @@ impl Scope<'_> {
             .map(|(dir, set)| Ok((*dir, self.cell_set(set)?)))
             .collect::<Result<_>>()
             .map(Gates)
+    }
+}
+
+/// Whether a set ends in a union over a loop, as the cells that pieces attack do.
+fn is_gathered(set: &Expr<Cells>) -> bool {
+    match set.form() {
+        Cells::Union { right, .. } | Cells::Intersection { right, .. } => is_gathered(right),
+        form => matches!(form, Cells::Gather { .. }),
     }
 }
 

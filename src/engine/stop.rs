@@ -6,6 +6,9 @@ use crate::grid::Cell;
 pub enum Illegal {
     /// There is no such action, or it takes other arguments.
     Malformed,
+    /// It is the other player's move.
+    OutOfTurn,
+    GameOver,
     /// The argument in this place is outside its parameter's domain.
     Argument(usize),
     /// The action's `if`, or the middle of its pattern, does not hold.

@@ -3,13 +3,14 @@ use std::fmt;
 use crate::diagnostic::{Result, Span, quoted};
 
 use crate::meter::Meter;
+use crate::model::Outcome;
 
 use super::{Game, Move, Puzzle, Record, Stop};
 
 /// What is known of a puzzle.
 #[derive(Clone, Debug)]
 pub enum Verdict {
-    /// It can be won, by this plan.
+    /// It can be won, by this plan. Of a game, the plan is a solution of its stipulation, or else has its outcome.
     Solved(Plan),
     /// No plan within the limit wins, for this reason.
     Impossible(String),
@@ -72,6 +73,23 @@ impl Plan {
             Some(goal) => Err(Flaw::GoalUnmet(goal.span.clone())),
             None => Ok(Self { moves, record, optimal: false }),
         })
+    }
+
+    /// The same, as the line of play in a game with this outcome.
+    pub(crate) fn with_outcome(mut self, outcome: Option<Outcome>, optimal: bool) -> Self {
+        (self.record.outcome, self.optimal) = (outcome, optimal);
+        self
+    }
+
+    /// What a game without a stipulation comes to, for the player to move. The plan then has no moves, unless
+    /// best play was asked for or the answer shows it.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.record.outcome
+    }
+
+    /// The turns of a line of best play that are the winner's, or in a draw those of the player who begins it.
+    pub(crate) fn winners_turns(&self) -> u64 {
+        (self.record.length + u64::from(self.outcome() != Some(Outcome::Lost))) / 2
     }
 
     /// What it keeps on the heap.

@@ -7,6 +7,6 @@ mod input;
 mod output;
 
 pub use grid::{Family, Glyphs, Legend, is_framed, sign_of};
-pub use input::{Draft, Grid, Input, Key, Sheet, Sketch, Square};
+pub use input::{Draft, Grid, Input, Key, NO_MOVES, Play, Sheet, Sketch, Square};
 pub use input::{check_layouts, needs_input, read, read_position, revise, sketch, validate};
 pub use output::{Writer, board_text, chess_name, read_drawing};

@@ -42,14 +42,18 @@ impl<'p> Writer<'p> {
     /// The answer that gives these legal moves, whether or not they win.
     pub fn solved(mut self, moves: &[Move], record: &Record) -> Result<String> {
         let output = &self.game.puzzle.model.output;
-        let mut text = String::new();
-        if output.has_moves() || ends_by_position(output) {
+        let (mut text, of_outcome) =
+            (String::new(), record.outcome.map(|it| &output.outcomes[it as usize]));
+        if output.has_moves() || of_outcome.is_some() || ends_by_position(output) {
             self.each_move(moves, |place, written| {
                 text.extend([if place > 0 { &output.joined } else { "" }, written])
             })?;
         }
-        let form = self.game.answer_scope(record).solved_form()?;
-        self.whole(&output.solved[form].template, record, &text)
+        let template = match of_outcome {
+            Some(template) => template,
+            None => &output.solved[self.game.answer_scope(record).solved_form()?].template,
+        };
+        self.whole(template, record, &text)
     }
 
     /// The text of each of these legal moves.
@@ -75,7 +79,8 @@ impl<'p> Writer<'p> {
     /// The moves are made only if some template looks at the board.
     fn each_move(&mut self, moves: &[Move], mut emit: impl FnMut(usize, &str)) -> Result<()> {
         let model = &self.game.puzzle.model;
-        let follows = ends_by_position(&model.output)
+        let follows = model.is_game()
+            || ends_by_position(&model.output)
             || model.actions.iter().any(|action| reads_position(&action.template));
         let mut text = String::new();
         for (place, chosen) in moves.iter().enumerate() {

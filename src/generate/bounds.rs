@@ -176,7 +176,11 @@ impl Bounds {
                     self.cast(domain.part(), Role::Size);
                     self.survey(model, body, known.clone(), &[slots, &[*slot]].concat());
                 }
-                Step::Skip | Step::Require { .. } | Step::Effect(_) => {}
+                Step::Moves
+                | Step::Stipulation
+                | Step::Skip
+                | Step::Require { .. }
+                | Step::Effect(_) => {}
             }
         }
     }

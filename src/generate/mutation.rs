@@ -35,7 +35,7 @@ impl<'g> Worker<'g> {
         let is_free = |input: usize| {
             roles[input] == Role::Item || roles[input] == Role::Parameter && freedom == Freedom::All
         };
-        let Sheet { values, grids } = &mut sketch.sheets[sheet];
+        let Sheet { values, grids, .. } = &mut sketch.sheets[sheet];
         let keys = values.keys().filter(|key| is_free(key.0)).cloned().collect_vec();
         if !keys.is_empty() && (grids.is_empty() || self.rng.one_in(4)) {
             values.remove(&keys[self.rng.below(keys.len())]);

@@ -7,6 +7,8 @@ use crate::grid::{Dir, KindSet};
 use crate::meter::Meter;
 use crate::model::{Arithmetic, Read, Slot, Type, Value};
 
+use crate::sorting::Ordered;
+
 use super::expr::Node;
 use super::{Choice, Expr, Op, PartialEvaluator};
 
@@ -37,6 +39,11 @@ impl<'p> Builder<'p> {
         let _ = self.meter.spend(STEPS_PER_NODE);
         let expr = self.simplified(&op).unwrap_or_else(|| self.intern(op));
         self.folded(&expr).map_or(expr, |constant| self.intern(constant))
+    }
+
+    /// All that it has made, by number.
+    pub(super) fn into_nodes(self) -> Vec<Expr> {
+        self.nodes.into_values().ordered_by(|it| it.node().number).collect()
     }
 
     /// The operation as it is.

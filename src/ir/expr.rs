@@ -71,6 +71,11 @@ impl Expr {
         self.0.locals.contains(&slot)
     }
 
+    /// Whether it reads no local name.
+    pub fn is_closed(&self) -> bool {
+        self.0.locals.is_empty()
+    }
+
     pub fn reads_position(&self) -> bool {
         self.0.reads_position
     }

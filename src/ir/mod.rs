@@ -38,12 +38,27 @@ pub struct Ir {
     pub goals: Vec<Expr>,
     pub nevers: Vec<Expr>,
     pub objectives: Vec<Expr>,
+    /// Of a game, by side.
+    pub players: Vec<Player>,
+    /// Every expression, by its number.
+    nodes: Vec<Expr>,
+}
+
+#[derive(Debug)]
+pub struct Player {
+    pub nevers: Vec<Expr>,
+    pub endings: Vec<Expr>,
 }
 
 impl Ir {
     /// If the meter stops meanwhile, the result is still right, with less of it folded.
     pub fn new(puzzle: &Puzzle, meter: &Meter) -> Self {
         lower::lower(puzzle, meter)
+    }
+
+    /// One of its expressions, borrowed for as long as it lasts.
+    pub fn interned(&self, expr: &Expr) -> &Expr {
+        &self.nodes[expr.node().number]
     }
 
     pub fn action(&self, id: ActionId) -> &Action {

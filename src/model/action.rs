@@ -12,6 +12,8 @@ pub struct ActionId(pub u32);
 pub struct Action {
     /// Shared by the lines of one declaration.
     pub name: Span,
+    /// In a game, the player who has it.
+    pub side: Option<Side>,
     pub form: Form,
     /// Of a rewrite.
     pub pattern: Option<Rewrite>,
@@ -36,7 +38,7 @@ pub struct Action {
 /// How an action was written. Only what people read depends on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
-    /// Its parameters are `from`, `dir` and `to`.
+    /// Its parameters are `from`, `dir` and `to`, and under `becoming` also `became`.
     Piece,
     /// Its parameters are `from`, `dir` and `to`.
     Rewrite,
@@ -98,7 +100,7 @@ impl Action {
 
     /// Of a piece: where it can stop.
     pub fn landings(&self) -> Option<&Landings> {
-        let Cells::Landings(landings) = self.parameters.last()?.domain.cells()?.form() else {
+        let Cells::Landings(landings) = self.parameters.get(2)?.domain.cells()?.form() else {
             return None;
         };
         Some(landings)

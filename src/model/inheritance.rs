@@ -291,7 +291,8 @@ fn is_stale_spare(line: &Declaration, removed: &[(Declaration, Span)]) -> bool {
 /// The namespace and name that no two declarations may share. Some may be repeated freely.
 fn identity(line: &Declaration) -> Option<(String, String)> {
     let namespace = match line.keyword.value.as_str() {
-        "goal" | "never" | "lose" | "minimize" | "maximize" | "example" | "extends" => return None,
+        "goal" | "never" | "win" | "lose" | "draw" | "minimize" | "maximize" | "example"
+        | "extends" => return None,
         _ if matches!(line.item, Item::Glyph { spare: true, .. }) => return None,
         _ if matches!(&line.item, Item::Look(look) if look.place.is_some() || look.is_outline()) => {
             return None;

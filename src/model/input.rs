@@ -11,6 +11,9 @@ pub enum Step {
         layer: Layer,
         style: GridStyle,
     },
+    /// Moves that are played from the board so far.
+    Moves,
+    Stipulation,
     Skip,
     /// Steps whose text stands on one line.
     Line(Vec<Step>),
@@ -40,7 +43,7 @@ pub enum Step {
 
 impl Step {
     pub fn reads_text(&self) -> bool {
-        matches!(self, Self::Read(_) | Self::Grid { .. })
+        matches!(self, Self::Read(_) | Self::Grid { .. } | Self::Moves)
     }
 
     /// The first step that passes `test`, at any depth.
@@ -88,6 +91,14 @@ pub struct GridStyle {
     pub spaced: bool,
     pub inline: bool,
     pub drawn: bool,
+    pub fen: Option<Fen>,
+}
+
+/// The marks that the later fields of a FEN lay.
+#[derive(Clone, Copy, Debug)]
+pub struct Fen {
+    pub castling: Option<usize>,
+    pub passant: Option<usize>,
 }
 
 /// When the cases end.

@@ -14,6 +14,7 @@ mod look;
 mod lower;
 mod mark;
 mod output;
+mod players;
 mod query;
 mod ranking;
 mod rewrite;
@@ -33,12 +34,13 @@ pub use expr::{
     Any, Cells, Choice, Condition, Dirs, Domain, Entry, Expr, Landings, List, Node, Number,
     OneCell, OneDir, OneTile, Part, Range, Read, Reading, Scalar, Sets, Tiles, Typed, Written,
 };
-pub use input::{Cases, Datum, GridStyle, Layer, Step};
+pub use input::{Cases, Datum, Fen, GridStyle, Layer, Step};
 pub use loader::{BuiltIn, Disk, Files, standalone};
 pub use look::{Colour, Label, Look, Looks, Outline, Place};
 pub use lower::{BUILT_IN, FIELDS, function_names};
 pub use mark::{Home, Mark, MarkId, Marking};
 pub use output::{Output, Segment, Solved, Spelling, Template, View};
+pub use players::{Player, Players, Side, Stipulation, Turn};
 pub use query::Query;
 pub use ranking::{Metric, Objective, Ranking};
 pub use rewrite::{Rewrite, Write};
@@ -49,4 +51,4 @@ pub use tile::{Glyph, GlyphPattern, Members, TileKind};
 pub use types::Type;
 pub use value::Value;
 
-pub use crate::syntax::ast::{EdgeStyle, Expectation, Length, Notation, Verb};
+pub use crate::syntax::ast::{EdgeStyle, Expectation, Length, Notation, Outcome, Verb};

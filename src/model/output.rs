@@ -1,6 +1,6 @@
 use crate::diagnostic::Span;
 
-use super::{Condition, Expr, Node, Scalar, Slot, Value};
+use super::{Condition, Expr, Node, Read, Scalar, Slot, Value};
 
 /// How answers are written. Each action has its own template for its moves.
 #[derive(Clone, Debug, Default)]
@@ -9,6 +9,8 @@ pub struct Output {
     /// The first whose condition holds is written. The last has none.
     pub solved: Vec<Solved>,
     pub impossible: Template,
+    /// Of a game: one for each `Outcome`, rising.
+    pub outcomes: Vec<Template>,
     /// The white space after each answer. Any words of `ended` are in the templates.
     pub ended: String,
     pub ignores_case: bool,
@@ -57,6 +59,14 @@ impl Template {
         self.segments.iter().any(|segment| matches!(segment, Segment::Moves))
     }
 
+    /// Whether what it writes may depend on the moves that were made.
+    pub fn tells_of_play(&self) -> bool {
+        let tells = |read: Read| {
+            read.is_position() || matches!(read, Read::Local(Slot::LENGTH | Slot::COST))
+        };
+        self.has_moves() || self.has_board() || self.exprs().any(|it| it.reads(&tells))
+    }
+
     /// Whether it has `{board}`.
     pub fn has_board(&self) -> bool {
         self.views().next().is_some()
@@ -100,7 +110,7 @@ pub enum View {
     Drawn,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Spelling {
     /// A number in digits, a cell as `row col`, a direction by name, a tile by its glyph.
     Plain,

@@ -19,6 +19,10 @@ pub struct Model {
     /// Left out, a board has the size of its grid as typed.
     pub size: Option<Size>,
     pub lattice: Lattice,
+    /// Of a game.
+    pub players: Option<Players>,
+    /// The stipulation of every case, if one is given from outside.
+    pub asked: Option<Stipulation>,
     pub kinds: Vec<TileKind>,
     pub blank: Option<Tile>,
     pub marks: Vec<Mark>,
@@ -43,7 +47,7 @@ pub struct Model {
     pub locals: Vec<Arc<str>>,
     pub actions: Vec<Action>,
     pub goals: Vec<Expr<Condition>>,
-    /// With the `lose` lines, which are the same to all but a player.
+    /// With the `lose` lines, which are the same to all but a player. In a game, each player has their own instead.
     pub nevers: Vec<Expr<Condition>>,
     /// By the spans of their conditions: the `lose` lines, and the words for players.
     pub losses: FxHashSet<Span>,
@@ -177,6 +181,45 @@ impl Model {
 
     pub fn action_ids(&self) -> impl Iterator<Item = ActionId> + use<> {
         (0..self.actions.len() as u32).map(ActionId)
+    }
+
+    /// The actions of the first player, or all if there are no players. The second player's are the same over again.
+    pub fn own_action_ids(&self) -> impl Iterator<Item = ActionId> + use<'_> {
+        self.action_ids().filter(|&id| self.action(id).side != Some(Side::Second))
+    }
+
+    pub fn is_game(&self) -> bool {
+        self.players.is_some()
+    }
+
+    /// The `var`s that the spec declares.
+    pub fn own_vars(&self) -> &[Var] {
+        &self.vars[..self.players.as_ref().map_or(self.vars.len(), |it| it.turn)]
+    }
+
+    /// The `never` lines that hold for a player.
+    pub fn nevers_of(&self, side: Option<Side>) -> &[Expr<Condition>] {
+        self.players
+            .as_ref()
+            .zip(side)
+            .map_or(&self.nevers, |(players, side)| &players[side].nevers)
+    }
+
+    /// The name of a player.
+    pub fn player(&self, side: Side) -> &str {
+        self.players.as_ref().map_or("", |players| players[side].name.text())
+    }
+
+    /// The two kinds of a tile with `vs`, the first player's first.
+    pub fn pair(&self, kind: Kind) -> Option<[Kind; 2]> {
+        let first = kind.0 - self.kinds.get(kind.index())?.side? as u8;
+        Some([Kind(first), Kind(first + 1)])
+    }
+
+    /// "Box", or "White King".
+    pub fn kind_name(&self, kind: Kind) -> String {
+        let TileKind { name, side, .. } = self.kind(kind);
+        side.map(|side| self.player(side)).into_iter().chain([name.text()]).join(" ")
     }
 
     pub fn kind(&self, kind: Kind) -> &TileKind {
@@ -349,10 +392,10 @@ impl Model {
 
     /// What a tile is called in a sentence: "Box", or "Car B" for one of a family.
     pub fn tile_name(&self, tile: Tile) -> String {
-        let kind = self.kind(tile.kind());
-        match kind.members {
-            Members::One(_) => kind.name.text().to_owned(),
-            _ => format!("{} {}", kind.name.text(), self.glyph(tile, &[])),
+        let name = self.kind_name(tile.kind());
+        match self.kind(tile.kind()).members {
+            Members::One(_) => name,
+            _ => format!("{name} {}", self.glyph(tile, &[])),
         }
     }
 
@@ -367,6 +410,12 @@ impl Model {
     pub fn visit_rules<'a>(&'a self, visit: &mut impl FnMut(Part<'a>)) {
         self.actions.iter().for_each(|action| action.visit(visit));
         self.goals.iter().chain(&self.nevers).for_each(|condition| condition.part().visit(visit));
+        for Player { nevers, endings, .. } in self.players.iter().flat_map(|it| &it.both) {
+            nevers
+                .iter()
+                .chain(endings.iter().map(|it| &it.1))
+                .for_each(|condition| condition.part().visit(visit));
+        }
         self.ranking.objectives.iter().for_each(|objective| objective.value.part().visit(visit));
     }
 }

@@ -3,13 +3,15 @@ use std::ops::RangeInclusive;
 use crate::diagnostic::{Code, Diagnostic, Result, Span, quoted};
 use crate::grid::Tile;
 
-use super::{Expr, Looks, Mark, Marking, Number, Range};
+use super::{Expr, Looks, Mark, Marking, Number, Range, Side};
 
 /// One `tile` declaration.
 #[derive(Clone, Debug)]
 pub struct TileKind {
     pub name: Span,
     pub members: Members,
+    /// Of a tile with `vs`, which has a kind for each player.
+    pub side: Option<Side>,
     pub rigid: bool,
     pub looks: Looks,
 }

@@ -24,6 +24,7 @@ use crate::grid::CellSet;
 use crate::ir::Ir;
 use crate::meter::{Exhausted, Meter, Reservation};
 
+pub use bits::Bits;
 pub use coding::Code;
 use coding::Coding;
 pub use key::KeyFormat;

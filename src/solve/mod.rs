@@ -3,6 +3,7 @@
 mod buckets;
 mod cut;
 mod flow;
+pub mod game;
 mod hint;
 mod linear;
 pub mod modular;

@@ -16,6 +16,8 @@ pub struct Options {
     pub(crate) any_plan: bool,
     /// Whether the reason for *impossible* is read, and so is worth some work.
     pub(crate) wants_reason: bool,
+    /// Whether a line of best play is shown with the outcome of a game, if there is time to find one.
+    pub(crate) wants_line: bool,
     /// A unit of work, in moves on a small board. Solvers change their method after so many units. Tests lower
     /// it, to reach every method on tiny boards.
     pub(crate) patience: usize,
@@ -42,6 +44,7 @@ impl Default for Options {
             optimal: false,
             any_plan: false,
             wants_reason: true,
+            wants_line: false,
             patience: 1000,
             time_limit: Some(Duration::from_secs(10)),
             step_limit: None,

@@ -8,7 +8,7 @@ use super::search::{Effort, SEARCH, shorten};
 use super::solver::{NoAnswer, Outcome};
 use super::table::{BuiltIn, SOLVERS, Work};
 use super::turn::finish;
-use super::{Attempt, Options, Solver, Task};
+use super::{Attempt, Options, Solver, Task, game};
 
 /// The most cases that share any work. Their answers wait for each other.
 const CASES_AT_ONCE: usize = 1000;
@@ -17,7 +17,10 @@ const REPLAY_GRACE: Duration = Duration::from_millis(100);
 
 /// Solvers that share the work on a puzzle, until one of them decides it.
 pub struct Portfolio {
+    /// Those for one player.
     members: Vec<Member>,
+    /// Whether it has the solver of games.
+    has_minimax: bool,
 }
 
 enum Member {
@@ -74,7 +77,7 @@ impl Member {
 impl Default for Portfolio {
     /// The built-in solvers.
     fn default() -> Self {
-        Self { members: SOLVERS.into_iter().map(Member::BuiltIn).collect() }
+        Self { members: SOLVERS.into_iter().map(Member::BuiltIn).collect(), has_minimax: true }
     }
 }
 
@@ -85,7 +88,7 @@ impl fmt::Debug for Portfolio {
 }
 
 impl Portfolio {
-    /// Adds a solver, to be tried before all the others.
+    /// Adds a solver, to be tried before all the others. It is given only puzzles for one player.
     pub fn with(mut self, solver: impl Solver + 'static) -> Self {
         self.members.insert(0, Member::Custom(Box::new(solver)));
         self
@@ -94,16 +97,20 @@ impl Portfolio {
     /// Keeps only the solver with this name, if there is one.
     pub fn only(mut self, name: &str) -> Option<Self> {
         self.members.retain(|member| member.name() == name);
-        (!self.members.is_empty()).then_some(self)
+        self.has_minimax &= name == game::NAME;
+        (!self.members.is_empty() || self.has_minimax).then_some(self)
     }
 
     /// The solvers' names, in the order in which they take their turns.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.members.iter().map(Member::name)
+        self.members.iter().map(Member::name).chain(self.has_minimax.then_some(game::NAME))
     }
 
     /// Each solver's name and, if it does not take the puzzle, why not.
     pub(crate) fn survey(&self, puzzle: &Puzzle) -> Result<Vec<(&str, Option<String>)>> {
+        if puzzle.model.is_game() {
+            return Ok(vec![(game::NAME, None)]);
+        }
         let options = Options::default();
         let task = Task::new(puzzle, &options).survey();
         let objection = |member: &Member| -> Result<_> {
@@ -132,7 +139,7 @@ impl Portfolio {
     fn solve_batch(&self, puzzles: &[Puzzle], options: &Options) -> Vec<Option<Solution>> {
         let mut solutions = vec![None; puzzles.len()];
         for member in &self.members {
-            if solutions.iter().any(Option::is_some) {
+            if solutions.iter().any(Option::is_some) || puzzles[0].model.is_game() {
                 break;
             }
             let Member::BuiltIn(BuiltIn { name, solve_together, .. }) = member else { break };
@@ -148,9 +155,24 @@ impl Portfolio {
     }
 
     pub(crate) fn solve_task(&self, task: &Task) -> Result<Solution> {
-        let (mut verdict, Some(member)) = self.decide(task)? else {
-            let verdict = Verdict::Undecided("there is no solver".into());
-            return Ok(Solution { verdict, solver: String::new(), positions: 0 });
+        let is_game = task.puzzle.model.is_game();
+        if is_game && self.has_minimax {
+            let verdict = game::solve(task)?;
+            return Ok(Solution {
+                verdict,
+                solver: game::NAME.into(),
+                positions: task.positions.load(Relaxed),
+            });
+        }
+        let Some((mut verdict, Some(member))) =
+            (!is_game).then(|| self.decide(task)).transpose()?
+        else {
+            let (solver, players) = (
+                self.names().last().unwrap_or_default().into(),
+                if is_game { "one player" } else { "two players" },
+            );
+            let verdict = Verdict::Undecided(format!("`{solver}` declines: it is for {players}"));
+            return Ok(Solution { verdict, solver, positions: 0 });
         };
         let positions = task.positions.load(Relaxed);
         if let Verdict::Solved(plan) = &mut verdict

@@ -7,7 +7,7 @@ use crate::diagnostic::Result;
 use crate::engine::{Plan, Puzzle, Verdict};
 use crate::meter::{Exhausted, Reservation};
 
-use super::{Options, Portfolio, Task, refute, sat, search};
+use super::{Options, Portfolio, Task, game, refute, sat, search};
 
 #[derive(Default)]
 pub struct Solutions {
@@ -45,9 +45,12 @@ pub fn solutions(puzzle: &Puzzle, options: &Options, most: usize) -> Result<Solu
 }
 
 pub fn solutions_of(task: &Task, most: usize) -> Result<Solutions> {
-    let found = match sat::list(task, most)? {
-        Some(found) => found,
-        None => Solutions { solver: search::SEARCH, ..searched(task, most)? },
+    let found = if task.puzzle.model.is_game() {
+        game::solutions(task, Some(most))?
+    } else if let Some(found) = sat::list(task, most)? {
+        found
+    } else {
+        Solutions { solver: search::SEARCH, ..searched(task, most)? }
     };
     Ok(Solutions { positions: task.positions.load(Relaxed), ..found })
 }

@@ -46,9 +46,13 @@ pub enum Item {
         wrapping: bool,
         hex: bool,
     },
+    /// Each with its forward direction.
+    Players(Vec<(Name, Option<Expr>)>),
     Const(Expr),
     Tile {
         glyphs: Glyphs,
+        /// Those after `vs`.
+        rival: Option<Glyphs>,
         blank: Option<Span>,
         rigid: bool,
     },
@@ -62,6 +66,8 @@ pub enum Item {
     },
     Glyph {
         glyph: Text,
+        /// That after `vs`.
+        rival: Option<Text>,
         tile: Name,
         /// Each a name, or a member of a family.
         marks: Vec<Expr>,
@@ -102,9 +108,10 @@ pub enum Item {
         captures: Option<Expr>,
         body: Block,
     },
-    Goal(Outcome),
-    Never(Outcome),
-    Lose(Outcome),
+    Goal(Captioned),
+    Never(Captioned),
+    /// `win`, `lose` or `draw`.
+    Ending(Outcome, Captioned),
     Limit(Expr),
     Optimal,
     Unique,
@@ -138,6 +145,8 @@ pub struct Look {
     pub subject: Expr,
     /// A symbol or a kind of outline, and a colour.
     pub traits: Vec<Text>,
+    /// Those after `vs`.
+    pub rival: Vec<Text>,
     pub place: Option<Place>,
 }
 
@@ -160,9 +169,20 @@ pub struct Place {
     pub condition: Option<Expr>,
 }
 
+/// How a game ends for one of its two players. The better outcome is the greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Outcome {
+    /// The other player wins.
+    Lost,
+    /// Neither player wins.
+    Drawn,
+    /// This player wins.
+    Won,
+}
+
 /// A condition that wins or loses, with its words for players.
 #[derive(Debug)]
-pub struct Outcome {
+pub struct Captioned {
     pub words: Option<Text>,
     pub condition: Expr,
 }
@@ -197,6 +217,7 @@ pub struct Movement {
     pub through: Option<Expr>,
     pub onto: Option<Expr>,
     pub leaving: Option<Expr>,
+    pub becoming: Option<Expr>,
     pub terms: Terms,
     pub span: Span,
 }
@@ -273,6 +294,10 @@ pub enum StatementForm {
     Require(Expr),
     Read(Vec<Reading>),
     Grid { name: Option<Name>, spaced: bool, inline: bool, drawn: bool },
+    Again,
+    Fen { castling: Option<Name>, passant: Option<Name> },
+    Moves,
+    Stipulation,
     Skip,
     Line(Block),
     Cases(Cases, Block),
@@ -328,6 +353,8 @@ pub enum Spelling {
     Tiles,
     /// Of a board: with its edges.
     Drawn,
+    /// Of a tile: its glyph in lower case.
+    Lower,
     Table(Vec<(Expr, String)>),
 }
 
@@ -337,6 +364,10 @@ pub enum Expectation {
     Solved,
     /// The best plan costs this much.
     SolvedIn(u64),
+    /// With the winner's turns under best play.
+    Outcome(Outcome, Option<u64>),
+    /// The number of paths of each length from 1.
+    Perft(Vec<u64>),
     Impossible,
     Unique,
     Illegal,

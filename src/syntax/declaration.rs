@@ -45,9 +45,15 @@ impl Parser<'_> {
             Rule::clues => {
                 Item::Clues { names: self.expr_in(&pair), symmetric: has(&pair, Rule::SYMMETRIC) }
             }
+            Rule::players => Item::Players(
+                children(&pair, Rule::player)
+                    .map(|it| (self.span(&first(&it)), self.all_exprs_in(&it).pop()))
+                    .collect(),
+            ),
             Rule::constant => Item::Const(self.expr_in(&pair)),
             Rule::tile => Item::Tile {
                 glyphs: self.glyphs(&pair),
+                rival: find(&pair, Rule::rival).map(|it| self.glyphs(&it)),
                 blank: find(&pair, Rule::BLANK).map(|blank| self.span(&blank)),
                 rigid: has(&pair, Rule::RIGID),
             },
@@ -59,7 +65,8 @@ impl Parser<'_> {
                 let names = pair.clone().into_inner().filter(named);
                 let marks = names.skip(1).map(|it| self.primary(it)).collect();
                 let (tile, spare) = (self.span(&child(&pair, Rule::name)), has(&pair, Rule::SPARE));
-                Item::Glyph { glyph: self.text_in(&pair), tile, marks, spare }
+                let rival = after(&pair, Rule::VS).map(|it| self.text(&it));
+                Item::Glyph { glyph: self.text_in(&pair), rival, tile, marks, spare }
             }
             Rule::look => Item::Look(self.look(&pair)),
             Rule::var => {
@@ -79,9 +86,11 @@ impl Parser<'_> {
                 captures: self.expr_after(&pair, Rule::OF),
                 body: self.block_in(&pair),
             },
-            Rule::goal => Item::Goal(self.outcome(&pair)),
-            Rule::never if has(&pair, Rule::LOSE) => Item::Lose(self.outcome(&pair)),
-            Rule::never => Item::Never(self.outcome(&pair)),
+            Rule::goal => Item::Goal(self.captioned(&pair)),
+            Rule::never => match outcome(first(&pair).as_rule()) {
+                Some(outcome) => Item::Ending(outcome, self.captioned(&pair)),
+                None => Item::Never(self.captioned(&pair)),
+            },
             Rule::objective => Item::Objective {
                 is_maximized: has(&pair, Rule::MAXIMIZE),
                 value: self.expr_in(&pair),
@@ -114,18 +123,23 @@ impl Parser<'_> {
     fn look(&mut self, pair: &Pair) -> Look {
         let mut parts = pair.clone().into_inner().skip(1);
         let subject = self.primary(parts.next().expect("the grammar requires this part"));
-        let traits =
-            parts.filter(|it| it.as_rule() != Rule::place).map(|it| self.text(&it)).collect();
+        let is_trait = |it: &Pair| matches!(it.as_rule(), Rule::string | Rule::name);
+        let traits = parts.filter(is_trait).map(|it| self.text(&it)).collect();
+        let rival = children(pair, Rule::rival_look)
+            .flat_map(Pair::into_inner)
+            .filter(is_trait)
+            .map(|it| self.text(&it))
+            .collect();
         let place = find(pair, Rule::place).map(|place| Place {
             first: self.expr_in(&place),
             second: self.names(&place).pop(),
             condition: self.expr_after(&place, Rule::IF),
         });
-        Look { subject, traits, place }
+        Look { subject, traits, rival, place }
     }
 
-    fn outcome(&mut self, line: &Pair) -> Outcome {
-        Outcome {
+    fn captioned(&mut self, line: &Pair) -> Captioned {
+        Captioned {
             words: find(line, Rule::string).map(|words| self.text(&words)),
             condition: self.expr_in(line),
         }
@@ -170,13 +184,23 @@ impl Parser<'_> {
             Rule::GLIDE => Verb::Glide,
             _ => Verb::Hop,
         };
-        let clauses = [Rule::WITHIN, Rule::THROUGH, Rule::ONTO, Rule::LEAVING];
-        let [within, through, onto, leaving] = clauses.map(|clause| {
+        let clauses = [Rule::WITHIN, Rule::THROUGH, Rule::ONTO, Rule::LEAVING, Rule::BECOMING];
+        let [within, through, onto, leaving, becoming] = clauses.map(|clause| {
             self.at_most_once(children(&pair, clause), "join sets with `|` in one clause");
             self.expr_after(&pair, clause)
         });
         let (directions, terms) = (self.expr_in(&pair), self.terms(&pair));
-        Movement { verb, directions, within, through, onto, leaving, terms, span: self.span(&pair) }
+        Movement {
+            verb,
+            directions,
+            within,
+            through,
+            onto,
+            leaving,
+            becoming,
+            terms,
+            span: self.span(&pair),
+        }
     }
 
     pub fn patterns_in(&mut self, owner: &Pair) -> Vec<Pattern> {
@@ -220,8 +244,11 @@ impl Parser<'_> {
             );
             claims(keyword).next().map(|claim| self.text_in(&claim))
         });
-        let verdicts =
-            claims(Rule::EXPECT).filter(|it| has(it, Rule::SOLVED) || has(it, Rule::IMPOSSIBLE));
+        let verdicts = claims(Rule::EXPECT).filter(|it| {
+            [Rule::SOLVED, Rule::IMPOSSIBLE, Rule::WON, Rule::LOST, Rule::DRAWN]
+                .into_iter()
+                .any(|keyword| has(it, keyword))
+        });
         self.at_most_once(verdicts.map(|claim| first(&claim)), "write a second `example`");
         let expect = claims(Rule::EXPECT)
             .map(|claim| (self.expectation(&claim), self.span(&claim)))
@@ -230,8 +257,14 @@ impl Parser<'_> {
     }
 
     fn expectation(&mut self, claim: &Pair) -> Expectation {
-        match (after(claim, Rule::EXPECT).map(|word| word.as_rule()), find(claim, Rule::number)) {
-            (_, Some(cost)) => Expectation::SolvedIn(self.number(&cost).unwrap_or(0) as u64),
+        let numbers: Vec<_> =
+            children(claim, Rule::number).map(|it| self.number(&it).unwrap_or(0) as u64).collect();
+        match (after(claim, Rule::EXPECT).map(|it| it.as_rule()), numbers.first().copied()) {
+            (Some(Rule::PERFT), _) => Expectation::Perft(numbers),
+            (Some(keyword), turns) if let Some(outcome) = outcome(keyword) => {
+                Expectation::Outcome(outcome, turns)
+            }
+            (_, Some(cost)) => Expectation::SolvedIn(cost),
             (Some(Rule::SOLVED), _) => Expectation::Solved,
             (Some(Rule::UNIQUE), _) => Expectation::Unique,
             (Some(Rule::ILLEGAL), _) => Expectation::Illegal,
@@ -249,5 +282,14 @@ impl Parser<'_> {
                     .label(&self.span(&earlier), "first here");
             self.findings.push(error.help(help));
         }
+    }
+}
+
+fn outcome(keyword: Rule) -> Option<Outcome> {
+    match keyword {
+        Rule::WIN | Rule::WON => Some(Outcome::Won),
+        Rule::LOSE | Rule::LOST => Some(Outcome::Lost),
+        Rule::DRAW | Rule::DRAWN => Some(Outcome::Drawn),
+        _ => None,
     }
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use pest::Parser as _;
 
-use super::ast::{Ast, Declaration, Expr, Item, Outcome};
+use super::ast::{Ast, Captioned, Declaration, Expr, Item};
 use super::grammar::{Grammar, Pair, Rule};
 use super::lexeme::{self, Lexeme};
 use super::nesting::{MAX_NESTING, too_deep};
@@ -81,7 +81,7 @@ pub fn parse_condition(source: &Source, findings: &mut Findings) -> Option<Expr>
     let line = source.edited(whole.clone(), &[(0..0, "never ".into())]);
     let ast = (!source.text().trim().is_empty()).then(|| parse(&line, findings));
     let items = ast.into_iter().flat_map(|ast| ast.declarations).map(|line| line.item);
-    if let Ok(Item::Never(Outcome { words: None, condition })) = items.exactly_one() {
+    if let Ok(Item::Never(Captioned { words: None, condition })) = items.exactly_one() {
         return Some(condition);
     } else if was_sound && findings.is_empty() {
         let error = Diagnostic::error(Code::Syntax, "expected one condition");

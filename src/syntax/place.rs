@@ -13,7 +13,8 @@ use super::token::{KEYWORDS, Token, all_tokens, tokens};
 const MAX_BYTES: usize = 2_000;
 
 /// The grammar allows these in any block.
-const ONLY_IN_INPUT: [&str; 5] = ["read", "grid", "skip", "cases", "line"];
+const ONLY_IN_INPUT: [&str; 8] =
+    ["read", "grid", "skip", "cases", "line", "fen", "moves", "stipulation"];
 /// The grammar lets an effect start with these, though none gives cells to write.
 const PREFIXES: [&str; 11] =
     ["not", "no", "some", "all", "any", "sum", "product", "min", "max", "count", "matches"];
@@ -214,6 +215,7 @@ fn followers(home: Home, line: &str) -> (Want, Vec<&'static str>) {
     let (as_name, expected) = (trial("x"), trial("").flatten().unwrap_or_default());
     let is_unmeant = |word: &str| match home {
         Home::Effects if ONLY_IN_INPUT.contains(&word) => true,
+        Home::Input if word == "again" => true,
         Home::Input if ONLY_IN_INPUT.contains(&line.trim()) => INFIXES.contains(&word),
         Home::Effects | Home::Input => line.is_empty() && PREFIXES.contains(&word),
         Home::Expression => line.trim_end().ends_with(':') && PREFIXES.contains(&word),

@@ -2,7 +2,7 @@
 
 use super::ast::{Block, Cases, Notation, Reading, Statement, StatementForm as Form};
 use super::grammar::{Pair, Rule};
-use super::parser::{Parser, child, children, first, has};
+use super::parser::{Parser, after, child, children, first, has};
 use crate::diagnostic::Span;
 
 impl Parser<'_> {
@@ -56,6 +56,14 @@ impl Parser<'_> {
                 inline: has(&pair, Rule::INLINE),
                 drawn: has(&pair, Rule::DRAWN),
             },
+            Rule::fen => {
+                let [castling, passant] = [Rule::CASTLING, Rule::PASSANT]
+                    .map(|keyword| after(&pair, keyword).map(|it| self.span(&it)));
+                Form::Fen { castling, passant }
+            }
+            Rule::AGAIN => Form::Again,
+            Rule::MOVES => Form::Moves,
+            Rule::STIPULATION => Form::Stipulation,
             Rule::skip => Form::Skip,
             Rule::cases => Form::Cases(self.cases(&pair), self.block_in(&pair)),
             _ => self.write(&pair),

@@ -85,6 +85,7 @@ impl Parser<'_> {
                 _ if has(&hole, Rule::CHESS) => Spelling::Chess,
                 _ if has(&hole, Rule::TILES) => Spelling::Tiles,
                 _ if has(&hole, Rule::DRAWN) => Spelling::Drawn,
+                _ if has(&hole, Rule::LOWER) => Spelling::Lower,
                 _ if table.is_empty() => Spelling::Plain,
                 _ => Spelling::Table(table),
             };

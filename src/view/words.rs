@@ -34,8 +34,13 @@ pub fn opening(game: &Game, chosen: &Move, known: Option<Cell>) -> String {
     };
     let phrase = |from, way: String| subject(from).into_iter().chain([way]).join(" ");
     let details = match (action.form, chosen.args.as_slice()) {
-        (Form::Piece, &[Value::Cell(from), _, Value::Cell(to)]) => {
-            return phrase(from, format!("to {}", place(to)));
+        (Form::Piece, &[Value::Cell(from), _, Value::Cell(to), ref became @ ..]) => {
+            let became = became
+                .iter()
+                .filter_map(|it| it.as_tile())
+                .filter(|&it| Some(it) != game.tile(from));
+            let change = became.map(|it| format!(", becoming {}", model.tile_name(it))).join("");
+            return phrase(from, format!("to {}{change}", place(to)));
         }
         (Form::Rewrite, &[Value::Cell(from), Value::Dir(dir), Value::Cell(to)]) => {
             let is_named = model.lattice.sides().contains(&dir);
@@ -136,7 +141,7 @@ pub fn axis_of(action: &Action, parameter: &Parameter) -> Option<Axis> {
 
 /// "keys = 2", for each `var`.
 pub fn vars<'g>(game: &'g Game) -> impl Iterator<Item = String> + 'g {
-    let vars = game.puzzle.model.vars.iter().zip(&game.position.vars);
+    let vars = game.puzzle.model.own_vars().iter().zip(&game.position.vars);
     vars.map(|(var, value)| format!("{} = {value}", spoken(var.name.text())))
 }
 

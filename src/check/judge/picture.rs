@@ -58,7 +58,7 @@ pub fn picture(title: &str, game: &Game, marked: &[Cell]) -> String {
             cells.map(|cell| column(glyph(cell), marked.contains(&cell))).collect(),
         );
     }
-    for (var, value) in puzzle.model.vars.iter().zip(&game.position.vars) {
+    for (var, value) in puzzle.model.own_vars().iter().zip(&game.position.vars) {
         text += &format!("\n{} = {value}", var.name.text());
     }
     text

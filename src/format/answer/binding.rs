@@ -52,7 +52,7 @@ impl<'m> Binding<'m> {
         let holes: Vec<_> = Pattern::new(&action.template.segments, false).holes().collect();
         let slots = || action.parameters.iter().map(|parameter| parameter.slot);
         let mut clues: Vec<_> = slots().map(|slot| Clue::find(&holes, slot)).collect();
-        if let [Some(Clue::Cell(from)), dir @ None, Some(Clue::Cell(to))] = &mut clues[..] {
+        if let [Some(Clue::Cell(from)), dir @ None, Some(Clue::Cell(to)), ..] = &mut clues[..] {
             *dir = steps(action)
                 .filter(|_| !is_wrapping)
                 .map(|steps| Clue::Between(*from, *to, steps));

@@ -4,12 +4,14 @@
 //! values mean is then checked against a position.
 
 mod binding;
+mod list;
 mod moves;
 mod near_misses;
 mod pattern;
 mod scanner;
 mod text;
 
+pub use list::MoveList;
 pub use moves::{Matches, MoveReader};
 pub use pattern::{Field, Mismatch, Pattern, Shape};
 pub use scanner::Scanner;
@@ -56,8 +58,12 @@ impl<'m> AnswerFormat<'m> {
 
 impl<'m> Form<'m> {
     pub fn new(model: &'m Model, line: usize) -> Self {
-        let output = &model.output;
-        let solved = &output.solved[line].template.segments[..];
+        Self { line: Some(line), ..Self::of(model, &model.output.solved[line].template) }
+    }
+
+    /// That of any template of a whole answer.
+    pub fn of(model: &'m Model, template: &'m Template) -> Self {
+        let (output, solved) = (&model.output, &template.segments[..]);
         let (opening, closing) =
             match solved.iter().position(|segment| matches!(segment, Segment::Moves)) {
                 Some(at) => (
@@ -73,7 +79,7 @@ impl<'m> Form<'m> {
             && output.ended.contains('\n')
             && !has_count
             && !has_lines;
-        Self { line: Some(line), opening, closing, ends_at_newline }
+        Self { line: None, opening, closing, ends_at_newline }
     }
 }
 

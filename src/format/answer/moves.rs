@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use crate::diagnostic::Result;
 use crate::engine::{Game, Move, Objection};
-use crate::model::{Action, Model, Segment};
+use crate::model::{Action, Model, Node, Segment, Spelling, Type};
 
 use super::binding::{Binding, Evidence};
 use super::near_misses::NearMisses;
@@ -86,6 +86,9 @@ impl<'m> MoveReader<'m> {
         for (pattern, bindings) in &self.templates {
             scanner.scan(*pattern, at, &mut |fields, _| {
                 for binding in bindings {
+                    if !game.is_movers(binding.id) {
+                        continue;
+                    }
                     let evidence = Evidence { binding, fields, text };
                     let mut search = NearMisses { evidence, game, found: &mut found };
                     // An expression may well fail on an illegal move; that one goes unexplained.
@@ -99,7 +102,9 @@ impl<'m> MoveReader<'m> {
 
 /// Whether one scan serves both actions.
 fn is_written_alike(a: &Action, b: &Action) -> bool {
-    let ty = |segment: &Segment| segment.expr().map(crate::model::Node::ty);
+    fn ty(segment: &Segment) -> Option<(Type, &Spelling)> {
+        if let Segment::Hole(expr, spelling) = segment { Some((expr.ty(), spelling)) } else { None }
+    }
     let (a, b) = (&a.template, &b.template);
     a.span.is_some() && a.span == b.span && a.segments.iter().map(ty).eq(b.segments.iter().map(ty))
 }

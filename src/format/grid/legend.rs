@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use crate::diagnostic::quoted;
 use crate::grid::{Kind, Tile};
 
+use super::Cells;
 use super::glyphs::{EMOJI_SELECTOR, Entry, Glyphs, Laid};
 
 /// The most glyphs that a message lists.
@@ -118,8 +119,41 @@ impl Legend<'_> {
         Some((glyph, known.map(|(_, entry)| entry), rest))
     }
 
+    /// Appends one row of a FEN, and counts its cells. Fails with the first glyph that is unknown.
+    pub fn push_rank<'t>(
+        &self,
+        mut rank: &'t str,
+        cells: &mut Cells<'t>,
+    ) -> Result<usize, &'t str> {
+        let before = cells.len();
+        while !rank.is_empty() && !cells.is_over_limit() {
+            let (glyphs, rest) =
+                rank.split_at(rank.find(|it: char| it.is_ascii_digit()).unwrap_or(rank.len()));
+            cells.push_run(glyphs, self)?;
+            rank = rest.trim_start_matches(|it: char| it.is_ascii_digit());
+            let digits = &rest[..rest.len() - rank.len()];
+            if !digits.is_empty() {
+                let (count, tile) =
+                    digits.parse::<u16>().ok().zip(self.glyphs.blank).ok_or(digits)?;
+                cells.pad(
+                    cells.len() + usize::from(count),
+                    Entry { tile, laid: Laid::Nothing, is_recased: false },
+                );
+            }
+        }
+        Ok(cells.len() - before)
+    }
+
+    /// Whether a line may start with a FEN.
+    pub fn starts_fen(&self, line: &str) -> bool {
+        let word = line.split_whitespace().next().unwrap_or_default();
+        word.trim_start_matches('/').contains('/')
+            || !word.is_empty()
+                && self.push_rank(word, &mut Cells::default()).is_ok_and(|it| it > 1)
+    }
+
     /// The glyphs, for a message.
-    pub(super) fn describe(&self) -> String {
+    pub fn describe(&self) -> String {
         let written =
             self.glyphs.all.chunk_by(|a, b| a.span == b.span).map(|family| match family {
                 [first, .., last] => format!("{} to {}", quoted(&first.text), quoted(&last.text)),

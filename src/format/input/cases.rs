@@ -41,7 +41,14 @@ impl<'m> Reader<'m> {
                     too_many_cases().label(&place, format!("case {} is one too many", puzzle.case))
                 );
             }
-            if count.is_none() && self.cursor.offset() == start.offset() {
+            if count.is_none()
+                && !start.is_done()
+                && place.text().is_empty()
+                && Step::find(body, Step::reads_text).is_some()
+            {
+                super::reader::expect_end(&mut self.cursor)?;
+            } else if count.is_none() && self.cursor.offset() == start.offset() && !start.is_done()
+            {
                 let error = Diagnostic::error(
                     Code::Incomplete,
                     "these cases read nothing, so they never end",
@@ -76,7 +83,12 @@ impl<'m> Reader<'m> {
         {
             return Ok(false);
         }
-        if !self.cursor.is_done() {
+        // A game of which no move has been made needs no text.
+        let is_bare = || {
+            Step::find(body, |it| matches!(it, Step::Read(_) | Step::Grid { .. })).is_none()
+                && Step::find(body, Step::reads_text).is_some()
+        };
+        if !self.cursor.is_done() || self.puzzles.is_empty() && is_bare() {
             return Ok(true);
         }
         let end = self.cursor.end();

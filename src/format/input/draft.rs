@@ -4,13 +4,13 @@ use std::{ops::RangeInclusive, sync::Arc};
 
 use smallvec::SmallVec;
 
-use crate::diagnostic::{Code, Diagnostic, Result, Span};
-use crate::engine::{Frame, Indices, Position, Puzzle, Scope};
+use crate::diagnostic::{Code, Diagnostic, Result, Span, quoted};
+use crate::engine::{Frame, Game, Indices, Position, Puzzle, Scope};
 use crate::format::grid::{Cells, Family, Glyphs, Laid, Legend, too_many_cells};
 use crate::grid::{Board, Cell, Geometry, Kind, Marks, Tile};
 use crate::model::{
-    Entry, Expr, Home, Layer, Members, Model, Node, Notation, Number, Part, Range, Read, Slot,
-    Value,
+    Entry, Expr, Home, Layer, Members, Model, Node, Notation, Number, Part, Range, Read, Side,
+    Slot, Turn, Value,
 };
 
 #[derive(Clone)]
@@ -23,6 +23,8 @@ pub struct Draft<'m> {
     pub places: Vec<Option<Span>>,
     /// Where the first grid was read.
     pub board_place: Option<Span>,
+    /// The player to move, if a FEN has named one.
+    pub mover: Option<Side>,
 }
 
 impl<'m> Draft<'m> {
@@ -36,6 +38,7 @@ impl<'m> Draft<'m> {
             frame,
             places: vec![None; model.inputs.len()],
             board_place: None,
+            mover: None,
         }
     }
 
@@ -281,7 +284,30 @@ impl<'m> Draft<'m> {
         self.puzzle.assemble_bodies();
         self.bound_vars()?;
         self.puzzle.limit = self.model.limit.as_ref().map(|limit| self.limit(limit)).transpose()?;
+        self.start_game(place)?;
         Ok(self.puzzle)
+    }
+
+    fn start_game(&mut self, place: &Span) -> Result<()> {
+        let (model, Some(players)) = (self.model, &self.model.players) else { return Ok(()) };
+        self.puzzle.stipulation = model.asked.or(self.puzzle.stipulation);
+        self.mover
+            .into_iter()
+            .for_each(|side| self.puzzle.start.vars[players.turn] = Turn::of(side).code());
+        let mut game = Game::new(&self.puzzle);
+        let waiting = game.turn().filter(|it| !it.is_begun).map(|it| it.mover.other());
+        let Some((never, side)) = game.never_broken_by(waiting)?.zip(waiting) else {
+            return Ok(());
+        };
+        let message = format!(
+            "{} has just moved, and yet {} holds for them",
+            model.player(side),
+            quoted(never.span.text())
+        );
+        Err(Diagnostic::error(Code::BadValue, message)
+            .label(self.board_place.as_ref().unwrap_or(place), "no move can have led here")
+            .label(&never.span, "this is never allowed")
+            .help(format!("change the position, or let {} be the one to move", model.player(side))))
     }
 
     fn bound_vars(&mut self) -> Result<()> {

@@ -44,6 +44,20 @@ pub fn words<'a>(mut cursor: Cursor<'a>, count: usize, help: &str) -> Result<Cur
     Ok(cursor)
 }
 
+/// Some words that start a line, or that `may_join` one. Others may follow them there.
+pub fn phrase<'a>(start: Cursor<'a>, mut end: Cursor<'a>, may_join: bool) -> Result<Cursor<'a>> {
+    if start.at_line_start() {
+        single_spaces(&start, line(&mut start.clone())?)?;
+    } else if !may_join {
+        return Err(loose("this should start a line", &end.since(&start), "here")
+            .help("give each position a line of its own"));
+    }
+    if end.peek_line().is_empty() {
+        end.line();
+    }
+    Ok(end)
+}
+
 /// A line of just these letters, with no spaces.
 pub fn letters<'a>(mut cursor: Cursor<'a>, letters: &str) -> Result<Cursor<'a>> {
     let line = line(&mut cursor)?;

@@ -123,7 +123,7 @@ impl<'m> Draft<'m> {
         let drawn = !self.model.edges.is_empty() && self.model.is_drawn();
         GridReader::new(
             self.open_legend(Layer::Board),
-            GridStyle { spaced, inline: false, drawn },
+            GridStyle { spaced, drawn, ..GridStyle::default() },
             surroundings,
         )
     }

@@ -6,9 +6,11 @@ mod building;
 mod cases;
 mod draft;
 mod exact;
+mod fen;
 mod foreign;
 mod grids;
 mod layout;
+mod play;
 mod reader;
 mod requirement;
 mod revision;
@@ -28,8 +30,9 @@ use super::grid::{BlankLines, Glyphs};
 
 pub use draft::Draft;
 pub use layout::{check_layouts, read_position};
+pub use play::NO_MOVES;
 pub use revision::revise;
-pub use sketch::{Grid, Key, Sheet, Sketch, Square};
+pub use sketch::{Grid, Key, Play, Sheet, Sketch, Square};
 
 use reader::Reader;
 use warnings::Strictness;

@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, Source};
 use crate::engine::Puzzle;
 use crate::format::cursor::Cursor;
 use crate::format::grid::{BlankLines, Glyphs, GridEnd, Surroundings};
-use crate::model::{Cases, Domain, Model, Node, Slot, Step};
+use crate::model::{Cases, Domain, GridStyle, Model, Node, Slot, Step};
 
 use super::draft::Draft;
 use super::warnings::{Strictness, Warnings};
@@ -34,6 +34,8 @@ pub struct Reader<'m> {
     pub is_past_cases: bool,
     /// Whether this is within `line { }`, which checks the form of its text as a whole.
     pub is_in_line: bool,
+    /// Where the last `line { }` began.
+    pub line_start: usize,
     /// Each `total`, by its place among the values of the input.
     pub totals: FxHashMap<usize, Total>,
     /// All that has been read, if that is kept.
@@ -65,6 +67,7 @@ impl<'m> Reader<'m> {
             starts: Vec::new(),
             is_past_cases: false,
             is_in_line: false,
+            line_start: usize::MAX,
             totals: FxHashMap::default(),
             sketch: None,
             passages: Vec::new(),
@@ -131,6 +134,11 @@ impl<'m> Reader<'m> {
         for (index, step) in steps.iter().enumerate() {
             match step {
                 Step::Read(values) => self.passage(false, |it| it.values(values))?,
+                Step::Grid { style: GridStyle { fen: Some(fen), .. }, .. } => {
+                    self.passage(true, |it| it.fen(*fen))?
+                }
+                Step::Moves => self.passage(false, Self::moves)?,
+                Step::Stipulation => self.passage(false, Self::stipulation)?,
                 Step::Grid { layer, style } => self.passage(true, |it| it.grid(*layer, *style))?,
                 Step::Line(body) => self.line(body)?,
                 Step::Skip => self.skip(&steps[index..])?,
@@ -171,7 +179,7 @@ impl<'m> Reader<'m> {
 
     fn line(&mut self, body: &'m [Step]) -> Result<()> {
         let start = self.cursor;
-        self.is_in_line = true;
+        (self.is_in_line, self.line_start) = (true, start.offset());
         self.steps(body)?;
         self.is_in_line = false;
         if self.warnings.strictness == Strictness::Exact {
@@ -218,6 +226,7 @@ impl<'m> Reader<'m> {
                     .map(|datum| format!("`{}`", model.inputs[datum.entry.input].text()));
                 names.collect::<Vec<_>>().join(", ")
             }
+            Some(Step::Grid { style: GridStyle { fen: Some(_), .. }, .. }) => "a FEN".into(),
             _ => "a grid".into(),
         };
         let end = self.cursor.end();

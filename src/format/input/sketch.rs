@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use crate::engine::{Indices, Position};
 use crate::format::grid::{Drawing, Family, Legend, is_framed};
 use crate::grid::{Edge, Geometry, Tile};
-use crate::model::{Home, Layer, Marking, Model};
+use crate::model::{Home, Layer, Marking, Model, Side, Stipulation};
 
 /// A sheet for what stands outside the cases, and then one for each case.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -22,6 +22,17 @@ pub struct Sheet {
     pub values: BTreeMap<Key, Vec<i64>>,
     /// In the order in which they are read.
     pub grids: Vec<Grid>,
+    pub play: Play,
+}
+
+/// What the input of a game says besides its board.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Play {
+    /// As the FEN gives it.
+    pub mover: Side,
+    /// As they are written.
+    pub moves: Option<String>,
+    pub stipulation: Option<Stipulation>,
 }
 
 /// A place in `Model::inputs`, with the indices of the value. One without indices has the number of

@@ -18,19 +18,33 @@ impl<'m> Reader<'m> {
         let opening = Step::find(steps, |step| step.reads_text() || matches!(step, Step::Skip));
         let Some(opening) = opening.filter(|step| step.reads_text()) else { return Ok(None) };
         let reader = self.grid_reader(first_style(steps));
-        let mut title = None;
+        let is_title = |line: &str| match opening {
+            Step::Moves => false,
+            _ if is_fen(opening) => {
+                !reader.legend.starts_fen(line)
+                    && self
+                        .cursor
+                        .rest()
+                        .lines()
+                        .take(2 * TITLE_LINES)
+                        .any(|it| reader.legend.starts_fen(it))
+            }
+            _ => reader.is_title(line),
+        };
+        let (mut title, mut cursor) = (None, self.cursor);
         for _ in 0..TITLE_LINES {
-            let mut ahead = self.cursor;
+            let mut ahead = cursor;
             ahead.skip_blank_lines();
-            let Some(line) = ahead.line().filter(|line| reader.is_title(line)) else { break };
+            let Some(line) = ahead.line().filter(|line| is_title(line)) else { break };
             if matches!(opening, Step::Read(_))
                 && line.trim_start().starts_with(|c: char| c.is_ascii_digit())
             {
                 break;
             }
             title.get_or_insert_with(|| ahead.span(line.trim()));
-            self.cursor = ahead;
+            cursor = ahead;
         }
+        self.cursor = cursor;
         if let Some(title) = &title {
             self.warnings.raise(Code::TitleLine, "the input starts with a title", |warning| {
                 warning.label(title, "this is not part of the format").help("remove the line")
@@ -55,6 +69,13 @@ impl<'m> Reader<'m> {
             .then(|| self.draft.geometry().ok()?.map(Size::from))
             .flatten();
         self.cursor.finish_line();
+        if next.is_some_and(is_fen) {
+            while !reader.legend.starts_fen(self.cursor.peek_line())
+                && !reader.is_closing(self.cursor.peek_line())
+                && self.cursor.line().is_some()
+            {}
+            return Ok(());
+        }
         if !self.cursor.at_line_start() && self.is_at_data(&reader, size) {
             return Ok(());
         }
@@ -123,6 +144,10 @@ impl<'m> Reader<'m> {
             && trial.cursor.since(&self.cursor).text() == line.trim()
             && trial.warnings.into_vec().iter().any(|it| it.kind() == Code::UnmetRequirement)
     }
+}
+
+fn is_fen(step: &Step) -> bool {
+    matches!(step, Step::Grid { style, .. } if style.fen.is_some())
 }
 
 /// Whether a word could be a number or a chess cell.

@@ -163,7 +163,7 @@ impl<'a, 'g> Composer<'a, 'g> {
                 self.steps(body)?;
                 self.page.close_line();
             }
-            Step::Skip => {}
+            Step::Skip | Step::Moves | Step::Stipulation => {}
             Step::Cases { until, body, .. } => self.cases(until, body)?,
             Step::Require { condition, .. }
                 if self.style.is_unplayed

@@ -172,7 +172,9 @@ impl Edits {
             Item::Action { body, .. } | Item::Reaction { body, .. } => {
                 Statement::walk(body, &mut |it| self.statement(it))
             }
-            Item::Never(it) | Item::Lose(it) => self.put(&it.condition.span, NEVER, "never holds"),
+            Item::Never(it) | Item::Ending(_, it) => {
+                self.put(&it.condition.span, NEVER, "never holds")
+            }
             Item::Goal(it) if goals > 1 => self.forget(&it.condition.span),
             Item::Limit(_) | Item::Ties(_) => self.remove(span),
             _ => {}

@@ -11,7 +11,7 @@ use crate::meter::Meter;
 use crate::model::{self, Node, Part, Slot, Type, Typed};
 
 use super::builder::Builder;
-use super::{Expr, Ir, Op};
+use super::{Expr, Ir, Op, Player};
 
 struct Lowering<'p> {
     ir: Builder<'p>,
@@ -30,6 +30,16 @@ pub fn lower(puzzle: &Puzzle, meter: &Meter) -> Ir {
         goals: lowering.exprs(&model.goals),
         nevers: lowering.exprs(&model.nevers),
         objectives: model.ranking.objectives.iter().map(|it| lowering.expr(&it.value)).collect(),
+        players: model
+            .players
+            .iter()
+            .flat_map(|it| &it.both)
+            .map(|it| Player {
+                nevers: lowering.exprs(&it.nevers),
+                endings: it.endings.iter().map(|it| lowering.expr(&it.1)).collect(),
+            })
+            .collect(),
+        nodes: lowering.ir.into_nodes(),
     }
 }
 

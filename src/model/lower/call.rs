@@ -5,7 +5,7 @@ use crate::diagnostic::counted;
 use crate::grid::{Axis, Dir, Lattice};
 
 /// The built-in functions, each with its parameters.
-const FUNCTIONS: [(&str, &[&str]); 32] = [
+const FUNCTIONS: [(&str, &[&str]); 35] = [
     ("abs", &["number"]),
     ("min", &["a", "b"]),
     ("max", &["a", "b"]),
@@ -38,6 +38,9 @@ const FUNCTIONS: [(&str, &[&str]); 32] = [
     ("beside", &["edges"]),
     ("regions", &["set", "directions"]),
     ("shape", &["set"]),
+    ("rank", &["number"]),
+    ("can", &["move"]),
+    ("theirs", &["value"]),
 ];
 
 pub fn function_names() -> impl Iterator<Item = &'static str> {
@@ -59,8 +62,12 @@ impl<'a> Lowerer<'a> {
             self.globals.get(name.text()),
             Some((Global::Let(..) | Global::Tile(_) | Global::Mark(_) | Global::Input(.., 1..), _))
         );
-        if name.text() == "uses" && !is_own {
-            return self.uses(name, args, span);
+        match (name.text(), args) {
+            _ if is_own => {}
+            ("uses", _) => return self.uses(name, args, span),
+            ("can", [named]) => return self.can(named, span),
+            ("theirs", [value]) => return self.theirs(name, value, span),
+            _ => {}
         }
         let args: Vec<_> = args.iter().map(|arg| self.expr(arg)).collect();
         let is_family = |kind: &TileKind| !matches!(kind.members, Members::One(_));
@@ -77,6 +84,7 @@ impl<'a> Lowerer<'a> {
                 let [value] = &args[..] else {
                     return self.wrong_count(name, &["value"], args.len(), span);
                 };
+                let kind = self.only_of(self.me, self.kinds_named(kind)).only().unwrap_or(kind);
                 Expr::new(OneTile::Member { kind, value: self.coerce(value.clone()) }, span).into()
             }
             _ if let Some(mark) = self.mark_family(name.text()) => match &args[..] {
@@ -116,7 +124,11 @@ impl<'a> Lowerer<'a> {
                 signatures(function).filter(suits).min_by_key(|it| it.len().abs_diff(args.len()));
             return self.wrong_count(name, nearest.unwrap_or(usage), args.len(), span);
         }
-        self.apply(function, &args, span)
+        if function == "rank" {
+            self.rank(name, args.remove(0), span)
+        } else {
+            self.apply(function, &args, span)
+        }
     }
 
     /// A built-in function of the right number of arguments.
@@ -231,9 +243,18 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn tiles_of(&mut self, names: &Any, span: &Span) -> Expr<Tiles> {
+    /// The tiles that some names stand for. Of those with `vs`, they are mine.
+    pub fn tiles_of(&mut self, names: &Any, span: &Span) -> Expr<Tiles> {
         match names.typed::<Cells>().and_then(Expr::kinds) {
-            Some(kinds) => Expr::new(Tiles::Kinds(kinds), span),
+            Some(kinds) => Expr::new(Tiles::Kinds(self.only_of(self.me, kinds)), span),
+            None if let Some(tiles) = names.typed::<Tiles>() => tiles.clone(),
+            None if let Some(Cells::If(Choice { test, then, otherwise })) =
+                names.typed().map(Expr::form) =>
+            {
+                let [then, otherwise] =
+                    [then, otherwise].map(|it| self.tiles_of(&it.clone().into(), &it.span));
+                Expr::choice(Choice { test: test.clone(), then, otherwise }, span)
+            }
             None if names.ty() == Type::Unknown => Expr::broken(span),
             None => {
                 let error = Diagnostic::error(Code::WrongType, "`tiles` takes the names of tiles")

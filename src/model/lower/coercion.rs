@@ -61,22 +61,25 @@ impl<'a> Lowerer<'a> {
             (Part::Dir(dir), Type::Dirs) => {
                 Expr::new(Dirs::Single { dir: dir.clone() }, span).into()
             }
-            (Part::Tile(tile), Type::Cells) => {
-                Expr::new(Cells::Holding { tile: tile.clone() }, span).into()
-            }
+            (Part::Tile(tile), Type::Cells) => self.holding(tile).into(),
             (_, Type::Edges) if expr.ty() == Type::Edge => self.planes(span).single(expr),
             (Part::Cells(set), Type::Tile) => self.named_tile(set)?.into(),
             _ => return None,
         })
     }
 
-    /// The tile that a set names, if it is written as the name of one tile.
+    /// The tile that a set names, if it is written as the name of one tile. Of one with `vs`, that is mine.
     pub fn named_tile(&self, set: &Expr<Cells>) -> Option<Expr<OneTile>> {
+        let word = set.written().map(|it| it.word);
+        let side = if word == Some("theirs") { self.me.other() } else { self.me };
         match set.form() {
-            Cells::Kinds(kinds) => match self.model.kinds.get(kinds.only()?.index())?.members {
-                Members::One(tile) => Some(Expr::new(OneTile::Const(tile), &set.span)),
-                _ => None,
-            },
+            _ if word == Some("holding") => set.written()?.operands[0].typed().cloned(),
+            Cells::Kinds(kinds) => {
+                match self.model.kinds.get(self.only_of(side, *kinds).only()?.index())?.members {
+                    Members::One(tile) => Some(Expr::new(OneTile::Const(tile), &set.span)),
+                    _ => None,
+                }
+            }
             Cells::Holding { tile } => Some(tile.clone()),
             Cells::If(Choice { test, then, otherwise }) => {
                 let (then, otherwise) = (self.named_tile(then)?, self.named_tile(otherwise)?);

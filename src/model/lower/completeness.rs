@@ -33,11 +33,21 @@ impl Lowerer<'_> {
                 "moves",
                 "piece Walker { leap orthogonal }",
             ),
-            (
-                has(&["goal", "minimize", "maximize", "minimise", "maximise"]),
-                "goal",
-                "goal all Walker on Exit",
-            ),
+            match has(&["players", "win", "draw"]) {
+                true => (
+                    has(&[
+                        "win", "lose", "draw", "goal", "minimize", "maximize", "minimise",
+                        "maximise",
+                    ]),
+                    "way to end",
+                    "lose stuck",
+                ),
+                false => (
+                    has(&["goal", "minimize", "maximize", "minimise", "maximise"]),
+                    "goal",
+                    "goal all Walker on Exit",
+                ),
+            },
         ];
         let (parts, lines): (Vec<_>, Vec<_>) =
             parts.into_iter().filter(|part| !part.0).map(|part| (part.1, part.2)).unzip();

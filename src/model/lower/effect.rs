@@ -81,7 +81,11 @@ impl<'a> Lowerer<'a> {
                 return effects;
             }
             StatementForm::Require(condition) => Effect::Require(self.typed(condition)),
+            StatementForm::Again => return Vec::from_iter(self.again(span)),
             StatementForm::Read(_)
+            | StatementForm::Fen { .. }
+            | StatementForm::Moves
+            | StatementForm::Stipulation
             | StatementForm::Grid { .. }
             | StatementForm::Skip
             | StatementForm::Line(_)

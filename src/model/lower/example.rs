@@ -10,6 +10,9 @@ impl Lowerer<'_> {
         [input, play]: [&Option<Text>; 2],
         expect: &[(Expectation, Span)],
     ) {
+        for (_, line) in expect.iter().filter(|it| matches!(it.0, Expectation::Outcome(..))) {
+            self.needs_players(line, "; for one player, write `expect solved`");
+        }
         let needs_moves = expect.iter().any(|it| matches!(it.0, Expectation::Illegal));
         let nothing =
             (!self.reads_text()).then(|| Text { value: String::new(), span: title.span.clone() });

@@ -200,7 +200,10 @@ impl<'a> Lowerer<'a> {
                 number(Number::Component { axis, dir: self.coerce(owner) })
             }
             "row" | "col" => number(Number::Coordinate { axis, cell: self.coerce(owner) }),
-            "tile" => Expr::new(OneTile::At { cell: self.coerce(owner) }, span).into(),
+            "tile" => {
+                let cell = self.coerce(owner);
+                self.given_to(self.me, Expr::new(OneTile::At { cell }, span)).into()
+            }
             "value" => {
                 let tile = match self.convert(&owner, Type::Tile) {
                     Some(tile) => self.coerce(tile),

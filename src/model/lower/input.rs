@@ -61,7 +61,12 @@ impl<'a> Lowerer<'a> {
         self.is_in_input = true;
         self.model.input = self.steps(block);
         self.is_in_input = false;
-        if self.model.input.iter().all(|step| matches!(step, Step::Require { .. })) {
+        if self
+            .model
+            .input
+            .iter()
+            .all(|step| matches!(step, Step::Require { .. } | Step::Stipulation))
+        {
             let grid = Step::Grid { layer: Layer::Board, style: GridStyle::default() };
             self.model.input.insert(0, grid);
         }
@@ -79,8 +84,31 @@ impl<'a> Lowerer<'a> {
             StatementForm::Grid { name, spaced, inline, drawn } => {
                 let drawn = *drawn || name.as_ref().is_some_and(|name| self.is_drawn_keyword(name));
                 let name = name.as_ref().filter(|name| !self.is_drawn_keyword(name));
-                let style = GridStyle { spaced: *spaced, inline: *inline, drawn };
+                let style = GridStyle { spaced: *spaced, inline: *inline, drawn, fen: None };
                 self.grid_step(name, style, &statement.span)
+            }
+            StatementForm::Fen { castling, passant } => {
+                let [castling, passant] =
+                    [castling, passant].map(|name| self.plain_mark(name.as_ref()?));
+                let style = GridStyle {
+                    inline: true,
+                    fen: Some(Fen { castling, passant }),
+                    ..GridStyle::default()
+                };
+                Step::Grid { layer: Layer::Board, style }
+            }
+            StatementForm::Moves | StatementForm::Stipulation
+                if !self.needs_players(&statement.span, "") =>
+            {
+                return Vec::new();
+            }
+            StatementForm::Moves => Step::Moves,
+            StatementForm::Stipulation => Step::Stipulation,
+            StatementForm::Again => {
+                let error = Diagnostic::error(Code::Misplaced, "`again` belongs to a move")
+                    .label(&statement.span, "not possible in `input`");
+                self.report(error.help("put it in an `action` or a `reaction`"));
+                return Vec::new();
             }
             StatementForm::Skip => Step::Skip,
             StatementForm::Line(body) => Step::Line(self.line(body)),
@@ -113,6 +141,21 @@ impl<'a> Lowerer<'a> {
             _ => return self.building(statement),
         };
         vec![step]
+    }
+
+    fn plain_mark(&mut self, name: &Span) -> Option<usize> {
+        let help = format!("declare it with `mark {}`", name.text());
+        let mark = self.global_as("mark", name, &help, |it| {
+            if let Global::Mark(mark) = it { Some(mark.index) } else { None }
+        })?;
+        if self.model.marks[mark].range.is_some() {
+            self.report(
+                Diagnostic::error(Code::WrongType, "a FEN lays only plain marks")
+                    .label(name, "a family")
+                    .help(help),
+            );
+        }
+        Some(mark)
     }
 
     /// In `grid drawn` the word names a second grid only if the spec uses it so.
@@ -246,9 +289,17 @@ impl<'a> Lowerer<'a> {
     /// Whether an input holds any text.
     pub fn reads_text(&self) -> bool {
         let block = self.input_block();
-        let mut reads = block.iter().all(|it| matches!(it.form, StatementForm::Require(_)));
+        let mut reads = block
+            .iter()
+            .all(|it| matches!(it.form, StatementForm::Require(_) | StatementForm::Stipulation));
         Statement::walk(block, &mut |it| {
-            reads |= matches!(it.form, StatementForm::Read(_) | StatementForm::Grid { .. })
+            reads |= matches!(
+                it.form,
+                StatementForm::Read(_)
+                    | StatementForm::Grid { .. }
+                    | StatementForm::Fen { .. }
+                    | StatementForm::Moves
+            )
         });
         reads
     }

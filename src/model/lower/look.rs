@@ -47,6 +47,11 @@ impl<'a> Lowerer<'a> {
                     "a tile fills its cell, and an edge lies between two",
                 ));
             }
+            (_, Some(Global::Player(side)), _) => {
+                for kind in self.model.kinds.iter_mut().filter(|it| it.side == Some(side)) {
+                    kind.looks.common.colour = kind.looks.common.colour.or(look.colour);
+                }
+            }
             (_, Some(Global::Input(..)), None) => {
                 let error =
                     Diagnostic::error(Code::Incomplete, "a value of the input needs a place")
@@ -56,7 +61,8 @@ impl<'a> Lowerer<'a> {
             }
             _ => {
                 look.corner = line.place.as_ref().and_then(|place| self.corner(place));
-                self.style(&line.subject, look);
+                let rival = (!line.rival.is_empty()).then(|| self.traits(&line.rival));
+                self.style(&line.subject, look, rival);
             }
         }
     }
@@ -83,7 +89,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Gives a tile, a mark or an edge a look. That is no use of its name.
-    fn style(&mut self, subject: &'a ast::Expr, look: Look) {
+    fn style(&mut self, subject: &'a ast::Expr, look: Look, rival: Option<Look>) {
         let name = subject.head();
         let unused =
             self.globals.get(name.text()).map(|it| it.1).filter(|it| !self.used.contains(it));
@@ -94,18 +100,37 @@ impl<'a> Lowerer<'a> {
             edge.map(Global::Edge).or_else(|| self.global_as("tile or mark", name, help, pick));
         let member = global.and_then(|_| self.member_value(subject));
         unused.into_iter().for_each(|name| _ = self.used.remove(name));
-        let looks = match global {
-            Some(Global::Tile(kind)) if kind.index() < self.model.kinds.len() => {
-                &mut self.model.kinds[kind.index()].looks
-            }
-            Some(Global::Mark(mark)) => &mut self.model.marks[mark.index].looks,
-            Some(Global::Edge(edge)) => &mut self.model.edges[edge].looks,
-            _ => return,
-        };
-        match (member, &subject.form) {
+        let pair = if let Some(Global::Tile(kind)) = global { self.model.pair(kind) } else { None };
+        if rival.is_some() && pair.is_none() && global.is_some() {
+            let error = Diagnostic::error(
+                Code::WrongType,
+                "only a tile with `vs` has a look for each player",
+            );
+            self.report(
+                error
+                    .label(name, "this is the same for both")
+                    .help("remove `vs` and what follows it"),
+            );
+        }
+        let give = |looks: &mut Looks, look: Look| match (member, &subject.form) {
             (Some(value), _) => looks.members.push((value, look)),
             (None, ExprForm::Name) => looks.common = look.or(&looks.common),
             (None, _) => {}
+        };
+        if let Some([_, second]) = pair {
+            // One colour for both would hide whose each is.
+            give(
+                &mut self.model.kinds[second.index()].looks,
+                rival.unwrap_or(Look { colour: None, ..look.clone() }),
+            );
+        }
+        match global {
+            Some(Global::Tile(kind)) if kind.index() < self.model.kinds.len() => {
+                give(&mut self.model.kinds[kind.index()].looks, look)
+            }
+            Some(Global::Mark(mark)) => give(&mut self.model.marks[mark.index].looks, look),
+            Some(Global::Edge(edge)) => give(&mut self.model.edges[edge].looks, look),
+            _ => {}
         }
     }
 

@@ -17,10 +17,12 @@ mod look;
 mod marks;
 mod moves;
 mod name;
+mod offers;
 mod operator;
 mod output;
 mod pattern;
 mod planes;
+mod players;
 mod query;
 mod ranking;
 mod reaction;
@@ -55,6 +57,12 @@ struct Lowerer<'a> {
     globals: FxHashMap<&'a str, (Global<'a>, &'a Span)>,
     all_kinds: KindSet,
     wraps: bool,
+    /// In a game, who "I" am.
+    me: Side,
+    /// Each `attacked` and `can` that is being written out, with the player whose moves it asks about.
+    asking: Vec<(Span, Side)>,
+    /// Whether `stuck` is known.
+    is_in_ending: bool,
     reactions: Vec<Reaction<'a>>,
     /// The lines of `output`, by keyword and action.
     wordings: FxHashMap<(&'a str, Option<&'a str>), &'a ast::Wording>,
@@ -108,6 +116,9 @@ pub fn lower(
         globals: FxHashMap::default(),
         all_kinds: KindSet::default(),
         wraps: false,
+        me: Side::First,
+        asking: Vec::new(),
+        is_in_ending: false,
         reactions: Vec::new(),
         wordings: FxHashMap::default(),
         move_names: FxHashSet::default(),
@@ -129,8 +140,10 @@ pub fn lower(
         totals: None,
     };
     lowerer.declare_globals();
+    lowerer.players();
     lowerer.tiles();
     spec.declarations.iter().for_each(|declaration| lowerer.declaration(declaration));
+    lowerer.declare_turn();
     lowerer.input();
     lowerer.gather_wordings();
     lowerer.actions();
@@ -169,6 +182,9 @@ impl<'a> Lowerer<'a> {
             span: declaration.span.clone(),
             text: text.clone(),
         }));
+        if self.game_rule(declaration) {
+            return;
+        }
         match (&declaration.item, &declaration.name) {
             (Item::Title(title), _) => self.model.title = Some(title.value.clone()),
             (Item::Board { size: Some(size), wrapping, .. }, _) => {
@@ -181,14 +197,14 @@ impl<'a> Lowerer<'a> {
                 self.model.vars.push(Var { name: name.clone(), range, start });
             }
             (Item::Goal(goal), _) => {
-                let goal = self.outcome(goal, declaration);
+                let goal = self.captioned(goal, declaration);
                 self.model.goals.push(goal);
             }
-            (Item::Never(never) | Item::Lose(never), _) => {
-                let never = self.outcome(never, declaration);
-                self.model
-                    .losses
-                    .extend(matches!(declaration.item, Item::Lose(_)).then(|| never.span.clone()));
+            (Item::Never(never) | Item::Ending(_, never), _) => {
+                let never = self.captioned(never, declaration);
+                self.model.losses.extend(
+                    matches!(declaration.item, Item::Ending(..)).then(|| never.span.clone()),
+                );
                 self.model.nevers.push(never);
             }
             (Item::Limit(limit), _) => self.model.limit = Some(self.typed(limit)),
@@ -200,11 +216,15 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn outcome(&mut self, outcome: &'a ast::Outcome, declaration: &Declaration) -> Expr<Condition> {
-        let condition = self.typed(&outcome.condition);
+    fn captioned(
+        &mut self,
+        line: &'a ast::Captioned,
+        declaration: &Declaration,
+    ) -> Expr<Condition> {
+        let condition = self.typed(&line.condition);
         let wording =
             declaration.wording.as_ref().map(|it| it.trim_end_matches('.').replace('\n', " "));
-        let caption = outcome.words.as_ref().map(|it| it.value.clone()).or(wording);
+        let caption = line.words.as_ref().map(|it| it.value.clone()).or(wording);
         self.model.captions.extend(caption.map(|it| (condition.span.clone(), it)));
         condition
     }

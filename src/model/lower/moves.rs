@@ -1,110 +1,154 @@
 //! Lowers pieces, rewrites and general actions to `Action`s, each with the reactions it sets off.
 
-use super::pattern::{Rule, parameter};
+use super::pattern::{Rule, parameter, single};
 use super::*;
 use crate::syntax::ast::{Movement, Statement, Terms};
 
 /// The most parameters of one action.
 const MAX_PARAMETERS: usize = 64;
 
-/// What the lines of one declaration share.
-struct Header<'a> {
+/// One line of a piece or of a rewrite, or a general action.
+#[derive(Clone, Copy)]
+pub struct Line<'a> {
     name: &'a Span,
-    form: Form,
+    /// Those of the whole declaration.
     terms: &'a Terms,
-    once: Option<ActionId>,
+    is_once: bool,
+    body: Body<'a>,
+}
+
+#[derive(Clone, Copy)]
+enum Body<'a> {
+    Piece(&'a Movement),
+    /// With its directions.
+    Rewrite(&'a ast::Expr, &'a ast::Pattern),
+    General(&'a [(Span, ast::Expr)], &'a [Statement]),
+}
+
+impl<'a> Line<'a> {
+    /// Those of a declaration.
+    pub fn all((name, item): (&'a Span, &'a Item)) -> Vec<Self> {
+        let line = |terms, is_once, body| Self { name, terms, is_once, body };
+        match item {
+            Item::Piece { terms, movements } => {
+                movements.iter().map(|it| line(terms, false, Body::Piece(it))).collect()
+            }
+            Item::Rewrite { once, terms, along, patterns } => {
+                patterns.iter().map(|it| line(terms, *once, Body::Rewrite(along, it))).collect()
+            }
+            Item::Action { once, terms, parameters, body } => {
+                vec![line(terms, *once, Body::General(parameters, body))]
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Its own, and then those of the declaration.
+    fn terms(self) -> impl Iterator<Item = &'a Terms> {
+        let own = match self.body {
+            Body::Piece(line) => Some(&line.terms),
+            Body::Rewrite(_, line) => Some(&line.terms),
+            Body::General(..) => None,
+        };
+        own.into_iter().chain([self.terms])
+    }
+
+    fn form_and_span(self) -> (Form, &'a Span) {
+        match self.body {
+            Body::Piece(line) => (Form::Piece, &line.span),
+            Body::Rewrite(_, line) => (Form::Rewrite, &line.span),
+            Body::General(..) => (Form::General, self.name),
+        }
+    }
 }
 
 impl<'a> Lowerer<'a> {
     pub fn actions(&mut self) {
-        self.gather_reactions();
-        for (name, item) in self.named_items() {
-            let first = ActionId(self.model.actions.len() as u32);
-            let header =
-                |form, terms, once: bool| Header { name, form, terms, once: once.then_some(first) };
-            match item {
-                Item::Piece { terms, movements } => {
-                    for line in movements {
-                        let rule = |lowerer: &mut Self| lowerer.movement(name, line);
-                        let header = header(Form::Piece, terms, false);
-                        self.action(header, Some(&line.terms), &line.span, rule);
-                    }
-                }
-                Item::Rewrite { once, terms, along, patterns } => {
-                    let along = self.typed_steps(along);
-                    for line in patterns {
-                        let rule = |lowerer: &mut Self| lowerer.pattern(&along, line);
-                        let header = header(Form::Rewrite, terms, *once);
-                        self.action(header, Some(&line.terms), &line.span, rule);
-                    }
-                }
-                Item::Action { once, terms, parameters, body } => {
-                    let rule = |lowerer: &mut Self| lowerer.general(name, parameters, body);
-                    // `once` tells moves apart by their arguments, which is a use of each.
-                    self.used
-                        .extend(parameters.iter().filter(|_| *once).map(|(name, _)| name.clone()));
-                    self.action(header(Form::General, terms, *once), None, name, rule);
-                }
-                _ => continue,
-            }
-            if self.model.actions.len() == first.0 as usize {
-                let message = format!("{} has no moves", quoted(name.text()));
-                let warning = Diagnostic::warning(Code::NeverApplies, message)
-                    .label(name, "its block is empty")
-                    .help("add a line for each way to move, or remove it");
-                self.warn(warning);
-            }
+        for side in self.sides() {
+            self.playing(side.unwrap_or_default(), |lowerer| {
+                lowerer.gather_reactions();
+                lowerer.named_items().for_each(|declared| lowerer.declared_actions(declared, side));
+            });
         }
         self.check_idle_reactions();
     }
 
-    /// Adds an action. `rule` binds its parameters, and the rest is lowered in their scope.
-    fn action(
-        &mut self,
-        header: Header<'a>,
-        line: Option<&'a Terms>,
-        span: &Span,
-        rule: impl FnOnce(&mut Self) -> Rule,
-    ) {
-        if !self.spend(20 + self.reactions.len(), span) {
-            return;
+    fn declared_actions(&mut self, (name, item): (&'a Span, &'a Item), side: Option<Side>) {
+        let (first, lines) = (ActionId(self.model.actions.len() as u32), Line::all((name, item)));
+        if lines.is_empty() && matches!(item, Item::Piece { .. } | Item::Rewrite { .. }) {
+            let warning = Diagnostic::warning(
+                Code::NeverApplies,
+                format!("{} has no moves", quoted(name.text())),
+            )
+            .label(name, "its block is empty")
+            .help("add a line for each way to move, or remove it");
+            self.warn(warning);
         }
-        let action = self.scoped(|lowerer| {
-            let Rule { parameters, condition, mut effects, pattern } = rule(lowerer);
-            let terms = || line.into_iter().chain([header.terms]);
-            let guards = terms().filter_map(|terms| terms.guard.as_ref());
-            let guard = guards.fold(condition, |all, guard| all.and(lowerer.typed(guard)));
-            let costs = terms().filter_map(|terms| terms.cost.as_ref());
-            // A line's own cost counts, but both are checked.
-            let cost = costs.map(|cost| lowerer.typed(cost)).reduce(|own, _| own);
-            let captures = Effect::any(&effects, |effect| effect.triggers().is_some());
-            let own_effects = effects.len();
-            lowerer.applying_to = Some(header.name.clone());
-            let mut reactions = Vec::new();
-            for (name, own) in lowerer.react(captures) {
-                reactions.push((name, effects.len()..effects.len() + own.len()));
-                effects.extend(own);
+        for line in lines {
+            if self.spend(20 + self.reactions.len(), line.form_and_span().1) {
+                let action = self.scoped(|lowerer| lowerer.action(line, first, side));
+                self.model.actions.push(action);
             }
-            let ties = lowerer.ties();
-            let template = lowerer.move_template(header.name, header.form, &parameters);
-            lowerer.applying_to = None;
-            Action {
-                name: header.name.clone(),
-                form: header.form,
-                pattern,
-                parameters,
-                guard,
-                cost: cost.unwrap_or_else(|| Expr::new(Number::Const(1), span)),
-                once: header.once,
-                effects,
-                own_effects,
-                reactions,
-                ties,
-                template,
-                span: span.clone(),
+        }
+    }
+
+    /// Lowers a line with its `if`s, and leaves its parameters bound.
+    pub fn rule(&mut self, line: Line<'a>) -> Rule {
+        let rule = match line.body {
+            Body::Piece(movement) => self.movement(line.name, movement),
+            Body::Rewrite(along, pattern) => {
+                let along = self.typed_steps(along);
+                self.pattern(&along, pattern)
             }
-        });
-        self.model.actions.push(action);
+            Body::General(parameters, body) => {
+                // `once` tells moves apart by their arguments, which is a use of each.
+                self.used.extend(
+                    parameters.iter().filter(|_| line.is_once).map(|(name, _)| name.clone()),
+                );
+                self.general(line.name, parameters, if self.asking.is_empty() { body } else { &[] })
+            }
+        };
+        let guards = line.terms().filter_map(|terms| terms.guard.as_ref());
+        Rule {
+            condition: guards.fold(rule.condition, |all, guard| all.and(self.typed(guard))),
+            ..rule
+        }
+    }
+
+    /// `first` is the first action of the same declaration.
+    fn action(&mut self, line: Line<'a>, first: ActionId, side: Option<Side>) -> Action {
+        let (Rule { parameters, condition: guard, mut effects, pattern }, (form, span)) =
+            (self.rule(line), line.form_and_span());
+        let costs = line.terms().filter_map(|terms| terms.cost.as_ref());
+        // A line's own cost counts, but both are checked.
+        let cost = costs.map(|cost| self.typed(cost)).reduce(|own, _| own);
+        let captures = Effect::any(&effects, |effect| effect.triggers().is_some());
+        let own_effects = effects.len();
+        self.applying_to = Some(line.name.clone());
+        let mut reactions = Vec::new();
+        for (name, own) in self.react(captures) {
+            reactions.push((name, effects.len()..effects.len() + own.len()));
+            effects.extend(own);
+        }
+        let ties = self.ties();
+        let template = self.move_template(line.name, form, &parameters);
+        self.applying_to = None;
+        Action {
+            name: line.name.clone(),
+            side,
+            form,
+            pattern,
+            parameters,
+            guard,
+            cost: cost.unwrap_or_else(|| Expr::new(Number::Const(1), span)),
+            once: line.is_once.then_some(first),
+            effects,
+            own_effects,
+            reactions,
+            ties,
+            template,
+            span: span.clone(),
+        }
     }
 
     fn general(
@@ -143,6 +187,9 @@ impl<'a> Lowerer<'a> {
         self.check_leap(line);
         let movers = self.name(piece);
         let mut movers = self.coerce(movers);
+        if self.model.is_game() {
+            movers = self.without(movers, self.cells_of(self.me.other(), piece)).at(piece);
+        }
         if !self.model.rigid_kinds().is_empty() {
             let right = Expr::new(Cells::Leaders, piece);
             movers = Expr::new(Cells::Intersection { left: movers, right }, piece);
@@ -173,16 +220,26 @@ impl<'a> Lowerer<'a> {
             Some(tile) => self.typed(tile),
             None => self.blank("a moving piece", span),
         };
-        let carry = Carry { from, to, leaving, triggers: self.triggers.clone() };
+        let cells = single(&to);
+        let mut effects =
+            vec![Effect::Move(Carry { from, to, leaving, triggers: self.triggers.clone() })];
+        let mut parameters = vec![
+            parameter("from", from_slot, movers),
+            parameter("dir", dir_slot, steps.dirs),
+            parameter("to", to_slot, landings),
+        ];
+        if let Some(tiles) = &line.becoming {
+            let tiles = self.expr(tiles);
+            let tiles = self.tiles_of(&tiles, tiles.span());
+            let (slot, tile) = self.bind_typed("became", &tiles.span);
+            parameters.push(parameter("became", slot, tiles));
+            effects.push(Effect::Becomes { cells, tile });
+        }
         Rule {
-            parameters: vec![
-                parameter("from", from_slot, movers),
-                parameter("dir", dir_slot, steps.dirs),
-                parameter("to", to_slot, landings),
-            ],
+            parameters,
             pattern: None,
             condition: Expr::new(Condition::Const(true), span),
-            effects: vec![Effect::Move(carry)],
+            effects,
         }
     }
 

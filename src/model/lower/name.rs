@@ -8,7 +8,9 @@ use crate::model::inheritance::duplicate;
 pub enum Global<'a> {
     Const(&'a ast::Expr),
     Let(&'a [Span], &'a ast::Expr),
+    /// Of a tile with `vs`, it is the first player's kind.
     Tile(Kind),
+    Player(Side),
     Mark(MarkId),
     /// One that is stored. Any other is a `Let`.
     Edge(usize),
@@ -32,7 +34,7 @@ impl Local {
     }
 }
 
-pub const BUILT_IN: [&str; 17] = [
+pub const BUILT_IN: [&str; 22] = [
     "rows",
     "cols",
     "cells",
@@ -50,14 +52,25 @@ pub const BUILT_IN: [&str; 17] = [
     "upright",
     "downleft",
     "downright",
+    "Own",
+    "Foe",
+    "forward",
+    "attacked",
+    "stuck",
 ];
 /// Bound by pieces, rewrites and reactions.
-pub const BOUND_BY_MOVES: [&str; 4] = ["from", "to", "dir", "captured"];
+pub const BOUND_BY_MOVES: [&str; 5] = ["from", "to", "dir", "captured", "became"];
 
 impl<'a> Lowerer<'a> {
     pub fn declare_globals(&mut self) {
         let (mut kinds, mut vars) = (0..Kind::MAX, 0..);
         for item in self.items() {
+            if let Item::Players(players) = item {
+                players
+                    .iter()
+                    .zip(Side::BOTH)
+                    .for_each(|((name, _), side)| self.declare(name, Global::Player(side)));
+            }
             if let Item::Board { wrapping, hex, .. } = *item {
                 (self.wraps, self.model.lattice) =
                     (wrapping, if hex { Lattice::Hex } else { Lattice::Square });
@@ -67,7 +80,11 @@ impl<'a> Lowerer<'a> {
             let global = match item {
                 Item::Const(value) => Global::Const(value),
                 Item::Let { parameters, body } => Global::Let(parameters, body),
-                Item::Tile { .. } => Global::Tile(Kind(kinds.next().unwrap_or(0) as u8)),
+                Item::Tile { rival, .. } => {
+                    let first = kinds.next().unwrap_or(0);
+                    rival.iter().for_each(|_| _ = kinds.next());
+                    Global::Tile(Kind(first as u8))
+                }
                 Item::Var { .. } => Global::Var(vars.next().unwrap_or(0)),
                 Item::Mark(_) => self.declare_mark(name),
                 Item::Edge { style, value, .. } => self.declare_edge(name, *style, value.as_ref()),
@@ -165,7 +182,10 @@ impl<'a> Lowerer<'a> {
             Some(Global::Let(parameters, body)) => {
                 self.expand(span, parameters, body, Vec::new(), span)
             }
-            Some(Global::Tile(kind)) => Expr::new(Cells::Kinds(KindSet::of(kind)), span).into(),
+            Some(Global::Tile(kind)) => {
+                Expr::new(Cells::Kinds(self.kinds_named(kind)), span).into()
+            }
+            Some(Global::Player(side)) => self.cells_of(side, span).into(),
             Some(Global::Mark(mark)) => Expr::new(Cells::Mark(mark), span).into(),
             Some(Global::Edge(edge)) => self.marked_edges(edge, None, span),
             Some(Global::Var(var)) => Expr::new(Number::Var(var), span).into(),
@@ -195,6 +215,7 @@ impl<'a> Lowerer<'a> {
             "corners" => Any::tuple(Type::Corners, Vec::new(), span).written_as("corners", &[]),
             "orthogonal" | "around" if is_hex => planes.dirs(planes.sides()).into(),
             "diagonal" if is_hex => return None,
+            "Own" | "Foe" | "forward" | "attacked" | "stuck" => self.game_word(span),
             "rows" => Expr::new(Number::Side(Axis::Row), span).into(),
             "cols" => Expr::new(Number::Side(Axis::Col), span).into(),
             "case" if self.is_in_input => Any::local(Slot::CASE, Type::Number, span),

@@ -48,7 +48,11 @@ impl<'a> Lowerer<'a> {
                 self.joined_steps(a, b, span)
             }
             Infix::Union => self.union(a, b, span),
-            Infix::Intersection => self.intersection(a, b, span),
+            Infix::Intersection => {
+                self.check_attacked(&a, &b);
+                self.check_attacked(&b, &a);
+                self.intersection(a, b, span)
+            }
             Infix::Is => self.is(a, b, span).into(),
             Infix::IsNot => self.is(a, b, span).negated().into(),
             Infix::Compare(comparison) => match &left.form {

@@ -1,5 +1,7 @@
 //! Lowers the `output` block, and supplies what it leaves out.
 
+use itertools::Itertools;
+
 use super::unknown::HOLES;
 use super::*;
 use crate::grid::{Axis, Dir};
@@ -47,13 +49,33 @@ impl<'a> Lowerer<'a> {
             Some(line) => self.template(line, &["case", "board"]),
             None => Template { segments: vec![Segment::Text("impossible".into())], span: None },
         };
+        let mut outcomes = self.outcomes();
         let (joined, mut ended) = (self.plain_text("joined"), self.plain_text("ended"));
         let words: String = ended.drain(..ended.trim_end().len()).collect();
-        for template in solved.iter_mut().map(|it| &mut it.template).chain([&mut impossible]) {
+        for template in solved
+            .iter_mut()
+            .map(|it| &mut it.template)
+            .chain([&mut impossible])
+            .chain(&mut outcomes)
+        {
             template.segments.extend((!words.is_empty()).then(|| Segment::Text(words.clone())));
         }
         let ignores_case = self.wording("ignore", None).is_some();
-        self.model.output = Output { joined, solved, impossible, ended, ignores_case };
+        self.model.output = Output { joined, solved, impossible, outcomes, ended, ignores_case };
+    }
+
+    fn outcomes(&mut self) -> Vec<Template> {
+        let is_game = self.model.is_game();
+        let template = |outcome: Outcome| match self.wording(outcome.word(), None) {
+            Some(line) => {
+                self.needs_players(&line.keyword.span, "").then(|| self.template(line, &HOLES))
+            }
+            None => is_game.then(|| Template {
+                segments: vec![Segment::Text(outcome.to_string())],
+                span: None,
+            }),
+        };
+        Outcome::ALL.into_iter().filter_map(template).collect()
     }
 
     fn solved(&mut self) -> Vec<Solved> {
@@ -155,7 +177,34 @@ impl<'a> Lowerer<'a> {
                 value => segments.extend([text(" "), hole(self.scalar(value))]),
             }
         }
+        if form == Form::Piece && parameters.len() > 3 {
+            let glyphs = self
+                .model
+                .glyphs
+                .iter()
+                .map(|it| it.tile)
+                .unique()
+                .map(|it| (Value::Tile(it), format!(" {}", self.model.glyph(it, &[]))));
+            segments.extend(self.became(name, glyphs.collect()));
+        }
         Template { segments, span: None }
+    }
+
+    /// The hole `{became}`, unless the move at hand has no `becoming`. A piece that stays as it is counts as
+    /// the blank tile, which is spelt as nothing.
+    fn became(&mut self, span: &Span, mut table: Vec<(Value, String)>) -> Option<Segment> {
+        let [became, from] =
+            ["became", "from"].map(|name| self.local(name).map(|it| it.value.clone()));
+        let (otherwise, cell) = (became?.typed::<OneTile>()?.clone(), from?.typed()?.clone());
+        let (then, right) =
+            (self.blank("`becoming`", span), Expr::new(OneTile::At { cell }, span).into());
+        let test = Expr::new(Condition::Equal { left: otherwise.clone().into(), right }, span);
+        let blank = Value::Tile(then.constant()?);
+        table.retain(|it| it.0 != blank);
+        table.push((blank, String::new()));
+        let tile = Expr::choice(Choice { test, then, otherwise: otherwise.clone() }, span)
+            .written_as("became", &[&otherwise.into()]);
+        Some(Segment::Hole(tile.into(), Spelling::Table(table)))
     }
 
     /// The cells on the two sides of an edge, the upper or left first.
@@ -190,6 +239,21 @@ impl<'a> Lowerer<'a> {
                         _ => View::Whole,
                     })]
                 }
+                TemplatePart::Hole(expr, spelling)
+                    if expr.span.text() == "became"
+                        && lowerer.applying_to.is_some()
+                        && !lowerer.globals.contains_key("became")
+                        && lowerer
+                            .local("became")
+                            .is_none_or(|it| it.declared.text() != "became") =>
+                {
+                    let tile = Any::local(Slot::LENGTH, Type::Tile, &expr.span);
+                    let table = match lowerer.hole(tile, spelling) {
+                        Segment::Hole(_, Spelling::Table(table)) => table,
+                        _ => Vec::new(),
+                    };
+                    Vec::from_iter(lowerer.became(&expr.span, table))
+                }
                 TemplatePart::Hole(expr, spelling) => match lowerer.expr(expr) {
                     edge if edge.ty() == Type::Edge => {
                         let [first, second] =
@@ -219,6 +283,10 @@ impl<'a> Lowerer<'a> {
                 self.report(error);
                 Segment::Hole(value, Spelling::Plain)
             }
+            ast::Spelling::Lower => Segment::Hole(
+                self.coerce::<OneTile>(Any::Scalar(value)).into(),
+                Spelling::Table(self.lower_case()),
+            ),
             ast::Spelling::Chess => {
                 Segment::Hole(self.coerce::<OneCell>(Any::Scalar(value)).into(), Spelling::Chess)
             }

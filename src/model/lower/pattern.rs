@@ -119,7 +119,13 @@ impl<'a> Lowerer<'a> {
             return Write::Keep;
         }
         let value = self.expr(item);
-        if let Some(tile) = self.convert(&value, Type::Tile) {
+        // What is carried keeps its side.
+        let has_sides = self.model.is_game()
+            && value.typed().and_then(Expr::kinds).and_then(KindSet::only).is_none();
+        if let Some(tile) = self
+            .convert(&value, Type::Tile)
+            .filter(|_| !has_sides || source(pattern, index).is_none())
+        {
             return Write::Tile(self.coerce(tile));
         }
         let Some(source) = source(pattern, index).filter(|&source| source < MAX_ITEMS) else {

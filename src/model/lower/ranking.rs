@@ -15,7 +15,14 @@ impl<'a> Lowerer<'a> {
         ];
         for Declaration { item, span, .. } in &self.spec.declarations {
             let (value, is_maximized) = match item {
+                Item::Optimal if self.model.is_game() => {
+                    self.model.ranking.is_cheapest = true;
+                    continue;
+                }
                 Item::Optimal => (Expr::new(Number::Local(Slot::COST), span), false),
+                Item::Objective { is_maximized, value } if self.model.is_game() => {
+                    (self.score(value), *is_maximized)
+                }
                 Item::Objective { is_maximized, value } => (
                     self.about_plan(&["length", "cost"], span, |lowerer| lowerer.typed(value)),
                     *is_maximized,
@@ -29,7 +36,17 @@ impl<'a> Lowerer<'a> {
             let span = span.clone();
             self.model.ranking.objectives.push(Objective { value, is_maximized, span });
         }
-        self.model.ranking.is_cheapest = self.asks_for_cheapest();
+        self.model.ranking.is_cheapest |= self.asks_for_cheapest();
+    }
+
+    /// The one objective of a game.
+    fn score(&mut self, value: &'a ast::Expr) -> Expr<Number> {
+        if let Some(first) = self.model.ranking.objectives.first() {
+            let error =
+                inheritance::duplicate("the score of the game", &value.span, &first.value.span);
+            self.report(error.help("join them in one number, such as `100 * a + b`"));
+        }
+        self.typed(value)
     }
 
     fn asks_for_cheapest(&self) -> bool {
@@ -85,7 +102,7 @@ impl<'a> Lowerer<'a> {
                 .help("write `uses(push)`, for an `action` or a `piece`");
             return self.refuse(error, span);
         };
-        if !self.sees_plan {
+        if !self.sees_plan || self.model.is_game() {
             let error =
                 Diagnostic::error(Code::Misplaced, "`uses` counts the moves of a whole plan");
             let help = "use it in `minimize`, `maximize` or `solved`; a rule can count in a `var`";

@@ -11,6 +11,7 @@ pub struct Reaction<'a> {
 
 impl<'a> Lowerer<'a> {
     pub fn gather_reactions(&mut self) {
+        (self.reactions, self.triggers) = Default::default();
         for (name, item) in self.named_items() {
             let Item::Reaction { captures, body } = item else { continue };
             if let Some(set) = captures {
@@ -32,7 +33,9 @@ impl<'a> Lowerer<'a> {
                 None => effects.push((name.clone(), self.effects(body))),
                 Some(set) if can_capture => effects.push(self.scoped(|lowerer| {
                     let to = lowerer.bind("to", Type::Cell, &set.span);
-                    let captured = lowerer.bind("captured", Type::Tile, &set.span);
+                    let (captured, tile) = lowerer.bind_typed("captured", &set.span);
+                    let kind = lowerer.given_to(lowerer.me, tile).into();
+                    lowerer.locals.push(Local::new("captured", kind, &set.span));
                     (
                         name.clone(),
                         vec![Effect::OnCapture {

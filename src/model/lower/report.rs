@@ -78,7 +78,7 @@ impl Lowerer<'_> {
     pub fn warn_of_unused_names(&mut self) {
         let globals = self.globals.values().filter_map(|&(global, name)| match global {
             // A tile that no rule names is an obstacle, and an input may hold what no rule needs.
-            Global::Tile(_) | Global::Input(..) => None,
+            Global::Tile(_) | Global::Player(_) | Global::Input(..) => None,
             Global::Grid(_) => Some((name, "compare the board with it: `goal matches NAME`")),
             _ => Some((name, "remove it")),
         });

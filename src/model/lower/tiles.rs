@@ -17,8 +17,8 @@ impl<'a> Lowerer<'a> {
     pub fn tiles(&mut self) {
         let mut first_blank = None;
         for (name, item) in self.named_items() {
-            let Item::Tile { glyphs, blank, rigid } = item else { continue };
-            if self.model.kinds.len() == Kind::MAX {
+            let Item::Tile { glyphs, rival, blank, rigid } = item else { continue };
+            if self.model.kinds.len() + usize::from(rival.is_some()) >= Kind::MAX {
                 let message = format!("a spec has at most {} `tile` lines", Kind::MAX);
                 let error = Diagnostic::error(Code::TooLarge, message)
                     .label(name, "one too many")
@@ -26,25 +26,63 @@ impl<'a> Lowerer<'a> {
                 self.report(error);
                 break;
             }
-            let members = self.members(Kind(self.model.kinds.len() as u8), glyphs);
-            if let Some(keyword) = blank {
-                self.set_blank(&members, keyword, first_blank.replace(keyword));
+            let sides = if rival.is_some() { Side::BOTH.map(Some) } else { [None; 2] };
+            for (glyphs, side) in [glyphs].into_iter().chain(rival).zip(sides) {
+                self.add_kind(name, glyphs, side, *rigid);
             }
-            let (name, looks) = (name.clone(), Looks::default());
-            self.model.kinds.push(TileKind { name, members, rigid: *rigid, looks });
+            if let Some(keyword) = blank {
+                self.set_blank(keyword, first_blank.replace(keyword));
+            }
         }
         self.mark_families();
         self.edge_glyphs();
         for item in self.items() {
-            if let Item::Glyph { glyph, tile, marks, spare } = item {
+            if let Item::Glyph { glyph, rival, tile, marks, spare } = item {
                 let known = self.model.glyphs.len();
-                self.marked_glyph(glyph, tile, marks);
+                for (glyph, side) in [glyph].into_iter().chain(rival).zip(Side::BOTH) {
+                    self.playing(side, |it| it.marked_glyph(glyph, tile, marks));
+                }
                 if *spare {
                     self.model.spare_glyphs.extend(self.model.glyphs.drain(known..));
                 }
             }
         }
         self.check_glyphs();
+    }
+
+    fn add_kind(&mut self, name: &Span, glyphs: &'a Glyphs, side: Option<Side>, rigid: bool) {
+        let kind = Kind(self.model.kinds.len() as u8);
+        let members = self.members(kind, glyphs);
+        if let Some((players, side)) = self.model.players.as_mut().zip(side) {
+            let own = &mut players.both[side as usize].kinds;
+            *own = *own | KindSet::of(kind);
+        } else if side == Some(Side::Second) && !self.spec.may_declare("players") {
+            let error = Diagnostic::error(Code::Misplaced, "`vs` needs two players")
+                .label(name, "this tile has a glyph for each");
+            self.report(error.help("add a line such as `players White up, Black down`"));
+        }
+        let values = |members: &Members| match members {
+            Members::One(_) => None,
+            Members::Letters(it) | Members::Numbers(it) => Some(it.constant()),
+        };
+        if side == Some(Side::Second)
+            && self
+                .model
+                .kinds
+                .last()
+                .is_some_and(|first| values(&first.members) != values(&members))
+        {
+            let error = Diagnostic::error(Code::BadGlyph, "the two players' tiles do not match")
+                .label(name, "each needs as many as the other");
+            self.report(error.help(r#"write `"K" vs "k"`, or `"A".."C" vs "a".."c"`"#));
+        }
+        self.model.kinds.push(TileKind {
+            name: name.clone(),
+            members,
+            side,
+            rigid,
+            looks: Looks::default(),
+        });
     }
 
     fn members(&mut self, kind: Kind, glyphs: &'a Glyphs) -> Members {
@@ -123,20 +161,23 @@ impl<'a> Lowerer<'a> {
         Expr::new(Range::Ends { low, high }, span)
     }
 
-    fn set_blank(&mut self, members: &Members, keyword: &Span, earlier: Option<&Span>) {
+    /// Makes the last kind the blank one.
+    fn set_blank(&mut self, keyword: &Span, earlier: Option<&Span>) {
         if let Some(earlier) = earlier {
             self.report(
                 duplicate("the blank tile", keyword, earlier)
                     .help("keep `blank` on the tile that pieces leave behind"),
             );
         }
-        let Members::One(tile) = members else {
+        let Some(&TileKind { members: Members::One(tile), side: None, .. }) =
+            self.model.kinds.last()
+        else {
             let error = Diagnostic::error(Code::NoBlank, "a family cannot be the blank tile")
                 .label(keyword, "it stands for several tiles")
                 .help("give the blank tile a line of its own");
             return self.report(error);
         };
-        self.model.blank = Some(*tile);
+        self.model.blank = Some(tile);
     }
 
     fn marked_glyph(&mut self, glyph: &Text, tile: &Span, marks: &'a [ast::Expr]) {

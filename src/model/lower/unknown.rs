@@ -56,6 +56,9 @@ impl<'a> Lowerer<'a> {
     fn why_not_here(&self, name: &str) -> Option<String> {
         let help = match name {
             "body" => "`body` is the body of the moving cell; elsewhere write `body(cell)`",
+            "became" => {
+                "`became` is known on a line of a piece that has `becoming`, and in `move` of `output`"
+            }
             "captured" => "`captured` is known in a `reaction … after capture of …`",
             "up" | "down" | "diagonal" => {
                 "on a hex board write `left`, `right`, `upleft`, `upright`, `downleft` or `downright`"

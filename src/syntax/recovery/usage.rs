@@ -2,12 +2,18 @@
 
 use crate::syntax::grammar::Rule;
 
-const DECLARATIONS: [(&str, &str); 32] = [
+const DECLARATIONS: [(&str, &str); 35] = [
     ("puzzle", r#"`puzzle "Title"`"#),
     ("extends", r#"`extends "file.rules"`"#),
     ("replace", "`replace` and then a whole declaration, such as `replace limit 20`"),
     ("drop", "`drop KIND NAME`, such as `drop action jump`, or `drop limit`"),
     ("board", "`board ROWS by COLS`, such as `board 8 by 8`; `wrapping` or `hex` may follow"),
+    (
+        "players",
+        "`players White, Black`, or with the way that each goes forward: `players White up, Black down`",
+    ),
+    ("win", r#"`win CONDITION`, or with words for players: `win "three in a row" CONDITION`"#),
+    ("draw", r#"`draw CONDITION`, or with words for players: `draw "stalemate" stuck`"#),
     ("const", "`const size = 3`"),
     (
         "tile",
@@ -52,7 +58,7 @@ const DECLARATIONS: [(&str, &str); 32] = [
     ("example", r#"`example "name" { input "…"; expect solved }`"#),
 ];
 
-const STATEMENTS: [(&str, &str); 18] = [
+const STATEMENTS: [(&str, &str); 19] = [
     ("if", "`if CONDITION { … } else { … }`"),
     ("else", "`else` straight after the `}` of an `if`"),
     ("elif", "`else if`"),
@@ -72,6 +78,7 @@ const STATEMENTS: [(&str, &str); 18] = [
         "grid",
         "`grid` for the board or `grid NAME` for another; `spaced`, `inline` or `drawn` may follow",
     ),
+    ("fen", "`fen`, or with the marks for its later fields: `fen castling Right passant Passed`"),
     ("skip", "`skip` alone on its line"),
     ("cases", r#"`cases COUNT { … }`, `cases until "0 0" { … }` or `cases { … }`"#),
 ];
@@ -103,7 +110,7 @@ pub fn usage(rule: Rule, word: &str) -> String {
         ),
         Rule::lone_movement => {
             "`leap`, `slide`, `glide` or `hop`, the directions, and then what is needed of these, \
-             in order: `within N`, `through SET`, `onto SET`, `leaving TILE`, `costs N`, \
+             in order: `within N`, `through SET`, `onto SET`, `leaving TILE`, `becoming TILES`, `costs N`, \
              `if CONDITION`"
         }
         Rule::lone_pattern => {

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::format::NO_MOVES;
 use crate::format::is_framed;
 use crate::grid::Lattice;
 use crate::model::{
@@ -36,6 +37,10 @@ fn input_step(words: &Phrases, step: &Step, is_in_line: bool, outline: &mut Outl
         Step::Grid { layer, style } => outline.say(grid_format(model, *layer, *style)),
         Step::Line(body) if body.is_empty() => outline.say("An empty line."),
         Step::Line(body) => outline.nest("One line, with:", steps(words, body, true)),
+        Step::Moves => {
+            outline.say(format!("The moves that have been played, or `{NO_MOVES}` for none."))
+        }
+        Step::Stipulation => outline.say("Perhaps a stipulation, such as `#2`, `s#2` or `h#2`."),
         Step::Skip => outline.say("Any titles and comments, which are skipped."),
         Step::Cases { until, body, .. } => {
             let cases = match until {

@@ -94,7 +94,7 @@ pub(super) fn board(words: &Phrases) -> Outline {
         };
         outline.append(words.told(model.wording_at(&mark.name), own));
     }
-    for var in &model.vars {
+    for var in model.own_vars() {
         let (name, range, start) =
             (var.name.text(), words.member(&var.range), words.value(&var.start));
         let own = || Outline::of(format!("`{name}` must stay {range}, and starts at {start}."));

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::format::Family;
+use crate::format::NO_MOVES;
 use crate::grid::Lattice;
 use crate::model::{
     Cases, Condition, Datum, Domain, Expr, GridStyle, Layer, Node, Notation, Number, Part, Range,
@@ -58,7 +59,9 @@ fn step(words: &Phrases, step: &Step, is_in_line: bool, outline: &mut Outline) {
         Step::Line(body) if body.is_empty() => outline.say("An empty line follows."),
         Step::Line(body) => outline
             .nest("One line holds all of this, with spaces between:", steps(words, body, true)),
-        Step::Skip | Step::Require { .. } => {}
+        Step::Moves => outline.say(format!("The moves that have been played follow, in order. If there are none, `{NO_MOVES}` stands for them.")),
+Step::Stipulation => outline.say("A stipulation may follow. `#n` asks the player to move to win within n turns, `s#n` to force the other player to win within n turns, and `h#n` to lose at the other player's turn n, with the help of both."),
+Step::Skip | Step::Require { .. } => {}
         Step::Cases { until, body, .. } => {
             let cases = match until {
                 Cases::Counted(count) => format!("Then {} test cases follow.", words.value(count)),
