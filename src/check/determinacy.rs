@@ -1,10 +1,18 @@
 //! Whether each input has just one right answer, so that a judge can compare texts.
 
 use crate::analysis::WriteSet;
-use crate::model::{Model, Node, Part, Read, Segment, Slot};
+use crate::model::{Model, Node, Outcome, Part, Read, Segment, Slot, Template};
 
 /// It may say no where there is just one. `optimal` is the option of that name.
 pub fn has_one_answer(model: &Model, optimal: bool) -> bool {
+    if model.is_game() {
+        let solutions =
+            model.output.solved_templates().filter(|_| model.has_solutions()).map(|it| (it, None));
+        let outcomes = model.told_outcomes().map(|(outcome, template)| (template, Some(outcome)));
+        return solutions
+            .chain(outcomes)
+            .all(|(template, outcome)| is_settled_in_game(model, template, outcome));
+    }
     let ranking = &model.ranking;
     let wants_cheapest = ranking.is_cheapest || optimal && ranking.objectives.is_empty();
     let by_cost = wants_cheapest
@@ -24,6 +32,20 @@ pub fn has_one_answer(model: &Model, optimal: bool) -> bool {
         it.condition.iter().all(|it| facts.settle(it.part()))
             && it.template.segments.iter().all(is_settled)
     })
+}
+
+/// Whether all lines of best play with an outcome, or else all solutions of a stipulation, fill a template alike.
+pub fn is_settled_in_game(model: &Model, template: &Template, outcome: Option<Outcome>) -> bool {
+    let by_length = model.ranking.objectives.is_empty() && outcome != Some(Outcome::Drawn);
+    let facts = Facts {
+        model,
+        writes: WriteSet::of_model(model),
+        by_cost: by_length && model.has_uniform_cost(),
+        has_one_board: false,
+    };
+    !template.has_moves()
+        && !template.has_board()
+        && template.exprs().all(|it| facts.settle(it.part()))
 }
 
 struct Facts<'m> {

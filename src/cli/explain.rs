@@ -5,9 +5,9 @@ use std::{path::PathBuf, thread, time::Duration};
 use clap::Args;
 
 use crate::engine::{Puzzle, Verdict};
+use crate::format;
 use crate::model::Model;
 use crate::view::explain::{self, Sample};
-use crate::{format, solve};
 
 use super::console::{Outcome, Status, print};
 use super::solving::{Solving, watched};
@@ -53,7 +53,7 @@ impl Explain {
     }
 
     fn mechanism(&self, puzzle: &Puzzle) -> String {
-        explain::mechanism(&puzzle.model, &solve::mechanism(puzzle, &self.solving.options()))
+        explain::mechanism(puzzle, &self.solving.options())
     }
 
     fn with_input(&self, puzzles: &[Puzzle]) -> Outcome {
@@ -72,7 +72,7 @@ impl Explain {
             if let Verdict::Undecided(_) = solution.verdict {
                 status = Status::UNDECIDED;
             }
-            print(&explain::verdict(puzzle.case, &solution))?;
+            print(&explain::verdict(puzzle, &solution))?;
         }
         Ok(status)
     }

@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 use crate::diagnostic::{Result, counted};
 use crate::engine::{Plan, Puzzle, Verdict};
 use crate::format::Writer;
-use crate::solve::{Options, Solution, Solutions, solutions};
-use crate::view::{visible, walk_through};
+use crate::model::Stipulation;
+use crate::solve::{Options, Solution, Solutions, game, solutions};
+use crate::view::{study, visible, walk_through};
 
 use super::console::{Failure, Outcome, Status, note, print, stdout_has_colour};
 use super::solving::{Interrupt, Solving, watched};
@@ -58,6 +59,9 @@ impl Run {
                 self.answer(puzzle, &solution, &[], &interrupt)?;
                 !matches!(solution.verdict, Verdict::Undecided(_))
             };
+            if is_decided {
+                report_shortcut(puzzle, &options)?;
+            }
             if interrupt.has_come() {
                 return Ok(Interrupt::STATUS);
             } else if !is_decided {
@@ -117,7 +121,10 @@ impl Run {
             if interrupt.has_come() { Ok(()) } else { print(text).map_err(Failure::from) }
         };
         match &solution.verdict {
-            verdict if self.show => walk_through(puzzle, verdict, stdout_has_colour(), emit)?,
+            verdict if self.show => {
+                walk_through(puzzle, verdict, stdout_has_colour(), emit)?;
+                emit(&self.study(puzzle, verdict)?)?;
+            }
             Verdict::Impossible(proof) if stderr().is_terminal() => {
                 note(&format!("case {} is impossible: {}", puzzle.case, visible(proof)))
             }
@@ -125,6 +132,33 @@ impl Run {
         }
         Ok(())
     }
+
+    /// The variations of a key.
+    fn study(&self, puzzle: &Puzzle, verdict: &Verdict) -> Result<String> {
+        let asked = puzzle.stipulation().filter(|it| !matches!(it, Stipulation::Helpmate(_)));
+        let (Some(asked), Verdict::Solved(key)) = (asked, verdict) else {
+            return Ok(String::new());
+        };
+        match game::study(puzzle, asked, key.moves(), &self.solving.options())? {
+            Ok(found) => study::study(puzzle, &found),
+            Err(what) => Ok(format!("The variations are left out: {what}.\n\n")),
+        }
+    }
+}
+
+/// A helpmate is unsound if it can be done sooner, though such a line is no solution.
+fn report_shortcut(puzzle: &Puzzle, options: &Options) -> Result<()> {
+    if let Some(asked @ Stipulation::Helpmate(_)) = puzzle.stipulation()
+        && let Ok(Some(line)) = game::shortcut(puzzle, asked, options)?
+        && !line.is_empty()
+    {
+        note(&format!(
+            "case {}: a line shorter than {asked} ends so too: {}",
+            puzzle.case,
+            study::numbered(puzzle, &line, &[])?
+        ));
+    }
+    Ok(())
 }
 
 fn to_json(puzzle: &Puzzle, Solution { verdict, solver, positions }: &Solution) -> Result<Value> {

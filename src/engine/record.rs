@@ -67,7 +67,7 @@ impl<'p> Game<'p> {
     #[inline]
     pub(crate) fn make_on(&mut self, candidate: &Move, record: &mut Record) -> Result<(), Stop> {
         let model = &self.puzzle.model;
-        let (goes_on, cost) = (self.is_mid_turn(), self.make(candidate)?);
+        let (goes_on, cost) = (self.is_mid_turn() && record.length > 0, self.make(candidate)?);
         if model.ranking.ties.is_some() {
             // An illegal move's numbers need not make sense.
             self.undo();

@@ -8,7 +8,20 @@ use crate::grid::{Dir, KindSet};
 use super::{Condition, Expr, Outcome, Slot};
 
 /// One of the two players of a game.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    serde::Serialize,
+    serde::Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
 pub enum Side {
     /// The player whom `players` names first.
     #[default]
@@ -116,6 +129,21 @@ impl Stipulation {
         match self {
             Self::Direct(n) => (2 * u32::from(n)).saturating_sub(1),
             Self::Selfmate(n) | Self::Helpmate(n) => 2 * u32::from(n),
+        }
+    }
+
+    /// What a solution is.
+    pub(crate) fn in_words(self) -> String {
+        match self {
+            Self::Direct(n) => format!(
+                "a first turn with which the player to move wins by their turn {n}, whatever the other does"
+            ),
+            Self::Selfmate(n) => format!(
+                "a first turn with which the player to move forces the other to win by that player's turn {n}"
+            ),
+            Self::Helpmate(n) => format!(
+                "a line of {n} turns for each player, at whose end the player who began it has lost"
+            ),
         }
     }
 

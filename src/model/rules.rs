@@ -192,6 +192,35 @@ impl Model {
         self.players.is_some()
     }
 
+    /// The first player's version of an action.
+    pub fn own_action(&self, id: ActionId) -> ActionId {
+        let is_seconds = self.action(id).side == Some(Side::Second);
+        ActionId(id.0 - u32::from(is_seconds) * self.actions.len() as u32 / 2)
+    }
+
+    /// Whether a case may have a stipulation.
+    fn may_be_stipulated(&self) -> bool {
+        self.asked.is_some()
+            || Step::find(&self.input, |step| matches!(step, Step::Stipulation)).is_some()
+    }
+
+    /// Whether an answer may be `solved` or `impossible`, which that of a game is only under a stipulation.
+    pub fn has_solutions(&self) -> bool {
+        !self.is_game() || self.may_be_stipulated()
+    }
+
+    /// The outcomes that an answer may give, from the best.
+    pub fn told_outcomes(&self) -> impl Iterator<Item = (Outcome, &Template)> {
+        Outcome::ALL.into_iter().zip(&self.output.outcomes).rev().filter(|_| self.asked.is_none())
+    }
+
+    /// Whether moves are written in an answer or in the input.
+    pub fn writes_moves(&self) -> bool {
+        self.has_solutions() && self.output.has_moves()
+            || self.told_outcomes().any(|it| it.1.has_moves())
+            || Step::find(&self.input, |step| matches!(step, Step::Moves)).is_some()
+    }
+
     /// The `var`s that the spec declares.
     pub fn own_vars(&self) -> &[Var] {
         &self.vars[..self.players.as_ref().map_or(self.vars.len(), |it| it.turn)]
@@ -220,6 +249,29 @@ impl Model {
     pub fn kind_name(&self, kind: Kind) -> String {
         let TileKind { name, side, .. } = self.kind(kind);
         side.map(|side| self.player(side)).into_iter().chain([name.text()]).join(" ")
+    }
+
+    /// Few names for some kinds: a player's for all of theirs, and a tile's for both players'. In the others,
+    /// `link` joins the player to the tile.
+    pub fn kind_names(&self, kinds: KindSet, link: &str) -> Vec<String> {
+        let has_all = |it: &&Player| !it.kinds.is_empty() && it.kinds.without(kinds).is_empty();
+        let whole = self
+            .players
+            .iter()
+            .flat_map(|it| &it.both)
+            .filter(has_all)
+            .filter(|it| it.kinds.only().is_none())
+            .collect_vec();
+        let rest = whole.iter().fold(kinds, |rest, it| rest.without(it.kinds));
+        let name = |kind: Kind| match (self.kind(kind), self.pair(kind)) {
+            (TileKind { name, side: Some(side), .. }, Some(pair))
+                if !pair.iter().all(|&it| rest.contains(it)) =>
+            {
+                [self.player(*side), name.text()].join(link)
+            }
+            (TileKind { name, .. }, _) => name.text().into(),
+        };
+        whole.iter().map(|it| it.name.text().into()).chain(rest.iter().map(name)).dedup().collect()
     }
 
     pub fn kind(&self, kind: Kind) -> &TileKind {

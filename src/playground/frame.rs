@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use crate::engine::{Game, Puzzle};
 use crate::grid::{Cell, Dir, Tile};
+use crate::model::Side;
 use crate::sorting::Ordered;
 use crate::view::play::Activity;
 use crate::view::play::{Button, Entry, Player};
@@ -54,6 +55,8 @@ pub fn frame(player: &mut Player, window: &mut Window, corner: Option<[i32; 2]>)
             "menu": list.menu,
             "isTyped": list.is_typed,
         },
+        "players": puzzle.model.is_game().then(|| Side::BOTH.map(|it| puzzle.model.player(it))),
+        "opponent": player.opponent(),
         "canErase": scene.can_erase,
         "notes": scene.notes,
         "legend": legend(looks),
@@ -88,7 +91,7 @@ pub fn stage(looks: &Looks, game: &Game, window: Window) -> Value {
     })
 }
 
-fn legend<'p>(looks: &Looks<'p>) -> Vec<(&'p str, String)> {
+fn legend(looks: &Looks) -> Vec<(String, String)> {
     looks.legend().into_iter().map(|(name, ends)| (name, swatch(looks, ends[0]))).collect()
 }
 

@@ -9,7 +9,7 @@ use crate::check::judge::{Judge, Judgement};
 use crate::diagnostic::{Result, Source, counted};
 use crate::engine::{Game, Plan, Puzzle, Verdict};
 use crate::meter::Meter;
-use crate::solve::{self, Advice, Options, Portfolio};
+use crate::solve::{Advice, Options, Portfolio};
 use crate::view::play::{self, Key, Player, Records, SavedMove};
 use crate::view::{self, explain};
 
@@ -60,12 +60,14 @@ impl Request {
             Options { optimal: self.optimal, time_limit, on_progress, ..Options::default() };
         match self.job {
             Job::Advise { records } => {
-                let Some(play::Request::Solve(puzzle)) =
-                    Player::new(&puzzles, records).press(Key::Char('s'))
-                else {
+                let mut player = Player::new(&puzzles, records);
+                let Some(play::Request::Solve(puzzle)) = player.press(Key::Char('s')) else {
                     return Err(Failure::plain("the game is over"));
                 };
-                Ok(json!(SentAdvice::new(&puzzle, portfolio.advise(&puzzle, &options)?)))
+                Ok(json!(SentAdvice::new(
+                    &puzzle,
+                    portfolio.advise(&puzzle, player.level(), &options)?
+                )))
             }
             Job::Run => {
                 let answer =
@@ -90,9 +92,8 @@ impl Request {
                 let puzzle = &self.project.case(case)?;
                 let survey =
                     explain::survey(&format!("case {}", puzzle.case), &portfolio.survey(puzzle)?);
-                let mechanism =
-                    explain::mechanism(&puzzle.model, &solve::mechanism(puzzle, &options));
-                Ok((explain::rules(puzzle) + &survey + &mechanism).into())
+                Ok((explain::rules(puzzle) + &survey + &explain::mechanism(puzzle, &options))
+                    .into())
             }
         }
     }
@@ -104,7 +105,7 @@ impl SentAdvice {
             Verdict::Solved(plan) => {
                 let moves =
                     plan.moves().iter().map(|it| SavedMove::new(&puzzle.model, it)).collect();
-                Self::Solved { words: view::solved(&plan), moves, is_forced }
+                Self::Solved { words: view::solved(puzzle, &plan), moves, is_forced }
             }
             Verdict::Impossible(words) => Self::Impossible { words },
             Verdict::Undecided(words) => Self::Undecided { words },

@@ -15,7 +15,7 @@ use crate::grid::{Cell, Dir};
 use crate::model::Model;
 use crate::solve::{Options, Portfolio};
 use crate::view::Window;
-use crate::view::play::{self, Key, Player, Records};
+use crate::view::play::{self, Key, Opponent, Player, Records};
 
 use super::Reply;
 use super::failure::{Cause, Failure, Remark};
@@ -86,6 +86,7 @@ pub enum Press {
     Control(usize),
     Case(usize),
     Seek(usize),
+    Oppose(Option<Opponent>),
 }
 
 self_cell::self_cell!(
@@ -216,8 +217,10 @@ impl Table {
 
     fn opened(&mut self, is_new: bool) -> Value {
         self.told = self.records();
-        let frame =
-            self.player.with_dependent_mut(|_, player| frame(player, &mut self.window, None));
+        let frame = self.player.with_dependent_mut(|_, player| {
+            note(player.prompt(), &mut self.question);
+            frame(player, &mut self.window, None)
+        });
         json!({ "board": self.project.board, "warnings": self.warnings, "frame": frame, "isNew": is_new })
     }
 
@@ -226,7 +229,9 @@ impl Table {
         let mut reply = self.obey(request)?;
         if reply.get("activity").is_some_and(|it| it != "playing") {
             let now = self.records();
-            if (&now.cases, &now.jottings) != (&self.told.cases, &self.told.jottings) {
+            if (&now.cases, &now.jottings, now.opponent)
+                != (&self.told.cases, &self.told.jottings, self.told.opponent)
+            {
                 (reply["records"], self.told) = (json!(now), now);
             }
         }
@@ -241,12 +246,10 @@ impl Table {
                 GameRequest::Answer => return Ok(player.answer()?.into()),
                 GameRequest::Picture => return Ok(player.picture()?.into()),
                 GameRequest::Pan { corner } => return Ok(frame(player, window, Some(corner))),
-                GameRequest::Press { key } => {
-                    if let Some(play::Request::Solve(puzzle)) = player.press(key.into()) {
-                        *question = Some(puzzle);
-                    }
+                GameRequest::Press { key } => note(player.press(key.into()), question),
+                GameRequest::Tick => {
+                    note(player.tick().then(|| player.prompt()).flatten(), question)
                 }
-                GameRequest::Tick => drop(player.tick()),
                 GameRequest::Advise { advice } => question
                     .take()
                     .into_iter()
@@ -261,6 +264,12 @@ impl Table {
             }
             Ok(frame(player, window, None))
         })
+    }
+}
+
+fn note(request: Option<play::Request>, question: &mut Option<Box<Puzzle>>) {
+    if let Some(play::Request::Solve(puzzle)) = request {
+        *question = Some(puzzle);
     }
 }
 
@@ -286,6 +295,7 @@ impl From<Press> for Key {
             Press::Control(place) => Self::Control(place),
             Press::Case(place) => Self::Case(place),
             Press::Seek(made) => Self::Seek(made),
+            Press::Oppose(opponent) => Self::Oppose(opponent),
         }
     }
 }

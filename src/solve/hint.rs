@@ -4,6 +4,7 @@ use crate::diagnostic::Result;
 use crate::engine::{Plan, Puzzle, Verdict};
 use crate::meter::Meter;
 
+use super::game::{self, Level};
 use super::{Options, Portfolio, SEARCH, Task, sat};
 
 pub struct Advice {
@@ -13,8 +14,16 @@ pub struct Advice {
 }
 
 impl Portfolio {
-    /// Solves a puzzle, by a plan that starts at a forced cell if it can find one.
-    pub(crate) fn advise(&self, puzzle: &Puzzle, options: &Options) -> Result<Advice> {
+    /// Solves a puzzle, by a plan that starts at a forced cell if it can find one. The `level` is for games.
+    pub(crate) fn advise(
+        &self,
+        puzzle: &Puzzle,
+        level: Level,
+        options: &Options,
+    ) -> Result<Advice> {
+        if puzzle.model.is_game() {
+            return Ok(Advice { verdict: game::advise(puzzle, level, options)?, is_forced: None });
+        }
         let (solution, task) = (self.solve(puzzle, options)?, Task::new(puzzle, options));
         if [sat::NAME, SEARCH].contains(&&*solution.solver)
             && matches!(&solution.verdict, Verdict::Solved(plan) if !plan.moves().is_empty())

@@ -173,7 +173,7 @@ impl<'p> Diagram<'p> {
 
     /// Each symbol with its name.
     pub fn legend(&self) -> Vec<Line> {
-        let entry = |(name, ends): (&str, Vec<Thing>)| {
+        let entry = |(name, ends): (String, Vec<Thing>)| {
             let looks = ends.into_iter().map(|thing| self.looks.of(thing));
             let symbols = looks.map(|look| Line::new(self.symbol(&look), style(&look)));
             let symbols = symbols.reduce(|first, last| first.with("…", Style::PLAIN).then(last))?;

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::analysis::WriteSet;
 use crate::engine::{Game, Position, Puzzle};
 use crate::grid::{Dir, KindSet, Lattice, Tile};
-use crate::model::{Colour, Home, Look, Marking, Members, Model, Read};
+use crate::model::{Colour, Home, Look, Marking, Members, Model, Read, Side};
 use crate::sorting::Ordered;
 
 use super::clues::Clues;
@@ -86,11 +86,15 @@ pub struct Looks<'p> {
 impl<'p> Looks<'p> {
     pub fn new(puzzle: &'p Puzzle) -> Self {
         let model = &puzzle.model;
-        let kinds = model.kinds.iter().map(|kind| (&kind.looks.common, &kind.name));
-        let marks = model.marks.iter().map(|mark| (&mark.looks.common, &mark.name));
+        let kinds = model.kinds.iter().map(|kind| (&kind.looks.common, &kind.name, kind.side));
+        let marks = model.marks.iter().map(|mark| (&mark.looks.common, &mark.name, None));
         // What is named after a colour would mislead in any other.
         let chosen: Vec<_> = (kinds.chain(marks))
-            .map(|(look, name)| look.colour.or(Colour::parse(&name.text().to_lowercase())))
+            .map(|(look, name, side)| {
+                look.colour
+                    .or(side.map(|it| player_colour(model, it)))
+                    .or(Colour::parse(&name.text().to_lowercase()))
+            })
             .collect();
         let mut palette: Vec<_> = PALETTE.into_iter().filter_map(Colour::parse).collect();
         if palette.iter().any(|&colour| !chosen.contains(&Some(colour))) {
@@ -184,16 +188,16 @@ impl<'p> Looks<'p> {
 
     /// Each name with what it looks like; of a family, the first and the last. The bare board is left out, and
     /// so is what is drawn as its own name.
-    pub fn legend(&self) -> Vec<(&'p str, Vec<Thing>)> {
+    pub fn legend(&self) -> Vec<(String, Vec<Thing>)> {
         let (model, tiles) = (&self.puzzle.model, extreme_tiles(self.puzzle));
         let kinds = model.all_kinds().iter().map(|kind| {
             let members = tiles.iter().filter(|it| it.kind() == kind).map(|&it| Thing::Tile(it));
-            (model.kind(kind).name.text(), members.collect_vec())
+            (model.kind_name(kind), members.collect_vec())
         });
         let marks =
             model.marks.iter().enumerate().filter(|it| self.is_written(it.0)).map(|(mark, it)| {
                 (
-                    it.name.text(),
+                    it.name.text().to_owned(),
                     extreme_marks(self.puzzle, mark).into_iter().map(Thing::Mark).collect(),
                 )
             });
@@ -203,7 +207,8 @@ impl<'p> Looks<'p> {
             let ends = ends.filter(|(_, it)| {
                 !matches!(it.shape, Shape::Ground | Shape::Void) && it.symbol != name
             });
-            (name, ends.dedup_by(|a, b| a.1.symbol == b.1.symbol).map(|it| it.0).collect_vec())
+            let ends = ends.dedup_by(|a, b| a.1.symbol == b.1.symbol).map(|it| it.0).collect_vec();
+            (name, ends)
         });
         entries.filter(|entry| !entry.1.is_empty()).collect()
     }
@@ -386,6 +391,14 @@ impl Appearance {
             Colour(0xff, 0xff, 0xff)
         }
     }
+}
+
+/// That which the player is named after, or else one that the other player does not have.
+fn player_colour(model: &Model, side: Side) -> Colour {
+    let named = |side| Colour::parse(&model.player(side).to_lowercase());
+    let mut free =
+        PALETTE.into_iter().filter_map(Colour::parse).filter(|&it| Some(it) != named(side.other()));
+    named(side).or(free.nth(side as usize)).unwrap_or(GREY)
 }
 
 fn is_picture(symbol: &str) -> bool {

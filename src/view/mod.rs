@@ -15,6 +15,7 @@ pub mod pdf;
 pub mod play;
 pub mod print;
 mod ruling;
+pub mod study;
 pub mod svg;
 mod text;
 mod walkthrough;

@@ -216,7 +216,7 @@ fn tally<'f>(
         {
             format!("{} of {}", group.len(), model.tile_name(*first))
         }
-        _ => format!("{} {}", group.len(), model.kind(group[0].kind()).name.text()),
+        _ => format!("{} {}", group.len(), model.kind_name(group[0].kind())),
     });
     (!tiles.is_empty()).then(|| format!("{verb} {}", groups.join(" and ")))
 }

@@ -37,7 +37,7 @@ pub fn walk_through<E: From<Diagnostic>>(
         paragraph([vec![heading], board(&game, &mut diagram, &summary)].concat())?;
     }
     paragraph(vec![match verdict {
-        Verdict::Solved(plan) => Line::new(words::solved(plan), Style::GOOD),
+        Verdict::Solved(plan) => Line::new(words::solved(puzzle, plan), Style::GOOD),
         Verdict::Impossible(proof) => Line::new(format!("Impossible: {proof}"), Style::BAD),
         Verdict::Undecided(why) => Line::new(format!("Undecided: {why}"), Style::ACCENT),
     }])?;
@@ -46,7 +46,8 @@ pub fn walk_through<E: From<Diagnostic>>(
 
 fn start(game: &Game, diagram: &mut Diagram) -> Vec<Line> {
     let title = format!("{}, case {}", words::title(&game.puzzle.model), game.puzzle.case);
-    let vars = words::vars(game).map(|var| format!(", {var}")).join("");
+    let mover = game.mover().map(|it| format!("{} to move", game.puzzle.model.player(it)));
+    let vars = mover.into_iter().chain(words::vars(game)).map(|var| format!(", {var}")).join("");
     let heading = Line::new(title, Style::BOLD).with(vars, Style::PLAIN);
     let legend = (diagram.legend().into_iter())
         .reduce(|line, entry| line.with("   ", Style::PLAIN).then(entry));

@@ -3,9 +3,11 @@
 use itertools::Itertools;
 
 use crate::diagnostic::counted;
-use crate::engine::{Game, Move, Plan, Puzzle};
+use crate::engine::{Ending, Game, Move, Plan, Puzzle};
 use crate::grid::{Axis, Cell, Dir, Lattice};
-use crate::model::{Action, Cells, Form, Model, Node, OneCell, Parameter, Part, Value};
+use crate::model::{
+    Action, Cells, Form, Model, Node, OneCell, Outcome, Parameter, Part, Side, Value,
+};
 use crate::sorting::Ordered;
 use crate::syntax::words;
 
@@ -196,7 +198,44 @@ pub fn contents(game: &Game, cell: Cell) -> String {
     format!("{}{marks} {place}", model.tile_name(game.board().tiles()[index]))
 }
 
-pub fn solved(plan: &Plan) -> String {
+/// "White wins: checkmate."
+pub fn ending(model: &Model, ending: Ending) -> String {
+    let result = match ending.outcome {
+        Outcome::Drawn => "Drawn".into(),
+        outcome => format!(
+            "{} wins",
+            model.player(if outcome == Outcome::Won { Side::First } else { Side::Second })
+        ),
+    };
+    match ending.line.and_then(|it| model.captions.get(&it.span)) {
+        Some(caption) => format!("{result}: {}.", caption.trim_end_matches('.')),
+        None => result + ".",
+    }
+}
+
+fn solved_game(puzzle: &Puzzle, mover: Side, plan: &Plan) -> String {
+    let winner = puzzle.model.player(if plan.outcome() == Some(Outcome::Won) {
+        mover
+    } else {
+        mover.other()
+    });
+    match (plan.outcome(), puzzle.stipulation()) {
+        (_, Some(asked)) => format!("This solves {asked}."),
+        (None, _) => "This turn seems good, but it is not proved best.".into(),
+        (Some(Outcome::Drawn), _) => {
+            "With best play the game is drawn, if endless play counts as a draw.".into()
+        }
+        _ if plan.moves().is_empty() || !puzzle.model.ranking.objectives.is_empty() => {
+            format!("With best play {winner} wins.")
+        }
+        _ => format!("With best play {winner} wins in {}.", counted(plan.winners_turns(), "turn")),
+    }
+}
+
+pub fn solved(puzzle: &Puzzle, plan: &Plan) -> String {
+    if let Some(mover) = puzzle.mover() {
+        return solved_game(puzzle, mover, plan);
+    }
     let length = plan.moves().len();
     let is_costed = plan.cost() != length as u64;
     let cost = if is_costed { format!(" at a cost of {}", plan.cost()) } else { String::new() };

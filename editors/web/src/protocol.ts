@@ -13,6 +13,7 @@ export interface Records {
   /** The moves made in each. The page only keeps them. */
   cases: unknown[][];
   jottings?: unknown[][];
+  opponent?: Opponent;
 }
 
 export interface Project {
@@ -73,7 +74,8 @@ export type Press =
   | { listed: number }
   | { control: number }
   | { case: number }
-  | { seek: number };
+  | { seek: number }
+  | { oppose: Opponent | null };
 
 export interface Control {
   key: string | null;
@@ -91,6 +93,12 @@ export interface Entry {
   words: string;
   drawing: Drawing | null;
   hasControl: boolean;
+}
+
+/** The player whose moves qimen makes. */
+export interface Opponent {
+  side: "first" | "second";
+  level: number;
 }
 
 export interface Frame {
@@ -116,6 +124,9 @@ export interface Frame {
   hasArrows: boolean;
   buttons: Control[];
   list: { heading: string; entries: Entry[]; count: number; menu: number | null; isTyped: boolean };
+  /** In a game of two, their names. */
+  players: [string, string] | null;
+  opponent: Opponent | null;
   canErase: boolean;
   notes: { label: string; text: string; isMet: boolean }[];
   legend: [name: string, Drawing][];

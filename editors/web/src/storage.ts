@@ -41,8 +41,8 @@ export function newWork(texts: Partial<Texts> & Pick<Texts, "rules">, fields: Pa
 }
 
 /** The texts that hold the moves made on a board. */
-export function play({ cases, jottings }: Records, playedOn: string): Partial<Texts> {
-  return { moves: JSON.stringify({ cases, jottings }), playedOn };
+export function play({ cases, jottings, opponent }: Records, playedOn: string): Partial<Texts> {
+  return { moves: JSON.stringify({ cases, jottings, opponent }), playedOn };
 }
 
 export function newId(): string {

@@ -3,6 +3,7 @@
 import { type Child, h, refill, runs, sentence } from "./dom";
 import type { Game } from "./game";
 import { takePointer } from "./input";
+import { opponentChooser } from "./opponent";
 import { overlay } from "./overlay";
 import type { Frame } from "./protocol";
 import { StageView } from "./stage";
@@ -48,7 +49,7 @@ export class Table {
       h("div", "notices", above, this.trouble),
       stages,
       h("div", "news", this.news, this.next, progress),
-      h("div", "controls", this.trayRoom, h("div", "toolbar", history, this.slider, tools)),
+      h("div", "controls", this.trayRoom, opponentChooser(game), h("div", "toolbar", history, this.slider, tools)),
     );
     this.slider.oninput = () => void this.seek();
     takePointer(game, this.stage);

@@ -9,6 +9,7 @@ mod board;
 mod comparison;
 mod farthest;
 mod fault;
+mod game;
 pub mod offenders;
 mod picture;
 mod reader;
@@ -130,6 +131,7 @@ pub fn moves(puzzles: &[Puzzle], answer: &Source) -> Result<Vec<Option<Vec<Move>
             start = statement.end;
             match statement.claim {
                 Claim::Plan { moves, .. } => Some(moves),
+                Claim::Summary(..) if puzzle.model.is_game() => None,
                 Claim::Summary(line, fields) => {
                     let pattern = Form::new(&puzzle.model, line).opening;
                     ShownBoard::find(puzzle, answer, pattern, &fields)?.moves()

@@ -95,7 +95,8 @@ impl<'r, 'a> CaseReader<'r, 'a> {
         let format = self.setting.format;
         let mut reading = Reading::new(self.puzzle, start);
         let mut faults = Vec::new();
-        if let Some(impossible) = format.impossible {
+        let asks_outcome = self.puzzle.model.is_game() && self.puzzle.stipulation().is_none();
+        if let Some(impossible) = format.impossible.filter(|_| !asks_outcome) {
             for shape in self.last_shapes(impossible, start, &mut faults) {
                 let mut scope = reading.game.answer_scope(&reading.record);
                 match impossible.mismatch(&shape.fields, self.text, &mut scope)? {
@@ -104,7 +105,11 @@ impl<'r, 'a> CaseReader<'r, 'a> {
                 }
             }
         }
-        for &form in &format.solved {
+        // The moves that a person has played are written as a solution, whatever is asked.
+        let is_judged = self.setting.purpose == Purpose::Judge;
+        for &form in
+            format.solved.iter().filter(|it| !is_judged || it.outcome.is_some() == asks_outcome)
+        {
             self.read_solved(form, &reading, &mut faults)?;
         }
         self.reject(&mut reading, faults)
@@ -128,8 +133,9 @@ impl<'r, 'a> CaseReader<'r, 'a> {
                 Some((count, range)) if !self.puzzle.allows(count as u64) => {
                     faults.push(Fault::OverLimit(count as u64, range))
                 }
-                _ if let (Some(line), None) = (form.line, form.closing) => {
-                    self.state(start, shape.end, None, Claim::Summary(line, shape.fields))
+                _ if form.closing.is_none() => {
+                    let claim = Claim::Summary(form.line.unwrap_or(0), shape.fields);
+                    self.state(start, shape.end, form.outcome.and(Some(form)), claim)
                 }
                 count => {
                     let (first, count) =
@@ -185,7 +191,10 @@ impl<'r, 'a> CaseReader<'r, 'a> {
         faults: &mut Vec<Fault<'a>>,
     ) -> Result<bool> {
         let (may_end, may_go_on) = match opening.count {
-            Some(count) => (reading.record.length == count, reading.record.length < count),
+            Some(count) => (
+                reading.record.length == count,
+                reading.record.length < count || reading.game.is_mid_turn(),
+            ),
             None if opening.form.ends_at_newline => {
                 let is_line_end = self.text.next_line(reading.at).is_some();
                 (is_line_end, !is_line_end || reading.record.length == 0)
@@ -224,7 +233,7 @@ impl<'r, 'a> CaseReader<'r, 'a> {
     ) -> Result<Option<Range<usize>>> {
         let joined =
             if reading.record.length > 0 { &self.puzzle.model.output.joined[..] } else { "" };
-        let bare = opening.form.line.is_none().then_some(reading.at);
+        let bare = opening.form.is_bare().then_some(reading.at);
         if let Some(start) = self.scanner.literal(reading.at, joined).or(bare)
             && let Some(end) =
                 self.moves.read(&mut self.scanner, start, &mut reading.game, &mut self.matches)?
@@ -341,7 +350,12 @@ impl<'r, 'a> CaseReader<'r, 'a> {
             self.rejections.doubt(self.puzzle, Doubt::TooManyReadings);
         }
         let end = line.unwrap_or_else(|| self.text.skip_space(end));
-        self.statements.push(Statement { start, end, claim });
+        self.statements.push(Statement {
+            start,
+            end,
+            claim,
+            outcome: form.and_then(|it| it.outcome),
+        });
     }
 
     fn is_late(&mut self) -> bool {

@@ -36,7 +36,7 @@ impl<'a> Reading<'a> {
             Err(Stop::Error(error)) => return Err(error),
         }
         self.game.forget_history();
-        if purpose != Purpose::Judge {
+        if purpose != Purpose::Judge || self.game.puzzle.model.is_game() {
             self.moves.push(chosen.clone());
         }
         self.at = end;

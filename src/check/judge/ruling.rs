@@ -68,6 +68,7 @@ impl<'a> Ruling<'a> {
     fn check(&mut self, statement: &Statement) -> Result<()> {
         let place = trimmed(self.answer.source, statement.range());
         match &statement.claim {
+            _ if self.puzzle.model.is_game() => self.check_game(statement, &place),
             Claim::Plan { score, .. } => self.check_plan(score, &place),
             Claim::Impossible => self.check_impossible(&place),
             Claim::Summary(line, fields) => self.check_summary(*line, fields, &place),
@@ -141,11 +142,12 @@ impl<'a> Ruling<'a> {
         game.score(&record, self.judge.options.optimal)
     }
 
-    fn check_impossible(&mut self, place: &Span) -> Result<()> {
+    pub(super) fn check_impossible(&mut self, place: &Span) -> Result<()> {
         let proof = match self.jury_claim() {
             Some(Claim::Impossible) => return Ok(()),
             Some(_) => "the jury's answer solves it".into(),
             None => match self.plan(false, place)? {
+                Some(_) if self.puzzle.model.is_game() => "it has a solution".into(),
                 Some(plan) => format!("it can be won in {}", counted(plan.moves().len(), "move")),
                 None => return Ok(()),
             },

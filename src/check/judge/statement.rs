@@ -2,6 +2,7 @@ use std::ops::Range;
 
 use crate::engine::{Move, Score};
 use crate::format::answer::Field;
+use crate::model::Outcome;
 
 /// One reading of the answer to one case.
 pub struct Statement {
@@ -9,10 +10,12 @@ pub struct Statement {
     /// Where the next case starts.
     pub end: usize,
     pub claim: Claim,
+    /// Of a game: that which is claimed.
+    pub outcome: Option<Outcome>,
 }
 
 pub enum Claim {
-    /// Moves that win. They are kept only on request.
+    /// Moves that win. They are kept only on request, and in a game.
     Plan {
         score: Score,
         moves: Vec<Move>,

@@ -116,7 +116,13 @@ impl<'a> Ruling<'a> {
         }
     }
 
-    fn is_alike(&self, line: usize, fields: &[Field], jury: &Answer, theirs: &Statement) -> bool {
+    pub(super) fn is_alike(
+        &self,
+        line: usize,
+        fields: &[Field],
+        jury: &Answer,
+        theirs: &Statement,
+    ) -> bool {
         let Claim::Summary(their_line, theirs) = &theirs.claim else { return false };
         line == *their_line
             && fields.iter().zip(theirs).all(|(ours, theirs)| {

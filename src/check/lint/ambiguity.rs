@@ -11,7 +11,7 @@ use crate::diagnostic::{Code, Diagnostic, quoted};
 use crate::grid::{Axis, Dir};
 use crate::model::{
     Action, Cells, Condition, Domain, Effect, Expr, Form, Landings, Members, Node, Number,
-    Parameter, Part, Range, Read, Segment, Size, Slot, Spelling, Type, Value, Verb,
+    Parameter, Part, Range, Read, Segment, Side, Size, Slot, Spelling, Type, Value, Verb,
 };
 
 /// Which coordinates of a cell or a direction something depends on. Of any other value, both.
@@ -26,24 +26,30 @@ type Confusion = (String, String);
 
 pub fn templates(bounds: &Inference) -> impl Iterator<Item = Diagnostic> {
     let (model, actions) = (bounds.model, &bounds.model.actions);
-    let has_moves = model.output.has_moves();
-    actions.iter().enumerate().filter(move |_| has_moves).filter_map(move |(index, action)| {
-        let template = action.template.span.as_ref().filter(|_| !action.template.has_board())?;
-        let (label, help) = match action.form {
-            Form::General => {
-                hidden_parameter(bounds, action).or_else(|| twins(actions[..index].last()?, action))
-            }
-            _ => hidden_landing(bounds, action),
-        }?;
-        let warning =
-            Diagnostic::warning(Code::AmbiguousMove, "this template writes different moves alike");
-        Some(warning.label(template, label).label(&action.span, "for these moves").help(help))
-    })
+    let has_moves = model.writes_moves();
+    actions
+        .iter()
+        .enumerate()
+        .filter(move |it| has_moves && it.1.side != Some(Side::Second))
+        .filter_map(move |(index, action)| {
+            let template =
+                action.template.span.as_ref().filter(|_| !action.template.has_board())?;
+            let (label, help) = match action.form {
+                Form::General => hidden_parameter(bounds, action)
+                    .or_else(|| twins(actions[..index].last()?, action)),
+                _ => hidden_landing(bounds, action),
+            }?;
+            let warning = Diagnostic::warning(
+                Code::AmbiguousMove,
+                "this template writes different moves alike",
+            );
+            Some(warning.label(template, label).label(&action.span, "for these moves").help(help))
+        })
 }
 
 /// Looks for two ways from one cell that are written alike.
 fn hidden_landing(bounds: &Inference, action: &Action) -> Option<Confusion> {
-    let [from, dir, to] = &action.parameters[..] else { return None };
+    let [from, dir, to, ..] = &action.parameters[..] else { return None };
     let is_pattern =
         |test: &&Expr<Condition>| test.membership().is_some_and(|(_, set)| set.kinds().is_some());
     if !action.guard.conjuncts().iter().all(is_pattern) || has_requirement(action) {

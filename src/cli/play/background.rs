@@ -4,7 +4,7 @@ use std::sync::{Arc, mpsc};
 use crate::cli::solving::Solving;
 use crate::diagnostic::Result;
 use crate::engine::{Puzzle, Verdict};
-use crate::solve::Advice;
+use crate::solve::{Advice, game::Level};
 
 /// The solvers at work on another thread. Dropping it stops them, without waiting.
 pub struct BackgroundSolver {
@@ -13,13 +13,13 @@ pub struct BackgroundSolver {
 }
 
 impl BackgroundSolver {
-    pub fn start(puzzle: Puzzle, solving: &Solving) -> Self {
+    pub fn start(puzzle: Puzzle, level: Level, solving: &Solving) -> Self {
         let portfolio = solving.portfolio();
         let mut options = solving.options();
         options.cancel = Arc::default();
         let cancel = options.cancel.clone();
         let (sender, verdict) = mpsc::channel();
-        let solve = move || sender.send(portfolio.advise(&puzzle, &options));
+        let solve = move || sender.send(portfolio.advise(&puzzle, level, &options));
         // As much stack as the main thread has, for deeply nested rules.
         let _ = std::thread::Builder::new().stack_size(8 << 20).spawn(solve);
         Self { verdict, cancel }

@@ -9,12 +9,15 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, value_parser};
 
 use crate::check::judge;
 use crate::diagnostic::Source;
 use crate::engine::Puzzle;
-use crate::view::play::{Player, Records, Request};
+use crate::model::Side;
+use crate::solve::game::Level;
+use crate::view::play::{Opponent, Player, Records, Request};
 
 use super::console::{Outcome, Status, usage};
 use super::saving::{FileKind, expect_unread, rewrite_file};
@@ -29,7 +32,9 @@ const TICK: Duration = Duration::from_millis(200);
 
 /// Play in the terminal; the rules reload whenever their file is saved
 #[derive(Args)]
-#[command(after_help = "Examples:\n  qimen play sokoban\n  qimen play my.rules board.txt")]
+#[command(
+    after_help = "Examples:\n  qimen play sokoban\n  qimen play my.rules board.txt\n  qimen play othello --computer second"
+)]
 pub struct Play {
     #[command(flatten)]
     spec: SpecArg,
@@ -38,6 +43,12 @@ pub struct Play {
     /// Where the `w` key writes the moves [default: answer.txt, or a new name like it]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// In a game of two, the player whose moves qimen makes
+    #[arg(long, value_name = "PLAYER", value_parser = PossibleValuesParser::new(["first", "second"]).map(|it| Side::BOTH[usize::from(it == "second")]))]
+    computer: Option<Side>,
+    /// How hard qimen thinks, from 1 to 10. Each level takes three times as long as the one before
+    #[arg(long, value_name = "N", requires = "computer", default_value_t = Level::default().0, value_parser = value_parser!(u8).range(1..=i64::from(Level::HIGHEST.0)))]
+    level: u8,
     #[command(flatten)]
     solving: Solving,
 }
@@ -53,6 +64,9 @@ struct Session<'a> {
 impl Play {
     pub fn execute(self) -> Outcome {
         let (files, mut puzzles) = Files::open(&self.spec, self.input.as_deref())?;
+        if self.computer.is_some() && !puzzles[0].model.is_game() {
+            return Err(usage("`--computer` needs a game, and this spec has no `players`"));
+        }
         if !io::stdout().is_terminal() {
             let instead = "`qimen run --show` prints a solution move by move";
             return Err(usage(format!("`qimen play` needs a terminal; {instead}")));
@@ -66,10 +80,14 @@ impl Play {
         }
         let terminal = Terminal::enter()?;
         let mut session = Session { files, terminal, solving: &self.solving, output: self.output };
-        let mut records = None;
+        let (mut records, opponent) =
+            (None, self.computer.map(|side| Opponent { side, level: Level(self.level) }));
         loop {
             let is_reloaded = records.is_some();
-            let mut player = Player::new(&puzzles, records.unwrap_or_else(Records::default));
+            let mut player = Player::new(
+                &puzzles,
+                records.unwrap_or(Records { opponent, ..Records::default() }),
+            );
             if is_reloaded {
                 player.inform("Reloaded.");
             }
@@ -85,20 +103,22 @@ impl Session<'_> {
     fn play(&mut self, player: &mut Player) -> io::Result<Option<Vec<Puzzle>>> {
         let mut background = None;
         let mut next_tick = Instant::now() + TICK;
+        let mut request = player.prompt();
         self.terminal.draw(player)?;
         loop {
-            let input = self.terminal.read(next_tick)?;
+            let input = if request.is_none() { self.terminal.read(next_tick)? } else { None };
             let mut has_news = input.is_some();
-            let request = match input {
-                Some(Input::Key(key)) => player.press(key),
-                Some(Input::Stop) => Some(Request::Quit),
-                Some(Input::Resized) | None => None,
-            };
-            match request {
+            match input {
+                Some(Input::Key(key)) => request = player.press(key),
+                Some(Input::Stop) => request = Some(Request::Quit),
+                Some(Input::Resized) | None => {}
+            }
+            match request.take() {
                 Some(Request::Quit) => return Ok(None),
                 Some(Request::Save(answer)) => self.save(player, &answer),
                 Some(Request::Solve(puzzle)) => {
-                    background = Some(BackgroundSolver::start(*puzzle, self.solving));
+                    background =
+                        Some(BackgroundSolver::start(*puzzle, player.level(), self.solving));
                 }
                 None => {}
             }
@@ -108,7 +128,9 @@ impl Session<'_> {
                 has_news = true;
             }
             if Instant::now() >= next_tick {
-                has_news |= player.tick();
+                if player.tick() {
+                    (has_news, request) = (true, player.prompt());
+                }
                 match self.files.reload().inspect(|_| has_news = true) {
                     Some(Ok(puzzles)) => return Ok(Some(puzzles)),
                     Some(Err(error)) => player.report(error.diagnostics()),

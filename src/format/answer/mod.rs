@@ -17,7 +17,7 @@ pub use pattern::{Field, Mismatch, Pattern, Shape};
 pub use scanner::Scanner;
 pub use text::Text;
 
-use crate::model::{Model, Segment, Template};
+use crate::model::{Model, Outcome, Segment, Template};
 
 /// A spec's `output`, taken apart for reading.
 pub struct AnswerFormat<'m> {
@@ -26,11 +26,12 @@ pub struct AnswerFormat<'m> {
     pub solved: Vec<Form<'m>>,
 }
 
-/// One `solved` line.
+/// One `solved` line, or the line of a game's outcome.
 #[derive(Clone, Copy)]
 pub struct Form<'m> {
-    /// Its place among them; none for bare moves.
+    /// Its place among them; none for bare moves and for outcomes.
     pub line: Option<usize>,
+    pub outcome: Option<Outcome>,
     /// All up to its moves, or all of it if it has none.
     pub opening: Pattern<'m>,
     /// What follows its moves, if it has them.
@@ -41,17 +42,31 @@ pub struct Form<'m> {
 
 impl<'m> AnswerFormat<'m> {
     pub fn new(model: &'m Model) -> Self {
+        let outcomes = model
+            .output
+            .outcomes
+            .iter()
+            .zip(Outcome::ALL)
+            .map(|(template, it)| Form { outcome: Some(it), ..Form::of(model, template) });
         Self {
             impossible: Some(Pattern::new(&model.output.impossible.segments, false)),
-            solved: (0..model.output.solved.len()).map(|line| Form::new(model, line)).collect(),
+            solved: (0..model.output.solved.len())
+                .map(|line| Form::new(model, line))
+                .chain(outcomes)
+                .collect(),
         }
     }
 
     /// That of an example's `play`.
     pub fn bare_moves() -> Self {
         let nothing = Pattern::new(&[], false);
-        let form =
-            Form { line: None, opening: nothing, closing: Some(nothing), ends_at_newline: false };
+        let form = Form {
+            line: None,
+            outcome: None,
+            opening: nothing,
+            closing: Some(nothing),
+            ends_at_newline: false,
+        };
         Self { impossible: None, solved: vec![form] }
     }
 }
@@ -79,7 +94,11 @@ impl<'m> Form<'m> {
             && output.ended.contains('\n')
             && !has_count
             && !has_lines;
-        Self { line: None, opening, closing, ends_at_newline }
+        Self { line: None, outcome: None, opening, closing, ends_at_newline }
+    }
+
+    pub fn is_bare(self) -> bool {
+        self.line.is_none() && self.outcome.is_none()
     }
 }
 

@@ -24,13 +24,13 @@ const LONGEST_PLAYOUT: usize = 250;
 const TRIAL_PLAYOUTS: u32 = 20;
 
 /// How hard qimen thinks about a move. The work is the same on every machine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Level(pub u8);
 
 impl Level {
     pub const HIGHEST: Self = Self(10);
 
-    fn steps(self) -> u64 {
+    pub(super) fn steps(self) -> u64 {
         LEAST_STEPS * 3u64.pow(u32::from(self.0.clamp(1, Self::HIGHEST.0)) - 1)
     }
 }
@@ -63,16 +63,11 @@ struct Tree<'a> {
 }
 
 /// A good move for the player to move, unless the game is over. When time is up, it is the best so far.
-pub fn choose_move(
-    puzzle: &Puzzle,
-    level: Level,
-    seed: u64,
-    options: &Options,
-) -> Result<Option<Move>> {
+pub fn choose_move(puzzle: &Puzzle, level: Level, options: &Options) -> Result<Option<Move>> {
     let (meter, mut best) = (options.meter(), Game::new(puzzle).moves()?.into_iter().next());
     let searched = with_arena(puzzle, &meter, |arena| {
         let root = Node::new(0, arena.turn().mover, None);
-        let random = seed ^ arena.key() as u64;
+        let random = arena.key() as u64;
         let mut tree = Tree { arena, nodes: vec![root], random, offers: Vec::new(), endless: 0 };
         if best.is_none() {
             return Ok(());

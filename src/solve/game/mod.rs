@@ -12,10 +12,10 @@ mod replay;
 mod study;
 mod table;
 
-use crate::arena::{Arena, Halt, Referee, with_arena};
+use crate::arena::{Arena, Halt, Referee, machine, with_arena};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::engine::{Game, Move, Plan, Puzzle, Verdict};
-use crate::meter::{Exhausted, Reservation};
+use crate::meter::{Exhausted, Meter, Reservation};
 use crate::model::{Outcome, Stipulation};
 
 use super::{Options, Solutions, Task};
@@ -23,7 +23,7 @@ use super::{Options, Solutions, Task};
 use analyst::Analyst;
 use goal::Claim;
 use lines::{Lines, Shape};
-pub use mcts::{Level, choose_move};
+pub use mcts::Level;
 pub use perft::count_paths;
 pub use positions::count_positions;
 use replay::Replay;
@@ -59,6 +59,33 @@ pub(super) fn solve(task: &Task) -> Result<Verdict> {
         (_, Some(proof)) => Verdict::Impossible(proof),
         _ => Verdict::Undecided(format!("{} in `{NAME}`", stop.unwrap_or(Exhausted::Time))),
     })
+}
+
+/// What the player to move should do: the solution of the stipulation, or best play if that is soon found, or else
+/// a turn that seems good.
+pub fn advise(puzzle: &Puzzle, level: Level, options: &Options) -> Result<Verdict> {
+    let step_limit = puzzle.stipulation().is_none().then_some(level.steps() / 2);
+    let verdict =
+        solve(&Task::new(puzzle, &Options { optimal: true, step_limit, ..options.clone() }))?;
+    if step_limit.is_none() || matches!(verdict, Verdict::Solved(_)) {
+        return Ok(verdict);
+    }
+    let (mut game, mut turn, mut seen) = (Game::new(puzzle), Vec::new(), Vec::new());
+    while (turn.is_empty() || game.is_mid_turn())
+        && !seen.contains(&game.state())
+        && let Some(chosen) = mcts::choose_move(&game.remainder(turn.len()), level, options)?
+    {
+        seen.push(game.state());
+        game.apply(&chosen)?;
+        turn.push(chosen);
+    }
+    Ok(Plan::replay(puzzle, turn, &Meter::default())?.map_or(verdict, Verdict::Solved))
+}
+
+/// Whether the rules are compiled. If not, the engine runs them.
+pub fn is_compiled(puzzle: &Puzzle, options: &Options) -> bool {
+    let task = Task::new(puzzle, options);
+    machine(puzzle, task.ir(), &task.meter).is_some()
 }
 
 /// Up to `most` solutions, or one with no thought of others. Without a stipulation they are lines of best play,

@@ -92,6 +92,12 @@ impl Phrases<'_> {
                     self.member(dirs)
                 )
             }
+            Condition::Local(slot)
+                if self.model.players.as_ref().is_some_and(|it| it.stuck == *slot) =>
+            {
+                either("the player is to move and has no legal move", "the player is not stuck")
+                    .into()
+            }
             Condition::Local(_) | Condition::JoinedEdges { .. } => {
                 format!("{} {is} true", self.formula(condition))
             }

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::engine::{Game, Puzzle};
 use crate::grid::{Board, Cell, Dir, Geometry, Marks, Tile};
 use crate::meter::{Limits, Meter};
-use crate::model::{ActionId, Value, Verb};
+use crate::model::{ActionId, Side, Turn, Value, Verb};
 use crate::sorting::Ordered;
 
 use super::sample::one_of_each_tile;
@@ -80,6 +80,10 @@ impl<'p> Trial<'p> {
         staged.inputs.clone_from(&self.puzzle.inputs);
         staged.start.marks = vec![Marks::none(geometry.area()).into(); model.marks.len()];
         staged.start.vars.clone_from(&self.puzzle.start.vars);
+        if let Some(turn) = model.players.as_ref().and_then(|it| staged.start.vars.get_mut(it.turn))
+        {
+            *turn = Turn::of(Side::First).code();
+        }
         staged.start.board = Board::new(geometry, model.kinds.len(), tiles.collect());
         staged.shapes.join(&mut staged.start.board, model.rigid_kinds());
         staged
@@ -99,14 +103,14 @@ impl<'p> Trial<'p> {
         let from = [Some(Value::Cell(self.centre()))];
         if self.meter.is_running().is_err()
             || Game::metered(&staged, &self.meter)
-                .candidates(self.action, &from, &mut moves)
+                .offers(self.action, &&from[..], &mut moves)
                 .is_err()
         {
             moves.clear();
         }
         moves
             .iter()
-            .filter_map(|chosen| Some(chosen.args.last()?.as_cell()? - self.centre()))
+            .filter_map(|chosen| Some(chosen.args.get(2)?.as_cell()? - self.centre()))
             .collect()
     }
 

@@ -72,6 +72,9 @@ impl Phrases<'_> {
                     self.each(cells)
                 ));
             }
+            Effect::Assign { var, .. } if *var == self.model.own_vars().len() => {
+                outline.say("The same player moves again.")
+            }
             Effect::Assign { var, value } => {
                 let name = self.model.vars[*var].name.text();
                 outline.say(match value.form() {

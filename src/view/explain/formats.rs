@@ -6,7 +6,8 @@ use crate::format::NO_MOVES;
 use crate::format::is_framed;
 use crate::grid::Lattice;
 use crate::model::{
-    Cases, Datum, GridStyle, Layer, Model, Notation, Segment, Spelling, Step, Template, Value, View,
+    Cases, Datum, Fen, GridStyle, Layer, Model, Notation, Segment, Side, Spelling, Step, Template,
+    Value, View,
 };
 
 use super::formula::as_written;
@@ -103,6 +104,9 @@ fn grid_format(model: &Model, layer: Layer, style: GridStyle) -> String {
         Layer::Named(grid) => format!("The grid `{}`", model.grids[grid].name.text()),
         Layer::Mark(mark) => format!("The {} of each cell", model.marks[mark].name.text()),
     };
+    if let Some(fen) = style.fen {
+        return format!("{name}, {}.", fen_format(model, fen));
+    }
     if style.drawn || model.lattice == Lattice::Hex && !style.inline {
         return format!("{name}, {}.", picture_format(model, style));
     }
@@ -121,21 +125,25 @@ pub fn answer(model: &Model) -> Outline {
         inner.show(text);
         outline.nest(heading, inner);
     };
-    for (place, form) in model.output.solved.iter().enumerate() {
+    for (outcome, own) in model.told_outcomes() {
+        add(format!("If it is {outcome} for the player to move:"), &template(&words, own));
+    }
+    for (place, form) in model.output.solved.iter().enumerate().filter(|_| model.has_solutions()) {
         let heading = match &form.condition {
+            None if model.is_game() => "If a stipulation is solved:".into(),
             Some(condition) => format!("If it is solved, and {}:", words.claim(condition, true)),
             None if place > 0 => "If it is solved otherwise:".into(),
             None => "If it is solved:".into(),
         };
         add(heading, &template(&words, &form.template));
     }
-    if model.output.has_moves() {
+    if model.writes_moves() {
         let parted = match model.output.joined.as_str() {
             "\n" => "a line each".into(),
             "" => "with nothing between them".into(),
             joined => format!("with {joined:?} between them"),
         };
-        let moves = model.actions.iter().map(|action| {
+        let moves = model.own_action_ids().map(|id| model.action(id)).map(|action| {
             let text = template(&words, &action.template);
             (action.name.text(), text)
         });
@@ -150,7 +158,9 @@ pub fn answer(model: &Model) -> Outline {
         };
         add(format!("The moves, {parted}:"), &lines);
     }
-    add("If it is impossible:".into(), &template(&words, &model.output.impossible));
+    if model.has_solutions() {
+        add("If it is impossible:".into(), &template(&words, &model.output.impossible));
+    }
     if model.output.ended != "\n" {
         outline.say(format!("Each answer ends with {:?}.", model.output.ended));
     }
@@ -169,6 +179,9 @@ fn template(words: &Phrases, template: &Template) -> String {
         Segment::Board(View::Tiles) => "<board, without marks>".into(),
         Segment::Hole(expr, Spelling::Plain) => format!("<{}>", words.code(expr)),
         Segment::Hole(expr, Spelling::Chess) => format!("<{}, as in e4>", words.code(expr)),
+        Segment::Hole(expr, _) if Phrases::is_promotion(expr) => {
+            "<the tile that it becomes, if any>".into()
+        }
         Segment::Hole(expr, Spelling::Table(table)) => {
             let entry =
                 |(value, text): &(_, _)| format!("{text} for {}", words.model.value_name(*value));
@@ -192,4 +205,15 @@ pub fn picture_format(model: &Model, style: GridStyle) -> &'static str {
         }
         _ => "drawn with a space or an edge between cells, and a line of edges between rows",
     }
+}
+
+pub fn fen_format(model: &Model, fen: Fen) -> String {
+    let [first, second] = Side::BOTH.map(|it| model.player(it));
+    let fields = [
+        (model.is_game(), format!(", then `w` if {first} is to move or `b` if {second} is")),
+        (fen.castling.is_some(), ", then the castling rights as in `KQkq`, or `-`".into()),
+        (fen.passant.is_some(), ", then the cell that a pawn has just passed, or `-`".into()),
+    ];
+    let fields = fields.into_iter().filter_map(|(is_read, words)| is_read.then_some(words));
+    "as a FEN: the rows from the top with `/` between them, where a number stands for so many empty cells".to_owned() + &String::from_iter(fields)
 }

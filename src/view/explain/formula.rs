@@ -107,9 +107,7 @@ impl Phrases<'_> {
             Part::List(list) if let List::Runs { .. } = list.form() => Call("runs"),
             Part::List(list) if let List::Shape { .. } = list.form() => Call("shape"),
             Part::Cells(set) => match set.form() {
-                Cells::Kinds(kinds) => {
-                    Word(kinds.iter().map(|it| self.model.kind(it).name.text()).join(" | "))
-                }
+                Cells::Kinds(kinds) => Word(self.model.kind_names(*kinds, " & ").join(" | ")),
                 Cells::Single { .. } | Cells::Holding { .. } => Prefix(""),
                 Cells::Complement { .. } => Prefix("~"),
                 Cells::Line { axis, .. } => Call(by_axis(axis, "row", "column")),

@@ -4,15 +4,31 @@ use itertools::Itertools;
 
 use crate::analysis::{Gap, Refusal};
 use crate::diagnostic::Span;
+use crate::engine::Puzzle;
 use crate::model::Model;
-use crate::solve::Mechanism;
+use crate::solve::{self, Mechanism, Options};
 
 use super::outline::Outline;
 
 /// The most characters of a line that are quoted.
 const QUOTED: usize = 80;
 
-pub fn mechanism(model: &Model, mechanism: &Mechanism) -> String {
+pub fn mechanism(puzzle: &Puzzle, options: &Options) -> String {
+    let lines = match puzzle.model.is_game() {
+        false => of_search(&puzzle.model, &solve::mechanism(puzzle, options)),
+        true if solve::game::is_compiled(puzzle, options) => {
+            Outline::of("The rules are compiled to operations on bit sets.")
+        }
+        true => Outline::of(
+            "The engine runs the rules, which is much slower. They are compiled only for a board of at most 384 cells, with no rigid tile, no `once` and at most some 250 tiles and marks.",
+        ),
+    };
+    let mut page = Outline::default();
+    page.section("How the rules run", lines);
+    page.to_string()
+}
+
+fn of_search(model: &Model, mechanism: &Mechanism) -> Outline {
     let mut lines = Outline::default();
     match &mechanism.gaps {
         Ok(gaps) => moves(model, gaps, &mut lines),
@@ -33,9 +49,7 @@ pub fn mechanism(model: &Model, mechanism: &Mechanism) -> String {
         [] => "The search has no lower bound.".into(),
         bounds => format!("The search's lower bound goes by {}.", bounds.join(", and by ")),
     });
-    let mut page = Outline::default();
-    page.section("How the rules run", lines);
-    page.to_string()
+    lines
 }
 
 fn moves(model: &Model, gaps: &[(Gap, bool)], lines: &mut Outline) {

@@ -13,6 +13,7 @@ mod moves;
 mod outline;
 mod pattern;
 mod phrase;
+mod players;
 mod rules;
 mod sample;
 mod solvers;

@@ -15,7 +15,7 @@ use super::phrase::Phrases;
 /// Each declaration of a move. Pieces are drawn with the input values of `puzzle`.
 pub fn moves(words: &Phrases, puzzle: &Puzzle) -> Outline {
     let (model, mut outline) = (words.model, Outline::default());
-    let ids: Vec<_> = model.action_ids().collect();
+    let ids: Vec<_> = model.own_action_ids().collect();
     let mut told: Vec<(Outline, &str)> = Vec::new();
     for lines in ids.chunk_by(|&a, &b| model.action(a).name == model.action(b).name) {
         let first = model.action(lines[0]);
@@ -65,7 +65,8 @@ fn reactions(words: &Phrases, action: &Action) -> Outline {
 
 /// The lines of one piece or action, without their reactions.
 pub fn moves_of(puzzle: &Puzzle, name: &str) -> String {
-    let own = puzzle.model.action_ids().filter(|&id| puzzle.model.action(id).name.text() == name);
+    let own =
+        puzzle.model.own_action_ids().filter(|&id| puzzle.model.action(id).name.text() == name);
     own.map(|id| line(&Phrases::new(&puzzle.model), puzzle, id).to_string()).collect()
 }
 
@@ -73,11 +74,14 @@ fn line(words: &Phrases, puzzle: &Puzzle, id: ActionId) -> Outline {
     let action = puzzle.model.action(id);
     let mut outline = Outline::default();
     match (action.form, action.parameters.as_slice()) {
-        (Form::Piece, [from, dir, _])
+        (Form::Piece, [from, dir, _, became @ ..])
             if let Some((movers, landings)) = from.domain.cells().zip(action.landings()) =>
         {
             outline.say(movement(words, movers, &dir.domain, landings));
             outline.append(leaving(words, action));
+            became
+                .iter()
+                .for_each(|it| outline.say(format!("It lands as {}.", words.member(&it.domain))));
         }
         (Form::Rewrite, [_, dir, _]) if words.is_for_contestant() => {
             outline.say(format!(

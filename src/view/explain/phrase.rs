@@ -285,7 +285,7 @@ impl<'m> Phrases<'m> {
     }
 
     pub fn kinds(&self, kinds: KindSet) -> String {
-        let names = kinds.iter().map(|kind| self.model.kind(kind).name.text());
+        let names = self.model.kind_names(kinds, " ").into_iter();
         if kinds.is_empty() { "no tile at all".into() } else { one_of(names) }
     }
 }

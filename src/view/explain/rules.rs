@@ -12,7 +12,7 @@ use crate::model::{EdgeStyle, Glyph, GlyphPattern, Home, Members};
 
 use super::outline::Outline;
 use super::phrase::Phrases;
-use super::{formats, moves};
+use super::{formats, moves, players};
 
 /// The rules of a puzzle's spec. The puzzle itself only lends its input values to the pictures.
 pub fn rules(puzzle: &Puzzle) -> String {
@@ -25,6 +25,9 @@ pub fn rules(puzzle: &Puzzle) -> String {
     }
     model.wordings_of("puzzle").for_each(|story| page.tell(story));
     let words = &Phrases::new(model);
+    if model.is_game() {
+        page.section("Players", players::players(words));
+    }
     page.section("Board", board(words));
     page.section("Moves", moves::moves(words, puzzle));
     page.section("To win", winning(words));
@@ -224,10 +227,13 @@ fn meaning(words: &Phrases, kind: Kind) -> String {
         (tile.rigid, "; touching cells with one glyph move as a body"),
     ];
     let notes = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note));
-    [tile.name.text()].into_iter().chain(notes).collect()
+    model.kind_name(kind) + &String::from_iter(notes)
 }
 
 pub(super) fn winning(words: &Phrases) -> Outline {
+    if let Some(both) = &words.model.players {
+        return players::endings(words, both);
+    }
     let (model, mut outline) = (words.model, Outline::default());
     let caption = |span| {
         let own = model.captions.get(span).filter(|_| model.wording_at(span).is_none());

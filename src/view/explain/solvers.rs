@@ -1,8 +1,9 @@
 //! What the solvers make of a puzzle.
 
 use crate::diagnostic::counted;
-use crate::engine::Verdict;
+use crate::engine::{Puzzle, Verdict};
 use crate::solve::Solution;
+use crate::view::words;
 
 use super::outline::Outline;
 
@@ -20,9 +21,15 @@ pub fn survey(subject: &str, replies: &[(&str, Option<String>)]) -> String {
     page.to_string()
 }
 
-pub fn verdict(case: usize, Solution { verdict, solver, .. }: &Solution) -> String {
-    let mut line = Outline::default();
+pub fn verdict(puzzle: &Puzzle, Solution { verdict, solver, .. }: &Solution) -> String {
+    let (mut line, case) = (Outline::default(), puzzle.case);
     line.say(match verdict {
+        Verdict::Solved(_) if let Some(asked) = puzzle.stipulation() => {
+            format!("Case {case} has a solution of {asked}, as `{solver}` proves.")
+        }
+        Verdict::Solved(plan) if plan.outcome().is_some() => {
+            format!("Case {case} is solved by `{solver}`. {}", words::solved(puzzle, plan))
+        }
         Verdict::Solved(plan) => {
             let length = plan.moves().len();
             let is_length = plan.cost() == length as u64;

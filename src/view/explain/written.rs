@@ -5,7 +5,12 @@ use crate::model::{Any, Node, Part, Written};
 use super::phrase::Phrases;
 
 /// For each operation: its code, and its words. `[a|b]` is `a` in a claim and `b` in its opposite.
-const OPERATIONS: [(&str, &str, &str); 28] = [
+const OPERATIONS: [(&str, &str, &str); 33] = [
+    ("attacked", "attacked", "the attacked cells"),
+    ("can", "can({text 0})", "[a|no] move {text 0} is on offer"),
+    ("rank", "rank({text 0})", "the cells of rank {text 0}"),
+    ("theirs", "theirs({0})", "{any 0} (for the other player)"),
+    ("holding", "{0}", "the cells that hold {0}"),
     ("edges", "edges", "the edges"),
     ("corners", "corners", "the sets of edges that meet at a point"),
     ("edge mark", "{0}", "the {name 0} edges"),
@@ -58,6 +63,8 @@ impl Phrases<'_> {
         };
         Some(filled(&words, operands, |how, operand| match (how, operand.part()) {
             ("member", _) => self.member(operand),
+            ("text", _) => operand.span().text().into(),
+            ("any", Part::Truth(condition)) => self.claim(condition, holds),
             ("claim", Part::Truth(condition)) => self.claim(condition, true),
             ("name", Part::Cells(set)) => self.briefly(set),
             _ => self.value(operand),
@@ -77,13 +84,20 @@ impl Phrases<'_> {
     pub fn code_as_written(&self, part: Part) -> Option<String> {
         let Written { word, operands } = part.written()?;
         let code = OPERATIONS.iter().find(|it| it.0 == *word).map_or("{0}", |it| it.1);
-        let code = filled(code, operands, |_, operand| self.code(operand));
+        let code = filled(code, operands, |how, operand| {
+            if how == "text" { operand.span().text().into() } else { self.code(operand) }
+        });
         // An operator is in brackets, which those of a call make needless.
         let inner = code
             .split_once("((")
             .filter(|_| operands.len() == 1)
             .and_then(|(name, rest)| Some((name, rest.strip_suffix(')')?)));
         Some(inner.map_or(code.clone(), |(name, rest)| format!("{name}({rest}")))
+    }
+
+    /// Whether it is the hole `{became}`.
+    pub fn is_promotion(hole: &impl Node) -> bool {
+        hole.part().written().is_some_and(|it| it.word == "became")
     }
 
     /// The edges or the corners that a loop goes through. Lowering makes two loops of it.

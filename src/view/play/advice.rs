@@ -1,7 +1,7 @@
 //! Hints and solutions: asking for a plan, and playing it out.
 
 use crate::diagnostic::Result;
-use crate::engine::Verdict;
+use crate::engine::{Move, Verdict};
 use crate::solve::Advice;
 use crate::view::move_summary::named_cells;
 
@@ -13,15 +13,21 @@ const MAX_TICKS: usize = 200;
 impl Player<'_> {
     pub(super) fn consult(&mut self, then_plays: bool) -> Result<Option<Request>> {
         let model = &self.round.game.puzzle.model;
-        if self.round.game.loss()?.is_some() || !model.goals.is_empty() && self.round.is_won()? {
+        if self.result()?.is_some()
+            || self.round.game.loss()?.is_some()
+            || !model.goals.is_empty() && self.round.is_won()?
+        {
             return Ok(None);
         }
-        if self.round.is_advised {
+        if self.round.is_advised && !self.round.ahead.is_empty() && !self.is_opponents_turn() {
             self.take_advice(then_plays);
             return Ok(None);
         }
         self.activity = Activity::Thinking { then_plays };
-        Ok(Some(Request::Solve(self.round.game.remainder(self.round.made.len()).into())))
+        let puzzle = self.round.game.remainder(self.round.made.len());
+        Ok(Some(Request::Solve(
+            if self.is_opponents_turn() { puzzle.asking(None) } else { puzzle }.into(),
+        )))
     }
 
     /// Whether the last request to solve is still wanted.
@@ -39,7 +45,12 @@ impl Player<'_> {
                 self.inform("No further move improves on this.")
             }
             Ok(Verdict::Solved(plan)) => {
-                self.round.ahead = plan.moves().iter().rev().cloned().collect();
+                // Against qimen, advice is for one turn.
+                let (model, mover) = (&self.round.game.puzzle.model, self.round.game.mover());
+                let is_wanted =
+                    |it: &&Move| self.opponent().is_none() || model.action(it.action).side == mover;
+                self.round.ahead = plan.moves().iter().take_while(is_wanted).cloned().collect();
+                self.round.ahead.reverse();
                 (self.round.is_advised, self.round.is_forced) = (true, is_forced);
                 self.take_advice(then_plays);
             }

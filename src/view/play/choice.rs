@@ -59,7 +59,7 @@ impl Command {
             Some(unit) if is_bare && Dir::ORTHOGONAL.contains(&unit) || names_a_cell(action) => {
                 None
             }
-            _ => Some(Self::Action(id, args)),
+            _ => Some(Self::Action(model.own_action(id), args)),
         }
     }
 }
@@ -144,8 +144,9 @@ impl Choice {
 pub fn possible_starts(game: &mut Game) -> Result<CellSet> {
     let area = game.puzzle.geometry().area();
     let mut starts = CellSet::empty(area);
-    for action in &game.puzzle.model.actions {
-        match first_cell(action) {
+    for id in game.puzzle.model.action_ids() {
+        let action = game.puzzle.model.action(id);
+        match first_cell(action).filter(|_| game.is_movers(id)) {
             Some(0) if let Some(set) = action.parameters[0].domain.cells() => {
                 starts = starts.union(&game.scope().cell_set(set)?)
             }
@@ -167,7 +168,8 @@ pub fn is_steered(puzzle: &Puzzle) -> Result<bool> {
     }
     let has_dir = |action: &&Action| action.parameters.iter().any(|it| it.ty == Type::Dir);
     let mut aimed = actions.iter().filter(|action| names_a_cell(action)).filter(has_dir);
-    if !actions.iter().any(goes_by_direction)
+    if puzzle.model.is_game()
+        || !actions.iter().any(goes_by_direction)
         || !aimed.all(goes_by_direction)
         || possible_starts(&mut game)?.len() > MAX_STEERED_STARTS
     {

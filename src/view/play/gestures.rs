@@ -86,7 +86,10 @@ impl Player<'_> {
     /// of its body, it stops once it covers the other. Returns whether it moved.
     fn bring(&mut self, mut from: Cell, to: Cell, by_any_cell: bool) -> Result<bool> {
         let made = self.round.made.len();
-        while let Some((chosen, step, is_short)) = self.nearest(from, to, by_any_cell)? {
+        // Against another player, a move that was not meant costs the game.
+        while !self.round.game.puzzle.model.is_game()
+            && let Some((chosen, step, is_short)) = self.nearest(from, to, by_any_cell)?
+        {
             let before = self.round.made.len();
             (self.picker.held, self.picker.cursor) = (Vec::new(), from);
             self.play(chosen, false)?;

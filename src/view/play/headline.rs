@@ -13,6 +13,9 @@ impl Player<'_> {
             let words = Phrases::for_player(puzzle).condition(loss);
             return News::dead_end(format!("Lost: {}.", words.trim_end_matches('.')));
         }
+        if let Some(news) = self.attempt(Self::result).flatten() {
+            return self.message.clone().unwrap_or(news);
+        }
         let (is_won, made) = (self.has_won(), self.round.made.len());
         let is_stuck = !is_won && self.is_stuck();
         match (&self.message, self.activity) {
@@ -56,6 +59,7 @@ impl Player<'_> {
         let end = match self.round.is_forced {
             Some(true) => "This is forced.".into(),
             Some(false) => "No move is forced; this is one way.".into(),
+            None if self.round.game.puzzle.model.is_game() => return format!("Hint: {words}."),
             None => format!("{} to go.", counted(self.round.ahead.len(), "move")),
         };
         format!("Hint: {words}. {end}")

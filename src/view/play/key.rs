@@ -2,6 +2,8 @@
 
 use crate::grid::{Cell, Dir};
 
+use super::opponent::Opponent;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
     Arrow(Dir),
@@ -34,6 +36,8 @@ pub enum Key {
     Restart,
     /// Undoes or redoes until so many moves are made.
     Seek(usize),
+    /// Says who plays against the person in a game of two.
+    Oppose(Option<Opponent>),
 }
 
 /// These keys are never taken for glyphs. Their capitals are.

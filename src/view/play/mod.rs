@@ -9,6 +9,7 @@ mod headline;
 mod key;
 mod layout;
 mod news;
+mod opponent;
 mod paper;
 mod pen;
 mod picker;
@@ -23,6 +24,7 @@ pub mod tests;
 mod typing;
 
 pub use key::Key;
+pub use opponent::Opponent;
 pub use player::{Activity, Player, Request};
 pub use records::{Records, SavedMove};
 pub use scene::{Button, Entry};

@@ -43,7 +43,7 @@ impl Paper {
         let writes = WriteSet::of_model(model);
         let is_final = (writes.removed & writes.written).is_empty() && !writes.written.is_empty();
         let is_painted = matches!(&model.actions[..], [only] if only.parameters.len() == 1);
-        (is_final && model.actions.iter().all(fills)).then_some(Self {
+        (is_final && !model.is_game() && model.actions.iter().all(fills)).then_some(Self {
             writes,
             is_painted,
             is_jotting: false,

@@ -139,14 +139,16 @@ impl<'p> Player<'p> {
         let before = std::mem::replace(&mut self.activity, Activity::Waiting);
         match (before, key) {
             (_, Key::Char('q')) => return Some(Request::Quit),
-            (_, Key::Seek(_) | Key::Case(_) | Key::Restart) => {}
+            (_, Key::Seek(_) | Key::Case(_) | Key::Restart | Key::Oppose(_)) => {}
             (Activity::Helping | Activity::Playing(_), _) => return None,
             (Activity::Thinking { .. } | Activity::Hinting, Key::Escape) => return None,
             _ => {}
         }
         let (case, revision) = (self.records.current, self.revision());
         let request = self.attempt(|player| player.obey(key, before)).flatten();
-        let is_changed = case != self.records.current || self.note_change(revision, key);
+        let is_changed = case != self.records.current
+            || self.note_change(revision, key)
+            || matches!(key, Key::Oppose(_));
         // Advice still holds while the player only looks around.
         if self.activity == Activity::Waiting
             && !matches!(before, Activity::Playing(_))
@@ -154,7 +156,7 @@ impl<'p> Player<'p> {
         {
             self.activity = before;
         }
-        request
+        request.or_else(|| is_changed.then(|| self.prompt())?)
     }
 
     fn obey(&mut self, key: Key, before: Activity) -> Result<Option<Request>> {
@@ -162,7 +164,7 @@ impl<'p> Player<'p> {
         match key {
             Key::Char(key) if !COMMANDS.contains(key) && self.type_glyph(typed, key)? => {}
             Key::Char(way @ ('u' | 'z' | 'r')) if self.revise(way != 'r')? => {}
-            Key::Char('u' | 'z') => self.undo(1)?,
+            Key::Char('u' | 'z') => self.undo(self.moves_to_undo())?,
             Key::Char('R') | Key::Restart => self.restart()?,
             Key::Char('r') => self.redo()?,
             Key::Char('x') if self.paper.is_some() => self.jot(self.picker.cursor, CROSS),
@@ -177,6 +179,9 @@ impl<'p> Player<'p> {
             Key::Char('m') => self.picker.open_menu(),
             Key::Case(place) => self.turn_to(place),
             Key::Seek(made) => self.seek(made)?,
+            Key::Oppose(opponent) => {
+                (self.records.opponent, self.round.ahead) = (opponent, Vec::new())
+            }
             Key::Erase => self.erase()?,
             Key::Cell(cell) => self.tap(cell)?,
             Key::Cross(cell) if self.paper.is_some() => self.begin_stroke(cell, true)?,
@@ -236,7 +241,12 @@ impl<'p> Player<'p> {
                 .iter()
                 .any(|it| it.value.as_local().is_none())
             && self.has_won();
-        if self.is_jotting() {
+        if self.is_opponents_turn() {
+            self.message = Some(News {
+                keys: " Press s to let it move.",
+                ..News::new("It is qimen's turn.", Tone::Notice)
+            });
+        } else if self.is_jotting() {
             self.pencil(&chosen);
         } else if !is_over {
             return self.make(chosen, keep_hold);
@@ -267,6 +277,10 @@ impl<'p> Player<'p> {
             self.warn("There is no move to take back.");
             return Ok(());
         };
+        if self.is_opponents_turn() {
+            // It has the first move, and makes it anew.
+            self.round.ahead.clear();
+        }
         self.picker.cursor = earliest.named.first().copied().unwrap_or(self.picker.cursor);
         self.picker.release(&mut self.round.game)
     }

@@ -11,6 +11,8 @@ use crate::grid::{Cell, Dir};
 use crate::model::{ActionId, Model, Type, Value};
 use crate::sorting::Ordered;
 
+use super::opponent::Opponent;
+
 /// The moves made in each case. Cases count from 0.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Records {
@@ -20,6 +22,8 @@ pub struct Records {
     /// The crosses and pencil marks of each case, each with its row and column.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub jottings: Vec<Vec<(i32, i32, String)>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opponent: Option<Opponent>,
     #[serde(skip)]
     pub focus: Option<Focus>,
 }

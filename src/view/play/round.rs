@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::diagnostic::Result;
-use crate::engine::{Game, Move, Puzzle, Record};
+use crate::engine::{Game, Move, Puzzle, Record, State};
 use crate::grid::Cell;
 use crate::model::{Node, Number, Slot};
 use crate::view::explain::Phrases;
@@ -25,6 +25,8 @@ pub struct Round<'p> {
     pub is_untouched: bool,
     /// Where each figure went from and to, as the last move was made or taken back.
     pub motion: Vec<[Cell; 2]>,
+    /// In a game of two, the position before each move.
+    earlier: Vec<State>,
 }
 
 impl<'p> Round<'p> {
@@ -37,6 +39,7 @@ impl<'p> Round<'p> {
             is_forced: None,
             is_untouched: false,
             motion: Vec::new(),
+            earlier: Vec::new(),
         }
     }
 
@@ -66,12 +69,22 @@ impl<'p> Round<'p> {
     }
 
     pub fn has_moves_left(&self) -> bool {
-        self.game.puzzle.allows(self.made.len() as u64 + 1)
+        self.game.puzzle.allows(self.made.len() as u64 + 1) && !self.has_repeated()
+    }
+
+    /// Whether a game of two is in one position for the third time.
+    pub fn has_repeated(&self) -> bool {
+        !self.earlier.is_empty() && {
+            let now = self.game.state();
+            self.earlier.iter().filter(|it| **it == now).count() >= 2
+        }
     }
 
     /// Makes a legal move. The moves ahead are kept if it is the first of them.
     pub fn make(&mut self, chosen: Move) -> Result<()> {
+        let before = self.game.puzzle.model.is_game().then(|| self.game.state());
         let summary = MoveSummary::make(&mut self.game, &chosen)?;
+        self.earlier.extend(before);
         if self.ahead.pop().as_ref() != Some(&chosen) {
             (self.ahead, self.is_advised) = Default::default();
         }
@@ -103,7 +116,7 @@ impl<'p> Round<'p> {
     /// The same, for any kind of move.
     pub fn without(&self, is_dropped: impl Fn(&Move, &MoveSummary) -> bool) -> Option<Self> {
         let kept = self.made.iter().filter(|it| !is_dropped(&it.0, &it.1)).collect_vec();
-        (kept.len() < self.made.len()).then_some(())?;
+        (kept.len() < self.made.len() && !self.game.puzzle.model.is_game()).then_some(())?;
         let mut round = Self::new(self.game.puzzle);
         for (chosen, _) in kept {
             round.game.admit(chosen).ok()?;
@@ -116,6 +129,7 @@ impl<'p> Round<'p> {
     pub fn undo(&mut self) -> Option<MoveSummary> {
         let (chosen, summary) = self.made.pop()?;
         self.game.undo();
+        self.earlier.pop();
         self.motion = self.journeys(&summary).map(|[from, to]| [to, from]).collect();
         self.ahead.push(chosen);
         self.is_untouched = false;

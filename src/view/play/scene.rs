@@ -204,13 +204,16 @@ impl<'p> Player<'p> {
     }
 
     fn facts(&mut self) -> Vec<String> {
-        let (standing, cost) = (self.round.standing(), self.round.record().cost);
+        let (standing, cost, turn) =
+            (self.round.standing(), self.round.record().cost, self.turn_fact());
         let (round, limit) = (&self.round, self.round.game.puzzle.limit);
         let limit = limit.map(|limit| format!(" of at most {limit}")).unwrap_or_default();
         let moves = counted(round.made.len(), "move") + &limit;
         let cost = (cost != round.made.len() as u64).then(|| format!("cost {cost}"));
-        [moves]
-            .into_iter()
+        let asked = round.game.puzzle.stipulation().map(|it| it.to_string());
+        turn.into_iter()
+            .chain(asked)
+            .chain([moves])
             .chain(cost)
             .chain(words::parameters(&self.diagram.looks))
             .chain(words::vars(&round.game))
@@ -231,10 +234,21 @@ impl<'p> Player<'p> {
             is_met: game.scope().truth(goal).unwrap_or(false),
             ..note("Goal", aims.condition(goal))
         }));
-        let best = model.ranking.objectives.iter().filter(|_| model.ranking.is_elaborate());
+        let best = model
+            .ranking
+            .objectives
+            .iter()
+            .filter(|_| model.ranking.is_elaborate() && !model.is_game());
         notes.extend(best.map(|objective| note("Best", aims.objective(objective))));
         let label = |it: &Span| if model.losses.contains(it) { "Lose" } else { "Never" };
-        let nevers = model.nevers.iter().map(|it| note(label(&it.span), aims.condition(it)));
+        let mover = game.mover();
+        let endings =
+            model.players.iter().zip(mover).flat_map(|(players, side)| &players[side].endings);
+        notes.extend(endings.map(|(outcome, it)| {
+            note(["Lose", "Draw", "Win"][*outcome as usize], aims.condition(it))
+        }));
+        let nevers =
+            model.nevers_of(mover).iter().map(|it| note(label(&it.span), aims.condition(it)));
         notes.extend(nevers.ordered_by(|it| it.label));
         let rules =
             ["piece", "action", "reaction"].into_iter().flat_map(|it| model.wordings_of(it));

@@ -51,9 +51,11 @@ fn press(player: &mut Player, keys: &str) -> String {
             letter => Key::Char(letter),
         }) {
             Some(Request::Save(answer)) => saved = answer,
-            Some(Request::Solve(puzzle)) => {
-                player.advise(Portfolio::default().advise(&puzzle, &Options::default()))
-            }
+            Some(Request::Solve(puzzle)) => player.advise(Portfolio::default().advise(
+                &puzzle,
+                Default::default(),
+                &Options::default(),
+            )),
             _ => {}
         }
     }
@@ -202,7 +204,7 @@ fn advice_for_an_earlier_position_is_not_taken() {
     assert!(player.is_thinking());
     press(&mut player, "1");
     assert!(!player.is_thinking());
-    player.advise(Portfolio::default().advise(&puzzle, &Options::default()));
+    player.advise(Portfolio::default().advise(&puzzle, Default::default(), &Options::default()));
     assert!(!player.tick());
 }
 

@@ -132,6 +132,9 @@ fn grid(words: &Phrases, layer: Layer, style: GridStyle, is_in_line: bool) -> St
     let is_spaced = style.spaced || model.has_long_numbers();
     let cells = if is_spaced { "values with spaces between" } else { "characters" };
     match &model.size {
+        _ if let Some(fen) = style.fen => {
+            format!("A line gives {what} {}.", super::super::formats::fen_format(model, fen))
+        }
         _ if style.drawn || model.lattice == Lattice::Hex && !style.inline => {
             format!(
                 "The next lines give {what}, {}.",

@@ -13,7 +13,7 @@ use crate::view::words;
 
 use super::outline::Outline;
 use super::phrase::Phrases;
-use super::{moves, rules};
+use super::{moves, players, rules};
 
 pub struct Statement {
     title: String,
@@ -57,8 +57,13 @@ impl Statement {
         let words = &Phrases { inputs: Some(inputs), ..Phrases::new(model) };
         let mut story = words.told(model.wordings_of("puzzle"), Outline::default);
         story.append(rules::board(words));
+        story.append(players::players(words));
         if model.actions.iter().any(|it| model.wording_at(&it.name).is_none()) {
-            story.say("A plan is a sequence of moves, each of which is one of these:");
+            story.say(if model.is_game() {
+                "A move is one of these:"
+            } else {
+                "A plan is a sequence of moves, each of which is one of these:"
+            });
         }
         story.append(moves::moves(words, puzzle));
         story.append(rules::winning(words));

@@ -11,8 +11,18 @@ use super::listed;
 
 pub fn section(words: &Phrases) -> Outline {
     let (output, mut outline) = (&words.model.output, Outline::default());
-    for (place, form) in output.solved.iter().enumerate() {
+    let (is_game, has_plans) = (words.model.is_game(), words.model.has_solutions());
+    for (outcome, template) in words.model.told_outcomes() {
+        let result = ["the player to move loses", "the game is drawn", "the player to move wins"]
+            [outcome as usize];
+        print(words, &format!("If {result} with best play, print"), template, false, &mut outline);
+    }
+    if let Some(asked) = words.model.asked {
+        outline.say(format!("A solution is {}.", asked.in_words()));
+    }
+    for (place, form) in output.solved.iter().enumerate().filter(|_| has_plans) {
         let lead = match &form.condition {
+            None if is_game => "If the stipulation has a solution, print".into(),
             Some(condition) => {
                 format!("If there is a plan and {}, print", words.claim(condition, true))
             }
@@ -21,12 +31,14 @@ pub fn section(words: &Phrases) -> Outline {
         };
         print(words, &lead, &form.template, false, &mut outline);
     }
-    let actions = words.model.actions.iter().filter(|_| output.has_moves());
+    let actions = words.model.actions.iter().filter(|_| words.model.writes_moves());
     for action in actions.unique_by(|it| it.name.text()) {
         let lead = format!("Write a move {} as", action.name.text());
         print(words, &lead, &action.template, action.form != Form::General, &mut outline);
     }
-    if !words.model.goals.is_empty() {
+    if is_game && has_plans {
+        print(words, "If it has none, print", &output.impossible, false, &mut outline);
+    } else if !words.model.goals.is_empty() {
         print(words, "If there is no plan, print", &output.impossible, false, &mut outline);
     }
     if output.ended.matches('\n').count() > 1 {
@@ -99,7 +111,14 @@ fn moves(words: &Phrases) -> String {
 fn hole(words: &Phrases, value: &Scalar, spelling: &Spelling, is_line: bool) -> String {
     let names = [
         (Slot::CASE, "the number of the test case (from 1)"),
-        (Slot::LENGTH, "the number of moves"),
+        (
+            Slot::LENGTH,
+            if words.model.is_game() {
+                "the number of turns of both players together"
+            } else {
+                "the number of moves"
+            },
+        ),
         (Slot::COST, "the total cost of the moves"),
     ];
     let own = names.iter().find(|it| value.uses(it.0) && value.part().operands().1.is_empty());
@@ -121,6 +140,9 @@ fn hole(words: &Phrases, value: &Scalar, spelling: &Spelling, is_line: bool) -> 
         }
     }
     match (spelling, value.ty()) {
+        _ if Phrases::is_promotion(value) => {
+            "the glyph of the tile that the piece becomes, or nothing if it stays as it is".into()
+        }
         (Spelling::Table(table), _) => format!("{text} ({})", spellings(words.model, table)),
         (Spelling::Chess, _) => format!("{text} (as in chess, such as `e4`)"),
         (Spelling::Plain, Type::Cell) => format!("the row and the column of {text}"),
