@@ -27,6 +27,8 @@ pub fn all() -> Vec<UnitTest> {
         soundness::ranking::TESTS,
         soundness::filling::TESTS,
         soundness::edges::TESTS,
+        soundness::games::TESTS,
+        soundness::arenas::TESTS,
         soundness::limits::TESTS,
         soundness::fairness::TESTS,
         modular::tests::TESTS,

@@ -20,6 +20,7 @@ Exit status: 3 if nothing fits. Ctrl-C prints the best so far.
 Examples:
   qimen generate dominoes --set n=50 --set m=50
   qimen generate rush-hour --where 'length >= 30'
+  qimen generate chess --ask '#2' --like position.fen
   qimen generate sudoku --count 20 -o puzzles")]
 pub struct Generate {
     #[command(flatten)]
@@ -58,8 +59,11 @@ impl Generate {
             written?;
         } else {
             let generator = setup.generator();
-            let found =
-                generator.find(&self.generating.order(&generator), &mut rng, &setup.watcher(""));
+            let found = generator.find(
+                &generator.composed(self.generating.order(&generator)),
+                &mut rng,
+                &setup.watcher(""),
+            );
             let specimen = found.map_err(|search| setup.shortfall(&search, &interrupt))?;
             if solution.is_some() {
                 setup.answer("the new input", &specimen, solution.as_ref())?;
@@ -86,8 +90,10 @@ impl Generate {
         };
         (1..=count).flat_map(paths).try_for_each(|path| expect_absent(&path))?;
         let generator = setup.generator();
-        let mut order =
-            Order { needs_answer: solution.is_none(), ..self.generating.order(&generator) };
+        let mut order = Order {
+            needs_answer: solution.is_none(),
+            ..generator.composed(self.generating.order(&generator))
+        };
         for number in 1..=count {
             let name = format!("input {number} of {count}: ");
             setup.show(&name);

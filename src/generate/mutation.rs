@@ -35,9 +35,11 @@ impl<'g> Worker<'g> {
         let is_free = |input: usize| {
             roles[input] == Role::Item || roles[input] == Role::Parameter && freedom == Freedom::All
         };
-        let Sheet { values, grids, .. } = &mut sketch.sheets[sheet];
+        let Sheet { values, grids, play } = &mut sketch.sheets[sheet];
         let keys = values.keys().filter(|key| is_free(key.0)).cloned().collect_vec();
-        if !keys.is_empty() && (grids.is_empty() || self.rng.one_in(4)) {
+        if play.moves.is_some() && (grids.is_empty() || self.rng.one_in(4)) {
+            play.moves = None;
+        } else if !keys.is_empty() && (grids.is_empty() || self.rng.one_in(4)) {
             values.remove(&keys[self.rng.below(keys.len())]);
         } else if !grids.is_empty() {
             let place = self.rng.below(grids.len());
@@ -84,7 +86,7 @@ impl<'g> Worker<'g> {
         steps: u64,
     ) -> Option<()> {
         let (puzzle, sheet) = (&old.puzzles[case], old.sheet_of(case));
-        let game = self.detour(puzzle, steps)?;
+        let game = self.detour(Some(puzzle).filter(|it| !it.model.is_game())?, steps)?;
         let touched = touched(&game);
         let place = self.rng.below(sketch.sheets[sheet].grids.len());
         let (grid, legend) =
@@ -234,7 +236,9 @@ impl<'g> Worker<'g> {
         let grid_at = |old: &Grid| {
             let mut grid = Grid::of(old.layer, model, position);
             for square in &mut grid.squares {
-                square.marks.retain(|it| !placed.contains(&Family::Marks(it.mark)));
+                square.marks.retain(|it| {
+                    !placed.contains(&Family::Marks(it.mark)) && !model.is_fen_mark(it.mark)
+                });
             }
             grid
         };

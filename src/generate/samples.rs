@@ -35,8 +35,17 @@ pub struct Samples {
 impl Samples {
     /// `like` takes the place of the spec's examples and its sample board.
     pub fn new(model: &Arc<Model>, like: Option<Sketch>) -> Self {
-        let (sketches, unseen) =
+        let (mut sketches, unseen) =
             like.map_or_else(|| of_spec(model), |like| (vec![like], KindSet::default()));
+        // A right to castle, or a cell just passed, would mean nothing once the pieces are elsewhere.
+        for square in sketches
+            .iter_mut()
+            .flat_map(|it| &mut it.sheets)
+            .flat_map(|it| &mut it.grids)
+            .flat_map(|it| &mut it.squares)
+        {
+            square.marks.retain(|it| !model.is_fen_mark(it.mark));
+        }
         let grids =
             sketches.iter().flat_map(|it| &it.sheets).flat_map(|it| &it.grids).collect_vec();
         let most = |kind: Kind| grids.iter().map(|grid| pieces::count(grid, model, kind)).max();

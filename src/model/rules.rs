@@ -198,6 +198,16 @@ impl Model {
         ActionId(id.0 - u32::from(is_seconds) * self.actions.len() as u32 / 2)
     }
 
+    /// Whether a field of a FEN lays this mark.
+    pub fn is_fen_mark(&self, mark: usize) -> bool {
+        let lays = |fen: Fen| [fen.castling, fen.passant].contains(&Some(mark));
+        Step::find(
+            &self.input,
+            |step| matches!(step, Step::Grid { style, .. } if style.fen.is_some_and(lays)),
+        )
+        .is_some()
+    }
+
     /// Whether a case may have a stipulation.
     fn may_be_stipulated(&self) -> bool {
         self.asked.is_some()

@@ -8,8 +8,7 @@ use crate::analysis::Inference;
 use crate::diagnostic::{Code, Diagnostic, Span, quoted};
 use crate::grid::KindSet;
 use crate::model::{
-    Action, Condition, EdgeStyle, Effect, Expr, Form, GridStyle, Home, Model, Node, Part, Segment,
-    Step, Verb,
+    Action, Condition, EdgeStyle, Effect, Expr, Form, Home, Model, Node, Part, Segment, Verb,
 };
 use crate::sorting::Ordered;
 
@@ -116,11 +115,7 @@ pub fn marks(model: &Model) -> impl Iterator<Item = Diagnostic> {
     });
     laid.extend(model.numbered_marks().map(|(mark, _)| mark));
     laid.extend(model.marks.iter().positions(|it| matches!(it.home, Home::Hole | Home::Rooms)));
-    Step::walk(&model.input, &mut |step| {
-        if let Step::Grid { style: GridStyle { fen: Some(fen), .. }, .. } = step {
-            laid.extend(fen.castling.into_iter().chain(fen.passant));
-        }
-    });
+    laid.extend((0..model.marks.len()).filter(|&it| model.is_fen_mark(it)));
     for edge in &model.edges {
         let own = model.lattice.sides().iter().filter_map(|&side| edge.mark(model.lattice, side));
         if model.reads_edges()

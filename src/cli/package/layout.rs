@@ -285,11 +285,9 @@ impl Files<'_> {
     }
 
     fn settings(&self) -> String {
-        self.problem
-            .constants
-            .iter()
-            .map(|(name, value)| format!(" --set '{name}={value}'"))
-            .join("")
+        let constants =
+            self.problem.constants.iter().map(|(name, value)| format!(" --set '{name}={value}'"));
+        constants.chain(self.problem.setup.model.asked.map(|it| format!(" --ask '{it}'"))).join("")
     }
 
     fn checker(&mut self, folder: &str) -> Result<()> {

@@ -288,6 +288,13 @@ impl<'m> Draft<'m> {
         Ok(self.puzzle)
     }
 
+    /// Lets the case start where some moves have led.
+    pub fn start_at(&mut self, mut game: Game) {
+        game.forget_history();
+        (self.puzzle.shapes, self.puzzle.start, self.mover) =
+            (game.puzzle.shapes.clone(), game.position, None);
+    }
+
     fn start_game(&mut self, place: &Span) -> Result<()> {
         let (model, Some(players)) = (self.model, &self.model.players) else { return Ok(()) };
         self.puzzle.stipulation = model.asked.or(self.puzzle.stipulation);

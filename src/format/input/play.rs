@@ -32,9 +32,7 @@ impl<'m> Reader<'m> {
         if let Some(sketch) = &mut self.sketch {
             sketch.sheet(self.sheet).play.moves = Some(written.into());
         }
-        game.forget_history();
-        (self.draft.puzzle.start, self.draft.puzzle.shapes, self.draft.mover) =
-            (game.position, puzzle.shapes.clone(), None);
+        self.draft.start_at(game);
         self.end_phrase(start, true)
     }
 

@@ -58,7 +58,7 @@ impl<'a, 'g> Composer<'a, 'g> {
     }
 
     /// The cases of the sample serve in turn, starting with its largest unless they are copied.
-    fn model_sheet(&self) -> Option<&'g Sheet> {
+    pub(super) fn model_sheet(&self) -> Option<&'g Sheet> {
         let (outer, cases) = self.style.sample?.sheets.split_first()?;
         let area = |&place: &usize| cases[place].grids.first().map(|it| it.squares.len());
         let first = (0..cases.len()).max_by_key(area).filter(|_| self.style.scale != Scale::Same);
@@ -168,12 +168,18 @@ impl<'a, 'g> Composer<'a, 'g> {
         };
         let rooms = self.generator.model.rooms_in(layer).filter(|_| style.drawn);
         rooms.into_iter().for_each(|mark| number_rooms(&mut grid, Family::Marks(mark)));
-        self.page.grid(&grid, &legend, style, known.is_none()).ok_or_else(|| {
-            Diagnostic::error(
-                Code::UnknownGlyph,
-                "the spec has no glyph for what some cell would hold",
-            )
-        })?;
+        let mover =
+            style.fen.map(|_| self.known_play().mover).filter(|_| self.generator.model.is_game());
+        self.new.sketch.sheets[self.sheet].play.mover = mover.unwrap_or_default();
+        self.draft.mover = mover.or(self.draft.mover);
+        self.page
+            .grid(&grid, &legend, style, known.is_none(), mover.unwrap_or_default())
+            .ok_or_else(|| {
+                Diagnostic::error(
+                    Code::UnknownGlyph,
+                    "the spec has no glyph for what some cell would hold",
+                )
+            })?;
         self.draft.set_sketched(&grid)?;
         self.new.sketch.sheets[self.sheet].grids.push(grid);
         self.new.legends[self.sheet].push(legend);

@@ -6,6 +6,7 @@ pub mod dealing;
 mod listing;
 mod lookahead;
 pub mod pieces;
+mod play;
 mod scale;
 mod shape;
 mod typesetting;
@@ -163,7 +164,9 @@ impl<'a, 'g> Composer<'a, 'g> {
                 self.steps(body)?;
                 self.page.close_line();
             }
-            Step::Skip | Step::Moves | Step::Stipulation => {}
+            Step::Skip => {}
+            Step::Moves => self.moves()?,
+            Step::Stipulation => self.stipulation(),
             Step::Cases { until, body, .. } => self.cases(until, body)?,
             Step::Require { condition, .. }
                 if self.style.is_unplayed

@@ -2,7 +2,7 @@
 
 use crate::format::{Grid, Legend};
 use crate::grid::Lattice;
-use crate::model::GridStyle;
+use crate::model::{GridStyle, Side};
 
 #[derive(Default)]
 pub struct Page {
@@ -13,6 +13,8 @@ pub struct Page {
     is_in_word: bool,
     /// Whether an empty line must end the last grid, if anything follows it.
     owes_gap: bool,
+    /// Where the last FEN ends.
+    fen_end: usize,
 }
 
 impl Page {
@@ -24,6 +26,15 @@ impl Page {
         }
         self.text += line;
         self.text.extend(self.line_start.is_none().then_some('\n'));
+    }
+
+    /// The same, but on the line of a FEN that has just been written.
+    pub fn after_position(&mut self, word: &str) {
+        if self.fen_end == self.text.len() && self.text.ends_with('\n') {
+            self.text.pop();
+            self.text.push(' ');
+        }
+        self.line(word);
     }
 
     pub fn open_line(&mut self) {
@@ -62,7 +73,13 @@ impl Page {
         legend: &Legend,
         style: GridStyle,
         is_measured: bool,
+        mover: Side,
     ) -> Option<()> {
+        if let Some(fen) = style.fen {
+            self.line(&legend.fen(grid, fen, mover)?);
+            self.fen_end = self.text.len();
+            return Some(());
+        }
         if style.drawn || grid.geometry.lattice == Lattice::Hex && !style.inline {
             legend.picture(grid, style.drawn)?.lines().for_each(|line| self.line(line));
             self.owes_gap = is_measured;

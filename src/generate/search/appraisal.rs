@@ -12,9 +12,9 @@ use crate::generate::compose::Composition;
 use crate::generate::planting::played;
 use crate::generate::violation::{Repair, UNKNOWN, Violation};
 use crate::generate::{Obstacle, Worker};
-use crate::model::{Condition, Expr, Node, Number, Part, Scalar, Slot, Value};
+use crate::model::{Condition, Expr, Node, Number, Outcome, Part, Scalar, Slot, Value};
 use crate::solve::{
-    Difficulty, Narrowing, Options, SEARCH, Solution, Solutions, Task, doubts, solutions_of,
+    Difficulty, Narrowing, Options, SEARCH, Solution, Solutions, Task, doubts, game, solutions_of,
 };
 
 use super::Order;
@@ -39,6 +39,7 @@ pub struct Demands {
     /// Whether the fewest moves are all that there is to find out.
     pub is_by_length: bool,
     pub is_hardest: bool,
+    is_sound: bool,
 }
 
 /// What solving one case may take.
@@ -110,16 +111,21 @@ impl Demands {
             Some(false) => conditions.push((solvable.negated(), "`not solvable`".into())),
             None => {}
         }
-        if model.is_unique_wanted() {
+        if model.is_unique_wanted() || order.is_sound {
             let [left, right] = [Number::Local(query.solutions), Number::Const(1)]
                 .map(|it| Expr::new(it, span).into());
-            conditions.push((Expr::new(Condition::Equal { left, right }, span), "`unique`".into()));
+            conditions.push((
+                Expr::new(Condition::Equal { left, right }, span),
+                if order.is_sound { "just one solution, and no shorter one" } else { "`unique`" }
+                    .into(),
+            ));
         }
         let uses = |slot: Slot| conditions.iter().any(|it| it.0.uses(slot));
         let needs_length = order.needs_length || model.metrics.iter().any(|it| uses(it.slot));
         let counted = conditions.iter().filter(|it| it.0.uses(query.solutions));
         let most_solutions = counted.map(|it| enough(&it.0, query.solutions)).max();
-        let is_by_length = model.has_uniform_cost() && !model.ranking.is_elaborate();
+        let is_by_length =
+            !model.is_game() && model.has_uniform_cost() && !model.ranking.is_elaborate();
         let most_moves =
             conditions.iter().filter_map(|it| most_moves(&it.0)).min().filter(|_| is_by_length);
         let needs_verdict = needs_length
@@ -142,6 +148,7 @@ impl Demands {
                 && !uses(query.positions)
                 && !uses(query.difficulty),
             is_hardest: order.is_hardest,
+            is_sound: order.is_sound,
             conditions,
         }
     }
@@ -149,6 +156,12 @@ impl Demands {
     pub fn needs_solving(&self) -> bool {
         self.needs_verdict || self.most_solutions.is_some()
     }
+}
+
+/// One that is not ruled out in time counts too.
+fn has_shortcut(puzzle: &Puzzle, options: &Options) -> Result<bool, Obstacle> {
+    let Some(asked) = puzzle.stipulation() else { return Ok(false) };
+    Ok(game::shortcut(puzzle, asked, options)? != Ok(None))
 }
 
 /// The bound that a condition puts on the length, or on a cost that is no less.
@@ -248,7 +261,8 @@ impl<'g> Worker<'g> {
             |part: fn(&Finding) -> u64| findings.iter().map(part).fold(0, u64::saturating_add);
         let length = if demands.is_hardest {
             sum(|it| {
-                it.plan.as_ref().map_or(if it.gap == 0 { it.positions } else { 0 }, |it| it.length)
+                let line = it.plan.as_ref().filter(|it| it.outcome.is_none() || it.length > 0);
+                line.map_or(if it.gap == 0 { it.positions } else { 0 }, |it| it.length)
             })
         } else {
             0
@@ -360,7 +374,11 @@ impl<'g> Worker<'g> {
             self.steps += task.steps();
             let Solutions { plans, has_more, stop, .. } = found?;
             finding.is_out_of_steps = stop.is_some();
-            finding.solutions = stop.is_none().then_some((plans.len(), has_more));
+            // A quicker way spoils a problem as a second one does.
+            let cooks = usize::from(
+                demands.is_sound && plans.len() == 1 && has_shortcut(puzzle, &options)?,
+            );
+            finding.solutions = stop.is_none().then_some((plans.len() + cooks, has_more));
             finding.is_solvable = stop.is_none().then_some(!plans.is_empty());
             if !(demands.needs_length || demands.needs_positions || demands.needs_difficulty)
                 || finding.is_solvable != Some(true)
@@ -372,7 +390,10 @@ impl<'g> Worker<'g> {
             return Ok(finding);
         }
         let ranking = &puzzle.model.ranking;
-        let is_fussy = options.optimal || ranking.is_cheapest || ranking.is_elaborate();
+        let is_fussy = options.optimal
+            || puzzle.model.told_outcomes().any(|it| it.1.tells_of_play())
+            || ranking.is_cheapest
+            || ranking.is_elaborate();
         let any_plan = !(demands.needs_length || demands.needs_answer && is_fussy);
         let (options, mut puzzle) =
             (Options { optimal: !any_plan, any_plan, ..options }, puzzle.clone());
@@ -386,7 +407,9 @@ impl<'g> Worker<'g> {
         let Solution { verdict, solver, positions } = solution?;
         match &verdict {
             Verdict::Solved(plan) => {
-                (finding.is_solvable, finding.plan) = (Some(true), Some(plan.record.clone()));
+                // A game is solvable if the player to move wins it.
+                let is_won = plan.outcome().is_none_or(|it| it == Outcome::Won);
+                (finding.is_solvable, finding.plan) = (Some(is_won), Some(plan.record.clone()));
                 finding.was_searched = solver == SEARCH;
                 if demands.needs_difficulty {
                     finding.difficulty = self.difficulty(&puzzle, plan.moves(), &options);

@@ -46,6 +46,8 @@ pub struct Order {
     /// Whether proportions may stray from the start.
     pub is_varied: bool,
     pub is_solvable: Option<bool>,
+    /// Whether its stipulation must have just one solution, and no shorter one.
+    pub is_sound: bool,
     /// Whether the solver must be able to answer it.
     pub needs_answer: bool,
     /// Whether to climb towards a long plan or, without one, a wide search.
@@ -123,6 +125,7 @@ impl Generator<'_> {
             scale,
             is_varied: false,
             is_solvable: None,
+            is_sound: false,
             needs_answer: false,
             is_hardest: false,
             needs_length: false,
@@ -132,6 +135,19 @@ impl Generator<'_> {
             budget: BUDGET,
             is_patient: false,
             excluded: FxHashSet::default(),
+        }
+    }
+
+    /// The same order for a sound problem, if a stipulation is asked and the query does not say what solving is to find.
+    pub fn composed(&self, order: Order) -> Order {
+        let like = self.samples.sketches.first().filter(|_| self.freedom < Freedom::All);
+        let is_stipulated = self.model.asked.is_some()
+            || like.iter().flat_map(|it| &it.sheets).any(|it| it.play.stipulation.is_some());
+        match is_stipulated && self.solved.is_empty() {
+            true if order.scale == Scale::Full => {
+                Order { is_sound: true, scale: Scale::Usual { growth: 0 }, ..order }
+            }
+            is_sound => Order { is_sound, ..order },
         }
     }
 

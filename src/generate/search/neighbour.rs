@@ -61,7 +61,10 @@ impl<'g> Climber<'g> {
             && self.retreats.are_cheap()
             && !self.worker.rng.one_in(PLAIN_ODDS);
         let is_shallow = self.effort.has_run_out && self.demands.most_moves.is_some();
-        self.demands.needs_length && !is_shallow && (is_cheap || self.retreats.are_due())
+        self.demands.needs_length
+            && !is_shallow
+            && !self.worker.generator.model.is_game()
+            && (is_cheap || self.retreats.are_due())
     }
 
     fn change(

@@ -202,11 +202,16 @@ impl Generator<'_> {
                 ));
             }
         }
-        if is_free && !self.model.goals.is_empty() {
-            kinds.push(kind("impossible", at(Scale::Small { most: SMALL[1] }), impossible));
+        if is_free && (!self.model.goals.is_empty() || self.model.is_game()) {
+            let name = if self.model.is_game() && self.model.asked.is_none() {
+                "not-won"
+            } else {
+                "impossible"
+            };
+            kinds.push(kind(name, at(Scale::Small { most: SMALL[1] }), impossible));
             kinds.extend(
                 [None, Some(Shape::Barrier)]
-                    .map(|it| kind("impossible", large(largest, it, false), impossible)),
+                    .map(|it| kind(name, large(largest, it, false), impossible)),
             );
         }
         let (count, budget) = if brief.usual.is_hardest { (3, BUDGET) } else { (1, BUDGET / 8) };
@@ -236,5 +241,10 @@ fn is_trivial(order: &Order, input: &GeneratedInput) -> bool {
     let is_large = !matches!(order.scale, Scale::Extreme { end: End::Low, .. });
     order.is_hardest
         && is_large
-        && input.findings.iter().all(|it| it.plan.as_ref().is_some_and(|it| it.length == 0))
+        && input.findings.iter().all(|found| {
+            found
+                .plan
+                .as_ref()
+                .is_some_and(|it| it.length == 0 && (it.outcome.is_none() || found.positions <= 1))
+        })
 }

@@ -271,7 +271,8 @@ fn niches(candidate: &Candidate) -> Vec<(Niche, Hardness)> {
         .then(score)
         .flatten()
         .and_then(|it| it.lines.first().copied());
-    let answer = Niche::Answer(Some(magnitude(best.unwrap_or(plan.cost().into()))), size);
+    let sign = if finding.is_solvable == Some(true) { 1 } else { -1 };
+    let answer = Niche::Answer(Some(sign * magnitude(best.unwrap_or(plan.cost().into()))), size);
     let kind =
         |chosen: &Move| Niche::Move(chosen.action.0, chosen.args.iter().find_map(|it| it.as_dir()));
     let moves = plan.moves().iter().map(kind).sorted().dedup_with_count();

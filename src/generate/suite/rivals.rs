@@ -48,7 +48,7 @@ impl Rivals {
         let (model, edits) = (generator.model, mutants::edits(generator));
         let mutant = |Edit { span, text, change, is_numeric }: &Edit| {
             let kind = Kind::Mutant {
-                model: model.edited(settings, span, text)?.into(),
+                model: Model { asked: model.asked, ..model.edited(settings, span, text)? }.into(),
                 is_numeric: *is_numeric,
             };
             let (line, column) = span.position();
@@ -145,7 +145,8 @@ impl Rival {
             }
             Kind::Slip(_) => input.puzzles.clone(),
         };
-        let any_plan = !options.optimal && !puzzles.first()?.model.ranking.is_asked();
+        let model = &puzzles.first()?.model;
+        let any_plan = !options.optimal && !model.ranking.is_asked() && !model.is_game();
         let (options, mut verdicts) = (Options { any_plan, ..options.clone() }, Vec::new());
         for (puzzle, truth) in puzzles.iter().zip(truths) {
             let (task, meter) = (Task::new(puzzle, &options), options.meter());

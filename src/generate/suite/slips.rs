@@ -47,7 +47,7 @@ impl Slip {
                     .then_some(Self::KeepsFirstWay),
             )
             .chain([Self::SkipsStart]);
-        slips.filter(|_| !model.ranking.is_elaborate()).collect()
+        slips.filter(|_| !model.ranking.is_elaborate() && !model.is_game()).collect()
     }
 
     pub fn describe(self, model: &Model) -> String {

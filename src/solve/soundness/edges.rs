@@ -53,7 +53,7 @@ const MOVES: [&str; 7] = [
     "piece N { leap orthogonal across ~L }\naction build(c: N, d: orthogonal) { side(c, d) gains L }",
 ];
 
-fn case(seed: u64) -> (String, String) {
+pub(super) fn case(seed: u64) -> (String, String) {
     let mut rng = Rng::with_seed(seed);
     let (rows, cols) = rng.choice([(1, 4), (2, 2), (2, 3), (2, 3), (3, 2)]).unwrap();
     let (is_hex, style) = (rng.u8(..4) == 0, rng.choice(["", "", "linking", "parting"]).unwrap());

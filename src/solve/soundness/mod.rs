@@ -1,10 +1,12 @@
 //! Seeded specs, on which stencils and programs are held to the engine, and each solver to brute
 //! force. `QIMEN_CASES` sets how many there are.
 
+pub mod arenas;
 mod brute_force;
 pub mod edges;
 pub mod fairness;
 pub mod filling;
+pub mod games;
 mod generator;
 pub mod limits;
 pub mod programs;
@@ -82,7 +84,10 @@ fn every_solver_agrees_with_brute_force() {
     };
     let portfolio = Portfolio::default();
     let stages = ["descent", "first A*", "informed A*", "race", "IDA*"];
-    assert!(portfolio.names().chain(stages).all(is_busy), "{decided:?}");
+    assert!(
+        portfolio.names().filter(|&it| it != super::game::NAME).chain(stages).all(is_busy),
+        "{decided:?}"
+    );
 }
 
 /// Every plan in the list is a cheapest one, and none is there twice.
