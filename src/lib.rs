@@ -46,5 +46,6 @@ pub use model::{Outcome, Side, Stipulation, Value};
 #[cfg(feature = "playground")]
 #[doc(hidden)]
 pub use playground::Playground;
+pub use solve::game::Level;
 pub use solve::{Attempt, Options, Portfolio, Solution, Solver, Task};
 pub use spec::Spec;

@@ -36,6 +36,8 @@ pub fn all() -> Vec<UnitTest> {
         editor::tests::TESTS,
         playground::tests::TESTS,
         view::play::tests::TESTS,
+        view::play::tests::paper::TESTS,
+        view::play::tests::games::TESTS,
         sorting::tests::TESTS,
     ];
     lists.concat()

@@ -5,6 +5,7 @@ mod diagnostics;
 mod editing;
 #[path = "frozen/main.rs"]
 mod frozen;
+mod games;
 mod judging;
 mod manual;
 mod program;

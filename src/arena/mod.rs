@@ -87,13 +87,6 @@ pub trait Arena {
         self.make(offer).then(|| self.undo()).is_some()
     }
 
-    /// How many offers are legal.
-    fn count_moves(&mut self) -> usize {
-        let mut offers = Vec::with_capacity(64);
-        self.offers(&mut offers);
-        offers.into_iter().filter(|&it| self.is_legal(it)).count()
-    }
-
     /// How the game has ended for the first player.
     fn outcome(&mut self) -> Option<Outcome> {
         let is_stuck = !self.has_move();

@@ -5,6 +5,7 @@ use clap::{Args, value_parser};
 use crate::check::judge;
 use crate::diagnostic::counted;
 use crate::engine::{Game, Move, Puzzle, Verdict};
+use crate::solve::Options;
 use crate::view::print::{Medium, Plate};
 use crate::view::{make_legal, pdf, svg, title};
 
@@ -182,7 +183,12 @@ impl Render {
             let why = format!("the answer gives no moves for case {case}");
             return cases.swap_remove(case - 1).ok_or_else(|| none(Status::MISTAKE, why));
         }
-        match self.solving.portfolio().solve(puzzle, &self.solving.options())?.verdict {
+        match self
+            .solving
+            .portfolio()
+            .solve(puzzle, &Options { wants_line: true, ..self.solving.options() })?
+            .verdict
+        {
             Verdict::Solved(plan) => Ok(plan.moves().to_vec()),
             Verdict::Impossible(proof) => {
                 Err(none(Status::MISTAKE, format!("case {case} is impossible: {proof}")))

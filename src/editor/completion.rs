@@ -76,7 +76,7 @@ impl Document {
             Want::Base => self.bases(files),
         };
         let is_closed = wish(&place).is_some()
-            || matches!(place.before[..], [.., "."] | [.., "uses", "("] | ["board", "="]);
+            || matches!(place.before[..], [.., "."] | [.., "uses" | "can", "("] | ["board", "="]);
         let keywords = place.keywords.iter().filter(|_| !is_closed);
         let keywords = keywords
             .map(|it| Offer::built_in(it, Sort::Keyword, Usage::Keyword(place.home)))
@@ -143,6 +143,7 @@ impl Document {
             (Home::Input, ["grid"]) => {
                 self.offers(|it| it.sort == Sort::Mark && it.takes_arguments)
             }
+            (Home::Input, [.., "castling" | "passant"]) => of(&[Sort::Mark]),
             (Home::Output, ["move"]) => self.moves(),
             _ => Vec::new(),
         }
@@ -192,12 +193,14 @@ impl Document {
 
     fn values(&self, place: &Place) -> Vec<Offer> {
         match place.before.as_slice() {
-            [.., "uses", "("] => return self.moves(),
+            [.., "uses" | "can", "("] => return self.moves(),
             ["board", "="] => return self.offers(|it| it.sort == Sort::Grid),
             _ => {}
         }
         let locals = self.locals(place);
+        let is_game = self.declarations.iter().any(|it| matches!(it.item, Item::Players(_)));
         let is_known = |name: &&str| match *name {
+            "Own" | "Foe" | "forward" | "attacked" | "stuck" | "rank" | "theirs" => is_game,
             "uses" => locals.iter().any(|it| it.text == "length"),
             "total" => place.home == Home::Input,
             _ => true,
@@ -206,7 +209,11 @@ impl Document {
             .filter(is_known)
             .map(|it| Offer::built_in(it, Sort::Function, Usage::Function))
             .collect_vec();
-        let names = BUILT_IN.map(|it| Offer::built_in(it, Sort::Constant, Usage::Value));
+        let names = BUILT_IN
+            .into_iter()
+            .filter(is_known)
+            .map(|it| Offer::built_in(it, Sort::Constant, Usage::Value))
+            .collect_vec();
         let own = self.offers(|it| it.namespace == Namespace::Values && it.sort != Sort::Grid);
         let restores =
             place.before.is_empty() && self.symbols.iter().any(|it| it.sort == Sort::Grid);
@@ -262,7 +269,7 @@ impl Document {
                 let parameters = self.shared_parameters(action.first().copied());
                 [parameters, numbers(&["case"]), holes(&["board"])].concat()
             }
-            (["output", ..], ["solved", ..]) if is_in_hole => {
+            (["output", ..], ["solved" | "won" | "lost" | "drawn", ..]) if is_in_hole => {
                 [holes(&["moves", "board"]), numbers(&["length", "cost", "case"])].concat()
             }
             (["output", ..], ["solved", ..]) => numbers(&["length", "cost", "case"]),

@@ -128,8 +128,7 @@ impl Document {
     pub(super) fn meanings(&self, at: usize) -> Vec<Meaning> {
         let Lexeme { span, role } = &self.lexemes[at];
         let (name, value) = (span.text(), Meaning::Global(Namespace::Values));
-        let is_counted = matches!(&self.lexemes[..at], [.., a, b] if [a.span.text(), b.span.text()] == ["uses", "("])
-            && !self.is_own_function("uses");
+        let is_counted = matches!(&self.lexemes[..at], [.., a, b] if matches!([a.span.text(), b.span.text()], ["uses" | "can", "("]) && !self.is_own_function(a.span.text()));
         vec![match role {
             Role::Value | Role::Unparsed if is_counted => self.move_called(name),
             Role::Action => self.move_called(name),

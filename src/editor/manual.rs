@@ -66,9 +66,15 @@ pub fn explanation(entries: &[&Entry]) -> String {
 
 fn sections(home: Home) -> &'static [&'static str] {
     match home {
-        Home::Declarations => {
-            &["Declarations", "Tiles and marks", "Moves", "Reactions", "What is best", "Variants"]
-        }
+        Home::Declarations => &[
+            "Declarations",
+            "Tiles and marks",
+            "Moves",
+            "Reactions",
+            "What is best",
+            "Variants",
+            "Two players",
+        ],
         Home::Piece => &["Pieces", "Moves"],
         Home::Patterns => &["Rewrites", "Moves"],
         Home::Effects => &["Effects"],

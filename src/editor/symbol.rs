@@ -72,6 +72,9 @@ impl Symbol {
             }
             Item::Reaction { .. } => (Sort::Action, "a reaction", Type::Unknown, false),
             Item::Input(block) => return Self::read_by(block),
+            Item::Players(both) => {
+                return both.iter().map(|it| Self::player(&it.0, line)).collect();
+            }
             _ => return Vec::new(),
         };
         let namespace = match line.item {
@@ -82,6 +85,19 @@ impl Symbol {
         let Some(name) = line.name.clone() else { return Vec::new() };
         let definition = line.span.clone();
         vec![Self { name, namespace, sort, noun, ty, takes_arguments, definition }]
+    }
+
+    fn player(name: &Span, line: &Declaration) -> Self {
+        let (name, definition) = (name.clone(), line.span.clone());
+        Self {
+            name,
+            namespace: Namespace::Values,
+            sort: Sort::Tile,
+            noun: "a player",
+            ty: Type::Cells,
+            takes_arguments: false,
+            definition,
+        }
     }
 
     fn read_by(block: &[Statement]) -> Vec<Self> {

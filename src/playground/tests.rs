@@ -48,6 +48,10 @@ fn every_built_in_spec_opens_is_extended_and_takes_every_brush() {
             if paint["isEdge"] == true {
                 edit["sides"] = json!([[[2, 2], [0, 1]]]);
             }
+            // There a piece would attack the general of the player who has just moved.
+            if name == "xiangqi" {
+                edit["cells"] = json!([[5, 1]]);
+            }
             let board =
                 ask(core, "board.edit", json!({ "project": project, "case": 0, "edit": edit }));
             let frame =

@@ -227,7 +227,10 @@ impl<'p> Looks<'p> {
 
     /// Whether a mark is shown in its cell.
     fn is_written(&self, mark: usize) -> bool {
-        self.puzzle.model.marks[mark].side().is_none() && !self.is_area(mark)
+        let (model, declared) = (&self.puzzle.model, &self.puzzle.model.marks[mark]);
+        // A diagram does not show what a FEN adds to its board.
+        let is_implied = model.is_fen_mark(mark) && declared.looks.common.symbol.is_none();
+        declared.side().is_none() && !self.is_area(mark) && !is_implied
     }
 
     /// Whether another tile differs from it by colour alone.

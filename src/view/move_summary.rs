@@ -58,7 +58,8 @@ impl MoveSummary {
 
         // Only making the move tells which cells to look at, before it and after.
         let cost = make_legal(game, chosen)?;
-        let marks = changed_marks(game);
+        let mut marks = changed_marks(game);
+        marks.retain(|it| !game.puzzle.model.is_fen_mark(it.1.mark));
         let changed = changed_cells(game)
             .into_iter()
             .chain(marks.iter().map(|it| it.0))

@@ -122,10 +122,13 @@ fn no_slip_in_a_rectangular_grid_is_read() {
     ];
     // A picture is as good with one edge fewer, or one hexagon.
     let pictures = ["ricochet-walls", "futoshiki", "pegs-triangle"];
+    // These have a size, a list of moves or a FEN, whose last fields may be left out.
+    let games = ["hex", "domineering", "connect-four", "chess", "chess-nightrider", "xiangqi"];
     let is_exempt = |name: &str| {
         ["pegs", "sokoban", "knights-tour"].contains(&name)
             || numbers.contains(&name)
             || pictures.contains(&name)
+            || games.contains(&name)
     };
     for board in shipped::boards().iter().filter(|board| !is_exempt(&board.name)) {
         let spec = Spec::built_in(&board.name).unwrap();

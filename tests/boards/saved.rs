@@ -21,10 +21,14 @@ static CLEAN: LazyLock<Vec<(Board, String)>> = LazyLock::new(|| {
 });
 
 fn read(board: &Board, bytes: impl AsRef<[u8]>) -> Run {
-    let spec = format!(
-        "extends \"{}\"\nreplace goal rows > 0\nreplace output {{ solved \"{{board}};\" }}",
-        board.name
-    );
+    let rules = match std::fs::read_to_string(format!("specs/games/{}.rules", board.name)) {
+        Ok(game) if game.contains("output {") => {
+            "draw rows > 0\nreplace output { drawn \"{board};\" }"
+        }
+        Ok(_) => "draw rows > 0\noutput { drawn \"{board};\" }",
+        Err(_) => "replace goal rows > 0\nreplace output { solved \"{board};\" }",
+    };
+    let spec = format!("extends \"{}\"\n{rules}", board.name);
     with_files(&spec, bytes, &["run", "a.rules", "a.txt"])
 }
 

@@ -95,6 +95,19 @@ fn input(name: &str, rng: &mut Rng) -> Option<String> {
                 )
             })
             .collect(),
+        "chess" | "chess-nightrider" => format!(
+            "k7/8/2K5/8/8/8/8/{} w - - {}\n",
+            rng.choice(["7R", "3Q4", "6N1"]).unwrap(),
+            rng.choice(["#1", "#2", "s#1", "h#2"]).unwrap()
+        ),
+        "xiangqi" => format!("4k4/R8/1R7/9/9/9/9/9/9/3K5 w #{}\n", rng.u8(1..3)),
+        "checkers" => scatter(rng, "bbwW............", 4),
+        "breakthrough" => scatter(rng, "PPpp........", 3),
+        "othello" => scatter(rng, "xxxooo......", 4),
+        "tic-tac-toe" => scatter(rng, "xo.......", 3),
+        "hex" => format!("{}\n", rng.u8(1..4)),
+        "domineering" => format!("{} {}\n", rng.u8(1..5), rng.u8(1..5)),
+        "connect-four" => format!("4455{}\n", rng.choice(["6", "3", "61"]).unwrap()),
         "solitaire-chess" => scatter(rng, "KRBNP...........", 4),
         _ => return None,
     })
@@ -139,4 +152,9 @@ fn classics() {
 #[test]
 fn variants() {
     check_folder("variants");
+}
+
+#[test]
+fn games() {
+    check_folder("games");
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 18] = [
+const LAYERS: [&str; 19] = [
     "sorting",
     "diagnostic",
     "meter",
@@ -14,6 +14,7 @@ const LAYERS: [&str; 18] = [
     "ir",
     "analysis",
     "program",
+    "arena",
     "solve",
     "check",
     "generate",

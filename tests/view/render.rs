@@ -196,8 +196,19 @@ fn every_shipped_board_is_drawn() {
     let folder = Folder::new();
     for path in project_files("specs/boards", "txt") {
         let name = path.file_stem().unwrap().to_str().unwrap();
-        folder.write("in", shipped(name));
-        let starts_bare = ["killer", "nonogram", "queens", "slitherlink", "star-battle"];
+        // The sample boards of these are bare, and too large to solve.
+        let small = [("connect-four", "44556"), ("hex", "3")].into_iter().find(|it| it.0 == name);
+        folder.write("in", small.map_or_else(|| shipped(name), |it| it.1.into()));
+        let starts_bare = [
+            "killer",
+            "nonogram",
+            "queens",
+            "slitherlink",
+            "star-battle",
+            "hex",
+            "domineering",
+            "tic-tac-toe",
+        ];
         let step = usize::from(starts_bare.contains(&name));
         let run = folder.qimen(&format!("render {name} in --step {step} -o -"));
         assert_eq!(run.stderr, "");

@@ -129,3 +129,15 @@ test("a hint leaves the moves that were undone", async () => {
   await click(page, "Redo");
   await sees(page, ".news", "1. walk: Player (1, 5) right");
 });
+
+test("qimen plays one side of a game, also after a reload", async () => {
+  const page = await visit();
+  await openBuiltIn(page, "tic-tac-toe");
+  await sees(page, ".facts", "Crosses to move");
+  await page.getByLabel("Opponent").selectOption("first");
+  await sees(page, ".facts", "Noughts to move");
+  await page.reload();
+  await sees(page, ".facts", "1 move");
+  await click(page, "Solve");
+  await sees(page, ".facts", "3 moves");
+});

@@ -50,8 +50,11 @@ impl MoveList {
                     list.moves.len() + 1,
                     quoted(span(fit).text())
                 );
-                let error =
-                    Diagnostic::error(Code::WrongAnswer, message).label(&span(fit), "this move");
+                let error = Diagnostic::error(Code::WrongAnswer, message)
+                    .label(&span(fit), "this move")
+                    .help(
+                        "give legal moves in the order of play, as `move` in `output` writes them",
+                    );
                 return Err(objection
                     .and_then(|it| it.rule)
                     .iter()

@@ -256,7 +256,9 @@ impl Expr<Condition> {
     pub fn negated(self) -> Self {
         let span = self.span.clone();
         match self.form() {
-            Condition::Not { condition } => condition.clone().at(&span),
+            Condition::Not { condition } if super::Node::part(&self).written().is_none() => {
+                condition.clone().at(&span)
+            }
             _ => Self::new(Condition::Not { condition: self }, &span),
         }
     }

@@ -1,6 +1,7 @@
 //! Lists the lines of play along which some claims stay true: keys, helpmates, defences and best play.
 
-use rustc_hash::FxHashSet;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 use crate::arena::{Halt, Key, Ply};
 use crate::engine::Move;
@@ -27,12 +28,13 @@ pub struct Lines {
     forks: Vec<Fork>,
     pub moves: Vec<Move>,
     /// The positions of the `forks`, and those from which no line has been found.
-    closed: FxHashSet<(Key, Turns)>,
+    closed: IndexSet<(Key, Turns), FxBuildHasher>,
     found: u64,
 }
 
 struct Fork {
-    id: (Key, Turns),
+    /// Its place among those that are `closed`.
+    id: usize,
     /// The turns that have begun, with the one that its moves belong to.
     spent: Turns,
     /// The last is tried first.
@@ -105,10 +107,11 @@ impl Lines {
 
     fn fork(&mut self, analyst: &mut Analyst, spent: Turns) -> bool {
         let is_timed = self.shape.length < FOREVER || self.claims.iter().any(|it| it.is_met);
-        let id = (analyst.arena().key(), if is_timed { spent } else { 0 });
-        if !self.closed.insert(id) {
+        let (id, true) =
+            self.closed.insert_full((analyst.arena().key(), if is_timed { spent } else { 0 }))
+        else {
             return false;
-        }
+        };
         let mut untried = analyst.offers();
         if spent > self.shape.branching {
             // That which the search chose needs no search.
@@ -128,10 +131,10 @@ impl Lines {
     fn leave(&mut self) {
         let Some(fork) = self.forks.pop() else { return };
         // Within a turn, a way that was closed as a circle is open to a line that comes in elsewhere.
-        if self.found > fork.found_before
-            || self.forks.last().is_some_and(|it| it.spent == fork.spent)
-        {
-            self.closed.remove(&fork.id);
+        let may_reopen = fork.spent <= self.shape.branching
+            && self.forks.last().is_some_and(|it| it.spent == fork.spent);
+        if self.found > fork.found_before || may_reopen {
+            self.closed.truncate(fork.id);
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::meter::Meter;
 use crate::model::{Outcome, Side};
 use crate::solve::Options;
 
-/// The work of level 1. Each level has three times that of the one before.
+/// The work of level 1.
 const LEAST_STEPS: u64 = 4000;
 /// The weight of UCB1's second term, for results from 0 to 1.
 const EXPLORATION: f32 = 0.7;
@@ -23,12 +23,13 @@ const LONGEST_PLAYOUT: usize = 250;
 /// If most of so many playouts are given up, they tell nothing. From then on, leaves are judged by mobility.
 const TRIAL_PLAYOUTS: u32 = 20;
 
-/// How hard qimen thinks about a move. The work is the same on every machine.
+/// How hard qimen thinks about a move, from 1 to 10. Each level takes three times the work of the one before, and
+/// the default of 8 takes about a second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Level(pub u8);
 
 impl Level {
-    pub const HIGHEST: Self = Self(10);
+    pub(crate) const HIGHEST: Self = Self(10);
 
     pub(super) fn steps(self) -> u64 {
         LEAST_STEPS * 3u64.pow(u32::from(self.0.clamp(1, Self::HIGHEST.0)) - 1)

@@ -82,6 +82,24 @@ pub fn advise(puzzle: &Puzzle, level: Level, options: &Options) -> Result<Verdic
     Ok(Plan::replay(puzzle, turn, &Meter::default())?.map_or(verdict, Verdict::Solved))
 }
 
+impl Game<'_> {
+    /// The moves of a good turn for the player to move. There are none if the game is over, or has no `players`.
+    pub fn suggest(&self, level: Level) -> Result<Vec<Move>> {
+        let Some(mover) = self.mover() else { return Ok(Vec::new()) };
+        let (puzzle, options) =
+            (self.remainder(0).asking(None), Options { time_limit: None, ..Options::default() });
+        let Verdict::Solved(plan) = advise(&puzzle, level, &options)? else {
+            return Ok(Vec::new());
+        };
+        Ok(plan
+            .moves()
+            .iter()
+            .take_while(|it| puzzle.model.action(it.action).side == Some(mover))
+            .cloned()
+            .collect())
+    }
+}
+
 /// Whether the rules are compiled. If not, the engine runs them.
 pub fn is_compiled(puzzle: &Puzzle, options: &Options) -> bool {
     let task = Task::new(puzzle, options);

@@ -5,6 +5,9 @@
 
 use std::cmp::Reverse;
 
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
 use crate::arena::{Arena, Halt, Key, Ply, salt};
 use crate::meter::Exhausted;
 use crate::model::{Outcome, Turn};
@@ -17,8 +20,6 @@ use super::table::Table;
 pub const DEEPEST: Turns = 1000;
 /// With so many turns to follow, looking at every move before any is searched costs little.
 const TURNS_TO_LOOK_AHEAD: Turns = 2;
-/// The same for counting the replies to every move.
-const TURNS_TO_COUNT_REPLIES: Turns = 3;
 const POSITIONS_PER_NOTE: u64 = 1 << 14;
 
 pub struct Prover<'a> {
@@ -34,8 +35,10 @@ pub struct Prover<'a> {
     salt: Key,
     goals: Vec<Goal>,
     table: Table<Entry>,
-    /// The positions that lead here, each with its turns.
-    path: Vec<(Key, Turns)>,
+    /// The positions that lead here.
+    path: Vec<Key>,
+    /// The positions within the turns of the path that have been entered and are not in the table, with their turns.
+    entered: IndexSet<(Key, Turns), FxBuildHasher>,
     /// How often a turn has come back to one of its own positions.
     circles: u64,
     /// The moves of each position of the path.
@@ -122,7 +125,7 @@ impl Choice {
 
 impl<'a> Prover<'a> {
     pub fn new(arena: &'a mut dyn Arena, task: &'a Task<'a>) -> Self {
-        let (goals, path, offers, ordering) = Default::default();
+        let (goals, path, entered, offers, ordering) = Default::default();
         let (goal, table) = (Goal::win(arena.turn().mover), Table::new(&task.meter));
         Self {
             arena,
@@ -135,6 +138,7 @@ impl<'a> Prover<'a> {
             goals,
             table,
             path,
+            entered,
             circles: 0,
             offers,
             ordering,
@@ -145,6 +149,7 @@ impl<'a> Prover<'a> {
     pub fn prove(&mut self, goal: Goal, turns: Turns) -> Result<Bound, Halt> {
         self.aim_at(goal);
         let bound = self.search(turns);
+        self.entered.clear();
         self.note();
         self.arena.check().and(bound)
     }
@@ -190,17 +195,20 @@ impl<'a> Prover<'a> {
 
     fn recall_or_expand(&mut self, turn: Turn, turns: Turns) -> Result<Bound, Halt> {
         let key = self.arena.key() ^ self.salt;
-        self.has_repeated = self.has_repeated || self.path.iter().any(|it| it.0 == key);
+        self.has_repeated = self.has_repeated || self.path.contains(&key);
         let entry = self.table.get(key).unwrap_or(Entry::UNKNOWN);
         if let Some(bound) = entry.bound(turns) {
             return Ok(bound);
-        } else if turn.is_begun && self.path.contains(&(key, turns)) {
-            self.circles += 1;
+        }
+        let entered = self.entered.len();
+        if turn.is_begun && !self.entered.insert((key, turns)) {
+            // One who seeks the goal gains nothing by coming back, and the other can go round for ever.
+            self.circles += u64::from(self.goal.is_sought_by(turn.mover));
             return Ok(Bound::NEVER);
         }
         let (positions, circles, first) = (self.positions, self.circles, self.offers.len());
         self.count_position()?;
-        self.path.push((key, turns));
+        self.path.push(key);
         self.arena.offers(&mut self.offers);
         let (bound, best) = self.expand(turn, turns, first, entry.best)?;
         self.offers.truncate(first);
@@ -210,6 +218,9 @@ impl<'a> Prover<'a> {
             let entry =
                 Entry { best: best.map_or(entry.best, |it| it as u16), ..entry.with(bound) };
             self.table.insert(key, entry, self.positions - positions)?;
+            if self.entered.len() > entered {
+                self.entered.truncate(entered);
+            }
         }
         Ok(bound)
     }
@@ -281,8 +292,8 @@ impl<'a> Prover<'a> {
         hint: u16,
         choice: &mut Choice,
     ) -> Result<Option<(Bound, Ply)>, Halt> {
-        let killer = self.ordering.killers.get(self.path.len()).copied();
         if choice.turns < TURNS_TO_LOOK_AHEAD {
+            let killer = self.ordering.killers.get(self.path.len()).copied();
             let offers = &mut self.offers[first..];
             if choice.turns > 0 {
                 offers.sort_unstable_by_key(|&ply| Reverse(self.ordering.merit(ply)));
@@ -299,21 +310,9 @@ impl<'a> Prover<'a> {
                 continue;
             }
             let known = self.glance(choice.turns)?;
-            let replies =
-                if known.is_none() && choice.turns >= TURNS_TO_COUNT_REPLIES && tune(0) > 0 {
-                    self.arena.count_moves()
-                } else {
-                    0
-                };
             self.arena.undo();
             match known {
-                None => ranked.push((
-                    ply as u16 != hint,
-                    tune(1) > 0 && Some(ply) != killer,
-                    replies,
-                    Reverse(self.ordering.merit(ply)),
-                    ply,
-                )),
+                None => ranked.push((ply as u16 != hint, Reverse(self.ordering.merit(ply)), ply)),
                 Some(bound) if let Some(wanted) = choice.consider(bound) => {
                     return Ok(Some((wanted, ply)));
                 }
@@ -322,7 +321,7 @@ impl<'a> Prover<'a> {
         }
         ranked.sort_unstable();
         self.offers.truncate(first);
-        self.offers.extend(ranked.iter().map(|it| it.4));
+        self.offers.extend(ranked.iter().map(|it| it.2));
         Ok(None)
     }
 
@@ -335,14 +334,4 @@ impl<'a> Prover<'a> {
             bound => Some(bound),
         })
     }
-}
-pub fn tune(i: usize) -> i64 {
-    static T: std::sync::OnceLock<Vec<i64>> = std::sync::OnceLock::new();
-    T.get_or_init(|| {
-        std::env::var("T")
-            .unwrap_or("1,0,0,0,0,0".into())
-            .split(',')
-            .map(|x| x.parse().unwrap())
-            .collect()
-    })[i]
 }

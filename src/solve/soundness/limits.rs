@@ -10,7 +10,8 @@ use super::{Decided, agrees, puzzle, puzzles};
 const TILES: &str = r#"board n by n; tile E "." blank; tile A "a"; tile B "b"; mark G"#;
 
 /// Rules on which some solver has far more to do than a test allows, and the side of the board.
-const HEAVY: [(&str, usize); 14] = [
+const HEAVY: [(&str, usize); 15] = [
+("players One, Two; action lay along right | down { E E -> A B }; lose stuck; input { read n }", 8),
     (
         "action step along orthogonal { B E -> E B; B A E -> E B A }; goal all A on G
          input { read n; at(1, 1) becomes B; for r in 1..5 { for c in 1..5 { at(2 * r, 2 * c) becomes A; at(n + 1 - r, n + 1 - c) becomes G } } }",

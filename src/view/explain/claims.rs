@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::model::{Cells, Condition, Expr, Node, Slot};
+use crate::model::{Cells, Condition, Expr, Node, Side, Slot};
 
 use super::phrase::{Phrases, Verbs};
 
@@ -95,8 +95,12 @@ impl Phrases<'_> {
             Condition::Local(slot)
                 if self.model.players.as_ref().is_some_and(|it| it.stuck == *slot) =>
             {
-                either("the player is to move and has no legal move", "the player is not stuck")
-                    .into()
+                let who = if self.puzzle.is_some() {
+                    "the player to move"
+                } else {
+                    self.model.player(Side::First)
+                };
+                format!("{who} {} left without a legal move", either("is", "is not"))
             }
             Condition::Local(_) | Condition::JoinedEdges { .. } => {
                 format!("{} {is} true", self.formula(condition))

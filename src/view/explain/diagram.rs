@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::engine::{Game, Puzzle};
 use crate::grid::{Board, Cell, Dir, Geometry, Marks, Tile};
 use crate::meter::{Limits, Meter};
-use crate::model::{ActionId, Side, Turn, Value, Verb};
+use crate::model::{ActionId, Cells, Node, Part, Side, Turn, Value, Verb};
 use crate::sorting::Ordered;
 
 use super::sample::one_of_each_tile;
@@ -20,12 +20,19 @@ const MAX_RADIUS: i32 = 6;
 /// The work for one picture. A rule that needs more is not drawn.
 const MAX_STEPS: u64 = 20_000_000;
 
-/// One line of a piece, on a square board with the piece in the middle.
+/// A board of at most so many cells may serve for a picture itself.
+const MAX_REAL_AREA: usize = 400;
+
+/// One line of a piece, on a board with nothing else.
+#[derive(Clone)]
 struct Trial<'p> {
     puzzle: &'p Puzzle,
     action: ActionId,
     verb: Verb,
     dirs: &'p [Dir],
+    geometry: Geometry,
+    /// Where the piece stands, and how far from there the picture goes.
+    centre: Cell,
     radius: i32,
     ground: Tile,
     tiles: Vec<Tile>,
@@ -37,11 +44,11 @@ type Scene = FxHashMap<Cell, Tile>;
 
 /// A picture of a piece's line; none if it has no move on the boards that are tried.
 pub fn diagram(puzzle: &Puzzle, action: ActionId) -> Option<String> {
-    let trial = Trial::new(puzzle, action)?;
+    let trial = Trial::new(puzzle, action)?.placed();
     let bodies = |&tile: &Tile| {
         let is_rigid = puzzle.model.kind(tile.kind()).rigid;
         let second = [Dir::RIGHT, Dir::DOWN].into_iter().filter(move |_| is_rigid);
-        let centre = trial.centre();
+        let centre = trial.centre;
         second
             .chain([Dir::ZERO])
             .map(move |dir| Scene::from_iter([(centre, tile), (centre + dir, tile)]))
@@ -61,20 +68,40 @@ impl<'p> Trial<'p> {
         let tiles = one_of_each_tile(puzzle);
         let ground = puzzle.model.blank.or(tiles.first().copied())?;
         let meter = Meter::new(Limits { steps: Some(MAX_STEPS), ..Limits::default() });
-        Some(Self { puzzle, action, verb, dirs, radius, ground, tiles, meter })
+        let (geometry, centre) = (
+            puzzle.model.geometry(2 * radius + 1, 2 * radius + 1),
+            Cell::new(radius + 1, radius + 1),
+        );
+        Some(Self { puzzle, action, verb, dirs, geometry, centre, radius, ground, tiles, meter })
     }
 
-    fn geometry(&self) -> Geometry {
-        let side = 2 * self.radius + 1;
-        self.puzzle.model.geometry(side, side)
+    /// If the line names rows or columns, the piece stands on the puzzle's own board, where it has most room.
+    fn placed(self) -> Self {
+        let (landings, geometry) =
+            (&self.puzzle.model.action(self.action).parameters[2].domain, self.puzzle.geometry());
+        let names_lines = landings
+            .part()
+            .any(&|it| matches!(it, Part::Cells(set) if matches!(set.form(), Cells::Line { .. })));
+        let cells = geometry.cells().filter(|_| names_lines && geometry.area() <= MAX_REAL_AREA);
+        let trials = cells.map(|centre| Self { geometry, centre, ..self.clone() });
+        let room = |trial: &Self| {
+            let steps = trial
+                .tiles
+                .iter()
+                .map(|&tile| trial.steps(&Scene::from_iter([(trial.centre, tile)])).len());
+            (steps.max(), trial.window().count())
+        };
+        trials.max_by_key(room).unwrap_or(self)
     }
 
-    fn centre(&self) -> Cell {
-        Cell::new(self.radius + 1, self.radius + 1)
+    fn window(&self) -> impl Iterator<Item = Cell> {
+        self.geometry.cells().filter(|&cell| {
+            (cell - self.centre).rows.abs().max((cell - self.centre).cols.abs()) <= self.radius
+        })
     }
 
     fn staged(&self, scene: &Scene) -> Puzzle {
-        let (model, geometry) = (&self.puzzle.model, self.geometry());
+        let (model, geometry) = (&self.puzzle.model, self.geometry);
         let tiles = geometry.cells().map(|cell| *scene.get(&cell).unwrap_or(&self.ground));
         let mut staged = Puzzle::unread(model.clone());
         staged.inputs.clone_from(&self.puzzle.inputs);
@@ -93,14 +120,14 @@ impl<'p> Trial<'p> {
         let movers = &self.puzzle.model.action(self.action).parameters[0].domain;
         Game::metered(&self.staged(piece), &self.meter)
             .scope()
-            .is(Value::Cell(self.centre()), movers)
+            .is(Value::Cell(self.centre), movers)
             .unwrap_or(false)
     }
 
     /// The steps that the piece can take. A rule that cannot be evaluated here allows none.
     fn steps(&self, scene: &Scene) -> Vec<Dir> {
         let (staged, mut moves) = (self.staged(scene), Vec::new());
-        let from = [Some(Value::Cell(self.centre()))];
+        let from = [Some(Value::Cell(self.centre))];
         if self.meter.is_running().is_err()
             || Game::metered(&staged, &self.meter)
                 .offers(self.action, &&from[..], &mut moves)
@@ -110,7 +137,7 @@ impl<'p> Trial<'p> {
         }
         moves
             .iter()
-            .filter_map(|chosen| Some(chosen.args.get(2)?.as_cell()? - self.centre()))
+            .filter_map(|chosen| Some(chosen.args.get(2)?.as_cell()? - self.centre))
             .collect()
     }
 
@@ -131,13 +158,13 @@ impl<'p> Trial<'p> {
             Verb::Glide => self.dirs.iter().take(1).map(|&dir| dir * self.radius).collect(),
             Verb::Leap | Verb::Slide => Vec::new(),
         };
-        let obstacles = places.into_iter().map(|dir| (self.centre() + dir, obstacle));
+        let obstacles = places.into_iter().map(|dir| (self.centre + dir, obstacle));
         obstacles.chain(piece.clone()).collect()
     }
 
     /// The cells that the piece can come to cover, and those that it can only if they hold a tile.
     fn targets(&self, piece: &Scene, scene: &Scene) -> FxHashMap<Cell, &'static str> {
-        let (geometry, mut targets) = (self.geometry(), FxHashMap::default());
+        let (geometry, mut targets) = (self.geometry, FxHashMap::default());
         for (step, &part) in iproduct!(self.steps(scene), piece.keys()) {
             targets.insert(geometry.shift(part, step), LANDING);
         }
@@ -146,10 +173,10 @@ impl<'p> Trial<'p> {
             self.puzzle.model.kind(tile.kind()).rigid && piece.values().contains(tile)
         };
         let victims = self.tiles.iter().filter(|tile| !is_own(tile)).copied().collect_vec();
-        for cell in geometry.cells().filter(|cell| !scene.contains_key(cell)) {
+        for cell in self.window().filter(|cell| !scene.contains_key(cell)) {
             let can_take = |&victim: &Tile| {
                 let scene = scene.clone().into_iter().chain([(cell, victim)]).collect();
-                self.steps(&scene).contains(&(cell - self.centre()))
+                self.steps(&scene).contains(&(cell - self.centre))
             };
             if !targets.contains_key(&cell) && victims.iter().any(can_take) {
                 targets.insert(cell, CAPTURE);
@@ -163,7 +190,7 @@ impl<'p> Trial<'p> {
             Some(&tile) => self.puzzle.model.glyph(tile, &[]),
             None => (*targets.get(&cell).unwrap_or(&GROUND)).to_owned(),
         };
-        let symbols = self.geometry().cells().map(symbol).collect_vec();
+        let symbols = self.window().map(symbol).collect_vec();
         let width = symbols.iter().map(|symbol| symbol.width()).max().unwrap_or(1);
         let mut key = [(LANDING, "it may land here"), (CAPTURE, "it may only capture here")]
             .into_iter()
@@ -173,6 +200,9 @@ impl<'p> Trial<'p> {
         let row = |row: &[String]| {
             format!("  {}{}", row.iter().map(pad).join(" "), key.next().unwrap_or_default())
         };
-        symbols.chunks(self.geometry().cols as usize).map(row).join("\n")
+        symbols
+            .chunks(self.window().filter(|it| it.row == self.centre.row).count())
+            .map(row)
+            .join("\n")
     }
 }

@@ -148,13 +148,15 @@ pub fn answer(model: &Model) -> Outline {
             (action.name.text(), text)
         });
         let moves = moves.dedup().collect_vec();
-        let labelled = |(name, text): &(&str, String)| match text.starts_with(name) {
-            true => text.clone(),
-            false => format!("{text}    (for {name})"),
-        };
+        let labelled =
+            |text: &String| match moves.iter().filter(|it| it.1 == *text).map(|it| it.0).join(", ")
+            {
+                name if text.starts_with(&name) => text.clone(),
+                names => format!("{text}    (for {names})"),
+            };
         let lines = match moves.iter().map(|(_, text)| text).all_equal_value() {
             Ok(text) => text.clone(),
-            Err(_) => moves.iter().map(labelled).join("\n"),
+            Err(_) => moves.iter().map(|it| &it.1).unique().map(labelled).join("\n"),
         };
         add(format!("The moves, {parted}:"), &lines);
     }
