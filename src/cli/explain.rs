@@ -60,13 +60,34 @@ impl Explain {
         let portfolio = self.solving.portfolio();
         let options = self.solving.options();
         print(&explain::rules(&puzzles[0]))?;
-        let (mut status, mut last_replies) = (Status::DONE, Vec::new());
-        for puzzle in puzzles {
-            let replies = portfolio.survey(puzzle)?;
-            if replies != last_replies {
-                print(&explain::survey(&format!("case {}", puzzle.case), &replies))?;
-                print(&(self.mechanism(puzzle) + "\n"))?;
-                last_replies = replies;
+        let (mut status, first) = (Status::DONE, portfolio.survey(&puzzles[0])?);
+        print(&explain::survey(&format!("case {}", puzzles[0].case), &first))?;
+        print(
+            &(self.mechanism(&puzzles[0])
+                + "
+"),
+        )?;
+        let takes = |replies: &[(&str, Option<String>)]| {
+            replies.iter().map(|it| it.1.is_none()).collect::<Vec<_>>()
+        };
+        let mut known = takes(&first);
+        for (place, puzzle) in puzzles.iter().enumerate() {
+            let replies = if place > 0 { portfolio.survey(puzzle)? } else { first.clone() };
+            let before = std::mem::replace(&mut known, takes(&replies));
+            let changes: Vec<_> = replies
+                .into_iter()
+                .zip(before)
+                .filter(|(reply, took)| reply.1.is_none() != *took)
+                .map(|it| it.0)
+                .collect();
+            if !changes.is_empty() {
+                print(
+                    &(explain::survey(
+                        &format!("case {}, where they differ", puzzle.case),
+                        &changes,
+                    ) + "
+"),
+                )?;
             }
             let solution = watched(&options, puzzle, |_| portfolio.solve(puzzle, &options))?;
             if let Verdict::Undecided(_) = solution.verdict {

@@ -30,16 +30,16 @@ pub struct Generating {
     /// The same seed gives the same inputs [default: a new one, which is printed; 1 for `stress`]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// Start from this input: its size, its scenery, and as many of each tile
+    /// Rearrange this input, keeping its size, its walls and the number of each tile
     #[arg(long, value_name = "INPUT")]
     like: Option<PathBuf>,
-    /// A condition on each starting board, which also sees `solvable`, `length`, `cost` and `solutions`
+    /// A condition that each board must meet. It may use `solvable`, `length`, `cost`, `solutions` and `difficulty`
     #[arg(long = "where", value_name = "COND", allow_hyphen_values = true)]
     conditions: Vec<String>,
-    /// Climb towards the longest cheapest plan
+    /// Look for the input whose shortest solution is longest
     #[arg(long)]
     hardest: bool,
-    /// The candidates to try for one input [default: what fits a fixed amount of work, and at most 3000 for --hardest]
+    /// The most candidate inputs to try [default: as many as take about 20 s, and at most 3000 for --hardest]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     effort: Option<u32>,
 }

@@ -31,7 +31,7 @@ pub struct Run {
     /// After each answer, show the board move by move
     #[arg(long, conflicts_with = "json")]
     show: bool,
-    /// Print every solution: the best plans, or the winning boards if the answer is only a board
+    /// Print every solution: the best plans, the keys of a stipulation, or the filled boards if the answer is only a board
     #[arg(long, conflicts_with = "solver")]
     all: bool,
     /// With --all, the most solutions for each case

@@ -17,7 +17,7 @@ use crate::solve::{Options, Portfolio};
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Solving")]
 pub struct Solving {
-    /// Accept only plans that are proved cheapest
+    /// Accept only plans that are proved cheapest; in a game for two, find a line of best play
     #[arg(long)]
     optimal: bool,
     /// Use this solver alone

@@ -17,7 +17,7 @@ use super::solving::Solving;
 use super::spec::{STANDARD_INPUT, SpecArg, file_path, standard_input};
 use super::testlib_logs::TestlibLogs;
 
-/// Hold an input strictly to the spec's format, to its `require` bounds, and to `unique`
+/// Check that an input has exactly the spec's format, keeps to its `require` limits and, under `unique`, has one solution
 #[derive(Args)]
 #[command(after_help = "Exit status: 0 valid, 1 invalid, 3 if `unique` is undecided.
 With `--protocol testlib`: 0 and 3. With `--protocol kattis`: 42 and 43.

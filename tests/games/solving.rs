@@ -105,7 +105,7 @@ fn a_board_that_is_too_large_to_compile_is_solved_by_the_engine() {
 #[test]
 fn qimen_beats_random_play() {
     let setting = |name, usual| std::env::var(name).map_or(usual, |it| it.parse().unwrap());
-    let (games, level) = (setting("QIMEN_GAMES", 4), Level(setting("QIMEN_LEVEL", 4) as u8));
+    let (games, level) = (setting("QIMEN_GAMES", 4), Level(setting("QIMEN_LEVEL", 5) as u8));
     for name in ["connect-four", "othello", "breakthrough"] {
         let board = Source::open(format!("specs/boards/{name}.txt")).unwrap();
         let puzzle = &Spec::built_in(name).unwrap().read(&board).unwrap().puzzles[0];
@@ -120,7 +120,7 @@ fn wins(puzzle: &Puzzle, level: Level, seed: u64) -> bool {
     let own = if seed.is_multiple_of(2) { Side::First } else { Side::Second };
     while let Some(any) = random.choice(game.moves().unwrap()) {
         let turn = if game.mover() == Some(own) { game.suggest(level).unwrap() } else { vec![any] };
-        turn.iter().for_each(|it| drop(game.apply(it).unwrap()));
+        turn.iter().for_each(|it| _ = game.apply(it).unwrap());
     }
     game.outcome(own).unwrap() == Some(Outcome::Won)
 }

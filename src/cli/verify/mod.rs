@@ -48,7 +48,7 @@ pub struct Verify {
     /// Take arguments, and report, as a contest system's checker does
     #[arg(long, value_enum)]
     protocol: Option<Protocol>,
-    /// A right answer, which settles what is impossible and what is cheapest without solving
+    /// A reference answer. qimen trusts it on what is impossible or best, and so need not solve
     #[arg(long, value_name = "FILE", conflicts_with = "protocol")]
     jury: Option<PathBuf>,
     #[command(flatten)]

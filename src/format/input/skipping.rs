@@ -19,7 +19,11 @@ impl<'m> Reader<'m> {
         let Some(opening) = opening.filter(|step| step.reads_text()) else { return Ok(None) };
         let reader = self.grid_reader(first_style(steps));
         let is_title = |line: &str| match opening {
-            Step::Moves => false,
+            Step::Moves => {
+                self.cursor.rest().trim_start().starts_with(line.trim())
+                    && reader.is_title(line)
+                    && !self.starts_with_moves()
+            }
             _ if is_fen(opening) => {
                 !reader.legend.starts_fen(line)
                     && self
@@ -51,6 +55,13 @@ impl<'m> Reader<'m> {
             })?;
         }
         Ok(title)
+    }
+
+    /// Whether the next word is a move, legal or not, or says that there is none.
+    fn starts_with_moves(&self) -> bool {
+        let mut trial = self.trial();
+        let is_read = trial.moves().is_err() || trial.stipulation().is_err();
+        is_read || !trial.cursor.since(&self.cursor).text().trim().is_empty()
     }
 
     /// Passes lines until one could start what the `following` steps read.

@@ -12,7 +12,7 @@ use crate::model::{Outcome, Side};
 use crate::solve::Options;
 
 /// The work of level 1.
-const LEAST_STEPS: u64 = 4000;
+const LEAST_STEPS: u64 = 16_000;
 /// The weight of UCB1's second term, for results from 0 to 1.
 const EXPLORATION: f32 = 0.7;
 /// A leaf is expanded after so many playouts, which keeps the tree small.

@@ -5,8 +5,8 @@ use itertools::Itertools;
 use crate::diagnostic::Span;
 use crate::grid::{Axis, Dir, Lattice};
 use crate::model::{
-    Arithmetic, Cells, Dirs, Entry, Expr, List, Node, Number, OneCell, OneDir, OneTile, Part,
-    Range, Read, Type,
+    Arithmetic, Cells, Condition, Dirs, Entry, Expr, List, Node, Number, OneCell, OneDir, OneTile,
+    Part, Range, Read, Sets, Tiles, Type,
 };
 
 use super::phrase::Phrases;
@@ -53,6 +53,11 @@ impl Phrases<'_> {
             (_, Some(Notation::Prefix(symbol))) => {
                 format!("{symbol}{}", self.operand(parts[0], ATOM))
             }
+            (_, Some(Notation::Loose(form))) => form
+                .split("{}")
+                .map(String::from)
+                .interleave(parts.iter().map(|&it| self.operand(it, UNION)))
+                .collect(),
             (_, None) => as_written(expr.span()),
         }
     }
@@ -68,15 +73,61 @@ impl Phrases<'_> {
     }
 
     fn notation<'e>(&'e self, expr: Part<'e>) -> Option<Notation<'e>> {
-        use Notation::{Call, Field, Prefix, Word};
+        use Notation::{Call, Field, Loose, Prefix, Word};
         let by_axis = |axis: &Axis, row, col| if *axis == Axis::Row { row } else { col };
+        let looped = |word: &str, slot| {
+            Loose(format!("{word} {} in {{}}: {{}}", self.name(slot).unwrap_or("_")))
+        };
         Some(match expr {
+            _ if let [Part::Truth(_), _, _] = expr.operands().1[..] => {
+                Loose("if {} then {} else {}".into())
+            }
+            Part::Truth(condition) => match condition.form() {
+                Condition::Not { .. } => Loose("not {}".into()),
+                Condition::And { .. } => Loose("{} and {}".into()),
+                Condition::Or { .. } => Loose("{} or {}".into()),
+                Condition::Less { .. } => Loose("{} < {}".into()),
+                Condition::Equal { .. } | Condition::SameList { .. } => Loose("{} == {}".into()),
+                Condition::KindIn { kinds, .. } => {
+                    Loose(format!("{{}} is {}", self.model.kind_names(*kinds, " & ").join(" | ")))
+                }
+                Condition::Is { .. } => Loose("{} is {}".into()),
+                Condition::Some { .. } => Loose("some {}".into()),
+                Condition::All { slot, .. } => looped("all", *slot),
+                Condition::Connected { .. } | Condition::OnePiece { .. } => Call("connected"),
+                Condition::Distinct { .. } => Call("distinct"),
+                _ => return None,
+            },
+            Part::Tiles(tiles) => match tiles.form() {
+                Tiles::Kinds(kinds) => {
+                    Word(format!("tiles({})", self.model.kind_names(*kinds, " & ").join(" | ")))
+                }
+                Tiles::Union { .. } => Loose("{} | {}".into()),
+                Tiles::Intersection { .. } => Loose("{} & {}".into()),
+                _ => return None,
+            },
+            Part::Sets(sets) => match sets.form() {
+                Sets::Lines { .. } => Call("lines"),
+                Sets::Blocks { .. } => Call("blocks"),
+                Sets::Regions { .. } => Call("regions"),
+                Sets::Union { .. } => Loose("{} | {}".into()),
+                _ => return None,
+            },
             Part::Number(number) => match number.form() {
                 Number::Side(axis) => Word(by_axis(axis, "rows", "cols").into()),
                 Number::Binary { operator: Arithmetic::Min, .. } => Call("min"),
                 Number::Binary { .. } => Call("max"),
                 Number::Negate { .. } => Prefix("-"),
                 Number::Abs { .. } => Call("abs"),
+                Number::Fold { operator, slot, .. } => looped(
+                    match operator {
+                        Arithmetic::Min => "min",
+                        Arithmetic::Max => "max",
+                        Arithmetic::Multiply => "product",
+                        _ => "sum",
+                    },
+                    *slot,
+                ),
                 Number::Count { .. } => Call("count"),
                 Number::Coordinate { axis, cell } => {
                     Field(cell.part(), by_axis(axis, "row", "col"))
@@ -103,6 +154,13 @@ impl Phrases<'_> {
             }
             Part::Dirs(dirs) if let Dirs::Single { .. } = dirs.form() => Prefix(""),
             Part::Dirs(dirs) if let Dirs::Negate { .. } = dirs.form() => Prefix("-"),
+            Part::Dirs(dirs) if let Dirs::Symmetric { dir } = dirs.form() => {
+                Word(self.code(dir).replacen("step", "symmetric", 1))
+            }
+            Part::Dirs(dirs) if let Dirs::Intersection { .. } = dirs.form() => {
+                Loose("{} & {}".into())
+            }
+            Part::Dirs(dirs) if let Dirs::Except { .. } = dirs.form() => Loose("{} & ~{}".into()),
             Part::Dirs(dirs) => Word(dirs_code(self.model.lattice, dirs.constant()?)?),
             Part::List(list) if let List::Runs { .. } = list.form() => Call("runs"),
             Part::List(list) if let List::Shape { .. } = list.form() => Call("shape"),
@@ -128,11 +186,14 @@ impl Phrases<'_> {
     fn operand(&self, expr: Part, level: u8) -> String {
         let is_list =
             matches!(expr, Part::Cells(_) | Part::Dirs(_)) && expr.operands().1.is_empty();
+        let is_loose =
+            expr.written().is_none() && matches!(self.notation(expr), Some(Notation::Loose(_)));
         let code = self.code(&expr);
         let own = infix(expr)
             .filter(|_| self.settled(expr).is_none())
             .map(|it| it.3)
-            .or((is_list && code.contains('|')).then_some(UNION));
+            .or((is_list && code.contains('|')).then_some(UNION))
+            .or(is_loose.then_some(RANGE));
         if own.is_some_and(|own| own < level) { format!("({code})") } else { code }
     }
 }
@@ -143,6 +204,8 @@ enum Notation<'e> {
     Call(&'e str),
     Field(Part<'e>, &'e str),
     Prefix(&'e str),
+    /// Each `{}` is an operand. As an operand itself, it needs brackets.
+    Loose(String),
 }
 
 /// The operands, the operator's symbol, and how tightly it binds.

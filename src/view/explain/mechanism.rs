@@ -36,15 +36,18 @@ fn of_search(model: &Model, mechanism: &Mechanism) -> Outline {
     }
     for span in &mechanism.uncounted {
         let mut cost = quote(span);
-        cost.say("Proofs and lower bounds do not see all of it.");
-        lines.nest("A program tests this line:", cost);
+        cost.say("Proofs and lower bounds use only a part of it, and so may be weak.");
+        lines.nest(
+            "This line does not compile to stencils, so it is tested in each position:",
+            cost,
+        );
     }
     for (span, why) in &mechanism.slow {
         lines
             .nest(format!("The engine runs this, some 30 times slower, since {why}:"), quote(span));
     }
     let maker = if mechanism.uses_stencils { "the stencils make" } else { "a program makes" };
-    lines.say(format!("In a search, {maker} the moves."));
+    lines.say(format!("When positions are searched, {maker} the moves."));
     lines.say(match mechanism.bounds.as_slice() {
         [] => "The search has no lower bound.".into(),
         bounds => format!("The search's lower bound goes by {}.", bounds.join(", and by ")),
@@ -56,7 +59,9 @@ fn moves(model: &Model, gaps: &[(Gap, bool)], lines: &mut Outline) {
     let name = |gap: &Gap| model.action(gap.action).name.text();
     let names = model.actions.iter().map(|action| action.name.text()).unique();
     for whole in names.filter(|&it| gaps.iter().all(|(gap, _)| name(gap) != it)) {
-        lines.say(format!("`{whole}` compiles to stencils, which every solver can read."));
+        lines.say(format!(
+            "`{whole}` compiles to stencils (small patterns of cells), which every solver can read."
+        ));
     }
     for (gap, is_loose) in gaps.iter().unique_by(|(gap, _)| (name(gap), &gap.span)) {
         let mut cost = quote(&gap.span);

@@ -8,7 +8,7 @@ use super::phrase::Phrases;
 const OPERATIONS: [(&str, &str, &str); 33] = [
     ("attacked", "attacked", "the attacked cells"),
     ("can", "can({text 0})", "[a|no] move {text 0} is on offer"),
-    ("rank", "rank({text 0})", "the cells of rank {text 0}"),
+    ("rank", "rank({0})", "the cells of rank {code 0}"),
     ("theirs", "theirs({0})", "{any 0} (for the other player)"),
     ("holding", "{0}", "the cells that hold {0}"),
     ("edges", "edges", "the edges"),
@@ -64,6 +64,7 @@ impl Phrases<'_> {
         Some(filled(&words, operands, |how, operand| match (how, operand.part()) {
             ("member", _) => self.member(operand),
             ("text", _) => operand.span().text().into(),
+            ("code", _) => self.code(operand),
             ("any", Part::Truth(condition)) => self.claim(condition, holds),
             ("claim", Part::Truth(condition)) => self.claim(condition, true),
             ("name", Part::Cells(set)) => self.briefly(set),

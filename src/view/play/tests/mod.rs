@@ -83,7 +83,7 @@ fn click(player: &mut Player, text: &str) {
 
 fn snapshot(name: &str, text: &str) {
     insta::with_settings!(
-        { snapshot_path => "../../../tests/view/snapshots", prepend_module_to_snapshot => false, omit_expression => true },
+        { snapshot_path => "../../../../tests/view/snapshots", prepend_module_to_snapshot => false, omit_expression => true },
         { insta::assert_snapshot!(format!("play_{name}"), text) }
     );
 }
