@@ -64,12 +64,12 @@ impl Generate {
                 &mut rng,
                 &setup.watcher(""),
             );
-            let specimen = found.map_err(|search| setup.shortfall(&search, &interrupt))?;
+            let generated = found.map_err(|search| setup.shortfall(&search, &interrupt))?;
             if solution.is_some() {
-                setup.answer("the new input", &specimen, solution.as_ref())?;
+                setup.answer("the new input", &generated, solution.as_ref())?;
             }
-            setup.remark(&specimen);
-            print(&specimen.text)?;
+            setup.remark(&generated);
+            print(&generated.text)?;
         }
         Ok(if interrupt.has_come() { Interrupt::STATUS } else { Status::DONE })
     }
@@ -106,20 +106,20 @@ impl Generate {
                     folder.display()
                 ));
             }
-            let specimen = found.map_err(|search| setup.shortfall(&search, interrupt))?;
-            let Some(answer) = setup.answer(&format!("input {number}"), &specimen, solution)?
+            let generated = found.map_err(|search| setup.shortfall(&search, interrupt))?;
+            let Some(answer) = setup.answer(&format!("input {number}"), &generated, solution)?
             else {
                 let why = format!(
                     "input {number} is undecided within the time limit; raise `--time-limit`, or give `--solution`"
                 );
                 return Err(Failure::Refusal(Status::UNDECIDED, why));
             };
-            setup.remark(&specimen);
+            setup.remark(&generated);
             files.folder(folder)?;
-            for (path, text) in paths(number).iter().zip([&specimen.text, &answer.text]) {
+            for (path, text) in paths(number).iter().zip([&generated.text, &answer.text]) {
                 files.file(path, text.as_bytes())?;
             }
-            order.excluded.insert(specimen.text);
+            order.excluded.insert(generated.text);
             if interrupt.has_come() {
                 return Ok(());
             }

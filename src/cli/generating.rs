@@ -163,14 +163,14 @@ impl GeneratorSetup {
     }
 
     /// Tells the user where an input is not all that was asked for.
-    pub fn remark(&self, specimen: &GeneratedInput) {
+    pub fn remark(&self, generated: &GeneratedInput) {
         self.progress.clear();
-        if specimen.has_new_scenery {
+        if generated.has_new_scenery {
             note(
                 "No input was found with the scenery of `--like` as it is, so some of it has changed.",
             );
         }
-        if let Some(unmet) = specimen.unmet.first() {
+        if let Some(unmet) = generated.unmet.first() {
             note(&format!("Interrupted. This is the best so far, and it still lacks {unmet}."));
         }
     }
@@ -186,7 +186,7 @@ impl GeneratorSetup {
         Failure::Refusal(
             Status::UNDECIDED,
             search.shortfall()
-                + "\nloosen the conditions, give `--like` an input to start from, or raise `--effort`",
+                + "\nask for less or for another size, give `--like` an input to start from, or raise `--effort`",
         )
     }
 }

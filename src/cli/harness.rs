@@ -38,16 +38,16 @@ impl<'a> Harness<'a> {
         Self { setup, program: Program { words, time_limit, cancel: &setup.options.cancel } }
     }
 
-    pub fn test(&self, specimen: &GeneratedInput) -> Result<Finding, Failure> {
-        Ok(match self.output(specimen)? {
-            Ok(output) => self.judge(specimen, &output, ""),
+    pub fn test(&self, generated: &GeneratedInput) -> Result<Finding, Failure> {
+        Ok(match self.output(generated)? {
+            Ok(output) => self.judge(generated, &output, ""),
             Err(finding) => finding,
         })
     }
 
     /// What the program prints, if it ends well.
-    pub fn output(&self, specimen: &GeneratedInput) -> Result<Result<Source, Finding>, Failure> {
-        let ending = self.program.run(&specimen.text).map_err(|error| self.unstarted(&error))?;
+    pub fn output(&self, generated: &GeneratedInput) -> Result<Result<Source, Finding>, Failure> {
+        let ending = self.program.run(&generated.text).map_err(|error| self.unstarted(&error))?;
         Ok(match ending {
             Ending::Finished(output) => {
                 Source::read("the program's output", output).map_err(Fault::Malformed)
@@ -61,7 +61,7 @@ impl<'a> Harness<'a> {
     }
 
     /// The jury's answer may be empty.
-    pub fn judge(&self, specimen: &GeneratedInput, output: &Source, jury: &str) -> Finding {
+    pub fn judge(&self, generated: &GeneratedInput, output: &Source, jury: &str) -> Finding {
         // A tight limit on the program must not leave the judge undecided.
         let time_limit =
             self.program.time_limit.map(|it| it.max(Options::default().time_limit.unwrap_or(it)));
@@ -71,7 +71,7 @@ impl<'a> Harness<'a> {
         );
         match judge
             .with_jury(Source::new("the jury's answer", jury))
-            .verify(&specimen.puzzles, output)
+            .verify(&generated.puzzles, output)
         {
             Judgement::Accepted => Finding::Right,
             Judgement::CannotJudge(_) => Finding::Unjudged,
@@ -95,12 +95,12 @@ impl<'a> Harness<'a> {
     pub fn shrink(
         &self,
         generator: &Generator,
-        specimen: GeneratedInput,
+        generated: GeneratedInput,
         fault: Fault,
         rng: &mut Rng,
     ) -> (GeneratedInput, Fault) {
-        let (mut least, mut runs, began) = ((specimen.clone(), fault), 0, Instant::now());
-        generator.shrink(&specimen, rng, &mut |smaller| {
+        let (mut least, mut runs, began) = ((generated.clone(), fault), 0, Instant::now());
+        generator.shrink(&generated, rng, &mut |smaller| {
             runs += 1;
             let is_late = matches!(least.1, Fault::TimeOut(limit) if began.elapsed() / MOST_TIME_OUTS > limit);
             if runs > MOST_RUNS || is_late {

@@ -54,16 +54,16 @@ impl Stress {
         for number in 1..=tests {
             let name = format!("test {number} of {tests}");
             setup.show(&name);
-            let specimen = match trials.next(rng, &setup.watcher(&format!("{name}: "))) {
-                Ok(specimen) if !interrupt.has_come() => specimen,
+            let generated = match trials.next(rng, &setup.watcher(&format!("{name}: "))) {
+                Ok(generated) if !interrupt.has_come() => generated,
                 Err(search) if number == 1 => return Err(setup.shortfall(&search, &interrupt)),
                 _ => break,
             };
-            match harness.test(&specimen)? {
+            match harness.test(&generated)? {
                 Finding::Right => right += 1,
                 Finding::Unjudged => unjudged += usize::from(!interrupt.has_come()),
                 Finding::Faulty(fault) => {
-                    let (least, fault) = harness.shrink(&generator, specimen.clone(), fault, rng);
+                    let (least, fault) = harness.shrink(&generator, generated.clone(), fault, rng);
                     setup.progress.clear();
 
                     note(&format!(
@@ -80,7 +80,8 @@ impl Stress {
     }
 
     fn conclude(&self, right: usize, unjudged: usize, interrupt: &Interrupt) -> Status {
-        note(&format!("No fault was found in {}.", counted(right, "test")));
+        let stopped = if interrupt.has_come() { "Stopped early. " } else { "" };
+        note(&format!("{stopped}No fault was found in {}.", counted(right, "test")));
         if unjudged > 0 {
             note(&format!("The judge was undecided on {unjudged} more."));
         }

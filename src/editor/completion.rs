@@ -267,7 +267,7 @@ impl Document {
             (["input", ..], _) => numbers(&["case"]),
             (["output", ..], ["move", action @ ..]) => {
                 let parameters = self.shared_parameters(action.first().copied());
-                [parameters, numbers(&["case"]), holes(&["board"])].concat()
+                [parameters, numbers(&["case"]), holes(&["board", "became"])].concat()
             }
             (["output", ..], ["solved" | "won" | "lost" | "drawn", ..]) if is_in_hole => {
                 [holes(&["moves", "board"]), numbers(&["length", "cost", "case"])].concat()

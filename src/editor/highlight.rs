@@ -36,8 +36,10 @@ impl Document {
     fn sort(&self, at: usize) -> Option<(Sort, bool)> {
         let Lexeme { span, role } = &self.lexemes[at];
         let name = span.text();
-        let is_hole =
-            || name == "moves" || name == "board" || Slot::OF_ANSWERS.iter().any(|it| it.0 == name);
+        let is_hole = || {
+            ["moves", "board", "became"].contains(&name)
+                || Slot::OF_ANSWERS.iter().any(|it| it.0 == name)
+        };
         Some(match (role, self.meanings(at).first()) {
             (_, Some(Meaning::Global(namespace)))
                 if let Some(symbol) = self.symbol(*namespace, name) =>

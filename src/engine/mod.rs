@@ -3,6 +3,7 @@
 
 mod collection;
 mod completion;
+mod coordinates;
 mod evaluation;
 mod execution;
 mod frame;
@@ -22,6 +23,7 @@ mod verdict;
 
 pub use collection::Collection;
 pub use completion::{Hints, MAX_MOVES};
+pub use coordinates::Coordinates;
 pub use evaluation::Scope;
 pub use execution::Execution;
 pub use frame::Frame;

@@ -5,7 +5,7 @@ use crate::grid::Cell;
 use crate::model::{Action, Cells, Condition, Domain, Expr, Form, Node, Part, Value};
 
 use super::landing::Obstacle;
-use super::{Game, Illegal, Move, Scope};
+use super::{Coordinates, Game, Illegal, Move, Scope};
 
 /// Why a move is illegal, for people.
 #[derive(Debug)]
@@ -132,7 +132,8 @@ impl Scope<'_> {
                 if end.single().is_some_and(|end| self.cell(end).ok() == Some(to)) {
                     self.outsider(Stage::Path, to, item)
                 } else {
-                    let fact = format!("{name} does not reach from {from} to {to}");
+                    let [start, end] = [from, to].map(|it| self.cell_name(it));
+                    let fact = format!("{name} does not reach from {start} to {end}");
                     Objection::new(stage, action.parameters[1].domain.span(), fact).at(to)
                 }
             }
@@ -160,7 +161,7 @@ impl Scope<'_> {
             return objection(format!("{cell} is off the board"));
         };
         let name = self.puzzle.model.tile_name(tile);
-        let wanted = quoted(set.span.text());
+        let (place, wanted) = (self.cell_name(cell), quoted(set.span.text()));
         let first = self.puzzle.shapes.body(&self.position.board, cell).next();
         match set.kinds() {
             Some(_)
@@ -169,22 +170,25 @@ impl Scope<'_> {
                     && stage == Stage::FirstArgument =>
             {
                 objection(format!(
-                    "{cell} holds {name}, and it is {}'s turn",
+                    "{place} holds {name}, and it is {}'s turn",
                     self.puzzle.model.player(turn.mover)
                 ))
             }
             Some(_) => {
-                Objection { wanted: Some(wanted), ..objection(format!("{cell} holds {name}")) }
+                Objection { wanted: Some(wanted), ..objection(format!("{place} holds {name}")) }
             }
             None if let Some(first) = first.filter(|&first| first != cell)
                 && set.part().any(
                     &|part| matches!(part, Part::Cells(it) if *it.form() == Cells::Leaders),
                 ) =>
             {
-                objection(format!("the {name} at {cell} moves by its first cell, {first}"))
+                objection(format!(
+                    "the {name} at {place} moves by its first cell, {}",
+                    self.cell_name(first)
+                ))
             }
             None => {
-                let fact = format!("{cell} holds {name}, and is not in {wanted}");
+                let fact = format!("{place} holds {name}, and is not in {wanted}");
                 objection(fact)
             }
         }
@@ -202,19 +206,20 @@ impl Scope<'_> {
             Obstacle::NothingToHop | Obstacle::NoStop => Stage::Stopping,
             _ => Stage::Path,
         };
+        let end = self.cell_name(to);
         let (deed, cell) = match obstacle {
             Obstacle::Blocked(cell) | Obstacle::Taken(cell) if !self.geometry().contains(cell) => {
                 ("would leave the board".into(), cell)
             }
             Obstacle::OutOfLine if !self.geometry().contains(to) => {
-                (format!("cannot reach {to}, which is off the board"), to)
+                (format!("cannot reach {end}, which is off the board"), to)
             }
-            Obstacle::OutOfLine => (format!("cannot reach {to}"), to),
-            Obstacle::TooFar(within) => (format!("cannot reach {to} within {within}"), to),
-            Obstacle::Blocked(cell) => (format!("is blocked at {cell}"), cell),
+            Obstacle::OutOfLine => (format!("cannot reach {end}"), to),
+            Obstacle::TooFar(within) => (format!("cannot reach {end} within {within}"), to),
+            Obstacle::Blocked(cell) => (format!("is blocked at {}", self.cell_name(cell)), cell),
             Obstacle::Taken(cell) => (format!("cannot land on {}", self.occupant(cell)), cell),
-            Obstacle::NothingToHop => (format!("has nothing to hop over before {to}"), to),
-            Obstacle::NoStop => (format!("glides on past {to}"), to),
+            Obstacle::NothingToHop => (format!("has nothing to hop over before {end}"), to),
+            Obstacle::NoStop => (format!("glides on past {end}"), to),
         };
 
         Ok(Objection::new(stage, &action.span, format!("{} {deed}", self.occupant(from))).at(cell))
@@ -223,7 +228,11 @@ impl Scope<'_> {
     /// "the Rook at (1, 1)".
     fn occupant(&self, cell: Cell) -> String {
         let name = self.position.board.tile(cell).map(|tile| self.puzzle.model.tile_name(tile));
-        format!("the {} at {cell}", name.unwrap_or_default())
+        format!("the {} at {}", name.unwrap_or_default(), self.cell_name(cell))
+    }
+
+    fn cell_name(&self, cell: Cell) -> String {
+        Coordinates::of(self.puzzle).cell(cell)
     }
 
     fn bad_guard(&mut self, action: &Action) -> Result<Objection> {

@@ -9,4 +9,4 @@ mod output;
 pub use grid::{Family, Glyphs, Legend, is_framed, sign_of};
 pub use input::{Draft, Grid, Input, Key, NO_MOVES, Play, Sheet, Sketch, Square};
 pub use input::{check_layouts, needs_input, read, read_position, revise, sketch, validate};
-pub use output::{Writer, board_text, chess_name, read_drawing};
+pub use output::{Writer, board_text, read_drawing};

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use crate::diagnostic::{Result, Source};
 use crate::engine::{Frame, Game, Illegal, Move, Position, Puzzle, Record, Scope, Stop, Verdict};
-use crate::grid::{Cell, Geometry, Lattice};
+use crate::grid::Lattice;
 use crate::model::{
     GridStyle, Layer, Node, Output, Segment, Slot, Spelling, Template, Value, View,
 };
@@ -179,23 +179,13 @@ pub fn spell(value: Value, spelling: &Spelling, puzzle: &Puzzle, text: &mut Stri
         {
             text.push_str(spelt)
         }
-        (Value::Cell(cell), Spelling::Chess) => text.push_str(&chess_name(cell, puzzle.geometry())),
+        (Value::Cell(cell), Spelling::Chess) => text.push_str(&puzzle.geometry().chess_name(cell)),
         (Value::Cell(cell), _) => text.push_str(&format!("{} {}", cell.row, cell.col)),
         (Value::Number(number), _) => text.push_str(itoa::Buffer::new().format(number)),
         (Value::Truth(holds), _) => text.push_str(&holds.to_string()),
         (Value::Dir(dir), _) => text.push_str(&puzzle.model.lattice.name(dir)),
         (Value::Tile(tile), _) => text.push_str(&puzzle.model.glyph(tile, &[])),
     }
-}
-
-pub fn chess_name(cell: Cell, geometry: Geometry) -> String {
-    let mut name = (geometry.rows + 1 - cell.row).to_string();
-    let mut col = cell.col;
-    while col > 0 {
-        name.insert(0, char::from(b'a' + ((col - 1) % 26) as u8));
-        col = (col - 1) / 26;
-    }
-    name
 }
 
 /// The position in the spec's glyphs, spaced if the input is or if its numbers need that.

@@ -7,7 +7,7 @@ use crate::grid::Dir;
 use crate::model::Layer;
 use crate::sorting::Order as _;
 
-use super::compose::dealing::{any_value, families};
+use super::compose::dealing::{any_value, families_and_edges};
 use super::compose::pieces::{self, bodies};
 use super::fit::Fit;
 use super::{Generator, Rng};
@@ -51,7 +51,8 @@ impl<'a> Brush<'a> {
             square.tile != legend.ground().tile && scenery.contains(square.tile.kind())
         };
         free.retain(|&index| freedom > Freedom::Pieces || !is_fixed(&grid.squares[index]));
-        Self { generator, grid, legend, rng, freedom, free, families: families(legend) }
+        let families = families_and_edges(legend, grid.layer);
+        Self { generator, grid, legend, rng, freedom, free, families }
     }
 
     /// Makes one change anywhere.
@@ -125,7 +126,8 @@ impl<'a> Brush<'a> {
     fn is_plentiful(&self, family: Family) -> bool {
         let samples = &self.generator.samples;
         let Some(kind) = family.kind() else {
-            return self.freedom == Freedom::All
+            let is_wall = matches!(family, Family::Marks(mark) if self.generator.model.marks[mark].side().is_some());
+            return (self.freedom == Freedom::All || is_wall)
                 && !samples.regions.contains(&family)
                 && !samples.placed.contains(&family);
         };

@@ -37,14 +37,14 @@ impl Generator<'_> {
     /// `test` sees only valid inputs that fit the query, each smaller than the last that it kept.
     pub fn shrink(
         &self,
-        specimen: &GeneratedInput,
+        generated: &GeneratedInput,
         rng: &mut Rng,
         test: &mut dyn FnMut(GeneratedInput) -> Reply,
     ) {
         let (mut worker, order) =
             (Worker::new(self, rng.fork()), Order { needs_answer: false, ..self.order() });
         let style = Style::of(order.scale);
-        let Some(least) = worker.sound(&specimen.sketch, style) else { return };
+        let Some(least) = worker.sound(&generated.sketch, style) else { return };
         let mut shrinker = Shrinker {
             demands: Demands::new(&worker, &order),
             worker,
@@ -154,7 +154,7 @@ impl Shrinker<'_, '_> {
             return false;
         };
         match (candidate.rank.gap == 0)
-            .then(|| (self.test)(self.worker.generator.specimen(&candidate)))
+            .then(|| (self.test)(self.worker.generator.input_of(&candidate)))
         {
             Some(Reply::Keeps) => self.least = candidate.composition,
             reply => {

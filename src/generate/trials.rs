@@ -18,7 +18,7 @@ pub struct Trials<'g> {
     order: Order,
     tests: usize,
     /// For each of the `MIX`.
-    droughts: [Backoff; 4],
+    backoffs: [Backoff; 4],
 }
 
 /// A kind of input that is not found is asked for ever more rarely. Larger sizes may yet have it.
@@ -33,7 +33,7 @@ impl<'g> Trials<'g> {
     pub fn new(generator: &'g Generator<'g>, usual: Order, tests: usize) -> Self {
         let effort = usual.effort.or(usual.is_hardest.then_some(EFFORT));
         let usual = Order { needs_answer: true, effort, is_patient: effort.is_some(), ..usual };
-        Self { generator, order: usual.clone(), usual, tests, droughts: Default::default() }
+        Self { generator, order: usual.clone(), usual, tests, backoffs: Default::default() }
     }
 
     /// It fails if no input is found that has not come before.
@@ -68,14 +68,14 @@ impl<'g> Trials<'g> {
         self.order.is_solvable = MIX[turn].filter(|_| is_free);
         self.order.is_varied = true;
         (self.order.scale, self.order.budget) = match self.usual.scale {
-            _ if number < self.droughts[turn].end || self.generator.is_planted() => return None,
+            _ if number < self.backoffs[turn].end || self.generator.is_planted() => return None,
             Scale::Same => (Scale::Same, SMALL_BUDGET),
             Scale::Full if 10 * number >= 9 * self.tests => (Scale::Full, FULL_BUDGET),
             _ => (Scale::Small { most: (1 + GROWTH * number / self.tests) as i64 }, SMALL_BUDGET),
         };
         let found = self.generator.find(&self.order, rng, report).ok();
-        let length = if found.is_some() { 0 } else { 2 * self.droughts[turn].length + MIX.len() };
-        self.droughts[turn] = Backoff { length, end: number + length };
+        let length = if found.is_some() { 0 } else { 2 * self.backoffs[turn].length + MIX.len() };
+        self.backoffs[turn] = Backoff { length, end: number + length };
         found
     }
 }

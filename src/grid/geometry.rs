@@ -23,6 +23,17 @@ impl Geometry {
             && (cell.col as u32).wrapping_sub(1) < self.cols as u32
     }
 
+    /// Such as `e4`: the column as letters, and the row counted from the bottom.
+    pub fn chess_name(self, cell: Cell) -> String {
+        let mut name = (self.rows + 1 - cell.row).to_string();
+        let mut col = cell.col;
+        while col > 0 {
+            name.insert(0, char::from(b'a' + ((col - 1) % 26) as u8));
+            col = (col - 1) / 26;
+        }
+        name
+    }
+
     /// The number of a cell, if it is on the board.
     #[inline]
     pub fn index(self, cell: Cell) -> Option<usize> {

@@ -9,12 +9,12 @@ use crate::engine::Position;
 use crate::grid::{Axis, Cell, Dir, Lattice, Tile};
 use crate::model::Colour;
 
-use super::coordinates::Coordinates;
 use super::lines::Lines;
 use super::looks::{Appearance, Looks, Shape, Thing};
 use super::ruling::{Ruling, Track};
 use super::text::{GAP, Line, Style, beside, centre};
 use super::window::Window;
+use crate::engine::Coordinates;
 
 /// Why a cell is pointed out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]

@@ -5,10 +5,10 @@ use itertools::Itertools;
 use crate::grid::{Cell, Dir, Lattice};
 
 use super::clues::Spot;
-use super::coordinates::Coordinates;
 use super::ink::{CELL, Ink, Pigment, Point};
 use super::looks::{Looks, Shape};
 use super::window::Window;
+use crate::engine::Coordinates;
 
 /// From one number of a clue to the next.
 const CLUE_PITCH: f32 = 22.0;

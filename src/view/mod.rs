@@ -1,7 +1,6 @@
 //! Rules, boards and replays for people.
 
 mod clues;
-mod coordinates;
 mod diagram;
 pub mod explain;
 mod figure;

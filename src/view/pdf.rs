@@ -6,7 +6,7 @@ use pdf_writer::{Content, Finish, Name, Pdf, Rect, Ref, Str};
 use crate::model::Colour;
 
 use super::ink::{Form, Ink, Pigment, Point};
-use super::print::Plate;
+use super::print::{BORDER, Plate};
 
 /// Points for each unit of a plate, which makes a cell 22 points wide in a statement and at most 36 in a book.
 pub const SCALE: f32 = 0.55;
@@ -58,12 +58,11 @@ fn section(heading: &str, mut plates: &[(usize, Plate)], least: f32) -> Vec<Page
         for (place, (number, plate)) in plates[..count].iter().enumerate() {
             let (col, row) = ((place % across) as f32, (place / across) as f32);
             let top = Point::new(MARGIN + slot.x * (col + 0.5), MARGIN + HEADING + slot.y * row);
-            page.draw(&plate.inks, top + Point::new(-plate.size.x * scale / 2.0, 10.0), scale);
-            page.draw(
-                &[Pigment::Ink.text(number.to_string(), 10.0)],
-                top + Point::new(0.0, 6.0),
-                1.0,
-            );
+            let corner = top + Point::new(-plate.size.x * scale / 2.0, 10.0);
+            page.draw(&plate.inks, corner, scale);
+            // A bare number over the middle would be taken for a clue.
+            let number = Pigment::Ink.text(format!("No. {number}"), 9.0).light().flush_left();
+            page.draw(&[number], corner + Point::new(BORDER * scale, -6.0), 1.0);
         }
         pages.push(page);
         plates = &plates[count..];

@@ -16,7 +16,7 @@ use super::window::Window;
 use super::words;
 
 /// The room round a board, which holds the nearest number of each clue.
-const BORDER: f32 = 28.0;
+pub const BORDER: f32 = 28.0;
 /// The height of a line of listed values, and a generous width for one letter of it.
 const LINE: f32 = 18.0;
 const LETTER: f32 = 7.0;
@@ -73,7 +73,10 @@ impl Plate {
             size.x += pitch.x;
         }
         let columns = ((size.x - 2.0 * BORDER) / LETTER).max(30.0);
-        for line in words::listing(&printer.looks, columns as usize) {
+        let task = puzzle.stipulation.zip(puzzle.turn(&puzzle.start));
+        let task = task
+            .map(|(asked, turn)| format!("{asked}, {} to move", puzzle.model.player(turn.mover)));
+        for line in task.into_iter().chain(words::listing(&printer.looks, columns as usize)) {
             size.x = size.x.max(line.width() as f32 * LETTER + 2.0 * BORDER);
             inks.push(
                 Pigment::Ink
@@ -189,6 +192,7 @@ impl Printer<'_> {
             Shape::Fill => Some(grey([if is_given { 0 } else { 0x50 }, 0x70, 0xa8, 0xd8][shade])),
             Shape::Square | Shape::Disc
                 if look.is_black()
+                    && !self.is_one_of_an_army(tile)
                     && !self.is_stone(tile)
                     && !self.writes.removed.contains(tile.kind()) =>
             {
@@ -203,8 +207,16 @@ impl Printer<'_> {
         let (model, look) = (&self.looks.puzzle.model, self.looks.tile(tile));
         let is_clue = model.clues.as_ref().is_some_and(|it| it.kinds.contains(tile.kind()));
         self.is_bare(tile)
+            && !self.is_one_of_an_army(tile)
             && look.is_faint()
             && (is_clue || self.writes.removed.contains(tile.kind()))
+    }
+
+    /// Whether its player has other kinds too, so that the player's colour does not say which it is.
+    fn is_one_of_an_army(&self, tile: Tile) -> bool {
+        let model = &self.looks.puzzle.model;
+        let side = model.kind(tile.kind()).side;
+        side.is_some() && model.kinds.iter().filter(|it| it.side == side).count() > 1
     }
 
     /// Whether it is no member of a family, and has no symbol of its own.

@@ -11,10 +11,10 @@ use crate::model::{
 use crate::sorting::Ordered;
 use crate::syntax::words;
 
-use super::coordinates::Coordinates;
 use super::figure::Figure;
 use super::looks::Looks;
 use super::text::wrap;
+use crate::engine::Coordinates;
 
 /// The spec's title, or else the name of its file.
 pub fn title(model: &Model) -> String {

@@ -33,6 +33,7 @@ fn a_wrong_key_is_refuted() {
             ("h1h8", 1, "`h1h8` is not a key of #2: `a8a7` refutes it"),
             ("c6c7 a8a7", 1, "its key alone"),
             ("c6b7", 1, "never"),
+            ("c6c8", 1, "King at c6 cannot reach c8"),
             ("impossible", 1, "it has a solution"),
             ("won", 2, "found `won`"),
         ],

@@ -39,10 +39,40 @@ fn mistakes_in_a_position_are_named() {
         ("chess", "k7/8/8/8/8/8/8/K7 w K -"),
         ("chess", "k7/8/8/8/8/8/8/RK6 w"),
         ("chess", "k7/8/8/8/8/8/8/K7 w - - r#2"),
+        ("chess", "7k/8/8/8/8/8/3PQ3/K7 w - e3"),
+        ("chess", "k7/8/8/8/8/8/8/K7 w - - bm Kb1;"),
         ("connect-four", "1111111"),
         ("connect-four", "12121213"),
     ];
     insta::assert_snapshot!(inputs.map(|(spec, input)| on(spec, input, "run").mistake()).concat());
+}
+
+#[test]
+fn a_cell_is_passed_only_by_a_pawn_that_stands_beyond_it() {
+    let validated = |fen: &str| on("chess", &format!("{fen}\n"), "validate").status;
+    assert_eq!(validated("7k/8/8/3Pp3/8/8/8/K7 w - e6"), 0);
+    assert_eq!(validated("7k/8/8/8/3Pp3/8/8/K7 b - d3"), 0);
+    assert_eq!(validated("7k/4p3/8/3P4/8/8/8/K7 w - e6"), 1);
+}
+
+#[test]
+fn hexagons_that_lean_left_are_not_read_as_leaning_right() {
+    let spec = r##"board h by w hex; players X, O
+        tile Empty "." blank; tile Hole "#"; tile Bird "x" vs "o"
+        piece Bird { slide around }; lose stuck; input { read h, w; grid }"##;
+    assert!(on(spec, "2 2\n x #\n# .\n", "run").mistake().contains("lean to the right"));
+    for rows in ["2 2\nx #\n # .\n", "2 2\nx #\n# .\n", "2 2\n  x#\n  #.\n"] {
+        assert_eq!(on(spec, rows, "run").success(), "lost\n");
+    }
+}
+
+#[test]
+fn new_pieces_are_printed_with_their_letters() {
+    let spec = r#"extends "chess"; tile Zebra "Z" vs "z"; piece Zebra { leap symmetric(2, 3) }"#;
+    let picture = on(spec, "k6z/8/8/8/8/8/8/K6Z w #1", "render --print -o -").success();
+    for text in [">Z<", ">z<", ">#1, White to move<"] {
+        assert!(picture.contains(text), "{text} in {picture}");
+    }
 }
 
 #[test]

@@ -133,3 +133,18 @@ fn solvable_lists_come_from_a_played_board() {
     let input = folder.generated("a.rules", "--seed 1 --set height=8 --set width=8", &["solvable"]);
     assert!(input.lines().skip(1).filter(|it| it.contains(' ')).count() > 4, "{input}");
 }
+
+#[test]
+fn a_drawn_board_gets_walls_without_a_sample() {
+    let spec = r#"board 4 by 4
+        tile Floor "." blank; tile Mouse "M"; mark Exit; glyph "E" = Floor on Exit; edge Wall "|" "-"
+        piece Mouse { leap orthogonal across ~Wall }
+        goal all Mouse on Exit
+        input { grid drawn; require count(Mouse) == 1 and count(Exit) == 1 }"#;
+    let folder = Folder::of(&[("a.rules", spec)]);
+    let input = folder.generated("a.rules", "--seed 1", &[]);
+    assert!(input.contains('|') && input.contains('-'), "{input}");
+    // Without walls, no plan is longer than 6.
+    folder.generated("a.rules", "--seed 1", &["length >= 10"]);
+    assert!(folder.cheapest("a.rules")["length"].as_u64().unwrap() >= 10);
+}

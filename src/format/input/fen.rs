@@ -6,7 +6,6 @@ use itertools::Itertools;
 
 use crate::diagnostic::{Code, Diagnostic, Result, Span, counted, quoted};
 use crate::format::answer::Text;
-use crate::format::chess_name;
 use crate::format::grid::{Cells, Legend, too_many_cells};
 use crate::grid::{Cell, Geometry, Tile};
 use crate::model::{Fen, Layer, Model, Side, Spelling, Type};
@@ -40,6 +39,12 @@ impl<'m> Reader<'m> {
     fn ranks(&mut self, board: &'m str) -> Result<(Geometry, Cells<'m>)> {
         let (known, legend, mut cells) =
             (self.draft.geometry()?, self.draft.open_legend(Layer::Board), Cells::default());
+        if !board.contains('/') && known.is_some_and(|it| it.rows > 1) {
+            let error = Diagnostic::error(Code::BadSize, format!("{} is not a FEN", quoted(board)));
+            return Err(error
+                .label(&self.cursor.span(board), "expected a position")
+                .help(format!("{EXAMPLE}; {LATER_FIELDS}")));
+        }
         let (mut rows, mut cols) = (0, known.map(|it| it.cols as usize));
         for rank in board.split('/') {
             let width = legend.push_rank(rank, &mut cells).map_err(|glyph| {
@@ -103,11 +108,19 @@ impl<'m> Reader<'m> {
         let Some(passed) = self.field(|it| it == "-" || cell(it).is_some()) else { return Ok(()) };
         if let Some((mark, cell)) = fen.passant.zip(cell(passed)) {
             let error = || {
-                Diagnostic::error(Code::OffBoard, format!("{passed} is off the board"))
-                    .label(&self.cursor.span(passed), "here")
-                    .help("name the cell that was passed, or write `-`")
+                Diagnostic::error(
+                    Code::OffBoard,
+                    format!("the last move cannot have passed {passed}"),
+                )
+                .label(
+                    &self.cursor.span(passed),
+                    "not in the half of the board of the player who made it",
+                )
+                .help("name the cell that was passed, or write `-`")
             };
-            self.lay(mark, puzzle.geometry().index(cell).ok_or_else(error)?);
+            let (rows, is_first) = (puzzle.geometry().rows, self.draft.mover == Some(Side::First));
+            let is_far = 2 * if is_first { cell.row } else { rows + 1 - cell.row } <= rows + 1;
+            self.lay(mark, puzzle.geometry().index(cell).filter(|_| is_far).ok_or_else(error)?);
         }
         // The two counts of moves bear on no rule.
         (0..2).for_each(|_| _ = self.field(|it| it.bytes().all(|byte| byte.is_ascii_digit())));
@@ -127,6 +140,8 @@ impl<'m> Reader<'m> {
 
 const EXAMPLE: &str =
     "write the rows with `/` between them and numbers for blank cells, and then `w` or `b`";
+
+const LATER_FIELDS: &str = "these may follow, in order: the rights to castle or `-`, the en passant cell or `-`, and two counts of moves";
 
 fn no_rook(right: &Span) -> Diagnostic {
     Diagnostic::error(
@@ -192,7 +207,7 @@ impl Legend<'_> {
             let rook = castling_rook(model, geometry, &tiles, right);
             rooks.extract_if(.., |it| Some(*it) == rook).count() > 0
         });
-        let passed = marked(fen.passant).take(1).map(|it| chess_name(geometry.cell(it), geometry));
+        let passed = marked(fen.passant).take(1).map(|it| geometry.chess_name(geometry.cell(it)));
         let fields = [String::from_iter(rights), String::from_iter(passed)]
             .map(|it| if it.is_empty() { "-".into() } else { it });
         let fields = fields.into_iter().filter(|_| fen.castling.or(fen.passant).is_some());

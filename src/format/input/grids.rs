@@ -174,7 +174,14 @@ impl<'m> Draft<'m> {
         let is_past = |end: &Cursor| {
             error.span().is_none_or(|it| it.range().start <= end.since(&start).range().end)
         };
-        rows.and_then(Result::ok).filter(|_| known.is_some() || is_past(cursor)).ok_or(error)
+        let grid = rows
+            .and_then(Result::ok)
+            .filter(|_| known.is_some() || is_past(cursor))
+            .ok_or(error)?;
+        if self.model.lattice == Lattice::Hex {
+            expect_rhombus(&cursor.since(&start))?;
+        }
+        Ok(grid)
     }
 
     fn expect_rooms(
@@ -226,4 +233,19 @@ impl<'m> Draft<'m> {
         })?;
         Ok((geometry, cells))
     }
+}
+
+/// Rows of hexagons that lean left or zigzag have other neighbours than a rhombus that leans right.
+fn expect_rhombus(rows: &Span) -> Result<()> {
+    let text = rows.source.text();
+    let start = text[..rows.range().start].rfind('\n').map_or(0, |it| it + 1);
+    let skipped = usize::from(!text[start..rows.range().start].trim().is_empty());
+    let lines =
+        text[start..rows.range().end].lines().skip(skipped).filter(|it| !it.trim().is_empty());
+    if lines.map(|it| it.len() - it.trim_start().len()).is_sorted() {
+        return Ok(());
+    }
+    Err(Diagnostic::error(Code::BadRow, "these rows of hexagons do not all lean to the right")
+        .label(rows, "a row starts left of the one above it")
+        .help("start each row half a cell to the right of the one above, or indent none of them"))
 }

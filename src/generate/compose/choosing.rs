@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::engine::Indices;
-use crate::format::{Family, Grid, Key, Legend, Sheet, chess_name};
+use crate::format::{Family, Grid, Key, Legend, Sheet};
 use crate::generate::Generator;
 use crate::grid::{Axis, Cell, Geometry};
 use crate::model::{Datum, GridStyle, Layer, Notation, Step};
@@ -97,7 +97,7 @@ impl<'a, 'g> Composer<'a, 'g> {
                 let cell = old
                     .or(listed)
                     .unwrap_or_else(|| geometry.cell(self.rng.below(geometry.area())));
-                (vec![cell.row.into(), cell.col.into()], chess_name(cell, geometry))
+                (vec![cell.row.into(), cell.col.into()], geometry.chess_name(cell))
             }
             Notation::Word => {
                 let words = &self.generator.model.words[&input];

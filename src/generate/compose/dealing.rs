@@ -1,5 +1,7 @@
 //! Makes up a grid in the proportions of another.
 
+use std::ops::RangeInclusive;
+
 use itertools::Itertools;
 
 use crate::format::{Family, Grid, Legend, Square};
@@ -52,6 +54,21 @@ pub fn families(legend: &Legend) -> Vec<Family> {
     families.chain(numbers).ordered().dedup().collect()
 }
 
+/// The same, and the edges of a drawn board. Those of a puzzle with `clues` are left to its setter.
+pub fn families_and_edges(legend: &Legend, layer: Layer) -> Vec<Family> {
+    let model = legend.glyphs.model;
+    let is_drawn = layer == Layer::Board && model.reads_edges() && model.clues.is_none();
+    let edges = model.marks.iter().positions(|it| is_drawn && it.side().is_some());
+    families(legend).into_iter().chain(edges.map(Family::Marks)).collect()
+}
+
+/// The values that a family may have, if it is drawn on edges.
+fn edge_values(model: &Model, family: Family) -> Option<RangeInclusive<i64>> {
+    let Family::Marks(mark) = family else { return None };
+    let mark = Some(&model.marks[mark]).filter(|it| it.side().is_some())?;
+    mark.range.as_ref().map_or(Some(0..=0), |it| it.constant())
+}
+
 fn glyph_squares(legend: &Legend) -> impl Iterator<Item = Square> {
     legend.glyphs.all.iter().map(|it| Square { tile: it.tile, marks: it.marks[..].into() })
 }
@@ -60,6 +77,9 @@ fn glyph_squares(legend: &Legend) -> impl Iterator<Item = Square> {
 pub fn values(legend: &Legend, family: Family, most: usize) -> Vec<i64> {
     match legend.numbers.iter().find(|it| it.0 == family) {
         Some((_, range)) => range.clone().take(most).collect(),
+        None if let Some(range) = edge_values(legend.glyphs.model, family) => {
+            range.take(most).collect()
+        }
         // The rooms of a drawn grid are numbered by its walls.
         None if legend.glyphs.model.rooms_in(Layer::Board).map(Family::Marks) == Some(family) => {
             (1..).take(most).collect()
@@ -77,6 +97,9 @@ pub fn any_value(legend: &Legend, family: Family, rng: &mut Rng) -> Option<i64> 
             Some(rng.skewed(range.clone()))
         }
         Some((_, range)) => Some(rng.within(range.clone())),
+        None if let Some(range) = edge_values(legend.glyphs.model, family) => {
+            Some(rng.within(range))
+        }
         None => rng
             .pick(&glyph_squares(legend).filter_map(|it| it.value(family)).collect_vec())
             .copied(),
@@ -93,7 +116,7 @@ impl Dealer<'_> {
             old_rows: geometry.rows,
         };
         let mut lots = sample.map(|it| self.follow(it, &mut table)).unwrap_or_default();
-        for family in families(self.legend) {
+        for family in families_and_edges(self.legend, layer) {
             if lots.iter().all(|lot| lot.family != family) && self.is_missed(family, sample) {
                 lots.push(self.invent(family, table.old_area, sample.is_none()));
             }

@@ -181,7 +181,7 @@ impl Generator<'_> {
                         || self.is_cancelled()
                         || is_spent && best.rank.gap == 0 =>
                 {
-                    return Ok(self.specimen(best));
+                    return Ok(self.input_of(best));
                 }
                 _ if is_spent || self.is_cancelled() => return Err(status),
                 _ => report(&status),
@@ -219,7 +219,7 @@ impl Generator<'_> {
         }
     }
 
-    pub(super) fn specimen(&self, candidate: &Candidate) -> GeneratedInput {
+    pub(super) fn input_of(&self, candidate: &Candidate) -> GeneratedInput {
         let sketch = &candidate.composition.sketch;
         let scenery = |sketch: &Sketch| {
             let squares = sketch.sheets.iter().flat_map(|it| &it.grids).flat_map(|it| &it.squares);

@@ -115,7 +115,10 @@ impl<'g> Worker<'g> {
         }
         let draft = match setter.begin(&old, &bare) {
             Ok(draft) => draft.ok_or_else(|| {
-                Obstacle(vec!["a first solution, for the scenery that was dealt".into()])
+                Obstacle(vec![
+                    "finding any solution of a board without clues; perhaps this size has none"
+                        .into(),
+                ])
             })?,
             Err(_) => return Ok(None),
         };

@@ -77,7 +77,7 @@ impl Generator<'_> {
         if candidate.rank.gap > 0 {
             Err(candidate.obstacle())
         } else {
-            Ok(self.specimen(&candidate))
+            Ok(self.input_of(&candidate))
         }
     }
 

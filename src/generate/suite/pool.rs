@@ -69,7 +69,7 @@ struct Breeder<'g> {
 }
 
 /// A candidate that is worth keeping, with the rivals that fail on it.
-struct Offspring<'g> {
+struct Discovery<'g> {
     candidate: Candidate<'g>,
     niches: Vec<(Niche, Hardness)>,
     fooled: Vec<usize>,
@@ -101,14 +101,14 @@ impl Generator<'_> {
                 counted(rivals.survivors().len(), "wrong version")
             ));
             let end = POOL_BUDGET / BREEDERS as u64 * round / ROUNDS;
-            let litters = side_by_side(
+            let batches = side_by_side(
                 &mut breeders,
                 self.options.threads,
                 |it| it.breed(&archive, rivals, &live, end, most),
                 |_| false,
             );
-            for Offspring { candidate, niches, fooled } in litters.into_iter().flatten() {
-                let (input, candidate) = (Arc::new(self.specimen(&candidate)), Arc::new(candidate));
+            for Discovery { candidate, niches, fooled } in batches.into_iter().flatten() {
+                let (input, candidate) = (Arc::new(self.input_of(&candidate)), Arc::new(candidate));
                 let is_new = found.witnesses.iter().all(|it| it.text != input.text);
                 if is_new && fooled.iter().any(|&it| rivals.all[it].failures < wanted) {
                     fooled.iter().for_each(|&it| rivals.all[it].failures += 1);
@@ -169,8 +169,8 @@ impl<'g> Breeder<'g> {
         live: &[usize],
         end: u64,
         most: usize,
-    ) -> Vec<Offspring<'g>> {
-        let (generator, mut litter, mut live) =
+    ) -> Vec<Discovery<'g>> {
+        let (generator, mut discoveries, mut live) =
             (self.climber.worker.generator, Vec::new(), live.to_vec());
         let mut parents = archive.clone();
         while self.climber.worker.steps + self.rival_steps < end
@@ -181,17 +181,17 @@ impl<'g> Breeder<'g> {
             let mut niches = niches(&candidate);
             niches
                 .retain(|(niche, hardness)| parents.get(niche).is_none_or(|it| it.0 <= *hardness));
-            let fooled = self.try_rivals(&generator.specimen(&candidate), rivals, &live);
+            let fooled = self.try_rivals(&generator.input_of(&candidate), rivals, &live);
             live.retain(|it| !fooled.contains(it));
             if !niches.is_empty() || !fooled.is_empty() {
                 let shared = Arc::new(candidate.clone());
                 parents.extend(
                     niches.iter().map(|&(niche, hardness)| (niche, (hardness, shared.clone()))),
                 );
-                litter.push(Offspring { candidate, niches, fooled });
+                discoveries.push(Discovery { candidate, niches, fooled });
             }
         }
-        litter
+        discoveries
     }
 
     /// One that fits, with a verdict for each case.

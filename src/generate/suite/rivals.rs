@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::check::determinacy::has_one_answer;
 use crate::check::judge::{Judge, Judgement};
-use crate::diagnostic::{Result, Source, quoted};
+use crate::diagnostic::{Code, Result, Source, quoted};
 use crate::engine::{Puzzle, Verdict};
 use crate::format;
 use crate::generate::search::BUDGET;
@@ -141,7 +141,12 @@ impl Rival {
     ) -> Option<Result<String>> {
         let puzzles = match &self.kind {
             Kind::Mutant { model, .. } => {
-                format::read(model, &Source::new("the input", &input.text)).ok()?.puzzles
+                match format::read(model, &Source::new("the input", &input.text)) {
+                    Ok(input) => input.puzzles,
+                    // A contestant does not validate the input.
+                    Err(error) if error.kind() == Code::UnmetRequirement => return None,
+                    Err(error) => return Some(Err(error)),
+                }
             }
             Kind::Slip(_) => input.puzzles.clone(),
         };

@@ -33,7 +33,7 @@ pub fn solve(task: &Task) -> Outcome {
         .filter(|_| !has_pieces)
         .ok_or("the moves do not turn cells round cycles of one prime length")?;
     let wanted = wanted(planning, &reachable, &cycles)
-        .ok_or("the goal does not ask one tile of each cell that it cares about")?;
+        .ok_or("the goal does not say which tile each cell must end with")?;
     let moves = Moves::new(planning, &reachable, &cycles)?;
     task.begin()?;
     let Some(echelon) = eliminate(&moves, &wanted, cycles.prime, task)? else {

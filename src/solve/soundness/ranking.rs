@@ -46,10 +46,10 @@ fn best_plans_are_those_of_brute_force() {
             Options { optimal: seed % 5 == 0, memory_limit: 1 << 19, ..super::options(2) };
         (options.patience, options.time_limit) = ([0, 1, 1000][seed as usize % 3], None);
         options.step_limit = Some(MAX_STEPS);
-        if let Some((truth, Ok(census))) =
-            Truth::of(&puzzle).zip(Some(census(&puzzle, options.optimal)))
+        if let Some((truth, Ok(all_positions))) =
+            Truth::of(&puzzle).zip(Some(all_positions(&puzzle, options.optimal)))
         {
-            compare(&puzzle, &options, (&truth, &census), &text, &mut tally);
+            compare(&puzzle, &options, (&truth, &all_positions), &text, &mut tally);
         }
     }
     println!("{tally:?}");
@@ -65,7 +65,7 @@ fn best_plans_are_those_of_brute_force() {
 fn compare(
     puzzle: &Puzzle,
     options: &Options,
-    (truth, census): (&Truth, &Census),
+    (truth, all_positions): (&Truth, &Census),
     text: &str,
     tally: &mut RankingCounts,
 ) {
@@ -75,17 +75,17 @@ fn compare(
             let (mut game, record) = Game::after(puzzle, plan.moves()).unwrap();
             let score = game.score(&record, options.optimal).unwrap();
             assert!(
-                plan.is_optimal() && census.scores.iter().all(|other| score <= *other),
+                plan.is_optimal() && all_positions.scores.iter().all(|other| score <= *other),
                 "{score:?}: {text}"
             );
             assert!(
-                record.length > census.length || score == census.scores[0],
+                record.length > all_positions.length || score == all_positions.scores[0],
                 "{score:?}: {text}"
             );
-            *(if census.is_whole { &mut tally.exact } else { &mut tally.bounded }) += 1;
+            *(if all_positions.is_whole { &mut tally.exact } else { &mut tally.bounded }) += 1;
             tally.with_ties += usize::from(!score.ties.is_empty());
-            if census.is_whole && puzzle.model.ranking.is_elaborate() {
-                let best = census.scores.iter().filter(|it| **it == score).count();
+            if all_positions.is_whole && puzzle.model.ranking.is_elaborate() {
+                let best = all_positions.scores.iter().filter(|it| **it == score).count();
                 // Listing needs stencils, for which a solver that does without them may have had no room.
                 let roomy = Options { memory_limit: 1 << 24, ..options.clone() };
                 let listed = solutions(puzzle, &roomy, 5).unwrap();
@@ -107,7 +107,9 @@ fn compare(
         Ok(Verdict::Undecided(why)) => assert!(why.contains("out of memory"), "{why}: {text}"),
         Err(error) => {
             assert!(
-                error.kind() == Code::Unbounded && !census.is_whole && truth.cheapest.is_some(),
+                error.kind() == Code::Unbounded
+                    && !all_positions.is_whole
+                    && truth.cheapest.is_some(),
                 "{error}: {text}"
             );
             assert!(puzzle.limit.is_none() && improves_with_room(puzzle, options), "{text}");
@@ -131,14 +133,14 @@ fn improves_with_room(puzzle: &Puzzle, options: &Options) -> bool {
     best(20).zip(best(60)).is_none_or(|(sooner, later)| later < sooner)
 }
 
-fn census(puzzle: &Puzzle, optimal: bool) -> Result<Census> {
+fn all_positions(puzzle: &Puzzle, optimal: bool) -> Result<Census> {
     let mut layer = vec![(Game::new(puzzle), Record::default())];
-    let mut census = Census { scores: Vec::new(), length: 0, is_whole: false };
+    let mut all_positions = Census { scores: Vec::new(), length: 0, is_whole: false };
     loop {
         let mut next = Vec::new();
         for (mut game, record) in layer {
             if game.is_won()? {
-                census.scores.push(game.score(&record, optimal)?);
+                all_positions.scores.push(game.score(&record, optimal)?);
             }
             let goes_on = puzzle.allows(record.length + 1) && next.len() <= MAX_PLANS;
             for chosen in if goes_on { game.moves()? } else { Vec::new() } {
@@ -147,12 +149,12 @@ fn census(puzzle: &Puzzle, optimal: bool) -> Result<Census> {
                 next.push((game, record));
             }
         }
-        census.is_whole = next.is_empty();
-        if census.is_whole || next.len() > MAX_PLANS || census.length == MAX_LENGTH {
-            census.scores.sort();
-            return Ok(census);
+        all_positions.is_whole = next.is_empty();
+        if all_positions.is_whole || next.len() > MAX_PLANS || all_positions.length == MAX_LENGTH {
+            all_positions.scores.sort();
+            return Ok(all_positions);
         }
-        (layer, census.length) = (next, census.length + 1);
+        (layer, all_positions.length) = (next, all_positions.length + 1);
     }
 }
 

@@ -36,7 +36,7 @@ fn of_search(model: &Model, mechanism: &Mechanism) -> Outline {
     }
     for span in &mechanism.uncounted {
         let mut cost = quote(span);
-        cost.say("Proofs and lower bounds use only a part of it, and so may be weak.");
+        cost.say("That may slow a search. It makes no difference to `sat`.");
         lines.nest(
             "This line does not compile to stencils, so it is tested in each position:",
             cost,
@@ -46,11 +46,17 @@ fn of_search(model: &Model, mechanism: &Mechanism) -> Outline {
         lines
             .nest(format!("The engine runs this, some 30 times slower, since {why}:"), quote(span));
     }
-    let maker = if mechanism.uses_stencils { "the stencils make" } else { "a program makes" };
-    lines.say(format!("When positions are searched, {maker} the moves."));
+    let maker = if mechanism.uses_stencils {
+        "matching stencils"
+    } else {
+        "running the rules as a program"
+    };
+    lines.say(format!("A search finds the moves of a position by {maker}."));
     lines.say(match mechanism.bounds.as_slice() {
-        [] => "The search has no lower bound.".into(),
-        bounds => format!("The search's lower bound goes by {}.", bounds.join(", and by ")),
+        [] => "It has no estimate of the moves that are left.".into(),
+        bounds => {
+            format!("It estimates the moves that are left from {}.", bounds.join(", and from "))
+        }
     });
     lines
 }

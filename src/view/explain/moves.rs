@@ -21,19 +21,19 @@ pub fn moves(words: &Phrases, puzzle: &Puzzle) -> Outline {
         let first = model.action(lines[0]);
         let wording = model.wording_at(&first.name);
         let mut inner = words.told(wording, || declaration(words, puzzle, lines));
-        let sequel = reactions(words, first);
+        let (sequel, is_named) =
+            (reactions(words, first), wording.is_none() || !words.is_for_contestant());
         match told.iter().find(|earlier| earlier.0 == sequel) {
             _ if sequel.is_empty() => {}
-            Some((_, name)) => inner.say(format!("Then as after {name}.")),
+            Some((_, name)) => {
+                inner.say(format!("Then the same happens as after the move {name}."))
+            }
             None => {
                 inner.nest("Then:", reactions(words, first));
-                told.push((sequel, first.name.text()));
+                told.extend(is_named.then(|| (sequel, first.name.text())));
             }
         }
-        match wording.filter(|_| words.is_for_contestant()) {
-            Some(_) => outline.append(inner),
-            None => outline.nest(first.name.text(), inner),
-        }
+        if is_named { outline.nest(first.name.text(), inner) } else { outline.append(inner) }
     }
     model
         .wordings_of("reaction")

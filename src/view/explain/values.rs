@@ -1,11 +1,11 @@
 //! Numbers, cells and other single values in words.
 
+use crate::engine::Coordinates;
 use crate::engine::Game;
 use crate::grid::Axis;
 use crate::model::{
     Arithmetic, Condition, Domain, Expr, Node, Number, OneCell, OneTile, Part, Slot,
 };
-use crate::view::coordinates::Coordinates;
 use crate::view::words::direction;
 
 use super::formula::infix;

@@ -4,9 +4,9 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_width::UnicodeWidthStr;
 
+use crate::engine::Coordinates;
 use crate::grid::{Cell, Dir, Lattice};
 use crate::model::{Colour, Marking};
-use crate::view::coordinates::Coordinates;
 use crate::view::figure::Outline;
 use crate::view::ink::Point;
 use crate::view::looks::{Appearance, GREY, Looks, Shape};

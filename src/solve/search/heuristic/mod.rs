@@ -125,7 +125,7 @@ impl Heuristic {
         let permutation_pdb =
             self.permutation_pdb.as_ref().map(|_| "how the moves permute the cells".to_owned());
         distances
-            .chain(mends.then(|| "how much one move can mend".into()))
+            .chain(mends.then(|| "how many cells are still wrong".into()))
             .chain(permutation_pdb)
             .chain(
                 self.destinations

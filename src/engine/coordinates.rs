@@ -1,6 +1,6 @@
-use crate::engine::Puzzle;
-use crate::format::chess_name;
 use crate::grid::{Cell, Geometry};
+
+use super::Puzzle;
 
 /// How rows, columns and cells are named to people: as the puzzle's answers name them.
 #[derive(Clone, Copy)]
@@ -16,7 +16,7 @@ impl Coordinates {
 
     pub fn cell(self, cell: Cell) -> String {
         if self.is_chess && self.geometry.contains(cell) {
-            chess_name(cell, self.geometry)
+            self.geometry.chess_name(cell)
         } else {
             cell.to_string()
         }
