@@ -137,8 +137,10 @@ impl Document {
                 _ => Vec::new(),
             },
             (Home::Patterns, _) => {
-                let any = Offer::built_in("_", Sort::Constant, Usage::Value);
-                self.sets().into_iter().chain([any]).collect()
+                let names = if self.is_game() { &["_", "Own", "Foe"][..] } else { &["_"] };
+                let built_in =
+                    names.iter().map(|it| Offer::built_in(it, Sort::Constant, Usage::Value));
+                self.sets().into_iter().chain(built_in).collect()
             }
             (Home::Input, ["grid"]) => {
                 self.offers(|it| it.sort == Sort::Mark && it.takes_arguments)
@@ -153,6 +155,10 @@ impl Document {
         let removed = self.removed.iter().filter(|it| self.is_own(&it.1)).map(|it| &it.0);
         let lines = self.declarations.iter().chain(removed);
         lines.filter(|it| !self.is_own(&it.span) && !matches!(it.item, Item::Extends(_)))
+    }
+
+    fn is_game(&self) -> bool {
+        self.declarations.iter().any(|it| matches!(it.item, Item::Players(_)))
     }
 
     fn sets(&self) -> Vec<Offer> {
@@ -198,9 +204,9 @@ impl Document {
             _ => {}
         }
         let locals = self.locals(place);
-        let is_game = self.declarations.iter().any(|it| matches!(it.item, Item::Players(_)));
+
         let is_known = |name: &&str| match *name {
-            "Own" | "Foe" | "forward" | "attacked" | "stuck" | "rank" | "theirs" => is_game,
+            "Own" | "Foe" | "forward" | "attacked" | "stuck" | "rank" | "theirs" => self.is_game(),
             "uses" => locals.iter().any(|it| it.text == "length"),
             "total" => place.home == Home::Input,
             _ => true,

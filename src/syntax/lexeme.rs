@@ -121,6 +121,7 @@ fn role(token: &Pair, parent: Rule, before: &[Pair], home: Home) -> Role {
         }
         (Rule::name, Rule::definition) if !is_first_name() => Role::Binder,
         (Rule::name, Rule::look) if !is_first_name() => Role::Colour,
+        (Rule::name, Rule::rival_look) => Role::Colour,
         (Rule::name, _) => Role::Global,
         _ if token.as_str().starts_with(char::is_alphabetic) => Role::Keyword(home),
         _ => sign(token.as_str()),

@@ -113,11 +113,13 @@ impl<'t> Place<'t> {
         let mut headers = blocks.iter().map(Block::words).collect_vec();
         let (before, own) = (headers.pop().unwrap_or_default(), &blocks[blocks.len() - 1]);
         let line = own.line.first().map_or("", |first| &text[first.start..word.start]);
-        let (want, keywords) = if line.len() > MAX_BYTES {
+        let (want, mut keywords) = if line.len() > MAX_BYTES {
             (Want::Value, Vec::new())
         } else {
             followers(own.home, line)
         };
+        let follows_block = line.is_empty() && text[..word.start].trim_end().ends_with('}');
+        keywords.extend((follows_block && own.home == Home::Effects).then_some("else"));
         let locals =
             blocks.iter().enumerate().flat_map(|(depth, it)| it.locals(depth + 1 == blocks.len()));
         let locals = locals.map(Token::range).collect();
@@ -154,7 +156,7 @@ impl<'t> Block<'t> {
         }
         let Some(block) = blocks.last_mut() else { return };
         match token.text {
-            "\n" if block.goes_on() => {}
+            "\n" if block.goes_on() || text[token.end()..].trim_start().starts_with("else ") => {}
             "\n" | ";" => block.end_line(),
             "{" => {
                 let home = block.home.after(&block.words());

@@ -49,7 +49,7 @@ fn mistakes_in_a_position_are_named() {
 
 #[test]
 fn a_cell_is_passed_only_by_a_pawn_that_stands_beyond_it() {
-    let validated = |fen: &str| on("chess", &format!("{fen}\n"), "validate").status;
+    let validated = |fen: &str| on("chess", fen, "validate").status;
     assert_eq!(validated("7k/8/8/3Pp3/8/8/8/K7 w - e6"), 0);
     assert_eq!(validated("7k/8/8/8/3Pp3/8/8/K7 b - d3"), 0);
     assert_eq!(validated("7k/4p3/8/3P4/8/8/8/K7 w - e6"), 1);
