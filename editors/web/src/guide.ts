@@ -42,7 +42,9 @@ function aims({ notes }: Frame): HTMLElement[] {
   const titles = {
     Goal: "Goal",
     Best: "Best score",
+    Win: "You win if",
     Lose: "You lose if",
+    Draw: "It is a draw if",
     Never: "Never allowed",
     Clue: "Clues here",
     Rule: "Rules",

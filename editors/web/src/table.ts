@@ -49,7 +49,13 @@ export class Table {
       h("div", "notices", above, this.trouble),
       stages,
       h("div", "news", this.news, this.next, progress),
-      h("div", "controls", this.trayRoom, opponentChooser(game), h("div", "toolbar", history, this.slider, tools)),
+      h(
+        "div",
+        "controls",
+        this.trayRoom,
+        opponentChooser(game),
+        h("div", "toolbar", history, this.slider, tools),
+      ),
     );
     this.slider.oninput = () => void this.seek();
     takePointer(game, this.stage);

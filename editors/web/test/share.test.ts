@@ -60,15 +60,38 @@ test("the links of every release still open", async () => {
   const lines = readFileSync(new URL("../../../tests/frozen/links.txt", import.meta.url), "utf8").trim();
   assert.ok(lines);
   for (const [title, moves, fragment] of lines.split("\n").map((line) => line.split("\t"))) {
-    await sees(await visit(`${ADDRESS}#${fragment}`), ".table header", `${title}${moves} move`);
+    await sees(
+      await visit(`${ADDRESS}#${fragment}`),
+      ".table header",
+      new RegExp(`^${title}(.* · )?${moves} move`),
+    );
   }
 });
 
-test("the work that every release saved still opens", async () => {
-  const saved = readFileSync(new URL("../../../tests/frozen/browser-0.1.1.json", import.meta.url), "utf8");
+/** A visit to a browser that holds what a release saved. */
+async function visitAfter(version: string) {
+  const saved = readFileSync(
+    new URL(`../../../tests/frozen/browser-${version}.json`, import.meta.url),
+    "utf8",
+  );
   const later = await (await visit()).context().newPage();
   await later.addInitScript(`if (location.protocol === "file:") Object.assign(localStorage, ${saved})`);
   await later.goto(ADDRESS);
+  return later;
+}
+
+test("the work that version 0.2.0 saved still opens", async () => {
+  const later = await visitAfter("0.2.0");
+  await sees(later, ".table header", /^PensBlue to move.*1 move/);
+  await sees(later, ".panel", "You win if");
+  assert.equal(await later.getByLabel("Opponent").inputValue(), "first");
+  assert.match(await rulesOf(later), /^puzzle "Pens"[^]*grid drawn/);
+  await openBuiltIn(later, "tic-tac-toe");
+  await sees(later, ".facts", "1 move");
+});
+
+test("the work that version 0.1.1 saved still opens", async () => {
+  const later = await visitAfter("0.1.1");
   await sees(later, ".table header", "Stroll3 moves");
   assert.match(await rulesOf(later), /^puzzle "Stroll"[^]*goal all Walker on Gate/);
   await turnTo(later, "Board");

@@ -205,11 +205,27 @@ fn hex_body(look: &Appearance, steps: &[Dir]) -> String {
         + &writing(look)
 }
 
+/// Symbols that fonts have both as an outline and solid.
+const OUTLINES: [(&str, &str); 6] =
+    [("♔", "♚"), ("♕", "♛"), ("♖", "♜"), ("♗", "♝"), ("♘", "♞"), ("♙", "♟")];
+
 /// The plainest symbols are drawn, since fonts disagree on their size and place.
 fn picture(look: &Appearance) -> String {
     let paint = paint(look);
     let diamond = |paint: &str| format!(r#"<path d="M0-15 15 0 0 15-15 0z" {paint}/>"#);
+    let text = |symbol: &str, paint: &str| {
+        let size = if symbol.width() > 1 { (80 / symbol.width()).min(26) } else { 32 };
+        format!(r#"<text y=".35em" font-size="{size}" {paint}>{}</text>"#, escape(symbol))
+    };
+    let is_white = look.is_faint() && !look.is_black();
     match look.symbol.as_str() {
+        // An outline in white could hardly be seen, so it is filled in.
+        "○" if is_white => picture(&Appearance { symbol: "●".into(), ..look.clone() }),
+        outline
+            if is_white && let Some((_, solid)) = OUTLINES.iter().find(|it| it.0 == outline) =>
+        {
+            text(solid, &paint) + &text(outline, r##"fill="#24292f""##)
+        }
         "·" => format!(r#"<circle r="3" {paint}/>"#),
         "●" => raised(&paint, |paint| format!(r#"<circle r="13" {paint}/>"#)),
         "○" => stroked(look, 3, |line| format!(r#"<circle r="11" {}/>"#, hollow(line))),
@@ -217,10 +233,7 @@ fn picture(look: &Appearance) -> String {
         "□" => stroked(look, 3, |line| square(12, 3, &hollow(line))),
         "◆" => raised(&paint, diamond),
         "◇" => stroked(look, 3, |line| diamond(&hollow(line))),
-        symbol => {
-            let size = if symbol.width() > 1 { (80 / symbol.width()).min(26) } else { 32 };
-            format!(r#"<text y=".35em" font-size="{size}" {paint}>{}</text>"#, escape(symbol))
-        }
+        symbol => text(symbol, &paint),
     }
 }
 
