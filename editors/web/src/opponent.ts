@@ -25,7 +25,7 @@ export function opponentChooser(game: Game): HTMLElement {
     const level = Number(levels.value);
     game.press({ oppose: side === "first" || side === "second" ? { side, level } : null });
   };
-  game.listen(({ players, opponent }: Frame) => {
+  game.listen(({ players, opponent }) => {
     element.hidden = players === null;
     levels.hidden = opponent === null;
     players?.forEach((name, place) => {
