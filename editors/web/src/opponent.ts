@@ -2,7 +2,6 @@
 
 import { h } from "./dom";
 import type { Game } from "./game";
-import type { Frame } from "./protocol";
 import { select } from "./widgets";
 
 const LEVELS: [string, string][] = [

@@ -58,7 +58,10 @@ impl Ferry {
     fn new(planning: &PlanningTask) -> Result<Self, NoAnswer> {
         let exchanges = Exchanges::find(planning)?;
         if exchanges.seams.is_empty() {
-            return Err("every move joins a black and a white cell of a chequered board, so `flow` does better".into());
+            return Err(
+                "the cells can be given two colours that every move joins, so `flow` does better"
+                    .into(),
+            );
         }
         let mut seams = vec![None; planning.start.len()];
         for &seam in &exchanges.seams {
