@@ -63,7 +63,7 @@ test("the links of every release still open", async () => {
     await sees(
       await visit(`${ADDRESS}#${fragment}`),
       ".table header",
-      new RegExp(`^${title}(.* · )?${moves} move`),
+      new RegExp(`^${title}(\\w+ to move\\W*)?${moves} move`),
     );
   }
 });
