@@ -83,10 +83,14 @@ test("an answer is judged, replayed, and written from the player's moves", async
   await until(() => answer.inputValue(), "YES 4 DRRU ");
 });
 
+/** The sample of each is its opening position, which is too large to solve. */
+const TOO_LARGE = /^(chess.*|xiangqi|checkers|othello|connect-four|breakthrough|hex)$/;
+
 test("every built-in spec's sample has the command line's answer", async () => {
   const actuals = [];
   const page = await visit();
   for (const name of qimen(["list"]).match(/^\S+/gm)!) {
+    if (TOO_LARGE.test(name)) continue;
     await openBuiltIn(page, name);
     await turnTo(page, "Board");
     const expected = qimen(
