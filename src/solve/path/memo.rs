@@ -1,147 +1,187 @@
 //! Remembers the moves of each kind of neighbourhood, so that the rules seldom run.
 //!
-//! A cell's *look* is all that the rules can tell of it: its tile, its marks and the fixed sets that it is in. Rules
-//! that never ask where on the board they are read cell after cell, and what they read next depends only on the looks
-//! so far. So the moves of a class are the leaves of a decision tree, which grows as the rules are run.
-
-use std::ops::Range;
+//! Rules that never ask where on the board they are read cell after cell, and what they read next depends only on the
+//! [looks](super::looks) so far. So the moves of a class are found by a decision diagram, which grows as the rules are run.
+//! What one move reads has no bearing on the next, so the diagram's branches join again after each.
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
-use crate::grid::{Cell, CellSet, Dir};
+use crate::grid::{Cell, Dir, Geometry};
 use crate::program::unpack_cell;
 
+use super::looks::Looks;
 use super::ranks::Rank;
-use super::state::State;
 
-/// The children of a node. The first is for what is off the board, and the last for all looks that there is no room for.
-const LOOKS: usize = 16;
-const OTHER: usize = LOOKS - 1;
-/// The most cells on the way to a leaf.
+/// The most cells that one move may depend on, and the most events of one position.
 const MAX_DEPTH: usize = 32;
+const MAX_EVENTS: usize = 2048;
 /// It is given up once it has missed more often than it has hit, by more than one in so many cells of the board.
 const CELLS_PER_MISS: usize = 8;
+/// So many misses are the price of a position that cannot be learnt, and so many new nodes count as one.
+const UNLEARNT: usize = 16;
+const NODES_PER_MISS: usize = 16;
 
-pub struct Memo<'t> {
-    sets: &'t [CellSet],
-    /// By cell, or 0 until it is asked for; and what each look from 1 on stands for.
-    looks: Vec<u8>,
-    meanings: Vec<Vec<Option<i64>>>,
-    /// By a rank less its first piece's cell.
+/// What the rules did, in a run that is traced.
+#[derive(Clone, Copy)]
+pub enum Event {
+    /// They looked at this packed cell.
+    Read(i64),
+    /// They found a successor, with its weight.
+    Found(Rank, i64),
+    /// These enclose a *scope*: what is read in it has no bearing on what follows it.
+    Open,
+    Close,
+}
+
+pub struct Memo {
+    geometry: Geometry,
+    looks: Looks,
+    /// By a rank less its anchor's cell.
     roots: FxHashMap<Rank, u32>,
     nodes: Vec<Node>,
-    /// With ranks less that cell too.
-    successors: Vec<(Rank, i64)>,
+    /// The node that follows a scope, by the node at which it opens and by its depth.
+    joins: FxHashMap<(u32, usize), u32>,
     credit: usize,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 enum Node {
     Unknown,
-    /// The look of the cell at this step from the first piece chooses among the nodes from `children` on.
+    /// The look of the cell at this step from the anchor chooses among the nodes from `children` on.
     Ask {
         step: Dir,
         children: u32,
     },
-    Leaf(Range<u32>),
+    /// A successor, with its rank less the anchor's cell.
+    Found {
+        rank: Rank,
+        weight: i64,
+        next: u32,
+    },
+    Jump(u32),
+    End,
 }
 
-impl<'t> Memo<'t> {
-    /// For rules that read these fixed sets.
-    pub fn new(sets: &'t [CellSet], area: usize) -> Self {
+impl Memo {
+    pub fn new(looks: Looks, geometry: Geometry) -> Self {
         Self {
-            sets,
-            looks: vec![0; area],
-            meanings: Vec::new(),
+            geometry,
+            looks,
             roots: FxHashMap::default(),
             nodes: Vec::new(),
-            successors: Vec::new(),
-            credit: LOOKS + area / CELLS_PER_MISS,
+            joins: FxHashMap::default(),
+            credit: 8 * UNLEARNT + geometry.area() / CELLS_PER_MISS,
         }
     }
 
     pub fn bytes(&self) -> usize {
-        self.looks.len() + 2 * (size_of_val(&self.nodes[..]) + size_of_val(&self.successors[..]))
+        self.geometry.area() + 2 * size_of_val(&self.nodes[..]) + 48 * self.joins.len()
     }
 
     pub fn is_useful(&self) -> bool {
         self.credit > 0
     }
 
-    /// Appends the successors of the loaded position. `run` finds them, if they are not known.
-    #[inline]
-    pub fn expand(&mut self, state: &mut State, rank: Rank, run: impl FnOnce(&mut State)) {
-        let Some(anchor) = state.anchor() else { return run(state) };
-        let root = *self.roots.entry(rank - anchor).or_insert_with(|| {
-            self.nodes.push(Node::Unknown);
-            self.nodes.len() as u32 - 1
-        }) as usize;
-        let (cell, mut node) = (state.geometry.cell(anchor as usize), root);
-        while let Node::Ask { step, children } = self.nodes[node] {
-            node = children as usize + self.look(state, cell + step);
+    /// Lists the successors of a position, and returns whether they are all known.
+    #[inline(always)]
+    pub fn recall(&mut self, rank: Rank, anchor: u32, successors: &mut Vec<(Rank, i64)>) -> bool {
+        let Some(mut node) = self.roots.get(&(rank - anchor)).copied() else { return false };
+        let cell = self.geometry.cell(anchor as usize);
+        successors.clear();
+        loop {
+            while let Node::Ask { step, children } = self.nodes[node as usize] {
+                node = children + self.looks.at(cell + step) as u32;
+            }
+            node = match self.nodes[node as usize] {
+                Node::Found { rank, weight, next } => {
+                    successors.push((rank.wrapping_add(anchor), weight));
+                    next
+                }
+                Node::Jump(next) => next,
+                Node::End => break,
+                Node::Unknown | Node::Ask { .. } => return false,
+            };
         }
-        if let Node::Leaf(places) = &self.nodes[node] {
-            let known = &self.successors[places.start as usize..places.end as usize];
-            state.successors.extend(known.iter().map(|it| (it.0.wrapping_add(anchor), it.1)));
-            self.credit += 1;
-        } else {
-            state.reads = Some(Vec::with_capacity(2 * MAX_DEPTH));
-            run(state);
-            let price = if self.learn(state, root, anchor).is_some() { 1 } else { LOOKS };
-            self.credit = self.credit.saturating_sub(price);
-        }
+        self.credit += 1;
+        true
     }
 
-    /// Adds a leaf for the moves that have just been found, if they would be alike elsewhere and there is room.
+    /// Takes in the trace of a position, which has none if its moves would not be alike elsewhere.
     #[inline(never)]
-    fn learn(&mut self, state: &mut State, root: usize, anchor: u32) -> Option<()> {
-        let (cell, mut node) = (state.geometry.cell(anchor as usize), root);
-        let mut asked = SmallVec::<[Cell; MAX_DEPTH]>::new();
-        for read in state.reads.take()?.into_iter().map(unpack_cell) {
-            (asked.len() < MAX_DEPTH).then_some(())?;
-            asked.extend((!asked.contains(&read)).then_some(read));
+    pub fn learn(&mut self, rank: Rank, anchor: u32, trace: Option<&[Event]>) {
+        let (known, trace) = (self.nodes.len(), trace.filter(|it| it.len() <= MAX_EVENTS));
+        let price = trace.and_then(|it| self.add(rank, anchor, it)).map_or(UNLEARNT, |()| 1);
+        let price = price + (self.nodes.len() - known) / NODES_PER_MISS;
+        self.credit = self.credit.saturating_sub(price);
+    }
+
+    /// Follows a trace through the diagram, and adds the nodes that are missing.
+    fn add(&mut self, rank: Rank, anchor: u32, trace: &[Event]) -> Option<()> {
+        let origin = self.geometry.cell(anchor as usize);
+        let mut node = *self.roots.entry(rank - anchor).or_insert_with(|| grow(&mut self.nodes, 1));
+        let (mut asked, mut scopes) = (Vec::<Cell>::new(), Vec::new());
+        for &event in trace {
+            match event {
+                Event::Read(cell) if asked.contains(&unpack_cell(cell)) => {}
+                Event::Read(cell) => {
+                    let cell = Some(unpack_cell(cell)).filter(|_| asked.len() < MAX_DEPTH)?;
+                    node =
+                        self.looks.exactly_at(cell)? as u32 + self.ask(node, origin, cell - origin);
+                    asked.push(cell);
+                }
+                Event::Found(rank, weight) => {
+                    node = self.found(node, rank.wrapping_sub(anchor), weight)
+                }
+                Event::Open => scopes.push((node, asked.len())),
+                Event::Close => {
+                    let (opening, outer) = scopes.pop()?;
+                    if asked.len() > outer {
+                        node = self.join(node, (opening, scopes.len()));
+                        asked.truncate(outer);
+                    }
+                }
+            }
         }
-        for read in asked {
-            let look = Some(self.look(state, read)).filter(|&look| look != OTHER)?;
-            node = look + self.children(node, read - cell);
-        }
-        let first = self.successors.len() as u32;
-        self.successors.extend(state.successors.iter().map(|it| (it.0.wrapping_sub(anchor), it.1)));
-        self.nodes[node] = Node::Leaf(first..self.successors.len() as u32);
+        self.nodes[node as usize] = Node::End;
         Some(())
     }
 
-    fn children(&mut self, node: usize, step: Dir) -> usize {
-        if let Node::Ask { children, .. } = self.nodes[node] {
-            return children as usize;
+    /// Makes a node ask for a look, and returns its first child.
+    ///
+    /// A class tells how far apart the numbers of its pieces' cells are, so a piece may be at either of two steps from the
+    /// anchor. A trace reads the pieces first. If the node asks about the other step, that is off the board here.
+    fn ask(&mut self, mut node: u32, origin: Cell, step: Dir) -> u32 {
+        while let Node::Ask { step: known, children } = self.nodes[node as usize] {
+            if known == step {
+                return children;
+            }
+            node = children + self.looks.at(origin + known) as u32;
         }
-        let children = self.nodes.len();
-        self.nodes[node] = Node::Ask { step, children: children as u32 };
-        self.nodes.resize(children + LOOKS, Node::Unknown);
+        let children = grow(&mut self.nodes, self.looks.count());
+        self.nodes[node as usize] = Node::Ask { step, children };
         children
     }
 
-    #[inline(always)]
-    fn look(&mut self, state: &State, cell: Cell) -> usize {
-        let Some(index) = state.geometry.index(cell) else { return 0 };
-        if self.looks[index] == 0 {
-            self.looks[index] = self.new_look(state, index) as u8;
-        }
-        self.looks[index].into()
+    /// Makes a node a successor, and returns the next.
+    fn found(&mut self, node: u32, rank: Rank, weight: i64) -> u32 {
+        let next = match self.nodes[node as usize] {
+            Node::Found { next, .. } => next,
+            _ => grow(&mut self.nodes, 1),
+        };
+        self.nodes[node as usize] = Node::Found { rank, weight, next };
+        next
     }
 
-    #[inline(never)]
-    fn new_look(&mut self, state: &State, index: usize) -> usize {
-        let tile = state.variables.scenery(state.board[index]);
-        let marks = state.puzzle.start.marks.iter().map(|marks| marks.get(index));
-        let sets = self.sets.iter().map(|set| set.contains(index).then_some(0));
-        let meaning = [Some(tile.to_bits().into())].into_iter().chain(marks).chain(sets);
-        let known = self.meanings.iter().position(|it| it.iter().copied().eq(meaning.clone()));
-        1 + known.unwrap_or_else(|| {
-            let next = self.meanings.len();
-            self.meanings.extend((1 + next < OTHER).then(|| meaning.collect()));
-            next
-        })
+    /// Makes a node lead to what follows a scope, and returns that.
+    fn join(&mut self, node: u32, scope: (u32, usize)) -> u32 {
+        let next = *self.joins.entry(scope).or_insert_with(|| grow(&mut self.nodes, 1));
+        self.nodes[node as usize] = Node::Jump(next);
+        next
     }
+}
+
+/// Adds so many unknown nodes, and returns the first.
+fn grow(nodes: &mut Vec<Node>, count: usize) -> u32 {
+    nodes.resize(nodes.len() + count, Node::Unknown);
+    (nodes.len() - count) as u32
 }

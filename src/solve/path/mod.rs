@@ -2,10 +2,12 @@
 //!
 //! It takes a few pieces on a large fixed board, with a few `var`s and a few things that they can pick up or
 //! switch. `variables` finds those, `ranks` numbers the positions, `compile` turns the rules into closures that run on
-//! a `state`, `memo` remembers what they did, and `search` fills in the best score of each rank.
+//! a `state`, `memo` remembers what they did, and `search` finds the best way to each rank in its `frontier`.
 
 mod compile;
+mod frontier;
 mod hub;
+mod looks;
 mod memo;
 mod ranks;
 mod sceneries;

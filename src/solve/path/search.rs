@@ -1,10 +1,6 @@
 //! The best score of each position: by breadth-first search where all moves weigh the same, by Dijkstra's algorithm
 //! where none is a gain, and otherwise by the Bellman-Ford algorithm, or in topological order if moves only go forward.
 
-use std::cmp::Reverse;
-use std::collections::VecDeque;
-
-use radix_heap::RadixHeapMap;
 use rustc_hash::FxHashMap;
 
 use crate::engine::Move;
@@ -13,7 +9,9 @@ use crate::solve::Task;
 use crate::solve::solver::NoAnswer;
 
 use super::compile::Rules;
+use super::frontier::{Frontier, Queue};
 use super::gave_up;
+use super::looks::Looks;
 use super::memo::Memo;
 use super::ranks::Rank;
 use super::state::State;
@@ -60,72 +58,24 @@ pub enum End {
     MetGain,
 }
 
-/// The two halves of a score, and one more than the rank that it comes from. Zeros mean that it is not reached, so the
-/// system need not provide the memory of places that never are.
-type Entry = [u32; 3];
-
-enum Queue {
-    InOrder(VecDeque<(i64, Rank)>),
-    ByScore(RadixHeapMap<Reverse<i64>, Rank>),
-    /// Every position, each after all that it leads to. They are taken from the end.
-    Topological(Vec<Rank>),
-}
-
 pub struct Search<'t> {
     task: &'t Task<'t>,
     rules: &'t Rules<'t>,
     state: State<'t>,
-    memo: Option<Memo<'t>>,
-    /// By class and place.
-    entries: Vec<Vec<Entry>>,
-    queue: Queue,
+    memo: Option<Memo>,
+    start: Rank,
+    frontier: Frontier,
     method: Method,
     stops_at_first_win: bool,
     /// If the score tells the length: the score at which the limit is reached.
     last_score: i64,
     /// The best win so far.
     best: Option<(i64, Rank)>,
-    positions: usize,
     visits: usize,
     /// The steps of the rules that the moves they found do not account for.
     idle_steps: usize,
     met_limit: bool,
     memory: Reservation,
-}
-
-impl Queue {
-    #[inline]
-    fn push(&mut self, score: i64, rank: Rank) {
-        match self {
-            Self::InOrder(queue) => queue.push_back((score, rank)),
-            Self::ByScore(heap) => heap.push(Reverse(score), rank),
-            Self::Topological(_) => {}
-        }
-    }
-
-    /// With the score that it was queued with.
-    #[inline]
-    fn pop(&mut self) -> Option<(Option<i64>, Rank)> {
-        match self {
-            Self::InOrder(queue) => queue.pop_front().map(|(score, rank)| (Some(score), rank)),
-            Self::ByScore(heap) => heap.pop().map(|(score, rank)| (Some(score.0), rank)),
-            Self::Topological(ranks) => ranks.pop().map(|rank| (None, rank)),
-        }
-    }
-
-    fn bytes(&self) -> usize {
-        let length = match self {
-            Self::InOrder(queue) => queue.len(),
-            Self::ByScore(heap) => heap.len(),
-            Self::Topological(ranks) => ranks.len(),
-        };
-        2 * length * size_of::<(i64, Rank)>()
-    }
-}
-
-#[inline]
-fn score_of(&[low, high, _]: &Entry) -> i64 {
-    (u64::from(high) << u32::BITS | u64::from(low)).cast_signed()
 }
 
 impl<'t> Search<'t> {
@@ -147,7 +97,13 @@ impl<'t> Search<'t> {
         );
         state.hubs = (!method.has_gains).then(Default::default);
         let uniform = weights.uniform(task.ir());
-        let is_in_order = method.has_gains || uniform.is_some();
+        let start = state.rank();
+        let frontier = match uniform {
+            _ if method.has_gains => Frontier::scores(start, Queue::InOrder(Default::default())),
+            Some(_) => Frontier::layers(),
+            None => Frontier::scores(start, Queue::ByScore(Default::default())),
+        };
+        let looks = rules.fixed_sets.as_ref().map(|sets| Looks::new(task.puzzle, variables, sets));
         let last_score = uniform
             .filter(|&it| it > 0)
             .and_then(|weight| weight.checked_mul(task.limit().try_into().ok()?));
@@ -155,23 +111,14 @@ impl<'t> Search<'t> {
             task,
             rules,
             state,
-            // On a small board too few neighbourhoods are alike.
-            memo: rules
-                .fixed_sets
-                .as_ref()
-                .filter(|_| area >= task.options.patience)
-                .map(|sets| Memo::new(sets, area)),
-            entries: Vec::new(),
-            queue: if is_in_order {
-                Queue::InOrder(VecDeque::new())
-            } else {
-                Queue::ByScore(RadixHeapMap::new())
-            },
+            memo: looks.map(|it| Memo::new(it, task.puzzle.geometry())),
+            start,
+            frontier,
             method,
             stops_at_first_win: weights.is_monotone() && !method.has_gains,
             last_score: last_score.unwrap_or(i64::MAX),
             best: None,
-            positions: 0,
+
             visits: 0,
             idle_steps: 0,
             met_limit: method.counts_length,
@@ -180,22 +127,23 @@ impl<'t> Search<'t> {
     }
 
     pub async fn run(mut self) -> Result<End, NoAnswer> {
-        let start = self.state.rank();
         self.add_classes()?;
-        self.improve(start, 0, start);
+        self.frontier.offer(&self.state.ranks, self.start, 0);
         let mut may_sort = self.method.has_gains;
         loop {
             self.task.set_confident(self.state.sceneries.varied <= FEW_SCENERIES).await;
             self.task.pause().await;
-            let (before, end) = (self.positions, self.batch()?);
-            self.task.note(self.positions - before);
+            let (before, end) = (self.frontier.positions(), self.batch()?);
+            let positions = self.frontier.positions();
+            self.task.note(positions - before);
             if let Some(end) = end {
                 return Ok(end);
-            } else if self.visits > FEW_PASSES * self.positions && std::mem::take(&mut may_sort) {
-                if let Some(ranks) = self.topological_order(start).await? {
-                    (self.queue, self.visits) = (Queue::Topological(ranks), 0);
+            } else if self.visits > FEW_PASSES * positions && std::mem::take(&mut may_sort) {
+                if let Some(ranks) = self.topological_order().await? {
+                    self.frontier.reorder(Queue::Topological(ranks));
+                    self.visits = 0;
                 }
-            } else if self.visits > MOST_PASSES * self.positions + STEPS_PER_BATCH {
+            } else if self.visits > MOST_PASSES * positions + STEPS_PER_BATCH {
                 return Err(gave_up("plans may get better for ever"));
             } else if self.idle_steps
                 > MOST_STEPS_PER_VISIT * (self.visits + FEW_CLASSES)
@@ -208,9 +156,10 @@ impl<'t> Search<'t> {
     }
 
     /// Every position in post-order, by depth-first search, unless moves can go round in a circle.
-    async fn topological_order(&mut self, start: Rank) -> Result<Option<Vec<Rank>>, NoAnswer> {
+    async fn topological_order(&mut self) -> Result<Option<Vec<Rank>>, NoAnswer> {
         let (mut is_finished, mut order) = (FxHashMap::default(), Vec::new());
-        let (mut pending, mut memory) = (vec![(start, false)], Reservation::new(&self.task.meter));
+        let (mut pending, mut memory) =
+            (vec![(self.start, false)], Reservation::new(&self.task.meter));
         while let Some((rank, is_leaving)) = pending.pop() {
             match is_finished.get(&rank) {
                 _ if is_leaving => order.push(rank),
@@ -229,55 +178,77 @@ impl<'t> Search<'t> {
         self.add_classes().map(|()| Some(order))
     }
 
+    /// Lists the successors of a position if the memo knows them. It knows of no position that wins, unless the goal is anchored.
+    #[inline(always)]
+    fn recall(&mut self, rank: Rank) -> bool {
+        self.memo.as_mut().is_some_and(|memo| {
+            memo.recall(rank, self.state.anchor(rank), &mut self.state.successors)
+        })
+    }
+
     /// Lists the successors of the loaded position.
-    #[inline]
-    fn run_moves(&mut self, rank: Rank) {
-        let run = |state: &mut State| _ = self.rules.moves.holds(state);
+    #[inline(always)]
+    fn run_moves(&mut self) -> Result<(), NoAnswer> {
         self.state.successors.clear();
-        match &mut self.memo {
-            Some(memo) if memo.is_useful() => memo.expand(&mut self.state, rank, run),
-            _ => run(&mut self.state),
-        }
+        self.rules.moves.holds(&mut self.state);
+        self.check()
     }
 
     fn find_successors(&mut self, rank: Rank) -> Result<(), NoAnswer> {
-        self.state.load(rank);
-        self.run_moves(rank);
+        if !self.recall(rank) {
+            self.state.load(rank);
+            self.run_moves()?;
+        }
         let moves = STEPS_PER_MOVE * self.state.successors.len();
-        self.task.meter.spend(STEPS_PER_POSITION + moves + self.state.take_steps())?;
-        self.check()
+        Ok(self.task.meter.spend(STEPS_PER_POSITION + moves + self.state.take_steps())?)
     }
 
     fn batch(&mut self) -> Result<Option<End>, NoAnswer> {
         let mut steps = 0;
         while steps < STEPS_PER_BATCH {
-            let Some((queued, rank)) = self.queue.pop() else { return self.end(steps) };
-            steps += STEPS_PER_POSITION;
-            let score = score_of(self.entry(rank));
-            if queued.is_some_and(|it| it != score) {
-                continue;
-            }
+            let Some((score, rank)) = self.frontier.take(&self.state.ranks) else {
+                return self.end(steps);
+            };
             self.visits += 1;
-            self.state.load(rank);
-            if self.note_win(score, rank)? && self.stops_at_first_win {
+            let is_recalled = self.recall(rank);
+            if (!is_recalled || self.rules.is_goal_anchored)
+                && self.note_win(score, rank, is_recalled)?
+                && self.stops_at_first_win
+            {
                 return self.end(steps);
             } else if score >= self.last_score {
-                self.met_limit = true;
-            } else if !self.expand(score, rank)? {
-                return Ok(Some(End::MetGain));
+                (self.met_limit, self.state.trace) = (true, None);
+                self.state.successors.clear();
+            } else if !is_recalled {
+                self.expand(rank)?;
+            }
+            for &(next, weight) in &self.state.successors {
+                if weight < 0 && !self.method.has_gains {
+                    return Ok(Some(End::MetGain));
+                }
+                let score = score.checked_add(weight).ok_or_else(too_large)?;
+                self.frontier.offer(&self.state.ranks, next, score);
             }
             let moves = STEPS_PER_MOVE * self.state.successors.len();
             self.idle_steps += self.state.steps.saturating_sub(2 * moves);
-            steps += self.state.take_steps() + moves;
+            steps += STEPS_PER_POSITION + self.state.take_steps() + moves;
         }
         Ok(self.task.meter.spend(steps).map(|()| None)?)
     }
 
-    /// Returns whether the loaded position wins.
+    /// Loads a position, and returns whether it wins. The memo learns what the goal reads along with the moves.
     #[inline]
-    fn note_win(&mut self, score: i64, rank: Rank) -> Result<bool, NoAnswer> {
-        let is_won = self.rules.is_won.holds(&mut self.state);
+    fn note_win(&mut self, score: i64, rank: Rank, is_recalled: bool) -> Result<bool, NoAnswer> {
+        self.state.load(rank);
+        let anchored =
+            self.rules.is_goal_anchored.then(|| self.rules.is_won.holds(&mut self.state));
+        if !is_recalled && self.memo.is_some() && self.state.has_anchor() {
+            self.state.start_trace();
+        }
+        let is_won =
+            anchored.unwrap_or_else(|| self.state.scope(|state| self.rules.is_won.holds(state)));
         if is_won {
+            self.state.trace = None;
             let total = score
                 .checked_add(self.rules.ending.value(&mut self.state))
                 .ok_or_else(too_large)?;
@@ -286,22 +257,19 @@ impl<'t> Search<'t> {
         self.check().map(|()| is_won)
     }
 
-    /// Returns whether the method allows for all the moves from the loaded position.
+    /// Runs the moves of the loaded position, for the memo to learn from.
     #[inline]
-    fn expand(&mut self, score: i64, rank: Rank) -> Result<bool, NoAnswer> {
-        self.run_moves(rank);
-        self.check()?;
-        if self.entries.len() < self.state.ranks.classes() {
-            self.add_classes()?;
+    fn expand(&mut self, rank: Rank) -> Result<(), NoAnswer> {
+        self.run_moves()?;
+        if let Some(memo) = self.memo.as_mut().filter(|_| self.state.has_anchor()) {
+            memo.learn(rank, self.state.anchor(rank), self.state.trace.take().as_deref());
+            self.memo.take_if(|memo| !memo.is_useful());
         }
-        for place in 0..self.state.successors.len() {
-            let (next, weight) = self.state.successors[place];
-            if weight < 0 && !self.method.has_gains {
-                return Ok(false);
-            }
-            self.improve(next, score.checked_add(weight).ok_or_else(too_large)?, rank);
+        if self.frontier.classes() < self.state.ranks.classes() {
+            self.add_classes()
+        } else {
+            Ok(())
         }
-        Ok(true)
     }
 
     #[inline]
@@ -313,28 +281,11 @@ impl<'t> Search<'t> {
         }
     }
 
-    #[inline]
-    fn entry(&mut self, rank: Rank) -> &mut Entry {
-        let (class, place) = self.state.ranks.split(rank);
-        &mut self.entries[class][place]
-    }
-
-    #[inline(always)]
-    fn improve(&mut self, rank: Rank, score: i64, parent: Rank) {
-        let entry = self.entry(rank);
-        let is_new = entry[2] == 0;
-        if is_new || score < score_of(entry) {
-            *entry = [score as u32, (score >> u32::BITS) as u32, parent + 1];
-            self.positions += usize::from(is_new);
-            self.queue.push(score, rank);
-        }
-    }
-
     #[inline(never)]
     fn add_classes(&mut self) -> Result<(), NoAnswer> {
         let (classes, places) = (self.state.ranks.classes(), self.state.ranks.places);
-        let is_sparse =
-            classes > FEW_CLASSES && classes * places > FEW_PLACES.max(SPARSE * self.positions);
+        let is_sparse = classes > FEW_CLASSES
+            && classes * places > FEW_PLACES.max(SPARSE * self.frontier.positions());
         let has_loose_pieces = self.state.pieces.cells().len() > 1
             && classes > FEW_FORMATIONS
             && self.stops_at_first_win;
@@ -342,44 +293,45 @@ impl<'t> Search<'t> {
             return Err(gave_up("the positions are too varied for it"));
         }
         self.reserve()?;
-        self.state.sceneries.steps += (classes - self.entries.len()) * (40 + places / 8);
-        self.entries.resize_with(classes, || vec![[0; 3]; places]);
+        let bytes = self.frontier.class_bytes(&self.state.ranks);
+        self.state.sceneries.steps += (classes - self.frontier.classes()) * (40 + bytes / 96);
+        self.frontier.grow(&self.state.ranks);
         Ok(())
     }
 
     fn reserve(&mut self) -> Result<(), NoAnswer> {
         const BYTES_PER_CLASS: usize = 128;
         let State { ranks, sceneries, hubs, .. } = &self.state;
-        let classes = ranks.classes() * (ranks.places * size_of::<Entry>() + BYTES_PER_CLASS);
-
+        let classes = ranks.classes() * (self.frontier.class_bytes(ranks) + BYTES_PER_CLASS);
         let hubs = hubs.as_ref().map_or(0, |it| BYTES_PER_CLASS * it.len());
         Ok(self.memory.set(
             classes
                 + sceneries.bytes
                 + hubs
                 + self.memo.as_ref().map_or(0, Memo::bytes)
-                + self.queue.bytes(),
+                + self.frontier.queue_bytes(),
         )?)
     }
 
     fn end(&mut self, steps: usize) -> Result<Option<End>, NoAnswer> {
         self.task.meter.spend(steps)?;
+        let positions = self.frontier.positions();
         // No sum of the second objective along a best way may have spilled into the first.
-        if self.state.most_second.saturating_mul(self.positions as u64 + 1) >= 1 << (LOW_BITS - 1) {
+        if self.state.most_second.saturating_mul(positions as u64 + 1) >= 1 << (LOW_BITS - 1) {
             return Err(too_large());
         }
         Ok(Some(match self.best {
             Some((_, last)) => End::Won(self.plan(last)?),
-            None => End::Exhausted { positions: self.positions, met_limit: self.met_limit },
+            None => End::Exhausted { positions, met_limit: self.met_limit },
         }))
     }
 
     fn plan(&mut self, last: Rank) -> Result<Vec<Move>, NoAnswer> {
-        let parent = |&rank: &Rank| Some(self.entry(rank)[2] - 1).filter(|&it| it != rank);
-        let ranks = Vec::from_iter(std::iter::successors(Some(last), parent));
+        let ranks = self.frontier.way_back(&self.state.ranks, last);
         let _memory = self.task.reserve_plan(ranks.len())?;
         let mut plan = Vec::with_capacity(ranks.len());
-        (self.memo, self.state.hubs, self.state.moves) = (None, None, Some(Vec::new()));
+        (self.memo, self.state.trace) = (None, None);
+        (self.state.hubs, self.state.moves) = (None, Some(Vec::new()));
         for &[next, rank] in ranks.array_windows().rev() {
             self.find_successors(rank)?;
             let moves = self

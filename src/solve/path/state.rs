@@ -7,10 +7,11 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use crate::engine::{Move, Puzzle};
-use crate::grid::{Geometry, Tile};
+use crate::grid::{Cell, Geometry, Tile};
 use crate::model::{ActionId, MarkId};
 use crate::program::{pack_cell, unpack_cell};
 
+use super::memo::Event;
 use super::ranks::{Rank, Ranks};
 use super::sceneries::Sceneries;
 use super::variables::Variables;
@@ -65,8 +66,8 @@ pub struct State<'t> {
     pub moves: Option<Vec<Move>>,
     /// If hubs are tried only once: the class and the `var`s, the action and the values of each that has been.
     pub hubs: Option<FxHashSet<(Rank, u32, MarkValues)>>,
-    /// If there is a list for them: the cells that the rules have read. It is dropped if a move would not be alike elsewhere.
-    pub reads: Option<Vec<i64>>,
+    /// If there is a list for it: what the rules have done. It is dropped if a move would not be alike elsewhere.
+    pub trace: Option<Vec<Event>>,
     /// The largest weight of the second objective so far.
     pub most_second: u64,
     pub steps: usize,
@@ -124,17 +125,18 @@ impl<'t> State<'t> {
         counts_length: bool,
     ) -> Self {
         let (start, area) = (&puzzle.start, puzzle.geometry().area());
-        let own = puzzle
-            .var_ranges
-            .iter()
-            .cloned()
-            .enumerate()
-            .filter(|(var, _)| !accumulators.contains(var));
+        // With a cursor's column first and its row next, they count the cells in reading order.
+        let cursor = variables.cursor.into_iter().flatten().rev();
+        let own =
+            cursor.chain(0..start.vars.len()).unique().filter(|var| !accumulators.contains(var));
         let length = puzzle
             .limit
             .filter(|_| counts_length)
             .map(|limit| (LENGTH, 0..=limit.min(i64::MAX as u64) as i64));
-        let vars = own.map(|(var, range)| (FIRST_VAR + var, range)).chain(length).collect_vec();
+        let vars = own
+            .map(|var| (FIRST_VAR + var, puzzle.var_ranges[var].clone()))
+            .chain(length)
+            .collect_vec();
         let first = [&[0; FIRST_VAR], &start.vars[..]].concat();
         // A `var` may start outside its range.
         let values = vars.iter().map(|(register, range)| {
@@ -164,7 +166,7 @@ impl<'t> State<'t> {
             successors: Vec::new(),
             moves: None,
             hubs: None,
-            reads: None,
+            trace: None,
             most_second: 0,
             steps: 0,
             has_failed: false,
@@ -199,11 +201,36 @@ impl<'t> State<'t> {
     /// The number of a packed cell, if it is on the board. Rules read no cell but through this.
     #[inline(always)]
     pub fn index(&mut self, cell: i64) -> Option<usize> {
-        if let Some(reads) = &mut self.reads {
-            std::hint::cold_path();
-            reads.push(cell);
-        }
+        self.read(cell);
         self.geometry.index(unpack_cell(cell))
+    }
+
+    #[inline(always)]
+    pub fn note(&mut self, event: Event) {
+        if let Some(trace) = &mut self.trace {
+            std::hint::cold_path();
+            trace.push(event);
+        }
+    }
+
+    #[inline(always)]
+    pub fn read(&mut self, cell: i64) {
+        self.note(Event::Read(cell));
+    }
+
+    /// Starts to trace the rules on the loaded position.
+    pub fn start_trace(&mut self) {
+        let cells = self.pieces.cells().iter().map(|&index| self.cell(index as usize));
+        self.trace = Some(cells.map(Event::Read).collect());
+    }
+
+    /// Runs something whose reads have no bearing on what follows it.
+    #[inline(always)]
+    pub fn scope(&mut self, run: impl FnOnce(&mut Self) -> bool) -> bool {
+        self.note(Event::Open);
+        let holds = run(self);
+        self.note(Event::Close);
+        holds
     }
 
     #[inline(always)]
@@ -308,7 +335,7 @@ impl<'t> State<'t> {
             self.board[cell as usize] = tile;
             self.pieces.insert(cell);
         }
-        (self.has_left, self.reads) = (true, None);
+        (self.has_left, self.trace) = (true, None);
         Some(())
     }
 
@@ -316,22 +343,53 @@ impl<'t> State<'t> {
     #[inline(always)]
     pub fn end_move(&mut self) -> bool {
         self.registers[LENGTH] += i64::from(self.counts_length);
+        if self.trace.is_some() {
+            self.read_cursor();
+        }
         self.vars.iter().all(|(register, range)| {
             (*range.start()..=*range.end()).contains(&self.registers[*register])
         })
     }
 
-    /// The cell of the first piece, if there is one and the scenery is that of the start.
+    /// A cursor's `var`s are in their ranges just if its cell is on the board, which the cell's look tells.
+    #[cold]
+    fn read_cursor(&mut self) {
+        let Some(cursor) = self.variables.cursor else { return };
+        let [row, col] = cursor.map(|var| {
+            let lowest = *self.puzzle.var_ranges[var].start();
+            i32::try_from(self.registers[FIRST_VAR + var].checked_sub(lowest)?)
+                .ok()
+                .filter(|it| it.unsigned_abs() < 1 << 30)
+        });
+        match row.zip(col) {
+            Some((row, col)) => self.read(pack_cell(Cell::new(row + 1, col + 1))),
+            None => self.trace = None,
+        }
+    }
+
+    /// Whether the position has an *anchor*: a first piece or a cursor, in the scenery of the start.
     #[inline]
-    pub fn anchor(&self) -> Option<u32> {
-        self.pieces.cells().first().copied().filter(|_| self.scenery == 0)
+    pub fn has_anchor(&self) -> bool {
+        self.scenery == 0 && (self.pieces.count > 0 || self.variables.cursor.is_some())
+    }
+
+    /// The number of the anchor's cell, if a position has one.
+    #[inline(always)]
+    pub fn anchor(&self, rank: Rank) -> u32 {
+        self.ranks.split(rank).1 as u32 % self.board.len() as u32
+    }
+
+    /// The anchor of the loaded position, while the rules are traced.
+    #[inline]
+    pub fn traced_anchor(&self) -> Option<Cell> {
+        self.trace.as_ref().map(|_| self.geometry.cell(self.anchor(self.loaded.rank) as usize))
     }
 
     /// That of the position as it stands.
     #[inline(always)]
     pub fn rank(&mut self) -> Rank {
-        if self.changes_scenery || self.pieces.count == 0 {
-            self.reads = None;
+        if self.trace.is_some() && (self.changes_scenery || !self.has_anchor()) {
+            self.trace = None;
         }
         let rank = self
             .current_scenery()

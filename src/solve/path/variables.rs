@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use crate::analysis::WriteSet;
-use crate::grid::{Kind, KindSet, Tile};
-use crate::ir::{Effect, Op};
+use crate::grid::{Axis, Kind, KindSet, Tile};
+use crate::ir::{Action, Effect, Expr, Op};
 use crate::solve::Task;
 use crate::sorting::Ordered;
 
@@ -19,6 +19,8 @@ const TOO_MANY_PIECES: &str = "more than four pieces can move";
 pub struct Variables {
     pub pieces: KindSet,
     pub ground: Tile,
+    /// Where there is no piece: two `var`s that are the row and the column of a cell, and take its place.
+    pub cursor: Option<[usize; 2]>,
     /// By action: how many of its effects come before the [`scenic`] ones.
     pub own_effects: Vec<usize>,
 }
@@ -72,7 +74,8 @@ impl Variables {
             return Err("no piece moves about, and no `var` changes");
         }
         (board.count(pieces) <= MAX_PIECES).then_some(()).ok_or(TOO_MANY_PIECES)?;
-        Ok(Self { pieces, ground: ground.unwrap_or_default(), own_effects })
+        let cursor = pieces.is_empty().then(|| cursor(task)).flatten();
+        Ok(Self { pieces, ground: ground.unwrap_or_default(), cursor, own_effects })
     }
 
     #[inline]
@@ -84,6 +87,29 @@ impl Variables {
     pub fn scenery(&self, tile: Tile) -> Tile {
         if self.is_piece(tile) { self.ground } else { tile }
     }
+}
+
+/// The first two `var`s from which a move makes a cell, and that have a value for each row and for each column.
+fn cursor(task: &Task) -> Option<[usize; 2]> {
+    let (puzzle, mut found) = (task.puzzle, None);
+    let var_in = |number: &Expr, axis| {
+        (0..puzzle.var_ranges.len()).find(|&var| {
+            let range = &puzzle.var_ranges[var];
+            range.end().checked_sub(*range.start())
+                == Some(i64::from(puzzle.geometry().side(axis)) - 1)
+                && range.contains(&puzzle.start.vars[var])
+                && number.any(&|part| *part.op() == Op::Var(var))
+        })
+    };
+    for expr in task.ir().actions.iter().flat_map(Action::exprs) {
+        expr.visit(&mut |part| {
+            if let (None, Op::At { row, col }) = (found, part.op()) {
+                found =
+                    var_in(row, Axis::Row).zip(var_in(col, Axis::Col)).filter(|it| it.0 != it.1);
+            }
+        });
+    }
+    found.map(Into::into)
 }
 
 /// Whether moves carry something about, and write one cell at a time. A kind that comes and goes is then likely to be a

@@ -90,6 +90,15 @@ impl<'t> Code<'t> {
         }
     }
 
+    /// A function of its value, which may have none.
+    pub fn map(self, apply: impl Fn(i64) -> Option<i64> + 't) -> Self {
+        Self::partial(move |state| apply(self.value(state)))
+    }
+
+    pub fn zip(self, other: Self, apply: impl Fn(i64, i64) -> Option<i64> + 't) -> Self {
+        Self::partial(move |state| apply(self.value(state), other.value(state)))
+    }
+
     pub fn negated(self) -> Self {
         Self::truth(move |state| !self.holds(state))
     }

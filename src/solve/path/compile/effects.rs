@@ -8,6 +8,7 @@ use crate::model::{Slot, Type};
 use crate::solve::path::state::{FIRST_VAR, State};
 
 use super::code::Code;
+use super::sets::Turns;
 use super::{Compiled, Compiler, UNSUPPORTED};
 
 impl<'t> Compiler<'t> {
@@ -51,7 +52,9 @@ impl<'t> Compiler<'t> {
                 })
             }
             Effect::Move(transport) => self.carry(transport)?,
-            Effect::Assign { var, value } => assignment(FIRST_VAR + var, self.value(value)?),
+            Effect::Assign { var, value } => {
+                assignment(FIRST_VAR + var, self.with_drift(value, self.drift_of_var(*var))?)
+            }
             Effect::Let(bindings) => Code::all(
                 bindings.iter().map(|(slot, value)| self.binding(*slot, value)).try_collect()?,
             ),
@@ -88,8 +91,9 @@ impl<'t> Compiler<'t> {
         if self.fixed.bind_if_fixed(slot, value) {
             return Ok(Code::TRUE);
         } else if value.ty() != Type::Cells {
-            let value = self.value(value)?;
-            return Ok(assignment(self.bind(slot), value));
+            let ((value, drift), register) = (self.drifting(value)?, self.bind(slot));
+            self.drifts.insert(slot, drift);
+            return Ok(assignment(register, value));
         }
         let register = self.bind(slot);
         let push = Code::truth(move |state| {
@@ -168,7 +172,7 @@ impl<'t> Compiler<'t> {
         &mut self,
         Pass { from, dir, along, starts, body, .. }: &'t Pass,
     ) -> Compiled<Code<'t>> {
-        self.each(*dir, along, &mut |compiler| {
+        self.each(*dir, along, Turns::Dependent, &mut |compiler| {
             let [found, last, next] = [(); 3].map(|()| compiler.register());
             let note = Code::truth(move |state| {
                 let registers = &mut state.registers;

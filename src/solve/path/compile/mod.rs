@@ -1,6 +1,7 @@
 //! Turns the rules into closures. They look at cells one at a time, so a move costs the same on a board of any size.
 
 mod code;
+mod coordinates;
 mod effects;
 mod sets;
 mod values;
@@ -17,10 +18,13 @@ use crate::model::{ActionId, Slot, Value};
 use crate::solve::Task;
 
 use super::hub::hub;
+use super::memo::Event;
 use super::state::{FIRST_VAR, State, ZERO};
 use super::variables::Variables;
 use super::weights::{Line, Weights};
 use code::{Code, unpacked};
+use coordinates::Drift;
+use sets::Turns;
 
 /// The most operations that are compiled, counting those of unrolled loops each time.
 const MAX_SIZE: usize = 20_000;
@@ -32,9 +36,11 @@ pub struct Rules<'t> {
     pub registers: usize,
     /// Appends the state's successors.
     pub moves: Code<'t>,
-    /// If the moves never ask where on the board they are: the fixed sets that they read.
+    /// If the moves never ask where on the board they are: the fixed sets that the rules read.
     pub fixed_sets: Option<Vec<CellSet>>,
     pub is_won: Code<'t>,
+    /// Whether the goal does ask that.
+    pub is_goal_anchored: bool,
     /// What the last position adds to a score.
     pub ending: Code<'t>,
 }
@@ -47,8 +53,11 @@ struct Compiler<'t> {
     locals: FxHashMap<Slot, usize>,
     registers: usize,
     size: usize,
-    /// As in the `Rules`, for all that has been compiled so far.
-    fixed_sets: Option<Vec<CellSet>>,
+    /// Of the numbers that `let`s have named.
+    drifts: FxHashMap<Slot, Drift>,
+    /// Whether what has been compiled so far asks where on the board it is, and the fixed sets that it reads.
+    is_anchored: bool,
+    fixed_sets: Vec<CellSet>,
     /// That no `never` holds.
     is_safe: Rc<Code<'t>>,
 }
@@ -58,7 +67,7 @@ pub fn compile<'t>(
     variables: &'t Variables,
     weights: &'t Weights,
 ) -> Compiled<Rules<'t>> {
-    let (ir, model) = (task.ir(), &task.puzzle.model);
+    let (ir, model, geometry) = (task.ir(), &task.puzzle.model, task.puzzle.geometry());
     let mut compiler = Compiler {
         task,
         variables,
@@ -69,16 +78,23 @@ pub fn compile<'t>(
         locals: FxHashMap::default(),
         registers: FIRST_VAR + model.vars.len(),
         size: 0,
-        fixed_sets: (!task.puzzle.geometry().wrapping).then(Vec::new),
+        drifts: FxHashMap::default(),
+        // On a small board too few neighbourhoods are alike for a memo.
+        is_anchored: variables.pieces.is_empty() && variables.cursor.is_none()
+            || geometry.wrapping
+            || geometry.area() < task.options.patience,
+        fixed_sets: Vec::new(),
         is_safe: Code::TRUE.into(),
     };
     compiler.is_safe =
         Code::all(compiler.values(&ir.nevers)?.into_iter().map(Code::negated).collect()).into();
     let moves = Code::all(model.action_ids().map(|id| compiler.parameters(id, 0)).try_collect()?);
-    let fixed_sets = compiler.fixed_sets.take();
-    let (is_won, ending) = (Code::all(compiler.values(&ir.goals)?), compiler.ending()?);
+    let are_moves_anchored = compiler.is_anchored;
+    let is_won = Code::all(compiler.values(&ir.goals)?);
+    let fixed_sets = (!are_moves_anchored).then(|| std::mem::take(&mut compiler.fixed_sets));
+    let (is_goal_anchored, ending) = (compiler.is_anchored, compiler.ending()?);
     let _ = task.meter.spend(20 * compiler.size);
-    Ok(Rules { registers: compiler.registers, moves, fixed_sets, is_won, ending })
+    Ok(Rules { registers: compiler.registers, moves, fixed_sets, is_won, is_goal_anchored, ending })
 }
 
 impl<'t> Compiler<'t> {
@@ -91,13 +107,20 @@ impl<'t> Compiler<'t> {
     fn bind(&mut self, slot: Slot) -> usize {
         let register = self.register();
         self.fixed.unbind(slot);
+        self.drifts.remove(&slot);
         self.locals.insert(slot, register);
         register
     }
 
     /// Notes that the rules ask where on the board they are.
     fn anchor(&mut self) {
-        self.fixed_sets = None;
+        self.is_anchored = true;
+    }
+
+    /// Notes that the rules can tell these cells from the others.
+    fn tell_apart(&mut self, cells: impl FnOnce() -> CellSet) {
+        let cells = (!self.is_anchored).then(cells).filter(|it| !self.fixed_sets.contains(it));
+        self.fixed_sets.extend(cells);
     }
 
     fn constant(&mut self, value: Value) -> Code<'t> {
@@ -125,11 +148,19 @@ impl<'t> Compiler<'t> {
         let puzzle = self.task.puzzle;
         let hub = hub(puzzle.model.action(id), self.variables.pieces, self.variables.ground)
             .filter(|_| first == 0);
-        self.each(parameter.slot, &parameter.domain, &mut |compiler| {
-            let rest = compiler.parameters(id, first + 1)?;
-            let Some(marks) = hub.clone() else { return Ok(rest) };
-            compiler.anchor();
-            Ok(Code::truth(move |state| !state.is_first_at_hub(id.0, &marks) || rest.holds(state)))
+        let choices =
+            self.each(parameter.slot, &parameter.domain, Turns::Independent, &mut |compiler| {
+                let rest = compiler.parameters(id, first + 1)?;
+                let Some(marks) = hub.clone() else { return Ok(rest) };
+                compiler.anchor();
+                Ok(Code::truth(move |state| {
+                    !state.is_first_at_hub(id.0, &marks) || rest.holds(state)
+                }))
+            })?;
+        Ok(if self.is_anchored {
+            choices
+        } else {
+            Code::truth(move |state| state.scope(|state| choices.holds(state)))
         })
     }
 
@@ -158,7 +189,9 @@ impl<'t> Compiler<'t> {
             Some(weight)
         };
         Ok(Code::partial(move |state| {
+            state.note(Event::Open);
             if !guard.holds(state) {
+                state.note(Event::Close);
                 return Some(1);
             }
             let cost = u32::try_from(cost.value(state)).ok()?.into();
@@ -169,6 +202,7 @@ impl<'t> Compiler<'t> {
                 }
                 let rank = state.rank();
                 state.successors.push((rank, weight));
+                state.note(Event::Found(rank, weight));
                 if state.moves.is_some() {
                     let args =
                         args.iter().map(|(ty, arg)| unpacked(*ty, arg.value(state))).collect();
@@ -176,6 +210,7 @@ impl<'t> Compiler<'t> {
                 }
             }
             state.undo();
+            state.note(Event::Close);
             (state.successors.len() < MAX_MOVES).then_some(1)
         }))
     }

@@ -11,6 +11,7 @@ use crate::grid::{Cell, Dir, KindSet};
 use crate::ir::{Expr, Landings, Op};
 use crate::model::{Slot, Type, Value, Verb};
 use crate::program::{pack_cell, unpack, unpack_cell};
+use crate::solve::path::memo::Event;
 use crate::solve::path::state::State;
 
 use super::code::{Code, Test, packed};
@@ -20,8 +21,16 @@ use super::{Compiled, Compiler, UNSUPPORTED};
 const FEW_DIRS: usize = 8;
 const MAX_LISTED: usize = 1 << 12;
 
+/// Whether one turn of a loop has a bearing on the later ones. Those of a move's parameters have none.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Turns {
+    Dependent,
+    Independent,
+}
+
 /// Runs the body of a loop for those cells that pass a test.
 struct Visitor<'t> {
+    turns: Turns,
     register: usize,
     filter: Test<'t>,
     body: Code<'t>,
@@ -30,20 +39,28 @@ struct Visitor<'t> {
 impl Visitor<'_> {
     /// Two that do the same.
     fn doubled(self) -> [Self; 2] {
-        let (register, shared) = (self.register, Rc::new(self));
+        let (turns, register, shared) = (self.turns, self.register, Rc::new(self));
         [shared.clone(), shared].map(|it| {
             let body = Code::truth(move |state| it.visit(state, state.registers[register]));
-            Self { register, filter: Test::Always, body }
+            Self { turns, register, filter: Test::Always, body }
         })
     }
 
     /// Returns whether to go on.
     #[inline(always)]
     fn visit(&self, state: &mut State, cell: i64) -> bool {
-        !self.filter.contains(state, cell) || {
+        let note = |state: &mut State, event| {
+            if self.turns == Turns::Independent {
+                state.note(event)
+            }
+        };
+        note(state, Event::Open);
+        let goes_on = !self.filter.contains(state, cell) || {
             state.registers[self.register] = cell;
             self.body.holds(state)
-        }
+        };
+        note(state, Event::Close);
+        goes_on
     }
 
     #[inline]
@@ -65,9 +82,7 @@ impl<'t> Compiler<'t> {
                 Test::new(move |state, _, cell| only.value(state) == cell)
             }
             _ if let Some(cells) = self.fixed.cell_set(set) => {
-                if let Some(sets) = self.fixed_sets.as_mut().filter(|it| !it.contains(&cells)) {
-                    sets.push(cells.clone());
-                }
+                self.tell_apart(|| cells.clone());
                 Test::new(move |_, index, _| cells.contains(index))
             }
             Op::Local(slot, _) => {
@@ -151,6 +166,7 @@ impl<'t> Compiler<'t> {
         &mut self,
         slot: Slot,
         domain: &'t Expr,
+        turns: Turns,
         body: &mut dyn FnMut(&mut Self) -> Compiled<Code<'t>>,
     ) -> Compiled<Code<'t>> {
         if domain.ty() == Type::Dirs
@@ -164,6 +180,9 @@ impl<'t> Compiler<'t> {
         }
         let register = self.bind(slot);
         let body = body(self)?;
+        if domain.ty() == Type::Cells {
+            return self.cells(domain, Visitor { turns, register, filter: Test::Always, body });
+        }
         self.members(domain, register, body)
     }
 
@@ -204,7 +223,10 @@ impl<'t> Compiler<'t> {
         body: Code<'t>,
     ) -> Compiled<Code<'t>> {
         if domain.ty() == Type::Cells {
-            return self.cells(domain, Visitor { register, filter: Test::Always, body });
+            return self.cells(
+                domain,
+                Visitor { turns: Turns::Dependent, register, filter: Test::Always, body },
+            );
         }
         let turn = move |state: &mut State, value| {
             state.registers[register] = value;

@@ -2,13 +2,14 @@
 
 use itertools::Itertools;
 
-use crate::grid::{Cell, Dir, Tile};
+use crate::grid::{Axis, Cell, CellSet, Dir, KindSet, Tile};
 use crate::ir::{Expr, Loop, Op};
-use crate::model::{Arithmetic, Type, arithmetic};
+use crate::model::{Arithmetic, Type, Value, arithmetic};
 use crate::program::{pack, pack_cell, unpack, unpack_cell};
-use crate::solve::path::state::FIRST_VAR;
 
 use super::code::Code;
+use super::coordinates::{STILL, drift_along};
+use super::sets::Turns;
 use super::{Compiled, Compiler, MAX_SIZE, UNSUPPORTED};
 
 /// A cell that is moved no farther than this cannot leave the range of cells.
@@ -30,6 +31,7 @@ impl<'t> Compiler<'t> {
             return Ok(self.constant(value));
         }
         match (expr.op(), expr.ty()) {
+            (Op::Local(_, Type::Number), _) => self.with_drift(expr, STILL),
             (Op::Local(slot, _), _) => self.local(*slot),
             (Op::If(it), _) => {
                 Ok(self.value(&it.test)?.choice(self.value(&it.then)?, self.value(&it.otherwise)?))
@@ -46,8 +48,7 @@ impl<'t> Compiler<'t> {
         operand: &'t Expr,
         apply: impl Fn(i64) -> Option<i64> + 't,
     ) -> Compiled<Code<'t>> {
-        let operand = self.value(operand)?;
-        Ok(Code::partial(move |state| apply(operand.value(state))))
+        Ok(self.value(operand)?.map(apply))
     }
 
     fn binary(
@@ -56,24 +57,21 @@ impl<'t> Compiler<'t> {
         right: &'t Expr,
         apply: impl Fn(i64, i64) -> Option<i64> + 't,
     ) -> Compiled<Code<'t>> {
-        let (left, right) = (self.value(left)?, self.value(right)?);
-        Ok(Code::partial(move |state| apply(left.value(state), right.value(state))))
+        Ok(self.value(left)?.zip(self.value(right)?, apply))
     }
 
     fn number(&mut self, expr: &'t Expr) -> Compiled<Code<'t>> {
         let puzzle = self.task.puzzle;
         match expr.op() {
-            Op::Var(var) => Ok(Code::Sum(FIRST_VAR + var, 0)),
+            Op::Var(_)
+            | Op::Coordinate { .. }
+            | Op::Arithmetic { operator: Arithmetic::Add | Arithmetic::Subtract, .. } => {
+                self.with_drift(expr, STILL)
+            }
             Op::Arithmetic { operator, left, right } => {
                 self.binary(left, right, |a, b| operator.apply(a, b).ok())
             }
             Op::Abs(number) => self.unary(number, i64::checked_abs),
-            Op::Coordinate { axis, of } => {
-                if of.ty() == Type::Cell {
-                    self.anchor();
-                }
-                self.unary(of, |it| Some(unpack(it).along(*axis).into()))
-            }
             Op::ValueOf(tile) => self.unary(tile, |it| Some(Tile::from_bits(it as u32).value())),
             Op::MarkValue { mark, cell } => {
                 let cell = self.value(cell)?;
@@ -136,12 +134,18 @@ impl<'t> Compiler<'t> {
         match expr.op() {
             Op::Not(condition) => Ok(self.value(condition)?.negated()),
             Op::And(left, right) => Ok(Code::all(vec![self.value(left)?, self.value(right)?])),
-            Op::Less(left, right) => self.binary(left, right, |a, b| Some((a < b).into())),
+            Op::Less(left, right) => self.comparison([left, right], |a, b| a < b),
             Op::Equal(left, right) if left.ty() != Type::List => {
-                self.binary(left, right, |a, b| Some((a == b).into()))
+                self.comparison([left, right], |a, b| a == b)
             }
             Op::KindIn { tile, kinds } => self
                 .unary(tile, |it| Some(kinds.contains(Tile::from_bits(it as u32).kind()).into())),
+            Op::Is { value, domain }
+                if let Some((Value::Cell(cell), kinds)) =
+                    self.fixed.value(value).zip(domain.kinds()) =>
+            {
+                Ok(self.fixed_cell_holds(cell, kinds))
+            }
             Op::Is { value, domain } if value.ty() == Type::Cell => {
                 let (cell, test) = (self.value(value)?, self.test(domain)?);
                 Ok(Code::truth(move |state| {
@@ -167,10 +171,21 @@ impl<'t> Compiler<'t> {
                 Ok(self.members(set, register, Code::FALSE)?.negated())
             }
             Op::All(Loop { slot, domain, body }) => {
-                self.each(*slot, domain, &mut |compiler| compiler.value(body))
+                self.each(*slot, domain, Turns::Dependent, &mut |compiler| compiler.value(body))
             }
             _ => Err(UNSUPPORTED),
         }
+    }
+
+    /// This does not anchor the rules. The cell has a look of its own, and holds what it did at the start unless it is a
+    /// piece's, or one that the move has written. The trace has read all those.
+    fn fixed_cell_holds(&mut self, cell: Cell, kinds: KindSet) -> Code<'t> {
+        let geometry = self.task.puzzle.geometry();
+        let index = geometry.index(cell);
+        self.tell_apart(|| CellSet::of(geometry.area(), index));
+        Code::truth(move |state| {
+            index.is_some_and(|index| kinds.contains(state.board[index].kind()))
+        })
     }
 
     /// A cell, a direction or a tile.
@@ -180,8 +195,9 @@ impl<'t> Compiler<'t> {
         let dir = |dir: Result<Dir, _>| dir.ok().map(pack);
         match expr.op() {
             Op::At { row, col } => {
-                self.anchor();
-                self.binary(row, col, move |row, col| cell(arithmetic::at(row, col)))
+                let row = self.with_drift(row, drift_along(Axis::Row))?;
+                let col = self.with_drift(col, drift_along(Axis::Col))?;
+                Ok(row.zip(col, move |row, col| cell(arithmetic::at(row, col))))
             }
             Op::Shift { cell, dir } => {
                 let (cell, dir) = (self.value(cell)?, self.value(dir)?);
