@@ -1,7 +1,5 @@
 //! Runs effects.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
-
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -12,8 +10,9 @@ use crate::model::{
     Value,
 };
 
+use super::incremental::influence;
 use super::selection::CELLS_PER_STEP;
-use super::{Change, Frame, Illegal, Position, Puzzle, Scope, Selection, Stop};
+use super::{Frame, Illegal, Position, Puzzle, Scope, Selection, Stop, fingerprint};
 
 /// All that an effect can see and change.
 pub struct Execution<'a> {
@@ -41,8 +40,15 @@ impl Execution<'_> {
     pub fn effect(&mut self, effect: &Effect) -> Result<(), Stop> {
         match effect {
             Effect::Becomes { cells, tile } => {
-                let tile = self.scope().tile(tile)?;
-                self.write_each(cells, |_| Some(tile))?;
+                let (is_constant, tile) = (tile.constant().is_some(), self.scope().tile(tile)?);
+                if is_constant
+                    && self.position.board.journal.is_on()
+                    && let Some(steps) = influence(cells)
+                {
+                    self.write_incrementally(cells, &steps, tile)?;
+                } else {
+                    self.write_each(cells, |_| Some(tile))?;
+                }
             }
             Effect::Cycles { cells, tiles } => self.cycle(cells, tiles)?,
             Effect::Swap(a, b) => {
@@ -138,11 +144,9 @@ impl Execution<'_> {
         new: impl Fn(Tile) -> Option<Tile>,
     ) -> Result<(), Diagnostic> {
         let write = |position: &mut Position, index: usize| {
-            if let Some(tile) = new(position.board.tiles()[index])
-                .filter(|&tile| tile != position.board.tiles()[index])
-            {
-                position.write(index, tile.into());
-            }
+            new(position.board.tiles()[index])
+                .into_iter()
+                .for_each(|tile| position.fill(index, tile))
         };
         if let Some(only) = set.single() {
             let cell = self.scope().cell(only)?;
@@ -263,9 +267,7 @@ impl Execution<'_> {
             let start = self.position.log().len();
             self.block(body)?;
             self.scope().charge(8, span)?;
-            let change = self.position.log()[start..]
-                .iter()
-                .fold(0, |sum, change| sum ^ fingerprint(change));
+            let change = fingerprint(&self.position.log()[start..]);
             if change == 0 {
                 return Ok(());
             }
@@ -276,20 +278,5 @@ impl Execution<'_> {
             .label(span, "it comes back to an earlier position")
             .help("make each pass bring the board nearer to rest")
             .into())
-    }
-}
-
-/// Changes that undo each other cancel under exclusive or.
-fn fingerprint(change: &Change) -> u64 {
-    fn hash(value: impl Hash) -> u64 {
-        BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
-    }
-    match *change {
-        Change::Cell { index, old, new } => hash((index, old)) ^ hash((index, new)),
-        Change::Var { var, old, new } => hash((!var, old)) ^ hash((!var, new)),
-        Change::Mark { mark, index, old, new } => {
-            hash((mark, index, old)) ^ hash((mark, index, new))
-        }
-        Change::Spent(_) => 0,
     }
 }

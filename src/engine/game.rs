@@ -35,7 +35,7 @@ impl<'p> Game<'p> {
     pub fn new(puzzle: &'p Puzzle) -> Self {
         Self {
             puzzle,
-            position: puzzle.start.clone(),
+            position: puzzle.start.for_play(),
             frame: Frame::default(),
             history: Vec::new(),
             is_losable: false,
@@ -333,6 +333,11 @@ impl<'p> Game<'p> {
     /// What the last move changed, in order. A cell may change more than once.
     pub(crate) fn last_changes(&self) -> &[Change] {
         self.history.last().map_or(&[], |&start| &self.position.log()[start..])
+    }
+
+    /// All the work that it has done.
+    pub(crate) fn steps(&self) -> u64 {
+        self.frame.steps
     }
 
     /// The puzzle of winning from here, now that so many moves of the limit are used.

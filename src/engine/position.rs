@@ -1,8 +1,9 @@
+use std::hash::{BuildHasher, Hash};
 use std::{collections::BTreeSet, sync::Arc};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::grid::{Board, Content, Marks};
+use crate::grid::{Board, Content, Journal, Marks, Tile};
 use crate::model::{Marking, Model, View};
 
 use super::Move;
@@ -37,6 +38,13 @@ pub struct State {
     spent: BTreeSet<Move>,
 }
 
+impl Change {
+    /// The number of the cell whose tile it changes, if it does.
+    pub fn cell(&self) -> Option<usize> {
+        if let Self::Cell { index, .. } = *self { Some(index) } else { None }
+    }
+}
+
 impl Position {
     pub fn state(&self, model: &Model) -> State {
         let changing = self.marks.iter().zip(&model.marks).filter(|(_, mark)| mark.changes);
@@ -57,6 +65,21 @@ impl Position {
             self.board.set(index, new);
             self.log.push(Change::Cell { index, old, new });
         }
+    }
+
+    /// Writes a loose tile, unless the cell holds that tile already.
+    #[inline]
+    pub fn fill(&mut self, index: usize, tile: Tile) {
+        if self.board.tiles()[index] != tile {
+            self.write(index, tile.into());
+        }
+    }
+
+    /// A copy on which moves are to be made, by one model's rules.
+    pub fn for_play(&self) -> Self {
+        let mut copy = self.clone();
+        copy.board.journal = Journal::for_area(self.board.tiles().len());
+        copy
     }
 
     /// The marks under a cell, rising.
@@ -112,4 +135,24 @@ impl Position {
     pub fn clear_log(&mut self) {
         self.log.clear();
     }
+}
+
+/// A hash of some changes, in which those that undo each other cancel.
+pub fn fingerprint(changes: &[Change]) -> u64 {
+    // The finaliser of SplitMix64 spreads each bit over all, as sums of hashes need.
+    fn hash(value: impl Hash) -> u64 {
+        let hash = FxBuildHasher.hash_one(value);
+        let hash = (hash ^ hash >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let hash = (hash ^ hash >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        hash ^ hash >> 31
+    }
+    let of = |change: &Change| match *change {
+        Change::Cell { index, old, new } => hash((index, old)) ^ hash((index, new)),
+        Change::Var { var, old, new } => hash((!var, old)) ^ hash((!var, new)),
+        Change::Mark { mark, index, old, new } => {
+            hash((mark, index, old)) ^ hash((mark, index, new))
+        }
+        Change::Spent(_) => 0,
+    };
+    changes.iter().fold(0, |sum, change| sum ^ of(change))
 }

@@ -1,11 +1,11 @@
-use std::fmt;
+use std::{fmt, sync::Arc};
 
 use crate::diagnostic::{Result, Span, quoted};
 
 use crate::meter::Meter;
 use crate::model::Outcome;
 
-use super::{Game, Move, Puzzle, Record, Stop};
+use super::{Game, Move, Position, Puzzle, Record, Stop};
 
 /// What is known of a puzzle.
 #[derive(Clone, Debug)]
@@ -25,7 +25,20 @@ pub struct Plan {
     pub(crate) record: Record,
     /// Whether it is proved that no plan is better.
     pub(crate) optimal: bool,
+    /// The last position, if the answer shows it and it takes long to get to.
+    pub(crate) end: Option<Arc<Position>>,
 }
+
+/// A plan in the making, whose moves the engine checks one by one.
+pub struct Replay<'p> {
+    pub game: Game<'p>,
+    record: Record,
+    moves: Vec<Move>,
+}
+
+/// With less work than this, and than a few passes over the board, making a plan's moves again is no loss.
+const FEW_STEPS: usize = 1 << 18;
+const FEW_PASSES: usize = 2;
 
 /// Why some moves are not a plan.
 #[derive(Clone, Debug)]
@@ -48,6 +61,38 @@ impl fmt::Display for Flaw {
     }
 }
 
+impl<'p> Replay<'p> {
+    pub fn new(puzzle: &'p Puzzle, meter: &Meter) -> Self {
+        Self { game: Game::metered(puzzle, meter), record: Record::default(), moves: Vec::new() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.moves.len()
+    }
+
+    /// Makes a move if it is legal.
+    pub fn make(&mut self, chosen: Move) -> Result<(), Stop> {
+        self.game.forget_history();
+        self.game.admit(&chosen)?;
+        self.game.make_on(&chosen, &mut self.record).map(|()| self.moves.push(chosen))
+    }
+
+    /// The moves so far, if they are within the limit and meet the goal.
+    pub fn finish(self) -> Result<Result<Plan, Flaw>> {
+        let (Self { mut game, record, moves }, optimal) = (self, false);
+        if !game.puzzle.allows(moves.len() as u64) {
+            return Ok(Err(Flaw::TooLong));
+        } else if let Some(goal) = game.unmet_goal()? {
+            return Ok(Err(Flaw::GoalUnmet(goal.span.clone())));
+        }
+        let is_far = game.steps() > (FEW_STEPS + FEW_PASSES * game.board().tiles().len()) as u64;
+        game.forget_history();
+        let end =
+            (is_far && game.puzzle.model.output.ends_by_position()).then(|| game.position.into());
+        Ok(Ok(Plan { moves, record, optimal, end }))
+    }
+}
+
 impl Plan {
     /// Plays the moves from the start, within the limit and to the goal.
     pub(crate) fn replay(
@@ -58,21 +103,25 @@ impl Plan {
         if !puzzle.allows(moves.len() as u64) {
             return Ok(Err(Flaw::TooLong));
         }
-        let (mut game, mut record) = (Game::metered(puzzle, meter), Record::default());
+        let mut replay = Replay::new(puzzle, meter);
         for (place, chosen) in moves.iter().enumerate() {
-            match game.admit(chosen).and_then(|()| game.make_on(chosen, &mut record)) {
+            replay.game.forget_history();
+            match replay
+                .game
+                .admit(chosen)
+                .and_then(|()| replay.game.make_on(chosen, &mut replay.record))
+            {
                 Ok(()) => {}
                 Err(Stop::Illegal(why)) => {
-                    return Ok(Err(Flaw::Illegal(place, game.objection(chosen, &why)?.message())));
+                    return Ok(Err(Flaw::Illegal(
+                        place,
+                        replay.game.objection(chosen, &why)?.message(),
+                    )));
                 }
                 Err(Stop::Error(error)) => return Err(error),
             }
-            game.forget_history();
         }
-        Ok(match game.unmet_goal()? {
-            Some(goal) => Err(Flaw::GoalUnmet(goal.span.clone())),
-            None => Ok(Self { moves, record, optimal: false }),
-        })
+        Replay { moves, ..replay }.finish()
     }
 
     /// The same, as the line of play in a game with this outcome.
@@ -98,6 +147,7 @@ impl Plan {
         self.moves.capacity() * size_of::<Move>()
             + spilled.map(|it| 2 * size_of_val(&it.args[..])).sum::<usize>()
             + size_of_val(&self.record.ties[..])
+            + self.end.as_ref().map_or(0, |end| 2 * size_of_val(end.board.tiles()))
     }
 
     /// The moves, in order.

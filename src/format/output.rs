@@ -8,9 +8,7 @@ use itertools::Itertools;
 use crate::diagnostic::{Result, Source};
 use crate::engine::{Frame, Game, Illegal, Move, Position, Puzzle, Record, Scope, Stop, Verdict};
 use crate::grid::Lattice;
-use crate::model::{
-    GridStyle, Layer, Node, Output, Segment, Slot, Spelling, Template, Value, View,
-};
+use crate::model::{GridStyle, Layer, Segment, Slot, Spelling, Template, Value, View};
 
 use super::Draft;
 use super::cursor::Cursor;
@@ -29,6 +27,13 @@ impl<'p> Writer<'p> {
     /// The whole answer, with what ends it.
     pub fn answer(mut self, verdict: &Verdict) -> Result<String> {
         match verdict {
+            Verdict::Solved(plan)
+                if let Some(end) = &plan.end
+                    && !self.game.puzzle.model.output.has_moves() =>
+            {
+                self.game.position = Position::clone(end);
+                self.solved(&[], &plan.record)
+            }
             Verdict::Solved(plan) => self.solved(plan.moves(), &plan.record),
             Verdict::Impossible(_) => {
                 let template = &self.game.puzzle.model.output.impossible;
@@ -44,7 +49,7 @@ impl<'p> Writer<'p> {
         let output = &self.game.puzzle.model.output;
         let (mut text, of_outcome) =
             (String::new(), record.outcome.map(|it| &output.outcomes[it as usize]));
-        if output.has_moves() || of_outcome.is_some() || ends_by_position(output) {
+        if output.has_moves() || of_outcome.is_some() || output.ends_by_position() {
             self.each_move(moves, |place, written| {
                 text.extend([if place > 0 { &output.joined } else { "" }, written])
             })?;
@@ -80,8 +85,8 @@ impl<'p> Writer<'p> {
     fn each_move(&mut self, moves: &[Move], mut emit: impl FnMut(usize, &str)) -> Result<()> {
         let model = &self.game.puzzle.model;
         let follows = model.is_game()
-            || ends_by_position(&model.output)
-            || model.actions.iter().any(|action| reads_position(&action.template));
+            || model.output.ends_by_position()
+            || model.actions.iter().any(|action| action.template.reads_position());
         let mut text = String::new();
         for (place, chosen) in moves.iter().enumerate() {
             text.clear();
@@ -123,6 +128,7 @@ impl Puzzle {
         if let Verdict::Solved(plan) = verdict {
             // The writer trusts its moves, and these may come from another puzzle.
             Game::after(self, plan.moves())?;
+            return Writer::new(self).solved(plan.moves(), &plan.record);
         }
         Writer::new(self).answer(verdict)
     }
@@ -145,17 +151,6 @@ impl fmt::Display for Game<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&board_text(self.puzzle, &self.position, View::Whole))
     }
-}
-
-/// Whether the answer for a plan depends on its last position.
-fn ends_by_position(output: &Output) -> bool {
-    output.solved.iter().any(|form| {
-        reads_position(&form.template) || form.condition.iter().any(Node::reads_position)
-    })
-}
-
-fn reads_position(template: &Template) -> bool {
-    template.has_board() || template.exprs().any(Node::reads_position)
 }
 
 fn write_segment(scope: &mut Scope, segment: &Segment, text: &mut String) -> Result<()> {

@@ -1,6 +1,6 @@
 use super::cell_set::BLOCK;
 use super::holders::Holders;
-use super::{Cell, CellSet, Content, Geometry, KindSet, Part, Tile};
+use super::{Cell, CellSet, Content, Geometry, Journal, KindSet, Part, Tile};
 
 /// A tile in every cell, indexed by kind so that a rare kind is counted and found quickly.
 #[derive(Clone, Debug, Default)]
@@ -10,12 +10,13 @@ pub struct Board {
     /// Empty until some cell is part of a body.
     parts: Vec<Part>,
     holders: Holders,
+    pub journal: Journal,
 }
 
 impl Board {
     /// A board of these tiles in reading order, in a spec with `kinds` kinds.
     pub fn new(geometry: Geometry, kinds: usize, tiles: Vec<Tile>) -> Self {
-        Self { geometry, holders: Holders::new(kinds, &tiles), tiles, parts: Vec::new() }
+        Self { geometry, holders: Holders::new(kinds, &tiles), tiles, ..Self::default() }
     }
 
     #[inline]
@@ -45,6 +46,9 @@ impl Board {
     #[inline]
     pub fn set(&mut self, index: usize, content: Content) {
         let old = std::mem::replace(&mut self.tiles[index], content.tile);
+        if self.journal.is_on() {
+            self.journal.note(index);
+        }
         self.holders.remove(old.kind(), index);
         self.holders.insert(content.tile.kind(), index);
         if content.part != Part::LOOSE && self.parts.is_empty() {

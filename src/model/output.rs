@@ -23,6 +23,13 @@ pub struct Solved {
 }
 
 impl Output {
+    /// Whether the answer depends on the last position.
+    pub fn ends_by_position(&self) -> bool {
+        self.solved.iter().any(|form| {
+            form.template.reads_position() || form.condition.iter().any(Node::reads_position)
+        })
+    }
+
     pub fn solved_templates(&self) -> impl Iterator<Item = &Template> {
         self.solved.iter().map(|form| &form.template)
     }
@@ -54,6 +61,10 @@ pub struct Template {
 }
 
 impl Template {
+    pub fn reads_position(&self) -> bool {
+        self.has_board() || self.exprs().any(Node::reads_position)
+    }
+
     /// Whether it has `{moves}`.
     pub fn has_moves(&self) -> bool {
         self.segments.iter().any(|segment| matches!(segment, Segment::Moves))

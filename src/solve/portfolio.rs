@@ -250,7 +250,10 @@ fn judge(attempt: Attempt, solver: &str, task: &Task) -> Result<Verdict> {
         Attempt::Best(moves) => (moves, false, true),
     };
     let meter = task.meter.extended(REPLAY_GRACE);
-    let replayed = Plan::replay(task.puzzle, moves, &meter);
+    let replayed = match task.replayed(&moves) {
+        Some(plan) => Ok(Ok(plan)),
+        None => Plan::replay(task.puzzle, moves, &meter),
+    };
     if let Err(what) = meter.is_running() {
         return Ok(Verdict::Undecided(format!(
             "{what} in replaying the plan that `{solver}` found"

@@ -57,6 +57,7 @@ pub const SOLVERS: [BuiltIn; 10] = [
     on_stencils("linear", |task| Box::pin(async { linear::solve(task) }), Brief),
     on_stencils("sweep", |task| Box::pin(sweep::solve(task)), Slight),
     BuiltIn {
+        reads_stencils: false,
         solve_together: Some(search::solve_together),
         ..on_stencils(search::SEARCH, |task| Box::pin(search::solve(task)), Thorough)
     },

@@ -5,13 +5,13 @@ use crate::analysis::{
     Criteria, GroundOperator, PlanningTask, Refusal, RelaxedReachability, TileEquivalence, Traces,
     WriteSet,
 };
-use crate::engine::{Game, Move, Puzzle};
+use crate::engine::{Game, Move, Plan, Puzzle};
 use crate::ir::Ir;
 use crate::meter::{Exhausted, Meter, Reservation};
 use crate::program::{Moves, Program};
 
-use super::Options;
 use super::turn::Turn;
+use super::{Attempt, Options};
 
 /// What one move costs a search on a small compiled board.
 const STEPS_PER_MOVE: usize = 50;
@@ -30,6 +30,8 @@ pub struct Task<'p> {
     pub(super) turn: Turn,
     /// How many have been looked at.
     pub(super) positions: Arc<AtomicU64>,
+    /// A plan that a solver has made with the engine, and that need not be replayed again.
+    replayed: Mutex<Option<Plan>>,
     ir: OnceLock<Arc<Ir>>,
     write_set: OnceLock<WriteSet>,
     stencils: Box<dyn Stencils + 'p>,
@@ -87,6 +89,7 @@ impl<'p> Task<'p> {
         Self {
             puzzle,
             options,
+            replayed: Mutex::default(),
             ir: OnceLock::new(),
             write_set: OnceLock::new(),
             stencils: Box::new((puzzle, OnceLock::new())),
@@ -106,6 +109,18 @@ impl<'p> Task<'p> {
     /// A game at the start, which is charged to the meter.
     pub(super) fn game(&self) -> Game<'p> {
         Game::metered(self.puzzle, &self.meter)
+    }
+
+    /// Hands in a cheapest plan that the engine has just made.
+    pub(super) fn vouch_for(&self, plan: Plan) -> Attempt {
+        let moves = plan.moves().to_vec();
+        _ = self.replayed.lock().map(|mut known| *known = Some(plan));
+        Attempt::Cheapest(moves)
+    }
+
+    /// The plan of these moves, if it has been vouched for.
+    pub(super) fn replayed(&self, moves: &[Move]) -> Option<Plan> {
+        self.replayed.lock().ok()?.take().filter(|plan| plan.moves() == moves)
     }
 
     /// The rules in their normal form.

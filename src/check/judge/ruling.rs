@@ -1,5 +1,7 @@
 //! Settles what replaying cannot: by the jury's answer if there is one, and otherwise by solving.
 
+use web_time::Instant;
+
 use crate::diagnostic::{Code, Diagnostic, Result, Span, counted};
 use crate::engine::{Game, Plan, Puzzle, Score, Verdict};
 use crate::solve::{Options, Solution};
@@ -20,7 +22,14 @@ pub struct Ruling<'a> {
     pub(super) jury: Option<(&'a Answer<'a>, usize)>,
     /// What solving gave, when asked for any plan and when asked for a best one.
     verdicts: [Option<Verdict>; 2],
+    /// All solving for one case shares one time limit.
+    began: Instant,
 }
+
+/// The steps of a first look for a plan that refutes a claim: about a twentieth of a second.
+const GLANCE: u64 = 10_000_000;
+/// The search for a best plan then leaves one part in so many of the time to a longer look.
+const PARTS: u32 = 10;
 
 impl<'a> Ruling<'a> {
     pub fn new(
@@ -29,7 +38,7 @@ impl<'a> Ruling<'a> {
         answer: &'a Answer,
         jury: Option<(&'a Answer, usize)>,
     ) -> Self {
-        Self { judge, puzzle, answer, jury, verdicts: [None, None] }
+        Self { judge, puzzle, answer, jury, verdicts: [None, None], began: Instant::now() }
     }
 
     /// With a best plan or a proof, if solving has given one already.
@@ -93,9 +102,8 @@ impl<'a> Ruling<'a> {
                 (self.score(&plan)?, "the jury's")
             }
             _ if !is_elaborate && score.lines[0] == 0 => return Ok(()),
-            // Any better plan refutes it, and may be far easier to find than the best.
             _ if !is_elaborate
-                && let Ok(Some(plan)) = self.plan(false, place)
+                && let Some(plan) = self.rival(place)
                 && let other = self.score(&plan)?
                 && other < *score =>
             {
@@ -168,22 +176,48 @@ impl<'a> Ruling<'a> {
         self.judge.wants_best(self.puzzle)
     }
 
+    /// A plan to hold against a claim to be best. Any better plan refutes that, and may be far easier to find than the best.
+    pub(super) fn rival(&mut self, place: &Span) -> Option<Plan> {
+        let undecided = |it: &Verdict| matches!(it, Verdict::Undecided(_));
+        if self.verdicts.iter().all(Option::is_none) {
+            let glance = self.solve(false, |it| {
+                it.step_limit = Some(it.step_limit.map_or(GLANCE, |own| own.min(GLANCE)))
+            });
+            self.verdicts[0] = glance.ok().filter(|it| !undecided(it));
+        }
+        if self.verdicts.iter().all(Option::is_none) {
+            self.verdicts[1] = self
+                .solve(true, |it| it.time_limit = it.time_limit.map(|time| time - time / PARTS))
+                .ok();
+        }
+        self.plan(false, place).ok()?
+    }
+
+    /// Solves for a best plan or for any, in the time that is left and with any other limits.
+    fn solve(&self, optimal: bool, limit: impl FnOnce(&mut Options)) -> Result<Verdict> {
+        let own = &self.judge.options;
+        let mut options = Options {
+            optimal: optimal && (own.optimal || !self.puzzle.model.ranking.is_elaborate()),
+            any_plan: !optimal,
+            time_limit: own.time_limit.map(|time| time.saturating_sub(self.began.elapsed())),
+            ..own.clone()
+        };
+        limit(&mut options);
+        Ok(self.judge.portfolio.solve(self.puzzle, &options)?.verdict)
+    }
+
     /// A plan, or none if it is proved that there is none.
     pub(super) fn plan(&mut self, optimal: bool, place: &Span) -> Result<Option<Plan>> {
-        if let Some(Verdict::Solved(plan)) = &self.verdicts[0]
-            && plan.is_optimal()
-        {
-            return Ok(Some(plan.clone()));
-        }
-        let verdict = match &mut self.verdicts[usize::from(optimal)] {
-            Some(known) => known,
-            unknown => {
-                let own = &self.judge.options;
-                let by_cost = optimal && (own.optimal || !self.puzzle.model.ranking.is_elaborate());
-                let options = Options { optimal: by_cost, any_plan: !optimal, ..own.clone() };
-                unknown.insert(self.judge.portfolio.solve(self.puzzle, &options)?.verdict)
-            }
+        let is_final = |it: &&Verdict| match it {
+            Verdict::Solved(plan) => plan.is_optimal(),
+            other => matches!(other, Verdict::Impossible(_)),
         };
+        let own = usize::from(optimal);
+        let verdict =
+            match self.verdicts.iter().flatten().find(is_final).or(self.verdicts[own].as_ref()) {
+                Some(known) => known,
+                None => self.verdicts[own].insert(self.solve(optimal, |_| {})?),
+            };
         match verdict.clone() {
             Verdict::Solved(plan) => Ok(Some(plan)),
             Verdict::Impossible(_) => Ok(None),

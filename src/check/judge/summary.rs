@@ -46,7 +46,7 @@ impl<'a> Ruling<'a> {
         }
         if let Some((claimed, _)) =
             pattern.count(fields).filter(|_| is_unique && !model.ranking.is_elaborate())
-            && let Ok(Some(plan)) = self.plan(false, place)
+            && let Some(plan) = self.rival(place)
             && (plan.moves().len() as i64) < claimed
         {
             let fact = format!("it can be won in {}", counted(plan.moves().len(), "move"));

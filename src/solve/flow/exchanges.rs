@@ -9,9 +9,8 @@ use crate::analysis::{GroundEffect, GroundOperator, PlanningTask, RelaxedReachab
 use crate::meter::Reservation;
 use crate::solve::solver::NoAnswer;
 
-/// With one token the plan is a shortest path, which on a board this large `search` finds in less
-/// memory.
-const LARGE_BOARD: usize = 100_000;
+/// With one token the plan is a shortest path, which on a board this large `path` or `search` finds sooner.
+const LARGE_BOARD: usize = 1000;
 /// For a pair of cells, its link, and its two arcs in the network.
 const BYTES_PER_PAIR: usize = 160;
 

@@ -17,18 +17,30 @@ pub struct Looks {
     by_cell: Vec<u8>,
     /// Each look is an earlier one with one more property: the number of its source, and a value.
     numbers: FxHashMap<(u8, usize, i64), u8>,
+    /// What is added to a look for its twin, if there are twins.
+    twin: u8,
 }
 
 impl Looks {
     pub fn new(puzzle: &Puzzle, variables: &Variables, sets: &[CellSet]) -> Self {
         let (start, geometry) = (&puzzle.start, puzzle.geometry());
         let by_cell = vec![OUTSIDE; geometry.area()];
-        let mut looks = Self { geometry, by_cell, numbers: FxHashMap::default() };
+        let mut looks = Self { geometry, by_cell, numbers: FxHashMap::default(), twin: 0 };
         let tiles = start.board.tiles().iter().map(|&it| variables.scenery(it).to_bits().into());
         looks.refine(tiles.enumerate());
         start.marks.iter().for_each(|marks| looks.refine(marks.iter()));
         sets.iter().for_each(|set| looks.refine(set.iter().map(|index| (index, 0))));
         looks
+    }
+
+    /// Gives each look a twin, for when a hazard takes the cell. It fails if there is no room for them.
+    pub fn with_twins(mut self) -> Option<Self> {
+        self.twin = self.numbers.len() as u8;
+        (self.count() <= OTHER.into()).then_some(self)
+    }
+
+    pub fn turn_to_twins(&mut self, cells: &[u32]) {
+        cells.iter().for_each(|&index| self.by_cell[index as usize] += self.twin);
     }
 
     /// Tells these cells apart from the others, and from each other by their values.
@@ -47,7 +59,7 @@ impl Looks {
 
     /// Every look is below this.
     pub fn count(&self) -> usize {
-        self.numbers.len() + 2
+        self.numbers.len() + usize::from(self.twin) + 2
     }
 
     #[inline(always)]

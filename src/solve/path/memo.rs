@@ -35,7 +35,7 @@ pub enum Event {
 
 pub struct Memo {
     geometry: Geometry,
-    looks: Looks,
+    pub looks: Looks,
     /// By a rank less its anchor's cell.
     roots: FxHashMap<Rank, u32>,
     nodes: Vec<Node>,

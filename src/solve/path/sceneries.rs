@@ -111,10 +111,7 @@ impl<'t> Sceneries<'t> {
         let effects =
             &puzzle.model.action(action).effects[self.variables.own_effects[action.0 as usize]..];
         Execution { puzzle, position: &mut position, frame: &mut frame }.block(effects).ok()?;
-        let written = position.log().iter().filter_map(|change| match change {
-            Change::Cell { index, .. } => Some(*index),
-            _ => None,
-        });
+        let written = position.log().iter().filter_map(Change::cell);
         let written = CellSet::of(board.len(), written);
         self.steps += 2 * board.len() + frame.steps() as usize;
         self.bytes += board.len() / 8 + BYTES_PER_ENTRY;

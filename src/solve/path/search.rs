@@ -11,6 +11,7 @@ use crate::solve::solver::NoAnswer;
 use super::compile::Rules;
 use super::frontier::{Frontier, Queue};
 use super::gave_up;
+use super::hazard::Timeline;
 use super::looks::Looks;
 use super::memo::Memo;
 use super::ranks::Rank;
@@ -63,6 +64,9 @@ pub struct Search<'t> {
     rules: &'t Rules<'t>,
     state: State<'t>,
     memo: Option<Memo>,
+    /// If there is a hazard: its timeline, how many moves have been made on it, and their score.
+    timeline: Option<Timeline<'t>>,
+    time: (usize, i64),
     start: Rank,
     frontier: Frontier,
     method: Method,
@@ -96,6 +100,7 @@ impl<'t> Search<'t> {
             method.counts_length,
         );
         state.hubs = (!method.has_gains).then(Default::default);
+        state.hazard = rules.hazard.map(|it| it.tile);
         let uniform = weights.uniform(task.ir());
         let start = state.rank();
         let frontier = match uniform {
@@ -104,6 +109,7 @@ impl<'t> Search<'t> {
             None => Frontier::scores(start, Queue::ByScore(Default::default())),
         };
         let looks = rules.fixed_sets.as_ref().map(|sets| Looks::new(task.puzzle, variables, sets));
+        let looks = if rules.hazard.is_some() { looks.and_then(Looks::with_twins) } else { looks };
         let last_score = uniform
             .filter(|&it| it > 0)
             .and_then(|weight| weight.checked_mul(task.limit().try_into().ok()?));
@@ -112,6 +118,8 @@ impl<'t> Search<'t> {
             rules,
             state,
             memo: looks.map(|it| Memo::new(it, task.puzzle.geometry())),
+            timeline: rules.hazard.map(|it| Timeline::new(task, variables, it)),
+            time: (0, 0),
             start,
             frontier,
             method,
@@ -210,6 +218,10 @@ impl<'t> Search<'t> {
                 return self.end(steps);
             };
             self.visits += 1;
+            if self.timeline.is_some() && score != self.time.1 {
+                self.time = (self.time.0 + 1, score);
+                self.spread_hazard(self.time.0 - 1)?;
+            }
             let is_recalled = self.recall(rank);
             if (!is_recalled || self.rules.is_goal_anchored)
                 && self.note_win(score, rank, is_recalled)?
@@ -236,17 +248,40 @@ impl<'t> Search<'t> {
         Ok(self.task.meter.spend(steps).map(|()| None)?)
     }
 
+    /// Lets the hazard, if there is one, spread as it does after the move in this place.
+    #[inline(never)]
+    fn spread_hazard(&mut self, place: usize) -> Result<(), NoAnswer> {
+        let Some(timeline) = &mut self.timeline else { return Ok(()) };
+        let cells =
+            timeline.taken_after(place).ok_or_else(|| gave_up("a rule fails to evaluate"))?;
+        self.state.spread_hazard(cells);
+        self.memo.iter_mut().for_each(|memo| memo.looks.turn_to_twins(cells));
+        Ok(())
+    }
+
+    /// Whether the move to the loaded position was legal, now that the hazard has spread.
+    #[inline(always)]
+    fn is_legal(&mut self) -> bool {
+        self.timeline.is_none() || self.time.0 == 0 || self.rules.is_safe.holds(&mut self.state)
+    }
+
     /// Loads a position, and returns whether it wins. The memo learns what the goal reads along with the moves.
     #[inline]
     fn note_win(&mut self, score: i64, rank: Rank, is_recalled: bool) -> Result<bool, NoAnswer> {
         self.state.load(rank);
         let anchored =
             self.rules.is_goal_anchored.then(|| self.rules.is_won.holds(&mut self.state));
-        if !is_recalled && self.memo.is_some() && self.state.has_anchor() {
+        // No `never` is tested at the start, so it is like no other position.
+        if !is_recalled && self.memo.is_some() && self.state.has_anchor() && rank != self.start {
             self.state.start_trace();
         }
         let is_won =
             anchored.unwrap_or_else(|| self.state.scope(|state| self.rules.is_won.holds(state)));
+        let is_won = self.state.is_astray
+            || is_won && {
+                self.state.trace = None;
+                self.is_legal()
+            };
         if is_won {
             self.state.trace = None;
             let total = score
@@ -260,7 +295,11 @@ impl<'t> Search<'t> {
     /// Runs the moves of the loaded position, for the memo to learn from.
     #[inline]
     fn expand(&mut self, rank: Rank) -> Result<(), NoAnswer> {
-        self.run_moves()?;
+        if self.is_legal() {
+            self.run_moves()?
+        } else {
+            self.state.successors.clear()
+        }
         if let Some(memo) = self.memo.as_mut().filter(|_| self.state.has_anchor()) {
             memo.learn(rank, self.state.anchor(rank), self.state.trace.take().as_deref());
             self.memo.take_if(|memo| !memo.is_useful());
@@ -309,6 +348,7 @@ impl<'t> Search<'t> {
                 + sceneries.bytes
                 + hubs
                 + self.memo.as_ref().map_or(0, Memo::bytes)
+                + self.timeline.as_ref().map_or(0, Timeline::bytes)
                 + self.frontier.queue_bytes(),
         )?)
     }
@@ -332,8 +372,12 @@ impl<'t> Search<'t> {
         let mut plan = Vec::with_capacity(ranks.len());
         (self.memo, self.state.trace) = (None, None);
         (self.state.hubs, self.state.moves) = (None, Some(Vec::new()));
-        for &[next, rank] in ranks.array_windows().rev() {
+        if self.timeline.is_some() {
+            self.state.rewind_hazard();
+        }
+        for (place, &[next, rank]) in ranks.array_windows().rev().enumerate() {
             self.find_successors(rank)?;
+            self.spread_hazard(place)?;
             let moves = self
                 .state
                 .successors

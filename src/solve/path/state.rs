@@ -27,6 +27,9 @@ const PIECE_ROOM: usize = 6;
 const MOST_STEPS: usize = 100_000;
 const MOST_STEPS_PER_CELL: usize = 16;
 
+/// The scenery of every position that is astray.
+const ASTRAY: usize = 1;
+
 type MarkValues = SmallVec<[Option<i64>; 2]>;
 
 /// The cells of the pieces.
@@ -51,6 +54,11 @@ pub struct State<'t> {
     /// The one whose board this is.
     scenery: usize,
     loaded: Loaded,
+    /// The tile of the hazard, if there is one. The board is then changed in place, and a move that changes the scenery
+    /// leads *astray*, to a position that is not followed further.
+    pub hazard: Option<Tile>,
+    pub is_astray: bool,
+    has_lost_piece: bool,
     /// Of the move at hand: each write with the old tile, and each capture's reaction, cell and tile.
     pub log: Vec<(u32, Tile)>,
     pub captures: Vec<(usize, i64, Tile)>,
@@ -157,6 +165,9 @@ impl<'t> State<'t> {
             sceneries: Sceneries::new(puzzle, variables),
             scenery: 0,
             loaded: Loaded { pieces, registers: first, ..Loaded::default() },
+            hazard: None,
+            is_astray: false,
+            has_lost_piece: false,
             log: Vec::new(),
             captures: Vec::new(),
             changes_scenery: false,
@@ -290,7 +301,9 @@ impl<'t> State<'t> {
     pub fn load(&mut self, rank: Rank) {
         self.lift_pieces();
         let (scenery, pieces) = self.ranks.unrank(rank, &mut self.loaded.registers);
-        if scenery != self.scenery {
+        if self.hazard.is_some() {
+            (self.is_astray, self.has_lost_piece) = (scenery == ASTRAY, false);
+        } else if scenery != self.scenery {
             self.sceneries.exchange(
                 &mut self.board,
                 std::mem::replace(&mut self.scenery, scenery),
@@ -298,6 +311,10 @@ impl<'t> State<'t> {
             );
         }
         for (cell, tile) in pieces {
+            if Some(self.board[cell as usize]) == self.hazard {
+                self.has_lost_piece = true;
+                continue;
+            }
             (self.board[cell as usize], self.pieces.cells[self.pieces.count]) = (tile, cell);
             self.pieces.count += 1;
         }
@@ -312,6 +329,22 @@ impl<'t> State<'t> {
             .iter()
             .for_each(|&cell| self.board[cell as usize] = self.variables.ground);
         self.pieces.count = 0;
+    }
+
+    /// Gives these cells to the hazard. A position must be loaded afterwards.
+    pub fn spread_hazard(&mut self, cells: &[u32]) {
+        self.lift_pieces();
+        cells
+            .iter()
+            .for_each(|&index| self.board[index as usize] = self.hazard.unwrap_or_default());
+        self.steps += cells.len();
+    }
+
+    /// Takes the hazard back to where it was at the start.
+    pub fn rewind_hazard(&mut self) {
+        self.lift_pieces();
+        let tiles = self.puzzle.start.board.tiles().iter().map(|&it| self.variables.scenery(it));
+        self.board = tiles.collect();
     }
 
     /// Makes the scenic effects of an action, which end its move.
@@ -370,7 +403,9 @@ impl<'t> State<'t> {
     /// Whether the position has an *anchor*: a first piece or a cursor, in the scenery of the start.
     #[inline]
     pub fn has_anchor(&self) -> bool {
-        self.scenery == 0 && (self.pieces.count > 0 || self.variables.cursor.is_some())
+        self.scenery == 0
+            && !self.has_lost_piece
+            && (self.pieces.count > 0 || self.variables.cursor.is_some())
     }
 
     /// The number of the anchor's cell, if a position has one.
@@ -401,6 +436,8 @@ impl<'t> State<'t> {
     fn current_scenery(&mut self) -> Option<usize> {
         if !self.changes_scenery {
             return Some(self.scenery);
+        } else if self.hazard.is_some() {
+            return Some(ASTRAY);
         }
         self.sceneries.edited(self.scenery, &self.board, self.log.iter().map(|it| it.0))
     }

@@ -23,6 +23,7 @@ mod race;
 mod ranked;
 mod residual;
 mod shortening;
+mod simulation;
 mod space;
 mod stencil_space;
 mod strategy;
@@ -46,8 +47,12 @@ pub const SEARCH: &str = "search";
 const SETUP: usize = 1;
 
 pub async fn solve(task: &Task<'_>) -> Outcome {
-    task.defer_for_reachability(SETUP).await;
     let searched = async {
+        if let Some(attempt) = simulation::simulate(task).await? {
+            return Ok(attempt);
+        }
+        task.wait_for_stencils().await;
+        task.defer_for_reachability(SETUP).await;
         task.begin()?;
         if task.is_ranked() {
             return ranked::solve(task).await;

@@ -52,10 +52,7 @@ pub enum Effort {
 pub fn shorten(task: &Task, plan: &Plan, effort: Effort) -> Option<Attempt> {
     // Then every plan costs the same, or nearly.
     let is_fixed = task.planning().is_ok_and(|it| {
-        it.is_graded()
-            && it.uniform_cost().is_some()
-            && it.goal.is_countable()
-            && it.gaps.is_empty()
+        it.is_graded() && task.puzzle.model.has_uniform_cost() && it.goal.is_countable()
     });
     let effort = if is_fixed { Effort::Slight } else { effort };
     if effort == Effort::Slight && plan.moves().len() > SHORT

@@ -17,6 +17,7 @@ use crate::ir::PartialEvaluator;
 use crate::model::{ActionId, Slot, Value};
 use crate::solve::Task;
 
+use super::hazard::Hazard;
 use super::hub::hub;
 use super::memo::Event;
 use super::state::{FIRST_VAR, State, ZERO};
@@ -41,6 +42,9 @@ pub struct Rules<'t> {
     pub is_won: Code<'t>,
     /// Whether the goal does ask that.
     pub is_goal_anchored: bool,
+    /// With a hazard, moves end before it spreads. That, and the test that no `never` holds, come when a position is loaded.
+    pub hazard: Option<Hazard<'t>>,
+    pub is_safe: Rc<Code<'t>>,
     /// What the last position adds to a score.
     pub ending: Code<'t>,
 }
@@ -49,6 +53,7 @@ struct Compiler<'t> {
     task: &'t Task<'t>,
     variables: &'t Variables,
     weights: &'t Weights,
+    hazard: Option<Hazard<'t>>,
     fixed: PartialEvaluator<'t>,
     locals: FxHashMap<Slot, usize>,
     registers: usize,
@@ -66,12 +71,14 @@ pub fn compile<'t>(
     task: &'t Task<'t>,
     variables: &'t Variables,
     weights: &'t Weights,
+    hazard: Option<Hazard<'t>>,
 ) -> Compiled<Rules<'t>> {
     let (ir, model, geometry) = (task.ir(), &task.puzzle.model, task.puzzle.geometry());
     let mut compiler = Compiler {
         task,
         variables,
         weights,
+        hazard,
         fixed: PartialEvaluator::new(task.puzzle, &task.meter, |read| {
             task.write_set().affects(read)
         }),
@@ -86,15 +93,27 @@ pub fn compile<'t>(
         fixed_sets: Vec::new(),
         is_safe: Code::TRUE.into(),
     };
-    compiler.is_safe =
-        Code::all(compiler.values(&ir.nevers)?.into_iter().map(Code::negated).collect()).into();
+    let is_safe =
+        Rc::new(Code::all(compiler.values(&ir.nevers)?.into_iter().map(Code::negated).collect()));
+    if hazard.is_none() {
+        compiler.is_safe = is_safe.clone();
+    }
     let moves = Code::all(model.action_ids().map(|id| compiler.parameters(id, 0)).try_collect()?);
     let are_moves_anchored = compiler.is_anchored;
     let is_won = Code::all(compiler.values(&ir.goals)?);
     let fixed_sets = (!are_moves_anchored).then(|| std::mem::take(&mut compiler.fixed_sets));
     let (is_goal_anchored, ending) = (compiler.is_anchored, compiler.ending()?);
     let _ = task.meter.spend(20 * compiler.size);
-    Ok(Rules { registers: compiler.registers, moves, fixed_sets, is_won, is_goal_anchored, ending })
+    Ok(Rules {
+        registers: compiler.registers,
+        moves,
+        fixed_sets,
+        is_won,
+        is_goal_anchored,
+        hazard,
+        is_safe,
+        ending,
+    })
 }
 
 impl<'t> Compiler<'t> {
@@ -219,7 +238,10 @@ impl<'t> Compiler<'t> {
         let effects = &self.task.ir().action(id).effects;
         let (own, scenic) = effects.split_at(self.variables.own_effects[id.0 as usize]);
         let sequel = Code::partial(move |state| state.go_on_to_sequel(id).map(|()| 1));
-        Ok(Code::all(vec![self.block(own)?, if scenic.is_empty() { Code::TRUE } else { sequel }]))
+        Ok(Code::all(vec![
+            self.block(own)?,
+            if scenic.is_empty() || self.hazard.is_some() { Code::TRUE } else { sequel },
+        ]))
     }
 
     /// The objectives for no moves at all, with every accumulator as it starts.

@@ -177,12 +177,15 @@ impl<'t> Compiler<'t> {
         }
     }
 
-    /// This does not anchor the rules. The cell has a look of its own, and holds what it did at the start unless it is a
+    /// This does not anchor the rules, unless a hazard may change the answer. The cell has a look of its own, and holds what it did at the start unless it is a
     /// piece's, or one that the move has written. The trace has read all those.
     fn fixed_cell_holds(&mut self, cell: Cell, kinds: KindSet) -> Code<'t> {
         let geometry = self.task.puzzle.geometry();
         let index = geometry.index(cell);
         self.tell_apart(|| CellSet::of(geometry.area(), index));
+        if self.hazard.is_some() && !kinds.without(self.variables.pieces).is_empty() {
+            self.anchor();
+        }
         Code::truth(move |state| {
             index.is_some_and(|index| kinds.contains(state.board[index].kind()))
         })

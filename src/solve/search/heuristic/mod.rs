@@ -10,6 +10,7 @@ mod goal_count;
 mod pattern_database;
 mod permutation_pdb;
 mod piece_group;
+mod tour;
 
 use itertools::Itertools;
 
@@ -25,12 +26,14 @@ use distances::Distances;
 pub use flooding::Flooding;
 use goal_count::GoalCount;
 use permutation_pdb::PermutationPdb;
+use tour::Tour;
 
 pub struct Heuristic {
     /// For symbols of which no move carries two, so that their distances add.
     distances: Vec<Distances>,
     databases: Option<Databases>,
     destinations: Option<Destinations>,
+    tour: Option<Tour>,
     /// The symbols whose cells a `Layout` must list.
     pub listed: SymbolSet,
     /// None where the goal is only to bring pieces home: their distances then say it all.
@@ -49,8 +52,11 @@ impl Heuristic {
         let distances = Distances::additive(planning);
         let listed: SymbolSet = distances.iter().map(|distances| distances.symbol).collect();
         let destinations = Destinations::new(planning);
-        let is_placement =
-            planning.goal.constraints.is_empty() && !distances.is_empty() && destinations.is_none();
+        let tour = Tour::new(planning);
+        let is_placement = planning.goal.constraints.is_empty()
+            && !distances.is_empty()
+            && destinations.is_none()
+            && tour.is_none();
         let is_idle = |stencil: &Stencil| {
             is_placement && stencil.writes().all(|effect| (effect.changed() & listed).is_empty())
         };
@@ -59,7 +65,8 @@ impl Heuristic {
             .iter()
             .map(|it| it.steps(planning))
             .chain(permutation_pdb.as_ref().map(PermutationPdb::steps))
-            .chain(destinations.as_ref().map(Destinations::steps));
+            .chain(destinations.as_ref().map(Destinations::steps))
+            .chain(tour.as_ref().map(Tour::steps));
         let costs = planning
             .stencils
             .iter()
@@ -73,8 +80,11 @@ impl Heuristic {
             least_cost: costs.min().unwrap_or(0),
             is_idle: planning.stencils.iter().map(is_idle).collect(),
             distances,
-            listed: listed | destinations.as_ref().map(Destinations::symbols).unwrap_or_default(),
+            listed: listed
+                | destinations.as_ref().map(Destinations::symbols).unwrap_or_default()
+                | tour.iter().map(|it| it.visitor).collect(),
             destinations,
+            tour,
         }
     }
 
@@ -111,6 +121,7 @@ impl Heuristic {
         self.distances.is_empty()
             && self.permutation_pdb.is_none()
             && self.destinations.is_none()
+            && self.tour.is_none()
             && self.goal_count.as_ref().is_none_or(GoalCount::is_blind)
     }
 
@@ -131,6 +142,11 @@ impl Heuristic {
                 self.destinations
                     .iter()
                     .map(|_| "the nearest place where the goal can be met".into()),
+            )
+            .chain(
+                self.tour
+                    .iter()
+                    .map(|_| "the shortest tour of the cells that must be visited".into()),
             )
             .collect()
     }
@@ -180,6 +196,7 @@ impl Heuristic {
         let distances = if self.is_additive() { &[] } else { self.distances.as_slice() };
         let alone: Option<u64> = distances.iter().map(|distances| distances.bound(layout)).sum();
         let anywhere = self.destinations.as_ref().map_or(Some(0), |it| it.bound(layout));
-        Some(alone?.max(moves * self.least_cost).max(anywhere?))
+        let tour = self.tour.as_ref().map_or(Some(0), |it| it.bound(layout));
+        Some(alone?.max(moves * self.least_cost).max(anywhere?).max(tour?))
     }
 }
