@@ -27,6 +27,7 @@ pub fn all() -> Vec<UnitTest> {
         soundness::ranking::TESTS,
         soundness::filling::TESTS,
         soundness::edges::TESTS,
+        soundness::walkers::TESTS,
         soundness::games::TESTS,
         soundness::arenas::TESTS,
         soundness::limits::TESTS,

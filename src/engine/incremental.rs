@@ -3,7 +3,7 @@
 //! Claim: if whether a cell is in the set depends only on the tiles near it, then only cells near a change need be
 //! written. Reason: any other cell of the set was in it the last time too, got the tile then, and has not changed since.
 
-use itertools::iproduct;
+use itertools::{Itertools, iproduct};
 use smallvec::{SmallVec, smallvec};
 
 use crate::diagnostic::Result;
@@ -54,19 +54,23 @@ impl Scope<'_> {
         set: &Expr<Cells>,
         tile: Tile,
     ) -> Result<Selection> {
-        let (geometry, mut found) = (self.geometry(), Vec::new());
+        let (geometry, tiles) = (self.geometry(), self.position.board.tiles());
         self.charge(changes.len() * steps.len(), &set.span)?;
-        for change in changes.iter().map(|&index| geometry.cell(index as usize)) {
-            for cell in steps.iter().map(|&step| geometry.shift(change, step)) {
-                if let Some(index) = geometry.index(cell)
-                    && self.position.board.tiles()[index] != tile
-                    && self.contains(set, cell)?
-                {
-                    found.push(index);
-                }
+        let kinds = set.factors().into_iter().find_map(|it| it.kinds());
+        let kinds = kinds.unwrap_or(self.puzzle.model.all_kinds());
+        let changes = Vec::from_iter(changes.iter().map(|&index| geometry.cell(index as usize)));
+        let (mut candidates, mut count) = (vec![0; changes.len() * steps.len()], 0);
+        for &step in steps {
+            for index in changes.iter().filter_map(|&cell| geometry.neighbour(cell, step)) {
+                // Which cells are kept is hard to predict, so all are written.
+                candidates[count] = index as u32;
+                count += usize::from((tiles[index] != tile) & kinds.contains(tiles[index].kind()));
             }
         }
-        Ok(found.into_iter().collect())
+        candidates.truncate(count);
+        // Those of each step are mostly in order already, which a stable sort makes use of.
+        candidates.sort();
+        self.filter(candidates.into_iter().dedup().map(|index| index as usize), set)
     }
 }
 

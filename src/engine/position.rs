@@ -3,7 +3,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::grid::{Board, Content, Journal, Marks, Tile};
+use crate::grid::{Board, Content, Journal, Marks, Tile, mix};
 use crate::model::{Marking, Model, View};
 
 use super::Move;
@@ -139,12 +139,8 @@ impl Position {
 
 /// A hash of some changes, in which those that undo each other cancel.
 pub fn fingerprint(changes: &[Change]) -> u64 {
-    // The finaliser of SplitMix64 spreads each bit over all, as sums of hashes need.
     fn hash(value: impl Hash) -> u64 {
-        let hash = FxBuildHasher.hash_one(value);
-        let hash = (hash ^ hash >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let hash = (hash ^ hash >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        hash ^ hash >> 31
+        mix(FxBuildHasher.hash_one(value))
     }
     let of = |change: &Change| match *change {
         Change::Cell { index, old, new } => hash((index, old)) ^ hash((index, new)),

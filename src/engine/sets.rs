@@ -57,6 +57,16 @@ impl Scope<'_> {
                 self.puzzle.shapes.body(&self.position.board, cell).next() == Some(cell)
             }
             Cells::Local(slot) => self.selection(*slot).contains(index),
+            Cells::Spread { set: inner, dirs }
+                if let Some((kinds, dirs)) = inner.kinds().zip(dirs.constant())
+                    && self.frame.lifted.is_empty() =>
+            {
+                self.charge(dirs.len(), &set.span)?;
+                let (geometry, tiles) = (self.geometry(), self.position.board.tiles());
+                dirs.iter()
+                    .filter_map(|&dir| geometry.neighbour(cell, -dir))
+                    .any(|it| kinds.contains(tiles[it].kind()))
+            }
             Cells::Spread { set: inner, dirs } if is_cheap(inner) => {
                 for dir in self.dirs(dirs)? {
                     self.charge(1, &set.span)?;
@@ -239,7 +249,7 @@ impl Scope<'_> {
         }
     }
 
-    fn filter(
+    pub(super) fn filter(
         &mut self,
         indices: impl Iterator<Item = usize>,
         set: &Expr<Cells>,

@@ -82,15 +82,14 @@ impl SymbolicState {
         'states: for mut state in states {
             loop {
                 simplify(&mut state);
-                if merged.iter().any(|other| state.is_like(other) && state.effects == other.effects)
-                {
-                    continue 'states;
+                let mut twin = None;
+                for (at, other) in merged.iter().enumerate() {
+                    match state.likeness(other) {
+                        Likeness::Same => continue 'states,
+                        Likeness::Twins(place) => twin = Some((at, place)),
+                        Likeness::Unlike => {}
+                    }
                 }
-                let twin = merged
-                    .iter()
-                    .enumerate()
-                    .rev()
-                    .find_map(|(at, other)| Some((at, state.sole_difference(other)?)));
                 let Some((at, place)) = twin else { break };
                 let own = &mut state.effects[place];
                 let other = &merged.remove(at).effects[place];
@@ -105,21 +104,34 @@ impl SymbolicState {
         merged
     }
 
-    fn is_like(&self, other: &Self) -> bool {
-        self.effects.len() == other.effects.len()
-            && self.captures == other.captures
-            && self.counters == other.counters
-    }
-
-    fn sole_difference(&self, other: &Self) -> Option<usize> {
-        self.is_like(other).then_some(())?;
-        let mut sole = None;
+    #[inline]
+    fn likeness(&self, other: &Self) -> Likeness {
+        if self.effects.len() != other.effects.len() {
+            return Likeness::Unlike;
+        }
+        let mut likeness = Likeness::Same;
         for (place, (a, b)) in self.effects.iter().zip(&other.effects).enumerate() {
-            let is_twin = || a.offset == b.offset && (a.allowed & b.allowed).is_empty();
-            if a != b && (sole.replace(place).is_some() || !is_twin()) {
-                return None;
+            if a.offset != b.offset {
+                return Likeness::Unlike;
+            } else if a.allowed != b.allowed {
+                if matches!(likeness, Likeness::Twins(_)) || !(a.allowed & b.allowed).is_empty() {
+                    return Likeness::Unlike;
+                }
+                likeness = Likeness::Twins(place);
             }
         }
-        sole
+        // The rest takes longer to compare, and few pairs get this far.
+        let mut pairs = self.effects.iter().zip(&other.effects);
+        let is_like = pairs.all(|(a, b)| a.allowed != b.allowed || a == b)
+            && self.captures == other.captures
+            && self.counters == other.counters;
+        if is_like { likeness } else { Likeness::Unlike }
     }
+}
+
+enum Likeness {
+    Same,
+    /// They differ only in the effect in this place, where they allow no symbol in common.
+    Twins(usize),
+    Unlike,
 }

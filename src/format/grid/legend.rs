@@ -28,6 +28,25 @@ pub enum Family {
     Marks(usize),
 }
 
+/// What some short words stand for. Most large grids have few different ones.
+#[derive(Default)]
+pub struct RecentWords([Option<(u64, Entry)>; 32]);
+
+impl RecentWords {
+    #[inline]
+    pub fn entry(&mut self, word: &str, legend: &Legend) -> Option<Entry> {
+        if word.len() >= size_of::<u64>() {
+            return legend.word(word);
+        }
+        let key = word.bytes().fold(1, |key, byte| key << 8 | u64::from(byte));
+        let slot = &mut self.0[(key + (key >> 8) * 10) as usize % 32];
+        if slot.is_none_or(|it| it.0 != key) {
+            *slot = legend.word(word).map(|entry| (key, entry));
+        }
+        slot.map(|it| it.1)
+    }
+}
+
 impl Family {
     pub fn kind(self) -> Option<Kind> {
         if let Self::Tiles(kind) = self { Some(kind) } else { None }

@@ -3,6 +3,7 @@
 
 use crate::diagnostic::Result;
 
+use super::legend::RecentWords;
 use super::mistake::{bad_row, bad_run};
 use super::{Cells, Cursor, GridReader, Size};
 
@@ -11,7 +12,7 @@ impl GridReader<'_> {
         let mut cells = Cells::default();
         // A header alone must not be able to claim memory.
         cells.tiles.reserve(size.area().min(cursor.rest().len()));
-        let mut is_boxed = false;
+        let (mut is_boxed, mut recent) = (false, RecentWords::default());
         while cells.len() < size.area() {
             cursor.skip_space();
             let (start, row) = (*cursor, cells.len() / size.cols);
@@ -21,7 +22,9 @@ impl GridReader<'_> {
             let is_apart = self.legend.word(word).is_some()
                 && (size.cols == 1 || self.style.spaced || cursor.clone().word_on_line().is_some());
             let read = match is_apart {
-                true => self.cells_apart(start, size, &mut cells).map(|end| *cursor = end),
+                true => {
+                    self.cells_apart(start, size, &mut cells, &mut recent).map(|end| *cursor = end)
+                }
                 false => self.run(cursor, word, size, &mut cells),
             };
             if let Err(error) = read {
@@ -77,13 +80,14 @@ impl GridReader<'_> {
         start: Cursor<'a>,
         size: Size,
         cells: &mut Cells<'a>,
+        recent: &mut RecentWords,
     ) -> Result<Cursor<'a>> {
         let (mut cursor, row) = (start, cells.len() / size.cols);
         let uneven = |end: Cursor, length| bad_row(&end.since(&start), row, length, size.cols);
         for length in 0..size.cols {
             let end = cursor;
             let word = cursor.word_on_line().ok_or_else(|| uneven(end, length))?;
-            match self.legend.word(word) {
+            match recent.entry(word, &self.legend) {
                 Some(entry) => cells.push(word, entry),
                 // The next row, as one word.
                 None if !self.style.spaced && self.width(word).is_some() => {

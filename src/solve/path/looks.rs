@@ -7,9 +7,8 @@ use crate::grid::{Cell, CellSet, Geometry};
 
 use super::variables::Variables;
 
-/// The look of what is off the board, and that of all cells for whose own there is no number left.
+/// The look of what is off the board.
 const OUTSIDE: u8 = 0;
-const OTHER: u8 = u8::MAX;
 
 /// Numbers the looks of a board.
 pub struct Looks {
@@ -22,21 +21,22 @@ pub struct Looks {
 }
 
 impl Looks {
-    pub fn new(puzzle: &Puzzle, variables: &Variables, sets: &[CellSet]) -> Self {
+    /// It fails where there are too many for a byte. With `has_twins`, each has a twin for when a hazard takes the cell.
+    pub fn new(
+        puzzle: &Puzzle,
+        variables: &Variables,
+        sets: &[CellSet],
+        has_twins: bool,
+    ) -> Option<Self> {
         let (start, geometry) = (&puzzle.start, puzzle.geometry());
         let by_cell = vec![OUTSIDE; geometry.area()];
         let mut looks = Self { geometry, by_cell, numbers: FxHashMap::default(), twin: 0 };
         let tiles = start.board.tiles().iter().map(|&it| variables.scenery(it).to_bits().into());
-        looks.refine(tiles.enumerate());
-        start.marks.iter().for_each(|marks| looks.refine(marks.iter()));
-        sets.iter().for_each(|set| looks.refine(set.iter().map(|index| (index, 0))));
-        looks
-    }
-
-    /// Gives each look a twin, for when a hazard takes the cell. It fails if there is no room for them.
-    pub fn with_twins(mut self) -> Option<Self> {
-        self.twin = self.numbers.len() as u8;
-        (self.count() <= OTHER.into()).then_some(self)
+        looks.refine(tiles.enumerate())?;
+        start.marks.iter().try_for_each(|marks| looks.refine(marks.iter()))?;
+        sets.iter().try_for_each(|set| looks.refine(set.iter().map(|index| (index, 0))))?;
+        looks.twin = if has_twins { looks.numbers.len() as u8 } else { 0 };
+        (looks.count() <= 1 << u8::BITS).then_some(looks)
     }
 
     pub fn turn_to_twins(&mut self, cells: &[u32]) {
@@ -44,31 +44,36 @@ impl Looks {
     }
 
     /// Tells these cells apart from the others, and from each other by their values.
-    fn refine(&mut self, values: impl Iterator<Item = (usize, i64)>) {
+    fn refine(&mut self, mut values: impl Iterator<Item = (usize, i64)>) -> Option<()> {
         let source = self.numbers.len();
-        values.for_each(|(index, value)| {
-            let (look, next) = (&mut self.by_cell[index], self.numbers.len() as u8 + 1);
-            let key = (*look, source, value);
-            *look = match self.numbers.get(&key) {
-                Some(&known) => known,
-                None if next == OTHER => OTHER,
-                None => *self.numbers.entry(key).or_insert(next),
-            };
-        });
+        // Most boards have few keys, and this cache finds those sooner than the hash table does.
+        let mut recent = [None; 64];
+        values.try_for_each(|(index, value)| {
+            let look = &mut self.by_cell[index];
+            let slot = &mut recent[(value ^ value >> 5 ^ i64::from(*look) << 2) as usize % 64];
+            if slot.is_none_or(|(known, _)| known != (*look, value)) {
+                let next = u8::try_from(self.numbers.len() + 1).ok()?;
+                *slot = Some((
+                    (*look, value),
+                    *self.numbers.entry((*look, source, value)).or_insert(next),
+                ));
+            }
+            slot.map(|it| *look = it.1)
+        })
     }
 
     /// Every look is below this.
     pub fn count(&self) -> usize {
-        self.numbers.len() + usize::from(self.twin) + 2
+        self.numbers.len() + usize::from(self.twin) + 1
     }
 
+    /// The look of a cell, which has this number if it is on the board.
     #[inline(always)]
+    pub fn numbered(&self, cell: Cell, index: u32) -> u8 {
+        if self.geometry.contains(cell) { self.by_cell[index as usize] } else { OUTSIDE }
+    }
+
     pub fn at(&self, cell: Cell) -> usize {
         self.geometry.index(cell).map_or(OUTSIDE, |index| self.by_cell[index]).into()
-    }
-
-    /// The look of a cell, unless unlike cells share it.
-    pub fn exactly_at(&self, cell: Cell) -> Option<usize> {
-        Some(self.at(cell)).filter(|&look| look != usize::from(OTHER))
     }
 }

@@ -108,8 +108,8 @@ impl<'t> Search<'t> {
             Some(_) => Frontier::layers(),
             None => Frontier::scores(start, Queue::ByScore(Default::default())),
         };
-        let looks = rules.fixed_sets.as_ref().map(|sets| Looks::new(task.puzzle, variables, sets));
-        let looks = if rules.hazard.is_some() { looks.and_then(Looks::with_twins) } else { looks };
+        let looks = |sets| Looks::new(task.puzzle, variables, sets, rules.hazard.is_some());
+        let looks = rules.fixed_sets.as_deref().and_then(looks);
         let last_score = uniform
             .filter(|&it| it > 0)
             .and_then(|weight| weight.checked_mul(task.limit().try_into().ok()?));
@@ -189,9 +189,8 @@ impl<'t> Search<'t> {
     /// Lists the successors of a position if the memo knows them. It knows of no position that wins, unless the goal is anchored.
     #[inline(always)]
     fn recall(&mut self, rank: Rank) -> bool {
-        self.memo.as_mut().is_some_and(|memo| {
-            memo.recall(rank, self.state.anchor(rank), &mut self.state.successors)
-        })
+        let Some(memo) = &mut self.memo else { return false };
+        memo.recall(rank, self.state.anchor(rank), &mut self.state.successors)
     }
 
     /// Lists the successors of the loaded position.

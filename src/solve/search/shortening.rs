@@ -77,7 +77,10 @@ pub fn shorten(task: &Task, plan: &Plan, effort: Effort) -> Option<Attempt> {
 
 impl<S: Space> Shortening<'_, '_, S> {
     fn run(mut self, moves: &[Move], effort: Effort) -> Result<(), Halt> {
-        let is_thorough = effort == Effort::Thorough && !self.is_plain(moves);
+        if self.is_plain(moves) {
+            return Ok(());
+        }
+        let is_thorough = effort == Effort::Thorough;
         if is_thorough {
             self.space.precompute(Precomputation::Quick, self.task)?;
         }

@@ -24,6 +24,8 @@ use super::space::{Estimate, Halt, Precomputation, Space, Successors, hash};
 
 /// So many descents may be tried, while each gets nearly to the goal.
 const DESCENTS: u64 = 16;
+/// Each gets so many tries at its last quarter, where it has few moves to choose from and so takes little work.
+const ENDINGS: u64 = 4;
 /// A descent by the guess is for plans too long for a blind A*, and compares so many moves.
 const LEAST_DIVE: u64 = 12;
 const SAMPLED_MOVES: usize = 8;
@@ -68,6 +70,13 @@ enum Descent {
     /// It got three quarters of the way.
     Nearly,
     Stuck,
+}
+
+/// Where a descent stood after three quarters of the way.
+struct Checkpoint {
+    key: Vec<u64>,
+    plan: Vec<Move>,
+    left: u64,
 }
 
 pub async fn solve(space: impl Space, task: &Task<'_>) -> Result<Attempt, Halt> {
@@ -171,8 +180,10 @@ impl<S: Space> Stages<'_, S> {
     /// The first attempt takes the first move that will do each time, and later ones scatter their choices.
     async fn descend_repeatedly(&mut self, measure: Measure) -> Result<Option<Vec<Move>>, Halt> {
         let may_retry = measure == Measure::Guess || self.space.traits().is_graded;
-        for attempt in 0..DESCENTS {
-            match self.descend(measure, attempt)? {
+        let mut checkpoint = None;
+        for attempt in 0..DESCENTS * ENDINGS {
+            checkpoint.take_if(|_| attempt % ENDINGS == 0);
+            match self.descend(measure, attempt, &mut checkpoint)? {
                 Descent::Won(plan) => return Ok(Some(plan)),
                 Descent::Nearly if may_retry => self.task.pause().await,
                 _ => break,
@@ -183,11 +194,20 @@ impl<S: Space> Stages<'_, S> {
 
     /// Makes only moves that lower the bound by their whole cost, or else the guess by 1. Where the bound is exact, as it
     /// is for a lone piece, that reaches the goal by a cheapest plan and stores no position.
-    fn descend(&mut self, measure: Measure, attempt: u64) -> Result<Descent, Halt> {
+    fn descend(
+        &mut self,
+        measure: Measure,
+        attempt: u64,
+        checkpoint: &mut Option<Checkpoint>,
+    ) -> Result<Descent, Halt> {
         let (mut plan, mut successors) = (Vec::new(), Successors::with_moves());
         let estimate = self.estimate_at_start();
         let (first, mut left) = (measure.of(estimate), measure.of(estimate));
         self.bound = self.bound.max(estimate.bound);
+        if let Some(checkpoint) = checkpoint {
+            self.space.load(&checkpoint.key);
+            (plan, left) = (checkpoint.plan.clone(), checkpoint.left);
+        }
         while left > 0 && (plan.len() as u64) < self.task.limit() {
             self.task.meter.spend(self.space.words())?;
             self.positions += 1;
@@ -201,6 +221,11 @@ impl<S: Space> Stages<'_, S> {
             };
             left = after;
             self.space.follow(&successors, place, &mut plan);
+            if checkpoint.is_none() && 4 * left <= first {
+                let key =
+                    successors.keys[place * self.space.words()..][..self.space.words()].to_vec();
+                *checkpoint = Some(Checkpoint { key, plan: plan.clone(), left });
+            }
         }
         Ok(if left == 0 && self.space.is_won()? { Descent::Won(plan) } else { Descent::Stuck })
     }

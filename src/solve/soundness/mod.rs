@@ -12,6 +12,7 @@ pub mod limits;
 pub mod programs;
 pub mod ranking;
 mod themes;
+pub mod walkers;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;

@@ -173,6 +173,9 @@ impl<'t> Compiler<'t> {
         Pass { from, dir, along, starts, body, .. }: &'t Pass,
     ) -> Compiled<Code<'t>> {
         self.each(*dir, along, Turns::Dependent, &mut |compiler| {
+            if compiler.is_of_pieces(starts) {
+                return compiler.pass_over_pieces(*from, starts, body);
+            }
             let [found, last, next] = [(); 3].map(|()| compiler.register());
             let note = Code::truth(move |state| {
                 let registers = &mut state.registers;
@@ -196,6 +199,36 @@ impl<'t> Compiler<'t> {
                 }
             }))
         })
+    }
+
+    fn is_of_pieces(&self, set: &Expr) -> bool {
+        let mut kinds = set.factors().into_iter().filter_map(Expr::kinds);
+        kinds.any(|it| it.without(self.variables.pieces).is_empty())
+    }
+
+    /// The pieces are kept in reading order, so the next start needs no search.
+    fn pass_over_pieces(
+        &mut self,
+        from: Slot,
+        starts: &'t Expr,
+        body: &'t [Effect],
+    ) -> Compiled<Code<'t>> {
+        let (starts, from) = (self.test(starts)?, self.bind(from));
+        let body = self.block(body)?;
+        Ok(Code::truth(move |state| {
+            let mut first = 0;
+            while let Some(&index) = state.pieces.cells().iter().find(|&&it| it >= first) {
+                let cell = state.cell(index as usize);
+                (first, state.registers[from]) = (index + 1, cell);
+                state.read(cell);
+                if starts.passes(state, index as usize, cell)
+                    && !(state.tick(4) && body.holds(state))
+                {
+                    return false;
+                }
+            }
+            true
+        }))
     }
 }
 

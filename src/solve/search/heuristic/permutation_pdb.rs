@@ -220,11 +220,16 @@ fn key(cells: impl Iterator<Item = u8>) -> u128 {
 
 #[inline]
 fn moved(key: u128, group: &[(Symbol, Vec<u8>)], images: &[u8]) -> u128 {
-    let (mut bytes, mut first) = (key.to_le_bytes(), 0);
+    let (old, mut bytes, mut first) = (key.to_le_bytes(), [0; MAX_TILES], 0);
     for (_, homes) in group {
-        let cells = &mut bytes[first..first + homes.len()];
-        cells.iter_mut().for_each(|cell| *cell = images[usize::from(*cell)]);
-        cells.sort_unstable();
+        let mut cells = [u8::MAX; MAX_TILES];
+        let places = cells.iter_mut().zip(&old[first..first + homes.len()]);
+        places.for_each(|(cell, &old)| *cell = images[usize::from(old)]);
+        // Counting the lesser cells sorts them without a branch.
+        for &cell in &cells[..homes.len()] {
+            bytes[first + usize::from(cells.iter().map(|&it| u8::from(it < cell)).sum::<u8>())] =
+                cell;
+        }
         first += homes.len();
     }
     u128::from_le_bytes(bytes)

@@ -1,0 +1,118 @@
+//! Walkers on boards where neighbourhoods recur, and processes that spread over large ones.
+
+use fastrand::Rng;
+use itertools::Itertools;
+
+use crate::engine::Game;
+use crate::solve::{Options, Portfolio};
+use crate::unit_tests::cases;
+
+use super::brute_force::Truth;
+use super::generator::{expand, pick};
+use super::themes::TILES;
+use super::{agrees, puzzle};
+
+/// The tiles that a board has once, some rules, and their goals. `[a/b]` is a choice.
+const WALKERS: [(&str, &str, &str); 5] = [
+    (
+        "b",
+        "var k in 0..2 = 0\npiece B { [leap/leap/slide/glide] DIRS TERMS }\n\
+         [/reaction toll after move { if to is M { k = k + 1 } }/never some B & (A + down)/never at(2, 2) is B]\n\
+         [/action dash(p: B, d: orthogonal) if p + d is W and p + d * 2 is E and [p.row < 4/k == 0/p.col != 3] { move p, p + d * 2; k = k + 1 }]",
+        "[at(rows, cols) is B/at(1, 2) is not E/some B & M and k == 1/any p in B: p.row == rows and p.col > 2/some B & (A + left)]",
+    ),
+    (
+        "bb",
+        "action go(d: DIRS) { for p in B { if p + d is E { move p, p + d } } }\n\
+         [/action near(p: B, q: B) if [p.row < q.row/p.col - q.col == 1/p.col == 1] and p + down is E { move p, p + down }]",
+        "[all B on M | row(1)/some B & (B + down) and some B & M/at(1, cols) is B and at(2, 1) is B]",
+    ),
+    (
+        "",
+        "var y in [1..rows/1..rows/0..rows] = 1\nvar x in 1..cols = 2\n\
+         [action walk(p: at(y, x) + DIRS) costs if p is M then 3 else 1 if p is not W { y = p.row; x = p.col }\
+         /action walk(d: DIRS) { let next = y + d.row; require at(next, x + d.col) is not W; y = next; x = x + d.col }\
+         /action walk(d: orthogonal) if at(y, x) is not A [/or x < 4/or x == y] { y = y + d.row; x = x + d.col }]\n\
+         [/action flip() if at(y, x) is M { [y = x/x = 1/y = rows + 1 - y] }]",
+        "[y == rows and x == cols/y > 4 and at(y, x) is M/y + x == 11/x == cols + 1]",
+    ),
+    (
+        "[bc/bc/bcc/bbc/bca]",
+        "var out in 0..1 = 0\npiece B { [leap/leap/slide/glide/hop] DIRS [//onto E | A/onto E | C] }\n\
+         [/action wait() { }/action leave(p: B & M) { p becomes E; out = 1 }]\n\
+         reaction burn after move { [(C + DIRS) & ~W/(C + orthogonal) & (E | B)/(C + down) & (E | B) & ~M] becomes C }\n\
+         [//never no B/never some B & (C + up)/never some B & M & ~(C + around)]",
+        "[at(rows, cols) is B/some B & M/out == 1/no A/no B/some B & (C + left)/count(B & row(1)) > 0 and at(3, 3) is E]",
+    ),
+    (
+        "b[cc/ccc/cccc]",
+        "piece B { [leap/leap/slide] DIRS onto E | C TERMS }\n\
+         [//action zap(p: B, q: C & (p + diagonal)) { q becomes E }/action drop(p: B & M, q: E & (p + up)) once { q becomes C }]",
+        "[no C/no C/no C and some B & M/no C & ~row(1)]",
+    ),
+];
+
+fn board(random: &mut Rng, singles: &str, filling: &str, (rows, cols): (usize, usize)) -> String {
+    let drawn = std::iter::repeat_with(|| char::from(pick(random, filling.as_bytes())));
+    let mut cells = singles.chars().chain(drawn).take(rows * cols).collect_vec();
+    random.shuffle(&mut cells);
+    String::from_iter(cells)
+}
+
+fn walkers_agree_with_brute_force() {
+    let mut tallies = [[0; 3]; WALKERS.len()];
+    for seed in 0..cases() / 4 {
+        let (random, kind) = (&mut Rng::with_seed(seed as u64), seed % WALKERS.len());
+        let (singles, rules, goal) = WALKERS[kind];
+        let size @ (rows, cols) = if singles.len() < 2 { (9, 8) } else { (5, 5) };
+        let rules = format!("board {rows} by {cols}\n{rules}\ngoal {goal}\n[///limit 6]\noptimal");
+        let spec = format!("{TILES}{}", expand(random, &rules));
+        let (singles, filling) =
+            (expand(random, singles), if kind == 3 { "........m#" } else { "...........ma##" });
+        let board = board(random, &singles, filling, size);
+        let puzzle = puzzle(&spec, &board);
+        let Some(truth) = Truth::of(&puzzle) else { continue };
+        for name in ["path", "search"] {
+            let options = Options { patience: 1, threads: 1, ..Options::default() };
+            let verdict =
+                Portfolio::default().only(name).unwrap().solve(&puzzle, &options).unwrap().verdict;
+            assert!(
+                agrees(&verdict, &truth, &mut tallies[kind]),
+                "{name}: {verdict:?}\n{spec}\n{board}"
+            );
+            // A plan that fails its replay would pass for undecided.
+            assert!(
+                !format!("{verdict:?}").contains("the plan that"),
+                "{name}: {verdict:?}\n{spec}\n{board}"
+            );
+        }
+    }
+    assert!(tallies.iter().all(|it| it[0].min(it[2]) > cases() / 400), "{tallies:?}");
+}
+
+/// A copy of a game has no journal, and so works each set out in full.
+fn a_game_that_looks_only_near_changes_makes_the_same_moves() {
+    let effect = "[(C + DIRS) & E/E & (C + right) & ~M/(C + down + down) & ~W/C & (C + up) & (C + left)/~(E + orthogonal) & A] becomes [C/C/E/A]";
+    for seed in 0..cases() as u64 / 60 {
+        let random = &mut Rng::with_seed(seed);
+        let rules = format!(
+            "board 64 by 70 [//wrapping]\naction a() {{ {effect}; {effect} }}\naction b() {{ {effect} }}\ngoal no E"
+        );
+        let spec = format!("{TILES}{}", expand(random, &rules));
+        let puzzle = puzzle(&spec, &board(random, "cc", "..........ma##", (64, 70)));
+        let mut game = Game::new(&puzzle);
+        for _ in 0..30 {
+            let (chosen, mut plain) = (random.choice(game.moves().unwrap()).unwrap(), game.clone());
+            game.apply(&chosen).and(plain.apply(&chosen)).unwrap();
+            assert!(game.state() == plain.state(), "{spec}");
+            if random.u8(..5) == 0 {
+                game.undo();
+            }
+        }
+    }
+}
+
+unit_tests![
+    walkers_agree_with_brute_force,
+    a_game_that_looks_only_near_changes_makes_the_same_moves
+];
