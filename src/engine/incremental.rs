@@ -58,17 +58,18 @@ impl Scope<'_> {
         self.charge(changes.len() * steps.len(), &set.span)?;
         let kinds = set.factors().into_iter().find_map(|it| it.kinds());
         let kinds = kinds.unwrap_or(self.puzzle.model.all_kinds());
-        let changes = Vec::from_iter(changes.iter().map(|&index| geometry.cell(index as usize)));
-        let (mut candidates, mut count) = (vec![0; changes.len() * steps.len()], 0);
-        for &step in steps {
-            for index in changes.iter().filter_map(|&cell| geometry.neighbour(cell, step)) {
+        // The candidates of each step are mostly in order, which a stable sort makes use of.
+        let mut by_step = vec![(0, vec![0; changes.len()]); steps.len()];
+        for change in changes.iter().map(|&index| geometry.cell(index as usize)) {
+            for (&step, (count, cells)) in steps.iter().zip(&mut by_step) {
+                let Some(index) = geometry.neighbour(change, step) else { continue };
                 // Which cells are kept is hard to predict, so all are written.
-                candidates[count] = index as u32;
-                count += usize::from((tiles[index] != tile) & kinds.contains(tiles[index].kind()));
+                cells[*count] = index as u32;
+                *count += usize::from((tiles[index] != tile) & kinds.contains(tiles[index].kind()));
             }
         }
-        candidates.truncate(count);
-        // Those of each step are mostly in order already, which a stable sort makes use of.
+        let mut candidates =
+            by_step.iter().map(|(count, cells)| &cells[..*count]).collect_vec().concat();
         candidates.sort();
         self.filter(candidates.into_iter().dedup().map(|index| index as usize), set)
     }

@@ -209,7 +209,7 @@ impl<'t> State<'t> {
         !self.has_failed
     }
 
-    /// The number of a packed cell, if it is on the board. Rules read no cell but through this.
+    /// The number of a packed cell, if it is on the board. It notes that the rules read the cell.
     #[inline(always)]
     pub fn index(&mut self, cell: i64) -> Option<usize> {
         self.read(cell);

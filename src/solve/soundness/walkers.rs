@@ -17,7 +17,7 @@ const WALKERS: [(&str, &str, &str); 5] = [
     (
         "b",
         "var k in 0..2 = 0\npiece B { [leap/leap/slide/glide] DIRS TERMS }\n\
-         [/reaction toll after move { if to is M { k = k + 1 } }/never some B & (A + down)/never at(2, 2) is B]\n\
+         [/reaction toll after move { if some B & M { k = k + 1 } }/never some B & (A + down)/never at(2, 2) is B]\n\
          [/action dash(p: B, d: orthogonal) if p + d is W and p + d * 2 is E and [p.row < 4/k == 0/p.col != 3] { move p, p + d * 2; k = k + 1 }]",
         "[at(rows, cols) is B/at(1, 2) is not E/some B & M and k == 1/any p in B: p.row == rows and p.col > 2/some B & (A + left)]",
     ),

@@ -15,6 +15,8 @@ pub enum Code<'t> {
 pub enum Test<'t> {
     Always,
     Kinds(KindSet),
+    /// Kinds of pieces. A position tells where those are, whatever the looks of the cells.
+    Pieces(KindSet),
     Call(Box<TestFn<'t>>),
 }
 
@@ -113,7 +115,7 @@ impl<'t> Test<'t> {
     pub fn passes(&self, state: &mut State, index: usize, cell: i64) -> bool {
         match self {
             Self::Always => true,
-            Self::Kinds(kinds) => kinds.contains(state.board[index].kind()),
+            Self::Kinds(kinds) | Self::Pieces(kinds) => kinds.contains(state.board[index].kind()),
             Self::Call(run) => run(state, index, cell),
         }
     }
@@ -121,7 +123,10 @@ impl<'t> Test<'t> {
     /// The same of any cell. One off the board is in no set.
     #[inline(always)]
     pub fn contains(&self, state: &mut State, cell: i64) -> bool {
-        state.index(cell).is_some_and(|index| self.passes(state, index, cell))
+        if !matches!(self, Self::Pieces(_)) {
+            state.read(cell);
+        }
+        state.geometry.index(unpack_cell(cell)).is_some_and(|index| self.passes(state, index, cell))
     }
 
     pub fn and(self, other: Self) -> Self {

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::{MAX_MOVES, Move};
 use crate::grid::CellSet;
-use crate::ir::PartialEvaluator;
+use crate::ir::{Expr, PartialEvaluator};
 use crate::model::{ActionId, Slot, Value};
 use crate::solve::Task;
 
@@ -98,7 +98,7 @@ pub fn compile<'t>(
     if hazard.is_none() {
         compiler.is_safe = is_safe.clone();
     }
-    let moves = Code::all(model.action_ids().map(|id| compiler.parameters(id, 0)).try_collect()?);
+    let moves = Code::all(model.action_ids().map(|id| compiler.action(id)).try_collect()?);
     let are_moves_anchored = compiler.is_anchored;
     let is_won = Code::all(compiler.values(&ir.goals)?);
     let fixed_sets = (!are_moves_anchored).then(|| std::mem::take(&mut compiler.fixed_sets));
@@ -160,6 +160,25 @@ impl<'t> Compiler<'t> {
         }
     }
 
+    /// Tries an action's moves, unless a guard that has no use for the parameters rules them all out.
+    fn action(&mut self, id: ActionId) -> Compiled<Code<'t>> {
+        let action = self.task.ir().action(id);
+        let may_reorder = !action.parameters.is_empty() && !action.head().any(Expr::may_fail);
+        let early = action.guards.iter().filter(|it| may_reorder && it.is_closed());
+        let early = Code::all(early.map(|guard| self.value(guard)).try_collect()?);
+        let moves = early.choice(self.parameters(id, 0)?, Code::TRUE);
+        Ok(self.scope(moves))
+    }
+
+    /// Code whose reads have no bearing on what follows it.
+    fn scope(&self, code: Code<'t>) -> Code<'t> {
+        if self.is_anchored {
+            code
+        } else {
+            Code::truth(move |state| state.scope(|state| code.holds(state)))
+        }
+    }
+
     /// Tries every value of an action's parameters from this one on.
     fn parameters(&mut self, id: ActionId, first: usize) -> Compiled<Code<'t>> {
         let action = self.task.ir().action(id);
@@ -176,11 +195,7 @@ impl<'t> Compiler<'t> {
                     !state.is_first_at_hub(id.0, &marks) || rest.holds(state)
                 }))
             })?;
-        Ok(if self.is_anchored {
-            choices
-        } else {
-            Code::truth(move |state| state.scope(|state| choices.holds(state)))
-        })
+        Ok(self.scope(choices))
     }
 
     /// Makes the move whose parameters are bound, and takes it back.

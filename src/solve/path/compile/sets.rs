@@ -75,6 +75,9 @@ impl<'t> Compiler<'t> {
         let puzzle = self.task.puzzle;
         Ok(match set.op() {
             Op::Kinds(kinds) if *kinds == puzzle.model.all_kinds() => Test::Always,
+            Op::Kinds(kinds) if kinds.without(self.variables.pieces).is_empty() => {
+                Test::Pieces(*kinds)
+            }
             Op::Kinds(kinds) => Test::Kinds(*kinds),
             Op::Leaders => Test::Always,
             Op::Single(only) | Op::Body(only) => {

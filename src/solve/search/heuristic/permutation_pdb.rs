@@ -1,6 +1,8 @@
 //! Bounds for moves that permute the cells: how many wrong tiles one move can mend, and pattern
 //! databases of a few tiles each. A goal with alternatives is bounded by the least.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -31,12 +33,12 @@ struct Goal {
     forbidden: Region,
     /// The most wrong tiles that one move puts right.
     most_mended: usize,
-    databases: Vec<Database>,
+    /// Each with the symbols that it is for.
+    databases: Vec<(Vec<Symbol>, Arc<Database>)>,
 }
 
 /// The fewest moves that bring the tiles of some symbols home, as far back as there was room for.
 struct Database {
-    symbols: Vec<Symbol>,
     moves: FxHashMap<u128, u8>,
     /// For the positions that it does not have.
     beyond: u8,
@@ -99,13 +101,24 @@ impl PermutationPdb {
         let room = planning.meter.room() / 4 / BYTES_PER_ENTRY;
         let entries =
             (DATABASE_MOVES[depth as usize] / self.moves.len()).min(room) / self.goals.len();
-        let mut listed = SymbolSet::default();
+        // Goals that differ only in which tiles go where share their databases.
+        let (mut listed, mut by_homes) = (SymbolSet::default(), FxHashMap::<Vec<_>, _>::default());
         for place in 0..self.goals.len() {
             let groups = self.groups(planning, &self.goals[place].forbidden, entries);
             for group in &groups {
-                let database = Database::new(planning, group, &self.moves, entries / groups.len())?;
-                listed = listed | database.symbols.iter().copied().collect();
-                self.goals[place].databases.push(database);
+                let (symbols, homes): (Vec<_>, Vec<_>) = group.iter().cloned().unzip();
+                let database = match by_homes.get(&homes) {
+                    Some(known) => Arc::clone(known),
+                    None => Arc::new(Database::new(
+                        planning,
+                        group,
+                        &self.moves,
+                        entries / groups.len(),
+                    )?),
+                };
+                by_homes.insert(homes, database.clone());
+                listed = listed | symbols.iter().copied().collect();
+                self.goals[place].databases.push((symbols, database));
             }
         }
         Ok(listed)
@@ -167,10 +180,9 @@ impl PermutationPdb {
             let is_wrong = |&&cell: &&usize| goal.forbidden.contains(cell, layout.symbols()[cell]);
             let wrong = self.cells.iter().filter(is_wrong).count();
             let fewest = wrong.div_ceil(goal.most_mended);
-            let moves = goal
-                .databases
-                .iter()
-                .try_fold(fewest, |most, it| Some(most.max(it.look_up(layout)?.into())))?;
+            let moves = goal.databases.iter().try_fold(fewest, |most, (symbols, it)| {
+                Some(most.max(it.look_up(symbols, layout)?.into()))
+            })?;
             Some((moves as u64 * self.least_cost, wrong as u64))
         };
         self.goals.iter().filter_map(estimate).min()
@@ -197,15 +209,13 @@ impl Database {
         let mut table = Sparse { moves: FxHashMap::default(), entries };
         let beyond =
             pattern_database::build(&mut table, vec![home], predecessors, &planning.meter)?;
-        let (symbols, _memory) =
-            (group.iter().map(|it| it.0).collect(), planning.meter.reserve(table.bytes())?);
-        Ok(Self { symbols, moves: table.moves, beyond, _memory })
+        let _memory = planning.meter.reserve(table.bytes())?;
+        Ok(Self { moves: table.moves, beyond, _memory })
     }
 
     #[inline]
-    fn look_up(&self, layout: &Layout) -> Option<u8> {
-        let cells =
-            self.symbols.iter().flat_map(|&symbol| layout.cells(symbol)).map(|&cell| cell as u8);
+    fn look_up(&self, symbols: &[Symbol], layout: &Layout) -> Option<u8> {
+        let cells = symbols.iter().flat_map(|&symbol| layout.cells(symbol)).map(|&cell| cell as u8);
         Some(*self.moves.get(&key(cells)).unwrap_or(&self.beyond)).filter(|&moves| moves != LOST)
     }
 }
@@ -220,16 +230,11 @@ fn key(cells: impl Iterator<Item = u8>) -> u128 {
 
 #[inline]
 fn moved(key: u128, group: &[(Symbol, Vec<u8>)], images: &[u8]) -> u128 {
-    let (old, mut bytes, mut first) = (key.to_le_bytes(), [0; MAX_TILES], 0);
+    let (mut bytes, mut first) = (key.to_le_bytes(), 0);
     for (_, homes) in group {
-        let mut cells = [u8::MAX; MAX_TILES];
-        let places = cells.iter_mut().zip(&old[first..first + homes.len()]);
-        places.for_each(|(cell, &old)| *cell = images[usize::from(old)]);
-        // Counting the lesser cells sorts them without a branch.
-        for &cell in &cells[..homes.len()] {
-            bytes[first + usize::from(cells.iter().map(|&it| u8::from(it < cell)).sum::<u8>())] =
-                cell;
-        }
+        let cells = &mut bytes[first..first + homes.len()];
+        cells.iter_mut().for_each(|cell| *cell = images[usize::from(*cell)]);
+        cells.sort_unstable();
         first += homes.len();
     }
     u128::from_le_bytes(bytes)
