@@ -15,7 +15,14 @@ use crate::syntax::ast::Text;
 use super::judge::{bare_moves, picture};
 use super::uniqueness::{Uniqueness, uniqueness};
 
-const SEE_PLAN: &str = "`qimen run --show` on the example's input plays the plan";
+/// Help for the command line, and for the playground.
+type Help<'a> = [&'a str; 2];
+
+const SEE_PLAN: Help = ["`qimen run --show` on the example's input plays the plan", ""];
+const SEE_RULES: Help = [
+    "`qimen explain` shows how the rules were understood",
+    "Explain, in the Solve tab, shows how the rules were understood",
+];
 
 /// How an example, or one claim of it, came out.
 pub enum Trial {
@@ -115,7 +122,7 @@ impl Claim<'_> {
             Err(why) => Err(why),
             Ok(moves) => {
                 let end = picture("the board after it", &Game::after(puzzle, &moves)?.0, &[]);
-                Ok(self.failed("has a last move that is legal", &end))
+                Ok(self.failed("has a last move that is legal", [end.as_str(); 2]))
             }
         }
     }
@@ -149,7 +156,7 @@ impl Claim<'_> {
         let both = [picture("expected", &expected, &cells), picture("found", &game, &cells)];
         Ok(self.failed(
             &format!("ends with another board, which differs first at {first}"),
-            &both.join("\n"),
+            [both.join("\n").as_str(); 2],
         ))
     }
 
@@ -176,7 +183,7 @@ impl Claim<'_> {
     fn unique(&self, puzzle: &Puzzle) -> Result<Trial> {
         Ok(match uniqueness(puzzle, self.options)? {
             Uniqueness::One => Trial::Passed,
-            Uniqueness::Lacking(finding, help) => self.failed(&finding, &help),
+            Uniqueness::Lacking(finding, help) => self.failed(&finding, [help.as_str(); 2]),
             Uniqueness::Undecided(what) => self.undecided(&what.to_string()),
         })
     }
@@ -191,10 +198,9 @@ impl Claim<'_> {
         Ok(match (counted, wrong) {
             (Err(what), _) => self.undecided(&what.to_string()),
             (_, None) => Trial::Passed,
-            (_, Some(((depth, wanted), paths))) => self.failed(
-                &format!("has {paths} paths at depth {depth}, not {wanted}"),
-                "`qimen explain` shows how the rules were understood",
-            ),
+            (_, Some(((depth, wanted), paths))) => {
+                self.failed(&format!("has {paths} paths at depth {depth}, not {wanted}"), SEE_RULES)
+            }
         })
     }
 
@@ -225,27 +231,27 @@ impl Claim<'_> {
                 self.failed(&format!("is solved in {}, not {cost}", plan.cost()), SEE_PLAN)
             }
             (Verdict::Solved(_), _) => Trial::Passed,
-            (Verdict::Impossible(proof), _) => self.failed(
-                &format!("is impossible: {proof}"),
-                "`qimen explain` shows how the rules were understood",
-            ),
+            (Verdict::Impossible(proof), _) => {
+                self.failed(&format!("is impossible: {proof}"), SEE_RULES)
+            }
         }
     }
 
-    fn report(&self, finding: &str, help: &str) -> Diagnostic {
+    fn report(&self, finding: &str, [help, on_page]: Help) -> Diagnostic {
         Diagnostic::error(Code::FailedExample, format!("{} {finding}", self.subject))
             .label(self.span, "expected here")
             .help(help)
+            .on_page(on_page)
     }
 
-    fn failed(&self, finding: &str, help: &str) -> Trial {
+    fn failed(&self, finding: &str, help: Help) -> Trial {
         Trial::Failed(self.report(finding, help))
     }
 
     fn undecided(&self, why: &str) -> Trial {
         Trial::Undecided(self.report(
             &format!("is undecided: {why}"),
-            "raise `--time-limit`, or give the example a smaller board",
+            ["raise `--time-limit`, or give the example a smaller board", ""],
         ))
     }
 }

@@ -34,6 +34,8 @@ struct Report {
     code: Code,
     message: String,
     help: Option<String>,
+    /// What the playground says in place of help that names a command or an option.
+    page_help: Option<String>,
     /// What may be said of it to someone who must not see the input or the spec.
     brief: Option<String>,
     /// All in one file, the main one first.
@@ -51,6 +53,7 @@ impl Diagnostic {
             code,
             message: printable(message.as_ref()),
             help: None,
+            page_help: None,
             brief: None,
             labels: Vec::new(),
             notes: Vec::new(),
@@ -115,7 +118,13 @@ impl Diagnostic {
     }
 
     pub(crate) fn help(mut self, help: impl AsRef<str>) -> Self {
-        self.0.help = Some(printable(help.as_ref()));
+        (self.0.help, self.0.page_help) = (Some(printable(help.as_ref())), None);
+        self
+    }
+
+    /// Words the help anew for the playground, which has no command line. An empty text leaves it out there.
+    pub(crate) fn on_page(mut self, help: impl AsRef<str>) -> Self {
+        self.0.page_help = Some(printable(help.as_ref()));
         self
     }
 
@@ -148,6 +157,10 @@ impl Diagnostic {
 
     pub(crate) fn advice(&self) -> Option<&str> {
         self.0.help.as_deref()
+    }
+
+    pub(crate) fn page_advice(&self) -> Option<&str> {
+        self.0.page_help.as_deref().or(self.advice()).filter(|it| !it.is_empty())
     }
 
     pub(crate) fn kind(&self) -> Code {

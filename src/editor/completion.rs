@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use crate::diagnostic::Span;
 use crate::model::{BUILT_IN, BuiltIn, Colour, FIELDS, Files, Type, function_names};
+use crate::model::{Objective, Slot, Template};
 use crate::syntax::ast::Look;
 use crate::syntax::ast::{Declaration, Item};
 use crate::syntax::is_name;
@@ -254,10 +255,10 @@ impl Document {
 
     /// The local names that the lines round a place bind without naming them.
     fn bound_unasked(&self, place: &Place) -> Vec<(&str, Type)> {
-        let numbers =
-            |names: &[&'static str]| names.iter().map(|&it| (it, Type::Number)).collect_vec();
-        let holes =
-            |names: &[&'static str]| names.iter().map(|&it| (it, Type::Unknown)).collect_vec();
+        // Those that are no numbers can only fill a whole hole.
+        let is_number = |name| Slot::OF_ANSWERS.iter().any(|it| it.0 == name);
+        let typed = |name| (name, if is_number(name) { Type::Number } else { Type::Unknown });
+        let holes = |names: &[&'static str]| names.iter().copied().map(typed).collect_vec();
         let lines = place.headers.iter().chain([&place.before]);
         let mut lines = lines.map(|it| it.strip_prefix(&["replace"]).unwrap_or(it));
         let is_in_hole = place.home == Home::Expression;
@@ -268,18 +269,18 @@ impl Document {
             }
             (["reaction" | "ties", ..], _) => self.shared_parameters(None),
             (["minimize" | "maximize" | "minimise" | "maximise", ..], _) => {
-                numbers(&["length", "cost"])
+                holes(&Objective::NAMES)
             }
-            (["input", ..], _) => numbers(&["case"]),
+            (["input", ..], _) => holes(&["case"]),
             (["output", ..], ["move", action @ ..]) => {
                 let parameters = self.shared_parameters(action.first().copied());
-                [parameters, numbers(&["case"]), holes(&["board", "became"])].concat()
+                [parameters, holes(&Template::MOVE_HOLES)].concat()
             }
             (["output", ..], ["solved" | "won" | "lost" | "drawn", ..]) if is_in_hole => {
-                [holes(&["moves", "board"]), numbers(&["length", "cost", "case"])].concat()
+                holes(&Template::PLAN_HOLES)
             }
-            (["output", ..], ["solved", ..]) => numbers(&["length", "cost", "case"]),
-            (["output", ..], _) => [holes(&["board"]), numbers(&["case"])].concat(),
+            (["output", ..], ["solved", ..]) => Slot::OF_ANSWERS.map(|it| typed(it.0)).into(),
+            (["output", ..], _) => holes(&Template::IMPOSSIBLE_HOLES),
             _ => Vec::new(),
         };
         if place.home == Home::Patterns { [OF_LINES.into(), outer].concat() } else { outer }

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use crate::model::{BUILT_IN, Slot, function_names};
+use crate::model::{BUILT_IN, Template, function_names};
 use crate::syntax::{Lexeme, Role, is_keyword};
 
 use super::document::{Document, Meaning};
@@ -36,10 +36,8 @@ impl Document {
     fn sort(&self, at: usize) -> Option<(Sort, bool)> {
         let Lexeme { span, role } = &self.lexemes[at];
         let name = span.text();
-        let is_hole = || {
-            ["moves", "board", "became"].contains(&name)
-                || Slot::OF_ANSWERS.iter().any(|it| it.0 == name)
-        };
+        let is_hole =
+            || Template::PLAN_HOLES.contains(&name) || Template::MOVE_HOLES.contains(&name);
         Some(match (role, self.meanings(at).first()) {
             (_, Some(Meaning::Global(namespace)))
                 if let Some(symbol) = self.symbol(*namespace, name) =>

@@ -16,8 +16,11 @@ pub struct Problem {
     pub range: Range<usize>,
     pub severity: Severity,
     pub code: Code,
-    /// What is wrong, and on further lines what to type.
+    /// What is wrong.
     pub message: String,
+    /// What to type, in the words for an editor and in those for the playground.
+    pub help: Option<String>,
+    pub page_help: Option<String>,
     /// Its other places, in any file, each with its label.
     pub related: Vec<(Span, String)>,
     /// They change only the document's own file.
@@ -54,9 +57,10 @@ impl Document {
                 .map_or_else(Trial::Failed, |it| run(&it.puzzles))
             {
                 Trial::Passed => return None,
-                Trial::Undecided(why) => {
-                    (why.help("`qimen test --time-limit` can give it longer"), Severity::Warning)
-                }
+                Trial::Undecided(why) => (
+                    why.help("`qimen test --time-limit` can give it longer").on_page(""),
+                    Severity::Warning,
+                ),
                 Trial::Failed(why) => (why, Severity::Error),
             };
             let title = line.name.as_ref().unwrap_or(&line.span).range();
@@ -68,7 +72,7 @@ impl Document {
     fn problem(&self, found: &Diagnostic, part: &Span, elsewhere: Range<usize>) -> Problem {
         let mut related: Vec<_> = found.places().cloned().collect();
         let main = related.iter().position(|it| part.contains(&it.0)).map(|at| related.remove(at));
-        let mut message = match (&main, found.span().filter(|it| !self.is_own(it))) {
+        let message = match (&main, found.span().filter(|it| !self.is_own(it))) {
             (None, Some(place)) => {
                 let file = Path::new(place.source.name()).file_name().unwrap_or_default();
                 format!("in {}, line {}: {found}", file.display(), place.position().0)
@@ -77,7 +81,7 @@ impl Document {
             (Some((_, label)), _) if !label.ends_with("here") => format!("{found}\n{label}"),
             _ => found.to_string(),
         };
-        message.extend(found.advice().map(|help| format!("\nhelp: {help}")));
+
         let fixes = found.fixes().iter().filter(|_| found.span().is_some_and(|it| self.is_own(it)));
         let own = |fix: &Fix| Fix {
             edits: fix.edits.iter().filter(|it| self.is_own(&it.0)).cloned().collect(),
@@ -88,6 +92,8 @@ impl Document {
             severity: if found.is_error() { Severity::Error } else { Severity::Warning },
             code: found.kind(),
             message,
+            help: found.advice().map(String::from),
+            page_help: found.page_advice().map(String::from),
             related,
             fixes: fixes.map(own).filter(|it| !it.edits.is_empty()).collect(),
         }

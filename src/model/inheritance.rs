@@ -104,12 +104,15 @@ impl Merged {
             let near =
                 closest(name.value.trim_end_matches(".rules"), BuiltIn::all().map(|spec| spec.1));
             let near = near.map(|known| format!("\"{known}.rules\""));
-            let help = match &near {
-                Some(near) => format!("did you mean {near}?"),
-                None => "name a file beside this one, or a spec from `qimen list`".into(),
-            };
             let error = error(&format!("there is no spec {}", quoted(&name.value)), "not found");
-            return Err(error.help(help).fixed_by(near.map(|near| Fix::replace(&name.span, near))));
+            return Err(match near {
+                Some(near) => error
+                    .help(format!("did you mean {near}?"))
+                    .fixed_by([Fix::replace(&name.span, near)]),
+                None => error
+                    .help("name a file beside this one, or a spec from `qimen list`")
+                    .on_page("name a spec from the gallery"),
+            });
         };
         let file = |source: &Source| files.canonical(Path::new(source.name()));
         if self.sources.iter().any(|source| file(source) == file(&base)) {
@@ -172,8 +175,12 @@ impl Merged {
                 self.lost_words.insert(text(&line.name).into());
                 return error;
             }
-            // It takes the place of any namesake, so that no clash is reported as well.
             let namesake = identity(&line);
+            // A piece is named after its tile, which the name of an action is not.
+            if keyword == "piece" && self.declarations.iter().any(|it| identity(it) == namesake) {
+                return error;
+            }
+            // It takes the place of any namesake, so that no clash is reported as well.
             self.remove(&line, |other| namesake.is_some() && identity(other) == namesake);
             self.declarations.push(line);
             return error;

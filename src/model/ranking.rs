@@ -61,3 +61,8 @@ impl Metric {
         self.counted.as_ref().map_or(cost, |actions| actions.contains(&action).into())
     }
 }
+
+impl Objective {
+    /// The built-in names that its value may use.
+    pub const NAMES: [&str; 2] = ["length", "cost"];
+}

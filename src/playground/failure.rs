@@ -59,30 +59,11 @@ impl Remark {
             is_shown
         };
         let report = rendered.lines().filter(is_excerpt).join("\n");
-        let advice = diagnostic.advice().unwrap_or_default();
+        let advice = diagnostic.page_advice().unwrap_or_default();
         // Advice of several lines is a picture.
         match advice.contains('\n') {
             true => Self { message: diagnostic.to_string(), report: format!("{report}\n{advice}") },
-            false => Self { message: for_page(&format!("{diagnostic}\n{advice}")), report },
+            false => Self { message: format!("{diagnostic}\n{advice}").trim_end().into(), report },
         }
     }
-}
-
-/// What advice for the command line names, and what the page has in its place.
-const CONTROLS: [(&str, &str); 3] = [
-    ("`qimen explain`", "Explain, in the Solve tab,"),
-    ("raise `--time-limit`, or give the jury's answer", "raise the time for a case"),
-    ("`qimen list`", "the gallery"),
-];
-
-/// A message with the page's controls in place of commands and options. Advice that has none is left out.
-pub fn for_page(message: &str) -> String {
-    let message =
-        CONTROLS.iter().fold(message.to_owned(), |text, (old, new)| text.replace(old, new));
-    let is_usable = |clause: &&str| !clause.contains("`qimen ") && !clause.contains("`--");
-    let mut lines = message.lines();
-    let fact = lines.next().map(String::from);
-    let advice =
-        lines.map(|it| it.trim_start_matches("help: ").split("; ").filter(is_usable).join("; "));
-    fact.into_iter().chain(advice).filter(|it| !it.is_empty()).join("\n")
 }

@@ -13,7 +13,7 @@ use crate::solve::Options;
 use crate::syntax;
 
 use super::Reply;
-use super::failure::{Cause, Failure, for_page};
+use super::failure::{Cause, Failure};
 use super::project::RULES;
 
 /// An example that needs longer is reported as undecided.
@@ -95,12 +95,16 @@ impl CheckedRules {
         json!({ "range": self.range(completions.range), "offers": offers.collect_vec() })
     }
 
-    fn problem(&self, Problem { range, severity, message, fixes, .. }: Problem) -> Value {
+    fn problem(
+        &self,
+        Problem { range, severity, message, page_help, fixes, .. }: Problem,
+    ) -> Value {
         let fixes = fixes.into_iter().map(|fix| {
             let edits = fix.edits.iter().map(|(span, new)| json!([self.range(span.range()), new]));
             json!({ "title": fix.title, "edits": edits.collect_vec() })
         });
-        json!({ "range": self.range(range), "severity": severity, "message": for_page(&message), "fixes": fixes.collect_vec() })
+        let message = [message].into_iter().chain(page_help).join("\n");
+        json!({ "range": self.range(range), "severity": severity, "message": message, "fixes": fixes.collect_vec() })
     }
 
     fn offset(&self, [line, column]: [usize; 2]) -> usize {

@@ -32,11 +32,6 @@ impl Portfolio {
         {
             return Ok(Advice { verdict: Verdict::Solved(plan), is_forced: Some(is_forced) });
         }
-        let verdict = match solution.verdict {
-            // What the solver was given, a player may have written.
-            Verdict::Impossible(proof) => Verdict::Impossible(proof.replace("the given ", "the ")),
-            verdict => verdict,
-        };
-        Ok(Advice { verdict, is_forced: None })
+        Ok(Advice { verdict: solution.verdict, is_forced: None })
     }
 }

@@ -53,3 +53,12 @@ fn a_package_has_games_that_each_player_wins() {
         assert!(answers.iter().filter(|it| *it == winner).count() > 2, "{answers:?}");
     }
 }
+
+#[test]
+fn the_report_of_a_package_calls_a_lost_game_lost() {
+    let spec = CRAM.replace("read h, w; require 1 <= h <= 4 and 1 <= w <= 4; grid", "read t; require 1 <= t <= 9; cases t { read h, w; require 1 <= h <= 3 and 1 <= w <= 3; grid }").replace("1 2 ..", "1 1 2 ..");
+    let report = Folder::of(&[("a.rules", &spec)])
+        .qimen("package a.rules -o p --seed 1 --effort 5")
+        .success();
+    assert!(report.contains(" lost\n") && !report.contains("impossible"), "{report}");
+}

@@ -124,3 +124,17 @@ fn wins(puzzle: &Puzzle, level: Level, seed: u64) -> bool {
     }
     game.outcome(own).unwrap() == Some(Outcome::Won)
 }
+
+#[test]
+fn a_list_is_not_complete_where_a_turn_can_wait_for_ever() {
+    let spec = r#"players First, Second; tile Empty "." blank; tile Coin "o"
+action take(cell: Coin) { cell becomes Empty }
+win no Coin
+"#;
+    let waiting = format!("{spec}action wait() {{ again }}");
+    for options in ["run --all", "run --all --ask #1"] {
+        assert!(on(spec, "o", options).stderr.contains("the list is complete"));
+        let told = on(&waiting, "o", options).stderr;
+        assert!(told.contains("there are more"), "{told}");
+    }
+}

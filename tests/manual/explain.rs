@@ -103,3 +103,20 @@ fn names_are_the_specs_own_and_arguments_stand_for_parameters() {
         "{page}"
     );
 }
+
+#[test]
+fn the_names_that_a_reaction_takes_from_its_move_are_introduced() {
+    let page = Folder::new().qimen("explain thin-ice").success();
+    assert!(page.contains("Here `from` is the first cell of the move."), "{page}");
+
+    let spec = r#"tile Off "." blank; tile On "o"
+## Switch a lamp on.
+action switch(lamp: Off) { lamp becomes On }
+reaction spread after move { lamp + right becomes On }
+goal no Off
+example "one" { input ".."; expect solved }"#;
+    let folder = Folder::of(&[("a.rules", spec)]);
+    folder.qimen("package a.rules -o p --for plain --seed 1 --effort 2").success();
+    let statement = folder.read("p/problem.md");
+    assert!(statement.contains("Here `lamp` is what the move has chosen"), "{statement}");
+}

@@ -355,3 +355,16 @@ fn long_plans_are_reached_on_a_large_board() {
     let hardest = inputs(&folder, "secret").into_keys().find(|it| it.ends_with("hardest")).unwrap();
     assert!(length(&format!("p/data/secret/{hardest}.in")) >= 300);
 }
+
+#[test]
+fn a_large_impossible_test_that_is_not_found_is_reported() {
+    let spec = r#"board 1 by n; tile Off "." blank; tile On "o"
+action light(cell: Off) if n > 2 { cell becomes On }
+goal some On
+input { read n; require 1 <= n <= 40; grid }"#;
+    let report = Folder::of(&[("a.rules", spec)])
+        .qimen("package a.rules -o p --seed 1 --effort 20")
+        .success();
+    let warning = report.lines().find(|it| it.contains("no input was found")).expect(&report);
+    assert!(warning.contains("large impossible") && !warning.contains("small"), "{report}");
+}

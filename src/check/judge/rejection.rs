@@ -90,7 +90,9 @@ impl<'a> Place<'_, 'a> {
         };
         match template.map(|template| &template.span) {
             Some(Some(span)) => error.label(span, "the format"),
-            _ => error.help("`qimen explain` describes the format"),
+            _ => error
+                .help("`qimen explain` describes the format")
+                .on_page("Explain, in the Solve tab, describes the format"),
         }
     }
 

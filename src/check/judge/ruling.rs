@@ -203,5 +203,6 @@ impl<'a> Ruling<'a> {
         let fact = "only solving can check this answer, and that is undecided";
         disclosing(self.failure(place, &format!("{fact}: {why}")), self.puzzle, fact)
             .help("raise `--time-limit`, or give the jury's answer")
+            .on_page("raise the time for a case")
     }
 }

@@ -88,7 +88,7 @@ impl<'w> Translator<'w> {
             },
             "code": problem.code.to_string(),
             "source": "qimen",
-            "message": problem.message,
+            "message": ([&problem.message].into_iter().chain(&problem.help).join("\nhelp: ")),
         });
         let related = problem.related.iter().filter_map(|(span, label)| {
             Some(json!({"location": self.location(span)?, "message": label}))

@@ -7,6 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::diagnostic::counted;
 use crate::generate::Suite;
+use crate::model::Outcome;
 use crate::view::visible;
 
 use super::archive::is_zip;
@@ -94,20 +95,16 @@ fn answer(case: &Case) -> String {
     if findings.len() > 1 && findings.iter().all(|it| it.is_solvable.is_some()) {
         let lengths =
             findings.iter().filter_map(|it| Some(it.plan.as_ref()?.length)).minmax().into_option();
-        let impossible = findings.iter().filter(|it| it.is_solvable == Some(false)).count();
-        let parts =
-            lengths
-                .map(|(low, high)| {
-                    if low == high {
-                        counted(low, "move")
-                    } else {
-                        format!("{low} to {high} moves")
-                    }
-                })
-                .into_iter();
-        return parts
-            .chain((impossible > 0).then(|| format!("{impossible} impossible")))
-            .join(", ");
+        let unsolved = findings.iter().filter(|it| it.is_solvable == Some(false));
+        let words = unsolved.map(|it| {
+            it.plan.as_ref().and_then(|it| it.outcome).map_or("impossible", Outcome::word)
+        });
+        let counts =
+            words.sorted().dedup_with_count().map(|(count, word)| format!("{count} {word}"));
+        let spread = lengths.map(|(low, high)| {
+            if low == high { counted(low, "move") } else { format!("{low} to {high} moves") }
+        });
+        return spread.into_iter().chain(counts).join(", ");
     }
     let words = case.answer.text.split_whitespace().take(ANSWER_WIDTH).join(" ");
     let dots = if words.chars().count() > ANSWER_WIDTH { "…" } else { "" };

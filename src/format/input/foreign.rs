@@ -55,6 +55,5 @@ fn keywords(source: &Source, code: Code) -> Option<Diagnostic> {
     let message =
         format!("{} is in the keyword format of `.non` files, which is not read", source.name());
     Some(Diagnostic::error(code, message).label(&width, "expected numbers alone").help(
-        "leave the keywords out, and give the numbers in the order that `qimen explain` lists",
-    ))
+        "leave the keywords out, and give the numbers in the order that `qimen explain` lists").on_page("leave the keywords out, and give the numbers in the order that Explain, in the Solve tab, lists"))
 }

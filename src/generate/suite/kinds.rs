@@ -24,7 +24,15 @@ const PROBES: usize = 4;
 /// One test, as the orders for it from the most wanted to the least.
 struct Kind {
     name: String,
+    /// What the report calls it if it is missing. Tests with one label stand in for each other.
+    label: String,
     orders: Vec<Order>,
+}
+
+impl Kind {
+    fn new(name: &str, orders: Vec<Order>) -> Self {
+        Self { name: name.into(), label: name.into(), orders }
+    }
 }
 
 impl Generator<'_> {
@@ -33,8 +41,8 @@ impl Generator<'_> {
         let full = self.full_side(rng);
         let reach = self.reach(full, rng);
         let mut suite = Suite { is_beyond_solvers: reach < full, ..Suite::default() };
-        let kinds = self.kinds(brief, full, reach);
-        for (place, Kind { name, orders }) in kinds.iter().enumerate() {
+        let (kinds, mut covered) = (self.kinds(brief, full, reach), Vec::new());
+        for (place, Kind { name, label, orders }) in kinds.iter().enumerate() {
             let mut is_covered = false;
             let found = orders.iter().find_map(|order| {
                 let report = |_: &_| {
@@ -47,14 +55,14 @@ impl Generator<'_> {
                 is_covered = !brief.taken.insert(found.text.clone());
                 (!is_covered).then_some(found)
             });
-            suite.missing.extend((found.is_none() && !is_covered).then(|| name.clone()));
+            covered.extend((found.is_some() || is_covered).then_some(label));
             suite.tests.extend(found.map(|input| Test { name: name.clone(), input }));
         }
-        suite.missing = suite
-            .missing
+        suite.missing = kinds
             .iter()
+            .map(|it| &it.label)
             .unique()
-            .filter(|name| suite.tests.iter().all(|it| it.name != **name))
+            .filter(|it| !covered.contains(it))
             .cloned()
             .collect();
         let large = suite.tests.iter().filter(|it| it.name.starts_with("large"));
@@ -141,7 +149,7 @@ impl Generator<'_> {
             let verdicts = if is_free { verdicts } else { &[None] };
             let orders =
                 verdicts.iter().map(|&is_solvable| Order { scale, is_solvable, ..order.clone() });
-            Kind { name: name.into(), orders: orders.collect() }
+            Kind::new(name, orders.collect())
         };
         let brief_climb =
             if is_free { plain.effort.into_iter().chain([BEST_OF]).min() } else { plain.effort };
@@ -176,7 +184,7 @@ impl Generator<'_> {
                     any,
                 ),
                 End::High if is_beyond && !brief.has_solution => {
-                    Kind { name: format!("max-{name}"), orders: Vec::new() }
+                    Kind::new(&format!("max-{name}"), Vec::new())
                 }
                 End::High => {
                     let order = large(scale, None, is_beyond);
@@ -185,7 +193,7 @@ impl Generator<'_> {
                     let is_mixed = is_beyond || self.bounds.is_total(variable);
                     let name = format!("max-{name}");
                     let hard = kind(&name, order, any).orders.into_iter().filter(|_| !is_mixed);
-                    Kind { orders: hard.chain(kind(&name, easy, unknown).orders).collect(), name }
+                    Kind::new(&name, hard.chain(kind(&name, easy, unknown).orders).collect())
                 }
             });
         }
@@ -208,10 +216,13 @@ impl Generator<'_> {
             } else {
                 "impossible"
             };
-            kinds.push(kind(name, at(Scale::Small { most: SMALL[1] }), impossible));
+            let sized = |size, order| Kind {
+                label: if is_sized { format!("{size} {name}") } else { name.into() },
+                ..kind(name, order, impossible)
+            };
+            kinds.push(sized("small", at(Scale::Small { most: SMALL[1] })));
             kinds.extend(
-                [None, Some(Shape::Barrier)]
-                    .map(|it| kind(name, large(largest, it, false), impossible)),
+                [None, Some(Shape::Barrier)].map(|it| sized("large", large(largest, it, false))),
             );
         }
         let (count, budget) = if brief.usual.is_hardest { (3, BUDGET) } else { (1, BUDGET / 8) };
@@ -224,10 +235,10 @@ impl Generator<'_> {
             allowance: LARGE_ALLOWANCE,
             ..hardest.clone()
         });
-        kinds.extend((0..count).map(|_| Kind {
-            name: "hardest".into(),
-            orders: at_full.iter().chain([&hardest]).cloned().collect(),
-        }));
+        kinds
+            .extend((0..count).map(|_| {
+                Kind::new("hardest", at_full.iter().chain([&hardest]).cloned().collect())
+            }));
         kinds
     }
 

@@ -59,12 +59,14 @@ impl Lowerer<'_> {
         let error =
             Diagnostic::error(Code::Incomplete, format!("this spec has no {}", one_of(parts)))
                 .label(&source.span(end..end), "it ends here");
-        self.report(error.help(match lines[..] {
-            [line] => format!("add a line such as `{line}`"),
-            _ => format!(
-                "add lines such as `{}`; `qimen new NAME` writes a spec to start from",
-                lines.join("` and `")
-            ),
-        }));
+        self.report(match lines[..] {
+            [line] => error.help(format!("add a line such as `{line}`")),
+            _ => {
+                let help = format!("add lines such as `{}`", lines.join("` and `"));
+                error
+                    .help(format!("{help}; `qimen new NAME` writes a spec to start from"))
+                    .on_page(help)
+            }
+        });
     }
 }

@@ -55,6 +55,14 @@ impl<'a> Lowerer<'a> {
             {
                 return effects;
             }
+            // An unknown mark may be one of cells or one of edges.
+            StatementForm::Gains(places, mark) | StatementForm::Loses(places, mark)
+                if !self.globals.contains_key(mark.head().text()) =>
+            {
+                self.expr(places);
+                self.one_mark(mark);
+                return Vec::new();
+            }
             StatementForm::Gains(cells, mark) => return Vec::from_iter(self.gains(cells, mark)),
             StatementForm::Loses(cells, mark) => return Vec::from_iter(self.loses(cells, mark)),
             StatementForm::Rewrite(along, patterns) => return self.rewrite_pass(along, patterns),

@@ -281,10 +281,9 @@ impl<'a> Lowerer<'a> {
                 return self.add_clues(left, clues).and(self.add_clues(right, clues));
             }
             (ExprForm::Bracketed(inner), _) => return self.add_clues(inner, clues),
-            (ExprForm::Name, Some(Global::Let([], body)))
-                if self.expr(names).ty() != Type::Unknown =>
-            {
-                return self.add_clues(body, clues);
+            (ExprForm::Name, Some(Global::Let([], body))) => {
+                let is_sound = self.expr(names).ty() != Type::Unknown;
+                return is_sound.then(|| self.add_clues(body, clues))?;
             }
             (ExprForm::Name, Some(Global::Tile(kind))) => {
                 clues.kinds = clues.kinds | KindSet::of(kind)

@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 
-use super::unknown::HOLES;
 use super::*;
 use crate::grid::{Axis, Dir};
 use crate::model::inheritance::duplicate;
@@ -46,7 +45,7 @@ impl<'a> Lowerer<'a> {
     pub fn output(&mut self) {
         let mut solved = self.solved();
         let mut impossible = match self.wording("impossible", None) {
-            Some(line) => self.template(line, &["case", "board"]),
+            Some(line) => self.template(line, &Template::IMPOSSIBLE_HOLES),
             None => Template { segments: vec![Segment::Text("impossible".into())], span: None },
         };
         let mut outcomes = self.outcomes();
@@ -67,9 +66,9 @@ impl<'a> Lowerer<'a> {
     fn outcomes(&mut self) -> Vec<Template> {
         let is_game = self.model.is_game();
         let template = |outcome: Outcome| match self.wording(outcome.word(), None) {
-            Some(line) => {
-                self.needs_players(&line.keyword.span, "").then(|| self.template(line, &HOLES))
-            }
+            Some(line) => self
+                .needs_players(&line.keyword.span, "")
+                .then(|| self.template(line, &Template::PLAN_HOLES)),
             None => is_game.then(|| Template {
                 segments: vec![Segment::Text(outcome.to_string())],
                 span: None,
@@ -84,9 +83,10 @@ impl<'a> Lowerer<'a> {
         let mut forms = Vec::new();
         for line in &lines {
             let test = line.condition.as_ref();
-            let condition =
-                test.map(|test| self.about_plan(&HOLES, &test.span, |it| it.typed(test)));
-            forms.push(Solved { condition, template: self.template(line, &HOLES) });
+            let condition = test.map(|test| {
+                self.about_plan(&Template::PLAN_HOLES, &test.span, |it| it.typed(test))
+            });
+            forms.push(Solved { condition, template: self.template(line, &Template::PLAN_HOLES) });
         }
         match (lines.iter().position(|line| line.condition.is_none()), lines.last()) {
             (_, None) => forms.push(Solved { condition: None, template: self.counted_moves() }),
@@ -150,7 +150,7 @@ impl<'a> Lowerer<'a> {
         if let Some(line) =
             self.wording("move", Some(name.text())).or_else(|| self.wording("move", None))
         {
-            return self.template(line, &["case", "board"]);
+            return self.template(line, &Template::MOVE_HOLES);
         }
         let text = |text: &str| Segment::Text(text.into());
         let hole = |value| Segment::Hole(value, Spelling::Plain);
@@ -241,7 +241,7 @@ impl<'a> Lowerer<'a> {
                 }
                 TemplatePart::Hole(expr, spelling)
                     if expr.span.text() == "became"
-                        && lowerer.applying_to.is_some()
+                        && holes.contains(&"became")
                         && !lowerer.globals.contains_key("became")
                         && lowerer
                             .local("became")

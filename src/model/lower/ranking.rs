@@ -24,7 +24,7 @@ impl<'a> Lowerer<'a> {
                     (self.score(value), *is_maximized)
                 }
                 Item::Objective { is_maximized, value } => (
-                    self.about_plan(&["length", "cost"], span, |lowerer| lowerer.typed(value)),
+                    self.about_plan(&Objective::NAMES, span, |lowerer| lowerer.typed(value)),
                     *is_maximized,
                 ),
                 Item::Ties(_) => {

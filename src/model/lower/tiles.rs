@@ -272,7 +272,10 @@ impl<'a> Lowerer<'a> {
             if let Members::Numbers(range) = &kind.members { Some(range) } else { None }
         });
         // A family that effects lay need not be in the grid, and there its numbers yield to the tiles'.
-        let of_marks = self.model.numbered_marks().filter(|&(mark, _)| !self.is_gained(mark));
+        // A line that did not parse may have given a family a glyph with a hole.
+        let of_marks = self.model.numbered_marks().filter(|&(mark, _)| {
+            !self.is_gained(mark) && !self.spec.may_name(self.model.marks[mark].name.text())
+        });
         for range in of_tiles.chain(of_marks.map(|(_, range)| range)) {
             let Some(values) = range.constant() else { continue };
             clashes.extend(numbers.iter().find_map(|(other, span)| {

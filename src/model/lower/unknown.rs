@@ -30,8 +30,6 @@ const SYNONYMS: &[(&str, &str, &str)] = &[
     ("field", "type kind content", "tile"),
 ];
 
-pub const HOLES: [&str; 5] = ["length", "cost", "moves", "case", "board"];
-
 impl<'a> Lowerer<'a> {
     pub fn unknown_value(&mut self, span: &Span) -> Any {
         let name = span.text();
@@ -41,7 +39,7 @@ impl<'a> Lowerer<'a> {
         }
         let locals: Vec<_> = self.locals.iter().map(|local| local.name.clone()).collect();
         let others: Vec<_> = self.globals.keys().copied().chain(BUILT_IN).collect();
-        let holes = if self.is_in_template { &HOLES[..] } else { &[] };
+        let holes = if self.is_in_template { &Template::PLAN_HOLES[..] } else { &[] };
         let known = locals.iter().map(String::as_str).chain(others).chain(holes.iter().copied());
         let help = match name.starts_with(char::is_uppercase) {
             true => format!("declare it, for example with `tile {name} \"?\"` or `mark {name}`"),
@@ -92,7 +90,9 @@ impl<'a> Lowerer<'a> {
     fn not_a_parameter(&self, name: &str) -> String {
         let locals = self.locals.iter().filter(|local| !local.name.is_empty()).take(8);
         let bound = one_of(
-            locals.filter(|local| !HOLES.contains(&&*local.name)).map(|local| quoted(&local.name)),
+            locals
+                .filter(|local| !Template::PLAN_HOLES.contains(&&*local.name))
+                .map(|local| quoted(&local.name)),
         );
         let lacks = |action: &Span| format!("{} has no {}", quoted(action.text()), quoted(name));
         match &self.applying_to {

@@ -30,6 +30,8 @@ pub struct Lines {
     /// The positions of the `forks`, and those from which no line has been found.
     closed: IndexSet<(Key, Turns), FxBuildHasher>,
     found: u64,
+    /// Whether some line could go round a cycle within a turn that branches, so that there are endless others.
+    pub is_endless: bool,
 }
 
 struct Fork {
@@ -40,6 +42,8 @@ struct Fork {
     /// The last is tried first.
     untried: Vec<Ply>,
     found_before: u64,
+    /// Whether moves of the same turn lead back to it.
+    is_on_cycle: bool,
 }
 
 impl Shape {
@@ -53,8 +57,16 @@ impl Lines {
     pub fn new(analyst: &mut Analyst, claims: &[Claim], shape: Shape) -> Self {
         let (forks, moves, closed) = Default::default();
         let is_begun = analyst.arena().turn().is_begun;
-        let mut lines =
-            Self { claims: claims.into(), shape, is_begun, forks, moves, closed, found: 0 };
+        let mut lines = Self {
+            claims: claims.into(),
+            shape,
+            is_begun,
+            forks,
+            moves,
+            closed,
+            found: 0,
+            is_endless: false,
+        };
         lines.fork(analyst, 1);
         lines
     }
@@ -107,11 +119,13 @@ impl Lines {
 
     fn fork(&mut self, analyst: &mut Analyst, spent: Turns) -> bool {
         let is_timed = self.shape.length < FOREVER || self.claims.iter().any(|it| it.is_met);
-        let (id, true) =
-            self.closed.insert_full((analyst.arena().key(), if is_timed { spent } else { 0 }))
-        else {
+        let (id, is_new) =
+            self.closed.insert_full((analyst.arena().key(), if is_timed { spent } else { 0 }));
+        if !is_new {
+            let own_turn = self.forks.iter_mut().rev().take_while(|it| it.spent == spent);
+            own_turn.for_each(|fork| fork.is_on_cycle |= fork.id == id);
             return false;
-        };
+        }
         let mut untried = analyst.offers();
         if spent > self.shape.branching {
             // That which the search chose needs no search.
@@ -124,12 +138,15 @@ impl Lines {
             untried.sort_by_cached_key(|&ply| !is_chosen(ply));
         }
         untried.reverse();
-        self.forks.push(Fork { id, spent, untried, found_before: self.found });
+        self.forks.push(Fork { id, spent, untried, found_before: self.found, is_on_cycle: false });
         true
     }
 
     fn leave(&mut self) {
         let Some(fork) = self.forks.pop() else { return };
+        self.is_endless |= fork.is_on_cycle
+            && fork.spent <= self.shape.branching
+            && self.found > fork.found_before;
         // Within a turn, a way that was closed as a circle is open to a line that comes in elsewhere.
         let may_reopen = fork.spent <= self.shape.branching
             && self.forks.last().is_some_and(|it| it.spent == fork.spent);

@@ -176,6 +176,7 @@ impl List<'_> {
             Shape { length, branching: length, is_exact: true },
         );
         while lines.advance(analyst)? && self.add(&lines.moves, Some(Outcome::Lost))? {}
+        self.found.has_more |= lines.is_endless;
         Ok(())
     }
 
@@ -190,6 +191,7 @@ impl List<'_> {
                 break;
             }
         }
+        self.found.has_more |= keys.is_endless;
         Ok(())
     }
 
@@ -220,6 +222,7 @@ impl List<'_> {
                 break;
             }
         }
+        self.found.has_more |= lines.is_endless;
         Ok(())
     }
 }

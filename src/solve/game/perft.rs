@@ -44,7 +44,10 @@ pub fn count_paths(
 }
 
 fn too_large(message: String) -> Halt {
-    Diagnostic::error(Code::TooLarge, message).help("count to a smaller `--depth`").into()
+    Diagnostic::error(Code::TooLarge, message)
+        .help("count to a smaller `--depth`")
+        .on_page("")
+        .into()
 }
 
 impl Perft<'_> {

@@ -62,5 +62,6 @@ fn check_is_spec(source: &Source) -> Result<()> {
     let first = tokens(source.text()).next().unwrap_or_default();
     Err(Diagnostic::error(Code::Syntax, format!("{} is not a spec", source.name()))
         .label(&source.span(first.range()), "expected a declaration, such as `tile` or `goal`")
-        .help("name a .rules file; `qimen new NAME` writes one to start from"))
+        .help("name a .rules file; `qimen new NAME` writes one to start from")
+        .on_page("name a .rules file"))
 }

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::grid::Dir;
+use crate::model::Read;
 use crate::model::{Arithmetic, Carry, Cells, Effect, Expr, Home, Number, Shift};
 
 use super::formula::as_written;
@@ -130,11 +131,18 @@ impl Phrases<'_> {
                     (as_written(&pass.pattern.span), self.member(&pass.pattern.along));
                 outline.say(format!("Rewrite `{pattern}` ({dirs}) all over, in reading order."));
             }
-            Effect::OnCapture { reaction, to, body, .. } => {
-                let to = self.local(*to);
+            Effect::OnCapture { reaction, to, captured, body } => {
+                let (to, mut is_named) = (self.local(*to), false);
+                Effect::visit(body, &mut |part| {
+                    is_named |= part.operands().0 == Some(Read::Local(*captured))
+                });
+                let name = if is_named { " (the tile `captured`)" } else { "" };
                 let which =
                     self.trigger(*reaction).map(|set| self.briefly(set)).unwrap_or_default();
-                outline.nest(format!("For each capture of {which}, at {to}:"), self.effects(body));
+                outline.nest(
+                    format!("For each capture of {which}{name}, at the cell {to}:"),
+                    self.effects(body),
+                );
             }
         }
     }

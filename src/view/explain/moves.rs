@@ -5,12 +5,23 @@ use crate::engine::Puzzle;
 use crate::model::{
     Action, ActionId, Carry, Cells, Domain, Effect, Expr, Form, Landings, Node, Verb,
 };
+use crate::model::{Parameter, Read};
+use itertools::Itertools;
 
 use super::diagram::diagram;
 use super::formula::as_written;
 use super::outline::Outline;
 use super::pattern::Line;
 use super::phrase::Phrases;
+use super::phrase::listed;
+
+/// What a piece or a pattern binds without naming it.
+pub const LINE_PARAMETERS: [(&str, &str); 4] = [
+    ("from", "the first cell of the move"),
+    ("to", "the last cell of the move"),
+    ("dir", "the direction of the move"),
+    ("became", "the tile that the piece lands as"),
+];
 
 /// Each declaration of a move. Pieces are drawn with the input values of `puzzle`.
 pub fn moves(words: &Phrases, puzzle: &Puzzle) -> Outline {
@@ -53,14 +64,30 @@ fn declaration(words: &Phrases, puzzle: &Puzzle, lines: &[ActionId]) -> Outline 
 
 /// A contestant is told those that have the author's words just once, after all the moves.
 fn reactions(words: &Phrases, action: &Action) -> Outline {
-    let mut outline = Outline::default();
-    for (name, places) in &action.reactions {
-        let wording = words.model.wording_at(name);
-        if wording.is_none() || !words.is_for_contestant() {
-            outline.append(words.told(wording, || words.effects(&action.effects[places.clone()])));
-        }
+    let (mut outline, mut used) = (Outline::default(), Vec::new());
+    let is_replaced = |name| words.is_for_contestant() && words.model.wording_at(name).is_some();
+    for (name, places) in action.reactions.iter().filter(|it| !is_replaced(&it.0)) {
+        let effects = &action.effects[places.clone()];
+        Effect::visit(effects, &mut |part| used.extend(part.operands().0));
+        outline.append(words.told(words.model.wording_at(name), || words.effects(effects)));
     }
-    outline
+    // A general action names its parameters itself, unless the author's words have taken its place.
+    let meaning = |parameter: &Parameter| match action.form {
+        Form::General => is_replaced(&action.name)
+            .then(|| format!("what the move has chosen ({})", words.member(&parameter.domain))),
+        _ => LINE_PARAMETERS.iter().find(|it| it.0 == parameter.name).map(|it| it.1.into()),
+    };
+    let parameters =
+        action.parameters.iter().filter(|it| !it.is_side && used.contains(&Read::Local(it.slot)));
+    let meanings = parameters
+        .filter_map(|it| Some(format!("`{}` is {}", it.name, meaning(it)?)))
+        .collect_vec();
+    let mut introduction = Outline::default();
+    if !meanings.is_empty() {
+        introduction.say(format!("Here {}.", listed(meanings)));
+    }
+    introduction.append(outline);
+    introduction
 }
 
 /// The lines of one piece or action, without their reactions.

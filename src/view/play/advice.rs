@@ -58,6 +58,10 @@ impl Player<'_> {
                 self.warn(format!("This case is impossible: {proof}."));
                 self.refuted.insert(self.records.current, Verdict::Impossible(proof));
             }
+            // A proof calls every filled cell given, whoever has filled it.
+            Ok(Verdict::Impossible(proof)) if self.paper.is_some() => {
+                self.warn(format!("No win from here, with your entries taken as given: {proof}."))
+            }
             Ok(Verdict::Impossible(proof)) => self.warn(format!("No win from here: {proof}.")),
             Ok(Verdict::Undecided(why)) => self.warn(format!("No solution was found: {why}.")),
             Err(error) => self.report(&[error]),

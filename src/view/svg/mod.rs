@@ -41,7 +41,9 @@ pub fn animation(
     if moves.len() > most {
         let message = format!("{} moves are too many to animate", moves.len());
         let help = format!("the most is {most}; `--step N` draws one position");
-        return Err(Diagnostic::error(Code::TooLarge, message).help(help));
+        return Err(Diagnostic::error(Code::TooLarge, message)
+            .help(help)
+            .on_page(format!("the most is {most}")));
     }
     let mut game = Game::new(puzzle);
     let looks = &Looks::new(puzzle);
@@ -86,5 +88,6 @@ pub fn check_size(puzzle: &Puzzle) -> Result<()> {
         return Ok(());
     }
     Err(Diagnostic::error(Code::TooLarge, format!("a board of {cells} cells is too large to draw"))
-        .help(format!("the most is {MAX_CELLS}; `qimen play` shows any board, a part at a time")))
+        .help(format!("the most is {MAX_CELLS}; `qimen play` shows any board, a part at a time"))
+        .on_page(format!("the most is {MAX_CELLS}")))
 }

@@ -13,6 +13,7 @@ use crate::view::words;
 
 use super::outline::Outline;
 use super::phrase::Phrases;
+use super::phrase::listed;
 use super::{moves, players, rules};
 
 pub struct Statement {
@@ -94,10 +95,4 @@ fn stretches(text: &str) -> Vec<(bool, &str)> {
     }
     stretches.push((false, rest));
     stretches
-}
-
-/// "a, b and c".
-fn listed(mut items: Vec<String>) -> String {
-    let last = items.pop().unwrap_or_default();
-    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
 }

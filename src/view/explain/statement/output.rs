@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::model::{Form, Node, Scalar, Segment, Slot, Spelling, Template, Type, View};
 use crate::view::explain::formats::spellings;
+use crate::view::explain::moves::LINE_PARAMETERS;
 use crate::view::explain::outline::Outline;
 use crate::view::explain::phrase::Phrases;
 
@@ -124,12 +125,8 @@ fn hole(words: &Phrases, value: &Scalar, spelling: &Spelling, is_line: bool) -> 
     let own = names.iter().find(|it| value.uses(it.0) && value.part().operands().1.is_empty());
     let mut text = own.map_or_else(|| words.value(value), |it| it.1.into());
     let plan = [("length", "the number of moves"), ("cost", "the total cost")];
-    let line = [
-        ("from", "the first cell of the move"),
-        ("to", "the last cell of the move"),
-        ("dir", "the direction of the move"),
-    ];
-    for (name, meaning) in plan.iter().chain(if is_line { &line[..] } else { &[] }) {
+
+    for (name, meaning) in plan.iter().chain(if is_line { &LINE_PARAMETERS[..] } else { &[] }) {
         if text.contains(&format!("`{name}`")) {
             text = text.replace(&format!("`{name}`"), meaning);
         } else if own.is_none()

@@ -18,6 +18,13 @@ fn a_glyph_is_typed_into_the_cell_and_can_be_typed_over() {
     assert_eq!(answer(PAINTS, "..", "b"), "1\npaint (1, 1) b\n");
 }
 
+fn a_proof_against_the_players_entries_says_that_it_takes_them_as_given() {
+    let puzzles = read("sudoku", &".".repeat(81));
+    let player = &mut start(&puzzles);
+    press(player, "5→5h");
+    assert_shows(player, "with your entries taken as given");
+}
+
 fn a_hint_is_a_cell_that_every_solution_has() {
     let puzzles = read("light-up", "..#.\n..##");
     let player = &mut start(&puzzles);
@@ -144,6 +151,7 @@ unit_tests![
     clashes_are_marked_as_soon_as_no_filling_could_mend_them,
     a_glyph_is_typed_into_the_cell_and_can_be_typed_over,
     a_hint_is_a_cell_that_every_solution_has,
+    a_proof_against_the_players_entries_says_that_it_takes_them_as_given,
     the_clues_of_the_cell_under_the_cursor_are_shown,
     picking_a_filled_cell_again_empties_it
 ];
