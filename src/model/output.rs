@@ -22,14 +22,6 @@ pub struct Solved {
     pub template: Template,
 }
 
-/// The built-in names that the holes of each sort of template may use.
-impl Template {
-    /// In `solved`, `won`, `lost` and `drawn`.
-    pub const PLAN_HOLES: [&str; 5] = ["moves", "board", "length", "cost", "case"];
-    pub const MOVE_HOLES: [&str; 3] = ["case", "board", "became"];
-    pub const IMPOSSIBLE_HOLES: [&str; 2] = ["board", "case"];
-}
-
 impl Output {
     pub fn solved_templates(&self) -> impl Iterator<Item = &Template> {
         self.solved.iter().map(|form| &form.template)
@@ -62,6 +54,11 @@ pub struct Template {
 }
 
 impl Template {
+    /// The built-in names that the holes of `solved`, `won`, `lost` and `drawn` may use.
+    pub const PLAN_HOLES: [&str; 5] = ["moves", "board", "length", "cost", "case"];
+    pub const MOVE_HOLES: [&str; 3] = ["case", "board", "became"];
+    pub const IMPOSSIBLE_HOLES: [&str; 2] = ["board", "case"];
+
     /// Whether it has `{moves}`.
     pub fn has_moves(&self) -> bool {
         self.segments.iter().any(|segment| matches!(segment, Segment::Moves))

@@ -48,6 +48,9 @@ impl Ranking {
 }
 
 impl Objective {
+    /// The built-in names that its value may use.
+    pub const NAMES: [&str; 2] = ["length", "cost"];
+
     /// What its value is multiplied by, so that less is better.
     pub fn sign(&self) -> i128 {
         if self.is_maximized { -1 } else { 1 }
@@ -60,9 +63,4 @@ impl Metric {
     pub fn gain(&self, action: u32, cost: u64) -> u64 {
         self.counted.as_ref().map_or(cost, |actions| actions.contains(&action).into())
     }
-}
-
-impl Objective {
-    /// The built-in names that its value may use.
-    pub const NAMES: [&str; 2] = ["length", "cost"];
 }
