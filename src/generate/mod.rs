@@ -5,7 +5,7 @@
 //! | `compose` | Runs `input` backwards, from a `Sketch` to a text. |
 //! | `violation`, `repair` | Measure how far each condition is from holding, and change the sketch until it does. |
 //! | `search` | Varies a sketch by `mutation`, with the solver as the judge. |
-//! | `setting`, `planting` | Build a puzzle with one solution round that solution: with the `clues` of the spec, or without. |
+//! | `setting` | Builds a puzzle with one solution round that solution. |
 //! | `shrinking` | Makes a sketch smaller. |
 //! | `trials`, `suite` | Choose the inputs of a stress test and of a problem package. |
 //!
@@ -14,11 +14,11 @@
 mod bounds;
 mod brush;
 mod canvas;
-mod clues;
+
 mod compose;
 mod fit;
 mod mutation;
-mod planting;
+
 mod repair;
 mod rng;
 mod samples;
@@ -33,9 +33,9 @@ use std::sync::{Arc, atomic::Ordering::Relaxed};
 
 use crate::analysis::Traces;
 use crate::diagnostic::Diagnostic;
-use crate::engine::Puzzle;
+use crate::engine::{Game, Move, Puzzle};
 use crate::format::{Glyphs, Sketch};
-use crate::model::{Condition, Expr, Model, Node};
+use crate::model::{Clues, Condition, Expr, Model, Node};
 use crate::solve::{Options, Portfolio, SEARCH};
 
 use bounds::Bounds;
@@ -56,8 +56,8 @@ const LARGEST_MOCK_UP: i64 = 100_000;
 /// What is worked out once for all the inputs of a spec.
 pub struct Generator<'m> {
     model: &'m Arc<Model>,
-    /// For choosing a solution before its clues.
-    unclued: Arc<Model>,
+    /// Those that the spec declares or, for a puzzle that is filled in and has one solution, those that it seems to have.
+    clues: Option<Clues>,
     glyphs: Glyphs<'m>,
     bounds: Bounds,
     samples: Samples,
@@ -103,7 +103,9 @@ impl<'m> Generator<'m> {
         let samples = Samples::new(model, like);
         Self {
             model,
-            unclued: clues::without_clues(model, samples.scenery).into(),
+            clues: model.clues.clone().or_else(|| {
+                is_pencil_puzzle(model).then(|| setting::inferred_clues(model, &samples))
+            }),
             glyphs: Glyphs::new(model),
             bounds: Bounds::new(model),
             samples,
@@ -153,7 +155,7 @@ impl<'m> Generator<'m> {
     }
 
     fn is_planted(&self) -> bool {
-        self.model.is_unique_wanted() && self.model.output.is_only_board()
+        is_pencil_puzzle(self.model)
     }
 }
 
@@ -167,4 +169,16 @@ impl From<Diagnostic> for Obstacle {
     fn from(error: Diagnostic) -> Self {
         Self(vec![format!("an input without errors ({error})")])
     }
+}
+
+/// Whether a solution is a board that has been filled in, and there must be just one.
+fn is_pencil_puzzle(model: &Model) -> bool {
+    model.is_unique_wanted() && model.output.is_only_board()
+}
+
+/// The game after those of the moves that are legal, and their number.
+fn played<'p>(puzzle: &'p Puzzle, moves: &[Move]) -> (Game<'p>, u64) {
+    let mut game = Game::new(puzzle);
+    let made = moves.iter().filter(|chosen| game.play(chosen).is_ok()).count();
+    (game, made as u64)
 }

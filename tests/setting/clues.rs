@@ -28,6 +28,20 @@ fn each_kind_with_clues_gets_a_puzzle_with_one_solution() {
     }
 }
 
+/// Their clues are lists, numbers on walls and numbers that take up room. The last two have none.
+#[test]
+fn each_kind_that_declares_no_clues_gets_a_puzzle_with_one_solution() {
+    let folder = Folder::new();
+    for kind in ["nonogram", "light-up", "nurikabe", "hitori", "star-battle"] {
+        let input = folder.generated(kind, "--seed 1", &["rows == 7 and cols == 7"]);
+        let answer = folder.qimen(&format!("run {kind} in --json")).success();
+        assert!(
+            answer.contains("\"solved\"") && !answer.contains("\"moves\":[]"),
+            "{kind}: {input}"
+        );
+    }
+}
+
 #[test]
 fn symmetric_clues_lie_as_they_do_after_a_half_turn() {
     let folder = Folder::of(&[

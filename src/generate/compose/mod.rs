@@ -15,7 +15,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, Span, quoted};
 use crate::engine::{Frame, Puzzle};
 use crate::format::{Draft, Legend, Sheet, Sketch};
 use crate::grid::Cell;
-use crate::model::{Cases, Condition, Expr, Node, Number, Read, Slot, Step, Value};
+use crate::model::{Cases, Condition, Expr, Number, Slot, Step, Value};
 
 use super::violation::{Repair, Violation};
 use super::{Generator, Obstacle, Rng};
@@ -172,7 +172,6 @@ impl<'a, 'g> Composer<'a, 'g> {
                 if self.style.is_unplayed
                     && self
                         .generator
-                        .model
                         .clues
                         .as_ref()
                         .is_some_and(|it| it.are_read_by(condition)) => {}
@@ -234,7 +233,7 @@ impl<'a, 'g> Composer<'a, 'g> {
 
     /// Holds the case to the user's conditions, and goes on with another draft.
     fn finish_case(&mut self, next: Draft<'g>) -> Result<()> {
-        let Generator { model, bounds, plain, .. } = self.generator;
+        let Generator { model, bounds, plain, clues, .. } = self.generator;
         let puzzle =
             std::mem::replace(&mut self.draft, next).finish(&model.sources[0].span(0..0))?;
         let mut frame = Frame::default();
@@ -242,12 +241,11 @@ impl<'a, 'g> Composer<'a, 'g> {
         for ((_, term), sum) in bounds.totals.iter().zip(&mut self.ledger.sums) {
             *sum = sum.saturating_add(puzzle.scope(&mut frame).number(term)?);
         }
-        let is_on_clues = |it: &Expr<Condition>| match &model.clues {
-            Some(clues) => {
+        let is_on_clues = |it: &Expr<Condition>| {
+            clues.as_ref().is_some_and(|clues| {
                 clues.are_read_by(it)
                     || clues.are_named_by(it, model.blank.iter().map(|it| it.kind()).collect())
-            }
-            None => it.reads(&|read| read.is_position() || matches!(read, Read::Mark(_))),
+            })
         };
         for condition in plain.iter().filter(|it| !(self.style.is_unplayed && is_on_clues(it))) {
             let mut violation =

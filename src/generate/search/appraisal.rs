@@ -9,7 +9,7 @@ use crate::engine::{Game, Move, Puzzle, Record, Verdict};
 use crate::format;
 use crate::generate::bounds::sides;
 use crate::generate::compose::Composition;
-use crate::generate::planting::played;
+use crate::generate::played;
 use crate::generate::violation::{Repair, UNKNOWN, Violation};
 use crate::generate::{Obstacle, Worker};
 use crate::model::{Condition, Expr, Node, Number, Outcome, Part, Scalar, Slot, Value};

@@ -28,7 +28,7 @@ impl<'g> Climber<'g> {
         self.choose_style();
         self.starts += 1;
         if self.worker.generator.is_planted()
-            && let Some(planted) = self.worker.plant(self.style)?
+            && let Some(planted) = self.worker.set(self.style)?
         {
             return self.worker.appraise(planted, None, self.demands, SolvingEffort::UTMOST);
         }

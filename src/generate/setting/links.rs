@@ -6,7 +6,7 @@ use itertools::Itertools;
 use crate::engine::{Game, Move};
 use crate::format::Sketch;
 use crate::generate::compose::Composition;
-use crate::generate::planting::played;
+use crate::generate::played;
 use crate::grid::Cell;
 
 use super::Setter;

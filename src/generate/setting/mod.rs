@@ -1,4 +1,4 @@
-//! Sets a puzzle whose spec says what its `clues` are.
+//! Sets a puzzle that is filled in and has one solution.
 //!
 //! 1. A solution is chosen at random, for a board with no clues or, if the rules need some, with a few at random places.
 //! 2. Every clue that fits the solution is laid.
@@ -6,8 +6,10 @@
 //!    board round it is made anew until the solution stands without the pin. So there is always progress to measure.
 //! 4. Clues are taken away for as long as one solution is left.
 //!
-//! Clues that only make sense in pairs go another way, which is in `links`.
+//! Clues that only make sense in pairs go another way, which is in `links`. A puzzle with no clues at all is in `clueless`.
 
+mod clueless;
+mod clues;
 mod links;
 mod reading;
 mod scenery;
@@ -24,10 +26,11 @@ use crate::grid::CellSet;
 use crate::model::{Clues, Layer, Model, Node, Value};
 use crate::solve::{Difficulty, Halt, Narrowing, Task, doubts, random_solution};
 
-use super::clues::without_tests_of_clues;
 use super::compose::{Composition, Style};
-use super::planting::{no_solution, played};
-use super::{Obstacle, Worker};
+
+use super::{Obstacle, Worker, played};
+pub use clues::inferred_clues;
+use clues::{without_clues, without_tests_of_clues};
 use slots::Slot;
 
 /// The steps for each cell of a case: in one call of the solver, in coming to one solution, and in taking clues away.
@@ -52,7 +55,8 @@ struct Setter<'w, 'g> {
     skill: Difficulty,
     /// Whether clues must be placed before a solution is sought.
     is_scattered: bool,
-    /// The rules by which a solution is chosen while they need not.
+    /// The rules by which a solution is chosen if they must, and if they need not.
+    unclued: Arc<Model>,
     clueless: Arc<Model>,
     /// The worker's steps at which it gives up.
     end: u64,
@@ -67,8 +71,22 @@ struct Draft<'g> {
 }
 
 impl<'g> Worker<'g> {
-    /// The input with one case set anew. There is none if the puzzle is not one of filling in.
-    pub(super) fn set(
+    /// A new input. There is none if the puzzle is not one of filling in.
+    pub fn set(&mut self, style: Style<'g>) -> Result<Option<Composition<'g>>, Obstacle> {
+        let Some(clues) = &self.generator.clues else { return Ok(None) };
+        let style = Style { is_unplayed: true, ..style };
+        let start = self.scaled_regions(style)?;
+        let mut input = self.repair(&start, style)?;
+        for case in 0..input.puzzles.len() {
+            let Some(set) = self.set_case(clues, input, case, style)? else { return Ok(None) };
+            input = set;
+        }
+        let input = self.compose(&input.sketch, Style { is_unplayed: false, ..style })?;
+        if input.gap > 0 { Err(input.obstacle()) } else { Ok(Some(input)) }
+    }
+
+    /// The input with one case set anew.
+    fn set_case(
         &mut self,
         clues: &'g Clues,
         old: Composition<'g>,
@@ -96,6 +114,7 @@ impl<'g> Worker<'g> {
         };
         let skill =
             Difficulty::ALL.into_iter().rfind(|&it| is_allowed(it)).unwrap_or(Difficulty::Search);
+        let unclued = without_clues(generator.model, clues, generator.samples.scenery);
         let mut setter = Setter {
             worker: self,
             style,
@@ -105,7 +124,8 @@ impl<'g> Worker<'g> {
             orbits,
             skill,
             is_scattered: false,
-            clueless: without_tests_of_clues(&generator.unclued).into(),
+            clueless: without_tests_of_clues(&unclued, clues).into(),
+            unclued: unclued.into(),
             end,
         };
         let (bare, steps) =
@@ -123,7 +143,12 @@ impl<'g> Worker<'g> {
             Err(_) => return Ok(None),
         };
 
-        let draft = setter.unpin(draft).ok_or_else(no_solution)?;
+        let draft = if setter.orbits.is_empty() && clues.inputs.is_empty() {
+            setter.refute_rivals(draft)
+        } else {
+            setter.unpin(draft)
+        }
+        .ok_or_else(|| Obstacle(vec!["`unique`".into()]))?;
         let end = setter.worker.steps + steps;
         Ok(Some(setter.thin(draft, end)))
     }
@@ -191,16 +216,20 @@ impl<'g> Setter<'_, 'g> {
                     .iter()
                     .any(|orbit| orbit[0].get(&it.full.sketch.sheets[self.sheet]).is_some())
             };
-            match draft.filter(has_clue) {
+            match draft.filter(|it| !can_scatter || has_clue(it)) {
                 Some(draft) => return Ok(Some(draft)),
                 None if !self.has_time() => break,
                 // If a board without clues has no solution, or none that allows a clue, then clues take up room.
                 None => self.is_scattered = can_scatter && start % RETRY_BARE != RETRY_BARE - 1,
             }
-            if !is_solved {
+            if !is_solved && self.worker.generator.model.blank.is_none() {
+                self.approach(&mut bare);
+            } else if self.orbits.is_empty() {
+                break;
+            } else if !is_solved {
                 self.unclutter(&mut bare, old);
                 if !can_scatter {
-                    self.redraw_regions(&mut bare, old);
+                    self.redraw(&mut bare, old);
                 }
             }
         }
@@ -274,7 +303,7 @@ impl<'g> Setter<'_, 'g> {
     ) -> Result<Option<Vec<Move>>, Halt> {
         let (generator, (mut puzzle, kept)) =
             (self.worker.generator, self.pinned(bare, old, open.as_ref()));
-        puzzle.model = if self.is_scattered { &generator.unclued } else { &self.clueless }.clone();
+        puzzle.model = if self.is_scattered { &self.unclued } else { &self.clueless }.clone();
         let options = generator.options(10 * STEPS_PER_CALL * puzzle.geometry().area() as u64);
         let task = Task::new(&puzzle, &options);
         let found = random_solution(&task, open, |count| self.worker.rng.below(count));

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::engine::{Game, Move, Puzzle};
 use crate::format::{Family, Sketch};
 use crate::generate::compose::Composition;
-use crate::generate::planting::played;
+use crate::generate::played;
 use crate::generate::violation::{Change, Repair, Violation};
 use crate::model::{Node, Read};
 use crate::sorting::Ordered;
@@ -160,6 +160,14 @@ impl<'g> Setter<'_, 'g> {
     fn follow_repairs(&self, reading: &mut Reading, slots: &[&Slot]) -> u64 {
         let (gap, repairs) = self.gap(reading);
         for repair in &repairs {
+            if let Change::Value { key, to: Some(list) } = &repair.change
+                && self.clues.inputs.contains(&key.0)
+                && self.worker.generator.is_list(key.0)
+            {
+                let sheet = &mut reading.sketch.sheets[repair.sheet];
+                sheet.values.insert(key.clone(), list.clone());
+                Slot::Value(key.clone()).copy(sheet, &mut reading.ended);
+            }
             let found = slots.iter().find_map(|&slot| match (&repair.change, slot) {
                 (Change::Value { key, to: Some(to) }, Slot::Value(own)) if key == own => {
                     Some((slot, (None, *to.first()?)))

@@ -4,13 +4,13 @@ use itertools::Itertools;
 
 use crate::check::judge::offenders::offenders;
 use crate::format::{Family, Sketch, Square};
-use crate::generate::Generator;
 use crate::generate::brush::{Brush, Freedom, TRIES};
-use crate::generate::compose::Composition;
 use crate::generate::compose::pieces::neighbours;
-use crate::generate::planting::played;
-use crate::grid::Tile;
-use crate::model::{Layer, Marking};
+use crate::generate::compose::{Composition, Scale, Style};
+use crate::generate::played;
+use crate::generate::{Generator, Obstacle, Worker};
+use crate::grid::{Geometry, Tile};
+use crate::model::{Layer, Marking, Node, Read};
 use crate::solve::{Task, near_solution};
 
 use super::{STEPS_PER_CALL, Setter};
@@ -18,8 +18,61 @@ use super::{STEPS_PER_CALL, Setter};
 /// The most cells in a hundred that are scenery at first, and the most that are added at once.
 const MOST_SCENERY: usize = 39;
 const MOST_WALLS: usize = 4;
-/// Redrawing regions ends after so many changes in a row that bring a solution no nearer.
+/// Redrawing ends after so many changes in a row that bring a solution no nearer.
 const MOST_REDRAWINGS: usize = 300;
+
+impl Generator<'_> {
+    /// Whether a tile is scenery that stands in some cells only.
+    pub(super) fn is_wall(&self, tile: Tile) -> bool {
+        let Self { samples, model, clues, .. } = self;
+        samples.scenery.contains(tile.kind())
+            && clues.iter().all(|it| !it.kinds.contains(tile.kind()))
+            && model.blank.is_some_and(|it| it != tile)
+            && model.glyph(tile, &[]) != " "
+            && !samples.is_everywhere(Family::Tiles(tile.kind()))
+    }
+}
+
+impl<'g> Worker<'g> {
+    /// The single values of an input in which regions that it counts are as large as the sample's, whatever the board's size.
+    pub(super) fn scaled_regions(&mut self, style: Style<'g>) -> Result<Sketch, Obstacle> {
+        let (model, samples) = (self.generator.model, &self.generator.samples);
+        let sample = style.sample.iter().flat_map(|it| &it.sheets).flat_map(|it| &it.grids);
+        let counts = sample.cartesian_product(0..model.marks.len()).filter_map(|(grid, mark)| {
+            let family = Some(Family::Marks(mark))
+                .filter(|&it| samples.regions.contains(&it) && grid.is_covered_by(it))?;
+            let mut inputs = Vec::new();
+            model.marks[mark].numbers()?.part().visit(&mut |part| inputs.extend(part.operands().0));
+            let [Read::Input(input)] = inputs[..] else { return None };
+            let is_side =
+                model.size.iter().any(|it| it.rows.reads(&|read| read == Read::Input(input)));
+            (!is_side).then(|| {
+                (
+                    input,
+                    grid.squares.iter().map(|it| it.value(family)).unique().count(),
+                    grid.squares.len(),
+                )
+            })
+        });
+        let counts = counts.collect_vec();
+        if counts.is_empty() || style.scale == Scale::Same {
+            return Ok(Sketch::default());
+        }
+        let Composition { mut sketch, puzzles, .. } = self.repair(&Sketch::default(), style)?;
+        for (sheet, puzzle) in sketch.sheets.iter_mut().rev().zip(puzzles.iter().rev()) {
+            sheet.grids.clear();
+            sheet.values.retain(|key, _| puzzle.inputs[key.0].is_some());
+            for ((_, value), &(_, regions, area)) in sheet
+                .values
+                .iter_mut()
+                .flat_map(|it| counts.iter().find(|own| own.0 == it.0.0).map(|own| (it, own)))
+            {
+                *value = vec![(regions * puzzle.geometry().area()).div_ceil(area) as i64];
+            }
+        }
+        Ok(sketch)
+    }
+}
 
 impl<'g> Setter<'_, 'g> {
     /// For symmetric clues, keeps only the walls on the rim, with their images. The rest are then added in pairs.
@@ -32,7 +85,10 @@ impl<'g> Setter<'_, 'g> {
         let (geometry, old) = (grid.geometry, grid.squares.clone());
         for (index, (square, image)) in grid.squares.iter_mut().zip(old.iter().rev()).enumerate() {
             let is_rim = neighbours(geometry, index).count() < geometry.lattice.sides().len();
-            match [square.tile, image.tile].into_iter().find(|&it| self.is_wall(it)) {
+            match [square.tile, image.tile]
+                .into_iter()
+                .find(|&it| self.worker.generator.is_wall(it))
+            {
                 Some(wall) if is_rim => *square = wall.into(),
                 Some(_) => *square = blank.into(),
                 None => {}
@@ -43,11 +99,7 @@ impl<'g> Setter<'_, 'g> {
     }
 
     /// Changes regions where the rules cannot be met, for as long as that leaves no more of them unmet.
-    pub(super) fn redraw_regions(
-        &mut self,
-        sketch: &mut Sketch,
-        of: &Composition<'g>,
-    ) -> Option<()> {
+    pub(super) fn redraw(&mut self, sketch: &mut Sketch, of: &Composition<'g>) -> Option<()> {
         (!self.worker.generator.samples.regions.is_empty()).then_some(())?;
         let ((mut unmet, mut cells), mut failures) = (self.trouble(sketch)?, 0);
         while unmet > 0 && failures < MOST_REDRAWINGS && self.has_time() {
@@ -58,8 +110,7 @@ impl<'g> Setter<'_, 'g> {
                 .pick(&cells)
                 .copied()
                 .unwrap_or_else(|| self.worker.rng.below(geometry.area()));
-            let at =
-                *self.worker.rng.pick(&neighbours(geometry, at).chain([at; 2]).collect_vec())?;
+            let at = self.at_or_beside(geometry, at)?;
             failures += 1;
             if let Some(found) = self
                 .rearrange(&mut new, of, at)
@@ -71,6 +122,11 @@ impl<'g> Setter<'_, 'g> {
             }
         }
         Some(())
+    }
+
+    /// A cell or, more often, one of its neighbours.
+    pub(super) fn at_or_beside(&mut self, geometry: Geometry, at: usize) -> Option<usize> {
+        self.worker.rng.pick(&neighbours(geometry, at).chain([at; 2]).collect_vec()).copied()
     }
 
     /// How many demands of the rules a board cannot meet, and the cells at which a near solution breaks them.
@@ -96,7 +152,7 @@ impl<'g> Setter<'_, 'g> {
     pub(super) fn furnish(&mut self, sketch: &mut Sketch, of: &Composition<'g>) -> Option<()> {
         let sheets = self.style.sample?.sheets.iter().flat_map(|it| &it.grids);
         let sample = &sheets.into_iter().find(|it| it.layer == Layer::Board)?.squares;
-        let wall = sample.iter().map(|it| it.tile).find(|&it| self.is_wall(it))?;
+        let wall = sample.iter().map(|it| it.tile).find(|&it| self.worker.generator.is_wall(it))?;
         let share = (100 * sample.iter().filter(|it| it.tile == wall).count() / sample.len())
             .min(MOST_SCENERY);
         for at in self.worker.rng.shuffled(0..of.puzzles[self.case].geometry().area()) {
@@ -128,15 +184,6 @@ impl<'g> Setter<'_, 'g> {
             }
         }
         self.worker.sound(&new, self.style).into_iter().for_each(|it| *sketch = it.sketch);
-    }
-
-    /// Whether a tile is scenery that stands in some cells only.
-    fn is_wall(&self, tile: Tile) -> bool {
-        let Generator { samples, model, .. } = self.worker.generator;
-        samples.scenery.without(self.clues.kinds).contains(tile.kind())
-            && model.blank.is_some_and(|it| it != tile)
-            && model.glyph(tile, &[]) != " "
-            && !samples.is_everywhere(Family::Tiles(tile.kind()))
     }
 
     /// Puts scenery in a cell, and in those beside it that must follow for the input to keep to what it requires.
@@ -182,7 +229,7 @@ impl<'g> Setter<'_, 'g> {
             .tiles()
             .iter()
             .copied()
-            .filter(|&it| self.is_wall(it))
+            .filter(|&it| self.worker.generator.is_wall(it))
             .collect_vec();
         if let Some(&wall) = self.worker.rng.pick(&walls) {
             return self.wall_up(sketch, at, wall);
@@ -199,7 +246,9 @@ impl<'g> Setter<'_, 'g> {
         let grids = grids
             .filter(|it| it.0.squares.iter().flat_map(Square::members).any(|it| is_scenery(it.0)));
         let (grid, legend) = rng.shuffled(grids).pop()?;
-        let mut brush = Brush::new(generator, grid, legend, Freedom::Scenery, rng);
+        // Without a blank tile, even the tiles that moves take away are the setter's to choose.
+        let freedom = if generator.model.blank.is_none() { Freedom::All } else { Freedom::Scenery };
+        let mut brush = Brush::new(generator, grid, legend, freedom, rng);
         (0..TRIES).find_map(|_| brush.stroke_at(at))
     }
 }

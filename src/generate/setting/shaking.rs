@@ -11,8 +11,6 @@ use super::{Draft, Setter};
 
 /// The least and the most clues that are scattered, for each hundred cells.
 const DENSITY: std::ops::RangeInclusive<i64> = 14..=30;
-/// Two clues that are scattered with one value are at most so many steps apart.
-const PAIR_SPAN: u32 = 6;
 /// Scenery is added only after so many tries without, since it makes the puzzle smaller.
 const TRIES_BEFORE_SCENERY: usize = 7;
 
@@ -25,17 +23,12 @@ fn around(geometry: Geometry, index: usize, reach: i32) -> impl Iterator<Item = 
 }
 
 impl<'g> Setter<'_, 'g> {
-    /// Clues go in pairs with one value, which suits rules that pair them and is of no matter to any other.
     pub(super) fn scatter(&mut self, sketch: &mut Sketch, of: &Composition<'g>) {
-        let geometry = of.puzzles[self.case].geometry();
-        let clues = geometry.area() * self.worker.rng.within(DENSITY) as usize / 100;
-        for _ in 0..(clues / if self.clues.is_symmetric { 4 } else { 2 }).max(1) {
-            let first = self.worker.rng.below(geometry.area());
-            let near = (0..geometry.area()).filter(|&it| {
-                (2..=PAIR_SPAN).contains(&(geometry.cell(it) - geometry.cell(first)).length())
-            });
-            let second = self.worker.rng.pick(&near.collect_vec()).copied();
-            self.place(sketch, of, &[first].into_iter().chain(second).collect_vec());
+        let area = of.puzzles[self.case].geometry().area();
+        let clues = area * self.worker.rng.within(DENSITY) as usize / 100;
+        let count = (clues >> u32::from(self.clues.is_symmetric)).max(1);
+        for index in self.worker.rng.shuffled(0..area).into_iter().take(count) {
+            self.place(sketch, of, index);
         }
     }
 
@@ -49,26 +42,23 @@ impl<'g> Setter<'_, 'g> {
         Some(orbit)
     }
 
-    /// Puts like clues in some empty cells, with a value that no other has if there is one, and their images.
-    fn place(&mut self, sketch: &mut Sketch, of: &Composition<'g>, cells: &[usize]) -> Option<()> {
+    /// Puts a clue in an empty cell, and another in its image. Their values are fitted to the solution later.
+    fn place(&mut self, sketch: &mut Sketch, of: &Composition<'g>, index: usize) -> Option<()> {
         let (generator, legends) = (self.worker.generator, &of.legends[self.sheet]);
-        let orbits = cells.iter().map(|&it| self.orbit_at(it)).collect::<Option<Vec<_>>>()?;
         let mut sheet = sketch.sheets[self.sheet].clone();
-        for turn in 0..orbits.iter().map(Vec::len).min()? {
-            let contents = generator.contents(&orbits[0][0], legends, &of.puzzles[self.case]);
-            let taken = self.orbits.iter().flatten().map(|it| it.get(&sheet)).collect_vec();
-            let fresh =
-                contents.iter().find(|it| !taken.contains(it)).or(self.worker.rng.pick(&contents));
-            let content = *fresh?;
-            for slot in orbits.iter().map(|it| &it[turn]) {
-                let Slot::Square(grid, index, _) = *slot else { return None };
-                (sheet.grids[grid].squares[index].tile == legends[grid].ground().tile
-                    && slot.get(&sheet).is_none())
-                .then_some(())?;
-                // A clue that needs marks to be written is copied from a sample.
-                if slot.put(&mut sheet, legends, content).is_none() {
-                    sheet.grids[grid].squares[index] = self.sample(content?.0?)?;
-                }
+        for slot in self.orbit_at(index)? {
+            let Slot::Square(grid, index, ..) = slot else { return None };
+            let content = *self.worker.rng.pick(&generator.contents(
+                &slot,
+                legends,
+                &of.puzzles[self.case],
+            ))?;
+            (sheet.grids[grid].squares[index].tile == legends[grid].ground().tile
+                && slot.get(&sheet).is_none())
+            .then_some(())?;
+            // A clue that needs marks to be written is copied from a sample.
+            if slot.put(&mut sheet, legends, content).is_none() {
+                sheet.grids[grid].squares[index] = self.sample(content?.0?)?;
             }
         }
         sketch.sheets[self.sheet] = sheet;
@@ -134,7 +124,7 @@ impl<'g> Setter<'_, 'g> {
             .filter(|it| it.full.gap <= draft.full.gap)
     }
 
-    /// Moves a clue that is near to a cell, or adds one or two, or takes one away.
+    /// Moves a clue that is near to a cell, or adds one, or takes one away.
     fn rescatter(
         &mut self,
         sketch: &mut Sketch,
@@ -149,12 +139,11 @@ impl<'g> Setter<'_, 'g> {
         let rng = &mut self.worker.rng;
         let target =
             empty.iter().find(|it| it[0].index() == Some(at) && rng.one_in(2)).or(rng.pick(&empty));
-        let (target, other, source) =
-            (target?.clone(), rng.pick(&empty)?[0].index()?, rng.pick(&full).cloned());
+        let (target, source) = (target?.clone(), rng.pick(&full).cloned());
         match (rng.below(8), source) {
             (0..4, Some(source)) if source.len() == target.len() => {
                 source.iter().zip(&target).try_for_each(|(from, to)| {
-                    let (&Slot::Square(grid, from, _), to) = (from, to.index()?) else {
+                    let (&Slot::Square(grid, from, ..), to) = (from, to.index()?) else {
                         return None;
                     };
                     let squares = &mut sketch.sheets[sheet].grids[grid].squares;
@@ -165,8 +154,7 @@ impl<'g> Setter<'_, 'g> {
             (4, Some(source)) => {
                 source.iter().try_for_each(|it| it.put(&mut sketch.sheets[sheet], legends, None))
             }
-            (5 | 0 | 1, _) => self.place(sketch, of, &[target[0].index()?]),
-            _ => self.place(sketch, of, &[target[0].index()?, other]),
+            _ => self.place(sketch, of, target[0].index()?),
         }
     }
 }

@@ -6,8 +6,8 @@ use crate::engine::Puzzle;
 use crate::format::{Family, Grid, Key, Legend, Sheet, Square};
 use crate::generate::Generator;
 use crate::generate::compose::dealing::values;
-use crate::grid::{Cell, Dir};
-use crate::model::{Clues, Home, Layer, Value};
+use crate::grid::{Cell, Dir, Tile};
+use crate::model::{Clues, Datum, Home, Layer, Notation, Step, Value};
 
 /// No greater value of a clue is tried.
 pub const MOST_VALUES: usize = 100;
@@ -15,7 +15,8 @@ pub const MOST_VALUES: usize = 100;
 #[derive(Clone, PartialEq)]
 pub enum Slot {
     /// A grid and a cell of it, with the families that share the place: its tiles, one mark, or the edges of one side.
-    Square(usize, usize, Vec<Family>),
+    /// Last is the tile that stands there without a clue, unless that is the blank one.
+    Square(usize, usize, Vec<Family>, Option<Tile>),
     Value(Key),
 }
 
@@ -25,10 +26,9 @@ pub type Content = Option<(Option<Family>, i64)>;
 impl Generator<'_> {
     /// Each slot of a sheet, with the one that a half turn brings there if the clues are symmetric.
     pub(super) fn orbits(&self, clues: &Clues, sheet: &Sheet) -> Vec<Vec<Slot>> {
-        let values = sheet
-            .values
-            .iter()
-            .filter(|(key, value)| clues.inputs.contains(&key.0) && value.len() == 1);
+        let values = sheet.values.iter().filter(|(key, value)| {
+            clues.inputs.contains(&key.0) && value.len() == 1 && !self.is_list(key.0)
+        });
         let mut orbits = values.map(|(key, _)| vec![Slot::Value(key.clone())]).collect_vec();
         for (place, grid) in sheet.grids.iter().enumerate() {
             for (index, families) in
@@ -48,6 +48,16 @@ impl Generator<'_> {
             }
         }
         orbits
+    }
+
+    /// A list that is a clue has no slot: it is read off the solution, and is never taken away.
+    pub(super) fn is_list(&self, input: usize) -> bool {
+        let is_own = |it: &Datum| it.entry.input == input && it.notation == Notation::List;
+        Step::find(
+            &self.model.input,
+            |step| matches!(step, Step::Read(data) if data.iter().any(is_own)),
+        )
+        .is_some()
     }
 
     /// Such a clue lies wherever its tile does, which is what is symmetric.
@@ -89,7 +99,23 @@ impl Generator<'_> {
     ) -> Option<Slot> {
         let side = self.side(families[0]).unwrap_or(Dir::ZERO);
         grid.geometry.index(cell + side)?;
-        Some(Slot::Square(place, grid.geometry.index(cell)?, families))
+        // Unless the spec says otherwise, a clue that is scenery is a wall with a value, if there are walls.
+        let is_walled = self.model.clues.is_none()
+            && families
+                .iter()
+                .all(|it| it.kind().is_some_and(|it| self.samples.scenery.contains(it)));
+        let mut tiles = self
+            .model
+            .glyphs
+            .iter()
+            .map(|it| it.tile)
+            .filter(|it| is_walled && self.samples.usual.contains(it.kind()));
+        Some(Slot::Square(
+            place,
+            grid.geometry.index(cell)?,
+            families,
+            tiles.find(|&it| self.is_wall(it)),
+        ))
     }
 
     fn image(
@@ -111,7 +137,7 @@ impl Generator<'_> {
         puzzle: &Puzzle,
     ) -> Vec<Content> {
         let numbers = |range: std::ops::RangeInclusive<i64>| range.take(MOST_VALUES).collect_vec();
-        let Slot::Square(grid, _, families) = slot else {
+        let Slot::Square(grid, _, families, _) = slot else {
             let Slot::Value((input, _)) = slot else { return Vec::new() };
             let words = self.model.words.get(input).map(|all| (0..all.len() as i64).collect());
             return words
@@ -143,16 +169,16 @@ impl Generator<'_> {
 
 impl Slot {
     pub fn index(&self) -> Option<usize> {
-        if let Self::Square(_, index, _) = self { Some(*index) } else { None }
+        if let Self::Square(_, index, ..) = self { Some(*index) } else { None }
     }
 
     pub fn families(&self) -> &[Family] {
-        if let Self::Square(.., families) = self { families } else { &[] }
+        if let Self::Square(.., families, _) = self { families } else { &[] }
     }
 
     pub fn get(&self, sheet: &Sheet) -> Content {
         match self {
-            Self::Square(grid, index, families) => families
+            Self::Square(grid, index, families, _) => families
                 .iter()
                 .find_map(|&it| Some((Some(it), sheet.grids[*grid].squares[*index].value(it)?))),
             Self::Value(key) => {
@@ -163,22 +189,21 @@ impl Slot {
 
     /// It fails if the cell could not be written. A tile that goes takes with it the marks that need it.
     pub fn put(&self, sheet: &mut Sheet, legends: &[Legend], content: Content) -> Option<()> {
-        let Self::Square(grid, index, families) = self else {
+        let Self::Square(grid, index, families, wall) = self else {
             let Self::Value(key) = self else { return None };
             sheet.values.insert(key.clone(), vec![content.map_or(0, |it| it.1)]);
             return Some(());
         };
         let (square, legend) = (&mut sheet.grids[*grid].squares[*index], &legends[*grid]);
+        let ground = wall.unwrap_or(legend.ground().tile);
         let without = |square: Square, &family: &Family| match family {
             Family::Marks(mark) => square.without(mark),
-            Family::Tiles(kind) if square.tile.kind() == kind => {
-                Square { tile: legend.ground().tile, ..square }
-            }
+            Family::Tiles(kind) if square.tile.kind() == kind => Square { tile: ground, ..square },
             Family::Tiles(_) => square,
         };
         let bare = families.iter().fold(square.clone(), without);
         let options = match content {
-            Some((Some(Family::Tiles(_)), _)) if bare.tile != legend.ground().tile => return None,
+            Some((Some(Family::Tiles(_)), _)) if bare.tile != ground => return None,
             Some((family, value)) => vec![bare.with(family?, value)],
             None if bare.tile != square.tile => vec![bare, legend.ground()],
             None => vec![bare],
@@ -190,7 +215,7 @@ impl Slot {
     /// Brings a puzzle's start up to date with the slot.
     pub fn copy(&self, sheet: &Sheet, puzzle: &mut Puzzle) {
         match self {
-            Self::Square(grid, index, families) => {
+            Self::Square(grid, index, families, _) => {
                 let square = &sheet.grids[*grid].squares[*index];
                 for &family in families {
                     match family {
