@@ -1,12 +1,12 @@
 //! Settles an answer that has no moves: a length, a cost or a board.
 
+use crate::check::determinacy::{is_settled, shows_all};
 use crate::diagnostic::{Result, Span, counted, quoted};
 use crate::engine::Plan;
 use crate::format::answer::{Field, Form, Text};
 
 use super::answer::Answer;
 use super::board::ShownBoard;
-use super::comparison::{is_settled, shows_all};
 use super::rejection::{self, trimmed};
 use super::ruling::Ruling;
 use super::statement::{Claim, Statement};
