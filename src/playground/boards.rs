@@ -36,7 +36,7 @@ pub enum Request {
     Survey {
         project: Project,
         case: usize,
-        corner: [i32; 2],
+        corner: Cell,
     },
     Edit {
         project: Project,
@@ -62,10 +62,10 @@ pub enum Edit {
     /// A brush is a place among the paints, and a value.
     Paint {
         target: Option<String>,
-        cells: Vec<[i32; 2]>,
+        cells: Vec<Cell>,
         /// For a brush of edges: each cell with one of its sides.
         #[serde(default)]
-        sides: Vec<[[i32; 2]; 2]>,
+        sides: Vec<(Cell, Dir)>,
         brush: Option<(usize, i64)>,
     },
     /// So many more, or fewer.
@@ -211,11 +211,7 @@ impl Edit {
                     model.grids.iter().position(|it| Some(it.name.text()) == target.as_deref());
                 let member = brush
                     .and_then(|(place, value)| Some((canvas.paints().get(place)?.family, value)));
-                let cells = cells.into_iter().map(|[row, col]| Cell::new(row, col)).collect_vec();
-                let sides = sides
-                    .into_iter()
-                    .map(|[at, way]| (Cell::new(at[0], at[1]), Dir::new(way[0], way[1])))
-                    .collect_vec();
+
                 if sides.is_empty() {
                     canvas.painted(named, &cells, member)
                 } else {
@@ -228,7 +224,7 @@ impl Edit {
     }
 }
 
-fn survey(canvas: &Canvas, puzzle: &Puzzle, corner: [i32; 2]) -> Value {
+fn survey(canvas: &Canvas, puzzle: &Puzzle, corner: Cell) -> Value {
     let (looks, model) = (Looks::new(puzzle), &puzzle.model);
     let brush = |family, value| {
         let (name, thing) = match family {

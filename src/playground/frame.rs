@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::engine::{Game, Puzzle};
-use crate::grid::{Cell, Dir, Tile};
+use crate::grid::{Cell, Tile};
 use crate::model::Side;
 use crate::sorting::Ordered;
 use crate::view::play::Activity;
@@ -19,7 +19,7 @@ const MAX_SIDE: usize = 60;
 const MAX_LISTED: usize = 40;
 
 /// The window follows the play, unless it is put at a `corner`.
-pub fn frame(player: &mut Player, window: &mut Window, corner: Option<[i32; 2]>) -> Value {
+pub fn frame(player: &mut Player, window: &mut Window, corner: Option<Cell>) -> Value {
     let (scene, puzzle) = (player.scene(MAX_LISTED), player.game().puzzle);
     match corner {
         Some(corner) => *window = window_at(puzzle, corner),
@@ -37,15 +37,15 @@ pub fn frame(player: &mut Player, window: &mut Window, corner: Option<[i32; 2]>)
         "made": scene.made,
         "ahead": scene.ahead,
         "stage": stage(looks, player.game(), *window),
-        "motion": scene.motion.iter().map(|ends| ends.map(cell)).collect_vec(),
-        "emphases": emphases.map(|(&at, why)| (cell(at), why)).collect_vec(),
-        "movable": movable.into_iter().map(cell).collect_vec(),
-        "filled": filled.into_iter().map(cell).collect_vec(),
-        "hint": scene.hint.iter().copied().map(cell).collect_vec(),
-        "steps": scene.steps.iter().map(|ends| ends.map(cell)).collect_vec(),
+        "motion": scene.motion,
+        "emphases": emphases.collect_vec(),
+        "movable": movable,
+        "filled": filled,
+        "hint": scene.hint,
+        "steps": scene.steps,
         "hasPaths": scene.has_paths,
         "hasSides": scene.has_sides,
-        "arrows": scene.arrows.map(|arrows| arrows.into_iter().map(dir).collect_vec()),
+        "arrows": scene.arrows,
         "hasArrows": scene.has_arrows,
         "buttons": scene.buttons.iter().map(|it| button(looks, it)).collect_vec(),
         "list": {
@@ -70,13 +70,13 @@ pub fn frame(player: &mut Player, window: &mut Window, corner: Option<[i32; 2]>)
         "news": scene.news,
         "trouble": scene.trouble.first().map(Remark::new),
         "paper": scene.paper.map(|(is_painted, is_jotting)| json!({ "isPainted": is_painted, "isJotting": is_jotting })),
-        "jottings": scene.jottings.iter().map(|(at, text)| (cell(*at), text)).collect_vec(),
-        "clashes": scene.clashes.iter().copied().map(cell).collect_vec(),
+        "jottings": scene.jottings,
+        "clashes": scene.clashes,
     })
 }
 
-pub fn window_at(puzzle: &Puzzle, [row, col]: [i32; 2]) -> Window {
-    Window::at(puzzle.geometry(), MAX_SIDE as i32, Cell::new(row, col))
+pub fn window_at(puzzle: &Puzzle, corner: Cell) -> Window {
+    Window::at(puzzle.geometry(), MAX_SIDE as i32, corner)
 }
 
 /// The board and its targets.
@@ -100,8 +100,8 @@ fn button(looks: &Looks, Button { control, diagonal, is_legal, is_hinted }: &But
         "key": control.key,
         "label": control.label,
         "drawing": drawing(looks, control.tile),
-        "diagonal": diagonal.map(dir),
-        "edge": control.edge.map(|(at, way)| (cell(at), dir(way))),
+        "diagonal": diagonal,
+        "edge": control.edge,
         "isLegal": is_legal,
         "isHinted": is_hinted,
     })
@@ -113,12 +113,4 @@ fn entry(looks: &Looks, Entry { place, key, words, tile, has_control }: &Entry) 
 
 fn drawing(looks: &Looks, tile: Option<Tile>) -> Option<String> {
     tile.map(|tile| swatch(looks, Thing::Tile(tile)))
-}
-
-fn cell(cell: Cell) -> [i32; 2] {
-    [cell.row, cell.col]
-}
-
-fn dir(dir: Dir) -> [i32; 2] {
-    [dir.rows, dir.cols]
 }

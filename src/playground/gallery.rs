@@ -8,6 +8,7 @@ use serde_json::json;
 
 use crate::editor::starter;
 use crate::engine::Game;
+use crate::grid::Cell;
 use crate::model::{BuiltIn, Model};
 use crate::sorting::Ordered;
 use crate::view::{Looks, title};
@@ -53,6 +54,6 @@ fn exhibit(name: &str) -> Reply {
         "rules": source.text(),
         "variant": starter::variant(&format!("My {}", title(&model)), name, &model),
         "board": board.text(),
-        "stage": stage(&Looks::new(puzzle), &Game::new(puzzle), window_at(puzzle, [1, 1])),
+        "stage": stage(&Looks::new(puzzle), &Game::new(puzzle), window_at(puzzle, Cell::new(1, 1))),
     }))
 }

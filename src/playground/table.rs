@@ -11,11 +11,11 @@ use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::engine::Puzzle;
 use crate::format::{self, Input};
 use crate::generate::Generator;
-use crate::grid::{Cell, Dir};
+use crate::grid::Cell;
 use crate::model::Model;
 use crate::solve::{Options, Portfolio};
 use crate::view::Window;
-use crate::view::play::{self, Key, Opponent, Player, Records};
+use crate::view::play::{self, Key, Player, Records};
 
 use super::Reply;
 use super::failure::{Cause, Failure, Remark};
@@ -54,39 +54,14 @@ pub struct Opening {
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub enum GameRequest {
-    Press { key: Press },
+    Press { key: Key },
     Tick,
-    Pan { corner: [i32; 2] },
+    Pan { corner: Cell },
     Advise { advice: SentAdvice },
     Replay { answer: String },
     Records,
     Answer,
     Picture,
-}
-
-/// A `Key`, in JSON.
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Press {
-    Arrow(i32, i32),
-    Enter,
-    Escape,
-    Tab,
-    Erase,
-    Restart,
-    Char(char),
-    Cell(i32, i32),
-    Cross(i32, i32),
-    Sweep(i32, i32),
-    Drag([i32; 2], [i32; 2]),
-    Side([i32; 2], [i32; 2]),
-    Trace([i32; 2], [i32; 2]),
-    Draw(i32, i32),
-    Listed(usize),
-    Control(usize),
-    Case(usize),
-    Seek(usize),
-    Oppose(Option<Opponent>),
 }
 
 self_cell::self_cell!(
@@ -246,7 +221,7 @@ impl Table {
                 GameRequest::Answer => return Ok(player.answer()?.into()),
                 GameRequest::Picture => return Ok(player.picture()?.into()),
                 GameRequest::Pan { corner } => return Ok(frame(player, window, Some(corner))),
-                GameRequest::Press { key } => note(player.press(key.into()), question),
+                GameRequest::Press { key } => note(player.press(key), question),
                 GameRequest::Tick => {
                     note(player.tick().then(|| player.prompt()).flatten(), question)
                 }
@@ -270,32 +245,5 @@ impl Table {
 fn note(request: Option<play::Request>, question: &mut Option<Box<Puzzle>>) {
     if let Some(play::Request::Solve(puzzle)) = request {
         *question = Some(puzzle);
-    }
-}
-
-impl From<Press> for Key {
-    fn from(press: Press) -> Self {
-        let cell = |[row, col]: [i32; 2]| Cell::new(row, col);
-        match press {
-            Press::Arrow(rows, cols) => Self::Arrow(Dir::new(rows, cols)),
-            Press::Enter => Self::Enter,
-            Press::Escape => Self::Escape,
-            Press::Tab => Self::Tab,
-            Press::Restart => Self::Restart,
-            Press::Erase => Self::Erase,
-            Press::Char(letter) => Self::Char(letter),
-            Press::Cell(row, col) => Self::Cell(Cell::new(row, col)),
-            Press::Cross(row, col) => Self::Cross(Cell::new(row, col)),
-            Press::Sweep(row, col) => Self::Sweep(Cell::new(row, col)),
-            Press::Drag(from, to) => Self::Drag(cell(from), cell(to)),
-            Press::Side(at, [rows, cols]) => Self::Side(cell(at), Dir::new(rows, cols)),
-            Press::Trace(at, [rows, cols]) => Self::Trace(cell(at), Dir::new(rows, cols)),
-            Press::Draw(rows, cols) => Self::Draw(Dir::new(rows, cols)),
-            Press::Listed(place) => Self::Listed(place),
-            Press::Control(place) => Self::Control(place),
-            Press::Case(place) => Self::Case(place),
-            Press::Seek(made) => Self::Seek(made),
-            Press::Oppose(opponent) => Self::Oppose(opponent),
-        }
     }
 }

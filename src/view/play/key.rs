@@ -1,10 +1,13 @@
 //! What a person can press.
 
+use serde::Deserialize;
+
 use crate::grid::{Cell, Dir};
 
 use super::opponent::Opponent;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Key {
     Arrow(Dir),
     Enter,
@@ -12,8 +15,10 @@ pub enum Key {
     Tab,
     Char(char),
     /// A line and a column of the screen, from 0.
+    #[serde(skip)]
     Click(usize, usize),
     /// The same, reached with the button held down.
+    #[serde(skip)]
     Glide(usize, usize),
     Cell(Cell),
     /// A click with the other button.

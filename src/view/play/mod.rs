@@ -6,6 +6,7 @@ mod clashes;
 mod controls;
 mod gestures;
 mod headline;
+mod json;
 mod key;
 mod layout;
 mod news;
