@@ -23,6 +23,13 @@ pub struct Solved {
 }
 
 impl Output {
+    /// Whether the answer depends on the last position.
+    pub fn ends_by_position(&self) -> bool {
+        self.solved.iter().any(|form| {
+            form.template.reads_position() || form.condition.iter().any(Node::reads_position)
+        })
+    }
+
     pub fn solved_templates(&self) -> impl Iterator<Item = &Template> {
         self.solved.iter().map(|form| &form.template)
     }
@@ -58,6 +65,10 @@ impl Template {
     pub const PLAN_HOLES: [&str; 5] = ["moves", "board", "length", "cost", "case"];
     pub const MOVE_HOLES: [&str; 3] = ["case", "board", "became"];
     pub const IMPOSSIBLE_HOLES: [&str; 2] = ["board", "case"];
+
+    pub fn reads_position(&self) -> bool {
+        self.has_board() || self.exprs().any(Node::reads_position)
+    }
 
     /// Whether it has `{moves}`.
     pub fn has_moves(&self) -> bool {
