@@ -61,6 +61,11 @@ pub struct Template {
 }
 
 impl Template {
+    /// The built-in names that the holes of `solved`, `won`, `lost` and `drawn` may use.
+    pub const PLAN_HOLES: [&str; 5] = ["moves", "board", "length", "cost", "case"];
+    pub const MOVE_HOLES: [&str; 3] = ["case", "board", "became"];
+    pub const IMPOSSIBLE_HOLES: [&str; 2] = ["board", "case"];
+
     pub fn reads_position(&self) -> bool {
         self.has_board() || self.exprs().any(Node::reads_position)
     }

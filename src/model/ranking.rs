@@ -48,6 +48,9 @@ impl Ranking {
 }
 
 impl Objective {
+    /// The built-in names that its value may use.
+    pub const NAMES: [&str; 2] = ["length", "cost"];
+
     /// What its value is multiplied by, so that less is better.
     pub fn sign(&self) -> i128 {
         if self.is_maximized { -1 } else { 1 }
