@@ -18,4 +18,4 @@ pub use fix::Fix;
 pub use origin::Edit;
 pub use report::{Diagnostic, Location, Result};
 pub use source::{Source, Span};
-pub use suggestion::{closest, counted, near, one_of, quoted};
+pub use suggestion::{closest, counted, listed, near, one_of, quoted};

@@ -37,11 +37,17 @@ pub fn quoted(text: &str) -> String {
 
 /// "a, b or c".
 pub fn one_of(items: impl IntoIterator<Item = impl Display>) -> String {
-    match items.into_iter().collect_vec().as_slice() {
-        [] => String::new(),
-        [only] => only.to_string(),
-        [most @ .., last] => format!("{} or {last}", most.iter().join(", ")),
-    }
+    joined(items.into_iter().map(|it| it.to_string()).collect(), "or")
+}
+
+/// "a, b and c".
+pub fn listed(items: Vec<String>) -> String {
+    joined(items, "and")
+}
+
+fn joined(mut items: Vec<String>, conjunction: &str) -> String {
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }
 }
 
 /// "1 move", "2 moves".

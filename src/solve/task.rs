@@ -44,6 +44,8 @@ trait Stencils: Send + Sync {
 
     /// Traces them on some meter. If it is not the task's own and stops, they are not kept.
     fn trace(&self, task: &Task, traces: Option<&mut Traces>, part: Option<&Meter>);
+
+    fn refuse(&self, why: Refusal);
 }
 
 impl<'p> Stencils for (&'p Puzzle, OnceLock<Result<PlanningTask<'p>, Refusal>>) {
@@ -60,6 +62,10 @@ impl<'p> Stencils for (&'p Puzzle, OnceLock<Result<PlanningTask<'p>, Refusal>>) 
         if part.is_none_or(|part| part.is_running().is_ok()) {
             let _ = self.1.set(planning.and_then(|it| it.charged_to(&task.meter)));
         }
+    }
+
+    fn refuse(&self, why: Refusal) {
+        let _ = self.1.set(Err(why));
     }
 }
 
@@ -83,6 +89,13 @@ impl<'p> Task<'p> {
         self.stencils.trace(self, None, Some(&part));
         let _ = self.meter.spend(part.steps() as usize);
         self.has_stencils()
+    }
+
+    /// Does without stencils, unless so many steps are enough to trace them.
+    pub(super) fn compile_only_within(&self, steps: u64) {
+        if !self.compile_within(steps) {
+            self.stencils.refuse("it takes too long to compile".to_owned().into());
+        }
     }
 
     pub(super) fn metered(puzzle: &'p Puzzle, options: &'p Options, meter: Meter) -> Self {

@@ -13,7 +13,7 @@ use crate::analysis::WriteSet;
 use crate::engine::{Change, Execution, Frame, Position, Puzzle};
 use crate::grid::{KindSet, Tile};
 use crate::ir::{Effect, Expr, Op};
-use crate::model::{self, Verb};
+use crate::model::{self, Node, Verb};
 use crate::solve::Task;
 
 use super::variables::Variables;
@@ -54,13 +54,9 @@ impl Trend {
 impl<'t> Hazard<'t> {
     pub fn of(task: &'t Task<'t>, variables: &Variables) -> Option<Self> {
         let actions = || task.puzzle.model.actions.iter().zip(&variables.own_effects);
-        let write = |effect: &'t model::Effect| match effect {
-            model::Effect::Becomes { cells, tile } => Some((cells, tile.constant()?)),
-            _ => None,
-        };
-        let writes = actions().map(|(it, &own)| it.effects[own..].iter().map(write).collect());
-        let writes: Vec<_> = { writes }.all_equal_value().ok().flatten()?;
-        let tile = writes.iter().map(|it| it.1).all_equal_value().ok()?;
+        let mut scenic = actions().map(|(action, &own)| &action.effects[own..]);
+        let effects = scenic.next().filter(|first| scenic.all(|other| are_same(first, other)))?;
+        let tile = tiles_written(effects).into_iter().all_equal_value().ok()??;
         let inference = WriteSet::of_puzzle(task.puzzle).1;
         let mut prey = KindSet::default();
         for (action, &own) in actions() {
@@ -71,7 +67,6 @@ impl<'t> Hazard<'t> {
         }
         let prey =
             if prey.contains(variables.ground.kind()) { prey | variables.pieces } else { prey };
-        let effects = actions().next().map(|(action, &own)| &action.effects[own..])?;
         Some(Self { tile, prey, effects })
             .filter(|it| tile != variables.ground && it.never_helps(task, variables))
     }
@@ -112,6 +107,35 @@ impl<'t> Hazard<'t> {
             _ => UNKNOWN,
         }
     }
+}
+
+/// Whether two blocks of scenic effects are known to do the same.
+fn are_same(own: &[model::Effect], other: &[model::Effect]) -> bool {
+    use model::Effect::{Becomes, If, Let};
+    own.len() == other.len()
+        && own.iter().zip(other).all(|pair| match pair {
+            (Becomes { cells, tile }, Becomes { cells: a, tile: b }) => (cells, tile) == (a, b),
+            (Let { slot, value }, Let { slot: a, value: b }) => {
+                (slot, value.part()) == (a, b.part())
+            }
+            (If { condition, then, otherwise }, If { condition: a, then: b, otherwise: c }) => {
+                condition == a && are_same(then, b) && are_same(otherwise, c)
+            }
+            _ => false,
+        })
+}
+
+/// The tile of each write, if it writes a constant one.
+fn tiles_written(effects: &[model::Effect]) -> Vec<Option<Tile>> {
+    let of = |effect: &model::Effect| match effect {
+        model::Effect::Becomes { tile, .. } => vec![tile.constant()],
+        model::Effect::If { then, otherwise, .. } => {
+            [tiles_written(then), tiles_written(otherwise)].concat()
+        }
+        model::Effect::Let { .. } => Vec::new(),
+        _ => vec![None],
+    };
+    effects.iter().flat_map(of).collect()
 }
 
 /// The cells that a hazard takes after each move. The engine works them out as they are needed.

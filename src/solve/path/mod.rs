@@ -14,6 +14,7 @@ mod ranks;
 mod sceneries;
 mod scenic;
 mod search;
+mod shortcuts;
 mod state;
 mod variables;
 mod weights;

@@ -24,12 +24,14 @@ const STEPS_PER_POSITION: usize = 12;
 const STEPS_PER_MOVE: usize = 8;
 /// It charges the meter, and may pause, after about so many steps.
 const STEPS_PER_BATCH: usize = 4096;
-/// It gives up with more than so many classes and places, if only one place in so many is used.
+/// It gives up with more than so many classes and bytes for them, if that is more than so many bytes for each position.
 const FEW_CLASSES: usize = 64;
-const FEW_PLACES: usize = 1 << 18;
-const SPARSE: usize = 64;
-/// Several pieces that make more classes than this move freely, and a search with a lower bound does better.
+const FEW_BYTES: usize = 3 << 20;
+const SPARSE: usize = 768;
+/// Several pieces that make more classes than this move freely, and a search with a lower bound may well do better.
+/// It goes on only with so few that it can hope to look at all their positions.
 const FEW_FORMATIONS: usize = 256;
+const MOST_LOOSE_PIECES: usize = 2;
 /// With more sceneries than this, a search with a lower bound may well do better.
 const FEW_SCENERIES: usize = 128;
 /// Rules that take more steps than this for each position, and a few passes over the board, are quicker on planes.
@@ -71,6 +73,7 @@ pub struct Search<'t> {
     frontier: Frontier,
     method: Method,
     stops_at_first_win: bool,
+    has_loose_pieces: bool,
     /// If the score tells the length: the score at which the limit is reached.
     last_score: i64,
     /// The best win so far.
@@ -99,7 +102,7 @@ impl<'t> Search<'t> {
             &weights.accumulators,
             method.counts_length,
         );
-        state.hubs = (!method.has_gains).then(Default::default);
+        state.shortcuts.are_on = !method.has_gains;
         state.hazard = rules.hazard.map(|it| it.tile);
         let uniform = weights.uniform(task.ir());
         let start = state.rank();
@@ -125,6 +128,7 @@ impl<'t> Search<'t> {
             method,
             stops_at_first_win: weights.is_monotone() && !method.has_gains,
             last_score: last_score.unwrap_or(i64::MAX),
+            has_loose_pieces: false,
             best: None,
 
             visits: 0,
@@ -139,7 +143,11 @@ impl<'t> Search<'t> {
         self.frontier.offer(&self.state.ranks, self.start, 0);
         let mut may_sort = self.method.has_gains;
         loop {
-            self.task.set_confident(self.state.sceneries.varied <= FEW_SCENERIES).await;
+            self.task
+                .set_confident(
+                    self.state.sceneries.varied <= FEW_SCENERIES && !self.has_loose_pieces,
+                )
+                .await;
             self.task.pause().await;
             let (before, end) = (self.frontier.positions(), self.batch()?);
             let positions = self.frontier.positions();
@@ -321,17 +329,16 @@ impl<'t> Search<'t> {
 
     #[inline(never)]
     fn add_classes(&mut self) -> Result<(), NoAnswer> {
-        let (classes, places) = (self.state.ranks.classes(), self.state.ranks.places);
+        let classes = self.state.ranks.classes();
+        let (bytes, pieces) =
+            (self.frontier.class_bytes(&self.state.ranks), self.state.pieces.cells().len());
         let is_sparse = classes > FEW_CLASSES
-            && classes * places > FEW_PLACES.max(SPARSE * self.frontier.positions());
-        let has_loose_pieces = self.state.pieces.cells().len() > 1
-            && classes > FEW_FORMATIONS
-            && self.stops_at_first_win;
-        if is_sparse || has_loose_pieces {
+            && classes * bytes > FEW_BYTES.max(SPARSE * self.frontier.positions());
+        self.has_loose_pieces |= pieces > 1 && classes > FEW_FORMATIONS && self.stops_at_first_win;
+        if is_sparse || self.has_loose_pieces && pieces > MOST_LOOSE_PIECES {
             return Err(gave_up("the positions are too varied for it"));
         }
         self.reserve()?;
-        let bytes = self.frontier.class_bytes(&self.state.ranks);
         self.state.sceneries.steps += (classes - self.frontier.classes()) * (40 + bytes / 96);
         self.frontier.grow(&self.state.ranks);
         Ok(())
@@ -339,13 +346,13 @@ impl<'t> Search<'t> {
 
     fn reserve(&mut self) -> Result<(), NoAnswer> {
         const BYTES_PER_CLASS: usize = 128;
-        let State { ranks, sceneries, hubs, .. } = &self.state;
+        let State { ranks, sceneries, shortcuts, board, .. } = &self.state;
         let classes = ranks.classes() * (self.frontier.class_bytes(ranks) + BYTES_PER_CLASS);
-        let hubs = hubs.as_ref().map_or(0, |it| BYTES_PER_CLASS * it.len());
+
         Ok(self.memory.set(
             classes
                 + sceneries.bytes
-                + hubs
+                + shortcuts.bytes(board.len())
                 + self.memo.as_ref().map_or(0, Memo::bytes)
                 + self.timeline.as_ref().map_or(0, Timeline::bytes)
                 + self.frontier.queue_bytes(),
@@ -370,7 +377,7 @@ impl<'t> Search<'t> {
         let _memory = self.task.reserve_plan(ranks.len())?;
         let mut plan = Vec::with_capacity(ranks.len());
         (self.memo, self.state.trace) = (None, None);
-        (self.state.hubs, self.state.moves) = (None, Some(Vec::new()));
+        (self.state.shortcuts.are_on, self.state.moves) = (false, Some(Vec::new()));
         if self.timeline.is_some() {
             self.state.rewind_hazard();
         }

@@ -3,7 +3,6 @@
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use crate::engine::{Move, Puzzle};
@@ -14,6 +13,7 @@ use crate::program::{pack_cell, unpack_cell};
 use super::memo::Event;
 use super::ranks::{Rank, Ranks};
 use super::sceneries::Sceneries;
+use super::shortcuts::Shortcuts;
 use super::variables::Variables;
 use super::weights::LOW_BITS;
 
@@ -29,8 +29,6 @@ const MOST_STEPS_PER_CELL: usize = 16;
 
 /// The scenery of every position that is astray.
 const ASTRAY: usize = 1;
-
-type MarkValues = SmallVec<[Option<i64>; 2]>;
 
 /// The cells of the pieces.
 #[derive(Clone, Copy, Default)]
@@ -72,8 +70,7 @@ pub struct State<'t> {
     /// With their weights, and the moves themselves if there is a list for them.
     pub successors: Vec<(Rank, i64)>,
     pub moves: Option<Vec<Move>>,
-    /// If hubs are tried only once: the class and the `var`s, the action and the values of each that has been.
-    pub hubs: Option<FxHashSet<(Rank, u32, MarkValues)>>,
+    pub shortcuts: Shortcuts,
     /// If there is a list for it: what the rules have done. It is dropped if a move would not be alike elsewhere.
     pub trace: Option<Vec<Event>>,
     /// The largest weight of the second objective so far.
@@ -176,7 +173,7 @@ impl<'t> State<'t> {
             snapshots: vec![Vec::new(); registers],
             successors: Vec::new(),
             moves: None,
-            hubs: None,
+            shortcuts: Shortcuts::default(),
             trace: None,
             most_second: 0,
             steps: 0,
@@ -456,9 +453,25 @@ impl<'t> State<'t> {
     }
 
     /// Whether a hub may offer something from here that it has not from a cheaper cell.
-    pub fn is_first_at_hub(&mut self, action: u32, marks: &[MarkId]) -> bool {
-        let &[cell] = self.pieces.cells() else { return true };
+    pub fn is_first_at_hub(&mut self, action: ActionId, marks: &[MarkId]) -> bool {
+        let Some(cell) = self.lone_piece() else { return true };
         let values = marks.iter().map(|&mark| self.mark(mark, cell as usize)).collect();
-        self.hubs.as_mut().is_none_or(|hubs| hubs.insert((self.loaded.rank - cell, action, values)))
+        self.shortcuts.enter_hub(self.loaded.rank - cell, action, values)
+    }
+
+    /// The track of a slide from a packed cell in a packed direction, if it has one.
+    #[inline]
+    pub fn track(&mut self, action: ActionId, from: i64, dir: i64) -> Option<usize> {
+        let cell = self
+            .lone_piece()
+            .filter(|&it| self.geometry.index(unpack_cell(from)) == Some(it as usize))?;
+        Some(self.shortcuts.track((self.loaded.rank - cell, action, dir), self.board.len()))
+    }
+
+    /// Its cell, if shortcuts may be taken for it.
+    #[inline]
+    fn lone_piece(&self) -> Option<u32> {
+        let is_on = self.shortcuts.are_on && !self.has_lost_piece;
+        self.pieces.cells().first().copied().filter(|_| is_on && self.pieces.count == 1)
     }
 }

@@ -5,7 +5,7 @@
 
 use itertools::Itertools;
 
-use crate::diagnostic::{counted, quoted};
+use crate::diagnostic::{counted, listed, quoted};
 use crate::engine::Puzzle;
 use crate::grid::KindSet;
 use crate::meter::Meter;
@@ -156,9 +156,4 @@ fn words(puzzle: &Puzzle, demands: &[Demand]) -> String {
         [only] => format!("no position that moves can reach meets {only}"),
         _ => format!("these clash: {}", parts.join("; ")),
     }
-}
-
-fn listed(mut items: Vec<String>) -> String {
-    let last = items.pop().unwrap_or_default();
-    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
 }

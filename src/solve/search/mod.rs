@@ -45,6 +45,8 @@ pub use together::solve_together;
 pub const SEARCH: &str = "search";
 /// The units of work that setting up is expected to take.
 const SETUP: usize = 1;
+/// Stencils that take more steps than this to trace are too many to make a count quicker.
+const TRACING_FOR_COUNT: u64 = 1_000_000;
 
 pub async fn solve(task: &Task<'_>) -> Outcome {
     let searched = async {
@@ -80,6 +82,10 @@ pub fn count(
     mut report: impl FnMut(usize) -> bool,
 ) -> Result<(), Halt> {
     let (task, mut reported) = (Task::new(puzzle, options), 0);
+    // Only stencils can tell which rigid bodies count as alike.
+    if puzzle.model.rigid_kinds().is_empty() {
+        task.compile_only_within(TRACING_FOR_COUNT);
+    }
     let counted = with_space(&task, Purpose::Count, async |space: Spaces<'_>| {
         let mut depths = 0;
         // After a new start, the first depths are known.

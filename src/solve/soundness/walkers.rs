@@ -16,14 +16,14 @@ use super::{agrees, puzzle};
 const WALKERS: [(&str, &str, &str); 5] = [
     (
         "b",
-        "var k in 0..2 = 0\npiece B { [leap/leap/slide/glide] DIRS TERMS }\n\
+        "var k in 0..2 = 0\npiece B { [leap/leap/slide/slide/glide] DIRS [//onto E | A/onto E & ~M] TERMS }\n\
          [/reaction toll after move { if some B & M { k = k + 1 } }/never some B & (A + down)/never at(2, 2) is B]\n\
          [/action dash(p: B, d: orthogonal) if p + d is W and p + d * 2 is E and [p.row < 4/k == 0/p.col != 3] { move p, p + d * 2; k = k + 1 }]",
         "[at(rows, cols) is B/at(1, 2) is not E/some B & M and k == 1/any p in B: p.row == rows and p.col > 2/some B & (A + left)]",
     ),
     (
         "bb",
-        "action go(d: DIRS) { for p in B { if p + d is E { move p, p + d } } }\n\
+        "action go(d: DIRS) { [for p in B { if p + d is E { move p, p + d } }/move B & (~W - d) by d/let ready = B & (E - d); move ready by d] }\n\
          [/action near(p: B, q: B) if [p.row < q.row/p.col - q.col == 1/p.col == 1] and p + down is E { move p, p + down }]",
         "[all B on M | row(1)/some B & (B + down) and some B & M/at(1, cols) is B and at(2, 1) is B]",
     ),
@@ -40,7 +40,7 @@ const WALKERS: [(&str, &str, &str); 5] = [
         "[bc/bc/bcc/bbc/bca]",
         "var out in 0..1 = 0\npiece B { [leap/leap/slide/glide/hop] DIRS [//onto E | A/onto E | C] }\n\
          [/action wait() { }/action leave(p: B & M) { p becomes E; out = 1 }]\n\
-         reaction burn after move { [(C + DIRS) & ~W/(C + orthogonal) & (E | B)/(C + down) & (E | B) & ~M] becomes C }\n\
+         reaction burn after move { if [1 == 1/some A/count(C) < 6] { [(C + DIRS) & ~W/(C + orthogonal) & (E | B)/(C + down) & (E | B) & ~M] becomes C } }\n\
          [//never no B/never some B & (C + up)/never some B & M & ~(C + around)]",
         "[at(rows, cols) is B/some B & M/out == 1/no A/no B/some B & (C + left)/count(B & row(1)) > 0 and at(3, 3) is E]",
     ),

@@ -1,6 +1,6 @@
 //! Pieces, rewrites and general actions in words.
 
-use crate::diagnostic::Span;
+use crate::diagnostic::{Span, listed};
 use crate::engine::Puzzle;
 use crate::model::{
     Action, ActionId, Carry, Cells, Domain, Effect, Expr, Form, Landings, Node, Verb,
@@ -13,7 +13,6 @@ use super::formula::as_written;
 use super::outline::Outline;
 use super::pattern::Line;
 use super::phrase::Phrases;
-use super::phrase::listed;
 
 /// What a piece or a pattern binds without naming it.
 pub const LINE_PARAMETERS: [(&str, &str); 4] = [

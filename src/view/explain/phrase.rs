@@ -304,9 +304,3 @@ pub fn unglossed(set: &Expr<Cells>) -> &Expr<Cells> {
         .and_then(|it| it.operands[0].typed())
         .unwrap_or(set)
 }
-
-/// "a, b and c".
-pub fn listed(mut items: Vec<String>) -> String {
-    let last = items.pop().unwrap_or_default();
-    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
-}

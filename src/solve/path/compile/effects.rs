@@ -1,6 +1,7 @@
 //! What moves do.
 
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 use crate::grid::Tile;
 use crate::ir::{Effect, Expr, Load, Op, Pass, Transport};
@@ -96,6 +97,11 @@ impl<'t> Compiler<'t> {
             return Ok(assignment(register, value));
         }
         let register = self.bind(slot);
+        self.snapshot(value, register)
+    }
+
+    /// Lists the cells of a set in a register's snapshot.
+    fn snapshot(&mut self, value: &'t Expr, register: usize) -> Compiled<Code<'t>> {
         let push = Code::truth(move |state| {
             state.snapshots[register].push(state.registers[register]);
             true
@@ -126,7 +132,13 @@ impl<'t> Compiler<'t> {
         &mut self,
         Transport { load, leaving, triggers }: &'t Transport,
     ) -> Compiled<Code<'t>> {
-        let Load::Body { from, to } = load else { return Err(UNSUPPORTED) };
+        let (from, to) = match load {
+            Load::Body { from, to } => (from, to),
+            Load::Cells { cells, dir } if triggers.is_empty() && !self.fixed.may_fail(dir) => {
+                return self.shift(cells, dir, leaving);
+            }
+            Load::Cells { .. } => return Err(UNSUPPORTED),
+        };
         let [from, to, leaving] = [self.value(from)?, self.value(to)?, self.value(leaving)?];
         let triggers: Vec<_> = triggers
             .iter()
@@ -145,6 +157,27 @@ impl<'t> Compiler<'t> {
             }
             state.write(source, leaving);
             state.write(target, moved);
+            true
+        }))
+    }
+
+    /// Moves the tiles of a set all at once.
+    fn shift(&mut self, cells: &'t Expr, dir: &'t Expr, leaving: &'t Expr) -> Compiled<Code<'t>> {
+        let register = self.register();
+        let (list, leaving, dir) =
+            (self.snapshot(cells, register)?, self.value(leaving)?, self.value(dir)?);
+        let target = self.shifted(Code::Sum(register, 0), dir);
+        Ok(Code::truth(move |state| {
+            list.holds(state);
+            let (leaving, mut parts) = (leaving.tile(state), SmallVec::<[_; 4]>::new());
+            for place in 0..state.snapshots[register].len() {
+                state.registers[register] = state.snapshots[register][place];
+                let ends = state.index(state.registers[register]).zip(target.index(state));
+                let Some((source, target)) = ends else { return false };
+                parts.push((source, target, state.board[source]));
+            }
+            parts.iter().for_each(|&(source, ..)| state.write(source, leaving));
+            parts.iter().for_each(|&(_, target, tile)| state.write(target, tile));
             true
         }))
     }

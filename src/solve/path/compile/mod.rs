@@ -4,6 +4,7 @@ mod code;
 mod coordinates;
 mod effects;
 mod sets;
+mod slides;
 mod values;
 
 use std::rc::Rc;
@@ -183,6 +184,11 @@ impl<'t> Compiler<'t> {
     fn parameters(&mut self, id: ActionId, first: usize) -> Compiled<Code<'t>> {
         let action = self.task.ir().action(id);
         let Some(parameter) = action.parameters.get(first) else { return self.attempt(id) };
+        if first == slides::LANDING
+            && let Some(piece) = self.plain_slide(action)
+        {
+            return self.slide(id, piece);
+        }
         let puzzle = self.task.puzzle;
         let hub = hub(puzzle.model.action(id), self.variables.pieces, self.variables.ground)
             .filter(|_| first == 0);
@@ -192,7 +198,7 @@ impl<'t> Compiler<'t> {
                 let Some(marks) = hub.clone() else { return Ok(rest) };
                 compiler.anchor();
                 Ok(Code::truth(move |state| {
-                    !state.is_first_at_hub(id.0, &marks) || rest.holds(state)
+                    !state.is_first_at_hub(id, &marks) || rest.holds(state)
                 }))
             })?;
         Ok(self.scope(choices))

@@ -355,9 +355,11 @@ impl<'t> Compiler<'t> {
                 visitor.filter = self.test(set)?.and(visitor.filter);
                 match kinds(set).filter(|&it| (it & self.task.write_set().written).is_empty()) {
                     // What no move writes can only be where it began.
-                    Some(kinds) => Code::truth(move |state| {
-                        visitor.visit_all(state, puzzle.start.board.find(kinds))
-                    }),
+                    Some(kinds) => {
+                        let cells = puzzle.start.board.find(kinds).collect_vec();
+                        let _ = self.task.meter.spend(cells.len());
+                        Code::truth(move |state| visitor.visit_all(state, cells.iter().copied()))
+                    }
                     None => {
                         Code::truth(move |state| visitor.visit_all(state, 0..state.board.len()))
                     }

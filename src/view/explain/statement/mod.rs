@@ -13,8 +13,8 @@ use crate::view::words;
 
 use super::outline::Outline;
 use super::phrase::Phrases;
-use super::phrase::listed;
 use super::{moves, players, rules};
+use crate::diagnostic::listed;
 
 pub struct Statement {
     title: String,
