@@ -83,15 +83,24 @@ test("an answer is judged, replayed, and written from the player's moves", async
   await until(() => answer.inputValue(), "YES 4 DRRU ");
 });
 
-/** The sample of each is its opening position, which is too large to solve. */
-const TOO_LARGE = /^(chess.*|xiangqi|checkers|othello|connect-four|breakthrough|hex)$/;
+/** The sample of each of these games is its opening position, which is too large to solve. */
+const SMALL_POSITIONS = {
+  chess: "k7/8/2K5/8/8/8/8/7R w - - #2",
+  "chess-nightrider": "6rk/6pp/8/8/8/8/8/K1Z5 w - - #1",
+  xiangqi: "4k4/R8/1R7/9/9/9/9/9/9/3K5 w #1",
+  checkers: "...... ...... ...w.. ...... .w.... b.....",
+  othello: ".... .ox. .xo. ....",
+  "connect-four": "44556",
+  breakthrough: "p..p .... .P.. ....",
+  hex: "3",
+};
 
 test("every built-in spec's sample has the command line's answer", async () => {
   const actuals = [];
   const page = await visit();
   for (const name of qimen(["list"]).match(/^\S+/gm)!) {
-    if (TOO_LARGE.test(name)) continue;
     await openBuiltIn(page, name);
+    if (name in SMALL_POSITIONS) await paste(page, SMALL_POSITIONS[name]);
     await turnTo(page, "Board");
     const expected = qimen(
       ["run", name, "--time-limit", "0"],

@@ -7,6 +7,7 @@ mod output;
 
 use rustc_hash::FxHashSet;
 
+use crate::diagnostic::listed;
 use crate::engine::Puzzle;
 use crate::format::Family;
 use crate::view::words;
@@ -14,7 +15,6 @@ use crate::view::words;
 use super::outline::Outline;
 use super::phrase::Phrases;
 use super::{moves, players, rules};
-use crate::diagnostic::listed;
 
 pub struct Statement {
     title: String,
