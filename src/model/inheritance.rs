@@ -225,7 +225,7 @@ impl Merged {
             |other: &Declaration| format!("`drop {} {}`", other.keyword.value, text(&other.name));
         let error = match (namesake, slip.or(near_keyword.map(|near| (dropped, near)))) {
             _ if self.sources.last() == Some(&line.span.source) => error.help(format!(
-                "`{verb}` edits another spec; name that with `extends \"file.rules\"`"
+                "`{verb}` edits another spec; name that with `extends \"file.rules\"`, or leave `{verb}` out"
             )),
             (Some(other), _) if verb == "replace" => error.help(format!(
                 "to make it another kind of thing, write {} and leave out `replace`",

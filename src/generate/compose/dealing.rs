@@ -177,6 +177,10 @@ impl Dealer<'_> {
             {
                 area.div_ceil(kinds)
             }
+            // A skewed number of walls would leave most large boards nearly empty.
+            Family::Tiles(kind) if is_alone && self.samples.scenery.contains(kind) => {
+                self.rng.within(1..=(area / kinds) as i64) as usize
+            }
             _ => self.rng.skewed(1..=(area / if is_alone { kinds } else { 8 }) as i64) as usize,
         };
         let few = values(self.legend, family, SMALL_NUMBERS as usize + 1);

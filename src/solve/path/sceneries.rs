@@ -56,6 +56,12 @@ impl<'t> Sceneries<'t> {
         sceneries
     }
 
+    /// Whether there was no room for the last.
+    pub fn is_full(&self) -> bool {
+        let last = self.keys.len() - 1;
+        last >= MAX_SCENERIES || last * self.puzzle.geometry().area() > MAX_CELLS
+    }
+
     /// Takes back the board of one scenery, and lends that of another.
     #[inline]
     pub fn exchange(&mut self, board: &mut Vec<Tile>, old: usize, new: usize) {
@@ -147,7 +153,7 @@ impl<'t> Sceneries<'t> {
         let bytes = size_of_val(&changes[..]) + size_of_val(board) + BYTES_PER_ENTRY;
         self.steps += 20 + 4 * changes.len();
         let (scenery, is_new) = self.keys.insert_full((marks, changes));
-        (scenery < MAX_SCENERIES && scenery * start.len() <= MAX_CELLS).then_some(())?;
+        (!self.is_full()).then_some(())?;
         if is_new {
             self.boards.push(board.iter().map(|&tile| variables.scenery(tile)).collect());
             (self.steps, self.bytes) = (self.steps + start.len() / 2, self.bytes + bytes);

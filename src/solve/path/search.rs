@@ -73,6 +73,7 @@ pub struct Search<'t> {
     frontier: Frontier,
     method: Method,
     stops_at_first_win: bool,
+    is_bottleneck: bool,
     has_loose_pieces: bool,
     /// If the score tells the length: the score at which the limit is reached.
     last_score: i64,
@@ -128,6 +129,7 @@ impl<'t> Search<'t> {
             method,
             stops_at_first_win: weights.is_monotone() && !method.has_gains,
             last_score: last_score.unwrap_or(i64::MAX),
+            is_bottleneck: weights.is_bottleneck,
             has_loose_pieces: false,
             best: None,
 
@@ -245,7 +247,11 @@ impl<'t> Search<'t> {
                 if weight < 0 && !self.method.has_gains {
                     return Ok(Some(End::MetGain));
                 }
-                let score = score.checked_add(weight).ok_or_else(too_large)?;
+                let score = if self.is_bottleneck {
+                    score.max(weight)
+                } else {
+                    score.checked_add(weight).ok_or_else(too_large)?
+                };
                 self.frontier.offer(&self.state.ranks, next, score);
             }
             let moves = STEPS_PER_MOVE * self.state.successors.len();
@@ -320,10 +326,14 @@ impl<'t> Search<'t> {
 
     #[inline]
     fn check(&self) -> Result<(), NoAnswer> {
-        if self.state.has_failed {
-            Err(gave_up("the positions are too varied for it, or a rule may fail to evaluate"))
-        } else {
-            Ok(())
+        match self.state.has_failed {
+            false => Ok(()),
+            true if self.state.sceneries.is_full() => Err(gave_up(
+                "the board changes in too many ways; if a piece need only pass over some tile, make that a mark",
+            )),
+            true => Err(gave_up(
+                "there are too many pieces, or a rule takes too long or may fail to evaluate",
+            )),
         }
     }
 

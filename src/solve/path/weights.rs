@@ -3,6 +3,9 @@
 //! A `var` that moves only add to, and that only objectives read, is an *accumulator*. It is no part of the position,
 //! and what a move adds to it is part of the move's weight. Its range is then ignored, which only adds plans: so the best
 //! plan is truly best if it passes its replay.
+//!
+//! So is a *bottleneck*: a `var` that keeps the worst value so far, and that is itself the only objective. A plan's score is
+//! then the greatest of its moves' weights, and not their sum.
 
 use itertools::Itertools;
 
@@ -18,6 +21,7 @@ pub struct Weights {
     /// One or two.
     pub lines: Vec<Line>,
     pub accumulators: Vec<usize>,
+    pub is_bottleneck: bool,
 }
 
 #[derive(Clone)]
@@ -41,7 +45,7 @@ impl Weights {
                 per_unit: Vec::new(),
                 ending: None,
             };
-            return Ok(Self { lines: vec![line], accumulators: Vec::new() });
+            return Ok(Self { lines: vec![line], accumulators: Vec::new(), is_bottleneck: false });
         }
         let criteria = Criteria::new(task.puzzle, task.options.optimal);
         if model.ranking.ties.is_some() || !criteria.opaque.is_empty() || criteria.lines.len() > 2 {
@@ -49,8 +53,11 @@ impl Weights {
                 "it takes at most two objectives that are sums over the moves, and no `ties by`",
             );
         }
-        let accumulators =
-            (0..model.vars.len()).filter(|&var| is_accumulator(ir, var)).collect_vec();
+        let bottleneck = bottleneck(task);
+        let adds_to = |var| is_accumulator(ir, var, |value| coefficient(value, var) == Some(1));
+        let accumulators = (0..model.vars.len())
+            .filter(|&var| bottleneck == Some(var) || adds_to(var))
+            .collect_vec();
         let lines = criteria.lines.iter().zip(&model.ranking.objectives).zip(&ir.objectives).map(
             |((line, objective), expr)| {
                 let weigh = |action, cost| {
@@ -69,7 +76,7 @@ impl Weights {
                 }
             },
         );
-        Ok(Self { lines: lines.collect(), accumulators })
+        Ok(Self { lines: lines.collect(), accumulators, is_bottleneck: bottleneck.is_some() })
     }
 
     /// Whether the first win, in the order of scores, is a best one.
@@ -91,10 +98,26 @@ impl Weights {
     }
 }
 
-fn is_accumulator(ir: &Ir, var: usize) -> bool {
+fn bottleneck(task: &Task) -> Option<usize> {
+    let ([expr], [objective]) =
+        (&task.ir().objectives[..], &task.puzzle.model.ranking.objectives[..])
+    else {
+        return None;
+    };
+    let &Op::Var(var) = expr.op() else { return None };
+    let worse = if objective.sign() > 0 { Arithmetic::Max } else { Arithmetic::Min };
+    let keeps_worse = |value: &Expr| {
+        matches!(value.op(), Op::Arithmetic { operator, left, right } if *operator == worse
+            && [[left, right], [right, left]].iter().any(|[own, other]| *own.op() == Op::Var(var) && !reads(other, var)))
+    };
+    is_accumulator(task.ir(), var, keeps_worse).then_some(var)
+}
+
+/// Whether a `var` is read only by objectives, and by updates of one kind.
+fn is_accumulator(ir: &Ir, var: usize, is_update: impl Fn(&Expr) -> bool) -> bool {
     let is_unread = |expr: &Expr| !reads(expr, var);
     let reads_it = |effect: &Effect| match effect {
-        Effect::Assign { var: own, value } if *own == var => coefficient(value, var) != Some(1),
+        Effect::Assign { var: own, value } if *own == var => !is_update(value),
         _ => !effect.exprs().into_iter().all(is_unread),
     };
     ir.actions

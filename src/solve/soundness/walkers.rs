@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use itertools::Itertools;
 
-use crate::engine::Game;
+use crate::engine::{Game, Plan, Puzzle, Verdict};
 use crate::solve::{Options, Portfolio};
 use crate::unit_tests::cases;
 
@@ -90,6 +90,75 @@ fn walkers_agree_with_brute_force() {
     assert!(tallies.iter().all(|it| it[0].min(it[2]) > cases() / 400), "{tallies:?}");
 }
 
+fn the_lowest_pass_is_the_least_height_at_which_a_flood_gets_across() {
+    const SIDE: usize = 40;
+    for seed in 0..8 {
+        let random = &mut Rng::with_seed(seed);
+        let heights =
+            (0..SIDE * SIDE).map(|_| random.i64(0..[20, 100_000][seed as usize % 2])).collect_vec();
+        let gets_across = |&most: &i64| {
+            let (mut is_reached, mut pending) = (vec![false; heights.len()], vec![0]);
+            while let Some(cell) = pending.pop() {
+                let beside = (0..heights.len()).filter(|it| {
+                    (it / SIDE).abs_diff(cell / SIDE) + (it % SIDE).abs_diff(cell % SIDE) == 1
+                });
+                pending.extend(beside.filter(|&it| {
+                    heights[it] <= most && !std::mem::replace(&mut is_reached[it], true)
+                }));
+            }
+            is_reached[heights.len() - 1]
+        };
+        let sorted = heights.iter().copied().sorted().collect_vec();
+        let lowest = sorted[sorted.partition_point(|it| !gets_across(it))];
+        let spec = format!(
+            "board {SIDE} by {SIDE}\ntile E \".\" blank\ntile B \"b\"\nmark H 0..100000\nvar top in 0..100000 = 0\n\
+             piece B {{ leap orthogonal }}\nreaction climb after move {{ top = max(to.H, top) }}\n\
+             goal at(rows, cols) is B\nminimize top\ninput {{ grid spaced; at(1, 1) becomes B }}"
+        );
+        let puzzle =
+            puzzle(&spec, &heights.chunks(SIDE).map(|row| row.iter().join(" ")).join("\n"));
+        let plan = plan_within(&puzzle, 1_000_000);
+        assert_eq!(Game::after(&puzzle, plan.moves()).unwrap().0.var("top"), Some(lowest));
+    }
+}
+
+/// Each would take many times these steps if its positions were looked at one by one.
+fn fires_slides_and_tours_cost_a_few_passes_over_the_board() {
+    let open = |things: &[(usize, usize, char)]| {
+        let mut cells = vec!['.'; 300 * 300];
+        things.iter().for_each(|&(row, col, glyph)| cells[(row - 1) * 300 + col - 1] = glyph);
+        String::from_iter(cells)
+    };
+    let burn = "reaction burn after move { if some A { (C + orthogonal) & (E | B) becomes C } }";
+    let zigzag =
+        (1..=12).map(|it| (1 + it % 2 * 9, 1 + 10 * it, 'c')).chain([(1, 1, 'b')]).collect_vec();
+    for (rules, board, length) in [
+        (
+            format!("piece B {{ leap orthogonal onto E | A }}\n{burn}\ngoal no A"),
+            open(&[(1, 1, 'c'), (3, 3, 'b'), (300, 300, 'a')]),
+            594,
+        ),
+        (
+            "piece B { slide orthogonal }\ngoal at(300, 300) is B".into(),
+            open(&[(1, 1, 'b'), (299, 300, '#'), (300, 1, '#')]),
+            3,
+        ),
+        ("piece B { leap orthogonal onto E | C }\ngoal no C".into(), open(&zigzag), 228),
+    ] {
+        let puzzle = puzzle(&format!("{TILES}board 300 by 300\n{rules}\noptimal"), &board);
+        assert_eq!(plan_within(&puzzle, 100_000_000).moves().len(), length, "{rules}");
+    }
+}
+
+fn plan_within(puzzle: &Puzzle, steps: u64) -> Plan {
+    let options =
+        Options { step_limit: Some(steps), time_limit: None, threads: 1, ..Options::default() };
+    match Portfolio::default().solve(puzzle, &options).unwrap().verdict {
+        Verdict::Solved(plan) if plan.is_optimal() => plan,
+        other => panic!("{other:?}"),
+    }
+}
+
 /// A copy of a game has no journal, and so works each set out in full.
 fn a_game_that_looks_only_near_changes_makes_the_same_moves() {
     let effect = "[(C + DIRS) & E/E & (C + right) & ~M/(C + down + down) & ~W/C & (C + up) & (C + left)/~(E + orthogonal) & A] becomes [C/C/E/A]";
@@ -114,5 +183,7 @@ fn a_game_that_looks_only_near_changes_makes_the_same_moves() {
 
 unit_tests![
     walkers_agree_with_brute_force,
+    the_lowest_pass_is_the_least_height_at_which_a_flood_gets_across,
+    fires_slides_and_tours_cost_a_few_passes_over_the_board,
     a_game_that_looks_only_near_changes_makes_the_same_moves
 ];
