@@ -32,6 +32,8 @@ pub struct Successors {
     pub notes: Vec<i64>,
     /// The moves themselves, if there is a list for them.
     pub moves: Option<Vec<Move>>,
+    /// If given, an expansion may stop once it has so many.
+    pub enough: Option<usize>,
 }
 
 impl Successors {

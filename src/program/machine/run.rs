@@ -250,6 +250,9 @@ next = to as usize;
                     self.moves += 1;
                     self.paid_steps = 0;
                     (self.moves < MAX_MOVES).then_some(()).ok_or(Stop::Fault)?;
+                    if successors.enough == Some(successors.costs.len()) {
+                        return Ok(0);
+                    }
                 }
             }
         }

@@ -29,7 +29,7 @@ const FEW_CLASSES: usize = 64;
 const FEW_BYTES: usize = 3 << 20;
 const SPARSE: usize = 768;
 /// Several pieces that make more classes than this move freely, and a search with a lower bound may well do better.
-/// It goes on only with so few that it can hope to look at all their positions.
+/// It goes on only by layers, and with so few pieces that it can hope to look at all their positions.
 const FEW_FORMATIONS: usize = 256;
 const MOST_LOOSE_PIECES: usize = 2;
 /// With more sceneries than this, a search with a lower bound may well do better.
@@ -345,7 +345,9 @@ impl<'t> Search<'t> {
         let is_sparse = classes > FEW_CLASSES
             && classes * bytes > FEW_BYTES.max(SPARSE * self.frontier.positions());
         self.has_loose_pieces |= pieces > 1 && classes > FEW_FORMATIONS && self.stops_at_first_win;
-        if is_sparse || self.has_loose_pieces && pieces > MOST_LOOSE_PIECES {
+        let may_finish =
+            pieces <= MOST_LOOSE_PIECES && matches!(self.frontier, Frontier::Layers(_));
+        if is_sparse || self.has_loose_pieces && !may_finish {
             return Err(gave_up("the positions are too varied for it"));
         }
         self.reserve()?;

@@ -29,6 +29,8 @@ const ENDINGS: u64 = 4;
 /// A descent by the guess is for plans too long for a blind A*, and compares so many moves.
 const LEAST_DIVE: u64 = 12;
 const SAMPLED_MOVES: usize = 8;
+/// So many moves are listed at first.
+const FIRST_MOVES: usize = 4 * SAMPLED_MOVES;
 /// The units of work for the first A*: about what the small databases take to build, and more where symmetries are
 /// looked for too.
 const FIRST_A_STAR: usize = 3;
@@ -204,30 +206,52 @@ impl<S: Space> Stages<'_, S> {
         let estimate = self.estimate_at_start();
         let (first, mut left) = (measure.of(estimate), measure.of(estimate));
         self.bound = self.bound.max(estimate.bound);
+        let mut here = self.space.start();
         if let Some(checkpoint) = checkpoint {
-            self.space.load(&checkpoint.key);
-            (plan, left) = (checkpoint.plan.clone(), checkpoint.left);
+            (here, plan, left) = (checkpoint.key.clone(), checkpoint.plan.clone(), checkpoint.left);
+            self.space.load(&here);
         }
         while left > 0 && (plan.len() as u64) < self.task.limit() {
             self.task.meter.spend(self.space.words())?;
             self.positions += 1;
             self.task.note(1);
             self.task.reserve_plan(plan.len())?;
-            successors.clear();
-            self.space.expand(&mut successors)?;
             let scatter = if attempt == 0 { 0 } else { hash(&[attempt, left]) as usize };
-            let Some((place, after)) = self.step_down(measure, left, &successors, scatter) else {
+            let Some((place, after)) =
+                self.find_step(measure, left, &here, &mut successors, scatter)?
+            else {
                 return Ok(if 4 * left <= first { Descent::Nearly } else { Descent::Stuck });
             };
             left = after;
             self.space.follow(&successors, place, &mut plan);
+            let words = here.len();
+            here.copy_from_slice(&successors.keys[place * words..][..words]);
             if checkpoint.is_none() && 4 * left <= first {
-                let key =
-                    successors.keys[place * self.space.words()..][..self.space.words()].to_vec();
-                *checkpoint = Some(Checkpoint { key, plan: plan.clone(), left });
+                *checkpoint = Some(Checkpoint { key: here.clone(), plan: plan.clone(), left });
             }
         }
         Ok(if left == 0 && self.space.is_won()? { Descent::Won(plan) } else { Descent::Stuck })
+    }
+
+    /// Expands the loaded position, and steps down from it. To take the first move that will do, it need seldom list them all.
+    fn find_step(
+        &mut self,
+        measure: Measure,
+        left: u64,
+        here: &[u64],
+        successors: &mut Successors,
+        first: usize,
+    ) -> Result<Option<(usize, u64)>, Halt> {
+        successors.enough = (first == 0).then_some(FIRST_MOVES);
+        loop {
+            successors.clear();
+            self.space.expand(successors)?;
+            let step = self.step_down(measure, left, successors, first);
+            if step.is_some() || successors.enough.take() != Some(successors.costs.len()) {
+                return Ok(step);
+            }
+            self.space.load(here);
+        }
     }
 
     /// The place of a successor to descend to, looking from some place on, and what is left there.
