@@ -29,6 +29,7 @@ impl<'p> Writer<'p> {
         match verdict {
             Verdict::Solved(plan)
                 if let Some(end) = &plan.end
+                    && plan.outcome().is_none()
                     && !self.game.puzzle.model.output.has_moves() =>
             {
                 self.game.position = Position::clone(end);

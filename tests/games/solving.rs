@@ -138,3 +138,15 @@ win no Coin
         assert!(told.contains("there are more"), "{told}");
     }
 }
+
+#[test]
+fn an_outcome_shows_its_moves_however_long_they_take_to_replay() {
+    let spec = r#"
+        players White up, Black down
+        tile Empty "." blank; tile Stone "o"
+        action take(c: Stone) if (sum i in 1..200000: (i + c.col) % 2) > 0 { c becomes Empty }
+        lose stuck
+        output { move "{c}"; joined ", "; solved "{board}"; won "won by {moves}"; lost "lost" }
+    "#;
+    assert_eq!(on(spec, "ooo", "run").success(), "won by 1 1, 1 2, 1 3\n");
+}

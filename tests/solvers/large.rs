@@ -269,3 +269,24 @@ fn a_tour_with_few_traps_is_found_by_descent() {
     assert_eq!(result["length"], 400);
     assert!(result["positions"].as_u64().unwrap() < 20_000);
 }
+
+/// The corridor winds through the board, so that each day changes one cell.
+#[test]
+fn a_long_simulation_prints_its_last_board() {
+    let spec = r##"
+        tile Dry "." blank; tile Wet "~"; tile Wall "#"
+        action day { Dry & (Wet + orthogonal) becomes Wet }
+        goal no Dry
+        output { solved "{length}\n{board}"; impossible "never" }
+    "##;
+    let row = |row: usize| match row % 4 {
+        1 => format!("{}.\n", "#".repeat(400)),
+        3 => format!(".{}\n", "#".repeat(400)),
+        _ => format!("{}\n", ".".repeat(401)),
+    };
+    let board = String::from_iter((0..401).map(row)).replacen('.', "~", 1);
+    let days = board.matches('.').count();
+    let run = |board: &str| qimen("run --time-limit 300", spec, board).1;
+    assert_eq!(run(&board), format!("{days}\n{}", board.replace('.', "~")));
+    assert_eq!(run(&board.replacen("#.\n", "##\n", 1)), "never\n");
+}

@@ -5,6 +5,11 @@ use crate::solve::{Attempt, Task};
 
 use super::space::Halt;
 
+/// So many steps for each move are never too many.
+const FEW_STEPS: u64 = 1000;
+const CYCLE: &str =
+    "there is never a choice of move, and play comes back to an earlier position without a win";
+
 /// The outcome, unless some position has several moves, or moves look at cell after cell, which a program does faster.
 pub async fn simulate(task: &Task<'_>) -> Result<Option<Attempt>, Halt> {
     let (puzzle, area) = (task.puzzle, task.puzzle.geometry().area() as u64);
@@ -33,15 +38,15 @@ pub async fn simulate(task: &Task<'_>) -> Result<Option<Attempt>, Halt> {
             None | Some(Err(Stop::Illegal(_))) => return exhausted(false),
             Some(Err(Stop::Error(error))) => return Err(error.into()),
             Some(Ok(())) if length >= task.limit() => return exhausted(true),
-            Some(Ok(())) if cycle.is_closed(&replay) => return exhausted(false),
+            Some(Ok(())) if replay.game.last_changes().is_empty() => return exhausted(false),
+            Some(Ok(())) if cycle.is_closed(&replay) => {
+                return Ok(Some(Attempt::Impossible(CYCLE.into())));
+            }
             Some(Ok(())) => steps += task.meter.steps() - began,
         }
     }
     Ok(replay.finish()?.ok().map(|plan| task.vouch_for(plan)))
 }
-
-/// So many steps for each move are never too many.
-const FEW_STEPS: u64 = 1000;
 
 /// Brent's method, on hashes. A position is copied only once its hash has come round.
 #[derive(Default)]
@@ -54,12 +59,9 @@ struct Cycle {
 impl Cycle {
     /// Whether the last move has led back to an earlier position.
     fn is_closed(&mut self, replay: &Replay) -> bool {
-        let changes = replay.game.last_changes();
-        let change = fingerprint(changes);
+        let change = fingerprint(replay.game.last_changes());
         self.hash ^= change;
-        if changes.is_empty() {
-            return true;
-        } else if self.hash == self.checkpoint || change == 0 {
+        if self.hash == self.checkpoint || change == 0 {
             let state = Some(replay.game.state());
             self.checkpoint = self.hash;
             return std::mem::replace(&mut self.suspect, state) == self.suspect;
