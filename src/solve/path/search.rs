@@ -22,6 +22,9 @@ use super::weights::{LOW_BITS, Weights};
 /// The work of a position and of a move, besides what their rules count.
 const STEPS_PER_POSITION: usize = 12;
 const STEPS_PER_MOVE: usize = 8;
+/// The work of a new class, and the bytes of its memory that count as one more step.
+const STEPS_PER_CLASS: usize = 40;
+const BYTES_PER_STEP: usize = 96;
 /// It charges the meter, and may pause, after about so many steps.
 const STEPS_PER_BATCH: usize = 4096;
 /// It gives up with more than so many classes and bytes for them, if that is more than so many bytes for each position.
@@ -132,7 +135,6 @@ impl<'t> Search<'t> {
             is_bottleneck: weights.is_bottleneck,
             has_loose_pieces: false,
             best: None,
-
             visits: 0,
             idle_steps: 0,
             met_limit: method.counts_length,
@@ -145,11 +147,8 @@ impl<'t> Search<'t> {
         self.frontier.offer(&self.state.ranks, self.start, 0);
         let mut may_sort = self.method.has_gains;
         loop {
-            self.task
-                .set_confident(
-                    self.state.sceneries.varied <= FEW_SCENERIES && !self.has_loose_pieces,
-                )
-                .await;
+            let is_simple = self.state.sceneries.varied <= FEW_SCENERIES && !self.has_loose_pieces;
+            self.task.set_confident(is_simple).await;
             self.task.pause().await;
             let (before, end) = (self.frontier.positions(), self.batch()?);
             let positions = self.frontier.positions();
@@ -290,13 +289,10 @@ impl<'t> Search<'t> {
         }
         let is_won =
             anchored.unwrap_or_else(|| self.state.scope(|state| self.rules.is_won.holds(state)));
-        let is_won = self.state.is_astray
-            || is_won && {
-                self.state.trace = None;
-                self.is_legal()
-            };
+        // Only positions that do not meet the goal are learnt.
+        self.state.trace.take_if(|_| is_won);
+        let is_won = self.state.is_astray || is_won && self.is_legal();
         if is_won {
-            self.state.trace = None;
             let total = score
                 .checked_add(self.rules.ending.value(&mut self.state))
                 .ok_or_else(too_large)?;
@@ -351,7 +347,8 @@ impl<'t> Search<'t> {
             return Err(gave_up("the positions are too varied for it"));
         }
         self.reserve()?;
-        self.state.sceneries.steps += (classes - self.frontier.classes()) * (40 + bytes / 96);
+        self.state.sceneries.steps +=
+            (classes - self.frontier.classes()) * (STEPS_PER_CLASS + bytes / BYTES_PER_STEP);
         self.frontier.grow(&self.state.ranks);
         Ok(())
     }

@@ -1,12 +1,15 @@
 //! The position that compiled rules run on. Each move writes to it, reports its successor, and is taken back.
 
+mod pieces;
+mod tracing;
+
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 use smallvec::SmallVec;
 
 use crate::engine::{Move, Puzzle};
-use crate::grid::{Cell, Geometry, Tile};
+use crate::grid::{Geometry, Tile};
 use crate::model::{ActionId, MarkId};
 use crate::program::{pack_cell, unpack_cell};
 
@@ -16,26 +19,18 @@ use super::sceneries::Sceneries;
 use super::shortcuts::Shortcuts;
 use super::variables::Variables;
 use super::weights::LOW_BITS;
+use pieces::{PIECE_ROOM, Pieces};
 
 /// The first register is always 0, the next counts the moves, and then come the `var`s.
 pub const ZERO: usize = 0;
 const LENGTH: usize = 1;
 pub const FIRST_VAR: usize = 2;
-/// The most pieces at any moment, since a move may make some.
-const PIECE_ROOM: usize = 6;
 /// The most steps for one position, and so many more for each cell. Rules that take more are better run on planes.
 const MOST_STEPS: usize = 100_000;
 const MOST_STEPS_PER_CELL: usize = 16;
 
 /// The scenery of every position that is astray.
 const ASTRAY: usize = 1;
-
-/// The cells of the pieces.
-#[derive(Clone, Copy, Default)]
-pub struct Pieces {
-    cells: [u32; PIECE_ROOM],
-    count: usize,
-}
 
 pub struct State<'t> {
     pub puzzle: &'t Puzzle,
@@ -86,38 +81,6 @@ struct Loaded {
     pieces: Pieces,
     /// Up to the last `var`.
     registers: Vec<i64>,
-}
-
-impl Pieces {
-    #[inline]
-    pub fn cells(&self) -> &[u32] {
-        &self.cells[..self.count]
-    }
-
-    /// Keeps them rising, and returns whether there was room.
-    #[inline]
-    fn insert(&mut self, cell: u32) -> bool {
-        let mut place = self.count;
-        if place >= PIECE_ROOM {
-            return false;
-        }
-        while place > 0 && self.cells[place - 1] > cell {
-            self.cells[place] = self.cells[place - 1];
-            place -= 1;
-        }
-        (self.cells[place], self.count) = (cell, self.count + 1);
-        true
-    }
-
-    #[inline]
-    fn remove(&mut self, cell: u32) {
-        for place in 1..self.count {
-            if self.cells[place - 1] >= cell {
-                self.cells[place - 1] = self.cells[place];
-            }
-        }
-        self.count = self.count.saturating_sub(1);
-    }
 }
 
 impl<'t> State<'t> {
@@ -214,34 +177,6 @@ impl<'t> State<'t> {
     }
 
     #[inline(always)]
-    pub fn note(&mut self, event: Event) {
-        if let Some(trace) = &mut self.trace {
-            std::hint::cold_path();
-            trace.push(event);
-        }
-    }
-
-    #[inline(always)]
-    pub fn read(&mut self, cell: i64) {
-        self.note(Event::Read(cell));
-    }
-
-    /// Starts to trace the rules on the loaded position.
-    pub fn start_trace(&mut self) {
-        let cells = self.pieces.cells().iter().map(|&index| self.cell(index as usize));
-        self.trace = Some(cells.map(Event::Read).collect());
-    }
-
-    /// Runs something whose reads have no bearing on what follows it.
-    #[inline(always)]
-    pub fn scope(&mut self, run: impl FnOnce(&mut Self) -> bool) -> bool {
-        self.note(Event::Open);
-        let holds = run(self);
-        self.note(Event::Close);
-        holds
-    }
-
-    #[inline(always)]
     pub fn cell(&self, index: usize) -> i64 {
         pack_cell(self.geometry.cell(index))
     }
@@ -312,8 +247,8 @@ impl<'t> State<'t> {
                 self.has_lost_piece = true;
                 continue;
             }
-            (self.board[cell as usize], self.pieces.cells[self.pieces.count]) = (tile, cell);
-            self.pieces.count += 1;
+            self.board[cell as usize] = tile;
+            self.pieces.push(cell);
         }
         (self.loaded.rank, self.loaded.pieces, self.has_left) = (rank, self.pieces, false);
         self.begin_move();
@@ -325,7 +260,7 @@ impl<'t> State<'t> {
             .cells()
             .iter()
             .for_each(|&cell| self.board[cell as usize] = self.variables.ground);
-        self.pieces.count = 0;
+        self.pieces.clear();
     }
 
     /// Gives these cells to the hazard. A position must be loaded afterwards.
@@ -379,42 +314,6 @@ impl<'t> State<'t> {
         self.vars.iter().all(|(register, range)| {
             (*range.start()..=*range.end()).contains(&self.registers[*register])
         })
-    }
-
-    /// A cursor's `var`s are in their ranges just if its cell is on the board, which the cell's look tells.
-    #[cold]
-    fn read_cursor(&mut self) {
-        let Some(cursor) = self.variables.cursor else { return };
-        let [row, col] = cursor.map(|var| {
-            let lowest = *self.puzzle.var_ranges[var].start();
-            i32::try_from(self.registers[FIRST_VAR + var].checked_sub(lowest)?)
-                .ok()
-                .filter(|it| it.unsigned_abs() < 1 << 30)
-        });
-        match row.zip(col) {
-            Some((row, col)) => self.read(pack_cell(Cell::new(row + 1, col + 1))),
-            None => self.trace = None,
-        }
-    }
-
-    /// Whether the position has an *anchor*: a first piece or a cursor, in the scenery of the start.
-    #[inline]
-    pub fn has_anchor(&self) -> bool {
-        self.scenery == 0
-            && !self.has_lost_piece
-            && (self.pieces.count > 0 || self.variables.cursor.is_some())
-    }
-
-    /// The number of the anchor's cell, if a position has one.
-    #[inline(always)]
-    pub fn anchor(&self, rank: Rank) -> u32 {
-        self.ranks.split(rank).1 as u32 % self.board.len() as u32
-    }
-
-    /// The anchor of the loaded position, while the rules are traced.
-    #[inline]
-    pub fn traced_anchor(&self) -> Option<Cell> {
-        self.trace.as_ref().map(|_| self.geometry.cell(self.anchor(self.loaded.rank) as usize))
     }
 
     /// That of the position as it stands.
@@ -472,6 +371,6 @@ impl<'t> State<'t> {
     #[inline]
     fn lone_piece(&self) -> Option<u32> {
         let is_on = self.shortcuts.are_on && !self.has_lost_piece;
-        self.pieces.cells().first().copied().filter(|_| is_on && self.pieces.count == 1)
+        self.pieces.cells().first().copied().filter(|_| is_on && self.pieces.cells().len() == 1)
     }
 }
