@@ -1,10 +1,13 @@
 //! Evaluates sets of cells: listing the smaller operand, and testing membership in the other.
 
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use crate::diagnostic::Result;
 use crate::grid::{Cell, CellSet, Gates, Tile};
 use crate::model::{Cells, Dirs, Domain, Expr, Node, OneCell, Slot, Value};
+use crate::sorting::Ordered;
 
 use super::checked;
 use super::selection::CELLS_PER_STEP;
@@ -312,10 +315,38 @@ impl Scope<'_> {
     fn region(&mut self, cell: &Expr<OneCell>, dirs: &Expr<Dirs>) -> Result<Selection> {
         let start = self.geometry().index(self.cell(cell)?);
         let tiles = self.position.board.tiles();
+        if let Some(cells) =
+            start.map(|start| self.small_region(start, dirs)).transpose()?.flatten()
+        {
+            return Ok(Selection::Few(cells.into_iter().ordered().collect()));
+        }
         let (seed, tile) = (CellSet::of(tiles.len(), start), start.map(|index| tiles[index]));
         let alike =
             |word, cells| CellSet::filter_word(word, cells, |index| Some(tiles[index]) == tile);
         Ok(Selection::Many(self.flood_where(seed, dirs, alike)?))
+    }
+
+    /// A region cell by cell, if that is quicker than a pass over the words of the board.
+    fn small_region(
+        &mut self,
+        start: usize,
+        steps: &Expr<Dirs>,
+    ) -> Result<Option<IndexSet<usize, FxBuildHasher>>> {
+        const AREA_PER_CELL: usize = 512;
+        let (geometry, tiles) = (self.geometry(), self.position.board.tiles());
+        let most = tiles.len() / AREA_PER_CELL;
+        if most == 0 || matches!(steps.form(), Dirs::Gated { .. }) {
+            return Ok(None);
+        }
+        let (dirs, mut cells) = (self.dirs(steps)?, IndexSet::from_iter([start]));
+        for place in 0..most {
+            let Some(&index) = cells.get_index(place) else { return Ok(Some(cells)) };
+            self.charge(dirs.len(), &steps.span)?;
+            let around =
+                dirs.iter().filter_map(|&dir| geometry.neighbour(geometry.cell(index), dir));
+            cells.extend(around.filter(|&next| tiles[next] == tiles[start]));
+        }
+        Ok(None)
     }
 
     pub(super) fn connected(

@@ -10,8 +10,8 @@ use crate::ir::Ir;
 use crate::meter::{Exhausted, Meter, Reservation};
 use crate::program::{Moves, Program};
 
+use super::Options;
 use super::turn::Turn;
-use super::{Attempt, Options};
 
 /// What one move costs a search on a small compiled board.
 const STEPS_PER_MOVE: usize = 50;
@@ -124,11 +124,11 @@ impl<'p> Task<'p> {
         Game::metered(self.puzzle, &self.meter)
     }
 
-    /// Hands in a cheapest plan that the engine has just made.
-    pub(super) fn vouch_for(&self, plan: Plan) -> Attempt {
+    /// Hands in a plan that the engine has just made, and returns its moves.
+    pub(super) fn vouch_for(&self, plan: Plan) -> Vec<Move> {
         let moves = plan.moves().to_vec();
         _ = self.replayed.lock().map(|mut known| *known = Some(plan));
-        Attempt::Cheapest(moves)
+        moves
     }
 
     /// The plan of these moves, if it has been vouched for.

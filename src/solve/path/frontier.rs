@@ -5,6 +5,9 @@ use std::collections::VecDeque;
 
 use radix_heap::RadixHeapMap;
 
+use crate::grid::{CellSet, Geometry};
+
+use super::order::Order;
 use super::ranks::{Rank, Ranks};
 
 pub enum Frontier {
@@ -30,8 +33,17 @@ pub struct Scores {
     entries: Vec<Vec<Entry>>,
     positions: usize,
     queue: Queue,
+    sweep: Option<Sweep>,
     /// The position that was last taken.
     parent: Rank,
+}
+
+/// Goes over the board in an order in which no move goes back. A position is queued only when its cell comes up, so
+/// its score is then final, but for moves that stay on the cell.
+struct Sweep {
+    cells: Box<dyn Iterator<Item = usize>>,
+    passed: CellSet,
+    area: usize,
 }
 
 /// The two halves of a score, and one more than the rank that it comes from. Zeros mean that it is not reached, so the
@@ -52,8 +64,12 @@ impl Frontier {
     }
 
     /// For a search from this position.
-    pub fn scores(start: Rank, queue: Queue) -> Self {
-        Self::Scores(Scores { entries: Vec::new(), positions: 0, queue, parent: start })
+    pub fn scores(start: Rank, queue: Queue, sweep: Option<(Order, Geometry)>) -> Self {
+        let sweep = sweep.map(|(order, geometry)| {
+            let area = geometry.area();
+            Sweep { cells: Box::new(order.cells(geometry)), passed: CellSet::empty(area), area }
+        });
+        Self::Scores(Scores { entries: Vec::new(), positions: 0, queue, sweep, parent: start })
     }
 
     /// Notes a way to a position, by one move from the one that was last taken.
@@ -74,7 +90,11 @@ impl Frontier {
                 if is_new || score < score_of(entry) {
                     *entry = [score as u32, (score >> u32::BITS) as u32, scores.parent + 1];
                     scores.positions += usize::from(is_new);
-                    scores.queue.push(score, rank);
+                    if scores.sweep.as_ref().is_none_or(|it| {
+                        it.passed.contains((place as u32 % it.area as u32) as usize)
+                    }) {
+                        scores.queue.push(score, rank);
+                    }
                 }
             }
         }
@@ -93,7 +113,10 @@ impl Frontier {
                 Some((layers.score, rank))
             }
             Self::Scores(scores) => loop {
-                let (queued, rank) = scores.queue.pop()?;
+                let Some((queued, rank)) = scores.queue.pop() else {
+                    scores.sweep_on(ranks)?;
+                    continue;
+                };
                 let score = score_of(scores.entry(ranks, rank));
                 if queued.is_none_or(|it| it == score) {
                     scores.parent = rank;
@@ -106,7 +129,7 @@ impl Frontier {
     /// Looks at the positions in this order from now on, which only scores allow.
     pub fn reorder(&mut self, queue: Queue) {
         if let Self::Scores(scores) = self {
-            scores.queue = queue;
+            (scores.queue, scores.sweep) = (queue, None);
         }
     }
 
@@ -170,6 +193,20 @@ impl Frontier {
 }
 
 impl Scores {
+    /// Queues the positions of the sweep's next cell, if there is one.
+    fn sweep_on(&mut self, ranks: &Ranks) -> Option<()> {
+        let sweep = self.sweep.as_mut()?;
+        let cell = sweep.cells.next()?;
+        sweep.passed.insert(cell);
+        for (class, entries) in self.entries.iter().enumerate() {
+            for place in (cell..entries.len()).step_by(sweep.area).filter(|&it| entries[it][2] != 0)
+            {
+                self.queue.push(score_of(&entries[place]), ranks.join(class, place));
+            }
+        }
+        Some(())
+    }
+
     #[inline]
     fn entry(&self, ranks: &Ranks, rank: Rank) -> &Entry {
         let (class, place) = ranks.split(rank);

@@ -75,10 +75,28 @@ impl Ranks {
         self.classes.len()
     }
 
+    /// Whether a register is part of the class.
+    pub fn is_wide(&self, register: usize) -> bool {
+        self.wide.contains(&register)
+    }
+
+    /// The rest of a class, and the value that such a register has in it.
+    pub fn without(&self, class: usize, register: usize) -> (Box<[i64]>, i64) {
+        let mut rest = self.classes[class].clone();
+        let place = self.wide.iter().position(|&it| it == register);
+        let value = place.map_or(0, |place| std::mem::take(&mut rest[1 + place]));
+        (rest, value)
+    }
+
     /// The class and the place.
     #[inline]
     pub fn split(&self, rank: Rank) -> (usize, usize) {
         ((rank >> self.place_bits) as usize, (rank & ((1 << self.place_bits) - 1)) as usize)
+    }
+
+    #[inline]
+    pub fn join(&self, class: usize, place: usize) -> Rank {
+        (class << self.place_bits | place) as Rank
     }
 
     /// The rank of a position whose `pieces` are rising, unless there are too many classes.

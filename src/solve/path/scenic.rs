@@ -59,9 +59,8 @@ impl Check<'_> {
         })
     }
 
-    /// The kinds of the pieces and of the ground.
     fn underfoot(&self) -> KindSet {
-        self.variables.map(|it| it.pieces | KindSet::of(it.ground.kind())).unwrap_or_default()
+        self.variables.map(Variables::underfoot).unwrap_or_default()
     }
 
     fn is_blind(&self, part: Part) -> bool {

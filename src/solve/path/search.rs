@@ -1,6 +1,7 @@
 //! The best score of each position: by breadth-first search where all moves weigh the same, by Dijkstra's algorithm
-//! where none is a gain, and otherwise by the Bellman-Ford algorithm, or in topological order if moves only go forward.
+//! where none is a gain, and otherwise by the Bellman-Ford algorithm, or in one sweep or in topological order if moves only go forward.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::engine::Move;
@@ -10,14 +11,17 @@ use crate::solve::solver::NoAnswer;
 
 use super::compile::Rules;
 use super::frontier::{Frontier, Queue};
-use super::gave_up;
 use super::hazard::Timeline;
 use super::looks::Looks;
 use super::memo::Memo;
+use super::order::Orders;
 use super::ranks::Rank;
+use super::resources::Dominance;
 use super::state::State;
+use super::trail::Trail;
 use super::variables::Variables;
 use super::weights::{LOW_BITS, Weights};
+use super::{Abstraction, gave_up};
 
 /// The work of a position and of a move, besides what their rules count.
 const STEPS_PER_POSITION: usize = 12;
@@ -51,6 +55,8 @@ pub struct Method {
     pub has_gains: bool,
     /// Whether the number of moves so far is part of the position, so that no plan is over the limit.
     pub counts_length: bool,
+    /// Those in which no move is known to go back. With gains, it sweeps the board in the first.
+    pub orders: Orders,
 }
 
 pub enum End {
@@ -62,6 +68,8 @@ pub enum End {
     },
     /// The method does not allow for the gain that it has met.
     MetGain,
+    /// A move goes back in the order of the sweep, and only these are left.
+    WentBack(Orders),
 }
 
 pub struct Search<'t> {
@@ -69,6 +77,7 @@ pub struct Search<'t> {
     rules: &'t Rules<'t>,
     state: State<'t>,
     memo: Option<Memo>,
+    dominance: Option<Dominance>,
     /// If there is a hazard: its timeline, how many moves have been made on it, and their score.
     timeline: Option<Timeline<'t>>,
     time: (usize, i64),
@@ -106,30 +115,40 @@ impl<'t> Search<'t> {
             &weights.accumulators,
             method.counts_length,
         );
-        state.shortcuts.are_on = !method.has_gains;
-        state.hazard = rules.hazard.map(|it| it.tile);
-        let uniform = weights.uniform(task.ir());
-        let start = state.rank();
+        let Abstraction { hazard, trail } = rules.abstraction;
+        let (uniform, start) = (weights.uniform(task.ir()), state.rank());
+        state.shortcuts.are_on = !method.has_gains && trail.is_none();
+        (state.hazard, state.trail) = (hazard.map(|it| it.tile), trail);
+        if state.has_anchor() && (method.has_gains || trail == Some(Trail::Behind)) {
+            state.orders = method.orders;
+        }
+        let sweep = state.orders.first().map(|order| (order, state.geometry));
         let frontier = match uniform {
-            _ if method.has_gains => Frontier::scores(start, Queue::InOrder(Default::default())),
+            _ if method.has_gains => {
+                Frontier::scores(start, Queue::InOrder(Default::default()), sweep)
+            }
             Some(_) => Frontier::layers(),
-            None => Frontier::scores(start, Queue::ByScore(Default::default())),
+            None => Frontier::scores(start, Queue::ByScore(Default::default()), None),
         };
-        let looks = |sets| Looks::new(task.puzzle, variables, sets, rules.hazard.is_some());
+        let looks = |sets| Looks::new(task.puzzle, variables, sets, hazard.is_some());
         let looks = rules.fixed_sets.as_deref().and_then(looks);
+        state.has_exact_looks = looks.as_ref().is_none_or(|it| it.is_exact);
         let last_score = uniform
             .filter(|&it| it > 0)
             .and_then(|weight| weight.checked_mul(task.limit().try_into().ok()?));
         Ok(Self {
             task,
             rules,
+            dominance: (!method.has_gains && area >= task.options.patience)
+                .then(|| Dominance::of(task, &state.ranks))
+                .flatten(),
+            method: Method { orders: state.orders, ..method },
             state,
             memo: looks.map(|it| Memo::new(it, task.puzzle.geometry())),
-            timeline: rules.hazard.map(|it| Timeline::new(task, variables, it)),
+            timeline: hazard.map(|it| Timeline::new(task, variables, it)),
             time: (0, 0),
             start,
             frontier,
-            method,
             stops_at_first_win: weights.is_monotone() && !method.has_gains,
             last_score: last_score.unwrap_or(i64::MAX),
             is_bottleneck: weights.is_bottleneck,
@@ -153,7 +172,7 @@ impl<'t> Search<'t> {
             let (before, end) = (self.frontier.positions(), self.batch()?);
             let positions = self.frontier.positions();
             self.task.note(positions - before);
-            if let Some(end) = end {
+            if let Some(end) = self.change_of_order()?.or(end) {
                 return Ok(end);
             } else if self.visits > FEW_PASSES * positions && std::mem::take(&mut may_sort) {
                 if let Some(ranks) = self.topological_order().await? {
@@ -170,6 +189,16 @@ impl<'t> Search<'t> {
             }
             self.reserve()?;
         }
+    }
+
+    /// All that the search has found is void if it has seen a trail that it had forgotten.
+    fn change_of_order(&self) -> Result<Option<End>, NoAnswer> {
+        let orders = self.state.orders;
+        if orders == Orders::NONE && self.state.trail == Some(Trail::Behind) {
+            return Err(gave_up("the piece can come back to what it has changed"));
+        }
+        let is_changed = self.method.has_gains && orders.first() != self.method.orders.first();
+        Ok(is_changed.then_some(End::WentBack(orders)))
     }
 
     /// Every position in post-order, by depth-first search, unless moves can go round in a circle.
@@ -225,6 +254,13 @@ impl<'t> Search<'t> {
             let Some((score, rank)) = self.frontier.take(&self.state.ranks) else {
                 return self.end(steps);
             };
+            if let Some(dominance) = &mut self.dominance {
+                if dominance.is_dominated(&self.state.ranks, rank) {
+                    steps += 1;
+                    continue;
+                }
+                dominance.take(&self.state.ranks, rank);
+            }
             self.visits += 1;
             if self.timeline.is_some() && score != self.time.1 {
                 self.time = (self.time.0 + 1, score);
@@ -251,7 +287,13 @@ impl<'t> Search<'t> {
                 } else {
                     score.checked_add(weight).ok_or_else(too_large)?
                 };
-                self.frontier.offer(&self.state.ranks, next, score);
+                if !self
+                    .dominance
+                    .as_ref()
+                    .is_some_and(|it| it.is_dominated(&self.state.ranks, next))
+                {
+                    self.frontier.offer(&self.state.ranks, next, score);
+                }
             }
             let moves = STEPS_PER_MOVE * self.state.successors.len();
             self.idle_steps += self.state.steps.saturating_sub(2 * moves);
@@ -304,10 +346,14 @@ impl<'t> Search<'t> {
     /// Runs the moves of the loaded position, for the memo to learn from.
     #[inline]
     fn expand(&mut self, rank: Rank) -> Result<(), NoAnswer> {
-        if self.is_legal() {
+        if !self.state.is_astray && self.is_legal() {
             self.run_moves()?
         } else {
             self.state.successors.clear()
+        }
+        if self.method.has_gains && self.state.trail.is_none() && self.state.orders != Orders::NONE
+        {
+            self.state.note_steps(rank);
         }
         if let Some(memo) = self.memo.as_mut().filter(|_| self.state.has_anchor()) {
             memo.learn(rank, self.state.anchor(rank), self.state.trace.take().as_deref());
@@ -350,6 +396,7 @@ impl<'t> Search<'t> {
         self.state.sceneries.steps +=
             (classes - self.frontier.classes()) * (STEPS_PER_CLASS + bytes / BYTES_PER_STEP);
         self.frontier.grow(&self.state.ranks);
+        self.dominance.iter_mut().for_each(|it| it.grow(&self.state.ranks));
         Ok(())
     }
 
@@ -364,6 +411,7 @@ impl<'t> Search<'t> {
                 + shortcuts.bytes(board.len())
                 + self.memo.as_ref().map_or(0, Memo::bytes)
                 + self.timeline.as_ref().map_or(0, Timeline::bytes)
+                + self.dominance.as_ref().map_or(0, Dominance::bytes)
                 + self.frontier.queue_bytes(),
         )?)
     }
@@ -384,6 +432,11 @@ impl<'t> Search<'t> {
     fn plan(&mut self, last: Rank) -> Result<Vec<Move>, NoAnswer> {
         let ranks = self.frontier.way_back(&self.state.ranks, last);
         let _memory = self.task.reserve_plan(ranks.len())?;
+        // On a cell that the piece has trodden, a move may cost more than the search has reckoned.
+        let cells = ranks.iter().skip(1).map(|&rank| self.state.anchor(rank));
+        if matches!(self.state.trail, Some(Trail::Trodden(_))) && !cells.dedup().all_unique() {
+            return Err(gave_up("the piece comes back to what it has changed"));
+        }
         let mut plan = Vec::with_capacity(ranks.len());
         (self.memo, self.state.trace) = (None, None);
         (self.state.shortcuts.are_on, self.state.moves) = (false, Some(Vec::new()));

@@ -12,6 +12,7 @@ use super::scenic;
 
 /// With more pieces there are too many positions to look at without a lower bound.
 const MAX_PIECES: usize = 4;
+pub const CHANGING_MARKS: &str = "the marks that moves change depend on the pieces";
 const TOO_MANY_PIECES: &str = "more than four pieces can move";
 
 /// A position is the cells of its *pieces*, its `var`s, and its *scenery*: the marks, and the board with ground in
@@ -23,6 +24,8 @@ pub struct Variables {
     pub cursor: Option<[usize; 2]>,
     /// By action: how many of its effects come before the [`scenic`] ones.
     pub own_effects: Vec<usize>,
+    /// Whether those take marks away, which the search can follow only as a [trail](super::trail).
+    pub loses_marks: bool,
 }
 
 impl Variables {
@@ -46,7 +49,7 @@ impl Variables {
                 .map(|(it, &own)| WriteSet::of_effects(&inference, it, 0..own));
             let variables =
                 Self::with(task, &writes.fold(WriteSet::default(), WriteSet::union), own);
-            if variables.as_ref().is_ok_and(|it| scenic::are_blind(model, it)) {
+            if variables.as_ref().is_ok_and(|it| !it.loses_marks && scenic::are_blind(model, it)) {
                 return variables;
             }
         }
@@ -55,8 +58,12 @@ impl Variables {
 
     fn with(task: &Task, writes: &WriteSet, own_effects: Vec<usize>) -> Result<Self, &'static str> {
         let (model, board) = (&task.puzzle.model, &task.puzzle.start.board);
-        if !writes.marks.is_empty() {
-            return Err("the marks that moves change depend on the pieces");
+        let loses_marks = !writes.marks.is_empty();
+        let gives_mark = |effect: &Effect| matches!(effect, Effect::Mark { value: Some(_), .. });
+        let mut actions = task.ir().actions.iter().zip(&own_effects);
+        let is_given = actions.any(|(it, &own)| Effect::any(&it.effects[..own], gives_mark));
+        if loses_marks && (is_given || model.marks.len() >= i64::BITS as usize) {
+            return Err(CHANGING_MARKS);
         }
         let count = |kind: &Kind| board.count(KindSet::of(*kind));
         let may_appear = only_carries(task, &own_effects);
@@ -75,12 +82,17 @@ impl Variables {
         }
         (board.count(pieces) <= MAX_PIECES).then_some(()).ok_or(TOO_MANY_PIECES)?;
         let cursor = pieces.is_empty().then(|| cursor(task)).flatten();
-        Ok(Self { pieces, ground: ground.unwrap_or_default(), cursor, own_effects })
+        Ok(Self { pieces, ground: ground.unwrap_or_default(), cursor, own_effects, loses_marks })
     }
 
     #[inline]
     pub fn is_piece(&self, tile: Tile) -> bool {
         self.pieces.contains(tile.kind())
+    }
+
+    /// The kinds of the pieces and of the ground.
+    pub fn underfoot(&self) -> KindSet {
+        self.pieces | KindSet::of(self.ground.kind())
     }
 
     /// What the scenery has where the board has this tile.

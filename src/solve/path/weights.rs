@@ -81,10 +81,14 @@ impl Weights {
 
     /// Whether the first win, in the order of scores, is a best one.
     pub fn is_monotone(&self) -> bool {
+        self.lines.iter().all(|line| line.ending.is_none()) && self.is_rising()
+    }
+
+    /// Whether no move is a gain, if the accumulators are left aside.
+    pub fn is_rising(&self) -> bool {
         let is_rising =
             |line: &Line, least| line.per_cost >= 0 && line.per_move.iter().all(|&it| it >= least);
-        self.lines.iter().all(|line| line.ending.is_none())
-            && (is_rising(&self.lines[0], 1) || self.lines.iter().all(|line| is_rising(line, 0)))
+        is_rising(&self.lines[0], 1) || self.lines.iter().all(|line| is_rising(line, 0))
     }
 
     /// The weight of every move, if it is one number.
@@ -128,12 +132,12 @@ fn is_accumulator(ir: &Ir, var: usize, is_update: impl Fn(&Expr) -> bool) -> boo
         && !ir.objectives.iter().all(is_unread)
 }
 
-fn reads(expr: &Expr, var: usize) -> bool {
+pub fn reads(expr: &Expr, var: usize) -> bool {
     expr.any(&|part| *part.op() == Op::Var(var))
 }
 
 /// By how much a number grows with each unit of a `var`, if that is a constant.
-fn coefficient(expr: &Expr, var: usize) -> Option<i64> {
+pub fn coefficient(expr: &Expr, var: usize) -> Option<i64> {
     match expr.op() {
         _ if !reads(expr, var) => Some(0),
         Op::Var(_) => Some(1),

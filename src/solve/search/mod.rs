@@ -21,6 +21,7 @@ mod novelty;
 mod program_space;
 mod race;
 mod ranked;
+mod regions;
 mod residual;
 mod shortening;
 mod simulation;
@@ -51,6 +52,8 @@ const TRACING_FOR_COUNT: u64 = 1_000_000;
 pub async fn solve(task: &Task<'_>) -> Outcome {
     let searched = async {
         if let Some(attempt) = simulation::simulate(task).await? {
+            return Ok(attempt);
+        } else if let Some(attempt) = regions::clear(task).await? {
             return Ok(attempt);
         }
         task.wait_for_stencils().await;

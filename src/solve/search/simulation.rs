@@ -45,7 +45,7 @@ pub async fn simulate(task: &Task<'_>) -> Result<Option<Attempt>, Halt> {
             Some(Ok(())) => steps += task.meter.steps() - began,
         }
     }
-    Ok(replay.finish()?.ok().map(|plan| task.vouch_for(plan)))
+    Ok(replay.finish()?.ok().map(|plan| Attempt::Cheapest(task.vouch_for(plan))))
 }
 
 /// Brent's method, on hashes. A position is copied only once its hash has come round.

@@ -13,7 +13,7 @@ use super::themes::TILES;
 use super::{agrees, puzzle};
 
 /// The tiles that a board has once, some rules, and their goals. `[a/b]` is a choice.
-const WALKERS: [(&str, &str, &str); 5] = [
+const WALKERS: [(&str, &str, &str); 8] = [
     (
         "b",
         "var k in 0..2 = 0\npiece B { [leap/leap/slide/slide/glide] DIRS [//onto E | A/onto E & ~M] TERMS }\n\
@@ -50,6 +50,25 @@ const WALKERS: [(&str, &str, &str); 5] = [
          [//action zap(p: B, q: C & (p + diagonal)) { q becomes E }/action drop(p: B & M, q: E & (p + up)) once { q becomes C }]",
         "[no C/no C/no C and some B & M/no C & ~row(1)]",
     ),
+    (
+        "b[/c]",
+        "var k in [0..1/0..2/0..9] = 0\naction walk(p: B, d: DIRS) [//costs 2] if p + d is [E/E | A/E | C] [///and p + up is E/and p + up is not A] { move p, p + d }\n\
+         action smash(p: B, d: [orthogonal/down/diagonal]) [//costs 3] if p + d is W [/and k < 2/and k == 0/and k > 0 or p + d is A] { move p, p + d; k = k + 1 }\n\
+         [///action jump(p: B, d: orthogonal) if p + d is E and p + d * 2 is A { move p, p + d * 2 }/action rest() { k = k - 1 }/action leave(p: B & M) { p becomes E }]",
+        "[at(rows, cols) is B/some B & M and k < 2/some B & M and k > 1/no C/no B/at(1, 1) is B and at(1, 2) is E]",
+    ),
+    (
+        "b",
+        "var k in 0..3 = 0\npiece B { leap [right | down/up | right/down | down + left | down + right/left | up + left | down + left/right | down | left] onto [E/E | A/E | A | W] TERMS }\n\
+         [action pick(p: B & M) { p loses M; k = k + 1 }/reaction take after move { if some B & M { k = k + 1; B loses M } }/action pick(p: B & M) { (p + [up/right]) loses M; k = k + 1 }\
+         /action look(p: B) if p + [up/down] is E { k = k + 1 }]",
+        "[k == 2/k == 1 and some B & M/k == 3 and some B & (row(1) | row(rows))/k == 1 and at(3, 3) is E/count(M) < 2]",
+    ),
+    (
+        "",
+        "action drill(c: [A/A | W/cells]) [//costs 2] [///if c is not M] { [region(c, orthogonal)/region(c, around)/reach(c, A, orthogonal)/region(c, right | down)] becomes [E/E/W] }",
+        "[no A/no A/no A | W/no A and some W]",
+    ),
 ];
 
 fn board(random: &mut Rng, singles: &str, filling: &str, (rows, cols): (usize, usize)) -> String {
@@ -61,14 +80,15 @@ fn board(random: &mut Rng, singles: &str, filling: &str, (rows, cols): (usize, u
 
 fn walkers_agree_with_brute_force() {
     let mut tallies = [[0; 3]; WALKERS.len()];
-    for seed in 0..cases() / 4 {
+    for seed in 0..cases() / 2 {
         let (random, kind) = (&mut Rng::with_seed(seed as u64), seed % WALKERS.len());
         let (singles, rules, goal) = WALKERS[kind];
-        let size @ (rows, cols) = if singles.len() < 2 { (9, 8) } else { (5, 5) };
+        let size @ (rows, cols) = if singles.len() < 2 && kind < 5 { (9, 8) } else { (5, 5) };
         let rules = format!("board {rows} by {cols}\n{rules}\ngoal {goal}\n[///limit 6]\noptimal");
         let spec = format!("{TILES}{}", expand(random, &rules));
         let (singles, filling) =
             (expand(random, singles), if kind == 3 { "........m#" } else { "...........ma##" });
+        let filling = if kind == 6 { "......mmma#" } else { filling };
         let board = board(random, &singles, filling, size);
         let puzzle = puzzle(&spec, &board);
         let Some(truth) = Truth::of(&puzzle) else { continue };
@@ -150,6 +170,38 @@ fn fires_slides_and_tours_cost_a_few_passes_over_the_board() {
     }
 }
 
+/// Each trail would be another board, and each order of the regions another plan.
+fn trails_and_regions_cost_a_few_passes_over_the_board() {
+    let striped = |stripe: char| {
+        let cell = |index: usize| if index % 4 == 3 { stripe } else { '.' };
+        String::from_iter(std::iter::once('b').chain((1..201 * 200).map(cell)))
+    };
+    let walk = "goal at(201, 200) is B\naction walk along orthogonal { B E -> E B }";
+    let smash = "action smash(p: B, d: orthogonal) if p + d is W { move p, p + d; k = k + 1 }";
+    let pick = "piece B { leap right | down }\naction pick(p: B & M) { p loses M; k = k + 1 }";
+    for (rules, board, length) in [
+        (format!("var k in 0..50 = 0\n{walk}\n{smash}\noptimal"), striped('#'), 399),
+        (
+            format!("var k in 0..999 = 0\n{walk}\n{smash}\nminimize k\nminimize length"),
+            striped('#'),
+            399,
+        ),
+        (
+            format!("var k in 0..999 = 0\n{pick}\ngoal at(201, 200) is B\nmaximize k"),
+            striped('m'),
+            399 + 250,
+        ),
+        (
+            "action drill(c: A) { region(c, around) becomes E }\ngoal no A\noptimal".into(),
+            striped('a'),
+            50,
+        ),
+    ] {
+        let puzzle = puzzle(&format!("{TILES}board 201 by 200\n{rules}"), &board);
+        assert_eq!(plan_within(&puzzle, 400_000_000).moves().len(), length, "{rules}");
+    }
+}
+
 fn plan_within(puzzle: &Puzzle, steps: u64) -> Plan {
     let options =
         Options { step_limit: Some(steps), time_limit: None, threads: 1, ..Options::default() };
@@ -185,5 +237,6 @@ unit_tests![
     walkers_agree_with_brute_force,
     the_lowest_pass_is_the_least_height_at_which_a_flood_gets_across,
     fires_slides_and_tours_cost_a_few_passes_over_the_board,
+    trails_and_regions_cost_a_few_passes_over_the_board,
     a_game_that_looks_only_near_changes_makes_the_same_moves
 ];

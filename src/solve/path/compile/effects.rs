@@ -82,6 +82,15 @@ impl<'t> Compiler<'t> {
                     })
                 })
             }
+            Effect::Mark { cells, mark, value: None } => {
+                let register = self.register();
+                let lose = Code::partial(move |state| {
+                    let index = state.index(state.registers[register])?;
+                    state.lost_marks.push((mark.index, index as u32));
+                    Some(1)
+                });
+                self.in_order(cells, register, lose)?
+            }
             Effect::Rotate { .. } | Effect::Mark { .. } | Effect::Restore { .. } => {
                 return Err(UNSUPPORTED);
             }

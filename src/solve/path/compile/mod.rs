@@ -18,7 +18,7 @@ use crate::ir::{Expr, PartialEvaluator};
 use crate::model::{ActionId, Slot, Value};
 use crate::solve::Task;
 
-use super::hazard::Hazard;
+use super::Abstraction;
 use super::hub::hub;
 use super::memo::Event;
 use super::state::{FIRST_VAR, State, ZERO};
@@ -44,7 +44,7 @@ pub struct Rules<'t> {
     /// Whether the goal does ask that.
     pub is_goal_anchored: bool,
     /// With a hazard, moves end before it spreads. That, and the test that no `never` holds, come when a position is loaded.
-    pub hazard: Option<Hazard<'t>>,
+    pub abstraction: Abstraction<'t>,
     pub is_safe: Rc<Code<'t>>,
     /// What the last position adds to a score.
     pub ending: Code<'t>,
@@ -54,7 +54,7 @@ struct Compiler<'t> {
     task: &'t Task<'t>,
     variables: &'t Variables,
     weights: &'t Weights,
-    hazard: Option<Hazard<'t>>,
+    abstraction: Abstraction<'t>,
     fixed: PartialEvaluator<'t>,
     locals: FxHashMap<Slot, usize>,
     registers: usize,
@@ -72,14 +72,14 @@ pub fn compile<'t>(
     task: &'t Task<'t>,
     variables: &'t Variables,
     weights: &'t Weights,
-    hazard: Option<Hazard<'t>>,
+    abstraction: Abstraction<'t>,
 ) -> Compiled<Rules<'t>> {
     let (ir, model, geometry) = (task.ir(), &task.puzzle.model, task.puzzle.geometry());
     let mut compiler = Compiler {
         task,
         variables,
         weights,
-        hazard,
+        abstraction,
         fixed: PartialEvaluator::new(task.puzzle, &task.meter, |read| {
             task.write_set().affects(read)
         }),
@@ -96,7 +96,7 @@ pub fn compile<'t>(
     };
     let is_safe =
         Rc::new(Code::all(compiler.values(&ir.nevers)?.into_iter().map(Code::negated).collect()));
-    if hazard.is_none() {
+    if abstraction.hazard.is_none() {
         compiler.is_safe = is_safe.clone();
     }
     let moves = Code::all(model.action_ids().map(|id| compiler.action(id)).try_collect()?);
@@ -111,7 +111,7 @@ pub fn compile<'t>(
         fixed_sets,
         is_won,
         is_goal_anchored,
-        hazard,
+        abstraction,
         is_safe,
         ending,
     })
@@ -261,7 +261,11 @@ impl<'t> Compiler<'t> {
         let sequel = Code::partial(move |state| state.go_on_to_sequel(id).map(|()| 1));
         Ok(Code::all(vec![
             self.block(own)?,
-            if scenic.is_empty() || self.hazard.is_some() { Code::TRUE } else { sequel },
+            if scenic.is_empty() || self.abstraction.hazard.is_some() {
+                Code::TRUE
+            } else {
+                sequel
+            },
         ]))
     }
 

@@ -101,7 +101,7 @@ impl<'t> Compiler<'t> {
             Op::Marked { mark, value: Some(value) } => {
                 let value = self.value(value)?;
                 Test::new(move |state, index, _| {
-                    Some(value.value(state)) == state.mark(*mark, index)
+                    Some(value.value(state)) == state.mark_value(*mark, index)
                 })
             }
             Op::Marked { mark, .. } => {

@@ -6,6 +6,7 @@ use crate::grid::{Axis, Cell, CellSet, Dir, KindSet, Tile};
 use crate::ir::{Expr, Loop, Op};
 use crate::model::{Arithmetic, Type, Value, arithmetic};
 use crate::program::{pack, pack_cell, unpack, unpack_cell};
+use crate::solve::path::Abstraction;
 
 use super::code::Code;
 use super::coordinates::{STILL, drift_along};
@@ -76,7 +77,7 @@ impl<'t> Compiler<'t> {
             Op::MarkValue { mark, cell } => {
                 let cell = self.value(cell)?;
                 Ok(Code::partial(move |state| {
-                    cell.index(state).and_then(|it| state.mark(*mark, it))
+                    cell.index(state).and_then(|it| state.mark_value(*mark, it))
                 }))
             }
             Op::Entry { input, indices, reading: Some(reading) } => {
@@ -177,16 +178,22 @@ impl<'t> Compiler<'t> {
         }
     }
 
-    /// This does not anchor the rules, unless a hazard may change the answer. The cell has a look of its own, and holds what it did at the start unless it is a
+    /// This does not anchor the rules, unless a hazard or a trail may change the answer. The cell has a look of its own, and holds what it did at the start unless it is a
     /// piece's, or one that the move has written. The trace has read all those.
     fn fixed_cell_holds(&mut self, cell: Cell, kinds: KindSet) -> Code<'t> {
         let geometry = self.task.puzzle.geometry();
         let index = geometry.index(cell);
         self.tell_apart(|| CellSet::of(geometry.area(), index));
-        if self.hazard.is_some() && !kinds.without(self.variables.pieces).is_empty() {
+        let Abstraction { hazard, trail } = self.abstraction;
+        let may_change = (hazard.is_some() || trail.is_some())
+            && !kinds.without(self.variables.pieces).is_empty();
+        if may_change {
             self.anchor();
         }
         Code::truth(move |state| {
+            if may_change {
+                state.watch(pack_cell(cell));
+            }
             index.is_some_and(|index| kinds.contains(state.board[index].kind()))
         })
     }

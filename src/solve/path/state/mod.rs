@@ -2,6 +2,7 @@
 
 mod pieces;
 mod tracing;
+mod trails;
 
 use std::ops::RangeInclusive;
 
@@ -14,17 +15,21 @@ use crate::model::{ActionId, MarkId};
 use crate::program::{pack_cell, unpack_cell};
 
 use super::memo::Event;
+use super::order::Orders;
 use super::ranks::{Rank, Ranks};
 use super::sceneries::Sceneries;
 use super::shortcuts::Shortcuts;
+use super::trail::Trail;
 use super::variables::Variables;
 use super::weights::LOW_BITS;
 use pieces::{PIECE_ROOM, Pieces};
 
-/// The first register is always 0, the next counts the moves, and then come the `var`s.
+/// The first register is always 0, and the next counts the moves. The third has a bit for each mark that the lone piece's
+/// cell has lost. Then come the `var`s.
 pub const ZERO: usize = 0;
 const LENGTH: usize = 1;
-pub const FIRST_VAR: usize = 2;
+const LOST_MARKS: usize = 2;
+pub const FIRST_VAR: usize = 3;
 /// The most steps for one position, and so many more for each cell. Rules that take more are better run on planes.
 const MOST_STEPS: usize = 100_000;
 const MOST_STEPS_PER_CELL: usize = 16;
@@ -47,10 +52,17 @@ pub struct State<'t> {
     /// The one whose board this is.
     scenery: usize,
     loaded: Loaded,
-    /// The tile of the hazard, if there is one. The board is then changed in place, and a move that changes the scenery
+    /// With a hazard's tile or a trail, there is only one board. A move that changes the scenery otherwise
     /// leads *astray*, to a position that is not followed further.
     pub hazard: Option<Tile>,
+    pub trail: Option<Trail>,
     pub is_astray: bool,
+    /// Those in which nothing has gone back so far.
+    pub orders: Orders,
+    /// The marks that are lost in the loaded position or by the move at hand, each with its cell.
+    pub lost_marks: Vec<(usize, u32)>,
+    /// Whether looks tell the values of marks.
+    pub has_exact_looks: bool,
     has_lost_piece: bool,
     /// Of the move at hand: each write with the old tile, and each capture's reaction, cell and tile.
     pub log: Vec<(u32, Tile)>,
@@ -104,6 +116,7 @@ impl<'t> State<'t> {
         let vars = own
             .map(|var| (FIRST_VAR + var, puzzle.var_ranges[var].clone()))
             .chain(length)
+            .chain(variables.loses_marks.then(|| (LOST_MARKS, 0..=trails::all_marks(puzzle))))
             .collect_vec();
         let first = [&[0; FIRST_VAR], &start.vars[..]].concat();
         // A `var` may start outside its range.
@@ -126,7 +139,11 @@ impl<'t> State<'t> {
             scenery: 0,
             loaded: Loaded { pieces, registers: first, ..Loaded::default() },
             hazard: None,
+            trail: None,
             is_astray: false,
+            orders: Orders::NONE,
+            lost_marks: Vec::new(),
+            has_exact_looks: true,
             has_lost_piece: false,
             log: Vec::new(),
             captures: Vec::new(),
@@ -146,12 +163,19 @@ impl<'t> State<'t> {
 
     #[inline]
     pub fn mark(&self, mark: MarkId, index: usize) -> Option<i64> {
-        let marks = if mark.changes {
-            self.sceneries.marks(self.scenery)
-        } else {
-            &self.puzzle.start.marks
-        };
-        marks[mark.index].get(index)
+        if !mark.changes {
+            return self.puzzle.start.marks[mark.index].get(index);
+        }
+        let value = self.sceneries.marks(self.scenery)[mark.index].get(index);
+        value.filter(|_| !self.lost_marks.contains(&(mark.index, index as u32)))
+    }
+
+    /// The same, where the rules care for its value.
+    #[inline]
+    pub fn mark_value(&mut self, mark: MarkId, index: usize) -> Option<i64> {
+        let value = self.mark(mark, index);
+        self.trace.take_if(|_| value.is_some() && !self.has_exact_looks);
+        value
     }
 
     /// The value of something that has none.
@@ -227,13 +251,16 @@ impl<'t> State<'t> {
             self.registers[register] = self.loaded.registers[register];
         }
         self.captures.clear();
+        if self.variables.loses_marks {
+            self.list_lost_marks();
+        }
     }
 
     #[inline]
     pub fn load(&mut self, rank: Rank) {
         self.lift_pieces();
         let (scenery, pieces) = self.ranks.unrank(rank, &mut self.loaded.registers);
-        if self.hazard.is_some() {
+        if self.hazard.is_some() || self.trail.is_some() {
             (self.is_astray, self.has_lost_piece) = (scenery == ASTRAY, false);
         } else if scenery != self.scenery {
             self.sceneries.exchange(
@@ -256,10 +283,12 @@ impl<'t> State<'t> {
 
     #[inline(always)]
     fn lift_pieces(&mut self) {
-        self.pieces
-            .cells()
-            .iter()
-            .for_each(|&cell| self.board[cell as usize] = self.variables.ground);
+        for &cell in self.pieces.cells() {
+            self.board[cell as usize] = match self.trail {
+                Some(_) => self.variables.scenery(self.puzzle.start.board.tiles()[cell as usize]),
+                None => self.variables.ground,
+            };
+        }
         self.pieces.clear();
     }
 
@@ -319,6 +348,9 @@ impl<'t> State<'t> {
     /// That of the position as it stands.
     #[inline(always)]
     pub fn rank(&mut self) -> Rank {
+        if let Some(trail) = self.trail {
+            self.forget(trail);
+        }
         if self.trace.is_some() && (self.changes_scenery || !self.has_anchor()) {
             self.trace = None;
         }
@@ -332,7 +364,7 @@ impl<'t> State<'t> {
     fn current_scenery(&mut self) -> Option<usize> {
         if !self.changes_scenery {
             return Some(self.scenery);
-        } else if self.hazard.is_some() {
+        } else if self.hazard.is_some() || self.trail.is_some() {
             return Some(ASTRAY);
         }
         self.sceneries.edited(self.scenery, &self.board, self.log.iter().map(|it| it.0))

@@ -24,6 +24,7 @@ impl State<'_> {
 
     #[inline(always)]
     pub fn read(&mut self, cell: i64) {
+        self.watch(cell);
         self.note(Event::Read(cell));
     }
 

@@ -35,7 +35,7 @@ impl Flooding {
         // A search for a best plan takes bounds in the units of its first objective, and this one is a cost.
         (!task.puzzle.model.ranking.is_elaborate()).then_some(())?;
         let (ir, geometry) = (task.ir(), task.puzzle.geometry());
-        let regions = ir.actions.iter().map(|action| recoloured(&action.effects));
+        let regions = ir.actions.iter().map(|action| recoloured(&action.effects).map(|it| it.0));
         let region = regions.dedup().exactly_one().ok()??;
         let Op::Flood { seeds, through, dirs } = region.op() else { return None };
         let seed = seeds.single()?;
@@ -101,11 +101,11 @@ impl Flooding {
     }
 }
 
-/// The cells that some effects give one tile, if they write no other.
-fn recoloured(effects: &[Effect]) -> Option<&Expr> {
+/// The cells that some effects give one tile, and that tile, if they write no other.
+pub fn recoloured(effects: &[Effect]) -> Option<(&Expr, &Expr)> {
     let writes = |it: &&Effect| !matches!(it, Effect::Assign { .. } | Effect::Require(_));
     match effects.iter().filter(writes).exactly_one().ok()? {
-        Effect::Becomes { cells, .. } => Some(cells),
+        Effect::Becomes { cells, tile } => Some((cells, tile)),
         _ => None,
     }
 }

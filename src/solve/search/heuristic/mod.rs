@@ -23,7 +23,7 @@ use super::space::{Estimate, Precomputation};
 use databases::Databases;
 use destinations::Destinations;
 use distances::Distances;
-pub use flooding::Flooding;
+pub use flooding::{Flooding, recoloured};
 use goal_count::GoalCount;
 use permutation_pdb::PermutationPdb;
 use tour::Tour;
