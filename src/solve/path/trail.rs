@@ -66,12 +66,10 @@ impl Trail {
             None => is_resource(task, var),
         };
         let live = |kinds| planning.alphabet.of_kinds(kinds) & planning.live;
-        let walker = Walker {
-            piece: live(variables.pieces),
-            ground: planning.alphabet.of_tile(variables.ground),
-            trodden: live(kinds),
-        };
-        (walker.piece.len() == 1
+        let walker =
+            Walker { piece: live(variables.pieces), ground: live(ground), trodden: live(kinds) };
+        // Kinds tell the trail from the ground, so each of these must be one tile.
+        ([walker.piece, walker.ground].iter().all(|it| it.len() == 1)
             && planning.stencils.iter().all(|it| walker.steps_by(it))
             && writes.vars.iter().all(is_spent))
         .then_some(Self::Trodden(kinds))

@@ -202,6 +202,27 @@ fn trails_and_regions_cost_a_few_passes_over_the_board() {
     }
 }
 
+fn a_trail_that_the_rules_can_see_is_not_forgotten() {
+    let settling = "board 1 by 2\ntile E \".\" blank\ntile B \"b\"\nmark M\nmark N\nglyph \"m\" = E on M, N\n\
+        action go(p: B) { move p, p + right; repeat { (B & ~M) loses N; B loses M } }\n\
+        goal at(1, 2) is B and no B & N\noptimal";
+    let family = "board 3 by 5\ntile N 1..2\ntile B \"b\"\ntile W \"#\"\ntile X \"X\"\n\
+        piece B { leap right onto N | W leaving N(1); leap down onto N leaving N(1) if from + left is N(1) | W }\n\
+        goal at(2, 4) is B\noptimal";
+    for (spec, board, length) in [(settling, "bm", 1), (family, "1b21X\nXXX1X\n#####", 3)] {
+        assert_eq!(plan_within(&puzzle(spec, board), 1_000_000).moves().len(), length, "{spec}");
+    }
+}
+
+fn a_region_is_the_same_whatever_its_size() {
+    for (seed, wrapping) in [(0, ""), (1, "wrapping")] {
+        let rules = "action look() { }\ngoal all c in row(7): region(c, around) == reach(c, c.tile, around)";
+        let board = board(&mut Rng::with_seed(seed), "", "......aa#", (64, 70));
+        let puzzle = puzzle(&format!("{TILES}board 64 by 70 {wrapping}\n{rules}"), &board);
+        assert!(Game::new(&puzzle).is_won().unwrap());
+    }
+}
+
 fn plan_within(puzzle: &Puzzle, steps: u64) -> Plan {
     let options =
         Options { step_limit: Some(steps), time_limit: None, threads: 1, ..Options::default() };
@@ -238,5 +259,7 @@ unit_tests![
     the_lowest_pass_is_the_least_height_at_which_a_flood_gets_across,
     fires_slides_and_tours_cost_a_few_passes_over_the_board,
     trails_and_regions_cost_a_few_passes_over_the_board,
+    a_trail_that_the_rules_can_see_is_not_forgotten,
+    a_region_is_the_same_whatever_its_size,
     a_game_that_looks_only_near_changes_makes_the_same_moves
 ];

@@ -193,8 +193,9 @@ impl<'t> Compiler<'t> {
 
     /// It ends with a pass that writes nothing. One whose writes cancel goes on until the steps run out.
     fn repeat(&mut self, body: &'t [Effect]) -> Compiled<Code<'t>> {
-        if Effect::any(body, |effect| matches!(effect, Effect::Assign { .. })) {
-            return Err("a `repeat` changes a `var`");
+        if Effect::any(body, |effect| matches!(effect, Effect::Assign { .. } | Effect::Mark { .. }))
+        {
+            return Err("a `repeat` changes a `var` or a mark");
         }
         let body = self.block(body)?;
         Ok(Code::truth(move |state| {
