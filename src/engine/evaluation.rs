@@ -196,6 +196,9 @@ impl<'a> Scope<'a> {
             Condition::And { left, right } => self.truth(left)? && self.truth(right)?,
             Condition::Or { left, right } => self.truth(left)? || self.truth(right)?,
             Condition::Less { left, right } => self.number(left)? < self.number(right)?,
+            Condition::Equal { left: Scalar::Number(left), right: Scalar::Number(right) } => {
+                self.number(left)? == self.number(right)?
+            }
             Condition::Equal { left, right } => self.value(left)? == self.value(right)?,
             Condition::KindIn { tile, kinds } => kinds.contains(self.tile(tile)?.kind()),
             Condition::Is { value, domain } => {

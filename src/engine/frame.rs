@@ -4,7 +4,7 @@ use crate::grid::{Cell, Tile};
 use crate::meter::{Exhausted, Meter};
 use crate::model::{Slot, Value};
 
-use super::collection::Collection;
+use super::{Collection, Selection};
 
 /// The working memory of an evaluation: its local names, and how much it has done.
 #[derive(Clone, Debug, Default)]
@@ -65,23 +65,33 @@ impl Frame {
         self.earlier_steps = self.steps;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bind(&mut self, slot: Slot, value: Value) {
         if self.values.len() <= slot.index() {
-            self.values.resize(slot.index() + 1, value);
+            self.make_room(slot);
         }
         self.values[slot.index()] = value;
     }
 
+    #[cold]
+    fn make_room(&mut self, slot: Slot) {
+        self.values.resize(slot.index() + 1, Value::Number(0));
+    }
+
     /// Binds one of the `members`, as `Collection::iter` gives them.
-    #[inline]
+    #[inline(always)]
     pub fn bind_member(&mut self, slot: Slot, members: &Collection, member: Value) {
         match (members, member) {
             (Collection::Sets(sets), Value::Number(place)) => {
-                self.bind_collection(slot, Collection::Cells(sets[place as usize].clone()))
+                self.bind_set(slot, &sets[place as usize])
             }
             _ => self.bind(slot, member),
         }
+    }
+
+    #[inline(never)]
+    fn bind_set(&mut self, slot: Slot, set: &Selection) {
+        self.bind_collection(slot, Collection::Cells(set.clone()));
     }
 
     pub fn bind_collection(&mut self, slot: Slot, collection: Collection) {

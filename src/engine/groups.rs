@@ -37,15 +37,12 @@ impl Scope<'_> {
             Sets::Regions { set, dirs } => {
                 let (set, steps) = (self.cell_set(set)?, self.dirs(dirs)?);
                 self.charge(set.len() * steps.len(), &expr.span)?;
-                self.gates(dirs)?
-                    .regions(geometry, set, &steps)
-                    .into_iter()
-                    .map(Selection::from_iter)
-                    .collect()
+                self.gates(dirs)?.regions(geometry, set, &steps)
             }
             Sets::Union { left, right } => [self.sets(left)?, self.sets(right)?].concat(),
         };
-        Ok(Selection::without_repeats(sets))
+        let may_repeat = matches!(expr.form(), Sets::Lines { .. } | Sets::Union { .. });
+        Ok(if may_repeat { Selection::without_repeats(sets) } else { sets })
     }
 
     fn block_side(&mut self, side: &Expr<Number>) -> Result<usize> {

@@ -22,7 +22,7 @@ pub enum Selection {
 
 impl Selection {
     #[inline]
-    fn listed(mut list: SmallVec<[usize; 8]>) -> Self {
+    pub(super) fn listed(mut list: SmallVec<[usize; 8]>) -> Self {
         if !list.is_sorted_by(|a, b| a < b) {
             list.sort_unstable();
             list.dedup();

@@ -111,35 +111,42 @@ impl Scope<'_> {
     pub fn count(&mut self, set: &Expr<Cells>) -> Result<usize> {
         if let Some(kinds) = set.kinds() {
             return Ok(self.position.board.count(kinds));
-        } else if let Cells::Intersection { left, right } = set.form() {
-            for (around, other) in [(left, right), (right, left)] {
-                if let Cells::Spread { set: centre, dirs } = around.form()
-                    && let Some(centre) = centre.single()
-                    && is_cheap(other)
-                    && !self.geometry().wrapping
-                {
-                    return self.count_neighbours(centre, dirs, other);
-                }
-            }
+        } else if let Cells::Local(slot) = set.form() {
+            let cells = self.selection(*slot);
+            let (count, work) = (cells.len(), cells.work());
+            return self.charge(work, &set.span).map(|()| count);
         }
-        Ok(self.cells(set)?.len())
+        let mut count = 0;
+        if self.each_neighbour(set, |_| count += 1)? {
+            Ok(count)
+        } else {
+            Ok(self.cells(set)?.len())
+        }
     }
 
+    /// Visits the cells of a set if they are some of the neighbours of one cell, and returns whether they are.
     /// Cellular automata do little else, so no list is made.
-    fn count_neighbours(
-        &mut self,
-        centre: &Expr<OneCell>,
-        steps: &Expr<Dirs>,
-        set: &Expr<Cells>,
-    ) -> Result<usize> {
-        let (centre, dirs, mut count) = (self.cell(centre)?, self.dirs(steps)?, 0);
-        self.charge(1 + dirs.len(), &steps.span)?;
-        if self.geometry().contains(centre) {
-            for &dir in &dirs {
-                count += usize::from(self.contains(set, centre + dir)?);
+    #[inline]
+    fn each_neighbour(&mut self, set: &Expr<Cells>, mut visit: impl FnMut(Cell)) -> Result<bool> {
+        let Cells::Intersection { left, right } = set.form() else { return Ok(false) };
+        for (around, other) in [(left, right), (right, left)] {
+            if let Cells::Spread { set: centre, dirs: steps } = around.form()
+                && let Some(centre) = centre.single()
+                && is_cheap(other)
+                && !self.geometry().wrapping
+            {
+                let (centre, dirs) = (self.cell(centre)?, self.dirs(steps)?);
+                let is_on_board = self.geometry().contains(centre);
+                self.charge(1 + dirs.len(), &steps.span)?;
+                for &dir in dirs.iter().filter(|_| is_on_board) {
+                    if self.contains(other, centre + dir)? {
+                        visit(centre + dir);
+                    }
+                }
+                return Ok(true);
             }
         }
-        Ok(count)
+        Ok(false)
     }
 
     pub fn cell_set(&mut self, set: &Expr<Cells>) -> Result<CellSet> {
@@ -169,7 +176,13 @@ impl Scope<'_> {
             Cells::Union { left, right } => {
                 self.cells(left)?.union(self.cells(right)?, geometry.area())
             }
-            Cells::Intersection { left, right } => self.intersection(left, right)?,
+            Cells::Intersection { left, right } => {
+                let mut near = SmallVec::new();
+                match self.each_neighbour(set, |cell| near.extend(geometry.index(cell)))? {
+                    true => Selection::listed(near),
+                    false => self.intersection(left, right)?,
+                }
+            }
             Cells::Complement { set } => Selection::Many(self.cell_set(set)?.complement()),
             Cells::Spread { set, dirs } => self.spread(set, dirs)?,
             Cells::Line { axis, number } => geometry.line(*axis, self.number(number)?).collect(),

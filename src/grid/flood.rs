@@ -80,19 +80,31 @@ impl Gates {
     }
 
     /// The pieces into which these steps part a set, in the order of their first cells. Each step must have its opposite.
-    pub fn regions(&self, geometry: Geometry, mut set: CellSet, dirs: &[Dir]) -> Vec<Vec<usize>> {
-        let mut regions = Vec::new();
+    pub fn regions<R: FromIterator<usize>>(
+        &self,
+        geometry: Geometry,
+        mut set: CellSet,
+        dirs: &[Dir],
+    ) -> Vec<R> {
+        let gate = |dir| self.0.iter().find(|gate| gate.0 == dir).map(|gate| &gate.1);
+        let steps = Vec::from_iter(dirs.iter().map(|&dir| (dir, gate(dir))));
+        let (mut regions, mut region) = (Vec::new(), Vec::new());
         for first in set.clone().iter() {
-            let (mut region, mut done) = (Vec::from_iter(set.take(first).then_some(first)), 0);
-            while let Some(&index) = region.get(done) {
+            region.clear();
+            region.extend(set.take(first).then_some(first));
+            let mut done = 0;
+            while let Some(cell) = region.get(done).map(|&index| geometry.cell(index)) {
                 done += 1;
-                let enters = |&dir: &Dir| {
-                    let next = geometry.neighbour(geometry.cell(index), dir)?;
-                    (self.word(dir, next / BLOCK) >> (next % BLOCK) & 1 == 1).then_some(next)
-                };
-                region.extend(dirs.iter().filter_map(enters).filter(|&next| set.take(next)));
+                for &(dir, gate) in &steps {
+                    if let Some(next) = geometry.neighbour(cell, dir)
+                        && gate.is_none_or(|it| it.contains(next))
+                        && set.take(next)
+                    {
+                        region.push(next);
+                    }
+                }
             }
-            regions.extend((done > 0).then_some(region));
+            regions.extend((done > 0).then(|| region.iter().copied().collect()));
         }
         regions
     }

@@ -9,7 +9,11 @@ use crate::model::{Slot, Type, Value};
 
 use super::state::{States, SymbolicState};
 use super::term::Term;
-use super::{Binding, Halt, Stage, Traced, Tracer, WHOLE_BOARD};
+use super::{Binding, Halt, Stage, TOO_MANY_CASES, Traced, Tracer, WHOLE_BOARD};
+
+/// A loop over more cells than this takes the square of their number in each state, so it may have only so many.
+const LONG_LOOP: usize = 500;
+const STATES_OF_LONG_LOOP: usize = 8;
 
 impl Tracer<'_> {
     pub(super) fn block(&mut self, effects: &[Effect], mut states: States) -> Traced<States> {
@@ -183,7 +187,11 @@ impl Tracer<'_> {
         is_member: impl Fn(&mut Self, Term) -> Traced<bool>,
         body: impl Fn(&mut Self, Term, States) -> Traced<States>,
     ) -> Traced<States> {
+        let is_long = candidates.len() > LONG_LOOP;
         candidates.into_iter().try_fold(vec![state], |states, candidate| {
+            (!is_long || states.len() <= STATES_OF_LONG_LOOP)
+                .then_some(())
+                .ok_or(TOO_MANY_CASES)?;
             let mut next = Vec::new();
             for state in states {
                 let (inside, outside) = self.split(state, |tracer| is_member(tracer, candidate))?;

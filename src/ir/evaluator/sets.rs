@@ -150,11 +150,7 @@ impl PartialEvaluator<'_> {
             Op::Regions { set, dirs } => {
                 let (set, steps) =
                     (self.cells(set)?.into_set(geometry.area()), self.dirs(dirs.ungated().0)?);
-                self.gates(dirs)?
-                    .regions(geometry, set, &steps)
-                    .into_iter()
-                    .map(Selection::from_iter)
-                    .collect()
+                self.gates(dirs)?.regions(geometry, set, &steps)
             }
             Op::Local(..) if let Collection::Sets(sets) = &*self.members(expr)? => sets.clone(),
             _ => return Err(Undefined),

@@ -1,4 +1,4 @@
-//! `sat` in the portfolio. It is confident unless plans are few. For a goal that forbids a path, which clauses express
+//! `sat` in the portfolio. It is confident unless plans are few. Then, and for a goal that forbids a path, which clauses express
 //! poorly, it waits for its share before it writes the formula.
 
 use crate::ir::{Expr, Op};
@@ -42,8 +42,9 @@ pub async fn solve(task: &Task<'_>) -> Outcome {
 
 async fn attempt(task: &Task<'_>) -> Result<Attempt, Halt> {
     check_form(task)?;
-    let expected = WRITING_PER_CELL * task.puzzle.geometry().area() as u64;
-    let is_suited = !is_about_paths(task);
+    let area = task.puzzle.geometry().area();
+    let expected = WRITING_PER_CELL * area as u64;
+    let is_suited = !is_about_paths(task) && !has_few_plans(task, area * task.ir().actions.len());
     let steps = if is_suited {
         OVERRUN * expected + task.steps_of(LEAST_WRITING)
     } else {
@@ -63,7 +64,8 @@ async fn attempt(task: &Task<'_>) -> Result<Attempt, Halt> {
     }
     let mut problem = write(task, steps, None).await?;
     task.begin()?;
-    let is_confident = !has_few_plans(task, &problem.domains);
+    let is_confident =
+        !has_few_plans(task, problem.domains.cells.iter().map(|cell| cell.edges.len()).sum());
     task.set_confident(is_confident).await;
     // A pause makes the SAT solver restart, which most puzzles should be spared.
     task.extend_turn(if is_confident && is_suited {
@@ -103,9 +105,8 @@ fn likely_sizes(task: &Task) -> impl Iterator<Item = i64> + use<> {
     std::iter::successors(given, |size| Some(2 * size)).take_while(move |&size| 2 * size < area)
 }
 
-/// Whether the `limit` leaves few ways to choose among the moves.
-fn has_few_plans(task: &Task, domains: &CellDomains) -> bool {
-    let moves: usize = domains.cells.iter().map(|cell| cell.edges.len()).sum();
+/// Whether the `limit` leaves few ways to choose among so many moves.
+fn has_few_plans(task: &Task, moves: usize) -> bool {
     let grow = |sets: u64, size| {
         Some(sets * (moves as u64 + 1 - size) / size).filter(|&it| it <= FEW_PLANS)
     };

@@ -1,6 +1,7 @@
 //! A *simulation* offers no choice. The engine must replay its plan in any case, so the engine runs it, and only once.
 
 use crate::engine::{Replay, State, Stop, fingerprint};
+use crate::model::{Node, Read};
 use crate::solve::{Attempt, Task};
 
 use super::space::Halt;
@@ -10,7 +11,8 @@ const FEW_STEPS: u64 = 1000;
 const CYCLE: &str =
     "there is never a choice of move, and play comes back to an earlier position without a win";
 
-/// The outcome, unless some position has several moves, or moves look at cell after cell, which a program does faster.
+/// The outcome, unless some position has several moves. If the goal is about the board, play may well end without a
+/// plan to replay, and moves that look at cell after cell are then left to a program, which is faster.
 pub async fn simulate(task: &Task<'_>) -> Result<Option<Attempt>, Halt> {
     let (puzzle, area) = (task.puzzle, task.puzzle.geometry().area() as u64);
     if task.is_ranked() || puzzle.model.actions.iter().any(|it| !it.parameters.is_empty()) {
@@ -20,7 +22,8 @@ pub async fn simulate(task: &Task<'_>) -> Result<Option<Attempt>, Halt> {
     task.enter("simulation");
     task.set_confident(true).await;
     let (mut replay, mut cycle) = (Replay::new(puzzle, &task.meter), Cycle::default());
-    let mut steps = 0;
+    let is_board = |read: Read| read.is_position() && !matches!(read, Read::Var(_));
+    let (may_leave, mut steps) = (puzzle.model.goals.iter().any(|it| it.reads(&is_board)), 0);
     while !replay.game.is_won()? {
         task.pause().await;
         task.note(1);
@@ -30,7 +33,7 @@ pub async fn simulate(task: &Task<'_>) -> Result<Option<Attempt>, Halt> {
             Ok(Some(Attempt::Impossible(task.exhaustion_proof(length as usize + 1, met_limit))))
         };
         let mut candidates = replay.game.all_candidates()?;
-        if candidates.len() > 1 || steps > (length + 1) * area.max(FEW_STEPS) {
+        if candidates.len() > 1 || may_leave && steps > (length + 1) * area.max(FEW_STEPS) {
             task.set_confident(false).await;
             return Ok(None);
         }
