@@ -5,10 +5,10 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::analysis::WriteSet;
+use crate::analysis::{Inference, WriteSet};
 use crate::format::{self, Family, Grid, Sketch, Square};
 use crate::grid::{Kind, KindSet};
-use crate::model::{Effect, Model, Part, Sets, Step};
+use crate::model::{Action, Effect, Members, Model, Node, Part, Sets, Step};
 use crate::sorting::Ordered;
 
 use super::compose::pieces;
@@ -24,7 +24,9 @@ pub struct Samples {
     pub singular: KindSet,
     /// The kinds that boards have. Those of a variant count, if it has only its base's board.
     pub usual: KindSet,
-    /// The families that `input` puts on the board by itself, and that no grid has.
+    /// With no sample, the kinds that a player puts on the board.
+    pub played: KindSet,
+    /// The families that no grid should have: those, and what `input` puts on the board by itself.
     pub placed: FxHashSet<Family>,
     /// Those that some grid has.
     pub families: FxHashSet<Family>,
@@ -68,13 +70,20 @@ impl Samples {
         });
         let squares = grids.iter().flat_map(|it| &it.squares);
         let families: FxHashSet<_> = squares.flat_map(Square::members).map(|it| it.0).collect();
-        let placed = &placed(model) - &families;
+        let played: KindSet = model
+            .all_kinds()
+            .iter()
+            .filter(|&kind| grids.is_empty() && is_played(model, kind))
+            .collect();
+        let mut placed = &placed(model) - &families;
+        placed.extend(played.iter().map(Family::Tiles));
         Self {
             scenery: model.all_kinds().without(write_set.kinds()),
             answers: write_set.written.without(ground),
             singular: kinds(|most| most == Some(1)),
             usual: (kinds(|most| most != Some(0)) | unseen)
                 .without(placed.iter().filter_map(|it| it.kind()).collect()),
+            played,
             placed,
             families,
             regions,
@@ -127,6 +136,20 @@ fn placed(model: &Model) -> FxHashSet<Family> {
         _ => {}
     });
     families
+}
+
+/// Whether a move puts a plain tile on a chosen cell of a board that has none yet, as when a bridge is built.
+fn is_played(model: &Model, kind: Kind) -> bool {
+    let (Members::One(tile), Some(blank)) = (&model.kind(kind).members, model.blank) else {
+        return false;
+    };
+    let without = Inference::new(model, model.all_kinds().without(KindSet::of(kind)));
+    let puts = |action: &Action| {
+        matches!(&action.effects[..action.own_effects], [Effect::Becomes { cells, tile: new }, ..]
+            if cells.single().is_some_and(|it| it.as_local().is_some()) && new.constant() == Some(*tile))
+            && WriteSet::of_effects(&without, action, 0..1).written.contains(kind)
+    };
+    *tile != blank && model.actions.iter().any(puts)
 }
 
 fn area(sketch: &Sketch) -> usize {

@@ -105,6 +105,18 @@ fn a_grid_of_numbers_has_nothing_else_and_not_what_the_input_places() {
 }
 
 #[test]
+fn with_no_sample_a_grid_lacks_what_the_player_puts_on_it() {
+    let spec = "board 6 by 6\ntile Sea \".\" blank\ntile Land \"#\"\ntile Bridge \"=\"\n\
+        action build(c: Sea & ((Land | Bridge) + orthogonal)) { c becomes Bridge }\n\
+        goal connected(Land | Bridge, orthogonal)";
+    let folder = Folder::of(&[("a.rules", spec)]);
+    for options in ["--seed 1", "--seed 2", "--seed 3 --hardest --effort 20"] {
+        let input = folder.generated("a.rules", options, &[]);
+        assert!(input.contains('#') && !input.contains('='), "{input}");
+    }
+}
+
+#[test]
 fn a_list_of_different_cells_may_fill_the_board() {
     let folder = walk(
         "input { read n, m, k\n at(1, 1) becomes Hero\n for i in 1..k { read r, c\n\

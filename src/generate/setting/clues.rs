@@ -27,7 +27,7 @@ pub fn inferred_clues(model: &Model, samples: &Samples) -> Clues {
         });
     }
     Clues {
-        kinds: samples.answers & samples.usual | families.collect(),
+        kinds: samples.answers & (samples.usual | samples.played) | families.collect(),
         marks: marks.collect(),
         inputs,
         is_symmetric: false,
