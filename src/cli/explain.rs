@@ -47,7 +47,10 @@ impl Explain {
             return Ok(Status::DONE);
         };
         print(&explain::rules(&puzzle))?;
-        print(&explain::survey(&origin, &self.solving.portfolio().survey(&puzzle)?))?;
+        print(&explain::survey(
+            &origin,
+            &self.solving.portfolio().survey(&puzzle, &self.solving.options())?,
+        ))?;
         print(&self.mechanism(&puzzle))?;
         Ok(Status::DONE)
     }
@@ -60,7 +63,7 @@ impl Explain {
         let portfolio = self.solving.portfolio();
         let options = self.solving.options();
         print(&explain::rules(&puzzles[0]))?;
-        let (mut status, first) = (Status::DONE, portfolio.survey(&puzzles[0])?);
+        let (mut status, first) = (Status::DONE, portfolio.survey(&puzzles[0], &options)?);
         print(&explain::survey(&format!("case {}", puzzles[0].case), &first))?;
         print(
             &(self.mechanism(&puzzles[0])
@@ -72,7 +75,8 @@ impl Explain {
         };
         let mut known = takes(&first);
         for (place, puzzle) in puzzles.iter().enumerate() {
-            let replies = if place > 0 { portfolio.survey(puzzle)? } else { first.clone() };
+            let replies =
+                if place > 0 { portfolio.survey(puzzle, &options)? } else { first.clone() };
             let before = std::mem::replace(&mut known, takes(&replies));
             let changes: Vec<_> = replies
                 .into_iter()

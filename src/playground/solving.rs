@@ -90,8 +90,10 @@ impl Request {
             }
             Job::Explain { case } => {
                 let puzzle = &self.project.case(case)?;
-                let survey =
-                    explain::survey(&format!("case {}", puzzle.case), &portfolio.survey(puzzle)?);
+                let survey = explain::survey(
+                    &format!("case {}", puzzle.case),
+                    &portfolio.survey(puzzle, &options)?,
+                );
                 Ok((explain::rules(puzzle) + &survey + &explain::mechanism(puzzle, &options))
                     .into())
             }

@@ -33,7 +33,7 @@ use crate::grid::mix;
 use crate::sorting::Ordered;
 pub use hint::Advice;
 pub use options::Options;
-pub use portfolio::{Portfolio, Solution};
+pub use portfolio::{Portfolio, SLOW_TO_SET_UP, Solution};
 pub use sat::{
     Difficulty, Ending, Halt, Narrowing, doubts, ending, near_solution, random_solution,
 };

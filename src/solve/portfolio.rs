@@ -12,6 +12,11 @@ use super::{Attempt, Options, Solver, Task, game};
 
 /// The most cases that share any work. Their answers wait for each other.
 const CASES_AT_ONCE: usize = 1000;
+/// The steps in which a solver must say whether it takes a puzzle, and so many more for each cell.
+const SURVEY_STEPS: u64 = 50_000_000;
+const SURVEY_STEPS_PER_CELL: u64 = 500;
+/// What a solver says in place of an objection, if those steps were not enough.
+pub const SLOW_TO_SET_UP: &str = "takes long to set up, and may or may not take it";
 /// How long past the limit a plan that came in time may take to replay.
 const REPLAY_GRACE: Duration = Duration::from_millis(100);
 
@@ -107,19 +112,33 @@ impl Portfolio {
     }
 
     /// Each solver's name and, if it does not take the puzzle, why not.
-    pub(crate) fn survey(&self, puzzle: &Puzzle) -> Result<Vec<(&str, Option<String>)>> {
+    pub(crate) fn survey(
+        &self,
+        puzzle: &Puzzle,
+        options: &Options,
+    ) -> Result<Vec<(&str, Option<String>)>> {
         if puzzle.model.is_game() {
             return Ok(vec![(game::NAME, None)]);
         }
-        let options = Options::default();
-        let task = Task::new(puzzle, &options).survey();
-        let objection = |member: &Member| -> Result<_> {
-            Ok(match member.attempt(finish(member.start(&task)), &task)? {
-                Attempt::Declined(why) => Some(why),
-                _ => None,
-            })
+        let steps = SURVEY_STEPS + SURVEY_STEPS_PER_CELL * puzzle.geometry().area() as u64;
+        let options = Options {
+            step_limit: Some(steps),
+            time_limit: options.time_limit,
+            ..Options::default()
         };
-        self.members.iter().map(|member| Ok((member.name(), objection(member)?))).collect()
+        let (mut task, mut replies) = (Task::new(puzzle, &options).survey(), Vec::new());
+        for member in &self.members {
+            let objection = match member.attempt(finish(member.start(&task)), &task)? {
+                Attempt::Declined(why) => Some(why),
+                _ if task.meter.is_running().is_err() => {
+                    task = Task::new(puzzle, &options).survey();
+                    Some(SLOW_TO_SET_UP.into())
+                }
+                _ => None,
+            };
+            replies.push((member.name(), objection));
+        }
+        Ok(replies)
     }
 
     /// Solves a puzzle. An error is a mistake in the spec, met while evaluating it.

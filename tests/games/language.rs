@@ -103,3 +103,12 @@ fn becoming_serves_one_player_too() {
         goal some Queen; output { move "{to.row}{became}"; joined " "; solved "{moves}" }"#;
     assert_eq!(on(spec, ".\n.\nP", "run").success(), "2 1Q\n");
 }
+
+#[test]
+fn a_line_may_be_for_one_player_alone() {
+    let rules =
+        "piece King { leap around if from is White; leap diagonal if from is Black }\nlose stuck";
+    Folder::of(&[("a.rules", &format!("{BASE}{rules}"))])
+        .qimen("check a.rules --deny-warnings")
+        .success();
+}

@@ -19,10 +19,13 @@ use super::constant::fixed_size;
 type Obstacle<'m> = (&'m Span, String, &'static str);
 
 pub fn moves(bounds: &Inference) -> impl Iterator<Item = Diagnostic> {
-    bounds.model.actions.iter().filter_map(|action| {
-        let (span, label, help) = empty_domain(bounds, action)
-            .or_else(|| false_condition(bounds, action))
-            .or_else(|| too_far(bounds.model, action))?;
+    let actions = &bounds.model.actions;
+    actions.iter().filter_map(move |action| {
+        let (span, label, help) = obstacle(bounds, action)?;
+        // In a game, a line may be meant for one player alone.
+        let mut twins =
+            actions.iter().filter(|it| it.span == action.span && it.side != action.side);
+        twins.all(|it| obstacle(bounds, it).is_some()).then_some(())?;
         let message = match action.form {
             Form::Piece => format!("{} can never move like this", quoted(action.name.text())),
             Form::Rewrite => "this pattern can never match".into(),
@@ -30,6 +33,12 @@ pub fn moves(bounds: &Inference) -> impl Iterator<Item = Diagnostic> {
         };
         Some(Diagnostic::warning(Code::NeverApplies, message).label(span, label).help(help))
     })
+}
+
+fn obstacle<'m>(bounds: &Inference, action: &'m Action) -> Option<Obstacle<'m>> {
+    empty_domain(bounds, action)
+        .or_else(|| false_condition(bounds, action))
+        .or_else(|| too_far(bounds.model, action))
 }
 
 fn empty_domain<'m>(bounds: &Inference, action: &'m Action) -> Option<Obstacle<'m>> {

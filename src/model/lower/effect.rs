@@ -133,16 +133,19 @@ impl<'a> Lowerer<'a> {
         (effects, domain)
     }
 
-    /// `cell.tile` would stand for every cell with that tile, which nobody means to write.
+    /// `cell.tile` would stand for every cell with that tile, which is seldom meant.
     pub fn written_cells(&mut self, cells: &'a ast::Expr) -> Expr<Cells> {
         let ExprForm::Field(cell, field) = &cells.form else {
             return self.typed(cells);
         };
         let name = quoted(&format!(".{}", field.text()));
         let meant = quoted(&format!("{} becomes …", cell.span.text()));
+        let alike = quoted(&format!("Family({}.value) becomes …", cell.span.text()));
         let error = Diagnostic::error(Code::WrongType, format!("{name} cannot be written"))
             .label(&cells.span, "expected a cell or a set of cells")
-            .help(format!("write the cell itself: {meant}"));
+            .help(format!(
+                "for the cell itself, write {meant}; for all cells with its number, {alike}"
+            ));
         self.fail(error, &cells.span)
     }
 

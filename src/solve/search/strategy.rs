@@ -144,11 +144,8 @@ impl<S: Space> Stages<'_, S> {
             }
             _ => what.to_string(),
         };
-        format!(
-            "{what} after {}; no plan costs less than {}",
-            counted(self.positions, "position"),
-            self.bound
-        )
+        let bound = (self.bound > 0).then(|| format!("; no plan costs less than {}", self.bound));
+        format!("{what} after {}{}", counted(self.positions, "position"), bound.unwrap_or_default())
     }
 
     /// Plays on for as long as there is just one move, and stores no position. Brent's method finds a circle.

@@ -119,6 +119,12 @@ impl Phrases<'_> {
                 Number::Binary { .. } => Call("max"),
                 Number::Negate { .. } => Prefix("-"),
                 Number::Abs { .. } => Call("abs"),
+                Number::Fold { slot, domain, body, .. }
+                    if self.name(*slot).is_none()
+                        && matches!(body.form(), Number::ValueOf { .. }) =>
+                {
+                    Word(format!("sum({})", self.code(domain)))
+                }
                 Number::Fold { operator, slot, .. } => looped(
                     match operator {
                         Arithmetic::Min => "min",

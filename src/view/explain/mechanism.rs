@@ -83,7 +83,8 @@ fn moves(model: &Model, gaps: &[(Gap, bool)], lines: &mut Outline) {
 fn refused(Refusal { why, span }: &Refusal, lines: &mut Outline) {
     let mut cost = span.as_ref().map(quote).unwrap_or_default();
     cost.say("The solvers that need stencils therefore decline.");
-    lines.nest(format!("Every rule runs as a program, since {why}:"), cost);
+    let end = if span.is_some() { ':' } else { '.' };
+    lines.nest(format!("Every rule runs as a program, since {why}{end}"), cost);
 }
 
 fn quote(span: &Span) -> Outline {

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::counted;
 use crate::engine::{Puzzle, Verdict};
-use crate::solve::Solution;
+use crate::solve::{SLOW_TO_SET_UP, Solution};
 use crate::view::words;
 
 use super::outline::Outline;
@@ -13,6 +13,7 @@ pub fn survey(subject: &str, replies: &[(&str, Option<String>)]) -> String {
     let mut lines = Outline::default();
     for (solver, objection) in replies {
         lines.say(match objection {
+            Some(why) if why == SLOW_TO_SET_UP => format!("`{solver}` {why}."),
             Some(why) => format!("`{solver}` declines: {why}."),
             None => format!("`{solver}` takes it."),
         });
@@ -37,7 +38,8 @@ pub fn verdict(puzzle: &Puzzle, Solution { verdict, solver, .. }: &Solution) -> 
                 if is_length { String::new() } else { format!(" that cost {}", plan.cost()) };
             let best = if plan.is_optimal() { "no plan is" } else { "another plan may be" };
             let moves = counted(length, "move");
-            format!("Case {case} is solved by `{solver}` in {moves}{cost}; {best} cheaper.")
+            let better = if puzzle.model.ranking.is_elaborate() { "better" } else { "cheaper" };
+            format!("Case {case} is solved by `{solver}` in {moves}{cost}; {best} {better}.")
         }
         Verdict::Impossible(proof) => {
             format!("Case {case} is impossible, as `{solver}` proves: {proof}.")
