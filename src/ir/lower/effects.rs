@@ -2,10 +2,11 @@
 
 use crate::engine::{Frame, MAX_MOVES};
 use crate::ir::{Action, Effect, Expr, Load, Op, Parameter, Pass, Pattern, Transport, Write};
-use crate::model::{self, Carry, Cells, Node, Rewrite, Shift, Slot, Type};
+use crate::model::{self, Carry, Cells, Node, Rewrite, Shift, Slot, Type, Value};
 
 use super::Lowering;
 use super::collections::placeholder;
+use super::distances::steps_allowed;
 
 impl<'p> Lowering<'p> {
     pub(super) fn action(&mut self, action: &'p model::Action) -> Action {
@@ -25,6 +26,7 @@ impl<'p> Lowering<'p> {
             has_too_many_moves: action.least_candidates() > MAX_MOVES,
         };
         self.narrow_domains(&mut lowered);
+        self.keep_near(&mut lowered);
         lowered
     }
 
@@ -46,6 +48,28 @@ impl<'p> Lowering<'p> {
                 *guard = self.ir.truth(true);
             }
         }
+    }
+
+    /// Narrows the last parameter to the cells near an earlier one, if the guards allow no others.
+    fn keep_near(&mut self, Action { parameters, guards, .. }: &mut Action) {
+        let Some((last, earlier)) = parameters.split_last_mut() else { return };
+        if last.ty != Type::Cell
+            || last.domain.is_sparse()
+            || last.domain.may_fail()
+            || matches!(last.domain.op(), Op::Landings(_))
+        {
+            return;
+        }
+        let near = earlier.iter().filter(|it| it.ty == Type::Cell).find_map(|origin| {
+            Some((origin.slot, steps_allowed(&self.ir, [origin.slot, last.slot], guards)?))
+        });
+        let Some((origin, steps)) = near else { return };
+        let origin = self.ir.intern(Op::Local(origin, Type::Cell));
+        let set = self.ir.make(Op::Single(origin));
+        let dirs =
+            self.ir.intern(Op::ConstList(Type::Dirs, steps.into_iter().map(Value::Dir).collect()));
+        let near = self.ir.make(Op::Spread { set, dirs });
+        last.domain = self.ir.intersection(near, last.domain.clone());
     }
 
     fn pattern(&mut self, pattern: &'p Rewrite) -> Option<Pattern> {

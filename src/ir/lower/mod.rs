@@ -1,6 +1,7 @@
 //! From the `Model` to the normal form.
 
 mod collections;
+mod distances;
 mod effects;
 mod values;
 

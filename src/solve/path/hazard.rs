@@ -16,6 +16,7 @@ use crate::ir::{Effect, Expr, Op};
 use crate::model::{self, Node, Verb};
 use crate::solve::Task;
 
+use super::scenic;
 use super::variables::Variables;
 
 #[derive(Clone, Copy)]
@@ -54,6 +55,8 @@ impl Trend {
 impl<'t> Hazard<'t> {
     pub fn of(task: &'t Task<'t>, variables: &Variables) -> Option<Self> {
         let actions = || task.puzzle.model.actions.iter().zip(&variables.own_effects);
+        let model = &task.puzzle.model;
+        model.action_ids().all(|it| !scenic::of(model, variables, it).0).then_some(())?;
         let mut scenic = actions().map(|(action, &own)| &action.effects[own..]);
         let effects = scenic.next().filter(|first| scenic.all(|other| are_same(first, other)))?;
         let tile = tiles_written(effects).into_iter().all_equal_value().ok()??;

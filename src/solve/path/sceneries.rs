@@ -11,6 +11,7 @@ use crate::grid::{Board, CellSet, Marks, Tile};
 use crate::model::ActionId;
 use crate::sorting::Ordered;
 
+use super::scenic;
 use super::variables::Variables;
 
 /// There may be so many, with so many cells in all.
@@ -114,8 +115,7 @@ impl<'t> Sceneries<'t> {
         let tiles = board.iter().map(|&tile| self.variables.scenery(tile)).collect();
         position.board = Board::new(puzzle.geometry(), puzzle.model.kinds.len(), tiles);
         position.marks = self.marks(scenery).to_vec();
-        let effects =
-            &puzzle.model.action(action).effects[self.variables.own_effects[action.0 as usize]..];
+        let (_, effects) = scenic::of(&puzzle.model, self.variables, action);
         Execution { puzzle, position: &mut position, frame: &mut frame }.block(effects).ok()?;
         let written = position.log().iter().filter_map(Change::cell);
         let written = CellSet::of(board.len(), written);

@@ -1,8 +1,9 @@
 //! The last effects of a move are *scenic* if they work on whole sets and take no notice of the pieces, as when a fire
 //! spreads or the wind blows. What they do depends on the scenery alone, so the engine runs them once for each.
+//! They may be under a *guard*, which is an `if` that does notice the pieces, as when stepping on a switch flips all doors.
 
 use crate::grid::KindSet;
-use crate::model::{Effect, Model, Node, Part, Read, Slot};
+use crate::model::{ActionId, Effect, Model, Node, Part, Read, Slot};
 
 use super::variables::Variables;
 
@@ -11,7 +12,8 @@ pub fn start(effects: &[Effect]) -> usize {
     let is_write = |effect: &Effect| matches!(effect, Effect::Becomes { .. } | Effect::Mark { .. });
     let may_be = |&first: &usize| {
         Effect::any(&effects[first..], is_write)
-            && Check { variables: None, names: Vec::new() }.block(&effects[first..])
+            && Check { variables: None, names: Vec::new() }
+                .block(unguarded(&effects[first..], None).1)
     };
     (0..effects.len()).find(may_be).unwrap_or(effects.len())
 }
@@ -19,11 +21,25 @@ pub fn start(effects: &[Effect]) -> usize {
 /// Whether those effects treat a piece just as they treat the ground.
 pub fn are_blind(model: &Model, variables: &Variables) -> bool {
     let mut check = Check { variables: Some(variables), names: Vec::new() };
-    model
-        .actions
-        .iter()
-        .zip(&variables.own_effects)
-        .all(|(it, &own)| check.block(&it.effects[own..]))
+    model.action_ids().all(|action| check.block(of(model, variables, action).1))
+}
+
+/// Whether an action's scenic effects have a guard, and those effects.
+pub fn of<'m>(model: &'m Model, variables: &Variables, action: ActionId) -> (bool, &'m [Effect]) {
+    let own = variables.own_effects[action.0 as usize];
+    unguarded(&model.action(action).effects[own..], Some(variables))
+}
+
+fn unguarded<'m>(effects: &'m [Effect], variables: Option<&Variables>) -> (bool, &'m [Effect]) {
+    let check = Check { variables, names: Vec::new() };
+    match effects {
+        [Effect::If { condition, then, otherwise }]
+            if otherwise.is_empty() && !check.is_blind(condition.part()) =>
+        {
+            (true, then)
+        }
+        _ => (false, effects),
+    }
 }
 
 struct Check<'v> {

@@ -5,13 +5,17 @@
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use crate::analysis::{Edit, GroundEffect, GroundOperator, PlanningTask, Symbol, SymbolSet};
+use crate::analysis::{
+    Edit, GroundEffect, GroundOperator, PlanningTask, Stencil, Symbol, SymbolSet,
+};
 use crate::engine::Game;
 use crate::meter::Reservation;
 use crate::model::{Node, Read};
 
 /// The most operators that are tabulated.
 const MAX_OPERATORS: usize = 1_000_000;
+/// The work of tabulating one of the cells of an operator.
+const STEPS_PER_EDIT: usize = 4;
 
 pub struct MacroMoves {
     pub walker: Symbol,
@@ -53,10 +57,12 @@ impl MacroMoves {
             && planning.uniform_cost() > Some(0);
         (is_plain && planning.start.len() * planning.stencils.len() <= MAX_OPERATORS)
             .then_some(())?;
-        planning
-            .lone_movers()
+        // A step changes two cells, so only what those may hold is worth a try.
+        let steps = planning.stencils.iter().filter(|it| it.writes().count() == 2);
+        let stepped: SymbolSet = steps.map(Stencil::involved).collect();
+        (planning.lone_movers() & stepped)
             .iter()
-            .cartesian_product(planning.live.iter())
+            .cartesian_product((planning.live & stepped).iter())
             .find_map(|(walker, ground)| Self::of(planning, walker, ground))
     }
 
@@ -101,7 +107,8 @@ impl MacroMoves {
                 .iter()
                 .map(|effect| Some(edit(effect, effect.before.only()?)))
                 .collect::<Option<_>>()?;
-            macro_moves.memory.add(size_of::<MacroMove>()).ok()?;
+            macro_moves.memory.add(size_of::<MacroMove>() + size_of_val(&edits[..])).ok()?;
+            planning.meter.spend(STEPS_PER_EDIT * (1 + edits.len())).ok()?;
             match (own.map.apply(walker), edits.as_slice()) {
                 (left, [step]) if left == ground && step.old == ground => {
                     macro_moves.steps[own.index].push((step.index, operator))

@@ -13,7 +13,7 @@ use super::themes::TILES;
 use super::{agrees, puzzle};
 
 /// The tiles that a board has once, some rules, and their goals. `[a/b]` is a choice.
-const WALKERS: [(&str, &str, &str); 8] = [
+const WALKERS: [(&str, &str, &str); 10] = [
     (
         "b",
         "var k in 0..2 = 0\npiece B { [leap/leap/slide/slide/glide] DIRS [//onto E | A/onto E & ~M] TERMS }\n\
@@ -69,6 +69,19 @@ const WALKERS: [(&str, &str, &str); 8] = [
         "action drill(c: [A/A | W/cells]) [//costs 2] [///if c is not M] { [region(c, orthogonal)/region(c, around)/reach(c, A, orthogonal)/region(c, right | down)] becomes [E/E/W] }",
         "[no A/no A/no A | W/no A and some W]",
     ),
+    (
+        "b",
+        "let high(p, q) = p.row - q.row\nlet wide(p, q) = (q - p).col\naction jump(p: B, q: [E/E & ~M/cells]) if [//q.col > p.col and/q is not A and] \
+         [abs(high(p, q)) + abs(wide(p, q)) <= 2/high(p, q) * high(p, q) + wide(p, q) * wide(p, q) == 5/max(abs(high(p, q)), abs(wide(p, q))) < 2\
+         /(high(p, q) == 1 and abs(wide(p, q)) < 3 or high(p, q) == 0 - 2 and p.col == q.col)/abs(high(p, q)) < 2 and wide(p, q) < 2] and q is E { move p, q }",
+        "[at(rows, cols) is B/some B & M & row(2)/at(1, 1) is B]",
+    ),
+    (
+        "b",
+        "piece B { leap DIRS onto [E/E & ~M] }\nreaction flip after move { if [to is A + around/some B & (A + down)/from.row == 3/to is M] \
+         { [let was = M; was loses M; (was + right) gains M/row(2) gains M/let was = A; C becomes A; was becomes C/A becomes E] } }",
+        "[at(rows, cols) is B/some B & M & row(2)/some B & (C + left)/at(1, 1) is B and at(3, 3) is M]",
+    ),
 ];
 
 fn board(random: &mut Rng, singles: &str, filling: &str, (rows, cols): (usize, usize)) -> String {
@@ -83,7 +96,8 @@ fn walkers_agree_with_brute_force() {
     for seed in 0..cases() / 2 {
         let (random, kind) = (&mut Rng::with_seed(seed as u64), seed % WALKERS.len());
         let (singles, rules, goal) = WALKERS[kind];
-        let size @ (rows, cols) = if singles.len() < 2 && kind < 5 { (9, 8) } else { (5, 5) };
+        let size @ (rows, cols) =
+            if singles.len() < 2 && !(5..8).contains(&kind) { (9, 8) } else { (5, 5) };
         let rules = format!("board {rows} by {cols}\n{rules}\ngoal {goal}\n[///limit 6]\noptimal");
         let spec = format!("{TILES}{}", expand(random, &rules));
         let (singles, filling) =
@@ -202,6 +216,29 @@ fn trails_and_regions_cost_a_few_passes_over_the_board() {
     }
 }
 
+fn switches_leaps_and_large_bodies_cost_a_few_passes_over_the_board() {
+    let flip = "piece B { leap orthogonal }\nreaction flip after move { if to.col % 2 == 0 { let was = M; cells gains M; was loses M } }";
+    let leap =
+        "action leap(p: B, q: E) if abs(p.row - q.row) + abs(p.col - q.col) <= 3 { move p, q }";
+    let walker = |rules| format!("{rules}\ngoal at(100, 100) is B");
+    let block = (0..8).map(|_| "hhhhhhhhhh".to_owned() + &".".repeat(90)).join("");
+    for (rules, start, length) in [
+        (walker(flip), "b", 198),
+        (walker(leap), "b", 66),
+        (
+            "piece H { leap orthogonal }\ngoal at(93, 91) is H and at(100, 100) is H".into(),
+            &block,
+            182,
+        ),
+    ] {
+        let puzzle = puzzle(
+            &format!("{TILES}board 100 by 100\n{rules}\noptimal"),
+            &format!("{start:.<10000}"),
+        );
+        assert_eq!(plan_within(&puzzle, 100_000_000).moves().len(), length, "{rules}");
+    }
+}
+
 fn a_trail_that_the_rules_can_see_is_not_forgotten() {
     let settling = "board 1 by 2\ntile E \".\" blank\ntile B \"b\"\nmark M\nmark N\nglyph \"m\" = E on M, N\n\
         action go(p: B) { move p, p + right; repeat { (B & ~M) loses N; B loses M } }\n\
@@ -259,6 +296,7 @@ unit_tests![
     the_lowest_pass_is_the_least_height_at_which_a_flood_gets_across,
     fires_slides_and_tours_cost_a_few_passes_over_the_board,
     trails_and_regions_cost_a_few_passes_over_the_board,
+    switches_leaps_and_large_bodies_cost_a_few_passes_over_the_board,
     a_trail_that_the_rules_can_see_is_not_forgotten,
     a_region_is_the_same_whatever_its_size,
     a_game_that_looks_only_near_changes_makes_the_same_moves

@@ -42,9 +42,11 @@ fn of_search(model: &Model, mechanism: &Mechanism) -> Outline {
             cost,
         );
     }
-    for (span, why) in &mechanism.slow {
-        lines
-            .nest(format!("The engine runs this, some 30 times slower, since {why}:"), quote(span));
+    for (span, why) in mechanism.slow.iter().unique_by(|it| line_of(&it.0)) {
+        lines.nest(
+            format!("This line is interpreted, which is some 30 times slower, since {why}:"),
+            quote(span),
+        );
     }
     let maker = if mechanism.uses_stencils {
         "matching stencils"
@@ -69,7 +71,7 @@ fn moves(model: &Model, gaps: &[(Gap, bool)], lines: &mut Outline) {
             "`{whole}` compiles to stencils (small patterns of cells), which every solver can read."
         ));
     }
-    for (gap, is_loose) in gaps.iter().unique_by(|(gap, _)| (name(gap), &gap.span)) {
+    for (gap, is_loose) in gaps.iter().unique_by(|(gap, _)| (name(gap), line_of(&gap.span))) {
         let mut cost = quote(&gap.span);
         cost.say(if *is_loose {
             "The solvers that need stencils therefore decline, and a search has no distances for the tiles that it changes."
@@ -85,6 +87,10 @@ fn refused(Refusal { why, span }: &Refusal, lines: &mut Outline) {
     cost.say("The solvers that need stencils therefore decline.");
     let end = if span.is_some() { ':' } else { '.' };
     lines.nest(format!("Every rule runs as a program, since {why}{end}"), cost);
+}
+
+fn line_of(span: &Span) -> (&str, usize) {
+    (span.source.name(), span.position().0)
 }
 
 fn quote(span: &Span) -> Outline {

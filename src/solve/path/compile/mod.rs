@@ -14,13 +14,14 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::{MAX_MOVES, Move};
 use crate::grid::CellSet;
-use crate::ir::{Expr, PartialEvaluator};
+use crate::ir::{Effect, Expr, PartialEvaluator};
 use crate::model::{ActionId, Slot, Value};
 use crate::solve::Task;
 
 use super::Abstraction;
 use super::hub::hub;
 use super::memo::Event;
+use super::scenic;
 use super::state::{FIRST_VAR, State, ZERO};
 use super::variables::Variables;
 use super::weights::{Line, Weights};
@@ -259,14 +260,15 @@ impl<'t> Compiler<'t> {
         let effects = &self.task.ir().action(id).effects;
         let (own, scenic) = effects.split_at(self.variables.own_effects[id.0 as usize]);
         let sequel = Code::partial(move |state| state.go_on_to_sequel(id).map(|()| 1));
-        Ok(Code::all(vec![
-            self.block(own)?,
-            if scenic.is_empty() || self.abstraction.hazard.is_some() {
-                Code::TRUE
-            } else {
-                sequel
-            },
-        ]))
+        let own = self.block(own)?;
+        let (is_guarded, _) = scenic::of(&self.task.puzzle.model, self.variables, id);
+        let rest = match scenic {
+            _ if scenic.is_empty() || self.abstraction.hazard.is_some() => Code::TRUE,
+            _ if !is_guarded => sequel,
+            [Effect::If { condition, .. }] => self.value(condition)?.choice(sequel, Code::TRUE),
+            _ => return Err(UNSUPPORTED),
+        };
+        Ok(Code::all(vec![own, rest]))
     }
 
     /// The objectives for no moves at all, with every accumulator as it starts.
