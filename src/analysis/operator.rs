@@ -59,6 +59,13 @@ impl PlanningTask<'_> {
         self.stencil(operator).cost
     }
 
+    /// How many operators there may be, if one counts once more for each few cells that it has.
+    pub fn operator_weight(&self) -> usize {
+        const FEW_CELLS: usize = 8;
+        let weights = self.stencils.iter().map(|it| 1 + it.effects.len() / FEW_CELLS);
+        self.start.len().saturating_mul(weights.sum())
+    }
+
     /// Whether the stencil may be anchored there, whatever is on the board.
     #[inline]
     pub fn is_anchored(&self, operator: GroundOperator) -> bool {

@@ -19,7 +19,7 @@ type Signature<'c> = ((u64, &'c [Counter]), Vec<(u32, SymbolSet, Map)>);
 pub fn symmetries(planning: &PlanningTask) -> Vec<Vec<u32>> {
     if !planning.goal.is_countable()
         || !planning.safe.is_countable()
-        || planning.start.len() * planning.stencils.len() > 8 * MAX_OPERATORS
+        || planning.operator_weight() > 8 * MAX_OPERATORS
     {
         return Vec::new();
     }

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use crate::analysis::WriteSet;
 use crate::grid::{Axis, Kind, KindSet, Tile};
 use crate::ir::{Action, Effect, Expr, Op};
+use crate::model::Value;
 use crate::solve::Task;
 use crate::sorting::Ordered;
 
@@ -124,21 +125,17 @@ fn cursor(task: &Task) -> Option<[usize; 2]> {
     found.map(Into::into)
 }
 
-/// Whether moves carry something about, and write one cell at a time. A kind that comes and goes is then likely to be a
-/// piece even if the board starts without it, as when a walker enters or turns into another tile.
+/// Whether moves carry something about, and put tiles on one cell at a time. A kind that comes and goes is then likely to be a
+/// piece even if the board starts without it, as when a walker enters or turns into another tile. To clear a kind, and then
+/// put it on a cell, is to carry it too.
 fn only_carries(task: &Task, own_effects: &[usize]) -> bool {
-    let any = |test: fn(&Effect) -> bool| {
-        task.ir()
-            .actions
-            .iter()
-            .zip(own_effects)
-            .any(|(it, &own)| Effect::any(&it.effects[..own], test))
+    let any = |test: &dyn Fn(&Effect) -> bool| {
+        let mut actions = task.ir().actions.iter().zip(own_effects);
+        actions.any(|(it, &own)| Effect::any(&it.effects[..own], test))
     };
-    any(|it| matches!(it, Effect::Move(_)))
-        && !any(|it| match it {
-            Effect::Becomes { cells, .. } | Effect::Cycles { cells, .. } => {
-                !matches!(cells.op(), Op::Single(_))
-            }
-            _ => false,
-        })
+    let blank = task.puzzle.model.blank.map(Value::Tile);
+    let clears = |effect: &Effect| matches!(effect, Effect::Becomes { cells, tile } if cells.kinds().is_some() && blank.is_some() && tile.constant() == blank);
+    let writes_set = |effect: &Effect| matches!(effect, Effect::Becomes { cells, .. } | Effect::Cycles { cells, .. } if cells.single().is_none());
+    any(&|it| matches!(it, Effect::Move(_)) || clears(it))
+        && !any(&|it| writes_set(it) && !clears(it))
 }

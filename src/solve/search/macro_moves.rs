@@ -55,8 +55,7 @@ impl MacroMoves {
             && matches!(Game::metered(planning.puzzle, &planning.meter).broken_never(), Ok(None))
             && planning.puzzle.model.vars.is_empty()
             && planning.uniform_cost() > Some(0);
-        (is_plain && planning.start.len() * planning.stencils.len() <= MAX_OPERATORS)
-            .then_some(())?;
+        (is_plain && planning.operator_weight() <= MAX_OPERATORS).then_some(())?;
         // A step changes two cells, so only what those may hold is worth a try.
         let steps = planning.stencils.iter().filter(|it| it.writes().count() == 2);
         let stepped: SymbolSet = steps.map(Stencil::involved).collect();
