@@ -54,7 +54,9 @@ impl Symbol {
                 (Sort::Tile, "a tile", Type::Cells, false)
             }
             Item::Tile { .. } => (Sort::Tile, "a family of tiles", Type::Cells, true),
-            Item::Mark(None) => (Sort::Mark, "a mark", Type::Cells, false),
+            Item::Mark(None | Some(Glyphs::Listed(_))) => {
+                (Sort::Mark, "a mark", Type::Cells, false)
+            }
             Item::Mark(_) => (Sort::Mark, "a family of marks", Type::Cells, true),
             Item::Edge { glyphs: Glyphs::Listed(_), .. } => {
                 (Sort::Mark, "a mark of edges", Type::Edges, false)

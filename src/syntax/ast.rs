@@ -56,7 +56,7 @@ pub enum Item {
         blank: Option<Span>,
         rigid: bool,
     },
-    /// With the glyphs of a family.
+    /// With its glyph, or those of a family.
     Mark(Option<Glyphs>),
     Edge {
         glyphs: Glyphs,

@@ -20,9 +20,10 @@ impl<'a> Lowerer<'a> {
     pub fn has_hole(&self, glyph: &ast::Text, mark: &ast::Expr) -> bool {
         let name = mark.span.text();
         glyph.value.contains(&format!("{{{name}}}"))
-            && self
-                .named_items()
-                .any(|it| it.0.text() == name && matches!(it.1, Item::Mark(Some(_))))
+            && self.named_items().any(|it| {
+                it.0.text() == name
+                    && matches!(it.1, Item::Mark(Some(Glyphs::Letters(..) | Glyphs::Numbers(_))))
+            })
     }
 
     /// Every expression must know which marks are part of the position, so that is settled first.
@@ -45,8 +46,19 @@ impl<'a> Lowerer<'a> {
             self.model.marks[mark].range = match glyphs {
                 Some(Glyphs::Letters(first, last)) => Some(self.mark_letters(mark, first, last)),
                 Some(Glyphs::Numbers(range)) => Some(self.fixed(range, "a family's range")),
-                Some(Glyphs::Listed(_)) | None => None,
+                Some(Glyphs::Listed(texts)) => {
+                    texts.iter().for_each(|text| self.mark_glyph(mark, text));
+                    None
+                }
+                None => None,
             };
+        }
+    }
+
+    /// A plain mark's glyph stands for the blank tile with that mark.
+    fn mark_glyph(&mut self, mark: usize, text: &ast::Text) {
+        if let Some(tile) = self.blank("a mark's glyph", &text.span).constant() {
+            self.add_glyph(text.value.clone(), tile, vec![Marking { mark, value: 0 }], &text.span);
         }
     }
 

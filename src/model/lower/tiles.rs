@@ -237,7 +237,7 @@ impl<'a> Lowerer<'a> {
         });
     }
 
-    fn add_glyph(&mut self, text: String, tile: Tile, marks: Vec<Marking>, span: &Span) {
+    pub fn add_glyph(&mut self, text: String, tile: Tile, marks: Vec<Marking>, span: &Span) {
         if text.is_empty()
             || text != " " && text.contains(|c: char| c.is_whitespace() || c.is_control())
         {

@@ -21,7 +21,7 @@ const DECLARATIONS: [(&str, &str); 35] = [
     ),
     (
         "mark",
-        r#"`mark Name`, which `glyph "x" = Floor on Name` puts on boards; or a family, `mark Name "a".."z"` or `mark Name 0..9`"#,
+        r#"`mark Name`, or `mark Name "x"` to give it a glyph; or a family, `mark Name "a".."z"` or `mark Name 0..9`"#,
     ),
     ("glyph", r#"`glyph "*" = Tile on Mark`"#),
     (
