@@ -97,6 +97,9 @@ impl Explain {
             if let Verdict::Undecided(_) = solution.verdict {
                 status = Status::UNDECIDED;
             }
+            if place == 0 {
+                print(&explain::given_up(&solution))?;
+            }
             print(&explain::verdict(puzzle, &solution))?;
         }
         Ok(status)

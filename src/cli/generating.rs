@@ -186,7 +186,7 @@ impl GeneratorSetup {
         Failure::Refusal(
             Status::UNDECIDED,
             search.shortfall()
-                + "\nask for less or for another size, give `--like` an input to start from, or raise `--effort`",
+                + "\nask for less or for another size, state the bounds of the input with `require`, give `--like` an input to start from, or raise `--effort`",
         )
     }
 }

@@ -88,7 +88,7 @@ impl Run {
         for verdict in plans.into_iter().map(Verdict::Solved).chain(none) {
             self.answer(
                 puzzle,
-                &Solution { verdict, solver: solver.into(), positions },
+                &Solution { verdict, solver: solver.into(), positions, given_up: None },
                 &keys,
                 interrupt,
             )?;
@@ -161,7 +161,10 @@ fn report_shortcut(puzzle: &Puzzle, options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn to_json(puzzle: &Puzzle, Solution { verdict, solver, positions }: &Solution) -> Result<Value> {
+fn to_json(
+    puzzle: &Puzzle,
+    Solution { verdict, solver, positions, .. }: &Solution,
+) -> Result<Value> {
     let unsolved = |verdict, reason| {
         json!({
             "case": puzzle.case,

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::analysis::{Inference, WriteSet};
 use crate::format::{self, Family, Grid, Sketch, Square};
 use crate::grid::{Kind, KindSet};
-use crate::model::{Action, Effect, Members, Model, Node, Part, Sets, Step};
+use crate::model::{Action, Condition, Effect, Expr, Members, Model, Node, Part, Sets, Step};
 use crate::sorting::Ordered;
 
 use super::compose::pieces;
@@ -138,15 +138,25 @@ fn placed(model: &Model) -> FxHashSet<Family> {
     families
 }
 
-/// Whether a move puts a plain tile on a chosen cell of a board that has none yet, as when a bridge is built.
+/// Whether a move puts a plain tile on a board that has none yet: on a chosen cell, as when a bridge is built, or only
+/// if there is none, as when a piece enters.
 fn is_played(model: &Model, kind: Kind) -> bool {
     let (Members::One(tile), Some(blank)) = (&model.kind(kind).members, model.blank) else {
         return false;
     };
     let without = Inference::new(model, model.all_kinds().without(KindSet::of(kind)));
+    let says_none = |test: &Expr<Condition>| {
+        matches!(test.form(), Condition::Not { condition } if matches!(condition.form(),
+            Condition::Some { set } if set.kinds().is_some_and(|it| it.contains(kind))))
+    };
     let puts = |action: &Action| {
-        matches!(&action.effects[..action.own_effects], [Effect::Becomes { cells, tile: new }, ..]
-            if cells.single().is_some_and(|it| it.as_local().is_some()) && new.constant() == Some(*tile))
+        let [Effect::Becomes { cells, tile: new }, ..] = &action.effects[..action.own_effects]
+        else {
+            return false;
+        };
+        let is_chosen = cells.single().is_some_and(|it| it.as_local().is_some())
+            && new.constant() == Some(*tile);
+        (is_chosen || action.guard.conjuncts().into_iter().any(says_none))
             && WriteSet::of_effects(&without, action, 0..1).written.contains(kind)
     };
     *tile != blank && model.actions.iter().any(puts)

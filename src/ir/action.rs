@@ -166,6 +166,11 @@ impl Effect {
         found
     }
 
+    /// Whether it changes the tiles of a set that may have several cells.
+    pub fn writes_set(&self) -> bool {
+        matches!(self, Self::Becomes { cells, .. } | Self::Cycles { cells, .. } if cells.single().is_none())
+    }
+
     /// How many operations some effects have.
     pub fn size(effects: &[Self]) -> usize {
         let mut size = 0;

@@ -8,7 +8,7 @@ use super::search::{Effort, SEARCH, shorten};
 use super::solver::{NoAnswer, Outcome};
 use super::table::{BuiltIn, SOLVERS, Work};
 use super::turn::finish;
-use super::{Attempt, Options, Solver, Task, game};
+use super::{Attempt, Options, Solver, Task, game, path};
 
 /// The most cases that share any work. Their answers wait for each other.
 const CASES_AT_ONCE: usize = 1000;
@@ -44,6 +44,8 @@ pub struct Solution {
     pub solver: String,
     /// How many positions were looked at: a measure of how hard the verdict was to reach.
     pub positions: u64,
+    /// Why `path` took the puzzle and then left it to slower solvers, which a rewording can often mend.
+    pub(crate) given_up: Option<String>,
 }
 
 impl Member {
@@ -166,7 +168,12 @@ impl Portfolio {
             for ((attempt, puzzle), solution) in attempts.zip(puzzles).zip(&mut solutions) {
                 let verdict = attempt.map(|it| judge(it, name, &Task::new(puzzle, options)));
                 if let Some(Ok(verdict @ (Verdict::Solved(_) | Verdict::Impossible(_)))) = verdict {
-                    *solution = Some(Solution { verdict, solver: (*name).into(), positions: 0 });
+                    *solution = Some(Solution {
+                        verdict,
+                        solver: (*name).into(),
+                        positions: 0,
+                        given_up: None,
+                    });
                 }
             }
         }
@@ -181,17 +188,19 @@ impl Portfolio {
                 verdict,
                 solver: game::NAME.into(),
                 positions: task.positions.load(Relaxed),
+                given_up: None,
             });
         }
+        let mut given_up = None;
         let Some((mut verdict, Some(member))) =
-            (!is_game).then(|| self.decide(task)).transpose()?
+            (!is_game).then(|| self.decide(task, &mut given_up)).transpose()?
         else {
             let (solver, players) = (
                 self.names().last().unwrap_or_default().into(),
                 if is_game { "one player" } else { "two players" },
             );
             let verdict = Verdict::Undecided(format!("`{solver}` declines: it is for {players}"));
-            return Ok(Solution { verdict, solver, positions: 0 });
+            return Ok(Solution { verdict, solver, positions: 0, given_up: None });
         };
         let positions = task.positions.load(Relaxed);
         if let Verdict::Solved(plan) = &mut verdict
@@ -204,11 +213,15 @@ impl Portfolio {
         {
             *plan = better;
         }
-        Ok(Solution { verdict, solver: member.name().into(), positions })
+        Ok(Solution { verdict, solver: member.name().into(), positions, given_up })
     }
 
     /// The first verdict, or else the last word of a solver that took the puzzle if any did.
-    fn decide(&self, task: &Task) -> Result<(Verdict, Option<&Member>)> {
+    fn decide(
+        &self,
+        task: &Task,
+        given_up: &mut Option<String>,
+    ) -> Result<(Verdict, Option<&Member>)> {
         let runs = self.members.iter().enumerate().map(|(place, member)| {
             let reads_stencils = matches!(member, Member::BuiltIn(it) if it.reads_stencils);
             Run::new(place, member.start(task), reads_stencils)
@@ -218,6 +231,12 @@ impl Portfolio {
         for (place, outcome) in Schedule::new(task, runs.collect()) {
             let member = &self.members[place];
             let attempt = member.attempt(outcome, task)?;
+            if let Attempt::GaveUp(why) = &attempt
+                && member.name() == path::NAME
+                && task.meter.is_running().is_ok()
+            {
+                *given_up = Some(why.clone());
+            }
             let has_tried = !matches!(attempt, Attempt::Declined(_));
             let verdict = judge(attempt, member.name(), task)?;
             // A search says how far it got, which tells more than why another solver gave up.

@@ -42,7 +42,7 @@ const fn on_stencils(
 pub const SOLVERS: [BuiltIn; 10] = [
     BuiltIn {
         reads_stencils: false,
-        ..on_stencils("path", |task| Box::pin(path::solve(task)), Brief)
+        ..on_stencils(path::NAME, |task| Box::pin(path::solve(task)), Brief)
     },
     BuiltIn {
         name: sat::NAME,

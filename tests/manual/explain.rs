@@ -120,3 +120,14 @@ example "one" { input ".."; expect solved }"#;
     let statement = folder.read("p/problem.md");
     assert!(statement.contains("Here `lamp` is what the move has chosen"), "{statement}");
 }
+
+#[test]
+fn a_slow_reaction_is_told_once_and_so_is_why_path_gave_up() {
+    let spec = "board 1 by 9\ntile E \".\" blank\ntile A \"a\"\nvar seen in 0..1 = 0\n\
+        action grow(c: E & (A + right)) { c becomes A }\naction hop(c: A) { move c, c + right }\n\
+        reaction look after move { if count(A) * count(A) == 81 { seen = 1 } }\ngoal seen == 1";
+    let folder = Folder::of(&[("a.rules", spec), ("a.txt", "a........")]);
+    let text = folder.qimen("explain a.rules a.txt").success();
+    assert_eq!(text.matches("a.rules:7:").count(), 1, "{text}");
+    assert!(text.contains("`path` gave up, since") && text.contains("solved by"), "{text}");
+}

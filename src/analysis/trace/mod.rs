@@ -55,7 +55,7 @@ impl From<Undefined> for Halt {
 
 type Traced<T> = Result<T, Halt>;
 
-const TOO_MANY_CASES: Halt = Halt::Unsupported("can turn out in too many ways");
+const TOO_MANY_CASES: Halt = Halt::Unsupported("has too many cases to list as stencils");
 const WHOLE_BOARD: Halt = Halt::Unsupported("looks at the whole board");
 const TOO_LARGE: Halt = Halt::Unsupported("takes too much memory to compile");
 const TOO_LONG: Halt = Halt::Unsupported("takes too long to compile");

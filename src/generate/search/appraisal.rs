@@ -404,7 +404,7 @@ impl<'g> Worker<'g> {
         let search = self.generator.search.as_ref().filter(|_| is_searched);
         let solution = search.unwrap_or(self.generator.portfolio).solve_task(&task);
         self.steps += task.steps();
-        let Solution { verdict, solver, positions } = solution?;
+        let Solution { verdict, solver, positions, .. } = solution?;
         match &verdict {
             Verdict::Solved(plan) => {
                 // A game is solvable if the player to move wins it.

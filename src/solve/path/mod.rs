@@ -33,6 +33,8 @@ use trail::Trail;
 use variables::{CHANGING_MARKS, Variables};
 use weights::Weights;
 
+pub const NAME: &str = "path";
+
 /// What the search leaves out of its positions.
 #[derive(Clone, Copy, Default)]
 struct Abstraction<'t> {

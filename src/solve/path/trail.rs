@@ -5,6 +5,7 @@ use itertools::Itertools;
 
 use crate::analysis::{CellEffect, Stencil, SymbolSet, WriteSet};
 use crate::grid::KindSet;
+use crate::ir::Effect;
 use crate::model::{Node, Read};
 use crate::solve::Task;
 
@@ -58,6 +59,12 @@ impl Trail {
         (is_sum && weights.is_rising() && writes.marks.is_empty() && !kinds.is_empty())
             .then_some(())?;
         writes.vars.iter().all(|&var| is_counter(task, var)).then_some(())?;
+        // Sets of cells are slow to trace, and their stencils would not do.
+        task.ir()
+            .actions
+            .iter()
+            .all(|it| !Effect::any(&it.effects, Effect::writes_set))
+            .then_some(())?;
         let planning = exact_stencils(task)?;
         let is_spent = |&var: &usize| match weights.accumulators.iter().position(|&it| it == var) {
             Some(place) => direction(planning, var).is_some_and(|sign| {

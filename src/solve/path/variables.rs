@@ -135,7 +135,6 @@ fn only_carries(task: &Task, own_effects: &[usize]) -> bool {
     };
     let blank = task.puzzle.model.blank.map(Value::Tile);
     let clears = |effect: &Effect| matches!(effect, Effect::Becomes { cells, tile } if cells.kinds().is_some() && blank.is_some() && tile.constant() == blank);
-    let writes_set = |effect: &Effect| matches!(effect, Effect::Becomes { cells, .. } | Effect::Cycles { cells, .. } if cells.single().is_none());
     any(&|it| matches!(it, Effect::Move(_)) || clears(it))
-        && !any(&|it| writes_set(it) && !clears(it))
+        && !any(&|it| it.writes_set() && !clears(it))
 }

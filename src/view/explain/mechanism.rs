@@ -7,6 +7,7 @@ use crate::diagnostic::Span;
 use crate::engine::Puzzle;
 use crate::model::Model;
 use crate::solve::{self, Mechanism, Options};
+use crate::sorting::Ordered;
 
 use super::outline::Outline;
 
@@ -71,14 +72,27 @@ fn moves(model: &Model, gaps: &[(Gap, bool)], lines: &mut Outline) {
             "`{whole}` compiles to stencils (small patterns of cells), which every solver can read."
         ));
     }
-    for (gap, is_loose) in gaps.iter().unique_by(|(gap, _)| (name(gap), line_of(&gap.span))) {
-        let mut cost = quote(&gap.span);
-        cost.say(if *is_loose {
+    // A reaction is part of every action, and is told of once.
+    let owners = |gap: &Gap| {
+        gaps.iter()
+            .filter(|it| line_of(&it.0.span) == line_of(&gap.span))
+            .map(|it| name(&it.0))
+            .unique()
+            .collect_vec()
+    };
+    let by_line = gaps.iter().unique_by(|it| line_of(&it.0.span));
+    for ((names, why), alike) in &by_line.chunk_by(|it| (owners(&it.0), it.0.why)) {
+        let (alike, mut cost) =
+            (alike.ordered_by(|it| line_of(&it.0.span)).collect_vec(), Outline::default());
+        alike.iter().for_each(|it| cost.show(&quotation(&it.0.span)));
+        cost.say(if alike.iter().any(|it| it.1) {
             "The solvers that need stencils therefore decline, and a search has no distances for the tiles that it changes."
         } else {
             "Proofs and lower bounds still hold, but they leave this part out, and so may be weak."
         });
-        lines.nest(format!("`{}` runs as a program, since it {}:", name(gap), gap.why), cost);
+        let subject = names.iter().map(|it| format!("`{it}`")).join(", ");
+        let subject = if names.len() > 1 { format!("Each of {subject}") } else { subject };
+        lines.nest(format!("{subject} runs as a program, since it {why}:"), cost);
     }
 }
 
@@ -94,10 +108,15 @@ fn line_of(span: &Span) -> (&str, usize) {
 }
 
 fn quote(span: &Span) -> Outline {
-    let (line, mut quote) = (span.line(), Outline::default());
+    let mut quote = Outline::default();
+    quote.show(&quotation(span));
+    quote
+}
+
+fn quotation(span: &Span) -> String {
+    let (line, (file, number)) = (span.line(), line_of(span));
     let text = line.text().trim();
     let end = text.char_indices().nth(QUOTED).map_or(text.len(), |(at, _)| at);
     let dots = if end < text.len() { "…" } else { "" };
-    quote.show(&format!("{}:{}: {}{dots}", span.source.name(), span.position().0, &text[..end]));
-    quote
+    format!("{file}:{number}: {}{dots}", &text[..end])
 }

@@ -27,6 +27,6 @@ pub use moves::moves_of;
 pub use phrase::Phrases;
 pub use rules::rules;
 pub use sample::Sample;
-pub use solvers::{survey, verdict};
+pub use solvers::{given_up, survey, verdict};
 #[cfg(feature = "cli")]
 pub use statement::{Sample as StatementSample, Statement};

@@ -22,6 +22,14 @@ pub fn survey(subject: &str, replies: &[(&str, Option<String>)]) -> String {
     page.to_string()
 }
 
+/// Why a solver that took a puzzle has left it to others, unless the verdict says so.
+pub fn given_up(Solution { verdict, given_up, .. }: &Solution) -> String {
+    let mut lines = Outline::default();
+    let is_new = |why: &&String| !matches!(verdict, Verdict::Undecided(last) if last == *why);
+    given_up.iter().filter(is_new).for_each(|why| lines.say(format!("{why}.")));
+    lines.to_string()
+}
+
 pub fn verdict(puzzle: &Puzzle, Solution { verdict, solver, .. }: &Solution) -> String {
     let (mut line, case) = (Outline::default(), puzzle.case);
     line.say(match verdict {
