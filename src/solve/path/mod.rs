@@ -3,6 +3,7 @@
 //! It takes a few pieces on a large fixed board, with a few `var`s and a few things that they can pick up or
 //! switch. `variables` finds those, `ranks` numbers the positions, `compile` turns the rules into closures that run on
 //! a `state`, `memo` remembers what they did, and `search` finds the best way to each rank in its `frontier`.
+//! `hazard`, `trail` and `resources` each say when some positions need not be told apart or looked at.
 
 mod compile;
 mod frontier;

@@ -287,12 +287,9 @@ impl<'t> Search<'t> {
                 } else {
                     score.checked_add(weight).ok_or_else(too_large)?
                 };
-                if !self
-                    .dominance
-                    .as_ref()
-                    .is_some_and(|it| it.is_dominated(&self.state.ranks, next))
-                {
-                    self.frontier.offer(&self.state.ranks, next, score);
+                let ranks = &self.state.ranks;
+                if self.dominance.as_ref().is_none_or(|it| !it.is_dominated(ranks, next)) {
+                    self.frontier.offer(ranks, next, score);
                 }
             }
             let moves = STEPS_PER_MOVE * self.state.successors.len();

@@ -42,28 +42,8 @@ impl Trail {
     }
 
     pub fn trodden(task: &Task, variables: &Variables, weights: &Weights) -> Option<Self> {
-        let (model, writes) = (&task.puzzle.model, task.write_set());
-        let ground = KindSet::of(variables.ground.kind());
-        let is_seen = |kind| {
-            let step =
-                WriteSet { removed: KindSet::of(kind), written: ground, ..Default::default() };
-            model.goals.iter().chain(&model.nevers).any(|it| it.reads(&|read| step.affects(read)))
-        };
-        let taken = writes.removed.without(variables.underfoot());
-        let kinds: KindSet = taken.iter().filter(|&kind| !is_seen(kind)).collect();
-        let is_position = |read: Read| {
-            read.is_position()
-                && !matches!(read, Read::Var(var) if weights.accumulators.contains(&var))
-        };
-        let is_sum = !model.ranking.objectives.iter().any(|it| it.value.reads(&is_position));
-        (is_sum && weights.is_rising() && writes.marks.is_empty() && !kinds.is_empty())
-            .then_some(())?;
-        writes.vars.iter().all(|&var| is_counter(task, var)).then_some(())?;
-        // Sets of cells are slow to trace, and their stencils would not do.
-        task.ir()
-            .actions
-            .iter()
-            .all(|it| !Effect::any(&it.effects, Effect::writes_set))
+        let kinds = unseen_kinds(task, variables);
+        (!kinds.is_empty() && is_worth_tracing(task) && goes_by_moves(task, weights))
             .then_some(())?;
         let planning = exact_stencils(task)?;
         let is_spent = |&var: &usize| match weights.accumulators.iter().position(|&it| it == var) {
@@ -72,15 +52,45 @@ impl Trail {
             }),
             None => is_resource(task, var),
         };
-        let live = |kinds| planning.alphabet.of_kinds(kinds) & planning.live;
-        let walker =
-            Walker { piece: live(variables.pieces), ground: live(ground), trodden: live(kinds) };
+        let [piece, ground, trodden] =
+            [variables.pieces, KindSet::of(variables.ground.kind()), kinds]
+                .map(|kinds| planning.alphabet.of_kinds(kinds) & planning.live);
+        let walker = Walker { piece, ground, trodden };
         // Kinds tell the trail from the ground, so each of these must be one tile.
-        ([walker.piece, walker.ground].iter().all(|it| it.len() == 1)
+        (piece.len() == 1
+            && ground.len() == 1
             && planning.stencils.iter().all(|it| walker.steps_by(it))
-            && writes.vars.iter().all(is_spent))
+            && task.write_set().vars.iter().all(is_spent))
         .then_some(Self::Trodden(kinds))
     }
+}
+
+/// The kinds that the piece takes, and that no goal or `never` tells from the ground.
+fn unseen_kinds(task: &Task, variables: &Variables) -> KindSet {
+    let (model, written) = (&task.puzzle.model, KindSet::of(variables.ground.kind()));
+    let is_seen = |kind| {
+        let step = WriteSet { removed: KindSet::of(kind), written, ..Default::default() };
+        model.goals.iter().chain(&model.nevers).any(|it| it.reads(&|read| step.affects(read)))
+    };
+    let taken = task.write_set().removed.without(variables.underfoot());
+    taken.iter().filter(|&kind| !is_seen(kind)).collect()
+}
+
+/// Whether the stencils may be mere steps. Those of moves that write sets would also be slow to trace.
+fn is_worth_tracing(task: &Task) -> bool {
+    let writes = task.write_set();
+    writes.marks.is_empty()
+        && writes.vars.iter().all(|&var| is_counter(task, var))
+        && task.ir().actions.iter().all(|it| !Effect::any(&it.effects, Effect::writes_set))
+}
+
+/// Whether a score is only a sum over the moves, none of which is a gain by its cost.
+fn goes_by_moves(task: &Task, weights: &Weights) -> bool {
+    let is_position = |read: Read| {
+        read.is_position() && !matches!(read, Read::Var(var) if weights.accumulators.contains(&var))
+    };
+    let objectives = &task.puzzle.model.ranking.objectives;
+    weights.is_rising() && !objectives.iter().any(|it| it.value.reads(&is_position))
 }
 
 struct Walker {

@@ -134,7 +134,12 @@ fn only_carries(task: &Task, own_effects: &[usize]) -> bool {
         actions.any(|(it, &own)| Effect::any(&it.effects[..own], test))
     };
     let blank = task.puzzle.model.blank.map(Value::Tile);
-    let clears = |effect: &Effect| matches!(effect, Effect::Becomes { cells, tile } if cells.kinds().is_some() && blank.is_some() && tile.constant() == blank);
+    let clears = |effect: &Effect| match effect {
+        Effect::Becomes { cells, tile } => {
+            cells.kinds().is_some() && blank.is_some_and(|it| tile.constant() == Some(it))
+        }
+        _ => false,
+    };
     any(&|it| matches!(it, Effect::Move(_)) || clears(it))
         && !any(&|it| it.writes_set() && !clears(it))
 }

@@ -58,10 +58,15 @@ fn cleared_kinds(ir: &Ir) -> Option<KindSet> {
             .filter_map(Expr::kinds)
             .any(|it| it.without(kinds).is_empty())
     };
-    let through = match through.op() {
-        Op::If(it) if matches!(it.test.op(), Op::Is { value, domain } if value.is_local(seed.slot) && domain.kinds().is_some_and(starts_in)) => {
-            &it.then
+    // `region` asks whether its cell is on the board.
+    let always_holds = |test: &Expr| match test.op() {
+        Op::Is { value, domain } => {
+            value.is_local(seed.slot) && domain.kinds().is_some_and(starts_in)
         }
+        _ => false,
+    };
+    let through = match through.op() {
+        Op::If(it) if always_holds(&it.test) => &it.then,
         _ => through,
     };
     let keeps_to = |kinds| match through.op() {

@@ -72,7 +72,7 @@ fn moves(model: &Model, gaps: &[(Gap, bool)], lines: &mut Outline) {
             "`{whole}` compiles to stencils (small patterns of cells), which every solver can read."
         ));
     }
-    // A reaction is part of every action, and is told of once.
+    // A reaction is part of every action, so its line is quoted once, under all their names.
     let owners = |gap: &Gap| {
         gaps.iter()
             .filter(|it| line_of(&it.0.span) == line_of(&gap.span))
