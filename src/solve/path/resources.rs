@@ -47,10 +47,10 @@ pub fn direction(planning: &PlanningTask, var: usize) -> Option<i64> {
         Update::Add(amount) if counter.allowed.contains(&start) => Some(amount.signum()),
         _ => None,
     });
-    let mut signs = signs.filter(|&sign| sign != Some(0)).peekable();
-    signs.peek().copied().map_or(Some(0), |_| signs.all_equal_value().ok()?)
+    signs.filter(|&sign| sign != Some(0)).dedup().at_most_one().ok()?.unwrap_or(Some(0))
 }
 
+/// Whether the claim above holds of a `var`.
 pub fn is_resource(task: &Task, var: usize) -> bool {
     let ir = task.ir();
     let is_bounded = |sign: i64| {

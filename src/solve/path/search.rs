@@ -55,7 +55,7 @@ pub struct Method {
     pub has_gains: bool,
     /// Whether the number of moves so far is part of the position, so that no plan is over the limit.
     pub counts_length: bool,
-    /// Those in which no move is known to go back. With gains, it sweeps the board in the first.
+    /// The orders of the cells in which no move is known to go back. With gains, it sweeps the board in the first.
     pub orders: Orders,
 }
 

@@ -57,7 +57,7 @@ pub struct State<'t> {
     pub hazard: Option<Tile>,
     pub trail: Option<Trail>,
     pub is_astray: bool,
-    /// Those in which nothing has gone back so far.
+    /// The orders of the cells in which no move, and no read of a trail, has gone back so far.
     pub orders: Orders,
     /// The marks that are lost in the loaded position or by the move at hand, each with its cell.
     pub lost_marks: Vec<(usize, u32)>,
@@ -259,8 +259,9 @@ impl<'t> State<'t> {
     #[inline]
     pub fn load(&mut self, rank: Rank) {
         self.lift_pieces();
+        let has_one_board = self.has_one_board();
         let (scenery, pieces) = self.ranks.unrank(rank, &mut self.loaded.registers);
-        if self.hazard.is_some() || self.trail.is_some() {
+        if has_one_board {
             (self.is_astray, self.has_lost_piece) = (scenery == ASTRAY, false);
         } else if scenery != self.scenery {
             self.sceneries.exchange(
@@ -279,6 +280,11 @@ impl<'t> State<'t> {
         }
         (self.loaded.rank, self.loaded.pieces, self.has_left) = (rank, self.pieces, false);
         self.begin_move();
+    }
+
+    #[inline(always)]
+    fn has_one_board(&self) -> bool {
+        self.hazard.is_some() || self.trail.is_some()
     }
 
     #[inline(always)]
@@ -364,7 +370,7 @@ impl<'t> State<'t> {
     fn current_scenery(&mut self) -> Option<usize> {
         if !self.changes_scenery {
             return Some(self.scenery);
-        } else if self.hazard.is_some() || self.trail.is_some() {
+        } else if self.has_one_board() {
             return Some(ASTRAY);
         }
         self.sceneries.edited(self.scenery, &self.board, self.log.iter().map(|it| it.0))
